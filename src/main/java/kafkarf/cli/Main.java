@@ -1,0 +1,94 @@
+package kafkarf.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Properties;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The entry point. */
+@Command(
+    name = "kafka-rf",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    usageHelpWidth = 100,
+    synopsisSubcommandLabel = "COMMAND",
+    description =
+        "Raises or lowers the replication factor of Kafka topics: plans it, runs it, and undoes"
+            + " it.",
+    commandListHeading = "%nCommands:%n",
+    footer = {
+      "",
+      "Exit codes: 0 done, 1 failed or fault found, 2 bad input, 3 refused by a guard, 4 not"
+          + " finished.",
+      "Run 'kafka-rf COMMAND --help' for a command's options and examples."
+    })
+public final class Main {
+  private static final List<String> COMMANDS = List.of("plan");
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(run(Terminal.ofProcess(), args));
+  }
+
+  /** Runs one command and returns its exit code. */
+  public static int run(Terminal terminal, String... args) {
+    // Setting up a command is much of the start-up time, so only the one that is asked for is
+    // built.
+    boolean known = args.length > 0 && COMMANDS.contains(args[0]);
+    CommandLine commandLine = commandLine(terminal, known ? List.of(args[0]) : COMMANDS);
+    try {
+      if (args.length == 0) {
+        commandLine.usage(terminal.err());
+        return Exit.BAD_INPUT;
+      }
+      return commandLine.execute(args);
+    } catch (OutOfMemoryError e) {
+      return Errors.outOfMemory(terminal);
+    } finally {
+      terminal.out().flush();
+      terminal.err().flush();
+    }
+  }
+
+  /** Every command, for help, completion and the reference's test. */
+  public static CommandLine commandLine(Terminal terminal) {
+    return commandLine(terminal, COMMANDS);
+  }
+
+  private static CommandLine commandLine(Terminal terminal, List<String> names) {
+    // These converters are looked up by reflection, and no option needs them.
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    System.setProperty("picocli.disable.closures", "true");
+    CommandLine commandLine = new CommandLine(new Main());
+    names.forEach(name -> commandLine.addSubcommand(name, command(name, terminal)));
+    Errors errors = new Errors(terminal);
+    return commandLine
+        .setOut(terminal.out())
+        .setErr(terminal.err())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(errors)
+        .setExecutionExceptionHandler(errors);
+  }
+
+  private static Subcommand command(String name, Terminal terminal) {
+    return switch (name) {
+      case "plan" -> new PlanCommand(terminal);
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() throws IOException {
+      Properties build = new Properties();
+      try (InputStream in = Main.class.getResourceAsStream("/kafkarf/version.properties")) {
+        build.load(in);
+      }
+      return new String[] {"kafka-rf " + build.getProperty("version")};
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package kafkarf.cli;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** What every command has: a terminal, a format and a verbosity. */
+@Command(
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    optionListHeading = "%nOptions:%n",
+    footerHeading = "%nExamples:%n")
+abstract class Subcommand implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  final Terminal terminal;
+
+  @Option(
+      names = "--format",
+      order = 900,
+      paramLabel = "text|json",
+      description = "How to print the result. Default: text.")
+  private Format format = Format.TEXT;
+
+  @Option(
+      names = "--verbose",
+      order = 901,
+      description = "Show the Kafka client's log, and stack traces.")
+  boolean verbose;
+
+  @Option(
+      names = {"-h", "--help"},
+      order = 902,
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  Subcommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  final boolean json() {
+    return format == Format.JSON;
+  }
+}

@@ -1,0 +1,86 @@
+package kafkarf.format;
+
+/** Reads whatever was given to {@code --describe}, telling the form by its content. */
+public final class ClusterText {
+  private static final String CURRENT = "Current partition replica assignment";
+  private static final String PROPOSED = "Proposed partition reassignment";
+  private static final String CURE = "Save it with: " + DescribeReader.COMMAND;
+
+  private ClusterText() {}
+
+  public static Described read(Input input) {
+    FieldScanner scanner = new FieldScanner(input);
+    Lines line = new Lines(input);
+    int current = -1;
+    int proposed = -1;
+    while (line.next()) {
+      if (line.tooLong()) {
+        continue;
+      }
+      if (scanner.open(line)) {
+        return DescribeReader.read(input);
+      }
+      String text = line.text();
+      if (KcatReader.START.matcher(text).find()) {
+        return KcatReader.readText(input);
+      }
+      Noise.requireNoFailure(line, text);
+      if (text.contains(CURRENT) && current >= 0) {
+        throw line.error("a second current assignment follows the first.", "Keep only the latest.");
+      }
+      current = text.contains(CURRENT) ? line.start : current;
+      proposed = text.contains(PROPOSED) ? line.start : proposed;
+    }
+    return current >= 0 || proposed >= 0
+        ? readGenerated(input, current, proposed)
+        : readJson(input);
+  }
+
+  /** The output of the stock {@code --generate}: its current assignment, never the proposed one. */
+  private static Described readGenerated(Input input, int current, int proposed) {
+    int start = current < 0 ? -1 : JsonReader.find(input, current);
+    if (start < 0 || (proposed > current && proposed < start)) {
+      throw input.error(
+          "this output of --generate lacks its current assignment.",
+          "Save all of it, or better: " + DescribeReader.COMMAND);
+    }
+    return JsonReader.read(
+            input, start, CURE, json -> AssignmentReader.readAsCluster(input, json, false))
+        .value();
+  }
+
+  private static Described readJson(Input input) {
+    if (JsonReader.find(input, 0) < 0) {
+      throw input.error(whatItIs(input), CURE);
+    }
+    if (input.indexOf("\"" + Stored.Kind.SNAPSHOT.format + "\"", 0) >= 0
+        && input.indexOf("\"format\"", 0) >= 0) {
+      throw input.error("this is a snapshot.", "Pass it to --snapshot.");
+    }
+    if (input.indexOf("\"isrs\"", 0) >= 0 || input.indexOf("\"originating_broker\"", 0) >= 0) {
+      return JsonReader.readOnly(
+          input,
+          "Save it again with: kcat -b HOST:PORT -L -J",
+          json -> KcatReader.readJson(input, json));
+    }
+    return JsonReader.readOnly(
+        input, AssignmentReader.CURE, json -> AssignmentReader.readAsCluster(input, json, true));
+  }
+
+  private static String whatItIs(Input input) {
+    Lines line = new Lines(input);
+    boolean blank = true;
+    while (line.next()) {
+      String text = line.text();
+      if (text.contains("PARTITION") && text.contains("REPLICAS")) {
+        return "the rows of this table name no topic, and rpk sorts their replicas, so no rollback"
+            + " can be written from it.";
+      }
+      Noise.requireHarmless(line, false, new Listing(input, DescribeReader.COMMAND));
+      blank &= text.isBlank();
+    }
+    return blank
+        ? "it is empty."
+        : "it lists no partitions. Topic names alone, as --list prints them, are not enough.";
+  }
+}

@@ -1,0 +1,260 @@
+package kafkarf.format;
+
+import static kafkarf.model.Words.count;
+import static kafkarf.model.Words.some;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.InputException;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+import kafkarf.model.TopicSettings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects topics and partitions from any text form, in any order, and refuses a listing that is
+ * cut off or contradicts itself.
+ */
+final class Listing {
+  /** What a listing says of a topic as a whole. A replication factor of 0 is not stated. */
+  record Header(
+      @Nullable String id, int partitions, int replicationFactor, TopicSettings settings) {}
+
+  private record Row(Partition partition, int line) {}
+
+  private static final class Draft {
+    final String name;
+    final List<Row> rows = new ArrayList<>();
+    @Nullable Header header;
+    int headerLine;
+    boolean observers;
+    boolean deleting;
+
+    Draft(String name) {
+      this.name = name;
+    }
+  }
+
+  private final Input input;
+  private final String saveAgain;
+  private final Map<String, Draft> drafts = new LinkedHashMap<>();
+  private final Map<PartitionId, String> movingAt = new HashMap<>();
+  private final SortedSet<String> headless = new TreeSet<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final Set<Integer> listedUp = new TreeSet<>();
+  private @Nullable Draft last;
+
+  /** {@code command} is what prints this form, for the cure in errors. */
+  Listing(Input input, String command) {
+    this.input = input;
+    saveAgain = "Save it again with: " + command;
+  }
+
+  InputException damaged(int line, String problem) {
+    return input.error(line, problem, "The text looks cut off or altered. " + saveAgain);
+  }
+
+  private InputException contradiction(int line, String problem) {
+    return input.error(
+        line,
+        problem,
+        "The text contradicts itself, as when two listings are joined. " + saveAgain);
+  }
+
+  void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  /** Notes a broker that the listing says is up. Once there is one, all others are down. */
+  void brokerUp(int id) {
+    listedUp.add(id);
+  }
+
+  private Draft draft(String topic, int line) {
+    Draft draft = last != null && last.name.equals(topic) ? last : drafts.get(topic);
+    if (draft == null) {
+      try {
+        draft = new Draft(Topic.requireLegalName(topic));
+      } catch (IllegalArgumentException e) {
+        throw damaged(line, e.getMessage() + ".");
+      }
+      drafts.put(topic, draft);
+    }
+    last = draft;
+    return draft;
+  }
+
+  void header(String topic, Header header, int line) {
+    Draft draft = draft(topic, line);
+    if (draft.header != null && !draft.header.equals(header)) {
+      throw contradiction(
+          line, "topic " + topic + " is described differently on line " + draft.headerLine + ".");
+    }
+    draft.header = header;
+    draft.headerLine = line;
+  }
+
+  void row(String topic, Partition partition, int line) {
+    draft(topic, line).rows.add(new Row(partition, line));
+    if (partition.moving()) {
+      movingAt.put(new PartitionId(topic, partition.index()), input.name() + ":" + line);
+    }
+  }
+
+  void mark(String topic, boolean observers, boolean deleting, int line) {
+    Draft draft = draft(topic, line);
+    draft.observers |= observers;
+    draft.deleting |= deleting;
+  }
+
+  /**
+   * Builds the cluster. A partial listing, such as a reassignment file, may leave partitions out.
+   */
+  Described build(Set<ClusterState.Gap> gaps, boolean partial) {
+    if (drafts.values().stream().allMatch(draft -> draft.rows.isEmpty())) {
+      throw input.error("it lists no partitions.", saveAgain);
+    }
+    List<Topic> topics = new ArrayList<>(drafts.size());
+    for (Draft draft : drafts.values()) {
+      topics.add(topicOf(draft, partial));
+    }
+    if (!headless.isEmpty()) {
+      warnings.add(
+          "The input gives no partition count for "
+              + some(headless)
+              + ", so partitions missing from it would go unnoticed.");
+    }
+    return new Described(
+        new ClusterState(null, brokersOf(topics), topics, gaps), warnings, movingAt);
+  }
+
+  private Topic topicOf(Draft draft, boolean partial) {
+    List<Partition> partitions = distinct(draft);
+    Header header = draft.header;
+    if (header != null) {
+      requireMatch(draft, header, partitions);
+    } else {
+      headless.add(draft.name);
+    }
+    for (int i = 0; !partial && i < partitions.size(); i++) {
+      if (partitions.get(i).index() != i) {
+        throw damaged(
+            draft.rows.get(i).line(), "topic " + draft.name + " lacks partition " + i + ".");
+      }
+    }
+    TopicSettings stated = header == null ? TopicSettings.UNKNOWN : header.settings();
+    return new Topic(
+        draft.name,
+        header == null ? null : header.id(),
+        partitions,
+        new TopicSettings(
+            stated.minIsr(),
+            stated.managedPlacement() || draft.observers,
+            stated.throttled(),
+            draft.deleting));
+  }
+
+  private List<Partition> distinct(Draft draft) {
+    draft.rows.sort((a, b) -> Integer.compare(a.partition().index(), b.partition().index()));
+    List<Partition> partitions = new ArrayList<>(draft.rows.size());
+    Row previous = null;
+    for (Row row : draft.rows) {
+      if (previous == null || previous.partition().index() != row.partition().index()) {
+        partitions.add(row.partition());
+      } else if (!agree(previous.partition(), row.partition())) {
+        throw contradiction(
+            row.line(),
+            draft.name
+                + "-"
+                + row.partition().index()
+                + " has other replicas, or another leader or ISR, on line "
+                + previous.line()
+                + ".");
+      }
+      previous = row;
+    }
+    return partitions;
+  }
+
+  private static boolean agree(Partition a, Partition b) {
+    return a.replicas().equals(b.replicas())
+        && a.leader() == b.leader()
+        && a.isr().sameBrokers(b.isr())
+        && a.adding().sameBrokers(b.adding())
+        && a.removing().sameBrokers(b.removing());
+  }
+
+  private void requireMatch(Draft draft, Header header, List<Partition> partitions) {
+    String stated = "topic " + draft.name + " has PartitionCount " + header.partitions() + ", but ";
+    if (partitions.size() < header.partitions() || partitions.isEmpty()) {
+      throw damaged(
+          draft.headerLine,
+          stated
+              + "only "
+              + count(partitions.size(), "partition")
+              + (partitions.size() == 1 ? " follows." : " follow."));
+    }
+    if (partitions.size() > header.partitions()) {
+      throw contradiction(draft.headerLine, stated + partitions.size() + " partitions follow.");
+    }
+    int factor = header.replicationFactor();
+    for (Partition partition : partitions) {
+      if (factor == 0 || factor == partition.replicas().size() || partition.moving()) {
+        return;
+      }
+    }
+    throw input.error(
+        draft.headerLine,
+        "topic "
+            + draft.name
+            + " has ReplicationFactor "
+            + factor
+            + ", but no partition has that many replicas.",
+        "It is in mid-move, or the text was altered. " + saveAgain);
+  }
+
+  /**
+   * Unless the listing says, a broker is up if it is in the ISR of a partition that has a leader.
+   */
+  private Brokers brokersOf(List<Topic> topics) {
+    Set<Replicas> lists = new HashSet<>();
+    Set<Replicas> inSync = new HashSet<>();
+    for (Topic topic : topics) {
+      collect(topic, lists, inSync);
+    }
+    Set<Integer> all = new HashSet<>(listedUp);
+    addMembers(inSync, all);
+    Set<Integer> up = listedUp.isEmpty() ? new HashSet<>(all) : listedUp;
+    addMembers(lists, all);
+    return new Brokers(all.stream().map(id -> Broker.of(id, null, up.contains(id))).toList());
+  }
+
+  private static void collect(Topic topic, Set<Replicas> lists, Set<Replicas> inSync) {
+    for (Partition partition : topic.partitions()) {
+      inSync.add(partition.inSync());
+      if (partition.inSync().size() < partition.replicas().size()) {
+        lists.add(partition.replicas());
+      }
+    }
+  }
+
+  private static void addMembers(Set<Replicas> lists, Set<Integer> ids) {
+    for (Replicas list : lists) {
+      for (int i = 0; i < list.size(); i++) {
+        ids.add(list.get(i));
+      }
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package kafkarf.model;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The content of a reassignment file.
+ *
+ * @param targets the list wanted for each partition, in the file's order
+ * @param rejections why kafka-reassign-partitions.sh would reject the file, whatever the cluster
+ * @param ambiguous whether some rejection also leaves the file's meaning in doubt
+ * @param withLogDirs the partitions that name a log directory other than "any"
+ */
+public record Assignment(
+    Map<PartitionId, Replicas> targets,
+    List<String> rejections,
+    boolean ambiguous,
+    List<PartitionId> withLogDirs) {
+
+  /**
+   * The moves that it makes on this cluster, in order of partition. Partitions that the cluster
+   * lacks are left out.
+   */
+  public List<Move> movesOn(ClusterState cluster) {
+    List<Move> moves = new ArrayList<>();
+    targets.forEach(
+        (id, target) -> {
+          Partition partition = cluster.partition(id);
+          if (partition != null && !partition.source().equals(target)) {
+            moves.add(new Move(id, partition.source(), target));
+          }
+        });
+    moves.sort(Comparator.comparing(Move::id));
+    return moves;
+  }
+}

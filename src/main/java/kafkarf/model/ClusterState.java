@@ -1,0 +1,123 @@
+package kafkarf.model;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cluster at one moment, however it was read. Topics are in name order, and every replica is on a
+ * listed broker.
+ */
+public record ClusterState(
+    @Nullable String id, Brokers brokers, List<Topic> topics, Set<Gap> gaps) {
+  /** What the source could not show. */
+  public enum Gap {
+    /** Every replica is taken to be in sync, and the first to lead. */
+    ISR,
+    /** Every partition is taken to be at rest. */
+    MOVES
+  }
+
+  public ClusterState {
+    List<Topic> sorted = new ArrayList<>(topics);
+    sorted.sort(Comparator.comparing(Topic::name));
+    String previous = "";
+    for (Topic topic : sorted) {
+      if (topic.name().equals(previous)) {
+        throw new IllegalArgumentException("topic " + previous + " is listed twice");
+      }
+      previous = topic.name();
+      requireKnownBrokers(topic, brokers);
+    }
+    topics = List.copyOf(sorted);
+    gaps = Set.copyOf(gaps);
+  }
+
+  private static void requireKnownBrokers(Topic topic, Brokers brokers) {
+    for (Partition partition : topic.partitions()) {
+      for (int i = 0; i < partition.replicas().size(); i++) {
+        if (!brokers.contains(partition.replicas().get(i))) {
+          throw new IllegalArgumentException(
+              topic.idOf(partition)
+                  + " is on broker "
+                  + partition.replicas().get(i)
+                  + ", which is not listed");
+        }
+      }
+    }
+  }
+
+  public @Nullable Topic topic(String name) {
+    int low = 0;
+    int high = topics.size() - 1;
+    while (low <= high) {
+      int middle = (low + high) >>> 1;
+      int order = topics.get(middle).name().compareTo(name);
+      if (order == 0) {
+        return topics.get(middle);
+      } else if (order < 0) {
+        low = middle + 1;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return null;
+  }
+
+  public @Nullable Partition partition(PartitionId partition) {
+    Topic topic = topic(partition.topic());
+    return topic == null ? null : topic.partition(partition.partition());
+  }
+
+  public int partitionCount() {
+    return topics.stream().mapToInt(topic -> topic.partitions().size()).sum();
+  }
+
+  /** Whether the size of any partition is known. */
+  public boolean hasSizes() {
+    for (Topic topic : topics) {
+      for (Partition partition : topic.partitions()) {
+        if (partition.bytes() != Partition.UNKNOWN_SIZE) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  public ClusterState withBrokers(Brokers changed) {
+    return new ClusterState(id, changed, topics, gaps);
+  }
+
+  public ClusterState mapTopics(UnaryOperator<Topic> change) {
+    return new ClusterState(id, brokers, topics.stream().map(change).toList(), gaps);
+  }
+
+  /** Adds partition sizes and disk capacities. */
+  public ClusterState with(LogDirs logs) {
+    List<Topic> sized =
+        topics.stream()
+            .map(topic -> topic.mapPartitions(p -> p.withBytes(logs.sizeOf(topic.idOf(p), p))))
+            .toList();
+    return new ClusterState(
+        id, brokers.map(broker -> broker.withDisk(logs.disk(broker.id()))), sized, gaps);
+  }
+
+  /** The cluster once these moves have completed. */
+  public ClusterState after(List<Move> moves) {
+    Map<PartitionId, Replicas> targets = new HashMap<>();
+    moves.forEach(move -> targets.put(move.id(), move.to()));
+    return mapTopics(
+        topic ->
+            topic.mapPartitions(
+                partition -> {
+                  Replicas target = targets.get(topic.idOf(partition));
+                  return target == null ? partition : partition.movedTo(target);
+                }));
+  }
+}

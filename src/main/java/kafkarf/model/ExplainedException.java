@@ -1,0 +1,25 @@
+package kafkarf.model;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure that can be told to the operator as a cause and a cure, with no stack trace. */
+public class ExplainedException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final String cure;
+
+  public ExplainedException(String problem, String cure, @Nullable Throwable cause) {
+    super(problem, cause);
+    this.cure = cure;
+  }
+
+  public String problem() {
+    return requireNonNull(getMessage());
+  }
+
+  public String cure() {
+    return cure;
+  }
+}

@@ -1,0 +1,14 @@
+package kafkarf.model;
+
+/** Bad usage or bad input. */
+public final class InputException extends ExplainedException {
+  private static final long serialVersionUID = 1;
+
+  public InputException(String problem, String cure) {
+    super(problem, cure, null);
+  }
+
+  public InputException(String problem, String cure, Throwable cause) {
+    super(problem, cure, cause);
+  }
+}

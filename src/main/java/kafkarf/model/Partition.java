@@ -1,0 +1,104 @@
+package kafkarf.model;
+
+/**
+ * A partition as Kafka describes it. In mid-move, {@code replicas} is the target followed by the
+ * replicas being removed.
+ *
+ * @param elr the eligible leader replicas: out of the ISR, yet known to hold every committed record
+ * @param bytes the size of one replica, or {@link #UNKNOWN_SIZE}
+ */
+public record Partition(
+    int index,
+    int leader,
+    Replicas replicas,
+    Replicas isr,
+    Replicas adding,
+    Replicas removing,
+    Replicas elr,
+    long bytes) {
+  public static final int NO_LEADER = -1;
+  public static final long UNKNOWN_SIZE = -1;
+
+  /** One petabyte. Keeps every sum of sizes far from overflow. */
+  public static final long MAX_BYTES = 1_000_000_000_000_000L;
+
+  public Partition {
+    if (index < 0 || bytes < UNKNOWN_SIZE || bytes > MAX_BYTES) {
+      throw new IllegalArgumentException("its number or its size is out of range");
+    }
+    if (replicas.isEmpty()) {
+      throw new IllegalArgumentException("it has no replicas");
+    }
+    if (!replicas.containsAll(isr)) {
+      throw new IllegalArgumentException(
+          "its ISR " + isr + " is not among its replicas " + replicas);
+    }
+    if (!replicas.containsAll(adding) || !replicas.containsAll(removing)) {
+      throw new IllegalArgumentException(
+          "it adds or removes a broker that is not among its replicas " + replicas);
+    }
+    if (adding.size() == replicas.size() || removing.size() == replicas.size()) {
+      throw new IllegalArgumentException("it adds or removes every one of its replicas");
+    }
+    if (leader != NO_LEADER && !isr.contains(leader)) {
+      throw new IllegalArgumentException("its leader " + leader + " is not in its ISR " + isr);
+    }
+  }
+
+  /** A partition at rest, of unknown size. */
+  public static Partition of(int index, int leader, Replicas replicas, Replicas isr) {
+    return new Partition(
+        index, leader, replicas, isr, Replicas.NONE, Replicas.NONE, Replicas.NONE, UNKNOWN_SIZE);
+  }
+
+  public boolean hasLeader() {
+    return leader != NO_LEADER;
+  }
+
+  public boolean moving() {
+    return !adding.isEmpty() || !removing.isEmpty();
+  }
+
+  /** The replicas that remain if the move in flight is cancelled. */
+  public Replicas source() {
+    return replicas.minus(adding);
+  }
+
+  /** The replicas that remain when the move in flight completes. */
+  public Replicas target() {
+    return replicas.minus(removing);
+  }
+
+  /** The ISR that can serve. Kafka 3.9 keeps a dead broker in the ISR of a leaderless partition. */
+  public Replicas inSync() {
+    return hasLeader() ? isr : Replicas.NONE;
+  }
+
+  /** The size, taking an unknown one as zero. */
+  public long knownBytes() {
+    return Math.max(0, bytes);
+  }
+
+  public Partition withBytes(long size) {
+    return new Partition(index, leader, replicas, isr, adding, removing, elr, size);
+  }
+
+  /** The partition once a move to {@code target} has completed. */
+  public Partition movedTo(Replicas target) {
+    Replicas nextIsr =
+        target.filter(id -> isr.contains(id) || (hasLeader() && !source().contains(id)));
+    int nextLeader =
+        !hasLeader() || nextIsr.isEmpty()
+            ? NO_LEADER
+            : nextIsr.contains(leader) ? leader : nextIsr.first();
+    return new Partition(
+        index,
+        nextLeader,
+        target,
+        nextIsr,
+        Replicas.NONE,
+        Replicas.NONE,
+        elr.within(target),
+        bytes);
+  }
+}

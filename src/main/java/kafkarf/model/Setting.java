@@ -1,0 +1,34 @@
+package kafkarf.model;
+
+/** The Kafka settings that this tool reads or borrows. */
+public enum Setting {
+  LEADER_RATE("leader.replication.throttled.rate"),
+  FOLLOWER_RATE("follower.replication.throttled.rate"),
+  LEADER_REPLICAS("leader.replication.throttled.replicas"),
+  FOLLOWER_REPLICAS("follower.replication.throttled.replicas"),
+  MIN_ISR("min.insync.replicas"),
+  PLACEMENT("confluent.placement.constraints");
+
+  /** The longest value that the protocol carries. One character more kills the client's thread. */
+  public static final int MAX_LENGTH = 32_767;
+
+  private final String key;
+
+  Setting(String key) {
+    this.key = key;
+  }
+
+  /** Kafka's name for it. */
+  public String key() {
+    return key;
+  }
+
+  /** Whether it belongs to a broker; the others belong to a topic. */
+  public boolean isRate() {
+    return this == LEADER_RATE || this == FOLLOWER_RATE;
+  }
+
+  public boolean isList() {
+    return this == LEADER_REPLICAS || this == FOLLOWER_REPLICAS;
+  }
+}

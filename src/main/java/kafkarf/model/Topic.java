@@ -1,0 +1,85 @@
+package kafkarf.model;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A topic, with its partitions in order. Only a partial listing leaves gaps in their numbers. */
+public record Topic(
+    String name, @Nullable String id, List<Partition> partitions, TopicSettings settings) {
+  private static final int MAX_NAME_LENGTH = 249;
+
+  public Topic {
+    requireLegalName(name);
+    partitions = List.copyOf(partitions);
+    if (partitions.isEmpty()) {
+      throw new IllegalArgumentException("topic " + name + " has no partitions");
+    }
+    for (int i = 1; i < partitions.size(); i++) {
+      if (partitions.get(i - 1).index() >= partitions.get(i).index()) {
+        throw new IllegalArgumentException(
+            "the partitions of " + name + " are repeated or out of order");
+      }
+    }
+  }
+
+  /** Kafka's rule for names. It also makes them safe to write into JSON as they are. */
+  public static String requireLegalName(String name) {
+    boolean legal =
+        !name.isEmpty()
+            && name.length() <= MAX_NAME_LENGTH
+            && !name.equals(".")
+            && !name.equals("..");
+    for (int i = 0; legal && i < name.length(); i++) {
+      char c = name.charAt(i);
+      legal =
+          (c >= 'a' && c <= 'z')
+              || (c >= 'A' && c <= 'Z')
+              || (c >= '0' && c <= '9')
+              || c == '.'
+              || c == '_'
+              || c == '-';
+    }
+    if (!legal) {
+      throw new IllegalArgumentException(Words.quote(name) + " is not a legal topic name");
+    }
+    return name;
+  }
+
+  public static boolean isInternal(String name) {
+    return name.startsWith("__");
+  }
+
+  public @Nullable Partition partition(int index) {
+    int low = 0;
+    int high = Math.min(index, partitions.size() - 1);
+    // Starting at the top finds it at once when there are no gaps.
+    for (int at = high; low <= high; at = (low + high) >>> 1) {
+      Partition partition = partitions.get(at);
+      if (partition.index() == index) {
+        return partition;
+      } else if (partition.index() < index) {
+        low = at + 1;
+      } else {
+        high = at - 1;
+      }
+    }
+    return null;
+  }
+
+  public PartitionId idOf(Partition partition) {
+    return new PartitionId(name, partition.index());
+  }
+
+  public boolean acceptsAcksAll(Partition partition) {
+    return partition.inSync().size() >= settings.effectiveMinIsr(partition.replicas().size());
+  }
+
+  public Topic mapPartitions(UnaryOperator<Partition> change) {
+    return new Topic(name, id, partitions.stream().map(change).toList(), settings);
+  }
+
+  public Topic withSettings(TopicSettings changed) {
+    return new Topic(name, id, partitions, changed);
+  }
+}

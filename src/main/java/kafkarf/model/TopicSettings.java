@@ -1,0 +1,61 @@
+package kafkarf.model;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a topic's configuration means for a change of replication factor.
+ *
+ * @param minIsr {@code min.insync.replicas}, own or inherited, or {@link #UNKNOWN_MIN_ISR}
+ * @param managedPlacement whether it has observers or placement constraints
+ * @param throttled whether it has a throttled-replicas list
+ */
+public record TopicSettings(
+    int minIsr, boolean managedPlacement, boolean throttled, boolean markedForDeletion) {
+  public static final int UNKNOWN_MIN_ISR = 0;
+  public static final TopicSettings UNKNOWN =
+      new TopicSettings(UNKNOWN_MIN_ISR, false, false, false);
+
+  public TopicSettings {
+    if (minIsr < 0) {
+      throw new IllegalArgumentException("min.insync.replicas is negative");
+    }
+  }
+
+  /** Interprets a topic's configuration; {@code value} gives null for a setting that is absent. */
+  public static TopicSettings of(Function<Setting, @Nullable String> value) {
+    String minIsr = value.apply(Setting.MIN_ISR);
+    String placement = value.apply(Setting.PLACEMENT);
+    return new TopicSettings(
+        minIsr == null ? UNKNOWN_MIN_ISR : Integer.parseInt(minIsr.strip()),
+        hasText(placement) && !"null".equals(placement),
+        hasText(value.apply(Setting.LEADER_REPLICAS))
+            || hasText(value.apply(Setting.FOLLOWER_REPLICAS)),
+        false);
+  }
+
+  private static boolean hasText(@Nullable String value) {
+    return value != null && !value.isBlank();
+  }
+
+  public boolean minIsrKnown() {
+    return minIsr != UNKNOWN_MIN_ISR;
+  }
+
+  /** The setting, or Kafka's default of 1 where it is unknown. */
+  public int assumedMinIsr() {
+    return Math.max(1, minIsr);
+  }
+
+  /**
+   * In-sync replicas that an {@code acks=all} write needs: Kafka caps the setting at the list's
+   * length.
+   */
+  public int effectiveMinIsr(int replicas) {
+    return Math.min(assumedMinIsr(), replicas);
+  }
+
+  public TopicSettings withMinIsr(int value) {
+    return new TopicSettings(value, managedPlacement, throttled, markedForDeletion);
+  }
+}

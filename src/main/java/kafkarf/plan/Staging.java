@@ -1,0 +1,119 @@
+package kafkarf.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.Replicas;
+import kafkarf.model.Stage;
+import kafkarf.model.Topic;
+
+/**
+ * Cuts a change into stages.
+ *
+ * @param step whether each partition changes by one replica at a time
+ * @param maxBytes the most that a stage copies; a single partition may exceed it
+ */
+public record Staging(boolean step, int maxPartitions, long maxBytes) {
+  public static final int DEFAULT_PARTITIONS = 1000;
+  public static final Staging DEFAULT = new Staging(false, DEFAULT_PARTITIONS, Long.MAX_VALUE);
+
+  private static final int CANARY_ABOVE = 50;
+  private static final int CANARY_SIZE = 5;
+
+  // Stepwise rounds run in this order: growing, replacing, shrinking.
+  private static final int REPLACING = Replicas.MAX_SIZE + 1;
+  private static final int SHRINKING = 4 * Replicas.MAX_SIZE;
+
+  /** The stages, with the partitions that have the fewest copies first. */
+  public List<Stage> stages(ClusterState cluster, List<Move> moves) {
+    SortedMap<Integer, List<Move>> rounds = new TreeMap<>();
+    if (step) {
+      moves.forEach(
+          move ->
+              addSteps(
+                  requireNonNull(cluster.partition(move.id())), move, cluster.brokers(), rounds));
+    } else if (!moves.isEmpty()) {
+      rounds.put(0, moves);
+    }
+    List<Stage> stages = new ArrayList<>();
+    int number = 0;
+    for (List<Move> round : rounds.values()) {
+      List<Move> ordered = fewestCopiesFirst(round);
+      if (stages.isEmpty() && moves.size() > CANARY_ABOVE) {
+        int size = fitting(cluster, ordered, Math.min(CANARY_SIZE, maxPartitions));
+        stages.add(new Stage(1, Stage.CANARY_ROUND, ordered.subList(0, size)));
+        ordered = ordered.subList(size, ordered.size());
+      }
+      number++;
+      for (int at = 0, size; at < ordered.size(); at += size) {
+        size = fitting(cluster, ordered.subList(at, ordered.size()), maxPartitions);
+        stages.add(new Stage(stages.size() + 1, number, ordered.subList(at, at + size)));
+      }
+    }
+    return stages;
+  }
+
+  /** Among equals, internal topics come last, so that they are not the canary. */
+  private static List<Move> fewestCopiesFirst(List<Move> moves) {
+    List<List<Move>> buckets = new ArrayList<>();
+    for (Move move : moves) {
+      int key = 2 * move.from().size() + (Topic.isInternal(move.id().topic()) ? 1 : 0);
+      while (buckets.size() <= key) {
+        buckets.add(new ArrayList<>());
+      }
+      buckets.get(key).add(move);
+    }
+    List<Move> ordered = new ArrayList<>(moves.size());
+    buckets.forEach(ordered::addAll);
+    return ordered;
+  }
+
+  /** How many moves from the front make one stage. */
+  private int fitting(ClusterState cluster, List<Move> moves, int limit) {
+    int most = Math.min(limit, moves.size());
+    long copied = 0;
+    for (int i = 0; maxBytes != Long.MAX_VALUE && i < most; i++) {
+      copied +=
+          moves.get(i).copies() * requireNonNull(cluster.partition(moves.get(i).id())).knownBytes();
+      if (copied > maxBytes) {
+        return Math.max(1, i);
+      }
+    }
+    return most;
+  }
+
+  private static void addSteps(
+      Partition partition, Move move, Brokers brokers, Map<Integer, List<Move>> rounds) {
+    Replicas list = move.from();
+    for (int replaced = 0; !list.equals(move.to()); ) {
+      Replicas missing = move.to().minus(list);
+      Replicas next = missing.isEmpty() ? list : list.plus(Replicas.of(missing.first()));
+      if (next.size() > move.to().size()) {
+        next = next.minus(Replicas.of(leastUseful(list.minus(move.to()), partition, brokers)));
+      }
+      int round =
+          next.size() > list.size()
+              ? next.size()
+              : next.size() == list.size() ? REPLACING + replaced++ : SHRINKING - list.size();
+      next = next.sameBrokers(move.to()) ? move.to() : next;
+      rounds.computeIfAbsent(round, key -> new ArrayList<>()).add(new Move(move.id(), list, next));
+      list = next;
+    }
+  }
+
+  /** Down before lagging before in sync, and from the end of the list. */
+  private static int leastUseful(Replicas leaving, Partition partition, Brokers brokers) {
+    Replicas lagging = leaving.minus(partition.isr());
+    Replicas down = lagging.filter(id -> !brokers.isUp(id));
+    Replicas worst = !down.isEmpty() ? down : !lagging.isEmpty() ? lagging : leaving;
+    return worst.get(worst.size() - 1);
+  }
+}

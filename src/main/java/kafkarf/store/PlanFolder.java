@@ -1,0 +1,101 @@
+package kafkarf.store;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import kafkarf.format.AssignmentReader;
+import kafkarf.format.Digest;
+import kafkarf.format.Input;
+import kafkarf.format.PlanFile;
+import kafkarf.model.InputException;
+import kafkarf.model.Move;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Replicas;
+import kafkarf.model.Stage;
+import kafkarf.model.Words;
+
+/** Reads a plan folder, and refuses one whose files are not as they were written. */
+public final class PlanFolder {
+  private PlanFolder() {}
+
+  public static PlanFile manifest(Path folder) {
+    Path file = folder.resolve(PlanFile.NAME);
+    if (!Files.exists(file)) {
+      throw new InputException(
+          folder + " is not a plan folder: it has no " + PlanFile.NAME + ".",
+          "Give a folder that kafka-rf plan wrote, or a reassignment file.");
+    }
+    return PlanFile.read(
+        Input.read(file),
+        "It was left as it is. Restore it from a copy. Or pass "
+            + PlanFile.REASSIGNMENT
+            + " to execute to go on, or "
+            + PlanFile.ROLLBACK
+            + " to go back; run.json, if there is one, lists the settings to put back by hand.");
+  }
+
+  /** The manifest, once every assignment file has been checked against it. */
+  static PlanFile verified(Path folder) {
+    PlanFile manifest = manifest(folder);
+    manifest.files().keySet().stream()
+        .filter(name -> name.endsWith(".json"))
+        .forEach(name -> checked(folder, manifest, name));
+    return manifest;
+  }
+
+  public static Plan load(Path folder) {
+    PlanFile manifest = manifest(folder);
+    List<Stage> stages = new ArrayList<>();
+    for (int round : manifest.rounds()) {
+      int number = stages.size() + 1;
+      stages.add(
+          new Stage(
+              number,
+              round,
+              moves(folder, manifest, Stage.file(number), Stage.rollbackFile(number))));
+    }
+    List<Move> moves =
+        stages.isEmpty()
+            ? List.of()
+            : moves(folder, manifest, PlanFile.REASSIGNMENT, PlanFile.ROLLBACK);
+    return new Plan(manifest.clusterId(), manifest.topics(), moves, stages);
+  }
+
+  private static List<Move> moves(Path folder, PlanFile manifest, String forward, String back) {
+    Map<PartitionId, Replicas> from =
+        AssignmentReader.read(Input.of(back, checked(folder, manifest, back))).targets();
+    List<Move> moves = new ArrayList<>();
+    AssignmentReader.read(Input.of(forward, checked(folder, manifest, forward)))
+        .targets()
+        .forEach((id, to) -> moves.add(new Move(id, requireNonNull(from.get(id)), to)));
+    return moves;
+  }
+
+  private static byte[] checked(Path folder, PlanFile manifest, String name) {
+    Path file = folder.resolve(name);
+    if (!Files.exists(file)) {
+      throw new InputException(
+          file + " is missing from the plan folder.",
+          "Restore it from a copy. Or pass one of the other files to execute itself.");
+    }
+    byte[] content = Input.bytesOf(file);
+    // Git on Windows may check the files out with other line ends.
+    String digest = manifest.files().get(name);
+    if (!Digest.of(content).equals(digest)
+        && !Digest.of(new String(content, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1))
+            .equals(digest)) {
+      throw new InputException(
+          file + " has changed since the plan was written.",
+          "Undo the edit. Or, to run the file as it is now, pass it to execute itself: kafka-rf"
+              + " execute "
+              + Words.shell(file.toString()));
+    }
+    return content;
+  }
+}

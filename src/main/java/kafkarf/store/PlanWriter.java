@@ -1,0 +1,214 @@
+package kafkarf.store;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import kafkarf.format.AssignmentWriter;
+import kafkarf.format.Input;
+import kafkarf.format.PlanFile;
+import kafkarf.format.Runbook;
+import kafkarf.model.InputException;
+import kafkarf.model.Move;
+import kafkarf.model.Plan;
+import kafkarf.model.Proposal;
+import kafkarf.model.Stage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a plan folder under a temporary name and renames it into place. It never replaces another
+ * plan.
+ */
+public final class PlanWriter {
+  /** Each file waits for the disk, so more writers than cores pay off. */
+  private static final int WRITERS = 4;
+
+  private static final int ID_LENGTH_IN_NAME = 8;
+
+  /**
+   * Where a plan is.
+   *
+   * @param written false if the folder held this plan already
+   */
+  public record Saved(Path folder, String id, boolean written) {}
+
+  private final Proposal proposal;
+  private final @Nullable String source;
+
+  /** {@code source} is the digest of the bare file that the plan was made from, if any. */
+  public PlanWriter(Proposal proposal, @Nullable String source) {
+    this.proposal = proposal;
+    this.source = source;
+  }
+
+  public Saved writeTo(Path folder) {
+    return write(folder, id -> folder);
+  }
+
+  /** Writes to a folder whose name is the prefix followed by the start of the plan's id. */
+  public Saved writeNamedById(Path prefix) {
+    return write(
+        prefix,
+        id -> prefix.resolveSibling(prefix.getFileName() + id.substring(0, ID_LENGTH_IN_NAME)));
+  }
+
+  private Saved write(Path near, Function<String, Path> name) {
+    Path draft = null;
+    List<Path> missing = new ArrayList<>();
+    try {
+      draft = Durable.draftBeside(resolved(near));
+      for (Path parent = draft.getParent();
+          parent != null && !Files.exists(parent);
+          parent = parent.getParent()) {
+        missing.add(parent);
+      }
+      Files.createDirectories(draft);
+      String id = fill(draft);
+      Path folder = name.apply(id);
+      if (!isVacant(folder)) {
+        requireSamePlan(folder, id);
+        return new Saved(folder, id, false);
+      }
+      Durable.rename(draft, resolved(folder));
+      missing.clear();
+      return new Saved(folder, id, true);
+    } catch (IOException e) {
+      throw new InputException(
+          "cannot write the plan folder " + near + ": " + Input.reason(e) + ".",
+          "Nothing was written. Choose a place that you can write to with --out.",
+          e);
+    } finally {
+      discard(draft, missing);
+    }
+  }
+
+  private static Path resolved(Path path) throws IOException {
+    return Files.exists(path) ? path.toRealPath() : path.toAbsolutePath().normalize();
+  }
+
+  private String fill(Path draft) throws IOException {
+    Plan plan = proposal.plan();
+    Map<String, Durable.Content> contents = new LinkedHashMap<>();
+    if (!plan.moves().isEmpty()) {
+      Files.createDirectory(draft.resolve("stages"));
+      addPair(contents, PlanFile.REASSIGNMENT, PlanFile.ROLLBACK, plan.moves());
+      plan.stages()
+          .forEach(
+              stage ->
+                  addPair(
+                      contents,
+                      Stage.file(stage.number()),
+                      Stage.rollbackFile(stage.number()),
+                      stage.moves()));
+    }
+    SortedMap<String, String> digests = new TreeMap<>();
+    ExecutorService writers = Executors.newFixedThreadPool(WRITERS);
+    try {
+      Map<String, Future<String>> pending = new LinkedHashMap<>();
+      contents.forEach(
+          (name, content) ->
+              pending.put(
+                  name, writers.submit(() -> Durable.create(draft.resolve(name), content))));
+      for (Map.Entry<String, String> file :
+          (plan.moves().isEmpty() ? Map.<String, String>of() : Runbook.files(proposal))
+              .entrySet()) {
+        digests.put(file.getKey(), Durable.create(draft.resolve(file.getKey()), file.getValue()));
+      }
+      for (Map.Entry<String, Future<String>> file : pending.entrySet()) {
+        digests.put(file.getKey(), await(file.getValue()));
+      }
+    } finally {
+      finish(writers);
+    }
+    PlanFile manifest =
+        new PlanFile(
+            plan.clusterId(),
+            plan.topics(),
+            plan.stages().stream().map(Stage::round).toList(),
+            digests,
+            source);
+    Durable.create(draft.resolve(PlanFile.NAME), manifest.write(proposal));
+    if (!plan.moves().isEmpty()) {
+      Durable.forceFolder(draft.resolve("stages"));
+    }
+    Durable.forceFolder(draft);
+    return manifest.id();
+  }
+
+  private static void addPair(
+      Map<String, Durable.Content> contents, String forward, String back, List<Move> moves) {
+    contents.put(forward, out -> AssignmentWriter.write(moves, false, out));
+    contents.put(back, out -> AssignmentWriter.write(moves, true, out));
+  }
+
+  private static String await(Future<String> digest) throws IOException {
+    try {
+      return digest.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException("interrupted", e);
+    }
+  }
+
+  /** No writer may still be at work when a failed draft is deleted. */
+  private static void finish(ExecutorService writers) {
+    writers.shutdownNow();
+    try {
+      writers.awaitTermination(1, TimeUnit.MINUTES);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static boolean isVacant(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return !Files.exists(folder);
+    }
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.findAny().isEmpty();
+    }
+  }
+
+  private static void requireSamePlan(Path folder, String id) {
+    if (!Files.exists(folder.resolve(PlanFile.NAME))) {
+      throw new InputException(
+          folder + " already exists and is not a plan folder.",
+          "Choose a new or empty folder with --out.");
+    }
+    if (!PlanFolder.verified(folder).id().equals(id)) {
+      throw new InputException(
+          folder + " already holds a different plan.",
+          "Its rollback file may be somebody's only way back, so it is never replaced. Choose"
+              + " another folder with --out.");
+    }
+  }
+
+  private static void discard(@Nullable Path draft, List<Path> createdParents) {
+    List<Path> leftovers = new ArrayList<>();
+    if (draft != null && Files.exists(draft)) {
+      try (Stream<Path> all = Files.walk(draft)) {
+        leftovers.addAll(all.sorted(Comparator.reverseOrder()).toList());
+      } catch (IOException e) {
+        leftovers.add(draft);
+      }
+    }
+    leftovers.addAll(createdParents);
+    // A leftover that will not go must not hide the error that led here.
+    leftovers.forEach(path -> path.toFile().delete());
+  }
+}

@@ -1,0 +1,61 @@
+package kafkarf.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+
+/** A running process whose output can be read while it runs. Closing it kills it. */
+public final class Child implements AutoCloseable {
+  private final Process process;
+  private final Path streams = Disks.temporaryFolder();
+
+  public Child(ProcessBuilder command) {
+    try {
+      process =
+          command
+              .redirectOutput(streams.resolve("out").toFile())
+              .redirectError(streams.resolve("err").toFile())
+              .start();
+      process.getOutputStream().close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public String output() {
+    return Disks.read(streams.resolve("out")) + Disks.read(streams.resolve("err"));
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  public void awaitOutput(String text) {
+    Wait.until(
+        "the process prints '" + text + "'", () -> !process.isAlive() || output().contains(text));
+    assertThat(output()).contains(text);
+  }
+
+  public Outcome await() {
+    return new Outcome(
+        Jvm.await(process), Disks.read(streams.resolve("out")), Disks.read(streams.resolve("err")));
+  }
+
+  /** What Ctrl-C sends. */
+  public void interrupt() {
+    Outcome.of(new ProcessBuilder("sh", "-c", "kill -INT " + process.pid())).expect(0);
+  }
+
+  /** kill -9. */
+  public void kill() {
+    Jvm.await(process.destroyForcibly());
+  }
+
+  @Override
+  public void close() {
+    kill();
+    Disks.delete(streams);
+  }
+}

@@ -1,0 +1,331 @@
+package kafkarf.lab;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.Uuid;
+
+/**
+ * A controller and some brokers, each a real process that listens on loopback only. Brokers are
+ * numbered from 1.
+ */
+public final class LocalCluster implements AutoCloseable {
+  public static final int CONTROLLER = 100;
+  public static final List<String> FOUR_IN_THREE_RACKS = List.of("a", "b", "c", "a");
+
+  /** Failures are noticed, and throttles bite, in seconds. */
+  public static final Map<String, String> IMPATIENT =
+      Map.of(
+          "broker.heartbeat.interval.ms",
+          "500",
+          "broker.session.timeout.ms",
+          "6000",
+          "replication.quota.window.num",
+          "3",
+          "replica.fetch.wait.max.ms",
+          "100",
+          "replica.fetch.backoff.ms",
+          "200");
+
+  /**
+   * What to start.
+   *
+   * @param classPath the jars of a Kafka release
+   * @param zooKeeper whether the release needs ZooKeeper in place of a controller
+   * @param settings extra settings for each node; {@code {port}} in one stands for a second free
+   *     port
+   */
+  public record Spec(
+      List<String> racks, String classPath, boolean zooKeeper, Map<String, String> settings) {
+    public static Spec current(Map<String, String> settings) {
+      return new Spec(FOUR_IN_THREE_RACKS, Jvm.OWN_CLASS_PATH, false, settings);
+    }
+  }
+
+  private final Spec spec;
+  private final Path folder = Disks.temporaryFolder();
+  private final String clusterId = "k" + Uuid.randomUuid().toString().substring(1);
+  private final Map<Integer, Integer> ports = new TreeMap<>();
+  private final Map<Integer, Process> running = new ConcurrentHashMap<>();
+  private final Admin admin;
+  private volatile boolean closed;
+
+  public LocalCluster(Spec spec) {
+    this.spec = spec;
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    reservePorts();
+    configureController();
+    launch(CONTROLLER);
+    for (int id : brokers()) {
+      configureBroker(id);
+      launch(id);
+    }
+    admin =
+        Admin.create(
+            Map.<String, Object>of(
+                AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG,
+                bootstrap(),
+                "request.timeout.ms",
+                5000,
+                "default.api.timeout.ms",
+                30_000));
+    brokers().forEach(this::awaitUp);
+  }
+
+  public List<Integer> brokers() {
+    return IntStream.rangeClosed(1, spec.racks().size()).boxed().toList();
+  }
+
+  public String bootstrap() {
+    return brokers().stream().map(id -> "127.0.0.1:" + ports.get(id)).collect(joining(","));
+  }
+
+  /** The address of a broker's second listener, if the settings give it one. */
+  public String secondAddress(int id) {
+    return "127.0.0.1:" + ports.get(-id);
+  }
+
+  public Admin admin() {
+    return admin;
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  /**
+   * Ports below the ephemeral range, so that no outgoing connection takes that of a stopped broker.
+   */
+  private void reservePorts() {
+    Iterator<Integer> free =
+        new Random().ints(15_000, 32_000).distinct().filter(LocalCluster::isFree).iterator();
+    ports.put(CONTROLLER, free.next());
+    for (int id : brokers()) {
+      ports.put(id, free.next());
+      ports.put(-id, free.next());
+    }
+  }
+
+  private static boolean isFree(int port) {
+    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      return true;
+    } catch (IOException taken) {
+      return false;
+    }
+  }
+
+  private void configureController() {
+    if (spec.zooKeeper()) {
+      save(
+          CONTROLLER,
+          Map.of(
+              "dataDir",
+              data(CONTROLLER),
+              "clientPort",
+              "" + ports.get(CONTROLLER),
+              "clientPortAddress",
+              "127.0.0.1",
+              "admin.enableServer",
+              "false",
+              "tickTime",
+              "1000"));
+      return;
+    }
+    Map<String, String> settings = common(CONTROLLER);
+    settings.putAll(
+        Map.of(
+            "process.roles",
+            "controller",
+            "listeners",
+            "CONTROLLER://127.0.0.1:" + ports.get(CONTROLLER)));
+    save(CONTROLLER, settings);
+    Outcome.of(
+            new ProcessBuilder(
+                Jvm.command(
+                    spec.classPath(),
+                    "kafka.tools.StorageTool",
+                    "format",
+                    "--cluster-id",
+                    clusterId,
+                    "--config",
+                    configFile(CONTROLLER))))
+        .expect(0);
+  }
+
+  private void configureBroker(int id) {
+    Map<String, String> settings = common(id);
+    String listeners =
+        "PLAINTEXT://127.0.0.1:"
+            + ports.get(id)
+            + spec.settings().getOrDefault("listeners", "").replace("{port}", "" + ports.get(-id));
+    settings.putAll(
+        Map.of(
+            "listeners",
+            listeners,
+            "advertised.listeners",
+            listeners,
+            "broker.rack",
+            spec.racks().get(id - 1)));
+    if (!spec.zooKeeper()) {
+      settings.put("process.roles", "broker");
+      // All that formatting writes for a broker, without the cost of another JVM.
+      Disks.write(
+          Path.of(data(id), "meta.properties"),
+          "version=1\ncluster.id="
+              + clusterId
+              + "\nnode.id="
+              + id
+              + "\ndirectory.id="
+              + Uuid.randomUuid()
+              + "\n");
+    }
+    save(id, settings);
+  }
+
+  private Map<String, String> common(int id) {
+    Map<String, String> settings =
+        new TreeMap<>(
+            Map.of(
+                "log.dirs",
+                data(id),
+                "auto.create.topics.enable",
+                "false",
+                "auto.leader.rebalance.enable",
+                "false",
+                "log.cleaner.enable",
+                "false",
+                "log.index.size.max.bytes",
+                "65536",
+                "log.segment.delete.delay.ms",
+                "1000",
+                "num.network.threads",
+                "2",
+                "num.io.threads",
+                "4"));
+    settings.putAll(
+        spec.zooKeeper()
+            ? Map.of(
+                "broker.id",
+                "" + id,
+                "zookeeper.connect",
+                "127.0.0.1:" + ports.get(CONTROLLER),
+                "zookeeper.connection.timeout.ms",
+                "60000")
+            : Map.of(
+                "node.id",
+                "" + id,
+                "controller.quorum.voters",
+                CONTROLLER + "@127.0.0.1:" + ports.get(CONTROLLER),
+                "controller.listener.names",
+                "CONTROLLER",
+                "listener.security.protocol.map",
+                "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL"));
+    settings.putAll(spec.settings());
+    return settings;
+  }
+
+  private void save(int id, Map<String, String> settings) {
+    Disks.write(
+        Path.of(configFile(id)),
+        settings.entrySet().stream().map(Object::toString).collect(joining("\n", "", "\n")));
+  }
+
+  private String configFile(int id) {
+    return folder.resolve(id + ".properties").toString();
+  }
+
+  private String data(int id) {
+    return folder.resolve("data-" + id).toString();
+  }
+
+  private Path log(int id) {
+    return folder.resolve(id + ".log");
+  }
+
+  private synchronized void launch(int id) {
+    if (closed) {
+      throw new IllegalStateException("the cluster is closed");
+    }
+    String main =
+        id == CONTROLLER && spec.zooKeeper()
+            ? "org.apache.zookeeper.server.ZooKeeperServerMain"
+            : "kafka.Kafka";
+    running.put(id, Jvm.start(Jvm.command(spec.classPath(), main, configFile(id)), log(id)));
+  }
+
+  private Set<Integer> up() {
+    return Wait.on(admin.describeCluster().nodes()).stream()
+        .map(Node::id)
+        .collect(Collectors.toSet());
+  }
+
+  private void awaitUp(int id) {
+    Wait.until(
+        "broker " + id + " is up",
+        () ->
+            !running.get(id).isAlive()
+                || (up().contains(id)
+                    && Wait.on(admin.describeLogDirs(List.of(id)).allDescriptions())
+                        .containsKey(id)));
+    assertThat(running.get(id).isAlive())
+        .as(() -> "broker " + id + " is running; its log:\n" + Disks.read(log(id)))
+        .isTrue();
+  }
+
+  /** Shuts a node down in good order, and waits until the cluster has noticed. */
+  public void stop(int id) {
+    Process process = running.remove(id);
+    process.destroy();
+    Jvm.await(process);
+    awaitGone(id);
+  }
+
+  /** kill -9, and waits until the cluster has noticed. */
+  public void kill(int id) {
+    Jvm.await(running.remove(id).destroyForcibly());
+    awaitGone(id);
+  }
+
+  private void awaitGone(int id) {
+    if (id != CONTROLLER) {
+      Wait.until("broker " + id + " is gone", () -> !up().contains(id));
+    }
+  }
+
+  /** Starts whichever nodes are stopped. */
+  public void startAll() {
+    List<Integer> stopped =
+        ports.keySet().stream().filter(id -> id > 0 && !running.containsKey(id)).toList();
+    stopped.forEach(this::launch);
+    stopped.stream().filter(id -> id != CONTROLLER).forEach(this::awaitUp);
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    if (admin != null) {
+      admin.close(Duration.ZERO);
+    }
+    running.values().forEach(Process::destroyForcibly);
+    running.values().forEach(process -> process.onExit().join());
+    running.clear();
+    Disks.delete(folder);
+  }
+}

@@ -1,0 +1,81 @@
+package kafkarf.lab;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * A base for tests on one shared cluster of four brokers in three racks, which each test finds
+ * empty and whole.
+ */
+@Timeout(value = 5, unit = TimeUnit.MINUTES)
+public abstract class OnRealBrokers {
+  /** Local brokers report the host's disk, however full that is. */
+  protected static final String UNATTENDED = " --yes --max-disk-percent 100";
+
+  /** A throttle at which a few megabytes stay in flight for as long as a test needs. */
+  protected static final String CRAWL = " --throttle 1000";
+
+  private static final class Shared {
+    static final LocalCluster CLUSTER =
+        new LocalCluster(LocalCluster.Spec.current(LocalCluster.IMPATIENT));
+  }
+
+  protected final LocalCluster cluster = sharedCluster();
+  protected final Topics topics = Topics.of(cluster);
+
+  @TempDir protected Path folder;
+
+  public static LocalCluster sharedCluster() {
+    return Shared.CLUSTER;
+  }
+
+  @AfterEach
+  final void restoreCluster() {
+    cluster.startAll();
+    topics.clear();
+  }
+
+  protected final Outcome live(String line, Object... values) {
+    return Tool.run(line + " --bootstrap-server " + cluster.bootstrap(), values);
+  }
+
+  protected final Child spawn(String line, Object... values) {
+    return Tool.start(line + " --bootstrap-server " + cluster.bootstrap(), values);
+  }
+
+  protected final String stock(String line, Object... values) {
+    return StockTools.run(cluster.bootstrap(), line, values);
+  }
+
+  /** Plans on the live cluster into a new folder. */
+  protected final Path plan(String flags) {
+    Path plan = Disks.unchecked(() -> Files.createTempDirectory(folder, "plan"));
+    live("plan --max-disk-percent 100 --out %s " + flags, plan).expect(0);
+    return plan;
+  }
+
+  /** A hand-written reassignment file, with a layout as in {@link Topics#create}. */
+  protected final Path file(String topic, String layout) {
+    String[] lists = layout.split(" ", -1);
+    return Disks.write(
+        folder.resolve(topic + "-" + layout.hashCode() + ".json"),
+        IntStream.range(0, lists.length)
+            .mapToObj(
+                p ->
+                    "{\"topic\": \""
+                        + topic
+                        + "\", \"partition\": "
+                        + p
+                        + ", \"replicas\": ["
+                        + lists[p]
+                        + "]}")
+            .collect(joining(",\n", "{\"version\": 1, \"partitions\": [", "]}")));
+  }
+}

@@ -1,0 +1,71 @@
+package kafkarf.lab;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayInputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import kafkarf.cli.Main;
+import kafkarf.cli.Terminal;
+
+/**
+ * Runs kafka-rf. Arguments are given as a line that is split at spaces, with each {@code %s}
+ * standing for one whole value.
+ */
+public final class Tool {
+  private Tool() {}
+
+  public static String[] words(String line, Object... values) {
+    Iterator<Object> next = List.of(values).iterator();
+    return Arrays.stream(line.strip().split(" +", -1))
+        .map(word -> word.equals("%s") ? next.next().toString() : word)
+        .toArray(String[]::new);
+  }
+
+  /** In this process, with nothing on stdin and no terminal. */
+  public static Outcome run(String line, Object... values) {
+    return runWith("", false, words(line, values));
+  }
+
+  public static Outcome runWith(String stdin, boolean terminal, String... args) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int exit =
+        Main.run(
+            new Terminal(
+                new ByteArrayInputStream(stdin.getBytes(UTF_8)),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                terminal,
+                terminal ? 100 : 0,
+                true),
+            args);
+    return new Outcome(exit, out.toString(), err.toString());
+  }
+
+  /** As a process of its own. */
+  public static Child start(String line, Object... values) {
+    return new Child(
+        new ProcessBuilder(
+            Jvm.command(Jvm.OWN_CLASS_PATH, Main.class.getName(), words(line, values))));
+  }
+
+  /** The lists in a reassignment file, read without the code under test. */
+  public static SortedMap<String, List<Integer>> lists(Path file) {
+    SortedMap<String, List<Integer>> lists = new TreeMap<>();
+    for (JsonNode entry : Outcome.parse(Disks.read(file)).get("partitions")) {
+      List<Integer> replicas = new ArrayList<>();
+      entry.get("replicas").forEach(id -> replicas.add(id.intValue()));
+      lists.put(entry.get("topic").asText() + "-" + entry.get("partition"), replicas);
+    }
+    return lists;
+  }
+}

@@ -1,0 +1,28 @@
+package kafkarf.lab;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.awaitility.Awaitility;
+
+/** Waits on conditions. */
+public final class Wait {
+  private Wait() {}
+
+  /** An exception counts as "not yet". */
+  public static void until(String what, Callable<Boolean> condition) {
+    Awaitility.await(what)
+        .atMost(Duration.ofMinutes(2))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(50))
+        .pollInSameThread()
+        .dontCatchUncaughtExceptions()
+        .ignoreExceptions()
+        .until(condition);
+  }
+
+  public static <T> T on(Future<T> future) {
+    return Disks.unchecked(() -> future.get(2, TimeUnit.MINUTES));
+  }
+}

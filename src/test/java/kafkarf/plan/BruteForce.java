@@ -1,0 +1,183 @@
+package kafkarf.plan;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Partition;
+import kafkarf.model.Topic;
+
+/**
+ * The placement rules, applied by trying every possible plan. It shares no code with the planner.
+ */
+record BruteForce(ClusterState cluster, Rules rules, int size) {
+  /** Every set of brokers that rules 1 to 4 allow for a partition. */
+  List<Set<Integer>> bestSets(Partition partition) {
+    List<Integer> ids = cluster.brokers().ids(broker -> true);
+    List<Set<Integer>> sets = new ArrayList<>();
+    for (int mask = 0; mask < 1 << ids.size(); mask++) {
+      int chosen = mask;
+      if (Integer.bitCount(mask) == size) {
+        sets.add(
+            IntStream.range(0, ids.size())
+                .filter(i -> (chosen >> i & 1) == 1)
+                .mapToObj(ids::get)
+                .collect(Collectors.toSet()));
+      }
+    }
+    Set<Integer> old = Set.copyOf(partition.replicas().toList());
+    sets.removeIf(
+        set ->
+            !set.contains(partition.leader())
+                || set.stream()
+                    .anyMatch(
+                        id ->
+                            !old.contains(id) && !(cluster.brokers().isUp(id) && rules.wants(id))));
+    ToIntFunction<Set<Integer>> worth =
+        set ->
+            set.stream()
+                .filter(id -> old.contains(id) && id != partition.leader())
+                .mapToInt(id -> tier(partition, id))
+                .sum();
+    if (!rules.fixRacks()) {
+      sets = least(least(least(sets, set -> copies(old, set)), worth), this::skew);
+    } else {
+      // Repairing racks never keeps a replica in worse health than a plain lowering would.
+      List<Integer> tiers =
+          old.stream()
+              .filter(id -> id != partition.leader())
+              .map(id -> tier(partition, id))
+              .sorted()
+              .toList();
+      int worst = size >= old.size() ? Integer.MAX_VALUE : size == 1 ? -1 : tiers.get(size - 2);
+      sets.removeIf(
+          set ->
+              set.stream()
+                  .anyMatch(
+                      id ->
+                          old.contains(id)
+                              && id != partition.leader()
+                              && tier(partition, id) > worst));
+      sets = least(least(least(sets, this::skew), set -> copies(old, set)), worth);
+    }
+    return least(sets, set -> set.contains(partition.replicas().first()) ? 0 : 1);
+  }
+
+  private int tier(Partition partition, int id) {
+    return (partition.isr().contains(id) ? 0 : cluster.brokers().isUp(id) ? 2 : 4)
+        + (rules.wants(id) ? 0 : 1);
+  }
+
+  private static int copies(Set<Integer> old, Set<Integer> set) {
+    return (int) set.stream().filter(id -> !old.contains(id)).count();
+  }
+
+  private int skew(Set<Integer> set) {
+    return set.stream()
+        .collect(
+            Collectors.groupingBy(
+                id -> String.valueOf(cluster.brokers().at(cluster.brokers().indexOf(id)).rack()),
+                Collectors.counting()))
+        .values()
+        .stream()
+        .mapToInt(n -> (int) (n * n))
+        .sum();
+  }
+
+  private static List<Set<Integer>> least(
+      List<Set<Integer>> sets, ToIntFunction<Set<Integer>> measure) {
+    int best = sets.stream().mapToInt(measure).min().orElse(0);
+    return sets.stream().filter(set -> measure.applyAsInt(set) == best).toList();
+  }
+
+  /** Rules 5 and 6 as one number, for a cluster's own lists. The lower, the more even. */
+  long unevenness(ClusterState state) {
+    return search(state, partition -> List.of(Set.copyOf(partition.replicas().toList())));
+  }
+
+  long leastUnevenness() {
+    return search(cluster, this::choices);
+  }
+
+  /** The least bytes that the fullest broker that is up can be left with. */
+  long leastFullest() {
+    Set<List<Long>> loads = Set.of(zeros());
+    for (Topic topic : cluster.topics()) {
+      for (Partition partition : topic.partitions()) {
+        loads = extend(loads, choices(partition), partition.bytes());
+      }
+    }
+    return loads.stream()
+        .mapToLong(
+            load ->
+                IntStream.range(0, load.size())
+                    .filter(b -> cluster.brokers().at(b).up())
+                    .mapToLong(load::get)
+                    .max()
+                    .orElseThrow())
+        .min()
+        .orElseThrow();
+  }
+
+  private List<Set<Integer>> choices(Partition partition) {
+    return partition.hasLeader()
+        ? bestSets(partition)
+        : List.of(Set.copyOf(partition.replicas().toList()));
+  }
+
+  /** Tries every combination, merging those that give the same counts. */
+  private long search(ClusterState state, Function<Partition, List<Set<Integer>>> choices) {
+    Set<List<Long>> totals = Set.of(zeros());
+    long byTopic = 0;
+    for (Topic topic : state.topics()) {
+      Set<List<Long>> counts = Set.of(zeros());
+      for (Partition partition : topic.partitions()) {
+        counts = extend(counts, choices.apply(partition), 1);
+      }
+      long best = counts.stream().mapToLong(BruteForce::squares).min().orElseThrow();
+      boolean even = rules.balance() == Rules.Balance.TOPIC;
+      byTopic += even ? best : 0;
+      Set<List<Long>> next = new HashSet<>();
+      for (List<Long> own : counts) {
+        if (!even || squares(own) == best) {
+          totals.forEach(
+              total ->
+                  next.add(
+                      IntStream.range(0, total.size())
+                          .mapToObj(b -> total.get(b) + own.get(b))
+                          .toList()));
+        }
+      }
+      totals = next;
+    }
+    return byTopic * 1_000_000 + totals.stream().mapToLong(BruteForce::squares).min().orElseThrow();
+  }
+
+  private Set<List<Long>> extend(Set<List<Long>> loads, List<Set<Integer>> choices, long weight) {
+    Set<List<Long>> next = new HashSet<>();
+    for (List<Long> load : loads) {
+      for (Set<Integer> choice : choices) {
+        List<Long> more = new ArrayList<>(load);
+        choice.stream()
+            .map(cluster.brokers()::indexOf)
+            .forEach(b -> more.set(b, more.get(b) + weight));
+        next.add(more);
+      }
+    }
+    return next;
+  }
+
+  private List<Long> zeros() {
+    return Collections.nCopies(cluster.brokers().size(), 0L);
+  }
+
+  private static long squares(List<Long> counts) {
+    return counts.stream().mapToLong(n -> n * n).sum();
+  }
+}

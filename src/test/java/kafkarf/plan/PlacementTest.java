@@ -1,0 +1,203 @@
+package kafkarf.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import kafkarf.guard.ChangeGuards;
+import kafkarf.guard.DiskGuard;
+import kafkarf.lab.Clusters;
+import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Disk;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Stage;
+import kafkarf.model.Topic;
+import kafkarf.model.TopicSettings;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PlacementTest {
+  private record Case(ClusterState cluster, Rules rules, int size) {
+    static Case random(
+        int seed, Rules.Balance balance, boolean fixRacks, int topics, int partitions) {
+      Random random = new Random(seed);
+      int brokers = 4 + random.nextInt(4);
+      ClusterState cluster =
+          Clusters.random(random, brokers, 1 + random.nextInt(topics), partitions);
+      Set<Integer> excluded =
+          random.nextInt(4) == 0
+              ? Set.of(cluster.brokers().idAt(random.nextInt(brokers)))
+              : Set.of();
+      Rules rules = new Rules(balance, fixRacks, Set.of(), excluded, 85);
+      return new Case(
+          cluster,
+          rules,
+          1 + random.nextInt(Math.min(4, cluster.brokers().ids(rules::mayReceive).size())));
+    }
+
+    Placement place() {
+      return Placement.of(
+          cluster,
+          Scope.of(cluster, new Scope.Request(Selection.ALL, size, true, rules.fixRacks())).jobs(),
+          rules);
+    }
+
+    BruteForce oracle() {
+      return new BruteForce(cluster, rules, size);
+    }
+
+    void assertRulesOneToFour(ClusterState after, int seed) {
+      for (Topic topic : cluster.topics()) {
+        for (Partition partition : topic.partitions()) {
+          Replicas list = after.partition(topic.idOf(partition)).replicas();
+          if (partition.hasLeader()) {
+            assertThat(oracle().bestSets(partition))
+                .as("seed %d, %s", seed, partition)
+                .contains(Set.copyOf(list.toList()));
+            assertThat(list.startsWith(partition.replicas().within(list)))
+                .as("seed %d keeps the order", seed)
+                .isTrue();
+          } else {
+            assertThat(list).isEqualTo(partition.replicas());
+          }
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"TOPIC,false", "CLUSTER,false", "TOPIC,true", "CLUSTER,true"})
+  void noPlanThatBruteForceFindsIsBetter(Rules.Balance balance, boolean fixRacks) {
+    for (int seed = 0; seed < 600; seed++) {
+      Case given = Case.random(seed, balance, fixRacks, 4, 4);
+      ClusterState after = given.cluster().after(given.place().moves());
+      given.assertRulesOneToFour(after, seed);
+      assertThat(given.oracle().unevenness(after))
+          .as("seed %d", seed)
+          .isEqualTo(given.oracle().leastUnevenness());
+    }
+  }
+
+  @Test
+  void theLowerBoundOnBytesIsNeverAboveTheTrueOptimum() {
+    for (int seed = 0; seed < 400; seed++) {
+      Case given = Case.random(seed, Rules.Balance.BYTES, seed % 3 == 0, 2, 2);
+      Placement placement = given.place();
+      given.assertRulesOneToFour(given.cluster().after(placement.moves()), seed);
+      assertThat((double) given.oracle().leastFullest())
+          .as("seed %d", seed)
+          .isBetween(
+              placement.byteBalance().lowerBound() - 1e-6, placement.byteBalance().fullest());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theStagesAddUpToThePlanAndTheirRollbacksUndoIt(boolean step) {
+    for (int seed = 0; seed < 200; seed++) {
+      Case given = Case.random(seed, Rules.Balance.TOPIC, seed % 2 == 0, 8, 20);
+      List<Move> moves = given.place().moves();
+      List<Stage> stages = new Staging(step, 1 + seed % 30, 5000).stages(given.cluster(), moves);
+      Map<PartitionId, Replicas> lists = new HashMap<>();
+      moves.forEach(move -> lists.put(move.id(), given.cluster().partition(move.id()).replicas()));
+      for (Stage stage : stages) {
+        assertThat(stage.moves())
+            .hasSizeLessThanOrEqualTo(1 + seed % 30)
+            .extracting(Move::id)
+            .doesNotHaveDuplicates();
+        long copied =
+            stage.moves().stream()
+                .mapToLong(move -> move.copies() * given.cluster().partition(move.id()).bytes())
+                .sum();
+        assertThat(copied <= 5000 || stage.moves().size() == 1).isTrue();
+        for (Move move : stage.moves()) {
+          assertThat(lists.put(move.id(), move.to()))
+              .as("seed %d starts from the rollback's list", seed)
+              .isEqualTo(move.from());
+          assertThat(!step || (move.copies() <= 1 && move.dropped().size() <= 1)).isTrue();
+        }
+      }
+      moves.forEach(move -> assertThat(lists.get(move.id())).isEqualTo(move.to()));
+      assertThat(
+              stages.stream().flatMap(stage -> stage.moves().stream()).mapToInt(Move::copies).sum())
+          .isEqualTo(moves.stream().mapToInt(Move::copies).sum());
+      assertThat(!stages.isEmpty() && stages.get(0).isCanary()).isEqualTo(moves.size() > 50);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void aFailedBrokersLeadershipsScatterOverTheOtherRacks(int size) {
+    Brokers brokers =
+        new Brokers(
+            IntStream.range(0, 12).mapToObj(id -> Broker.of(id, "r" + id % 3, true)).toList());
+    List<Topic> topics =
+        IntStream.range(0, 40)
+            .mapToObj(
+                t ->
+                    new Topic(
+                        "t" + t,
+                        null,
+                        IntStream.range(0, 48)
+                            .mapToObj(
+                                p ->
+                                    Partition.of(
+                                        p, p % 12, Replicas.of(p % 12), Replicas.of(p % 12)))
+                            .toList(),
+                        TopicSettings.UNKNOWN))
+            .toList();
+    List<Move> moves =
+        new Case(
+                new ClusterState(null, brokers, topics, Set.of()),
+                new Rules(Rules.Balance.TOPIC, false, Set.of(), Set.of(), 85),
+                size)
+            .place()
+            .moves();
+    // Each broker leads 160 partitions and has 8 possible heirs, so 20 is the floor.
+    assertThat(
+            moves.stream()
+                .collect(
+                    Collectors.groupingBy(
+                        move -> List.of(move.to().get(0), move.to().get(1)), Collectors.counting()))
+                .values())
+        .allMatch(n -> n <= 22);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Rules.Balance.class)
+  void aPlanThatFitsTheDisksIsPreferredToAMoreEvenOne(Rules.Balance balance) {
+    Brokers brokers =
+        new Brokers(
+            List.of(
+                Broker.of(1, "a", true).withDisk(new Disk(10_000, 1000)),
+                Broker.of(2, "b", true).withDisk(new Disk(10_000, 8300)),
+                Broker.of(3, "b", true).withDisk(new Disk(10_000, 0))));
+    Topic topic =
+        new Topic(
+            "t",
+            null,
+            IntStream.range(0, 10)
+                .mapToObj(p -> Partition.of(p, 1, Replicas.of(1), Replicas.of(1)).withBytes(100))
+                .toList(),
+            TopicSettings.UNKNOWN);
+    ClusterState cluster = new ClusterState(null, brokers, List.of(topic), Set.of());
+    Placement placement =
+        new Case(cluster, new Rules(balance, false, Set.of(), Set.of(), 85), 2).place();
+    assertThat(placement.bentForDisks()).isTrue();
+    assertThat(placement.moves()).filteredOn(move -> move.to().contains(2)).hasSize(2);
+    assertThat(ChangeGuards.check(cluster, placement.moves(), new DiskGuard(85))).isEmpty();
+  }
+}
