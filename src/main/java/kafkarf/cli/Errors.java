@@ -165,6 +165,6 @@ final class Errors
 
   /** On one line, so that it also fits into a stream of events. */
   private void printJson(Object error) {
-    terminal.out().print(Json.line(Json.object("event", "error", "error", error)) + "\n");
+    terminal.event(Json.object("event", "error", "error", error));
   }
 }

@@ -25,7 +25,7 @@ import picocli.CommandLine.Command;
       "Run 'kafka-rf COMMAND --help' for a command's options and examples."
     })
 public final class Main {
-  private static final List<String> COMMANDS = List.of("plan");
+  private static final List<String> COMMANDS = List.of("plan", "execute", "status", "cancel", "rollback", "snapshot");
 
   private Main() {}
 
@@ -77,6 +77,11 @@ public final class Main {
   private static Subcommand command(String name, Terminal terminal) {
     return switch (name) {
       case "plan" -> new PlanCommand(terminal);
+      case "execute" -> new ExecuteCommand(terminal);
+      case "status" -> new StatusCommand(terminal);
+      case "cancel" -> new CancelCommand(terminal);
+      case "rollback" -> new RollbackCommand(terminal);
+      case "snapshot" -> new SnapshotCommand(terminal);
       default -> throw new IllegalArgumentException(name);
     };
   }

@@ -1,5 +1,6 @@
 package kafkarf.cli;
 
+import java.util.TreeSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static kafkarf.model.Words.some;
 
@@ -22,7 +23,6 @@ import kafkarf.model.InputException;
 import kafkarf.model.Plan;
 import kafkarf.model.Proposal;
 import kafkarf.model.Replicas;
-import kafkarf.model.Words;
 import kafkarf.plan.Cautions;
 import kafkarf.plan.Placement;
 import kafkarf.plan.Rules;
@@ -226,11 +226,9 @@ final class PlanCommand extends Subcommand {
   }
 
   private String nextCommand(Proposal proposal, Path folder) {
-    StringBuilder command =
-        new StringBuilder(
-            "kafka-rf execute " + Words.shell(folder.toString()) + " --bootstrap-server HOST:PORT");
+    StringBuilder command = new StringBuilder(new Advice(folder.toString(), source.connection, new TreeSet<>(proposal.allowed())).command("execute"));
     command.append(proposal.plan().needsHold() ? " --hold-min-isr" : "");
-    proposal.allowed().forEach(guard -> command.append(" --allow ").append(Words.name(guard)));
+    
     return command
         .append(guards.maxDiskPercent == null ? "" : " --max-disk-percent " + guards.maxDiskPercent)
         .toString();

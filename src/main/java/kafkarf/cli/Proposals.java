@@ -52,12 +52,12 @@ final class Proposals {
               + " would refuse acks=all writes while copying, having fewer replicas than"
               + " min.insync.replicas. Run with --hold-min-isr, or follow the runbook.");
     }
-    warnings.addAll(lifted(refusals));
+    warnings.addAll(summarise("Allowed past ", refusals));
     return refusals.stream().map(Violation::guard).distinct().sorted().toList();
   }
 
-  /** A warning for each guard that fired and was lifted. */
-  static List<String> lifted(List<Violation> violations) {
+  /** A sentence for each guard that fired. */
+  static List<String> summarise(String opening,List<Violation> violations) {
     Map<Guard, List<Violation>> byGuard = new EnumMap<>(Guard.class);
     violations.forEach(
         violation ->
@@ -65,8 +65,7 @@ final class Proposals {
     List<String> warnings = new ArrayList<>();
     byGuard.forEach(
         (guard, cases) ->
-            warnings.add(
-                "Allowed past "
+            warnings.add(opening
                     + Words.name(guard)
                     + ": "
                     + cases.get(0).sentence()

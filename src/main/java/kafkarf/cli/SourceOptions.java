@@ -1,6 +1,9 @@
 package kafkarf.cli;
 
-import static java.util.Objects.requireNonNull;
+import picocli.CommandLine.Mixin;
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+import kafkarf.run.Survey;
 
 import java.io.File;
 import java.nio.file.Path;
@@ -64,12 +67,13 @@ final class SourceOptions {
       description = "A file written by kafka-rf snapshot.")
   private @Nullable Path snapshot;
 
-  /**
-   * Reads the cluster. With text input, {@code declared} brokers are added if the text never shows
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
+
+  /** Reads the cluster. With text input, {@code declared} brokers are added if the text never shows
    * them.
    */
   Described read(Subcommand command, Collection<Integer> declared) {
-    if ((describe == null ? 0 : 1) + (snapshot == null ? 0 : 1) != 1) {
+    if ((describe == null ? 0 : 1) + (snapshot == null ? 0 : 1) + (connection.given() ? 1 : 0) != 1) {
       throw new InputException(
           "give the cluster in exactly one way.",
           "Use --describe FILE, --snapshot FILE or --bootstrap-server HOSTS.");
@@ -82,7 +86,7 @@ final class SourceOptions {
     Described described =
         describe != null
             ? readText(describe, command.terminal, declared)
-            : Described.of(SnapshotFile.read(Input.read(requireNonNull(snapshot))), List.of());
+            : Described.of(snapshot != null ? SnapshotFile.read(Input.read(snapshot)) : readLive(command));
     Integer given = minIsr;
     return given == null
         ? described
@@ -94,6 +98,11 @@ final class SourceOptions {
                         topic.settings().minIsrKnown()
                             ? topic
                             : topic.withSettings(topic.settings().withMinIsr(given))));
+  }
+
+  /** Its warnings go only to the screen, so that a cluster and its snapshot give the same plan folder. */
+  private ClusterState readLive(Subcommand command) {
+    try (Cluster cluster = connection.connect(command)) { return new Survey(cluster, Clock.SYSTEM).state(warning -> command.terminal.warn(List.of(warning))); }
   }
 
   private Described readText(String file, Terminal terminal, Collection<Integer> declared) {
@@ -133,7 +142,7 @@ final class SourceOptions {
             + (racks == null ? "" : " --racks " + Words.shell(racks))
             + (logDirs == null ? "" : " --log-dirs " + Words.shell(logDirs.toString()))
             + (snapshot == null ? "" : " --snapshot " + Words.shell(snapshot.toString()))
-            + (minIsr == null ? "" : " --min-isr " + minIsr))
+            + (connection.given() ? " " + connection.asFlags() : "") + (minIsr == null ? "" : " --min-isr " + minIsr))
         .strip();
   }
 }

@@ -1,5 +1,10 @@
 package kafkarf.cli;
 
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.time.Instant;
+import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
@@ -77,6 +82,27 @@ public record Terminal(
   void json(Map<String, ? extends @Nullable Object> document) {
     out.print(Json.document(document));
     out.flush();
+  }
+
+  /** One line of a stream of JSON events, with the time added. */
+  void event(Map<String, ? extends @Nullable Object> fields) {
+    Map<String, @Nullable Object> event = Json.object("time", timestamp());
+    event.putAll(fields);
+    out.print(Json.line(event) + "\n");
+    out.flush();
+  }
+
+  static String timestamp() { return Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString(); }
+
+  /** The answer to a question; empty at the end of input. */
+  String ask(String question) {
+    err.print(question);
+    err.flush();
+    try {
+      return Objects.requireNonNullElse(new BufferedReader(new InputStreamReader(in, UTF_8)).readLine(), "").strip();
+    } catch (IOException e) {
+      return "";
+    }
   }
 
   void note(List<String> lines) {

@@ -13,8 +13,7 @@ import kafkarf.model.PartitionId;
  */
 public record Described(
     ClusterState cluster, List<String> warnings, Map<PartitionId, String> movingAt) {
-  public static Described of(ClusterState cluster, List<String> warnings) {
-    return new Described(cluster, warnings, Map.of());
+  public static Described of(ClusterState cluster) { return new Described(cluster, List.of(), Map.of());
   }
 
   public Described with(ClusterState changed) {

@@ -1,5 +1,6 @@
 package kafkarf.format;
 
+import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -67,6 +68,9 @@ public final class Input {
       throw unreadable(file.toString(), e);
     }
   }
+
+  /** The bytes after a UTF-8 byte-order mark, if there is one. */
+  public static byte[] withoutMark(byte[] raw) { return Encoding.hasUtf8Mark(raw) ? Arrays.copyOfRange(raw, 3, raw.length) : raw; }
 
   private static byte[] bounded(String name, InputStream stream) throws IOException {
     byte[] raw = stream.readNBytes(MAX_BYTES);

@@ -1,5 +1,6 @@
 package kafkarf.format;
 
+import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
@@ -95,6 +96,9 @@ public record PlanFile(
             "files",
             files));
   }
+
+  /** Whether a file is a plan.json, and not a reassignment file of that name. */
+  public static boolean isOne(Path file) { return Stored.Kind.PLAN.labels(file); }
 
   public static PlanFile read(Input input, String recovery) {
     return Stored.read(input, Stored.Kind.PLAN, Shape.class, PlanFile::of, recovery);

@@ -1,5 +1,6 @@
 package kafkarf.format;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,6 +53,9 @@ public final class SnapshotFile {
       @Nullable Long bytes) {}
 
   private SnapshotFile() {}
+
+  /** Whether a file is empty or an earlier snapshot. */
+  public static boolean mayReplace(Path file) { return file.toFile().length() == 0 || Stored.Kind.SNAPSHOT.labels(file); }
 
   public static String write(ClusterState cluster) {
     Iterable<Object> partitions =

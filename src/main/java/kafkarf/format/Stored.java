@@ -1,5 +1,9 @@
 package kafkarf.format;
 
+import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.io.InputStream;
+import java.nio.file.Path;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -28,6 +32,15 @@ final class Stored {
     Kind(String format, int version) {
       this.format = format;
       this.version = version;
+    }
+
+    /** Whether a file starts as one of this kind does. */
+    boolean labels(Path file) {
+      try (InputStream in = Files.newInputStream(file)) {
+        return new String(in.readNBytes(200), ISO_8859_1).contains("\"" + format + "\"");
+      } catch (IOException e) {
+        return false;
+      }
     }
   }
 

@@ -25,6 +25,7 @@ public enum Guard {
           + " finish or cancel it, and read the cluster again; or use --exclude-topic."),
   WRONG_CLUSTER(false, "Check --bootstrap-server, or make a plan for this cluster."),
   TOPIC_RECREATED(false, "Check that this is the right cluster. If it is, plan again."),
+  ALREADY_RUNNING(false, "Follow it with status --watch, or stop it with cancel or rollback."),
   NO_IN_SYNC_REPLICA(false, "Wait until a replica that stays is in sync.");
 
   private final boolean liftable;

@@ -1,0 +1,82 @@
+package kafkarf.kafka;
+
+import org.apache.kafka.clients.admin.Admin;
+import java.util.Arrays;
+import kafkarf.run.Cluster;
+import kafkarf.run.ClusterException;
+import java.util.Collection;
+import java.time.Duration;
+import java.util.HashMap;
+import kafkarf.model.InputException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import java.util.Map;
+import java.nio.file.NoSuchFileException;
+import org.apache.kafka.common.Node;
+import static kafkarf.model.Words.duration;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+
+/** Opens a connection, and fails quickly and clearly when it cannot. */
+public final class Connector {
+  /** How long the first call gets before the cause of its silence is looked into. */
+  private static final int FIRST_WAIT_MILLIS = 2_000;
+
+  private Connector() {}
+
+  /** Must be called before the client is first used. */
+  public static void showClientLog(boolean show) {
+    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", show ? "info" : "off");
+    // The client logs its whole configuration, and hides only the secrets that it knows of.
+    System.setProperty("org.slf4j.simpleLogger.log.org.apache.kafka.common.config", "off");
+    System.setProperty("org.slf4j.simpleLogger.log.org.apache.kafka.clients.admin.AdminClientConfig", "off");
+  }
+
+  public static Cluster connect(Connection connection) {
+    Calls calls = new Calls(connection);
+    Admin admin = create(connection, calls);
+    try {
+      long deadline = calls.deadline();
+      KafkaFuture<Collection<Node>> nodes = admin.describeCluster().nodes();
+      Throwable error = calls.answer(nodes, Math.min(deadline, calls.deadline(FIRST_WAIT_MILLIS))).error();
+      if (Calls.isTimeout(error)) {
+        ClusterException cause = Probe.diagnose(connection);
+        if (cause != null) { throw cause; }
+        error = calls.answer(nodes, deadline).error();
+      }
+      if (Calls.isTimeout(error)) {
+        throw new ClusterException("cannot reach " + connection.bootstrap() + ": no answer within " + duration(connection.timeoutMillis() / 1000) + ".",
+            "Check the address, that security.protocol (" + connection.protocol() + ") suits the port, and that the brokers' advertised addresses can be reached from here.", false, null);
+      }
+      if (error != null) { throw calls.explain(error, "describe the cluster"); }
+      return new AdminCluster(admin, calls);
+    } catch (RuntimeException e) {
+      admin.close(Duration.ZERO);
+      throw e;
+    }
+  }
+
+  private static Admin create(Connection connection, Calls calls) {
+    Map<String, Object> settings = new HashMap<>(Map.of(AdminClientConfig.CLIENT_ID_CONFIG, "kafka-rf", AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG, 500));
+    settings.putAll(connection.properties());
+    settings.remove(AdminClientConfig.BOOTSTRAP_CONTROLLERS_CONFIG);
+    settings.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, connection.bootstrap());
+    settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, connection.timeoutMillis());
+    // Leaves time to try another broker when one has frozen.
+    settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, connection.timeoutMillis() * 2 / 3);
+    try {
+      return Admin.create(settings);
+    } catch (KafkaException | IllegalArgumentException e) {
+      String reason = calls.messageOf(Calls.rootOf(e));
+      if (reason.contains("No resolvable bootstrap")) {
+        throw new ClusterException("cannot reach " + connection.bootstrap() + ": the host name is unknown.", "Check --bootstrap-server.", false, null);
+      }
+      if (reason.contains("No LoginModule found") || reason.contains("could not be found")) {
+        throw new InputException("the client settings name a class that is missing: " + reason, "Add its jar to CLASSPATH.");
+      }
+      // The JAAS parser quotes the text that it stumbles on, which can be part of a password.
+      boolean jaas = Arrays.stream(Calls.rootOf(e).getStackTrace()).anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
+      String file = Calls.rootOf(e) instanceof NoSuchFileException ? "there is no file " : "";
+      throw new InputException("the client settings are wrong: " + (jaas ? "sasl.jaas.config cannot be parsed. Quote its values, and end it with a semicolon." : file + reason), "Check --command-config and --command-property.");
+    }
+  }
+}

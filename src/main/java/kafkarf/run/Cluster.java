@@ -1,0 +1,58 @@
+package kafkarf.run;
+
+import kafkarf.model.Broker;
+import java.util.Collection;
+import kafkarf.model.Failure;
+import java.util.List;
+import kafkarf.model.LogDirs;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Reassignment;
+import kafkarf.model.Replicas;
+import java.util.Set;
+import kafkarf.model.SettingChange;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
+import kafkarf.model.Topic;
+/**
+ * A Kafka cluster. No call hangs. A read either succeeds or throws {@link ClusterException}; a write
+ * is not atomic, and returns the items that were not confirmed.
+ */
+public interface Cluster extends AutoCloseable {
+  /** The cluster's id and brokers. Before Kafka 4, a broker that is down is left out. */
+  record Members(@Nullable String clusterId, List<Broker> brokers) {}
+
+  Members members();
+
+  /** Every move in flight. This comes from the controller; all other reads may lag. */
+  Map<PartitionId, Reassignment> reassignments();
+
+  Set<String> topicNames();
+
+  /** Those of the topics that exist, without their settings, sizes or moves. */
+  Map<String, Topic> topics(Collection<String> names);
+
+  /** Every {@link Setting} of those topics and brokers that could be read. */
+  Map<SettingKey, SettingValue> settings(Collection<String> topics, Collection<Integer> brokers);
+
+  /** The logs of those brokers that answered. */
+  LogDirs logDirs(Collection<Integer> brokers);
+
+  Map<SettingKey, Failure> alter(List<SettingChange> changes);
+
+  /** Asks whether the changes would be accepted, without making them. */
+  Map<SettingKey, Failure> validate(List<SettingChange> changes);
+
+  /** False only if the cluster says that reassigning is not permitted. */
+  boolean mayReassign();
+
+  Map<PartitionId, Failure> reassign(Map<PartitionId, Replicas> targets);
+
+  Map<PartitionId, Failure> cancel(Set<PartitionId> partitions);
+
+  Map<PartitionId, Failure> electPreferredLeaders(Collection<PartitionId> partitions);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,116 @@
+package kafkarf.run;
+
+import kafkarf.rollout.Actions;
+import kafkarf.rollout.Ending;
+import kafkarf.rollout.Event;
+import kafkarf.model.Failure;
+import java.util.HashMap;
+import kafkarf.rollout.Look;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import kafkarf.rollout.Orders;
+import kafkarf.model.PartitionId;
+import kafkarf.rollout.Patience;
+import kafkarf.model.Plan;
+import kafkarf.rollout.Preflight;
+import kafkarf.rollout.Progress;
+import kafkarf.model.RefusedException;
+import kafkarf.model.Replicas;
+import kafkarf.rollout.Rollout;
+import kafkarf.model.RunRecord;
+import kafkarf.model.SettingKey;
+import java.util.function.Supplier;
+/** Runs a plan: looks, decides, saves, acts, and again, until the rollout says that it is over. */
+public final class Runner {
+  private static final long RETRY_PAUSE = 1_000;
+
+  /** Who follows a run, and may stop it. */
+  public interface Watcher {
+    void event(Event event);
+
+    void progress(Supplier<Progress> progress);
+
+    /** Why the run should stop now, or null. */
+    @Nullable String stopRequest();
+  }
+
+  private final Cluster cluster;
+  private final Clock clock;
+  private final Survey survey;
+  private final Plan plan;
+  private final Orders orders;
+
+  public Runner(Cluster cluster, Clock clock, Plan plan, Orders orders) {
+    this.cluster = cluster;
+    this.clock = clock;
+    this.plan = plan;
+    this.orders = orders;
+    survey = new Survey(cluster, clock);
+  }
+
+  /** What {@link #prepare} saw and concluded. */
+  public record Prepared(Look look, Preflight preflight) {}
+
+  /** Applies the guards and finds missing permissions, changing nothing. Throws if the run may not start. */
+  public Prepared prepare(@Nullable RunRecord record) {
+    Look look = survey.look(Look.Request.full(plan, false));
+    Preflight preflight = Preflight.of(plan, record, orders, look);
+    if (orders.goal() == Orders.Goal.EXECUTE && preflight.violations().stream().anyMatch(v -> !v.liftedBy(orders.allowed()))) {
+      // One surprising look may be stale.
+      clock.sleep(Patience.QUIET);
+      look = survey.look(look.request());
+      preflight = Preflight.of(plan, record, orders, look);
+      RefusedException.unlessLifted(preflight.violations(), orders.allowed());
+    }
+    Permissions.require(cluster, preflight, orders.limits(), look);
+    return new Prepared(look, preflight);
+  }
+
+  /** Call it only while holding the plan's lock. */
+  public Ending run(RunStore store, Watcher watcher) {
+    RunRecord record = store.load();
+    Look look = survey.look(Look.Request.full(plan, true));
+    Rollout rollout = new Rollout(plan, record, orders, look);
+    while (true) {
+      String stop = watcher.stopRequest();
+      if (stop != null) { rollout.leave(stop); }
+      Actions actions = rollout.decide(look);
+      if (actions.record() != null) { store.save(actions.record()); }
+      actions.events().forEach(watcher::event);
+      if (actions.ending() != null) { return actions.ending(); }
+      act(actions, rollout);
+      watcher.progress(rollout::progress);
+      clock.sleep(actions.pause());
+      try {
+        look = lookAgain(rollout, watcher);
+      } catch (ClusterException e) {
+        return rollout.abandon(e.problem());
+      }
+    }
+  }
+
+  private void act(Actions actions, Rollout rollout) {
+    Map<SettingKey, Failure> unconfirmed = actions.changes().isEmpty() ? Map.of() : cluster.alter(actions.changes());
+    rollout.altered(unconfirmed, clock.now());
+    // The throttle must be in force before the copy starts.
+    Map<PartitionId, Replicas> starts = unconfirmed.isEmpty() ? actions.starts() : Map.of();
+    Map<PartitionId, Failure> failures = new HashMap<>();
+    if (!actions.cancels().isEmpty()) { failures.putAll(cluster.cancel(actions.cancels())); }
+    if (!starts.isEmpty()) { failures.putAll(cluster.reassign(starts)); }
+    rollout.submitted(actions.cancels(), starts.keySet(), failures, clock.now());
+  }
+
+  /** Keeps trying through a controller restart or a network fault, for as long as the orders allow. */
+  private Look lookAgain(Rollout rollout, Watcher watcher) {
+    long since = clock.now();
+    for (boolean first = true; ; first = false) {
+      try {
+        return survey.look(rollout.request(clock.now()));
+      } catch (ClusterException e) {
+        if (!e.passing() || clock.now() - since > orders.maxWait() || watcher.stopRequest() != null) { throw e; }
+        if (first) { watcher.event(Event.of(Event.Kind.NOTICE, e.problem() + " Trying again.")); }
+        clock.sleep(RETRY_PAUSE);
+      }
+    }
+  }
+}

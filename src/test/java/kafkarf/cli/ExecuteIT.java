@@ -1,0 +1,215 @@
+package kafkarf.cli;
+
+import kafkarf.lab.Child;
+import java.util.stream.Collectors;
+import kafkarf.lab.Disks;
+import java.time.Duration;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Outcome;
+import java.nio.file.Path;
+import kafkarf.store.PlanFolder;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import kafkarf.lab.Tool;
+import kafkarf.lab.Traffic;
+import java.util.TreeSet;
+import kafkarf.lab.Wait;
+import static org.assertj.core.api.Assertions.assertThat;
+import static kafkarf.lab.Topics.broker;
+import static kafkarf.lab.Topics.topic;
+
+class ExecuteIT extends OnRealBrokers {
+  private static final String RATE = "leader.replication.throttled.rate";
+
+  @Test
+  void aStagedRaiseALoweringAndBothRollbacksLoseNothingUnderAProducer() {
+    topics.create("orders", "1 2 3 4 1 2");
+    topics.fill("orders", 300_000);
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "orders")) {
+      Path raise = plan("--topic orders --replication-factor 3 --step --stage-partitions 3");
+      assertThat(live("status %s", raise).expect(4).out()).contains("not started");
+      assertThat(live("execute %s --until-stage 2" + UNATTENDED, raise).expect(4).out()).contains("stage 2 is done");
+      assertThat(topics.lists("orders").values()).allMatch(list -> list.size() == 2);
+      live("execute %s" + UNATTENDED, raise).expect(0);
+      assertThat(topics.lists("orders")).isEqualTo(Tool.lists(raise.resolve("reassignment.json")));
+      live("status %s", raise).expect(0);
+
+      Path lower = plan("--topic orders --replication-factor 2");
+      live("execute %s" + UNATTENDED, lower).expect(0);
+      assertThat(topics.lists("orders")).isEqualTo(Tool.lists(lower.resolve("reassignment.json")));
+      live("rollback %s" + UNATTENDED, lower).expect(0);
+      assertThat(topics.lists("orders")).isEqualTo(Tool.lists(raise.resolve("reassignment.json")));
+      live("rollback %s" + UNATTENDED, raise).expect(0);
+      live("rollback %s", raise).expect(0);
+      assertThat(topics.layout("orders")).isEqualTo("1 2 3 4 1 2");
+      assertThat(live("status %s", raise).expect(4).out()).contains("rolled back");
+
+      traffic.awaitMore();
+      traffic.assertNothingLost();
+      assertThat(traffic.refused()).isZero();
+    }
+  }
+
+  @Test
+  void everySettingEndsAsItBeganAndOnlyPartitionsInFlightAreListed() {
+    topics.create("listed", "1 2", Map.of("leader.replication.throttled.replicas", "0:1,7:7"));
+    topics.create("starred", "3", Map.of("follower.replication.throttled.replicas", "*", "leader.replication.throttled.replicas", ""));
+    topics.fill("listed", 8_000_000, 0);
+    topics.set(broker(1), RATE, "77000000");
+    topics.set(broker(""), "follower.replication.throttled.rate", "88000000");
+    var before = topics.settings("listed", "starred");
+    Path plan = plan("--all-topics --replication-factor 2 --broker-list 4");
+
+    try (Child run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
+      topics.awaitMoving("listed");
+      assertThat(topics.own(topic("listed")).get("follower.replication.throttled.replicas")).contains("0:4");
+      assertThat(topics.own(broker(1))).containsEntry(RATE, "1000");
+      run.interrupt();
+      assertThat(run.await().expect(4).out()).contains("interrupted", "Still borrowed", RATE + " (was '77000000') of broker 1", "Resume:", "Cancel:", "Roll back:");
+    }
+    assertThat(topics.isMoving("listed")).isTrue();
+    assertThat(live("status %s", plan).expect(4).out()).contains("moving", "Still borrowed");
+    live("execute %s --throttle 100MB" + UNATTENDED, plan).expect(0);
+    assertThat(topics.settings("listed", "starred")).isEqualTo(before);
+  }
+
+  @Test
+  void theThrottleLimitsTheCopyAndTheWindowItsBreadth() {
+    topics.create("big", "1 1 1 1 2 2 2 2");
+    topics.fill("big", 3_000_000);
+    Path plan = plan("--topic big --replication-factor 2 --broker-list 3,4");
+    Set<Integer> inFlight = new TreeSet<>();
+    long start = System.nanoTime();
+    try (Child run = spawn("execute %s --throttle 1500kB --max-partitions 3 --max-per-broker 2 --format json" + UNATTENDED, plan)) {
+      Wait.until("the run ends", () -> {
+        var moving = topics.moving().values();
+        inFlight.add(moving.size());
+        assertThat(moving.stream().flatMap(move -> move.replicas().stream()).collect(Collectors.groupingBy(id -> id, Collectors.counting())).values()).allMatch(n -> n <= 2);
+        return !run.isAlive();
+      });
+      Outcome outcome = run.await().expect(0);
+      assertThat(outcome.events("progress")).anyMatch(event -> event.get("bytes_done").asLong() > 0 && event.get("bytes_total").asLong() > 24_000_000);
+      assertThat(outcome.events("end").get(0).get("done").asInt()).isEqualTo(8);
+    }
+    assertThat(inFlight).contains(3).allMatch(n -> n <= 3);
+    // Each broker sends 12 MB. This is a floor that the throttle enforces, not a measure of speed.
+    assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(6));
+  }
+
+  @Test
+  void aChangeWindowLeavesNoSettingBehindAndTheNextRunKeepsItsThrottle() {
+    topics.create("t", "1 2 3");
+    topics.fill("t", 4_000_000);
+    var before = topics.settings("t");
+    Path plan = plan("--topic t --replication-factor 2");
+
+    live("execute %s --throttle 1500kB --max-partitions 1 --stop-after 1s" + UNATTENDED, plan).expect(4);
+    assertThat(topics.moving()).isEmpty();
+    assertThat(topics.settings("t")).isEqualTo(before);
+    assertThat(topics.lists("t").values()).anyMatch(list -> list.size() == 2).anyMatch(list -> list.size() == 1);
+
+    try (Child run = spawn("execute %s --yes", plan)) {
+      Wait.until("the old throttle is set again", () -> topics.settings().values().stream().anyMatch(own -> "1500000".equals(own.get(RATE))));
+      run.await().expect(0);
+    }
+    assertThat(topics.settings("t")).isEqualTo(before);
+  }
+
+  @Test
+  void copiesInFlightAreAbortedAtAStopByCancelAndByRollback() {
+    topics.create("t", "3,1 2,1");
+    topics.fill("t", 8_000_000);
+    var before = topics.settings("t");
+    Path file = file("t", "2,1,3 2,1,4");
+
+    live("execute %s --stop-after 1s --cancel-at-stop" + CRAWL + UNATTENDED, file).expect(4);
+    assertThat(topics.layout("t")).as("a cancel leaves the target's order").isEqualTo("1,3 2,1");
+    assertThat(topics.settings("t")).isEqualTo(before);
+
+    for (String undo : List.of("cancel", "rollback")) {
+      try (Child run = spawn("execute %s --yes", file)) {
+        Wait.until("both copies run", () -> topics.moving().size() == 2);
+        assertThat(live("execute %s --yes", file).expect(3).err()).contains("is being run by another");
+        live(undo + " %s --yes", file).expect(0);
+        assertThat(run.await().expect(4).out()).contains("taking over");
+      }
+      assertThat(topics.moving()).isEmpty();
+      assertThat(topics.settings("t")).isEqualTo(before);
+    }
+    assertThat(topics.layout("t")).isEqualTo("3,1 2,1");
+  }
+
+  @Test
+  void aHandWrittenFileMayMoveAndReorderReplicas() {
+    topics.create("t", "1,2 2,3 3,4");
+    Path file = file("t", "2,1 4,1 3,4");
+
+    assertThat(live("execute %s --dry-run", file).expect(0).out()).contains("t-1 [2,3] -> [4,1]");
+    assertThat(live("execute %s", file).expect(2).err()).contains("--yes");
+    Tool.runWith("n\n", true, Tool.words("execute %s --bootstrap-server %s", file, cluster.bootstrap())).expect(4);
+    assertThat(Path.of(file + ".plan")).doesNotExist();
+    assertThat(topics.layout("t")).isEqualTo("1,2 2,3 3,4");
+
+    Outcome asked = Tool.runWith("y\n", true, Tool.words("execute %s --bootstrap-server %s", file, cluster.bootstrap())).expect(0);
+    assertThat(asked.out()).contains("--elect-leaders");
+    assertThat(asked.err()).contains("\u2591", "\u001b[");
+    assertThat(topics.layout("t")).isEqualTo("2,1 4,1 3,4");
+    live("execute %s --elect-leaders --yes", file).expect(0);
+    Wait.until("broker 2 leads", () -> topics.describe("t").get(0).leader().id() == 2);
+
+    live("rollback %s --yes", file).expect(0);
+    assertThat(topics.layout("t")).isEqualTo("1,2 2,3 3,4");
+  }
+
+  @Test
+  void aPlanRunByTheStockToolIsRolledBackAndItsThrottlesAreNamed() {
+    topics.create("t", "1 2");
+    topics.create("small", "3");
+    topics.fill("t", 8_000_000);
+    Path plan = plan("--all-topics --replication-factor 3");
+    stock("kafka-reassign-partitions.sh --execute --throttle 1000 --reassignment-json-file %s", plan.resolve("reassignment.json"));
+    topics.awaitMoving("t");
+    live("status %s", plan).expect(4);
+
+    assertThat(live("rollback %s --yes", plan).expect(0).out()).contains("--entity-type topics --entity-name t --delete-config", "--entity-type brokers --entity-name 1");
+    assertThat(topics.lists("t", "small")).isEqualTo(Tool.lists(plan.resolve("rollback.json")));
+  }
+
+  @Test
+  void aClusterAndItsSnapshotGiveTheSamePlan() {
+    topics.create("a", "1 2 3 4 1", Map.of("min.insync.replicas", "2"));
+    topics.fill("a", 100_000);
+    Path snapshot = folder.resolve("cluster.json");
+    live("snapshot --out %s", snapshot).expect(0);
+    JsonNode saved = Outcome.parse(Disks.read(snapshot));
+    assertThat(saved.at("/brokers/3/rack").asText()).isEqualTo("a");
+    assertThat(saved.at("/brokers/0/disk/total_bytes").asLong()).isPositive();
+    assertThat(saved.at("/topics/0/min_isr").asInt()).isEqualTo(2);
+    assertThat(saved.at("/partitions/0/bytes").asLong()).isGreaterThan(100_000);
+
+    Path fromCluster = plan("--all-topics --replication-factor 3");
+    Tool.run("plan --snapshot %s --all-topics --replication-factor 3 --max-disk-percent 100 --out %s", snapshot, folder.resolve("offline")).expect(0);
+    assertThat(PlanFolder.manifest(folder.resolve("offline")).id()).isEqualTo(PlanFolder.manifest(fromCluster).id());
+  }
+
+  @Test
+  void statusNamesAPartitionThatOutgrowsItsThrottle() {
+    topics.create("hot", "1");
+    topics.fill("hot", 8_000_000);
+    Path plan = plan("--topic hot --replication-factor 2");
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "hot", 2000); Child run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
+      topics.awaitMoving("hot");
+      JsonNode stall = live("status %s --format json", plan).expect(4).json().at("/stalls/0");
+      assertThat(stall.get("cause").asText()).isEqualTo("outgrows-throttle");
+      assertThat(stall.get("cure").asText()).endsWith("--throttle 1MB");
+    }
+    try (Child watch = spawn("status %s --watch", plan)) {
+      watch.awaitOutput("1 moving");
+      live("execute %s --throttle 100MB --yes", plan).expect(0);
+      assertThat(watch.await().expect(0).out()).contains("all in sync");
+    }
+  }
+}

@@ -1,0 +1,178 @@
+package kafkarf.sim;
+
+import java.util.Arrays;
+import kafkarf.model.Broker;
+import java.util.concurrent.Callable;
+import kafkarf.run.Cluster;
+import kafkarf.model.Failure;
+import java.util.List;
+import kafkarf.model.LogDirs;
+import java.util.Map;
+import java.util.Objects;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Reassignment;
+import kafkarf.model.Replicas;
+import java.util.Set;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingChange;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+/**
+ * What the tool relies on Kafka for. It runs against the simulator and against real brokers, so that
+ * the two cannot drift apart. Brokers 1 to 4 are in racks a, b, c and a.
+ */
+public abstract class ClusterContract {
+  private static final long LARGE = 8_000_000;
+  private static final PartitionId T0 = new PartitionId("t", 0);
+
+  protected abstract Cluster cluster();
+
+  /** Kafka 4 or later. */
+  protected abstract boolean modern();
+
+  /** Creates topic t with one partition. */
+  protected abstract void create(Replicas list, long size);
+
+  protected abstract void stop(int broker);
+
+  protected abstract void startAll();
+
+  protected abstract boolean acceptsWrite();
+
+  protected abstract void await(String what, Callable<Boolean> condition);
+
+  private Partition partition() { return cluster().topics(List.of("t")).get("t").partition(0); }
+
+  private void awaitRest(int... list) { await("t-0 rests on " + Arrays.toString(list), () -> cluster().reassignments().isEmpty() && partition().replicas().equals(Replicas.of(list))); }
+
+  private void submit(int... list) { assertThat(cluster().reassign(Map.of(T0, Replicas.of(list)))).isEmpty(); }
+
+  private Reassignment move() { return cluster().reassignments().get(T0); }
+
+  private void set(SettingKey key, String value) {
+    assertThat(cluster().alter(List.of(new SettingChange(key, value)))).isEmpty();
+    await(key + " shows", () -> Objects.equals(value, read(key).own()));
+  }
+
+  private SettingValue read(SettingKey key) { return cluster().settings(List.of("t"), key.setting().isRate() ? List.of(key.broker()) : List.of()).get(key); }
+
+  /** Makes a copy from this broker to any other take minutes. */
+  private void crawl(int leader) {
+    set(new SettingKey(Setting.LEADER_REPLICAS, "t"), "0:" + leader);
+    set(SettingKey.of(Setting.LEADER_RATE, leader), "1000");
+  }
+
+  @Test
+  void aRaiseIsListedUntilItsReplicaHasCaughtUpAndProgressShowsInItsSize() {
+    create(Replicas.of(1), LARGE);
+    crawl(1);
+    submit(1, 2);
+    assertThat(move()).isEqualTo(new Reassignment(Replicas.of(1, 2), Replicas.of(2), Replicas.NONE));
+    await("the new replica has a size", () -> cluster().logDirs(List.of(2)).sizeOn(2, T0) >= 0);
+    LogDirs logs = cluster().logDirs(List.of(1, 2));
+    assertThat(logs.sizeOn(2, T0)).isLessThan(logs.sizeOn(1, T0));
+    set(SettingKey.of(Setting.LEADER_RATE, 1), null);
+    awaitRest(1, 2);
+    await("both are in sync", () -> partition().isr().size() == 2);
+  }
+
+  @Test
+  void inMidMoveTheTargetComesFirstAndACancelKeepsItsOrder() {
+    create(Replicas.of(3, 4, 1), LARGE);
+    crawl(3);
+    submit(2, 1, 3);
+    assertThat(move().replicas()).isEqualTo(Replicas.of(2, 1, 3, 4));
+    assertThat(cluster().cancel(Set.of(T0))).isEmpty();
+    awaitRest(1, 3, 4);
+    assertThat(cluster().cancel(Set.of(T0)).get(T0).kind()).isEqualTo(Failure.Kind.REJECTED);
+  }
+
+  @Test
+  void retargetingInFlightLosesTheListToReturnTo() {
+    create(Replicas.of(3, 1), LARGE);
+    crawl(3);
+    submit(3, 1, 2);
+    submit(3, 1, 4);
+    cluster().cancel(Set.of(T0));
+    awaitRest(3, 1, 2);
+  }
+
+  @Test
+  void submittingTheOriginalListCancelsARaiseOnlyBeforeKafka4() {
+    create(Replicas.of(1), LARGE);
+    crawl(1);
+    submit(1, 2);
+    submit(1);
+    if (modern()) {
+      assertThat(move()).isEqualTo(new Reassignment(Replicas.of(1, 2), Replicas.of(2), Replicas.of(2)));
+      cluster().cancel(Set.of(T0));
+    }
+    awaitRest(1);
+  }
+
+  @Test
+  void aRaiseStopsWritesThatReliedOnTheCapUnlessMinIsrIsHeld() {
+    create(Replicas.of(1), LARGE);
+    SettingKey minIsr = new SettingKey(Setting.MIN_ISR, "t");
+    set(minIsr, "2");
+    assertThat(read(minIsr)).isEqualTo(new SettingValue("2", "1"));
+    assertThat(acceptsWrite()).isTrue();
+    crawl(1);
+    submit(1, 2);
+    await("writes are refused", () -> !acceptsWrite());
+    set(minIsr, "1");
+    await("writes are accepted", this::acceptsWrite);
+  }
+
+  @Test
+  void aRequestIsAnsweredPartitionByPartitionAndDroppingTheLeaderElectsTheFirst() {
+    create(Replicas.of(1, 2, 3), 0);
+    PartitionId absent = new PartitionId("t", 7);
+    assertThat(cluster().reassign(Map.of(T0, Replicas.of(1, 99)))).containsOnlyKeys(T0);
+    assertThat(cluster().reassign(Map.of(T0, Replicas.of(3, 2), absent, Replicas.of(1)))).containsOnlyKeys(absent);
+    awaitRest(3, 2);
+    await("broker 3 leads", () -> partition().leader() == 3);
+    assertThat(cluster().topics(List.of("t", "absent"))).containsOnlyKeys("t");
+  }
+
+  @Test
+  void movesWaitForAStoppedBrokerExceptToDropIt() {
+    create(Replicas.of(1, 2, 4), 0);
+    stop(4);
+    await("broker 4 has left the ISR", () -> !partition().isr().contains(4));
+    assertThat(cluster().members().brokers().stream().filter(broker -> broker.id() == 4)).isEqualTo(modern() ? List.of(Broker.of(4, "a", false)) : List.of());
+
+    submit(1, 4);
+    assertThat(move().removing()).as("dropping an in-sync replica waits for the dead one").isEqualTo(Replicas.of(2));
+    cluster().cancel(Set.of(T0));
+    submit(1, 4, 2, 3);
+    await("the new replica is in sync", () -> partition().isr().contains(3));
+    assertThat(move() == null).as("a raise that keeps a dead replica completes").isEqualTo(modern());
+    cluster().cancel(Set.of(T0));
+    submit(1, 2);
+    awaitRest(1, 2);
+
+    submit(1, 2, 4);
+    assertThat(move().adding()).isEqualTo(Replicas.of(4));
+    startAll();
+    awaitRest(1, 2, 4);
+  }
+
+  @Test
+  void aLeaderlessPartitionAcceptsARaiseThatCannotBeCancelled() {
+    create(Replicas.of(4), 0);
+    stop(4);
+    await("there is no leader", () -> !partition().hasLeader());
+    assertThat(partition().isr()).isEqualTo(modern() ? Replicas.NONE : Replicas.of(4));
+    assertThat(partition().elr()).isEqualTo(modern() ? Replicas.of(4) : Replicas.NONE);
+    submit(4, 1);
+    assertThat(cluster().cancel(Set.of(T0)).containsKey(T0)).isEqualTo(modern());
+    if (modern()) {
+      set(new SettingKey(Setting.MIN_ISR, "t"), "2");
+      await("changing min ISR has wiped the ELR", () -> partition().elr().isEmpty());
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package kafkarf.sim;
+
+import java.util.HashSet;
+import java.util.Map;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import java.util.Set;
+import java.util.TreeMap;
+/** One partition as the controller holds it, with Kafka's rules for starting, cancelling and completing a move. */
+final class SimPartition {
+  final PartitionId id;
+  final long size;
+  Replicas replicas;
+  Replicas isr;
+  Replicas adding = Replicas.NONE;
+  Replicas removing = Replicas.NONE;
+  int leader;
+
+  /** The replicas that may lead again: out of the ISR, but known to hold every committed record. */
+  Replicas elr = Replicas.NONE;
+
+  /** Followers that have stopped fetching. */
+  final Set<Integer> stuck = new HashSet<>();
+
+  /** The bytes on each replica that has not finished its first copy. */
+  final Map<Integer, Double> copied = new TreeMap<>();
+
+  SimPartition(PartitionId id, Replicas replicas, long size) {
+    this.id = id;
+    this.replicas = replicas;
+    this.size = size;
+    isr = replicas;
+    leader = replicas.first();
+  }
+
+  boolean moving() { return !adding.isEmpty() || !removing.isEmpty(); }
+
+  boolean hasLeader() { return leader != Partition.NO_LEADER; }
+
+  Replicas target() { return replicas.minus(removing); }
+
+  boolean accepts(int minIsr) { return hasLeader() && isr.size() >= Math.min(minIsr, replicas.size()); }
+
+  /** A new target is compared with the present list, so retargeting forgets which replicas were original. */
+  void submit(Replicas target, boolean modern) {
+    Replicas fresh = target.minus(replicas);
+    removing = Replicas.of(replicas.minus(target).stream().sorted().toArray());
+    adding = !fresh.isEmpty() ? fresh : modern ? adding : adding.within(target);
+    fresh.stream().forEach(broker -> copied.put(broker, 0.0));
+    replicas = target.plus(removing);
+  }
+
+  /** Drops the added replicas, caught up or not. */
+  void cancel() { settleOn(replicas.minus(adding)); }
+
+  boolean canComplete(boolean modern) {
+    if (!moving() || !hasLeader() || !isr.containsAll(adding) || adding.countIn(removing) > 0) { return false; }
+    return isr.containsAll(target()) || (modern && isr.countIn(target()) >= isr.size() - (isr.countIn(removing) > 0 ? adding.size() : 0));
+  }
+
+  void settleOn(Replicas list) {
+    replicas = list;
+    isr = isr.within(list);
+    elr = elr.within(list);
+    adding = Replicas.NONE;
+    removing = Replicas.NONE;
+    copied.keySet().retainAll(list.toList());
+    stuck.retainAll(list.toList());
+    if (!isr.contains(leader)) { elect(); }
+  }
+
+  void elect() { leader = isr.isEmpty() ? Partition.NO_LEADER : replicas.within(isr).first(); }
+
+  void leaveIsr(int broker, int minIsr, boolean modern) {
+    if (!isr.contains(broker)) { return; }
+    isr = isr.minus(Replicas.of(broker));
+    elr = isr.size() < (modern ? Math.min(minIsr, replicas.size()) : 1) ? elr.plus(Replicas.of(broker)) : elr;
+    if (leader == broker) { elect(); }
+  }
+
+  void joinIsr(int broker, int minIsr) {
+    isr = isr.plus(Replicas.of(broker));
+    copied.remove(broker);
+    elr = accepts(minIsr) ? Replicas.NONE : elr.minus(Replicas.of(broker));
+  }
+
+  /** As a broker describes it: without the move, and on 3.9 with a dead last replica still in the ISR. */
+  Partition described(boolean modern) {
+    return new Partition(id.partition(), leader, replicas, modern || hasLeader() ? isr : elr, Replicas.NONE, Replicas.NONE, modern ? elr : Replicas.NONE, Partition.UNKNOWN_SIZE);
+  }
+
+  @Override
+  public String toString() { return id + " " + replicas + " isr " + isr + " leader " + leader + (moving() ? " +" + adding + " -" + removing : "") + (elr.isEmpty() ? "" : " elr " + elr); }
+}
