@@ -38,8 +38,11 @@ record Advice(String plan, ConnectionOptions connection, Set<Guard> allowed) {
 
   /** The plan that gives topics a replication factor without using some brokers. */
   String planWithout(Collection<Integer> brokers, Collection<String> topics, int factor) {
-    return "kafka-rf plan " + connection.asFlags() + topics.stream().map(topic -> " --topic=" + topic).collect(joining()) + " --replication-factor " + factor + " --exclude-brokers " + brokers.stream().map(String::valueOf).collect(joining(","));
+    return "kafka-rf plan " + connection.asFlags() + topicFlags(topics) + " --replication-factor " + factor + " --exclude-brokers " + brokers.stream().map(String::valueOf).collect(joining(","));
   }
+
+  /** With an equals sign where a name could be taken for a flag. */
+  static String topicFlags(Collection<String> topics) { return topics.stream().map(topic -> " --topic" + (topic.startsWith("-") ? "=" : " ") + Words.shell(topic)).collect(joining()); }
 
   List<String> borrowed(SortedMap<SettingKey, Loan> loans) {
     Map<String, List<String>> owners = new LinkedHashMap<>();
@@ -53,8 +56,10 @@ record Advice(String plan, ConnectionOptions connection, Set<Guard> allowed) {
     return Json.each(loans.entrySet(), loan -> Json.object("setting", loan.getKey().setting().key(), "owner", loan.getKey().owner(), "prior", loan.getValue().prior()));
   }
 
+  List<String> clearing(List<SettingKey> keys) { return clearing(connection, keys); }
+
   /** A command for each topic or broker that deletes these settings. */
-  List<String> clearing(List<SettingKey> keys) {
+  static List<String> clearing(ConnectionOptions connection, List<SettingKey> keys) {
     Map<String, List<String>> byOwner = new LinkedHashMap<>();
     keys.forEach(key -> byOwner.computeIfAbsent((key.setting().isRate() ? "brokers" : "topics") + " --entity-name " + Words.shell(key.owner()), k -> new ArrayList<>()).add(key.setting().key()));
     return byOwner.entrySet().stream().map(each -> "kafka-configs.sh " + connection.asStockFlags() + " --alter --entity-type " + each.getKey() + " --delete-config " + String.join(",", each.getValue())).toList();

@@ -25,7 +25,7 @@ import picocli.CommandLine.Command;
       "Run 'kafka-rf COMMAND --help' for a command's options and examples."
     })
 public final class Main {
-  private static final List<String> COMMANDS = List.of("plan", "execute", "status", "cancel", "rollback", "snapshot");
+  private static final List<String> COMMANDS = List.of("plan", "execute", "status", "cancel", "rollback", "check", "audit", "snapshot");
 
   private Main() {}
 
@@ -82,6 +82,8 @@ public final class Main {
       case "cancel" -> new CancelCommand(terminal);
       case "rollback" -> new RollbackCommand(terminal);
       case "snapshot" -> new SnapshotCommand(terminal);
+      case "check" -> new CheckCommand(terminal);
+      case "audit" -> new AuditCommand(terminal);
       default -> throw new IllegalArgumentException(name);
     };
   }

@@ -3,10 +3,8 @@ package kafkarf.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import kafkarf.model.ClusterState;
 import kafkarf.model.InputException;
-import kafkarf.model.Words;
 import kafkarf.plan.Rules;
 import picocli.CommandLine.Option;
 
@@ -43,18 +41,8 @@ final class PlacementOptions {
 
   /** The rules, once the brokers and sizes that they need are known to be there. */
   Rules rules(ClusterState cluster, boolean fixRacks, int maxDiskPercent) {
-    List<Integer> unknown =
-        Stream.concat(brokerList.stream(), excluded.stream())
-            .filter(id -> !cluster.brokers().contains(id))
-            .distinct()
-            .toList();
-    if (!unknown.isEmpty()) {
-      throw new InputException(
-          "the cluster has no " + Words.brokers(unknown) + ".",
-          "It has "
-              + Words.brokers(cluster.brokers().ids(broker -> true))
-              + ". Check --broker-list and --exclude-brokers.");
-    }
+    cluster.brokers().requireAll(brokerList, "--broker-list");
+    cluster.brokers().requireAll(excluded, "--exclude-brokers");
     if (balance == Rules.Balance.BYTES) {
       requireSizes(cluster, "--balance bytes");
     }

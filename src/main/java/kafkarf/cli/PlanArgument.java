@@ -24,7 +24,6 @@ import kafkarf.model.Proposal;
 import kafkarf.plan.Staging;
 import java.util.function.Supplier;
 import kafkarf.plan.Tally;
-import kafkarf.model.Words;
 import static java.util.Objects.requireNonNull;
 import static kafkarf.model.Words.some;
 /** The PLAN argument: a plan folder, or a bare reassignment file, whose folder is FILE.plan. */
@@ -77,8 +76,7 @@ final class PlanArgument {
       Assignment assignment = requireNonNull(unplanned);
       List<PartitionId> unknown = assignment.targets().keySet().stream().filter(id -> state.partition(id) == null).toList();
       if (!unknown.isEmpty()) { throw new InputException(given + " names " + some(unknown) + ", which the cluster does not have.", "Check the file, and that this is the right cluster."); }
-      List<Integer> strangers = assignment.brokersUnknownTo(state);
-      if (!strangers.isEmpty()) { throw new InputException(given + " names " + Words.brokers(strangers) + ", which the cluster does not have.", "It has " + Words.brokers(state.brokers().ids(broker -> true)) + "."); }
+      state.brokers().requireAll(assignment.brokersUnknownTo(state), given.toString());
       List<Move> moves = assignment.movesOn(state);
       plan = Plan.of(state, moves, Staging.DEFAULT.stages(state, moves));
       Figures figures = Tally.of(state, plan, Broker::up, null);

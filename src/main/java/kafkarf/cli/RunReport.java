@@ -53,6 +53,11 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
     List<String> warnings = new ArrayList<>(Proposals.summarise("Allowed past ", requireNonNull(lifted.get(true))));
     warnings.addAll(Proposals.summarise("Held back by ", requireNonNull(lifted.get(false))));
     grouped(preflight.stalls().stream().collect(Collectors.toMap(Stall::id, Stall::reason))).forEach(line -> warnings.add("Has to wait: " + line + "."));
+    List<PartitionId> exposed = preflight.moves().stream().filter(move -> !orders.limits().holdMinIsr() && !move.dropped().isEmpty()
+        && move.to().size() < requireNonNull(prepared.look().topics().get(move.id().topic())).settings().minIsr()).map(Move::id).toList();
+    if (!exposed.isEmpty()) {
+      warnings.add(some(exposed) + " will have fewer replicas than min.insync.replicas. Kafka 4.4 then keeps the dropped ones as eligible leaders, which can later stop a broker from restarting. --hold-min-isr avoids that.");
+    }
     Set<Integer> unmeasured = new TreeSet<>();
     preflight.moves().forEach(move -> move.added().stream().filter(b -> prepared.look().brokers().isUp(b) && prepared.look().sizes().disk(b) == null).forEach(unmeasured::add));
     if (!unmeasured.isEmpty()) { warnings.add("No disk capacity is reported for " + Words.brokers(unmeasured) + ", so the disk guard does not apply there."); }
@@ -77,7 +82,7 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
       table.row("Window", "at most " + count(limits.maxPartitions(), "partition") + ", " + Words.number(limits.maxPerBroker()) + " per broker");
     }
     if (drops > 0) { table.row("Delete", count(drops, "replica")); }
-    if (!preflight.holds().isEmpty()) { table.row("Hold", "min.insync.replicas of " + some(preflight.holds()) + ", while copying"); }
+    if (!preflight.holds().isEmpty()) { table.row("Hold", "min.insync.replicas of " + some(preflight.holds()) + ", while its partitions move"); }
     if (record != null && !record.borrowed().isEmpty()) { table.row("Put back", count(record.borrowed().size(), "setting") + " borrowed earlier"); }
     List<String> lines = new ArrayList<>(table.lines());
     String title = switch (orders.goal()) { case EXECUTE -> "Execute "; case ROLLBACK -> "Roll back "; case CANCEL -> "Cancel "; };

@@ -1,5 +1,7 @@
 package kafkarf.cli;
 
+import kafkarf.model.Words;
+import static java.util.stream.Collectors.joining;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,6 +55,12 @@ final class SelectionOptions {
 
   boolean given() {
     return all || !topics.isEmpty() || file != null;
+  }
+
+  /** The same selection for a plan command, without --current-rf. */
+  String asFlags() {
+    return (all || !given() ? " --all-topics" : "") + Advice.topicFlags(topics) + (file == null ? "" : " --topics-to-move-json-file " + Words.shell(file.toString()))
+        + excluded.stream().map(term -> " --exclude-topic=" + Words.shell(term)).collect(joining()) + (excludeInternal ? " --exclude-internal" : "");
   }
 
   /** With no topics given, every topic. */

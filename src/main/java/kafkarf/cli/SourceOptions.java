@@ -97,7 +97,7 @@ final class SourceOptions {
                     topic ->
                         topic.settings().minIsrKnown()
                             ? topic
-                            : topic.withSettings(topic.settings().withMinIsr(given))));
+                            : topic.withMinIsr(given)));
   }
 
   /** Its warnings go only to the screen, so that a cluster and its snapshot give the same plan folder. */

@@ -1,5 +1,6 @@
 package kafkarf.cli;
 
+import kafkarf.model.RunRecord;
 import java.util.ArrayDeque;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
@@ -41,6 +42,7 @@ final class StatusCommand extends Subcommand {
   public Integer call() {
     PlanArgument argument = new PlanArgument(path);
     RecordFile store = new RecordFile(argument.folder);
+    RunRecord record = store.load();
     Advice advice = new Advice(argument.toString(), connection, Set.of());
     try (Cluster cluster = connection.connect(this)) {
       Survey survey = new Survey(cluster, Clock.SYSTEM);
@@ -50,7 +52,7 @@ final class StatusCommand extends Subcommand {
       LiveBlock block = new LiveBlock(terminal);
       for (Look earlier = null; ; Clock.SYSTEM.sleep(INTERVAL)) {
         Look look = survey.look(request);
-        Standing standing = Standing.of(plan, store.load(), look, earlier);
+        Standing standing = Standing.of(plan, earlier == null ? record : store.load(), look, earlier);
         samples.addLast(new Sample(look.now(), standing.bytesDone()));
         Sample oldest = samples.size() > LOOKS_FOR_A_RATE ? samples.removeFirst() : samples.getFirst();
         long rate = Math.max(0, standing.bytesDone() - oldest.bytesDone()) * 1000 / Math.max(1, look.now() - oldest.at());

@@ -1,5 +1,6 @@
 package kafkarf.format;
 
+import kafkarf.model.InputException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static kafkarf.model.Words.count;
 
@@ -60,6 +61,15 @@ public final class AssignmentReader {
       reader.rejections.add("the file lists no partitions");
     }
     return new Assignment(reader.targets, reader.rejections, reader.ambiguous, reader.withLogDirs);
+  }
+
+  /** Like {@link #read}, for a file that is being judged: JSON that cannot be read is one more rejection. */
+  public static Assignment readLeniently(Input input) {
+    try {
+      return read(input);
+    } catch (InputException e) {
+      return new Assignment(Map.of(), List.of(e.problem()), true, List.of());
+    }
   }
 
   /** Reads a file as the present state of a cluster. */

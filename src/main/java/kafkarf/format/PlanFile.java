@@ -1,7 +1,6 @@
 package kafkarf.format;
 
 import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * back.
  *
  * @param rounds the round of each stage, in order
- * @param files the SHA-256 digest of each file, by its path in the folder
+ * @param files the digest of each file, by its path in the folder
  * @param source for a plan made from a bare reassignment file, a digest of what that file asks for
  */
 public record PlanFile(
@@ -53,7 +52,7 @@ public record PlanFile(
     files.forEach(
         (path, digest) ->
             identity.append(path.endsWith(".json") ? path + " " + digest + "\n" : ""));
-    return Digest.of(identity.toString().getBytes(UTF_8));
+    return Digest.sha256(identity.toString());
   }
 
   public String write(Proposal proposal) {

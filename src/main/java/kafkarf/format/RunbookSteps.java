@@ -36,9 +36,13 @@ final class RunbookSteps {
       topic_config() { kafka-configs.sh CONNECT --entity-type topics --entity-name "$@" </dev/null; }
       safe_to_change() {
         ROWS=$(kafka-topics.sh CONNECT --describe --topic "^$(printf %s "$1" | sed 's/[.]/[.]/g')\\$" </dev/null) || return 1
-        if printf '%s\\n' "$ROWS" | grep -Eq 'Leader: (none|-1)|[[:space:]]Elr: [0-9]|Adding Replicas'; then
-          echo "STOP: $1 has a partition without a leader, with an ELR or in mid-move. Wait, then repeat this step."; return 1
-        fi
+        printf '%s\\n' "$ROWS" | awk -v also="$2" '
+          /Leader: (none|-1)/ || (also != "" && index($0, also)) { bad = 1 }
+          match($0, /\\tElr: [0-9,]+/) {
+            n = split(substr($0, RSTART + 6, RLENGTH - 6), elr, ","); match($0, /\\tReplicas: [0-9,]+/)
+            for (i = 1; i <= n; i++) if (index("," substr($0, RSTART + 11, RLENGTH - 11) ",", "," elr[i] ",")) bad = 1
+          }
+          END { exit bad }' || { echo "STOP: a partition of $1 has no leader, has a replica in its ELR, or is moving. Wait, then repeat this step."; return 1; }
       }
       record_min_isr() {
         mkdir -p min-isr-before && awk '{print $2}' min-isr-holds.txt | sort -u | while read -r TOPIC; do
@@ -55,7 +59,7 @@ final class RunbookSteps {
       }
       restore_min_isr() {
         awk -v s="$1" '$1 "" == s || $1 == s ".rollback" {print $2}' min-isr-holds.txt | sort -u | while read -r TOPIC; do
-          [ -e "min-isr-before/$TOPIC" ] && safe_to_change "$TOPIC" || return 1
+          [ -e "min-isr-before/$TOPIC" ] && safe_to_change "$TOPIC" "Adding Replicas" || return 1
           OWN=$(own_min_isr "$TOPIC")
           if [ -n "$OWN" ]; then topic_config "$TOPIC" --alter --add-config "min.insync.replicas=$OWN" || return 1
           elif topic_config "$TOPIC" --describe | grep -q '^ *min[.]insync[.]replicas='; then
@@ -97,9 +101,8 @@ final class RunbookSteps {
   }
 
   private void noteHold(String key, String topic, Replicas from, Replicas to, int minIsr) {
-    if (from.size() < minIsr && !from.containsAll(to)) {
-      holds.computeIfAbsent(key, k -> new TreeMap<>()).merge(topic, from.size(), Math::min);
-    }
+    int harmless = Move.harmlessMinIsr(from, to);
+    if (harmless < minIsr) { holds.computeIfAbsent(key, k -> new TreeMap<>()).merge(topic, harmless, Math::min); }
   }
 
   /** Lines of stage, topic and value; empty if nothing has to be held. */
@@ -175,14 +178,11 @@ final class RunbookSteps {
         .text(
             "Some partitions of "
                 + some(topics)
-                + " have fewer replicas than `min.insync.replicas`. They accept `acks=all` writes"
-                + " now, but would refuse them from the moment a copy starts until it catches up."
-                + " So the setting is lowered meanwhile, as `"
-                + HOLDS
-                + "` lists. `kafka-rf --hold-min-isr` does that by itself.")
+                + " have fewer replicas than `min.insync.replicas`, before or after. Such a partition refuses `acks=all` writes from the moment a copy starts until it catches up, and dropping replicas down to it leaves them in Kafka's eligible leader replicas (ELR)."
+            + " So the setting is lowered meanwhile, as `" + HOLDS + "` lists. `kafka-rf --hold-min-isr` does that by itself.")
         .text(
             "With the stock tools, define these functions. They change the setting only while every"
-                + " partition of the topic has a leader and an empty ELR, because changing it at"
+                + " partition of the topic has a leader and no replica in its ELR, because changing it at"
                 + " another time can leave a partition offline.")
         .commands(HOLD_FUNCTIONS)
         .text(

@@ -102,6 +102,14 @@ public final class Brokers {
     return all.stream().filter(which).map(Broker::id).toList();
   }
 
+  /** Refuses ids that the operator gave and the cluster does not have. */
+  public void requireAll(Collection<Integer> given, String whatToCheck) {
+    List<Integer> unknown = given.stream().filter(id -> !contains(id)).distinct().toList();
+    if (!unknown.isEmpty()) {
+      throw new InputException("the cluster has no " + Words.brokers(unknown) + ".", "It has " + Words.brokers(ids(broker -> true)) + ". Check " + whatToCheck + ".");
+    }
+  }
+
   public List<String> rackNames() {
     return rackNames;
   }

@@ -39,14 +39,11 @@ public record Plan(
     }
   }
 
-  /** Whether some copy starts from fewer replicas than its topic's min ISR was. */
+  /** Whether some move calls for holding its topic's min ISR. */
   public boolean needsHold() {
     Map<String, TopicStamp> byName = new HashMap<>(topics);
-    return moves.stream()
-        .anyMatch(
-            move ->
-                move.from().size() < requireNonNull(byName.get(move.id().topic())).minIsr()
-                    && move.copies() > 0);
+    byName.values().removeIf(stamp -> stamp.minIsr() < 2);
+    return !byName.isEmpty() && moves.stream().anyMatch(move -> byName.containsKey(move.id().topic()) && Move.harmlessMinIsr(move.from(), move.to()) < requireNonNull(byName.get(move.id().topic())).minIsr());
   }
 
   /** A plan for this cluster, which must hold every partition that moves. */

@@ -52,6 +52,9 @@ final class Slots {
    */
   private final byte[] worstTier;
 
+  /** Whether partition p keeps its whole list, in its pinned slots. The usual case, and much quicker to work with. */
+  private final boolean[] appendsOnly;
+
   Slots(Brokers brokers, List<Job> jobs, Rules rules) {
     this.brokers = brokers;
     this.jobs = jobs;
@@ -86,6 +89,7 @@ final class Slots {
     }
     firstFree = new int[partitions.length];
     worstTier = new byte[partitions.length];
+    appendsOnly = new boolean[partitions.length];
     broker = new int[start[partitions.length]];
     partitionOf = new int[broker.length];
     for (int p = 0; p < partitions.length; p++) {
@@ -123,6 +127,7 @@ final class Slots {
       }
     }
     firstFree[p] = slot;
+    appendsOnly[p] = slot - start[p] == old.size();
     for (int s = start[p]; s < start[p + 1]; s++) {
       partitionOf[s] = p;
       broker[s] = s < slot ? broker[s] : EMPTY;
@@ -213,8 +218,15 @@ final class Slots {
 
   /** Whether the broker has a replica of the partition today. */
   boolean existed(int p, int b) {
-    return partitions[p].replicas().contains(brokers.idAt(b));
+    if (!appendsOnly[p]) { return partitions[p].replicas().contains(brokers.idAt(b)); }
+    for (int s = start[p]; s < firstFree[p]; s++) {
+      if (broker[s] == b) { return true; }
+    }
+    return false;
   }
+
+  /** Whether the partition has a single replica today, so that its second is free. */
+  boolean isSingle(int p) { return appendsOnly[p] && firstFree[p] == start[p] + 1; }
 
   boolean isFree(int slot) {
     return slot >= firstFree[partitionOf[slot]];
@@ -287,6 +299,10 @@ final class Slots {
    * length.
    */
   int order(int p, int[] out) {
+    if (appendsOnly[p]) {
+      System.arraycopy(broker, start[p], out, 0, start[p + 1] - start[p]);
+      return start[p + 1] - start[p];
+    }
     Replicas old = partitions[p].replicas();
     int size = 0;
     for (int i = 0; i < old.size(); i++) {

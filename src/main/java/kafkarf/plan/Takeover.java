@@ -69,7 +69,7 @@ final class Takeover {
     for (int pass = 0; changed && pass < REORDER_PASSES; pass++) {
       changed = false;
       for (int p = 0; p < slots.partitions.length; p++) {
-        changed |= slots.partitions[p].replicas().size() == 1 && reorder(p);
+        changed |= slots.isSingle(p) && reorder(p);
       }
     }
   }

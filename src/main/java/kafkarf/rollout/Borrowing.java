@@ -1,5 +1,6 @@
 package kafkarf.rollout;
 
+import kafkarf.model.Move;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,6 +30,7 @@ final class Borrowing {
 
   private final Map<String, Long> missingSince = new HashMap<>();
   private final Set<String> unsafeTopics = new HashSet<>();
+  private final Map<String, Boolean> accepting = new HashMap<>();
 
   /** What each setting will be once this step's changes are made. A key is absent where that cannot be told. */
   private final Map<SettingKey, Set<String>> lists = new HashMap<>();
@@ -51,6 +53,7 @@ final class Borrowing {
    * @param keepRates whether more copies are to come, so that idle brokers may as well keep their rates
    */
   void steer(List<Track> moves, boolean keepRates, Look look) {
+    accepting.clear();
     Map<SettingKey, Set<String>> wanted = new LinkedHashMap<>();
     ledger.loans().keySet().stream().sorted().forEach(key -> wanted.put(key, new LinkedHashSet<>()));
     moves.forEach(track -> needs(track, look).forEach((key, needed) -> wanted.computeIfAbsent(key, k -> new LinkedHashSet<>()).addAll(needed)));
@@ -78,14 +81,15 @@ final class Borrowing {
       }
     }
     Topic topic = look.topics().get(name);
-    if (track.copies() && orders.limits().holdMinIsr() && topic != null && track.from.size() < ownMinIsr(topic.name(), look)) {
-      needs.put(new SettingKey(Setting.MIN_ISR, name), List.of(Integer.toString(track.from.size())));
+    int harmless = Move.harmlessMinIsr(track.from, track.to);
+    if (orders.limits().holdMinIsr() && topic != null && harmless < ownMinIsr(name, look) && (track.copies() || acceptsWrites(topic, look))) {
+      needs.put(new SettingKey(Setting.MIN_ISR, name), List.of(Integer.toString(harmless)));
     }
     return needs;
   }
 
   /** The topic with its own min ISR, by the ledger's belief: just after a hold has ended, a look may still show the held value. */
-  Topic own(Topic topic, Look look) { return topic.withSettings(topic.settings().withMinIsr(ownMinIsr(topic.name(), look))); }
+  Topic own(Topic topic, Look look) { return topic.withMinIsr(ownMinIsr(topic.name(), look)); }
 
   private int ownMinIsr(String topic, Look look) {
     SettingKey key = new SettingKey(Setting.MIN_ISR, topic);
@@ -93,12 +97,17 @@ final class Borrowing {
     return Baseline.ownMinIsr(ledger.loans().get(key), believed != null ? believed : look.settings().get(key));
   }
 
+  /** A hold would let a partition that is under min ISR take writes, and could then not end until it recovers. */
+  private boolean acceptsWrites(Topic topic, Look look) {
+    return accepting.computeIfAbsent(topic.name(), name -> topic.partitions().stream().allMatch(own(topic, look)::acceptsAcksAll));
+  }
+
   private void steerRate(SettingKey key, boolean needed, boolean keep, Look look) {
     SettingValue now = ledger.current(key, look);
     if (needed && now != null && toReclaim.remove(key)) { ledger.reclaim(key, look); }
     if (needed && now != null && now.own() != null && !ledger.loans().containsKey(key) && health.usedByOthers(key.broker(), look)) { ledger.adopt(key, now.own()); }
     if (needed || !keep || !orders.limits().throttled()) {
-      SettingValue next = ledger.steerValue(key, needed ? Long.toString(orders.limits().throttle()) : null, value -> true, look);
+      SettingValue next = ledger.steerValue(key, needed ? Long.toString(orders.limits().throttle()) : null, (from, to) -> true, look);
       if (next != null) { values.put(key, next); }
     }
   }
@@ -117,7 +126,7 @@ final class Borrowing {
       if (next != null) { lists.put(key, next); }
     } else {
       String hold = needed.stream().min(Comparator.comparingInt(Integer::parseInt)).orElse(null);
-      SettingValue next = ledger.steerValue(key, hold, value -> mayChangeMinIsr(topic, value, hold == null), look);
+      SettingValue next = ledger.steerValue(key, hold, (now, value) -> mayChangeMinIsr(topic.withMinIsr(Baseline.minIsr(now)), value, hold == null), look);
       if (next != null) { values.put(key, next); }
     }
   }
@@ -127,9 +136,9 @@ final class Borrowing {
    * offline or depends on them. Raising it can also stop writes that are being accepted.
    */
   private boolean mayChangeMinIsr(Topic topic, SettingValue next, boolean puttingBack) {
-    Topic changed = topic.withSettings(topic.settings().withMinIsr(Baseline.minIsr(next)));
+    Topic changed = topic.withMinIsr(Baseline.minIsr(next));
     for (Partition partition : topic.partitions()) {
-      String obstacle = !partition.hasLeader() ? "has no leader" : !partition.elr().isEmpty() ? "has eligible leader replicas"
+      String obstacle = !partition.hasLeader() ? "has no leader" : partition.elr().countIn(partition.replicas()) > 0 ? "has eligible leader replicas"
           : topic.acceptsAcksAll(partition) && !changed.acceptsAcksAll(partition) ? "has too few replicas in sync" : null;
       if (obstacle != null) {
         if (unsafeTopics.add(topic.name())) { events.add(Event.Kind.SETTING, "waiting to change min.insync.replicas of " + topic.name() + ", because " + topic.idOf(partition) + " " + obstacle); }
@@ -149,7 +158,8 @@ final class Borrowing {
       SettingValue value = values.get(key);
       if (list == null && value == null && !(key.setting().isRate() && !look.brokers().isUp(key.broker()))) { return "the " + key + " cannot be read or set"; }
       if (list != null && !list.containsAll(need.getValue())) { return "the " + key + " is full"; }
-      if (key.setting() == Setting.MIN_ISR && value != null && Baseline.minIsr(value) > track.from.size()) { return "min.insync.replicas of " + key.owner() + " cannot be lowered now"; }
+      // A move that only drops replicas goes ahead without its hold: a rollback must not wait for another partition.
+      if (key.setting() == Setting.MIN_ISR && track.copies() && value != null && Baseline.minIsr(value) > track.from.size()) { return "min.insync.replicas of " + key.owner() + " cannot be lowered now"; }
     }
     return null;
   }

@@ -1,5 +1,6 @@
 package kafkarf.rollout;
 
+import java.util.function.BiPredicate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.stream.Collectors;
@@ -10,7 +11,6 @@ import kafkarf.model.Loan;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.Set;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
@@ -72,10 +72,10 @@ final class Ledger {
   /**
    * Steers a single value toward the wanted one or, if that is null, back to what it was.
    *
-   * @param safe whether the setting may be changed to a value now
+   * @param safe whether the setting may be changed from one value to another now
    * @return the setting once the proposed changes are made, or null if that cannot be told
    */
-  @Nullable SettingValue steerValue(SettingKey key, @Nullable String wanted, Predicate<SettingValue> safe, Look look) {
+  @Nullable SettingValue steerValue(SettingKey key, @Nullable String wanted, BiPredicate<SettingValue, SettingValue> safe, Look look) {
     SettingValue now = current(key, look);
     Loan loan = now == null ? loans.get(key) : reviewed(key, now.own(), look);
     if (wanted == null && (loan == null || loan.yielded() || (now != null && Objects.equals(now.own(), loan.prior())))) {
@@ -86,7 +86,7 @@ final class Ledger {
     String prior = loan == null ? now.own() : loan.prior();
     SettingValue next = new SettingValue(wanted == null ? prior : wanted, now.inherited());
     boolean differs = !next.equals(now);
-    if (differs && !safe.test(next)) { return now; }
+    if (differs && !safe.test(now, next)) { return now; }
     boolean ours = loan != null && now.own() != null && loan.ours().contains(now.own());
     if (wanted != null) {
       if (now.own() == null && seenOurs.remove(key)) { events.add(Event.Kind.SETTING, "somebody removed the " + key + "; setting it again"); }

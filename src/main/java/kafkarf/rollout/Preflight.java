@@ -54,7 +54,7 @@ public record Preflight(List<Move> moves, List<PartitionId> cancels, long bytes,
         recreated.add(name);
       } else if (topic != null) {
         SettingKey key = new SettingKey(Setting.MIN_ISR, name);
-        topics.put(name, topic.withSettings(topic.settings().withMinIsr(Baseline.ownMinIsr(record == null ? null : record.loans().get(key), look.settings().get(key)))));
+        topics.put(name, topic.withMinIsr(Baseline.ownMinIsr(record == null ? null : record.loans().get(key), look.settings().get(key))));
       }
     }
     Map<PartitionId, Route> routes = Route.of(plan);
@@ -82,7 +82,7 @@ public record Preflight(List<Move> moves, List<PartitionId> cancels, long bytes,
     if (orders.goal() == Orders.Goal.CANCEL || partition.source().equals(target) || (forward && destination == 0 && !partition.moving())) { return; }
     Move move = new Move(id, partition.source(), target);
     moves.add(move);
-    if (move.copies() > 0 && move.from().size() < topic.settings().minIsr() && orders.limits().holdMinIsr()) { holds.add(id.topic()); }
+    if (Move.harmlessMinIsr(move.from(), move.to()) < topic.settings().minIsr() && orders.limits().holdMinIsr()) { holds.add(id.topic()); }
     Stall stall = Stall.of(id, partition, target, look.brokers(), look.sizes());
     if (stall != null && !cancel) { stalls.add(stall); }
     // A partition without a leader is held back by itself. It is no reason to refuse the others.

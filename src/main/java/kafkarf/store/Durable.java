@@ -11,8 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
+import java.nio.channels.Channels;
+import java.util.zip.CheckedOutputStream;
 import java.util.SplittableRandom;
 import kafkarf.format.Digest;
 
@@ -27,14 +27,14 @@ public final class Durable {
 
   /** Creates a file, forces it to disk, and returns its digest. */
   static String create(Path file, Content content) throws IOException {
-    MessageDigest digest = Digest.start();
+    Digest digest = new Digest();
     try (FileChannel channel =
         FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
       content.writeTo(
-          new DigestOutputStream(java.nio.channels.Channels.newOutputStream(channel), digest));
+          new CheckedOutputStream(Channels.newOutputStream(channel), digest));
       channel.force(false);
     }
-    return Digest.finish(digest);
+    return digest.toString();
   }
 
   static String create(Path file, String text) throws IOException {

@@ -87,8 +87,8 @@ public final class PlanFolder {
     byte[] content = Input.bytesOf(file);
     // Git on Windows may check the files out with other line ends.
     String digest = manifest.files().get(name);
-    if (!Digest.of(content).equals(digest)
-        && !Digest.of(new String(content, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1))
+    if (!Digest.ofFile(content).equals(digest)
+        && !Digest.ofFile(new String(content, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1))
             .equals(digest)) {
       throw new InputException(
           file + " has changed since the plan was written.",

@@ -52,6 +52,7 @@ class FaultsIT extends OnRealBrokers {
         assertThat(topics.settings("own", "inherits")).isEqualTo(before);
         process("rollback %s --yes", plan).expect(0);
         assertThat(topics.layout("own")).isEqualTo("1 2");
+        assertThat(topics.describe("own")).as("no dropped replica is left eligible").allMatch(partition -> partition.elr().isEmpty());
         own.assertNothingLost();
         inherits.assertNothingLost();
         assertThat(own.refused() + inherits.refused()).isZero();
@@ -151,7 +152,7 @@ class FaultsIT extends OnRealBrokers {
       cluster.stop(4);
       assertThat(process("rollback %s --yes --max-wait 1s", file).expect(4).out()).contains("Waiting t-0: broker 4 is down");
       assertThat(topics.layout("t")).isEqualTo("1,4,2 2,3 1,2");
-      assertThat(live("status %s", lower).out()).contains("--topic=lowered --replication-factor 2 --exclude-brokers 4");
+      assertThat(live("status %s", lower).out()).contains("--topic lowered --replication-factor 2 --exclude-brokers 4");
       assertThat(live("cancel %s --yes", copy).expect(4).out()).contains("cannot be put back yet", "of broker 4");
 
       cluster.startAll();

@@ -311,10 +311,14 @@ public final class LocalCluster implements AutoCloseable {
 
   /** Starts whichever nodes are stopped. */
   public void startAll() {
-    List<Integer> stopped =
-        ports.keySet().stream().filter(id -> id > 0 && !running.containsKey(id)).toList();
+    if (!running.containsKey(CONTROLLER)) {
+      // A broker that starts while the controller is still recovering can fail to register.
+      launch(CONTROLLER);
+      Wait.until("the controller answers", () -> admin.listPartitionReassignments().reassignments().get() != null);
+    }
+    List<Integer> stopped = brokers().stream().filter(id -> !running.containsKey(id) || !running.get(id).isAlive()).toList();
     stopped.forEach(this::launch);
-    stopped.stream().filter(id -> id != CONTROLLER).forEach(this::awaitUp);
+    stopped.forEach(this::awaitUp);
   }
 
   @Override

@@ -16,7 +16,7 @@ public final class StockTools {
               "org.apache.kafka.tools.reassign.ReassignPartitionsCommand",
           "kafka-topics.sh", "org.apache.kafka.tools.TopicCommand",
           "kafka-log-dirs.sh", "org.apache.kafka.tools.LogDirsCommand",
-          "kafka-configs.sh", "kafka.admin.ConfigCommand");
+          "kafka-configs.sh", "org.apache.kafka.tools.ConfigCommand");
 
   private StockTools() {}
 

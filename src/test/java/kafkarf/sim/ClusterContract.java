@@ -128,6 +128,21 @@ public abstract class ClusterContract {
   }
 
   @Test
+  void loweringBelowMinIsrLeavesTheDroppedReplicasEligibleUntilMinIsrChanges() {
+    create(Replicas.of(1, 2), 0);
+    SettingKey minIsr = new SettingKey(Setting.MIN_ISR, "t");
+    set(minIsr, "2");
+    submit(1);
+    awaitRest(1);
+    try {
+      await("the ELR shows", () -> partition().elr().equals(modern() ? Replicas.of(2) : Replicas.NONE));
+    } finally {
+      set(minIsr, "1");
+    }
+    await("the ELR is empty", () -> partition().elr().isEmpty());
+  }
+
+  @Test
   void aRequestIsAnsweredPartitionByPartitionAndDroppingTheLeaderElectsTheFirst() {
     create(Replicas.of(1, 2, 3), 0);
     PartitionId absent = new PartitionId("t", 7);

@@ -133,7 +133,7 @@ final class Mischief {
     log.accept("the faults stop");
     cluster.racks.keySet().forEach(cluster::start);
     cluster.fullDisks.clear();
-    cluster.partitions().stream().filter(partition -> !partition.hasLeader() && partition.elr.isEmpty()).forEach(partition -> partition.elr = partition.replicas.minus(partition.adding));
+    cluster.partitions().stream().filter(partition -> !partition.hasLeader() && partition.elr.countIn(partition.replicas) == 0).forEach(partition -> partition.elr = partition.replicas.minus(partition.adding));
     referee.disturbedEverything();
   }
 

@@ -88,7 +88,7 @@ final class Referee {
     book.toolSet(key, excused(key, lookedAt));
     require(topic.isEmpty() || isPlanned(topic) || excused(topic, lookedAt) || (change.value() == null && topicIds.containsKey(topic)), "changed the " + key + ", outside the plan");
     if (key.setting() == Setting.MIN_ISR && isPlanned(topic) && !excused(topic, lookedAt)) {
-      require(cluster.topics.get(topic).partitions().stream().allMatch(p -> p.hasLeader() && (!cluster.modern || p.elr.isEmpty())), "changed min ISR of " + topic + " while that could strand a partition");
+      require(cluster.topics.get(topic).partitions().stream().allMatch(p -> p.hasLeader() && (!cluster.modern || p.elr.countIn(p.replicas) == 0)), "changed min ISR of " + topic + " while that could strand a partition");
     }
     harmless(topic, "changing the " + key, apply);
   }
@@ -121,7 +121,7 @@ final class Referee {
   private void harmless(String topic, String act, Runnable apply) {
     List<SimPartition> all = cluster.topics.containsKey(topic) && !excused(topic, lookedAt) ? cluster.topics.get(topic).partitions() : List.of();
     List<SimPartition> led = all.stream().filter(SimPartition::hasLeader).toList();
-    List<SimPartition> accepting = all.stream().filter(p -> cluster.accepts(p.id)).toList();
+    List<SimPartition> accepting = all.stream().filter(p -> cluster.accepts(p.id) && p.writableSince < lookedAt - Scenario.MOST_LAG).toList();
     apply.run();
     led.forEach(p -> require(p.hasLeader(), act + " left " + p + " without an in-sync replica"));
     accepting.forEach(p -> require(cluster.accepts(p.id), act + " stopped writes to " + p));

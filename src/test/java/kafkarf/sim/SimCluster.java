@@ -156,7 +156,7 @@ public final class SimCluster implements Cluster, Clock {
   }
 
   private void catchUp(SimPartition partition) {
-    Replicas candidates = partition.elr.filter(broker -> !down.contains(broker));
+    Replicas candidates = partition.elr.within(partition.replicas).filter(broker -> !down.contains(broker));
     if (!partition.hasLeader() && !candidates.isEmpty()) {
       partition.joinIsr(candidates.first(), Integer.MAX_VALUE);
       partition.elect();
@@ -164,6 +164,7 @@ public final class SimCluster implements Cluster, Clock {
     }
     for (int broker : partition.hasLeader() ? partition.replicas.minus(partition.isr).toList() : List.<Integer>of()) {
       if (!down.contains(broker) && !partition.stuck.contains(broker) && partition.copied.getOrDefault(broker, Double.MAX_VALUE) >= partition.size - 1) {
+        partition.writableSince = accepts(partition.id) ? partition.writableSince : now;
         partition.joinIsr(broker, minIsr(partition.id.topic()));
         touch(partition);
       }
@@ -175,7 +176,7 @@ public final class SimCluster implements Cluster, Clock {
   private void completeIfReady(SimPartition partition) {
     if (partition.canComplete(modern)) {
       completing.accept(partition);
-      partition.settleOn(partition.target());
+      partition.complete(minIsr(partition.id.topic()), modern);
       touch(partition);
     }
   }
@@ -274,7 +275,7 @@ public final class SimCluster implements Cluster, Clock {
 
   @Override
   public Map<PartitionId, Failure> cancel(Set<PartitionId> partitions) {
-    return each(partitions, partition -> partition.moving() && !partition.isr.minus(partition.adding).isEmpty(), SimPartition::cancel);
+    return each(partitions, partition -> partition.moving() && !partition.described(modern).isr().minus(partition.adding).isEmpty(), SimPartition::cancel);
   }
 
   @Override

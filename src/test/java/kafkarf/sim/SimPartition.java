@@ -17,6 +17,9 @@ final class SimPartition {
   Replicas removing = Replicas.NONE;
   int leader;
 
+  /** When it last went from refusing writes to accepting them. */
+  long writableSince = Long.MIN_VALUE;
+
   /** The replicas that may lead again: out of the ISR, but known to hold every committed record. */
   Replicas elr = Replicas.NONE;
 
@@ -59,7 +62,15 @@ final class SimPartition {
     return isr.containsAll(target()) || (modern && isr.countIn(target()) >= isr.size() - (isr.countIn(removing) > 0 ? adding.size() : 0));
   }
 
-  void settleOn(Replicas list) {
+  /** With fewer in sync than min ISR, Kafka 4.4 keeps even the replicas that it drops as eligible leaders. */
+  void complete(int minIsr, boolean modern) {
+    Replicas dropped = isr.within(removing);
+    int needed = Math.min(minIsr, replicas.size());
+    settleOn(target());
+    elr = isr.size() >= needed ? Replicas.NONE : modern ? elr.plus(dropped) : elr;
+  }
+
+  private void settleOn(Replicas list) {
     replicas = list;
     isr = isr.within(list);
     elr = elr.within(list);

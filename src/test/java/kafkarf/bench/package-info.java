@@ -1,0 +1,2 @@
+/** What scripts/benchmark runs. Nothing here is a test. */
+package kafkarf.bench;

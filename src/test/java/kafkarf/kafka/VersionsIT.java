@@ -1,0 +1,61 @@
+package kafkarf.kafka;
+
+import kafkarf.lab.Child;
+import kafkarf.lab.LocalCluster;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import kafkarf.model.Setting;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Timeout;
+import kafkarf.lab.Tool;
+import kafkarf.lab.Topics;
+import kafkarf.lab.Traffic;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+/** mvn verify -Pversions */
+@Tag("versions")
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
+class VersionsIT {
+  @TempDir Path plan;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2.8.2", "3.9.1", "4.4.0"})
+  void aThrottledRaiseIsCancelledFinishedAndRolledBackWithABrokerDownForPartOfIt(String version) {
+    try (LocalCluster cluster = Releases.start(version)) {
+      Topics topics = Topics.of(cluster);
+      String connect = " %s --bootstrap-server " + cluster.bootstrap();
+      topics.create("t", "1 2 3");
+      topics.fill("t", 12_000_000);
+      topics.set(Topics.broker(1), Setting.LEADER_RATE.key(), "77000000");
+      topics.set(Topics.topic("t"), Setting.LEADER_REPLICAS.key(), "9:9");
+      var before = topics.settings("t");
+      Tool.run("plan --topic t --replication-factor 3 --max-disk-percent 100 --out" + connect, plan).expect(0);
+
+      try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
+        try (Child run = Tool.start("execute --yes --max-disk-percent 100 --throttle 1000" + connect, plan)) {
+          run.awaitOutput("3 moving");
+          cluster.stop(4);
+          run.awaitOutput("broker 4 is down");
+          assertThat(topics.moving()).as("the throttle holds the copies back").hasSize(3);
+          assertThat(Tool.run("cancel --yes" + connect, plan).expect(4).out()).contains("cannot be put back yet");
+          run.await().expect(4);
+        }
+        topics.awaitLayout("t", "1 2 3");
+        cluster.startAll();
+        Tool.run("cancel --yes" + connect, plan).expect(0);
+        assertThat(topics.settings("t")).isEqualTo(before);
+
+        Tool.run("execute --yes --throttle 20MB" + connect, plan).expect(0);
+        assertThat(topics.lists("t")).isEqualTo(Tool.lists(plan.resolve("reassignment.json")));
+        cluster.stop(4);
+        Tool.run("rollback --yes" + connect, plan).expect(0);
+        cluster.startAll();
+        assertThat(topics.layout("t")).isEqualTo("1 2 3");
+        assertThat(topics.settings("t")).isEqualTo(before);
+        traffic.assertNothingLost();
+      }
+    }
+  }
+}

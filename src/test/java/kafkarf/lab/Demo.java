@@ -1,0 +1,84 @@
+package kafkarf.lab;
+
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import kafkarf.model.Words;
+import static org.assertj.core.api.Assertions.assertThat;
+/** scripts/demo: raises and rolls back topics on a real local cluster, under a live producer. */
+public final class Demo {
+  private static volatile boolean stopping;
+
+  private final Path launcher;
+  private final LocalCluster cluster;
+
+  private Demo(Path launcher, LocalCluster cluster) {
+    this.launcher = launcher;
+    this.cluster = cluster;
+  }
+
+  public static void main(String[] args) {
+    boolean keep = List.of(args).equals(List.of("--keep"));
+    if (args.length > 0 && !keep) {
+      System.err.println("usage: scripts/demo [--keep]\n  --keep  leave the cluster running afterwards, until Ctrl-C");
+      System.exit(2);
+    }
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+      stopping = true;
+      ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
+    }));
+    say("Starting a controller and four brokers in three racks, on loopback");
+    try (LocalCluster cluster = new LocalCluster(LocalCluster.Spec.current(LocalCluster.IMPATIENT))) {
+      Demo demo = new Demo(Path.of(System.getProperty("project.root"), "scripts", "kafka-rf"), cluster);
+      demo.tour();
+      if (keep) { demo.keep(); }
+      say("Stopping the cluster and deleting its files");
+    } catch (RuntimeException | AssertionError e) {
+      // Ctrl-C reaches the brokers too, so whatever was going on fails.
+      if (!stopping) { throw e; }
+    }
+  }
+
+  private void tour() {
+    say("Creating and filling three topics");
+    Topics topics = Topics.of(cluster);
+    topics.create("orders", "1 2 3 4 1 2", Map.of("min.insync.replicas", "2"));
+    topics.create("clicks", "1 2 3 4");
+    topics.create("payments", "1,2 2,3 3,4");
+    topics.fill("orders", 12_000_000, 4_000_000, 8_000_000);
+    topics.fill("clicks", 20_000_000, 10_000_000);
+    topics.fill("payments", 2_000_000);
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "orders")) {
+      say("A producer is now writing to orders with acks=all");
+      run(1, "audit");
+      run(0, "plan --all-topics --replication-factor 3 --max-disk-percent 100 --out plan");
+      run(0, "execute plan --throttle 6MB --hold-min-isr --max-disk-percent 100 --yes");
+      run(0, "status plan");
+      run(0, "rollback plan --yes");
+      say("All " + traffic.assertNothingLost() + " acknowledged records were read back, in order. Writes refused: " + traffic.refused());
+    }
+  }
+
+  private void run(int expectedExit, String line) {
+    String whole = line + " --bootstrap-server " + address();
+    say("$ kafka-rf " + whole);
+    List<String> command = new ArrayList<>(List.of(launcher.toString()));
+    command.addAll(List.of(Tool.words(whole)));
+    assertThat(Jvm.await(Disks.unchecked(() -> new ProcessBuilder(command).directory(cluster.folder().toFile()).inheritIO().start()))).as("exit code").isEqualTo(expectedExit);
+  }
+
+  private void keep() {
+    say("The cluster stays up until you press Ctrl-C. In another terminal, try:");
+    String plan = Words.shell(cluster.folder().resolve("mine").toString());
+    for (String line : List.of("audit --lose-racks a", "plan --topic clicks --replication-factor 3 --step --out " + plan, "execute " + plan + " --throttle 1MB", "status " + plan + " --watch", "cancel " + plan, "rollback " + plan)) {
+      System.out.println("  " + Words.shell(launcher.toString()) + " " + line + " --bootstrap-server " + address());
+    }
+    new CompletableFuture<Void>().join();
+  }
+
+  private String address() { return cluster.bootstrap().split(",", -1)[0]; }
+
+  private static void say(String text) { System.out.println("\n== " + text); }
+}
