@@ -25,7 +25,11 @@ class ArchitectureTest {
         "cli: kafkarf.. picocli..",
         "store: kafkarf.run kafkarf.format",
         "format: com.fasterxml.jackson..",
-        "kafka: kafkarf.run org.apache.kafka..", "run: kafkarf.rollout", "audit: kafkarf.plan kafkarf.guard", "rollout: kafkarf.guard", "plan: kafkarf.model",
+        "kafka: kafkarf.run org.apache.kafka..",
+        "run: kafkarf.rollout",
+        "audit: kafkarf.plan kafkarf.guard",
+        "rollout: kafkarf.guard",
+        "plan: kafkarf.model",
         "guard: kafkarf.model",
         "model: kafkarf.model"
       })

@@ -1,24 +1,26 @@
 package kafkarf.audit;
 
-import kafkarf.model.Brokers;
-import kafkarf.model.ClusterState;
 import java.util.Comparator;
-import kafkarf.model.Figures;
 import java.util.IntSummaryStatistics;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Figures;
 import kafkarf.model.Partition;
-import kafkarf.plan.Selection;
 import kafkarf.model.Survival;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
+import kafkarf.plan.Selection;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a cluster survives, and what to change.
  *
  * @param topics worst first
  * @param whole the weakest of the topics by each measure; null if there are none
  */
-public record Audit(List<Resilience> topics, @Nullable Resilience whole, int partitions, List<Finding> findings) {
+public record Audit(
+    List<Resilience> topics, @Nullable Resilience whole, int partitions, List<Finding> findings) {
 
   /**
    * What a topic's weakest partition survives.
@@ -26,46 +28,111 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, int par
    * @param assigned if every replica were in sync
    * @param today with the ISR as it is
    */
-  public record Resilience(String topic, int partitions, Figures.Range replicationFactor, TopicSettings settings, Survival assigned, Survival today) {}
+  public record Resilience(
+      String topic,
+      int partitions,
+      Figures.Range replicationFactor,
+      TopicSettings settings,
+      Survival assigned,
+      Survival today) {}
 
-  /** Advice on partition counts: whether to give it, and how many consumers a group has (0 if unknown). */
+  /**
+   * Advice on partition counts: whether to give it, and how many consumers a group has (0 if
+   * unknown).
+   */
   public record Options(boolean advisePartitions, int consumers) {}
 
-  private static final Comparator<Survival> WEAKEST = Comparator.comparingInt(Survival::brokers).thenComparingInt(Survival::brokersAcksAll).thenComparingInt(Survival::racks).thenComparingInt(Survival::racksAcksAll);
+  private static final Comparator<Survival> WEAKEST =
+      Comparator.comparingInt(Survival::brokers)
+          .thenComparingInt(Survival::brokersAcksAll)
+          .thenComparingInt(Survival::racks)
+          .thenComparingInt(Survival::racksAcksAll);
 
   /** Audits some of a cluster's topics, which may have only some of their partitions. */
   public static Audit of(ClusterState cluster, List<Topic> selected, Options options) {
-    List<Resilience> topics = selected.stream().map(topic -> resilience(topic, cluster.brokers())).toList();
+    List<Resilience> topics =
+        selected.stream().map(topic -> resilience(topic, cluster.brokers())).toList();
     Findings findings = new Findings();
     new HealthChecks(cluster, findings).run(selected);
     new SettingChecks(cluster, findings).run(selected);
     new LayoutChecks(cluster, findings).run(selected);
-    if (options.advisePartitions()) { PartitionAdvice.add(cluster, selected, options.consumers(), findings); }
-    Resilience whole = topics.stream().reduce((a, b) -> new Resilience("", a.partitions() + b.partitions(),
-        new Figures.Range(Math.min(a.replicationFactor().low(), b.replicationFactor().low()), Math.max(a.replicationFactor().high(), b.replicationFactor().high())),
-        TopicSettings.UNKNOWN, a.assigned().worst(b.assigned()), a.today().worst(b.today()))).orElse(null);
-    return new Audit(topics.stream().sorted(Comparator.comparing(Resilience::today, WEAKEST).thenComparing(Resilience::assigned, WEAKEST)).toList(), whole, whole == null ? 0 : whole.partitions(), findings.worstFirst());
+    if (options.advisePartitions()) {
+      PartitionAdvice.add(cluster, selected, options.consumers(), findings);
+    }
+    Resilience whole =
+        topics.stream()
+            .reduce(
+                (a, b) ->
+                    new Resilience(
+                        "",
+                        a.partitions() + b.partitions(),
+                        new Figures.Range(
+                            Math.min(a.replicationFactor().low(), b.replicationFactor().low()),
+                            Math.max(a.replicationFactor().high(), b.replicationFactor().high())),
+                        TopicSettings.UNKNOWN,
+                        a.assigned().worst(b.assigned()),
+                        a.today().worst(b.today())))
+            .orElse(null);
+    return new Audit(
+        topics.stream()
+            .sorted(
+                Comparator.comparing(Resilience::today, WEAKEST)
+                    .thenComparing(Resilience::assigned, WEAKEST))
+            .toList(),
+        whole,
+        whole == null ? 0 : whole.partitions(),
+        findings.worstFirst());
   }
 
   /** The topics and partitions that a selection covers. Those being deleted are left out. */
   public static List<Topic> select(ClusterState cluster, Selection selection) {
-    return selection.resolve(cluster).stream().map(Selection.Selected::topic).filter(topic -> !topic.settings().markedForDeletion())
-        .map(topic -> selection.currentRf() == 0 ? topic : new Topic(topic.name(), topic.id(), topic.partitions().stream().filter(selection::includes).toList(), topic.settings())).toList();
+    return selection.resolve(cluster).stream()
+        .map(Selection.Selected::topic)
+        .filter(topic -> !topic.settings().markedForDeletion())
+        .map(
+            topic ->
+                selection.currentRf() == 0
+                    ? topic
+                    : new Topic(
+                        topic.name(),
+                        topic.id(),
+                        topic.partitions().stream().filter(selection::includes).toList(),
+                        topic.settings()))
+        .toList();
   }
 
   private static Resilience resilience(Topic topic, Brokers brokers) {
     Survival assigned = Survival.UNLIMITED;
     Survival today = Survival.UNLIMITED;
     for (Partition partition : topic.partitions()) {
-      assigned = assigned.worst(Survival.of(partition.source(), topic.settings().effectiveMinIsr(partition.source().size()), brokers));
-      today = today.worst(Survival.of(partition.inSync(), topic.settings().effectiveMinIsr(partition.replicas().size()), brokers));
+      assigned =
+          assigned.worst(
+              Survival.of(
+                  partition.source(),
+                  topic.settings().effectiveMinIsr(partition.source().size()),
+                  brokers));
+      today =
+          today.worst(
+              Survival.of(
+                  partition.inSync(),
+                  topic.settings().effectiveMinIsr(partition.replicas().size()),
+                  brokers));
     }
-    return new Resilience(topic.name(), topic.partitions().size(), factorOf(topic), topic.settings(), assigned, today);
+    return new Resilience(
+        topic.name(),
+        topic.partitions().size(),
+        factorOf(topic),
+        topic.settings(),
+        assigned,
+        today);
   }
 
   /** Replicas that are still being added do not count. */
   static Figures.Range factorOf(Topic topic) {
-    IntSummaryStatistics sizes = topic.partitions().stream().mapToInt(partition -> partition.source().size()).summaryStatistics();
+    IntSummaryStatistics sizes =
+        topic.partitions().stream()
+            .mapToInt(partition -> partition.source().size())
+            .summaryStatistics();
     return new Figures.Range(sizes.getMin(), sizes.getMax());
   }
 }

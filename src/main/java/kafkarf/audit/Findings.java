@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+
 /** Collects findings, merging those with the same name and reason. */
 final class Findings {
   private record Key(String name, Finding.Severity severity, String noun, String why) {}
@@ -13,13 +14,24 @@ final class Findings {
   private final Map<Key, Finding> found = new LinkedHashMap<>();
 
   /** Adds subjects to a finding. With no subjects there is nothing to report. */
-  void add(String name, Finding.Severity severity, String noun, Collection<?> subjects, String why, Finding.Remedy... remedies) {
+  void add(
+      String name,
+      Finding.Severity severity,
+      String noun,
+      Collection<?> subjects,
+      String why,
+      Finding.Remedy... remedies) {
     if (!subjects.isEmpty()) {
-      Finding finding = found.computeIfAbsent(new Key(name, severity, noun, why), key -> new Finding(name, severity, noun, new ArrayList<>(), why, new ArrayList<>()));
+      Finding finding =
+          found.computeIfAbsent(
+              new Key(name, severity, noun, why),
+              key -> new Finding(name, severity, noun, new ArrayList<>(), why, new ArrayList<>()));
       subjects.forEach(subject -> finding.subjects().add(subject.toString()));
       finding.remedies().addAll(List.of(remedies));
     }
   }
 
-  List<Finding> worstFirst() { return found.values().stream().sorted(Comparator.comparing(Finding::severity)).toList(); }
+  List<Finding> worstFirst() {
+    return found.values().stream().sorted(Comparator.comparing(Finding::severity)).toList();
+  }
 }

@@ -1,27 +1,29 @@
 package kafkarf.audit;
 
-import java.util.BitSet;
-import kafkarf.model.Broker;
-import kafkarf.model.Brokers;
-import kafkarf.plan.Cautions;
-import kafkarf.model.ClusterState;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Map;
-import kafkarf.model.Partition;
-import kafkarf.model.PartitionId;
-import kafkarf.model.Topic;
-import java.util.TreeMap;
-import kafkarf.model.Words;
-import static kafkarf.model.Words.count;
 import static java.util.Objects.requireNonNull;
 import static kafkarf.audit.Finding.Severity.INFO;
 import static kafkarf.audit.Finding.Severity.WARNING;
+import static kafkarf.model.Words.count;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Topic;
+import kafkarf.model.Words;
+import kafkarf.plan.Cautions;
 
 /** Findings about where replicas are, and how many. */
 record LayoutChecks(ClusterState cluster, Findings findings) {
   private static final int PARTITIONS_PER_CLUSTER = 200_000;
-  private static final String OLD_GUIDANCE = " That is ZooKeeper-era guidance; KRaft clusters can hold more.";
+  private static final String OLD_GUIDANCE =
+      " That is ZooKeeper-era guidance; KRaft clusters can hold more.";
 
   void run(List<Topic> topics) {
     if (cluster.brokers().rackNames().size() > 1) {
@@ -34,21 +36,54 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
   private void sharedRacks(List<Topic> topics) {
     Brokers brokers = cluster.brokers();
     int[] leastSkews = brokers.leastRackSkews(Broker::up);
-    Map<Integer, List<PartitionId>> byFactor = HealthChecks.where(topics, (topic, p) -> !p.moving() && !brokers.isBestSpread(p.replicas(), leastSkews)).stream()
-        .collect(Collectors.groupingBy(id -> requireNonNull(cluster.partition(id)).replicas().size(), TreeMap::new, Collectors.toList()));
-    byFactor.forEach((factor, ids) -> findings.add("shared-rack", WARNING, "partition", ids, "Replicas share a rack needlessly, so losing that rack costs more copies than it has to.",
-        new Finding.Replan(ids.stream().map(PartitionId::topic).distinct().toList(), factor, factor, true)));
+    Map<Integer, List<PartitionId>> byFactor =
+        HealthChecks.where(
+                topics,
+                (topic, p) -> !p.moving() && !brokers.isBestSpread(p.replicas(), leastSkews))
+            .stream()
+            .collect(
+                Collectors.groupingBy(
+                    id -> requireNonNull(cluster.partition(id)).replicas().size(),
+                    TreeMap::new,
+                    Collectors.toList()));
+    byFactor.forEach(
+        (factor, ids) ->
+            findings.add(
+                "shared-rack",
+                WARNING,
+                "partition",
+                ids,
+                "Replicas share a rack needlessly, so losing that rack costs more copies than it"
+                    + " has to.",
+                new Finding.Replan(
+                    ids.stream().map(PartitionId::topic).distinct().toList(),
+                    factor,
+                    factor,
+                    true)));
   }
 
   private void emptyRacks(List<Topic> topics) {
     Brokers brokers = cluster.brokers();
     int racks = brokers.rackNames().size();
-    List<PartitionId> uncovered = HealthChecks.where(topics, (topic, p) -> {
-      BitSet covered = new BitSet();
-      for (int i = 0; i < p.replicas().size(); i++) { covered.set(brokers.rackOf(p.replicas().get(i))); }
-      return covered.nextClearBit(0) < racks;
-    });
-    findings.add("rack-without-replica", INFO, "partition", uncovered, "Some of the " + racks + " racks hold no replica, so consumers there cannot fetch from one in their own rack.");
+    List<PartitionId> uncovered =
+        HealthChecks.where(
+            topics,
+            (topic, p) -> {
+              BitSet covered = new BitSet();
+              for (int i = 0; i < p.replicas().size(); i++) {
+                covered.set(brokers.rackOf(p.replicas().get(i)));
+              }
+              return covered.nextClearBit(0) < racks;
+            });
+    findings.add(
+        "rack-without-replica",
+        INFO,
+        "partition",
+        uncovered,
+        "Some of the "
+            + racks
+            + " racks hold no replica, so consumers there cannot fetch from one in their own"
+            + " rack.");
   }
 
   private void sizes() {
@@ -56,12 +91,31 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     int[] replicas = new int[brokers.size()];
     for (Topic topic : cluster.topics()) {
       for (Partition partition : topic.partitions()) {
-        for (int i = 0; i < partition.replicas().size(); i++) { replicas[brokers.indexOf(partition.replicas().get(i))]++; }
+        for (int i = 0; i < partition.replicas().size(); i++) {
+          replicas[brokers.indexOf(partition.replicas().get(i))]++;
+        }
       }
     }
-    findings.add("broker-replicas", INFO, "broker", brokers.ids(broker -> replicas[brokers.indexOf(broker.id())] > Cautions.REPLICAS_PER_BROKER), "More than " + Words.number(Cautions.REPLICAS_PER_BROKER) + " replicas on one broker." + OLD_GUIDANCE);
+    findings.add(
+        "broker-replicas",
+        INFO,
+        "broker",
+        brokers.ids(
+            broker -> replicas[brokers.indexOf(broker.id())] > Cautions.REPLICAS_PER_BROKER),
+        "More than "
+            + Words.number(Cautions.REPLICAS_PER_BROKER)
+            + " replicas on one broker."
+            + OLD_GUIDANCE);
     if (cluster.partitionCount() > PARTITIONS_PER_CLUSTER) {
-      findings.add("cluster-partitions", INFO, "cluster", List.of(count(cluster.partitionCount(), "partition")), "More than " + Words.number(PARTITIONS_PER_CLUSTER) + " partitions in one cluster." + OLD_GUIDANCE);
+      findings.add(
+          "cluster-partitions",
+          INFO,
+          "cluster",
+          List.of(count(cluster.partitionCount(), "partition")),
+          "More than "
+              + Words.number(PARTITIONS_PER_CLUSTER)
+              + " partitions in one cluster."
+              + OLD_GUIDANCE);
     }
   }
 }

@@ -1,25 +1,31 @@
 package kafkarf.audit;
 
-import java.util.ArrayList;
-import kafkarf.model.Broker;
-import kafkarf.model.ClusterState;
-import kafkarf.model.Figures;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.SortedMap;
-import kafkarf.model.Topic;
-import java.util.TreeMap;
-import static kafkarf.model.Words.count;
 import static kafkarf.audit.Finding.Severity.ERROR;
 import static kafkarf.audit.Finding.Severity.INFO;
 import static kafkarf.audit.Finding.Severity.WARNING;
+import static kafkarf.model.Words.count;
 
-/** Findings about replication factors and min ISR. The advice is 3 and 2, and never more replicas than there are brokers up. */
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import kafkarf.model.Broker;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Figures;
+import kafkarf.model.Topic;
+
+/**
+ * Findings about replication factors and min ISR. The advice is 3 and 2, and never more replicas
+ * than there are brokers up.
+ */
 final class SettingChecks {
   private static final int RECOMMENDED = 3;
   private static final int MOST_USEFUL = 4;
-  private static final String AT_RF = "min.insync.replicas is not below the replication factor, so one restart stops acks=all writes.";
+  private static final String AT_RF =
+      "min.insync.replicas is not below the replication factor, so one restart stops acks=all"
+          + " writes.";
 
   private final Findings findings;
   private final int brokersUp;
@@ -38,28 +44,83 @@ final class SettingChecks {
     SortedMap<Integer, List<String>> tight = new TreeMap<>();
     for (Topic topic : topics) {
       Figures.Range factor = Audit.factorOf(topic);
-      IntStream factors = factor.low() == factor.high() ? IntStream.of(factor.low()) : topic.partitions().stream().mapToInt(p -> p.source().size()).distinct();
+      IntStream factors =
+          factor.low() == factor.high()
+              ? IntStream.of(factor.low())
+              : topic.partitions().stream().mapToInt(p -> p.source().size()).distinct();
       factors.forEach(each -> add(byFactor, each, topic));
-      if (factor.low() != factor.high()) { add(mixed, Math.min(brokersUp, Math.max(advised, factor.high())), topic); }
-      if (Topic.isInternal(topic.name()) && factor.low() < RECOMMENDED) { add(internal, factor.low(), topic); }
+      if (factor.low() != factor.high()) {
+        add(mixed, Math.min(brokersUp, Math.max(advised, factor.high())), topic);
+      }
+      if (Topic.isInternal(topic.name()) && factor.low() < RECOMMENDED) {
+        add(internal, factor.low(), topic);
+      }
       minIsr(topic, factor.low(), tight);
     }
     byFactor.forEach(this::factor);
-    mixed.forEach((target, names) -> findings.add("rf-mixed", WARNING, "topic", names, "The replication factor differs between partitions, as after a change that was left half done.", new Finding.Replan(names, 0, target, false)));
-    internal.forEach((now, names) -> findings.add("internal-rf", WARNING, "topic", names, "Consumer groups and transactions across the cluster depend on internal topics." + shortage(), raise(names, 0, now)));
-    tight.forEach((target, names) -> findings.add("min-isr-at-rf", WARNING, "topic", names, AT_RF, new Finding.Replan(names, 0, target, false)));
-    findings.add("min-isr-unknown", INFO, "topic", topics.stream().filter(topic -> !topic.settings().minIsrKnown()).map(Topic::name).toList(), "The input does not show min.insync.replicas, so 1 is assumed. --min-isr N supplies it.");
+    mixed.forEach(
+        (target, names) ->
+            findings.add(
+                "rf-mixed",
+                WARNING,
+                "topic",
+                names,
+                "The replication factor differs between partitions, as after a change that was left"
+                    + " half done.",
+                new Finding.Replan(names, 0, target, false)));
+    internal.forEach(
+        (now, names) ->
+            findings.add(
+                "internal-rf",
+                WARNING,
+                "topic",
+                names,
+                "Consumer groups and transactions across the cluster depend on internal topics."
+                    + shortage(),
+                raise(names, 0, now)));
+    tight.forEach(
+        (target, names) ->
+            findings.add(
+                "min-isr-at-rf",
+                WARNING,
+                "topic",
+                names,
+                AT_RF,
+                new Finding.Replan(names, 0, target, false)));
+    findings.add(
+        "min-isr-unknown",
+        INFO,
+        "topic",
+        topics.stream().filter(topic -> !topic.settings().minIsrKnown()).map(Topic::name).toList(),
+        "The input does not show min.insync.replicas, so 1 is assumed. --min-isr N supplies it.");
   }
-
-  
 
   private void factor(int factor, List<String> names) {
     if (factor == 1) {
-      findings.add("rf-1", ERROR, "topic", names, "One copy: losing its broker loses the data. Never do this in production." + shortage(), raise(names, factor, factor));
+      findings.add(
+          "rf-1",
+          ERROR,
+          "topic",
+          names,
+          "One copy: losing its broker loses the data. Never do this in production." + shortage(),
+          raise(names, factor, factor));
     } else if (factor == 2) {
-      findings.add("rf-2", advised > factor ? WARNING : INFO, "topic", names, "With two copies, a restart leaves one: either writes stop or they are unprotected." + (advised > factor ? " 3 is recommended." : shortage()), raise(names, factor, factor));
+      findings.add(
+          "rf-2",
+          advised > factor ? WARNING : INFO,
+          "topic",
+          names,
+          "With two copies, a restart leaves one: either writes stop or they are unprotected."
+              + (advised > factor ? " 3 is recommended." : shortage()),
+          raise(names, factor, factor));
     } else if (factor > MOST_USEFUL) {
-      findings.add("rf-above-4", INFO, "topic", names, "More than four copies cost disk and acks=all latency for little gain.", new Finding.Replan(names, factor, Math.min(MOST_USEFUL, brokersUp), false));
+      findings.add(
+          "rf-above-4",
+          INFO,
+          "topic",
+          names,
+          "More than four copies cost disk and acks=all latency for little gain.",
+          new Finding.Replan(names, factor, Math.min(MOST_USEFUL, brokersUp), false));
     }
   }
 
@@ -69,21 +130,44 @@ final class SettingChecks {
       if (factor < RECOMMENDED && minIsr < advised) {
         add(tight, advised, topic);
       } else {
-        findings.add("min-isr-at-rf", WARNING, "topic", List.of(topic.name()), AT_RF, new Finding.SetMinIsr(topic.name(), Math.max(1, factor - 1)));
+        findings.add(
+            "min-isr-at-rf",
+            WARNING,
+            "topic",
+            List.of(topic.name()),
+            AT_RF,
+            new Finding.SetMinIsr(topic.name(), Math.max(1, factor - 1)));
       }
     } else if (minIsr == 1 && factor >= RECOMMENDED) {
       // Raising it would stop writes to a partition that has only one replica in sync.
-      boolean safe = topic.partitions().stream().allMatch(partition -> partition.inSync().size() > 1);
-      findings.add("min-isr-1", WARNING, "topic", List.of(topic.name()), "With min.insync.replicas 1, an acknowledged write may have only one copy. 2 is recommended.",
-          safe ? new Finding.Remedy[] {new Finding.SetMinIsr(topic.name(), 2)} : new Finding.Remedy[0]);
+      boolean safe =
+          topic.partitions().stream().allMatch(partition -> partition.inSync().size() > 1);
+      findings.add(
+          "min-isr-1",
+          WARNING,
+          "topic",
+          List.of(topic.name()),
+          "With min.insync.replicas 1, an acknowledged write may have only one copy. 2 is"
+              + " recommended.",
+          safe
+              ? new Finding.Remedy[] {new Finding.SetMinIsr(topic.name(), 2)}
+              : new Finding.Remedy[0]);
     }
   }
 
   private Finding.Remedy[] raise(List<String> names, int currentRf, int now) {
-    return advised > now ? new Finding.Remedy[] {new Finding.Replan(names, currentRf, advised, false)} : new Finding.Remedy[0];
+    return advised > now
+        ? new Finding.Remedy[] {new Finding.Replan(names, currentRf, advised, false)}
+        : new Finding.Remedy[0];
   }
 
-  private String shortage() { return advised < RECOMMENDED ? " With " + count(brokersUp, "broker") + " up, add brokers for more copies." : ""; }
+  private String shortage() {
+    return advised < RECOMMENDED
+        ? " With " + count(brokersUp, "broker") + " up, add brokers for more copies."
+        : "";
+  }
 
-  private static void add(Map<Integer, List<String>> groups, int key, Topic topic) { groups.computeIfAbsent(key, k -> new ArrayList<>()).add(topic.name()); }
+  private static void add(Map<Integer, List<String>> groups, int key, Topic topic) {
+    groups.computeIfAbsent(key, k -> new ArrayList<>()).add(topic.name());
+  }
 }

@@ -1,47 +1,70 @@
 package kafkarf.audit;
 
+import static kafkarf.model.Words.some;
+
 import java.util.ArrayList;
-import kafkarf.model.Brokers;
-import kafkarf.model.ClusterState;
 import java.util.Collection;
-import kafkarf.model.InputException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.InputException;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import java.util.SortedMap;
-import java.util.SortedSet;
 import kafkarf.model.Topic;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import kafkarf.model.Words;
-import static kafkarf.model.Words.some;
+
 /**
  * What happens if some brokers are lost at once.
  *
- * @param offline the partitions with no in-sync replica left, those that are offline already included
+ * @param offline the partitions with no in-sync replica left, those that are offline already
+ *     included
  * @param belowMinIsr the partitions that stay up but refuse acks=all
  * @param newLeaders for each partition that loses its leader and stays up, who takes over
  */
-public record WhatIf(SortedSet<Integer> lost, List<PartitionId> offline, List<PartitionId> belowMinIsr, Map<PartitionId, Integer> newLeaders) {
+public record WhatIf(
+    SortedSet<Integer> lost,
+    List<PartitionId> offline,
+    List<PartitionId> belowMinIsr,
+    Map<PartitionId, Integer> newLeaders) {
 
-  public static WhatIf of(ClusterState cluster, List<Topic> topics, Collection<Integer> brokerIds, Collection<String> racks) {
-    WhatIf result = new WhatIf(resolve(cluster.brokers(), brokerIds, racks), new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>());
-    for (Topic topic : topics) { topic.partitions().forEach(partition -> result.add(topic, partition)); }
+  public static WhatIf of(
+      ClusterState cluster,
+      List<Topic> topics,
+      Collection<Integer> brokerIds,
+      Collection<String> racks) {
+    WhatIf result =
+        new WhatIf(
+            resolve(cluster.brokers(), brokerIds, racks),
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new LinkedHashMap<>());
+    for (Topic topic : topics) {
+      topic.partitions().forEach(partition -> result.add(topic, partition));
+    }
     return result;
   }
 
   private void add(Topic topic, Partition partition) {
     // The controller elects the first replica of the list that is still in sync.
-    Replicas left = partition.replicas().filter(id -> partition.inSync().contains(id) && !lost.contains(id));
+    Replicas left =
+        partition.replicas().filter(id -> partition.inSync().contains(id) && !lost.contains(id));
     if (left.isEmpty()) {
       offline.add(topic.idOf(partition));
       return;
     }
-    if (left.size() < topic.settings().effectiveMinIsr(partition.replicas().size())) { belowMinIsr.add(topic.idOf(partition)); }
-    if (!left.contains(partition.leader())) { newLeaders.put(topic.idOf(partition), left.first()); }
+    if (left.size() < topic.settings().effectiveMinIsr(partition.replicas().size())) {
+      belowMinIsr.add(topic.idOf(partition));
+    }
+    if (!left.contains(partition.leader())) {
+      newLeaders.put(topic.idOf(partition), left.first());
+    }
   }
 
   /** How many leaderships each broker gains. */
@@ -51,13 +74,22 @@ public record WhatIf(SortedSet<Integer> lost, List<PartitionId> offline, List<Pa
     return gained;
   }
 
-  private static SortedSet<Integer> resolve(Brokers brokers, Collection<Integer> ids, Collection<String> racks) {
+  private static SortedSet<Integer> resolve(
+      Brokers brokers, Collection<Integer> ids, Collection<String> racks) {
     brokers.requireAll(ids, "--lose-brokers");
     for (String rack : racks) {
       if (!brokers.rackNames().contains(rack)) {
-        throw new InputException("there is no rack " + Words.quote(rack) + ".", brokers.rackNames().isEmpty() ? "No racks are known. With --describe, give them with --racks." : "The racks are " + some(brokers.rackNames()) + ".");
+        throw new InputException(
+            "there is no rack " + Words.quote(rack) + ".",
+            brokers.rackNames().isEmpty()
+                ? "No racks are known. With --describe, give them with --racks."
+                : "The racks are " + some(brokers.rackNames()) + ".");
       }
     }
-    return new TreeSet<>(brokers.ids(broker -> ids.contains(broker.id()) || (broker.rack() != null && racks.contains(broker.rack()))));
+    return new TreeSet<>(
+        brokers.ids(
+            broker ->
+                ids.contains(broker.id())
+                    || (broker.rack() != null && racks.contains(broker.rack()))));
   }
 }

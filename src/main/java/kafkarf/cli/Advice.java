@@ -1,75 +1,168 @@
 package kafkarf.cli;
 
+import static java.util.stream.Collectors.joining;
+import static kafkarf.model.Words.bytes;
+
 import java.util.ArrayList;
 import java.util.Collection;
-import kafkarf.model.Guard;
-import kafkarf.format.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
-import kafkarf.model.Loan;
 import java.util.Map;
 import java.util.Set;
-import kafkarf.model.SettingKey;
 import java.util.SortedMap;
-import kafkarf.rollout.Stall;
+import kafkarf.format.Json;
+import kafkarf.model.Guard;
+import kafkarf.model.Loan;
+import kafkarf.model.SettingKey;
 import kafkarf.model.Words;
-import static kafkarf.model.Words.bytes;
-import static java.util.stream.Collectors.joining;
+import kafkarf.rollout.Stall;
+
 /** The commands that an operator is told to type next, ready to paste. */
 record Advice(String plan, ConnectionOptions connection, Set<Guard> allowed) {
   private static final int MOST_COMMANDS = 30;
 
   String command(String name) {
-    String lifted = name.equals("status") ? "" : allowed.stream().map(guard -> " --allow " + Words.name(guard)).collect(joining());
-    return "kafka-rf " + name + " " + Words.shell(plan.startsWith("-") ? "./" + plan : plan) + " " + connection.asFlags() + lifted;
+    String lifted =
+        name.equals("status")
+            ? ""
+            : allowed.stream().map(guard -> " --allow " + Words.name(guard)).collect(joining());
+    return "kafka-rf "
+        + name
+        + " "
+        + Words.shell(plan.startsWith("-") ? "./" + plan : plan)
+        + " "
+        + connection.asFlags()
+        + lifted;
   }
 
   /** What mends a stall, ending in a command. */
   String cure(Stall stall, boolean rollingBack) {
     String resume = command(rollingBack ? "rollback" : "execute");
     return switch (stall.cause()) {
-      case BROKER_DOWN -> "Start broker " + stall.broker() + "; a run that is still waiting goes on by itself. Otherwise: " + resume;
+      case BROKER_DOWN ->
+          "Start broker "
+              + stall.broker()
+              + "; a run that is still waiting goes on by itself. Otherwise: "
+              + resume;
       case NO_LEADER -> "Bring a replica that was in sync back online, then: " + resume;
-      case OLD_REPLICA_OUT_OF_SYNC -> "Look at the log of broker " + stall.broker() + ", and restart it if it is not fetching. Then: " + resume;
-      case DISK_FULL -> "Free space on broker " + stall.broker() + ". Or cancel, and plan again with --exclude-brokers " + stall.broker() + ": " + command("cancel");
-      case OUTGROWS_THROTTLE -> "They come to " + bytes(stall.growth()) + "/s. Stop the run with Ctrl-C, then: " + resume + " --throttle " + (2 * stall.growth() / 1_000_000 + 1) + "MB";
+      case OLD_REPLICA_OUT_OF_SYNC ->
+          "Look at the log of broker "
+              + stall.broker()
+              + ", and restart it if it is not fetching. Then: "
+              + resume;
+      case DISK_FULL ->
+          "Free space on broker "
+              + stall.broker()
+              + ". Or cancel, and plan again with --exclude-brokers "
+              + stall.broker()
+              + ": "
+              + command("cancel");
+      case OUTGROWS_THROTTLE ->
+          "They come to "
+              + bytes(stall.growth())
+              + "/s. Stop the run with Ctrl-C, then: "
+              + resume
+              + " --throttle "
+              + (2 * stall.growth() / 1_000_000 + 1)
+              + "MB";
     };
   }
 
   /** The plan that gives topics a replication factor without using some brokers. */
   String planWithout(Collection<Integer> brokers, Collection<String> topics, int factor) {
-    return "kafka-rf plan " + connection.asFlags() + topicFlags(topics) + " --replication-factor " + factor + " --exclude-brokers " + brokers.stream().map(String::valueOf).collect(joining(","));
+    return "kafka-rf plan "
+        + connection.asFlags()
+        + topicFlags(topics)
+        + " --replication-factor "
+        + factor
+        + " --exclude-brokers "
+        + brokers.stream().map(String::valueOf).collect(joining(","));
   }
 
   /** With an equals sign where a name could be taken for a flag. */
-  static String topicFlags(Collection<String> topics) { return topics.stream().map(topic -> " --topic" + (topic.startsWith("-") ? "=" : " ") + Words.shell(topic)).collect(joining()); }
+  static String topicFlags(Collection<String> topics) {
+    return topics.stream()
+        .map(topic -> " --topic" + (topic.startsWith("-") ? "=" : " ") + Words.shell(topic))
+        .collect(joining());
+  }
 
   List<String> borrowed(SortedMap<SettingKey, Loan> loans) {
     Map<String, List<String>> owners = new LinkedHashMap<>();
-    loans.forEach((key, loan) -> owners.computeIfAbsent(key.setting().key() + " (was " + (loan.prior() == null ? "unset" : Words.quote(loan.prior())) + ") of " + (key.setting().isRate() ? "broker" : "topic"), k -> new ArrayList<>()).add(key.owner()));
+    loans.forEach(
+        (key, loan) ->
+            owners
+                .computeIfAbsent(
+                    key.setting().key()
+                        + " (was "
+                        + (loan.prior() == null ? "unset" : Words.quote(loan.prior()))
+                        + ") of "
+                        + (key.setting().isRate() ? "broker" : "topic"),
+                    k -> new ArrayList<>())
+                .add(key.owner()));
     List<String> lines = new ArrayList<>(loans.isEmpty() ? List.of() : List.of("Still borrowed:"));
-    owners.forEach((what, names) -> lines.add("  " + what + (names.size() > 1 ? "s " : " ") + String.join(", ", names)));
+    owners.forEach(
+        (what, names) ->
+            lines.add("  " + what + (names.size() > 1 ? "s " : " ") + String.join(", ", names)));
     return lines;
   }
 
   static Iterable<Object> borrowedJson(SortedMap<SettingKey, Loan> loans) {
-    return Json.each(loans.entrySet(), loan -> Json.object("setting", loan.getKey().setting().key(), "owner", loan.getKey().owner(), "prior", loan.getValue().prior()));
+    return Json.each(
+        loans.entrySet(),
+        loan ->
+            Json.object(
+                "setting",
+                loan.getKey().setting().key(),
+                "owner",
+                loan.getKey().owner(),
+                "prior",
+                loan.getValue().prior()));
   }
 
-  List<String> clearing(List<SettingKey> keys) { return clearing(connection, keys); }
+  List<String> clearing(List<SettingKey> keys) {
+    return clearing(connection, keys);
+  }
 
   /** A command for each topic or broker that deletes these settings. */
   static List<String> clearing(ConnectionOptions connection, List<SettingKey> keys) {
     Map<String, List<String>> byOwner = new LinkedHashMap<>();
-    keys.forEach(key -> byOwner.computeIfAbsent((key.setting().isRate() ? "brokers" : "topics") + " --entity-name " + Words.shell(key.owner()), k -> new ArrayList<>()).add(key.setting().key()));
-    return byOwner.entrySet().stream().map(each -> "kafka-configs.sh " + connection.asStockFlags() + " --alter --entity-type " + each.getKey() + " --delete-config " + String.join(",", each.getValue())).toList();
+    keys.forEach(
+        key ->
+            byOwner
+                .computeIfAbsent(
+                    (key.setting().isRate() ? "brokers" : "topics")
+                        + " --entity-name "
+                        + Words.shell(key.owner()),
+                    k -> new ArrayList<>())
+                .add(key.setting().key()));
+    return byOwner.entrySet().stream()
+        .map(
+            each ->
+                "kafka-configs.sh "
+                    + connection.asStockFlags()
+                    + " --alter --entity-type "
+                    + each.getKey()
+                    + " --delete-config "
+                    + String.join(",", each.getValue()))
+        .toList();
   }
 
   List<String> leftovers(List<SettingKey> keys) {
     List<String> commands = clearing(keys);
-    List<String> lines = new ArrayList<>(keys.isEmpty() ? List.of() : List.of("These throttles are not kafka-rf's. If the stock tool left them, clear them once nothing is moving:"));
+    List<String> lines =
+        new ArrayList<>(
+            keys.isEmpty()
+                ? List.of()
+                : List.of(
+                    "These throttles are not kafka-rf's. If the stock tool left them, clear them"
+                        + " once nothing is moving:"));
     commands.stream().limit(MOST_COMMANDS).forEach(command -> lines.add("  " + command));
-    if (commands.size() > MOST_COMMANDS) { lines.add("  and " + Words.number(commands.size() - MOST_COMMANDS) + " more; --format json lists them all"); }
+    if (commands.size() > MOST_COMMANDS) {
+      lines.add(
+          "  and "
+              + Words.number(commands.size() - MOST_COMMANDS)
+              + " more; --format json lists them all");
+    }
     return lines;
   }
 }

@@ -1,11 +1,11 @@
 package kafkarf.cli;
 
-import picocli.CommandLine;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import kafkarf.model.Words;
 import picocli.AutoComplete;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Writes the completion scripts for bash and zsh. The build runs it. */
@@ -22,19 +22,48 @@ public final class Completion {
   private static String zsh(CommandLine commands) {
     StringBuilder names = new StringBuilder();
     StringBuilder cases = new StringBuilder();
-    commands.getSubcommands().forEach((name, command) -> {
-      names.append(' ').append(Words.shell(name + ":" + command.getCommandSpec().usageMessage().header()[0]));
-      cases.append("  ").append(name).append(") _arguments");
-      command.getCommandSpec().options().forEach(option -> cases.append(" \\\n    ").append(Words.shell(specification(option))));
-      cases.append(command.getCommandSpec().positionalParameters().isEmpty() ? "" : " \\\n    '1:plan:_files'").append(" ;;\n");
-    });
-    return "#compdef kafka-rf\n\nif (( CURRENT == 2 )); then\n  local -a subcommands=(" + names + ")\n  _describe command subcommands\n  return\nfi\n"
-        + "shift words\n(( CURRENT-- ))\ncase $words[1] in\n" + cases + "esac\n";
+    commands
+        .getSubcommands()
+        .forEach(
+            (name, command) -> {
+              names
+                  .append(' ')
+                  .append(
+                      Words.shell(
+                          name + ":" + command.getCommandSpec().usageMessage().header()[0]));
+              cases.append("  ").append(name).append(") _arguments");
+              command
+                  .getCommandSpec()
+                  .options()
+                  .forEach(
+                      option ->
+                          cases.append(" \\\n    ").append(Words.shell(specification(option))));
+              cases
+                  .append(
+                      command.getCommandSpec().positionalParameters().isEmpty()
+                          ? ""
+                          : " \\\n    '1:plan:_files'")
+                  .append(" ;;\n");
+            });
+    return "#compdef kafka-rf\n\nif (( CURRENT == 2 )); then\n  local -a subcommands=("
+        + names
+        + ")\n  _describe command subcommands\n  return\nfi\n"
+        + "shift words\n(( CURRENT-- ))\ncase $words[1] in\n"
+        + cases
+        + "esac\n";
   }
 
   private static String specification(OptionSpec option) {
     String label = option.paramLabel();
-    String values = label.matches("(FILE|DIR|PLAN).*") ? "_files" : label.matches("[a-z|]+") ? "(" + label.replace('|', ' ') + ")" : " ";
-    return (option.isMultiValue() ? "*" : "") + option.longestName() + "[" + option.description()[0].replaceAll("[\\[\\]:]", "") + "]" + (option.arity().max() == 0 ? "" : ":value:" + values);
+    String values =
+        label.matches("(FILE|DIR|PLAN).*")
+            ? "_files"
+            : label.matches("[a-z|]+") ? "(" + label.replace('|', ' ') + ")" : " ";
+    return (option.isMultiValue() ? "*" : "")
+        + option.longestName()
+        + "["
+        + option.description()[0].replaceAll("[\\[\\]:]", "")
+        + "]"
+        + (option.arity().max() == 0 ? "" : ":value:" + values);
   }
 }

@@ -1,47 +1,75 @@
 package kafkarf.cli;
 
-import java.util.ArrayList;
 import java.io.ByteArrayInputStream;
-import kafkarf.run.Cluster;
-import java.util.stream.Collectors;
-import kafkarf.kafka.Connection;
-import kafkarf.kafka.Connector;
-import java.time.Duration;
 import java.io.IOException;
-import kafkarf.format.Input;
-import kafkarf.model.InputException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
 import java.util.Properties;
 import java.util.Set;
+import java.util.stream.Collectors;
+import kafkarf.format.Input;
+import kafkarf.kafka.Connection;
+import kafkarf.kafka.Connector;
+import kafkarf.model.InputException;
 import kafkarf.model.Words;
+import kafkarf.run.Cluster;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
 /** How to reach a live cluster. The flags are those of Kafka's own scripts. */
 final class ConnectionOptions {
   /** The only client settings whose values are ever printed. */
-  private static final Set<String> HARMLESS = Set.of("security.protocol", "sasl.mechanism", "ssl.truststore.location", "ssl.truststore.type");
+  private static final Set<String> HARMLESS =
+      Set.of(
+          "security.protocol", "sasl.mechanism", "ssl.truststore.location", "ssl.truststore.type");
 
-  @Option(names = "--bootstrap-server", order = 110, paramLabel = "HOSTS", description = "A live cluster: HOST:PORT, with commas between several.")
+  @Option(
+      names = "--bootstrap-server",
+      order = 110,
+      paramLabel = "HOSTS",
+      description = "A live cluster: HOST:PORT, with commas between several.")
   private @Nullable String bootstrap;
 
-  @Option(names = "--command-config", order = 111, paramLabel = "FILE", description = "A file of client properties, for TLS and SASL.")
+  @Option(
+      names = "--command-config",
+      order = 111,
+      paramLabel = "FILE",
+      description = "A file of client properties, for TLS and SASL.")
   private @Nullable Path config;
 
-  @Option(names = "--command-property", order = 112, paramLabel = "K=V", description = "A client property; it overrides the file. Repeats.")
+  @Option(
+      names = "--command-property",
+      order = 112,
+      paramLabel = "K=V",
+      description = "A client property; it overrides the file. Repeats.")
   private List<String> properties = new ArrayList<>();
 
-  @Option(names = "--timeout", order = 113, paramLabel = "DURATION", converter = Values.Time.class, description = "The most that one call to the cluster may take. Default: 15s.")
+  @Option(
+      names = "--timeout",
+      order = 113,
+      paramLabel = "DURATION",
+      converter = Values.Time.class,
+      description = "The most that one call to the cluster may take. Default: 15s.")
   private Duration timeout = Duration.ofSeconds(15);
 
-  boolean given() { return bootstrap != null; }
+  boolean given() {
+    return bootstrap != null;
+  }
 
   Cluster connect(Subcommand command) {
-    if (bootstrap == null) { throw new InputException("this command needs a live cluster.", "Add --bootstrap-server HOST:PORT."); }
-    if (timeout.toSeconds() < 1 || timeout.toHours() > 24) { throw new InputException("--timeout is out of range.", "Give from 1s to 24h."); }
+    if (bootstrap == null) {
+      throw new InputException(
+          "this command needs a live cluster.", "Add --bootstrap-server HOST:PORT.");
+    }
+    if (timeout.toSeconds() < 1 || timeout.toHours() > 24) {
+      throw new InputException("--timeout is out of range.", "Give from 1s to 24h.");
+    }
     Connector.showClientLog(command.verbose);
-    return Connector.connect(new Connection(bootstrap, clientProperties(), (int) timeout.toMillis()));
+    return Connector.connect(
+        new Connection(bootstrap, clientProperties(), (int) timeout.toMillis()));
   }
 
   private Map<String, String> clientProperties() {
@@ -50,15 +78,20 @@ final class ConnectionOptions {
       try {
         all.load(new ByteArrayInputStream(Input.withoutMark(Input.bytesOf(config))));
       } catch (IOException | IllegalArgumentException e) {
-        throw new InputException(config + " is not a Java properties file.", "Write KEY=VALUE lines, and double every backslash.");
+        throw new InputException(
+            config + " is not a Java properties file.",
+            "Write KEY=VALUE lines, and double every backslash.");
       }
     }
     for (String property : properties) {
       String[] parts = property.split("=", 2);
-      if (parts.length < 2 || parts[0].isBlank()) { throw new InputException("a --command-property has no '='.", "Write it as KEY=VALUE."); }
+      if (parts.length < 2 || parts[0].isBlank()) {
+        throw new InputException("a --command-property has no '='.", "Write it as KEY=VALUE.");
+      }
       all.setProperty(parts[0].strip(), parts[1]);
     }
-    return all.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, all::getProperty));
+    return all.stringPropertyNames().stream()
+        .collect(Collectors.toMap(name -> name, all::getProperty));
   }
 
   /** The flags for a command that is to be typed next, with secrets left out. */
@@ -66,13 +99,17 @@ final class ConnectionOptions {
     StringBuilder flags = new StringBuilder(asStockFlags());
     for (String property : properties) {
       String key = property.split("=", 2)[0];
-      flags.append(" --command-property ").append(Words.shell(HARMLESS.contains(key) ? property : key + "=..."));
+      flags
+          .append(" --command-property ")
+          .append(Words.shell(HARMLESS.contains(key) ? property : key + "=..."));
     }
     return flags.toString();
   }
 
   /** Older stock tools have no --command-property. */
   String asStockFlags() {
-    return "--bootstrap-server " + (bootstrap == null ? "HOST:PORT" : Words.shell(bootstrap)) + (config == null ? "" : " --command-config " + Words.shell(config.toString()));
+    return "--bootstrap-server "
+        + (bootstrap == null ? "HOST:PORT" : Words.shell(bootstrap))
+        + (config == null ? "" : " --command-config " + Words.shell(config.toString()));
   }
 }

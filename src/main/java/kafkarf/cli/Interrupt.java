@@ -2,9 +2,13 @@ package kafkarf.cli;
 
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+
 /** Turns Ctrl-C, or a request to terminate, into a request that the run can finish its step for. */
 final class Interrupt implements AutoCloseable {
-  /** The record is always ahead of the cluster, so giving up on a run that will not stop loses nothing. */
+  /**
+   * The record is always ahead of the cluster, so giving up on a run that will not stop loses
+   * nothing.
+   */
   private static final long PATIENCE_SECONDS = 30;
 
   private final Terminal terminal;
@@ -18,7 +22,9 @@ final class Interrupt implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
-  boolean requested() { return requested; }
+  boolean requested() {
+    return requested;
+  }
 
   /** Notes the code to exit with if the process is already shutting down. */
   int exit(int code) {
@@ -29,7 +35,10 @@ final class Interrupt implements AutoCloseable {
   private void awaitRun() {
     requested = true;
     try {
-      if (!finished.await(PATIENCE_SECONDS, TimeUnit.SECONDS)) { terminal.note("Interrupted. Copies in flight go on, throttled; kafka-rf status says what is left."); }
+      if (!finished.await(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+        terminal.note(
+            "Interrupted. Copies in flight go on, throttled; kafka-rf status says what is left.");
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -39,6 +48,8 @@ final class Interrupt implements AutoCloseable {
   @Override
   public void close() {
     finished.countDown();
-    if (!requested) { Runtime.getRuntime().removeShutdownHook(hook); }
+    if (!requested) {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    }
   }
 }

@@ -1,37 +1,75 @@
 package kafkarf.cli;
 
 import java.time.Duration;
-import kafkarf.model.Limits;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import picocli.CommandLine.Option;
+import kafkarf.model.Limits;
 import kafkarf.model.RunRecord;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
 /** How hard a run pushes. What is not given is taken from the plan's last run. */
 final class LimitOptions {
-  @Option(names = "--throttle", order = 200, paramLabel = "RATE|none", converter = Values.Throttle.class, description = "Bytes a second for each broker, in and out. Default: 50MB.")
+  @Option(
+      names = "--throttle",
+      order = 200,
+      paramLabel = "RATE|none",
+      converter = Values.Throttle.class,
+      description = "Bytes a second for each broker, in and out. Default: 50MB.")
   @Nullable Long throttle;
 
-  @Option(names = "--max-partitions", order = 201, paramLabel = "N", converter = Values.Positive.class, description = "The most partitions in flight. Default: 1000.")
+  @Option(
+      names = "--max-partitions",
+      order = 201,
+      paramLabel = "N",
+      converter = Values.Positive.class,
+      description = "The most partitions in flight. Default: 1000.")
   private @Nullable Integer maxPartitions;
 
-  @Option(names = "--max-per-broker", order = 202, paramLabel = "N", converter = Values.Positive.class, description = "The most that one broker sends or receives at once. Default: 200.")
+  @Option(
+      names = "--max-per-broker",
+      order = 202,
+      paramLabel = "N",
+      converter = Values.Positive.class,
+      description = "The most that one broker sends or receives at once. Default: 200.")
   private @Nullable Integer maxPerBroker;
 
-  @Option(names = "--hold-min-isr", order = 203, negatable = true, description = "Lower a topic's min.insync.replicas while its copies would stop acks=all writes, and put it back.")
+  @Option(
+      names = "--hold-min-isr",
+      order = 203,
+      negatable = true,
+      description =
+          "Lower a topic's min.insync.replicas while its copies would stop acks=all writes, and put"
+              + " it back.")
   private @Nullable Boolean holdMinIsr;
 
-  @Option(names = "--elect-leaders", order = 204, description = "At the end, make each new preferred leader the leader.")
+  @Option(
+      names = "--elect-leaders",
+      order = 204,
+      description = "At the end, make each new preferred leader the leader.")
   boolean electLeaders;
 
-  @Option(names = "--max-wait", order = 205, paramLabel = "DURATION", converter = Values.Time.class, description = "How long to wait while nothing can proceed, before exiting 4. Default: 10m; for rollback, 10s.")
+  @Option(
+      names = "--max-wait",
+      order = 205,
+      paramLabel = "DURATION",
+      converter = Values.Time.class,
+      description =
+          "How long to wait while nothing can proceed, before exiting 4. Default: 10m; for"
+              + " rollback, 10s.")
   @Nullable Duration maxWait;
 
   Limits over(@Nullable RunRecord record, GuardOptions guards) {
     Limits last = record == null ? Limits.DEFAULT : record.limits();
-    return new Limits(Objects.requireNonNullElse(throttle, last.throttle()), Objects.requireNonNullElse(maxPartitions, last.maxPartitions()), Objects.requireNonNullElse(maxPerBroker, last.maxPerBroker()),
-        Objects.requireNonNullElse(guards.maxDiskPercent, last.maxDiskPercent()), Objects.requireNonNullElse(holdMinIsr, last.holdMinIsr()));
+    return new Limits(
+        Objects.requireNonNullElse(throttle, last.throttle()),
+        Objects.requireNonNullElse(maxPartitions, last.maxPartitions()),
+        Objects.requireNonNullElse(maxPerBroker, last.maxPerBroker()),
+        Objects.requireNonNullElse(guards.maxDiskPercent, last.maxDiskPercent()),
+        Objects.requireNonNullElse(holdMinIsr, last.holdMinIsr()));
   }
 
   /** Whether a throttle was given that differs from the last run's. */
-  boolean changesThrottle(@Nullable RunRecord record) { return throttle != null && record != null && throttle != record.limits().throttle(); }
+  boolean changesThrottle(@Nullable RunRecord record) {
+    return throttle != null && record != null && throttle != record.limits().throttle();
+  }
 }

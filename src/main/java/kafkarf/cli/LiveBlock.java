@@ -1,17 +1,23 @@
 package kafkarf.cli;
 
 import java.util.List;
+
 /** Lines at the bottom of a terminal that are drawn again in place. */
 final class LiveBlock {
   private final Terminal terminal;
   private int drawn;
 
-  LiveBlock(Terminal terminal) { this.terminal = terminal; }
+  LiveBlock(Terminal terminal) {
+    this.terminal = terminal;
+  }
 
   /** Lines are cut to the width of the screen: one that wrapped would throw the count off. */
   void draw(List<String> lines) {
     erase();
-    terminal.note(lines.stream().map(line -> line.substring(0, Math.min(line.length(), terminal.columns() - 1))).toList());
+    terminal.note(
+        lines.stream()
+            .map(line -> line.substring(0, Math.min(line.length(), terminal.columns() - 1)))
+            .toList());
     drawn = lines.size();
   }
 

@@ -25,7 +25,8 @@ import picocli.CommandLine.Command;
       "Run 'kafka-rf COMMAND --help' for a command's options and examples."
     })
 public final class Main {
-  private static final List<String> COMMANDS = List.of("plan", "execute", "status", "cancel", "rollback", "check", "audit", "snapshot");
+  private static final List<String> COMMANDS =
+      List.of("plan", "execute", "status", "cancel", "rollback", "check", "audit", "snapshot");
 
   private Main() {}
 

@@ -1,31 +1,33 @@
 package kafkarf.cli;
 
-import kafkarf.model.Assignment;
-import kafkarf.format.AssignmentReader;
-import kafkarf.model.Broker;
-import kafkarf.plan.Cautions;
-import kafkarf.model.ClusterState;
-import kafkarf.format.Digest;
-import kafkarf.model.Figures;
-import java.nio.file.Files;
-import kafkarf.format.Input;
-import kafkarf.model.InputException;
-import java.util.List;
-import java.util.Map;
-import kafkarf.model.Move;
-import org.jspecify.annotations.Nullable;
-import kafkarf.model.PartitionId;
-import java.nio.file.Path;
-import kafkarf.model.Plan;
-import kafkarf.format.PlanFile;
-import kafkarf.store.PlanFolder;
-import kafkarf.store.PlanWriter;
-import kafkarf.model.Proposal;
-import kafkarf.plan.Staging;
-import java.util.function.Supplier;
-import kafkarf.plan.Tally;
 import static java.util.Objects.requireNonNull;
 import static kafkarf.model.Words.some;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import kafkarf.format.AssignmentReader;
+import kafkarf.format.Digest;
+import kafkarf.format.Input;
+import kafkarf.format.PlanFile;
+import kafkarf.model.Assignment;
+import kafkarf.model.Broker;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Figures;
+import kafkarf.model.InputException;
+import kafkarf.model.Move;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Proposal;
+import kafkarf.plan.Cautions;
+import kafkarf.plan.Staging;
+import kafkarf.plan.Tally;
+import kafkarf.store.PlanFolder;
+import kafkarf.store.PlanWriter;
+import org.jspecify.annotations.Nullable;
+
 /** The PLAN argument: a plan folder, or a bare reassignment file, whose folder is FILE.plan. */
 final class PlanArgument {
   final Path folder;
@@ -40,7 +42,8 @@ final class PlanArgument {
 
   PlanArgument(Path given) {
     this.given = given;
-    boolean manifest = given.endsWith(PlanFile.NAME) && Files.isRegularFile(given) && PlanFile.isOne(given);
+    boolean manifest =
+        given.endsWith(PlanFile.NAME) && Files.isRegularFile(given) && PlanFile.isOne(given);
     Path beside = Path.of(given + ".plan");
     if (Files.isDirectory(given) || manifest) {
       folder = manifest ? given.resolveSibling(".") : given;
@@ -48,8 +51,12 @@ final class PlanArgument {
     } else if (Files.exists(beside)) {
       folder = beside;
       unplanned = null;
-      if (Files.exists(given) && !Digest.of(readBare()).equals(PlanFolder.manifest(beside).source())) {
-        throw new InputException(given + " has changed since " + beside + " was made from it.", "That folder holds the way back from the earlier run; pass it to status or rollback. To run the new content, copy it to a new name.");
+      if (Files.exists(given)
+          && !Digest.of(readBare()).equals(PlanFolder.manifest(beside).source())) {
+        throw new InputException(
+            given + " has changed since " + beside + " was made from it.",
+            "That folder holds the way back from the earlier run; pass it to status or rollback. To"
+                + " run the new content, copy it to a new name.");
       }
     } else {
       folder = beside;
@@ -60,39 +67,64 @@ final class PlanArgument {
 
   private Assignment readBare() {
     Assignment assignment = AssignmentReader.read(Input.read(given));
-    if (assignment.ambiguous()) { throw new InputException(given + ": " + assignment.rejections().get(0) + ".", "Mend the file. kafka-rf check lists everything that is wrong with it."); }
+    if (assignment.ambiguous()) {
+      throw new InputException(
+          given + ": " + assignment.rejections().get(0) + ".",
+          "Mend the file. kafka-rf check lists everything that is wrong with it.");
+    }
     if (!assignment.withLogDirs().isEmpty()) {
-      throw new InputException(given + " names log directories, for " + some(assignment.withLogDirs()) + ", and kafka-rf does not move replicas between directories.", "Replace each with \"any\", or run the file with kafka-reassign-partitions.sh.");
+      throw new InputException(
+          given
+              + " names log directories, for "
+              + some(assignment.withLogDirs())
+              + ", and kafka-rf does not move replicas between directories.",
+          "Replace each with \"any\", or run the file with kafka-reassign-partitions.sh.");
     }
     return assignment;
   }
 
-  boolean hasFolder() { return unplanned == null; }
+  boolean hasFolder() {
+    return unplanned == null;
+  }
 
   /** The plan. For a bare file without a folder, it is made from the cluster as it is now. */
   Plan plan(Supplier<ClusterState> cluster) {
     if (plan == null) {
       ClusterState state = cluster.get();
       Assignment assignment = requireNonNull(unplanned);
-      List<PartitionId> unknown = assignment.targets().keySet().stream().filter(id -> state.partition(id) == null).toList();
-      if (!unknown.isEmpty()) { throw new InputException(given + " names " + some(unknown) + ", which the cluster does not have.", "Check the file, and that this is the right cluster."); }
+      List<PartitionId> unknown =
+          assignment.targets().keySet().stream().filter(id -> state.partition(id) == null).toList();
+      if (!unknown.isEmpty()) {
+        throw new InputException(
+            given + " names " + some(unknown) + ", which the cluster does not have.",
+            "Check the file, and that this is the right cluster.");
+      }
       state.brokers().requireAll(assignment.brokersUnknownTo(state), given.toString());
       List<Move> moves = assignment.movesOn(state);
       plan = Plan.of(state, moves, Staging.DEFAULT.stages(state, moves));
       Figures figures = Tally.of(state, plan, Broker::up, null);
-      unwritten = new Proposal(plan, figures, Map.of(), List.of(), List.of(), Cautions.of(state, plan, figures));
+      unwritten =
+          new Proposal(
+              plan, figures, Map.of(), List.of(), List.of(), Cautions.of(state, plan, figures));
     }
     return plan;
   }
 
   /** The warnings about a bare file that has just been made into a plan. */
-  List<String> warnings() { return unwritten == null ? List.of() : unwritten.warnings(); }
+  List<String> warnings() {
+    return unwritten == null ? List.of() : unwritten.warnings();
+  }
 
   /** Writes FILE.plan, with its rollback, if it is not there yet. Says whether it did. */
   boolean writeFolder() {
-    return unwritten != null && new PlanWriter(unwritten, Digest.of(requireNonNull(unplanned))).writeTo(folder).written();
+    return unwritten != null
+        && new PlanWriter(unwritten, Digest.of(requireNonNull(unplanned)))
+            .writeTo(folder)
+            .written();
   }
 
   @Override
-  public String toString() { return given.toString(); }
+  public String toString() {
+    return given.toString();
+  }
 }

@@ -1,6 +1,5 @@
 package kafkarf.cli;
 
-import java.util.TreeSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static kafkarf.model.Words.some;
 
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeSet;
 import kafkarf.format.AssignmentWriter;
 import kafkarf.format.Described;
 import kafkarf.format.Json;
@@ -226,9 +226,12 @@ final class PlanCommand extends Subcommand {
   }
 
   private String nextCommand(Proposal proposal, Path folder) {
-    StringBuilder command = new StringBuilder(new Advice(folder.toString(), source.connection, new TreeSet<>(proposal.allowed())).command("execute"));
+    StringBuilder command =
+        new StringBuilder(
+            new Advice(folder.toString(), source.connection, new TreeSet<>(proposal.allowed()))
+                .command("execute"));
     command.append(proposal.plan().needsHold() ? " --hold-min-isr" : "");
-    
+
     return command
         .append(guards.maxDiskPercent == null ? "" : " --max-disk-percent " + guards.maxDiskPercent)
         .toString();

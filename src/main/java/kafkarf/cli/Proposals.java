@@ -57,7 +57,7 @@ final class Proposals {
   }
 
   /** A sentence for each guard that fired. */
-  static List<String> summarise(String opening,List<Violation> violations) {
+  static List<String> summarise(String opening, List<Violation> violations) {
     Map<Guard, List<Violation>> byGuard = new EnumMap<>(Guard.class);
     violations.forEach(
         violation ->
@@ -65,7 +65,8 @@ final class Proposals {
     List<String> warnings = new ArrayList<>();
     byGuard.forEach(
         (guard, cases) ->
-            warnings.add(opening
+            warnings.add(
+                opening
                     + Words.name(guard)
                     + ": "
                     + cases.get(0).sentence()

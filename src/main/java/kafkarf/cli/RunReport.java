@@ -1,34 +1,36 @@
 package kafkarf.cli;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import kafkarf.rollout.Ending;
-import kafkarf.format.Json;
-import kafkarf.model.Limits;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import kafkarf.model.Move;
-import org.jspecify.annotations.Nullable;
-import kafkarf.rollout.Orders;
-import kafkarf.model.PartitionId;
-import kafkarf.rollout.Preflight;
-import kafkarf.rollout.Progress;
-import kafkarf.model.RunRecord;
-import kafkarf.run.Runner;
-import java.util.Set;
-import kafkarf.model.SettingKey;
-import kafkarf.rollout.Stall;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import kafkarf.model.Violation;
-import kafkarf.model.Words;
+import static java.util.Objects.requireNonNull;
 import static kafkarf.model.Words.bytes;
 import static kafkarf.model.Words.count;
 import static kafkarf.model.Words.duration;
-import static java.util.Objects.requireNonNull;
 import static kafkarf.model.Words.some;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import kafkarf.format.Json;
+import kafkarf.model.Limits;
+import kafkarf.model.Move;
+import kafkarf.model.PartitionId;
+import kafkarf.model.RunRecord;
+import kafkarf.model.SettingKey;
+import kafkarf.model.Violation;
+import kafkarf.model.Words;
+import kafkarf.rollout.Ending;
+import kafkarf.rollout.Orders;
+import kafkarf.rollout.Preflight;
+import kafkarf.rollout.Progress;
+import kafkarf.rollout.Stall;
+import kafkarf.run.Runner;
+import org.jspecify.annotations.Nullable;
+
 /** What execute, rollback and cancel print before and after the run. */
 record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) {
   private static final int SHOWN = 5;
@@ -39,28 +41,90 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
     List<String> warnings = warnings(prepared);
     List<String> lines = previewLines(prepared, record);
     if (json) {
-      terminal.event(Json.object("event", "preview", "command", orders.goal(), "dry_run", dryRun, "cluster_id", prepared.look().clusterId(), "partitions", preflight.moves().size(), "cancels", preflight.cancels().size(),
-          "bytes_to_copy", preflight.bytes(), "throttle", limits.throttled() ? limits.throttle() : null, "max_partitions", limits.maxPartitions(), "max_per_broker", limits.maxPerBroker(), "holds", preflight.holds(), "warnings", warnings));
+      terminal.event(
+          Json.object(
+              "event",
+              "preview",
+              "command",
+              orders.goal(),
+              "dry_run",
+              dryRun,
+              "cluster_id",
+              prepared.look().clusterId(),
+              "partitions",
+              preflight.moves().size(),
+              "cancels",
+              preflight.cancels().size(),
+              "bytes_to_copy",
+              preflight.bytes(),
+              "throttle",
+              limits.throttled() ? limits.throttle() : null,
+              "max_partitions",
+              limits.maxPartitions(),
+              "max_per_broker",
+              limits.maxPerBroker(),
+              "holds",
+              preflight.holds(),
+              "warnings",
+              warnings));
     }
-    if (dryRun && !json) { terminal.result(lines); } else if (!json || terminal.canAsk()) { terminal.note(lines); }
+    if (dryRun && !json) {
+      terminal.result(lines);
+    } else if (!json || terminal.canAsk()) {
+      terminal.note(lines);
+    }
     terminal.warn(warnings);
-    if (dryRun && !json) { terminal.result("Dry run: nothing was changed."); }
+    if (dryRun && !json) {
+      terminal.result("Dry run: nothing was changed.");
+    }
   }
 
   private List<String> warnings(Runner.Prepared prepared) {
     Preflight preflight = prepared.preflight();
-    Map<Boolean, List<Violation>> lifted = preflight.violations().stream().collect(Collectors.partitioningBy(v -> v.liftedBy(orders.allowed())));
-    List<String> warnings = new ArrayList<>(Proposals.summarise("Allowed past ", requireNonNull(lifted.get(true))));
+    Map<Boolean, List<Violation>> lifted =
+        preflight.violations().stream()
+            .collect(Collectors.partitioningBy(v -> v.liftedBy(orders.allowed())));
+    List<String> warnings =
+        new ArrayList<>(Proposals.summarise("Allowed past ", requireNonNull(lifted.get(true))));
     warnings.addAll(Proposals.summarise("Held back by ", requireNonNull(lifted.get(false))));
-    grouped(preflight.stalls().stream().collect(Collectors.toMap(Stall::id, Stall::reason))).forEach(line -> warnings.add("Has to wait: " + line + "."));
-    List<PartitionId> exposed = preflight.moves().stream().filter(move -> !orders.limits().holdMinIsr() && !move.dropped().isEmpty()
-        && move.to().size() < requireNonNull(prepared.look().topics().get(move.id().topic())).settings().minIsr()).map(Move::id).toList();
+    grouped(preflight.stalls().stream().collect(Collectors.toMap(Stall::id, Stall::reason)))
+        .forEach(line -> warnings.add("Has to wait: " + line + "."));
+    List<PartitionId> exposed =
+        preflight.moves().stream()
+            .filter(
+                move ->
+                    !orders.limits().holdMinIsr()
+                        && !move.dropped().isEmpty()
+                        && move.to().size()
+                            < requireNonNull(prepared.look().topics().get(move.id().topic()))
+                                .settings()
+                                .minIsr())
+            .map(Move::id)
+            .toList();
     if (!exposed.isEmpty()) {
-      warnings.add(some(exposed) + " will have fewer replicas than min.insync.replicas. Kafka 4.4 then keeps the dropped ones as eligible leaders, which can later stop a broker from restarting. --hold-min-isr avoids that.");
+      warnings.add(
+          some(exposed)
+              + " will have fewer replicas than min.insync.replicas. Kafka 4.4 then keeps the"
+              + " dropped ones as eligible leaders, which can later stop a broker from restarting."
+              + " --hold-min-isr avoids that.");
     }
     Set<Integer> unmeasured = new TreeSet<>();
-    preflight.moves().forEach(move -> move.added().stream().filter(b -> prepared.look().brokers().isUp(b) && prepared.look().sizes().disk(b) == null).forEach(unmeasured::add));
-    if (!unmeasured.isEmpty()) { warnings.add("No disk capacity is reported for " + Words.brokers(unmeasured) + ", so the disk guard does not apply there."); }
+    preflight
+        .moves()
+        .forEach(
+            move ->
+                move.added().stream()
+                    .filter(
+                        b ->
+                            prepared.look().brokers().isUp(b)
+                                && prepared.look().sizes().disk(b) == null)
+                    .forEach(unmeasured::add));
+    if (!unmeasured.isEmpty()) {
+      warnings.add(
+          "No disk capacity is reported for "
+              + Words.brokers(unmeasured)
+              + ", so the disk guard does not apply there.");
+    }
     return warnings;
   }
 
@@ -69,47 +133,120 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
     Limits limits = orders.limits();
     List<Move> moves = preflight.moves();
     Table table = new Table("ll");
-    if (!preflight.cancels().isEmpty()) { table.row("Cancel", some(preflight.cancels())); }
+    if (!preflight.cancels().isEmpty()) {
+      table.row("Cancel", some(preflight.cancels()));
+    }
     if (!moves.isEmpty()) {
-      table.row("Change", count(moves.size(), "partition") + " of " + some(moves.stream().map(move -> move.id().topic()).distinct().toList()) + (orders.untilStage() < Integer.MAX_VALUE ? ", up to stage " + orders.untilStage() : ""));
+      table.row(
+          "Change",
+          count(moves.size(), "partition")
+              + " of "
+              + some(moves.stream().map(move -> move.id().topic()).distinct().toList())
+              + (orders.untilStage() < Integer.MAX_VALUE
+                  ? ", up to stage " + orders.untilStage()
+                  : ""));
       moves.stream().limit(SHOWN).forEach(move -> table.row("", move.toString()));
-      if (moves.size() > SHOWN) { table.row("", "..."); }
+      if (moves.size() > SHOWN) {
+        table.row("", "...");
+      }
     }
     long copies = moves.stream().mapToLong(Move::copies).sum();
     long drops = moves.stream().mapToLong(move -> move.dropped().size()).sum();
     if (copies > 0) {
-      table.row("Copy", count(copies, "replica") + ", " + bytes(preflight.bytes()) + (limits.throttled() ? ", about " + duration(Math.max(1, preflight.busiestBytes() / limits.throttle())) + " at " + bytes(limits.throttle()) + "/s" : ", NOT THROTTLED"));
-      table.row("Window", "at most " + count(limits.maxPartitions(), "partition") + ", " + Words.number(limits.maxPerBroker()) + " per broker");
+      table.row(
+          "Copy",
+          count(copies, "replica")
+              + ", "
+              + bytes(preflight.bytes())
+              + (limits.throttled()
+                  ? ", about "
+                      + duration(Math.max(1, preflight.busiestBytes() / limits.throttle()))
+                      + " at "
+                      + bytes(limits.throttle())
+                      + "/s"
+                  : ", NOT THROTTLED"));
+      table.row(
+          "Window",
+          "at most "
+              + count(limits.maxPartitions(), "partition")
+              + ", "
+              + Words.number(limits.maxPerBroker())
+              + " per broker");
     }
-    if (drops > 0) { table.row("Delete", count(drops, "replica")); }
-    if (!preflight.holds().isEmpty()) { table.row("Hold", "min.insync.replicas of " + some(preflight.holds()) + ", while its partitions move"); }
-    if (record != null && !record.borrowed().isEmpty()) { table.row("Put back", count(record.borrowed().size(), "setting") + " borrowed earlier"); }
+    if (drops > 0) {
+      table.row("Delete", count(drops, "replica"));
+    }
+    if (!preflight.holds().isEmpty()) {
+      table.row(
+          "Hold",
+          "min.insync.replicas of " + some(preflight.holds()) + ", while its partitions move");
+    }
+    if (record != null && !record.borrowed().isEmpty()) {
+      table.row("Put back", count(record.borrowed().size(), "setting") + " borrowed earlier");
+    }
     List<String> lines = new ArrayList<>(table.lines());
-    String title = switch (orders.goal()) { case EXECUTE -> "Execute "; case ROLLBACK -> "Roll back "; case CANCEL -> "Cancel "; };
-    lines.add(0, title + advice.plan() + " on cluster " + prepared.look().clusterId() + (lines.isEmpty() ? ": nothing to change" : ""));
+    String title =
+        switch (orders.goal()) {
+          case EXECUTE -> "Execute ";
+          case ROLLBACK -> "Roll back ";
+          case CANCEL -> "Cancel ";
+        };
+    lines.add(
+        0,
+        title
+            + advice.plan()
+            + " on cluster "
+            + prepared.look().clusterId()
+            + (lines.isEmpty() ? ": nothing to change" : ""));
     return lines;
   }
 
   /** Prints how the run ended, and returns the exit code. */
   int ending(Ending ending, List<PartitionId> unelected, List<SettingKey> foreignThrottles) {
-    int exit = switch (ending.result()) { case COMPLETE -> Exit.DONE; case STOPPED -> Exit.NOT_FINISHED; case FAILED -> Exit.FAILED; };
-    List<SettingKey> leftovers = orders.goal() == Orders.Goal.EXECUTE ? List.of() : foreignThrottles;
-    if (ending.result() == Ending.Result.FAILED) { terminal.note("error: " + ending.why()); }
+    int exit =
+        switch (ending.result()) {
+          case COMPLETE -> Exit.DONE;
+          case STOPPED -> Exit.NOT_FINISHED;
+          case FAILED -> Exit.FAILED;
+        };
+    List<SettingKey> leftovers =
+        orders.goal() == Orders.Goal.EXECUTE ? List.of() : foreignThrottles;
+    if (ending.result() == Ending.Result.FAILED) {
+      terminal.note("error: " + ending.why());
+    }
     if (json) {
-      Map<String, @Nullable Object> event = Json.object("event", "end", "result", ending.result(), "exit_code", exit, "reason", ending.why());
+      Map<String, @Nullable Object> event =
+          Json.object(
+              "event", "end", "result", ending.result(), "exit_code", exit, "reason", ending.why());
       event.putAll(ProgressView.json(ending.progress()));
-      event.putAll(Json.object("skipped_partitions", reasons(ending.skipped()), "held_partitions", reasons(ending.held()), "borrowed", Advice.borrowedJson(ending.borrowed()), "unelected", unelected, "clear_throttles", advice.clearing(leftovers)));
+      event.putAll(
+          Json.object(
+              "skipped_partitions",
+              reasons(ending.skipped()),
+              "held_partitions",
+              reasons(ending.held()),
+              "borrowed",
+              Advice.borrowedJson(ending.borrowed()),
+              "unelected",
+              unelected,
+              "clear_throttles",
+              advice.clearing(leftovers)));
       terminal.event(event);
       return exit;
     }
     List<String> lines = new ArrayList<>(terminal.wrap(headline(ending), ""));
-    grouped(ending.skipped()).forEach(line -> lines.addAll(terminal.wrap("  Skipped " + line, "    ")));
-    grouped(ending.held()).forEach(line -> lines.addAll(terminal.wrap("  Waiting " + line, "    ")));
+    grouped(ending.skipped())
+        .forEach(line -> lines.addAll(terminal.wrap("  Skipped " + line, "    ")));
+    grouped(ending.held())
+        .forEach(line -> lines.addAll(terminal.wrap("  Waiting " + line, "    ")));
     lines.addAll(advice.borrowed(ending.borrowed()));
     lines.addAll(advice.leftovers(leftovers));
     String name = Words.name(orders.goal());
     if (!unelected.isEmpty()) {
-      lines.add("The new preferred leader of " + some(unelected) + " does not lead yet. To elect it now:");
+      lines.add(
+          "The new preferred leader of "
+              + some(unelected)
+              + " does not lead yet. To elect it now:");
       lines.add("  " + advice.command(name) + " --elect-leaders");
     }
     lines.addAll(nextSteps(ending, name).lines());
@@ -122,35 +259,82 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
     String settings = ending.borrowed().isEmpty() ? " No setting is left borrowed." : "";
     if (ending.result() == Ending.Result.COMPLETE) {
       return switch (orders.goal()) {
-        case EXECUTE -> "Done: " + count(progress.done(), "partition") + " at the target, with every new replica in sync.";
-        case ROLLBACK -> "Rolled back: " + count(progress.done(), "partition") + " on the original replica lists.";
-        case CANCEL -> "Cancelled: nothing of this plan is in flight.";
-      } + settings;
+            case EXECUTE ->
+                "Done: "
+                    + count(progress.done(), "partition")
+                    + " at the target, with every new replica in sync.";
+            case ROLLBACK ->
+                "Rolled back: "
+                    + count(progress.done(), "partition")
+                    + " on the original replica lists.";
+            case CANCEL -> "Cancelled: nothing of this plan is in flight.";
+          }
+          + settings;
     }
-    String counts = orders.goal() == Orders.Goal.CANCEL ? "" : " " + Words.number(progress.done()) + " of " + count(progress.partitions(), "partition") + " done.";
-    return (ending.result() == Ending.Result.FAILED ? "Failed." : "Not finished: " + ending.why() + ".") + counts
-        + (progress.moving() > 0 ? " " + Words.number(progress.moving()) + " still in flight" + (ending.borrowed().isEmpty() ? "." : ", throttled.") : "") + settings;
+    String counts =
+        orders.goal() == Orders.Goal.CANCEL
+            ? ""
+            : " "
+                + Words.number(progress.done())
+                + " of "
+                + count(progress.partitions(), "partition")
+                + " done.";
+    return (ending.result() == Ending.Result.FAILED
+            ? "Failed."
+            : "Not finished: " + ending.why() + ".")
+        + counts
+        + (progress.moving() > 0
+            ? " "
+                + Words.number(progress.moving())
+                + " still in flight"
+                + (ending.borrowed().isEmpty() ? "." : ", throttled.")
+            : "")
+        + settings;
   }
 
   private Table nextSteps(Ending ending, String name) {
     Table next = new Table("ll");
-    if (ending.result() != Ending.Result.COMPLETE) { next.row("Resume:", advice.command(name)); }
-    if (ending.result() != Ending.Result.COMPLETE && orders.goal() == Orders.Goal.ROLLBACK) { next.row("Causes and cures:", advice.command("status")); }
-    if (ending.progress().moving() > 0 && orders.goal() != Orders.Goal.CANCEL) { next.row("Cancel:", advice.command("cancel")); }
-    if (orders.goal() == Orders.Goal.CANCEL) { next.row("Go on:", advice.command("execute")); }
-    return orders.goal() != Orders.Goal.ROLLBACK && ending.progress().partitions() > 0 ? next.row("Roll back:", advice.command("rollback")) : next;
+    if (ending.result() != Ending.Result.COMPLETE) {
+      next.row("Resume:", advice.command(name));
+    }
+    if (ending.result() != Ending.Result.COMPLETE && orders.goal() == Orders.Goal.ROLLBACK) {
+      next.row("Causes and cures:", advice.command("status"));
+    }
+    if (ending.progress().moving() > 0 && orders.goal() != Orders.Goal.CANCEL) {
+      next.row("Cancel:", advice.command("cancel"));
+    }
+    if (orders.goal() == Orders.Goal.CANCEL) {
+      next.row("Go on:", advice.command("execute"));
+    }
+    return orders.goal() != Orders.Goal.ROLLBACK && ending.progress().partitions() > 0
+        ? next.row("Roll back:", advice.command("rollback"))
+        : next;
   }
 
   /** A line for each reason, naming its partitions; the commonest reasons first. */
   private static List<String> grouped(Map<PartitionId, String> reasons) {
     Map<String, List<PartitionId>> byReason = new LinkedHashMap<>();
-    new TreeMap<>(reasons).forEach((id, reason) -> byReason.computeIfAbsent(reason, r -> new ArrayList<>()).add(id));
-    List<String> lines = new ArrayList<>(byReason.entrySet().stream().sorted(Comparator.comparingInt(group -> -group.getValue().size())).limit(2L * SHOWN).map(group -> some(group.getValue()) + ": " + group.getKey()).toList());
-    if (byReason.size() > lines.size()) { lines.add("others, for " + count(byReason.size() - lines.size(), "more reason") + "; --format json lists them all"); }
+    new TreeMap<>(reasons)
+        .forEach((id, reason) -> byReason.computeIfAbsent(reason, r -> new ArrayList<>()).add(id));
+    List<String> lines =
+        new ArrayList<>(
+            byReason.entrySet().stream()
+                .sorted(Comparator.comparingInt(group -> -group.getValue().size()))
+                .limit(2L * SHOWN)
+                .map(group -> some(group.getValue()) + ": " + group.getKey())
+                .toList());
+    if (byReason.size() > lines.size()) {
+      lines.add(
+          "others, for "
+              + count(byReason.size() - lines.size(), "more reason")
+              + "; --format json lists them all");
+    }
     return lines;
   }
 
-  private static Iterable<Object> reasons(Map<PartitionId, String> reasons) { return Json.each(reasons.entrySet(), each -> Json.object("partition", each.getKey(), "reason", each.getValue())); }
-
-  
+  private static Iterable<Object> reasons(Map<PartitionId, String> reasons) {
+    return Json.each(
+        reasons.entrySet(),
+        each -> Json.object("partition", each.getKey(), "reason", each.getValue()));
+  }
 }

@@ -1,20 +1,25 @@
 package kafkarf.cli;
 
-import kafkarf.run.Clock;
-import kafkarf.rollout.Ending;
-import kafkarf.rollout.Event;
+import static kafkarf.model.Words.some;
+
 import java.util.HashSet;
-import kafkarf.format.Json;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import kafkarf.rollout.Orders;
-import kafkarf.rollout.Progress;
-import kafkarf.run.Runner;
 import java.util.Set;
 import java.util.function.Supplier;
+import kafkarf.format.Json;
 import kafkarf.model.Words;
-import static kafkarf.model.Words.some;
-/** Follows a run: live on a terminal, in timestamped lines in a pipe, or as one JSON event to a line. */
+import kafkarf.rollout.Ending;
+import kafkarf.rollout.Event;
+import kafkarf.rollout.Orders;
+import kafkarf.rollout.Progress;
+import kafkarf.run.Clock;
+import kafkarf.run.Runner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a run: live on a terminal, in timestamped lines in a pipe, or as one JSON event to a
+ * line.
+ */
 final class RunView implements Runner.Watcher {
   private static final long LIVE_EVERY = 200;
   private static final long LINE_EVERY = 5_000;
@@ -41,15 +46,28 @@ final class RunView implements Runner.Watcher {
 
   /** Runs something, and takes the live display away however it ends. */
   Ending follow(Supplier<Ending> run) {
-    try { return run.get(); } finally { block.clear(); }
+    try {
+      return run.get();
+    } finally {
+      block.clear();
+    }
   }
 
   @Override
   public void event(Event event) {
     if (json) {
-      terminal.event(Json.object("event", event.kind(), "partitions", event.partitions(), "message", event.message()));
-    } else if (!live || (event.kind() != Event.Kind.STARTED && event.kind() != Event.Kind.FINISHED)) {
-      String subject = event.partitions().isEmpty() ? "" : Words.name(event.kind()) + " " + some(event.partitions()) + (event.message().isEmpty() ? "" : ": ");
+      terminal.event(
+          Json.object(
+              "event", event.kind(), "partitions", event.partitions(), "message", event.message()));
+    } else if (!live
+        || (event.kind() != Event.Kind.STARTED && event.kind() != Event.Kind.FINISHED)) {
+      String subject =
+          event.partitions().isEmpty()
+              ? ""
+              : Words.name(event.kind())
+                  + " "
+                  + some(event.partitions())
+                  + (event.message().isEmpty() ? "" : ": ");
       say(subject + event.message());
     }
   }
@@ -62,20 +80,31 @@ final class RunView implements Runner.Watcher {
 
   @Override
   public void progress(Supplier<Progress> measure) {
-    if (Clock.SYSTEM.now() < dueAt) { return; }
+    if (Clock.SYSTEM.now() < dueAt) {
+      return;
+    }
     Progress progress = measure.get();
     if (json) {
       Map<String, @Nullable Object> event = Json.object("event", "progress");
       event.putAll(ProgressView.json(progress));
       terminal.event(event);
     } else {
-      progress.stalls().stream().filter(stall -> advised.add(stall.reason())).forEach(stall -> say("because " + stall.reason() + ": " + advice.cure(stall, rollingBack)));
+      progress.stalls().stream()
+          .filter(stall -> advised.add(stall.reason()))
+          .forEach(
+              stall -> say("because " + stall.reason() + ": " + advice.cure(stall, rollingBack)));
       String pace = ProgressView.pace(progress);
-      if (live) { block.draw(ProgressView.block(terminal, progress)); } else { say(ProgressView.line(progress) + (pace.isEmpty() ? "" : "; " + pace)); }
+      if (live) {
+        block.draw(ProgressView.block(terminal, progress));
+      } else {
+        say(ProgressView.line(progress) + (pace.isEmpty() ? "" : "; " + pace));
+      }
     }
     dueAt = Clock.SYSTEM.now() + (live ? LIVE_EVERY : LINE_EVERY);
   }
 
   @Override
-  public @Nullable String stopRequest() { return stop.get(); }
+  public @Nullable String stopRequest() {
+    return stop.get();
+  }
 }

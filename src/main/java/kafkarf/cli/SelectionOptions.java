@@ -1,13 +1,14 @@
 package kafkarf.cli;
 
-import kafkarf.model.Words;
 import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
 import kafkarf.format.AssignmentReader;
 import kafkarf.format.Input;
+import kafkarf.model.Words;
 import kafkarf.plan.Selection;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -59,8 +60,11 @@ final class SelectionOptions {
 
   /** The same selection for a plan command, without --current-rf. */
   String asFlags() {
-    return (all || !given() ? " --all-topics" : "") + Advice.topicFlags(topics) + (file == null ? "" : " --topics-to-move-json-file " + Words.shell(file.toString()))
-        + excluded.stream().map(term -> " --exclude-topic=" + Words.shell(term)).collect(joining()) + (excludeInternal ? " --exclude-internal" : "");
+    return (all || !given() ? " --all-topics" : "")
+        + Advice.topicFlags(topics)
+        + (file == null ? "" : " --topics-to-move-json-file " + Words.shell(file.toString()))
+        + excluded.stream().map(term -> " --exclude-topic=" + Words.shell(term)).collect(joining())
+        + (excludeInternal ? " --exclude-internal" : "");
   }
 
   /** With no topics given, every topic. */

@@ -1,10 +1,5 @@
 package kafkarf.cli;
 
-import picocli.CommandLine.Mixin;
-import kafkarf.run.Clock;
-import kafkarf.run.Cluster;
-import kafkarf.run.Survey;
-
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -22,7 +17,11 @@ import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.InputException;
 import kafkarf.model.Words;
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+import kafkarf.run.Survey;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The three ways to give a cluster. */
@@ -69,11 +68,13 @@ final class SourceOptions {
 
   @Mixin ConnectionOptions connection = new ConnectionOptions();
 
-  /** Reads the cluster. With text input, {@code declared} brokers are added if the text never shows
+  /**
+   * Reads the cluster. With text input, {@code declared} brokers are added if the text never shows
    * them.
    */
   Described read(Subcommand command, Collection<Integer> declared) {
-    if ((describe == null ? 0 : 1) + (snapshot == null ? 0 : 1) + (connection.given() ? 1 : 0) != 1) {
+    if ((describe == null ? 0 : 1) + (snapshot == null ? 0 : 1) + (connection.given() ? 1 : 0)
+        != 1) {
       throw new InputException(
           "give the cluster in exactly one way.",
           "Use --describe FILE, --snapshot FILE or --bootstrap-server HOSTS.");
@@ -86,7 +87,8 @@ final class SourceOptions {
     Described described =
         describe != null
             ? readText(describe, command.terminal, declared)
-            : Described.of(snapshot != null ? SnapshotFile.read(Input.read(snapshot)) : readLive(command));
+            : Described.of(
+                snapshot != null ? SnapshotFile.read(Input.read(snapshot)) : readLive(command));
     Integer given = minIsr;
     return given == null
         ? described
@@ -94,15 +96,18 @@ final class SourceOptions {
             described
                 .cluster()
                 .mapTopics(
-                    topic ->
-                        topic.settings().minIsrKnown()
-                            ? topic
-                            : topic.withMinIsr(given)));
+                    topic -> topic.settings().minIsrKnown() ? topic : topic.withMinIsr(given)));
   }
 
-  /** Its warnings go only to the screen, so that a cluster and its snapshot give the same plan folder. */
+  /**
+   * Its warnings go only to the screen, so that a cluster and its snapshot give the same plan
+   * folder.
+   */
   private ClusterState readLive(Subcommand command) {
-    try (Cluster cluster = connection.connect(command)) { return new Survey(cluster, Clock.SYSTEM).state(warning -> command.terminal.warn(List.of(warning))); }
+    try (Cluster cluster = connection.connect(command)) {
+      return new Survey(cluster, Clock.SYSTEM)
+          .state(warning -> command.terminal.warn(List.of(warning)));
+    }
   }
 
   private Described readText(String file, Terminal terminal, Collection<Integer> declared) {
@@ -142,7 +147,8 @@ final class SourceOptions {
             + (racks == null ? "" : " --racks " + Words.shell(racks))
             + (logDirs == null ? "" : " --log-dirs " + Words.shell(logDirs.toString()))
             + (snapshot == null ? "" : " --snapshot " + Words.shell(snapshot.toString()))
-            + (connection.given() ? " " + connection.asFlags() : "") + (minIsr == null ? "" : " --min-isr " + minIsr))
+            + (connection.given() ? " " + connection.asFlags() : "")
+            + (minIsr == null ? "" : " --min-isr " + minIsr))
         .strip();
   }
 }

@@ -1,25 +1,31 @@
 package kafkarf.cli;
 
-import kafkarf.model.RunRecord;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
+import kafkarf.model.Plan;
+import kafkarf.model.RunRecord;
+import kafkarf.rollout.Look;
+import kafkarf.rollout.Standing;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
+import kafkarf.run.Survey;
+import kafkarf.store.RecordFile;
+import kafkarf.store.RunLock;
 import picocli.CommandLine.Command;
-import java.util.Deque;
-import kafkarf.rollout.Look;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import kafkarf.model.Plan;
-import kafkarf.store.RecordFile;
-import kafkarf.store.RunLock;
-import java.util.Set;
-import kafkarf.rollout.Standing;
-import kafkarf.run.Survey;
-@Command(name = "status", header = "Show where each partition stands, why it is stuck, and what to type next.",
+
+@Command(
+    name = "status",
+    header = "Show where each partition stands, why it is stuck, and what to type next.",
     customSynopsis = "kafka-rf status PLAN --bootstrap-server HOSTS [OPTIONS]",
-    footer = {"  kafka-rf status plans/rf3-1a2b3c4d --bootstrap-server kafka:9092", "  kafka-rf status plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --watch"})
+    footer = {
+      "  kafka-rf status plans/rf3-1a2b3c4d --bootstrap-server kafka:9092",
+      "  kafka-rf status plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --watch"
+    })
 final class StatusCommand extends Subcommand {
   /** The time between two looks, from which rates are measured. */
   private static final long INTERVAL = 2_000;
@@ -31,12 +37,17 @@ final class StatusCommand extends Subcommand {
 
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
 
-  @Option(names = "--watch", order = 200, description = "Follow the plan until it is done, or rolled back.")
+  @Option(
+      names = "--watch",
+      order = 200,
+      description = "Follow the plan until it is done, or rolled back.")
   private boolean watch;
 
   private record Sample(long at, long bytesDone) {}
 
-  StatusCommand(Terminal terminal) { super(terminal); }
+  StatusCommand(Terminal terminal) {
+    super(terminal);
+  }
 
   @Override
   public Integer call() {
@@ -52,19 +63,37 @@ final class StatusCommand extends Subcommand {
       LiveBlock block = new LiveBlock(terminal);
       for (Look earlier = null; ; Clock.SYSTEM.sleep(INTERVAL)) {
         Look look = survey.look(request);
-        Standing standing = Standing.of(plan, earlier == null ? record : store.load(), look, earlier);
+        Standing standing =
+            Standing.of(plan, earlier == null ? record : store.load(), look, earlier);
         samples.addLast(new Sample(look.now(), standing.bytesDone()));
-        Sample oldest = samples.size() > LOOKS_FOR_A_RATE ? samples.removeFirst() : samples.getFirst();
-        long rate = Math.max(0, standing.bytesDone() - oldest.bytesDone()) * 1000 / Math.max(1, look.now() - oldest.at());
-        StatusReport report = new StatusReport(terminal, advice, plan, standing, standing.progress(rate), look.brokers(), RunLock.isHeld(argument.folder));
+        Sample oldest =
+            samples.size() > LOOKS_FOR_A_RATE ? samples.removeFirst() : samples.getFirst();
+        long rate =
+            Math.max(0, standing.bytesDone() - oldest.bytesDone())
+                * 1000
+                / Math.max(1, look.now() - oldest.at());
+        StatusReport report =
+            new StatusReport(
+                terminal,
+                advice,
+                plan,
+                standing,
+                standing.progress(rate),
+                look.brokers(),
+                RunLock.isHeld(argument.folder));
         // A second look gives rates, and tells drift from a stale read.
-        boolean sure = earlier != null || (standing.in(Standing.State.MOVING).isEmpty() && standing.in(Standing.State.DRIFTED).isEmpty());
+        boolean sure =
+            earlier != null
+                || (standing.in(Standing.State.MOVING).isEmpty()
+                    && standing.in(Standing.State.DRIFTED).isEmpty());
         if (standing.settled() || (!watch && sure)) {
           block.clear();
           report.print(json(), watch);
           return report.exit();
         }
-        if (watch) { report.follow(json(), block); }
+        if (watch) {
+          report.follow(json(), block);
+        }
         earlier = look;
       }
     }

@@ -1,39 +1,63 @@
 package kafkarf.cli;
 
-import java.util.ArrayList;
-import kafkarf.model.Brokers;
-import java.util.stream.Collectors;
-import kafkarf.format.Json;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import kafkarf.model.Partition;
-import kafkarf.model.Plan;
-import kafkarf.rollout.Progress;
-import kafkarf.model.Replicas;
-import java.util.Set;
-import kafkarf.rollout.Stall;
-import kafkarf.rollout.Standing;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import kafkarf.model.Words;
+import static java.util.stream.Collectors.joining;
 import static kafkarf.model.Words.bytes;
 import static kafkarf.model.Words.count;
-import static java.util.stream.Collectors.joining;
 import static kafkarf.model.Words.some;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import kafkarf.format.Json;
+import kafkarf.model.Brokers;
+import kafkarf.model.Partition;
+import kafkarf.model.Plan;
+import kafkarf.model.Replicas;
+import kafkarf.model.Words;
+import kafkarf.rollout.Progress;
+import kafkarf.rollout.Stall;
+import kafkarf.rollout.Standing;
+import org.jspecify.annotations.Nullable;
+
 /** Prints where a plan stands. */
-record StatusReport(Terminal terminal, Advice advice, Plan plan, Standing standing, Progress progress, Brokers brokers, boolean running) {
+record StatusReport(
+    Terminal terminal,
+    Advice advice,
+    Plan plan,
+    Standing standing,
+    Progress progress,
+    Brokers brokers,
+    boolean running) {
   private static final int MOST_ROWS = 15;
 
   /** Done means at the target. A plan that has been rolled back is not done. */
-  int exit() { return standing.settled() && (!standing.rollingBack() || plan.moves().isEmpty()) ? Exit.DONE : Exit.NOT_FINISHED; }
+  int exit() {
+    return standing.settled() && (!standing.rollingBack() || plan.moves().isEmpty())
+        ? Exit.DONE
+        : Exit.NOT_FINISHED;
+  }
 
   private String state() {
-    if (standing.settled()) { return exit() == Exit.DONE ? "done" : "rolled-back"; }
-    if (progress.moving() > 0) { return standing.rollingBack() ? "rolling-back" : "moving"; }
-    boolean untouched = standing.entries().stream().allMatch(entry -> entry.partition() != null && entry.partition().replicas().equals(entry.original()));
-    return untouched && !standing.rollingBack() ? "not-started" : standing.rollingBack() ? "partly-rolled-back" : "partly-done";
+    if (standing.settled()) {
+      return exit() == Exit.DONE ? "done" : "rolled-back";
+    }
+    if (progress.moving() > 0) {
+      return standing.rollingBack() ? "rolling-back" : "moving";
+    }
+    boolean untouched =
+        standing.entries().stream()
+            .allMatch(
+                entry ->
+                    entry.partition() != null
+                        && entry.partition().replicas().equals(entry.original()));
+    return untouched && !standing.rollingBack()
+        ? "not-started"
+        : standing.rollingBack() ? "partly-rolled-back" : "partly-done";
   }
 
   /** One update of {@code --watch}. */
@@ -45,7 +69,13 @@ record StatusReport(Terminal terminal, Advice advice, Plan plan, Standing standi
       stalls().keySet().stream().limit(3).forEach(reason -> lines.add("Stalled: " + reason));
       block.draw(lines);
     } else {
-      terminal.result(Terminal.timestamp() + " " + ProgressView.line(progress) + "; " + (ProgressView.pace(progress).isEmpty() ? state() : ProgressView.pace(progress)) + stalls().keySet().stream().map(reason -> "; " + reason).collect(joining()));
+      terminal.result(
+          Terminal.timestamp()
+              + " "
+              + ProgressView.line(progress)
+              + "; "
+              + (ProgressView.pace(progress).isEmpty() ? state() : ProgressView.pace(progress))
+              + stalls().keySet().stream().map(reason -> "; " + reason).collect(joining()));
     }
   }
 
@@ -54,66 +84,190 @@ record StatusReport(Terminal terminal, Advice advice, Plan plan, Standing standi
       terminal.result(lines());
       return;
     }
-    Map<String, @Nullable Object> report = Json.object("event", "status", "state", state(), "direction", standing.rollingBack() ? "rollback" : "forward", "running", running);
+    Map<String, @Nullable Object> report =
+        Json.object(
+            "event",
+            "status",
+            "state",
+            state(),
+            "direction",
+            standing.rollingBack() ? "rollback" : "forward",
+            "running",
+            running);
     report.putAll(ProgressView.json(progress));
-    report.putAll(Json.object("stalls", Json.each(progress.stalls(), stall -> Json.object("partition", stall.id(), "cause", stall.cause(), "broker", stall.broker(), "message", stall.reason(), "cure", advice.cure(stall, standing.rollingBack()))),
-        "borrowed", Advice.borrowedJson(standing.borrowed()), "clear_throttles", advice.clearing(standing.leftovers()), "without_lost_brokers", withoutLostBrokers(), "next", next()));
+    report.putAll(
+        Json.object(
+            "stalls",
+            Json.each(
+                progress.stalls(),
+                stall ->
+                    Json.object(
+                        "partition",
+                        stall.id(),
+                        "cause",
+                        stall.cause(),
+                        "broker",
+                        stall.broker(),
+                        "message",
+                        stall.reason(),
+                        "cure",
+                        advice.cure(stall, standing.rollingBack()))),
+            "borrowed",
+            Advice.borrowedJson(standing.borrowed()),
+            "clear_throttles",
+            advice.clearing(standing.leftovers()),
+            "without_lost_brokers",
+            withoutLostBrokers(),
+            "next",
+            next()));
     if (asEvent) {
       terminal.event(report);
       return;
     }
-    report.put("partitions", Json.each(standing.entries(), entry -> Json.object("partition", entry.id(), "state", entry.state(), "stage", entry.stage(), "original", entry.original(), "target", entry.target(),
-        "replicas", entry.partition() == null ? null : entry.partition().replicas(), "isr", entry.partition() == null ? null : entry.partition().isr(), "copies", ProgressView.copies(entry.copies()))));
+    report.put(
+        "partitions",
+        Json.each(
+            standing.entries(),
+            entry ->
+                Json.object(
+                    "partition",
+                    entry.id(),
+                    "state",
+                    entry.state(),
+                    "stage",
+                    entry.stage(),
+                    "original",
+                    entry.original(),
+                    "target",
+                    entry.target(),
+                    "replicas",
+                    entry.partition() == null ? null : entry.partition().replicas(),
+                    "isr",
+                    entry.partition() == null ? null : entry.partition().isr(),
+                    "copies",
+                    ProgressView.copies(entry.copies()))));
     terminal.json(report);
   }
 
   private List<String> lines() {
-    List<String> lines = new ArrayList<>(List.of(advice.plan() + ": " + state().replace('-', ' ') + (running ? ", and a kafka-rf is running it" : "")));
-    lines.addAll(standing.settled() ? List.of(count(progress.done(), "partition") + (exit() == Exit.DONE ? " at the target" : " on the original lists") + ", all in sync.") : ProgressView.block(terminal, progress).subList(0, 2));
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                advice.plan()
+                    + ": "
+                    + state().replace('-', ' ')
+                    + (running ? ", and a kafka-rf is running it" : "")));
+    lines.addAll(
+        standing.settled()
+            ? List.of(
+                count(progress.done(), "partition")
+                    + (exit() == Exit.DONE ? " at the target" : " on the original lists")
+                    + ", all in sync.")
+            : ProgressView.block(terminal, progress).subList(0, 2));
     lines.addAll(unfinished());
-    stalls().forEach((reason, stalls) -> lines.addAll(List.of("", "Stalled because " + reason + ": " + some(stalls.stream().map(Stall::id).toList()), "  " + advice.cure(stalls.get(0), standing.rollingBack()))));
+    stalls()
+        .forEach(
+            (reason, stalls) ->
+                lines.addAll(
+                    List.of(
+                        "",
+                        "Stalled because "
+                            + reason
+                            + ": "
+                            + some(stalls.stream().map(Stall::id).toList()),
+                        "  " + advice.cure(stalls.get(0), standing.rollingBack()))));
     List<String> replans = withoutLostBrokers();
-    if (!replans.isEmpty()) { lines.add("A rollback needs a broker that is down. If it is gone for good, this restores the old replication factor without it:"); }
+    if (!replans.isEmpty()) {
+      lines.add(
+          "A rollback needs a broker that is down. If it is gone for good, this restores the old"
+              + " replication factor without it:");
+    }
     replans.forEach(command -> lines.add("  " + command));
     lines.addAll(advice.borrowed(standing.borrowed()));
     lines.addAll(advice.leftovers(progress.moving() == 0 ? standing.leftovers() : List.of()));
-    if (next() != null) { lines.addAll(List.of("", "Next: " + next())); }
+    if (next() != null) {
+      lines.addAll(List.of("", "Next: " + next()));
+    }
     return lines;
   }
 
   private List<String> unfinished() {
     List<Standing.Entry> entries = new ArrayList<>();
-    Stream.of(Standing.State.DRIFTED, Standing.State.OUT_OF_SYNC, Standing.State.MOVING, Standing.State.WAITING).forEach(state -> entries.addAll(standing.in(state)));
-    Table table = new Table("lrllllr").row("Partition", "Stage", "State", "Now", "ISR", standing.rollingBack() ? "Original" : "Target", progress.moving() > 0 ? "Left" : "");
+    Stream.of(
+            Standing.State.DRIFTED,
+            Standing.State.OUT_OF_SYNC,
+            Standing.State.MOVING,
+            Standing.State.WAITING)
+        .forEach(state -> entries.addAll(standing.in(state)));
+    Table table =
+        new Table("lrllllr")
+            .row(
+                "Partition",
+                "Stage",
+                "State",
+                "Now",
+                "ISR",
+                standing.rollingBack() ? "Original" : "Target",
+                progress.moving() > 0 ? "Left" : "");
     for (Standing.Entry entry : entries.subList(0, Math.min(MOST_ROWS, entries.size()))) {
       Partition now = entry.partition();
-      table.row(entry.id().toString(), Integer.toString(entry.stage()), Words.name(entry.state()), now == null ? "deleted or recreated" : now.replicas().toString(), now == null ? "" : now.inSync().toString(),
-          (standing.rollingBack() ? entry.original() : entry.target()).toString(), entry.copies().isEmpty() ? "" : bytes(entry.copies().stream().mapToLong(Progress.Copy::left).sum()));
+      table.row(
+          entry.id().toString(),
+          Integer.toString(entry.stage()),
+          Words.name(entry.state()),
+          now == null ? "deleted or recreated" : now.replicas().toString(),
+          now == null ? "" : now.inSync().toString(),
+          (standing.rollingBack() ? entry.original() : entry.target()).toString(),
+          entry.copies().isEmpty()
+              ? ""
+              : bytes(entry.copies().stream().mapToLong(Progress.Copy::left).sum()));
     }
     List<String> lines = new ArrayList<>(List.of(""));
     lines.addAll(table.lines());
-    if (entries.size() > MOST_ROWS) { lines.add("  and " + Words.number(entries.size() - MOST_ROWS) + " more; --format json lists them all"); }
+    if (entries.size() > MOST_ROWS) {
+      lines.add(
+          "  and "
+              + Words.number(entries.size() - MOST_ROWS)
+              + " more; --format json lists them all");
+    }
     return entries.isEmpty() ? List.of() : lines;
   }
 
-  private Map<String, List<Stall>> stalls() { return progress.stalls().stream().collect(Collectors.groupingBy(Stall::reason, TreeMap::new, Collectors.toList())); }
+  private Map<String, List<Stall>> stalls() {
+    return progress.stalls().stream()
+        .collect(Collectors.groupingBy(Stall::reason, TreeMap::new, Collectors.toList()));
+  }
 
-  /** For each old replication factor, the plan that restores it without the original brokers that are down. */
+  /**
+   * For each old replication factor, the plan that restores it without the original brokers that
+   * are down.
+   */
   private List<String> withoutLostBrokers() {
     Set<Integer> lost = new TreeSet<>();
     Map<Integer, Set<String>> topics = new TreeMap<>();
     for (Standing.Entry entry : standing.entries()) {
       Replicas down = entry.original().filter(id -> !brokers.isUp(id));
-      if (!down.isEmpty() && entry.partition() != null && entry.partition().source().size() != entry.original().size()) {
+      if (!down.isEmpty()
+          && entry.partition() != null
+          && entry.partition().source().size() != entry.original().size()) {
         lost.addAll(down.toList());
-        topics.computeIfAbsent(entry.original().size(), size -> new TreeSet<>()).add(entry.id().topic());
+        topics
+            .computeIfAbsent(entry.original().size(), size -> new TreeSet<>())
+            .add(entry.id().topic());
       }
     }
-    return topics.entrySet().stream().map(group -> advice.planWithout(lost, group.getValue(), group.getKey())).toList();
+    return topics.entrySet().stream()
+        .map(group -> advice.planWithout(lost, group.getValue(), group.getKey()))
+        .toList();
   }
 
   private @Nullable String next() {
-    if (standing.settled()) { return null; }
-    return running ? advice.command("status") + " --watch" : advice.command(standing.rollingBack() ? "rollback" : "execute") + (progress.skipped() > 0 && !standing.rollingBack() ? " --allow drift" : "");
+    if (standing.settled()) {
+      return null;
+    }
+    return running
+        ? advice.command("status") + " --watch"
+        : advice.command(standing.rollingBack() ? "rollback" : "execute")
+            + (progress.skipped() > 0 && !standing.rollingBack() ? " --allow drift" : "");
   }
 }

@@ -1,22 +1,22 @@
 package kafkarf.cli;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.time.Instant;
-import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import kafkarf.format.Json;
 import kafkarf.model.Words;
 import org.jspecify.annotations.Nullable;
@@ -92,14 +92,18 @@ public record Terminal(
     out.flush();
   }
 
-  static String timestamp() { return Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString(); }
+  static String timestamp() {
+    return Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString();
+  }
 
   /** The answer to a question; empty at the end of input. */
   String ask(String question) {
     err.print(question);
     err.flush();
     try {
-      return Objects.requireNonNullElse(new BufferedReader(new InputStreamReader(in, UTF_8)).readLine(), "").strip();
+      return Objects.requireNonNullElse(
+              new BufferedReader(new InputStreamReader(in, UTF_8)).readLine(), "")
+          .strip();
     } catch (IOException e) {
       return "";
     }

@@ -1,21 +1,44 @@
 package kafkarf.cli;
 
 import java.util.ArrayList;
-import kafkarf.audit.Finding;
 import java.util.List;
+import kafkarf.audit.Finding;
 import picocli.CommandLine.Option;
+
 /** Which findings make a command fail. */
 final class VerdictOptions {
-  enum Line { ERROR, WARNING, INFO, NEVER }
+  enum Line {
+    ERROR,
+    WARNING,
+    INFO,
+    NEVER
+  }
 
-  @Option(names = "--fail-on", order = 700, paramLabel = "error|warning|info|never", description = "Exit 1 on a finding of this severity or worse. Default: error.")
+  @Option(
+      names = "--fail-on",
+      order = 700,
+      paramLabel = "error|warning|info|never",
+      description = "Exit 1 on a finding of this severity or worse. Default: error.")
   private Line line = Line.ERROR;
 
-  @Option(names = "--ignore", order = 701, paramLabel = "FINDING", split = ",", hideParamSyntax = true, description = "Report a finding of this name, but do not fail on it. Repeats.")
+  @Option(
+      names = "--ignore",
+      order = 701,
+      paramLabel = "FINDING",
+      split = ",",
+      hideParamSyntax = true,
+      description = "Report a finding of this name, but do not fail on it. Repeats.")
   private List<String> ignored = new ArrayList<>();
 
   int exit(List<Finding> findings) {
-    boolean fails = line != Line.NEVER && findings.stream().anyMatch(finding -> !ignored.contains(finding.name()) && finding.severity().compareTo(Finding.Severity.valueOf(line.name())) <= 0);
+    boolean fails =
+        line != Line.NEVER
+            && findings.stream()
+                .anyMatch(
+                    finding ->
+                        !ignored.contains(finding.name())
+                            && finding.severity().compareTo(Finding.Severity.valueOf(line.name()))
+                                <= 0);
     return fails ? Exit.FAILED : Exit.DONE;
   }
 }

@@ -1,6 +1,5 @@
 package kafkarf.format;
 
-import kafkarf.model.InputException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static kafkarf.model.Words.count;
 
@@ -13,6 +12,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import kafkarf.model.Assignment;
 import kafkarf.model.ClusterState;
+import kafkarf.model.InputException;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
@@ -57,13 +57,18 @@ public final class AssignmentReader {
     if (!new String(input.text, 0, JsonReader.find(input, 0), UTF_8).isBlank()) {
       reader.rejections.add("there is other text before the JSON");
     }
+    if (reader.json.sawLooseNumbers()) { reader.rejections.add("a number is in quotes or has a decimal point"); }
+    if (JsonReader.hasTrailingComma(input)) { reader.rejections.add("a comma stands before a closing bracket"); }
     if (reader.targets.isEmpty() && !reader.ambiguous) {
       reader.rejections.add("the file lists no partitions");
     }
     return new Assignment(reader.targets, reader.rejections, reader.ambiguous, reader.withLogDirs);
   }
 
-  /** Like {@link #read}, for a file that is being judged: JSON that cannot be read is one more rejection. */
+  /**
+   * Like {@link #read}, for a file that is being judged: JSON that cannot be read is one more
+   * rejection.
+   */
   public static Assignment readLeniently(Input input) {
     try {
       return read(input);

@@ -13,7 +13,8 @@ import kafkarf.model.PartitionId;
  */
 public record Described(
     ClusterState cluster, List<String> warnings, Map<PartitionId, String> movingAt) {
-  public static Described of(ClusterState cluster) { return new Described(cluster, List.of(), Map.of());
+  public static Described of(ClusterState cluster) {
+    return new Described(cluster, List.of(), Map.of());
   }
 
   public Described with(ClusterState changed) {

@@ -1,14 +1,15 @@
 package kafkarf.format;
 
-import kafkarf.model.Assignment;
-import java.util.HexFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
+import kafkarf.model.Assignment;
 
 /**
  * A file's digest: its CRC-32C followed by its CRC-32, 64 bits in all. It is there to notice edits
@@ -27,14 +28,17 @@ public final class Digest implements Checksum {
   /** For identities, which are short. */
   static String sha256(String text) {
     try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("every Java runtime has SHA-256", e);
     }
   }
 
   /** Identifies what a reassignment file asks for, whatever its order and layout. */
-  public static String of(Assignment assignment) { return sha256(new TreeMap<>(assignment.targets()).toString()); }
+  public static String of(Assignment assignment) {
+    return sha256(new TreeMap<>(assignment.targets()).toString());
+  }
 
   @Override
   public void update(int value) {
@@ -49,7 +53,9 @@ public final class Digest implements Checksum {
   }
 
   @Override
-  public long getValue() { return high.getValue() << 32 | low.getValue(); }
+  public long getValue() {
+    return high.getValue() << 32 | low.getValue();
+  }
 
   @Override
   public void reset() {
@@ -58,5 +64,7 @@ public final class Digest implements Checksum {
   }
 
   @Override
-  public String toString() { return HexFormat.of().toHexDigits(getValue()); }
+  public String toString() {
+    return HexFormat.of().toHexDigits(getValue());
+  }
 }

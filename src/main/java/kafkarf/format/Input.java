@@ -1,6 +1,5 @@
 package kafkarf.format;
 
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -12,6 +11,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Locale;
 import kafkarf.model.InputException;
 
@@ -70,7 +70,9 @@ public final class Input {
   }
 
   /** The bytes after a UTF-8 byte-order mark, if there is one. */
-  public static byte[] withoutMark(byte[] raw) { return Encoding.hasUtf8Mark(raw) ? Arrays.copyOfRange(raw, 3, raw.length) : raw; }
+  public static byte[] withoutMark(byte[] raw) {
+    return Encoding.hasUtf8Mark(raw) ? Arrays.copyOfRange(raw, 3, raw.length) : raw;
+  }
 
   private static byte[] bounded(String name, InputStream stream) throws IOException {
     byte[] raw = stream.readNBytes(MAX_BYTES);

@@ -1,5 +1,6 @@
 package kafkarf.format;
 
+import java.math.BigDecimal;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +13,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -29,13 +31,14 @@ final class JsonReader {
 
   static final JsonFactory FACTORY =
       JsonFactory.builder()
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
           .build();
 
   private final JsonParser parser;
   private final int firstLine;
   private String field = "";
+  private boolean looseNumbers;
 
   private JsonReader(JsonParser parser, int firstLine) {
     this.parser = parser;
@@ -212,14 +215,33 @@ final class JsonReader {
     return parser.currentToken() == JsonToken.VALUE_TRUE;
   }
 
+  /** Also takes 3.0 and "3", as spreadsheets and scripts write them. */
   long longInteger() {
-    expect(JsonToken.VALUE_NUMBER_INT, "a whole number");
-    return io(parser::getLongValue);
+    if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) { return io(parser::getLongValue); }
+    String text = io(parser::getText);
+    if (!text.matches("-?\\d{1,18}(\\.0{1,2})?")) { expect(JsonToken.VALUE_NUMBER_INT, "a whole number"); }
+    looseNumbers = true;
+    return new BigDecimal(text).longValueExact();
   }
 
   int integer() {
-    expect(JsonToken.VALUE_NUMBER_INT, "a whole number");
-    return io(parser::getIntValue);
+    long value = longInteger();
+    if (value != (int) value) { throw new IllegalArgumentException("the number at " + Words.quote(field) + " is too large"); }
+    return (int) value;
+  }
+
+  /** Whether a whole number has been read that was not written as one. */
+  boolean sawLooseNumbers() { return looseNumbers; }
+
+  /** Whether a comma stands before a closing bracket, which strict parsers refuse. */
+  static boolean hasTrailingComma(Input input) {
+    byte previous = 0;
+    for (int at = 0; at < input.length; at++) {
+      byte b = input.text[at];
+      if (previous == ',' && (b == ']' || b == '}')) { return true; }
+      previous = b > ' ' ? b : previous;
+    }
+    return false;
   }
 
   int[] integers() {

@@ -1,7 +1,6 @@
 package kafkarf.format;
 
 import java.nio.file.Path;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -97,7 +96,9 @@ public record PlanFile(
   }
 
   /** Whether a file is a plan.json, and not a reassignment file of that name. */
-  public static boolean isOne(Path file) { return Stored.Kind.PLAN.labels(file); }
+  public static boolean isOne(Path file) {
+    return Stored.Kind.PLAN.labels(file);
+  }
 
   public static PlanFile read(Input input, String recovery) {
     return Stored.read(input, Stored.Kind.PLAN, Shape.class, PlanFile::of, recovery);

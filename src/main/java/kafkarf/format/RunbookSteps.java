@@ -102,7 +102,9 @@ final class RunbookSteps {
 
   private void noteHold(String key, String topic, Replicas from, Replicas to, int minIsr) {
     int harmless = Move.harmlessMinIsr(from, to);
-    if (harmless < minIsr) { holds.computeIfAbsent(key, k -> new TreeMap<>()).merge(topic, harmless, Math::min); }
+    if (harmless < minIsr) {
+      holds.computeIfAbsent(key, k -> new TreeMap<>()).merge(topic, harmless, Math::min);
+    }
   }
 
   /** Lines of stage, topic and value; empty if nothing has to be held. */
@@ -178,12 +180,16 @@ final class RunbookSteps {
         .text(
             "Some partitions of "
                 + some(topics)
-                + " have fewer replicas than `min.insync.replicas`, before or after. Such a partition refuses `acks=all` writes from the moment a copy starts until it catches up, and dropping replicas down to it leaves them in Kafka's eligible leader replicas (ELR)."
-            + " So the setting is lowered meanwhile, as `" + HOLDS + "` lists. `kafka-rf --hold-min-isr` does that by itself.")
+                + " have fewer replicas than `min.insync.replicas`, before or after. Such a"
+                + " partition refuses `acks=all` writes from the moment a copy starts until it"
+                + " catches up, and dropping replicas down to it leaves them in Kafka's eligible"
+                + " leader replicas (ELR). So the setting is lowered meanwhile, as `"
+                + HOLDS
+                + "` lists. `kafka-rf --hold-min-isr` does that by itself.")
         .text(
             "With the stock tools, define these functions. They change the setting only while every"
-                + " partition of the topic has a leader and no replica in its ELR, because changing it at"
-                + " another time can leave a partition offline.")
+                + " partition of the topic has a leader and no replica in its ELR, because changing"
+                + " it at another time can leave a partition offline.")
         .commands(HOLD_FUNCTIONS)
         .text(
             "Before anything else, record whether each topic has its own setting or inherits it,"

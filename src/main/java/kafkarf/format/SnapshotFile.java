@@ -55,7 +55,9 @@ public final class SnapshotFile {
   private SnapshotFile() {}
 
   /** Whether a file is empty or an earlier snapshot. */
-  public static boolean mayReplace(Path file) { return file.toFile().length() == 0 || Stored.Kind.SNAPSHOT.labels(file); }
+  public static boolean mayReplace(Path file) {
+    return file.toFile().length() == 0 || Stored.Kind.SNAPSHOT.labels(file);
+  }
 
   public static String write(ClusterState cluster) {
     Iterable<Object> partitions =

@@ -1,19 +1,20 @@
 package kafkarf.guard;
 
 import java.util.ArrayList;
-import kafkarf.model.Guard;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import kafkarf.model.Guard;
 import kafkarf.model.Move;
-import org.jspecify.annotations.Nullable;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.model.Violation;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The lists that a plan takes one partition through, from the original at position 0 to the target.
  * The drift guard fires for a partition that is nowhere on its route.
@@ -30,35 +31,53 @@ public record Route(List<Leg> legs) {
     Map<PartitionId, Route> routes = new LinkedHashMap<>();
     for (Stage stage : plan.stages()) {
       for (Move move : stage.moves()) {
-        routes.computeIfAbsent(move.id(), id -> new Route(new ArrayList<>(1))).legs.add(new Leg(move, stage.number(), stage.round()));
+        routes
+            .computeIfAbsent(move.id(), id -> new Route(new ArrayList<>(1)))
+            .legs
+            .add(new Leg(move, stage.number(), stage.round()));
       }
     }
     return routes;
   }
 
   /** The position of the target. */
-  public int end() { return legs.size(); }
+  public int end() {
+    return legs.size();
+  }
 
-  public Replicas list(int position) { return position == 0 ? legs.get(0).move().from() : legs.get(position - 1).move().to(); }
+  public Replicas list(int position) {
+    return position == 0 ? legs.get(0).move().from() : legs.get(position - 1).move().to();
+  }
 
   /** The furthest position that the stages up to this one reach. */
   public int endWithin(int stage) {
     int position = 0;
-    while (position < end() && legs.get(position).stage() <= stage) { position++; }
+    while (position < end() && legs.get(position).stage() <= stage) {
+      position++;
+    }
     return position;
   }
 
   /** Where a partition is or, if it is moving, where it is heading. */
-  public int locate(Partition partition) { return partition.moving() ? exactly(partition.target()) : atRest(partition.replicas()); }
+  public int locate(Partition partition) {
+    return partition.moving() ? exactly(partition.target()) : atRest(partition.replicas());
+  }
 
-  /** The position of a list, which may be in the order that cancelling one of the route's moves leaves. */
+  /**
+   * The position of a list, which may be in the order that cancelling one of the route's moves
+   * leaves.
+   */
   public int atRest(Replicas replicas) {
     int exact = exactly(replicas);
     for (int position = 0; exact == OFF && position <= end(); position++) {
       for (int toward = 0; replicas.sameBrokers(list(position)) && toward <= end(); toward++) {
         // A cancel keeps the target's order, followed by the replicas that were being removed.
         Replicas aimedAt = list(toward);
-        if (!aimedAt.sameBrokers(replicas) && replicas.startsWith(aimedAt.within(replicas)) && (aimedAt.countIn(replicas) > 0 || isSorted(replicas))) { return position; }
+        if (!aimedAt.sameBrokers(replicas)
+            && replicas.startsWith(aimedAt.within(replicas))
+            && (aimedAt.countIn(replicas) > 0 || isSorted(replicas))) {
+          return position;
+        }
       }
     }
     return exact;
@@ -67,19 +86,29 @@ public record Route(List<Leg> legs) {
   /** The position of exactly this list, or {@link #OFF}. */
   public int exactly(Replicas replicas) {
     for (int position = end(); position >= 0; position--) {
-      if (list(position).equals(replicas)) { return position; }
+      if (list(position).equals(replicas)) {
+        return position;
+      }
     }
     return OFF;
   }
 
   /** Kafka lists the replicas being removed in order of id. */
-  private static boolean isSorted(Replicas replicas) { return IntStream.range(1, replicas.size()).allMatch(i -> replicas.get(i - 1) < replicas.get(i)); }
-
-  
+  private static boolean isSorted(Replicas replicas) {
+    return IntStream.range(1, replicas.size()).allMatch(i -> replicas.get(i - 1) < replicas.get(i));
+  }
 
   /** Describes a partition that is off the route, or gone. */
   public Violation drift(@Nullable Partition partition) {
-    String state = partition == null ? "does not exist" : partition.moving() ? "is being moved to " + partition.target() : "is on " + partition.replicas();
-    return new Violation(Guard.DRIFT, legs.get(0).move().id().toString(), state + ", but the plan takes it from " + list(0) + " to " + list(end()));
+    String state =
+        partition == null
+            ? "does not exist"
+            : partition.moving()
+                ? "is being moved to " + partition.target()
+                : "is on " + partition.replicas();
+    return new Violation(
+        Guard.DRIFT,
+        legs.get(0).move().id().toString(),
+        state + ", but the plan takes it from " + list(0) + " to " + list(end()));
   }
 }

@@ -1,51 +1,52 @@
 package kafkarf.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
-import java.util.ArrayList;
-import kafkarf.model.Broker;
-import kafkarf.run.Cluster;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import kafkarf.model.Disk;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
-import org.apache.kafka.common.ElectionType;
-import kafkarf.model.Failure;
-import java.util.function.Function;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.apache.kafka.clients.admin.LogDirDescription;
-import kafkarf.model.LogDirs;
 import java.util.Map;
-import org.apache.kafka.clients.admin.NewPartitionReassignment;
-import org.apache.kafka.common.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import kafkarf.model.Broker;
+import kafkarf.model.Disk;
+import kafkarf.model.Failure;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
 import kafkarf.model.Replicas;
-import java.util.Set;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
-import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.TopicPartitionInfo;
 import kafkarf.model.TopicSettings;
-import org.apache.kafka.common.Uuid;
-import static java.util.Objects.requireNonNull;
+import kafkarf.run.Cluster;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeClusterResult;
 import org.apache.kafka.clients.admin.DescribeLogDirsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.LogDirDescription;
+import org.apache.kafka.clients.admin.NewPartitionReassignment;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.ElectionType;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.ElectionNotNeededException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.jspecify.annotations.Nullable;
 
 /** The cluster port on an Admin client. */
 final class AdminCluster implements Cluster {
@@ -65,46 +66,76 @@ final class AdminCluster implements Cluster {
 
   static <T> List<List<T>> batches(Collection<T> items) {
     List<T> all = List.copyOf(items);
-    return IntStream.range(0, (all.size() + BATCH - 1) / BATCH).mapToObj(i -> all.subList(i * BATCH, Math.min(all.size(), (i + 1) * BATCH))).toList();
+    return IntStream.range(0, (all.size() + BATCH - 1) / BATCH)
+        .mapToObj(i -> all.subList(i * BATCH, Math.min(all.size(), (i + 1) * BATCH)))
+        .toList();
   }
 
   @Override
   public Members members() {
-    DescribeClusterResult result = admin.describeCluster(new DescribeClusterOptions().includeFencedBrokers(listsFencedBrokers));
+    DescribeClusterResult result =
+        admin.describeCluster(
+            new DescribeClusterOptions().includeFencedBrokers(listsFencedBrokers));
     Calls.Answer<Collection<Node>> nodes = calls.answer(result.nodes(), calls.deadline());
     if (listsFencedBrokers && nodes.error() instanceof UnsupportedVersionException) {
       listsFencedBrokers = false;
       return members();
     }
-    if (nodes.error() != null) { throw calls.explain(nodes.error(), "describe the cluster"); }
-    return new Members(calls.answer(result.clusterId(), calls.deadline()).value(),
-        requireNonNull(nodes.value()).stream().map(node -> Broker.of(node.id(), node.rack() == null || node.rack().isEmpty() ? null : node.rack(), !node.isFenced())).toList());
+    if (nodes.error() != null) {
+      throw calls.explain(nodes.error(), "describe the cluster");
+    }
+    return new Members(
+        calls.answer(result.clusterId(), calls.deadline()).value(),
+        requireNonNull(nodes.value()).stream()
+            .map(
+                node ->
+                    Broker.of(
+                        node.id(),
+                        node.rack() == null || node.rack().isEmpty() ? null : node.rack(),
+                        !node.isFenced()))
+            .toList());
   }
 
   @Override
   public Map<PartitionId, Reassignment> reassignments() {
     Map<PartitionId, Reassignment> moving = new HashMap<>();
-    calls.read(admin.listPartitionReassignments().reassignments(), "list reassignments").forEach((partition, move) ->
-        moving.put(idOf(partition), new Reassignment(distinct(move.replicas()), distinct(move.addingReplicas()), distinct(move.removingReplicas()))));
+    calls
+        .read(admin.listPartitionReassignments().reassignments(), "list reassignments")
+        .forEach(
+            (partition, move) ->
+                moving.put(
+                    idOf(partition),
+                    new Reassignment(
+                        distinct(move.replicas()),
+                        distinct(move.addingReplicas()),
+                        distinct(move.removingReplicas()))));
     return moving;
   }
 
   @Override
-  public Set<String> topicNames() { return calls.read(admin.listTopics(new ListTopicsOptions().listInternal(true)).names(), "list topics"); }
+  public Set<String> topicNames() {
+    return calls.read(
+        admin.listTopics(new ListTopicsOptions().listInternal(true)).names(), "list topics");
+  }
 
   @Override
   public Map<String, Topic> topics(Collection<String> names) {
     Map<String, Topic> topics = new HashMap<>();
     for (List<String> batch : batches(names)) {
       long deadline = calls.deadline();
-      admin.describeTopics(batch).topicNameValues().forEach((name, future) -> {
-        Calls.Answer<TopicDescription> answer = calls.answer(future, deadline);
-        if (answer.value() != null && !answer.value().partitions().isEmpty()) {
-          topics.put(name, topicOf(answer.value()));
-        } else if (answer.error() != null && !(answer.error() instanceof UnknownTopicOrPartitionException)) {
-          throw calls.explain(answer.error(), "describe topic " + name);
-        }
-      });
+      admin
+          .describeTopics(batch)
+          .topicNameValues()
+          .forEach(
+              (name, future) -> {
+                Calls.Answer<TopicDescription> answer = calls.answer(future, deadline);
+                if (answer.value() != null && !answer.value().partitions().isEmpty()) {
+                  topics.put(name, topicOf(answer.value()));
+                } else if (answer.error() != null
+                    && !(answer.error() instanceof UnknownTopicOrPartitionException)) {
+                  throw calls.explain(answer.error(), "describe topic " + name);
+                }
+              });
     }
     return topics;
   }
@@ -114,29 +145,58 @@ final class AdminCluster implements Cluster {
     for (TopicPartitionInfo info : topic.partitions()) {
       Replicas replicas = ids(info.replicas());
       Replicas isr = ids(info.isr()).within(replicas);
-      int leader = info.leader() != null && isr.contains(info.leader().id()) ? info.leader().id() : Partition.NO_LEADER;
-      partitions.add(new Partition(info.partition(), leader, replicas, isr, Replicas.NONE, Replicas.NONE, ids(info.elr()), Partition.UNKNOWN_SIZE));
+      int leader =
+          info.leader() != null && isr.contains(info.leader().id())
+              ? info.leader().id()
+              : Partition.NO_LEADER;
+      partitions.add(
+          new Partition(
+              info.partition(),
+              leader,
+              replicas,
+              isr,
+              Replicas.NONE,
+              Replicas.NONE,
+              ids(info.elr()),
+              Partition.UNKNOWN_SIZE));
     }
     partitions.sort(Comparator.comparingInt(Partition::index));
     Uuid id = topic.topicId();
-    return new Topic(topic.name(), id == null || id.equals(Uuid.ZERO_UUID) ? null : id.toString(), partitions, TopicSettings.UNKNOWN);
+    return new Topic(
+        topic.name(),
+        id == null || id.equals(Uuid.ZERO_UUID) ? null : id.toString(),
+        partitions,
+        TopicSettings.UNKNOWN);
   }
 
-  private static Replicas ids(@Nullable List<Node> nodes) { return nodes == null ? Replicas.NONE : distinct(nodes.stream().map(Node::id).toList()); }
+  private static Replicas ids(@Nullable List<Node> nodes) {
+    return nodes == null ? Replicas.NONE : distinct(nodes.stream().map(Node::id).toList());
+  }
 
-  private static Replicas distinct(List<Integer> ids) { return Replicas.of(new LinkedHashSet<>(ids)); }
+  private static Replicas distinct(List<Integer> ids) {
+    return Replicas.of(new LinkedHashSet<>(ids));
+  }
 
   @Override
-  public Map<SettingKey, SettingValue> settings(Collection<String> topics, Collection<Integer> brokers) { return settings.read(topics, brokers); }
+  public Map<SettingKey, SettingValue> settings(
+      Collection<String> topics, Collection<Integer> brokers) {
+    return settings.read(topics, brokers);
+  }
 
   @Override
   public LogDirs logDirs(Collection<Integer> brokers) {
     Map<Integer, LogDirs.OnBroker> logs = new HashMap<>();
     long deadline = calls.deadline(calls.perBrokerTimeout());
-    admin.describeLogDirs(brokers, new DescribeLogDirsOptions().timeoutMs(calls.perBrokerTimeout())).descriptions().forEach((broker, future) -> {
-      Map<String, LogDirDescription> directories = calls.answer(future, deadline).value();
-      if (directories != null && !directories.isEmpty()) { logs.put(broker, logsOf(directories.values())); }
-    });
+    admin
+        .describeLogDirs(brokers, new DescribeLogDirsOptions().timeoutMs(calls.perBrokerTimeout()))
+        .descriptions()
+        .forEach(
+            (broker, future) -> {
+              Map<String, LogDirDescription> directories = calls.answer(future, deadline).value();
+              if (directories != null && !directories.isEmpty()) {
+                logs.put(broker, logsOf(directories.values()));
+              }
+            });
     return new LogDirs(logs);
   }
 
@@ -145,40 +205,78 @@ final class AdminCluster implements Cluster {
     long total = 0;
     long usable = 0;
     for (LogDirDescription directory : directories) {
-      directory.replicaInfos().forEach((partition, replica) -> {
-        if (!replica.isFuture()) { sizes.put(idOf(partition), Math.max(0, replica.size())); }
-      });
+      directory
+          .replicaInfos()
+          .forEach(
+              (partition, replica) -> {
+                if (!replica.isFuture()) {
+                  sizes.put(idOf(partition), Math.max(0, replica.size()));
+                }
+              });
       // Elastic file systems report the largest number there is.
-      total += Math.min(1000 * Partition.MAX_BYTES / directories.size(), directory.totalBytes().orElse(0));
-      usable += Math.min(1000 * Partition.MAX_BYTES / directories.size(), directory.usableBytes().orElse(0));
+      total +=
+          Math.min(
+              1000 * Partition.MAX_BYTES / directories.size(), directory.totalBytes().orElse(0));
+      usable +=
+          Math.min(
+              1000 * Partition.MAX_BYTES / directories.size(), directory.usableBytes().orElse(0));
     }
-    return new LogDirs.OnBroker(sizes, total > 0 ? new Disk(total, Math.max(0, total - usable)) : null, directories.stream().anyMatch(directory -> directory.error() != null));
+    return new LogDirs.OnBroker(
+        sizes,
+        total > 0 ? new Disk(total, Math.max(0, total - usable)) : null,
+        directories.stream().anyMatch(directory -> directory.error() != null));
   }
 
   @Override
-  public Map<SettingKey, Failure> alter(List<SettingChange> changes) { return settings.alter(changes, false); }
+  public Map<SettingKey, Failure> alter(List<SettingChange> changes) {
+    return settings.alter(changes, false);
+  }
 
   @Override
-  public Map<SettingKey, Failure> validate(List<SettingChange> changes) { return settings.alter(changes, true); }
+  public Map<SettingKey, Failure> validate(List<SettingChange> changes) {
+    return settings.alter(changes, true);
+  }
 
   @Override
   public boolean mayReassign() {
-    Set<AclOperation> allowed = calls.answer(admin.describeCluster(new DescribeClusterOptions().includeAuthorizedOperations(true)).authorizedOperations(), calls.deadline()).value();
-    return allowed == null || allowed.contains(AclOperation.ALTER) || allowed.contains(AclOperation.ALL);
+    Set<AclOperation> allowed =
+        calls
+            .answer(
+                admin
+                    .describeCluster(new DescribeClusterOptions().includeAuthorizedOperations(true))
+                    .authorizedOperations(),
+                calls.deadline())
+            .value();
+    return allowed == null
+        || allowed.contains(AclOperation.ALTER)
+        || allowed.contains(AclOperation.ALL);
   }
 
   @Override
   public Map<PartitionId, Failure> reassign(Map<PartitionId, Replicas> targets) {
-    return submit(targets.keySet(), id -> Optional.of(new NewPartitionReassignment(requireNonNull(targets.get(id)).toList())));
+    return submit(
+        targets.keySet(),
+        id -> Optional.of(new NewPartitionReassignment(requireNonNull(targets.get(id)).toList())));
   }
 
   @Override
-  public Map<PartitionId, Failure> cancel(Set<PartitionId> partitions) { return submit(partitions, id -> Optional.empty()); }
+  public Map<PartitionId, Failure> cancel(Set<PartitionId> partitions) {
+    return submit(partitions, id -> Optional.empty());
+  }
 
-  private Map<PartitionId, Failure> submit(Set<PartitionId> partitions, Function<PartitionId, Optional<NewPartitionReassignment>> target) {
+  private Map<PartitionId, Failure> submit(
+      Set<PartitionId> partitions,
+      Function<PartitionId, Optional<NewPartitionReassignment>> target) {
     Map<PartitionId, Failure> failures = new HashMap<>();
     for (List<PartitionId> batch : batches(partitions)) {
-      failures.putAll(calls.failures(admin.alterPartitionReassignments(batch.stream().collect(Collectors.toMap(AdminCluster::kafkaId, target))).values(), partition -> List.of(idOf(partition)), calls.deadline()));
+      failures.putAll(
+          calls.failures(
+              admin
+                  .alterPartitionReassignments(
+                      batch.stream().collect(Collectors.toMap(AdminCluster::kafkaId, target)))
+                  .values(),
+              partition -> List.of(idOf(partition)),
+              calls.deadline()));
     }
     return failures;
   }
@@ -187,16 +285,33 @@ final class AdminCluster implements Cluster {
   public Map<PartitionId, Failure> electPreferredLeaders(Collection<PartitionId> partitions) {
     Map<PartitionId, Failure> failures = new HashMap<>();
     for (List<PartitionId> batch : batches(partitions)) {
-      calls.read(admin.electLeaders(ElectionType.PREFERRED, batch.stream().map(AdminCluster::kafkaId).collect(Collectors.toSet())).partitions(), "elect leaders")
-          .forEach((partition, error) -> error.filter(e -> !(e instanceof ElectionNotNeededException)).ifPresent(e -> failures.put(idOf(partition), calls.failure(e))));
+      calls
+          .read(
+              admin
+                  .electLeaders(
+                      ElectionType.PREFERRED,
+                      batch.stream().map(AdminCluster::kafkaId).collect(Collectors.toSet()))
+                  .partitions(),
+              "elect leaders")
+          .forEach(
+              (partition, error) ->
+                  error
+                      .filter(e -> !(e instanceof ElectionNotNeededException))
+                      .ifPresent(e -> failures.put(idOf(partition), calls.failure(e))));
     }
     return failures;
   }
 
-  private static PartitionId idOf(TopicPartition partition) { return new PartitionId(partition.topic(), partition.partition()); }
+  private static PartitionId idOf(TopicPartition partition) {
+    return new PartitionId(partition.topic(), partition.partition());
+  }
 
-  private static TopicPartition kafkaId(PartitionId id) { return new TopicPartition(id.topic(), id.partition()); }
+  private static TopicPartition kafkaId(PartitionId id) {
+    return new TopicPartition(id.topic(), id.partition());
+  }
 
   @Override
-  public void close() { admin.close(Duration.ZERO); }
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
 }

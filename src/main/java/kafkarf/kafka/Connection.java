@@ -2,13 +2,14 @@ package kafkarf.kafka;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import kafkarf.model.InputException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import kafkarf.model.InputException;
 import kafkarf.model.Words;
+
 /**
  * How to reach a cluster.
  *
@@ -16,9 +17,12 @@ import kafkarf.model.Words;
  * @param timeoutMillis the most that any one call may take
  */
 public record Connection(String bootstrap, Map<String, String> properties, int timeoutMillis) {
-  private static final Pattern ADDRESS = Pattern.compile("(?:\\w+://)?(?:\\[([0-9a-zA-Z:.%]+)]|([\\w.-]+)):(\\d{1,5})");
-  private static final Pattern SECRET_KEY = Pattern.compile("(?i)password|secret|jaas|token|credential|\\.key$|user\\.info");
-  private static final Pattern JAAS_VALUE = Pattern.compile("=\\s*(?:\"([^\"]*)\"|'([^']*)'|([^\\s;]+))");
+  private static final Pattern ADDRESS =
+      Pattern.compile("(?:\\w+://)?(?:\\[([0-9a-zA-Z:.%]+)]|([\\w.-]+)):(\\d{1,5})");
+  private static final Pattern SECRET_KEY =
+      Pattern.compile("(?i)password|secret|jaas|token|credential|\\.key$|user\\.info");
+  private static final Pattern JAAS_VALUE =
+      Pattern.compile("=\\s*(?:\"([^\"]*)\"|'([^']*)'|([^\\s;]+))");
 
   /** One of the bootstrap servers. */
   record Address(String host, int port) {}
@@ -34,30 +38,48 @@ public record Connection(String bootstrap, Map<String, String> properties, int t
       Matcher match = ADDRESS.matcher(address.strip());
       if (!match.matches() || Integer.parseInt(match.group(3)) > 65_535) {
         String shown = bootstrap.contains("@") ? "the value" : Words.quote(address);
-        throw new InputException(shown + " is not an address for --bootstrap-server.", "Write HOST:PORT, such as kafka-1:9092, with commas between several. Credentials go in --command-config.");
+        throw new InputException(
+            shown + " is not an address for --bootstrap-server.",
+            "Write HOST:PORT, such as kafka-1:9092, with commas between several. Credentials go in"
+                + " --command-config.");
       }
-      addresses.add(new Address(match.group(1) != null ? match.group(1) : match.group(2), Integer.parseInt(match.group(3))));
+      addresses.add(
+          new Address(
+              match.group(1) != null ? match.group(1) : match.group(2),
+              Integer.parseInt(match.group(3))));
     }
     return addresses;
   }
 
-  String protocol() { return properties.getOrDefault("security.protocol", "PLAINTEXT").strip().toUpperCase(Locale.ROOT); }
+  String protocol() {
+    return properties
+        .getOrDefault("security.protocol", "PLAINTEXT")
+        .strip()
+        .toUpperCase(Locale.ROOT);
+  }
 
   /** Blanks every secret of this connection out of a message from the client. */
   String redact(String message) {
     List<String> secrets = new ArrayList<>();
-    properties.forEach((key, value) -> {
-      if (SECRET_KEY.matcher(key).find()) {
-        secrets.add(value);
-        for (Matcher option = JAAS_VALUE.matcher(value); option.find(); ) { secrets.add(option.group().substring(1).strip().replaceAll("^[\"']|[\"']$", "")); }
-      }
-    });
+    properties.forEach(
+        (key, value) -> {
+          if (SECRET_KEY.matcher(key).find()) {
+            secrets.add(value);
+            for (Matcher option = JAAS_VALUE.matcher(value); option.find(); ) {
+              secrets.add(option.group().substring(1).strip().replaceAll("^[\"']|[\"']$", ""));
+            }
+          }
+        });
     secrets.sort(Comparator.comparingInt(String::length).reversed());
     String redacted = message;
-    for (String secret : secrets) { redacted = secret.length() < 3 ? redacted : redacted.replace(secret, "[hidden]"); }
+    for (String secret : secrets) {
+      redacted = secret.length() < 3 ? redacted : redacted.replace(secret, "[hidden]");
+    }
     return redacted;
   }
 
   @Override
-  public String toString() { return bootstrap; }
+  public String toString() {
+    return bootstrap;
+  }
 }

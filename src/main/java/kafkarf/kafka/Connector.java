@@ -1,20 +1,21 @@
 package kafkarf.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
+import static kafkarf.model.Words.duration;
+
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import kafkarf.model.InputException;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterException;
-import java.util.Collection;
-import java.time.Duration;
-import java.util.HashMap;
-import kafkarf.model.InputException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
 import org.apache.kafka.common.Node;
-import static kafkarf.model.Words.duration;
-import org.apache.kafka.clients.admin.AdminClientConfig;
 
 /** Opens a connection, and fails quickly and clearly when it cannot. */
 public final class Connector {
@@ -28,7 +29,8 @@ public final class Connector {
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", show ? "info" : "off");
     // The client logs its whole configuration, and hides only the secrets that it knows of.
     System.setProperty("org.slf4j.simpleLogger.log.org.apache.kafka.common.config", "off");
-    System.setProperty("org.slf4j.simpleLogger.log.org.apache.kafka.clients.admin.AdminClientConfig", "off");
+    System.setProperty(
+        "org.slf4j.simpleLogger.log.org.apache.kafka.clients.admin.AdminClientConfig", "off");
   }
 
   public static Cluster connect(Connection connection) {
@@ -37,17 +39,32 @@ public final class Connector {
     try {
       long deadline = calls.deadline();
       KafkaFuture<Collection<Node>> nodes = admin.describeCluster().nodes();
-      Throwable error = calls.answer(nodes, Math.min(deadline, calls.deadline(FIRST_WAIT_MILLIS))).error();
+      Throwable error =
+          calls.answer(nodes, Math.min(deadline, calls.deadline(FIRST_WAIT_MILLIS))).error();
       if (Calls.isTimeout(error)) {
         ClusterException cause = Probe.diagnose(connection);
-        if (cause != null) { throw cause; }
+        if (cause != null) {
+          throw cause;
+        }
         error = calls.answer(nodes, deadline).error();
       }
       if (Calls.isTimeout(error)) {
-        throw new ClusterException("cannot reach " + connection.bootstrap() + ": no answer within " + duration(connection.timeoutMillis() / 1000) + ".",
-            "Check the address, that security.protocol (" + connection.protocol() + ") suits the port, and that the brokers' advertised addresses can be reached from here.", false, null);
+        throw new ClusterException(
+            "cannot reach "
+                + connection.bootstrap()
+                + ": no answer within "
+                + duration(connection.timeoutMillis() / 1000)
+                + ".",
+            "Check the address, that security.protocol ("
+                + connection.protocol()
+                + ") suits the port, and that the brokers' advertised addresses can be reached from"
+                + " here.",
+            false,
+            null);
       }
-      if (error != null) { throw calls.explain(error, "describe the cluster"); }
+      if (error != null) {
+        throw calls.explain(error, "describe the cluster");
+      }
       return new AdminCluster(admin, calls);
     } catch (RuntimeException e) {
       admin.close(Duration.ZERO);
@@ -56,7 +73,13 @@ public final class Connector {
   }
 
   private static Admin create(Connection connection, Calls calls) {
-    Map<String, Object> settings = new HashMap<>(Map.of(AdminClientConfig.CLIENT_ID_CONFIG, "kafka-rf", AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG, 500));
+    Map<String, Object> settings =
+        new HashMap<>(
+            Map.of(
+                AdminClientConfig.CLIENT_ID_CONFIG,
+                "kafka-rf",
+                AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG,
+                500));
     settings.putAll(connection.properties());
     settings.remove(AdminClientConfig.BOOTSTRAP_CONTROLLERS_CONFIG);
     settings.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, connection.bootstrap());
@@ -68,15 +91,29 @@ public final class Connector {
     } catch (KafkaException | IllegalArgumentException e) {
       String reason = calls.messageOf(Calls.rootOf(e));
       if (reason.contains("No resolvable bootstrap")) {
-        throw new ClusterException("cannot reach " + connection.bootstrap() + ": the host name is unknown.", "Check --bootstrap-server.", false, null);
+        throw new ClusterException(
+            "cannot reach " + connection.bootstrap() + ": the host name is unknown.",
+            "Check --bootstrap-server.",
+            false,
+            null);
       }
       if (reason.contains("No LoginModule found") || reason.contains("could not be found")) {
-        throw new InputException("the client settings name a class that is missing: " + reason, "Add its jar to CLASSPATH.");
+        throw new InputException(
+            "the client settings name a class that is missing: " + reason,
+            "Add its jar to CLASSPATH.");
       }
       // The JAAS parser quotes the text that it stumbles on, which can be part of a password.
-      boolean jaas = Arrays.stream(Calls.rootOf(e).getStackTrace()).anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
+      boolean jaas =
+          Arrays.stream(Calls.rootOf(e).getStackTrace())
+              .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
       String file = Calls.rootOf(e) instanceof NoSuchFileException ? "there is no file " : "";
-      throw new InputException("the client settings are wrong: " + (jaas ? "sasl.jaas.config cannot be parsed. Quote its values, and end it with a semicolon." : file + reason), "Check --command-config and --command-property.");
+      throw new InputException(
+          "the client settings are wrong: "
+              + (jaas
+                  ? "sasl.jaas.config cannot be parsed. Quote its values, and end it with a"
+                      + " semicolon."
+                  : file + reason),
+          "Check --command-config and --command-property.");
     }
   }
 }

@@ -1,15 +1,15 @@
 package kafkarf.kafka;
 
-import kafkarf.run.ClusterException;
-import java.util.stream.Collectors;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.net.Socket;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import kafkarf.run.ClusterException;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out why a cluster does not answer. The client itself only ever times out. */
 final class Probe {
@@ -20,25 +20,49 @@ final class Probe {
   private static final int TIMEOUT_MILLIS = 1_500;
   private static final int MOST_ADDRESSES = 3;
 
-  private enum Reply { UNKNOWN_HOST, REFUSED, TLS, PLAINTEXT, OTHER, SILENT }
+  private enum Reply {
+    UNKNOWN_HOST,
+    REFUSED,
+    TLS,
+    PLAINTEXT,
+    OTHER,
+    SILENT
+  }
 
   private Probe() {}
 
   /** A cause that waiting will not cure, or null if there is none to be seen. */
   static @Nullable ClusterException diagnose(Connection connection) {
     List<Connection.Address> addresses = Connection.addresses(connection.bootstrap());
-    Set<Reply> replies = addresses.stream().limit(MOST_ADDRESSES).map(Probe::knock).collect(Collectors.toSet());
+    Set<Reply> replies =
+        addresses.stream().limit(MOST_ADDRESSES).map(Probe::knock).collect(Collectors.toSet());
     boolean tls = connection.protocol().endsWith("SSL");
     String address = connection.bootstrap();
     if (replies.contains(Reply.TLS) && !tls) {
-      return lasting(address + " expects TLS, but the client is set to " + connection.protocol() + ".", "Set security.protocol=SSL or SASL_SSL in --command-config.");
+      return lasting(
+          address + " expects TLS, but the client is set to " + connection.protocol() + ".",
+          "Set security.protocol=SSL or SASL_SSL in --command-config.");
     }
     if (replies.contains(Reply.PLAINTEXT) && tls) {
-      return lasting(address + " does not speak TLS, but the client is set to " + connection.protocol() + ".", "Use the brokers' TLS port, or change security.protocol.");
+      return lasting(
+          address + " does not speak TLS, but the client is set to " + connection.protocol() + ".",
+          "Use the brokers' TLS port, or change security.protocol.");
     }
-    if (addresses.size() > MOST_ADDRESSES || replies.contains(Reply.TLS) || replies.contains(Reply.PLAINTEXT) || replies.contains(Reply.SILENT)) { return null; }
-    String why = replies.contains(Reply.OTHER) ? "what answers there is not Kafka" : replies.contains(Reply.REFUSED) ? "the connection was refused" : "the host name is unknown";
-    return lasting("cannot reach " + address + ": " + why + ".", "Check --bootstrap-server, and that the brokers are running.");
+    if (addresses.size() > MOST_ADDRESSES
+        || replies.contains(Reply.TLS)
+        || replies.contains(Reply.PLAINTEXT)
+        || replies.contains(Reply.SILENT)) {
+      return null;
+    }
+    String why =
+        replies.contains(Reply.OTHER)
+            ? "what answers there is not Kafka"
+            : replies.contains(Reply.REFUSED)
+                ? "the connection was refused"
+                : "the host name is unknown";
+    return lasting(
+        "cannot reach " + address + ": " + why + ".",
+        "Check --bootstrap-server, and that the brokers are running.");
   }
 
   private static Reply knock(Connection.Address address) {
@@ -47,7 +71,9 @@ final class Probe {
       socket.setSoTimeout(TIMEOUT_MILLIS);
       socket.getOutputStream().write(HELLO);
       int first = socket.getInputStream().read();
-      return first == TLS_ALERT ? Reply.TLS : first == 0 ? Reply.PLAINTEXT : first < 0 ? Reply.SILENT : Reply.OTHER;
+      return first == TLS_ALERT
+          ? Reply.TLS
+          : first == 0 ? Reply.PLAINTEXT : first < 0 ? Reply.SILENT : Reply.OTHER;
     } catch (UnknownHostException e) {
       return Reply.UNKNOWN_HOST;
     } catch (ConnectException e) {
@@ -57,5 +83,7 @@ final class Probe {
     }
   }
 
-  private static ClusterException lasting(String problem, String cure) { return new ClusterException(problem, cure, false, null); }
+  private static ClusterException lasting(String problem, String cure) {
+    return new ClusterException(problem, cure, false, null);
+  }
 }

@@ -21,10 +21,17 @@ public record Assignment(
 
   /** The brokers that it names and the cluster does not have. */
   public List<Integer> brokersUnknownTo(ClusterState cluster) {
-    return targets.values().stream().flatMapToInt(Replicas::stream).filter(id -> !cluster.brokers().contains(id)).distinct().sorted().boxed().toList();
+    return targets.values().stream()
+        .flatMapToInt(Replicas::stream)
+        .filter(id -> !cluster.brokers().contains(id))
+        .distinct()
+        .sorted()
+        .boxed()
+        .toList();
   }
 
-  /** The moves that it makes on this cluster, in order of partition. Partitions that the cluster
+  /**
+   * The moves that it makes on this cluster, in order of partition. Partitions that the cluster
    * lacks are left out.
    */
   public List<Move> movesOn(ClusterState cluster) {

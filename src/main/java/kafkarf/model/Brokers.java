@@ -106,7 +106,9 @@ public final class Brokers {
   public void requireAll(Collection<Integer> given, String whatToCheck) {
     List<Integer> unknown = given.stream().filter(id -> !contains(id)).distinct().toList();
     if (!unknown.isEmpty()) {
-      throw new InputException("the cluster has no " + Words.brokers(unknown) + ".", "It has " + Words.brokers(ids(broker -> true)) + ". Check " + whatToCheck + ".");
+      throw new InputException(
+          "the cluster has no " + Words.brokers(unknown) + ".",
+          "It has " + Words.brokers(ids(broker -> true)) + ". Check " + whatToCheck + ".");
     }
   }
 

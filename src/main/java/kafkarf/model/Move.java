@@ -22,12 +22,14 @@ public record Move(PartitionId id, Replicas from, Replicas to) {
   }
 
   /**
-   * The highest min ISR under which a move does no harm. Above the old length, a copy stops acks=all
-   * writes. Above the new length, Kafka 4.4 leaves dropped replicas among the eligible leaders for
-   * good; if the topic is then deleted, their brokers cannot register after a crash.
+   * The highest min ISR under which a move does no harm. Above the old length, a copy stops
+   * acks=all writes. Above the new length, Kafka 4.4 leaves dropped replicas among the eligible
+   * leaders for good; if the topic is then deleted, their brokers cannot register after a crash.
    */
   public static int harmlessMinIsr(Replicas from, Replicas to) {
-    return Math.min(from.containsAll(to) ? Integer.MAX_VALUE : from.size(), to.containsAll(from) ? Integer.MAX_VALUE : to.size());
+    return Math.min(
+        from.containsAll(to) ? Integer.MAX_VALUE : from.size(),
+        to.containsAll(from) ? Integer.MAX_VALUE : to.size());
   }
 
   public boolean changesPreferredLeader() {

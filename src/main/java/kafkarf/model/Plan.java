@@ -43,7 +43,13 @@ public record Plan(
   public boolean needsHold() {
     Map<String, TopicStamp> byName = new HashMap<>(topics);
     byName.values().removeIf(stamp -> stamp.minIsr() < 2);
-    return !byName.isEmpty() && moves.stream().anyMatch(move -> byName.containsKey(move.id().topic()) && Move.harmlessMinIsr(move.from(), move.to()) < requireNonNull(byName.get(move.id().topic())).minIsr());
+    return !byName.isEmpty()
+        && moves.stream()
+            .anyMatch(
+                move ->
+                    byName.containsKey(move.id().topic())
+                        && Move.harmlessMinIsr(move.from(), move.to())
+                            < requireNonNull(byName.get(move.id().topic())).minIsr());
   }
 
   /** A plan for this cluster, which must hold every partition that moves. */

@@ -2,11 +2,21 @@ package kafkarf.model;
 
 /** A move in flight, as the controller lists it. */
 public record Reassignment(Replicas replicas, Replicas adding, Replicas removing) {
-  public Replicas target() { return replicas.minus(removing); }
+  public Replicas target() {
+    return replicas.minus(removing);
+  }
 
   /** A broker's description of the partition, corrected by this, which is newer. */
   public Partition over(Partition described) {
     Replicas isr = described.isr().within(replicas);
-    return new Partition(described.index(), isr.contains(described.leader()) ? described.leader() : Partition.NO_LEADER, replicas, isr, adding, removing, described.elr(), described.bytes());
+    return new Partition(
+        described.index(),
+        isr.contains(described.leader()) ? described.leader() : Partition.NO_LEADER,
+        replicas,
+        isr,
+        adding,
+        removing,
+        described.elr(),
+        described.bytes());
   }
 }

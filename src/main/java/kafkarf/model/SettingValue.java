@@ -1,14 +1,18 @@
 package kafkarf.model;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * A setting as the cluster reports it.
  *
- * @param own the override of the topic or broker itself: the only part that is ever changed or put back
+ * @param own the override of the topic or broker itself: the only part that is ever changed or put
+ *     back
  * @param inherited what applies without that, such as a cluster-wide default
  */
 public record SettingValue(@Nullable String own, @Nullable String inherited) {
   public static final SettingValue UNSET = new SettingValue(null, null);
 
-  public @Nullable String effective() { return own != null ? own : inherited; }
+  public @Nullable String effective() {
+    return own != null ? own : inherited;
+  }
 }

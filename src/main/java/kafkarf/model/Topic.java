@@ -79,7 +79,9 @@ public record Topic(
     return new Topic(name, id, partitions.stream().map(change).toList(), settings);
   }
 
-  public Topic withMinIsr(int minIsr) { return withSettings(settings.withMinIsr(minIsr)); }
+  public Topic withMinIsr(int minIsr) {
+    return withSettings(settings.withMinIsr(minIsr));
+  }
 
   public Topic withSettings(TopicSettings changed) {
     return new Topic(name, id, partitions, changed);

@@ -56,7 +56,9 @@ public record Placement(
     for (Job job : jobs) {
       for (int i = 0; i < job.sizes().size(); i++) {
         int size = job.sizes().get(i);
-        if (size <= receivers.size()) { continue; }
+        if (size <= receivers.size()) {
+          continue;
+        }
         Partition partition = job.partitions().get(i);
         if (size > partition.replicas().plus(Replicas.of(receivers)).size()) {
           throw new InputException(

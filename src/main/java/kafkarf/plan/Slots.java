@@ -52,7 +52,10 @@ final class Slots {
    */
   private final byte[] worstTier;
 
-  /** Whether partition p keeps its whole list, in its pinned slots. The usual case, and much quicker to work with. */
+  /**
+   * Whether partition p keeps its whole list, in its pinned slots. The usual case, and much quicker
+   * to work with.
+   */
   private final boolean[] appendsOnly;
 
   Slots(Brokers brokers, List<Job> jobs, Rules rules) {
@@ -218,15 +221,21 @@ final class Slots {
 
   /** Whether the broker has a replica of the partition today. */
   boolean existed(int p, int b) {
-    if (!appendsOnly[p]) { return partitions[p].replicas().contains(brokers.idAt(b)); }
+    if (!appendsOnly[p]) {
+      return partitions[p].replicas().contains(brokers.idAt(b));
+    }
     for (int s = start[p]; s < firstFree[p]; s++) {
-      if (broker[s] == b) { return true; }
+      if (broker[s] == b) {
+        return true;
+      }
     }
     return false;
   }
 
   /** Whether the partition has a single replica today, so that its second is free. */
-  boolean isSingle(int p) { return appendsOnly[p] && firstFree[p] == start[p] + 1; }
+  boolean isSingle(int p) {
+    return appendsOnly[p] && firstFree[p] == start[p] + 1;
+  }
 
   boolean isFree(int slot) {
     return slot >= firstFree[partitionOf[slot]];

@@ -2,12 +2,13 @@ package kafkarf.rollout;
 
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.RunRecord;
-import java.util.Set;
 import kafkarf.model.SettingChange;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What to do next, in this order.
  *
@@ -16,5 +17,11 @@ import kafkarf.model.SettingChange;
  * @param pause milliseconds until the next look
  * @param ending null while the run goes on
  */
-public record Actions(@Nullable RunRecord record, List<SettingChange> changes, Set<PartitionId> cancels, Map<PartitionId, Replicas> starts,
-    List<Event> events, long pause, @Nullable Ending ending) {}
+public record Actions(
+    @Nullable RunRecord record,
+    List<SettingChange> changes,
+    Set<PartitionId> cancels,
+    Map<PartitionId, Replicas> starts,
+    List<Event> events,
+    long pause,
+    @Nullable Ending ending) {}

@@ -1,19 +1,20 @@
 package kafkarf.rollout;
 
 import java.util.HashSet;
-import kafkarf.model.Limits;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.NavigableMap;
-import kafkarf.model.PartitionId;
-import kafkarf.model.Plan;
-import java.util.function.Predicate;
-import kafkarf.guard.Route;
 import java.util.Set;
 import java.util.SortedMap;
-import kafkarf.model.Stage;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import kafkarf.guard.Route;
+import kafkarf.model.Limits;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Stage;
+
 /** Every track of a run, by state. Nothing here costs more than the window, except what says so. */
 final class Board {
   final Map<PartitionId, Track> all = new LinkedHashMap<>();
@@ -36,9 +37,16 @@ final class Board {
 
   /** Moves a track to a state. Its move must not change while it is WAITING. */
   void put(Track track, Track.State state) {
-    if (track.state == Track.State.WAITING && !laterRounds.getOrDefault(track.round, new HashSet<>()).remove(track)) { window.remove(track); }
+    if (track.state == Track.State.WAITING
+        && !laterRounds.getOrDefault(track.round, new HashSet<>()).remove(track)) {
+      window.remove(track);
+    }
     held.remove(track);
-    if (state.inWindow()) { active.add(track); } else { active.remove(track); }
+    if (state.inWindow()) {
+      active.add(track);
+    } else {
+      active.remove(track);
+    }
     track.state = state;
     if (state == Track.State.HELD) {
       held.add(track);
@@ -72,38 +80,63 @@ final class Board {
 
   /** Tells the operator, once for as long as the reason stays the same. */
   void explain(Track track, Event.Kind kind, String reason) {
-    if (!reason.equals(track.reason)) { events.add(kind, track.id, reason); }
+    if (!reason.equals(track.reason)) {
+      events.add(kind, track.id, reason);
+    }
     track.reason = reason;
   }
 
   /** Opens the next round if nothing is left of this one. */
   void openRound() {
-    while (window.isEmpty() && held.isEmpty() && active.stream().allMatch(track -> track.round > round) && !laterRounds.isEmpty()) {
+    while (window.isEmpty()
+        && held.isEmpty()
+        && active.stream().allMatch(track -> track.round > round)
+        && !laterRounds.isEmpty()) {
       int next = laterRounds.firstKey();
-      if (active.stream().anyMatch(track -> track.round < next)) { return; }
+      if (active.stream().anyMatch(track -> track.round < next)) {
+        return;
+      }
       Set<Track> tracks = laterRounds.pollFirstEntry().getValue();
-      if (round >= 0 && !tracks.isEmpty()) { events.add(Event.Kind.STAGE, round == Stage.CANARY_ROUND ? "the canary is done; going on" : "round " + round + " is done; going on"); }
+      if (round >= 0 && !tracks.isEmpty()) {
+        events.add(
+            Event.Kind.STAGE,
+            round == Stage.CANARY_ROUND
+                ? "the canary is done; going on"
+                : "round " + round + " is done; going on");
+      }
       round = next;
       tracks.forEach(window::add);
     }
   }
 
   /** Whether a track's round has come. */
-  boolean isDue(Track track) { return track.round <= round; }
+  boolean isDue(Track track) {
+    return track.round <= round;
+  }
 
-  boolean hasWaiting() { return !window.isEmpty() || laterRounds.values().stream().anyMatch(tracks -> !tracks.isEmpty()); }
+  boolean hasWaiting() {
+    return !window.isEmpty() || laterRounds.values().stream().anyMatch(tracks -> !tracks.isEmpty());
+  }
 
-  int arrived() { return arrived; }
+  int arrived() {
+    return arrived;
+  }
 
-  int skipped() { return skipped; }
+  int skipped() {
+    return skipped;
+  }
 
-  long bytesLeft() { return bytesLeft; }
+  long bytesLeft() {
+    return bytesLeft;
+  }
 
   /** The tracks that fit, each with its reason. Reads every track. */
   SortedMap<PartitionId, String> reasons(Predicate<Track> which) {
     SortedMap<PartitionId, String> reasons = new TreeMap<>();
     for (Track track : all.values()) {
-      if (track.reason != null && which.test(track)) { reasons.put(track.id, track.reason); }
+      if (track.reason != null && which.test(track)) {
+        reasons.put(track.id, track.reason);
+      }
     }
     return reasons;
   }

@@ -1,6 +1,5 @@
 package kafkarf.rollout;
 
-import kafkarf.model.Move;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -8,14 +7,19 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import kafkarf.model.Partition;
 import java.util.Set;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
-/** Works out which throttles and min ISR holds the window needs, and has the ledger bring them about. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out which throttles and min ISR holds the window needs, and has the ledger bring them
+ * about.
+ */
 final class Borrowing {
   private static final List<Setting> RATES = List.of(Setting.LEADER_RATE, Setting.FOLLOWER_RATE);
 
@@ -32,7 +36,10 @@ final class Borrowing {
   private final Set<String> unsafeTopics = new HashSet<>();
   private final Map<String, Boolean> accepting = new HashMap<>();
 
-  /** What each setting will be once this step's changes are made. A key is absent where that cannot be told. */
+  /**
+   * What each setting will be once this step's changes are made. A key is absent where that cannot
+   * be told.
+   */
   private final Map<SettingKey, Set<String>> lists = new HashMap<>();
 
   private final Map<SettingKey, SettingValue> values = new HashMap<>();
@@ -43,29 +50,40 @@ final class Borrowing {
     this.baseline = baseline;
     this.health = health;
     this.events = events;
-    if (orders.newThrottle()) { toReclaim.addAll(ledger.loans().keySet()); }
+    if (orders.newThrottle()) {
+      toReclaim.addAll(ledger.loans().keySet());
+    }
   }
 
   /**
    * Steers every setting that the look shows.
    *
    * @param moves the tracks that are in flight, followed by those about to start
-   * @param keepRates whether more copies are to come, so that idle brokers may as well keep their rates
+   * @param keepRates whether more copies are to come, so that idle brokers may as well keep their
+   *     rates
    */
   void steer(List<Track> moves, boolean keepRates, Look look) {
     accepting.clear();
     Map<SettingKey, Set<String>> wanted = new LinkedHashMap<>();
-    ledger.loans().keySet().stream().sorted().forEach(key -> wanted.put(key, new LinkedHashSet<>()));
-    moves.forEach(track -> needs(track, look).forEach((key, needed) -> wanted.computeIfAbsent(key, k -> new LinkedHashSet<>()).addAll(needed)));
+    ledger.loans().keySet().stream()
+        .sorted()
+        .forEach(key -> wanted.put(key, new LinkedHashSet<>()));
+    moves.forEach(
+        track ->
+            needs(track, look)
+                .forEach(
+                    (key, needed) ->
+                        wanted.computeIfAbsent(key, k -> new LinkedHashSet<>()).addAll(needed)));
     lists.clear();
     values.clear();
-    wanted.forEach((key, needed) -> {
-      if (key.setting().isRate()) {
-        steerRate(key, !needed.isEmpty(), keepRates, look);
-      } else if (look.covers(key.owner())) {
-        steerTopic(key, needed, look);
-      }
-    });
+    wanted.forEach(
+        (key, needed) -> {
+          if (key.setting().isRate()) {
+            steerRate(key, !needed.isEmpty(), keepRates, look);
+          } else if (look.covers(key.owner())) {
+            steerTopic(key, needed, look);
+          }
+        });
   }
 
   /** For a list, the entries that a move needs; for another setting, the value. */
@@ -74,48 +92,89 @@ final class Borrowing {
     String name = track.id.topic();
     if (track.copies() && orders.limits().throttled()) {
       // Any old replica may come to lead during the copy, and so may a new one that has caught up.
-      needs.put(new SettingKey(Setting.LEADER_REPLICAS, name), ThrottleList.entries(track.id, track.from.plus(track.to.filter(broker -> broker == track.leader))));
-      needs.put(new SettingKey(Setting.FOLLOWER_REPLICAS, name), ThrottleList.entries(track.id, track.added()));
+      needs.put(
+          new SettingKey(Setting.LEADER_REPLICAS, name),
+          ThrottleList.entries(
+              track.id, track.from.plus(track.to.filter(broker -> broker == track.leader))));
+      needs.put(
+          new SettingKey(Setting.FOLLOWER_REPLICAS, name),
+          ThrottleList.entries(track.id, track.added()));
       for (int broker : track.from.plus(track.to).toList()) {
-        RATES.forEach(rate -> needs.put(SettingKey.of(rate, broker), List.of(Long.toString(orders.limits().throttle()))));
+        RATES.forEach(
+            rate ->
+                needs.put(
+                    SettingKey.of(rate, broker),
+                    List.of(Long.toString(orders.limits().throttle()))));
       }
     }
     Topic topic = look.topics().get(name);
     int harmless = Move.harmlessMinIsr(track.from, track.to);
-    if (orders.limits().holdMinIsr() && topic != null && harmless < ownMinIsr(name, look) && (track.copies() || acceptsWrites(topic, look))) {
+    if (orders.limits().holdMinIsr()
+        && topic != null
+        && harmless < ownMinIsr(name, look)
+        && (track.copies() || acceptsWrites(topic, look))) {
       needs.put(new SettingKey(Setting.MIN_ISR, name), List.of(Integer.toString(harmless)));
     }
     return needs;
   }
 
-  /** The topic with its own min ISR, by the ledger's belief: just after a hold has ended, a look may still show the held value. */
-  Topic own(Topic topic, Look look) { return topic.withMinIsr(ownMinIsr(topic.name(), look)); }
+  /**
+   * The topic with its own min ISR, by the ledger's belief: just after a hold has ended, a look may
+   * still show the held value.
+   */
+  Topic own(Topic topic, Look look) {
+    return topic.withMinIsr(ownMinIsr(topic.name(), look));
+  }
 
   private int ownMinIsr(String topic, Look look) {
     SettingKey key = new SettingKey(Setting.MIN_ISR, topic);
     SettingValue believed = ledger.current(key, look);
-    return Baseline.ownMinIsr(ledger.loans().get(key), believed != null ? believed : look.settings().get(key));
+    return Baseline.ownMinIsr(
+        ledger.loans().get(key), believed != null ? believed : look.settings().get(key));
   }
 
-  /** A hold would let a partition that is under min ISR take writes, and could then not end until it recovers. */
+  /**
+   * A hold would let a partition that is under min ISR take writes, and could then not end until it
+   * recovers.
+   */
   private boolean acceptsWrites(Topic topic, Look look) {
-    return accepting.computeIfAbsent(topic.name(), name -> topic.partitions().stream().allMatch(own(topic, look)::acceptsAcksAll));
+    return accepting.computeIfAbsent(
+        topic.name(),
+        name -> topic.partitions().stream().allMatch(own(topic, look)::acceptsAcksAll));
   }
 
   private void steerRate(SettingKey key, boolean needed, boolean keep, Look look) {
     SettingValue now = ledger.current(key, look);
-    if (needed && now != null && toReclaim.remove(key)) { ledger.reclaim(key, look); }
-    if (needed && now != null && now.own() != null && !ledger.loans().containsKey(key) && health.usedByOthers(key.broker(), look)) { ledger.adopt(key, now.own()); }
+    if (needed && now != null && toReclaim.remove(key)) {
+      ledger.reclaim(key, look);
+    }
+    if (needed
+        && now != null
+        && now.own() != null
+        && !ledger.loans().containsKey(key)
+        && health.usedByOthers(key.broker(), look)) {
+      ledger.adopt(key, now.own());
+    }
     if (needed || !keep || !orders.limits().throttled()) {
-      SettingValue next = ledger.steerValue(key, needed ? Long.toString(orders.limits().throttle()) : null, (from, to) -> true, look);
-      if (next != null) { values.put(key, next); }
+      SettingValue next =
+          ledger.steerValue(
+              key,
+              needed ? Long.toString(orders.limits().throttle()) : null,
+              (from, to) -> true,
+              look);
+      if (next != null) {
+        values.put(key, next);
+      }
     }
   }
 
   private void steerTopic(SettingKey key, Set<String> needed, Look look) {
     Topic topic = look.topics().get(key.owner());
     if (topic == null) {
-      if (look.now() - missingSince.computeIfAbsent(key.owner(), name -> look.now()) >= Patience.DOUBT) { ledger.writeOff(key, look); }
+      if (look.now() - missingSince.computeIfAbsent(key.owner(), name -> look.now())
+          >= Patience.DOUBT) {
+        ledger.writeOff(key, look);
+      }
       return;
     }
     missingSince.remove(key.owner());
@@ -123,11 +182,21 @@ final class Borrowing {
       ledger.disown(key, look);
     } else if (key.setting().isList()) {
       Set<String> next = ledger.steerList(key, needed, look);
-      if (next != null) { lists.put(key, next); }
+      if (next != null) {
+        lists.put(key, next);
+      }
     } else {
       String hold = needed.stream().min(Comparator.comparingInt(Integer::parseInt)).orElse(null);
-      SettingValue next = ledger.steerValue(key, hold, (now, value) -> mayChangeMinIsr(topic.withMinIsr(Baseline.minIsr(now)), value, hold == null), look);
-      if (next != null) { values.put(key, next); }
+      SettingValue next =
+          ledger.steerValue(
+              key,
+              hold,
+              (now, value) ->
+                  mayChangeMinIsr(topic.withMinIsr(Baseline.minIsr(now)), value, hold == null),
+              look);
+      if (next != null) {
+        values.put(key, next);
+      }
     }
   }
 
@@ -138,15 +207,35 @@ final class Borrowing {
   private boolean mayChangeMinIsr(Topic topic, SettingValue next, boolean puttingBack) {
     Topic changed = topic.withMinIsr(Baseline.minIsr(next));
     for (Partition partition : topic.partitions()) {
-      String obstacle = !partition.hasLeader() ? "has no leader" : partition.elr().countIn(partition.replicas()) > 0 ? "has eligible leader replicas"
-          : topic.acceptsAcksAll(partition) && !changed.acceptsAcksAll(partition) ? "has too few replicas in sync" : null;
+      String obstacle =
+          !partition.hasLeader()
+              ? "has no leader"
+              : partition.elr().countIn(partition.replicas()) > 0
+                  ? "has eligible leader replicas"
+                  : topic.acceptsAcksAll(partition) && !changed.acceptsAcksAll(partition)
+                      ? "has too few replicas in sync"
+                      : null;
       if (obstacle != null) {
-        if (unsafeTopics.add(topic.name())) { events.add(Event.Kind.SETTING, "waiting to change min.insync.replicas of " + topic.name() + ", because " + topic.idOf(partition) + " " + obstacle); }
+        if (unsafeTopics.add(topic.name())) {
+          events.add(
+              Event.Kind.SETTING,
+              "waiting to change min.insync.replicas of "
+                  + topic.name()
+                  + ", because "
+                  + topic.idOf(partition)
+                  + " "
+                  + obstacle);
+        }
         return false;
       }
     }
     unsafeTopics.remove(topic.name());
-    events.add(Event.Kind.SETTING, (puttingBack ? "putting min.insync.replicas of " + topic.name() + " back to " : "holding min.insync.replicas of " + topic.name() + " at ") + Baseline.minIsr(next));
+    events.add(
+        Event.Kind.SETTING,
+        (puttingBack
+                ? "putting min.insync.replicas of " + topic.name() + " back to "
+                : "holding min.insync.replicas of " + topic.name() + " at ")
+            + Baseline.minIsr(next));
     return true;
   }
 
@@ -156,10 +245,22 @@ final class Borrowing {
       SettingKey key = need.getKey();
       Set<String> list = lists.get(key);
       SettingValue value = values.get(key);
-      if (list == null && value == null && !(key.setting().isRate() && !look.brokers().isUp(key.broker()))) { return "the " + key + " cannot be read or set"; }
-      if (list != null && !list.containsAll(need.getValue())) { return "the " + key + " is full"; }
-      // A move that only drops replicas goes ahead without its hold: a rollback must not wait for another partition.
-      if (key.setting() == Setting.MIN_ISR && track.copies() && value != null && Baseline.minIsr(value) > track.from.size()) { return "min.insync.replicas of " + key.owner() + " cannot be lowered now"; }
+      if (list == null
+          && value == null
+          && !(key.setting().isRate() && !look.brokers().isUp(key.broker()))) {
+        return "the " + key + " cannot be read or set";
+      }
+      if (list != null && !list.containsAll(need.getValue())) {
+        return "the " + key + " is full";
+      }
+      // A move that only drops replicas goes ahead without its hold: a rollback must not wait for
+      // another partition.
+      if (key.setting() == Setting.MIN_ISR
+          && track.copies()
+          && value != null
+          && Baseline.minIsr(value) > track.from.size()) {
+        return "min.insync.replicas of " + key.owner() + " cannot be lowered now";
+      }
     }
     return null;
   }

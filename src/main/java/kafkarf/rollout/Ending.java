@@ -1,10 +1,11 @@
 package kafkarf.rollout;
 
 import java.util.List;
+import java.util.SortedMap;
 import kafkarf.model.Loan;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
-import java.util.SortedMap;
+
 /**
  * How a run ended.
  *
@@ -13,8 +14,18 @@ import java.util.SortedMap;
  * @param borrowed the settings that are still to be put back
  * @param unelected the partitions that have a new preferred leader which does not lead yet
  */
-public record Ending(Result result, String why, Progress progress, SortedMap<PartitionId, String> skipped, SortedMap<PartitionId, String> held,
-    SortedMap<SettingKey, Loan> borrowed, List<PartitionId> unelected) {
+public record Ending(
+    Result result,
+    String why,
+    Progress progress,
+    SortedMap<PartitionId, String> skipped,
+    SortedMap<PartitionId, String> held,
+    SortedMap<SettingKey, Loan> borrowed,
+    List<PartitionId> unelected) {
   /** Only COMPLETE means that everything was done and put back. */
-  public enum Result { COMPLETE, STOPPED, FAILED }
+  public enum Result {
+    COMPLETE,
+    STOPPED,
+    FAILED
+  }
 }

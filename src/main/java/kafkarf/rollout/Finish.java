@@ -1,13 +1,15 @@
 package kafkarf.rollout;
 
+import static kafkarf.model.Words.duration;
+
 import java.util.List;
-import kafkarf.model.Loan;
-import org.jspecify.annotations.Nullable;
-import kafkarf.model.PartitionId;
-import kafkarf.model.SettingKey;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import static kafkarf.model.Words.duration;
+import kafkarf.model.Loan;
+import kafkarf.model.PartitionId;
+import kafkarf.model.SettingKey;
+import org.jspecify.annotations.Nullable;
+
 /** Decides when a run stops submitting, when it is over, and how it ended. */
 final class Finish {
   private final Orders orders;
@@ -47,61 +49,117 @@ final class Finish {
     now = time;
     if (!timeIsUp && now - startedAt >= orders.stopAfter()) {
       timeIsUp = true;
-      events.add(Event.Kind.NOTICE, "time is up: submitting nothing more, and " + (orders.cancelAtStop() ? "cancelling the copies in flight" : "letting the copies in flight finish"));
+      events.add(
+          Event.Kind.NOTICE,
+          "time is up: submitting nothing more, and "
+              + (orders.cancelAtStop()
+                  ? "cancelling the copies in flight"
+                  : "letting the copies in flight finish"));
     }
   }
 
   /** The first reason stands, unless a later one is a failure. */
   void leave(Ending.Result how, String reason) {
-    if (result == null) { leftAt = now; }
+    if (result == null) {
+      leftAt = now;
+    }
     if (result == null || (how == Ending.Result.FAILED && result != how)) {
       result = how;
       why = reason;
     }
   }
 
-  boolean leaving() { return result != null; }
+  boolean leaving() {
+    return result != null;
+  }
 
-  boolean stopping() { return timeIsUp || leaving() || orders.goal() == Orders.Goal.CANCEL; }
+  boolean stopping() {
+    return timeIsUp || leaving() || orders.goal() == Orders.Goal.CANCEL;
+  }
 
-  boolean cancelling() { return orders.goal() == Orders.Goal.CANCEL || (timeIsUp && orders.cancelAtStop()); }
+  boolean cancelling() {
+    return orders.goal() == Orders.Goal.CANCEL || (timeIsUp && orders.cancelAtStop());
+  }
 
   /** Whether there are partitions that this run still means to start. */
-  boolean hasWork() { return !stopping() && (board.hasWaiting() || !board.held.isEmpty()); }
+  boolean hasWork() {
+    return !stopping() && (board.hasWaiting() || !board.held.isEmpty());
+  }
 
-  private boolean idle() { return board.active.isEmpty() && !hasWork(); }
+  private boolean idle() {
+    return board.active.isEmpty() && !hasWork();
+  }
 
-  /** Whether the next look is to go over the whole plan once more. It waits until no look can be stale. */
-  boolean checkDue(long time) { return !checked && !leaving() && idle() && time - activeAt >= Patience.QUIET; }
+  /**
+   * Whether the next look is to go over the whole plan once more. It waits until no look can be
+   * stale.
+   */
+  boolean checkDue(long time) {
+    return !checked && !leaving() && idle() && time - activeAt >= Patience.QUIET;
+  }
 
   void step(boolean acting, boolean proceeding, boolean didCheck) {
     activeAt = acting ? now : activeAt;
     proceededAt = proceeding ? now : proceededAt;
     checked = idle() && (didCheck || checked);
     stepsSinceLeaving += leaving() ? 1 : 0;
-    long patience = Math.max(3 * Patience.SETTLE, timeIsUp ? Math.min(orders.maxWait(), Patience.BRIEF) : orders.maxWait());
+    long patience =
+        Math.max(
+            3 * Patience.SETTLE,
+            timeIsUp ? Math.min(orders.maxWait(), Patience.BRIEF) : orders.maxWait());
     if (now - proceededAt > patience + (idle() ? Patience.DOUBT : 0)) {
-      leave(Ending.Result.STOPPED, "nothing could proceed for " + duration((now - proceededAt) / 1000));
+      leave(
+          Ending.Result.STOPPED,
+          "nothing could proceed for " + duration((now - proceededAt) / 1000));
     }
   }
 
   /** Asked only when a step has found nothing to do. */
   boolean isOver(Look look) {
     if (leaving()) {
-      // One more look puts back what is no longer needed; settings that cannot be read yet get a little longer.
-      return stepsSinceLeaving > 1 && (now - leftAt > Patience.SETTLE || ledger.loans().keySet().stream().noneMatch(key -> ledger.isUnsettled(key, look)));
+      // One more look puts back what is no longer needed; settings that cannot be read yet get a
+      // little longer.
+      return stepsSinceLeaving > 1
+          && (now - leftAt > Patience.SETTLE
+              || ledger.loans().keySet().stream().noneMatch(key -> ledger.isUnsettled(key, look)));
     }
-    return checked && now - activeAt >= Patience.QUIET && ledger.loans().keySet().stream().allMatch(key -> key.setting().isRate() && !look.brokers().isUp(key.broker()));
+    return checked
+        && now - activeAt >= Patience.QUIET
+        && ledger.loans().keySet().stream()
+            .allMatch(key -> key.setting().isRate() && !look.brokers().isUp(key.broker()));
   }
 
   Ending ending(Progress progress, List<PartitionId> unelected) {
     SortedMap<SettingKey, Loan> borrowed = new TreeMap<>(ledger.loans());
     borrowed.values().removeIf(Loan::yielded);
-    boolean reached = orders.goal() == Orders.Goal.CANCEL ? board.active.isEmpty() : progress.done() == progress.partitions();
-    Ending.Result how = result != null ? result : reached && borrowed.isEmpty() ? Ending.Result.COMPLETE : Ending.Result.STOPPED;
-    String reason = result != null ? why : how == Ending.Result.COMPLETE ? "" : reached ? "a broker is down, so its settings cannot be put back yet"
-        : progress.waiting() == 0 ? "some partitions were skipped" : timeIsUp ? "the time given by --stop-after is up" : "stage " + orders.untilStage() + " is done";
-    return new Ending(how, reason, progress, board.reasons(track -> track.state == Track.State.SKIPPED),
-        board.reasons(track -> track.state != Track.State.SKIPPED && track.state != Track.State.DONE), borrowed, unelected);
+    boolean reached =
+        orders.goal() == Orders.Goal.CANCEL
+            ? board.active.isEmpty()
+            : progress.done() == progress.partitions();
+    Ending.Result how =
+        result != null
+            ? result
+            : reached && borrowed.isEmpty() ? Ending.Result.COMPLETE : Ending.Result.STOPPED;
+    String reason =
+        result != null
+            ? why
+            : how == Ending.Result.COMPLETE
+                ? ""
+                : reached
+                    ? "a broker is down, so its settings cannot be put back yet"
+                    : progress.waiting() == 0
+                        ? "some partitions were skipped"
+                        : timeIsUp
+                            ? "the time given by --stop-after is up"
+                            : "stage " + orders.untilStage() + " is done";
+    return new Ending(
+        how,
+        reason,
+        progress,
+        board.reasons(track -> track.state == Track.State.SKIPPED),
+        board.reasons(
+            track -> track.state != Track.State.SKIPPED && track.state != Track.State.DONE),
+        borrowed,
+        unelected);
   }
 }

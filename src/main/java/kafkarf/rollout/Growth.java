@@ -1,40 +1,67 @@
 package kafkarf.rollout;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import kafkarf.model.LogDirs;
 import java.util.Map;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
-import static java.util.Objects.requireNonNull;
-/** Finds copies that can never catch up, by comparing two samples of the leaders' sizes with the throttles in force. */
+
+/**
+ * Finds copies that can never catch up, by comparing two samples of the leaders' sizes with the
+ * throttles in force.
+ */
 final class Growth {
   private Growth() {}
 
-  /** A throttle is shared by all of a broker's copies, so their growth is added up for each broker and direction. */
-  static Map<PartitionId, Stall> outgrowing(Map<PartitionId, Partition> moving, LogDirs earlier, long millis, Look look) {
+  /**
+   * A throttle is shared by all of a broker's copies, so their growth is added up for each broker
+   * and direction.
+   */
+  static Map<PartitionId, Stall> outgrowing(
+      Map<PartitionId, Partition> moving, LogDirs earlier, long millis, Look look) {
     Map<SettingKey, Long> load = new HashMap<>();
     Map<PartitionId, List<SettingKey>> links = new HashMap<>();
-    moving.forEach((id, partition) -> {
-      long before = earlier.sizeOn(partition.leader(), id);
-      long growth = before < 0 ? 0 : (look.sizes().sizeOn(partition.leader(), id) - before) * 1000 / Math.max(1, millis);
-      for (int broker : growth > 0 ? partition.adding().minus(partition.isr()).toList() : List.<Integer>of()) {
-        for (SettingKey link : List.of(SettingKey.of(Setting.FOLLOWER_RATE, broker), SettingKey.of(Setting.LEADER_RATE, partition.leader()))) {
-          load.merge(link, growth, Long::sum);
-          links.computeIfAbsent(id, key -> new ArrayList<>()).add(link);
-        }
-      }
-    });
+    moving.forEach(
+        (id, partition) -> {
+          long before = earlier.sizeOn(partition.leader(), id);
+          long growth =
+              before < 0
+                  ? 0
+                  : (look.sizes().sizeOn(partition.leader(), id) - before)
+                      * 1000
+                      / Math.max(1, millis);
+          for (int broker :
+              growth > 0
+                  ? partition.adding().minus(partition.isr()).toList()
+                  : List.<Integer>of()) {
+            for (SettingKey link :
+                List.of(
+                    SettingKey.of(Setting.FOLLOWER_RATE, broker),
+                    SettingKey.of(Setting.LEADER_RATE, partition.leader()))) {
+              load.merge(link, growth, Long::sum);
+              links.computeIfAbsent(id, key -> new ArrayList<>()).add(link);
+            }
+          }
+        });
     Map<PartitionId, Stall> stalls = new HashMap<>();
-    links.forEach((id, used) -> used.forEach(link -> {
-      String rate = look.settings().getOrDefault(link, SettingValue.UNSET).effective();
-      long growth = requireNonNull(load.get(link));
-      if (rate != null && growth >= Long.parseLong(rate.strip())) { stalls.putIfAbsent(id, new Stall(id, Stall.Cause.OUTGROWS_THROTTLE, link.broker(), growth)); }
-    }));
+    links.forEach(
+        (id, used) ->
+            used.forEach(
+                link -> {
+                  String rate = look.settings().getOrDefault(link, SettingValue.UNSET).effective();
+                  long growth = requireNonNull(load.get(link));
+                  if (rate != null && growth >= Long.parseLong(rate.strip())) {
+                    stalls.putIfAbsent(
+                        id, new Stall(id, Stall.Cause.OUTGROWS_THROTTLE, link.broker(), growth));
+                  }
+                }));
     return stalls;
   }
 }

@@ -1,31 +1,42 @@
 package kafkarf.rollout;
 
-import kafkarf.guard.DiskGuard;
-import java.util.function.Function;
-import kafkarf.model.Guard;
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import kafkarf.model.LogDirs;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import kafkarf.guard.DiskGuard;
+import kafkarf.guard.Route;
+import kafkarf.model.Guard;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import kafkarf.guard.Route;
-import java.util.Set;
 import kafkarf.model.Topic;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-/** The reasons outside a partition itself to hold its move back: other people's moves, full disks, and harm to other partitions. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reasons outside a partition itself to hold its move back: other people's moves, full disks,
+ * and harm to other partitions.
+ */
 final class Health {
   private final Orders orders;
   private final Board board;
 
-  /** Partitions outside the plan that were under min ISR when the run began. Null before the first sweep. */
+  /**
+   * Partitions outside the plan that were under min ISR when the run began. Null before the first
+   * sweep.
+   */
   private @Nullable Set<PartitionId> illAtStart;
 
-  /** By broker: a partition outside the plan that has fallen under min ISR since, and has a replica there. */
+  /**
+   * By broker: a partition outside the plan that has fallen under min ISR since, and has a replica
+   * there.
+   */
   private final Map<Integer, PartitionId> suffering = new HashMap<>();
 
   /** By broker: bytes that are still to land there, or have landed since its disk was measured. */
@@ -40,25 +51,41 @@ final class Health {
   }
 
   /** The moves in flight that are not toward a list of the plan, with their targets. */
-  static Map<PartitionId, Replicas> foreignMoves(Look look, Function<PartitionId, @Nullable Route> routes) {
+  static Map<PartitionId, Replicas> foreignMoves(
+      Look look, Function<PartitionId, @Nullable Route> routes) {
     Map<PartitionId, Replicas> foreign = new TreeMap<>();
-    look.reassignments().forEach((id, move) -> {
-      Route route = routes.apply(id);
-      if (route == null || route.exactly(move.target()) == Route.OFF) { foreign.put(id, move.target()); }
-    });
+    look.reassignments()
+        .forEach(
+            (id, move) -> {
+              Route route = routes.apply(id);
+              if (route == null || route.exactly(move.target()) == Route.OFF) {
+                foreign.put(id, move.target());
+              }
+            });
     return foreign;
   }
 
   void observe(Look look) {
-    foreign = foreignMoves(look, id -> board.all.containsKey(id) ? requireNonNull(board.all.get(id)).route : null);
-    if (look.request().whole()) { sweep(look); }
+    foreign =
+        foreignMoves(
+            look, id -> board.all.containsKey(id) ? requireNonNull(board.all.get(id)).route : null);
+    if (look.request().whole()) {
+      sweep(look);
+    }
     if (look.logs() != null) {
       logs = look.logs();
       promised.clear();
-      look.reassignments().forEach((id, move) -> {
-        long size = move.replicas().stream().mapToLong(b -> logs.sizeOn(b, id)).max().orElse(0);
-        move.adding().stream().forEach(b -> promised.merge(b, Math.max(0, size - Math.max(0, logs.sizeOn(b, id))), Long::sum));
-      });
+      look.reassignments()
+          .forEach(
+              (id, move) -> {
+                long size =
+                    move.replicas().stream().mapToLong(b -> logs.sizeOn(b, id)).max().orElse(0);
+                move.adding().stream()
+                    .forEach(
+                        b ->
+                            promised.merge(
+                                b, Math.max(0, size - Math.max(0, logs.sizeOn(b, id))), Long::sum));
+              });
     }
   }
 
@@ -68,38 +95,67 @@ final class Health {
     for (Topic topic : look.topics().values()) {
       for (Partition partition : topic.partitions()) {
         PartitionId id = topic.acceptsAcksAll(partition) ? null : topic.idOf(partition);
-        if (id == null || board.all.containsKey(id) || known.contains(id)) { continue; }
-        if (illAtStart == null) { known.add(id); } else { partition.replicas().stream().forEach(b -> suffering.merge(b, id, (x, y) -> x.compareTo(y) < 0 ? x : y)); }
+        if (id == null || board.all.containsKey(id) || known.contains(id)) {
+          continue;
+        }
+        if (illAtStart == null) {
+          known.add(id);
+        } else {
+          partition.replicas().stream()
+              .forEach(b -> suffering.merge(b, id, (x, y) -> x.compareTo(y) < 0 ? x : y));
+        }
       }
     }
     illAtStart = known;
   }
 
-  LogDirs logs() { return logs; }
-
-  boolean othersSuffer() { return !suffering.isEmpty(); }
-
-  /** Whether somebody else's reassignment copies to or from this broker, and so relies on its rates. */
-  boolean usedByOthers(int broker, Look look) {
-    return foreign.keySet().stream().anyMatch(id -> requireNonNull(look.reassignments().get(id)).replicas().contains(broker));
+  LogDirs logs() {
+    return logs;
   }
 
-  /** Why the track's move must wait, or null. A move that copies nothing adds no load and borrows no throttle. */
+  boolean othersSuffer() {
+    return !suffering.isEmpty();
+  }
+
+  /**
+   * Whether somebody else's reassignment copies to or from this broker, and so relies on its rates.
+   */
+  boolean usedByOthers(int broker, Look look) {
+    return foreign.keySet().stream()
+        .anyMatch(id -> requireNonNull(look.reassignments().get(id)).replicas().contains(broker));
+  }
+
+  /**
+   * Why the track's move must wait, or null. A move that copies nothing adds no load and borrows no
+   * throttle.
+   */
   @Nullable String objection(Track track) {
-    if (!foreign.isEmpty() && !orders.allows(Guard.OTHER_REASSIGNMENTS) && (track.copies() || orders.goal() == Orders.Goal.EXECUTE)) {
+    if (!foreign.isEmpty()
+        && !orders.allows(Guard.OTHER_REASSIGNMENTS)
+        && (track.copies() || orders.goal() == Orders.Goal.EXECUTE)) {
       return "somebody else's reassignment is running (--allow other-reassignments)";
     }
     for (int broker : track.endpoints().toList()) {
-      if (suffering.containsKey(broker)) { return suffering.get(broker) + ", outside the plan, has fallen under min ISR, and shares broker " + broker; }
+      if (suffering.containsKey(broker)) {
+        return suffering.get(broker)
+            + ", outside the plan, has fallen under min ISR, and shares broker "
+            + broker;
+      }
     }
     DiskGuard guard = new DiskGuard(orders.limits().maxDiskPercent());
-    for (int broker : track.bytes > 0 && !orders.allows(Guard.DISK) ? track.added().toList() : List.<Integer>of()) {
-      if (guard.check(broker, logs.disk(broker), promised.getOrDefault(broker, 0L) + track.bytes) != null) {
+    for (int broker :
+        track.bytes > 0 && !orders.allows(Guard.DISK)
+            ? track.added().toList()
+            : List.<Integer>of()) {
+      if (guard.check(broker, logs.disk(broker), promised.getOrDefault(broker, 0L) + track.bytes)
+          != null) {
         return "broker " + broker + " would pass " + guard.maxPercent() + "% full (--allow disk)";
       }
     }
     return null;
   }
 
-  void promise(Track track) { track.added().stream().forEach(broker -> promised.merge(broker, track.bytes, Long::sum)); }
+  void promise(Track track) {
+    track.added().stream().forEach(broker -> promised.merge(broker, track.bytes, Long::sum));
+  }
 }

@@ -1,18 +1,19 @@
 package kafkarf.rollout;
 
-import kafkarf.model.Brokers;
 import java.util.HashSet;
-import kafkarf.model.LogDirs;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import kafkarf.model.Brokers;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
-import java.util.Set;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What was seen of the cluster at one time.
  *
@@ -21,8 +22,15 @@ import kafkarf.model.Topic;
  * @param settings those of the requested topics and brokers that could be read
  * @param logs null unless sizes were requested
  */
-public record Look(long now, Request request, @Nullable String clusterId, Brokers brokers, Map<PartitionId, Reassignment> reassignments,
-    Map<String, Topic> topics, Map<SettingKey, SettingValue> settings, @Nullable LogDirs logs) {
+public record Look(
+    long now,
+    Request request,
+    @Nullable String clusterId,
+    Brokers brokers,
+    Map<PartitionId, Reassignment> reassignments,
+    Map<String, Topic> topics,
+    Map<SettingKey, SettingValue> settings,
+    @Nullable LogDirs logs) {
 
   /**
    * What to look at.
@@ -33,12 +41,19 @@ public record Look(long now, Request request, @Nullable String clusterId, Broker
     /** Everything that the start of a run, or a report on one, has to see. */
     public static Request full(Plan plan, boolean whole) {
       Set<Integer> brokers = new HashSet<>();
-      plan.moves().forEach(move -> { move.from().stream().forEach(brokers::add); move.to().stream().forEach(brokers::add); });
+      plan.moves()
+          .forEach(
+              move -> {
+                move.from().stream().forEach(brokers::add);
+                move.to().stream().forEach(brokers::add);
+              });
       return new Request(plan.topics().keySet(), brokers, whole, true);
     }
   }
 
-  public boolean covers(String topic) { return request.whole() || request.topics().contains(topic); }
+  public boolean covers(String topic) {
+    return request.whole() || request.topics().contains(topic);
+  }
 
   public @Nullable Partition partition(PartitionId id) {
     Topic topic = topics.get(id.topic());
@@ -46,5 +61,7 @@ public record Look(long now, Request request, @Nullable String clusterId, Broker
   }
 
   /** The sizes, or none. */
-  public LogDirs sizes() { return logs == null ? LogDirs.NONE : logs; }
+  public LogDirs sizes() {
+    return logs == null ? LogDirs.NONE : logs;
+  }
 }

@@ -4,19 +4,22 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
-import kafkarf.model.LogDirs;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
-import java.util.TreeMap;
+
 /** Measures how fast a run is going, from the sizes of the new replicas. */
 final class Meter {
-  /** Throttled copies come in bursts with pauses of ten seconds and more, so rates are taken over much longer. */
+  /**
+   * Throttled copies come in bursts with pauses of ten seconds and more, so rates are taken over
+   * much longer.
+   */
   private static final long SPAN = 45_000;
 
   private static final long GROWTH_SPAN = 10_000;
-  
 
   private record Sample(long at, long bytesDone, int done) {}
 
@@ -36,7 +39,9 @@ final class Meter {
 
   void observe(Look look) {
     bytesTotal = Math.max(bytesTotal, board.bytesLeft());
-    if (look.logs() == null) { return; }
+    if (look.logs() == null) {
+      return;
+    }
     Map<PartitionId, Partition> moving = new HashMap<>();
     copies.clear();
     for (Track track : board.active) {
@@ -47,21 +52,35 @@ final class Meter {
       }
     }
     if (look.now() - earlierAt >= GROWTH_SPAN) {
-      Map<PartitionId, Stall> found = Growth.outgrowing(moving, earlier, look.now() - earlierAt, look);
-      new TreeMap<>(found).forEach((id, stall) -> { if (!outgrowing.containsKey(id)) { events.add(Event.Kind.STALLED, id, stall.reason()); } });
+      Map<PartitionId, Stall> found =
+          Growth.outgrowing(moving, earlier, look.now() - earlierAt, look);
+      new TreeMap<>(found)
+          .forEach(
+              (id, stall) -> {
+                if (!outgrowing.containsKey(id)) {
+                  events.add(Event.Kind.STALLED, id, stall.reason());
+                }
+              });
       outgrowing = found;
       earlier = look.sizes();
       earlierAt = look.now();
     }
     samples.addLast(new Sample(look.now(), bytesDone(), board.arrived()));
-    while (look.now() - samples.getFirst().at() > SPAN && samples.size() > 2) { samples.removeFirst(); }
+    while (look.now() - samples.getFirst().at() > SPAN && samples.size() > 2) {
+      samples.removeFirst();
+    }
   }
 
   private long bytesDone() {
     long done = bytesTotal - board.bytesLeft();
     for (Track track : board.active) {
-      List<Progress.Copy> own = track.state == Track.State.FLYING && track.copiesLeft > 0 ? copies.get(track.id) : null;
-      done += own == null ? 0 : track.added().size() * track.bytes - own.stream().mapToLong(Progress.Copy::left).sum();
+      List<Progress.Copy> own =
+          track.state == Track.State.FLYING && track.copiesLeft > 0 ? copies.get(track.id) : null;
+      done +=
+          own == null
+              ? 0
+              : track.added().size() * track.bytes
+                  - own.stream().mapToLong(Progress.Copy::left).sum();
     }
     return Math.max(0, Math.min(bytesTotal, done));
   }
@@ -74,12 +93,36 @@ final class Meter {
     long left = -1;
     if (samples.size() > 1) {
       double seconds = Math.max(1, samples.getLast().at() - samples.getFirst().at()) / 1000.0;
-      rate = (long) (Math.max(0, samples.getLast().bytesDone() - samples.getFirst().bytesDone()) / seconds);
+      rate =
+          (long)
+              (Math.max(0, samples.getLast().bytesDone() - samples.getFirst().bytesDone())
+                  / seconds);
       int finished = samples.getLast().done() - samples.getFirst().done();
-      left = rate > 0 ? (bytesTotal - done) / rate : bytesTotal == 0 && finished > 0 ? (long) ((waiting + flying.size()) * seconds / finished) : -1;
+      left =
+          rate > 0
+              ? (bytesTotal - done) / rate
+              : bytesTotal == 0 && finished > 0
+                  ? (long) ((waiting + flying.size()) * seconds / finished)
+                  : -1;
     }
-    List<Progress.Copy> slowest = Progress.Copy.slowest(flying.stream().flatMap(track -> copies.getOrDefault(track.id, List.of()).stream()));
-    List<Stall> stalls = flying.stream().map(track -> track.stall != null ? track.stall : outgrowing.get(track.id)).filter(Objects::nonNull).toList();
-    return new Progress(board.arrived(), flying.size(), waiting, board.skipped(), done, bytesTotal, rate, left, slowest, stalls);
+    List<Progress.Copy> slowest =
+        Progress.Copy.slowest(
+            flying.stream().flatMap(track -> copies.getOrDefault(track.id, List.of()).stream()));
+    List<Stall> stalls =
+        flying.stream()
+            .map(track -> track.stall != null ? track.stall : outgrowing.get(track.id))
+            .filter(Objects::nonNull)
+            .toList();
+    return new Progress(
+        board.arrived(),
+        flying.size(),
+        waiting,
+        board.skipped(),
+        done,
+        bytesTotal,
+        rate,
+        left,
+        slowest,
+        stalls);
   }
 }

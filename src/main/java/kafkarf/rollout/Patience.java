@@ -1,6 +1,9 @@
 package kafkarf.rollout;
 
-/** How long things are given, in milliseconds. Brokers answer from metadata that lags the controller's, usually by under 50 ms. */
+/**
+ * How long things are given, in milliseconds. Brokers answer from metadata that lags the
+ * controller's, usually by under 50 ms.
+ */
 public final class Patience {
   /** After this long without activity, a look is taken to be up to date. */
   public static final long QUIET = 1_000;

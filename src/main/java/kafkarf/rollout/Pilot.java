@@ -1,17 +1,18 @@
 package kafkarf.rollout;
 
 import java.util.ArrayList;
-import kafkarf.model.Guard;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import kafkarf.model.Partition;
 import kafkarf.guard.PartitionGuards;
+import kafkarf.guard.Route;
+import kafkarf.model.Guard;
+import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import kafkarf.guard.Route;
 import kafkarf.model.Topic;
 import kafkarf.model.Violation;
 import kafkarf.model.Words;
+import org.jspecify.annotations.Nullable;
+
 /** Compares one partition with its track, and decides what becomes of it. */
 final class Pilot {
   /** What a partition in the window calls for. */
@@ -46,16 +47,26 @@ final class Pilot {
     this.events = events;
   }
 
-  /** Files a track that is not in the window, by a look at its topic. What looks wrong goes into the window, to be looked at again. */
+  /**
+   * Files a track that is not in the window, by a look at its topic. What looks wrong goes into the
+   * window, to be looked at again.
+   */
   void file(Track track, @Nullable Topic topic) {
     Partition partition = topic == null ? null : topic.partition(track.id.partition());
-    if (orders.goal() == Orders.Goal.CANCEL) { return; }
-    if (topic == null || partition == null || baseline.recreated(topic) != null || partition.moving() || track.route.locate(partition) == Route.OFF) {
+    if (orders.goal() == Orders.Goal.CANCEL) {
+      return;
+    }
+    if (topic == null
+        || partition == null
+        || baseline.recreated(topic) != null
+        || partition.moving()
+        || track.route.locate(partition) == Route.OFF) {
       board.put(track, Track.State.ADMITTED);
     } else if (aim(track, partition)) {
       board.put(track, Track.State.WAITING);
     } else {
-      board.put(track, lagging(track, partition).isEmpty() ? Track.State.DONE : Track.State.ADMITTED);
+      board.put(
+          track, lagging(track, partition).isEmpty() ? Track.State.DONE : Track.State.ADMITTED);
     }
   }
 
@@ -73,47 +84,76 @@ final class Pilot {
     track.to = route.list(track.heading);
     track.leader = partition.leader();
     boolean more = !track.from.equals(track.to) && (!forward || track.heading > 0);
-    boolean atEnd = !more && at == (forward ? route.end() : 0) && lagging(track, partition).isEmpty();
-    board.setLeft(track, more ? route.list(forward ? Math.max(destination, at) : 0).minus(track.from).size() : 0, sizeOf(track, partition), atEnd);
+    boolean atEnd =
+        !more && at == (forward ? route.end() : 0) && lagging(track, partition).isEmpty();
+    board.setLeft(
+        track,
+        more ? route.list(forward ? Math.max(destination, at) : 0).minus(track.from).size() : 0,
+        sizeOf(track, partition),
+        atEnd);
     return more;
   }
 
-  private long sizeOf(Track track, Partition partition) { return Math.max(0, health.logs().sizeOf(track.id, partition)); }
-
-  /** The replicas that the plan has added to a partition at rest, and that are not in sync. Once it has been seen done, none. */
-  private Replicas lagging(Track track, Partition partition) {
-    Replicas start = track.route.list(orders.goal() == Orders.Goal.ROLLBACK ? track.route.end() : 0);
-    // A rollback that finds the original list has nothing to wait for, unless it made the copy itself.
-    return track.arrived || (orders.goal() == Orders.Goal.ROLLBACK && track.accepted == Route.OFF) ? Replicas.NONE : partition.replicas().minus(start).minus(partition.inSync());
+  private long sizeOf(Track track, Partition partition) {
+    return Math.max(0, health.logs().sizeOf(track.id, partition));
   }
 
-  /** Reviews a track in the window. The topic has its own min ISR, and is null if it does not exist. */
+  /**
+   * The replicas that the plan has added to a partition at rest, and that are not in sync. Once it
+   * has been seen done, none.
+   */
+  private Replicas lagging(Track track, Partition partition) {
+    Replicas start =
+        track.route.list(orders.goal() == Orders.Goal.ROLLBACK ? track.route.end() : 0);
+    // A rollback that finds the original list has nothing to wait for, unless it made the copy
+    // itself.
+    return track.arrived || (orders.goal() == Orders.Goal.ROLLBACK && track.accepted == Route.OFF)
+        ? Replicas.NONE
+        : partition.replicas().minus(start).minus(partition.inSync());
+  }
+
+  /**
+   * Reviews a track in the window. The topic has its own min ISR, and is null if it does not exist.
+   */
   Verdict review(Track track, @Nullable Topic topic, Look look, boolean cancelling) {
     Partition partition = topic == null ? null : topic.partition(track.id.partition());
     Violation recreated = topic == null ? null : baseline.recreated(topic);
     track.stall = null;
-    if (recreated != null) { return giveUp(track, "the topic has been recreated (topic-recreated)"); }
+    if (recreated != null) {
+      return giveUp(track, "the topic has been recreated (topic-recreated)");
+    }
     if (topic != null && !topic.settings().minIsrKnown()) {
       board.explain(track, Event.Kind.HELD, "the settings of its topic cannot be read");
       return Verdict.BLOCKED;
     }
     if (topic == null || partition == null || track.route.locate(partition) == Route.OFF) {
-      boolean certain = (partition != null && partition.moving()) || track.stillSurprising(look.now(), Patience.DOUBT);
-      return certain ? giveUp(track, track.route.drift(partition).detail() + " (drift)") : Verdict.BUSY;
+      boolean certain =
+          (partition != null && partition.moving())
+              || track.stillSurprising(look.now(), Patience.DOUBT);
+      return certain
+          ? giveUp(track, track.route.drift(partition).detail() + " (drift)")
+          : Verdict.BUSY;
     }
-    if (partition.moving()) { return inFlight(track, topic, partition, look, cancelling); }
-    return track.state.inFlight() ? landing(track, topic, partition, look) : atRest(track, topic, partition, look);
+    if (partition.moving()) {
+      return inFlight(track, topic, partition, look, cancelling);
+    }
+    return track.state.inFlight()
+        ? landing(track, topic, partition, look)
+        : atRest(track, topic, partition, look);
   }
 
   private Verdict giveUp(Track track, String reason) {
     if (orders.goal() == Orders.Goal.CANCEL) {
       track.abandoned = !reason.isEmpty();
       board.put(track, Track.State.DONE);
-    } else { board.skip(track, reason); }
+    } else {
+      board.skip(track, reason);
+    }
     return Verdict.GONE;
   }
 
-  private Verdict inFlight(Track track, Topic topic, Partition partition, Look look, boolean cancelling) {
+  private Verdict inFlight(
+      Track track, Topic topic, Partition partition, Look look, boolean cancelling) {
     boolean cancel = cancelling || Track.mustCancel(track.route, partition, orders.goal());
     track.heading = track.route.locate(partition);
     track.from = partition.source();
@@ -122,14 +162,22 @@ final class Pilot {
     track.round = track.route.legs().get(Math.max(0, track.heading - 1)).round();
     track.surprisedAt = Track.NEVER;
     track.accepted = cancel ? Route.OFF : track.heading;
-    Replicas last = cancel ? track.from : track.route.list(orders.goal() == Orders.Goal.ROLLBACK ? 0 : Math.max(track.heading, orders.destination(track.route)));
+    Replicas last =
+        cancel
+            ? track.from
+            : track.route.list(
+                orders.goal() == Orders.Goal.ROLLBACK
+                    ? 0
+                    : Math.max(track.heading, orders.destination(track.route)));
     board.setLeft(track, last.minus(track.from).size(), sizeOf(track, partition), false);
     board.put(track, Track.State.FLYING);
     if (cancel) {
       List<Violation> found = new ArrayList<>();
       PartitionGuards.checkCancel(topic, partition, found);
       String objection = firstStanding(found);
-      if (objection == null) { return look.now() < track.notBefore ? Verdict.BUSY : Verdict.CANCEL; }
+      if (objection == null) {
+        return look.now() < track.notBefore ? Verdict.BUSY : Verdict.CANCEL;
+      }
       board.explain(track, Event.Kind.HELD, objection);
       return Verdict.BLOCKED;
     }
@@ -142,11 +190,22 @@ final class Pilot {
     return Verdict.BLOCKED;
   }
 
-  /** The controller no longer lists the move, but the broker that described the partition may not know yet. */
+  /**
+   * The controller no longer lists the move, but the broker that described the partition may not
+   * know yet.
+   */
   private Verdict landing(Track track, Topic topic, Partition partition, Look look) {
     boolean cancelled = track.state == Track.State.CANCELLING;
-    boolean expected = cancelled ? partition.replicas().sameBrokers(track.from) : partition.replicas().equals(track.to) && partition.inSync().containsAll(track.added());
-    if (!expected && !track.stillSurprising(look.now(), track.accepted == Route.OFF ? Patience.SETTLE : Patience.DOUBT)) { return Verdict.BUSY; }
+    boolean expected =
+        cancelled
+            ? partition.replicas().sameBrokers(track.from)
+            : partition.replicas().equals(track.to)
+                && partition.inSync().containsAll(track.added());
+    if (!expected
+        && !track.stillSurprising(
+            look.now(), track.accepted == Route.OFF ? Patience.SETTLE : Patience.DOUBT)) {
+      return Verdict.BUSY;
+    }
     if (expected) {
       events.add(cancelled ? Event.Kind.CANCELLED : Event.Kind.FINISHED, track.id, "");
       track.surprisedAt = Track.NEVER;
@@ -160,16 +219,27 @@ final class Pilot {
   }
 
   private Verdict atRest(Track track, Topic topic, Partition partition, Look look) {
-    if (orders.goal() == Orders.Goal.CANCEL) { return giveUp(track, ""); }
+    if (orders.goal() == Orders.Goal.CANCEL) {
+      return giveUp(track, "");
+    }
     boolean more = aim(track, partition);
     if (more && hasGoneBack(track)) {
-      if (track.stillSurprising(look.now(), Patience.DOUBT)) { undone = track.id; }
+      if (track.stillSurprising(look.now(), Patience.DOUBT)) {
+        undone = track.id;
+      }
       return Verdict.BUSY;
     }
     Replicas lagging = lagging(track, partition);
-    if (!lagging.isEmpty() && orders.goal() == Orders.Goal.EXECUTE) { return hold(track, "its new replica on " + Words.brokers(lagging.toList()) + " is not in sync"); }
+    if (!lagging.isEmpty() && orders.goal() == Orders.Goal.EXECUTE) {
+      return hold(
+          track, "its new replica on " + Words.brokers(lagging.toList()) + " is not in sync");
+    }
     if (!more) {
-      if (!lagging.isEmpty()) { return hold(track, "its restored replica on " + Words.brokers(lagging.toList()) + " is not in sync"); }
+      if (!lagging.isEmpty()) {
+        return hold(
+            track,
+            "its restored replica on " + Words.brokers(lagging.toList()) + " is not in sync");
+      }
       track.reason = null;
       board.put(track, Track.State.DONE);
       return Verdict.GONE;
@@ -180,14 +250,22 @@ final class Pilot {
     }
     // The order that a cancel leaves is also how a stale look shows a move that has just completed.
     boolean odd = track.route.exactly(partition.replicas()) == Route.OFF;
-    if (look.now() < track.notBefore || (odd && !track.stillSurprising(look.now(), Patience.QUIET))) { return Verdict.BUSY; }
+    if (look.now() < track.notBefore
+        || (odd && !track.stillSurprising(look.now(), Patience.QUIET))) {
+      return Verdict.BUSY;
+    }
     track.stall = Stall.of(track.id, partition, track.to, look.brokers(), health.logs());
-    String objection = track.stall != null ? track.stall.reason() : firstStanding(baseline.judge(topic, partition, track.to, orders));
+    String objection =
+        track.stall != null
+            ? track.stall.reason()
+            : firstStanding(baseline.judge(topic, partition, track.to, orders));
     return objection == null ? Verdict.START : hold(track, objection);
   }
 
   /** Whether the next move is one that the controller has accepted before. */
-  private boolean hasGoneBack(Track track) { return track.accepted != Route.OFF && track.heading <= track.accepted; }
+  private boolean hasGoneBack(Track track) {
+    return track.accepted != Route.OFF && track.heading <= track.accepted;
+  }
 
   private Verdict hold(Track track, String reason) {
     board.hold(track, reason);
@@ -195,7 +273,18 @@ final class Pilot {
   }
 
   private @Nullable String firstStanding(List<Violation> violations) {
-    return violations.stream().filter(v -> !v.liftedBy(orders.allowed())).findFirst()
-        .map(v -> "it " + v.detail() + " (" + (v.guard() == Guard.WRITE_OUTAGE ? "--hold-min-isr" : (v.guard().liftable() ? "--allow " : "") + Words.name(v.guard())) + ")").orElse(null);
+    return violations.stream()
+        .filter(v -> !v.liftedBy(orders.allowed()))
+        .findFirst()
+        .map(
+            v ->
+                "it "
+                    + v.detail()
+                    + " ("
+                    + (v.guard() == Guard.WRITE_OUTAGE
+                        ? "--hold-min-isr"
+                        : (v.guard().liftable() ? "--allow " : "") + Words.name(v.guard()))
+                    + ")")
+        .orElse(null);
   }
 }

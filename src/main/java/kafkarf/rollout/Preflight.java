@@ -1,34 +1,36 @@
 package kafkarf.rollout;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import kafkarf.guard.DiskGuard;
 import java.util.HashMap;
 import java.util.HashSet;
-import kafkarf.model.Limits;
 import java.util.List;
 import java.util.Map;
-import kafkarf.model.Move;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import kafkarf.model.Partition;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import kafkarf.guard.DiskGuard;
 import kafkarf.guard.PartitionGuards;
+import kafkarf.guard.Route;
+import kafkarf.model.Limits;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.RefusedException;
 import kafkarf.model.Replicas;
-import kafkarf.guard.Route;
 import kafkarf.model.RunRecord;
-import java.util.Set;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
-import java.util.SortedSet;
-import java.util.stream.Stream;
 import kafkarf.model.Topic;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import kafkarf.model.Violation;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a run would do, and what the guards say to it, before anything changes.
  *
@@ -37,13 +39,30 @@ import static java.util.Objects.requireNonNull;
  * @param violations lifted ones too
  * @param holds the topics whose min ISR would be held
  */
-public record Preflight(List<Move> moves, List<PartitionId> cancels, long bytes, long busiestBytes, List<Violation> violations, SortedSet<String> holds, List<Stall> stalls) {
+public record Preflight(
+    List<Move> moves,
+    List<PartitionId> cancels,
+    long bytes,
+    long busiestBytes,
+    List<Violation> violations,
+    SortedSet<String> holds,
+    List<Stall> stalls) {
 
   public static Preflight of(Plan plan, @Nullable RunRecord record, Orders orders, Look look) {
     Baseline baseline = new Baseline(plan, record, look, orders.goal() == Orders.Goal.EXECUTE);
     Violation wrongCluster = baseline.wrongCluster(look);
-    if (wrongCluster != null) { throw new RefusedException(List.of(wrongCluster)); }
-    Preflight found = new Preflight(new ArrayList<>(), new ArrayList<>(), 0, 0, new ArrayList<>(), new TreeSet<>(), new ArrayList<>());
+    if (wrongCluster != null) {
+      throw new RefusedException(List.of(wrongCluster));
+    }
+    Preflight found =
+        new Preflight(
+            new ArrayList<>(),
+            new ArrayList<>(),
+            0,
+            0,
+            new ArrayList<>(),
+            new TreeSet<>(),
+            new ArrayList<>());
     Map<String, Topic> topics = new HashMap<>();
     Set<String> recreated = new HashSet<>();
     for (String name : plan.topics().keySet()) {
@@ -54,21 +73,36 @@ public record Preflight(List<Move> moves, List<PartitionId> cancels, long bytes,
         recreated.add(name);
       } else if (topic != null) {
         SettingKey key = new SettingKey(Setting.MIN_ISR, name);
-        topics.put(name, topic.withMinIsr(Baseline.ownMinIsr(record == null ? null : record.loans().get(key), look.settings().get(key))));
+        topics.put(
+            name,
+            topic.withMinIsr(
+                Baseline.ownMinIsr(
+                    record == null ? null : record.loans().get(key), look.settings().get(key))));
       }
     }
     Map<PartitionId, Route> routes = Route.of(plan);
-    routes.forEach((id, route) -> {
-      if (!recreated.contains(id.topic())) { found.add(id, route, topics.get(id.topic()), baseline, orders, look); }
-    });
+    routes.forEach(
+        (id, route) -> {
+          if (!recreated.contains(id.topic())) {
+            found.add(id, route, topics.get(id.topic()), baseline, orders, look);
+          }
+        });
     return found.withCosts(routes, orders, look);
   }
 
-  private void add(PartitionId id, Route route, @Nullable Topic topic, Baseline baseline, Orders orders, Look look) {
+  private void add(
+      PartitionId id,
+      Route route,
+      @Nullable Topic topic,
+      Baseline baseline,
+      Orders orders,
+      Look look) {
     Partition partition = topic == null ? null : topic.partition(id.partition());
     int at = partition == null ? Route.OFF : route.locate(partition);
     if (topic == null || partition == null || at == Route.OFF) {
-      if (orders.goal() != Orders.Goal.CANCEL) { violations.add(route.drift(partition)); }
+      if (orders.goal() != Orders.Goal.CANCEL) {
+        violations.add(route.drift(partition));
+      }
       return;
     }
     boolean cancel = partition.moving() && Track.mustCancel(route, partition, orders.goal());
@@ -79,14 +113,25 @@ public record Preflight(List<Move> moves, List<PartitionId> cancels, long bytes,
     int destination = orders.destination(route);
     boolean forward = orders.goal() == Orders.Goal.EXECUTE;
     Replicas target = route.list(forward && !cancel ? Math.max(at, destination) : destination);
-    if (orders.goal() == Orders.Goal.CANCEL || partition.source().equals(target) || (forward && destination == 0 && !partition.moving())) { return; }
+    if (orders.goal() == Orders.Goal.CANCEL
+        || partition.source().equals(target)
+        || (forward && destination == 0 && !partition.moving())) {
+      return;
+    }
     Move move = new Move(id, partition.source(), target);
     moves.add(move);
-    if (Move.harmlessMinIsr(move.from(), move.to()) < topic.settings().minIsr() && orders.limits().holdMinIsr()) { holds.add(id.topic()); }
+    if (Move.harmlessMinIsr(move.from(), move.to()) < topic.settings().minIsr()
+        && orders.limits().holdMinIsr()) {
+      holds.add(id.topic());
+    }
     Stall stall = Stall.of(id, partition, target, look.brokers(), look.sizes());
-    if (stall != null && !cancel) { stalls.add(stall); }
+    if (stall != null && !cancel) {
+      stalls.add(stall);
+    }
     // A partition without a leader is held back by itself. It is no reason to refuse the others.
-    if (!partition.moving() && partition.hasLeader()) { violations.addAll(baseline.judge(topic, partition, target, orders)); }
+    if (!partition.moving() && partition.hasLeader()) {
+      violations.addAll(baseline.judge(topic, partition, target, orders));
+    }
   }
 
   private Preflight withCosts(Map<PartitionId, Route> routes, Orders orders, Look look) {
@@ -95,23 +140,48 @@ public record Preflight(List<Move> moves, List<PartitionId> cancels, long bytes,
     for (Move move : moves) {
       Partition partition = requireNonNull(look.partition(move.id()));
       for (int broker : move.added().toList()) {
-        long left = Math.max(0, partition.knownBytes() - Math.max(0, look.sizes().sizeOn(broker, move.id())));
+        long left =
+            Math.max(
+                0, partition.knownBytes() - Math.max(0, look.sizes().sizeOn(broker, move.id())));
         in.merge(broker, left, Long::sum);
         out.merge(partition.leader(), left, Long::sum);
       }
     }
     if (!moves.isEmpty()) {
       Map<Integer, Long> gains = new TreeMap<>(in);
-      Health.foreignMoves(look, routes::get).forEach((id, target) -> {
-        violations.add(PartitionGuards.foreignMove(id, target));
-        Partition partition = look.partition(id);
-        if (partition != null) { Progress.Copy.of(id, partition, look.sizes()).forEach(copy -> gains.computeIfPresent(copy.broker(), (b, gain) -> gain + copy.left())); }
-      });
+      Health.foreignMoves(look, routes::get)
+          .forEach(
+              (id, target) -> {
+                violations.add(PartitionGuards.foreignMove(id, target));
+                Partition partition = look.partition(id);
+                if (partition != null) {
+                  Progress.Copy.of(id, partition, look.sizes())
+                      .forEach(
+                          copy ->
+                              gains.computeIfPresent(
+                                  copy.broker(), (b, gain) -> gain + copy.left()));
+                }
+              });
       DiskGuard guard = new DiskGuard(orders.limits().maxDiskPercent());
-      gains.entrySet().stream().map(gain -> guard.check(gain.getKey(), look.sizes().disk(gain.getKey()), gain.getValue())).filter(Objects::nonNull).forEach(violations::add);
+      gains.entrySet().stream()
+          .map(
+              gain -> guard.check(gain.getKey(), look.sizes().disk(gain.getKey()), gain.getValue()))
+          .filter(Objects::nonNull)
+          .forEach(violations::add);
     }
-    long busiest = Stream.concat(in.values().stream(), out.values().stream()).mapToLong(Long::longValue).max().orElse(0);
-    return new Preflight(moves, cancels, in.values().stream().mapToLong(Long::longValue).sum(), busiest, violations, holds, stalls);
+    long busiest =
+        Stream.concat(in.values().stream(), out.values().stream())
+            .mapToLong(Long::longValue)
+            .max()
+            .orElse(0);
+    return new Preflight(
+        moves,
+        cancels,
+        in.values().stream().mapToLong(Long::longValue).sum(),
+        busiest,
+        violations,
+        holds,
+        stalls);
   }
 
   /** A trial of each kind of setting that the run would change, to find missing permissions by. */
@@ -120,10 +190,17 @@ public record Preflight(List<Move> moves, List<PartitionId> cancels, long bytes,
     for (Move move : limits.throttled() ? moves : List.<Move>of()) {
       if (move.copies() > 0) {
         trials.put(new SettingKey(Setting.LEADER_REPLICAS, move.id().topic()), "0:0");
-        move.from().plus(move.to()).stream().filter(look.brokers()::isUp).forEach(b -> trials.put(SettingKey.of(Setting.LEADER_RATE, b), Long.toString(limits.throttle())));
+        move.from().plus(move.to()).stream()
+            .filter(look.brokers()::isUp)
+            .forEach(
+                b ->
+                    trials.put(
+                        SettingKey.of(Setting.LEADER_RATE, b), Long.toString(limits.throttle())));
       }
     }
     holds.forEach(topic -> trials.put(new SettingKey(Setting.MIN_ISR, topic), "1"));
-    return trials.entrySet().stream().map(trial -> new SettingChange(trial.getKey(), trial.getValue())).toList();
+    return trials.entrySet().stream()
+        .map(trial -> new SettingChange(trial.getKey(), trial.getValue()))
+        .toList();
   }
 }

@@ -1,11 +1,12 @@
 package kafkarf.rollout;
 
 import java.util.Comparator;
-import java.util.stream.Stream;
 import java.util.List;
+import java.util.stream.Stream;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+
 /**
  * How far a run has come. Byte figures are zero where sizes are unknown.
  *
@@ -13,21 +14,44 @@ import kafkarf.model.PartitionId;
  * @param secondsLeft -1 if there is no estimate yet
  * @param slowest the copies that have most left to do
  */
-public record Progress(int done, int moving, int waiting, int skipped, long bytesDone, long bytesTotal, long rate, long secondsLeft, List<Copy> slowest, List<Stall> stalls) {
+public record Progress(
+    int done,
+    int moving,
+    int waiting,
+    int skipped,
+    long bytesDone,
+    long bytesTotal,
+    long rate,
+    long secondsLeft,
+    List<Copy> slowest,
+    List<Stall> stalls) {
   /** One new replica that is catching up. */
   public record Copy(PartitionId id, int broker, long copied, long total) {
-    public long left() { return total - copied; }
-
-    static List<Copy> slowest(Stream<Copy> copies) {
-      return copies.filter(copy -> copy.left() > 0).sorted(Comparator.comparingLong(copy -> -copy.left())).limit(3).toList();
+    public long left() {
+      return total - copied;
     }
 
-    /** The replicas that a partition is still copying. Kafka's own lag figure stays 0, so this goes by size. */
+    static List<Copy> slowest(Stream<Copy> copies) {
+      return copies
+          .filter(copy -> copy.left() > 0)
+          .sorted(Comparator.comparingLong(copy -> -copy.left()))
+          .limit(3)
+          .toList();
+    }
+
+    /**
+     * The replicas that a partition is still copying. Kafka's own lag figure stays 0, so this goes
+     * by size.
+     */
     static List<Copy> of(PartitionId id, Partition partition, LogDirs logs) {
       long total = Math.max(0, logs.sizeOf(id, partition));
-      return partition.adding().minus(partition.isr()).stream().mapToObj(b -> new Copy(id, b, Math.min(total, Math.max(0, logs.sizeOn(b, id))), total)).toList();
+      return partition.adding().minus(partition.isr()).stream()
+          .mapToObj(b -> new Copy(id, b, Math.min(total, Math.max(0, logs.sizeOn(b, id))), total))
+          .toList();
     }
   }
 
-  public int partitions() { return done + moving + waiting + skipped; }
+  public int partitions() {
+    return done + moving + waiting + skipped;
+  }
 }

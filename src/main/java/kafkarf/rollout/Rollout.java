@@ -1,33 +1,35 @@
 package kafkarf.rollout;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.EnumMap;
-import kafkarf.model.Failure;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import kafkarf.guard.Route;
+import kafkarf.model.Failure;
 import kafkarf.model.Move;
-import org.jspecify.annotations.Nullable;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
-import kafkarf.guard.Route;
 import kafkarf.model.RunRecord;
-import java.util.Set;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.model.Violation;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /**
- * One run of a plan, forward, backward or to a halt. The caller looks at what {@link #request} names,
- * carries out what {@link #decide} returns, and reports the answers. Every decision follows from
- * looks, so resuming is the same as starting.
+ * One run of a plan, forward, backward or to a halt. The caller looks at what {@link #request}
+ * names, carries out what {@link #decide} returns, and reports the answers. Every decision follows
+ * from looks, so resuming is the same as starting.
  */
 public final class Rollout {
   private static final int MOST_REJECTIONS = 3;
@@ -46,19 +48,28 @@ public final class Rollout {
   private final Finish finish;
   private final boolean rollingBack;
 
-  /** Whether a move that is being cancelled may be ours, and so keeps its throttle until it has gone. */
+  /**
+   * Whether a move that is being cancelled may be ours, and so keeps its throttle until it has
+   * gone.
+   */
   private final boolean resumed;
 
   private @Nullable RunRecord saved;
   private List<PartitionId> unelected = List.of();
 
-  /** {@code first} is a look at {@link Look.Request#full} and the whole cluster, and is also the first to decide on. */
+  /**
+   * {@code first} is a look at {@link Look.Request#full} and the whole cluster, and is also the
+   * first to decide on.
+   */
   public Rollout(Plan plan, @Nullable RunRecord record, Orders orders, Look first) {
     this.plan = plan;
     this.orders = orders;
     saved = record;
     resumed = record != null && !record.loans().isEmpty();
-    rollingBack = orders.goal() == Orders.Goal.CANCEL ? record != null && record.rollingBack() : orders.goal() == Orders.Goal.ROLLBACK;
+    rollingBack =
+        orders.goal() == Orders.Goal.CANCEL
+            ? record != null && record.rollingBack()
+            : orders.goal() == Orders.Goal.ROLLBACK;
     baseline = new Baseline(plan, record, first, orders.goal() == Orders.Goal.EXECUTE);
     board = new Board(plan, orders.limits(), events);
     health = new Health(orders, board);
@@ -77,56 +88,110 @@ public final class Rollout {
     Set<Integer> brokers = new HashSet<>();
     for (Track track : board.active) {
       topics.add(track.id.topic());
-      if (track.copies() && orders.limits().throttled()) { track.from.plus(track.to).stream().forEach(brokers::add); }
+      if (track.copies() && orders.limits().throttled()) {
+        track.from.plus(track.to).stream().forEach(brokers::add);
+      }
     }
     for (SettingKey key : ledger.loans().keySet()) {
-      if (!key.setting().isRate()) { topics.add(key.owner()); } else if (!keepRates() || !orders.limits().throttled()) { brokers.add(key.broker()); }
+      if (!key.setting().isRate()) {
+        topics.add(key.owner());
+      } else if (!keepRates() || !orders.limits().throttled()) {
+        brokers.add(key.broker());
+      }
     }
     boolean working = !finish.leaving() && (!board.active.isEmpty() || finish.hasWork());
-    return new Look.Request(topics, brokers, working && cadence.sweepDue(now, health.othersSuffer()), working && cadence.sizesDue(now));
+    return new Look.Request(
+        topics,
+        brokers,
+        working && cadence.sweepDue(now, health.othersSuffer()),
+        working && cadence.sizesDue(now));
   }
 
   public Actions decide(Look look) {
     Violation wrongCluster = baseline.wrongCluster(look);
-    if (wrongCluster != null) { return new Actions(null, List.of(), Set.of(), Map.of(), events.drain(), 0, abandon(wrongCluster.sentence())); }
+    if (wrongCluster != null) {
+      return new Actions(
+          null, List.of(), Set.of(), Map.of(), events.drain(), 0, abandon(wrongCluster.sentence()));
+    }
     cadence.observe(look);
     health.observe(look);
     finish.observe(look.now());
-    boolean checked = finish.checkDue(look.now()) && look.request().topics().containsAll(plan.topics().keySet());
+    boolean checked =
+        finish.checkDue(look.now()) && look.request().topics().containsAll(plan.topics().keySet());
     notice(look, checked);
     unelected = checked ? unelected(look) : unelected;
 
     Map<Pilot.Verdict, List<Track>> verdicts = review(look);
     List<Track> starts = withinLimits(verdicts.getOrDefault(Pilot.Verdict.START, List.of()), look);
-    List<Track> covered = new ArrayList<>(board.active.stream().filter(track -> track.state.inFlight() && (resumed || track.ours || track.accepted != Route.OFF)).toList());
+    List<Track> covered =
+        new ArrayList<>(
+            board.active.stream()
+                .filter(
+                    track ->
+                        track.state.inFlight()
+                            && (resumed || track.ours || track.accepted != Route.OFF))
+                .toList());
     covered.addAll(starts);
     borrowing.steer(covered, keepRates(), look);
     boolean preparing = starts.removeIf(track -> !isReady(track, look));
     List<Track> cancels = verdicts.getOrDefault(Pilot.Verdict.CANCEL, List.of());
+    long millisOfWork = board.window.millisOfWork();
     boolean admitted = admit(look.now());
     meter.observe(look);
 
-    if (pilot.undone != null) { finish.leave(Ending.Result.STOPPED, "somebody else has cancelled or undone the move of " + pilot.undone); }
+    if (pilot.undone != null) {
+      finish.leave(
+          Ending.Result.STOPPED,
+          "somebody else has cancelled or undone the move of " + pilot.undone);
+    }
     List<SettingChange> changes = ledger.proposed();
-    boolean acting = !changes.isEmpty() || !starts.isEmpty() || !cancels.isEmpty() || pilot.lastLanding == look.now();
-    finish.step(acting, admitted || !starts.isEmpty() || !cancels.isEmpty() || verdicts.containsKey(Pilot.Verdict.BUSY), checked);
+    boolean acting =
+        !changes.isEmpty()
+            || !starts.isEmpty()
+            || !cancels.isEmpty()
+            || pilot.lastLanding == look.now();
+    finish.step(
+        acting,
+        admitted
+            || !starts.isEmpty()
+            || !cancels.isEmpty()
+            || verdicts.containsKey(Pilot.Verdict.BUSY),
+        checked);
     Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
     starts.forEach(track -> targets.put(track.id, track.to));
-    boolean over = changes.isEmpty() && targets.isEmpty() && cancels.isEmpty() && finish.isOver(look);
-    return new Actions(unsavedRecord(), changes, cancels.stream().map(track -> track.id).collect(Collectors.toCollection(LinkedHashSet::new)), targets, events.drain(),
-        cadence.nextPause(acting || (admitted && !preparing), admitted ? 0 : board.window.millisOfWork()), over ? finish.ending(meter.progress(), unelected) : null);
+    boolean over =
+        changes.isEmpty() && targets.isEmpty() && cancels.isEmpty() && finish.isOver(look);
+    return new Actions(
+        unsavedRecord(),
+        changes,
+        cancels.stream()
+            .map(track -> track.id)
+            .collect(Collectors.toCollection(LinkedHashSet::new)),
+        targets,
+        events.drain(),
+        cadence.nextPause(
+            acting || (admitted && !preparing), millisOfWork),
+        over ? finish.ending(meter.progress(), unelected) : null);
   }
 
-  /** Brings into the window what moves without our having started it and, at the last check, what is no longer where it was left. */
+  /**
+   * Brings into the window what moves without our having started it and, at the last check, what is
+   * no longer where it was left.
+   */
   private void notice(Look look, boolean lastCheck) {
     for (PartitionId id : look.reassignments().keySet()) {
       Track track = board.all.get(id);
-      if (track != null && !track.state.inWindow() && track.state != Track.State.SKIPPED && !track.abandoned) {
+      if (track != null
+          && !track.state.inWindow()
+          && track.state != Track.State.SKIPPED
+          && !track.abandoned) {
         board.put(track, Track.State.ADMITTED);
       }
     }
     for (Track track : lastCheck ? board.all.values() : List.<Track>of()) {
-      if (track.state == Track.State.DONE) { pilot.file(track, look.topics().get(track.id.topic())); }
+      if (track.state == Track.State.DONE) {
+        pilot.file(track, look.topics().get(track.id.topic()));
+      }
     }
   }
 
@@ -135,8 +200,16 @@ public final class Rollout {
     Map<String, Topic> own = new HashMap<>();
     for (Track track : List.copyOf(board.active)) {
       Topic topic = look.topics().get(track.id.topic());
-      Pilot.Verdict verdict = !look.covers(track.id.topic()) ? Pilot.Verdict.BUSY
-          : pilot.review(track, topic == null ? null : own.computeIfAbsent(topic.name(), name -> borrowing.own(topic, look)), look, finish.cancelling());
+      Pilot.Verdict verdict =
+          !look.covers(track.id.topic())
+              ? Pilot.Verdict.BUSY
+              : pilot.review(
+                  track,
+                  topic == null
+                      ? null
+                      : own.computeIfAbsent(topic.name(), name -> borrowing.own(topic, look)),
+                  look,
+                  finish.cancelling());
       verdicts.computeIfAbsent(verdict, v -> new ArrayList<>()).add(track);
     }
     return verdicts;
@@ -146,9 +219,14 @@ public final class Rollout {
   private List<Track> withinLimits(List<Track> candidates, Look look) {
     Set<Track> pending = new HashSet<>(candidates);
     board.window.clearCounts();
-    board.active.stream().filter(track -> !pending.contains(track) && track.state.inFlight()).forEach(board.window::occupy);
+    board.active.stream()
+        .filter(track -> !pending.contains(track) && track.state.inFlight())
+        .forEach(board.window::occupy);
     // A move whose topic this look did not cover is in flight too, with brokers not yet known.
-    boolean unseen = board.active.stream().anyMatch(track -> !track.state.inFlight() && look.reassignments().containsKey(track.id));
+    boolean unseen =
+        board.active.stream()
+            .anyMatch(
+                track -> !track.state.inFlight() && look.reassignments().containsKey(track.id));
     List<Track> starts = new ArrayList<>();
     for (Track track : candidates) {
       String objection = health.objection(track);
@@ -162,64 +240,99 @@ public final class Rollout {
         starts.add(track);
       }
     }
-    board.active.stream().filter(track -> !pending.contains(track) && !track.state.inFlight()).forEach(board.window::occupy);
+    board.active.stream()
+        .filter(track -> !pending.contains(track) && !track.state.inFlight())
+        .forEach(board.window::occupy);
     return starts;
   }
 
   /** A setting is often unknown for a moment, so the track keeps its place for a while. */
   private boolean isReady(Track track, Look look) {
     String lacking = borrowing.lacking(track, look);
-    if (lacking != null && track.stillSurprising(look.now(), 2 * Patience.SETTLE)) { board.hold(track, lacking); }
+    if (lacking != null && track.stillSurprising(look.now(), 2 * Patience.SETTLE)) {
+      board.hold(track, lacking);
+    }
     return lacking == null;
   }
 
   /** Fills the window for the next look, and says whether anything new went in. */
   private boolean admit(long now) {
-    if (finish.stopping()) { return false; }
-    if (cadence.retryDue(now, board.held.size())) { List.copyOf(board.held).forEach(track -> board.put(track, Track.State.WAITING)); }
+    if (finish.stopping()) {
+      return false;
+    }
+    if (cadence.retryDue(now, board.held.size())) {
+      List.copyOf(board.held).forEach(track -> board.put(track, Track.State.WAITING));
+    }
     board.openRound();
     List<Track> admitted = new ArrayList<>();
-    board.window.admit(track -> {
-      board.put(track, Track.State.ADMITTED);
-      admitted.add(track);
-    });
+    board.window.admit(
+        track -> {
+          board.put(track, Track.State.ADMITTED);
+          admitted.add(track);
+        });
     return admitted.stream().anyMatch(track -> track.reason == null);
   }
 
-  private boolean keepRates() { return !finish.leaving() && (finish.hasWork() || !board.active.isEmpty()); }
+  private boolean keepRates() {
+    return !finish.leaving() && (finish.hasWork() || !board.active.isEmpty());
+  }
 
   private @Nullable RunRecord unsavedRecord() {
     RunRecord record = baseline.record(rollingBack, orders.limits(), ledger.loans());
-    if (record.equals(saved)) { return null; }
+    if (record.equals(saved)) {
+      return null;
+    }
     saved = record;
     return record;
   }
 
   private List<PartitionId> unelected(Look look) {
-    return plan.moves().stream().filter(Move::changesPreferredLeader).map(Move::id).filter(id -> {
-      Partition partition = look.partition(id);
-      return requireNonNull(board.all.get(id)).arrived && partition != null && partition.leader() != partition.replicas().first();
-    }).toList();
+    return plan.moves().stream()
+        .filter(Move::changesPreferredLeader)
+        .map(Move::id)
+        .filter(
+            id -> {
+              Partition partition = look.partition(id);
+              return requireNonNull(board.all.get(id)).arrived
+                  && partition != null
+                  && partition.leader() != partition.replicas().first();
+            })
+        .toList();
   }
 
   /** Reports the answer to the changes of settings. */
   public void altered(Map<SettingKey, Failure> failures, long now) {
     ledger.answered(failures.keySet(), now);
-    failures.forEach((key, failure) -> {
-      if (failure.kind() == Failure.Kind.DENIED) { finish.leave(Ending.Result.FAILED, "the " + key + " cannot be changed: " + failure.message()); }
-    });
+    failures.forEach(
+        (key, failure) -> {
+          if (failure.kind() == Failure.Kind.DENIED) {
+            finish.leave(
+                Ending.Result.FAILED, "the " + key + " cannot be changed: " + failure.message());
+          }
+        });
   }
 
   /** Reports the answer to the cancels and to those starts that were submitted. */
-  public void submitted(Set<PartitionId> cancels, Set<PartitionId> starts, Map<PartitionId, Failure> failures, long now) {
+  public void submitted(
+      Set<PartitionId> cancels,
+      Set<PartitionId> starts,
+      Map<PartitionId, Failure> failures,
+      long now) {
     for (PartitionId id : cancels) {
       Track track = requireNonNull(board.all.get(id));
-      if (failures.containsKey(id)) { track.notBefore = now + Patience.QUIET; } else { board.put(track, Track.State.CANCELLING); }
+      if (failures.containsKey(id)) {
+        track.notBefore = now + Patience.QUIET;
+      } else {
+        board.put(track, Track.State.CANCELLING);
+      }
     }
     starts.forEach(id -> started(requireNonNull(board.all.get(id)), failures.get(id)));
-    failures.forEach((id, failure) -> {
-      if (failure.kind() == Failure.Kind.DENIED) { finish.leave(Ending.Result.FAILED, id + " cannot be reassigned: " + failure.message()); }
-    });
+    failures.forEach(
+        (id, failure) -> {
+          if (failure.kind() == Failure.Kind.DENIED) {
+            finish.leave(Ending.Result.FAILED, id + " cannot be reassigned: " + failure.message());
+          }
+        });
   }
 
   private void started(Track track, @Nullable Failure failure) {
@@ -229,7 +342,9 @@ public final class Rollout {
       track.ours = true;
       track.reason = null;
       board.put(track, Track.State.FLYING);
-      if (failure == null) { events.add(Event.Kind.STARTED, track.id, track.stage == 0 ? "" : "stage " + track.stage); }
+      if (failure == null) {
+        events.add(Event.Kind.STARTED, track.id, track.stage == 0 ? "" : "stage " + track.stage);
+      }
     } else if (++track.rejections < MOST_REJECTIONS) {
       board.hold(track, "the controller refused: " + failure.message());
     } else {
@@ -238,7 +353,9 @@ public final class Rollout {
   }
 
   /** Stops submitting and ends the run within seconds. Copies in flight go on, throttled. */
-  public void leave(String why) { finish.leave(Ending.Result.STOPPED, why); }
+  public void leave(String why) {
+    finish.leave(Ending.Result.STOPPED, why);
+  }
 
   /** Ends the run at once, touching nothing, when the cluster cannot be looked at. */
   public Ending abandon(String why) {
@@ -246,5 +363,7 @@ public final class Rollout {
     return finish.ending(meter.progress(), List.of());
   }
 
-  public Progress progress() { return meter.progress(); }
+  public Progress progress() {
+    return meter.progress();
+  }
 }

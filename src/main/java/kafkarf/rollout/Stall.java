@@ -3,18 +3,26 @@ package kafkarf.rollout;
 import kafkarf.model.Brokers;
 import kafkarf.model.Disk;
 import kafkarf.model.LogDirs;
-import org.jspecify.annotations.Nullable;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Why a partition is not getting anywhere.
  *
- * @param growth for a partition that outgrows the throttle, the bytes a second that are being written
+ * @param growth for a partition that outgrows the throttle, the bytes a second that are being
+ *     written
  */
 public record Stall(PartitionId id, Cause cause, int broker, long growth) {
   /** The names appear in JSON output. */
-  public enum Cause { BROKER_DOWN, NO_LEADER, OLD_REPLICA_OUT_OF_SYNC, DISK_FULL, OUTGROWS_THROTTLE }
+  public enum Cause {
+    BROKER_DOWN,
+    NO_LEADER,
+    OLD_REPLICA_OUT_OF_SYNC,
+    DISK_FULL,
+    OUTGROWS_THROTTLE
+  }
 
   public String reason() {
     return switch (cause) {
@@ -27,31 +35,54 @@ public record Stall(PartitionId id, Cause cause, int broker, long growth) {
   }
 
   /** Whether waiting is of no use until somebody mends the cluster. */
-  boolean blocks() { return cause != Cause.OUTGROWS_THROTTLE; }
+  boolean blocks() {
+    return cause != Cause.OUTGROWS_THROTTLE;
+  }
 
-  /** What keeps a partition from reaching a list, whether or not the move has been submitted; or null. */
-  static @Nullable Stall of(PartitionId id, Partition partition, Replicas target, Brokers brokers, LogDirs logs) {
+  /**
+   * What keeps a partition from reaching a list, whether or not the move has been submitted; or
+   * null.
+   */
+  static @Nullable Stall of(
+      PartitionId id, Partition partition, Replicas target, Brokers brokers, LogDirs logs) {
     Replicas added = target.minus(partition.source());
     Replicas behind = target.minus(partition.inSync());
     if (!partition.hasLeader()) {
       Replicas down = partition.source().filter(b -> !brokers.isUp(b));
-      return down.isEmpty() ? new Stall(id, Cause.NO_LEADER, partition.replicas().first(), 0) : new Stall(id, Cause.BROKER_DOWN, down.first(), 0);
+      return down.isEmpty()
+          ? new Stall(id, Cause.NO_LEADER, partition.replicas().first(), 0)
+          : new Stall(id, Cause.BROKER_DOWN, down.first(), 0);
     }
     for (int broker : added.within(behind).toList()) {
-      if (!brokers.isUp(broker)) { return new Stall(id, Cause.BROKER_DOWN, broker, 0); }
-      if (partition.moving() && isFull(logs, broker, id, partition)) { return new Stall(id, Cause.DISK_FULL, broker, 0); }
+      if (!brokers.isUp(broker)) {
+        return new Stall(id, Cause.BROKER_DOWN, broker, 0);
+      }
+      if (partition.moving() && isFull(logs, broker, id, partition)) {
+        return new Stall(id, Cause.DISK_FULL, broker, 0);
+      }
     }
-    // Kafka waits for a lagging replica that stays before it drops one that is in sync. Before 4.0 it waits in any case.
+    // Kafka waits for a lagging replica that stays before it drops one that is in sync. Before 4.0
+    // it waits in any case.
     Replicas lagging = behind.minus(added);
-    boolean waitsForOld = partition.moving() ? behind.countIn(added) == 0 : !target.containsAll(partition.isr());
-    if (lagging.isEmpty() || !waitsForOld) { return null; }
-    return new Stall(id, brokers.isUp(lagging.first()) ? Cause.OLD_REPLICA_OUT_OF_SYNC : Cause.BROKER_DOWN, lagging.first(), 0);
+    boolean waitsForOld =
+        partition.moving() ? behind.countIn(added) == 0 : !target.containsAll(partition.isr());
+    if (lagging.isEmpty() || !waitsForOld) {
+      return null;
+    }
+    return new Stall(
+        id,
+        brokers.isUp(lagging.first()) ? Cause.OLD_REPLICA_OUT_OF_SYNC : Cause.BROKER_DOWN,
+        lagging.first(),
+        0);
   }
 
   private static boolean isFull(LogDirs logs, int broker, PartitionId id, Partition partition) {
     LogDirs.OnBroker held = logs.brokers().get(broker);
     long copied = logs.sizeOn(broker, id);
     Disk disk = logs.disk(broker);
-    return held != null && ((held.failed() && copied < 0) || (disk != null && disk.roomBelow(100) < logs.sizeOf(id, partition) - Math.max(0, copied)));
+    return held != null
+        && ((held.failed() && copied < 0)
+            || (disk != null
+                && disk.roomBelow(100) < logs.sizeOf(id, partition) - Math.max(0, copied)));
   }
 }

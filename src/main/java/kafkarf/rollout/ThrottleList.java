@@ -2,13 +2,17 @@ package kafkarf.rollout;
 
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import kafkarf.model.Loan;
-import org.jspecify.annotations.Nullable;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import java.util.Set;
 import kafkarf.model.Setting;
-/** The value of a throttled-replicas setting: {@code partition:broker} entries, or {@code *}. It is always read, merged and set whole. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The value of a throttled-replicas setting: {@code partition:broker} entries, or {@code *}. It is
+ * always read, merged and set whole.
+ */
 final class ThrottleList {
   static final String EVERYTHING = "*";
 
@@ -17,18 +21,27 @@ final class ThrottleList {
   static Set<String> parse(@Nullable String value) {
     Set<String> entries = new LinkedHashSet<>();
     for (String entry : value == null ? new String[0] : value.split(",", -1)) {
-      if (!entry.isBlank()) { entries.add(entry.strip()); }
+      if (!entry.isBlank()) {
+        entries.add(entry.strip());
+      }
     }
     return entries;
   }
 
-  static List<String> entries(PartitionId id, Replicas brokers) { return brokers.stream().mapToObj(broker -> id.partition() + ":" + broker).toList(); }
+  static List<String> entries(PartitionId id, Replicas brokers) {
+    return brokers.stream().mapToObj(broker -> id.partition() + ":" + broker).toList();
+  }
 
-  /** What is left for somebody else once our entries are taken out: in their own words, if those are known. */
+  /**
+   * What is left for somebody else once our entries are taken out: in their own words, if those are
+   * known.
+   */
   static @Nullable String theirs(@Nullable String current, Loan loan) {
     Set<String> entries = parse(current);
     boolean hadOurs = entries.removeAll(loan.ours());
-    if (current == null || entries.equals(parse(loan.prior()))) { return loan.prior(); }
+    if (current == null || entries.equals(parse(loan.prior()))) {
+      return loan.prior();
+    }
     return !hadOurs ? current : entries.isEmpty() ? null : String.join(",", entries);
   }
 

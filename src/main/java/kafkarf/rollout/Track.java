@@ -1,21 +1,34 @@
 package kafkarf.rollout;
 
-import org.jspecify.annotations.Nullable;
+import kafkarf.guard.Route;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import kafkarf.guard.Route;
-/** What a run believes of one partition. None of it is saved: a new run finds it all out by looking. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run believes of one partition. None of it is saved: a new run finds it all out by looking.
+ */
 final class Track {
   static final long NEVER = Long.MIN_VALUE / 2;
 
   /** ADMITTED, FLYING and CANCELLING are the window: they are looked at on every poll. */
   enum State {
-    WAITING, ADMITTED, FLYING, CANCELLING, HELD, DONE, SKIPPED;
+    WAITING,
+    ADMITTED,
+    FLYING,
+    CANCELLING,
+    HELD,
+    DONE,
+    SKIPPED;
 
-    boolean inFlight() { return this == FLYING || this == CANCELLING; }
+    boolean inFlight() {
+      return this == FLYING || this == CANCELLING;
+    }
 
-    boolean inWindow() { return this == ADMITTED || inFlight(); }
+    boolean inWindow() {
+      return this == ADMITTED || inFlight();
+    }
   }
 
   final PartitionId id;
@@ -31,7 +44,10 @@ final class Track {
   /** The position on the route that this move reaches. */
   int heading;
 
-  /** The position that the last move which the controller accepted was heading for, or {@link Route#OFF}. */
+  /**
+   * The position that the last move which the controller accepted was heading for, or {@link
+   * Route#OFF}.
+   */
   int accepted = Route.OFF;
 
   int stage;
@@ -67,12 +83,20 @@ final class Track {
     to = route.list(1);
   }
 
-  Replicas added() { return to.minus(from); }
+  Replicas added() {
+    return to.minus(from);
+  }
 
-  boolean copies() { return !from.containsAll(to); }
+  boolean copies() {
+    return !from.containsAll(to);
+  }
 
   /** The brokers whose links this move uses: the leader, then those that it copies to. */
-  Replicas endpoints() { return !copies() ? Replicas.NONE : leader == Partition.NO_LEADER ? added() : Replicas.of(leader).plus(added()); }
+  Replicas endpoints() {
+    return !copies()
+        ? Replicas.NONE
+        : leader == Partition.NO_LEADER ? added() : Replicas.of(leader).plus(added());
+  }
 
   /** Notes a surprising look, and says whether the surprise has lasted. */
   boolean stillSurprising(long now, long patience) {
@@ -80,11 +104,17 @@ final class Track {
     return now - surprisedAt >= patience;
   }
 
-  /** Whether a move in flight, toward a list on the route, goes the wrong way. It is never retargeted: that loses the list to return to. */
+  /**
+   * Whether a move in flight, toward a list on the route, goes the wrong way. It is never
+   * retargeted: that loses the list to return to.
+   */
   static boolean mustCancel(Route route, Partition partition, Orders.Goal goal) {
     int heading = route.locate(partition);
     // On Kafka 4, submitting the original list leaves a broker both adding and removing, for good.
-    return goal == Orders.Goal.CANCEL || partition.adding().countIn(partition.removing()) > 0
-        || (goal == Orders.Goal.ROLLBACK ? heading != 0 : heading == 0 || heading < route.atRest(partition.source()));
+    return goal == Orders.Goal.CANCEL
+        || partition.adding().countIn(partition.removing()) > 0
+        || (goal == Orders.Goal.ROLLBACK
+            ? heading != 0
+            : heading == 0 || heading < route.atRest(partition.source()));
   }
 }

@@ -2,21 +2,23 @@ package kafkarf.rollout;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.function.Consumer;
 import java.util.HashMap;
-import kafkarf.model.Limits;
 import java.util.List;
 import java.util.Map;
-import kafkarf.model.Partition;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import kafkarf.model.Limits;
+import kafkarf.model.Partition;
+
 /**
  * Chooses which waiting partitions start next.
  *
  * <p>A broker has two throttled links, out and in, and a run lasts at least as long as its busiest
- * link needs. So each link is given enough work to stay full until the next look, and the links with
- * most left to do get the most copies at once, which wins them the larger share of their peers'
- * bandwidth. Beyond that nothing starts, even within the limits: it would only make each copy slower.
+ * link needs. So each link is given enough work to stay full until the next look, and the links
+ * with most left to do get the most copies at once, which wins them the larger share of their
+ * peers' bandwidth. Beyond that nothing starts, even within the limits: it would only make each
+ * copy slower.
  */
 final class Window {
   private static final int FEWEST_COPIES = 2;
@@ -27,10 +29,16 @@ final class Window {
   /** How far down a link's queue to look for a partition whose other brokers have room. */
   private static final int LOOK_AHEAD = 32;
 
-  /** Stage by stage, fewest copies first; then the largest, so that none is left running alone at the end. */
-  private static final Comparator<Track> URGENCY = Comparator.<Track>comparingInt(track -> track.stage).thenComparingInt(track -> track.from.size());
+  /**
+   * Stage by stage, fewest copies first; then the largest, so that none is left running alone at
+   * the end.
+   */
+  private static final Comparator<Track> URGENCY =
+      Comparator.<Track>comparingInt(track -> track.stage)
+          .thenComparingInt(track -> track.from.size());
 
-  private static final Comparator<Track> ORDER = URGENCY.thenComparingLong(track -> -track.bytes).thenComparing(track -> track.id);
+  private static final Comparator<Track> ORDER =
+      URGENCY.thenComparingLong(track -> -track.bytes).thenComparing(track -> track.id);
 
   private static final class Link {
     final TreeSet<Track> waiting = new TreeSet<>(ORDER);
@@ -38,7 +46,9 @@ final class Window {
     long activeBytes;
     int activeCopies;
 
-    long bytesLeft() { return waitingBytes + activeBytes; }
+    long bytesLeft() {
+      return waitingBytes + activeBytes;
+    }
   }
 
   private final Limits limits;
@@ -51,13 +61,21 @@ final class Window {
   private int waiting;
   private int occupied;
 
-  Window(Limits limits) { this.limits = limits; }
+  Window(Limits limits) {
+    this.limits = limits;
+  }
 
-  boolean isEmpty() { return waiting == 0; }
+  boolean isEmpty() {
+    return waiting == 0;
+  }
 
-  void add(Track track) { queue(track, 1); }
+  void add(Track track) {
+    queue(track, 1);
+  }
 
-  void remove(Track track) { queue(track, -1); }
+  void remove(Track track) {
+    queue(track, -1);
+  }
 
   private void queue(Track track, int sign) {
     waiting += sign;
@@ -74,7 +92,9 @@ final class Window {
     List<Link> used = new ArrayList<>();
     for (int broker : track.added().toList()) {
       used.add(links.computeIfAbsent(broker, key -> new Link()));
-      if (track.leader != Partition.NO_LEADER) { used.add(links.computeIfAbsent(~track.leader, key -> new Link())); }
+      if (track.leader != Partition.NO_LEADER) {
+        used.add(links.computeIfAbsent(~track.leader, key -> new Link()));
+      }
     }
     return used;
   }
@@ -83,14 +103,21 @@ final class Window {
   void clearCounts() {
     occupied = 0;
     perBroker.clear();
-    links.values().forEach(link -> { link.activeBytes = 0; link.activeCopies = 0; });
+    links
+        .values()
+        .forEach(
+            link -> {
+              link.activeBytes = 0;
+              link.activeCopies = 0;
+            });
   }
 
   void occupy(Track track) {
     occupied++;
     track.endpoints().stream().forEach(broker -> perBroker.merge(broker, 1, Integer::sum));
     // A stalled copy keeps its place within the limits, but gives its links no work.
-    for (Link link : track.stall == null || !track.stall.blocks() ? linksOf(track) : List.<Link>of()) {
+    for (Link link :
+        track.stall == null || !track.stall.blocks() ? linksOf(track) : List.<Link>of()) {
       link.activeBytes += track.bytes;
       link.activeCopies++;
     }
@@ -100,7 +127,9 @@ final class Window {
     return occupied < limits.maxPartitions() && track.endpoints().stream().allMatch(this::hasRoom);
   }
 
-  private boolean hasRoom(int broker) { return perBroker.getOrDefault(broker, 0) < limits.maxPerBroker(); }
+  private boolean hasRoom(int broker) {
+    return perBroker.getOrDefault(broker, 0) < limits.maxPerBroker();
+  }
 
   /** Hands over the partitions to start. The taker must {@link #remove} each. */
   void admit(Consumer<Track> taker) {
@@ -108,14 +137,26 @@ final class Window {
     List<Link> open = new ArrayList<>(links.values());
     while (occupied < limits.maxPartitions()) {
       open.removeIf(link -> link.waiting.isEmpty() || !isHungry(link, most));
-      Link link = open.stream().min(Comparator.<Link, Track>comparing(each -> each.waiting.first(), URGENCY).thenComparingLong(each -> -each.bytesLeft() / (each.activeCopies + 1))).orElse(null);
-      Track next = link == null ? null : link.waiting.stream().limit(LOOK_AHEAD).filter(this::fits).findFirst().orElse(null);
+      Link link =
+          open.stream()
+              .min(
+                  Comparator.<Link, Track>comparing(each -> each.waiting.first(), URGENCY)
+                      .thenComparingLong(each -> -each.bytesLeft() / (each.activeCopies + 1)))
+              .orElse(null);
+      Track next =
+          link == null
+              ? null
+              : link.waiting.stream().limit(LOOK_AHEAD).filter(this::fits).findFirst().orElse(null);
       if (link != null && next == null) {
         open.remove(link);
         continue;
       }
-      if (!copyless.isEmpty() && (next == null || URGENCY.compare(copyless.first(), next) <= 0)) { next = copyless.first(); }
-      if (next == null) { return; }
+      if (!copyless.isEmpty() && (next == null || URGENCY.compare(copyless.first(), next) <= 0)) {
+        next = copyless.first();
+      }
+      if (next == null) {
+        return;
+      }
       taker.accept(next);
       occupy(next);
     }
@@ -123,11 +164,19 @@ final class Window {
 
   private boolean isHungry(Link link, long mostLeft) {
     double share = Math.pow((double) link.bytesLeft() / mostLeft, 4);
-    return link.activeCopies < Math.max(FEWEST_COPIES, MOST_COPIES * share) || link.activeBytes / SECONDS_OF_WORK < rate();
+    return link.activeCopies < Math.max(FEWEST_COPIES, MOST_COPIES * share)
+        || link.activeBytes / SECONDS_OF_WORK < rate();
   }
 
-  private long rate() { return limits.throttled() ? limits.throttle() : UNTHROTTLED_RATE; }
+  private long rate() {
+    return limits.throttled() ? limits.throttle() : UNTHROTTLED_RATE;
+  }
 
   /** How long the busiest link needs for the partitions now in the window, in milliseconds. */
-  long millisOfWork() { return links.values().stream().mapToLong(link -> (long) (1000.0 * link.activeBytes / rate())).max().orElse(0); }
+  long millisOfWork() {
+    return links.values().stream()
+        .mapToLong(link -> (long) (1000.0 * link.activeBytes / rate()))
+        .max()
+        .orElse(0);
+  }
 }

@@ -1,23 +1,24 @@
 package kafkarf.run;
 
-import kafkarf.model.Broker;
 import java.util.Collection;
-import kafkarf.model.Failure;
 import java.util.List;
-import kafkarf.model.LogDirs;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import kafkarf.model.Broker;
+import kafkarf.model.Failure;
+import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
 import kafkarf.model.Replicas;
-import java.util.Set;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
+import org.jspecify.annotations.Nullable;
+
 /**
- * A Kafka cluster. No call hangs. A read either succeeds or throws {@link ClusterException}; a write
- * is not atomic, and returns the items that were not confirmed.
+ * A Kafka cluster. No call hangs. A read either succeeds or throws {@link ClusterException}; a
+ * write is not atomic, and returns the items that were not confirmed.
  */
 public interface Cluster extends AutoCloseable {
   /** The cluster's id and brokers. Before Kafka 4, a broker that is down is left out. */

@@ -2,6 +2,7 @@ package kafkarf.run;
 
 import kafkarf.model.ExplainedException;
 import org.jspecify.annotations.Nullable;
+
 /** The cluster could not be read. */
 public final class ClusterException extends ExplainedException {
   private static final long serialVersionUID = 1;
@@ -14,5 +15,7 @@ public final class ClusterException extends ExplainedException {
   }
 
   /** Whether the same call may well succeed later. If not, it is forbidden or unsupported. */
-  public boolean passing() { return passing; }
+  public boolean passing() {
+    return passing;
+  }
 }

@@ -1,25 +1,26 @@
 package kafkarf.run;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import kafkarf.model.Failure;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.RefusedException;
+import kafkarf.model.Replicas;
+import kafkarf.model.RunRecord;
+import kafkarf.model.SettingKey;
 import kafkarf.rollout.Actions;
 import kafkarf.rollout.Ending;
 import kafkarf.rollout.Event;
-import kafkarf.model.Failure;
-import java.util.HashMap;
 import kafkarf.rollout.Look;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import kafkarf.rollout.Orders;
-import kafkarf.model.PartitionId;
 import kafkarf.rollout.Patience;
-import kafkarf.model.Plan;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.Progress;
-import kafkarf.model.RefusedException;
-import kafkarf.model.Replicas;
 import kafkarf.rollout.Rollout;
-import kafkarf.model.RunRecord;
-import kafkarf.model.SettingKey;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** Runs a plan: looks, decides, saves, acts, and again, until the rollout says that it is over. */
 public final class Runner {
   private static final long RETRY_PAUSE = 1_000;
@@ -51,11 +52,15 @@ public final class Runner {
   /** What {@link #prepare} saw and concluded. */
   public record Prepared(Look look, Preflight preflight) {}
 
-  /** Applies the guards and finds missing permissions, changing nothing. Throws if the run may not start. */
+  /**
+   * Applies the guards and finds missing permissions, changing nothing. Throws if the run may not
+   * start.
+   */
   public Prepared prepare(@Nullable RunRecord record) {
     Look look = survey.look(Look.Request.full(plan, false));
     Preflight preflight = Preflight.of(plan, record, orders, look);
-    if (orders.goal() == Orders.Goal.EXECUTE && preflight.violations().stream().anyMatch(v -> !v.liftedBy(orders.allowed()))) {
+    if (orders.goal() == Orders.Goal.EXECUTE
+        && preflight.violations().stream().anyMatch(v -> !v.liftedBy(orders.allowed()))) {
       // One surprising look may be stale.
       clock.sleep(Patience.QUIET);
       look = survey.look(look.request());
@@ -73,11 +78,17 @@ public final class Runner {
     Rollout rollout = new Rollout(plan, record, orders, look);
     while (true) {
       String stop = watcher.stopRequest();
-      if (stop != null) { rollout.leave(stop); }
+      if (stop != null) {
+        rollout.leave(stop);
+      }
       Actions actions = rollout.decide(look);
-      if (actions.record() != null) { store.save(actions.record()); }
+      if (actions.record() != null) {
+        store.save(actions.record());
+      }
       actions.events().forEach(watcher::event);
-      if (actions.ending() != null) { return actions.ending(); }
+      if (actions.ending() != null) {
+        return actions.ending();
+      }
       act(actions, rollout);
       watcher.progress(rollout::progress);
       clock.sleep(actions.pause());
@@ -90,25 +101,38 @@ public final class Runner {
   }
 
   private void act(Actions actions, Rollout rollout) {
-    Map<SettingKey, Failure> unconfirmed = actions.changes().isEmpty() ? Map.of() : cluster.alter(actions.changes());
+    Map<SettingKey, Failure> unconfirmed =
+        actions.changes().isEmpty() ? Map.of() : cluster.alter(actions.changes());
     rollout.altered(unconfirmed, clock.now());
     // The throttle must be in force before the copy starts.
     Map<PartitionId, Replicas> starts = unconfirmed.isEmpty() ? actions.starts() : Map.of();
     Map<PartitionId, Failure> failures = new HashMap<>();
-    if (!actions.cancels().isEmpty()) { failures.putAll(cluster.cancel(actions.cancels())); }
-    if (!starts.isEmpty()) { failures.putAll(cluster.reassign(starts)); }
+    if (!actions.cancels().isEmpty()) {
+      failures.putAll(cluster.cancel(actions.cancels()));
+    }
+    if (!starts.isEmpty()) {
+      failures.putAll(cluster.reassign(starts));
+    }
     rollout.submitted(actions.cancels(), starts.keySet(), failures, clock.now());
   }
 
-  /** Keeps trying through a controller restart or a network fault, for as long as the orders allow. */
+  /**
+   * Keeps trying through a controller restart or a network fault, for as long as the orders allow.
+   */
   private Look lookAgain(Rollout rollout, Watcher watcher) {
     long since = clock.now();
     for (boolean first = true; ; first = false) {
       try {
         return survey.look(rollout.request(clock.now()));
       } catch (ClusterException e) {
-        if (!e.passing() || clock.now() - since > orders.maxWait() || watcher.stopRequest() != null) { throw e; }
-        if (first) { watcher.event(Event.of(Event.Kind.NOTICE, e.problem() + " Trying again.")); }
+        if (!e.passing()
+            || clock.now() - since > orders.maxWait()
+            || watcher.stopRequest() != null) {
+          throw e;
+        }
+        if (first) {
+          watcher.event(Event.of(Event.Kind.NOTICE, e.problem() + " Trying again."));
+        }
         clock.sleep(RETRY_PAUSE);
       }
     }

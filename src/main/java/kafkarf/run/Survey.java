@@ -1,27 +1,29 @@
 package kafkarf.run;
 
-import kafkarf.model.Broker;
-import kafkarf.model.Brokers;
-import kafkarf.model.ClusterState;
-import java.util.function.Consumer;
+import static kafkarf.model.Words.some;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import kafkarf.model.LogDirs;
-import kafkarf.rollout.Look;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
-import java.util.Set;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
-import java.util.stream.Stream;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
 import kafkarf.model.Words;
-import static kafkarf.model.Words.some;
+import kafkarf.rollout.Look;
+
 /** Reads a cluster: all of it for planning, or what a run asks for. */
 public record Survey(Cluster cluster, Clock clock) {
 
@@ -33,7 +35,9 @@ public record Survey(Cluster cluster, Clock clock) {
     try {
       moving = cluster.reassignments();
     } catch (ClusterException e) {
-      if (e.passing()) { throw e; }
+      if (e.passing()) {
+        throw e;
+      }
       warn.accept("Moves in flight cannot be listed: " + e.problem());
       gaps = Set.of(ClusterState.Gap.MOVES);
     }
@@ -41,15 +45,57 @@ public record Survey(Cluster cluster, Clock clock) {
     Look look = read(new Look.Request(Set.of(), up, true, true), clock.now(), members, moving);
     Map<Integer, Broker> brokers = new HashMap<>();
     for (Broker broker : members.brokers()) {
-      boolean throttled = Stream.of(Setting.LEADER_RATE, Setting.FOLLOWER_RATE).anyMatch(rate -> look.settings().getOrDefault(SettingKey.of(rate, broker.id()), SettingValue.UNSET).own() != null);
-      brokers.put(broker.id(), new Broker(broker.id(), broker.rack(), broker.up(), look.sizes().disk(broker.id()), throttled));
+      boolean throttled =
+          Stream.of(Setting.LEADER_RATE, Setting.FOLLOWER_RATE)
+              .anyMatch(
+                  rate ->
+                      look.settings()
+                              .getOrDefault(SettingKey.of(rate, broker.id()), SettingValue.UNSET)
+                              .own()
+                          != null);
+      brokers.put(
+          broker.id(),
+          new Broker(
+              broker.id(), broker.rack(), broker.up(), look.sizes().disk(broker.id()), throttled));
     }
-    look.topics().values().forEach(topic -> topic.partitions().forEach(p -> p.replicas().stream().forEach(id -> brokers.computeIfAbsent(id, down -> Broker.of(down, null, false)))));
-    List<String> unread = look.topics().values().stream().filter(topic -> !topic.settings().minIsrKnown()).map(Topic::name).sorted().toList();
-    if (!unread.isEmpty()) { warn.accept("The settings of " + some(unread) + " cannot be read. That takes DescribeConfigs on the topic."); }
-    List<Integer> silent = up.stream().filter(id -> !look.sizes().brokers().containsKey(id)).sorted().toList();
-    if (!silent.isEmpty()) { warn.accept("No sizes came from " + Words.brokers(silent) + ", so the disk guard cannot cover them. That takes Describe on the cluster."); }
-    return new ClusterState(members.clusterId(), new Brokers(brokers.values()), List.copyOf(look.topics().values()), gaps);
+    look.topics()
+        .values()
+        .forEach(
+            topic ->
+                topic
+                    .partitions()
+                    .forEach(
+                        p ->
+                            p.replicas().stream()
+                                .forEach(
+                                    id ->
+                                        brokers.computeIfAbsent(
+                                            id, down -> Broker.of(down, null, false)))));
+    List<String> unread =
+        look.topics().values().stream()
+            .filter(topic -> !topic.settings().minIsrKnown())
+            .map(Topic::name)
+            .sorted()
+            .toList();
+    if (!unread.isEmpty()) {
+      warn.accept(
+          "The settings of "
+              + some(unread)
+              + " cannot be read. That takes DescribeConfigs on the topic.");
+    }
+    List<Integer> silent =
+        up.stream().filter(id -> !look.sizes().brokers().containsKey(id)).sorted().toList();
+    if (!silent.isEmpty()) {
+      warn.accept(
+          "No sizes came from "
+              + Words.brokers(silent)
+              + ", so the disk guard cannot cover them. That takes Describe on the cluster.");
+    }
+    return new ClusterState(
+        members.clusterId(),
+        new Brokers(brokers.values()),
+        List.copyOf(look.topics().values()),
+        gaps);
   }
 
   public Look look(Look.Request request) {
@@ -58,23 +104,47 @@ public record Survey(Cluster cluster, Clock clock) {
     return read(request, now, cluster.members(), cluster.reassignments());
   }
 
-  private Look read(Look.Request request, long now, Cluster.Members members, Map<PartitionId, Reassignment> moving) {
+  private Look read(
+      Look.Request request,
+      long now,
+      Cluster.Members members,
+      Map<PartitionId, Reassignment> moving) {
     Brokers brokers = new Brokers(members.brokers());
     Set<String> names = new HashSet<>(request.topics());
-    if (request.whole()) { names.addAll(cluster.topicNames()); }
+    if (request.whole()) {
+      names.addAll(cluster.topicNames());
+    }
     // A call to a broker that is down would only time out.
     LogDirs logs = request.sizes() ? cluster.logDirs(brokers.ids(Broker::up)) : null;
-    Map<SettingKey, SettingValue> settings = cluster.settings(names, request.brokers().stream().filter(brokers::isUp).toList());
+    Map<SettingKey, SettingValue> settings =
+        cluster.settings(names, request.brokers().stream().filter(brokers::isUp).toList());
     Map<String, Topic> topics = new HashMap<>();
-    cluster.topics(names).forEach((name, topic) -> {
-      TopicSettings own = TopicSettings.of(setting -> setting.isRate() ? null : settings.getOrDefault(new SettingKey(setting, name), SettingValue.UNSET).effective());
-      topics.put(name, topic.withSettings(own).mapPartitions(partition -> {
-        PartitionId id = topic.idOf(partition);
-        Reassignment move = moving.get(id);
-        Partition current = move == null ? partition : move.over(partition);
-        return logs == null ? current : current.withBytes(logs.sizeOf(id, current));
-      }));
-    });
+    cluster
+        .topics(names)
+        .forEach(
+            (name, topic) -> {
+              TopicSettings own =
+                  TopicSettings.of(
+                      setting ->
+                          setting.isRate()
+                              ? null
+                              : settings
+                                  .getOrDefault(new SettingKey(setting, name), SettingValue.UNSET)
+                                  .effective());
+              topics.put(
+                  name,
+                  topic
+                      .withSettings(own)
+                      .mapPartitions(
+                          partition -> {
+                            PartitionId id = topic.idOf(partition);
+                            Reassignment move = moving.get(id);
+                            Partition current = move == null ? partition : move.over(partition);
+                            return logs == null
+                                ? current
+                                : current.withBytes(logs.sizeOf(id, current));
+                          }));
+            });
     return new Look(now, request, members.clusterId(), brokers, moving, topics, settings, logs);
   }
 }

@@ -1,6 +1,6 @@
 /**
- * The loop (look, decide, save, act) and the ports that it works through: cluster, store and clock. It
- * uses {@code rollout} and {@code model}.
+ * The loop (look, decide, save, act) and the ports that it works through: cluster, store and clock.
+ * It uses {@code rollout} and {@code model}.
  */
 @NullMarked
 package kafkarf.run;

@@ -6,14 +6,14 @@ import static java.util.Objects.requireNonNull;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.channels.Channels;
-import java.util.zip.CheckedOutputStream;
 import java.util.SplittableRandom;
+import java.util.zip.CheckedOutputStream;
 import kafkarf.format.Digest;
 
 /** Writes that survive a crash, and appear whole or not at all. */
@@ -30,8 +30,7 @@ public final class Durable {
     Digest digest = new Digest();
     try (FileChannel channel =
         FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-      content.writeTo(
-          new CheckedOutputStream(Channels.newOutputStream(channel), digest));
+      content.writeTo(new CheckedOutputStream(Channels.newOutputStream(channel), digest));
       channel.force(false);
     }
     return digest.toString();

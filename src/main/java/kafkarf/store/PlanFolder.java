@@ -88,7 +88,8 @@ public final class PlanFolder {
     // Git on Windows may check the files out with other line ends.
     String digest = manifest.files().get(name);
     if (!Digest.ofFile(content).equals(digest)
-        && !Digest.ofFile(new String(content, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1))
+        && !Digest.ofFile(
+                new String(content, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1))
             .equals(digest)) {
       throw new InputException(
           file + " has changed since the plan was written.",

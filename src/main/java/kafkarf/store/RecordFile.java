@@ -1,28 +1,36 @@
 package kafkarf.store;
 
-import kafkarf.model.ExplainedException;
-import java.nio.file.Files;
 import java.io.IOException;
-import kafkarf.format.Input;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import kafkarf.format.Input;
 import kafkarf.format.RunFile;
+import kafkarf.model.ExplainedException;
 import kafkarf.model.RunRecord;
 import kafkarf.run.RunStore;
+import org.jspecify.annotations.Nullable;
+
 /** The run record of a plan folder. */
 public record RecordFile(Path folder) implements RunStore {
   @Override
-  public @Nullable RunRecord load() { return Files.exists(file()) ? RunFile.read(Input.read(file())) : null; }
+  public @Nullable RunRecord load() {
+    return Files.exists(file()) ? RunFile.read(Input.read(file())) : null;
+  }
 
   @Override
   public void save(RunRecord record) {
     try {
       Durable.replace(file(), RunFile.write(record));
     } catch (IOException e) {
-      throw new ExplainedException("cannot write " + file() + ": " + Input.reason(e) + ".",
-          "The run stopped before changing anything that it could not record. Copies in flight go on, throttled. Make room or mend the permissions, then run the command again.", e);
+      throw new ExplainedException(
+          "cannot write " + file() + ": " + Input.reason(e) + ".",
+          "The run stopped before changing anything that it could not record. Copies in flight go"
+              + " on, throttled. Make room or mend the permissions, then run the command again.",
+          e);
     }
   }
 
-  private Path file() { return folder.resolve(RunFile.NAME); }
+  private Path file() {
+    return folder.resolve(RunFile.NAME);
+  }
 }

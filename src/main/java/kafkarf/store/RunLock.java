@@ -1,16 +1,17 @@
 package kafkarf.store;
 
-import kafkarf.run.Clock;
-import kafkarf.model.ExplainedException;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
-import java.io.IOException;
-import kafkarf.format.Input;
-import kafkarf.model.InputException;
-import org.jspecify.annotations.Nullable;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import kafkarf.format.Input;
+import kafkarf.model.ExplainedException;
+import kafkarf.model.InputException;
+import kafkarf.run.Clock;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Lets one process run a plan folder, and another ask it to stop. Both are locks on a byte of one
  * empty file, so both die with their process and nothing stale is ever left behind.
@@ -27,13 +28,24 @@ public final class RunLock implements AutoCloseable {
   public RunLock(Path folder) {
     this.folder = folder;
     try {
-      channel = FileChannel.open(folder.resolve(NAME), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+      channel =
+          FileChannel.open(
+              folder.resolve(NAME),
+              StandardOpenOption.CREATE,
+              StandardOpenOption.READ,
+              StandardOpenOption.WRITE);
     } catch (IOException e) {
-      throw new InputException("cannot write to " + folder + ": " + Input.reason(e) + ".", "A run keeps its record there. Copy the folder to a place that you can write to.", e);
+      throw new InputException(
+          "cannot write to " + folder + ": " + Input.reason(e) + ".",
+          "A run keeps its record there. Copy the folder to a place that you can write to.",
+          e);
     }
   }
 
-  /** Whether some process is running the folder. It creates nothing, so it works on a folder that is read-only. */
+  /**
+   * Whether some process is running the folder. It creates nothing, so it works on a folder that is
+   * read-only.
+   */
   public static boolean isHeld(Path folder) {
     try (FileChannel file = FileChannel.open(folder.resolve(NAME), StandardOpenOption.READ)) {
       return file.tryLock(RUNNER, 1, true) == null;
@@ -44,9 +56,14 @@ public final class RunLock implements AutoCloseable {
     }
   }
 
-  /** Becomes the runner, unless there is one. It tries twice, because {@link #isHeld} takes the lock for an instant. */
+  /**
+   * Becomes the runner, unless there is one. It tries twice, because {@link #isHeld} takes the lock
+   * for an instant.
+   */
   public boolean acquire(Clock clock) {
-    if (lock(RUNNER) != null) { return true; }
+    if (lock(RUNNER) != null) {
+      return true;
+    }
     clock.sleep(POLL);
     return lock(RUNNER) != null;
   }
@@ -83,18 +100,27 @@ public final class RunLock implements AutoCloseable {
 
   private void release(@Nullable FileLock lock) {
     try {
-      if (lock != null) { lock.release(); }
+      if (lock != null) {
+        lock.release();
+      }
     } catch (IOException e) {
       throw unlockable(e);
     }
   }
 
   private ExplainedException unlockable(IOException e) {
-    return new ExplainedException("cannot lock " + folder + ": " + Input.reason(e) + ".", "Move the folder to a file system that supports locks, such as a local disk.", e);
+    return new ExplainedException(
+        "cannot lock " + folder + ": " + Input.reason(e) + ".",
+        "Move the folder to a file system that supports locks, such as a local disk.",
+        e);
   }
 
   @Override
   public void close() {
-    try { channel.close(); } catch (IOException e) { throw unlockable(e); }
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw unlockable(e);
+    }
   }
 }

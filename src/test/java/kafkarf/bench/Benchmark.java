@@ -1,18 +1,20 @@
 package kafkarf.bench;
 
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import kafkarf.lab.Outcome;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import kafkarf.lab.Outcome;
 import kafkarf.lab.Tool;
 import kafkarf.model.Words;
-import static java.util.stream.Collectors.joining;
+
 /** Prints the figures of docs/performance.md. */
 public final class Benchmark {
   private Benchmark() {}
@@ -27,14 +29,25 @@ public final class Benchmark {
       System.err.println("usage: scripts/benchmark " + parts.keySet());
       System.exit(2);
     }
-    System.out.println(Runtime.getRuntime().availableProcessors() + " cores, Java " + Runtime.version());
+    System.out.println(
+        Runtime.getRuntime().availableProcessors() + " cores, Java " + Runtime.version());
     (args.length == 0 ? parts.keySet() : List.of(args)).forEach(name -> parts.get(name).run());
   }
 
-  static void header(String... titles) { System.out.println("\n| " + String.join(" | ", titles) + " |\n" + "|---".repeat(titles.length) + "|"); }
+  static void header(String... titles) {
+    System.out.println(
+        "\n| " + String.join(" | ", titles) + " |\n" + "|---".repeat(titles.length) + "|");
+  }
 
   static void row(Object... cells) {
-    System.out.println(Arrays.stream(cells).map(cell -> cell instanceof Double value ? String.format(Locale.ROOT, "%.2f", value) : cell instanceof Number n ? Words.number(n.longValue()) : cell.toString()).collect(joining(" | ", "| ", " |")));
+    System.out.println(
+        Arrays.stream(cells)
+            .map(
+                cell ->
+                    cell instanceof Double value
+                        ? String.format(Locale.ROOT, "%.2f", value)
+                        : cell instanceof Number n ? Words.number(n.longValue()) : cell.toString())
+            .collect(joining(" | ", "| ", " |")));
   }
 
   static double seconds(Runnable work) {
@@ -43,11 +56,15 @@ public final class Benchmark {
     return (System.nanoTime() - start) / 1e9;
   }
 
-  static double median(int runs, Supplier<Double> measure) { return Stream.generate(measure).limit(runs).sorted().toList().get(runs / 2); }
+  static double median(int runs, Supplier<Double> measure) {
+    return Stream.generate(measure).limit(runs).sorted().toList().get(runs / 2);
+  }
 
   /** Runs the tool through its launcher, as a user would. */
   static void launch(String line, Object... values) {
-    List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("project.root"), "scripts", "kafka-rf").toString()));
+    List<String> command =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("project.root"), "scripts", "kafka-rf").toString()));
     command.addAll(List.of(Tool.words(line, values)));
     ProcessBuilder process = new ProcessBuilder(command);
     process.environment().put("KAFKA_RF_OPTS", "-Xmx2g");

@@ -1,34 +1,5 @@
 package kafkarf.bench;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import kafkarf.model.Broker;
-import kafkarf.model.ClusterState;
-import kafkarf.lab.Clusters;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import kafkarf.lab.Disks;
-import kafkarf.model.Figures;
-import java.io.File;
-import java.util.IntSummaryStatistics;
-import java.util.Iterator;
-import kafkarf.lab.Jvm;
-import java.util.List;
-import java.util.Locale;
-import kafkarf.model.Move;
-import java.util.Optional;
-import kafkarf.lab.Outcome;
-import java.nio.file.Path;
-import kafkarf.model.Plan;
-import java.util.Random;
-import kafkarf.model.Replicas;
-import kafkarf.plan.Rules;
-import kafkarf.plan.Staging;
-import kafkarf.plan.Tally;
-import kafkarf.model.Topic;
-import org.apache.kafka.common.Uuid;
 import static java.util.stream.Collectors.joining;
 import static kafkarf.bench.Benchmark.header;
 import static kafkarf.bench.Benchmark.launch;
@@ -36,55 +7,153 @@ import static kafkarf.bench.Benchmark.median;
 import static kafkarf.bench.Benchmark.row;
 import static kafkarf.bench.Benchmark.seconds;
 
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IntSummaryStatistics;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Collectors;
+import kafkarf.lab.Clusters;
+import kafkarf.lab.Disks;
+import kafkarf.lab.Jvm;
+import kafkarf.lab.Outcome;
+import kafkarf.model.Broker;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Figures;
+import kafkarf.model.Move;
+import kafkarf.model.Plan;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+import kafkarf.plan.Rules;
+import kafkarf.plan.Staging;
+import kafkarf.plan.Tally;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.metadata.placement.ClusterDescriber;
 import org.apache.kafka.metadata.placement.PlacementSpec;
 import org.apache.kafka.metadata.placement.StripedReplicaPlacer;
 import org.apache.kafka.metadata.placement.UsableBroker;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
 
-/** How good plans are and how long they take, beside Kafka's own placer, which is what the stock --generate uses. */
+/**
+ * How good plans are and how long they take, beside Kafka's own placer, which is what the stock
+ * --generate uses.
+ */
 final class PlanningBenchmark {
-  private static final List<Shape> SHAPES = List.of(Shape.mixed("200,000 partitions, 100 brokers", 200_000, 34, 33, 33),
-      new Shape("the same, skewed: racks of 50, 30 and 20, 10 brokers empty", List.of(50, 30, 20), 200_000, 0, 10, 1),
-      Shape.mixed("2,000,000 partitions, 300 brokers", 2_000_000, 100, 100, 100),
-      new Shape("one topic of 100,000 partitions", List.of(34, 33, 33), 100_000, 100_000, 0, 1), new Shape("100,000 topics of one", List.of(34, 33, 33), 100_000, 1, 0, 1),
-      Shape.mixed("200,000 partitions, 1,000 brokers", 200_000, 334, 333, 333), new Shape("200,000 partitions, broker ids up to two billion", List.of(34, 33, 33), 200_000, 0, 0, 20_000_000));
+  private static final List<Shape> SHAPES =
+      List.of(
+          Shape.mixed("200,000 partitions, 100 brokers", 200_000, 34, 33, 33),
+          new Shape(
+              "the same, skewed: racks of 50, 30 and 20, 10 brokers empty",
+              List.of(50, 30, 20),
+              200_000,
+              0,
+              10,
+              1),
+          Shape.mixed("2,000,000 partitions, 300 brokers", 2_000_000, 100, 100, 100),
+          new Shape("one topic of 100,000 partitions", List.of(34, 33, 33), 100_000, 100_000, 0, 1),
+          new Shape("100,000 topics of one", List.of(34, 33, 33), 100_000, 1, 0, 1),
+          Shape.mixed("200,000 partitions, 1,000 brokers", 200_000, 334, 333, 333),
+          new Shape(
+              "200,000 partitions, broker ids up to two billion",
+              List.of(34, 33, 33),
+              200_000,
+              0,
+              0,
+              20_000_000));
 
   /** The least that a picocli program can do. */
   @Command(version = "0", mixinStandardHelpOptions = true)
   static final class Bare {
-    public static void main(String[] args) { System.exit(new CommandLine(new Bare()).execute("--version")); }
+    public static void main(String[] args) {
+      System.exit(new CommandLine(new Bare()).execute("--version"));
+    }
   }
 
   private PlanningBenchmark() {}
 
   static void quality() {
     ClusterState cluster = Shape.mixed("", 5000, 4, 4, 4).build();
-    header("5,000 partitions on 12 brokers, raised to 3", "copies", "preferred leaders changed", "replicas per broker", "worst takeover", "its floor", "fullest broker over the mean");
+    header(
+        "5,000 partitions on 12 brokers, raised to 3",
+        "copies",
+        "preferred leaders changed",
+        "replicas per broker",
+        "worst takeover",
+        "its floor",
+        "fullest broker over the mean");
     judge("kafka-rf", cluster, Shape.raise(cluster, Rules.Balance.TOPIC).moves());
     judge("kafka-rf --balance bytes", cluster, Shape.raise(cluster, Rules.Balance.BYTES).moves());
     judge("StripedReplicaPlacer", cluster, striped(cluster));
   }
 
   private static void judge(String name, ClusterState cluster, List<Move> moves) {
-    Figures figures = Tally.of(cluster, Plan.of(cluster, moves, Staging.DEFAULT.stages(cluster, moves)), Broker::up, null);
-    IntSummaryStatistics replicas = figures.brokers().stream().mapToInt(Figures.BrokerChange::replicasAfter).summaryStatistics();
-    var sizes = figures.brokers().stream().mapToLong(Figures.BrokerChange::bytesAfter).summaryStatistics();
-    long mostLed = Collections.max(moves.stream().collect(Collectors.groupingBy(move -> move.to().first(), Collectors.counting())).values());
-    row(name, figures.copies(), figures.preferredLeadersChanged(), new Figures.Range(replicas.getMin(), replicas.getMax()), figures.worstTakeover(), (mostLed + 7) / 8, String.format(Locale.ROOT, "%.3f", (double) sizes.getMax() / sizes.getAverage()));
+    Figures figures =
+        Tally.of(
+            cluster,
+            Plan.of(cluster, moves, Staging.DEFAULT.stages(cluster, moves)),
+            Broker::up,
+            null);
+    IntSummaryStatistics replicas =
+        figures.brokers().stream()
+            .mapToInt(Figures.BrokerChange::replicasAfter)
+            .summaryStatistics();
+    var sizes =
+        figures.brokers().stream().mapToLong(Figures.BrokerChange::bytesAfter).summaryStatistics();
+    long mostLed =
+        Collections.max(
+            moves.stream()
+                .collect(Collectors.groupingBy(move -> move.to().first(), Collectors.counting()))
+                .values());
+    row(
+        name,
+        figures.copies(),
+        figures.preferredLeadersChanged(),
+        new Figures.Range(replicas.getMin(), replicas.getMax()),
+        figures.worstTakeover(),
+        (mostLed + 7) / 8,
+        String.format(Locale.ROOT, "%.3f", (double) sizes.getMax() / sizes.getAverage()));
   }
 
   private static List<Move> striped(ClusterState cluster) {
-    List<UsableBroker> usable = cluster.brokers().all().stream().map(broker -> new UsableBroker(broker.id(), Optional.of(broker.rack()), false)).toList();
-    ClusterDescriber describer = new ClusterDescriber() {
-      @Override public Iterator<UsableBroker> usableBrokers() { return usable.iterator(); }
+    List<UsableBroker> usable =
+        cluster.brokers().all().stream()
+            .map(broker -> new UsableBroker(broker.id(), Optional.of(broker.rack()), false))
+            .toList();
+    ClusterDescriber describer =
+        new ClusterDescriber() {
+          @Override
+          public Iterator<UsableBroker> usableBrokers() {
+            return usable.iterator();
+          }
 
-      @Override public Uuid defaultDir(int broker) { return Uuid.ZERO_UUID; }
-    };
+          @Override
+          public Uuid defaultDir(int broker) {
+            return Uuid.ZERO_UUID;
+          }
+        };
     StripedReplicaPlacer placer = new StripedReplicaPlacer(new Random(1));
     List<Move> moves = new ArrayList<>();
     for (Topic topic : cluster.topics()) {
-      var lists = placer.place(new PlacementSpec(0, topic.partitions().size(), (short) 3), describer).assignments();
-      topic.partitions().forEach(p -> moves.add(new Move(topic.idOf(p), p.replicas(), Replicas.of(lists.get(p.index()).replicas()))));
+      var lists =
+          placer
+              .place(new PlacementSpec(0, topic.partitions().size(), (short) 3), describer)
+              .assignments();
+      topic
+          .partitions()
+          .forEach(
+              p ->
+                  moves.add(
+                      new Move(
+                          topic.idOf(p),
+                          p.replicas(),
+                          Replicas.of(lists.get(p.index()).replicas()))));
     }
     return moves;
   }
@@ -94,11 +163,32 @@ final class PlanningBenchmark {
     try {
       launch("--version");
       Path samples = Path.of(System.getProperty("project.root"), "samples");
-      String picocli = Arrays.stream(Jvm.OWN_CLASS_PATH.split(File.pathSeparator, -1)).filter(entry -> entry.contains("picocli") || entry.endsWith("test-classes")).collect(joining(File.pathSeparator));
+      String picocli =
+          Arrays.stream(Jvm.OWN_CLASS_PATH.split(File.pathSeparator, -1))
+              .filter(entry -> entry.contains("picocli") || entry.endsWith("test-classes"))
+              .collect(joining(File.pathSeparator));
       header("start-up", "seconds");
       row("the sample plan", planTime(samples, folder, 7));
-      row("a bare picocli --version", median(7, () -> seconds(() -> Outcome.of(new ProcessBuilder(Jvm.command("", "").get(0), "-cp", picocli, Bare.class.getName())).expect(0))));
-      header("cluster, raised to 3", "plan, s", "audit, s", "check, s", "StripedReplicaPlacer alone, s");
+      row(
+          "a bare picocli --version",
+          median(
+              7,
+              () ->
+                  seconds(
+                      () ->
+                          Outcome.of(
+                                  new ProcessBuilder(
+                                      Jvm.command("", "").get(0),
+                                      "-cp",
+                                      picocli,
+                                      Bare.class.getName()))
+                              .expect(0))));
+      header(
+          "cluster, raised to 3",
+          "plan, s",
+          "audit, s",
+          "check, s",
+          "StripedReplicaPlacer alone, s");
       SHAPES.forEach(shape -> measure(shape, folder));
     } finally {
       Disks.delete(folder);
@@ -108,15 +198,36 @@ final class PlanningBenchmark {
   private static void measure(Shape shape, Path folder) {
     ClusterState cluster = shape.build();
     Path describe = Disks.write(folder.resolve("describe.txt"), Clusters.describe(cluster));
-    Path racks = Disks.write(folder.resolve("racks.csv"), cluster.brokers().all().stream().map(broker -> broker.id() + "," + broker.rack() + "\n").collect(joining()));
-    row(shape.name(), planTime(folder, folder, 3), seconds(() -> launch("audit --fail-on never --describe %s --racks %s", describe, racks)),
-        seconds(() -> launch("check %s --describe %s --racks %s", folder.resolve("plan/reassignment.json"), describe, racks)), seconds(() -> striped(cluster)));
+    Path racks =
+        Disks.write(
+            folder.resolve("racks.csv"),
+            cluster.brokers().all().stream()
+                .map(broker -> broker.id() + "," + broker.rack() + "\n")
+                .collect(joining()));
+    row(
+        shape.name(),
+        planTime(folder, folder, 3),
+        seconds(() -> launch("audit --fail-on never --describe %s --racks %s", describe, racks)),
+        seconds(
+            () ->
+                launch(
+                    "check %s --describe %s --racks %s",
+                    folder.resolve("plan/reassignment.json"), describe, racks)),
+        seconds(() -> striped(cluster)));
   }
 
   private static double planTime(Path inputs, Path folder, int runs) {
-    return median(runs, () -> {
-      Disks.delete(folder.resolve("plan"));
-      return seconds(() -> launch("plan --describe %s --racks %s --all-topics --replication-factor 3 --out %s", inputs.resolve("describe.txt"), inputs.resolve("racks.csv"), folder.resolve("plan")));
-    });
+    return median(
+        runs,
+        () -> {
+          Disks.delete(folder.resolve("plan"));
+          return seconds(
+              () ->
+                  launch(
+                      "plan --describe %s --racks %s --all-topics --replication-factor 3 --out %s",
+                      inputs.resolve("describe.txt"),
+                      inputs.resolve("racks.csv"),
+                      folder.resolve("plan")));
+        });
   }
 }

@@ -1,21 +1,22 @@
 package kafkarf.cli;
 
-import java.util.concurrent.ExecutionException;
-import java.util.HashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import kafkarf.lab.OnRealBrokers;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
-import org.apache.kafka.common.TopicPartitionInfo;
 import java.util.TreeSet;
+import java.util.concurrent.ExecutionException;
+import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Test;
 
 class AuditIT extends OnRealBrokers {
   private static final List<String> NAMES = List.of("single", "double", "triple");
@@ -27,22 +28,46 @@ class AuditIT extends OnRealBrokers {
     topics.create("triple", "4,1,2 1,2,3 4,3,2", Map.of("min.insync.replicas", "2"));
     JsonNode broker = live("audit --lose-brokers 4 --format json").expect(1).json().get("what_if");
     JsonNode rack = live("audit --lose-racks a --format json").json().get("what_if");
-    assertThat(rack.get("offline").toString()).isEqualTo("[\"double-0\",\"single-0\",\"single-2\"]");
+    assertThat(rack.get("offline").toString())
+        .isEqualTo("[\"double-0\",\"single-0\",\"single-2\"]");
 
     cluster.stop(4);
     assertHappened(broker);
     cluster.stop(1);
     assertHappened(rack);
-    assertThat(live("audit").expect(1).out()).contains("error offline, 3 partitions", "error under-min-isr, 3 partitions");
+    assertThat(live("audit").expect(1).out())
+        .contains("error offline, 3 partitions", "error under-min-isr, 3 partitions");
   }
 
   private void assertHappened(JsonNode predicted) {
     Set<String> offline = new TreeSet<>();
     Set<String> refusing = new TreeSet<>();
     Map<String, Integer> leaders = new HashMap<>();
-    Wait.until("the lost brokers have left every ISR", () -> NAMES.stream().flatMap(name -> topics.describe(name).stream()).flatMap(p -> p.isr().stream())
-        .noneMatch(node -> predicted.get("lost_brokers").valueStream().anyMatch(lost -> lost.asInt() == node.id())));
-    try (KafkaProducer<String, String> producer = new KafkaProducer<>(Map.of("bootstrap.servers", cluster.bootstrap(), "acks", "all", "retries", 0, "enable.idempotence", false), new StringSerializer(), new StringSerializer())) {
+    Wait.until(
+        "the lost brokers have left every ISR",
+        () ->
+            NAMES.stream()
+                .flatMap(name -> topics.describe(name).stream())
+                .flatMap(p -> p.isr().stream())
+                .noneMatch(
+                    node ->
+                        predicted
+                            .get("lost_brokers")
+                            .valueStream()
+                            .anyMatch(lost -> lost.asInt() == node.id())));
+    try (KafkaProducer<String, String> producer =
+        new KafkaProducer<>(
+            Map.of(
+                "bootstrap.servers",
+                cluster.bootstrap(),
+                "acks",
+                "all",
+                "retries",
+                0,
+                "enable.idempotence",
+                false),
+            new StringSerializer(),
+            new StringSerializer())) {
       for (String name : NAMES) {
         for (TopicPartitionInfo partition : topics.describe(name)) {
           String id = name + "-" + partition.partition();
@@ -51,18 +76,27 @@ class AuditIT extends OnRealBrokers {
             continue;
           }
           leaders.put(id, partition.leader().id());
-          Wait.until(id + " answers a write", () -> {
-            try {
-              return producer.send(new ProducerRecord<>(name, partition.partition(), null, "probe")).get().hasOffset();
-            } catch (ExecutionException e) {
-              return e.getCause() instanceof NotEnoughReplicasException && refusing.add(id);
-            }
-          });
+          Wait.until(
+              id + " answers a write",
+              () -> {
+                try {
+                  return producer
+                      .send(new ProducerRecord<>(name, partition.partition(), null, "probe"))
+                      .get()
+                      .hasOffset();
+                } catch (ExecutionException e) {
+                  return e.getCause() instanceof NotEnoughReplicasException && refusing.add(id);
+                }
+              });
         }
       }
     }
     assertThat(predicted.get("offline")).map(JsonNode::asText).containsExactlyElementsOf(offline);
-    assertThat(predicted.get("below_min_isr")).map(JsonNode::asText).containsExactlyElementsOf(refusing);
-    assertThat(predicted.get("new_leaders").properties()).isNotEmpty().allMatch(heir -> leaders.get(heir.getKey()) == heir.getValue().asInt());
+    assertThat(predicted.get("below_min_isr"))
+        .map(JsonNode::asText)
+        .containsExactlyElementsOf(refusing);
+    assertThat(predicted.get("new_leaders").properties())
+        .isNotEmpty()
+        .allMatch(heir -> leaders.get(heir.getKey()) == heir.getValue().asInt());
   }
 }

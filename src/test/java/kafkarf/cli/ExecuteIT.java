@@ -1,25 +1,26 @@
 package kafkarf.cli;
 
-import kafkarf.lab.Child;
-import java.util.stream.Collectors;
-import kafkarf.lab.Disks;
-import java.time.Duration;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import kafkarf.lab.OnRealBrokers;
-import kafkarf.lab.Outcome;
-import java.nio.file.Path;
-import kafkarf.store.PlanFolder;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import kafkarf.lab.Tool;
-import kafkarf.lab.Traffic;
-import java.util.TreeSet;
-import kafkarf.lab.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
 import static kafkarf.lab.Topics.broker;
 import static kafkarf.lab.Topics.topic;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import kafkarf.lab.Child;
+import kafkarf.lab.Disks;
+import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Outcome;
+import kafkarf.lab.Tool;
+import kafkarf.lab.Traffic;
+import kafkarf.lab.Wait;
+import kafkarf.store.PlanFolder;
+import org.junit.jupiter.api.Test;
 
 class ExecuteIT extends OnRealBrokers {
   private static final String RATE = "leader.replication.throttled.rate";
@@ -31,7 +32,8 @@ class ExecuteIT extends OnRealBrokers {
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "orders")) {
       Path raise = plan("--topic orders --replication-factor 3 --step --stage-partitions 3");
       assertThat(live("status %s", raise).expect(4).out()).contains("not started");
-      assertThat(live("execute %s --until-stage 2" + UNATTENDED, raise).expect(4).out()).contains("stage 2 is done");
+      assertThat(live("execute %s --until-stage 2" + UNATTENDED, raise).expect(4).out())
+          .contains("stage 2 is done");
       assertThat(topics.lists("orders").values()).allMatch(list -> list.size() == 2);
       live("execute %s" + UNATTENDED, raise).expect(0);
       assertThat(topics.lists("orders")).isEqualTo(Tool.lists(raise.resolve("reassignment.json")));
@@ -56,7 +58,14 @@ class ExecuteIT extends OnRealBrokers {
   @Test
   void everySettingEndsAsItBeganAndOnlyPartitionsInFlightAreListed() {
     topics.create("listed", "1 2", Map.of("leader.replication.throttled.replicas", "0:1,7:7"));
-    topics.create("starred", "3", Map.of("follower.replication.throttled.replicas", "*", "leader.replication.throttled.replicas", ""));
+    topics.create(
+        "starred",
+        "3",
+        Map.of(
+            "follower.replication.throttled.replicas",
+            "*",
+            "leader.replication.throttled.replicas",
+            ""));
     topics.fill("listed", 8_000_000, 0);
     topics.set(broker(1), RATE, "77000000");
     topics.set(broker(""), "follower.replication.throttled.rate", "88000000");
@@ -65,10 +74,18 @@ class ExecuteIT extends OnRealBrokers {
 
     try (Child run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
       topics.awaitMoving("listed");
-      assertThat(topics.own(topic("listed")).get("follower.replication.throttled.replicas")).contains("0:4");
+      assertThat(topics.own(topic("listed")).get("follower.replication.throttled.replicas"))
+          .contains("0:4");
       assertThat(topics.own(broker(1))).containsEntry(RATE, "1000");
       run.interrupt();
-      assertThat(run.await().expect(4).out()).contains("interrupted", "Still borrowed", RATE + " (was '77000000') of broker 1", "Resume:", "Cancel:", "Roll back:");
+      assertThat(run.await().expect(4).out())
+          .contains(
+              "interrupted",
+              "Still borrowed",
+              RATE + " (was '77000000') of broker 1",
+              "Resume:",
+              "Cancel:",
+              "Roll back:");
     }
     assertThat(topics.isMoving("listed")).isTrue();
     assertThat(live("status %s", plan).expect(4).out()).contains("moving", "Still borrowed");
@@ -83,15 +100,30 @@ class ExecuteIT extends OnRealBrokers {
     Path plan = plan("--topic big --replication-factor 2 --broker-list 3,4");
     Set<Integer> inFlight = new TreeSet<>();
     long start = System.nanoTime();
-    try (Child run = spawn("execute %s --throttle 1500kB --max-partitions 3 --max-per-broker 2 --format json" + UNATTENDED, plan)) {
-      Wait.until("the run ends", () -> {
-        var moving = topics.moving().values();
-        inFlight.add(moving.size());
-        assertThat(moving.stream().flatMap(move -> move.replicas().stream()).collect(Collectors.groupingBy(id -> id, Collectors.counting())).values()).allMatch(n -> n <= 2);
-        return !run.isAlive();
-      });
+    try (Child run =
+        spawn(
+            "execute %s --throttle 1500kB --max-partitions 3 --max-per-broker 2 --format json"
+                + UNATTENDED,
+            plan)) {
+      Wait.until(
+          "the run ends",
+          () -> {
+            var moving = topics.moving().values();
+            inFlight.add(moving.size());
+            assertThat(
+                    moving.stream()
+                        .flatMap(move -> move.replicas().stream())
+                        .collect(Collectors.groupingBy(id -> id, Collectors.counting()))
+                        .values())
+                .allMatch(n -> n <= 2);
+            return !run.isAlive();
+          });
       Outcome outcome = run.await().expect(0);
-      assertThat(outcome.events("progress")).anyMatch(event -> event.get("bytes_done").asLong() > 0 && event.get("bytes_total").asLong() > 24_000_000);
+      assertThat(outcome.events("progress"))
+          .anyMatch(
+              event ->
+                  event.get("bytes_done").asLong() > 0
+                      && event.get("bytes_total").asLong() > 24_000_000);
       assertThat(outcome.events("end").get(0).get("done").asInt()).isEqualTo(8);
     }
     assertThat(inFlight).contains(3).allMatch(n -> n <= 3);
@@ -106,13 +138,19 @@ class ExecuteIT extends OnRealBrokers {
     var before = topics.settings("t");
     Path plan = plan("--topic t --replication-factor 2");
 
-    live("execute %s --throttle 1500kB --max-partitions 1 --stop-after 1s" + UNATTENDED, plan).expect(4);
+    live("execute %s --throttle 1500kB --max-partitions 1 --stop-after 1s" + UNATTENDED, plan)
+        .expect(4);
     assertThat(topics.moving()).isEmpty();
     assertThat(topics.settings("t")).isEqualTo(before);
-    assertThat(topics.lists("t").values()).anyMatch(list -> list.size() == 2).anyMatch(list -> list.size() == 1);
+    assertThat(topics.lists("t").values())
+        .anyMatch(list -> list.size() == 2)
+        .anyMatch(list -> list.size() == 1);
 
     try (Child run = spawn("execute %s --yes", plan)) {
-      Wait.until("the old throttle is set again", () -> topics.settings().values().stream().anyMatch(own -> "1500000".equals(own.get(RATE))));
+      Wait.until(
+          "the old throttle is set again",
+          () ->
+              topics.settings().values().stream().anyMatch(own -> "1500000".equals(own.get(RATE))));
       run.await().expect(0);
     }
     assertThat(topics.settings("t")).isEqualTo(before);
@@ -132,7 +170,8 @@ class ExecuteIT extends OnRealBrokers {
     for (String undo : List.of("cancel", "rollback")) {
       try (Child run = spawn("execute %s --yes", file)) {
         Wait.until("both copies run", () -> topics.moving().size() == 2);
-        assertThat(live("execute %s --yes", file).expect(3).err()).contains("is being run by another");
+        assertThat(live("execute %s --yes", file).expect(3).err())
+            .contains("is being run by another");
         live(undo + " %s --yes", file).expect(0);
         assertThat(run.await().expect(4).out()).contains("taking over");
       }
@@ -149,11 +188,18 @@ class ExecuteIT extends OnRealBrokers {
 
     assertThat(live("execute %s --dry-run", file).expect(0).out()).contains("t-1 [2,3] -> [4,1]");
     assertThat(live("execute %s", file).expect(2).err()).contains("--yes");
-    Tool.runWith("n\n", true, Tool.words("execute %s --bootstrap-server %s", file, cluster.bootstrap())).expect(4);
+    Tool.runWith(
+            "n\n", true, Tool.words("execute %s --bootstrap-server %s", file, cluster.bootstrap()))
+        .expect(4);
     assertThat(Path.of(file + ".plan")).doesNotExist();
     assertThat(topics.layout("t")).isEqualTo("1,2 2,3 3,4");
 
-    Outcome asked = Tool.runWith("y\n", true, Tool.words("execute %s --bootstrap-server %s", file, cluster.bootstrap())).expect(0);
+    Outcome asked =
+        Tool.runWith(
+                "y\n",
+                true,
+                Tool.words("execute %s --bootstrap-server %s", file, cluster.bootstrap()))
+            .expect(0);
     assertThat(asked.out()).contains("--elect-leaders");
     assertThat(asked.err()).contains("\u2591", "\u001b[");
     assertThat(topics.layout("t")).isEqualTo("2,1 4,1 3,4");
@@ -170,11 +216,16 @@ class ExecuteIT extends OnRealBrokers {
     topics.create("small", "3");
     topics.fill("t", 8_000_000);
     Path plan = plan("--all-topics --replication-factor 3");
-    stock("kafka-reassign-partitions.sh --execute --throttle 1000 --reassignment-json-file %s", plan.resolve("reassignment.json"));
+    stock(
+        "kafka-reassign-partitions.sh --execute --throttle 1000 --reassignment-json-file %s",
+        plan.resolve("reassignment.json"));
     topics.awaitMoving("t");
     live("status %s", plan).expect(4);
 
-    assertThat(live("rollback %s --yes", plan).expect(0).out()).contains("--entity-type topics --entity-name t --delete-config", "--entity-type brokers --entity-name 1");
+    assertThat(live("rollback %s --yes", plan).expect(0).out())
+        .contains(
+            "--entity-type topics --entity-name t --delete-config",
+            "--entity-type brokers --entity-name 1");
     assertThat(topics.lists("t", "small")).isEqualTo(Tool.lists(plan.resolve("rollback.json")));
   }
 
@@ -191,8 +242,13 @@ class ExecuteIT extends OnRealBrokers {
     assertThat(saved.at("/partitions/0/bytes").asLong()).isGreaterThan(100_000);
 
     Path fromCluster = plan("--all-topics --replication-factor 3");
-    Tool.run("plan --snapshot %s --all-topics --replication-factor 3 --max-disk-percent 100 --out %s", snapshot, folder.resolve("offline")).expect(0);
-    assertThat(PlanFolder.manifest(folder.resolve("offline")).id()).isEqualTo(PlanFolder.manifest(fromCluster).id());
+    Tool.run(
+            "plan --snapshot %s --all-topics --replication-factor 3 --max-disk-percent 100 --out"
+                + " %s",
+            snapshot, folder.resolve("offline"))
+        .expect(0);
+    assertThat(PlanFolder.manifest(folder.resolve("offline")).id())
+        .isEqualTo(PlanFolder.manifest(fromCluster).id());
   }
 
   @Test
@@ -200,7 +256,8 @@ class ExecuteIT extends OnRealBrokers {
     topics.create("hot", "1");
     topics.fill("hot", 8_000_000);
     Path plan = plan("--topic hot --replication-factor 2");
-    try (Traffic traffic = new Traffic(cluster.bootstrap(), "hot", 2000); Child run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "hot", 2000);
+        Child run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
       topics.awaitMoving("hot");
       JsonNode stall = live("status %s --format json", plan).expect(4).json().at("/stalls/0");
       assertThat(stall.get("cause").asText()).isEqualTo("outgrows-throttle");

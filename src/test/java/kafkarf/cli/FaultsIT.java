@@ -1,31 +1,34 @@
 package kafkarf.cli;
 
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import kafkarf.lab.Child;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import kafkarf.lab.Disks;
+import static kafkarf.lab.Topics.broker;
+import static kafkarf.lab.Topics.topic;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import kafkarf.lab.LocalCluster;
 import java.util.Map;
+import java.util.function.Predicate;
+import kafkarf.lab.Child;
+import kafkarf.lab.Disks;
+import kafkarf.lab.LocalCluster;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Outcome;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import org.junit.jupiter.api.Test;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Traffic;
 import kafkarf.lab.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
-import static kafkarf.lab.Topics.broker;
-import static kafkarf.lab.Topics.topic;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.junit.jupiter.api.Test;
 
 /** The tool runs as a process of its own here, so that it can be killed. */
 class FaultsIT extends OnRealBrokers {
   private static final String MIN_ISR = "min.insync.replicas";
 
   private Outcome process(String line, Object... values) {
-    try (Child child = spawn(line, values)) { return child.await(); }
+    try (Child child = spawn(line, values)) {
+      return child.await();
+    }
   }
 
   /** Somebody raises the rates in mid-run, which lets a crawling copy finish. Theirs stand. */
@@ -46,13 +49,21 @@ class FaultsIT extends OnRealBrokers {
       topics.fill("inherits", 3_000_000);
       var before = topics.settings("own", "inherits");
       Path plan = plan("--all-topics --replication-factor 3");
-      try (Traffic own = new Traffic(cluster.bootstrap(), "own"); Traffic inherits = new Traffic(cluster.bootstrap(), "inherits")) {
-        assertThat(process("execute %s" + UNATTENDED, plan).expect(3).err()).contains("write-outage", "own-0", "inherits-1", "--hold-min-isr");
-        assertThat(process("execute %s --hold-min-isr --throttle 3MB" + UNATTENDED, plan).expect(0).err()).contains("holding min.insync.replicas of inherits at 1", "of own back to 2");
+      try (Traffic own = new Traffic(cluster.bootstrap(), "own");
+          Traffic inherits = new Traffic(cluster.bootstrap(), "inherits")) {
+        assertThat(process("execute %s" + UNATTENDED, plan).expect(3).err())
+            .contains("write-outage", "own-0", "inherits-1", "--hold-min-isr");
+        assertThat(
+                process("execute %s --hold-min-isr --throttle 3MB" + UNATTENDED, plan)
+                    .expect(0)
+                    .err())
+            .contains("holding min.insync.replicas of inherits at 1", "of own back to 2");
         assertThat(topics.settings("own", "inherits")).isEqualTo(before);
         process("rollback %s --yes", plan).expect(0);
         assertThat(topics.layout("own")).isEqualTo("1 2");
-        assertThat(topics.describe("own")).as("no dropped replica is left eligible").allMatch(partition -> partition.elr().isEmpty());
+        assertThat(topics.describe("own"))
+            .as("no dropped replica is left eligible")
+            .allMatch(partition -> partition.elr().isEmpty());
         own.assertNothingLost();
         inherits.assertNothingLost();
         assertThat(own.refused() + inherits.refused()).isZero();
@@ -117,11 +128,13 @@ class FaultsIT extends OnRealBrokers {
     topics.create("t", "1,2");
     topics.fill("t", 20_000_000);
     Path file = file("t", "1,2,4");
-    try (Traffic traffic = new Traffic(cluster.bootstrap(), "t"); Child run = spawn("execute %s --timeout 5s" + CRAWL + UNATTENDED, file)) {
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
+        Child run = spawn("execute %s --timeout 5s" + CRAWL + UNATTENDED, file)) {
       topics.awaitMoving("t");
       cluster.kill(4);
       run.awaitOutput("stalled t-0: broker 4 is down");
-      assertThat(live("status %s", file).expect(4).out()).contains("Stalled because broker 4 is down", "Start broker 4");
+      assertThat(live("status %s", file).expect(4).out())
+          .contains("Stalled because broker 4 is down", "Start broker 4");
       cluster.stop(1);
       cluster.kill(LocalCluster.CONTROLLER);
       run.awaitOutput("Trying again");
@@ -150,10 +163,13 @@ class FaultsIT extends OnRealBrokers {
 
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
       cluster.stop(4);
-      assertThat(process("rollback %s --yes --max-wait 1s", file).expect(4).out()).contains("Waiting t-0: broker 4 is down");
+      assertThat(process("rollback %s --yes --max-wait 1s", file).expect(4).out())
+          .contains("Waiting t-0: broker 4 is down");
       assertThat(topics.layout("t")).isEqualTo("1,4,2 2,3 1,2");
-      assertThat(live("status %s", lower).out()).contains("--topic lowered --replication-factor 2 --exclude-brokers 4");
-      assertThat(live("cancel %s --yes", copy).expect(4).out()).contains("cannot be put back yet", "of broker 4");
+      assertThat(live("status %s", lower).out())
+          .contains("--topic lowered --replication-factor 2 --exclude-brokers 4");
+      assertThat(live("cancel %s --yes", copy).expect(4).out())
+          .contains("cannot be put back yet", "of broker 4");
 
       cluster.startAll();
       topics.awaitInSync("t");
@@ -169,20 +185,29 @@ class FaultsIT extends OnRealBrokers {
   void anotherClusterAndARecreatedTopicCannotBeAllowed() {
     topics.create("t", "1");
     Path snapshot = folder.resolve("cluster.json");
-    String id = live("snapshot --format json --out %s", snapshot).expect(0).json().get("cluster_id").asText();
+    String id =
+        live("snapshot --format json --out %s", snapshot)
+            .expect(0)
+            .json()
+            .get("cluster_id")
+            .asText();
     Disks.write(snapshot, Disks.read(snapshot).replace(id, "AnotherClusterAltogeth"));
     Path elsewhere = folder.resolve("elsewhere");
-    Tool.run("plan --snapshot %s --topic t --replication-factor 2 --out %s", snapshot, elsewhere).expect(0);
+    Tool.run("plan --snapshot %s --topic t --replication-factor 2 --out %s", snapshot, elsewhere)
+        .expect(0);
     for (String command : List.of("execute", "rollback", "cancel")) {
-      assertThat(live(command + " %s --yes --allow drift", elsewhere).expect(3).err()).contains("wrong-cluster", "cannot be lifted");
+      assertThat(live(command + " %s --yes --allow drift", elsewhere).expect(3).err())
+          .contains("wrong-cluster", "cannot be lifted");
     }
 
     Path plan = plan("--topic t --replication-factor 2");
     topics.clear();
     topics.create("t", "1");
-    assertThat(process("execute %s --yes --allow drift", plan).expect(3).err()).contains("topic-recreated");
+    assertThat(process("execute %s --yes --allow drift", plan).expect(3).err())
+        .contains("topic-recreated");
     assertThat(plan.resolve("run.json")).doesNotExist();
-    assertThat(live("rollback %s --yes", plan).expect(4).out()).contains("Skipped t-0: the topic has been recreated");
+    assertThat(live("rollback %s --yes", plan).expect(4).out())
+        .contains("Skipped t-0: the topic has been recreated");
     assertThat(topics.layout("t")).isEqualTo("1");
   }
 
@@ -199,8 +224,10 @@ class FaultsIT extends OnRealBrokers {
     topics.reassign("theirs", 0, "1,2");
     var before = topics.settings("t", "theirs");
 
-    assertThat(process("execute %s --yes", plan).expect(3).err()).contains("drift guard", "t-1 is on [4]", "other-reassignments guard", "theirs-0");
-    Outcome allowed = process("execute %s --yes --allow drift --allow other-reassignments", plan).expect(4);
+    assertThat(process("execute %s --yes", plan).expect(3).err())
+        .contains("drift guard", "t-1 is on [4]", "other-reassignments guard", "theirs-0");
+    Outcome allowed =
+        process("execute %s --yes --allow drift --allow other-reassignments", plan).expect(4);
     assertThat(allowed.all()).contains("Skipped t-1", "which another reassignment uses");
     assertThat(topics.layout("t")).isEqualTo("1,3 4");
     assertThat(topics.isMoving("theirs")).isTrue();
@@ -213,7 +240,17 @@ class FaultsIT extends OnRealBrokers {
     topics.fill("t", 20_000_000);
     try (Child run = spawn("execute %s" + CRAWL + UNATTENDED, file("t", "1,2"))) {
       run.awaitOutput("1 moving");
-      Wait.on(topics.admin().incrementalAlterConfigs(Map.of(broker(2), List.of(new AlterConfigOp(new ConfigEntry("follower.replication.throttled.rate", null), AlterConfigOp.OpType.DELETE)))).all());
+      Wait.on(
+          topics
+              .admin()
+              .incrementalAlterConfigs(
+                  Map.of(
+                      broker(2),
+                      List.of(
+                          new AlterConfigOp(
+                              new ConfigEntry("follower.replication.throttled.rate", null),
+                              AlterConfigOp.OpType.DELETE))))
+              .all());
       run.awaitOutput("somebody removed the follower.replication.throttled.rate of broker 2");
       Wait.until("it is set again", () -> topics.own(broker(2)).size() == 2);
       topics.reassign("t", 0, "");

@@ -1,110 +1,219 @@
 package kafkarf.cli;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import picocli.CommandLine;
 import java.util.Comparator;
-import kafkarf.lab.Disks;
-import kafkarf.rollout.Event;
-import kafkarf.model.Guard;
-import kafkarf.format.Input;
-import java.io.InputStream;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import kafkarf.lab.Outcome;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.io.PrintWriter;
-import kafkarf.store.RecordFile;
-import kafkarf.format.RunFile;
 import java.util.Set;
-import kafkarf.format.SnapshotFile;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import kafkarf.lab.Tool;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import kafkarf.format.Input;
+import kafkarf.format.RunFile;
+import kafkarf.format.SnapshotFile;
+import kafkarf.lab.Disks;
+import kafkarf.lab.Outcome;
+import kafkarf.lab.Tool;
+import kafkarf.model.Guard;
 import kafkarf.model.Words;
-import java.io.Writer;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import kafkarf.rollout.Event;
+import kafkarf.store.RecordFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Keeps the manual true. */
 class ManualTest {
   private static final String REFERENCE = Disks.read(Path.of("docs/reference.md"));
-  private static final Map<String, CommandLine> COMMANDS = Main.commandLine(new Terminal(InputStream.nullInputStream(), new PrintWriter(Writer.nullWriter()), new PrintWriter(Writer.nullWriter()), false, 0, false)).getSubcommands();
+  private static final Map<String, CommandLine> COMMANDS =
+      Main.commandLine(
+              new Terminal(
+                  InputStream.nullInputStream(),
+                  new PrintWriter(Writer.nullWriter()),
+                  new PrintWriter(Writer.nullWriter()),
+                  false,
+                  0,
+                  false))
+          .getSubcommands();
   private static final String SAMPLE = " --describe samples/describe.txt --racks samples/racks.csv";
 
   static String commandTable() {
-    return COMMANDS.entrySet().stream().map(each -> "| `" + each.getKey() + each.getValue().getCommandSpec().positionalParameters().stream().map(parameter -> " " + parameter.paramLabel()).collect(joining())
-        + "` | " + each.getValue().getCommandSpec().usageMessage().header()[0] + " |\n").collect(joining("", "| command | job |\n|---|---|\n", ""));
+    return COMMANDS.entrySet().stream()
+        .map(
+            each ->
+                "| `"
+                    + each.getKey()
+                    + each.getValue().getCommandSpec().positionalParameters().stream()
+                        .map(parameter -> " " + parameter.paramLabel())
+                        .collect(joining())
+                    + "` | "
+                    + each.getValue().getCommandSpec().usageMessage().header()[0]
+                    + " |\n")
+        .collect(joining("", "| command | job |\n|---|---|\n", ""));
   }
 
   static String optionTable() {
     Map<List<String>, List<String>> rows = new LinkedHashMap<>();
-    COMMANDS.forEach((name, command) -> command.getCommandSpec().options().stream().sorted(Comparator.comparingInt(OptionSpec::order)).forEach(option ->
-        rows.computeIfAbsent(List.of(option.longestName() + (option.arity().max() == 0 ? "" : " " + option.paramLabel().replace("|", "\\|")), option.description()[0].replace("__", "`__`")), key -> new ArrayList<>()).add(name)));
-    return rows.entrySet().stream().map(row -> "| `" + row.getKey().get(0) + "` | " + (row.getValue().size() == COMMANDS.size() ? "all" : String.join(", ", row.getValue())) + " | " + row.getKey().get(1) + " |\n")
+    COMMANDS.forEach(
+        (name, command) ->
+            command.getCommandSpec().options().stream()
+                .sorted(Comparator.comparingInt(OptionSpec::order))
+                .forEach(
+                    option ->
+                        rows.computeIfAbsent(
+                                List.of(
+                                    option.longestName()
+                                        + (option.arity().max() == 0
+                                            ? ""
+                                            : " " + option.paramLabel().replace("|", "\\|")),
+                                    option.description()[0].replace("__", "`__`")),
+                                key -> new ArrayList<>())
+                            .add(name)));
+    return rows.entrySet().stream()
+        .map(
+            row ->
+                "| `"
+                    + row.getKey().get(0)
+                    + "` | "
+                    + (row.getValue().size() == COMMANDS.size()
+                        ? "all"
+                        : String.join(", ", row.getValue()))
+                    + " | "
+                    + row.getKey().get(1)
+                    + " |\n")
         .collect(joining("", "| option | commands | meaning |\n|---|---|---|\n", ""));
   }
 
   @Test
   void theReferenceListsEveryCommandOptionAndExitCode() {
     assertThat(REFERENCE).contains("\n\n" + commandTable() + "\n", "\n\n" + optionTable() + "\n");
-    assertThat(REFERENCE).contains("| " + Exit.DONE + " | done", "| " + Exit.FAILED + " | failed", "| " + Exit.BAD_INPUT + " | bad usage", "| " + Exit.REFUSED + " | refused", "| " + Exit.NOT_FINISHED + " | not finished");
-    assertThat(Event.Kind.values()).allMatch(kind -> REFERENCE.contains("`" + Words.name(kind) + "`"));
+    assertThat(REFERENCE)
+        .contains(
+            "| " + Exit.DONE + " | done",
+            "| " + Exit.FAILED + " | failed",
+            "| " + Exit.BAD_INPUT + " | bad usage",
+            "| " + Exit.REFUSED + " | refused",
+            "| " + Exit.NOT_FINISHED + " | not finished");
+    assertThat(Event.Kind.values())
+        .allMatch(kind -> REFERENCE.contains("`" + Words.name(kind) + "`"));
   }
 
   @Test
   void theReferenceNamesEveryFieldAndFile(@TempDir Path folder) {
     Path v1 = Path.of("src/test/resources/formats/v1");
     Path plan = folder.resolve("plan");
-    List<String> documents = List.of(Tool.run("plan --all-topics --replication-factor 3 --format json --balance bytes --log-dirs samples/log-dirs.txt --out %s" + SAMPLE, plan).expect(0).out(), Disks.read(plan.resolve("plan.json")),
-        Tool.run("audit --format json --after %s --lose-racks a" + SAMPLE, plan).out(), Tool.run("check samples/hand-written.json --format json" + SAMPLE).expect(1).out(),
-        RunFile.write(new RecordFile(v1.resolve("plan")).load()), SnapshotFile.write(SnapshotFile.read(Input.read(v1.resolve("snapshot.json")))));
+    List<String> documents =
+        List.of(
+            Tool.run(
+                    "plan --all-topics --replication-factor 3 --format json --balance bytes"
+                        + " --log-dirs samples/log-dirs.txt --out %s"
+                        + SAMPLE,
+                    plan)
+                .expect(0)
+                .out(),
+            Disks.read(plan.resolve("plan.json")),
+            Tool.run("audit --format json --after %s --lose-racks a" + SAMPLE, plan).out(),
+            Tool.run("check samples/hand-written.json --format json" + SAMPLE).expect(1).out(),
+            RunFile.write(new RecordFile(v1.resolve("plan")).load()),
+            SnapshotFile.write(SnapshotFile.read(Input.read(v1.resolve("snapshot.json")))));
     Set<String> fields = new TreeSet<>();
     documents.forEach(document -> collectFields(Outcome.parse(document), fields));
-    assertThat(fields).hasSizeGreaterThan(80).allMatch(field -> REFERENCE.contains("`" + field + "`"));
-    assertThat(Disks.contents(v1.resolve("plan")).keySet()).allMatch(name -> REFERENCE.contains("`" + name.replaceAll("\\d{3}", "NNN") + "`"));
+    assertThat(fields)
+        .hasSizeGreaterThan(80)
+        .allMatch(field -> REFERENCE.contains("`" + field + "`"));
+    assertThat(Disks.contents(v1.resolve("plan")).keySet())
+        .allMatch(name -> REFERENCE.contains("`" + name.replaceAll("\\d{3}", "NNN") + "`"));
   }
 
   private static void collectFields(JsonNode node, Set<String> fields) {
     node.properties().forEach(field -> fields.add(field.getKey()));
     // These are keyed by data.
-    List<JsonNode> maps = Stream.of("options", "files", "takeover", "new_leaders").map(node::get).toList();
-    node.valueStream().filter(child -> !maps.contains(child)).forEach(child -> collectFields(child, fields));
+    List<JsonNode> maps =
+        Stream.of("options", "files", "takeover", "new_leaders").map(node::get).toList();
+    node.valueStream()
+        .filter(child -> !maps.contains(child))
+        .forEach(child -> collectFields(child, fields));
   }
 
   @Test
   void everyGuardAndFindingIsDocumented() {
     String manual = String.join("", Disks.contents(Path.of("docs")).values());
-    assertThat(Guard.values()).allMatch(guard -> Pattern.compile("\\| `" + Words.name(guard) + "` \\|.*\\| " + (guard.liftable() ? "yes" : "no") + " \\|").matcher(manual).find());
-    String checks = String.join("", Disks.contents(Path.of("src/main/java/kafkarf/audit")).values());
-    assertThat(Pattern.compile("findings\\.add\\(\\s*\"([a-z0-9-]+)\"").matcher(checks).results().map(match -> match.group(1))).hasSizeGreaterThan(25).allMatch(name -> manual.contains("`" + name + "`"));
+    assertThat(Guard.values())
+        .allMatch(
+            guard ->
+                Pattern.compile(
+                        "\\| `"
+                            + Words.name(guard)
+                            + "` \\|.*\\| "
+                            + (guard.liftable() ? "yes" : "no")
+                            + " \\|")
+                    .matcher(manual)
+                    .find());
+    String checks =
+        String.join("", Disks.contents(Path.of("src/main/java/kafkarf/audit")).values());
+    assertThat(
+            Pattern.compile("findings\\.add\\(\\s*\"([a-z0-9-]+)\"")
+                .matcher(checks)
+                .results()
+                .map(match -> match.group(1)))
+        .hasSizeGreaterThan(25)
+        .allMatch(name -> manual.contains("`" + name + "`"));
   }
 
   @Test
   void everyExampleInTheHelpAndTheManualParses() {
     List<String> examples = new ArrayList<>();
-    COMMANDS.forEach((name, command) -> {
-      assertThat(Tool.run(name + " --help").expect(0).out()).contains("Examples:");
-      examples.addAll(List.of(command.getCommandSpec().usageMessage().footer()));
-    });
-    Disks.contents(Path.of("docs")).values().forEach(page -> examples.addAll(page.replaceAll("\\\\\n", "").lines().filter(line -> line.startsWith("    kafka-rf ")).toList()));
+    COMMANDS.forEach(
+        (name, command) -> {
+          assertThat(Tool.run(name + " --help").expect(0).out()).contains("Examples:");
+          examples.addAll(List.of(command.getCommandSpec().usageMessage().footer()));
+        });
+    Disks.contents(Path.of("docs"))
+        .values()
+        .forEach(
+            page ->
+                examples.addAll(
+                    page.replaceAll("\\\\\n", "")
+                        .lines()
+                        .filter(line -> line.startsWith("    kafka-rf "))
+                        .toList()));
     assertThat(examples).hasSizeGreaterThan(25);
     for (String example : examples) {
       String[] words = Tool.words(example);
-      assertThat(COMMANDS.get(words[1]).parseArgs(Arrays.copyOfRange(words, 2, words.length)).errors()).as(example).isEmpty();
+      assertThat(
+              COMMANDS.get(words[1]).parseArgs(Arrays.copyOfRange(words, 2, words.length)).errors())
+          .as(example)
+          .isEmpty();
     }
   }
 
   @Test
   void theReadmeShowsWhatItsCommandPrints(@TempDir Path folder) {
-    JsonNode plan = Tool.run("plan --all-topics --replication-factor 3 --format json --out %s" + SAMPLE, folder.resolve("a")).json();
-    String printed = Tool.run("plan --all-topics --replication-factor 3 --out %s" + SAMPLE, folder.resolve("b")).expect(0).out();
-    assertThat(Disks.read(Path.of("README.md"))).contains("scripts/kafka-rf plan" + SAMPLE + " --all-topics --replication-factor 3", printed.replace(folder.resolve("b").toString(), "plans/rf3-" + plan.get("id").asText().substring(0, 8)));
+    JsonNode plan =
+        Tool.run(
+                "plan --all-topics --replication-factor 3 --format json --out %s" + SAMPLE,
+                folder.resolve("a"))
+            .json();
+    String printed =
+        Tool.run("plan --all-topics --replication-factor 3 --out %s" + SAMPLE, folder.resolve("b"))
+            .expect(0)
+            .out();
+    assertThat(Disks.read(Path.of("README.md")))
+        .contains(
+            "scripts/kafka-rf plan" + SAMPLE + " --all-topics --replication-factor 3",
+            printed.replace(
+                folder.resolve("b").toString(),
+                "plans/rf3-" + plan.get("id").asText().substring(0, 8)));
   }
 }

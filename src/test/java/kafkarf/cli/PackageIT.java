@@ -1,80 +1,144 @@
 package kafkarf.cli;
 
-import kafkarf.lab.Disks;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
-import kafkarf.lab.Jvm;
-import org.junit.jupiter.params.provider.MethodSource;
-import kafkarf.lab.Outcome;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import kafkarf.lab.Disks;
+import kafkarf.lab.Jvm;
+import kafkarf.lab.Outcome;
 import kafkarf.lab.Tool;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Uses the built archive, the runnable jar and the checkout's launcher from outside. */
 class PackageIT {
   private static final String NAME = "kafka-rf-" + System.getProperty("project.version");
-  private static final String PLAN = "plan --describe %s --racks %s --all-topics --replication-factor 3 --format json";
+  private static final String PLAN =
+      "plan --describe %s --racks %s --all-topics --replication-factor 3 --format json";
   private static final Path SAMPLES = Path.of("samples").toAbsolutePath();
 
   @TempDir Path folder;
 
-  private ProcessBuilder command(Object... words) { return new ProcessBuilder(Stream.of(words).flatMap(word -> word instanceof String[] many ? Stream.of(many) : Stream.of(word.toString())).toList()).directory(folder.toFile()); }
+  private ProcessBuilder command(Object... words) {
+    return new ProcessBuilder(
+            Stream.of(words)
+                .flatMap(
+                    word ->
+                        word instanceof String[] many
+                            ? Stream.of(many)
+                            : Stream.of(word.toString()))
+                .toList())
+        .directory(folder.toFile());
+  }
 
-  private static String[] plan() { return Tool.words(PLAN, SAMPLES.resolve("describe.txt"), SAMPLES.resolve("racks.csv")); }
+  private static String[] plan() {
+    return Tool.words(PLAN, SAMPLES.resolve("describe.txt"), SAMPLES.resolve("racks.csv"));
+  }
 
   private Path unpack() throws IOException {
     Path place = Files.createDirectories(folder.resolve("with spaces"));
-    Outcome.of(command("tar", "-xzf", Path.of("target", NAME + ".tar.gz").toAbsolutePath(), "-C", place)).expect(0);
+    Outcome.of(
+            command(
+                "tar", "-xzf", Path.of("target", NAME + ".tar.gz").toAbsolutePath(), "-C", place))
+        .expect(0);
     assertThat(place.toFile().list()).containsExactly(NAME);
     return place.resolve(NAME);
   }
 
   /** This JDK, and any other of version 17 or later that is installed beside it. */
   static Stream<Path> javaHomes() {
-    return Stream.of(Path.of(System.getProperty("java.home")).getParent().toFile().listFiles()).map(File::toPath).filter(home -> !Files.isSymbolicLink(home) && Files.exists(home.resolve("release")))
-        .filter(home -> Disks.read(home.resolve("release")).matches("(?s).*JAVA_VERSION=\"(1[7-9]|[2-9]\\d)\\b.*"));
+    return Stream.of(Path.of(System.getProperty("java.home")).getParent().toFile().listFiles())
+        .map(File::toPath)
+        .filter(home -> !Files.isSymbolicLink(home) && Files.exists(home.resolve("release")))
+        .filter(
+            home ->
+                Disks.read(home.resolve("release"))
+                    .matches("(?s).*JAVA_VERSION=\"(1[7-9]|[2-9]\\d)\\b.*"));
   }
 
   @ParameterizedTest
   @MethodSource("javaHomes")
   void theUnpackedArchivePlansThroughASymlinkWithoutAWarning(Path javaHome) throws IOException {
     Path home = unpack();
-    ProcessBuilder run = command(Files.createSymbolicLink(folder.resolve("link"), folder.relativize(home.resolve("bin/kafka-rf"))), plan());
+    ProcessBuilder run =
+        command(
+            Files.createSymbolicLink(
+                folder.resolve("link"), folder.relativize(home.resolve("bin/kafka-rf"))),
+            plan());
     run.environment().put("JAVA_HOME", javaHome.toString());
     Outcome outcome = Outcome.of(run).expect(0);
     assertThat(outcome.err()).isEmpty();
-    assertThat(Tool.lists(folder.resolve(outcome.json().get("folder").asText()).resolve("reassignment.json"))).hasSize(18);
+    assertThat(
+            Tool.lists(
+                folder.resolve(outcome.json().get("folder").asText()).resolve("reassignment.json")))
+        .hasSize(18);
   }
 
   @Test
   void theArchiveHoldsLicencesAndCompletionAndLoadsExtraJars() throws IOException {
     Path home = unpack();
-    assertThat(Disks.contents(home).keySet()).contains("LICENSE", "licenses/README.md", "completion/_kafka-rf", "docs/safety.md").anyMatch(name -> name.startsWith("licenses/slf4j-api"));
-    assertThat(Outcome.of(command("bash", "-c", "source \"$0\"; COMP_WORDS=(kafka-rf execute --thr); COMP_CWORD=2; COMP_LINE='kafka-rf execute --thr'; _complete_kafka-rf; echo \"${COMPREPLY[@]}\"", home.resolve("completion/kafka-rf.bash"))).out()).contains("--throttle");
+    assertThat(Disks.contents(home).keySet())
+        .contains("LICENSE", "licenses/README.md", "completion/_kafka-rf", "docs/safety.md")
+        .anyMatch(name -> name.startsWith("licenses/slf4j-api"));
+    assertThat(
+            Outcome.of(
+                    command(
+                        "bash",
+                        "-c",
+                        "source \"$0\"; COMP_WORDS=(kafka-rf execute --thr); COMP_CWORD=2;"
+                            + " COMP_LINE='kafka-rf execute --thr'; _complete_kafka-rf; echo"
+                            + " \"${COMPREPLY[@]}\"",
+                        home.resolve("completion/kafka-rf.bash")))
+                .out())
+        .contains("--throttle");
 
-    ProcessBuilder audit = command(home.resolve("bin/kafka-rf"), Tool.words("audit --timeout 1s --bootstrap-server 127.0.0.1:1 --command-property security.protocol=SASL_PLAINTEXT --command-property sasl.mechanism=PLAIN --command-property %s",
-        "sasl.jaas.config=" + ExtraLoginModule.class.getName() + " required username=a password=b;"));
+    ProcessBuilder audit =
+        command(
+            home.resolve("bin/kafka-rf"),
+            Tool.words(
+                "audit --timeout 1s --bootstrap-server 127.0.0.1:1 --command-property"
+                    + " security.protocol=SASL_PLAINTEXT --command-property sasl.mechanism=PLAIN"
+                    + " --command-property %s",
+                "sasl.jaas.config="
+                    + ExtraLoginModule.class.getName()
+                    + " required username=a password=b;"));
     assertThat(Outcome.of(audit).expect(2).err()).contains("Add its jar to CLASSPATH");
-    audit.environment().put("CLASSPATH", Path.of("target/test-classes").toAbsolutePath().toString());
-    assertThat(Outcome.of(audit).expect(1).err()).contains("connection was refused").hasLineCount(2);
+    audit
+        .environment()
+        .put("CLASSPATH", Path.of("target/test-classes").toAbsolutePath().toString());
+    assertThat(Outcome.of(audit).expect(1).err())
+        .contains("connection was refused")
+        .hasLineCount(2);
   }
 
   @Test
   void theOneJarRunsAlone() throws IOException {
     Path jar = Files.copy(Path.of("target", NAME + ".jar"), folder.resolve("alone.jar"));
-    assertThat(Outcome.of(command(Jvm.command("", "").get(0), "-jar", jar, plan())).expect(0).json().at("/figures/partitions").asInt()).isEqualTo(18);
+    assertThat(
+            Outcome.of(command(Jvm.command("", "").get(0), "-jar", jar, plan()))
+                .expect(0)
+                .json()
+                .at("/figures/partitions")
+                .asInt())
+        .isEqualTo(18);
   }
 
   @Test
   void theLauncherBuildsOnlyWhenTheSourcesHaveChangedAndKeepsStdoutForResults() throws IOException {
     Path checkout = Files.createDirectories(folder.resolve("a checkout/src")).getParent();
-    Outcome.of(new ProcessBuilder("cp", "-R", "pom.xml", ".mvn", "scripts", "samples", checkout.toString())).expect(0);
+    Outcome.of(
+            new ProcessBuilder(
+                "cp", "-R", "pom.xml", ".mvn", "scripts", "samples", checkout.toString()))
+        .expect(0);
     Disks.copy(Path.of("src/main"), checkout.resolve("src/main"));
-    Path link = Files.createSymbolicLink(folder.resolve("link"), checkout.resolve("scripts/kafka-rf"));
+    Path link =
+        Files.createSymbolicLink(folder.resolve("link"), checkout.resolve("scripts/kafka-rf"));
 
     Outcome first = Outcome.of(command(link, plan())).expect(0);
     assertThat(first.err()).contains("Building");

@@ -1,20 +1,21 @@
 package kafkarf.cli;
 
-import kafkarf.lab.Disks;
+import static kafkarf.lab.Topics.topic;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import kafkarf.lab.Disks;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Outcome;
-import java.nio.file.Path;
 import kafkarf.lab.StockTools;
-import org.junit.jupiter.api.Test;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Traffic;
 import kafkarf.lab.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
-import static kafkarf.lab.Topics.topic;
+import org.junit.jupiter.api.Test;
 
 /** Takes the commands out of a generated runbook, and runs them in bash as an operator would. */
 class RunbookIT extends OnRealBrokers {
@@ -23,28 +24,53 @@ class RunbookIT extends OnRealBrokers {
 
   /** The commands that follow some words, in the section with this heading. */
   private String commands(String heading, String after) {
-    int open = runbook.indexOf("```sh\n", runbook.indexOf(after, runbook.indexOf("# " + heading))) + "```sh\n".length();
+    int open =
+        runbook.indexOf("```sh\n", runbook.indexOf(after, runbook.indexOf("# " + heading)))
+            + "```sh\n".length();
     assertThat(runbook).contains("# " + heading, after);
     return runbook.substring(open, runbook.indexOf("\n```", open));
   }
 
   private Outcome bash(String commands) {
-    String setUp = commands("Before starting", "Work in this folder").replace("HOST:PORT", cluster.bootstrap()).replace("50000000", "3000000")
-        + (runbook.contains("# Holding min ISR") ? "\n" + commands("Holding min ISR", "define these functions") : "");
-    ProcessBuilder bash = new ProcessBuilder("bash", "-c", setUp + "\n" + commands).directory(plan.toFile());
-    bash.environment().merge("PATH", folder.resolve("bin").toString(), (path, bin) -> bin + File.pathSeparator + path);
+    String setUp =
+        commands("Before starting", "Work in this folder")
+                .replace("HOST:PORT", cluster.bootstrap())
+                .replace("50000000", "3000000")
+            + (runbook.contains("# Holding min ISR")
+                ? "\n" + commands("Holding min ISR", "define these functions")
+                : "");
+    ProcessBuilder bash =
+        new ProcessBuilder("bash", "-c", setUp + "\n" + commands).directory(plan.toFile());
+    bash.environment()
+        .merge(
+            "PATH",
+            folder.resolve("bin").toString(),
+            (path, bin) -> bin + File.pathSeparator + path);
     return Outcome.of(bash);
   }
 
   private void planFromText(String flags) {
     StockTools.script(StockTools.install(folder.resolve("bin")), "kafka-rf", Main.class.getName());
     plan = folder.resolve("a plan");
-    Tool.runWith(stock("kafka-topics.sh --describe"), false, Tool.words("plan --describe - --racks 1:a,2:b,3:c,4:a --all-topics --out %s " + flags, plan)).expect(0);
+    Tool.runWith(
+            stock("kafka-topics.sh --describe"),
+            false,
+            Tool.words(
+                "plan --describe - --racks 1:a,2:b,3:c,4:a --all-topics --out %s " + flags, plan))
+        .expect(0);
     runbook = Disks.read(plan.resolve("RUNBOOK.md"));
   }
 
   private void awaitCompleted(String verify) {
-    Wait.until("every partition is completed", () -> bash(verify).expect(0).out().lines().filter(line -> line.contains("partition ") && !line.startsWith("Status")).allMatch(line -> line.endsWith("is completed.")));
+    Wait.until(
+        "every partition is completed",
+        () ->
+            bash(verify)
+                .expect(0)
+                .out()
+                .lines()
+                .filter(line -> line.contains("partition ") && !line.startsWith("Status"))
+                .allMatch(line -> line.endsWith("is completed.")));
   }
 
   @Test
@@ -56,11 +82,15 @@ class RunbookIT extends OnRealBrokers {
     List<String> stages = List.of("Stage 1 with the stock tools", "Stage 2 with the stock tools");
 
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "orders.v1")) {
-      assertThat(bash(commands("Before starting", "No reassignment")).expect(0).out()).contains("No partition reassignments found");
-      assertThat(bash(commands("Before starting", "Note any")).expect(0).out()).contains("min.insync.replicas=2");
-      assertThat(bash(commands("Holding min ISR", "Before anything else")).expect(0).out()).isEqualTo("orders.v1: its own setting, 2\n");
+      assertThat(bash(commands("Before starting", "No reassignment")).expect(0).out())
+          .contains("No partition reassignments found");
+      assertThat(bash(commands("Before starting", "Note any")).expect(0).out())
+          .contains("min.insync.replicas=2");
+      assertThat(bash(commands("Holding min ISR", "Before anything else")).expect(0).out())
+          .isEqualTo("orders.v1: its own setting, 2\n");
       for (String stage : stages) {
-        assertThat(bash(commands(stage, "Check for drift")).expect(0).out()).contains("is completed.");
+        assertThat(bash(commands(stage, "Check for drift")).expect(0).out())
+            .contains("is completed.");
         bash(commands(stage, "**Run.")).expect(0);
         assertThat(topics.own(topic("orders.v1"))).containsEntry("min.insync.replicas", "1");
         awaitCompleted(commands(stage, "**Verify."));
@@ -70,7 +100,8 @@ class RunbookIT extends OnRealBrokers {
       assertThat(topics.settings("orders.v1")).isEqualTo(before);
 
       for (String stage : List.of(stages.get(1), stages.get(0))) {
-        bash(commands(stage, "**To roll back") + "\n" + commands(stage, "**Submit the rollback")).expect(0);
+        bash(commands(stage, "**To roll back") + "\n" + commands(stage, "**Submit the rollback"))
+            .expect(0);
         awaitCompleted(commands(stage, "**Verify the rollback"));
         bash(commands(stage, "**Finish the rollback")).expect(0);
       }
@@ -89,13 +120,18 @@ class RunbookIT extends OnRealBrokers {
       topics.create("t", "1 2 3 4 1");
       planFromText("--replication-factor 2 --stage-partitions 1");
       String stage = "Each stage with the stock tools";
-      assertThat(bash("record_min_isr\nSTAGE=002\n" + commands(stage, "**Run.")).expect(0).out()).contains("t: inherited");
+      assertThat(bash("record_min_isr\nSTAGE=002\n" + commands(stage, "**Run.")).expect(0).out())
+          .contains("t: inherited");
       topics.awaitFile(plan.resolve("stages/002.json"));
       bash("STAGE=002\n" + commands(stage, "**Finish.")).expect(0);
       Wait.until("the topic has no setting of its own", () -> topics.own(topic("t")).isEmpty());
 
-      String unattended = "kafka-rf() { case $1 in status) command kafka-rf \"$@\";; *) command kafka-rf \"$@\" --yes;; esac; }\nSTAGE=005\n";
-      bash(unattended + "set -e\n" + commands("Each stage with kafka-rf", "Check for drift")).expect(0);
+      String unattended =
+          "kafka-rf() { case $1 in status) command kafka-rf \"$@\";; *) command kafka-rf \"$@\""
+              + " --yes;; esac; }\n"
+              + "STAGE=005\n";
+      bash(unattended + "set -e\n" + commands("Each stage with kafka-rf", "Check for drift"))
+          .expect(0);
       topics.awaitFile(plan.resolve("reassignment.json"));
       bash(unattended + commands("Each stage with kafka-rf", "To roll back")).expect(0);
       topics.awaitLayout("t", "1 2 3 4 1");

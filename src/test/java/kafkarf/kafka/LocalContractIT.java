@@ -3,14 +3,29 @@ package kafkarf.kafka;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Topics;
+
 class LocalContractIT extends RealContract {
-  LocalCluster brokers() { return OnRealBrokers.sharedCluster(); }
+  LocalCluster brokers() {
+    return OnRealBrokers.sharedCluster();
+  }
 
-  @Override Topics topics() { return Topics.of(brokers()); }
+  @Override
+  Topics topics() {
+    return Topics.of(brokers());
+  }
 
-  @Override protected boolean modern() { return true; }
+  @Override
+  protected boolean modern() {
+    return true;
+  }
 
-  @Override protected void stop(int broker) { brokers().stop(broker); }
+  @Override
+  protected void stop(int broker) {
+    brokers().stop(broker);
+  }
 
-  @Override protected void startAll() { brokers().startAll(); }
+  @Override
+  protected void startAll() {
+    brokers().startAll();
+  }
 }

@@ -1,28 +1,29 @@
 package kafkarf.kafka;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.Callable;
-import kafkarf.run.Cluster;
-import kafkarf.sim.ClusterContract;
-import kafkarf.lab.Clusters;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import kafkarf.lab.Clusters;
+import kafkarf.lab.Topics;
+import kafkarf.lab.Wait;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
-import kafkarf.lab.Topics;
-import kafkarf.lab.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
+import kafkarf.run.Cluster;
+import kafkarf.sim.ClusterContract;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** The contract on real brokers, however they were started. */
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
@@ -32,7 +33,9 @@ abstract class RealContract extends ClusterContract {
   abstract Topics topics();
 
   @BeforeEach
-  void connect() { cluster = Connector.connect(new Connection(topics().bootstrap(), Map.of(), 15_000)); }
+  void connect() {
+    cluster = Connector.connect(new Connection(topics().bootstrap(), Map.of(), 15_000));
+  }
 
   @AfterEach
   void cleanUp() {
@@ -41,7 +44,10 @@ abstract class RealContract extends ClusterContract {
     topics().clear();
   }
 
-  @Override protected Cluster cluster() { return cluster; }
+  @Override
+  protected Cluster cluster() {
+    return cluster;
+  }
 
   @Override
   protected void create(Replicas list, long size) {
@@ -51,7 +57,19 @@ abstract class RealContract extends ClusterContract {
 
   @Override
   protected boolean acceptsWrite() {
-    try (KafkaProducer<String, String> producer = new KafkaProducer<>(Map.of("bootstrap.servers", topics().bootstrap(), "acks", "all", "retries", 0, "enable.idempotence", false), new StringSerializer(), new StringSerializer())) {
+    try (KafkaProducer<String, String> producer =
+        new KafkaProducer<>(
+            Map.of(
+                "bootstrap.servers",
+                topics().bootstrap(),
+                "acks",
+                "all",
+                "retries",
+                0,
+                "enable.idempotence",
+                false),
+            new StringSerializer(),
+            new StringSerializer())) {
       return Wait.on(producer.send(new ProducerRecord<>("t", "probe"))).hasOffset();
     } catch (IllegalStateException e) {
       assertThat(e).hasRootCauseInstanceOf(NotEnoughReplicasException.class);
@@ -59,7 +77,10 @@ abstract class RealContract extends ClusterContract {
     }
   }
 
-  @Override protected void await(String what, Callable<Boolean> condition) { Wait.until(what, condition); }
+  @Override
+  protected void await(String what, Callable<Boolean> condition) {
+    Wait.until(what, condition);
+  }
 
   @Test
   void aClusterWideDefaultIsNotTheBrokersOwnAndTheLongestListFits() {
@@ -67,9 +88,18 @@ abstract class RealContract extends ClusterContract {
     SettingKey rate = SettingKey.of(Setting.LEADER_RATE, 1);
     assertThat(cluster.settings(List.of(), List.of(1)).get(rate).own()).isNull();
     topics().set(Topics.broker(""), Setting.LEADER_RATE.key(), "5000000");
-    await("the default shows", () -> cluster.settings(List.of(), List.of(1)).get(rate).equals(new SettingValue(null, "5000000")));
+    await(
+        "the default shows",
+        () ->
+            cluster
+                .settings(List.of(), List.of(1))
+                .get(rate)
+                .equals(new SettingValue(null, "5000000")));
     String longest = "0:1,".repeat(8191) + "0:2";
     assertThat(longest).hasSize(Setting.MAX_LENGTH);
-    assertThat(cluster.validate(List.of(new SettingChange(new SettingKey(Setting.LEADER_REPLICAS, "t"), longest)))).isEmpty();
+    assertThat(
+            cluster.validate(
+                List.of(new SettingChange(new SettingKey(Setting.LEADER_REPLICAS, "t"), longest))))
+        .isEmpty();
   }
 }

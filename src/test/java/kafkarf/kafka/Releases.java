@@ -1,16 +1,32 @@
 package kafkarf.kafka;
 
+import java.nio.file.Path;
 import kafkarf.lab.Disks;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.Outcome;
-import java.nio.file.Path;
+
 /** Fetches the jars of other Kafka releases with Maven. */
 final class Releases {
   private Releases() {}
 
   static LocalCluster start(String version) {
     Path classPath = Path.of("target", "kafka-" + version + ".classpath").toAbsolutePath();
-    Outcome.of(new ProcessBuilder("mvn", "--batch-mode", "--quiet", "--file", "src/test/brokers/pom.xml", "-Dkafka.version=" + version, "-Dmdep.outputFile=" + classPath, "dependency:build-classpath")).expect(0);
-    return new LocalCluster(new LocalCluster.Spec(LocalCluster.FOUR_IN_THREE_RACKS, Disks.read(classPath), version.startsWith("2."), LocalCluster.IMPATIENT));
+    Outcome.of(
+            new ProcessBuilder(
+                "mvn",
+                "--batch-mode",
+                "--quiet",
+                "--file",
+                "src/test/brokers/pom.xml",
+                "-Dkafka.version=" + version,
+                "-Dmdep.outputFile=" + classPath,
+                "dependency:build-classpath"))
+        .expect(0);
+    return new LocalCluster(
+        new LocalCluster.Spec(
+            LocalCluster.FOUR_IN_THREE_RACKS,
+            Disks.read(classPath),
+            version.startsWith("2."),
+            LocalCluster.IMPATIENT));
   }
 }

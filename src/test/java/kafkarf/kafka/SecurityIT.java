@@ -1,25 +1,21 @@
 package kafkarf.kafka;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import kafkarf.lab.Child;
 import kafkarf.lab.Disks;
 import kafkarf.lab.Jvm;
-import java.util.List;
 import kafkarf.lab.LocalCluster;
-import java.util.Locale;
-import java.util.Map;
 import kafkarf.lab.Outcome;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
 import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
@@ -30,6 +26,11 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.Timeout;
 
 /** SASL_SSL with SCRAM and an authorizer. The ACLs come from the table in docs/security.md. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -45,23 +46,75 @@ class SecurityIT {
 
   /** The grants, such as "Cluster Alter", that the docs list for a command. */
   private static List<String> documented(String command) {
-    return Disks.read(Path.of("docs/security.md")).lines().filter(line -> line.matches("\\| (Cluster|Topic) \\|.*") && line.contains("`" + command + "`")).map(line -> line.split(" ", -1)[1] + " " + line.split(" ", -1)[3]).toList();
+    return Disks.read(Path.of("docs/security.md"))
+        .lines()
+        .filter(
+            line -> line.matches("\\| (Cluster|Topic) \\|.*") && line.contains("`" + command + "`"))
+        .map(line -> line.split(" ", -1)[1] + " " + line.split(" ", -1)[3])
+        .toList();
   }
 
   @BeforeAll
   void start() {
-    Outcome.of(new ProcessBuilder(Tool.words("%s -genkeypair -keyalg EC -dname CN=localhost -ext san=ip:127.0.0.1 -storepass " + STORE_PASSWORD + " -keystore %s", Path.of(System.getProperty("java.home"), "bin", "keytool"), keys))).expect(0);
-    cluster = new LocalCluster(new LocalCluster.Spec(List.of("a", "b"), Jvm.OWN_CLASS_PATH, false, Map.of("listeners", ",SASL_SSL://127.0.0.1:{port}",
-        "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer", "super.users", "User:ANONYMOUS", "sasl.enabled.mechanisms", "SCRAM-SHA-512",
-        "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config", "org.apache.kafka.common.security.scram.ScramLoginModule required;", "ssl.keystore.location", keys.toString(), "ssl.keystore.password", STORE_PASSWORD)));
+    Outcome.of(
+            new ProcessBuilder(
+                Tool.words(
+                    "%s -genkeypair -keyalg EC -dname CN=localhost -ext san=ip:127.0.0.1 -storepass"
+                        + " "
+                        + STORE_PASSWORD
+                        + " -keystore %s",
+                    Path.of(System.getProperty("java.home"), "bin", "keytool"),
+                    keys)))
+        .expect(0);
+    cluster =
+        new LocalCluster(
+            new LocalCluster.Spec(
+                List.of("a", "b"),
+                Jvm.OWN_CLASS_PATH,
+                false,
+                Map.of(
+                    "listeners",
+                    ",SASL_SSL://127.0.0.1:{port}",
+                    "authorizer.class.name",
+                    "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                    "super.users",
+                    "User:ANONYMOUS",
+                    "sasl.enabled.mechanisms",
+                    "SCRAM-SHA-512",
+                    "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config",
+                    "org.apache.kafka.common.security.scram.ScramLoginModule required;",
+                    "ssl.keystore.location",
+                    keys.toString(),
+                    "ssl.keystore.password",
+                    STORE_PASSWORD)));
     topics = Topics.of(cluster);
     topics.create("t", "1 2", Map.of("min.insync.replicas", "2"));
     topics.fill("t", 200_000);
     user("operator", documented("execute"));
     user("reader", documented("plan"));
-    documented("execute").forEach(missing -> user(without(missing), documented("execute").stream().filter(grant -> !grant.equals(missing)).toList()));
+    documented("execute")
+        .forEach(
+            missing ->
+                user(
+                    without(missing),
+                    documented("execute").stream()
+                        .filter(grant -> !grant.equals(missing))
+                        .toList()));
     user("last", List.of("Cluster Describe"));
-    Wait.until("both brokers know the last user", () -> Stream.of(1, 2).allMatch(id -> Tool.run("audit --command-config %s --bootstrap-server %s", config("last", PASSWORD), cluster.secondAddress(id)).err().lines().noneMatch(line -> line.contains("Moves in flight") || line.startsWith("error"))));
+    Wait.until(
+        "both brokers know the last user",
+        () ->
+            Stream.of(1, 2)
+                .allMatch(
+                    id ->
+                        Tool.run(
+                                "audit --command-config %s --bootstrap-server %s",
+                                config("last", PASSWORD), cluster.secondAddress(id))
+                            .err()
+                            .lines()
+                            .noneMatch(
+                                line ->
+                                    line.contains("Moves in flight") || line.startsWith("error"))));
   }
 
   @AfterAll
@@ -70,33 +123,103 @@ class SecurityIT {
     Disks.delete(folder);
   }
 
-  private static String without(String grant) { return "without-" + grant.replace(' ', '-'); }
+  private static String without(String grant) {
+    return "without-" + grant.replace(' ', '-');
+  }
 
   private void user(String name, List<String> grants) {
-    Wait.on(cluster.admin().alterUserScramCredentials(List.of(new UserScramCredentialUpsertion(name, new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096), PASSWORD))).all());
-    Wait.on(cluster.admin().createAcls(grants.stream().map(grant -> {
-      boolean topic = grant.startsWith("Topic");
-      AclOperation operation = AclOperation.fromString(grant.split(" ", -1)[1].replace("Configs", "_Configs"));
-      return new AclBinding(new ResourcePattern(topic ? ResourceType.TOPIC : ResourceType.CLUSTER, topic ? "t" : "kafka-cluster", PatternType.LITERAL), new AccessControlEntry("User:" + name, "*", operation, AclPermissionType.ALLOW));
-    }).toList()).all());
+    Wait.on(
+        cluster
+            .admin()
+            .alterUserScramCredentials(
+                List.of(
+                    new UserScramCredentialUpsertion(
+                        name,
+                        new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096),
+                        PASSWORD)))
+            .all());
+    Wait.on(
+        cluster
+            .admin()
+            .createAcls(
+                grants.stream()
+                    .map(
+                        grant -> {
+                          boolean topic = grant.startsWith("Topic");
+                          AclOperation operation =
+                              AclOperation.fromString(
+                                  grant.split(" ", -1)[1].replace("Configs", "_Configs"));
+                          return new AclBinding(
+                              new ResourcePattern(
+                                  topic ? ResourceType.TOPIC : ResourceType.CLUSTER,
+                                  topic ? "t" : "kafka-cluster",
+                                  PatternType.LITERAL),
+                              new AccessControlEntry(
+                                  "User:" + name, "*", operation, AclPermissionType.ALLOW));
+                        })
+                    .toList())
+            .all());
   }
 
-  private static String jaas(String user, String password) { return "sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required username=\"" + user + "\" password=\"" + password + "\";"; }
+  private static String jaas(String user, String password) {
+    return "sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required"
+        + " username=\""
+        + user
+        + "\" password=\""
+        + password
+        + "\";";
+  }
 
   private Path config(String user, String password) {
-    return Disks.write(folder.resolve(user + password.length() + ".properties"), String.join("\n", "security.protocol=SASL_SSL", "sasl.mechanism=SCRAM-SHA-512", jaas(user, password), "ssl.truststore.location=" + keys, "ssl.truststore.password=" + STORE_PASSWORD));
+    return Disks.write(
+        folder.resolve(user + password.length() + ".properties"),
+        String.join(
+            "\n",
+            "security.protocol=SASL_SSL",
+            "sasl.mechanism=SCRAM-SHA-512",
+            jaas(user, password),
+            "ssl.truststore.location=" + keys,
+            "ssl.truststore.password=" + STORE_PASSWORD));
   }
 
-  private Outcome as(String user, String line, Object... values) { return Tool.run(line + " --command-config " + config(user, PASSWORD) + " --bootstrap-server " + cluster.secondAddress(1), values); }
+  private Outcome as(String user, String line, Object... values) {
+    return Tool.run(
+        line
+            + " --command-config "
+            + config(user, PASSWORD)
+            + " --bootstrap-server "
+            + cluster.secondAddress(1),
+        values);
+  }
 
   @Test
   void theDocumentedAclsAreEnoughAndNoSecretIsWrittenOrShown() {
     Path out = folder.resolve("out");
-    assertThat(as("reader", "plan --topic t --replication-factor 2 --max-disk-percent 100 --out %s", out.resolve("plan")).expect(0).err()).doesNotContain("That takes");
-    StringBuilder shown = new StringBuilder(as("reader", "snapshot --out %s", out.resolve("snapshot.json")).expect(0).all());
+    assertThat(
+            as(
+                    "reader",
+                    "plan --topic t --replication-factor 2 --max-disk-percent 100 --out %s",
+                    out.resolve("plan"))
+                .expect(0)
+                .err())
+        .doesNotContain("That takes");
+    StringBuilder shown =
+        new StringBuilder(
+            as("reader", "snapshot --out %s", out.resolve("snapshot.json")).expect(0).all());
     for (String command : List.of("execute", "status", "rollback")) {
-      try (Child run = Tool.start(command + " %s --verbose --command-config %s --command-property %s --command-property %s --bootstrap-server %s" + (command.equals("status") ? "" : " --yes --hold-min-isr --max-disk-percent 100"),
-          out.resolve("plan"), config("reader", PASSWORD), jaas("operator", PASSWORD), "vendor.api.secret=" + PASSWORD, cluster.secondAddress(1))) {
+      try (Child run =
+          Tool.start(
+              command
+                  + " %s --verbose --command-config %s --command-property %s --command-property %s"
+                  + " --bootstrap-server %s"
+                  + (command.equals("status")
+                      ? ""
+                      : " --yes --hold-min-isr --max-disk-percent 100"),
+              out.resolve("plan"),
+              config("reader", PASSWORD),
+              jaas("operator", PASSWORD),
+              "vendor.api.secret=" + PASSWORD,
+              cluster.secondAddress(1))) {
         shown.append(run.await().expect(0).all());
       }
       assertThat(topics.layout("t")).isEqualTo(command.equals("rollback") ? "1 2" : "1,2 2,1");
@@ -108,33 +231,58 @@ class SecurityIT {
   @Test
   void eachDocumentedAclIsNeededAndItsLackIsFoundBeforeAnythingChanges() {
     Path plan = folder.resolve("refused");
-    as("reader", "plan --topic t --replication-factor 2 --max-disk-percent 100 --out %s", plan).expect(0);
+    as("reader", "plan --topic t --replication-factor 2 --max-disk-percent 100 --out %s", plan)
+        .expect(0);
     var before = topics.settings("t");
     assertThat(documented("execute")).hasSize(4);
     for (String missing : documented("execute")) {
-      String error = as(without(missing), "execute %s --yes --hold-min-isr --max-disk-percent 100", plan).expect(1).err();
-      assertThat(error).as(missing).contains("Grant", "on the " + missing.split(" ", -1)[0].toLowerCase(Locale.ROOT));
-      assertThat(error.contains("--throttle none")).isEqualTo(missing.equals("Cluster AlterConfigs"));
+      String error =
+          as(without(missing), "execute %s --yes --hold-min-isr --max-disk-percent 100", plan)
+              .expect(1)
+              .err();
+      assertThat(error)
+          .as(missing)
+          .contains("Grant", "on the " + missing.split(" ", -1)[0].toLowerCase(Locale.ROOT));
+      assertThat(error.contains("--throttle none"))
+          .isEqualTo(missing.equals("Cluster AlterConfigs"));
       assertThat(plan.resolve("run.json")).doesNotExist();
     }
     assertThat(topics.settings("t")).isEqualTo(before);
-    as(without("Cluster AlterConfigs"), "execute %s --yes --hold-min-isr --max-disk-percent 100 --throttle none", plan).expect(0);
+    as(
+            without("Cluster AlterConfigs"),
+            "execute %s --yes --hold-min-isr --max-disk-percent 100 --throttle none",
+            plan)
+        .expect(0);
     as(without("Cluster AlterConfigs"), "rollback %s --yes", plan).expect(0);
   }
 
   @Test
   void whatAUserMayNotReadIsOnlyAWarningWhenPlanning() {
     user("limited", List.of("Topic Describe"));
-    Wait.until("the user is known", () -> as("limited", "audit --topic t --fail-on never").exit() == 0);
-    assertThat(as("limited", "plan --topic t --replication-factor 2 --out -").expect(0).err()).contains("Moves in flight cannot be listed", "DescribeConfigs", "No sizes");
+    Wait.until(
+        "the user is known", () -> as("limited", "audit --topic t --fail-on never").exit() == 0);
+    assertThat(as("limited", "plan --topic t --replication-factor 2 --out -").expect(0).err())
+        .contains("Moves in flight cannot be listed", "DescribeConfigs", "No sizes");
   }
 
   @Test
   void eachWayOfFailingToConnectIsNamed() {
     String audit = "audit --bootstrap-server " + cluster.secondAddress(1);
-    assertThat(Tool.run(audit + " --command-config %s", config("operator", "wrong-one")).expect(1).err()).contains("authentication with", "password").doesNotContain("wrong-one");
-    assertThat(Tool.run(audit + " --command-property security.protocol=SSL").expect(1).err()).contains("is not trusted");
+    assertThat(
+            Tool.run(audit + " --command-config %s", config("operator", "wrong-one"))
+                .expect(1)
+                .err())
+        .contains("authentication with", "password")
+        .doesNotContain("wrong-one");
+    assertThat(Tool.run(audit + " --command-property security.protocol=SSL").expect(1).err())
+        .contains("is not trusted");
     assertThat(Tool.run(audit).expect(1).err()).contains("expects TLS");
-    assertThat(Tool.run("audit --command-property security.protocol=SSL --bootstrap-server %s", cluster.bootstrap()).expect(1).err()).containsAnyOf("does not speak TLS", "security.protocol (SSL)");
+    assertThat(
+            Tool.run(
+                    "audit --command-property security.protocol=SSL --bootstrap-server %s",
+                    cluster.bootstrap())
+                .expect(1)
+                .err())
+        .containsAnyOf("does not speak TLS", "security.protocol (SSL)");
   }
 }

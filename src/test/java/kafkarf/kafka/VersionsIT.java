@@ -1,19 +1,21 @@
 package kafkarf.kafka;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
 import kafkarf.lab.Child;
 import kafkarf.lab.LocalCluster;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import kafkarf.model.Setting;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Traffic;
+import kafkarf.model.Setting;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** mvn verify -Pversions */
 @Tag("versions")
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
@@ -31,15 +33,18 @@ class VersionsIT {
       topics.set(Topics.broker(1), Setting.LEADER_RATE.key(), "77000000");
       topics.set(Topics.topic("t"), Setting.LEADER_REPLICAS.key(), "9:9");
       var before = topics.settings("t");
-      Tool.run("plan --topic t --replication-factor 3 --max-disk-percent 100 --out" + connect, plan).expect(0);
+      Tool.run("plan --topic t --replication-factor 3 --max-disk-percent 100 --out" + connect, plan)
+          .expect(0);
 
       try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
-        try (Child run = Tool.start("execute --yes --max-disk-percent 100 --throttle 1000" + connect, plan)) {
+        try (Child run =
+            Tool.start("execute --yes --max-disk-percent 100 --throttle 1000" + connect, plan)) {
           run.awaitOutput("3 moving");
           cluster.stop(4);
           run.awaitOutput("broker 4 is down");
           assertThat(topics.moving()).as("the throttle holds the copies back").hasSize(3);
-          assertThat(Tool.run("cancel --yes" + connect, plan).expect(4).out()).contains("cannot be put back yet");
+          assertThat(Tool.run("cancel --yes" + connect, plan).expect(4).out())
+              .contains("cannot be put back yet");
           run.await().expect(4);
         }
         topics.awaitLayout("t", "1 2 3");

@@ -1,12 +1,14 @@
 package kafkarf.lab;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import kafkarf.model.Words;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** scripts/demo: raises and rolls back topics on a real local cluster, under a live producer. */
 public final class Demo {
   private static volatile boolean stopping;
@@ -22,22 +24,33 @@ public final class Demo {
   public static void main(String[] args) {
     boolean keep = List.of(args).equals(List.of("--keep"));
     if (args.length > 0 && !keep) {
-      System.err.println("usage: scripts/demo [--keep]\n  --keep  leave the cluster running afterwards, until Ctrl-C");
+      System.err.println(
+          "usage: scripts/demo [--keep]\n"
+              + "  --keep  leave the cluster running afterwards, until Ctrl-C");
       System.exit(2);
     }
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-      stopping = true;
-      ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
-    }));
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  stopping = true;
+                  ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
+                }));
     say("Starting a controller and four brokers in three racks, on loopback");
-    try (LocalCluster cluster = new LocalCluster(LocalCluster.Spec.current(LocalCluster.IMPATIENT))) {
-      Demo demo = new Demo(Path.of(System.getProperty("project.root"), "scripts", "kafka-rf"), cluster);
+    try (LocalCluster cluster =
+        new LocalCluster(LocalCluster.Spec.current(LocalCluster.IMPATIENT))) {
+      Demo demo =
+          new Demo(Path.of(System.getProperty("project.root"), "scripts", "kafka-rf"), cluster);
       demo.tour();
-      if (keep) { demo.keep(); }
+      if (keep) {
+        demo.keep();
+      }
       say("Stopping the cluster and deleting its files");
     } catch (RuntimeException | AssertionError e) {
       // Ctrl-C reaches the brokers too, so whatever was going on fails.
-      if (!stopping) { throw e; }
+      if (!stopping) {
+        throw e;
+      }
     }
   }
 
@@ -57,7 +70,11 @@ public final class Demo {
       run(0, "execute plan --throttle 6MB --hold-min-isr --max-disk-percent 100 --yes");
       run(0, "status plan");
       run(0, "rollback plan --yes");
-      say("All " + traffic.assertNothingLost() + " acknowledged records were read back, in order. Writes refused: " + traffic.refused());
+      say(
+          "All "
+              + traffic.assertNothingLost()
+              + " acknowledged records were read back, in order. Writes refused: "
+              + traffic.refused());
     }
   }
 
@@ -66,19 +83,45 @@ public final class Demo {
     say("$ kafka-rf " + whole);
     List<String> command = new ArrayList<>(List.of(launcher.toString()));
     command.addAll(List.of(Tool.words(whole)));
-    assertThat(Jvm.await(Disks.unchecked(() -> new ProcessBuilder(command).directory(cluster.folder().toFile()).inheritIO().start()))).as("exit code").isEqualTo(expectedExit);
+    assertThat(
+            Jvm.await(
+                Disks.unchecked(
+                    () ->
+                        new ProcessBuilder(command)
+                            .directory(cluster.folder().toFile())
+                            .inheritIO()
+                            .start())))
+        .as("exit code")
+        .isEqualTo(expectedExit);
   }
 
   private void keep() {
     say("The cluster stays up until you press Ctrl-C. In another terminal, try:");
     String plan = Words.shell(cluster.folder().resolve("mine").toString());
-    for (String line : List.of("audit --lose-racks a", "plan --topic clicks --replication-factor 3 --step --out " + plan, "execute " + plan + " --throttle 1MB", "status " + plan + " --watch", "cancel " + plan, "rollback " + plan)) {
-      System.out.println("  " + Words.shell(launcher.toString()) + " " + line + " --bootstrap-server " + address());
+    for (String line :
+        List.of(
+            "audit --lose-racks a",
+            "plan --topic clicks --replication-factor 3 --step --out " + plan,
+            "execute " + plan + " --throttle 1MB",
+            "status " + plan + " --watch",
+            "cancel " + plan,
+            "rollback " + plan)) {
+      System.out.println(
+          "  "
+              + Words.shell(launcher.toString())
+              + " "
+              + line
+              + " --bootstrap-server "
+              + address());
     }
     new CompletableFuture<Void>().join();
   }
 
-  private String address() { return cluster.bootstrap().split(",", -1)[0]; }
+  private String address() {
+    return cluster.bootstrap().split(",", -1)[0];
+  }
 
-  private static void say(String text) { System.out.println("\n== " + text); }
+  private static void say(String text) {
+    System.out.println("\n== " + text);
+  }
 }

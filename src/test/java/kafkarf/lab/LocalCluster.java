@@ -314,9 +314,14 @@ public final class LocalCluster implements AutoCloseable {
     if (!running.containsKey(CONTROLLER)) {
       // A broker that starts while the controller is still recovering can fail to register.
       launch(CONTROLLER);
-      Wait.until("the controller answers", () -> admin.listPartitionReassignments().reassignments().get() != null);
+      Wait.until(
+          "the controller answers",
+          () -> admin.listPartitionReassignments().reassignments().get() != null);
     }
-    List<Integer> stopped = brokers().stream().filter(id -> !running.containsKey(id) || !running.get(id).isAlive()).toList();
+    List<Integer> stopped =
+        brokers().stream()
+            .filter(id -> !running.containsKey(id) || !running.get(id).isAlive())
+            .toList();
     stopped.forEach(this::launch);
     stopped.forEach(this::awaitUp);
   }

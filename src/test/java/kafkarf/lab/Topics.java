@@ -216,8 +216,11 @@ public record Topics(Admin admin, String bootstrap) {
   /** Deletes every topic and every throttle. */
   public void clear() {
     // A restarted broker can show a deleted topic's settings on a new topic of the same name.
-    Wait.on(admin.listTopics().names()).forEach(name -> own(topic(name)).keySet().forEach(key -> set(topic(name), key, null)));
-    Wait.until("all topics are gone", () -> {
+    Wait.on(admin.listTopics().names())
+        .forEach(name -> own(topic(name)).keySet().forEach(key -> set(topic(name), key, null)));
+    Wait.until(
+        "all topics are gone",
+        () -> {
           Set<String> names = admin.listTopics().names().get();
           admin.deleteTopics(names).all().get();
           return names.isEmpty() && moving().isEmpty();

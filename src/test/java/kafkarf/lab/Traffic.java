@@ -1,28 +1,32 @@
 package kafkarf.lab;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.common.TopicPartition;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.NotEnoughReplicasAfterAppendException;
 import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
-import java.util.concurrent.ScheduledExecutorService;
 
-/** An acks=all producer that writes keyed, numbered records until it is closed. It never retries, so every refusal shows. */
+/**
+ * An acks=all producer that writes keyed, numbered records until it is closed. It never retries, so
+ * every refusal shows.
+ */
 public final class Traffic implements AutoCloseable {
   private record Acknowledged(String key, String value, int partition, long offset) {}
 
@@ -35,15 +39,37 @@ public final class Traffic implements AutoCloseable {
   private final Future<?> sending;
   private int sent;
 
-  public Traffic(String bootstrap, String topic) { this(bootstrap, topic, 0); }
+  public Traffic(String bootstrap, String topic) {
+    this(bootstrap, topic, 0);
+  }
 
   /** Sends fifty records a second, each padded with this many bytes. */
   public Traffic(String bootstrap, String topic, int padding) {
     this.bootstrap = bootstrap;
     this.topic = topic;
-    producer = new KafkaProducer<>(Map.of("bootstrap.servers", bootstrap, "acks", "all", "retries", 0, "enable.idempotence", false, "linger.ms", 0,
-        "max.in.flight.requests.per.connection", 1, "request.timeout.ms", 10_000, "delivery.timeout.ms", 15_000), new StringSerializer(), new StringSerializer());
-    sending = timer.scheduleWithFixedDelay(() -> send(" ".repeat(padding)), 0, 20, TimeUnit.MILLISECONDS);
+    producer =
+        new KafkaProducer<>(
+            Map.of(
+                "bootstrap.servers",
+                bootstrap,
+                "acks",
+                "all",
+                "retries",
+                0,
+                "enable.idempotence",
+                false,
+                "linger.ms",
+                0,
+                "max.in.flight.requests.per.connection",
+                1,
+                "request.timeout.ms",
+                10_000,
+                "delivery.timeout.ms",
+                15_000),
+            new StringSerializer(),
+            new StringSerializer());
+    sending =
+        timer.scheduleWithFixedDelay(() -> send(" ".repeat(padding)), 0, 20, TimeUnit.MILLISECONDS);
     awaitMore();
   }
 
@@ -51,13 +77,16 @@ public final class Traffic implements AutoCloseable {
   private void send(String padding) {
     String key = "key-" + sent % 31;
     String value = Integer.toString(sent++);
-    producer.send(new ProducerRecord<>(topic, key, value + padding), (RecordMetadata where, Exception error) -> {
-      if (error == null) {
-        acknowledged.add(new Acknowledged(key, value, where.partition(), where.offset()));
-      } else if (error instanceof NotEnoughReplicasException || error instanceof NotEnoughReplicasAfterAppendException) {
-        refused.incrementAndGet();
-      }
-    });
+    producer.send(
+        new ProducerRecord<>(topic, key, value + padding),
+        (RecordMetadata where, Exception error) -> {
+          if (error == null) {
+            acknowledged.add(new Acknowledged(key, value, where.partition(), where.offset()));
+          } else if (error instanceof NotEnoughReplicasException
+              || error instanceof NotEnoughReplicasAfterAppendException) {
+            refused.incrementAndGet();
+          }
+        });
   }
 
   /** Waits for a few more acknowledgements. */
@@ -67,19 +96,27 @@ public final class Traffic implements AutoCloseable {
   }
 
   /** Writes refused for too few in-sync replicas. */
-  public int refused() { return refused.get(); }
+  public int refused() {
+    return refused.get();
+  }
 
-  /** Stops, and checks that each acknowledged record is where it was said to be, and each key in one partition, in order. Returns their number. */
+  /**
+   * Stops, and checks that each acknowledged record is where it was said to be, and each key in one
+   * partition, in order. Returns their number.
+   */
   public int assertNothingLost() {
     close();
     Map<String, String> stored = readAll();
     Map<String, Acknowledged> latest = new HashMap<>();
     for (Acknowledged record : acknowledged) {
-      assertThat(stored.get(record.partition() + "@" + record.offset())).as("%s", record).isEqualTo(record.key() + "=" + record.value());
+      assertThat(stored.get(record.partition() + "@" + record.offset()))
+          .as("%s", record)
+          .isEqualTo(record.key() + "=" + record.value());
       Acknowledged before = latest.put(record.key(), record);
       if (before != null) {
         assertThat(record.partition()).isEqualTo(before.partition());
-        assertThat(record.offset() > before.offset()).isEqualTo(Integer.parseInt(record.value()) > Integer.parseInt(before.value()));
+        assertThat(record.offset() > before.offset())
+            .isEqualTo(Integer.parseInt(record.value()) > Integer.parseInt(before.value()));
       }
     }
     return acknowledged.size();
@@ -87,14 +124,34 @@ public final class Traffic implements AutoCloseable {
 
   private Map<String, String> readAll() {
     Map<String, String> stored = new HashMap<>();
-    try (KafkaConsumer<String, String> consumer = new KafkaConsumer<>(Map.of("bootstrap.servers", bootstrap, "auto.offset.reset", "earliest", "fetch.max.wait.ms", 50), new StringDeserializer(), new StringDeserializer())) {
+    try (KafkaConsumer<String, String> consumer =
+        new KafkaConsumer<>(
+            Map.of(
+                "bootstrap.servers",
+                bootstrap,
+                "auto.offset.reset",
+                "earliest",
+                "fetch.max.wait.ms",
+                50),
+            new StringDeserializer(),
+            new StringDeserializer())) {
       Map<TopicPartition, Long> last = new HashMap<>();
-      acknowledged.forEach(record -> last.merge(new TopicPartition(topic, record.partition()), record.offset(), Math::max));
+      acknowledged.forEach(
+          record ->
+              last.merge(
+                  new TopicPartition(topic, record.partition()), record.offset(), Math::max));
       consumer.assign(last.keySet());
-      Wait.until("every acknowledged record is read", () -> {
-        for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(200))) { stored.put(record.partition() + "@" + record.offset(), record.key() + "=" + record.value().strip()); }
-        return last.entrySet().stream().allMatch(end -> consumer.position(end.getKey()) > end.getValue());
-      });
+      Wait.until(
+          "every acknowledged record is read",
+          () -> {
+            for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(200))) {
+              stored.put(
+                  record.partition() + "@" + record.offset(),
+                  record.key() + "=" + record.value().strip());
+            }
+            return last.entrySet().stream()
+                .allMatch(end -> consumer.position(end.getKey()) > end.getValue());
+          });
     }
     return stored;
   }

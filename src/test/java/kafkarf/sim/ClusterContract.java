@@ -1,28 +1,30 @@
 package kafkarf.sim;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Arrays;
-import kafkarf.model.Broker;
-import java.util.concurrent.Callable;
-import kafkarf.run.Cluster;
-import kafkarf.model.Failure;
 import java.util.List;
-import kafkarf.model.LogDirs;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import kafkarf.model.Broker;
+import kafkarf.model.Failure;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
 import kafkarf.model.Replicas;
-import java.util.Set;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
+import kafkarf.run.Cluster;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /**
- * What the tool relies on Kafka for. It runs against the simulator and against real brokers, so that
- * the two cannot drift apart. Brokers 1 to 4 are in racks a, b, c and a.
+ * What the tool relies on Kafka for. It runs against the simulator and against real brokers, so
+ * that the two cannot drift apart. Brokers 1 to 4 are in racks a, b, c and a.
  */
 public abstract class ClusterContract {
   private static final long LARGE = 8_000_000;
@@ -44,20 +46,36 @@ public abstract class ClusterContract {
 
   protected abstract void await(String what, Callable<Boolean> condition);
 
-  private Partition partition() { return cluster().topics(List.of("t")).get("t").partition(0); }
+  private Partition partition() {
+    return cluster().topics(List.of("t")).get("t").partition(0);
+  }
 
-  private void awaitRest(int... list) { await("t-0 rests on " + Arrays.toString(list), () -> cluster().reassignments().isEmpty() && partition().replicas().equals(Replicas.of(list))); }
+  private void awaitRest(int... list) {
+    await(
+        "t-0 rests on " + Arrays.toString(list),
+        () ->
+            cluster().reassignments().isEmpty()
+                && partition().replicas().equals(Replicas.of(list)));
+  }
 
-  private void submit(int... list) { assertThat(cluster().reassign(Map.of(T0, Replicas.of(list)))).isEmpty(); }
+  private void submit(int... list) {
+    assertThat(cluster().reassign(Map.of(T0, Replicas.of(list)))).isEmpty();
+  }
 
-  private Reassignment move() { return cluster().reassignments().get(T0); }
+  private Reassignment move() {
+    return cluster().reassignments().get(T0);
+  }
 
   private void set(SettingKey key, String value) {
     assertThat(cluster().alter(List.of(new SettingChange(key, value)))).isEmpty();
     await(key + " shows", () -> Objects.equals(value, read(key).own()));
   }
 
-  private SettingValue read(SettingKey key) { return cluster().settings(List.of("t"), key.setting().isRate() ? List.of(key.broker()) : List.of()).get(key); }
+  private SettingValue read(SettingKey key) {
+    return cluster()
+        .settings(List.of("t"), key.setting().isRate() ? List.of(key.broker()) : List.of())
+        .get(key);
+  }
 
   /** Makes a copy from this broker to any other take minutes. */
   private void crawl(int leader) {
@@ -70,7 +88,8 @@ public abstract class ClusterContract {
     create(Replicas.of(1), LARGE);
     crawl(1);
     submit(1, 2);
-    assertThat(move()).isEqualTo(new Reassignment(Replicas.of(1, 2), Replicas.of(2), Replicas.NONE));
+    assertThat(move())
+        .isEqualTo(new Reassignment(Replicas.of(1, 2), Replicas.of(2), Replicas.NONE));
     await("the new replica has a size", () -> cluster().logDirs(List.of(2)).sizeOn(2, T0) >= 0);
     LogDirs logs = cluster().logDirs(List.of(1, 2));
     assertThat(logs.sizeOn(2, T0)).isLessThan(logs.sizeOn(1, T0));
@@ -107,7 +126,8 @@ public abstract class ClusterContract {
     submit(1, 2);
     submit(1);
     if (modern()) {
-      assertThat(move()).isEqualTo(new Reassignment(Replicas.of(1, 2), Replicas.of(2), Replicas.of(2)));
+      assertThat(move())
+          .isEqualTo(new Reassignment(Replicas.of(1, 2), Replicas.of(2), Replicas.of(2)));
       cluster().cancel(Set.of(T0));
     }
     awaitRest(1);
@@ -135,7 +155,9 @@ public abstract class ClusterContract {
     submit(1);
     awaitRest(1);
     try {
-      await("the ELR shows", () -> partition().elr().equals(modern() ? Replicas.of(2) : Replicas.NONE));
+      await(
+          "the ELR shows",
+          () -> partition().elr().equals(modern() ? Replicas.of(2) : Replicas.NONE));
     } finally {
       set(minIsr, "1");
     }
@@ -147,7 +169,8 @@ public abstract class ClusterContract {
     create(Replicas.of(1, 2, 3), 0);
     PartitionId absent = new PartitionId("t", 7);
     assertThat(cluster().reassign(Map.of(T0, Replicas.of(1, 99)))).containsOnlyKeys(T0);
-    assertThat(cluster().reassign(Map.of(T0, Replicas.of(3, 2), absent, Replicas.of(1)))).containsOnlyKeys(absent);
+    assertThat(cluster().reassign(Map.of(T0, Replicas.of(3, 2), absent, Replicas.of(1))))
+        .containsOnlyKeys(absent);
     awaitRest(3, 2);
     await("broker 3 leads", () -> partition().leader() == 3);
     assertThat(cluster().topics(List.of("t", "absent"))).containsOnlyKeys("t");
@@ -158,14 +181,19 @@ public abstract class ClusterContract {
     create(Replicas.of(1, 2, 4), 0);
     stop(4);
     await("broker 4 has left the ISR", () -> !partition().isr().contains(4));
-    assertThat(cluster().members().brokers().stream().filter(broker -> broker.id() == 4)).isEqualTo(modern() ? List.of(Broker.of(4, "a", false)) : List.of());
+    assertThat(cluster().members().brokers().stream().filter(broker -> broker.id() == 4))
+        .isEqualTo(modern() ? List.of(Broker.of(4, "a", false)) : List.of());
 
     submit(1, 4);
-    assertThat(move().removing()).as("dropping an in-sync replica waits for the dead one").isEqualTo(Replicas.of(2));
+    assertThat(move().removing())
+        .as("dropping an in-sync replica waits for the dead one")
+        .isEqualTo(Replicas.of(2));
     cluster().cancel(Set.of(T0));
     submit(1, 4, 2, 3);
     await("the new replica is in sync", () -> partition().isr().contains(3));
-    assertThat(move() == null).as("a raise that keeps a dead replica completes").isEqualTo(modern());
+    assertThat(move() == null)
+        .as("a raise that keeps a dead replica completes")
+        .isEqualTo(modern());
     cluster().cancel(Set.of(T0));
     submit(1, 2);
     awaitRest(1, 2);

@@ -1,17 +1,18 @@
 package kafkarf.sim;
 
 import java.util.Collection;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
-import java.util.Random;
 import kafkarf.model.Replicas;
-import java.util.Set;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
+
 /** What the world does to the cluster while the tool runs. */
 final class Mischief {
   private static final int KINDS = 11;
@@ -37,26 +38,49 @@ final class Mischief {
   }
 
   void strike() {
-    if (kinds.isEmpty() || cluster.topics.isEmpty()) { return; }
-    SimPartition partition = random.nextBoolean() && !cluster.unsettled.isEmpty() ? any(cluster.unsettled) : any(cluster.partitions());
+    if (kinds.isEmpty() || cluster.topics.isEmpty()) {
+      return;
+    }
+    SimPartition partition =
+        random.nextBoolean() && !cluster.unsettled.isEmpty()
+            ? any(cluster.unsettled)
+            : any(cluster.partitions());
     int broker = any(cluster.racks.keySet());
     switch (any(kinds)) {
       case 0, 1 -> toggleBroker(cluster.down.size() > 1 ? any(cluster.down) : broker);
       case 2 -> moveLeader(partition);
       case 3 -> shrinkIsr(partition);
-      case 4 -> log.accept("the disk of broker " + broker + (cluster.fullDisks.remove(broker) || !cluster.fullDisks.add(broker) ? " has room again" : " fills"));
+      case 4 ->
+          log.accept(
+              "the disk of broker "
+                  + broker
+                  + (cluster.fullDisks.remove(broker) || !cluster.fullDisks.add(broker)
+                      ? " has room again"
+                      : " fills"));
       case 5 -> deleteTopic(partition.id.topic());
       case 6 -> addPartition(partition.id.topic());
       case 7 -> reassign(partition);
-      case 8 -> set(SettingKey.of(random.nextBoolean() ? Setting.LEADER_RATE : Setting.FOLLOWER_RATE, broker), random.nextBoolean() ? null : Integer.toString(3_000_000 + ++serial));
-      case 9 -> changeList(new SettingKey(random.nextBoolean() ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS, partition.id.topic()));
+      case 8 ->
+          set(
+              SettingKey.of(
+                  random.nextBoolean() ? Setting.LEADER_RATE : Setting.FOLLOWER_RATE, broker),
+              random.nextBoolean() ? null : Integer.toString(3_000_000 + ++serial));
+      case 9 ->
+          changeList(
+              new SettingKey(
+                  random.nextBoolean() ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS,
+                  partition.id.topic()));
       default -> cancel(partition);
     }
   }
 
   private void toggleBroker(int broker) {
     log.accept("broker " + broker + (cluster.down.contains(broker) ? " starts" : " stops"));
-    if (cluster.down.contains(broker)) { cluster.start(broker); } else { cluster.stop(broker); }
+    if (cluster.down.contains(broker)) {
+      cluster.start(broker);
+    } else {
+      cluster.stop(broker);
+    }
     referee.disturbedEverything();
   }
 
@@ -82,26 +106,43 @@ final class Mischief {
 
   private void deleteTopic(String name) {
     if (random.nextInt(4) == 0) {
-      List<Replicas> lists = cluster.topics.get(name).partitions().stream().map(SimPartition::target).toList();
+      List<Replicas> lists =
+          cluster.topics.get(name).partitions().stream().map(SimPartition::target).toList();
       cluster.delete(name);
-      if (random.nextBoolean()) { cluster.create(name, lists, () -> 0); }
+      if (random.nextBoolean()) {
+        cluster.create(name, lists, () -> 0);
+      }
       referee.disturbed(name);
-      log.accept("topic " + name + (cluster.topics.containsKey(name) ? " is recreated" : " is deleted"));
+      log.accept(
+          "topic " + name + (cluster.topics.containsKey(name) ? " is recreated" : " is deleted"));
     }
   }
 
   private void addPartition(String name) {
-    cluster.addPartition(name, Scenario.anyList(cluster, cluster.topics.get(name).partitions().get(0).target().size(), random), 0);
+    cluster.addPartition(
+        name,
+        Scenario.anyList(
+            cluster, cluster.topics.get(name).partitions().get(0).target().size(), random),
+        0);
     referee.disturbed(name);
     log.accept("topic " + name + " gains a partition");
   }
 
   private void reassign(SimPartition partition) {
-    Replicas target = plan.moves().stream().filter(move -> move.id().equals(partition.id) && random.nextBoolean()).map(Move::to).findFirst().orElse(Scenario.anyList(cluster, partition.target().size(), random));
+    Replicas target =
+        plan.moves().stream()
+            .filter(move -> move.id().equals(partition.id) && random.nextBoolean())
+            .map(Move::to)
+            .findFirst()
+            .orElse(Scenario.anyList(cluster, partition.target().size(), random));
     if (partition.hasLeader()) {
       referee.meddled(partition);
-      if (partition.moving()) { cluster.cancel(Set.of(partition.id)); }
-      if (!partition.moving()) { cluster.reassign(Map.of(partition.id, target)); }
+      if (partition.moving()) {
+        cluster.cancel(Set.of(partition.id));
+      }
+      if (!partition.moving()) {
+        cluster.reassign(Map.of(partition.id, target));
+      }
       log.accept("somebody reassigns to " + target + ": " + partition);
     }
   }
@@ -117,7 +158,15 @@ final class Mischief {
     String now = cluster.setting(key);
     String entry = ++serial + ":95";
     int how = random.nextInt(4);
-    set(key, how == 0 ? null : how == 1 ? "*" : how == 2 || now == null || now.isEmpty() || now.equals("*") ? entry : now + "," + entry);
+    set(
+        key,
+        how == 0
+            ? null
+            : how == 1
+                ? "*"
+                : how == 2 || now == null || now.isEmpty() || now.equals("*")
+                    ? entry
+                    : now + "," + entry);
   }
 
   private void set(SettingKey key, String value) {
@@ -128,14 +177,22 @@ final class Mischief {
     }
   }
 
-  /** Ends every fault, as an operator would, with an unclean election where somebody else stranded a partition. */
+  /**
+   * Ends every fault, as an operator would, with an unclean election where somebody else stranded a
+   * partition.
+   */
   void heal() {
     log.accept("the faults stop");
     cluster.racks.keySet().forEach(cluster::start);
     cluster.fullDisks.clear();
-    cluster.partitions().stream().filter(partition -> !partition.hasLeader() && partition.elr.countIn(partition.replicas) == 0).forEach(partition -> partition.elr = partition.replicas.minus(partition.adding));
+    cluster.partitions().stream()
+        .filter(
+            partition -> !partition.hasLeader() && partition.elr.countIn(partition.replicas) == 0)
+        .forEach(partition -> partition.elr = partition.replicas.minus(partition.adding));
     referee.disturbedEverything();
   }
 
-  private <T> T any(Collection<T> items) { return List.copyOf(items).get(random.nextInt(items.size())); }
+  private <T> T any(Collection<T> items) {
+    return List.copyOf(items).get(random.nextInt(items.size()));
+  }
 }

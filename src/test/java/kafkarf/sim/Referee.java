@@ -1,28 +1,32 @@
 package kafkarf.sim;
 
-import kafkarf.rollout.Ending;
 import java.util.HashMap;
 import java.util.HashSet;
-import kafkarf.model.Limits;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import kafkarf.rollout.Orders;
-import kafkarf.model.PartitionId;
-import kafkarf.rollout.Patience;
-import kafkarf.model.Replicas;
-import kafkarf.guard.Route;
 import java.util.Set;
+import kafkarf.guard.Route;
+import kafkarf.model.Limits;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
+import kafkarf.rollout.Ending;
+import kafkarf.rollout.Orders;
+import kafkarf.rollout.Patience;
+
 /**
  * Checks the promises against the cluster's true state, after every act of the tool and as time
  * passes. No client can know of a fault that came after the data it acted on, so an act is excused
  * if somebody disturbed the same topic or setting in that gap, and only then.
  */
 final class Referee {
-  /** How long after a disturbance the tool may take to notice a missing throttle: a stale read, its own settling time, and its next look. */
+  /**
+   * How long after a disturbance the tool may take to notice a missing throttle: a stale read, its
+   * own settling time, and its next look.
+   */
   private static final long NOTICE = Scenario.MOST_LAG + Patience.SETTLE + 1_500;
 
   private final SimCluster cluster;
@@ -30,7 +34,9 @@ final class Referee {
   private final Map<PartitionId, Route> routes;
   private final Map<String, String> topicIds = new HashMap<>();
 
-  /** The moves in flight that the tool submitted, with the start of the look that each was based on. */
+  /**
+   * The moves in flight that the tool submitted, with the start of the look that each was based on.
+   */
   private final Map<SimPartition, Long> ours = new LinkedHashMap<>();
 
   private final Map<Object, Long> disturbedAt = new HashMap<>();
@@ -51,14 +57,22 @@ final class Referee {
     cluster.completing = this::completing;
   }
 
-  void looking() { lookedAt = cluster.now(); }
+  void looking() {
+    lookedAt = cluster.now();
+  }
 
-  void attentive(boolean running) { attentiveSince = running ? cluster.now() : Long.MAX_VALUE; }
+  void attentive(boolean running) {
+    attentiveSince = running ? cluster.now() : Long.MAX_VALUE;
+  }
 
-  void hindered() { attentiveSince = Math.max(attentiveSince, cluster.now()); }
+  void hindered() {
+    attentiveSince = Math.max(attentiveSince, cluster.now());
+  }
 
   /** Somebody changed a topic's partitions. */
-  void disturbed(String topic) { disturbedAt.put(topic, cluster.now()); }
+  void disturbed(String topic) {
+    disturbedAt.put(topic, cluster.now());
+  }
 
   /** A broker came or went, or a leader moved: the set of rates that matter has changed. */
   void disturbedEverything() {
@@ -78,17 +92,30 @@ final class Referee {
     throttlesDisturbedAt = cluster.now();
   }
 
-  private boolean excused(Object what, long basedOnLookAt) { return disturbedAt.getOrDefault(what, Long.MIN_VALUE) >= basedOnLookAt - Scenario.MOST_LAG; }
+  private boolean excused(Object what, long basedOnLookAt) {
+    return disturbedAt.getOrDefault(what, Long.MIN_VALUE) >= basedOnLookAt - Scenario.MOST_LAG;
+  }
 
-  private boolean isPlanned(String topic) { return cluster.topics.containsKey(topic) && cluster.topics.get(topic).id().equals(topicIds.get(topic)); }
+  private boolean isPlanned(String topic) {
+    return cluster.topics.containsKey(topic)
+        && cluster.topics.get(topic).id().equals(topicIds.get(topic));
+  }
 
   void alter(SettingChange change, Runnable apply) {
     SettingKey key = change.key();
     String topic = key.setting().isRate() ? "" : key.owner();
     book.toolSet(key, excused(key, lookedAt));
-    require(topic.isEmpty() || isPlanned(topic) || excused(topic, lookedAt) || (change.value() == null && topicIds.containsKey(topic)), "changed the " + key + ", outside the plan");
+    require(
+        topic.isEmpty()
+            || isPlanned(topic)
+            || excused(topic, lookedAt)
+            || (change.value() == null && topicIds.containsKey(topic)),
+        "changed the " + key + ", outside the plan");
     if (key.setting() == Setting.MIN_ISR && isPlanned(topic) && !excused(topic, lookedAt)) {
-      require(cluster.topics.get(topic).partitions().stream().allMatch(p -> p.hasLeader() && (!cluster.modern || p.elr.countIn(p.replicas) == 0)), "changed min ISR of " + topic + " while that could strand a partition");
+      require(
+          cluster.topics.get(topic).partitions().stream()
+              .allMatch(p -> p.hasLeader() && (!cluster.modern || p.elr.countIn(p.replicas) == 0)),
+          "changed min ISR of " + topic + " while that could strand a partition");
     }
     harmless(topic, "changing the " + key, apply);
   }
@@ -96,32 +123,71 @@ final class Referee {
   void submit(PartitionId id, Replicas target, Runnable apply) {
     SimPartition partition = cluster.partition(id);
     boolean excused = excused(id.topic(), lookedAt);
-    require(routes.containsKey(id) && routes.get(id).exactly(target) != Route.OFF, "moved " + id + " to " + target + ", outside the plan");
-    require(excused || (isPlanned(id.topic()) && routes.get(id).atRest(partition.replicas) != Route.OFF && !partition.moving()), "moved " + partition + ", which was in flight or not the plan's");
+    require(
+        routes.containsKey(id) && routes.get(id).exactly(target) != Route.OFF,
+        "moved " + id + " to " + target + ", outside the plan");
+    require(
+        excused
+            || (isPlanned(id.topic())
+                && routes.get(id).atRest(partition.replicas) != Route.OFF
+                && !partition.moving()),
+        "moved " + partition + ", which was in flight or not the plan's");
     harmless(id.topic(), "moving " + id + " to " + target, apply);
-    if (partition == null || !partition.moving() || !isPlanned(id.topic()) || (excused && meddledWith.contains(id))) { return; }
+    if (partition == null
+        || !partition.moving()
+        || !isPlanned(id.topic())
+        || (excused && meddledWith.contains(id))) {
+      return;
+    }
     ours.put(partition, lookedAt);
     ours.keySet().removeIf(each -> !each.moving() || !isPlanned(each.id.topic()));
     require(ours.size() <= limits.maxPartitions(), ours.size() + " partitions are in flight");
-    for (int broker : partition.adding.isEmpty() || excused || throttlesDisturbedAt >= lookedAt - Scenario.MOST_LAG ? List.<Integer>of() : partition.adding.plus(Replicas.of(partition.leader)).toList()) {
-      require(ours.keySet().stream().filter(p -> p.adding.contains(broker) || (p.leader == broker && !p.adding.isEmpty())).count() <= limits.maxPerBroker(), "too many partitions are in flight on broker " + broker);
+    for (int broker :
+        partition.adding.isEmpty()
+                || excused
+                || throttlesDisturbedAt >= lookedAt - Scenario.MOST_LAG
+            ? List.<Integer>of()
+            : partition.adding.plus(Replicas.of(partition.leader)).toList()) {
+      require(
+          ours.keySet().stream()
+                  .filter(
+                      p -> p.adding.contains(broker) || (p.leader == broker && !p.adding.isEmpty()))
+                  .count()
+              <= limits.maxPerBroker(),
+          "too many partitions are in flight on broker " + broker);
     }
-    require(isThrottled(partition) || throttlesDisturbedAt >= lookedAt - Scenario.MOST_LAG - Patience.SETTLE || excused, "started " + partition + " unthrottled");
+    require(
+        isThrottled(partition)
+            || throttlesDisturbedAt >= lookedAt - Scenario.MOST_LAG - Patience.SETTLE
+            || excused,
+        "started " + partition + " unthrottled");
   }
 
   void cancel(PartitionId id, Runnable apply) {
     SimPartition partition = cluster.partition(id);
     if (partition != null && partition.moving() && !excused(id.topic(), lookedAt)) {
-      require(isPlanned(id.topic()) && routes.containsKey(id) && routes.get(id).exactly(partition.target()) != Route.OFF, "cancelled somebody else's move of " + partition);
-      require(!partition.isr.minus(partition.adding).isEmpty(), "cancelled " + partition + ", which has only new replicas in sync");
+      require(
+          isPlanned(id.topic())
+              && routes.containsKey(id)
+              && routes.get(id).exactly(partition.target()) != Route.OFF,
+          "cancelled somebody else's move of " + partition);
+      require(
+          !partition.isr.minus(partition.adding).isEmpty(),
+          "cancelled " + partition + ", which has only new replicas in sync");
     }
     harmless(id.topic(), "cancelling " + id, apply);
   }
 
   private void harmless(String topic, String act, Runnable apply) {
-    List<SimPartition> all = cluster.topics.containsKey(topic) && !excused(topic, lookedAt) ? cluster.topics.get(topic).partitions() : List.of();
+    List<SimPartition> all =
+        cluster.topics.containsKey(topic) && !excused(topic, lookedAt)
+            ? cluster.topics.get(topic).partitions()
+            : List.of();
     List<SimPartition> led = all.stream().filter(SimPartition::hasLeader).toList();
-    List<SimPartition> accepting = all.stream().filter(p -> cluster.accepts(p.id) && p.writableSince < lookedAt - Scenario.MOST_LAG).toList();
+    List<SimPartition> accepting =
+        all.stream()
+            .filter(p -> cluster.accepts(p.id) && p.writableSince < lookedAt - Scenario.MOST_LAG)
+            .toList();
     apply.run();
     led.forEach(p -> require(p.hasLeader(), act + " left " + p + " without an in-sync replica"));
     accepting.forEach(p -> require(cluster.accepts(p.id), act + " stopped writes to " + p));
@@ -129,42 +195,72 @@ final class Referee {
 
   private void completing(SimPartition partition) {
     Long basedOn = ours.remove(partition);
-    if (basedOn != null && !excused(partition.id.topic(), basedOn) && cluster.accepts(partition.id)) {
-      require(partition.isr.countIn(partition.target()) >= Math.min(cluster.minIsr(partition.id.topic()), partition.target().size()), "completing " + partition + " stops its writes");
+    if (basedOn != null
+        && !excused(partition.id.topic(), basedOn)
+        && cluster.accepts(partition.id)) {
+      require(
+          partition.isr.countIn(partition.target())
+              >= Math.min(cluster.minIsr(partition.id.topic()), partition.target().size()),
+          "completing " + partition + " stops its writes");
     }
   }
 
   private boolean isThrottled(SimPartition partition) {
-    return !partition.hasLeader() || partition.copied.keySet().stream().filter(broker -> partition.adding.contains(broker) && !cluster.down.contains(broker))
-        .allMatch(broker -> cluster.throttle(partition, broker, false) != null && cluster.throttle(partition, partition.leader, true) != null);
+    return !partition.hasLeader()
+        || partition.copied.keySet().stream()
+            .filter(broker -> partition.adding.contains(broker) && !cluster.down.contains(broker))
+            .allMatch(
+                broker ->
+                    cluster.throttle(partition, broker, false) != null
+                        && cluster.throttle(partition, partition.leader, true) != null);
   }
 
   /** Checked between any two effects, and while the tool is dead. */
   void checkThrottles() {
     ours.keySet().removeIf(each -> !each.moving() || !isPlanned(each.id.topic()));
-    boolean hadTimeToNotice = cluster.now() - NOTICE > Math.max(attentiveSince, throttlesDisturbedAt);
-    ours.forEach((partition, basedOn) -> {
-      boolean undisturbed = throttlesDisturbedAt < basedOn - NOTICE && !excused(partition.id.topic(), basedOn);
-      require(isThrottled(partition) || !(undisturbed || hadTimeToNotice), partition + " is copying unthrottled");
-    });
+    boolean hadTimeToNotice =
+        cluster.now() - NOTICE > Math.max(attentiveSince, throttlesDisturbedAt);
+    ours.forEach(
+        (partition, basedOn) -> {
+          boolean undisturbed =
+              throttlesDisturbedAt < basedOn - NOTICE && !excused(partition.id.topic(), basedOn);
+          require(
+              isThrottled(partition) || !(undisturbed || hadTimeToNotice),
+              partition + " is copying unthrottled");
+        });
   }
 
   /** The faults have stopped, and a last run has ended. */
   void checkEnd(Orders.Goal goal, Ending ending) {
-    routes.forEach((id, route) -> {
-      SimPartition partition = cluster.partition(id);
-      if (ending.skipped().containsKey(id)) {
-        require(meddledWith.contains(id) || !isPlanned(id.topic()), "skipped " + id + ", which nobody else had touched");
-      } else {
-        Replicas wanted = route.list(goal == Orders.Goal.ROLLBACK ? 0 : route.end());
-        require(isPlanned(id.topic()) && !partition.moving() && partition.replicas.equals(wanted), "ended with " + partition + ", not on " + wanted + ", and did not report it: " + ending);
-      }
-    });
-    require((ending.result() == Ending.Result.COMPLETE) == ending.skipped().isEmpty() && ending.borrowed().isEmpty(), "ended as " + ending);
+    routes.forEach(
+        (id, route) -> {
+          SimPartition partition = cluster.partition(id);
+          if (ending.skipped().containsKey(id)) {
+            require(
+                meddledWith.contains(id) || !isPlanned(id.topic()),
+                "skipped " + id + ", which nobody else had touched");
+          } else {
+            Replicas wanted = route.list(goal == Orders.Goal.ROLLBACK ? 0 : route.end());
+            require(
+                isPlanned(id.topic()) && !partition.moving() && partition.replicas.equals(wanted),
+                "ended with "
+                    + partition
+                    + ", not on "
+                    + wanted
+                    + ", and did not report it: "
+                    + ending);
+          }
+        });
+    require(
+        (ending.result() == Ending.Result.COMPLETE) == ending.skipped().isEmpty()
+            && ending.borrowed().isEmpty(),
+        "ended as " + ending);
     book.checkAllPutBack();
   }
 
   static void require(boolean holds, String failure) {
-    if (!holds) { throw new AssertionError(failure); }
+    if (!holds) {
+      throw new AssertionError(failure);
+    }
   }
 }

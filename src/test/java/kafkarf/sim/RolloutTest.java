@@ -1,75 +1,120 @@
 package kafkarf.sim;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.ArrayList;
-import kafkarf.model.ClusterState;
 import java.util.Collections;
-import kafkarf.rollout.Ending;
-import kafkarf.rollout.Event;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Supplier;
+import kafkarf.lab.LocalCluster;
+import kafkarf.model.ClusterState;
 import kafkarf.model.Guard;
 import kafkarf.model.Limits;
-import java.util.List;
-import kafkarf.lab.LocalCluster;
-import kafkarf.rollout.Look;
 import kafkarf.model.Move;
-import kafkarf.rollout.Orders;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.rollout.Progress;
-import java.util.Random;
 import kafkarf.model.RefusedException;
 import kafkarf.model.Replicas;
 import kafkarf.model.RunRecord;
-import kafkarf.run.RunStore;
-import kafkarf.run.Runner;
-import java.util.Set;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.Staging;
+import kafkarf.rollout.Ending;
+import kafkarf.rollout.Event;
+import kafkarf.rollout.Look;
+import kafkarf.rollout.Orders;
+import kafkarf.rollout.Progress;
 import kafkarf.rollout.Stall;
 import kafkarf.rollout.Standing;
-import java.util.function.Supplier;
+import kafkarf.run.RunStore;
+import kafkarf.run.Runner;
 import kafkarf.run.Survey;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /** Single behaviours of a run, on the simulator's clock. */
 class RolloutTest implements Runner.Watcher, RunStore {
-  private final SimCluster cluster = new SimCluster(true, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
+  private final SimCluster cluster =
+      new SimCluster(true, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
   private final List<Event> events = new ArrayList<>();
   private RunRecord record;
   private Runnable eachStep = () -> {};
 
-  private void create(String name, int partitions, Replicas list, long size) { cluster.create(name, Collections.nCopies(partitions, list), () -> size); }
+  private void create(String name, int partitions, Replicas list, long size) {
+    cluster.create(name, Collections.nCopies(partitions, list), () -> size);
+  }
 
   private Plan plan(Staging staging, Replicas target) {
     ClusterState state = new Survey(cluster, cluster).state(warning -> {});
-    List<Move> moves = state.topic("t").partitions().stream().map(p -> new Move(new PartitionId("t", p.index()), p.replicas(), target)).toList();
+    List<Move> moves =
+        state.topic("t").partitions().stream()
+            .map(p -> new Move(new PartitionId("t", p.index()), p.replicas(), target))
+            .toList();
     return Plan.of(state, moves, staging.stages(state, moves));
   }
 
   private Ending run(Plan plan, Orders.Goal goal, Limits limits, Guard... allowed) {
-    Runner runner = new Runner(cluster, cluster, plan, new Orders(goal, limits, Set.of(allowed), Integer.MAX_VALUE, Long.MAX_VALUE, false, 20_000, false));
+    Runner runner =
+        new Runner(
+            cluster,
+            cluster,
+            plan,
+            new Orders(
+                goal,
+                limits,
+                Set.of(allowed),
+                Integer.MAX_VALUE,
+                Long.MAX_VALUE,
+                false,
+                20_000,
+                false));
     runner.prepare(record);
     return runner.run(this, this);
   }
 
-  private Ending execute(Plan plan, int maxPartitions, Guard... allowed) { return run(plan, Orders.Goal.EXECUTE, new Limits(1_000_000, maxPartitions, maxPartitions, 85, false), allowed); }
+  private Ending execute(Plan plan, int maxPartitions, Guard... allowed) {
+    return run(
+        plan,
+        Orders.Goal.EXECUTE,
+        new Limits(1_000_000, maxPartitions, maxPartitions, 85, false),
+        allowed);
+  }
 
-  private List<Integer> sizes(Event.Kind kind) { return events.stream().filter(event -> event.kind() == kind).map(event -> event.partitions().size()).toList(); }
+  private List<Integer> sizes(Event.Kind kind) {
+    return events.stream()
+        .filter(event -> event.kind() == kind)
+        .map(event -> event.partitions().size())
+        .toList();
+  }
 
   @Test
   void theCanaryAndEachRoundFinishBeforeTheNextButStagesWithinARoundOverlap() {
     create("t", 60, Replicas.of(1), 0);
-    assertThat(execute(plan(new Staging(true, 10, Long.MAX_VALUE), Replicas.of(1, 2, 3)), 100).result()).isEqualTo(Ending.Result.COMPLETE);
+    assertThat(
+            execute(plan(new Staging(true, 10, Long.MAX_VALUE), Replicas.of(1, 2, 3)), 100)
+                .result())
+        .isEqualTo(Ending.Result.COMPLETE);
     assertThat(sizes(Event.Kind.FINISHED)).startsWith(5, 55);
-    assertThat(events.stream().map(event -> event.kind() + " " + event.message()).distinct()).containsSubsequence("STARTED stage 1", "STAGE the canary is done; going on", "STARTED stage 2", "STARTED stage 7", "STAGE round 1 is done; going on", "STARTED stage 8");
+    assertThat(events.stream().map(event -> event.kind() + " " + event.message()).distinct())
+        .containsSubsequence(
+            "STARTED stage 1",
+            "STAGE the canary is done; going on",
+            "STARTED stage 2",
+            "STARTED stage 7",
+            "STAGE round 1 is done; going on",
+            "STARTED stage 8");
   }
 
   @Test
   void aThrottleListNeverOutgrowsWhatTheProtocolCarries() {
     create("t", 6000, Replicas.of(1), 0);
-    assertThat(execute(plan(Staging.DEFAULT, Replicas.of(1, 2, 3)), 10_000).result()).isEqualTo(Ending.Result.COMPLETE);
-    assertThat(sizes(Event.Kind.FINISHED)).anyMatch(size -> size > 2000).allMatch(size -> size < 3000);
+    assertThat(execute(plan(Staging.DEFAULT, Replicas.of(1, 2, 3)), 10_000).result())
+        .isEqualTo(Ending.Result.COMPLETE);
+    assertThat(sizes(Event.Kind.FINISHED))
+        .anyMatch(size -> size > 2000)
+        .allMatch(size -> size < 3000);
   }
 
   @Test
@@ -80,7 +125,9 @@ class RolloutTest implements Runner.Watcher, RunStore {
     eachStep = () -> cluster.stop(4);
     Ending ending = execute(plan(Staging.DEFAULT, Replicas.of(1, 2)), 1);
     assertThat(ending.result()).isEqualTo(Ending.Result.STOPPED);
-    assertThat(ending.held().values()).hasSize(2).allMatch(reason -> reason.startsWith("other-0, outside the plan"));
+    assertThat(ending.held().values())
+        .hasSize(2)
+        .allMatch(reason -> reason.startsWith("other-0, outside the plan"));
     assertThat(ending.borrowed()).isEmpty();
   }
 
@@ -89,12 +136,16 @@ class RolloutTest implements Runner.Watcher, RunStore {
     create("t", 2, Replicas.of(1), 5_000_000);
     Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
     cluster.fullDisks.add(2);
-    assertThatThrownBy(() -> execute(plan, 1)).isInstanceOf(RefusedException.class).hasMessageContaining("broker 2 would be 100.0% full");
+    assertThatThrownBy(() -> execute(plan, 1))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining("broker 2 would be 100.0% full");
     assertThat(record).isNull();
 
     cluster.fullDisks.clear();
-    eachStep = () -> cluster.fullDisks.addAll(cluster.reassignments().isEmpty() ? Set.of() : Set.of(2));
-    assertThat(execute(plan, 2).held().values()).containsOnly("the disk of broker 2 is full or has failed");
+    eachStep =
+        () -> cluster.fullDisks.addAll(cluster.reassignments().isEmpty() ? Set.of() : Set.of(2));
+    assertThat(execute(plan, 2).held().values())
+        .containsOnly("the disk of broker 2 is full or has failed");
     assertThat(stalls(plan)).containsOnly(Stall.Cause.DISK_FULL);
   }
 
@@ -107,26 +158,52 @@ class RolloutTest implements Runner.Watcher, RunStore {
     partition.stuck.add(2);
     partition.leaveIsr(2, 1, true);
     cluster.touch(partition);
-    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT).held().values()).containsExactly("the old replica on broker 2 is out of sync");
+    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT).held().values())
+        .containsExactly("the old replica on broker 2 is out of sync");
     assertThat(stalls(plan)).containsExactly(Stall.Cause.OLD_REPLICA_OUT_OF_SYNC);
 
     cluster.start(2);
     cluster.set(new SettingKey(Setting.MIN_ISR, "t"), "3");
-    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT).held().values()).singleElement().asString().endsWith("(--allow below-min-isr)");
-    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT, Guard.BELOW_MIN_ISR).result()).isEqualTo(Ending.Result.COMPLETE);
+    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT).held().values())
+        .singleElement()
+        .asString()
+        .endsWith("(--allow below-min-isr)");
+    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT, Guard.BELOW_MIN_ISR).result())
+        .isEqualTo(Ending.Result.COMPLETE);
   }
 
   private List<Stall.Cause> stalls(Plan plan) {
-    return Standing.of(plan, record, new Survey(cluster, cluster).look(Look.Request.full(plan, false)), null).progress(0).stalls().stream().map(Stall::cause).toList();
+    return Standing.of(
+            plan, record, new Survey(cluster, cluster).look(Look.Request.full(plan, false)), null)
+        .progress(0)
+        .stalls()
+        .stream()
+        .map(Stall::cause)
+        .toList();
   }
 
-  @Override public void event(Event event) { events.add(event); }
+  @Override
+  public void event(Event event) {
+    events.add(event);
+  }
 
-  @Override public void progress(Supplier<Progress> progress) { eachStep.run(); }
+  @Override
+  public void progress(Supplier<Progress> progress) {
+    eachStep.run();
+  }
 
-  @Override public String stopRequest() { return null; }
+  @Override
+  public String stopRequest() {
+    return null;
+  }
 
-  @Override public RunRecord load() { return record; }
+  @Override
+  public RunRecord load() {
+    return record;
+  }
 
-  @Override public void save(RunRecord next) { record = next; }
+  @Override
+  public void save(RunRecord next) {
+    record = next;
+  }
 }

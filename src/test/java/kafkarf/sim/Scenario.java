@@ -1,39 +1,52 @@
 package kafkarf.sim;
 
 import java.util.ArrayList;
-import kafkarf.model.ClusterState;
 import java.util.Collections;
-import java.util.stream.IntStream;
-import kafkarf.plan.Job;
-import kafkarf.model.Limits;
 import java.util.List;
-import kafkarf.model.Move;
-import kafkarf.plan.Placement;
-import kafkarf.model.Plan;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Limits;
+import kafkarf.model.Move;
+import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.plan.Job;
+import kafkarf.plan.Placement;
 import kafkarf.plan.Rules;
 import kafkarf.plan.Scope;
 import kafkarf.plan.Selection;
-import java.util.Set;
-import kafkarf.model.Setting;
-import kafkarf.model.SettingKey;
 import kafkarf.plan.Staging;
 import kafkarf.run.Survey;
+
 /** A random cluster, with settings that somebody left on it, and a random plan for it. */
 record Scenario(SimCluster cluster, Plan plan, Limits limits) {
   static final long MOST_LAG = 800;
 
   static Scenario random(Random random) {
-    List<String> racks = IntStream.range(0, 4 + random.nextInt(3)).mapToObj(i -> "r" + random.nextInt(3)).toList();
-    SimCluster cluster = new SimCluster(random.nextBoolean(), racks, random.nextInt(4) == 0 ? 0 : random.nextLong(MOST_LAG), random);
+    List<String> racks =
+        IntStream.range(0, 4 + random.nextInt(3)).mapToObj(i -> "r" + random.nextInt(3)).toList();
+    SimCluster cluster =
+        new SimCluster(
+            random.nextBoolean(),
+            racks,
+            random.nextInt(4) == 0 ? 0 : random.nextLong(MOST_LAG),
+            random);
     cluster.defaultMinIsr = 1 + random.nextInt(2);
     int mostPartitions = random.nextInt(40) == 0 ? 40 : 4;
     for (int t = 0, topics = 2 + random.nextInt(3); t < topics; t++) {
       int factor = 1 + random.nextInt(3);
-      cluster.create("t" + t, IntStream.rangeClosed(0, random.nextInt(mostPartitions)).mapToObj(p -> anyList(cluster, factor, random)).toList(), () -> random.nextInt(3) == 0 ? 0 : random.nextInt(3_000_000));
+      cluster.create(
+          "t" + t,
+          IntStream.rangeClosed(0, random.nextInt(mostPartitions))
+              .mapToObj(p -> anyList(cluster, factor, random))
+              .toList(),
+          () -> random.nextInt(3) == 0 ? 0 : random.nextInt(3_000_000));
       maybeSet(cluster, new SettingKey(Setting.MIN_ISR, "t" + t), random, "1", "2", "3");
-      maybeSet(cluster, new SettingKey(Setting.LEADER_REPLICAS, "t" + t), random, "*", "0:91,1:90", "");
+      maybeSet(
+          cluster, new SettingKey(Setting.LEADER_REPLICAS, "t" + t), random, "*", "0:91,1:90", "");
       maybeSet(cluster, new SettingKey(Setting.FOLLOWER_REPLICAS, "t" + t), random, "*", "0:90");
     }
     for (int broker : cluster.racks.keySet()) {
@@ -41,11 +54,17 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
       maybeSet(cluster, SettingKey.of(Setting.FOLLOWER_RATE, broker), random, "8000000");
     }
     cluster.sleep(2 * MOST_LAG);
-    return new Scenario(cluster, anyPlan(cluster, random), new Limits(1_000_000, 1 + random.nextInt(8), 1 + random.nextInt(4), 85, true));
+    return new Scenario(
+        cluster,
+        anyPlan(cluster, random),
+        new Limits(1_000_000, 1 + random.nextInt(8), 1 + random.nextInt(4), 85, true));
   }
 
-  private static void maybeSet(SimCluster cluster, SettingKey key, Random random, String... values) {
-    if (random.nextInt(3) == 0) { cluster.set(key, values[random.nextInt(values.length)]); }
+  private static void maybeSet(
+      SimCluster cluster, SettingKey key, Random random, String... values) {
+    if (random.nextInt(3) == 0) {
+      cluster.set(key, values[random.nextInt(values.length)]);
+    }
   }
 
   static Replicas anyList(SimCluster cluster, int size, Random random) {
@@ -54,21 +73,38 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
     return Replicas.of(brokers.subList(0, size));
   }
 
-  /** Half are the planner's; half are what somebody might write by hand. The last topic is left out. */
+  /**
+   * Half are the planner's; half are what somebody might write by hand. The last topic is left out.
+   */
   private static Plan anyPlan(SimCluster cluster, Random random) {
     ClusterState state = new Survey(cluster, cluster).state(warning -> {});
-    Selection selection = new Selection(true, List.of(), List.of(), List.of("t" + (cluster.topics.size() - 1)), false, 0);
+    Selection selection =
+        new Selection(
+            true, List.of(), List.of(), List.of("t" + (cluster.topics.size() - 1)), false, 0);
     boolean fixRacks = random.nextInt(4) == 0;
-    List<Job> jobs = Scope.of(state, new Scope.Request(selection, 1 + random.nextInt(4), true, fixRacks)).jobs();
-    List<Move> moves = new ArrayList<>(Placement.of(state, jobs, new Rules(Rules.Balance.TOPIC, fixRacks, Set.of(), Set.of(), 85)).moves());
+    List<Job> jobs =
+        Scope.of(state, new Scope.Request(selection, 1 + random.nextInt(4), true, fixRacks)).jobs();
+    List<Move> moves =
+        new ArrayList<>(
+            Placement.of(
+                    state, jobs, new Rules(Rules.Balance.TOPIC, fixRacks, Set.of(), Set.of(), 85))
+                .moves());
     boolean byHand = random.nextBoolean();
     if (byHand) {
-      moves.replaceAll(move -> {
-        Replicas list = anyList(cluster, 1 + random.nextInt(4), random);
-        return list.equals(move.from()) ? move : new Move(move.id(), move.from(), list);
-      });
+      moves.replaceAll(
+          move -> {
+            Replicas list = anyList(cluster, 1 + random.nextInt(4), random);
+            return list.equals(move.from()) ? move : new Move(move.id(), move.from(), list);
+          });
     }
-    moves.removeIf(move -> move.to().size() < move.from().size() && move.to().size() < cluster.minIsr(move.id().topic()));
-    return Plan.of(state, moves, new Staging(!byHand && random.nextBoolean(), 1 + random.nextInt(6), Long.MAX_VALUE).stages(state, moves));
+    moves.removeIf(
+        move ->
+            move.to().size() < move.from().size()
+                && move.to().size() < cluster.minIsr(move.id().topic()));
+    return Plan.of(
+        state,
+        moves,
+        new Staging(!byHand && random.nextBoolean(), 1 + random.nextInt(6), Long.MAX_VALUE)
+            .stages(state, moves));
   }
 }

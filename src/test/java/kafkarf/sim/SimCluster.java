@@ -1,37 +1,42 @@
 package kafkarf.sim;
 
 import java.util.ArrayList;
-import kafkarf.model.Broker;
-import kafkarf.run.Clock;
-import kafkarf.run.Cluster;
 import java.util.Collection;
-import java.util.function.Consumer;
-import kafkarf.model.Disk;
-import kafkarf.model.Failure;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import kafkarf.model.LogDirs;
-import java.util.function.LongSupplier;
 import java.util.Map;
 import java.util.Optional;
-import kafkarf.model.PartitionId;
-import java.util.function.Predicate;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import kafkarf.model.Broker;
+import kafkarf.model.Disk;
+import kafkarf.model.Failure;
+import kafkarf.model.LogDirs;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
 import kafkarf.model.Replicas;
-import java.util.Set;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
-import java.util.TreeMap;
-import java.util.TreeSet;
-/** An in-memory cluster with its own clock. It behaves like Kafka 4.4 if it is modern, and like 3.9 if not. */
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+
+/**
+ * An in-memory cluster with its own clock. It behaves like Kafka 4.4 if it is modern, and like 3.9
+ * if not.
+ */
 public final class SimCluster implements Cluster, Clock {
+  private static final long TICK = 2_000;
   private static final long CAPACITY = 1_000_000_000_000_000L;
 
   /** A topic as the controller holds it. */
@@ -74,7 +79,8 @@ public final class SimCluster implements Cluster, Clock {
 
   void addPartition(String topic, Replicas list, long size) {
     List<SimPartition> partitions = topics.get(topic).partitions();
-    SimPartition partition = new SimPartition(new PartitionId(topic, partitions.size()), list, size);
+    SimPartition partition =
+        new SimPartition(new PartitionId(topic, partitions.size()), list, size);
     partitions.add(partition);
     down.forEach(broker -> partition.leaveIsr(broker, minIsr(topic), modern));
     touch(partition);
@@ -82,23 +88,31 @@ public final class SimCluster implements Cluster, Clock {
 
   void delete(String name) {
     unsettled.removeAll(topics.remove(name).partitions());
-    List.copyOf(settings.keySet()).stream().filter(key -> !key.setting().isRate() && key.owner().equals(name)).forEach(key -> settings.get(key).put(now, Optional.empty()));
+    List.copyOf(settings.keySet()).stream()
+        .filter(key -> !key.setting().isRate() && key.owner().equals(name))
+        .forEach(key -> settings.get(key).put(now, Optional.empty()));
     changed.add(name);
   }
 
   SimPartition partition(PartitionId id) {
     SimTopic topic = topics.get(id.topic());
-    return topic == null || id.partition() >= topic.partitions().size() ? null : topic.partitions().get(id.partition());
+    return topic == null || id.partition() >= topic.partitions().size()
+        ? null
+        : topic.partitions().get(id.partition());
   }
 
-  List<SimPartition> partitions() { return topics.values().stream().flatMap(topic -> topic.partitions().stream()).toList(); }
+  List<SimPartition> partitions() {
+    return topics.values().stream().flatMap(topic -> topic.partitions().stream()).toList();
+  }
 
   void touch(SimPartition partition) {
     unsettled.add(partition);
     changed.add(partition.id.topic());
   }
 
-  String setting(SettingKey key) { return settings.containsKey(key) ? settings.get(key).latest().orElse(null) : null; }
+  String setting(SettingKey key) {
+    return settings.containsKey(key) ? settings.get(key).latest().orElse(null) : null;
+  }
 
   void set(SettingKey key, String value) {
     if (key.setting() == Setting.MIN_ISR && modern) {
@@ -107,7 +121,9 @@ public final class SimCluster implements Cluster, Clock {
         touch(partition);
       }
     }
-    settings.computeIfAbsent(key, k -> new History<>(Optional.empty())).put(now, Optional.ofNullable(value));
+    settings
+        .computeIfAbsent(key, k -> new History<>(Optional.empty()))
+        .put(now, Optional.ofNullable(value));
   }
 
   int minIsr(String topic) {
@@ -115,13 +131,27 @@ public final class SimCluster implements Cluster, Clock {
     return own == null ? defaultMinIsr : Integer.parseInt(own);
   }
 
-  public boolean accepts(PartitionId id) { return partition(id).accepts(minIsr(id.topic())); }
+  public boolean accepts(PartitionId id) {
+    return partition(id).accepts(minIsr(id.topic()));
+  }
 
-  /** The rate that limits one end of a copy, or null. It takes both a rate and an entry in the topic's list. */
+  /**
+   * The rate that limits one end of a copy, or null. It takes both a rate and an entry in the
+   * topic's list.
+   */
   Long throttle(SimPartition partition, int broker, boolean sending) {
-    String list = setting(new SettingKey(sending ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS, partition.id.topic()));
-    String rate = setting(SettingKey.of(sending ? Setting.LEADER_RATE : Setting.FOLLOWER_RATE, broker));
-    boolean listed = list != null && (list.equals("*") || ("," + list + ",").contains("," + partition.id.partition() + ":" + broker + ","));
+    String list =
+        setting(
+            new SettingKey(
+                sending ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS,
+                partition.id.topic()));
+    String rate =
+        setting(SettingKey.of(sending ? Setting.LEADER_RATE : Setting.FOLLOWER_RATE, broker));
+    boolean listed =
+        list != null
+            && (list.equals("*")
+                || ("," + list + ",")
+                    .contains("," + partition.id.partition() + ":" + broker + ","));
     return listed && rate != null ? Long.valueOf(rate) : null;
   }
 
@@ -142,35 +172,45 @@ public final class SimCluster implements Cluster, Clock {
   }
 
   @Override
-  public long now() { return now; }
+  public long now() {
+    return now;
+  }
 
   @Override
   public void sleep(long millis) {
-    for (long left = millis; left > 0; left -= 500) {
+    for (long left = millis; left > 0; left -= TICK) {
       publish();
-      now += Math.min(left, 500);
-      Bandwidth.copy(this, Math.min(left, 500));
+      now += Math.min(left, TICK);
+      Bandwidth.copy(this, Math.min(left, TICK));
       List.copyOf(unsettled).forEach(this::catchUp);
     }
     publish();
   }
 
   private void catchUp(SimPartition partition) {
-    Replicas candidates = partition.elr.within(partition.replicas).filter(broker -> !down.contains(broker));
+    Replicas candidates =
+        partition.elr.within(partition.replicas).filter(broker -> !down.contains(broker));
     if (!partition.hasLeader() && !candidates.isEmpty()) {
       partition.joinIsr(candidates.first(), Integer.MAX_VALUE);
       partition.elect();
       touch(partition);
     }
-    for (int broker : partition.hasLeader() ? partition.replicas.minus(partition.isr).toList() : List.<Integer>of()) {
-      if (!down.contains(broker) && !partition.stuck.contains(broker) && partition.copied.getOrDefault(broker, Double.MAX_VALUE) >= partition.size - 1) {
+    for (int broker :
+        partition.hasLeader()
+            ? partition.replicas.minus(partition.isr).toList()
+            : List.<Integer>of()) {
+      if (!down.contains(broker)
+          && !partition.stuck.contains(broker)
+          && partition.copied.getOrDefault(broker, Double.MAX_VALUE) >= partition.size - 1) {
         partition.writableSince = accepts(partition.id) ? partition.writableSince : now;
         partition.joinIsr(broker, minIsr(partition.id.topic()));
         touch(partition);
       }
     }
     completeIfReady(partition);
-    if (!partition.moving() && partition.isr.size() == partition.replicas.size()) { unsettled.remove(partition); }
+    if (!partition.moving() && partition.isr.size() == partition.replicas.size()) {
+      unsettled.remove(partition);
+    }
   }
 
   private void completeIfReady(SimPartition partition) {
@@ -183,13 +223,28 @@ public final class SimCluster implements Cluster, Clock {
 
   private void publish() {
     for (String name : changed) {
-      views.computeIfAbsent(name, n -> new History<>(Optional.empty())).put(now, Optional.ofNullable(topics.get(name))
-          .map(topic -> new Topic(name, topic.id(), topic.partitions().stream().map(partition -> partition.described(modern)).toList(), TopicSettings.UNKNOWN)));
+      views
+          .computeIfAbsent(name, n -> new History<>(Optional.empty()))
+          .put(
+              now,
+              Optional.ofNullable(topics.get(name))
+                  .map(
+                      topic ->
+                          new Topic(
+                              name,
+                              topic.id(),
+                              topic.partitions().stream()
+                                  .map(partition -> partition.described(modern))
+                                  .toList(),
+                              TopicSettings.UNKNOWN)));
     }
     changed.clear();
   }
 
-  /** The moment that the next read shows. Each read may go to another broker, so they do not even move forward in order. */
+  /**
+   * The moment that the next read shows. Each read may go to another broker, so they do not even
+   * move forward in order.
+   */
   private long readTime() {
     publish();
     return lag == 0 || random.nextBoolean() ? now : now - random.nextLong(lag + 1);
@@ -197,37 +252,57 @@ public final class SimCluster implements Cluster, Clock {
 
   @Override
   public Members members() {
-    return new Members("simulated", racks.keySet().stream().filter(id -> modern || !down.contains(id)).map(id -> Broker.of(id, racks.get(id), !down.contains(id))).toList());
+    return new Members(
+        "simulated",
+        racks.keySet().stream()
+            .filter(id -> modern || !down.contains(id))
+            .map(id -> Broker.of(id, racks.get(id), !down.contains(id)))
+            .toList());
   }
 
   @Override
   public Map<PartitionId, Reassignment> reassignments() {
     Map<PartitionId, Reassignment> moving = new LinkedHashMap<>();
-    unsettled.stream().filter(SimPartition::moving).forEach(p -> moving.put(p.id, new Reassignment(p.replicas, p.adding, p.removing)));
+    unsettled.stream()
+        .filter(SimPartition::moving)
+        .forEach(p -> moving.put(p.id, new Reassignment(p.replicas, p.adding, p.removing)));
     return moving;
   }
 
   @Override
-  public Set<String> topicNames() { return Set.copyOf(topics.keySet()); }
+  public Set<String> topicNames() {
+    return Set.copyOf(topics.keySet());
+  }
 
   @Override
   public Map<String, Topic> topics(Collection<String> names) {
     long time = readTime();
     Map<String, Topic> found = new HashMap<>();
-    names.stream().filter(views::containsKey).forEach(name -> views.get(name).at(time).ifPresent(topic -> found.put(name, topic)));
+    names.stream()
+        .filter(views::containsKey)
+        .forEach(name -> views.get(name).at(time).ifPresent(topic -> found.put(name, topic)));
     return found;
   }
 
   @Override
-  public Map<SettingKey, SettingValue> settings(Collection<String> names, Collection<Integer> brokers) {
+  public Map<SettingKey, SettingValue> settings(
+      Collection<String> names, Collection<Integer> brokers) {
     long time = readTime();
-    List<String> live = brokers.stream().filter(id -> !down.contains(id)).map(String::valueOf).toList();
-    List<String> existing = names.stream().filter(name -> views.containsKey(name) && views.get(name).at(time).isPresent()).toList();
+    List<String> live =
+        brokers.stream().filter(id -> !down.contains(id)).map(String::valueOf).toList();
+    List<String> existing =
+        names.stream()
+            .filter(name -> views.containsKey(name) && views.get(name).at(time).isPresent())
+            .toList();
     Map<SettingKey, SettingValue> values = new HashMap<>();
     for (Setting setting : Setting.values()) {
       for (String owner : setting.isRate() ? live : existing) {
         SettingKey key = new SettingKey(setting, owner);
-        values.put(key, new SettingValue(settings.containsKey(key) ? settings.get(key).at(time).orElse(null) : null, setting == Setting.MIN_ISR ? Integer.toString(defaultMinIsr) : null));
+        values.put(
+            key,
+            new SettingValue(
+                settings.containsKey(key) ? settings.get(key).at(time).orElse(null) : null,
+                setting == Setting.MIN_ISR ? Integer.toString(defaultMinIsr) : null));
       }
     }
     return values;
@@ -236,9 +311,26 @@ public final class SimCluster implements Cluster, Clock {
   @Override
   public LogDirs logDirs(Collection<Integer> brokers) {
     Map<Integer, LogDirs.OnBroker> logs = new HashMap<>();
-    brokers.stream().filter(id -> !down.contains(id)).forEach(id -> logs.put(id, new LogDirs.OnBroker(new HashMap<>(), new Disk(CAPACITY, fullDisks.contains(id) ? CAPACITY : 0), false)));
+    brokers.stream()
+        .filter(id -> !down.contains(id))
+        .forEach(
+            id ->
+                logs.put(
+                    id,
+                    new LogDirs.OnBroker(
+                        new HashMap<>(),
+                        new Disk(CAPACITY, fullDisks.contains(id) ? CAPACITY : 0),
+                        false)));
     for (SimPartition partition : partitions()) {
-      partition.replicas.stream().filter(logs::containsKey).forEach(id -> logs.get(id).sizes().put(partition.id, partition.copied.getOrDefault(id, (double) partition.size).longValue()));
+      partition.replicas.stream()
+          .filter(logs::containsKey)
+          .forEach(
+              id ->
+                  logs.get(id)
+                      .sizes()
+                      .put(
+                          partition.id,
+                          partition.copied.getOrDefault(id, (double) partition.size).longValue()));
     }
     return new LogDirs(logs);
   }
@@ -246,7 +338,9 @@ public final class SimCluster implements Cluster, Clock {
   @Override
   public Map<SettingKey, Failure> alter(List<SettingChange> changes) {
     Map<SettingKey, Failure> failures = validate(changes);
-    changes.stream().filter(change -> !failures.containsKey(change.key())).forEach(change -> set(change.key(), change.value()));
+    changes.stream()
+        .filter(change -> !failures.containsKey(change.key()))
+        .forEach(change -> set(change.key(), change.value()));
     return failures;
   }
 
@@ -256,34 +350,52 @@ public final class SimCluster implements Cluster, Clock {
     for (SettingChange change : changes) {
       SettingKey key = change.key();
       if (key.setting().isRate() ? down.contains(key.broker()) : !topics.containsKey(key.owner())) {
-        failures.put(key, new Failure(key.setting().isRate() ? Failure.Kind.UNKNOWN : Failure.Kind.REJECTED, "no answer"));
+        failures.put(
+            key,
+            new Failure(
+                key.setting().isRate() ? Failure.Kind.UNKNOWN : Failure.Kind.REJECTED,
+                "no answer"));
       }
     }
     return failures;
   }
 
   @Override
-  public boolean mayReassign() { return true; }
+  public boolean mayReassign() {
+    return true;
+  }
 
   @Override
   public Map<PartitionId, Failure> reassign(Map<PartitionId, Replicas> targets) {
-    return each(targets.keySet(), partition -> racks.keySet().containsAll(targets.get(partition.id).toList()), partition -> {
-      partition.submit(targets.get(partition.id), modern);
-      completeIfReady(partition);
-    });
+    return each(
+        targets.keySet(),
+        partition -> racks.keySet().containsAll(targets.get(partition.id).toList()),
+        partition -> {
+          partition.submit(targets.get(partition.id), modern);
+          completeIfReady(partition);
+        });
   }
 
   @Override
   public Map<PartitionId, Failure> cancel(Set<PartitionId> partitions) {
-    return each(partitions, partition -> partition.moving() && !partition.described(modern).isr().minus(partition.adding).isEmpty(), SimPartition::cancel);
+    return each(
+        partitions,
+        partition ->
+            partition.moving()
+                && !partition.described(modern).isr().minus(partition.adding).isEmpty(),
+        SimPartition::cancel);
   }
 
   @Override
   public Map<PartitionId, Failure> electPreferredLeaders(Collection<PartitionId> partitions) {
-    return each(partitions, partition -> partition.isr.contains(partition.replicas.first()), SimPartition::elect);
+    return each(
+        partitions,
+        partition -> partition.isr.contains(partition.replicas.first()),
+        SimPartition::elect);
   }
 
-  private Map<PartitionId, Failure> each(Collection<PartitionId> ids, Predicate<SimPartition> valid, Consumer<SimPartition> change) {
+  private Map<PartitionId, Failure> each(
+      Collection<PartitionId> ids, Predicate<SimPartition> valid, Consumer<SimPartition> change) {
     Map<PartitionId, Failure> failures = new HashMap<>();
     for (PartitionId id : ids) {
       SimPartition partition = partition(id);

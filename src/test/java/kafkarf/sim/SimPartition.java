@@ -2,12 +2,16 @@ package kafkarf.sim;
 
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import java.util.Set;
-import java.util.TreeMap;
-/** One partition as the controller holds it, with Kafka's rules for starting, cancelling and completing a move. */
+
+/**
+ * One partition as the controller holds it, with Kafka's rules for starting, cancelling and
+ * completing a move.
+ */
 final class SimPartition {
   final PartitionId id;
   final long size;
@@ -37,15 +41,26 @@ final class SimPartition {
     leader = replicas.first();
   }
 
-  boolean moving() { return !adding.isEmpty() || !removing.isEmpty(); }
+  boolean moving() {
+    return !adding.isEmpty() || !removing.isEmpty();
+  }
 
-  boolean hasLeader() { return leader != Partition.NO_LEADER; }
+  boolean hasLeader() {
+    return leader != Partition.NO_LEADER;
+  }
 
-  Replicas target() { return replicas.minus(removing); }
+  Replicas target() {
+    return replicas.minus(removing);
+  }
 
-  boolean accepts(int minIsr) { return hasLeader() && isr.size() >= Math.min(minIsr, replicas.size()); }
+  boolean accepts(int minIsr) {
+    return hasLeader() && isr.size() >= Math.min(minIsr, replicas.size());
+  }
 
-  /** A new target is compared with the present list, so retargeting forgets which replicas were original. */
+  /**
+   * A new target is compared with the present list, so retargeting forgets which replicas were
+   * original.
+   */
   void submit(Replicas target, boolean modern) {
     Replicas fresh = target.minus(replicas);
     removing = Replicas.of(replicas.minus(target).stream().sorted().toArray());
@@ -55,14 +70,24 @@ final class SimPartition {
   }
 
   /** Drops the added replicas, caught up or not. */
-  void cancel() { settleOn(replicas.minus(adding)); }
-
-  boolean canComplete(boolean modern) {
-    if (!moving() || !hasLeader() || !isr.containsAll(adding) || adding.countIn(removing) > 0) { return false; }
-    return isr.containsAll(target()) || (modern && isr.countIn(target()) >= isr.size() - (isr.countIn(removing) > 0 ? adding.size() : 0));
+  void cancel() {
+    settleOn(replicas.minus(adding));
   }
 
-  /** With fewer in sync than min ISR, Kafka 4.4 keeps even the replicas that it drops as eligible leaders. */
+  boolean canComplete(boolean modern) {
+    if (!moving() || !hasLeader() || !isr.containsAll(adding) || adding.countIn(removing) > 0) {
+      return false;
+    }
+    return isr.containsAll(target())
+        || (modern
+            && isr.countIn(target())
+                >= isr.size() - (isr.countIn(removing) > 0 ? adding.size() : 0));
+  }
+
+  /**
+   * With fewer in sync than min ISR, Kafka 4.4 keeps even the replicas that it drops as eligible
+   * leaders.
+   */
   void complete(int minIsr, boolean modern) {
     Replicas dropped = isr.within(removing);
     int needed = Math.min(minIsr, replicas.size());
@@ -78,16 +103,27 @@ final class SimPartition {
     removing = Replicas.NONE;
     copied.keySet().retainAll(list.toList());
     stuck.retainAll(list.toList());
-    if (!isr.contains(leader)) { elect(); }
+    if (!isr.contains(leader)) {
+      elect();
+    }
   }
 
-  void elect() { leader = isr.isEmpty() ? Partition.NO_LEADER : replicas.within(isr).first(); }
+  void elect() {
+    leader = isr.isEmpty() ? Partition.NO_LEADER : replicas.within(isr).first();
+  }
 
   void leaveIsr(int broker, int minIsr, boolean modern) {
-    if (!isr.contains(broker)) { return; }
+    if (!isr.contains(broker)) {
+      return;
+    }
     isr = isr.minus(Replicas.of(broker));
-    elr = isr.size() < (modern ? Math.min(minIsr, replicas.size()) : 1) ? elr.plus(Replicas.of(broker)) : elr;
-    if (leader == broker) { elect(); }
+    elr =
+        isr.size() < (modern ? Math.min(minIsr, replicas.size()) : 1)
+            ? elr.plus(Replicas.of(broker))
+            : elr;
+    if (leader == broker) {
+      elect();
+    }
   }
 
   void joinIsr(int broker, int minIsr) {
@@ -96,11 +132,32 @@ final class SimPartition {
     elr = accepts(minIsr) ? Replicas.NONE : elr.minus(Replicas.of(broker));
   }
 
-  /** As a broker describes it: without the move, and on 3.9 with a dead last replica still in the ISR. */
+  /**
+   * As a broker describes it: without the move, and on 3.9 with a dead last replica still in the
+   * ISR.
+   */
   Partition described(boolean modern) {
-    return new Partition(id.partition(), leader, replicas, modern || hasLeader() ? isr : elr, Replicas.NONE, Replicas.NONE, modern ? elr : Replicas.NONE, Partition.UNKNOWN_SIZE);
+    return new Partition(
+        id.partition(),
+        leader,
+        replicas,
+        modern || hasLeader() ? isr : elr,
+        Replicas.NONE,
+        Replicas.NONE,
+        modern ? elr : Replicas.NONE,
+        Partition.UNKNOWN_SIZE);
   }
 
   @Override
-  public String toString() { return id + " " + replicas + " isr " + isr + " leader " + leader + (moving() ? " +" + adding + " -" + removing : "") + (elr.isEmpty() ? "" : " elr " + elr); }
+  public String toString() {
+    return id
+        + " "
+        + replicas
+        + " isr "
+        + isr
+        + " leader "
+        + leader
+        + (moving() ? " +" + adding + " -" + removing : "")
+        + (elr.isEmpty() ? "" : " elr " + elr);
+  }
 }

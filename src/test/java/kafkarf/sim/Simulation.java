@@ -1,22 +1,23 @@
 package kafkarf.sim;
 
 import java.util.ArrayList;
-import kafkarf.rollout.Ending;
-import kafkarf.rollout.Event;
-import kafkarf.model.ExplainedException;
-import kafkarf.model.Guard;
-import kafkarf.model.Limits;
 import java.util.List;
 import java.util.Map;
-import kafkarf.rollout.Orders;
-import kafkarf.model.Plan;
-import kafkarf.rollout.Progress;
 import java.util.Random;
-import kafkarf.model.RefusedException;
-import kafkarf.run.Runner;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
+import kafkarf.model.ExplainedException;
+import kafkarf.model.Guard;
+import kafkarf.model.Limits;
+import kafkarf.model.Plan;
+import kafkarf.model.RefusedException;
+import kafkarf.rollout.Ending;
+import kafkarf.rollout.Event;
+import kafkarf.rollout.Orders;
+import kafkarf.rollout.Progress;
+import kafkarf.run.Runner;
+
 /** One seed: a few runs under faults, then one without, which has to finish the job. */
 final class Simulation implements Runner.Watcher {
   /** A process takes at least this long to start. */
@@ -37,26 +38,68 @@ final class Simulation implements Runner.Watcher {
     mischief = new Mischief(scenario, referee, random, this::log);
     world = new Stagehand(scenario.cluster(), referee, mischief, random, this::log);
     log("Kafka " + (scenario.cluster().modern ? "4.4" : "3.9") + ", " + scenario.limits());
-    scenario.cluster().topics.keySet().forEach(topic -> log(topic + " has min ISR " + scenario.cluster().minIsr(topic)));
-    scenario.plan().stages().forEach(stage -> log("stage " + stage.number() + ", round " + stage.round() + ": " + stage.moves()));
+    scenario
+        .cluster()
+        .topics
+        .keySet()
+        .forEach(topic -> log(topic + " has min ISR " + scenario.cluster().minIsr(topic)));
+    scenario
+        .plan()
+        .stages()
+        .forEach(
+            stage ->
+                log("stage " + stage.number() + ", round " + stage.round() + ": " + stage.moves()));
   }
 
-  List<String> transcript() { return transcript; }
+  List<String> transcript() {
+    return transcript;
+  }
 
   void run() {
     world.hostility = new double[] {0, 0.3, 1, 1, 3}[random.nextInt(5)];
     for (int runs = 1 + random.nextInt(5), i = 0; i < runs; i++) {
-      Orders.Goal goal = i == 0 || random.nextBoolean() ? Orders.Goal.EXECUTE : random.nextInt(3) == 0 ? Orders.Goal.CANCEL : Orders.Goal.ROLLBACK;
+      Orders.Goal goal =
+          i == 0 || random.nextBoolean()
+              ? Orders.Goal.EXECUTE
+              : random.nextInt(3) == 0 ? Orders.Goal.CANCEL : Orders.Goal.ROLLBACK;
       boolean forward = goal == Orders.Goal.EXECUTE;
       Limits usual = scenario.limits();
-      Limits limits = new Limits(usual.throttle(), usual.maxPartitions(), usual.maxPerBroker(), 85, random.nextInt(8) > 0);
-      attempt(new Orders(goal, limits, random.nextBoolean() ? Set.of() : Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS), forward && random.nextInt(5) == 0 ? 1 + random.nextInt(3) : Integer.MAX_VALUE,
-          forward && random.nextInt(4) == 0 ? random.nextInt(6000) : Long.MAX_VALUE, random.nextBoolean(), 10_000, false));
+      Limits limits =
+          new Limits(
+              usual.throttle(),
+              usual.maxPartitions(),
+              usual.maxPerBroker(),
+              85,
+              random.nextInt(8) > 0);
+      attempt(
+          new Orders(
+              goal,
+              limits,
+              random.nextBoolean() ? Set.of() : Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS),
+              forward && random.nextInt(5) == 0 ? 1 + random.nextInt(3) : Integer.MAX_VALUE,
+              forward && random.nextInt(4) == 0 ? random.nextInt(6000) : Long.MAX_VALUE,
+              random.nextBoolean(),
+              10_000,
+              false));
     }
     world.hostility = 0;
     mischief.heal();
-    Orders.Goal goal = random.nextBoolean() && scenario.plan().topics().entrySet().stream().noneMatch(this::isRecreated) ? Orders.Goal.EXECUTE : Orders.Goal.ROLLBACK;
-    Ending ending = attempt(new Orders(goal, scenario.limits(), Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS), Integer.MAX_VALUE, Long.MAX_VALUE, false, 60_000, false));
+    Orders.Goal goal =
+        random.nextBoolean()
+                && scenario.plan().topics().entrySet().stream().noneMatch(this::isRecreated)
+            ? Orders.Goal.EXECUTE
+            : Orders.Goal.ROLLBACK;
+    Ending ending =
+        attempt(
+            new Orders(
+                goal,
+                scenario.limits(),
+                Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS),
+                Integer.MAX_VALUE,
+                Long.MAX_VALUE,
+                false,
+                60_000,
+                false));
     Referee.require(ending != null, "the last run was refused");
     referee.checkEnd(goal, ending);
   }
@@ -88,15 +131,20 @@ final class Simulation implements Runner.Watcher {
     }
   }
 
-  private void log(String line) { transcript.add(scenario.cluster().now() + " ms  " + line); }
+  private void log(String line) {
+    transcript.add(scenario.cluster().now() + " ms  " + line);
+  }
 
   @Override
-  public void event(Event event) { log("  the tool says: " + event.kind() + " " + event.partitions() + " " + event.message()); }
+  public void event(Event event) {
+    log("  the tool says: " + event.kind() + " " + event.partitions() + " " + event.message());
+  }
 
   @Override
   public void progress(Supplier<Progress> progress) {
     Progress now = progress.get();
-    Referee.require(now.waiting() >= 0 && now.bytesDone() <= now.bytesTotal(), "impossible progress: " + now);
+    Referee.require(
+        now.waiting() >= 0 && now.bytesDone() <= now.bytesTotal(), "impossible progress: " + now);
   }
 
   @Override

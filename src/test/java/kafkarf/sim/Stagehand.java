@@ -1,37 +1,43 @@
 package kafkarf.sim;
 
-import kafkarf.run.Clock;
-import kafkarf.run.Cluster;
-import kafkarf.run.ClusterException;
 import java.util.Collection;
-import java.util.function.Consumer;
-import kafkarf.model.ExplainedException;
-import kafkarf.model.Failure;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
-import kafkarf.model.LogDirs;
 import java.util.Map;
-import kafkarf.model.PartitionId;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import kafkarf.model.ExplainedException;
+import kafkarf.model.Failure;
+import kafkarf.model.LogDirs;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
 import kafkarf.model.Replicas;
 import kafkarf.model.RunRecord;
-import kafkarf.run.RunStore;
-import java.util.Set;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
-import java.util.function.Supplier;
 import kafkarf.model.Topic;
-import java.util.TreeMap;
-/** Stands between the tool and the simulated world, and lets faults in between any two of its effects. */
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+import kafkarf.run.ClusterException;
+import kafkarf.run.RunStore;
+
+/**
+ * Stands between the tool and the simulated world, and lets faults in between any two of its
+ * effects.
+ */
 final class Stagehand implements Cluster, Clock, RunStore {
   /** kill -9. */
   static final class Crash extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    Crash() { super(null, null, false, false); }
+    Crash() {
+      super(null, null, false, false);
+    }
   }
 
   private static final Failure TIMEOUT = new Failure(Failure.Kind.UNKNOWN, "timed out");
@@ -48,7 +54,8 @@ final class Stagehand implements Cluster, Clock, RunStore {
 
   long deadline;
 
-  Stagehand(SimCluster cluster, Referee referee, Mischief mischief, Random random, Consumer<String> log) {
+  Stagehand(
+      SimCluster cluster, Referee referee, Mischief mischief, Random random, Consumer<String> log) {
     this.cluster = cluster;
     this.referee = referee;
     this.mischief = mischief;
@@ -56,14 +63,20 @@ final class Stagehand implements Cluster, Clock, RunStore {
     this.log = log;
   }
 
-  boolean chance(double probability) { return random.nextDouble() < probability * hostility; }
+  boolean chance(double probability) {
+    return random.nextDouble() < probability * hostility;
+  }
 
   private void between(double crashChance) {
     cluster.sleep(random.nextInt(8));
     referee.checkThrottles();
     Referee.require(cluster.now() < deadline, "the run does not end");
-    if (chance(0.012)) { mischief.strike(); }
-    if (chance(crashChance)) { throw new Crash(); }
+    if (chance(0.012)) {
+      mischief.strike();
+    }
+    if (chance(crashChance)) {
+      throw new Crash();
+    }
   }
 
   private boolean fault(double probability, String what) {
@@ -77,16 +90,28 @@ final class Stagehand implements Cluster, Clock, RunStore {
 
   private <T> T read(Supplier<T> call) {
     between(0.0005);
-    if (fault(0.003, "a read times out")) { throw new ClusterException("timed out.", "", true, null); }
+    if (fault(0.003, "a read times out")) {
+      throw new ClusterException("timed out.", "", true, null);
+    }
     return call.get();
   }
 
-  /** Applies a request item by item. Some items fail, and the whole reply may be lost after it was applied. */
+  /**
+   * Applies a request item by item. Some items fail, and the whole reply may be lost after it was
+   * applied.
+   */
   private <K> Map<K, Failure> write(Collection<K> items, Function<K, Map<K, Failure>> apply) {
     between(0.02);
     Map<K, Failure> failures = new HashMap<>();
-    items.forEach(item -> failures.putAll(fault(0.02, "the request fails for " + item) ? Map.of(item, TIMEOUT) : apply.apply(item)));
-    if (fault(0.04, "the reply is lost")) { items.forEach(item -> failures.put(item, TIMEOUT)); }
+    items.forEach(
+        item ->
+            failures.putAll(
+                fault(0.02, "the request fails for " + item)
+                    ? Map.of(item, TIMEOUT)
+                    : apply.apply(item)));
+    if (fault(0.04, "the reply is lost")) {
+      items.forEach(item -> failures.put(item, TIMEOUT));
+    }
     between(0.02);
     return failures;
   }
@@ -98,38 +123,68 @@ final class Stagehand implements Cluster, Clock, RunStore {
   }
 
   @Override
-  public Map<PartitionId, Reassignment> reassignments() { return read(cluster::reassignments); }
+  public Map<PartitionId, Reassignment> reassignments() {
+    return read(cluster::reassignments);
+  }
 
   @Override
-  public Set<String> topicNames() { return read(cluster::topicNames); }
+  public Set<String> topicNames() {
+    return read(cluster::topicNames);
+  }
 
   @Override
-  public Map<String, Topic> topics(Collection<String> names) { return read(() -> cluster.topics(names)); }
+  public Map<String, Topic> topics(Collection<String> names) {
+    return read(() -> cluster.topics(names));
+  }
 
   @Override
-  public Map<SettingKey, SettingValue> settings(Collection<String> topics, Collection<Integer> brokers) { return read(() -> cluster.settings(topics, brokers)); }
+  public Map<SettingKey, SettingValue> settings(
+      Collection<String> topics, Collection<Integer> brokers) {
+    return read(() -> cluster.settings(topics, brokers));
+  }
 
   @Override
-  public LogDirs logDirs(Collection<Integer> brokers) { return read(() -> cluster.logDirs(brokers)); }
+  public LogDirs logDirs(Collection<Integer> brokers) {
+    return read(() -> cluster.logDirs(brokers));
+  }
 
   @Override
   public Map<SettingKey, Failure> alter(List<SettingChange> changes) {
     Map<SettingKey, SettingChange> byKey = new TreeMap<>();
     changes.forEach(change -> byKey.put(change.key(), change));
-    return write(byKey.keySet(), key -> refereed("sets the " + key + " to " + byKey.get(key).value(), act -> referee.alter(byKey.get(key), act), () -> cluster.alter(List.of(byKey.get(key)))));
+    return write(
+        byKey.keySet(),
+        key ->
+            refereed(
+                "sets the " + key + " to " + byKey.get(key).value(),
+                act -> referee.alter(byKey.get(key), act),
+                () -> cluster.alter(List.of(byKey.get(key)))));
   }
 
   @Override
   public Map<PartitionId, Failure> reassign(Map<PartitionId, Replicas> targets) {
-    return write(targets.keySet(), id -> refereed("moves " + cluster.partition(id) + " to " + targets.get(id), act -> referee.submit(id, targets.get(id), act), () -> cluster.reassign(Map.of(id, targets.get(id)))));
+    return write(
+        targets.keySet(),
+        id ->
+            refereed(
+                "moves " + cluster.partition(id) + " to " + targets.get(id),
+                act -> referee.submit(id, targets.get(id), act),
+                () -> cluster.reassign(Map.of(id, targets.get(id)))));
   }
 
   @Override
   public Map<PartitionId, Failure> cancel(Set<PartitionId> partitions) {
-    return write(partitions, id -> refereed("cancels " + cluster.partition(id), act -> referee.cancel(id, act), () -> cluster.cancel(Set.of(id))));
+    return write(
+        partitions,
+        id ->
+            refereed(
+                "cancels " + cluster.partition(id),
+                act -> referee.cancel(id, act),
+                () -> cluster.cancel(Set.of(id))));
   }
 
-  private <K> Map<K, Failure> refereed(String what, Consumer<Runnable> judge, Supplier<Map<K, Failure>> act) {
+  private <K> Map<K, Failure> refereed(
+      String what, Consumer<Runnable> judge, Supplier<Map<K, Failure>> act) {
     log.accept("  the tool " + what);
     Map<K, Failure> failures = new HashMap<>();
     judge.accept(() -> failures.putAll(act.get()));
@@ -137,30 +192,42 @@ final class Stagehand implements Cluster, Clock, RunStore {
   }
 
   @Override
-  public Map<SettingKey, Failure> validate(List<SettingChange> changes) { return cluster.validate(changes); }
+  public Map<SettingKey, Failure> validate(List<SettingChange> changes) {
+    return cluster.validate(changes);
+  }
 
   @Override
-  public boolean mayReassign() { return true; }
+  public boolean mayReassign() {
+    return true;
+  }
 
   @Override
-  public Map<PartitionId, Failure> electPreferredLeaders(Collection<PartitionId> partitions) { return cluster.electPreferredLeaders(partitions); }
+  public Map<PartitionId, Failure> electPreferredLeaders(Collection<PartitionId> partitions) {
+    return cluster.electPreferredLeaders(partitions);
+  }
 
   @Override
   public void close() {}
 
   @Override
-  public RunRecord load() { return record; }
+  public RunRecord load() {
+    return record;
+  }
 
   @Override
   public void save(RunRecord next) {
     between(0.01);
     boolean fails = fault(0.01, "the write of run.json fails");
     record = fails && random.nextBoolean() ? record : next;
-    if (fails) { throw new ExplainedException("cannot write run.json.", "", null); }
+    if (fails) {
+      throw new ExplainedException("cannot write run.json.", "", null);
+    }
   }
 
   @Override
-  public long now() { return cluster.now(); }
+  public long now() {
+    return cluster.now();
+  }
 
   @Override
   public void sleep(long millis) {

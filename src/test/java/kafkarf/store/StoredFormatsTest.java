@@ -1,32 +1,37 @@
 package kafkarf.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import kafkarf.format.Input;
+import kafkarf.format.SnapshotFile;
+import kafkarf.lab.Disks;
+import kafkarf.lab.Tool;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
-import org.junit.jupiter.params.provider.CsvSource;
 import kafkarf.model.Disk;
-import kafkarf.lab.Disks;
-import kafkarf.format.Input;
 import kafkarf.model.Limits;
-import java.util.List;
 import kafkarf.model.Loan;
-import java.util.Map;
 import kafkarf.model.Move;
-import org.junit.jupiter.params.ParameterizedTest;
 import kafkarf.model.Partition;
-import java.nio.file.Path;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.RunRecord;
-import java.util.Set;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
-import kafkarf.format.SnapshotFile;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import kafkarf.lab.Tool;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-/** The samples under formats/ were written by released versions. Never regenerate one: add a folder for the next version. */
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * The samples under formats/ were written by released versions. Never regenerate one: add a folder
+ * for the next version.
+ */
 class StoredFormatsTest {
   private static final Path V1 = Path.of("src/test/resources/formats/v1");
 
@@ -36,24 +41,56 @@ class StoredFormatsTest {
   void aVersion1PlanFolderOpensWhole() {
     Plan plan = PlanFolder.load(V1.resolve("plan"));
     assertThat(plan.clusterId()).isEqualTo("kQ3xVd0sRmO1h7cLw2Ya9g");
-    assertThat(plan.topics()).isEqualTo(Map.of("orders", new Plan.TopicStamp("bW9yZGVycy10b3BpYy1pZA", 2)));
-    assertThat(plan.moves()).map(Move::toString).containsExactly("orders-0 [1] -> [1,3,2]", "orders-1 [2] -> [2,3,1]");
-    assertThat(plan.stages()).map(stage -> stage.round() + " " + stage.moves().get(0)).containsExactly("1 orders-0 [1] -> [1,3]", "2 orders-0 [1,3] -> [1,3,2]");
+    assertThat(plan.topics())
+        .isEqualTo(Map.of("orders", new Plan.TopicStamp("bW9yZGVycy10b3BpYy1pZA", 2)));
+    assertThat(plan.moves())
+        .map(Move::toString)
+        .containsExactly("orders-0 [1] -> [1,3,2]", "orders-1 [2] -> [2,3,1]");
+    assertThat(plan.stages())
+        .map(stage -> stage.round() + " " + stage.moves().get(0))
+        .containsExactly("1 orders-0 [1] -> [1,3]", "2 orders-0 [1,3] -> [1,3,2]");
   }
 
   @Test
   void aVersion1RunRecordOpensWhole() {
-    assertThat(new RecordFile(V1.resolve("plan")).load()).isEqualTo(new RunRecord(false, new Limits(2_000_000, 10, 4, 90, true), "kQ3xVd0sRmO1h7cLw2Ya9g", Map.of("orders", new Plan.TopicStamp("bW9yZGVycy10b3BpYy1pZA", 3)),
-        Map.of(SettingKey.of(Setting.LEADER_RATE, 1), new Loan("77000000", Set.of("2000000")), SettingKey.of(Setting.FOLLOWER_RATE, 3), new Loan("5", Set.of()),
-            new SettingKey(Setting.FOLLOWER_REPLICAS, "orders"), new Loan(null, Set.of("0:3", "1:1")), new SettingKey(Setting.MIN_ISR, "orders"), new Loan("3", Set.of("1")))));
+    assertThat(new RecordFile(V1.resolve("plan")).load())
+        .isEqualTo(
+            new RunRecord(
+                false,
+                new Limits(2_000_000, 10, 4, 90, true),
+                "kQ3xVd0sRmO1h7cLw2Ya9g",
+                Map.of("orders", new Plan.TopicStamp("bW9yZGVycy10b3BpYy1pZA", 3)),
+                Map.of(
+                    SettingKey.of(Setting.LEADER_RATE, 1),
+                    new Loan("77000000", Set.of("2000000")),
+                    SettingKey.of(Setting.FOLLOWER_RATE, 3),
+                    new Loan("5", Set.of()),
+                    new SettingKey(Setting.FOLLOWER_REPLICAS, "orders"),
+                    new Loan(null, Set.of("0:3", "1:1")),
+                    new SettingKey(Setting.MIN_ISR, "orders"),
+                    new Loan("3", Set.of("1")))));
   }
 
   @Test
   void aVersion1SnapshotOpensWhole() {
     ClusterState cluster = SnapshotFile.read(Input.read(V1.resolve("snapshot.json")));
-    assertThat(cluster.brokers().all()).contains(new Broker(1, "a", true, new Disk(1_000_000_000, 250_000_000), true), Broker.of(4, null, false));
-    assertThat(cluster.topic("moving").partition(0)).isEqualTo(new Partition(0, 1, Replicas.of(1, 2, 4), Replicas.of(1), Replicas.of(2), Replicas.of(4), Replicas.of(4), 7));
-    assertThat(SnapshotFile.read(Input.of("again", SnapshotFile.write(cluster).getBytes(UTF_8)))).isEqualTo(cluster);
+    assertThat(cluster.brokers().all())
+        .contains(
+            new Broker(1, "a", true, new Disk(1_000_000_000, 250_000_000), true),
+            Broker.of(4, null, false));
+    assertThat(cluster.topic("moving").partition(0))
+        .isEqualTo(
+            new Partition(
+                0,
+                1,
+                Replicas.of(1, 2, 4),
+                Replicas.of(1),
+                Replicas.of(2),
+                Replicas.of(4),
+                Replicas.of(4),
+                7));
+    assertThat(SnapshotFile.read(Input.of("again", SnapshotFile.write(cluster).getBytes(UTF_8))))
+        .isEqualTo(cluster);
   }
 
   @Test
@@ -65,22 +102,38 @@ class StoredFormatsTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {
-    "plan.json | \"version\": 1 | \"version\": 2 | newer kafka-rf", "run.json | \"version\": 1 | \"version\": 2 | newer kafka-rf",
-    "plan.json | kQ3x | kQ4x | Restore it from a copy", "plan.json | \"files\" | files | damaged", "run.json | \"settings\" | \"setings\" | restore it from a copy",
-    "run.json | \"max_partitions\": 10 | \"max_partitions\": 0 | damaged", "run.json | \"ours\":[] | \"ours\":null | damaged",
-    "rollback.json | [2] | [3] | pass it to execute itself", "stages/002.json | [1,3,2] | [1,2,3] | has changed since"})
-  void aDamagedOrNewerFileIsRefusedAndLeftAsItIs(String name, String from, String to, String message) {
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "plan.json | \"version\": 1 | \"version\": 2 | newer kafka-rf",
+        "run.json | \"version\": 1 | \"version\": 2 | newer kafka-rf",
+        "plan.json | kQ3x | kQ4x | Restore it from a copy",
+        "plan.json | \"files\" | files | damaged",
+        "run.json | \"settings\" | \"setings\" | restore it from a copy",
+        "run.json | \"max_partitions\": 10 | \"max_partitions\": 0 | damaged",
+        "run.json | \"ours\":[] | \"ours\":null | damaged",
+        "rollback.json | [2] | [3] | pass it to execute itself",
+        "stages/002.json | [1,3,2] | [1,2,3] | has changed since"
+      })
+  void aDamagedOrNewerFileIsRefusedAndLeftAsItIs(
+      String name, String from, String to, String message) {
     Path file = Disks.copy(V1.resolve("plan"), folder).resolve(name);
     Disks.write(file, Disks.read(file).replace(from, to));
     var before = Disks.contents(folder);
-    for (String command : List.of("execute", "rollback", "cancel", "status")) { assertThat(Tool.run(command + " %s", folder).expect(2).err()).contains(name, message); }
+    for (String command : List.of("execute", "rollback", "cancel", "status")) {
+      assertThat(Tool.run(command + " %s", folder).expect(2).err()).contains(name, message);
+    }
     assertThat(Disks.contents(folder)).isEqualTo(before);
   }
 
   @Test
   void aTickedOffRunbookAndWindowsLineEndsAreNoDamage() {
-    Disks.contents(V1.resolve("plan")).forEach((name, text) -> Disks.write(folder.resolve(name), text.replace("\n", "\r\n") + (name.endsWith(".md") ? "done" : "")));
+    Disks.contents(V1.resolve("plan"))
+        .forEach(
+            (name, text) ->
+                Disks.write(
+                    folder.resolve(name),
+                    text.replace("\n", "\r\n") + (name.endsWith(".md") ? "done" : "")));
     assertThat(PlanFolder.load(folder)).isEqualTo(PlanFolder.load(V1.resolve("plan")));
   }
 }
