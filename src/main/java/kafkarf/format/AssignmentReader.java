@@ -57,8 +57,12 @@ public final class AssignmentReader {
     if (!new String(input.text, 0, JsonReader.find(input, 0), UTF_8).isBlank()) {
       reader.rejections.add("there is other text before the JSON");
     }
-    if (reader.json.sawLooseNumbers()) { reader.rejections.add("a number is in quotes or has a decimal point"); }
-    if (JsonReader.hasTrailingComma(input)) { reader.rejections.add("a comma stands before a closing bracket"); }
+    if (reader.json.sawLooseNumbers()) {
+      reader.rejections.add("a number is in quotes or has a decimal point");
+    }
+    if (JsonReader.hasTrailingComma(input)) {
+      reader.rejections.add("a comma stands before a closing bracket");
+    }
     if (reader.targets.isEmpty() && !reader.ambiguous) {
       reader.rejections.add("the file lists no partitions");
     }

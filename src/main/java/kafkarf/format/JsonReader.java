@@ -1,6 +1,5 @@
 package kafkarf.format;
 
-import java.math.BigDecimal;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +15,7 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -31,7 +31,8 @@ final class JsonReader {
 
   static final JsonFactory FACTORY =
       JsonFactory.builder()
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
           .build();
 
@@ -217,28 +218,38 @@ final class JsonReader {
 
   /** Also takes 3.0 and "3", as spreadsheets and scripts write them. */
   long longInteger() {
-    if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) { return io(parser::getLongValue); }
+    if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
+      return io(parser::getLongValue);
+    }
     String text = io(parser::getText);
-    if (!text.matches("-?\\d{1,18}(\\.0{1,2})?")) { expect(JsonToken.VALUE_NUMBER_INT, "a whole number"); }
+    if (!text.matches("-?\\d{1,18}(\\.0{1,2})?")) {
+      expect(JsonToken.VALUE_NUMBER_INT, "a whole number");
+    }
     looseNumbers = true;
     return new BigDecimal(text).longValueExact();
   }
 
   int integer() {
     long value = longInteger();
-    if (value != (int) value) { throw new IllegalArgumentException("the number at " + Words.quote(field) + " is too large"); }
+    if (value != (int) value) {
+      throw new IllegalArgumentException("the number at " + Words.quote(field) + " is too large");
+    }
     return (int) value;
   }
 
   /** Whether a whole number has been read that was not written as one. */
-  boolean sawLooseNumbers() { return looseNumbers; }
+  boolean sawLooseNumbers() {
+    return looseNumbers;
+  }
 
   /** Whether a comma stands before a closing bracket, which strict parsers refuse. */
   static boolean hasTrailingComma(Input input) {
     byte previous = 0;
     for (int at = 0; at < input.length; at++) {
       byte b = input.text[at];
-      if (previous == ',' && (b == ']' || b == '}')) { return true; }
+      if (previous == ',' && (b == ']' || b == '}')) {
+        return true;
+      }
       previous = b > ' ' ? b : previous;
     }
     return false;

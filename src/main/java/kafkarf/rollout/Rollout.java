@@ -169,8 +169,7 @@ public final class Rollout {
             .collect(Collectors.toCollection(LinkedHashSet::new)),
         targets,
         events.drain(),
-        cadence.nextPause(
-            acting || (admitted && !preparing), millisOfWork),
+        cadence.nextPause(acting || (admitted && !preparing), millisOfWork),
         over ? finish.ending(meter.progress(), unelected) : null);
   }
 

@@ -71,7 +71,9 @@ class CheckCommandTest {
         "1,2/1; 1; [1,3]; ",
         "1,2/1; 1; [1,2,3]; broker-down",
         "1; 1; [1,9]; unknown-broker",
-        "1; 1; [1,1]; invalid-file", "1; 1; [1,2,]; invalid-file", "1; 1; [1,2.0]; invalid-file",
+        "1; 1; [1,1]; invalid-file",
+        "1; 1; [1,2,]; invalid-file",
+        "1; 1; [1,2.0]; invalid-file",
         "1; 1; []; invalid-file",
         "1; 1; [1,2],\"log_dirs\":[\"any\"]; invalid-file",
         "1; 1; [1,2; invalid-file"

@@ -263,7 +263,12 @@ class ClusterTextTest {
 
   @Test
   void jsonAsScriptsAndPeopleWriteItMeansTheSame() {
-    assertThat(lists(read("{\"partitions\":[{\"topic\":\"t\",\"partition\":\"3\",\"replicas\":[2.0,1]},]}").cluster(), topic -> true)).isEqualTo(Map.of("t-3", List.of(2, 1)));
+    assertThat(
+            lists(
+                read("{\"partitions\":[{\"topic\":\"t\",\"partition\":\"3\",\"replicas\":[2.0,1]},]}")
+                    .cluster(),
+                topic -> true))
+        .isEqualTo(Map.of("t-3", List.of(2, 1)));
   }
 
   @Test
