@@ -69,7 +69,7 @@ final class SettingsBook {
                   || (cluster.topics.containsKey(key.owner())
                       && cluster.topics.get(key.owner()).id().equals(topicIds.get(key.owner())));
           boolean right =
-              key.setting().isList() && (page.raced || !sameOwner)
+              (key.setting().isList() && (page.raced || !sameOwner))
                   ? value == null || value.equals(withoutOurs(value))
                   : !sameOwner || (page.raced ? page.everTheirs : page.acceptable).contains(value);
           Referee.require(
