@@ -1,5 +1,6 @@
 package kafkarf.cli;
 
+import kafkarf.rollout.Orders;
 import static java.util.stream.Collectors.joining;
 import static kafkarf.model.Words.bytes;
 
@@ -18,14 +19,12 @@ import kafkarf.model.Words;
 import kafkarf.rollout.Stall;
 
 /** The commands that an operator is told to type next, ready to paste. */
-record Advice(String plan, ConnectionOptions connection, Set<Guard> allowed) {
+record Advice(String plan, ConnectionOptions connection, Orders.Goal goal, Set<Guard> allowed) {
   private static final int MOST_COMMANDS = 30;
 
   String command(String name) {
-    String lifted =
-        name.equals("status")
-            ? ""
-            : allowed.stream().map(guard -> " --allow " + Words.name(guard)).collect(joining());
+    // A guard was lifted for one action, not for its opposite.
+    String lifted = !name.equals(Words.name(goal)) ? "" : allowed.stream().map(guard -> " --allow " + Words.name(guard)).collect(joining());
     return "kafka-rf "
         + name
         + " "
@@ -154,7 +153,7 @@ record Advice(String plan, ConnectionOptions connection, Set<Guard> allowed) {
             keys.isEmpty()
                 ? List.of()
                 : List.of(
-                    "These throttles are not kafka-rf's. If the stock tool left them, clear them"
+                    "These throttles were set before this run. If the stock tool or a lost run left them, clear them"
                         + " once nothing is moving:"));
     commands.stream().limit(MOST_COMMANDS).forEach(command -> lines.add("  " + command));
     if (commands.size() > MOST_COMMANDS) {

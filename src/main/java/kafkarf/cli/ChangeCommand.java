@@ -1,5 +1,6 @@
 package kafkarf.cli;
 
+import kafkarf.model.Move;
 import static kafkarf.model.Words.count;
 import static kafkarf.model.Words.some;
 
@@ -18,7 +19,6 @@ import kafkarf.model.RunRecord;
 import kafkarf.model.Violation;
 import kafkarf.rollout.Ending;
 import kafkarf.rollout.Orders;
-import kafkarf.rollout.Preflight;
 import kafkarf.rollout.Standing;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
@@ -78,19 +78,15 @@ abstract class ChangeCommand extends Subcommand {
               terminal,
               json(),
               orders,
-              new Advice(argument.toString(), connection, orders.allowed()));
+              new Advice(argument.toString(), connection, orders.goal(), orders.allowed()));
       terminal.warn(argument.warnings());
-      report.preview(prepared, record, dryRun);
+      boolean elects = electsLeaders() && plan.moves().stream().anyMatch(Move::changesPreferredLeader);
+      report.preview(prepared, record, elects, dryRun);
       if (dryRun) {
         return Exit.DONE;
       }
-      Preflight preflight = prepared.preflight();
-      boolean running = RunLock.isHeld(argument.folder);
-      if ((running
-              || !preflight.moves().isEmpty()
-              || !preflight.cancels().isEmpty()
-              || (record != null && !record.borrowed().isEmpty()))
-          && !confirmed()) {
+      boolean changes = elects || prepared.preflight().movesAnything() || (record != null && !record.borrowed().isEmpty());
+      if ((changes || RunLock.isHeld(argument.folder)) && !confirmed()) {
         return Exit.NOT_FINISHED;
       }
       if (argument.writeFolder()) {
@@ -109,8 +105,7 @@ abstract class ChangeCommand extends Subcommand {
                             ? "another kafka-rf is taking over, to cancel or roll back"
                             : null);
         Ending ending = view.follow(() -> runner.run(store, view));
-        List<PartitionId> unelected =
-            electsLeaders() ? elect(cluster, ending.unelected()) : ending.unelected();
+        List<PartitionId> unelected = elects ? elect(cluster, ending.unelected()) : ending.unelected();
         return interrupt.exit(
             report.ending(
                 ending,

@@ -21,6 +21,7 @@ import picocli.CommandLine.Option;
 
 /** How to reach a live cluster. The flags are those of Kafka's own scripts. */
 final class ConnectionOptions {
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(15);
   /** The only client settings whose values are ever printed. */
   private static final Set<String> HARMLESS =
       Set.of(
@@ -53,7 +54,7 @@ final class ConnectionOptions {
       paramLabel = "DURATION",
       converter = Values.Time.class,
       description = "The most that one call to the cluster may take. Default: 15s.")
-  private Duration timeout = Duration.ofSeconds(15);
+  private Duration timeout = DEFAULT_TIMEOUT;
 
   boolean given() {
     return bootstrap != null;
@@ -96,7 +97,7 @@ final class ConnectionOptions {
 
   /** The flags for a command that is to be typed next, with secrets left out. */
   String asFlags() {
-    StringBuilder flags = new StringBuilder(asStockFlags());
+    StringBuilder flags = new StringBuilder(asStockFlags()).append(timeout.equals(DEFAULT_TIMEOUT) ? "" : " --timeout " + timeout.toSeconds() + "s");
     for (String property : properties) {
       String key = property.split("=", 2)[0];
       flags

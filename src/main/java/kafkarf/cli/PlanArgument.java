@@ -1,5 +1,8 @@
 package kafkarf.cli;
 
+import java.util.ArrayList;
+import kafkarf.model.Words;
+import static kafkarf.model.Words.count;
 import static java.util.Objects.requireNonNull;
 import static kafkarf.model.Words.some;
 
@@ -37,6 +40,9 @@ final class PlanArgument {
   /** What a bare file asks for. Null once it has its folder. */
   private final @Nullable Assignment unplanned;
 
+  /** How many partitions a bare file lists. */
+  private int listed;
+
   private @Nullable Plan plan;
   private @Nullable Proposal unwritten;
 
@@ -67,6 +73,7 @@ final class PlanArgument {
 
   private Assignment readBare() {
     Assignment assignment = AssignmentReader.read(Input.read(given));
+    listed = assignment.targets().size();
     if (assignment.ambiguous()) {
       throw new InputException(
           given + ": " + assignment.rejections().get(0) + ".",
@@ -110,9 +117,14 @@ final class PlanArgument {
     return plan;
   }
 
-  /** The warnings about a bare file that has just been made into a plan. */
+  /** The warnings about a bare file. */
   List<String> warnings() {
-    return unwritten == null ? List.of() : unwritten.warnings();
+    List<String> warnings = new ArrayList<>(unwritten == null ? List.of() : unwritten.warnings());
+    int unchanged = listed - requireNonNull(plan).moves().size();
+    if (unchanged > 0) {
+      warnings.add(Words.number(unchanged) + " of the " + count(listed, "partition") + " in " + given + " already had the listed replicas when kafka-rf first ran it. If another tool moved them, a rollback will not undo that.");
+    }
+    return warnings;
   }
 
   /** Writes FILE.plan, with its rollback, if it is not there yet. Says whether it did. */

@@ -1,5 +1,6 @@
 package kafkarf.cli;
 
+import kafkarf.rollout.Orders;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static kafkarf.model.Words.some;
 
@@ -228,7 +229,7 @@ final class PlanCommand extends Subcommand {
   private String nextCommand(Proposal proposal, Path folder) {
     StringBuilder command =
         new StringBuilder(
-            new Advice(folder.toString(), source.connection, new TreeSet<>(proposal.allowed()))
+            new Advice(folder.toString(), source.connection, Orders.Goal.EXECUTE, new TreeSet<>(proposal.allowed()))
                 .command("execute"));
     command.append(proposal.plan().needsHold() ? " --hold-min-isr" : "");
 

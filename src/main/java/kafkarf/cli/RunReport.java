@@ -35,11 +35,11 @@ import org.jspecify.annotations.Nullable;
 record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) {
   private static final int SHOWN = 5;
 
-  void preview(Runner.Prepared prepared, @Nullable RunRecord record, boolean dryRun) {
+  void preview(Runner.Prepared prepared, @Nullable RunRecord record, boolean elects, boolean dryRun) {
     Preflight preflight = prepared.preflight();
     Limits limits = orders.limits();
     List<String> warnings = warnings(prepared);
-    List<String> lines = previewLines(prepared, record);
+    List<String> lines = previewLines(prepared, record, elects);
     if (json) {
       terminal.event(
           Json.object(
@@ -128,7 +128,7 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
     return warnings;
   }
 
-  private List<String> previewLines(Runner.Prepared prepared, @Nullable RunRecord record) {
+  private List<String> previewLines(Runner.Prepared prepared, @Nullable RunRecord record, boolean elects) {
     Preflight preflight = prepared.preflight();
     Limits limits = orders.limits();
     List<Move> moves = preflight.moves();
@@ -181,6 +181,7 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
           "Hold",
           "min.insync.replicas of " + some(preflight.holds()) + ", while its partitions move");
     }
+    if (elects) { table.row("Elect", "each new preferred leader that does not lead yet"); }
     if (record != null && !record.borrowed().isEmpty()) {
       table.row("Put back", count(record.borrowed().size(), "setting") + " borrowed earlier");
     }
@@ -202,15 +203,14 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
   }
 
   /** Prints how the run ended, and returns the exit code. */
-  int ending(Ending ending, List<PartitionId> unelected, List<SettingKey> foreignThrottles) {
+  int ending(Ending ending, List<PartitionId> unelected, List<SettingKey> leftovers) {
     int exit =
         switch (ending.result()) {
           case COMPLETE -> Exit.DONE;
           case STOPPED -> Exit.NOT_FINISHED;
           case FAILED -> Exit.FAILED;
         };
-    List<SettingKey> leftovers =
-        orders.goal() == Orders.Goal.EXECUTE ? List.of() : foreignThrottles;
+    
     if (ending.result() == Ending.Result.FAILED) {
       terminal.note("error: " + ending.why());
     }
@@ -295,7 +295,7 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
   private Table nextSteps(Ending ending, String name) {
     Table next = new Table("ll");
     if (ending.result() != Ending.Result.COMPLETE) {
-      next.row("Resume:", advice.command(name));
+      next.row("Resume:", advice.command(name) + (orders.untilStage() < Integer.MAX_VALUE && !ending.ranItsCourse() ? " --until-stage " + orders.untilStage() : ""));
     }
     if (ending.result() != Ending.Result.COMPLETE && orders.goal() == Orders.Goal.ROLLBACK) {
       next.row("Causes and cures:", advice.command("status"));

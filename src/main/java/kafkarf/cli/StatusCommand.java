@@ -1,5 +1,6 @@
 package kafkarf.cli;
 
+import kafkarf.rollout.Orders;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -54,7 +55,7 @@ final class StatusCommand extends Subcommand {
     PlanArgument argument = new PlanArgument(path);
     RecordFile store = new RecordFile(argument.folder);
     RunRecord record = store.load();
-    Advice advice = new Advice(argument.toString(), connection, Set.of());
+    Advice advice = new Advice(argument.toString(), connection, Orders.Goal.EXECUTE, Set.of());
     try (Cluster cluster = connection.connect(this)) {
       Survey survey = new Survey(cluster, Clock.SYSTEM);
       Plan plan = argument.plan(() -> survey.state(warning -> {}));

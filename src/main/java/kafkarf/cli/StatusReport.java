@@ -1,5 +1,7 @@
 package kafkarf.cli;
 
+import java.util.Comparator;
+import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
 import static kafkarf.model.Words.bytes;
 import static kafkarf.model.Words.count;
@@ -179,8 +181,7 @@ record StatusReport(
     List<String> replans = withoutLostBrokers();
     if (!replans.isEmpty()) {
       lines.add(
-          "A rollback needs a broker that is down. If it is gone for good, this restores the old"
-              + " replication factor without it:");
+          "A rollback needs a broker that is down. If it is gone for good, plan and execute these in turn, to restore the old replication factor without it:");
     }
     replans.forEach(command -> lines.add("  " + command));
     lines.addAll(advice.borrowed(standing.borrowed()));
@@ -244,16 +245,17 @@ record StatusReport(
    */
   private List<String> withoutLostBrokers() {
     Set<Integer> lost = new TreeSet<>();
-    Map<Integer, Set<String>> topics = new TreeMap<>();
+    Map<Integer, Set<String>> topics = new TreeMap<>(Comparator.reverseOrder());
     for (Standing.Entry entry : standing.entries()) {
       Replicas down = entry.original().filter(id -> !brokers.isUp(id));
       if (!down.isEmpty()
           && entry.partition() != null
           && entry.partition().source().size() != entry.original().size()) {
         lost.addAll(down.toList());
-        topics
-            .computeIfAbsent(entry.original().size(), size -> new TreeSet<>())
-            .add(entry.id().topic());
+        // A raise keeps a dead replica, so that has to go past the old factor and then lower to it.
+        Replicas now = entry.partition().source();
+        int dead = now.size() < entry.original().size() ? down.countIn(now) : 0;
+        IntStream.of(0, dead).forEach(extra -> topics.computeIfAbsent(entry.original().size() + extra, size -> new TreeSet<>()).add(entry.id().topic()));
       }
     }
     return topics.entrySet().stream()

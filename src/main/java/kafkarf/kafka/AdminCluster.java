@@ -285,19 +285,11 @@ final class AdminCluster implements Cluster {
   public Map<PartitionId, Failure> electPreferredLeaders(Collection<PartitionId> partitions) {
     Map<PartitionId, Failure> failures = new HashMap<>();
     for (List<PartitionId> batch : batches(partitions)) {
-      calls
-          .read(
-              admin
-                  .electLeaders(
-                      ElectionType.PREFERRED,
-                      batch.stream().map(AdminCluster::kafkaId).collect(Collectors.toSet()))
-                  .partitions(),
-              "elect leaders")
-          .forEach(
-              (partition, error) ->
-                  error
-                      .filter(e -> !(e instanceof ElectionNotNeededException))
-                      .ifPresent(e -> failures.put(idOf(partition), calls.failure(e))));
+      Calls.Answer<Map<TopicPartition, Optional<Throwable>>> answer = calls.answer(admin.electLeaders(ElectionType.PREFERRED, batch.stream().map(AdminCluster::kafkaId).collect(Collectors.toSet())).partitions(), calls.deadline());
+      for (PartitionId id : batch) {
+        Throwable error = answer.value() == null ? answer.error() : answer.value().getOrDefault(kafkaId(id), Optional.empty()).orElse(null);
+        if (error != null && !(error instanceof ElectionNotNeededException)) { failures.put(id, calls.failure(error)); }
+      }
     }
     return failures;
   }

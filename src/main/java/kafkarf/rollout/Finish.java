@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides when a run stops submitting, when it is over, and how it ended. */
 final class Finish {
+  private static final int CLOSING_STEPS = 8;
   private final Orders orders;
   private final Board board;
   private final Ledger ledger;
@@ -32,6 +33,7 @@ final class Finish {
   private long activeAt;
 
   private long proceededAt;
+  private int stepsWithoutProceeding;
   private boolean checked;
 
   Finish(Orders orders, Board board, Ledger ledger, Events events, long now) {
@@ -101,13 +103,15 @@ final class Finish {
   void step(boolean acting, boolean proceeding, boolean didCheck) {
     activeAt = acting ? now : activeAt;
     proceededAt = proceeding ? now : proceededAt;
+    stepsWithoutProceeding = proceeding ? 0 : stepsWithoutProceeding + 1;
     checked = idle() && (didCheck || checked);
     stepsSinceLeaving += leaving() ? 1 : 0;
     long patience =
         Math.max(
             3 * Patience.SETTLE,
             timeIsUp ? Math.min(orders.maxWait(), Patience.BRIEF) : orders.maxWait());
-    if (now - proceededAt > patience + (idle() ? Patience.DOUBT : 0)) {
+    // Finishing takes a few looks, however slow they are.
+    if (stepsWithoutProceeding > CLOSING_STEPS && now - proceededAt > patience + (idle() ? Patience.DOUBT : 0)) {
       leave(
           Ending.Result.STOPPED,
           "nothing could proceed for " + duration((now - proceededAt) / 1000));
@@ -152,9 +156,7 @@ final class Finish {
                         : timeIsUp
                             ? "the time given by --stop-after is up"
                             : "stage " + orders.untilStage() + " is done";
-    return new Ending(
-        how,
-        reason,
+    return new Ending(how, reason, result == null && !timeIsUp,
         progress,
         board.reasons(track -> track.state == Track.State.SKIPPED),
         board.reasons(

@@ -73,15 +73,18 @@ final class Health {
       sweep(look);
     }
     if (look.logs() != null) {
-      logs = look.logs();
-      promised.clear();
+      // A broker that misses one request keeps its last answer, or its disk would go unguarded.
+      Map<Integer, LogDirs.OnBroker> latest = new HashMap<>(logs.brokers());
+      latest.putAll(look.logs().brokers());
+      logs = new LogDirs(latest);
+      Set<Integer> measured = look.logs().brokers().keySet();
+      promised.keySet().removeAll(measured);
       look.reassignments()
           .forEach(
               (id, move) -> {
                 long size =
                     move.replicas().stream().mapToLong(b -> logs.sizeOn(b, id)).max().orElse(0);
-                move.adding().stream()
-                    .forEach(
+                move.adding().stream().filter(measured::contains).forEach(
                         b ->
                             promised.merge(
                                 b, Math.max(0, size - Math.max(0, logs.sizeOn(b, id))), Long::sum));

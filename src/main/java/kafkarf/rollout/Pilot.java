@@ -21,7 +21,7 @@ final class Pilot {
     GONE,
     /** It is copying, or a surprising look has yet to be confirmed. */
     BUSY,
-    /** It is in flight, but can neither finish nor be cancelled. */
+    /** It keeps its place in the window, but is getting nowhere. */
     BLOCKED,
     START,
     CANCEL
@@ -251,9 +251,7 @@ final class Pilot {
     // The order that a cancel leaves is also how a stale look shows a move that has just completed.
     boolean odd = track.route.exactly(partition.replicas()) == Route.OFF;
     if (look.now() < track.notBefore
-        || (odd && !track.stillSurprising(look.now(), Patience.QUIET))) {
-      return Verdict.BUSY;
-    }
+        || (odd && !track.stillSurprising(look.now(), Patience.QUIET))) { return track.reason == null ? Verdict.BUSY : Verdict.BLOCKED; }
     track.stall = Stall.of(track.id, partition, track.to, look.brokers(), health.logs());
     String objection =
         track.stall != null

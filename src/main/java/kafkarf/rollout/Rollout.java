@@ -33,11 +33,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rollout {
   private static final int MOST_REJECTIONS = 3;
+  private static final int MOST_FAILURES = 5;
 
   private final Plan plan;
   private final Orders orders;
   private final Events events = new Events();
   private final Cadence cadence = new Cadence();
+  private final Map<Object, Integer> failuresInARow = new HashMap<>();
   private final Baseline baseline;
   private final Board board;
   private final Health health;
@@ -111,7 +113,7 @@ public final class Rollout {
     Violation wrongCluster = baseline.wrongCluster(look);
     if (wrongCluster != null) {
       return new Actions(
-          null, List.of(), Set.of(), Map.of(), events.drain(), 0, abandon(wrongCluster.sentence()));
+          null, List.of(), Set.of(), Map.of(), events.drain(), 0, abandon(Ending.Result.FAILED, wrongCluster.sentence()));
     }
     cadence.observe(look);
     health.observe(look);
@@ -122,6 +124,7 @@ public final class Rollout {
     unelected = checked ? unelected(look) : unelected;
 
     Map<Pilot.Verdict, List<Track>> verdicts = review(look);
+    if (pilot.undone != null) { finish.leave(Ending.Result.STOPPED, "somebody else has cancelled or undone the move of " + pilot.undone); }
     List<Track> starts = withinLimits(verdicts.getOrDefault(Pilot.Verdict.START, List.of()), look);
     List<Track> covered =
         new ArrayList<>(
@@ -139,11 +142,7 @@ public final class Rollout {
     boolean admitted = admit(look.now());
     meter.observe(look);
 
-    if (pilot.undone != null) {
-      finish.leave(
-          Ending.Result.STOPPED,
-          "somebody else has cancelled or undone the move of " + pilot.undone);
-    }
+    
     List<SettingChange> changes = ledger.proposed();
     boolean acting =
         !changes.isEmpty()
@@ -152,8 +151,7 @@ public final class Rollout {
             || pilot.lastLanding == look.now();
     finish.step(
         acting,
-        admitted
-            || !starts.isEmpty()
+        admitted || pilot.lastLanding == look.now() || !starts.isEmpty()
             || !cancels.isEmpty()
             || verdicts.containsKey(Pilot.Verdict.BUSY),
         checked);
@@ -301,14 +299,18 @@ public final class Rollout {
 
   /** Reports the answer to the changes of settings. */
   public void altered(Map<SettingKey, Failure> failures, long now) {
+    cadence.lookEnded(now);
+    ledger.proposed().forEach(change -> answered(change.key(), failures.get(change.key()), "the " + change.key() + " cannot be changed: "));
     ledger.answered(failures.keySet(), now);
-    failures.forEach(
-        (key, failure) -> {
-          if (failure.kind() == Failure.Kind.DENIED) {
-            finish.leave(
-                Ending.Result.FAILED, "the " + key + " cannot be changed: " + failure.message());
-          }
-        });
+  }
+
+  /** Ends the run when a request is denied, or keeps failing. */
+  private void answered(Object item, @Nullable Failure failure, String problem) {
+    if (failure == null) {
+      failuresInARow.remove(item);
+    } else if (failure.kind() == Failure.Kind.DENIED || failuresInARow.merge(item, 1, Integer::sum) >= MOST_FAILURES) {
+      finish.leave(Ending.Result.FAILED, problem + failure.message());
+    }
   }
 
   /** Reports the answer to the cancels and to those starts that were submitted. */
@@ -326,12 +328,8 @@ public final class Rollout {
       }
     }
     starts.forEach(id -> started(requireNonNull(board.all.get(id)), failures.get(id)));
-    failures.forEach(
-        (id, failure) -> {
-          if (failure.kind() == Failure.Kind.DENIED) {
-            finish.leave(Ending.Result.FAILED, id + " cannot be reassigned: " + failure.message());
-          }
-        });
+    cancels.forEach(id -> answered(id, failures.get(id), "the move of " + id + " cannot be cancelled: "));
+    starts.forEach(id -> answered(id, failures.get(id), id + " cannot be reassigned: "));
   }
 
   private void started(Track track, @Nullable Failure failure) {
@@ -357,8 +355,8 @@ public final class Rollout {
   }
 
   /** Ends the run at once, touching nothing, when the cluster cannot be looked at. */
-  public Ending abandon(String why) {
-    finish.leave(Ending.Result.FAILED, why);
+  public Ending abandon(Ending.Result result, String why) {
+    finish.leave(result, why);
     return finish.ending(meter.progress(), List.of());
   }
 

@@ -20,7 +20,7 @@ final class Permissions {
   private Permissions() {}
 
   static void require(Cluster cluster, Preflight preflight, Limits limits, Look look) {
-    if (preflight.moves().isEmpty() && preflight.cancels().isEmpty()) {
+    if (!preflight.movesAnything()) {
       return;
     }
     if (!cluster.mayReassign()) {

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Runner {
   private static final long RETRY_PAUSE = 1_000;
 
+  /** Every run outlasts an outage of this length, however impatient it is otherwise. */
+  private static final long SHORTEST_OUTAGE = 120_000;
+
   /** Who follows a run, and may stop it. */
   public interface Watcher {
     void event(Event event);
@@ -95,7 +98,8 @@ public final class Runner {
       try {
         look = lookAgain(rollout, watcher);
       } catch (ClusterException e) {
-        return rollout.abandon(e.problem());
+        stop = watcher.stopRequest();
+        return stop != null ? rollout.abandon(Ending.Result.STOPPED, stop) : rollout.abandon(Ending.Result.FAILED, e.problem());
       }
     }
   }
@@ -126,7 +130,7 @@ public final class Runner {
         return survey.look(rollout.request(clock.now()));
       } catch (ClusterException e) {
         if (!e.passing()
-            || clock.now() - since > orders.maxWait()
+            || clock.now() - since > Math.max(SHORTEST_OUTAGE, orders.maxWait())
             || watcher.stopRequest() != null) {
           throw e;
         }

@@ -1,5 +1,14 @@
 package kafkarf.sim;
 
+import kafkarf.run.Cluster;
+import kafkarf.model.Disk;
+import kafkarf.model.Failure;
+import java.util.stream.IntStream;
+import java.util.Iterator;
+import kafkarf.model.LogDirs;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -39,6 +48,7 @@ class RolloutTest implements Runner.Watcher, RunStore {
   private final SimCluster cluster =
       new SimCluster(true, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
   private final List<Event> events = new ArrayList<>();
+  private Cluster seen = cluster;
   private RunRecord record;
   private Runnable eachStep = () -> {};
 
@@ -57,9 +67,7 @@ class RolloutTest implements Runner.Watcher, RunStore {
 
   private Ending run(Plan plan, Orders.Goal goal, Limits limits, Guard... allowed) {
     Runner runner =
-        new Runner(
-            cluster,
-            cluster,
+        new Runner(seen, cluster,
             plan,
             new Orders(
                 goal,
@@ -172,6 +180,56 @@ class RolloutTest implements Runner.Watcher, RunStore {
         .isEqualTo(Ending.Result.COMPLETE);
   }
 
+  @Test
+  void aHeldPartitionInTheOrderThatACancelLeftDoesNotKeepTheRunWaitingForever() {
+    create("t", 1, Replicas.of(1, 2, 3), 5_000_000);
+    Plan plan = plan(Staging.DEFAULT, Replicas.of(2, 1, 4));
+    cluster.stop(4);
+    cluster.reassign(Map.of(new PartitionId("t", 0), Replicas.of(2, 1, 4)));
+    cluster.cancel(Set.of(new PartitionId("t", 0)));
+    assertThat(execute(plan, 1).why()).startsWith("nothing could proceed");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"alter", "reassign"})
+  void aRequestThatKeepsFailingEndsTheRunWithItsMessage(String request) {
+    create("t", 1, Replicas.of(1), 0);
+    Failure failure = new Failure(Failure.Kind.UNKNOWN, "something odd.");
+    tamper(request, () -> request.equals("alter") ? Map.of(SettingKey.of(Setting.LEADER_RATE, 1), failure) : Map.of(new PartitionId("t", 0), failure));
+    Ending ending = execute(plan(Staging.DEFAULT, Replicas.of(1, 2)), 1);
+    assertThat(ending.result()).isEqualTo(Ending.Result.FAILED);
+    assertThat(ending.why()).endsWith("something odd.");
+  }
+
+  @Test
+  void aBrokerThatStopsReportingItsDiskStaysGuarded() {
+    create("t", 3, Replicas.of(1), 9_000_000);
+    Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
+    Iterator<Integer> calls = IntStream.iterate(0, n -> n + 1).iterator();
+    tamper("logDirs", () -> {
+      int call = calls.next();
+      LogDirs.OnBroker target = new LogDirs.OnBroker(Map.of(), new Disk(1_000_000_000, call < 2 ? 0 : 900_000_000), false);
+      LogDirs.OnBroker source = cluster.logDirs(List.of(1)).brokers().get(1);
+      return new LogDirs(call < 3 ? Map.of(1, source, 2, target) : Map.of(1, source));
+    });
+    assertThat(execute(plan, 1).held().values()).hasSize(2).allMatch(reason -> reason.endsWith("(--allow disk)"));
+  }
+
+  @Test
+  void slowLooksDoNotTurnAFinishedRollbackIntoAStop() {
+    create("t", 1, Replicas.of(1), 0);
+    Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
+    execute(plan, 1);
+    
+    eachStep = () -> cluster.sleep(30_000);
+    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT).result()).isEqualTo(Ending.Result.COMPLETE);
+  }
+
+  /** Has the tool see another answer to one kind of call. */
+  private void tamper(String call, Supplier<Object> answer) {
+    seen = (Cluster) java.lang.reflect.Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Cluster.class}, (proxy, method, args) -> method.getName().equals(call) ? answer.get() : method.invoke(cluster, args));
+  }
+
   private List<Stall.Cause> stalls(Plan plan) {
     return Standing.of(
             plan, record, new Survey(cluster, cluster).look(Look.Request.full(plan, false)), null)
@@ -189,6 +247,7 @@ class RolloutTest implements Runner.Watcher, RunStore {
 
   @Override
   public void progress(Supplier<Progress> progress) {
+    assertThat(cluster.now()).as("simulated time").isLessThan(3_600_000);
     eachStep.run();
   }
 
