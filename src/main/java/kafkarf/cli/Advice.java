@@ -1,6 +1,5 @@
 package kafkarf.cli;
 
-import kafkarf.rollout.Orders;
 import static java.util.stream.Collectors.joining;
 import static kafkarf.model.Words.bytes;
 
@@ -16,6 +15,7 @@ import kafkarf.model.Guard;
 import kafkarf.model.Loan;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Words;
+import kafkarf.rollout.Orders;
 import kafkarf.rollout.Stall;
 
 /** The commands that an operator is told to type next, ready to paste. */
@@ -24,7 +24,10 @@ record Advice(String plan, ConnectionOptions connection, Orders.Goal goal, Set<G
 
   String command(String name) {
     // A guard was lifted for one action, not for its opposite.
-    String lifted = !name.equals(Words.name(goal)) ? "" : allowed.stream().map(guard -> " --allow " + Words.name(guard)).collect(joining());
+    String lifted =
+        !name.equals(Words.name(goal))
+            ? ""
+            : allowed.stream().map(guard -> " --allow " + Words.name(guard)).collect(joining());
     return "kafka-rf "
         + name
         + " "
@@ -153,8 +156,8 @@ record Advice(String plan, ConnectionOptions connection, Orders.Goal goal, Set<G
             keys.isEmpty()
                 ? List.of()
                 : List.of(
-                    "These throttles were set before this run. If the stock tool or a lost run left them, clear them"
-                        + " once nothing is moving:"));
+                    "These throttles were set before this run. If the stock tool or a lost run left"
+                        + " them, clear them once nothing is moving:"));
     commands.stream().limit(MOST_COMMANDS).forEach(command -> lines.add("  " + command));
     if (commands.size() > MOST_COMMANDS) {
       lines.add(

@@ -1,6 +1,5 @@
 package kafkarf.cli;
 
-import kafkarf.model.Move;
 import static kafkarf.model.Words.count;
 import static kafkarf.model.Words.some;
 
@@ -12,6 +11,7 @@ import kafkarf.model.ExplainedException;
 import kafkarf.model.Failure;
 import kafkarf.model.Guard;
 import kafkarf.model.InputException;
+import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.RefusedException;
@@ -80,12 +80,16 @@ abstract class ChangeCommand extends Subcommand {
               orders,
               new Advice(argument.toString(), connection, orders.goal(), orders.allowed()));
       terminal.warn(argument.warnings());
-      boolean elects = electsLeaders() && plan.moves().stream().anyMatch(Move::changesPreferredLeader);
+      boolean elects =
+          electsLeaders() && plan.moves().stream().anyMatch(Move::changesPreferredLeader);
       report.preview(prepared, record, elects, dryRun);
       if (dryRun) {
         return Exit.DONE;
       }
-      boolean changes = elects || prepared.preflight().movesAnything() || (record != null && !record.borrowed().isEmpty());
+      boolean changes =
+          elects
+              || prepared.preflight().movesAnything()
+              || (record != null && !record.borrowed().isEmpty());
       if ((changes || RunLock.isHeld(argument.folder)) && !confirmed()) {
         return Exit.NOT_FINISHED;
       }
@@ -105,7 +109,8 @@ abstract class ChangeCommand extends Subcommand {
                             ? "another kafka-rf is taking over, to cancel or roll back"
                             : null);
         Ending ending = view.follow(() -> runner.run(store, view));
-        List<PartitionId> unelected = elects ? elect(cluster, ending.unelected()) : ending.unelected();
+        List<PartitionId> unelected =
+            elects ? elect(cluster, ending.unelected()) : ending.unelected();
         return interrupt.exit(
             report.ending(
                 ending,

@@ -22,6 +22,7 @@ import picocli.CommandLine.Option;
 /** How to reach a live cluster. The flags are those of Kafka's own scripts. */
 final class ConnectionOptions {
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(15);
+
   /** The only client settings whose values are ever printed. */
   private static final Set<String> HARMLESS =
       Set.of(
@@ -97,7 +98,10 @@ final class ConnectionOptions {
 
   /** The flags for a command that is to be typed next, with secrets left out. */
   String asFlags() {
-    StringBuilder flags = new StringBuilder(asStockFlags()).append(timeout.equals(DEFAULT_TIMEOUT) ? "" : " --timeout " + timeout.toSeconds() + "s");
+    StringBuilder flags =
+        new StringBuilder(asStockFlags())
+            .append(
+                timeout.equals(DEFAULT_TIMEOUT) ? "" : " --timeout " + timeout.toSeconds() + "s");
     for (String property : properties) {
       String key = property.split("=", 2)[0];
       flags

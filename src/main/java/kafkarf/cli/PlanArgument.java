@@ -1,13 +1,12 @@
 package kafkarf.cli;
 
-import java.util.ArrayList;
-import kafkarf.model.Words;
-import static kafkarf.model.Words.count;
 import static java.util.Objects.requireNonNull;
+import static kafkarf.model.Words.count;
 import static kafkarf.model.Words.some;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -24,6 +23,7 @@ import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Proposal;
+import kafkarf.model.Words;
 import kafkarf.plan.Cautions;
 import kafkarf.plan.Staging;
 import kafkarf.plan.Tally;
@@ -122,7 +122,14 @@ final class PlanArgument {
     List<String> warnings = new ArrayList<>(unwritten == null ? List.of() : unwritten.warnings());
     int unchanged = listed - requireNonNull(plan).moves().size();
     if (unchanged > 0) {
-      warnings.add(Words.number(unchanged) + " of the " + count(listed, "partition") + " in " + given + " already had the listed replicas when kafka-rf first ran it. If another tool moved them, a rollback will not undo that.");
+      warnings.add(
+          Words.number(unchanged)
+              + " of the "
+              + count(listed, "partition")
+              + " in "
+              + given
+              + " already had the listed replicas when kafka-rf first ran it. If another tool moved"
+              + " them, a rollback will not undo that.");
     }
     return warnings;
   }

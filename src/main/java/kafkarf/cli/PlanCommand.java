@@ -1,6 +1,5 @@
 package kafkarf.cli;
 
-import kafkarf.rollout.Orders;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static kafkarf.model.Words.some;
 
@@ -31,6 +30,7 @@ import kafkarf.plan.Scope;
 import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
 import kafkarf.plan.Tally;
+import kafkarf.rollout.Orders;
 import kafkarf.store.PlanWriter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -229,7 +229,11 @@ final class PlanCommand extends Subcommand {
   private String nextCommand(Proposal proposal, Path folder) {
     StringBuilder command =
         new StringBuilder(
-            new Advice(folder.toString(), source.connection, Orders.Goal.EXECUTE, new TreeSet<>(proposal.allowed()))
+            new Advice(
+                    folder.toString(),
+                    source.connection,
+                    Orders.Goal.EXECUTE,
+                    new TreeSet<>(proposal.allowed()))
                 .command("execute"));
     command.append(proposal.plan().needsHold() ? " --hold-min-isr" : "");
 

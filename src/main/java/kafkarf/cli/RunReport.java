@@ -35,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) {
   private static final int SHOWN = 5;
 
-  void preview(Runner.Prepared prepared, @Nullable RunRecord record, boolean elects, boolean dryRun) {
+  void preview(
+      Runner.Prepared prepared, @Nullable RunRecord record, boolean elects, boolean dryRun) {
     Preflight preflight = prepared.preflight();
     Limits limits = orders.limits();
     List<String> warnings = warnings(prepared);
@@ -128,7 +129,8 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
     return warnings;
   }
 
-  private List<String> previewLines(Runner.Prepared prepared, @Nullable RunRecord record, boolean elects) {
+  private List<String> previewLines(
+      Runner.Prepared prepared, @Nullable RunRecord record, boolean elects) {
     Preflight preflight = prepared.preflight();
     Limits limits = orders.limits();
     List<Move> moves = preflight.moves();
@@ -181,7 +183,9 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
           "Hold",
           "min.insync.replicas of " + some(preflight.holds()) + ", while its partitions move");
     }
-    if (elects) { table.row("Elect", "each new preferred leader that does not lead yet"); }
+    if (elects) {
+      table.row("Elect", "each new preferred leader that does not lead yet");
+    }
     if (record != null && !record.borrowed().isEmpty()) {
       table.row("Put back", count(record.borrowed().size(), "setting") + " borrowed earlier");
     }
@@ -210,7 +214,7 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
           case STOPPED -> Exit.NOT_FINISHED;
           case FAILED -> Exit.FAILED;
         };
-    
+
     if (ending.result() == Ending.Result.FAILED) {
       terminal.note("error: " + ending.why());
     }
@@ -295,7 +299,12 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
   private Table nextSteps(Ending ending, String name) {
     Table next = new Table("ll");
     if (ending.result() != Ending.Result.COMPLETE) {
-      next.row("Resume:", advice.command(name) + (orders.untilStage() < Integer.MAX_VALUE && !ending.ranItsCourse() ? " --until-stage " + orders.untilStage() : ""));
+      next.row(
+          "Resume:",
+          advice.command(name)
+              + (orders.untilStage() < Integer.MAX_VALUE && !ending.ranItsCourse()
+                  ? " --until-stage " + orders.untilStage()
+                  : ""));
     }
     if (ending.result() != Ending.Result.COMPLETE && orders.goal() == Orders.Goal.ROLLBACK) {
       next.row("Causes and cures:", advice.command("status"));

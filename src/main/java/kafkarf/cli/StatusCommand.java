@@ -1,6 +1,5 @@
 package kafkarf.cli;
 
-import kafkarf.rollout.Orders;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -8,6 +7,7 @@ import java.util.Set;
 import kafkarf.model.Plan;
 import kafkarf.model.RunRecord;
 import kafkarf.rollout.Look;
+import kafkarf.rollout.Orders;
 import kafkarf.rollout.Standing;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;

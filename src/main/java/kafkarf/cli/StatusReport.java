@@ -1,19 +1,19 @@
 package kafkarf.cli;
 
-import java.util.Comparator;
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
 import static kafkarf.model.Words.bytes;
 import static kafkarf.model.Words.count;
 import static kafkarf.model.Words.some;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.format.Json;
 import kafkarf.model.Brokers;
@@ -181,7 +181,8 @@ record StatusReport(
     List<String> replans = withoutLostBrokers();
     if (!replans.isEmpty()) {
       lines.add(
-          "A rollback needs a broker that is down. If it is gone for good, plan and execute these in turn, to restore the old replication factor without it:");
+          "A rollback needs a broker that is down. If it is gone for good, plan and execute these"
+              + " in turn, to restore the old replication factor without it:");
     }
     replans.forEach(command -> lines.add("  " + command));
     lines.addAll(advice.borrowed(standing.borrowed()));
@@ -255,7 +256,12 @@ record StatusReport(
         // A raise keeps a dead replica, so that has to go past the old factor and then lower to it.
         Replicas now = entry.partition().source();
         int dead = now.size() < entry.original().size() ? down.countIn(now) : 0;
-        IntStream.of(0, dead).forEach(extra -> topics.computeIfAbsent(entry.original().size() + extra, size -> new TreeSet<>()).add(entry.id().topic()));
+        IntStream.of(0, dead)
+            .forEach(
+                extra ->
+                    topics
+                        .computeIfAbsent(entry.original().size() + extra, size -> new TreeSet<>())
+                        .add(entry.id().topic()));
       }
     }
     return topics.entrySet().stream()

@@ -285,10 +285,22 @@ final class AdminCluster implements Cluster {
   public Map<PartitionId, Failure> electPreferredLeaders(Collection<PartitionId> partitions) {
     Map<PartitionId, Failure> failures = new HashMap<>();
     for (List<PartitionId> batch : batches(partitions)) {
-      Calls.Answer<Map<TopicPartition, Optional<Throwable>>> answer = calls.answer(admin.electLeaders(ElectionType.PREFERRED, batch.stream().map(AdminCluster::kafkaId).collect(Collectors.toSet())).partitions(), calls.deadline());
+      Calls.Answer<Map<TopicPartition, Optional<Throwable>>> answer =
+          calls.answer(
+              admin
+                  .electLeaders(
+                      ElectionType.PREFERRED,
+                      batch.stream().map(AdminCluster::kafkaId).collect(Collectors.toSet()))
+                  .partitions(),
+              calls.deadline());
       for (PartitionId id : batch) {
-        Throwable error = answer.value() == null ? answer.error() : answer.value().getOrDefault(kafkaId(id), Optional.empty()).orElse(null);
-        if (error != null && !(error instanceof ElectionNotNeededException)) { failures.put(id, calls.failure(error)); }
+        Throwable error =
+            answer.value() == null
+                ? answer.error()
+                : answer.value().getOrDefault(kafkaId(id), Optional.empty()).orElse(null);
+        if (error != null && !(error instanceof ElectionNotNeededException)) {
+          failures.put(id, calls.failure(error));
+        }
       }
     }
     return failures;

@@ -1,7 +1,9 @@
 package kafkarf.rollout;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
 /**
  * When to look again, and when a look includes the parts that cost as much as the cluster is large.
  */
@@ -21,9 +23,14 @@ final class Cadence {
   private long sizesDue;
   private long retriedAt;
 
-  void observe(Look look) { latest = look; }
+  void observe(Look look) {
+    latest = look;
+  }
 
-  /** Costly reads are spaced from their end, and get at most a fifth of the time however slow the cluster is. */
+  /**
+   * Costly reads are spaced from their end, and get at most a fifth of the time however slow the
+   * cluster is.
+   */
   void lookEnded(long now) {
     Look look = requireNonNull(latest);
     if (look.request().whole()) {
@@ -31,8 +38,13 @@ final class Cadence {
       sweepTook = now - look.now();
     }
     if (look.logs() != null) {
-      long replicas = look.sizes().brokers().values().stream().mapToLong(logs -> logs.sizes().size()).sum();
-      sizesDue = now + Math.max(Math.max(SIZES_EVERY, REST * (now - look.now())), replicas / REPLICAS_PER_MILLISECOND);
+      long replicas =
+          look.sizes().brokers().values().stream().mapToLong(logs -> logs.sizes().size()).sum();
+      sizesDue =
+          now
+              + Math.max(
+                  Math.max(SIZES_EVERY, REST * (now - look.now())),
+                  replicas / REPLICAS_PER_MILLISECOND);
     }
   }
 

@@ -8,6 +8,7 @@ import kafkarf.model.SettingKey;
 
 /**
  * How a run ended.
+ *
  * @param ranItsCourse whether it went as far as it was told to, and was not cut short
  * @param skipped the partitions that were given up on, each with the reason
  * @param held the partitions that were still being held back or were stalled, each with the reason
@@ -15,7 +16,9 @@ import kafkarf.model.SettingKey;
  * @param unelected the partitions that have a new preferred leader which does not lead yet
  */
 public record Ending(
-    Result result, String why, boolean ranItsCourse,
+    Result result,
+    String why,
+    boolean ranItsCourse,
     Progress progress,
     SortedMap<PartitionId, String> skipped,
     SortedMap<PartitionId, String> held,

@@ -111,7 +111,8 @@ final class Finish {
             3 * Patience.SETTLE,
             timeIsUp ? Math.min(orders.maxWait(), Patience.BRIEF) : orders.maxWait());
     // Finishing takes a few looks, however slow they are.
-    if (stepsWithoutProceeding > CLOSING_STEPS && now - proceededAt > patience + (idle() ? Patience.DOUBT : 0)) {
+    if (stepsWithoutProceeding > CLOSING_STEPS
+        && now - proceededAt > patience + (idle() ? Patience.DOUBT : 0)) {
       leave(
           Ending.Result.STOPPED,
           "nothing could proceed for " + duration((now - proceededAt) / 1000));
@@ -156,7 +157,10 @@ final class Finish {
                         : timeIsUp
                             ? "the time given by --stop-after is up"
                             : "stage " + orders.untilStage() + " is done";
-    return new Ending(how, reason, result == null && !timeIsUp,
+    return new Ending(
+        how,
+        reason,
+        result == null && !timeIsUp,
         progress,
         board.reasons(track -> track.state == Track.State.SKIPPED),
         board.reasons(

@@ -84,7 +84,9 @@ final class Health {
               (id, move) -> {
                 long size =
                     move.replicas().stream().mapToLong(b -> logs.sizeOn(b, id)).max().orElse(0);
-                move.adding().stream().filter(measured::contains).forEach(
+                move.adding().stream()
+                    .filter(measured::contains)
+                    .forEach(
                         b ->
                             promised.merge(
                                 b, Math.max(0, size - Math.max(0, logs.sizeOn(b, id))), Long::sum));

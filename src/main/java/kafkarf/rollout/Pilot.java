@@ -251,7 +251,9 @@ final class Pilot {
     // The order that a cancel leaves is also how a stale look shows a move that has just completed.
     boolean odd = track.route.exactly(partition.replicas()) == Route.OFF;
     if (look.now() < track.notBefore
-        || (odd && !track.stillSurprising(look.now(), Patience.QUIET))) { return track.reason == null ? Verdict.BUSY : Verdict.BLOCKED; }
+        || (odd && !track.stillSurprising(look.now(), Patience.QUIET))) {
+      return track.reason == null ? Verdict.BUSY : Verdict.BLOCKED;
+    }
     track.stall = Stall.of(track.id, partition, track.to, look.brokers(), health.logs());
     String objection =
         track.stall != null

@@ -184,7 +184,9 @@ public record Preflight(
         stalls);
   }
 
-  public boolean movesAnything() { return !moves.isEmpty() || !cancels.isEmpty(); }
+  public boolean movesAnything() {
+    return !moves.isEmpty() || !cancels.isEmpty();
+  }
 
   /** A trial of each kind of setting that the run would change, to find missing permissions by. */
   public List<SettingChange> rehearsal(Limits limits, Look look) {

@@ -113,7 +113,13 @@ public final class Rollout {
     Violation wrongCluster = baseline.wrongCluster(look);
     if (wrongCluster != null) {
       return new Actions(
-          null, List.of(), Set.of(), Map.of(), events.drain(), 0, abandon(Ending.Result.FAILED, wrongCluster.sentence()));
+          null,
+          List.of(),
+          Set.of(),
+          Map.of(),
+          events.drain(),
+          0,
+          abandon(Ending.Result.FAILED, wrongCluster.sentence()));
     }
     cadence.observe(look);
     health.observe(look);
@@ -124,7 +130,11 @@ public final class Rollout {
     unelected = checked ? unelected(look) : unelected;
 
     Map<Pilot.Verdict, List<Track>> verdicts = review(look);
-    if (pilot.undone != null) { finish.leave(Ending.Result.STOPPED, "somebody else has cancelled or undone the move of " + pilot.undone); }
+    if (pilot.undone != null) {
+      finish.leave(
+          Ending.Result.STOPPED,
+          "somebody else has cancelled or undone the move of " + pilot.undone);
+    }
     List<Track> starts = withinLimits(verdicts.getOrDefault(Pilot.Verdict.START, List.of()), look);
     List<Track> covered =
         new ArrayList<>(
@@ -142,7 +152,6 @@ public final class Rollout {
     boolean admitted = admit(look.now());
     meter.observe(look);
 
-    
     List<SettingChange> changes = ledger.proposed();
     boolean acting =
         !changes.isEmpty()
@@ -151,7 +160,9 @@ public final class Rollout {
             || pilot.lastLanding == look.now();
     finish.step(
         acting,
-        admitted || pilot.lastLanding == look.now() || !starts.isEmpty()
+        admitted
+            || pilot.lastLanding == look.now()
+            || !starts.isEmpty()
             || !cancels.isEmpty()
             || verdicts.containsKey(Pilot.Verdict.BUSY),
         checked);
@@ -300,7 +311,14 @@ public final class Rollout {
   /** Reports the answer to the changes of settings. */
   public void altered(Map<SettingKey, Failure> failures, long now) {
     cadence.lookEnded(now);
-    ledger.proposed().forEach(change -> answered(change.key(), failures.get(change.key()), "the " + change.key() + " cannot be changed: "));
+    ledger
+        .proposed()
+        .forEach(
+            change ->
+                answered(
+                    change.key(),
+                    failures.get(change.key()),
+                    "the " + change.key() + " cannot be changed: "));
     ledger.answered(failures.keySet(), now);
   }
 
@@ -308,7 +326,8 @@ public final class Rollout {
   private void answered(Object item, @Nullable Failure failure, String problem) {
     if (failure == null) {
       failuresInARow.remove(item);
-    } else if (failure.kind() == Failure.Kind.DENIED || failuresInARow.merge(item, 1, Integer::sum) >= MOST_FAILURES) {
+    } else if (failure.kind() == Failure.Kind.DENIED
+        || failuresInARow.merge(item, 1, Integer::sum) >= MOST_FAILURES) {
       finish.leave(Ending.Result.FAILED, problem + failure.message());
     }
   }
@@ -328,7 +347,8 @@ public final class Rollout {
       }
     }
     starts.forEach(id -> started(requireNonNull(board.all.get(id)), failures.get(id)));
-    cancels.forEach(id -> answered(id, failures.get(id), "the move of " + id + " cannot be cancelled: "));
+    cancels.forEach(
+        id -> answered(id, failures.get(id), "the move of " + id + " cannot be cancelled: "));
     starts.forEach(id -> answered(id, failures.get(id), id + " cannot be reassigned: "));
   }
 

@@ -99,7 +99,9 @@ public final class Runner {
         look = lookAgain(rollout, watcher);
       } catch (ClusterException e) {
         stop = watcher.stopRequest();
-        return stop != null ? rollout.abandon(Ending.Result.STOPPED, stop) : rollout.abandon(Ending.Result.FAILED, e.problem());
+        return stop != null
+            ? rollout.abandon(Ending.Result.STOPPED, stop)
+            : rollout.abandon(Ending.Result.FAILED, e.problem());
       }
     }
   }

@@ -204,7 +204,8 @@ class ExecuteIT extends OnRealBrokers {
     assertThat(asked.err()).contains("\u2591", "\u001b[");
     assertThat(topics.layout("t")).isEqualTo("2,1 4,1 3,4");
     live("execute %s --elect-leaders", file).expect(2);
-    assertThat(live("execute %s --elect-leaders --yes", file).expect(0).err()).contains("1 of the 3 partitions", "a rollback will not undo that");
+    assertThat(live("execute %s --elect-leaders --yes", file).expect(0).err())
+        .contains("1 of the 3 partitions", "a rollback will not undo that");
     Wait.until("broker 2 leads", () -> topics.describe("t").get(0).leader().id() == 2);
 
     live("rollback %s --yes", file).expect(0);

@@ -192,7 +192,11 @@ class ManualTest {
     for (String example : examples) {
       String[] words = Tool.words(example);
       assertThat(
-              COMMANDS.get(words[1]).parseArgs(Arrays.copyOfRange(words, 2, words.length)).errors())
+              COMMANDS
+                  .get(words[1])
+                  .getParent()
+                  .parseArgs(Arrays.copyOfRange(words, 1, words.length))
+                  .errors())
           .as(example)
           .isEmpty();
     }

@@ -1,27 +1,24 @@
 package kafkarf.sim;
 
-import kafkarf.run.Cluster;
-import kafkarf.model.Disk;
-import kafkarf.model.Failure;
-import java.util.stream.IntStream;
-import java.util.Iterator;
-import kafkarf.model.LogDirs;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import kafkarf.lab.LocalCluster;
 import kafkarf.model.ClusterState;
+import kafkarf.model.Disk;
+import kafkarf.model.Failure;
 import kafkarf.model.Guard;
 import kafkarf.model.Limits;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
@@ -38,10 +35,13 @@ import kafkarf.rollout.Orders;
 import kafkarf.rollout.Progress;
 import kafkarf.rollout.Stall;
 import kafkarf.rollout.Standing;
+import kafkarf.run.Cluster;
 import kafkarf.run.RunStore;
 import kafkarf.run.Runner;
 import kafkarf.run.Survey;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Single behaviours of a run, on the simulator's clock. */
 class RolloutTest implements Runner.Watcher, RunStore {
@@ -67,7 +67,9 @@ class RolloutTest implements Runner.Watcher, RunStore {
 
   private Ending run(Plan plan, Orders.Goal goal, Limits limits, Guard... allowed) {
     Runner runner =
-        new Runner(seen, cluster,
+        new Runner(
+            seen,
+            cluster,
             plan,
             new Orders(
                 goal,
@@ -195,7 +197,12 @@ class RolloutTest implements Runner.Watcher, RunStore {
   void aRequestThatKeepsFailingEndsTheRunWithItsMessage(String request) {
     create("t", 1, Replicas.of(1), 0);
     Failure failure = new Failure(Failure.Kind.UNKNOWN, "something odd.");
-    tamper(request, () -> request.equals("alter") ? Map.of(SettingKey.of(Setting.LEADER_RATE, 1), failure) : Map.of(new PartitionId("t", 0), failure));
+    tamper(
+        request,
+        () ->
+            request.equals("alter")
+                ? Map.of(SettingKey.of(Setting.LEADER_RATE, 1), failure)
+                : Map.of(new PartitionId("t", 0), failure));
     Ending ending = execute(plan(Staging.DEFAULT, Replicas.of(1, 2)), 1);
     assertThat(ending.result()).isEqualTo(Ending.Result.FAILED);
     assertThat(ending.why()).endsWith("something odd.");
@@ -206,13 +213,19 @@ class RolloutTest implements Runner.Watcher, RunStore {
     create("t", 3, Replicas.of(1), 9_000_000);
     Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
     Iterator<Integer> calls = IntStream.iterate(0, n -> n + 1).iterator();
-    tamper("logDirs", () -> {
-      int call = calls.next();
-      LogDirs.OnBroker target = new LogDirs.OnBroker(Map.of(), new Disk(1_000_000_000, call < 2 ? 0 : 900_000_000), false);
-      LogDirs.OnBroker source = cluster.logDirs(List.of(1)).brokers().get(1);
-      return new LogDirs(call < 3 ? Map.of(1, source, 2, target) : Map.of(1, source));
-    });
-    assertThat(execute(plan, 1).held().values()).hasSize(2).allMatch(reason -> reason.endsWith("(--allow disk)"));
+    tamper(
+        "logDirs",
+        () -> {
+          int call = calls.next();
+          LogDirs.OnBroker target =
+              new LogDirs.OnBroker(
+                  Map.of(), new Disk(1_000_000_000, call < 2 ? 0 : 900_000_000), false);
+          LogDirs.OnBroker source = cluster.logDirs(List.of(1)).brokers().get(1);
+          return new LogDirs(call < 3 ? Map.of(1, source, 2, target) : Map.of(1, source));
+        });
+    assertThat(execute(plan, 1).held().values())
+        .hasSize(2)
+        .allMatch(reason -> reason.endsWith("(--allow disk)"));
   }
 
   @Test
@@ -220,14 +233,21 @@ class RolloutTest implements Runner.Watcher, RunStore {
     create("t", 1, Replicas.of(1), 0);
     Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
     execute(plan, 1);
-    
+
     eachStep = () -> cluster.sleep(30_000);
-    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT).result()).isEqualTo(Ending.Result.COMPLETE);
+    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT).result())
+        .isEqualTo(Ending.Result.COMPLETE);
   }
 
   /** Has the tool see another answer to one kind of call. */
   private void tamper(String call, Supplier<Object> answer) {
-    seen = (Cluster) java.lang.reflect.Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Cluster.class}, (proxy, method, args) -> method.getName().equals(call) ? answer.get() : method.invoke(cluster, args));
+    seen =
+        (Cluster)
+            java.lang.reflect.Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Cluster.class},
+                (proxy, method, args) ->
+                    method.getName().equals(call) ? answer.get() : method.invoke(cluster, args));
   }
 
   private List<Stall.Cause> stalls(Plan plan) {
