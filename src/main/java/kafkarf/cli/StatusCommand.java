@@ -28,10 +28,13 @@ import picocli.CommandLine.Parameters;
       "  kafka-rf status plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --watch"
     })
 final class StatusCommand extends Subcommand {
-  /** The time between two looks, from which rates are measured. */
+  /** The time between two looks. */
   private static final long INTERVAL = 2_000;
 
   private static final int LOOKS_FOR_A_RATE = 20;
+
+  /** Throttled copies come in bursts, so a rate over less time would mislead. */
+  private static final long SHORTEST_SPAN = 10_000;
 
   @Parameters(paramLabel = "PLAN", description = "A plan folder, or a reassignment file.")
   private Path path = Path.of("");
@@ -69,10 +72,11 @@ final class StatusCommand extends Subcommand {
         samples.addLast(new Sample(look.now(), standing.bytesDone()));
         Sample oldest =
             samples.size() > LOOKS_FOR_A_RATE ? samples.removeFirst() : samples.getFirst();
+        long span = look.now() - oldest.at();
         long rate =
-            Math.max(0, standing.bytesDone() - oldest.bytesDone())
-                * 1000
-                / Math.max(1, look.now() - oldest.at());
+            span < SHORTEST_SPAN
+                ? 0
+                : Math.max(0, standing.bytesDone() - oldest.bytesDone()) * 1000 / span;
         StatusReport report =
             new StatusReport(
                 terminal,
@@ -82,7 +86,7 @@ final class StatusCommand extends Subcommand {
                 standing.progress(rate),
                 look.brokers(),
                 RunLock.isHeld(argument.folder));
-        // A second look gives rates, and tells drift from a stale read.
+        // A second look shows how fast partitions grow, and tells drift from a stale read.
         boolean sure =
             earlier != null
                 || (standing.in(Standing.State.MOVING).isEmpty()

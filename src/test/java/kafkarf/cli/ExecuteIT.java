@@ -72,7 +72,8 @@ class ExecuteIT extends OnRealBrokers {
     var before = topics.settings("listed", "starred");
     Path plan = plan("--all-topics --replication-factor 2 --broker-list 4");
 
-    try (Traffic traffic = new Traffic(cluster.bootstrap(), "listed"); Child run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "listed");
+        Child run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
       topics.awaitMoving("listed");
       assertThat(topics.own(topic("listed")).get("follower.replication.throttled.replicas"))
           .contains("0:4");
@@ -83,7 +84,9 @@ class ExecuteIT extends OnRealBrokers {
               "interrupted",
               "Still borrowed",
               RATE + " (was '77000000') of broker 1",
-              "Resume:", "Cancel:", "Roll back:");
+              "Resume:",
+              "Cancel:",
+              "Roll back:");
       traffic.assertNothingLost();
     }
     assertThat(topics.isMoving("listed")).isTrue();
@@ -167,7 +170,8 @@ class ExecuteIT extends OnRealBrokers {
     assertThat(topics.settings("t")).isEqualTo(before);
 
     for (String undo : List.of("cancel", "rollback")) {
-      try (Traffic traffic = new Traffic(cluster.bootstrap(), "t"); Child run = spawn("execute %s --yes", file)) {
+      try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
+          Child run = spawn("execute %s --yes", file)) {
         Wait.until("both copies run", () -> topics.moving().size() == 2);
         assertThat(live("execute %s --yes", file).expect(3).err())
             .contains("is being run by another");

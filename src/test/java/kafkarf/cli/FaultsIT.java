@@ -77,7 +77,8 @@ class FaultsIT extends OnRealBrokers {
   void aHoldOutlastsAnOfflinePartitionWhichThenRecovers() {
     topics.create("t", "1 4", Map.of(MIN_ISR, "2"));
     topics.fill("t", 8_000_000, 0);
-    try (Traffic traffic = new Traffic(cluster.bootstrap(), "t"); Child run = spawn("execute %s --hold-min-isr" + CRAWL + UNATTENDED, file("t", "1,2"))) {
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
+        Child run = spawn("execute %s --hold-min-isr" + CRAWL + UNATTENDED, file("t", "1,2"))) {
       topics.awaitMoving("t");
       cluster.stop(4);
       speedUp(1, 2);
@@ -229,7 +230,12 @@ class FaultsIT extends OnRealBrokers {
     assertThat(process("execute %s --yes", plan).expect(3).err())
         .contains("drift guard", "t-1 is on [4]", "other-reassignments guard", "theirs-0");
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
-      Outcome allowed = process("execute %s --yes --max-disk-percent 100 --allow drift --allow other-reassignments", plan).expect(4);
+      Outcome allowed =
+          process(
+                  "execute %s --yes --max-disk-percent 100 --allow drift --allow"
+                      + " other-reassignments",
+                  plan)
+              .expect(4);
       assertThat(allowed.all()).contains("Skipped t-1", "which another reassignment uses");
       traffic.assertNothingLost();
     }

@@ -43,10 +43,16 @@ public final class Child implements AutoCloseable {
         Jvm.await(process), Disks.read(streams.resolve("out")), Disks.read(streams.resolve("err")));
   }
 
-  /** What Ctrl-C sends. A build that was started in the background ignores that, and so do its children; they get SIGTERM, which Java treats alike. */
+  /**
+   * What Ctrl-C sends. A build that was started in the background ignores that, and so do its
+   * children; they get SIGTERM, which Java treats alike.
+   */
   public void interrupt() {
     String ignored = Outcome.of(new ProcessBuilder("sh", "-c", "kill -INT $$; echo ignored")).out();
-    Outcome.of(new ProcessBuilder("sh", "-c", "kill -" + (ignored.isEmpty() ? "INT " : "TERM ") + process.pid())).expect(0);
+    Outcome.of(
+            new ProcessBuilder(
+                "sh", "-c", "kill -" + (ignored.isEmpty() ? "INT " : "TERM ") + process.pid()))
+        .expect(0);
   }
 
   /** kill -9. */
