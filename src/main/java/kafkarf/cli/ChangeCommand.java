@@ -82,7 +82,8 @@ abstract class ChangeCommand extends Subcommand {
       terminal.warn(argument.warnings());
       boolean elects =
           electsLeaders() && plan.moves().stream().anyMatch(Move::changesPreferredLeader);
-      report.preview(prepared, record, elects, dryRun);
+      new RunPreview(terminal, json(), orders, argument.toString())
+          .print(prepared, record, elects, dryRun);
       if (dryRun) {
         return Exit.DONE;
       }

@@ -91,15 +91,12 @@ final class DescribeReader {
       }
     }
     requireWhole(seen, adding, removing);
-    if (line.unterminated() && (seen & TRAILING) == 0 && isr.size() < replicas.size()) {
-      listing.warn(
-          "The input ends without a line break, in a short ISR. If it was cut there, that ISR was"
-              + " misread.");
+    Partition partition =
+        new Partition(index, leader, replicas, isr, adding, removing, elr, Partition.UNKNOWN_SIZE);
+    if (line.unterminated() && (seen & TRAILING) == 0) {
+      listing.endsIn(partition);
     }
-    listing.row(
-        scanner.topic(),
-        new Partition(index, leader, replicas, isr, adding, removing, elr, Partition.UNKNOWN_SIZE),
-        line.number);
+    listing.row(scanner.topic(), partition, line.number);
     previousRowLine = line.number;
     previousFields = seen;
   }

@@ -19,6 +19,7 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import kafkarf.model.Words;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,9 @@ final class JsonReader {
           .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
           .build();
+
+  private static final Pattern LOG_RECORD =
+      Pattern.compile("\"(?:@?timestamp|time|ts|level|instant)\"");
 
   private final JsonParser parser;
   private final int firstLine;
@@ -75,10 +79,13 @@ final class JsonReader {
       while (next < input.length && (text[next] == ' ' || text[next] == '\t')) {
         next++;
       }
-      String head = new String(text, next, Math.min(16, input.length - next), US_ASCII);
-      if (head.matches("(?s)\"(?:@?timestamp|time|ts|level|instant)\".*")) {
+      boolean opensField = next < input.length && text[next] == '"';
+      if (opensField
+          && LOG_RECORD
+              .matcher(new String(text, next, Math.min(16, input.length - next), US_ASCII))
+              .lookingAt()) {
         next = input.indexOf("\n", next);
-      } else if (head.isEmpty() || "\"\n}".indexOf(head.charAt(0)) >= 0) {
+      } else if (opensField || next == input.length || text[next] == '\n' || text[next] == '}') {
         return at;
       }
       at = next < 0 ? -1 : input.indexOf("{", next);

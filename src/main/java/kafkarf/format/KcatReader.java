@@ -79,10 +79,8 @@ final class KcatReader {
               Integer.parseInt(match.group(2)),
               ids(match.group(3)),
               ids(match.group(4)));
-      if (line.unterminated() && partition.isr().size() < partition.replicas().size()) {
-        listing.warn(
-            "The input ends without a line break, in a short ISR. If it was cut there, that ISR was"
-                + " misread.");
+      if (line.unterminated()) {
+        listing.endsIn(partition);
       }
       listing.row(topic, partition, line.number);
       previousRowLine = line.number;

@@ -73,8 +73,13 @@ final class Listing {
         "The text contradicts itself, as when two listings are joined. " + saveAgain);
   }
 
-  void warn(String warning) {
-    warnings.add(warning);
+  /** Notes a row whose ISR is the very last thing in the input. */
+  void endsIn(Partition last) {
+    if (last.isr().size() < last.replicas().size()) {
+      warnings.add(
+          "The input ends without a line break, in a short ISR. If it was cut there, that ISR was"
+              + " misread.");
+    }
   }
 
   /** Notes a broker that the listing says is up. Once there is one, all others are down. */

@@ -15,6 +15,7 @@ import kafkarf.model.Words;
 
 /** Reads rows of broker ids and racks as people type them and spreadsheets save them. */
 final class RackTable {
+  private static final int LONGEST_ROW = 4096;
   private static final String SEPARATORS = "\t;,|=: ";
   private static final Set<String> ID_TITLES =
       Set.of("id", "brokerid", "nodeid", "broker", "node", "brokers");
@@ -34,6 +35,10 @@ final class RackTable {
 
   void read(String line) {
     String text = line.strip();
+    if (text.length() > LONGEST_ROW) {
+      throw new IllegalArgumentException(
+          "the row is longer than the limit of " + LONGEST_ROW + " characters");
+    }
     if (text.startsWith("#")
         || text.startsWith("```")
         || text.matches("[-:;,|=\"\\s]*+")

@@ -123,7 +123,7 @@ record Calls(Connection connection) {
           reason.contains("certification path")
               || reason.contains("trust anchors")
               || reason.contains("signature check");
-      return lasting(
+      return ClusterException.lasting(
           untrusted
               ? "the certificate of " + address + " is not trusted."
               : "the TLS handshake with " + address + " failed: " + reason,
@@ -131,19 +131,19 @@ record Calls(Connection connection) {
               + " certificate.");
     }
     if (error instanceof AuthenticationException) {
-      return lasting(
+      return ClusterException.lasting(
           "authentication with " + address + " failed: " + messageOf(error),
           "Check the user name, the password and sasl.mechanism in --command-config.");
     }
     if (error instanceof AuthorizationException) {
-      return lasting(
+      return ClusterException.lasting(
           "this user is not authorized to " + what + ".",
           "Grant it Describe on the "
               + (error instanceof TopicAuthorizationException ? "topic" : "cluster")
               + ". docs/security.md lists the ACLs.");
     }
     if (error instanceof UnsupportedVersionException) {
-      return lasting(
+      return ClusterException.lasting(
           "the brokers at "
               + address
               + " are too old to "
@@ -163,19 +163,12 @@ record Calls(Connection connection) {
               + ".",
           "Check that the brokers and the controller are up, and that their advertised addresses"
               + " can be reached from here. --timeout allows more time.",
-          true,
-          null);
+          true);
     }
     return new ClusterException(
         "cannot " + what + " at " + address + ": " + messageOf(error),
         "Run it again, with --verbose to see the client's log.",
-        error instanceof RetriableException || failure(error).kind() == Failure.Kind.UNKNOWN,
-        null);
-  }
-
-  /** No cause is attached: its message has not been redacted, and --verbose would print it. */
-  private static ClusterException lasting(String problem, String cure) {
-    return new ClusterException(problem, cure, false, null);
+        error instanceof RetriableException || failure(error).kind() == Failure.Kind.UNKNOWN);
   }
 
   static Throwable rootOf(Throwable error) {

@@ -49,7 +49,7 @@ public final class Connector {
         error = calls.answer(nodes, deadline).error();
       }
       if (Calls.isTimeout(error)) {
-        throw new ClusterException(
+        throw ClusterException.lasting(
             "cannot reach "
                 + connection.bootstrap()
                 + ": no answer within "
@@ -58,9 +58,7 @@ public final class Connector {
             "Check the address, that security.protocol ("
                 + connection.protocol()
                 + ") suits the port, and that the brokers' advertised addresses can be reached from"
-                + " here.",
-            false,
-            null);
+                + " here.");
       }
       if (error != null) {
         throw calls.explain(error, "describe the cluster");
@@ -91,11 +89,9 @@ public final class Connector {
     } catch (KafkaException | IllegalArgumentException e) {
       String reason = calls.messageOf(Calls.rootOf(e));
       if (reason.contains("No resolvable bootstrap")) {
-        throw new ClusterException(
+        throw ClusterException.lasting(
             "cannot reach " + connection.bootstrap() + ": the host name is unknown.",
-            "Check --bootstrap-server.",
-            false,
-            null);
+            "Check --bootstrap-server.");
       }
       if (reason.contains("No LoginModule found") || reason.contains("could not be found")) {
         throw new InputException(

@@ -39,12 +39,12 @@ final class Probe {
     boolean tls = connection.protocol().endsWith("SSL");
     String address = connection.bootstrap();
     if (replies.contains(Reply.TLS) && !tls) {
-      return lasting(
+      return ClusterException.lasting(
           address + " expects TLS, but the client is set to " + connection.protocol() + ".",
           "Set security.protocol=SSL or SASL_SSL in --command-config.");
     }
     if (replies.contains(Reply.PLAINTEXT) && tls) {
-      return lasting(
+      return ClusterException.lasting(
           address + " does not speak TLS, but the client is set to " + connection.protocol() + ".",
           "Use the brokers' TLS port, or change security.protocol.");
     }
@@ -60,7 +60,7 @@ final class Probe {
             : replies.contains(Reply.REFUSED)
                 ? "the connection was refused"
                 : "the host name is unknown";
-    return lasting(
+    return ClusterException.lasting(
         "cannot reach " + address + ": " + why + ".",
         "Check --bootstrap-server, and that the brokers are running.");
   }
@@ -81,9 +81,5 @@ final class Probe {
     } catch (IOException e) {
       return Reply.SILENT;
     }
-  }
-
-  private static ClusterException lasting(String problem, String cure) {
-    return new ClusterException(problem, cure, false, null);
   }
 }

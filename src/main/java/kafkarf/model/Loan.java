@@ -1,6 +1,9 @@
 package kafkarf.model;
 
+import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +16,13 @@ import org.jspecify.annotations.Nullable;
 public record Loan(@Nullable String prior, Set<String> ours) {
   public Loan {
     ours = Set.copyOf(ours);
+  }
+
+  /** Those of the loans that are still to be put back, in order. */
+  public static SortedMap<SettingKey, Loan> owed(Map<SettingKey, Loan> loans) {
+    SortedMap<SettingKey, Loan> owed = new TreeMap<>(loans);
+    owed.values().removeIf(Loan::yielded);
+    return owed;
   }
 
   public boolean yielded() {

@@ -2,7 +2,6 @@ package kafkarf.model;
 
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,10 +20,7 @@ public record RunRecord(
     loans = Map.copyOf(loans);
   }
 
-  /** The settings that are still to be put back, in order. */
   public SortedMap<SettingKey, Loan> borrowed() {
-    SortedMap<SettingKey, Loan> borrowed = new TreeMap<>(loans);
-    borrowed.values().removeIf(Loan::yielded);
-    return borrowed;
+    return Loan.owed(loans);
   }
 }

@@ -4,7 +4,6 @@ import static kafkarf.model.Words.duration;
 
 import java.util.List;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import kafkarf.model.Loan;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
@@ -135,8 +134,7 @@ final class Finish {
   }
 
   Ending ending(Progress progress, List<PartitionId> unelected) {
-    SortedMap<SettingKey, Loan> borrowed = new TreeMap<>(ledger.loans());
-    borrowed.values().removeIf(Loan::yielded);
+    SortedMap<SettingKey, Loan> borrowed = Loan.owed(ledger.loans());
     boolean reached =
         orders.goal() == Orders.Goal.CANCEL
             ? board.active.isEmpty()

@@ -1,6 +1,7 @@
 package kafkarf.rollout;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.model.Brokers;
@@ -58,6 +59,15 @@ public record Look(
   public @Nullable Partition partition(PartitionId id) {
     Topic topic = topics.get(id.topic());
     return topic == null ? null : topic.partition(id.partition());
+  }
+
+  /** The topics whose settings could not be read. */
+  public List<String> unreadTopics() {
+    return topics.values().stream()
+        .filter(topic -> !topic.settings().minIsrKnown())
+        .map(Topic::name)
+        .sorted()
+        .toList();
   }
 
   /** The sizes, or none. */

@@ -1,17 +1,24 @@
 package kafkarf.run;
 
 import kafkarf.model.ExplainedException;
-import org.jspecify.annotations.Nullable;
 
-/** The cluster could not be read. */
+/**
+ * The cluster could not be read. It carries no cause: the client's own message may hold a secret,
+ * and --verbose would print it.
+ */
 public final class ClusterException extends ExplainedException {
   private static final long serialVersionUID = 1;
 
   private final boolean passing;
 
-  public ClusterException(String problem, String cure, boolean passing, @Nullable Throwable cause) {
-    super(problem, cure, cause);
+  public ClusterException(String problem, String cure, boolean passing) {
+    super(problem, cure, null);
     this.passing = passing;
+  }
+
+  /** A failure that trying again will not cure. */
+  public static ClusterException lasting(String problem, String cure) {
+    return new ClusterException(problem, cure, false);
   }
 
   /** Whether the same call may well succeed later. If not, it is forbidden or unsupported. */

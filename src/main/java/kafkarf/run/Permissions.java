@@ -9,7 +9,6 @@ import kafkarf.model.Failure;
 import kafkarf.model.Limits;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
-import kafkarf.model.Topic;
 import kafkarf.rollout.Look;
 import kafkarf.rollout.Preflight;
 
@@ -24,17 +23,12 @@ final class Permissions {
       return;
     }
     if (!cluster.mayReassign()) {
-      throw denied(
+      throw ClusterException.lasting(
           "this user may not reassign partitions.", "Grant it Alter on the cluster." + ACLS);
     }
-    List<String> unread =
-        look.topics().values().stream()
-            .filter(topic -> !topic.settings().minIsrKnown())
-            .map(Topic::name)
-            .sorted()
-            .toList();
+    List<String> unread = look.unreadTopics();
     if (!unread.isEmpty()) {
-      throw denied(
+      throw ClusterException.lasting(
           "the settings of " + some(unread) + " cannot be read.",
           "Grant this user DescribeConfigs on the topics." + ACLS);
     }
@@ -42,7 +36,7 @@ final class Permissions {
     for (Map.Entry<SettingKey, Failure> failed :
         new TreeMap<>(rehearsal.isEmpty() ? Map.of() : cluster.validate(rehearsal)).entrySet()) {
       if (failed.getValue().kind() == Failure.Kind.DENIED) {
-        throw denied(
+        throw ClusterException.lasting(
             "the " + failed.getKey() + " cannot be changed: " + failed.getValue().message(),
             cure("AlterConfigs", failed.getKey().setting().isRate()));
       }
@@ -50,7 +44,7 @@ final class Permissions {
     List<SettingKey> rates =
         rehearsal.stream().map(SettingChange::key).filter(key -> key.setting().isRate()).toList();
     if (!rates.isEmpty() && rates.stream().noneMatch(look.settings()::containsKey)) {
-      throw denied(
+      throw ClusterException.lasting(
           "the brokers' settings cannot be read, so their throttles could not be put back.",
           cure("DescribeConfigs", true));
     }
@@ -64,9 +58,5 @@ final class Permissions {
             + " none."
             + ACLS
         : "Grant this user " + operation + " on the topic." + ACLS;
-  }
-
-  private static ClusterException denied(String problem, String cure) {
-    return new ClusterException(problem, cure, false, null);
   }
 }

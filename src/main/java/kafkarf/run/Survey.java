@@ -71,12 +71,7 @@ public record Survey(Cluster cluster, Clock clock) {
                                     id ->
                                         brokers.computeIfAbsent(
                                             id, down -> Broker.of(down, null, false)))));
-    List<String> unread =
-        look.topics().values().stream()
-            .filter(topic -> !topic.settings().minIsrKnown())
-            .map(Topic::name)
-            .sorted()
-            .toList();
+    List<String> unread = look.unreadTopics();
     if (!unread.isEmpty()) {
       warn.accept(
           "The settings of "

@@ -8,14 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ExecutionException;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Wait;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartitionInfo;
-import org.apache.kafka.common.errors.NotEnoughReplicasException;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 
 class AuditIT extends OnRealBrokers {
@@ -55,39 +50,17 @@ class AuditIT extends OnRealBrokers {
                             .get("lost_brokers")
                             .valueStream()
                             .anyMatch(lost -> lost.asInt() == node.id())));
-    try (KafkaProducer<String, String> producer =
-        new KafkaProducer<>(
-            Map.of(
-                "bootstrap.servers",
-                cluster.bootstrap(),
-                "acks",
-                "all",
-                "retries",
-                0,
-                "enable.idempotence",
-                false),
-            new StringSerializer(),
-            new StringSerializer())) {
-      for (String name : NAMES) {
-        for (TopicPartitionInfo partition : topics.describe(name)) {
-          String id = name + "-" + partition.partition();
-          if (partition.leader() == null) {
-            offline.add(id);
-            continue;
-          }
+    for (String name : NAMES) {
+      for (TopicPartitionInfo partition : topics.describe(name)) {
+        String id = name + "-" + partition.partition();
+        if (partition.leader() == null) {
+          offline.add(id);
+        } else {
           leaders.put(id, partition.leader().id());
+          // A new leader may turn the first write away for another reason.
           Wait.until(
               id + " answers a write",
-              () -> {
-                try {
-                  return producer
-                      .send(new ProducerRecord<>(name, partition.partition(), null, "probe"))
-                      .get()
-                      .hasOffset();
-                } catch (ExecutionException e) {
-                  return e.getCause() instanceof NotEnoughReplicasException && refusing.add(id);
-                }
-              });
+              () -> topics.acceptsWrite(name, partition.partition()) || refusing.add(id));
         }
       }
     }

@@ -145,6 +145,14 @@ class PlanCommandTest {
   }
 
   @Test
+  void aChainOfTwoSwapsEvensWhatNoSingleSwapCan() {
+    assertThat(
+            planned(topic("t", "4,1,2 4,2,3 4,1,5 4,5"), "--topic t --replication-factor 2")
+                .values())
+        .containsExactly(List.of(4, 2), List.of(4, 3), List.of(4, 1));
+  }
+
+  @Test
   void everySecondCopyComesBeforeAnyThird() {
     plan(topic("a", "1,2 2,3") + topic("b", "1 3"), "--all-topics --replication-factor 3 --step")
         .expect(0);
@@ -288,6 +296,17 @@ class PlanCommandTest {
     assertThat(plan(MIXED, "--topic wide --replication-factor 4").expect(0).out())
         .contains("nothing to change");
     assertThat(Disks.contents(out)).containsOnlyKeys("plan.json");
+  }
+
+  @Test
+  void aRunbookOfTwoHundredStagesGivesItsCommandsOnce() {
+    plan(topic("t", "1 2 ".repeat(100)), "--topic t --replication-factor 2 --stage-partitions 1")
+        .expect(0);
+    String runbook = Disks.read(out.resolve("RUNBOOK.md"));
+    assertThat(runbook)
+        .contains("| 200 | 1 |")
+        .containsOnlyOnce("stages/\"$STAGE\".json --execute");
+    assertThat(runbook.lines()).hasSizeLessThan(350);
   }
 
   @Test

@@ -16,10 +16,6 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.run.Cluster;
 import kafkarf.sim.ClusterContract;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.errors.NotEnoughReplicasException;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -57,24 +53,7 @@ abstract class RealContract extends ClusterContract {
 
   @Override
   protected boolean acceptsWrite() {
-    try (KafkaProducer<String, String> producer =
-        new KafkaProducer<>(
-            Map.of(
-                "bootstrap.servers",
-                topics().bootstrap(),
-                "acks",
-                "all",
-                "retries",
-                0,
-                "enable.idempotence",
-                false),
-            new StringSerializer(),
-            new StringSerializer())) {
-      return Wait.on(producer.send(new ProducerRecord<>("t", "probe"))).hasOffset();
-    } catch (IllegalStateException e) {
-      assertThat(e).hasRootCauseInstanceOf(NotEnoughReplicasException.class);
-      return false;
-    }
+    return topics().acceptsWrite("t", 0);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package kafkarf.lab;
 
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Sets up and inspects topics on real brokers, without the code under test. */
@@ -77,11 +79,7 @@ public record Topics(Admin admin, String bootstrap) {
   public void fill(String topic, long... sizes) {
     byte[] value = new byte[RECORD_BYTES];
     List<Future<RecordMetadata>> sent = new ArrayList<>();
-    try (KafkaProducer<byte[], byte[]> producer =
-        new KafkaProducer<>(
-            Map.of("bootstrap.servers", bootstrap, "enable.idempotence", false),
-            new ByteArraySerializer(),
-            new ByteArraySerializer())) {
+    try (KafkaProducer<byte[], byte[]> producer = producer(Map.of())) {
       for (int p = 0, partitions = describe(topic).size(); p < partitions; p++) {
         for (long written = 0;
             written < sizes[Math.min(p, sizes.length - 1)];
@@ -91,6 +89,27 @@ public record Topics(Admin admin, String bootstrap) {
       }
     }
     sent.forEach(Wait::on);
+  }
+
+  /**
+   * Whether a partition that has a leader takes an acks=all write, or refuses it for too few
+   * replicas in sync.
+   */
+  public boolean acceptsWrite(String topic, int partition) {
+    try (KafkaProducer<byte[], byte[]> producer = producer(Map.of("acks", "all", "retries", 0))) {
+      return Wait.on(producer.send(new ProducerRecord<>(topic, partition, null, new byte[1])))
+          .hasOffset();
+    } catch (IllegalStateException e) {
+      assertThat(e).hasRootCauseInstanceOf(NotEnoughReplicasException.class);
+      return false;
+    }
+  }
+
+  private KafkaProducer<byte[], byte[]> producer(Map<String, Object> extra) {
+    Map<String, Object> settings =
+        new HashMap<>(Map.of("bootstrap.servers", bootstrap, "enable.idempotence", false));
+    settings.putAll(extra);
+    return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
   public List<TopicPartitionInfo> describe(String topic) {

@@ -91,7 +91,7 @@ final class Stagehand implements Cluster, Clock, RunStore {
   private <T> T read(Supplier<T> call) {
     between(0.0005);
     if (fault(0.003, "a read times out")) {
-      throw new ClusterException("timed out.", "", true, null);
+      throw new ClusterException("timed out.", "", true);
     }
     return call.get();
   }
