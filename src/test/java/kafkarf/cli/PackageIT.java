@@ -26,15 +26,19 @@ class PackageIT {
   @TempDir Path folder;
 
   private ProcessBuilder command(Object... words) {
-    return new ProcessBuilder(
-            Stream.of(words)
-                .flatMap(
-                    word ->
-                        word instanceof String[] many
-                            ? Stream.of(many)
-                            : Stream.of(word.toString()))
-                .toList())
-        .directory(folder.toFile());
+    ProcessBuilder command =
+        new ProcessBuilder(
+                Stream.of(words)
+                    .flatMap(
+                        word ->
+                            word instanceof String[] many
+                                ? Stream.of(many)
+                                : Stream.of(word.toString()))
+                    .toList())
+            .directory(folder.toFile());
+    // Maven exports the tests' class path, which would hide a jar that the package lacks.
+    command.environment().remove("CLASSPATH");
+    return command;
   }
 
   private static String[] plan() {
