@@ -141,7 +141,9 @@ final class Window {
           open.stream()
               .min(
                   Comparator.<Link, Track>comparing(each -> each.waiting.first(), URGENCY)
-                      .thenComparingLong(each -> -each.bytesLeft() / (each.activeCopies + 1)))
+                      .thenComparingLong(each -> -each.bytesLeft() / (each.activeCopies + 1))
+                      // Empty partitions, and those of unknown size, spread by their number.
+                      .thenComparingDouble(each -> (each.activeCopies + 1.0) / each.waiting.size()))
               .orElse(null);
       Track next =
           link == null

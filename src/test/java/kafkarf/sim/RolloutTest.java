@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import kafkarf.lab.LocalCluster;
 import kafkarf.model.ClusterState;
@@ -57,10 +58,17 @@ class RolloutTest implements Runner.Watcher, RunStore {
   }
 
   private Plan plan(Staging staging, Replicas target) {
+    return plan(staging, from -> target);
+  }
+
+  private Plan plan(Staging staging, UnaryOperator<Replicas> target) {
     ClusterState state = new Survey(cluster, cluster).state(warning -> {});
     List<Move> moves =
         state.topic("t").partitions().stream()
-            .map(p -> new Move(new PartitionId("t", p.index()), p.replicas(), target))
+            .map(
+                p ->
+                    new Move(
+                        new PartitionId("t", p.index()), p.replicas(), target.apply(p.replicas())))
             .toList();
     return Plan.of(state, moves, staging.stages(state, moves));
   }
@@ -115,6 +123,20 @@ class RolloutTest implements Runner.Watcher, RunStore {
             "STARTED stage 7",
             "STAGE round 1 is done; going on",
             "STARTED stage 8");
+  }
+
+  @Test
+  void emptyPartitionsShareTheWindowBetweenTheirLeaders() {
+    cluster.create(
+        "t", IntStream.range(0, 30).mapToObj(p -> Replicas.of(1 + p / 10)).toList(), () -> 0);
+    execute(plan(Staging.DEFAULT, from -> Replicas.of(from.first(), 4)), 6);
+    Event first =
+        events.stream()
+            .filter(event -> event.kind() == Event.Kind.STARTED)
+            .findFirst()
+            .orElseThrow();
+    assertThat(first.partitions().stream().map(id -> 1 + id.partition() / 10).distinct())
+        .containsExactlyInAnyOrder(1, 2, 3);
   }
 
   @Test
