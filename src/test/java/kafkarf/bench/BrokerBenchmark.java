@@ -38,7 +38,8 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
           "kafka-rf, s",
           "stock, all at once, s",
           "ratio",
-          "fixed batches, s");
+          "fixed batches, s",
+          "one unthrottled request, s");
       benchmark.compare(
           "80 partitions of mixed sizes, 8 MB/s",
           LongStream.generate(() -> (long) Math.exp(15.3 + random.nextGaussian()))
@@ -66,6 +67,8 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
     // The first copy warms the brokers up, so that no contender pays for that.
     inBatches(file, sizes.length);
     reset(plan);
+    double bare = seconds(() -> inBatches(file, sizes.length));
+    reset(plan);
     double ours =
         seconds(
             () ->
@@ -92,7 +95,8 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
         ours,
         atOnce,
         ours / atOnce,
-        String.format(Locale.ROOT, "%.2f, of %d", batched, batch));
+        String.format(Locale.ROOT, "%.2f, of %d", batched, batch),
+        bare);
     topics.clear();
   }
 
