@@ -199,7 +199,9 @@ public final class Comparison {
         WARNING,
         "cluster",
         misplaced > 0 ? List.of(count(misplaced, "replica")) : List.of(),
-        "That many would have to go to other brokers for the cluster to be as even as it can be.");
+        "The best plan is more even: it puts "
+            + count(misplaced, "replica")
+            + " on other brokers.");
     long heavier = fullest(file) - fullest(ideal);
     findings.add(
         "uneven-bytes",
@@ -208,7 +210,7 @@ public final class Comparison {
         rules.balance() == Rules.Balance.BYTES && heavier > fullest(ideal) / 100
             ? List.of(bytes(heavier))
             : List.of(),
-        "The fullest broker could hold that much less.");
+        "The best plan leaves " + bytes(Math.max(0, heavier)) + " less on the fullest broker.");
     return new Excess(copies, size, crowded.size(), unseated.size(), uneven.size(), misplaced);
   }
 

@@ -15,6 +15,7 @@ import kafkarf.model.Guard;
 import kafkarf.model.Loan;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Words;
+import kafkarf.rollout.Leftovers;
 import kafkarf.rollout.Orders;
 import kafkarf.rollout.Stall;
 
@@ -149,7 +150,32 @@ record Advice(String plan, ConnectionOptions connection, Orders.Goal goal, Set<G
         .toList();
   }
 
-  List<String> leftovers(List<SettingKey> keys) {
+  static Iterable<Object> loweredJson(Leftovers leftovers) {
+    return Json.each(
+        leftovers.minIsr(),
+        each -> Json.object("topic", each.topic(), "planned", each.planned(), "now", each.now()));
+  }
+
+  List<String> leftovers(Leftovers leftovers) {
+    List<String> lines = throttles(leftovers.throttles());
+    if (!leftovers.minIsr().isEmpty()) {
+      lines.add(
+          "min.insync.replicas is lower than when the plan was made, and kafka-rf is not holding"
+              + " it: "
+              + Words.some(
+                  leftovers.minIsr().stream()
+                      .map(
+                          each ->
+                              each.topic() + " (" + each.now() + ", was " + each.planned() + ")")
+                      .toList()));
+      lines.add(
+          "  If hold_min_isr or a lost run lowered it, put it back once nothing is moving; see"
+              + " restore_min_isr in RUNBOOK.md.");
+    }
+    return lines;
+  }
+
+  private List<String> throttles(List<SettingKey> keys) {
     List<String> commands = clearing(keys);
     List<String> lines =
         new ArrayList<>(

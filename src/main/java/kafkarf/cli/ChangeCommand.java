@@ -18,8 +18,8 @@ import kafkarf.model.RefusedException;
 import kafkarf.model.RunRecord;
 import kafkarf.model.Violation;
 import kafkarf.rollout.Ending;
+import kafkarf.rollout.Leftovers;
 import kafkarf.rollout.Orders;
-import kafkarf.rollout.Standing;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.Runner;
@@ -72,6 +72,9 @@ abstract class ChangeCommand extends Subcommand {
       Plan plan = argument.plan(() -> new Survey(cluster, Clock.SYSTEM).state(warning -> {}));
       validate(plan);
       Runner runner = new Runner(cluster, Clock.SYSTEM, plan, orders);
+      terminal.warn(argument.hints());
+      // Another runner's loans may be newer than the record that was loaded.
+      boolean alone = !RunLock.isHeld(argument.folder);
       Runner.Prepared prepared = runner.prepare(record);
       RunReport report =
           new RunReport(
@@ -116,7 +119,7 @@ abstract class ChangeCommand extends Subcommand {
             report.ending(
                 ending,
                 unelected,
-                record == null ? Standing.leftovers(prepared.look()) : List.of()));
+                alone ? Leftovers.of(plan, record, prepared.look()) : Leftovers.NONE));
       }
     }
   }
@@ -125,8 +128,10 @@ abstract class ChangeCommand extends Subcommand {
     if (goal == Orders.Goal.ROLLBACK && !argument.hasFolder()) {
       throw new InputException(
           "kafka-rf has never run " + argument + ", so the original lists are unknown.",
-          "To abort what is still in flight, use cancel. If you saved a rollback file, pass that to"
-              + " execute.");
+          argument.enclosingPlan() != null
+              ? "Pass the folder " + argument.enclosingPlan() + " to rollback, not a file in it."
+              : "To abort what is still in flight, use cancel. If you saved a rollback file, pass"
+                  + " that to execute.");
     }
     if (goal == Orders.Goal.EXECUTE && RunLock.isHeld(argument.folder)) {
       throw alreadyRunning(argument);

@@ -41,11 +41,17 @@ final class Errors
     CommandLine command = e.getCommandLine();
     String problem = String.valueOf(e.getMessage());
     String cure = "Run '" + command.getCommandSpec().qualifiedName() + " --help' for the options.";
-    if (e instanceof CommandLine.UnmatchedArgumentException unmatched
-        && !unmatched.getUnmatched().isEmpty()) {
+    // A mistyped option that is required would otherwise be reported as missing.
+    List<String> unmatched =
+        e instanceof CommandLine.UnmatchedArgumentException stray
+            ? stray.getUnmatched()
+            : e instanceof CommandLine.MissingParameterException
+                ? command.getUnmatchedArguments()
+                : List.of();
+    if (!unmatched.isEmpty()) {
       // Only the first word, up to any '=': what follows a mistyped --command-property may be a
       // password.
-      String typed = unmatched.getUnmatched().get(0).split("=", 2)[0];
+      String typed = unmatched.get(0).split("=", 2)[0];
       boolean flag = typed.startsWith("-");
       List<String> near =
           NearNames.of(

@@ -64,6 +64,9 @@ final class PlanArgument {
             "That folder holds the way back from the earlier run; pass it to status or rollback. To"
                 + " run the new content, copy it to a new name.");
       }
+    } else if (enclosingPlan() != null && !given.toString().endsWith(".json")) {
+      throw new InputException(
+          given + " is not a reassignment file.", "Pass its plan folder, " + enclosingPlan() + ".");
     } else {
       folder = beside;
       unplanned = readBare();
@@ -88,6 +91,33 @@ final class PlanArgument {
           "Replace each with \"any\", or run the file with kafka-reassign-partitions.sh.");
     }
     return assignment;
+  }
+
+  /** The plan folder that wrote the given file, or null. */
+  @Nullable Path enclosingPlan() {
+    Path beside = given.resolveSibling(".");
+    Path home =
+        (beside.toAbsolutePath().normalize().endsWith("stages") ? beside.resolve("..") : beside)
+            .normalize();
+    boolean written =
+        String.valueOf(given.getFileName())
+            .matches("(reassignment|rollback|\\d+(\\.rollback)?)\\.json|RUNBOOK\\.md");
+    return written && Files.isRegularFile(home.resolve(PlanFile.NAME))
+        ? (home.toString().isEmpty() ? Path.of(".") : home)
+        : null;
+  }
+
+  /** Shown before the guards, because it can be why one of them refuses. */
+  List<String> hints() {
+    Path home = enclosingPlan();
+    return home == null || hasFolder()
+        ? List.of()
+        : List.of(
+            given
+                + " runs as a change of its own. To run or undo the plan that it belongs to, pass"
+                + " the folder "
+                + home
+                + " to execute or rollback.");
   }
 
   boolean hasFolder() {

@@ -27,6 +27,9 @@ final class ProgressView {
         + " moving, "
         + Words.number(progress.waiting())
         + " waiting"
+        + (progress.partWay() > 0
+            ? " (" + Words.number(progress.partWay()) + " part of the way)"
+            : "")
         + (progress.skipped() > 0 ? ", " + Words.number(progress.skipped()) + " skipped" : "");
   }
 
@@ -82,6 +85,8 @@ final class ProgressView {
         progress.moving(),
         "waiting",
         progress.waiting(),
+        "part_way",
+        progress.partWay(),
         "skipped",
         progress.skipped(),
         "bytes_done",

@@ -169,6 +169,15 @@ record RunPreview(Terminal terminal, boolean json, Orders orders, String plan) {
               + Words.number(limits.maxPerBroker())
               + " per broker");
     }
+    if (orders.stopAfter() < Long.MAX_VALUE) {
+      table.row(
+          "Stop",
+          "after "
+              + duration(orders.stopAfter() / 1000)
+              + (orders.cancelAtStop()
+                  ? ", cancelling the copies in flight"
+                  : ", letting the copies in flight finish"));
+    }
     if (drops > 0) {
       table.row("Delete", count(drops, "replica"));
     }

@@ -11,9 +11,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import kafkarf.format.Json;
 import kafkarf.model.PartitionId;
-import kafkarf.model.SettingKey;
 import kafkarf.model.Words;
 import kafkarf.rollout.Ending;
+import kafkarf.rollout.Leftovers;
 import kafkarf.rollout.Orders;
 import kafkarf.rollout.Progress;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
   private static final int MOST_REASONS = 10;
 
   /** Prints how the run ended, and returns the exit code. */
-  int ending(Ending ending, List<PartitionId> unelected, List<SettingKey> leftovers) {
+  int ending(Ending ending, List<PartitionId> unelected, Leftovers leftovers) {
     int exit =
         switch (ending.result()) {
           case COMPLETE -> Exit.DONE;
@@ -50,7 +50,9 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
               "unelected",
               unelected,
               "clear_throttles",
-              advice.clearing(leftovers)));
+              advice.clearing(leftovers.throttles()),
+              "lowered_min_isr",
+              Advice.loweredJson(leftovers)));
       terminal.event(event);
       return exit;
     }
@@ -98,7 +100,10 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
                 + Words.number(progress.done())
                 + " of "
                 + count(progress.partitions(), "partition")
-                + " done.";
+                + " done"
+                + (progress.partWay() > 0
+                    ? ", and " + Words.number(progress.partWay()) + " part of the way."
+                    : ".");
     return (ending.result() == Ending.Result.FAILED
             ? "Failed."
             : "Not finished: " + ending.why() + ".")

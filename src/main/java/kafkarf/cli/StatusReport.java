@@ -21,6 +21,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Words;
+import kafkarf.rollout.Leftovers;
 import kafkarf.rollout.Progress;
 import kafkarf.rollout.Stall;
 import kafkarf.rollout.Standing;
@@ -117,7 +118,9 @@ record StatusReport(
             "borrowed",
             Advice.borrowedJson(standing.borrowed()),
             "clear_throttles",
-            advice.clearing(standing.leftovers()),
+            advice.clearing(leftovers().throttles()),
+            "lowered_min_isr",
+            Advice.loweredJson(leftovers()),
             "without_lost_brokers",
             withoutLostBrokers(),
             "next",
@@ -186,11 +189,16 @@ record StatusReport(
     }
     replans.forEach(command -> lines.add("  " + command));
     lines.addAll(advice.borrowed(standing.borrowed()));
-    lines.addAll(advice.leftovers(progress.moving() == 0 ? standing.leftovers() : List.of()));
+    lines.addAll(advice.leftovers(progress.moving() == 0 ? leftovers() : Leftovers.NONE));
     if (next() != null) {
       lines.addAll(List.of("", "Next: " + next()));
     }
     return lines;
+  }
+
+  /** A running kafka-rf may have borrowed something since its record was read. */
+  private Leftovers leftovers() {
+    return running ? Leftovers.NONE : standing.leftovers();
   }
 
   private List<String> unfinished() {
@@ -276,6 +284,7 @@ record StatusReport(
     return running
         ? advice.command("status") + " --watch"
         : advice.command(standing.rollingBack() ? "rollback" : "execute")
+            + (plan.needsHold() ? " --hold-min-isr" : "")
             + (progress.skipped() > 0 && !standing.rollingBack() ? " --allow drift" : "");
   }
 }

@@ -59,8 +59,8 @@ final class Values {
     public Duration convert(String text) {
       Matcher match =
           Pattern.compile(
-                  "(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m(?!s))?(?:(\\d{1,8})(?:s|$))?(?:(\\d{1,9})ms)?")
-              .matcher(text.replace(" ", ""));
+                  "(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m(?!s))?(?:(\\d{1,8})s)?(?:(\\d{1,9})ms)?")
+              .matcher(text.replace(" ", "").replaceFirst("^\\d+$", "$0s"));
       if (text.isBlank() || !match.matches()) {
         throw new TypeConversionException(
             Words.quote(text) + " is not a duration, such as 90s, 20m or 1h30m");

@@ -51,6 +51,11 @@ public final class RackReader {
   }
 
   public static List<Broker> read(Input input) {
+    if (input.indexOf("Partition: ", 0) >= 0 && input.indexOf("Replicas: ", 0) >= 0) {
+      throw input.error(
+          "this is describe output, which names no racks.",
+          "Pass it to --describe, and a list of brokers to --racks.");
+    }
     RackReader reader = new RackReader();
     RackTable table = new RackTable((id, rack) -> reader.add(id, rack, true));
     Consumer<String> form =

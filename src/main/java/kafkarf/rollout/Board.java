@@ -27,7 +27,9 @@ final class Board {
   private int round = -1;
   private int arrived;
   private int skipped;
+  private int partWay;
   private long bytesLeft;
+  private long bytesInAll;
 
   Board(Plan plan, Limits limits, Events events) {
     this.events = events;
@@ -59,10 +61,18 @@ final class Board {
 
   void setLeft(Track track, int copies, long size, boolean atEnd) {
     bytesLeft += copies * size - track.copiesLeft * track.bytes;
+    int inAll = Math.max(track.copiesInAll, copies);
+    bytesInAll += inAll * size - track.copiesInAll * track.bytes;
+    track.copiesInAll = inAll;
     arrived += (atEnd ? 1 : 0) - (track.arrived ? 1 : 0);
     track.copiesLeft = copies;
     track.bytes = size;
     track.arrived = atEnd;
+  }
+
+  void setPartWay(Track track, boolean between) {
+    partWay += (between ? 1 : 0) - (track.partWay ? 1 : 0);
+    track.partWay = between;
   }
 
   void hold(Track track, String reason) {
@@ -73,7 +83,11 @@ final class Board {
 
   void skip(Track track, String reason) {
     explain(track, Event.Kind.SKIPPED, reason);
+    // The copies that are given up leave the total, or they would count as made.
+    bytesInAll -= track.copiesLeft * track.bytes;
+    track.copiesInAll -= track.copiesLeft;
     setLeft(track, 0, track.bytes, false);
+    setPartWay(track, false);
     skipped++;
     put(track, Track.State.SKIPPED);
   }
@@ -124,6 +138,14 @@ final class Board {
 
   int skipped() {
     return skipped;
+  }
+
+  int partWay() {
+    return partWay;
+  }
+
+  long bytesInAll() {
+    return bytesInAll;
   }
 
   long bytesLeft() {

@@ -30,7 +30,6 @@ final class Meter {
   private Map<PartitionId, Stall> outgrowing = Map.of();
   private LogDirs earlier = LogDirs.NONE;
   private long earlierAt = Track.NEVER;
-  private long bytesTotal;
 
   Meter(Board board, Events events) {
     this.board = board;
@@ -38,7 +37,7 @@ final class Meter {
   }
 
   void observe(Look look) {
-    bytesTotal = Math.max(bytesTotal, board.bytesLeft());
+
     if (look.logs() == null) {
       return;
     }
@@ -72,7 +71,7 @@ final class Meter {
   }
 
   private long bytesDone() {
-    long done = bytesTotal - board.bytesLeft();
+    long done = board.bytesInAll() - board.bytesLeft();
     for (Track track : board.active) {
       List<Progress.Copy> own =
           track.state == Track.State.FLYING && track.copiesLeft > 0 ? copies.get(track.id) : null;
@@ -82,13 +81,14 @@ final class Meter {
               : track.added().size() * track.bytes
                   - own.stream().mapToLong(Progress.Copy::left).sum();
     }
-    return Math.max(0, Math.min(bytesTotal, done));
+    return Math.max(0, Math.min(board.bytesInAll(), done));
   }
 
   Progress progress() {
     List<Track> flying = board.active.stream().filter(track -> track.state.inFlight()).toList();
     int waiting = board.all.size() - board.arrived() - board.skipped() - flying.size();
     long done = bytesDone();
+    long bytesTotal = board.bytesInAll();
     long rate = 0;
     long left = -1;
     if (samples.size() > 1) {
@@ -117,6 +117,7 @@ final class Meter {
         board.arrived(),
         flying.size(),
         waiting,
+        board.partWay(),
         board.skipped(),
         done,
         bytesTotal,

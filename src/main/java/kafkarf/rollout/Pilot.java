@@ -91,6 +91,7 @@ final class Pilot {
         more ? route.list(forward ? Math.max(destination, at) : 0).minus(track.from).size() : 0,
         sizeOf(track, partition),
         atEnd);
+    board.setPartWay(track, forward && at > 0 && at < route.end());
     return more;
   }
 
@@ -162,13 +163,15 @@ final class Pilot {
     track.round = track.route.legs().get(Math.max(0, track.heading - 1)).round();
     track.surprisedAt = Track.NEVER;
     track.accepted = cancel ? Route.OFF : track.heading;
+    // A copy that is cancelled at a stop is still to be made.
+    int reached = cancel ? track.route.atRest(track.from) : track.heading;
     Replicas last =
-        cancel
-            ? track.from
-            : track.route.list(
-                orders.goal() == Orders.Goal.ROLLBACK
-                    ? 0
-                    : Math.max(track.heading, orders.destination(track.route)));
+        switch (orders.goal()) {
+          case CANCEL -> track.from;
+          case ROLLBACK -> track.route.list(0);
+          case EXECUTE -> track.route.list(Math.max(reached, orders.destination(track.route)));
+        };
+    board.setPartWay(track, false);
     board.setLeft(track, last.minus(track.from).size(), sizeOf(track, partition), false);
     board.put(track, Track.State.FLYING);
     if (cancel) {

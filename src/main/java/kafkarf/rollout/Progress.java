@@ -10,6 +10,7 @@ import kafkarf.model.PartitionId;
 /**
  * How far a run has come. Byte figures are zero where sizes are unknown.
  *
+ * @param partWay those of the waiting partitions that have taken some of their steps
  * @param rate measured bytes a second, over all brokers
  * @param secondsLeft -1 if there is no estimate yet
  * @param slowest the copies that have most left to do
@@ -18,6 +19,7 @@ public record Progress(
     int done,
     int moving,
     int waiting,
+    int partWay,
     int skipped,
     long bytesDone,
     long bytesTotal,

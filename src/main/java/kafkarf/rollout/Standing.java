@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * @param rollingBack whether the last run was a rollback; "done" then means back at the original
  *     list
  * @param borrowed the settings that a run has yet to put back
- * @param leftovers throttles on the plan's topics and brokers that no run record accounts for
  */
 public record Standing(
     boolean rollingBack,
@@ -37,7 +36,7 @@ public record Standing(
     long bytesDone,
     long bytesTotal,
     SortedMap<SettingKey, Loan> borrowed,
-    List<SettingKey> leftovers) {
+    Leftovers leftovers) {
   /** The names appear in JSON output. */
   public enum State {
     DONE,
@@ -61,7 +60,11 @@ public record Standing(
       Replicas target,
       int stage,
       List<Progress.Copy> copies,
-      @Nullable Stall stall) {}
+      @Nullable Stall stall) {
+    private boolean hasLeftOriginal() {
+      return partition != null && !partition.replicas().sameBrokers(original);
+    }
+  }
 
   /**
    * Compares the plan with a look. An earlier look, if there is one, shows which partitions outgrow
@@ -122,7 +125,7 @@ public record Standing(
         Math.max(0, total - left),
         total,
         record == null ? new TreeMap<>() : record.borrowed(),
-        record == null ? leftovers(look) : List.of());
+        Leftovers.of(plan, record, look));
   }
 
   private static Entry entry(
@@ -181,19 +184,6 @@ public record Standing(
         stall != null ? stall : outgrowing);
   }
 
-  /** The throttles that a look shows on the topics and brokers it asked for. */
-  public static List<SettingKey> leftovers(Look look) {
-    return look.settings().entrySet().stream()
-        .filter(each -> each.getValue().own() != null && !each.getValue().own().isBlank())
-        .map(Map.Entry::getKey)
-        .filter(
-            key ->
-                key.setting().isRate()
-                    || (key.setting().isList() && look.request().topics().contains(key.owner())))
-        .sorted()
-        .toList();
-  }
-
   /**
    * The counts, given the rate measured between looks. A partition that has drifted counts as
    * skipped.
@@ -206,6 +196,7 @@ public record Standing(
         done,
         moving,
         entries.size() - done - moving - drifted,
+        rollingBack ? 0 : (int) in(State.WAITING).stream().filter(Entry::hasLeftOriginal).count(),
         drifted,
         bytesDone,
         bytesTotal,

@@ -58,6 +58,12 @@ final class Track {
   /** Copies that the run still has to make of it, this move's included. */
   int copiesLeft;
 
+  /** Those, and the ones that the run has made. */
+  int copiesInAll;
+
+  /** Whether it rests between two steps of a plan that adds one replica at a time. */
+  boolean partWay;
+
   /** Whether it is at the end of its journey, and not just as far as this run goes. */
   boolean arrived;
 
@@ -91,11 +97,14 @@ final class Track {
     return !from.containsAll(to);
   }
 
-  /** The brokers whose links this move uses: the leader, then those that it copies to. */
+  /**
+   * The brokers whose links this move uses: the leader, then those that it copies to. While it has
+   * no leader, any old replica may be about to send.
+   */
   Replicas endpoints() {
     return !copies()
         ? Replicas.NONE
-        : leader == Partition.NO_LEADER ? added() : Replicas.of(leader).plus(added());
+        : (leader == Partition.NO_LEADER ? from : Replicas.of(leader)).plus(added());
   }
 
   /** Notes a surprising look, and says whether the surprise has lasted. */

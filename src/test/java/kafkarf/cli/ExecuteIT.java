@@ -33,7 +33,9 @@ class ExecuteIT extends OnRealBrokers {
       Path raise = plan("--topic orders --replication-factor 3 --step --stage-partitions 3");
       assertThat(live("status %s", raise).expect(4).out()).contains("not started");
       assertThat(live("execute %s --until-stage 2" + UNATTENDED, raise).expect(4).out())
-          .contains("stage 2 is done");
+          .contains("stage 2 is done", "0 of 6 partitions done, and 6 part of the way");
+      assertThat(live("status %s", raise).expect(4).out())
+          .contains("6 waiting (6 part of the way)");
       assertThat(topics.lists("orders").values()).allMatch(list -> list.size() == 2);
       live("execute %s" + UNATTENDED, raise).expect(0);
       assertThat(topics.lists("orders")).isEqualTo(Tool.lists(raise.resolve("reassignment.json")));
@@ -190,7 +192,8 @@ class ExecuteIT extends OnRealBrokers {
     topics.create("t", "1,2 2,3 3,4");
     Path file = file("t", "2,1 4,1 3,4");
 
-    assertThat(live("execute %s --dry-run", file).expect(0).out()).contains("t-1 [2,3] -> [4,1]");
+    assertThat(live("execute %s --dry-run --stop-after 3", file).expect(0).out())
+        .contains("t-1 [2,3] -> [4,1]", "after 3s, letting");
     assertThat(live("execute %s", file).expect(2).err()).contains("--yes");
     Tool.runWith(
             "n\n", true, Tool.words("execute %s --bootstrap-server %s", file, cluster.bootstrap()))

@@ -114,6 +114,42 @@ class RunbookIT extends OnRealBrokers {
   }
 
   @Test
+  void aHoldThatTheStockCommandsLeftIsNamedUntilItIsPutBack() {
+    topics.create("t", "1", Map.of("min.insync.replicas", "2"));
+    planFromText("--replication-factor 3");
+    assertThat(live("status %s", plan).expect(4).out())
+        .endsWith(" --hold-min-isr\n")
+        .doesNotContain("lower than");
+    bash("record_min_isr\n" + commands("Stage 1 with the stock tools", "**Run.")).expect(0);
+    topics.awaitFile(plan.resolve("reassignment.json"));
+
+    assertThat(live("rollback %s --hold-min-isr --yes", plan).expect(0).out())
+        .contains("t (1, was 2)", "restore_min_isr");
+    assertThat(live("status %s --format json", plan).json().get("lowered_min_isr"))
+        .hasToString("[{\"topic\":\"t\",\"planned\":2,\"now\":1}]");
+    bash("restore_min_isr 001").expect(0);
+    Wait.until("the note is gone", () -> !live("status %s", plan).out().contains("lower than"));
+  }
+
+  @Test
+  void aPlansRollbackFileRunsByItselfAndPointsToItsFolder() {
+    topics.create("t", "1", Map.of("min.insync.replicas", "2"));
+    planFromText("--replication-factor 3");
+    live("execute %s --hold-min-isr" + UNATTENDED, plan).expect(0);
+    Path file = plan.resolve("rollback.json");
+    assertThat(live("rollback %s --yes", plan.resolve("stages/001.rollback.json")).expect(2).err())
+        .contains("Pass the folder " + plan + " to rollback");
+    assertThat(live("execute %s --yes", plan.resolve("RUNBOOK.md")).expect(2).err())
+        .contains("Pass its plan folder, " + plan + ".");
+    assertThat(live("execute %s --yes", file).expect(3).err())
+        .contains("as a change of its own", "below-min-isr");
+
+    live("execute %s --allow below-min-isr --hold-min-isr --yes", file).expect(0);
+    assertThat(topics.layout("t")).isEqualTo("1");
+    assertThat(topics.own(topic("t"))).containsEntry("min.insync.replicas", "2");
+  }
+
+  @Test
   void withManyStagesOneSetOfCommandsServesThemAllAndAnInheritedSettingStaysInherited() {
     topics.set(Topics.broker(""), "min.insync.replicas", "2");
     try {

@@ -21,6 +21,7 @@ import kafkarf.model.Guard;
 import kafkarf.model.Limits;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Move;
+import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.RefusedException;
@@ -51,6 +52,7 @@ class RolloutTest implements Runner.Watcher, RunStore {
   private final List<Event> events = new ArrayList<>();
   private Cluster seen = cluster;
   private RunRecord record;
+  private long mostBytesDone;
   private Runnable eachStep = () -> {};
 
   private void create(String name, int partitions, Replicas list, long size) {
@@ -74,20 +76,21 @@ class RolloutTest implements Runner.Watcher, RunStore {
   }
 
   private Ending run(Plan plan, Orders.Goal goal, Limits limits, Guard... allowed) {
-    Runner runner =
-        new Runner(
-            seen,
-            cluster,
-            plan,
-            new Orders(
-                goal,
-                limits,
-                Set.of(allowed),
-                Integer.MAX_VALUE,
-                Long.MAX_VALUE,
-                false,
-                20_000,
-                false));
+    return run(
+        plan,
+        new Orders(
+            goal,
+            limits,
+            Set.of(allowed),
+            Integer.MAX_VALUE,
+            Long.MAX_VALUE,
+            false,
+            20_000,
+            false));
+  }
+
+  private Ending run(Plan plan, Orders orders) {
+    Runner runner = new Runner(seen, cluster, plan, orders);
     runner.prepare(record);
     return runner.run(this, this);
   }
@@ -137,6 +140,62 @@ class RolloutTest implements Runner.Watcher, RunStore {
             .orElseThrow();
     assertThat(first.partitions().stream().map(id -> 1 + id.partition() / 10).distinct())
         .containsExactlyInAnyOrder(1, 2, 3);
+  }
+
+  @Test
+  void aCopyThatLosesItsLeaderKeepsItsPlaceOnTheSource() {
+    cluster.create("t", List.of(Replicas.of(1), Replicas.of(3)), () -> 30_000_000);
+    Plan plan =
+        plan(Staging.DEFAULT, from -> from.first() == 1 ? Replicas.of(1, 2) : Replicas.of(3, 1));
+    cluster.reassign(Map.of(new PartitionId("t", 0), Replicas.of(1, 2)));
+    // Broker 1 is up, but the broker that answers has yet to hear that it leads again.
+    tamper(
+        "topics",
+        () ->
+            Map.of(
+                "t",
+                cluster
+                    .topics(Set.of("t"))
+                    .get("t")
+                    .mapPartitions(
+                        p ->
+                            p.index() == 0 && cluster.now() < 5_000
+                                ? Partition.of(0, Partition.NO_LEADER, p.replicas(), Replicas.NONE)
+                                : p)));
+    eachStep = () -> assertThat(cluster.reassignments()).hasSizeLessThan(2);
+    assertThat(run(plan, Orders.Goal.EXECUTE, new Limits(1_000_000, 10, 1, 85, false)).result())
+        .isEqualTo(Ending.Result.COMPLETE);
+  }
+
+  @Test
+  void copiesThatAreCancelledOrSkippedDoNotCountAsMade() {
+    create("t", 2, Replicas.of(1), 100_000_000);
+    Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
+    Limits limits = new Limits(1_000_000, 1, 1, 85, false);
+    Progress cancelled =
+        run(
+                plan,
+                new Orders(
+                    Orders.Goal.EXECUTE,
+                    limits,
+                    Set.of(),
+                    Integer.MAX_VALUE,
+                    5_000,
+                    true,
+                    20_000,
+                    false))
+            .progress();
+    assertThat(cancelled.bytesDone()).isZero();
+    assertThat(mostBytesDone).isBetween(1L, 10_000_000L);
+
+    eachStep =
+        () -> {
+          cluster.reassign(Map.of(new PartitionId("t", 1), Replicas.of(1, 3)));
+          eachStep = () -> {};
+        };
+    Progress skipped = execute(plan, 1, Guard.OTHER_REASSIGNMENTS).progress();
+    assertThat(skipped.skipped()).isEqualTo(1);
+    assertThat(List.of(skipped.bytesDone(), skipped.bytesTotal())).containsOnly(100_000_000L);
   }
 
   @Test
@@ -290,6 +349,7 @@ class RolloutTest implements Runner.Watcher, RunStore {
   @Override
   public void progress(Supplier<Progress> progress) {
     assertThat(cluster.now()).as("simulated time").isLessThan(3_600_000);
+    mostBytesDone = Math.max(mostBytesDone, progress.get().bytesDone());
     eachStep.run();
   }
 
