@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param topics worst first
  * @param whole the weakest of the topics by each measure; null if there are none
  */
-public record Audit(
-    List<Resilience> topics, @Nullable Resilience whole, int partitions, List<Finding> findings) {
+public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Finding> findings) {
 
   /**
    * What a topic's weakest partition survives.
@@ -80,8 +79,11 @@ public record Audit(
                     .thenComparing(Resilience::assigned, WEAKEST))
             .toList(),
         whole,
-        whole == null ? 0 : whole.partitions(),
         findings.worstFirst());
+  }
+
+  public int partitions() {
+    return whole == null ? 0 : whole.partitions();
   }
 
   /** The topics and partitions that a selection covers. Those being deleted are left out. */

@@ -78,7 +78,7 @@ public record Review(
         "unknown-partition",
         ERROR,
         "partition",
-        file.targets().keySet().stream().filter(id -> cluster.partition(id) == null).toList(),
+        file.partitionsUnknownTo(cluster),
         "The cluster does not have it. " + rejected);
     findings.add(
         "unknown-broker",

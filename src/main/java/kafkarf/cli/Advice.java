@@ -13,6 +13,7 @@ import java.util.SortedMap;
 import kafkarf.format.Json;
 import kafkarf.model.Guard;
 import kafkarf.model.Loan;
+import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Words;
 import kafkarf.rollout.Leftovers;
@@ -36,6 +37,11 @@ record Advice(String plan, ConnectionOptions connection, Orders.Goal goal, Set<G
         + " "
         + connection.asFlags()
         + lifted;
+  }
+
+  /** An execute or rollback, with the hold that the plan calls for. */
+  String run(String name, Plan content) {
+    return command(name) + (content.needsHold() ? " --hold-min-isr" : "");
   }
 
   /** What mends a stall, ending in a command. */
@@ -186,10 +192,7 @@ record Advice(String plan, ConnectionOptions connection, Orders.Goal goal, Set<G
                         + " them, clear them once nothing is moving:"));
     commands.stream().limit(MOST_COMMANDS).forEach(command -> lines.add("  " + command));
     if (commands.size() > MOST_COMMANDS) {
-      lines.add(
-          "  and "
-              + Words.number(commands.size() - MOST_COMMANDS)
-              + " more; --format json lists them all");
+      lines.add(Terminal.omitted(Words.number(commands.size() - MOST_COMMANDS) + " more"));
     }
     return lines;
   }

@@ -165,11 +165,10 @@ record AuditReport(
     lines.addAll(table.lines());
     if (groups.size() > MOST_GROUPS) {
       lines.add(
-          "  and "
-              + count(
+          Terminal.omitted(
+              count(
                   groups.values().stream().skip(MOST_GROUPS).mapToLong(List::size).sum(),
-                  "stronger topic")
-              + "; --format json lists them all");
+                  "stronger topic")));
     }
     return lines;
   }

@@ -18,13 +18,10 @@ final class CancelCommand extends ChangeCommand {
 
   @Override
   Orders orders(@Nullable RunRecord record) {
-    return new Orders(
+    return Orders.toTheEnd(
         Orders.Goal.CANCEL,
         new LimitOptions().over(record, guards),
         guards.allowed(),
-        Integer.MAX_VALUE,
-        Long.MAX_VALUE,
-        false,
         Patience.BRIEF,
         false);
   }

@@ -130,9 +130,7 @@ final class Errors
               .forEach(sentence -> terminal.note("  " + sentence));
           if (sentences.size() > SHOWN_PER_GUARD) {
             terminal.note(
-                "  and "
-                    + Words.number(sentences.size() - SHOWN_PER_GUARD)
-                    + " more; --format json lists them all");
+                Terminal.omitted(Words.number(sentences.size() - SHOWN_PER_GUARD) + " more"));
           }
           terminal.note(
               terminal.wrap(

@@ -55,16 +55,11 @@ record FindingsView(
       }
     }
     seen.forEach(
-        (name, times) ->
-            lines.addAll(
-                times > MOST_OF_A_NAME
-                    ? List.of(
-                        "  and "
-                            + (times - MOST_OF_A_NAME)
-                            + " more of "
-                            + name
-                            + "; --format json lists them all")
-                    : List.of()));
+        (name, times) -> {
+          if (times > MOST_OF_A_NAME) {
+            lines.add(Terminal.omitted((times - MOST_OF_A_NAME) + " more of " + name));
+          }
+        });
     return lines;
   }
 
@@ -102,10 +97,7 @@ record FindingsView(
     List<String> commands = commands(finding);
     commands.stream().limit(MOST_COMMANDS).forEach(command -> lines.add("      $ " + command));
     if (commands.size() > MOST_COMMANDS) {
-      lines.add(
-          "      and "
-              + count(commands.size() - MOST_COMMANDS, "more command")
-              + "; --format json lists them all");
+      lines.add("    " + Terminal.omitted(count(commands.size() - MOST_COMMANDS, "more command")));
     }
     return lines;
   }

@@ -129,8 +129,7 @@ final class PlanArgument {
     if (plan == null) {
       ClusterState state = cluster.get();
       Assignment assignment = requireNonNull(unplanned);
-      List<PartitionId> unknown =
-          assignment.targets().keySet().stream().filter(id -> state.partition(id) == null).toList();
+      List<PartitionId> unknown = assignment.partitionsUnknownTo(state);
       if (!unknown.isEmpty()) {
         throw new InputException(
             given + " names " + some(unknown) + ", which the cluster does not have.",

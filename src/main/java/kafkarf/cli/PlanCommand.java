@@ -227,18 +227,13 @@ final class PlanCommand extends Subcommand {
   }
 
   private String nextCommand(Proposal proposal, Path folder) {
-    StringBuilder command =
-        new StringBuilder(
-            new Advice(
-                    folder.toString(),
-                    source.connection,
-                    Orders.Goal.EXECUTE,
-                    new TreeSet<>(proposal.allowed()))
-                .command("execute"));
-    command.append(proposal.plan().needsHold() ? " --hold-min-isr" : "");
-
-    return command
-        .append(guards.maxDiskPercent == null ? "" : " --max-disk-percent " + guards.maxDiskPercent)
-        .toString();
+    Advice advice =
+        new Advice(
+            folder.toString(),
+            source.connection,
+            Orders.Goal.EXECUTE,
+            new TreeSet<>(proposal.allowed()));
+    return advice.run("execute", proposal.plan())
+        + (guards.maxDiskPercent == null ? "" : " --max-disk-percent " + guards.maxDiskPercent);
   }
 }

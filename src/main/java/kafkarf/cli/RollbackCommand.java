@@ -24,13 +24,10 @@ final class RollbackCommand extends ChangeCommand {
 
   @Override
   Orders orders(@Nullable RunRecord record) {
-    return new Orders(
+    return Orders.toTheEnd(
         Orders.Goal.ROLLBACK,
         limits.over(record, guards),
         guards.allowed(),
-        Integer.MAX_VALUE,
-        Long.MAX_VALUE,
-        false,
         limits.maxWait == null ? Patience.BRIEF : limits.maxWait.toMillis(),
         limits.changesThrottle(record));
   }

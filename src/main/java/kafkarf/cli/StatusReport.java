@@ -190,8 +190,9 @@ record StatusReport(
     replans.forEach(command -> lines.add("  " + command));
     lines.addAll(advice.borrowed(standing.borrowed()));
     lines.addAll(advice.leftovers(progress.moving() == 0 ? leftovers() : Leftovers.NONE));
-    if (next() != null) {
-      lines.addAll(List.of("", "Next: " + next()));
+    String next = next();
+    if (next != null) {
+      lines.addAll(List.of("", "Next: " + next));
     }
     return lines;
   }
@@ -235,10 +236,7 @@ record StatusReport(
     List<String> lines = new ArrayList<>(List.of(""));
     lines.addAll(table.lines());
     if (entries.size() > MOST_ROWS) {
-      lines.add(
-          "  and "
-              + Words.number(entries.size() - MOST_ROWS)
-              + " more; --format json lists them all");
+      lines.add(Terminal.omitted(Words.number(entries.size() - MOST_ROWS) + " more"));
     }
     return entries.isEmpty() ? List.of() : lines;
   }
@@ -283,8 +281,7 @@ record StatusReport(
     }
     return running
         ? advice.command("status") + " --watch"
-        : advice.command(standing.rollingBack() ? "rollback" : "execute")
-            + (plan.needsHold() ? " --hold-min-isr" : "")
+        : advice.run(standing.rollingBack() ? "rollback" : "execute", plan)
             + (progress.skipped() > 0 && !standing.rollingBack() ? " --allow drift" : "");
   }
 }

@@ -92,6 +92,11 @@ public record Terminal(
     out.flush();
   }
 
+  /** The line that ends a list which was cut short. */
+  static String omitted(String rest) {
+    return "  and " + rest + "; --format json lists them all";
+  }
+
   static String timestamp() {
     return Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString();
   }

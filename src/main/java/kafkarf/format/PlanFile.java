@@ -56,12 +56,8 @@ public record PlanFile(
 
   public String write(Proposal proposal) {
     Figures figures = proposal.figures();
-    return Json.document(
+    return Stored.Kind.PLAN.document(
         Json.object(
-            "format",
-            Stored.Kind.PLAN.format,
-            "version",
-            Stored.Kind.PLAN.version,
             "id",
             id(),
             "cluster_id",

@@ -38,12 +38,8 @@ public final class RunFile {
 
   public static String write(RunRecord record) {
     Limits limits = record.limits();
-    return Json.document(
+    return Stored.Kind.RUN.document(
         Json.object(
-            "format",
-            Stored.Kind.RUN.format,
-            "version",
-            Stored.Kind.RUN.version,
             "direction",
             record.rollingBack() ? "rollback" : "forward",
             "cluster_id",

@@ -65,12 +65,8 @@ public final class SnapshotFile {
             cluster.topics().stream()
                 .flatMap(topic -> topic.partitions().stream().map(p -> partition(topic, p)))
                 .iterator();
-    return Json.document(
+    return Stored.Kind.SNAPSHOT.document(
         Json.object(
-            "format",
-            Stored.Kind.SNAPSHOT.format,
-            "version",
-            Stored.Kind.SNAPSHOT.version,
             "cluster_id",
             cluster.id(),
             "unknown",

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Function;
 import kafkarf.model.InputException;
 import kafkarf.model.Words;
@@ -32,6 +33,13 @@ final class Stored {
     Kind(String format, int version) {
       this.format = format;
       this.version = version;
+    }
+
+    /** A file of this kind: its label, then the fields. */
+    String document(Map<String, @Nullable Object> fields) {
+      Map<String, @Nullable Object> all = Json.object("format", format, "version", version);
+      all.putAll(fields);
+      return Json.document(all);
     }
 
     /** Whether a file starts as one of this kind does. */

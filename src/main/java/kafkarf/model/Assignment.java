@@ -19,6 +19,11 @@ public record Assignment(
     boolean ambiguous,
     List<PartitionId> withLogDirs) {
 
+  /** The partitions that it names and the cluster does not have. */
+  public List<PartitionId> partitionsUnknownTo(ClusterState cluster) {
+    return targets.keySet().stream().filter(id -> cluster.partition(id) == null).toList();
+  }
+
   /** The brokers that it names and the cluster does not have. */
   public List<Integer> brokersUnknownTo(ClusterState cluster) {
     return targets.values().stream()

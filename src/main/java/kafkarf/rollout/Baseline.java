@@ -13,6 +13,7 @@ import kafkarf.model.Limits;
 import kafkarf.model.Loan;
 import kafkarf.model.Partition;
 import kafkarf.model.Plan;
+import kafkarf.model.RefusedException;
 import kafkarf.model.Replicas;
 import kafkarf.model.RunRecord;
 import kafkarf.model.SettingKey;
@@ -73,6 +74,13 @@ final class Baseline {
             Guard.WRONG_CLUSTER,
             "cluster " + look.clusterId(),
             "is not cluster " + clusterId + ", which this plan is for");
+  }
+
+  void requireSameCluster(Look look) {
+    Violation wrong = wrongCluster(look);
+    if (wrong != null) {
+      throw new RefusedException(List.of(wrong));
+    }
   }
 
   @Nullable Violation recreated(Topic topic) {

@@ -144,17 +144,7 @@ final class Finish {
             ? result
             : reached && borrowed.isEmpty() ? Ending.Result.COMPLETE : Ending.Result.STOPPED;
     String reason =
-        result != null
-            ? why
-            : how == Ending.Result.COMPLETE
-                ? ""
-                : reached
-                    ? "a broker is down, so its settings cannot be put back yet"
-                    : progress.waiting() == 0
-                        ? "some partitions were skipped"
-                        : timeIsUp
-                            ? "the time given by --stop-after is up"
-                            : "stage " + orders.untilStage() + " is done";
+        result != null ? why : how == Ending.Result.COMPLETE ? "" : shortfall(reached, progress);
     return new Ending(
         how,
         reason,
@@ -165,5 +155,18 @@ final class Finish {
             track -> track.state != Track.State.SKIPPED && track.state != Track.State.DONE),
         borrowed,
         unelected);
+  }
+
+  /** Why a run that nothing cut short is still not complete. */
+  private String shortfall(boolean reached, Progress progress) {
+    if (reached) {
+      return "a broker is down, so its settings cannot be put back yet";
+    }
+    if (progress.waiting() == 0) {
+      return "some partitions were skipped";
+    }
+    return timeIsUp
+        ? "the time given by --stop-after is up"
+        : "stage " + orders.untilStage() + " is done";
   }
 }

@@ -37,10 +37,10 @@ final class Growth {
                   : (look.sizes().sizeOn(partition.leader(), id) - before)
                       * 1000
                       / Math.max(1, millis);
-          for (int broker :
-              growth > 0
-                  ? partition.adding().minus(partition.isr()).toList()
-                  : List.<Integer>of()) {
+          if (growth <= 0) {
+            return;
+          }
+          for (int broker : partition.adding().minus(partition.isr()).toList()) {
             for (SettingKey link :
                 List.of(
                     SettingKey.of(Setting.FOLLOWER_RATE, broker),

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -147,11 +146,11 @@ final class Health {
             + broker;
       }
     }
+    if (track.bytes <= 0 || orders.allows(Guard.DISK)) {
+      return null;
+    }
     DiskGuard guard = new DiskGuard(orders.limits().maxDiskPercent());
-    for (int broker :
-        track.bytes > 0 && !orders.allows(Guard.DISK)
-            ? track.added().toList()
-            : List.<Integer>of()) {
+    for (int broker : track.added().toList()) {
       if (guard.check(broker, logs.disk(broker), promised.getOrDefault(broker, 0L) + track.bytes)
           != null) {
         return "broker " + broker + " would pass " + guard.maxPercent() + "% full (--allow disk)";

@@ -29,6 +29,13 @@ public record Orders(
     CANCEL
   }
 
+  /** Orders with no stage or time to stop at. */
+  public static Orders toTheEnd(
+      Goal goal, Limits limits, Set<Guard> allowed, long maxWait, boolean newThrottle) {
+    return new Orders(
+        goal, limits, allowed, Integer.MAX_VALUE, Long.MAX_VALUE, false, maxWait, newThrottle);
+  }
+
   /** The position on its route that a partition is to reach. */
   int destination(Route route) {
     return goal == Goal.ROLLBACK ? 0 : route.endWithin(untilStage);

@@ -21,7 +21,6 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.RefusedException;
 import kafkarf.model.Replicas;
 import kafkarf.model.RunRecord;
 import kafkarf.model.Setting;
@@ -50,10 +49,7 @@ public record Preflight(
 
   public static Preflight of(Plan plan, @Nullable RunRecord record, Orders orders, Look look) {
     Baseline baseline = new Baseline(plan, record, look, orders.goal() == Orders.Goal.EXECUTE);
-    Violation wrongCluster = baseline.wrongCluster(look);
-    if (wrongCluster != null) {
-      throw new RefusedException(List.of(wrongCluster));
-    }
+    baseline.requireSameCluster(look);
     Preflight found =
         new Preflight(
             new ArrayList<>(),
@@ -191,8 +187,8 @@ public record Preflight(
   /** A trial of each kind of setting that the run would change, to find missing permissions by. */
   public List<SettingChange> rehearsal(Limits limits, Look look) {
     Map<SettingKey, String> trials = new TreeMap<>();
-    for (Move move : limits.throttled() ? moves : List.<Move>of()) {
-      if (move.copies() > 0) {
+    for (Move move : moves) {
+      if (limits.throttled() && move.copies() > 0) {
         trials.put(new SettingKey(Setting.LEADER_REPLICAS, move.id().topic()), "0:0");
         move.from().plus(move.to()).stream()
             .filter(look.brokers()::isUp)

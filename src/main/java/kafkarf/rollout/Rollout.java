@@ -88,6 +88,7 @@ public final class Rollout {
   public Look.Request request(long now) {
     Set<String> topics = new HashSet<>(finish.checkDue(now) ? plan.topics().keySet() : Set.of());
     Set<Integer> brokers = new HashSet<>();
+    boolean working = working();
     for (Track track : board.active) {
       topics.add(track.id.topic());
       if (track.copies() && orders.limits().throttled()) {
@@ -97,11 +98,11 @@ public final class Rollout {
     for (SettingKey key : ledger.loans().keySet()) {
       if (!key.setting().isRate()) {
         topics.add(key.owner());
-      } else if (!keepRates() || !orders.limits().throttled()) {
+      } else if (!working || !orders.limits().throttled()) {
         brokers.add(key.broker());
       }
     }
-    boolean working = !finish.leaving() && (!board.active.isEmpty() || finish.hasWork());
+
     return new Look.Request(
         topics,
         brokers,
@@ -145,7 +146,7 @@ public final class Rollout {
                             && (resumed || track.ours || track.accepted != Route.OFF))
                 .toList());
     covered.addAll(starts);
-    borrowing.steer(covered, keepRates(), look);
+    borrowing.steer(covered, working(), look);
     boolean preparing = starts.removeIf(track -> !isReady(track, look));
     List<Track> cancels = verdicts.getOrDefault(Pilot.Verdict.CANCEL, List.of());
     long millisOfWork = board.window.millisOfWork();
@@ -153,19 +154,9 @@ public final class Rollout {
     meter.observe(look);
 
     List<SettingChange> changes = ledger.proposed();
-    boolean acting =
-        !changes.isEmpty()
-            || !starts.isEmpty()
-            || !cancels.isEmpty()
-            || pilot.lastLanding == look.now();
-    finish.step(
-        acting,
-        admitted
-            || pilot.lastLanding == look.now()
-            || !starts.isEmpty()
-            || !cancels.isEmpty()
-            || verdicts.containsKey(Pilot.Verdict.BUSY),
-        checked);
+    boolean moved = !starts.isEmpty() || !cancels.isEmpty() || pilot.lastLanding == look.now();
+    boolean acting = moved || !changes.isEmpty();
+    finish.step(acting, moved || admitted || verdicts.containsKey(Pilot.Verdict.BUSY), checked);
     Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
     starts.forEach(track -> targets.put(track.id, track.to));
     boolean over =
@@ -196,7 +187,10 @@ public final class Rollout {
         board.put(track, Track.State.ADMITTED);
       }
     }
-    for (Track track : lastCheck ? board.all.values() : List.<Track>of()) {
+    if (!lastCheck) {
+      return;
+    }
+    for (Track track : board.all.values()) {
       if (track.state == Track.State.DONE) {
         pilot.file(track, look.topics().get(track.id.topic()));
       }
@@ -281,7 +275,8 @@ public final class Rollout {
     return admitted.stream().anyMatch(track -> track.reason == null);
   }
 
-  private boolean keepRates() {
+  /** Whether the run is going on with moves, and not just closing. */
+  private boolean working() {
     return !finish.leaving() && (finish.hasWork() || !board.active.isEmpty());
   }
 

@@ -69,11 +69,13 @@ public record Stall(PartitionId id, Cause cause, int broker, long growth) {
     if (lagging.isEmpty() || !waitsForOld) {
       return null;
     }
+    return waitingFor(id, lagging.first(), brokers);
+  }
+
+  /** The stall behind a replica that is out of sync. */
+  static Stall waitingFor(PartitionId id, int broker, Brokers brokers) {
     return new Stall(
-        id,
-        brokers.isUp(lagging.first()) ? Cause.OLD_REPLICA_OUT_OF_SYNC : Cause.BROKER_DOWN,
-        lagging.first(),
-        0);
+        id, brokers.isUp(broker) ? Cause.OLD_REPLICA_OUT_OF_SYNC : Cause.BROKER_DOWN, broker, 0);
   }
 
   private static boolean isFull(LogDirs logs, int broker, PartitionId id, Partition partition) {

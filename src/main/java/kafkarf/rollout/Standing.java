@@ -15,12 +15,10 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.RefusedException;
 import kafkarf.model.Replicas;
 import kafkarf.model.RunRecord;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
-import kafkarf.model.Violation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,10 +71,7 @@ public record Standing(
   public static Standing of(
       Plan plan, @Nullable RunRecord record, Look look, @Nullable Look earlier) {
     Baseline baseline = new Baseline(plan, record, look, false);
-    Violation wrongCluster = baseline.wrongCluster(look);
-    if (wrongCluster != null) {
-      throw new RefusedException(List.of(wrongCluster));
-    }
+    baseline.requireSameCluster(look);
     boolean back = record != null && record.rollingBack();
     Map<PartitionId, Route> routes = Route.of(plan);
     Map<PartitionId, Partition> moving = new HashMap<>();
@@ -163,15 +158,7 @@ public record Standing(
             look.brokers(),
             look.sizes());
     if (state == State.OUT_OF_SYNC && stall == null) {
-      int behind = goal.minus(partition.inSync()).first();
-      stall =
-          new Stall(
-              move.id(),
-              look.brokers().isUp(behind)
-                  ? Stall.Cause.OLD_REPLICA_OUT_OF_SYNC
-                  : Stall.Cause.BROKER_DOWN,
-              behind,
-              0);
+      stall = Stall.waitingFor(move.id(), goal.minus(partition.inSync()).first(), look.brokers());
     }
     return new Entry(
         move.id(),

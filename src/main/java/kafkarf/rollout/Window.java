@@ -51,6 +51,12 @@ final class Window {
     }
   }
 
+  private static final Comparator<Link> NEEDIEST =
+      Comparator.<Link, Track>comparing(link -> link.waiting.first(), URGENCY)
+          .thenComparingLong(link -> -link.bytesLeft() / (link.activeCopies + 1))
+          // Empty partitions, and those of unknown size, spread by their number.
+          .thenComparingDouble(link -> (link.activeCopies + 1.0) / link.waiting.size());
+
   private final Limits limits;
 
   /** Keyed by broker id for what it receives, and by its complement for what it sends. */
@@ -116,8 +122,10 @@ final class Window {
     occupied++;
     track.endpoints().stream().forEach(broker -> perBroker.merge(broker, 1, Integer::sum));
     // A stalled copy keeps its place within the limits, but gives its links no work.
-    for (Link link :
-        track.stall == null || !track.stall.blocks() ? linksOf(track) : List.<Link>of()) {
+    if (track.stall != null && track.stall.blocks()) {
+      return;
+    }
+    for (Link link : linksOf(track)) {
       link.activeBytes += track.bytes;
       link.activeCopies++;
     }
@@ -137,14 +145,7 @@ final class Window {
     List<Link> open = new ArrayList<>(links.values());
     while (occupied < limits.maxPartitions()) {
       open.removeIf(link -> link.waiting.isEmpty() || !isHungry(link, most));
-      Link link =
-          open.stream()
-              .min(
-                  Comparator.<Link, Track>comparing(each -> each.waiting.first(), URGENCY)
-                      .thenComparingLong(each -> -each.bytesLeft() / (each.activeCopies + 1))
-                      // Empty partitions, and those of unknown size, spread by their number.
-                      .thenComparingDouble(each -> (each.activeCopies + 1.0) / each.waiting.size()))
-              .orElse(null);
+      Link link = open.stream().min(NEEDIEST).orElse(null);
       Track next =
           link == null
               ? null

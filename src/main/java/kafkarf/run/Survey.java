@@ -58,19 +58,12 @@ public record Survey(Cluster cluster, Clock clock) {
           new Broker(
               broker.id(), broker.rack(), broker.up(), look.sizes().disk(broker.id()), throttled));
     }
-    look.topics()
-        .values()
-        .forEach(
-            topic ->
-                topic
-                    .partitions()
-                    .forEach(
-                        p ->
-                            p.replicas().stream()
-                                .forEach(
-                                    id ->
-                                        brokers.computeIfAbsent(
-                                            id, down -> Broker.of(down, null, false)))));
+    for (Topic topic : look.topics().values()) {
+      for (Partition partition : topic.partitions()) {
+        partition.replicas().stream()
+            .forEach(id -> brokers.computeIfAbsent(id, down -> Broker.of(down, null, false)));
+      }
+    }
     List<String> unread = look.unreadTopics();
     if (!unread.isEmpty()) {
       warn.accept(

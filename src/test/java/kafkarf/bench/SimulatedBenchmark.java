@@ -37,8 +37,7 @@ final class SimulatedBenchmark implements Runner.Watcher, RunStore {
   private SimulatedBenchmark() {}
 
   static void run() {
-    ClusterState state =
-        Shape.mixed("", Integer.getInteger("partitions", 200_000), 34, 33, 33).build();
+    ClusterState state = Shape.mixed("", 200_000, 34, 33, 33).build();
     Plan plan = Shape.raise(state, Rules.Balance.TOPIC);
     double bound =
         (double) Tally.of(state, plan, Broker::up, null).busiestBytes() / Limits.DEFAULT_THROTTLE;
@@ -49,16 +48,8 @@ final class SimulatedBenchmark implements Runner.Watcher, RunStore {
     Benchmark.row("the busiest broker's bytes over the throttle", (long) bound, 1.0);
 
     SimCluster cluster = simulate(state);
-    Orders orders =
-        new Orders(
-            Orders.Goal.EXECUTE,
-            Limits.DEFAULT,
-            Set.of(),
-            Integer.MAX_VALUE,
-            Long.MAX_VALUE,
-            false,
-            600_000,
-            false);
+    Orders orders = Orders.toTheEnd(Orders.Goal.EXECUTE, Limits.DEFAULT, Set.of(), 600_000, false);
+
     SimulatedBenchmark sink = new SimulatedBenchmark();
     assertThat(new Runner(cluster, cluster, plan, orders).run(sink, sink).result())
         .isEqualTo(Ending.Result.COMPLETE);

@@ -67,8 +67,7 @@ class AuditCommandTest {
     for (int seed = 0; seed < 150; seed++) {
       int minIsr = 1 + seed % 3;
       ClusterState cluster =
-          Clusters.random(new Random(seed), 6, 1, 4)
-              .mapTopics(topic -> topic.withSettings(topic.settings().withMinIsr(minIsr)));
+          Clusters.random(new Random(seed), 6, 1, 4).mapTopics(topic -> topic.withMinIsr(minIsr));
       Survival claimed =
           Audit.of(cluster, cluster.topics(), new Audit.Options(false, 0)).whole().today();
       List<Integer> ids = cluster.brokers().ids(broker -> true);

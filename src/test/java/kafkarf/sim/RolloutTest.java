@@ -76,17 +76,7 @@ class RolloutTest implements Runner.Watcher, RunStore {
   }
 
   private Ending run(Plan plan, Orders.Goal goal, Limits limits, Guard... allowed) {
-    return run(
-        plan,
-        new Orders(
-            goal,
-            limits,
-            Set.of(allowed),
-            Integer.MAX_VALUE,
-            Long.MAX_VALUE,
-            false,
-            20_000,
-            false));
+    return run(plan, Orders.toTheEnd(goal, limits, Set.of(allowed), 20_000, false));
   }
 
   private Ending run(Plan plan, Orders orders) {

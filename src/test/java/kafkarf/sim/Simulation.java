@@ -91,13 +91,10 @@ final class Simulation implements Runner.Watcher {
             : Orders.Goal.ROLLBACK;
     Ending ending =
         attempt(
-            new Orders(
+            Orders.toTheEnd(
                 goal,
                 scenario.limits(),
                 Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS),
-                Integer.MAX_VALUE,
-                Long.MAX_VALUE,
-                false,
                 60_000,
                 false));
     Referee.require(ending != null, "the last run was refused");
