@@ -53,6 +53,11 @@ record Advice(String plan, ConnectionOptions connection, Orders.Goal goal, Set<G
               + stall.broker()
               + "; a run that is still waiting goes on by itself. Otherwise: "
               + resume;
+      case BROKER_UNRESPONSIVE ->
+          "Check that broker "
+              + stall.broker()
+              + " is running, and that its advertised address can be reached from here. Then: "
+              + resume;
       case NO_LEADER -> "Bring a replica that was in sync back online, then: " + resume;
       case OLD_REPLICA_OUT_OF_SYNC ->
           "Look at the log of broker "

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ import kafkarf.run.Cluster;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeClusterResult;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeLogDirsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.LogDirDescription;
@@ -43,6 +45,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.ElectionNotNeededException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
@@ -198,6 +201,29 @@ final class AdminCluster implements Cluster {
               }
             });
     return new LogDirs(logs);
+  }
+
+  /**
+   * Only the broker itself answers for its settings, and it refuses to for another id. A refusal
+   * for lack of permission is an answer too.
+   */
+  @Override
+  public Set<Integer> unresponsive(Collection<Integer> brokers) {
+    Set<Integer> silent = new HashSet<>();
+    long deadline = calls.deadline(calls.perBrokerTimeout());
+    admin
+        .describeConfigs(
+            brokers.stream().map(AdminSettings::resourceOf).toList(),
+            new DescribeConfigsOptions().timeoutMs(calls.perBrokerTimeout()))
+        .values()
+        .forEach(
+            (broker, future) -> {
+              Throwable error = calls.answer(future, deadline).error();
+              if (error != null && !(error instanceof AuthorizationException)) {
+                silent.add(Integer.valueOf(broker.name()));
+              }
+            });
+    return silent;
   }
 
   private static LogDirs.OnBroker logsOf(Collection<LogDirDescription> directories) {

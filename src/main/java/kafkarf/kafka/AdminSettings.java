@@ -27,9 +27,7 @@ record AdminSettings(Admin admin, Calls calls) {
     Map<SettingKey, SettingValue> values = new HashMap<>();
     if (!brokers.isEmpty()) {
       describe(
-          brokers.stream()
-              .map(id -> new ConfigResource(ConfigResource.Type.BROKER, id.toString()))
-              .toList(),
+          brokers.stream().map(AdminSettings::resourceOf).toList(),
           calls.perBrokerTimeout(),
           values);
     }
@@ -40,6 +38,10 @@ record AdminSettings(Admin admin, Calls calls) {
           values);
     }
     return values;
+  }
+
+  static ConfigResource resourceOf(int broker) {
+    return new ConfigResource(ConfigResource.Type.BROKER, Integer.toString(broker));
   }
 
   private void describe(

@@ -1,5 +1,7 @@
 package kafkarf.rollout;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,14 +16,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param record to be forced to disk before anything else; null if it has not changed
  * @param starts to be submitted only if every one of the changes was confirmed
+ * @param survivors for each start or cancel that drops replicas, the in-sync ones that it keeps.
+ *     Their brokers must answer directly just before the request is sent.
  * @param pause milliseconds until the next look
  * @param ending null while the run goes on
+ * @param finalHolders the brokers that must answer directly before the ending stands
  */
 public record Actions(
     @Nullable RunRecord record,
     List<SettingChange> changes,
     Set<PartitionId> cancels,
     Map<PartitionId, Replicas> starts,
+    Map<PartitionId, Replicas> survivors,
     List<Event> events,
     long pause,
-    @Nullable Ending ending) {}
+    @Nullable Ending ending,
+    Set<Integer> finalHolders) {
+
+  /** The brokers that are left holding these partitions' data, where replicas are dropped. */
+  public Set<Integer> survivorsOf(Set<PartitionId> partitions) {
+    return partitions.stream()
+        .flatMap(id -> survivors.getOrDefault(id, Replicas.NONE).stream().boxed())
+        .collect(toSet());
+  }
+}

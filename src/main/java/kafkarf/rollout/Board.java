@@ -1,5 +1,7 @@
 package kafkarf.rollout;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -21,6 +23,9 @@ final class Board {
   final Set<Track> active = new LinkedHashSet<>();
   final Set<Track> held = new LinkedHashSet<>();
   final Window window;
+
+  /** The partitions that the last check found at the end of their journey, and yet not done. */
+  final SortedMap<PartitionId, Stall> degraded = new TreeMap<>();
 
   private final Events events;
   private final NavigableMap<Integer, Set<Track>> laterRounds = new TreeMap<>();
@@ -50,6 +55,9 @@ final class Board {
       active.remove(track);
     }
     track.state = state;
+    if (state != Track.State.DONE) {
+      degraded.remove(track.id);
+    }
     if (state == Track.State.HELD) {
       held.add(track);
     } else if (state == Track.State.WAITING && track.round > round) {
@@ -132,8 +140,10 @@ final class Board {
     return !window.isEmpty() || laterRounds.values().stream().anyMatch(tracks -> !tracks.isEmpty());
   }
 
-  int arrived() {
-    return arrived;
+  int done() {
+    return arrived
+        - (int)
+            degraded.keySet().stream().filter(id -> requireNonNull(all.get(id)).arrived).count();
   }
 
   int skipped() {

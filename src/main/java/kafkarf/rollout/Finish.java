@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** Decides when a run stops submitting, when it is over, and how it ended. */
 final class Finish {
   private static final int CLOSING_STEPS = 8;
+
+  /** The most that a run waits for replicas to be in sync once it has made all of its moves. */
+  private static final long CATCH_UP = 60_000;
+
   private final Orders orders;
   private final Board board;
   private final Ledger ledger;
@@ -34,6 +38,9 @@ final class Finish {
   private long proceededAt;
   private int stepsWithoutProceeding;
   private boolean checked;
+
+  /** Whether every setting that can be put back has been. */
+  private boolean repaid;
 
   Finish(Orders orders, Board board, Ledger ledger, Events events, long now) {
     this.orders = orders;
@@ -93,13 +100,16 @@ final class Finish {
 
   /**
    * Whether the next look is to go over the whole plan once more. It waits until no look can be
-   * stale.
+   * stale. A run ends only on such a look, so one that has to wait for its settings looks again.
    */
   boolean checkDue(long time) {
-    return !checked && !leaving() && idle() && time - activeAt >= Patience.QUIET;
+    return (!checked || repaid) && !leaving() && idle() && time - activeAt >= Patience.QUIET;
   }
 
-  void step(boolean acting, boolean proceeding, boolean didCheck) {
+  void step(boolean acting, boolean proceeding, boolean didCheck, Look look) {
+    repaid =
+        ledger.loans().keySet().stream()
+            .allMatch(key -> key.setting().isRate() && !look.brokers().isUp(key.broker()));
     activeAt = acting ? now : activeAt;
     proceededAt = proceeding ? now : proceededAt;
     stepsWithoutProceeding = proceeding ? 0 : stepsWithoutProceeding + 1;
@@ -119,7 +129,7 @@ final class Finish {
   }
 
   /** Asked only when a step has found nothing to do. */
-  boolean isOver(Look look) {
+  boolean isOver(Look look, boolean didCheck) {
     if (leaving()) {
       // One more look puts back what is no longer needed; settings that cannot be read yet get a
       // little longer.
@@ -127,17 +137,19 @@ final class Finish {
           && (now - leftAt > Patience.SETTLE
               || ledger.loans().keySet().stream().noneMatch(key -> ledger.isUnsettled(key, look)));
     }
-    return checked
-        && now - activeAt >= Patience.QUIET
-        && ledger.loans().keySet().stream()
-            .allMatch(key -> key.setting().isRate() && !look.brokers().isUp(key.broker()));
+    boolean mayRecover =
+        !board.degraded.isEmpty()
+            && !timeIsUp
+            && board.skipped() == 0
+            && now - proceededAt < Math.min(CATCH_UP, orders.maxWait());
+    return didCheck && checked && repaid && now - activeAt >= Patience.QUIET && !mayRecover;
   }
 
   Ending ending(Progress progress, List<PartitionId> unelected) {
     SortedMap<SettingKey, Loan> borrowed = Loan.owed(ledger.loans());
     boolean reached =
         orders.goal() == Orders.Goal.CANCEL
-            ? board.active.isEmpty()
+            ? board.active.isEmpty() && board.degraded.isEmpty()
             : progress.done() == progress.partitions();
     Ending.Result how =
         result != null
@@ -145,14 +157,17 @@ final class Finish {
             : reached && borrowed.isEmpty() ? Ending.Result.COMPLETE : Ending.Result.STOPPED;
     String reason =
         result != null ? why : how == Ending.Result.COMPLETE ? "" : shortfall(reached, progress);
+    SortedMap<PartitionId, String> held =
+        board.reasons(
+            track -> track.state != Track.State.SKIPPED && track.state != Track.State.DONE);
+    board.degraded.forEach((id, stall) -> held.put(id, stall.reason()));
     return new Ending(
         how,
         reason,
         result == null && !timeIsUp,
         progress,
         board.reasons(track -> track.state == Track.State.SKIPPED),
-        board.reasons(
-            track -> track.state != Track.State.SKIPPED && track.state != Track.State.DONE),
+        held,
         borrowed,
         unelected);
   }
@@ -162,8 +177,10 @@ final class Finish {
     if (reached) {
       return "a broker is down, so its settings cannot be put back yet";
     }
-    if (progress.waiting() == 0) {
-      return "some partitions were skipped";
+    if (progress.waiting() == board.degraded.size() || orders.goal() == Orders.Goal.CANCEL) {
+      return progress.skipped() > 0
+          ? "some partitions were skipped"
+          : "the replica lists are in place, but not every replica is alive and in sync";
     }
     return timeIsUp
         ? "the time given by --stop-after is up"

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * What was seen of the cluster at one time.
  *
  * @param reassignments every move in flight; from the controller, so never stale
+ * @param unresponsive the probed brokers that are listed as up, and did not answer
  * @param topics the requested topics that exist
  * @param settings those of the requested topics and brokers that could be read
  * @param logs null unless sizes were requested
@@ -28,6 +29,7 @@ public record Look(
     Request request,
     @Nullable String clusterId,
     Brokers brokers,
+    Set<Integer> unresponsive,
     Map<PartitionId, Reassignment> reassignments,
     Map<String, Topic> topics,
     Map<SettingKey, SettingValue> settings,
@@ -36,9 +38,12 @@ public record Look(
   /**
    * What to look at.
    *
+   * @param brokers the brokers whose rates to read
+   * @param probed the brokers to ask directly whether they are alive
    * @param whole whether to add every other topic
    */
-  public record Request(Set<String> topics, Set<Integer> brokers, boolean whole, boolean sizes) {
+  public record Request(
+      Set<String> topics, Set<Integer> brokers, Set<Integer> probed, boolean whole, boolean sizes) {
     /** Everything that the start of a run, or a report on one, has to see. */
     public static Request full(Plan plan, boolean whole) {
       Set<Integer> brokers = new HashSet<>();
@@ -48,7 +53,7 @@ public record Look(
                 move.from().stream().forEach(brokers::add);
                 move.to().stream().forEach(brokers::add);
               });
-      return new Request(plan.topics().keySet(), brokers, whole, true);
+      return new Request(plan.topics().keySet(), brokers, brokers, whole, true);
     }
   }
 

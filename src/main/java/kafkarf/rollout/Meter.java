@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -64,7 +65,7 @@ final class Meter {
       earlier = look.sizes();
       earlierAt = look.now();
     }
-    samples.addLast(new Sample(look.now(), bytesDone(), board.arrived()));
+    samples.addLast(new Sample(look.now(), bytesDone(), board.done()));
     while (look.now() - samples.getFirst().at() > SPAN && samples.size() > 2) {
       samples.removeFirst();
     }
@@ -86,7 +87,7 @@ final class Meter {
 
   Progress progress() {
     List<Track> flying = board.active.stream().filter(track -> track.state.inFlight()).toList();
-    int waiting = board.all.size() - board.arrived() - board.skipped() - flying.size();
+    int waiting = board.all.size() - board.done() - board.skipped() - flying.size();
     long done = bytesDone();
     long bytesTotal = board.bytesInAll();
     long rate = 0;
@@ -109,12 +110,14 @@ final class Meter {
         Progress.Copy.slowest(
             flying.stream().flatMap(track -> copies.getOrDefault(track.id, List.of()).stream()));
     List<Stall> stalls =
-        flying.stream()
-            .map(track -> track.stall != null ? track.stall : outgrowing.get(track.id))
+        Stream.concat(
+                flying.stream()
+                    .map(track -> track.stall != null ? track.stall : outgrowing.get(track.id)),
+                board.degraded.values().stream())
             .filter(Objects::nonNull)
             .toList();
     return new Progress(
-        board.arrived(),
+        board.done(),
         flying.size(),
         waiting,
         board.partWay(),

@@ -177,14 +177,15 @@ final class Pilot {
     if (cancel) {
       List<Violation> found = new ArrayList<>();
       PartitionGuards.checkCancel(topic, partition, found);
-      String objection = firstStanding(found);
+      track.stall = Stall.unresponsive(track.id, track.from.within(partition.inSync()), look);
+      String objection = track.stall != null ? track.stall.reason() : firstStanding(found);
       if (objection == null) {
         return look.now() < track.notBefore ? Verdict.BUSY : Verdict.CANCEL;
       }
       board.explain(track, Event.Kind.HELD, objection);
       return Verdict.BLOCKED;
     }
-    track.stall = Stall.of(track.id, partition, partition.target(), look.brokers(), health.logs());
+    track.stall = Stall.of(track.id, partition, partition.target(), look, health.logs());
     if (track.stall == null) {
       track.reason = null;
       return Verdict.BUSY;
@@ -257,7 +258,7 @@ final class Pilot {
         || (odd && !track.stillSurprising(look.now(), Patience.QUIET))) {
       return track.reason == null ? Verdict.BUSY : Verdict.BLOCKED;
     }
-    track.stall = Stall.of(track.id, partition, track.to, look.brokers(), health.logs());
+    track.stall = Stall.of(track.id, partition, track.to, look, health.logs());
     String objection =
         track.stall != null
             ? track.stall.reason()

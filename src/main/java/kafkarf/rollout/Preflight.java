@@ -120,7 +120,7 @@ public record Preflight(
         && orders.limits().holdMinIsr()) {
       holds.add(id.topic());
     }
-    Stall stall = Stall.of(id, partition, target, look.brokers(), look.sizes());
+    Stall stall = Stall.of(id, partition, target, look, look.sizes());
     if (stall != null && !cancel) {
       stalls.add(stall);
     }

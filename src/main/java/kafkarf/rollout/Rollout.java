@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import kafkarf.guard.Route;
 import kafkarf.model.Failure;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -58,6 +59,9 @@ public final class Rollout {
 
   private @Nullable RunRecord saved;
   private List<PartitionId> unelected = List.of();
+
+  /** Brokers that did not answer when last asked. Every look asks them again. */
+  private final Set<Integer> suspects = new HashSet<>();
 
   /**
    * {@code first} is a look at {@link Look.Request#full} and the whole cluster, and is also the
@@ -106,6 +110,7 @@ public final class Rollout {
     return new Look.Request(
         topics,
         brokers,
+        Set.copyOf(suspects),
         working && cadence.sweepDue(now, health.othersSuffer()),
         working && cadence.sizesDue(now));
   }
@@ -118,16 +123,21 @@ public final class Rollout {
           List.of(),
           Set.of(),
           Map.of(),
+          Map.of(),
           events.drain(),
           0,
-          abandon(Ending.Result.FAILED, wrongCluster.sentence()));
+          abandon(Ending.Result.FAILED, wrongCluster.sentence()),
+          Set.of());
     }
+    suspects.clear();
+    suspects.addAll(look.unresponsive());
     cadence.observe(look);
     health.observe(look);
     finish.observe(look.now());
     boolean checked =
         finish.checkDue(look.now()) && look.request().topics().containsAll(plan.topics().keySet());
     notice(look, checked);
+    Set<Integer> holders = checked ? checkHolders(look) : Set.of();
     unelected = checked ? unelected(look) : unelected;
 
     Map<Pilot.Verdict, List<Track>> verdicts = review(look);
@@ -136,7 +146,15 @@ public final class Rollout {
           Ending.Result.STOPPED,
           "somebody else has cancelled or undone the move of " + pilot.undone);
     }
-    List<Track> starts = withinLimits(verdicts.getOrDefault(Pilot.Verdict.START, List.of()), look);
+    DropBatch drops = new DropBatch();
+    List<Track> cancels = new ArrayList<>();
+    for (Track track : verdicts.getOrDefault(Pilot.Verdict.CANCEL, List.of())) {
+      if (drops.add(track.bytes)) {
+        cancels.add(track);
+      }
+    }
+    List<Track> starts =
+        withinLimits(verdicts.getOrDefault(Pilot.Verdict.START, List.of()), drops, look);
     List<Track> covered =
         new ArrayList<>(
             board.active.stream()
@@ -148,19 +166,20 @@ public final class Rollout {
     covered.addAll(starts);
     borrowing.steer(covered, working(), look);
     boolean preparing = starts.removeIf(track -> !isReady(track, look));
-    List<Track> cancels = verdicts.getOrDefault(Pilot.Verdict.CANCEL, List.of());
-    long millisOfWork = board.window.millisOfWork();
+    long millisOfWork = drops.isEmpty() ? board.window.millisOfWork() : 0;
     boolean admitted = admit(look.now());
     meter.observe(look);
 
     List<SettingChange> changes = ledger.proposed();
     boolean moved = !starts.isEmpty() || !cancels.isEmpty() || pilot.lastLanding == look.now();
     boolean acting = moved || !changes.isEmpty();
-    finish.step(acting, moved || admitted || verdicts.containsKey(Pilot.Verdict.BUSY), checked);
+    finish.step(
+        acting, moved || admitted || verdicts.containsKey(Pilot.Verdict.BUSY), checked, look);
     Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
     starts.forEach(track -> targets.put(track.id, track.to));
     boolean over =
-        changes.isEmpty() && targets.isEmpty() && cancels.isEmpty() && finish.isOver(look);
+        changes.isEmpty() && targets.isEmpty() && cancels.isEmpty() && finish.isOver(look, checked);
+    Ending ending = over ? finish.ending(meter.progress(), unelected) : null;
     return new Actions(
         unsavedRecord(),
         changes,
@@ -168,9 +187,54 @@ public final class Rollout {
             .map(track -> track.id)
             .collect(Collectors.toCollection(LinkedHashSet::new)),
         targets,
+        survivors(starts, cancels, look),
         events.drain(),
         cadence.nextPause(acting || (admitted && !preparing), millisOfWork),
-        over ? finish.ending(meter.progress(), unelected) : null);
+        ending,
+        ending != null && ending.result() == Ending.Result.COMPLETE ? holders : Set.of());
+  }
+
+  private static Map<PartitionId, Replicas> survivors(
+      List<Track> starts, List<Track> cancels, Look look) {
+    Map<PartitionId, Replicas> kept = new HashMap<>();
+    starts.stream().filter(Track::drops).forEach(track -> kept.put(track.id, track.to));
+    cancels.forEach(track -> kept.put(track.id, track.from));
+    kept.replaceAll((id, list) -> list.within(requireNonNull(look.partition(id)).inSync()));
+    return kept;
+  }
+
+  /**
+   * Judges the partitions that have arrived or been cancelled, and returns the brokers that hold
+   * them. A cancel promises no more than that the replicas in sync are alive.
+   */
+  private Set<Integer> checkHolders(Look look) {
+    Set<Integer> holders = new HashSet<>();
+    Map<PartitionId, Stall> before = new HashMap<>(board.degraded);
+    board.degraded.clear();
+    for (Track track : board.all.values()) {
+      Partition partition = look.partition(track.id);
+      boolean cancelled = orders.goal() == Orders.Goal.CANCEL && track.cancelled;
+      if (partition == null || track.state != Track.State.DONE || !(track.arrived || cancelled)) {
+        continue;
+      }
+      partition.inSync().stream().forEach(holders::add);
+      Stall stall =
+          cancelled
+              ? Stall.of(track.id, partition, partition.inSync(), look, LogDirs.NONE)
+              : Stall.ofArrived(track.id, partition, look);
+      if (stall != null) {
+        board.degraded.put(track.id, stall);
+        if (!stall.equals(before.get(track.id))) {
+          events.add(Event.Kind.STALLED, track.id, stall.reason());
+        }
+      }
+    }
+    return holders;
+  }
+
+  /** Reports brokers that were asked directly and did not answer. */
+  public void suspect(Set<Integer> brokers) {
+    suspects.addAll(brokers);
   }
 
   /**
@@ -218,7 +282,7 @@ public final class Rollout {
   }
 
   /** Those of the candidates that may start, judged by this look. The others go back to wait. */
-  private List<Track> withinLimits(List<Track> candidates, Look look) {
+  private List<Track> withinLimits(List<Track> candidates, DropBatch drops, Look look) {
     Set<Track> pending = new HashSet<>(candidates);
     board.window.clearCounts();
     board.active.stream()
@@ -236,6 +300,8 @@ public final class Rollout {
         board.put(track, Track.State.WAITING);
       } else if (objection != null) {
         board.hold(track, objection);
+      } else if (track.drops() && !track.copies() && !drops.add(track.bytes)) {
+        board.put(track, Track.State.WAITING);
       } else {
         board.window.occupy(track);
         health.promise(track);
@@ -340,6 +406,7 @@ public final class Rollout {
       } else {
         board.put(track, Track.State.CANCELLING);
       }
+      track.cancelled = true;
     }
     starts.forEach(id -> started(requireNonNull(board.all.get(id)), failures.get(id)));
     cancels.forEach(

@@ -21,12 +21,14 @@ public record Stall(PartitionId id, Cause cause, int broker, long growth) {
     NO_LEADER,
     OLD_REPLICA_OUT_OF_SYNC,
     DISK_FULL,
-    OUTGROWS_THROTTLE
+    OUTGROWS_THROTTLE,
+    BROKER_UNRESPONSIVE
   }
 
   public String reason() {
     return switch (cause) {
       case BROKER_DOWN -> "broker " + broker + " is down";
+      case BROKER_UNRESPONSIVE -> "broker " + broker + " is listed as up, but does not answer";
       case NO_LEADER -> "there is no leader";
       case OLD_REPLICA_OUT_OF_SYNC -> "the old replica on broker " + broker + " is out of sync";
       case DISK_FULL -> "the disk of broker " + broker + " is full or has failed";
@@ -44,7 +46,8 @@ public record Stall(PartitionId id, Cause cause, int broker, long growth) {
    * null.
    */
   static @Nullable Stall of(
-      PartitionId id, Partition partition, Replicas target, Brokers brokers, LogDirs logs) {
+      PartitionId id, Partition partition, Replicas target, Look look, LogDirs logs) {
+    Brokers brokers = look.brokers();
     Replicas added = target.minus(partition.source());
     Replicas behind = target.minus(partition.inSync());
     if (!partition.hasLeader()) {
@@ -52,6 +55,10 @@ public record Stall(PartitionId id, Cause cause, int broker, long growth) {
       return down.isEmpty()
           ? new Stall(id, Cause.NO_LEADER, partition.replicas().first(), 0)
           : new Stall(id, Cause.BROKER_DOWN, down.first(), 0);
+    }
+    Stall silent = partition.moving() ? null : unresponsive(id, target, look);
+    if (silent != null) {
+      return silent;
     }
     for (int broker : added.within(behind).toList()) {
       if (!brokers.isUp(broker)) {
@@ -72,8 +79,26 @@ public record Stall(PartitionId id, Cause cause, int broker, long growth) {
     return waitingFor(id, lagging.first(), brokers);
   }
 
+  /**
+   * What keeps a partition that rests on its final list from being done; or null. Done means that
+   * every replica is in sync, on a broker that answers. A run and {@code status} both go by this.
+   */
+  static @Nullable Stall ofArrived(PartitionId id, Partition partition, Look look) {
+    Stall stall = of(id, partition, partition.replicas(), look, LogDirs.NONE);
+    Replicas behind = partition.replicas().minus(partition.inSync());
+    return stall != null || behind.isEmpty()
+        ? stall
+        : waitingFor(id, behind.first(), look.brokers());
+  }
+
+  /** The stall behind one of these brokers that does not answer, or null. */
+  static @Nullable Stall unresponsive(PartitionId id, Replicas needed, Look look) {
+    Replicas silent = needed.filter(look.unresponsive()::contains);
+    return silent.isEmpty() ? null : new Stall(id, Cause.BROKER_UNRESPONSIVE, silent.first(), 0);
+  }
+
   /** The stall behind a replica that is out of sync. */
-  static Stall waitingFor(PartitionId id, int broker, Brokers brokers) {
+  private static Stall waitingFor(PartitionId id, int broker, Brokers brokers) {
     return new Stall(
         id, brokers.isUp(broker) ? Cause.OLD_REPLICA_OUT_OF_SYNC : Cause.BROKER_DOWN, broker, 0);
   }

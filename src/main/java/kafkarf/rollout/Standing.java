@@ -143,22 +143,20 @@ public record Standing(
           null);
     }
     Replicas goal = back ? move.from() : move.to();
-    State state =
-        partition.moving()
-            ? State.MOVING
-            : !partition.replicas().equals(goal)
-                ? State.WAITING
-                : partition.inSync().containsAll(goal) ? State.DONE : State.OUT_OF_SYNC;
+    boolean arrived = !partition.moving() && partition.replicas().equals(goal);
     int leg = Math.max(0, Math.min(route.end() - 1, partition.moving() ? at - 1 : at));
     Stall stall =
-        Stall.of(
-            move.id(),
-            partition,
-            partition.moving() ? partition.target() : goal,
-            look.brokers(),
-            look.sizes());
-    if (state == State.OUT_OF_SYNC && stall == null) {
-      stall = Stall.waitingFor(move.id(), goal.minus(partition.inSync()).first(), look.brokers());
+        arrived
+            ? Stall.ofArrived(move.id(), partition, look)
+            : Stall.of(
+                move.id(),
+                partition,
+                partition.moving() ? partition.target() : goal,
+                look,
+                look.sizes());
+    State state = partition.moving() ? State.MOVING : State.WAITING;
+    if (arrived) {
+      state = stall == null ? State.DONE : State.OUT_OF_SYNC;
     }
     return new Entry(
         move.id(),

@@ -73,6 +73,9 @@ final class Track {
   /** Whether a cancel has found it to be none of the plan's business. */
   boolean abandoned;
 
+  /** Whether this run has cancelled a move of it. */
+  boolean cancelled;
+
   int rejections;
   long surprisedAt = NEVER;
   long notBefore = NEVER;
@@ -91,6 +94,10 @@ final class Track {
 
   Replicas added() {
     return to.minus(from);
+  }
+
+  boolean drops() {
+    return !to.containsAll(from);
   }
 
   boolean copies() {

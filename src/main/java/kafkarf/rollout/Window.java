@@ -143,6 +143,7 @@ final class Window {
   void admit(Consumer<Track> taker) {
     long most = Math.max(1, links.values().stream().mapToLong(Link::bytesLeft).max().orElse(0));
     List<Link> open = new ArrayList<>(links.values());
+    int copylessLeft = DropBatch.MOST_PARTITIONS;
     while (occupied < limits.maxPartitions()) {
       open.removeIf(link -> link.waiting.isEmpty() || !isHungry(link, most));
       Link link = open.stream().min(NEEDIEST).orElse(null);
@@ -154,8 +155,11 @@ final class Window {
         open.remove(link);
         continue;
       }
-      if (!copyless.isEmpty() && (next == null || URGENCY.compare(copyless.first(), next) <= 0)) {
+      if (copylessLeft > 0
+          && !copyless.isEmpty()
+          && (next == null || URGENCY.compare(copyless.first(), next) <= 0)) {
         next = copyless.first();
+        copylessLeft--;
       }
       if (next == null) {
         return;

@@ -40,6 +40,12 @@ public interface Cluster extends AutoCloseable {
   /** The logs of those brokers that answered. */
   LogDirs logDirs(Collection<Integer> brokers);
 
+  /**
+   * Asks each of these brokers itself, and returns those that did not answer. A broker that has
+   * crashed or frozen is listed as up and in sync until the controller fences it.
+   */
+  Set<Integer> unresponsive(Collection<Integer> brokers);
+
   Map<SettingKey, Failure> alter(List<SettingChange> changes);
 
   /** Asks whether the changes would be accepted, without making them. */

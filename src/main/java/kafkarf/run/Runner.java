@@ -2,6 +2,7 @@ package kafkarf.run;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.model.Failure;
 import kafkarf.model.PartitionId;
@@ -89,7 +90,7 @@ public final class Runner {
         store.save(actions.record());
       }
       actions.events().forEach(watcher::event);
-      if (actions.ending() != null) {
+      if (actions.ending() != null && allAnswer(actions.finalHolders(), rollout)) {
         return actions.ending();
       }
       act(actions, rollout);
@@ -110,16 +111,29 @@ public final class Runner {
     Map<SettingKey, Failure> unconfirmed =
         actions.changes().isEmpty() ? Map.of() : cluster.alter(actions.changes());
     rollout.altered(unconfirmed, clock.now());
-    // The throttle must be in force before the copy starts.
-    Map<PartitionId, Replicas> starts = unconfirmed.isEmpty() ? actions.starts() : Map.of();
     Map<PartitionId, Failure> failures = new HashMap<>();
-    if (!actions.cancels().isEmpty()) {
-      failures.putAll(cluster.cancel(actions.cancels()));
+    // Waiting for a broker that does not answer leaves the look too old to submit anything by.
+    boolean fresh = allAnswer(actions.survivorsOf(actions.cancels()), rollout);
+    Set<PartitionId> cancels = fresh ? actions.cancels() : Set.of();
+    if (!cancels.isEmpty()) {
+      failures.putAll(cluster.cancel(cancels));
     }
+    // The throttle must be in force before the copy starts.
+    boolean mayStart =
+        fresh
+            && unconfirmed.isEmpty()
+            && allAnswer(actions.survivorsOf(actions.starts().keySet()), rollout);
+    Map<PartitionId, Replicas> starts = mayStart ? actions.starts() : Map.of();
     if (!starts.isEmpty()) {
       failures.putAll(cluster.reassign(starts));
     }
-    rollout.submitted(actions.cancels(), starts.keySet(), failures, clock.now());
+    rollout.submitted(cancels, starts.keySet(), failures, clock.now());
+  }
+
+  private boolean allAnswer(Set<Integer> brokers, Rollout rollout) {
+    Set<Integer> unresponsive = survey.unresponsive(brokers);
+    rollout.suspect(unresponsive);
+    return unresponsive.isEmpty();
   }
 
   /**

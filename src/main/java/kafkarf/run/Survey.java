@@ -2,6 +2,7 @@ package kafkarf.run;
 
 import static kafkarf.model.Words.some;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -42,7 +43,13 @@ public record Survey(Cluster cluster, Clock clock) {
       gaps = Set.of(ClusterState.Gap.MOVES);
     }
     Set<Integer> up = new HashSet<>(new Brokers(members.brokers()).ids(Broker::up));
-    Look look = read(new Look.Request(Set.of(), up, true, true), clock.now(), members, moving);
+    Look look =
+        read(
+            new Look.Request(Set.of(), up, Set.of(), true, true),
+            clock.now(),
+            members,
+            Set.of(),
+            moving);
     Map<Integer, Broker> brokers = new HashMap<>();
     for (Broker broker : members.brokers()) {
       boolean throttled =
@@ -87,15 +94,25 @@ public record Survey(Cluster cluster, Clock clock) {
   }
 
   public Look look(Look.Request request) {
-    // The time is taken first: everything in the look is at least this recent, but for lag.
+    Cluster.Members members = cluster.members();
+    Set<Integer> unresponsive =
+        unresponsive(
+            new Brokers(members.brokers())
+                .ids(broker -> broker.up() && request.probed().contains(broker.id())));
+    // The time is taken before the partitions are read: they are at least this recent, but for lag.
     long now = clock.now();
-    return read(request, now, cluster.members(), cluster.reassignments());
+    return read(request, now, members, unresponsive, cluster.reassignments());
+  }
+
+  Set<Integer> unresponsive(Collection<Integer> brokers) {
+    return brokers.isEmpty() ? Set.of() : cluster.unresponsive(brokers);
   }
 
   private Look read(
       Look.Request request,
       long now,
       Cluster.Members members,
+      Set<Integer> unresponsive,
       Map<PartitionId, Reassignment> moving) {
     Brokers brokers = new Brokers(members.brokers());
     Set<String> names = new HashSet<>(request.topics());
@@ -103,9 +120,10 @@ public record Survey(Cluster cluster, Clock clock) {
       names.addAll(cluster.topicNames());
     }
     // A call to a broker that is down would only time out.
-    LogDirs logs = request.sizes() ? cluster.logDirs(brokers.ids(Broker::up)) : null;
+    List<Integer> alive = brokers.ids(broker -> broker.up() && !unresponsive.contains(broker.id()));
+    LogDirs logs = request.sizes() ? cluster.logDirs(alive) : null;
     Map<SettingKey, SettingValue> settings =
-        cluster.settings(names, request.brokers().stream().filter(brokers::isUp).toList());
+        cluster.settings(names, alive.stream().filter(request.brokers()::contains).toList());
     Map<String, Topic> topics = new HashMap<>();
     cluster
         .topics(names)
@@ -133,6 +151,7 @@ public record Survey(Cluster cluster, Clock clock) {
                                 : current.withBytes(logs.sizeOf(id, current));
                           }));
             });
-    return new Look(now, request, members.clusterId(), brokers, moving, topics, settings, logs);
+    return new Look(
+        now, request, members.clusterId(), brokers, unresponsive, moving, topics, settings, logs);
   }
 }

@@ -25,6 +25,7 @@ public final class Benchmark {
     parts.put("planning", PlanningBenchmark::speed);
     parts.put("simulated", SimulatedBenchmark::run);
     parts.put("brokers", BrokerBenchmark::run);
+    parts.put("drops", DropWindowBenchmark::run);
     if (!parts.keySet().containsAll(List.of(args))) {
       System.err.println("usage: scripts/benchmark " + parts.keySet());
       System.exit(2);

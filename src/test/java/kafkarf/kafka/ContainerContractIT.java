@@ -118,8 +118,13 @@ class ContainerContractIT extends RealContract {
 
   @Override
   protected void stop(int broker) {
-    RUNNING.remove(broker).stop();
+    crash(broker);
     awaitBrokers();
+  }
+
+  @Override
+  protected void crash(int broker) {
+    RUNNING.remove(broker).stop();
   }
 
   /** A stopped broker comes back as a new container, with an empty disk. */

@@ -25,6 +25,11 @@ class LocalContractIT extends RealContract {
   }
 
   @Override
+  protected void crash(int broker) {
+    brokers().crash(broker);
+  }
+
+  @Override
   protected void startAll() {
     brokers().startAll();
   }

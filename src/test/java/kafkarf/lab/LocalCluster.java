@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -64,6 +65,7 @@ public final class LocalCluster implements AutoCloseable {
   private final String clusterId = "k" + Uuid.randomUuid().toString().substring(1);
   private final Map<Integer, Integer> ports = new TreeMap<>();
   private final Map<Integer, Process> running = new ConcurrentHashMap<>();
+  private final Set<Integer> frozen = new TreeSet<>();
   private final Admin admin;
   private volatile boolean closed;
 
@@ -299,18 +301,51 @@ public final class LocalCluster implements AutoCloseable {
 
   /** kill -9, and waits until the cluster has noticed. */
   public void kill(int id) {
-    Jvm.await(running.remove(id).destroyForcibly());
+    crash(id);
     awaitGone(id);
   }
 
-  private void awaitGone(int id) {
+  /** kill -9. The cluster goes on listing a broker as up and in sync until its session expires. */
+  public void crash(int id) {
+    Jvm.await(running.remove(id).destroyForcibly());
+  }
+
+  /** Stops a node's process where it is, with its connections open, until {@link #startAll}. */
+  public void freeze(int id) {
+    frozen.add(id);
+    signal("STOP", id);
+  }
+
+  private void signal(String name, int id) {
+    Outcome.of(new ProcessBuilder("sh", "-c", "kill -" + name + " " + running.get(id).pid()))
+        .expect(0);
+  }
+
+  /** Adds a setting, for the node's next start. */
+  public void configure(int id, String key, String value) {
+    Path file = Path.of(configFile(id));
+    Disks.write(file, Disks.read(file) + key + "=" + value + "\n");
+  }
+
+  /** Starts a node, without waiting for it to come up. */
+  public void start(int id) {
+    launch(id);
+  }
+
+  public String logOf(int id) {
+    return Disks.read(log(id));
+  }
+
+  public void awaitGone(int id) {
     if (id != CONTROLLER) {
       Wait.until("broker " + id + " is gone", () -> !up().contains(id));
     }
   }
 
-  /** Starts whichever nodes are stopped. */
+  /** Thaws the nodes that are frozen, and starts those that are stopped. */
   public void startAll() {
+    frozen.forEach(id -> signal("CONT", id));
+    frozen.clear();
     if (!running.containsKey(CONTROLLER)) {
       // A broker that starts while the controller is still recovering can fail to register.
       launch(CONTROLLER);
@@ -323,7 +358,7 @@ public final class LocalCluster implements AutoCloseable {
             .filter(id -> !running.containsKey(id) || !running.get(id).isAlive())
             .toList();
     stopped.forEach(this::launch);
-    stopped.forEach(this::awaitUp);
+    brokers().forEach(this::awaitUp);
   }
 
   @Override

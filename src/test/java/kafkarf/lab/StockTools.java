@@ -13,10 +13,15 @@ public final class StockTools {
   private static final Map<String, String> MAIN_CLASSES =
       Map.of(
           "kafka-reassign-partitions.sh",
-              "org.apache.kafka.tools.reassign.ReassignPartitionsCommand",
-          "kafka-topics.sh", "org.apache.kafka.tools.TopicCommand",
-          "kafka-log-dirs.sh", "org.apache.kafka.tools.LogDirsCommand",
-          "kafka-configs.sh", "org.apache.kafka.tools.ConfigCommand");
+          "org.apache.kafka.tools.reassign.ReassignPartitionsCommand",
+          "kafka-topics.sh",
+          "org.apache.kafka.tools.TopicCommand",
+          "kafka-features.sh",
+          "org.apache.kafka.tools.FeatureCommand",
+          "kafka-log-dirs.sh",
+          "org.apache.kafka.tools.LogDirsCommand",
+          "kafka-configs.sh",
+          "org.apache.kafka.tools.ConfigCommand");
 
   private StockTools() {}
 
@@ -25,7 +30,8 @@ public final class StockTools {
    * stdout.
    */
   public static String run(String bootstrap, String line, Object... values) {
-    String[] words = Tool.words(line + " --bootstrap-server " + bootstrap, values);
+    String[] words =
+        Tool.words(line.replaceFirst(" ", " --bootstrap-server " + bootstrap + " "), values);
     return Outcome.of(
             new ProcessBuilder(
                 Jvm.command(

@@ -252,4 +252,25 @@ public record Topics(Admin admin, String bootstrap) {
           .forEach(key -> set(broker, key, null));
     }
   }
+
+  /**
+   * The eligible leader replicas of each partition, laid out as in {@link #create}; "-" for none.
+   */
+  public String elr(String topic) {
+    return describe(topic).stream()
+        .map(
+            p ->
+                p.elr().isEmpty()
+                    ? "-"
+                    : p.elr().stream().map(Node::idString).sorted().collect(joining(",")))
+        .collect(joining(" "));
+  }
+
+  public void awaitElr(String topic, String layout) {
+    Wait.until("the ELR of " + topic + " is " + layout, () -> elr(topic).equals(layout));
+  }
+
+  public void delete(String topic) {
+    Wait.on(admin.deleteTopics(List.of(topic)).all());
+  }
 }

@@ -29,7 +29,8 @@ final class Bandwidth {
     for (SimPartition partition : cluster.unsettled) {
       for (int broker : partition.copied.keySet()) {
         if (partition.hasLeader()
-            && !cluster.down.contains(broker)
+            && cluster.isAlive(partition.leader)
+            && cluster.isAlive(broker)
             && !cluster.fullDisks.contains(broker)
             && !partition.stuck.contains(broker)) {
           flows.add(

@@ -40,6 +40,9 @@ public abstract class ClusterContract {
 
   protected abstract void stop(int broker);
 
+  /** kill -9, without waiting for the cluster to notice. */
+  protected abstract void crash(int broker);
+
   protected abstract void startAll();
 
   protected abstract boolean acceptsWrite();
@@ -217,5 +220,17 @@ public abstract class ClusterContract {
       set(new SettingKey(Setting.MIN_ISR, "t"), "2");
       await("changing min ISR has wiped the ELR", () -> partition().elr().isEmpty());
     }
+  }
+
+  @Test
+  void aCrashedBrokerLooksAliveAndMayBeLeftWithTheOnlyCopyButDoesNotAnswer() {
+    create(Replicas.of(4, 1), 0);
+    crash(4);
+    assertThat(cluster().members().brokers()).contains(Broker.of(4, "a", true));
+    assertThat(partition().isr().toList()).contains(4);
+    submit(4);
+    awaitRest(4);
+    assertThat(cluster().unresponsive(List.of(1, 4))).containsExactly(4);
+    await("there is no leader", () -> !partition().hasLeader());
   }
 }

@@ -15,7 +15,7 @@ import kafkarf.model.SettingKey;
 
 /** What the world does to the cluster while the tool runs. */
 final class Mischief {
-  private static final int KINDS = 11;
+  private static final int KINDS = 12;
 
   private final SimCluster cluster;
   private final Referee referee;
@@ -70,18 +70,28 @@ final class Mischief {
               new SettingKey(
                   random.nextBoolean() ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS,
                   partition.id.topic()));
+      case 10 -> crash(broker);
       default -> cancel(partition);
     }
   }
 
   private void toggleBroker(int broker) {
-    log.accept("broker " + broker + (cluster.down.contains(broker) ? " starts" : " stops"));
-    if (cluster.down.contains(broker)) {
+    log.accept("broker " + broker + (cluster.isAlive(broker) ? " stops" : " starts"));
+    if (!cluster.isAlive(broker)) {
       cluster.start(broker);
     } else {
       cluster.stop(broker);
     }
     referee.disturbedEverything();
+  }
+
+  private void crash(int broker) {
+    if (cluster.down.size() + cluster.crashedAt.size() > 1) {
+      toggleBroker(any(cluster.down.isEmpty() ? cluster.crashedAt.keySet() : cluster.down));
+    } else if (cluster.isAlive(broker)) {
+      log.accept("broker " + broker + " crashes");
+      cluster.crash(broker);
+    }
   }
 
   private void moveLeader(SimPartition partition) {
@@ -170,7 +180,7 @@ final class Mischief {
   }
 
   private void set(SettingKey key, String value) {
-    if (!key.setting().isRate() || !cluster.down.contains(key.broker())) {
+    if (!key.setting().isRate() || cluster.isAlive(key.broker())) {
       referee.somebodySet(key, value);
       cluster.set(key, value);
       log.accept("somebody sets the " + key + " to " + value);

@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import kafkarf.guard.Route;
 import kafkarf.model.Limits;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
@@ -29,9 +28,12 @@ final class Referee {
    */
   private static final long NOTICE = Scenario.MOST_LAG + Patience.SETTLE + 1_500;
 
+  /** The longest that the simulator takes from a broker's answer to the act that follows it. */
+  private static final long INSTANT = 30;
+
   private final SimCluster cluster;
   private final Limits limits;
-  private final Map<PartitionId, Route> routes;
+  private final Map<PartitionId, PlannedLists> planned;
   private final Map<String, String> topicIds = new HashMap<>();
 
   /**
@@ -51,10 +53,12 @@ final class Referee {
   Referee(Scenario scenario) {
     cluster = scenario.cluster();
     limits = scenario.limits();
-    routes = Route.of(scenario.plan());
+    planned = PlannedLists.of(scenario.plan());
     scenario.plan().topics().forEach((name, stamp) -> topicIds.put(name, stamp.id()));
     book = new SettingsBook(cluster);
     cluster.completing = this::completing;
+    cluster.fenced = this::disturbedEverything;
+    cluster.timedOut = this::hindered;
   }
 
   void looking() {
@@ -124,15 +128,15 @@ final class Referee {
     SimPartition partition = cluster.partition(id);
     boolean excused = excused(id.topic(), lookedAt);
     require(
-        routes.containsKey(id) && routes.get(id).exactly(target) != Route.OFF,
+        planned.containsKey(id) && planned.get(id).names(target),
         "moved " + id + " to " + target + ", outside the plan");
     require(
         excused
             || (isPlanned(id.topic())
-                && routes.get(id).atRest(partition.replicas) != Route.OFF
+                && planned.get(id).explains(partition.replicas)
                 && !partition.moving()),
         "moved " + partition + ", which was in flight or not the plan's");
-    harmless(id.topic(), "moving " + id + " to " + target, apply);
+    harmless(id.topic(), "moving " + id + " to " + target, keepingLiveCopies(partition, apply));
     if (partition == null
         || !partition.moving()
         || !isPlanned(id.topic())
@@ -168,14 +172,54 @@ final class Referee {
     if (partition != null && partition.moving() && !excused(id.topic(), lookedAt)) {
       require(
           isPlanned(id.topic())
-              && routes.containsKey(id)
-              && routes.get(id).exactly(partition.target()) != Route.OFF,
+              && planned.containsKey(id)
+              && planned.get(id).names(partition.target()),
           "cancelled somebody else's move of " + partition);
       require(
           !partition.isr.minus(partition.adding).isEmpty(),
           "cancelled " + partition + ", which has only new replicas in sync");
     }
-    harmless(id.topic(), "cancelling " + id, apply);
+    harmless(id.topic(), "cancelling " + id, keepingLiveCopies(partition, apply));
+  }
+
+  /** An act may drop a copy only if every in-sync copy that it keeps is really alive. */
+  private Runnable keepingLiveCopies(SimPartition partition, Runnable apply) {
+    if (partition == null || excused(partition.id.topic(), lookedAt)) {
+      return apply;
+    }
+    return () -> {
+      Replicas before = partition.replicas;
+      apply.run();
+      require(
+          partition.replicas.containsAll(before) || liveCopies(partition) == partition.isr.size(),
+          "dropped copies of " + partition + ", relying on a broker that has crashed");
+    };
+  }
+
+  /** The in-sync replicas whose brokers are alive, or were an instant ago. */
+  private int liveCopies(SimPartition partition) {
+    return partition
+        .isr
+        .filter(
+            broker ->
+                cluster.crashedAt.getOrDefault(broker, cluster.now()) >= cluster.now() - INSTANT)
+        .size();
+  }
+
+  /** A run has said that it is complete, whatever the faults. */
+  void checkComplete(Orders.Goal goal) {
+    planned.forEach(
+        (id, lists) -> {
+          if (goal != Orders.Goal.CANCEL && !excused(id.topic(), lookedAt)) {
+            SimPartition partition = cluster.partition(id);
+            Replicas wanted = lists.goal(goal == Orders.Goal.ROLLBACK);
+            require(
+                isPlanned(id.topic())
+                    && partition.replicas.equals(wanted)
+                    && liveCopies(partition) == wanted.size(),
+                "exited 0 with " + partition + ", not with live copies on " + wanted);
+          }
+        });
   }
 
   private void harmless(String topic, String act, Runnable apply) {
@@ -232,15 +276,15 @@ final class Referee {
 
   /** The faults have stopped, and a last run has ended. */
   void checkEnd(Orders.Goal goal, Ending ending) {
-    routes.forEach(
-        (id, route) -> {
+    planned.forEach(
+        (id, lists) -> {
           SimPartition partition = cluster.partition(id);
           if (ending.skipped().containsKey(id)) {
             require(
                 meddledWith.contains(id) || !isPlanned(id.topic()),
                 "skipped " + id + ", which nobody else had touched");
           } else {
-            Replicas wanted = route.list(goal == Orders.Goal.ROLLBACK ? 0 : route.end());
+            Replicas wanted = lists.goal(goal == Orders.Goal.ROLLBACK);
             require(
                 isPlanned(id.topic()) && !partition.moving() && partition.replicas.equals(wanted),
                 "ended with "

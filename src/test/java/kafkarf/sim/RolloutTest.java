@@ -310,6 +310,30 @@ class RolloutTest implements Runner.Watcher, RunStore {
         .isEqualTo(Ending.Result.COMPLETE);
   }
 
+  @Test
+  void dropsGoInBatchesOfAtMostFiftyPartitionsOrTenGigabytes() {
+    cluster.create("t", Collections.nCopies(48, Replicas.of(1, 2)), () -> 4_000_000_000L);
+    execute(plan(Staging.DEFAULT, Replicas.of(1)), 1000);
+    assertThat(sizes(Event.Kind.STARTED)).containsOnly(2);
+
+    events.clear();
+    record = null;
+    create("t", 125, Replicas.of(1, 2), 0);
+    execute(plan(Staging.DEFAULT, Replicas.of(1)), 1000);
+    assertThat(sizes(Event.Kind.STARTED)).containsExactly(5, 50, 50, 20);
+  }
+
+  @Test
+  void aBrokerThatDiesAfterTheLastLookStillKeepsARunFromBeingComplete() {
+    create("t", 1, Replicas.of(1, 2), 0);
+    Plan plan = plan(Staging.DEFAULT, Replicas.of(1));
+    execute(plan, 1);
+    eachStep = () -> cluster.crash(1);
+    Ending ending = execute(plan, 1);
+    assertThat(ending.result()).isEqualTo(Ending.Result.STOPPED);
+    assertThat(ending.held().values()).containsExactly("broker 1 is down");
+  }
+
   /** Has the tool see another answer to one kind of call. */
   private void tamper(String call, Supplier<Object> answer) {
     seen =

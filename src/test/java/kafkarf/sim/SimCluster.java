@@ -1,5 +1,7 @@
 package kafkarf.sim;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -37,6 +39,13 @@ import kafkarf.run.Cluster;
  */
 public final class SimCluster implements Cluster, Clock {
   private static final long TICK = 2_000;
+
+  /** Kafka's default broker.session.timeout.ms. */
+  private static final long SESSION_TIMEOUT = 9_000;
+
+  /** How long the tool waits for an answer from one broker, by default. */
+  private static final long BROKER_TIMEOUT = 5_000;
+
   private static final long CAPACITY = 1_000_000_000_000_000L;
 
   /** A topic as the controller holds it. */
@@ -45,6 +54,10 @@ public final class SimCluster implements Cluster, Clock {
   final boolean modern;
   final Map<Integer, String> racks = new TreeMap<>();
   final Set<Integer> down = new TreeSet<>();
+
+  /** Brokers that have crashed or frozen and are not fenced yet, each with the time that it did. */
+  final Map<Integer, Long> crashedAt = new TreeMap<>();
+
   final Set<Integer> fullDisks = new TreeSet<>();
   final Map<String, SimTopic> topics = new TreeMap<>();
 
@@ -55,6 +68,12 @@ public final class SimCluster implements Cluster, Clock {
 
   /** Told of each move just before it completes. */
   Consumer<SimPartition> completing = partition -> {};
+
+  /** Told when the controller fences a broker that has crashed. */
+  Runnable fenced = () -> {};
+
+  /** Told when a call has had to wait for a dead broker. */
+  Runnable timedOut = () -> {};
 
   private final Random random;
   private final long lag;
@@ -155,7 +174,35 @@ public final class SimCluster implements Cluster, Clock {
     return listed && rate != null ? Long.valueOf(rate) : null;
   }
 
+  /** The metadata goes on showing the broker as up and in sync until its session expires. */
+  public void crash(int broker) {
+    if (isAlive(broker)) {
+      crashedAt.put(broker, now);
+    }
+  }
+
+  /** Whether the broker's process is really running, whatever the metadata says. */
+  boolean isAlive(int broker) {
+    return !down.contains(broker) && !crashedAt.containsKey(broker);
+  }
+
+  /** A call that goes to each of these brokers lasts until the dead ones have timed out. */
+  void call(Collection<Integer> brokers) {
+    if (!brokers.stream().allMatch(this::isAlive)) {
+      sleep(BROKER_TIMEOUT);
+      timedOut.run();
+    }
+  }
+
+  @Override
+  public Set<Integer> unresponsive(Collection<Integer> brokers) {
+    Set<Integer> dead = brokers.stream().filter(id -> !isAlive(id)).collect(toSet());
+    call(brokers);
+    return dead;
+  }
+
   public void stop(int broker) {
+    crashedAt.remove(broker);
     down.add(broker);
     for (SimPartition partition : partitions()) {
       partition.leaveIsr(broker, minIsr(partition.id.topic()), modern);
@@ -164,6 +211,7 @@ public final class SimCluster implements Cluster, Clock {
   }
 
   public void start(int broker) {
+    crashedAt.remove(broker);
     down.remove(broker);
     for (SimPartition partition : partitions()) {
       partition.stuck.remove(broker);
@@ -181,6 +229,12 @@ public final class SimCluster implements Cluster, Clock {
     for (long left = millis; left > 0; left -= TICK) {
       publish();
       now += Math.min(left, TICK);
+      for (int broker : List.copyOf(crashedAt.keySet())) {
+        if (now - crashedAt.get(broker) >= SESSION_TIMEOUT) {
+          stop(broker);
+          fenced.run();
+        }
+      }
       Bandwidth.copy(this, Math.min(left, TICK));
       List.copyOf(unsettled).forEach(this::catchUp);
     }
@@ -199,7 +253,8 @@ public final class SimCluster implements Cluster, Clock {
         partition.hasLeader()
             ? partition.replicas.minus(partition.isr).toList()
             : List.<Integer>of()) {
-      if (!down.contains(broker)
+      if (isAlive(broker)
+          && isAlive(partition.leader)
           && !partition.stuck.contains(broker)
           && partition.copied.getOrDefault(broker, Double.MAX_VALUE) >= partition.size - 1) {
         partition.writableSince = accepts(partition.id) ? partition.writableSince : now;
@@ -287,9 +342,9 @@ public final class SimCluster implements Cluster, Clock {
   @Override
   public Map<SettingKey, SettingValue> settings(
       Collection<String> names, Collection<Integer> brokers) {
+    call(brokers);
     long time = readTime();
-    List<String> live =
-        brokers.stream().filter(id -> !down.contains(id)).map(String::valueOf).toList();
+    List<String> live = brokers.stream().filter(this::isAlive).map(String::valueOf).toList();
     List<String> existing =
         names.stream()
             .filter(name -> views.containsKey(name) && views.get(name).at(time).isPresent())
@@ -310,9 +365,10 @@ public final class SimCluster implements Cluster, Clock {
 
   @Override
   public LogDirs logDirs(Collection<Integer> brokers) {
+    call(brokers);
     Map<Integer, LogDirs.OnBroker> logs = new HashMap<>();
     brokers.stream()
-        .filter(id -> !down.contains(id))
+        .filter(this::isAlive)
         .forEach(
             id ->
                 logs.put(
@@ -349,7 +405,7 @@ public final class SimCluster implements Cluster, Clock {
     Map<SettingKey, Failure> failures = new HashMap<>();
     for (SettingChange change : changes) {
       SettingKey key = change.key();
-      if (key.setting().isRate() ? down.contains(key.broker()) : !topics.containsKey(key.owner())) {
+      if (key.setting().isRate() ? !isAlive(key.broker()) : !topics.containsKey(key.owner())) {
         failures.put(
             key,
             new Failure(

@@ -33,6 +33,11 @@ class SimulatedContractTest {
     }
 
     @Override
+    protected void crash(int broker) {
+      cluster.crash(broker);
+    }
+
+    @Override
     protected void startAll() {
       cluster.racks.keySet().forEach(cluster::start);
     }

@@ -119,6 +119,9 @@ final class Simulation implements Runner.Watcher {
       referee.attentive(true);
       Ending ending = runner.run(world, this);
       log("== " + ending.result() + " " + ending.why() + " " + ending.held());
+      if (ending.result() == Ending.Result.COMPLETE) {
+        referee.checkComplete(orders.goal());
+      }
       return ending;
     } catch (Stagehand.Crash | RefusedException | ExplainedException e) {
       log(e instanceof Stagehand.Crash ? "== kill -9" : "== " + e.getMessage());

@@ -57,6 +57,7 @@ class SimulationTest {
                 "request fails",
                 "run.json fails",
                 " stops",
+                " crashes",
                 " starts",
                 "leader moves",
                 "are stuck",

@@ -149,7 +149,19 @@ final class Stagehand implements Cluster, Clock, RunStore {
   }
 
   @Override
+  public Set<Integer> unresponsive(Collection<Integer> brokers) {
+    between(0.0005);
+    return cluster.unresponsive(brokers);
+  }
+
+  @Override
   public Map<SettingKey, Failure> alter(List<SettingChange> changes) {
+    cluster.call(
+        changes.stream()
+            .map(SettingChange::key)
+            .filter(key -> key.setting().isRate())
+            .map(SettingKey::broker)
+            .toList());
     Map<SettingKey, SettingChange> byKey = new TreeMap<>();
     changes.forEach(change -> byKey.put(change.key(), change));
     return write(

@@ -1,0 +1,91 @@
+package kafkarf.bench;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import kafkarf.kafka.Connection;
+import kafkarf.kafka.Connector;
+import kafkarf.lab.LocalCluster;
+import kafkarf.lab.Topics;
+import kafkarf.model.Limits;
+import kafkarf.rollout.Event;
+import kafkarf.rollout.Orders;
+import kafkarf.rollout.Progress;
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+import kafkarf.run.Runner;
+import kafkarf.store.PlanFolder;
+import kafkarf.store.RecordFile;
+
+/**
+ * How long a broker has in which to die unnoticed: from just before it is asked whether it is
+ * alive, until the controller has confirmed the drop that relies on its answer.
+ */
+final class DropWindowBenchmark {
+  private static final int PARTITIONS = 1000;
+
+  private final List<Double> millis = new ArrayList<>();
+  private long askedAt;
+
+  static void run() {
+    try (LocalCluster brokers = new LocalCluster(LocalCluster.Spec.current(Map.of()));
+        Cluster cluster =
+            Connector.connect(new Connection(brokers.bootstrap(), Map.of(), 15_000))) {
+      Topics.of(brokers).create("t", "1,2,3 2,3,4 3,4,1 4,1,2 ".repeat(PARTITIONS / 4));
+      Path folder = brokers.folder().resolve("plan");
+      Benchmark.launch(
+          "plan --topic t --replication-factor 1 --bootstrap-server %s --out %s",
+          brokers.bootstrap(), folder);
+      DropWindowBenchmark benchmark = new DropWindowBenchmark();
+      benchmark.lower(cluster, folder);
+      List<Double> sorted = benchmark.millis.stream().sorted().toList();
+      Benchmark.header(
+          "4 real brokers, lowered from 3 to 1", "batches", "median, ms", "longest, ms");
+      Benchmark.row(
+          "1,000 partitions",
+          sorted.size(),
+          sorted.get(sorted.size() / 2),
+          sorted.get(sorted.size() - 1));
+    }
+  }
+
+  private void lower(Cluster cluster, Path folder) {
+    Cluster timed =
+        (Cluster)
+            java.lang.reflect.Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Cluster.class},
+                (proxy, method, args) -> {
+                  if (method.getName().equals("unresponsive")) {
+                    askedAt = System.nanoTime();
+                  }
+                  Object answer = method.invoke(cluster, args);
+                  if (method.getName().equals("reassign")) {
+                    millis.add((System.nanoTime() - askedAt) / 1e6);
+                  }
+                  return answer;
+                });
+    new Runner(
+            timed,
+            Clock.SYSTEM,
+            PlanFolder.load(folder),
+            Orders.toTheEnd(Orders.Goal.EXECUTE, Limits.DEFAULT, Set.of(), 60_000, false))
+        .run(
+            new RecordFile(folder),
+            new Runner.Watcher() {
+              @Override
+              public void event(Event event) {}
+
+              @Override
+              public void progress(Supplier<Progress> progress) {}
+
+              @Override
+              public String stopRequest() {
+                return null;
+              }
+            });
+  }
+}

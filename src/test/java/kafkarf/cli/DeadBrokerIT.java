@@ -1,0 +1,92 @@
+package kafkarf.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import kafkarf.lab.Child;
+import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Wait;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A broker dies, and for some seconds the metadata goes on showing it as up and in sync. */
+class DeadBrokerIT extends OnRealBrokers {
+  private static final int PARTITIONS = 60;
+  private static final String BRIEFLY = " --timeout 6s --max-wait 1s";
+
+  private static String layout(String list) {
+    return (list + " ").repeat(PARTITIONS).strip();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"rollback, crash", "lowering, crash", "rollback, freeze"})
+  void dropsStopWhenTheBrokerThatIsLeftWithTheDataDies(String change, String death) {
+    boolean rollback = change.equals("rollback");
+    topics.create("t", layout(rollback ? "4" : "4,1,2"));
+    Path file = file("t", layout(rollback ? "4,1,2" : "4"));
+    if (rollback) {
+      live("execute %s" + UNATTENDED, file).expect(0);
+    }
+    String command = (rollback ? "rollback" : "execute") + " %s --yes";
+    try (Child run = spawn(command + " --max-partitions 2" + BRIEFLY, file)) {
+      run.awaitOutput("finished t-");
+      if (death.equals("crash")) {
+        cluster.crash(4);
+      } else {
+        cluster.freeze(4);
+      }
+      long started = run.output().lines().filter(line -> line.contains("started t-")).count();
+      assertThat(run.await().expect(4).all())
+          .contains("broker 4")
+          .doesNotContain("Rolled back", "Done");
+      cluster.awaitGone(4);
+      assertThat(topics.describe("t").stream().filter(p -> p.leader() == null))
+          .as(
+              "offline: those dropped before the death, and one batch that may have been on its"
+                  + " way")
+          .hasSizeLessThanOrEqualTo(2 * (int) started + 2)
+          .hasSizeLessThan(PARTITIONS);
+    }
+    cluster.startAll();
+    topics.awaitInSync("t");
+    live(command + " --max-partitions 100", file).expect(0);
+    topics.awaitLayout("t", layout("4"));
+  }
+
+  @Test
+  void aCancelKeepsTheNewCopiesWhileTheOldOneIsDead() {
+    topics.create("t", "4");
+    cluster.stop(3);
+    topics.reassign("t", 0, "4,1,3");
+    Wait.until("broker 1 has caught up", () -> topics.describe("t").get(0).isr().size() == 2);
+    cluster.crash(4);
+    live("cancel %s --yes --timeout 3s", file("t", "4,1,3")).expect(4);
+    assertThat(topics.describe("t").get(0).leader().id()).isEqualTo(1);
+  }
+
+  @Test
+  void executeAndStatusAgreeThatAPartitionWithADeadReplicaIsNotDone() {
+    topics.create("t", "1,4 2,4");
+    Path plan = plan("--topic t --replication-factor 3");
+    cluster.stop(4);
+    assertThat(live("execute %s --max-wait 1s" + UNATTENDED, plan).expect(4).out())
+        .contains(
+            "replica lists are in place",
+            "0 of 2 partitions done",
+            "broker 4 is down",
+            "No setting is left");
+    topics.awaitFile(plan.resolve("reassignment.json"));
+    assertThat(live("status %s", plan).expect(4).out())
+        .contains("0 of 2 partitions done", "Start broker 4");
+
+    cluster.startAll();
+    live("execute %s", plan).expect(0);
+    live("status %s", plan).expect(0);
+
+    cluster.crash(4);
+    assertThat(live("status %s --timeout 3s", plan).expect(4).out())
+        .contains("broker 4 is listed as up, but does not answer");
+    live("execute %s" + BRIEFLY, plan).expect(4);
+  }
+}
