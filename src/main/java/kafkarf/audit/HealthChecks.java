@@ -31,7 +31,9 @@ record HealthChecks(ClusterState cluster, Findings findings) {
         ERROR,
         "partition",
         where(topics, (topic, p) -> p.hasLeader() && !topic.acceptsAcksAll(p)),
-        "Fewer replicas in sync than min.insync.replicas, so acks=all writes are refused." + cause);
+        "Fewer replicas in sync than min.insync.replicas, so acks=all writes are refused and"
+            + " consumers see nothing new."
+            + cause);
     findings.add(
         "under-replicated",
         WARNING,
@@ -40,6 +42,14 @@ record HealthChecks(ClusterState cluster, Findings findings) {
         "A replica is out of sync, so fewer losses are survived than the replication factor"
             + " suggests."
             + cause);
+    findings.add(
+        "dropped-replica-in-elr",
+        WARNING,
+        "partition",
+        where(topics, (topic, p) -> !p.droppedInElr().isEmpty()),
+        "A broker that is no longer a replica is still an eligible leader. That is harmless, unless"
+            + " the topic's min.insync.replicas is changed: then the broker may later be unable to"
+            + " restart. docs/safety.md says how to clear it.");
     List<PartitionId> electable =
         where(
             topics,

@@ -1,5 +1,6 @@
 package kafkarf.audit;
 
+import static java.util.Objects.requireNonNull;
 import static kafkarf.audit.Finding.Severity.ERROR;
 import static kafkarf.audit.Finding.Severity.INFO;
 import static kafkarf.audit.Finding.Severity.WARNING;
@@ -11,9 +12,11 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import kafkarf.guard.MinIsrGuard;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Figures;
+import kafkarf.model.Partition;
 import kafkarf.model.Topic;
 
 /**
@@ -27,11 +30,13 @@ final class SettingChecks {
       "min.insync.replicas is not below the replication factor, so one restart stops acks=all"
           + " writes.";
 
+  private final ClusterState cluster;
   private final Findings findings;
   private final int brokersUp;
   private final int advised;
 
   SettingChecks(ClusterState cluster, Findings findings) {
+    this.cluster = cluster;
     this.findings = findings;
     brokersUp = cluster.brokers().ids(Broker::up).size();
     advised = Math.min(RECOMMENDED, brokersUp);
@@ -130,29 +135,48 @@ final class SettingChecks {
       if (factor < RECOMMENDED && minIsr < advised) {
         add(tight, advised, topic);
       } else {
-        findings.add(
-            "min-isr-at-rf",
-            WARNING,
-            "topic",
-            List.of(topic.name()),
-            AT_RF,
-            new Finding.SetMinIsr(topic.name(), Math.max(1, factor - 1)));
+        adviseMinIsr("min-isr-at-rf", topic.name(), AT_RF, Math.max(1, factor - 1));
       }
     } else if (minIsr == 1 && factor >= RECOMMENDED) {
-      // Raising it would stop writes to a partition that has only one replica in sync.
-      boolean safe =
-          topic.partitions().stream().allMatch(partition -> partition.inSync().size() > 1);
-      findings.add(
+      adviseMinIsr(
           "min-isr-1",
-          WARNING,
-          "topic",
-          List.of(topic.name()),
+          topic.name(),
           "With min.insync.replicas 1, an acknowledged write may have only one copy. 2 is"
               + " recommended.",
-          safe
-              ? new Finding.Remedy[] {new Finding.SetMinIsr(topic.name(), 2)}
-              : new Finding.Remedy[0]);
+          2);
     }
+  }
+
+  /** The command is given only if the whole topic, selected or not, can take the change now. */
+  private void adviseMinIsr(String finding, String name, String why, int value) {
+    Topic topic = requireNonNull(cluster.topic(name));
+    if (MinIsrGuard.obstacle(topic) == null
+        && topic.partitions().stream().allMatch(p -> canTake(topic, p, value))) {
+      findings.add(
+          finding,
+          WARNING,
+          "topic",
+          List.of(name),
+          why + " Change it only while every partition of the topic has a leader and an empty ELR.",
+          new Finding.SetMinIsr(name, value));
+    } else {
+      findings.add(
+          finding,
+          WARNING,
+          "topic",
+          List.of(name),
+          why
+              + " Do not change it yet: a partition is offline, is short of replicas in sync, or"
+              + " may have an ELR.");
+    }
+  }
+
+  /** Not every input shows the ELR, which a partition has only with fewer in sync than min ISR. */
+  private boolean canTake(Topic topic, Partition partition, int minIsr) {
+    boolean mayHideElr =
+        !topic.acceptsAcksAll(partition)
+            || (!cluster.gaps().isEmpty() && partition.inSync().size() < topic.settings().minIsr());
+    return !mayHideElr && topic.withMinIsr(minIsr).acceptsAcksAll(partition);
   }
 
   private Finding.Remedy[] raise(List<String> names, int currentRf, int now) {

@@ -49,8 +49,9 @@ final class Proposals {
       warnings.add(
           "write-outage: "
               + some(outages)
-              + " would refuse acks=all writes while copying, having fewer replicas than"
-              + " min.insync.replicas. Run with --hold-min-isr, or follow the runbook.");
+              + " would refuse acks=all writes, and show consumers nothing new, while copying,"
+              + " having fewer replicas than min.insync.replicas. Run with --hold-min-isr, or"
+              + " follow the runbook.");
     }
     warnings.addAll(summarise("Allowed past ", refusals));
     return refusals.stream().map(Violation::guard).distinct().sorted().toList();

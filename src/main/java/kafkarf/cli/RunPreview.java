@@ -99,9 +99,10 @@ record RunPreview(Terminal terminal, boolean json, Orders orders, String plan) {
     if (!exposed.isEmpty()) {
       warnings.add(
           some(exposed)
-              + " will have fewer replicas than min.insync.replicas. Kafka 4.4 then keeps the"
-              + " dropped ones as eligible leaders, which can later stop a broker from restarting."
-              + " --hold-min-isr avoids that.");
+              + " will have fewer replicas than min.insync.replicas. Kafka then keeps the dropped"
+              + " ones in the ELR, and changing min ISR meanwhile can stop their brokers from"
+              + " restarting. The run clears the ELR where it can; --hold-min-isr keeps them out of"
+              + " it.");
     }
     Set<Integer> unmeasured = new TreeSet<>();
     preflight

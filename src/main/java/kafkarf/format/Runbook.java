@@ -186,6 +186,10 @@ public final class Runbook {
               + " brokers to be up.");
     }
     risks.add(
+        "A broker that has crashed is listed as in sync for some seconds more. kafka-rf asks the"
+            + " brokers directly before it drops replicas, in a rollback too. The stock tool does"
+            + " not, and can drop the last live copies.");
+    risks.add(
         "The plan holds only while nobody else reassigns these partitions. Each stage starts with a"
             + " check for that.");
     page.heading(2, "Risks").bullets(risks);

@@ -34,15 +34,19 @@ final class RunbookSteps {
   private static final String HOLD_FUNCTIONS =
       """
       topic_config() { kafka-configs.sh CONNECT --entity-type topics --entity-name "$@" </dev/null; }
+      topic_rows() { kafka-topics.sh CONNECT --describe --topic "^$(printf %s "$1" | sed 's/[.]/[.]/g')\\$" </dev/null; }
       safe_to_change() {
-        ROWS=$(kafka-topics.sh CONNECT --describe --topic "^$(printf %s "$1" | sed 's/[.]/[.]/g')\\$" </dev/null) || return 1
-        printf '%s\\n' "$ROWS" | awk -v also="$2" '
-          /Leader: (none|-1)/ || (also != "" && index($0, also)) { bad = 1 }
-          match($0, /\\tElr: [0-9,]+/) {
-            n = split(substr($0, RSTART + 6, RLENGTH - 6), elr, ","); match($0, /\\tReplicas: [0-9,]+/)
-            for (i = 1; i <= n; i++) if (index("," substr($0, RSTART + 11, RLENGTH - 11) ",", "," elr[i] ",")) bad = 1
-          }
-          END { exit bad }' || { echo "STOP: a partition of $1 has no leader, has a replica in its ELR, or is moving. Wait, then repeat this step."; return 1; }
+        ROWS=$(topic_rows "$1") || return 1
+        if printf '%s\\n' "$ROWS" | grep -E "Leader: (none|-1)|[[:space:]]Elr: [0-9]|Removing Replicas: [0-9]${2:+|$2}"; then
+          echo "STOP: these partitions of $1 have no leader, have an ELR, or are moving. Wait, then repeat this step."
+          echo "If an Elr names a broker that is not among the Replicas, first run: resubmit_lists $1"
+          return 1
+        fi
+      }
+      resubmit_lists() {
+        topic_rows "$1" | sed -n '/Adding Replicas/d; s/.*Topic: \\([^[:space:]]*\\).*Partition: \\([0-9]*\\).*Replicas: \\([0-9,]*\\).*[[:space:]]Elr: [0-9].*/{"topic":"\\1","partition":\\2,"replicas":[\\3]}/p' |
+          paste -sd, - | sed 's/.*/{"version":1,"partitions":[&]}/' >resubmit.tmp &&
+          kafka-reassign-partitions.sh CONNECT --execute --reassignment-json-file resubmit.tmp
       }
       record_min_isr() {
         mkdir -p min-isr-before && awk '{print $2}' min-isr-holds.txt | sort -u | while read -r TOPIC; do
@@ -181,15 +185,17 @@ final class RunbookSteps {
             "Some partitions of "
                 + some(topics)
                 + " have fewer replicas than `min.insync.replicas`, before or after. Such a"
-                + " partition refuses `acks=all` writes from the moment a copy starts until it"
-                + " catches up, and dropping replicas down to it leaves them in Kafka's eligible"
-                + " leader replicas (ELR). So the setting is lowered meanwhile, as `"
+                + " partition refuses `acks=all` writes, and shows consumers nothing new, from the"
+                + " moment a copy starts until it catches up. Dropping replicas down to it leaves"
+                + " them in Kafka's eligible leader replicas (ELR). So the setting is lowered"
+                + " meanwhile, as `"
                 + HOLDS
                 + "` lists. `kafka-rf --hold-min-isr` does that by itself.")
         .text(
             "With the stock tools, define these functions. They change the setting only while every"
-                + " partition of the topic has a leader and no replica in its ELR, because changing"
-                + " it at another time can leave a partition offline.")
+                + " partition of the topic has a leader and an empty ELR. Changing it at another"
+                + " time can leave a partition offline, or a broker unable to restart. Use scripts"
+                + " as new as the brokers: older ones do not show the ELR.")
         .commands(HOLD_FUNCTIONS)
         .text(
             "Before anything else, record whether each topic has its own setting or inherits it,"

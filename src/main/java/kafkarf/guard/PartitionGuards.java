@@ -54,7 +54,8 @@ public final class PartitionGuards {
                   + count(partition.replicas().size(), "replica")
                   + " and min.insync.replicas "
                   + minIsr
-                  + ", so acks=all writes would fail until a new replica catches up"));
+                  + ", so acks=all writes would fail, and consumers see nothing new, until a new"
+                  + " replica catches up"));
     }
   }
 

@@ -5,7 +5,8 @@ public enum Guard {
   BELOW_MIN_ISR(
       true,
       "Choose a higher replication factor, wait for the replicas to catch up, or lower"
-          + " min.insync.replicas first."),
+          + " min.insync.replicas first, while every partition of the topic has a leader and an"
+          + " empty ELR."),
   WRITE_OUTAGE(
       true,
       "Pass --hold-min-isr to execute or rollback: it lowers the topic's setting while the copies"

@@ -23,8 +23,8 @@ public record Move(PartitionId id, Replicas from, Replicas to) {
 
   /**
    * The highest min ISR under which a move does no harm. Above the old length, a copy stops
-   * acks=all writes. Above the new length, Kafka 4.4 leaves dropped replicas among the eligible
-   * leaders for good; if the topic is then deleted, their brokers cannot register after a crash.
+   * acks=all writes, and consumers see nothing new. Above the new length, Kafka keeps the dropped
+   * replicas in the ELR, and min ISR cannot be changed safely until they are out of it.
    */
   public static int harmlessMinIsr(Replicas from, Replicas to) {
     return Math.min(

@@ -74,6 +74,11 @@ public record Partition(
     return hasLeader() ? isr : Replicas.NONE;
   }
 
+  /** The brokers that Kafka keeps in the ELR though they are no longer replicas. */
+  public Replicas droppedInElr() {
+    return elr.minus(replicas);
+  }
+
   /** The size, taking an unknown one as zero. */
   public long knownBytes() {
     return Math.max(0, bytes);

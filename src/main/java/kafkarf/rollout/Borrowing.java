@@ -1,5 +1,7 @@
 package kafkarf.rollout;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
+import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
@@ -27,14 +30,12 @@ final class Borrowing {
   private final Ledger ledger;
   private final Baseline baseline;
   private final Health health;
-  private final Events events;
+  private final MinIsrGate gate;
 
   /** Rates that a newly given throttle has yet to be applied to. */
   private final Set<SettingKey> toReclaim = new HashSet<>();
 
   private final Map<String, Long> missingSince = new HashMap<>();
-  private final Set<String> unsafeTopics = new HashSet<>();
-  private final Map<String, Boolean> accepting = new HashMap<>();
 
   /**
    * What each setting will be once this step's changes are made. A key is absent where that cannot
@@ -44,12 +45,12 @@ final class Borrowing {
 
   private final Map<SettingKey, SettingValue> values = new HashMap<>();
 
-  Borrowing(Orders orders, Ledger ledger, Baseline baseline, Health health, Events events) {
+  Borrowing(Orders orders, Ledger ledger, Baseline baseline, Health health, MinIsrGate gate) {
     this.orders = orders;
     this.ledger = ledger;
     this.baseline = baseline;
     this.health = health;
-    this.events = events;
+    this.gate = gate;
     if (orders.newThrottle()) {
       toReclaim.addAll(ledger.loans().keySet());
     }
@@ -63,7 +64,8 @@ final class Borrowing {
    *     rates
    */
   void steer(List<Track> moves, boolean keepRates, Look look) {
-    accepting.clear();
+    Set<String> copying =
+        moves.stream().filter(Track::copies).map(track -> track.id.topic()).collect(toSet());
     Map<SettingKey, Set<String>> wanted = new LinkedHashMap<>();
     ledger.loans().keySet().stream()
         .sorted()
@@ -81,7 +83,7 @@ final class Borrowing {
           if (key.setting().isRate()) {
             steerRate(key, !needed.isEmpty(), keepRates, look);
           } else if (look.covers(key.owner())) {
-            steerTopic(key, needed, look);
+            steerTopic(key, needed, copying.contains(key.owner()), look);
           }
         });
   }
@@ -107,12 +109,10 @@ final class Borrowing {
                     List.of(Long.toString(orders.limits().throttle()))));
       }
     }
-    Topic topic = look.topics().get(name);
-    int harmless = Move.harmlessMinIsr(track.from, track.to);
-    if (orders.limits().holdMinIsr()
-        && topic != null
-        && harmless < ownMinIsr(name, look)
-        && (track.copies() || acceptsWrites(topic, look))) {
+    Partition partition = look.partition(track.id);
+    int harmless =
+        partition == null ? Integer.MAX_VALUE : harmlessMinIsr(track.from, track.to, partition);
+    if (orders.limits().holdMinIsr() && harmless < ownMinIsr(name, look)) {
       needs.put(new SettingKey(Setting.MIN_ISR, name), List.of(Integer.toString(harmless)));
     }
     return needs;
@@ -133,14 +133,11 @@ final class Borrowing {
         ledger.loans().get(key), believed != null ? believed : look.settings().get(key));
   }
 
-  /**
-   * A hold would let a partition that is under min ISR take writes, and could then not end until it
-   * recovers.
-   */
-  private boolean acceptsWrites(Topic topic, Look look) {
-    return accepting.computeIfAbsent(
-        topic.name(),
-        name -> topic.partitions().stream().allMatch(own(topic, look)::acceptsAcksAll));
+  /** Dropping only replicas that are out of sync adds nothing to the ELR, and so needs no hold. */
+  static int harmlessMinIsr(Replicas from, Replicas to, Partition partition) {
+    return from.containsAll(to) && to.containsAll(partition.isr())
+        ? Integer.MAX_VALUE
+        : Move.harmlessMinIsr(from, to);
   }
 
   private void steerRate(SettingKey key, boolean needed, boolean keep, Look look) {
@@ -168,7 +165,7 @@ final class Borrowing {
     }
   }
 
-  private void steerTopic(SettingKey key, Set<String> needed, Look look) {
+  private void steerTopic(SettingKey key, Set<String> needed, boolean copying, Look look) {
     Topic topic = look.topics().get(key.owner());
     if (topic == null) {
       if (look.now() - missingSince.computeIfAbsent(key.owner(), name -> look.now())
@@ -187,56 +184,23 @@ final class Borrowing {
       }
     } else {
       String hold = needed.stream().min(Comparator.comparingInt(Integer::parseInt)).orElse(null);
+      MinIsrGate.Purpose purpose =
+          copying ? MinIsrGate.Purpose.HOLD_FOR_COPIES : MinIsrGate.Purpose.HOLD_FOR_DROPS;
       SettingValue next =
           ledger.steerValue(
               key,
               hold,
               (now, value) ->
-                  mayChangeMinIsr(topic.withMinIsr(Baseline.minIsr(now)), value, hold == null),
+                  gate.permits(
+                      topic.withMinIsr(Baseline.minIsr(now)),
+                      Baseline.minIsr(value),
+                      hold == null ? MinIsrGate.Purpose.PUT_BACK : purpose,
+                      look.now()),
               look);
       if (next != null) {
         values.put(key, next);
       }
     }
-  }
-
-  /**
-   * Changing min ISR wipes a topic's eligible leader replicas, which strands a partition that is
-   * offline or depends on them. Raising it can also stop writes that are being accepted.
-   */
-  private boolean mayChangeMinIsr(Topic topic, SettingValue next, boolean puttingBack) {
-    Topic changed = topic.withMinIsr(Baseline.minIsr(next));
-    for (Partition partition : topic.partitions()) {
-      String obstacle =
-          !partition.hasLeader()
-              ? "has no leader"
-              : partition.elr().countIn(partition.replicas()) > 0
-                  ? "has eligible leader replicas"
-                  : topic.acceptsAcksAll(partition) && !changed.acceptsAcksAll(partition)
-                      ? "has too few replicas in sync"
-                      : null;
-      if (obstacle != null) {
-        if (unsafeTopics.add(topic.name())) {
-          events.add(
-              Event.Kind.SETTING,
-              "waiting to change min.insync.replicas of "
-                  + topic.name()
-                  + ", because "
-                  + topic.idOf(partition)
-                  + " "
-                  + obstacle);
-        }
-        return false;
-      }
-    }
-    unsafeTopics.remove(topic.name());
-    events.add(
-        Event.Kind.SETTING,
-        (puttingBack
-                ? "putting min.insync.replicas of " + topic.name() + " back to "
-                : "holding min.insync.replicas of " + topic.name() + " at ")
-            + Baseline.minIsr(next));
-    return true;
   }
 
   /** What a track that is about to start would still lack after this step's changes, or null. */
@@ -253,13 +217,17 @@ final class Borrowing {
       if (list != null && !list.containsAll(need.getValue())) {
         return "the " + key + " is full";
       }
-      // A move that only drops replicas goes ahead without its hold: a rollback must not wait for
-      // another partition.
       if (key.setting() == Setting.MIN_ISR
-          && track.copies()
           && value != null
-          && Baseline.minIsr(value) > track.from.size()) {
-        return "min.insync.replicas of " + key.owner() + " cannot be lowered now";
+          && Baseline.minIsr(value) > Move.harmlessMinIsr(track.from, track.to)) {
+        String obstacle = gate.lastObstacle(key.owner());
+        return "min.insync.replicas of "
+            + key.owner()
+            + " cannot be held"
+            + (obstacle == null ? " now" : ", because " + obstacle)
+            + (track.copies()
+                ? " (--no-hold-min-isr --allow write-outage)"
+                : " (--no-hold-min-isr)");
       }
     }
     return null;

@@ -116,7 +116,7 @@ public record Preflight(
     }
     Move move = new Move(id, partition.source(), target);
     moves.add(move);
-    if (Move.harmlessMinIsr(move.from(), move.to()) < topic.settings().minIsr()
+    if (Borrowing.harmlessMinIsr(move.from(), move.to(), partition) < topic.settings().minIsr()
         && orders.limits().holdMinIsr()) {
       holds.add(id.topic());
     }

@@ -46,6 +46,8 @@ public final class Rollout {
   private final Health health;
   private final Ledger ledger;
   private final Borrowing borrowing;
+  private final MinIsrGate gate;
+  private final ElrCleanup elrCleanup;
   private final Pilot pilot;
   private final Meter meter;
   private final Finish finish;
@@ -59,6 +61,11 @@ public final class Rollout {
 
   private @Nullable RunRecord saved;
   private List<PartitionId> unelected = List.of();
+
+  /** What the last step handed out: the lists that it only submits again, and what drops keep. */
+  private Map<PartitionId, Replicas> resubmitted = Map.of();
+
+  private Map<PartitionId, Replicas> survivors = Map.of();
 
   /** Brokers that did not answer when last asked. Every look asks them again. */
   private final Set<Integer> suspects = new HashSet<>();
@@ -80,7 +87,9 @@ public final class Rollout {
     board = new Board(plan, orders.limits(), events);
     health = new Health(orders, board);
     ledger = new Ledger(record == null ? Map.of() : record.loans(), events, first.now());
-    borrowing = new Borrowing(orders, ledger, baseline, health, events);
+    gate = new MinIsrGate(events, first.now());
+    elrCleanup = new ElrCleanup(plan, baseline, events, first.now());
+    borrowing = new Borrowing(orders, ledger, baseline, health, gate);
     pilot = new Pilot(orders, board, baseline, health, events);
     meter = new Meter(board, events);
     finish = new Finish(orders, board, ledger, events, first.now());
@@ -133,6 +142,7 @@ public final class Rollout {
     suspects.addAll(look.unresponsive());
     cadence.observe(look);
     health.observe(look);
+    gate.observe(look);
     finish.observe(look.now());
     boolean checked =
         finish.checkDue(look.now()) && look.request().topics().containsAll(plan.topics().keySet());
@@ -172,13 +182,20 @@ public final class Rollout {
 
     List<SettingChange> changes = ledger.proposed();
     boolean moved = !starts.isEmpty() || !cancels.isEmpty() || pilot.lastLanding == look.now();
-    boolean acting = moved || !changes.isEmpty();
-    finish.step(
-        acting, moved || admitted || verdicts.containsKey(Pilot.Verdict.BUSY), checked, look);
     Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
     starts.forEach(track -> targets.put(track.id, track.to));
+    resubmitted =
+        finish.leaving() ? Map.of() : elrCleanup.resubmissions(look, targets.keySet(), checked);
+    targets.putAll(resubmitted);
+    survivors = survivors(starts, cancels, look);
+    boolean acting = moved || !changes.isEmpty() || !resubmitted.isEmpty();
+    finish.step(
+        acting, moved || admitted || verdicts.containsKey(Pilot.Verdict.BUSY), checked, look);
     boolean over =
-        changes.isEmpty() && targets.isEmpty() && cancels.isEmpty() && finish.isOver(look, checked);
+        changes.isEmpty()
+            && targets.isEmpty()
+            && cancels.isEmpty()
+            && finish.isOver(look, checked && !elrCleanup.isPending());
     Ending ending = over ? finish.ending(meter.progress(), unelected) : null;
     return new Actions(
         unsavedRecord(),
@@ -187,7 +204,7 @@ public final class Rollout {
             .map(track -> track.id)
             .collect(Collectors.toCollection(LinkedHashSet::new)),
         targets,
-        survivors(starts, cancels, look),
+        survivors,
         events.drain(),
         cadence.nextPause(acting || (admitted && !preparing), millisOfWork),
         ending,
@@ -396,9 +413,14 @@ public final class Rollout {
   /** Reports the answer to the cancels and to those starts that were submitted. */
   public void submitted(
       Set<PartitionId> cancels,
-      Set<PartitionId> starts,
+      Set<PartitionId> submitted,
       Map<PartitionId, Failure> failures,
       long now) {
+    elrCleanup.moved(cancels, now);
+    elrCleanup.moved(submitted, now);
+    survivors.forEach((id, kept) -> gate.dropped(id, kept.size(), now));
+    List<PartitionId> starts =
+        submitted.stream().filter(id -> !resubmitted.containsKey(id)).toList();
     for (PartitionId id : cancels) {
       Track track = requireNonNull(board.all.get(id));
       if (failures.containsKey(id)) {

@@ -237,4 +237,27 @@ class AuditCommandTest {
     assertThat((double) moved / keys)
         .isCloseTo(PartitionAdvice.movedKeys(from, to), org.assertj.core.data.Offset.offset(0.005));
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "Leader: 1  Replicas: 1,2,3  Isr: 1,2,3  Elr:   | true",
+        "Leader: none  Replicas: 1,2,3  Isr:   Elr: 1,2,3 | false",
+        "Leader: 1  Replicas: 1,2,3  Isr: 1,2  Elr: 3 | false",
+        "Leader: 1  Replicas: 1,2,3  Isr: 1,2 | false",
+        "Leader: 1  Replicas: 1,2  Isr: 1,2  Elr: 3 | false"
+      })
+  void aChangeOfMinIsrIsAdvisedOnlyWhileNoPartitionOfTheTopicCanHaveAnElr(
+      String row, boolean advised) {
+    String describe =
+        "Topic: t  PartitionCount: 2  ReplicationFactor: 3  Configs: min.insync.replicas=3\n"
+            + "Topic: t  Partition: 0  Leader: 1  Replicas: 1,2,3  Isr: 1,2,3\n"
+            + "Topic: t  Partition: 1  "
+            + row
+            + "\n";
+    assertThat(findings(describe, "--current-rf 3", "min-isr-at-rf"))
+        .singleElement()
+        .satisfies(finding -> assertThat(finding.get("commands")).hasSize(advised ? 1 : 0));
+  }
 }

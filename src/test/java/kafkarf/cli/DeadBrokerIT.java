@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import kafkarf.lab.Child;
 import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Tool;
 import kafkarf.lab.Wait;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,8 +61,12 @@ class DeadBrokerIT extends OnRealBrokers {
     cluster.stop(3);
     topics.reassign("t", 0, "4,1,3");
     Wait.until("broker 1 has caught up", () -> topics.describe("t").get(0).isr().size() == 2);
-    cluster.crash(4);
-    live("cancel %s --yes --timeout 3s", file("t", "4,1,3")).expect(4);
+    Tool.runConfirming(
+            () -> cluster.crash(4),
+            Tool.words(
+                "cancel %s --timeout 3s --bootstrap-server %s",
+                file("t", "4,1,3"), cluster.bootstrap()))
+        .expect(4);
     assertThat(topics.describe("t").get(0).leader().id()).isEqualTo(1);
   }
 

@@ -114,6 +114,22 @@ class RunbookIT extends OnRealBrokers {
   }
 
   @Test
+  void theStockCommandsLeaveMinIsrAloneUntilDroppedReplicasAreOutOfTheElr() {
+    topics.create("t", "1,2 3", Map.of("min.insync.replicas", "2"));
+    topics.reassign("t", 0, "1");
+    topics.awaitElr("t", "2 -");
+    planFromText("--replication-factor 3");
+    assertThat(bash("record_min_isr && hold_min_isr 001").expect(1).out())
+        .contains("STOP", "first run: resubmit_lists t");
+    assertThat(topics.own(topic("t"))).containsEntry("min.insync.replicas", "2");
+
+    bash("resubmit_lists t").expect(0);
+    topics.awaitElr("t", "- -");
+    assertThat(topics.layout("t")).isEqualTo("1 3");
+    bash("hold_min_isr 001").expect(0);
+  }
+
+  @Test
   void aHoldThatTheStockCommandsLeftIsNamedUntilItIsPutBack() {
     topics.create("t", "1", Map.of("min.insync.replicas", "2"));
     planFromText("--replication-factor 3");

@@ -62,6 +62,18 @@ abstract class RealContract extends ClusterContract {
   }
 
   @Test
+  void underMinIsrAnAcks1WriteIsTakenButConsumersDoNotSeeIt() {
+    create(Replicas.of(1, 4), 0);
+    topics().set(Topics.topic("t"), Setting.MIN_ISR.key(), "2");
+    stop(4);
+    await("acks=all is refused", () -> !acceptsWrite());
+    long offset = topics().writeToLeaderOnly("t", 0);
+    assertThat(topics().highWatermark("t", 0)).isLessThanOrEqualTo(offset);
+    startAll();
+    await("consumers can read it", () -> topics().highWatermark("t", 0) > offset);
+  }
+
+  @Test
   void aClusterWideDefaultIsNotTheBrokersOwnAndTheLongestListFits() {
     create(Replicas.of(1), 0);
     SettingKey rate = SettingKey.of(Setting.LEADER_RATE, 1);

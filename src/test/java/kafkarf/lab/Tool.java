@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -35,13 +36,33 @@ public final class Tool {
     return runWith("", false, words(line, values));
   }
 
+  /**
+   * On a terminal. Something happens while the question is on the screen, and the answer is yes.
+   */
+  public static Outcome runConfirming(Runnable meanwhile, String... args) {
+    return runWith(
+        new ByteArrayInputStream("y\n".getBytes(UTF_8)) {
+          @Override
+          public synchronized int read(byte[] buffer, int offset, int length) {
+            meanwhile.run();
+            return super.read(buffer, offset, length);
+          }
+        },
+        true,
+        args);
+  }
+
   public static Outcome runWith(String stdin, boolean terminal, String... args) {
+    return runWith(new ByteArrayInputStream(stdin.getBytes(UTF_8)), terminal, args);
+  }
+
+  private static Outcome runWith(InputStream stdin, boolean terminal, String... args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int exit =
         Main.run(
             new Terminal(
-                new ByteArrayInputStream(stdin.getBytes(UTF_8)),
+                stdin,
                 new PrintWriter(out),
                 new PrintWriter(err),
                 terminal,

@@ -105,6 +105,20 @@ public record Topics(Admin admin, String bootstrap) {
     }
   }
 
+  /** Writes a record with acks=1, and returns its offset. */
+  public long writeToLeaderOnly(String topic, int partition) {
+    try (KafkaProducer<byte[], byte[]> producer = producer(Map.of("acks", "1"))) {
+      return Wait.on(producer.send(new ProducerRecord<>(topic, partition, null, new byte[1])))
+          .offset();
+    }
+  }
+
+  /** The offset up to which consumers can read. */
+  public long highWatermark(String topic, int partition) {
+    TopicPartition id = new TopicPartition(topic, partition);
+    return Wait.on(admin.listOffsets(Map.of(id, OffsetSpec.latest())).partitionResult(id)).offset();
+  }
+
   private KafkaProducer<byte[], byte[]> producer(Map<String, Object> extra) {
     Map<String, Object> settings =
         new HashMap<>(Map.of("bootstrap.servers", bootstrap, "enable.idempotence", false));
@@ -234,9 +248,14 @@ public record Topics(Admin admin, String bootstrap) {
 
   /** Deletes every topic and every throttle. */
   public void clear() {
-    // A restarted broker can show a deleted topic's settings on a new topic of the same name.
-    Wait.on(admin.listTopics().names())
-        .forEach(name -> own(topic(name)).keySet().forEach(key -> set(topic(name), key, null)));
+    // A restarted broker can show a deleted topic's settings on a new topic of the same name. But
+    // changing min ISR beside an ELR would damage the controller.
+    for (String name : Wait.on(admin.listTopics().names())) {
+      boolean hasElr = describe(name).stream().anyMatch(p -> p.elr() != null && !p.elr().isEmpty());
+      own(topic(name)).keySet().stream()
+          .filter(key -> !hasElr || !key.equals("min.insync.replicas"))
+          .forEach(key -> set(topic(name), key, null));
+    }
     Wait.until(
         "all topics are gone",
         () -> {

@@ -151,19 +151,14 @@ public abstract class ClusterContract {
   }
 
   @Test
-  void loweringBelowMinIsrLeavesTheDroppedReplicasEligibleUntilMinIsrChanges() {
+  void loweringBelowMinIsrLeavesTheDroppedReplicasEligibleUntilTheListIsSubmittedAgain() {
     create(Replicas.of(1, 2), 0);
-    SettingKey minIsr = new SettingKey(Setting.MIN_ISR, "t");
-    set(minIsr, "2");
+    set(new SettingKey(Setting.MIN_ISR, "t"), "2");
     submit(1);
     awaitRest(1);
-    try {
-      await(
-          "the ELR shows",
-          () -> partition().elr().equals(modern() ? Replicas.of(2) : Replicas.NONE));
-    } finally {
-      set(minIsr, "1");
-    }
+    await(
+        "the ELR shows", () -> partition().elr().equals(modern() ? Replicas.of(2) : Replicas.NONE));
+    submit(1);
     await("the ELR is empty", () -> partition().elr().isEmpty());
   }
 
@@ -216,10 +211,6 @@ public abstract class ClusterContract {
     assertThat(partition().elr()).isEqualTo(modern() ? Replicas.of(4) : Replicas.NONE);
     submit(4, 1);
     assertThat(cluster().cancel(Set.of(T0)).containsKey(T0)).isEqualTo(modern());
-    if (modern()) {
-      set(new SettingKey(Setting.MIN_ISR, "t"), "2");
-      await("changing min ISR has wiped the ELR", () -> partition().elr().isEmpty());
-    }
   }
 
   @Test

@@ -107,7 +107,7 @@ final class Mischief {
     int broker = any(partition.replicas.toList());
     if (broker != partition.leader && !partition.stuck.remove(broker)) {
       partition.stuck.add(broker);
-      partition.leaveIsr(broker, cluster.minIsr(partition.id.topic()), cluster.modern);
+      partition.leaveIsr(broker, cluster.elrThreshold(partition));
     }
     cluster.touch(partition);
     referee.disturbed(partition.id.topic());

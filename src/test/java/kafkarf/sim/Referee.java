@@ -45,6 +45,10 @@ final class Referee {
   private final Set<PartitionId> meddledWith = new HashSet<>();
   private final SettingsBook book;
   private long lookedAt;
+
+  /** Whether the operator has lifted the write-outage guard. */
+  boolean outageAllowed;
+
   private long throttlesDisturbedAt = Long.MIN_VALUE;
 
   /** Since when the tool has been running without faults of its own. */
@@ -118,8 +122,8 @@ final class Referee {
     if (key.setting() == Setting.MIN_ISR && isPlanned(topic) && !excused(topic, lookedAt)) {
       require(
           cluster.topics.get(topic).partitions().stream()
-              .allMatch(p -> p.hasLeader() && (!cluster.modern || p.elr.countIn(p.replicas) == 0)),
-          "changed min ISR of " + topic + " while that could strand a partition");
+              .allMatch(p -> p.hasLeader() && (!cluster.modern || p.elr.isEmpty())),
+          "changed min ISR of " + topic + " while a partition had no leader, or had an ELR");
     }
     harmless(topic, "changing the " + key, apply);
   }
@@ -127,6 +131,17 @@ final class Referee {
   void submit(PartitionId id, Replicas target, Runnable apply) {
     SimPartition partition = cluster.partition(id);
     boolean excused = excused(id.topic(), lookedAt);
+    if (excused
+        && topicIds.containsKey(id.topic())
+        && !(planned.containsKey(id) && planned.get(id).names(target))) {
+      // A list that was submitted again, to clear an ELR, may have raced with somebody's move.
+      apply.run();
+      return;
+    }
+    if (isPlanned(id.topic()) && !partition.moving() && partition.replicas.equals(target)) {
+      harmless(id.topic(), "submitting the list of " + id + " again", apply);
+      return;
+    }
     require(
         planned.containsKey(id) && planned.get(id).names(target),
         "moved " + id + " to " + target + ", outside the plan");
@@ -234,7 +249,8 @@ final class Referee {
             .toList();
     apply.run();
     led.forEach(p -> require(p.hasLeader(), act + " left " + p + " without an in-sync replica"));
-    accepting.forEach(p -> require(cluster.accepts(p.id), act + " stopped writes to " + p));
+    accepting.forEach(
+        p -> require(cluster.accepts(p.id) || outageAllowed, act + " stopped writes to " + p));
   }
 
   private void completing(SimPartition partition) {

@@ -237,7 +237,7 @@ class RolloutTest implements Runner.Watcher, RunStore {
     execute(plan, 1);
     SimPartition partition = cluster.partition(new PartitionId("t", 0));
     partition.stuck.add(2);
-    partition.leaveIsr(2, 1, true);
+    partition.leaveIsr(2, 1);
     cluster.touch(partition);
     assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT).held().values())
         .containsExactly("the old replica on broker 2 is out of sync");

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -101,7 +102,7 @@ public final class SimCluster implements Cluster, Clock {
     SimPartition partition =
         new SimPartition(new PartitionId(topic, partitions.size()), list, size);
     partitions.add(partition);
-    down.forEach(broker -> partition.leaveIsr(broker, minIsr(topic), modern));
+    down.forEach(broker -> partition.leaveIsr(broker, elrThreshold(partition)));
     touch(partition);
   }
 
@@ -134,7 +135,7 @@ public final class SimCluster implements Cluster, Clock {
   }
 
   void set(SettingKey key, String value) {
-    if (key.setting() == Setting.MIN_ISR && modern) {
+    if (key.setting() == Setting.MIN_ISR && modern && !Objects.equals(value, setting(key))) {
       for (SimPartition partition : topics.get(key.owner()).partitions()) {
         partition.elr = Replicas.NONE;
         touch(partition);
@@ -148,6 +149,17 @@ public final class SimCluster implements Cluster, Clock {
   int minIsr(String topic) {
     String own = setting(new SettingKey(Setting.MIN_ISR, topic));
     return own == null ? defaultMinIsr : Integer.parseInt(own);
+  }
+
+  /**
+   * The size of ISR below which the controller keeps an ELR. It caps min ISR by the list of
+   * partition 0, whichever partition it is changing. Kafka 3.9 remembers only a last replica.
+   */
+  int elrThreshold(SimPartition partition) {
+    String topic = partition.id.topic();
+    return modern
+        ? Math.min(minIsr(topic), topics.get(topic).partitions().get(0).replicas.size())
+        : 1;
   }
 
   public boolean accepts(PartitionId id) {
@@ -205,7 +217,7 @@ public final class SimCluster implements Cluster, Clock {
     crashedAt.remove(broker);
     down.add(broker);
     for (SimPartition partition : partitions()) {
-      partition.leaveIsr(broker, minIsr(partition.id.topic()), modern);
+      partition.leaveIsr(broker, elrThreshold(partition));
       touch(partition);
     }
   }
@@ -258,20 +270,20 @@ public final class SimCluster implements Cluster, Clock {
           && !partition.stuck.contains(broker)
           && partition.copied.getOrDefault(broker, Double.MAX_VALUE) >= partition.size - 1) {
         partition.writableSince = accepts(partition.id) ? partition.writableSince : now;
-        partition.joinIsr(broker, minIsr(partition.id.topic()));
+        partition.joinIsr(broker, elrThreshold(partition));
         touch(partition);
       }
     }
-    completeIfReady(partition);
+    completeIfReady(partition, elrThreshold(partition));
     if (!partition.moving() && partition.isr.size() == partition.replicas.size()) {
       unsettled.remove(partition);
     }
   }
 
-  private void completeIfReady(SimPartition partition) {
+  private void completeIfReady(SimPartition partition, int elrThreshold) {
     if (partition.canComplete(modern)) {
       completing.accept(partition);
-      partition.complete(minIsr(partition.id.topic()), modern);
+      partition.complete(elrThreshold);
       touch(partition);
     }
   }
@@ -427,8 +439,9 @@ public final class SimCluster implements Cluster, Clock {
         targets.keySet(),
         partition -> racks.keySet().containsAll(targets.get(partition.id).toList()),
         partition -> {
-          partition.submit(targets.get(partition.id), modern);
-          completeIfReady(partition);
+          int threshold = elrThreshold(partition);
+          partition.submit(targets.get(partition.id), threshold, modern);
+          completeIfReady(partition, threshold);
         });
   }
 
@@ -439,7 +452,7 @@ public final class SimCluster implements Cluster, Clock {
         partition ->
             partition.moving()
                 && !partition.described(modern).isr().minus(partition.adding).isEmpty(),
-        SimPartition::cancel);
+        partition -> partition.cancel(elrThreshold(partition)));
   }
 
   @Override

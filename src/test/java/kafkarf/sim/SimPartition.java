@@ -61,7 +61,8 @@ final class SimPartition {
    * A new target is compared with the present list, so retargeting forgets which replicas were
    * original.
    */
-  void submit(Replicas target, boolean modern) {
+  void submit(Replicas target, int elrThreshold, boolean modern) {
+    updateElr(isr, elrThreshold);
     Replicas fresh = target.minus(replicas);
     removing = Replicas.of(replicas.minus(target).stream().sorted().toArray());
     adding = !fresh.isEmpty() ? fresh : modern ? adding : adding.within(target);
@@ -70,35 +71,34 @@ final class SimPartition {
   }
 
   /** Drops the added replicas, caught up or not. */
-  void cancel() {
-    settleOn(replicas.minus(adding));
+  void cancel(int elrThreshold) {
+    settleOn(replicas.minus(adding), elrThreshold);
   }
 
   boolean canComplete(boolean modern) {
     if (!moving() || !hasLeader() || !isr.containsAll(adding) || adding.countIn(removing) > 0) {
       return false;
     }
-    return isr.containsAll(target())
-        || (modern
-            && isr.countIn(target())
-                >= isr.size() - (isr.countIn(removing) > 0 ? adding.size() : 0));
+    return isr.containsAll(target()) || (modern && adding.size() >= removing.size());
+  }
+
+  void complete(int elrThreshold) {
+    settleOn(target(), elrThreshold);
   }
 
   /**
-   * With fewer in sync than min ISR, Kafka 4.4 keeps even the replicas that it drops as eligible
-   * leaders.
+   * Every change of a partition works its ELR out again. Below the threshold it gains whoever left
+   * the ISR, even by being dropped, and keeps those that are no longer replicas.
    */
-  void complete(int minIsr, boolean modern) {
-    Replicas dropped = isr.within(removing);
-    int needed = Math.min(minIsr, replicas.size());
-    settleOn(target());
-    elr = isr.size() >= needed ? Replicas.NONE : modern ? elr.plus(dropped) : elr;
+  private void updateElr(Replicas oldIsr, int threshold) {
+    elr = isr.size() >= threshold ? Replicas.NONE : elr.plus(oldIsr).minus(isr);
   }
 
-  private void settleOn(Replicas list) {
+  private void settleOn(Replicas list, int elrThreshold) {
+    Replicas oldIsr = isr;
     replicas = list;
     isr = isr.within(list);
-    elr = elr.within(list);
+    updateElr(oldIsr, elrThreshold);
     adding = Replicas.NONE;
     removing = Replicas.NONE;
     copied.keySet().retainAll(list.toList());
@@ -112,24 +112,21 @@ final class SimPartition {
     leader = isr.isEmpty() ? Partition.NO_LEADER : replicas.within(isr).first();
   }
 
-  void leaveIsr(int broker, int minIsr, boolean modern) {
+  void leaveIsr(int broker, int elrThreshold) {
     if (!isr.contains(broker)) {
       return;
     }
     isr = isr.minus(Replicas.of(broker));
-    elr =
-        isr.size() < (modern ? Math.min(minIsr, replicas.size()) : 1)
-            ? elr.plus(Replicas.of(broker))
-            : elr;
+    updateElr(Replicas.of(broker), elrThreshold);
     if (leader == broker) {
       elect();
     }
   }
 
-  void joinIsr(int broker, int minIsr) {
+  void joinIsr(int broker, int elrThreshold) {
     isr = isr.plus(Replicas.of(broker));
     copied.remove(broker);
-    elr = accepts(minIsr) ? Replicas.NONE : elr.minus(Replicas.of(broker));
+    updateElr(isr, elrThreshold);
   }
 
   /**
@@ -141,7 +138,7 @@ final class SimPartition {
         id.partition(),
         leader,
         replicas,
-        modern || hasLeader() ? isr : elr,
+        modern || hasLeader() ? isr : elr.within(replicas),
         Replicas.NONE,
         Replicas.NONE,
         modern ? elr : Replicas.NONE,

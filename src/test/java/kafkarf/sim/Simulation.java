@@ -98,6 +98,21 @@ final class Simulation implements Runner.Watcher {
                 60_000,
                 false));
     Referee.require(ending != null, "the last run was refused");
+    if (ending.held().values().stream()
+        .anyMatch(reason -> reason.contains("in its ELR (--no-hold-min-isr"))) {
+      log("a hold is out of reach for good, so the operator follows the advice");
+      Limits usual = scenario.limits();
+      referee.outageAllowed = true;
+      ending =
+          attempt(
+              Orders.toTheEnd(
+                  goal,
+                  new Limits(
+                      usual.throttle(), usual.maxPartitions(), usual.maxPerBroker(), 85, false),
+                  Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS, Guard.WRITE_OUTAGE),
+                  60_000,
+                  false));
+    }
     referee.checkEnd(goal, ending);
   }
 

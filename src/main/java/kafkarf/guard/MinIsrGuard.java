@@ -1,0 +1,53 @@
+package kafkarf.guard;
+
+import kafkarf.model.Partition;
+import kafkarf.model.Topic;
+import kafkarf.model.Words;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says when a topic's min ISR may be changed. The change wipes the eligible leader replicas (ELR)
+ * of all its partitions. That strands a partition which is offline. On Kafka 4.4 it also leaves
+ * each wiped broker in an index of the controller's: once the topic is deleted, that broker cannot
+ * register after a crash.
+ */
+public final class MinIsrGuard {
+  private MinIsrGuard() {}
+
+  /** Why the topic's min ISR must not be changed now, whatever to; or null. */
+  public static @Nullable String obstacle(Topic topic) {
+    for (Partition partition : topic.partitions()) {
+      if (!partition.hasLeader()) {
+        return topic.idOf(partition) + " has no leader";
+      }
+      if (!partition.elr().isEmpty()) {
+        return topic.idOf(partition)
+            + " has "
+            + Words.brokers(partition.elr().toList())
+            + " in its ELR";
+      }
+      if (!partition.removing().isEmpty()
+          && inSyncAfterMove(partition) < topic.settings().minIsr()) {
+        return topic.idOf(partition) + " is about to drop replicas into its ELR";
+      }
+    }
+    return null;
+  }
+
+  /** How many replicas will be in sync at the moment that the move in flight completes. */
+  public static int inSyncAfterMove(Partition partition) {
+    return partition.target().countIn(partition.isr().plus(partition.adding()));
+  }
+
+  /**
+   * Whether submitting a partition's present list again takes dropped replicas out of its ELR. The
+   * controller then works the ELR out anew, and empties it if the ISR reaches min ISR. It caps that
+   * by the list of partition 0, whichever partition it is changing.
+   */
+  public static boolean resubmittingClearsElr(Topic topic, Partition partition) {
+    return !partition.moving()
+        && !partition.droppedInElr().isEmpty()
+        && partition.inSync().size()
+            >= topic.settings().effectiveMinIsr(topic.partitions().get(0).replicas().size());
+  }
+}

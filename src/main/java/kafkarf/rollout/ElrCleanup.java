@@ -1,0 +1,95 @@
+package kafkarf.rollout;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import kafkarf.guard.MinIsrGuard;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+
+/**
+ * Takes dropped replicas out of the ELRs of a plan's topics, by submitting a partition's present
+ * list again. While they are there min ISR must not change, by a hold or by an operator's hand.
+ */
+final class ElrCleanup {
+  private static final int MOST_TRIES = 3;
+
+  private final Plan plan;
+  private final Baseline baseline;
+  private final Events events;
+  private final long startedAt;
+
+  /** Partitions that moved so lately that a look may show an old list, with the time. */
+  private final Map<PartitionId, Long> movedAt = new HashMap<>();
+
+  private final Map<PartitionId, Integer> tries = new HashMap<>();
+  private final Set<PartitionId> reported = new HashSet<>();
+  private boolean pending;
+
+  ElrCleanup(Plan plan, Baseline baseline, Events events, long now) {
+    this.plan = plan;
+    this.baseline = baseline;
+    this.events = events;
+    startedAt = now;
+  }
+
+  void moved(Set<PartitionId> partitions, long now) {
+    partitions.forEach(id -> movedAt.put(id, now));
+  }
+
+  /**
+   * The lists to submit again.
+   *
+   * @param starting the partitions that this step moves anyway
+   * @param lastCheck whether the run has made its moves, so that what cannot be cleared now stays
+   */
+  Map<PartitionId, Replicas> resubmissions(
+      Look look, Set<PartitionId> starting, boolean lastCheck) {
+    movedAt.values().removeIf(at -> look.now() - at >= Patience.QUIET);
+    moved(look.reassignments().keySet(), look.now());
+    moved(starting, look.now());
+    pending = false;
+    Map<PartitionId, Replicas> lists = new TreeMap<>();
+    for (Topic topic : look.topics().values()) {
+      if (!plan.topics().containsKey(topic.name()) || baseline.recreated(topic) != null) {
+        continue;
+      }
+      for (Partition partition : topic.partitions()) {
+        if (partition.droppedInElr().isEmpty()) {
+          continue;
+        }
+        PartitionId id = topic.idOf(partition);
+        if (!MinIsrGuard.resubmittingClearsElr(topic, partition)
+            || tries.getOrDefault(id, 0) == MOST_TRIES) {
+          if (lastCheck && reported.add(id)) {
+            events.add(
+                Event.Kind.NOTICE,
+                id,
+                "a dropped replica is still in the ELR. Do not change the topic's"
+                    + " min.insync.replicas until it is out; see docs/safety.md");
+          }
+        } else if (movedAt.containsKey(id) || look.now() - startedAt < Patience.QUIET) {
+          pending = true;
+        } else {
+          tries.merge(id, 1, Integer::sum);
+          lists.put(id, partition.replicas());
+          events.add(
+              Event.Kind.NOTICE,
+              id,
+              "submitting the same list again, to take dropped replicas out of the ELR");
+        }
+      }
+    }
+    return lists;
+  }
+
+  /** Whether the last look showed an ELR that can be cleared in a moment. */
+  boolean isPending() {
+    return pending;
+  }
+}

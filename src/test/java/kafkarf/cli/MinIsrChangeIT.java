@@ -1,0 +1,68 @@
+package kafkarf.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Map;
+import kafkarf.lab.LocalCluster;
+import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Topics;
+import org.junit.jupiter.api.Test;
+
+/** The tool never changes min ISR beside an ELR; {@code StaleElrIndexIT} shows what that does. */
+class MinIsrChangeIT extends OnRealBrokers {
+  private static final Map<String, String> MIN_ISR_2 = Map.of("min.insync.replicas", "2");
+
+  @Test
+  void aDropWaitsForItsHoldAndWithoutOneLeavesNothingInTheElr() {
+    topics.create("t", "1 4", MIN_ISR_2);
+    Path file = file("t", "1,2");
+    live("execute %s --hold-min-isr" + UNATTENDED, file).expect(0);
+    cluster.stop(4);
+    assertThat(live("rollback %s --yes --max-wait 1s", file).expect(4).out())
+        .contains(
+            "t-0: min.insync.replicas of t cannot be held, because t-1 has no leader"
+                + " (--no-hold-min-isr)");
+    assertThat(topics.layout("t")).isEqualTo("1,2 4");
+
+    live("rollback %s --yes --no-hold-min-isr", file).expect(0);
+    assertThat(topics.layout("t")).isEqualTo("1 4");
+    assertThat(topics.elr("t")).isEqualTo("- 4");
+    cluster.startAll();
+    live("execute %s --yes --hold-min-isr", file).expect(0);
+    assertBroker2SurvivesDeletionAndACrash();
+  }
+
+  @Test
+  void aHoldFirstTakesReplicasThatSomebodyElseDroppedOutOfTheElr() {
+    topics.create("t", "1,2 4", MIN_ISR_2);
+    topics.reassign("t", 0, "1");
+    topics.awaitElr("t", "2 -");
+    assertThat(live("audit").out()).contains("dropped-replica-in-elr");
+    assertThat(live("execute %s --hold-min-isr" + UNATTENDED, file("t", "1 4,3")).expect(0).err())
+        .containsSubsequence("t-0: submitting the same list again", "holding min.insync.replicas");
+    assertThat(topics.layout("t")).isEqualTo("1 4,3");
+    assertBroker2SurvivesDeletionAndACrash();
+  }
+
+  @Test
+  void anElrThatPartition0KeepsFromClearingIsNamedAndARaiseWithoutAHoldClearsIt() {
+    topics.create("t", "1,3 4,2", MIN_ISR_2);
+    Path file = file("t", "1,3 4");
+    assertThat(live("execute %s --yes --allow below-min-isr", file).expect(0).err())
+        .contains("t-1: a dropped replica is still in the ELR");
+    topics.reassign("t", 1, "4");
+    assertThat(live("rollback %s --hold-min-isr --max-wait 1s" + UNATTENDED, file).expect(4).out())
+        .contains("t-1 has broker 2 in its ELR (--no-hold-min-isr --allow write-outage)");
+    live("rollback %s --yes --no-hold-min-isr --allow write-outage", file).expect(0);
+    assertThat(topics.elr("t")).isEqualTo("- -");
+  }
+
+  private void assertBroker2SurvivesDeletionAndACrash() {
+    assertThat(topics.own(Topics.topic("t"))).isEqualTo(MIN_ISR_2);
+    topics.delete("t");
+    cluster.kill(2);
+    cluster.startAll();
+    assertThat(cluster.logOf(LocalCluster.CONTROLLER)).doesNotContain("existed in isrMembers");
+  }
+}
