@@ -56,9 +56,11 @@ final class ExecuteCommand extends ChangeCommand {
 
   @Override
   Orders orders(@Nullable RunRecord record) {
-    if (cancelAtStop && stopAfter == null && untilStage == null) {
+    if (cancelAtStop && stopAfter == null) {
       throw new InputException(
-          "--cancel-at-stop has no stop to act at.", "Add --stop-after DURATION.");
+          "--cancel-at-stop has no stop to act at.",
+          "Add --stop-after DURATION, or leave it out: --until-stage stops only once its copies"
+              + " have landed.");
     }
     return new Orders(
         Orders.Goal.EXECUTE,

@@ -1,0 +1,34 @@
+package kafkarf.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Outcome;
+import kafkarf.lab.Tool;
+import org.junit.jupiter.api.Test;
+
+/** What execute, rollback and status say is true, and the commands that they advise work. */
+class VerdictsIT extends OnRealBrokers {
+  private static final String MIN_ISR = "min.insync.replicas";
+
+  /** Runs the first command of this kind in some output, as it was printed. */
+  private static Outcome follow(
+      Outcome advice, String command, String moreFlags, Object... values) {
+    Matcher printed = Pattern.compile("kafka-rf (" + command + " .*)").matcher(advice.all());
+    assertThat(printed.find()).as("advice to %s in%n%s", command, advice.all()).isTrue();
+    return Tool.run(printed.group(1) + " " + moreFlags, values);
+  }
+
+  @Test
+  void cancelAtStopNeedsATimeToStopAt() {
+    topics.create("t", "1");
+    assertThat(
+            live("execute %s --yes --until-stage 1 --cancel-at-stop", file("t", "1,2"))
+                .expect(2)
+                .err())
+        .contains("--stop-after");
+    assertThat(topics.layout("t")).isEqualTo("1");
+  }
+}
