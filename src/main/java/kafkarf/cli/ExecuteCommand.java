@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
           + " --yes"
     })
 final class ExecuteCommand extends ChangeCommand {
-  private static final Duration DEFAULT_WAIT = Duration.ofMinutes(10);
+  static final Duration DEFAULT_WAIT = Duration.ofMinutes(10);
 
   @Mixin private LimitOptions limits = new LimitOptions();
 

@@ -3,6 +3,7 @@ package kafkarf.cli;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Set;
 import kafkarf.model.Plan;
 import kafkarf.model.RunRecord;
@@ -66,7 +67,17 @@ final class StatusCommand extends Subcommand {
       Deque<Sample> samples = new ArrayDeque<>();
       LiveBlock block = new LiveBlock(terminal);
       for (Look earlier = null; ; Clock.SYSTEM.sleep(INTERVAL)) {
-        Look look = survey.look(request);
+        Look look =
+            !watch
+                ? survey.look(request)
+                : survey.lookThroughOutage(
+                    () -> request,
+                    ExecuteCommand.DEFAULT_WAIT.toMillis(),
+                    terminal.out()::checkError,
+                    problem -> {
+                      block.clear();
+                      terminal.warn(List.of(problem));
+                    });
         Standing standing =
             Standing.of(plan, earlier == null ? record : store.load(), look, earlier);
         samples.addLast(new Sample(look.now(), standing.bytesDone()));
@@ -98,6 +109,10 @@ final class StatusCommand extends Subcommand {
         }
         if (watch) {
           report.follow(json(), block);
+        }
+        if (terminal.out().checkError()) {
+          // Whoever was reading the pipe has gone.
+          return Exit.NOT_FINISHED;
         }
         earlier = look;
       }

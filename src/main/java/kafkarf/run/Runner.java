@@ -24,10 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a plan: looks, decides, saves, acts, and again, until the rollout says that it is over. */
 public final class Runner {
-  private static final long RETRY_PAUSE = 1_000;
-
-  /** Every run outlasts an outage of this length, however impatient it is otherwise. */
-  private static final long SHORTEST_OUTAGE = 120_000;
 
   /** Who follows a run, and may stop it. */
   public interface Watcher {
@@ -97,7 +93,12 @@ public final class Runner {
       watcher.progress(rollout::progress);
       clock.sleep(actions.pause());
       try {
-        look = lookAgain(rollout, watcher);
+        look =
+            survey.lookThroughOutage(
+                () -> rollout.request(clock.now()),
+                orders.maxWait(),
+                () -> watcher.stopRequest() != null,
+                problem -> watcher.event(Event.of(Event.Kind.NOTICE, problem)));
       } catch (ClusterException e) {
         stop = watcher.stopRequest();
         return stop != null
@@ -134,27 +135,5 @@ public final class Runner {
     Set<Integer> unresponsive = survey.unresponsive(brokers);
     rollout.suspect(unresponsive);
     return unresponsive.isEmpty();
-  }
-
-  /**
-   * Keeps trying through a controller restart or a network fault, for as long as the orders allow.
-   */
-  private Look lookAgain(Rollout rollout, Watcher watcher) {
-    long since = clock.now();
-    for (boolean first = true; ; first = false) {
-      try {
-        return survey.look(rollout.request(clock.now()));
-      } catch (ClusterException e) {
-        if (!e.passing()
-            || clock.now() - since > Math.max(SHORTEST_OUTAGE, orders.maxWait())
-            || watcher.stopRequest() != null) {
-          throw e;
-        }
-        if (first) {
-          watcher.event(Event.of(Event.Kind.NOTICE, e.problem() + " Trying again."));
-        }
-        clock.sleep(RETRY_PAUSE);
-      }
-    }
   }
 }

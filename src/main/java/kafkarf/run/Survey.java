@@ -8,7 +8,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
@@ -27,6 +29,11 @@ import kafkarf.rollout.Look;
 
 /** Reads a cluster: all of it for planning, or what a run asks for. */
 public record Survey(Cluster cluster, Clock clock) {
+
+  private static final long RETRY_PAUSE = 1_000;
+
+  /** An outage of this length is always outlasted, however impatient the caller is otherwise. */
+  private static final long SHORTEST_OUTAGE = 120_000;
 
   /** The whole cluster. What it does not offer or permit is left unknown, with a warning. */
   public ClusterState state(Consumer<String> warn) {
@@ -102,6 +109,27 @@ public record Survey(Cluster cluster, Clock clock) {
     // The time is taken before the partitions are read: they are at least this recent, but for lag.
     long now = clock.now();
     return read(request, now, members, unresponsive, cluster.reassignments());
+  }
+
+  /** Keeps trying through a controller restart or a network fault, and says so once. */
+  public Look lookThroughOutage(
+      Supplier<Look.Request> request, long maxWait, BooleanSupplier giveUp, Consumer<String> tell) {
+    long since = clock.now();
+    for (boolean first = true; ; first = false) {
+      try {
+        return look(request.get());
+      } catch (ClusterException e) {
+        if (!e.passing()
+            || clock.now() - since > Math.max(SHORTEST_OUTAGE, maxWait)
+            || giveUp.getAsBoolean()) {
+          throw e;
+        }
+        if (first) {
+          tell.accept(e.problem() + " Trying again.");
+        }
+        clock.sleep(RETRY_PAUSE);
+      }
+    }
   }
 
   Set<Integer> unresponsive(Collection<Integer> brokers) {

@@ -2,8 +2,14 @@ package kafkarf.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import kafkarf.lab.Child;
+import kafkarf.lab.Jvm;
+import kafkarf.lab.LocalCluster;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Outcome;
 import kafkarf.lab.Tool;
@@ -30,5 +36,30 @@ class VerdictsIT extends OnRealBrokers {
                 .err())
         .contains("--stop-after");
     assertThat(topics.layout("t")).isEqualTo("1");
+  }
+
+  @Test
+  void aWatchOutlastsAFrozenControllerAndEndsWithItsPipe() {
+    topics.create("t", "1");
+    Path plan = plan("--topic t --replication-factor 2");
+    String watching = "status %s --watch --timeout 3s";
+    try (Child watch = spawn(watching, plan)) {
+      watch.awaitOutput("1 waiting");
+      cluster.freeze(LocalCluster.CONTROLLER);
+      watch.awaitOutput("Trying again");
+      cluster.startAll();
+      live("execute %s" + UNATTENDED, plan).expect(0);
+      watch.await().expect(0);
+    }
+
+    Path more = plan("--topic t --replication-factor 3");
+    List<String> pipe =
+        new ArrayList<>(List.of("bash", "-o", "pipefail", "-c", "\"$@\" | head -n 1", "bash"));
+    pipe.addAll(
+        Jvm.command(
+            Jvm.OWN_CLASS_PATH,
+            Main.class.getName(),
+            Tool.words(watching + " --bootstrap-server %s", more, cluster.bootstrap())));
+    assertThat(Outcome.of(new ProcessBuilder(pipe)).expect(4).out()).contains("1 waiting");
   }
 }
