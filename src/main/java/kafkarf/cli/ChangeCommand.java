@@ -17,6 +17,7 @@ import kafkarf.model.Plan;
 import kafkarf.model.RefusedException;
 import kafkarf.model.RunRecord;
 import kafkarf.model.Violation;
+import kafkarf.plan.Cautions;
 import kafkarf.rollout.Ending;
 import kafkarf.rollout.Leftovers;
 import kafkarf.rollout.Orders;
@@ -82,7 +83,13 @@ abstract class ChangeCommand extends Subcommand {
               json(),
               orders,
               new Advice(argument.toString(), connection, orders.goal(), orders.allowed()));
-      terminal.warn(argument.warnings());
+      // The preview gives this one itself, by the topics' own min ISR.
+      terminal.warn(
+          argument.warnings().stream()
+              .filter(
+                  warning ->
+                      !warning.equals(Cautions.noneToSpare(prepared.preflight().noneToSpare())))
+              .toList());
       boolean elects =
           electsLeaders() && plan.moves().stream().anyMatch(Move::changesPreferredLeader);
       new RunPreview(terminal, json(), orders, argument.toString())

@@ -19,6 +19,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.RunRecord;
 import kafkarf.model.Violation;
 import kafkarf.model.Words;
+import kafkarf.plan.Cautions;
 import kafkarf.rollout.Orders;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.Stall;
@@ -84,6 +85,19 @@ record RunPreview(Terminal terminal, boolean json, Orders orders, String plan) {
     RunReport.grouped(
             preflight.stalls().stream().collect(Collectors.toMap(Stall::id, Stall::reason)))
         .forEach(line -> warnings.add("Has to wait: " + line + "."));
+    preflight
+        .blockedHolds()
+        .forEach(
+            (topic, obstacle) ->
+                warnings.add(
+                    "Has to wait: min.insync.replicas of "
+                        + topic
+                        + " cannot be held, because "
+                        + obstacle
+                        + "."));
+    if (!preflight.noneToSpare().isEmpty()) {
+      warnings.add(Cautions.noneToSpare(preflight.noneToSpare()));
+    }
     List<PartitionId> exposed =
         preflight.moves().stream()
             .filter(

@@ -34,6 +34,12 @@ public final class MinIsrGuard {
     return null;
   }
 
+  /** The same, once a run has cleared the ELRs that it can. */
+  public static @Nullable String obstacleAfterCleanup(Topic topic) {
+    return obstacle(
+        topic.mapPartitions(p -> resubmittingClearsElr(topic, p) ? p.movedTo(p.replicas()) : p));
+  }
+
   /** How many replicas will be in sync at the moment that the move in flight completes. */
   public static int inSyncAfterMove(Partition partition) {
     return partition.target().countIn(partition.isr().plus(partition.adding()));

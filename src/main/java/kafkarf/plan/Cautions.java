@@ -5,6 +5,7 @@ import static kafkarf.model.Words.count;
 import static kafkarf.model.Words.some;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Figures;
@@ -46,11 +47,7 @@ public final class Cautions {
               + ".");
     }
     if (!tight.isEmpty()) {
-      warnings.add(
-          "The replication factor will not exceed min.insync.replicas, so one restart stops"
-              + " acks=all writes: "
-              + some(tight)
-              + ".");
+      warnings.add(noneToSpare(tight));
     }
     if (!down.isEmpty()) {
       warnings.add("Down, and so given no new replicas: " + Words.brokers(down) + ".");
@@ -70,6 +67,14 @@ public final class Cautions {
               + " is dropped, which stalls their producers for up to a second.");
     }
     return warnings;
+  }
+
+  /** The warning for topics that are left with no more replicas than min ISR. */
+  public static String noneToSpare(Collection<String> topics) {
+    return "The replication factor will not exceed min.insync.replicas, so one restart stops"
+               + " acks=all writes: "
+        + some(topics)
+        + ".";
   }
 
   /** Warnings that follow from how the plan was made. */

@@ -9,11 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import kafkarf.guard.DiskGuard;
+import kafkarf.guard.MinIsrGuard;
 import kafkarf.guard.PartitionGuards;
 import kafkarf.guard.Route;
 import kafkarf.model.Limits;
@@ -37,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  * @param cancels the moves in flight that the run would cancel
  * @param violations lifted ones too
  * @param holds the topics whose min ISR would be held
+ * @param blockedHolds those of them whose min ISR cannot be changed now, each with the reason
+ * @param noneToSpare the topics that would be left with no more replicas than their min ISR
  */
 public record Preflight(
     List<Move> moves,
@@ -45,6 +49,8 @@ public record Preflight(
     long busiestBytes,
     List<Violation> violations,
     SortedSet<String> holds,
+    SortedMap<String, String> blockedHolds,
+    SortedSet<String> noneToSpare,
     List<Stall> stalls) {
 
   public static Preflight of(Plan plan, @Nullable RunRecord record, Orders orders, Look look) {
@@ -57,6 +63,8 @@ public record Preflight(
             0,
             0,
             new ArrayList<>(),
+            new TreeSet<>(),
+            new TreeMap<>(),
             new TreeSet<>(),
             new ArrayList<>());
     Map<String, Topic> topics = new HashMap<>();
@@ -116,9 +124,18 @@ public record Preflight(
     }
     Move move = new Move(id, partition.source(), target);
     moves.add(move);
-    if (Borrowing.harmlessMinIsr(move.from(), move.to(), partition) < topic.settings().minIsr()
-        && orders.limits().holdMinIsr()) {
-      holds.add(id.topic());
+    int harmless = Borrowing.harmlessMinIsr(move.from(), move.to(), partition);
+    if (harmless < topic.settings().minIsr()
+        && orders.limits().holdMinIsr()
+        && holds.add(id.topic())) {
+      Topic inForce = requireNonNull(look.topics().get(id.topic()));
+      String obstacle = MinIsrGuard.obstacleAfterCleanup(inForce);
+      if (obstacle != null && harmless < inForce.settings().minIsr()) {
+        blockedHolds.put(id.topic(), obstacle);
+      }
+    }
+    if (target.size() > 1 && target.size() <= topic.settings().minIsr()) {
+      noneToSpare.add(id.topic());
     }
     Stall stall = Stall.of(id, partition, target, look, look.sizes());
     if (stall != null && !cancel) {
@@ -177,6 +194,8 @@ public record Preflight(
         busiest,
         violations,
         holds,
+        blockedHolds,
+        noneToSpare,
         stalls);
   }
 

@@ -13,6 +13,7 @@ import kafkarf.lab.LocalCluster;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Outcome;
 import kafkarf.lab.Tool;
+import kafkarf.lab.Topics;
 import org.junit.jupiter.api.Test;
 
 /** What execute, rollback and status say is true, and the commands that they advise work. */
@@ -61,5 +62,16 @@ class VerdictsIT extends OnRealBrokers {
             Main.class.getName(),
             Tool.words(watching + " --bootstrap-server %s", more, cluster.bootstrap())));
     assertThat(Outcome.of(new ProcessBuilder(pipe)).expect(4).out()).contains("1 waiting");
+  }
+
+  @Test
+  void aRollbackToAsManyReplicasAsMinIsrWarnsThatOneRestartStopsWrites() {
+    topics.create("t", "1,2");
+    Path plan = plan("--topic t --replication-factor 3");
+    live("execute %s" + UNATTENDED, plan).expect(0);
+    assertThat(live("rollback %s --dry-run", plan).expect(0).err()).doesNotContain("one restart");
+    topics.set(Topics.topic("t"), MIN_ISR, "2");
+    assertThat(live("rollback %s --yes", plan).expect(0).err())
+        .contains("one restart stops acks=all writes: t.");
   }
 }
