@@ -25,7 +25,10 @@ public enum Guard {
       "Its list is neither the old one nor the new, so no rollback can be written. Let the move"
           + " finish or cancel it, and read the cluster again; or use --exclude-topic."),
   WRONG_CLUSTER(false, "Check --bootstrap-server, or make a plan for this cluster."),
-  TOPIC_RECREATED(false, "Check that this is the right cluster. If it is, plan again."),
+  TOPIC_RECREATED(
+      false,
+      "Check that this is the right cluster. If it is, plan again for that topic. If the plan has"
+          + " other topics, --allow drift skips this one and finishes those."),
   ALREADY_RUNNING(false, "Follow it with status --watch, or stop it with cancel or rollback."),
   NO_IN_SYNC_REPLICA(false, "Wait until a replica that stays is in sync.");
 

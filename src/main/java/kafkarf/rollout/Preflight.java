@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -18,6 +16,7 @@ import kafkarf.guard.DiskGuard;
 import kafkarf.guard.MinIsrGuard;
 import kafkarf.guard.PartitionGuards;
 import kafkarf.guard.Route;
+import kafkarf.model.Guard;
 import kafkarf.model.Limits;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
@@ -68,13 +67,12 @@ public record Preflight(
             new TreeSet<>(),
             new ArrayList<>());
     Map<String, Topic> topics = new HashMap<>();
-    Set<String> recreated = new HashSet<>();
+    Map<String, Violation> recreated = new TreeMap<>();
     for (String name : plan.topics().keySet()) {
       Topic topic = look.topics().get(name);
       Violation other = topic == null ? null : baseline.recreated(topic);
       if (other != null) {
-        found.violations.add(other);
-        recreated.add(name);
+        recreated.put(name, other);
       } else if (topic != null) {
         SettingKey key = new SettingKey(Setting.MIN_ISR, name);
         topics.put(
@@ -84,10 +82,18 @@ public record Preflight(
                     record == null ? null : record.loans().get(key), look.settings().get(key))));
       }
     }
+    // A recreated topic is never touched, but can be skipped like any drift if there are others.
+    boolean skippable = orders.allows(Guard.DRIFT) && recreated.size() < plan.topics().size();
+    recreated
+        .values()
+        .forEach(
+            v ->
+                found.violations.add(
+                    skippable ? new Violation(Guard.DRIFT, v.subject(), v.detail()) : v));
     Map<PartitionId, Route> routes = Route.of(plan);
     routes.forEach(
         (id, route) -> {
-          if (!recreated.contains(id.topic())) {
+          if (!recreated.containsKey(id.topic())) {
             found.add(id, route, topics.get(id.topic()), baseline, orders, look);
           }
         });

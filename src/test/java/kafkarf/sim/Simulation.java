@@ -86,7 +86,7 @@ final class Simulation implements Runner.Watcher {
     mischief.heal();
     Orders.Goal goal =
         random.nextBoolean()
-                && scenario.plan().topics().entrySet().stream().noneMatch(this::isRecreated)
+                && !scenario.plan().topics().entrySet().stream().allMatch(this::isRecreated)
             ? Orders.Goal.EXECUTE
             : Orders.Goal.ROLLBACK;
     Ending ending =
