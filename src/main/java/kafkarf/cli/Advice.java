@@ -10,8 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import kafkarf.format.Json;
 import kafkarf.model.Guard;
+import kafkarf.model.Limits;
 import kafkarf.model.Loan;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
@@ -19,9 +22,16 @@ import kafkarf.model.Words;
 import kafkarf.rollout.Leftovers;
 import kafkarf.rollout.Orders;
 import kafkarf.rollout.Stall;
+import kafkarf.rollout.Unplanned;
+import org.jspecify.annotations.Nullable;
 
 /** The commands that an operator is told to type next, ready to paste. */
-record Advice(String plan, ConnectionOptions connection, Orders.Goal goal, Set<Guard> allowed) {
+record Advice(
+    String plan,
+    ConnectionOptions connection,
+    Orders.Goal goal,
+    Set<Guard> allowed,
+    Map<String, @Nullable Object> planOptions) {
   private static final int MOST_COMMANDS = 30;
 
   String command(String name) {
@@ -91,6 +101,110 @@ record Advice(String plan, ConnectionOptions connection, Orders.Goal goal, Set<G
         + factor
         + " --exclude-brokers "
         + brokers.stream().map(String::valueOf).collect(joining(","));
+  }
+
+  /** The plans that give partitions which were added later the replication factor of the rest. */
+  List<String> plansFor(Unplanned unplanned) {
+    Map<String, Set<String>> topics = new TreeMap<>();
+    unplanned
+        .added()
+        .forEach(
+            added ->
+                topics
+                    .computeIfAbsent(
+                        " --current-rf "
+                            + added.factor()
+                            + " --replication-factor "
+                            + added.wanted(),
+                        flags -> new TreeSet<>())
+                    .add(added.id().topic()));
+    return topics.entrySet().stream()
+        .map(
+            group ->
+                "kafka-rf plan "
+                    + connection.asFlags()
+                    + topicFlags(group.getValue())
+                    + group.getKey()
+                    + placementFlags())
+        .toList();
+  }
+
+  /** The flags by which a further plan places replicas as this one did. */
+  private String placementFlags() {
+    StringBuilder flags = new StringBuilder();
+    for (String name : List.of("broker-list", "exclude-brokers")) {
+      if (planOptions.get(name) instanceof List<?> ids && !ids.isEmpty()) {
+        flags.append(
+            " --"
+                + name
+                + " "
+                + Words.shell(ids.stream().map(String::valueOf).collect(joining(","))));
+      }
+    }
+    return flags
+        + (Boolean.TRUE.equals(planOptions.get("disable-rack-aware"))
+            ? " --disable-rack-aware"
+            : "")
+        + diskFlag();
+  }
+
+  int plannedDiskPercent() {
+    return planOptions.get("max-disk-percent") instanceof Integer percent
+        ? percent
+        : Limits.DEFAULT_DISK_PERCENT;
+  }
+
+  String diskFlag() {
+    return plannedDiskPercent() == Limits.DEFAULT_DISK_PERCENT
+        ? ""
+        : " --max-disk-percent " + plannedDiskPercent();
+  }
+
+  /** After a rollback they get no command: it could not tell them from others with that factor. */
+  List<String> unplanned(Unplanned unplanned, boolean rollback) {
+    List<String> lines = new ArrayList<>();
+    if (!unplanned.added().isEmpty()) {
+      lines.add(
+          "Added since the plan was made, and so left as they are: "
+              + Words.some(
+                  unplanned.added().stream()
+                      .map(
+                          added -> added.id() + " (" + Words.count(added.factor(), "replica") + ")")
+                      .toList())
+              + ".");
+      if (!rollback) {
+        lines.add("Once this plan's moves are made, plan and execute:");
+        plansFor(unplanned).forEach(command -> lines.add("  " + command));
+      }
+    }
+    if (!unplanned.strayed().isEmpty()) {
+      lines.add(
+          "No longer as "
+              + plan
+              + " lists them, though they were at its first run: "
+              + Words.some(unplanned.strayed())
+              + ". To move them, copy the file to a new name and execute that.");
+    }
+    return lines;
+  }
+
+  Object unplannedJson(Unplanned unplanned, boolean rollback) {
+    return Json.object(
+        "added",
+        Json.each(
+            unplanned.added(),
+            added ->
+                Json.object(
+                    "partition",
+                    added.id(),
+                    "replication_factor",
+                    added.factor(),
+                    "wanted",
+                    added.wanted())),
+        "strayed",
+        unplanned.strayed(),
+        "commands",
+        rollback ? List.of() : plansFor(unplanned));
   }
 
   /** With an equals sign where a name could be taken for a flag. */

@@ -82,7 +82,12 @@ abstract class ChangeCommand extends Subcommand {
               terminal,
               json(),
               orders,
-              new Advice(argument.toString(), connection, orders.goal(), orders.allowed()));
+              new Advice(
+                  argument.toString(),
+                  connection,
+                  orders.goal(),
+                  orders.allowed(),
+                  argument.options()));
       // The preview gives this one itself, by the topics' own min ISR.
       terminal.warn(
           argument.warnings().stream()

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import kafkarf.format.AssignmentReader;
 import kafkarf.format.Digest;
@@ -23,6 +24,7 @@ import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Proposal;
+import kafkarf.model.Replicas;
 import kafkarf.model.Words;
 import kafkarf.plan.Cautions;
 import kafkarf.plan.Staging;
@@ -40,8 +42,8 @@ final class PlanArgument {
   /** What a bare file asks for. Null once it has its folder. */
   private final @Nullable Assignment unplanned;
 
-  /** How many partitions a bare file lists. */
-  private int listed;
+  /** The lists in a bare file. */
+  private Map<PartitionId, Replicas> listed = Map.of();
 
   private @Nullable Plan plan;
   private @Nullable Proposal unwritten;
@@ -71,12 +73,24 @@ final class PlanArgument {
       folder = beside;
       unplanned = readBare();
     }
-    plan = unplanned == null ? PlanFolder.load(folder) : null;
+    plan = unplanned == null ? withFileLists(PlanFolder.load(folder)) : null;
+  }
+
+  /** Adds what a bare file asks for beyond the plan's moves. */
+  private Plan withFileLists(Plan made) {
+    Map<PartitionId, Replicas> inPlace = new TreeMap<>(listed);
+    made.moves().forEach(move -> inPlace.remove(move.id()));
+    return made.withAlreadyInPlace(inPlace);
+  }
+
+  /** The flags that shaped the plan. */
+  Map<String, @Nullable Object> options() {
+    return hasFolder() ? PlanFolder.manifest(folder).options() : Map.of();
   }
 
   private Assignment readBare() {
     Assignment assignment = AssignmentReader.read(Input.read(given));
-    listed = assignment.targets().size();
+    listed = assignment.targets();
     if (assignment.ambiguous()) {
       throw new InputException(
           given + ": " + assignment.rejections().get(0) + ".",
@@ -137,7 +151,7 @@ final class PlanArgument {
       }
       state.brokers().requireAll(assignment.brokersUnknownTo(state), given.toString());
       List<Move> moves = assignment.movesOn(state);
-      plan = Plan.of(state, moves, Staging.DEFAULT.stages(state, moves));
+      plan = withFileLists(Plan.of(state, moves, Staging.DEFAULT.stages(state, moves)));
       Figures figures = Tally.of(state, plan, Broker::up, null);
       unwritten =
           new Proposal(
@@ -149,12 +163,12 @@ final class PlanArgument {
   /** The warnings about a bare file. */
   List<String> warnings() {
     List<String> warnings = new ArrayList<>(unwritten == null ? List.of() : unwritten.warnings());
-    int unchanged = listed - requireNonNull(plan).moves().size();
+    int unchanged = requireNonNull(plan).alreadyInPlace().size();
     if (unchanged > 0) {
       warnings.add(
           Words.number(unchanged)
               + " of the "
-              + count(listed, "partition")
+              + count(listed.size(), "partition")
               + " in "
               + given
               + " already had the listed replicas when kafka-rf first ran it. If another tool moved"

@@ -232,7 +232,8 @@ final class PlanCommand extends Subcommand {
             folder.toString(),
             source.connection,
             Orders.Goal.EXECUTE,
-            new TreeSet<>(proposal.allowed()));
+            new TreeSet<>(proposal.allowed()),
+            proposal.options());
     return advice.run("execute", proposal.plan())
         + (guards.maxDiskPercent == null ? "" : " --max-disk-percent " + guards.maxDiskPercent);
   }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import kafkarf.format.Json;
+import kafkarf.model.Guard;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Words;
 import kafkarf.rollout.Ending;
@@ -52,7 +53,9 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
               "clear_throttles",
               advice.clearing(leftovers.throttles()),
               "lowered_min_isr",
-              Advice.loweredJson(leftovers)));
+              Advice.loweredJson(leftovers),
+              "unplanned",
+              advice.unplannedJson(ending.unplanned(), orders.goal() == Orders.Goal.ROLLBACK)));
       terminal.event(event);
       return exit;
     }
@@ -61,6 +64,7 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
         .forEach(line -> lines.addAll(terminal.wrap("  Skipped " + line, "    ")));
     grouped(ending.held())
         .forEach(line -> lines.addAll(terminal.wrap("  Waiting " + line, "    ")));
+    lines.addAll(advice.unplanned(ending.unplanned(), orders.goal() == Orders.Goal.ROLLBACK));
     lines.addAll(advice.borrowed(ending.borrowed()));
     lines.addAll(advice.leftovers(leftovers));
     String name = Words.name(orders.goal());
@@ -119,10 +123,22 @@ record RunReport(Terminal terminal, boolean json, Orders orders, Advice advice) 
 
   private Table nextSteps(Ending ending, String name) {
     Table next = new Table("ll");
-    if (ending.result() != Ending.Result.COMPLETE) {
+    Progress progress = ending.progress();
+    boolean leftToDo =
+        !ending.ranItsCourse()
+            || progress.waiting() > 0
+            || !ending.borrowed().isEmpty()
+            || !ending.held().isEmpty();
+    if (ending.result() != Ending.Result.COMPLETE && leftToDo) {
+      // What was skipped would refuse the next execute.
+      boolean drifted =
+          progress.skipped() > 0
+              && orders.goal() == Orders.Goal.EXECUTE
+              && !orders.allowed().contains(Guard.DRIFT);
       next.row(
           "Resume:",
           advice.command(name)
+              + (drifted ? " --allow drift" : "")
               + (orders.untilStage() < Integer.MAX_VALUE && !ending.ranItsCourse()
                   ? " --until-stage " + orders.untilStage()
                   : ""));

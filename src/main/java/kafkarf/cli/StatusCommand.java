@@ -59,7 +59,9 @@ final class StatusCommand extends Subcommand {
     PlanArgument argument = new PlanArgument(path);
     RecordFile store = new RecordFile(argument.folder);
     RunRecord record = store.load();
-    Advice advice = new Advice(argument.toString(), connection, Orders.Goal.EXECUTE, Set.of());
+    Advice advice =
+        new Advice(
+            argument.toString(), connection, Orders.Goal.EXECUTE, Set.of(), argument.options());
     try (Cluster cluster = connection.connect(this)) {
       Survey survey = new Survey(cluster, Clock.SYSTEM);
       Plan plan = argument.plan(() -> survey.state(warning -> {}));

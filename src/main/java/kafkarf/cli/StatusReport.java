@@ -40,14 +40,19 @@ record StatusReport(
 
   /** Done means at the target. A plan that has been rolled back is not done. */
   int exit() {
-    return standing.settled() && (!standing.rollingBack() || plan.moves().isEmpty())
+    return standing.settled()
+            && standing.unplanned().isEmpty()
+            && (!standing.rollingBack() || plan.moves().isEmpty())
         ? Exit.DONE
         : Exit.NOT_FINISHED;
   }
 
   private String state() {
     if (standing.settled()) {
-      return exit() == Exit.DONE ? "done" : "rolled-back";
+      if (exit() == Exit.DONE) {
+        return "done";
+      }
+      return standing.rollingBack() ? "rolled-back" : "partly-done";
     }
     if (progress.moving() > 0) {
       return standing.rollingBack() ? "rolling-back" : "moving";
@@ -121,6 +126,8 @@ record StatusReport(
             advice.clearing(leftovers().throttles()),
             "lowered_min_isr",
             Advice.loweredJson(leftovers()),
+            "unplanned",
+            advice.unplannedJson(standing.unplanned(), standing.rollingBack()),
             "without_lost_brokers",
             withoutLostBrokers(),
             "next",
@@ -166,7 +173,7 @@ record StatusReport(
         standing.settled()
             ? List.of(
                 count(progress.done(), "partition")
-                    + (exit() == Exit.DONE ? " at the target" : " on the original lists")
+                    + (standing.rollingBack() ? " on the original lists" : " at the target")
                     + ", all in sync.")
             : ProgressView.block(terminal, progress).subList(0, 2));
     lines.addAll(unfinished());
@@ -188,6 +195,7 @@ record StatusReport(
               + " in turn, to restore the old replication factor without it:");
     }
     replans.forEach(command -> lines.add("  " + command));
+    lines.addAll(advice.unplanned(standing.unplanned(), standing.rollingBack()));
     lines.addAll(advice.borrowed(standing.borrowed()));
     lines.addAll(advice.leftovers(progress.moving() == 0 ? leftovers() : Leftovers.NONE));
     String next = next();

@@ -1,6 +1,7 @@
 package kafkarf.format;
 
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,8 +14,7 @@ import kafkarf.model.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What plan.json holds for later commands. Its options and figures are for people and are not read
- * back.
+ * What plan.json holds for later commands. Its figures are for people and are not read back.
  *
  * @param rounds the round of each stage, in order
  * @param files the digest of each file, by its path in the folder
@@ -25,7 +25,9 @@ public record PlanFile(
     SortedMap<String, Plan.TopicStamp> topics,
     List<Integer> rounds,
     SortedMap<String, String> files,
-    @Nullable String source) {
+    @Nullable String source,
+    Map<String, Integer> partitionCounts,
+    Map<String, @Nullable Object> options) {
   public static final String NAME = "plan.json";
   public static final String REASSIGNMENT = "reassignment.json";
   public static final String ROLLBACK = "rollback.json";
@@ -34,11 +36,16 @@ public record PlanFile(
       String id,
       @Nullable String clusterId,
       @Nullable String source,
+      Map<String, @Nullable Object> options,
       List<TopicShape> topics,
       List<StageShape> stages,
       Map<String, String> files) {}
 
-  private record TopicShape(String name, @Nullable String id, @Nullable Integer minIsr) {}
+  private record TopicShape(
+      String name,
+      @Nullable String id,
+      @Nullable Integer minIsr,
+      @Stored.MayBeAbsent @Nullable Integer partitions) {}
 
   private record StageShape(int round) {}
 
@@ -65,7 +72,7 @@ public record PlanFile(
             "source",
             source,
             "options",
-            proposal.options(),
+            options,
             "figures",
             ProposalJson.totals(figures),
             "brokers",
@@ -82,7 +89,9 @@ public record PlanFile(
                         "min_isr",
                         topic.getValue().minIsr() == TopicSettings.UNKNOWN_MIN_ISR
                             ? null
-                            : topic.getValue().minIsr())),
+                            : topic.getValue().minIsr(),
+                        "partitions",
+                        partitionCounts.get(topic.getKey()))),
             "stages",
             ProposalJson.stages(proposal),
             "warnings",
@@ -111,13 +120,21 @@ public record PlanFile(
                     new Plan.TopicStamp(
                         t.id(),
                         Objects.requireNonNullElse(t.minIsr(), TopicSettings.UNKNOWN_MIN_ISR))));
+    Map<String, Integer> counts = new HashMap<>();
+    for (TopicShape topic : shape.topics()) {
+      if (topic.partitions() != null) {
+        counts.put(topic.name(), topic.partitions());
+      }
+    }
     PlanFile file =
         new PlanFile(
             shape.clusterId(),
             topics,
             shape.stages().stream().map(StageShape::round).toList(),
             new TreeMap<>(shape.files()),
-            shape.source());
+            shape.source(),
+            counts,
+            shape.options());
     if (!file.id().equals(shape.id())) {
       throw new IllegalArgumentException("its content does not match its id");
     }

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +19,16 @@ import org.jspecify.annotations.Nullable;
  * @param moves one for each changed partition, from its original list to its final one, in order of
  *     partition
  * @param stages the same change in running order; stepwise, a partition is in several
+ * @param partitionCounts how many partitions each topic had, where that is known
+ * @param alreadyInPlace for the plan of a bare file, the lists in it that needed no move
  */
 public record Plan(
     @Nullable String clusterId,
     SortedMap<String, TopicStamp> topics,
     List<Move> moves,
-    List<Stage> stages) {
+    List<Stage> stages,
+    Map<String, Integer> partitionCounts,
+    Map<PartitionId, Replicas> alreadyInPlace) {
   /** Enough of a topic to tell later whether it is still the same. */
   public record TopicStamp(@Nullable String id, int minIsr) {
     public static TopicStamp of(Topic topic) {
@@ -37,6 +43,17 @@ public record Plan(
     if (moves.isEmpty() != stages.isEmpty()) {
       throw new IllegalArgumentException("the stages do not add up to the plan");
     }
+  }
+
+  public Plan withAlreadyInPlace(Map<PartitionId, Replicas> lists) {
+    return new Plan(clusterId, topics, moves, stages, partitionCounts, lists);
+  }
+
+  /** The topics that have to be seen before the plan can be called done. */
+  public Set<String> watchedTopics() {
+    Set<String> names = new HashSet<>(topics.keySet());
+    alreadyInPlace.keySet().forEach(id -> names.add(id.topic()));
+    return names;
   }
 
   /** Whether some move calls for holding its topic's min ISR. */
@@ -55,13 +72,16 @@ public record Plan(
   /** A plan for this cluster, which must hold every partition that moves. */
   public static Plan of(ClusterState cluster, List<Move> moves, List<Stage> stages) {
     SortedMap<String, TopicStamp> topics = new TreeMap<>();
+    Map<String, Integer> counts = new HashMap<>();
     String previous = "";
     for (Move move : moves) {
       if (!move.id().topic().equals(previous)) {
         previous = move.id().topic();
-        topics.put(previous, TopicStamp.of(requireNonNull(cluster.topic(previous))));
+        Topic topic = requireNonNull(cluster.topic(previous));
+        topics.put(previous, TopicStamp.of(topic));
+        counts.put(previous, topic.partitions().get(topic.partitions().size() - 1).index() + 1);
       }
     }
-    return new Plan(cluster.id(), topics, moves, stages);
+    return new Plan(cluster.id(), topics, moves, stages, counts, Map.of());
   }
 }

@@ -23,7 +23,8 @@ public record Ending(
     SortedMap<PartitionId, String> skipped,
     SortedMap<PartitionId, String> held,
     SortedMap<SettingKey, Loan> borrowed,
-    List<PartitionId> unelected) {
+    List<PartitionId> unelected,
+    Unplanned unplanned) {
   /** Only COMPLETE means that everything was done and put back. */
   public enum Result {
     COMPLETE,

@@ -145,7 +145,7 @@ final class Finish {
     return didCheck && checked && repaid && now - activeAt >= Patience.QUIET && !mayRecover;
   }
 
-  Ending ending(Progress progress, List<PartitionId> unelected) {
+  Ending ending(Progress progress, List<PartitionId> unelected, Unplanned unplanned) {
     SortedMap<SettingKey, Loan> borrowed = Loan.owed(ledger.loans());
     boolean reached =
         orders.goal() == Orders.Goal.CANCEL
@@ -154,7 +154,11 @@ final class Finish {
     Ending.Result how =
         result != null
             ? result
-            : reached && borrowed.isEmpty() ? Ending.Result.COMPLETE : Ending.Result.STOPPED;
+            : reached
+                    && borrowed.isEmpty()
+                    && (unplanned.isEmpty() || orders.goal() != Orders.Goal.EXECUTE)
+                ? Ending.Result.COMPLETE
+                : Ending.Result.STOPPED;
     String reason =
         result != null ? why : how == Ending.Result.COMPLETE ? "" : shortfall(reached, progress);
     SortedMap<PartitionId, String> held =
@@ -169,13 +173,16 @@ final class Finish {
         board.reasons(track -> track.state == Track.State.SKIPPED),
         held,
         borrowed,
-        unelected);
+        unelected,
+        unplanned);
   }
 
   /** Why a run that nothing cut short is still not complete. */
   private String shortfall(boolean reached, Progress progress) {
     if (reached) {
-      return "a broker is down, so its settings cannot be put back yet";
+      return Loan.owed(ledger.loans()).isEmpty()
+          ? "every planned move is made, but the plan does not cover every partition"
+          : "a broker is down, so its settings cannot be put back yet";
     }
     if (progress.waiting() == board.degraded.size() || orders.goal() == Orders.Goal.CANCEL) {
       return progress.skipped() > 0

@@ -53,7 +53,7 @@ public record Look(
                 move.from().stream().forEach(brokers::add);
                 move.to().stream().forEach(brokers::add);
               });
-      return new Request(plan.topics().keySet(), brokers, brokers, whole, true);
+      return new Request(plan.watchedTopics(), brokers, brokers, whole, true);
     }
   }
 

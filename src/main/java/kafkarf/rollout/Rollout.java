@@ -61,6 +61,7 @@ public final class Rollout {
 
   private @Nullable RunRecord saved;
   private List<PartitionId> unelected = List.of();
+  private Unplanned unplanned = Unplanned.NONE;
 
   /** What the last step handed out: the lists that it only submits again, and what drops keep. */
   private Map<PartitionId, Replicas> resubmitted = Map.of();
@@ -99,7 +100,7 @@ public final class Rollout {
 
   /** What the next look has to cover: the window and the loans, and now and then more. */
   public Look.Request request(long now) {
-    Set<String> topics = new HashSet<>(finish.checkDue(now) ? plan.topics().keySet() : Set.of());
+    Set<String> topics = new HashSet<>(finish.checkDue(now) ? plan.watchedTopics() : Set.of());
     Set<Integer> brokers = new HashSet<>();
     boolean working = working();
     for (Track track : board.active) {
@@ -145,10 +146,16 @@ public final class Rollout {
     gate.observe(look);
     finish.observe(look.now());
     boolean checked =
-        finish.checkDue(look.now()) && look.request().topics().containsAll(plan.topics().keySet());
+        finish.checkDue(look.now()) && look.request().topics().containsAll(plan.watchedTopics());
     notice(look, checked);
     Set<Integer> holders = checked ? checkHolders(look) : Set.of();
-    unelected = checked ? unelected(look) : unelected;
+    if (checked) {
+      unelected = unelected(look);
+      unplanned =
+          orders.goal() == Orders.Goal.CANCEL
+              ? Unplanned.NONE
+              : Unplanned.of(plan, rollingBack, baseline, look);
+    }
 
     Map<Pilot.Verdict, List<Track>> verdicts = review(look);
     if (pilot.undone != null) {
@@ -196,7 +203,7 @@ public final class Rollout {
             && targets.isEmpty()
             && cancels.isEmpty()
             && finish.isOver(look, checked && !elrCleanup.isPending());
-    Ending ending = over ? finish.ending(meter.progress(), unelected) : null;
+    Ending ending = over ? finish.ending(meter.progress(), unelected, unplanned) : null;
     return new Actions(
         unsavedRecord(),
         changes,
@@ -461,7 +468,7 @@ public final class Rollout {
   /** Ends the run at once, touching nothing, when the cluster cannot be looked at. */
   public Ending abandon(Ending.Result result, String why) {
     finish.leave(result, why);
-    return finish.ending(meter.progress(), List.of());
+    return finish.ending(meter.progress(), List.of(), unplanned);
   }
 
   public Progress progress() {

@@ -34,7 +34,8 @@ public record Standing(
     long bytesDone,
     long bytesTotal,
     SortedMap<SettingKey, Loan> borrowed,
-    Leftovers leftovers) {
+    Leftovers leftovers,
+    Unplanned unplanned) {
   /** The names appear in JSON output. */
   public enum State {
     DONE,
@@ -120,7 +121,8 @@ public record Standing(
         Math.max(0, total - left),
         total,
         record == null ? new TreeMap<>() : record.borrowed(),
-        Leftovers.of(plan, record, look));
+        Leftovers.of(plan, record, look),
+        Unplanned.of(plan, back, baseline, look));
   }
 
   private static Entry entry(

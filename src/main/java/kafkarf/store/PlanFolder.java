@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import kafkarf.format.AssignmentReader;
@@ -64,7 +65,27 @@ public final class PlanFolder {
         stages.isEmpty()
             ? List.of()
             : moves(folder, manifest, PlanFile.REASSIGNMENT, PlanFile.ROLLBACK);
-    return new Plan(manifest.clusterId(), manifest.topics(), moves, stages);
+    return new Plan(
+        manifest.clusterId(),
+        manifest.topics(),
+        moves,
+        stages,
+        partitionCounts(manifest, moves),
+        Map.of());
+  }
+
+  /**
+   * Where a manifest has no counts, but the plan was for whole topics, any partition after the last
+   * one that moves should have the plan's replication factor too.
+   */
+  private static Map<String, Integer> partitionCounts(PlanFile manifest, List<Move> moves) {
+    Map<String, Integer> counts = new HashMap<>();
+    if (manifest.options().get("replication-factor") != null
+        && manifest.options().get("current-rf") == null) {
+      moves.forEach(move -> counts.merge(move.id().topic(), move.id().partition() + 1, Math::max));
+    }
+    counts.putAll(manifest.partitionCounts());
+    return counts;
   }
 
   private static List<Move> moves(Path folder, PlanFile manifest, String forward, String back) {

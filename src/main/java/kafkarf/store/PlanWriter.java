@@ -139,7 +139,9 @@ public final class PlanWriter {
             plan.topics(),
             plan.stages().stream().map(Stage::round).toList(),
             digests,
-            source);
+            source,
+            plan.partitionCounts(),
+            proposal.options());
     Durable.create(draft.resolve(PlanFile.NAME), manifest.write(proposal));
     if (!plan.moves().isEmpty()) {
       Durable.forceFolder(draft.resolve("stages"));

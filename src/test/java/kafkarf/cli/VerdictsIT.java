@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kafkarf.lab.Child;
+import kafkarf.lab.Disks;
 import kafkarf.lab.Jvm;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.OnRealBrokers;
@@ -73,5 +74,41 @@ class VerdictsIT extends OnRealBrokers {
     topics.set(Topics.topic("t"), MIN_ISR, "2");
     assertThat(live("rollback %s --yes", plan).expect(0).err())
         .contains("one restart stops acks=all writes: t.");
+  }
+
+  @Test
+  void partitionsAddedAfterPlanningAreNamedWithACommandThatRaisesThem() {
+    topics.create("t", "1 2");
+    Path plan = plan("--topic t --replication-factor 3 --exclude-brokers 4");
+    topics.extend("t", "3");
+    Outcome run = live("execute %s" + UNATTENDED, plan).expect(4);
+    assertThat(run.out()).contains("t-2 (1 replica)").doesNotContain("Resume:");
+    assertThat(live("status %s", plan).expect(4).out())
+        .contains("t-2 (1 replica)")
+        .doesNotContain("Next:");
+
+    Path rest = folder.resolve("rest");
+    follow(run, "plan", "--out %s", rest).expect(0);
+    live("execute %s" + UNATTENDED, rest).expect(0);
+    assertThat(topics.lists("t").get("t-2")).containsExactlyInAnyOrder(1, 2, 3);
+    live("status %s", plan).expect(0);
+
+    topics.extend("t", "1,2,3");
+    assertThat(live("rollback %s --yes", plan).expect(0).out()).contains("t-3 (3 replicas)");
+  }
+
+  @Test
+  void aFileIsNotDoneWhileAPartitionThatItsFirstRunFoundInPlaceHasMoved() {
+    topics.create("t", "1 2");
+    Path file = file("t", "1,3 2");
+    live("execute %s" + UNATTENDED, file).expect(0);
+    topics.reassign("t", 1, "4");
+    topics.awaitLayout("t", "1,3 4");
+    assertThat(live("execute %s --yes", file).expect(4).out())
+        .contains("t-1", "copy the file to a new name");
+    live("status %s", file).expect(4);
+    live("execute %s" + UNATTENDED, Disks.write(folder.resolve("again.json"), Disks.read(file)))
+        .expect(0);
+    live("status %s", file).expect(0);
   }
 }

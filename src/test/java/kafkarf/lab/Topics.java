@@ -20,6 +20,7 @@ import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.PartitionReassignment;
@@ -291,5 +292,13 @@ public record Topics(Admin admin, String bootstrap) {
 
   public void delete(String topic) {
     Wait.on(admin.deleteTopics(List.of(topic)).all());
+  }
+
+  /** Adds partitions, laid out as in {@link #create}. */
+  public void extend(String topic, String layout) {
+    List<List<Integer>> lists = Arrays.stream(layout.split(" ", -1)).map(Topics::ids).toList();
+    int count = describe(topic).size() + lists.size();
+    Wait.on(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(count, lists))).all());
+    Wait.until("the partitions show", () -> describe(topic).size() == count);
   }
 }

@@ -44,6 +44,7 @@ final class Referee {
   private final Map<Object, Long> disturbedAt = new HashMap<>();
   private final Set<PartitionId> meddledWith = new HashSet<>();
   private final SettingsBook book;
+  private final Set<SimPartition> original;
   private long lookedAt;
 
   /** Whether the operator has lifted the write-outage guard. */
@@ -60,6 +61,7 @@ final class Referee {
     planned = PlannedLists.of(scenario.plan());
     scenario.plan().topics().forEach((name, stamp) -> topicIds.put(name, stamp.id()));
     book = new SettingsBook(cluster);
+    original = Set.copyOf(cluster.partitions());
     cluster.completing = this::completing;
     cluster.fenced = this::disturbedEverything;
     cluster.timedOut = this::hindered;
@@ -311,11 +313,30 @@ final class Referee {
                     + ending);
           }
         });
+    boolean leftOut =
+        goal == Orders.Goal.EXECUTE
+            && cluster.partitions().stream().anyMatch(this::isNewAndOffTarget);
     require(
-        (ending.result() == Ending.Result.COMPLETE) == ending.skipped().isEmpty()
+        (ending.result() == Ending.Result.COMPLETE) == (ending.skipped().isEmpty() && !leftOut)
             && ending.borrowed().isEmpty(),
         "ended as " + ending);
     book.checkAllPutBack();
+  }
+
+  /**
+   * Whether a partition came after planning, and has a factor that the plan gives none of its
+   * topic.
+   */
+  private boolean isNewAndOffTarget(SimPartition partition) {
+    String topic = partition.id.topic();
+    return isPlanned(topic)
+        && !original.contains(partition)
+        && planned.entrySet().stream()
+            .noneMatch(
+                each ->
+                    each.getKey().topic().equals(topic)
+                        && each.getValue().goal(false).size()
+                            == partition.replicas.size() - partition.adding.size());
   }
 
   static void require(boolean holds, String failure) {
