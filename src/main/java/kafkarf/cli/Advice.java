@@ -54,9 +54,8 @@ record Advice(
     return command(name) + (content.needsHold() ? " --hold-min-isr" : "");
   }
 
-  /** What mends a stall, ending in a command. */
-  String cure(Stall stall, boolean rollingBack) {
-    String resume = command(rollingBack ? "rollback" : "execute");
+  /** What mends a stall, ending in the command that goes on from there. */
+  String cure(Stall stall, String resume) {
     return switch (stall.cause()) {
       case BROKER_DOWN ->
           "Start broker "

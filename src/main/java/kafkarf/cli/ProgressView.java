@@ -48,10 +48,10 @@ final class ProgressView {
             : "");
   }
 
-  /** The bar goes by bytes, or by partitions where there are no bytes to copy. */
+  /** The bar goes by bytes, or by partitions where there are no bytes left to copy. */
   static List<String> block(Terminal terminal, Progress progress) {
     double share =
-        progress.bytesTotal() > 0
+        progress.bytesDone() < progress.bytesTotal()
             ? (double) progress.bytesDone() / progress.bytesTotal()
             : (double) progress.done() / Math.max(1, progress.partitions());
     List<String> lines =

@@ -10,7 +10,6 @@ import kafkarf.format.Json;
 import kafkarf.model.Words;
 import kafkarf.rollout.Ending;
 import kafkarf.rollout.Event;
-import kafkarf.rollout.Orders;
 import kafkarf.rollout.Progress;
 import kafkarf.run.Clock;
 import kafkarf.run.Runner;
@@ -28,7 +27,7 @@ final class RunView implements Runner.Watcher {
   private final boolean json;
   private final boolean live;
   private final Advice advice;
-  private final boolean rollingBack;
+  private final String resume;
   private final Supplier<@Nullable String> stop;
   private final LiveBlock block;
   private final Set<String> advised = new HashSet<>();
@@ -38,7 +37,7 @@ final class RunView implements Runner.Watcher {
     terminal = report.terminal();
     json = report.json();
     advice = report.advice();
-    rollingBack = report.orders().goal() == Orders.Goal.ROLLBACK;
+    resume = advice.command(Words.name(report.orders().goal()));
     this.stop = stop;
     live = !json && terminal.columns() > 0;
     block = new LiveBlock(terminal);
@@ -91,8 +90,7 @@ final class RunView implements Runner.Watcher {
     } else {
       progress.stalls().stream()
           .filter(stall -> advised.add(stall.reason()))
-          .forEach(
-              stall -> say("because " + stall.reason() + ": " + advice.cure(stall, rollingBack)));
+          .forEach(stall -> say("because " + stall.reason() + ": " + advice.cure(stall, resume)));
       String pace = ProgressView.pace(progress);
       if (live) {
         block.draw(ProgressView.block(terminal, progress));

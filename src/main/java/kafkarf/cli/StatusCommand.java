@@ -80,8 +80,8 @@ final class StatusCommand extends Subcommand {
                       block.clear();
                       terminal.warn(List.of(problem));
                     });
-        Standing standing =
-            Standing.of(plan, earlier == null ? record : store.load(), look, earlier);
+        RunRecord latest = earlier == null ? record : store.load();
+        Standing standing = Standing.of(plan, latest, look, earlier);
         samples.addLast(new Sample(look.now(), standing.bytesDone()));
         Sample oldest =
             samples.size() > LOOKS_FOR_A_RATE ? samples.removeFirst() : samples.getFirst();
@@ -98,6 +98,7 @@ final class StatusCommand extends Subcommand {
                 standing,
                 standing.progress(rate),
                 look.brokers(),
+                NextRun.of(advice, plan, latest, look),
                 RunLock.isHeld(argument.folder));
         // A second look shows how fast partitions grow, and tells drift from a stale read.
         boolean sure =

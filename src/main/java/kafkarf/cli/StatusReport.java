@@ -35,6 +35,7 @@ record StatusReport(
     Standing standing,
     Progress progress,
     Brokers brokers,
+    NextRun nextRun,
     boolean running) {
   private static final int MOST_ROWS = 15;
 
@@ -119,7 +120,7 @@ record StatusReport(
                         "message",
                         stall.reason(),
                         "cure",
-                        advice.cure(stall, standing.rollingBack()))),
+                        advice.cure(stall, afterAStall()))),
             "borrowed",
             Advice.borrowedJson(standing.borrowed()),
             "clear_throttles",
@@ -130,6 +131,12 @@ record StatusReport(
             advice.unplannedJson(standing.unplanned(), standing.rollingBack()),
             "without_lost_brokers",
             withoutLostBrokers(),
+            "blocked",
+            Json.each(
+                causes().entrySet(),
+                cause -> Json.object("message", cause.getKey(), "cure", cause.getValue())),
+            "override",
+            override(),
             "next",
             next()));
     if (asEvent) {
@@ -187,7 +194,11 @@ record StatusReport(
                             + reason
                             + ": "
                             + some(stalls.stream().map(Stall::id).toList()),
-                        "  " + advice.cure(stalls.get(0), standing.rollingBack()))));
+                        "  " + advice.cure(stalls.get(0), afterAStall()))));
+    causes().forEach((cause, cure) -> lines.addAll(List.of("", cause, "  " + cure)));
+    if (override() != null) {
+      lines.add("  To go ahead anyway: " + override());
+    }
     List<String> replans = withoutLostBrokers();
     if (!replans.isEmpty()) {
       lines.add(
@@ -287,9 +298,30 @@ record StatusReport(
     if (standing.settled()) {
       return null;
     }
-    return running
-        ? advice.command("status") + " --watch"
-        : advice.run(standing.rollingBack() ? "rollback" : "execute", plan)
-            + (progress.skipped() > 0 && !standing.rollingBack() ? " --allow drift" : "");
+    if (running) {
+      return advice.command("status") + " --watch";
+    }
+    if (!nextRun.isBlocked()) {
+      return hasWork() ? nextRun.command() : null;
+    }
+    return standing.borrowed().isEmpty() || progress.moving() > 0 ? null : advice.command("cancel");
+  }
+
+  private boolean hasWork() {
+    return nextRun.preflight().movesAnything() || !standing.borrowed().isEmpty();
+  }
+
+  /** With no move left to make, there is only the result to look at again. */
+  private String afterAStall() {
+    return hasWork() && nextRun.blockers().isEmpty() ? nextRun.command() : advice.command("status");
+  }
+
+  /** A run in progress has been through the guards, perhaps with some lifted. */
+  private Map<String, String> causes() {
+    return running || standing.settled() ? Map.of() : nextRun.causes();
+  }
+
+  private @Nullable String override() {
+    return causes().isEmpty() ? null : nextRun.override();
   }
 }

@@ -111,4 +111,44 @@ class VerdictsIT extends OnRealBrokers {
         .expect(0);
     live("status %s", file).expect(0);
   }
+
+  @Test
+  void statusNamesWhatHoldsARollbackBackAndItsCommandGoesPastIt() {
+    topics.create("t", "1 2,3");
+    topics.fill("t", 100_000);
+    Path file = file("t", "1,2,3 2");
+    live("execute %s" + UNATTENDED, file).expect(0);
+    topics.set(Topics.topic("t"), MIN_ISR, "2");
+    live("rollback %s --yes --hold-min-isr --max-wait 1s", file).expect(4);
+
+    Outcome status = live("status %s", file).expect(4);
+    assertThat(status.out())
+        .contains("50%", "Held back by below-min-isr: t-0")
+        .doesNotContain("100%", "Next:");
+    follow(status, "rollback", "--yes").expect(0);
+    assertThat(topics.layout("t")).isEqualTo("1 2,3");
+  }
+
+  @Test
+  void afterOneTopicIsRecreatedTheAdvisedCommandsFinishTheOthersAndRaiseIt() {
+    topics.create("kept", "1");
+    topics.create("recreated", "2");
+    Path plan = plan("--all-topics --replication-factor 2");
+    topics.delete("recreated");
+    topics.create("recreated", "2");
+    live("execute %s --yes", plan).expect(3);
+
+    follow(live("status %s", plan).expect(4), "execute", "--yes").expect(4);
+    assertThat(topics.lists("kept").get("kept-0")).hasSize(2);
+    assertThat(topics.layout("recreated")).isEqualTo("2");
+
+    Outcome status = live("status %s", plan).expect(4);
+    assertThat(status.out()).doesNotContain("Next:");
+    follow(
+            follow(status, "plan", "--out %s", folder.resolve("again")).expect(0),
+            "execute",
+            "--yes")
+        .expect(0);
+    assertThat(topics.lists("recreated").get("recreated-0")).hasSize(2);
+  }
 }
