@@ -3,6 +3,7 @@ package kafkarf.cli;
 import static java.util.stream.Collectors.joining;
 import static kafkarf.model.Words.bytes;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -47,6 +48,10 @@ record Advice(
         + " "
         + connection.asFlags()
         + lifted;
+  }
+
+  Advice about(Path otherPlan) {
+    return new Advice(otherPlan.toString(), connection, goal, allowed, planOptions);
   }
 
   /** An execute or rollback, with the hold that the plan calls for. */

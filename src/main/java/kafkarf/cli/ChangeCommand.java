@@ -4,9 +4,11 @@ import static kafkarf.model.Words.count;
 import static kafkarf.model.Words.some;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import kafkarf.model.ClusterState;
 import kafkarf.model.ExplainedException;
 import kafkarf.model.Failure;
 import kafkarf.model.Guard;
@@ -23,8 +25,10 @@ import kafkarf.rollout.Leftovers;
 import kafkarf.rollout.Orders;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
+import kafkarf.run.RunStore;
 import kafkarf.run.Runner;
 import kafkarf.run.Survey;
+import kafkarf.store.PlanFolder;
 import kafkarf.store.RecordFile;
 import kafkarf.store.RunLock;
 import org.jspecify.annotations.Nullable;
@@ -70,24 +74,17 @@ abstract class ChangeCommand extends Subcommand {
     Orders orders = orders(record);
     requireRunnable(argument, orders.goal());
     try (Cluster cluster = connection.connect(this)) {
-      Plan plan = argument.plan(() -> new Survey(cluster, Clock.SYSTEM).state(warning -> {}));
+      Advice advice =
+          new Advice(
+              argument.toString(), connection, orders.goal(), orders.allowed(), argument.options());
+      Plan plan = planOf(argument, orders, advice, cluster);
       validate(plan);
       Runner runner = new Runner(cluster, Clock.SYSTEM, plan, orders);
       terminal.warn(argument.hints());
       // Another runner's loans may be newer than the record that was loaded.
       boolean alone = !RunLock.isHeld(argument.folder);
       Runner.Prepared prepared = runner.prepare(record);
-      RunReport report =
-          new RunReport(
-              terminal,
-              json(),
-              orders,
-              new Advice(
-                  argument.toString(),
-                  connection,
-                  orders.goal(),
-                  orders.allowed(),
-                  argument.options()));
+      RunReport report = new RunReport(terminal, json(), orders, advice);
       // The preview gives this one itself, by the topics' own min ISR.
       terminal.warn(
           argument.warnings().stream()
@@ -108,6 +105,14 @@ abstract class ChangeCommand extends Subcommand {
               || (record != null && !record.borrowed().isEmpty());
       if ((changes || RunLock.isHeld(argument.folder)) && !confirmed()) {
         return Exit.NOT_FINISHED;
+      }
+      if (argument.isForeign()) {
+        // A cancel of somebody's moves borrows nothing, so it needs no folder, record or lock.
+        RunView view = new RunView(report, () -> null);
+        return report.ending(
+            view.follow(() -> runner.run(RunStore.NONE, view)),
+            List.of(),
+            Leftovers.of(plan, null, prepared.look()));
       }
       if (argument.writeFolder()) {
         terminal.note("Wrote " + argument.folder + ", which holds the rollback.");
@@ -137,7 +142,7 @@ abstract class ChangeCommand extends Subcommand {
   }
 
   private static void requireRunnable(PlanArgument argument, Orders.Goal goal) {
-    if (goal == Orders.Goal.ROLLBACK && !argument.hasFolder()) {
+    if (goal == Orders.Goal.ROLLBACK && !argument.hasRun()) {
       throw new InputException(
           "kafka-rf has never run " + argument + ", so the original lists are unknown.",
           argument.enclosingPlan() != null
@@ -145,18 +150,56 @@ abstract class ChangeCommand extends Subcommand {
               : "To abort what is still in flight, use cancel. If you saved a rollback file, pass"
                   + " that to execute.");
     }
-    if (goal == Orders.Goal.EXECUTE && RunLock.isHeld(argument.folder)) {
-      throw alreadyRunning(argument);
+    for (Path folder : Arrays.asList(argument.folder, argument.enclosingPlan())) {
+      if (goal == Orders.Goal.EXECUTE && folder != null && RunLock.isHeld(folder)) {
+        throw alreadyRunning(folder);
+      }
     }
   }
 
-  private static RefusedException alreadyRunning(PlanArgument argument) {
+  /** A bare file's partitions may be on their way to other lists, as when it undoes a raise. */
+  private Plan planOf(PlanArgument argument, Orders orders, Advice advice, Cluster cluster) {
+    if (argument.hasFolder() || orders.goal() == Orders.Goal.ROLLBACK) {
+      return argument.savedPlan();
+    }
+    ClusterState state = new Survey(cluster, Clock.SYSTEM).state(warning -> {});
+    List<Move> contrary = argument.contraryMoves(state);
+    if (contrary.isEmpty()) {
+      return argument.plan(() -> state);
+    }
+    if (orders.goal() == Orders.Goal.CANCEL) {
+      if (orders.allowed().contains(Guard.OTHER_REASSIGNMENTS)) {
+        return argument.planToCancel(state);
+      }
+      terminal.warn(
+          List.of(
+              some(contrary.stream().map(Move::id).toList())
+                  + " of this file are being moved to other lists. --allow other-reassignments"
+                  + " cancels those moves too."));
+      return argument.plan(() -> state);
+    }
+    Path home = argument.enclosingPlan();
+    throw new RefusedException(
+        contrary.stream()
+            .map(
+                move ->
+                    new Violation(
+                        Guard.MID_MOVE,
+                        move.id().toString(),
+                        "has a reassignment in progress, from " + move.from() + " to " + move.to()))
+            .toList(),
+        (home != null && path.toString().endsWith("rollback.json") && PlanFolder.isReadable(home)
+            ? "To undo the whole plan: " + advice.about(home).command("rollback")
+            : "Let the moves finish, or cancel them and run this again: "
+                + advice.command("cancel")
+                + " --allow other-reassignments"));
+  }
+
+  private static RefusedException alreadyRunning(Path folder) {
     return new RefusedException(
         List.of(
             new Violation(
-                Guard.ALREADY_RUNNING,
-                argument.folder.toString(),
-                "is being run by another kafka-rf")));
+                Guard.ALREADY_RUNNING, folder.toString(), "is being run by another kafka-rf")));
   }
 
   private void acquire(RunLock lock, PlanArgument argument, Orders.Goal goal) {
@@ -164,7 +207,7 @@ abstract class ChangeCommand extends Subcommand {
       return;
     }
     if (goal == Orders.Goal.EXECUTE) {
-      throw alreadyRunning(argument);
+      throw alreadyRunning(argument.folder);
     }
     terminal.note("Stopping the kafka-rf that is running this plan...");
     if (!lock.takeOver(Clock.SYSTEM, TAKE_OVER_PATIENCE)) {

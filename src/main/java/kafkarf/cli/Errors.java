@@ -1,5 +1,7 @@
 package kafkarf.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +16,7 @@ import kafkarf.model.RefusedException;
 import kafkarf.model.Violation;
 import kafkarf.model.Words;
 import kafkarf.plan.NearNames;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
@@ -87,7 +90,7 @@ final class Errors
       e.printStackTrace(terminal.err());
     }
     if (e instanceof RefusedException refused) {
-      return refuse(command.json(), refused.violations());
+      return refuse(command.json(), refused.violations(), refused.cure());
     }
     if (e instanceof ExplainedException explained) {
       return report(
@@ -118,7 +121,7 @@ final class Errors
     return exit;
   }
 
-  private int refuse(boolean json, List<Violation> violations) {
+  private int refuse(boolean json, List<Violation> violations, @Nullable String cure) {
     Map<Guard, List<String>> byGuard = new EnumMap<>(Guard.class);
     violations.forEach(
         v -> byGuard.computeIfAbsent(v.guard(), guard -> new ArrayList<>()).add(v.sentence()));
@@ -133,12 +136,14 @@ final class Errors
                 Terminal.omitted(Words.number(sentences.size() - SHOWN_PER_GUARD) + " more"));
           }
           terminal.note(
-              terminal.wrap(
-                  guard.cure()
-                      + (guard.liftable()
-                          ? " To go ahead anyway: --allow " + Words.name(guard)
-                          : " This guard cannot be lifted."),
-                  ""));
+              cure != null
+                  ? List.of(cure)
+                  : terminal.wrap(
+                      guard.cure()
+                          + (guard.liftable()
+                              ? " To go ahead anyway: --allow " + Words.name(guard)
+                              : " This guard cannot be lifted."),
+                      ""));
         });
     terminal.note("Nothing was changed.");
     if (json) {
@@ -149,7 +154,7 @@ final class Errors
               "message",
               "refused by a guard",
               "cure",
-              violations.get(0).guard().cure(),
+              requireNonNullElse(cure, violations.get(0).guard().cure()),
               "violations",
               Json.each(
                   violations,

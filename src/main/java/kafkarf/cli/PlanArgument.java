@@ -7,6 +7,7 @@ import static kafkarf.model.Words.some;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,6 +22,7 @@ import kafkarf.model.ClusterState;
 import kafkarf.model.Figures;
 import kafkarf.model.InputException;
 import kafkarf.model.Move;
+import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Proposal;
@@ -48,6 +50,14 @@ final class PlanArgument {
   private @Nullable Plan plan;
   private @Nullable Proposal unwritten;
 
+  /** The folder of an earlier run of the file that found nothing to change. */
+  private boolean emptyFolder;
+
+  /**
+   * Whether the plan only describes somebody's moves, to cancel them, and so is not to be saved.
+   */
+  private boolean foreign;
+
   PlanArgument(Path given) {
     this.given = given;
     boolean manifest =
@@ -58,9 +68,13 @@ final class PlanArgument {
       unplanned = null;
     } else if (Files.exists(beside)) {
       folder = beside;
-      unplanned = null;
-      if (Files.exists(given)
-          && !Digest.of(readBare()).equals(PlanFolder.manifest(beside).source())) {
+      Assignment file = Files.exists(given) ? readBare() : null;
+      // An empty plan holds no way back, so the file is planned afresh.
+      emptyFolder = PlanFolder.manifest(beside).rounds().isEmpty();
+      unplanned = emptyFolder ? file : null;
+      if (file != null
+          && !emptyFolder
+          && !Digest.of(file).equals(PlanFolder.manifest(beside).source())) {
         throw new InputException(
             given + " has changed since " + beside + " was made from it.",
             "That folder holds the way back from the earlier run; pass it to status or rollback. To"
@@ -138,6 +152,48 @@ final class PlanArgument {
     return unplanned == null;
   }
 
+  /** The plan for a rollback, which never takes a bare file's lists for the original ones. */
+  Plan savedPlan() {
+    return hasFolder() ? requireNonNull(plan) : (plan = PlanFolder.load(folder));
+  }
+
+  boolean hasRun() {
+    return hasFolder() || emptyFolder;
+  }
+
+  boolean isForeign() {
+    return foreign;
+  }
+
+  /** The moves in flight that take a partition of a bare file somewhere else than the file does. */
+  List<Move> contraryMoves(ClusterState state) {
+    List<Move> contrary = new ArrayList<>();
+    new TreeMap<>(listed)
+        .forEach(
+            (id, list) -> {
+              Partition partition = state.partition(id);
+              if (partition != null
+                  && partition.moving()
+                  && !partition.target().equals(list)
+                  && !partition.target().equals(partition.source())) {
+                contrary.add(new Move(id, partition.source(), partition.target()));
+              }
+            });
+    return contrary;
+  }
+
+  /** A plan of every move in flight among the file's partitions, wherever it is heading. */
+  Plan planToCancel(ClusterState state) {
+    List<Move> moves = new ArrayList<>(contraryMoves(state));
+    requireNonNull(unplanned).movesOn(state).stream()
+        .filter(move -> requireNonNull(state.partition(move.id())).target().equals(move.to()))
+        .forEach(moves::add);
+    moves.sort(Comparator.comparing(Move::id));
+    foreign = true;
+    plan = Plan.of(state, moves, Staging.DEFAULT.stages(state, moves));
+    return plan;
+  }
+
   /** The plan. For a bare file without a folder, it is made from the cluster as it is now. */
   Plan plan(Supplier<ClusterState> cluster) {
     if (plan == null) {
@@ -179,10 +235,15 @@ final class PlanArgument {
 
   /** Writes FILE.plan, with its rollback, if it is not there yet. Says whether it did. */
   boolean writeFolder() {
-    return unwritten != null
-        && new PlanWriter(unwritten, Digest.of(requireNonNull(unplanned)))
-            .writeTo(folder)
-            .written();
+    if (unwritten == null || (emptyFolder && unwritten.plan().moves().isEmpty())) {
+      return false;
+    }
+    if (emptyFolder) {
+      PlanFolder.deleteEmpty(folder);
+    }
+    return new PlanWriter(unwritten, Digest.of(requireNonNull(unplanned)))
+        .writeTo(folder)
+        .written();
   }
 
   @Override

@@ -2,6 +2,7 @@ package kafkarf.model;
 
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Guards refused a change before anything was touched. */
 public final class RefusedException extends RuntimeException {
@@ -9,8 +10,16 @@ public final class RefusedException extends RuntimeException {
 
   private final transient List<Violation> violations;
 
+  private final @Nullable String cure;
+
   public RefusedException(List<Violation> violations) {
+    this(violations, null);
+  }
+
+  /** With a cure that fits the case better than the guard's own. */
+  public RefusedException(List<Violation> violations, @Nullable String cure) {
     super(violations.get(0).sentence());
+    this.cure = cure;
     this.violations = List.copyOf(violations);
   }
 
@@ -24,5 +33,9 @@ public final class RefusedException extends RuntimeException {
 
   public List<Violation> violations() {
     return violations;
+  }
+
+  public @Nullable String cure() {
+    return cure;
   }
 }

@@ -9,10 +9,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import kafkarf.format.AssignmentReader;
 import kafkarf.format.Digest;
 import kafkarf.format.Input;
 import kafkarf.format.PlanFile;
+import kafkarf.format.RunFile;
 import kafkarf.model.InputException;
 import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
@@ -48,6 +50,21 @@ public final class PlanFolder {
         .filter(name -> name.endsWith(".json"))
         .forEach(name -> checked(folder, manifest, name));
     return manifest;
+  }
+
+  /** Clears a folder whose plan changes nothing, so that another plan can take its place. */
+  public static void deleteEmpty(Path folder) {
+    Stream.of(RunFile.NAME, RunLock.NAME, PlanFile.NAME)
+        .forEach(name -> folder.resolve(name).toFile().delete());
+  }
+
+  public static boolean isReadable(Path folder) {
+    try {
+      verified(folder);
+      return true;
+    } catch (InputException damaged) {
+      return false;
+    }
   }
 
   public static Plan load(Path folder) {

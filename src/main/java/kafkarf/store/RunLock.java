@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * empty file, so both die with their process and nothing stale is ever left behind.
  */
 public final class RunLock implements AutoCloseable {
-  private static final String NAME = ".lock";
+  static final String NAME = ".lock";
   private static final int RUNNER = 0;
   private static final int STOP_REQUEST = 1;
   private static final long POLL = 50;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kafkarf.lab.Child;
@@ -15,6 +16,7 @@ import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Outcome;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
+import kafkarf.lab.Wait;
 import org.junit.jupiter.api.Test;
 
 /** What execute, rollback and status say is true, and the commands that they advise work. */
@@ -150,5 +152,51 @@ class VerdictsIT extends OnRealBrokers {
             "--yes")
         .expect(0);
     assertThat(topics.lists("recreated").get("recreated-0")).hasSize(2);
+  }
+
+  private Path raiseInFlight(String planFlags) {
+    topics.create("t", "1 2");
+    topics.fill("t", 8_000_000, 0);
+    Path plan = plan("--topic t --replication-factor 3 " + planFlags);
+    try (Child run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
+      run.awaitOutput("started t-");
+      Wait.until("the large partition is moving", () -> topics.lists("t").get("t-0").size() > 1);
+      assertThat(live("execute %s --yes", plan.resolve("rollback.json")).expect(3).err())
+          .contains("already-running");
+    }
+    return plan;
+  }
+
+  @Test
+  void aRollbackFileIsRefusedDuringTheRaiseAndPointsToTheRollbackThatWorks() {
+    Path plan = raiseInFlight("");
+    Outcome refused = live("execute %s --yes", plan.resolve("rollback.json")).expect(3);
+    assertThat(plan.resolve("rollback.json.plan")).doesNotExist();
+    follow(refused, "rollback", "--yes").expect(0);
+    assertThat(topics.layout("t")).isEqualTo("1 2");
+    assertThat(topics.settings("t").values()).allMatch(Map::isEmpty);
+  }
+
+  @Test
+  void withADamagedManifestTheAdvisedCancelLetsTheRollbackFileRun() {
+    Path plan = raiseInFlight("--step");
+    Disks.write(plan.resolve("plan.json"), "{");
+    Path file = plan.resolve("rollback.json");
+    follow(live("execute %s --yes", file).expect(3), "cancel", "--yes").expect(0);
+    live("execute %s --yes", file).expect(0);
+    topics.awaitLayout("t", "1 2");
+  }
+
+  @Test
+  void aFileThatOnceHadNothingToChangeIsPlannedAfresh() {
+    topics.create("t", "1");
+    Path file = file("t", "1");
+    live("execute %s", file).expect(0);
+    live("rollback %s", file).expect(0);
+    topics.reassign("t", 0, "1,2");
+    topics.awaitLayout("t", "1,2");
+    live("status %s", file).expect(4);
+    live("execute %s --yes", file).expect(0);
+    assertThat(topics.layout("t")).isEqualTo("1");
   }
 }
