@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import kafkarf.format.Json;
 import kafkarf.format.ProposalJson;
 import kafkarf.model.Figures;
@@ -26,7 +27,7 @@ record PlanReport(Terminal terminal, Proposal proposal, PlanWriter.Saved saved, 
 
   private void printJson() {
     Figures figures = proposal.figures();
-    terminal.warn(proposal.warnings());
+    terminal.warn(warnings());
     terminal.json(
         Json.object(
             "folder",
@@ -55,7 +56,7 @@ record PlanReport(Terminal terminal, Proposal proposal, PlanWriter.Saved saved, 
                         "reason",
                         left.reason())),
             "warnings",
-            proposal.warnings(),
+            warnings(),
             "next",
             proposal.plan().moves().isEmpty() ? null : next));
   }
@@ -80,7 +81,7 @@ record PlanReport(Terminal terminal, Proposal proposal, PlanWriter.Saved saved, 
     }
     terminal.result(leftAlone());
     terminal.result("");
-    terminal.warn(proposal.warnings());
+    terminal.warn(warnings());
     terminal.result(
         (saved.written() ? "Wrote " : "This plan is already in ")
             + saved.folder()
@@ -112,5 +113,9 @@ record PlanReport(Terminal terminal, Proposal proposal, PlanWriter.Saved saved, 
                         + ")",
                     "    ")));
     return lines;
+  }
+
+  private List<String> warnings() {
+    return Stream.concat(proposal.warnings().stream(), saved.warnings().stream()).toList();
   }
 }

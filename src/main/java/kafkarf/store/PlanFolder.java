@@ -22,6 +22,7 @@ import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.model.Words;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a plan folder, and refuses one whose files are not as they were written. */
 public final class PlanFolder {
@@ -123,12 +124,7 @@ public final class PlanFolder {
           "Restore it from a copy. Or pass one of the other files to execute itself.");
     }
     byte[] content = Input.bytesOf(file);
-    // Git on Windows may check the files out with other line ends.
-    String digest = manifest.files().get(name);
-    if (!Digest.ofFile(content).equals(digest)
-        && !Digest.ofFile(
-                new String(content, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1))
-            .equals(digest)) {
+    if (!matches(content, manifest.files().get(name))) {
       throw new InputException(
           file + " has changed since the plan was written.",
           "Undo the edit. Or, to run the file as it is now, pass it to execute itself: kafka-rf"
@@ -136,5 +132,12 @@ public final class PlanFolder {
               + Words.shell(file.toString()));
     }
     return content;
+  }
+
+  /** Git on Windows may check the files out with other line ends. */
+  static boolean matches(byte[] content, @Nullable String digest) {
+    return Digest.ofFile(content).equals(digest)
+        || Digest.ofFile(new String(content, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1))
+            .equals(digest);
   }
 }

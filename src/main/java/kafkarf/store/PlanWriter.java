@@ -42,8 +42,9 @@ public final class PlanWriter {
    * Where a plan is.
    *
    * @param written false if the folder held this plan already
+   * @param warnings what became of the runbook that was there
    */
-  public record Saved(Path folder, String id, boolean written) {}
+  public record Saved(Path folder, String id, boolean written, List<String> warnings) {}
 
   private final Proposal proposal;
   private final @Nullable String source;
@@ -80,11 +81,11 @@ public final class PlanWriter {
       Path folder = name.apply(id);
       if (!isVacant(folder)) {
         requireSamePlan(folder, id);
-        return new Saved(folder, id, false);
+        return new Saved(folder, id, false, RunbookRefresh.apply(draft, folder));
       }
       Durable.rename(draft, resolved(folder));
       missing.clear();
-      return new Saved(folder, id, true);
+      return new Saved(folder, id, true, List.of());
     } catch (IOException e) {
       throw new InputException(
           "cannot write the plan folder " + near + ": " + Input.reason(e) + ".",

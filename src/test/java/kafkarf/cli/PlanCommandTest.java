@@ -18,6 +18,7 @@ import kafkarf.lab.Outcome;
 import kafkarf.lab.Tool;
 import kafkarf.model.ClusterState;
 import kafkarf.model.PartitionId;
+import kafkarf.store.PlanFolder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -350,5 +351,30 @@ class PlanCommandTest {
         .isEqualTo("{\"brokers\":0,\"brokers_acks_all\":0,\"racks\":0,\"racks_acks_all\":0}");
     assertThat(figures.get("survives_after").toString())
         .isEqualTo("{\"brokers\":2,\"brokers_acks_all\":1,\"racks\":1,\"racks_acks_all\":0}");
+  }
+
+  @Test
+  void planningAgainWithMinIsrPutsTheHoldIntoTheRunbookAndKeepsAnOperatorsEdits() {
+    String line = "plan --describe - --all-topics --replication-factor 2 --out %s";
+    Path runbook = folder.resolve("RUNBOOK.md");
+    Tool.runWith(CLASSIC, false, Tool.words(line, folder)).expect(0);
+    String edited = Disks.read(runbook) + "Approved.\n";
+    assertThat(edited).doesNotContain("hold_min_isr");
+    Disks.write(runbook, edited);
+    Tool.runWith(CLASSIC, false, Tool.words(line, folder)).expect(0);
+    assertThat(Disks.read(runbook)).isEqualTo(edited);
+
+    assertThat(
+            Tool.runWith(CLASSIC, false, Tool.words(line + " --min-isr 2", folder)).expect(0).err())
+        .contains("written anew", "RUNBOOK.edited-1.md");
+    assertThat(Disks.read(folder.resolve("RUNBOOK.edited-1.md"))).isEqualTo(edited);
+    assertThat(Disks.read(runbook)).contains("hold_min_isr 001");
+    assertThat(Disks.read(folder.resolve("min-isr-holds.txt"))).contains("001 demo-topic 1");
+    assertThat(PlanFolder.load(folder).topics().get("demo-topic").minIsr()).isEqualTo(2);
+
+    var informed = Disks.contents(folder);
+    assertThat(Tool.runWith(CLASSIC, false, Tool.words(line, folder)).expect(0).err())
+        .contains("keeps that runbook");
+    assertThat(Disks.contents(folder)).isEqualTo(informed);
   }
 }
