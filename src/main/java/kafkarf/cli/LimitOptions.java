@@ -38,7 +38,7 @@ final class LimitOptions {
       order = 203,
       negatable = true,
       description =
-          "Lower a topic's min.insync.replicas while its copies would stop acks=all writes, and put"
+          "Lower a topic's min.insync.replicas while its copies would stop acks=all writes and consumers, and put"
               + " it back.")
   private @Nullable Boolean holdMinIsr;
 

@@ -9,7 +9,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
     name = "rollback",
-    header = "From any state, go back to the original replica lists, in their original order.",
+    header = "Go back to the original replica lists, in their original order.",
     customSynopsis = "kafka-rf rollback PLAN --bootstrap-server HOSTS [OPTIONS]",
     footer = {
       "  kafka-rf rollback plans/rf3-1a2b3c4d --bootstrap-server kafka:9092",
