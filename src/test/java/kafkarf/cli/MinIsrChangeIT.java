@@ -35,7 +35,9 @@ class MinIsrChangeIT extends OnRealBrokers {
 
   @Test
   void aHoldFirstTakesReplicasThatSomebodyElseDroppedOutOfTheElr() {
-    topics.create("t", "1,2 4", MIN_ISR_2);
+    topics.create("t", "1 4", MIN_ISR_2);
+    topics.reassign("t", 0, "1,2");
+    topics.awaitLayout("t", "1,2 4");
     topics.reassign("t", 0, "1");
     topics.awaitElr("t", "2 -");
     assertThat(live("audit").out()).contains("dropped-replica-in-elr");

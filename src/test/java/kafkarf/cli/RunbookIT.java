@@ -115,7 +115,9 @@ class RunbookIT extends OnRealBrokers {
 
   @Test
   void theStockCommandsLeaveMinIsrAloneUntilDroppedReplicasAreOutOfTheElr() {
-    topics.create("t", "1,2 3", Map.of("min.insync.replicas", "2"));
+    topics.create("t", "1 3", Map.of("min.insync.replicas", "2"));
+    topics.reassign("t", 0, "1,2");
+    topics.awaitLayout("t", "1,2 3");
     topics.reassign("t", 0, "1");
     topics.awaitElr("t", "2 -");
     planFromText("--replication-factor 3");

@@ -116,7 +116,9 @@ class VerdictsIT extends OnRealBrokers {
 
   @Test
   void statusNamesWhatHoldsARollbackBackAndItsCommandGoesPastIt() {
-    topics.create("t", "1 2,3");
+    topics.create("t", "1 2");
+    topics.reassign("t", 1, "2,3");
+    topics.awaitLayout("t", "1 2,3");
     topics.fill("t", 100_000);
     Path file = file("t", "1,2,3 2");
     live("execute %s" + UNATTENDED, file).expect(0);
