@@ -38,8 +38,8 @@ final class LimitOptions {
       order = 203,
       negatable = true,
       description =
-          "Lower a topic's min.insync.replicas while its copies would stop acks=all writes and consumers, and put"
-              + " it back.")
+          "Lower a topic's min.insync.replicas while its copies would stop acks=all writes and"
+              + " consumers, and put it back.")
   private @Nullable Boolean holdMinIsr;
 
   @Option(

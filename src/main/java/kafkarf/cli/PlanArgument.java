@@ -154,7 +154,10 @@ final class PlanArgument {
 
   /** The plan for a rollback, which never takes a bare file's lists for the original ones. */
   Plan savedPlan() {
-    return hasFolder() ? requireNonNull(plan) : (plan = PlanFolder.load(folder));
+    if (plan == null) {
+      plan = PlanFolder.load(folder);
+    }
+    return plan;
   }
 
   boolean hasRun() {

@@ -72,7 +72,7 @@ public final class Cautions {
   /** The warning for topics that are left with no more replicas than min ISR. */
   public static String noneToSpare(Collection<String> topics) {
     return "The replication factor will not exceed min.insync.replicas, so one restart stops"
-               + " acks=all writes: "
+        + " acks=all writes: "
         + some(topics)
         + ".";
   }
