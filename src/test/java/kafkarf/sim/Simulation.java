@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import kafkarf.model.ExplainedException;
 import kafkarf.model.Guard;
@@ -125,7 +126,18 @@ final class Simulation implements Runner.Watcher {
   private Ending attempt(Orders orders) {
     scenario.cluster().sleep(RESTART + random.nextInt(random.nextBoolean() ? 100 : 3000));
     referee.checkThrottles();
-    log("== " + orders);
+    log(
+        "== "
+            + orders.goal()
+            + " "
+            + orders.limits()
+            + ", allowing "
+            + new TreeSet<>(orders.allowed())
+            + ", until stage "
+            + orders.untilStage()
+            + ", stopping after "
+            + orders.stopAfter()
+            + (orders.cancelAtStop() ? " by cancelling" : ""));
     interrupted = false;
     world.deadline = world.now() + 3_600_000;
     try {

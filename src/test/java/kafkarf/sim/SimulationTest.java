@@ -68,8 +68,8 @@ class SimulationTest {
                 "somebody reassigns",
                 "somebody sets",
                 "somebody cancels",
-                "goal=CANCEL",
-                "goal=ROLLBACK",
+                "== CANCEL",
+                "== ROLLBACK",
                 "holding min.insync"))
         .allMatch(fault -> all.indexOf(fault) >= 0);
   }
