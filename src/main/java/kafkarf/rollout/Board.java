@@ -85,7 +85,7 @@ final class Board {
 
   void hold(Track track, String reason) {
     explain(track, Event.Kind.HELD, reason);
-    track.surprisedAt = Track.NEVER;
+    track.stopWaiting();
     put(track, Track.State.HELD);
   }
 

@@ -130,7 +130,7 @@ final class Pilot {
     if (topic == null || partition == null || track.route.locate(partition) == Route.OFF) {
       boolean certain =
           (partition != null && partition.moving())
-              || track.stillSurprising(look.now(), Patience.DOUBT);
+              || track.stillSurprising(Track.Wait.OFF_ROUTE, look.now(), Patience.DOUBT);
       return certain
           ? giveUp(track, track.route.drift(partition).detail() + " (drift)")
           : Verdict.BUSY;
@@ -161,7 +161,7 @@ final class Pilot {
     track.to = partition.replicas().minus(partition.removing().minus(partition.adding()));
     track.leader = partition.leader();
     track.round = track.route.legs().get(Math.max(0, track.heading - 1)).round();
-    track.surprisedAt = Track.NEVER;
+    track.stopWaiting();
     track.accepted = cancel ? Route.OFF : track.heading;
     // A copy that is cancelled at a stop is still to be made.
     int reached = cancel ? track.route.atRest(track.from) : track.heading;
@@ -207,12 +207,14 @@ final class Pilot {
                 && partition.inSync().containsAll(track.added());
     if (!expected
         && !track.stillSurprising(
-            look.now(), track.accepted == Route.OFF ? Patience.SETTLE : Patience.DOUBT)) {
+            Track.Wait.LANDING,
+            look.now(),
+            track.accepted == Route.OFF ? Patience.SETTLE : Patience.DOUBT)) {
       return Verdict.BUSY;
     }
     if (expected) {
       events.add(cancelled ? Event.Kind.CANCELLED : Event.Kind.FINISHED, track.id, "");
-      track.surprisedAt = Track.NEVER;
+      track.stopWaiting();
     }
     track.reason = null;
     track.notBefore = look.now() + Patience.QUIET;
@@ -228,7 +230,7 @@ final class Pilot {
     }
     boolean more = aim(track, partition);
     if (more && hasGoneBack(track)) {
-      if (track.stillSurprising(look.now(), Patience.DOUBT)) {
+      if (track.stillSurprising(Track.Wait.UNDONE, look.now(), Patience.DOUBT)) {
         undone = track.id;
       }
       return Verdict.BUSY;
@@ -255,7 +257,7 @@ final class Pilot {
     // The order that a cancel leaves is also how a stale look shows a move that has just completed.
     boolean odd = track.route.exactly(partition.replicas()) == Route.OFF;
     if (look.now() < track.notBefore
-        || (odd && !track.stillSurprising(look.now(), Patience.QUIET))) {
+        || (odd && !track.stillSurprising(Track.Wait.CANCEL_ORDER, look.now(), Patience.QUIET))) {
       return track.reason == null ? Verdict.BUSY : Verdict.BLOCKED;
     }
     track.stall = Stall.of(track.id, partition, track.to, look, health.logs());

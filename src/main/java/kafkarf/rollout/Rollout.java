@@ -341,7 +341,8 @@ public final class Rollout {
   /** A setting is often unknown for a moment, so the track keeps its place for a while. */
   private boolean isReady(Track track, Look look) {
     String lacking = borrowing.lacking(track, look);
-    if (lacking != null && track.stillSurprising(look.now(), 2 * Patience.SETTLE)) {
+    if (lacking != null
+        && track.stillSurprising(Track.Wait.SETTINGS, look.now(), 2 * Patience.SETTLE)) {
       board.hold(track, lacking);
     }
     return lacking == null;
@@ -444,7 +445,7 @@ public final class Rollout {
   }
 
   private void started(Track track, @Nullable Failure failure) {
-    track.surprisedAt = Track.NEVER;
+    track.stopWaiting();
     if (failure == null || failure.kind() == Failure.Kind.UNKNOWN) {
       track.accepted = failure == null ? track.heading : Route.OFF;
       track.ours = true;

@@ -1,5 +1,7 @@
 package kafkarf.rollout;
 
+import java.util.EnumMap;
+import java.util.Map;
 import kafkarf.guard.Route;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -77,7 +79,7 @@ final class Track {
   boolean cancelled;
 
   int rejections;
-  long surprisedAt = NEVER;
+  private final Map<Wait, Long> waitingSince = new EnumMap<>(Wait.class);
   long notBefore = NEVER;
 
   /** Why it is held, stalled or skipped. */
@@ -114,10 +116,22 @@ final class Track {
         : (leader == Partition.NO_LEADER ? from : Replicas.of(leader)).plus(added());
   }
 
+  /** What a partition can be waiting to have confirmed. */
+  enum Wait {
+    OFF_ROUTE,
+    LANDING,
+    UNDONE,
+    CANCEL_ORDER,
+    SETTINGS
+  }
+
   /** Notes a surprising look, and says whether the surprise has lasted. */
-  boolean stillSurprising(long now, long patience) {
-    surprisedAt = surprisedAt == NEVER ? now : surprisedAt;
-    return now - surprisedAt >= patience;
+  boolean stillSurprising(Wait wait, long now, long patience) {
+    return now - waitingSince.computeIfAbsent(wait, w -> now) >= patience;
+  }
+
+  void stopWaiting() {
+    waitingSince.clear();
   }
 
   /**
