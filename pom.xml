@@ -148,7 +148,16 @@
     <resources>
       <resource>
         <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>**/version.properties</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
         <filtering>true</filtering>
+        <includes>
+          <include>**/version.properties</include>
+        </includes>
       </resource>
     </resources>
     <plugins>

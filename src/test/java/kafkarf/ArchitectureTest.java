@@ -2,10 +2,21 @@ package kafkarf;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kafkarf.cli.Main;
+import kafkarf.cli.view.Terminal;
+import kafkarf.message.Words;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,46 +29,117 @@ class ArchitectureTest {
           .withImportOption(location -> location.contains(PRODUCT_CLASSES))
           .importPackages("kafkarf");
 
+  private static final Path SOURCE = Path.of("src/main/java/kafkarf");
+  private static final String[] PURE = {
+    "kafkarf.model..", "kafkarf.plan..", "kafkarf.audit..", "kafkarf.rollout.."
+  };
+  private static final String[] ON_PORTS = {"kafkarf.run..", "kafkarf.app.."};
+
+  /** Each name stands for a package and all below it. */
   @ParameterizedTest
   @CsvSource(
       delimiter = ':',
       value = {
-        "cli: kafkarf.. picocli..",
-        "store: kafkarf.run kafkarf.format",
-        "format: com.fasterxml.jackson..",
-        "kafka: kafkarf.run org.apache.kafka..",
-        "run: kafkarf.rollout",
-        "audit: kafkarf.plan kafkarf.guard",
-        "rollout: kafkarf.guard",
+        "cli: kafkarf picocli com.fasterxml.jackson.annotation",
+        "store: kafkarf.report kafkarf.format kafkarf.app kafkarf.run kafkarf.rollout kafkarf.plan",
+        "kafka: kafkarf.run kafkarf.rollout.state org.apache.kafka",
+        "report: kafkarf.format kafkarf.rollout.state kafkarf.plan",
+        "format: kafkarf.app kafkarf.rollout.state kafkarf.plan com.fasterxml.jackson",
+        "app: kafkarf.run kafkarf.rollout kafkarf.audit kafkarf.plan",
+        "run: kafkarf.rollout kafkarf.plan.guard",
+        "rollout: kafkarf.plan.guard",
+        "audit: kafkarf.plan",
         "plan: kafkarf.model",
-        "guard: kafkarf.model",
-        "model: kafkarf.model"
+        "model: kafkarf.message"
       })
   void aPackageUsesOnlyWhatItMay(String name, String allowed) {
-    String[] packages =
-        (allowed + " kafkarf." + name + " kafkarf.model java.. javax.. org.jspecify..")
-            .split(" ", -1);
+    String all =
+        allowed + " kafkarf." + name + " kafkarf.model kafkarf.message java javax org.jspecify";
     classes()
         .that()
-        .resideInAPackage("kafkarf." + name)
+        .resideInAPackage("kafkarf." + name + "..")
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage(packages)
+        .resideInAnyPackage(
+            Stream.of(all.split(" ")).map(root -> root + "..").toArray(String[]::new))
         .check(PRODUCT);
   }
 
   @Test
-  void thePurePackagesTouchNoFileSocketThreadOrClock() {
+  void noPackagesOrSubpackagesFormACycle() {
+    slices().matching("kafkarf.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void theCoreTouchesNoFileSocketThreadOrClock() {
+    for (String[] packages : List.of(PURE, ON_PORTS)) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(packages)
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(
+              "java.io..", "java.nio.file..", "java.net..", "java.util.concurrent..")
+          .orShould()
+          .callMethod(System.class, "nanoTime")
+          .orShould()
+          .callMethod(System.class, "currentTimeMillis")
+          .check(PRODUCT);
+    }
+  }
+
+  @Test
+  void theCoreWordsNothing() {
     noClasses()
         .that()
-        .resideInAnyPackage("..model", "..plan", "..guard", "..rollout", "..audit")
+        .resideInAnyPackage(
+            "kafkarf.plan..",
+            "kafkarf.audit..",
+            "kafkarf.rollout..",
+            "kafkarf.run..",
+            "kafkarf.app..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("java.io..", "java.nio.file..", "java.net..", "java.util.concurrent..")
-        .orShould()
-        .callMethod(System.class, "nanoTime")
-        .orShould()
-        .callMethod(System.class, "currentTimeMillis")
+        .belongToAnyOf(Words.class)
         .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheCommandLineAndTheRunbookNameOurFlags() throws IOException {
+    // Advice on saving the output of Kafka's own tools names these too.
+    Set<String> kafkaHasToo = Set.of("--describe", "--bootstrap-server", "--topic", "--format");
+    List<String> flags =
+        Main.commandLine(Terminal.ofProcess()).getSubcommands().values().stream()
+            .flatMap(command -> command.getCommandSpec().options().stream())
+            .map(option -> option.longestName())
+            .filter(flag -> !kafkaHasToo.contains(flag))
+            .distinct()
+            .toList();
+    assertThat(flags).contains("--allow");
+    for (Path file : sourceFiles()) {
+      if (!file.startsWith(SOURCE.resolve("cli")) && !file.startsWith(SOURCE.resolve("report"))) {
+        assertThat(Files.readAllLines(file))
+            .as("%s", file)
+            .filteredOn(line -> line.contains("\""))
+            .noneMatch(line -> flags.stream().anyMatch(line::contains));
+      }
+    }
+  }
+
+  @Test
+  void eachPackageIsSmallAndSaysWhatItHolds() throws IOException {
+    sourceFiles().stream()
+        .collect(Collectors.groupingBy(Path::getParent))
+        .forEach(
+            (folder, files) ->
+                assertThat(files)
+                    .contains(folder.resolve("package-info.java"))
+                    .hasSizeLessThanOrEqualTo(22));
+  }
+
+  private static List<Path> sourceFiles() throws IOException {
+    try (Stream<Path> files = Files.walk(SOURCE)) {
+      return files.filter(Files::isRegularFile).toList();
+    }
   }
 }

@@ -5,12 +5,12 @@ import java.util.IntSummaryStatistics;
 import java.util.List;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
-import kafkarf.model.Figures;
 import kafkarf.model.Partition;
-import kafkarf.model.Survival;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
+import kafkarf.plan.Figures;
 import kafkarf.plan.Selection;
+import kafkarf.plan.Survival;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,7 @@
 package kafkarf.audit;
 
 import java.util.List;
+import kafkarf.message.Reason;
 import kafkarf.model.SettingKey;
 
 /**
@@ -13,8 +14,8 @@ public record Finding(
     String name,
     Severity severity,
     String noun,
-    List<String> subjects,
-    String why,
+    List<Object> subjects,
+    Reason why,
     List<Remedy> remedies) {
   /** From worst to least. */
   public enum Severity {

@@ -6,10 +6,11 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import kafkarf.message.Reason;
 
 /** Collects findings, merging those with the same name and reason. */
 final class Findings {
-  private record Key(String name, Finding.Severity severity, String noun, String why) {}
+  private record Key(String name, Finding.Severity severity, String noun, Reason why) {}
 
   private final Map<Key, Finding> found = new LinkedHashMap<>();
 
@@ -19,14 +20,14 @@ final class Findings {
       Finding.Severity severity,
       String noun,
       Collection<?> subjects,
-      String why,
+      Reason why,
       Finding.Remedy... remedies) {
     if (!subjects.isEmpty()) {
       Finding finding =
           found.computeIfAbsent(
               new Key(name, severity, noun, why),
               key -> new Finding(name, severity, noun, new ArrayList<>(), why, new ArrayList<>()));
-      subjects.forEach(subject -> finding.subjects().add(subject.toString()));
+      finding.subjects().addAll(subjects);
       finding.remedies().addAll(List.of(remedies));
     }
   }

@@ -13,43 +13,36 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
-import kafkarf.model.Words;
 
 /** Findings about how the cluster is doing right now. */
 record HealthChecks(ClusterState cluster, Findings findings) {
   void run(List<Topic> topics) {
     List<Integer> down = cluster.brokers().ids(broker -> !broker.up());
-    String cause = down.isEmpty() ? "" : " Down: " + Words.brokers(down) + ".";
+    Why cause = down.isEmpty() ? null : new Why.Down(down);
     findings.add(
         "offline",
         ERROR,
         "partition",
         where(topics, (topic, p) -> !p.hasLeader()),
-        "No leader, so nothing can be read or written." + cause);
+        Why.Plain.OFFLINE.and(cause));
     findings.add(
         "under-min-isr",
         ERROR,
         "partition",
         where(topics, (topic, p) -> p.hasLeader() && !topic.acceptsAcksAll(p)),
-        "Fewer replicas in sync than min.insync.replicas, so acks=all writes are refused and"
-            + " consumers see nothing new."
-            + cause);
+        Why.Plain.UNDER_MIN_ISR.and(cause));
     findings.add(
         "under-replicated",
         WARNING,
         "partition",
         where(topics, (topic, p) -> p.hasLeader() && !p.isr().containsAll(p.source())),
-        "A replica is out of sync, so fewer losses are survived than the replication factor"
-            + " suggests."
-            + cause);
+        Why.Plain.UNDER_REPLICATED.and(cause));
     findings.add(
         "dropped-replica-in-elr",
         WARNING,
         "partition",
         where(topics, (topic, p) -> !p.droppedInElr().isEmpty()),
-        "A broker that is no longer a replica is still an eligible leader. That is harmless, unless"
-            + " the topic's min.insync.replicas is changed: then the broker may later be unable to"
-            + " restart. docs/safety.md says how to clear it.");
+        Why.Plain.DROPPED_IN_ELR);
     List<PartitionId> electable =
         where(
             topics,
@@ -62,27 +55,25 @@ record HealthChecks(ClusterState cluster, Findings findings) {
         INFO,
         "partition",
         electable,
-        "The preferred leader is in sync but does not lead, which skews the load.",
+        Why.Plain.PREFERRED_IN_SYNC,
         new Finding.ElectPreferredLeaders());
     findings.add(
         "not-preferred-leader",
         INFO,
         "partition",
         where(topics, (topic, p) -> p.hasLeader() && !p.isr().contains(p.replicas().first())),
-        "The preferred leader cannot lead until it is back in sync.");
+        Why.Plain.PREFERRED_BEHIND);
     findings.add(
         "reassignment-in-progress",
         INFO,
         "partition",
         where(topics, (topic, p) -> p.moving()),
-        "Being reassigned. Replicas that are still being added are not counted as assigned.");
+        Why.Plain.MOVING);
     throttles(topics);
   }
 
   private void throttles(List<Topic> topics) {
-    String why =
-        "A replication throttle is set though nothing is moving. It slows the recovery of a replica"
-            + " that falls behind.";
+    Why why = Why.Plain.IDLE_THROTTLE;
     for (Topic topic : topics) {
       if (topic.settings().throttled()
           && topic.partitions().stream().noneMatch(Partition::moving)) {

@@ -3,7 +3,6 @@ package kafkarf.audit;
 import static java.util.Objects.requireNonNull;
 import static kafkarf.audit.Finding.Severity.INFO;
 import static kafkarf.audit.Finding.Severity.WARNING;
-import static kafkarf.model.Words.count;
 
 import java.util.BitSet;
 import java.util.List;
@@ -16,14 +15,11 @@ import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Topic;
-import kafkarf.model.Words;
-import kafkarf.plan.Cautions;
+import kafkarf.plan.PlanWarnings;
 
 /** Findings about where replicas are, and how many. */
 record LayoutChecks(ClusterState cluster, Findings findings) {
   private static final int PARTITIONS_PER_CLUSTER = 200_000;
-  private static final String OLD_GUIDANCE =
-      " That is ZooKeeper-era guidance; KRaft clusters can hold more.";
 
   void run(List<Topic> topics) {
     if (cluster.brokers().rackNames().size() > 1) {
@@ -53,8 +49,7 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
                 WARNING,
                 "partition",
                 ids,
-                "Replicas share a rack needlessly, so losing that rack costs more copies than it"
-                    + " has to.",
+                Why.Plain.SHARED_RACK,
                 new Finding.Replan(
                     ids.stream().map(PartitionId::topic).distinct().toList(),
                     factor,
@@ -75,15 +70,7 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
               }
               return covered.nextClearBit(0) < racks;
             });
-    findings.add(
-        "rack-without-replica",
-        INFO,
-        "partition",
-        uncovered,
-        "Some of the "
-            + racks
-            + " racks hold no replica, so consumers there cannot fetch from one in their own"
-            + " rack.");
+    findings.add("rack-without-replica", INFO, "partition", uncovered, new Why.EmptyRacks(racks));
   }
 
   private void sizes() {
@@ -101,21 +88,15 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
         INFO,
         "broker",
         brokers.ids(
-            broker -> replicas[brokers.indexOf(broker.id())] > Cautions.REPLICAS_PER_BROKER),
-        "More than "
-            + Words.number(Cautions.REPLICAS_PER_BROKER)
-            + " replicas on one broker."
-            + OLD_GUIDANCE);
+            broker -> replicas[brokers.indexOf(broker.id())] > PlanWarnings.REPLICAS_PER_BROKER),
+        new Why.LargeBroker(PlanWarnings.REPLICAS_PER_BROKER));
     if (cluster.partitionCount() > PARTITIONS_PER_CLUSTER) {
       findings.add(
           "cluster-partitions",
           INFO,
           "cluster",
-          List.of(count(cluster.partitionCount(), "partition")),
-          "More than "
-              + Words.number(PARTITIONS_PER_CLUSTER)
-              + " partitions in one cluster."
-              + OLD_GUIDANCE);
+          List.of(new Why.PartitionCount(cluster.partitionCount())),
+          new Why.LargeCluster(PARTITIONS_PER_CLUSTER));
     }
   }
 }

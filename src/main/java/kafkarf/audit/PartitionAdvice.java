@@ -2,7 +2,6 @@ package kafkarf.audit;
 
 import static java.util.Objects.requireNonNull;
 import static kafkarf.audit.Finding.Severity.INFO;
-import static kafkarf.model.Words.count;
 
 import java.math.BigInteger;
 import java.util.List;
@@ -31,43 +30,25 @@ public final class PartitionAdvice {
 
   static void add(ClusterState cluster, List<Topic> topics, int consumers, Findings findings) {
     int brokers = cluster.brokers().size();
-    int byBrokers = brokers * (brokers < SMALL_CLUSTER ? 3 : 2);
+    int times = brokers < SMALL_CLUSTER ? 3 : 2;
+    int byBrokers = brokers * times;
     int advised = Math.max(byBrokers, consumers);
-    String rule =
-        consumers > byBrokers
-            ? "one for each of " + count(consumers, "consumer")
-            : (brokers < SMALL_CLUSTER
-                    ? "3 times"
-                    : brokers > LARGE_CLUSTER ? "2 times" : "at least 2 times")
-                + " the "
-                + count(brokers, "broker");
+    boolean medium = brokers >= SMALL_CLUSTER && brokers <= LARGE_CLUSTER;
+    Why perBroker =
+        medium ? new Why.AtLeastPerBroker(times, brokers) : new Why.PerBroker(times, brokers);
+    Why rule = consumers > byBrokers ? new Why.PerConsumer(consumers) : perBroker;
     for (Topic selected : topics) {
       String name = selected.name();
       int now = requireNonNull(cluster.topic(name)).partitions().size();
       if (now >= SUSPICIOUS) {
-        findings.add(
-            "many-partitions",
-            INFO,
-            "topic",
-            List.of(name),
-            "1,000 partitions or more is seldom needed, and the count cannot be lowered.");
+        findings.add("many-partitions", INFO, "topic", List.of(name), Why.Plain.MANY_PARTITIONS);
       } else if (now < advised && !Topic.isInternal(name)) {
         findings.add(
             "few-partitions",
             INFO,
             "topic",
             List.of(name),
-            "The rule of thumb is "
-                + advised
-                + " partitions, "
-                + rule
-                + ". Adding partitions breaks key order: going from "
-                + now
-                + " to "
-                + advised
-                + " moves "
-                + Math.round(100 * movedKeys(now, advised))
-                + "% of keys.",
+            new Why.FewPartitions(now, advised, rule, Math.round(100 * movedKeys(now, advised))),
             new Finding.AddPartitions(name, advised));
       }
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static kafkarf.audit.Finding.Severity.ERROR;
 import static kafkarf.audit.Finding.Severity.INFO;
 import static kafkarf.audit.Finding.Severity.WARNING;
-import static kafkarf.model.Words.count;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,12 +11,13 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import kafkarf.guard.MinIsrGuard;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
-import kafkarf.model.Figures;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
+import kafkarf.plan.Figures;
+import kafkarf.plan.guard.MinIsrGuard;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Findings about replication factors and min ISR. The advice is 3 and 2, and never more replicas
@@ -26,9 +26,6 @@ import kafkarf.model.Topic;
 final class SettingChecks {
   private static final int RECOMMENDED = 3;
   private static final int MOST_USEFUL = 4;
-  private static final String AT_RF =
-      "min.insync.replicas is not below the replication factor, so one restart stops acks=all"
-          + " writes.";
 
   private final ClusterState cluster;
   private final Findings findings;
@@ -70,8 +67,7 @@ final class SettingChecks {
                 WARNING,
                 "topic",
                 names,
-                "The replication factor differs between partitions, as after a change that was left"
-                    + " half done.",
+                Why.Plain.MIXED_FACTORS,
                 new Finding.Replan(names, 0, target, false)));
     internal.forEach(
         (now, names) ->
@@ -80,8 +76,7 @@ final class SettingChecks {
                 WARNING,
                 "topic",
                 names,
-                "Consumer groups and transactions across the cluster depend on internal topics."
-                    + shortage(),
+                Why.Plain.INTERNAL_TOPIC.and(shortage()),
                 raise(names, 0, now)));
     tight.forEach(
         (target, names) ->
@@ -90,14 +85,14 @@ final class SettingChecks {
                 WARNING,
                 "topic",
                 names,
-                AT_RF,
+                Why.Plain.MIN_ISR_AT_FACTOR,
                 new Finding.Replan(names, 0, target, false)));
     findings.add(
         "min-isr-unknown",
         INFO,
         "topic",
         topics.stream().filter(topic -> !topic.settings().minIsrKnown()).map(Topic::name).toList(),
-        "The input does not show min.insync.replicas, so 1 is assumed. --min-isr N supplies it.");
+        Why.Plain.MIN_ISR_UNKNOWN);
   }
 
   private void factor(int factor, List<String> names) {
@@ -107,7 +102,7 @@ final class SettingChecks {
           ERROR,
           "topic",
           names,
-          "One copy: losing its broker loses the data. Never do this in production." + shortage(),
+          Why.Plain.ONE_COPY.and(shortage()),
           raise(names, factor, factor));
     } else if (factor == 2) {
       findings.add(
@@ -115,8 +110,7 @@ final class SettingChecks {
           advised > factor ? WARNING : INFO,
           "topic",
           names,
-          "With two copies, a restart leaves one: either writes stop or they are unprotected."
-              + (advised > factor ? " 3 is recommended." : shortage()),
+          Why.Plain.TWO_COPIES.and(advised > factor ? Why.Plain.THREE_RECOMMENDED : shortage()),
           raise(names, factor, factor));
     } else if (factor > MOST_USEFUL) {
       findings.add(
@@ -124,7 +118,7 @@ final class SettingChecks {
           INFO,
           "topic",
           names,
-          "More than four copies cost disk and acks=all latency for little gain.",
+          Why.Plain.MANY_COPIES,
           new Finding.Replan(names, factor, Math.min(MOST_USEFUL, brokersUp), false));
     }
   }
@@ -135,20 +129,16 @@ final class SettingChecks {
       if (factor < RECOMMENDED && minIsr < advised) {
         add(tight, advised, topic);
       } else {
-        adviseMinIsr("min-isr-at-rf", topic.name(), AT_RF, Math.max(1, factor - 1));
+        adviseMinIsr(
+            "min-isr-at-rf", topic.name(), Why.Plain.MIN_ISR_AT_FACTOR, Math.max(1, factor - 1));
       }
     } else if (minIsr == 1 && factor >= RECOMMENDED) {
-      adviseMinIsr(
-          "min-isr-1",
-          topic.name(),
-          "With min.insync.replicas 1, an acknowledged write may have only one copy. 2 is"
-              + " recommended.",
-          2);
+      adviseMinIsr("min-isr-1", topic.name(), Why.Plain.MIN_ISR_ONE, 2);
     }
   }
 
   /** The command is given only if the whole topic, selected or not, can take the change now. */
-  private void adviseMinIsr(String finding, String name, String why, int value) {
+  private void adviseMinIsr(String finding, String name, Why why, int value) {
     Topic topic = requireNonNull(cluster.topic(name));
     if (MinIsrGuard.obstacle(topic) == null
         && topic.partitions().stream().allMatch(p -> canTake(topic, p, value))) {
@@ -157,17 +147,10 @@ final class SettingChecks {
           WARNING,
           "topic",
           List.of(name),
-          why + " Change it only while every partition of the topic has a leader and an empty ELR.",
+          why.and(Why.Plain.CHANGE_WITH_CARE),
           new Finding.SetMinIsr(name, value));
     } else {
-      findings.add(
-          finding,
-          WARNING,
-          "topic",
-          List.of(name),
-          why
-              + " Do not change it yet: a partition is offline, is short of replicas in sync, or"
-              + " may have an ELR.");
+      findings.add(finding, WARNING, "topic", List.of(name), why.and(Why.Plain.DO_NOT_CHANGE_YET));
     }
   }
 
@@ -185,10 +168,8 @@ final class SettingChecks {
         : new Finding.Remedy[0];
   }
 
-  private String shortage() {
-    return advised < RECOMMENDED
-        ? " With " + count(brokersUp, "broker") + " up, add brokers for more copies."
-        : "";
+  private @Nullable Why shortage() {
+    return advised < RECOMMENDED ? new Why.FewBrokers(brokersUp) : null;
   }
 
   private static void add(Map<Integer, List<String>> groups, int key, Topic topic) {

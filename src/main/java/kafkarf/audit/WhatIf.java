@@ -1,7 +1,5 @@
 package kafkarf.audit;
 
-import static kafkarf.model.Words.some;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -11,14 +9,14 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import kafkarf.message.InputException;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
-import kafkarf.model.InputException;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
-import kafkarf.model.Words;
+import kafkarf.plan.BadRequest;
 
 /**
  * What happens if some brokers are lost at once.
@@ -76,14 +74,13 @@ public record WhatIf(
 
   private static SortedSet<Integer> resolve(
       Brokers brokers, Collection<Integer> ids, Collection<String> racks) {
-    brokers.requireAll(ids, "--lose-brokers");
+    BadRequest.requireBrokers(brokers, ids, BadRequest.Part.LOST_BROKERS);
     for (String rack : racks) {
       if (!brokers.rackNames().contains(rack)) {
         throw new InputException(
-            "there is no rack " + Words.quote(rack) + ".",
             brokers.rackNames().isEmpty()
-                ? "No racks are known. With --describe, give them with --racks."
-                : "The racks are " + some(brokers.rackNames()) + ".");
+                ? new BadRequest.NoRacksKnown(rack)
+                : new BadRequest.UnknownRack(rack, brokers.rackNames()));
       }
     }
     return new TreeSet<>(

@@ -1,7 +1,4 @@
-/**
- * Pure judgements: what a cluster survives, findings, what-ifs, and the review of somebody's
- * reassignment file. It uses {@code plan}, {@code guard} and {@code model}.
- */
+/** Pure: what a cluster survives, findings, what-ifs, and the review of a reassignment file. */
 @NullMarked
 package kafkarf.audit;
 

@@ -3,7 +3,8 @@ package kafkarf.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import kafkarf.model.Words;
+import kafkarf.cli.view.Terminal;
+import kafkarf.message.Words;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
@@ -55,10 +56,8 @@ public final class Completion {
 
   private static String specification(OptionSpec option) {
     String label = option.paramLabel();
-    String values =
-        label.matches("(FILE|DIR|PLAN).*")
-            ? "_files"
-            : label.matches("[a-z|]+") ? "(" + label.replace('|', ' ') + ")" : " ";
+    String choices = label.matches("[a-z|]+") ? "(" + label.replace('|', ' ') + ")" : " ";
+    String values = label.matches("(FILE|DIR|PLAN).*") ? "_files" : choices;
     return (option.isMultiValue() ? "*" : "")
         + option.longestName()
         + "["

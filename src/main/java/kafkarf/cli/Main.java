@@ -4,6 +4,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Properties;
+import kafkarf.cli.command.AuditCommand;
+import kafkarf.cli.command.CancelCommand;
+import kafkarf.cli.command.CheckCommand;
+import kafkarf.cli.command.ExecuteCommand;
+import kafkarf.cli.command.Exit;
+import kafkarf.cli.command.PlanCommand;
+import kafkarf.cli.command.RollbackCommand;
+import kafkarf.cli.command.SnapshotCommand;
+import kafkarf.cli.command.StatusCommand;
+import kafkarf.cli.command.Subcommand;
+import kafkarf.cli.view.Terminal;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -47,7 +58,7 @@ public final class Main {
       }
       return commandLine.execute(args);
     } catch (OutOfMemoryError e) {
-      return Errors.outOfMemory(terminal);
+      return ErrorHandler.outOfMemory(terminal);
     } finally {
       terminal.out().flush();
       terminal.err().flush();
@@ -65,7 +76,7 @@ public final class Main {
     System.setProperty("picocli.disable.closures", "true");
     CommandLine commandLine = new CommandLine(new Main());
     names.forEach(name -> commandLine.addSubcommand(name, command(name, terminal)));
-    Errors errors = new Errors(terminal);
+    ErrorHandler errors = new ErrorHandler(terminal);
     return commandLine
         .setOut(terminal.out())
         .setErr(terminal.err())

@@ -1,6 +1,5 @@
 /**
- * The commands, their options and what they print. It may use every other package, and is the only
- * user of picocli.
+ * The entry point and the one error handler. With the packages under it, the only user of picocli.
  */
 @NullMarked
 package kafkarf.cli;

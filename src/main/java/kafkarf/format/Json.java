@@ -1,92 +1,130 @@
 package kafkarf.format;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.function.Function;
+import kafkarf.message.Words;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import kafkarf.model.Words;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Writes maps, lists, text, numbers and enums as JSON. In a document, each element of a list of
- * objects has a line to itself, so that files diff and grep well.
- */
+/** Writes records as JSON, with their components in order and in snake case. */
 public final class Json {
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder()
+          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .addModule(
+              new SimpleModule()
+                  .addSerializer(PartitionId.class, ToStringSerializer.instance)
+                  .addSerializer(Replicas.class, writtenAs(Replicas::toList))
+                  .addSerializer(Enum.class, writtenAs(Words::name)))
+          .build();
+
   private Json() {}
 
-  /** An object with its fields in order, from alternating names and values. */
-  public static Map<String, @Nullable Object> object(@Nullable Object... namesAndValues) {
-    Map<String, @Nullable Object> object = new LinkedHashMap<>();
-    for (int i = 0; i < namesAndValues.length; i += 2) {
-      object.put((String) requireNonNull(namesAndValues[i]), namesAndValues[i + 1]);
-    }
-    return object;
+  private static <T> JsonSerializer<T> writtenAs(Function<T, Object> simpler) {
+    return new JsonSerializer<>() {
+      @Override
+      public void serialize(T value, JsonGenerator out, SerializerProvider provider)
+          throws IOException {
+        provider.defaultSerializeValue(simpler.apply(value), out);
+      }
+    };
   }
 
-  /** A list that is converted as it is written, so that a large one is never held whole. */
-  public static <T> Iterable<Object> each(Collection<T> items, Function<T, Object> convert) {
-    return () -> items.stream().map(convert).iterator();
-  }
-
-  /** On one line, with no line break. */
-  public static String line(Map<String, ? extends @Nullable Object> value) {
-    return append(new StringBuilder(), value, -1).toString();
+  /** On one line, with a line break. */
+  public static String line(Object value) {
+    return write(value, new MinimalPrettyPrinter());
   }
 
   /** Indented, with a final line break. */
-  public static String document(Map<String, ? extends @Nullable Object> value) {
-    return append(new StringBuilder(), value, 0).append('\n').toString();
+  public static String document(Object value) {
+    return write(value, new OneElementPerLine());
   }
 
-  /** A negative depth keeps the value on one line. */
-  private static StringBuilder append(StringBuilder out, @Nullable Object value, int depth) {
-    if (value instanceof Map<?, ?> map) {
-      return appendObject(out, map, depth);
+  private static String write(Object value, MinimalPrettyPrinter layout) {
+    try {
+      return MAPPER.writer(layout).writeValueAsString(value) + "\n";
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    if (value instanceof Iterable<?> list) {
-      return appendList(out, list, depth);
-    }
-    if (value == null
-        || value instanceof Number
-        || value instanceof Boolean
-        || value instanceof Replicas) {
-      return out.append(value);
-    }
-    String text = value instanceof Enum<?> constant ? Words.name(constant) : value.toString();
-    JsonStringEncoder.getInstance().quoteAsString(text, out.append('"'));
-    return out.append('"');
   }
 
-  private static StringBuilder appendObject(StringBuilder out, Map<?, ?> map, int depth) {
-    int inner = depth < 0 ? depth : depth + 1;
-    String separator = "{";
-    for (Map.Entry<?, ?> field : map.entrySet()) {
-      indent(out.append(separator), inner);
-      append(out, field.getKey().toString(), -1).append(depth < 0 ? ":" : ": ");
-      append(out, field.getValue(), inner);
-      separator = ",";
-    }
-    return map.isEmpty() ? out.append("{}") : indent(out, depth).append('}');
-  }
+  /**
+   * Each element of a list has one line, so that files diff and grep well. Numbers share theirs.
+   */
+  private static final class OneElementPerLine extends MinimalPrettyPrinter {
+    private static final long serialVersionUID = 1;
 
-  private static StringBuilder appendList(StringBuilder out, Iterable<?> list, int depth) {
-    out.append('[');
-    boolean first = true;
-    boolean broken = false;
-    for (Object element : list) {
-      broken = depth >= 0 && !(element instanceof Number);
-      indent(out.append(first ? "" : ","), broken ? depth + 1 : -1);
-      append(out, element, -1);
-      first = false;
+    @Override
+    public void beforeObjectEntries(JsonGenerator out) throws IOException {
+      breakLine(out, 0);
     }
-    return indent(out, broken ? depth : -1).append(']');
-  }
 
-  private static StringBuilder indent(StringBuilder out, int depth) {
-    return depth < 0 ? out : out.append('\n').append("  ".repeat(depth));
+    @Override
+    public void writeObjectFieldValueSeparator(JsonGenerator out) throws IOException {
+      out.writeRaw(isInline(out) ? ":" : ": ");
+    }
+
+    @Override
+    public void writeObjectEntrySeparator(JsonGenerator out) throws IOException {
+      out.writeRaw(',');
+      breakLine(out, 0);
+    }
+
+    @Override
+    public void writeEndObject(JsonGenerator out, int entries) throws IOException {
+      close(out, entries, '}');
+    }
+
+    @Override
+    public void beforeArrayValues(JsonGenerator out) throws IOException {
+      breakLine(out, 0);
+    }
+
+    @Override
+    public void writeArrayValueSeparator(JsonGenerator out) throws IOException {
+      writeObjectEntrySeparator(out);
+    }
+
+    @Override
+    public void writeEndArray(JsonGenerator out, int values) throws IOException {
+      close(out, values, ']');
+    }
+
+    private static void close(JsonGenerator out, int members, char bracket) throws IOException {
+      if (members > 0) {
+        breakLine(out, -1);
+      }
+      out.writeRaw(bracket);
+    }
+
+    private static void breakLine(JsonGenerator out, int outdent) throws IOException {
+      if (!isInline(out)) {
+        out.writeRaw("\n" + "  ".repeat(out.getOutputContext().getNestingDepth() + outdent));
+      }
+    }
+
+    private static boolean isInline(JsonGenerator out) {
+      for (JsonStreamContext outer = out.getOutputContext().getParent();
+          outer != null;
+          outer = outer.getParent()) {
+        if (outer.inArray()) {
+          return true;
+        }
+      }
+      return out.currentValue() instanceof Collection<?> list
+          && list.iterator().next() instanceof Number;
+    }
   }
 }

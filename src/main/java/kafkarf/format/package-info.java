@@ -1,7 +1,4 @@
-/**
- * A reader or writer for each outside format. It uses only {@code model}, and is the only user of
- * Jackson.
- */
+/** Writing JSON. With the packages under it, the only user of Jackson, apart from annotations. */
 @NullMarked
 package kafkarf.format;
 

@@ -18,7 +18,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kafkarf.model.Broker;
 import kafkarf.model.Disk;
-import kafkarf.model.Failure;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -29,6 +28,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
+import kafkarf.rollout.state.Failure;
 import kafkarf.run.Cluster;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
@@ -57,11 +57,11 @@ final class AdminCluster implements Cluster {
   static final int BATCH = 1_000;
 
   private final Admin admin;
-  private final Calls calls;
+  private final AdminCalls calls;
   private final AdminSettings settings;
   private boolean listsFencedBrokers = true;
 
-  AdminCluster(Admin admin, Calls calls) {
+  AdminCluster(Admin admin, AdminCalls calls) {
     this.admin = admin;
     this.calls = calls;
     settings = new AdminSettings(admin, calls);
@@ -79,7 +79,7 @@ final class AdminCluster implements Cluster {
     DescribeClusterResult result =
         admin.describeCluster(
             new DescribeClusterOptions().includeFencedBrokers(listsFencedBrokers));
-    Calls.Answer<Collection<Node>> nodes = calls.answer(result.nodes(), calls.deadline());
+    AdminCalls.Answer<Collection<Node>> nodes = calls.answer(result.nodes(), calls.deadline());
     if (listsFencedBrokers && nodes.error() instanceof UnsupportedVersionException) {
       listsFencedBrokers = false;
       return members();
@@ -131,7 +131,7 @@ final class AdminCluster implements Cluster {
           .topicNameValues()
           .forEach(
               (name, future) -> {
-                Calls.Answer<TopicDescription> answer = calls.answer(future, deadline);
+                AdminCalls.Answer<TopicDescription> answer = calls.answer(future, deadline);
                 if (answer.value() != null && !answer.value().partitions().isEmpty()) {
                   topics.put(name, topicOf(answer.value()));
                 } else if (answer.error() != null
@@ -311,7 +311,7 @@ final class AdminCluster implements Cluster {
   public Map<PartitionId, Failure> electPreferredLeaders(Collection<PartitionId> partitions) {
     Map<PartitionId, Failure> failures = new HashMap<>();
     for (List<PartitionId> batch : batches(partitions)) {
-      Calls.Answer<Map<TopicPartition, Optional<Throwable>>> answer =
+      AdminCalls.Answer<Map<TopicPartition, Optional<Throwable>>> answer =
           calls.answer(
               admin
                   .electLeaders(

@@ -7,11 +7,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import kafkarf.model.Failure;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
+import kafkarf.rollout.state.Failure;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.AlterConfigsOptions;
@@ -22,7 +22,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the settings of topics and brokers. */
-record AdminSettings(Admin admin, Calls calls) {
+record AdminSettings(Admin admin, AdminCalls calls) {
   Map<SettingKey, SettingValue> read(Collection<String> topics, Collection<Integer> brokers) {
     Map<SettingKey, SettingValue> values = new HashMap<>();
     if (!brokers.isEmpty()) {
@@ -48,16 +48,16 @@ record AdminSettings(Admin admin, Calls calls) {
       List<ConfigResource> resources, int timeout, Map<SettingKey, SettingValue> values) {
     long deadline = calls.deadline(timeout);
     boolean brokers = resources.get(0).type() == ConfigResource.Type.BROKER;
-    // Synonyms show what a topic would inherit without its override. A broker's would double a long
-    // answer for nothing.
+    // Synonyms show what a topic would inherit without its override. For a broker they are not
+    // needed, and would double the size of the answer.
     admin
         .describeConfigs(
             resources, new DescribeConfigsOptions().includeSynonyms(!brokers).timeoutMs(timeout))
         .values()
         .forEach(
             (resource, future) -> {
-              Calls.Answer<Config> answer = calls.answer(future, deadline);
-              if (!brokers && Calls.isTimeout(answer.error())) {
+              AdminCalls.Answer<Config> answer = calls.answer(future, deadline);
+              if (!brokers && AdminCalls.isTimeout(answer.error())) {
                 throw calls.explain(
                     requireNonNull(answer.error()),
                     "read the settings of topic " + resource.name());

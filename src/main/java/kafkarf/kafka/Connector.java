@@ -1,6 +1,6 @@
 package kafkarf.kafka;
 
-import static kafkarf.model.Words.duration;
+import static kafkarf.message.Words.duration;
 
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
@@ -8,7 +8,8 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import kafkarf.model.InputException;
+import kafkarf.message.FlagHint;
+import kafkarf.message.InputException;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterException;
 import org.apache.kafka.clients.admin.Admin;
@@ -34,21 +35,21 @@ public final class Connector {
   }
 
   public static Cluster connect(Connection connection) {
-    Calls calls = new Calls(connection);
+    AdminCalls calls = new AdminCalls(connection);
     Admin admin = create(connection, calls);
     try {
       long deadline = calls.deadline();
       KafkaFuture<Collection<Node>> nodes = admin.describeCluster().nodes();
       Throwable error =
           calls.answer(nodes, Math.min(deadline, calls.deadline(FIRST_WAIT_MILLIS))).error();
-      if (Calls.isTimeout(error)) {
-        ClusterException cause = Probe.diagnose(connection);
+      if (AdminCalls.isTimeout(error)) {
+        ClusterException cause = PortProbe.diagnose(connection);
         if (cause != null) {
           throw cause;
         }
         error = calls.answer(nodes, deadline).error();
       }
-      if (Calls.isTimeout(error)) {
+      if (AdminCalls.isTimeout(error)) {
         throw ClusterException.lasting(
             "cannot reach "
                 + connection.bootstrap()
@@ -70,7 +71,7 @@ public final class Connector {
     }
   }
 
-  private static Admin create(Connection connection, Calls calls) {
+  private static Admin create(Connection connection, AdminCalls calls) {
     Map<String, Object> settings =
         new HashMap<>(
             Map.of(
@@ -87,11 +88,11 @@ public final class Connector {
     try {
       return Admin.create(settings);
     } catch (KafkaException | IllegalArgumentException e) {
-      String reason = calls.messageOf(Calls.rootOf(e));
+      String reason = calls.messageOf(AdminCalls.rootOf(e));
       if (reason.contains("No resolvable bootstrap")) {
         throw ClusterException.lasting(
             "cannot reach " + connection.bootstrap() + ": the host name is unknown.",
-            "Check --bootstrap-server.");
+            FlagHint.Plain.CHECK_ADDRESS);
       }
       if (reason.contains("No LoginModule found") || reason.contains("could not be found")) {
         throw new InputException(
@@ -100,16 +101,16 @@ public final class Connector {
       }
       // The JAAS parser quotes the text that it stumbles on, which can be part of a password.
       boolean jaas =
-          Arrays.stream(Calls.rootOf(e).getStackTrace())
+          Arrays.stream(AdminCalls.rootOf(e).getStackTrace())
               .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
-      String file = Calls.rootOf(e) instanceof NoSuchFileException ? "there is no file " : "";
+      String file = AdminCalls.rootOf(e) instanceof NoSuchFileException ? "there is no file " : "";
       throw new InputException(
           "the client settings are wrong: "
               + (jaas
                   ? "sasl.jaas.config cannot be parsed. Quote its values, and end it with a"
                       + " semicolon."
                   : file + reason),
-          "Check --command-config and --command-property.");
+          FlagHint.Plain.CHECK_CLIENT_SETTINGS);
     }
   }
 }

@@ -1,7 +1,4 @@
-/**
- * The {@code Cluster} port on Kafka's {@code Admin} client. It uses {@code run} and {@code model},
- * and is the only user of kafka-clients.
- */
+/** The {@code Cluster} port on Kafka's {@code Admin} client, and the only user of kafka-clients. */
 @NullMarked
 package kafkarf.kafka;
 

@@ -26,13 +26,15 @@ public record Assignment(
 
   /** The brokers that it names and the cluster does not have. */
   public List<Integer> brokersUnknownTo(ClusterState cluster) {
-    return targets.values().stream()
-        .flatMapToInt(Replicas::stream)
-        .filter(id -> !cluster.brokers().contains(id))
-        .distinct()
-        .sorted()
-        .boxed()
-        .toList();
+    return cluster
+        .brokers()
+        .unknown(
+            targets.values().stream()
+                .flatMapToInt(Replicas::stream)
+                .distinct()
+                .sorted()
+                .boxed()
+                .toList());
   }
 
   /**

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import kafkarf.message.InputException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,10 +54,9 @@ public final class Brokers {
     for (int i = 0; i < ids.length; i++) {
       String rack = all.get(i).rack();
       ids[i] = all.get(i).id();
-      rackNumbers[i] =
-          racks.isEmpty()
-              ? 0
-              : rack == null ? unnamed++ : Collections.binarySearch(rackNames, rack);
+      if (!racks.isEmpty()) {
+        rackNumbers[i] = rack == null ? unnamed++ : Collections.binarySearch(rackNames, rack);
+      }
       table[slotOf(ids[i])] = i + 1;
     }
   }
@@ -102,14 +102,9 @@ public final class Brokers {
     return all.stream().filter(which).map(Broker::id).toList();
   }
 
-  /** Refuses ids that the operator gave and the cluster does not have. */
-  public void requireAll(Collection<Integer> given, String whatToCheck) {
-    List<Integer> unknown = given.stream().filter(id -> !contains(id)).distinct().toList();
-    if (!unknown.isEmpty()) {
-      throw new InputException(
-          "the cluster has no " + Words.brokers(unknown) + ".",
-          "It has " + Words.brokers(ids(broker -> true)) + ". Check " + whatToCheck + ".");
-    }
+  /** Those of the ids that no broker has. */
+  public List<Integer> unknown(Collection<Integer> given) {
+    return given.stream().filter(id -> !contains(id)).distinct().toList();
   }
 
   public List<String> rackNames() {

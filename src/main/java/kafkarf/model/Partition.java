@@ -92,10 +92,10 @@ public record Partition(
   public Partition movedTo(Replicas target) {
     Replicas nextIsr =
         target.filter(id -> isr.contains(id) || (hasLeader() && !source().contains(id)));
-    int nextLeader =
-        !hasLeader() || nextIsr.isEmpty()
-            ? NO_LEADER
-            : nextIsr.contains(leader) ? leader : nextIsr.first();
+    int nextLeader = NO_LEADER;
+    if (hasLeader() && !nextIsr.isEmpty()) {
+      nextLeader = nextIsr.contains(leader) ? leader : nextIsr.first();
+    }
     return new Partition(
         index,
         nextLeader,

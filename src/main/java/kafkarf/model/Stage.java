@@ -22,22 +22,4 @@ public record Stage(int number, int round, List<Move> moves) {
   public boolean isCanary() {
     return round == CANARY_ROUND;
   }
-
-  /** Its number as it appears in file names: {@code 007}. */
-  public String label() {
-    return label(number);
-  }
-
-  private static String label(int number) {
-    String digits = Integer.toString(number);
-    return "0".repeat(Math.max(0, 3 - digits.length())) + digits;
-  }
-
-  public static String file(int number) {
-    return "stages/" + label(number) + ".json";
-  }
-
-  public static String rollbackFile(int number) {
-    return "stages/" + label(number) + ".rollback.json";
-  }
 }

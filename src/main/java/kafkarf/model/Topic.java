@@ -2,6 +2,7 @@ package kafkarf.model;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
+import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A topic, with its partitions in order. Only a partial listing leaves gaps in their numbers. */

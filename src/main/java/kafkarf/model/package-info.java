@@ -1,7 +1,4 @@
-/**
- * The data that crosses packages, as immutable values that cannot hold an invalid state. It uses no
- * other package.
- */
+/** The cluster and the plan, as immutable values that cannot hold an invalid state. */
 @NullMarked
 package kafkarf.model;
 

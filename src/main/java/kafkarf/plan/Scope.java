@@ -6,13 +6,13 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import kafkarf.message.Reason;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
-import kafkarf.model.Figures;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
-import kafkarf.model.Proposal;
 import kafkarf.model.Topic;
+import kafkarf.plan.placement.TopicTargets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,21 +22,25 @@ import org.jspecify.annotations.Nullable;
  * @param suspect selected partitions that look as if they were, though the input does not say so
  */
 public record Scope(
-    List<Job> jobs,
-    List<Proposal.LeftAlone> leftAlone,
+    List<TopicTargets> targets,
+    List<LeftAlone> leftAlone,
     List<Partition> atTarget,
     List<PartitionId> moving,
     List<PartitionId> suspect) {
 
-  /**
-   * What the operator asked for.
-   *
-   * @param lower whether topics that were not named exactly may be lowered
-   */
-  public record Request(
-      Selection selection, int replicationFactor, boolean lower, boolean fixRacks) {}
+  /** Selected partitions of one topic that do not change. */
+  public record LeftAlone(String topic, int partitions, WhyLeft reason) {}
 
-  public static Scope of(ClusterState cluster, Request request) {
+  /** Why a selected partition does not change. The names appear in JSON output. */
+  public enum WhyLeft implements Reason {
+    AT_TARGET,
+    ABOVE_TARGET,
+    INTERNAL,
+    LEADERLESS,
+    MARKED_FOR_DELETION
+  }
+
+  public static Scope of(ClusterState cluster, PlanRequest request) {
     Scope scope =
         new Scope(
             new ArrayList<>(),
@@ -50,10 +54,10 @@ public record Scope(
     return scope;
   }
 
-  private void add(Selection.Selected selected, Request request, Brokers brokers) {
+  private void add(Selection.Selected selected, PlanRequest request, Brokers brokers) {
     Topic topic = selected.topic();
     List<Partition> placed = new ArrayList<>(topic.partitions().size());
-    Map<Proposal.Reason, Integer> left = new EnumMap<>(Proposal.Reason.class);
+    Map<WhyLeft, Integer> left = new EnumMap<>(WhyLeft.class);
     int shortest = Integer.MAX_VALUE;
     for (Partition partition : topic.partitions()) {
       shortest = Math.min(shortest, partition.replicas().size());
@@ -62,14 +66,14 @@ public record Scope(
       if (!request.selection().includes(partition)) {
         continue;
       }
-      Proposal.Reason reason = reasonToLeave(selected, partition, request);
+      WhyLeft reason = reasonToLeave(selected, partition, request);
       if (partition.moving() && !topic.settings().markedForDeletion()) {
         moving.add(topic.idOf(partition));
       } else if (reason == null) {
         placed.add(partition);
       } else {
         left.merge(reason, 1, Integer::sum);
-        if (reason == Proposal.Reason.AT_TARGET) {
+        if (reason == WhyLeft.AT_TARGET) {
           atTarget.add(partition);
         }
       }
@@ -79,43 +83,48 @@ public record Scope(
       }
     }
     if (!placed.isEmpty()) {
-      jobs.add(
-          new Job(topic, placed, Collections.nCopies(placed.size(), request.replicationFactor())));
+      targets.add(
+          new TopicTargets(
+              topic,
+              placed,
+              Collections.nCopies(
+                  placed.size(), request.targetOf(topic.name()).replicationFactor())));
     }
     left.forEach(
-        (reason, partitions) ->
-            leftAlone.add(new Proposal.LeftAlone(topic.name(), partitions, reason)));
+        (reason, partitions) -> leftAlone.add(new LeftAlone(topic.name(), partitions, reason)));
   }
 
-  private static Proposal.@Nullable Reason reasonToLeave(
-      Selection.Selected selected, Partition partition, Request request) {
+  private static @Nullable WhyLeft reasonToLeave(
+      Selection.Selected selected, Partition partition, PlanRequest request) {
     int size = partition.replicas().size();
+    int factor = request.targetOf(selected.topic().name()).replicationFactor();
     if (selected.topic().settings().markedForDeletion()) {
-      return Proposal.Reason.MARKED_FOR_DELETION;
+      return WhyLeft.MARKED_FOR_DELETION;
     }
-    if (size == request.replicationFactor() && !request.fixRacks()) {
-      return Proposal.Reason.AT_TARGET;
+    if (size == factor && !request.rules().fixRacks()) {
+      return WhyLeft.AT_TARGET;
     }
     if (!partition.hasLeader()) {
-      return Proposal.Reason.LEADERLESS;
+      return WhyLeft.LEADERLESS;
     }
-    if (size <= request.replicationFactor() || selected.byName()) {
+    if (size <= factor || selected.byName()) {
       return null;
     }
-    return Topic.isInternal(selected.topic().name())
-        ? Proposal.Reason.INTERNAL
-        : request.lower() ? null : Proposal.Reason.ABOVE_TARGET;
+    if (Topic.isInternal(selected.topic().name())) {
+      return WhyLeft.INTERNAL;
+    }
+    return request.lower() ? null : WhyLeft.ABOVE_TARGET;
   }
 
   /** What was left out of placement, and what placement found no reason to change. */
-  public List<Proposal.LeftAlone> unchanged(Figures figures) {
+  public List<LeftAlone> unchanged(Figures figures) {
     Map<String, Integer> changed = new HashMap<>();
     figures.topics().forEach(topic -> changed.put(topic.name(), topic.changed()));
-    List<Proposal.LeftAlone> all = new ArrayList<>(leftAlone);
-    for (Job job : jobs) {
-      int same = job.partitions().size() - changed.getOrDefault(job.topic().name(), 0);
+    List<LeftAlone> all = new ArrayList<>(leftAlone);
+    for (TopicTargets target : targets) {
+      int same = target.partitions().size() - changed.getOrDefault(target.topic().name(), 0);
       if (same > 0) {
-        all.add(new Proposal.LeftAlone(job.topic().name(), same, Proposal.Reason.AT_TARGET));
+        all.add(new LeftAlone(target.topic().name(), same, WhyLeft.AT_TARGET));
       }
     }
     return all;

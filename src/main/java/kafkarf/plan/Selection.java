@@ -1,18 +1,15 @@
 package kafkarf.plan;
 
-import static kafkarf.model.Words.some;
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import kafkarf.message.InputException;
 import kafkarf.model.ClusterState;
-import kafkarf.model.InputException;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
-import kafkarf.model.Words;
 
 /**
  * Which topics a command works on.
@@ -42,14 +39,15 @@ public record Selection(
     Set<String> dropped = new HashSet<>();
     for (String name : names) {
       if (cluster.topic(name) == null) {
-        throw noMatch("there is no topic", name, cluster);
+        throw new InputException(new BadRequest.UnknownTopic(name, hint(name, cluster)));
       }
     }
     for (String term : topics) {
-      (cluster.topic(term) != null ? named : matched).addAll(matching("--topic", term, cluster));
+      (cluster.topic(term) != null ? named : matched)
+          .addAll(matching(BadRequest.Part.TOPICS, term, cluster));
     }
     for (String term : excluded) {
-      dropped.addAll(matching("--exclude-topic", term, cluster));
+      dropped.addAll(matching(BadRequest.Part.EXCLUDED_TOPICS, term, cluster));
     }
     List<Selected> selected = new ArrayList<>();
     for (Topic topic : cluster.topics()) {
@@ -68,7 +66,7 @@ public record Selection(
     return currentRf == 0 || partition.source().size() == currentRf;
   }
 
-  private static List<String> matching(String flag, String term, ClusterState cluster) {
+  private static List<String> matching(BadRequest.Part part, String term, ClusterState cluster) {
     if (cluster.topic(term) != null) {
       return List.of(term);
     }
@@ -76,35 +74,22 @@ public record Selection(
     try {
       pattern = Pattern.compile(term);
     } catch (PatternSyntaxException e) {
-      throw new InputException(
-          flag
-              + " "
-              + Words.quote(term)
-              + " is neither a topic nor a regular expression: "
-              + e.getDescription()
-              + ".",
-          "Write .* for any text, as in 'orders.*'.",
-          e);
+      throw new InputException(new BadRequest.BadPattern(part, term, e.getDescription()));
     }
     List<String> found =
         cluster.topics().stream().map(Topic::name).filter(pattern.asMatchPredicate()).toList();
     if (found.isEmpty()) {
-      throw noMatch("no topic matches " + flag, term, cluster);
+      throw new InputException(new BadRequest.NoMatch(part, term, hint(term, cluster)));
     }
     return found;
   }
 
-  private static InputException noMatch(String problem, String term, ClusterState cluster) {
+  private static BadRequest hint(String term, ClusterState cluster) {
     List<String> all = cluster.topics().stream().map(Topic::name).toList();
-    List<String> near = NearNames.of(term, all);
-    return new InputException(
-        problem + " " + Words.quote(term) + ".",
-        !near.isEmpty()
-            ? "Did you mean " + String.join(", ", near) + "?"
-            : all.isEmpty()
-                ? "The cluster has no topics that you may describe."
-                : "Give an exact name, or a regular expression for the whole name. The topics are "
-                    + some(all)
-                    + ".");
+    List<String> near = SimilarNames.of(term, all);
+    if (!near.isEmpty()) {
+      return new BadRequest.DidYouMean(near);
+    }
+    return all.isEmpty() ? new BadRequest.NoTopicsVisible() : new BadRequest.TopicsAre(all);
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
@@ -23,7 +24,8 @@ import kafkarf.model.Topic;
  */
 public record Staging(boolean step, int maxPartitions, long maxBytes) {
   public static final int DEFAULT_PARTITIONS = 1000;
-  public static final Staging DEFAULT = new Staging(false, DEFAULT_PARTITIONS, Long.MAX_VALUE);
+  public static final long ANY_SIZE = Long.MAX_VALUE;
+  public static final Staging DEFAULT = new Staging(false, DEFAULT_PARTITIONS, ANY_SIZE);
 
   private static final int CANARY_ABOVE = 50;
   private static final int CANARY_SIZE = 5;
@@ -80,7 +82,7 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
   private int fitting(ClusterState cluster, List<Move> moves, int limit) {
     int most = Math.min(limit, moves.size());
     long copied = 0;
-    for (int i = 0; maxBytes != Long.MAX_VALUE && i < most; i++) {
+    for (int i = 0; maxBytes != ANY_SIZE && i < most; i++) {
       copied +=
           moves.get(i).copies() * requireNonNull(cluster.partition(moves.get(i).id())).knownBytes();
       if (copied > maxBytes) {
@@ -99,10 +101,10 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
       if (next.size() > move.to().size()) {
         next = next.minus(Replicas.of(leastUseful(list.minus(move.to()), partition, brokers)));
       }
-      int round =
-          next.size() > list.size()
-              ? next.size()
-              : next.size() == list.size() ? REPLACING + replaced++ : SHRINKING - list.size();
+      int round = next.size() > list.size() ? next.size() : SHRINKING - list.size();
+      if (next.size() == list.size()) {
+        round = REPLACING + replaced++;
+      }
       next = next.sameBrokers(move.to()) ? move.to() : next;
       rounds.computeIfAbsent(round, key -> new ArrayList<>()).add(new Move(move.id(), list, next));
       list = next;
@@ -113,7 +115,8 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
   private static int leastUseful(Replicas leaving, Partition partition, Brokers brokers) {
     Replicas lagging = leaving.minus(partition.isr());
     Replicas down = lagging.filter(id -> !brokers.isUp(id));
-    Replicas worst = !down.isEmpty() ? down : !lagging.isEmpty() ? lagging : leaving;
+    Replicas worst =
+        Stream.of(down, lagging).filter(some -> !some.isEmpty()).findFirst().orElse(leaving);
     return worst.get(worst.size() - 1);
   }
 }

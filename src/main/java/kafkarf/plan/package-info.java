@@ -1,6 +1,6 @@
 /**
- * Topic selection, replica placement and staging: pure functions from a cluster to a plan. It uses
- * only {@code model}.
+ * Pure: from a request and a cluster to the partitions to change, their stages, figures and
+ * warnings.
  */
 @NullMarked
 package kafkarf.plan;

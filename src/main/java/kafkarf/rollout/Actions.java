@@ -7,8 +7,9 @@ import java.util.Map;
 import java.util.Set;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import kafkarf.model.RunRecord;
 import kafkarf.model.SettingChange;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param starts to be submitted only if every one of the changes was confirmed
  * @param survivors for each start or cancel that drops replicas, the in-sync ones that it keeps.
  *     Their brokers must answer directly just before the request is sent.
- * @param pause milliseconds until the next look
- * @param ending null while the run goes on
- * @param finalHolders the brokers that must answer directly before the ending stands
+ * @param pause milliseconds until the next observation
+ * @param result null while the run goes on
+ * @param finalHolders the brokers that must answer directly before the result stands
  */
 public record Actions(
     @Nullable RunRecord record,
@@ -30,7 +31,7 @@ public record Actions(
     Map<PartitionId, Replicas> survivors,
     List<Event> events,
     long pause,
-    @Nullable Ending ending,
+    @Nullable RunResult result,
     Set<Integer> finalHolders) {
 
   /** The brokers that are left holding these partitions' data, where replicas are dropped. */

@@ -11,368 +11,307 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import kafkarf.guard.Route;
-import kafkarf.model.Failure;
-import kafkarf.model.LogDirs;
-import kafkarf.model.Move;
-import kafkarf.model.Partition;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
-import kafkarf.model.RunRecord;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
-import kafkarf.model.Violation;
+import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.PartitionDecider.Verdict;
+import kafkarf.rollout.settings.ElrCleanup;
+import kafkarf.rollout.settings.MinIsrGate;
+import kafkarf.rollout.settings.RequiredSettings;
+import kafkarf.rollout.settings.SettingLoans;
+import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.CopyScheduler;
+import kafkarf.rollout.state.DropBatch;
+import kafkarf.rollout.state.Events;
+import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.PartitionRun;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.state.RunState;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.status.ProgressMeter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a plan, forward, backward or to a halt. The caller looks at what {@link #request}
+ * One run of a plan, forward, backward or to a halt. The caller observes what {@link #request}
  * names, carries out what {@link #decide} returns, and reports the answers. Every decision follows
- * from looks, so resuming is the same as starting.
+ * from observations, so resuming is the same as starting.
  */
 public final class Rollout {
-  private static final int MOST_REJECTIONS = 3;
   private static final int MOST_FAILURES = 5;
 
   private final Plan plan;
-  private final Orders orders;
+  private final RunOptions options;
   private final Events events = new Events();
-  private final Cadence cadence = new Cadence();
+  private final PollSchedule polls = new PollSchedule();
   private final Map<Object, Integer> failuresInARow = new HashMap<>();
   private final Baseline baseline;
-  private final Board board;
-  private final Health health;
-  private final Ledger ledger;
-  private final Borrowing borrowing;
+  private final RunState runState;
+  private final ClusterHealth health;
+  private final SettingLoans loans;
+  private final RequiredSettings settings;
   private final MinIsrGate gate;
   private final ElrCleanup elrCleanup;
-  private final Pilot pilot;
-  private final Meter meter;
-  private final Finish finish;
+  private final PartitionDecider decider;
+  private final ProgressMeter meter;
+  private final StopPolicy stop;
   private final boolean rollingBack;
 
   /**
-   * Whether a move that is being cancelled may be ours, and so keeps its throttle until it has
-   * gone.
+   * Whether an earlier run left loans. A move to be cancelled may then be ours, and stays
+   * throttled.
    */
   private final boolean resumed;
 
+  /** Brokers that did not answer when last asked. Every observation asks them again. */
+  private final Set<Integer> suspects = new HashSet<>();
+
   private @Nullable RunRecord saved;
-  private List<PartitionId> unelected = List.of();
-  private Unplanned unplanned = Unplanned.NONE;
+  private LastCheck lastCheck = LastCheck.NONE;
 
   /** What the last step handed out: the lists that it only submits again, and what drops keep. */
   private Map<PartitionId, Replicas> resubmitted = Map.of();
 
   private Map<PartitionId, Replicas> survivors = Map.of();
 
-  /** Brokers that did not answer when last asked. Every look asks them again. */
-  private final Set<Integer> suspects = new HashSet<>();
-
-  /**
-   * {@code first} is a look at {@link Look.Request#full} and the whole cluster, and is also the
-   * first to decide on.
-   */
-  public Rollout(Plan plan, @Nullable RunRecord record, Orders orders, Look first) {
+  /** {@code first} covers the plan and the whole cluster, and is also the first to decide on. */
+  public Rollout(Plan plan, @Nullable RunRecord record, RunOptions options, Observation first) {
     this.plan = plan;
-    this.orders = orders;
+    this.options = options;
     saved = record;
     resumed = record != null && !record.loans().isEmpty();
-    rollingBack =
-        orders.goal() == Orders.Goal.CANCEL
-            ? record != null && record.rollingBack()
-            : orders.goal() == Orders.Goal.ROLLBACK;
-    baseline = new Baseline(plan, record, first, orders.goal() == Orders.Goal.EXECUTE);
-    board = new Board(plan, orders.limits(), events);
-    health = new Health(orders, board);
-    ledger = new Ledger(record == null ? Map.of() : record.loans(), events, first.now());
+    rollingBack = options.direction().after(record).isBack();
+    baseline = new Baseline(plan, record, first, options.direction().isForward());
+    runState = new RunState(plan, options.limits(), events);
+    health = new ClusterHealth(options, runState);
+    loans = new SettingLoans(record == null ? Map.of() : record.loans(), events, first.now());
     gate = new MinIsrGate(events, first.now());
     elrCleanup = new ElrCleanup(plan, baseline, events, first.now());
-    borrowing = new Borrowing(orders, ledger, baseline, health, gate);
-    pilot = new Pilot(orders, board, baseline, health, events);
-    meter = new Meter(board, events);
-    finish = new Finish(orders, board, ledger, events, first.now());
+    settings = new RequiredSettings(options, loans, baseline, health::usedByOthers, gate);
+    decider = new PartitionDecider(options, runState, baseline, health);
+    meter = new ProgressMeter(runState, events);
+    stop = new StopPolicy(options, runState, loans, events, first.now());
     health.observe(first);
-    board.all.values().forEach(track -> pilot.file(track, first.topics().get(track.id.topic())));
+    classifyInactive(first);
   }
 
-  /** What the next look has to cover: the window and the loans, and now and then more. */
-  public Look.Request request(long now) {
-    Set<String> topics = new HashSet<>(finish.checkDue(now) ? plan.watchedTopics() : Set.of());
+  /** What to observe next: the active partitions and the loans, and now and then more. */
+  public Observation.Request request(long now) {
+    Set<String> topics = new HashSet<>(stop.checkDue(now) ? plan.watchedTopics() : Set.of());
     Set<Integer> brokers = new HashSet<>();
     boolean working = working();
-    for (Track track : board.active) {
-      topics.add(track.id.topic());
-      if (track.copies() && orders.limits().throttled()) {
-        track.from.plus(track.to).stream().forEach(brokers::add);
+    for (PartitionRun run : runState.active()) {
+      topics.add(run.id().topic());
+      if (run.copies() && options.limits().throttled()) {
+        run.from().plus(run.to()).stream().forEach(brokers::add);
       }
     }
-    for (SettingKey key : ledger.loans().keySet()) {
+    for (SettingKey key : loans.all().keySet()) {
       if (!key.setting().isRate()) {
         topics.add(key.owner());
-      } else if (!working || !orders.limits().throttled()) {
+      } else if (!working || !options.limits().throttled()) {
         brokers.add(key.broker());
       }
     }
-
-    return new Look.Request(
+    return new Observation.Request(
         topics,
         brokers,
         Set.copyOf(suspects),
-        working && cadence.sweepDue(now, health.othersSuffer()),
-        working && cadence.sizesDue(now));
+        working && polls.wholeClusterDue(now, health.hasNeighboursUnderMinIsr()),
+        working && polls.sizesDue(now));
   }
 
-  public Actions decide(Look look) {
-    Violation wrongCluster = baseline.wrongCluster(look);
+  public Actions decide(Observation seen) {
+    Violation wrongCluster = baseline.wrongCluster(seen);
     if (wrongCluster != null) {
+      RunResult lost = abandon(new StopReason.ClusterLost(wrongCluster), true);
       return new Actions(
-          null,
-          List.of(),
-          Set.of(),
-          Map.of(),
-          Map.of(),
-          events.drain(),
-          0,
-          abandon(Ending.Result.FAILED, wrongCluster.sentence()),
-          Set.of());
+          null, List.of(), Set.of(), Map.of(), Map.of(), events.drain(), 0, lost, Set.of());
     }
-    suspects.clear();
-    suspects.addAll(look.unresponsive());
-    cadence.observe(look);
-    health.observe(look);
-    gate.observe(look);
-    finish.observe(look.now());
-    boolean checked =
-        finish.checkDue(look.now()) && look.request().topics().containsAll(plan.watchedTopics());
-    notice(look, checked);
-    Set<Integer> holders = checked ? checkHolders(look) : Set.of();
-    if (checked) {
-      unelected = unelected(look);
-      unplanned =
-          orders.goal() == Orders.Goal.CANCEL
-              ? Unplanned.NONE
-              : Unplanned.of(plan, rollingBack, baseline, look);
-    }
+    boolean checked = observe(seen);
+    Map<Verdict, List<PartitionRun>> verdicts = review(seen);
 
-    Map<Pilot.Verdict, List<Track>> verdicts = review(look);
-    if (pilot.undone != null) {
-      finish.leave(
-          Ending.Result.STOPPED,
-          "somebody else has cancelled or undone the move of " + pilot.undone);
-    }
     DropBatch drops = new DropBatch();
-    List<Track> cancels = new ArrayList<>();
-    for (Track track : verdicts.getOrDefault(Pilot.Verdict.CANCEL, List.of())) {
-      if (drops.add(track.bytes)) {
-        cancels.add(track);
+    Set<PartitionId> cancels = new LinkedHashSet<>();
+    for (PartitionRun run : verdicts.getOrDefault(Verdict.CANCEL, List.of())) {
+      if (drops.add(run.work().bytes())) {
+        cancels.add(run.id());
       }
     }
-    List<Track> starts =
-        withinLimits(verdicts.getOrDefault(Pilot.Verdict.START, List.of()), drops, look);
-    List<Track> covered =
-        new ArrayList<>(
-            board.active.stream()
-                .filter(
-                    track ->
-                        track.state.inFlight()
-                            && (resumed || track.ours || track.accepted != Route.OFF))
-                .toList());
-    covered.addAll(starts);
-    borrowing.steer(covered, working(), look);
-    boolean preparing = starts.removeIf(track -> !isReady(track, look));
-    long millisOfWork = drops.isEmpty() ? board.window.millisOfWork() : 0;
-    boolean admitted = admit(look.now());
-    meter.observe(look);
+    List<PartitionRun> starts =
+        withinLimits(verdicts.getOrDefault(Verdict.START, List.of()), drops, seen);
+    Stream<PartitionRun> inFlight =
+        runState.active().stream()
+            .filter(run -> run.state().inFlight() && (resumed || run.isOurs()));
+    settings.reconcile(Stream.concat(inFlight, starts.stream()).toList(), working(), seen);
+    boolean awaitingSettings = starts.removeIf(run -> !hasItsSettings(run, seen));
+    long millisOfWork = drops.isEmpty() ? runState.scheduler().millisOfWork() : 0;
+    boolean admitted = admit(seen.now());
+    meter.observe(seen);
 
-    List<SettingChange> changes = ledger.proposed();
-    boolean moved = !starts.isEmpty() || !cancels.isEmpty() || pilot.lastLanding == look.now();
     Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
-    starts.forEach(track -> targets.put(track.id, track.to));
+    starts.forEach(run -> targets.put(run.id(), run.to()));
     resubmitted =
-        finish.leaving() ? Map.of() : elrCleanup.resubmissions(look, targets.keySet(), checked);
+        stop.aborting() ? Map.of() : elrCleanup.resubmissions(seen, targets.keySet(), checked);
     targets.putAll(resubmitted);
-    survivors = survivors(starts, cancels, look);
-    boolean acting = moved || !changes.isEmpty() || !resubmitted.isEmpty();
-    finish.step(
-        acting, moved || admitted || verdicts.containsKey(Pilot.Verdict.BUSY), checked, look);
-    boolean over =
-        changes.isEmpty()
-            && targets.isEmpty()
-            && cancels.isEmpty()
-            && finish.isOver(look, checked && !elrCleanup.isPending());
-    Ending ending = over ? finish.ending(meter.progress(), unelected, unplanned) : null;
+    survivors = survivors(starts, cancels, seen);
+    List<SettingChange> changes = loans.proposed();
+    boolean requests = !changes.isEmpty() || !targets.isEmpty() || !cancels.isEmpty();
+    boolean moved = !starts.isEmpty() || !cancels.isEmpty() || verdicts.containsKey(Verdict.LANDED);
+    boolean waitingOnKafka =
+        verdicts.containsKey(Verdict.BUSY) || verdicts.containsKey(Verdict.UNDONE);
+    stop.step(moved || requests, moved || admitted || waitingOnKafka, checked, seen);
+    RunResult result =
+        !requests && stop.isOver(seen, checked && !elrCleanup.isPending())
+            ? stop.result(meter.progress(), lastCheck)
+            : null;
     return new Actions(
         unsavedRecord(),
         changes,
-        cancels.stream()
-            .map(track -> track.id)
-            .collect(Collectors.toCollection(LinkedHashSet::new)),
+        cancels,
         targets,
         survivors,
         events.drain(),
-        cadence.nextPause(acting || (admitted && !preparing), millisOfWork),
-        ending,
-        ending != null && ending.result() == Ending.Result.COMPLETE ? holders : Set.of());
+        polls.nextPause(moved || requests || (admitted && !awaitingSettings), millisOfWork),
+        result,
+        result != null && result.isComplete() ? lastCheck.holders() : Set.of());
   }
 
-  private static Map<PartitionId, Replicas> survivors(
-      List<Track> starts, List<Track> cancels, Look look) {
-    Map<PartitionId, Replicas> kept = new HashMap<>();
-    starts.stream().filter(Track::drops).forEach(track -> kept.put(track.id, track.to));
-    cancels.forEach(track -> kept.put(track.id, track.from));
-    kept.replaceAll((id, list) -> list.within(requireNonNull(look.partition(id)).inSync()));
-    return kept;
+  /** Takes an observation in, and says whether it is a last check. */
+  private boolean observe(Observation seen) {
+    suspects.clear();
+    suspects.addAll(seen.unresponsive());
+    polls.observe(seen);
+    health.observe(seen);
+    gate.observe(seen);
+    stop.observe(seen.now());
+    boolean checked =
+        stop.checkDue(seen.now()) && seen.request().topics().containsAll(plan.watchedTopics());
+    for (PartitionId id : seen.reassignments().keySet()) {
+      PartitionRun run = runState.find(id);
+      if (run != null && !run.state().isActive() && run.isWatched()) {
+        run.becomeAdmitted();
+      }
+    }
+    if (checked) {
+      classifyInactive(seen);
+      lastCheck = LastCheck.of(plan, options.direction(), runState, baseline, seen);
+      runState.setDegraded(lastCheck.degraded());
+    }
+    return checked;
   }
 
   /**
-   * Judges the partitions that have arrived or been cancelled, and returns the brokers that hold
-   * them. A cancel promises no more than that the replicas in sync are alive.
+   * Every partition starts out as done. At a last check, one may no longer be where it was left.
    */
-  private Set<Integer> checkHolders(Look look) {
-    Set<Integer> holders = new HashSet<>();
-    Map<PartitionId, Stall> before = new HashMap<>(board.degraded);
-    board.degraded.clear();
-    for (Track track : board.all.values()) {
-      Partition partition = look.partition(track.id);
-      boolean cancelled = orders.goal() == Orders.Goal.CANCEL && track.cancelled;
-      if (partition == null || track.state != Track.State.DONE || !(track.arrived || cancelled)) {
-        continue;
-      }
-      partition.inSync().stream().forEach(holders::add);
-      Stall stall =
-          cancelled
-              ? Stall.of(track.id, partition, partition.inSync(), look, LogDirs.NONE)
-              : Stall.ofArrived(track.id, partition, look);
-      if (stall != null) {
-        board.degraded.put(track.id, stall);
-        if (!stall.equals(before.get(track.id))) {
-          events.add(Event.Kind.STALLED, track.id, stall.reason());
-        }
-      }
-    }
-    return holders;
-  }
-
-  /** Reports brokers that were asked directly and did not answer. */
-  public void suspect(Set<Integer> brokers) {
-    suspects.addAll(brokers);
-  }
-
-  /**
-   * Brings into the window what moves without our having started it and, at the last check, what is
-   * no longer where it was left.
-   */
-  private void notice(Look look, boolean lastCheck) {
-    for (PartitionId id : look.reassignments().keySet()) {
-      Track track = board.all.get(id);
-      if (track != null
-          && !track.state.inWindow()
-          && track.state != Track.State.SKIPPED
-          && !track.abandoned) {
-        board.put(track, Track.State.ADMITTED);
-      }
-    }
-    if (!lastCheck) {
-      return;
-    }
-    for (Track track : board.all.values()) {
-      if (track.state == Track.State.DONE) {
-        pilot.file(track, look.topics().get(track.id.topic()));
+  private void classifyInactive(Observation seen) {
+    for (PartitionRun run : runState.all()) {
+      if (run.state() == PartitionRun.State.DONE) {
+        decider.classify(run, seen.topics().get(run.id().topic()));
       }
     }
   }
 
-  private Map<Pilot.Verdict, List<Track>> review(Look look) {
-    Map<Pilot.Verdict, List<Track>> verdicts = new EnumMap<>(Pilot.Verdict.class);
-    Map<String, Topic> own = new HashMap<>();
-    for (Track track : List.copyOf(board.active)) {
-      Topic topic = look.topics().get(track.id.topic());
-      Pilot.Verdict verdict =
-          !look.covers(track.id.topic())
-              ? Pilot.Verdict.BUSY
-              : pilot.review(
-                  track,
-                  topic == null
-                      ? null
-                      : own.computeIfAbsent(topic.name(), name -> borrowing.own(topic, look)),
-                  look,
-                  finish.cancelling());
-      verdicts.computeIfAbsent(verdict, v -> new ArrayList<>()).add(track);
+  private Map<Verdict, List<PartitionRun>> review(Observation seen) {
+    Map<Verdict, List<PartitionRun>> verdicts = new EnumMap<>(Verdict.class);
+    Map<String, Topic> unheld = new HashMap<>();
+    for (PartitionRun run : List.copyOf(runState.active())) {
+      Topic read = seen.topics().get(run.id().topic());
+      Topic topic =
+          read == null
+              ? null
+              : unheld.computeIfAbsent(read.name(), name -> settings.own(read, seen));
+      Verdict verdict =
+          seen.covers(run.id().topic())
+              ? decider.review(run, topic, seen, stop.cancelling())
+              : Verdict.BUSY;
+      verdicts.computeIfAbsent(verdict, v -> new ArrayList<>()).add(run);
+    }
+    List<PartitionRun> undone = verdicts.get(Verdict.UNDONE);
+    if (undone != null) {
+      stop.abort(new StopReason.UndoneByOthers(undone.get(undone.size() - 1).id()), false);
     }
     return verdicts;
   }
 
-  /** Those of the candidates that may start, judged by this look. The others go back to wait. */
-  private List<Track> withinLimits(List<Track> candidates, DropBatch drops, Look look) {
-    Set<Track> pending = new HashSet<>(candidates);
-    board.window.clearCounts();
-    board.active.stream()
-        .filter(track -> !pending.contains(track) && track.state.inFlight())
-        .forEach(board.window::occupy);
-    // A move whose topic this look did not cover is in flight too, with brokers not yet known.
+  /** Those of the candidates that may start now. The others are queued again, or held. */
+  private List<PartitionRun> withinLimits(
+      List<PartitionRun> candidates, DropBatch drops, Observation seen) {
+    CopyScheduler scheduler = runState.scheduler();
+    scheduler.clearCounts();
+    runState.active().stream().filter(run -> run.state().inFlight()).forEach(scheduler::occupy);
+    // A move whose topic was not observed is in flight too, on brokers that are not known yet.
     boolean unseen =
-        board.active.stream()
-            .anyMatch(
-                track -> !track.state.inFlight() && look.reassignments().containsKey(track.id));
-    List<Track> starts = new ArrayList<>();
-    for (Track track : candidates) {
-      String objection = health.objection(track);
-      if (finish.stopping() || unseen || !board.window.fits(track)) {
-        board.put(track, Track.State.WAITING);
+        runState.active().stream()
+            .anyMatch(run -> !run.state().inFlight() && seen.reassignments().containsKey(run.id()));
+    List<PartitionRun> starts = new ArrayList<>();
+    for (PartitionRun run : candidates) {
+      WaitReason objection = health.objection(run);
+      if (stop.stopping() || unseen || !scheduler.fits(run)) {
+        run.becomeQueued();
       } else if (objection != null) {
-        board.hold(track, objection);
-      } else if (track.drops() && !track.copies() && !drops.add(track.bytes)) {
-        board.put(track, Track.State.WAITING);
+        run.becomeHeld(objection);
+      } else if (run.drops() && !run.copies() && !drops.add(run.work().bytes())) {
+        run.becomeQueued();
       } else {
-        board.window.occupy(track);
-        health.promise(track);
-        starts.add(track);
+        scheduler.occupy(run);
+        health.bookCopies(run);
+        starts.add(run);
       }
     }
-    board.active.stream()
-        .filter(track -> !pending.contains(track) && !track.state.inFlight())
-        .forEach(board.window::occupy);
+    Set<PartitionRun> counted = new HashSet<>(starts);
+    runState.active().stream()
+        .filter(run -> !counted.contains(run) && !run.state().inFlight())
+        .forEach(scheduler::occupy);
     return starts;
   }
 
-  /** A setting is often unknown for a moment, so the track keeps its place for a while. */
-  private boolean isReady(Track track, Look look) {
-    String lacking = borrowing.lacking(track, look);
-    if (lacking != null
-        && track.stillSurprising(Track.Wait.SETTINGS, look.now(), 2 * Patience.SETTLE)) {
-      board.hold(track, lacking);
+  /** A setting is often unknown for a moment, so the partition stays active for a while. */
+  private boolean hasItsSettings(PartitionRun run, Observation seen) {
+    WaitReason lacking = settings.lacking(run, seen);
+    if (lacking != null && run.hasLasted(PartitionRun.Wait.SETTINGS, seen.now())) {
+      run.becomeHeld(lacking);
     }
     return lacking == null;
   }
 
-  /** Fills the window for the next look, and says whether anything new went in. */
+  /** Admits partitions for the next observation, and says whether any of them is not a retry. */
   private boolean admit(long now) {
-    if (finish.stopping()) {
+    if (stop.stopping()) {
       return false;
     }
-    if (cadence.retryDue(now, board.held.size())) {
-      List.copyOf(board.held).forEach(track -> board.put(track, Track.State.WAITING));
+    if (polls.retryDue(now, runState.held().size())) {
+      List.copyOf(runState.held()).forEach(PartitionRun::becomeQueued);
     }
-    board.openRound();
-    List<Track> admitted = new ArrayList<>();
-    board.window.admit(
-        track -> {
-          board.put(track, Track.State.ADMITTED);
-          admitted.add(track);
-        });
-    return admitted.stream().anyMatch(track -> track.reason == null);
+    runState.openRound();
+    return runState.scheduler().admit().stream().anyMatch(run -> run.reason() == null);
+  }
+
+  private Map<PartitionId, Replicas> survivors(
+      List<PartitionRun> starts, Set<PartitionId> cancels, Observation seen) {
+    Map<PartitionId, Replicas> kept = new HashMap<>();
+    starts.stream().filter(PartitionRun::drops).forEach(run -> kept.put(run.id(), run.to()));
+    cancels.forEach(id -> kept.put(id, runState.get(id).from()));
+    kept.replaceAll((id, list) -> list.within(requireNonNull(seen.partition(id)).inSync()));
+    return kept;
   }
 
   /** Whether the run is going on with moves, and not just closing. */
   private boolean working() {
-    return !finish.leaving() && (finish.hasWork() || !board.active.isEmpty());
+    return !stop.aborting() && !stop.idle();
   }
 
   private @Nullable RunRecord unsavedRecord() {
-    RunRecord record = baseline.record(rollingBack, orders.limits(), ledger.loans());
+    RunRecord record = baseline.record(rollingBack, options.limits(), loans.all());
     if (record.equals(saved)) {
       return null;
     }
@@ -380,96 +319,65 @@ public final class Rollout {
     return record;
   }
 
-  private List<PartitionId> unelected(Look look) {
-    return plan.moves().stream()
-        .filter(Move::changesPreferredLeader)
-        .map(Move::id)
-        .filter(
-            id -> {
-              Partition partition = look.partition(id);
-              return requireNonNull(board.all.get(id)).arrived
-                  && partition != null
-                  && partition.leader() != partition.replicas().first();
-            })
-        .toList();
+  /** Reports brokers that were asked directly and did not answer. */
+  public void suspect(Set<Integer> brokers) {
+    suspects.addAll(brokers);
   }
 
   /** Reports the answer to the changes of settings. */
   public void altered(Map<SettingKey, Failure> failures, long now) {
-    cadence.lookEnded(now);
-    ledger
+    polls.observationEnded(now);
+    loans
         .proposed()
-        .forEach(
-            change ->
-                answered(
-                    change.key(),
-                    failures.get(change.key()),
-                    "the " + change.key() + " cannot be changed: "));
-    ledger.answered(failures.keySet(), now);
+        .forEach(change -> answered(change.key(), failures, StopReason.CannotChange::new));
+    loans.answered(failures.keySet(), now);
+  }
+
+  /** Reports the answer to those of the cancels and starts that were submitted. */
+  public void submitted(
+      Set<PartitionId> cancels,
+      Set<PartitionId> starts,
+      Map<PartitionId, Failure> failures,
+      long now) {
+    elrCleanup.moved(cancels, now);
+    elrCleanup.moved(starts, now);
+    survivors.forEach((id, kept) -> gate.dropped(id, kept.size(), now));
+    for (PartitionId id : cancels) {
+      runState.get(id).cancelSubmitted(!failures.containsKey(id), now);
+      answered(id, failures, StopReason.CannotCancel::new);
+    }
+    for (PartitionId id : starts.stream().filter(id -> !resubmitted.containsKey(id)).toList()) {
+      Failure failure = failures.get(id);
+      if (failure == null || failure.kind() == Failure.Kind.UNKNOWN) {
+        runState.get(id).moveSubmitted(failure == null);
+      } else {
+        runState.get(id).moveRejected(failure.message());
+      }
+      answered(id, failures, StopReason.CannotReassign::new);
+    }
   }
 
   /** Ends the run when a request is denied, or keeps failing. */
-  private void answered(Object item, @Nullable Failure failure, String problem) {
+  private <K> void answered(
+      K item, Map<K, Failure> failures, BiFunction<K, String, StopReason> reason) {
+    Failure failure = failures.get(item);
     if (failure == null) {
       failuresInARow.remove(item);
     } else if (failure.kind() == Failure.Kind.DENIED
         || failuresInARow.merge(item, 1, Integer::sum) >= MOST_FAILURES) {
-      finish.leave(Ending.Result.FAILED, problem + failure.message());
-    }
-  }
-
-  /** Reports the answer to the cancels and to those starts that were submitted. */
-  public void submitted(
-      Set<PartitionId> cancels,
-      Set<PartitionId> submitted,
-      Map<PartitionId, Failure> failures,
-      long now) {
-    elrCleanup.moved(cancels, now);
-    elrCleanup.moved(submitted, now);
-    survivors.forEach((id, kept) -> gate.dropped(id, kept.size(), now));
-    List<PartitionId> starts =
-        submitted.stream().filter(id -> !resubmitted.containsKey(id)).toList();
-    for (PartitionId id : cancels) {
-      Track track = requireNonNull(board.all.get(id));
-      if (failures.containsKey(id)) {
-        track.notBefore = now + Patience.QUIET;
-      } else {
-        board.put(track, Track.State.CANCELLING);
-      }
-      track.cancelled = true;
-    }
-    starts.forEach(id -> started(requireNonNull(board.all.get(id)), failures.get(id)));
-    cancels.forEach(
-        id -> answered(id, failures.get(id), "the move of " + id + " cannot be cancelled: "));
-    starts.forEach(id -> answered(id, failures.get(id), id + " cannot be reassigned: "));
-  }
-
-  private void started(Track track, @Nullable Failure failure) {
-    track.stopWaiting();
-    if (failure == null || failure.kind() == Failure.Kind.UNKNOWN) {
-      track.accepted = failure == null ? track.heading : Route.OFF;
-      track.ours = true;
-      track.reason = null;
-      board.put(track, Track.State.FLYING);
-      if (failure == null) {
-        events.add(Event.Kind.STARTED, track.id, track.stage == 0 ? "" : "stage " + track.stage);
-      }
-    } else if (++track.rejections < MOST_REJECTIONS) {
-      board.hold(track, "the controller refused: " + failure.message());
-    } else {
-      board.skip(track, "the controller keeps refusing: " + failure.message());
+      stop.abort(reason.apply(item, failure.message()), true);
     }
   }
 
   /** Stops submitting and ends the run within seconds. Copies in flight go on, throttled. */
-  public void leave(String why) {
-    finish.leave(Ending.Result.STOPPED, why);
+  public void stop(StopReason why) {
+    stop.abort(why, false);
   }
 
-  /** Ends the run at once, touching nothing, when the cluster cannot be looked at. */
-  public Ending abandon(Ending.Result result, String why) {
-    finish.leave(result, why);
-    return finish.ending(meter.progress(), List.of(), unplanned);
+  /** Ends the run at once, touching nothing, when the cluster cannot be observed. */
+  public RunResult abandon(StopReason why, boolean failure) {
+    stop.abort(why, failure);
+    return stop.result(meter.progress(), LastCheck.NONE);
   }
 
   public Progress progress() {

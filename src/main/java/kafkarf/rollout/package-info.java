@@ -1,7 +1,6 @@
 /**
- * Decides how a plan runs: from the plan, the run record, a look at the cluster and the limits to
- * the next actions, as data. It does no I/O and reads no clock, and uses {@code guard} and {@code
- * model}.
+ * Decides how a plan runs: from the plan, the run record and an observation to the next actions, as
+ * data. It does no I/O and reads no clock, and nor do the packages under it.
  */
 @NullMarked
 package kafkarf.rollout;

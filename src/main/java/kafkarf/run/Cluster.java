@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.model.Broker;
-import kafkarf.model.Failure;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
@@ -14,6 +13,7 @@ import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
+import kafkarf.rollout.state.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package kafkarf.run;
 
-import kafkarf.model.RunRecord;
+import kafkarf.rollout.state.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Where a run keeps its record. */

@@ -4,106 +4,103 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import kafkarf.model.Failure;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.RefusedException;
 import kafkarf.model.Replicas;
-import kafkarf.model.RunRecord;
 import kafkarf.model.SettingKey;
+import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.Actions;
-import kafkarf.rollout.Ending;
-import kafkarf.rollout.Event;
-import kafkarf.rollout.Look;
-import kafkarf.rollout.Orders;
-import kafkarf.rollout.Patience;
 import kafkarf.rollout.Preflight;
-import kafkarf.rollout.Progress;
 import kafkarf.rollout.Rollout;
+import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.state.Timeouts;
+import kafkarf.rollout.status.Progress;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a plan: looks, decides, saves, acts, and again, until the rollout says that it is over. */
+/**
+ * Runs a plan: observes, decides, saves, acts, and again, until the rollout says that it is over.
+ */
 public final class Runner {
 
-  /** Who follows a run, and may stop it. */
+  /** Who follows a run. */
   public interface Watcher {
     void event(Event event);
 
     void progress(Supplier<Progress> progress);
-
-    /** Why the run should stop now, or null. */
-    @Nullable String stopRequest();
   }
 
   private final Cluster cluster;
   private final Clock clock;
-  private final Survey survey;
+  private final ClusterReader reader;
   private final Plan plan;
-  private final Orders orders;
+  private final RunOptions options;
 
-  public Runner(Cluster cluster, Clock clock, Plan plan, Orders orders) {
+  public Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options) {
     this.cluster = cluster;
     this.clock = clock;
     this.plan = plan;
-    this.orders = orders;
-    survey = new Survey(cluster, clock);
+    this.options = options;
+    reader = new ClusterReader(cluster, clock);
   }
-
-  /** What {@link #prepare} saw and concluded. */
-  public record Prepared(Look look, Preflight preflight) {}
 
   /**
    * Applies the guards and finds missing permissions, changing nothing. Throws if the run may not
    * start.
    */
-  public Prepared prepare(@Nullable RunRecord record) {
-    Look look = survey.look(Look.Request.full(plan, false));
-    Preflight preflight = Preflight.of(plan, record, orders, look);
-    if (orders.goal() == Orders.Goal.EXECUTE
-        && preflight.violations().stream().anyMatch(v -> !v.liftedBy(orders.allowed()))) {
-      // One surprising look may be stale.
-      clock.sleep(Patience.QUIET);
-      look = survey.look(look.request());
-      preflight = Preflight.of(plan, record, orders, look);
-      RefusedException.unlessLifted(preflight.violations(), orders.allowed());
+  public Preflight prepare(@Nullable RunRecord record) {
+    Observation.Request request = Observation.Request.full(plan, false);
+    Preflight preflight = new Preflight(plan, record, options, reader.observe(request));
+    // Only an execute is refused as a whole. The others hold back the partitions concerned.
+    if (options.direction().isForward()
+        && preflight.violations().stream().anyMatch(v -> !v.liftedBy(options.allowed()))) {
+      // One surprising observation may be stale.
+      clock.sleep(Timeouts.QUIET);
+      preflight = new Preflight(plan, record, options, reader.observe(request));
+      RefusedException.unlessLifted(preflight.violations(), options.allowed());
     }
-    Permissions.require(cluster, preflight, orders.limits(), look);
-    return new Prepared(look, preflight);
+    PermissionCheck.require(cluster, preflight);
+    return preflight;
   }
 
-  /** Call it only while holding the plan's lock. */
-  public Ending run(RunStore store, Watcher watcher) {
+  /** Call it only as the plan's one runner. {@code stopRequest} gives null while it may go on. */
+  public RunResult run(
+      RunStore store, Supplier<@Nullable StopReason> stopRequest, Watcher watcher) {
     RunRecord record = store.load();
-    Look look = survey.look(Look.Request.full(plan, true));
-    Rollout rollout = new Rollout(plan, record, orders, look);
+    Observation seen = reader.observe(Observation.Request.full(plan, true));
+    Rollout rollout = new Rollout(plan, record, options, seen);
     while (true) {
-      String stop = watcher.stopRequest();
+      StopReason stop = stopRequest.get();
       if (stop != null) {
-        rollout.leave(stop);
+        rollout.stop(stop);
       }
-      Actions actions = rollout.decide(look);
+      Actions actions = rollout.decide(seen);
       if (actions.record() != null) {
         store.save(actions.record());
       }
       actions.events().forEach(watcher::event);
-      if (actions.ending() != null && allAnswer(actions.finalHolders(), rollout)) {
-        return actions.ending();
+      if (actions.result() != null && allAnswer(actions.finalHolders(), rollout)) {
+        return actions.result();
       }
       act(actions, rollout);
       watcher.progress(rollout::progress);
       clock.sleep(actions.pause());
       try {
-        look =
-            survey.lookThroughOutage(
+        seen =
+            reader.observeThroughOutage(
                 () -> rollout.request(clock.now()),
-                orders.maxWait(),
-                () -> watcher.stopRequest() != null,
-                problem -> watcher.event(Event.of(Event.Kind.NOTICE, problem)));
+                options.maxWait(),
+                () -> stopRequest.get() != null,
+                notice -> watcher.event(Event.of(Event.Kind.NOTICE, notice)));
       } catch (ClusterException e) {
-        stop = watcher.stopRequest();
-        return stop != null
-            ? rollout.abandon(Ending.Result.STOPPED, stop)
-            : rollout.abandon(Ending.Result.FAILED, e.problem());
+        stop = stopRequest.get();
+        return rollout.abandon(
+            stop != null ? stop : new StopReason.ClusterLost(e.problem()), stop == null);
       }
     }
   }
@@ -113,7 +110,8 @@ public final class Runner {
         actions.changes().isEmpty() ? Map.of() : cluster.alter(actions.changes());
     rollout.altered(unconfirmed, clock.now());
     Map<PartitionId, Failure> failures = new HashMap<>();
-    // Waiting for a broker that does not answer leaves the look too old to submit anything by.
+    // Waiting for a broker that does not answer leaves the observation too old to submit anything
+    // by.
     boolean fresh = allAnswer(actions.survivorsOf(actions.cancels()), rollout);
     Set<PartitionId> cancels = fresh ? actions.cancels() : Set.of();
     if (!cancels.isEmpty()) {
@@ -132,7 +130,7 @@ public final class Runner {
   }
 
   private boolean allAnswer(Set<Integer> brokers, Rollout rollout) {
-    Set<Integer> unresponsive = survey.unresponsive(brokers);
+    Set<Integer> unresponsive = reader.unresponsive(brokers);
     rollout.suspect(unresponsive);
     return unresponsive.isEmpty();
   }

@@ -1,7 +1,4 @@
-/**
- * The loop (look, decide, save, act) and the ports that it works through: cluster, store and clock.
- * It uses {@code rollout} and {@code model}.
- */
+/** The loop (observe, decide, save, act) and its ports: cluster, clock, record and control. */
 @NullMarked
 package kafkarf.run;
 

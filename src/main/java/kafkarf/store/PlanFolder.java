@@ -1,6 +1,5 @@
 package kafkarf.store;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
@@ -10,43 +9,37 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import kafkarf.format.AssignmentReader;
-import kafkarf.format.Digest;
-import kafkarf.format.Input;
-import kafkarf.format.PlanFile;
-import kafkarf.format.RunFile;
-import kafkarf.model.InputException;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.input.AssignmentReader;
+import kafkarf.format.input.Input;
+import kafkarf.format.stored.Digests;
+import kafkarf.format.stored.PlanManifest;
+import kafkarf.format.stored.StoredFormat;
+import kafkarf.message.FlagHint;
+import kafkarf.message.InputException;
 import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
-import kafkarf.model.Words;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a plan folder, and refuses one whose files are not as they were written. */
 public final class PlanFolder {
   private PlanFolder() {}
 
-  public static PlanFile manifest(Path folder) {
-    Path file = folder.resolve(PlanFile.NAME);
+  public static PlanManifest manifest(Path folder) {
+    Path file = folder.resolve(OwnFiles.MANIFEST);
     if (!Files.exists(file)) {
       throw new InputException(
-          folder + " is not a plan folder: it has no " + PlanFile.NAME + ".",
+          folder + " is not a plan folder: it has no " + OwnFiles.MANIFEST + ".",
           "Give a folder that kafka-rf plan wrote, or a reassignment file.");
     }
-    return PlanFile.read(
-        Input.read(file),
-        "It was left as it is. Restore it from a copy. Or pass "
-            + PlanFile.REASSIGNMENT
-            + " to execute to go on, or "
-            + PlanFile.ROLLBACK
-            + " to go back; run.json, if there is one, lists the settings to put back by hand.");
+    return StoredFormat.PLAN.read(Input.read(file));
   }
 
   /** The manifest, once every assignment file has been checked against it. */
-  static PlanFile verified(Path folder) {
-    PlanFile manifest = manifest(folder);
+  static PlanManifest verified(Path folder) {
+    PlanManifest manifest = manifest(folder);
     manifest.files().keySet().stream()
         .filter(name -> name.endsWith(".json"))
         .forEach(name -> checked(folder, manifest, name));
@@ -54,12 +47,12 @@ public final class PlanFolder {
   }
 
   /** Clears a folder whose plan changes nothing, so that another plan can take its place. */
-  public static void deleteEmpty(Path folder) {
-    Stream.of(RunFile.NAME, RunLock.NAME, PlanFile.NAME)
+  static void deleteEmpty(Path folder) {
+    Stream.of(OwnFiles.RUN_RECORD, OwnFiles.LOCK, OwnFiles.MANIFEST)
         .forEach(name -> folder.resolve(name).toFile().delete());
   }
 
-  public static boolean isReadable(Path folder) {
+  static boolean isReadable(Path folder) {
     try {
       verified(folder);
       return true;
@@ -69,7 +62,10 @@ public final class PlanFolder {
   }
 
   public static Plan load(Path folder) {
-    PlanFile manifest = manifest(folder);
+    return load(folder, manifest(folder));
+  }
+
+  static Plan load(Path folder, PlanManifest manifest) {
     List<Stage> stages = new ArrayList<>();
     for (int round : manifest.rounds()) {
       int number = stages.size() + 1;
@@ -77,12 +73,12 @@ public final class PlanFolder {
           new Stage(
               number,
               round,
-              moves(folder, manifest, Stage.file(number), Stage.rollbackFile(number))));
+              moves(folder, manifest, OwnFiles.stage(number), OwnFiles.stageRollback(number))));
     }
     List<Move> moves =
         stages.isEmpty()
             ? List.of()
-            : moves(folder, manifest, PlanFile.REASSIGNMENT, PlanFile.ROLLBACK);
+            : moves(folder, manifest, OwnFiles.REASSIGNMENT, OwnFiles.ROLLBACK);
     return new Plan(
         manifest.clusterId(),
         manifest.topics(),
@@ -96,17 +92,16 @@ public final class PlanFolder {
    * Where a manifest has no counts, but the plan was for whole topics, any partition after the last
    * one that moves should have the plan's replication factor too.
    */
-  private static Map<String, Integer> partitionCounts(PlanFile manifest, List<Move> moves) {
+  private static Map<String, Integer> partitionCounts(PlanManifest manifest, List<Move> moves) {
     Map<String, Integer> counts = new HashMap<>();
-    if (manifest.options().get("replication-factor") != null
-        && manifest.options().get("current-rf") == null) {
+    if (manifest.request() != null && manifest.request().selection().currentRf() == 0) {
       moves.forEach(move -> counts.merge(move.id().topic(), move.id().partition() + 1, Math::max));
     }
     counts.putAll(manifest.partitionCounts());
     return counts;
   }
 
-  private static List<Move> moves(Path folder, PlanFile manifest, String forward, String back) {
+  private static List<Move> moves(Path folder, PlanManifest manifest, String forward, String back) {
     Map<PartitionId, Replicas> from =
         AssignmentReader.read(Input.of(back, checked(folder, manifest, back))).targets();
     List<Move> moves = new ArrayList<>();
@@ -116,7 +111,7 @@ public final class PlanFolder {
     return moves;
   }
 
-  private static byte[] checked(Path folder, PlanFile manifest, String name) {
+  private static byte[] checked(Path folder, PlanManifest manifest, String name) {
     Path file = folder.resolve(name);
     if (!Files.exists(file)) {
       throw new InputException(
@@ -124,20 +119,11 @@ public final class PlanFolder {
           "Restore it from a copy. Or pass one of the other files to execute itself.");
     }
     byte[] content = Input.bytesOf(file);
-    if (!matches(content, manifest.files().get(name))) {
+    if (!Digests.matchesV1(content, manifest.files().get(name))) {
       throw new InputException(
           file + " has changed since the plan was written.",
-          "Undo the edit. Or, to run the file as it is now, pass it to execute itself: kafka-rf"
-              + " execute "
-              + Words.shell(file.toString()));
+          new FlagHint.ExecuteEditedFile(file.toString()));
     }
     return content;
-  }
-
-  /** Git on Windows may check the files out with other line ends. */
-  static boolean matches(byte[] content, @Nullable String digest) {
-    return Digest.ofFile(content).equals(digest)
-        || Digest.ofFile(new String(content, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1))
-            .equals(digest);
   }
 }

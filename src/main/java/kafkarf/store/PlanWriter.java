@@ -17,15 +17,19 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import kafkarf.format.AssignmentWriter;
-import kafkarf.format.Input;
-import kafkarf.format.PlanFile;
-import kafkarf.format.Runbook;
-import kafkarf.model.InputException;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.input.Input;
+import kafkarf.format.stored.AssignmentWriter;
+import kafkarf.format.stored.Digests;
+import kafkarf.format.stored.PlanV1;
+import kafkarf.format.stored.StoredFormat;
+import kafkarf.message.FlagHint;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
-import kafkarf.model.Proposal;
-import kafkarf.model.Stage;
+import kafkarf.plan.Proposal;
+import kafkarf.report.Runbook;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,14 +48,21 @@ public final class PlanWriter {
    * @param written false if the folder held this plan already
    * @param warnings what became of the runbook that was there
    */
-  public record Saved(Path folder, String id, boolean written, List<String> warnings) {}
+  public record Saved(Path folder, String id, boolean written, List<Reason> warnings) {}
 
   private final Proposal proposal;
+  private final List<String> warnings;
   private final @Nullable String source;
 
-  /** {@code source} is the digest of the bare file that the plan was made from, if any. */
-  public PlanWriter(Proposal proposal, @Nullable String source) {
+  /**
+   * Takes a plan to write.
+   *
+   * @param warnings the proposal's, as they are printed
+   * @param source the digest of the bare file that the plan was made from, if any
+   */
+  public PlanWriter(Proposal proposal, List<String> warnings, @Nullable String source) {
     this.proposal = proposal;
+    this.warnings = warnings;
     this.source = source;
   }
 
@@ -70,7 +81,7 @@ public final class PlanWriter {
     Path draft = null;
     List<Path> missing = new ArrayList<>();
     try {
-      draft = Durable.draftBeside(resolved(near));
+      draft = DurableFiles.draftBeside(resolved(near));
       for (Path parent = draft.getParent();
           parent != null && !Files.exists(parent);
           parent = parent.getParent()) {
@@ -83,14 +94,13 @@ public final class PlanWriter {
         requireSamePlan(folder, id);
         return new Saved(folder, id, false, RunbookRefresh.apply(draft, folder));
       }
-      Durable.rename(draft, resolved(folder));
+      DurableFiles.rename(draft, resolved(folder));
       missing.clear();
       return new Saved(folder, id, true, List.of());
     } catch (IOException e) {
       throw new InputException(
           "cannot write the plan folder " + near + ": " + Input.reason(e) + ".",
-          "Nothing was written. Choose a place that you can write to with --out.",
-          e);
+          FlagHint.Plain.CHOOSE_WRITABLE_FOLDER);
     } finally {
       discard(draft, missing);
     }
@@ -102,17 +112,17 @@ public final class PlanWriter {
 
   private String fill(Path draft) throws IOException {
     Plan plan = proposal.plan();
-    Map<String, Durable.Content> contents = new LinkedHashMap<>();
+    Map<String, Digests.Content> contents = new LinkedHashMap<>();
     if (!plan.moves().isEmpty()) {
       Files.createDirectory(draft.resolve("stages"));
-      addPair(contents, PlanFile.REASSIGNMENT, PlanFile.ROLLBACK, plan.moves());
+      addPair(contents, OwnFiles.REASSIGNMENT, OwnFiles.ROLLBACK, plan.moves());
       plan.stages()
           .forEach(
               stage ->
                   addPair(
                       contents,
-                      Stage.file(stage.number()),
-                      Stage.rollbackFile(stage.number()),
+                      OwnFiles.stage(stage.number()),
+                      OwnFiles.stageRollback(stage.number()),
                       stage.moves()));
     }
     SortedMap<String, String> digests = new TreeMap<>();
@@ -122,11 +132,12 @@ public final class PlanWriter {
       contents.forEach(
           (name, content) ->
               pending.put(
-                  name, writers.submit(() -> Durable.create(draft.resolve(name), content))));
+                  name, writers.submit(() -> DurableFiles.create(draft.resolve(name), content))));
       for (Map.Entry<String, String> file :
-          (plan.moves().isEmpty() ? Map.<String, String>of() : Runbook.files(proposal))
+          (plan.moves().isEmpty() ? Map.<String, String>of() : Runbook.files(proposal, warnings))
               .entrySet()) {
-        digests.put(file.getKey(), Durable.create(draft.resolve(file.getKey()), file.getValue()));
+        digests.put(
+            file.getKey(), DurableFiles.create(draft.resolve(file.getKey()), file.getValue()));
       }
       for (Map.Entry<String, Future<String>> file : pending.entrySet()) {
         digests.put(file.getKey(), await(file.getValue()));
@@ -134,25 +145,17 @@ public final class PlanWriter {
     } finally {
       finish(writers);
     }
-    PlanFile manifest =
-        new PlanFile(
-            plan.clusterId(),
-            plan.topics(),
-            plan.stages().stream().map(Stage::round).toList(),
-            digests,
-            source,
-            plan.partitionCounts(),
-            proposal.options());
-    Durable.create(draft.resolve(PlanFile.NAME), manifest.write(proposal));
+    PlanV1 manifest = PlanV1.of(proposal, warnings, digests, source);
+    DurableFiles.create(draft.resolve(OwnFiles.MANIFEST), StoredFormat.PLAN.write(manifest));
     if (!plan.moves().isEmpty()) {
-      Durable.forceFolder(draft.resolve("stages"));
+      DurableFiles.forceFolder(draft.resolve("stages"));
     }
-    Durable.forceFolder(draft);
+    DurableFiles.forceFolder(draft);
     return manifest.id();
   }
 
   private static void addPair(
-      Map<String, Durable.Content> contents, String forward, String back, List<Move> moves) {
+      Map<String, Digests.Content> contents, String forward, String back, List<Move> moves) {
     contents.put(forward, out -> AssignmentWriter.write(moves, false, out));
     contents.put(back, out -> AssignmentWriter.write(moves, true, out));
   }
@@ -188,16 +191,13 @@ public final class PlanWriter {
   }
 
   private static void requireSamePlan(Path folder, String id) {
-    if (!Files.exists(folder.resolve(PlanFile.NAME))) {
+    if (!Files.exists(folder.resolve(OwnFiles.MANIFEST))) {
       throw new InputException(
-          folder + " already exists and is not a plan folder.",
-          "Choose a new or empty folder with --out.");
+          folder + " already exists and is not a plan folder.", FlagHint.Plain.CHOOSE_EMPTY_FOLDER);
     }
     if (!PlanFolder.verified(folder).id().equals(id)) {
       throw new InputException(
-          folder + " already holds a different plan.",
-          "Its rollback file may be somebody's only way back, so it is never replaced. Choose"
-              + " another folder with --out.");
+          folder + " already holds a different plan.", FlagHint.Plain.KEEP_OTHER_PLAN);
     }
   }
 

@@ -3,10 +3,12 @@ package kafkarf.store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import kafkarf.format.Input;
-import kafkarf.format.RunFile;
-import kafkarf.model.ExplainedException;
-import kafkarf.model.RunRecord;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.input.Input;
+import kafkarf.format.stored.RunV1;
+import kafkarf.format.stored.StoredFormat;
+import kafkarf.message.ExplainedException;
+import kafkarf.rollout.state.RunRecord;
 import kafkarf.run.RunStore;
 import org.jspecify.annotations.Nullable;
 
@@ -14,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 public record RecordFile(Path folder) implements RunStore {
   @Override
   public @Nullable RunRecord load() {
-    return Files.exists(file()) ? RunFile.read(Input.read(file())) : null;
+    return Files.exists(file()) ? StoredFormat.RUN.read(Input.read(file())) : null;
   }
 
   @Override
   public void save(RunRecord record) {
     try {
-      Durable.replace(file(), RunFile.write(record));
+      DurableFiles.replace(file(), StoredFormat.RUN.write(RunV1.of(record)));
     } catch (IOException e) {
       throw new ExplainedException(
           "cannot write " + file() + ": " + Input.reason(e) + ".",
@@ -31,6 +33,6 @@ public record RecordFile(Path folder) implements RunStore {
   }
 
   private Path file() {
-    return folder.resolve(RunFile.NAME);
+    return folder.resolve(OwnFiles.RUN_RECORD);
   }
 }

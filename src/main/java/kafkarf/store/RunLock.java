@@ -6,48 +6,57 @@ import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import kafkarf.format.Input;
-import kafkarf.model.ExplainedException;
-import kafkarf.model.InputException;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.input.Input;
+import kafkarf.message.ExplainedException;
+import kafkarf.message.InputException;
+import kafkarf.rollout.state.StopReason;
 import kafkarf.run.Clock;
+import kafkarf.run.RunControl;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lets one process run a plan folder, and another ask it to stop. Both are locks on a byte of one
  * empty file, so both die with their process and nothing stale is ever left behind.
  */
-public final class RunLock implements AutoCloseable {
-  static final String NAME = ".lock";
+public final class RunLock implements RunControl, AutoCloseable {
   private static final int RUNNER = 0;
   private static final int STOP_REQUEST = 1;
   private static final long POLL = 50;
+  private static final long TAKE_OVER_WITHIN = 120_000;
 
+  private final Clock clock = Clock.SYSTEM;
   private final Path folder;
-  private final FileChannel channel;
+  private @Nullable FileChannel channel;
 
+  /** Nothing is created until the lock is asked for. */
   public RunLock(Path folder) {
     this.folder = folder;
+  }
+
+  private FileChannel channel() {
     try {
-      channel =
-          FileChannel.open(
-              folder.resolve(NAME),
-              StandardOpenOption.CREATE,
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE);
+      if (channel == null) {
+        channel =
+            FileChannel.open(
+                folder.resolve(OwnFiles.LOCK),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE);
+      }
+      return channel;
     } catch (IOException e) {
       throw new InputException(
           "cannot write to " + folder + ": " + Input.reason(e) + ".",
-          "A run keeps its record there. Copy the folder to a place that you can write to.",
-          e);
+          "A run keeps its record there. Copy the folder to a place that you can write to.");
     }
   }
 
-  /**
-   * Whether some process is running the folder. It creates nothing, so it works on a folder that is
-   * read-only.
-   */
-  public static boolean isHeld(Path folder) {
-    try (FileChannel file = FileChannel.open(folder.resolve(NAME), StandardOpenOption.READ)) {
+  /** It creates nothing, so it works on a folder that is read-only. */
+  @Override
+  public boolean isHeld() {
+    try (FileChannel file =
+        FileChannel.open(folder.resolve(OwnFiles.LOCK), StandardOpenOption.READ)) {
       return file.tryLock(RUNNER, 1, true) == null;
     } catch (OverlappingFileLockException e) {
       return true;
@@ -56,11 +65,9 @@ public final class RunLock implements AutoCloseable {
     }
   }
 
-  /**
-   * Becomes the runner, unless there is one. It tries twice, because {@link #isHeld} takes the lock
-   * for an instant.
-   */
-  public boolean acquire(Clock clock) {
+  /** It tries twice, because {@link #isHeld} takes the lock for an instant. */
+  @Override
+  public boolean acquire() {
     if (lock(RUNNER) != null) {
       return true;
     }
@@ -68,10 +75,10 @@ public final class RunLock implements AutoCloseable {
     return lock(RUNNER) != null;
   }
 
-  /** Asks the runner to stop, and takes its place. False if it has not stopped in time. */
-  public boolean takeOver(Clock clock, long patience) {
+  @Override
+  public boolean takeOver() {
     FileLock request = null;
-    for (long since = clock.now(); clock.now() - since < patience; clock.sleep(POLL)) {
+    for (long since = clock.now(); clock.now() - since < TAKE_OVER_WITHIN; clock.sleep(POLL)) {
       request = request != null ? request : lock(STOP_REQUEST);
       if (lock(RUNNER) != null) {
         release(request);
@@ -82,15 +89,16 @@ public final class RunLock implements AutoCloseable {
     return false;
   }
 
-  public boolean stopRequested() {
+  @Override
+  public @Nullable StopReason stopRequest() {
     FileLock probe = lock(STOP_REQUEST);
     release(probe);
-    return probe == null;
+    return probe == null ? StopReason.Plain.TAKEN_OVER : null;
   }
 
   private @Nullable FileLock lock(int position) {
     try {
-      return channel.tryLock(position, 1, false);
+      return channel().tryLock(position, 1, false);
     } catch (OverlappingFileLockException e) {
       return null;
     } catch (IOException e) {
@@ -118,7 +126,9 @@ public final class RunLock implements AutoCloseable {
   @Override
   public void close() {
     try {
-      channel.close();
+      if (channel != null) {
+        channel.close();
+      }
     } catch (IOException e) {
       throw unlockable(e);
     }

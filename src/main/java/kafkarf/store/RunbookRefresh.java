@@ -1,7 +1,7 @@
 package kafkarf.store;
 
 import static java.util.Objects.requireNonNull;
-import static kafkarf.model.Words.some;
+import static kafkarf.message.Words.some;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,8 +12,12 @@ import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
-import kafkarf.format.PlanFile;
-import kafkarf.model.InputException;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.stored.Digests;
+import kafkarf.format.stored.PlanManifest;
+import kafkarf.message.FlagHint;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
 
 /**
  * Brings a folder's runbook and manifest up to date when the same plan is made again from input
@@ -23,21 +27,23 @@ final class RunbookRefresh {
   private RunbookRefresh() {}
 
   /** Takes the files from a fresh draft of the folder, and returns what to tell the operator. */
-  static List<String> apply(Path draft, Path folder) throws IOException {
-    PlanFile old = PlanFolder.manifest(folder);
-    PlanFile fresh = PlanFolder.manifest(draft);
+  static List<Reason> apply(Path draft, Path folder) throws IOException {
+    PlanManifest old = PlanFolder.manifest(folder);
+    PlanManifest fresh = PlanFolder.manifest(draft);
     List<String> lower = topicsWhere(old, fresh, (before, now) -> before > Math.max(1, now));
     boolean learned =
         !topicsWhere(old, fresh, (before, now) -> now > Math.max(1, before)).isEmpty();
     if (!lower.isEmpty()) {
       // The lower value may be a hold, or only unknown. Either way the runbook must keep its holds.
-      String problem = folder + " was planned with a higher min.insync.replicas for " + some(lower);
       if (learned) {
         throw new InputException(
-            problem + ", and a lower one for others.", "Choose another folder with --out.");
+            folder
+                + " was planned with a higher min.insync.replicas for "
+                + some(lower)
+                + ", and a lower one for others.",
+            FlagHint.Plain.CHOOSE_OTHER_FOLDER);
       }
-      return List.of(
-          problem + ", and keeps that runbook. For a new one, choose another folder with --out.");
+      return List.of(new FlagHint.RunbookKept(folder.toString(), lower));
     }
     if (fresh.files().equals(old.files())) {
       return List.of();
@@ -47,7 +53,7 @@ final class RunbookRefresh {
       Path file = folder.resolve(name);
       if (!Objects.equals(fresh.files().get(name), old.files().get(name))) {
         if (Files.exists(file)
-            && !PlanFolder.matches(Files.readAllBytes(file), old.files().get(name))) {
+            && !Digests.matchesV1(Files.readAllBytes(file), old.files().get(name))) {
           Path kept = unusedName(folder, name);
           Files.copy(file, kept);
           notes.add(
@@ -57,22 +63,22 @@ final class RunbookRefresh {
                   + kept
                   + ". Do not follow it: carry your notes over to the new one.");
         }
-        Durable.rename(draft.resolve(name), file);
+        DurableFiles.rename(draft.resolve(name), file);
       }
     }
-    Durable.forceFolder(folder);
-    Durable.rename(draft.resolve(PlanFile.NAME), folder.resolve(PlanFile.NAME));
+    DurableFiles.forceFolder(folder);
+    DurableFiles.rename(draft.resolve(OwnFiles.MANIFEST), folder.resolve(OwnFiles.MANIFEST));
     notes.add(
         0,
         "The runbook in "
             + folder
             + " was written anew from this input. Replace any copy of it"
             + (learned ? ": min.insync.replicas is higher than it allowed for." : "."));
-    return notes;
+    return notes.stream().<Reason>map(Reason.Text::new).toList();
   }
 
   private static List<String> topicsWhere(
-      PlanFile old, PlanFile fresh, BiPredicate<Integer, Integer> minIsr) {
+      PlanManifest old, PlanManifest fresh, BiPredicate<Integer, Integer> minIsr) {
     return old.topics().keySet().stream()
         .filter(
             name ->

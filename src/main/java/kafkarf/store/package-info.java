@@ -1,6 +1,5 @@
 /**
- * The plan folder on disk: locking it, forcing writes, and renaming them into place. It uses {@code
- * run}, {@code format} and {@code model}.
+ * Plan folders on disk: finding, locking and writing them so that a crash leaves nothing half done.
  */
 @NullMarked
 package kafkarf.store;

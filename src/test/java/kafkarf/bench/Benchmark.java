@@ -11,9 +11,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import kafkarf.lab.Outcome;
+import kafkarf.lab.CommandResult;
 import kafkarf.lab.Tool;
-import kafkarf.model.Words;
+import kafkarf.message.Words;
 
 /** Prints the figures of docs/performance.md. */
 public final class Benchmark {
@@ -69,6 +69,6 @@ public final class Benchmark {
     command.addAll(List.of(Tool.words(line, values)));
     ProcessBuilder process = new ProcessBuilder(command);
     process.environment().put("KAFKA_RF_OPTS", "-Xmx2g");
-    Outcome.of(process).expect(0);
+    CommandResult.of(process).expect(0);
   }
 }

@@ -5,15 +5,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import kafkarf.kafka.Connection;
 import kafkarf.kafka.Connector;
 import kafkarf.lab.LocalCluster;
+import kafkarf.lab.SilentOperator;
 import kafkarf.lab.Topics;
-import kafkarf.model.Limits;
-import kafkarf.rollout.Event;
-import kafkarf.rollout.Orders;
-import kafkarf.rollout.Progress;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.RunOptions;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.Runner;
@@ -72,20 +71,7 @@ final class DropWindowBenchmark {
             timed,
             Clock.SYSTEM,
             PlanFolder.load(folder),
-            Orders.toTheEnd(Orders.Goal.EXECUTE, Limits.DEFAULT, Set.of(), 60_000, false))
-        .run(
-            new RecordFile(folder),
-            new Runner.Watcher() {
-              @Override
-              public void event(Event event) {}
-
-              @Override
-              public void progress(Supplier<Progress> progress) {}
-
-              @Override
-              public String stopRequest() {
-                return null;
-              }
-            });
+            RunOptions.toTheEnd(Direction.FORWARD, Limits.DEFAULT, Set.of(), 60_000))
+        .run(new RecordFile(folder), () -> null, new SilentOperator());
   }
 }

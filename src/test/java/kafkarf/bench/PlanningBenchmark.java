@@ -20,19 +20,19 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
 import kafkarf.lab.Clusters;
-import kafkarf.lab.Disks;
+import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
-import kafkarf.lab.Outcome;
+import kafkarf.lab.TestFiles;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
-import kafkarf.model.Figures;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
-import kafkarf.plan.Rules;
+import kafkarf.plan.Figures;
+import kafkarf.plan.PlanFigures;
 import kafkarf.plan.Staging;
-import kafkarf.plan.Tally;
+import kafkarf.plan.placement.PlacementRules;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.metadata.placement.ClusterDescriber;
 import org.apache.kafka.metadata.placement.PlacementSpec;
@@ -46,21 +46,22 @@ import picocli.CommandLine.Command;
  * --generate uses.
  */
 final class PlanningBenchmark {
-  private static final List<Shape> SHAPES =
+  private static final List<ClusterShape> SHAPES =
       List.of(
-          Shape.mixed("200,000 partitions, 100 brokers", 200_000, 34, 33, 33),
-          new Shape(
+          ClusterShape.mixed("200,000 partitions, 100 brokers", 200_000, 34, 33, 33),
+          new ClusterShape(
               "the same, skewed: racks of 50, 30 and 20, 10 brokers empty",
               List.of(50, 30, 20),
               200_000,
               0,
               10,
               1),
-          Shape.mixed("2,000,000 partitions, 300 brokers", 2_000_000, 100, 100, 100),
-          new Shape("one topic of 100,000 partitions", List.of(34, 33, 33), 100_000, 100_000, 0, 1),
-          new Shape("100,000 topics of one", List.of(34, 33, 33), 100_000, 1, 0, 1),
-          Shape.mixed("200,000 partitions, 1,000 brokers", 200_000, 334, 333, 333),
-          new Shape(
+          ClusterShape.mixed("2,000,000 partitions, 300 brokers", 2_000_000, 100, 100, 100),
+          new ClusterShape(
+              "one topic of 100,000 partitions", List.of(34, 33, 33), 100_000, 100_000, 0, 1),
+          new ClusterShape("100,000 topics of one", List.of(34, 33, 33), 100_000, 1, 0, 1),
+          ClusterShape.mixed("200,000 partitions, 1,000 brokers", 200_000, 334, 333, 333),
+          new ClusterShape(
               "200,000 partitions, broker ids up to two billion",
               List.of(34, 33, 33),
               200_000,
@@ -79,7 +80,7 @@ final class PlanningBenchmark {
   private PlanningBenchmark() {}
 
   static void quality() {
-    ClusterState cluster = Shape.mixed("", 5000, 4, 4, 4).build();
+    ClusterState cluster = ClusterShape.mixed("", 5000, 4, 4, 4).build();
     header(
         "5,000 partitions on 12 brokers, raised to 3",
         "copies",
@@ -88,14 +89,17 @@ final class PlanningBenchmark {
         "worst takeover",
         "its floor",
         "fullest broker over the mean");
-    judge("kafka-rf", cluster, Shape.raise(cluster, Rules.Balance.TOPIC).moves());
-    judge("kafka-rf --balance bytes", cluster, Shape.raise(cluster, Rules.Balance.BYTES).moves());
+    judge("kafka-rf", cluster, ClusterShape.raise(cluster, PlacementRules.Balance.TOPIC).moves());
+    judge(
+        "kafka-rf --balance bytes",
+        cluster,
+        ClusterShape.raise(cluster, PlacementRules.Balance.BYTES).moves());
     judge("StripedReplicaPlacer", cluster, striped(cluster));
   }
 
   private static void judge(String name, ClusterState cluster, List<Move> moves) {
     Figures figures =
-        Tally.of(
+        PlanFigures.of(
             cluster,
             Plan.of(cluster, moves, Staging.DEFAULT.stages(cluster, moves)),
             Broker::up,
@@ -159,7 +163,7 @@ final class PlanningBenchmark {
   }
 
   static void speed() {
-    Path folder = Disks.temporaryFolder();
+    Path folder = TestFiles.temporaryFolder();
     try {
       launch("--version");
       Path samples = Path.of(System.getProperty("project.root"), "samples");
@@ -176,7 +180,7 @@ final class PlanningBenchmark {
               () ->
                   seconds(
                       () ->
-                          Outcome.of(
+                          CommandResult.of(
                                   new ProcessBuilder(
                                       Jvm.command("", "").get(0),
                                       "-cp",
@@ -191,15 +195,15 @@ final class PlanningBenchmark {
           "StripedReplicaPlacer alone, s");
       SHAPES.forEach(shape -> measure(shape, folder));
     } finally {
-      Disks.delete(folder);
+      TestFiles.delete(folder);
     }
   }
 
-  private static void measure(Shape shape, Path folder) {
+  private static void measure(ClusterShape shape, Path folder) {
     ClusterState cluster = shape.build();
-    Path describe = Disks.write(folder.resolve("describe.txt"), Clusters.describe(cluster));
+    Path describe = TestFiles.write(folder.resolve("describe.txt"), Clusters.describe(cluster));
     Path racks =
-        Disks.write(
+        TestFiles.write(
             folder.resolve("racks.csv"),
             cluster.brokers().all().stream()
                 .map(broker -> broker.id() + "," + broker.rack() + "\n")
@@ -220,7 +224,7 @@ final class PlanningBenchmark {
     return median(
         runs,
         () -> {
-          Disks.delete(folder.resolve("plan"));
+          TestFiles.delete(folder.resolve("plan"));
           return seconds(
               () ->
                   launch(

@@ -6,41 +6,40 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import kafkarf.lab.SilentOperator;
+import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
-import kafkarf.model.Limits;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.Plan;
-import kafkarf.model.RunRecord;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
-import kafkarf.model.Words;
-import kafkarf.plan.Rules;
-import kafkarf.plan.Tally;
-import kafkarf.rollout.Ending;
-import kafkarf.rollout.Event;
-import kafkarf.rollout.Orders;
-import kafkarf.rollout.Progress;
+import kafkarf.plan.PlanFigures;
+import kafkarf.plan.placement.PlacementRules;
+import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.RunOptions;
 import kafkarf.run.RunStore;
 import kafkarf.run.Runner;
 import kafkarf.sim.SimCluster;
 
 /** How close a run comes to the bandwidth bound, in simulated time. */
-final class SimulatedBenchmark implements Runner.Watcher, RunStore {
+final class SimulatedBenchmark {
   private static final int BATCH = 1000;
 
   private SimulatedBenchmark() {}
 
   static void run() {
-    ClusterState state = Shape.mixed("", 200_000, 34, 33, 33).build();
-    Plan plan = Shape.raise(state, Rules.Balance.TOPIC);
+    ClusterState state = ClusterShape.mixed("", 200_000, 34, 33, 33).build();
+    Plan plan = ClusterShape.raise(state, PlacementRules.Balance.TOPIC);
     double bound =
-        (double) Tally.of(state, plan, Broker::up, null).busiestBytes() / Limits.DEFAULT_THROTTLE;
+        (double) PlanFigures.of(state, plan, Broker::up, null).busiestBytes()
+            / Limits.DEFAULT_THROTTLE;
     Benchmark.header(
         "simulated: 100 brokers, " + Words.number(state.partitionCount()) + " partitions, 50 MB/s",
         "seconds",
@@ -48,11 +47,13 @@ final class SimulatedBenchmark implements Runner.Watcher, RunStore {
     Benchmark.row("the busiest broker's bytes over the throttle", (long) bound, 1.0);
 
     SimCluster cluster = simulate(state);
-    Orders orders = Orders.toTheEnd(Orders.Goal.EXECUTE, Limits.DEFAULT, Set.of(), 600_000, false);
+    RunOptions orders = RunOptions.toTheEnd(Direction.FORWARD, Limits.DEFAULT, Set.of(), 600_000);
 
-    SimulatedBenchmark sink = new SimulatedBenchmark();
-    assertThat(new Runner(cluster, cluster, plan, orders).run(sink, sink).result())
-        .isEqualTo(Ending.Result.COMPLETE);
+    assertThat(
+            new Runner(cluster, cluster, plan, orders)
+                .run(RunStore.NONE, () -> null, new SilentOperator())
+                .outcome())
+        .isEqualTo(RunResult.Outcome.COMPLETE);
     Benchmark.row("kafka-rf execute", cluster.now() / 1000, (double) cluster.now() / 1000 / bound);
 
     long batched = inBatches(simulate(state), plan.moves());
@@ -100,23 +101,4 @@ final class SimulatedBenchmark implements Runner.Watcher, RunStore {
     }
     return cluster.now() / 1000;
   }
-
-  @Override
-  public void event(Event event) {}
-
-  @Override
-  public void progress(Supplier<Progress> progress) {}
-
-  @Override
-  public String stopRequest() {
-    return null;
-  }
-
-  @Override
-  public RunRecord load() {
-    return null;
-  }
-
-  @Override
-  public void save(RunRecord record) {}
 }

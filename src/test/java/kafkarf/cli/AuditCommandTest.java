@@ -17,11 +17,11 @@ import kafkarf.audit.Audit;
 import kafkarf.audit.PartitionAdvice;
 import kafkarf.audit.WhatIf;
 import kafkarf.lab.Clusters;
-import kafkarf.lab.Disks;
-import kafkarf.lab.Outcome;
+import kafkarf.lab.CommandResult;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.model.ClusterState;
-import kafkarf.model.Survival;
+import kafkarf.plan.Survival;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AuditCommandTest {
-  private static Outcome audit(String describe, String flags) {
+  private static CommandResult audit(String describe, String flags) {
     return Tool.runWith(describe, false, Tool.words("audit --describe - " + flags));
   }
 
@@ -152,7 +152,7 @@ class AuditCommandTest {
   @Test
   void theCommandOfAFindingMendsItAndAfterShowsThatBesideToday(@TempDir Path folder) {
     Path describe =
-        Disks.write(
+        TestFiles.write(
             folder.resolve("describe.txt"),
             IntStream.range(0, 12).mapToObj(t -> topic("t" + t, "1 2 3")).collect(joining()));
     String command =

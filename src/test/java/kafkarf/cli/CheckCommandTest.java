@@ -12,8 +12,8 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
 import kafkarf.lab.Clusters;
-import kafkarf.lab.Disks;
-import kafkarf.lab.Outcome;
+import kafkarf.lab.CommandResult;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.model.ClusterState;
 import org.junit.jupiter.api.Test;
@@ -26,20 +26,20 @@ class CheckCommandTest {
 
   @TempDir Path folder;
 
-  private Outcome check(String describe, String json, String flags) {
+  private CommandResult check(String describe, String json, String flags) {
     return Tool.runWith(
         describe,
         false,
         Tool.words(
             "check %s --describe - --format json " + flags,
-            Disks.write(folder.resolve("file.json"), json)));
+            TestFiles.write(folder.resolve("file.json"), json)));
   }
 
   private static String entry(int partition, String rest) {
     return "{\"topic\":\"t\",\"partition\":" + partition + ",\"replicas\":" + rest + "}";
   }
 
-  private static List<String> errors(Outcome outcome) {
+  private static List<String> errors(CommandResult outcome) {
     List<String> names = new ArrayList<>();
     outcome
         .json()
@@ -80,7 +80,7 @@ class CheckCommandTest {
       })
   void eachFaultIsNamedAndFailsTheCheck(
       String layout, int minIsr, String replicas, String expected) {
-    Outcome outcome =
+    CommandResult outcome =
         check(
             topic("t", layout, "min.insync.replicas=" + minIsr),
             "{\"version\":1,\"partitions\":[" + entry(0, replicas) + "]}",
@@ -144,7 +144,7 @@ class CheckCommandTest {
                           + (fixRacks ? " --fix-racks" : "")))
               .expect(0)
               .out();
-      Outcome outcome =
+      CommandResult outcome =
           check(
               Clusters.describe(cluster),
               plan,

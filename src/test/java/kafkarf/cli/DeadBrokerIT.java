@@ -3,7 +3,7 @@ package kafkarf.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import kafkarf.lab.Child;
+import kafkarf.lab.ChildProcess;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Wait;
@@ -30,7 +30,7 @@ class DeadBrokerIT extends OnRealBrokers {
       live("execute %s" + UNATTENDED, file).expect(0);
     }
     String command = (rollback ? "rollback" : "execute") + " %s --yes";
-    try (Child run = spawn(command + " --max-partitions 2" + BRIEFLY, file)) {
+    try (ChildProcess run = spawn(command + " --max-partitions 2" + BRIEFLY, file)) {
       run.awaitOutput("finished t-");
       if (death.equals("crash")) {
         cluster.crash(4);

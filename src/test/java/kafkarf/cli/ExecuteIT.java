@@ -12,10 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import kafkarf.lab.Child;
-import kafkarf.lab.Disks;
+import kafkarf.lab.ChildProcess;
+import kafkarf.lab.CommandResult;
 import kafkarf.lab.OnRealBrokers;
-import kafkarf.lab.Outcome;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Traffic;
 import kafkarf.lab.Wait;
@@ -75,7 +75,7 @@ class ExecuteIT extends OnRealBrokers {
     Path plan = plan("--all-topics --replication-factor 2 --broker-list 4");
 
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "listed");
-        Child run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
+        ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
       topics.awaitMoving("listed");
       assertThat(topics.own(topic("listed")).get("follower.replication.throttled.replicas"))
           .contains("0:4");
@@ -104,7 +104,7 @@ class ExecuteIT extends OnRealBrokers {
     Path plan = plan("--topic big --replication-factor 2 --broker-list 3,4");
     Set<Integer> inFlight = new TreeSet<>();
     long start = System.nanoTime();
-    try (Child run =
+    try (ChildProcess run =
         spawn(
             "execute %s --throttle 1500kB --max-partitions 3 --max-per-broker 2 --format json"
                 + UNATTENDED,
@@ -122,7 +122,7 @@ class ExecuteIT extends OnRealBrokers {
                 .allMatch(n -> n <= 2);
             return !run.isAlive();
           });
-      Outcome outcome = run.await().expect(0);
+      CommandResult outcome = run.await().expect(0);
       assertThat(outcome.events("progress"))
           .anyMatch(
               event ->
@@ -150,7 +150,7 @@ class ExecuteIT extends OnRealBrokers {
         .anyMatch(list -> list.size() == 2)
         .anyMatch(list -> list.size() == 1);
 
-    try (Child run = spawn("execute %s --yes", plan)) {
+    try (ChildProcess run = spawn("execute %s --yes", plan)) {
       Wait.until(
           "the old throttle is set again",
           () ->
@@ -173,7 +173,7 @@ class ExecuteIT extends OnRealBrokers {
 
     for (String undo : List.of("cancel", "rollback")) {
       try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
-          Child run = spawn("execute %s --yes", file)) {
+          ChildProcess run = spawn("execute %s --yes", file)) {
         Wait.until("both copies run", () -> topics.moving().size() == 2);
         assertThat(live("execute %s --yes", file).expect(3).err())
             .contains("is being run by another");
@@ -201,7 +201,7 @@ class ExecuteIT extends OnRealBrokers {
     assertThat(Path.of(file + ".plan")).doesNotExist();
     assertThat(topics.layout("t")).isEqualTo("1,2 2,3 3,4");
 
-    Outcome asked =
+    CommandResult asked =
         Tool.runWith(
                 "y\n",
                 true,
@@ -244,7 +244,7 @@ class ExecuteIT extends OnRealBrokers {
     topics.fill("a", 100_000);
     Path snapshot = folder.resolve("cluster.json");
     live("snapshot --out %s", snapshot).expect(0);
-    JsonNode saved = Outcome.parse(Disks.read(snapshot));
+    JsonNode saved = CommandResult.parse(TestFiles.read(snapshot));
     assertThat(saved.at("/brokers/3/rack").asText()).isEqualTo("a");
     assertThat(saved.at("/brokers/0/disk/total_bytes").asLong()).isPositive();
     assertThat(saved.at("/topics/0/min_isr").asInt()).isEqualTo(2);
@@ -266,13 +266,13 @@ class ExecuteIT extends OnRealBrokers {
     topics.fill("hot", 8_000_000);
     Path plan = plan("--topic hot --replication-factor 2");
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "hot", 2000);
-        Child run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
+        ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
       topics.awaitMoving("hot");
       JsonNode stall = live("status %s --format json", plan).expect(4).json().at("/stalls/0");
       assertThat(stall.get("cause").asText()).isEqualTo("outgrows-throttle");
       assertThat(stall.get("cure").asText()).endsWith("--throttle 1MB");
     }
-    try (Child watch = spawn("status %s --watch", plan)) {
+    try (ChildProcess watch = spawn("status %s --watch", plan)) {
       watch.awaitOutput("1 moving");
       live("execute %s --throttle 100MB --yes", plan).expect(0);
       assertThat(watch.await().expect(0).out()).contains("all in sync");

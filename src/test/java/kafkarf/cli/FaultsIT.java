@@ -9,11 +9,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import kafkarf.lab.Child;
-import kafkarf.lab.Disks;
+import kafkarf.lab.ChildProcess;
+import kafkarf.lab.CommandResult;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.OnRealBrokers;
-import kafkarf.lab.Outcome;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Traffic;
 import kafkarf.lab.Wait;
@@ -25,8 +25,8 @@ import org.junit.jupiter.api.Test;
 class FaultsIT extends OnRealBrokers {
   private static final String MIN_ISR = "min.insync.replicas";
 
-  private Outcome process(String line, Object... values) {
-    try (Child child = spawn(line, values)) {
+  private CommandResult process(String line, Object... values) {
+    try (ChildProcess child = spawn(line, values)) {
       return child.await();
     }
   }
@@ -78,7 +78,8 @@ class FaultsIT extends OnRealBrokers {
     topics.create("t", "1 4", Map.of(MIN_ISR, "2"));
     topics.fill("t", 8_000_000, 0);
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
-        Child run = spawn("execute %s --hold-min-isr" + CRAWL + UNATTENDED, file("t", "1,2"))) {
+        ChildProcess run =
+            spawn("execute %s --hold-min-isr" + CRAWL + UNATTENDED, file("t", "1,2"))) {
       topics.awaitMoving("t");
       cluster.stop(4);
       speedUp(1, 2);
@@ -119,8 +120,8 @@ class FaultsIT extends OnRealBrokers {
     }
   }
 
-  private void killWhen(String line, Path plan, Predicate<Child> moment) {
-    try (Child run = spawn(line, plan)) {
+  private void killWhen(String line, Path plan, Predicate<ChildProcess> moment) {
+    try (ChildProcess run = spawn(line, plan)) {
       Wait.until("the moment to kill", () -> moment.test(run) || !run.isAlive());
       assertThat(moment.test(run) || run.isAlive()).as(run.output()).isTrue();
     }
@@ -132,7 +133,7 @@ class FaultsIT extends OnRealBrokers {
     topics.fill("t", 20_000_000);
     Path file = file("t", "1,2,4");
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
-        Child run = spawn("execute %s --timeout 5s" + CRAWL + UNATTENDED, file)) {
+        ChildProcess run = spawn("execute %s --timeout 5s" + CRAWL + UNATTENDED, file)) {
       topics.awaitMoving("t");
       cluster.kill(4);
       run.awaitOutput("stalled t-0: broker 4 is down");
@@ -194,7 +195,7 @@ class FaultsIT extends OnRealBrokers {
             .json()
             .get("cluster_id")
             .asText();
-    Disks.write(snapshot, Disks.read(snapshot).replace(id, "AnotherClusterAltogeth"));
+    TestFiles.write(snapshot, TestFiles.read(snapshot).replace(id, "AnotherClusterAltogeth"));
     Path elsewhere = folder.resolve("elsewhere");
     Tool.run("plan --snapshot %s --topic t --replication-factor 2 --out %s", snapshot, elsewhere)
         .expect(0);
@@ -230,7 +231,7 @@ class FaultsIT extends OnRealBrokers {
     assertThat(process("execute %s --yes", plan).expect(3).err())
         .contains("drift guard", "t-1 is on [4]", "other-reassignments guard", "theirs-0");
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
-      Outcome allowed =
+      CommandResult allowed =
           process(
                   "execute %s --yes --max-disk-percent 100 --allow drift --allow"
                       + " other-reassignments",
@@ -248,7 +249,7 @@ class FaultsIT extends OnRealBrokers {
   void aRemovedThrottleIsSetAgainAndACancelFromElsewhereStopsTheRun() {
     topics.create("t", "1");
     topics.fill("t", 20_000_000);
-    try (Child run = spawn("execute %s" + CRAWL + UNATTENDED, file("t", "1,2"))) {
+    try (ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, file("t", "1,2"))) {
       run.awaitOutput("1 moving");
       Wait.on(
           topics

@@ -18,15 +18,18 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import kafkarf.format.Input;
-import kafkarf.format.RunFile;
-import kafkarf.format.SnapshotFile;
-import kafkarf.lab.Disks;
-import kafkarf.lab.Outcome;
+import kafkarf.cli.command.Exit;
+import kafkarf.cli.view.Terminal;
+import kafkarf.format.input.Input;
+import kafkarf.format.stored.RunV1;
+import kafkarf.format.stored.SnapshotV1;
+import kafkarf.format.stored.StoredFormat;
+import kafkarf.lab.CommandResult;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
-import kafkarf.model.Guard;
-import kafkarf.model.Words;
-import kafkarf.rollout.Event;
+import kafkarf.message.Words;
+import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.state.Event;
 import kafkarf.store.RecordFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,7 +38,7 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Keeps the manual true. */
 class ManualTest {
-  private static final String REFERENCE = Disks.read(Path.of("docs/reference.md"));
+  private static final String REFERENCE = TestFiles.read(Path.of("docs/reference.md"));
   private static final Map<String, CommandLine> COMMANDS =
       Main.commandLine(
               new Terminal(
@@ -122,17 +125,19 @@ class ManualTest {
                     plan)
                 .expect(0)
                 .out(),
-            Disks.read(plan.resolve("plan.json")),
+            TestFiles.read(plan.resolve("plan.json")),
             Tool.run("audit --format json --after %s --lose-racks a" + SAMPLE, plan).out(),
             Tool.run("check samples/hand-written.json --format json" + SAMPLE).expect(1).out(),
-            RunFile.write(new RecordFile(v1.resolve("plan")).load()),
-            SnapshotFile.write(SnapshotFile.read(Input.read(v1.resolve("snapshot.json")))));
+            StoredFormat.RUN.write(RunV1.of(new RecordFile(v1.resolve("plan")).load())),
+            StoredFormat.SNAPSHOT.write(
+                SnapshotV1.of(
+                    StoredFormat.SNAPSHOT.read(Input.read(v1.resolve("snapshot.json"))))));
     Set<String> fields = new TreeSet<>();
-    documents.forEach(document -> collectFields(Outcome.parse(document), fields));
+    documents.forEach(document -> collectFields(CommandResult.parse(document), fields));
     assertThat(fields)
         .hasSizeGreaterThan(80)
         .allMatch(field -> REFERENCE.contains("`" + field + "`"));
-    assertThat(Disks.contents(v1.resolve("plan")).keySet())
+    assertThat(TestFiles.contents(v1.resolve("plan")).keySet())
         .allMatch(name -> REFERENCE.contains("`" + name.replaceAll("\\d{3}", "NNN") + "`"));
   }
 
@@ -148,7 +153,7 @@ class ManualTest {
 
   @Test
   void everyGuardAndFindingIsDocumented() {
-    String manual = String.join("", Disks.contents(Path.of("docs")).values());
+    String manual = String.join("", TestFiles.contents(Path.of("docs")).values());
     assertThat(Guard.values())
         .allMatch(
             guard ->
@@ -161,7 +166,7 @@ class ManualTest {
                     .matcher(manual)
                     .find());
     String checks =
-        String.join("", Disks.contents(Path.of("src/main/java/kafkarf/audit")).values());
+        String.join("", TestFiles.contents(Path.of("src/main/java/kafkarf/audit")).values());
     assertThat(
             Pattern.compile("findings\\.add\\(\\s*\"([a-z0-9-]+)\"")
                 .matcher(checks)
@@ -179,7 +184,7 @@ class ManualTest {
           assertThat(Tool.run(name + " --help").expect(0).out()).contains("Examples:");
           examples.addAll(List.of(command.getCommandSpec().usageMessage().footer()));
         });
-    Disks.contents(Path.of("docs"))
+    TestFiles.contents(Path.of("docs"))
         .values()
         .forEach(
             page ->
@@ -213,7 +218,7 @@ class ManualTest {
         Tool.run("plan --all-topics --replication-factor 3 --out %s" + SAMPLE, folder.resolve("b"))
             .expect(0)
             .out();
-    assertThat(Disks.read(Path.of("README.md")))
+    assertThat(TestFiles.read(Path.of("README.md")))
         .contains(
             "scripts/kafka-rf plan" + SAMPLE + " --all-topics --replication-factor 3",
             printed.replace(

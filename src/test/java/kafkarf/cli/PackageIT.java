@@ -7,9 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import kafkarf.lab.Disks;
+import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
-import kafkarf.lab.Outcome;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,7 +47,7 @@ class PackageIT {
 
   private Path unpack() throws IOException {
     Path place = Files.createDirectories(folder.resolve("with spaces"));
-    Outcome.of(
+    CommandResult.of(
             command(
                 "tar", "-xzf", Path.of("target", NAME + ".tar.gz").toAbsolutePath(), "-C", place))
         .expect(0);
@@ -62,7 +62,7 @@ class PackageIT {
         .filter(home -> !Files.isSymbolicLink(home) && Files.exists(home.resolve("release")))
         .filter(
             home ->
-                Disks.read(home.resolve("release"))
+                TestFiles.read(home.resolve("release"))
                     .matches("(?s).*JAVA_VERSION=\"(1[7-9]|[2-9]\\d)\\b.*"));
   }
 
@@ -76,7 +76,7 @@ class PackageIT {
                 folder.resolve("link"), folder.relativize(home.resolve("bin/kafka-rf"))),
             plan());
     run.environment().put("JAVA_HOME", javaHome.toString());
-    Outcome outcome = Outcome.of(run).expect(0);
+    CommandResult outcome = CommandResult.of(run).expect(0);
     assertThat(outcome.err()).isEmpty();
     assertThat(
             Tool.lists(
@@ -87,11 +87,11 @@ class PackageIT {
   @Test
   void theArchiveHoldsLicencesAndCompletionAndLoadsExtraJars() throws IOException {
     Path home = unpack();
-    assertThat(Disks.contents(home).keySet())
+    assertThat(TestFiles.contents(home).keySet())
         .contains("LICENSE", "licenses/README.md", "completion/_kafka-rf", "docs/safety.md")
         .anyMatch(name -> name.startsWith("licenses/slf4j-api"));
     assertThat(
-            Outcome.of(
+            CommandResult.of(
                     command(
                         "bash",
                         "-c",
@@ -112,11 +112,11 @@ class PackageIT {
                 "sasl.jaas.config="
                     + ExtraLoginModule.class.getName()
                     + " required username=a password=b;"));
-    assertThat(Outcome.of(audit).expect(2).err()).contains("Add its jar to CLASSPATH");
+    assertThat(CommandResult.of(audit).expect(2).err()).contains("Add its jar to CLASSPATH");
     audit
         .environment()
         .put("CLASSPATH", Path.of("target/test-classes").toAbsolutePath().toString());
-    assertThat(Outcome.of(audit).expect(1).err())
+    assertThat(CommandResult.of(audit).expect(1).err())
         .contains("connection was refused")
         .hasLineCount(2);
   }
@@ -125,7 +125,7 @@ class PackageIT {
   void theOneJarRunsAlone() throws IOException {
     Path jar = Files.copy(Path.of("target", NAME + ".jar"), folder.resolve("alone.jar"));
     assertThat(
-            Outcome.of(command(Jvm.command("", "").get(0), "-jar", jar, plan()))
+            CommandResult.of(command(Jvm.command("", "").get(0), "-jar", jar, plan()))
                 .expect(0)
                 .json()
                 .at("/figures/partitions")
@@ -136,19 +136,20 @@ class PackageIT {
   @Test
   void theLauncherBuildsOnlyWhenTheSourcesHaveChangedAndKeepsStdoutForResults() throws IOException {
     Path checkout = Files.createDirectories(folder.resolve("a checkout/src")).getParent();
-    Outcome.of(
+    CommandResult.of(
             new ProcessBuilder(
                 "cp", "-R", "pom.xml", ".mvn", "scripts", "samples", checkout.toString()))
         .expect(0);
-    Disks.copy(Path.of("src/main"), checkout.resolve("src/main"));
+    TestFiles.copy(Path.of("src/main"), checkout.resolve("src/main"));
     Path link =
         Files.createSymbolicLink(folder.resolve("link"), checkout.resolve("scripts/kafka-rf"));
 
-    Outcome first = Outcome.of(command(link, plan())).expect(0);
+    CommandResult first = CommandResult.of(command(link, plan())).expect(0);
     assertThat(first.err()).contains("Building");
     assertThat(first.json().get("written").asBoolean()).isTrue();
-    assertThat(Outcome.of(command(link, plan())).expect(0).err()).isEmpty();
-    Disks.write(checkout.resolve("src/main/java/Broken.java"), "not Java");
-    assertThat(Outcome.of(command(link, plan())).expect(1).err()).contains("the build failed");
+    assertThat(CommandResult.of(command(link, plan())).expect(0).err()).isEmpty();
+    TestFiles.write(checkout.resolve("src/main/java/Broken.java"), "not Java");
+    assertThat(CommandResult.of(command(link, plan())).expect(1).err())
+        .contains("the build failed");
   }
 }

@@ -13,8 +13,8 @@ import java.util.Random;
 import java.util.SortedMap;
 import java.util.stream.Stream;
 import kafkarf.lab.Clusters;
-import kafkarf.lab.Disks;
-import kafkarf.lab.Outcome;
+import kafkarf.lab.CommandResult;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.model.ClusterState;
 import kafkarf.model.PartitionId;
@@ -43,7 +43,7 @@ class PlanCommandTest {
   @TempDir Path folder;
   private Path out;
 
-  private Outcome plan(String describe, String flags) {
+  private CommandResult plan(String describe, String flags) {
     out = folder.resolve("plans/" + (describe + flags).hashCode());
     return Tool.runWith(describe, false, Tool.words("plan --describe - --out %s " + flags, out));
   }
@@ -57,7 +57,7 @@ class PlanCommandTest {
   void theClassicExampleIsRaisedRolledBackAndLowered() {
     assertThat(planned(CLASSIC, "--topic demo-topic --replication-factor 2").values())
         .containsExactly(List.of(0, 1), List.of(1, 0));
-    assertThat(Disks.read(out.resolve("rollback.json")))
+    assertThat(TestFiles.read(out.resolve("rollback.json")))
         .isEqualTo(
             """
             {"version":1,"partitions":[
@@ -96,7 +96,7 @@ class PlanCommandTest {
   @Test
   void topicsToMoveCountAsNamedExactly() {
     Path file =
-        Disks.write(
+        TestFiles.write(
             folder.resolve("move.json"), "{\"topics\":[{\"topic\":\"wide\"}],\"version\":1}");
     assertThat(planned(MIXED, "--replication-factor 3 --topics-to-move-json-file " + file))
         .containsOnlyKeys("wide-0");
@@ -190,7 +190,7 @@ class PlanCommandTest {
         "--all-topics --replication-factor 3 --racks missing.csv; no such file"
       })
   void badInputNamesItsCauseAndWritesNothing(String flags, String cause) {
-    Outcome outcome = plan(MIXED, flags).expect(2);
+    CommandResult outcome = plan(MIXED, flags).expect(2);
     assertThat(outcome.err())
         .startsWith("error: ")
         .contains(cause)
@@ -202,7 +202,7 @@ class PlanCommandTest {
 
   @Test
   void aFolderThatCannotBeWrittenIsBadInput() {
-    Path file = Disks.write(folder.resolve("file"), "mine");
+    Path file = TestFiles.write(folder.resolve("file"), "mine");
     assertThat(
             Tool.runWith(
                     MIXED,
@@ -213,7 +213,7 @@ class PlanCommandTest {
                 .expect(2)
                 .err())
         .contains("cannot write the plan folder");
-    assertThat(Disks.contents(folder)).isEqualTo(Map.of("file", "mine"));
+    assertThat(TestFiles.contents(folder)).isEqualTo(Map.of("file", "mine"));
   }
 
   static Stream<Arguments> guards() {
@@ -235,14 +235,15 @@ class PlanCommandTest {
     assertThat(plan(describe, "--topic t --replication-factor 2 --allow disk").expect(3).err())
         .contains("refused by the " + guard, "--allow " + guard, "-0 ");
     assertThat(folder).isEmptyDirectory();
-    Outcome allowed = plan(describe, "--topic t --replication-factor 2 --allow " + guard).expect(0);
+    CommandResult allowed =
+        plan(describe, "--topic t --replication-factor 2 --allow " + guard).expect(0);
     assertThat(allowed.err()).contains("Allowed past " + guard);
     assertThat(allowed.out()).contains("--allow " + guard);
   }
 
   @Test
   void aWriteOutageOnlyWarnsAndNamesTheRemedy() {
-    Outcome outcome =
+    CommandResult outcome =
         plan(topic("t", "1 2 3", ""), "--topic t --replication-factor 3 --min-isr 2").expect(0);
     assertThat(outcome.err()).contains("write-outage");
     assertThat(outcome.out()).contains("--hold-min-isr");
@@ -259,11 +260,11 @@ class PlanCommandTest {
               cluster.brokers().all().stream().map(b -> b.id() + ":" + b.rack()).toList());
       String flags = "--all-topics --lower --replication-factor 3 --stage-partitions 30 --racks ";
       plan(String.join("\n", lines), flags + String.join(",", racks)).expect(0);
-      var first = Disks.contents(out);
+      var first = TestFiles.contents(out);
       Collections.shuffle(lines, random);
       Collections.shuffle(racks, random);
       plan(String.join("\n", lines), flags + String.join(",", racks)).expect(0);
-      assertThat(Disks.contents(out)).isEqualTo(first);
+      assertThat(TestFiles.contents(out)).isEqualTo(first);
       Tool.lists(out.resolve("rollback.json"))
           .forEach(
               (id, list) ->
@@ -281,7 +282,7 @@ class PlanCommandTest {
   @Test
   void theSamePlanIsSuccessAndADifferentOneNeverReplacesIt() {
     plan(MIXED, "--all-topics --replication-factor 3").expect(0);
-    var before = Disks.contents(folder);
+    var before = TestFiles.contents(folder);
     assertThat(plan(MIXED, "--all-topics --replication-factor 3").expect(0).out())
         .contains("already in");
     assertThat(
@@ -293,21 +294,21 @@ class PlanCommandTest {
                 .expect(2)
                 .err())
         .contains("different plan");
-    assertThat(Disks.contents(folder)).isEqualTo(before);
+    assertThat(TestFiles.contents(folder)).isEqualTo(before);
   }
 
   @Test
   void withNothingToChangeThereIsOnlyPlanJson() {
     assertThat(plan(MIXED, "--topic wide --replication-factor 4").expect(0).out())
         .contains("nothing to change");
-    assertThat(Disks.contents(out)).containsOnlyKeys("plan.json");
+    assertThat(TestFiles.contents(out)).containsOnlyKeys("plan.json");
   }
 
   @Test
   void aRunbookOfTwoHundredStagesGivesItsCommandsOnce() {
     plan(topic("t", "1 2 ".repeat(100)), "--topic t --replication-factor 2 --stage-partitions 1")
         .expect(0);
-    String runbook = Disks.read(out.resolve("RUNBOOK.md"));
+    String runbook = TestFiles.read(out.resolve("RUNBOOK.md"));
     assertThat(runbook)
         .contains("| 200 | 1 |")
         .containsOnlyOnce("stages/\"$STAGE\".json --execute");
@@ -329,10 +330,10 @@ class PlanCommandTest {
 
   @Test
   void aRackNameStaysTextOnTheScreenAndInTheRunbook() {
-    Outcome outcome =
+    CommandResult outcome =
         plan(CLASSIC, "--all-topics --replication-factor 2 --racks 0:\u001b[2Ja,1:<b>|`x`");
     assertThat(outcome.expect(0).all()).doesNotContain("\u001b");
-    assertThat(Disks.read(out.resolve("RUNBOOK.md")))
+    assertThat(TestFiles.read(out.resolve("RUNBOOK.md")))
         .contains("\\<b\\>\\|\\`x\\`")
         .doesNotContain("\u001b");
   }
@@ -358,23 +359,23 @@ class PlanCommandTest {
     String line = "plan --describe - --all-topics --replication-factor 2 --out %s";
     Path runbook = folder.resolve("RUNBOOK.md");
     Tool.runWith(CLASSIC, false, Tool.words(line, folder)).expect(0);
-    String edited = Disks.read(runbook) + "Approved.\n";
+    String edited = TestFiles.read(runbook) + "Approved.\n";
     assertThat(edited).doesNotContain("hold_min_isr");
-    Disks.write(runbook, edited);
+    TestFiles.write(runbook, edited);
     Tool.runWith(CLASSIC, false, Tool.words(line, folder)).expect(0);
-    assertThat(Disks.read(runbook)).isEqualTo(edited);
+    assertThat(TestFiles.read(runbook)).isEqualTo(edited);
 
     assertThat(
             Tool.runWith(CLASSIC, false, Tool.words(line + " --min-isr 2", folder)).expect(0).err())
         .contains("written anew", "RUNBOOK.edited-1.md");
-    assertThat(Disks.read(folder.resolve("RUNBOOK.edited-1.md"))).isEqualTo(edited);
-    assertThat(Disks.read(runbook)).contains("hold_min_isr 001");
-    assertThat(Disks.read(folder.resolve("min-isr-holds.txt"))).contains("001 demo-topic 1");
+    assertThat(TestFiles.read(folder.resolve("RUNBOOK.edited-1.md"))).isEqualTo(edited);
+    assertThat(TestFiles.read(runbook)).contains("hold_min_isr 001");
+    assertThat(TestFiles.read(folder.resolve("min-isr-holds.txt"))).contains("001 demo-topic 1");
     assertThat(PlanFolder.load(folder).topics().get("demo-topic").minIsr()).isEqualTo(2);
 
-    var informed = Disks.contents(folder);
+    var informed = TestFiles.contents(folder);
     assertThat(Tool.runWith(CLASSIC, false, Tool.words(line, folder)).expect(0).err())
         .contains("keeps that runbook");
-    assertThat(Disks.contents(folder)).isEqualTo(informed);
+    assertThat(TestFiles.contents(folder)).isEqualTo(informed);
   }
 }

@@ -7,10 +7,10 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import kafkarf.lab.Disks;
+import kafkarf.lab.CommandResult;
 import kafkarf.lab.OnRealBrokers;
-import kafkarf.lab.Outcome;
 import kafkarf.lab.StockTools;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Traffic;
@@ -31,7 +31,7 @@ class RunbookIT extends OnRealBrokers {
     return runbook.substring(open, runbook.indexOf("\n```", open));
   }
 
-  private Outcome bash(String commands) {
+  private CommandResult bash(String commands) {
     String setUp =
         commands("Before starting", "Work in this folder")
                 .replace("HOST:PORT", cluster.bootstrap())
@@ -46,7 +46,7 @@ class RunbookIT extends OnRealBrokers {
             "PATH",
             folder.resolve("bin").toString(),
             (path, bin) -> bin + File.pathSeparator + path);
-    return Outcome.of(bash);
+    return CommandResult.of(bash);
   }
 
   private void planFromText(String flags) {
@@ -58,7 +58,7 @@ class RunbookIT extends OnRealBrokers {
             Tool.words(
                 "plan --describe - --racks 1:a,2:b,3:c,4:a --all-topics --out %s " + flags, plan))
         .expect(0);
-    runbook = Disks.read(plan.resolve("RUNBOOK.md"));
+    runbook = TestFiles.read(plan.resolve("RUNBOOK.md"));
   }
 
   private void awaitCompleted(String verify) {

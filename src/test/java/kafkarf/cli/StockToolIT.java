@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
-import kafkarf.lab.Disks;
 import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import org.junit.jupiter.api.Test;
 
@@ -17,9 +17,9 @@ class StockToolIT extends OnRealBrokers {
     topics.fill("orders", 200_000);
     var original = topics.lists("orders", "payments.v2");
     Path describe =
-        Disks.write(folder.resolve("describe.txt"), stock("kafka-topics.sh --describe"));
+        TestFiles.write(folder.resolve("describe.txt"), stock("kafka-topics.sh --describe"));
     Path logDirs =
-        Disks.write(folder.resolve("log-dirs.txt"), stock("kafka-log-dirs.sh --describe"));
+        TestFiles.write(folder.resolve("log-dirs.txt"), stock("kafka-log-dirs.sh --describe"));
     Path plan = folder.resolve("plan");
 
     JsonNode result =

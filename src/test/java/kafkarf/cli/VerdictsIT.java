@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import kafkarf.lab.Child;
-import kafkarf.lab.Disks;
+import kafkarf.lab.ChildProcess;
+import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.OnRealBrokers;
-import kafkarf.lab.Outcome;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
@@ -24,8 +24,8 @@ class VerdictsIT extends OnRealBrokers {
   private static final String MIN_ISR = "min.insync.replicas";
 
   /** Runs the first command of this kind in some output, as it was printed. */
-  private static Outcome follow(
-      Outcome advice, String command, String moreFlags, Object... values) {
+  private static CommandResult follow(
+      CommandResult advice, String command, String moreFlags, Object... values) {
     Matcher printed = Pattern.compile("kafka-rf (" + command + " .*)").matcher(advice.all());
     assertThat(printed.find()).as("advice to %s in%n%s", command, advice.all()).isTrue();
     return Tool.run(printed.group(1) + " " + moreFlags, values);
@@ -47,7 +47,7 @@ class VerdictsIT extends OnRealBrokers {
     topics.create("t", "1");
     Path plan = plan("--topic t --replication-factor 2");
     String watching = "status %s --watch --timeout 3s";
-    try (Child watch = spawn(watching, plan)) {
+    try (ChildProcess watch = spawn(watching, plan)) {
       watch.awaitOutput("1 waiting");
       cluster.freeze(LocalCluster.CONTROLLER);
       watch.awaitOutput("Trying again");
@@ -64,7 +64,7 @@ class VerdictsIT extends OnRealBrokers {
             Jvm.OWN_CLASS_PATH,
             Main.class.getName(),
             Tool.words(watching + " --bootstrap-server %s", more, cluster.bootstrap())));
-    assertThat(Outcome.of(new ProcessBuilder(pipe)).expect(4).out()).contains("1 waiting");
+    assertThat(CommandResult.of(new ProcessBuilder(pipe)).expect(4).out()).contains("1 waiting");
   }
 
   @Test
@@ -83,7 +83,7 @@ class VerdictsIT extends OnRealBrokers {
     topics.create("t", "1 2");
     Path plan = plan("--topic t --replication-factor 3 --exclude-brokers 4");
     topics.extend("t", "3");
-    Outcome run = live("execute %s" + UNATTENDED, plan).expect(4);
+    CommandResult run = live("execute %s" + UNATTENDED, plan).expect(4);
     assertThat(run.out()).contains("t-2 (1 replica)").doesNotContain("Resume:");
     assertThat(live("status %s", plan).expect(4).out())
         .contains("t-2 (1 replica)")
@@ -109,7 +109,9 @@ class VerdictsIT extends OnRealBrokers {
     assertThat(live("execute %s --yes", file).expect(4).out())
         .contains("t-1", "copy the file to a new name");
     live("status %s", file).expect(4);
-    live("execute %s" + UNATTENDED, Disks.write(folder.resolve("again.json"), Disks.read(file)))
+    live(
+            "execute %s" + UNATTENDED,
+            TestFiles.write(folder.resolve("again.json"), TestFiles.read(file)))
         .expect(0);
     live("status %s", file).expect(0);
   }
@@ -125,7 +127,7 @@ class VerdictsIT extends OnRealBrokers {
     topics.set(Topics.topic("t"), MIN_ISR, "2");
     live("rollback %s --yes --hold-min-isr --max-wait 1s", file).expect(4);
 
-    Outcome status = live("status %s", file).expect(4);
+    CommandResult status = live("status %s", file).expect(4);
     assertThat(status.out())
         .contains("50%", "Held back by below-min-isr: t-0")
         .doesNotContain("100%", "Next:");
@@ -146,7 +148,7 @@ class VerdictsIT extends OnRealBrokers {
     assertThat(topics.lists("kept").get("kept-0")).hasSize(2);
     assertThat(topics.layout("recreated")).isEqualTo("2");
 
-    Outcome status = live("status %s", plan).expect(4);
+    CommandResult status = live("status %s", plan).expect(4);
     assertThat(status.out()).doesNotContain("Next:");
     follow(
             follow(status, "plan", "--out %s", folder.resolve("again")).expect(0),
@@ -160,7 +162,7 @@ class VerdictsIT extends OnRealBrokers {
     topics.create("t", "1 2");
     topics.fill("t", 8_000_000, 0);
     Path plan = plan("--topic t --replication-factor 3 " + planFlags);
-    try (Child run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
+    try (ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
       run.awaitOutput("started t-");
       Wait.until("the large partition is moving", () -> topics.lists("t").get("t-0").size() > 1);
       assertThat(live("execute %s --yes", plan.resolve("rollback.json")).expect(3).err())
@@ -172,7 +174,7 @@ class VerdictsIT extends OnRealBrokers {
   @Test
   void aRollbackFileIsRefusedDuringTheRaiseAndPointsToTheRollbackThatWorks() {
     Path plan = raiseInFlight("");
-    Outcome refused = live("execute %s --yes", plan.resolve("rollback.json")).expect(3);
+    CommandResult refused = live("execute %s --yes", plan.resolve("rollback.json")).expect(3);
     assertThat(plan.resolve("rollback.json.plan")).doesNotExist();
     follow(refused, "rollback", "--yes").expect(0);
     assertThat(topics.layout("t")).isEqualTo("1 2");
@@ -182,7 +184,7 @@ class VerdictsIT extends OnRealBrokers {
   @Test
   void withADamagedManifestTheAdvisedCancelLetsTheRollbackFileRun() {
     Path plan = raiseInFlight("--step");
-    Disks.write(plan.resolve("plan.json"), "{");
+    TestFiles.write(plan.resolve("plan.json"), "{");
     Path file = plan.resolve("rollback.json");
     follow(live("execute %s --yes", file).expect(3), "cancel", "--yes").expect(0);
     live("execute %s --yes", file).expect(0);

@@ -6,7 +6,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.Map;
-import kafkarf.lab.Outcome;
+import kafkarf.cli.view.Wording;
+import kafkarf.lab.CommandResult;
 import kafkarf.lab.Tool;
 import kafkarf.run.ClusterException;
 import org.junit.jupiter.api.Test;
@@ -48,7 +49,7 @@ class ConnectionErrorsTest {
     String jaas =
         "sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required"
             + " username=me password=x hunter2;";
-    Outcome outcome =
+    CommandResult outcome =
         Tool.run(
                 "audit --verbose --bootstrap-server localhost:1 --command-property"
                     + " security.protocol=SASL_PLAINTEXT --command-property %s",
@@ -62,11 +63,11 @@ class ConnectionErrorsTest {
   @Test
   void brokersWithoutTheReassignmentApiArePointedToTheRunbook() {
     ClusterException error =
-        new Calls(new Connection("localhost:1", Map.of(), 1000))
+        new AdminCalls(new Connection("localhost:1", Map.of(), 1000))
             .explain(
                 new org.apache.kafka.common.errors.UnsupportedVersionException(""),
                 "list reassignments");
-    assertThat(error.problem() + error.cure()).contains("2.4", "RUNBOOK.md");
+    assertThat(Wording.of(error.problem().and(error.cure()))).contains("2.4", "RUNBOOK.md");
     assertThat(error.passing()).isFalse();
   }
 }

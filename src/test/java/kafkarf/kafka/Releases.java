@@ -1,9 +1,9 @@
 package kafkarf.kafka;
 
 import java.nio.file.Path;
-import kafkarf.lab.Disks;
+import kafkarf.lab.CommandResult;
 import kafkarf.lab.LocalCluster;
-import kafkarf.lab.Outcome;
+import kafkarf.lab.TestFiles;
 
 /** Fetches the jars of other Kafka releases with Maven. */
 final class Releases {
@@ -11,7 +11,7 @@ final class Releases {
 
   static LocalCluster start(String version) {
     Path classPath = Path.of("target", "kafka-" + version + ".classpath").toAbsolutePath();
-    Outcome.of(
+    CommandResult.of(
             new ProcessBuilder(
                 "mvn",
                 "--batch-mode",
@@ -25,7 +25,7 @@ final class Releases {
     return new LocalCluster(
         new LocalCluster.Spec(
             LocalCluster.FOUR_IN_THREE_RACKS,
-            Disks.read(classPath),
+            TestFiles.read(classPath),
             version.startsWith("2."),
             LocalCluster.IMPATIENT));
   }

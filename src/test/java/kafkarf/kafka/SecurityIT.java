@@ -8,11 +8,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import kafkarf.lab.Child;
-import kafkarf.lab.Disks;
+import kafkarf.lab.ChildProcess;
+import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
 import kafkarf.lab.LocalCluster;
-import kafkarf.lab.Outcome;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
@@ -39,14 +39,14 @@ class SecurityIT {
   private static final String PASSWORD = "correct-horse-battery";
   private static final String STORE_PASSWORD = "staple-in-the-store";
 
-  private final Path folder = Disks.temporaryFolder();
+  private final Path folder = TestFiles.temporaryFolder();
   private final Path keys = folder.resolve("keys.p12");
   private LocalCluster cluster;
   private Topics topics;
 
   /** The grants, such as "Cluster Alter", that the docs list for a command. */
   private static List<String> documented(String command) {
-    return Disks.read(Path.of("docs/security.md"))
+    return TestFiles.read(Path.of("docs/security.md"))
         .lines()
         .filter(
             line -> line.matches("\\| (Cluster|Topic) \\|.*") && line.contains("`" + command + "`"))
@@ -56,7 +56,7 @@ class SecurityIT {
 
   @BeforeAll
   void start() {
-    Outcome.of(
+    CommandResult.of(
             new ProcessBuilder(
                 Tool.words(
                     "%s -genkeypair -keyalg EC -dname CN=localhost -ext san=ip:127.0.0.1 -storepass"
@@ -120,7 +120,7 @@ class SecurityIT {
   @AfterAll
   void stop() {
     cluster.close();
-    Disks.delete(folder);
+    TestFiles.delete(folder);
   }
 
   private static String without(String grant) {
@@ -171,7 +171,7 @@ class SecurityIT {
   }
 
   private Path config(String user, String password) {
-    return Disks.write(
+    return TestFiles.write(
         folder.resolve(user + password.length() + ".properties"),
         String.join(
             "\n",
@@ -182,7 +182,7 @@ class SecurityIT {
             "ssl.truststore.password=" + STORE_PASSWORD));
   }
 
-  private Outcome as(String user, String line, Object... values) {
+  private CommandResult as(String user, String line, Object... values) {
     return Tool.run(
         line
             + " --command-config "
@@ -207,7 +207,7 @@ class SecurityIT {
         new StringBuilder(
             as("reader", "snapshot --out %s", out.resolve("snapshot.json")).expect(0).all());
     for (String command : List.of("execute", "status", "rollback")) {
-      try (Child run =
+      try (ChildProcess run =
           Tool.start(
               command
                   + " %s --verbose --command-config %s --command-property %s --command-property %s"
@@ -225,7 +225,7 @@ class SecurityIT {
       assertThat(topics.layout("t")).isEqualTo(command.equals("rollback") ? "1 2" : "1,2 2,1");
     }
     assertThat(shown).contains("INFO", "sasl.jaas.config=...");
-    assertThat(shown + Disks.contents(out).toString()).doesNotContain(PASSWORD, STORE_PASSWORD);
+    assertThat(shown + TestFiles.contents(out).toString()).doesNotContain(PASSWORD, STORE_PASSWORD);
   }
 
   @Test

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
-import kafkarf.lab.Child;
+import kafkarf.lab.ChildProcess;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
@@ -37,7 +37,7 @@ class VersionsIT {
           .expect(0);
 
       try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
-        try (Child run =
+        try (ChildProcess run =
             Tool.start("execute --yes --max-disk-percent 100 --throttle 1000" + connect, plan)) {
           run.awaitOutput("3 moving");
           cluster.stop(4);

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import kafkarf.model.Words;
+import kafkarf.message.Words;
 
 /** scripts/demo: raises and rolls back topics on a real local cluster, under a live producer. */
 public final class Demo {
@@ -85,7 +85,7 @@ public final class Demo {
     command.addAll(List.of(Tool.words(whole)));
     assertThat(
             Jvm.await(
-                Disks.unchecked(
+                TestFiles.unchecked(
                     () ->
                         new ProcessBuilder(command)
                             .directory(cluster.folder().toFile())

@@ -61,7 +61,7 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   private final Spec spec;
-  private final Path folder = Disks.temporaryFolder();
+  private final Path folder = TestFiles.temporaryFolder();
   private final String clusterId = "k" + Uuid.randomUuid().toString().substring(1);
   private final Map<Integer, Integer> ports = new TreeMap<>();
   private final Map<Integer, Process> running = new ConcurrentHashMap<>();
@@ -158,7 +158,7 @@ public final class LocalCluster implements AutoCloseable {
             "listeners",
             "CONTROLLER://127.0.0.1:" + ports.get(CONTROLLER)));
     save(CONTROLLER, settings);
-    Outcome.of(
+    CommandResult.of(
             new ProcessBuilder(
                 Jvm.command(
                     spec.classPath(),
@@ -188,7 +188,7 @@ public final class LocalCluster implements AutoCloseable {
     if (!spec.zooKeeper()) {
       settings.put("process.roles", "broker");
       // All that formatting writes for a broker, without the cost of another JVM.
-      Disks.write(
+      TestFiles.write(
           Path.of(data(id), "meta.properties"),
           "version=1\ncluster.id="
               + clusterId
@@ -244,7 +244,7 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   private void save(int id, Map<String, String> settings) {
-    Disks.write(
+    TestFiles.write(
         Path.of(configFile(id)),
         settings.entrySet().stream().map(Object::toString).collect(joining("\n", "", "\n")));
   }
@@ -287,7 +287,7 @@ public final class LocalCluster implements AutoCloseable {
                     && Wait.on(admin.describeLogDirs(List.of(id)).allDescriptions())
                         .containsKey(id)));
     assertThat(running.get(id).isAlive())
-        .as(() -> "broker " + id + " is running; its log:\n" + Disks.read(log(id)))
+        .as(() -> "broker " + id + " is running; its log:\n" + TestFiles.read(log(id)))
         .isTrue();
   }
 
@@ -317,14 +317,14 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   private void signal(String name, int id) {
-    Outcome.of(new ProcessBuilder("sh", "-c", "kill -" + name + " " + running.get(id).pid()))
+    CommandResult.of(new ProcessBuilder("sh", "-c", "kill -" + name + " " + running.get(id).pid()))
         .expect(0);
   }
 
   /** Adds a setting, for the node's next start. */
   public void configure(int id, String key, String value) {
     Path file = Path.of(configFile(id));
-    Disks.write(file, Disks.read(file) + key + "=" + value + "\n");
+    TestFiles.write(file, TestFiles.read(file) + key + "=" + value + "\n");
   }
 
   /** Starts a node, without waiting for it to come up. */
@@ -333,7 +333,7 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   public String logOf(int id) {
-    return Disks.read(log(id));
+    return TestFiles.read(log(id));
   }
 
   public void awaitGone(int id) {
@@ -370,6 +370,6 @@ public final class LocalCluster implements AutoCloseable {
     running.values().forEach(Process::destroyForcibly);
     running.values().forEach(process -> process.onExit().join());
     running.clear();
-    Disks.delete(folder);
+    TestFiles.delete(folder);
   }
 }

@@ -42,11 +42,11 @@ public abstract class OnRealBrokers {
     topics.clear();
   }
 
-  protected final Outcome live(String line, Object... values) {
+  protected final CommandResult live(String line, Object... values) {
     return Tool.run(line + " --bootstrap-server " + cluster.bootstrap(), values);
   }
 
-  protected final Child spawn(String line, Object... values) {
+  protected final ChildProcess spawn(String line, Object... values) {
     return Tool.start(line + " --bootstrap-server " + cluster.bootstrap(), values);
   }
 
@@ -56,7 +56,7 @@ public abstract class OnRealBrokers {
 
   /** Plans on the live cluster into a new folder. */
   protected final Path plan(String flags) {
-    Path plan = Disks.unchecked(() -> Files.createTempDirectory(folder, "plan"));
+    Path plan = TestFiles.unchecked(() -> Files.createTempDirectory(folder, "plan"));
     live("plan --max-disk-percent 100 --out %s " + flags, plan).expect(0);
     return plan;
   }
@@ -64,7 +64,7 @@ public abstract class OnRealBrokers {
   /** A hand-written reassignment file, with a layout as in {@link Topics#create}. */
   protected final Path file(String topic, String layout) {
     String[] lists = layout.split(" ", -1);
-    return Disks.write(
+    return TestFiles.write(
         folder.resolve(topic + "-" + layout.hashCode() + ".json"),
         IntStream.range(0, lists.length)
             .mapToObj(

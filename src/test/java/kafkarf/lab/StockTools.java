@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
-import kafkarf.model.Words;
+import kafkarf.message.Words;
 
 /** Kafka's own command-line tools. */
 public final class StockTools {
@@ -32,7 +32,7 @@ public final class StockTools {
   public static String run(String bootstrap, String line, Object... values) {
     String[] words =
         Tool.words(line.replaceFirst(" ", " --bootstrap-server " + bootstrap + " "), values);
-    return Outcome.of(
+    return CommandResult.of(
             new ProcessBuilder(
                 Jvm.command(
                     Jvm.OWN_CLASS_PATH,
@@ -52,7 +52,7 @@ public final class StockTools {
     String command =
         Jvm.command(Jvm.OWN_CLASS_PATH, mainClass).stream().map(Words::shell).collect(joining(" "));
     assertThat(
-            Disks.write(bin.resolve(name), "#!/bin/sh\nexec " + command + " \"$@\"\n")
+            TestFiles.write(bin.resolve(name), "#!/bin/sh\nexec " + command + " \"$@\"\n")
                 .toFile()
                 .setExecutable(true))
         .isTrue();

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import kafkarf.cli.Main;
-import kafkarf.cli.Terminal;
+import kafkarf.cli.view.Terminal;
 
 /**
  * Runs kafka-rf. Arguments are given as a line that is split at spaces, with each {@code %s}
@@ -32,14 +32,14 @@ public final class Tool {
   }
 
   /** In this process, with nothing on stdin and no terminal. */
-  public static Outcome run(String line, Object... values) {
+  public static CommandResult run(String line, Object... values) {
     return runWith("", false, words(line, values));
   }
 
   /**
    * On a terminal. Something happens while the question is on the screen, and the answer is yes.
    */
-  public static Outcome runConfirming(Runnable meanwhile, String... args) {
+  public static CommandResult runConfirming(Runnable meanwhile, String... args) {
     return runWith(
         new ByteArrayInputStream("y\n".getBytes(UTF_8)) {
           @Override
@@ -52,11 +52,11 @@ public final class Tool {
         args);
   }
 
-  public static Outcome runWith(String stdin, boolean terminal, String... args) {
+  public static CommandResult runWith(String stdin, boolean terminal, String... args) {
     return runWith(new ByteArrayInputStream(stdin.getBytes(UTF_8)), terminal, args);
   }
 
-  private static Outcome runWith(InputStream stdin, boolean terminal, String... args) {
+  private static CommandResult runWith(InputStream stdin, boolean terminal, String... args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int exit =
@@ -69,12 +69,12 @@ public final class Tool {
                 terminal ? 100 : 0,
                 true),
             args);
-    return new Outcome(exit, out.toString(), err.toString());
+    return new CommandResult(exit, out.toString(), err.toString());
   }
 
   /** As a process of its own. */
-  public static Child start(String line, Object... values) {
-    return new Child(
+  public static ChildProcess start(String line, Object... values) {
+    return new ChildProcess(
         new ProcessBuilder(
             Jvm.command(Jvm.OWN_CLASS_PATH, Main.class.getName(), words(line, values))));
   }
@@ -82,7 +82,7 @@ public final class Tool {
   /** The lists in a reassignment file, read without the code under test. */
   public static SortedMap<String, List<Integer>> lists(Path file) {
     SortedMap<String, List<Integer>> lists = new TreeMap<>();
-    for (JsonNode entry : Outcome.parse(Disks.read(file)).get("partitions")) {
+    for (JsonNode entry : CommandResult.parse(TestFiles.read(file)).get("partitions")) {
       List<Integer> replicas = new ArrayList<>();
       entry.get("replicas").forEach(id -> replicas.add(id.intValue()));
       lists.put(entry.get("topic").asText() + "-" + entry.get("partition"), replicas);

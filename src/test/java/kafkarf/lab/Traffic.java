@@ -160,7 +160,7 @@ public final class Traffic implements AutoCloseable {
   public void close() {
     sending.cancel(false);
     timer.shutdown();
-    Disks.unchecked(() -> timer.awaitTermination(1, TimeUnit.MINUTES));
+    TestFiles.unchecked(() -> timer.awaitTermination(1, TimeUnit.MINUTES));
     producer.close(Duration.ofSeconds(20));
   }
 }

@@ -23,6 +23,6 @@ public final class Wait {
   }
 
   public static <T> T on(Future<T> future) {
-    return Disks.unchecked(() -> future.get(2, TimeUnit.MINUTES));
+    return TestFiles.unchecked(() -> future.get(2, TimeUnit.MINUTES));
   }
 }

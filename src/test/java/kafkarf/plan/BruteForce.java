@@ -12,11 +12,12 @@ import java.util.stream.IntStream;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
+import kafkarf.plan.placement.PlacementRules;
 
 /**
  * The placement rules, applied by trying every possible plan. It shares no code with the planner.
  */
-record BruteForce(ClusterState cluster, Rules rules, int size) {
+record BruteForce(ClusterState cluster, PlacementRules rules, int size) {
   /** Every set of brokers that rules 1 to 4 allow for a partition. */
   List<Set<Integer>> bestSets(Partition partition) {
     List<Integer> ids = cluster.brokers().ids(broker -> true);
@@ -141,7 +142,7 @@ record BruteForce(ClusterState cluster, Rules rules, int size) {
         counts = extend(counts, choices.apply(partition), 1);
       }
       long best = counts.stream().mapToLong(BruteForce::squares).min().orElseThrow();
-      boolean even = rules.balance() == Rules.Balance.TOPIC;
+      boolean even = rules.balance() == PlacementRules.Balance.TOPIC;
       byTopic += even ? best : 0;
       Set<List<Long>> next = new HashSet<>();
       for (List<Long> own : counts) {

@@ -9,9 +9,8 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import kafkarf.guard.ChangeGuards;
-import kafkarf.guard.DiskGuard;
 import kafkarf.lab.Clusters;
+import kafkarf.lab.PlanRequests;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -23,6 +22,9 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
+import kafkarf.plan.guard.ChangeGuards;
+import kafkarf.plan.placement.Placement;
+import kafkarf.plan.placement.PlacementRules;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,9 +32,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PlacementTest {
-  private record Case(ClusterState cluster, Rules rules, int size) {
+  private record Case(ClusterState cluster, PlacementRules rules, int size) {
     static Case random(
-        int seed, Rules.Balance balance, boolean fixRacks, int topics, int partitions) {
+        int seed, PlacementRules.Balance balance, boolean fixRacks, int topics, int partitions) {
       Random random = new Random(seed);
       int brokers = 4 + random.nextInt(4);
       ClusterState cluster =
@@ -41,7 +43,7 @@ class PlacementTest {
           random.nextInt(4) == 0
               ? Set.of(cluster.brokers().idAt(random.nextInt(brokers)))
               : Set.of();
-      Rules rules = new Rules(balance, fixRacks, Set.of(), excluded, 85);
+      PlacementRules rules = new PlacementRules(balance, fixRacks, Set.of(), excluded, 85);
       return new Case(
           cluster,
           rules,
@@ -50,9 +52,7 @@ class PlacementTest {
 
     Placement place() {
       return Placement.of(
-          cluster,
-          Scope.of(cluster, new Scope.Request(Selection.ALL, size, true, rules.fixRacks())).jobs(),
-          rules);
+          cluster, Scope.of(cluster, PlanRequests.all(size, Map.of(), rules)).targets(), rules);
     }
 
     BruteForce oracle() {
@@ -80,7 +80,7 @@ class PlacementTest {
 
   @ParameterizedTest
   @CsvSource({"TOPIC,false", "CLUSTER,false", "TOPIC,true", "CLUSTER,true"})
-  void noPlanThatBruteForceFindsIsBetter(Rules.Balance balance, boolean fixRacks) {
+  void noPlanThatBruteForceFindsIsBetter(PlacementRules.Balance balance, boolean fixRacks) {
     for (int seed = 0; seed < 600; seed++) {
       Case given = Case.random(seed, balance, fixRacks, 4, 4);
       ClusterState after = given.cluster().after(given.place().moves());
@@ -94,7 +94,7 @@ class PlacementTest {
   @Test
   void theLowerBoundOnBytesIsNeverAboveTheTrueOptimum() {
     for (int seed = 0; seed < 400; seed++) {
-      Case given = Case.random(seed, Rules.Balance.BYTES, seed % 3 == 0, 2, 2);
+      Case given = Case.random(seed, PlacementRules.Balance.BYTES, seed % 3 == 0, 2, 2);
       Placement placement = given.place();
       given.assertRulesOneToFour(given.cluster().after(placement.moves()), seed);
       assertThat((double) given.oracle().leastFullest())
@@ -108,7 +108,7 @@ class PlacementTest {
   @ValueSource(booleans = {false, true})
   void theStagesAddUpToThePlanAndTheirRollbacksUndoIt(boolean step) {
     for (int seed = 0; seed < 200; seed++) {
-      Case given = Case.random(seed, Rules.Balance.TOPIC, seed % 2 == 0, 8, 20);
+      Case given = Case.random(seed, PlacementRules.Balance.TOPIC, seed % 2 == 0, 8, 20);
       List<Move> moves = given.place().moves();
       List<Stage> stages = new Staging(step, 1 + seed % 30, 5000).stages(given.cluster(), moves);
       Map<PartitionId, Replicas> lists = new HashMap<>();
@@ -162,7 +162,7 @@ class PlacementTest {
     List<Move> moves =
         new Case(
                 new ClusterState(null, brokers, topics, Set.of()),
-                new Rules(Rules.Balance.TOPIC, false, Set.of(), Set.of(), 85),
+                new PlacementRules(PlacementRules.Balance.TOPIC, false, Set.of(), Set.of(), 85),
                 size)
             .place()
             .moves();
@@ -177,8 +177,8 @@ class PlacementTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Rules.Balance.class)
-  void aPlanThatFitsTheDisksIsPreferredToAMoreEvenOne(Rules.Balance balance) {
+  @EnumSource(PlacementRules.Balance.class)
+  void aPlanThatFitsTheDisksIsPreferredToAMoreEvenOne(PlacementRules.Balance balance) {
     Brokers brokers =
         new Brokers(
             List.of(
@@ -195,9 +195,9 @@ class PlacementTest {
             TopicSettings.UNKNOWN);
     ClusterState cluster = new ClusterState(null, brokers, List.of(topic), Set.of());
     Placement placement =
-        new Case(cluster, new Rules(balance, false, Set.of(), Set.of(), 85), 2).place();
+        new Case(cluster, new PlacementRules(balance, false, Set.of(), Set.of(), 85), 2).place();
     assertThat(placement.bentForDisks()).isTrue();
     assertThat(placement.moves()).filteredOn(move -> move.to().contains(2)).hasSize(2);
-    assertThat(ChangeGuards.check(cluster, placement.moves(), new DiskGuard(85))).isEmpty();
+    assertThat(ChangeGuards.check(cluster, placement.moves(), 85)).isEmpty();
   }
 }

@@ -9,7 +9,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import kafkarf.model.Broker;
-import kafkarf.model.Failure;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -19,6 +18,7 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
+import kafkarf.rollout.state.Failure;
 import kafkarf.run.Cluster;
 import org.junit.jupiter.api.Test;
 

@@ -6,15 +6,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import kafkarf.model.Limits;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
-import kafkarf.rollout.Ending;
-import kafkarf.rollout.Orders;
-import kafkarf.rollout.Patience;
+import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.Timeouts;
 
 /**
  * Checks the promises against the cluster's true state, after every act of the tool and as time
@@ -26,7 +26,7 @@ final class Referee {
    * How long after a disturbance the tool may take to notice a missing throttle: a stale read, its
    * own settling time, and its next look.
    */
-  private static final long NOTICE = Scenario.MOST_LAG + Patience.SETTLE + 1_500;
+  private static final long NOTICE = Scenario.MOST_LAG + Timeouts.SETTLE + 1_500;
 
   /** The longest that the simulator takes from a broker's answer to the act that follows it. */
   private static final long INSTANT = 30;
@@ -43,7 +43,7 @@ final class Referee {
 
   private final Map<Object, Long> disturbedAt = new HashMap<>();
   private final Set<PartitionId> meddledWith = new HashSet<>();
-  private final SettingsBook book;
+  private final ExpectedSettings expected;
   private final Set<SimPartition> original;
   private long lookedAt;
 
@@ -60,7 +60,7 @@ final class Referee {
     limits = scenario.limits();
     planned = PlannedLists.of(scenario.plan());
     scenario.plan().topics().forEach((name, stamp) -> topicIds.put(name, stamp.id()));
-    book = new SettingsBook(cluster);
+    expected = new ExpectedSettings(cluster);
     original = Set.copyOf(cluster.partitions());
     cluster.completing = this::completing;
     cluster.fenced = this::disturbedEverything;
@@ -97,7 +97,7 @@ final class Referee {
   }
 
   void somebodySet(SettingKey key, String value) {
-    book.somebodySet(key, value);
+    expected.somebodySet(key, value);
     disturbedAt.put(key, cluster.now());
     throttlesDisturbedAt = cluster.now();
   }
@@ -114,7 +114,7 @@ final class Referee {
   void alter(SettingChange change, Runnable apply) {
     SettingKey key = change.key();
     String topic = key.setting().isRate() ? "" : key.owner();
-    book.toolSet(key, excused(key, lookedAt));
+    expected.toolSet(key, excused(key, lookedAt));
     require(
         topic.isEmpty()
             || isPlanned(topic)
@@ -179,7 +179,7 @@ final class Referee {
     }
     require(
         isThrottled(partition)
-            || throttlesDisturbedAt >= lookedAt - Scenario.MOST_LAG - Patience.SETTLE
+            || throttlesDisturbedAt >= lookedAt - Scenario.MOST_LAG - Timeouts.SETTLE
             || excused,
         "started " + partition + " unthrottled");
   }
@@ -224,12 +224,12 @@ final class Referee {
   }
 
   /** A run has said that it is complete, whatever the faults. */
-  void checkComplete(Orders.Goal goal) {
+  void checkComplete(Direction goal) {
     planned.forEach(
         (id, lists) -> {
-          if (goal != Orders.Goal.CANCEL && !excused(id.topic(), lookedAt)) {
+          if (!goal.equals(Direction.HALT) && !excused(id.topic(), lookedAt)) {
             SimPartition partition = cluster.partition(id);
-            Replicas wanted = lists.goal(goal == Orders.Goal.ROLLBACK);
+            Replicas wanted = lists.goal(goal.equals(Direction.BACK));
             require(
                 isPlanned(id.topic())
                     && partition.replicas.equals(wanted)
@@ -293,16 +293,16 @@ final class Referee {
   }
 
   /** The faults have stopped, and a last run has ended. */
-  void checkEnd(Orders.Goal goal, Ending ending) {
+  void checkEnd(Direction goal, RunResult result) {
     planned.forEach(
         (id, lists) -> {
           SimPartition partition = cluster.partition(id);
-          if (ending.skipped().containsKey(id)) {
+          if (result.skipped().containsKey(id)) {
             require(
                 meddledWith.contains(id) || !isPlanned(id.topic()),
                 "skipped " + id + ", which nobody else had touched");
           } else {
-            Replicas wanted = lists.goal(goal == Orders.Goal.ROLLBACK);
+            Replicas wanted = lists.goal(goal.equals(Direction.BACK));
             require(
                 isPlanned(id.topic()) && !partition.moving() && partition.replicas.equals(wanted),
                 "ended with "
@@ -310,17 +310,17 @@ final class Referee {
                     + ", not on "
                     + wanted
                     + ", and did not report it: "
-                    + ending);
+                    + result);
           }
         });
     boolean leftOut =
-        goal == Orders.Goal.EXECUTE
+        goal.equals(Direction.FORWARD)
             && cluster.partitions().stream().anyMatch(this::isNewAndOffTarget);
     require(
-        (ending.result() == Ending.Result.COMPLETE) == (ending.skipped().isEmpty() && !leftOut)
-            && ending.borrowed().isEmpty(),
-        "ended as " + ending);
-    book.checkAllPutBack();
+        (result.outcome() == RunResult.Outcome.COMPLETE) == (result.skipped().isEmpty() && !leftOut)
+            && result.borrowed().isEmpty(),
+        "ended as " + result);
+    expected.checkAllPutBack();
   }
 
   /**

@@ -13,40 +13,40 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import kafkarf.app.ChangeRequest;
+import kafkarf.cli.view.Wording;
 import kafkarf.lab.LocalCluster;
+import kafkarf.lab.SilentOperator;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Disk;
-import kafkarf.model.Failure;
-import kafkarf.model.Guard;
-import kafkarf.model.Limits;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.RefusedException;
 import kafkarf.model.Replicas;
-import kafkarf.model.RunRecord;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.Staging;
-import kafkarf.rollout.Ending;
-import kafkarf.rollout.Event;
-import kafkarf.rollout.Look;
-import kafkarf.rollout.Orders;
-import kafkarf.rollout.Progress;
-import kafkarf.rollout.Stall;
-import kafkarf.rollout.Standing;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.RefusedException;
+import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.status.Progress;
 import kafkarf.run.Cluster;
+import kafkarf.run.ClusterReader;
 import kafkarf.run.RunStore;
-import kafkarf.run.Runner;
-import kafkarf.run.Survey;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Single behaviours of a run, on the simulator's clock. */
-class RolloutTest implements Runner.Watcher, RunStore {
+class RolloutTest extends SilentOperator implements RunStore {
   private final SimCluster cluster =
       new SimCluster(true, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
   private final List<Event> events = new ArrayList<>();
@@ -64,7 +64,7 @@ class RolloutTest implements Runner.Watcher, RunStore {
   }
 
   private Plan plan(Staging staging, UnaryOperator<Replicas> target) {
-    ClusterState state = new Survey(cluster, cluster).state(warning -> {});
+    ClusterState state = new ClusterReader(cluster, cluster).state(warning -> {});
     List<Move> moves =
         state.topic("t").partitions().stream()
             .map(
@@ -75,20 +75,18 @@ class RolloutTest implements Runner.Watcher, RunStore {
     return Plan.of(state, moves, staging.stages(state, moves));
   }
 
-  private Ending run(Plan plan, Orders.Goal goal, Limits limits, Guard... allowed) {
-    return run(plan, Orders.toTheEnd(goal, limits, Set.of(allowed), 20_000, false));
+  private RunResult run(Plan plan, Direction goal, Limits limits, Guard... allowed) {
+    return run(plan, ChangeRequest.toTheEnd(goal, last -> limits, Set.of(allowed), 20_000, false));
   }
 
-  private Ending run(Plan plan, Orders orders) {
-    Runner runner = new Runner(seen, cluster, plan, orders);
-    runner.prepare(record);
-    return runner.run(this, this);
+  private RunResult run(Plan plan, ChangeRequest request) {
+    return new MemoryPlan(plan, this, () -> null).change(request, seen, cluster, this);
   }
 
-  private Ending execute(Plan plan, int maxPartitions, Guard... allowed) {
+  private RunResult execute(Plan plan, int maxPartitions, Guard... allowed) {
     return run(
         plan,
-        Orders.Goal.EXECUTE,
+        Direction.FORWARD,
         new Limits(1_000_000, maxPartitions, maxPartitions, 85, false),
         allowed);
   }
@@ -105,10 +103,13 @@ class RolloutTest implements Runner.Watcher, RunStore {
     create("t", 60, Replicas.of(1), 0);
     assertThat(
             execute(plan(new Staging(true, 10, Long.MAX_VALUE), Replicas.of(1, 2, 3)), 100)
-                .result())
-        .isEqualTo(Ending.Result.COMPLETE);
+                .outcome())
+        .isEqualTo(RunResult.Outcome.COMPLETE);
     assertThat(sizes(Event.Kind.FINISHED)).startsWith(5, 55);
-    assertThat(events.stream().map(event -> event.kind() + " " + event.message()).distinct())
+    assertThat(
+            events.stream()
+                .map(event -> event.kind() + " " + Wording.of(event.message()))
+                .distinct())
         .containsSubsequence(
             "STARTED stage 1",
             "STAGE the canary is done; going on",
@@ -153,8 +154,8 @@ class RolloutTest implements Runner.Watcher, RunStore {
                                 ? Partition.of(0, Partition.NO_LEADER, p.replicas(), Replicas.NONE)
                                 : p)));
     eachStep = () -> assertThat(cluster.reassignments()).hasSizeLessThan(2);
-    assertThat(run(plan, Orders.Goal.EXECUTE, new Limits(1_000_000, 10, 1, 85, false)).result())
-        .isEqualTo(Ending.Result.COMPLETE);
+    assertThat(run(plan, Direction.FORWARD, new Limits(1_000_000, 10, 1, 85, false)).outcome())
+        .isEqualTo(RunResult.Outcome.COMPLETE);
   }
 
   @Test
@@ -165,15 +166,8 @@ class RolloutTest implements Runner.Watcher, RunStore {
     Progress cancelled =
         run(
                 plan,
-                new Orders(
-                    Orders.Goal.EXECUTE,
-                    limits,
-                    Set.of(),
-                    Integer.MAX_VALUE,
-                    5_000,
-                    true,
-                    20_000,
-                    false))
+                new ChangeRequest(
+                    Direction.FORWARD, last -> limits, Set.of(), 5_000, true, 20_000, false))
             .progress();
     assertThat(cancelled.bytesDone()).isZero();
     assertThat(mostBytesDone).isBetween(1L, 10_000_000L);
@@ -191,8 +185,8 @@ class RolloutTest implements Runner.Watcher, RunStore {
   @Test
   void aThrottleListNeverOutgrowsWhatTheProtocolCarries() {
     create("t", 6000, Replicas.of(1), 0);
-    assertThat(execute(plan(Staging.DEFAULT, Replicas.of(1, 2, 3)), 10_000).result())
-        .isEqualTo(Ending.Result.COMPLETE);
+    assertThat(execute(plan(Staging.DEFAULT, Replicas.of(1, 2, 3)), 10_000).outcome())
+        .isEqualTo(RunResult.Outcome.COMPLETE);
     assertThat(sizes(Event.Kind.FINISHED))
         .anyMatch(size -> size > 2000)
         .allMatch(size -> size < 3000);
@@ -204,12 +198,12 @@ class RolloutTest implements Runner.Watcher, RunStore {
     create("other", 1, Replicas.of(2, 4), 0);
     cluster.set(new SettingKey(Setting.MIN_ISR, "other"), "2");
     eachStep = () -> cluster.stop(4);
-    Ending ending = execute(plan(Staging.DEFAULT, Replicas.of(1, 2)), 1);
-    assertThat(ending.result()).isEqualTo(Ending.Result.STOPPED);
-    assertThat(ending.held().values())
+    RunResult result = execute(plan(Staging.DEFAULT, Replicas.of(1, 2)), 1);
+    assertThat(result.outcome()).isEqualTo(RunResult.Outcome.STOPPED);
+    assertThat(Wording.all(result.held().values()))
         .hasSize(2)
         .allMatch(reason -> reason.startsWith("other-0, outside the plan"));
-    assertThat(ending.borrowed()).isEmpty();
+    assertThat(result.borrowed()).isEmpty();
   }
 
   @Test
@@ -218,14 +212,17 @@ class RolloutTest implements Runner.Watcher, RunStore {
     Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
     cluster.fullDisks.add(2);
     assertThatThrownBy(() -> execute(plan, 1))
-        .isInstanceOf(RefusedException.class)
-        .hasMessageContaining("broker 2 would be 100.0% full");
+        .isInstanceOfSatisfying(
+            RefusedException.class,
+            e ->
+                assertThat(Wording.of(e.violations().get(0)))
+                    .contains("broker 2 would be 100.0% full"));
     assertThat(record).isNull();
 
     cluster.fullDisks.clear();
     eachStep =
         () -> cluster.fullDisks.addAll(cluster.reassignments().isEmpty() ? Set.of() : Set.of(2));
-    assertThat(execute(plan, 2).held().values())
+    assertThat(Wording.all(execute(plan, 2).held().values()))
         .containsOnly("the disk of broker 2 is full or has failed");
     assertThat(stalls(plan)).containsOnly(Stall.Cause.DISK_FULL);
   }
@@ -239,18 +236,18 @@ class RolloutTest implements Runner.Watcher, RunStore {
     partition.stuck.add(2);
     partition.leaveIsr(2, 1);
     cluster.touch(partition);
-    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT).held().values())
+    assertThat(Wording.all(run(plan, Direction.BACK, Limits.DEFAULT).held().values()))
         .containsExactly("the old replica on broker 2 is out of sync");
     assertThat(stalls(plan)).containsExactly(Stall.Cause.OLD_REPLICA_OUT_OF_SYNC);
 
     cluster.start(2);
     cluster.set(new SettingKey(Setting.MIN_ISR, "t"), "3");
-    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT).held().values())
+    assertThat(Wording.all(run(plan, Direction.BACK, Limits.DEFAULT).held().values()))
         .singleElement()
         .asString()
         .endsWith("(--allow below-min-isr)");
-    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT, Guard.BELOW_MIN_ISR).result())
-        .isEqualTo(Ending.Result.COMPLETE);
+    assertThat(run(plan, Direction.BACK, Limits.DEFAULT, Guard.BELOW_MIN_ISR).outcome())
+        .isEqualTo(RunResult.Outcome.COMPLETE);
   }
 
   @Test
@@ -260,7 +257,7 @@ class RolloutTest implements Runner.Watcher, RunStore {
     cluster.stop(4);
     cluster.reassign(Map.of(new PartitionId("t", 0), Replicas.of(2, 1, 4)));
     cluster.cancel(Set.of(new PartitionId("t", 0)));
-    assertThat(execute(plan, 1).why()).startsWith("nothing could proceed");
+    assertThat(Wording.of(execute(plan, 1).why())).startsWith("nothing could proceed");
   }
 
   @ParameterizedTest
@@ -274,9 +271,9 @@ class RolloutTest implements Runner.Watcher, RunStore {
             request.equals("alter")
                 ? Map.of(SettingKey.of(Setting.LEADER_RATE, 1), failure)
                 : Map.of(new PartitionId("t", 0), failure));
-    Ending ending = execute(plan(Staging.DEFAULT, Replicas.of(1, 2)), 1);
-    assertThat(ending.result()).isEqualTo(Ending.Result.FAILED);
-    assertThat(ending.why()).endsWith("something odd.");
+    RunResult result = execute(plan(Staging.DEFAULT, Replicas.of(1, 2)), 1);
+    assertThat(result.outcome()).isEqualTo(RunResult.Outcome.FAILED);
+    assertThat(Wording.of(result.why())).endsWith("something odd.");
   }
 
   @Test
@@ -294,7 +291,7 @@ class RolloutTest implements Runner.Watcher, RunStore {
           LogDirs.OnBroker source = cluster.logDirs(List.of(1)).brokers().get(1);
           return new LogDirs(call < 3 ? Map.of(1, source, 2, target) : Map.of(1, source));
         });
-    assertThat(execute(plan, 1).held().values())
+    assertThat(Wording.all(execute(plan, 1).held().values()))
         .hasSize(2)
         .allMatch(reason -> reason.endsWith("(--allow disk)"));
   }
@@ -306,8 +303,8 @@ class RolloutTest implements Runner.Watcher, RunStore {
     execute(plan, 1);
 
     eachStep = () -> cluster.sleep(30_000);
-    assertThat(run(plan, Orders.Goal.ROLLBACK, Limits.DEFAULT).result())
-        .isEqualTo(Ending.Result.COMPLETE);
+    assertThat(run(plan, Direction.BACK, Limits.DEFAULT).outcome())
+        .isEqualTo(RunResult.Outcome.COMPLETE);
   }
 
   @Test
@@ -329,9 +326,9 @@ class RolloutTest implements Runner.Watcher, RunStore {
     Plan plan = plan(Staging.DEFAULT, Replicas.of(1));
     execute(plan, 1);
     eachStep = () -> cluster.crash(1);
-    Ending ending = execute(plan, 1);
-    assertThat(ending.result()).isEqualTo(Ending.Result.STOPPED);
-    assertThat(ending.held().values()).containsExactly("broker 1 is down");
+    RunResult result = execute(plan, 1);
+    assertThat(result.outcome()).isEqualTo(RunResult.Outcome.STOPPED);
+    assertThat(Wording.all(result.held().values())).containsExactly("broker 1 is down");
   }
 
   /** Has the tool see another answer to one kind of call. */
@@ -346,13 +343,8 @@ class RolloutTest implements Runner.Watcher, RunStore {
   }
 
   private List<Stall.Cause> stalls(Plan plan) {
-    return Standing.of(
-            plan, record, new Survey(cluster, cluster).look(Look.Request.full(plan, false)), null)
-        .progress(0)
-        .stalls()
-        .stream()
-        .map(Stall::cause)
-        .toList();
+    return new MemoryPlan(plan, this, () -> null)
+        .status(cluster).progress().stalls().stream().map(Stall::cause).toList();
   }
 
   @Override
@@ -365,11 +357,6 @@ class RolloutTest implements Runner.Watcher, RunStore {
     assertThat(cluster.now()).as("simulated time").isLessThan(3_600_000);
     mostBytesDone = Math.max(mostBytesDone, progress.get().bytesDone());
     eachStep.run();
-  }
-
-  @Override
-  public String stopRequest() {
-    return null;
   }
 
   @Override

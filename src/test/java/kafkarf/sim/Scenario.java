@@ -3,23 +3,25 @@ package kafkarf.sim;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import kafkarf.app.DescribedCluster;
+import kafkarf.app.Planning;
 import kafkarf.model.ClusterState;
-import kafkarf.model.Limits;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
-import kafkarf.plan.Job;
-import kafkarf.plan.Placement;
-import kafkarf.plan.Rules;
-import kafkarf.plan.Scope;
+import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
-import kafkarf.run.Survey;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.placement.PlacementRules;
+import kafkarf.rollout.state.Limits;
+import kafkarf.run.ClusterReader;
 
 /** A random cluster, with settings that somebody left on it, and a random plan for it. */
 record Scenario(SimCluster cluster, Plan plan, Limits limits) {
@@ -77,18 +79,23 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
    * Half are the planner's; half are what somebody might write by hand. The last topic is left out.
    */
   private static Plan anyPlan(SimCluster cluster, Random random) {
-    ClusterState state = new Survey(cluster, cluster).state(warning -> {});
+    ClusterState state = new ClusterReader(cluster, cluster).state(warning -> {});
     Selection selection =
         new Selection(
             true, List.of(), List.of(), List.of("t" + (cluster.topics.size() - 1)), false, 0);
     boolean fixRacks = random.nextInt(4) == 0;
-    List<Job> jobs =
-        Scope.of(state, new Scope.Request(selection, 1 + random.nextInt(4), true, fixRacks)).jobs();
+    PlanRequest request =
+        new PlanRequest(
+            selection,
+            new PlanRequest.Target(1 + random.nextInt(4)),
+            Map.of(),
+            true,
+            new PlacementRules(PlacementRules.Balance.TOPIC, fixRacks, Set.of(), Set.of(), 85),
+            false,
+            Staging.DEFAULT,
+            Set.of(Guard.BELOW_MIN_ISR));
     List<Move> moves =
-        new ArrayList<>(
-            Placement.of(
-                    state, jobs, new Rules(Rules.Balance.TOPIC, fixRacks, Set.of(), Set.of(), 85))
-                .moves());
+        new ArrayList<>(Planning.plan(DescribedCluster.of(state), request).plan().moves());
     boolean byHand = random.nextBoolean();
     if (byHand) {
       moves.replaceAll(

@@ -20,7 +20,6 @@ import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import kafkarf.model.Broker;
 import kafkarf.model.Disk;
-import kafkarf.model.Failure;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
@@ -31,6 +30,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
+import kafkarf.rollout.state.Failure;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 
@@ -78,8 +78,8 @@ public final class SimCluster implements Cluster, Clock {
 
   private final Random random;
   private final long lag;
-  private final Map<String, History<Optional<Topic>>> views = new TreeMap<>();
-  private final Map<SettingKey, History<Optional<String>>> settings = new HashMap<>();
+  private final Map<String, ValueHistory<Optional<Topic>>> views = new TreeMap<>();
+  private final Map<SettingKey, ValueHistory<Optional<String>>> settings = new HashMap<>();
   private final Set<String> changed = new TreeSet<>();
   private long now;
   private int topicsCreated;
@@ -142,7 +142,7 @@ public final class SimCluster implements Cluster, Clock {
       }
     }
     settings
-        .computeIfAbsent(key, k -> new History<>(Optional.empty()))
+        .computeIfAbsent(key, k -> new ValueHistory<>(Optional.empty()))
         .put(now, Optional.ofNullable(value));
   }
 
@@ -291,7 +291,7 @@ public final class SimCluster implements Cluster, Clock {
   private void publish() {
     for (String name : changed) {
       views
-          .computeIfAbsent(name, n -> new History<>(Optional.empty()))
+          .computeIfAbsent(name, n -> new ValueHistory<>(Optional.empty()))
           .put(
               now,
               Optional.ofNullable(topics.get(name))

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
-import kafkarf.lab.Disks;
 import kafkarf.lab.LocalCluster;
+import kafkarf.lab.TestFiles;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.run.Cluster;
@@ -49,7 +49,7 @@ class SimulatedContractTest {
 
     @Override
     protected void await(String what, Callable<Boolean> condition) {
-      for (long start = cluster.now(); !Disks.unchecked(condition); cluster.sleep(100)) {
+      for (long start = cluster.now(); !TestFiles.unchecked(condition); cluster.sleep(100)) {
         assertThat(cluster.now() - start).as(what).isLessThan(60_000);
       }
     }

@@ -6,38 +6,49 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import kafkarf.model.ExplainedException;
-import kafkarf.model.Guard;
-import kafkarf.model.Limits;
+import kafkarf.app.ChangeRequest;
+import kafkarf.app.StatusResult;
+import kafkarf.cli.view.Wording;
+import kafkarf.lab.SilentOperator;
+import kafkarf.message.ExplainedException;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.RefusedException;
-import kafkarf.rollout.Ending;
-import kafkarf.rollout.Event;
-import kafkarf.rollout.Orders;
-import kafkarf.rollout.Progress;
-import kafkarf.run.Runner;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.MinIsrGuard;
+import kafkarf.plan.guard.RefusedException;
+import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.Progress;
 
 /** One seed: a few runs under faults, then one without, which has to finish the job. */
-final class Simulation implements Runner.Watcher {
+final class Simulation extends SilentOperator {
   /** A process takes at least this long to start. */
   private static final int RESTART = 1_000;
 
   private final Random random;
   private final Scenario scenario;
   private final Referee referee;
-  private final Mischief mischief;
-  private final Stagehand world;
+  private final FaultInjector faults;
+  private final FaultyCluster world;
   private final List<String> transcript = new ArrayList<>();
+  private final MemoryPlan plan;
   private boolean interrupted;
 
   Simulation(long seed) {
     random = new Random(new SplittableRandom(seed).nextLong());
     scenario = Scenario.random(random);
     referee = new Referee(scenario);
-    mischief = new Mischief(scenario, referee, random, this::log);
-    world = new Stagehand(scenario.cluster(), referee, mischief, random, this::log);
+    faults = new FaultInjector(scenario, referee, random, this::log);
+    world = new FaultyCluster(scenario.cluster(), referee, faults, random, this::log);
+    plan = new MemoryPlan(scenario.plan(), world, this::stopRequest);
     log("Kafka " + (scenario.cluster().modern ? "4.4" : "3.9") + ", " + scenario.limits());
     scenario
         .cluster()
@@ -57,64 +68,77 @@ final class Simulation implements Runner.Watcher {
   }
 
   void run() {
-    world.hostility = new double[] {0, 0.3, 1, 1, 3}[random.nextInt(5)];
+    world.faultRate = new double[] {0, 0.3, 1, 1, 3}[random.nextInt(5)];
     for (int runs = 1 + random.nextInt(5), i = 0; i < runs; i++) {
-      Orders.Goal goal =
-          i == 0 || random.nextBoolean()
-              ? Orders.Goal.EXECUTE
-              : random.nextInt(3) == 0 ? Orders.Goal.CANCEL : Orders.Goal.ROLLBACK;
-      boolean forward = goal == Orders.Goal.EXECUTE;
-      Limits usual = scenario.limits();
-      Limits limits =
-          new Limits(
-              usual.throttle(),
-              usual.maxPartitions(),
-              usual.maxPerBroker(),
-              85,
-              random.nextInt(8) > 0);
+      Direction.Goal goal = Direction.Goal.EXECUTE;
+      if (i > 0 && !random.nextBoolean()) {
+        goal = random.nextInt(3) == 0 ? Direction.Goal.CANCEL : Direction.Goal.ROLLBACK;
+      }
+      boolean forward = goal == Direction.Goal.EXECUTE;
+      Limits limits = limits(random.nextInt(8) > 0);
+      Set<Guard> allowed =
+          random.nextBoolean() ? Set.of() : Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS);
+      int untilStage =
+          forward && random.nextInt(5) == 0 ? 1 + random.nextInt(3) : Direction.ALL_STAGES;
+      long stopAfter =
+          forward && random.nextInt(4) == 0 ? random.nextInt(6000) : RunOptions.NO_STOP;
       attempt(
-          new Orders(
-              goal,
-              limits,
-              random.nextBoolean() ? Set.of() : Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS),
-              forward && random.nextInt(5) == 0 ? 1 + random.nextInt(3) : Integer.MAX_VALUE,
-              forward && random.nextInt(4) == 0 ? random.nextInt(6000) : Long.MAX_VALUE,
-              random.nextBoolean(),
-              10_000,
-              false));
+          new Direction(goal, untilStage),
+          limits,
+          allowed,
+          stopAfter,
+          random.nextBoolean(),
+          10_000);
     }
-    world.hostility = 0;
-    mischief.heal();
-    Orders.Goal goal =
+    world.faultRate = 0;
+    faults.heal();
+    Direction last =
         random.nextBoolean()
                 && !scenario.plan().topics().entrySet().stream().allMatch(this::isRecreated)
-            ? Orders.Goal.EXECUTE
-            : Orders.Goal.ROLLBACK;
-    Ending ending =
+            ? Direction.FORWARD
+            : Direction.BACK;
+    RunResult result =
         attempt(
-            Orders.toTheEnd(
-                goal,
-                scenario.limits(),
-                Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS),
-                60_000,
-                false));
-    Referee.require(ending != null, "the last run was refused");
-    if (ending.held().values().stream()
-        .anyMatch(reason -> reason.contains("in its ELR (--no-hold-min-isr"))) {
+            last,
+            limits(true),
+            Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS),
+            RunOptions.NO_STOP,
+            false,
+            60_000);
+    Referee.require(result != null, "the last run was refused");
+    if (result.held().values().stream()
+        .anyMatch(
+            reason ->
+                reason instanceof WaitReason.HoldBlocked hold
+                    && hold.obstacle() instanceof MinIsrGuard.HasElr)) {
       log("a hold is out of reach for good, so the operator follows the advice");
-      Limits usual = scenario.limits();
       referee.outageAllowed = true;
-      ending =
+      result =
           attempt(
-              Orders.toTheEnd(
-                  goal,
-                  new Limits(
-                      usual.throttle(), usual.maxPartitions(), usual.maxPerBroker(), 85, false),
-                  Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS, Guard.WRITE_OUTAGE),
-                  60_000,
-                  false));
+              last,
+              limits(false),
+              Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS, Guard.WRITE_OUTAGE),
+              RunOptions.NO_STOP,
+              false,
+              60_000);
     }
-    referee.checkEnd(goal, ending);
+    referee.checkEnd(last, result);
+    if (result.skipped().isEmpty()) {
+      scenario.cluster().sleep(RESTART);
+      StatusResult status = plan.status(scenario.cluster());
+      Referee.require(
+          status.plan().settled()
+              && status.next() == StatusResult.Step.NONE
+              && (last.isBack()
+                  || result.isComplete() == (status.state() == StatusResult.State.DONE)),
+          "status disagrees: " + status.state());
+    }
+  }
+
+  private Limits limits(boolean holdMinIsr) {
+    Limits usual = scenario.limits();
+    return new Limits(
+        usual.throttle(), usual.maxPartitions(), usual.maxPerBroker(), 85, holdMinIsr);
   }
 
   private boolean isRecreated(Map.Entry<String, Plan.TopicStamp> planned) {
@@ -123,39 +147,55 @@ final class Simulation implements Runner.Watcher {
   }
 
   /** One process, from start to its end or death. */
-  private Ending attempt(Orders orders) {
+  private RunResult attempt(
+      Direction direction,
+      Limits limits,
+      Set<Guard> allowed,
+      long stopAfter,
+      boolean cancelAtStop,
+      long maxWait) {
     scenario.cluster().sleep(RESTART + random.nextInt(random.nextBoolean() ? 100 : 3000));
     referee.checkThrottles();
     log(
-        "== "
-            + orders.goal()
-            + " "
-            + orders.limits()
-            + ", allowing "
-            + new TreeSet<>(orders.allowed())
-            + ", until stage "
-            + orders.untilStage()
-            + ", stopping after "
-            + orders.stopAfter()
-            + (orders.cancelAtStop() ? " by cancelling" : ""));
+        "== %s %s, allowing %s, until stage %s, stopping after %s%s"
+            .formatted(
+                direction.goal(),
+                limits,
+                new TreeSet<>(allowed),
+                direction.untilStage(),
+                stopAfter,
+                cancelAtStop ? " by cancelling" : ""));
     interrupted = false;
     world.deadline = world.now() + 3_600_000;
+    Direction possible =
+        direction.untilStage() > scenario.plan().stages().size()
+            ? new Direction(direction.goal(), Direction.ALL_STAGES)
+            : direction;
     try {
-      Runner runner = new Runner(world, world, scenario.plan(), orders);
-      runner.prepare(world.load());
-      referee.attentive(true);
-      Ending ending = runner.run(world, this);
-      log("== " + ending.result() + " " + ending.why() + " " + ending.held());
-      if (ending.result() == Ending.Result.COMPLETE) {
-        referee.checkComplete(orders.goal());
+      RunResult result =
+          plan.change(
+              new ChangeRequest(
+                  possible, last -> limits, allowed, stopAfter, cancelAtStop, maxWait, false),
+              world,
+              world,
+              this);
+      Map<PartitionId, String> held = new TreeMap<>();
+      result.held().forEach((id, reason) -> held.put(id, Wording.of(reason)));
+      log("== " + result.outcome() + " " + Wording.of(result.why()) + " " + held);
+      if (result.isComplete()) {
+        referee.checkComplete(possible);
       }
-      return ending;
-    } catch (Stagehand.Crash | RefusedException | ExplainedException e) {
-      log(e instanceof Stagehand.Crash ? "== kill -9" : "== " + e.getMessage());
-      return null;
+      return result;
+    } catch (FaultyCluster.Crash e) {
+      log("== kill -9");
+    } catch (RefusedException e) {
+      log("== " + Wording.of(e.violations().get(0)));
+    } catch (ExplainedException e) {
+      log("== " + Wording.of(e.problem()));
     } finally {
       referee.attentive(false);
     }
+    return null;
   }
 
   private void log(String line) {
@@ -163,8 +203,20 @@ final class Simulation implements Runner.Watcher {
   }
 
   @Override
+  public boolean approve(Preview preview, boolean needsConsent) {
+    referee.attentive(true);
+    return true;
+  }
+
+  @Override
   public void event(Event event) {
-    log("  the tool says: " + event.kind() + " " + event.partitions() + " " + event.message());
+    log(
+        "  the tool says: "
+            + event.kind()
+            + " "
+            + event.partitions()
+            + " "
+            + Wording.of(event.message()));
   }
 
   @Override
@@ -174,9 +226,8 @@ final class Simulation implements Runner.Watcher {
         now.waiting() >= 0 && now.bytesDone() <= now.bytesTotal(), "impossible progress: " + now);
   }
 
-  @Override
-  public String stopRequest() {
+  private StopReason stopRequest() {
     interrupted |= world.chance(0.01);
-    return interrupted ? "interrupted" : null;
+    return interrupted ? StopReason.Plain.INTERRUPTED : null;
   }
 }

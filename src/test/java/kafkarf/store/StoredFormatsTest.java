@@ -7,22 +7,23 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import kafkarf.format.Input;
-import kafkarf.format.SnapshotFile;
-import kafkarf.lab.Disks;
+import kafkarf.format.input.Input;
+import kafkarf.format.stored.SnapshotV1;
+import kafkarf.format.stored.StoredFormat;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Disk;
-import kafkarf.model.Limits;
-import kafkarf.model.Loan;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
-import kafkarf.model.RunRecord;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.Loan;
+import kafkarf.rollout.state.RunRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +74,7 @@ class StoredFormatsTest {
 
   @Test
   void aVersion1SnapshotOpensWhole() {
-    ClusterState cluster = SnapshotFile.read(Input.read(V1.resolve("snapshot.json")));
+    ClusterState cluster = StoredFormat.SNAPSHOT.read(Input.read(V1.resolve("snapshot.json")));
     assertThat(cluster.brokers().all())
         .contains(
             new Broker(1, "a", true, new Disk(1_000_000_000, 250_000_000), true),
@@ -89,7 +90,10 @@ class StoredFormatsTest {
                 Replicas.of(4),
                 Replicas.of(4),
                 7));
-    assertThat(SnapshotFile.read(Input.of("again", SnapshotFile.write(cluster).getBytes(UTF_8))))
+    assertThat(
+            StoredFormat.SNAPSHOT.read(
+                Input.of(
+                    "again", StoredFormat.SNAPSHOT.write(SnapshotV1.of(cluster)).getBytes(UTF_8))))
         .isEqualTo(cluster);
   }
 
@@ -98,7 +102,7 @@ class StoredFormatsTest {
     RunRecord record = new RecordFile(V1.resolve("plan")).load();
     new RecordFile(folder).save(record);
     assertThat(new RecordFile(folder).load()).isEqualTo(record);
-    assertThat(Disks.contents(folder)).containsOnlyKeys("run.json");
+    assertThat(TestFiles.contents(folder)).containsOnlyKeys("run.json");
   }
 
   @ParameterizedTest
@@ -117,21 +121,21 @@ class StoredFormatsTest {
       })
   void aDamagedOrNewerFileIsRefusedAndLeftAsItIs(
       String name, String from, String to, String message) {
-    Path file = Disks.copy(V1.resolve("plan"), folder).resolve(name);
-    Disks.write(file, Disks.read(file).replace(from, to));
-    var before = Disks.contents(folder);
+    Path file = TestFiles.copy(V1.resolve("plan"), folder).resolve(name);
+    TestFiles.write(file, TestFiles.read(file).replace(from, to));
+    var before = TestFiles.contents(folder);
     for (String command : List.of("execute", "rollback", "cancel", "status")) {
       assertThat(Tool.run(command + " %s", folder).expect(2).err()).contains(name, message);
     }
-    assertThat(Disks.contents(folder)).isEqualTo(before);
+    assertThat(TestFiles.contents(folder)).isEqualTo(before);
   }
 
   @Test
   void aTickedOffRunbookAndWindowsLineEndsAreNoDamage() {
-    Disks.contents(V1.resolve("plan"))
+    TestFiles.contents(V1.resolve("plan"))
         .forEach(
             (name, text) ->
-                Disks.write(
+                TestFiles.write(
                     folder.resolve(name),
                     text.replace("\n", "\r\n") + (name.endsWith(".md") ? "done" : "")));
     assertThat(PlanFolder.load(folder)).isEqualTo(PlanFolder.load(V1.resolve("plan")));

@@ -1,0 +1,47 @@
+package kafkarf.app;
+
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.RunRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the operator asks of an execute, a rollback or a cancel. Times are in milliseconds.
+ *
+ * @param limits gives the limits for this run from those of the plan's last
+ */
+public record ChangeRequest(
+    Direction direction,
+    UnaryOperator<Limits> limits,
+    Set<Guard> allowed,
+    long stopAfter,
+    boolean cancelAtStop,
+    long maxWait,
+    boolean electLeaders) {
+  /** A request with no time to stop at. */
+  public static ChangeRequest toTheEnd(
+      Direction direction,
+      UnaryOperator<Limits> limits,
+      Set<Guard> allowed,
+      long maxWait,
+      boolean electLeaders) {
+    return new ChangeRequest(
+        direction, limits, allowed, RunOptions.NO_STOP, false, maxWait, electLeaders);
+  }
+
+  RunOptions after(@Nullable RunRecord last) {
+    Limits next = limits.apply(last == null ? Limits.DEFAULT : last.limits());
+    return new RunOptions(
+        direction,
+        next,
+        allowed,
+        stopAfter,
+        cancelAtStop,
+        maxWait,
+        last != null && next.throttle() != last.limits().throttle());
+  }
+}

@@ -1,0 +1,83 @@
+package kafkarf.app;
+
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import kafkarf.model.Plan;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.Preflight;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.RunRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The execute or rollback that would carry a plan on from where it stands, as its own guards judge
+ * it. Status advises only what this says will be accepted.
+ *
+ * @param diskPercent the plan's limit, if it is not the default and no run has recorded one
+ */
+public record NextRun(Preflight preflight, @Nullable Integer diskPercent) {
+  static NextRun of(
+      Plan plan, @Nullable PlanRequest request, @Nullable RunRecord record, Observation seen) {
+    Limits last = record == null ? Limits.DEFAULT : record.limits();
+    int percent =
+        record == null && request != null
+            ? request.rules().maxDiskPercent()
+            : last.maxDiskPercent();
+    Limits limits =
+        new Limits(last.throttle(), last.maxPartitions(), last.maxPerBroker(), percent, true);
+    RunOptions options = RunOptions.toTheEnd(Direction.of(record), limits, Set.of(Guard.DRIFT), 0);
+    return new NextRun(
+        new Preflight(plan, record, options, seen),
+        percent == last.maxDiskPercent() ? null : percent);
+  }
+
+  public Direction direction() {
+    return preflight.options().direction();
+  }
+
+  /** Whether it has to be allowed to skip what has drifted. A rollback does that anyway. */
+  public boolean skipsDrift() {
+    return direction().isForward()
+        && preflight.violations().stream().anyMatch(v -> v.guard() == Guard.DRIFT);
+  }
+
+  /** The guards that would refuse it, or hold some of its partitions back. */
+  public List<Violation> blockers() {
+    boolean copies = preflight.moves().stream().anyMatch(move -> move.copies() > 0);
+    return preflight.violations().stream()
+        .filter(
+            v ->
+                switch (v.guard()) {
+                  case DRIFT -> false;
+                  case TOPIC_RECREATED -> direction().isForward();
+                  case OTHER_REASSIGNMENTS -> direction().yieldsToOtherMoves(copies);
+                  default -> true;
+                })
+        .toList();
+  }
+
+  public boolean isBlocked() {
+    return !blockers().isEmpty() || !preflight.blockedHolds().isEmpty();
+  }
+
+  /**
+   * The guards to lift for it to go ahead, without any hold that is blocked; null if that cannot
+   * be.
+   */
+  public @Nullable SortedSet<Guard> toLift() {
+    SortedSet<Guard> guards = new TreeSet<>(Violation.byGuard(blockers()).keySet());
+    if (!preflight.blockedHolds().isEmpty()
+        && preflight.moves().stream()
+            .anyMatch(move -> move.copies() > 0 && preflight.holds().contains(move.id().topic()))) {
+      guards.add(Guard.WRITE_OUTAGE);
+    }
+    return guards.stream().allMatch(Guard::liftable) ? guards : null;
+  }
+}

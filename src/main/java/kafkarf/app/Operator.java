@@ -1,0 +1,26 @@
+package kafkarf.app;
+
+import kafkarf.message.Reason;
+import kafkarf.rollout.Preflight;
+import kafkarf.run.Runner;
+
+/** Whoever follows a change, and agrees to it. */
+public interface Operator extends Runner.Watcher {
+  /**
+   * What a run is about to do.
+   *
+   * @param owed how many settings earlier runs have left borrowed
+   * @param elects whether it ends by electing new preferred leaders
+   */
+  record Preview(Preflight preflight, int owed, boolean elects) {}
+
+  void warn(Reason warning);
+
+  void note(Reason note);
+
+  /**
+   * Shows the preview, and says whether to go ahead. Consent is needed only if it changes
+   * something.
+   */
+  boolean approve(Preview preview, boolean needsConsent);
+}

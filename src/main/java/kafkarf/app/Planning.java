@@ -1,0 +1,169 @@
+package kafkarf.app;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import kafkarf.audit.FileReview;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
+import kafkarf.model.Assignment;
+import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Replicas;
+import kafkarf.plan.BadRequest;
+import kafkarf.plan.PlanFigures;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.PlanWarnings;
+import kafkarf.plan.Proposal;
+import kafkarf.plan.Scope;
+import kafkarf.plan.Staging;
+import kafkarf.plan.Warning;
+import kafkarf.plan.guard.ChangeGuards;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.RefusedException;
+import kafkarf.plan.guard.Violation;
+import kafkarf.plan.placement.ByteBalance;
+import kafkarf.plan.placement.Placement;
+import kafkarf.plan.placement.PlacementRules;
+import org.jspecify.annotations.Nullable;
+
+/** Makes plans: from a request, from a bare reassignment file, and to judge a file by. */
+public final class Planning {
+  private Planning() {}
+
+  /** The one path by which moves become a plan: through the guards, into stages, with figures. */
+  private static Proposal propose(
+      ClusterState cluster,
+      List<Move> moves,
+      PlacementRules rules,
+      Staging staging,
+      @Nullable ByteBalance balance) {
+    List<Violation> violations = ChangeGuards.check(cluster, moves, rules.maxDiskPercent());
+    Plan plan = Plan.of(cluster, moves, staging.stages(cluster, moves));
+    return new Proposal(
+        plan,
+        PlanFigures.of(cluster, plan, rules::mayReceive, balance),
+        null,
+        List.of(),
+        violations,
+        List.of());
+  }
+
+  /** The best plan for a request. Throws if a guard that is not lifted refuses it. */
+  public static Proposal plan(DescribedCluster source, PlanRequest request) {
+    List<Reason> warnings = new ArrayList<>(source.warnings());
+    ClusterState cluster = withRacks(source.cluster(), request.ignoreRacks(), warnings);
+    requireFeasible(cluster, request);
+    Scope scope = Scope.of(cluster, request);
+    requireAtRest(scope.moving(), source);
+    Placement placed = Placement.of(cluster, scope.targets(), request.rules());
+    Proposal draft =
+        propose(cluster, placed.moves(), request.rules(), request.staging(), placed.byteBalance());
+    // With nothing to change, other people's moves are no obstacle.
+    List<Violation> violations = placed.moves().isEmpty() ? List.of() : draft.violations();
+    Proposal proposal =
+        new Proposal(
+            draft.plan(),
+            draft.figures(),
+            request,
+            scope.unchanged(draft.figures()),
+            violations,
+            List.of());
+    RefusedException.unlessLifted(proposal.refusals(), request.allowed());
+    warnings.addAll(
+        new PlanWarnings(cluster, proposal)
+            .ofGuards()
+            .ofInput()
+            .ofSizes()
+            .ofChange()
+            .ofPlacement(scope, request.rules(), placed)
+            .all());
+    return proposal.withWarnings(warnings);
+  }
+
+  /** A plan of somebody's own moves. The guards refuse nothing yet: a run applies them afresh. */
+  static Proposal ofMoves(ClusterState cluster, List<Move> moves) {
+    Proposal proposal = propose(cluster, moves, PlacementRules.DEFAULT, Staging.DEFAULT, null);
+    return proposal.withWarnings(new PlanWarnings(cluster, proposal).ofChange().all());
+  }
+
+  /** Judges a reassignment file by the guards, and beside the best plan for the same factors. */
+  public static FileReview check(
+      DescribedCluster source,
+      Assignment file,
+      PlacementRules rules,
+      boolean ignoreRacks,
+      Set<Guard> allowed) {
+    List<Reason> warnings = new ArrayList<>(source.warnings());
+    ClusterState cluster = withRacks(source.cluster(), ignoreRacks, warnings);
+    requireFeasible(cluster, rules);
+    Proposal proposal =
+        propose(cluster, FileReview.runnableMoves(cluster, file), rules, Staging.DEFAULT, null);
+    warnings.addAll(new PlanWarnings(cluster, proposal).ofInput().ofChange().all());
+    return FileReview.of(cluster, file, proposal.withWarnings(warnings), rules, allowed);
+  }
+
+  /** The cluster with the racks that placement is to use. */
+  static ClusterState withRacks(ClusterState cluster, boolean ignoreRacks, List<Reason> warnings) {
+    Brokers brokers = cluster.brokers();
+    if (ignoreRacks) {
+      return cluster.withBrokers(brokers.map(broker -> broker.withRack(null)));
+    }
+    List<Integer> up = brokers.ids(broker -> broker.rack() == null && broker.up());
+    List<Integer> down = brokers.ids(broker -> broker.rack() == null && !broker.up());
+    if (brokers.rackNames().isEmpty()) {
+      warnings.add(Warning.Plain.NO_RACKS);
+    } else if (!up.isEmpty()) {
+      throw new InputException(new BadRequest.RacksMissing(up));
+    } else if (!down.isEmpty()) {
+      // Before Kafka 4, a cluster forgets the rack of a broker that is down.
+      warnings.add(new Warning.RackOfDownBrokers(down));
+    }
+    return cluster;
+  }
+
+  private static void requireFeasible(ClusterState cluster, PlanRequest request) {
+    List<Integer> up = cluster.brokers().ids(Broker::up);
+    int factor = request.highestFactor();
+    if (factor > Math.min(up.size(), Replicas.MAX_SIZE)) {
+      throw new InputException(new BadRequest.TooFewBrokers(factor, up));
+    }
+    if (request.rules().fixRacks() && cluster.brokers().rackNames().isEmpty()) {
+      throw new InputException(new BadRequest.NoRacksToFix());
+    }
+    if (request.staging().maxBytes() != Staging.ANY_SIZE && !cluster.hasSizes()) {
+      throw new InputException(new BadRequest.SizesNeeded(BadRequest.Part.STAGE_BYTES));
+    }
+    requireFeasible(cluster, request.rules());
+  }
+
+  private static void requireFeasible(ClusterState cluster, PlacementRules rules) {
+    BadRequest.requireBrokers(cluster.brokers(), rules.brokerList(), BadRequest.Part.BROKER_LIST);
+    BadRequest.requireBrokers(
+        cluster.brokers(), rules.excludedBrokers(), BadRequest.Part.EXCLUDED_BROKERS);
+    if (rules.balance() == PlacementRules.Balance.BYTES && !cluster.hasSizes()) {
+      throw new InputException(new BadRequest.SizesNeeded(BadRequest.Part.BYTE_BALANCE));
+    }
+  }
+
+  /** Refuses selected partitions that are in mid-move, naming where the input shows it. */
+  private static void requireAtRest(List<PartitionId> moving, DescribedCluster source) {
+    List<Violation> violations = new ArrayList<>();
+    for (PartitionId id : moving) {
+      Partition partition = requireNonNull(source.cluster().partition(id));
+      Violation.InFlight move = new Violation.InFlight(partition.source(), partition.target());
+      String place = source.movingAt().get(id);
+      violations.add(
+          new Violation(
+              Guard.MID_MOVE, id, place == null ? move : new Violation.InFlightAt(move, place)));
+    }
+    RefusedException.unlessLifted(violations, Set.of());
+  }
+}

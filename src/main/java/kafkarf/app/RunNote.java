@@ -1,0 +1,32 @@
+package kafkarf.app;
+
+import java.util.List;
+import kafkarf.message.Reason;
+import kafkarf.model.PartitionId;
+
+/** What a command that changes the cluster has to say around the run itself. */
+public sealed interface RunNote extends Reason {
+  record ChangeOfItsOwn(String file, String parent) implements RunNote {}
+
+  record AlreadyInPlace(int partitions, int listed, String file) implements RunNote {}
+
+  record MovingElsewhere(List<PartitionId> partitions) implements RunNote {}
+
+  record RollBackParent(String parent) implements RunNote {}
+
+  record CancelFirst() implements RunNote {}
+
+  record NeverRun(String file) implements RunNote {}
+
+  record PassTheParent(String file, String parent) implements RunNote {}
+
+  record Saved(String folder) implements RunNote {}
+
+  record TakingOver() implements RunNote {}
+
+  record RunnerDidNotStop(String plan) implements RunNote {}
+
+  record Elected(int partitions) implements RunNote {}
+
+  record NotElected(List<PartitionId> partitions, String message) implements RunNote {}
+}

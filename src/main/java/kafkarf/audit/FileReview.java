@@ -1,0 +1,114 @@
+package kafkarf.audit;
+
+import static kafkarf.audit.Finding.Severity.ERROR;
+import static kafkarf.audit.Finding.Severity.INFO;
+import static kafkarf.audit.Finding.Severity.WARNING;
+
+import java.util.List;
+import java.util.Set;
+import kafkarf.message.Reason;
+import kafkarf.model.Assignment;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.plan.Figures;
+import kafkarf.plan.PlanFigures;
+import kafkarf.plan.Proposal;
+import kafkarf.plan.Staging;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.Violation;
+import kafkarf.plan.placement.PlacementRules;
+
+/**
+ * A judgement of somebody's reassignment file.
+ *
+ * @param figures what the file does
+ * @param best what the best plan for the same replication factors does
+ * @param excess how far the file is from that plan
+ */
+public record FileReview(
+    List<Finding> findings,
+    Figures figures,
+    Figures best,
+    BestPlanComparison.Excess excess,
+    List<Reason> warnings) {
+
+  /** The file's moves that Kafka would take, and that can be judged further. */
+  public static List<Move> runnableMoves(ClusterState cluster, Assignment file) {
+    return file.movesOn(cluster).stream()
+        .filter(
+            move ->
+                !isMoving(cluster, move.id())
+                    && move.to().stream().allMatch(cluster.brokers()::contains))
+        .toList();
+  }
+
+  /** Judges a file, given the proposal that its {@link #runnableMoves} make. */
+  public static FileReview of(
+      ClusterState cluster,
+      Assignment file,
+      Proposal proposal,
+      PlacementRules rules,
+      Set<Guard> allowed) {
+    Findings findings = new Findings();
+    addRejections(cluster, file, findings);
+    for (Violation violation : proposal.violations()) {
+      boolean lifted = violation.liftedBy(allowed);
+      findings.add(
+          violation.guard().id(),
+          lifted ? INFO : ERROR,
+          "case",
+          List.of(violation),
+          lifted ? Why.Plain.ALLOWED : new Reason.CureFor(violation.guard()));
+    }
+    BestPlanComparison comparison = new BestPlanComparison(cluster, proposal.plan().moves(), rules);
+    List<Move> ideal = comparison.best().moves();
+    Figures best =
+        PlanFigures.of(
+            cluster,
+            Plan.of(cluster, ideal, Staging.DEFAULT.stages(cluster, ideal)),
+            rules::mayReceive,
+            comparison.best().byteBalance());
+    BestPlanComparison.Excess excess = comparison.judge(proposal.figures(), best, findings);
+    return new FileReview(
+        findings.worstFirst(), proposal.figures(), best, excess, proposal.warnings());
+  }
+
+  /** Reports what the stock tool would reject, or should. */
+  private static void addRejections(ClusterState cluster, Assignment file, Findings findings) {
+    Reason unknown = Why.Plain.NOT_IN_CLUSTER.and(Why.Plain.REJECTED);
+    List<Integer> down =
+        cluster
+            .brokers()
+            .ids(
+                broker ->
+                    !broker.up()
+                        && file.targets().values().stream()
+                            .anyMatch(list -> list.contains(broker.id())));
+    findings.add("invalid-file", ERROR, "fault", file.rejections(), Why.Plain.REJECTED);
+    findings.add(
+        "unknown-partition", ERROR, "partition", file.partitionsUnknownTo(cluster), unknown);
+    findings.add(
+        "unknown-broker",
+        ERROR,
+        "broker",
+        file.brokersUnknownTo(cluster),
+        unknown.and(Why.Plain.DECLARE_BROKER));
+    findings.add(
+        "broker-down", ERROR, "broker", down, Why.Plain.BROKER_DOWN.and(Why.Plain.REJECTED));
+    findings.add("log-dirs", WARNING, "partition", file.withLogDirs(), Why.Plain.NAMES_LOG_DIR);
+    findings.add(
+        "mid-move",
+        ERROR,
+        "partition",
+        file.targets().keySet().stream().filter(id -> isMoving(cluster, id)).toList(),
+        Why.Plain.MID_MOVE);
+  }
+
+  private static boolean isMoving(ClusterState cluster, PartitionId id) {
+    Partition partition = cluster.partition(id);
+    return partition != null && partition.moving();
+  }
+}

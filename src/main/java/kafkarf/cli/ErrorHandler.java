@@ -1,0 +1,176 @@
+package kafkarf.cli;
+
+import java.nio.file.InvalidPathException;
+import java.util.Collections;
+import java.util.List;
+import kafkarf.cli.command.Exit;
+import kafkarf.cli.command.Subcommand;
+import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.Wording;
+import kafkarf.message.ExplainedException;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
+import kafkarf.message.Words;
+import kafkarf.plan.SimilarNames;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.RefusedException;
+import kafkarf.plan.guard.Violation;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+
+/** Turns every failure into a cause, a cure and an exit code. */
+final class ErrorHandler
+    implements CommandLine.IParameterExceptionHandler, CommandLine.IExecutionExceptionHandler {
+  private static final int SHOWN_PER_GUARD = 8;
+
+  record ErrorEvent(Object error) {}
+
+  record ErrorJson(int exitCode, String message, String cure) {}
+
+  record RefusalJson(int exitCode, String message, String cure, List<ViolationJson> violations) {}
+
+  record ViolationJson(Guard guard, String subject, String message, boolean liftable) {}
+
+  private final Terminal terminal;
+
+  ErrorHandler(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  static int outOfMemory(Terminal terminal) {
+    terminal.note(
+        List.of(
+            "error: Java ran out of memory.",
+            "Give it more, as in: KAFKA_RF_OPTS=-Xmx4g kafka-rf ..."));
+    return Exit.FAILED;
+  }
+
+  @Override
+  public int handleParseException(ParameterException e, String[] args) {
+    CommandLine command = e.getCommandLine();
+    String problem = String.valueOf(e.getMessage());
+    String cure = "Run '" + command.getCommandSpec().qualifiedName() + " --help' for the options.";
+    // A mistyped option that is required would otherwise be reported as missing.
+    List<String> unmatched =
+        e instanceof CommandLine.MissingParameterException
+            ? command.getUnmatchedArguments()
+            : List.of();
+    if (e instanceof CommandLine.UnmatchedArgumentException stray) {
+      unmatched = stray.getUnmatched();
+    }
+    if (!unmatched.isEmpty()) {
+      // Only the first word, up to any '=': what follows a mistyped --command-property may be a
+      // password.
+      String typed = unmatched.get(0).split("=", 2)[0];
+      boolean flag = typed.startsWith("-");
+      String kind = flag ? "option" : "command";
+      List<String> near =
+          SimilarNames.of(
+              typed,
+              flag
+                  ? List.copyOf(command.getCommandSpec().optionsMap().keySet())
+                  : List.copyOf(command.getSubcommands().keySet()));
+      problem =
+          flag || command.getParent() == null
+              ? "unknown " + kind + " " + Words.quote(typed) + "."
+              : "there is an argument too many. If a value has spaces in it, quote it.";
+      cure = near.isEmpty() ? cure : "Did you mean " + String.join(" or ", near) + "?";
+    } else if (e instanceof CommandLine.MissingParameterException) {
+      problem = problem.replaceFirst("(?s) but found '.*", "");
+    }
+    boolean json =
+        List.of(args).contains("--format=json")
+            || Collections.indexOfSubList(List.of(args), List.of("--format", "json")) >= 0;
+    return report(
+        json,
+        Exit.BAD_INPUT,
+        Character.toLowerCase(problem.charAt(0)) + problem.substring(1),
+        cure);
+  }
+
+  @Override
+  public int handleExecutionException(
+      Exception e, CommandLine commandLine, CommandLine.ParseResult parsed) {
+    Subcommand command = commandLine.getCommand();
+    if (command.verbose) {
+      e.printStackTrace(terminal.err());
+    }
+    if (e instanceof RefusedException refused) {
+      return refuse(command.json(), refused.violations(), refused.cure());
+    }
+    if (e instanceof ExplainedException explained) {
+      return report(
+          command.json(),
+          e instanceof InputException ? Exit.BAD_INPUT : Exit.FAILED,
+          Wording.of(explained.problem()),
+          Wording.of(explained.cure()));
+    }
+    if (e instanceof InvalidPathException) {
+      return report(
+          command.json(),
+          Exit.BAD_INPUT,
+          "a path cannot be used: " + e.getMessage(),
+          "Use a UTF-8 locale, or a plainer name.");
+    }
+    return report(
+        command.json(),
+        Exit.FAILED,
+        "kafka-rf failed unexpectedly: " + e,
+        "This is a bug. Run it again with --verbose, and report the stack trace.");
+  }
+
+  private int report(boolean json, int exit, String problem, String cure) {
+    terminal.note(List.of("error: " + problem, cure));
+    if (json) {
+      printJson(new ErrorJson(exit, problem, cure));
+    }
+    return exit;
+  }
+
+  private int refuse(boolean json, List<Violation> violations, @Nullable Reason cure) {
+    Violation.byGuard(violations)
+        .forEach(
+            (guard, cases) -> {
+              terminal.note("error: refused by the " + guard.id() + " guard:");
+              cases.stream()
+                  .limit(SHOWN_PER_GUARD)
+                  .forEach(v -> terminal.note("  " + Wording.of(v)));
+              if (cases.size() > SHOWN_PER_GUARD) {
+                terminal.note(
+                    Terminal.omitted(Words.number(cases.size() - SHOWN_PER_GUARD) + " more"));
+              }
+              String lift =
+                  guard.liftable()
+                      ? " To go ahead anyway: --allow " + guard.id()
+                      : " This guard cannot be lifted.";
+              terminal.note(
+                  cure != null
+                      ? List.of(Wording.of(cure))
+                      : terminal.wrap(Wording.cure(guard) + lift, ""));
+            });
+    terminal.note("Nothing was changed.");
+    if (json) {
+      printJson(
+          new RefusalJson(
+              Exit.REFUSED,
+              "refused by a guard",
+              cure != null ? Wording.of(cure) : Wording.cure(violations.get(0).guard()),
+              violations.stream()
+                  .map(
+                      v ->
+                          new ViolationJson(
+                              v.guard(),
+                              Wording.of(v.subject()),
+                              Wording.of(v),
+                              v.guard().liftable()))
+                  .toList()));
+    }
+    return Exit.REFUSED;
+  }
+
+  /** On one line, so that it also fits into a stream of events. */
+  private void printJson(Object error) {
+    terminal.event("error", new ErrorEvent(error));
+  }
+}

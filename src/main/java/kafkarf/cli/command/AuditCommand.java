@@ -1,0 +1,110 @@
+package kafkarf.cli.command;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import kafkarf.app.Auditing;
+import kafkarf.app.DescribedCluster;
+import kafkarf.audit.Audit;
+import kafkarf.cli.options.OptionValues;
+import kafkarf.cli.options.RackOptions;
+import kafkarf.cli.options.SelectionOptions;
+import kafkarf.cli.options.SourceOptions;
+import kafkarf.cli.options.VerdictOptions;
+import kafkarf.cli.view.AuditReport;
+import kafkarf.cli.view.Remedies;
+import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.Wording;
+import kafkarf.message.InputException;
+import kafkarf.store.PlanArgument;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "audit",
+    header = "Show what the cluster survives today, and what to change.",
+    customSynopsis =
+        "kafka-rf audit (--describe FILE | --snapshot FILE | --bootstrap-server HOSTS) [OPTIONS]",
+    footer = {
+      "  kafka-rf audit --bootstrap-server kafka:9092",
+      "  kafka-rf audit --describe describe.txt --racks racks.csv --lose-racks a",
+      "  kafka-rf audit --snapshot prod.json --after plans/rf3-1a2b3c4d --fail-on warning"
+    })
+public final class AuditCommand extends Subcommand {
+  @Mixin private SourceOptions source = new SourceOptions();
+  @Mixin private SelectionOptions topics = new SelectionOptions();
+  @Mixin private RackOptions racks = new RackOptions();
+  @Mixin private VerdictOptions verdict = new VerdictOptions();
+
+  @Option(
+      names = "--lose-brokers",
+      order = 400,
+      paramLabel = "IDS",
+      split = ",",
+      hideParamSyntax = true,
+      converter = OptionValues.BrokerId.class,
+      description = "Show what happens if these brokers are lost at once.")
+  private List<Integer> lostBrokers = new ArrayList<>();
+
+  @Option(
+      names = "--lose-racks",
+      order = 401,
+      paramLabel = "NAMES",
+      split = ",",
+      hideParamSyntax = true,
+      description = "The same for every broker in these racks.")
+  private List<String> lostRacks = new ArrayList<>();
+
+  @Option(
+      names = "--after",
+      order = 402,
+      paramLabel = "PLAN",
+      description =
+          "Audit the cluster as a plan folder or reassignment file would leave it, beside today's"
+              + " figures.")
+  private @Nullable Path after;
+
+  @Option(
+      names = "--advise-partitions",
+      order = 500,
+      description = "Also apply rules of thumb to partition counts.")
+  private boolean advisePartitions;
+
+  @Option(
+      names = "--consumers",
+      order = 501,
+      paramLabel = "N",
+      converter = OptionValues.Positive.class,
+      description = "With --advise-partitions: the consumers in a group.")
+  private int consumers;
+
+  public AuditCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  public Integer call() {
+    if (consumers > 0 && !advisePartitions) {
+      throw new InputException(
+          "--consumers only matters to the advice on partitions.", "Add --advise-partitions.");
+    }
+    DescribedCluster cluster = source.read(terminal, verbose, List.of());
+    Auditing.Result result =
+        new Auditing(
+                topics.selection(),
+                racks.disabled,
+                new Audit.Options(advisePartitions, consumers),
+                lostBrokers,
+                lostRacks)
+            .audit(cluster, after == null ? null : new PlanArgument(after, Wording::of));
+    Remedies remedies =
+        new Remedies(
+            source.planCommand().withIf(racks.disabled, "--disable-rack-aware"),
+            topics.flags(),
+            source.connection.flags());
+    new AuditReport(terminal, result, remedies).print(json());
+    return verdict.fails(result.subject().audit().findings()) ? Exit.FAILED : Exit.DONE;
+  }
+}

@@ -1,0 +1,29 @@
+package kafkarf.cli.command;
+
+import kafkarf.app.ChangeRequest;
+import kafkarf.cli.options.LimitOptions;
+import kafkarf.cli.view.Terminal;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Timeouts;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "cancel",
+    header = "Abort the copies in flight, keep what has finished, and put borrowed settings back.",
+    customSynopsis = "kafka-rf cancel PLAN --bootstrap-server HOSTS [OPTIONS]",
+    footer = "  kafka-rf cancel plans/rf3-1a2b3c4d --bootstrap-server kafka:9092")
+public final class CancelCommand extends ChangeCommand {
+  public CancelCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  ChangeRequest request() {
+    return ChangeRequest.toTheEnd(
+        Direction.HALT,
+        last -> new LimitOptions().over(last, guards),
+        guards.allowed(),
+        Timeouts.BRIEF,
+        false);
+  }
+}

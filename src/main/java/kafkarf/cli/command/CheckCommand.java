@@ -1,0 +1,64 @@
+package kafkarf.cli.command;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import kafkarf.app.Planning;
+import kafkarf.audit.FileReview;
+import kafkarf.cli.options.GuardOptions;
+import kafkarf.cli.options.PlacementOptions;
+import kafkarf.cli.options.RackOptions;
+import kafkarf.cli.options.SourceOptions;
+import kafkarf.cli.options.VerdictOptions;
+import kafkarf.cli.view.CheckReport;
+import kafkarf.cli.view.Terminal;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.input.AssignmentReader;
+import kafkarf.format.input.Input;
+import kafkarf.model.Assignment;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "check",
+    header =
+        "Judge anybody's reassignment file by the guards and placement rules, changing nothing.",
+    customSynopsis =
+        "kafka-rf check FILE (--describe FILE | --snapshot FILE | --bootstrap-server HOSTS)"
+            + " [OPTIONS]",
+    footer = {
+      "  kafka-rf check move.json --describe describe.txt --racks racks.csv",
+      "  kafka-rf check move.json --snapshot prod.json --ignore needless-copies"
+    })
+public final class CheckCommand extends Subcommand {
+  @Parameters(paramLabel = "FILE", description = "A file for kafka-reassign-partitions.sh.")
+  private Path file = Path.of("");
+
+  @Mixin private SourceOptions source = new SourceOptions();
+  @Mixin private PlacementOptions placement = new PlacementOptions();
+  @Mixin private RackOptions racks = new RackOptions();
+  @Mixin private GuardOptions guards = new GuardOptions();
+  @Mixin private VerdictOptions verdict = new VerdictOptions();
+
+  public CheckCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  public Integer call() {
+    Assignment assignment =
+        AssignmentReader.readLeniently(
+            Input.read(Files.isDirectory(file) ? file.resolve(OwnFiles.REASSIGNMENT) : file));
+    FileReview review =
+        Planning.check(
+            source.read(terminal, verbose, placement.brokerList),
+            assignment,
+            placement.rules(false, guards.diskPercent()),
+            racks.disabled,
+            guards.allowed());
+    boolean passed = !verdict.fails(review.findings());
+    new CheckReport(terminal, file.toString(), assignment.targets().size(), review, passed)
+        .print(json());
+    return passed ? Exit.DONE : Exit.FAILED;
+  }
+}

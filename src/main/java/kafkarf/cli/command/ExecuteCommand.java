@@ -1,0 +1,74 @@
+package kafkarf.cli.command;
+
+import java.time.Duration;
+import kafkarf.app.ChangeRequest;
+import kafkarf.cli.options.LimitOptions;
+import kafkarf.cli.options.OptionValues;
+import kafkarf.cli.view.Terminal;
+import kafkarf.message.InputException;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.Timeouts;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "execute",
+    header = "Run a plan folder, or any reassignment file. Run it again to resume.",
+    customSynopsis = "kafka-rf execute PLAN --bootstrap-server HOSTS [OPTIONS]",
+    footer = {
+      "  kafka-rf execute plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --dry-run",
+      "  kafka-rf execute plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --until-stage 1",
+      "  kafka-rf execute move.json --bootstrap-server kafka:9092 --throttle 100MB --stop-after 2h"
+          + " --yes"
+    })
+public final class ExecuteCommand extends ChangeCommand {
+
+  @Mixin private LimitOptions limits = new LimitOptions();
+
+  @Option(
+      names = "--until-stage",
+      order = 300,
+      paramLabel = "N",
+      converter = OptionValues.Positive.class,
+      description = "Stop after stage N, with every setting put back.")
+  private int untilStage = Direction.ALL_STAGES;
+
+  @Option(
+      names = "--stop-after",
+      order = 301,
+      paramLabel = "DURATION",
+      converter = OptionValues.Time.class,
+      description = "Submit nothing more after this long, such as 2h, and let the copies finish.")
+  private @Nullable Duration stopAfter;
+
+  @Option(
+      names = "--cancel-at-stop",
+      order = 302,
+      description = "With --stop-after: abort the copies in flight instead.")
+  private boolean cancelAtStop;
+
+  public ExecuteCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  ChangeRequest request() {
+    if (cancelAtStop && stopAfter == null) {
+      throw new InputException(
+          "--cancel-at-stop has no stop to act at.",
+          "Add --stop-after DURATION, or leave it out: --until-stage stops only once its copies"
+              + " have landed.");
+    }
+    return new ChangeRequest(
+        new Direction(Direction.Goal.EXECUTE, untilStage),
+        last -> limits.over(last, guards),
+        guards.allowed(),
+        stopAfter == null ? RunOptions.NO_STOP : stopAfter.toMillis(),
+        cancelAtStop,
+        limits.maxWaitOr(Timeouts.LONG),
+        limits.electLeaders);
+  }
+}

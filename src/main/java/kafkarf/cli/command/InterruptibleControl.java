@@ -1,0 +1,81 @@
+package kafkarf.cli.command;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import kafkarf.cli.view.Terminal;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.run.RunControl;
+import kafkarf.store.RunLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds Ctrl-C, and a request to terminate, to what stops a run in good order once it has the lock.
+ */
+final class InterruptibleControl implements RunControl, AutoCloseable {
+  /**
+   * The record is always ahead of the cluster, so giving up on a run that will not stop loses
+   * nothing.
+   */
+  private static final long PATIENCE_SECONDS = 30;
+
+  private final RunLock lock;
+  private final Terminal terminal;
+  private final Thread hook = new Thread(this::awaitRun, "interrupt");
+  private final CountDownLatch finished = new CountDownLatch(1);
+  private volatile boolean requested;
+  private volatile int exit = Exit.NOT_FINISHED;
+
+  InterruptibleControl(RunLock lock, Terminal terminal) {
+    this.lock = lock;
+    this.terminal = terminal;
+  }
+
+  @Override
+  public boolean isHeld() {
+    return lock.isHeld();
+  }
+
+  @Override
+  public boolean acquire() {
+    Runtime.getRuntime().addShutdownHook(hook);
+    return lock.acquire();
+  }
+
+  @Override
+  public boolean takeOver() {
+    return lock.takeOver();
+  }
+
+  @Override
+  public @Nullable StopReason stopRequest() {
+    return requested ? StopReason.Plain.INTERRUPTED : lock.stopRequest();
+  }
+
+  /** Notes the code to exit with if the process is already shutting down. */
+  int exit(int code) {
+    exit = code;
+    return code;
+  }
+
+  private void awaitRun() {
+    requested = true;
+    try {
+      if (!finished.await(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+        terminal.note(
+            "Interrupted. Copies in flight go on, throttled; kafka-rf status says what is left.");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    Runtime.getRuntime().halt(exit);
+  }
+
+  @Override
+  public void close() {
+    finished.countDown();
+    if (!requested) {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    }
+    lock.close();
+  }
+}

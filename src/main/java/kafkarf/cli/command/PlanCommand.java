@@ -1,0 +1,151 @@
+package kafkarf.cli.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeSet;
+import kafkarf.app.Planning;
+import kafkarf.cli.options.GuardOptions;
+import kafkarf.cli.options.OptionValues;
+import kafkarf.cli.options.PlacementOptions;
+import kafkarf.cli.options.RackOptions;
+import kafkarf.cli.options.SelectionOptions;
+import kafkarf.cli.options.SourceOptions;
+import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.PlanReport;
+import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.Wording;
+import kafkarf.format.stored.AssignmentWriter;
+import kafkarf.message.InputException;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Proposal;
+import kafkarf.plan.Staging;
+import kafkarf.rollout.state.Direction;
+import kafkarf.store.PlanWriter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "plan",
+    header = "Read a cluster and write a plan folder, with its rollback and runbook.",
+    customSynopsis = {
+      "kafka-rf plan --replication-factor N (--topic T | --all-topics)",
+      "         (--describe FILE | --snapshot FILE | --bootstrap-server HOSTS) [OPTIONS]"
+    },
+    footer = {
+      "  kafka-rf plan --describe describe.txt --racks 1:a,2:b,3:c --all-topics"
+          + " --replication-factor 3",
+      "  kafka-rf plan --bootstrap-server kafka:9092 --topic 'orders.*' --replication-factor 3"
+          + " --step",
+      "  kafka-rf plan --snapshot prod.json --topic logs --replication-factor 2 --out plans/logs"
+    })
+public final class PlanCommand extends Subcommand {
+  @Option(
+      names = "--replication-factor",
+      order = 1,
+      required = true,
+      paramLabel = "N",
+      converter = OptionValues.Positive.class,
+      description = "The number of replicas wanted.")
+  private int replicationFactor;
+
+  @Mixin private SourceOptions source = new SourceOptions();
+  @Mixin private SelectionOptions topics = new SelectionOptions();
+  @Mixin private PlacementOptions placement = new PlacementOptions();
+  @Mixin private RackOptions racks = new RackOptions();
+  @Mixin private GuardOptions guards = new GuardOptions();
+
+  @Option(
+      names = "--lower",
+      order = 210,
+      description = "Also lower topics that were selected by a pattern or by --all-topics.")
+  private boolean lower;
+
+  @Option(
+      names = "--fix-racks",
+      order = 321,
+      description = "Also move the fewest existing followers needed for the best rack spread.")
+  private boolean fixRacks;
+
+  @Option(
+      names = "--step",
+      order = 400,
+      description = "One replica at a time: every second copy before any third.")
+  private boolean step;
+
+  @Option(
+      names = "--stage-partitions",
+      order = 401,
+      paramLabel = "N",
+      converter = OptionValues.Positive.class,
+      description = "The most partitions in a stage. Default: 1000.")
+  private int stagePartitions = Staging.DEFAULT_PARTITIONS;
+
+  @Option(
+      names = "--stage-bytes",
+      order = 402,
+      paramLabel = "SIZE",
+      converter = OptionValues.Size.class,
+      description = "The most bytes that a stage copies, such as 500GB.")
+  private long stageBytes = Staging.ANY_SIZE;
+
+  @Option(
+      names = "--out",
+      order = 600,
+      paramLabel = "DIR|-",
+      description =
+          "The plan folder. Default: plans/rf<N>-<hash>. With -, print only the reassignment JSON.")
+  private @Nullable String out;
+
+  public PlanCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (!topics.given()) {
+      throw new InputException(
+          "no topics were chosen.",
+          "Use --topic T, --all-topics or --topics-to-move-json-file FILE.");
+    }
+    PlanRequest request =
+        new PlanRequest(
+            topics.selection(),
+            new PlanRequest.Target(replicationFactor),
+            Map.of(),
+            lower,
+            placement.rules(fixRacks, guards.diskPercent()),
+            racks.disabled,
+            new Staging(step, stagePartitions, stageBytes),
+            guards.allowed());
+    Proposal proposal =
+        Planning.plan(source.read(terminal, verbose, placement.brokerList), request);
+    if ("-".equals(out)) {
+      ByteArrayOutputStream json = new ByteArrayOutputStream();
+      AssignmentWriter.write(proposal.plan().moves(), false, json);
+      terminal.warn(proposal.warnings());
+      terminal.out().print(json.toString(UTF_8));
+      return Exit.DONE;
+    }
+    PlanWriter writer = new PlanWriter(proposal, Wording.all(proposal.warnings()), null);
+    PlanWriter.Saved saved =
+        out == null
+            ? writer.writeNamedById(Path.of("plans", "rf" + replicationFactor + "-"))
+            : writer.writeTo(Path.of(out));
+    Advice advice =
+        new Advice(
+            saved.folder().toString(),
+            source.connection.flags(),
+            Direction.Goal.EXECUTE,
+            new TreeSet<>(proposal.allowed()),
+            request);
+    new PlanReport(terminal, proposal, saved, advice.first(proposal.plan(), guards.maxDiskPercent))
+        .print(json());
+    return Exit.DONE;
+  }
+}

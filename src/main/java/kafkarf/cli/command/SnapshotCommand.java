@@ -1,0 +1,108 @@
+package kafkarf.cli.command;
+
+import static kafkarf.message.Words.count;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import kafkarf.cli.options.ConnectionOptions;
+import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.Wording;
+import kafkarf.format.input.Input;
+import kafkarf.format.stored.SnapshotV1;
+import kafkarf.format.stored.StoredFormat;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
+import kafkarf.model.ClusterState;
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+import kafkarf.run.ClusterReader;
+import kafkarf.store.DurableFiles;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "snapshot",
+    header = "Save a live cluster as one JSON file, to plan and audit without access to it.",
+    customSynopsis = "kafka-rf snapshot --bootstrap-server HOSTS --out FILE [OPTIONS]",
+    footer = {
+      "  kafka-rf snapshot --bootstrap-server kafka:9092 --out prod.json",
+      "  kafka-rf audit --snapshot prod.json"
+    })
+public final class SnapshotCommand extends Subcommand {
+  @Mixin private ConnectionOptions connection = new ConnectionOptions();
+
+  @Option(
+      names = "--out",
+      order = 1,
+      required = true,
+      paramLabel = "FILE|-",
+      description =
+          "The file to write, or - for stdout. Only an earlier snapshot is ever replaced.")
+  private String out = "";
+
+  record SnapshotJson(
+      String file,
+      @Nullable String clusterId,
+      int brokers,
+      int topics,
+      int partitions,
+      List<String> warnings) {}
+
+  public SnapshotCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  public Integer call() {
+    Path file = Path.of(out);
+    if (!out.equals("-")
+        && Files.exists(file)
+        && !(Files.isRegularFile(file)
+            && (file.toFile().length() == 0 || StoredFormat.SNAPSHOT.labels(file)))) {
+      throw new InputException(
+          file + " exists and is not a snapshot.", "Choose another name with --out.");
+    }
+    List<Reason> warnings = new ArrayList<>();
+    ClusterState state;
+    try (Cluster cluster = connection.connect(verbose)) {
+      state = new ClusterReader(cluster, Clock.SYSTEM).state(warnings::add);
+    }
+    terminal.warn(warnings);
+    String text = StoredFormat.SNAPSHOT.write(SnapshotV1.of(state));
+    if (out.equals("-")) {
+      terminal.out().print(text);
+      return Exit.DONE;
+    }
+    try {
+      DurableFiles.replace(file, text);
+    } catch (IOException e) {
+      throw new InputException(
+          "cannot write " + file + ": " + Input.reason(e) + ".",
+          "Choose a place that you can write to with --out.");
+    }
+    if (json()) {
+      terminal.json(
+          new SnapshotJson(
+              out,
+              state.id(),
+              state.brokers().size(),
+              state.topics().size(),
+              state.partitionCount(),
+              Wording.all(warnings)));
+    } else {
+      terminal.result(
+          "Wrote %s: %s, %s, %s."
+              .formatted(
+                  out,
+                  count(state.brokers().size(), "broker"),
+                  count(state.topics().size(), "topic"),
+                  count(state.partitionCount(), "partition")));
+    }
+    return Exit.DONE;
+  }
+}

@@ -1,0 +1,50 @@
+package kafkarf.cli.command;
+
+import java.util.concurrent.Callable;
+import kafkarf.cli.view.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** What every command has: a terminal, a format and a verbosity. */
+@Command(
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    optionListHeading = "%nOptions:%n",
+    footerHeading = "%nExamples:%n")
+public abstract class Subcommand implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  final Terminal terminal;
+
+  @Option(
+      names = "--format",
+      order = 900,
+      paramLabel = "text|json",
+      description = "How to print the result. Default: text.")
+  private Format format = Format.TEXT;
+
+  @Option(
+      names = "--verbose",
+      order = 901,
+      description = "Show the Kafka client's log, and stack traces.")
+  public boolean verbose;
+
+  @Option(
+      names = {"-h", "--help"},
+      order = 902,
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  Subcommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  public final boolean json() {
+    return format == Format.JSON;
+  }
+}

@@ -1,0 +1,116 @@
+package kafkarf.cli.options;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
+import kafkarf.cli.view.CommandText;
+import kafkarf.cli.view.ConnectionFlags;
+import kafkarf.format.input.Input;
+import kafkarf.kafka.Connection;
+import kafkarf.kafka.Connector;
+import kafkarf.message.InputException;
+import kafkarf.run.Cluster;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How to reach a live cluster. The flags are those of Kafka's own scripts. */
+public final class ConnectionOptions {
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(15);
+
+  /** The only client settings whose values are ever printed. */
+  private static final Set<String> HARMLESS =
+      Set.of(
+          "security.protocol", "sasl.mechanism", "ssl.truststore.location", "ssl.truststore.type");
+
+  @Option(
+      names = "--bootstrap-server",
+      order = 110,
+      paramLabel = "HOSTS",
+      description = "A live cluster: HOST:PORT, with commas between several.")
+  private @Nullable String bootstrap;
+
+  @Option(
+      names = "--command-config",
+      order = 111,
+      paramLabel = "FILE",
+      description = "A file of client properties, for TLS and SASL.")
+  private @Nullable Path config;
+
+  @Option(
+      names = "--command-property",
+      order = 112,
+      paramLabel = "K=V",
+      description = "A client property; it overrides the file. Repeats.")
+  private List<String> properties = new ArrayList<>();
+
+  @Option(
+      names = "--timeout",
+      order = 113,
+      paramLabel = "DURATION",
+      converter = OptionValues.Time.class,
+      description = "The most that one call to the cluster may take. Default: 15s.")
+  private Duration timeout = DEFAULT_TIMEOUT;
+
+  boolean given() {
+    return bootstrap != null;
+  }
+
+  public Cluster connect(boolean verbose) {
+    if (bootstrap == null) {
+      throw new InputException(
+          "this command needs a live cluster.", "Add --bootstrap-server HOST:PORT.");
+    }
+    if (timeout.toSeconds() < 1 || timeout.toHours() > 24) {
+      throw new InputException("--timeout is out of range.", "Give from 1s to 24h.");
+    }
+    Connector.showClientLog(verbose);
+    return Connector.connect(
+        new Connection(bootstrap, clientProperties(), (int) timeout.toMillis()));
+  }
+
+  private Map<String, String> clientProperties() {
+    Properties all = new Properties();
+    if (config != null) {
+      try {
+        all.load(new ByteArrayInputStream(Input.withoutMark(Input.bytesOf(config))));
+      } catch (IOException | IllegalArgumentException e) {
+        throw new InputException(
+            config + " is not a Java properties file.",
+            "Write KEY=VALUE lines, and double every backslash.");
+      }
+    }
+    for (String property : properties) {
+      String[] parts = property.split("=", 2);
+      if (parts.length < 2 || parts[0].isBlank()) {
+        throw new InputException("a --command-property has no '='.", "Write it as KEY=VALUE.");
+      }
+      all.setProperty(parts[0].strip(), parts[1]);
+    }
+    return all.stringPropertyNames().stream()
+        .collect(Collectors.toMap(name -> name, all::getProperty));
+  }
+
+  public ConnectionFlags flags() {
+    // Older stock tools have no --command-property.
+    CommandText stock =
+        CommandText.of("--bootstrap-server", requireNonNullElse(bootstrap, "HOST:PORT"))
+            .option("--command-config", config);
+    CommandText own =
+        stock.option(
+            "--timeout", timeout.equals(DEFAULT_TIMEOUT) ? null : timeout.toSeconds() + "s");
+    for (String property : properties) {
+      String key = property.split("=", 2)[0];
+      own = own.with("--command-property", HARMLESS.contains(key) ? property : key + "=...");
+    }
+    return new ConnectionFlags(own.words(), stock.words());
+  }
+}

@@ -1,0 +1,41 @@
+package kafkarf.cli.options;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import kafkarf.plan.guard.DiskBudget;
+import kafkarf.plan.guard.Guard;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Lifting guards. */
+public final class GuardOptions {
+  @Option(
+      names = "--allow",
+      order = 500,
+      paramLabel = "GUARD",
+      split = ",",
+      converter = OptionValues.LiftableGuard.class,
+      description =
+          "Lift one guard: below-min-isr, write-outage, disk, drift, other-reassignments or"
+              + " managed-placement. Repeats.")
+  private List<Guard> allowed = new ArrayList<>();
+
+  @Option(
+      names = "--max-disk-percent",
+      order = 501,
+      paramLabel = "N",
+      converter = OptionValues.Percent.class,
+      description = "How full a broker that gains bytes may get. Default: 85.")
+  public @Nullable Integer maxDiskPercent;
+
+  public Set<Guard> allowed() {
+    return new TreeSet<>(allowed);
+  }
+
+  public int diskPercent() {
+    return Objects.requireNonNullElse(maxDiskPercent, DiskBudget.DEFAULT_PERCENT);
+  }
+}

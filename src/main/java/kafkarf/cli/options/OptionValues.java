@@ -1,0 +1,124 @@
+package kafkarf.cli.options;
+
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import kafkarf.message.Words;
+import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.state.Limits;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads the values of options, with messages that say what is expected. */
+public final class OptionValues {
+  private OptionValues() {}
+
+  /** {@code 50MB}, {@code 1.5GiB}, or a plain number of bytes. */
+  public static final class Size implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      Matcher match =
+          Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?) ?(?:([kKmMgGtT])(i?))?(B?)(?:/s)?")
+              .matcher(text.strip());
+      if (match.matches()) {
+        int power =
+            match.group(2) == null
+                ? 0
+                : "kmgt".indexOf(match.group(2).toLowerCase(Locale.ROOT)) + 1;
+        BigInteger size =
+            new BigDecimal(match.group(1))
+                .multiply(BigDecimal.valueOf("i".equals(match.group(3)) ? 1024 : 1000).pow(power))
+                .toBigInteger();
+        if (size.signum() > 0 && size.bitLength() < 62) {
+          return size.longValue();
+        }
+      }
+      throw new TypeConversionException(
+          Words.quote(text) + " is not a size in bytes above zero, such as 50MB, 2GiB or 1000000");
+    }
+  }
+
+  /** A size a second, or {@code none}. */
+  public static final class Throttle implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      return text.equalsIgnoreCase("none") ? Limits.NO_THROTTLE : new Size().convert(text);
+    }
+  }
+
+  /** {@code 90s}, {@code 1h30m}, or a plain number of seconds. */
+  public static final class Time implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String text) {
+      Matcher match =
+          Pattern.compile(
+                  "(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m(?!s))?(?:(\\d{1,8})s)?(?:(\\d{1,9})ms)?")
+              .matcher(text.replace(" ", "").replaceFirst("^\\d+$", "$0s"));
+      if (text.isBlank() || !match.matches()) {
+        throw new TypeConversionException(
+            Words.quote(text) + " is not a duration, such as 90s, 20m or 1h30m");
+      }
+      long[] unitMillis = {86_400_000, 3_600_000, 60_000, 1000, 1};
+      long millis = 0;
+      for (int i = 0; i < unitMillis.length; i++) {
+        millis +=
+            match.group(i + 1) == null ? 0 : unitMillis[i] * Long.parseLong(match.group(i + 1));
+      }
+      return Duration.ofMillis(millis);
+    }
+  }
+
+  public static final class Positive implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      return within(text, 1, Integer.MAX_VALUE, "a whole number of at least 1");
+    }
+  }
+
+  public static final class Percent implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      return within(text.replaceFirst("%$", ""), 1, 100, "a whole number from 1 to 100");
+    }
+  }
+
+  public static final class BrokerId implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      return within(text, 0, Integer.MAX_VALUE, "a broker id");
+    }
+  }
+
+  public static final class LiftableGuard implements ITypeConverter<Guard> {
+    @Override
+    public Guard convert(String text) {
+      List<Guard> liftable = Arrays.stream(Guard.values()).filter(Guard::liftable).toList();
+      return liftable.stream()
+          .filter(guard -> Words.name(guard).equals(text))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new TypeConversionException(
+                      Words.quote(text)
+                          + " is not a guard that can be lifted. Those are "
+                          + liftable.stream().map(Words::name).collect(joining(", "))));
+    }
+  }
+
+  private static int within(String text, int least, int most, String expected) {
+    String digits = text.strip();
+    if (!digits.matches("\\d{1,10}")
+        || Long.parseLong(digits) < least
+        || Long.parseLong(digits) > most) {
+      throw new TypeConversionException(Words.quote(text) + " is not " + expected);
+    }
+    return Integer.parseInt(digits);
+  }
+}

@@ -1,0 +1,9 @@
+package kafkarf.cli.options;
+
+import picocli.CommandLine.Option;
+
+/** Whether racks count. */
+public final class RackOptions {
+  @Option(names = "--disable-rack-aware", order = 320, description = "Ignore racks.")
+  public boolean disabled;
+}

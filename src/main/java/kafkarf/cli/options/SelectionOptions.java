@@ -1,0 +1,82 @@
+package kafkarf.cli.options;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import kafkarf.cli.view.CommandText;
+import kafkarf.format.input.AssignmentReader;
+import kafkarf.format.input.Input;
+import kafkarf.plan.Selection;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which topics a command works on. */
+public final class SelectionOptions {
+  @Option(
+      names = "--topic",
+      order = 200,
+      paramLabel = "T",
+      description =
+          "A topic or, if none has that name, a regular expression for the whole name. Repeats.")
+  private List<String> topics = new ArrayList<>();
+
+  @Option(names = "--all-topics", order = 201, description = "Every topic.")
+  private boolean all;
+
+  @Option(
+      names = "--topics-to-move-json-file",
+      order = 202,
+      paramLabel = "FILE",
+      description = "The topics named in a file of the stock tool's format.")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--exclude-topic",
+      order = 203,
+      paramLabel = "T",
+      description = "Leave out a topic or pattern. Repeats.")
+  private List<String> excluded = new ArrayList<>();
+
+  @Option(
+      names = "--exclude-internal",
+      order = 204,
+      description = "Leave out topics whose names start with __.")
+  private boolean excludeInternal;
+
+  @Option(
+      names = "--current-rf",
+      order = 205,
+      paramLabel = "N",
+      converter = OptionValues.Positive.class,
+      description = "Only partitions that have N replicas now.")
+  private int currentRf;
+
+  public boolean given() {
+    return all || !topics.isEmpty() || file != null;
+  }
+
+  /** The same selection for a plan command, without --current-rf. */
+  public List<String> flags() {
+    return CommandText.of()
+        .withIf(all || !given(), "--all-topics")
+        .topics(topics)
+        .option("--topics-to-move-json-file", file)
+        .with(excluded.stream().map(term -> "--exclude-topic=" + term).toList())
+        .withIf(excludeInternal, "--exclude-internal")
+        .words();
+  }
+
+  /** With no topics given, every topic. */
+  public Selection selection() {
+    List<String> names =
+        file == null ? List.of() : AssignmentReader.readTopicsToMove(Input.read(file));
+    return new Selection(
+        all || !given(),
+        List.copyOf(new TreeSet<>(topics)),
+        names,
+        List.copyOf(new TreeSet<>(excluded)),
+        excludeInternal,
+        currentRf);
+  }
+}

@@ -1,0 +1,156 @@
+package kafkarf.cli.options;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import kafkarf.app.DescribedCluster;
+import kafkarf.cli.view.CommandText;
+import kafkarf.cli.view.Terminal;
+import kafkarf.format.input.ClusterText;
+import kafkarf.format.input.Input;
+import kafkarf.format.input.LogDirsReader;
+import kafkarf.format.input.RackReader;
+import kafkarf.format.stored.StoredFormat;
+import kafkarf.message.InputException;
+import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+import kafkarf.run.ClusterReader;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The three ways to give a cluster. */
+public final class SourceOptions {
+  @Option(
+      names = "--describe",
+      order = 100,
+      paramLabel = "FILE|-",
+      description =
+          "Output of kafka-topics.sh --describe, of kcat -L, or of the stock --generate; or a"
+              + " reassignment file.")
+  private @Nullable String describe;
+
+  @Option(
+      names = "--racks",
+      order = 101,
+      paramLabel = "FILE|1:a,2:b",
+      description =
+          "With --describe: each broker's rack. CSV, id=rack lines, or output of"
+              + " kafka-broker-api-versions.sh or kafka-cluster.sh list-endpoints.")
+  private @Nullable String racks;
+
+  @Option(
+      names = "--log-dirs",
+      order = 102,
+      paramLabel = "FILE",
+      description = "With --describe: output of kafka-log-dirs.sh, for partition sizes.")
+  private @Nullable Path logDirs;
+
+  @Option(
+      names = "--min-isr",
+      order = 103,
+      paramLabel = "N",
+      converter = OptionValues.Positive.class,
+      description = "min.insync.replicas of the topics that do not show it.")
+  private @Nullable Integer minIsr;
+
+  @Option(
+      names = "--snapshot",
+      order = 104,
+      paramLabel = "FILE",
+      description = "A file written by kafka-rf snapshot.")
+  private @Nullable Path snapshot;
+
+  @Mixin public ConnectionOptions connection = new ConnectionOptions();
+
+  /**
+   * Reads the cluster. With text input, {@code declared} brokers are added if the text never shows
+   * them.
+   */
+  public DescribedCluster read(Terminal terminal, boolean verbose, Collection<Integer> declared) {
+    if ((describe == null ? 0 : 1) + (snapshot == null ? 0 : 1) + (connection.given() ? 1 : 0)
+        != 1) {
+      throw new InputException(
+          "give the cluster in exactly one way.",
+          "Use --describe FILE, --snapshot FILE or --bootstrap-server HOSTS.");
+    }
+    if (describe == null && (racks != null || logDirs != null)) {
+      throw new InputException(
+          "--racks and --log-dirs go only with --describe.",
+          "Leave them out: a snapshot or a live cluster has its own racks and sizes.");
+    }
+    DescribedCluster described =
+        describe != null
+            ? readText(describe, terminal, declared)
+            : DescribedCluster.of(readWhole(terminal, verbose));
+    Integer given = minIsr;
+    return given == null
+        ? described
+        : described.with(
+            described
+                .cluster()
+                .mapTopics(
+                    topic -> topic.settings().minIsrKnown() ? topic : topic.withMinIsr(given)));
+  }
+
+  private ClusterState readWhole(Terminal terminal, boolean verbose) {
+    if (snapshot != null) {
+      return StoredFormat.SNAPSHOT.read(Input.read(snapshot));
+    }
+    try (Cluster cluster = connection.connect(verbose)) {
+      // These warnings go only to the screen, so that a cluster and its snapshot give the same
+      // folder.
+      return new ClusterReader(cluster, Clock.SYSTEM)
+          .state(warning -> terminal.warn(List.of(warning)));
+    }
+  }
+
+  private DescribedCluster readText(String file, Terminal terminal, Collection<Integer> declared) {
+    List<Broker> racked = racks == null ? List.of() : readRacks(racks);
+    DescribedCluster described =
+        ClusterText.read(
+            file.equals("-") ? Input.read("stdin", terminal.in()) : Input.read(Path.of(file)));
+    Map<Integer, Broker> brokers = new HashMap<>();
+    declared.forEach(id -> brokers.put(id, Broker.of(id, null, true)));
+    described.cluster().brokers().all().forEach(broker -> brokers.put(broker.id(), broker));
+    racked.forEach(
+        broker ->
+            brokers.merge(
+                broker.id(),
+                broker,
+                (seen, listed) -> Broker.of(seen.id(), listed.rack(), seen.up() && listed.up())));
+    ClusterState cluster = described.cluster().withBrokers(new Brokers(brokers.values()));
+    if (logDirs != null) {
+      cluster = cluster.with(LogDirsReader.read(Input.read(logDirs)));
+      if (!cluster.hasSizes()) {
+        throw new InputException(
+            logDirs + " has the size of none of these partitions.",
+            "Check that it comes from the same cluster.");
+      }
+    }
+    return described.with(cluster);
+  }
+
+  private static List<Broker> readRacks(String argument) {
+    return RackReader.isInline(argument) && !new File(argument).exists()
+        ? RackReader.readInline(argument)
+        : RackReader.read(Input.read(Path.of(argument)));
+  }
+
+  /** The start of a plan command for the same cluster. */
+  public CommandText planCommand() {
+    return CommandText.of("kafka-rf", "plan")
+        .option("--describe", describe)
+        .option("--racks", racks)
+        .option("--log-dirs", logDirs)
+        .option("--snapshot", snapshot)
+        .with(connection.given() ? connection.flags().own() : List.of())
+        .option("--min-isr", minIsr);
+  }
+}

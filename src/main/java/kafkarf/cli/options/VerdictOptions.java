@@ -1,0 +1,42 @@
+package kafkarf.cli.options;
+
+import java.util.ArrayList;
+import java.util.List;
+import kafkarf.audit.Finding;
+import picocli.CommandLine.Option;
+
+/** Which findings make a command fail. */
+public final class VerdictOptions {
+  enum Threshold {
+    ERROR,
+    WARNING,
+    INFO,
+    NEVER
+  }
+
+  @Option(
+      names = "--fail-on",
+      order = 700,
+      paramLabel = "error|warning|info|never",
+      description = "Exit 1 on a finding of this severity or worse. Default: error.")
+  private Threshold threshold = Threshold.ERROR;
+
+  @Option(
+      names = "--ignore",
+      order = 701,
+      paramLabel = "FINDING",
+      split = ",",
+      hideParamSyntax = true,
+      description = "Report a finding of this name, but do not fail on it. Repeats.")
+  private List<String> ignored = new ArrayList<>();
+
+  public boolean fails(List<Finding> findings) {
+    return threshold != Threshold.NEVER
+        && findings.stream()
+            .anyMatch(
+                finding ->
+                    !ignored.contains(finding.name())
+                        && finding.severity().compareTo(Finding.Severity.valueOf(threshold.name()))
+                            <= 0);
+  }
+}

@@ -1,0 +1,167 @@
+package kafkarf.cli.view;
+
+import static kafkarf.message.Words.bytes;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import kafkarf.app.NextRun;
+import kafkarf.app.RunNote;
+import kafkarf.app.StatusResult;
+import kafkarf.message.Reason;
+import kafkarf.message.Words;
+import kafkarf.model.Plan;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.guard.DiskBudget;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.RefusedException;
+import kafkarf.plan.placement.PlacementRules;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.status.UnplannedPartitions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The commands that an operator is told to run next on a plan.
+ *
+ * @param goal the command that the guards in {@code allowed} were lifted for
+ * @param request what the plan was asked to do, if that is known
+ */
+public record Advice(
+    String plan,
+    ConnectionFlags connection,
+    Direction.Goal goal,
+    Set<Guard> allowed,
+    @Nullable PlanRequest request) {
+  private CommandText about(String folder, String name) {
+    return CommandText.of("kafka-rf", name, folder.startsWith("-") ? "./" + folder : folder)
+        .with(connection.own());
+  }
+
+  CommandText status() {
+    return about(plan, "status");
+  }
+
+  /** A guard is lifted for one action, not for its opposite. */
+  CommandText run(Direction.Goal wanted) {
+    return about(plan, Words.name(wanted)).allowing(wanted == goal ? allowed : Set.of());
+  }
+
+  /** The first run of a new plan. */
+  public CommandText first(Plan content, @Nullable Integer diskPercent) {
+    return run(goal)
+        .withIf(content.needsHold(), "--hold-min-isr")
+        .option("--max-disk-percent", diskPercent);
+  }
+
+  CommandText resume(NextRun next) {
+    return withoutHold(next).withIf(!next.preflight().holds().isEmpty(), "--hold-min-isr");
+  }
+
+  /** The run that goes past whatever blocks it; null if none can. */
+  @Nullable CommandText override(NextRun next) {
+    Set<Guard> lift = next.toLift();
+    if (lift == null) {
+      return null;
+    }
+    return (next.preflight().blockedHolds().isEmpty()
+            ? resume(next)
+            : withoutHold(next).with("--no-hold-min-isr"))
+        .allowing(lift);
+  }
+
+  private CommandText withoutHold(NextRun next) {
+    return run(next.direction().goal())
+        .option("--max-disk-percent", next.diskPercent())
+        .allowing(next.skipsDrift() ? Set.of(Guard.DRIFT) : Set.of());
+  }
+
+  /** Adds the command to a refusal whose cure calls for one. */
+  public RefusedException complete(RefusedException refusal) {
+    Reason cure = refusal.cure();
+    CommandText command =
+        cure instanceof RunNote.RollBackParent note
+            ? about(note.parent(), "rollback")
+            : run(Direction.Goal.CANCEL).allowing(Set.of(Guard.OTHER_REASSIGNMENTS));
+    return cure == null
+        ? refusal
+        : new RefusedException(refusal.violations(), cure.and(new Reason.Text(command.toString())));
+  }
+
+  /** What mends a stall, ending in the command that goes on from there. */
+  String cure(Stall stall, CommandText resume) {
+    String broker = "broker " + stall.broker();
+    return switch (stall.cause()) {
+      case BROKER_DOWN ->
+          "Start "
+              + broker
+              + "; a run that is still waiting goes on by itself. Otherwise: "
+              + resume;
+      case BROKER_UNRESPONSIVE ->
+          "Check that "
+              + broker
+              + " is running, and that its advertised address can be reached from here. Then: "
+              + resume;
+      case NO_LEADER -> "Bring a replica that was in sync back online, then: " + resume;
+      case OLD_REPLICA_OUT_OF_SYNC ->
+          "Look at the log of "
+              + broker
+              + ", and restart it if it is not fetching. Then: "
+              + resume;
+      case DISK_FULL ->
+          "Free space on %s. Or cancel, and plan again with --exclude-brokers %s: %s"
+              .formatted(broker, stall.broker(), run(Direction.Goal.CANCEL));
+      case OUTGROWS_THROTTLE ->
+          "They come to %s/s. Stop the run with Ctrl-C, then: %s"
+              .formatted(
+                  bytes(stall.growth()),
+                  resume.option("--throttle", (2 * stall.growth() / 1_000_000 + 1) + "MB"));
+    };
+  }
+
+  CommandText planFor(StatusResult.Recovery recovery) {
+    return planOf(recovery.topics())
+        .option("--replication-factor", recovery.factor())
+        .brokers("--exclude-brokers", recovery.lost());
+  }
+
+  /** The plans that give partitions which were added later the replication factor of the rest. */
+  List<CommandText> plansFor(UnplannedPartitions unplanned) {
+    Map<List<Integer>, Set<String>> topics = new LinkedHashMap<>();
+    unplanned
+        .added()
+        .forEach(
+            added ->
+                topics
+                    .computeIfAbsent(
+                        List.of(added.factor(), added.wanted()), factors -> new TreeSet<>())
+                    .add(added.id().topic()));
+    return topics.entrySet().stream()
+        .map(
+            group ->
+                placedAlike(
+                    planOf(group.getValue())
+                        .option("--current-rf", group.getKey().get(0))
+                        .option("--replication-factor", group.getKey().get(1))))
+        .toList();
+  }
+
+  private CommandText planOf(Collection<String> topics) {
+    return CommandText.of("kafka-rf", "plan").with(connection.own()).topics(topics);
+  }
+
+  /** Adds the flags by which a further plan places replicas as this one did. */
+  private CommandText placedAlike(CommandText command) {
+    PlacementRules rules = request == null ? PlacementRules.DEFAULT : request.rules();
+    return command
+        .brokers("--broker-list", rules.brokerList())
+        .brokers("--exclude-brokers", rules.excludedBrokers())
+        .withIf(request != null && request.ignoreRacks(), "--disable-rack-aware")
+        .option(
+            "--max-disk-percent",
+            rules.maxDiskPercent() == DiskBudget.DEFAULT_PERCENT ? null : rules.maxDiskPercent());
+  }
+}

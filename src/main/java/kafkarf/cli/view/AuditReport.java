@@ -1,0 +1,278 @@
+package kafkarf.cli.view;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static kafkarf.message.Words.count;
+import static kafkarf.message.Words.some;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import kafkarf.app.Auditing;
+import kafkarf.audit.Audit;
+import kafkarf.audit.Finding;
+import kafkarf.audit.WhatIf;
+import kafkarf.format.FiguresJson.Survives;
+import kafkarf.message.Words;
+import kafkarf.model.Brokers;
+import kafkarf.model.PartitionId;
+import kafkarf.plan.Survival;
+import org.jspecify.annotations.Nullable;
+
+/** Prints an audit. */
+public record AuditReport(Terminal terminal, Auditing.Result result, Remedies remedies) {
+  private static final int MOST_GROUPS = 8;
+  private static final int BAR = 12;
+
+  record AuditJson(
+      @JsonUnwrapped SideJson subject, @Nullable SideJson today, List<String> warnings) {}
+
+  record SideJson(
+      ClusterJson cluster,
+      List<TopicJson> topics,
+      List<FindingsView.AsJson> findings,
+      @Nullable WhatIfJson whatIf) {}
+
+  record ClusterJson(
+      int brokers,
+      int racks,
+      int topics,
+      int partitions,
+      @Nullable Survives survivesAssigned,
+      @Nullable Survives survivesInSync) {}
+
+  record TopicJson(
+      String name,
+      int partitions,
+      int minRf,
+      int maxRf,
+      int minIsr,
+      boolean minIsrAssumed,
+      @Nullable Survives survivesAssigned,
+      @Nullable Survives survivesInSync) {}
+
+  record WhatIfJson(
+      Set<Integer> lostBrokers,
+      List<PartitionId> offline,
+      List<PartitionId> belowMinIsr,
+      Map<Integer, Integer> takeover,
+      Map<PartitionId, Integer> newLeaders) {}
+
+  public void print(boolean json) {
+    Auditing.Side subject = result.subject();
+    Auditing.Side today = result.today();
+    Brokers brokers = result.brokers();
+    terminal.warn(result.warnings());
+    if (json) {
+      terminal.json(
+          new AuditJson(
+              json(subject), today == null ? null : json(today), Wording.all(result.warnings())));
+      return;
+    }
+    Audit audit = subject.audit();
+    terminal.result(
+        count(audit.topics().size(), "topic")
+            + " and "
+            + count(audit.partitions(), "partition")
+            + " on "
+            + count(brokers.size(), "broker")
+            + (racksKnown() ? " in " + count(brokers.rackNames().size(), "rack") : "")
+            + (today == null ? "" : ", as the plan would leave them"));
+    if (audit.whole() != null) {
+      terminal.result(survival());
+      terminal.result(groups());
+    }
+    terminal.result(new FindingsView(terminal, audit.findings(), remedies::commands).lines());
+    if (today != null) {
+      List<String> mended =
+          today.audit().findings().stream()
+              .map(Finding::name)
+              .distinct()
+              .filter(
+                  name ->
+                      audit.findings().stream().noneMatch(finding -> finding.name().equals(name)))
+              .toList();
+      terminal.result(
+          mended.isEmpty()
+              ? "The plan mends no finding."
+              : "The plan mends: " + String.join(", ", mended) + ".");
+    }
+    if (subject.whatIf() != null) {
+      terminal.result(whatIf(subject.whatIf(), today == null ? null : today.whatIf()));
+    }
+  }
+
+  private boolean racksKnown() {
+    return !result.brokers().rackNames().isEmpty();
+  }
+
+  private List<String> survival() {
+    Table table = new Table("lll").row("", "Brokers", racksKnown() ? "Racks" : "");
+    addSurvival(table, "As assigned", Audit.Resilience::assigned);
+    addSurvival(table, "With today's ISR", Audit.Resilience::today);
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                "",
+                "Losses that every partition survives"
+                    + (result.today() == null ? "" : ", today -> after the plan")));
+    lines.addAll(table.lines());
+    return lines;
+  }
+
+  private void addSurvival(Table table, String title, Function<Audit.Resilience, Survival> which) {
+    Function<ToIntFunction<Survival>, String> cell =
+        figure ->
+            Stream.of(result.today(), result.subject())
+                .filter(Objects::nonNull)
+                .map(
+                    side ->
+                        losses(
+                            figure.applyAsInt(which.apply(requireNonNull(side.audit().whole())))))
+                .collect(joining(" -> "));
+    table.row(
+        title + ": reads, acks=0 or 1",
+        cell.apply(Survival::brokers),
+        racksKnown() ? cell.apply(Survival::racks) : "");
+    table.row(
+        title + ": acks=all",
+        cell.apply(Survival::brokersAcksAll),
+        racksKnown() ? cell.apply(Survival::racksAcksAll) : "");
+  }
+
+  private static String losses(int survived) {
+    return survived < 0 ? "failing" : Integer.toString(survived);
+  }
+
+  /** Topics that fare alike share a row. */
+  private List<String> groups() {
+    Map<List<String>, List<String>> groups = new LinkedHashMap<>();
+    for (Audit.Resilience topic : result.subject().audit().topics()) {
+      groups
+          .computeIfAbsent(
+              List.of(
+                  topic.replicationFactor().toString(),
+                  topic.settings().assumedMinIsr() + (topic.settings().minIsrKnown() ? "" : "?"),
+                  both(topic, Survival::brokers, Survival::brokersAcksAll),
+                  racksKnown() ? both(topic, Survival::racks, Survival::racksAcksAll) : ""),
+              key -> new ArrayList<>())
+          .add(topic.topic());
+    }
+    int most = groups.values().stream().mapToInt(List::size).max().orElse(0);
+    Table table =
+        new Table("llllrll").row("RF", "Min ISR", "Brokers", racksKnown() ? "Racks" : "", "Topics");
+    groups.entrySet().stream()
+        .limit(MOST_GROUPS)
+        .forEach(
+            group -> {
+              List<String> key = group.getKey();
+              List<String> names = group.getValue();
+              table.row(
+                  key.get(0),
+                  key.get(1),
+                  key.get(2),
+                  key.get(3),
+                  Words.number(names.size()),
+                  terminal.bar(Math.max(names.size(), (double) most / BAR), 0, most, BAR),
+                  String.join(", ", names.subList(0, Math.min(2, names.size())))
+                      + (names.size() > 2 ? ", ..." : ""));
+            });
+    List<String> lines =
+        new ArrayList<>(
+            List.of("", "By topic, worst first: losses survived for reads / for acks=all"));
+    lines.addAll(table.lines());
+    if (groups.size() > MOST_GROUPS) {
+      lines.add(
+          Terminal.omitted(
+              count(
+                  groups.values().stream().skip(MOST_GROUPS).mapToLong(List::size).sum(),
+                  "stronger topic")));
+    }
+    return lines;
+  }
+
+  private static String both(
+      Audit.Resilience topic, ToIntFunction<Survival> reads, ToIntFunction<Survival> writes) {
+    Function<Survival, String> pair =
+        survival ->
+            losses(reads.applyAsInt(survival)) + " / " + losses(writes.applyAsInt(survival));
+    String assigned = pair.apply(topic.assigned());
+    return assigned.equals(pair.apply(topic.today()))
+        ? assigned
+        : assigned + ", now " + pair.apply(topic.today());
+  }
+
+  private List<String> whatIf(WhatIf after, @Nullable WhatIf before) {
+    Function<Function<WhatIf, Collection<PartitionId>>, String> cell =
+        part ->
+            (before == null ? "" : Words.number(part.apply(before).size()) + " -> ")
+                + Words.number(part.apply(after).size());
+    Table table =
+        new Table("lrl")
+            .row("Offline", cell.apply(WhatIf::offline), some(after.offline()))
+            .row(
+                "Up, but refusing acks=all",
+                cell.apply(WhatIf::belowMinIsr),
+                some(after.belowMinIsr()))
+            .row("Changing leader", cell.apply(result -> result.newLeaders().keySet()));
+    int most = after.takeover().values().stream().max(Integer::compare).orElse(0);
+    after.takeover().entrySet().stream()
+        .sorted(Map.Entry.<Integer, Integer>comparingByValue().reversed())
+        .limit(MOST_GROUPS)
+        .forEach(
+            heir ->
+                table.row(
+                    "  to broker " + heir.getKey(),
+                    Words.number(heir.getValue()),
+                    terminal.bar(heir.getValue(), 0, most, BAR)));
+    List<String> lines =
+        new ArrayList<>(List.of("", "Partitions after losing " + Words.brokers(after.lost())));
+    lines.addAll(table.lines());
+    return lines;
+  }
+
+  private SideJson json(Auditing.Side side) {
+    Audit audit = side.audit();
+    Audit.Resilience whole = audit.whole();
+    WhatIf loss = side.whatIf();
+    boolean racks = racksKnown();
+    return new SideJson(
+        new ClusterJson(
+            result.brokers().size(),
+            result.brokers().rackNames().size(),
+            audit.topics().size(),
+            audit.partitions(),
+            Survives.of(whole == null ? null : whole.assigned(), racks),
+            Survives.of(whole == null ? null : whole.today(), racks)),
+        audit.topics().stream()
+            .map(
+                t ->
+                    new TopicJson(
+                        t.topic(),
+                        t.partitions(),
+                        t.replicationFactor().low(),
+                        t.replicationFactor().high(),
+                        t.settings().assumedMinIsr(),
+                        !t.settings().minIsrKnown(),
+                        Survives.of(t.assigned(), racks),
+                        Survives.of(t.today(), racks)))
+            .toList(),
+        new FindingsView(terminal, audit.findings(), remedies::commands).json(),
+        loss == null
+            ? null
+            : new WhatIfJson(
+                loss.lost(),
+                loss.offline(),
+                loss.belowMinIsr(),
+                loss.takeover(),
+                loss.newLeaders()));
+  }
+}

@@ -1,0 +1,101 @@
+package kafkarf.cli.view;
+
+import static kafkarf.message.Words.bytes;
+import static kafkarf.message.Words.count;
+
+import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import kafkarf.audit.BestPlanComparison;
+import kafkarf.audit.FileReview;
+import kafkarf.format.FiguresJson;
+import kafkarf.message.Words;
+import kafkarf.plan.Figures;
+
+/** Prints the review of a reassignment file, which lists {@code listed} partitions. */
+public record CheckReport(
+    Terminal terminal, String name, int listed, FileReview review, boolean passed) {
+  record CheckJson(
+      boolean passed,
+      List<FindingsView.AsJson> findings,
+      FiguresJson figures,
+      FiguresJson best,
+      ExcessJson excess,
+      List<FiguresJson.TopicRow> topics,
+      List<FiguresJson.BrokerRow> brokers,
+      List<String> warnings) {}
+
+  record ExcessJson(
+      long copies,
+      long bytes,
+      int worseRackSpread,
+      int preferredLeaders,
+      int unevenTopics,
+      long misplacedReplicas) {}
+
+  public void print(boolean json) {
+    FindingsView findings = new FindingsView(terminal, review.findings(), remedy -> List.of());
+    Figures figures = review.figures();
+    terminal.warn(review.warnings());
+    if (json) {
+      BestPlanComparison.Excess e = review.excess();
+      terminal.json(
+          new CheckJson(
+              passed,
+              findings.json(),
+              FiguresJson.of(figures),
+              FiguresJson.of(review.best()),
+              new ExcessJson(
+                  e.copies(),
+                  e.bytes(),
+                  e.worseRackSpread(),
+                  e.preferredLeaders(),
+                  e.unevenTopics(),
+                  e.misplacedReplicas()),
+              FiguresJson.topicRows(figures),
+              FiguresJson.brokers(figures),
+              Wording.all(review.warnings())));
+      return;
+    }
+    terminal.result(
+        "%s changes %s of the %s that it lists"
+            .formatted(name, count(figures.partitions(), "partition"), Words.number(listed)));
+    terminal.result(figures.partitions() == 0 ? List.of() : comparison(figures, review.best()));
+    terminal.result(findings.lines());
+    terminal.result(List.of("", passed ? "Passed." : "Failed."));
+  }
+
+  private static List<String> comparison(Figures file, Figures best) {
+    Table table = new Table("lrr").row("", "This file", "Best plan");
+    BiConsumer<String, Function<Figures, String>> row =
+        (title, figure) -> table.row(title, figure.apply(file), figure.apply(best));
+    row.accept("Replicas to copy", figures -> Words.number(figures.copies()));
+    if (file.sizesKnown()) {
+      row.accept("Bytes to copy", figures -> bytes(figures.bytes()));
+    }
+    row.accept(
+        "Preferred leaders changed", figures -> Words.number(figures.preferredLeadersChanged()));
+    if (file.racks().racks() > 0) {
+      row.accept(
+          "Changed lists that share a rack",
+          figures -> Words.number(figures.partitions() - figures.racks().bestAfter()));
+    }
+    row.accept(
+        "Replicas per broker",
+        figures -> {
+          IntSummaryStatistics counts =
+              figures.brokers().stream()
+                  .filter(b -> b.broker().up())
+                  .mapToInt(Figures.BrokerChange::replicasAfter)
+                  .summaryStatistics();
+          return new Figures.Range(counts.getMin(), counts.getMax()).toString();
+        });
+    row.accept(
+        "Most leaderships passed to one broker", figures -> Words.number(figures.worstTakeover()));
+    List<String> lines = new ArrayList<>(List.of(""));
+    lines.addAll(table.lines());
+    return lines;
+  }
+}

@@ -1,0 +1,67 @@
+package kafkarf.cli.view;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+import kafkarf.message.Words;
+import kafkarf.plan.guard.Guard;
+import org.jspecify.annotations.Nullable;
+
+/** A command that the operator is advised to run, as its words. It prints ready to paste. */
+public record CommandText(List<String> words) {
+  public static CommandText of(String... words) {
+    return new CommandText(List.of(words));
+  }
+
+  public CommandText with(List<String> more) {
+    return new CommandText(Stream.concat(words.stream(), more.stream()).toList());
+  }
+
+  public CommandText with(String... more) {
+    return with(List.of(more));
+  }
+
+  public CommandText withIf(boolean applies, String flag) {
+    return applies ? with(flag) : this;
+  }
+
+  /** Adds a flag with its value, unless that is null. */
+  public CommandText option(String flag, @Nullable Object value) {
+    return value == null ? this : with(flag, value.toString());
+  }
+
+  /** With an equals sign where a name could be taken for a flag. */
+  public CommandText topics(Collection<String> names) {
+    return with(
+        names.stream()
+            .flatMap(
+                name ->
+                    name.startsWith("-")
+                        ? Stream.of("--topic=" + name)
+                        : Stream.of("--topic", name))
+            .toList());
+  }
+
+  CommandText brokers(String flag, Collection<Integer> ids) {
+    return option(
+        flag, ids.isEmpty() ? null : ids.stream().map(String::valueOf).collect(joining(",")));
+  }
+
+  CommandText allowing(Collection<Guard> guards) {
+    return with(guards.stream().flatMap(guard -> Stream.of("--allow", guard.id())).toList());
+  }
+
+  /** Of {@code --flag=value}, only the value is ever quoted. */
+  @Override
+  public String toString() {
+    return words.stream()
+        .map(
+            word -> {
+              int value = word.matches("(?s)--[a-z-]+=.*") ? word.indexOf('=') + 1 : 0;
+              return word.substring(0, value) + Words.shell(word.substring(value));
+            })
+        .collect(joining(" "));
+  }
+}

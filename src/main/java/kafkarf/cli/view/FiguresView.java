@@ -1,0 +1,181 @@
+package kafkarf.cli.view;
+
+import static java.util.Objects.requireNonNull;
+import static kafkarf.message.Words.bytes;
+import static kafkarf.message.Words.count;
+import static kafkarf.message.Words.duration;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import kafkarf.message.Words;
+import kafkarf.plan.Figures;
+import kafkarf.plan.Survival;
+import kafkarf.plan.placement.ByteBalance;
+import kafkarf.rollout.state.Limits;
+
+/** Shows what a change does to topics, brokers and resilience. */
+record FiguresView(Terminal terminal, Figures figures) {
+  private static final int MOST_TOPICS = 10;
+  private static final int MOST_BROKERS = 14;
+  private static final int BAR = 20;
+
+  List<String> lines() {
+    List<String> lines = new ArrayList<>();
+    for (Table table : List.of(topics(), brokers(), totals())) {
+      lines.add("");
+      lines.addAll(table.lines());
+    }
+    return lines;
+  }
+
+  private Table topics() {
+    Table table =
+        new Table("lrrrrr")
+            .row(
+                "Topic",
+                "Partitions",
+                "RF",
+                "Copies",
+                figures.drops() > 0 ? "Drops" : "",
+                ifSized("Bytes"));
+    List<Figures.TopicChange> topics = new ArrayList<>(figures.topics());
+    if (topics.size() > MOST_TOPICS) {
+      topics.sort(
+          (a, b) ->
+              a.bytes() != b.bytes()
+                  ? Long.compare(b.bytes(), a.bytes())
+                  : b.changed() - a.changed());
+    }
+    for (Figures.TopicChange topic : topics.subList(0, Math.min(MOST_TOPICS, topics.size()))) {
+      table.row(
+          topic.name(),
+          Words.number(topic.changed())
+              + (topic.changed() < topic.partitions()
+                  ? " of " + Words.number(topic.partitions())
+                  : ""),
+          change(topic.from(), topic.to()),
+          Words.number(topic.copies()),
+          figures.drops() > 0 ? Words.number(topic.drops()) : "",
+          ifSized(bytes(topic.bytes())));
+    }
+    return topics.size() > MOST_TOPICS
+        ? table.row("and " + Words.number(topics.size() - MOST_TOPICS) + " smaller")
+        : table;
+  }
+
+  private Table brokers() {
+    boolean racks = figures.racks().racks() > 0;
+    Table table =
+        new Table("lllrlr")
+            .row("Broker", racks ? "Rack" : "", "Before", "Replicas", "After", ifSized("Bytes"));
+    List<Figures.BrokerChange> brokers = new ArrayList<>(figures.brokers());
+    int most =
+        brokers.stream()
+            .mapToInt(b -> Math.max(b.replicasBefore(), b.replicasAfter()))
+            .max()
+            .orElse(0);
+    int hidden = Math.max(0, brokers.size() - MOST_BROKERS);
+    if (hidden > 0) {
+      brokers.sort((a, b) -> b.replicasAfter() - a.replicasAfter());
+    }
+    int width = figures.sizesKnown() ? BAR * 3 / 5 : BAR;
+    for (int i = 0; i < brokers.size(); i++) {
+      Figures.BrokerChange b = brokers.get(i);
+      if (hidden > 0 && i == MOST_BROKERS / 2) {
+        table.row("...", "", Words.number(hidden) + " between");
+      }
+      if (i < MOST_BROKERS / 2 || i >= MOST_BROKERS / 2 + hidden) {
+        table.row(
+            b.broker().id() + (b.broker().up() ? "" : " down"),
+            racks ? Objects.requireNonNullElse(b.broker().rack(), "?") : "",
+            terminal.bar(b.replicasBefore(), 0, most, width),
+            change(Words.number(b.replicasBefore()), Words.number(b.replicasAfter())),
+            terminal.bar(b.replicasAfter(), 0, most, width),
+            ifSized(change(bytes(b.bytesBefore()), bytes(b.bytesAfter()))));
+      }
+    }
+    return table;
+  }
+
+  private Table totals() {
+    Table table = new Table("ll");
+    table.row(
+        "Replicas to copy",
+        Words.number(figures.copies())
+            + (figures.bytes() > 0
+                ? ", "
+                    + bytes(figures.bytes())
+                    + ", "
+                    + timeAt(figures.busiestBytes(), Limits.DEFAULT_THROTTLE)
+                : ""));
+    if (figures.drops() > 0) {
+      table.row("Replicas to drop", Words.number(figures.drops()));
+    }
+    Figures.RackSpread racks = figures.racks();
+    String allow = count(racks.racks(), "rack") + (racks.racks() == 1 ? " allows" : " allow");
+    table.row(
+        "Rack spread",
+        racks.racks() == 0
+            ? "racks not used"
+            : "the best that %s for %s of %s"
+                .formatted(
+                    allow,
+                    Words.number(racks.bestAfter()),
+                    count(figures.partitions(), "partition")));
+    Survival before = requireNonNull(figures.before());
+    Survival after = requireNonNull(figures.after());
+    table.row(
+        "Broker losses survived",
+        change(before.brokers(), after.brokers())
+            + "; with acks=all "
+            + change(before.brokersAcksAll(), after.brokersAcksAll()));
+    if (racks.racks() > 0) {
+      table.row(
+          "Rack losses survived",
+          change(before.racks(), after.racks())
+              + "; with acks=all "
+              + change(before.racksAcksAll(), after.racksAcksAll()));
+    }
+    table.row(
+        "Preferred leaders",
+        figures.preferredLeadersChanged() == 0
+            ? "unchanged"
+            : Words.number(figures.preferredLeadersChanged()) + " changed");
+    ByteBalance balance = figures.byteBalance();
+    if (balance != null) {
+      table.row(
+          "Fullest broker",
+          load(balance.fullest(), balance)
+              + ", "
+              + String.format(Locale.ROOT, "%.2f", balance.percentAboveBound())
+              + "% above the lower bound of "
+              + load(balance.lowerBound(), balance));
+    }
+    return table;
+  }
+
+  /** How long the busiest broker needs. */
+  static String timeAt(long busiestBytes, long throttle) {
+    return "about "
+        + duration(Math.max(1, busiestBytes / throttle))
+        + " at "
+        + bytes(throttle)
+        + "/s";
+  }
+
+  private static String load(double value, ByteBalance balance) {
+    return balance.shareOfDisk()
+        ? Words.decimal(100 * value) + "% of its disk"
+        : bytes((long) value);
+  }
+
+  private String ifSized(String text) {
+    return figures.sizesKnown() ? text : "";
+  }
+
+  private static String change(Object before, Object after) {
+    return before + " -> " + after;
+  }
+}

@@ -1,0 +1,111 @@
+package kafkarf.cli.view;
+
+import static java.util.stream.Collectors.joining;
+import static kafkarf.message.Words.count;
+import static kafkarf.message.Words.some;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import kafkarf.audit.Finding;
+import kafkarf.message.Words;
+
+/** Shows findings, each with the commands that mend it. */
+record FindingsView(
+    Terminal terminal,
+    List<Finding> findings,
+    Function<Finding.Remedy, List<CommandText>> remedies) {
+  private static final int MOST_COMMANDS = 2;
+  private static final int MOST_OF_A_NAME = 3;
+  private static final int MOST_SENTENCES = 5;
+
+  private List<String> commands(Finding finding) {
+    return Wording.all(
+        finding.remedies().stream().flatMap(remedy -> remedies.apply(remedy).stream()).toList());
+  }
+
+  record AsJson(
+      String name,
+      Finding.Severity severity,
+      String subjectType,
+      List<String> subjects,
+      String why,
+      List<String> commands) {}
+
+  List<AsJson> json() {
+    return findings.stream()
+        .map(
+            f ->
+                new AsJson(
+                    f.name(),
+                    f.severity(),
+                    f.noun(),
+                    Wording.all(f.subjects()),
+                    Wording.of(f.why()),
+                    commands(f)))
+        .toList();
+  }
+
+  List<String> lines() {
+    List<String> lines =
+        new ArrayList<>(List.of("", findings.isEmpty() ? "No findings." : "Findings: " + tally()));
+    Map<String, Integer> seen = new LinkedHashMap<>();
+    for (Finding finding : findings) {
+      if (seen.merge(finding.name(), 1, Integer::sum) <= MOST_OF_A_NAME) {
+        lines.addAll(linesOf(finding));
+      }
+    }
+    seen.forEach(
+        (name, times) -> {
+          if (times > MOST_OF_A_NAME) {
+            lines.add(Terminal.omitted((times - MOST_OF_A_NAME) + " more of " + name));
+          }
+        });
+    return lines;
+  }
+
+  private String tally() {
+    return findings.stream()
+        .collect(Collectors.groupingBy(Finding::severity, TreeMap::new, Collectors.counting()))
+        .entrySet()
+        .stream()
+        .map(
+            each ->
+                each.getKey() == Finding.Severity.INFO
+                    ? each.getValue() + " info"
+                    : count(each.getValue(), Words.name(each.getKey())))
+        .collect(joining(", "));
+  }
+
+  private List<String> linesOf(Finding finding) {
+    List<Object> subjects = finding.subjects();
+    boolean sentences = List.of("case", "fault").contains(finding.noun());
+    String names = sentences ? "" : ": " + some(subjects);
+    String what =
+        finding.noun().equals("cluster")
+            ? Wording.of(subjects.get(0))
+            : count(subjects.size(), finding.noun()) + names;
+    List<String> lines =
+        new ArrayList<>(
+            terminal.wrap(
+                "  " + Words.name(finding.severity()) + " " + finding.name() + ", " + what,
+                "      "));
+    if (sentences) {
+      subjects.stream()
+          .limit(MOST_SENTENCES)
+          .forEach(
+              sentence -> lines.addAll(terminal.wrap("      " + Wording.of(sentence), "        ")));
+    }
+    lines.addAll(terminal.wrap("      " + Wording.of(finding.why()), "      "));
+    List<String> commands = commands(finding);
+    commands.stream().limit(MOST_COMMANDS).forEach(command -> lines.add("      $ " + command));
+    if (commands.size() > MOST_COMMANDS) {
+      lines.add("    " + Terminal.omitted(count(commands.size() - MOST_COMMANDS, "more command")));
+    }
+    return lines;
+  }
+}

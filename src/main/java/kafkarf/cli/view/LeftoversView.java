@@ -1,0 +1,143 @@
+package kafkarf.cli.view;
+
+import static kafkarf.message.Words.count;
+import static kafkarf.message.Words.some;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import kafkarf.message.Words;
+import kafkarf.model.PartitionId;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Loan;
+import kafkarf.rollout.status.LeftoverSettings;
+import kafkarf.rollout.status.UnplannedPartitions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows what a plan leaves over: partitions that it does not cover, and settings that are not back.
+ */
+record LeftoversView(
+    Advice advice,
+    Direction direction,
+    UnplannedPartitions unplanned,
+    SortedMap<SettingKey, Loan> borrowed,
+    LeftoverSettings settings) {
+  private static final int MOST_COMMANDS = 30;
+
+  record BorrowedJson(String setting, String owner, @Nullable String prior) {}
+
+  record LoweredJson(String topic, int planned, int now) {}
+
+  record UnplannedJson(List<AddedJson> added, List<PartitionId> strayed, List<String> commands) {}
+
+  record AddedJson(PartitionId partition, int replicationFactor, int wanted) {}
+
+  record AsJson(
+      List<BorrowedJson> borrowed,
+      List<String> clearThrottles,
+      List<LoweredJson> loweredMinIsr,
+      UnplannedJson unplanned) {}
+
+  AsJson json() {
+    List<BorrowedJson> loans = new ArrayList<>();
+    borrowed.forEach(
+        (key, loan) -> loans.add(new BorrowedJson(key.setting().key(), key.owner(), loan.prior())));
+    return new AsJson(
+        loans,
+        clearing(),
+        settings.minIsr().stream()
+            .map(each -> new LoweredJson(each.topic(), each.planned(), each.now()))
+            .toList(),
+        new UnplannedJson(
+            unplanned.added().stream()
+                .map(each -> new AddedJson(each.id(), each.factor(), each.wanted()))
+                .toList(),
+            unplanned.strayed(),
+            plans()));
+  }
+
+  private List<String> clearing() {
+    return Wording.all(advice.connection().deleting(settings.throttles()));
+  }
+
+  /** After a rollback there are none: they could not tell the new partitions from others. */
+  private List<String> plans() {
+    return direction.isBack() ? List.of() : Wording.all(advice.plansFor(unplanned));
+  }
+
+  List<String> lines() {
+    List<String> lines = new ArrayList<>();
+    if (!unplanned.added().isEmpty()) {
+      lines.add(
+          "Added since the plan was made, and so left as they are: "
+              + some(
+                  unplanned.added().stream()
+                      .map(each -> each.id() + " (" + count(each.factor(), "replica") + ")")
+                      .toList())
+              + ".");
+    }
+    addUnder(lines, "Once this plan's moves are made, plan and execute:", plans());
+    if (!unplanned.strayed().isEmpty()) {
+      lines.add(
+          "No longer as %s lists them, though they were at its first run: %s. To move them, copy the file to a new name and execute that."
+              .formatted(advice.plan(), some(unplanned.strayed())));
+    }
+    addUnder(lines, "Still borrowed:", loans());
+    List<String> commands = clearing();
+    addUnder(
+        lines,
+        "These throttles were set before this run. If the stock tool or a lost run left them, clear"
+            + " them once nothing is moving:",
+        commands.stream().limit(MOST_COMMANDS).toList());
+    if (commands.size() > MOST_COMMANDS) {
+      lines.add(Terminal.omitted(Words.number(commands.size() - MOST_COMMANDS) + " more"));
+    }
+    if (!settings.minIsr().isEmpty()) {
+      lines.add(
+          "min.insync.replicas is lower than when the plan was made, and kafka-rf is not holding"
+              + " it: "
+              + some(
+                  settings.minIsr().stream()
+                      .map(
+                          each ->
+                              each.topic() + " (" + each.now() + ", was " + each.planned() + ")")
+                      .toList()));
+      lines.add(
+          "  If hold_min_isr or a lost run lowered it, put it back once nothing is moving; see"
+              + " restore_min_isr in RUNBOOK.md.");
+    }
+    return lines;
+  }
+
+  private List<String> loans() {
+    Map<String, List<String>> owners = new LinkedHashMap<>();
+    borrowed.forEach(
+        (key, loan) -> {
+          String what =
+              "%s (was %s) of %s"
+                  .formatted(
+                      key.setting().key(),
+                      loan.prior() == null ? "unset" : Words.quote(loan.prior()),
+                      key.setting().isRate() ? "broker" : "topic");
+          owners.computeIfAbsent(what, k -> new ArrayList<>()).add(key.owner());
+        });
+    return owners.entrySet().stream()
+        .map(
+            each ->
+                each.getKey()
+                    + (each.getValue().size() > 1 ? "s " : " ")
+                    + String.join(", ", each.getValue()))
+        .toList();
+  }
+
+  static void addUnder(List<String> lines, String heading, List<String> items) {
+    if (!items.isEmpty()) {
+      lines.add(heading);
+    }
+    items.forEach(item -> lines.add("  " + item));
+  }
+}

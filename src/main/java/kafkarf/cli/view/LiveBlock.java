@@ -1,0 +1,33 @@
+package kafkarf.cli.view;
+
+import java.util.List;
+
+/** Lines at the bottom of a terminal that are drawn again in place. */
+final class LiveBlock {
+  private final Terminal terminal;
+  private int drawn;
+
+  LiveBlock(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  /** Lines are cut to the width of the screen: one that wrapped would throw the count off. */
+  void draw(List<String> lines) {
+    erase();
+    terminal.note(
+        lines.stream()
+            .map(line -> line.substring(0, Math.min(line.length(), terminal.columns() - 1)))
+            .toList());
+    drawn = lines.size();
+  }
+
+  void clear() {
+    erase();
+    terminal.err().flush();
+  }
+
+  private void erase() {
+    terminal.err().print(drawn > 0 ? "\r\u001b[" + drawn + "A\u001b[J" : "");
+    drawn = 0;
+  }
+}

@@ -1,0 +1,123 @@
+package kafkarf.cli.view;
+
+import static java.util.Objects.requireNonNull;
+import static kafkarf.message.Words.count;
+import static kafkarf.message.Words.some;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import kafkarf.format.FiguresJson;
+import kafkarf.message.Reason;
+import kafkarf.model.Stage;
+import kafkarf.plan.Figures;
+import kafkarf.plan.Proposal;
+import kafkarf.plan.Scope;
+import kafkarf.store.PlanWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Prints a new plan: one screen to approve it from, or the same as data. */
+public record PlanReport(
+    Terminal terminal, Proposal proposal, PlanWriter.Saved saved, CommandText next) {
+  record PlanJson(
+      String folder,
+      String id,
+      boolean written,
+      FiguresJson figures,
+      List<FiguresJson.TopicRow> topics,
+      List<FiguresJson.BrokerRow> brokers,
+      List<FiguresJson.StageRow> stages,
+      List<LeftAloneJson> leftAlone,
+      List<String> warnings,
+      @Nullable String next) {}
+
+  record LeftAloneJson(String topic, int partitions, Scope.WhyLeft reason) {}
+
+  public void print(boolean json) {
+    if (json) {
+      printJson();
+    } else {
+      printText();
+    }
+  }
+
+  private void printJson() {
+    Figures figures = proposal.figures();
+    terminal.warn(warnings());
+    terminal.json(
+        new PlanJson(
+            saved.folder().toString(),
+            saved.id(),
+            saved.written(),
+            FiguresJson.of(figures),
+            FiguresJson.topicRows(figures),
+            FiguresJson.brokers(figures),
+            FiguresJson.stages(proposal),
+            proposal.leftAlone().stream()
+                .map(left -> new LeftAloneJson(left.topic(), left.partitions(), left.reason()))
+                .toList(),
+            Wording.all(warnings()),
+            proposal.plan().moves().isEmpty() ? null : next.toString()));
+  }
+
+  private void printText() {
+    List<Stage> stages = proposal.plan().stages();
+    Figures figures = proposal.figures();
+    String factor =
+        "Replication factor " + requireNonNull(proposal.request()).target().replicationFactor();
+    if (stages.isEmpty()) {
+      terminal.result(factor + ": nothing to change.");
+    } else {
+      terminal.result(
+          factor
+              + " for "
+              + count(figures.partitions(), "partition")
+              + " of "
+              + count(figures.topics().size(), "topic")
+              + ", in "
+              + count(stages.size(), "stage")
+              + (stages.get(0).isCanary() ? ", the first a canary" : ""));
+      terminal.result(new FiguresView(terminal, figures).lines());
+    }
+    terminal.result(leftAlone());
+    terminal.result("");
+    terminal.warn(warnings());
+    terminal.result(
+        (saved.written() ? "Wrote " : "This plan is already in ")
+            + saved.folder()
+            + (stages.isEmpty() ? "" : ". Review its RUNBOOK.md, then:"));
+    if (!stages.isEmpty()) {
+      terminal.result("  " + next);
+    }
+  }
+
+  private List<String> leftAlone() {
+    Map<Scope.WhyLeft, List<Scope.LeftAlone>> byReason = new EnumMap<>(Scope.WhyLeft.class);
+    proposal
+        .leftAlone()
+        .forEach(
+            left -> byReason.computeIfAbsent(left.reason(), reason -> new ArrayList<>()).add(left));
+    List<String> lines = new ArrayList<>();
+    byReason.forEach(
+        (reason, topics) ->
+            lines.addAll(
+                terminal.wrap(
+                    "  Left alone: "
+                        + count(
+                            topics.stream().mapToLong(Scope.LeftAlone::partitions).sum(),
+                            "partition")
+                        + " of "
+                        + some(topics.stream().map(Scope.LeftAlone::topic).toList())
+                        + " ("
+                        + Wording.of(reason)
+                        + ")",
+                    "    ")));
+    return lines;
+  }
+
+  private List<Reason> warnings() {
+    return Stream.concat(proposal.warnings().stream(), saved.warnings().stream()).toList();
+  }
+}

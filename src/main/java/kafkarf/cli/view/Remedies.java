@@ -1,0 +1,69 @@
+package kafkarf.cli.view;
+
+import java.util.ArrayList;
+import java.util.List;
+import kafkarf.audit.Finding;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+
+/**
+ * Turns a finding's remedy into commands for the cluster that was audited.
+ *
+ * @param plan the start of a plan command for the same input
+ * @param selection the flags that select the audited topics
+ */
+public record Remedies(CommandText plan, List<String> selection, ConnectionFlags connection) {
+  private static final int MOST_NAMES = 8;
+
+  List<CommandText> commands(Finding.Remedy remedy) {
+    if (remedy instanceof Finding.Replan replan) {
+      return plans(replan);
+    }
+    if (remedy instanceof Finding.ClearThrottles throttles) {
+      return connection.deleting(throttles.keys());
+    }
+    if (remedy instanceof Finding.SetMinIsr set) {
+      return List.of(
+          connection
+              .alter(new SettingKey(Setting.MIN_ISR, set.topic()))
+              .option("--add-config", "min.insync.replicas=" + set.value()));
+    }
+    if (remedy instanceof Finding.AddPartitions add) {
+      // kafka-topics.sh takes the name for a pattern.
+      return List.of(
+          CommandText.of("kafka-topics.sh")
+              .with(connection.stock())
+              .with("--alter", "--topic", add.topic().replace(".", "[.]"))
+              .option("--partitions", add.partitions()));
+    }
+    return List.of(
+        CommandText.of("kafka-leader-election.sh")
+            .with(
+                connection.stock().stream()
+                    .map(word -> word.equals("--command-config") ? "--admin.config" : word)
+                    .toList())
+            .with("--election-type", "preferred", "--all-topic-partitions"));
+  }
+
+  private List<CommandText> plans(Finding.Replan replan) {
+    List<String> target =
+        CommandText.of()
+            .option("--current-rf", replan.currentRf() > 0 ? replan.currentRf() : null)
+            .option("--replication-factor", replan.replicationFactor())
+            .withIf(replan.fixRacks(), "--fix-racks")
+            .words();
+    List<String> names = replan.topics();
+    if (names.size() > MOST_NAMES && replan.currentRf() > 0) {
+      return List.of(
+          plan.with(selection)
+              .with(target)
+              .withIf(replan.currentRf() > replan.replicationFactor(), "--lower"));
+    }
+    List<CommandText> commands = new ArrayList<>();
+    for (int at = 0; at < names.size(); at += MOST_NAMES) {
+      commands.add(
+          plan.topics(names.subList(at, Math.min(names.size(), at + MOST_NAMES))).with(target));
+    }
+    return commands;
+  }
+}

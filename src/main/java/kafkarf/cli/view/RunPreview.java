@@ -1,0 +1,175 @@
+package kafkarf.cli.view;
+
+import static kafkarf.message.Words.bytes;
+import static kafkarf.message.Words.count;
+import static kafkarf.message.Words.duration;
+import static kafkarf.message.Words.some;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import kafkarf.app.Operator;
+import kafkarf.message.Words;
+import kafkarf.model.Move;
+import kafkarf.plan.Warning;
+import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.Preflight;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.Stall;
+import org.jspecify.annotations.Nullable;
+
+/** Shows what execute, rollback or cancel is about to do. */
+record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
+  private static final int SHOWN = 5;
+
+  record PreviewJson(
+      Direction.Goal command,
+      boolean dryRun,
+      @Nullable String clusterId,
+      int partitions,
+      int cancels,
+      long bytesToCopy,
+      @Nullable Long throttle,
+      int maxPartitions,
+      int maxPerBroker,
+      Set<String> holds,
+      List<String> warnings) {}
+
+  void print(boolean json, boolean dryRun) {
+    Preflight run = preview.preflight();
+    Limits limits = run.options().limits();
+    List<String> warnings = warnings(run);
+    if (json) {
+      terminal.event(
+          "preview",
+          new PreviewJson(
+              run.options().direction().goal(),
+              dryRun,
+              run.seen().clusterId(),
+              run.moves().size(),
+              run.cancels().size(),
+              run.bytesToCopy(),
+              limits.throttled() ? limits.throttle() : null,
+              limits.maxPartitions(),
+              limits.maxPerBroker(),
+              run.holds(),
+              warnings));
+    }
+    if (dryRun && !json) {
+      terminal.result(lines(run));
+    } else if (!json || terminal.canAsk()) {
+      terminal.note(lines(run));
+    }
+    terminal.warn(warnings);
+    if (dryRun && !json) {
+      terminal.result("Dry run: nothing was changed.");
+    }
+  }
+
+  private static List<String> warnings(Preflight run) {
+    List<Object> warnings = new ArrayList<>();
+    List<Object> heldBack = new ArrayList<>();
+    Violation.byGuard(run.violations())
+        .forEach(
+            (guard, cases) -> {
+              if (cases.get(0).liftedBy(run.options().allowed())) {
+                warnings.add(new Warning.AllowedPast(guard, cases));
+              } else {
+                heldBack.add(new Warning.HeldBack(guard, cases));
+              }
+            });
+    warnings.addAll(heldBack);
+    RunReport.grouped(run.stalls().stream().collect(Collectors.toMap(Stall::id, Stall::reason)))
+        .forEach(line -> warnings.add("Has to wait: " + line + "."));
+    run.blockedHolds()
+        .forEach(
+            (topic, obstacle) ->
+                warnings.add(
+                    "Has to wait: " + Wording.of(new Warning.HoldBlocked(topic, obstacle))));
+    if (!run.noneToSpare().isEmpty()) {
+      warnings.add(new Warning.NoneToSpare(run.noneToSpare()));
+    }
+    if (!run.dropsIntoElr().isEmpty()) {
+      warnings.add(new Warning.DropsIntoElr(run.dropsIntoElr()));
+    }
+    if (!run.unmeasuredDisks().isEmpty()) {
+      warnings.add(new Warning.DisksUnmeasured(run.unmeasuredDisks()));
+    }
+    return Wording.all(warnings);
+  }
+
+  private List<String> lines(Preflight run) {
+    RunOptions options = run.options();
+    Limits limits = options.limits();
+    List<Move> moves = run.moves();
+    Table table = new Table("ll");
+    if (!run.cancels().isEmpty()) {
+      table.row("Cancel", some(run.cancels()));
+    }
+    if (!moves.isEmpty()) {
+      int last = options.direction().untilStage();
+      table.row(
+          "Change",
+          count(moves.size(), "partition")
+              + " of "
+              + some(moves.stream().map(move -> move.id().topic()).distinct().toList())
+              + (last == Direction.ALL_STAGES ? "" : ", up to stage " + last));
+      moves.stream().limit(SHOWN).forEach(move -> table.row("", move.toString()));
+      if (moves.size() > SHOWN) {
+        table.row("", "...");
+      }
+    }
+    long copies = moves.stream().mapToLong(Move::copies).sum();
+    long drops = moves.stream().mapToLong(move -> move.dropped().size()).sum();
+    if (copies > 0) {
+      String time =
+          limits.throttled()
+              ? FiguresView.timeAt(run.busiestBytes(), limits.throttle())
+              : "NOT THROTTLED";
+      table.row("Copy", count(copies, "replica") + ", " + bytes(run.bytesToCopy()) + ", " + time);
+      table.row(
+          "Window",
+          "at most %s, %s per broker"
+              .formatted(
+                  count(limits.maxPartitions(), "partition"), Words.number(limits.maxPerBroker())));
+    }
+    if (options.stopAfter() != RunOptions.NO_STOP) {
+      table.row(
+          "Stop",
+          "after "
+              + duration(options.stopAfter() / 1000)
+              + (options.cancelAtStop()
+                  ? ", cancelling the copies in flight"
+                  : ", letting the copies in flight finish"));
+    }
+    if (drops > 0) {
+      table.row("Delete", count(drops, "replica"));
+    }
+    if (!run.holds().isEmpty()) {
+      table.row(
+          "Hold", "min.insync.replicas of " + some(run.holds()) + ", while its partitions move");
+    }
+    if (preview.elects()) {
+      table.row("Elect", "each new preferred leader that does not lead yet");
+    }
+    if (preview.owed() > 0) {
+      table.row("Put back", count(preview.owed(), "setting") + " borrowed earlier");
+    }
+    List<String> lines = new ArrayList<>(table.lines());
+    String verb =
+        switch (options.direction().goal()) {
+          case EXECUTE -> "Execute";
+          case ROLLBACK -> "Roll back";
+          case CANCEL -> "Cancel";
+        };
+    lines.add(
+        0,
+        "%s %s on cluster %s%s"
+            .formatted(
+                verb, plan, run.seen().clusterId(), lines.isEmpty() ? ": nothing to change" : ""));
+    return lines;
+  }
+}

@@ -1,0 +1,187 @@
+package kafkarf.cli.view;
+
+import static kafkarf.message.Words.count;
+import static kafkarf.message.Words.some;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import kafkarf.app.Changing;
+import kafkarf.message.Words;
+import kafkarf.model.PartitionId;
+import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Direction.Goal;
+import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.Progress;
+
+/** Says how a run ended, and what to type next. */
+public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outcome) {
+  private static final int MOST_REASONS = 10;
+
+  record EndJson(
+      RunResult.Outcome result,
+      int exitCode,
+      String reason,
+      @JsonUnwrapped ProgressView.AsJson progress,
+      List<ReasonJson> skippedPartitions,
+      List<ReasonJson> heldPartitions,
+      List<PartitionId> unelected,
+      @JsonUnwrapped LeftoversView.AsJson leftovers) {}
+
+  record ReasonJson(PartitionId partition, String reason) {}
+
+  public void print(boolean json, int exit) {
+    RunResult result = outcome.result();
+    LeftoversView leftovers =
+        new LeftoversView(
+            advice,
+            outcome.options().direction(),
+            result.unplanned(),
+            result.borrowed(),
+            outcome.leftovers());
+    if (result.outcome() == RunResult.Outcome.FAILED) {
+      terminal.note("error: " + Wording.of(result.why()));
+    }
+    if (json) {
+      terminal.event(
+          "end",
+          new EndJson(
+              result.outcome(),
+              exit,
+              Wording.of(result.why()),
+              ProgressView.json(result.progress()),
+              json(result.skipped()),
+              json(result.held()),
+              outcome.unelected(),
+              leftovers.json()));
+      return;
+    }
+    String headline =
+        (result.isComplete() ? success(result.progress()) : shortfall(result))
+            + (result.borrowed().isEmpty() ? " No setting is left borrowed." : "");
+    List<String> lines = new ArrayList<>(terminal.wrap(headline, ""));
+    grouped(result.skipped())
+        .forEach(line -> lines.addAll(terminal.wrap("  Skipped " + line, "    ")));
+    grouped(result.held())
+        .forEach(line -> lines.addAll(terminal.wrap("  Waiting " + line, "    ")));
+    lines.addAll(leftovers.lines());
+    if (!outcome.unelected().isEmpty()) {
+      lines.add(
+          "The new preferred leader of "
+              + some(outcome.unelected())
+              + " does not lead yet. To elect it now:");
+      lines.add("  " + advice.run(advice.goal()).with("--elect-leaders"));
+    }
+    lines.addAll(nextSteps(result).lines());
+    terminal.result(lines);
+  }
+
+  private String success(Progress progress) {
+    String partitions = count(progress.done(), "partition");
+    return switch (advice.goal()) {
+      case EXECUTE -> "Done: " + partitions + " at the target, with every new replica in sync.";
+      case ROLLBACK -> "Rolled back: " + partitions + " on the original replica lists.";
+      case CANCEL -> "Cancelled: nothing of this plan is in flight.";
+    };
+  }
+
+  private String shortfall(RunResult result) {
+    Progress progress = result.progress();
+    StringJoiner sentences = new StringJoiner(" ");
+    sentences.add(
+        result.outcome() == RunResult.Outcome.FAILED
+            ? "Failed."
+            : "Not finished: " + Wording.of(result.why()) + ".");
+    if (advice.goal() != Goal.CANCEL) {
+      sentences.add(
+          Words.number(progress.done())
+              + " of "
+              + count(progress.partitions(), "partition")
+              + " done"
+              + (progress.partWay() > 0
+                  ? ", and " + Words.number(progress.partWay()) + " part of the way."
+                  : "."));
+    }
+    if (progress.moving() > 0) {
+      sentences.add(
+          Words.number(progress.moving())
+              + " still in flight"
+              + (result.borrowed().isEmpty() ? "." : ", throttled."));
+    }
+    return sentences.toString();
+  }
+
+  private Table nextSteps(RunResult result) {
+    Goal goal = advice.goal();
+    Table next = new Table("ll");
+    Progress progress = result.progress();
+    boolean leftToDo =
+        !result.ranItsCourse()
+            || progress.waiting() > 0
+            || !result.borrowed().isEmpty()
+            || !result.held().isEmpty();
+    if (!result.isComplete() && leftToDo) {
+      // What was skipped would refuse the next execute.
+      boolean drifted =
+          progress.skipped() > 0 && goal == Goal.EXECUTE && !outcome.options().allows(Guard.DRIFT);
+      int last = outcome.options().direction().untilStage();
+      next.row(
+          "Resume:",
+          advice
+              .run(goal)
+              .allowing(drifted ? Set.of(Guard.DRIFT) : Set.of())
+              .option(
+                  "--until-stage",
+                  last == Direction.ALL_STAGES || result.ranItsCourse() ? null : last)
+              .toString());
+    }
+    if (!result.isComplete() && goal == Goal.ROLLBACK) {
+      next.row("Causes and cures:", advice.status().toString());
+    }
+    if (progress.moving() > 0 && goal != Goal.CANCEL) {
+      next.row("Cancel:", advice.run(Goal.CANCEL).toString());
+    }
+    if (goal == Goal.CANCEL) {
+      next.row("Go on:", advice.run(Goal.EXECUTE).toString());
+    }
+    if (goal != Goal.ROLLBACK && progress.partitions() > 0) {
+      next.row("Roll back:", advice.run(Goal.ROLLBACK).toString());
+    }
+    return next;
+  }
+
+  /** A line for each reason, naming its partitions; the commonest reasons first. */
+  static List<String> grouped(Map<PartitionId, WaitReason> reasons) {
+    Map<WaitReason, List<PartitionId>> byReason = new LinkedHashMap<>();
+    new TreeMap<>(reasons)
+        .forEach((id, reason) -> byReason.computeIfAbsent(reason, r -> new ArrayList<>()).add(id));
+    List<String> lines =
+        new ArrayList<>(
+            byReason.entrySet().stream()
+                .sorted(Comparator.comparingInt(group -> -group.getValue().size()))
+                .limit(MOST_REASONS)
+                .map(group -> some(group.getValue()) + ": " + Wording.of(group.getKey()))
+                .toList());
+    if (byReason.size() > lines.size()) {
+      lines.add(
+          "others, for "
+              + count(byReason.size() - lines.size(), "more reason")
+              + "; --format json lists them all");
+    }
+    return lines;
+  }
+
+  private static List<ReasonJson> json(Map<PartitionId, WaitReason> reasons) {
+    return reasons.entrySet().stream()
+        .map(each -> new ReasonJson(each.getKey(), Wording.of(each.getValue())))
+        .toList();
+  }
+}

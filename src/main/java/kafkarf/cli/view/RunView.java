@@ -1,0 +1,140 @@
+package kafkarf.cli.view;
+
+import static kafkarf.message.Words.some;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import kafkarf.app.Operator;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
+import kafkarf.message.Words;
+import kafkarf.model.PartitionId;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.Progress;
+import kafkarf.run.Clock;
+
+/**
+ * Asks before a run and follows it: live on a terminal, in timestamped lines in a pipe, or as one
+ * JSON event to a line.
+ */
+public final class RunView implements Operator, AutoCloseable {
+  private static final long LIVE_EVERY = 200;
+  private static final long LINE_EVERY = 5_000;
+
+  /** Whether the run may go ahead. */
+  public enum Consent {
+    ASK,
+    GIVEN,
+    DRY_RUN
+  }
+
+  record EventJson(List<PartitionId> partitions, String message) {}
+
+  private final Terminal terminal;
+  private final boolean json;
+  private final Advice advice;
+  private final Consent consent;
+  private final boolean live;
+  private final LiveBlock block;
+  private final Set<WaitReason> advised = new HashSet<>();
+  private long dueAt = Clock.SYSTEM.now();
+
+  public RunView(Terminal terminal, boolean json, Advice advice, Consent consent) {
+    this.terminal = terminal;
+    this.json = json;
+    this.advice = advice;
+    this.consent = consent;
+    live = !json && terminal.columns() > 0;
+    block = new LiveBlock(terminal);
+  }
+
+  @Override
+  public boolean approve(Preview preview, boolean needsConsent) {
+    new RunPreview(terminal, advice.plan(), preview).print(json, consent == Consent.DRY_RUN);
+    if (consent != Consent.ASK || !needsConsent) {
+      return consent != Consent.DRY_RUN;
+    }
+    if (!terminal.canAsk()) {
+      throw new InputException(
+          "there is no terminal to ask on.",
+          "Pass --yes to go ahead, or --dry-run only to check. Nothing was changed.");
+    }
+    boolean agreed = terminal.ask("Go ahead? [y/N] ").matches("(?i)y|yes");
+    if (!agreed) {
+      terminal.note("Nothing was changed.");
+    }
+    return agreed;
+  }
+
+  @Override
+  public void warn(Reason warning) {
+    block.clear();
+    terminal.warn(List.of(warning));
+  }
+
+  @Override
+  public void note(Reason note) {
+    block.clear();
+    terminal.note(Wording.of(note));
+  }
+
+  @Override
+  public void event(Event event) {
+    String message = Wording.of(event.message());
+    if (json) {
+      terminal.event(Words.name(event.kind()), new EventJson(event.partitions(), message));
+    } else if (event.partitions().isEmpty()) {
+      say(message);
+    } else if (!live
+        || (event.kind() != Event.Kind.STARTED && event.kind() != Event.Kind.FINISHED)) {
+      say(
+          Words.name(event.kind())
+              + " "
+              + some(event.partitions())
+              + (message.isEmpty() ? "" : ": " + message));
+    }
+  }
+
+  private void say(String message) {
+    block.clear();
+    terminal.note(Terminal.timestamp() + " " + message);
+    dueAt = live ? Clock.SYSTEM.now() : dueAt;
+  }
+
+  @Override
+  public void progress(Supplier<Progress> measure) {
+    if (Clock.SYSTEM.now() < dueAt) {
+      return;
+    }
+    Progress progress = measure.get();
+    if (json) {
+      terminal.event("progress", ProgressView.json(progress));
+    } else {
+      progress.stalls().stream()
+          .filter(stall -> advised.add(stall.reason()))
+          .forEach(
+              stall ->
+                  say(
+                      "because "
+                          + Wording.of(stall.reason())
+                          + ": "
+                          + advice.cure(stall, advice.run(advice.goal()))));
+      String pace = ProgressView.pace(progress);
+      if (live) {
+        block.draw(ProgressView.block(terminal, progress));
+      } else {
+        say(ProgressView.line(progress) + (pace.isEmpty() ? "" : "; " + pace));
+      }
+    }
+    dueAt = Clock.SYSTEM.now() + (live ? LIVE_EVERY : LINE_EVERY);
+  }
+
+  /** Takes the live display away. */
+  @Override
+  public void close() {
+    block.clear();
+  }
+}

@@ -1,0 +1,238 @@
+package kafkarf.cli.view;
+
+import static java.util.stream.Collectors.groupingBy;
+import static kafkarf.message.Words.bytes;
+import static kafkarf.message.Words.count;
+import static kafkarf.message.Words.some;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import kafkarf.app.StatusResult;
+import kafkarf.message.Words;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.plan.Warning;
+import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.status.LeftoverSettings;
+import kafkarf.rollout.status.PlanStatus;
+import kafkarf.rollout.status.Progress;
+import org.jspecify.annotations.Nullable;
+
+/** Prints where a plan stands. */
+record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
+  private static final int MOST_ROWS = 15;
+
+  record StatusJson(
+      StatusResult.State state,
+      String direction,
+      boolean running,
+      @JsonUnwrapped ProgressView.AsJson progress,
+      List<StallJson> stalls,
+      @JsonUnwrapped LeftoversView.AsJson leftovers,
+      List<String> withoutLostBrokers,
+      List<Cause> blocked,
+      @Nullable String override,
+      @Nullable String next) {}
+
+  record WholeJson(
+      String event, @JsonUnwrapped StatusJson status, List<PartitionJson> partitions) {}
+
+  record StallJson(
+      PartitionId partition, Stall.Cause cause, int broker, String message, String cure) {}
+
+  record Cause(String message, String cure) {}
+
+  record PartitionJson(
+      PartitionId partition,
+      PlanStatus.State state,
+      int stage,
+      Replicas original,
+      Replicas target,
+      @Nullable Replicas replicas,
+      @Nullable Replicas isr,
+      List<ProgressView.CopyJson> copies) {
+    static PartitionJson of(PlanStatus.Entry e) {
+      Partition now = e.partition();
+      return new PartitionJson(
+          e.id(),
+          e.state(),
+          e.stage(),
+          e.original(),
+          e.target(),
+          now == null ? null : now.replicas(),
+          now == null ? null : now.isr(),
+          ProgressView.copies(e.copies()));
+    }
+  }
+
+  StatusJson json() {
+    CommandText resume = afterStall();
+    return new StatusJson(
+        status.state(),
+        status.plan().direction().isBack() ? "rollback" : "forward",
+        status.running(),
+        ProgressView.json(status.progress()),
+        status.progress().stalls().stream()
+            .map(
+                s ->
+                    new StallJson(
+                        s.id(),
+                        s.cause(),
+                        s.broker(),
+                        Wording.of(s.reason()),
+                        advice.cure(s, resume)))
+            .toList(),
+        leftovers(status.leftovers()).json(),
+        recoveries(),
+        causes(),
+        override(),
+        next());
+  }
+
+  WholeJson wholeJson() {
+    return new WholeJson(
+        "status", json(), status.plan().entries().stream().map(PartitionJson::of).toList());
+  }
+
+  List<String> lines() {
+    Progress progress = status.progress();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        advice.plan()
+            + ": "
+            + Words.name(status.state()).replace('-', ' ')
+            + (status.running() ? ", and a kafka-rf is running it" : ""));
+    String where = status.plan().direction().isBack() ? " on the original lists" : " at the target";
+    lines.addAll(
+        status.plan().settled()
+            ? List.of(count(progress.done(), "partition") + where + ", all in sync.")
+            : ProgressView.block(terminal, progress).subList(0, 2));
+    lines.addAll(unfinished());
+    stalls()
+        .forEach(
+            (reason, stalls) ->
+                lines.addAll(
+                    List.of(
+                        "",
+                        "Stalled because "
+                            + reason
+                            + ": "
+                            + some(stalls.stream().map(Stall::id).toList()),
+                        "  " + advice.cure(stalls.get(0), afterStall()))));
+    causes().forEach(cause -> lines.addAll(List.of("", cause.message(), "  " + cause.cure())));
+    if (override() != null) {
+      lines.add("  To go ahead anyway: " + override());
+    }
+    LeftoversView.addUnder(
+        lines,
+        "A rollback needs a broker that is down. If it is gone for good, plan and execute these in"
+            + " turn, to restore the old replication factor without it:",
+        recoveries());
+    lines.addAll(
+        leftovers(progress.moving() == 0 ? status.leftovers() : LeftoverSettings.NONE).lines());
+    if (next() != null) {
+      lines.addAll(List.of("", "Next: " + next()));
+    }
+    return lines;
+  }
+
+  private List<String> unfinished() {
+    List<PlanStatus.Entry> entries = new ArrayList<>();
+    Stream.of(
+            PlanStatus.State.DRIFTED,
+            PlanStatus.State.OUT_OF_SYNC,
+            PlanStatus.State.MOVING,
+            PlanStatus.State.WAITING)
+        .forEach(state -> entries.addAll(status.plan().in(state)));
+    Table table =
+        new Table("lrllllr")
+            .row(
+                "Partition",
+                "Stage",
+                "State",
+                "Now",
+                "ISR",
+                status.plan().direction().isBack() ? "Original" : "Target",
+                status.progress().moving() > 0 ? "Left" : "");
+    for (PlanStatus.Entry entry : entries.subList(0, Math.min(MOST_ROWS, entries.size()))) {
+      Partition now = entry.partition();
+      table.row(
+          entry.id().toString(),
+          Integer.toString(entry.stage()),
+          Words.name(entry.state()),
+          now == null ? "deleted or recreated" : now.replicas().toString(),
+          now == null ? "" : now.inSync().toString(),
+          (status.plan().direction().isBack() ? entry.original() : entry.target()).toString(),
+          entry.copies().isEmpty()
+              ? ""
+              : bytes(entry.copies().stream().mapToLong(Progress.Copy::left).sum()));
+    }
+    List<String> lines = new ArrayList<>(List.of(""));
+    lines.addAll(table.lines());
+    if (entries.size() > MOST_ROWS) {
+      lines.add(Terminal.omitted(Words.number(entries.size() - MOST_ROWS) + " more"));
+    }
+    return entries.isEmpty() ? List.of() : lines;
+  }
+
+  /** By their reason, in words. */
+  Map<String, List<Stall>> stalls() {
+    Map<String, List<Stall>> stalls = new TreeMap<>();
+    status.progress().stalls().stream()
+        .collect(groupingBy(Stall::reason))
+        .forEach((reason, same) -> stalls.put(Wording.of(reason), same));
+    return stalls;
+  }
+
+  private LeftoversView leftovers(LeftoverSettings settings) {
+    return new LeftoversView(
+        advice,
+        status.plan().direction(),
+        status.plan().unplanned(),
+        status.plan().borrowed(),
+        settings);
+  }
+
+  private List<String> recoveries() {
+    return Wording.all(status.recoveries().stream().map(advice::planFor).toList());
+  }
+
+  private CommandText afterStall() {
+    return status.resumesAfterStall() ? advice.resume(status.nextRun()) : advice.status();
+  }
+
+  private List<Cause> causes() {
+    List<Warning> causes = new ArrayList<>();
+    if (status.isBlocked()) {
+      Violation.byGuard(status.nextRun().blockers())
+          .forEach((guard, cases) -> causes.add(new Warning.HeldBack(guard, cases)));
+      status
+          .nextRun()
+          .preflight()
+          .blockedHolds()
+          .forEach((topic, obstacle) -> causes.add(new Warning.HoldBlocked(topic, obstacle)));
+    }
+    return causes.stream().map(cause -> new Cause(Wording.of(cause), Wording.cure(cause))).toList();
+  }
+
+  private @Nullable String override() {
+    return status.isBlocked() ? Objects.toString(advice.override(status.nextRun()), null) : null;
+  }
+
+  private @Nullable String next() {
+    return switch (status.next()) {
+      case NONE -> null;
+      case WATCH -> advice.status().with("--watch").toString();
+      case RUN -> advice.resume(status.nextRun()).toString();
+      case CANCEL -> advice.run(Direction.Goal.CANCEL).toString();
+    };
+  }
+}

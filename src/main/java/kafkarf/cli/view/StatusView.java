@@ -1,0 +1,68 @@
+package kafkarf.cli.view;
+
+import java.util.ArrayList;
+import java.util.List;
+import kafkarf.app.StatusChecking;
+import kafkarf.app.StatusResult;
+import kafkarf.message.Reason;
+import kafkarf.message.Words;
+
+/** Shows a plan's status: as it changes under {@code --watch}, and in the end. */
+public final class StatusView implements StatusChecking.Watcher {
+  private final Terminal terminal;
+  private final boolean json;
+  private final Advice advice;
+  private final LiveBlock block;
+
+  public StatusView(Terminal terminal, boolean json, Advice advice) {
+    this.terminal = terminal;
+    this.json = json;
+    this.advice = advice;
+    block = new LiveBlock(terminal);
+  }
+
+  @Override
+  public void update(StatusResult status) {
+    StatusReport report = new StatusReport(terminal, advice, status);
+    if (json) {
+      terminal.event("status", report.json());
+    } else if (terminal.columns() > 0) {
+      List<String> lines = new ArrayList<>(ProgressView.block(terminal, status.progress()));
+      report.stalls().keySet().stream().limit(3).forEach(reason -> lines.add("Stalled: " + reason));
+      block.draw(lines);
+    } else {
+      String pace = ProgressView.pace(status.progress());
+      List<String> parts =
+          new ArrayList<>(
+              List.of(
+                  ProgressView.line(status.progress()),
+                  pace.isEmpty() ? Words.name(status.state()) : pace));
+      parts.addAll(report.stalls().keySet());
+      terminal.result(Terminal.timestamp() + " " + String.join("; ", parts));
+    }
+  }
+
+  @Override
+  public void warn(Reason warning) {
+    block.clear();
+    terminal.warn(List.of(warning));
+  }
+
+  /** Whether the pipe that it prints to has been closed. */
+  @Override
+  public boolean hasGone() {
+    return terminal.out().checkError();
+  }
+
+  public void print(StatusResult status, boolean watched) {
+    StatusReport report = new StatusReport(terminal, advice, status);
+    block.clear();
+    if (!json) {
+      terminal.result(report.lines());
+    } else if (watched) {
+      update(status);
+    } else {
+      terminal.json(report.wholeJson());
+    }
+  }
+}

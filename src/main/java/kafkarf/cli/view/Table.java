@@ -1,0 +1,41 @@
+package kafkarf.cli.view;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lines up rows of text in columns. */
+final class Table {
+  private final String alignment;
+  private final List<String[]> rows = new ArrayList<>();
+
+  /** One letter a column: l to align it left, r to align it right. */
+  Table(String alignment) {
+    this.alignment = alignment;
+  }
+
+  Table row(String... cells) {
+    rows.add(cells);
+    return this;
+  }
+
+  /** The rows, indented. A column that is empty all the way down takes no room. */
+  List<String> lines() {
+    int[] widths = new int[alignment.length()];
+    for (String[] row : rows) {
+      for (int i = 0; i < row.length; i++) {
+        widths[i] = Math.max(widths[i], row[i].length());
+      }
+    }
+    List<String> lines = new ArrayList<>();
+    for (String[] row : rows) {
+      StringBuilder line = new StringBuilder();
+      for (int i = 0; i < row.length; i++) {
+        String padding = " ".repeat(widths[i] - row[i].length());
+        line.append(widths[i] == 0 ? "" : "  ")
+            .append(alignment.charAt(i) == 'r' ? padding + row[i] : row[i] + padding);
+      }
+      lines.add(line.toString());
+    }
+    return lines;
+  }
+}

@@ -1,0 +1,160 @@
+package kafkarf.cli.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import kafkarf.format.Json;
+import kafkarf.message.Words;
+
+/**
+ * The standard streams: results on one, progress and warnings on the other.
+ *
+ * @param canAsk whether a person can answer a question
+ * @param columns the width of the screen that stderr is on, or 0 if it is not on one
+ * @param unicode whether the locale can show block characters
+ */
+public record Terminal(
+    InputStream in,
+    PrintWriter out,
+    PrintWriter err,
+    boolean canAsk,
+    int columns,
+    boolean unicode) {
+  private static final int USUAL_COLUMNS = 80;
+
+  /**
+   * Java can only tell whether stdin and stdout are both terminals, so the launcher passes what the
+   * shell knows.
+   */
+  public static Terminal ofProcess() {
+    String columns = System.getProperty("kafkarf.columns");
+    boolean console = columns == null && hasConsole();
+    return new Terminal(
+        System.in,
+        writer(FileDescriptor.out),
+        writer(FileDescriptor.err),
+        console || Boolean.getBoolean("kafkarf.ask"),
+        console ? USUAL_COLUMNS : Integer.getInteger("kafkarf.columns", 0),
+        "UTF-8".equalsIgnoreCase(System.getProperty("native.encoding")));
+  }
+
+  @SuppressWarnings("SystemConsoleNull")
+  private static boolean hasConsole() {
+    try {
+      // Java 22 to 24 have a console even in a pipe.
+      return System.console() != null
+          && (Runtime.version().feature() < 22
+              || (Boolean) java.io.Console.class.getMethod("isTerminal").invoke(System.console()));
+    } catch (ReflectiveOperationException e) {
+      return false;
+    }
+  }
+
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(
+        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8)));
+  }
+
+  /** Prints lines of a result. Whatever is in them stays text. */
+  public void result(List<String> lines) {
+    print(out, lines);
+  }
+
+  public void result(String line) {
+    print(out, List.of(line));
+  }
+
+  public void json(Object document) {
+    out.print(Json.document(document));
+    out.flush();
+  }
+
+  private record EventJson(String time, String event, @JsonUnwrapped Object fields) {}
+
+  /**
+   * One line of a stream of JSON events: the time, the event's name, and the fields of a record.
+   */
+  public void event(String name, Object fields) {
+    out.print(Json.line(new EventJson(timestamp(), name, fields)));
+    out.flush();
+  }
+
+  /** The line that ends a list which was cut short. */
+  public static String omitted(String rest) {
+    return "  and " + rest + "; --format json lists them all";
+  }
+
+  static String timestamp() {
+    return Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString();
+  }
+
+  /** The answer to a question; empty at the end of input. */
+  String ask(String question) {
+    err.print(question);
+    err.flush();
+    try {
+      return Objects.requireNonNullElse(
+              new BufferedReader(new InputStreamReader(in, UTF_8)).readLine(), "")
+          .strip();
+    } catch (IOException e) {
+      return "";
+    }
+  }
+
+  public void note(List<String> lines) {
+    print(err, lines);
+  }
+
+  public void note(String line) {
+    print(err, List.of(line));
+  }
+
+  public void warn(Collection<?> warnings) {
+    warnings.forEach(warning -> note(wrap("warning: " + Wording.of(warning), "  ")));
+  }
+
+  /** Breaks prose at spaces to fit the screen. In a pipe it stays on one line, for grep. */
+  public List<String> wrap(String text, String indent) {
+    List<String> lines = new ArrayList<>();
+    String rest = text;
+    int width = Math.min(columns, 110) - 1;
+    for (int cut = rest.lastIndexOf(' ', width);
+        columns > 0 && rest.length() > width && cut > indent.length() + 10;
+        cut = rest.lastIndexOf(' ', width)) {
+      lines.add(rest.substring(0, cut));
+      rest = indent + rest.substring(cut + 1);
+    }
+    lines.add(rest);
+    return lines;
+  }
+
+  /**
+   * A bar of {@code width} cells: solid up to one value, shaded up to another, on a scale up to
+   * {@code full}.
+   */
+  String bar(double solid, double shaded, double full, int width) {
+    int first = full <= 0 ? 0 : (int) Math.round(width * Math.min(1, Math.max(0, solid) / full));
+    int second = full <= 0 ? 0 : (int) Math.round(width * Math.min(1, shaded / full));
+    return (unicode ? "\u2588" : "#").repeat(first)
+        + (unicode ? "\u2591" : ".").repeat(Math.max(0, second - first));
+  }
+
+  private static void print(PrintWriter stream, List<String> lines) {
+    lines.forEach(line -> stream.print(Words.printable(line).stripTrailing() + "\n"));
+    stream.flush();
+  }
+}

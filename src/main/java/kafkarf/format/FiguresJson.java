@@ -1,0 +1,142 @@
+package kafkarf.format;
+
+import java.util.List;
+import kafkarf.plan.Figures;
+import kafkarf.plan.Proposal;
+import kafkarf.plan.Survival;
+import kafkarf.plan.placement.ByteBalance;
+import org.jspecify.annotations.Nullable;
+
+/** A plan's figures as JSON, for plan.json and for output. Byte figures are null if unknown. */
+public record FiguresJson(
+    int topics,
+    long partitions,
+    long replicasToCopy,
+    long replicasToDrop,
+    @Nullable Long bytesToCopy,
+    int preferredLeadersChanged,
+    int worstTakeover,
+    int racks,
+    int bestRackSpreadBefore,
+    int bestRackSpreadAfter,
+    @Nullable Survives survivesBefore,
+    @Nullable Survives survivesAfter,
+    @Nullable Balance byteBalance) {
+
+  /** The rack figures are null if no racks are known. */
+  public record Survives(
+      int brokers, int brokersAcksAll, @Nullable Integer racks, @Nullable Integer racksAcksAll) {
+    public static @Nullable Survives of(@Nullable Survival s, boolean racksKnown) {
+      return s == null
+          ? null
+          : new Survives(
+              s.brokers(),
+              s.brokersAcksAll(),
+              racksKnown ? s.racks() : null,
+              racksKnown ? s.racksAcksAll() : null);
+    }
+  }
+
+  record Balance(String unit, double fullest, double lowerBound, double percentAboveBound) {
+    static Balance of(ByteBalance b) {
+      return new Balance(
+          b.shareOfDisk() ? "share-of-disk" : "bytes",
+          b.fullest(),
+          b.lowerBound(),
+          b.percentAboveBound());
+    }
+  }
+
+  public record BrokerRow(
+      int id,
+      @Nullable String rack,
+      boolean up,
+      int replicasBefore,
+      int replicasAfter,
+      @Nullable Long bytesBefore,
+      @Nullable Long bytesAfter) {}
+
+  public record TopicRow(
+      String name,
+      int partitions,
+      int changed,
+      int minRfBefore,
+      int maxRfBefore,
+      int minRfAfter,
+      int maxRfAfter,
+      long replicasToCopy,
+      long replicasToDrop,
+      @Nullable Long bytesToCopy) {}
+
+  public record StageRow(
+      int number, int round, boolean canary, int partitions, @Nullable Long bytesToCopy) {}
+
+  public static FiguresJson of(Figures f) {
+    boolean racks = f.racks().racks() > 0;
+    return new FiguresJson(
+        f.topics().size(),
+        f.partitions(),
+        f.copies(),
+        f.drops(),
+        sized(f, f.bytes()),
+        f.preferredLeadersChanged(),
+        f.worstTakeover(),
+        f.racks().racks(),
+        f.racks().bestBefore(),
+        f.racks().bestAfter(),
+        Survives.of(f.before(), racks),
+        Survives.of(f.after(), racks),
+        f.byteBalance() == null ? null : Balance.of(f.byteBalance()));
+  }
+
+  public static List<BrokerRow> brokers(Figures f) {
+    return f.brokers().stream()
+        .map(
+            b ->
+                new BrokerRow(
+                    b.broker().id(),
+                    b.broker().rack(),
+                    b.broker().up(),
+                    b.replicasBefore(),
+                    b.replicasAfter(),
+                    sized(f, b.bytesBefore()),
+                    sized(f, b.bytesAfter())))
+        .toList();
+  }
+
+  public static List<TopicRow> topicRows(Figures f) {
+    return f.topics().stream()
+        .map(
+            t ->
+                new TopicRow(
+                    t.name(),
+                    t.partitions(),
+                    t.changed(),
+                    t.from().low(),
+                    t.from().high(),
+                    t.to().low(),
+                    t.to().high(),
+                    t.copies(),
+                    t.drops(),
+                    sized(f, t.bytes())))
+        .toList();
+  }
+
+  public static List<StageRow> stages(Proposal proposal) {
+    Figures f = proposal.figures();
+    return proposal.plan().stages().stream()
+        .map(
+            s ->
+                new StageRow(
+                    s.number(),
+                    s.round(),
+                    s.isCanary(),
+                    s.moves().size(),
+                    sized(f, f.stageBytes().get(s.number() - 1))))
+        .toList();
+  }
+
+  private static @Nullable Long sized(Figures figures, long size) {
+    return figures.sizesKnown() ? size : null;
+  }
+}

@@ -1,0 +1,31 @@
+package kafkarf.format;
+
+/** The names of what the tool writes. */
+public final class OwnFiles {
+  public static final String MANIFEST = "plan.json";
+  public static final String REASSIGNMENT = "reassignment.json";
+  public static final String ROLLBACK = "rollback.json";
+  public static final String RUN_RECORD = "run.json";
+  public static final String RUNBOOK = "RUNBOOK.md";
+  public static final String HOLDS = "min-isr-holds.txt";
+  public static final String LOCK = ".lock";
+
+  /** What a snapshot calls its format. */
+  public static final String SNAPSHOT_FORMAT = "kafka-rf-snapshot";
+
+  private OwnFiles() {}
+
+  /** A stage's number as it appears in file names: {@code 007}. */
+  public static String label(int stage) {
+    String digits = Integer.toString(stage);
+    return "0".repeat(Math.max(0, 3 - digits.length())) + digits;
+  }
+
+  public static String stage(int stage) {
+    return "stages/" + label(stage) + ".json";
+  }
+
+  public static String stageRollback(int stage) {
+    return "stages/" + label(stage) + ".rollback.json";
+  }
+}

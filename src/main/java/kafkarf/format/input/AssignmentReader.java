@@ -1,0 +1,199 @@
+package kafkarf.format.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static kafkarf.message.Words.count;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import kafkarf.app.DescribedCluster;
+import kafkarf.message.InputException;
+import kafkarf.model.Assignment;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the JSON that {@code kafka-reassign-partitions.sh} takes and prints. */
+public final class AssignmentReader {
+  static final String CURE =
+      "It should look like"
+          + " {\"version\":1,\"partitions\":[{\"topic\":\"orders\",\"partition\":0,\"replicas\":[1,2]}]}";
+
+  private final JsonReader json;
+  private final Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
+  private final List<String> rejections = new ArrayList<>();
+  private final List<PartitionId> withLogDirs = new ArrayList<>();
+  private final @Nullable ClusterListing listing;
+  private boolean ambiguous;
+  private boolean hasList;
+
+  private @Nullable String topic;
+  private @Nullable Integer index;
+  private int @Nullable [] replicas;
+  private @Nullable List<String> logDirs;
+  private String previousTopic = "";
+
+  private AssignmentReader(JsonReader json, @Nullable ClusterListing listing) {
+    this.json = json;
+    this.listing = listing;
+  }
+
+  /**
+   * Reads a file as a change. What the stock tool would reject is reported in the result, not
+   * thrown.
+   */
+  public static Assignment read(Input input) {
+    AssignmentReader reader =
+        JsonDocuments.readOnly(
+            input, CURE, json -> new AssignmentReader(json, null).readDocument());
+    if (input.marked()) {
+      reader.rejections.add("the file has a byte-order mark or is not UTF-8");
+    }
+    if (!new String(input.text, 0, JsonDocuments.find(input, 0), UTF_8).isBlank()) {
+      reader.rejections.add("there is other text before the JSON");
+    }
+    if (reader.json.sawLooseNumbers()) {
+      reader.rejections.add("a number is in quotes or has a decimal point");
+    }
+    if (JsonDocuments.hasTrailingComma(input)) {
+      reader.rejections.add("a comma stands before a closing bracket");
+    }
+    if (reader.targets.isEmpty() && !reader.ambiguous) {
+      reader.rejections.add("the file lists no partitions");
+    }
+    return new Assignment(reader.targets, reader.rejections, reader.ambiguous, reader.withLogDirs);
+  }
+
+  /**
+   * Like {@link #read}, for a file that is being judged: JSON that cannot be read is one more
+   * rejection.
+   */
+  public static Assignment readLeniently(Input input) {
+    try {
+      return read(input);
+    } catch (InputException e) {
+      return new Assignment(Map.of(), List.of(String.valueOf(e.getMessage())), true, List.of());
+    }
+  }
+
+  /** Reads a file as the present state of a cluster. */
+  static DescribedCluster readAsCluster(Input input, JsonReader json, boolean partial) {
+    ClusterListing listing = new ClusterListing(input, DescribeReader.COMMAND);
+    new AssignmentReader(json, listing).readDocument();
+    return listing.build(Set.of(ClusterState.Gap.ISR, ClusterState.Gap.MOVES), partial);
+  }
+
+  /** Reads the topic names in a topics-to-move file of the stock tool. */
+  public static List<String> readTopicsToMove(Input input) {
+    return JsonDocuments.readOnly(
+        input,
+        "It should look like {\"version\":1,\"topics\":[{\"topic\":\"orders\"}]}",
+        json -> {
+          SortedSet<String> names = new TreeSet<>();
+          json.objectWith(
+              "topics",
+              () -> json.array(() -> json.objectWith("topic", () -> names.add(json.string()))));
+          if (names.isEmpty()) {
+            throw new IllegalArgumentException("it names no topics");
+          }
+          return List.copyOf(names);
+        });
+  }
+
+  private AssignmentReader readDocument() {
+    json.object(
+        field -> {
+          switch (field) {
+            case "version" -> {
+              if (json.integer() != 1) {
+                throw new IllegalArgumentException(
+                    "only version 1 of the reassignment format exists");
+              }
+            }
+            case "partitions" -> {
+              hasList = true;
+              json.array(this::readEntry);
+            }
+            default -> json.skip();
+          }
+        });
+    if (!hasList) {
+      throw new IllegalArgumentException("\"partitions\" is missing");
+    }
+    return this;
+  }
+
+  private void readEntry() {
+    int line = json.line();
+    topic = null;
+    index = null;
+    replicas = null;
+    logDirs = null;
+    json.object(this::readField);
+    String name = json.required(topic, "topic");
+    previousTopic = name.equals(previousTopic) ? previousTopic : Topic.requireLegalName(name);
+    PartitionId id = new PartitionId(previousTopic, json.required(index, "partition"));
+    int[] ids = json.required(replicas, "replicas");
+    try {
+      add(id, Replicas.of(ids), line);
+    } catch (IllegalArgumentException e) {
+      if (listing != null) {
+        throw new IllegalArgumentException(id + ": " + e.getMessage(), e);
+      }
+      reject(line, id + ": " + e.getMessage());
+    }
+  }
+
+  private void readField(String field) {
+    switch (field) {
+      case "topic" -> topic = json.string();
+      case "partition" -> index = json.integer();
+      case "replicas" -> replicas = json.integers();
+      case "log_dirs" -> {
+        List<String> dirs = new ArrayList<>();
+        json.array(() -> dirs.add(json.string()));
+        logDirs = dirs;
+      }
+      case "observers" -> {
+        if (json.integers().length > 0) {
+          throw new IllegalArgumentException(
+              "it has observers, which only Confluent's own tools can place");
+        }
+      }
+      default -> json.skip();
+    }
+  }
+
+  private void add(PartitionId id, Replicas list, int line) {
+    if (list.isEmpty()) {
+      throw new IllegalArgumentException("it has no replicas");
+    }
+    if (listing != null) {
+      listing.row(id.topic(), Partition.of(id.partition(), list.first(), list, list), line);
+      return;
+    }
+    if (targets.putIfAbsent(id, list) != null) {
+      reject(line, id + " is listed twice");
+    }
+    if (logDirs != null && logDirs.size() != list.size()) {
+      reject(
+          line,
+          id + " has " + count(list.size(), "replica") + " but " + logDirs.size() + " log_dirs");
+    }
+    if (logDirs != null && !logDirs.stream().allMatch("any"::equals)) {
+      withLogDirs.add(id);
+    }
+  }
+
+  private void reject(int line, String why) {
+    rejections.add("line " + line + ": " + why);
+    ambiguous = true;
+  }
+}

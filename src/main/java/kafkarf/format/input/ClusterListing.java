@@ -1,0 +1,270 @@
+package kafkarf.format.input;
+
+import static kafkarf.message.Words.count;
+import static kafkarf.message.Words.some;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import kafkarf.app.DescribedCluster;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
+import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+import kafkarf.model.TopicSettings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects topics and partitions from any text form, in any order, and refuses a listing that is
+ * cut off or contradicts itself.
+ */
+final class ClusterListing {
+  /** What a listing says of a topic as a whole. A replication factor of 0 is not stated. */
+  record Header(
+      @Nullable String id, int partitions, int replicationFactor, TopicSettings settings) {}
+
+  private record Row(Partition partition, int line) {}
+
+  private static final class TopicRows {
+    final String name;
+    final List<Row> rows = new ArrayList<>();
+    @Nullable Header header;
+    int headerLine;
+    boolean observers;
+    boolean deleting;
+
+    TopicRows(String name) {
+      this.name = name;
+    }
+  }
+
+  private final Input input;
+  private final String saveAgain;
+  private final Map<String, TopicRows> byTopic = new LinkedHashMap<>();
+  private final Map<PartitionId, String> movingAt = new HashMap<>();
+  private final SortedSet<String> withoutHeader = new TreeSet<>();
+  private final List<Reason> warnings = new ArrayList<>();
+  private final Set<Integer> listedUp = new TreeSet<>();
+  private @Nullable TopicRows last;
+
+  /** {@code command} is what prints this form, for the cure in errors. */
+  ClusterListing(Input input, String command) {
+    this.input = input;
+    saveAgain = "Save it again with: " + command;
+  }
+
+  InputException damaged(int line, String problem) {
+    return input.error(line, problem, "The text looks cut off or altered. " + saveAgain);
+  }
+
+  private InputException contradiction(int line, String problem) {
+    return input.error(
+        line,
+        problem,
+        "The text contradicts itself, as when two listings are joined. " + saveAgain);
+  }
+
+  /** Notes a row whose ISR is the very last thing in the input. */
+  void endsIn(Partition last) {
+    if (last.isr().size() < last.replicas().size()) {
+      warnings.add(
+          new Reason.Text(
+              "The input ends without a line break, in a short ISR. If it was cut there, that ISR"
+                  + " was misread."));
+    }
+  }
+
+  /** Notes a broker that the listing says is up. Once there is one, all others are down. */
+  void brokerUp(int id) {
+    listedUp.add(id);
+  }
+
+  private TopicRows listed(String topic, int line) {
+    TopicRows listed = last != null && last.name.equals(topic) ? last : byTopic.get(topic);
+    if (listed == null) {
+      try {
+        listed = new TopicRows(Topic.requireLegalName(topic));
+      } catch (IllegalArgumentException e) {
+        throw damaged(line, e.getMessage() + ".");
+      }
+      byTopic.put(topic, listed);
+    }
+    last = listed;
+    return listed;
+  }
+
+  void header(String topic, Header header, int line) {
+    TopicRows listed = listed(topic, line);
+    if (listed.header != null && !listed.header.equals(header)) {
+      throw contradiction(
+          line, "topic " + topic + " is described differently on line " + listed.headerLine + ".");
+    }
+    listed.header = header;
+    listed.headerLine = line;
+  }
+
+  void row(String topic, Partition partition, int line) {
+    listed(topic, line).rows.add(new Row(partition, line));
+    if (partition.moving()) {
+      movingAt.put(new PartitionId(topic, partition.index()), input.name() + ":" + line);
+    }
+  }
+
+  void mark(String topic, boolean observers, boolean deleting, int line) {
+    TopicRows listed = listed(topic, line);
+    listed.observers |= observers;
+    listed.deleting |= deleting;
+  }
+
+  /**
+   * Builds the cluster. A partial listing, such as a reassignment file, may leave partitions out.
+   */
+  DescribedCluster build(Set<ClusterState.Gap> gaps, boolean partial) {
+    if (byTopic.values().stream().allMatch(listed -> listed.rows.isEmpty())) {
+      throw input.error("it lists no partitions.", saveAgain);
+    }
+    List<Topic> topics = new ArrayList<>(byTopic.size());
+    for (TopicRows listed : byTopic.values()) {
+      topics.add(topicOf(listed, partial));
+    }
+    if (!withoutHeader.isEmpty()) {
+      warnings.add(
+          new Reason.Text(
+              "The input gives no partition count for "
+                  + some(withoutHeader)
+                  + ", so partitions missing from it would go unnoticed."));
+    }
+    return new DescribedCluster(
+        new ClusterState(null, brokersOf(topics), topics, gaps), warnings, movingAt);
+  }
+
+  private Topic topicOf(TopicRows listed, boolean partial) {
+    List<Partition> partitions = distinct(listed);
+    Header header = listed.header;
+    if (header != null) {
+      requireMatch(listed, header, partitions);
+    } else {
+      withoutHeader.add(listed.name);
+    }
+    for (int i = 0; !partial && i < partitions.size(); i++) {
+      if (partitions.get(i).index() != i) {
+        throw damaged(
+            listed.rows.get(i).line(), "topic " + listed.name + " lacks partition " + i + ".");
+      }
+    }
+    TopicSettings stated = header == null ? TopicSettings.UNKNOWN : header.settings();
+    return new Topic(
+        listed.name,
+        header == null ? null : header.id(),
+        partitions,
+        new TopicSettings(
+            stated.minIsr(),
+            stated.managedPlacement() || listed.observers,
+            stated.throttled(),
+            listed.deleting));
+  }
+
+  private List<Partition> distinct(TopicRows listed) {
+    listed.rows.sort((a, b) -> Integer.compare(a.partition().index(), b.partition().index()));
+    List<Partition> partitions = new ArrayList<>(listed.rows.size());
+    Row previous = null;
+    for (Row row : listed.rows) {
+      if (previous == null || previous.partition().index() != row.partition().index()) {
+        partitions.add(row.partition());
+      } else if (!agree(previous.partition(), row.partition())) {
+        throw contradiction(
+            row.line(),
+            listed.name
+                + "-"
+                + row.partition().index()
+                + " has other replicas, or another leader or ISR, on line "
+                + previous.line()
+                + ".");
+      }
+      previous = row;
+    }
+    return partitions;
+  }
+
+  private static boolean agree(Partition a, Partition b) {
+    return a.replicas().equals(b.replicas())
+        && a.leader() == b.leader()
+        && a.isr().sameBrokers(b.isr())
+        && a.adding().sameBrokers(b.adding())
+        && a.removing().sameBrokers(b.removing());
+  }
+
+  private void requireMatch(TopicRows listed, Header header, List<Partition> partitions) {
+    String stated =
+        "topic " + listed.name + " has PartitionCount " + header.partitions() + ", but ";
+    if (partitions.size() < header.partitions() || partitions.isEmpty()) {
+      throw damaged(
+          listed.headerLine,
+          stated
+              + "only "
+              + count(partitions.size(), "partition")
+              + (partitions.size() == 1 ? " follows." : " follow."));
+    }
+    if (partitions.size() > header.partitions()) {
+      throw contradiction(listed.headerLine, stated + partitions.size() + " partitions follow.");
+    }
+    int factor = header.replicationFactor();
+    for (Partition partition : partitions) {
+      if (factor == 0 || factor == partition.replicas().size() || partition.moving()) {
+        return;
+      }
+    }
+    throw input.error(
+        listed.headerLine,
+        "topic "
+            + listed.name
+            + " has ReplicationFactor "
+            + factor
+            + ", but no partition has that many replicas.",
+        "It is in mid-move, or the text was altered. " + saveAgain);
+  }
+
+  /**
+   * Unless the listing says, a broker is up if it is in the ISR of a partition that has a leader.
+   */
+  private Brokers brokersOf(List<Topic> topics) {
+    Set<Replicas> lists = new HashSet<>();
+    Set<Replicas> inSync = new HashSet<>();
+    for (Topic topic : topics) {
+      collect(topic, lists, inSync);
+    }
+    Set<Integer> all = new HashSet<>(listedUp);
+    addMembers(inSync, all);
+    Set<Integer> up = listedUp.isEmpty() ? new HashSet<>(all) : listedUp;
+    addMembers(lists, all);
+    return new Brokers(all.stream().map(id -> Broker.of(id, null, up.contains(id))).toList());
+  }
+
+  private static void collect(Topic topic, Set<Replicas> lists, Set<Replicas> inSync) {
+    for (Partition partition : topic.partitions()) {
+      inSync.add(partition.inSync());
+      if (partition.inSync().size() < partition.replicas().size()) {
+        lists.add(partition.replicas());
+      }
+    }
+  }
+
+  private static void addMembers(Set<Replicas> lists, Set<Integer> ids) {
+    for (Replicas list : lists) {
+      for (int i = 0; i < list.size(); i++) {
+        ids.add(list.get(i));
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package kafkarf.format.input;
+
+import kafkarf.app.DescribedCluster;
+import kafkarf.format.OwnFiles;
+import kafkarf.message.FlagHint;
+
+/** Reads a cluster from any text that shows one, telling the form by its content. */
+public final class ClusterText {
+  private static final String CURRENT = "Current partition replica assignment";
+  private static final String PROPOSED = "Proposed partition reassignment";
+  private static final String CURE = "Save it with: " + DescribeReader.COMMAND;
+
+  private ClusterText() {}
+
+  public static DescribedCluster read(Input input) {
+    FieldScanner scanner = new FieldScanner(input);
+    Lines line = new Lines(input);
+    int current = -1;
+    int proposed = -1;
+    while (line.next()) {
+      if (line.tooLong()) {
+        continue;
+      }
+      if (scanner.open(line)) {
+        return DescribeReader.read(input);
+      }
+      String text = line.text();
+      if (KcatReader.START.matcher(text).find()) {
+        return KcatReader.readText(input);
+      }
+      UnparsedLines.requireNoFailure(line, text);
+      if (text.contains(CURRENT) && current >= 0) {
+        throw line.error("a second current assignment follows the first.", "Keep only the latest.");
+      }
+      current = text.contains(CURRENT) ? line.start : current;
+      proposed = text.contains(PROPOSED) ? line.start : proposed;
+    }
+    return current >= 0 || proposed >= 0
+        ? readGenerated(input, current, proposed)
+        : readJson(input);
+  }
+
+  /** The output of the stock {@code --generate}: its current assignment, never the proposed one. */
+  private static DescribedCluster readGenerated(Input input, int current, int proposed) {
+    int start = current < 0 ? -1 : JsonDocuments.find(input, current);
+    if (start < 0 || (proposed > current && proposed < start)) {
+      throw input.error(
+          "this output of --generate lacks its current assignment.",
+          "Save all of it, or better: " + DescribeReader.COMMAND);
+    }
+    return JsonDocuments.read(
+            input, start, CURE, json -> AssignmentReader.readAsCluster(input, json, false))
+        .value();
+  }
+
+  private static DescribedCluster readJson(Input input) {
+    if (JsonDocuments.find(input, 0) < 0) {
+      throw input.error(whatItIs(input), CURE);
+    }
+    if (input.indexOf("\"" + OwnFiles.SNAPSHOT_FORMAT + "\"", 0) >= 0
+        && input.indexOf("\"format\"", 0) >= 0) {
+      throw input.error("this is a snapshot.", FlagHint.Plain.PASS_TO_SNAPSHOT);
+    }
+    if (input.indexOf("\"isrs\"", 0) >= 0 || input.indexOf("\"originating_broker\"", 0) >= 0) {
+      return JsonDocuments.readOnly(
+          input,
+          "Save it again with: kcat -b HOST:PORT -L -J",
+          json -> KcatReader.readJson(input, json));
+    }
+    return JsonDocuments.readOnly(
+        input, AssignmentReader.CURE, json -> AssignmentReader.readAsCluster(input, json, true));
+  }
+
+  private static String whatItIs(Input input) {
+    Lines line = new Lines(input);
+    boolean blank = true;
+    while (line.next()) {
+      String text = line.text();
+      if (text.contains("PARTITION") && text.contains("REPLICAS")) {
+        return "the rows of this table name no topic, and rpk sorts their replicas, so no rollback"
+            + " can be written from it.";
+      }
+      UnparsedLines.requireHarmless(line, false, new ClusterListing(input, DescribeReader.COMMAND));
+      blank &= text.isBlank();
+    }
+    return blank
+        ? "it is empty."
+        : "it lists no partitions. Topic names alone, as --list prints them, are not enough.";
+  }
+}

@@ -1,0 +1,200 @@
+package kafkarf.format.input;
+
+import java.util.Set;
+import kafkarf.app.DescribedCluster;
+import kafkarf.format.input.FieldScanner.Field;
+import kafkarf.message.Words;
+import kafkarf.model.Partition;
+import kafkarf.model.Replicas;
+import kafkarf.model.TopicSettings;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the output of {@code kafka-topics.sh --describe}, from Kafka 0.8 on. */
+final class DescribeReader {
+  static final String COMMAND =
+      "kafka-topics.sh --bootstrap-server HOST:PORT --describe > describe.txt";
+
+  private static final int ROW =
+      bit(Field.PARTITION) | bit(Field.LEADER) | bit(Field.REPLICAS) | bit(Field.ISR);
+
+  /** Fields that a given version prints on every row, after the ISR. */
+  private static final int TRAILING =
+      bit(Field.ELR) | bit(Field.LAST_KNOWN_ELR) | bit(Field.OFFLINE);
+
+  private final Lines line;
+  private final FieldScanner scanner;
+  private final ClusterListing listing;
+  private int previousRowLine = -1;
+  private int previousFields;
+
+  private DescribeReader(Input input) {
+    line = new Lines(input);
+    scanner = new FieldScanner(input);
+    listing = new ClusterListing(input, COMMAND);
+  }
+
+  static DescribedCluster read(Input input) {
+    DescribeReader reader = new DescribeReader(input);
+    while (reader.line.next()) {
+      reader.readLine();
+    }
+    return reader.listing.build(Set.of(), false);
+  }
+
+  private void readLine() {
+    line.requireShort();
+    if (!scanner.open(line)) {
+      UnparsedLines.requireHarmless(line, previousRowLine == line.number - 1, listing);
+      return;
+    }
+    try {
+      if (scanner.peek() == Field.PARTITION) {
+        readRow();
+      } else {
+        readHeader();
+      }
+    } catch (IllegalArgumentException e) {
+      throw listing.damaged(
+          line.number,
+          "this line of topic "
+              + Words.quote(scanner.topic())
+              + " cannot be read: "
+              + e.getMessage()
+              + ".");
+    }
+  }
+
+  private void readRow() {
+    int index = 0;
+    int leader = Partition.NO_LEADER;
+    Replicas replicas = Replicas.NONE;
+    Replicas isr = Replicas.NONE;
+    Replicas adding = Replicas.NONE;
+    Replicas removing = Replicas.NONE;
+    Replicas elr = Replicas.NONE;
+    int seen = 0;
+    for (Field field = scanner.next(); field != null; field = scanner.next()) {
+      seen = once(seen, field);
+      switch (field) {
+        case PARTITION -> index = scanner.number();
+        case LEADER -> leader = scanner.leader();
+        case REPLICAS -> replicas = scanner.list();
+        case ISR -> isr = scanner.list();
+        case ADDING -> adding = scanner.list();
+        case REMOVING -> removing = scanner.list();
+        case ELR -> elr = scanner.list();
+        case LAST_KNOWN_ELR, OFFLINE -> scanner.list();
+        case OBSERVERS ->
+            listing.mark(scanner.topic(), !scanner.list().isEmpty(), false, line.number);
+        case DELETING ->
+            listing.mark(scanner.topic(), false, !scanner.word().equals("false"), line.number);
+        default -> scanner.word();
+      }
+    }
+    requireWhole(seen, adding, removing);
+    Partition partition =
+        new Partition(index, leader, replicas, isr, adding, removing, elr, Partition.UNKNOWN_SIZE);
+    if (line.unterminated() && (seen & TRAILING) == 0) {
+      listing.endsIn(partition);
+    }
+    listing.row(scanner.topic(), partition, line.number);
+    previousRowLine = line.number;
+    previousFields = seen;
+  }
+
+  private void requireWhole(int seen, Replicas adding, Replicas removing) {
+    if ((seen & ROW) != ROW) {
+      throw new IllegalArgumentException("it lacks its Leader, Replicas or Isr");
+    }
+    boolean brokenMove =
+        (seen & bit(Field.ADDING)) != 0 && (seen & bit(Field.REMOVING)) == 0 && adding.isEmpty();
+    boolean emptyMove =
+        (seen & bit(Field.REMOVING)) != 0
+            && adding.isEmpty()
+            && removing.isEmpty()
+            && line.unterminated();
+    // What is cut off after the ISR may have been the sign of a move in flight.
+    boolean shorter =
+        (previousFields & TRAILING) != 0 && (seen & TRAILING) == 0 && line.unterminated();
+    if (brokenMove || emptyMove || shorter) {
+      throw new IllegalArgumentException("it ends early");
+    }
+  }
+
+  private void readHeader() {
+    String id = null;
+    int partitions = -1;
+    int factor = -1;
+    String configs = "";
+    int seen = 0;
+    for (Field field = scanner.next();
+        field != null;
+        field = field == Field.CONFIGS ? null : scanner.next()) {
+      seen = once(seen, field);
+      switch (field) {
+        case TOPIC_ID -> id = topicId(scanner.word());
+        case PARTITION_COUNT -> partitions = scanner.number();
+        case REPLICATION_FACTOR -> factor = scanner.number();
+        case CONFIGS -> configs = scanner.rest();
+        default -> scanner.word();
+      }
+    }
+    if (partitions < 0 || factor < 0) {
+      throw new IllegalArgumentException("it lacks its PartitionCount or ReplicationFactor");
+    }
+    if (configs.contains("Partition: ")) {
+      throw new IllegalArgumentException("its partitions are on the same line");
+    }
+    listing.header(
+        scanner.topic(),
+        new ClusterListing.Header(id, partitions, factor, settingsOf(configs)),
+        line.number);
+    if (configs.contains("MarkedForDeletion:true") || configs.contains("MarkedForDeletion: true")) {
+      listing.mark(scanner.topic(), false, true, line.number);
+    }
+  }
+
+  /** Brokers that have no topic ids report the id that is all zeros. */
+  private static @Nullable String topicId(String word) {
+    return word.isEmpty() || word.equals("AAAAAAAAAAAAAAAAAAAAAA") ? null : word;
+  }
+
+  private static TopicSettings settingsOf(String configs) {
+    try {
+      return TopicSettings.of(setting -> valueStart(configs, setting.key()));
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException("its min.insync.replicas is not a number", e);
+    }
+  }
+
+  /**
+   * A value up to its first comma or blank. Values can hold commas, but none that matters here
+   * needs more.
+   */
+  private static @Nullable String valueStart(String configs, String key) {
+    for (int at = configs.indexOf(key); at >= 0; at = configs.indexOf(key, at + 1)) {
+      int equals = at + key.length();
+      if ((at == 0 || configs.charAt(at - 1) == ',' || configs.charAt(at - 1) == ' ')
+          && configs.startsWith("=", equals)) {
+        int stop = equals + 1;
+        while (stop < configs.length() && ", \t`".indexOf(configs.charAt(stop)) < 0) {
+          stop++;
+        }
+        return configs.substring(equals + 1, stop);
+      }
+    }
+    return null;
+  }
+
+  private static int once(int seen, Field field) {
+    if (field == Field.TOPIC || (field != Field.OTHER && (seen & bit(field)) != 0)) {
+      throw new IllegalArgumentException("two lines seem to be joined into one");
+    }
+    return seen | bit(field);
+  }
+
+  @SuppressWarnings("EnumOrdinal") // An EnumSet for each row would slow large files down.
+  private static int bit(Field field) {
+    return 1 << field.ordinal();
+  }
+}

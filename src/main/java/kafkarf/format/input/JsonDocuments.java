@@ -1,0 +1,165 @@
+package kafkarf.format.input;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * Finds JSON in saved text, and turns whatever is wrong with it into an error that gives the line.
+ */
+public final class JsonDocuments {
+  private static final int MAX_DEPTH = 64;
+
+  public static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+          .build();
+
+  private static final Pattern LOG_RECORD =
+      Pattern.compile("\"(?:@?timestamp|time|ts|level|instant)\"");
+
+  private JsonDocuments() {}
+
+  /** What was read, and the offset at which the document ended. */
+  record Document<T>(T value, int end) {}
+
+  /** Reads the one document in the input, which may stand among prose, prompts and fences. */
+  static <T> T readOnly(Input input, String cure, Function<JsonReader, T> reader) {
+    int start = find(input, 0);
+    if (start < 0) {
+      throw input.error(input.length == 0 ? "it is empty." : "it holds no JSON object.", cure);
+    }
+    Document<T> document = read(input, start, cure, reader);
+    int second = find(input, document.end());
+    if (second >= 0) {
+      throw input.error(
+          lineAt(input, second),
+          "a second JSON document follows the first, so it is unclear which is meant.",
+          "Keep only one. " + cure);
+    }
+    return document.value();
+  }
+
+  /** The start of the next JSON object, passing over log records in JSON; or -1. */
+  static int find(Input input, int from) {
+    byte[] text = input.text;
+    int at = input.indexOf("{", from);
+    while (at >= 0) {
+      int next = at + 1;
+      while (next < input.length && (text[next] == ' ' || text[next] == '\t')) {
+        next++;
+      }
+      boolean opensField = next < input.length && text[next] == '"';
+      if (opensField
+          && LOG_RECORD
+              .matcher(new String(text, next, Math.min(16, input.length - next), US_ASCII))
+              .lookingAt()) {
+        next = input.indexOf("\n", next);
+      } else if (opensField || next == input.length || text[next] == '\n' || text[next] == '}') {
+        return at;
+      }
+      at = next < 0 ? -1 : input.indexOf("{", next);
+    }
+    return -1;
+  }
+
+  static <T> Document<T> read(Input input, int start, String cure, Function<JsonReader, T> reader) {
+    blankPrefixes(input, start);
+    int firstLine = lineAt(input, start);
+    try (JsonParser parser = FACTORY.createParser(input.text, start, input.length - start)) {
+      JsonReader json = new JsonReader(parser, firstLine);
+      try {
+        json.advance();
+        T value = reader.apply(json);
+        return new Document<>(value, start + (int) parser.currentLocation().getByteOffset());
+      } catch (IllegalArgumentException e) {
+        throw input.error(json.line(), e.getMessage() + ".", cure);
+      } catch (UncheckedIOException e) {
+        JsonLocation where = parser.currentLocation();
+        throw input.error(
+            firstLine + where.getLineNr() - 1, describe(requireNonNull(e.getCause())), cure);
+      }
+    } catch (IOException e) {
+      throw input.error(firstLine, describe(e), cure);
+    }
+  }
+
+  public static String describe(IOException e) {
+    String message =
+        e instanceof JsonProcessingException json
+            ? json.getOriginalMessage()
+            : String.valueOf(e.getMessage());
+    if (e instanceof JsonEOFException || message.contains("end-of-input")) {
+      return "the JSON is cut off.";
+    }
+    if (e instanceof StreamConstraintsException) {
+      return "the JSON is nested deeper than the limit of "
+          + MAX_DEPTH
+          + ", or has an overlong value.";
+    }
+    return "this is not valid JSON: "
+        + message
+            .lines()
+            .findFirst()
+            .orElse("")
+            .replaceFirst(" ?\\((?:for|start marker|not recognized).*", "")
+        + ".";
+  }
+
+  /** Blanks a prefix such as "> " that the document's lines share with its first. */
+  private static void blankPrefixes(Input input, int start) {
+    byte[] text = input.text;
+    int lineStart = start;
+    while (lineStart > 0 && text[lineStart - 1] != '\n') {
+      lineStart--;
+    }
+    int size = start - lineStart;
+    if (size == 0 || size > 200) {
+      return;
+    }
+    for (int at = input.indexOf("\n", start) + 1;
+        at > 0 && at + size <= input.length;
+        at = input.indexOf("\n", at) + 1) {
+      if (Arrays.equals(text, lineStart, start, text, at, at + size)) {
+        Arrays.fill(text, at, at + size, (byte) ' ');
+      }
+    }
+  }
+
+  private static int lineAt(Input input, int offset) {
+    int line = 1;
+    for (int i = 0; i < offset; i++) {
+      line += input.text[i] == '\n' ? 1 : 0;
+    }
+    return line;
+  }
+
+  /** Whether a comma stands before a closing bracket, which strict parsers refuse. */
+  static boolean hasTrailingComma(Input input) {
+    byte previous = 0;
+    for (int at = 0; at < input.length; at++) {
+      byte b = input.text[at];
+      if (previous == ',' && (b == ']' || b == '}')) {
+        return true;
+      }
+      previous = b > ' ' ? b : previous;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,150 @@
+package kafkarf.format.input;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import kafkarf.message.Words;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cursor on the values of one JSON document. What does not fit is an IllegalArgumentException.
+ */
+final class JsonReader {
+  private final JsonParser parser;
+  private final int firstLine;
+  private String field = "";
+  private boolean looseNumbers;
+
+  JsonReader(JsonParser parser, int firstLine) {
+    this.parser = parser;
+    this.firstLine = firstLine;
+  }
+
+  int line() {
+    return firstLine + parser.currentTokenLocation().getLineNr() - 1;
+  }
+
+  /** Calls back for each field, with the reader at its value, which the callback must consume. */
+  void object(Consumer<String> eachField) {
+    expect(JsonToken.START_OBJECT, "an object");
+    while (advance() != JsonToken.END_OBJECT) {
+      String name = io(parser::currentName);
+      field = name;
+      advance();
+      eachField.accept(name);
+    }
+  }
+
+  /** Reads an object for the sake of one field, which it must have. */
+  void objectWith(String wanted, Runnable value) {
+    boolean[] found = {false};
+    object(
+        name -> {
+          found[0] |= name.equals(wanted);
+          if (name.equals(wanted)) {
+            value.run();
+          } else {
+            skip();
+          }
+        });
+    if (!found[0]) {
+      throw new IllegalArgumentException("\"" + wanted + "\" is missing");
+    }
+  }
+
+  void array(Runnable eachElement) {
+    expect(JsonToken.START_ARRAY, "a list");
+    while (advance() != JsonToken.END_ARRAY) {
+      eachElement.run();
+    }
+  }
+
+  boolean isNull() {
+    return parser.currentToken() == JsonToken.VALUE_NULL;
+  }
+
+  String string() {
+    expect(JsonToken.VALUE_STRING, "text");
+    return io(parser::getText);
+  }
+
+  @Nullable String stringOrNull() {
+    return isNull() ? null : string();
+  }
+
+  boolean bool() {
+    if (parser.currentToken() != JsonToken.VALUE_FALSE) {
+      expect(JsonToken.VALUE_TRUE, "true or false");
+    }
+    return parser.currentToken() == JsonToken.VALUE_TRUE;
+  }
+
+  /** Also takes 3.0 and "3", as spreadsheets and scripts write them. */
+  long longInteger() {
+    if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
+      return io(parser::getLongValue);
+    }
+    String text = io(parser::getText);
+    if (!text.matches("-?\\d{1,18}(\\.0{1,2})?")) {
+      expect(JsonToken.VALUE_NUMBER_INT, "a whole number");
+    }
+    looseNumbers = true;
+    return new BigDecimal(text).longValueExact();
+  }
+
+  int integer() {
+    long value = longInteger();
+    if (value != (int) value) {
+      throw new IllegalArgumentException("the number at " + Words.quote(field) + " is too large");
+    }
+    return (int) value;
+  }
+
+  /** Whether a whole number has been read that was not written as one. */
+  boolean sawLooseNumbers() {
+    return looseNumbers;
+  }
+
+  int[] integers() {
+    IntStream.Builder values = IntStream.builder();
+    array(() -> values.add(integer()));
+    return values.build().toArray();
+  }
+
+  void skip() {
+    io(parser::skipChildren);
+  }
+
+  <T> T required(@Nullable T value, String name) {
+    if (value == null) {
+      throw new IllegalArgumentException("\"" + name + "\" is missing");
+    }
+    return value;
+  }
+
+  private void expect(JsonToken token, String what) {
+    if (parser.currentToken() != token) {
+      throw new IllegalArgumentException("expected " + what + " at " + Words.quote(field));
+    }
+  }
+
+  JsonToken advance() {
+    return io(parser::nextToken);
+  }
+
+  private interface Read<T> {
+    T get() throws IOException;
+  }
+
+  private static <T> T io(Read<T> read) {
+    try {
+      return read.get();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

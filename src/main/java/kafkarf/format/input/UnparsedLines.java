@@ -1,0 +1,55 @@
+package kafkarf.format.input;
+
+import java.util.regex.Pattern;
+import kafkarf.message.Words;
+
+/**
+ * Decides whether a line that is not part of a listing can be skipped without losing a partition.
+ */
+final class UnparsedLines {
+  private static final Pattern PARTITION_PIECE =
+      Pattern.compile(
+          "(?i)(?:partition(?:count)?|leader|replicas|isrs?|elr)\"?\\s{0,8}:\\s{0,8}\\[?-?\\d|partition"
+              + " \\d{1,10}, leader|\\bIsr:|ing Replicas:|TopicId:|Configs:");
+  private static final Pattern ROW_START = Pattern.compile("^\\W{0,40}Topic:");
+  private static final Pattern LOG_LINE =
+      Pattern.compile("\\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\\b");
+  private static final Pattern WRAPPED_LIST = Pattern.compile("\\s*+[\\d,]++\\s*+");
+
+  private UnparsedLines() {}
+
+  static void requireHarmless(Lines line, boolean followsRow, ClusterListing listing) {
+    String text = line.text();
+    if (text.isBlank()) {
+      return;
+    }
+    requireNoFailure(line, text);
+    // Log lines do mention a partition or an ISR, but not several such fields.
+    int allowed = LOG_LINE.matcher(text).find() ? 1 : 0;
+    if (PARTITION_PIECE.matcher(text).results().limit(2).count() > allowed
+        || ROW_START.matcher(text).find()
+        || (followsRow && WRAPPED_LIST.matcher(text).matches())) {
+      throw listing.damaged(
+          line.number,
+          "this looks like part of a topic or a partition, but cannot be read: "
+              + Words.quote(text.strip())
+              + ".");
+    }
+  }
+
+  /** Refuses text which shows that the listing broke off, or is already out of date. */
+  static void requireNoFailure(Lines line, String text) {
+    if (text.contains("Error while executing") || text.contains("% ERROR:")) {
+      throw line.error(
+          "the command that wrote this failed: " + Words.quote(text.strip()) + ".",
+          "Mend that, and save its output again.");
+    }
+    if (text.contains("Save this to use as the --reassignment-json-file")
+        || text.contains("Successfully started")) {
+      throw line.error(
+          "this is the output of --execute: a reassignment was started, so the assignment shown is"
+              + " out of date.",
+          "Wait for it to finish, then run: " + DescribeReader.COMMAND);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package kafkarf.format.stored;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
+import java.util.zip.Checksum;
+import org.jspecify.annotations.Nullable;
+
+/** The digests in stored files. A new format uses {@link #sha256} for everything. */
+public final class Digests {
+  private Digests() {}
+
+  /** Produces a file's bytes. */
+  public interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  static String sha256(String text) {
+    try {
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every Java runtime has SHA-256", e);
+    }
+  }
+
+  /** Writes a file, and returns its digest for version 1 of plan.json: CRC-32C, then CRC-32. */
+  public static String writeV1(Content content, OutputStream out) throws IOException {
+    Checksum high = new CRC32C();
+    Checksum low = new CRC32();
+    content.writeTo(new CheckedOutputStream(new CheckedOutputStream(out, high), low));
+    return HexFormat.of().toHexDigits(high.getValue() << 32 | low.getValue());
+  }
+
+  /**
+   * Whether a file has this digest. Git on Windows may have checked it out with other line ends.
+   */
+  public static boolean matchesV1(byte[] file, @Nullable String digest) {
+    try {
+      return writeV1(out -> out.write(file), OutputStream.nullOutputStream()).equals(digest)
+          || writeV1(
+                  out ->
+                      out.write(
+                          new String(file, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1)),
+                  OutputStream.nullOutputStream())
+              .equals(digest);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package kafkarf.format.stored;
+
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import kafkarf.model.Plan;
+import kafkarf.plan.PlanRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What plan.json holds for later commands, whatever its version.
+ *
+ * @param rounds the round of each stage, in order
+ * @param files the digest of each file, by its path in the folder
+ * @param source for a plan made from a bare reassignment file, a digest of what that file asks for
+ * @param request null for such a plan
+ */
+public record PlanManifest(
+    String id,
+    @Nullable String clusterId,
+    SortedMap<String, Plan.TopicStamp> topics,
+    Map<String, Integer> partitionCounts,
+    List<Integer> rounds,
+    SortedMap<String, String> files,
+    @Nullable String source,
+    @Nullable PlanRequest request) {}

@@ -1,0 +1,222 @@
+package kafkarf.format.stored;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import kafkarf.format.FiguresJson;
+import kafkarf.format.stored.StoredFormat.MayBeAbsent;
+import kafkarf.message.Words;
+import kafkarf.model.Assignment;
+import kafkarf.model.Plan;
+import kafkarf.model.TopicSettings;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Proposal;
+import kafkarf.plan.Selection;
+import kafkarf.plan.Staging;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.placement.PlacementRules;
+import org.jspecify.annotations.Nullable;
+
+/** Version 1 of plan.json. The fields of type Object are for people, and are not read back. */
+public record PlanV1(
+    String id,
+    @Nullable String clusterId,
+    @Nullable String source,
+    Object options,
+    @MayBeAbsent Object figures,
+    @MayBeAbsent Object brokers,
+    List<TopicV1> topics,
+    List<StageV1> stages,
+    @MayBeAbsent Object warnings,
+    SortedMap<String, String> files)
+    implements StoredFormat.Version<PlanManifest> {
+
+  record TopicV1(
+      String name,
+      @Nullable String id,
+      @Nullable Integer minIsr,
+      @MayBeAbsent @Nullable Integer partitions) {}
+
+  record StageV1(
+      int number, int round, boolean canary, int partitions, @Nullable Long bytesToCopy) {}
+
+  /** Each has the name of its flag. The plan of a bare file has none. */
+  @JsonNaming(PropertyNamingStrategies.KebabCaseStrategy.class)
+  record OptionsV1(
+      int replicationFactor,
+      boolean allTopics,
+      List<String> topic,
+      List<String> topicsToMove,
+      List<String> excludeTopic,
+      boolean excludeInternal,
+      @Nullable Integer currentRf,
+      boolean lower,
+      SortedSet<Integer> brokerList,
+      SortedSet<Integer> excludeBrokers,
+      boolean disableRackAware,
+      String balance,
+      boolean fixRacks,
+      boolean step,
+      int stagePartitions,
+      @Nullable Long stageBytes,
+      List<String> allow,
+      int maxDiskPercent) {
+    static OptionsV1 of(PlanRequest request) {
+      Selection topics = request.selection();
+      PlacementRules rules = request.rules();
+      Staging staging = request.staging();
+      return new OptionsV1(
+          request.target().replicationFactor(),
+          topics.all(),
+          topics.topics(),
+          topics.names(),
+          topics.excluded(),
+          topics.excludeInternal(),
+          topics.currentRf() == 0 ? null : topics.currentRf(),
+          request.lower(),
+          new TreeSet<>(rules.brokerList()),
+          new TreeSet<>(rules.excludedBrokers()),
+          request.ignoreRacks(),
+          Words.name(rules.balance()),
+          rules.fixRacks(),
+          staging.step(),
+          staging.maxPartitions(),
+          staging.maxBytes() == Staging.ANY_SIZE ? null : staging.maxBytes(),
+          request.allowed().stream().sorted().map(Guard::id).toList(),
+          rules.maxDiskPercent());
+    }
+
+    PlanRequest toModel() {
+      return new PlanRequest(
+          new Selection(
+              allTopics,
+              topic,
+              topicsToMove,
+              excludeTopic,
+              excludeInternal,
+              requireNonNullElse(currentRf, 0)),
+          new PlanRequest.Target(replicationFactor),
+          Map.of(),
+          lower,
+          new PlacementRules(
+              StoredFormat.constant(PlacementRules.Balance.class, balance),
+              fixRacks,
+              brokerList,
+              excludeBrokers,
+              maxDiskPercent),
+          disableRackAware,
+          new Staging(step, stagePartitions, requireNonNullElse(stageBytes, Staging.ANY_SIZE)),
+          allow.stream().map(name -> StoredFormat.constant(Guard.class, name)).collect(toSet()));
+    }
+  }
+
+  public static PlanV1 of(
+      Proposal proposal,
+      List<String> warnings,
+      SortedMap<String, String> files,
+      @Nullable String source) {
+    Plan plan = proposal.plan();
+    List<TopicV1> topics = new ArrayList<>();
+    plan.topics()
+        .forEach(
+            (name, stamp) ->
+                topics.add(
+                    new TopicV1(
+                        name,
+                        stamp.id(),
+                        stamp.minIsr() == TopicSettings.UNKNOWN_MIN_ISR ? null : stamp.minIsr(),
+                        plan.partitionCounts().get(name))));
+    List<StageV1> stages =
+        FiguresJson.stages(proposal).stream()
+            .map(
+                s ->
+                    new StageV1(s.number(), s.round(), s.canary(), s.partitions(), s.bytesToCopy()))
+            .toList();
+    return new PlanV1(
+        idOf(plan.clusterId(), plan.topics(), stages, files),
+        plan.clusterId(),
+        source,
+        proposal.request() == null ? Map.of() : OptionsV1.of(proposal.request()),
+        FiguresJson.of(proposal.figures()),
+        FiguresJson.brokers(proposal.figures()),
+        topics,
+        stages,
+        warnings,
+        files);
+  }
+
+  @Override
+  public PlanManifest toModel() {
+    SortedMap<String, Plan.TopicStamp> stamps = new TreeMap<>();
+    Map<String, Integer> counts = new HashMap<>();
+    for (TopicV1 topic : topics) {
+      stamps.put(
+          topic.name(),
+          new Plan.TopicStamp(
+              topic.id(), requireNonNullElse(topic.minIsr(), TopicSettings.UNKNOWN_MIN_ISR)));
+      counts.compute(topic.name(), (name, none) -> topic.partitions());
+    }
+    if (!idOf(clusterId, stamps, stages, files).equals(id)) {
+      throw new IllegalArgumentException("its content does not match its id");
+    }
+    PlanRequest request =
+        options.equals(Map.of())
+            ? null
+            : StoredFormat.bind(options, OptionsV1.class, "options").toModel();
+    return new PlanManifest(
+        id,
+        clusterId,
+        stamps,
+        counts,
+        stages.stream().map(StageV1::round).toList(),
+        files,
+        source,
+        request);
+  }
+
+  /** The plan's identity: its assignment files, its rounds, and its cluster and topic ids. */
+  private static String idOf(
+      @Nullable String clusterId,
+      SortedMap<String, Plan.TopicStamp> topics,
+      List<StageV1> stages,
+      SortedMap<String, String> files) {
+    StringBuilder text = new StringBuilder(requireNonNullElse(clusterId, "null"));
+    text.append(
+        stages.stream()
+            .map(stage -> Integer.toString(stage.round()))
+            .collect(joining(", ", "\n[", "]\n")));
+    topics.forEach(
+        (name, stamp) -> text.append(name + " " + requireNonNullElse(stamp.id(), "null") + "\n"));
+    files.forEach(
+        (path, digest) -> text.append(path.endsWith(".json") ? path + " " + digest + "\n" : ""));
+    return Digests.sha256(text.toString());
+  }
+
+  /** Identifies what a bare file asks for, whatever its order and layout. */
+  public static String sourceOf(Assignment file) {
+    StringJoiner text = new StringJoiner(", ", "{", "}");
+    new TreeMap<>(file.targets())
+        .forEach(
+            (id, list) ->
+                text.add(
+                    id.topic()
+                        + "-"
+                        + id.partition()
+                        + list.stream()
+                            .mapToObj(Integer::toString)
+                            .collect(joining(",", "=[", "]"))));
+    return Digests.sha256(text.toString());
+  }
+}

@@ -1,0 +1,100 @@
+package kafkarf.format.stored;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import kafkarf.message.Words;
+import kafkarf.model.Plan;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.Loan;
+import kafkarf.rollout.state.RunRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Version 1 of run.json. */
+public record RunV1(
+    String direction,
+    @Nullable String clusterId,
+    LimitsV1 limits,
+    List<TopicV1> topics,
+    List<LoanV1> settings)
+    implements StoredFormat.Version<RunRecord> {
+  record LimitsV1(
+      long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent, boolean holdMinIsr) {}
+
+  record TopicV1(String name, @Nullable String id, int minIsr) {}
+
+  record LoanV1(String setting, String owner, @Nullable String prior, List<String> ours) {
+    SettingKey key() {
+      Setting known =
+          Arrays.stream(Setting.values())
+              .filter(each -> each.key().equals(setting) && each != Setting.PLACEMENT)
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new IllegalArgumentException(
+                          Words.quote(setting) + " is not a setting that is ever borrowed"));
+      if (!known.isList() && prior != null && !prior.strip().matches("\\d{1,19}")) {
+        throw new IllegalArgumentException("the prior value of " + setting + " is not a number");
+      }
+      return new SettingKey(known, owner);
+    }
+  }
+
+  public static RunV1 of(RunRecord record) {
+    Limits limits = record.limits();
+    List<TopicV1> topics = new ArrayList<>();
+    new TreeMap<>(record.topics())
+        .forEach((name, stamp) -> topics.add(new TopicV1(name, stamp.id(), stamp.minIsr())));
+    List<LoanV1> loans = new ArrayList<>();
+    new TreeMap<>(record.loans())
+        .forEach(
+            (key, loan) ->
+                loans.add(
+                    new LoanV1(
+                        key.setting().key(),
+                        key.owner(),
+                        loan.prior(),
+                        loan.ours().stream().sorted().toList())));
+    return new RunV1(
+        record.rollingBack() ? "rollback" : "forward",
+        record.clusterId(),
+        new LimitsV1(
+            limits.throttle(),
+            limits.maxPartitions(),
+            limits.maxPerBroker(),
+            limits.maxDiskPercent(),
+            limits.holdMinIsr()),
+        topics,
+        loans);
+  }
+
+  @Override
+  public RunRecord toModel() {
+    if (!List.of("forward", "rollback").contains(direction)) {
+      throw new IllegalArgumentException("its direction is unknown");
+    }
+    Map<String, Plan.TopicStamp> stamps = new HashMap<>();
+    topics.forEach(
+        topic -> stamps.put(topic.name(), new Plan.TopicStamp(topic.id(), topic.minIsr())));
+    Map<SettingKey, Loan> loans = new HashMap<>();
+    settings.forEach(
+        loan -> loans.put(loan.key(), new Loan(loan.prior(), Set.copyOf(loan.ours()))));
+    return new RunRecord(
+        direction.equals("rollback"),
+        new Limits(
+            limits.throttle(),
+            limits.maxPartitions(),
+            limits.maxPerBroker(),
+            limits.maxDiskPercent(),
+            limits.holdMinIsr()),
+        clusterId,
+        stamps,
+        loans);
+  }
+}

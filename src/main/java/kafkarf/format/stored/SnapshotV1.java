@@ -1,0 +1,158 @@
+package kafkarf.format.stored;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import kafkarf.message.Words;
+import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Disk;
+import kafkarf.model.Partition;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+import kafkarf.model.TopicSettings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Version 1 of a snapshot: a whole cluster as one file. It holds no address, credential or time.
+ */
+public record SnapshotV1(
+    @Nullable String clusterId,
+    List<String> unknown,
+    List<BrokerV1> brokers,
+    List<TopicV1> topics,
+    List<PartitionV1> partitions)
+    implements StoredFormat.Version<ClusterState> {
+  record DiskV1(long totalBytes, long usedBytes) {}
+
+  record BrokerV1(
+      int id, @Nullable String rack, boolean up, @Nullable DiskV1 disk, boolean throttled) {
+    static BrokerV1 of(Broker b) {
+      return new BrokerV1(
+          b.id(),
+          b.rack(),
+          b.up(),
+          b.disk() == null ? null : new DiskV1(b.disk().totalBytes(), b.disk().usedBytes()),
+          b.throttled());
+    }
+
+    Broker toModel() {
+      return new Broker(
+          id,
+          rack,
+          up,
+          disk == null ? null : new Disk(disk.totalBytes(), disk.usedBytes()),
+          throttled);
+    }
+  }
+
+  record TopicV1(
+      String name,
+      @Nullable String id,
+      int partitions,
+      @Nullable Integer minIsr,
+      boolean managedPlacement,
+      boolean throttled,
+      boolean markedForDeletion) {
+    static TopicV1 of(Topic topic) {
+      TopicSettings s = topic.settings();
+      return new TopicV1(
+          topic.name(),
+          topic.id(),
+          topic.partitions().size(),
+          s.minIsrKnown() ? s.minIsr() : null,
+          s.managedPlacement(),
+          s.throttled(),
+          s.markedForDeletion());
+    }
+
+    Topic toModel(@Nullable List<Partition> own) {
+      if (own == null || own.size() != partitions) {
+        throw new IllegalArgumentException(
+            "topic " + Words.quote(name) + " does not have its " + partitions + " partitions");
+      }
+      own.sort(Comparator.comparingInt(Partition::index));
+      return new Topic(
+          name,
+          id,
+          own,
+          new TopicSettings(
+              requireNonNullElse(minIsr, TopicSettings.UNKNOWN_MIN_ISR),
+              managedPlacement,
+              throttled,
+              markedForDeletion));
+    }
+  }
+
+  record PartitionV1(
+      String topic,
+      int partition,
+      @Nullable Integer leader,
+      List<Integer> replicas,
+      List<Integer> isr,
+      List<Integer> adding,
+      List<Integer> removing,
+      List<Integer> elr,
+      @Nullable Long bytes) {
+    static PartitionV1 of(Topic topic, Partition p) {
+      return new PartitionV1(
+          topic.name(),
+          p.index(),
+          p.hasLeader() ? p.leader() : null,
+          p.replicas().toList(),
+          p.isr().toList(),
+          p.adding().toList(),
+          p.removing().toList(),
+          p.elr().toList(),
+          p.bytes() < 0 ? null : p.bytes());
+    }
+
+    Partition toModel() {
+      return new Partition(
+          partition,
+          requireNonNullElse(leader, Partition.NO_LEADER),
+          Replicas.of(replicas),
+          Replicas.of(isr),
+          Replicas.of(adding),
+          Replicas.of(removing),
+          Replicas.of(elr),
+          requireNonNullElse(bytes, Partition.UNKNOWN_SIZE));
+    }
+  }
+
+  public static SnapshotV1 of(ClusterState cluster) {
+    return new SnapshotV1(
+        cluster.id(),
+        cluster.gaps().stream().sorted().map(Words::name).toList(),
+        cluster.brokers().all().stream().map(BrokerV1::of).toList(),
+        cluster.topics().stream().map(TopicV1::of).toList(),
+        cluster.topics().stream()
+            .flatMap(topic -> topic.partitions().stream().map(p -> PartitionV1.of(topic, p)))
+            .toList());
+  }
+
+  @Override
+  public ClusterState toModel() {
+    Map<String, List<Partition>> byTopic = new HashMap<>();
+    partitions.forEach(
+        p -> byTopic.computeIfAbsent(p.topic(), name -> new ArrayList<>()).add(p.toModel()));
+    List<Topic> all =
+        topics.stream().map(topic -> topic.toModel(byTopic.remove(topic.name()))).toList();
+    if (!byTopic.isEmpty()) {
+      throw new IllegalArgumentException("it has partitions of a topic that it does not list");
+    }
+    return new ClusterState(
+        clusterId,
+        new Brokers(brokers.stream().map(BrokerV1::toModel).toList()),
+        all,
+        unknown.stream()
+            .map(gap -> StoredFormat.constant(ClusterState.Gap.class, gap))
+            .collect(toSet()));
+  }
+}

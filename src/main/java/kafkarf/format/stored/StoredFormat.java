@@ -1,0 +1,172 @@
+package kafkarf.format.stored;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import kafkarf.format.Json;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.input.Input;
+import kafkarf.format.input.JsonDocuments;
+import kafkarf.message.FlagHint;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
+import kafkarf.message.Words;
+import kafkarf.model.ClusterState;
+import kafkarf.rollout.state.RunRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kind of the tool's own files. Each file starts with the name and version of its format.
+ *
+ * @param versions the record that each version is read into, from version 1 on
+ * @param recovery what to do about a damaged file
+ */
+public record StoredFormat<T>(
+    String name, List<Class<? extends Version<T>>> versions, Reason recovery) {
+  public static final StoredFormat<PlanManifest> PLAN =
+      new StoredFormat<>(
+          "kafka-rf-plan",
+          List.of(PlanV1.class),
+          new Reason.Text(
+              "It was left as it is. Restore it from a copy. Or pass reassignment.json to execute"
+                  + " to go on, or rollback.json to go back; run.json, if there is one, lists the"
+                  + " settings to put back by hand."));
+  public static final StoredFormat<RunRecord> RUN =
+      new StoredFormat<>(
+          "kafka-rf-run",
+          List.of(RunV1.class),
+          new Reason.Text(
+              "It was left as it is. It lists the throttles and min ISR settings to put back, so"
+                  + " restore it from a copy if you can. Otherwise move it aside and run the"
+                  + " command again; then check those settings by hand, starting from what kafka-rf"
+                  + " status prints."));
+  public static final StoredFormat<ClusterState> SNAPSHOT =
+      new StoredFormat<>(
+          OwnFiles.SNAPSHOT_FORMAT, List.of(SnapshotV1.class), FlagHint.Plain.TAKE_SNAPSHOT_AGAIN);
+
+  /**
+   * The fields of one version of a format. They are plain values and records of that version's own,
+   * never the model's, so that the model can change without making stored files unreadable.
+   */
+  public interface Version<T> {
+    /** Throws IllegalArgumentException if the fields make no sense. */
+    T toModel();
+  }
+
+  /** Marks a field that some files of its version lack. Every other field must be there. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface MayBeAbsent {}
+
+  private record Label(@Nullable String format, int version) {}
+
+  private record Labelled(String format, int version, @JsonUnwrapped Object fields) {}
+
+  /** In a class of its own, so that a command which reads no stored file does not set it up. */
+  private static final class Strict {
+    static final ObjectMapper MAPPER =
+        JsonMapper.builder(JsonDocuments.FACTORY.copy())
+            .annotationIntrospector(
+                new JacksonAnnotationIntrospector() {
+                  @Override
+                  public Boolean hasRequiredMarker(AnnotatedMember field) {
+                    return !field.hasAnnotation(MayBeAbsent.class);
+                  }
+                })
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .disable(
+                DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
+            .enable(
+                DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
+                DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .build();
+  }
+
+  public String write(Version<T> fields) {
+    return Json.document(new Labelled(name, versions.indexOf(fields.getClass()) + 1, fields));
+  }
+
+  /** Whether a file starts as one of this kind does. */
+  public boolean labels(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(200), ISO_8859_1).contains("\"" + name + "\"");
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** Reads a file of any known version. Whatever is wrong with it is reported as damage. */
+  public T read(Input input) {
+    try {
+      Label label = requireNonNull(Strict.MAPPER.readValue(input.stream(), Label.class));
+      if (!name.equals(label.format()) || label.version() < 1) {
+        throw new IllegalArgumentException("it is not a " + name + " file");
+      }
+      if (label.version() > versions.size()) {
+        throw input.error(
+            "it has format version "
+                + label.version()
+                + ", and this kafka-rf reads up to version "
+                + versions.size()
+                + ".",
+            new Reason.Text("Use the newer kafka-rf that wrote it. The file was left as it is."));
+      }
+      return Strict.MAPPER.readValue(input.stream(), versions.get(label.version() - 1)).toModel();
+    } catch (JsonMappingException e) {
+      String field =
+          e.getPath().isEmpty() ? null : e.getPath().get(e.getPath().size() - 1).getFieldName();
+      String problem =
+          e.getOriginalMessage().contains("end-of-input")
+              ? "the JSON is cut off."
+              : (field == null ? "a value" : Words.quote(field)) + " is missing or wrong.";
+      throw damaged(input, problem);
+    } catch (IOException e) {
+      throw damaged(input, JsonDocuments.describe(e));
+    } catch (IllegalArgumentException e) {
+      throw damaged(input, e.getMessage() + ".");
+    } catch (NullPointerException e) {
+      // Jackson binds a JSON null wherever there is one.
+      throw damaged(input, "a value is null.");
+    }
+  }
+
+  private InputException damaged(Input input, String problem) {
+    return input.error("it is damaged: " + problem, recovery);
+  }
+
+  /** Binds a part of a file that was read without a type. */
+  static <S> S bind(Object part, Class<S> shape, String field) {
+    try {
+      return Strict.MAPPER.convertValue(part, shape);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(Words.quote(field) + " is missing or wrong", e);
+    }
+  }
+
+  /** The constant that {@link Words#name} calls this. */
+  static <E extends Enum<E>> E constant(Class<E> type, String name) {
+    for (E constant : type.getEnumConstants()) {
+      if (Words.name(constant).equals(name)) {
+        return constant;
+      }
+    }
+    throw new IllegalArgumentException(Words.quote(name) + " is unknown");
+  }
+}

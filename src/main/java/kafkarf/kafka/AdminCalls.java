@@ -1,0 +1,187 @@
+package kafkarf.kafka;
+
+import static java.util.Objects.requireNonNull;
+import static kafkarf.message.Words.duration;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import kafkarf.message.FlagHint;
+import kafkarf.rollout.state.Failure;
+import kafkarf.run.ClusterException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.InvalidReplicaAssignmentException;
+import org.apache.kafka.common.errors.InvalidRequestException;
+import org.apache.kafka.common.errors.NoReassignmentInProgressException;
+import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Waits for the client's futures and puts its exceptions into words. Every wait has a deadline of
+ * its own, because a future never completes if the client's thread has died.
+ */
+record AdminCalls(Connection connection) {
+  private static final long GRACE_MILLIS = 500;
+
+  /** A result, or what went wrong. */
+  record Answer<T>(@Nullable T value, @Nullable Throwable error) {}
+
+  long deadline(int timeoutMillis) {
+    return System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMillis + GRACE_MILLIS);
+  }
+
+  long deadline() {
+    return deadline(connection.timeoutMillis());
+  }
+
+  /**
+   * For calls that go to each broker: one that has died, and is not fenced yet, should not hold an
+   * observation up for long.
+   */
+  int perBrokerTimeout() {
+    return connection.timeoutMillis() / 3;
+  }
+
+  <T> Answer<T> answer(KafkaFuture<T> future, long deadline) {
+    try {
+      return new Answer<>(
+          future.get(Math.max(0, deadline - System.nanoTime()), TimeUnit.NANOSECONDS), null);
+    } catch (ExecutionException e) {
+      return new Answer<>(null, e.getCause());
+    } catch (TimeoutException e) {
+      return new Answer<>(null, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return new Answer<>(null, e);
+    }
+  }
+
+  /** The result of a read. {@code what} continues the sentence "cannot ...". */
+  <T> T read(KafkaFuture<T> future, String what) {
+    Answer<T> answer = answer(future, deadline());
+    if (answer.error() != null) {
+      throw explain(answer.error(), what);
+    }
+    return requireNonNull(answer.value());
+  }
+
+  /** The items of a write that were not confirmed. */
+  <K, T> Map<T, Failure> failures(
+      Map<K, KafkaFuture<Void>> futures, Function<K, List<T>> items, long deadline) {
+    Map<T, Failure> failures = new HashMap<>();
+    futures.forEach(
+        (key, future) -> {
+          Throwable error = answer(future, deadline).error();
+          if (error != null) {
+            items.apply(key).forEach(item -> failures.put(item, failure(error)));
+          }
+        });
+    return failures;
+  }
+
+  Failure failure(Throwable error) {
+    boolean rejected =
+        error instanceof InvalidReplicaAssignmentException
+            || error instanceof NoReassignmentInProgressException
+            || error instanceof UnknownTopicOrPartitionException;
+    boolean denied =
+        error instanceof AuthorizationException
+            || error instanceof AuthenticationException
+            || error instanceof PolicyViolationException
+            || error instanceof UnsupportedVersionException
+            || error instanceof InvalidConfigurationException
+            || error instanceof InvalidRequestException;
+    Failure.Kind otherwise = denied ? Failure.Kind.DENIED : Failure.Kind.UNKNOWN;
+    return new Failure(
+        rejected ? Failure.Kind.REJECTED : otherwise,
+        error instanceof AuthorizationException
+            ? "this user is not authorized."
+            : messageOf(error));
+  }
+
+  static boolean isTimeout(@Nullable Throwable error) {
+    return error instanceof TimeoutException
+        || error instanceof org.apache.kafka.common.errors.TimeoutException;
+  }
+
+  ClusterException explain(Throwable error, String what) {
+    String address = connection.bootstrap();
+    if (error instanceof SslAuthenticationException) {
+      String reason = messageOf(rootOf(error));
+      boolean untrusted =
+          reason.contains("certification path")
+              || reason.contains("trust anchors")
+              || reason.contains("signature check");
+      return ClusterException.lasting(
+          untrusted
+              ? "the certificate of " + address + " is not trusted."
+              : "the TLS handshake with " + address + " failed: " + reason,
+          "Check ssl.truststore.location, and that the address is a name in the broker's"
+              + " certificate.");
+    }
+    if (error instanceof AuthenticationException) {
+      return ClusterException.lasting(
+          "authentication with " + address + " failed: " + messageOf(error),
+          FlagHint.Plain.CHECK_CREDENTIALS);
+    }
+    if (error instanceof AuthorizationException) {
+      return ClusterException.lasting(
+          "this user is not authorized to " + what + ".",
+          "Grant it Describe on the "
+              + (error instanceof TopicAuthorizationException ? "topic" : "cluster")
+              + ". docs/security.md lists the ACLs.");
+    }
+    if (error instanceof UnsupportedVersionException) {
+      return ClusterException.lasting(
+          "the brokers at "
+              + address
+              + " are too old to "
+              + what
+              + ": Kafka has a reassignment API from 2.4 on.",
+          "Plan from describe output, and follow the plan's RUNBOOK.md with that release's own"
+              + " tools, passing --zookeeper.");
+    }
+    if (isTimeout(error)) {
+      return new ClusterException(
+          "cannot "
+              + what
+              + ": "
+              + address
+              + " did not answer within "
+              + duration(connection.timeoutMillis() / 1000)
+              + ".",
+          FlagHint.Plain.CHECK_REACHABLE,
+          true);
+    }
+    return new ClusterException(
+        "cannot " + what + " at " + address + ": " + messageOf(error),
+        FlagHint.Plain.SEE_CLIENT_LOG,
+        error instanceof RetriableException || failure(error).kind() == Failure.Kind.UNKNOWN);
+  }
+
+  static Throwable rootOf(Throwable error) {
+    return error.getCause() == null ? error : rootOf(error.getCause());
+  }
+
+  String messageOf(Throwable error) {
+    String message =
+        connection
+            .redact(
+                Objects.requireNonNullElse(error.getMessage(), error.getClass().getSimpleName()))
+            .strip();
+    return message.endsWith(".") ? message : message + ".";
+  }
+}

@@ -1,0 +1,101 @@
+package kafkarf.plan;
+
+import java.util.List;
+import java.util.function.ToLongFunction;
+import kafkarf.model.Broker;
+import kafkarf.plan.placement.ByteBalance;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a plan does, for the person who approves it. Byte figures are zero unless {@code
+ * sizesKnown}.
+ *
+ * @param before what the weakest changed partition survives now; null when nothing changes
+ * @param stageBytes the bytes that each stage copies
+ * @param worstTakeover the most leaderships that one broker's failure hands to one other broker
+ * @param byteBalance present when bytes are what is balanced
+ */
+public record Figures(
+    List<TopicChange> topics,
+    List<BrokerChange> brokers,
+    boolean sizesKnown,
+    List<Long> stageBytes,
+    RackSpread racks,
+    @Nullable Survival before,
+    @Nullable Survival after,
+    int preferredLeadersChanged,
+    int leadersDropped,
+    int worstTakeover,
+    @Nullable ByteBalance byteBalance) {
+
+  /** The least and the greatest replication factor among some partitions. */
+  public record Range(int low, int high) {
+    @Override
+    public String toString() {
+      return low == high ? Integer.toString(low) : low + "-" + high;
+    }
+  }
+
+  /** One topic's part; {@code from} and {@code to} cover the partitions that change. */
+  public record TopicChange(
+      String name,
+      int changed,
+      int partitions,
+      Range from,
+      Range to,
+      long copies,
+      long drops,
+      long bytes) {}
+
+  /** One broker's part. */
+  public record BrokerChange(
+      Broker broker,
+      int replicasBefore,
+      int replicasAfter,
+      long bytesBefore,
+      long bytesAfter,
+      long bytesIn,
+      long bytesOut) {}
+
+  /**
+   * How many changed partitions are spread as well as the racks allow; {@code racks} is 0 if none
+   * are known.
+   */
+  public record RackSpread(int racks, int bestBefore, int bestAfter) {}
+
+  public long partitions() {
+    return sum(TopicChange::changed);
+  }
+
+  public long copies() {
+    return sum(TopicChange::copies);
+  }
+
+  public long drops() {
+    return sum(TopicChange::drops);
+  }
+
+  public long bytes() {
+    return sum(TopicChange::bytes);
+  }
+
+  private long sum(ToLongFunction<TopicChange> part) {
+    long sum = 0;
+    for (TopicChange topic : topics) {
+      sum += part.applyAsLong(topic);
+    }
+    return sum;
+  }
+
+  /**
+   * The most that one broker sends or receives. Over the throttle, it is the least time that the
+   * copy takes.
+   */
+  public long busiestBytes() {
+    long most = 0;
+    for (BrokerChange broker : brokers) {
+      most = Math.max(most, Math.max(broker.bytesIn(), broker.bytesOut()));
+    }
+    return most;
+  }
+}

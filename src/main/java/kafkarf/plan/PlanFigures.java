@@ -1,0 +1,182 @@
+package kafkarf.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.function.Predicate;
+import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.Plan;
+import kafkarf.model.Replicas;
+import kafkarf.model.Stage;
+import kafkarf.model.Topic;
+import kafkarf.model.TopicSettings;
+import kafkarf.plan.placement.ByteBalance;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the figures of a plan, in one pass over the cluster. */
+public final class PlanFigures {
+  private final Brokers brokers;
+  private final int[] leastSkews;
+  private final int[] replicasBefore;
+  private final int[] replicasAfter;
+  private final long[] bytesBefore;
+  private final long[] bytesAfter;
+  private final long[] bytesIn;
+  private final long[] bytesOut;
+  private final int[][] takeover;
+  private final List<Figures.TopicChange> topics = new ArrayList<>();
+  private Survival before = Survival.UNLIMITED;
+  private Survival after = Survival.UNLIMITED;
+  private int bestBefore;
+  private int bestAfter;
+  private int preferredChanged;
+  private int leadersDropped;
+  private int worstTakeover;
+
+  private PlanFigures(Brokers brokers, Predicate<Broker> usable) {
+    this.brokers = brokers;
+    leastSkews = brokers.leastRackSkews(usable);
+    int size = brokers.size();
+    replicasBefore = new int[size];
+    replicasAfter = new int[size];
+    bytesBefore = new long[size];
+    bytesAfter = new long[size];
+    bytesIn = new long[size];
+    bytesOut = new long[size];
+    takeover = new int[size][size];
+  }
+
+  /** The figures of a plan, judging rack spread by what the usable brokers allow. */
+  public static Figures of(
+      ClusterState cluster, Plan plan, Predicate<Broker> usable, @Nullable ByteBalance balance) {
+    PlanFigures figures = new PlanFigures(cluster.brokers(), usable);
+    int next = 0;
+    for (Topic topic : cluster.topics()) {
+      next = figures.addTopic(topic, plan.moves(), next);
+    }
+    boolean sized = cluster.hasSizes();
+    List<Long> stageBytes = new ArrayList<>();
+    for (Stage stage : plan.stages()) {
+      stageBytes.add(
+          sized
+              ? stage.moves().stream()
+                  .mapToLong(
+                      move ->
+                          move.copies() * requireNonNull(cluster.partition(move.id())).knownBytes())
+                  .sum()
+              : 0);
+    }
+    boolean changes = !plan.moves().isEmpty();
+    return new Figures(
+        figures.topics,
+        figures.brokerChanges(),
+        sized,
+        stageBytes,
+        new Figures.RackSpread(
+            cluster.brokers().rackNames().size(), figures.bestBefore, figures.bestAfter),
+        changes ? figures.before : null,
+        changes ? figures.after : null,
+        figures.preferredChanged,
+        figures.leadersDropped,
+        figures.worstTakeover,
+        balance);
+  }
+
+  private List<Figures.BrokerChange> brokerChanges() {
+    List<Figures.BrokerChange> changes = new ArrayList<>();
+    for (int b = 0; b < brokers.size(); b++) {
+      changes.add(
+          new Figures.BrokerChange(
+              brokers.at(b),
+              replicasBefore[b],
+              replicasAfter[b],
+              bytesBefore[b],
+              bytesAfter[b],
+              bytesIn[b],
+              bytesOut[b]));
+    }
+    return changes;
+  }
+
+  /** Adds a topic whose moves start at {@code first}, and returns where the next topic's start. */
+  private int addTopic(Topic topic, List<Move> moves, int first) {
+    int next = first;
+    long copies = 0;
+    long drops = 0;
+    long copied = 0;
+    IntSummaryStatistics from = new IntSummaryStatistics();
+    IntSummaryStatistics to = new IntSummaryStatistics();
+    for (Partition partition : topic.partitions()) {
+      Move move = next < moves.size() ? moves.get(next) : null;
+      if (move != null
+          && move.id().partition() == partition.index()
+          && move.id().topic().equals(topic.name())) {
+        next++;
+        int added = move.copies();
+        copies += added;
+        drops += move.from().size() + added - move.to().size();
+        copied += added * partition.knownBytes();
+        from.accept(move.from().size());
+        to.accept(move.to().size());
+        addMove(topic.settings(), partition, move);
+        addLoad(partition, move.from(), move.to());
+      } else {
+        addLoad(partition, partition.replicas(), partition.replicas());
+      }
+    }
+    if (next > first) {
+      topics.add(
+          new Figures.TopicChange(
+              topic.name(),
+              next - first,
+              topic.partitions().size(),
+              new Figures.Range(from.getMin(), from.getMax()),
+              new Figures.Range(to.getMin(), to.getMax()),
+              copies,
+              drops,
+              copied));
+    }
+    return next;
+  }
+
+  private void addMove(TopicSettings settings, Partition partition, Move move) {
+    before =
+        before.worst(
+            Survival.of(move.from(), settings.effectiveMinIsr(move.from().size()), brokers));
+    after =
+        after.worst(Survival.of(move.to(), settings.effectiveMinIsr(move.to().size()), brokers));
+    bestBefore += brokers.isBestSpread(move.from(), leastSkews) ? 1 : 0;
+    bestAfter += brokers.isBestSpread(move.to(), leastSkews) ? 1 : 0;
+    preferredChanged += move.changesPreferredLeader() ? 1 : 0;
+    leadersDropped += partition.hasLeader() && !move.to().contains(partition.leader()) ? 1 : 0;
+  }
+
+  private void addLoad(Partition partition, Replicas from, Replicas to) {
+    long size = partition.knownBytes();
+    for (int i = 0; i < from.size(); i++) {
+      int b = brokers.indexOf(from.get(i));
+      replicasBefore[b]++;
+      bytesBefore[b] += size;
+    }
+    for (int i = 0; i < to.size(); i++) {
+      int b = brokers.indexOf(to.get(i));
+      replicasAfter[b]++;
+      bytesAfter[b] += size;
+      if (size > 0 && partition.hasLeader() && !from.contains(to.get(i))) {
+        bytesIn[b] += size;
+        bytesOut[brokers.indexOf(partition.leader())] += size;
+      }
+    }
+    if (to.size() > 1) {
+      worstTakeover =
+          Math.max(
+              worstTakeover, ++takeover[brokers.indexOf(to.get(0))][brokers.indexOf(to.get(1))]);
+    }
+  }
+}

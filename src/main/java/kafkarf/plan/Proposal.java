@@ -1,0 +1,36 @@
+package kafkarf.plan;
+
+import java.util.List;
+import kafkarf.message.Reason;
+import kafkarf.model.Plan;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.Violation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan with everything that is said about it.
+ *
+ * @param request null for the plan of a reassignment file
+ * @param violations every case of a guard firing, lifted or not
+ */
+public record Proposal(
+    Plan plan,
+    Figures figures,
+    @Nullable PlanRequest request,
+    List<Scope.LeftAlone> leftAlone,
+    List<Violation> violations,
+    List<Reason> warnings) {
+  /** The guards that refuse to plan. A write outage only warns: its cure is chosen at the run. */
+  public List<Violation> refusals() {
+    return violations.stream().filter(v -> v.guard() != Guard.WRITE_OUTAGE).toList();
+  }
+
+  /** The guards that a run has to have lifted too. */
+  public List<Guard> allowed() {
+    return request == null ? List.of() : List.copyOf(Violation.byGuard(refusals()).keySet());
+  }
+
+  public Proposal withWarnings(List<Reason> all) {
+    return new Proposal(plan, figures, request, leftAlone, violations, all);
+  }
+}

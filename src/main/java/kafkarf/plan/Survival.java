@@ -1,0 +1,50 @@
+package kafkarf.plan;
+
+import java.util.Arrays;
+import kafkarf.model.Brokers;
+import kafkarf.model.Replicas;
+
+/**
+ * How many losses a partition is sure to survive, whichever brokers or racks they hit. -1 means
+ * that it does not work even now.
+ *
+ * @param brokers broker losses that leave it readable, and writable at acks=0 or 1
+ * @param brokersAcksAll broker losses that leave it writable at acks=all
+ */
+public record Survival(int brokers, int brokersAcksAll, int racks, int racksAcksAll) {
+  /** The starting point for {@link #worst}. */
+  public static final Survival UNLIMITED =
+      new Survival(Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
+
+  /** The survival of the given copies, of which an acks=all write needs {@code minIsr}. */
+  public static Survival of(Replicas copies, int minIsr, Brokers brokers) {
+    int[] racks = new int[copies.size()];
+    int[] held = new int[copies.size()];
+    int used = 0;
+    for (int i = 0; i < copies.size(); i++) {
+      racks[used] = brokers.rackOf(copies.get(i));
+      int at = 0;
+      while (racks[at] != racks[used]) {
+        at++;
+      }
+      held[at]++;
+      used = Math.max(used, at + 1);
+    }
+    if (used < copies.size()) {
+      Arrays.sort(held, 0, used);
+    }
+    int lost = -1;
+    for (int left = copies.size(); left >= minIsr; left -= held[used - 1 - lost]) {
+      lost++;
+    }
+    return new Survival(copies.size() - 1, Math.max(-1, copies.size() - minIsr), used - 1, lost);
+  }
+
+  public Survival worst(Survival other) {
+    return new Survival(
+        Math.min(brokers, other.brokers),
+        Math.min(brokersAcksAll, other.brokersAcksAll),
+        Math.min(racks, other.racks),
+        Math.min(racksAcksAll, other.racksAcksAll));
+  }
+}

@@ -1,0 +1,50 @@
+package kafkarf.plan.guard;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+
+/** Applies the guards that a description of a cluster can answer to a whole change. */
+public final class ChangeGuards {
+  private ChangeGuards() {}
+
+  /** Every violation. The cluster must hold each partition and broker that the moves name. */
+  public static List<Violation> check(ClusterState cluster, List<Move> moves, int maxDiskPercent) {
+    List<Violation> found = new ArrayList<>();
+    DiskBudget disks = new DiskBudget(maxDiskPercent, cluster.brokers());
+    Topic topic = null;
+    for (Move move : moves) {
+      if (topic == null || !topic.name().equals(move.id().topic())) {
+        topic = requireNonNull(cluster.topic(move.id().topic()));
+      }
+      Partition partition = requireNonNull(topic.partition(move.id().partition()));
+      PartitionGuards.checkMove(topic, partition, move.to(), found);
+      addCopies(disks, partition, move.to(), partition.replicas());
+    }
+    for (Topic each : cluster.topics()) {
+      for (Partition partition : each.partitions()) {
+        if (partition.moving()) {
+          found.add(PartitionGuards.foreignMove(each.idOf(partition), partition.target()));
+          addCopies(disks, partition, partition.adding(), partition.isr());
+        }
+      }
+    }
+    found.addAll(disks.violations());
+    return found;
+  }
+
+  private static void addCopies(
+      DiskBudget disks, Partition partition, Replicas wanted, Replicas present) {
+    for (int i = 0; partition.bytes() > 0 && i < wanted.size(); i++) {
+      if (!present.contains(wanted.get(i))) {
+        disks.addCopy(wanted.get(i), partition.bytes(), 0);
+      }
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package kafkarf.plan.guard;
+
+import java.util.List;
+import kafkarf.message.Reason;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Topic;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says when a topic's min ISR may be changed. The change wipes the eligible leader replicas (ELR)
+ * of all its partitions. That strands a partition which is offline. On Kafka 4.4 it also leaves
+ * each wiped broker in an index of the controller's: once the topic is deleted, that broker cannot
+ * register after a crash.
+ */
+public final class MinIsrGuard {
+  /** Why min ISR cannot be changed now. */
+  public sealed interface Obstacle extends Reason {}
+
+  public record NoLeader(PartitionId id) implements Obstacle {}
+
+  public record HasElr(PartitionId id, List<Integer> elr) implements Obstacle {}
+
+  public record AboutToDrop(PartitionId id) implements Obstacle {}
+
+  public record TooFewInSync(PartitionId id) implements Obstacle {}
+
+  private MinIsrGuard() {}
+
+  /** Why the topic's min ISR must not be changed now, whatever to; or null. */
+  public static @Nullable Obstacle obstacle(Topic topic) {
+    for (Partition partition : topic.partitions()) {
+      if (!partition.hasLeader()) {
+        return new NoLeader(topic.idOf(partition));
+      }
+      if (!partition.elr().isEmpty()) {
+        return new HasElr(topic.idOf(partition), partition.elr().toList());
+      }
+      if (!partition.removing().isEmpty()
+          && inSyncAfterMove(partition) < topic.settings().minIsr()) {
+        return new AboutToDrop(topic.idOf(partition));
+      }
+    }
+    return null;
+  }
+
+  /** The same, once a run has cleared the ELRs that it can. */
+  public static @Nullable Obstacle obstacleAfterCleanup(Topic topic) {
+    return obstacle(
+        topic.mapPartitions(p -> resubmittingClearsElr(topic, p) ? p.movedTo(p.replicas()) : p));
+  }
+
+  /** How many replicas will be in sync at the moment that the move in flight completes. */
+  public static int inSyncAfterMove(Partition partition) {
+    return partition.target().countIn(partition.isr().plus(partition.adding()));
+  }
+
+  /**
+   * Whether submitting a partition's present list again takes dropped replicas out of its ELR. The
+   * controller then works the ELR out anew, and empties it if the ISR reaches min ISR. It caps that
+   * by the list of partition 0, whichever partition it is changing.
+   */
+  public static boolean resubmittingClearsElr(Topic topic, Partition partition) {
+    return !partition.moving()
+        && !partition.droppedInElr().isEmpty()
+        && partition.inSync().size()
+            >= topic.settings().effectiveMinIsr(topic.partitions().get(0).replicas().size());
+  }
+}

@@ -1,0 +1,84 @@
+package kafkarf.plan.guard;
+
+import java.util.List;
+import java.util.function.BiConsumer;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Route;
+import kafkarf.model.Topic;
+import org.jspecify.annotations.Nullable;
+
+/** The guards that judge a change to one partition. */
+public final class PartitionGuards {
+  private PartitionGuards() {}
+
+  /** Adds what is wrong with giving the partition this replica list. */
+  public static void checkMove(
+      Topic topic, Partition partition, Replicas target, List<Violation> found) {
+    BiConsumer<Guard, Violation.Detail> fire =
+        (guard, detail) -> found.add(new Violation(guard, topic.idOf(partition), detail));
+    if (topic.settings().managedPlacement()) {
+      fire.accept(Guard.MANAGED_PLACEMENT, Violation.Plain.MANAGED_PLACEMENT);
+    }
+    int minIsr = topic.settings().assumedMinIsr();
+    int factor = partition.replicas().size();
+    int added = target.size() - target.countIn(partition.replicas());
+    int inSync = target.countIn(partition.inSync()) + (partition.hasLeader() ? added : 0);
+    if (inSync == 0) {
+      fire.accept(Guard.NO_IN_SYNC_REPLICA, new Violation.NoneInSync(target));
+    } else if (target.size() < factor && inSync < minIsr) {
+      fire.accept(
+          Guard.BELOW_MIN_ISR,
+          target.size() < minIsr
+              ? new Violation.TooFewReplicas(target.size(), minIsr)
+              : new Violation.TooFewInSync(inSync, minIsr));
+    }
+    // Kafka caps min ISR at the length of the replica list. Submitting a copy lengthens the list at
+    // once, so a partition that relied on the cap refuses writes until the copy is in sync.
+    if (added > 0 && factor < minIsr && topic.acceptsAcksAll(partition)) {
+      fire.accept(Guard.WRITE_OUTAGE, new Violation.StopsWrites(factor, minIsr));
+    }
+  }
+
+  /**
+   * Adds what is wrong with cancelling the move in flight, which drops even the added replicas that
+   * have caught up.
+   */
+  public static void checkCancel(Topic topic, Partition partition, List<Violation> found) {
+    PartitionId id = topic.idOf(partition);
+    Replicas source = partition.source();
+    int inSync = source.countIn(partition.inSync());
+    if (inSync == 0) {
+      // The controller would refuse, or where unclean elections are allowed lose data.
+      found.add(new Violation(Guard.NO_IN_SYNC_REPLICA, id, new Violation.UncleanCancel(source)));
+    } else if (inSync < partition.inSync().size()
+        && inSync < topic.settings().effectiveMinIsr(source.size())) {
+      found.add(
+          new Violation(
+              Guard.BELOW_MIN_ISR,
+              id,
+              new Violation.TooFewAfterCancel(inSync, topic.settings().assumedMinIsr())));
+    }
+  }
+
+  /** Describes a move in flight that is not part of the change being judged. */
+  public static Violation foreignMove(PartitionId id, Replicas target) {
+    return new Violation(Guard.OTHER_REASSIGNMENTS, id, new Violation.ForeignMove(target));
+  }
+
+  /** Describes a partition that is off its route, or gone. */
+  public static Violation drift(PartitionId id, Route route, @Nullable Partition partition) {
+    Replicas from = route.list(0);
+    Replicas to = route.list(route.end());
+    if (partition == null) {
+      return new Violation(Guard.DRIFT, id, new Violation.Missing(from, to));
+    }
+    return new Violation(
+        Guard.DRIFT,
+        id,
+        partition.moving()
+            ? new Violation.MovingElsewhere(partition.target(), from, to)
+            : new Violation.Elsewhere(partition.replicas(), from, to));
+  }
+}

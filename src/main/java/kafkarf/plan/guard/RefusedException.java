@@ -1,0 +1,42 @@
+package kafkarf.plan.guard;
+
+import java.util.List;
+import java.util.Set;
+import kafkarf.message.Reason;
+import org.jspecify.annotations.Nullable;
+
+/** Guards refused a change before anything was touched. */
+public final class RefusedException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final transient List<Violation> violations;
+
+  private final transient @Nullable Reason cure;
+
+  public RefusedException(List<Violation> violations) {
+    this(violations, null);
+  }
+
+  /** With a cure that fits the case better than the guard's own. */
+  public RefusedException(List<Violation> violations, @Nullable Reason cure) {
+    super(violations.get(0).toString());
+    this.cure = cure;
+    this.violations = List.copyOf(violations);
+  }
+
+  /** Throws if any of the violations is not lifted. */
+  public static void unlessLifted(List<Violation> violations, Set<Guard> allowed) {
+    List<Violation> standing = violations.stream().filter(v -> !v.liftedBy(allowed)).toList();
+    if (!standing.isEmpty()) {
+      throw new RefusedException(standing);
+    }
+  }
+
+  public List<Violation> violations() {
+    return violations;
+  }
+
+  public @Nullable Reason cure() {
+    return cure;
+  }
+}

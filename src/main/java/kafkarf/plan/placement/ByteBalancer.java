@@ -1,0 +1,212 @@
+package kafkarf.plan.placement;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Disk;
+
+/**
+ * Lightens the fullest broker, by bytes or, where every capacity is known, by share of its disk.
+ * The problem is NP-hard: this places the largest partitions first, improves on that by swaps and
+ * exchanges, and reports a lower bound to judge the result by.
+ */
+final class ByteBalancer {
+  private static final int MAX_IMPROVEMENTS = 2_000;
+  private static final int EXCHANGE_SAMPLE = 20_000;
+
+  /** Improving stops this close to the lower bound. */
+  private static final double CLOSE_ENOUGH = 1.00005;
+
+  private final ReplicaSlots slots;
+  private final ClusterState cluster;
+  private final boolean shareOfDisk;
+  private final long[] load;
+  private final double[] capacity;
+  private double lowerBound;
+
+  ByteBalancer(ReplicaSlots slots, ClusterState cluster) {
+    this.slots = slots;
+    this.cluster = cluster;
+    Brokers brokers = slots.brokers;
+    shareOfDisk = brokers.all().stream().allMatch(broker -> !broker.up() || broker.disk() != null);
+    load = new long[brokers.size()];
+    capacity = new double[brokers.size()];
+    for (int b = 0; b < capacity.length; b++) {
+      Disk disk = brokers.at(b).disk();
+      // A broker that is down is left out of the measure.
+      double size = shareOfDisk && disk != null ? disk.totalBytes() : 1;
+      capacity[b] = brokers.at(b).up() ? size : Double.POSITIVE_INFINITY;
+    }
+    slots.visitCluster(cluster, (broker, partition) -> load[broker] += partition.knownBytes());
+  }
+
+  void balance() {
+    long[] pinned = load.clone();
+    fillLargestFirst();
+    lowerBound = boundFrom(pinned);
+    boolean[] stuck = new boolean[load.length];
+    SplittableRandom random = new SplittableRandom(1);
+    for (int i = 0; i < MAX_IMPROVEMENTS; i++) {
+      int fullest = fullest(stuck);
+      if (fullest < 0 || share(fullest, 0) <= lowerBound * CLOSE_ENOUGH) {
+        break;
+      }
+      if (relieve(fullest, random)) {
+        Arrays.fill(stuck, false);
+      } else {
+        stuck[fullest] = true;
+      }
+    }
+  }
+
+  /** Measures the slots as they are now, which may differ from how {@link #balance} left them. */
+  ByteBalance result() {
+    Arrays.fill(load, 0);
+    slots.visitCluster(cluster, (broker, partition) -> load[broker] += partition.knownBytes());
+    return new ByteBalance(share(fullest(new boolean[load.length]), 0), lowerBound, shareOfDisk);
+  }
+
+  private void fillLargestFirst() {
+    long[] byBytes = new long[load.length];
+    long[] byCount = new long[load.length];
+    slots.visitCluster(cluster, (broker, partition) -> byCount[broker]++);
+    // The bits of a positive double sort as the double does.
+    Arrays.setAll(byBytes, b -> Double.doubleToLongBits(share(b, 0)));
+    Integer[] order = new Integer[slots.partitions.length];
+    Arrays.setAll(order, p -> p);
+    Arrays.sort(order, Comparator.comparingLong(p -> -slots.partitions[p].knownBytes()));
+    for (int p : order) {
+      long size = slots.partitions[p].knownBytes();
+      // Empty partitions weigh nothing, and would all land on the lightest broker.
+      slots.fill(p, size == 0 ? byCount : byBytes);
+      for (int s = slots.firstFree[p]; s < slots.start[p + 1]; s++) {
+        int b = slots.broker[s];
+        load[b] += size;
+        byCount[b]++;
+        byBytes[b] = Double.doubleToLongBits(share(b, 0));
+      }
+    }
+  }
+
+  /**
+   * Makes the one swap, or else exchange, that most lowers the fuller of the two brokers involved.
+   */
+  private boolean relieve(int fullest, SplittableRandom random) {
+    int[] own =
+        IntStream.range(0, slots.broker.length)
+            .filter(s -> slots.broker[s] == fullest && slots.isFree(s) && sizeAt(s) > 0)
+            .toArray();
+    double best = share(fullest, 0);
+    int bestSlot = -1;
+    int bestTarget = -1;
+    int bestReturn = -1;
+    for (int slot : own) {
+      for (int to = 0; to < load.length; to++) {
+        double worst = worstAfter(fullest, to, sizeAt(slot));
+        if (worst < best && slots.canSwap(slot, to)) {
+          best = worst;
+          bestSlot = slot;
+          bestTarget = to;
+        }
+      }
+    }
+    for (int i = 0, tries = bestSlot < 0 && own.length > 0 ? EXCHANGE_SAMPLE : 0; i < tries; i++) {
+      int slot = own[random.nextInt(own.length)];
+      int back = random.nextInt(slots.broker.length);
+      int to = slots.broker[back];
+      double worst = worstAfter(fullest, to, sizeAt(slot) - sizeAt(back));
+      if (worst < best
+          && slots.isFree(back)
+          && slots.canSwap(slot, to)
+          && slots.canSwap(back, fullest)) {
+        best = worst;
+        bestSlot = slot;
+        bestTarget = to;
+        bestReturn = back;
+      }
+    }
+    if (bestReturn >= 0) {
+      swap(bestReturn, fullest);
+    }
+    if (bestSlot >= 0) {
+      swap(bestSlot, bestTarget);
+    }
+    return bestSlot >= 0;
+  }
+
+  private double worstAfter(int from, int to, long moved) {
+    return Math.max(share(from, -moved), share(to, moved));
+  }
+
+  private void swap(int slot, int to) {
+    load[slots.broker[slot]] -= sizeAt(slot);
+    load[to] += sizeAt(slot);
+    slots.broker[slot] = to;
+  }
+
+  /**
+   * No plan beats what is pinned to one broker, nor the mean over a set of brokers of the bytes
+   * that cannot leave it. The sets tried are each broker, each rack and the whole cluster.
+   */
+  private double boundFrom(long[] pinned) {
+    Brokers brokers = slots.brokers;
+    double[] rackBytes = new double[brokers.rackCount()];
+    double[] rackCapacity = new double[rackBytes.length];
+    long[] trapped = pinned.clone();
+    long[] swaps = new long[slots.words];
+    for (int s = 0; s < slots.broker.length; s++) {
+      if (slots.isFree(s) && brokers.at(slots.broker[s]).up()) {
+        Arrays.fill(swaps, 0);
+        slots.addSwaps(s, swaps, 0);
+        int rack = brokers.rackAt(slots.broker[s]);
+        int other = BrokerBits.next(swaps, 0);
+        trapped[slots.broker[s]] += other < 0 ? sizeAt(s) : 0;
+        while (other >= 0 && brokers.rackAt(other) == rack) {
+          other = BrokerBits.next(swaps, other + 1);
+        }
+        rackBytes[rack] += other < 0 ? sizeAt(s) : 0;
+      }
+    }
+    double bound = 0;
+    double allBytes = 0;
+    double allCapacity = 0;
+    for (int b = 0; b < load.length; b++) {
+      if (brokers.at(b).up() && (load[b] > 0 || slots.mayReceive(b) || couldKeep(b))) {
+        bound = Math.max(bound, trapped[b] / capacity[b]);
+        rackBytes[brokers.rackAt(b)] += (double) pinned[b];
+        rackCapacity[brokers.rackAt(b)] += capacity[b];
+        allBytes += (double) load[b];
+        allCapacity += capacity[b];
+      }
+    }
+    for (int r = 0; r < rackBytes.length; r++) {
+      bound = rackCapacity[r] > 0 ? Math.max(bound, rackBytes[r] / rackCapacity[r]) : bound;
+    }
+    return allCapacity > 0 ? Math.max(bound, allBytes / allCapacity) : bound;
+  }
+
+  private boolean couldKeep(int b) {
+    return IntStream.range(0, slots.partitions.length).anyMatch(p -> slots.existed(p, b));
+  }
+
+  private int fullest(boolean[] skipped) {
+    int fullest = -1;
+    for (int b = 0; b < load.length; b++) {
+      if (!skipped[b] && (fullest < 0 || share(b, 0) > share(fullest, 0))) {
+        fullest = b;
+      }
+    }
+    return fullest;
+  }
+
+  private double share(int b, long more) {
+    return (load[b] + more) / capacity[b];
+  }
+
+  private long sizeAt(int slot) {
+    return slots.partitions[slots.partitionOf[slot]].knownBytes();
+  }
+}

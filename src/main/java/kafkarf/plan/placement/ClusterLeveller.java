@@ -1,0 +1,114 @@
+package kafkarf.plan.placement;
+
+import java.util.Arrays;
+
+/**
+ * Evens out the whole cluster, by steps that leave every topic as even as it was. A step is a whole
+ * chain of swaps inside one topic, from a broker to one that holds exactly one replica of it fewer.
+ */
+final class ClusterLeveller extends LoadLeveller {
+  private final ReplicaSlots slots;
+  private final int[] total;
+  private final TopicCounts counts;
+  private final SwapLeveller swaps;
+
+  /**
+   * For each topic, the brokers that a step can start from, in order, and a row of its ends for
+   * each.
+   */
+  private final int[][] starts;
+
+  private final long[][] ends;
+  private int cursor;
+
+  /** Every step is booked in {@code total}. */
+  ClusterLeveller(ReplicaSlots slots, int[] total, TopicCounts counts) {
+    super(total.length);
+    this.slots = slots;
+    this.total = total;
+    this.counts = counts;
+    swaps = new SwapLeveller(slots, counts::move);
+    starts = new int[slots.topics.size()][];
+    ends = new long[slots.topics.size()][];
+  }
+
+  /**
+   * Rule 5 for one topic, whose slots are filled and counted in {@code counts} but not yet in the
+   * total.
+   */
+  void levelTopic(int topic) {
+    open(topic);
+    swaps.level(counts.onBroker);
+    if (swaps.changed()) {
+      open(topic);
+    }
+    recordSteps(topic);
+  }
+
+  private void open(int topic) {
+    swaps.open(slots.firstOfTopic[topic], slots.firstOfTopic[topic + 1]);
+  }
+
+  private void recordSteps(int topic) {
+    int size = 0;
+    for (long word : swaps.sources) {
+      size += Long.bitCount(word);
+    }
+    int[] from = new int[size];
+    long[] rows = new long[size * words];
+    for (int i = 0, b = -1; i < size; i++) {
+      b = BrokerBits.next(swaps.sources, b + 1);
+      from[i] = b;
+      System.arraycopy(swaps.edges, b * words, rows, i * words, words);
+    }
+    close(from, rows);
+    counts.keepOneFewer(from, rows);
+    for (int i = 0; i < size; i++) {
+      BrokerBits.set(sources, 0, from[i]);
+      BrokerBits.or(edges, from[i] * words, rows, i * words, words);
+    }
+    starts[topic] = from;
+    ends[topic] = rows;
+  }
+
+  /** Warshall's transitive closure: from single swaps to chains of them. */
+  private void close(int[] from, long[] rows) {
+    for (int via = 0; via < from.length; via++) {
+      int word = from[via] >>> 6;
+      long bit = 1L << from[via];
+      for (int row = 0; row < rows.length; row += words) {
+        if ((rows[row + word] & bit) != 0) {
+          BrokerBits.or(rows, row, rows, via * words, words);
+        }
+      }
+    }
+  }
+
+  @Override
+  int find(int from, int to) {
+    long[] exact = new long[words];
+    for (int left = starts.length; left > 0; left--) {
+      cursor = cursor + 1 == starts.length ? 0 : cursor + 1;
+      int at = Arrays.binarySearch(starts[cursor], from);
+      if (at >= 0) {
+        if (BrokerBits.has(ends[cursor], at * words, to)) {
+          return cursor;
+        }
+        BrokerBits.or(exact, 0, ends[cursor], at * words, words);
+      }
+    }
+    System.arraycopy(exact, 0, edges, from * words, words);
+    return NO_STEP;
+  }
+
+  @Override
+  void take(int topic, int from, int to) {
+    counts.load(topic);
+    open(topic);
+    swaps.carry(from, to);
+    total[from]--;
+    total[to]++;
+    open(topic);
+    recordSteps(topic);
+  }
+}

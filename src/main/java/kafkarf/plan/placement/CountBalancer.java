@@ -1,0 +1,97 @@
+package kafkarf.plan.placement;
+
+import java.util.Arrays;
+import kafkarf.model.ClusterState;
+
+/** Placement rules 5 and 6, exactly: a greedy fill, then chains of swaps until none improves it. */
+final class CountBalancer {
+  /** A replica of the same topic outweighs any number of others. */
+  private static final long SAME_TOPIC = 1L << 32;
+
+  private final ReplicaSlots slots;
+  private final int[] total;
+  private final long[] cost;
+
+  CountBalancer(ReplicaSlots slots, ClusterState cluster) {
+    this.slots = slots;
+    total = new int[slots.brokers.size()];
+    cost = new long[total.length];
+    slots.visitCluster(cluster, (broker, partition) -> cost[broker] = ++total[broker]);
+  }
+
+  /** Rule 6 alone. */
+  void byCluster() {
+    // Lowerings have the fewest choices, so they go first.
+    for (int pass = 0; pass < 2; pass++) {
+      for (int p = 0; p < slots.partitions.length; p++) {
+        boolean lowering =
+            slots.start[p + 1] - slots.start[p] < slots.partitions[p].replicas().size();
+        if (lowering == (pass == 0)) {
+          slots.fill(p, cost);
+          book(p, p + 1);
+        }
+      }
+    }
+    SwapLeveller chains =
+        new SwapLeveller(
+            slots,
+            (from, to) -> {
+              total[from]--;
+              total[to]++;
+            });
+    chains.open(0, slots.partitions.length);
+    chains.level(total);
+  }
+
+  /** Rule 5, then rule 6. */
+  void byTopic() {
+    TopicCounts counts = new TopicCounts(slots);
+    ClusterLeveller chains = new ClusterLeveller(slots, total, counts);
+    for (int topic : largestFirst()) {
+      placeTopic(topic, counts, chains);
+    }
+    chains.level(total);
+  }
+
+  private void placeTopic(int topic, TopicCounts counts, ClusterLeveller chains) {
+    counts.load(topic);
+    for (int b = counts.next(0); b >= 0; b = counts.next(b + 1)) {
+      cost[b] += SAME_TOPIC * counts.onBroker[b];
+    }
+    for (int p = slots.firstOfTopic[topic]; p < slots.firstOfTopic[topic + 1]; p++) {
+      slots.fill(p, cost);
+      for (int s = slots.firstFree[p]; s < slots.start[p + 1]; s++) {
+        counts.add(slots.broker[s]);
+        cost[slots.broker[s]] += SAME_TOPIC + 1;
+      }
+    }
+    for (int b = counts.next(0); b >= 0; b = counts.next(b + 1)) {
+      cost[b] = total[b];
+    }
+    chains.levelTopic(topic);
+    book(slots.firstOfTopic[topic], slots.firstOfTopic[topic + 1]);
+  }
+
+  private void book(int first, int end) {
+    for (int p = first; p < end; p++) {
+      for (int s = slots.firstFree[p]; s < slots.start[p + 1]; s++) {
+        cost[slots.broker[s]] = ++total[slots.broker[s]];
+      }
+    }
+  }
+
+  /** Small topics can go anywhere, so placing them last evens out what the large ones leave. */
+  private int[] largestFirst() {
+    long[] keys = new long[slots.topics.size()];
+    for (int topic = 0; topic < keys.length; topic++) {
+      keys[topic] =
+          ((long) (slots.firstOfTopic[topic] - slots.firstOfTopic[topic + 1]) << 32) | topic;
+    }
+    Arrays.sort(keys);
+    int[] order = new int[keys.length];
+    for (int i = 0; i < order.length; i++) {
+      order[i] = (int) keys[i];
+    }
+    return order;
+  }
+}

@@ -1,0 +1,245 @@
+package kafkarf.plan.placement;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+
+/**
+ * Placement rule 7. When a broker fails, each partition that it leads goes to its second replica,
+ * so this evens out the (first, second) pairs. It is a local search that never changes what rules 1
+ * to 6 measure.
+ */
+final class FailoverBalancer {
+  private static final int REORDER_PASSES = 3;
+  private static final int EXCHANGE_PASSES = 8;
+  private static final int PARTNERS = 40;
+
+  /** Partners tried in all, so that the search adds little to the time of a large plan. */
+  private static final int BUDGET = 100_000;
+
+  /**
+   * Counting a topic's replicas on a broker reads the whole topic. Larger topics have partners
+   * enough of their own.
+   */
+  private static final int SMALL_TOPIC = 16;
+
+  private final ReplicaSlots slots;
+  private final int[][] pairs;
+  private final int[] list = new int[Replicas.MAX_SIZE];
+  private final SplittableRandom random = new SplittableRandom(1);
+  private int budget = BUDGET;
+
+  FailoverBalancer(ReplicaSlots slots, ClusterState cluster) {
+    this.slots = slots;
+    pairs = new int[slots.brokers.size()][slots.brokers.size()];
+    for (Topic topic : cluster.topics()) {
+      topic.partitions().forEach(partition -> bookOld(partition.replicas(), 1));
+    }
+    for (int p = 0; p < slots.partitions.length; p++) {
+      bookOld(slots.partitions[p].replicas(), -1);
+      book(p, 1);
+    }
+  }
+
+  private void bookOld(Replicas replicas, int sign) {
+    if (replicas.size() > 1) {
+      pairs[slots.brokers.indexOf(replicas.get(0))][slots.brokers.indexOf(replicas.get(1))] += sign;
+    }
+  }
+
+  /** Adds or removes the partition's pair, and returns the change in the sum of squares. */
+  private int book(int p, int sign) {
+    if (slots.order(p, list) < 2) {
+      return 0;
+    }
+    int before = pairs[list[0]][list[1]];
+    pairs[list[0]][list[1]] += sign;
+    return 2 * sign * before + 1;
+  }
+
+  /**
+   * Where several replicas are appended to a single one, chooses which comes second. No replica
+   * changes broker.
+   */
+  void reorder() {
+    boolean changed = true;
+    for (int pass = 0; changed && pass < REORDER_PASSES; pass++) {
+      changed = false;
+      for (int p = 0; p < slots.partitions.length; p++) {
+        changed |= slots.isSingle(p) && reorder(p);
+      }
+    }
+  }
+
+  private boolean reorder(int p) {
+    int second = slots.start[p] + 1;
+    boolean changed = false;
+    int[] row = pairs[slots.broker[slots.start[p]]];
+    for (int s = second + 1; s < slots.start[p + 1]; s++) {
+      if (row[slots.broker[s]] + 1 < row[slots.broker[second]]) {
+        row[slots.broker[second]]--;
+        row[slots.broker[s]]++;
+        trade(second, s);
+        changed = true;
+      }
+    }
+    return changed;
+  }
+
+  /** Lets partitions trade brokers, which leaves every broker's count as it was. */
+  void exchange(boolean keepTopicsEven) {
+    int[] fair = fairShares();
+    boolean changed = true;
+    for (int pass = 0; changed && pass < EXCHANGE_PASSES; pass++) {
+      changed = false;
+      for (int t = 0; t < slots.topics.size() && budget > 0; t++) {
+        for (int p = slots.firstOfTopic[t]; p < slots.firstOfTopic[t + 1]; p++) {
+          int slot = crowdedSecond(p, fair);
+          changed |= slot >= 0 && findPartners(t, slot, keepTopicsEven);
+        }
+      }
+      reorder();
+    }
+  }
+
+  /**
+   * What each broker would hand to each of the others if it spread its leaderships evenly over the
+   * other racks.
+   */
+  private int[] fairShares() {
+    Brokers brokers = slots.brokers;
+    int[] fair = new int[pairs.length];
+    for (int b = 0; b < fair.length; b++) {
+      int led = 0;
+      int heirs = 0;
+      for (int other = 0; other < fair.length; other++) {
+        led += pairs[b][other];
+        boolean elsewhere =
+            brokers.rackNames().size() < 2
+                ? other != b
+                : brokers.rackAt(other) != brokers.rackAt(b);
+        heirs += elsewhere && slots.mayReceive(other) ? 1 : 0;
+      }
+      fair[b] = heirs == 0 ? 0 : (led + heirs - 1) / heirs;
+    }
+    return fair;
+  }
+
+  /** The free slot of the second replica if its pair is above the fair share, else -1. */
+  private int crowdedSecond(int p, int[] fair) {
+    if (slots.order(p, list) < 2 || pairs[list[0]][list[1]] <= fair[list[0]]) {
+      return -1;
+    }
+    for (int s = slots.firstFree[p]; s < slots.start[p + 1]; s++) {
+      if (slots.broker[s] == list[1]) {
+        return s;
+      }
+    }
+    return -1;
+  }
+
+  /**
+   * Tries rings of two and of three: with three racks, two partitions alone cannot shift the
+   * balance between racks.
+   */
+  private boolean findPartners(int t, int slot, boolean keepTopicsEven) {
+    int first = slots.start[slots.firstOfTopic[t]];
+    int end = slots.start[slots.firstOfTopic[t + 1]];
+    for (int i = 0; i < PARTNERS && budget > 0; i++, budget--) {
+      boolean inTopic = keepTopicsEven && (!isSmall(t) || i < end - first);
+      int[] ring = new int[2 + i % 2];
+      ring[0] = slot;
+      for (int at = 1; at < ring.length; at++) {
+        ring[at] =
+            lastFreeSlot(
+                inTopic
+                    ? first + random.nextInt(end - first)
+                    : random.nextInt(slots.broker.length));
+      }
+      if (canRotate(ring, keepTopicsEven && !inTopic) && rotateIfBetter(ring)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The slot if it is free, else its partition's last, which is the likeliest to be. */
+  private int lastFreeSlot(int slot) {
+    return slots.isFree(slot) ? slot : slots.start[slots.partitionOf[slot] + 1] - 1;
+  }
+
+  /** Whether each slot can take the broker of the next. */
+  private boolean canRotate(int[] ring, boolean acrossTopics) {
+    for (int i = 0; i < ring.length; i++) {
+      if (!slots.isFree(ring[i])
+          || !slots.canSwap(ring[i], slots.broker[ring[(i + 1) % ring.length]])) {
+        return false;
+      }
+    }
+    for (int i = 0; acrossTopics && i < ring.length; i++) {
+      int next = ring[(i + 1) % ring.length];
+      if (topicOf(ring[i]) == topicOf(next) || !staysEven(ring[i], next)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean rotateIfBetter(int[] ring) {
+
+    int change = 0;
+    for (int slot : ring) {
+      change += book(slots.partitionOf[slot], -1);
+    }
+    for (int i = 1; i < ring.length; i++) {
+      trade(ring[i - 1], ring[i]);
+    }
+    for (int slot : ring) {
+      change += book(slots.partitionOf[slot], 1);
+    }
+    if (change >= 0) {
+      for (int slot : ring) {
+        book(slots.partitionOf[slot], -1);
+      }
+      for (int i = ring.length - 1; i > 0; i--) {
+        trade(ring[i - 1], ring[i]);
+      }
+      for (int slot : ring) {
+        book(slots.partitionOf[slot], 1);
+      }
+    }
+    return change < 0;
+  }
+
+  private int topicOf(int slot) {
+    int at = Arrays.binarySearch(slots.firstOfTopic, slots.partitionOf[slot]);
+    return at >= 0 ? at : -at - 2;
+  }
+
+  private boolean isSmall(int t) {
+    return slots.topics.get(t).topic().partitions().size() <= SMALL_TOPIC;
+  }
+
+  private boolean staysEven(int slot, int other) {
+    int t = topicOf(slot);
+    int[] surplus = {0};
+    if (isSmall(t)) {
+      slots.visitTopic(
+          t,
+          (broker, partition) -> {
+            surplus[0] += broker == slots.broker[slot] ? 1 : 0;
+            surplus[0] -= broker == slots.broker[other] ? 1 : 0;
+          });
+    }
+    return surplus[0] == 1;
+  }
+
+  private void trade(int a, int b) {
+    int broker = slots.broker[a];
+    slots.broker[a] = slots.broker[b];
+    slots.broker[b] = broker;
+  }
+}

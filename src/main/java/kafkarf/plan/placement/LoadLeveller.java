@@ -1,0 +1,131 @@
+package kafkarf.plan.placement;
+
+import java.util.Arrays;
+
+/**
+ * Evens out a load by carrying single replicas along chains of steps from broker to broker. If
+ * broker 1 is too full and cannot hand a replica to 3, it may hand one to 2, and 2 another to 3.
+ *
+ * <p>The loads that steps can reach form an M-convex set, so they are as even as possible exactly
+ * when no chain leads from a broker to one that holds at least two fewer (Frank and Murota,
+ * "Decreasing Minimization on M-convex Sets"). Only shortest chains are taken: with no shortcut
+ * between them, their steps do not get in each other's way.
+ */
+abstract class LoadLeveller {
+  static final int NO_STEP = -1;
+
+  final int words;
+
+  /**
+   * Row u has the brokers that a step from u may reach. It can be optimistic, but never lacks a
+   * step.
+   */
+  final long[] edges;
+
+  /** The brokers that have a row. */
+  final long[] sources;
+
+  private final long[] reached;
+  private final int[] queue;
+  private final int[] parent;
+  private int reachedCount;
+
+  LoadLeveller(int brokers) {
+    words = BrokerBits.words(brokers);
+    edges = new long[brokers * words];
+    sources = new long[words];
+    reached = new long[words];
+    queue = new int[brokers];
+    parent = new int[brokers];
+  }
+
+  /**
+   * A step that is possible now, or {@link #NO_STEP} after making the row of {@code from} exact.
+   */
+  abstract int find(int from, int to);
+
+  /** Takes a step, keeps the loads up to date, and adds the edges that it opens. */
+  abstract void take(int step, int from, int to);
+
+  /** Makes the load as even as it can be. */
+  final void level(int[] load) {
+    long[] settled = new long[words];
+    while (true) {
+      int fullest = -1;
+      for (int b = BrokerBits.next(sources, 0); b >= 0; b = BrokerBits.next(sources, b + 1)) {
+        if (!BrokerBits.has(settled, 0, b) && (fullest < 0 || load[b] > load[fullest])) {
+          fullest = b;
+        }
+      }
+      if (fullest < 0 || load[fullest] < 2) {
+        return;
+      }
+      search(fullest);
+      int emptiest = fullest;
+      for (int i = 1; i < reachedCount; i++) {
+        emptiest = load[queue[i]] < load[emptiest] ? queue[i] : emptiest;
+      }
+      if (load[emptiest] <= load[fullest] - 2) {
+        follow(fullest, emptiest);
+      } else {
+        // Nothing can leave these brokers, and none is empty enough to gain from a later chain.
+        BrokerBits.or(settled, 0, reached, 0, words);
+      }
+    }
+  }
+
+  /** Carries one replica between two brokers that a chain is known to join. */
+  final void carry(int from, int to) {
+    do {
+      search(from);
+      if (!BrokerBits.has(reached, 0, to)) {
+        throw new IllegalStateException("no chain of swaps where one was promised");
+      }
+    } while (!follow(from, to));
+  }
+
+  final void clearRow(int broker) {
+    Arrays.fill(edges, broker * words, (broker + 1) * words, 0);
+  }
+
+  private void search(int from) {
+    Arrays.fill(reached, 0);
+    BrokerBits.set(reached, 0, from);
+    queue[0] = from;
+    reachedCount = 1;
+    for (int head = 0; head < reachedCount; head++) {
+      int u = queue[head];
+      for (int w = 0; w < words; w++) {
+        long fresh = edges[u * words + w] & ~reached[w];
+        reached[w] |= fresh;
+        for (; fresh != 0; fresh &= fresh - 1) {
+          int v = w * 64 + Long.numberOfTrailingZeros(fresh);
+          parent[v] = u;
+          queue[reachedCount++] = v;
+        }
+      }
+    }
+  }
+
+  /**
+   * Takes the whole chain that the last search found, or nothing if one of its edges was
+   * optimistic.
+   */
+  private boolean follow(int from, int to) {
+    int length = 0;
+    for (int v = to; v != from; v = parent[v]) {
+      length++;
+    }
+    int[] steps = new int[length];
+    for (int v = to, i = 0; v != from; v = parent[v], i++) {
+      steps[i] = find(parent[v], v);
+      if (steps[i] == NO_STEP) {
+        return false;
+      }
+    }
+    for (int v = to, i = 0; v != from; v = parent[v], i++) {
+      take(steps[i], parent[v], v);
+    }
+    return true;
+  }
+}

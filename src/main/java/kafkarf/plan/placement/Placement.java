@@ -1,0 +1,101 @@
+package kafkarf.plan.placement;
+
+import java.util.ArrayList;
+import java.util.List;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The chosen replica lists. docs/placement.md gives the rules and says why the result is the best.
+ *
+ * @param moves in order of partition
+ * @param bentForDisks whether evenness was given up so that the plan fits the disks
+ */
+public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boolean bentForDisks) {
+
+  /** A partition cannot get enough replicas from the brokers that may receive them. */
+  public record TooFewReceivers(PartitionId id, int factor, Replicas replicas, Replicas receivers)
+      implements Reason {}
+
+  /**
+   * Places the topics, which must be in the cluster's order, not empty, and of partitions that have
+   * leaders.
+   */
+  public static Placement of(
+      ClusterState cluster, List<TopicTargets> topics, PlacementRules rules) {
+    requireEnoughBrokers(cluster.brokers(), topics, rules);
+    ReplicaSlots slots = new ReplicaSlots(cluster.brokers(), topics, rules);
+    ByteBalancer byBytes =
+        rules.balance() == PlacementRules.Balance.BYTES ? new ByteBalancer(slots, cluster) : null;
+    if (byBytes != null) {
+      byBytes.balance();
+    } else if (rules.balance() == PlacementRules.Balance.TOPIC) {
+      new CountBalancer(slots, cluster).byTopic();
+    } else {
+      new CountBalancer(slots, cluster).byCluster();
+    }
+    boolean disksKnown = cluster.brokers().all().stream().anyMatch(broker -> broker.disk() != null);
+    FailoverBalancer failover = new FailoverBalancer(slots, cluster);
+    failover.reorder();
+    if (byBytes == null) {
+      failover.exchange(rules.balance() == PlacementRules.Balance.TOPIC);
+    }
+    boolean bent = false;
+    if (disksKnown) {
+      DiskFit disks = new DiskFit(slots, cluster, rules.maxDiskPercent());
+      bent = !disks.fits() && disks.repair();
+    }
+    return new Placement(movesOf(slots), byBytes == null ? null : byBytes.result(), bent);
+  }
+
+  private static void requireEnoughBrokers(
+      Brokers brokers, List<TopicTargets> topics, PlacementRules rules) {
+    List<Integer> receivers = brokers.ids(rules::mayReceive);
+    for (TopicTargets t : topics) {
+      for (int i = 0; i < t.sizes().size(); i++) {
+        int size = t.sizes().get(i);
+        if (size <= receivers.size()) {
+          continue;
+        }
+        Partition partition = t.partitions().get(i);
+        if (size > partition.replicas().plus(Replicas.of(receivers)).size()) {
+          throw new InputException(
+              new TooFewReceivers(
+                  t.topic().idOf(partition), size, partition.replicas(), Replicas.of(receivers)));
+        }
+      }
+    }
+  }
+
+  private static List<Move> movesOf(ReplicaSlots slots) {
+    List<Move> moves = new ArrayList<>(slots.partitions.length);
+    int[] list = new int[Replicas.MAX_SIZE];
+    for (int t = 0; t < slots.topics.size(); t++) {
+      addMoves(slots, t, list, moves);
+    }
+    return moves;
+  }
+
+  private static void addMoves(ReplicaSlots slots, int t, int[] list, List<Move> moves) {
+    Topic topic = slots.topics.get(t).topic();
+    for (int p = slots.firstOfTopic[t]; p < slots.firstOfTopic[t + 1]; p++) {
+      int size = slots.order(p, list);
+      for (int i = 0; i < size; i++) {
+        list[i] = slots.brokers.idAt(list[i]);
+      }
+      Replicas target = Replicas.firstOf(list, size);
+      Partition partition = slots.partitions[p];
+      if (!target.equals(partition.replicas())) {
+        moves.add(new Move(topic.idOf(partition), partition.replicas(), target));
+      }
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package kafkarf.plan.placement;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import kafkarf.model.Partition;
+
+/**
+ * One topic's replicas on each broker. Turning to another topic costs its size, not the cluster's.
+ */
+final class TopicCounts implements ReplicaSlots.ReplicaVisitor {
+  final int[] onBroker;
+
+  private final ReplicaSlots slots;
+  private final long[] present;
+
+  TopicCounts(ReplicaSlots slots) {
+    this.slots = slots;
+    onBroker = new int[slots.brokers.size()];
+    present = new long[slots.words];
+  }
+
+  void load(int topic) {
+    for (int b = next(0); b >= 0; b = next(b + 1)) {
+      onBroker[b] = 0;
+    }
+    Arrays.fill(present, 0);
+    slots.visitTopic(topic, this);
+  }
+
+  @Override
+  public void visit(int broker, Partition partition) {
+    add(broker);
+  }
+
+  void add(int broker) {
+    onBroker[broker]++;
+    BrokerBits.set(present, 0, broker);
+  }
+
+  void move(int from, int to) {
+    onBroker[from]--;
+    add(to);
+  }
+
+  /** The next broker that has held a replica since {@link #load}, or -1. */
+  int next(int start) {
+    return BrokerBits.next(present, start);
+  }
+
+  /** Leaves in row i only the brokers that hold exactly one fewer than broker {@code from[i]}. */
+  void keepOneFewer(int[] from, long[] rows) {
+    int words = slots.words;
+    Map<Integer, long[]> holding = new HashMap<>();
+    for (int i = 0; i < from.length; i++) {
+      long[] fewer = holding.get(onBroker[from[i]] - 1);
+      if (fewer == null) {
+        fewer = holding(onBroker[from[i]] - 1);
+        holding.put(onBroker[from[i]] - 1, fewer);
+      }
+      for (int w = 0; w < words; w++) {
+        rows[i * words + w] &= fewer[w];
+      }
+    }
+  }
+
+  private long[] holding(int replicas) {
+    long[] set = new long[slots.words];
+    for (int w = 0; replicas == 0 && w < set.length; w++) {
+      set[w] = ~present[w];
+    }
+    for (int b = next(0); b >= 0; b = next(b + 1)) {
+      if (onBroker[b] == replicas) {
+        BrokerBits.set(set, 0, b);
+      }
+    }
+    return set;
+  }
+}

@@ -1,0 +1,55 @@
+package kafkarf.report;
+
+import java.util.List;
+import kafkarf.message.Words;
+
+/** Builds a Markdown page. Text that came from a user goes through {@link #escape}. */
+final class Markdown {
+  private final StringBuilder page = new StringBuilder();
+
+  static String escape(String text) {
+    StringBuilder escaped = new StringBuilder();
+    String plain = Words.printable(text);
+    for (int i = 0; i < plain.length(); i++) {
+      escaped
+          .append(
+              "\\`*_[]<>|&~#!$@:".indexOf(plain.charAt(i)) >= 0 && !plain.startsWith(": ", i)
+                  ? "\\"
+                  : "")
+          .append(plain.charAt(i));
+    }
+    return escaped.toString();
+  }
+
+  Markdown heading(int level, String title) {
+    return text("#".repeat(level) + " " + title);
+  }
+
+  Markdown text(String paragraph) {
+    page.append(page.isEmpty() ? "" : "\n").append(paragraph.strip()).append('\n');
+    return this;
+  }
+
+  Markdown bullets(List<String> items) {
+    return text("- " + String.join("\n- ", items));
+  }
+
+  Markdown commands(String... lines) {
+    return text("```sh\n" + String.join("\n", lines).strip() + "\n```");
+  }
+
+  /** The first row is the header. */
+  Markdown table(List<List<String>> rows) {
+    StringBuilder table = new StringBuilder();
+    for (int i = 0; i < rows.size(); i++) {
+      table.append("| ").append(String.join(" | ", rows.get(i))).append(" |\n");
+      table.append(i == 0 ? "|---".repeat(rows.get(0).size()) + "|\n" : "");
+    }
+    return text(table.toString());
+  }
+
+  @Override
+  public String toString() {
+    return page.toString();
+  }
+}

@@ -1,0 +1,214 @@
+package kafkarf.report;
+
+import static java.util.Objects.requireNonNull;
+import static kafkarf.message.Words.bytes;
+import static kafkarf.message.Words.count;
+import static kafkarf.message.Words.duration;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import kafkarf.format.OwnFiles;
+import kafkarf.message.Words;
+import kafkarf.model.Disk;
+import kafkarf.plan.Figures;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Proposal;
+import kafkarf.plan.Survival;
+import kafkarf.rollout.state.Limits;
+
+/**
+ * Writes RUNBOOK.md: the change for a reviewer, followed by the commands of {@link RunbookSteps}.
+ */
+public final class Runbook {
+
+  private static final int MOST_ROWS = 40;
+
+  private final Proposal proposal;
+  private final Figures figures;
+  private final Markdown page = new Markdown();
+
+  private Runbook(Proposal proposal) {
+    this.proposal = proposal;
+    figures = proposal.figures();
+  }
+
+  /** The runbook and, if it needs one, its list of min ISR holds, by file name. */
+  public static Map<String, String> files(Proposal proposal, List<String> warnings) {
+    Runbook runbook = new Runbook(proposal);
+    runbook.whatChanges();
+    runbook.whySafe();
+    runbook.cost();
+    runbook.risks(warnings);
+    RunbookSteps steps = new RunbookSteps(proposal, runbook.page);
+    steps.write();
+    String holds = steps.holdsFile();
+    return holds.isEmpty()
+        ? Map.of(OwnFiles.RUNBOOK, runbook.page.toString())
+        : Map.of(OwnFiles.RUNBOOK, runbook.page.toString(), OwnFiles.HOLDS, holds);
+  }
+
+  private void whatChanges() {
+    PlanRequest request = proposal.request();
+    page.heading(
+        1,
+        (request == null
+                ? "Reassign "
+                : "Set replication factor " + request.target().replicationFactor() + " on ")
+            + count(figures.partitions(), "partition")
+            + " of "
+            + count(figures.topics().size(), "topic"));
+    String clusterId = proposal.plan().clusterId();
+    page.heading(2, "What changes")
+        .text(
+            Words.number(figures.copies())
+                + " replicas are copied and "
+                + Words.number(figures.drops())
+                + " dropped, in "
+                + count(proposal.plan().stages().size(), "stage")
+                + (clusterId == null ? "" : ", on cluster " + Markdown.escape(clusterId))
+                + ". `reassignment.json` has every new replica list and `rollback.json` every"
+                + " present one.");
+    List<List<String>> rows =
+        new ArrayList<>(
+            List.of(
+                List.of("Topic", "Partitions", "Replication factor", "Copies", "Bytes to copy")));
+    for (Figures.TopicChange topic :
+        figures.topics().subList(0, Math.min(MOST_ROWS, figures.topics().size()))) {
+      rows.add(
+          List.of(
+              "`" + topic.name() + "`",
+              topic.changed() + " of " + topic.partitions(),
+              topic.from() + " to " + topic.to(),
+              Words.number(topic.copies()),
+              size(topic.bytes())));
+    }
+    page.table(rows);
+    rest(figures.topics().size(), "topic");
+  }
+
+  private void whySafe() {
+    List<String> reasons = new ArrayList<>();
+    reasons.add(
+        figures.drops() == 0
+            ? "No existing replica is moved or dropped. New replicas copy from the leader while it"
+                + " keeps serving."
+            : "Kafka drops a replica only once every new one is in sync, and each partition keeps"
+                + " an in-sync replica.");
+    reasons.add(
+        figures.preferredLeadersChanged() == 0
+            ? "No preferred leader changes."
+            : "The preferred leader changes for "
+                + count(figures.preferredLeadersChanged(), "partition")
+                + ".");
+    reasons.add("Partition counts stay the same, so every key stays in its partition, in order.");
+    if (figures.racks().racks() > 0) {
+      reasons.add(
+          "Spread as well as "
+              + count(figures.racks().racks(), "rack")
+              + " allow: "
+              + Words.number(figures.racks().bestAfter())
+              + " of "
+              + count(figures.partitions(), "partition")
+              + ".");
+    }
+    Survival before = requireNonNull(figures.before());
+    Survival after = requireNonNull(figures.after());
+    reasons.add(
+        "Broker losses that every changed partition survives: "
+            + before.brokers()
+            + " before, "
+            + after.brokers()
+            + " after. While still accepting `acks=all`: "
+            + before.brokersAcksAll()
+            + " before, "
+            + after.brokersAcksAll()
+            + " after.");
+    reasons.add("Each stage has its own rollback file.");
+    page.heading(2, "Why it is safe").bullets(reasons);
+  }
+
+  private void cost() {
+    page.heading(2, "Cost")
+        .text(
+            figures.sizesKnown()
+                ? "The change copies "
+                    + bytes(figures.bytes())
+                    + ". At a throttle of "
+                    + bytes(Limits.DEFAULT_THROTTLE)
+                    + " a second, the busiest broker needs about "
+                    + time(figures.busiestBytes())
+                    + " for its "
+                    + bytes(figures.busiestBytes())
+                    + ", and longer under heavy writes."
+                : "Partition sizes were not given, so bytes, time and disk space are unknown. Plan"
+                    + " with `--log-dirs` to have them here.");
+    List<List<String>> rows =
+        new ArrayList<>(List.of(List.of("Broker", "Rack", "Replicas", "Bytes", "Disk")));
+    List<Figures.BrokerChange> brokers = new ArrayList<>(figures.brokers());
+    if (brokers.size() > MOST_ROWS) {
+      brokers.sort(
+          Comparator.comparingLong(Figures.BrokerChange::bytesAfter)
+              .thenComparingInt(Figures.BrokerChange::replicasAfter)
+              .reversed());
+    }
+    for (Figures.BrokerChange b : brokers.subList(0, Math.min(MOST_ROWS, brokers.size()))) {
+      Disk disk = b.broker().disk();
+      rows.add(
+          List.of(
+              b.broker().id() + (b.broker().up() ? "" : " (down)"),
+              Markdown.escape(Objects.requireNonNullElse(b.broker().rack(), "-")),
+              Words.number(b.replicasBefore()) + " to " + Words.number(b.replicasAfter()),
+              figures.sizesKnown()
+                  ? bytes(b.bytesBefore()) + " to " + bytes(b.bytesAfter())
+                  : "unknown",
+              disk == null
+                  ? "unknown"
+                  : Math.round(disk.percentWith(0))
+                      + "% to "
+                      + Math.round(disk.percentWith(b.bytesAfter() - b.bytesBefore()))
+                      + "%"));
+    }
+    page.table(rows);
+    rest(brokers.size(), "emptier broker");
+  }
+
+  private void risks(List<String> warnings) {
+    List<String> risks = new ArrayList<>();
+    warnings.forEach(warning -> risks.add(Markdown.escape(warning)));
+    if (figures.copies() > 0) {
+      risks.add(
+          "Copying adds disk and network load. A partition that is written to faster than the"
+              + " throttle never catches up.");
+    }
+    if (figures.drops() > 0) {
+      risks.add(
+          "Dropped replicas are deleted. Rolling back copies their data again, and needs their"
+              + " brokers to be up.");
+    }
+    risks.add(
+        "A broker that has crashed is listed as in sync for some seconds more. kafka-rf asks the"
+            + " brokers directly before it drops replicas, in a rollback too. The stock tool does"
+            + " not, and can drop the last live copies.");
+    risks.add(
+        "The plan holds only while nobody else reassigns these partitions. Each stage starts with a"
+            + " check for that.");
+    page.heading(2, "Risks").bullets(risks);
+  }
+
+  private void rest(int rows, String noun) {
+    if (rows > MOST_ROWS) {
+      page.text("`plan.json` also lists " + count(rows - MOST_ROWS, noun) + " not shown here.");
+    }
+  }
+
+  private String size(long size) {
+    return figures.sizesKnown() ? bytes(size) : "unknown";
+  }
+
+  private static String time(long size) {
+    return duration(Math.max(1, size / Limits.DEFAULT_THROTTLE));
+  }
+}

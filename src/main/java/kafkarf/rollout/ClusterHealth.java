@@ -1,0 +1,148 @@
+package kafkarf.rollout;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import kafkarf.model.LogDirs;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+import kafkarf.plan.guard.DiskBudget;
+import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.PartitionRun;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.RunState;
+import kafkarf.rollout.state.WaitReason;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reasons outside a partition itself to hold its move back: other people's moves, full disks,
+ * and harm to other partitions.
+ */
+final class ClusterHealth {
+  private final RunOptions options;
+  private final RunState runState;
+
+  /**
+   * Partitions outside the plan that were under min ISR when the run began. Null until the whole
+   * cluster has been observed.
+   */
+  private @Nullable Set<PartitionId> underMinIsrAtStart;
+
+  /**
+   * By broker: a partition outside the plan that has fallen under min ISR since, and has a replica
+   * there.
+   */
+  private final Map<Integer, PartitionId> newlyUnderMinIsr = new HashMap<>();
+
+  private final DiskBudget disks;
+
+  /** The replica lists of other people's moves in flight. */
+  private List<Replicas> foreign = List.of();
+
+  private LogDirs logs = LogDirs.NONE;
+
+  ClusterHealth(RunOptions options, RunState runState) {
+    this.options = options;
+    this.runState = runState;
+    disks = new DiskBudget(options.limits().maxDiskPercent());
+  }
+
+  void observe(Observation seen) {
+    foreign =
+        seen
+            .foreignMoves(id -> runState.find(id) == null ? null : runState.get(id).route())
+            .keySet()
+            .stream()
+            .map(id -> requireNonNull(seen.reassignments().get(id)).replicas())
+            .toList();
+    if (seen.request().whole()) {
+      checkNeighbours(seen);
+    }
+    if (seen.logs() != null) {
+      // A broker that misses one request keeps its last answer, or its disk would go unguarded.
+      Map<Integer, LogDirs.OnBroker> latest = new HashMap<>(logs.brokers());
+      latest.putAll(seen.logs().brokers());
+      logs = new LogDirs(latest);
+      Set<Integer> measured = seen.logs().brokers().keySet();
+      measured.forEach(broker -> disks.measure(broker, logs.disk(broker)));
+      seen.reassignments()
+          .forEach(
+              (id, move) -> {
+                long size =
+                    move.replicas().stream().mapToLong(b -> logs.sizeOn(b, id)).max().orElse(0);
+                move.adding().stream()
+                    .filter(measured::contains)
+                    .forEach(b -> disks.addCopy(b, size, logs.sizeOn(b, id)));
+              });
+    }
+  }
+
+  private void checkNeighbours(Observation seen) {
+    Set<PartitionId> known = underMinIsrAtStart == null ? new HashSet<>() : underMinIsrAtStart;
+    newlyUnderMinIsr.clear();
+    for (Topic topic : seen.topics().values()) {
+      for (Partition partition : topic.partitions()) {
+        PartitionId id = topic.acceptsAcksAll(partition) ? null : topic.idOf(partition);
+        if (id == null || runState.find(id) != null || known.contains(id)) {
+          continue;
+        }
+        if (underMinIsrAtStart == null) {
+          known.add(id);
+        } else {
+          partition.replicas().stream()
+              .forEach(b -> newlyUnderMinIsr.merge(b, id, (x, y) -> x.compareTo(y) < 0 ? x : y));
+        }
+      }
+    }
+    underMinIsrAtStart = known;
+  }
+
+  LogDirs logs() {
+    return logs;
+  }
+
+  boolean hasNeighboursUnderMinIsr() {
+    return !newlyUnderMinIsr.isEmpty();
+  }
+
+  /**
+   * Whether somebody else's reassignment copies to or from this broker, and so relies on its rates.
+   */
+  boolean usedByOthers(int broker) {
+    return foreign.stream().anyMatch(replicas -> replicas.contains(broker));
+  }
+
+  /** Why a partition's move must wait, or null. */
+  @Nullable WaitReason objection(PartitionRun run) {
+    if (!foreign.isEmpty()
+        && !options.allows(Guard.OTHER_REASSIGNMENTS)
+        && options.direction().yieldsToOtherMoves(run.copies())) {
+      return WaitReason.Plain.OTHER_REASSIGNMENT;
+    }
+    for (int broker : run.endpoints().toList()) {
+      if (newlyUnderMinIsr.containsKey(broker)) {
+        return new WaitReason.NeighbourUnderMinIsr(newlyUnderMinIsr.get(broker), broker);
+      }
+    }
+    if (run.work().bytes() <= 0 || options.allows(Guard.DISK)) {
+      return null;
+    }
+    for (int broker : run.added().toList()) {
+      if (!disks.fits(broker, run.work().bytes())) {
+        return new WaitReason.DiskTooFull(broker, options.limits().maxDiskPercent());
+      }
+    }
+    return null;
+  }
+
+  void bookCopies(PartitionRun run) {
+    run.added().stream().forEach(broker -> disks.addCopy(broker, run.work().bytes(), 0));
+  }
+}

@@ -1,0 +1,233 @@
+package kafkarf.rollout;
+
+import java.util.ArrayList;
+import java.util.List;
+import kafkarf.model.Partition;
+import kafkarf.model.Replicas;
+import kafkarf.model.Route;
+import kafkarf.model.Topic;
+import kafkarf.plan.guard.PartitionGuards;
+import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.PartitionRun;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.RunState;
+import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.WaitReason;
+import org.jspecify.annotations.Nullable;
+
+/** Compares one partition with where the run wants it, and decides what becomes of it. */
+final class PartitionDecider {
+  /** What an active partition calls for. */
+  enum Verdict {
+    /** Nothing: it is no longer active. */
+    GONE,
+    /** It is copying, or what it shows has yet to be confirmed. */
+    BUSY,
+    /** It stays active, but is getting nowhere. */
+    BLOCKED,
+    START,
+    CANCEL,
+    /** Its move has ended, and it is no longer active. */
+    LANDED,
+    /** Somebody else has cancelled or undone its move. */
+    UNDONE
+  }
+
+  private final RunOptions options;
+  private final Direction direction;
+  private final RunState runState;
+  private final Baseline baseline;
+  private final ClusterHealth health;
+
+  PartitionDecider(RunOptions options, RunState runState, Baseline baseline, ClusterHealth health) {
+    this.options = options;
+    direction = options.direction();
+    this.runState = runState;
+    this.baseline = baseline;
+    this.health = health;
+  }
+
+  /** Queues a partition that is not active, or finds it done. One that looks wrong is admitted. */
+  void classify(PartitionRun run, @Nullable Topic topic) {
+    if (!direction.submitsMoves()) {
+      return;
+    }
+    Partition partition = topic == null ? null : topic.partition(run.id().partition());
+    if (topic == null
+        || partition == null
+        || baseline.recreated(topic) != null
+        || partition.moving()
+        || run.route().locate(partition) == Route.OFF) {
+      run.becomeAdmitted();
+    } else if (aim(run, partition).needed()) {
+      run.becomeQueued();
+    } else if (lagging(run, partition).isEmpty()) {
+      run.becomeDone();
+    } else {
+      run.becomeAdmitted();
+    }
+  }
+
+  private Direction.Step aim(PartitionRun run, Partition partition) {
+    Direction.Step step = direction.nextStep(run.route(), partition);
+    run.aim(step, partition, sizeOf(run, partition), !lagging(run, partition).isEmpty());
+    return step;
+  }
+
+  private long sizeOf(PartitionRun run, Partition partition) {
+    return Math.max(0, health.logs().sizeOf(run.id(), partition));
+  }
+
+  /** Once a partition has arrived, a replica that falls behind is left to the last check. */
+  private Replicas lagging(PartitionRun run, Partition partition) {
+    return run.work().arrived()
+        ? Replicas.NONE
+        : direction.laggingCopies(run.route(), partition, run.wasAccepted());
+  }
+
+  /**
+   * Reviews an active partition.
+   *
+   * @param topic with the min ISR that it has when not held; null if it does not exist
+   */
+  Verdict review(PartitionRun run, @Nullable Topic topic, Observation seen, boolean cancelling) {
+    Partition partition = topic == null ? null : topic.partition(run.id().partition());
+    run.stalledBy(null);
+    if (topic != null && baseline.recreated(topic) != null) {
+      return giveUp(run, WaitReason.Plain.TOPIC_RECREATED);
+    }
+    if (topic != null && !topic.settings().minIsrKnown()) {
+      run.explain(Event.Kind.HELD, WaitReason.Plain.SETTINGS_UNREADABLE);
+      return Verdict.BLOCKED;
+    }
+    if (topic == null || partition == null || run.route().locate(partition) == Route.OFF) {
+      // Moves in flight are listed by the controller, so those are never stale.
+      boolean certain =
+          (partition != null && partition.moving())
+              || run.hasLasted(PartitionRun.Wait.OFF_ROUTE, seen.now());
+      return certain
+          ? giveUp(
+              run,
+              new WaitReason.Drifted(
+                  PartitionGuards.drift(run.id(), run.route(), partition).detail()))
+          : Verdict.BUSY;
+    }
+    if (partition.moving()) {
+      return inFlight(run, topic, partition, seen, cancelling);
+    }
+    return run.state().inFlight()
+        ? landing(run, topic, partition, seen)
+        : atRest(run, topic, partition, seen);
+  }
+
+  private Verdict giveUp(PartitionRun run, WaitReason reason) {
+    if (direction.submitsMoves()) {
+      run.becomeSkipped(reason);
+    } else {
+      run.becomeForeign();
+    }
+    return Verdict.GONE;
+  }
+
+  private Verdict inFlight(
+      PartitionRun run, Topic topic, Partition partition, Observation seen, boolean cancelling) {
+    boolean cancel = cancelling || direction.mustCancel(run.route(), partition);
+    run.becomeInFlight(partition, direction, cancel, sizeOf(run, partition));
+    if (!cancel) {
+      WaitReason stalled =
+          objection(
+              run,
+              Stall.of(run.id(), partition, partition.target(), seen, health.logs()),
+              List.of());
+      run.explain(Event.Kind.STALLED, stalled);
+      return stalled == null ? Verdict.BUSY : Verdict.BLOCKED;
+    }
+    List<Violation> found = new ArrayList<>();
+    PartitionGuards.checkCancel(topic, partition, found);
+    WaitReason objection =
+        objection(
+            run, Stall.unresponsive(run.id(), run.from().within(partition.inSync()), seen), found);
+    if (objection == null) {
+      return run.mayActAt(seen.now()) ? Verdict.CANCEL : Verdict.BUSY;
+    }
+    run.explain(Event.Kind.HELD, objection);
+    return Verdict.BLOCKED;
+  }
+
+  /**
+   * The controller no longer lists the move, but the broker that described the partition may not
+   * know yet.
+   */
+  private Verdict landing(PartitionRun run, Topic topic, Partition partition, Observation seen) {
+    boolean expected =
+        run.state() == PartitionRun.State.CANCELLING
+            ? partition.replicas().sameBrokers(run.from())
+            : partition.replicas().equals(run.to()) && partition.inSync().containsAll(run.added());
+    PartitionRun.Wait wait =
+        run.wasAccepted() ? PartitionRun.Wait.LANDING : PartitionRun.Wait.UNCONFIRMED_LANDING;
+    if (!expected && !run.hasLasted(wait, seen.now())) {
+      return Verdict.BUSY;
+    }
+    run.landed(expected, seen.now());
+    classify(run, topic);
+    return Verdict.LANDED;
+  }
+
+  private Verdict atRest(PartitionRun run, Topic topic, Partition partition, Observation seen) {
+    if (!direction.submitsMoves()) {
+      run.becomeDone();
+      return Verdict.GONE;
+    }
+    Direction.Step step = aim(run, partition);
+    if (step.needed() && run.hasGoneBack()) {
+      return run.hasLasted(PartitionRun.Wait.UNDONE, seen.now()) ? Verdict.UNDONE : Verdict.BUSY;
+    }
+    WaitReason lags = direction.waitFor(lagging(run, partition), step);
+    if (lags != null) {
+      run.becomeHeld(lags);
+    } else if (!step.needed()) {
+      run.becomeDone();
+    } else if (!runState.isDue(run)) {
+      run.becomeQueued();
+    } else {
+      return readyToStart(run, topic, partition, seen);
+    }
+    return Verdict.GONE;
+  }
+
+  private Verdict readyToStart(
+      PartitionRun run, Topic topic, Partition partition, Observation seen) {
+    boolean reordered = run.route().exactly(partition.replicas()) == Route.OFF;
+    if (!run.mayActAt(seen.now())
+        || (reordered && !run.hasLasted(PartitionRun.Wait.CANCEL_ORDER, seen.now()))) {
+      return run.reason() == null ? Verdict.BUSY : Verdict.BLOCKED;
+    }
+    WaitReason objection =
+        objection(
+            run,
+            Stall.of(run.id(), partition, run.to(), seen, health.logs()),
+            baseline.judge(topic, partition, run.to(), options));
+    if (objection == null) {
+      return Verdict.START;
+    }
+    run.becomeHeld(objection);
+    return Verdict.GONE;
+  }
+
+  /** The stall, which is noted, or else the first guard that is not lifted; or null. */
+  private @Nullable WaitReason objection(
+      PartitionRun run, @Nullable Stall stall, List<Violation> violations) {
+    run.stalledBy(stall);
+    return stall != null
+        ? stall.reason()
+        : violations.stream()
+            .filter(v -> !v.liftedBy(options.allowed()))
+            .findFirst()
+            .map(v -> new WaitReason.Guarded(v.guard(), v.detail()))
+            .orElse(null);
+  }
+}

@@ -1,0 +1,81 @@
+package kafkarf.rollout;
+
+import static java.util.Objects.requireNonNull;
+
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.Timeouts;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When to observe again, and when an observation includes the parts that cost as much as the
+ * cluster is large.
+ */
+final class PollSchedule {
+  private static final long SHORTEST_PAUSE = 20;
+  private static final long LONGEST_PAUSE = 500;
+  private static final long SIZES_EVERY = 2_000;
+  private static final int REST = 4;
+
+  /** Sizes come for every replica of a broker at once, so a large cluster is asked less often. */
+  private static final int REPLICAS_PER_MILLISECOND = 20;
+
+  private long pause = SHORTEST_PAUSE;
+  private long wholeClusterAt;
+  private long wholeClusterTook;
+  private @Nullable Observation latest;
+  private long sizesDue;
+  private long retriedAt;
+
+  void observe(Observation seen) {
+    latest = seen;
+  }
+
+  /**
+   * Costly reads are spaced from their end, and get at most a fifth of the time however slow the
+   * cluster is.
+   */
+  void observationEnded(long now) {
+    Observation seen = requireNonNull(latest);
+    if (seen.request().whole()) {
+      wholeClusterAt = now;
+      wholeClusterTook = now - seen.now();
+    }
+    if (seen.logs() != null) {
+      long replicas =
+          seen.sizes().brokers().values().stream().mapToLong(logs -> logs.sizes().size()).sum();
+      sizesDue =
+          now
+              + Math.max(
+                  Math.max(SIZES_EVERY, REST * (now - seen.now())),
+                  replicas / REPLICAS_PER_MILLISECOND);
+    }
+  }
+
+  /**
+   * It is urgent while partitions outside the plan hold moves back: it can show that they are well.
+   */
+  boolean wholeClusterDue(long now, boolean urgent) {
+    return now - wholeClusterAt
+        >= Math.max(REST * wholeClusterTook, Timeouts.WHOLE_CLUSTER / (urgent ? 6 : 1));
+  }
+
+  boolean sizesDue(long now) {
+    return now >= sizesDue;
+  }
+
+  /** Whether to give the held partitions another try. The more there are, the less often. */
+  boolean retryDue(long now, int held) {
+    boolean due = now - retriedAt >= Math.min(Timeouts.WHOLE_CLUSTER, Timeouts.QUIET + 5L * held);
+    retriedAt = due ? now : retriedAt;
+    return due;
+  }
+
+  /**
+   * Small partitions finish in milliseconds, so polls are quick after any activity, unless the
+   * active partitions have a lot to copy.
+   */
+  long nextPause(boolean activity, long millisOfWork) {
+    pause = activity ? SHORTEST_PAUSE : Math.min(LONGEST_PAUSE, pause * 3 / 2);
+    return Math.max(pause, Math.min(SIZES_EVERY, millisOfWork / 40));
+  }
+}

@@ -1,0 +1,44 @@
+package kafkarf.rollout;
+
+import java.util.List;
+import java.util.SortedMap;
+import kafkarf.model.PartitionId;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.state.Loan;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.status.UnplannedPartitions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a run ended.
+ *
+ * @param why null if it is complete
+ * @param ranItsCourse whether it went as far as it was told to, and was not cut short
+ * @param skipped the partitions that were given up on, each with the reason
+ * @param held the partitions that were still being held back or were stalled, each with the reason
+ * @param borrowed the settings that are still to be put back
+ * @param unelected the partitions that have a new preferred leader which does not lead yet
+ */
+public record RunResult(
+    Outcome outcome,
+    @Nullable StopReason why,
+    boolean ranItsCourse,
+    Progress progress,
+    SortedMap<PartitionId, WaitReason> skipped,
+    SortedMap<PartitionId, WaitReason> held,
+    SortedMap<SettingKey, Loan> borrowed,
+    List<PartitionId> unelected,
+    UnplannedPartitions unplanned) {
+  /** Only COMPLETE means that everything was done and put back. The names appear in JSON output. */
+  public enum Outcome {
+    COMPLETE,
+    STOPPED,
+    FAILED
+  }
+
+  public boolean isComplete() {
+    return outcome == Outcome.COMPLETE;
+  }
+}

@@ -1,0 +1,195 @@
+package kafkarf.rollout;
+
+import java.util.SortedMap;
+import java.util.TreeMap;
+import kafkarf.model.PartitionId;
+import kafkarf.rollout.settings.SettingLoans;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Events;
+import kafkarf.rollout.state.Loan;
+import kafkarf.rollout.state.Notice;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.PartitionRun;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.RunState;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.state.Timeouts;
+import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.Progress;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when a run stops submitting, when it is over, and how it ended. */
+final class StopPolicy {
+  /** Finishing takes a few steps in which nothing proceeds, however slow they are. */
+  private static final int CLOSING_STEPS = 8;
+
+  /** The most that a run waits for replicas to be in sync once it has made all of its moves. */
+  private static final long CATCH_UP = 60_000;
+
+  private final RunOptions options;
+  private final boolean onlyCancels;
+  private final RunState runState;
+  private final SettingLoans loans;
+  private final Events events;
+  private final long startedAt;
+
+  private long now;
+  private boolean timeIsUp;
+
+  /** Set once the run is to end without waiting for its copies. */
+  private @Nullable StopReason abortedBy;
+
+  private boolean failed;
+  private long abortedAt;
+  private int stepsSinceAbort;
+
+  /** When something was last changed or seen to end, and when anything was last able to proceed. */
+  private long activeAt;
+
+  private long proceededAt;
+  private int stepsWithoutProceeding;
+  private boolean checked;
+
+  /** Whether every setting that can be put back has been. */
+  private boolean repaid;
+
+  StopPolicy(RunOptions options, RunState runState, SettingLoans loans, Events events, long now) {
+    this.options = options;
+    onlyCancels = !options.direction().submitsMoves();
+    this.runState = runState;
+    this.loans = loans;
+    this.events = events;
+    this.now = now;
+    startedAt = now;
+    activeAt = now;
+    proceededAt = now;
+  }
+
+  void observe(long time) {
+    now = time;
+    if (!timeIsUp && now - startedAt >= options.stopAfter()) {
+      timeIsUp = true;
+      events.add(
+          Event.Kind.NOTICE,
+          options.cancelAtStop()
+              ? Notice.Plain.TIME_UP_CANCELLING
+              : Notice.Plain.TIME_UP_FINISHING);
+    }
+  }
+
+  /** The first reason stands, unless a later one is a failure. */
+  void abort(StopReason reason, boolean failure) {
+    if (abortedBy == null) {
+      abortedAt = now;
+    }
+    if (abortedBy == null || (failure && !failed)) {
+      abortedBy = reason;
+      failed = failure;
+    }
+  }
+
+  boolean aborting() {
+    return abortedBy != null;
+  }
+
+  /** Whether no more moves are to be submitted. */
+  boolean stopping() {
+    return timeIsUp || aborting() || onlyCancels;
+  }
+
+  /** Whether the moves in flight are to be cancelled. */
+  boolean cancelling() {
+    return onlyCancels || (timeIsUp && options.cancelAtStop());
+  }
+
+  /** Whether no partition is active, and the run means to start no more. */
+  boolean idle() {
+    return runState.active().isEmpty()
+        && (stopping() || (!runState.hasQueued() && runState.held().isEmpty()));
+  }
+
+  /**
+   * Whether the next observation is to be a last check, which waits until no read can be stale. A
+   * run ends only on one, so it is repeated after a wait for settings.
+   */
+  boolean checkDue(long time) {
+    return (!checked || repaid) && !aborting() && idle() && time - activeAt >= Timeouts.QUIET;
+  }
+
+  void step(boolean acting, boolean proceeding, boolean didCheck, Observation seen) {
+    repaid =
+        loans.all().keySet().stream()
+            .allMatch(key -> key.setting().isRate() && !seen.brokers().isUp(key.broker()));
+    activeAt = acting ? now : activeAt;
+    proceededAt = proceeding ? now : proceededAt;
+    stepsWithoutProceeding = proceeding ? 0 : stepsWithoutProceeding + 1;
+    checked = idle() && (didCheck || checked);
+    stepsSinceAbort += aborting() ? 1 : 0;
+    long patience =
+        Math.max(
+            3 * Timeouts.SETTLE,
+            timeIsUp ? Math.min(options.maxWait(), Timeouts.BRIEF) : options.maxWait());
+    if (stepsWithoutProceeding > CLOSING_STEPS
+        && now - proceededAt > patience + (idle() ? Timeouts.CONFIRM : 0)) {
+      abort(new StopReason.Stuck((now - proceededAt) / 1000), false);
+    }
+  }
+
+  /** Asked only when a step has found nothing to do. */
+  boolean isOver(Observation seen, boolean didCheck) {
+    if (aborting()) {
+      // One more step puts back what is no longer needed. Settings that cannot be read yet get
+      // longer.
+      return stepsSinceAbort > 1
+          && (now - abortedAt > Timeouts.SETTLE
+              || loans.all().keySet().stream().noneMatch(key -> loans.isUnsettled(key, seen)));
+    }
+    boolean mayRecover =
+        !runState.degraded().isEmpty()
+            && !timeIsUp
+            && runState.skipped() == 0
+            && now - proceededAt < Math.min(CATCH_UP, options.maxWait());
+    return didCheck && checked && repaid && now - activeAt >= Timeouts.QUIET && !mayRecover;
+  }
+
+  RunResult result(Progress progress, LastCheck check) {
+    SortedMap<PartitionId, WaitReason> skipped = new TreeMap<>();
+    SortedMap<PartitionId, WaitReason> held = new TreeMap<>();
+    for (PartitionRun run : runState.all()) {
+      if (run.reason() != null && run.state() != PartitionRun.State.DONE) {
+        (run.state() == PartitionRun.State.SKIPPED ? skipped : held).put(run.id(), run.reason());
+      }
+    }
+    runState.degraded().forEach(stall -> held.put(stall.id(), stall.reason()));
+    StopReason why = abortedBy != null ? abortedBy : shortfall(progress, check);
+    RunResult.Outcome incomplete = failed ? RunResult.Outcome.FAILED : RunResult.Outcome.STOPPED;
+    return new RunResult(
+        why == null ? RunResult.Outcome.COMPLETE : incomplete,
+        why,
+        !aborting() && !timeIsUp,
+        progress,
+        skipped,
+        held,
+        Loan.owed(loans.all()),
+        check.unelected(),
+        check.unplanned());
+  }
+
+  /** Why a run that nothing cut short is still not complete; or null. */
+  private @Nullable StopReason shortfall(Progress progress, LastCheck check) {
+    if (onlyCancels ? runState.degraded().isEmpty() : progress.done() == progress.partitions()) {
+      if (!Loan.owed(loans.all()).isEmpty()) {
+        return StopReason.Plain.SETTINGS_OWED;
+      }
+      return options.direction().isForward() && !check.unplanned().isEmpty()
+          ? StopReason.Plain.UNPLANNED
+          : null;
+    }
+    if (onlyCancels || progress.waiting() == runState.degraded().size()) {
+      return progress.skipped() > 0 ? StopReason.Plain.SKIPPED : StopReason.Plain.DEGRADED;
+    }
+    return timeIsUp
+        ? StopReason.Plain.TIME_UP
+        : new StopReason.StageDone(options.direction().untilStage());
+  }
+}

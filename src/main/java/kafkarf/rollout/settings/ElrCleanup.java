@@ -1,0 +1,94 @@
+package kafkarf.rollout.settings;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+import kafkarf.plan.guard.MinIsrGuard;
+import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Events;
+import kafkarf.rollout.state.Notice;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.Timeouts;
+
+/**
+ * Takes dropped replicas out of the ELRs of a plan's topics, by submitting a partition's present
+ * list again. While they are there min ISR must not change, by a hold or by an operator's hand.
+ */
+public final class ElrCleanup {
+  private static final int MOST_TRIES = 3;
+
+  private final Plan plan;
+  private final Baseline baseline;
+  private final Events events;
+  private final long startedAt;
+
+  /** Partitions that moved so lately that an observation may show an old list, with the time. */
+  private final Map<PartitionId, Long> movedAt = new HashMap<>();
+
+  private final Map<PartitionId, Integer> tries = new HashMap<>();
+  private final Set<PartitionId> reported = new HashSet<>();
+  private boolean pending;
+
+  public ElrCleanup(Plan plan, Baseline baseline, Events events, long now) {
+    this.plan = plan;
+    this.baseline = baseline;
+    this.events = events;
+    startedAt = now;
+  }
+
+  public void moved(Set<PartitionId> partitions, long now) {
+    partitions.forEach(id -> movedAt.put(id, now));
+  }
+
+  /**
+   * The lists to submit again.
+   *
+   * @param starting the partitions that this step moves anyway
+   * @param lastCheck whether the run has made its moves, so that what cannot be cleared now stays
+   */
+  public Map<PartitionId, Replicas> resubmissions(
+      Observation seen, Set<PartitionId> starting, boolean lastCheck) {
+    movedAt.values().removeIf(at -> seen.now() - at >= Timeouts.QUIET);
+    moved(seen.reassignments().keySet(), seen.now());
+    moved(starting, seen.now());
+    pending = false;
+    Map<PartitionId, Replicas> lists = new TreeMap<>();
+    for (Topic topic : seen.topics().values()) {
+      if (!plan.topics().containsKey(topic.name()) || baseline.recreated(topic) != null) {
+        continue;
+      }
+      for (Partition partition : topic.partitions()) {
+        if (partition.droppedInElr().isEmpty()) {
+          continue;
+        }
+        PartitionId id = topic.idOf(partition);
+        if (!MinIsrGuard.resubmittingClearsElr(topic, partition)
+            || tries.getOrDefault(id, 0) == MOST_TRIES) {
+          if (lastCheck && reported.add(id)) {
+            events.add(Event.Kind.NOTICE, id, Notice.Plain.ELR_NOT_CLEARED);
+          }
+        } else if (movedAt.containsKey(id) || seen.now() - startedAt < Timeouts.QUIET) {
+          pending = true;
+        } else {
+          tries.merge(id, 1, Integer::sum);
+          lists.put(id, partition.replicas());
+          events.add(Event.Kind.NOTICE, id, Notice.Plain.CLEARING_ELR);
+        }
+      }
+    }
+    return lists;
+  }
+
+  /** Whether the last observation showed an ELR that can be cleared in a moment. */
+  public boolean isPending() {
+    return pending;
+  }
+}

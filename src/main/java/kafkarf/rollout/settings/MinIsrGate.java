@@ -1,0 +1,112 @@
+package kafkarf.rollout.settings;
+
+import java.util.HashMap;
+import java.util.Map;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Topic;
+import kafkarf.plan.guard.MinIsrGuard;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Events;
+import kafkarf.rollout.state.Notice;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.Timeouts;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the safe moments for changing a topic's min ISR, allowing for stale reads. */
+public final class MinIsrGate {
+  /** A move that dropped replicas, and how many it left in sync. */
+  private record Drop(String topic, int inSync) {}
+
+  private final Events events;
+  private final long startedAt;
+
+  /**
+   * Drops so recent that an observation may not show what they put into an ELR, with their times.
+   */
+  private final Map<Drop, Long> recentDrops = new HashMap<>();
+
+  /** By topic: why its change was last put off. */
+  private final Map<String, MinIsrGuard.Obstacle> obstacles = new HashMap<>();
+
+  public MinIsrGate(Events events, long now) {
+    this.events = events;
+    startedAt = now;
+  }
+
+  public void observe(Observation seen) {
+    recentDrops.values().removeIf(at -> seen.now() - at >= Timeouts.QUIET);
+    seen.reassignments()
+        .forEach(
+            (id, move) -> {
+              Partition partition = seen.partition(id);
+              if (!move.removing().isEmpty()) {
+                dropped(
+                    id, partition == null ? 0 : MinIsrGuard.inSyncAfterMove(partition), seen.now());
+              }
+            });
+  }
+
+  public void dropped(PartitionId id, int inSync, long now) {
+    recentDrops.put(new Drop(id.topic(), inSync), now);
+  }
+
+  /**
+   * Whether the topic's min ISR may change now. The operator is told of the change or the wait.
+   *
+   * @param topic with the min ISR that is in force
+   */
+  boolean permits(Topic topic, int next, Purpose purpose, long now) {
+    String name = topic.name();
+    MinIsrGuard.Obstacle obstacle = obstacle(topic, next, purpose);
+    if (obstacle != null) {
+      if (!obstacle.equals(obstacles.put(name, obstacle))) {
+        events.add(Event.Kind.SETTING, new Notice.MinIsrWaits(name, obstacle));
+      }
+      return false;
+    }
+    // An earlier run's drop may have landed just before this one started.
+    if (now - startedAt < Timeouts.QUIET
+        || recentDrops.keySet().stream()
+            .anyMatch(
+                drop -> drop.topic().equals(name) && drop.inSync() < topic.settings().minIsr())) {
+      return false;
+    }
+    obstacles.remove(name);
+    events.add(
+        Event.Kind.SETTING,
+        purpose == Purpose.PUT_BACK
+            ? new Notice.PuttingBack(name, next)
+            : new Notice.Holding(name, next));
+    return true;
+  }
+
+  /** What a change of min ISR is for. */
+  enum Purpose {
+    HOLD_FOR_COPIES,
+    HOLD_FOR_DROPS,
+    PUT_BACK
+  }
+
+  private static MinIsrGuard.@Nullable Obstacle obstacle(Topic topic, int next, Purpose purpose) {
+    MinIsrGuard.Obstacle unsafe = MinIsrGuard.obstacle(topic);
+    if (unsafe != null) {
+      return unsafe;
+    }
+    Topic changed = topic.withMinIsr(next);
+    for (Partition partition : topic.partitions()) {
+      boolean before = topic.acceptsAcksAll(partition);
+      boolean after = changed.acceptsAcksAll(partition);
+      // Once a hold lets a partition under min ISR take writes, it cannot end until that recovers.
+      // Only copies are worth that.
+      if (before ? !after : after && purpose == Purpose.HOLD_FOR_DROPS) {
+        return new MinIsrGuard.TooFewInSync(topic.idOf(partition));
+      }
+    }
+    return null;
+  }
+
+  MinIsrGuard.@Nullable Obstacle lastObstacle(String topic) {
+    return obstacles.get(topic);
+  }
+}

@@ -1,0 +1,244 @@
+package kafkarf.rollout.settings;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
+import kafkarf.model.Topic;
+import kafkarf.plan.guard.MinIsrGuard;
+import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.PartitionRun;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.Timeouts;
+import kafkarf.rollout.state.WaitReason;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which throttles and min ISR holds the active partitions need, and borrows them. */
+public final class RequiredSettings {
+  private static final List<Setting> RATES = List.of(Setting.LEADER_RATE, Setting.FOLLOWER_RATE);
+
+  private final RunOptions options;
+  private final SettingLoans loans;
+  private final Baseline baseline;
+  private final IntPredicate usedByOthers;
+  private final MinIsrGate gate;
+
+  /** Rates that a newly given throttle has yet to be applied to. */
+  private final Set<SettingKey> toReclaim = new HashSet<>();
+
+  private final Map<String, Long> missingSince = new HashMap<>();
+
+  /**
+   * What each setting will be once this step's changes are made. A key is absent where that cannot
+   * be told.
+   */
+  private final Map<SettingKey, Set<String>> lists = new HashMap<>();
+
+  private final Map<SettingKey, SettingValue> values = new HashMap<>();
+
+  public RequiredSettings(
+      RunOptions options,
+      SettingLoans loans,
+      Baseline baseline,
+      IntPredicate usedByOthers,
+      MinIsrGate gate) {
+    this.options = options;
+    this.loans = loans;
+    this.baseline = baseline;
+    this.usedByOthers = usedByOthers;
+    this.gate = gate;
+    if (options.newThrottle()) {
+      toReclaim.addAll(loans.all().keySet());
+    }
+  }
+
+  /**
+   * Proposes the changes that these moves need, and puts back what none of them needs.
+   *
+   * @param moves the partitions that are in flight, followed by those about to start
+   * @param keepRates whether more copies are to come, so that idle brokers may as well keep their
+   *     rates
+   */
+  public void reconcile(List<PartitionRun> moves, boolean keepRates, Observation seen) {
+    Set<String> copying =
+        moves.stream().filter(PartitionRun::copies).map(run -> run.id().topic()).collect(toSet());
+    Map<SettingKey, Set<String>> wanted = new LinkedHashMap<>();
+    loans.all().keySet().stream().sorted().forEach(key -> wanted.put(key, new LinkedHashSet<>()));
+    moves.forEach(
+        run ->
+            needs(run, seen)
+                .forEach(
+                    (key, needed) ->
+                        wanted.computeIfAbsent(key, k -> new LinkedHashSet<>()).addAll(needed)));
+    lists.clear();
+    values.clear();
+    wanted.forEach(
+        (key, needed) -> {
+          if (key.setting().isRate()) {
+            reconcileRate(key, !needed.isEmpty(), keepRates, seen);
+          } else if (seen.covers(key.owner())) {
+            reconcileTopic(key, needed, copying.contains(key.owner()), seen);
+          }
+        });
+  }
+
+  /** For a list, the entries that a move needs; for another setting, the value. */
+  private Map<SettingKey, List<String>> needs(PartitionRun run, Observation seen) {
+    Map<SettingKey, List<String>> needs = new LinkedHashMap<>();
+    String name = run.id().topic();
+    if (run.copies() && options.limits().throttled()) {
+      // Any old replica may come to lead during the copy, and so may a new one that has caught up.
+      needs.put(
+          new SettingKey(Setting.LEADER_REPLICAS, name),
+          ThrottleList.entries(
+              run.id(), run.from().plus(run.to().filter(broker -> broker == run.leader()))));
+      needs.put(
+          new SettingKey(Setting.FOLLOWER_REPLICAS, name),
+          ThrottleList.entries(run.id(), run.added()));
+      for (int broker : run.from().plus(run.to()).toList()) {
+        RATES.forEach(
+            rate ->
+                needs.put(
+                    SettingKey.of(rate, broker),
+                    List.of(Long.toString(options.limits().throttle()))));
+      }
+    }
+    Partition partition = seen.partition(run.id());
+    int harmless =
+        partition == null ? Integer.MAX_VALUE : harmlessMinIsr(run.from(), run.to(), partition);
+    if (options.limits().holdMinIsr() && harmless < ownMinIsr(name, seen)) {
+      needs.put(new SettingKey(Setting.MIN_ISR, name), List.of(Integer.toString(harmless)));
+    }
+    return needs;
+  }
+
+  /**
+   * The topic with the min ISR that it has when we do not hold it. Just after a hold has ended, an
+   * observation may still show the held value.
+   */
+  public Topic own(Topic topic, Observation seen) {
+    return topic.withMinIsr(ownMinIsr(topic.name(), seen));
+  }
+
+  private int ownMinIsr(String topic, Observation seen) {
+    SettingKey key = new SettingKey(Setting.MIN_ISR, topic);
+    SettingValue believed = loans.current(key, seen);
+    return Baseline.ownMinIsr(
+        loans.all().get(key), believed != null ? believed : seen.settings().get(key));
+  }
+
+  /** Dropping only replicas that are out of sync adds nothing to the ELR, and so needs no hold. */
+  public static int harmlessMinIsr(Replicas from, Replicas to, Partition partition) {
+    return from.containsAll(to) && to.containsAll(partition.isr())
+        ? Integer.MAX_VALUE
+        : Move.harmlessMinIsr(from, to);
+  }
+
+  private void reconcileRate(SettingKey key, boolean needed, boolean keep, Observation seen) {
+    SettingValue now = loans.current(key, seen);
+    if (needed && now != null && toReclaim.remove(key)) {
+      loans.reclaim(key, seen);
+    }
+    if (needed
+        && now != null
+        && now.own() != null
+        && !loans.all().containsKey(key)
+        && usedByOthers.test(key.broker())) {
+      loans.leaveToOthers(key, now.own());
+    }
+    if (needed || !keep || !options.limits().throttled()) {
+      SettingValue next =
+          loans.reconcileValue(
+              key,
+              needed ? Long.toString(options.limits().throttle()) : null,
+              (from, to) -> true,
+              seen);
+      if (next != null) {
+        values.put(key, next);
+      }
+    }
+  }
+
+  private void reconcileTopic(
+      SettingKey key, Set<String> needed, boolean copying, Observation seen) {
+    Topic topic = seen.topics().get(key.owner());
+    if (topic == null) {
+      if (seen.now() - missingSince.computeIfAbsent(key.owner(), name -> seen.now())
+          >= Timeouts.CONFIRM) {
+        loans.forget(key, seen);
+      }
+      return;
+    }
+    missingSince.remove(key.owner());
+    if (baseline.recreated(topic) != null) {
+      loans.releaseRecreated(key, seen);
+    } else if (key.setting().isList()) {
+      Set<String> next = loans.reconcileList(key, needed, seen);
+      if (next != null) {
+        lists.put(key, next);
+      }
+    } else {
+      String hold = needed.stream().min(Comparator.comparingInt(Integer::parseInt)).orElse(null);
+      MinIsrGate.Purpose purpose =
+          copying ? MinIsrGate.Purpose.HOLD_FOR_COPIES : MinIsrGate.Purpose.HOLD_FOR_DROPS;
+      SettingValue next =
+          loans.reconcileValue(
+              key,
+              hold,
+              (now, value) ->
+                  gate.permits(
+                      topic.withMinIsr(Baseline.minIsr(now)),
+                      Baseline.minIsr(value),
+                      hold == null ? MinIsrGate.Purpose.PUT_BACK : purpose,
+                      seen.now()),
+              seen);
+      if (next != null) {
+        values.put(key, next);
+      }
+    }
+  }
+
+  /**
+   * What a partition that is about to start would still lack after this step's changes, or null.
+   */
+  public @Nullable WaitReason lacking(PartitionRun run, Observation seen) {
+    for (Map.Entry<SettingKey, List<String>> need : needs(run, seen).entrySet()) {
+      SettingKey key = need.getKey();
+      Set<String> list = lists.get(key);
+      SettingValue value = values.get(key);
+      if (list == null
+          && value == null
+          && !(key.setting().isRate() && !seen.brokers().isUp(key.broker()))) {
+        return new WaitReason.SettingUnavailable(key);
+      }
+      if (list != null && !list.containsAll(need.getValue())) {
+        return new WaitReason.ThrottleListFull(key);
+      }
+      if (key.setting() == Setting.MIN_ISR
+          && value != null
+          && Baseline.minIsr(value) > Move.harmlessMinIsr(run.from(), run.to())) {
+        MinIsrGuard.Obstacle obstacle = gate.lastObstacle(key.owner());
+        WaitReason.HoldFor holdFor =
+            run.copies() ? WaitReason.HoldFor.COPY : WaitReason.HoldFor.DROP;
+        return obstacle == null
+            ? new WaitReason.HoldNotInForce(key.owner(), holdFor)
+            : new WaitReason.HoldBlocked(key.owner(), obstacle, holdFor);
+      }
+    }
+    return null;
+  }
+}

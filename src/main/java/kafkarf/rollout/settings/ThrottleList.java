@@ -1,0 +1,63 @@
+package kafkarf.rollout.settings;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
+import kafkarf.rollout.state.Loan;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The value of a throttled-replicas setting: {@code partition:broker} entries, or {@code *}. It is
+ * always read, merged and set whole.
+ */
+final class ThrottleList {
+  static final String EVERYTHING = "*";
+
+  private ThrottleList() {}
+
+  static Set<String> parse(@Nullable String value) {
+    Set<String> entries = new LinkedHashSet<>();
+    for (String entry : value == null ? new String[0] : value.split(",", -1)) {
+      if (!entry.isBlank()) {
+        entries.add(entry.strip());
+      }
+    }
+    return entries;
+  }
+
+  static List<String> entries(PartitionId id, Replicas brokers) {
+    return brokers.stream().mapToObj(broker -> id.partition() + ":" + broker).toList();
+  }
+
+  /**
+   * The list without our entries. If nobody else has changed it, that is the prior value to the
+   * letter, spaces and order included.
+   */
+  static @Nullable String theirs(@Nullable String current, Loan loan) {
+    Set<String> entries = parse(current);
+    boolean hadOurs = entries.removeAll(loan.ours());
+    if (current == null || entries.equals(parse(loan.prior()))) {
+      return loan.prior();
+    }
+    if (!hadOurs) {
+      return current;
+    }
+    return entries.isEmpty() ? null : String.join(",", entries);
+  }
+
+  /** Those of the wanted entries that are not there yet, as far as the length limit allows. */
+  static Set<String> fitting(Set<String> present, Set<String> wanted) {
+    int length = present.stream().mapToInt(entry -> entry.length() + 1).sum();
+    Set<String> fitting = new LinkedHashSet<>();
+    for (String entry : wanted) {
+      if (!present.contains(entry) && length + entry.length() <= Setting.MAX_LENGTH) {
+        fitting.add(entry);
+        length += entry.length() + 1;
+      }
+    }
+    return fitting;
+  }
+}

@@ -1,0 +1,131 @@
+package kafkarf.rollout.state;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import kafkarf.model.Partition;
+import kafkarf.model.Plan;
+import kafkarf.model.Replicas;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
+import kafkarf.model.Topic;
+import kafkarf.model.TopicSettings;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.PartitionGuards;
+import kafkarf.plan.guard.RefusedException;
+import kafkarf.plan.guard.Violation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cluster and topics as they were before the change, and the guards that compare an observation
+ * with them.
+ */
+public final class Baseline {
+  private final @Nullable String clusterId;
+  private final Map<String, Plan.TopicStamp> stamps;
+
+  /** The stamps that the plan lacks, and so the run record has to keep. */
+  private final Map<String, Plan.TopicStamp> learned;
+
+  /**
+   * The observation is the run's first. If this is the plan's first execute, it also shows each min
+   * ISR from before the change, which the plan may not have known.
+   */
+  public Baseline(Plan plan, @Nullable RunRecord record, Observation seen, boolean executing) {
+    String known =
+        plan.clusterId() != null || record == null ? plan.clusterId() : record.clusterId();
+    clusterId = known != null ? known : seen.clusterId();
+    Map<String, Plan.TopicStamp> extra = new HashMap<>(record == null ? Map.of() : record.topics());
+    plan.topics()
+        .forEach(
+            (name, planned) -> {
+              Topic topic = seen.topics().get(name);
+              if (record == null && topic != null) {
+                Plan.TopicStamp found =
+                    new Plan.TopicStamp(
+                        planned.id() != null ? planned.id() : topic.id(),
+                        executing ? topic.settings().minIsr() : planned.minIsr());
+                if (!Objects.equals(found.id(), planned.id())
+                    || Math.max(1, found.minIsr()) != Math.max(1, planned.minIsr())) {
+                  extra.put(name, found);
+                }
+              }
+            });
+    learned = Map.copyOf(extra);
+    stamps = new HashMap<>(plan.topics());
+    stamps.putAll(learned);
+  }
+
+  public RunRecord record(boolean rollingBack, Limits limits, Map<SettingKey, Loan> loans) {
+    return new RunRecord(rollingBack, limits, clusterId, learned, loans);
+  }
+
+  public @Nullable Violation wrongCluster(Observation seen) {
+    return clusterId == null || seen.clusterId() == null || clusterId.equals(seen.clusterId())
+        ? null
+        : new Violation(
+            Guard.WRONG_CLUSTER,
+            new Violation.Entity("cluster", seen.clusterId()),
+            new Violation.OtherCluster(clusterId));
+  }
+
+  public void requireSameCluster(Observation seen) {
+    Violation wrong = wrongCluster(seen);
+    if (wrong != null) {
+      throw new RefusedException(List.of(wrong));
+    }
+  }
+
+  public @Nullable Violation recreated(Topic topic) {
+    Plan.TopicStamp stamp = stamps.get(topic.name());
+    return stamp == null
+            || stamp.id() == null
+            || topic.id() == null
+            || stamp.id().equals(topic.id())
+        ? null
+        : new Violation(
+            Guard.TOPIC_RECREATED,
+            new Violation.Entity("topic", topic.name()),
+            new Violation.OtherTopic(topic.id(), stamp.id()));
+  }
+
+  /** A topic's own min ISR, and not one that we are holding. */
+  public static int ownMinIsr(@Nullable Loan loan, @Nullable SettingValue now) {
+    if (now == null) {
+      return TopicSettings.UNKNOWN_MIN_ISR;
+    }
+    return minIsr(
+        loan != null && !loan.yielded() && (now.own() == null || loan.ours().contains(now.own()))
+            ? new SettingValue(loan.prior(), now.inherited())
+            : now);
+  }
+
+  public static int minIsr(SettingValue value) {
+    String effective = value.effective();
+    return effective == null ? 1 : Integer.parseInt(effective.strip());
+  }
+
+  /**
+   * What the guards say to one move, lifted or not. A hold answers the write-outage guard, and a
+   * rollback may go below min ISR if the topic was there before the change.
+   */
+  public List<Violation> judge(
+      Topic topic, Partition partition, Replicas target, RunOptions options) {
+    List<Violation> found = new ArrayList<>();
+    PartitionGuards.checkMove(topic, partition, target, found);
+    boolean returnsToHowItWas =
+        options.direction().isBack()
+            && partition.inSync().containsAll(target.within(partition.replicas()))
+            && topic.settings().minIsr()
+                <= Math.max(1, requireNonNull(stamps.get(topic.name())).minIsr());
+    found.removeIf(
+        v ->
+            (v.guard() == Guard.BELOW_MIN_ISR && returnsToHowItWas)
+                || (v.guard() == Guard.WRITE_OUTAGE && options.limits().holdMinIsr()));
+    return found;
+  }
+}

@@ -1,0 +1,192 @@
+package kafkarf.rollout.state;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import kafkarf.model.Partition;
+
+/**
+ * Chooses which queued partitions start next.
+ *
+ * <p>A broker has two throttled links, out and in, and a run lasts at least as long as its busiest
+ * link needs. So each link is given enough work to stay full until the next poll, and the links
+ * with most left to do get the most copies at once, which wins them the larger share of their
+ * peers' bandwidth. Beyond that nothing starts, even within the limits: it would only make each
+ * copy slower.
+ */
+public final class CopyScheduler {
+  private static final int FEWEST_COPIES = 2;
+  private static final int MOST_COPIES = 12;
+  private static final int SECONDS_OF_WORK = 15;
+  private static final long UNTHROTTLED_RATE = 500_000_000;
+
+  /** How far down a link's queue to look for a partition whose other brokers have room. */
+  private static final int LOOK_AHEAD = 32;
+
+  /**
+   * Stage by stage, fewest copies first; then the largest, so that none is left running alone at
+   * the end.
+   */
+  private static final Comparator<PartitionRun> URGENCY =
+      Comparator.<PartitionRun>comparingInt(run -> run.stage())
+          .thenComparingInt(run -> run.from().size());
+
+  private static final Comparator<PartitionRun> ORDER =
+      URGENCY.thenComparingLong(run -> -run.work().bytes()).thenComparing(run -> run.id());
+
+  private static final class Link {
+    final TreeSet<PartitionRun> waiting = new TreeSet<>(ORDER);
+    long waitingBytes;
+    long activeBytes;
+    int activeCopies;
+
+    long bytesLeft() {
+      return waitingBytes + activeBytes;
+    }
+  }
+
+  private static final Comparator<Link> MOST_IN_NEED =
+      Comparator.<Link, PartitionRun>comparing(link -> link.waiting.first(), URGENCY)
+          .thenComparingLong(link -> -link.bytesLeft() / (link.activeCopies + 1))
+          // Empty partitions, and those of unknown size, spread by their number.
+          .thenComparingDouble(link -> (link.activeCopies + 1.0) / link.waiting.size());
+
+  private final Limits limits;
+
+  /** Keyed by broker id for what it receives, and by its complement for what it sends. */
+  private final Map<Integer, Link> links = new TreeMap<>();
+
+  private final TreeSet<PartitionRun> copyless = new TreeSet<>(ORDER);
+  private final Map<Integer, Integer> perBroker = new HashMap<>();
+  private int waiting;
+  private int occupied;
+
+  CopyScheduler(Limits limits) {
+    this.limits = limits;
+  }
+
+  boolean isEmpty() {
+    return waiting == 0;
+  }
+
+  void add(PartitionRun run) {
+    queue(run, 1);
+  }
+
+  void remove(PartitionRun run) {
+    queue(run, -1);
+  }
+
+  private void queue(PartitionRun run, int sign) {
+    waiting += sign;
+    List<TreeSet<PartitionRun>> queues =
+        new ArrayList<>(run.copies() ? List.of() : List.of(copyless));
+    for (Link link : linksOf(run)) {
+      link.waitingBytes += sign * run.work().bytes();
+      queues.add(link.waiting);
+    }
+    queues.forEach(sign > 0 ? queue -> queue.add(run) : queue -> queue.remove(run));
+  }
+
+  /** A link for each end of each copy, so the leader's appears once for every new replica. */
+  private List<Link> linksOf(PartitionRun run) {
+    List<Link> used = new ArrayList<>();
+    for (int broker : run.added().toList()) {
+      used.add(links.computeIfAbsent(broker, key -> new Link()));
+      if (run.leader() != Partition.NO_LEADER) {
+        used.add(links.computeIfAbsent(~run.leader(), key -> new Link()));
+      }
+    }
+    return used;
+  }
+
+  /** Starts counting the active partitions afresh, since leaders may have changed. */
+  public void clearCounts() {
+    occupied = 0;
+    perBroker.clear();
+    links
+        .values()
+        .forEach(
+            link -> {
+              link.activeBytes = 0;
+              link.activeCopies = 0;
+            });
+  }
+
+  public void occupy(PartitionRun run) {
+    occupied++;
+    run.endpoints().stream().forEach(broker -> perBroker.merge(broker, 1, Integer::sum));
+    Stall stall = run.stall();
+    // A stalled copy keeps its place within the limits, but gives its links no work.
+    if (stall != null && stall.blocks()) {
+      return;
+    }
+    for (Link link : linksOf(run)) {
+      link.activeBytes += run.work().bytes();
+      link.activeCopies++;
+    }
+  }
+
+  public boolean fits(PartitionRun run) {
+    return occupied < limits.maxPartitions() && run.endpoints().stream().allMatch(this::hasRoom);
+  }
+
+  private boolean hasRoom(int broker) {
+    return perBroker.getOrDefault(broker, 0) < limits.maxPerBroker();
+  }
+
+  /** Admits the partitions that are to start next, and returns them. */
+  public List<PartitionRun> admit() {
+    List<PartitionRun> admitted = new ArrayList<>();
+    long most = Math.max(1, links.values().stream().mapToLong(Link::bytesLeft).max().orElse(0));
+    List<Link> open = new ArrayList<>(links.values());
+    int copylessLeft = DropBatch.MOST_PARTITIONS;
+    while (occupied < limits.maxPartitions()) {
+      open.removeIf(link -> link.waiting.isEmpty() || !needsMoreCopies(link, most));
+      Link link = open.stream().min(MOST_IN_NEED).orElse(null);
+      PartitionRun next =
+          link == null
+              ? null
+              : link.waiting.stream().limit(LOOK_AHEAD).filter(this::fits).findFirst().orElse(null);
+      if (link != null && next == null) {
+        open.remove(link);
+        continue;
+      }
+      if (copylessLeft > 0
+          && !copyless.isEmpty()
+          && (next == null || URGENCY.compare(copyless.first(), next) <= 0)) {
+        next = copyless.first();
+        copylessLeft--;
+      }
+      if (next == null) {
+        break;
+      }
+      next.becomeAdmitted();
+      occupy(next);
+      admitted.add(next);
+    }
+    return admitted;
+  }
+
+  private boolean needsMoreCopies(Link link, long mostLeft) {
+    double share = Math.pow((double) link.bytesLeft() / mostLeft, 4);
+    return link.activeCopies < Math.max(FEWEST_COPIES, MOST_COPIES * share)
+        || link.activeBytes / SECONDS_OF_WORK < rate();
+  }
+
+  private long rate() {
+    return limits.throttled() ? limits.throttle() : UNTHROTTLED_RATE;
+  }
+
+  /** How long the busiest link needs for the active partitions, in milliseconds. */
+  public long millisOfWork() {
+    return links.values().stream()
+        .mapToLong(link -> (long) (1000.0 * link.activeBytes / rate()))
+        .max()
+        .orElse(0);
+  }
+}

@@ -1,0 +1,160 @@
+package kafkarf.rollout.state;
+
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Route;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a run takes a plan's partitions. Whatever differs between execute, rollback and cancel is
+ * decided here.
+ *
+ * @param untilStage the last stage that an execute runs
+ */
+public record Direction(Goal goal, int untilStage) {
+  public static final int ALL_STAGES = Integer.MAX_VALUE;
+  public static final Direction FORWARD = new Direction(Goal.EXECUTE, ALL_STAGES);
+  public static final Direction BACK = new Direction(Goal.ROLLBACK, ALL_STAGES);
+  public static final Direction HALT = new Direction(Goal.CANCEL, ALL_STAGES);
+
+  /** Each has the name of its command. */
+  public enum Goal {
+    EXECUTE,
+    ROLLBACK,
+    CANCEL
+  }
+
+  /**
+   * The next move of a partition at rest.
+   *
+   * @param position where on its route the move ends
+   * @param needed false if this run has no move for the partition
+   * @param last the list that this run leaves it on
+   * @param arrived whether it is at the end of the plan, or back at the start
+   * @param partWay whether it rests between two moves of the plan
+   */
+  public record Step(
+      int position,
+      int stage,
+      int round,
+      boolean needed,
+      Replicas last,
+      boolean arrived,
+      boolean partWay) {}
+
+  /** The direction that a plan's last run left it in. */
+  public static Direction of(@Nullable RunRecord record) {
+    return record != null && record.rollingBack() ? BACK : FORWARD;
+  }
+
+  /** The direction that this run leaves a plan in. A cancel keeps the one that it had. */
+  public Direction after(@Nullable RunRecord record) {
+    return submitsMoves() ? this : of(record);
+  }
+
+  public boolean isForward() {
+    return goal == Goal.EXECUTE;
+  }
+
+  public boolean isBack() {
+    return goal == Goal.ROLLBACK;
+  }
+
+  /** A cancel only aborts moves, and leaves the partitions at rest where they are. */
+  public boolean submitsMoves() {
+    return goal != Goal.CANCEL;
+  }
+
+  /** A whole move of the plan, the way round that this direction makes it. */
+  public Move oriented(Move move) {
+    return isBack() ? new Move(move.id(), move.to(), move.from()) : move;
+  }
+
+  private int destination(Route route) {
+    return isBack() ? 0 : route.endWithin(untilStage);
+  }
+
+  /** A rollback goes to the original list in one move, and has no stages or rounds. */
+  public Step nextStep(Route route, Partition partition) {
+    int at = route.locate(partition);
+    if (!isForward()) {
+      boolean needed = !partition.replicas().equals(route.list(0));
+      return new Step(0, 0, 0, needed, route.list(0), !needed && at == 0, false);
+    }
+    int position = at < destination(route) ? at + 1 : at;
+    Route.Leg leg = route.legTo(position);
+    boolean needed = position > 0 && !partition.replicas().equals(route.list(position));
+    return new Step(
+        position,
+        leg.stage(),
+        leg.round(),
+        needed,
+        lastList(route, at, partition),
+        !needed && at == route.end(),
+        at > 0 && at < route.end());
+  }
+
+  /** The list that this run leaves a partition on, which has reached a position on its route. */
+  public Replicas lastList(Route route, int reached, Partition partition) {
+    return switch (goal) {
+      case EXECUTE -> route.list(Math.max(reached, destination(route)));
+      case ROLLBACK -> route.list(0);
+      case CANCEL -> partition.source();
+    };
+  }
+
+  /** All that this run does to a partition on its route, as one move; null if it submits none. */
+  public @Nullable Move wholeMove(PartitionId id, Route route, Partition partition) {
+    Replicas last =
+        lastList(route, mustCancel(route, partition) ? 0 : route.locate(partition), partition);
+    boolean laterStage = isForward() && destination(route) == 0 && !partition.moving();
+    return laterStage || last.equals(partition.source())
+        ? null
+        : new Move(id, partition.source(), last);
+  }
+
+  /**
+   * Whether a partition on its route is moving the wrong way. Such a move is never retargeted,
+   * because Kafka would then forget the list to return to.
+   */
+  public boolean mustCancel(Route route, Partition partition) {
+    if (!partition.moving()) {
+      return false;
+    }
+    int heading = route.locate(partition);
+    // On Kafka 4, submitting the original list leaves a broker both adding and removing, for good.
+    return !submitsMoves()
+        || partition.adding().countIn(partition.removing()) > 0
+        || (isBack() ? heading != 0 : heading == 0 || heading < route.atRest(partition.source()));
+  }
+
+  /**
+   * The replicas that this direction has copied to a partition, and that are not in sync. A
+   * rollback that finds the original list has copied none, unless it has submitted a move itself.
+   */
+  public Replicas laggingCopies(Route route, Partition partition, boolean submitted) {
+    return isBack() && !submitted
+        ? Replicas.NONE
+        : partition
+            .replicas()
+            .minus(route.list(isBack() ? route.end() : 0))
+            .minus(partition.inSync());
+  }
+
+  /** Why lagging copies hold a partition back, or null. A rollback may be about to drop them. */
+  public @Nullable WaitReason waitFor(Replicas lagging, Step next) {
+    if (lagging.isEmpty() || (isBack() && next.needed())) {
+      return null;
+    }
+    return isBack()
+        ? new WaitReason.RestoredReplicaLags(lagging.toList())
+        : new WaitReason.NewReplicaLags(lagging.toList());
+  }
+
+  /** Whether a move waits for other people's. A rollback's drops add no load, and go ahead. */
+  public boolean yieldsToOtherMoves(boolean copies) {
+    return copies || isForward();
+  }
+}

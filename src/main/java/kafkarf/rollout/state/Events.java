@@ -1,0 +1,29 @@
+package kafkarf.rollout.state;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import kafkarf.message.Reason;
+import kafkarf.model.PartitionId;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the events of one step, merging those that say the same of several partitions. */
+public final class Events {
+  private final Map<Event, List<PartitionId>> pending = new LinkedHashMap<>();
+
+  public void add(Event.Kind kind, Reason message) {
+    pending.putIfAbsent(Event.of(kind, message), new ArrayList<>());
+  }
+
+  public void add(Event.Kind kind, PartitionId id, @Nullable Reason message) {
+    pending.computeIfAbsent(Event.of(kind, message), event -> new ArrayList<>()).add(id);
+  }
+
+  public List<Event> drain() {
+    List<Event> events = new ArrayList<>();
+    pending.forEach((event, ids) -> events.add(new Event(event.kind(), ids, event.message())));
+    pending.clear();
+    return events;
+  }
+}

@@ -1,0 +1,14 @@
+package kafkarf.rollout.state;
+
+/** Why the cluster did not confirm a request, or one item of it. */
+public record Failure(Kind kind, String message) {
+  /** What the failure says about trying again. */
+  public enum Kind {
+    /** A timeout or a passing fault. The request may or may not have been applied: look again. */
+    UNKNOWN,
+    /** Not applied, because of the state that the partition was in. */
+    REJECTED,
+    /** Not applied, and never will be: no permission, a policy, or a broker that is too old. */
+    DENIED
+  }
+}

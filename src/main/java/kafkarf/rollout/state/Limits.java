@@ -1,0 +1,34 @@
+package kafkarf.rollout.state;
+
+import kafkarf.plan.guard.DiskBudget;
+
+/**
+ * How hard a run may push the cluster. A run records them, and later commands reuse them.
+ *
+ * @param throttle bytes a second for each broker and direction, or {@link #NO_THROTTLE}
+ * @param maxPartitions partitions in flight in all
+ * @param maxPerBroker partitions in flight that one broker sends or receives
+ * @param holdMinIsr whether a topic's min ISR may be lowered while its copies run
+ */
+public record Limits(
+    long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent, boolean holdMinIsr) {
+  public static final long NO_THROTTLE = 0;
+  public static final long DEFAULT_THROTTLE = 50_000_000;
+
+  public static final Limits DEFAULT =
+      new Limits(DEFAULT_THROTTLE, 1000, 200, DiskBudget.DEFAULT_PERCENT, false);
+
+  public Limits {
+    if (throttle < 0
+        || maxPartitions < 1
+        || maxPerBroker < 1
+        || maxDiskPercent < 1
+        || maxDiskPercent > 100) {
+      throw new IllegalArgumentException("a limit is out of range");
+    }
+  }
+
+  public boolean throttled() {
+    return throttle != NO_THROTTLE;
+  }
+}

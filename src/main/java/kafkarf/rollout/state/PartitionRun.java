@@ -1,0 +1,348 @@
+package kafkarf.rollout.state;
+
+import java.util.EnumMap;
+import java.util.Map;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Route;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one partition stands in a run. None of it is saved: a new run finds it all out by
+ * observing. It changes only through the named steps below; docs/architecture.md has the diagram.
+ */
+public final class PartitionRun {
+  /** ADMITTED, IN_FLIGHT and CANCELLING are active: they are observed on every poll. */
+  public enum State {
+    QUEUED,
+    ADMITTED,
+    IN_FLIGHT,
+    CANCELLING,
+    HELD,
+    DONE,
+    SKIPPED;
+
+    public boolean inFlight() {
+      return this == IN_FLIGHT || this == CANCELLING;
+    }
+
+    public boolean isActive() {
+      return this == ADMITTED || inFlight();
+    }
+  }
+
+  /** What one observation may show wrongly, and how long it has to last to be believed. */
+  public enum Wait {
+    /** The partition is gone, or on a list that the plan does not have. */
+    OFF_ROUTE(Timeouts.CONFIRM),
+    /** A move that the controller accepted has ended without the expected list. */
+    LANDING(Timeouts.CONFIRM),
+    /** The same for a cancel, or for a request that was never answered. */
+    UNCONFIRMED_LANDING(Timeouts.SETTLE),
+    /** The partition is back before a move that the controller accepted. */
+    UNDONE(Timeouts.CONFIRM),
+    /** Its order is the one that a cancel leaves, which a move that has just ended can show too. */
+    CANCEL_ORDER(Timeouts.QUIET),
+    /** A throttle or hold that its move needs is not in force. */
+    SETTINGS(2 * Timeouts.SETTLE);
+
+    private final long millis;
+
+    Wait(long millis) {
+      this.millis = millis;
+    }
+  }
+
+  /**
+   * What the partition adds to the run's progress.
+   *
+   * @param copiesLeft those that the run still has to make of it, the move in flight included
+   * @param copiesInAll those, and the ones that the run has made
+   * @param arrived whether it is at the end of the plan, not just as far as this run goes
+   * @param partWay whether it rests between two moves of the plan
+   */
+  public record Work(
+      long bytes, int copiesLeft, int copiesInAll, boolean arrived, boolean partWay) {
+    static final Work NONE = new Work(0, 0, 0, false, false);
+  }
+
+  private static final int MOST_REJECTIONS = 3;
+
+  private final RunState owner;
+  private final PartitionId id;
+  private final Route route;
+  private State state = State.DONE;
+  private Work work = Work.NONE;
+
+  // The move that is next or in flight, and the position on the route where it ends.
+  private Replicas from;
+  private Replicas to;
+  private int heading;
+  private int stage;
+  private int round;
+  private int leader = Partition.NO_LEADER;
+
+  /** Where the last move that the controller accepted was heading, or {@link Route#OFF}. */
+  private int accepted = Route.OFF;
+
+  private boolean submitted;
+  private boolean cancelled;
+  private boolean foreign;
+  private int rejections;
+  private long notBefore = Long.MIN_VALUE;
+  private @Nullable Map<Wait, Long> waitingSince;
+  private @Nullable WaitReason reason;
+  private @Nullable Stall stall;
+
+  PartitionRun(RunState owner, PartitionId id, Route route) {
+    this.owner = owner;
+    this.id = id;
+    this.route = route;
+    from = route.list(0);
+    to = route.list(1);
+  }
+
+  /**
+   * It is at rest on its route. Not to be called while it is queued: the queues sort by its move.
+   */
+  public void aim(Direction.Step step, Partition partition, long bytes, boolean lagging) {
+    heading = step.position();
+    stage = step.stage();
+    round = step.round();
+    from = partition.replicas();
+    to = route.list(heading);
+    leader = partition.leader();
+    count(
+        bytes,
+        step.needed() ? step.last().minus(from).size() : 0,
+        step.arrived() && !lagging,
+        step.partWay());
+  }
+
+  /** It has a move to make, and waits for its turn. */
+  public void becomeQueued() {
+    enter(State.QUEUED);
+  }
+
+  /** Its turn has come, or it looks wrong: the next observation is to cover it. */
+  public void becomeAdmitted() {
+    enter(State.ADMITTED);
+  }
+
+  /** The controller lists a move of it toward a list on its route, whoever submitted that. */
+  public void becomeInFlight(
+      Partition partition, Direction direction, boolean toBeCancelled, long bytes) {
+    heading = route.locate(partition);
+    round = route.legTo(heading).round();
+    from = partition.source();
+    to = partition.replicas().minus(partition.removing().minus(partition.adding()));
+    leader = partition.leader();
+    accepted = toBeCancelled ? Route.OFF : heading;
+    waitingSince = null;
+    // A copy that is cancelled at a stop is still to be made.
+    int reached = toBeCancelled ? route.atRest(from) : heading;
+    count(bytes, direction.lastList(route, reached, partition).minus(from).size(), false, false);
+    enter(State.IN_FLIGHT);
+  }
+
+  /** Its move was submitted. If the answer was lost, it is taken to be in flight all the same. */
+  public void moveSubmitted(boolean confirmed) {
+    accepted = confirmed ? heading : Route.OFF;
+    submitted = true;
+    reason = null;
+    waitingSince = null;
+    enter(State.IN_FLIGHT);
+    if (confirmed) {
+      owner.events().add(Event.Kind.STARTED, id, stage == 0 ? null : new Notice.InStage(stage));
+    }
+  }
+
+  /** The controller refused its move. */
+  public void moveRejected(String message) {
+    if (++rejections < MOST_REJECTIONS) {
+      becomeHeld(new WaitReason.Refused(message));
+    } else {
+      becomeSkipped(new WaitReason.KeepsRefusing(message));
+    }
+  }
+
+  /** Its cancel was submitted. One that was not confirmed is tried again after a moment. */
+  public void cancelSubmitted(boolean confirmed, long now) {
+    cancelled = true;
+    if (confirmed) {
+      enter(State.CANCELLING);
+    } else {
+      notBefore = now + Timeouts.QUIET;
+    }
+  }
+
+  /** Its move or cancel is over. The next waits until no observation can show the old list. */
+  public void landed(boolean asExpected, long now) {
+    if (asExpected) {
+      owner
+          .events()
+          .add(state == State.CANCELLING ? Event.Kind.CANCELLED : Event.Kind.FINISHED, id, null);
+      waitingSince = null;
+    }
+    notBefore = now + Timeouts.QUIET;
+    becomeDone();
+  }
+
+  /** This run has no more moves for it. */
+  public void becomeDone() {
+    reason = null;
+    enter(State.DONE);
+  }
+
+  /** A cancel has found it off its route, so any move of it is somebody else's. */
+  public void becomeForeign() {
+    foreign = true;
+    enter(State.DONE);
+  }
+
+  /** It cannot move now, and is queued again from time to time. */
+  public void becomeHeld(WaitReason why) {
+    explain(Event.Kind.HELD, why);
+    waitingSince = null;
+    enter(State.HELD);
+  }
+
+  /** The run gives it up. Its copies leave the total, or they would count as made. */
+  public void becomeSkipped(WaitReason why) {
+    explain(Event.Kind.SKIPPED, why);
+    setWork(new Work(work.bytes(), 0, work.copiesInAll() - work.copiesLeft(), false, false));
+    enter(State.SKIPPED);
+  }
+
+  /**
+   * It stays active, but gets nowhere. The operator is told once for each reason; null ends that.
+   */
+  public void explain(Event.Kind kind, @Nullable WaitReason why) {
+    if (why != null && !why.equals(reason)) {
+      owner.events().add(kind, id, why);
+    }
+    reason = why;
+  }
+
+  /** Notes what the latest observation shows to be in its way, if anything. */
+  public void stalledBy(@Nullable Stall found) {
+    stall = found;
+  }
+
+  /** Notes that something shows, and says whether it has shown for long enough to be believed. */
+  public boolean hasLasted(Wait wait, long now) {
+    if (waitingSince == null) {
+      waitingSince = new EnumMap<>(Wait.class);
+    }
+    return now - waitingSince.computeIfAbsent(wait, first -> now) >= wait.millis;
+  }
+
+  private void enter(State next) {
+    owner.reindex(this, next);
+    state = next;
+  }
+
+  private void count(long bytes, int copiesLeft, boolean arrived, boolean partWay) {
+    setWork(
+        new Work(bytes, copiesLeft, Math.max(work.copiesInAll(), copiesLeft), arrived, partWay));
+  }
+
+  private void setWork(Work next) {
+    owner.recount(work, next);
+    work = next;
+  }
+
+  public PartitionId id() {
+    return id;
+  }
+
+  public Route route() {
+    return route;
+  }
+
+  public State state() {
+    return state;
+  }
+
+  public Work work() {
+    return work;
+  }
+
+  public Replicas from() {
+    return from;
+  }
+
+  public Replicas to() {
+    return to;
+  }
+
+  public int leader() {
+    return leader;
+  }
+
+  int stage() {
+    return stage;
+  }
+
+  int round() {
+    return round;
+  }
+
+  public @Nullable WaitReason reason() {
+    return reason;
+  }
+
+  public @Nullable Stall stall() {
+    return stall;
+  }
+
+  public Replicas added() {
+    return to.minus(from);
+  }
+
+  public boolean copies() {
+    return !from.containsAll(to);
+  }
+
+  public boolean drops() {
+    return !to.containsAll(from);
+  }
+
+  public boolean wasCancelled() {
+    return cancelled;
+  }
+
+  /** Whether the controller has accepted a move of it that this run means to complete. */
+  public boolean wasAccepted() {
+    return accepted != Route.OFF;
+  }
+
+  /** Whether this run has submitted its move, or taken it over. */
+  public boolean isOurs() {
+    return submitted || wasAccepted();
+  }
+
+  /** Whether a move of it that turns up is this run's business. */
+  public boolean isWatched() {
+    return state != State.SKIPPED && !foreign;
+  }
+
+  /** Whether its next move is one that the controller has accepted before. */
+  public boolean hasGoneBack() {
+    return wasAccepted() && heading <= accepted;
+  }
+
+  public boolean mayActAt(long now) {
+    return now >= notBefore;
+  }
+
+  /**
+   * The brokers whose links this move uses: the leader, then those that it copies to. While it has
+   * no leader, any old replica may be about to send.
+   */
+  public Replicas endpoints() {
+    Replicas senders = leader == Partition.NO_LEADER ? from : Replicas.of(leader);
+    return copies() ? senders.plus(added()) : Replicas.NONE;
+  }
+}

@@ -1,0 +1,181 @@
+package kafkarf.rollout.state;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Route;
+import kafkarf.model.Stage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the partitions of a run, indexed by state, with running totals. A step costs no more than the
+ * active partitions do, unless it asks for {@link #all}.
+ */
+public final class RunState {
+  private final Map<PartitionId, PartitionRun> all = new LinkedHashMap<>();
+  private final Set<PartitionRun> active = new LinkedHashSet<>();
+  private final Set<PartitionRun> held = new LinkedHashSet<>();
+  private final CopyScheduler scheduler;
+  private final Events events;
+
+  /** The queued partitions whose round has not come. The others are with the scheduler. */
+  private final NavigableMap<Integer, Set<PartitionRun>> laterRounds = new TreeMap<>();
+
+  /** The partitions that the last check found on their final lists, and yet not done. */
+  private final SortedMap<PartitionId, Stall> degraded = new TreeMap<>();
+
+  private int round = -1;
+  private int arrived;
+  private int skipped;
+  private int partWay;
+  private long bytesLeft;
+  private long bytesInAll;
+
+  public RunState(Plan plan, Limits limits, Events events) {
+    this.events = events;
+    scheduler = new CopyScheduler(limits);
+    Route.of(plan).forEach((id, route) -> all.put(id, new PartitionRun(this, id, route)));
+  }
+
+  /** Files a partition that is about to enter a state. */
+  void reindex(PartitionRun run, PartitionRun.State next) {
+    if (run.state() == PartitionRun.State.QUEUED
+        && !laterRounds.getOrDefault(run.round(), new HashSet<>()).remove(run)) {
+      scheduler.remove(run);
+    }
+    held.remove(run);
+    if (!next.isActive()) {
+      active.remove(run);
+    }
+    if (next != PartitionRun.State.DONE) {
+      degraded.remove(run.id());
+    }
+    switch (next) {
+      case ADMITTED, IN_FLIGHT, CANCELLING -> active.add(run);
+      case HELD -> held.add(run);
+      case SKIPPED -> skipped++;
+      case QUEUED -> {
+        if (isDue(run)) {
+          scheduler.add(run);
+        } else {
+          laterRounds.computeIfAbsent(run.round(), r -> new LinkedHashSet<>()).add(run);
+        }
+      }
+      case DONE -> {}
+    }
+  }
+
+  void recount(PartitionRun.Work before, PartitionRun.Work after) {
+    bytesLeft += after.copiesLeft() * after.bytes() - before.copiesLeft() * before.bytes();
+    bytesInAll += after.copiesInAll() * after.bytes() - before.copiesInAll() * before.bytes();
+    arrived += Boolean.compare(after.arrived(), before.arrived());
+    partWay += Boolean.compare(after.partWay(), before.partWay());
+  }
+
+  /** Opens the next round if nothing is left of this one. */
+  public void openRound() {
+    while (scheduler.isEmpty()
+        && held.isEmpty()
+        && active.stream().noneMatch(this::isDue)
+        && !laterRounds.isEmpty()) {
+      int next = laterRounds.firstKey();
+      if (active.stream().anyMatch(run -> run.round() < next)) {
+        return;
+      }
+      Set<PartitionRun> runs = laterRounds.pollFirstEntry().getValue();
+      if (round >= 0 && !runs.isEmpty()) {
+        events.add(
+            Event.Kind.STAGE,
+            round == Stage.CANARY_ROUND ? Notice.Plain.CANARY_DONE : new Notice.RoundDone(round));
+      }
+      round = next;
+      runs.forEach(scheduler::add);
+    }
+  }
+
+  /** Takes in the result of a last check, and tells the operator what is new in it. */
+  public void setDegraded(List<Stall> stalls) {
+    Set<Stall> known = new HashSet<>(degraded.values());
+    degraded.clear();
+    for (Stall stall : stalls) {
+      degraded.put(stall.id(), stall);
+      if (!known.contains(stall)) {
+        events.add(Event.Kind.STALLED, stall.id(), stall.reason());
+      }
+    }
+  }
+
+  /** Whether a partition's round has come. */
+  public boolean isDue(PartitionRun run) {
+    return run.round() <= round;
+  }
+
+  public boolean hasQueued() {
+    return !scheduler.isEmpty() || laterRounds.values().stream().anyMatch(runs -> !runs.isEmpty());
+  }
+
+  public @Nullable PartitionRun find(PartitionId id) {
+    return all.get(id);
+  }
+
+  public PartitionRun get(PartitionId id) {
+    return requireNonNull(all.get(id));
+  }
+
+  public Collection<PartitionRun> all() {
+    return Collections.unmodifiableCollection(all.values());
+  }
+
+  public Set<PartitionRun> active() {
+    return Collections.unmodifiableSet(active);
+  }
+
+  public Set<PartitionRun> held() {
+    return Collections.unmodifiableSet(held);
+  }
+
+  public Collection<Stall> degraded() {
+    return Collections.unmodifiableCollection(degraded.values());
+  }
+
+  public CopyScheduler scheduler() {
+    return scheduler;
+  }
+
+  Events events() {
+    return events;
+  }
+
+  public int done() {
+    return arrived
+        - (int) degraded.keySet().stream().filter(id -> get(id).work().arrived()).count();
+  }
+
+  public int skipped() {
+    return skipped;
+  }
+
+  public int partWay() {
+    return partWay;
+  }
+
+  public long bytesInAll() {
+    return bytesInAll;
+  }
+
+  public long bytesLeft() {
+    return bytesLeft;
+  }
+}

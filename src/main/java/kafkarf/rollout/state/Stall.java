@@ -1,0 +1,109 @@
+package kafkarf.rollout.state;
+
+import kafkarf.message.Reason;
+import kafkarf.model.Brokers;
+import kafkarf.model.Disk;
+import kafkarf.model.LogDirs;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a partition is not getting anywhere.
+ *
+ * @param growth for a partition that outgrows the throttle, the bytes a second that are being
+ *     written
+ */
+public record Stall(PartitionId id, Cause cause, int broker, long growth) {
+  /** The names appear in JSON output. */
+  public enum Cause implements Reason {
+    BROKER_DOWN,
+    NO_LEADER,
+    OLD_REPLICA_OUT_OF_SYNC,
+    DISK_FULL,
+    OUTGROWS_THROTTLE,
+    BROKER_UNRESPONSIVE
+  }
+
+  public WaitReason reason() {
+    return new WaitReason.Stalled(cause, cause == Cause.NO_LEADER ? Partition.NO_LEADER : broker);
+  }
+
+  /** Whether waiting is of no use until somebody mends the cluster. */
+  boolean blocks() {
+    return cause != Cause.OUTGROWS_THROTTLE;
+  }
+
+  /**
+   * What keeps a partition from reaching a list, whether or not the move has been submitted; or
+   * null.
+   */
+  public static @Nullable Stall of(
+      PartitionId id, Partition partition, Replicas target, Observation seen, LogDirs logs) {
+    Brokers brokers = seen.brokers();
+    Replicas added = target.minus(partition.source());
+    Replicas behind = target.minus(partition.inSync());
+    if (!partition.hasLeader()) {
+      Replicas down = partition.source().filter(b -> !brokers.isUp(b));
+      return down.isEmpty()
+          ? new Stall(id, Cause.NO_LEADER, partition.replicas().first(), 0)
+          : new Stall(id, Cause.BROKER_DOWN, down.first(), 0);
+    }
+    Stall silent = partition.moving() ? null : unresponsive(id, target, seen);
+    if (silent != null) {
+      return silent;
+    }
+    for (int broker : added.within(behind).toList()) {
+      if (!brokers.isUp(broker)) {
+        return new Stall(id, Cause.BROKER_DOWN, broker, 0);
+      }
+      if (partition.moving() && isFull(logs, broker, id, partition)) {
+        return new Stall(id, Cause.DISK_FULL, broker, 0);
+      }
+    }
+    // Kafka waits for a lagging replica that stays before it drops one that is in sync. Before 4.0
+    // it waits in any case.
+    Replicas lagging = behind.minus(added);
+    boolean waitsForOld =
+        partition.moving() ? behind.countIn(added) == 0 : !target.containsAll(partition.isr());
+    if (lagging.isEmpty() || !waitsForOld) {
+      return null;
+    }
+    return waitingFor(id, lagging.first(), brokers);
+  }
+
+  /**
+   * What keeps a partition that rests on its final list from being done; or null. Done means that
+   * every replica is in sync, on a broker that answers. A run and {@code status} both go by this.
+   */
+  public static @Nullable Stall ofArrived(PartitionId id, Partition partition, Observation seen) {
+    Stall stall = of(id, partition, partition.replicas(), seen, LogDirs.NONE);
+    Replicas behind = partition.replicas().minus(partition.inSync());
+    return stall != null || behind.isEmpty()
+        ? stall
+        : waitingFor(id, behind.first(), seen.brokers());
+  }
+
+  /** The stall behind one of these brokers that does not answer, or null. */
+  public static @Nullable Stall unresponsive(PartitionId id, Replicas needed, Observation seen) {
+    Replicas silent = needed.filter(seen.unresponsive()::contains);
+    return silent.isEmpty() ? null : new Stall(id, Cause.BROKER_UNRESPONSIVE, silent.first(), 0);
+  }
+
+  /** The stall behind a replica that is out of sync. */
+  private static Stall waitingFor(PartitionId id, int broker, Brokers brokers) {
+    return new Stall(
+        id, brokers.isUp(broker) ? Cause.OLD_REPLICA_OUT_OF_SYNC : Cause.BROKER_DOWN, broker, 0);
+  }
+
+  private static boolean isFull(LogDirs logs, int broker, PartitionId id, Partition partition) {
+    LogDirs.OnBroker held = logs.brokers().get(broker);
+    long copied = logs.sizeOn(broker, id);
+    Disk disk = logs.disk(broker);
+    return held != null
+        && ((held.failed() && copied < 0)
+            || (disk != null
+                && disk.roomBelow(100) < logs.sizeOf(id, partition) - Math.max(0, copied)));
+  }
+}

@@ -1,0 +1,34 @@
+package kafkarf.rollout.state;
+
+import kafkarf.message.Reason;
+import kafkarf.model.PartitionId;
+import kafkarf.model.SettingKey;
+
+/** Why a run ended before everything was done and put back. */
+public sealed interface StopReason extends Reason {
+  /** Those that need no detail. */
+  enum Plain implements StopReason {
+    INTERRUPTED,
+    TAKEN_OVER,
+    TIME_UP,
+    SKIPPED,
+    DEGRADED,
+    UNPLANNED,
+    SETTINGS_OWED
+  }
+
+  record StageDone(int stage) implements StopReason {}
+
+  record Stuck(long seconds) implements StopReason {}
+
+  record UndoneByOthers(PartitionId id) implements StopReason {}
+
+  /** The cluster cannot be read, or is another one. */
+  record ClusterLost(Reason problem) implements StopReason {}
+
+  record CannotChange(SettingKey key, String message) implements StopReason {}
+
+  record CannotCancel(PartitionId id, String message) implements StopReason {}
+
+  record CannotReassign(PartitionId id, String message) implements StopReason {}
+}

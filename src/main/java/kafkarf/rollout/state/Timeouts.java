@@ -1,0 +1,27 @@
+package kafkarf.rollout.state;
+
+/**
+ * How long things are given, in milliseconds. Brokers answer from metadata that lags the
+ * controller's, usually by under 50 ms.
+ */
+public final class Timeouts {
+  /** After this long without activity, an observation is taken to be up to date. */
+  public static final long QUIET = 1_000;
+
+  /** How long a setting that we wrote may still read as it was. */
+  public static final long SETTLE = 2_000;
+
+  /** How long a partition has to look wrong before that is believed. */
+  public static final long CONFIRM = 6_000;
+
+  /** The most that a run which is stopping waits for the cluster to recover. */
+  public static final long BRIEF = 10_000;
+
+  /** How long an execute, or a watch, waits for the cluster unless it is told otherwise. */
+  public static final long LONG = 600_000;
+
+  /** The time between observations of the whole cluster. */
+  public static final long WHOLE_CLUSTER = 30_000;
+
+  private Timeouts() {}
+}

@@ -1,0 +1,209 @@
+package kafkarf.rollout.status;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Replicas;
+import kafkarf.model.Route;
+import kafkarf.model.SettingKey;
+import kafkarf.model.Topic;
+import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Loan;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.state.Stall;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where each partition of a plan stands, from the plan and the cluster alone.
+ *
+ * @param direction that of the last run. After a rollback, "done" means back at the original list.
+ * @param borrowed the settings that a run has yet to put back
+ */
+public record PlanStatus(
+    Direction direction,
+    List<Entry> entries,
+    long bytesDone,
+    long bytesTotal,
+    SortedMap<SettingKey, Loan> borrowed,
+    LeftoverSettings leftovers,
+    UnplannedPartitions unplanned) {
+  /** The names appear in JSON output. */
+  public enum State {
+    DONE,
+    OUT_OF_SYNC,
+    MOVING,
+    WAITING,
+    DRIFTED
+  }
+
+  /**
+   * One partition.
+   *
+   * @param partition null if it is gone, or its topic was recreated
+   * @param stage the stage that it is in or waits for; its last one when it is done
+   */
+  public record Entry(
+      PartitionId id,
+      State state,
+      @Nullable Partition partition,
+      Replicas original,
+      Replicas target,
+      int stage,
+      List<Progress.Copy> copies,
+      @Nullable Stall stall) {
+    private boolean hasLeftOriginal() {
+      return partition != null && !partition.replicas().sameBrokers(original);
+    }
+  }
+
+  /**
+   * Compares the plan with an observation. An earlier one, if there is one, shows which partitions
+   * outgrow the throttle.
+   */
+  public static PlanStatus of(
+      Plan plan, @Nullable RunRecord record, Observation seen, @Nullable Observation earlier) {
+    Baseline baseline = new Baseline(plan, record, seen, false);
+    baseline.requireSameCluster(seen);
+    Direction direction = Direction.of(record);
+    Map<PartitionId, Route> routes = Route.of(plan);
+    Map<PartitionId, Partition> moving = new HashMap<>();
+    for (PartitionId id : seen.reassignments().keySet()) {
+      Partition partition = seen.partition(id);
+      if (partition != null) {
+        moving.put(id, partition);
+      }
+    }
+    Map<PartitionId, Stall> outgrowing =
+        earlier == null
+            ? Map.of()
+            : WriteGrowth.outgrowing(moving, earlier.sizes(), seen.now() - earlier.now(), seen);
+    List<Entry> entries = new ArrayList<>();
+    long total = 0;
+    long left = 0;
+    for (Move move : plan.moves()) {
+      Topic topic = seen.topics().get(move.id().topic());
+      Partition partition =
+          topic == null || baseline.recreated(topic) != null
+              ? null
+              : topic.partition(move.id().partition());
+      Entry entry =
+          entry(
+              move,
+              requireNonNull(routes.get(move.id())),
+              partition,
+              direction,
+              seen,
+              outgrowing.get(move.id()));
+      entries.add(entry);
+      if (partition != null && entry.state() != State.DRIFTED) {
+        Replicas wanted = direction.oriented(move).added();
+        total += wanted.size() * partition.knownBytes();
+        left +=
+            wanted.minus(partition.replicas()).size() * partition.knownBytes()
+                + entry.copies().stream()
+                    .filter(copy -> wanted.contains(copy.broker()))
+                    .mapToLong(Progress.Copy::left)
+                    .sum();
+      }
+    }
+    return new PlanStatus(
+        direction,
+        entries,
+        Math.max(0, total - left),
+        total,
+        record == null ? new TreeMap<>() : record.borrowed(),
+        LeftoverSettings.of(plan, record, seen),
+        UnplannedPartitions.of(plan, direction, baseline, seen));
+  }
+
+  private static Entry entry(
+      Move move,
+      Route route,
+      @Nullable Partition partition,
+      Direction direction,
+      Observation seen,
+      @Nullable Stall outgrowing) {
+    int at = partition == null ? Route.OFF : route.locate(partition);
+    if (partition == null || at == Route.OFF) {
+      return new Entry(
+          move.id(),
+          State.DRIFTED,
+          partition,
+          move.from(),
+          move.to(),
+          route.legs().get(0).stage(),
+          List.of(),
+          null);
+    }
+    Replicas goal = direction.oriented(move).to();
+    boolean arrived = !partition.moving() && partition.replicas().equals(goal);
+    int leg = Math.max(0, Math.min(route.end() - 1, partition.moving() ? at - 1 : at));
+    Stall stall =
+        arrived
+            ? Stall.ofArrived(move.id(), partition, seen)
+            : Stall.of(
+                move.id(),
+                partition,
+                partition.moving() ? partition.target() : goal,
+                seen,
+                seen.sizes());
+    State state = partition.moving() ? State.MOVING : State.WAITING;
+    if (arrived) {
+      state = stall == null ? State.DONE : State.OUT_OF_SYNC;
+    }
+    return new Entry(
+        move.id(),
+        state,
+        partition,
+        move.from(),
+        move.to(),
+        route.legs().get(leg).stage(),
+        Progress.Copy.of(move.id(), partition, seen.sizes()),
+        stall != null ? stall : outgrowing);
+  }
+
+  /** The counts. A partition that has drifted counts as skipped. */
+  public Progress progress(RateEstimator estimator) {
+    int done = in(State.DONE).size();
+    int moving = in(State.MOVING).size();
+    int drifted = in(State.DRIFTED).size();
+    return new Progress(
+        done,
+        moving,
+        entries.size() - done - moving - drifted,
+        direction.isBack()
+            ? 0
+            : (int) in(State.WAITING).stream().filter(Entry::hasLeftOriginal).count(),
+        drifted,
+        bytesDone,
+        bytesTotal,
+        estimator.rate(),
+        estimator.secondsLeft(bytesDone, bytesTotal, entries.size() - done - drifted),
+        Progress.Copy.slowest(entries.stream().flatMap(entry -> entry.copies().stream())),
+        entries.stream().map(Entry::stall).filter(Objects::nonNull).toList());
+  }
+
+  public List<Entry> in(State state) {
+    return entries.stream().filter(entry -> entry.state() == state).toList();
+  }
+
+  /**
+   * Whether every partition is where the last run was heading, and in sync, with nothing still
+   * borrowed.
+   */
+  public boolean settled() {
+    return borrowed.isEmpty() && entries.stream().allMatch(entry -> entry.state() == State.DONE);
+  }
+}

@@ -1,0 +1,60 @@
+package kafkarf.rollout.status;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import kafkarf.model.LogDirs;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.rollout.state.Stall;
+
+/**
+ * How far a run has come. Byte figures are zero where sizes are unknown.
+ *
+ * @param partWay those of the waiting partitions that have taken some of their steps
+ * @param rate measured bytes a second, over all brokers
+ * @param secondsLeft -1 if there is no estimate yet
+ * @param slowest the copies that have most left to do
+ */
+public record Progress(
+    int done,
+    int moving,
+    int waiting,
+    int partWay,
+    int skipped,
+    long bytesDone,
+    long bytesTotal,
+    long rate,
+    long secondsLeft,
+    List<Copy> slowest,
+    List<Stall> stalls) {
+  /** One new replica that is catching up. */
+  public record Copy(PartitionId id, int broker, long copied, long total) {
+    public long left() {
+      return total - copied;
+    }
+
+    static List<Copy> slowest(Stream<Copy> copies) {
+      return copies
+          .filter(copy -> copy.left() > 0)
+          .sorted(Comparator.comparingLong(copy -> -copy.left()))
+          .limit(3)
+          .toList();
+    }
+
+    /**
+     * The replicas that a partition is still copying. Kafka's own lag figure stays 0, so this goes
+     * by size.
+     */
+    public static List<Copy> of(PartitionId id, Partition partition, LogDirs logs) {
+      long total = Math.max(0, logs.sizeOf(id, partition));
+      return partition.adding().minus(partition.isr()).stream()
+          .mapToObj(b -> new Copy(id, b, Math.min(total, Math.max(0, logs.sizeOn(b, id))), total))
+          .toList();
+    }
+  }
+
+  public int partitions() {
+    return done + moving + waiting + skipped;
+  }
+}

@@ -1,0 +1,51 @@
+package kafkarf.rollout.status;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.ToLongFunction;
+
+/** Estimates the copy rate and the time left, for a run and for {@code status} alike. */
+public final class RateEstimator {
+  /** Throttled copies come in bursts, with pauses of ten seconds and more between them. */
+  private static final long SPAN = 45_000;
+
+  private record Sample(long at, long bytesDone, int partitionsDone) {}
+
+  private final Deque<Sample> samples = new ArrayDeque<>();
+  private final long warmUp;
+
+  /** It estimates nothing until its samples span {@code warmUp} milliseconds. */
+  public RateEstimator(long warmUp) {
+    this.warmUp = warmUp;
+  }
+
+  public void add(long now, long bytesDone, int partitionsDone) {
+    samples.addLast(new Sample(now, bytesDone, partitionsDone));
+    while (now - samples.getFirst().at() > SPAN && samples.size() > 2) {
+      samples.removeFirst();
+    }
+  }
+
+  /** Bytes a second, or 0. */
+  long rate() {
+    return (long) perSecond(Sample::bytesDone);
+  }
+
+  /** Where there are no bytes to copy it goes by partitions. -1 means that there is no estimate. */
+  long secondsLeft(long bytesDone, long bytesTotal, int partitionsLeft) {
+    if (rate() > 0) {
+      return (bytesTotal - bytesDone) / rate();
+    }
+    double partitions = perSecond(Sample::partitionsDone);
+    return bytesTotal == 0 && partitions > 0 ? (long) (partitionsLeft / partitions) : -1;
+  }
+
+  private double perSecond(ToLongFunction<Sample> done) {
+    long span = samples.isEmpty() ? 0 : samples.getLast().at() - samples.getFirst().at();
+    return span < Math.max(1, warmUp)
+        ? 0
+        : Math.max(0, done.applyAsLong(samples.getLast()) - done.applyAsLong(samples.getFirst()))
+            * 1000.0
+            / span;
+  }
+}

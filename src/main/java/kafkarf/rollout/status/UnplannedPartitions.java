@@ -1,0 +1,71 @@
+package kafkarf.rollout.status;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Topic;
+import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Observation;
+
+/**
+ * Partitions that the operator would expect a plan to cover, and that it has no move for.
+ *
+ * @param added those that came into a topic after planning, with another replication factor than
+ *     the run gives the rest. Every partition of a recreated topic is new.
+ * @param strayed those that a bare file lists, which were in place at its first run and have moved
+ */
+public record UnplannedPartitions(List<Added> added, List<PartitionId> strayed) {
+  public static final UnplannedPartitions NONE = new UnplannedPartitions(List.of(), List.of());
+
+  /** A new partition, with the replication factor that it has and the one that the rest get. */
+  public record Added(PartitionId id, int factor, int wanted) {}
+
+  public static UnplannedPartitions of(
+      Plan plan, Direction direction, Baseline baseline, Observation seen) {
+    Map<String, TreeSet<Integer>> factors = new TreeMap<>();
+    plan.moves()
+        .forEach(
+            move ->
+                factors
+                    .computeIfAbsent(move.id().topic(), name -> new TreeSet<>())
+                    .add(direction.oriented(move).to().size()));
+    List<Added> added = new ArrayList<>();
+    factors.forEach(
+        (name, wanted) -> {
+          Topic topic = seen.topics().get(name);
+          if (topic == null || (direction.isBack() && baseline.recreated(topic) != null)) {
+            return;
+          }
+          int known =
+              baseline.recreated(topic) != null
+                  ? 0
+                  : plan.partitionCounts().getOrDefault(name, Integer.MAX_VALUE);
+          topic.partitions().stream()
+              .filter(p -> p.index() >= known && !wanted.contains(p.source().size()))
+              .forEach(p -> added.add(new Added(topic.idOf(p), p.source().size(), wanted.last())));
+        });
+    List<PartitionId> strayed = new ArrayList<>();
+    plan.alreadyInPlace()
+        .forEach(
+            (id, list) -> {
+              Partition partition = seen.partition(id);
+              if (direction.isForward()
+                  && (partition == null
+                      || partition.moving()
+                      || !partition.replicas().equals(list))) {
+                strayed.add(id);
+              }
+            });
+    return new UnplannedPartitions(added, strayed);
+  }
+
+  public boolean isEmpty() {
+    return added.isEmpty() && strayed.isEmpty();
+  }
+}

@@ -1,0 +1,27 @@
+package kafkarf.run;
+
+import java.util.List;
+import kafkarf.message.Reason;
+import kafkarf.model.SettingKey;
+
+/** What the cluster does not let this user do, or does not tell. */
+public sealed interface AccessProblem extends Reason {
+  /** Those that need no detail. */
+  enum Plain implements AccessProblem {
+    MAY_NOT_REASSIGN,
+    RATES_UNREADABLE
+  }
+
+  record TopicSettingsUnreadable(List<String> topics) implements AccessProblem {}
+
+  record MayNotAlterTopic(SettingKey key, String message) implements AccessProblem {}
+
+  record MayNotAlterBroker(SettingKey key, String message) implements AccessProblem {}
+
+  // Planning goes on without these, and only warns.
+  record MovesUnknown(Reason problem) implements AccessProblem {}
+
+  record SettingsUnknown(List<String> topics) implements AccessProblem {}
+
+  record SizesUnknown(List<Integer> brokers) implements AccessProblem {}
+}

@@ -1,0 +1,181 @@
+package kafkarf.run;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import kafkarf.message.Reason;
+import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.LogDirs;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Reassignment;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
+import kafkarf.model.Topic;
+import kafkarf.model.TopicSettings;
+import kafkarf.rollout.state.Notice;
+import kafkarf.rollout.state.Observation;
+
+/** Reads a cluster: all of it for planning, or what a run asks for. */
+public record ClusterReader(Cluster cluster, Clock clock) {
+
+  private static final long RETRY_PAUSE = 1_000;
+
+  /** An outage of this length is always outlasted, however impatient the caller is otherwise. */
+  private static final long SHORTEST_OUTAGE = 120_000;
+
+  /** The whole cluster. What it does not offer or permit is left unknown, with a warning. */
+  public ClusterState state(Consumer<Reason> warn) {
+    Cluster.Members members = cluster.members();
+    Map<PartitionId, Reassignment> moving = Map.of();
+    Set<ClusterState.Gap> gaps = Set.of();
+    try {
+      moving = cluster.reassignments();
+    } catch (ClusterException e) {
+      if (e.passing()) {
+        throw e;
+      }
+      warn.accept(new AccessProblem.MovesUnknown(e.problem()));
+      gaps = Set.of(ClusterState.Gap.MOVES);
+    }
+    Set<Integer> up = new HashSet<>(new Brokers(members.brokers()).ids(Broker::up));
+    Observation seen =
+        read(
+            new Observation.Request(Set.of(), up, Set.of(), true, true),
+            clock.now(),
+            members,
+            Set.of(),
+            moving);
+    Map<Integer, Broker> brokers = new HashMap<>();
+    for (Broker broker : members.brokers()) {
+      boolean throttled =
+          Stream.of(Setting.LEADER_RATE, Setting.FOLLOWER_RATE)
+              .anyMatch(
+                  rate ->
+                      seen.settings()
+                              .getOrDefault(SettingKey.of(rate, broker.id()), SettingValue.UNSET)
+                              .own()
+                          != null);
+      brokers.put(
+          broker.id(),
+          new Broker(
+              broker.id(), broker.rack(), broker.up(), seen.sizes().disk(broker.id()), throttled));
+    }
+    for (Topic topic : seen.topics().values()) {
+      for (Partition partition : topic.partitions()) {
+        partition.replicas().stream()
+            .forEach(id -> brokers.computeIfAbsent(id, down -> Broker.of(down, null, false)));
+      }
+    }
+    List<String> unread = seen.unreadTopics();
+    if (!unread.isEmpty()) {
+      warn.accept(new AccessProblem.SettingsUnknown(unread));
+    }
+    List<Integer> silent =
+        up.stream().filter(id -> !seen.sizes().brokers().containsKey(id)).sorted().toList();
+    if (!silent.isEmpty()) {
+      warn.accept(new AccessProblem.SizesUnknown(silent));
+    }
+    return new ClusterState(
+        members.clusterId(),
+        new Brokers(brokers.values()),
+        List.copyOf(seen.topics().values()),
+        gaps);
+  }
+
+  public Observation observe(Observation.Request request) {
+    Cluster.Members members = cluster.members();
+    Set<Integer> unresponsive =
+        unresponsive(
+            new Brokers(members.brokers())
+                .ids(broker -> broker.up() && request.probed().contains(broker.id())));
+    // The time is taken before the partitions are read: they are at least this recent, but for lag.
+    long now = clock.now();
+    return read(request, now, members, unresponsive, cluster.reassignments());
+  }
+
+  /** Keeps trying through a controller restart or a network fault, and says so once. */
+  public Observation observeThroughOutage(
+      Supplier<Observation.Request> request,
+      long maxWait,
+      BooleanSupplier giveUp,
+      Consumer<Reason> tell) {
+    long since = clock.now();
+    for (boolean first = true; ; first = false) {
+      try {
+        return observe(request.get());
+      } catch (ClusterException e) {
+        if (!e.passing()
+            || clock.now() - since > Math.max(SHORTEST_OUTAGE, maxWait)
+            || giveUp.getAsBoolean()) {
+          throw e;
+        }
+        if (first) {
+          tell.accept(new Notice.Retrying(e.problem()));
+        }
+        clock.sleep(RETRY_PAUSE);
+      }
+    }
+  }
+
+  Set<Integer> unresponsive(Collection<Integer> brokers) {
+    return brokers.isEmpty() ? Set.of() : cluster.unresponsive(brokers);
+  }
+
+  private Observation read(
+      Observation.Request request,
+      long now,
+      Cluster.Members members,
+      Set<Integer> unresponsive,
+      Map<PartitionId, Reassignment> moving) {
+    Brokers brokers = new Brokers(members.brokers());
+    Set<String> names = new HashSet<>(request.topics());
+    if (request.whole()) {
+      names.addAll(cluster.topicNames());
+    }
+    // A call to a broker that is down would only time out.
+    List<Integer> alive = brokers.ids(broker -> broker.up() && !unresponsive.contains(broker.id()));
+    LogDirs logs = request.sizes() ? cluster.logDirs(alive) : null;
+    Map<SettingKey, SettingValue> settings =
+        cluster.settings(names, alive.stream().filter(request.brokers()::contains).toList());
+    Map<String, Topic> topics = new HashMap<>();
+    cluster
+        .topics(names)
+        .forEach(
+            (name, topic) -> {
+              TopicSettings own =
+                  TopicSettings.of(
+                      setting ->
+                          setting.isRate()
+                              ? null
+                              : settings
+                                  .getOrDefault(new SettingKey(setting, name), SettingValue.UNSET)
+                                  .effective());
+              topics.put(
+                  name,
+                  topic
+                      .withSettings(own)
+                      .mapPartitions(
+                          partition -> {
+                            PartitionId id = topic.idOf(partition);
+                            Reassignment move = moving.get(id);
+                            Partition current = move == null ? partition : move.over(partition);
+                            return logs == null
+                                ? current
+                                : current.withBytes(logs.sizeOf(id, current));
+                          }));
+            });
+    return new Observation(
+        now, request, members.clusterId(), brokers, unresponsive, moving, topics, settings, logs);
+  }
+}

@@ -1,0 +1,71 @@
+package kafkarf.run;
+
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import kafkarf.message.ExplainedException;
+import kafkarf.model.Move;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingChange;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.Preflight;
+import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.Limits;
+
+/** Finds out, before anything changes, whether the cluster will let a run do what it has to. */
+final class PermissionCheck {
+  private PermissionCheck() {}
+
+  static void require(Cluster cluster, Preflight preflight) {
+    if (!preflight.movesAnything()) {
+      return;
+    }
+    if (!cluster.mayReassign()) {
+      throw new ExplainedException(AccessProblem.Plain.MAY_NOT_REASSIGN);
+    }
+    List<String> unread = preflight.seen().unreadTopics();
+    if (!unread.isEmpty()) {
+      throw new ExplainedException(new AccessProblem.TopicSettingsUnreadable(unread));
+    }
+    SortedMap<SettingKey, String> trials = trials(preflight);
+    List<SettingChange> changes =
+        trials.entrySet().stream()
+            .map(trial -> new SettingChange(trial.getKey(), trial.getValue()))
+            .toList();
+    new TreeMap<>(changes.isEmpty() ? Map.of() : cluster.validate(changes))
+        .forEach(
+            (key, failure) -> {
+              if (failure.kind() == Failure.Kind.DENIED) {
+                throw new ExplainedException(
+                    key.setting().isRate()
+                        ? new AccessProblem.MayNotAlterBroker(key, failure.message())
+                        : new AccessProblem.MayNotAlterTopic(key, failure.message()));
+              }
+            });
+    List<SettingKey> rates =
+        trials.keySet().stream().filter(key -> key.setting().isRate()).toList();
+    if (!rates.isEmpty() && rates.stream().noneMatch(preflight.seen().settings()::containsKey)) {
+      throw new ExplainedException(AccessProblem.Plain.RATES_UNREADABLE);
+    }
+  }
+
+  /** A value for one setting of each topic and broker that the run would change. */
+  private static SortedMap<SettingKey, String> trials(Preflight preflight) {
+    Limits limits = preflight.options().limits();
+    SortedMap<SettingKey, String> trials = new TreeMap<>();
+    for (Move move : preflight.moves()) {
+      if (limits.throttled() && move.copies() > 0) {
+        trials.put(new SettingKey(Setting.LEADER_REPLICAS, move.id().topic()), "0:0");
+        move.from().plus(move.to()).stream()
+            .filter(preflight.seen().brokers()::isUp)
+            .forEach(
+                b ->
+                    trials.put(
+                        SettingKey.of(Setting.LEADER_RATE, b), Long.toString(limits.throttle())));
+      }
+    }
+    preflight.holds().forEach(topic -> trials.put(new SettingKey(Setting.MIN_ISR, topic), "1"));
+    return trials;
+  }
+}

@@ -1,0 +1,154 @@
+package kafkarf.store;
+
+import static java.util.Objects.requireNonNull;
+import static kafkarf.message.Words.some;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+import kafkarf.app.PlanStore;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.input.AssignmentReader;
+import kafkarf.format.input.Input;
+import kafkarf.format.stored.PlanManifest;
+import kafkarf.format.stored.PlanV1;
+import kafkarf.format.stored.StoredFormat;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
+import kafkarf.model.Assignment;
+import kafkarf.model.Plan;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Proposal;
+import kafkarf.run.RunStore;
+import org.jspecify.annotations.Nullable;
+
+/** The PLAN argument: a plan folder, or a bare reassignment file, whose folder is FILE.plan. */
+public final class PlanArgument implements PlanStore {
+  private final Path given;
+  private final Path folder;
+  private final Function<Reason, String> wording;
+  private final @Nullable Assignment file;
+  private final @Nullable PlanManifest manifest;
+  private final @Nullable Plan plan;
+
+  /** {@code wording} is for the warnings that a new folder records. */
+  public PlanArgument(Path given, Function<Reason, String> wording) {
+    this.given = given;
+    this.wording = wording;
+    boolean isManifest =
+        given.endsWith(OwnFiles.MANIFEST)
+            && Files.isRegularFile(given)
+            && StoredFormat.PLAN.labels(given);
+    boolean bare = !isManifest && !Files.isDirectory(given);
+    Path itself = isManifest ? given.resolveSibling(".") : given;
+    folder = bare ? Path.of(given + ".plan") : itself;
+    boolean saved = !bare || Files.exists(folder);
+    if (!saved && parentOf(given) != null && !given.toString().endsWith(".json")) {
+      throw new InputException(
+          given + " is not a reassignment file.", "Pass its plan folder, " + parentOf(given) + ".");
+    }
+    file = bare && (!saved || Files.exists(given)) ? readBare(given) : null;
+    manifest = saved ? PlanFolder.manifest(folder) : null;
+    if (file != null
+        && manifest != null
+        && !manifest.rounds().isEmpty()
+        && !PlanV1.sourceOf(file).equals(manifest.source())) {
+      throw new InputException(
+          given + " has changed since " + folder + " was made from it.",
+          "That folder holds the way back from the earlier run; pass it to status or rollback. To"
+              + " run the new content, copy it to a new name.");
+    }
+    plan = manifest == null ? null : PlanFolder.load(folder, manifest);
+  }
+
+  private static Assignment readBare(Path path) {
+    Assignment assignment = AssignmentReader.read(Input.read(path));
+    if (assignment.ambiguous()) {
+      throw new InputException(
+          path + ": " + assignment.rejections().get(0) + ".",
+          "Mend the file. kafka-rf check lists everything that is wrong with it.");
+    }
+    if (!assignment.withLogDirs().isEmpty()) {
+      throw new InputException(
+          path
+              + " names log directories, for "
+              + some(assignment.withLogDirs())
+              + ", and kafka-rf does not move replicas between directories.",
+          "Replace each with \"any\", or run the file with kafka-reassign-partitions.sh.");
+    }
+    return assignment;
+  }
+
+  /** The plan folder that a file is part of, or null. */
+  private static @Nullable Path parentOf(Path path) {
+    Path beside = path.resolveSibling(".");
+    Path home =
+        (beside.toAbsolutePath().normalize().endsWith("stages") ? beside.resolve("..") : beside)
+            .normalize();
+    boolean written =
+        String.valueOf(path.getFileName())
+            .matches("(reassignment|rollback|\\d+(\\.rollback)?)\\.json|RUNBOOK\\.md");
+    if (!written || !Files.isRegularFile(home.resolve(OwnFiles.MANIFEST))) {
+      return null;
+    }
+    return home.toString().isEmpty() ? Path.of(".") : home;
+  }
+
+  public RunLock lock() {
+    return new RunLock(folder);
+  }
+
+  @Override
+  public String name() {
+    return given.toString();
+  }
+
+  @Override
+  public String folder() {
+    return folder.toString();
+  }
+
+  @Override
+  public @Nullable Plan savedPlan() {
+    return plan;
+  }
+
+  @Override
+  public @Nullable Assignment file() {
+    return file;
+  }
+
+  @Override
+  public @Nullable PlanRequest request() {
+    return manifest == null ? null : manifest.request();
+  }
+
+  @Override
+  public RunStore records() {
+    return new RecordFile(folder);
+  }
+
+  @Override
+  public @Nullable Parent parent() {
+    Path home = parentOf(given);
+    return home == null
+        ? null
+        : new Parent(
+            home.toString(),
+            new RunLock(home).isHeld(),
+            given.toString().endsWith(OwnFiles.ROLLBACK) && PlanFolder.isReadable(home));
+  }
+
+  @Override
+  public boolean save(Proposal proposal) {
+    if (plan != null) {
+      PlanFolder.deleteEmpty(folder);
+    }
+    return new PlanWriter(
+            proposal,
+            proposal.warnings().stream().map(wording).toList(),
+            PlanV1.sourceOf(requireNonNull(file)))
+        .writeTo(folder)
+        .written();
+  }
+}

@@ -1,0 +1,70 @@
+package kafkarf.lab;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+
+/** File operations without checked exceptions. */
+public final class TestFiles {
+  private TestFiles() {}
+
+  /** An action that may fail with a checked exception. */
+  public static <T> T unchecked(Callable<T> action) {
+    try {
+      return action.call();
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  public static Path temporaryFolder() {
+    return unchecked(() -> Files.createTempDirectory("kafka-rf-"));
+  }
+
+  public static String read(Path file) {
+    return unchecked(() -> new String(Files.readAllBytes(file), UTF_8));
+  }
+
+  public static Path write(Path file, String text) {
+    unchecked(() -> Files.createDirectories(file.toAbsolutePath().getParent()));
+    return unchecked(() -> Files.writeString(file, text));
+  }
+
+  /** The text of every file under a folder, by relative path. */
+  public static SortedMap<String, String> contents(Path folder) {
+    SortedMap<String, String> files = new TreeMap<>();
+    walk(folder).stream()
+        .filter(Files::isRegularFile)
+        .forEach(file -> files.put(folder.relativize(file).toString(), read(file)));
+    return files;
+  }
+
+  public static Path copy(Path folder, Path to) {
+    contents(folder).forEach((name, text) -> write(to.resolve(name), text));
+    return to;
+  }
+
+  public static void delete(Path folder) {
+    walk(folder).stream().sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+  }
+
+  private static List<Path> walk(Path folder) {
+    return !Files.exists(folder)
+        ? List.of()
+        : unchecked(
+            () -> {
+              try (Stream<Path> all = Files.walk(folder)) {
+                return all.toList();
+              }
+            });
+  }
+}

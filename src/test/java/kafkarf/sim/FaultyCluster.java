@@ -1,0 +1,254 @@
+package kafkarf.sim;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import kafkarf.message.ExplainedException;
+import kafkarf.message.Reason;
+import kafkarf.model.LogDirs;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Reassignment;
+import kafkarf.model.Replicas;
+import kafkarf.model.SettingChange;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
+import kafkarf.model.Topic;
+import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.RunRecord;
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+import kafkarf.run.ClusterException;
+import kafkarf.run.RunStore;
+
+/**
+ * Stands between the tool and the simulated world, and lets faults in between any two of its
+ * effects.
+ */
+final class FaultyCluster implements Cluster, Clock, RunStore {
+  /** kill -9. */
+  static final class Crash extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Crash() {
+      super(null, null, false, false);
+    }
+  }
+
+  private static final Failure TIMEOUT = new Failure(Failure.Kind.UNKNOWN, "timed out");
+
+  private final SimCluster cluster;
+  private final Referee referee;
+  private final FaultInjector faults;
+  private final Random random;
+  private final Consumer<String> log;
+  private RunRecord record;
+
+  /** Scales every fault's chance; 0 stops them. */
+  double faultRate;
+
+  long deadline;
+
+  FaultyCluster(
+      SimCluster cluster,
+      Referee referee,
+      FaultInjector faults,
+      Random random,
+      Consumer<String> log) {
+    this.cluster = cluster;
+    this.referee = referee;
+    this.faults = faults;
+    this.random = random;
+    this.log = log;
+  }
+
+  boolean chance(double probability) {
+    return random.nextDouble() < probability * faultRate;
+  }
+
+  private void between(double crashChance) {
+    cluster.sleep(random.nextInt(8));
+    referee.checkThrottles();
+    Referee.require(cluster.now() < deadline, "the run does not end");
+    if (chance(0.012)) {
+      faults.inject();
+    }
+    if (chance(crashChance)) {
+      throw new Crash();
+    }
+  }
+
+  private boolean fault(double probability, String what) {
+    boolean happens = chance(probability);
+    if (happens) {
+      log.accept(what);
+      referee.hindered();
+    }
+    return happens;
+  }
+
+  private <T> T read(Supplier<T> call) {
+    between(0.0005);
+    if (fault(0.003, "a read times out")) {
+      throw new ClusterException("timed out.", new Reason.Text(""), true);
+    }
+    return call.get();
+  }
+
+  /**
+   * Applies a request item by item. Some items fail, and the whole reply may be lost after it was
+   * applied.
+   */
+  private <K> Map<K, Failure> write(Collection<K> items, Function<K, Map<K, Failure>> apply) {
+    between(0.02);
+    Map<K, Failure> failures = new HashMap<>();
+    items.forEach(
+        item ->
+            failures.putAll(
+                fault(0.02, "the request fails for " + item)
+                    ? Map.of(item, TIMEOUT)
+                    : apply.apply(item)));
+    if (fault(0.04, "the reply is lost")) {
+      items.forEach(item -> failures.put(item, TIMEOUT));
+    }
+    between(0.02);
+    return failures;
+  }
+
+  @Override
+  public Members members() {
+    referee.looking();
+    return read(cluster::members);
+  }
+
+  @Override
+  public Map<PartitionId, Reassignment> reassignments() {
+    return read(cluster::reassignments);
+  }
+
+  @Override
+  public Set<String> topicNames() {
+    return read(cluster::topicNames);
+  }
+
+  @Override
+  public Map<String, Topic> topics(Collection<String> names) {
+    return read(() -> cluster.topics(names));
+  }
+
+  @Override
+  public Map<SettingKey, SettingValue> settings(
+      Collection<String> topics, Collection<Integer> brokers) {
+    return read(() -> cluster.settings(topics, brokers));
+  }
+
+  @Override
+  public LogDirs logDirs(Collection<Integer> brokers) {
+    return read(() -> cluster.logDirs(brokers));
+  }
+
+  @Override
+  public Set<Integer> unresponsive(Collection<Integer> brokers) {
+    between(0.0005);
+    return cluster.unresponsive(brokers);
+  }
+
+  @Override
+  public Map<SettingKey, Failure> alter(List<SettingChange> changes) {
+    cluster.call(
+        changes.stream()
+            .map(SettingChange::key)
+            .filter(key -> key.setting().isRate())
+            .map(SettingKey::broker)
+            .toList());
+    Map<SettingKey, SettingChange> byKey = new TreeMap<>();
+    changes.forEach(change -> byKey.put(change.key(), change));
+    return write(
+        byKey.keySet(),
+        key ->
+            refereed(
+                "sets the " + key + " to " + byKey.get(key).value(),
+                act -> referee.alter(byKey.get(key), act),
+                () -> cluster.alter(List.of(byKey.get(key)))));
+  }
+
+  @Override
+  public Map<PartitionId, Failure> reassign(Map<PartitionId, Replicas> targets) {
+    return write(
+        targets.keySet(),
+        id ->
+            refereed(
+                "moves " + cluster.partition(id) + " to " + targets.get(id),
+                act -> referee.submit(id, targets.get(id), act),
+                () -> cluster.reassign(Map.of(id, targets.get(id)))));
+  }
+
+  @Override
+  public Map<PartitionId, Failure> cancel(Set<PartitionId> partitions) {
+    return write(
+        partitions,
+        id ->
+            refereed(
+                "cancels " + cluster.partition(id),
+                act -> referee.cancel(id, act),
+                () -> cluster.cancel(Set.of(id))));
+  }
+
+  private <K> Map<K, Failure> refereed(
+      String what, Consumer<Runnable> judge, Supplier<Map<K, Failure>> act) {
+    log.accept("  the tool " + what);
+    Map<K, Failure> failures = new HashMap<>();
+    judge.accept(() -> failures.putAll(act.get()));
+    return failures;
+  }
+
+  @Override
+  public Map<SettingKey, Failure> validate(List<SettingChange> changes) {
+    return cluster.validate(changes);
+  }
+
+  @Override
+  public boolean mayReassign() {
+    return true;
+  }
+
+  @Override
+  public Map<PartitionId, Failure> electPreferredLeaders(Collection<PartitionId> partitions) {
+    return cluster.electPreferredLeaders(partitions);
+  }
+
+  @Override
+  public void close() {}
+
+  @Override
+  public RunRecord load() {
+    return record;
+  }
+
+  @Override
+  public void save(RunRecord next) {
+    between(0.01);
+    boolean fails = fault(0.01, "the write of run.json fails");
+    record = fails && random.nextBoolean() ? record : next;
+    if (fails) {
+      throw new ExplainedException("cannot write run.json.", "", null);
+    }
+  }
+
+  @Override
+  public long now() {
+    return cluster.now();
+  }
+
+  @Override
+  public void sleep(long millis) {
+    cluster.sleep(millis);
+    between(0.002);
+  }
+}

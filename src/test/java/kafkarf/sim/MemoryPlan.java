@@ -1,0 +1,81 @@
+package kafkarf.sim;
+
+import java.util.function.Supplier;
+import kafkarf.app.ChangeRequest;
+import kafkarf.app.Changing;
+import kafkarf.app.Operator;
+import kafkarf.app.PlanStore;
+import kafkarf.app.StatusChecking;
+import kafkarf.app.StatusResult;
+import kafkarf.model.Assignment;
+import kafkarf.model.Plan;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Proposal;
+import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+import kafkarf.run.RunControl;
+import kafkarf.run.RunStore;
+
+/** A saved plan that nobody else is running, for the use cases to work on. */
+record MemoryPlan(Plan savedPlan, RunStore records, Supplier<StopReason> stop)
+    implements PlanStore, RunControl {
+  @Override
+  public String name() {
+    return "plan";
+  }
+
+  @Override
+  public String folder() {
+    return "plan";
+  }
+
+  @Override
+  public PlanRequest request() {
+    return null;
+  }
+
+  @Override
+  public Assignment file() {
+    return null;
+  }
+
+  @Override
+  public Parent parent() {
+    return null;
+  }
+
+  @Override
+  public boolean save(Proposal proposal) {
+    throw new UnsupportedOperationException("it is saved already");
+  }
+
+  @Override
+  public boolean isHeld() {
+    return false;
+  }
+
+  @Override
+  public boolean acquire() {
+    return true;
+  }
+
+  @Override
+  public boolean takeOver() {
+    return true;
+  }
+
+  @Override
+  public StopReason stopRequest() {
+    return stop.get();
+  }
+
+  RunResult change(ChangeRequest request, Cluster cluster, Clock clock, Operator operator) {
+    return new Changing(this, this, () -> cluster, clock, operator).run(request).result();
+  }
+
+  StatusResult status(SimCluster cluster) {
+    return new StatusChecking(this, this, () -> cluster, cluster).check(null);
+  }
+}
