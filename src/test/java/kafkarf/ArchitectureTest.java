@@ -76,6 +76,8 @@ class ArchitectureTest {
       noClasses()
           .that()
           .resideInAnyPackage(packages)
+          .and()
+          .doNotImplement(kafkarf.run.Clock.class)
           .should()
           .dependOnClassesThat()
           .resideInAnyPackage(

@@ -46,7 +46,7 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
     if (!unknown.isEmpty()) {
       throw new InputException(new BadRequest.UnknownPartitions(store.name(), unknown));
     }
-    BadRequest.requireBrokers(state.brokers(), file.brokersUnknownTo(state), store.name());
+    BadRequest.requireBrokers(state.brokers(), file.brokers(), store.name());
     Proposal proposal = Planning.ofMoves(state, file.movesOn(state));
     return new ResolvedPlan(withLists(proposal.plan(), file), proposal, false);
   }

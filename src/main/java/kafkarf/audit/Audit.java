@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * What a cluster survives, and what to change.
  *
  * @param topics worst first
- * @param whole the weakest of the topics by each measure; null if there are none
+ * @param whole the number of all partitions, and the least that any survives; null without topics
  */
 public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Finding> findings) {
 
@@ -33,7 +33,17 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
       Figures.Range replicationFactor,
       TopicSettings settings,
       Survival assigned,
-      Survival today) {}
+      Survival today) {
+    private Resilience with(Resilience other) {
+      return new Resilience(
+          "",
+          partitions + other.partitions,
+          replicationFactor,
+          TopicSettings.UNKNOWN,
+          assigned.worst(other.assigned),
+          today.worst(other.today));
+    }
+  }
 
   /**
    * Advice on partition counts: whether to give it, and how many consumers a group has (0 if
@@ -52,34 +62,17 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
     List<Resilience> topics =
         selected.stream().map(topic -> resilience(topic, cluster.brokers())).toList();
     Findings findings = new Findings();
-    new HealthChecks(cluster, findings).run(selected);
+    new HealthChecks(cluster, selected, findings).run();
     new SettingChecks(cluster, findings).run(selected);
     new LayoutChecks(cluster, findings).run(selected);
     if (options.advisePartitions()) {
       PartitionAdvice.add(cluster, selected, options.consumers(), findings);
     }
-    Resilience whole =
-        topics.stream()
-            .reduce(
-                (a, b) ->
-                    new Resilience(
-                        "",
-                        a.partitions() + b.partitions(),
-                        new Figures.Range(
-                            Math.min(a.replicationFactor().low(), b.replicationFactor().low()),
-                            Math.max(a.replicationFactor().high(), b.replicationFactor().high())),
-                        TopicSettings.UNKNOWN,
-                        a.assigned().worst(b.assigned()),
-                        a.today().worst(b.today())))
-            .orElse(null);
-    return new Audit(
-        topics.stream()
-            .sorted(
-                Comparator.comparing(Resilience::today, WEAKEST)
-                    .thenComparing(Resilience::assigned, WEAKEST))
-            .toList(),
-        whole,
-        findings.worstFirst());
+    Resilience whole = topics.stream().reduce(Resilience::with).orElse(null);
+    Comparator<Resilience> worstFirst =
+        Comparator.comparing(Resilience::today, WEAKEST)
+            .thenComparing(Resilience::assigned, WEAKEST);
+    return new Audit(topics.stream().sorted(worstFirst).toList(), whole, findings.worstFirst());
   }
 
   public int partitions() {
@@ -91,15 +84,7 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
     return selection.resolve(cluster).stream()
         .map(Selection.Selected::topic)
         .filter(topic -> !topic.settings().markedForDeletion())
-        .map(
-            topic ->
-                selection.currentRf() == 0
-                    ? topic
-                    : new Topic(
-                        topic.name(),
-                        topic.id(),
-                        topic.partitions().stream().filter(selection::includes).toList(),
-                        topic.settings()))
+        .map(topic -> topic.filterPartitions(selection::includes))
         .toList();
   }
 
@@ -107,18 +92,9 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
     Survival assigned = Survival.UNLIMITED;
     Survival today = Survival.UNLIMITED;
     for (Partition partition : topic.partitions()) {
-      assigned =
-          assigned.worst(
-              Survival.of(
-                  partition.source(),
-                  topic.settings().effectiveMinIsr(partition.source().size()),
-                  brokers));
-      today =
-          today.worst(
-              Survival.of(
-                  partition.inSync(),
-                  topic.settings().effectiveMinIsr(partition.replicas().size()),
-                  brokers));
+      assigned = assigned.worst(Survival.atRest(partition.source(), topic.settings(), brokers));
+      int needed = topic.settings().effectiveMinIsr(partition.replicas().size());
+      today = today.worst(Survival.of(partition.inSync(), needed, brokers));
     }
     return new Resilience(
         topic.name(),

@@ -1,8 +1,6 @@
 package kafkarf.audit;
 
 import static java.util.Objects.requireNonNull;
-import static kafkarf.audit.Finding.Severity.ERROR;
-import static kafkarf.audit.Finding.Severity.WARNING;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,7 +8,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -18,6 +15,7 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
@@ -75,13 +73,11 @@ public final class BestPlanComparison {
   private List<TopicTargets> targets(List<Move> some) {
     Map<String, TopicTargets> targets = new LinkedHashMap<>();
     for (Move move : some) {
+      Topic topic = requireNonNull(cluster.topic(move.id().topic()));
       TopicTargets target =
           targets.computeIfAbsent(
-              move.id().topic(),
-              name ->
-                  new TopicTargets(
-                      requireNonNull(cluster.topic(name)), new ArrayList<>(), new ArrayList<>()));
-      target.partitions().add(requireNonNull(target.topic().partition(move.id().partition())));
+              topic.name(), name -> new TopicTargets(topic, new ArrayList<>(), new ArrayList<>()));
+      target.partitions().add(partition(move));
       target.sizes().add(move.to().size());
     }
     return List.copyOf(targets.values());
@@ -142,61 +138,45 @@ public final class BestPlanComparison {
                   - replaceable.size());
       copies += extra;
       size += extra * partition.knownBytes();
-      note(needless, move, extra > 0);
-      note(
-          sharingRacks,
-          move,
-          replaceable.isEmpty() && brokers.rackSkew(move.to()) > brokers.rackSkew(reference));
-      note(
-          leaderChanged,
-          move,
-          move.changesPreferredLeader()
-              && reference.first() == move.from().first()
-              && !replaceable.contains(reference.first()));
-      note(
-          dropsInSync,
-          move,
-          move.dropped().countIn(partition.isr()) > 0
-              && !partition.isr().containsAll(move.to().within(move.from()))
-              && move.copies() == 0);
+      if (extra > 0) {
+        needless.add(move.id());
+      }
+      if (replaceable.isEmpty() && brokers.rackSkew(move.to()) > brokers.rackSkew(reference)) {
+        sharingRacks.add(move.id());
+      }
+      int preferred = move.from().first();
+      if (move.changesPreferredLeader()
+          && reference.first() == preferred
+          && !replaceable.contains(preferred)) {
+        leaderChanged.add(move.id());
+      }
+      boolean keepsLagging = !partition.isr().containsAll(move.to().within(move.from()));
+      if (move.dropped().countIn(partition.isr()) > 0 && keepsLagging && move.copies() == 0) {
+        dropsInSync.add(move.id());
+      }
     }
-    findings.add(
+    findings.error(
         "needless-copies",
-        ERROR,
-        "partition",
         needless,
         size > 0 ? new Why.NeedlessBytes(copies, size) : new Why.NeedlessCopies(copies));
-    findings.add("drops-in-sync-replica", ERROR, "partition", dropsInSync, Why.Plain.DROPS_IN_SYNC);
-    findings.add("rack-spread", ERROR, "partition", sharingRacks, Why.Plain.RACK_SPREAD);
-    findings.add(
-        "preferred-leader-changed", ERROR, "partition", leaderChanged, Why.Plain.LEADER_CHANGED);
+    findings.error("drops-in-sync-replica", dropsInSync, Why.Plain.DROPS_IN_SYNC);
+    findings.error("rack-spread", sharingRacks, Why.Plain.RACK_SPREAD);
+    findings.error("preferred-leader-changed", leaderChanged, Why.Plain.LEADER_CHANGED);
     List<String> uneven =
         rules.balance() == PlacementRules.Balance.TOPIC ? unevenTopics() : List.of();
     long misplaced = rules.balance() == PlacementRules.Balance.BYTES ? 0 : misplaced(file, ideal);
-    findings.add("uneven-topic", WARNING, "topic", uneven, Why.Plain.UNEVEN_TOPIC);
-    findings.add(
-        "uneven-cluster",
-        WARNING,
-        "cluster",
-        misplaced > 0 ? List.of(new Why.ReplicaCount(misplaced)) : List.of(),
-        new Why.UnevenCluster(misplaced));
+    findings.warning("uneven-topic", uneven, Why.Plain.UNEVEN_TOPIC);
+    if (misplaced > 0) {
+      List<Why> replicas = List.of(new Why.ReplicaCount(misplaced));
+      findings.warning("uneven-cluster", replicas, new Why.UnevenCluster(misplaced));
+    }
     long heavier = fullest(file) - fullest(ideal);
-    findings.add(
-        "uneven-bytes",
-        WARNING,
-        "cluster",
-        rules.balance() == PlacementRules.Balance.BYTES && heavier > fullest(ideal) / 100
-            ? List.of(new Why.ByteCount(heavier))
-            : List.of(),
-        new Why.UnevenBytes(heavier));
+    if (rules.balance() == PlacementRules.Balance.BYTES && heavier > fullest(ideal) / 100) {
+      findings.warning(
+          "uneven-bytes", List.of(new Why.ByteCount(heavier)), new Why.UnevenBytes(heavier));
+    }
     return new Excess(
         copies, size, sharingRacks.size(), leaderChanged.size(), uneven.size(), misplaced);
-  }
-
-  private static void note(List<PartitionId> list, Move move, boolean applies) {
-    if (applies) {
-      list.add(move.id());
-    }
   }
 
   private static long fullest(Figures figures) {
@@ -214,22 +194,15 @@ public final class BestPlanComparison {
   /** For each topic that changes, how much the sum of squares of its replicas per broker grows. */
   private Map<String, Long> squares(List<Move> changes) {
     Map<String, Long> growth = new LinkedHashMap<>();
-    changes.stream()
-        .collect(
-            Collectors.groupingBy(
-                move -> move.id().topic(), LinkedHashMap::new, Collectors.toList()))
-        .forEach(
-            (name, own) -> {
-              Map<Integer, Long> held = new HashMap<>();
-              requireNonNull(cluster.topic(name))
-                  .partitions()
-                  .forEach(partition -> book(held, partition.replicas(), 1));
-              growth.put(
-                  name,
-                  own.stream()
-                      .mapToLong(move -> book(held, move.from(), -1) + book(held, move.to(), 1))
-                      .sum());
-            });
+    Map<String, Map<Integer, Long>> heldByTopic = new HashMap<>();
+    for (Move move : changes) {
+      String name = move.id().topic();
+      Map<Integer, Long> held = heldByTopic.computeIfAbsent(name, key -> new HashMap<>());
+      if (held.isEmpty()) {
+        requireNonNull(cluster.topic(name)).partitions().forEach(p -> book(held, p.replicas(), 1));
+      }
+      growth.merge(name, book(held, move.from(), -1) + book(held, move.to(), 1), Long::sum);
+    }
     return growth;
   }
 

@@ -2,7 +2,6 @@ package kafkarf.audit;
 
 import static kafkarf.audit.Finding.Severity.ERROR;
 import static kafkarf.audit.Finding.Severity.INFO;
-import static kafkarf.audit.Finding.Severity.WARNING;
 
 import java.util.List;
 import java.util.Set;
@@ -56,12 +55,8 @@ public record FileReview(
     addRejections(cluster, file, findings);
     for (Violation violation : proposal.violations()) {
       boolean lifted = violation.liftedBy(allowed);
-      findings.add(
-          violation.guard().id(),
-          lifted ? INFO : ERROR,
-          "case",
-          List.of(violation),
-          lifted ? Why.Plain.ALLOWED : new Reason.CureFor(violation.guard()));
+      Reason why = lifted ? Why.Plain.ALLOWED : new Reason.CureFor(violation.guard());
+      findings.add(violation.guard().id(), lifted ? INFO : ERROR, List.of(violation), why);
     }
     BestPlanComparison comparison = new BestPlanComparison(cluster, proposal.plan().moves(), rules);
     List<Move> ideal = comparison.best().moves();
@@ -79,32 +74,17 @@ public record FileReview(
   /** Reports what the stock tool would reject, or should. */
   private static void addRejections(ClusterState cluster, Assignment file, Findings findings) {
     Reason unknown = Why.Plain.NOT_IN_CLUSTER.and(Why.Plain.REJECTED);
-    List<Integer> down =
-        cluster
-            .brokers()
-            .ids(
-                broker ->
-                    !broker.up()
-                        && file.targets().values().stream()
-                            .anyMatch(list -> list.contains(broker.id())));
-    findings.add("invalid-file", ERROR, "fault", file.rejections(), Why.Plain.REJECTED);
-    findings.add(
-        "unknown-partition", ERROR, "partition", file.partitionsUnknownTo(cluster), unknown);
-    findings.add(
-        "unknown-broker",
-        ERROR,
-        "broker",
-        file.brokersUnknownTo(cluster),
-        unknown.and(Why.Plain.DECLARE_BROKER));
-    findings.add(
-        "broker-down", ERROR, "broker", down, Why.Plain.BROKER_DOWN.and(Why.Plain.REJECTED));
-    findings.add("log-dirs", WARNING, "partition", file.withLogDirs(), Why.Plain.NAMES_LOG_DIR);
-    findings.add(
-        "mid-move",
-        ERROR,
-        "partition",
-        file.targets().keySet().stream().filter(id -> isMoving(cluster, id)).toList(),
-        Why.Plain.MID_MOVE);
+    List<Reason.Text> faults = file.rejections().stream().map(Reason.Text::new).toList();
+    findings.error("invalid-file", faults, Why.Plain.REJECTED);
+    findings.error("unknown-partition", file.partitionsUnknownTo(cluster), unknown);
+    List<Integer> unlisted = cluster.brokers().unknown(file.brokers());
+    findings.error("unknown-broker", unlisted, unknown.and(Why.Plain.DECLARE_BROKER));
+    List<Integer> down = cluster.brokers().ids(b -> !b.up() && file.brokers().contains(b.id()));
+    findings.error("broker-down", down, Why.Plain.BROKER_DOWN.and(Why.Plain.REJECTED));
+    findings.warning("log-dirs", file.withLogDirs(), Why.Plain.NAMES_LOG_DIR);
+    List<PartitionId> moving =
+        file.targets().keySet().stream().filter(id -> isMoving(cluster, id)).toList();
+    findings.error("mid-move", moving, Why.Plain.MID_MOVE);
   }
 
   private static boolean isMoving(ClusterState cluster, PartitionId id) {

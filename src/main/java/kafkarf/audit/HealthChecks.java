@@ -1,12 +1,8 @@
 package kafkarf.audit;
 
-import static kafkarf.audit.Finding.Severity.ERROR;
-import static kafkarf.audit.Finding.Severity.INFO;
-import static kafkarf.audit.Finding.Severity.WARNING;
-
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -15,106 +11,51 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 
 /** Findings about how the cluster is doing right now. */
-record HealthChecks(ClusterState cluster, Findings findings) {
-  void run(List<Topic> topics) {
+record HealthChecks(ClusterState cluster, List<Topic> topics, Findings findings) {
+  void run() {
     List<Integer> down = cluster.brokers().ids(broker -> !broker.up());
     Why cause = down.isEmpty() ? null : new Why.Down(down);
-    findings.add(
-        "offline",
-        ERROR,
-        "partition",
-        where(topics, (topic, p) -> !p.hasLeader()),
-        Why.Plain.OFFLINE.and(cause));
-    findings.add(
-        "under-min-isr",
-        ERROR,
-        "partition",
-        where(topics, (topic, p) -> p.hasLeader() && !topic.acceptsAcksAll(p)),
-        Why.Plain.UNDER_MIN_ISR.and(cause));
-    findings.add(
-        "under-replicated",
-        WARNING,
-        "partition",
-        where(topics, (topic, p) -> p.hasLeader() && !p.isr().containsAll(p.source())),
-        Why.Plain.UNDER_REPLICATED.and(cause));
-    findings.add(
-        "dropped-replica-in-elr",
-        WARNING,
-        "partition",
-        where(topics, (topic, p) -> !p.droppedInElr().isEmpty()),
-        Why.Plain.DROPPED_IN_ELR);
-    List<PartitionId> electable =
-        where(
-            topics,
-            (topic, p) ->
-                p.hasLeader()
-                    && p.leader() != p.replicas().first()
-                    && p.isr().contains(p.replicas().first()));
-    findings.add(
-        "not-preferred-leader",
-        INFO,
-        "partition",
-        electable,
-        Why.Plain.PREFERRED_IN_SYNC,
-        new Finding.ElectPreferredLeaders());
-    findings.add(
-        "not-preferred-leader",
-        INFO,
-        "partition",
-        where(topics, (topic, p) -> p.hasLeader() && !p.isr().contains(p.replicas().first())),
-        Why.Plain.PREFERRED_BEHIND);
-    findings.add(
-        "reassignment-in-progress",
-        INFO,
-        "partition",
-        where(topics, (topic, p) -> p.moving()),
-        Why.Plain.MOVING);
-    throttles(topics);
+    List<PartitionId> found = where((topic, p) -> !p.hasLeader());
+    findings.error("offline", found, Why.Plain.OFFLINE.and(cause));
+    found = where((topic, p) -> p.hasLeader() && !topic.acceptsAcksAll(p));
+    findings.error("under-min-isr", found, Why.Plain.UNDER_MIN_ISR.and(cause));
+    found = where((topic, p) -> p.hasLeader() && !p.isr().containsAll(p.source()));
+    findings.warning("under-replicated", found, Why.Plain.UNDER_REPLICATED.and(cause));
+    found = where((topic, p) -> !p.droppedInElr().isEmpty());
+    findings.warning("dropped-replica-in-elr", found, Why.Plain.DROPPED_IN_ELR);
+    found = where((topic, p) -> p.isLedByAnother() && p.inSync().contains(p.replicas().first()));
+    Finding.Remedy elect = new Finding.ElectPreferredLeaders();
+    findings.info("not-preferred-leader", found, Why.Plain.PREFERRED_IN_SYNC, elect);
+    found = where((topic, p) -> p.hasLeader() && !p.isr().contains(p.replicas().first()));
+    findings.info("not-preferred-leader", found, Why.Plain.PREFERRED_BEHIND);
+    findings.info("reassignment-in-progress", where((topic, p) -> p.moving()), Why.Plain.MOVING);
+    throttles();
   }
 
-  private void throttles(List<Topic> topics) {
-    Why why = Why.Plain.IDLE_THROTTLE;
+  private void throttles() {
     for (Topic topic : topics) {
-      if (topic.settings().throttled()
-          && topic.partitions().stream().noneMatch(Partition::moving)) {
-        findings.add(
-            "throttle-left-behind",
-            WARNING,
-            "topic",
-            List.of(topic.name()),
-            why,
-            new Finding.ClearThrottles(
-                List.of(
-                    new SettingKey(Setting.LEADER_REPLICAS, topic.name()),
-                    new SettingKey(Setting.FOLLOWER_REPLICAS, topic.name()))));
+      if (topic.settings().throttled() && !isMoving(topic)) {
+        idleThrottle(topic.name(), Setting.LEADER_REPLICAS, Setting.FOLLOWER_REPLICAS);
       }
     }
-    boolean moving =
-        cluster.topics().stream()
-            .anyMatch(topic -> topic.partitions().stream().anyMatch(Partition::moving));
+    boolean moving = cluster.topics().stream().anyMatch(HealthChecks::isMoving);
     for (int broker : cluster.brokers().ids(each -> each.throttled() && !moving)) {
-      findings.add(
-          "throttle-left-behind",
-          WARNING,
-          "broker",
-          List.of(broker),
-          why,
-          new Finding.ClearThrottles(
-              List.of(
-                  SettingKey.of(Setting.LEADER_RATE, broker),
-                  SettingKey.of(Setting.FOLLOWER_RATE, broker))));
+      idleThrottle(broker, Setting.LEADER_RATE, Setting.FOLLOWER_RATE);
     }
   }
 
-  static List<PartitionId> where(List<Topic> topics, BiPredicate<Topic, Partition> test) {
-    List<PartitionId> ids = new ArrayList<>();
-    for (Topic topic : topics) {
-      for (Partition partition : topic.partitions()) {
-        if (test.test(topic, partition)) {
-          ids.add(topic.idOf(partition));
-        }
-      }
-    }
-    return ids;
+  private static boolean isMoving(Topic topic) {
+    return topic.partitions().stream().anyMatch(Partition::moving);
+  }
+
+  private void idleThrottle(Object owner, Setting... settings) {
+    List<SettingKey> keys =
+        Stream.of(settings).map(setting -> new SettingKey(setting, owner.toString())).toList();
+    Finding.Remedy clear = new Finding.ClearThrottles(keys);
+    findings.warning("throttle-left-behind", List.of(owner), Why.Plain.IDLE_THROTTLE, clear);
+  }
+
+  private List<PartitionId> where(BiPredicate<Topic, Partition> test) {
+    return Topic.partitionsWhere(topics, test);
   }
 }

@@ -1,14 +1,12 @@
 package kafkarf.audit;
 
 import static java.util.Objects.requireNonNull;
-import static kafkarf.audit.Finding.Severity.INFO;
-import static kafkarf.audit.Finding.Severity.WARNING;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
-import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.BiPredicate;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -32,45 +30,35 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
   private void sharedRacks(List<Topic> topics) {
     Brokers brokers = cluster.brokers();
     int[] leastSkews = brokers.leastRackSkews(Broker::up);
-    Map<Integer, List<PartitionId>> byFactor =
-        HealthChecks.where(
-                topics,
-                (topic, p) -> !p.moving() && !brokers.isBestSpread(p.replicas(), leastSkews))
-            .stream()
-            .collect(
-                Collectors.groupingBy(
-                    id -> requireNonNull(cluster.partition(id)).replicas().size(),
-                    TreeMap::new,
-                    Collectors.toList()));
-    byFactor.forEach(
-        (factor, ids) ->
-            findings.add(
-                "shared-rack",
-                WARNING,
-                "partition",
-                ids,
-                Why.Plain.SHARED_RACK,
-                new Finding.Replan(
-                    ids.stream().map(PartitionId::topic).distinct().toList(),
-                    factor,
-                    factor,
-                    true)));
+    List<PartitionId> shared =
+        Topic.partitionsWhere(
+            topics, (topic, p) -> !p.moving() && !brokers.isBestSpread(p.replicas(), leastSkews));
+    shared.stream()
+        .collect(groupingBy(this::factorOf, TreeMap::new, toList()))
+        .forEach(this::sharedRack);
+  }
+
+  private int factorOf(PartitionId id) {
+    return requireNonNull(cluster.partition(id)).replicas().size();
+  }
+
+  private void sharedRack(int factor, List<PartitionId> ids) {
+    List<String> names = ids.stream().map(PartitionId::topic).distinct().toList();
+    Finding.Remedy fix = new Finding.Replan(names, factor, factor, true);
+    findings.warning("shared-rack", ids, Why.Plain.SHARED_RACK, fix);
   }
 
   private void emptyRacks(List<Topic> topics) {
     Brokers brokers = cluster.brokers();
     int racks = brokers.rackNames().size();
-    List<PartitionId> uncovered =
-        HealthChecks.where(
-            topics,
-            (topic, p) -> {
-              BitSet covered = new BitSet();
-              for (int i = 0; i < p.replicas().size(); i++) {
-                covered.set(brokers.rackOf(p.replicas().get(i)));
-              }
-              return covered.nextClearBit(0) < racks;
-            });
-    findings.add("rack-without-replica", INFO, "partition", uncovered, new Why.EmptyRacks(racks));
+    BiPredicate<Topic, Partition> missesARack =
+        (t, p) ->
+            p.replicas().stream().map(brokers::rackOf).filter(r -> r < racks).distinct().count()
+                < racks;
+    findings.info(
+        "rack-without-replica",
+        Topic.partitionsWhere(topics, missesARack),
+        new Why.EmptyRacks(racks));
   }
 
   private void sizes() {
@@ -78,23 +66,15 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     int[] replicas = new int[brokers.size()];
     for (Topic topic : cluster.topics()) {
       for (Partition partition : topic.partitions()) {
-        for (int i = 0; i < partition.replicas().size(); i++) {
-          replicas[brokers.indexOf(partition.replicas().get(i))]++;
-        }
+        partition.replicas().stream().forEach(id -> replicas[brokers.indexOf(id)]++);
       }
     }
-    findings.add(
-        "broker-replicas",
-        INFO,
-        "broker",
-        brokers.ids(
-            broker -> replicas[brokers.indexOf(broker.id())] > PlanWarnings.REPLICAS_PER_BROKER),
-        new Why.LargeBroker(PlanWarnings.REPLICAS_PER_BROKER));
+    int most = PlanWarnings.REPLICAS_PER_BROKER;
+    List<Integer> large = brokers.ids(broker -> replicas[brokers.indexOf(broker.id())] > most);
+    findings.info("broker-replicas", large, new Why.LargeBroker(most));
     if (cluster.partitionCount() > PARTITIONS_PER_CLUSTER) {
-      findings.add(
+      findings.info(
           "cluster-partitions",
-          INFO,
-          "cluster",
           List.of(new Why.PartitionCount(cluster.partitionCount())),
           new Why.LargeCluster(PARTITIONS_PER_CLUSTER));
     }

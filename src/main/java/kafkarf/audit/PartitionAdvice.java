@@ -1,7 +1,6 @@
 package kafkarf.audit;
 
 import static java.util.Objects.requireNonNull;
-import static kafkarf.audit.Finding.Severity.INFO;
 
 import java.math.BigInteger;
 import java.util.List;
@@ -41,12 +40,10 @@ public final class PartitionAdvice {
       String name = selected.name();
       int now = requireNonNull(cluster.topic(name)).partitions().size();
       if (now >= SUSPICIOUS) {
-        findings.add("many-partitions", INFO, "topic", List.of(name), Why.Plain.MANY_PARTITIONS);
+        findings.info("many-partitions", List.of(name), Why.Plain.MANY_PARTITIONS);
       } else if (now < advised && !Topic.isInternal(name)) {
-        findings.add(
+        findings.info(
             "few-partitions",
-            INFO,
-            "topic",
             List.of(name),
             new Why.FewPartitions(now, advised, rule, Math.round(100 * movedKeys(now, advised))),
             new Finding.AddPartitions(name, advised));

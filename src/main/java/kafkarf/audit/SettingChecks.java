@@ -1,9 +1,6 @@
 package kafkarf.audit;
 
 import static java.util.Objects.requireNonNull;
-import static kafkarf.audit.Finding.Severity.ERROR;
-import static kafkarf.audit.Finding.Severity.INFO;
-import static kafkarf.audit.Finding.Severity.WARNING;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +8,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import kafkarf.message.Reason;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
@@ -60,66 +58,33 @@ final class SettingChecks {
       minIsr(topic, factor.low(), tight);
     }
     byFactor.forEach(this::factor);
-    mixed.forEach(
-        (target, names) ->
-            findings.add(
-                "rf-mixed",
-                WARNING,
-                "topic",
-                names,
-                Why.Plain.MIXED_FACTORS,
-                new Finding.Replan(names, 0, target, false)));
+    mixed.forEach((target, names) -> replan("rf-mixed", names, Why.Plain.MIXED_FACTORS, target));
+    Reason internalWhy = Why.Plain.INTERNAL_TOPIC.and(shortage());
     internal.forEach(
-        (now, names) ->
-            findings.add(
-                "internal-rf",
-                WARNING,
-                "topic",
-                names,
-                Why.Plain.INTERNAL_TOPIC.and(shortage()),
-                raise(names, 0, now)));
-    tight.forEach(
-        (target, names) ->
-            findings.add(
-                "min-isr-at-rf",
-                WARNING,
-                "topic",
-                names,
-                Why.Plain.MIN_ISR_AT_FACTOR,
-                new Finding.Replan(names, 0, target, false)));
-    findings.add(
+        (now, names) -> findings.warning("internal-rf", names, internalWhy, raise(names, 0, now)));
+    tight.forEach((to, names) -> replan("min-isr-at-rf", names, Why.Plain.MIN_ISR_AT_FACTOR, to));
+    findings.info(
         "min-isr-unknown",
-        INFO,
-        "topic",
         topics.stream().filter(topic -> !topic.settings().minIsrKnown()).map(Topic::name).toList(),
         Why.Plain.MIN_ISR_UNKNOWN);
   }
 
+  private void replan(String finding, List<String> names, Why why, int factor) {
+    findings.warning(finding, names, why, new Finding.Replan(names, 0, factor, false));
+  }
+
   private void factor(int factor, List<String> names) {
     if (factor == 1) {
-      findings.add(
-          "rf-1",
-          ERROR,
-          "topic",
-          names,
-          Why.Plain.ONE_COPY.and(shortage()),
-          raise(names, factor, factor));
+      findings.error("rf-1", names, Why.Plain.ONE_COPY.and(shortage()), raise(names, 1, 1));
+    } else if (factor == 2 && advised > 2) {
+      Reason why = Why.Plain.TWO_COPIES.and(Why.Plain.THREE_RECOMMENDED);
+      findings.warning("rf-2", names, why, raise(names, 2, 2));
     } else if (factor == 2) {
-      findings.add(
-          "rf-2",
-          advised > factor ? WARNING : INFO,
-          "topic",
-          names,
-          Why.Plain.TWO_COPIES.and(advised > factor ? Why.Plain.THREE_RECOMMENDED : shortage()),
-          raise(names, factor, factor));
+      findings.info("rf-2", names, Why.Plain.TWO_COPIES.and(shortage()));
     } else if (factor > MOST_USEFUL) {
-      findings.add(
-          "rf-above-4",
-          INFO,
-          "topic",
-          names,
-          Why.Plain.MANY_COPIES,
-          new Finding.Replan(names, factor, Math.min(MOST_USEFUL, brokersUp), false));
+      Finding.Remedy lower =
+          new Finding.Replan(names, factor, Math.min(MOST_USEFUL, brokersUp), false);
+      findings.info("rf-above-4", names, Why.Plain.MANY_COPIES, lower);
     }
   }
 
@@ -142,15 +107,10 @@ final class SettingChecks {
     Topic topic = requireNonNull(cluster.topic(name));
     if (MinIsrGuard.obstacle(topic) == null
         && topic.partitions().stream().allMatch(p -> canTake(topic, p, value))) {
-      findings.add(
-          finding,
-          WARNING,
-          "topic",
-          List.of(name),
-          why.and(Why.Plain.CHANGE_WITH_CARE),
-          new Finding.SetMinIsr(name, value));
+      Finding.Remedy set = new Finding.SetMinIsr(name, value);
+      findings.warning(finding, List.of(name), why.and(Why.Plain.CHANGE_WITH_CARE), set);
     } else {
-      findings.add(finding, WARNING, "topic", List.of(name), why.and(Why.Plain.DO_NOT_CHANGE_YET));
+      findings.warning(finding, List.of(name), why.and(Why.Plain.DO_NOT_CHANGE_YET));
     }
   }
 

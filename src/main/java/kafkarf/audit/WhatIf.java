@@ -19,17 +19,19 @@ import kafkarf.model.Topic;
 import kafkarf.plan.BadRequest;
 
 /**
- * What happens if some brokers are lost at once.
+ * What happens if some brokers are lost at once. The names appear in JSON output.
  *
  * @param offline the partitions with no in-sync replica left, those that are offline already
  *     included
  * @param belowMinIsr the partitions that stay up but refuse acks=all
+ * @param takeover how many leaderships each broker gains
  * @param newLeaders for each partition that loses its leader and stays up, who takes over
  */
 public record WhatIf(
-    SortedSet<Integer> lost,
+    SortedSet<Integer> lostBrokers,
     List<PartitionId> offline,
     List<PartitionId> belowMinIsr,
+    SortedMap<Integer, Integer> takeover,
     Map<PartitionId, Integer> newLeaders) {
 
   public static WhatIf of(
@@ -42,6 +44,7 @@ public record WhatIf(
             resolve(cluster.brokers(), brokerIds, racks),
             new ArrayList<>(),
             new ArrayList<>(),
+            new TreeMap<>(),
             new LinkedHashMap<>());
     for (Topic topic : topics) {
       topic.partitions().forEach(partition -> result.add(topic, partition));
@@ -52,7 +55,9 @@ public record WhatIf(
   private void add(Topic topic, Partition partition) {
     // The controller elects the first replica of the list that is still in sync.
     Replicas left =
-        partition.replicas().filter(id -> partition.inSync().contains(id) && !lost.contains(id));
+        partition
+            .replicas()
+            .filter(id -> partition.inSync().contains(id) && !lostBrokers.contains(id));
     if (left.isEmpty()) {
       offline.add(topic.idOf(partition));
       return;
@@ -62,14 +67,8 @@ public record WhatIf(
     }
     if (!left.contains(partition.leader())) {
       newLeaders.put(topic.idOf(partition), left.first());
+      takeover.merge(left.first(), 1, Integer::sum);
     }
-  }
-
-  /** How many leaderships each broker gains. */
-  public SortedMap<Integer, Integer> takeover() {
-    SortedMap<Integer, Integer> gained = new TreeMap<>();
-    newLeaders.values().forEach(broker -> gained.merge(broker, 1, Integer::sum));
-    return gained;
   }
 
   private static SortedSet<Integer> resolve(

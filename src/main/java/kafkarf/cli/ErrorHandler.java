@@ -20,7 +20,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
 /** Turns every failure into a cause, a cure and an exit code. */
-final class ErrorHandler
+record ErrorHandler(Terminal terminal)
     implements CommandLine.IParameterExceptionHandler, CommandLine.IExecutionExceptionHandler {
   private static final int SHOWN_PER_GUARD = 8;
 
@@ -30,12 +30,11 @@ final class ErrorHandler
 
   record RefusalJson(int exitCode, String message, String cure, List<ViolationJson> violations) {}
 
-  record ViolationJson(Guard guard, String subject, String message, boolean liftable) {}
-
-  private final Terminal terminal;
-
-  ErrorHandler(Terminal terminal) {
-    this.terminal = terminal;
+  record ViolationJson(Guard guard, String subject, String message, boolean liftable) {
+    static ViolationJson of(Violation v) {
+      return new ViolationJson(
+          v.guard(), Wording.of(v.subject()), Wording.of(v), v.guard().liftable());
+    }
   }
 
   static int outOfMemory(Terminal terminal) {
@@ -99,25 +98,17 @@ final class ErrorHandler
     if (e instanceof RefusedException refused) {
       return refuse(command.json(), refused.violations(), refused.cure());
     }
+    boolean json = command.json();
     if (e instanceof ExplainedException explained) {
-      return report(
-          command.json(),
-          e instanceof InputException ? Exit.BAD_INPUT : Exit.FAILED,
-          Wording.of(explained.problem()),
-          Wording.of(explained.cure()));
+      int exit = e instanceof InputException ? Exit.BAD_INPUT : Exit.FAILED;
+      return report(json, exit, Wording.of(explained.problem()), Wording.of(explained.cure()));
     }
     if (e instanceof InvalidPathException) {
-      return report(
-          command.json(),
-          Exit.BAD_INPUT,
-          "a path cannot be used: " + e.getMessage(),
-          "Use a UTF-8 locale, or a plainer name.");
+      String cure = "Use a UTF-8 locale, or a plainer name.";
+      return report(json, Exit.BAD_INPUT, "a path cannot be used: " + e.getMessage(), cure);
     }
-    return report(
-        command.json(),
-        Exit.FAILED,
-        "kafka-rf failed unexpectedly: " + e,
-        "This is a bug. Run it again with --verbose, and report the stack trace.");
+    String cure = "This is a bug. Run it again with --verbose, and report the stack trace.";
+    return report(json, Exit.FAILED, "kafka-rf failed unexpectedly: " + e, cure);
   }
 
   private int report(boolean json, int exit, String problem, String cure) {
@@ -151,20 +142,10 @@ final class ErrorHandler
             });
     terminal.note("Nothing was changed.");
     if (json) {
-      printJson(
-          new RefusalJson(
-              Exit.REFUSED,
-              "refused by a guard",
-              cure != null ? Wording.of(cure) : Wording.cure(violations.get(0).guard()),
-              violations.stream()
-                  .map(
-                      v ->
-                          new ViolationJson(
-                              v.guard(),
-                              Wording.of(v.subject()),
-                              Wording.of(v),
-                              v.guard().liftable()))
-                  .toList()));
+      String advice =
+          Wording.of(cure != null ? cure : new Reason.CureFor(violations.get(0).guard()));
+      List<ViolationJson> cases = violations.stream().map(ViolationJson::of).toList();
+      printJson(new RefusalJson(Exit.REFUSED, "refused by a guard", advice, cases));
     }
     return Exit.REFUSED;
   }

@@ -1,5 +1,7 @@
 package kafkarf.format;
 
+import java.util.Locale;
+
 /** The names of what the tool writes. */
 public final class OwnFiles {
   public static final String MANIFEST = "plan.json";
@@ -17,8 +19,7 @@ public final class OwnFiles {
 
   /** A stage's number as it appears in file names: {@code 007}. */
   public static String label(int stage) {
-    String digits = Integer.toString(stage);
-    return "0".repeat(Math.max(0, 3 - digits.length())) + digits;
+    return String.format(Locale.ROOT, "%03d", stage);
   }
 
   public static String stage(int stage) {

@@ -146,23 +146,15 @@ record AdminCalls(Connection connection) {
     }
     if (error instanceof UnsupportedVersionException) {
       return ClusterException.lasting(
-          "the brokers at "
-              + address
-              + " are too old to "
-              + what
-              + ": Kafka has a reassignment API from 2.4 on.",
+          "the brokers at %s are too old to %s: Kafka has a reassignment API from 2.4 on."
+              .formatted(address, what),
           "Plan from describe output, and follow the plan's RUNBOOK.md with that release's own"
               + " tools, passing --zookeeper.");
     }
     if (isTimeout(error)) {
       return new ClusterException(
-          "cannot "
-              + what
-              + ": "
-              + address
-              + " did not answer within "
-              + duration(connection.timeoutMillis() / 1000)
-              + ".",
+          "cannot %s: %s did not answer within %s."
+              .formatted(what, address, duration(connection.timeoutMillis() / 1000)),
           FlagHint.Plain.CHECK_REACHABLE,
           true);
     }

@@ -51,11 +51,8 @@ public final class Connector {
       }
       if (AdminCalls.isTimeout(error)) {
         throw ClusterException.lasting(
-            "cannot reach "
-                + connection.bootstrap()
-                + ": no answer within "
-                + duration(connection.timeoutMillis() / 1000)
-                + ".",
+            "cannot reach %s: no answer within %s."
+                .formatted(connection.bootstrap(), duration(connection.timeoutMillis() / 1000)),
             "Check the address, that security.protocol ("
                 + connection.protocol()
                 + ") suits the port, and that the brokers' advertised addresses can be reached from"

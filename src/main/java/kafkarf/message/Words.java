@@ -1,24 +1,21 @@
 package kafkarf.message;
 
 import java.util.Collection;
-import java.util.Iterator;
 import java.util.Locale;
-import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Numbers, lists and names as they are written for people. */
 public final class Words {
   private static final String[] UNITS = {"kB", "MB", "GB", "TB", "PB", "EB"};
   private static final int QUOTE_LENGTH = 60;
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
   private Words() {}
 
   /** {@code 12,345}. */
   public static String number(long n) {
-    StringBuilder digits = new StringBuilder(Long.toString(n));
-    for (int at = digits.length() - 3; at > (n < 0 ? 1 : 0); at -= 3) {
-      digits.insert(at, ',');
-    }
-    return digits.toString();
+    return String.format(Locale.ROOT, "%,d", n);
   }
 
   /** {@code 1 broker}, {@code 3 brokers}, {@code 2 copies}. */
@@ -65,14 +62,9 @@ public final class Words {
   /** The first few, and how many more there are. */
   public static String some(Collection<?> items) {
     int shown = items.size() <= 6 ? items.size() : 5;
-    StringJoiner head = new StringJoiner(", ");
-    Iterator<?> each = items.iterator();
-    for (int i = 0; i < shown; i++) {
-      head.add(each.next().toString());
-    }
-    return shown == items.size()
-        ? head.toString()
-        : head + " and " + number(items.size() - shown) + " more";
+    String head =
+        items.stream().limit(shown).map(Object::toString).collect(Collectors.joining(", "));
+    return shown == items.size() ? head : head + " and " + number(items.size() - shown) + " more";
   }
 
   /** {@code broker 4}, {@code brokers 4, 5}. */
@@ -94,26 +86,11 @@ public final class Words {
 
   /** One word of a shell command, quoted if it has to be. */
   public static String shell(String word) {
-    boolean plain = !word.isEmpty() && word.charAt(0) != '=';
-    for (int i = 0; plain && i < word.length(); i++) {
-      char c = word.charAt(i);
-      plain = c < 128 && (Character.isLetterOrDigit(c) || "_-.,/:=@+".indexOf(c) >= 0);
-    }
-    return plain ? word : "'" + word.replace("'", "'\\''") + "'";
+    return word.matches("(?!=)[\\w.,/:=@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 
   /** Replaces what could steer a terminal or hide text, line breaks included. */
   public static String printable(String text) {
-    char[] chars = text.toCharArray();
-    for (int i = 0; i < chars.length; i++) {
-      int type = Character.getType(chars[i]);
-      if (type == Character.CONTROL
-          || type == Character.FORMAT
-          || type == Character.LINE_SEPARATOR
-          || type == Character.PARAGRAPH_SEPARATOR) {
-        chars[i] = '?';
-      }
-    }
-    return new String(chars);
+    return UNPRINTABLE.matcher(text).replaceAll("?");
   }
 }

@@ -24,17 +24,14 @@ public record Assignment(
     return targets.keySet().stream().filter(id -> cluster.partition(id) == null).toList();
   }
 
-  /** The brokers that it names and the cluster does not have. */
-  public List<Integer> brokersUnknownTo(ClusterState cluster) {
-    return cluster
-        .brokers()
-        .unknown(
-            targets.values().stream()
-                .flatMapToInt(Replicas::stream)
-                .distinct()
-                .sorted()
-                .boxed()
-                .toList());
+  /** The brokers that it names, in order. */
+  public List<Integer> brokers() {
+    return targets.values().stream()
+        .flatMapToInt(Replicas::stream)
+        .distinct()
+        .sorted()
+        .boxed()
+        .toList();
   }
 
   /**

@@ -121,11 +121,7 @@ public final class Brokers {
 
   /** One more than the highest rack number. */
   public int rackCount() {
-    int highest = 0;
-    for (int rack : rackNumbers) {
-      highest = Math.max(highest, rack);
-    }
-    return highest + 1;
+    return Arrays.stream(rackNumbers).max().orElse(0) + 1;
   }
 
   public int rackOf(int id) {

@@ -1,5 +1,7 @@
 package kafkarf.model;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,10 +45,8 @@ public record ClusterState(
       for (int i = 0; i < partition.replicas().size(); i++) {
         if (!brokers.contains(partition.replicas().get(i))) {
           throw new IllegalArgumentException(
-              topic.idOf(partition)
-                  + " is on broker "
-                  + partition.replicas().get(i)
-                  + ", which is not listed");
+              "%s is on broker %s, which is not listed"
+                  .formatted(topic.idOf(partition), partition.replicas().get(i)));
         }
       }
     }
@@ -74,20 +74,17 @@ public record ClusterState(
     return topic == null ? null : topic.partition(partition.partition());
   }
 
+  public long bytesToCopy(Move move) {
+    return move.copies() * requireNonNull(partition(move.id())).knownBytes();
+  }
+
   public int partitionCount() {
     return topics.stream().mapToInt(topic -> topic.partitions().size()).sum();
   }
 
   /** Whether the size of any partition is known. */
   public boolean hasSizes() {
-    for (Topic topic : topics) {
-      for (Partition partition : topic.partitions()) {
-        if (partition.bytes() != Partition.UNKNOWN_SIZE) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return topics.stream().flatMap(t -> t.partitions().stream()).anyMatch(p -> p.bytes() >= 0);
   }
 
   public ClusterState withBrokers(Brokers changed) {

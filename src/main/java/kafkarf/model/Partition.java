@@ -55,6 +55,11 @@ public record Partition(
     return leader != NO_LEADER;
   }
 
+  /** Whether its preferred leader does not lead. */
+  public boolean isLedByAnother() {
+    return leader != replicas.first();
+  }
+
   public boolean moving() {
     return !adding.isEmpty() || !removing.isEmpty();
   }

@@ -58,15 +58,14 @@ public record Plan(
 
   /** Whether some move calls for holding its topic's min ISR. */
   public boolean needsHold() {
-    Map<String, TopicStamp> byName = new HashMap<>(topics);
-    byName.values().removeIf(stamp -> stamp.minIsr() < 2);
-    return !byName.isEmpty()
-        && moves.stream()
-            .anyMatch(
-                move ->
-                    byName.containsKey(move.id().topic())
-                        && Move.harmlessMinIsr(move.from(), move.to())
-                            < requireNonNull(byName.get(move.id().topic())).minIsr());
+    return moves.stream()
+        .anyMatch(
+            move -> Move.harmlessMinIsr(move.from(), move.to()) < minIsrOf(move.id().topic()));
+  }
+
+  /** The min ISR that a changed topic had when the plan was made; 0 if that was unknown. */
+  public int minIsrOf(String topic) {
+    return requireNonNull(topics.get(topic)).minIsr();
   }
 
   /** A plan for this cluster, which must hold every partition that moves. */

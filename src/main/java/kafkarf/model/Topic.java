@@ -1,14 +1,18 @@
 package kafkarf.model;
 
+import java.util.Collection;
 import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A topic, with its partitions in order. Only a partial listing leaves gaps in their numbers. */
 public record Topic(
     String name, @Nullable String id, List<Partition> partitions, TopicSettings settings) {
-  private static final int MAX_NAME_LENGTH = 249;
+  private static final Pattern LEGAL_NAME = Pattern.compile("(?!\\.\\.?\\z)[\\w.-]{1,249}");
 
   public Topic {
     requireLegalName(name);
@@ -26,22 +30,7 @@ public record Topic(
 
   /** Kafka's rule for names. It also makes them safe to write into JSON as they are. */
   public static String requireLegalName(String name) {
-    boolean legal =
-        !name.isEmpty()
-            && name.length() <= MAX_NAME_LENGTH
-            && !name.equals(".")
-            && !name.equals("..");
-    for (int i = 0; legal && i < name.length(); i++) {
-      char c = name.charAt(i);
-      legal =
-          (c >= 'a' && c <= 'z')
-              || (c >= 'A' && c <= 'Z')
-              || (c >= '0' && c <= '9')
-              || c == '.'
-              || c == '_'
-              || c == '-';
-    }
-    if (!legal) {
+    if (!LEGAL_NAME.matcher(name).matches()) {
       throw new IllegalArgumentException(Words.quote(name) + " is not a legal topic name");
     }
     return name;
@@ -68,6 +57,13 @@ public record Topic(
     return null;
   }
 
+  public static List<PartitionId> partitionsWhere(
+      Collection<Topic> topics, BiPredicate<Topic, Partition> test) {
+    return topics.stream()
+        .flatMap(t -> t.partitions.stream().filter(p -> test.test(t, p)).map(t::idOf))
+        .toList();
+  }
+
   public PartitionId idOf(Partition partition) {
     return new PartitionId(name, partition.index());
   }
@@ -78,6 +74,10 @@ public record Topic(
 
   public Topic mapPartitions(UnaryOperator<Partition> change) {
     return new Topic(name, id, partitions.stream().map(change).toList(), settings);
+  }
+
+  public Topic filterPartitions(Predicate<Partition> keep) {
+    return new Topic(name, id, partitions.stream().filter(keep).toList(), settings);
   }
 
   public Topic withMinIsr(int minIsr) {

@@ -80,11 +80,7 @@ public record Figures(
   }
 
   private long sum(ToLongFunction<TopicChange> part) {
-    long sum = 0;
-    for (TopicChange topic : topics) {
-      sum += part.applyAsLong(topic);
-    }
-    return sum;
+    return topics.stream().mapToLong(part).sum();
   }
 
   /**
@@ -92,10 +88,6 @@ public record Figures(
    * copy takes.
    */
   public long busiestBytes() {
-    long most = 0;
-    for (BrokerChange broker : brokers) {
-      most = Math.max(most, Math.max(broker.bytesIn(), broker.bytesOut()));
-    }
-    return most;
+    return brokers.stream().mapToLong(b -> Math.max(b.bytesIn(), b.bytesOut())).max().orElse(0);
   }
 }

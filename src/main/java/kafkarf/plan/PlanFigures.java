@@ -1,11 +1,10 @@
 package kafkarf.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -21,14 +20,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the figures of a plan, in one pass over the cluster. */
 public final class PlanFigures {
+  private static final class Load {
+    final Broker broker;
+    int before;
+    int after;
+    long bytesBefore;
+    long bytesAfter;
+    long in;
+    long out;
+
+    Load(Broker broker) {
+      this.broker = broker;
+    }
+
+    Figures.BrokerChange change() {
+      return new Figures.BrokerChange(broker, before, after, bytesBefore, bytesAfter, in, out);
+    }
+  }
+
   private final Brokers brokers;
   private final int[] leastSkews;
-  private final int[] replicasBefore;
-  private final int[] replicasAfter;
-  private final long[] bytesBefore;
-  private final long[] bytesAfter;
-  private final long[] bytesIn;
-  private final long[] bytesOut;
+  private final Load[] loads;
   private final int[][] takeover;
   private final List<Figures.TopicChange> topics = new ArrayList<>();
   private Survival before = Survival.UNLIMITED;
@@ -43,12 +55,7 @@ public final class PlanFigures {
     this.brokers = brokers;
     leastSkews = brokers.leastRackSkews(usable);
     int size = brokers.size();
-    replicasBefore = new int[size];
-    replicasAfter = new int[size];
-    bytesBefore = new long[size];
-    bytesAfter = new long[size];
-    bytesIn = new long[size];
-    bytesOut = new long[size];
+    loads = brokers.all().stream().map(Load::new).toArray(Load[]::new);
     takeover = new int[size][size];
   }
 
@@ -63,19 +70,12 @@ public final class PlanFigures {
     boolean sized = cluster.hasSizes();
     List<Long> stageBytes = new ArrayList<>();
     for (Stage stage : plan.stages()) {
-      stageBytes.add(
-          sized
-              ? stage.moves().stream()
-                  .mapToLong(
-                      move ->
-                          move.copies() * requireNonNull(cluster.partition(move.id())).knownBytes())
-                  .sum()
-              : 0);
+      stageBytes.add(sized ? stage.moves().stream().mapToLong(cluster::bytesToCopy).sum() : 0);
     }
     boolean changes = !plan.moves().isEmpty();
     return new Figures(
         figures.topics,
-        figures.brokerChanges(),
+        Stream.of(figures.loads).map(Load::change).toList(),
         sized,
         stageBytes,
         new Figures.RackSpread(
@@ -86,22 +86,6 @@ public final class PlanFigures {
         figures.leadersDropped,
         figures.worstTakeover,
         balance);
-  }
-
-  private List<Figures.BrokerChange> brokerChanges() {
-    List<Figures.BrokerChange> changes = new ArrayList<>();
-    for (int b = 0; b < brokers.size(); b++) {
-      changes.add(
-          new Figures.BrokerChange(
-              brokers.at(b),
-              replicasBefore[b],
-              replicasAfter[b],
-              bytesBefore[b],
-              bytesAfter[b],
-              bytesIn[b],
-              bytesOut[b]));
-    }
-    return changes;
   }
 
   /** Adds a topic whose moves start at {@code first}, and returns where the next topic's start. */
@@ -146,11 +130,8 @@ public final class PlanFigures {
   }
 
   private void addMove(TopicSettings settings, Partition partition, Move move) {
-    before =
-        before.worst(
-            Survival.of(move.from(), settings.effectiveMinIsr(move.from().size()), brokers));
-    after =
-        after.worst(Survival.of(move.to(), settings.effectiveMinIsr(move.to().size()), brokers));
+    before = before.worst(Survival.atRest(move.from(), settings, brokers));
+    after = after.worst(Survival.atRest(move.to(), settings, brokers));
     bestBefore += brokers.isBestSpread(move.from(), leastSkews) ? 1 : 0;
     bestAfter += brokers.isBestSpread(move.to(), leastSkews) ? 1 : 0;
     preferredChanged += move.changesPreferredLeader() ? 1 : 0;
@@ -160,17 +141,17 @@ public final class PlanFigures {
   private void addLoad(Partition partition, Replicas from, Replicas to) {
     long size = partition.knownBytes();
     for (int i = 0; i < from.size(); i++) {
-      int b = brokers.indexOf(from.get(i));
-      replicasBefore[b]++;
-      bytesBefore[b] += size;
+      Load load = loads[brokers.indexOf(from.get(i))];
+      load.before++;
+      load.bytesBefore += size;
     }
     for (int i = 0; i < to.size(); i++) {
-      int b = brokers.indexOf(to.get(i));
-      replicasAfter[b]++;
-      bytesAfter[b] += size;
+      Load load = loads[brokers.indexOf(to.get(i))];
+      load.after++;
+      load.bytesAfter += size;
       if (size > 0 && partition.hasLeader() && !from.contains(to.get(i))) {
-        bytesIn[b] += size;
-        bytesOut[brokers.indexOf(partition.leader())] += size;
+        load.in += size;
+        loads[brokers.indexOf(partition.leader())].out += size;
       }
     }
     if (to.size() > 1) {

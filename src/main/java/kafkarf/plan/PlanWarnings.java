@@ -62,7 +62,7 @@ public final class PlanWarnings {
     addIf(cluster.gaps().contains(ClusterState.Gap.MOVES), Warning.Plain.MOVES_NOT_SHOWN);
     addIfAny(
         proposal.plan().topics().keySet().stream()
-            .filter(name -> minIsrOf(name) == TopicSettings.UNKNOWN_MIN_ISR),
+            .filter(name -> proposal.plan().minIsrOf(name) == TopicSettings.UNKNOWN_MIN_ISR),
         Warning.MinIsrNotShown::new);
     return this;
   }
@@ -89,7 +89,10 @@ public final class PlanWarnings {
         Warning.SingleCopy::new);
     addIfAny(
         figures.topics().stream()
-            .filter(topic -> topic.to().low() > 1 && topic.to().low() <= minIsrOf(topic.name()))
+            .filter(
+                topic ->
+                    topic.to().low() > 1
+                        && topic.to().low() <= proposal.plan().minIsrOf(topic.name()))
             .map(Figures.TopicChange::name),
         Warning.NoneToSpare::new);
     addIfAny(cluster.brokers().ids(broker -> !broker.up()).stream(), Warning.BrokersDown::new);
@@ -118,9 +121,5 @@ public final class PlanWarnings {
     addIf(placement.bentForDisks(), Warning.Plain.BENT_FOR_DISKS);
     addIfAny(scope.suspect().stream(), Warning.PossiblyMoving::new);
     return this;
-  }
-
-  private int minIsrOf(String topic) {
-    return requireNonNull(proposal.plan().topics().get(topic)).minIsr();
   }
 }

@@ -83,12 +83,8 @@ public record Scope(
       }
     }
     if (!placed.isEmpty()) {
-      targets.add(
-          new TopicTargets(
-              topic,
-              placed,
-              Collections.nCopies(
-                  placed.size(), request.targetOf(topic.name()).replicationFactor())));
+      int factor = request.targetOf(topic.name()).replicationFactor();
+      targets.add(new TopicTargets(topic, placed, Collections.nCopies(placed.size(), factor)));
     }
     left.forEach(
         (reason, partitions) -> leftAlone.add(new LeftAlone(topic.name(), partitions, reason)));

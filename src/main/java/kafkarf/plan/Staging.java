@@ -3,10 +3,12 @@ package kafkarf.plan;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -65,17 +67,9 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
 
   /** Among equals, internal topics come last, so that they are not the canary. */
   private static List<Move> fewestCopiesFirst(List<Move> moves) {
-    List<List<Move>> buckets = new ArrayList<>();
-    for (Move move : moves) {
-      int key = 2 * move.from().size() + (Topic.isInternal(move.id().topic()) ? 1 : 0);
-      while (buckets.size() <= key) {
-        buckets.add(new ArrayList<>());
-      }
-      buckets.get(key).add(move);
-    }
-    List<Move> ordered = new ArrayList<>(moves.size());
-    buckets.forEach(ordered::addAll);
-    return ordered;
+    ToIntFunction<Move> rank =
+        move -> 2 * move.from().size() + (Topic.isInternal(move.id().topic()) ? 1 : 0);
+    return moves.stream().sorted(Comparator.comparingInt(rank)).toList();
   }
 
   /** How many moves from the front make one stage. */
@@ -83,8 +77,7 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
     int most = Math.min(limit, moves.size());
     long copied = 0;
     for (int i = 0; maxBytes != ANY_SIZE && i < most; i++) {
-      copied +=
-          moves.get(i).copies() * requireNonNull(cluster.partition(moves.get(i).id())).knownBytes();
+      copied += cluster.bytesToCopy(moves.get(i));
       if (copied > maxBytes) {
         return Math.max(1, i);
       }

@@ -3,6 +3,7 @@ package kafkarf.plan;
 import java.util.Arrays;
 import kafkarf.model.Brokers;
 import kafkarf.model.Replicas;
+import kafkarf.model.TopicSettings;
 
 /**
  * How many losses a partition is sure to survive, whichever brokers or racks they hit. -1 means
@@ -38,6 +39,11 @@ public record Survival(int brokers, int brokersAcksAll, int racks, int racksAcks
       lost++;
     }
     return new Survival(copies.size() - 1, Math.max(-1, copies.size() - minIsr), used - 1, lost);
+  }
+
+  /** The survival of a partition that has all of these replicas in sync. */
+  public static Survival atRest(Replicas replicas, TopicSettings settings, Brokers brokers) {
+    return of(replicas, settings.effectiveMinIsr(replicas.size()), brokers);
   }
 
   public Survival worst(Survival other) {

@@ -8,17 +8,7 @@ final class Markdown {
   private final StringBuilder page = new StringBuilder();
 
   static String escape(String text) {
-    StringBuilder escaped = new StringBuilder();
-    String plain = Words.printable(text);
-    for (int i = 0; i < plain.length(); i++) {
-      escaped
-          .append(
-              "\\`*_[]<>|&~#!$@:".indexOf(plain.charAt(i)) >= 0 && !plain.startsWith(": ", i)
-                  ? "\\"
-                  : "")
-          .append(plain.charAt(i));
-    }
-    return escaped.toString();
+    return Words.printable(text).replaceAll("[\\\\`*_\\[\\]<>|&~#!$@]|:(?! )", "\\\\$0");
   }
 
   Markdown heading(int level, String title) {

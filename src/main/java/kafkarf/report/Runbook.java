@@ -106,13 +106,11 @@ public final class Runbook {
     reasons.add("Partition counts stay the same, so every key stays in its partition, in order.");
     if (figures.racks().racks() > 0) {
       reasons.add(
-          "Spread as well as "
-              + count(figures.racks().racks(), "rack")
-              + " allow: "
-              + Words.number(figures.racks().bestAfter())
-              + " of "
-              + count(figures.partitions(), "partition")
-              + ".");
+          "Spread as well as %s allow: %s of %s."
+              .formatted(
+                  count(figures.racks().racks(), "rack"),
+                  Words.number(figures.racks().bestAfter()),
+                  count(figures.partitions(), "partition")));
     }
     Survival before = requireNonNull(figures.before());
     Survival after = requireNonNull(figures.after());

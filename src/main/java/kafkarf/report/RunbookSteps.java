@@ -191,10 +191,8 @@ final class RunbookSteps {
   private void stage(String title, String label, boolean hold, boolean holdBack) {
     StringBuilder flags =
         new StringBuilder(
-            " . "
-                + CONNECT
-                + " --throttle \"$THROTTLE\""
-                + (holds.isEmpty() ? "" : " --hold-min-isr"));
+            " . %s --throttle \"$THROTTLE\"%s"
+                .formatted(CONNECT, holds.isEmpty() ? "" : " --hold-min-isr"));
     proposal.allowed().forEach(guard -> flags.append(" --allow ").append(Words.name(guard)));
     String execute = "kafka-rf execute" + flags + " --until-stage " + label;
     page.heading(3, title + " with kafka-rf")

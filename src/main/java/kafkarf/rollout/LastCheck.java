@@ -70,6 +70,6 @@ record LastCheck(
   }
 
   private static boolean isLedByAnother(@Nullable Partition partition) {
-    return partition != null && partition.leader() != partition.replicas().first();
+    return partition != null && partition.isLedByAnother();
   }
 }

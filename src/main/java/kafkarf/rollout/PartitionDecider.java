@@ -20,7 +20,8 @@ import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /** Compares one partition with where the run wants it, and decides what becomes of it. */
-final class PartitionDecider {
+record PartitionDecider(
+    RunOptions options, RunState runState, Baseline baseline, ClusterHealth health) {
   /** What an active partition calls for. */
   enum Verdict {
     /** Nothing: it is no longer active. */
@@ -37,23 +38,9 @@ final class PartitionDecider {
     UNDONE
   }
 
-  private final RunOptions options;
-  private final Direction direction;
-  private final RunState runState;
-  private final Baseline baseline;
-  private final ClusterHealth health;
-
-  PartitionDecider(RunOptions options, RunState runState, Baseline baseline, ClusterHealth health) {
-    this.options = options;
-    direction = options.direction();
-    this.runState = runState;
-    this.baseline = baseline;
-    this.health = health;
-  }
-
   /** Queues a partition that is not active, or finds it done. One that looks wrong is admitted. */
   void classify(PartitionRun run, @Nullable Topic topic) {
-    if (!direction.submitsMoves()) {
+    if (!options.direction().submitsMoves()) {
       return;
     }
     Partition partition = topic == null ? null : topic.partition(run.id().partition());
@@ -73,7 +60,7 @@ final class PartitionDecider {
   }
 
   private Direction.Step aim(PartitionRun run, Partition partition) {
-    Direction.Step step = direction.nextStep(run.route(), partition);
+    Direction.Step step = options.direction().nextStep(run.route(), partition);
     run.aim(step, partition, sizeOf(run, partition), !lagging(run, partition).isEmpty());
     return step;
   }
@@ -86,7 +73,7 @@ final class PartitionDecider {
   private Replicas lagging(PartitionRun run, Partition partition) {
     return run.work().arrived()
         ? Replicas.NONE
-        : direction.laggingCopies(run.route(), partition, run.wasAccepted());
+        : options.direction().laggingCopies(run.route(), partition, run.wasAccepted());
   }
 
   /**
@@ -125,7 +112,7 @@ final class PartitionDecider {
   }
 
   private Verdict giveUp(PartitionRun run, WaitReason reason) {
-    if (direction.submitsMoves()) {
+    if (options.direction().submitsMoves()) {
       run.becomeSkipped(reason);
     } else {
       run.becomeForeign();
@@ -135,8 +122,8 @@ final class PartitionDecider {
 
   private Verdict inFlight(
       PartitionRun run, Topic topic, Partition partition, Observation seen, boolean cancelling) {
-    boolean cancel = cancelling || direction.mustCancel(run.route(), partition);
-    run.becomeInFlight(partition, direction, cancel, sizeOf(run, partition));
+    boolean cancel = cancelling || options.direction().mustCancel(run.route(), partition);
+    run.becomeInFlight(partition, options.direction(), cancel, sizeOf(run, partition));
     if (!cancel) {
       WaitReason stalled =
           objection(
@@ -178,7 +165,7 @@ final class PartitionDecider {
   }
 
   private Verdict atRest(PartitionRun run, Topic topic, Partition partition, Observation seen) {
-    if (!direction.submitsMoves()) {
+    if (!options.direction().submitsMoves()) {
       run.becomeDone();
       return Verdict.GONE;
     }
@@ -186,7 +173,7 @@ final class PartitionDecider {
     if (step.needed() && run.hasGoneBack()) {
       return run.hasLasted(PartitionRun.Wait.UNDONE, seen.now()) ? Verdict.UNDONE : Verdict.BUSY;
     }
-    WaitReason lags = direction.waitFor(lagging(run, partition), step);
+    WaitReason lags = options.direction().waitFor(lagging(run, partition), step);
     if (lags != null) {
       run.becomeHeld(lags);
     } else if (!step.needed()) {

@@ -157,7 +157,8 @@ public final class Preflight {
               Partition partition = seen.partition(id);
               if (partition != null) {
                 Progress.Copy.of(id, partition, seen.sizes())
-                    .forEach(copy -> disks.addCopy(copy.broker(), copy.total(), copy.copied()));
+                    .forEach(
+                        copy -> disks.addCopy(copy.broker(), copy.bytesTotal(), copy.bytesDone()));
               }
             });
     violations.addAll(disks.violations());

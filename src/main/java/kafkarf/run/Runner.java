@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a plan: observes, decides, saves, acts, and again, until the rollout says that it is over.
  */
-public final class Runner {
+public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options) {
 
   /** Who follows a run. */
   public interface Watcher {
@@ -35,18 +35,8 @@ public final class Runner {
     void progress(Supplier<Progress> progress);
   }
 
-  private final Cluster cluster;
-  private final Clock clock;
-  private final ClusterReader reader;
-  private final Plan plan;
-  private final RunOptions options;
-
-  public Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options) {
-    this.cluster = cluster;
-    this.clock = clock;
-    this.plan = plan;
-    this.options = options;
-    reader = new ClusterReader(cluster, clock);
+  private ClusterReader reader() {
+    return new ClusterReader(cluster, clock);
   }
 
   /**
@@ -55,13 +45,13 @@ public final class Runner {
    */
   public Preflight prepare(@Nullable RunRecord record) {
     Observation.Request request = Observation.Request.full(plan, false);
-    Preflight preflight = new Preflight(plan, record, options, reader.observe(request));
+    Preflight preflight = new Preflight(plan, record, options, reader().observe(request));
     // Only an execute is refused as a whole. The others hold back the partitions concerned.
     if (options.direction().isForward()
         && preflight.violations().stream().anyMatch(v -> !v.liftedBy(options.allowed()))) {
       // One surprising observation may be stale.
       clock.sleep(Timeouts.QUIET);
-      preflight = new Preflight(plan, record, options, reader.observe(request));
+      preflight = new Preflight(plan, record, options, reader().observe(request));
       RefusedException.unlessLifted(preflight.violations(), options.allowed());
     }
     PermissionCheck.require(cluster, preflight);
@@ -72,7 +62,7 @@ public final class Runner {
   public RunResult run(
       RunStore store, Supplier<@Nullable StopReason> stopRequest, Watcher watcher) {
     RunRecord record = store.load();
-    Observation seen = reader.observe(Observation.Request.full(plan, true));
+    Observation seen = reader().observe(Observation.Request.full(plan, true));
     Rollout rollout = new Rollout(plan, record, options, seen);
     while (true) {
       StopReason stop = stopRequest.get();
@@ -92,11 +82,12 @@ public final class Runner {
       clock.sleep(actions.pause());
       try {
         seen =
-            reader.observeThroughOutage(
-                () -> rollout.request(clock.now()),
-                options.maxWait(),
-                () -> stopRequest.get() != null,
-                notice -> watcher.event(Event.of(Event.Kind.NOTICE, notice)));
+            reader()
+                .observeThroughOutage(
+                    () -> rollout.request(clock.now()),
+                    options.maxWait(),
+                    () -> stopRequest.get() != null,
+                    notice -> watcher.event(Event.of(Event.Kind.NOTICE, notice)));
       } catch (ClusterException e) {
         stop = stopRequest.get();
         return rollout.abandon(
@@ -130,7 +121,7 @@ public final class Runner {
   }
 
   private boolean allAnswer(Set<Integer> brokers, Rollout rollout) {
-    Set<Integer> unresponsive = reader.unresponsive(brokers);
+    Set<Integer> unresponsive = reader().unresponsive(brokers);
     rollout.suspect(unresponsive);
     return unresponsive.isEmpty();
   }

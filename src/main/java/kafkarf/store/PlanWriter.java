@@ -1,5 +1,7 @@
 package kafkarf.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,12 +11,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.format.OwnFiles;
@@ -28,6 +30,7 @@ import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
+import kafkarf.model.Stage;
 import kafkarf.plan.Proposal;
 import kafkarf.report.Runbook;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +38,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes a plan folder under a temporary name and renames it into place. It never replaces another
  * plan.
+ *
+ * @param warnings the proposal's, as they are printed
+ * @param source the digest of the bare file that the plan was made from, if any
  */
-public final class PlanWriter {
+public record PlanWriter(Proposal proposal, List<String> warnings, @Nullable String source) {
   /** Each file waits for the disk, so more writers than cores pay off. */
   private static final int WRITERS = 4;
 
@@ -49,22 +55,6 @@ public final class PlanWriter {
    * @param warnings what became of the runbook that was there
    */
   public record Saved(Path folder, String id, boolean written, List<Reason> warnings) {}
-
-  private final Proposal proposal;
-  private final List<String> warnings;
-  private final @Nullable String source;
-
-  /**
-   * Takes a plan to write.
-   *
-   * @param warnings the proposal's, as they are printed
-   * @param source the digest of the bare file that the plan was made from, if any
-   */
-  public PlanWriter(Proposal proposal, List<String> warnings, @Nullable String source) {
-    this.proposal = proposal;
-    this.warnings = warnings;
-    this.source = source;
-  }
 
   public Saved writeTo(Path folder) {
     return write(folder, id -> folder);
@@ -116,35 +106,14 @@ public final class PlanWriter {
     if (!plan.moves().isEmpty()) {
       Files.createDirectory(draft.resolve("stages"));
       addPair(contents, OwnFiles.REASSIGNMENT, OwnFiles.ROLLBACK, plan.moves());
-      plan.stages()
-          .forEach(
-              stage ->
-                  addPair(
-                      contents,
-                      OwnFiles.stage(stage.number()),
-                      OwnFiles.stageRollback(stage.number()),
-                      stage.moves()));
-    }
-    SortedMap<String, String> digests = new TreeMap<>();
-    ExecutorService writers = Executors.newFixedThreadPool(WRITERS);
-    try {
-      Map<String, Future<String>> pending = new LinkedHashMap<>();
-      contents.forEach(
-          (name, content) ->
-              pending.put(
-                  name, writers.submit(() -> DurableFiles.create(draft.resolve(name), content))));
-      for (Map.Entry<String, String> file :
-          (plan.moves().isEmpty() ? Map.<String, String>of() : Runbook.files(proposal, warnings))
-              .entrySet()) {
-        digests.put(
-            file.getKey(), DurableFiles.create(draft.resolve(file.getKey()), file.getValue()));
+      for (Stage stage : plan.stages()) {
+        int number = stage.number();
+        addPair(contents, OwnFiles.stage(number), OwnFiles.stageRollback(number), stage.moves());
       }
-      for (Map.Entry<String, Future<String>> file : pending.entrySet()) {
-        digests.put(file.getKey(), await(file.getValue()));
-      }
-    } finally {
-      finish(writers);
+      Runbook.files(proposal, warnings)
+          .forEach((name, text) -> contents.put(name, out -> out.write(text.getBytes(UTF_8))));
     }
+    SortedMap<String, String> digests = createAll(draft, contents);
     PlanV1 manifest = PlanV1.of(proposal, warnings, digests, source);
     DurableFiles.create(draft.resolve(OwnFiles.MANIFEST), StoredFormat.PLAN.write(manifest));
     if (!plan.moves().isEmpty()) {
@@ -160,24 +129,24 @@ public final class PlanWriter {
     contents.put(back, out -> AssignmentWriter.write(moves, true, out));
   }
 
-  private static String await(Future<String> digest) throws IOException {
+  /** Returns each file's digest. Even on a failure, no writer is still at work afterwards. */
+  private static SortedMap<String, String> createAll(
+      Path draft, Map<String, Digests.Content> contents) throws IOException {
+    SortedMap<String, String> digests = new ConcurrentSkipListMap<>();
+    List<Callable<@Nullable String>> writes = new ArrayList<>();
+    contents.forEach(
+        (name, content) ->
+            writes.add(() -> digests.put(name, DurableFiles.create(draft.resolve(name), content))));
+    ExecutorService writers = Executors.newFixedThreadPool(WRITERS);
     try {
-      return digest.get();
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IOException("interrupted", e);
-    }
-  }
-
-  /** No writer may still be at work when a failed draft is deleted. */
-  private static void finish(ExecutorService writers) {
-    writers.shutdownNow();
-    try {
-      writers.awaitTermination(1, TimeUnit.MINUTES);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      for (Future<?> write : writers.invokeAll(writes)) {
+        write.get();
+      }
+      return digests;
+    } catch (ExecutionException | InterruptedException e) {
+      throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
+    } finally {
+      writers.shutdown();
     }
   }
 

@@ -37,10 +37,8 @@ final class RunbookRefresh {
       // The lower value may be a hold, or only unknown. Either way the runbook must keep its holds.
       if (learned) {
         throw new InputException(
-            folder
-                + " was planned with a higher min.insync.replicas for "
-                + some(lower)
-                + ", and a lower one for others.",
+            "%s was planned with a higher min.insync.replicas for %s, and a lower one for others."
+                .formatted(folder, some(lower)),
             FlagHint.Plain.CHOOSE_OTHER_FOLDER);
       }
       return List.of(new FlagHint.RunbookKept(folder.toString(), lower));
@@ -57,11 +55,8 @@ final class RunbookRefresh {
           Path kept = unusedName(folder, name);
           Files.copy(file, kept);
           notes.add(
-              "Your edited "
-                  + name
-                  + " is now "
-                  + kept
-                  + ". Do not follow it: carry your notes over to the new one.");
+              "Your edited %s is now %s. Do not follow it: carry your notes over to the new one."
+                  .formatted(name, kept));
         }
         DurableFiles.rename(draft.resolve(name), file);
       }

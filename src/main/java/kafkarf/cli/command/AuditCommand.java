@@ -40,7 +40,6 @@ public final class AuditCommand extends Subcommand {
 
   @Option(
       names = "--lose-brokers",
-      order = 400,
       paramLabel = "IDS",
       split = ",",
       hideParamSyntax = true,
@@ -50,7 +49,6 @@ public final class AuditCommand extends Subcommand {
 
   @Option(
       names = "--lose-racks",
-      order = 401,
       paramLabel = "NAMES",
       split = ",",
       hideParamSyntax = true,
@@ -59,7 +57,6 @@ public final class AuditCommand extends Subcommand {
 
   @Option(
       names = "--after",
-      order = 402,
       paramLabel = "PLAN",
       description =
           "Audit the cluster as a plan folder or reassignment file would leave it, beside today's"

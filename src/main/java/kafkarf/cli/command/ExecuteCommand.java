@@ -30,7 +30,6 @@ public final class ExecuteCommand extends ChangeCommand {
 
   @Option(
       names = "--until-stage",
-      order = 300,
       paramLabel = "N",
       converter = OptionValues.Positive.class,
       description = "Stop after stage N, with every setting put back.")
@@ -38,7 +37,6 @@ public final class ExecuteCommand extends ChangeCommand {
 
   @Option(
       names = "--stop-after",
-      order = 301,
       paramLabel = "DURATION",
       converter = OptionValues.Time.class,
       description = "Submit nothing more after this long, such as 2h, and let the copies finish.")
@@ -46,7 +44,6 @@ public final class ExecuteCommand extends ChangeCommand {
 
   @Option(
       names = "--cancel-at-stop",
-      order = 302,
       description = "With --stop-after: abort the copies in flight instead.")
   private boolean cancelAtStop;
 

@@ -47,7 +47,6 @@ import picocli.CommandLine.Option;
 public final class PlanCommand extends Subcommand {
   @Option(
       names = "--replication-factor",
-      order = 1,
       required = true,
       paramLabel = "N",
       converter = OptionValues.Positive.class,
@@ -56,31 +55,28 @@ public final class PlanCommand extends Subcommand {
 
   @Mixin private SourceOptions source = new SourceOptions();
   @Mixin private SelectionOptions topics = new SelectionOptions();
+
+  @Option(
+      names = "--lower",
+      description = "Also lower topics that were selected by a pattern or by --all-topics.")
+  private boolean lower;
+
   @Mixin private PlacementOptions placement = new PlacementOptions();
   @Mixin private RackOptions racks = new RackOptions();
   @Mixin private GuardOptions guards = new GuardOptions();
 
   @Option(
-      names = "--lower",
-      order = 210,
-      description = "Also lower topics that were selected by a pattern or by --all-topics.")
-  private boolean lower;
-
-  @Option(
       names = "--fix-racks",
-      order = 321,
       description = "Also move the fewest existing followers needed for the best rack spread.")
   private boolean fixRacks;
 
   @Option(
       names = "--step",
-      order = 400,
       description = "One replica at a time: every second copy before any third.")
   private boolean step;
 
   @Option(
       names = "--stage-partitions",
-      order = 401,
       paramLabel = "N",
       converter = OptionValues.Positive.class,
       description = "The most partitions in a stage. Default: 1000.")
@@ -88,7 +84,6 @@ public final class PlanCommand extends Subcommand {
 
   @Option(
       names = "--stage-bytes",
-      order = 402,
       paramLabel = "SIZE",
       converter = OptionValues.Size.class,
       description = "The most bytes that a stage copies, such as 500GB.")

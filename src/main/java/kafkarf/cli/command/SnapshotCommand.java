@@ -34,16 +34,16 @@ import picocli.CommandLine.Option;
       "  kafka-rf audit --snapshot prod.json"
     })
 public final class SnapshotCommand extends Subcommand {
-  @Mixin private ConnectionOptions connection = new ConnectionOptions();
 
   @Option(
       names = "--out",
-      order = 1,
       required = true,
       paramLabel = "FILE|-",
       description =
           "The file to write, or - for stdout. Only an earlier snapshot is ever replaced.")
   private String out = "";
+
+  @Mixin private ConnectionOptions connection = new ConnectionOptions();
 
   record SnapshotJson(
       String file,

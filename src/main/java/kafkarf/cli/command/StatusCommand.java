@@ -32,10 +32,7 @@ public final class StatusCommand extends Subcommand {
 
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
 
-  @Option(
-      names = "--watch",
-      order = 200,
-      description = "Follow the plan until it is done, or rolled back.")
+  @Option(names = "--watch", description = "Follow the plan until it is done, or rolled back.")
   private boolean watch;
 
   public StatusCommand(Terminal terminal) {

@@ -5,7 +5,10 @@ import kafkarf.cli.view.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** What every command has: a terminal, a format and a verbosity. */
+/**
+ * What every command has: a terminal, a format and a verbosity. Help lists options as they are
+ * declared, and then those that have an {@code order}.
+ */
 @Command(
     sortOptions = false,
     abbreviateSynopsis = true,

@@ -33,28 +33,24 @@ public final class ConnectionOptions {
 
   @Option(
       names = "--bootstrap-server",
-      order = 110,
       paramLabel = "HOSTS",
       description = "A live cluster: HOST:PORT, with commas between several.")
   private @Nullable String bootstrap;
 
   @Option(
       names = "--command-config",
-      order = 111,
       paramLabel = "FILE",
       description = "A file of client properties, for TLS and SASL.")
   private @Nullable Path config;
 
   @Option(
       names = "--command-property",
-      order = 112,
       paramLabel = "K=V",
       description = "A client property; it overrides the file. Repeats.")
   private List<String> properties = new ArrayList<>();
 
   @Option(
       names = "--timeout",
-      order = 113,
       paramLabel = "DURATION",
       converter = OptionValues.Time.class,
       description = "The most that one call to the cluster may take. Default: 15s.")

@@ -10,7 +10,6 @@ import picocli.CommandLine.Option;
 public final class LimitOptions {
   @Option(
       names = "--throttle",
-      order = 200,
       paramLabel = "RATE|none",
       converter = OptionValues.Throttle.class,
       description = "Bytes a second for each broker, in and out. Default: 50MB.")
@@ -18,7 +17,6 @@ public final class LimitOptions {
 
   @Option(
       names = "--max-partitions",
-      order = 201,
       paramLabel = "N",
       converter = OptionValues.Positive.class,
       description = "The most partitions in flight. Default: 1000.")
@@ -26,7 +24,6 @@ public final class LimitOptions {
 
   @Option(
       names = "--max-per-broker",
-      order = 202,
       paramLabel = "N",
       converter = OptionValues.Positive.class,
       description = "The most that one broker sends or receives at once. Default: 200.")
@@ -34,7 +31,6 @@ public final class LimitOptions {
 
   @Option(
       names = "--hold-min-isr",
-      order = 203,
       negatable = true,
       description =
           "Lower a topic's min.insync.replicas while its copies would stop acks=all writes and"
@@ -43,13 +39,11 @@ public final class LimitOptions {
 
   @Option(
       names = "--elect-leaders",
-      order = 204,
       description = "At the end, make each new preferred leader the leader.")
   public boolean electLeaders;
 
   @Option(
       names = "--max-wait",
-      order = 205,
       paramLabel = "DURATION",
       converter = OptionValues.Time.class,
       description =

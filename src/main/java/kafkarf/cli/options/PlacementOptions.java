@@ -10,7 +10,6 @@ import picocli.CommandLine.Option;
 public final class PlacementOptions {
   @Option(
       names = "--broker-list",
-      order = 300,
       paramLabel = "IDS",
       split = ",",
       hideParamSyntax = true,
@@ -21,7 +20,6 @@ public final class PlacementOptions {
 
   @Option(
       names = "--exclude-brokers",
-      order = 301,
       paramLabel = "IDS",
       split = ",",
       hideParamSyntax = true,
@@ -31,7 +29,6 @@ public final class PlacementOptions {
 
   @Option(
       names = "--balance",
-      order = 302,
       paramLabel = "topic|cluster|bytes",
       description =
           "Make even: each topic and then the cluster (default), only the cluster, or the bytes.")

@@ -4,6 +4,6 @@ import picocli.CommandLine.Option;
 
 /** Whether racks count. */
 public final class RackOptions {
-  @Option(names = "--disable-rack-aware", order = 320, description = "Ignore racks.")
+  @Option(names = "--disable-rack-aware", description = "Ignore racks.")
   public boolean disabled;
 }

@@ -15,38 +15,31 @@ import picocli.CommandLine.Option;
 public final class SelectionOptions {
   @Option(
       names = "--topic",
-      order = 200,
       paramLabel = "T",
       description =
           "A topic or, if none has that name, a regular expression for the whole name. Repeats.")
   private List<String> topics = new ArrayList<>();
 
-  @Option(names = "--all-topics", order = 201, description = "Every topic.")
+  @Option(names = "--all-topics", description = "Every topic.")
   private boolean all;
 
   @Option(
       names = "--topics-to-move-json-file",
-      order = 202,
       paramLabel = "FILE",
       description = "The topics named in a file of the stock tool's format.")
   private @Nullable Path file;
 
   @Option(
       names = "--exclude-topic",
-      order = 203,
       paramLabel = "T",
       description = "Leave out a topic or pattern. Repeats.")
   private List<String> excluded = new ArrayList<>();
 
-  @Option(
-      names = "--exclude-internal",
-      order = 204,
-      description = "Leave out topics whose names start with __.")
+  @Option(names = "--exclude-internal", description = "Leave out topics whose names start with __.")
   private boolean excludeInternal;
 
   @Option(
       names = "--current-rf",
-      order = 205,
       paramLabel = "N",
       converter = OptionValues.Positive.class,
       description = "Only partitions that have N replicas now.")

@@ -29,7 +29,6 @@ import picocli.CommandLine.Option;
 public final class SourceOptions {
   @Option(
       names = "--describe",
-      order = 100,
       paramLabel = "FILE|-",
       description =
           "Output of kafka-topics.sh --describe, of kcat -L, or of the stock --generate; or a"
@@ -38,7 +37,6 @@ public final class SourceOptions {
 
   @Option(
       names = "--racks",
-      order = 101,
       paramLabel = "FILE|1:a,2:b",
       description =
           "With --describe: each broker's rack. CSV, id=rack lines, or output of"
@@ -47,14 +45,12 @@ public final class SourceOptions {
 
   @Option(
       names = "--log-dirs",
-      order = 102,
       paramLabel = "FILE",
       description = "With --describe: output of kafka-log-dirs.sh, for partition sizes.")
   private @Nullable Path logDirs;
 
   @Option(
       names = "--min-isr",
-      order = 103,
       paramLabel = "N",
       converter = OptionValues.Positive.class,
       description = "min.insync.replicas of the topics that do not show it.")
@@ -62,7 +58,6 @@ public final class SourceOptions {
 
   @Option(
       names = "--snapshot",
-      order = 104,
       paramLabel = "FILE",
       description = "A file written by kafka-rf snapshot.")
   private @Nullable Path snapshot;

@@ -96,10 +96,8 @@ public record Advice(
     String broker = "broker " + stall.broker();
     return switch (stall.cause()) {
       case BROKER_DOWN ->
-          "Start "
-              + broker
-              + "; a run that is still waiting goes on by itself. Otherwise: "
-              + resume;
+          "Start %s; a run that is still waiting goes on by itself. Otherwise: %s"
+              .formatted(broker, resume);
       case BROKER_UNRESPONSIVE ->
           "Check that "
               + broker
@@ -107,10 +105,8 @@ public record Advice(
               + resume;
       case NO_LEADER -> "Bring a replica that was in sync back online, then: " + resume;
       case OLD_REPLICA_OUT_OF_SYNC ->
-          "Look at the log of "
-              + broker
-              + ", and restart it if it is not fetching. Then: "
-              + resume;
+          "Look at the log of %s, and restart it if it is not fetching. Then: %s"
+              .formatted(broker, resume);
       case DISK_FULL ->
           "Free space on %s. Or cancel, and plan again with --exclude-brokers %s: %s"
               .formatted(broker, stall.broker(), run(Direction.Goal.CANCEL));
@@ -130,22 +126,17 @@ public record Advice(
 
   /** The plans that give partitions which were added later the replication factor of the rest. */
   List<CommandText> plansFor(UnplannedPartitions unplanned) {
-    Map<List<Integer>, Set<String>> topics = new LinkedHashMap<>();
-    unplanned
-        .added()
-        .forEach(
-            added ->
-                topics
-                    .computeIfAbsent(
-                        List.of(added.factor(), added.wanted()), factors -> new TreeSet<>())
-                    .add(added.id().topic()));
+    Map<List<String>, Set<String>> topics = new LinkedHashMap<>();
+    for (UnplannedPartitions.Added added : unplanned.added()) {
+      List<String> factors =
+          CommandText.of()
+              .option("--current-rf", added.replicationFactor())
+              .option("--replication-factor", added.wanted())
+              .words();
+      topics.computeIfAbsent(factors, flags -> new TreeSet<>()).add(added.partition().topic());
+    }
     return topics.entrySet().stream()
-        .map(
-            group ->
-                placedAlike(
-                    planOf(group.getValue())
-                        .option("--current-rf", group.getKey().get(0))
-                        .option("--replication-factor", group.getKey().get(1))))
+        .map(group -> placedAlike(planOf(group.getValue()).with(group.getKey())))
         .toList();
   }
 

@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
@@ -39,7 +38,7 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
       ClusterJson cluster,
       List<TopicJson> topics,
       List<FindingsView.AsJson> findings,
-      @Nullable WhatIfJson whatIf) {}
+      @Nullable WhatIf whatIf) {}
 
   record ClusterJson(
       int brokers,
@@ -58,13 +57,6 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
       boolean minIsrAssumed,
       @Nullable Survives survivesAssigned,
       @Nullable Survives survivesInSync) {}
-
-  record WhatIfJson(
-      Set<Integer> lostBrokers,
-      List<PartitionId> offline,
-      List<PartitionId> belowMinIsr,
-      Map<Integer, Integer> takeover,
-      Map<PartitionId, Integer> newLeaders) {}
 
   public void print(boolean json) {
     Auditing.Side subject = result.subject();
@@ -118,14 +110,8 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     Table table = new Table("lll").row("", "Brokers", racksKnown() ? "Racks" : "");
     addSurvival(table, "As assigned", Audit.Resilience::assigned);
     addSurvival(table, "With today's ISR", Audit.Resilience::today);
-    List<String> lines =
-        new ArrayList<>(
-            List.of(
-                "",
-                "Losses that every partition survives"
-                    + (result.today() == null ? "" : ", today -> after the plan")));
-    lines.addAll(table.lines());
-    return lines;
+    String when = result.today() == null ? "" : ", today -> after the plan";
+    return table.under("", "Losses that every partition survives" + when);
   }
 
   private void addSurvival(Table table, String title, Function<Audit.Resilience, Survival> which) {
@@ -154,41 +140,28 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
 
   /** Topics that fare alike share a row. */
   private List<String> groups() {
-    Map<List<String>, List<String>> groups = new LinkedHashMap<>();
+    Map<List<Object>, List<String>> groups = new LinkedHashMap<>();
     for (Audit.Resilience topic : result.subject().audit().topics()) {
-      groups
-          .computeIfAbsent(
-              List.of(
-                  topic.replicationFactor().toString(),
-                  topic.settings().assumedMinIsr() + (topic.settings().minIsrKnown() ? "" : "?"),
-                  both(topic, Survival::brokers, Survival::brokersAcksAll),
-                  racksKnown() ? both(topic, Survival::racks, Survival::racksAcksAll) : ""),
-              key -> new ArrayList<>())
-          .add(topic.topic());
+      String minIsr =
+          topic.settings().assumedMinIsr() + (topic.settings().minIsrKnown() ? "" : "?");
+      String brokers = both(topic, Survival::brokers, Survival::brokersAcksAll);
+      String racks = racksKnown() ? both(topic, Survival::racks, Survival::racksAcksAll) : "";
+      List<Object> key = List.of(topic.replicationFactor(), minIsr, brokers, racks);
+      groups.computeIfAbsent(key, alike -> new ArrayList<>()).add(topic.topic());
     }
     int most = groups.values().stream().mapToInt(List::size).max().orElse(0);
     Table table =
         new Table("llllrll").row("RF", "Min ISR", "Brokers", racksKnown() ? "Racks" : "", "Topics");
-    groups.entrySet().stream()
-        .limit(MOST_GROUPS)
-        .forEach(
-            group -> {
-              List<String> key = group.getKey();
-              List<String> names = group.getValue();
-              table.row(
-                  key.get(0),
-                  key.get(1),
-                  key.get(2),
-                  key.get(3),
-                  Words.number(names.size()),
-                  terminal.bar(Math.max(names.size(), (double) most / BAR), 0, most, BAR),
-                  String.join(", ", names.subList(0, Math.min(2, names.size())))
-                      + (names.size() > 2 ? ", ..." : ""));
-            });
+    for (List<Object> key : groups.keySet().stream().limit(MOST_GROUPS).toList()) {
+      List<String> names = requireNonNull(groups.get(key));
+      String bar = terminal.bar(Math.max(names.size(), (double) most / BAR), 0, most, BAR);
+      String first =
+          names.stream().limit(2).collect(joining(", ", "", names.size() > 2 ? ", ..." : ""));
+      table.row(key.get(0), key.get(1), key.get(2), key.get(3), names.size(), bar, first);
+    }
     List<String> lines =
         new ArrayList<>(
-            List.of("", "By topic, worst first: losses survived for reads / for acks=all"));
-    lines.addAll(table.lines());
+            table.under("", "By topic, worst first: losses survived for reads / for acks=all"));
     if (groups.size() > MOST_GROUPS) {
       lines.add(
           Terminal.omitted(
@@ -231,48 +204,38 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
             heir ->
                 table.row(
                     "  to broker " + heir.getKey(),
-                    Words.number(heir.getValue()),
+                    heir.getValue(),
                     terminal.bar(heir.getValue(), 0, most, BAR)));
-    List<String> lines =
-        new ArrayList<>(List.of("", "Partitions after losing " + Words.brokers(after.lost())));
-    lines.addAll(table.lines());
-    return lines;
+    return table.under("", "Partitions after losing " + Words.brokers(after.lostBrokers()));
   }
 
   private SideJson json(Auditing.Side side) {
     Audit audit = side.audit();
     Audit.Resilience whole = audit.whole();
-    WhatIf loss = side.whatIf();
-    boolean racks = racksKnown();
+
+    Brokers brokers = result.brokers();
     return new SideJson(
         new ClusterJson(
-            result.brokers().size(),
-            result.brokers().rackNames().size(),
+            brokers.size(),
+            brokers.rackNames().size(),
             audit.topics().size(),
             audit.partitions(),
-            Survives.of(whole == null ? null : whole.assigned(), racks),
-            Survives.of(whole == null ? null : whole.today(), racks)),
-        audit.topics().stream()
-            .map(
-                t ->
-                    new TopicJson(
-                        t.topic(),
-                        t.partitions(),
-                        t.replicationFactor().low(),
-                        t.replicationFactor().high(),
-                        t.settings().assumedMinIsr(),
-                        !t.settings().minIsrKnown(),
-                        Survives.of(t.assigned(), racks),
-                        Survives.of(t.today(), racks)))
-            .toList(),
+            Survives.of(whole == null ? null : whole.assigned(), racksKnown()),
+            Survives.of(whole == null ? null : whole.today(), racksKnown())),
+        audit.topics().stream().map(this::json).toList(),
         new FindingsView(terminal, audit.findings(), remedies::commands).json(),
-        loss == null
-            ? null
-            : new WhatIfJson(
-                loss.lost(),
-                loss.offline(),
-                loss.belowMinIsr(),
-                loss.takeover(),
-                loss.newLeaders()));
+        side.whatIf());
+  }
+
+  private TopicJson json(Audit.Resilience t) {
+    return new TopicJson(
+        t.topic(),
+        t.partitions(),
+        t.replicationFactor().low(),
+        t.replicationFactor().high(),
+        t.settings().assumedMinIsr(),
+        !t.settings().minIsrKnown(),
+        Survives.of(t.assigned(), racksKnown()),
+        Survives.of(t.today(), racksKnown()));
   }
 }

@@ -3,7 +3,6 @@ package kafkarf.cli.view;
 import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.count;
 
-import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -22,38 +21,24 @@ public record CheckReport(
       List<FindingsView.AsJson> findings,
       FiguresJson figures,
       FiguresJson best,
-      ExcessJson excess,
+      BestPlanComparison.Excess excess,
       List<FiguresJson.TopicRow> topics,
       List<FiguresJson.BrokerRow> brokers,
       List<String> warnings) {}
-
-  record ExcessJson(
-      long copies,
-      long bytes,
-      int worseRackSpread,
-      int preferredLeaders,
-      int unevenTopics,
-      long misplacedReplicas) {}
 
   public void print(boolean json) {
     FindingsView findings = new FindingsView(terminal, review.findings(), remedy -> List.of());
     Figures figures = review.figures();
     terminal.warn(review.warnings());
     if (json) {
-      BestPlanComparison.Excess e = review.excess();
+
       terminal.json(
           new CheckJson(
               passed,
               findings.json(),
               FiguresJson.of(figures),
               FiguresJson.of(review.best()),
-              new ExcessJson(
-                  e.copies(),
-                  e.bytes(),
-                  e.worseRackSpread(),
-                  e.preferredLeaders(),
-                  e.unevenTopics(),
-                  e.misplacedReplicas()),
+              review.excess(),
               FiguresJson.topicRows(figures),
               FiguresJson.brokers(figures),
               Wording.all(review.warnings())));
@@ -69,18 +54,17 @@ public record CheckReport(
 
   private static List<String> comparison(Figures file, Figures best) {
     Table table = new Table("lrr").row("", "This file", "Best plan");
-    BiConsumer<String, Function<Figures, String>> row =
+    BiConsumer<String, Function<Figures, Object>> row =
         (title, figure) -> table.row(title, figure.apply(file), figure.apply(best));
-    row.accept("Replicas to copy", figures -> Words.number(figures.copies()));
+    row.accept("Replicas to copy", Figures::copies);
     if (file.sizesKnown()) {
       row.accept("Bytes to copy", figures -> bytes(figures.bytes()));
     }
-    row.accept(
-        "Preferred leaders changed", figures -> Words.number(figures.preferredLeadersChanged()));
+    row.accept("Preferred leaders changed", Figures::preferredLeadersChanged);
     if (file.racks().racks() > 0) {
       row.accept(
           "Changed lists that share a rack",
-          figures -> Words.number(figures.partitions() - figures.racks().bestAfter()));
+          figures -> figures.partitions() - figures.racks().bestAfter());
     }
     row.accept(
         "Replicas per broker",
@@ -92,10 +76,7 @@ public record CheckReport(
                   .summaryStatistics();
           return new Figures.Range(counts.getMin(), counts.getMax()).toString();
         });
-    row.accept(
-        "Most leaderships passed to one broker", figures -> Words.number(figures.worstTakeover()));
-    List<String> lines = new ArrayList<>(List.of(""));
-    lines.addAll(table.lines());
-    return lines;
+    row.accept("Most leaderships passed to one broker", Figures::worstTakeover);
+    return table.under("");
   }
 }

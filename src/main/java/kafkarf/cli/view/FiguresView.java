@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Survival;
@@ -22,24 +23,13 @@ record FiguresView(Terminal terminal, Figures figures) {
   private static final int BAR = 20;
 
   List<String> lines() {
-    List<String> lines = new ArrayList<>();
-    for (Table table : List.of(topics(), brokers(), totals())) {
-      lines.add("");
-      lines.addAll(table.lines());
-    }
-    return lines;
+    return Stream.of(topics(), brokers(), totals()).flatMap(t -> t.under("").stream()).toList();
   }
 
   private Table topics() {
-    Table table =
-        new Table("lrrrrr")
-            .row(
-                "Topic",
-                "Partitions",
-                "RF",
-                "Copies",
-                figures.drops() > 0 ? "Drops" : "",
-                ifSized("Bytes"));
+    Table table = new Table("lrrrrr");
+    String dropsTitle = figures.drops() > 0 ? "Drops" : "";
+    table.row("Topic", "Partitions", "RF", "Copies", dropsTitle, ifSized("Bytes"));
     List<Figures.TopicChange> topics = new ArrayList<>(figures.topics());
     if (topics.size() > MOST_TOPICS) {
       topics.sort(
@@ -49,16 +39,15 @@ record FiguresView(Terminal terminal, Figures figures) {
                   : b.changed() - a.changed());
     }
     for (Figures.TopicChange topic : topics.subList(0, Math.min(MOST_TOPICS, topics.size()))) {
-      table.row(
-          topic.name(),
+      String changed =
           Words.number(topic.changed())
               + (topic.changed() < topic.partitions()
                   ? " of " + Words.number(topic.partitions())
-                  : ""),
-          change(topic.from(), topic.to()),
-          Words.number(topic.copies()),
-          figures.drops() > 0 ? Words.number(topic.drops()) : "",
-          ifSized(bytes(topic.bytes())));
+                  : "");
+      String factor = change(topic.from(), topic.to());
+      Object drops = figures.drops() > 0 ? topic.drops() : "";
+      table.row(
+          topic.name(), changed, factor, topic.copies(), drops, ifSized(bytes(topic.bytes())));
     }
     return topics.size() > MOST_TOPICS
         ? table.row("and " + Words.number(topics.size() - MOST_TOPICS) + " smaller")
@@ -101,29 +90,19 @@ record FiguresView(Terminal terminal, Figures figures) {
 
   private Table totals() {
     Table table = new Table("ll");
-    table.row(
-        "Replicas to copy",
-        Words.number(figures.copies())
-            + (figures.bytes() > 0
-                ? ", "
-                    + bytes(figures.bytes())
-                    + ", "
-                    + timeAt(figures.busiestBytes(), Limits.DEFAULT_THROTTLE)
-                : ""));
+    String time = timeAt(figures.busiestBytes(), Limits.DEFAULT_THROTTLE);
+    String cost = figures.bytes() > 0 ? ", " + bytes(figures.bytes()) + ", " + time : "";
+    table.row("Replicas to copy", Words.number(figures.copies()) + cost);
     if (figures.drops() > 0) {
       table.row("Replicas to drop", Words.number(figures.drops()));
     }
     Figures.RackSpread racks = figures.racks();
     String allow = count(racks.racks(), "rack") + (racks.racks() == 1 ? " allows" : " allow");
+    String best =
+        Words.number(racks.bestAfter()) + " of " + count(figures.partitions(), "partition");
     table.row(
         "Rack spread",
-        racks.racks() == 0
-            ? "racks not used"
-            : "the best that %s for %s of %s"
-                .formatted(
-                    allow,
-                    Words.number(racks.bestAfter()),
-                    count(figures.partitions(), "partition")));
+        racks.racks() == 0 ? "racks not used" : "the best that " + allow + " for " + best);
     Survival before = requireNonNull(figures.before());
     Survival after = requireNonNull(figures.after());
     table.row(
@@ -138,11 +117,8 @@ record FiguresView(Terminal terminal, Figures figures) {
               + "; with acks=all "
               + change(before.racksAcksAll(), after.racksAcksAll()));
     }
-    table.row(
-        "Preferred leaders",
-        figures.preferredLeadersChanged() == 0
-            ? "unchanged"
-            : Words.number(figures.preferredLeadersChanged()) + " changed");
+    int changed = figures.preferredLeadersChanged();
+    table.row("Preferred leaders", changed == 0 ? "unchanged" : Words.number(changed) + " changed");
     ByteBalance balance = figures.byteBalance();
     if (balance != null) {
       table.row(
@@ -158,11 +134,8 @@ record FiguresView(Terminal terminal, Figures figures) {
 
   /** How long the busiest broker needs. */
   static String timeAt(long busiestBytes, long throttle) {
-    return "about "
-        + duration(Math.max(1, busiestBytes / throttle))
-        + " at "
-        + bytes(throttle)
-        + "/s";
+    return "about %s at %s/s"
+        .formatted(duration(Math.max(1, busiestBytes / throttle)), bytes(throttle));
   }
 
   private static String load(double value, ByteBalance balance) {

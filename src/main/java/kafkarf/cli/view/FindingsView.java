@@ -1,6 +1,5 @@
 package kafkarf.cli.view;
 
-import static java.util.stream.Collectors.joining;
 import static kafkarf.message.Words.count;
 import static kafkarf.message.Words.some;
 
@@ -8,9 +7,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import kafkarf.audit.Finding;
 import kafkarf.message.Words;
 
@@ -37,22 +35,17 @@ record FindingsView(
       List<String> commands) {}
 
   List<AsJson> json() {
-    return findings.stream()
-        .map(
-            f ->
-                new AsJson(
-                    f.name(),
-                    f.severity(),
-                    f.noun(),
-                    Wording.all(f.subjects()),
-                    Wording.of(f.why()),
-                    commands(f)))
-        .toList();
+    return findings.stream().map(this::json).toList();
+  }
+
+  private AsJson json(Finding f) {
+    List<String> subjects = Wording.all(f.subjects());
+    return new AsJson(f.name(), f.severity(), f.noun(), subjects, Wording.of(f.why()), commands(f));
   }
 
   List<String> lines() {
     List<String> lines =
-        new ArrayList<>(List.of("", findings.isEmpty() ? "No findings." : "Findings: " + tally()));
+        new ArrayList<>(List.of("", findings.isEmpty() ? "No findings." : "Findings: " + counts()));
     Map<String, Integer> seen = new LinkedHashMap<>();
     for (Finding finding : findings) {
       if (seen.merge(finding.name(), 1, Integer::sum) <= MOST_OF_A_NAME) {
@@ -68,17 +61,16 @@ record FindingsView(
     return lines;
   }
 
-  private String tally() {
-    return findings.stream()
-        .collect(Collectors.groupingBy(Finding::severity, TreeMap::new, Collectors.counting()))
-        .entrySet()
-        .stream()
-        .map(
-            each ->
-                each.getKey() == Finding.Severity.INFO
-                    ? each.getValue() + " info"
-                    : count(each.getValue(), Words.name(each.getKey())))
-        .collect(joining(", "));
+  private String counts() {
+    StringJoiner counts = new StringJoiner(", ");
+    for (Finding.Severity severity : Finding.Severity.values()) {
+      long n = findings.stream().filter(finding -> finding.severity() == severity).count();
+      if (n > 0) {
+        counts.add(
+            severity == Finding.Severity.INFO ? n + " info" : count(n, Words.name(severity)));
+      }
+    }
+    return counts.toString();
   }
 
   private List<String> linesOf(Finding finding) {

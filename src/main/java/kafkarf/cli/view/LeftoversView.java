@@ -30,34 +30,21 @@ record LeftoversView(
 
   record BorrowedJson(String setting, String owner, @Nullable String prior) {}
 
-  record LoweredJson(String topic, int planned, int now) {}
-
-  record UnplannedJson(List<AddedJson> added, List<PartitionId> strayed, List<String> commands) {}
-
-  record AddedJson(PartitionId partition, int replicationFactor, int wanted) {}
+  record UnplannedJson(
+      List<UnplannedPartitions.Added> added, List<PartitionId> strayed, List<String> commands) {}
 
   record AsJson(
       List<BorrowedJson> borrowed,
       List<String> clearThrottles,
-      List<LoweredJson> loweredMinIsr,
+      List<LeftoverSettings.LoweredMinIsr> loweredMinIsr,
       UnplannedJson unplanned) {}
 
   AsJson json() {
     List<BorrowedJson> loans = new ArrayList<>();
     borrowed.forEach(
         (key, loan) -> loans.add(new BorrowedJson(key.setting().key(), key.owner(), loan.prior())));
-    return new AsJson(
-        loans,
-        clearing(),
-        settings.minIsr().stream()
-            .map(each -> new LoweredJson(each.topic(), each.planned(), each.now()))
-            .toList(),
-        new UnplannedJson(
-            unplanned.added().stream()
-                .map(each -> new AddedJson(each.id(), each.factor(), each.wanted()))
-                .toList(),
-            unplanned.strayed(),
-            plans()));
+    UnplannedJson uncovered = new UnplannedJson(unplanned.added(), unplanned.strayed(), plans());
+    return new AsJson(loans, clearing(), settings.minIsr(), uncovered);
   }
 
   private List<String> clearing() {
@@ -76,7 +63,12 @@ record LeftoversView(
           "Added since the plan was made, and so left as they are: "
               + some(
                   unplanned.added().stream()
-                      .map(each -> each.id() + " (" + count(each.factor(), "replica") + ")")
+                      .map(
+                          each ->
+                              each.partition()
+                                  + " ("
+                                  + count(each.replicationFactor(), "replica")
+                                  + ")")
                       .toList())
               + ".");
     }

@@ -29,21 +29,15 @@ public record PlanReport(
       List<FiguresJson.TopicRow> topics,
       List<FiguresJson.BrokerRow> brokers,
       List<FiguresJson.StageRow> stages,
-      List<LeftAloneJson> leftAlone,
+      List<Scope.LeftAlone> leftAlone,
       List<String> warnings,
       @Nullable String next) {}
 
-  record LeftAloneJson(String topic, int partitions, Scope.WhyLeft reason) {}
-
   public void print(boolean json) {
-    if (json) {
-      printJson();
-    } else {
+    if (!json) {
       printText();
+      return;
     }
-  }
-
-  private void printJson() {
     Figures figures = proposal.figures();
     terminal.warn(warnings());
     terminal.json(
@@ -55,9 +49,7 @@ public record PlanReport(
             FiguresJson.topicRows(figures),
             FiguresJson.brokers(figures),
             FiguresJson.stages(proposal),
-            proposal.leftAlone().stream()
-                .map(left -> new LeftAloneJson(left.topic(), left.partitions(), left.reason()))
-                .toList(),
+            proposal.leftAlone(),
             Wording.all(warnings()),
             proposal.plan().moves().isEmpty() ? null : next.toString()));
   }
@@ -71,14 +63,13 @@ public record PlanReport(
       terminal.result(factor + ": nothing to change.");
     } else {
       terminal.result(
-          factor
-              + " for "
-              + count(figures.partitions(), "partition")
-              + " of "
-              + count(figures.topics().size(), "topic")
-              + ", in "
-              + count(stages.size(), "stage")
-              + (stages.get(0).isCanary() ? ", the first a canary" : ""));
+          "%s for %s of %s, in %s%s"
+              .formatted(
+                  factor,
+                  count(figures.partitions(), "partition"),
+                  count(figures.topics().size(), "topic"),
+                  count(stages.size(), "stage"),
+                  stages.get(0).isCanary() ? ", the first a canary" : ""));
       terminal.result(new FiguresView(terminal, figures).lines());
     }
     terminal.result(leftAlone());
@@ -101,19 +92,14 @@ public record PlanReport(
             left -> byReason.computeIfAbsent(left.reason(), reason -> new ArrayList<>()).add(left));
     List<String> lines = new ArrayList<>();
     byReason.forEach(
-        (reason, topics) ->
-            lines.addAll(
-                terminal.wrap(
-                    "  Left alone: "
-                        + count(
-                            topics.stream().mapToLong(Scope.LeftAlone::partitions).sum(),
-                            "partition")
-                        + " of "
-                        + some(topics.stream().map(Scope.LeftAlone::topic).toList())
-                        + " ("
-                        + Wording.of(reason)
-                        + ")",
-                    "    ")));
+        (reason, topics) -> {
+          long partitions = topics.stream().mapToLong(Scope.LeftAlone::partitions).sum();
+          String names = some(topics.stream().map(Scope.LeftAlone::topic).toList());
+          String line =
+              "  Left alone: %s of %s (%s)"
+                  .formatted(count(partitions, "partition"), names, Wording.of(reason));
+          lines.addAll(terminal.wrap(line, "    "));
+        });
     return lines;
   }
 

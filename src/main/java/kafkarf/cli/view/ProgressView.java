@@ -4,13 +4,13 @@ import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.count;
 import static kafkarf.message.Words.duration;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import kafkarf.message.Words;
-import kafkarf.model.PartitionId;
 import kafkarf.rollout.status.Progress;
-import org.jspecify.annotations.Nullable;
 
 /** Shows progress: as a live block on a terminal, as one line, or as JSON. */
 final class ProgressView {
@@ -19,18 +19,16 @@ final class ProgressView {
   private ProgressView() {}
 
   static String line(Progress progress) {
-    return Words.number(progress.done())
-        + " of "
-        + count(progress.partitions(), "partition")
-        + " done, "
-        + Words.number(progress.moving())
-        + " moving, "
-        + Words.number(progress.waiting())
-        + " waiting"
-        + (progress.partWay() > 0
-            ? " (" + Words.number(progress.partWay()) + " part of the way)"
-            : "")
-        + (progress.skipped() > 0 ? ", " + Words.number(progress.skipped()) + " skipped" : "");
+    return "%s of %s done, %s moving, %s waiting%s%s"
+        .formatted(
+            Words.number(progress.done()),
+            count(progress.partitions(), "partition"),
+            Words.number(progress.moving()),
+            Words.number(progress.waiting()),
+            progress.partWay() > 0
+                ? " (" + Words.number(progress.partWay()) + " part of the way)"
+                : "",
+            progress.skipped() > 0 ? ", " + Words.number(progress.skipped()) + " skipped" : "");
   }
 
   static String pace(Progress progress) {
@@ -40,9 +38,11 @@ final class ProgressView {
           bytes(progress.bytesDone())
               + " of "
               + bytes(progress.bytesTotal())
-              + (progress.rate() > 0 ? " at " + bytes(progress.rate()) + "/s" : ""));
+              + (progress.bytesPerSecond() > 0
+                  ? " at " + bytes(progress.bytesPerSecond()) + "/s"
+                  : ""));
     }
-    if (progress.secondsLeft() > 0) {
+    if (progress.secondsLeft() != null && progress.secondsLeft() > 0) {
       pace.add("about " + duration(progress.secondsLeft()) + " left");
     }
     return pace.toString();
@@ -60,54 +60,16 @@ final class ProgressView {
                 terminal.bar(share, 1, 1, BAR) + " " + (int) (100 * share) + "%  " + pace(progress),
                 line(progress)));
     Table slowest = new Table("lllr");
-    progress
-        .slowest()
-        .forEach(
-            copy ->
-                slowest.row(
-                    copy.id().toString(),
-                    "to broker " + copy.broker(),
-                    terminal.bar(
-                        (double) copy.copied(),
-                        (double) copy.total(),
-                        (double) copy.total(),
-                        BAR / 3),
-                    bytes(copy.left()) + " left"));
+    for (Progress.Copy copy : progress.slowest()) {
+      double total = (double) copy.bytesTotal();
+      String bar = terminal.bar((double) copy.bytesDone(), total, total, BAR / 3);
+      slowest.row(
+          copy.partition(), "to broker " + copy.broker(), bar, bytes(copy.left()) + " left");
+    }
     lines.addAll(slowest.lines());
     return lines;
   }
 
-  record AsJson(
-      int done,
-      int moving,
-      int waiting,
-      int partWay,
-      int skipped,
-      long bytesDone,
-      long bytesTotal,
-      long bytesPerSecond,
-      @Nullable Long secondsLeft,
-      List<CopyJson> slowest) {}
-
-  record CopyJson(PartitionId partition, int broker, long bytesDone, long bytesTotal) {}
-
-  static AsJson json(Progress p) {
-    return new AsJson(
-        p.done(),
-        p.moving(),
-        p.waiting(),
-        p.partWay(),
-        p.skipped(),
-        p.bytesDone(),
-        p.bytesTotal(),
-        p.rate(),
-        p.secondsLeft() < 0 ? null : p.secondsLeft(),
-        copies(p.slowest()));
-  }
-
-  static List<CopyJson> copies(List<Progress.Copy> copies) {
-    return copies.stream()
-        .map(copy -> new CopyJson(copy.id(), copy.broker(), copy.copied(), copy.total()))
-        .toList();
-  }
+  /** Stalls have events of their own, and {@code status} gives them with their cures. */
+  record AsJson(@JsonUnwrapped @JsonIgnoreProperties("stalls") Progress progress) {}
 }

@@ -57,7 +57,7 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
               result.outcome(),
               exit,
               Wording.of(result.why()),
-              ProgressView.json(result.progress()),
+              new ProgressView.AsJson(result.progress()),
               json(result.skipped()),
               json(result.held()),
               outcome.unelected(),
@@ -133,27 +133,21 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
       boolean drifted =
           progress.skipped() > 0 && goal == Goal.EXECUTE && !outcome.options().allows(Guard.DRIFT);
       int last = outcome.options().direction().untilStage();
-      next.row(
-          "Resume:",
-          advice
-              .run(goal)
-              .allowing(drifted ? Set.of(Guard.DRIFT) : Set.of())
-              .option(
-                  "--until-stage",
-                  last == Direction.ALL_STAGES || result.ranItsCourse() ? null : last)
-              .toString());
+      CommandText resume = advice.run(goal).allowing(drifted ? Set.of(Guard.DRIFT) : Set.of());
+      boolean toTheEnd = last == Direction.ALL_STAGES || result.ranItsCourse();
+      next.row("Resume:", resume.option("--until-stage", toTheEnd ? null : last));
     }
     if (!result.isComplete() && goal == Goal.ROLLBACK) {
-      next.row("Causes and cures:", advice.status().toString());
+      next.row("Causes and cures:", advice.status());
     }
     if (progress.moving() > 0 && goal != Goal.CANCEL) {
-      next.row("Cancel:", advice.run(Goal.CANCEL).toString());
+      next.row("Cancel:", advice.run(Goal.CANCEL));
     }
     if (goal == Goal.CANCEL) {
-      next.row("Go on:", advice.run(Goal.EXECUTE).toString());
+      next.row("Go on:", advice.run(Goal.EXECUTE));
     }
     if (goal != Goal.ROLLBACK && progress.partitions() > 0) {
-      next.row("Roll back:", advice.run(Goal.ROLLBACK).toString());
+      next.row("Roll back:", advice.run(Goal.ROLLBACK));
     }
     return next;
   }

@@ -12,6 +12,7 @@ import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
 import kafkarf.run.Clock;
@@ -111,17 +112,14 @@ public final class RunView implements Operator, AutoCloseable {
     }
     Progress progress = measure.get();
     if (json) {
-      terminal.event("progress", ProgressView.json(progress));
+      terminal.event("progress", new ProgressView.AsJson(progress));
     } else {
-      progress.stalls().stream()
-          .filter(stall -> advised.add(stall.reason()))
-          .forEach(
-              stall ->
-                  say(
-                      "because "
-                          + Wording.of(stall.reason())
-                          + ": "
-                          + advice.cure(stall, advice.run(advice.goal()))));
+      for (Stall stall : progress.stalls()) {
+        if (advised.add(stall.reason())) {
+          String cure = advice.cure(stall, advice.run(advice.goal()));
+          say("because " + Wording.of(stall.reason()) + ": " + cure);
+        }
+      }
       String pace = ProgressView.pace(progress);
       if (live) {
         block.draw(ProgressView.block(terminal, progress));

@@ -58,7 +58,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
       Replicas target,
       @Nullable Replicas replicas,
       @Nullable Replicas isr,
-      List<ProgressView.CopyJson> copies) {
+      List<Progress.Copy> copies) {
     static PartitionJson of(PlanStatus.Entry e) {
       Partition now = e.partition();
       return new PartitionJson(
@@ -69,7 +69,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
           e.target(),
           now == null ? null : now.replicas(),
           now == null ? null : now.isr(),
-          ProgressView.copies(e.copies()));
+          e.copies());
     }
   }
 
@@ -79,22 +79,18 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
         status.state(),
         status.plan().direction().isBack() ? "rollback" : "forward",
         status.running(),
-        ProgressView.json(status.progress()),
-        status.progress().stalls().stream()
-            .map(
-                s ->
-                    new StallJson(
-                        s.id(),
-                        s.cause(),
-                        s.broker(),
-                        Wording.of(s.reason()),
-                        advice.cure(s, resume)))
-            .toList(),
+        new ProgressView.AsJson(status.progress()),
+        status.progress().stalls().stream().map(s -> json(s, resume)).toList(),
         leftovers(status.leftovers()).json(),
         recoveries(),
         causes(),
         override(),
         next());
+  }
+
+  private StallJson json(Stall s, CommandText resume) {
+    return new StallJson(
+        s.id(), s.cause(), s.broker(), Wording.of(s.reason()), advice.cure(s, resume));
   }
 
   WholeJson wholeJson() {
@@ -116,17 +112,11 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
             ? List.of(count(progress.done(), "partition") + where + ", all in sync.")
             : ProgressView.block(terminal, progress).subList(0, 2));
     lines.addAll(unfinished());
-    stalls()
-        .forEach(
-            (reason, stalls) ->
-                lines.addAll(
-                    List.of(
-                        "",
-                        "Stalled because "
-                            + reason
-                            + ": "
-                            + some(stalls.stream().map(Stall::id).toList()),
-                        "  " + advice.cure(stalls.get(0), afterStall()))));
+    for (Map.Entry<String, List<Stall>> same : stalls().entrySet()) {
+      String partitions = some(same.getValue().stream().map(Stall::id).toList());
+      lines.addAll(List.of("", "Stalled because " + same.getKey() + ": " + partitions));
+      lines.add("  " + advice.cure(same.getValue().get(0), afterStall()));
+    }
     causes().forEach(cause -> lines.addAll(List.of("", cause.message(), "  " + cause.cure())));
     if (override() != null) {
       lines.add("  To go ahead anyway: " + override());
@@ -152,31 +142,24 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
             PlanStatus.State.MOVING,
             PlanStatus.State.WAITING)
         .forEach(state -> entries.addAll(status.plan().in(state)));
-    Table table =
-        new Table("lrllllr")
-            .row(
-                "Partition",
-                "Stage",
-                "State",
-                "Now",
-                "ISR",
-                status.plan().direction().isBack() ? "Original" : "Target",
-                status.progress().moving() > 0 ? "Left" : "");
+    boolean back = status.plan().direction().isBack();
+    Table table = new Table("lrllllr");
+    String leftTitle = status.progress().moving() > 0 ? "Left" : "";
+    table.row("Partition", "Stage", "State", "Now", "ISR", back ? "Original" : "Target", leftTitle);
     for (PlanStatus.Entry entry : entries.subList(0, Math.min(MOST_ROWS, entries.size()))) {
       Partition now = entry.partition();
       table.row(
-          entry.id().toString(),
+          entry.id(),
           Integer.toString(entry.stage()),
           Words.name(entry.state()),
-          now == null ? "deleted or recreated" : now.replicas().toString(),
-          now == null ? "" : now.inSync().toString(),
-          (status.plan().direction().isBack() ? entry.original() : entry.target()).toString(),
+          now == null ? "deleted or recreated" : now.replicas(),
+          now == null ? "" : now.inSync(),
+          back ? entry.original() : entry.target(),
           entry.copies().isEmpty()
               ? ""
               : bytes(entry.copies().stream().mapToLong(Progress.Copy::left).sum()));
     }
-    List<String> lines = new ArrayList<>(List.of(""));
-    lines.addAll(table.lines());
+    List<String> lines = new ArrayList<>(table.under(""));
     if (entries.size() > MOST_ROWS) {
       lines.add(Terminal.omitted(Words.number(entries.size() - MOST_ROWS) + " more"));
     }

@@ -2,6 +2,8 @@ package kafkarf.cli.view;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import kafkarf.message.Words;
 
 /** Lines up rows of text in columns. */
 final class Table {
@@ -13,9 +15,18 @@ final class Table {
     this.alignment = alignment;
   }
 
-  Table row(String... cells) {
-    rows.add(cells);
+  /** Numbers are written with separators. */
+  Table row(Object... cells) {
+    rows.add(Stream.of(cells).map(Table::text).toArray(String[]::new));
     return this;
+  }
+
+  private static String text(Object cell) {
+    return cell instanceof Number number ? Words.number(number.longValue()) : cell.toString();
+  }
+
+  List<String> under(String... heading) {
+    return Stream.concat(Stream.of(heading), lines().stream()).toList();
   }
 
   /** The rows, indented. A column that is empty all the way down takes no room. */

@@ -185,12 +185,8 @@ final class ClusterListing {
       } else if (!agree(previous.partition(), row.partition())) {
         throw contradiction(
             row.line(),
-            listed.name
-                + "-"
-                + row.partition().index()
-                + " has other replicas, or another leader or ISR, on line "
-                + previous.line()
-                + ".");
+            "%s-%s has other replicas, or another leader or ISR, on line %s."
+                .formatted(listed.name, row.partition().index(), previous.line()));
       }
       previous = row;
     }
@@ -227,11 +223,8 @@ final class ClusterListing {
     }
     throw input.error(
         listed.headerLine,
-        "topic "
-            + listed.name
-            + " has ReplicationFactor "
-            + factor
-            + ", but no partition has that many replicas.",
+        "topic %s has ReplicationFactor %s, but no partition has that many replicas."
+            .formatted(listed.name, factor),
         "It is in mid-move, or the text was altered. " + saveAgain);
   }
 

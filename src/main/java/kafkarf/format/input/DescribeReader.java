@@ -56,11 +56,8 @@ final class DescribeReader {
     } catch (IllegalArgumentException e) {
       throw listing.damaged(
           line.number,
-          "this line of topic "
-              + Words.quote(scanner.topic())
-              + " cannot be read: "
-              + e.getMessage()
-              + ".");
+          "this line of topic %s cannot be read: %s."
+              .formatted(Words.quote(scanner.topic()), e.getMessage()));
     }
   }
 

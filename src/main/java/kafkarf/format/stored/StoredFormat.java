@@ -121,11 +121,8 @@ public record StoredFormat<T>(
       }
       if (label.version() > versions.size()) {
         throw input.error(
-            "it has format version "
-                + label.version()
-                + ", and this kafka-rf reads up to version "
-                + versions.size()
-                + ".",
+            "it has format version %s, and this kafka-rf reads up to version %s."
+                .formatted(label.version(), versions.size()),
             new Reason.Text("Use the newer kafka-rf that wrote it. The file was left as it is."));
       }
       return Strict.MAPPER.readValue(input.stream(), versions.get(label.version() - 1)).toModel();

@@ -1,6 +1,8 @@
 package kafkarf.plan.placement;
 
-import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
 import kafkarf.model.ClusterState;
 
 /** Placement rules 5 and 6, exactly: a greedy fill, then chains of swaps until none improves it. */
@@ -81,17 +83,10 @@ final class CountBalancer {
   }
 
   /** Small topics can go anywhere, so placing them last evens out what the large ones leave. */
-  private int[] largestFirst() {
-    long[] keys = new long[slots.topics.size()];
-    for (int topic = 0; topic < keys.length; topic++) {
-      keys[topic] =
-          ((long) (slots.firstOfTopic[topic] - slots.firstOfTopic[topic + 1]) << 32) | topic;
-    }
-    Arrays.sort(keys);
-    int[] order = new int[keys.length];
-    for (int i = 0; i < order.length; i++) {
-      order[i] = (int) keys[i];
-    }
-    return order;
+  private List<Integer> largestFirst() {
+    return IntStream.range(0, slots.topics.size())
+        .boxed()
+        .sorted(Comparator.comparingInt(t -> slots.firstOfTopic[t] - slots.firstOfTopic[t + 1]))
+        .toList();
   }
 }

@@ -53,11 +53,7 @@ final class TopicCounts implements ReplicaSlots.ReplicaVisitor {
     int words = slots.words;
     Map<Integer, long[]> holding = new HashMap<>();
     for (int i = 0; i < from.length; i++) {
-      long[] fewer = holding.get(onBroker[from[i]] - 1);
-      if (fewer == null) {
-        fewer = holding(onBroker[from[i]] - 1);
-        holding.put(onBroker[from[i]] - 1, fewer);
-      }
+      long[] fewer = holding.computeIfAbsent(onBroker[from[i]] - 1, this::holding);
       for (int w = 0; w < words; w++) {
         rows[i * words + w] &= fewer[w];
       }

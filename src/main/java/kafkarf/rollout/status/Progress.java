@@ -7,13 +7,15 @@ import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.rollout.state.Stall;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How far a run has come. Byte figures are zero where sizes are unknown.
+ * How far a run has come. Byte figures are zero where sizes are unknown. The names appear in JSON
+ * output.
  *
  * @param partWay those of the waiting partitions that have taken some of their steps
- * @param rate measured bytes a second, over all brokers
- * @param secondsLeft -1 if there is no estimate yet
+ * @param bytesPerSecond as measured, over all brokers
+ * @param secondsLeft null if there is no estimate yet
  * @param slowest the copies that have most left to do
  */
 public record Progress(
@@ -24,14 +26,14 @@ public record Progress(
     int skipped,
     long bytesDone,
     long bytesTotal,
-    long rate,
-    long secondsLeft,
+    long bytesPerSecond,
+    @Nullable Long secondsLeft,
     List<Copy> slowest,
     List<Stall> stalls) {
   /** One new replica that is catching up. */
-  public record Copy(PartitionId id, int broker, long copied, long total) {
+  public record Copy(PartitionId partition, int broker, long bytesDone, long bytesTotal) {
     public long left() {
-      return total - copied;
+      return bytesTotal - bytesDone;
     }
 
     static List<Copy> slowest(Stream<Copy> copies) {

@@ -3,6 +3,7 @@ package kafkarf.rollout.status;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Estimates the copy rate and the time left, for a run and for {@code status} alike. */
 public final class RateEstimator {
@@ -31,13 +32,17 @@ public final class RateEstimator {
     return (long) perSecond(Sample::bytesDone);
   }
 
-  /** Where there are no bytes to copy it goes by partitions. -1 means that there is no estimate. */
-  long secondsLeft(long bytesDone, long bytesTotal, int partitionsLeft) {
+  /**
+   * Where there are no bytes to copy it goes by partitions. Null means that there is no estimate.
+   */
+  @Nullable Long secondsLeft(long bytesDone, long bytesTotal, int partitionsLeft) {
     if (rate() > 0) {
       return (bytesTotal - bytesDone) / rate();
     }
     double partitions = perSecond(Sample::partitionsDone);
-    return bytesTotal == 0 && partitions > 0 ? (long) (partitionsLeft / partitions) : -1;
+    return bytesTotal == 0 && partitions > 0
+        ? Long.valueOf((long) (partitionsLeft / partitions))
+        : null;
   }
 
   private double perSecond(ToLongFunction<Sample> done) {

@@ -24,7 +24,7 @@ public record UnplannedPartitions(List<Added> added, List<PartitionId> strayed) 
   public static final UnplannedPartitions NONE = new UnplannedPartitions(List.of(), List.of());
 
   /** A new partition, with the replication factor that it has and the one that the rest get. */
-  public record Added(PartitionId id, int factor, int wanted) {}
+  public record Added(PartitionId partition, int replicationFactor, int wanted) {}
 
   public static UnplannedPartitions of(
       Plan plan, Direction direction, Baseline baseline, Observation seen) {
