@@ -35,13 +35,7 @@ public record ChangeRequest(
 
   RunOptions after(@Nullable RunRecord last) {
     Limits next = limits.apply(last == null ? Limits.DEFAULT : last.limits());
-    return new RunOptions(
-        direction,
-        next,
-        allowed,
-        stopAfter,
-        cancelAtStop,
-        maxWait,
-        last != null && next.throttle() != last.limits().throttle());
+    boolean newThrottle = last != null && next.throttle() != last.limits().throttle();
+    return new RunOptions(direction, next, allowed, stopAfter, cancelAtStop, maxWait, newThrottle);
   }
 }

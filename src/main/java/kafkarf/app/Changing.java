@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.InputException;
+import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
@@ -55,12 +56,8 @@ public record Changing(
     RunOptions options = request.after(record);
     requireRunnable(options.direction());
     try (Cluster cluster = connect.get()) {
-      ResolvedPlan resolved =
-          ResolvedPlan.forRun(
-              store,
-              options,
-              () -> new ClusterReader(cluster, clock).state(warning -> {}),
-              operator::warn);
+      Supplier<ClusterState> state = () -> new ClusterReader(cluster, clock).state(warning -> {});
+      ResolvedPlan resolved = ResolvedPlan.forRun(store, options, state, operator::warn);
       Plan plan = resolved.plan();
       int lastStage = options.direction().untilStage();
       if (lastStage != Direction.ALL_STAGES

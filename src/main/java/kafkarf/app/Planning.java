@@ -18,6 +18,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.plan.BadRequest;
+import kafkarf.plan.Figures;
 import kafkarf.plan.PlanFigures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.PlanWarnings;
@@ -47,13 +48,8 @@ public final class Planning {
       @Nullable ByteBalance balance) {
     List<Violation> violations = ChangeGuards.check(cluster, moves, rules.maxDiskPercent());
     Plan plan = Plan.of(cluster, moves, staging.stages(cluster, moves));
-    return new Proposal(
-        plan,
-        PlanFigures.of(cluster, plan, rules::mayReceive, balance),
-        null,
-        List.of(),
-        violations,
-        List.of());
+    Figures figures = PlanFigures.of(cluster, plan, rules::mayReceive, balance);
+    return new Proposal(plan, figures, null, List.of(), violations, List.of());
   }
 
   /** The best plan for a request. Throws if a guard that is not lifted refuses it. */
@@ -68,23 +64,12 @@ public final class Planning {
         propose(cluster, placed.moves(), request.rules(), request.staging(), placed.byteBalance());
     // With nothing to change, other people's moves are no obstacle.
     List<Violation> violations = placed.moves().isEmpty() ? List.of() : draft.violations();
+    List<Scope.LeftAlone> unchanged = scope.unchanged(draft.figures());
     Proposal proposal =
-        new Proposal(
-            draft.plan(),
-            draft.figures(),
-            request,
-            scope.unchanged(draft.figures()),
-            violations,
-            List.of());
+        new Proposal(draft.plan(), draft.figures(), request, unchanged, violations, List.of());
     RefusedException.unlessLifted(proposal.refusals(), request.allowed());
-    warnings.addAll(
-        new PlanWarnings(cluster, proposal)
-            .ofGuards()
-            .ofInput()
-            .ofSizes()
-            .ofChange()
-            .ofPlacement(scope, request.rules(), placed)
-            .all());
+    PlanWarnings found = new PlanWarnings(cluster, proposal).ofGuards().ofInput().ofSizes();
+    warnings.addAll(found.ofChange().ofPlacement(scope, request.rules(), placed).all());
     return proposal.withWarnings(warnings);
   }
 

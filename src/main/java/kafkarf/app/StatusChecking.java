@@ -48,12 +48,9 @@ public record StatusChecking(
         record = earlier == null ? record : store.records().load();
         PlanStatus status = PlanStatus.of(plan, record, seen, earlier);
         estimator.add(seen.now(), status.bytesDone(), status.in(PlanStatus.State.DONE).size());
+        NextRun next = NextRun.of(plan, store.request(), record, seen);
         StatusResult result =
-            new StatusResult(
-                status,
-                status.progress(estimator),
-                NextRun.of(plan, store.request(), record, seen),
-                control.isHeld());
+            new StatusResult(status, status.progress(estimator), next, control.isHeld());
         // A second observation shows how fast partitions grow, and tells drift from a stale read.
         boolean sure =
             earlier != null

@@ -110,8 +110,8 @@ public record StatusResult(PlanStatus plan, Progress progress, NextRun nextRun, 
           && entry.partition() != null
           && entry.partition().source().size() != original.size()) {
         lost.addAll(down.toList());
-        // A raise keeps a dead replica, so it has to go past the old factor and then be lowered to
-        // it.
+        // A raise keeps a dead replica, so it must overshoot the old factor and then be lowered.
+
         Replicas now = entry.partition().source();
         int kept = now.size() < original.size() ? down.countIn(now) : 0;
         for (int factor : List.of(original.size(), original.size() + kept)) {

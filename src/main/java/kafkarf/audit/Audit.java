@@ -96,13 +96,9 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
       int needed = topic.settings().effectiveMinIsr(partition.replicas().size());
       today = today.worst(Survival.of(partition.inSync(), needed, brokers));
     }
+    int partitions = topic.partitions().size();
     return new Resilience(
-        topic.name(),
-        topic.partitions().size(),
-        factorOf(topic),
-        topic.settings(),
-        assigned,
-        today);
+        topic.name(), partitions, factorOf(topic), topic.settings(), assigned, today);
   }
 
   /** Replicas that are still being added do not count. */

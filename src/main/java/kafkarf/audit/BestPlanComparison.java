@@ -130,12 +130,8 @@ public final class BestPlanComparison {
           reference
               .within(move.dropped())
               .filter(id -> !rules.mayReceive(brokers.at(brokers.indexOf(id))));
-      int extra =
-          Math.max(
-              0,
-              move.copies()
-                  - (reference.size() - reference.countIn(move.from()))
-                  - replaceable.size());
+      int needed = reference.minus(move.from()).size() + replaceable.size();
+      int extra = Math.max(0, move.copies() - needed);
       copies += extra;
       size += extra * partition.knownBytes();
       if (extra > 0) {

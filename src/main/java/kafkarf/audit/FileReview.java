@@ -37,10 +37,8 @@ public record FileReview(
   /** The file's moves that Kafka would take, and that can be judged further. */
   public static List<Move> runnableMoves(ClusterState cluster, Assignment file) {
     return file.movesOn(cluster).stream()
-        .filter(
-            move ->
-                !isMoving(cluster, move.id())
-                    && move.to().stream().allMatch(cluster.brokers()::contains))
+        .filter(move -> !isMoving(cluster, move.id()))
+        .filter(move -> move.to().stream().allMatch(cluster.brokers()::contains))
         .toList();
   }
 
@@ -60,12 +58,9 @@ public record FileReview(
     }
     BestPlanComparison comparison = new BestPlanComparison(cluster, proposal.plan().moves(), rules);
     List<Move> ideal = comparison.best().moves();
+    Plan plan = Plan.of(cluster, ideal, Staging.DEFAULT.stages(cluster, ideal));
     Figures best =
-        PlanFigures.of(
-            cluster,
-            Plan.of(cluster, ideal, Staging.DEFAULT.stages(cluster, ideal)),
-            rules::mayReceive,
-            comparison.best().byteBalance());
+        PlanFigures.of(cluster, plan, rules::mayReceive, comparison.best().byteBalance());
     BestPlanComparison.Excess excess = comparison.judge(proposal.figures(), best, findings);
     return new FileReview(
         findings.worstFirst(), proposal.figures(), best, excess, proposal.warnings());

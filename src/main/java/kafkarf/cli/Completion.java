@@ -3,6 +3,7 @@ package kafkarf.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.StringJoiner;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.Words;
 import picocli.AutoComplete;
@@ -23,46 +24,26 @@ public final class Completion {
   private static String zsh(CommandLine commands) {
     StringBuilder names = new StringBuilder();
     StringBuilder cases = new StringBuilder();
-    commands
-        .getSubcommands()
-        .forEach(
-            (name, command) -> {
-              names
-                  .append(' ')
-                  .append(
-                      Words.shell(
-                          name + ":" + command.getCommandSpec().usageMessage().header()[0]));
-              cases.append("  ").append(name).append(") _arguments");
-              command
-                  .getCommandSpec()
-                  .options()
-                  .forEach(
-                      option ->
-                          cases.append(" \\\n    ").append(Words.shell(specification(option))));
-              cases
-                  .append(
-                      command.getCommandSpec().positionalParameters().isEmpty()
-                          ? ""
-                          : " \\\n    '1:plan:_files'")
-                  .append(" ;;\n");
-            });
-    return "#compdef kafka-rf\n\nif (( CURRENT == 2 )); then\n  local -a subcommands=("
-        + names
-        + ")\n  _describe command subcommands\n  return\nfi\n"
-        + "shift words\n(( CURRENT-- ))\ncase $words[1] in\n"
-        + cases
-        + "esac\n";
+    for (CommandLine command : commands.getSubcommands().values()) {
+      CommandLine.Model.CommandSpec spec = command.getCommandSpec();
+      names.append(' ').append(Words.shell(spec.name() + ":" + spec.usageMessage().header()[0]));
+      StringJoiner words =
+          new StringJoiner(" \\\n    ", "  " + spec.name() + ") ", " ;;\n").add("_arguments");
+      spec.options().forEach(option -> words.add(Words.shell(specification(option))));
+      cases.append(spec.positionalParameters().isEmpty() ? words : words.add("'1:plan:_files'"));
+    }
+    return ("#compdef kafka-rf\n\nif (( CURRENT == 2 )); then\n  local -a subcommands=(%s)\n"
+            + "  _describe command subcommands\n  return\nfi\n"
+            + "shift words\n(( CURRENT-- ))\ncase $words[1] in\n%sesac\n")
+        .formatted(names, cases);
   }
 
   private static String specification(OptionSpec option) {
     String label = option.paramLabel();
     String choices = label.matches("[a-z|]+") ? "(" + label.replace('|', ' ') + ")" : " ";
     String values = label.matches("(FILE|DIR|PLAN).*") ? "_files" : choices;
-    return (option.isMultiValue() ? "*" : "")
-        + option.longestName()
-        + "["
-        + option.description()[0].replaceAll("[\\[\\]:]", "")
-        + "]"
-        + (option.arity().max() == 0 ? "" : ":value:" + values);
+    String name = (option.isMultiValue() ? "*" : "") + option.longestName();
+    String help = option.description()[0].replaceAll("[\\[\\]:]", "");
+    return name + "[" + help + "]" + (option.arity().max() == 0 ? "" : ":value:" + values);
   }
 }

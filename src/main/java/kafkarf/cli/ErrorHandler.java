@@ -3,6 +3,7 @@ package kafkarf.cli;
 import java.nio.file.InvalidPathException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import kafkarf.cli.command.Exit;
 import kafkarf.cli.command.Subcommand;
 import kafkarf.cli.view.Terminal;
@@ -59,17 +60,14 @@ record ErrorHandler(Terminal terminal)
       unmatched = stray.getUnmatched();
     }
     if (!unmatched.isEmpty()) {
-      // Only the first word, up to any '=': what follows a mistyped --command-property may be a
-      // password.
+      // Only the first word, up to any '=': a password may follow a mistyped --command-property.
+
       String typed = unmatched.get(0).split("=", 2)[0];
       boolean flag = typed.startsWith("-");
       String kind = flag ? "option" : "command";
-      List<String> near =
-          SimilarNames.of(
-              typed,
-              flag
-                  ? List.copyOf(command.getCommandSpec().optionsMap().keySet())
-                  : List.copyOf(command.getSubcommands().keySet()));
+      Map<String, ?> known =
+          flag ? command.getCommandSpec().optionsMap() : command.getSubcommands();
+      List<String> near = SimilarNames.of(typed, List.copyOf(known.keySet()));
       problem =
           flag || command.getParent() == null
               ? "unknown " + kind + " " + Words.quote(typed) + "."
@@ -120,26 +118,20 @@ record ErrorHandler(Terminal terminal)
   }
 
   private int refuse(boolean json, List<Violation> violations, @Nullable Reason cure) {
-    Violation.byGuard(violations)
-        .forEach(
-            (guard, cases) -> {
-              terminal.note("error: refused by the " + guard.id() + " guard:");
-              cases.stream()
-                  .limit(SHOWN_PER_GUARD)
-                  .forEach(v -> terminal.note("  " + Wording.of(v)));
-              if (cases.size() > SHOWN_PER_GUARD) {
-                terminal.note(
-                    Terminal.omitted(Words.number(cases.size() - SHOWN_PER_GUARD) + " more"));
-              }
-              String lift =
-                  guard.liftable()
-                      ? " To go ahead anyway: --allow " + guard.id()
-                      : " This guard cannot be lifted.";
-              terminal.note(
-                  cure != null
-                      ? List.of(Wording.of(cure))
-                      : terminal.wrap(Wording.cure(guard) + lift, ""));
-            });
+    for (List<Violation> cases : Violation.byGuard(violations).values()) {
+      Guard guard = cases.get(0).guard();
+      terminal.note("error: refused by the " + guard.id() + " guard:");
+      cases.stream().limit(SHOWN_PER_GUARD).forEach(v -> terminal.note("  " + Wording.of(v)));
+      if (cases.size() > SHOWN_PER_GUARD) {
+        terminal.note(Terminal.omitted(Words.number(cases.size() - SHOWN_PER_GUARD) + " more"));
+      }
+      String lift =
+          guard.liftable()
+              ? " To go ahead anyway: --allow " + guard.id()
+              : " This guard cannot be lifted.";
+      terminal.note(
+          cure != null ? List.of(Wording.of(cure)) : terminal.wrap(Wording.cure(guard) + lift, ""));
+    }
     terminal.note("Nothing was changed.");
     if (json) {
       String advice =

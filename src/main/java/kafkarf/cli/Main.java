@@ -47,8 +47,8 @@ public final class Main {
 
   /** Runs one command and returns its exit code. */
   public static int run(Terminal terminal, String... args) {
-    // Setting up a command is much of the start-up time, so only the one that is asked for is
-    // built.
+    // Setting up a command is much of the start-up time, so only the one asked for is built.
+
     boolean known = args.length > 0 && COMMANDS.contains(args[0]);
     CommandLine commandLine = commandLine(terminal, known ? List.of(args[0]) : COMMANDS);
     try {

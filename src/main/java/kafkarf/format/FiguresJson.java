@@ -1,6 +1,8 @@
 package kafkarf.format;
 
+import java.util.ArrayList;
 import java.util.List;
+import kafkarf.model.Stage;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Survival;
@@ -27,13 +29,12 @@ public record FiguresJson(
   public record Survives(
       int brokers, int brokersAcksAll, @Nullable Integer racks, @Nullable Integer racksAcksAll) {
     public static @Nullable Survives of(@Nullable Survival s, boolean racksKnown) {
-      return s == null
-          ? null
-          : new Survives(
-              s.brokers(),
-              s.brokersAcksAll(),
-              racksKnown ? s.racks() : null,
-              racksKnown ? s.racksAcksAll() : null);
+      if (s == null) {
+        return null;
+      }
+      return racksKnown
+          ? new Survives(s.brokers(), s.brokersAcksAll(), s.racks(), s.racksAcksAll())
+          : new Survives(s.brokers(), s.brokersAcksAll(), null, null);
     }
   }
 
@@ -124,16 +125,12 @@ public record FiguresJson(
 
   public static List<StageRow> stages(Proposal proposal) {
     Figures f = proposal.figures();
-    return proposal.plan().stages().stream()
-        .map(
-            s ->
-                new StageRow(
-                    s.number(),
-                    s.round(),
-                    s.isCanary(),
-                    s.moves().size(),
-                    sized(f, f.stageBytes().get(s.number() - 1))))
-        .toList();
+    List<StageRow> rows = new ArrayList<>();
+    for (Stage s : proposal.plan().stages()) {
+      Long size = sized(f, f.stageBytes().get(s.number() - 1));
+      rows.add(new StageRow(s.number(), s.round(), s.isCanary(), s.moves().size(), size));
+    }
+    return rows;
   }
 
   private static @Nullable Long sized(Figures figures, long size) {

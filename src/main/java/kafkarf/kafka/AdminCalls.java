@@ -79,8 +79,8 @@ record AdminCalls(Connection connection) {
   }
 
   /** The items of a write that were not confirmed. */
-  <K, T> Map<T, Failure> failures(
-      Map<K, KafkaFuture<Void>> futures, Function<K, List<T>> items, long deadline) {
+  <K, T> Map<T, Failure> failures(Map<K, KafkaFuture<Void>> futures, Function<K, List<T>> items) {
+    long deadline = deadline();
     Map<T, Failure> failures = new HashMap<>();
     futures.forEach(
         (key, future) -> {

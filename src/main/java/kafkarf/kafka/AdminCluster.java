@@ -38,6 +38,7 @@ import org.apache.kafka.clients.admin.DescribeLogDirsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.LogDirDescription;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
+import org.apache.kafka.clients.admin.PartitionReassignment;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.Node;
@@ -87,32 +88,26 @@ final class AdminCluster implements Cluster {
     if (nodes.error() != null) {
       throw calls.explain(nodes.error(), "describe the cluster");
     }
-    return new Members(
-        calls.answer(result.clusterId(), calls.deadline()).value(),
-        requireNonNull(nodes.value()).stream()
-            .map(
-                node ->
-                    Broker.of(
-                        node.id(),
-                        node.rack() == null || node.rack().isEmpty() ? null : node.rack(),
-                        !node.isFenced()))
-            .toList());
+    List<Broker> brokers = new ArrayList<>();
+    for (Node node : requireNonNull(nodes.value())) {
+      String rack = node.rack() == null || node.rack().isEmpty() ? null : node.rack();
+      brokers.add(Broker.of(node.id(), rack, !node.isFenced()));
+    }
+    return new Members(calls.answer(result.clusterId(), calls.deadline()).value(), brokers);
   }
 
   @Override
   public Map<PartitionId, Reassignment> reassignments() {
     Map<PartitionId, Reassignment> moving = new HashMap<>();
-    calls
-        .read(admin.listPartitionReassignments().reassignments(), "list reassignments")
-        .forEach(
-            (partition, move) ->
-                moving.put(
-                    idOf(partition),
-                    new Reassignment(
-                        distinct(move.replicas()),
-                        distinct(move.addingReplicas()),
-                        distinct(move.removingReplicas()))));
+    var listed =
+        calls.read(admin.listPartitionReassignments().reassignments(), "list reassignments");
+    listed.forEach((partition, move) -> moving.put(idOf(partition), reassignmentOf(move)));
     return moving;
+  }
+
+  private static Reassignment reassignmentOf(PartitionReassignment m) {
+    return new Reassignment(
+        distinct(m.replicas()), distinct(m.addingReplicas()), distinct(m.removingReplicas()));
   }
 
   @Override
@@ -126,19 +121,15 @@ final class AdminCluster implements Cluster {
     Map<String, Topic> topics = new HashMap<>();
     for (List<String> batch : batches(names)) {
       long deadline = calls.deadline();
-      admin
-          .describeTopics(batch)
-          .topicNameValues()
-          .forEach(
-              (name, future) -> {
-                AdminCalls.Answer<TopicDescription> answer = calls.answer(future, deadline);
-                if (answer.value() != null && !answer.value().partitions().isEmpty()) {
-                  topics.put(name, topicOf(answer.value()));
-                } else if (answer.error() != null
-                    && !(answer.error() instanceof UnknownTopicOrPartitionException)) {
-                  throw calls.explain(answer.error(), "describe topic " + name);
-                }
-              });
+      for (var each : admin.describeTopics(batch).topicNameValues().entrySet()) {
+        AdminCalls.Answer<TopicDescription> answer = calls.answer(each.getValue(), deadline);
+        Throwable error = answer.error();
+        if (answer.value() != null && !answer.value().partitions().isEmpty()) {
+          topics.put(each.getKey(), topicOf(answer.value()));
+        } else if (error != null && !(error instanceof UnknownTopicOrPartitionException)) {
+          throw calls.explain(error, "describe topic " + each.getKey());
+        }
+      }
     }
     return topics;
   }
@@ -152,16 +143,7 @@ final class AdminCluster implements Cluster {
           info.leader() != null && isr.contains(info.leader().id())
               ? info.leader().id()
               : Partition.NO_LEADER;
-      partitions.add(
-          new Partition(
-              info.partition(),
-              leader,
-              replicas,
-              isr,
-              Replicas.NONE,
-              Replicas.NONE,
-              ids(info.elr()),
-              Partition.UNKNOWN_SIZE));
+      partitions.add(Partition.of(info.partition(), leader, replicas, isr, ids(info.elr())));
     }
     partitions.sort(Comparator.comparingInt(Partition::index));
     Uuid id = topic.topicId();
@@ -190,16 +172,13 @@ final class AdminCluster implements Cluster {
   public LogDirs logDirs(Collection<Integer> brokers) {
     Map<Integer, LogDirs.OnBroker> logs = new HashMap<>();
     long deadline = calls.deadline(calls.perBrokerTimeout());
-    admin
-        .describeLogDirs(brokers, new DescribeLogDirsOptions().timeoutMs(calls.perBrokerTimeout()))
-        .descriptions()
-        .forEach(
-            (broker, future) -> {
-              Map<String, LogDirDescription> directories = calls.answer(future, deadline).value();
-              if (directories != null && !directories.isEmpty()) {
-                logs.put(broker, logsOf(directories.values()));
-              }
-            });
+    var options = new DescribeLogDirsOptions().timeoutMs(calls.perBrokerTimeout());
+    for (var each : admin.describeLogDirs(brokers, options).descriptions().entrySet()) {
+      Map<String, LogDirDescription> directories = calls.answer(each.getValue(), deadline).value();
+      if (directories != null && !directories.isEmpty()) {
+        logs.put(each.getKey(), logsOf(directories.values()));
+      }
+    }
     return new LogDirs(logs);
   }
 
@@ -211,18 +190,14 @@ final class AdminCluster implements Cluster {
   public Set<Integer> unresponsive(Collection<Integer> brokers) {
     Set<Integer> silent = new HashSet<>();
     long deadline = calls.deadline(calls.perBrokerTimeout());
-    admin
-        .describeConfigs(
-            brokers.stream().map(AdminSettings::resourceOf).toList(),
-            new DescribeConfigsOptions().timeoutMs(calls.perBrokerTimeout()))
-        .values()
-        .forEach(
-            (broker, future) -> {
-              Throwable error = calls.answer(future, deadline).error();
-              if (error != null && !(error instanceof AuthorizationException)) {
-                silent.add(Integer.valueOf(broker.name()));
-              }
-            });
+    var options = new DescribeConfigsOptions().timeoutMs(calls.perBrokerTimeout());
+    var resources = brokers.stream().map(AdminSettings::resourceOf).toList();
+    for (var each : admin.describeConfigs(resources, options).values().entrySet()) {
+      Throwable error = calls.answer(each.getValue(), deadline).error();
+      if (error != null && !(error instanceof AuthorizationException)) {
+        silent.add(Integer.valueOf(each.getKey().name()));
+      }
+    }
     return silent;
   }
 
@@ -231,21 +206,15 @@ final class AdminCluster implements Cluster {
     long total = 0;
     long usable = 0;
     for (LogDirDescription directory : directories) {
-      directory
-          .replicaInfos()
-          .forEach(
-              (partition, replica) -> {
-                if (!replica.isFuture()) {
-                  sizes.put(idOf(partition), Math.max(0, replica.size()));
-                }
-              });
+      for (var replica : directory.replicaInfos().entrySet()) {
+        if (!replica.getValue().isFuture()) {
+          sizes.put(idOf(replica.getKey()), Math.max(0, replica.getValue().size()));
+        }
+      }
       // Elastic file systems report the largest number there is.
-      total +=
-          Math.min(
-              1000 * Partition.MAX_BYTES / directories.size(), directory.totalBytes().orElse(0));
-      usable +=
-          Math.min(
-              1000 * Partition.MAX_BYTES / directories.size(), directory.usableBytes().orElse(0));
+      long most = 1000 * Partition.MAX_BYTES / directories.size();
+      total += Math.min(most, directory.totalBytes().orElse(0));
+      usable += Math.min(most, directory.usableBytes().orElse(0));
     }
     return new LogDirs.OnBroker(
         sizes,
@@ -265,14 +234,9 @@ final class AdminCluster implements Cluster {
 
   @Override
   public boolean mayReassign() {
-    Set<AclOperation> allowed =
-        calls
-            .answer(
-                admin
-                    .describeCluster(new DescribeClusterOptions().includeAuthorizedOperations(true))
-                    .authorizedOperations(),
-                calls.deadline())
-            .value();
+    var result =
+        admin.describeCluster(new DescribeClusterOptions().includeAuthorizedOperations(true));
+    var allowed = calls.answer(result.authorizedOperations(), calls.deadline()).value();
     return allowed == null
         || allowed.contains(AclOperation.ALTER)
         || allowed.contains(AclOperation.ALL);
@@ -295,14 +259,9 @@ final class AdminCluster implements Cluster {
       Function<PartitionId, Optional<NewPartitionReassignment>> target) {
     Map<PartitionId, Failure> failures = new HashMap<>();
     for (List<PartitionId> batch : batches(partitions)) {
-      failures.putAll(
-          calls.failures(
-              admin
-                  .alterPartitionReassignments(
-                      batch.stream().collect(Collectors.toMap(AdminCluster::kafkaId, target)))
-                  .values(),
-              partition -> List.of(idOf(partition)),
-              calls.deadline()));
+      var request = batch.stream().collect(Collectors.toMap(AdminCluster::kafkaId, target));
+      var answers = admin.alterPartitionReassignments(request).values();
+      failures.putAll(calls.failures(answers, partition -> List.of(idOf(partition))));
     }
     return failures;
   }
@@ -311,14 +270,9 @@ final class AdminCluster implements Cluster {
   public Map<PartitionId, Failure> electPreferredLeaders(Collection<PartitionId> partitions) {
     Map<PartitionId, Failure> failures = new HashMap<>();
     for (List<PartitionId> batch : batches(partitions)) {
-      AdminCalls.Answer<Map<TopicPartition, Optional<Throwable>>> answer =
-          calls.answer(
-              admin
-                  .electLeaders(
-                      ElectionType.PREFERRED,
-                      batch.stream().map(AdminCluster::kafkaId).collect(Collectors.toSet()))
-                  .partitions(),
-              calls.deadline());
+      var ids = batch.stream().map(AdminCluster::kafkaId).collect(Collectors.toSet());
+      var election = admin.electLeaders(ElectionType.PREFERRED, ids);
+      var answer = calls.answer(election.partitions(), calls.deadline());
       for (PartitionId id : batch) {
         Throwable error =
             answer.value() == null

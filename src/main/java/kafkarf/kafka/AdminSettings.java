@@ -2,6 +2,7 @@ package kafkarf.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -32,12 +33,14 @@ record AdminSettings(Admin admin, AdminCalls calls) {
           values);
     }
     for (List<String> batch : AdminCluster.batches(topics)) {
-      describe(
-          batch.stream().map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name)).toList(),
-          calls.connection().timeoutMillis(),
-          values);
+      List<ConfigResource> resources = batch.stream().map(AdminSettings::resourceOf).toList();
+      describe(resources, calls.connection().timeoutMillis(), values);
     }
     return values;
+  }
+
+  private static ConfigResource resourceOf(String topic) {
+    return new ConfigResource(ConfigResource.Type.TOPIC, topic);
   }
 
   static ConfigResource resourceOf(int broker) {
@@ -50,26 +53,19 @@ record AdminSettings(Admin admin, AdminCalls calls) {
     boolean brokers = resources.get(0).type() == ConfigResource.Type.BROKER;
     // Synonyms show what a topic would inherit without its override. For a broker they are not
     // needed, and would double the size of the answer.
-    admin
-        .describeConfigs(
-            resources, new DescribeConfigsOptions().includeSynonyms(!brokers).timeoutMs(timeout))
-        .values()
-        .forEach(
-            (resource, future) -> {
-              AdminCalls.Answer<Config> answer = calls.answer(future, deadline);
-              if (!brokers && AdminCalls.isTimeout(answer.error())) {
-                throw calls.explain(
-                    requireNonNull(answer.error()),
-                    "read the settings of topic " + resource.name());
-              }
-              for (Setting setting : Setting.values()) {
-                if (answer.value() != null && setting.isRate() == brokers) {
-                  values.put(
-                      new SettingKey(setting, resource.name()),
-                      valueOf(answer.value().get(setting.key())));
-                }
-              }
-            });
+    var options = new DescribeConfigsOptions().includeSynonyms(!brokers).timeoutMs(timeout);
+    for (var each : admin.describeConfigs(resources, options).values().entrySet()) {
+      String owner = each.getKey().name();
+      AdminCalls.Answer<Config> answer = calls.answer(each.getValue(), deadline);
+      if (!brokers && AdminCalls.isTimeout(answer.error())) {
+        throw calls.explain(requireNonNull(answer.error()), "read the settings of topic " + owner);
+      }
+      for (Setting setting : Setting.values()) {
+        if (answer.value() != null && setting.isRate() == brokers) {
+          values.put(new SettingKey(setting, owner), valueOf(answer.value().get(setting.key())));
+        }
+      }
+    }
   }
 
   /**
@@ -101,37 +97,21 @@ record AdminSettings(Admin admin, AdminCalls calls) {
 
   /** Only SET and DELETE: APPEND and SUBTRACT mishandle unset lists, {@code *} and spaces. */
   Map<SettingKey, Failure> alter(List<SettingChange> changes, boolean validateOnly) {
-    Map<ConfigResource, List<SettingChange>> byResource =
-        changes.stream()
-            .collect(
-                Collectors.groupingBy(
-                    change ->
-                        new ConfigResource(
-                            change.key().setting().isRate()
-                                ? ConfigResource.Type.BROKER
-                                : ConfigResource.Type.TOPIC,
-                            change.key().owner())));
+    Map<ConfigResource, Collection<AlterConfigOp>> operations = new HashMap<>();
+    Map<ConfigResource, List<SettingKey>> keys = new HashMap<>();
+    for (SettingChange change : changes) {
+      SettingKey key = change.key();
+      ConfigResource owner =
+          key.setting().isRate() ? resourceOf(key.broker()) : resourceOf(key.owner());
+      operations.computeIfAbsent(owner, none -> new ArrayList<>()).add(operation(change));
+      keys.computeIfAbsent(owner, none -> new ArrayList<>()).add(key);
+    }
     Map<SettingKey, Failure> failures = new HashMap<>();
-    for (List<ConfigResource> batch : AdminCluster.batches(byResource.keySet())) {
-      Map<ConfigResource, Collection<AlterConfigOp>> operations = new HashMap<>();
-      batch.forEach(
-          resource ->
-              operations.put(
-                  resource,
-                  requireNonNull(byResource.get(resource)).stream()
-                      .map(AdminSettings::operation)
-                      .toList()));
-      failures.putAll(
-          calls.failures(
-              admin
-                  .incrementalAlterConfigs(
-                      operations, new AlterConfigsOptions().validateOnly(validateOnly))
-                  .values(),
-              resource ->
-                  requireNonNull(byResource.get(resource)).stream()
-                      .map(SettingChange::key)
-                      .toList(),
-              calls.deadline()));
+    var options = new AlterConfigsOptions().validateOnly(validateOnly);
+    for (List<ConfigResource> batch : AdminCluster.batches(keys.keySet())) {
+      var request = batch.stream().collect(Collectors.toMap(owner -> owner, operations::get));
+      var answers = admin.incrementalAlterConfigs(request, options).values();
+      failures.putAll(calls.failures(answers, owner -> requireNonNull(keys.get(owner))));
     }
     return failures;
   }

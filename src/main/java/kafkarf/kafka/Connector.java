@@ -69,13 +69,9 @@ public final class Connector {
   }
 
   private static Admin create(Connection connection, AdminCalls calls) {
-    Map<String, Object> settings =
-        new HashMap<>(
-            Map.of(
-                AdminClientConfig.CLIENT_ID_CONFIG,
-                "kafka-rf",
-                AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG,
-                500));
+    Map<String, Object> settings = new HashMap<>();
+    settings.put(AdminClientConfig.CLIENT_ID_CONFIG, "kafka-rf");
+    settings.put(AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG, 500);
     settings.putAll(connection.properties());
     settings.remove(AdminClientConfig.BOOTSTRAP_CONTROLLERS_CONFIG);
     settings.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, connection.bootstrap());

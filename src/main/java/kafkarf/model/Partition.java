@@ -47,8 +47,12 @@ public record Partition(
 
   /** A partition at rest, of unknown size. */
   public static Partition of(int index, int leader, Replicas replicas, Replicas isr) {
+    return of(index, leader, replicas, isr, Replicas.NONE);
+  }
+
+  public static Partition of(int index, int leader, Replicas replicas, Replicas isr, Replicas elr) {
     return new Partition(
-        index, leader, replicas, isr, Replicas.NONE, Replicas.NONE, Replicas.NONE, UNKNOWN_SIZE);
+        index, leader, replicas, isr, Replicas.NONE, Replicas.NONE, elr, UNKNOWN_SIZE);
   }
 
   public boolean hasLeader() {
@@ -101,14 +105,6 @@ public record Partition(
     if (hasLeader() && !nextIsr.isEmpty()) {
       nextLeader = nextIsr.contains(leader) ? leader : nextIsr.first();
     }
-    return new Partition(
-        index,
-        nextLeader,
-        target,
-        nextIsr,
-        Replicas.NONE,
-        Replicas.NONE,
-        elr.within(target),
-        bytes);
+    return of(index, nextLeader, target, nextIsr, elr.within(target)).withBytes(bytes);
   }
 }

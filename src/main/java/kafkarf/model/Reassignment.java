@@ -9,9 +9,10 @@ public record Reassignment(Replicas replicas, Replicas adding, Replicas removing
   /** A broker's description of the partition, corrected by this, which is newer. */
   public Partition over(Partition described) {
     Replicas isr = described.isr().within(replicas);
+    int leader = isr.contains(described.leader()) ? described.leader() : Partition.NO_LEADER;
     return new Partition(
         described.index(),
-        isr.contains(described.leader()) ? described.leader() : Partition.NO_LEADER,
+        leader,
         replicas,
         isr,
         adding,

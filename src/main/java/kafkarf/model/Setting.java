@@ -1,5 +1,9 @@
 package kafkarf.model;
 
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Set;
+
 /** The Kafka settings that this tool reads or borrows. */
 public enum Setting {
   LEADER_RATE("leader.replication.throttled.rate"),
@@ -8,6 +12,9 @@ public enum Setting {
   FOLLOWER_REPLICAS("follower.replication.throttled.replicas"),
   MIN_ISR("min.insync.replicas"),
   PLACEMENT("confluent.placement.constraints");
+
+  public static final Set<Setting> RATES =
+      Collections.unmodifiableSet(EnumSet.of(LEADER_RATE, FOLLOWER_RATE));
 
   /** The longest value that the protocol carries. One character more kills the client's thread. */
   public static final int MAX_LENGTH = 32_767;

@@ -1,5 +1,6 @@
 package kafkarf.model;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record SettingValue(@Nullable String own, @Nullable String inherited) {
   public static final SettingValue UNSET = new SettingValue(null, null);
+
+  /** The value as a min ISR, whose default is 1. */
+  public int minIsr() {
+    return Integer.parseInt(Objects.requireNonNullElse(effective(), "1").strip());
+  }
 
   public @Nullable String effective() {
     return own != null ? own : inherited;

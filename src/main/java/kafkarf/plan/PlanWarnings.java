@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.message.Reason;
@@ -82,18 +83,9 @@ public final class PlanWarnings {
   /** Adds what follows from the change itself. */
   public PlanWarnings ofChange() {
     Figures figures = proposal.figures();
+    addIfAny(topicsLeftWith((name, factor) -> factor == 1), Warning.SingleCopy::new);
     addIfAny(
-        figures.topics().stream()
-            .filter(topic -> topic.to().low() == 1)
-            .map(Figures.TopicChange::name),
-        Warning.SingleCopy::new);
-    addIfAny(
-        figures.topics().stream()
-            .filter(
-                topic ->
-                    topic.to().low() > 1
-                        && topic.to().low() <= proposal.plan().minIsrOf(topic.name()))
-            .map(Figures.TopicChange::name),
+        topicsLeftWith((name, factor) -> factor > 1 && factor <= proposal.plan().minIsrOf(name)),
         Warning.NoneToSpare::new);
     addIfAny(cluster.brokers().ids(broker -> !broker.up()).stream(), Warning.BrokersDown::new);
     addIfAny(
@@ -121,5 +113,11 @@ public final class PlanWarnings {
     addIf(placement.bentForDisks(), Warning.Plain.BENT_FOR_DISKS);
     addIfAny(scope.suspect().stream(), Warning.PossiblyMoving::new);
     return this;
+  }
+
+  private Stream<String> topicsLeftWith(BiPredicate<String, Integer> leastFactor) {
+    return proposal.figures().topics().stream()
+        .filter(topic -> leastFactor.test(topic.name(), topic.to().low()))
+        .map(Figures.TopicChange::name);
   }
 }

@@ -28,14 +28,12 @@ final class Markdown {
     return text("```sh\n" + String.join("\n", lines).strip() + "\n```");
   }
 
-  /** The first row is the header. */
-  Markdown table(List<List<String>> rows) {
-    StringBuilder table = new StringBuilder();
-    for (int i = 0; i < rows.size(); i++) {
-      table.append("| ").append(String.join(" | ", rows.get(i))).append(" |\n");
-      table.append(i == 0 ? "|---".repeat(rows.get(0).size()) + "|\n" : "");
-    }
-    return text(table.toString());
+  void table(String... titles) {
+    text("| " + String.join(" | ", titles) + " |\n" + "|---".repeat(titles.length) + "|");
+  }
+
+  void row(String... cells) {
+    page.append("| ").append(String.join(" | ", cells)).append(" |\n");
   }
 
   @Override

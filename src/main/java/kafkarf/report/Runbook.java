@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.count;
 import static kafkarf.message.Words.duration;
+import static kafkarf.message.Words.number;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import kafkarf.format.OwnFiles;
-import kafkarf.message.Words;
 import kafkarf.model.Disk;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
@@ -61,31 +61,20 @@ public final class Runbook {
             + " of "
             + count(figures.topics().size(), "topic"));
     String clusterId = proposal.plan().clusterId();
-    page.heading(2, "What changes")
-        .text(
-            Words.number(figures.copies())
-                + " replicas are copied and "
-                + Words.number(figures.drops())
-                + " dropped, in "
-                + count(proposal.plan().stages().size(), "stage")
-                + (clusterId == null ? "" : ", on cluster " + Markdown.escape(clusterId))
-                + ". `reassignment.json` has every new replica list and `rollback.json` every"
-                + " present one.");
-    List<List<String>> rows =
-        new ArrayList<>(
-            List.of(
-                List.of("Topic", "Partitions", "Replication factor", "Copies", "Bytes to copy")));
-    for (Figures.TopicChange topic :
-        figures.topics().subList(0, Math.min(MOST_ROWS, figures.topics().size()))) {
-      rows.add(
-          List.of(
-              "`" + topic.name() + "`",
-              topic.changed() + " of " + topic.partitions(),
-              topic.from() + " to " + topic.to(),
-              Words.number(topic.copies()),
-              size(topic.bytes())));
+    String stages = count(proposal.plan().stages().size(), "stage");
+    String cluster = clusterId == null ? "" : ", on cluster " + Markdown.escape(clusterId);
+    page.heading(2, "What changes");
+    page.text(
+        "%s replicas are copied and %s dropped, in %s"
+                .formatted(number(figures.copies()), number(figures.drops()), stages + cluster)
+            + ". `reassignment.json` has every new replica list and `rollback.json` every present"
+            + " one.");
+    page.table("Topic", "Partitions", "Replication factor", "Copies", "Bytes to copy");
+    for (Figures.TopicChange t : figures.topics().stream().limit(MOST_ROWS).toList()) {
+      String changed = t.changed() + " of " + t.partitions();
+      String factor = t.from() + " to " + t.to();
+      page.row("`" + t.name() + "`", changed, factor, number(t.copies()), size(t.bytes()));
     }
-    page.table(rows);
     rest(figures.topics().size(), "topic");
   }
 
@@ -109,42 +98,34 @@ public final class Runbook {
           "Spread as well as %s allow: %s of %s."
               .formatted(
                   count(figures.racks().racks(), "rack"),
-                  Words.number(figures.racks().bestAfter()),
+                  number(figures.racks().bestAfter()),
                   count(figures.partitions(), "partition")));
     }
     Survival before = requireNonNull(figures.before());
     Survival after = requireNonNull(figures.after());
+    String change = "%s before, %s after.";
     reasons.add(
         "Broker losses that every changed partition survives: "
-            + before.brokers()
-            + " before, "
-            + after.brokers()
-            + " after. While still accepting `acks=all`: "
-            + before.brokersAcksAll()
-            + " before, "
-            + after.brokersAcksAll()
-            + " after.");
+            + change.formatted(before.brokers(), after.brokers())
+            + " While still accepting `acks=all`: "
+            + change.formatted(before.brokersAcksAll(), after.brokersAcksAll()));
     reasons.add("Each stage has its own rollback file.");
     page.heading(2, "Why it is safe").bullets(reasons);
   }
 
   private void cost() {
-    page.heading(2, "Cost")
-        .text(
-            figures.sizesKnown()
-                ? "The change copies "
-                    + bytes(figures.bytes())
-                    + ". At a throttle of "
-                    + bytes(Limits.DEFAULT_THROTTLE)
-                    + " a second, the busiest broker needs about "
-                    + time(figures.busiestBytes())
-                    + " for its "
-                    + bytes(figures.busiestBytes())
-                    + ", and longer under heavy writes."
-                : "Partition sizes were not given, so bytes, time and disk space are unknown. Plan"
-                    + " with `--log-dirs` to have them here.");
-    List<List<String>> rows =
-        new ArrayList<>(List.of(List.of("Broker", "Rack", "Replicas", "Bytes", "Disk")));
+    page.heading(2, "Cost");
+    long busiest = figures.busiestBytes();
+    String time = duration(Math.max(1, busiest / Limits.DEFAULT_THROTTLE));
+    page.text(
+        figures.sizesKnown()
+            ? ("The change copies %s. At a throttle of %s a second, the busiest broker needs"
+                    + " about %s for its %s, and longer under heavy writes.")
+                .formatted(
+                    bytes(figures.bytes()), bytes(Limits.DEFAULT_THROTTLE), time, bytes(busiest))
+            : "Partition sizes were not given, so bytes, time and disk space are unknown. Plan"
+                + " with `--log-dirs` to have them here.");
+    page.table("Broker", "Rack", "Replicas", "Bytes", "Disk");
     List<Figures.BrokerChange> brokers = new ArrayList<>(figures.brokers());
     if (brokers.size() > MOST_ROWS) {
       brokers.sort(
@@ -154,22 +135,17 @@ public final class Runbook {
     }
     for (Figures.BrokerChange b : brokers.subList(0, Math.min(MOST_ROWS, brokers.size()))) {
       Disk disk = b.broker().disk();
-      rows.add(
-          List.of(
-              b.broker().id() + (b.broker().up() ? "" : " (down)"),
-              Markdown.escape(Objects.requireNonNullElse(b.broker().rack(), "-")),
-              Words.number(b.replicasBefore()) + " to " + Words.number(b.replicasAfter()),
-              figures.sizesKnown()
-                  ? bytes(b.bytesBefore()) + " to " + bytes(b.bytesAfter())
-                  : "unknown",
-              disk == null
-                  ? "unknown"
-                  : Math.round(disk.percentWith(0))
-                      + "% to "
-                      + Math.round(disk.percentWith(b.bytesAfter() - b.bytesBefore()))
-                      + "%"));
+      page.row(
+          b.broker().id() + (b.broker().up() ? "" : " (down)"),
+          Markdown.escape(Objects.requireNonNullElse(b.broker().rack(), "-")),
+          number(b.replicasBefore()) + " to " + number(b.replicasAfter()),
+          figures.sizesKnown()
+              ? bytes(b.bytesBefore()) + " to " + bytes(b.bytesAfter())
+              : "unknown",
+          disk == null
+              ? "unknown"
+              : percent(disk, 0) + " to " + percent(disk, b.bytesAfter() - b.bytesBefore()));
     }
-    page.table(rows);
     rest(brokers.size(), "emptier broker");
   }
 
@@ -206,7 +182,7 @@ public final class Runbook {
     return figures.sizesKnown() ? bytes(size) : "unknown";
   }
 
-  private static String time(long size) {
-    return duration(Math.max(1, size / Limits.DEFAULT_THROTTLE));
+  private static String percent(Disk disk, long gain) {
+    return Math.round(disk.percentWith(gain)) + "%";
   }
 }

@@ -1,6 +1,4 @@
-/**
- * Documents for people: the runbook. Its shell functions are a resource, which shellcheck reads.
- */
+/** Documents for people: the runbook. Its templates and shell functions are resources. */
 @NullMarked
 package kafkarf.report;
 

@@ -3,13 +3,13 @@ package kafkarf.rollout;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import kafkarf.model.LogDirs;
-import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Reassignment;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.plan.guard.DiskBudget;
@@ -30,8 +30,8 @@ final class ClusterHealth {
   private final RunState runState;
 
   /**
-   * Partitions outside the plan that were under min ISR when the run began. Null until the whole
-   * cluster has been observed.
+   * Partitions that were under min ISR when the run began. Null until the whole cluster has been
+   * observed.
    */
   private @Nullable Set<PartitionId> underMinIsrAtStart;
 
@@ -72,36 +72,28 @@ final class ClusterHealth {
       logs = new LogDirs(latest);
       Set<Integer> measured = seen.logs().brokers().keySet();
       measured.forEach(broker -> disks.measure(broker, logs.disk(broker)));
-      seen.reassignments()
-          .forEach(
-              (id, move) -> {
-                long size =
-                    move.replicas().stream().mapToLong(b -> logs.sizeOn(b, id)).max().orElse(0);
-                move.adding().stream()
-                    .filter(measured::contains)
-                    .forEach(b -> disks.addCopy(b, size, logs.sizeOn(b, id)));
-              });
+      for (var each : seen.reassignments().entrySet()) {
+        PartitionId id = each.getKey();
+        Reassignment move = each.getValue();
+        long size = move.replicas().stream().mapToLong(b -> logs.sizeOn(b, id)).max().orElse(0);
+        for (int broker : move.adding().filter(measured::contains).toList()) {
+          disks.addCopy(broker, size, logs.sizeOn(broker, id));
+        }
+      }
     }
   }
 
   private void checkNeighbours(Observation seen) {
-    Set<PartitionId> known = underMinIsrAtStart == null ? new HashSet<>() : underMinIsrAtStart;
+    List<PartitionId> under =
+        Topic.partitionsWhere(seen.topics().values(), (t, p) -> !t.acceptsAcksAll(p));
+    underMinIsrAtStart = underMinIsrAtStart == null ? Set.copyOf(under) : underMinIsrAtStart;
     newlyUnderMinIsr.clear();
-    for (Topic topic : seen.topics().values()) {
-      for (Partition partition : topic.partitions()) {
-        PartitionId id = topic.acceptsAcksAll(partition) ? null : topic.idOf(partition);
-        if (id == null || runState.find(id) != null || known.contains(id)) {
-          continue;
-        }
-        if (underMinIsrAtStart == null) {
-          known.add(id);
-        } else {
-          partition.replicas().stream()
-              .forEach(b -> newlyUnderMinIsr.merge(b, id, (x, y) -> x.compareTo(y) < 0 ? x : y));
-        }
+    for (PartitionId id : new TreeSet<>(under)) {
+      if (runState.find(id) == null && !underMinIsrAtStart.contains(id)) {
+        Replicas replicas = requireNonNull(seen.partition(id)).replicas();
+        replicas.stream().forEach(broker -> newlyUnderMinIsr.putIfAbsent(broker, id));
       }
     }
-    underMinIsrAtStart = known;
   }
 
   LogDirs logs() {

@@ -96,12 +96,8 @@ record PartitionDecider(
       boolean certain =
           (partition != null && partition.moving())
               || run.hasLasted(PartitionRun.Wait.OFF_ROUTE, seen.now());
-      return certain
-          ? giveUp(
-              run,
-              new WaitReason.Drifted(
-                  PartitionGuards.drift(run.id(), run.route(), partition).detail()))
-          : Verdict.BUSY;
+      Violation drift = PartitionGuards.drift(run.id(), run.route(), partition);
+      return certain ? giveUp(run, new WaitReason.Drifted(drift.detail())) : Verdict.BUSY;
     }
     if (partition.moving()) {
       return inFlight(run, topic, partition, seen, cancelling);

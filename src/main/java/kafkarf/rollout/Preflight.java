@@ -46,6 +46,7 @@ public final class Preflight {
   private final SortedSet<String> holds = new TreeSet<>();
   private final SortedMap<String, MinIsrGuard.Obstacle> blockedHolds = new TreeMap<>();
   private final SortedSet<String> noneToSpare = new TreeSet<>();
+  private final List<PartitionId> dropsIntoElr = new ArrayList<>();
   private final Map<Integer, Long> bytesIn = new TreeMap<>();
   private final Map<Integer, Long> bytesOut = new HashMap<>();
 
@@ -72,12 +73,9 @@ public final class Preflight {
     }
     // A recreated topic is never touched, but can be skipped like any drift if there are others.
     boolean skippable = options.allows(Guard.DRIFT) && recreated.size() < plan.topics().size();
-    recreated
-        .values()
-        .forEach(
-            v ->
-                violations.add(
-                    skippable ? new Violation(Guard.DRIFT, v.subject(), v.detail()) : v));
+    for (Violation v : recreated.values()) {
+      violations.add(skippable ? new Violation(Guard.DRIFT, v.subject(), v.detail()) : v);
+    }
     Map<PartitionId, Route> routes = Route.of(plan);
     routes.forEach(
         (id, route) -> {
@@ -127,11 +125,17 @@ public final class Preflight {
   }
 
   private void addMinIsr(Move move, Topic topic, Partition partition) {
+    Topic inForce = requireNonNull(seen.topics().get(topic.name()));
+    boolean dropsBelow =
+        !move.dropped().isEmpty() && move.to().size() < inForce.settings().minIsr();
+    if (dropsBelow && !options.limits().holdMinIsr()) {
+      dropsIntoElr.add(move.id());
+    }
     int harmless = RequiredSettings.harmlessMinIsr(move.from(), move.to(), partition);
     if (harmless < topic.settings().minIsr()
         && options.limits().holdMinIsr()
         && holds.add(topic.name())) {
-      Topic inForce = requireNonNull(seen.topics().get(topic.name()));
+
       MinIsrGuard.Obstacle obstacle = MinIsrGuard.obstacleAfterCleanup(inForce);
       if (obstacle != null && harmless < inForce.settings().minIsr()) {
         blockedHolds.put(topic.name(), obstacle);
@@ -150,17 +154,12 @@ public final class Preflight {
           disks.measure(broker, seen.sizes().disk(broker));
           disks.addCopy(broker, left, 0);
         });
-    seen.foreignMoves(routes::get)
-        .forEach(
-            (id, target) -> {
-              violations.add(PartitionGuards.foreignMove(id, target));
-              Partition partition = seen.partition(id);
-              if (partition != null) {
-                Progress.Copy.of(id, partition, seen.sizes())
-                    .forEach(
-                        copy -> disks.addCopy(copy.broker(), copy.bytesTotal(), copy.bytesDone()));
-              }
-            });
+    for (var foreign : seen.foreignMoves(routes::get).entrySet()) {
+      PartitionId id = foreign.getKey();
+      violations.add(PartitionGuards.foreignMove(id, foreign.getValue()));
+      Progress.Copy.of(id, seen)
+          .forEach(c -> disks.addCopy(c.broker(), c.bytesTotal(), c.bytesDone()));
+    }
     violations.addAll(disks.violations());
   }
 
@@ -218,15 +217,7 @@ public final class Preflight {
 
   /** The partitions that would drop to below min ISR without a hold. */
   public List<PartitionId> dropsIntoElr() {
-    return moves.stream()
-        .filter(
-            move ->
-                !options.limits().holdMinIsr()
-                    && !move.dropped().isEmpty()
-                    && move.to().size()
-                        < requireNonNull(seen.topics().get(move.id().topic())).settings().minIsr())
-        .map(Move::id)
-        .toList();
+    return dropsIntoElr;
   }
 
   /** The brokers that would get a copy, and report no disk capacity. */

@@ -122,12 +122,9 @@ public final class Rollout {
         brokers.add(key.broker());
       }
     }
-    return new Observation.Request(
-        topics,
-        brokers,
-        Set.copyOf(suspects),
-        working && polls.wholeClusterDue(now, health.hasNeighboursUnderMinIsr()),
-        working && polls.sizesDue(now));
+    boolean whole = working && polls.wholeClusterDue(now, health.hasNeighboursUnderMinIsr());
+    boolean sizes = working && polls.sizesDue(now);
+    return new Observation.Request(topics, brokers, Set.copyOf(suspects), whole, sizes);
   }
 
   public Actions decide(Observation seen) {
@@ -174,16 +171,12 @@ public final class Rollout {
         !requests && stop.isOver(seen, checked && !elrCleanup.isPending())
             ? stop.result(meter.progress(), lastCheck)
             : null;
+    boolean activity = moved || requests || (admitted && !awaitingSettings);
+    long pause = polls.nextPause(activity, millisOfWork);
+    Set<Integer> holders = result != null && result.isComplete() ? lastCheck.holders() : Set.of();
+    RunRecord record = unsavedRecord();
     return new Actions(
-        unsavedRecord(),
-        changes,
-        cancels,
-        targets,
-        survivors,
-        events.drain(),
-        polls.nextPause(moved || requests || (admitted && !awaitingSettings), millisOfWork),
-        result,
-        result != null && result.isComplete() ? lastCheck.holders() : Set.of());
+        record, changes, cancels, targets, survivors, events.drain(), pause, result, holders);
   }
 
   /** Takes an observation in, and says whether it is a last check. */

@@ -125,12 +125,12 @@ final class StopPolicy {
     stepsWithoutProceeding = proceeding ? 0 : stepsWithoutProceeding + 1;
     checked = idle() && (didCheck || checked);
     stepsSinceAbort += aborting() ? 1 : 0;
-    long patience =
+    long longestWait =
         Math.max(
             3 * Timeouts.SETTLE,
             timeIsUp ? Math.min(options.maxWait(), Timeouts.BRIEF) : options.maxWait());
     if (stepsWithoutProceeding > CLOSING_STEPS
-        && now - proceededAt > patience + (idle() ? Timeouts.CONFIRM : 0)) {
+        && now - proceededAt > longestWait + (idle() ? Timeouts.CONFIRM : 0)) {
       abort(new StopReason.Stuck((now - proceededAt) / 1000), false);
     }
   }
@@ -138,8 +138,8 @@ final class StopPolicy {
   /** Asked only when a step has found nothing to do. */
   boolean isOver(Observation seen, boolean didCheck) {
     if (aborting()) {
-      // One more step puts back what is no longer needed. Settings that cannot be read yet get
-      // longer.
+      // One more step puts back what is no longer needed; unreadable settings get more time.
+
       return stepsSinceAbort > 1
           && (now - abortedAt > Timeouts.SETTLE
               || loans.all().keySet().stream().noneMatch(key -> loans.isUnsettled(key, seen)));

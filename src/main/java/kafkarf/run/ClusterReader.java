@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import kafkarf.message.Reason;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
@@ -49,27 +49,14 @@ public record ClusterReader(Cluster cluster, Clock clock) {
       gaps = Set.of(ClusterState.Gap.MOVES);
     }
     Set<Integer> up = new HashSet<>(new Brokers(members.brokers()).ids(Broker::up));
-    Observation seen =
-        read(
-            new Observation.Request(Set.of(), up, Set.of(), true, true),
-            clock.now(),
-            members,
-            Set.of(),
-            moving);
+    Observation.Request all = new Observation.Request(Set.of(), up, Set.of(), true, true);
+    Observation seen = read(all, clock.now(), members, Set.of(), moving);
     Map<Integer, Broker> brokers = new HashMap<>();
     for (Broker broker : members.brokers()) {
+      int id = broker.id();
       boolean throttled =
-          Stream.of(Setting.LEADER_RATE, Setting.FOLLOWER_RATE)
-              .anyMatch(
-                  rate ->
-                      seen.settings()
-                              .getOrDefault(SettingKey.of(rate, broker.id()), SettingValue.UNSET)
-                              .own()
-                          != null);
-      brokers.put(
-          broker.id(),
-          new Broker(
-              broker.id(), broker.rack(), broker.up(), seen.sizes().disk(broker.id()), throttled));
+          Setting.RATES.stream().anyMatch(r -> seen.setting(SettingKey.of(r, id)).own() != null);
+      brokers.put(id, new Broker(id, broker.rack(), broker.up(), seen.sizes().disk(id), throttled));
     }
     for (Topic topic : seen.topics().values()) {
       for (Partition partition : topic.partitions()) {
@@ -149,32 +136,19 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     Map<SettingKey, SettingValue> settings =
         cluster.settings(names, alive.stream().filter(request.brokers()::contains).toList());
     Map<String, Topic> topics = new HashMap<>();
-    cluster
-        .topics(names)
-        .forEach(
-            (name, topic) -> {
-              TopicSettings own =
-                  TopicSettings.of(
-                      setting ->
-                          setting.isRate()
-                              ? null
-                              : settings
-                                  .getOrDefault(new SettingKey(setting, name), SettingValue.UNSET)
-                                  .effective());
-              topics.put(
-                  name,
-                  topic
-                      .withSettings(own)
-                      .mapPartitions(
-                          partition -> {
-                            PartitionId id = topic.idOf(partition);
-                            Reassignment move = moving.get(id);
-                            Partition current = move == null ? partition : move.over(partition);
-                            return logs == null
-                                ? current
-                                : current.withBytes(logs.sizeOf(id, current));
-                          }));
-            });
+    for (Topic topic : cluster.topics(names).values()) {
+      Function<Setting, SettingValue> read =
+          s -> settings.getOrDefault(new SettingKey(s, topic.name()), SettingValue.UNSET);
+      Topic current =
+          topic.mapPartitions(
+              p -> {
+                Reassignment move = moving.get(topic.idOf(p));
+                Partition latest = move == null ? p : move.over(p);
+                return logs == null ? latest : latest.withBytes(logs.sizeOf(topic.idOf(p), latest));
+              });
+      topics.put(
+          topic.name(), current.withSettings(TopicSettings.of(s -> read.apply(s).effective())));
+    }
     return new Observation(
         now, request, members.clusterId(), brokers, unresponsive, moving, topics, settings, logs);
   }

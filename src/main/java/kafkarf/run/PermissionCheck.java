@@ -1,5 +1,6 @@
 package kafkarf.run;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -29,20 +30,18 @@ final class PermissionCheck {
       throw new ExplainedException(new AccessProblem.TopicSettingsUnreadable(unread));
     }
     SortedMap<SettingKey, String> trials = trials(preflight);
-    List<SettingChange> changes =
-        trials.entrySet().stream()
-            .map(trial -> new SettingChange(trial.getKey(), trial.getValue()))
-            .toList();
-    new TreeMap<>(changes.isEmpty() ? Map.of() : cluster.validate(changes))
-        .forEach(
-            (key, failure) -> {
-              if (failure.kind() == Failure.Kind.DENIED) {
-                throw new ExplainedException(
-                    key.setting().isRate()
-                        ? new AccessProblem.MayNotAlterBroker(key, failure.message())
-                        : new AccessProblem.MayNotAlterTopic(key, failure.message()));
-              }
-            });
+    List<SettingChange> changes = new ArrayList<>();
+    trials.forEach((key, value) -> changes.add(new SettingChange(key, value)));
+    Map<SettingKey, Failure> failures = changes.isEmpty() ? Map.of() : cluster.validate(changes);
+    for (SettingKey key : trials.keySet()) {
+      Failure failure = failures.get(key);
+      if (failure != null && failure.kind() == Failure.Kind.DENIED) {
+        throw new ExplainedException(
+            key.setting().isRate()
+                ? new AccessProblem.MayNotAlterBroker(key, failure.message())
+                : new AccessProblem.MayNotAlterTopic(key, failure.message()));
+      }
+    }
     List<SettingKey> rates =
         trials.keySet().stream().filter(key -> key.setting().isRate()).toList();
     if (!rates.isEmpty() && rates.stream().noneMatch(preflight.seen().settings()::containsKey)) {
@@ -57,12 +56,10 @@ final class PermissionCheck {
     for (Move move : preflight.moves()) {
       if (limits.throttled() && move.copies() > 0) {
         trials.put(new SettingKey(Setting.LEADER_REPLICAS, move.id().topic()), "0:0");
-        move.from().plus(move.to()).stream()
-            .filter(preflight.seen().brokers()::isUp)
-            .forEach(
-                b ->
-                    trials.put(
-                        SettingKey.of(Setting.LEADER_RATE, b), Long.toString(limits.throttle())));
+        for (int b :
+            move.from().plus(move.to()).filter(preflight.seen().brokers()::isUp).toList()) {
+          trials.put(SettingKey.of(Setting.LEADER_RATE, b), Long.toString(limits.throttle()));
+        }
       }
     }
     preflight.holds().forEach(topic -> trials.put(new SettingKey(Setting.MIN_ISR, topic), "1"));

@@ -101,8 +101,8 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
         actions.changes().isEmpty() ? Map.of() : cluster.alter(actions.changes());
     rollout.altered(unconfirmed, clock.now());
     Map<PartitionId, Failure> failures = new HashMap<>();
-    // Waiting for a broker that does not answer leaves the observation too old to submit anything
-    // by.
+    // After a wait for a silent broker the observation is too old to act on, so nothing is sent.
+
     boolean fresh = allAnswer(actions.survivorsOf(actions.cancels()), rollout);
     Set<PartitionId> cancels = fresh ? actions.cancels() : Set.of();
     if (!cancels.isEmpty()) {

@@ -5,6 +5,7 @@ import static kafkarf.message.Words.some;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import kafkarf.app.PlanStore;
 import kafkarf.format.OwnFiles;
@@ -144,11 +145,8 @@ public final class PlanArgument implements PlanStore {
     if (plan != null) {
       PlanFolder.deleteEmpty(folder);
     }
-    return new PlanWriter(
-            proposal,
-            proposal.warnings().stream().map(wording).toList(),
-            PlanV1.sourceOf(requireNonNull(file)))
-        .writeTo(folder)
-        .written();
+    List<String> warnings = proposal.warnings().stream().map(wording).toList();
+    String source = PlanV1.sourceOf(requireNonNull(file));
+    return new PlanWriter(proposal, warnings, source).writeTo(folder).written();
   }
 }

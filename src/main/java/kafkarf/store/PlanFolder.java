@@ -79,13 +79,8 @@ public final class PlanFolder {
         stages.isEmpty()
             ? List.of()
             : moves(folder, manifest, OwnFiles.REASSIGNMENT, OwnFiles.ROLLBACK);
-    return new Plan(
-        manifest.clusterId(),
-        manifest.topics(),
-        moves,
-        stages,
-        partitionCounts(manifest, moves),
-        Map.of());
+    Map<String, Integer> counts = partitionCounts(manifest, moves);
+    return new Plan(manifest.clusterId(), manifest.topics(), moves, stages, counts, Map.of());
   }
 
   /**

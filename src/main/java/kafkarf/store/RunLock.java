@@ -1,11 +1,14 @@
 package kafkarf.store;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
 import kafkarf.message.ExplainedException;
@@ -37,12 +40,7 @@ public final class RunLock implements RunControl, AutoCloseable {
   private FileChannel channel() {
     try {
       if (channel == null) {
-        channel =
-            FileChannel.open(
-                folder.resolve(OwnFiles.LOCK),
-                StandardOpenOption.CREATE,
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE);
+        channel = FileChannel.open(folder.resolve(OwnFiles.LOCK), CREATE, READ, WRITE);
       }
       return channel;
     } catch (IOException e) {
@@ -55,8 +53,7 @@ public final class RunLock implements RunControl, AutoCloseable {
   /** It creates nothing, so it works on a folder that is read-only. */
   @Override
   public boolean isHeld() {
-    try (FileChannel file =
-        FileChannel.open(folder.resolve(OwnFiles.LOCK), StandardOpenOption.READ)) {
+    try (FileChannel file = FileChannel.open(folder.resolve(OwnFiles.LOCK), READ)) {
       return file.tryLock(RUNNER, 1, true) == null;
     } catch (OverlappingFileLockException e) {
       return true;

@@ -24,7 +24,7 @@ import kafkarf.rollout.state.Timeouts;
 final class Referee {
   /**
    * How long after a disturbance the tool may take to notice a missing throttle: a stale read, its
-   * own settling time, and its next look.
+   * own settling time, and its next observation.
    */
   private static final long NOTICE = Scenario.MOST_LAG + Timeouts.SETTLE + 1_500;
 
@@ -37,7 +37,8 @@ final class Referee {
   private final Map<String, String> topicIds = new HashMap<>();
 
   /**
-   * The moves in flight that the tool submitted, with the start of the look that each was based on.
+   * The moves in flight that the tool submitted, with the start of the observation that each was
+   * based on.
    */
   private final Map<SimPartition, Long> ours = new LinkedHashMap<>();
 

@@ -88,13 +88,9 @@ public final class AuditCommand extends Subcommand {
           "--consumers only matters to the advice on partitions.", "Add --advise-partitions.");
     }
     DescribedCluster cluster = source.read(terminal, verbose, List.of());
+    Audit.Options options = new Audit.Options(advisePartitions, consumers);
     Auditing.Result result =
-        new Auditing(
-                topics.selection(),
-                racks.disabled,
-                new Audit.Options(advisePartitions, consumers),
-                lostBrokers,
-                lostRacks)
+        new Auditing(topics.selection(), racks.disabled, options, lostBrokers, lostRacks)
             .audit(cluster, after == null ? null : new PlanArgument(after, Wording::of));
     Remedies remedies =
         new Remedies(

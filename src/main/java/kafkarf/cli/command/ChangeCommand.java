@@ -46,12 +46,7 @@ abstract class ChangeCommand extends Subcommand {
     PlanArgument plan = new PlanArgument(path, Wording::of);
     ChangeRequest request = request();
     Advice advice =
-        new Advice(
-            plan.name(),
-            connection.flags(),
-            request.direction().goal(),
-            request.allowed(),
-            plan.request());
+        Advice.on(plan, connection.flags(), request.direction().goal(), request.allowed());
     RunView.Consent consent = yes ? RunView.Consent.GIVEN : RunView.Consent.ASK;
     try (InterruptibleControl control = new InterruptibleControl(plan.lock(), terminal)) {
       Changing.Outcome outcome;

@@ -2,6 +2,7 @@ package kafkarf.cli.command;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import kafkarf.app.DescribedCluster;
 import kafkarf.app.Planning;
 import kafkarf.audit.FileReview;
 import kafkarf.cli.options.GuardOptions;
@@ -15,6 +16,7 @@ import kafkarf.format.OwnFiles;
 import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
 import kafkarf.model.Assignment;
+import kafkarf.plan.placement.PlacementRules;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -49,13 +51,10 @@ public final class CheckCommand extends Subcommand {
     Assignment assignment =
         AssignmentReader.readLeniently(
             Input.read(Files.isDirectory(file) ? file.resolve(OwnFiles.REASSIGNMENT) : file));
+    DescribedCluster cluster = source.read(terminal, verbose, placement.brokerList);
+    PlacementRules rules = placement.rules(false, guards.diskPercent());
     FileReview review =
-        Planning.check(
-            source.read(terminal, verbose, placement.brokerList),
-            assignment,
-            placement.rules(false, guards.diskPercent()),
-            racks.disabled,
-            guards.allowed());
+        Planning.check(cluster, assignment, rules, racks.disabled, guards.allowed());
     boolean passed = !verdict.fails(review.findings());
     new CheckReport(terminal, file.toString(), assignment.targets().size(), review, passed)
         .print(json());

@@ -16,7 +16,7 @@ final class InterruptibleControl implements RunControl, AutoCloseable {
    * The record is always ahead of the cluster, so giving up on a run that will not stop loses
    * nothing.
    */
-  private static final long PATIENCE_SECONDS = 30;
+  private static final long STOP_WITHIN_SECONDS = 30;
 
   private final RunLock lock;
   private final Terminal terminal;
@@ -60,7 +60,7 @@ final class InterruptibleControl implements RunControl, AutoCloseable {
   private void awaitRun() {
     requested = true;
     try {
-      if (!finished.await(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+      if (!finished.await(STOP_WITHIN_SECONDS, TimeUnit.SECONDS)) {
         terminal.note(
             "Interrupted. Copies in flight go on, throttled; kafka-rf status says what is left.");
       }

@@ -85,23 +85,15 @@ public final class SnapshotCommand extends Subcommand {
           "cannot write " + file + ": " + Input.reason(e) + ".",
           "Choose a place that you can write to with --out.");
     }
+    int brokers = state.brokers().size();
+    int topics = state.topics().size();
+    int partitions = state.partitionCount();
     if (json()) {
       terminal.json(
-          new SnapshotJson(
-              out,
-              state.id(),
-              state.brokers().size(),
-              state.topics().size(),
-              state.partitionCount(),
-              Wording.all(warnings)));
+          new SnapshotJson(out, state.id(), brokers, topics, partitions, Wording.all(warnings)));
     } else {
-      terminal.result(
-          "Wrote %s: %s, %s, %s."
-              .formatted(
-                  out,
-                  count(state.brokers().size(), "broker"),
-                  count(state.topics().size(), "topic"),
-                  count(state.partitionCount(), "partition")));
+      String held = count(brokers, "broker") + ", " + count(topics, "topic");
+      terminal.result("Wrote " + out + ": " + held + ", " + count(partitions, "partition") + ".");
     }
     return Exit.DONE;
   }

@@ -42,12 +42,8 @@ public final class StatusCommand extends Subcommand {
   @Override
   public Integer call() {
     PlanArgument plan = new PlanArgument(path, Wording::of);
-    StatusView view =
-        new StatusView(
-            terminal,
-            json(),
-            new Advice(
-                plan.name(), connection.flags(), Direction.Goal.EXECUTE, Set.of(), plan.request()));
+    Advice advice = Advice.on(plan, connection.flags(), Direction.Goal.EXECUTE, Set.of());
+    StatusView view = new StatusView(terminal, json(), advice);
     StatusResult status =
         new StatusChecking(plan, plan.lock(), () -> connection.connect(verbose), Clock.SYSTEM)
             .check(watch ? view : null);

@@ -1,7 +1,5 @@
 package kafkarf.cli.options;
 
-import static java.util.stream.Collectors.joining;
-
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -100,15 +98,14 @@ public final class OptionValues {
     @Override
     public Guard convert(String text) {
       List<Guard> liftable = Arrays.stream(Guard.values()).filter(Guard::liftable).toList();
-      return liftable.stream()
-          .filter(guard -> Words.name(guard).equals(text))
-          .findFirst()
-          .orElseThrow(
-              () ->
-                  new TypeConversionException(
-                      Words.quote(text)
-                          + " is not a guard that can be lifted. Those are "
-                          + liftable.stream().map(Words::name).collect(joining(", "))));
+      List<String> ids = liftable.stream().map(Guard::id).toList();
+      if (!ids.contains(text)) {
+        throw new TypeConversionException(
+            Words.quote(text)
+                + " is not a guard that can be lifted. Those are "
+                + String.join(", ", ids));
+      }
+      return liftable.get(ids.indexOf(text));
     }
   }
 

@@ -6,6 +6,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import kafkarf.app.DescribedCluster;
 import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.Terminal;
@@ -18,6 +20,8 @@ import kafkarf.message.InputException;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
+import kafkarf.model.Topic;
+import kafkarf.model.TopicSettings;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
@@ -84,14 +88,9 @@ public final class SourceOptions {
         describe != null
             ? readText(describe, terminal, declared)
             : DescribedCluster.of(readWhole(terminal, verbose));
-    Integer given = minIsr;
-    return given == null
-        ? described
-        : described.with(
-            described
-                .cluster()
-                .mapTopics(
-                    topic -> topic.settings().minIsrKnown() ? topic : topic.withMinIsr(given)));
+    int given = Objects.requireNonNullElse(minIsr, TopicSettings.UNKNOWN_MIN_ISR);
+    UnaryOperator<Topic> fill = t -> t.settings().minIsrKnown() ? t : t.withMinIsr(given);
+    return minIsr == null ? described : described.with(described.cluster().mapTopics(fill));
   }
 
   private ClusterState readWhole(Terminal terminal, boolean verbose) {
@@ -99,8 +98,8 @@ public final class SourceOptions {
       return StoredFormat.SNAPSHOT.read(Input.read(snapshot));
     }
     try (Cluster cluster = connection.connect(verbose)) {
-      // These warnings go only to the screen, so that a cluster and its snapshot give the same
-      // folder.
+      // These warnings go only to the screen: a cluster and its snapshot give the same folder.
+
       return new ClusterReader(cluster, Clock.SYSTEM)
           .state(warning -> terminal.warn(List.of(warning)));
     }
@@ -114,12 +113,10 @@ public final class SourceOptions {
     Map<Integer, Broker> brokers = new HashMap<>();
     declared.forEach(id -> brokers.put(id, Broker.of(id, null, true)));
     described.cluster().brokers().all().forEach(broker -> brokers.put(broker.id(), broker));
-    racked.forEach(
-        broker ->
-            brokers.merge(
-                broker.id(),
-                broker,
-                (seen, listed) -> Broker.of(seen.id(), listed.rack(), seen.up() && listed.up())));
+    for (Broker listed : racked) {
+      boolean up = listed.up() && brokers.getOrDefault(listed.id(), listed).up();
+      brokers.put(listed.id(), Broker.of(listed.id(), listed.rack(), up));
+    }
     ClusterState cluster = described.cluster().withBrokers(new Brokers(brokers.values()));
     if (logDirs != null) {
       cluster = cluster.with(LogDirsReader.read(Input.read(logDirs)));

@@ -33,10 +33,7 @@ public final class VerdictOptions {
   public boolean fails(List<Finding> findings) {
     return threshold != Threshold.NEVER
         && findings.stream()
-            .anyMatch(
-                finding ->
-                    !ignored.contains(finding.name())
-                        && finding.severity().compareTo(Finding.Severity.valueOf(threshold.name()))
-                            <= 0);
+            .filter(finding -> !ignored.contains(finding.name()))
+            .anyMatch(f -> Threshold.valueOf(f.severity().name()).compareTo(threshold) <= 0);
   }
 }

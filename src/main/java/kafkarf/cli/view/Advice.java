@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import kafkarf.app.NextRun;
+import kafkarf.app.PlanStore;
 import kafkarf.app.RunNote;
 import kafkarf.app.StatusResult;
 import kafkarf.message.Reason;
@@ -36,6 +37,11 @@ public record Advice(
     Direction.Goal goal,
     Set<Guard> allowed,
     @Nullable PlanRequest request) {
+  public static Advice on(
+      PlanStore plan, ConnectionFlags flags, Direction.Goal goal, Set<Guard> allowed) {
+    return new Advice(plan.name(), flags, goal, allowed, plan.request());
+  }
+
   private CommandText about(String folder, String name) {
     return CommandText.of("kafka-rf", name, folder.startsWith("-") ? "./" + folder : folder)
         .with(connection.own());

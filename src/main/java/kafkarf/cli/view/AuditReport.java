@@ -9,15 +9,16 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import kafkarf.app.Auditing;
 import kafkarf.audit.Audit;
-import kafkarf.audit.Finding;
 import kafkarf.audit.WhatIf;
 import kafkarf.format.FiguresJson.Survives;
 import kafkarf.message.Words;
@@ -84,14 +85,9 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     }
     terminal.result(new FindingsView(terminal, audit.findings(), remedies::commands).lines());
     if (today != null) {
-      List<String> mended =
-          today.audit().findings().stream()
-              .map(Finding::name)
-              .distinct()
-              .filter(
-                  name ->
-                      audit.findings().stream().noneMatch(finding -> finding.name().equals(name)))
-              .toList();
+      Set<String> mended = new LinkedHashSet<>();
+      today.audit().findings().forEach(finding -> mended.add(finding.name()));
+      audit.findings().forEach(finding -> mended.remove(finding.name()));
       terminal.result(
           mended.isEmpty()
               ? "The plan mends no finding."
@@ -115,15 +111,13 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
   }
 
   private void addSurvival(Table table, String title, Function<Audit.Resilience, Survival> which) {
+    List<Survival> sides =
+        Stream.of(result.today(), result.subject())
+            .filter(Objects::nonNull)
+            .map(side -> which.apply(requireNonNull(side.audit().whole())))
+            .toList();
     Function<ToIntFunction<Survival>, String> cell =
-        figure ->
-            Stream.of(result.today(), result.subject())
-                .filter(Objects::nonNull)
-                .map(
-                    side ->
-                        losses(
-                            figure.applyAsInt(which.apply(requireNonNull(side.audit().whole())))))
-                .collect(joining(" -> "));
+        figure -> sides.stream().map(s -> losses(figure.applyAsInt(s))).collect(joining(" -> "));
     table.row(
         title + ": reads, acks=0 or 1",
         cell.apply(Survival::brokers),
@@ -188,14 +182,11 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
         part ->
             (before == null ? "" : Words.number(part.apply(before).size()) + " -> ")
                 + Words.number(part.apply(after).size());
-    Table table =
-        new Table("lrl")
-            .row("Offline", cell.apply(WhatIf::offline), some(after.offline()))
-            .row(
-                "Up, but refusing acks=all",
-                cell.apply(WhatIf::belowMinIsr),
-                some(after.belowMinIsr()))
-            .row("Changing leader", cell.apply(result -> result.newLeaders().keySet()));
+    Table table = new Table("lrl");
+    table.row("Offline", cell.apply(WhatIf::offline), some(after.offline()));
+    table.row(
+        "Up, but refusing acks=all", cell.apply(WhatIf::belowMinIsr), some(after.belowMinIsr()));
+    table.row("Changing leader", cell.apply(result -> result.newLeaders().keySet()));
     int most = after.takeover().values().stream().max(Integer::compare).orElse(0);
     after.takeover().entrySet().stream()
         .sorted(Map.Entry.<Integer, Integer>comparingByValue().reversed())

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.plan.guard.Guard;
@@ -34,14 +35,9 @@ public record CommandText(List<String> words) {
 
   /** With an equals sign where a name could be taken for a flag. */
   public CommandText topics(Collection<String> names) {
-    return with(
-        names.stream()
-            .flatMap(
-                name ->
-                    name.startsWith("-")
-                        ? Stream.of("--topic=" + name)
-                        : Stream.of("--topic", name))
-            .toList());
+    Function<String, Stream<String>> flag =
+        t -> t.startsWith("-") ? Stream.of("--topic=" + t) : Stream.of("--topic", t);
+    return with(names.stream().flatMap(flag).toList());
   }
 
   CommandText brokers(String flag, Collection<Integer> ids) {

@@ -13,14 +13,10 @@ import kafkarf.model.SettingKey;
 public record ConnectionFlags(List<String> own, List<String> stock) {
   /** A {@code kafka-configs.sh} command that alters one topic or broker. */
   CommandText alter(SettingKey key) {
+    String type = key.setting().isRate() ? "brokers" : "topics";
     return CommandText.of("kafka-configs.sh")
         .with(stock)
-        .with(
-            "--alter",
-            "--entity-type",
-            key.setting().isRate() ? "brokers" : "topics",
-            "--entity-name",
-            key.owner());
+        .with("--alter", "--entity-type", type, "--entity-name", key.owner());
   }
 
   /** A command for each topic or broker that deletes these settings. */

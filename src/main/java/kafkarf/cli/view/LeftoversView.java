@@ -58,19 +58,12 @@ record LeftoversView(
 
   List<String> lines() {
     List<String> lines = new ArrayList<>();
-    if (!unplanned.added().isEmpty()) {
-      lines.add(
-          "Added since the plan was made, and so left as they are: "
-              + some(
-                  unplanned.added().stream()
-                      .map(
-                          each ->
-                              each.partition()
-                                  + " ("
-                                  + count(each.replicationFactor(), "replica")
-                                  + ")")
-                      .toList())
-              + ".");
+    List<String> added =
+        unplanned.added().stream()
+            .map(each -> each.partition() + " (" + count(each.replicationFactor(), "replica") + ")")
+            .toList();
+    if (!added.isEmpty()) {
+      lines.add("Added since the plan was made, and so left as they are: " + some(added) + ".");
     }
     addUnder(lines, "Once this plan's moves are made, plan and execute:", plans());
     if (!unplanned.strayed().isEmpty()) {
@@ -109,21 +102,15 @@ record LeftoversView(
     Map<String, List<String>> owners = new LinkedHashMap<>();
     borrowed.forEach(
         (key, loan) -> {
-          String what =
-              "%s (was %s) of %s"
-                  .formatted(
-                      key.setting().key(),
-                      loan.prior() == null ? "unset" : Words.quote(loan.prior()),
-                      key.setting().isRate() ? "broker" : "topic");
+          String prior = loan.prior() == null ? "unset" : Words.quote(loan.prior());
+          String type = key.setting().isRate() ? "broker" : "topic";
+          String what = key.setting().key() + " (was " + prior + ") of " + type;
           owners.computeIfAbsent(what, k -> new ArrayList<>()).add(key.owner());
         });
-    return owners.entrySet().stream()
-        .map(
-            each ->
-                each.getKey()
-                    + (each.getValue().size() > 1 ? "s " : " ")
-                    + String.join(", ", each.getValue()))
-        .toList();
+    List<String> lines = new ArrayList<>();
+    owners.forEach(
+        (what, of) -> lines.add(what + (of.size() > 1 ? "s " : " ") + String.join(", ", of)));
+    return lines;
   }
 
   static void addUnder(List<String> lines, String heading, List<String> items) {

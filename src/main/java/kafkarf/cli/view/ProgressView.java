@@ -18,29 +18,23 @@ final class ProgressView {
 
   private ProgressView() {}
 
-  static String line(Progress progress) {
-    return "%s of %s done, %s moving, %s waiting%s%s"
-        .formatted(
-            Words.number(progress.done()),
-            count(progress.partitions(), "partition"),
-            Words.number(progress.moving()),
-            Words.number(progress.waiting()),
-            progress.partWay() > 0
-                ? " (" + Words.number(progress.partWay()) + " part of the way)"
-                : "",
-            progress.skipped() > 0 ? ", " + Words.number(progress.skipped()) + " skipped" : "");
+  static String done(Progress p) {
+    return Words.number(p.done()) + " of " + count(p.partitions(), "partition") + " done";
+  }
+
+  static String line(Progress p) {
+    return "%s, %s moving, %s waiting"
+            .formatted(done(p), Words.number(p.moving()), Words.number(p.waiting()))
+        + (p.partWay() > 0 ? " (" + Words.number(p.partWay()) + " part of the way)" : "")
+        + (p.skipped() > 0 ? ", " + Words.number(p.skipped()) + " skipped" : "");
   }
 
   static String pace(Progress progress) {
     StringJoiner pace = new StringJoiner(", ");
     if (progress.bytesTotal() > 0) {
-      pace.add(
-          bytes(progress.bytesDone())
-              + " of "
-              + bytes(progress.bytesTotal())
-              + (progress.bytesPerSecond() > 0
-                  ? " at " + bytes(progress.bytesPerSecond()) + "/s"
-                  : ""));
+      long rate = progress.bytesPerSecond();
+      String copied = bytes(progress.bytesDone()) + " of " + bytes(progress.bytesTotal());
+      pace.add(copied + (rate > 0 ? " at " + bytes(rate) + "/s" : ""));
     }
     if (progress.secondsLeft() != null && progress.secondsLeft() > 0) {
       pace.add("about " + duration(progress.secondsLeft()) + " left");

@@ -13,6 +13,7 @@ import kafkarf.app.Operator;
 import kafkarf.message.Words;
 import kafkarf.model.Move;
 import kafkarf.plan.Warning;
+import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.state.Direction;
@@ -72,15 +73,14 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
   private static List<String> warnings(Preflight run) {
     List<Object> warnings = new ArrayList<>();
     List<Object> heldBack = new ArrayList<>();
-    Violation.byGuard(run.violations())
-        .forEach(
-            (guard, cases) -> {
-              if (cases.get(0).liftedBy(run.options().allowed())) {
-                warnings.add(new Warning.AllowedPast(guard, cases));
-              } else {
-                heldBack.add(new Warning.HeldBack(guard, cases));
-              }
-            });
+    for (var cases : Violation.byGuard(run.violations()).values()) {
+      Guard guard = cases.get(0).guard();
+      if (cases.get(0).liftedBy(run.options().allowed())) {
+        warnings.add(new Warning.AllowedPast(guard, cases));
+      } else {
+        heldBack.add(new Warning.HeldBack(guard, cases));
+      }
+    }
     warnings.addAll(heldBack);
     RunReport.grouped(run.stalls().stream().collect(Collectors.toMap(Stall::id, Stall::reason)))
         .forEach(line -> warnings.add("Has to wait: " + line + "."));
@@ -111,12 +111,9 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
     }
     if (!moves.isEmpty()) {
       int last = options.direction().untilStage();
-      table.row(
-          "Change",
-          count(moves.size(), "partition")
-              + " of "
-              + some(moves.stream().map(move -> move.id().topic()).distinct().toList())
-              + (last == Direction.ALL_STAGES ? "" : ", up to stage " + last));
+      String topics = some(moves.stream().map(move -> move.id().topic()).distinct().toList());
+      String upTo = last == Direction.ALL_STAGES ? "" : ", up to stage " + last;
+      table.row("Change", count(moves.size(), "partition") + " of " + topics + upTo);
       moves.stream().limit(SHOWN).forEach(move -> table.row("", move.toString()));
       if (moves.size() > SHOWN) {
         table.row("", "...");
@@ -137,13 +134,11 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
                   count(limits.maxPartitions(), "partition"), Words.number(limits.maxPerBroker())));
     }
     if (options.stopAfter() != RunOptions.NO_STOP) {
-      table.row(
-          "Stop",
-          "after "
-              + duration(options.stopAfter() / 1000)
-              + (options.cancelAtStop()
-                  ? ", cancelling the copies in flight"
-                  : ", letting the copies in flight finish"));
+      String then =
+          options.cancelAtStop()
+              ? "cancelling the copies in flight"
+              : "letting the copies in flight finish";
+      table.row("Stop", "after " + duration(options.stopAfter() / 1000) + ", " + then);
     }
     if (drops > 0) {
       table.row("Delete", count(drops, "replica"));

@@ -40,13 +40,10 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
 
   public void print(boolean json, int exit) {
     RunResult result = outcome.result();
+    Direction direction = outcome.options().direction();
     LeftoversView leftovers =
         new LeftoversView(
-            advice,
-            outcome.options().direction(),
-            result.unplanned(),
-            result.borrowed(),
-            outcome.leftovers());
+            advice, direction, result.unplanned(), result.borrowed(), outcome.leftovers());
     if (result.outcome() == RunResult.Outcome.FAILED) {
       terminal.note("error: " + Wording.of(result.why()));
     }
@@ -101,14 +98,8 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
             ? "Failed."
             : "Not finished: " + Wording.of(result.why()) + ".");
     if (advice.goal() != Goal.CANCEL) {
-      sentences.add(
-          Words.number(progress.done())
-              + " of "
-              + count(progress.partitions(), "partition")
-              + " done"
-              + (progress.partWay() > 0
-                  ? ", and " + Words.number(progress.partWay()) + " part of the way."
-                  : "."));
+      String partWay = ", and " + Words.number(progress.partWay()) + " part of the way";
+      sentences.add(ProgressView.done(progress) + (progress.partWay() > 0 ? partWay : "") + ".");
     }
     if (progress.moving() > 0) {
       sentences.add(

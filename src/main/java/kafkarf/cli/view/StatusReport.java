@@ -23,6 +23,7 @@ import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.PlanStatus;
+import kafkarf.rollout.status.PlanStatus.State;
 import kafkarf.rollout.status.Progress;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
 
   record PartitionJson(
       PartitionId partition,
-      PlanStatus.State state,
+      State state,
       int stage,
       Replicas original,
       Replicas target,
@@ -61,15 +62,10 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
       List<Progress.Copy> copies) {
     static PartitionJson of(PlanStatus.Entry e) {
       Partition now = e.partition();
+      Replicas replicas = now == null ? null : now.replicas();
+      Replicas isr = now == null ? null : now.isr();
       return new PartitionJson(
-          e.id(),
-          e.state(),
-          e.stage(),
-          e.original(),
-          e.target(),
-          now == null ? null : now.replicas(),
-          now == null ? null : now.isr(),
-          e.copies());
+          e.id(), e.state(), e.stage(), e.original(), e.target(), replicas, isr, e.copies());
     }
   }
 
@@ -136,11 +132,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
 
   private List<String> unfinished() {
     List<PlanStatus.Entry> entries = new ArrayList<>();
-    Stream.of(
-            PlanStatus.State.DRIFTED,
-            PlanStatus.State.OUT_OF_SYNC,
-            PlanStatus.State.MOVING,
-            PlanStatus.State.WAITING)
+    Stream.of(State.DRIFTED, State.OUT_OF_SYNC, State.MOVING, State.WAITING)
         .forEach(state -> entries.addAll(status.plan().in(state)));
     boolean back = status.plan().direction().isBack();
     Table table = new Table("lrllllr");
@@ -176,12 +168,8 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
   }
 
   private LeftoversView leftovers(LeftoverSettings settings) {
-    return new LeftoversView(
-        advice,
-        status.plan().direction(),
-        status.plan().unplanned(),
-        status.plan().borrowed(),
-        settings);
+    PlanStatus plan = status.plan();
+    return new LeftoversView(advice, plan.direction(), plan.unplanned(), plan.borrowed(), settings);
   }
 
   private List<String> recoveries() {

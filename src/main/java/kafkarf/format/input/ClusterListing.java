@@ -164,15 +164,9 @@ final class ClusterListing {
       }
     }
     TopicSettings stated = header == null ? TopicSettings.UNKNOWN : header.settings();
-    return new Topic(
-        listed.name,
-        header == null ? null : header.id(),
-        partitions,
-        new TopicSettings(
-            stated.minIsr(),
-            stated.managedPlacement() || listed.observers,
-            stated.throttled(),
-            listed.deleting));
+    boolean managed = stated.managedPlacement() || listed.observers;
+    var settings = new TopicSettings(stated.minIsr(), managed, stated.throttled(), listed.deleting);
+    return new Topic(listed.name, header == null ? null : header.id(), partitions, settings);
   }
 
   private List<Partition> distinct(TopicRows listed) {
@@ -254,10 +248,6 @@ final class ClusterListing {
   }
 
   private static void addMembers(Set<Replicas> lists, Set<Integer> ids) {
-    for (Replicas list : lists) {
-      for (int i = 0; i < list.size(); i++) {
-        ids.add(list.get(i));
-      }
-    }
+    lists.forEach(list -> list.stream().forEach(ids::add));
   }
 }

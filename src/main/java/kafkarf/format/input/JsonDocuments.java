@@ -113,13 +113,9 @@ public final class JsonDocuments {
           + MAX_DEPTH
           + ", or has an overlong value.";
     }
-    return "this is not valid JSON: "
-        + message
-            .lines()
-            .findFirst()
-            .orElse("")
-            .replaceFirst(" ?\\((?:for|start marker|not recognized).*", "")
-        + ".";
+    String first = message.lines().findFirst().orElse("");
+    String plain = first.replaceFirst(" ?\\((?:for|start marker|not recognized).*", "");
+    return "this is not valid JSON: " + plain + ".";
   }
 
   /** Blanks a prefix such as "> " that the document's lines share with its first. */

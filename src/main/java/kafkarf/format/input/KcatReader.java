@@ -74,12 +74,9 @@ final class KcatReader {
       if (topic == null) {
         throw new IllegalArgumentException("no topic comes before it");
       }
-      Partition partition =
-          Partition.of(
-              Integer.parseInt(match.group(1)),
-              Integer.parseInt(match.group(2)),
-              ids(match.group(3)),
-              ids(match.group(4)));
+      int index = Integer.parseInt(match.group(1));
+      int leader = Integer.parseInt(match.group(2));
+      Partition partition = Partition.of(index, leader, ids(match.group(3)), ids(match.group(4)));
       if (line.unterminated()) {
         listing.endsIn(partition);
       }

@@ -45,14 +45,14 @@ public final class Digests {
    * Whether a file has this digest. Git on Windows may have checked it out with other line ends.
    */
   public static boolean matchesV1(byte[] file, @Nullable String digest) {
+    return ofV1(file).equals(digest)
+        || ofV1(new String(file, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1))
+            .equals(digest);
+  }
+
+  private static String ofV1(byte[] file) {
     try {
-      return writeV1(out -> out.write(file), OutputStream.nullOutputStream()).equals(digest)
-          || writeV1(
-                  out ->
-                      out.write(
-                          new String(file, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1)),
-                  OutputStream.nullOutputStream())
-              .equals(digest);
+      return writeV1(out -> out.write(file), OutputStream.nullOutputStream());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

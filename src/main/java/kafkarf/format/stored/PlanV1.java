@@ -3,6 +3,7 @@ package kafkarf.format.stored;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
+import static kafkarf.format.stored.StoredFormat.constant;
 
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.StringJoiner;
@@ -99,26 +101,17 @@ public record PlanV1(
     }
 
     PlanRequest toModel() {
+      int factorNow = requireNonNullElse(currentRf, 0);
+      var topics =
+          new Selection(allTopics, topic, topicsToMove, excludeTopic, excludeInternal, factorNow);
+      var even = constant(PlacementRules.Balance.class, balance);
+      var rules = new PlacementRules(even, fixRacks, brokerList, excludeBrokers, maxDiskPercent);
+      var staging =
+          new Staging(step, stagePartitions, requireNonNullElse(stageBytes, Staging.ANY_SIZE));
+      Set<Guard> allowed = allow.stream().map(id -> constant(Guard.class, id)).collect(toSet());
+      var target = new PlanRequest.Target(replicationFactor);
       return new PlanRequest(
-          new Selection(
-              allTopics,
-              topic,
-              topicsToMove,
-              excludeTopic,
-              excludeInternal,
-              requireNonNullElse(currentRf, 0)),
-          new PlanRequest.Target(replicationFactor),
-          Map.of(),
-          lower,
-          new PlacementRules(
-              StoredFormat.constant(PlacementRules.Balance.class, balance),
-              fixRacks,
-              brokerList,
-              excludeBrokers,
-              maxDiskPercent),
-          disableRackAware,
-          new Staging(step, stagePartitions, requireNonNullElse(stageBytes, Staging.ANY_SIZE)),
-          allow.stream().map(name -> StoredFormat.constant(Guard.class, name)).collect(toSet()));
+          topics, target, Map.of(), lower, rules, disableRackAware, staging, allowed);
     }
   }
 
@@ -129,15 +122,13 @@ public record PlanV1(
       @Nullable String source) {
     Plan plan = proposal.plan();
     List<TopicV1> topics = new ArrayList<>();
-    plan.topics()
-        .forEach(
-            (name, stamp) ->
-                topics.add(
-                    new TopicV1(
-                        name,
-                        stamp.id(),
-                        stamp.minIsr() == TopicSettings.UNKNOWN_MIN_ISR ? null : stamp.minIsr(),
-                        plan.partitionCounts().get(name))));
+    for (var topic : plan.topics().entrySet()) {
+      String name = topic.getKey();
+      Integer minIsr =
+          plan.minIsrOf(name) == TopicSettings.UNKNOWN_MIN_ISR ? null : plan.minIsrOf(name);
+      topics.add(
+          new TopicV1(name, topic.getValue().id(), minIsr, plan.partitionCounts().get(name)));
+    }
     List<StageV1> stages =
         FiguresJson.stages(proposal).stream()
             .map(
@@ -175,15 +166,8 @@ public record PlanV1(
         options.equals(Map.of())
             ? null
             : StoredFormat.bind(options, OptionsV1.class, "options").toModel();
-    return new PlanManifest(
-        id,
-        clusterId,
-        stamps,
-        counts,
-        stages.stream().map(StageV1::round).toList(),
-        files,
-        source,
-        request);
+    List<Integer> rounds = stages.stream().map(StageV1::round).toList();
+    return new PlanManifest(id, clusterId, stamps, counts, rounds, files, source, request);
   }
 
   /** The plan's identity: its assignment files, its rounds, and its cluster and topic ids. */
@@ -207,16 +191,10 @@ public record PlanV1(
   /** Identifies what a bare file asks for, whatever its order and layout. */
   public static String sourceOf(Assignment file) {
     StringJoiner text = new StringJoiner(", ", "{", "}");
-    new TreeMap<>(file.targets())
-        .forEach(
-            (id, list) ->
-                text.add(
-                    id.topic()
-                        + "-"
-                        + id.partition()
-                        + list.stream()
-                            .mapToObj(Integer::toString)
-                            .collect(joining(",", "=[", "]"))));
+    for (var entry : new TreeMap<>(file.targets()).entrySet()) {
+      String list = entry.getValue().stream().mapToObj(Integer::toString).collect(joining(","));
+      text.add(entry.getKey().topic() + "-" + entry.getKey().partition() + "=[" + list + "]");
+    }
     return Digests.sha256(text.toString());
   }
 }

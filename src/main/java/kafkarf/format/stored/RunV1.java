@@ -25,7 +25,16 @@ public record RunV1(
     List<LoanV1> settings)
     implements StoredFormat.Version<RunRecord> {
   record LimitsV1(
-      long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent, boolean holdMinIsr) {}
+      long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent, boolean holdMinIsr) {
+    static LimitsV1 of(Limits l) {
+      return new LimitsV1(
+          l.throttle(), l.maxPartitions(), l.maxPerBroker(), l.maxDiskPercent(), l.holdMinIsr());
+    }
+
+    Limits toModel() {
+      return new Limits(throttle, maxPartitions, maxPerBroker, maxDiskPercent, holdMinIsr);
+    }
+  }
 
   record TopicV1(String name, @Nullable String id, int minIsr) {}
 
@@ -47,31 +56,18 @@ public record RunV1(
   }
 
   public static RunV1 of(RunRecord record) {
-    Limits limits = record.limits();
+
     List<TopicV1> topics = new ArrayList<>();
     new TreeMap<>(record.topics())
         .forEach((name, stamp) -> topics.add(new TopicV1(name, stamp.id(), stamp.minIsr())));
     List<LoanV1> loans = new ArrayList<>();
-    new TreeMap<>(record.loans())
-        .forEach(
-            (key, loan) ->
-                loans.add(
-                    new LoanV1(
-                        key.setting().key(),
-                        key.owner(),
-                        loan.prior(),
-                        loan.ours().stream().sorted().toList())));
-    return new RunV1(
-        record.rollingBack() ? "rollback" : "forward",
-        record.clusterId(),
-        new LimitsV1(
-            limits.throttle(),
-            limits.maxPartitions(),
-            limits.maxPerBroker(),
-            limits.maxDiskPercent(),
-            limits.holdMinIsr()),
-        topics,
-        loans);
+    for (var loan : new TreeMap<>(record.loans()).entrySet()) {
+      SettingKey key = loan.getKey();
+      List<String> ours = loan.getValue().ours().stream().sorted().toList();
+      loans.add(new LoanV1(key.setting().key(), key.owner(), loan.getValue().prior(), ours));
+    }
+    String direction = record.rollingBack() ? "rollback" : "forward";
+    return new RunV1(direction, record.clusterId(), LimitsV1.of(record.limits()), topics, loans);
   }
 
   @Override
@@ -85,16 +81,6 @@ public record RunV1(
     Map<SettingKey, Loan> loans = new HashMap<>();
     settings.forEach(
         loan -> loans.put(loan.key(), new Loan(loan.prior(), Set.copyOf(loan.ours()))));
-    return new RunRecord(
-        direction.equals("rollback"),
-        new Limits(
-            limits.throttle(),
-            limits.maxPartitions(),
-            limits.maxPerBroker(),
-            limits.maxDiskPercent(),
-            limits.holdMinIsr()),
-        clusterId,
-        stamps,
-        loans);
+    return new RunRecord(direction.equals("rollback"), limits.toModel(), clusterId, stamps, loans);
   }
 }

@@ -34,21 +34,14 @@ public record SnapshotV1(
   record BrokerV1(
       int id, @Nullable String rack, boolean up, @Nullable DiskV1 disk, boolean throttled) {
     static BrokerV1 of(Broker b) {
-      return new BrokerV1(
-          b.id(),
-          b.rack(),
-          b.up(),
-          b.disk() == null ? null : new DiskV1(b.disk().totalBytes(), b.disk().usedBytes()),
-          b.throttled());
+      Disk d = b.disk();
+      DiskV1 disk = d == null ? null : new DiskV1(d.totalBytes(), d.usedBytes());
+      return new BrokerV1(b.id(), b.rack(), b.up(), disk, b.throttled());
     }
 
     Broker toModel() {
-      return new Broker(
-          id,
-          rack,
-          up,
-          disk == null ? null : new Disk(disk.totalBytes(), disk.usedBytes()),
-          throttled);
+      Disk volumes = disk == null ? null : new Disk(disk.totalBytes(), disk.usedBytes());
+      return new Broker(id, rack, up, volumes, throttled);
     }
   }
 
@@ -78,15 +71,9 @@ public record SnapshotV1(
             "topic " + Words.quote(name) + " does not have its " + partitions + " partitions");
       }
       own.sort(Comparator.comparingInt(Partition::index));
+      int known = requireNonNullElse(minIsr, TopicSettings.UNKNOWN_MIN_ISR);
       return new Topic(
-          name,
-          id,
-          own,
-          new TopicSettings(
-              requireNonNullElse(minIsr, TopicSettings.UNKNOWN_MIN_ISR),
-              managedPlacement,
-              throttled,
-              markedForDeletion));
+          name, id, own, new TopicSettings(known, managedPlacement, throttled, markedForDeletion));
     }
   }
 
@@ -147,12 +134,8 @@ public record SnapshotV1(
     if (!byTopic.isEmpty()) {
       throw new IllegalArgumentException("it has partitions of a topic that it does not list");
     }
-    return new ClusterState(
-        clusterId,
-        new Brokers(brokers.stream().map(BrokerV1::toModel).toList()),
-        all,
-        unknown.stream()
-            .map(gap -> StoredFormat.constant(ClusterState.Gap.class, gap))
-            .collect(toSet()));
+    Brokers members = new Brokers(brokers.stream().map(BrokerV1::toModel).toList());
+    var gaps = unknown.stream().map(gap -> StoredFormat.constant(ClusterState.Gap.class, gap));
+    return new ClusterState(clusterId, members, all, gaps.collect(toSet()));
   }
 }

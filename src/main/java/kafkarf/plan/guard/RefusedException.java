@@ -26,9 +26,9 @@ public final class RefusedException extends RuntimeException {
 
   /** Throws if any of the violations is not lifted. */
   public static void unlessLifted(List<Violation> violations, Set<Guard> allowed) {
-    List<Violation> standing = violations.stream().filter(v -> !v.liftedBy(allowed)).toList();
-    if (!standing.isEmpty()) {
-      throw new RefusedException(standing);
+    List<Violation> refusing = violations.stream().filter(v -> !v.liftedBy(allowed)).toList();
+    if (!refusing.isEmpty()) {
+      throw new RefusedException(refusing);
     }
   }
 

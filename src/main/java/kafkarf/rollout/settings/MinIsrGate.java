@@ -36,15 +36,12 @@ public final class MinIsrGate {
 
   public void observe(Observation seen) {
     recentDrops.values().removeIf(at -> seen.now() - at >= Timeouts.QUIET);
-    seen.reassignments()
-        .forEach(
-            (id, move) -> {
-              Partition partition = seen.partition(id);
-              if (!move.removing().isEmpty()) {
-                dropped(
-                    id, partition == null ? 0 : MinIsrGuard.inSyncAfterMove(partition), seen.now());
-              }
-            });
+    for (var move : seen.reassignments().entrySet()) {
+      Partition now = seen.partition(move.getKey());
+      if (!move.getValue().removing().isEmpty()) {
+        dropped(move.getKey(), now == null ? 0 : MinIsrGuard.inSyncAfterMove(now), seen.now());
+      }
+    }
   }
 
   public void dropped(PartitionId id, int inSync, long now) {

@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.IntPredicate;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
@@ -19,6 +20,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.plan.guard.MinIsrGuard;
+import kafkarf.rollout.settings.MinIsrGate.Purpose;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
@@ -29,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out which throttles and min ISR holds the active partitions need, and borrows them. */
 public final class RequiredSettings {
-  private static final List<Setting> RATES = List.of(Setting.LEADER_RATE, Setting.FOLLOWER_RATE);
 
   private final RunOptions options;
   private final SettingLoans loans;
@@ -110,11 +111,7 @@ public final class RequiredSettings {
           new SettingKey(Setting.FOLLOWER_REPLICAS, name),
           ThrottleList.entries(run.id(), run.added()));
       for (int broker : run.from().plus(run.to()).toList()) {
-        RATES.forEach(
-            rate ->
-                needs.put(
-                    SettingKey.of(rate, broker),
-                    List.of(Long.toString(options.limits().throttle()))));
+        Setting.RATES.forEach(rate -> needs.put(SettingKey.of(rate, broker), List.of(throttle())));
       }
     }
     Partition partition = seen.partition(run.id());
@@ -148,6 +145,10 @@ public final class RequiredSettings {
         : Move.harmlessMinIsr(from, to);
   }
 
+  private String throttle() {
+    return Long.toString(options.limits().throttle());
+  }
+
   private void reconcileRate(SettingKey key, boolean needed, boolean keep, Observation seen) {
     SettingValue now = loans.current(key, seen);
     if (needed && now != null && toReclaim.remove(key)) {
@@ -162,11 +163,7 @@ public final class RequiredSettings {
     }
     if (needed || !keep || !options.limits().throttled()) {
       SettingValue next =
-          loans.reconcileValue(
-              key,
-              needed ? Long.toString(options.limits().throttle()) : null,
-              (from, to) -> true,
-              seen);
+          loans.reconcileValue(key, needed ? throttle() : null, (from, to) -> true, seen);
       if (next != null) {
         values.put(key, next);
       }
@@ -193,19 +190,12 @@ public final class RequiredSettings {
       }
     } else {
       String hold = needed.stream().min(Comparator.comparingInt(Integer::parseInt)).orElse(null);
-      MinIsrGate.Purpose purpose =
-          copying ? MinIsrGate.Purpose.HOLD_FOR_COPIES : MinIsrGate.Purpose.HOLD_FOR_DROPS;
-      SettingValue next =
-          loans.reconcileValue(
-              key,
-              hold,
-              (now, value) ->
-                  gate.permits(
-                      topic.withMinIsr(Baseline.minIsr(now)),
-                      Baseline.minIsr(value),
-                      hold == null ? MinIsrGate.Purpose.PUT_BACK : purpose,
-                      seen.now()),
-              seen);
+      Purpose holding = copying ? Purpose.HOLD_FOR_COPIES : Purpose.HOLD_FOR_DROPS;
+      Purpose purpose = hold == null ? Purpose.PUT_BACK : holding;
+      BiPredicate<SettingValue, SettingValue> safe =
+          (from, to) ->
+              gate.permits(topic.withMinIsr(from.minIsr()), to.minIsr(), purpose, seen.now());
+      SettingValue next = loans.reconcileValue(key, hold, safe, seen);
       if (next != null) {
         values.put(key, next);
       }
@@ -230,7 +220,7 @@ public final class RequiredSettings {
       }
       if (key.setting() == Setting.MIN_ISR
           && value != null
-          && Baseline.minIsr(value) > Move.harmlessMinIsr(run.from(), run.to())) {
+          && value.minIsr() > Move.harmlessMinIsr(run.from(), run.to())) {
         MinIsrGuard.Obstacle obstacle = gate.lastObstacle(key.owner());
         WaitReason.HoldFor holdFor =
             run.copies() ? WaitReason.HoldFor.COPY : WaitReason.HoldFor.DROP;

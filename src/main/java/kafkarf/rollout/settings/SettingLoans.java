@@ -131,13 +131,8 @@ public final class SettingLoans {
           new Loan(prior, Set.copyOf(List.of(wanted, ours ? requireNonNull(now.own()) : wanted))));
     }
     if (differs) {
-      propose(
-          key,
-          now.own(),
-          ours && !Objects.equals(now.own(), prior),
-          next.own(),
-          wanted == null,
-          seen);
+      boolean replacesOurs = ours && !Objects.equals(now.own(), prior);
+      propose(key, now.own(), replacesOurs, next.own(), wanted == null, seen);
     }
     return next;
   }

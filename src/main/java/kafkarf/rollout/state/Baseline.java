@@ -40,21 +40,17 @@ public final class Baseline {
         plan.clusterId() != null || record == null ? plan.clusterId() : record.clusterId();
     clusterId = known != null ? known : seen.clusterId();
     Map<String, Plan.TopicStamp> extra = new HashMap<>(record == null ? Map.of() : record.topics());
-    plan.topics()
-        .forEach(
-            (name, planned) -> {
-              Topic topic = seen.topics().get(name);
-              if (record == null && topic != null) {
-                Plan.TopicStamp found =
-                    new Plan.TopicStamp(
-                        planned.id() != null ? planned.id() : topic.id(),
-                        executing ? topic.settings().minIsr() : planned.minIsr());
-                if (!Objects.equals(found.id(), planned.id())
-                    || Math.max(1, found.minIsr()) != Math.max(1, planned.minIsr())) {
-                  extra.put(name, found);
-                }
-              }
-            });
+    for (Topic topic : record == null ? seen.topics().values() : List.<Topic>of()) {
+      Plan.TopicStamp planned = plan.topics().get(topic.name());
+      if (planned != null) {
+        String id = planned.id() != null ? planned.id() : topic.id();
+        int minIsr = executing ? topic.settings().minIsr() : planned.minIsr();
+        if (!Objects.equals(id, planned.id())
+            || Math.max(1, minIsr) != Math.max(1, planned.minIsr())) {
+          extra.put(topic.name(), new Plan.TopicStamp(id, minIsr));
+        }
+      }
+    }
     learned = Map.copyOf(extra);
     stamps = new HashMap<>(plan.topics());
     stamps.putAll(learned);
@@ -98,15 +94,10 @@ public final class Baseline {
     if (now == null) {
       return TopicSettings.UNKNOWN_MIN_ISR;
     }
-    return minIsr(
-        loan != null && !loan.yielded() && (now.own() == null || loan.ours().contains(now.own()))
-            ? new SettingValue(loan.prior(), now.inherited())
-            : now);
-  }
-
-  public static int minIsr(SettingValue value) {
-    String effective = value.effective();
-    return effective == null ? 1 : Integer.parseInt(effective.strip());
+    if (loan != null && !loan.yielded() && (now.own() == null || loan.ours().contains(now.own()))) {
+      return new SettingValue(loan.prior(), now.inherited()).minIsr();
+    }
+    return now.minIsr();
   }
 
   /**

@@ -86,14 +86,10 @@ public record Direction(Goal goal, int untilStage) {
     int position = at < destination(route) ? at + 1 : at;
     Route.Leg leg = route.legTo(position);
     boolean needed = position > 0 && !partition.replicas().equals(route.list(position));
-    return new Step(
-        position,
-        leg.stage(),
-        leg.round(),
-        needed,
-        lastList(route, at, partition),
-        !needed && at == route.end(),
-        at > 0 && at < route.end());
+    boolean arrived = !needed && at == route.end();
+    boolean partWay = at > 0 && at < route.end();
+    Replicas last = lastList(route, at, partition);
+    return new Step(position, leg.stage(), leg.round(), needed, last, arrived, partWay);
   }
 
   /** The list that this run leaves a partition on, which has reached a position on its route. */
@@ -135,12 +131,8 @@ public record Direction(Goal goal, int untilStage) {
    * rollback that finds the original list has copied none, unless it has submitted a move itself.
    */
   public Replicas laggingCopies(Route route, Partition partition, boolean submitted) {
-    return isBack() && !submitted
-        ? Replicas.NONE
-        : partition
-            .replicas()
-            .minus(route.list(isBack() ? route.end() : 0))
-            .minus(partition.inSync());
+    Replicas copied = partition.replicas().minus(route.list(isBack() ? route.end() : 0));
+    return isBack() && !submitted ? Replicas.NONE : copied.minus(partition.inSync());
   }
 
   /** Why lagging copies hold a partition back, or null. A rollback may be about to drop them. */

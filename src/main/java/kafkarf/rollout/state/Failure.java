@@ -4,7 +4,7 @@ package kafkarf.rollout.state;
 public record Failure(Kind kind, String message) {
   /** What the failure says about trying again. */
   public enum Kind {
-    /** A timeout or a passing fault. The request may or may not have been applied: look again. */
+    /** A timeout or a passing fault. The request may or may not have been applied: read again. */
     UNKNOWN,
     /** Not applied, because of the state that the partition was in. */
     REJECTED,

@@ -51,14 +51,14 @@ public record Observation(
     /** Everything that the start of a run, or a report on one, has to see. */
     public static Request full(Plan plan, boolean whole) {
       Set<Integer> brokers = new HashSet<>();
-      plan.moves()
-          .forEach(
-              move -> {
-                move.from().stream().forEach(brokers::add);
-                move.to().stream().forEach(brokers::add);
-              });
+      plan.moves().forEach(move -> move.from().plus(move.to()).stream().forEach(brokers::add));
       return new Request(plan.watchedTopics(), brokers, brokers, whole, true);
     }
+  }
+
+  /** A setting that was not read counts as unset. */
+  public SettingValue setting(SettingKey key) {
+    return settings.getOrDefault(key, SettingValue.UNSET);
   }
 
   public boolean covers(String topic) {

@@ -3,11 +3,12 @@ package kafkarf.rollout.status;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import kafkarf.model.Plan;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
-import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunRecord;
 import org.jspecify.annotations.Nullable;
@@ -27,28 +28,21 @@ public record LeftoverSettings(List<SettingKey> throttles, List<LoweredMinIsr> m
   public static LeftoverSettings of(Plan plan, @Nullable RunRecord record, Observation seen) {
     Map<SettingKey, ?> borrowed = record == null ? Map.of() : record.borrowed();
     List<LoweredMinIsr> lowered = new ArrayList<>();
-    plan.topics()
-        .forEach(
-            (name, stamp) -> {
-              SettingKey key = new SettingKey(Setting.MIN_ISR, name);
-              SettingValue now = seen.settings().getOrDefault(key, SettingValue.UNSET);
-              if (now.own() != null
-                  && !borrowed.containsKey(key)
-                  && Baseline.minIsr(now) < stamp.minIsr()) {
-                lowered.add(new LoweredMinIsr(name, stamp.minIsr(), Baseline.minIsr(now)));
-              }
-            });
+    for (String name : plan.topics().keySet()) {
+      SettingKey key = new SettingKey(Setting.MIN_ISR, name);
+      SettingValue now = seen.setting(key);
+      if (now.own() != null && !borrowed.containsKey(key) && now.minIsr() < plan.minIsrOf(name)) {
+        lowered.add(new LoweredMinIsr(name, plan.minIsrOf(name), now.minIsr()));
+      }
+    }
     return new LeftoverSettings(record == null ? throttles(seen) : List.of(), lowered);
   }
 
   private static List<SettingKey> throttles(Observation seen) {
-    return seen.settings().entrySet().stream()
-        .filter(each -> each.getValue().own() != null && !each.getValue().own().isBlank())
-        .map(Map.Entry::getKey)
-        .filter(
-            key ->
-                key.setting().isRate()
-                    || (key.setting().isList() && seen.request().topics().contains(key.owner())))
+    Set<String> topics = seen.request().topics();
+    return seen.settings().keySet().stream()
+        .filter(key -> !Objects.toString(seen.setting(key).own(), "").isBlank())
+        .filter(k -> k.setting().isRate() || (k.setting().isList() && topics.contains(k.owner())))
         .sorted()
         .toList();
   }

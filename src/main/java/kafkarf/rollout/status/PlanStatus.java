@@ -98,24 +98,16 @@ public record PlanStatus(
           topic == null || baseline.recreated(topic) != null
               ? null
               : topic.partition(move.id().partition());
-      Entry entry =
-          entry(
-              move,
-              requireNonNull(routes.get(move.id())),
-              partition,
-              direction,
-              seen,
-              outgrowing.get(move.id()));
+      Route route = requireNonNull(routes.get(move.id()));
+      Entry entry = entry(move, route, partition, direction, seen, outgrowing.get(move.id()));
       entries.add(entry);
       if (partition != null && entry.state() != State.DRIFTED) {
         Replicas wanted = direction.oriented(move).added();
         total += wanted.size() * partition.knownBytes();
-        left +=
-            wanted.minus(partition.replicas()).size() * partition.knownBytes()
-                + entry.copies().stream()
-                    .filter(copy -> wanted.contains(copy.broker()))
-                    .mapToLong(Progress.Copy::left)
-                    .sum();
+        left += wanted.minus(partition.replicas()).size() * partition.knownBytes();
+        for (Progress.Copy copy : entry.copies()) {
+          left += wanted.contains(copy.broker()) ? copy.left() : 0;
+        }
       }
     }
     return new PlanStatus(
@@ -135,42 +127,30 @@ public record PlanStatus(
       Direction direction,
       Observation seen,
       @Nullable Stall outgrowing) {
+    PartitionId id = move.id();
     int at = partition == null ? Route.OFF : route.locate(partition);
     if (partition == null || at == Route.OFF) {
+      int stage = route.legTo(0).stage();
       return new Entry(
-          move.id(),
-          State.DRIFTED,
-          partition,
-          move.from(),
-          move.to(),
-          route.legs().get(0).stage(),
-          List.of(),
-          null);
+          id, State.DRIFTED, partition, move.from(), move.to(), stage, List.of(), null);
     }
-    Replicas goal = direction.oriented(move).to();
-    boolean arrived = !partition.moving() && partition.replicas().equals(goal);
-    int leg = Math.max(0, Math.min(route.end() - 1, partition.moving() ? at - 1 : at));
-    Stall stall =
-        arrived
-            ? Stall.ofArrived(move.id(), partition, seen)
-            : Stall.of(
-                move.id(),
-                partition,
-                partition.moving() ? partition.target() : goal,
-                seen,
-                seen.sizes());
+    Replicas goal = partition.moving() ? partition.target() : direction.oriented(move).to();
     State state = partition.moving() ? State.MOVING : State.WAITING;
-    if (arrived) {
+    Stall stall = Stall.of(id, partition, goal, seen, seen.sizes());
+    if (!partition.moving() && partition.replicas().equals(goal)) {
+      stall = Stall.ofArrived(id, partition, seen);
       state = stall == null ? State.DONE : State.OUT_OF_SYNC;
     }
+    int stage = route.legTo(partition.moving() ? at : Math.min(route.end(), at + 1)).stage();
+    List<Progress.Copy> copies = Progress.Copy.of(id, seen);
     return new Entry(
-        move.id(),
+        id,
         state,
         partition,
         move.from(),
         move.to(),
-        route.legs().get(leg).stage(),
-        Progress.Copy.of(move.id(), partition, seen.sizes()),
+        stage,
+        copies,
         stall != null ? stall : outgrowing);
   }
 

@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Stall;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,12 @@ public record Progress(
      * The replicas that a partition is still copying. Kafka's own lag figure stays 0, so this goes
      * by size.
      */
-    public static List<Copy> of(PartitionId id, Partition partition, LogDirs logs) {
+    public static List<Copy> of(PartitionId id, Observation seen) {
+      Partition partition = seen.partition(id);
+      if (partition == null) {
+        return List.of();
+      }
+      LogDirs logs = seen.sizes();
       long total = Math.max(0, logs.sizeOf(id, partition));
       return partition.adding().minus(partition.isr()).stream()
           .mapToObj(b -> new Copy(id, b, Math.min(total, Math.max(0, logs.sizeOn(b, id))), total))

@@ -45,19 +45,17 @@ public final class ProgressMeter {
       Partition partition = seen.partition(run.id());
       if (partition != null && partition.moving()) {
         moving.put(run.id(), partition);
-        copies.put(run.id(), Progress.Copy.of(run.id(), partition, seen.sizes()));
+        copies.put(run.id(), Progress.Copy.of(run.id(), seen));
       }
     }
     if (seen.now() - earlierAt >= GROWTH_SPAN) {
       Map<PartitionId, Stall> found =
           WriteGrowth.outgrowing(moving, earlier, seen.now() - earlierAt, seen);
-      new TreeMap<>(found)
-          .forEach(
-              (id, stall) -> {
-                if (!outgrowing.containsKey(id)) {
-                  events.add(Event.Kind.STALLED, id, stall.reason());
-                }
-              });
+      for (Stall stall : new TreeMap<>(found).values()) {
+        if (!outgrowing.containsKey(stall.id())) {
+          events.add(Event.Kind.STALLED, stall.id(), stall.reason());
+        }
+      }
       outgrowing = found;
       earlier = seen.sizes();
       earlierAt = seen.now();
@@ -68,15 +66,13 @@ public final class ProgressMeter {
   private long bytesDone() {
     long done = runState.bytesInAll() - runState.bytesLeft();
     for (PartitionRun run : runState.active()) {
-      List<Progress.Copy> own =
-          run.state() == PartitionRun.State.IN_FLIGHT && run.work().copiesLeft() > 0
-              ? copies.get(run.id())
-              : null;
-      done +=
-          own == null
-              ? 0
-              : run.added().size() * run.work().bytes()
-                  - own.stream().mapToLong(Progress.Copy::left).sum();
+      List<Progress.Copy> own = copies.get(run.id());
+      if (own != null
+          && run.state() == PartitionRun.State.IN_FLIGHT
+          && run.work().copiesLeft() > 0) {
+        done += run.added().size() * run.work().bytes();
+        done -= own.stream().mapToLong(Progress.Copy::left).sum();
+      }
     }
     return Math.max(0, Math.min(runState.bytesInAll(), done));
   }

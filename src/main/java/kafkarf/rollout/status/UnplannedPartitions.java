@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
@@ -29,12 +30,10 @@ public record UnplannedPartitions(List<Added> added, List<PartitionId> strayed) 
   public static UnplannedPartitions of(
       Plan plan, Direction direction, Baseline baseline, Observation seen) {
     Map<String, TreeSet<Integer>> factors = new TreeMap<>();
-    plan.moves()
-        .forEach(
-            move ->
-                factors
-                    .computeIfAbsent(move.id().topic(), name -> new TreeSet<>())
-                    .add(direction.oriented(move).to().size()));
+    for (Move move : plan.moves()) {
+      int factor = direction.oriented(move).to().size();
+      factors.computeIfAbsent(move.id().topic(), name -> new TreeSet<>()).add(factor);
+    }
     List<Added> added = new ArrayList<>();
     factors.forEach(
         (name, wanted) -> {
@@ -51,18 +50,13 @@ public record UnplannedPartitions(List<Added> added, List<PartitionId> strayed) 
               .forEach(p -> added.add(new Added(topic.idOf(p), p.source().size(), wanted.last())));
         });
     List<PartitionId> strayed = new ArrayList<>();
-    plan.alreadyInPlace()
-        .forEach(
-            (id, list) -> {
-              Partition partition = seen.partition(id);
-              if (direction.isForward()
-                  && (partition == null
-                      || partition.moving()
-                      || !partition.replicas().equals(list))) {
-                strayed.add(id);
-              }
-            });
-    return new UnplannedPartitions(added, strayed);
+    for (var listed : plan.alreadyInPlace().entrySet()) {
+      Partition now = seen.partition(listed.getKey());
+      if (now == null || now.moving() || !now.replicas().equals(listed.getValue())) {
+        strayed.add(listed.getKey());
+      }
+    }
+    return new UnplannedPartitions(added, direction.isForward() ? strayed : List.of());
   }
 
   public boolean isEmpty() {

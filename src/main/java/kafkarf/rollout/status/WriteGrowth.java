@@ -11,7 +11,6 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
-import kafkarf.model.SettingValue;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Stall;
 
@@ -33,13 +32,9 @@ final class WriteGrowth {
     moving.forEach(
         (id, partition) -> {
           long before = earlier.sizeOn(partition.leader(), id);
-          long growth =
-              before < 0
-                  ? 0
-                  : (seen.sizes().sizeOn(partition.leader(), id) - before)
-                      * 1000
-                      / Math.max(1, millis);
-          if (growth <= 0) {
+          long gained = seen.sizes().sizeOn(partition.leader(), id) - before;
+          long growth = gained * 1000 / Math.max(1, millis);
+          if (before < 0 || growth <= 0) {
             return;
           }
           for (int broker : partition.adding().minus(partition.isr()).toList()) {
@@ -57,7 +52,7 @@ final class WriteGrowth {
         (id, used) ->
             used.forEach(
                 link -> {
-                  String rate = seen.settings().getOrDefault(link, SettingValue.UNSET).effective();
+                  String rate = seen.setting(link).effective();
                   long growth = requireNonNull(load.get(link));
                   if (rate != null && growth >= Long.parseLong(rate.strip())) {
                     stalls.putIfAbsent(
