@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.format.input.Input;
+import kafkarf.format.stored.RunV1;
 import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.lab.Clusters;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.model.Broker;
@@ -21,6 +23,11 @@ import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Selection;
+import kafkarf.plan.Staging;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.state.Limits;
 import kafkarf.rollout.state.Loan;
 import kafkarf.rollout.state.RunRecord;
@@ -139,5 +146,61 @@ class StoredFormatsTest {
                     folder.resolve(name),
                     text.replace("\n", "\r\n") + (name.endsWith(".md") ? "done" : "")));
     assertThat(PlanFolder.load(folder)).isEqualTo(PlanFolder.load(V1.resolve("plan")));
+  }
+
+  @Test
+  void version1IsStillWrittenAsItWasReleased() {
+    for (String name : List.of("plan", "killed")) {
+      RunRecord record = new RecordFile(V1.resolve(name)).load();
+      assertThat(StoredFormat.RUN.write(RunV1.of(record)))
+          .isEqualTo(TestFiles.read(V1.resolve(name + "/run.json")));
+    }
+    Path snapshot = V1.resolve("snapshot.json");
+    assertThat(
+            StoredFormat.SNAPSHOT.write(
+                SnapshotV1.of(StoredFormat.SNAPSHOT.read(Input.read(snapshot)))))
+        .isEqualTo(TestFiles.read(snapshot));
+  }
+
+  @Test
+  void aVersion1PlanKeepsItsRequest() {
+    PlanRequest request = PlanFolder.manifest(V1.resolve("plan")).request();
+    assertThat(request)
+        .isEqualTo(
+            new PlanRequest(
+                new Selection(false, List.of("orders"), List.of(), List.of(), false, 0),
+                new PlanRequest.Target(3),
+                Map.of(),
+                false,
+                PlacementRules.DEFAULT,
+                false,
+                new Staging(true, 1000, Staging.ANY_SIZE),
+                Set.of(Guard.OTHER_REASSIGNMENTS)));
+  }
+
+  @Test
+  void aBareFileIsStillMatchedWithItsVersion1PlanUntilItChanges() {
+    Path file = TestFiles.copy(V1, folder).resolve("move.json");
+    assertThat(new PlanArgument(file, Object::toString).savedPlan().moves())
+        .map(Move::toString)
+        .containsExactly("u-0 [1] -> [1,3]", "u-1 [2] -> [2,4]");
+    TestFiles.write(file, TestFiles.read(file).replace("1,3", "3,1"));
+    assertThat(Tool.run("status %s", file).expect(2).err()).contains("has changed since");
+  }
+
+  @Test
+  void theSameInputStillGivesTheIdOfItsVersion1Plan() {
+    Path plan = TestFiles.copy(V1.resolve("killed"), folder.resolve("plan"));
+    Path text =
+        TestFiles.write(
+            folder.resolve("describe.txt"), Clusters.topic("t", "1 2", "min.insync.replicas=2"));
+    assertThat(
+            Tool.run(
+                    "plan --describe %s --racks 1:a,2:b,3:c,4:a --all-topics --replication-factor 3"
+                        + " --out %s",
+                    text, plan)
+                .expect(0)
+                .out())
+        .contains("already in");
   }
 }
