@@ -168,7 +168,7 @@ class ManualTest {
     String checks =
         String.join("", TestFiles.contents(Path.of("src/main/java/kafkarf/audit")).values());
     assertThat(
-            Pattern.compile("findings\\.add\\(\\s*\"([a-z0-9-]+)\"")
+            Pattern.compile("(?:findings\\.\\w+|replan|adviseMinIsr)\\(\\s*\"([a-z0-9-]+)\"")
                 .matcher(checks)
                 .results()
                 .map(match -> match.group(1)))

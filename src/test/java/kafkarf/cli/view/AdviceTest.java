@@ -1,0 +1,59 @@
+package kafkarf.cli.view;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import kafkarf.app.StatusResult;
+import kafkarf.cli.Main;
+import kafkarf.lab.CommandResult;
+import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.state.Direction;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
+
+/** The real-broker tests run advised commands. These check that awkward names come through them. */
+class AdviceTest {
+  private static final ConnectionFlags CONNECTION =
+      new ConnectionFlags(List.of("--bootstrap-server", "[::1]:9092"), List.of());
+
+  private static CommandLine.ParseResult parse(CommandText command) {
+    List<String> words = command.words();
+    return Main.commandLine(Terminal.ofProcess())
+        .parseArgs(words.subList(1, words.size()).toArray(String[]::new))
+        .subcommand();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"plans/rf3", "-x", "it's $HOME; `a` b", "--a=b c"})
+  void theShellAndTheParserGiveBackWhatWasAdvised(String plan) {
+    Advice advice = new Advice(plan, CONNECTION, Direction.Goal.EXECUTE, Set.of(Guard.DISK), null);
+    for (Direction.Goal goal : Direction.Goal.values()) {
+      CommandText command = advice.run(goal);
+      assertThat(
+              CommandResult.of(new ProcessBuilder("sh", "-c", "printf '%s\\n' " + command))
+                  .out()
+                  .lines())
+          .isEqualTo(command.words());
+      CommandLine.ParseResult parsed = parse(command);
+      assertThat(parsed.matchedPositionalValue(0, Path.of("")).normalize())
+          .isEqualTo(Path.of(plan));
+      assertThat(parsed.hasMatchedOption("--allow")).isEqualTo(goal == Direction.Goal.EXECUTE);
+    }
+  }
+
+  @Test
+  void aTopicThatLooksLikeAFlagStaysATopic() {
+    Advice advice = new Advice("plan", CONNECTION, Direction.Goal.EXECUTE, Set.of(), null);
+    CommandText command =
+        advice.planFor(
+            new StatusResult.Recovery(
+                new TreeSet<>(Set.of(4)), new TreeSet<>(Set.of("-t", "u")), 2));
+    assertThat(parse(command).matchedOptionValue("--topic", List.<String>of()))
+        .containsExactly("-t", "u");
+  }
+}

@@ -1,0 +1,131 @@
+package kafkarf.rollout.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Events;
+import kafkarf.rollout.state.Loan;
+import kafkarf.rollout.state.Notice;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Each step reads a value, long after the last write, and returns the writes that it leads to. */
+class SettingLoansTest {
+  private static final SettingKey RATE = SettingKey.of(Setting.LEADER_RATE, 1);
+  private static final SettingKey LIST = new SettingKey(Setting.LEADER_REPLICAS, "t");
+  private final Events events = new Events();
+  private SettingLoans loans = new SettingLoans(Map.of(), events, 0);
+  private Set<SettingKey> unconfirmed = Set.of();
+  private boolean safe = true;
+  private long now;
+
+  private List<String> rate(String read, String wanted) {
+    now += 100_000;
+    loans.reconcileValue(RATE, wanted, (from, to) -> safe, Reads.of(now, RATE, read));
+    return send();
+  }
+
+  private List<String> list(String read, String... wanted) {
+    now += 100_000;
+    loans.reconcileList(LIST, Set.of(wanted), Reads.of(now, LIST, read));
+    return send();
+  }
+
+  private List<String> send() {
+    List<String> values =
+        loans.proposed().stream()
+            .map(change -> Objects.toString(change.value(), "delete"))
+            .toList();
+    loans.answered(unconfirmed, now);
+    return values;
+  }
+
+  @Test
+  void theLoanIsNotedBeforeTheWriteIsSent() {
+    loans.reconcileValue(RATE, "100", (from, to) -> true, Reads.of(0, RATE, "7"));
+    assertThat(loans.all()).isEqualTo(Map.of(RATE, new Loan("7", Set.of("100"))));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"7, 7", ", delete"})
+  void thePriorValueIsPutBackWhateverWasWrittenInBetween(String prior, String last) {
+    assertThat(rate(prior, "100")).containsExactly("100");
+    assertThat(rate("100", "100")).isEmpty();
+    assertThat(rate("100", "200")).containsExactly("200");
+    assertThat(rate("200", null)).containsExactly(last);
+    assertThat(loans.all()).isEmpty();
+  }
+
+  @Test
+  void aLoanOutlivesAReturnThatWasNotConfirmed() {
+    rate("7", "100");
+    unconfirmed = Set.of(RATE);
+    assertThat(rate("100", null)).containsExactly("7");
+    assertThat(Loan.owed(loans.all())).containsOnlyKeys(RATE);
+    assertThat(rate("7", null)).isEmpty();
+    assertThat(loans.all()).isEmpty();
+  }
+
+  @Test
+  void somebodyElsesNewValueStandsAndNothingIsPutBack() {
+    rate("7", "100");
+    assertThat(rate("9", "100")).isEmpty();
+    assertThat(events.drain())
+        .map(Event::message)
+        .containsExactly(new Notice.SettingTakenOver(RATE, "9"));
+    assertThat(rate("9", null)).isEmpty();
+  }
+
+  @Test
+  void thePriorValueMeansALostWriteUnlessOursHasBeenSeen() {
+    rate("7", "100");
+    assertThat(rate("7", "100")).containsExactly("100");
+    rate("100", "100");
+    assertThat(rate("7", "100")).isEmpty();
+  }
+
+  @Test
+  void aValueThatSomebodyDeletesIsSetAgain() {
+    rate("7", "100");
+    rate("100", "100");
+    assertThat(rate(null, "100")).containsExactly("100");
+    assertThat(rate("100", null)).containsExactly("7");
+  }
+
+  @Test
+  void anUnsafeChangeIsPutOffAndStaysOwed() {
+    rate("7", "100");
+    safe = false;
+    assertThat(rate("100", null)).isEmpty();
+    assertThat(Loan.owed(loans.all())).containsOnlyKeys(RATE);
+  }
+
+  @Test
+  void aResumedRunWaitsForTheDeadOnesWriteToLand() {
+    loans = new SettingLoans(Map.of(RATE, new Loan("7", Set.of("100"))), events, 0);
+    loans.reconcileValue(RATE, null, (from, to) -> true, Reads.of(1, RATE, "7"));
+    assertThat(loans.all()).containsOnlyKeys(RATE);
+    assertThat(rate("100", null)).containsExactly("7");
+  }
+
+  @Test
+  void onlyOurOwnEntriesLeaveAList() {
+    assertThat(list("5:1", "0:1")).containsExactly("5:1,0:1");
+    assertThat(list("5:1,0:1,6:1", "1:1")).containsExactly("5:1,6:1,1:1");
+    assertThat(list("5:1,6:1,1:1")).containsExactly("5:1,6:1");
+    assertThat(loans.all()).isEmpty();
+  }
+
+  @Test
+  void aListOfEverythingIsLeftAlone() {
+    assertThat(list("*", "0:1")).isEmpty();
+    assertThat(loans.all()).isEmpty();
+  }
+}
