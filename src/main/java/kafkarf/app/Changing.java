@@ -28,7 +28,6 @@ import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
 import kafkarf.run.RunControl;
-import kafkarf.run.RunStore;
 import kafkarf.run.Runner;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +85,7 @@ public record Changing(
       // A cancel of somebody's moves borrows nothing, so it needs no folder, record or lock.
       RunResult result =
           resolved.foreign()
-              ? runner.run(RunStore.NONE, () -> null, operator)
+              ? runner.run(null, () -> null, operator)
               : runSaved(resolved, runner, options.direction());
       return new Outcome(
           options,

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import kafkarf.model.Replicas;
 import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.PlanStatus;
@@ -54,13 +55,9 @@ public record StatusResult(PlanStatus plan, Progress progress, NextRun nextRun, 
     if (back) {
       return State.PARTLY_ROLLED_BACK;
     }
-    return plan.entries().stream()
-            .allMatch(
-                entry ->
-                    entry.partition() != null
-                        && entry.partition().replicas().equals(entry.original()))
-        ? State.NOT_STARTED
-        : State.PARTLY_DONE;
+    Predicate<PlanStatus.Entry> untouched =
+        e -> e.partition() != null && e.partition().replicas().equals(e.original());
+    return plan.entries().stream().allMatch(untouched) ? State.NOT_STARTED : State.PARTLY_DONE;
   }
 
   public Step next() {

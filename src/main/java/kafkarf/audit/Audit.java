@@ -1,7 +1,6 @@
 package kafkarf.audit;
 
 import java.util.Comparator;
-import java.util.IntSummaryStatistics;
 import java.util.List;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -35,11 +34,12 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
       Survival assigned,
       Survival today) {
     private Resilience with(Resilience other) {
+      int all = partitions + other.partitions;
       return new Resilience(
           "",
-          partitions + other.partitions,
+          all,
           replicationFactor,
-          TopicSettings.UNKNOWN,
+          settings,
           assigned.worst(other.assigned),
           today.worst(other.today));
     }
@@ -103,10 +103,7 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
 
   /** Replicas that are still being added do not count. */
   static Figures.Range factorOf(Topic topic) {
-    IntSummaryStatistics sizes =
-        topic.partitions().stream()
-            .mapToInt(partition -> partition.source().size())
-            .summaryStatistics();
-    return new Figures.Range(sizes.getMin(), sizes.getMax());
+    return Figures.Range.of(
+        topic.partitions().stream().mapToInt(p -> p.source().size()).summaryStatistics());
   }
 }

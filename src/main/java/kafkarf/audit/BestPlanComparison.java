@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -51,14 +52,10 @@ public final class BestPlanComparison {
     Replicas receivers =
         Replicas.of(
             cluster.brokers().ids(rules::mayReceive).stream().limit(Replicas.MAX_SIZE).toList());
+    Predicate<Move> feasible =
+        m -> m.to().size() <= receivers.size() || m.to().size() <= m.from().plus(receivers).size();
     moves =
-        all.stream()
-            .filter(
-                move ->
-                    partition(move).hasLeader()
-                        && (move.to().size() <= receivers.size()
-                            || move.to().size() <= move.from().plus(receivers).size()))
-            .toList();
+        all.stream().filter(move -> partition(move).hasLeader() && feasible.test(move)).toList();
     best = Placement.of(cluster, targets(moves), rules);
   }
 
@@ -91,13 +88,9 @@ public final class BestPlanComparison {
     Brokers brokers = cluster.brokers();
     Map<PartitionId, Replicas> lists = new HashMap<>();
     best.moves().forEach(move -> lists.put(move.id(), move.to()));
-    List<Move> repairs =
-        moves.stream()
-            .filter(
-                move ->
-                    brokers.rackSkew(move.to())
-                        < brokers.rackSkew(lists.getOrDefault(move.id(), move.from())))
-            .toList();
+    Predicate<Move> spreadsBetter =
+        m -> brokers.rackSkew(m.to()) < brokers.rackSkew(lists.getOrDefault(m.id(), m.from()));
+    List<Move> repairs = moves.stream().filter(spreadsBetter).toList();
     if (!repairs.isEmpty()) {
       PlacementRules repairing =
           new PlacementRules(

@@ -39,13 +39,10 @@ public record WhatIf(
       List<Topic> topics,
       Collection<Integer> brokerIds,
       Collection<String> racks) {
+    SortedSet<Integer> lost = resolve(cluster.brokers(), brokerIds, racks);
     WhatIf result =
         new WhatIf(
-            resolve(cluster.brokers(), brokerIds, racks),
-            new ArrayList<>(),
-            new ArrayList<>(),
-            new TreeMap<>(),
-            new LinkedHashMap<>());
+            lost, new ArrayList<>(), new ArrayList<>(), new TreeMap<>(), new LinkedHashMap<>());
     for (Topic topic : topics) {
       topic.partitions().forEach(partition -> result.add(topic, partition));
     }

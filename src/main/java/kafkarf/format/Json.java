@@ -1,8 +1,11 @@
 package kafkarf.format;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.PrettyPrinter;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
@@ -52,7 +55,7 @@ public final class Json {
     return write(value, new OneElementPerLine());
   }
 
-  private static String write(Object value, MinimalPrettyPrinter layout) {
+  private static String write(Object value, PrettyPrinter layout) {
     try {
       return MAPPER.writer(layout).writeValueAsString(value) + "\n";
     } catch (IOException e) {
@@ -63,68 +66,45 @@ public final class Json {
   /**
    * Each element of a list has one line, so that files diff and grep well. Numbers share theirs.
    */
-  private static final class OneElementPerLine extends MinimalPrettyPrinter {
+  private static final class OneElementPerLine extends DefaultPrettyPrinter {
     private static final long serialVersionUID = 1;
 
+    OneElementPerLine() {
+      super(
+          Separators.createDefaultInstance()
+              .withObjectEmptySeparator("")
+              .withArrayEmptySeparator(""));
+      Indenter indenter =
+          new DefaultIndenter("  ", "\n") {
+            @Override
+            public void writeIndentation(JsonGenerator out, int level) throws IOException {
+              if (!sharesALine(out)) {
+                super.writeIndentation(out, level);
+              }
+            }
+          };
+      indentObjectsWith(indenter);
+      indentArraysWith(indenter);
+    }
+
     @Override
-    public void beforeObjectEntries(JsonGenerator out) throws IOException {
-      breakLine(out, 0);
+    public DefaultPrettyPrinter createInstance() {
+      return new OneElementPerLine();
     }
 
     @Override
     public void writeObjectFieldValueSeparator(JsonGenerator out) throws IOException {
-      out.writeRaw(isInline(out) ? ":" : ": ");
+      out.writeRaw(sharesALine(out) ? ":" : ": ");
     }
+  }
 
-    @Override
-    public void writeObjectEntrySeparator(JsonGenerator out) throws IOException {
-      out.writeRaw(',');
-      breakLine(out, 0);
-    }
-
-    @Override
-    public void writeEndObject(JsonGenerator out, int entries) throws IOException {
-      close(out, entries, '}');
-    }
-
-    @Override
-    public void beforeArrayValues(JsonGenerator out) throws IOException {
-      breakLine(out, 0);
-    }
-
-    @Override
-    public void writeArrayValueSeparator(JsonGenerator out) throws IOException {
-      writeObjectEntrySeparator(out);
-    }
-
-    @Override
-    public void writeEndArray(JsonGenerator out, int values) throws IOException {
-      close(out, values, ']');
-    }
-
-    private static void close(JsonGenerator out, int members, char bracket) throws IOException {
-      if (members > 0) {
-        breakLine(out, -1);
-      }
-      out.writeRaw(bracket);
-    }
-
-    private static void breakLine(JsonGenerator out, int outdent) throws IOException {
-      if (!isInline(out)) {
-        out.writeRaw("\n" + "  ".repeat(out.getOutputContext().getNestingDepth() + outdent));
+  private static boolean sharesALine(JsonGenerator out) {
+    for (var outer = out.getOutputContext().getParent(); outer != null; outer = outer.getParent()) {
+      if (outer.inArray()) {
+        return true;
       }
     }
-
-    private static boolean isInline(JsonGenerator out) {
-      for (JsonStreamContext outer = out.getOutputContext().getParent();
-          outer != null;
-          outer = outer.getParent()) {
-        if (outer.inArray()) {
-          return true;
-        }
-      }
-      return out.currentValue() instanceof Collection<?> list
-          && list.iterator().next() instanceof Number;
-    }
+    return out.currentValue() instanceof Collection<?> list
+        && list.iterator().next() instanceof Number;
   }
 }

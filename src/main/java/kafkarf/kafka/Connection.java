@@ -59,15 +59,14 @@ public record Connection(String bootstrap, Map<String, String> properties, int t
   /** Blanks every secret of this connection out of a message from the client. */
   String redact(String message) {
     List<String> secrets = new ArrayList<>();
-    properties.forEach(
-        (key, value) -> {
-          if (SECRET_KEY.matcher(key).find()) {
-            secrets.add(value);
-            for (Matcher option = JAAS_VALUE.matcher(value); option.find(); ) {
-              secrets.add(option.group().substring(1).strip().replaceAll("^[\"']|[\"']$", ""));
-            }
-          }
-        });
+    for (var property : properties.entrySet()) {
+      if (SECRET_KEY.matcher(property.getKey()).find()) {
+        secrets.add(property.getValue());
+        for (Matcher option = JAAS_VALUE.matcher(property.getValue()); option.find(); ) {
+          secrets.add(option.group().substring(1).strip().replaceAll("^[\"']|[\"']$", ""));
+        }
+      }
+    }
     secrets.sort(Comparator.comparingInt(String::length).reversed());
     String redacted = message;
     for (String secret : secrets) {

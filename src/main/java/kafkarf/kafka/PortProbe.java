@@ -5,6 +5,7 @@ import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.UnknownHostException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -50,9 +51,7 @@ final class PortProbe {
           "Use the brokers' TLS port, or change security.protocol.");
     }
     if (addresses.size() > MOST_ADDRESSES
-        || replies.contains(Reply.TLS)
-        || replies.contains(Reply.PLAINTEXT)
-        || replies.contains(Reply.SILENT)) {
+        || !Collections.disjoint(replies, Set.of(Reply.TLS, Reply.PLAINTEXT, Reply.SILENT))) {
       return null;
     }
     String why =

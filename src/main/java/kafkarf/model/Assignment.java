@@ -1,9 +1,9 @@
 package kafkarf.model;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * The content of a reassignment file.
@@ -40,14 +40,12 @@ public record Assignment(
    */
   public List<Move> movesOn(ClusterState cluster) {
     List<Move> moves = new ArrayList<>();
-    targets.forEach(
-        (id, target) -> {
-          Partition partition = cluster.partition(id);
-          if (partition != null && !partition.source().equals(target)) {
-            moves.add(new Move(id, partition.source(), target));
-          }
-        });
-    moves.sort(Comparator.comparing(Move::id));
+    for (var target : new TreeMap<>(targets).entrySet()) {
+      Partition partition = cluster.partition(target.getKey());
+      if (partition != null && !partition.source().equals(target.getValue())) {
+        moves.add(new Move(target.getKey(), partition.source(), target.getValue()));
+      }
+    }
     return moves;
   }
 }

@@ -3,6 +3,7 @@ package kafkarf.model;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -53,20 +54,10 @@ public record ClusterState(
   }
 
   public @Nullable Topic topic(String name) {
-    int low = 0;
-    int high = topics.size() - 1;
-    while (low <= high) {
-      int middle = (low + high) >>> 1;
-      int order = topics.get(middle).name().compareTo(name);
-      if (order == 0) {
-        return topics.get(middle);
-      } else if (order < 0) {
-        low = middle + 1;
-      } else {
-        high = middle - 1;
-      }
-    }
-    return null;
+    int at =
+        Collections.binarySearch(
+            topics, name, (topic, key) -> ((Topic) topic).name().compareTo(name));
+    return at < 0 ? null : topics.get(at);
   }
 
   public @Nullable Partition partition(PartitionId partition) {
@@ -110,11 +101,8 @@ public record ClusterState(
     Map<PartitionId, Replicas> targets = new HashMap<>();
     moves.forEach(move -> targets.put(move.id(), move.to()));
     return mapTopics(
-        topic ->
-            topic.mapPartitions(
-                partition -> {
-                  Replicas target = targets.get(topic.idOf(partition));
-                  return target == null ? partition : partition.movedTo(target);
-                }));
+        t ->
+            t.mapPartitions(
+                p -> targets.containsKey(t.idOf(p)) ? p.movedTo(targets.get(t.idOf(p))) : p));
   }
 }

@@ -10,14 +10,8 @@ public record Reassignment(Replicas replicas, Replicas adding, Replicas removing
   public Partition over(Partition described) {
     Replicas isr = described.isr().within(replicas);
     int leader = isr.contains(described.leader()) ? described.leader() : Partition.NO_LEADER;
+    Replicas elr = described.elr();
     return new Partition(
-        described.index(),
-        leader,
-        replicas,
-        isr,
-        adding,
-        removing,
-        described.elr(),
-        described.bytes());
+        described.index(), leader, replicas, isr, adding, removing, elr, described.bytes());
   }
 }

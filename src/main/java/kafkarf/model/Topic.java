@@ -1,6 +1,7 @@
 package kafkarf.model;
 
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -41,20 +42,12 @@ public record Topic(
   }
 
   public @Nullable Partition partition(int index) {
-    int low = 0;
-    int high = Math.min(index, partitions.size() - 1);
-    // Starting at the top finds it at once when there are no gaps.
-    for (int at = high; low <= high; at = (low + high) >>> 1) {
-      Partition partition = partitions.get(at);
-      if (partition.index() == index) {
-        return partition;
-      } else if (partition.index() < index) {
-        low = at + 1;
-      } else {
-        high = at - 1;
-      }
+    if (index < partitions.size() && partitions.get(index).index() == index) {
+      return partitions.get(index);
     }
-    return null;
+    int at =
+        Collections.binarySearch(partitions, index, (p, key) -> ((Partition) p).index() - index);
+    return at < 0 ? null : partitions.get(at);
   }
 
   public static List<PartitionId> partitionsWhere(

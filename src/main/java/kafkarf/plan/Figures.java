@@ -1,5 +1,6 @@
 package kafkarf.plan;
 
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import kafkarf.model.Broker;
@@ -30,6 +31,10 @@ public record Figures(
 
   /** The least and the greatest replication factor among some partitions. */
   public record Range(int low, int high) {
+    public static Range of(IntSummaryStatistics values) {
+      return new Range(values.getMin(), values.getMax());
+    }
+
     @Override
     public String toString() {
       return low == high ? Integer.toString(low) : low + "-" + high;

@@ -15,6 +15,7 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
+import kafkarf.plan.Figures.Range;
 import kafkarf.plan.placement.ByteBalance;
 import org.jspecify.annotations.Nullable;
 
@@ -115,16 +116,11 @@ public final class PlanFigures {
       }
     }
     if (next > first) {
+      int changed = next - first;
+      int all = topic.partitions().size();
       topics.add(
           new Figures.TopicChange(
-              topic.name(),
-              next - first,
-              topic.partitions().size(),
-              new Figures.Range(from.getMin(), from.getMax()),
-              new Figures.Range(to.getMin(), to.getMax()),
-              copies,
-              drops,
-              copied));
+              topic.name(), changed, all, Range.of(from), Range.of(to), copies, drops, copied));
     }
     return next;
   }

@@ -88,14 +88,11 @@ public final class PlanWarnings {
         topicsLeftWith((name, factor) -> factor > 1 && factor <= proposal.plan().minIsrOf(name)),
         Warning.NoneToSpare::new);
     addIfAny(cluster.brokers().ids(broker -> !broker.up()).stream(), Warning.BrokersDown::new);
-    addIfAny(
+    int most = REPLICAS_PER_BROKER;
+    var crowded =
         figures.brokers().stream()
-            .filter(
-                b ->
-                    b.replicasAfter() > REPLICAS_PER_BROKER
-                        && b.replicasBefore() <= REPLICAS_PER_BROKER)
-            .map(b -> b.broker().id()),
-        ids -> new Warning.ManyReplicas(ids, REPLICAS_PER_BROKER));
+            .filter(b -> b.replicasAfter() > most && b.replicasBefore() <= most);
+    addIfAny(crowded.map(b -> b.broker().id()), ids -> new Warning.ManyReplicas(ids, most));
     addIf(figures.leadersDropped() > 0, new Warning.LeadersDropped(figures.leadersDropped()));
     return this;
   }

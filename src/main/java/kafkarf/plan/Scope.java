@@ -58,10 +58,7 @@ public record Scope(
     Topic topic = selected.topic();
     List<Partition> placed = new ArrayList<>(topic.partitions().size());
     Map<WhyLeft, Integer> left = new EnumMap<>(WhyLeft.class);
-    int shortest = Integer.MAX_VALUE;
-    for (Partition partition : topic.partitions()) {
-      shortest = Math.min(shortest, partition.replicas().size());
-    }
+    int shortest = topic.partitions().stream().mapToInt(p -> p.replicas().size()).min().orElse(0);
     for (Partition partition : topic.partitions()) {
       if (!request.selection().includes(partition)) {
         continue;

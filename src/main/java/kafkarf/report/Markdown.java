@@ -24,10 +24,6 @@ final class Markdown {
     return text("- " + String.join("\n- ", items));
   }
 
-  Markdown commands(String... lines) {
-    return text("```sh\n" + String.join("\n", lines).strip() + "\n```");
-  }
-
   void table(String... titles) {
     text("| " + String.join(" | ", titles) + " |\n" + "|---".repeat(titles.length) + "|");
   }

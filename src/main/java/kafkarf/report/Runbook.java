@@ -73,7 +73,8 @@ public final class Runbook {
     for (Figures.TopicChange t : figures.topics().stream().limit(MOST_ROWS).toList()) {
       String changed = t.changed() + " of " + t.partitions();
       String factor = t.from() + " to " + t.to();
-      page.row("`" + t.name() + "`", changed, factor, number(t.copies()), size(t.bytes()));
+      String size = figures.sizesKnown() ? bytes(t.bytes()) : "unknown";
+      page.row("`" + t.name() + "`", changed, factor, number(t.copies()), size);
     }
     rest(figures.topics().size(), "topic");
   }
@@ -86,12 +87,11 @@ public final class Runbook {
                 + " keeps serving."
             : "Kafka drops a replica only once every new one is in sync, and each partition keeps"
                 + " an in-sync replica.");
+    int changed = figures.preferredLeadersChanged();
     reasons.add(
-        figures.preferredLeadersChanged() == 0
+        changed == 0
             ? "No preferred leader changes."
-            : "The preferred leader changes for "
-                + count(figures.preferredLeadersChanged(), "partition")
-                + ".");
+            : "The preferred leader changes for " + count(changed, "partition") + ".");
     reasons.add("Partition counts stay the same, so every key stays in its partition, in order.");
     if (figures.racks().racks() > 0) {
       reasons.add(
@@ -176,10 +176,6 @@ public final class Runbook {
     if (rows > MOST_ROWS) {
       page.text("`plan.json` also lists " + count(rows - MOST_ROWS, noun) + " not shown here.");
     }
-  }
-
-  private String size(long size) {
-    return figures.sizesKnown() ? bytes(size) : "unknown";
   }
 
   private static String percent(Disk disk, long gain) {

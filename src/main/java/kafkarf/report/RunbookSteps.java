@@ -8,6 +8,7 @@ import static kafkarf.message.Words.some;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,28 +93,15 @@ final class RunbookSteps {
     if (stages.size() <= SPELLED_OUT) {
       for (Stage stage : stages) {
         String label = OwnFiles.label(stage.number());
-        stage(
-            "Stage " + stage.number(),
-            label,
-            holds.containsKey(label),
-            holds.containsKey(label + ".rollback"));
+        stage("Stage " + stage.number(), label, List.of(label, label + ".rollback"));
       }
     } else {
-      page.text("Every stage takes the same commands. Set its number, with the zeros, before each:")
-          .commands("STAGE=001");
-      stage(
-          "Each stage",
-          "\"$STAGE\"",
-          holds.keySet().stream().anyMatch(key -> !key.endsWith(".rollback")),
-          holds.keySet().stream().anyMatch(key -> key.endsWith(".rollback")));
+      page.text(
+          "Every stage takes the same commands. Set its number, with the zeros, before each:");
+      page.text("```sh\nSTAGE=001\n```");
+      stage("Each stage", "\"$STAGE\"", holds.keySet());
     }
-    page.heading(2, "Afterwards")
-        .text(
-            "With the stock tools, put back any throttle that you noted before starting. Then"
-                + " confirm that nothing is moving or out of sync:")
-        .commands(
-            REASSIGN + " --list",
-            "kafka-topics.sh " + CONNECT + " --describe --under-replicated-partitions");
+    page.text(template("afterwards.md"));
   }
 
   private void stageTable() {
@@ -130,7 +118,10 @@ final class RunbookSteps {
     }
   }
 
-  private void stage(String title, String label, boolean hold, boolean holdBack) {
+  private void stage(String title, String label, Collection<String> files) {
+    boolean hold = files.stream().anyMatch(f -> holds.containsKey(f) && !f.endsWith(".rollback"));
+    boolean holdBack =
+        files.stream().anyMatch(f -> holds.containsKey(f) && f.endsWith(".rollback"));
     StringBuilder flags = new StringBuilder("--throttle \"$THROTTLE\"");
     flags.append(holds.isEmpty() ? "" : " --hold-min-isr");
     proposal.allowed().forEach(guard -> flags.append(" --allow ").append(guard.id()));

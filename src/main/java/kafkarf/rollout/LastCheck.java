@@ -56,17 +56,12 @@ record LastCheck(
     }
     List<PartitionId> unelected =
         plan.moves().stream()
-            .filter(Move::changesPreferredLeader)
+            .filter(m -> m.changesPreferredLeader() && runState.get(m.id()).work().arrived())
             .map(Move::id)
-            .filter(id -> runState.get(id).work().arrived() && isLedByAnother(seen.partition(id)))
+            .filter(id -> isLedByAnother(seen.partition(id)))
             .toList();
-    return new LastCheck(
-        holders,
-        degraded,
-        unelected,
-        direction.submitsMoves()
-            ? UnplannedPartitions.of(plan, direction, baseline, seen)
-            : UnplannedPartitions.NONE);
+    UnplannedPartitions unplanned = UnplannedPartitions.of(plan, direction, baseline, seen);
+    return new LastCheck(holders, degraded, unelected, unplanned);
   }
 
   private static boolean isLedByAnother(@Nullable Partition partition) {

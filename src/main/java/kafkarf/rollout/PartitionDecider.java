@@ -24,8 +24,8 @@ record PartitionDecider(
     RunOptions options, RunState runState, Baseline baseline, ClusterHealth health) {
   /** What an active partition calls for. */
   enum Verdict {
-    /** Nothing: it is no longer active. */
-    GONE,
+    /** It is queued, held, done or skipped. */
+    INACTIVE,
     /** It is copying, or what it shows has yet to be confirmed. */
     BUSY,
     /** It stays active, but is getting nowhere. */
@@ -50,7 +50,7 @@ record PartitionDecider(
         || partition.moving()
         || run.route().locate(partition) == Route.OFF) {
       run.becomeAdmitted();
-    } else if (aim(run, partition).needed()) {
+    } else if (setNextMove(run, partition).needed()) {
       run.becomeQueued();
     } else if (lagging(run, partition).isEmpty()) {
       run.becomeDone();
@@ -59,9 +59,9 @@ record PartitionDecider(
     }
   }
 
-  private Direction.Step aim(PartitionRun run, Partition partition) {
+  private Direction.Step setNextMove(PartitionRun run, Partition partition) {
     Direction.Step step = options.direction().nextStep(run.route(), partition);
-    run.aim(step, partition, sizeOf(run, partition), !lagging(run, partition).isEmpty());
+    run.setNextMove(step, partition, sizeOf(run, partition), !lagging(run, partition).isEmpty());
     return step;
   }
 
@@ -113,7 +113,7 @@ record PartitionDecider(
     } else {
       run.becomeForeign();
     }
-    return Verdict.GONE;
+    return Verdict.INACTIVE;
   }
 
   private Verdict inFlight(
@@ -163,9 +163,9 @@ record PartitionDecider(
   private Verdict atRest(PartitionRun run, Topic topic, Partition partition, Observation seen) {
     if (!options.direction().submitsMoves()) {
       run.becomeDone();
-      return Verdict.GONE;
+      return Verdict.INACTIVE;
     }
-    Direction.Step step = aim(run, partition);
+    Direction.Step step = setNextMove(run, partition);
     if (step.needed() && run.hasGoneBack()) {
       return run.hasLasted(PartitionRun.Wait.UNDONE, seen.now()) ? Verdict.UNDONE : Verdict.BUSY;
     }
@@ -179,7 +179,7 @@ record PartitionDecider(
     } else {
       return readyToStart(run, topic, partition, seen);
     }
-    return Verdict.GONE;
+    return Verdict.INACTIVE;
   }
 
   private Verdict readyToStart(
@@ -198,7 +198,7 @@ record PartitionDecider(
       return Verdict.START;
     }
     run.becomeHeld(objection);
-    return Verdict.GONE;
+    return Verdict.INACTIVE;
   }
 
   /** The stall, which is noted, or else the first guard that is not lifted; or null. */

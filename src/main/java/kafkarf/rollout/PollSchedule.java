@@ -6,10 +6,7 @@ import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
-/**
- * When to observe again, and when an observation includes the parts that cost as much as the
- * cluster is large.
- */
+/** When to poll again, and when to add the costly reads: every topic, and the log directories. */
 final class PollSchedule {
   private static final long SHORTEST_PAUSE = 20;
   private static final long LONGEST_PAUSE = 500;

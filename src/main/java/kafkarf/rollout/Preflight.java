@@ -55,7 +55,7 @@ public final class Preflight {
     this.seen = seen;
     baseline = new Baseline(plan, record, seen, options.direction().isForward());
     baseline.requireSameCluster(seen);
-    Map<String, Topic> unheld = new HashMap<>();
+    Map<String, Topic> ownMinIsr = new HashMap<>();
     Map<String, Violation> recreated = new TreeMap<>();
     for (String name : plan.topics().keySet()) {
       Topic topic = seen.topics().get(name);
@@ -64,7 +64,7 @@ public final class Preflight {
         recreated.put(name, other);
       } else if (topic != null) {
         SettingKey key = new SettingKey(Setting.MIN_ISR, name);
-        unheld.put(
+        ownMinIsr.put(
             name,
             topic.withMinIsr(
                 Baseline.ownMinIsr(
@@ -77,12 +77,11 @@ public final class Preflight {
       violations.add(skippable ? new Violation(Guard.DRIFT, v.subject(), v.detail()) : v);
     }
     Map<PartitionId, Route> routes = Route.of(plan);
-    routes.forEach(
-        (id, route) -> {
-          if (!recreated.containsKey(id.topic())) {
-            add(id, route, unheld.get(id.topic()));
-          }
-        });
+    for (PartitionId id : routes.keySet()) {
+      if (!recreated.containsKey(id.topic())) {
+        add(id, requireNonNull(routes.get(id)), ownMinIsr.get(id.topic()));
+      }
+    }
     if (!moves.isEmpty()) {
       checkOtherMovesAndDisks(routes);
     }
@@ -149,11 +148,8 @@ public final class Preflight {
   /** Only the brokers that this run copies to are judged, with what others copy to them too. */
   private void checkOtherMovesAndDisks(Map<PartitionId, Route> routes) {
     DiskBudget disks = new DiskBudget(options.limits().maxDiskPercent());
-    bytesIn.forEach(
-        (broker, left) -> {
-          disks.measure(broker, seen.sizes().disk(broker));
-          disks.addCopy(broker, left, 0);
-        });
+    bytesIn.keySet().forEach(broker -> disks.measure(broker, seen.sizes().disk(broker)));
+    bytesIn.forEach((broker, left) -> disks.addCopy(broker, left, 0));
     for (var foreign : seen.foreignMoves(routes::get).entrySet()) {
       PartitionId id = foreign.getKey();
       violations.add(PartitionGuards.foreignMove(id, foreign.getValue()));

@@ -78,7 +78,7 @@ public final class Rollout {
   private @Nullable RunRecord saved;
   private LastCheck lastCheck = LastCheck.NONE;
 
-  /** What the last step handed out: the lists that it only submits again, and what drops keep. */
+  /** From the last step: lists resubmitted to clear the ELR, and the replicas left by each drop. */
   private Map<PartitionId, Replicas> resubmitted = Map.of();
 
   private Map<PartitionId, Replicas> survivors = Map.of();
@@ -216,13 +216,13 @@ public final class Rollout {
 
   private Map<Verdict, List<PartitionRun>> review(Observation seen) {
     Map<Verdict, List<PartitionRun>> verdicts = new EnumMap<>(Verdict.class);
-    Map<String, Topic> unheld = new HashMap<>();
+    Map<String, Topic> ownMinIsr = new HashMap<>();
     for (PartitionRun run : List.copyOf(runState.active())) {
       Topic read = seen.topics().get(run.id().topic());
       Topic topic =
           read == null
               ? null
-              : unheld.computeIfAbsent(read.name(), name -> settings.own(read, seen));
+              : ownMinIsr.computeIfAbsent(read.name(), name -> settings.own(read, seen));
       Verdict verdict =
           seen.covers(run.id().topic())
               ? decider.review(run, topic, seen, stop.cancelling())

@@ -3,6 +3,7 @@ package kafkarf.rollout;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import kafkarf.model.PartitionId;
+import kafkarf.model.SettingKey;
 import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
@@ -163,16 +164,11 @@ final class StopPolicy {
     runState.degraded().forEach(stall -> held.put(stall.id(), stall.reason()));
     StopReason why = abortedBy != null ? abortedBy : shortfall(progress, check);
     RunResult.Outcome incomplete = failed ? RunResult.Outcome.FAILED : RunResult.Outcome.STOPPED;
+    RunResult.Outcome outcome = why == null ? RunResult.Outcome.COMPLETE : incomplete;
+    boolean whole = !aborting() && !timeIsUp;
+    SortedMap<SettingKey, Loan> owed = Loan.owed(loans.all());
     return new RunResult(
-        why == null ? RunResult.Outcome.COMPLETE : incomplete,
-        why,
-        !aborting() && !timeIsUp,
-        progress,
-        skipped,
-        held,
-        Loan.owed(loans.all()),
-        check.unelected(),
-        check.unplanned());
+        outcome, why, whole, progress, skipped, held, owed, check.unelected(), check.unplanned());
   }
 
   /** Why a run that nothing cut short is still not complete; or null. */

@@ -61,7 +61,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     for (Topic topic : seen.topics().values()) {
       for (Partition partition : topic.partitions()) {
         partition.replicas().stream()
-            .forEach(id -> brokers.computeIfAbsent(id, down -> Broker.of(down, null, false)));
+            .forEach(id -> brokers.putIfAbsent(id, Broker.of(id, null, false)));
       }
     }
     List<String> unread = seen.unreadTopics();

@@ -5,17 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a run keeps its record. */
 public interface RunStore {
-  /** Keeps nothing. */
-  RunStore NONE =
-      new RunStore() {
-        @Override
-        public @Nullable RunRecord load() {
-          return null;
-        }
-
-        @Override
-        public void save(RunRecord record) {}
-      };
 
   @Nullable RunRecord load();
 

@@ -58,10 +58,13 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
     return preflight;
   }
 
-  /** Call it only as the plan's one runner. {@code stopRequest} gives null while it may go on. */
+  /**
+   * Call it only as the plan's one runner. {@code stopRequest} gives null while it may go on. A run
+   * that borrows nothing needs no store.
+   */
   public RunResult run(
-      RunStore store, Supplier<@Nullable StopReason> stopRequest, Watcher watcher) {
-    RunRecord record = store.load();
+      @Nullable RunStore store, Supplier<@Nullable StopReason> stopRequest, Watcher watcher) {
+    RunRecord record = store == null ? null : store.load();
     Observation seen = reader().observe(Observation.Request.full(plan, true));
     Rollout rollout = new Rollout(plan, record, options, seen);
     while (true) {
@@ -70,7 +73,7 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
         rollout.stop(stop);
       }
       Actions actions = rollout.decide(seen);
-      if (actions.record() != null) {
+      if (store != null && actions.record() != null) {
         store.save(actions.record());
       }
       actions.events().forEach(watcher::event);

@@ -24,32 +24,30 @@ import kafkarf.run.RunStore;
 import org.jspecify.annotations.Nullable;
 
 /** The PLAN argument: a plan folder, or a bare reassignment file, whose folder is FILE.plan. */
-public final class PlanArgument implements PlanStore {
-  private final Path given;
-  private final Path folder;
-  private final Function<Reason, String> wording;
-  private final @Nullable Assignment file;
-  private final @Nullable PlanManifest manifest;
-  private final @Nullable Plan plan;
-
+public record PlanArgument(
+    Path given,
+    Path path,
+    Function<Reason, String> wording,
+    @Nullable Assignment file,
+    @Nullable PlanRequest request,
+    @Nullable Plan savedPlan)
+    implements PlanStore {
   /** {@code wording} is for the warnings that a new folder records. */
-  public PlanArgument(Path given, Function<Reason, String> wording) {
-    this.given = given;
-    this.wording = wording;
+  public static PlanArgument open(Path given, Function<Reason, String> wording) {
     boolean isManifest =
         given.endsWith(OwnFiles.MANIFEST)
             && Files.isRegularFile(given)
             && StoredFormat.PLAN.labels(given);
     boolean bare = !isManifest && !Files.isDirectory(given);
     Path itself = isManifest ? given.resolveSibling(".") : given;
-    folder = bare ? Path.of(given + ".plan") : itself;
+    Path folder = bare ? Path.of(given + ".plan") : itself;
     boolean saved = !bare || Files.exists(folder);
     if (!saved && parentOf(given) != null && !given.toString().endsWith(".json")) {
       throw new InputException(
           given + " is not a reassignment file.", "Pass its plan folder, " + parentOf(given) + ".");
     }
-    file = bare && (!saved || Files.exists(given)) ? readBare(given) : null;
-    manifest = saved ? PlanFolder.manifest(folder) : null;
+    Assignment file = bare && (!saved || Files.exists(given)) ? readBare(given) : null;
+    PlanManifest manifest = saved ? PlanFolder.manifest(folder) : null;
     if (file != null
         && manifest != null
         && !manifest.rounds().isEmpty()
@@ -59,7 +57,9 @@ public final class PlanArgument implements PlanStore {
           "That folder holds the way back from the earlier run; pass it to status or rollback. To"
               + " run the new content, copy it to a new name.");
     }
-    plan = manifest == null ? null : PlanFolder.load(folder, manifest);
+    Plan plan = manifest == null ? null : PlanFolder.load(folder, manifest);
+    PlanRequest request = manifest == null ? null : manifest.request();
+    return new PlanArgument(given, folder, wording, file, request, plan);
   }
 
   private static Assignment readBare(Path path) {
@@ -95,10 +95,6 @@ public final class PlanArgument implements PlanStore {
     return home.toString().isEmpty() ? Path.of(".") : home;
   }
 
-  public RunLock lock() {
-    return new RunLock(folder);
-  }
-
   @Override
   public String name() {
     return given.toString();
@@ -106,27 +102,12 @@ public final class PlanArgument implements PlanStore {
 
   @Override
   public String folder() {
-    return folder.toString();
-  }
-
-  @Override
-  public @Nullable Plan savedPlan() {
-    return plan;
-  }
-
-  @Override
-  public @Nullable Assignment file() {
-    return file;
-  }
-
-  @Override
-  public @Nullable PlanRequest request() {
-    return manifest == null ? null : manifest.request();
+    return path.toString();
   }
 
   @Override
   public RunStore records() {
-    return new RecordFile(folder);
+    return new RecordFile(path);
   }
 
   @Override
@@ -142,11 +123,11 @@ public final class PlanArgument implements PlanStore {
 
   @Override
   public boolean save(Proposal proposal) {
-    if (plan != null) {
-      PlanFolder.deleteEmpty(folder);
+    if (savedPlan != null) {
+      PlanFolder.deleteEmpty(path);
     }
     List<String> warnings = proposal.warnings().stream().map(wording).toList();
     String source = PlanV1.sourceOf(requireNonNull(file));
-    return new PlanWriter(proposal, warnings, source).writeTo(folder).written();
+    return new PlanWriter(proposal, warnings, source).writeTo(path).written();
   }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Lets one process run a plan folder, and another ask it to stop. Both are locks on a byte of one
  * empty file, so both die with their process and nothing stale is ever left behind.
  */
-public final class RunLock implements RunControl, AutoCloseable {
+public class RunLock implements RunControl, AutoCloseable {
   private static final int RUNNER = 0;
   private static final int STOP_REQUEST = 1;
   private static final long POLL = 50;

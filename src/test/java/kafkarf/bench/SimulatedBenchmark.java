@@ -24,7 +24,6 @@ import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Limits;
 import kafkarf.rollout.state.RunOptions;
-import kafkarf.run.RunStore;
 import kafkarf.run.Runner;
 import kafkarf.sim.SimCluster;
 
@@ -51,7 +50,7 @@ final class SimulatedBenchmark {
 
     assertThat(
             new Runner(cluster, cluster, plan, orders)
-                .run(RunStore.NONE, () -> null, new SilentOperator())
+                .run(null, () -> null, new SilentOperator())
                 .outcome())
         .isEqualTo(RunResult.Outcome.COMPLETE);
     Benchmark.row("kafka-rf execute", cluster.now() / 1000, (double) cluster.now() / 1000 / bound);

@@ -181,7 +181,7 @@ class StoredFormatsTest {
   @Test
   void aBareFileIsStillMatchedWithItsVersion1PlanUntilItChanges() {
     Path file = TestFiles.copy(V1, folder).resolve("move.json");
-    assertThat(new PlanArgument(file, Object::toString).savedPlan().moves())
+    assertThat(PlanArgument.open(file, Object::toString).savedPlan().moves())
         .map(Move::toString)
         .containsExactly("u-0 [1] -> [1,3]", "u-1 [2] -> [2,4]");
     TestFiles.write(file, TestFiles.read(file).replace("1,3", "3,1"));

@@ -91,7 +91,7 @@ public final class AuditCommand extends Subcommand {
     Audit.Options options = new Audit.Options(advisePartitions, consumers);
     Auditing.Result result =
         new Auditing(topics.selection(), racks.disabled, options, lostBrokers, lostRacks)
-            .audit(cluster, after == null ? null : new PlanArgument(after, Wording::of));
+            .audit(cluster, after == null ? null : PlanArgument.open(after, Wording::of));
     Remedies remedies =
         new Remedies(
             source.planCommand().withIf(racks.disabled, "--disable-rack-aware"),

@@ -43,15 +43,14 @@ abstract class ChangeCommand extends Subcommand {
 
   @Override
   public final Integer call() {
-    PlanArgument plan = new PlanArgument(path, Wording::of);
+    PlanArgument plan = PlanArgument.open(path, Wording::of);
     ChangeRequest request = request();
     Advice advice =
         Advice.on(plan, connection.flags(), request.direction().goal(), request.allowed());
-    RunView.Consent consent = yes ? RunView.Consent.GIVEN : RunView.Consent.ASK;
-    try (InterruptibleControl control = new InterruptibleControl(plan.lock(), terminal)) {
+
+    try (InterruptibleControl control = new InterruptibleControl(plan.path(), terminal)) {
       Changing.Outcome outcome;
-      try (RunView view =
-          new RunView(terminal, json(), advice, dryRun ? RunView.Consent.DRY_RUN : consent)) {
+      try (RunView view = new RunView(terminal, json(), advice, yes, dryRun)) {
         outcome =
             new Changing(plan, control, () -> connection.connect(verbose), Clock.SYSTEM, view)
                 .run(request);

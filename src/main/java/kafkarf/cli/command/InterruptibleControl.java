@@ -1,54 +1,43 @@
 package kafkarf.cli.command;
 
+import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import kafkarf.cli.view.Terminal;
 import kafkarf.rollout.state.StopReason;
-import kafkarf.run.RunControl;
 import kafkarf.store.RunLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Adds Ctrl-C, and a request to terminate, to what stops a run in good order once it has the lock.
  */
-final class InterruptibleControl implements RunControl, AutoCloseable {
+final class InterruptibleControl extends RunLock {
   /**
    * The record is always ahead of the cluster, so giving up on a run that will not stop loses
    * nothing.
    */
   private static final long STOP_WITHIN_SECONDS = 30;
 
-  private final RunLock lock;
   private final Terminal terminal;
   private final Thread hook = new Thread(this::awaitRun, "interrupt");
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile boolean requested;
   private volatile int exit = Exit.NOT_FINISHED;
 
-  InterruptibleControl(RunLock lock, Terminal terminal) {
-    this.lock = lock;
+  InterruptibleControl(Path folder, Terminal terminal) {
+    super(folder);
     this.terminal = terminal;
-  }
-
-  @Override
-  public boolean isHeld() {
-    return lock.isHeld();
   }
 
   @Override
   public boolean acquire() {
     Runtime.getRuntime().addShutdownHook(hook);
-    return lock.acquire();
-  }
-
-  @Override
-  public boolean takeOver() {
-    return lock.takeOver();
+    return super.acquire();
   }
 
   @Override
   public @Nullable StopReason stopRequest() {
-    return requested ? StopReason.Plain.INTERRUPTED : lock.stopRequest();
+    return requested ? StopReason.Plain.INTERRUPTED : super.stopRequest();
   }
 
   /** Notes the code to exit with if the process is already shutting down. */
@@ -76,6 +65,6 @@ final class InterruptibleControl implements RunControl, AutoCloseable {
     if (!requested) {
       Runtime.getRuntime().removeShutdownHook(hook);
     }
-    lock.close();
+    super.close();
   }
 }

@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import kafkarf.app.Planning;
 import kafkarf.cli.options.GuardOptions;
@@ -23,6 +24,7 @@ import kafkarf.message.InputException;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Staging;
+import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.state.Direction;
 import kafkarf.store.PlanWriter;
 import org.jspecify.annotations.Nullable;
@@ -132,13 +134,10 @@ public final class PlanCommand extends Subcommand {
         out == null
             ? writer.writeNamedById(Path.of("plans", "rf" + replicationFactor + "-"))
             : writer.writeTo(Path.of(out));
+    String folder = saved.folder().toString();
+    Set<Guard> allowed = new TreeSet<>(proposal.allowed());
     Advice advice =
-        new Advice(
-            saved.folder().toString(),
-            source.connection.flags(),
-            Direction.Goal.EXECUTE,
-            new TreeSet<>(proposal.allowed()),
-            request);
+        new Advice(folder, source.connection.flags(), Direction.Goal.EXECUTE, allowed, request);
     new PlanReport(terminal, proposal, saved, advice.first(proposal.plan(), guards.maxDiskPercent))
         .print(json());
     return Exit.DONE;

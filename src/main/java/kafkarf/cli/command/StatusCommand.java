@@ -12,6 +12,7 @@ import kafkarf.cli.view.Wording;
 import kafkarf.rollout.state.Direction;
 import kafkarf.run.Clock;
 import kafkarf.store.PlanArgument;
+import kafkarf.store.RunLock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,11 +42,12 @@ public final class StatusCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    PlanArgument plan = new PlanArgument(path, Wording::of);
+    PlanArgument plan = PlanArgument.open(path, Wording::of);
     Advice advice = Advice.on(plan, connection.flags(), Direction.Goal.EXECUTE, Set.of());
     StatusView view = new StatusView(terminal, json(), advice);
     StatusResult status =
-        new StatusChecking(plan, plan.lock(), () -> connection.connect(verbose), Clock.SYSTEM)
+        new StatusChecking(
+                plan, new RunLock(plan.path()), () -> connection.connect(verbose), Clock.SYSTEM)
             .check(watch ? view : null);
     if (status == null) {
       return Exit.NOT_FINISHED;

@@ -64,12 +64,8 @@ public final class SelectionOptions {
   public Selection selection() {
     List<String> names =
         file == null ? List.of() : AssignmentReader.readTopicsToMove(Input.read(file));
-    return new Selection(
-        all || !given(),
-        List.copyOf(new TreeSet<>(topics)),
-        names,
-        List.copyOf(new TreeSet<>(excluded)),
-        excludeInternal,
-        currentRf);
+    List<String> terms = List.copyOf(new TreeSet<>(topics));
+    List<String> without = List.copyOf(new TreeSet<>(excluded));
+    return new Selection(all || !given(), terms, names, without, excludeInternal, currentRf);
   }
 }

@@ -1,7 +1,5 @@
 package kafkarf.cli.view;
 
-import static kafkarf.message.Words.bytes;
-
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -97,31 +95,21 @@ public record Advice(
         : new RefusedException(refusal.violations(), cure.and(new Reason.Text(command.toString())));
   }
 
+  record StallCure(
+      Stall.Cause cause,
+      int broker,
+      long growth,
+      CommandText resume,
+      CommandText faster,
+      CommandText cancel)
+      implements Reason {}
+
   /** What mends a stall, ending in the command that goes on from there. */
   String cure(Stall stall, CommandText resume) {
-    String broker = "broker " + stall.broker();
-    return switch (stall.cause()) {
-      case BROKER_DOWN ->
-          "Start %s; a run that is still waiting goes on by itself. Otherwise: %s"
-              .formatted(broker, resume);
-      case BROKER_UNRESPONSIVE ->
-          "Check that "
-              + broker
-              + " is running, and that its advertised address can be reached from here. Then: "
-              + resume;
-      case NO_LEADER -> "Bring a replica that was in sync back online, then: " + resume;
-      case OLD_REPLICA_OUT_OF_SYNC ->
-          "Look at the log of %s, and restart it if it is not fetching. Then: %s"
-              .formatted(broker, resume);
-      case DISK_FULL ->
-          "Free space on %s. Or cancel, and plan again with --exclude-brokers %s: %s"
-              .formatted(broker, stall.broker(), run(Direction.Goal.CANCEL));
-      case OUTGROWS_THROTTLE ->
-          "They come to %s/s. Stop the run with Ctrl-C, then: %s"
-              .formatted(
-                  bytes(stall.growth()),
-                  resume.option("--throttle", (2 * stall.growth() / 1_000_000 + 1) + "MB"));
-    };
+    CommandText faster = resume.option("--throttle", (2 * stall.growth() / 1_000_000 + 1) + "MB");
+    CommandText cancel = run(Direction.Goal.CANCEL);
+    return Wording.of(
+        new StallCure(stall.cause(), stall.broker(), stall.growth(), resume, faster, cancel));
   }
 
   CommandText planFor(StatusResult.Recovery recovery) {

@@ -8,6 +8,7 @@ import static kafkarf.message.Words.some;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,14 +72,11 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
       return;
     }
     Audit audit = subject.audit();
-    terminal.result(
-        count(audit.topics().size(), "topic")
-            + " and "
-            + count(audit.partitions(), "partition")
-            + " on "
-            + count(brokers.size(), "broker")
-            + (racksKnown() ? " in " + count(brokers.rackNames().size(), "rack") : "")
-            + (today == null ? "" : ", as the plan would leave them"));
+    String held =
+        count(audit.topics().size(), "topic") + " and " + count(audit.partitions(), "partition");
+    String racks = racksKnown() ? " in " + count(brokers.rackNames().size(), "rack") : "";
+    String when = today == null ? "" : ", as the plan would leave them";
+    terminal.result(held + " on " + count(brokers.size(), "broker") + racks + when);
     if (audit.whole() != null) {
       terminal.result(survival());
       terminal.result(groups());
@@ -188,15 +186,12 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
         "Up, but refusing acks=all", cell.apply(WhatIf::belowMinIsr), some(after.belowMinIsr()));
     table.row("Changing leader", cell.apply(result -> result.newLeaders().keySet()));
     int most = after.takeover().values().stream().max(Integer::compare).orElse(0);
-    after.takeover().entrySet().stream()
-        .sorted(Map.Entry.<Integer, Integer>comparingByValue().reversed())
-        .limit(MOST_GROUPS)
-        .forEach(
-            heir ->
-                table.row(
-                    "  to broker " + heir.getKey(),
-                    heir.getValue(),
-                    terminal.bar(heir.getValue(), 0, most, BAR)));
+    var heirs = new ArrayList<>(after.takeover().entrySet());
+    heirs.sort(Map.Entry.comparingByValue(Comparator.reverseOrder()));
+    for (var heir : heirs.subList(0, Math.min(MOST_GROUPS, heirs.size()))) {
+      String bar = terminal.bar(heir.getValue(), 0, most, BAR);
+      table.row("  to broker " + heir.getKey(), heir.getValue(), bar);
+    }
     return table.under("", "Partitions after losing " + Words.brokers(after.lostBrokers()));
   }
 

@@ -3,10 +3,10 @@ package kafkarf.cli.view;
 import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.count;
 
-import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import kafkarf.audit.BestPlanComparison;
 import kafkarf.audit.FileReview;
 import kafkarf.format.FiguresJson;
@@ -66,17 +66,13 @@ public record CheckReport(
           "Changed lists that share a rack",
           figures -> figures.partitions() - figures.racks().bestAfter());
     }
-    row.accept(
-        "Replicas per broker",
-        figures -> {
-          IntSummaryStatistics counts =
-              figures.brokers().stream()
-                  .filter(b -> b.broker().up())
-                  .mapToInt(Figures.BrokerChange::replicasAfter)
-                  .summaryStatistics();
-          return new Figures.Range(counts.getMin(), counts.getMax()).toString();
-        });
+    row.accept("Replicas per broker", CheckReport::replicasPerBroker);
     row.accept("Most leaderships passed to one broker", Figures::worstTakeover);
     return table.under("");
+  }
+
+  private static Figures.Range replicasPerBroker(Figures figures) {
+    Stream<Figures.BrokerChange> up = figures.brokers().stream().filter(b -> b.broker().up());
+    return Figures.Range.of(up.mapToInt(Figures.BrokerChange::replicasAfter).summaryStatistics());
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
@@ -52,12 +53,11 @@ public record CommandText(List<String> words) {
   /** Of {@code --flag=value}, only the value is ever quoted. */
   @Override
   public String toString() {
-    return words.stream()
-        .map(
-            word -> {
-              int value = word.matches("(?s)--[a-z-]+=.*") ? word.indexOf('=') + 1 : 0;
-              return word.substring(0, value) + Words.shell(word.substring(value));
-            })
-        .collect(joining(" "));
+    StringJoiner line = new StringJoiner(" ");
+    for (String word : words) {
+      int value = word.matches("(?s)--[a-z-]+=.*") ? word.indexOf('=') + 1 : 0;
+      line.add(word.substring(0, value) + Words.shell(word.substring(value)));
+    }
+    return line.toString();
   }
 }

@@ -49,9 +49,8 @@ record FiguresView(Terminal terminal, Figures figures) {
       table.row(
           topic.name(), changed, factor, topic.copies(), drops, ifSized(bytes(topic.bytes())));
     }
-    return topics.size() > MOST_TOPICS
-        ? table.row("and " + Words.number(topics.size() - MOST_TOPICS) + " smaller")
-        : table;
+    int hidden = topics.size() - MOST_TOPICS;
+    return table.rowIf(hidden > 0, "and " + Words.number(hidden) + " smaller");
   }
 
   private Table brokers() {
@@ -72,18 +71,16 @@ record FiguresView(Terminal terminal, Figures figures) {
     int width = figures.sizesKnown() ? BAR * 3 / 5 : BAR;
     for (int i = 0; i < brokers.size(); i++) {
       Figures.BrokerChange b = brokers.get(i);
-      if (hidden > 0 && i == MOST_BROKERS / 2) {
-        table.row("...", "", Words.number(hidden) + " between");
-      }
-      if (i < MOST_BROKERS / 2 || i >= MOST_BROKERS / 2 + hidden) {
-        table.row(
-            b.broker().id() + (b.broker().up() ? "" : " down"),
-            racks ? Objects.requireNonNullElse(b.broker().rack(), "?") : "",
-            terminal.bar(b.replicasBefore(), 0, most, width),
-            change(Words.number(b.replicasBefore()), Words.number(b.replicasAfter())),
-            terminal.bar(b.replicasAfter(), 0, most, width),
-            ifSized(change(bytes(b.bytesBefore()), bytes(b.bytesAfter()))));
-      }
+      table.rowIf(
+          hidden > 0 && i == MOST_BROKERS / 2, "...", "", Words.number(hidden) + " between");
+      table.rowIf(
+          i < MOST_BROKERS / 2 || i >= MOST_BROKERS / 2 + hidden,
+          b.broker().id() + (b.broker().up() ? "" : " down"),
+          racks ? Objects.requireNonNullElse(b.broker().rack(), "?") : "",
+          terminal.bar(b.replicasBefore(), 0, most, width),
+          change(Words.number(b.replicasBefore()), Words.number(b.replicasAfter())),
+          terminal.bar(b.replicasAfter(), 0, most, width),
+          ifSized(change(bytes(b.bytesBefore()), bytes(b.bytesAfter()))));
     }
     return table;
   }
@@ -93,9 +90,7 @@ record FiguresView(Terminal terminal, Figures figures) {
     String time = timeAt(figures.busiestBytes(), Limits.DEFAULT_THROTTLE);
     String cost = figures.bytes() > 0 ? ", " + bytes(figures.bytes()) + ", " + time : "";
     table.row("Replicas to copy", Words.number(figures.copies()) + cost);
-    if (figures.drops() > 0) {
-      table.row("Replicas to drop", Words.number(figures.drops()));
-    }
+    table.rowIf(figures.drops() > 0, "Replicas to drop", Words.number(figures.drops()));
     Figures.RackSpread racks = figures.racks();
     String allow = count(racks.racks(), "rack") + (racks.racks() == 1 ? " allows" : " allow");
     String best =
@@ -121,13 +116,12 @@ record FiguresView(Terminal terminal, Figures figures) {
     table.row("Preferred leaders", changed == 0 ? "unchanged" : Words.number(changed) + " changed");
     ByteBalance balance = figures.byteBalance();
     if (balance != null) {
+      String gap =
+          String.format(
+              Locale.ROOT, ", %.2f%% above the lower bound of ", balance.percentAboveBound());
       table.row(
           "Fullest broker",
-          load(balance.fullest(), balance)
-              + ", "
-              + String.format(Locale.ROOT, "%.2f", balance.percentAboveBound())
-              + "% above the lower bound of "
-              + load(balance.lowerBound(), balance));
+          load(balance.fullest(), balance) + gap + load(balance.lowerBound(), balance));
     }
     return table;
   }

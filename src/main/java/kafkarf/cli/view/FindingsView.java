@@ -52,12 +52,9 @@ record FindingsView(
         lines.addAll(linesOf(finding));
       }
     }
+    seen.values().removeIf(times -> times <= MOST_OF_A_NAME);
     seen.forEach(
-        (name, times) -> {
-          if (times > MOST_OF_A_NAME) {
-            lines.add(Terminal.omitted((times - MOST_OF_A_NAME) + " more of " + name));
-          }
-        });
+        (name, n) -> lines.add(Terminal.omitted((n - MOST_OF_A_NAME) + " more of " + name)));
     return lines;
   }
 

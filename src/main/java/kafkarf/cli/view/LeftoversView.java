@@ -81,16 +81,15 @@ record LeftoversView(
     if (commands.size() > MOST_COMMANDS) {
       lines.add(Terminal.omitted(Words.number(commands.size() - MOST_COMMANDS) + " more"));
     }
-    if (!settings.minIsr().isEmpty()) {
+    List<String> lowered = new ArrayList<>();
+    settings
+        .minIsr()
+        .forEach(t -> lowered.add(t.topic() + " (" + t.now() + ", was " + t.planned() + ")"));
+    if (!lowered.isEmpty()) {
       lines.add(
           "min.insync.replicas is lower than when the plan was made, and kafka-rf is not holding"
               + " it: "
-              + some(
-                  settings.minIsr().stream()
-                      .map(
-                          each ->
-                              each.topic() + " (" + each.now() + ", was " + each.planned() + ")")
-                      .toList()));
+              + some(lowered));
       lines.add(
           "  If hold_min_isr or a lost run lowered it, put it back once nothing is moving; see"
               + " restore_min_isr in RUNBOOK.md.");

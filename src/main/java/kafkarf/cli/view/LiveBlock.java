@@ -13,7 +13,7 @@ final class LiveBlock {
 
   /** Lines are cut to the width of the screen: one that wrapped would throw the count off. */
   void draw(List<String> lines) {
-    erase();
+    terminal.err().print(drawn > 0 ? "\r\u001b[" + drawn + "A\u001b[J" : "");
     terminal.note(
         lines.stream()
             .map(line -> line.substring(0, Math.min(line.length(), terminal.columns() - 1)))
@@ -22,12 +22,6 @@ final class LiveBlock {
   }
 
   void clear() {
-    erase();
-    terminal.err().flush();
-  }
-
-  private void erase() {
-    terminal.err().print(drawn > 0 ? "\r\u001b[" + drawn + "A\u001b[J" : "");
-    drawn = 0;
+    draw(List.of());
   }
 }

@@ -62,14 +62,12 @@ public record PlanReport(
     if (stages.isEmpty()) {
       terminal.result(factor + ": nothing to change.");
     } else {
-      terminal.result(
-          "%s for %s of %s, in %s%s"
-              .formatted(
-                  factor,
-                  count(figures.partitions(), "partition"),
-                  count(figures.topics().size(), "topic"),
-                  count(stages.size(), "stage"),
-                  stages.get(0).isCanary() ? ", the first a canary" : ""));
+      String scope =
+          count(figures.partitions(), "partition")
+              + " of "
+              + count(figures.topics().size(), "topic");
+      String canary = stages.get(0).isCanary() ? ", the first a canary" : "";
+      terminal.result(factor + " for " + scope + ", in " + count(stages.size(), "stage") + canary);
       terminal.result(new FiguresView(terminal, figures).lines());
     }
     terminal.result(leftAlone());

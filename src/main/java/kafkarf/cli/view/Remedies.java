@@ -1,6 +1,7 @@
 package kafkarf.cli.view;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import kafkarf.audit.Finding;
 import kafkarf.model.Setting;
@@ -36,13 +37,10 @@ public record Remedies(CommandText plan, List<String> selection, ConnectionFlags
               .with("--alter", "--topic", add.topic().replace(".", "[.]"))
               .option("--partitions", add.partitions()));
     }
-    return List.of(
-        CommandText.of("kafka-leader-election.sh")
-            .with(
-                connection.stock().stream()
-                    .map(word -> word.equals("--command-config") ? "--admin.config" : word)
-                    .toList())
-            .with("--election-type", "preferred", "--all-topic-partitions"));
+    List<String> flags = new ArrayList<>(connection.stock());
+    Collections.replaceAll(flags, "--command-config", "--admin.config");
+    flags.addAll(List.of("--election-type", "preferred", "--all-topic-partitions"));
+    return List.of(CommandText.of("kafka-leader-election.sh").with(flags));
   }
 
   private List<CommandText> plans(Finding.Replan replan) {

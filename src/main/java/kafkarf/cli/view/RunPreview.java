@@ -106,18 +106,14 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
     Limits limits = options.limits();
     List<Move> moves = run.moves();
     Table table = new Table("ll");
-    if (!run.cancels().isEmpty()) {
-      table.row("Cancel", some(run.cancels()));
-    }
+    table.rowIf(!run.cancels().isEmpty(), "Cancel", some(run.cancels()));
     if (!moves.isEmpty()) {
       int last = options.direction().untilStage();
       String topics = some(moves.stream().map(move -> move.id().topic()).distinct().toList());
       String upTo = last == Direction.ALL_STAGES ? "" : ", up to stage " + last;
       table.row("Change", count(moves.size(), "partition") + " of " + topics + upTo);
       moves.stream().limit(SHOWN).forEach(move -> table.row("", move.toString()));
-      if (moves.size() > SHOWN) {
-        table.row("", "...");
-      }
+      table.rowIf(moves.size() > SHOWN, "", "...");
     }
     long copies = moves.stream().mapToLong(Move::copies).sum();
     long drops = moves.stream().mapToLong(move -> move.dropped().size()).sum();
@@ -140,19 +136,14 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
               : "letting the copies in flight finish";
       table.row("Stop", "after " + duration(options.stopAfter() / 1000) + ", " + then);
     }
-    if (drops > 0) {
-      table.row("Delete", count(drops, "replica"));
-    }
-    if (!run.holds().isEmpty()) {
-      table.row(
-          "Hold", "min.insync.replicas of " + some(run.holds()) + ", while its partitions move");
-    }
-    if (preview.elects()) {
-      table.row("Elect", "each new preferred leader that does not lead yet");
-    }
-    if (preview.owed() > 0) {
-      table.row("Put back", count(preview.owed(), "setting") + " borrowed earlier");
-    }
+    table.rowIf(drops > 0, "Delete", count(drops, "replica"));
+    table.rowIf(
+        !run.holds().isEmpty(),
+        "Hold",
+        "min.insync.replicas of " + some(run.holds()) + ", while its partitions move");
+    table.rowIf(preview.elects(), "Elect", "each new preferred leader that does not lead yet");
+    table.rowIf(
+        preview.owed() > 0, "Put back", count(preview.owed(), "setting") + " borrowed earlier");
     List<String> lines = new ArrayList<>(table.lines());
     String verb =
         switch (options.direction().goal()) {

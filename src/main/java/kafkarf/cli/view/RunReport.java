@@ -128,18 +128,13 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
       boolean toTheEnd = last == Direction.ALL_STAGES || result.ranItsCourse();
       next.row("Resume:", resume.option("--until-stage", toTheEnd ? null : last));
     }
-    if (!result.isComplete() && goal == Goal.ROLLBACK) {
-      next.row("Causes and cures:", advice.status());
-    }
-    if (progress.moving() > 0 && goal != Goal.CANCEL) {
-      next.row("Cancel:", advice.run(Goal.CANCEL));
-    }
-    if (goal == Goal.CANCEL) {
-      next.row("Go on:", advice.run(Goal.EXECUTE));
-    }
-    if (goal != Goal.ROLLBACK && progress.partitions() > 0) {
-      next.row("Roll back:", advice.run(Goal.ROLLBACK));
-    }
+    next.rowIf(!result.isComplete() && goal == Goal.ROLLBACK, "Causes and cures:", advice.status());
+    next.rowIf(progress.moving() > 0 && goal != Goal.CANCEL, "Cancel:", advice.run(Goal.CANCEL));
+    next.rowIf(goal == Goal.CANCEL, "Go on:", advice.run(Goal.EXECUTE));
+    next.rowIf(
+        goal != Goal.ROLLBACK && progress.partitions() > 0,
+        "Roll back:",
+        advice.run(Goal.ROLLBACK));
     return next;
   }
 
@@ -148,13 +143,11 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
     Map<WaitReason, List<PartitionId>> byReason = new LinkedHashMap<>();
     new TreeMap<>(reasons)
         .forEach((id, reason) -> byReason.computeIfAbsent(reason, r -> new ArrayList<>()).add(id));
-    List<String> lines =
-        new ArrayList<>(
-            byReason.entrySet().stream()
-                .sorted(Comparator.comparingInt(group -> -group.getValue().size()))
-                .limit(MOST_REASONS)
-                .map(group -> some(group.getValue()) + ": " + Wording.of(group.getKey()))
-                .toList());
+    List<String> lines = new ArrayList<>();
+    byReason.entrySet().stream()
+        .sorted(Comparator.comparingInt(group -> -group.getValue().size()))
+        .limit(MOST_REASONS)
+        .forEach(group -> lines.add(some(group.getValue()) + ": " + Wording.of(group.getKey())));
     if (byReason.size() > lines.size()) {
       lines.add(
           "others, for "

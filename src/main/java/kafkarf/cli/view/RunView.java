@@ -25,38 +25,33 @@ public final class RunView implements Operator, AutoCloseable {
   private static final long LIVE_EVERY = 200;
   private static final long LINE_EVERY = 5_000;
 
-  /** Whether the run may go ahead. */
-  public enum Consent {
-    ASK,
-    GIVEN,
-    DRY_RUN
-  }
-
   record EventJson(List<PartitionId> partitions, String message) {}
 
   private final Terminal terminal;
   private final boolean json;
   private final Advice advice;
-  private final Consent consent;
+  private final boolean approved;
+  private final boolean dryRun;
   private final boolean live;
   private final LiveBlock block;
   private final Set<WaitReason> advised = new HashSet<>();
   private long dueAt = Clock.SYSTEM.now();
 
-  public RunView(Terminal terminal, boolean json, Advice advice, Consent consent) {
+  public RunView(Terminal terminal, boolean json, Advice advice, boolean approved, boolean dryRun) {
     this.terminal = terminal;
     this.json = json;
     this.advice = advice;
-    this.consent = consent;
+    this.approved = approved;
+    this.dryRun = dryRun;
     live = !json && terminal.columns() > 0;
     block = new LiveBlock(terminal);
   }
 
   @Override
   public boolean approve(Preview preview, boolean needsConsent) {
-    new RunPreview(terminal, advice.plan(), preview).print(json, consent == Consent.DRY_RUN);
-    if (consent != Consent.ASK || !needsConsent) {
-      return consent != Consent.DRY_RUN;
+    new RunPreview(terminal, advice.plan(), preview).print(json, dryRun);
+    if (approved || dryRun || !needsConsent) {
+      return !dryRun;
     }
     if (!terminal.canAsk()) {
       throw new InputException(

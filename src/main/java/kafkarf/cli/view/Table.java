@@ -21,6 +21,10 @@ final class Table {
     return this;
   }
 
+  Table rowIf(boolean applies, Object... cells) {
+    return applies ? row(cells) : this;
+  }
+
   private static String text(Object cell) {
     return cell instanceof Number number ? Words.number(number.longValue()) : cell.toString();
   }

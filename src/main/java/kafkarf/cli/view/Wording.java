@@ -83,11 +83,12 @@ public final class Wording {
               return Matcher.quoteReplacement(
                   match.group(2) == null
                       ? plain(value, values)
-                      : styled(requireNonNull(value), match.group(2), match.group(3)));
+                      : styled(requireNonNull(value), match.group(2), match.group(3), values));
             });
   }
 
-  private static String styled(Object value, String style, String noun) {
+  private static String styled(
+      Object value, String style, String noun, Map<String, @Nullable Object> outer) {
     return switch (style) {
       case "count" -> count(((Number) value).longValue(), noun);
       case "number" -> Words.number(((Number) value).longValue());
@@ -100,7 +101,7 @@ public final class Wording {
       case "are" -> ((List<?>) value).size() + (((List<?>) value).size() == 1 ? " is" : " are");
       case "first" -> firstOf((List<?>) value);
       case "flag" -> flagFor((Guard) value);
-      case "cure" -> cure(value);
+      case "cure" -> sentence(value, ".cure", outer);
       default -> throw new IllegalArgumentException("there is no style " + style);
     };
   }

@@ -69,10 +69,8 @@ final class ClusterListing {
   }
 
   private InputException contradiction(int line, String problem) {
-    return input.error(
-        line,
-        problem,
-        "The text contradicts itself, as when two listings are joined. " + saveAgain);
+    String cause = "The text contradicts itself, as when two listings are joined. ";
+    return input.error(line, problem, cause + saveAgain);
   }
 
   /** Notes a row whose ISR is the very last thing in the input. */
@@ -210,10 +208,9 @@ final class ClusterListing {
       throw contradiction(listed.headerLine, stated + partitions.size() + " partitions follow.");
     }
     int factor = header.replicationFactor();
-    for (Partition partition : partitions) {
-      if (factor == 0 || factor == partition.replicas().size() || partition.moving()) {
-        return;
-      }
+    if (factor == 0
+        || partitions.stream().anyMatch(p -> p.replicas().size() == factor || p.moving())) {
+      return;
     }
     throw input.error(
         listed.headerLine,
@@ -228,13 +225,11 @@ final class ClusterListing {
   private Brokers brokersOf(List<Topic> topics) {
     Set<Replicas> lists = new HashSet<>();
     Set<Replicas> inSync = new HashSet<>();
-    for (Topic topic : topics) {
-      collect(topic, lists, inSync);
-    }
+    topics.forEach(topic -> collect(topic, lists, inSync));
     Set<Integer> all = new HashSet<>(listedUp);
-    addMembers(inSync, all);
+    inSync.forEach(list -> all.addAll(list.toList()));
     Set<Integer> up = listedUp.isEmpty() ? new HashSet<>(all) : listedUp;
-    addMembers(lists, all);
+    lists.forEach(list -> all.addAll(list.toList()));
     return new Brokers(all.stream().map(id -> Broker.of(id, null, up.contains(id))).toList());
   }
 
@@ -245,9 +240,5 @@ final class ClusterListing {
         lists.add(partition.replicas());
       }
     }
-  }
-
-  private static void addMembers(Set<Replicas> lists, Set<Integer> ids) {
-    lists.forEach(list -> list.stream().forEach(ids::add));
   }
 }

@@ -17,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Finds JSON in saved text, and turns whatever is wrong with it into an error that gives the line.
@@ -139,11 +140,7 @@ public final class JsonDocuments {
   }
 
   private static int lineAt(Input input, int offset) {
-    int line = 1;
-    for (int i = 0; i < offset; i++) {
-      line += input.text[i] == '\n' ? 1 : 0;
-    }
-    return line;
+    return 1 + (int) IntStream.range(0, offset).filter(i -> input.text[i] == '\n').count();
   }
 
   /** Whether a comma stands before a closing bracket, which strict parsers refuse. */

@@ -178,21 +178,7 @@ final class KcatReader {
 
   private static List<Integer> idObjects(JsonReader json) {
     List<Integer> ids = new ArrayList<>();
-    json.array(
-        () -> {
-          int before = ids.size();
-          json.object(
-              field -> {
-                if (field.equals("id")) {
-                  ids.add(json.integer());
-                } else {
-                  json.skip();
-                }
-              });
-          if (ids.size() == before) {
-            throw new IllegalArgumentException("a broker has no \"id\"");
-          }
-        });
+    json.array(() -> json.objectWith("id", () -> ids.add(json.integer())));
     return ids;
   }
 }

@@ -135,17 +135,12 @@ public record PlanV1(
                 s ->
                     new StageV1(s.number(), s.round(), s.canary(), s.partitions(), s.bytesToCopy()))
             .toList();
+    String id = idOf(plan.clusterId(), plan.topics(), stages, files);
+    Object options = proposal.request() == null ? Map.of() : OptionsV1.of(proposal.request());
+    Object figures = FiguresJson.of(proposal.figures());
+    Object brokers = FiguresJson.brokers(proposal.figures());
     return new PlanV1(
-        idOf(plan.clusterId(), plan.topics(), stages, files),
-        plan.clusterId(),
-        source,
-        proposal.request() == null ? Map.of() : OptionsV1.of(proposal.request()),
-        FiguresJson.of(proposal.figures()),
-        FiguresJson.brokers(proposal.figures()),
-        topics,
-        stages,
-        warnings,
-        files);
+        id, plan.clusterId(), source, options, figures, brokers, topics, stages, warnings, files);
   }
 
   @Override

@@ -19,6 +19,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import kafkarf.format.Json;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
@@ -159,11 +160,9 @@ public record StoredFormat<T>(
 
   /** The constant that {@link Words#name} calls this. */
   static <E extends Enum<E>> E constant(Class<E> type, String name) {
-    for (E constant : type.getEnumConstants()) {
-      if (Words.name(constant).equals(name)) {
-        return constant;
-      }
-    }
-    throw new IllegalArgumentException(Words.quote(name) + " is unknown");
+    return Stream.of(type.getEnumConstants())
+        .filter(constant -> Words.name(constant).equals(name))
+        .findAny()
+        .orElseThrow(() -> new IllegalArgumentException(Words.quote(name) + " is unknown"));
   }
 }

@@ -10,7 +10,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 
-/** Applies the guards that a description of a cluster can answer to a whole change. */
+/** Applies to a whole change the guards that need only a description of the cluster. */
 public final class ChangeGuards {
   private ChangeGuards() {}
 

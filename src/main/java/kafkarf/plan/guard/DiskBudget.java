@@ -1,5 +1,7 @@
 package kafkarf.plan.guard;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -59,17 +61,14 @@ public final class DiskBudget {
   /** One for each broker that the booked copies would overfill. */
   public List<Violation> violations() {
     List<Violation> found = new ArrayList<>();
-    disks.forEach(
-        (broker, disk) -> {
-          if (!fits(broker, 0)) {
-            long gain = gains.getOrDefault(broker, 0L);
-            found.add(
-                new Violation(
-                    Guard.DISK,
-                    new Violation.Entity("broker", broker),
-                    new Violation.DiskTooFull(disk.percentWith(gain), gain, maxPercent)));
-          }
-        });
+    for (int broker : disks.keySet()) {
+      if (!fits(broker, 0)) {
+        long gain = gains.getOrDefault(broker, 0L);
+        double percent = requireNonNull(disks.get(broker)).percentWith(gain);
+        Violation.Detail detail = new Violation.DiskTooFull(percent, gain, maxPercent);
+        found.add(new Violation(Guard.DISK, new Violation.Entity("broker", broker), detail));
+      }
+    }
     return found;
   }
 }

@@ -62,7 +62,6 @@ public record Violation(Guard guard, Object subject, Detail detail) implements R
     return guard.liftable() && allowed.contains(guard);
   }
 
-  /** The cases of each guard. */
   public static SortedMap<Guard, List<Violation>> byGuard(List<Violation> violations) {
     return violations.stream().collect(groupingBy(Violation::guard, TreeMap::new, toList()));
   }

@@ -1,6 +1,7 @@
 package kafkarf.plan.placement;
 
 import java.util.Arrays;
+import java.util.BitSet;
 
 /**
  * Evens out the whole cluster, by steps that leave every topic as even as it was. A step is a whole
@@ -50,10 +51,7 @@ final class ClusterLeveller extends LoadLeveller {
   }
 
   private void recordSteps(int topic) {
-    int size = 0;
-    for (long word : swaps.sources) {
-      size += Long.bitCount(word);
-    }
+    int size = BitSet.valueOf(swaps.sources).cardinality();
     int[] from = new int[size];
     long[] rows = new long[size * words];
     for (int i = 0, b = -1; i < size; i++) {

@@ -190,28 +190,27 @@ final class FailoverBalancer {
 
   private boolean rotateIfBetter(int[] ring) {
 
-    int change = 0;
-    for (int slot : ring) {
-      change += book(slots.partitionOf[slot], -1);
-    }
+    int change = book(ring, -1);
     for (int i = 1; i < ring.length; i++) {
       trade(ring[i - 1], ring[i]);
     }
-    for (int slot : ring) {
-      change += book(slots.partitionOf[slot], 1);
-    }
+    change += book(ring, 1);
     if (change >= 0) {
-      for (int slot : ring) {
-        book(slots.partitionOf[slot], -1);
-      }
+      book(ring, -1);
       for (int i = ring.length - 1; i > 0; i--) {
         trade(ring[i - 1], ring[i]);
       }
-      for (int slot : ring) {
-        book(slots.partitionOf[slot], 1);
-      }
+      book(ring, 1);
     }
     return change < 0;
+  }
+
+  private int book(int[] ring, int sign) {
+    int change = 0;
+    for (int slot : ring) {
+      change += book(slots.partitionOf[slot], sign);
+    }
+    return change;
   }
 
   private int topicOf(int slot) {

@@ -2,6 +2,7 @@ package kafkarf.plan.placement;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.model.Brokers;
@@ -78,9 +79,7 @@ public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boo
   private static List<Move> movesOf(ReplicaSlots slots) {
     List<Move> moves = new ArrayList<>(slots.partitions.length);
     int[] list = new int[Replicas.MAX_SIZE];
-    for (int t = 0; t < slots.topics.size(); t++) {
-      addMoves(slots, t, list, moves);
-    }
+    IntStream.range(0, slots.topics.size()).forEach(t -> addMoves(slots, t, list, moves));
     return moves;
   }
 

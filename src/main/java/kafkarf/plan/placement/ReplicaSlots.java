@@ -1,6 +1,7 @@
 package kafkarf.plan.placement;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -74,26 +75,25 @@ final class ReplicaSlots {
     scratch = new long[words];
     receivers = new long[words];
     receiversOfRack = new long[held.length * words];
-    receiverLists = new int[held.length][0];
+    receiverLists = new int[held.length][];
     for (int b = 0; b < brokers.size(); b++) {
       rack[b] = brokers.rackAt(b);
       wanted[b] = rules.wants(brokers.idAt(b));
       if (rules.mayReceive(brokers.at(b))) {
         BrokerBits.set(receivers, 0, b);
         BrokerBits.set(receiversOfRack, rack[b] * words, b);
-        int[] list = Arrays.copyOf(receiverLists[rack[b]], receiverLists[rack[b]].length + 1);
-        list[list.length - 1] = b;
-        receiverLists[rack[b]] = list;
       }
     }
+    int[] all = BitSet.valueOf(receivers).stream().toArray();
+    Arrays.setAll(receiverLists, r -> Arrays.stream(all).filter(b -> rack[b] == r).toArray());
     firstOfTopic = new int[topics.size() + 1];
-    for (int j = 0; j < topics.size(); j++) {
-      firstOfTopic[j + 1] = firstOfTopic[j] + topics.get(j).partitions().size();
+    for (int t = 0; t < topics.size(); t++) {
+      firstOfTopic[t + 1] = firstOfTopic[t] + topics.get(t).partitions().size();
     }
     partitions = new Partition[firstOfTopic[topics.size()]];
     start = new int[partitions.length + 1];
-    for (int j = 0; j < topics.size(); j++) {
-      layOut(topics.get(j), firstOfTopic[j]);
+    for (int t = 0; t < topics.size(); t++) {
+      layOut(topics.get(t), firstOfTopic[t]);
     }
     firstFree = new int[partitions.length];
     worstTier = new byte[partitions.length];
@@ -105,10 +105,10 @@ final class ReplicaSlots {
     }
   }
 
-  private void layOut(TopicTargets t, int first) {
-    for (int i = 0; i < t.partitions().size(); i++) {
-      partitions[first + i] = t.partitions().get(i);
-      start[first + i + 1] = start[first + i] + t.sizes().get(i);
+  private void layOut(TopicTargets topic, int first) {
+    for (int i = 0; i < topic.partitions().size(); i++) {
+      partitions[first + i] = topic.partitions().get(i);
+      start[first + i + 1] = start[first + i] + topic.sizes().get(i);
     }
   }
 
@@ -218,7 +218,11 @@ final class ReplicaSlots {
   }
 
   boolean holds(int p, int b) {
-    for (int s = start[p]; s < start[p + 1]; s++) {
+    return isAmong(b, start[p], start[p + 1]);
+  }
+
+  private boolean isAmong(int b, int firstSlot, int endSlot) {
+    for (int s = firstSlot; s < endSlot; s++) {
       if (broker[s] == b) {
         return true;
       }
@@ -228,15 +232,9 @@ final class ReplicaSlots {
 
   /** Whether the broker has a replica of the partition today. */
   boolean existed(int p, int b) {
-    if (!appendsOnly[p]) {
-      return partitions[p].replicas().contains(brokers.idAt(b));
-    }
-    for (int s = start[p]; s < firstFree[p]; s++) {
-      if (broker[s] == b) {
-        return true;
-      }
-    }
-    return false;
+    return appendsOnly[p]
+        ? isAmong(b, start[p], firstFree[p])
+        : partitions[p].replicas().contains(brokers.idAt(b));
   }
 
   /** Whether the partition has a single replica today, so that its second is free. */

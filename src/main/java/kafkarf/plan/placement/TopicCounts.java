@@ -3,12 +3,11 @@ package kafkarf.plan.placement;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import kafkarf.model.Partition;
 
 /**
  * One topic's replicas on each broker. Turning to another topic costs its size, not the cluster's.
  */
-final class TopicCounts implements ReplicaSlots.ReplicaVisitor {
+final class TopicCounts {
   final int[] onBroker;
 
   private final ReplicaSlots slots;
@@ -25,12 +24,7 @@ final class TopicCounts implements ReplicaSlots.ReplicaVisitor {
       onBroker[b] = 0;
     }
     Arrays.fill(present, 0);
-    slots.visitTopic(topic, this);
-  }
-
-  @Override
-  public void visit(int broker, Partition partition) {
-    add(broker);
+    slots.visitTopic(topic, (broker, partition) -> add(broker));
   }
 
   void add(int broker) {

@@ -2,7 +2,10 @@ package kafkarf.rollout.settings;
 
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
@@ -19,13 +22,10 @@ final class ThrottleList {
   private ThrottleList() {}
 
   static Set<String> parse(@Nullable String value) {
-    Set<String> entries = new LinkedHashSet<>();
-    for (String entry : value == null ? new String[0] : value.split(",", -1)) {
-      if (!entry.isBlank()) {
-        entries.add(entry.strip());
-      }
-    }
-    return entries;
+    return Stream.of(Objects.toString(value, "").split(","))
+        .map(String::strip)
+        .filter(entry -> !entry.isEmpty())
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
   static List<String> entries(PartitionId id, Replicas brokers) {

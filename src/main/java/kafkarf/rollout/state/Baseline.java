@@ -78,15 +78,13 @@ public final class Baseline {
 
   public @Nullable Violation recreated(Topic topic) {
     Plan.TopicStamp stamp = stamps.get(topic.name());
-    return stamp == null
-            || stamp.id() == null
-            || topic.id() == null
-            || stamp.id().equals(topic.id())
-        ? null
-        : new Violation(
-            Guard.TOPIC_RECREATED,
-            new Violation.Entity("topic", topic.name()),
-            new Violation.OtherTopic(topic.id(), stamp.id()));
+    String planned = stamp == null ? null : stamp.id();
+    if (planned == null || topic.id() == null || planned.equals(topic.id())) {
+      return null;
+    }
+    Violation.Detail detail = new Violation.OtherTopic(topic.id(), planned);
+    return new Violation(
+        Guard.TOPIC_RECREATED, new Violation.Entity("topic", topic.name()), detail);
   }
 
   /** A topic's own min ISR, and not one that we are holding. */
@@ -101,8 +99,8 @@ public final class Baseline {
   }
 
   /**
-   * What the guards say to one move, lifted or not. A hold answers the write-outage guard, and a
-   * rollback may go below min ISR if the topic was there before the change.
+   * What the guards say to one move, lifted or not. With min ISR held there is no write outage, and
+   * a rollback may go below min ISR if the topic was there before the change.
    */
   public List<Violation> judge(
       Topic topic, Partition partition, Replicas target, RunOptions options) {

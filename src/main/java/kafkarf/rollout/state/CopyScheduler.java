@@ -108,13 +108,10 @@ public final class CopyScheduler {
   public void clearCounts() {
     occupied = 0;
     perBroker.clear();
-    links
-        .values()
-        .forEach(
-            link -> {
-              link.activeBytes = 0;
-              link.activeCopies = 0;
-            });
+    for (Link link : links.values()) {
+      link.activeBytes = 0;
+      link.activeCopies = 0;
+    }
   }
 
   public void occupy(PartitionRun run) {

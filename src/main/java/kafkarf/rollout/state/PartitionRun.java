@@ -42,7 +42,7 @@ public final class PartitionRun {
     UNCONFIRMED_LANDING(Timeouts.SETTLE),
     /** The partition is back before a move that the controller accepted. */
     UNDONE(Timeouts.CONFIRM),
-    /** Its order is the one that a cancel leaves, which a move that has just ended can show too. */
+    /** Its replicas are in another order than planned: after a cancel, or in stale metadata. */
     CANCEL_ORDER(Timeouts.QUIET),
     /** A throttle or hold that its move needs is not in force. */
     SETTINGS(2 * Timeouts.SETTLE);
@@ -103,10 +103,8 @@ public final class PartitionRun {
     to = route.list(1);
   }
 
-  /**
-   * It is at rest on its route. Not to be called while it is queued: the queues sort by its move.
-   */
-  public void aim(Direction.Step step, Partition partition, long bytes, boolean lagging) {
+  /** For a partition that is not being reassigned, nor queued: the queues sort by the move. */
+  public void setNextMove(Direction.Step step, Partition partition, long bytes, boolean lagging) {
     heading = step.position();
     stage = step.stage();
     round = step.round();
@@ -189,7 +187,7 @@ public final class PartitionRun {
     becomeDone();
   }
 
-  /** This run has no more moves for it. */
+  /** It has no move to make or to wait for. */
   public void becomeDone() {
     reason = null;
     enter(State.DONE);
@@ -230,7 +228,7 @@ public final class PartitionRun {
     stall = found;
   }
 
-  /** Notes that something shows, and says whether it has shown for long enough to be believed. */
+  /** Starts this condition's timer unless it is running, and says whether it has expired. */
   public boolean hasLasted(Wait wait, long now) {
     if (waitingSince == null) {
       waitingSince = new EnumMap<>(Wait.class);

@@ -110,14 +110,11 @@ public record PlanStatus(
         }
       }
     }
+    SortedMap<SettingKey, Loan> borrowed = record == null ? new TreeMap<>() : record.borrowed();
+    LeftoverSettings leftovers = LeftoverSettings.of(plan, record, seen);
+    UnplannedPartitions unplanned = UnplannedPartitions.of(plan, direction, baseline, seen);
     return new PlanStatus(
-        direction,
-        entries,
-        Math.max(0, total - left),
-        total,
-        record == null ? new TreeMap<>() : record.borrowed(),
-        LeftoverSettings.of(plan, record, seen),
-        UnplannedPartitions.of(plan, direction, baseline, seen));
+        direction, entries, Math.max(0, total - left), total, borrowed, leftovers, unplanned);
   }
 
   private static Entry entry(
@@ -143,15 +140,8 @@ public record PlanStatus(
     }
     int stage = route.legTo(partition.moving() ? at : Math.min(route.end(), at + 1)).stage();
     List<Progress.Copy> copies = Progress.Copy.of(id, seen);
-    return new Entry(
-        id,
-        state,
-        partition,
-        move.from(),
-        move.to(),
-        stage,
-        copies,
-        stall != null ? stall : outgrowing);
+    stall = stall != null ? stall : outgrowing;
+    return new Entry(id, state, partition, move.from(), move.to(), stage, copies, stall);
   }
 
   /** The counts. A partition that has drifted counts as skipped. */

@@ -29,6 +29,9 @@ public record UnplannedPartitions(List<Added> added, List<PartitionId> strayed) 
 
   public static UnplannedPartitions of(
       Plan plan, Direction direction, Baseline baseline, Observation seen) {
+    if (!direction.submitsMoves()) {
+      return NONE;
+    }
     Map<String, TreeSet<Integer>> factors = new TreeMap<>();
     for (Move move : plan.moves()) {
       int factor = direction.oriented(move).to().size();

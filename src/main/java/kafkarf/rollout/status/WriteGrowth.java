@@ -48,17 +48,16 @@ final class WriteGrowth {
           }
         });
     Map<PartitionId, Stall> stalls = new HashMap<>();
-    links.forEach(
-        (id, used) ->
-            used.forEach(
-                link -> {
-                  String rate = seen.setting(link).effective();
-                  long growth = requireNonNull(load.get(link));
-                  if (rate != null && growth >= Long.parseLong(rate.strip())) {
-                    stalls.putIfAbsent(
-                        id, new Stall(id, Stall.Cause.OUTGROWS_THROTTLE, link.broker(), growth));
-                  }
-                }));
+    for (PartitionId id : links.keySet()) {
+      for (SettingKey link : requireNonNull(links.get(id))) {
+        String rate = seen.setting(link).effective();
+        long growth = requireNonNull(load.get(link));
+        if (rate != null && growth >= Long.parseLong(rate.strip())) {
+          stalls.putIfAbsent(
+              id, new Stall(id, Stall.Cause.OUTGROWS_THROTTLE, link.broker(), growth));
+        }
+      }
+    }
     return stalls;
   }
 }

@@ -9,10 +9,13 @@ import java.util.TreeSet;
 import kafkarf.app.StatusResult;
 import kafkarf.cli.Main;
 import kafkarf.lab.CommandResult;
+import kafkarf.model.PartitionId;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Stall;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
@@ -55,5 +58,18 @@ class AdviceTest {
                 new TreeSet<>(Set.of(4)), new TreeSet<>(Set.of("-t", "u")), 2));
     assertThat(parse(command).matchedOptionValue("--topic", List.<String>of()))
         .containsExactly("-t", "u");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Stall.Cause.class)
+  void everyCureForAStallEndsInACommand(Stall.Cause cause) {
+    Advice advice = new Advice("p", CONNECTION, Direction.Goal.EXECUTE, Set.of(), null);
+    String cure =
+        advice.cure(
+            new Stall(new PartitionId("t", 0), cause, 7, 1_500_000),
+            advice.run(Direction.Goal.EXECUTE));
+    assertThat(cure)
+        .matches(".*: kafka-rf (execute|cancel) p --bootstrap-server \\S+( --throttle 4MB)?")
+        .doesNotContain("broker ;", "broker ,", "broker .", "  ");
   }
 }
