@@ -91,8 +91,8 @@ public record Auditing(
     List<PartitionId> drifted = new ArrayList<>();
     for (Move move : plan.moves()) {
       Partition partition = cluster.partition(move.id());
-      if (partition != null
-          && requireNonNull(routes.get(move.id())).locate(partition) != Route.OFF) {
+      Route route = requireNonNull(routes.get(move.id()));
+      if (partition != null && route.locate(partition) != Route.OFF) {
         onRoute.add(move);
       } else {
         drifted.add(move.id());

@@ -73,11 +73,9 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
       throw new RefusedException(
           contrary.stream()
               .map(
-                  move ->
+                  m ->
                       new Violation(
-                          Guard.MID_MOVE,
-                          move.id(),
-                          new Violation.InFlight(move.from(), move.to())))
+                          Guard.MID_MOVE, m.id(), new Violation.InFlight(m.from(), m.to())))
               .toList(),
           parent != null && parent.undoesFile()
               ? new RunNote.RollBackParent(parent.folder())

@@ -1,6 +1,9 @@
 package kafkarf.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.StringJoiner;
@@ -21,7 +24,7 @@ public final class Completion {
     Files.writeString(folder.resolve("_kafka-rf"), zsh(commands));
   }
 
-  private static String zsh(CommandLine commands) {
+  private static String zsh(CommandLine commands) throws IOException {
     StringBuilder names = new StringBuilder();
     StringBuilder cases = new StringBuilder();
     for (CommandLine command : commands.getSubcommands().values()) {
@@ -32,10 +35,9 @@ public final class Completion {
       spec.options().forEach(option -> words.add(Words.shell(specification(option))));
       cases.append(spec.positionalParameters().isEmpty() ? words : words.add("'1:plan:_files'"));
     }
-    return ("#compdef kafka-rf\n\nif (( CURRENT == 2 )); then\n  local -a subcommands=(%s)\n"
-            + "  _describe command subcommands\n  return\nfi\n"
-            + "shift words\n(( CURRENT-- ))\ncase $words[1] in\n%sesac\n")
-        .formatted(names, cases);
+    try (InputStream template = Completion.class.getResourceAsStream("completion.zsh")) {
+      return new String(template.readAllBytes(), UTF_8).formatted(names, cases);
+    }
   }
 
   private static String specification(OptionSpec option) {

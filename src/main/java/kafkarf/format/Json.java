@@ -45,6 +45,11 @@ public final class Json {
     };
   }
 
+  /** Does ahead of time the work of first writing this type. */
+  public static void prepare(Class<?> type) {
+    MAPPER.writerFor(type);
+  }
+
   /** On one line, with a line break. */
   public static String line(Object value) {
     return write(value, new MinimalPrettyPrinter());

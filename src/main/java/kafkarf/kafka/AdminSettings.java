@@ -79,13 +79,8 @@ record AdminSettings(Admin admin, AdminCalls calls) {
     if (!isOwn(entry.source(), entry.name())) {
       return new SettingValue(null, entry.value());
     }
-    return new SettingValue(
-        entry.value(),
-        entry.synonyms().stream()
-            .filter(synonym -> synonym.source() != entry.source())
-            .findFirst()
-            .map(ConfigEntry.ConfigSynonym::value)
-            .orElse(null));
+    var next = entry.synonyms().stream().filter(s -> s.source() != entry.source()).findFirst();
+    return new SettingValue(entry.value(), next.map(ConfigEntry.ConfigSynonym::value).orElse(null));
   }
 
   private static boolean isOwn(ConfigEntry.ConfigSource source, String name) {

@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -43,20 +45,19 @@ public record ClusterState(
 
   private static void requireKnownBrokers(Topic topic, Brokers brokers) {
     for (Partition partition : topic.partitions()) {
-      for (int i = 0; i < partition.replicas().size(); i++) {
-        if (!brokers.contains(partition.replicas().get(i))) {
+      Replicas list = partition.replicas();
+      for (int i = 0; i < list.size(); i++) {
+        if (brokers.indexOf(list.get(i)) < 0) {
           throw new IllegalArgumentException(
-              "%s is on broker %s, which is not listed"
-                  .formatted(topic.idOf(partition), partition.replicas().get(i)));
+              topic.idOf(partition) + " is on broker " + list.get(i) + ", which is not listed");
         }
       }
     }
   }
 
   public @Nullable Topic topic(String name) {
-    int at =
-        Collections.binarySearch(
-            topics, name, (topic, key) -> ((Topic) topic).name().compareTo(name));
+    Function<Object, String> key = item -> item instanceof Topic t ? t.name() : (String) item;
+    int at = Collections.binarySearch(topics, name, Comparator.comparing(key));
     return at < 0 ? null : topics.get(at);
   }
 
@@ -100,9 +101,8 @@ public record ClusterState(
   public ClusterState after(List<Move> moves) {
     Map<PartitionId, Replicas> targets = new HashMap<>();
     moves.forEach(move -> targets.put(move.id(), move.to()));
-    return mapTopics(
-        t ->
-            t.mapPartitions(
-                p -> targets.containsKey(t.idOf(p)) ? p.movedTo(targets.get(t.idOf(p))) : p));
+    BiFunction<Partition, @Nullable Replicas, Partition> moved =
+        (p, to) -> to == null ? p : p.movedTo(to);
+    return mapTopics(t -> t.mapPartitions(p -> moved.apply(p, targets.get(t.idOf(p)))));
   }
 }

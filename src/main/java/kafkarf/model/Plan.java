@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,16 +57,21 @@ public record Plan(
     return names;
   }
 
-  /** Whether some move calls for holding its topic's min ISR. */
-  public boolean needsHold() {
-    return moves.stream()
-        .anyMatch(
-            move -> Move.harmlessMinIsr(move.from(), move.to()) < minIsrOf(move.id().topic()));
+  /** The topics that can need their min ISR held, with its value. */
+  public Map<String, Integer> minIsrsAboveOne() {
+    return topics.entrySet().stream()
+        .filter(topic -> topic.getValue().minIsr() > 1)
+        .collect(Collectors.toMap(Map.Entry::getKey, topic -> topic.getValue().minIsr()));
   }
 
-  /** The min ISR that a changed topic had when the plan was made; 0 if that was unknown. */
-  public int minIsrOf(String topic) {
-    return requireNonNull(topics.get(topic)).minIsr();
+  /** Whether some move calls for holding its topic's min ISR. */
+  public boolean needsHold() {
+    Map<String, Integer> minIsr = minIsrsAboveOne();
+    return !minIsr.isEmpty()
+        && moves.stream()
+            .anyMatch(
+                m ->
+                    Move.harmlessMinIsr(m.from(), m.to()) < minIsr.getOrDefault(m.id().topic(), 1));
   }
 
   /** A plan for this cluster, which must hold every partition that moves. */

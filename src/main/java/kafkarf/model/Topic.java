@@ -2,18 +2,19 @@ package kafkarf.model;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A topic, with its partitions in order. Only a partial listing leaves gaps in their numbers. */
 public record Topic(
     String name, @Nullable String id, List<Partition> partitions, TopicSettings settings) {
-  private static final Pattern LEGAL_NAME = Pattern.compile("(?!\\.\\.?\\z)[\\w.-]{1,249}");
+  private static final int MAX_NAME_LENGTH = 249;
 
   public Topic {
     requireLegalName(name);
@@ -31,7 +32,12 @@ public record Topic(
 
   /** Kafka's rule for names. It also makes them safe to write into JSON as they are. */
   public static String requireLegalName(String name) {
-    if (!LEGAL_NAME.matcher(name).matches()) {
+    boolean legal = name.length() <= MAX_NAME_LENGTH && !"..".startsWith(name);
+    for (int i = 0; legal && i < name.length(); i++) {
+      char c = name.charAt(i);
+      legal = (c < 128 && Character.isLetterOrDigit(c)) || c == '.' || c == '_' || c == '-';
+    }
+    if (!legal) {
       throw new IllegalArgumentException(Words.quote(name) + " is not a legal topic name");
     }
     return name;
@@ -45,8 +51,8 @@ public record Topic(
     if (index < partitions.size() && partitions.get(index).index() == index) {
       return partitions.get(index);
     }
-    int at =
-        Collections.binarySearch(partitions, index, (p, key) -> ((Partition) p).index() - index);
+    ToIntFunction<Object> key = item -> item instanceof Partition p ? p.index() : (Integer) item;
+    int at = Collections.binarySearch(partitions, index, Comparator.comparingInt(key));
     return at < 0 ? null : partitions.get(at);
   }
 

@@ -85,7 +85,11 @@ public record Figures(
   }
 
   private long sum(ToLongFunction<TopicChange> part) {
-    return topics.stream().mapToLong(part).sum();
+    long sum = 0;
+    for (TopicChange topic : topics) {
+      sum += part.applyAsLong(topic);
+    }
+    return sum;
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -62,8 +63,9 @@ public final class PlanWarnings {
     addIf(cluster.gaps().contains(ClusterState.Gap.ISR), Warning.Plain.ISR_NOT_SHOWN);
     addIf(cluster.gaps().contains(ClusterState.Gap.MOVES), Warning.Plain.MOVES_NOT_SHOWN);
     addIfAny(
-        proposal.plan().topics().keySet().stream()
-            .filter(name -> proposal.plan().minIsrOf(name) == TopicSettings.UNKNOWN_MIN_ISR),
+        proposal.plan().topics().entrySet().stream()
+            .filter(topic -> topic.getValue().minIsr() == TopicSettings.UNKNOWN_MIN_ISR)
+            .map(Map.Entry::getKey),
         Warning.MinIsrNotShown::new);
     return this;
   }
@@ -84,8 +86,9 @@ public final class PlanWarnings {
   public PlanWarnings ofChange() {
     Figures figures = proposal.figures();
     addIfAny(topicsLeftWith((name, factor) -> factor == 1), Warning.SingleCopy::new);
+    Map<String, Integer> minIsr = proposal.plan().minIsrsAboveOne();
     addIfAny(
-        topicsLeftWith((name, factor) -> factor > 1 && factor <= proposal.plan().minIsrOf(name)),
+        topicsLeftWith((name, factor) -> factor > 1 && factor <= minIsr.getOrDefault(name, 1)),
         Warning.NoneToSpare::new);
     addIfAny(cluster.brokers().ids(broker -> !broker.up()).stream(), Warning.BrokersDown::new);
     int most = REPLICAS_PER_BROKER;

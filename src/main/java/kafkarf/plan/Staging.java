@@ -3,12 +3,12 @@ package kafkarf.plan;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.ToIntFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -67,9 +67,10 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
 
   /** Among equals, internal topics come last, so that they are not the canary. */
   private static List<Move> fewestCopiesFirst(List<Move> moves) {
-    ToIntFunction<Move> rank =
+    Function<Move, Integer> rank =
         move -> 2 * move.from().size() + (Topic.isInternal(move.id().topic()) ? 1 : 0);
-    return moves.stream().sorted(Comparator.comparingInt(rank)).toList();
+    var byRank = new TreeMap<>(moves.stream().collect(Collectors.groupingBy(rank)));
+    return byRank.values().stream().flatMap(List::stream).toList();
   }
 
   /** How many moves from the front make one stage. */

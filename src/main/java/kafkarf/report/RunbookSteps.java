@@ -46,11 +46,12 @@ final class RunbookSteps {
     this.proposal = proposal;
     this.page = page;
     stages = proposal.plan().stages();
-    for (Stage stage : stages) {
+    Map<String, Integer> minIsr = proposal.plan().minIsrsAboveOne();
+    for (Stage stage : minIsr.isEmpty() ? List.<Stage>of() : stages) {
       String label = OwnFiles.label(stage.number());
       String back = label + ".rollback";
       for (Move move : stage.moves()) {
-        int needed = proposal.plan().minIsrOf(move.id().topic());
+        int needed = minIsr.getOrDefault(move.id().topic(), 1);
         noteHold(label, move.id().topic(), move.from(), move.to(), needed);
         noteHold(back, move.id().topic(), move.to(), move.from(), needed);
       }

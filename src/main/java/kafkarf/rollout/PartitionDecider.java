@@ -2,6 +2,7 @@ package kafkarf.rollout;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
@@ -205,12 +206,9 @@ record PartitionDecider(
   private @Nullable WaitReason objection(
       PartitionRun run, @Nullable Stall stall, List<Violation> violations) {
     run.stalledBy(stall);
-    return stall != null
-        ? stall.reason()
-        : violations.stream()
-            .filter(v -> !v.liftedBy(options.allowed()))
-            .findFirst()
-            .map(v -> new WaitReason.Guarded(v.guard(), v.detail()))
-            .orElse(null);
+    Optional<Violation> first =
+        violations.stream().filter(v -> !v.liftedBy(options.allowed())).findFirst();
+    WaitReason guarded = first.map(v -> new WaitReason.Guarded(v.guard(), v.detail())).orElse(null);
+    return stall != null ? stall.reason() : guarded;
   }
 }

@@ -19,7 +19,9 @@ import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.PlanReport;
 import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.Wording;
+import kafkarf.format.Json;
 import kafkarf.format.stored.AssignmentWriter;
+import kafkarf.format.stored.PlanV1;
 import kafkarf.message.InputException;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
@@ -110,6 +112,8 @@ public final class PlanCommand extends Subcommand {
           "no topics were chosen.",
           "Use --topic T, --all-topics or --topics-to-move-json-file FILE.");
     }
+    // Jackson is slow to set up, and is not needed until the plan is written.
+    new Thread(() -> Json.prepare(PlanV1.class)).start();
     PlanRequest request =
         new PlanRequest(
             topics.selection(),

@@ -23,8 +23,6 @@ public record ConnectionFlags(List<String> own, List<String> stock) {
   List<CommandText> deleting(List<SettingKey> keys) {
     Map<CommandText, String> names = new LinkedHashMap<>();
     keys.forEach(key -> names.merge(alter(key), key.setting().key(), (a, b) -> a + "," + b));
-    return names.entrySet().stream()
-        .map(each -> each.getKey().option("--delete-config", each.getValue()))
-        .toList();
+    return names.keySet().stream().map(c -> c.option("--delete-config", names.get(c))).toList();
   }
 }

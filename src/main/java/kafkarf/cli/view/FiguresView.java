@@ -28,8 +28,8 @@ record FiguresView(Terminal terminal, Figures figures) {
 
   private Table topics() {
     Table table = new Table("lrrrrr");
-    String dropsTitle = figures.drops() > 0 ? "Drops" : "";
-    table.row("Topic", "Partitions", "RF", "Copies", dropsTitle, ifSized("Bytes"));
+    boolean dropping = figures.drops() > 0;
+    table.row("Topic", "Partitions", "RF", "Copies", dropping ? "Drops" : "", ifSized("Bytes"));
     List<Figures.TopicChange> topics = new ArrayList<>(figures.topics());
     if (topics.size() > MOST_TOPICS) {
       topics.sort(
@@ -45,7 +45,7 @@ record FiguresView(Terminal terminal, Figures figures) {
                   ? " of " + Words.number(topic.partitions())
                   : "");
       String factor = change(topic.from(), topic.to());
-      Object drops = figures.drops() > 0 ? topic.drops() : "";
+      Object drops = dropping ? topic.drops() : "";
       table.row(
           topic.name(), changed, factor, topic.copies(), drops, ifSized(bytes(topic.bytes())));
     }

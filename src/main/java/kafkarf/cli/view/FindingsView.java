@@ -78,11 +78,8 @@ record FindingsView(
         finding.noun().equals("cluster")
             ? Wording.of(subjects.get(0))
             : count(subjects.size(), finding.noun()) + names;
-    List<String> lines =
-        new ArrayList<>(
-            terminal.wrap(
-                "  " + Words.name(finding.severity()) + " " + finding.name() + ", " + what,
-                "      "));
+    String title = "  " + Words.name(finding.severity()) + " " + finding.name() + ", " + what;
+    List<String> lines = new ArrayList<>(terminal.wrap(title, "      "));
     if (sentences) {
       subjects.stream()
           .limit(MOST_SENTENCES)

@@ -42,7 +42,7 @@ record LeftoversView(
   AsJson json() {
     List<BorrowedJson> loans = new ArrayList<>();
     borrowed.forEach(
-        (key, loan) -> loans.add(new BorrowedJson(key.setting().key(), key.owner(), loan.prior())));
+        (k, v) -> loans.add(new BorrowedJson(k.setting().key(), k.owner(), v.prior())));
     UnplannedJson uncovered = new UnplannedJson(unplanned.added(), unplanned.strayed(), plans());
     return new AsJson(loans, clearing(), settings.minIsr(), uncovered);
   }

@@ -73,13 +73,11 @@ public record PlanReport(
     terminal.result(leftAlone());
     terminal.result("");
     terminal.warn(warnings());
+    String where = (saved.written() ? "Wrote " : "This plan is already in ") + saved.folder();
     terminal.result(
-        (saved.written() ? "Wrote " : "This plan is already in ")
-            + saved.folder()
-            + (stages.isEmpty() ? "" : ". Review its RUNBOOK.md, then:"));
-    if (!stages.isEmpty()) {
-      terminal.result("  " + next);
-    }
+        stages.isEmpty()
+            ? List.of(where)
+            : List.of(where + ". Review its RUNBOOK.md, then:", "  " + next));
   }
 
   private List<String> leftAlone() {

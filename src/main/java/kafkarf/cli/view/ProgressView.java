@@ -6,7 +6,6 @@ import static kafkarf.message.Words.duration;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import kafkarf.message.Words;
@@ -48,11 +47,7 @@ final class ProgressView {
         progress.bytesDone() < progress.bytesTotal()
             ? (double) progress.bytesDone() / progress.bytesTotal()
             : (double) progress.done() / Math.max(1, progress.partitions());
-    List<String> lines =
-        new ArrayList<>(
-            List.of(
-                terminal.bar(share, 1, 1, BAR) + " " + (int) (100 * share) + "%  " + pace(progress),
-                line(progress)));
+    String whole = terminal.bar(share, 1, 1, BAR) + " " + (int) (100 * share) + "%  ";
     Table slowest = new Table("lllr");
     for (Progress.Copy copy : progress.slowest()) {
       double total = (double) copy.bytesTotal();
@@ -60,8 +55,7 @@ final class ProgressView {
       slowest.row(
           copy.partition(), "to broker " + copy.broker(), bar, bytes(copy.left()) + " left");
     }
-    lines.addAll(slowest.lines());
-    return lines;
+    return slowest.under(whole + pace(progress), line(progress));
   }
 
   /** Stalls have events of their own, and {@code status} gives them with their cures. */

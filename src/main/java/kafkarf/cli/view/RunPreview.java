@@ -144,18 +144,14 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
     table.rowIf(preview.elects(), "Elect", "each new preferred leader that does not lead yet");
     table.rowIf(
         preview.owed() > 0, "Put back", count(preview.owed(), "setting") + " borrowed earlier");
-    List<String> lines = new ArrayList<>(table.lines());
+
     String verb =
         switch (options.direction().goal()) {
           case EXECUTE -> "Execute";
           case ROLLBACK -> "Roll back";
           case CANCEL -> "Cancel";
         };
-    lines.add(
-        0,
-        "%s %s on cluster %s%s"
-            .formatted(
-                verb, plan, run.seen().clusterId(), lines.isEmpty() ? ": nothing to change" : ""));
-    return lines;
+    String idle = table.lines().isEmpty() ? ": nothing to change" : "";
+    return table.under(verb + " " + plan + " on cluster " + run.seen().clusterId() + idle);
   }
 }

@@ -97,11 +97,8 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
   List<String> lines() {
     Progress progress = status.progress();
     List<String> lines = new ArrayList<>();
-    lines.add(
-        advice.plan()
-            + ": "
-            + Words.name(status.state()).replace('-', ' ')
-            + (status.running() ? ", and a kafka-rf is running it" : ""));
+    String running = status.running() ? ", and a kafka-rf is running it" : "";
+    lines.add(advice.plan() + ": " + Words.name(status.state()).replace('-', ' ') + running);
     String where = status.plan().direction().isBack() ? " on the original lists" : " at the target";
     lines.addAll(
         status.plan().settled()

@@ -28,15 +28,12 @@ public final class StatusView implements StatusChecking.Watcher {
       terminal.event("status", report.json());
     } else if (terminal.columns() > 0) {
       List<String> lines = new ArrayList<>(ProgressView.block(terminal, status.progress()));
-      report.stalls().keySet().stream().limit(3).forEach(reason -> lines.add("Stalled: " + reason));
+      report.stalls().keySet().stream().limit(3).forEach(why -> lines.add("Stalled: " + why));
       block.draw(lines);
     } else {
       String pace = ProgressView.pace(status.progress());
-      List<String> parts =
-          new ArrayList<>(
-              List.of(
-                  ProgressView.line(status.progress()),
-                  pace.isEmpty() ? Words.name(status.state()) : pace));
+      List<String> parts = new ArrayList<>(List.of(ProgressView.line(status.progress())));
+      parts.add(pace.isEmpty() ? Words.name(status.state()) : pace);
       parts.addAll(report.stalls().keySet());
       terminal.result(Terminal.timestamp() + " " + String.join("; ", parts));
     }

@@ -124,10 +124,9 @@ public record PlanV1(
     List<TopicV1> topics = new ArrayList<>();
     for (var topic : plan.topics().entrySet()) {
       String name = topic.getKey();
-      Integer minIsr =
-          plan.minIsrOf(name) == TopicSettings.UNKNOWN_MIN_ISR ? null : plan.minIsrOf(name);
-      topics.add(
-          new TopicV1(name, topic.getValue().id(), minIsr, plan.partitionCounts().get(name)));
+      Plan.TopicStamp stamp = topic.getValue();
+      Integer minIsr = stamp.minIsr() == TopicSettings.UNKNOWN_MIN_ISR ? null : stamp.minIsr();
+      topics.add(new TopicV1(name, stamp.id(), minIsr, plan.partitionCounts().get(name)));
     }
     List<StageV1> stages =
         FiguresJson.stages(proposal).stream()

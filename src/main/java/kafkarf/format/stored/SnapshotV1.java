@@ -53,13 +53,15 @@ public record SnapshotV1(
       boolean managedPlacement,
       boolean throttled,
       boolean markedForDeletion) {
-    static TopicV1 of(Topic topic) {
-      TopicSettings s = topic.settings();
+    static TopicV1 of(Topic t) {
+      TopicSettings s = t.settings();
+      Integer minIsr = s.minIsrKnown() ? s.minIsr() : null;
+      int size = t.partitions().size();
       return new TopicV1(
-          topic.name(),
-          topic.id(),
-          topic.partitions().size(),
-          s.minIsrKnown() ? s.minIsr() : null,
+          t.name(),
+          t.id(),
+          size,
+          minIsr,
           s.managedPlacement(),
           s.throttled(),
           s.markedForDeletion());

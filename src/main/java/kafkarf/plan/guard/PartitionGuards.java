@@ -1,7 +1,6 @@
 package kafkarf.plan.guard;
 
 import java.util.List;
-import java.util.function.BiConsumer;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
@@ -16,28 +15,27 @@ public final class PartitionGuards {
   /** Adds what is wrong with giving the partition this replica list. */
   public static void checkMove(
       Topic topic, Partition partition, Replicas target, List<Violation> found) {
-    BiConsumer<Guard, Violation.Detail> fire =
-        (guard, detail) -> found.add(new Violation(guard, topic.idOf(partition), detail));
+    PartitionId id = topic.idOf(partition);
     if (topic.settings().managedPlacement()) {
-      fire.accept(Guard.MANAGED_PLACEMENT, Violation.Plain.MANAGED_PLACEMENT);
+      found.add(new Violation(Guard.MANAGED_PLACEMENT, id, Violation.Plain.MANAGED_PLACEMENT));
     }
     int minIsr = topic.settings().assumedMinIsr();
     int factor = partition.replicas().size();
     int added = target.size() - target.countIn(partition.replicas());
     int inSync = target.countIn(partition.inSync()) + (partition.hasLeader() ? added : 0);
     if (inSync == 0) {
-      fire.accept(Guard.NO_IN_SYNC_REPLICA, new Violation.NoneInSync(target));
+      found.add(new Violation(Guard.NO_IN_SYNC_REPLICA, id, new Violation.NoneInSync(target)));
     } else if (target.size() < factor && inSync < minIsr) {
-      fire.accept(
-          Guard.BELOW_MIN_ISR,
+      Violation.Detail detail =
           target.size() < minIsr
               ? new Violation.TooFewReplicas(target.size(), minIsr)
-              : new Violation.TooFewInSync(inSync, minIsr));
+              : new Violation.TooFewInSync(inSync, minIsr);
+      found.add(new Violation(Guard.BELOW_MIN_ISR, id, detail));
     }
     // Kafka caps min ISR at the length of the replica list. Submitting a copy lengthens the list at
     // once, so a partition that relied on the cap refuses writes until the copy is in sync.
     if (added > 0 && factor < minIsr && topic.acceptsAcksAll(partition)) {
-      fire.accept(Guard.WRITE_OUTAGE, new Violation.StopsWrites(factor, minIsr));
+      found.add(new Violation(Guard.WRITE_OUTAGE, id, new Violation.StopsWrites(factor, minIsr)));
     }
   }
 
@@ -54,11 +52,9 @@ public final class PartitionGuards {
       found.add(new Violation(Guard.NO_IN_SYNC_REPLICA, id, new Violation.UncleanCancel(source)));
     } else if (inSync < partition.inSync().size()
         && inSync < topic.settings().effectiveMinIsr(source.size())) {
+      int minIsr = topic.settings().assumedMinIsr();
       found.add(
-          new Violation(
-              Guard.BELOW_MIN_ISR,
-              id,
-              new Violation.TooFewAfterCancel(inSync, topic.settings().assumedMinIsr())));
+          new Violation(Guard.BELOW_MIN_ISR, id, new Violation.TooFewAfterCancel(inSync, minIsr)));
     }
   }
 
@@ -71,14 +67,13 @@ public final class PartitionGuards {
   public static Violation drift(PartitionId id, Route route, @Nullable Partition partition) {
     Replicas from = route.list(0);
     Replicas to = route.list(route.end());
-    if (partition == null) {
-      return new Violation(Guard.DRIFT, id, new Violation.Missing(from, to));
+    Violation.Detail detail = new Violation.Missing(from, to);
+    if (partition != null) {
+      detail =
+          partition.moving()
+              ? new Violation.MovingElsewhere(partition.target(), from, to)
+              : new Violation.Elsewhere(partition.replicas(), from, to);
     }
-    return new Violation(
-        Guard.DRIFT,
-        id,
-        partition.moving()
-            ? new Violation.MovingElsewhere(partition.target(), from, to)
-            : new Violation.Elsewhere(partition.replicas(), from, to));
+    return new Violation(Guard.DRIFT, id, detail);
   }
 }

@@ -63,14 +63,10 @@ public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boo
     for (TopicTargets t : topics) {
       for (int i = 0; i < t.sizes().size(); i++) {
         int size = t.sizes().get(i);
-        if (size <= receivers.size()) {
-          continue;
-        }
-        Partition partition = t.partitions().get(i);
-        if (size > partition.replicas().plus(Replicas.of(receivers)).size()) {
-          throw new InputException(
-              new TooFewReceivers(
-                  t.topic().idOf(partition), size, partition.replicas(), Replicas.of(receivers)));
+        Replicas now = t.partitions().get(i).replicas();
+        if (size > receivers.size() && size > now.plus(Replicas.of(receivers)).size()) {
+          PartitionId id = t.topic().idOf(t.partitions().get(i));
+          throw new InputException(new TooFewReceivers(id, size, now, Replicas.of(receivers)));
         }
       }
     }

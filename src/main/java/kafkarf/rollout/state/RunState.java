@@ -159,8 +159,8 @@ public final class RunState {
   }
 
   public int done() {
-    return arrived
-        - (int) degraded.keySet().stream().filter(id -> get(id).work().arrived()).count();
+    long notDone = degraded.keySet().stream().filter(id -> get(id).work().arrived()).count();
+    return arrived - (int) notDone;
   }
 
   public int skipped() {

@@ -67,10 +67,7 @@ public record Stall(PartitionId id, Cause cause, int broker, long growth) {
     Replicas lagging = behind.minus(added);
     boolean waitsForOld =
         partition.moving() ? behind.countIn(added) == 0 : !target.containsAll(partition.isr());
-    if (lagging.isEmpty() || !waitsForOld) {
-      return null;
-    }
-    return waitingFor(id, lagging.first(), brokers);
+    return lagging.isEmpty() || !waitsForOld ? null : waitingFor(id, lagging.first(), brokers);
   }
 
   /**

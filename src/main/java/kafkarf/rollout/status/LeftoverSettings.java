@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import kafkarf.model.Plan;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
@@ -28,11 +29,11 @@ public record LeftoverSettings(List<SettingKey> throttles, List<LoweredMinIsr> m
   public static LeftoverSettings of(Plan plan, @Nullable RunRecord record, Observation seen) {
     Map<SettingKey, ?> borrowed = record == null ? Map.of() : record.borrowed();
     List<LoweredMinIsr> lowered = new ArrayList<>();
-    for (String name : plan.topics().keySet()) {
-      SettingKey key = new SettingKey(Setting.MIN_ISR, name);
+    for (var planned : new TreeMap<>(plan.minIsrsAboveOne()).entrySet()) {
+      SettingKey key = new SettingKey(Setting.MIN_ISR, planned.getKey());
       SettingValue now = seen.setting(key);
-      if (now.own() != null && !borrowed.containsKey(key) && now.minIsr() < plan.minIsrOf(name)) {
-        lowered.add(new LoweredMinIsr(name, plan.minIsrOf(name), now.minIsr()));
+      if (now.own() != null && !borrowed.containsKey(key) && now.minIsr() < planned.getValue()) {
+        lowered.add(new LoweredMinIsr(key.owner(), planned.getValue(), now.minIsr()));
       }
     }
     return new LeftoverSettings(record == null ? throttles(seen) : List.of(), lowered);

@@ -87,13 +87,10 @@ public final class ProgressMeter {
     List<Progress.Copy> slowest =
         Progress.Copy.slowest(
             inFlight.stream().flatMap(run -> copies.getOrDefault(run.id(), List.of()).stream()));
+    Stream<Stall> own =
+        inFlight.stream().map(r -> r.stall() != null ? r.stall() : outgrowing.get(r.id()));
     List<Stall> stalls =
-        Stream.concat(
-                inFlight.stream()
-                    .map(run -> run.stall() != null ? run.stall() : outgrowing.get(run.id())),
-                runState.degraded().stream())
-            .filter(Objects::nonNull)
-            .toList();
+        Stream.concat(own, runState.degraded().stream()).filter(Objects::nonNull).toList();
     return new Progress(
         runState.done(),
         inFlight.size(),
