@@ -84,7 +84,7 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
     return selection.resolve(cluster).stream()
         .map(Selection.Selected::topic)
         .filter(topic -> !topic.settings().markedForDeletion())
-        .map(topic -> topic.filterPartitions(selection::includes))
+        .map(t -> selection.currentRf() == 0 ? t : t.filterPartitions(selection::includes))
         .toList();
   }
 

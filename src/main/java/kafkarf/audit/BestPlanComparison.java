@@ -74,7 +74,7 @@ public final class BestPlanComparison {
       TopicTargets target =
           targets.computeIfAbsent(
               topic.name(), name -> new TopicTargets(topic, new ArrayList<>(), new ArrayList<>()));
-      target.partitions().add(partition(move));
+      target.partitions().add(requireNonNull(topic.partition(move.id().partition())));
       target.sizes().add(move.to().size());
     }
     return List.copyOf(targets.values());

@@ -72,9 +72,10 @@ public record FileReview(
     List<Reason.Text> faults = file.rejections().stream().map(Reason.Text::new).toList();
     findings.error("invalid-file", faults, Why.Plain.REJECTED);
     findings.error("unknown-partition", file.partitionsUnknownTo(cluster), unknown);
-    List<Integer> unlisted = cluster.brokers().unknown(file.brokers());
+    List<Integer> named = file.brokers();
+    List<Integer> unlisted = cluster.brokers().unknown(named);
     findings.error("unknown-broker", unlisted, unknown.and(Why.Plain.DECLARE_BROKER));
-    List<Integer> down = cluster.brokers().ids(b -> !b.up() && file.brokers().contains(b.id()));
+    List<Integer> down = cluster.brokers().ids(b -> !b.up() && named.contains(b.id()));
     findings.error("broker-down", down, Why.Plain.BROKER_DOWN.and(Why.Plain.REJECTED));
     findings.warning("log-dirs", file.withLogDirs(), Why.Plain.NAMES_LOG_DIR);
     List<PartitionId> moving =

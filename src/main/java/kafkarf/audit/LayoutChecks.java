@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.function.BiPredicate;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.plan.PlanWarnings;
 
@@ -48,17 +49,19 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     findings.warning("shared-rack", ids, Why.Plain.SHARED_RACK, fix);
   }
 
+  private boolean missesARack(Replicas list) {
+    BitSet covered = new BitSet();
+    for (int i = 0; i < list.size(); i++) {
+      covered.set(cluster.brokers().rackOf(list.get(i)));
+    }
+    return covered.nextClearBit(0) < cluster.brokers().rackNames().size();
+  }
+
   private void emptyRacks(List<Topic> topics) {
-    Brokers brokers = cluster.brokers();
-    int racks = brokers.rackNames().size();
-    BiPredicate<Topic, Partition> missesARack =
-        (t, p) ->
-            p.replicas().stream().map(brokers::rackOf).filter(r -> r < racks).distinct().count()
-                < racks;
-    findings.info(
-        "rack-without-replica",
-        Topic.partitionsWhere(topics, missesARack),
-        new Why.EmptyRacks(racks));
+    int racks = cluster.brokers().rackNames().size();
+    List<PartitionId> uncovered =
+        Topic.partitionsWhere(topics, (t, p) -> missesARack(p.replicas()));
+    findings.info("rack-without-replica", uncovered, new Why.EmptyRacks(racks));
   }
 
   private void sizes() {
@@ -66,7 +69,9 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     int[] replicas = new int[brokers.size()];
     for (Topic topic : cluster.topics()) {
       for (Partition partition : topic.partitions()) {
-        partition.replicas().stream().forEach(id -> replicas[brokers.indexOf(id)]++);
+        for (int i = 0; i < partition.replicas().size(); i++) {
+          replicas[brokers.indexOf(partition.replicas().get(i))]++;
+        }
       }
     }
     int most = PlanWarnings.REPLICAS_PER_BROKER;

@@ -1,9 +1,9 @@
 package kafkarf.model;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * The content of a reassignment file.
@@ -40,12 +40,13 @@ public record Assignment(
    */
   public List<Move> movesOn(ClusterState cluster) {
     List<Move> moves = new ArrayList<>();
-    for (var target : new TreeMap<>(targets).entrySet()) {
+    for (var target : targets.entrySet()) {
       Partition partition = cluster.partition(target.getKey());
       if (partition != null && !partition.source().equals(target.getValue())) {
         moves.add(new Move(target.getKey(), partition.source(), target.getValue()));
       }
     }
+    moves.sort(Comparator.comparing(Move::id));
     return moves;
   }
 }

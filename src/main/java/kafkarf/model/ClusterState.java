@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -56,8 +55,8 @@ public record ClusterState(
   }
 
   public @Nullable Topic topic(String name) {
-    Function<Object, String> key = item -> item instanceof Topic t ? t.name() : (String) item;
-    int at = Collections.binarySearch(topics, name, Comparator.comparing(key));
+    Comparator<Object> byName = (topic, key) -> ((Topic) topic).name().compareTo((String) key);
+    int at = Collections.binarySearch(topics, name, byName);
     return at < 0 ? null : topics.get(at);
   }
 

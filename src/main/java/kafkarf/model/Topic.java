@@ -1,12 +1,12 @@
 package kafkarf.model;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
@@ -51,16 +51,22 @@ public record Topic(
     if (index < partitions.size() && partitions.get(index).index() == index) {
       return partitions.get(index);
     }
-    ToIntFunction<Object> key = item -> item instanceof Partition p ? p.index() : (Integer) item;
-    int at = Collections.binarySearch(partitions, index, Comparator.comparingInt(key));
+    Comparator<Object> byIndex = (each, key) -> ((Partition) each).index() - (Integer) key;
+    int at = Collections.binarySearch(partitions, index, byIndex);
     return at < 0 ? null : partitions.get(at);
   }
 
   public static List<PartitionId> partitionsWhere(
       Collection<Topic> topics, BiPredicate<Topic, Partition> test) {
-    return topics.stream()
-        .flatMap(t -> t.partitions.stream().filter(p -> test.test(t, p)).map(t::idOf))
-        .toList();
+    List<PartitionId> ids = new ArrayList<>();
+    for (Topic topic : topics) {
+      for (Partition partition : topic.partitions) {
+        if (test.test(topic, partition)) {
+          ids.add(topic.idOf(partition));
+        }
+      }
+    }
+    return ids;
   }
 
   public PartitionId idOf(Partition partition) {
