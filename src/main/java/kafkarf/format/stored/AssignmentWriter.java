@@ -69,10 +69,11 @@ public final class AssignmentWriter {
   }
 
   private void put(int number) {
-    if (number >= 10) {
-      put(number / 10);
+    int tens = (int) (number * 0xCCCCCCCDL >>> 35); // number / 10, which C1 leaves as a division
+    if (tens > 0) {
+      put(tens);
     }
-    buffer[size++] = (byte) ('0' + number % 10);
+    buffer[size++] = (byte) ('0' + number - 10 * tens);
   }
 
   private void flushTo(OutputStream out) throws IOException {

@@ -175,8 +175,7 @@ public record PlanV1(
         stages.stream()
             .map(stage -> Integer.toString(stage.round()))
             .collect(joining(", ", "\n[", "]\n")));
-    topics.forEach(
-        (name, stamp) -> text.append(name + " " + requireNonNullElse(stamp.id(), "null") + "\n"));
+    topics.forEach((name, stamp) -> text.append(name).append(' ').append(stamp.id()).append('\n'));
     files.forEach(
         (path, digest) -> text.append(path.endsWith(".json") ? path + " " + digest + "\n" : ""));
     return Digests.sha256(text.toString());
