@@ -69,7 +69,7 @@ public final class AssignmentWriter {
   }
 
   private void put(int number) {
-    int tens = (int) (number * 0xCCCCCCCDL >>> 35); // number / 10, which C1 leaves as a division
+    int tens = (int) ((number * 0xCCCCCCCDL) >>> 35); // number / 10, without a slow division
     if (tens > 0) {
       put(tens);
     }
