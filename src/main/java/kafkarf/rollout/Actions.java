@@ -1,7 +1,6 @@
 package kafkarf.rollout;
 
-import static java.util.stream.Collectors.toSet;
-
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,8 +35,8 @@ public record Actions(
 
   /** The brokers that are left holding these partitions' data, where replicas are dropped. */
   public Set<Integer> survivorsOf(Set<PartitionId> partitions) {
-    return partitions.stream()
-        .flatMap(id -> survivors.getOrDefault(id, Replicas.NONE).stream().boxed())
-        .collect(toSet());
+    Set<Integer> brokers = new HashSet<>();
+    partitions.forEach(id -> brokers.addAll(survivors.getOrDefault(id, Replicas.NONE).toList()));
+    return brokers;
   }
 }

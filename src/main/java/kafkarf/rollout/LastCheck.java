@@ -16,7 +16,6 @@ import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunState;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.UnplannedPartitions;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What an observation of the whole plan shows once a run has made its moves.
@@ -54,17 +53,14 @@ record LastCheck(
         }
       }
     }
-    List<PartitionId> unelected =
-        plan.moves().stream()
-            .filter(m -> m.changesPreferredLeader() && runState.get(m.id()).work().arrived())
-            .map(Move::id)
-            .filter(id -> isLedByAnother(seen.partition(id)))
-            .toList();
+    List<PartitionId> unelected = new ArrayList<>();
+    for (Move move : plan.moves()) {
+      Partition now = move.changesPreferredLeader() ? seen.partition(move.id()) : null;
+      if (now != null && now.isLedByAnother() && runState.get(move.id()).work().arrived()) {
+        unelected.add(move.id());
+      }
+    }
     UnplannedPartitions unplanned = UnplannedPartitions.of(plan, direction, baseline, seen);
     return new LastCheck(holders, degraded, unelected, unplanned);
-  }
-
-  private static boolean isLedByAnother(@Nullable Partition partition) {
-    return partition != null && partition.isLedByAnother();
   }
 }

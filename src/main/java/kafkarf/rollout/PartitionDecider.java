@@ -39,7 +39,7 @@ record PartitionDecider(
     UNDONE
   }
 
-  /** Queues a partition that is not active, or finds it done. One that looks wrong is admitted. */
+  /** Queues a partition that is not active, or finds it done. One off its route is admitted. */
   void classify(PartitionRun run, @Nullable Topic topic) {
     if (!options.direction().submitsMoves()) {
       return;

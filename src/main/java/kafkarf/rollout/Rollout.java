@@ -10,9 +10,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
@@ -35,6 +37,7 @@ import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunRecord;
 import kafkarf.rollout.state.RunState;
+import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
@@ -210,7 +213,16 @@ public final class Rollout {
     for (PartitionRun run : runState.all()) {
       if (run.state() == PartitionRun.State.DONE) {
         decider.classify(run, seen.topics().get(run.id().topic()));
+        noteIfDegraded(run, seen);
       }
+    }
+  }
+
+  /** A run that is cut short has no last check, and must not count such a partition as done. */
+  private void noteIfDegraded(PartitionRun run, Observation seen) {
+    Partition now = seen.partition(run.id());
+    if (now != null && run.state() == PartitionRun.State.DONE && run.work().arrived()) {
+      Optional.ofNullable(Stall.ofArrived(run.id(), now, seen)).ifPresent(runState::addDegraded);
     }
   }
 
@@ -228,6 +240,7 @@ public final class Rollout {
               ? decider.review(run, topic, seen, stop.cancelling())
               : Verdict.BUSY;
       verdicts.computeIfAbsent(verdict, v -> new ArrayList<>()).add(run);
+      noteIfDegraded(run, seen);
     }
     List<PartitionRun> undone = verdicts.get(Verdict.UNDONE);
     if (undone != null) {

@@ -368,4 +368,19 @@ class RolloutTest extends SilentOperator implements RunStore {
   public void save(RunRecord next) {
     record = next;
   }
+
+  @Test
+  void aRunThatGivesUpCountsAsDoneWhatStatusDoes() {
+    cluster.create(
+        "t", List.of(Replicas.of(1, 4), Replicas.of(2, 1), Replicas.of(3, 2)), () -> 1000L);
+    Plan plan = plan(Staging.DEFAULT, from -> from.plus(Replicas.of(from.contains(3) ? 4 : 3)));
+    cluster.stop(4);
+    for (int attempt = 0; attempt < 2; attempt++) {
+      RunResult result = execute(plan, 10);
+      assertThat(result.progress().done())
+          .isEqualTo(1)
+          .isEqualTo(new MemoryPlan(plan, this, () -> null).status(cluster).progress().done());
+      assertThat(result.held()).containsOnlyKeys(new PartitionId("t", 0), new PartitionId("t", 2));
+    }
+  }
 }

@@ -33,7 +33,7 @@ public final class RunState {
   /** The queued partitions whose round has not come. The others are with the scheduler. */
   private final NavigableMap<Integer, Set<PartitionRun>> laterRounds = new TreeMap<>();
 
-  /** The partitions that the last check found on their final lists, and yet not done. */
+  /** The partitions that were found on their final lists, and yet not done. */
   private final SortedMap<PartitionId, Stall> degraded = new TreeMap<>();
 
   private int round = -1;
@@ -107,13 +107,13 @@ public final class RunState {
 
   /** Takes in the result of a last check, and tells the operator what is new in it. */
   public void setDegraded(List<Stall> stalls) {
-    Set<Stall> known = new HashSet<>(degraded.values());
-    degraded.clear();
-    for (Stall stall : stalls) {
-      degraded.put(stall.id(), stall);
-      if (!known.contains(stall)) {
-        events.add(Event.Kind.STALLED, stall.id(), stall.reason());
-      }
+    degraded.values().retainAll(new HashSet<>(stalls));
+    stalls.forEach(this::addDegraded);
+  }
+
+  public void addDegraded(Stall stall) {
+    if (!stall.equals(degraded.put(stall.id(), stall))) {
+      events.add(Event.Kind.STALLED, stall.id(), stall.reason());
     }
   }
 
@@ -159,8 +159,7 @@ public final class RunState {
   }
 
   public int done() {
-    long notDone = degraded.keySet().stream().filter(id -> get(id).work().arrived()).count();
-    return arrived - (int) notDone;
+    return arrived - (int) degraded().stream().filter(s -> get(s.id()).work().arrived()).count();
   }
 
   public int skipped() {

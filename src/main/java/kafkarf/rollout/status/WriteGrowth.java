@@ -38,10 +38,8 @@ final class WriteGrowth {
             return;
           }
           for (int broker : partition.adding().minus(partition.isr()).toList()) {
-            for (SettingKey link :
-                List.of(
-                    SettingKey.of(Setting.FOLLOWER_RATE, broker),
-                    SettingKey.of(Setting.LEADER_RATE, partition.leader()))) {
+            SettingKey out = SettingKey.of(Setting.LEADER_RATE, partition.leader());
+            for (SettingKey link : List.of(SettingKey.of(Setting.FOLLOWER_RATE, broker), out)) {
               load.merge(link, growth, Long::sum);
               links.computeIfAbsent(id, key -> new ArrayList<>()).add(link);
             }
