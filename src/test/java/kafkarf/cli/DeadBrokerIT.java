@@ -41,6 +41,10 @@ class DeadBrokerIT extends OnRealBrokers {
       assertThat(run.await().expect(4).all())
           .contains("broker 4")
           .doesNotContain("Rolled back", "Done");
+      if (death.equals("freeze")) {
+        // The test's own client could ask the frozen broker, and wait on it until its deadline.
+        cluster.crash(4);
+      }
       cluster.awaitGone(4);
       assertThat(topics.describe("t").stream().filter(p -> p.leader() == null))
           .as(

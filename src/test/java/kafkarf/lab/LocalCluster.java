@@ -307,6 +307,7 @@ public final class LocalCluster implements AutoCloseable {
 
   /** kill -9. The cluster goes on listing a broker as up and in sync until its session expires. */
   public void crash(int id) {
+    frozen.removeIf(each -> each == id);
     Jvm.await(running.remove(id).destroyForcibly());
   }
 
