@@ -17,6 +17,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
+import kafkarf.model.Stage;
 import kafkarf.plan.BadRequest;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanFigures;
@@ -39,29 +40,42 @@ import org.jspecify.annotations.Nullable;
 public final class Planning {
   private Planning() {}
 
-  /** The one path by which moves become a plan: through the guards, into stages, with figures. */
+  /** The one path by which moves become a plan: through the guards, with figures. */
   private static Proposal propose(
       ClusterState cluster,
       List<Move> moves,
       PlacementRules rules,
-      Staging staging,
+      List<Stage> stages,
       @Nullable ByteBalance balance) {
     List<Violation> violations = ChangeGuards.check(cluster, moves, rules.maxDiskPercent());
-    Plan plan = Plan.of(cluster, moves, staging.stages(cluster, moves));
+    Plan plan = Plan.of(cluster, moves, stages);
     Figures figures = PlanFigures.of(cluster, plan, rules::mayReceive, balance);
     return new Proposal(plan, figures, null, List.of(), violations, List.of());
   }
 
   /** The best plan for a request. Throws if a guard that is not lifted refuses it. */
   public static Proposal plan(DescribedCluster source, PlanRequest request) {
+    return plan(source, request, null);
+  }
+
+  /**
+   * The same, where an earlier plan was staged by the same rules. If it makes the same moves, its
+   * stages are kept: they go by sizes, which never stand still.
+   */
+  public static Proposal plan(
+      DescribedCluster source, PlanRequest request, @Nullable Plan earlier) {
     List<Reason> warnings = new ArrayList<>(source.warnings());
     ClusterState cluster = withRacks(source.cluster(), request.ignoreRacks(), warnings);
     requireFeasible(cluster, request);
     Scope scope = Scope.of(cluster, request);
     requireAtRest(scope.moving(), source);
     Placement placed = Placement.of(cluster, scope.targets(), request.rules());
+    List<Stage> stages =
+        earlier != null && earlier.moves().equals(placed.moves())
+            ? earlier.stages()
+            : request.staging().stages(cluster, placed.moves());
     Proposal draft =
-        propose(cluster, placed.moves(), request.rules(), request.staging(), placed.byteBalance());
+        propose(cluster, placed.moves(), request.rules(), stages, placed.byteBalance());
     // With nothing to change, other people's moves are no obstacle.
     List<Violation> violations = placed.moves().isEmpty() ? List.of() : draft.violations();
     List<Scope.LeftAlone> unchanged = scope.unchanged(draft.figures());
@@ -75,7 +89,9 @@ public final class Planning {
 
   /** A plan of somebody's own moves. The guards refuse nothing yet: a run applies them afresh. */
   static Proposal ofMoves(ClusterState cluster, List<Move> moves) {
-    Proposal proposal = propose(cluster, moves, PlacementRules.DEFAULT, Staging.DEFAULT, null);
+    Proposal proposal =
+        propose(
+            cluster, moves, PlacementRules.DEFAULT, Staging.DEFAULT.stages(cluster, moves), null);
     return proposal.withWarnings(new PlanWarnings(cluster, proposal).ofChange().all());
   }
 
@@ -89,8 +105,9 @@ public final class Planning {
     List<Reason> warnings = new ArrayList<>(source.warnings());
     ClusterState cluster = withRacks(source.cluster(), ignoreRacks, warnings);
     requireFeasible(cluster, rules);
+    List<Move> moves = FileReview.runnableMoves(cluster, file);
     Proposal proposal =
-        propose(cluster, FileReview.runnableMoves(cluster, file), rules, Staging.DEFAULT, null);
+        propose(cluster, moves, rules, Staging.DEFAULT.stages(cluster, moves), null);
     warnings.addAll(new PlanWarnings(cluster, proposal).ofInput().ofChange().all());
     return FileReview.of(cluster, file, proposal.withWarnings(warnings), rules, allowed);
   }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,9 +53,10 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
     for (List<Move> round : rounds.values()) {
       List<Move> ordered = fewestCopiesFirst(round);
       if (stages.isEmpty() && moves.size() > CANARY_ABOVE) {
-        int size = fitting(cluster, ordered, Math.min(CANARY_SIZE, maxPartitions));
-        stages.add(new Stage(1, Stage.CANARY_ROUND, ordered.subList(0, size)));
-        ordered = ordered.subList(size, ordered.size());
+        List<Move> canary = mostHarmless(cluster, ordered);
+        canary = canary.subList(0, fitting(cluster, canary, maxPartitions));
+        stages.add(new Stage(1, Stage.CANARY_ROUND, canary));
+        canary.forEach(ordered::remove);
       }
       number++;
       for (int at = 0, size; at < ordered.size(); at += size) {
@@ -65,12 +67,52 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
     return stages;
   }
 
-  /** Among equals, internal topics come last, so that they are not the canary. */
+  /** What makes a move a worse canary, the weightiest first. The whole plan waits behind it. */
+  private record Risk(boolean needsHold, boolean internal, long bytes, int position)
+      implements Comparable<Risk> {
+    @Override
+    public int compareTo(Risk other) {
+      int order =
+          2 * Boolean.compare(needsHold, other.needsHold)
+              + Boolean.compare(internal, other.internal);
+      order =
+          order != 0
+              ? order
+              : Long.compareUnsigned(bytes, other.bytes); // An unknown size, -1, comes last.
+      return order != 0 ? order : position - other.position;
+    }
+  }
+
+  private static List<Move> mostHarmless(ClusterState cluster, List<Move> moves) {
+    TreeSet<Risk> least = new TreeSet<>();
+    Topic topic = null;
+    for (int i = 0; i < moves.size(); i++) {
+      Move move = moves.get(i);
+      String name = move.id().topic();
+      topic =
+          topic != null && topic.name().equals(name) ? topic : requireNonNull(cluster.topic(name));
+      int minIsr = topic.settings().minIsr();
+      boolean needsHold = minIsr > 1 && Move.harmlessMinIsr(move.from(), move.to()) < minIsr;
+      long bytes = requireNonNull(topic.partition(move.id().partition())).bytes();
+      Risk risk = new Risk(needsHold, Topic.isInternal(name), bytes, i);
+      if (least.size() < CANARY_SIZE || risk.compareTo(least.last()) < 0) {
+        least.add(risk);
+      }
+      if (least.size() > CANARY_SIZE) {
+        least.pollLast();
+      }
+    }
+    return least.stream().map(risk -> moves.get(risk.position())).toList();
+  }
+
+  /** Among equals, Kafka's internal topics come first: the whole cluster depends on them. */
   private static List<Move> fewestCopiesFirst(List<Move> moves) {
     Function<Move, Integer> rank =
-        move -> 2 * move.from().size() + (Topic.isInternal(move.id().topic()) ? 1 : 0);
+        move -> 2 * move.from().size() + (Topic.isInternal(move.id().topic()) ? 0 : 1);
     var byRank = new TreeMap<>(moves.stream().collect(Collectors.groupingBy(rank)));
-    return byRank.values().stream().flatMap(List::stream).toList();
+    List<Move> ordered = new ArrayList<>(moves.size());
+    byRank.values().forEach(ordered::addAll);
+    return ordered;
   }
 
   /** How many moves from the front make one stage. */

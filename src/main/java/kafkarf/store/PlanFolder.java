@@ -22,6 +22,8 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
+import kafkarf.plan.Staging;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a plan folder, and refuses one whose files are not as they were written. */
 public final class PlanFolder {
@@ -120,5 +122,16 @@ public final class PlanFolder {
           new FlagHint.ExecuteEditedFile(file.toString()));
     }
     return content;
+  }
+
+  /** The plan in a folder, if there is one and it was staged by these rules. */
+  public static @Nullable Plan stagedBy(Staging staging, Path folder) {
+    PlanManifest manifest =
+        Files.exists(folder.resolve(OwnFiles.MANIFEST)) ? manifest(folder) : null;
+    return manifest != null
+            && manifest.request() != null
+            && manifest.request().staging().equals(staging)
+        ? load(folder, manifest)
+        : null;
   }
 }

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import kafkarf.app.DescribedCluster;
 import kafkarf.app.Planning;
 import kafkarf.cli.options.GuardOptions;
 import kafkarf.cli.options.OptionValues;
@@ -23,11 +24,13 @@ import kafkarf.format.Json;
 import kafkarf.format.stored.AssignmentWriter;
 import kafkarf.format.stored.PlanV1;
 import kafkarf.message.InputException;
+import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.state.Direction;
+import kafkarf.store.PlanFolder;
 import kafkarf.store.PlanWriter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -124,8 +127,9 @@ public final class PlanCommand extends Subcommand {
             racks.disabled,
             new Staging(step, stagePartitions, stageBytes),
             guards.allowed());
-    Proposal proposal =
-        Planning.plan(source.read(terminal, verbose, placement.brokerList), request);
+    DescribedCluster cluster = source.read(terminal, verbose, placement.brokerList);
+    Plan earlier = out == null ? null : PlanFolder.stagedBy(request.staging(), Path.of(out));
+    Proposal proposal = Planning.plan(cluster, request, earlier);
     if ("-".equals(out)) {
       ByteArrayOutputStream json = new ByteArrayOutputStream();
       AssignmentWriter.write(proposal.plan().moves(), false, json);

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.model.Partition;
+import kafkarf.model.Topic;
 
 /**
  * Chooses which queued partitions start next.
@@ -28,12 +29,13 @@ public final class CopyScheduler {
   private static final int LOOK_AHEAD = 32;
 
   /**
-   * Stage by stage, fewest copies first; then the largest, so that none is left running alone at
-   * the end.
+   * Stage by stage, fewest copies first and internal topics before others; then the largest, so
+   * that none is left running alone at the end.
    */
   private static final Comparator<PartitionRun> URGENCY =
       Comparator.<PartitionRun>comparingInt(run -> run.stage())
-          .thenComparingInt(run -> run.from().size());
+          .thenComparingInt(run -> run.from().size())
+          .thenComparing(run -> !Topic.isInternal(run.id().topic()));
 
   private static final Comparator<PartitionRun> ORDER =
       URGENCY.thenComparingLong(run -> -run.work().bytes()).thenComparing(run -> run.id());
