@@ -18,8 +18,7 @@ public record ChangeRequest(
     Direction direction,
     UnaryOperator<Limits> limits,
     Set<Guard> allowed,
-    long stopAfter,
-    boolean cancelAtStop,
+    RunOptions.Stop stop,
     long maxWait,
     boolean electLeaders) {
   /** A request with no time to stop at. */
@@ -30,12 +29,12 @@ public record ChangeRequest(
       long maxWait,
       boolean electLeaders) {
     return new ChangeRequest(
-        direction, limits, allowed, RunOptions.NO_STOP, false, maxWait, electLeaders);
+        direction, limits, allowed, RunOptions.Stop.NEVER, maxWait, electLeaders);
   }
 
   RunOptions after(@Nullable RunRecord last) {
     Limits next = limits.apply(last == null ? Limits.DEFAULT : last.limits());
     boolean newThrottle = last != null && next.throttle() != last.limits().throttle();
-    return new RunOptions(direction, next, allowed, stopAfter, cancelAtStop, maxWait, newThrottle);
+    return new RunOptions(direction, next, allowed, stop, maxWait, newThrottle);
   }
 }

@@ -28,7 +28,9 @@ import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
 import kafkarf.run.RunControl;
+import kafkarf.run.RunStore;
 import kafkarf.run.Runner;
+import kafkarf.run.Signals;
 import org.jspecify.annotations.Nullable;
 
 /** Executes, rolls back or cancels a plan: checks, shows, asks, locks, runs and elects. */
@@ -85,8 +87,8 @@ public record Changing(
       // A cancel of somebody's moves borrows nothing, so it needs no folder, record or lock.
       RunResult result =
           resolved.foreign()
-              ? runner.run(null, () -> null, operator)
-              : runSaved(resolved, runner, options.direction());
+              ? runner.run(RunStore.NONE, Signals.NONE, preflight.traffic(), operator)
+              : runSaved(resolved, runner, preflight);
       return new Outcome(
           options,
           result,
@@ -131,7 +133,7 @@ public record Changing(
     }
   }
 
-  private RunResult runSaved(ResolvedPlan resolved, Runner runner, Direction direction) {
+  private RunResult runSaved(ResolvedPlan resolved, Runner runner, Preflight preflight) {
     Proposal unsaved = resolved.unsaved();
     if (unsaved != null
         && (store.savedPlan() == null || !unsaved.plan().moves().isEmpty())
@@ -139,7 +141,7 @@ public record Changing(
       operator.note(new RunNote.Saved(store.folder()));
     }
     if (!control.acquire()) {
-      if (direction.isForward()) {
+      if (runner.options().direction().isForward()) {
         throw alreadyRunning(store.folder());
       }
       operator.note(new RunNote.TakingOver());
@@ -147,7 +149,7 @@ public record Changing(
         throw new ExplainedException(new RunNote.RunnerDidNotStop(store.name()));
       }
     }
-    return runner.run(store.records(), control::stopRequest, operator);
+    return runner.run(store.records(), control, preflight.traffic(), operator);
   }
 
   /** Returns the partitions whose preferred leader still does not lead. */

@@ -14,6 +14,7 @@ import kafkarf.rollout.state.Limits;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record NextRun(Preflight preflight, @Nullable Integer diskPercent) {
   static NextRun of(
-      Plan plan, @Nullable PlanRequest request, @Nullable RunRecord record, Observation seen) {
+      Plan plan,
+      @Nullable PlanRequest request,
+      @Nullable RunRecord record,
+      Observation seen,
+      TrafficMeter traffic) {
     Limits last = record == null ? Limits.DEFAULT : record.limits();
     int percent =
         record == null && request != null
@@ -34,7 +39,7 @@ public record NextRun(Preflight preflight, @Nullable Integer diskPercent) {
         new Limits(last.throttle(), last.maxPartitions(), last.maxPerBroker(), percent, true);
     RunOptions options = RunOptions.toTheEnd(Direction.of(record), limits, Set.of(Guard.DRIFT), 0);
     return new NextRun(
-        new Preflight(plan, record, options, seen),
+        new Preflight(plan, record, options, seen, traffic),
         percent == last.maxDiskPercent() ? null : percent);
   }
 

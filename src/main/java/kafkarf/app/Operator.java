@@ -2,6 +2,8 @@ package kafkarf.app;
 
 import kafkarf.message.Reason;
 import kafkarf.rollout.Preflight;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.Steering;
 import kafkarf.run.Runner;
 
 /** Whoever follows a change, and agrees to it. */
@@ -14,6 +16,9 @@ public interface Operator extends Runner.Watcher {
    */
   record Preview(Preflight preflight, int owed, boolean elects) {}
 
+  /** What a request to pause or adjust would change. */
+  record SteeringPreview(Steering steering, Limits before, Preflight preflight, boolean running) {}
+
   void warn(Reason warning);
 
   void note(Reason note);
@@ -23,4 +28,6 @@ public interface Operator extends Runner.Watcher {
    * something.
    */
   boolean approve(Preview preview, boolean needsConsent);
+
+  boolean approve(SteeringPreview preview);
 }

@@ -34,6 +34,14 @@ import kafkarf.plan.guard.Violation;
 import kafkarf.plan.placement.ByteBalance;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.Steering;
+import kafkarf.rollout.traffic.Forecast;
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+import kafkarf.run.Runner;
 import org.jspecify.annotations.Nullable;
 
 /** Makes plans: from a request, from a bare reassignment file, and to judge a file by. */
@@ -167,5 +175,14 @@ public final class Planning {
               Guard.MID_MOVE, id, place == null ? move : new Violation.InFlightAt(move, place)));
     }
     RefusedException.unlessLifted(violations, Set.of());
+  }
+
+  /** What a plan's copies would take under today's writes. */
+  public static Forecast forecast(Plan plan, long throttle, Cluster cluster, Clock clock) {
+    Limits limits = new Steering(false, throttle, null, null, null).over(Limits.DEFAULT);
+    return new Runner(
+            cluster, clock, plan, RunOptions.toTheEnd(Direction.FORWARD, limits, Set.of(), 0))
+        .preview(null, true)
+        .forecast();
   }
 }

@@ -20,6 +20,10 @@ public sealed interface RunNote extends Reason {
 
   record PassTheParent(String file, String parent) implements RunNote {}
 
+  record NothingToSteer(String plan) implements RunNote {}
+
+  record RunnerDidNotAnswer(String plan) implements RunNote {}
+
   record Saved(String folder) implements RunNote {}
 
   record TakingOver() implements RunNote {}

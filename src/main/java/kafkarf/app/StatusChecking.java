@@ -3,11 +3,13 @@ package kafkarf.app;
 import java.util.function.Supplier;
 import kafkarf.message.Reason;
 import kafkarf.model.Plan;
+import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunRecord;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.PlanStatus;
 import kafkarf.rollout.status.RateEstimator;
+import kafkarf.rollout.traffic.TrafficMeter;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
@@ -37,25 +39,27 @@ public record StatusChecking(
     try (Cluster cluster = connect.get()) {
       ClusterReader reader = new ClusterReader(cluster, clock);
       Plan plan = ResolvedPlan.of(store, () -> reader.state(warning -> {})).plan();
-      Observation.Request request = Observation.Request.full(plan, false);
+      TrafficMeter traffic = new TrafficMeter();
       RateEstimator estimator = new RateEstimator(WARM_UP);
-      for (Observation earlier = null; ; clock.sleep(INTERVAL)) {
-        Observation seen =
-            watcher == null
-                ? reader.observe(request)
-                : reader.observeThroughOutage(
-                    () -> request, Timeouts.LONG, watcher::hasGone, watcher::warn);
-        record = earlier == null ? record : store.records().load();
-        PlanStatus status = PlanStatus.of(plan, record, seen, earlier);
+      RunRecord first = record;
+      Observation seen =
+          throughOutage(
+              reader,
+              () ->
+                  reader.measure(
+                      plan,
+                      first,
+                      traffic,
+                      o -> NextRun.of(plan, null, first, o, traffic).preflight().copiesAnything()),
+              watcher);
+      for (boolean again = !seen.request().whole(); ; again = true) {
+        NextRun next = NextRun.of(plan, store.request(), record, seen, traffic);
+        PlanStatus status = PlanStatus.of(plan, record, seen, next.preflight().moves(), traffic);
         estimator.add(seen.now(), status.bytesDone(), status.in(PlanStatus.State.DONE).size());
-        NextRun next = NextRun.of(plan, store.request(), record, seen);
         StatusResult result =
             new StatusResult(status, status.progress(estimator), next, control.isHeld());
-        // A second observation shows how fast partitions grow, and tells drift from a stale read.
-        boolean sure =
-            earlier != null
-                || (result.progress().moving() == 0 && result.progress().skipped() == 0);
-        if (status.settled() || (watcher == null && sure)) {
+        // A second observation tells drift from a stale read.
+        if (status.settled() || (watcher == null && (again || result.progress().skipped() == 0))) {
           return result;
         }
         if (watcher != null) {
@@ -64,8 +68,24 @@ public record StatusChecking(
             return null;
           }
         }
-        earlier = seen;
+        clock.sleep(INTERVAL);
+        seen =
+            throughOutage(
+                reader,
+                () ->
+                    reader.observe(
+                        Observation.Request.full(plan).narrowedTo(traffic.sharingTopics())),
+                watcher);
+        record = store.records().load();
+        traffic.observe(seen, SettingLoans.recorded(record));
       }
     }
+  }
+
+  private static Observation throughOutage(
+      ClusterReader reader, Supplier<Observation> observe, @Nullable Watcher watcher) {
+    return watcher == null
+        ? observe.get()
+        : reader.throughOutage(observe, Timeouts.LONG, watcher::hasGone, watcher::warn);
   }
 }

@@ -11,6 +11,7 @@ import kafkarf.model.Replicas;
 import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.PlanStatus;
 import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.status.SlowedReplicas;
 
 /**
  * Where a plan stands, and what to do next.
@@ -87,6 +88,11 @@ public record StatusResult(PlanStatus plan, Progress progress, NextRun nextRun, 
   /** A run in progress has been through the guards, perhaps with some lifted. */
   public boolean isBlocked() {
     return !running && !plan.settled() && nextRun.isBlocked();
+  }
+
+  /** A run in progress takes its own entries out within seconds. */
+  public List<SlowedReplicas> slowed() {
+    return plan.slowed().stream().filter(replicas -> !running || !replicas.ours()).toList();
   }
 
   /** A run in progress may have borrowed something since its record was read. */

@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Properties;
+import kafkarf.cli.command.AdjustCommand;
 import kafkarf.cli.command.AuditCommand;
 import kafkarf.cli.command.CancelCommand;
 import kafkarf.cli.command.CheckCommand;
 import kafkarf.cli.command.ExecuteCommand;
 import kafkarf.cli.command.Exit;
+import kafkarf.cli.command.PauseCommand;
 import kafkarf.cli.command.PlanCommand;
 import kafkarf.cli.command.RollbackCommand;
 import kafkarf.cli.command.SnapshotCommand;
@@ -37,7 +39,17 @@ import picocli.CommandLine.Command;
     })
 public final class Main {
   private static final List<String> COMMANDS =
-      List.of("plan", "execute", "status", "cancel", "rollback", "check", "audit", "snapshot");
+      List.of(
+          "plan",
+          "execute",
+          "status",
+          "adjust",
+          "pause",
+          "cancel",
+          "rollback",
+          "check",
+          "audit",
+          "snapshot");
 
   private Main() {}
 
@@ -91,6 +103,8 @@ public final class Main {
       case "plan" -> new PlanCommand(terminal);
       case "execute" -> new ExecuteCommand(terminal);
       case "status" -> new StatusCommand(terminal);
+      case "adjust" -> new AdjustCommand(terminal);
+      case "pause" -> new PauseCommand(terminal);
       case "cancel" -> new CancelCommand(terminal);
       case "rollback" -> new RollbackCommand(terminal);
       case "snapshot" -> new SnapshotCommand(terminal);

@@ -11,6 +11,7 @@ public final class OwnFiles {
   public static final String RUNBOOK = "RUNBOOK.md";
   public static final String HOLDS = "min-isr-holds.txt";
   public static final String LOCK = ".lock";
+  public static final String REQUEST = ".request";
 
   /** What a snapshot calls its format. */
   public static final String SNAPSHOT_FORMAT = "kafka-rf-snapshot";

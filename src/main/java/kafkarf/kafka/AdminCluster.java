@@ -29,15 +29,19 @@ import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
 import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.LogOffsets;
 import kafkarf.run.Cluster;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeClusterResult;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeLogDirsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.LogDirDescription;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.PartitionReassignment;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.ElectionType;
@@ -61,6 +65,7 @@ final class AdminCluster implements Cluster {
   private final AdminCalls calls;
   private final AdminSettings settings;
   private boolean listsFencedBrokers = true;
+  private boolean knowsLocalOffsets = true;
 
   AdminCluster(Admin admin, AdminCalls calls) {
     this.admin = admin;
@@ -180,6 +185,35 @@ final class AdminCluster implements Cluster {
       }
     }
     return new LogDirs(logs);
+  }
+
+  @Override
+  public Map<PartitionId, LogOffsets.Range> offsets(Collection<PartitionId> partitions) {
+    var options = new ListOffsetsOptions().timeoutMs(calls.perBrokerTimeout());
+    long deadline = calls.deadline(calls.perBrokerTimeout());
+    Function<OffsetSpec, ListOffsetsResult> ask =
+        spec ->
+            admin.listOffsets(
+                partitions.stream().collect(Collectors.toMap(AdminCluster::kafkaId, id -> spec)),
+                options);
+    ListOffsetsResult ends = ask.apply(OffsetSpec.latest());
+    // The size of a tiered log is that of its local part. Brokers that cannot tell that part have
+    // no tiers.
+    ListOffsetsResult starts =
+        ask.apply(knowsLocalOffsets ? OffsetSpec.earliestLocal() : OffsetSpec.earliest());
+    Map<PartitionId, LogOffsets.Range> ranges = new HashMap<>();
+    for (PartitionId id : partitions) {
+      var start = calls.answer(starts.partitionResult(kafkaId(id)), deadline);
+      var end = calls.answer(ends.partitionResult(kafkaId(id)), deadline);
+      if (knowsLocalOffsets && start.error() instanceof UnsupportedVersionException) {
+        knowsLocalOffsets = false;
+        return offsets(partitions);
+      }
+      if (start.value() != null && end.value() != null) {
+        ranges.put(id, new LogOffsets.Range(start.value().offset(), end.value().offset()));
+      }
+    }
+    return ranges;
   }
 
   /**

@@ -1,5 +1,6 @@
 package kafkarf.message;
 
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -47,6 +48,13 @@ public final class Words {
       unit++;
     }
     return decimal(scaled) + " " + UNITS[unit];
+  }
+
+  /** A rate as a flag takes it, exactly: {@code 6.8MB}. */
+  public static String rate(long bytesPerSecond) {
+    int power = Math.min(3, (Long.toString(bytesPerSecond).length() - 1) / 3);
+    return BigDecimal.valueOf(bytesPerSecond, 3 * power).stripTrailingZeros().toPlainString()
+        + (power == 0 ? "" : UNITS[power - 1]);
   }
 
   /** {@code 45s}, {@code 12m 5s}, {@code 3h 20m}. */

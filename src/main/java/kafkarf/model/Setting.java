@@ -16,8 +16,14 @@ public enum Setting {
   public static final Set<Setting> RATES =
       Collections.unmodifiableSet(EnumSet.of(LEADER_RATE, FOLLOWER_RATE));
 
+  public static final Set<Setting> LISTS =
+      Collections.unmodifiableSet(EnumSet.of(LEADER_REPLICAS, FOLLOWER_REPLICAS));
+
   /** The longest value that the protocol carries. One character more kills the client's thread. */
   public static final int MAX_LENGTH = 32_767;
+
+  /** The bytes a second that both rates are set to, unless the operator chooses others. */
+  public static final long DEFAULT_RATE = 50_000_000;
 
   private final String key;
 

@@ -3,6 +3,7 @@ package kafkarf.plan;
 import java.util.List;
 import kafkarf.message.Reason;
 import kafkarf.model.Plan;
+import kafkarf.model.Setting;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import org.jspecify.annotations.Nullable;
@@ -32,5 +33,12 @@ public record Proposal(
 
   public Proposal withWarnings(List<Reason> all) {
     return new Proposal(plan, figures, request, leftAlone, violations, all);
+  }
+
+  /** The rate that the estimates and the runbook are for. */
+  public long throttle() {
+    return request == null || request.throttle() == null
+        ? Setting.DEFAULT_RATE
+        : request.throttle();
   }
 }

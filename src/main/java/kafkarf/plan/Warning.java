@@ -51,5 +51,9 @@ public sealed interface Warning extends Reason {
 
   record DropsIntoElr(List<PartitionId> partitions) implements Warning {}
 
+  record TooHot(List<PartitionId> partitions, long throttle, long needed) implements Warning {}
+
+  record SharedQuota(List<String> topics) implements Warning {}
+
   record DisksUnmeasured(List<Integer> brokers) implements Warning {}
 }

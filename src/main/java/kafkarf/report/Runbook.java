@@ -17,7 +17,6 @@ import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Survival;
-import kafkarf.rollout.state.Limits;
 
 /**
  * Writes RUNBOOK.md: the change for a reviewer, followed by the commands of {@link RunbookSteps}.
@@ -116,13 +115,12 @@ public final class Runbook {
   private void cost() {
     page.heading(2, "Cost");
     long busiest = figures.busiestBytes();
-    String time = duration(Math.max(1, busiest / Limits.DEFAULT_THROTTLE));
+    String time = duration(Math.max(1, busiest / proposal.throttle()));
     page.text(
         figures.sizesKnown()
             ? ("The change copies %s. At a throttle of %s a second, the busiest broker needs"
                     + " about %s for its %s, and longer under heavy writes.")
-                .formatted(
-                    bytes(figures.bytes()), bytes(Limits.DEFAULT_THROTTLE), time, bytes(busiest))
+                .formatted(bytes(figures.bytes()), bytes(proposal.throttle()), time, bytes(busiest))
             : "Partition sizes were not given, so bytes, time and disk space are unknown. Plan"
                 + " with `--log-dirs` to have them here.");
     page.table("Broker", "Rack", "Replicas", "Bytes", "Disk");

@@ -23,7 +23,6 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
-import kafkarf.rollout.state.Limits;
 
 /** The commands of a runbook: with kafka-rf, and with Kafka's own scripts alone. */
 final class RunbookSteps {
@@ -75,7 +74,7 @@ final class RunbookSteps {
   }
 
   void write() {
-    page.text(template("before-starting.md").replace("{throttle}", "" + Limits.DEFAULT_THROTTLE));
+    page.text(template("before-starting.md").replace("{throttle}", "" + proposal.throttle()));
     SortedSet<String> topics = new TreeSet<>();
     holds.values().forEach(held -> held.keySet().forEach(topic -> topics.add("`" + topic + "`")));
     if (!topics.isEmpty()) {

@@ -55,6 +55,7 @@ final class ClusterHealth {
   }
 
   void observe(Observation seen) {
+    disks.limitTo(runState.limits().maxDiskPercent());
     foreign =
         seen
             .foreignMoves(id -> runState.find(id) == null ? null : runState.get(id).route())
@@ -128,7 +129,7 @@ final class ClusterHealth {
     }
     for (int broker : run.added().toList()) {
       if (!disks.fits(broker, run.work().bytes())) {
-        return new WaitReason.DiskTooFull(broker, options.limits().maxDiskPercent());
+        return new WaitReason.DiskTooFull(broker, runState.limits().maxDiskPercent());
       }
     }
     return null;

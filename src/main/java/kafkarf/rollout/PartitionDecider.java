@@ -2,7 +2,6 @@ package kafkarf.rollout;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
@@ -18,11 +17,16 @@ import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunState;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.traffic.ThrottleBudget;
 import org.jspecify.annotations.Nullable;
 
 /** Compares one partition with where the run wants it, and decides what becomes of it. */
 record PartitionDecider(
-    RunOptions options, RunState runState, Baseline baseline, ClusterHealth health) {
+    RunOptions options,
+    RunState runState,
+    Baseline baseline,
+    ClusterHealth health,
+    ThrottleBudget budget) {
   /** What an active partition calls for. */
   enum Verdict {
     /** It is queued, held, done or skipped. */
@@ -122,11 +126,9 @@ record PartitionDecider(
     boolean cancel = cancelling || options.direction().mustCancel(run.route(), partition);
     run.becomeInFlight(partition, options.direction(), cancel, sizeOf(run, partition));
     if (!cancel) {
+      Stall stall = Stall.of(run.id(), partition, partition.target(), seen, health.logs());
       WaitReason stalled =
-          objection(
-              run,
-              Stall.of(run.id(), partition, partition.target(), seen, health.logs()),
-              List.of());
+          objection(run, stall != null ? stall : budget.stallOf(run, partition), List.of());
       run.explain(Event.Kind.STALLED, stalled);
       return stalled == null ? Verdict.BUSY : Verdict.BLOCKED;
     }
@@ -206,9 +208,13 @@ record PartitionDecider(
   private @Nullable WaitReason objection(
       PartitionRun run, @Nullable Stall stall, List<Violation> violations) {
     run.stalledBy(stall);
-    Optional<Violation> first =
-        violations.stream().filter(v -> !v.liftedBy(options.allowed())).findFirst();
-    WaitReason guarded = first.map(v -> new WaitReason.Guarded(v.guard(), v.detail())).orElse(null);
-    return stall != null ? stall.reason() : guarded;
+    if (stall != null) {
+      return stall.reason();
+    }
+    return violations.stream()
+        .filter(v -> !v.liftedBy(options.allowed()))
+        .findFirst()
+        .map(v -> new WaitReason.Guarded(v.guard(), v.detail()))
+        .orElse(null);
   }
 }

@@ -10,7 +10,6 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -25,6 +24,7 @@ import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.settings.RequiredSettings;
+import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
@@ -32,6 +32,8 @@ import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunRecord;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.traffic.Forecast;
+import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 
 /** What a run would do, and what the guards say to it, before anything changes. */
@@ -39,6 +41,8 @@ public final class Preflight {
   private final RunOptions options;
   private final Observation seen;
   private final Baseline baseline;
+  private final TrafficMeter traffic;
+  private final Forecast forecast;
   private final List<Move> moves = new ArrayList<>();
   private final List<PartitionId> cancels = new ArrayList<>();
   private final List<Violation> violations = new ArrayList<>();
@@ -48,10 +52,15 @@ public final class Preflight {
   private final SortedSet<String> noneToSpare = new TreeSet<>();
   private final List<PartitionId> dropsIntoElr = new ArrayList<>();
   private final Map<Integer, Long> bytesIn = new TreeMap<>();
-  private final Map<Integer, Long> bytesOut = new HashMap<>();
 
-  public Preflight(Plan plan, @Nullable RunRecord record, RunOptions options, Observation seen) {
+  public Preflight(
+      Plan plan,
+      @Nullable RunRecord record,
+      RunOptions options,
+      Observation seen,
+      TrafficMeter traffic) {
     this.options = options;
+    this.traffic = traffic;
     this.seen = seen;
     baseline = new Baseline(plan, record, seen, options.direction().isForward());
     baseline.requireSameCluster(seen);
@@ -85,6 +94,11 @@ public final class Preflight {
     if (!moves.isEmpty()) {
       checkOtherMovesAndDisks(routes);
     }
+    Map<SettingKey, String> theirs =
+        options.newThrottle() ? Map.of() : SettingLoans.recorded(record).theirRates(seen);
+    forecast =
+        traffic.forecast(
+            moves, traffic.quotas(options.limits().throttle(), Map.of(), theirs), options.limits());
   }
 
   private void add(PartitionId id, Route route, @Nullable Topic topic) {
@@ -111,7 +125,6 @@ public final class Preflight {
       long left =
           Math.max(0, partition.knownBytes() - Math.max(0, seen.sizes().sizeOn(broker, id)));
       bytesIn.merge(broker, left, Long::sum);
-      bytesOut.merge(partition.leader(), left, Long::sum);
     }
     Stall stall = Stall.of(id, partition, move.to(), seen, seen.sizes());
     if (stall != null && !cancel) {
@@ -205,10 +218,13 @@ public final class Preflight {
     return bytesIn.values().stream().mapToLong(Long::longValue).sum();
   }
 
-  /** The most that one broker would send or receive. */
-  public long busiestBytes() {
-    return Stream.concat(bytesIn.values().stream(), bytesOut.values().stream())
-        .reduce(0L, Math::max);
+  public Forecast forecast() {
+    return forecast;
+  }
+
+  /** What has been measured so far, for the run to go on from. */
+  public TrafficMeter traffic() {
+    return traffic;
   }
 
   /** The partitions that would drop to below min ISR without a hold. */
@@ -221,6 +237,10 @@ public final class Preflight {
     return bytesIn.keySet().stream()
         .filter(b -> seen.brokers().isUp(b) && seen.sizes().disk(b) == null)
         .toList();
+  }
+
+  public boolean copiesAnything() {
+    return !bytesIn.isEmpty();
   }
 
   public boolean movesAnything() {

@@ -30,18 +30,24 @@ import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.CopyScheduler;
 import kafkarf.rollout.state.DropBatch;
+import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunRecord;
 import kafkarf.rollout.state.RunState;
 import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.ProgressMeter;
+import kafkarf.rollout.traffic.ThrottleBudget;
+import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +72,8 @@ public final class Rollout {
   private final ElrCleanup elrCleanup;
   private final PartitionDecider decider;
   private final ProgressMeter meter;
+  private final TrafficMeter traffic;
+  private final ThrottleBudget budget;
   private final StopPolicy stop;
   private final boolean rollingBack;
 
@@ -87,21 +95,28 @@ public final class Rollout {
   private Map<PartitionId, Replicas> survivors = Map.of();
 
   /** {@code first} covers the plan and the whole cluster, and is also the first to decide on. */
-  public Rollout(Plan plan, @Nullable RunRecord record, RunOptions options, Observation first) {
+  public Rollout(
+      Plan plan,
+      @Nullable RunRecord record,
+      RunOptions options,
+      TrafficMeter traffic,
+      Observation first) {
+    this.traffic = traffic;
     this.plan = plan;
     this.options = options;
     saved = record;
     resumed = record != null && !record.loans().isEmpty();
     rollingBack = options.direction().after(record).isBack();
     baseline = new Baseline(plan, record, first, options.direction().isForward());
-    runState = new RunState(plan, options.limits(), events);
+    budget = new ThrottleBudget(traffic, options);
+    runState = new RunState(plan, options.limits(), budget, events);
     health = new ClusterHealth(options, runState);
     loans = new SettingLoans(record == null ? Map.of() : record.loans(), events, first.now());
     gate = new MinIsrGate(events, first.now());
     elrCleanup = new ElrCleanup(plan, baseline, events, first.now());
     settings = new RequiredSettings(options, loans, baseline, health::usedByOthers, gate);
-    decider = new PartitionDecider(options, runState, baseline, health);
-    meter = new ProgressMeter(runState, events);
+    decider = new PartitionDecider(options, runState, baseline, health, budget);
+    meter = new ProgressMeter(runState, budget);
     stop = new StopPolicy(options, runState, loans, events, first.now());
     health.observe(first);
     classifyInactive(first);
@@ -112,21 +127,25 @@ public final class Rollout {
     Set<String> topics = new HashSet<>(stop.checkDue(now) ? plan.watchedTopics() : Set.of());
     Set<Integer> brokers = new HashSet<>();
     boolean working = working();
+    boolean sizes = working && polls.sizesDue(now);
+    if (sizes) {
+      topics.addAll(runState.copyingTopics());
+      topics.addAll(traffic.sharingTopics());
+    }
     for (PartitionRun run : runState.active()) {
       topics.add(run.id().topic());
-      if (run.copies() && options.limits().throttled()) {
+      if (run.copies() && runState.limits().throttled()) {
         run.from().plus(run.to()).stream().forEach(brokers::add);
       }
     }
     for (SettingKey key : loans.all().keySet()) {
       if (!key.setting().isRate()) {
         topics.add(key.owner());
-      } else if (!working || !options.limits().throttled()) {
+      } else if (!working || !runState.limits().throttled() || loans.standing().containsKey(key)) {
         brokers.add(key.broker());
       }
     }
     boolean whole = working && polls.wholeClusterDue(now, health.hasNeighboursUnderMinIsr());
-    boolean sizes = working && polls.sizesDue(now);
     return new Observation.Request(topics, brokers, Set.copyOf(suspects), whole, sizes);
   }
 
@@ -138,14 +157,22 @@ public final class Rollout {
           null, List.of(), Set.of(), Map.of(), Map.of(), events.drain(), 0, lost, Set.of());
     }
     boolean checked = observe(seen);
-    Map<Verdict, List<PartitionRun>> verdicts = review(seen);
+    Set<PartitionId> surplus = stop.stopping() ? Set.of() : budget.surplus(runState);
+    Map<Verdict, List<PartitionRun>> verdicts = review(seen, surplus);
 
     DropBatch drops = new DropBatch();
     Set<PartitionId> cancels = new LinkedHashSet<>();
     for (PartitionRun run : verdicts.getOrDefault(Verdict.CANCEL, List.of())) {
-      if (drops.add(run.work().bytes())) {
+      if (!stop.aborting() && drops.add(run.work().bytes())) {
         cancels.add(run.id());
       }
+    }
+    surplus.stream()
+        .filter(cancels::contains)
+        .sorted()
+        .forEach(id -> events.add(Event.Kind.NOTICE, id, Notice.Plain.MAKING_WAY));
+    if (!surplus.isEmpty() && cancels.containsAll(surplus)) {
+      budget.madeWay();
     }
     List<PartitionRun> starts =
         withinLimits(verdicts.getOrDefault(Verdict.START, List.of()), drops, seen);
@@ -172,7 +199,7 @@ public final class Rollout {
     stop.step(moved || requests, moved || admitted || waitingOnKafka, checked, seen);
     RunResult result =
         !requests && stop.isOver(seen, checked && !elrCleanup.isPending())
-            ? stop.result(meter.progress(), lastCheck)
+            ? stop.result(meter.progress(), budget.forecast(), lastCheck)
             : null;
     boolean activity = moved || requests || (admitted && !awaitingSettings);
     long pause = polls.nextPause(activity, millisOfWork);
@@ -189,6 +216,8 @@ public final class Rollout {
     polls.observe(seen);
     health.observe(seen);
     gate.observe(seen);
+    traffic.observe(seen, loans);
+    budget.observe(seen, runState, settings.theirRates(seen));
     stop.observe(seen.now());
     boolean checked =
         stop.checkDue(seen.now()) && seen.request().topics().containsAll(plan.watchedTopics());
@@ -226,7 +255,7 @@ public final class Rollout {
     }
   }
 
-  private Map<Verdict, List<PartitionRun>> review(Observation seen) {
+  private Map<Verdict, List<PartitionRun>> review(Observation seen, Set<PartitionId> surplus) {
     Map<Verdict, List<PartitionRun>> verdicts = new EnumMap<>(Verdict.class);
     Map<String, Topic> ownMinIsr = new HashMap<>();
     for (PartitionRun run : List.copyOf(runState.active())) {
@@ -237,7 +266,7 @@ public final class Rollout {
               : ownMinIsr.computeIfAbsent(read.name(), name -> settings.own(read, seen));
       Verdict verdict =
           seen.covers(run.id().topic())
-              ? decider.review(run, topic, seen, stop.cancelling())
+              ? decider.review(run, topic, seen, stop.cancelling() || surplus.contains(run.id()))
               : Verdict.BUSY;
       verdicts.computeIfAbsent(verdict, v -> new ArrayList<>()).add(run);
       noteIfDegraded(run, seen);
@@ -317,7 +346,7 @@ public final class Rollout {
   }
 
   private @Nullable RunRecord unsavedRecord() {
-    RunRecord record = baseline.record(rollingBack, options.limits(), loans.all());
+    RunRecord record = baseline.record(rollingBack, runState.limits(), loans.all());
     if (record.equals(saved)) {
       return null;
     }
@@ -375,6 +404,25 @@ public final class Rollout {
     }
   }
 
+  /** Pauses, or goes on with other limits. */
+  public void steer(Steering steering) {
+    if (steering.pause()) {
+      stop.pause();
+      return;
+    }
+    Limits limits = steering.over(runState.limits());
+    runState.scheduler().adjust(limits);
+    settings.adjust(limits, steering.throttle() != null);
+    stop.allowMoreTime();
+    events.add(
+        Event.Kind.NOTICE,
+        new Notice.Adjusted(
+            limits.throttle(),
+            limits.maxPartitions(),
+            limits.maxPerBroker(),
+            limits.maxDiskPercent()));
+  }
+
   /** Stops submitting and ends the run within seconds. Copies in flight go on, throttled. */
   public void stop(StopReason why) {
     stop.abort(why, false);
@@ -383,7 +431,7 @@ public final class Rollout {
   /** Ends the run at once, touching nothing, when the cluster cannot be observed. */
   public RunResult abandon(StopReason why, boolean failure) {
     stop.abort(why, failure);
-    return stop.result(meter.progress(), LastCheck.NONE);
+    return stop.result(meter.progress(), budget.forecast(), LastCheck.NONE);
   }
 
   public Progress progress() {

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param skipped the partitions that were given up on, each with the reason
  * @param held the partitions that were still being held back or were stalled, each with the reason
  * @param borrowed the settings that are still to be put back
+ * @param standing the rates that somebody else has set, and that stay in force
+ * @param throttleNeeded what the next run needs in place of this one's throttle; null if that will
+ *     do
  * @param unelected the partitions that have a new preferred leader which does not lead yet
  */
 public record RunResult(
@@ -29,6 +32,8 @@ public record RunResult(
     SortedMap<PartitionId, WaitReason> skipped,
     SortedMap<PartitionId, WaitReason> held,
     SortedMap<SettingKey, Loan> borrowed,
+    SortedMap<SettingKey, String> standing,
+    @Nullable Long throttleNeeded,
     List<PartitionId> unelected,
     UnplannedPartitions unplanned) {
   /** Only COMPLETE means that everything was done and put back. The names appear in JSON output. */

@@ -13,10 +13,12 @@ import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunState;
+import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.traffic.Forecast;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when a run stops submitting, when it is over, and how it ended. */
@@ -36,6 +38,9 @@ final class StopPolicy {
 
   private long now;
   private boolean timeIsUp;
+
+  /** Set once the run is to submit nothing more, and to end when its copies have. */
+  private @Nullable StopReason closedBy;
 
   /** Set once the run is to end without waiting for its copies. */
   private @Nullable StopReason abortedBy;
@@ -68,14 +73,46 @@ final class StopPolicy {
 
   void observe(long time) {
     now = time;
-    if (!timeIsUp && now - startedAt >= options.stopAfter()) {
+    RunOptions.Stop stop = options.stop();
+    if (!timeIsUp && (now - startedAt >= stop.after() || now >= stop.finishBy())) {
       timeIsUp = true;
-      events.add(
-          Event.Kind.NOTICE,
-          options.cancelAtStop()
-              ? Notice.Plain.TIME_UP_CANCELLING
-              : Notice.Plain.TIME_UP_FINISHING);
+      close(
+          now >= stop.finishBy() ? StopReason.Plain.NO_TIME_LEFT : StopReason.Plain.TIME_UP,
+          stop.cancels() ? Notice.Plain.TIME_UP_CANCELLING : Notice.Plain.TIME_UP_FINISHING);
     }
+  }
+
+  /** The operator has just acted on what kept the run waiting. */
+  void allowMoreTime() {
+    proceededAt = now;
+  }
+
+  void pause() {
+    close(StopReason.Plain.PAUSED, Notice.Plain.PAUSING);
+  }
+
+  /**
+   * Time only runs out further, so once all that is left would land late, there is nothing to wait
+   * for.
+   */
+  private void closeIfNothingFits() {
+    if (!stopping()
+        && runState.active().isEmpty()
+        && runState.scheduler().isEmpty()
+        && !runState.held().isEmpty()
+        && runState.held().stream()
+            .allMatch(run -> run.reason() == WaitReason.Plain.WOULD_LAND_LATE)) {
+      close(StopReason.Plain.NO_TIME_LEFT, Notice.Plain.NOTHING_MORE_FITS);
+    }
+  }
+
+  private void close(StopReason why, Notice notice) {
+    closedBy = closedBy == null ? why : closedBy;
+    events.add(Event.Kind.NOTICE, notice);
+  }
+
+  private boolean closing() {
+    return closedBy != null;
   }
 
   /** The first reason stands, unless a later one is a failure. */
@@ -95,12 +132,12 @@ final class StopPolicy {
 
   /** Whether no more moves are to be submitted. */
   boolean stopping() {
-    return timeIsUp || aborting() || onlyCancels;
+    return closing() || aborting() || onlyCancels;
   }
 
   /** Whether the moves in flight are to be cancelled. */
   boolean cancelling() {
-    return onlyCancels || (timeIsUp && options.cancelAtStop());
+    return onlyCancels || (timeIsUp && options.stop().cancels());
   }
 
   /** Whether no partition is active, and the run means to start no more. */
@@ -118,6 +155,7 @@ final class StopPolicy {
   }
 
   void step(boolean acting, boolean proceeding, boolean didCheck, Observation seen) {
+    closeIfNothingFits();
     repaid =
         loans.all().keySet().stream()
             .allMatch(key -> key.setting().isRate() && !seen.brokers().isUp(key.broker()));
@@ -129,7 +167,7 @@ final class StopPolicy {
     long longestWait =
         Math.max(
             3 * Timeouts.SETTLE,
-            timeIsUp ? Math.min(options.maxWait(), Timeouts.BRIEF) : options.maxWait());
+            closing() ? Math.min(options.maxWait(), Timeouts.BRIEF) : options.maxWait());
     if (stepsWithoutProceeding > CLOSING_STEPS
         && now - proceededAt > longestWait + (idle() ? Timeouts.CONFIRM : 0)) {
       abort(new StopReason.Stuck((now - proceededAt) / 1000), false);
@@ -147,13 +185,13 @@ final class StopPolicy {
     }
     boolean mayRecover =
         !runState.degraded().isEmpty()
-            && !timeIsUp
+            && !closing()
             && runState.skipped() == 0
             && now - proceededAt < Math.min(CATCH_UP, options.maxWait());
     return didCheck && checked && repaid && now - activeAt >= Timeouts.QUIET && !mayRecover;
   }
 
-  RunResult result(Progress progress, LastCheck check) {
+  RunResult result(Progress progress, Forecast forecast, LastCheck check) {
     SortedMap<PartitionId, WaitReason> skipped = new TreeMap<>();
     SortedMap<PartitionId, WaitReason> held = new TreeMap<>();
     for (PartitionRun run : runState.all()) {
@@ -165,10 +203,27 @@ final class StopPolicy {
     StopReason why = abortedBy != null ? abortedBy : shortfall(progress, check);
     RunResult.Outcome incomplete = failed ? RunResult.Outcome.FAILED : RunResult.Outcome.STOPPED;
     RunResult.Outcome outcome = why == null ? RunResult.Outcome.COMPLETE : incomplete;
-    boolean whole = !aborting() && !timeIsUp;
+    boolean whole = !aborting() && !closing();
     SortedMap<SettingKey, Loan> owed = Loan.owed(loans.all());
     return new RunResult(
-        outcome, why, whole, progress, skipped, held, owed, check.unelected(), check.unplanned());
+        outcome,
+        why,
+        whole,
+        progress,
+        skipped,
+        held,
+        owed,
+        loans.standing(),
+        throttleNeeded(progress, forecast),
+        check.unelected(),
+        check.unplanned());
+  }
+
+  private static @Nullable Long throttleNeeded(Progress progress, Forecast forecast) {
+    return progress.stalls().stream()
+            .anyMatch(stall -> stall.cause() == Stall.Cause.OUTGROWS_THROTTLE)
+        ? forecast.leastThrottle()
+        : null;
   }
 
   /** Why a run that nothing cut short is still not complete; or null. */
@@ -184,8 +239,6 @@ final class StopPolicy {
     if (onlyCancels || progress.waiting() == runState.degraded().size()) {
       return progress.skipped() > 0 ? StopReason.Plain.SKIPPED : StopReason.Plain.DEGRADED;
     }
-    return timeIsUp
-        ? StopReason.Plain.TIME_UP
-        : new StopReason.StageDone(options.direction().untilStage());
+    return closing() ? closedBy : new StopReason.StageDone(options.direction().untilStage());
   }
 }

@@ -14,6 +14,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.LogOffsets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,9 @@ public interface Cluster extends AutoCloseable {
 
   /** The logs of those brokers that answered. */
   LogDirs logDirs(Collection<Integer> brokers);
+
+  /** The offsets of those of these partitions whose leaders answered. */
+  Map<PartitionId, LogOffsets.Range> offsets(Collection<PartitionId> partitions);
 
   /**
    * Asks each of these brokers itself, and returns those that did not answer. A broker that has

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import kafkarf.message.Reason;
 import kafkarf.model.Broker;
@@ -17,19 +18,30 @@ import kafkarf.model.ClusterState;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
+import kafkarf.rollout.settings.SettingLoans;
+import kafkarf.rollout.state.LogOffsets;
 import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.traffic.TrafficMeter;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a cluster: all of it for planning, or what a run asks for. */
 public record ClusterReader(Cluster cluster, Clock clock) {
 
   private static final long RETRY_PAUSE = 1_000;
+
+  /** One interval shows that nothing is written. If something is, a few give its rate. */
+  private static final long SAMPLE_EVERY = 1_000;
+
+  private static final long MEASURING = 3_000;
 
   /** An outage of this length is always outlasted, however impatient the caller is otherwise. */
   private static final long SHORTEST_OUTAGE = 120_000;
@@ -91,16 +103,37 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     return read(request, now, members, unresponsive, cluster.reassignments());
   }
 
+  /**
+   * Observes the whole cluster, and then, if that shows a need, a plan's topics for as long as it
+   * takes to know their write rates. Returns the last observation.
+   */
+  public Observation measure(
+      Plan plan,
+      @Nullable RunRecord record,
+      TrafficMeter traffic,
+      Predicate<Observation> needsWrites) {
+    Observation.Request request = Observation.Request.full(plan);
+    SettingLoans loans = SettingLoans.recorded(record);
+    Observation seen = observe(request);
+    traffic.observe(seen, loans);
+    long since = seen.offsets().at();
+    for (boolean more = traffic.anyData() && needsWrites.test(seen);
+        more;
+        more = traffic.anyWrites() && seen.offsets().at() - since < MEASURING) {
+      clock.sleep(Math.max(0, seen.offsets().at() + SAMPLE_EVERY - clock.now()));
+      seen = observe(request.narrowedTo(traffic.sharingTopics()));
+      traffic.observe(seen, loans);
+    }
+    return seen;
+  }
+
   /** Keeps trying through a controller restart or a network fault, and says so once. */
-  public Observation observeThroughOutage(
-      Supplier<Observation.Request> request,
-      long maxWait,
-      BooleanSupplier giveUp,
-      Consumer<Reason> tell) {
+  public Observation throughOutage(
+      Supplier<Observation> observe, long maxWait, BooleanSupplier giveUp, Consumer<Reason> tell) {
     long since = clock.now();
     for (boolean first = true; ; first = false) {
       try {
-        return observe(request.get());
+        return observe.get();
       } catch (ClusterException e) {
         if (!e.passing()
             || clock.now() - since > Math.max(SHORTEST_OUTAGE, maxWait)
@@ -133,6 +166,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     // A call to a broker that is down would only time out.
     List<Integer> alive = brokers.ids(broker -> broker.up() && !unresponsive.contains(broker.id()));
     LogDirs logs = request.sizes() ? cluster.logDirs(alive) : null;
+    long sizedAt = clock.now();
     Map<SettingKey, SettingValue> settings =
         cluster.settings(names, alive.stream().filter(request.brokers()::contains).toList());
     Map<String, Topic> topics = new HashMap<>();
@@ -149,7 +183,30 @@ public record ClusterReader(Cluster cluster, Clock clock) {
       topics.put(
           topic.name(), current.withSettings(TopicSettings.of(s -> read.apply(s).effective())));
     }
+    LogOffsets offsets =
+        logs == null
+            ? LogOffsets.NONE
+            : new LogOffsets(sizedAt, offsets(topics.values(), request, logs));
     return new Observation(
-        now, request, members.clusterId(), brokers, unresponsive, moving, topics, settings, logs);
+        now,
+        request,
+        members.clusterId(),
+        brokers,
+        unresponsive,
+        moving,
+        topics,
+        settings,
+        logs,
+        offsets);
+  }
+
+  /** Only leaders that have just answered are asked: the client would wait for any other. */
+  private Map<PartitionId, LogOffsets.Range> offsets(
+      Collection<Topic> topics, Observation.Request request, LogDirs logs) {
+    List<PartitionId> filled =
+        Topic.partitionsWhere(
+            topics.stream().filter(request::meters).toList(),
+            (t, p) -> logs.sizeOn(p.leader(), t.idOf(p)) > 0);
+    return filled.isEmpty() ? Map.of() : cluster.offsets(filled);
   }
 }

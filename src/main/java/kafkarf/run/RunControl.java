@@ -1,10 +1,9 @@
 package kafkarf.run;
 
-import kafkarf.rollout.state.StopReason;
-import org.jspecify.annotations.Nullable;
+import kafkarf.rollout.state.Steering;
 
-/** Lets one process run a plan, and others ask it to stop. */
-public interface RunControl {
+/** Lets one process run a plan, and others ask it to stop, pause or adjust. */
+public interface RunControl extends Signals {
   /** Whether some process is running the plan. */
   boolean isHeld();
 
@@ -14,6 +13,9 @@ public interface RunControl {
   /** Asks the runner to stop, and takes its place. False if it has not stopped in time. */
   boolean takeOver();
 
-  /** Why the runner should stop now, or null. */
-  @Nullable StopReason stopRequest();
+  /**
+   * Hands a request to the runner. False if that has ended without taking it, and this process is
+   * now the runner.
+   */
+  boolean steer(Steering steering);
 }

@@ -6,6 +6,18 @@ import org.jspecify.annotations.Nullable;
 /** Where a run keeps its record. */
 public interface RunStore {
 
+  /** For a run that borrows nothing. */
+  RunStore NONE =
+      new RunStore() {
+        @Override
+        public @Nullable RunRecord load() {
+          return null;
+        }
+
+        @Override
+        public void save(RunRecord record) {}
+      };
+
   @Nullable RunRecord load();
 
   /**

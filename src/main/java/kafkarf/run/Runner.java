@@ -18,9 +18,11 @@ import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,40 +42,58 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
   }
 
   /**
+   * What the run would do. Write rates take a moment, so they are measured only if they are asked
+   * for and a copy is to come.
+   */
+  public Preflight preview(@Nullable RunRecord record, boolean writes) {
+    TrafficMeter traffic = new TrafficMeter();
+    Observation seen =
+        reader()
+            .measure(
+                plan,
+                record,
+                traffic,
+                first ->
+                    writes
+                        && new Preflight(plan, record, options, first, traffic).copiesAnything());
+    return new Preflight(plan, record, options, seen, traffic);
+  }
+
+  /**
    * Applies the guards and finds missing permissions, changing nothing. Throws if the run may not
    * start.
    */
   public Preflight prepare(@Nullable RunRecord record) {
-    Observation.Request request = Observation.Request.full(plan, false);
-    Preflight preflight = new Preflight(plan, record, options, reader().observe(request));
+    Preflight preflight = preview(record, true);
     // Only an execute is refused as a whole. The others hold back the partitions concerned.
     if (options.direction().isForward()
         && preflight.violations().stream().anyMatch(v -> !v.liftedBy(options.allowed()))) {
       // One surprising observation may be stale.
       clock.sleep(Timeouts.QUIET);
-      preflight = new Preflight(plan, record, options, reader().observe(request));
+      Observation again = reader().observe(preflight.seen().request());
+      preflight = new Preflight(plan, record, options, again, preflight.traffic());
       RefusedException.unlessLifted(preflight.violations(), options.allowed());
     }
     PermissionCheck.require(cluster, preflight);
     return preflight;
   }
 
-  /**
-   * Call it only as the plan's one runner. {@code stopRequest} gives null while it may go on. A run
-   * that borrows nothing needs no store.
-   */
-  public RunResult run(
-      @Nullable RunStore store, Supplier<@Nullable StopReason> stopRequest, Watcher watcher) {
-    RunRecord record = store == null ? null : store.load();
-    Observation seen = reader().observe(Observation.Request.full(plan, true));
-    Rollout rollout = new Rollout(plan, record, options, seen);
+  /** Call it only as the plan's one runner. */
+  public RunResult run(RunStore store, Signals signals, TrafficMeter traffic, Watcher watcher) {
+    RunRecord record = store.load();
+    Observation seen = reader().observe(Observation.Request.full(plan));
+    Rollout rollout = new Rollout(plan, record, options, traffic, seen);
     while (true) {
-      StopReason stop = stopRequest.get();
+      StopReason stop = signals.stopRequest();
       if (stop != null) {
         rollout.stop(stop);
       }
+      Steering steering = signals.steering();
+      if (steering != null) {
+        rollout.steer(steering);
+      }
       Actions actions = rollout.decide(seen);
-      if (store != null && actions.record() != null) {
+      if (actions.record() != null) {
         store.save(actions.record());
       }
       actions.events().forEach(watcher::event);
@@ -86,13 +106,13 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
       try {
         seen =
             reader()
-                .observeThroughOutage(
-                    () -> rollout.request(clock.now()),
+                .throughOutage(
+                    () -> reader().observe(rollout.request(clock.now())),
                     options.maxWait(),
-                    () -> stopRequest.get() != null,
+                    () -> signals.stopRequest() != null,
                     notice -> watcher.event(Event.of(Event.Kind.NOTICE, notice)));
       } catch (ClusterException e) {
-        stop = stopRequest.get();
+        stop = signals.stopRequest();
         return rollout.abandon(
             stop != null ? stop : new StopReason.ClusterLost(e.problem()), stop == null);
       }

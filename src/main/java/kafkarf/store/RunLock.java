@@ -8,23 +8,32 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import kafkarf.app.RunNote;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
+import kafkarf.format.stored.SteeringV1;
+import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.InputException;
+import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.run.Clock;
 import kafkarf.run.RunControl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets one process run a plan folder, and another ask it to stop. Both are locks on a byte of one
- * empty file, so both die with their process and nothing stale is ever left behind.
+ * Lets one process run a plan folder, and another ask it to stop, pause or adjust. Each is a lock
+ * on a byte of one empty file, which dies with its process. A request to pause or adjust is also a
+ * file, which counts only while its sender holds that lock; the runner deletes it to say that it
+ * has arrived.
  */
 public class RunLock implements RunControl, AutoCloseable {
   private static final int RUNNER = 0;
   private static final int STOP_REQUEST = 1;
+  private static final int SENDER = 2;
+  private static final long STEER_WITHIN = 60_000;
   private static final long POLL = 50;
   private static final long TAKE_OVER_WITHIN = 120_000;
 
@@ -91,6 +100,51 @@ public class RunLock implements RunControl, AutoCloseable {
     FileLock probe = lock(STOP_REQUEST);
     release(probe);
     return probe == null ? StopReason.Plain.TAKEN_OVER : null;
+  }
+
+  @Override
+  public boolean steer(Steering steering) {
+    Path file = folder.resolve(OwnFiles.REQUEST);
+    FileLock sender = null;
+    try {
+      for (long since = clock.now(); clock.now() - since < STEER_WITHIN; clock.sleep(POLL)) {
+        if (sender == null && (sender = lock(SENDER)) != null) {
+          DurableFiles.replace(file, StoredFormat.STEERING.write(SteeringV1.of(steering)));
+        }
+        if (sender != null && Files.notExists(file)) {
+          return true;
+        }
+        if (lock(RUNNER) != null) {
+          return sender != null && !Files.deleteIfExists(file);
+        }
+      }
+      if (sender != null && !Files.deleteIfExists(file)) {
+        return true;
+      }
+      throw new ExplainedException(new RunNote.RunnerDidNotAnswer(folder.toString()));
+    } catch (IOException e) {
+      throw unlockable(e);
+    } finally {
+      release(sender);
+    }
+  }
+
+  @Override
+  public @Nullable Steering steering() {
+    Path file = folder.resolve(OwnFiles.REQUEST);
+    if (Files.notExists(file)) {
+      return null;
+    }
+    FileLock abandoned = lock(SENDER);
+    try {
+      Steering steering = abandoned == null ? StoredFormat.STEERING.read(Input.read(file)) : null;
+      return Files.deleteIfExists(file) ? steering : null;
+    } catch (IOException | InputException e) {
+      // A request that cannot be read must not end the run. Its sender gets no answer, and says so.
+      return null;
+    } finally {
+      release(abandoned);
+    }
   }
 
   private @Nullable FileLock lock(int position) {

@@ -24,7 +24,9 @@ public final class Benchmark {
     parts.put("quality", PlanningBenchmark::quality);
     parts.put("planning", PlanningBenchmark::speed);
     parts.put("simulated", SimulatedBenchmark::run);
-    parts.put("brokers", BrokerBenchmark::run);
+    parts.put("brokers", BrokerBenchmark::speed);
+    parts.put("empty", BrokerBenchmark::emptyPartitions);
+    parts.put("latency", BrokerBenchmark::latency);
     parts.put("drops", DropWindowBenchmark::run);
     if (!parts.keySet().containsAll(List.of(args))) {
       System.err.println("usage: scripts/benchmark " + parts.keySet());

@@ -5,12 +5,12 @@ import static kafkarf.bench.Benchmark.launch;
 import static kafkarf.bench.Benchmark.seconds;
 
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Locale;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import kafkarf.lab.LocalCluster;
@@ -18,43 +18,89 @@ import kafkarf.lab.StockTools;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
+import kafkarf.lab.WriteLoad;
 import kafkarf.run.Clock;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * How long a raise takes on real brokers with Kafka's default timings, beside the stock tool. Times
- * include starting the process.
+ * How long a raise takes on real brokers with Kafka's default timings, and what producers notice,
+ * beside the stock tool. Times include starting the process.
  */
 record BrokerBenchmark(LocalCluster cluster, Topics topics) {
-  private static final int THROTTLE = 8_000_000;
+  private static final long MB = 1_000_000;
 
-  static void run() {
+  private static void onBrokers(Consumer<BrokerBenchmark> work) {
     try (LocalCluster cluster = new LocalCluster(LocalCluster.Spec.current(Map.of()))) {
-      BrokerBenchmark benchmark = new BrokerBenchmark(cluster, Topics.of(cluster));
-      Random random = new Random(1);
-      Benchmark.header(
-          "4 real brokers, raised from 1 to 3",
-          "kafka-rf, s",
-          "stock, all at once, s",
-          "ratio",
-          "fixed batches, s",
-          "one unthrottled request, s");
-      benchmark.compare(
-          "80 partitions of mixed sizes, 8 MB/s",
-          LongStream.generate(() -> (long) Math.exp(15.3 + random.nextGaussian()))
-              .limit(80)
-              .toArray(),
-          10);
-      benchmark.compare("2,000 empty partitions", new long[2000], 100);
+      work.accept(new BrokerBenchmark(cluster, Topics.of(cluster)));
     }
   }
 
-  private void compare(String name, long[] sizes, int batch) {
-    String layout =
-        IntStream.range(0, sizes.length)
-            .mapToObj(p -> Integer.toString(1 + p % 4))
-            .collect(joining(" "));
+  static void speed() {
+    Random random = new Random(1);
+    Benchmark.header(
+        "4 real brokers, raised from 1 to 3",
+        "kafka-rf, s",
+        "stock, all at once, s",
+        "ratio",
+        "one unthrottled request, s");
+    onBrokers(
+        on -> {
+          on.compare(
+              "64 partitions, the first of 30 MB and the rest 1 to 6, 2 MB/s",
+              LongStream.concat(LongStream.of(30 * MB), random.longs(63, MB, 6 * MB)).toArray(),
+              2 * MB);
+          on.compare(
+              "80 partitions of log-normal sizes, 4 MB/s",
+              LongStream.generate(() -> (long) Math.exp(15.3 + random.nextGaussian()))
+                  .limit(80)
+                  .toArray(),
+              4 * MB);
+          on.compare(
+              "24 partitions of 30 MB, 4 MB/s",
+              LongStream.generate(() -> 30 * MB).limit(24).toArray(),
+              4 * MB);
+        });
+  }
+
+  static void emptyPartitions() {
+    Benchmark.header(
+        "4 real brokers, raised from 1 to 3",
+        "kafka-rf, s",
+        "stock, all at once, s",
+        "ratio",
+        "one unthrottled request, s");
+    onBrokers(on -> on.compare("2,000 empty partitions, 8 MB/s", new long[2000], 8 * MB));
+  }
+
+  static void latency() {
+    Benchmark.header(
+        "p99 of acks=all writes at 1 MB/s, during a raise from 2 to 3 at 4 MB/s",
+        "before, ms",
+        "during, ms",
+        "the raise, s");
+    onBrokers(
+        on -> {
+          Path plan = on.prepare("1,2 2,3 3,4 4,1 ".repeat(6), new long[] {20 * MB});
+          on.warmUp(plan);
+          try (WriteLoad load = new WriteLoad(on.cluster.bootstrap(), "t", MB)) {
+            on.underLoad("kafka-rf", load, () -> on.execute(plan, 4 * MB));
+            on.reset(plan);
+            on.underLoad("the stock tool", load, () -> on.executeStock(plan, 4 * MB));
+          }
+        });
+  }
+
+  private void underLoad(String name, WriteLoad load, Runnable raise) {
+    Clock.SYSTEM.sleep(10_000);
+    load.takeP99();
+    Clock.SYSTEM.sleep(20_000);
+    double before = load.takeP99();
+    double took = seconds(raise);
+    Benchmark.row(name, before, load.takeP99(), took);
+  }
+
+  private Path prepare(String layout, long[] sizes) {
     topics.create("t", layout);
     topics.fill("t", sizes);
     Path plan = cluster.folder().resolve("plan-" + sizes.length);
@@ -62,64 +108,64 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
         "plan --topic t --replication-factor 3 --max-disk-percent 100 --bootstrap-server %s --out"
             + " %s",
         cluster.bootstrap(), plan);
-    Path file = plan.resolve("reassignment.json");
+    return plan;
+  }
 
-    // The first copy warms the brokers up, so that no contender pays for that.
-    inBatches(file, sizes.length);
-    reset(plan);
-    double bare = seconds(() -> inBatches(file, sizes.length));
-    reset(plan);
-    double ours =
-        seconds(
-            () ->
-                launch(
-                    "execute %s --yes --max-disk-percent 100 --throttle %s --bootstrap-server %s",
-                    plan, THROTTLE, cluster.bootstrap()));
-    reset(plan);
-    double atOnce =
+  /** An unthrottled copy, so that no contender pays for the brokers' first. Returns its seconds. */
+  private double warmUp(Path plan) {
+    Map<TopicPartition, Optional<NewPartitionReassignment>> request = new HashMap<>();
+    Tool.lists(plan.resolve("reassignment.json"))
+        .forEach(
+            (id, list) ->
+                request.put(
+                    new TopicPartition("t", Integer.parseInt(id.substring(2))),
+                    Optional.of(new NewPartitionReassignment(list))));
+    double took =
         seconds(
             () -> {
-              StockTools.run(
-                  cluster.bootstrap(),
-                  "kafka-reassign-partitions.sh --execute --throttle %s --reassignment-json-file"
-                      + " %s",
-                  THROTTLE,
-                  file);
+              Wait.on(cluster.admin().alterPartitionReassignments(request).all());
               awaitRest();
             });
-    // The stock tool's throttle stays in force for the batches.
     reset(plan);
-    double batched = seconds(() -> inBatches(file, batch));
-    Benchmark.row(
-        name,
-        ours,
-        atOnce,
-        ours / atOnce,
-        String.format(Locale.ROOT, "%.2f, of %d", batched, batch),
-        bare);
+    return took;
+  }
+
+  private void compare(String name, long[] sizes, long throttle) {
+    Path plan =
+        prepare(
+            IntStream.range(0, sizes.length)
+                .mapToObj(p -> Integer.toString(1 + p % 4))
+                .collect(joining(" ")),
+            sizes);
+    double bare = warmUp(plan);
+    double ours = seconds(() -> execute(plan, throttle));
+    reset(plan);
+    double stock = seconds(() -> executeStock(plan, throttle));
+    Benchmark.row(name, ours, stock, ours / stock, bare);
     topics.clear();
   }
 
-  private void inBatches(Path file, int size) {
-    Map<String, List<Integer>> lists = Tool.lists(file);
-    for (int at = 0; at < lists.size(); at += size) {
-      Wait.on(
-          cluster
-              .admin()
-              .alterPartitionReassignments(
-                  IntStream.range(at, at + size)
-                      .boxed()
-                      .collect(
-                          Collectors.toMap(
-                              p -> new TopicPartition("t", p),
-                              p -> Optional.of(new NewPartitionReassignment(lists.get("t-" + p))))))
-              .all());
-      awaitRest();
-    }
+  private void execute(Path plan, long throttle) {
+    launch(
+        "execute %s --yes --max-disk-percent 100 --throttle %s --bootstrap-server %s",
+        plan, throttle, cluster.bootstrap());
+  }
+
+  /**
+   * Until nothing moves. Removing the throttles, which kafka-rf's time includes, would take a
+   * second command.
+   */
+  private void executeStock(Path plan, long throttle) {
+    StockTools.run(
+        cluster.bootstrap(),
+        "kafka-reassign-partitions.sh --execute --throttle %s --reassignment-json-file %s",
+        throttle,
+        plan.resolve("reassignment.json"));
+    awaitRest();
   }
 
   private void awaitRest() {
-    Wait.until("nothing moves", () -> topics.moving().isEmpty());
+    Wait.until("nothing moves", Duration.ofMinutes(10), () -> topics.moving().isEmpty());
   }
 
   /**

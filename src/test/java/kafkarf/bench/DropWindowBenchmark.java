@@ -13,9 +13,11 @@ import kafkarf.lab.Topics;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Limits;
 import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.traffic.TrafficMeter;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.Runner;
+import kafkarf.run.Signals;
 import kafkarf.store.PlanFolder;
 import kafkarf.store.RecordFile;
 
@@ -72,6 +74,6 @@ final class DropWindowBenchmark {
             Clock.SYSTEM,
             PlanFolder.load(folder),
             RunOptions.toTheEnd(Direction.FORWARD, Limits.DEFAULT, Set.of(), 60_000))
-        .run(new RecordFile(folder), () -> null, new SilentOperator());
+        .run(new RecordFile(folder), Signals.NONE, new TrafficMeter(), new SilentOperator());
   }
 }

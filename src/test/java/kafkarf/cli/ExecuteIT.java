@@ -19,6 +19,7 @@ import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Traffic;
 import kafkarf.lab.Wait;
+import kafkarf.lab.WriteLoad;
 import kafkarf.store.PlanFolder;
 import org.junit.jupiter.api.Test;
 
@@ -79,7 +80,7 @@ class ExecuteIT extends OnRealBrokers {
       topics.awaitMoving("listed");
       assertThat(topics.own(topic("listed")).get("follower.replication.throttled.replicas"))
           .contains("0:4");
-      assertThat(topics.own(broker(1))).containsEntry(RATE, "1000");
+      assertThat(topics.own(broker(1))).containsEntry(RATE, "50000");
       run.interrupt();
       assertThat(run.await().expect(4).out())
           .contains(
@@ -98,7 +99,7 @@ class ExecuteIT extends OnRealBrokers {
   }
 
   @Test
-  void theThrottleLimitsTheCopyAndTheWindowItsBreadth() {
+  void theThrottleLimitsTheCopyAndTheLimitsItsBreadth() {
     topics.create("big", "1 1 1 1 2 2 2 2");
     topics.fill("big", 3_000_000);
     Path plan = plan("--topic big --replication-factor 2 --broker-list 3,4");
@@ -265,12 +266,15 @@ class ExecuteIT extends OnRealBrokers {
     topics.create("hot", "1");
     topics.fill("hot", 8_000_000);
     Path plan = plan("--topic hot --replication-factor 2");
-    try (Traffic traffic = new Traffic(cluster.bootstrap(), "hot", 2000);
-        ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
+    try (ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
       topics.awaitMoving("hot");
-      JsonNode stall = live("status %s --format json", plan).expect(4).json().at("/stalls/0");
-      assertThat(stall.get("cause").asText()).isEqualTo("outgrows-throttle");
-      assertThat(stall.get("cure").asText()).endsWith("--throttle 1MB");
+      try (WriteLoad load = new WriteLoad(cluster.bootstrap(), "hot", 1_000_000)) {
+        JsonNode status = live("status %s --format json", plan).expect(4).json();
+        assertThat(status.at("/stalls/0/cause").asText()).isEqualTo("outgrows-throttle");
+        assertThat(status.at("/stalls/0/cure").asText())
+            .containsPattern("kafka-rf adjust .* --throttle [\\d.]+MB$");
+        assertThat(status.get("seconds_left").isNull()).isTrue();
+      }
     }
     try (ChildProcess watch = spawn("status %s --watch", plan)) {
       watch.awaitOutput("1 moving");

@@ -86,7 +86,8 @@ class FaultsIT extends OnRealBrokers {
       run.awaitOutput("waiting to change min.insync.replicas of t, because t-1 has no leader");
       assertThat(topics.own(topic("t"))).containsEntry(MIN_ISR, "1");
       cluster.startAll();
-      run.await().expect(0);
+      assertThat(run.await().expect(0).out())
+          .contains("Still throttled, by rates that somebody else has set: brokers 1, 2.");
       traffic.assertNothingLost();
       assertThat(traffic.refused()).isZero();
     }

@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import kafkarf.lab.Clusters;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
+import kafkarf.lab.WriteLoad;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 abstract class RealContract extends ClusterContract {
   private Cluster cluster;
+  private WriteLoad load;
 
   abstract Topics topics();
 
@@ -35,6 +37,9 @@ abstract class RealContract extends ClusterContract {
 
   @AfterEach
   void cleanUp() {
+    if (load != null) {
+      load.close();
+    }
     cluster.close();
     startAll();
     topics().clear();
@@ -49,6 +54,11 @@ abstract class RealContract extends ClusterContract {
   protected void create(Replicas list, long size) {
     topics().create("t", Clusters.bare(list));
     topics().fill("t", size);
+  }
+
+  @Override
+  protected void write(long bytesPerSecond) {
+    load = new WriteLoad(topics().bootstrap(), "t", bytesPerSecond);
   }
 
   @Override

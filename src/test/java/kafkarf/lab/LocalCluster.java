@@ -31,7 +31,7 @@ public final class LocalCluster implements AutoCloseable {
   public static final int CONTROLLER = 100;
   public static final List<String> FOUR_IN_THREE_RACKS = List.of("a", "b", "c", "a");
 
-  /** Failures are noticed, and throttles bite, in seconds. */
+  /** Failures are noticed, throttles bite and logs are trimmed, in seconds. */
   public static final Map<String, String> IMPATIENT =
       Map.of(
           "broker.heartbeat.interval.ms",
@@ -43,7 +43,13 @@ public final class LocalCluster implements AutoCloseable {
           "replica.fetch.wait.max.ms",
           "100",
           "replica.fetch.backoff.ms",
-          "200");
+          "200",
+          "log.retention.check.interval.ms",
+          "1000",
+          "log.initial.task.delay.ms",
+          "1000",
+          "log.cleaner.backoff.ms",
+          "1000");
 
   /**
    * What to start.
@@ -211,8 +217,8 @@ public final class LocalCluster implements AutoCloseable {
                 "false",
                 "auto.leader.rebalance.enable",
                 "false",
-                "log.cleaner.enable",
-                "false",
+                "log.cleaner.dedupe.buffer.size",
+                "2097152",
                 "log.index.size.max.bytes",
                 "65536",
                 "log.segment.delete.delay.ms",

@@ -1,11 +1,13 @@
 package kafkarf.lab;
 
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import kafkarf.cli.Main;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,8 +21,11 @@ public abstract class OnRealBrokers {
   /** Local brokers report the host's disk, however full that is. */
   protected static final String UNATTENDED = " --yes --max-disk-percent 100";
 
-  /** A throttle at which a few megabytes stay in flight for as long as a test needs. */
-  protected static final String CRAWL = " --throttle 1000";
+  /**
+   * A throttle at which a few megabytes stay in flight for as long as a test needs, and that a
+   * trickle of writes leaves room in.
+   */
+  protected static final String CRAWL = " --throttle 50kB";
 
   private static final class Shared {
     static final LocalCluster CLUSTER =
@@ -52,6 +57,22 @@ public abstract class OnRealBrokers {
 
   protected final String stock(String line, Object... values) {
     return StockTools.run(cluster.bootstrap(), line, values);
+  }
+
+  /**
+   * Runs the last command in some output that starts like this, as it is printed but for these
+   * flags.
+   */
+  protected final CommandResult follow(String output, String start, String flags) {
+    assertThat(output).contains(start);
+    String line =
+        output.substring(output.lastIndexOf(start)).lines().findFirst().orElseThrow() + flags;
+    Path bin =
+        StockTools.install(TestFiles.unchecked(() -> Files.createTempDirectory(folder, "bin")));
+    StockTools.script(bin, "kafka-rf", Main.class.getName());
+    ProcessBuilder shell = new ProcessBuilder("sh", "-c", line);
+    shell.environment().merge("PATH", bin.toString(), (path, first) -> first + ":" + path);
+    return CommandResult.of(shell);
   }
 
   /** Plans on the live cluster into a new folder. */

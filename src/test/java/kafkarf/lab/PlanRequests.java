@@ -21,6 +21,7 @@ public final class PlanRequests {
         rules,
         false,
         Staging.DEFAULT,
-        Set.of());
+        Set.of(),
+        null);
   }
 }

@@ -24,4 +24,9 @@ public class SilentOperator implements Operator {
 
   @Override
   public void progress(Supplier<Progress> progress) {}
+
+  @Override
+  public boolean approve(SteeringPreview preview) {
+    return true;
+  }
 }

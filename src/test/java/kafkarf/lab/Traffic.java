@@ -39,12 +39,8 @@ public final class Traffic implements AutoCloseable {
   private final Future<?> sending;
   private int sent;
 
+  /** Sends fifty records a second. */
   public Traffic(String bootstrap, String topic) {
-    this(bootstrap, topic, 0);
-  }
-
-  /** Sends fifty records a second, each padded with this many bytes. */
-  public Traffic(String bootstrap, String topic, int padding) {
     this.bootstrap = bootstrap;
     this.topic = topic;
     producer =
@@ -68,17 +64,16 @@ public final class Traffic implements AutoCloseable {
                 15_000),
             new StringSerializer(),
             new StringSerializer());
-    sending =
-        timer.scheduleWithFixedDelay(() -> send(" ".repeat(padding)), 0, 20, TimeUnit.MILLISECONDS);
+    sending = timer.scheduleWithFixedDelay(this::send, 0, 20, TimeUnit.MILLISECONDS);
     awaitMore();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback has the result.
-  private void send(String padding) {
+  private void send() {
     String key = "key-" + sent % 31;
     String value = Integer.toString(sent++);
     producer.send(
-        new ProducerRecord<>(topic, key, value + padding),
+        new ProducerRecord<>(topic, key, value),
         (RecordMetadata where, Exception error) -> {
           if (error == null) {
             acknowledged.add(new Acknowledged(key, value, where.partition(), where.offset()));
@@ -146,8 +141,7 @@ public final class Traffic implements AutoCloseable {
           () -> {
             for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(200))) {
               stored.put(
-                  record.partition() + "@" + record.offset(),
-                  record.key() + "=" + record.value().strip());
+                  record.partition() + "@" + record.offset(), record.key() + "=" + record.value());
             }
             return last.entrySet().stream()
                 .allMatch(end -> consumer.position(end.getKey()) > end.getValue());

@@ -12,8 +12,12 @@ public final class Wait {
 
   /** An exception counts as "not yet". */
   public static void until(String what, Callable<Boolean> condition) {
+    until(what, Duration.ofMinutes(2), condition);
+  }
+
+  public static void until(String what, Duration most, Callable<Boolean> condition) {
     Awaitility.await(what)
-        .atMost(Duration.ofMinutes(2))
+        .atMost(most)
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(50))
         .pollInSameThread()

@@ -5,9 +5,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Moves bytes. Each broker's two links are shared fairly among the copies on them. */
+/**
+ * Moves bytes. Each broker's two links are shared fairly among the replicas that are behind. As in
+ * Kafka, a leader throttles all of those for a listed partition, old or new, and the replicas in
+ * sync are never delayed but are charged to the quota first.
+ */
 final class Bandwidth {
-  private static final double WIRE_SPEED = 1e9;
+
   private static final int SHARING_ROUNDS = 6;
 
   private static final class Link {
@@ -15,16 +19,42 @@ final class Bandwidth {
     int users;
   }
 
-  private record Flow(SimPartition partition, int broker, Link out, Link in) {
+  private record Flow(SimPartition partition, int broker, double end, Link out, Link in) {
     double left() {
-      return partition.size - partition.copied.get(broker);
+      return end - partition.copied.get(broker);
     }
   }
 
-  private Bandwidth() {}
+  private record Key(int broker, boolean sending, boolean throttled) {}
+
+  private final SimCluster cluster;
+  private final long millis;
+  private final Map<Key, Link> links = new HashMap<>();
+
+  private Bandwidth(SimCluster cluster, long millis) {
+    this.cluster = cluster;
+    this.millis = millis;
+  }
 
   static void copy(SimCluster cluster, long millis) {
-    Map<List<Object>, Link> links = new HashMap<>();
+    new Bandwidth(cluster, millis).copy();
+  }
+
+  private void chargeReplicasInSync() {
+    for (SimPartition partition : cluster.listed()) {
+      for (int follower :
+          partition.log.writes > 0
+              ? partition.isr.filter(b -> b != partition.leader && cluster.isAlive(b)).toList()
+              : List.<Integer>of()) {
+        for (Link link :
+            List.of(link(partition, partition.leader, true), link(partition, follower, false))) {
+          link.budget = Math.max(0, link.budget - partition.log.writes * millis / 1000.0);
+        }
+      }
+    }
+  }
+
+  private void copy() {
     List<Flow> flows = new ArrayList<>();
     for (SimPartition partition : cluster.unsettled) {
       for (int broker : partition.copied.keySet()) {
@@ -33,19 +63,23 @@ final class Bandwidth {
             && cluster.isAlive(broker)
             && !cluster.fullDisks.contains(broker)
             && !partition.stuck.contains(broker)) {
+          double start = partition.log.start(cluster.now() - millis);
+          if (partition.copied.get(broker) < start) {
+            partition.copied.put(broker, start);
+            partition.restartedAt.put(broker, start);
+          }
           flows.add(
               new Flow(
                   partition,
                   broker,
-                  link(
-                      links,
-                      partition.leader,
-                      true,
-                      cluster.throttle(partition, partition.leader, true),
-                      millis),
-                  link(links, broker, false, cluster.throttle(partition, broker, false), millis)));
+                  partition.log.end(cluster.now()),
+                  link(partition, partition.leader, true),
+                  link(partition, broker, false)));
         }
       }
+    }
+    if (!flows.isEmpty()) {
+      chargeReplicasInSync();
     }
     // What one copy cannot use, because its other end is busier or it has finished, goes to the
     // rest in the next round.
@@ -76,13 +110,16 @@ final class Bandwidth {
     }
   }
 
-  private static Link link(
-      Map<List<Object>, Link> links, int broker, boolean sending, Long throttle, long millis) {
+  private Link link(SimPartition partition, int broker, boolean sending) {
+    Long throttle = cluster.throttle(partition, broker, sending);
     return links.computeIfAbsent(
-        List.of(broker, sending, throttle == null),
+        new Key(broker, sending, throttle != null),
         key -> {
           Link link = new Link();
-          link.budget = (throttle == null ? WIRE_SPEED : throttle) * millis / 1000;
+          link.budget =
+              Math.min(cluster.wireSpeed, throttle == null ? Long.MAX_VALUE : throttle)
+                  * millis
+                  / 1000;
           return link;
         });
   }

@@ -19,6 +19,7 @@ import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.LogOffsets;
 import kafkarf.run.Cluster;
 import org.junit.jupiter.api.Test;
 
@@ -46,6 +47,9 @@ public abstract class ClusterContract {
   protected abstract void startAll();
 
   protected abstract boolean acceptsWrite();
+
+  /** Writes this many bytes a second to t, until the test ends. */
+  protected abstract void write(long bytesPerSecond);
 
   protected abstract void await(String what, Callable<Boolean> condition);
 
@@ -99,6 +103,40 @@ public abstract class ClusterContract {
     set(SettingKey.of(Setting.LEADER_RATE, 1), null);
     awaitRest(1, 2);
     await("both are in sync", () -> partition().isr().size() == 2);
+  }
+
+  private long size(int broker) {
+    return cluster().logDirs(List.of(broker)).sizeOn(broker, T0);
+  }
+
+  private void awaitWritten(long bytes) {
+    long goal = size(1) + bytes;
+    await(bytes + " more bytes are written", () -> size(1) >= goal);
+  }
+
+  @Test
+  void aLeadersQuotaIsChargedForTheFollowersInSyncAndHoldsBackAnOldOneThatIsNot() {
+    create(Replicas.of(1, 2, 3), LARGE);
+    SettingKey list = new SettingKey(Setting.LEADER_REPLICAS, "t");
+    set(list, "0:1");
+    set(SettingKey.of(Setting.LEADER_RATE, 1), "1200000");
+    write(1_000_000);
+    awaitWritten(6_000_000);
+    submit(1, 2, 3, 4);
+    awaitWritten(4_000_000);
+    assertThat(size(4)).as("what is left of a rate above the writes").isLessThan(2_000_000);
+
+    set(SettingKey.of(Setting.LEADER_RATE, 1), "300000");
+    stop(2);
+    awaitWritten(2_000_000);
+    startAll();
+    awaitWritten(3_000_000);
+    assertThat(partition().isr().toList()).containsExactlyInAnyOrder(1, 3);
+    set(list, null);
+    await("all are in sync", () -> partition().isr().size() == 4);
+    LogOffsets.Range offsets = cluster().offsets(List.of(T0)).get(T0);
+    assertThat(offsets.earliest()).isZero();
+    assertThat(offsets.latest()).isGreaterThan(1000);
   }
 
   @Test

@@ -15,7 +15,7 @@ import kafkarf.model.SettingKey;
 
 /** What the world does to the cluster while the tool runs. */
 final class FaultInjector {
-  private static final int KINDS = 12;
+  private static final int KINDS = 13;
 
   private final SimCluster cluster;
   private final Referee referee;
@@ -71,7 +71,15 @@ final class FaultInjector {
                   random.nextBoolean() ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS,
                   partition.id.topic()));
       case 10 -> crash(broker);
+      case 11 -> changeWrites();
       default -> cancel(partition);
+    }
+  }
+
+  private void changeWrites() {
+    if (cluster.partitions().stream().filter(partition -> partition.log.writes > 0).count() < 6) {
+      SimPartition partition = Scenario.writeToAny(cluster, random);
+      log.accept("the writes to " + partition.id + " change to " + partition.log.writes);
     }
   }
 
@@ -179,7 +187,7 @@ final class FaultInjector {
         });
   }
 
-  private void set(SettingKey key, String value) {
+  void set(SettingKey key, String value) {
     if (!key.setting().isRate() || cluster.isAlive(key.broker())) {
       referee.somebodySet(key, value);
       cluster.set(key, value);

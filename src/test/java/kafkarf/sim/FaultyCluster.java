@@ -21,6 +21,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.LogOffsets;
 import kafkarf.rollout.state.RunRecord;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
@@ -151,6 +152,11 @@ final class FaultyCluster implements Cluster, Clock, RunStore {
   @Override
   public LogDirs logDirs(Collection<Integer> brokers) {
     return read(() -> cluster.logDirs(brokers));
+  }
+
+  @Override
+  public Map<PartitionId, LogOffsets.Range> offsets(Collection<PartitionId> partitions) {
+    return read(() -> cluster.offsets(partitions));
   }
 
   @Override

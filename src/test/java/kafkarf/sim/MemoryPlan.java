@@ -1,6 +1,6 @@
 package kafkarf.sim;
 
-import java.util.function.Supplier;
+import kafkarf.app.Adjusting;
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Changing;
 import kafkarf.app.Operator;
@@ -12,14 +12,16 @@ import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.RunControl;
 import kafkarf.run.RunStore;
+import kafkarf.run.Signals;
 
 /** A saved plan that nobody else is running, for the use cases to work on. */
-record MemoryPlan(Plan savedPlan, RunStore records, Supplier<StopReason> stop)
+record MemoryPlan(Plan savedPlan, RunStore records, Signals signals)
     implements PlanStore, RunControl {
   @Override
   public String name() {
@@ -68,7 +70,21 @@ record MemoryPlan(Plan savedPlan, RunStore records, Supplier<StopReason> stop)
 
   @Override
   public StopReason stopRequest() {
-    return stop.get();
+    return signals.stopRequest();
+  }
+
+  @Override
+  public Steering steering() {
+    return signals.steering();
+  }
+
+  @Override
+  public boolean steer(Steering steering) {
+    throw new UnsupportedOperationException("there is no other runner");
+  }
+
+  Adjusting.Outcome steer(Steering steering, Cluster cluster, Clock clock, Operator operator) {
+    return new Adjusting(this, this, () -> cluster, clock, operator).run(steering);
   }
 
   RunResult change(ChangeRequest request, Cluster cluster, Clock clock, Operator operator) {

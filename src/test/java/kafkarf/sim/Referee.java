@@ -179,7 +179,7 @@ final class Referee {
           "too many partitions are in flight on broker " + broker);
     }
     require(
-        isThrottled(partition)
+        isThrottled(partition, mayBeUnlisted(partition))
             || throttlesDisturbedAt >= lookedAt - Scenario.MOST_LAG - Timeouts.SETTLE
             || excused,
         "started " + partition + " unthrottled");
@@ -268,14 +268,25 @@ final class Referee {
     }
   }
 
-  private boolean isThrottled(SimPartition partition) {
+  /**
+   * A partition is off its leader's list while an old follower lags, and until the tool has had
+   * time to see that it is back.
+   */
+  private boolean mayBeUnlisted(SimPartition partition) {
+    return !partition.laggingOld().isEmpty()
+        || (partition.laggedAt >= ours.get(partition) - NOTICE
+            && cluster.now() - NOTICE <= Math.max(attentiveSince, partition.laggedAt));
+  }
+
+  private boolean isThrottled(SimPartition partition, boolean mayBeUnlisted) {
     return !partition.hasLeader()
         || partition.copied.keySet().stream()
             .filter(broker -> partition.adding.contains(broker) && !cluster.down.contains(broker))
             .allMatch(
                 broker ->
                     cluster.throttle(partition, broker, false) != null
-                        && cluster.throttle(partition, partition.leader, true) != null);
+                        && (mayBeUnlisted
+                            || cluster.throttle(partition, partition.leader, true) != null));
   }
 
   /** Checked between any two effects, and while the tool is dead. */
@@ -288,9 +299,79 @@ final class Referee {
           boolean undisturbed =
               throttlesDisturbedAt < basedOn - NOTICE && !excused(partition.id.topic(), basedOn);
           require(
-              isThrottled(partition) || !(undisturbed || hadTimeToNotice),
+              isThrottled(partition, mayBeUnlisted(partition)) || !(undisturbed || hadTimeToNotice),
               partition + " is copying unthrottled");
+          require(
+              !hadTimeToNotice || !slowsOldFollower(partition),
+              "the throttle keeps an old follower of " + partition + " out of the ISR");
         });
+  }
+
+  private boolean slowsOldFollower(SimPartition partition) {
+    return partition.laggingSince < cluster.now() - NOTICE
+        && partition.hasLeader()
+        && !partition.laggingOld().filter(cluster::isAlive).isEmpty()
+        && !excused(partition.id.topic(), cluster.now() - NOTICE)
+        && !"*"
+            .equals(cluster.setting(new SettingKey(Setting.LEADER_REPLICAS, partition.id.topic())))
+        && cluster.throttle(partition, partition.leader, true) != null;
+  }
+
+  /**
+   * A run that has given up for the writes must have had a partition that could not finish alone,
+   * or only just.
+   */
+  void checkTooHot(Direction goal, long throttle) {
+    require(
+        planned.entrySet().stream()
+            .anyMatch(
+                each -> {
+                  SimPartition partition = cluster.partition(each.getKey());
+                  if (partition == null) {
+                    return false;
+                  }
+                  Replicas from = partition.replicas.minus(partition.adding);
+                  Replicas added = each.getValue().goal(goal.isBack()).minus(from);
+                  long writes = partition.log.writes;
+                  return !added.isEmpty()
+                      && (sharedLoad(partition.leader, true)
+                                  + writes * (from.size() + added.size() - 1)
+                              > 0.8 * throttle
+                          || added.stream()
+                              .anyMatch(
+                                  broker -> sharedLoad(broker, false) + writes > 0.8 * throttle));
+                }),
+        "gave up, though each partition could finish alone");
+  }
+
+  /** What the replicas in sync of topics whose lists are * take of a link. */
+  private long sharedLoad(int broker, boolean sending) {
+    return cluster.partitions().stream()
+        .filter(
+            p ->
+                "*"
+                    .equals(
+                        cluster.setting(
+                            new SettingKey(
+                                sending ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS,
+                                p.id.topic()))))
+        .filter(p -> p.isr.contains(broker) && sending == (p.leader == broker))
+        .mapToLong(p -> p.log.writes * (sending ? p.isr.size() - 1 : 1))
+        .sum();
+  }
+
+  /** An adjustment has said that a throttle is in force. */
+  void checkRate(long throttle) {
+    for (SimPartition partition : ours.keySet()) {
+      for (int broker : partition.adding.filter(cluster::isAlive).toList()) {
+        SettingKey rate = SettingKey.of(Setting.FOLLOWER_RATE, broker);
+        require(
+            excused(rate, lookedAt)
+                || excused(partition.id.topic(), lookedAt)
+                || Long.toString(throttle).equals(cluster.setting(rate)),
+            "the " + rate + " is not " + throttle);
+      }
+    }
   }
 
   /** The faults have stopped, and a last run has ended. */

@@ -35,6 +35,7 @@ import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunRecord;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.Progress;
@@ -120,7 +121,7 @@ class RolloutTest extends SilentOperator implements RunStore {
   }
 
   @Test
-  void emptyPartitionsShareTheWindowBetweenTheirLeaders() {
+  void emptyPartitionsInFlightAreSharedBetweenTheirLeaders() {
     cluster.create(
         "t", IntStream.range(0, 30).mapToObj(p -> Replicas.of(1 + p / 10)).toList(), () -> 0);
     execute(plan(Staging.DEFAULT, from -> Replicas.of(from.first(), 4)), 6);
@@ -167,7 +168,12 @@ class RolloutTest extends SilentOperator implements RunStore {
         run(
                 plan,
                 new ChangeRequest(
-                    Direction.FORWARD, last -> limits, Set.of(), 5_000, true, 20_000, false))
+                    Direction.FORWARD,
+                    last -> limits,
+                    Set.of(),
+                    new RunOptions.Stop(5_000, RunOptions.NO_STOP, true),
+                    20_000,
+                    false))
             .progress();
     assertThat(cancelled.bytesDone()).isZero();
     assertThat(mostBytesDone).isBetween(1L, 10_000_000L);
@@ -287,9 +293,9 @@ class RolloutTest extends SilentOperator implements RunStore {
           int call = calls.next();
           LogDirs.OnBroker target =
               new LogDirs.OnBroker(
-                  Map.of(), new Disk(1_000_000_000, call < 2 ? 0 : 900_000_000), false);
+                  Map.of(), new Disk(1_000_000_000, call < 3 ? 0 : 900_000_000), false);
           LogDirs.OnBroker source = cluster.logDirs(List.of(1)).brokers().get(1);
-          return new LogDirs(call < 3 ? Map.of(1, source, 2, target) : Map.of(1, source));
+          return new LogDirs(call < 4 ? Map.of(1, source, 2, target) : Map.of(1, source));
         });
     assertThat(Wording.all(execute(plan, 1).held().values()))
         .hasSize(2)

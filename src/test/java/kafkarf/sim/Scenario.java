@@ -55,11 +55,24 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
       maybeSet(cluster, SettingKey.of(Setting.LEADER_RATE, broker), random, "7000000", "1000000");
       maybeSet(cluster, SettingKey.of(Setting.FOLLOWER_RATE, broker), random, "8000000");
     }
+    for (int warm = random.nextInt(3) == 0 ? 1 + random.nextInt(6) : 0; warm > 0; warm--) {
+      writeToAny(cluster, random);
+    }
     cluster.sleep(2 * MOST_LAG);
     return new Scenario(
         cluster,
         anyPlan(cluster, random),
         new Limits(1_000_000, 1 + random.nextInt(8), 1 + random.nextInt(4), 85, true));
+  }
+
+  /** A few of these fill the throttle between them, and some do alone. */
+  static SimPartition writeToAny(SimCluster cluster, Random random) {
+    SimPartition partition = cluster.partitions().get(random.nextInt(cluster.partitions().size()));
+    cluster.write(
+        partition.id,
+        random.nextInt(random.nextInt(4) == 0 ? 500_000 : 150_000),
+        SimLog.Cleanup.values()[random.nextInt(3)]);
+    return partition;
   }
 
   private static void maybeSet(
@@ -93,7 +106,8 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
             new PlacementRules(PlacementRules.Balance.TOPIC, fixRacks, Set.of(), Set.of(), 85),
             false,
             Staging.DEFAULT,
-            Set.of(Guard.BELOW_MIN_ISR));
+            Set.of(Guard.BELOW_MIN_ISR),
+            null);
     List<Move> moves =
         new ArrayList<>(Planning.plan(DescribedCluster.of(state), request).plan().moves());
     boolean byHand = random.nextBoolean();

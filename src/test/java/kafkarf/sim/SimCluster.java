@@ -31,6 +31,7 @@ import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
 import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.LogOffsets;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 
@@ -82,6 +83,13 @@ public final class SimCluster implements Cluster, Clock {
   private final Map<SettingKey, ValueHistory<Optional<String>>> settings = new HashMap<>();
   private final Set<String> changed = new TreeSet<>();
   private long now;
+
+  /** The topics that have a throttled-replicas list. */
+  private final Set<SettingKey> lists = new TreeSet<>();
+
+  /** The bytes a second that a link carries if no throttle limits it. */
+  double wireSpeed = 1e9;
+
   private int topicsCreated;
 
   /** Brokers answer from metadata that is up to {@code lag} milliseconds old. */
@@ -114,6 +122,11 @@ public final class SimCluster implements Cluster, Clock {
     changed.add(name);
   }
 
+  /** From now on, the partition is written to at this rate. */
+  public void write(PartitionId id, long bytesPerSecond, SimLog.Cleanup cleanup) {
+    partition(id).log.write(bytesPerSecond, cleanup, now);
+  }
+
   SimPartition partition(PartitionId id) {
     SimTopic topic = topics.get(id.topic());
     return topic == null || id.partition() >= topic.partitions().size()
@@ -140,6 +153,9 @@ public final class SimCluster implements Cluster, Clock {
         partition.elr = Replicas.NONE;
         touch(partition);
       }
+    }
+    if (key.setting().isList()) {
+      lists.add(key);
     }
     settings
         .computeIfAbsent(key, k -> new ValueHistory<>(Optional.empty()))
@@ -184,6 +200,26 @@ public final class SimCluster implements Cluster, Clock {
                 || ("," + list + ",")
                     .contains("," + partition.id.partition() + ":" + broker + ","));
     return listed && rate != null ? Long.valueOf(rate) : null;
+  }
+
+  /** The partitions that some throttled-replicas list names. */
+  Set<SimPartition> listed() {
+    lists.removeIf(key -> setting(key) == null);
+    Set<SimPartition> listed = new LinkedHashSet<>();
+    for (SettingKey key : lists) {
+      for (String entry : setting(key).split(",", -1)) {
+        if (entry.equals("*")) {
+          listed.addAll(topics.get(key.owner()).partitions());
+        } else if (!entry.isEmpty()) {
+          listed.add(
+              partition(
+                  new PartitionId(
+                      key.owner(), Integer.parseInt(entry.substring(0, entry.indexOf(':'))))));
+        }
+      }
+    }
+    listed.remove(null);
+    return listed;
   }
 
   /** The metadata goes on showing the broker as up and in sync until its session expires. */
@@ -254,6 +290,13 @@ public final class SimCluster implements Cluster, Clock {
   }
 
   private void catchUp(SimPartition partition) {
+    boolean lagging = !partition.laggingOld().isEmpty();
+    partition.laggedAt = lagging ? now : partition.laggedAt;
+    partition.laggingSince = lagging ? Math.min(now, partition.laggingSince) : Long.MAX_VALUE;
+    if (partition.log.writes > 0) {
+      partition.laggingOld().stream()
+          .forEach(broker -> partition.copied.putIfAbsent(broker, partition.log.end(now)));
+    }
     Replicas candidates =
         partition.elr.within(partition.replicas).filter(broker -> !down.contains(broker));
     if (!partition.hasLeader() && !candidates.isEmpty()) {
@@ -268,7 +311,8 @@ public final class SimCluster implements Cluster, Clock {
       if (isAlive(broker)
           && isAlive(partition.leader)
           && !partition.stuck.contains(broker)
-          && partition.copied.getOrDefault(broker, Double.MAX_VALUE) >= partition.size - 1) {
+          && partition.copied.getOrDefault(broker, Double.MAX_VALUE)
+              >= partition.log.end(now) - 1) {
         partition.writableSince = accepts(partition.id) ? partition.writableSince : now;
         partition.joinIsr(broker, elrThreshold(partition));
         touch(partition);
@@ -392,15 +436,19 @@ public final class SimCluster implements Cluster, Clock {
     for (SimPartition partition : partitions()) {
       partition.replicas.stream()
           .filter(logs::containsKey)
-          .forEach(
-              id ->
-                  logs.get(id)
-                      .sizes()
-                      .put(
-                          partition.id,
-                          partition.copied.getOrDefault(id, (double) partition.size).longValue()));
+          .forEach(id -> logs.get(id).sizes().put(partition.id, partition.sizeOn(id, now)));
     }
     return new LogDirs(logs);
+  }
+
+  @Override
+  public Map<PartitionId, LogOffsets.Range> offsets(Collection<PartitionId> ids) {
+    Map<PartitionId, LogOffsets.Range> ranges = new HashMap<>();
+    ids.stream()
+        .map(this::partition)
+        .filter(p -> p != null && p.hasLeader() && isAlive(p.leader))
+        .forEach(p -> ranges.put(p.id, p.log.offsets(now)));
+    return ranges;
   }
 
   @Override

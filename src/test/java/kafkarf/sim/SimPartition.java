@@ -14,7 +14,7 @@ import kafkarf.model.Replicas;
  */
 final class SimPartition {
   final PartitionId id;
-  final long size;
+  final SimLog log;
   Replicas replicas;
   Replicas isr;
   Replicas adding = Replicas.NONE;
@@ -30,15 +30,39 @@ final class SimPartition {
   /** Followers that have stopped fetching. */
   final Set<Integer> stuck = new HashSet<>();
 
-  /** The bytes on each replica that has not finished its first copy. */
+  /** When an old follower was last out of the ISR, and since when one has been; for the referee. */
+  long laggedAt = Long.MIN_VALUE;
+
+  long laggingSince = Long.MAX_VALUE;
+
+  /** The position in the log of each replica that is behind it. */
   final Map<Integer, Double> copied = new TreeMap<>();
+
+  /** Where a follower began anew, because what it lacked had been trimmed. */
+  final Map<Integer, Double> restartedAt = new TreeMap<>();
 
   SimPartition(PartitionId id, Replicas replicas, long size) {
     this.id = id;
     this.replicas = replicas;
-    this.size = size;
+    log = new SimLog(size);
     isr = replicas;
     leader = replicas.first();
+  }
+
+  /** The replicas from before the move that are out of the ISR. */
+  Replicas laggingOld() {
+    return replicas.minus(adding).minus(isr);
+  }
+
+  /** A follower trims its log some seconds after the leader does. */
+  long sizeOn(int broker, long now) {
+    return (long)
+        Math.max(
+            0,
+            copied.getOrDefault(broker, log.end(now))
+                - Math.max(
+                    restartedAt.getOrDefault(broker, 0.0),
+                    log.start(broker == leader ? now : now - 3_000)));
   }
 
   boolean moving() {

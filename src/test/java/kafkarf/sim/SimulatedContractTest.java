@@ -43,6 +43,11 @@ class SimulatedContractTest {
     }
 
     @Override
+    protected void write(long bytesPerSecond) {
+      cluster.write(new PartitionId("t", 0), bytesPerSecond, SimLog.Cleanup.NONE);
+    }
+
+    @Override
     protected boolean acceptsWrite() {
       return cluster.accepts(new PartitionId("t", 0));
     }

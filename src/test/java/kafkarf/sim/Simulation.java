@@ -1,5 +1,7 @@
 package kafkarf.sim;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,14 +26,19 @@ import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Limits;
 import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
+import kafkarf.run.Signals;
 
 /** One seed: a few runs under faults, then one without, which has to finish the job. */
-final class Simulation extends SilentOperator {
+final class Simulation extends SilentOperator implements Signals {
   /** A process takes at least this long to start. */
   private static final int RESTART = 1_000;
+
+  private static final Set<Guard> TOLERANT = Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS);
 
   private final Random random;
   private final Scenario scenario;
@@ -41,20 +48,25 @@ final class Simulation extends SilentOperator {
   private final List<String> transcript = new ArrayList<>();
   private final MemoryPlan plan;
   private boolean interrupted;
+  private long throttle;
 
   Simulation(long seed) {
     random = new Random(new SplittableRandom(seed).nextLong());
     scenario = Scenario.random(random);
+    throttle = scenario.limits().throttle();
     referee = new Referee(scenario);
     faults = new FaultInjector(scenario, referee, random, this::log);
     world = new FaultyCluster(scenario.cluster(), referee, faults, random, this::log);
-    plan = new MemoryPlan(scenario.plan(), world, this::stopRequest);
+    plan = new MemoryPlan(scenario.plan(), world, this);
     log("Kafka " + (scenario.cluster().modern ? "4.4" : "3.9") + ", " + scenario.limits());
     scenario
         .cluster()
         .topics
         .keySet()
         .forEach(topic -> log(topic + " has min ISR " + scenario.cluster().minIsr(topic)));
+    scenario.cluster().partitions().stream()
+        .filter(p -> p.log.writes > 0)
+        .forEach(p -> log(p + " takes " + p.log.writes + " B/s"));
     scenario
         .plan()
         .stages()
@@ -76,36 +88,39 @@ final class Simulation extends SilentOperator {
       }
       boolean forward = goal == Direction.Goal.EXECUTE;
       Limits limits = limits(random.nextInt(8) > 0);
-      Set<Guard> allowed =
-          random.nextBoolean() ? Set.of() : Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS);
       int untilStage =
           forward && random.nextInt(5) == 0 ? 1 + random.nextInt(3) : Direction.ALL_STAGES;
-      long stopAfter =
-          forward && random.nextInt(4) == 0 ? random.nextInt(6000) : RunOptions.NO_STOP;
-      attempt(
+      RunOptions.Stop stop =
+          new RunOptions.Stop(
+              forward && random.nextInt(4) == 0 ? random.nextInt(6000) : RunOptions.NO_STOP,
+              forward && random.nextInt(8) == 0
+                  ? world.now() + random.nextInt(30_000)
+                  : RunOptions.NO_STOP,
+              random.nextBoolean());
+      change(
           new Direction(goal, untilStage),
           limits,
-          allowed,
-          stopAfter,
-          random.nextBoolean(),
+          random.nextBoolean() ? Set.of() : TOLERANT,
+          stop,
           10_000);
+      if (random.nextInt(6) == 0) {
+        steerDeadRun();
+      }
     }
     world.faultRate = 0;
     faults.heal();
-    Direction last =
+    finish(
         random.nextBoolean()
                 && !scenario.plan().topics().entrySet().stream().allMatch(this::isRecreated)
             ? Direction.FORWARD
-            : Direction.BACK;
-    RunResult result =
-        attempt(
-            last,
-            limits(true),
-            Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS),
-            RunOptions.NO_STOP,
-            false,
-            60_000);
+            : Direction.BACK);
+  }
+
+  /** The operator follows each kind of advice once. */
+  private void finish(Direction last) {
+    RunResult result = change(last, limits(true), TOLERANT, RunOptions.Stop.NEVER, 60_000);
     Referee.require(result != null, "the last run was refused");
+    result = fasterIfAdvised(result, last, true, TOLERANT);
     if (result.held().values().stream()
         .anyMatch(
             reason ->
@@ -113,14 +128,8 @@ final class Simulation extends SilentOperator {
                     && hold.obstacle() instanceof MinIsrGuard.HasElr)) {
       log("a hold is out of reach for good, so the operator follows the advice");
       referee.outageAllowed = true;
-      result =
-          attempt(
-              last,
-              limits(false),
-              Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS, Guard.WRITE_OUTAGE),
-              RunOptions.NO_STOP,
-              false,
-              60_000);
+      Set<Guard> allowed = Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS, Guard.WRITE_OUTAGE);
+      result = change(last, limits(false), allowed, RunOptions.Stop.NEVER, 60_000);
     }
     referee.checkEnd(last, result);
     if (result.skipped().isEmpty()) {
@@ -135,10 +144,26 @@ final class Simulation extends SilentOperator {
     }
   }
 
+  private RunResult fasterIfAdvised(
+      RunResult result, Direction last, boolean hold, Set<Guard> allowed) {
+    List<Stall> hot =
+        result.progress().stalls().stream().filter(stall -> stall.need() != null).toList();
+    if (hot.isEmpty()) {
+      return result;
+    }
+    log("the writes are too much, so the operator follows the advice");
+    referee.checkTooHot(last, throttle);
+    for (Stall stall :
+        hot.stream().filter(each -> each.cause() == Stall.Cause.OUTGROWS_THEIR_RATE).toList()) {
+      faults.set(stall.need().rate(), Long.toString(stall.need().bytesPerSecond()));
+    }
+    throttle = requireNonNullElse(result.throttleNeeded(), throttle);
+    return change(last, limits(hold), allowed, RunOptions.Stop.NEVER, 60_000);
+  }
+
   private Limits limits(boolean holdMinIsr) {
     Limits usual = scenario.limits();
-    return new Limits(
-        usual.throttle(), usual.maxPartitions(), usual.maxPerBroker(), 85, holdMinIsr);
+    return new Limits(throttle, usual.maxPartitions(), usual.maxPerBroker(), 85, holdMinIsr);
   }
 
   private boolean isRecreated(Map.Entry<String, Plan.TopicStamp> planned) {
@@ -146,46 +171,62 @@ final class Simulation extends SilentOperator {
     return topic != null && !topic.id().equals(planned.getValue().id());
   }
 
-  /** One process, from start to its end or death. */
-  private RunResult attempt(
-      Direction direction,
-      Limits limits,
-      Set<Guard> allowed,
-      long stopAfter,
-      boolean cancelAtStop,
-      long maxWait) {
-    scenario.cluster().sleep(RESTART + random.nextInt(random.nextBoolean() ? 100 : 3000));
-    referee.checkThrottles();
-    log(
-        "== %s %s, allowing %s, until stage %s, stopping after %s%s"
-            .formatted(
-                direction.goal(),
-                limits,
-                new TreeSet<>(allowed),
-                direction.untilStage(),
-                stopAfter,
-                cancelAtStop ? " by cancelling" : ""));
-    interrupted = false;
-    world.deadline = world.now() + 3_600_000;
+  private RunResult change(
+      Direction direction, Limits limits, Set<Guard> allowed, RunOptions.Stop stop, long maxWait) {
     Direction possible =
         direction.untilStage() > scenario.plan().stages().size()
             ? new Direction(direction.goal(), Direction.ALL_STAGES)
             : direction;
+    return process(
+        "%s %s, allowing %s, until stage %s, %s"
+            .formatted(
+                direction.goal(), limits, new TreeSet<>(allowed), direction.untilStage(), stop),
+        () -> {
+          RunResult result =
+              plan.change(
+                  new ChangeRequest(possible, last -> limits, allowed, stop, maxWait, false),
+                  world,
+                  world,
+                  this);
+          Map<PartitionId, String> held = new TreeMap<>();
+          result.held().forEach((id, reason) -> held.put(id, Wording.of(reason)));
+          log("== " + result.outcome() + " " + Wording.of(result.why()) + " " + held);
+          if (result.isComplete()) {
+            referee.checkComplete(possible);
+          }
+          return result;
+        });
+  }
+
+  private void steerDeadRun() {
+    Steering steering = anySteering();
+    process(
+        steering.toString(),
+        () -> {
+          boolean achieved = plan.steer(steering, world, world, this).achieved();
+          log("== achieved: " + achieved);
+          if (achieved && !steering.pause()) {
+            referee.checkRate(steering.throttle());
+          }
+          return null;
+        });
+  }
+
+  private Steering anySteering() {
+    return random.nextInt(3) == 0
+        ? Steering.PAUSE
+        : new Steering(false, 500_000L * (1 + random.nextInt(4)), null, null, null);
+  }
+
+  /** One process, from start to its end or death. Null if it has no result. */
+  private RunResult process(String command, Supplier<RunResult> work) {
+    scenario.cluster().sleep(RESTART + random.nextInt(random.nextBoolean() ? 100 : 3000));
+    referee.checkThrottles();
+    log("== " + command);
+    interrupted = false;
+    world.deadline = world.now() + 3_600_000;
     try {
-      RunResult result =
-          plan.change(
-              new ChangeRequest(
-                  possible, last -> limits, allowed, stopAfter, cancelAtStop, maxWait, false),
-              world,
-              world,
-              this);
-      Map<PartitionId, String> held = new TreeMap<>();
-      result.held().forEach((id, reason) -> held.put(id, Wording.of(reason)));
-      log("== " + result.outcome() + " " + Wording.of(result.why()) + " " + held);
-      if (result.isComplete()) {
-        referee.checkComplete(possible);
-      }
-      return result;
+      return work.get();
     } catch (FaultyCluster.Crash e) {
       log("== kill -9");
     } catch (RefusedException e) {
@@ -209,6 +250,12 @@ final class Simulation extends SilentOperator {
   }
 
   @Override
+  public boolean approve(SteeringPreview preview) {
+    referee.attentive(preview.steering().pause());
+    return true;
+  }
+
+  @Override
   public void event(Event event) {
     log(
         "  the tool says: "
@@ -226,8 +273,14 @@ final class Simulation extends SilentOperator {
         now.waiting() >= 0 && now.bytesDone() <= now.bytesTotal(), "impossible progress: " + now);
   }
 
-  private StopReason stopRequest() {
+  @Override
+  public StopReason stopRequest() {
     interrupted |= world.chance(0.01);
     return interrupted ? StopReason.Plain.INTERRUPTED : null;
+  }
+
+  @Override
+  public Steering steering() {
+    return world.chance(0.005) ? anySteering() : null;
   }
 }

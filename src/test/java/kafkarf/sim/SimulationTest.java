@@ -70,7 +70,10 @@ class SimulationTest {
                 "somebody cancels",
                 "== CANCEL",
                 "== ROLLBACK",
-                "holding min.insync"))
+                "holding min.insync",
+                "writes to",
+                "adjusted:",
+                "pausing:"))
         .allMatch(fault -> all.indexOf(fault) >= 0);
   }
 }

@@ -175,7 +175,8 @@ class StoredFormatsTest {
                 PlacementRules.DEFAULT,
                 false,
                 new Staging(true, 1000, Staging.ANY_SIZE),
-                Set.of(Guard.OTHER_REASSIGNMENTS)));
+                Set.of(Guard.OTHER_REASSIGNMENTS),
+                null));
   }
 
   @Test

@@ -4,11 +4,13 @@ import java.time.Duration;
 import kafkarf.app.ChangeRequest;
 import kafkarf.cli.options.LimitOptions;
 import kafkarf.cli.options.OptionValues;
+import kafkarf.cli.options.TimeLeft;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.InputException;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Timeouts;
+import kafkarf.run.Clock;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,8 +45,16 @@ public final class ExecuteCommand extends ChangeCommand {
   private @Nullable Duration stopAfter;
 
   @Option(
+      names = "--finish-by",
+      paramLabel = "TIME|DURATION",
+      converter = TimeLeft.class,
+      description =
+          "Start only the copies that will land by then: 05:00, an ISO date and time, or 3h.")
+  private @Nullable Duration finishBy;
+
+  @Option(
       names = "--cancel-at-stop",
-      description = "With --stop-after: abort the copies in flight instead.")
+      description = "With --stop-after or --finish-by: abort the copies that are in flight then.")
   private boolean cancelAtStop;
 
   public ExecuteCommand(Terminal terminal) {
@@ -53,18 +63,20 @@ public final class ExecuteCommand extends ChangeCommand {
 
   @Override
   ChangeRequest request() {
-    if (cancelAtStop && stopAfter == null) {
+    if (cancelAtStop && stopAfter == null && finishBy == null) {
       throw new InputException(
           "--cancel-at-stop has no stop to act at.",
-          "Add --stop-after DURATION, or leave it out: --until-stage stops only once its copies"
-              + " have landed.");
+          "Add --stop-after DURATION or --finish-by TIME, or leave it out: --until-stage stops only"
+              + " once its copies have landed.");
     }
     return new ChangeRequest(
         new Direction(Direction.Goal.EXECUTE, untilStage),
         last -> limits.over(last, guards),
         guards.allowed(),
-        stopAfter == null ? RunOptions.NO_STOP : stopAfter.toMillis(),
-        cancelAtStop,
+        new RunOptions.Stop(
+            stopAfter == null ? RunOptions.NO_STOP : stopAfter.toMillis(),
+            finishBy == null ? RunOptions.NO_STOP : Clock.SYSTEM.now() + finishBy.toMillis(),
+            cancelAtStop),
         limits.maxWaitOr(Timeouts.LONG),
         limits.electLeaders);
   }

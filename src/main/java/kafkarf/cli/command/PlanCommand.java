@@ -17,6 +17,7 @@ import kafkarf.cli.options.RackOptions;
 import kafkarf.cli.options.SelectionOptions;
 import kafkarf.cli.options.SourceOptions;
 import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.PlanReport;
 import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.Wording;
@@ -24,12 +25,16 @@ import kafkarf.format.Json;
 import kafkarf.format.stored.AssignmentWriter;
 import kafkarf.format.stored.PlanV1;
 import kafkarf.message.InputException;
+import kafkarf.model.ClusterState;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.traffic.Forecast;
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
 import kafkarf.store.PlanFolder;
 import kafkarf.store.PlanWriter;
 import org.jspecify.annotations.Nullable;
@@ -97,6 +102,13 @@ public final class PlanCommand extends Subcommand {
   private long stageBytes = Staging.ANY_SIZE;
 
   @Option(
+      names = "--throttle",
+      paramLabel = "RATE",
+      converter = OptionValues.Size.class,
+      description = "The rate for the estimates, the runbook and the next command. Default: 50MB.")
+  private @Nullable Long throttle;
+
+  @Option(
       names = "--out",
       order = 600,
       paramLabel = "DIR|-",
@@ -126,7 +138,8 @@ public final class PlanCommand extends Subcommand {
             placement.rules(fixRacks, guards.diskPercent()),
             racks.disabled,
             new Staging(step, stagePartitions, stageBytes),
-            guards.allowed());
+            guards.allowed(),
+            throttle);
     DescribedCluster cluster = source.read(terminal, verbose, placement.brokerList);
     Plan earlier = out == null ? null : PlanFolder.stagedBy(request.staging(), Path.of(out));
     Proposal proposal = Planning.plan(cluster, request, earlier);
@@ -137,6 +150,7 @@ public final class PlanCommand extends Subcommand {
       terminal.out().print(json.toString(UTF_8));
       return Exit.DONE;
     }
+    Forecast forecast = forecast(cluster.cluster(), proposal);
     PlanWriter writer = new PlanWriter(proposal, Wording.all(proposal.warnings()), null);
     PlanWriter.Saved saved =
         out == null
@@ -146,8 +160,26 @@ public final class PlanCommand extends Subcommand {
     Set<Guard> allowed = new TreeSet<>(proposal.allowed());
     Advice advice =
         new Advice(folder, source.connection.flags(), Direction.Goal.EXECUTE, allowed, request);
-    new PlanReport(terminal, proposal, saved, advice.first(proposal.plan(), guards.maxDiskPercent))
-        .print(json());
+    Long needed = forecast == null ? null : forecast.throttleNeeded();
+    CommandText next =
+        advice.first(proposal.plan(), guards.maxDiskPercent, needed != null ? needed : throttle);
+    new PlanReport(terminal, proposal, saved, forecast, next).print(json());
     return Exit.DONE;
+  }
+
+  /**
+   * Only a live cluster shows writes. They stay out of the folder, so that a cluster and its
+   * snapshot give the same one.
+   */
+  private @Nullable Forecast forecast(ClusterState state, Proposal proposal) {
+    if (!source.isLive()
+        || !state.hasSizes()
+        || !state.gaps().isEmpty()
+        || proposal.figures().copies() == 0) {
+      return null;
+    }
+    try (Cluster cluster = source.connection.connect(verbose)) {
+      return Planning.forecast(proposal.plan(), proposal.throttle(), cluster, Clock.SYSTEM);
+    }
   }
 }

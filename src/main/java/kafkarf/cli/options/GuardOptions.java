@@ -12,6 +12,8 @@ import picocli.CommandLine.Option;
 
 /** Lifting guards. */
 public final class GuardOptions {
+  public static final String DISK_HELP = "How full a broker that gains bytes may get. Default: 85.";
+
   @Option(
       names = "--allow",
       order = 500,
@@ -28,7 +30,7 @@ public final class GuardOptions {
       order = 501,
       paramLabel = "N",
       converter = OptionValues.Percent.class,
-      description = "How full a broker that gains bytes may get. Default: 85.")
+      description = DISK_HELP)
   public @Nullable Integer maxDiskPercent;
 
   public Set<Guard> allowed() {

@@ -4,30 +4,12 @@ import java.time.Duration;
 import java.util.Objects;
 import kafkarf.rollout.state.Limits;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How hard a run pushes. What is not given is taken from the plan's last run. */
 public final class LimitOptions {
-  @Option(
-      names = "--throttle",
-      paramLabel = "RATE|none",
-      converter = OptionValues.Throttle.class,
-      description = "Bytes a second for each broker, in and out. Default: 50MB.")
-  private @Nullable Long throttle;
-
-  @Option(
-      names = "--max-partitions",
-      paramLabel = "N",
-      converter = OptionValues.Positive.class,
-      description = "The most partitions in flight. Default: 1000.")
-  private @Nullable Integer maxPartitions;
-
-  @Option(
-      names = "--max-per-broker",
-      paramLabel = "N",
-      converter = OptionValues.Positive.class,
-      description = "The most that one broker sends or receives at once. Default: 200.")
-  private @Nullable Integer maxPerBroker;
+  @Mixin private PaceOptions pace = new PaceOptions();
 
   @Option(
       names = "--hold-min-isr",
@@ -52,11 +34,12 @@ public final class LimitOptions {
   private @Nullable Duration maxWait;
 
   public Limits over(Limits last, GuardOptions guards) {
+    Limits paced = pace.steering(guards.maxDiskPercent).over(last);
     return new Limits(
-        Objects.requireNonNullElse(throttle, last.throttle()),
-        Objects.requireNonNullElse(maxPartitions, last.maxPartitions()),
-        Objects.requireNonNullElse(maxPerBroker, last.maxPerBroker()),
-        Objects.requireNonNullElse(guards.maxDiskPercent, last.maxDiskPercent()),
+        paced.throttle(),
+        paced.maxPartitions(),
+        paced.maxPerBroker(),
+        paced.maxDiskPercent(),
         Objects.requireNonNullElse(holdMinIsr, last.holdMinIsr()));
   }
 

@@ -135,6 +135,10 @@ public final class SourceOptions {
         : RackReader.read(Input.read(Path.of(argument)));
   }
 
+  public boolean isLive() {
+    return connection.given();
+  }
+
   /** The start of a plan command for the same cluster. */
   public CommandText planCommand() {
     return CommandText.of("kafka-rf", "plan")

@@ -45,28 +45,29 @@ public record Advice(
         .with(connection.own());
   }
 
-  CommandText status() {
+  public CommandText status() {
     return about(plan, "status");
   }
 
   /** A guard is lifted for one action, not for its opposite. */
-  CommandText run(Direction.Goal wanted) {
+  public CommandText run(Direction.Goal wanted) {
     return about(plan, Words.name(wanted)).allowing(wanted == goal ? allowed : Set.of());
   }
 
   /** The first run of a new plan. */
-  public CommandText first(Plan content, @Nullable Integer diskPercent) {
+  public CommandText first(Plan content, @Nullable Integer diskPercent, @Nullable Long throttle) {
     return run(goal)
         .withIf(content.needsHold(), "--hold-min-isr")
-        .option("--max-disk-percent", diskPercent);
+        .option("--max-disk-percent", diskPercent)
+        .throttle(throttle);
   }
 
-  CommandText resume(NextRun next) {
+  public CommandText resume(NextRun next) {
     return withoutHold(next).withIf(!next.preflight().holds().isEmpty(), "--hold-min-isr");
   }
 
   /** The run that goes past whatever blocks it; null if none can. */
-  @Nullable CommandText override(NextRun next) {
+  public @Nullable CommandText override(NextRun next) {
     Set<Guard> lift = next.toLift();
     if (lift == null) {
       return null;
@@ -95,31 +96,34 @@ public record Advice(
         : new RefusedException(refusal.violations(), cure.and(new Reason.Text(command.toString())));
   }
 
-  record StallCure(
-      Stall.Cause cause,
-      int broker,
-      long growth,
-      CommandText resume,
-      CommandText faster,
-      CommandText cancel)
+  public record StallCure(
+      Stall.Cause cause, int broker, CommandText resume, CommandText faster, CommandText cancel)
       implements Reason {}
 
-  /** What mends a stall, ending in the command that goes on from there. */
-  String cure(Stall stall, CommandText resume) {
-    CommandText faster = resume.option("--throttle", (2 * stall.growth() / 1_000_000 + 1) + "MB");
-    CommandText cancel = run(Direction.Goal.CANCEL);
+  /**
+   * What mends a stall, ending in the command that goes on from there. A run that is going on is
+   * adjusted instead.
+   */
+  public String cure(Stall stall, CommandText resume, boolean running) {
+    Stall.Need need = stall.need();
+    CommandText faster = resume;
+    if (need != null && stall.cause() == Stall.Cause.OUTGROWS_THEIR_RATE) {
+      faster = connection.setting(need.rate(), Long.toString(need.bytesPerSecond()));
+    } else if (need != null) {
+      faster = (running ? about(plan, "adjust") : resume).throttle(need.bytesPerSecond());
+    }
     return Wording.of(
-        new StallCure(stall.cause(), stall.broker(), stall.growth(), resume, faster, cancel));
+        new StallCure(stall.cause(), stall.broker(), resume, faster, run(Direction.Goal.CANCEL)));
   }
 
-  CommandText planFor(StatusResult.Recovery recovery) {
+  public CommandText planFor(StatusResult.Recovery recovery) {
     return planOf(recovery.topics())
         .option("--replication-factor", recovery.factor())
         .brokers("--exclude-brokers", recovery.lost());
   }
 
   /** The plans that give partitions which were added later the replication factor of the rest. */
-  List<CommandText> plansFor(UnplannedPartitions unplanned) {
+  public List<CommandText> plansFor(UnplannedPartitions unplanned) {
     Map<List<String>, Set<String>> topics = new LinkedHashMap<>();
     for (UnplannedPartitions.Added added : unplanned.added()) {
       List<String> factors =

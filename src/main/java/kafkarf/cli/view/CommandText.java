@@ -41,12 +41,17 @@ public record CommandText(List<String> words) {
     return with(names.stream().flatMap(flag).toList());
   }
 
-  CommandText brokers(String flag, Collection<Integer> ids) {
+  /** Sets the throttle, unless the rate is null. */
+  public CommandText throttle(@Nullable Long rate) {
+    return option("--throttle", rate == null ? null : Words.rate(rate));
+  }
+
+  public CommandText brokers(String flag, Collection<Integer> ids) {
     return option(
         flag, ids.isEmpty() ? null : ids.stream().map(String::valueOf).collect(joining(",")));
   }
 
-  CommandText allowing(Collection<Guard> guards) {
+  public CommandText allowing(Collection<Guard> guards) {
     return with(guards.stream().flatMap(guard -> Stream.of("--allow", guard.id())).toList());
   }
 

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import kafkarf.model.SettingKey;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The flags that give a later command the same connection, with secrets left out.
@@ -12,15 +13,24 @@ import kafkarf.model.SettingKey;
  */
 public record ConnectionFlags(List<String> own, List<String> stock) {
   /** A {@code kafka-configs.sh} command that alters one topic or broker. */
-  CommandText alter(SettingKey key) {
+  public CommandText alter(SettingKey key) {
     String type = key.setting().isRate() ? "brokers" : "topics";
     return CommandText.of("kafka-configs.sh")
         .with(stock)
         .with("--alter", "--entity-type", type, "--entity-name", key.owner());
   }
 
+  /** The command that sets one setting or, for null, deletes it. */
+  public CommandText setting(SettingKey key, @Nullable String value) {
+    String name = key.setting().key();
+    return value == null
+        ? alter(key).option("--delete-config", name)
+        : alter(key)
+            .option("--add-config", name + "=" + (value.contains(",") ? "[" + value + "]" : value));
+  }
+
   /** A command for each topic or broker that deletes these settings. */
-  List<CommandText> deleting(List<SettingKey> keys) {
+  public List<CommandText> deleting(List<SettingKey> keys) {
     Map<CommandText, String> names = new LinkedHashMap<>();
     keys.forEach(key -> names.merge(alter(key), key.setting().key(), (a, b) -> a + "," + b));
     return names.keySet().stream().map(c -> c.option("--delete-config", names.get(c))).toList();

@@ -3,7 +3,6 @@ package kafkarf.cli.view;
 import static java.util.Objects.requireNonNull;
 import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.count;
-import static kafkarf.message.Words.duration;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -14,10 +13,11 @@ import kafkarf.message.Words;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Survival;
 import kafkarf.plan.placement.ByteBalance;
-import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.traffic.Forecast;
+import org.jspecify.annotations.Nullable;
 
 /** Shows what a change does to topics, brokers and resilience. */
-record FiguresView(Terminal terminal, Figures figures) {
+record FiguresView(Terminal terminal, Figures figures, long throttle, @Nullable Forecast forecast) {
   private static final int MOST_TOPICS = 10;
   private static final int MOST_BROKERS = 14;
   private static final int BAR = 20;
@@ -87,9 +87,15 @@ record FiguresView(Terminal terminal, Figures figures) {
 
   private Table totals() {
     Table table = new Table("ll");
-    String time = timeAt(figures.busiestBytes(), Limits.DEFAULT_THROTTLE);
+    String time =
+        ForecastView.time(
+            forecast == null ? Long.valueOf(figures.busiestBytes() / throttle) : forecast.seconds(),
+            throttle);
     String cost = figures.bytes() > 0 ? ", " + bytes(figures.bytes()) + ", " + time : "";
     table.row("Replicas to copy", Words.number(figures.copies()) + cost);
+    if (forecast != null) {
+      table.row("Writes", ForecastView.writes(forecast));
+    }
     table.rowIf(figures.drops() > 0, "Replicas to drop", Words.number(figures.drops()));
     Figures.RackSpread racks = figures.racks();
     String allow = count(racks.racks(), "rack") + (racks.racks() == 1 ? " allows" : " allow");
@@ -124,12 +130,6 @@ record FiguresView(Terminal terminal, Figures figures) {
           load(balance.fullest(), balance) + gap + load(balance.lowerBound(), balance));
     }
     return table;
-  }
-
-  /** How long the busiest broker needs. */
-  static String timeAt(long busiestBytes, long throttle) {
-    return "about %s at %s/s"
-        .formatted(duration(Math.max(1, busiestBytes / throttle)), bytes(throttle));
   }
 
   private static String load(double value, ByteBalance balance) {

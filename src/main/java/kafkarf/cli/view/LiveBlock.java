@@ -3,16 +3,16 @@ package kafkarf.cli.view;
 import java.util.List;
 
 /** Lines at the bottom of a terminal that are drawn again in place. */
-final class LiveBlock {
+public final class LiveBlock {
   private final Terminal terminal;
   private int drawn;
 
-  LiveBlock(Terminal terminal) {
+  public LiveBlock(Terminal terminal) {
     this.terminal = terminal;
   }
 
   /** Lines are cut to the width of the screen: one that wrapped would throw the count off. */
-  void draw(List<String> lines) {
+  public void draw(List<String> lines) {
     terminal.err().print(drawn > 0 ? "\r\u001b[" + drawn + "A\u001b[J" : "");
     terminal.note(
         lines.stream()
@@ -21,7 +21,7 @@ final class LiveBlock {
     drawn = lines.size();
   }
 
-  void clear() {
+  public void clear() {
     draw(List.of());
   }
 }

@@ -8,19 +8,23 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import kafkarf.format.FiguresJson;
 import kafkarf.message.Reason;
 import kafkarf.model.Stage;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Scope;
+import kafkarf.rollout.traffic.Forecast;
 import kafkarf.store.PlanWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a new plan: one screen to approve it from, or the same as data. */
 public record PlanReport(
-    Terminal terminal, Proposal proposal, PlanWriter.Saved saved, CommandText next) {
+    Terminal terminal,
+    Proposal proposal,
+    PlanWriter.Saved saved,
+    @Nullable Forecast forecast,
+    CommandText next) {
   record PlanJson(
       String folder,
       String id,
@@ -30,6 +34,7 @@ public record PlanReport(
       List<FiguresJson.BrokerRow> brokers,
       List<FiguresJson.StageRow> stages,
       List<Scope.LeftAlone> leftAlone,
+      ForecastView.@Nullable AsJson forecast,
       List<String> warnings,
       @Nullable String next) {}
 
@@ -50,6 +55,7 @@ public record PlanReport(
             FiguresJson.brokers(figures),
             FiguresJson.stages(proposal),
             proposal.leftAlone(),
+            forecast == null ? null : ForecastView.AsJson.of(forecast),
             Wording.all(warnings()),
             proposal.plan().moves().isEmpty() ? null : next.toString()));
   }
@@ -68,7 +74,7 @@ public record PlanReport(
               + count(figures.topics().size(), "topic");
       String canary = stages.get(0).isCanary() ? ", the first a canary" : "";
       terminal.result(factor + " for " + scope + ", in " + count(stages.size(), "stage") + canary);
-      terminal.result(new FiguresView(terminal, figures).lines());
+      terminal.result(new FiguresView(terminal, figures, proposal.throttle(), forecast).lines());
     }
     terminal.result(leftAlone());
     terminal.result("");
@@ -100,6 +106,10 @@ public record PlanReport(
   }
 
   private List<Reason> warnings() {
-    return Stream.concat(proposal.warnings().stream(), saved.warnings().stream()).toList();
+    List<Reason> warnings = new ArrayList<>(proposal.warnings());
+    warnings.addAll(saved.warnings());
+    warnings.addAll(
+        forecast == null ? List.of() : ForecastView.warnings(forecast, proposal.throttle()));
+    return warnings;
   }
 }

@@ -25,9 +25,8 @@ public record Remedies(CommandText plan, List<String> selection, ConnectionFlags
     }
     if (remedy instanceof Finding.SetMinIsr set) {
       return List.of(
-          connection
-              .alter(new SettingKey(Setting.MIN_ISR, set.topic()))
-              .option("--add-config", "min.insync.replicas=" + set.value()));
+          connection.setting(
+              new SettingKey(Setting.MIN_ISR, set.topic()), Integer.toString(set.value())));
     }
     if (remedy instanceof Finding.AddPartitions add) {
       // kafka-topics.sh takes the name for a pattern.

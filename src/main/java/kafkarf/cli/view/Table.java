@@ -6,22 +6,22 @@ import java.util.stream.Stream;
 import kafkarf.message.Words;
 
 /** Lines up rows of text in columns. */
-final class Table {
+public final class Table {
   private final String alignment;
   private final List<String[]> rows = new ArrayList<>();
 
   /** One letter a column: l to align it left, r to align it right. */
-  Table(String alignment) {
+  public Table(String alignment) {
     this.alignment = alignment;
   }
 
   /** Numbers are written with separators. */
-  Table row(Object... cells) {
+  public Table row(Object... cells) {
     rows.add(Stream.of(cells).map(Table::text).toArray(String[]::new));
     return this;
   }
 
-  Table rowIf(boolean applies, Object... cells) {
+  public Table rowIf(boolean applies, Object... cells) {
     return applies ? row(cells) : this;
   }
 
@@ -29,12 +29,12 @@ final class Table {
     return cell instanceof Number number ? Words.number(number.longValue()) : cell.toString();
   }
 
-  List<String> under(String... heading) {
+  public List<String> under(String... heading) {
     return Stream.concat(Stream.of(heading), lines().stream()).toList();
   }
 
   /** The rows, indented. A column that is empty all the way down takes no room. */
-  List<String> lines() {
+  public List<String> lines() {
     int[] widths = new int[alignment.length()];
     for (String[] row : rows) {
       for (int i = 0; i < row.length; i++) {

@@ -95,12 +95,12 @@ public record Terminal(
     return "  and " + rest + "; --format json lists them all";
   }
 
-  static String timestamp() {
+  public static String timestamp() {
     return Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString();
   }
 
   /** The answer to a question; empty at the end of input. */
-  String ask(String question) {
+  public String ask(String question) {
     err.print(question);
     err.flush();
     try {
@@ -143,7 +143,7 @@ public record Terminal(
    * A bar of {@code width} cells: solid up to one value, shaded up to another, on a scale up to
    * {@code full}.
    */
-  String bar(double solid, double shaded, double full, int width) {
+  public String bar(double solid, double shaded, double full, int width) {
     int first = full <= 0 ? 0 : (int) Math.round(width * Math.min(1, Math.max(0, solid) / full));
     int second = full <= 0 ? 0 : (int) Math.round(width * Math.min(1, shaded / full));
     return (unicode ? "\u2588" : "#").repeat(first)

@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.state.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,6 +95,7 @@ public final class Wording {
       case "number" -> Words.number(((Number) value).longValue());
       case "decimal" -> Words.decimal((Double) value);
       case "bytes" -> bytes((Long) value);
+      case "rate" -> (Long) value == Limits.NO_THROTTLE ? "none" : Words.rate((Long) value);
       case "duration" -> duration((Long) value);
       case "quote" -> Words.quote((String) value);
       case "shell" -> Words.shell((String) value);

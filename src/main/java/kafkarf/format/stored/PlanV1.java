@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static kafkarf.format.stored.StoredFormat.constant;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import java.util.ArrayList;
@@ -74,7 +75,8 @@ public record PlanV1(
       int stagePartitions,
       @Nullable Long stageBytes,
       List<String> allow,
-      int maxDiskPercent) {
+      int maxDiskPercent,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long throttle) {
     static OptionsV1 of(PlanRequest request) {
       Selection topics = request.selection();
       PlacementRules rules = request.rules();
@@ -97,7 +99,8 @@ public record PlanV1(
           staging.maxPartitions(),
           staging.maxBytes() == Staging.ANY_SIZE ? null : staging.maxBytes(),
           request.allowed().stream().sorted().map(Guard::id).toList(),
-          rules.maxDiskPercent());
+          rules.maxDiskPercent(),
+          request.throttle());
     }
 
     PlanRequest toModel() {
@@ -111,7 +114,7 @@ public record PlanV1(
       Set<Guard> allowed = allow.stream().map(id -> constant(Guard.class, id)).collect(toSet());
       var target = new PlanRequest.Target(replicationFactor);
       return new PlanRequest(
-          topics, target, Map.of(), lower, rules, disableRackAware, staging, allowed);
+          topics, target, Map.of(), lower, rules, disableRackAware, staging, allowed, throttle);
     }
   }
 

@@ -30,6 +30,7 @@ import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.state.Steering;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,10 @@ public record StoredFormat<T>(
                   + " restore it from a copy if you can. Otherwise move it aside and run the"
                   + " command again; then check those settings by hand, starting from what kafka-rf"
                   + " status prints."));
+  public static final StoredFormat<Steering> STEERING =
+      new StoredFormat<>(
+          "kafka-rf-request", List.of(SteeringV1.class), new Reason.Text("Delete it."));
+
   public static final StoredFormat<ClusterState> SNAPSHOT =
       new StoredFormat<>(
           OwnFiles.SNAPSHOT_FORMAT, List.of(SnapshotV1.class), FlagHint.Plain.TAKE_SNAPSHOT_AGAIN);

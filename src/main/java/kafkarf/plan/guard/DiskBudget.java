@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class DiskBudget {
   public static final int DEFAULT_PERCENT = 85;
 
-  private final int maxPercent;
+  private int maxPercent;
   private final Map<Integer, Disk> disks = new TreeMap<>();
   private final Map<Integer, Long> gains = new HashMap<>();
 
@@ -45,6 +45,10 @@ public final class DiskBudget {
     if (left > 0 && disks.containsKey(broker)) {
       gains.merge(broker, left, Long::sum);
     }
+  }
+
+  public void limitTo(int percent) {
+    maxPercent = percent;
   }
 
   public void removeCopy(int broker, long size) {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.IntPredicate;
+import kafkarf.model.Brokers;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
@@ -22,6 +23,7 @@ import kafkarf.model.Topic;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.rollout.settings.MinIsrGate.Purpose;
 import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.Limits;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out which throttles and min ISR holds the active partitions need, and borrows them. */
 public final class RequiredSettings {
 
-  private final RunOptions options;
+  private Limits limits;
   private final SettingLoans loans;
   private final Baseline baseline;
   private final IntPredicate usedByOthers;
@@ -57,14 +59,27 @@ public final class RequiredSettings {
       Baseline baseline,
       IntPredicate usedByOthers,
       MinIsrGate gate) {
-    this.options = options;
+    limits = options.limits();
     this.loans = loans;
     this.baseline = baseline;
     this.usedByOthers = usedByOthers;
     this.gate = gate;
-    if (options.newThrottle()) {
+    adjust(limits, options.newThrottle());
+  }
+
+  /** A throttle that is given anew overrides the rates that somebody else has set. */
+  public void adjust(Limits changed, boolean newThrottle) {
+    limits = changed;
+    if (newThrottle) {
       toReclaim.addAll(loans.all().keySet());
     }
+  }
+
+  /** The rates that hold in place of the throttle. */
+  public Map<SettingKey, String> theirRates(Observation seen) {
+    Map<SettingKey, String> rates = loans.theirRates(seen);
+    rates.keySet().removeAll(toReclaim);
+    return rates;
   }
 
   /**
@@ -101,12 +116,17 @@ public final class RequiredSettings {
   private Map<SettingKey, List<String>> needs(PartitionRun run, Observation seen) {
     Map<SettingKey, List<String>> needs = new LinkedHashMap<>();
     String name = run.id().topic();
-    if (run.copies() && options.limits().throttled()) {
-      // Any old replica may come to lead during the copy, and so may a new one that has caught up.
-      needs.put(
-          new SettingKey(Setting.LEADER_REPLICAS, name),
-          ThrottleList.entries(
-              run.id(), run.from().plus(run.to().filter(broker -> broker == run.leader()))));
+    Partition partition = seen.partition(run.id());
+    if (run.copies() && limits.throttled()) {
+      if (partition == null
+          || !hasLaggingOldFollower(partition, run.from(), run.to(), seen.brokers())) {
+        // Any old replica may come to lead during the copy, and so may a new one that has caught
+        // up.
+        needs.put(
+            new SettingKey(Setting.LEADER_REPLICAS, name),
+            ThrottleList.entries(
+                run.id(), run.from().plus(run.to().filter(broker -> broker == run.leader()))));
+      }
       needs.put(
           new SettingKey(Setting.FOLLOWER_REPLICAS, name),
           ThrottleList.entries(run.id(), run.added()));
@@ -114,10 +134,9 @@ public final class RequiredSettings {
         Setting.RATES.forEach(rate -> needs.put(SettingKey.of(rate, broker), List.of(throttle())));
       }
     }
-    Partition partition = seen.partition(run.id());
     int harmless =
         partition == null ? Integer.MAX_VALUE : harmlessMinIsr(run.from(), run.to(), partition);
-    if (options.limits().holdMinIsr() && harmless < ownMinIsr(name, seen)) {
+    if (limits.holdMinIsr() && harmless < ownMinIsr(name, seen)) {
       needs.put(new SettingKey(Setting.MIN_ISR, name), List.of(Integer.toString(harmless)));
     }
     return needs;
@@ -138,6 +157,17 @@ public final class RequiredSettings {
         loans.all().get(key), believed != null ? believed : seen.settings().get(key));
   }
 
+  /**
+   * Whether a move has to stay off the leader's list. That list throttles every follower that is
+   * out of the ISR, so under writes an old one might never get back in. One that is down and about
+   * to be dropped needs no such care.
+   */
+  public static boolean hasLaggingOldFollower(
+      Partition partition, Replicas from, Replicas to, Brokers brokers) {
+    return partition.hasLeader()
+        && !from.minus(partition.isr()).filter(b -> to.contains(b) || brokers.isUp(b)).isEmpty();
+  }
+
   /** Dropping only replicas that are out of sync adds nothing to the ELR, and so needs no hold. */
   public static int harmlessMinIsr(Replicas from, Replicas to, Partition partition) {
     return from.containsAll(to) && to.containsAll(partition.isr())
@@ -146,7 +176,7 @@ public final class RequiredSettings {
   }
 
   private String throttle() {
-    return Long.toString(options.limits().throttle());
+    return Long.toString(limits.throttle());
   }
 
   private void reconcileRate(SettingKey key, boolean needed, boolean keep, Observation seen) {
@@ -161,7 +191,7 @@ public final class RequiredSettings {
         && usedByOthers.test(key.broker())) {
       loans.leaveToOthers(key, now.own());
     }
-    if (needed || !keep || !options.limits().throttled()) {
+    if (needed || !keep || !limits.throttled()) {
       SettingValue next =
           loans.reconcileValue(key, needed ? throttle() : null, (from, to) -> true, seen);
       if (next != null) {

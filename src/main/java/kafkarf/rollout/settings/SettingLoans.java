@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,6 +23,7 @@ import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Loan;
 import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,10 +47,55 @@ public final class SettingLoans {
   /** Settings that have been seen holding our value. */
   private final Set<SettingKey> seenOurs = new HashSet<>();
 
+  /** The rates that somebody else has set in place of ours, or that we have left to them. */
+  private final SortedMap<SettingKey, String> standing = new TreeMap<>();
+
   public SettingLoans(Map<SettingKey, Loan> recorded, Events events, long now) {
     loans = new HashMap<>(recorded);
     this.events = events;
     recorded.keySet().forEach(key -> writes.distrust(key, now));
+    recorded.forEach((key, loan) -> noteStanding(key, loan.yielded() ? loan.prior() : null));
+  }
+
+  /** A record's loans, to read the cluster by. Nothing is proposed through these. */
+  public static SettingLoans recorded(@Nullable RunRecord record) {
+    return new SettingLoans(
+        record == null ? Map.of() : record.loans(), new Events(), Long.MIN_VALUE);
+  }
+
+  private void noteStanding(SettingKey key, @Nullable String value) {
+    if (key.setting().isRate()) {
+      standing.compute(key, (k, before) -> value);
+    }
+  }
+
+  /** The rates that stay in force after the run, because they are somebody else's. */
+  public SortedMap<SettingKey, String> standing() {
+    return new TreeMap<>(standing);
+  }
+
+  /** The borrowed rates that hold somebody else's value, as far as is known. */
+  public Map<SettingKey, String> theirRates(Observation seen) {
+    Map<SettingKey, String> rates = new HashMap<>();
+    loans.forEach(
+        (key, loan) -> {
+          SettingValue now = key.setting().isRate() ? current(key, seen) : SettingValue.UNSET;
+          String value = now == null ? loan.prior() : now.own();
+          if (value != null && (loan.yielded() || (now != null && isTheirs(key, loan, value)))) {
+            rates.put(key, value);
+          }
+        });
+    return rates;
+  }
+
+  /** Everybody else's entries in a throttled-replicas list, or null if they cannot be told. */
+  public @Nullable Set<String> theirEntries(SettingKey key, Observation seen) {
+    SettingValue now = current(key, seen);
+    Loan loan = loans.get(key);
+    if (now == null) {
+      return null;
+    }
+    return ThrottleList.parse(loan == null ? now.own() : ThrottleList.theirs(now.own(), loan));
   }
 
   public Map<SettingKey, Loan> all() {
@@ -77,6 +125,7 @@ public final class SettingLoans {
   /** Leaves a value that somebody else relies on as it is. */
   void leaveToOthers(SettingKey key, String value) {
     loans.put(key, new Loan(value, Set.of()));
+    noteStanding(key, value);
     events.add(Event.Kind.SETTING, new Notice.RateKept(key, value));
   }
 
@@ -147,8 +196,10 @@ public final class SettingLoans {
         events.add(Event.Kind.SETTING, new Notice.SettingTakenOver(key, now));
       }
       loans.put(key, new Loan(now, Set.of()));
+      noteStanding(key, now);
     } else if (loan != null && loan.yielded() && now == null) {
       loans.remove(key);
+      noteStanding(key, null);
     } else if (loan != null
         && now != null
         && loan.ours().contains(now)

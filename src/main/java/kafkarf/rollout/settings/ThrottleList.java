@@ -16,16 +16,22 @@ import org.jspecify.annotations.Nullable;
  * The value of a throttled-replicas setting: {@code partition:broker} entries, or {@code *}. It is
  * always read, merged and set whole.
  */
-final class ThrottleList {
+public final class ThrottleList {
   static final String EVERYTHING = "*";
 
   private ThrottleList() {}
 
-  static Set<String> parse(@Nullable String value) {
+  public static Set<String> parse(@Nullable String value) {
     return Stream.of(Objects.toString(value, "").split(","))
         .map(String::strip)
         .filter(entry -> !entry.isEmpty())
         .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** The entry of a list that throttles a partition on a broker, or null. */
+  public static @Nullable String entryFor(Set<String> list, PartitionId id, int broker) {
+    String entry = list.contains(EVERYTHING) ? EVERYTHING : id.partition() + ":" + broker;
+    return list.contains(entry) ? entry : null;
   }
 
   static List<String> entries(PartitionId id, Replicas brokers) {

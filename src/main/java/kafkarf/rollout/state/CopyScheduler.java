@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses which queued partitions start next.
@@ -20,8 +21,21 @@ import kafkarf.model.Topic;
  * copy slower.
  */
 public final class CopyScheduler {
+  /** What the links can carry, given the writes. */
+  public interface Bandwidth {
+    void clear();
+
+    void occupy(PartitionRun run, boolean copying);
+
+    /** Whether it can start beside those that occupy its links. */
+    boolean hasRoom(PartitionRun run);
+
+    /** Why it could not start even with its links to itself, or null. */
+    @Nullable WaitReason objection(PartitionRun run);
+  }
+
+  public static final int MOST_COPIES = 12;
   private static final int FEWEST_COPIES = 2;
-  private static final int MOST_COPIES = 12;
   private static final int SECONDS_OF_WORK = 15;
   private static final long UNTHROTTLED_RATE = 500_000_000;
 
@@ -40,7 +54,7 @@ public final class CopyScheduler {
   private static final Comparator<PartitionRun> ORDER =
       URGENCY.thenComparingLong(run -> -run.work().bytes()).thenComparing(run -> run.id());
 
-  private static final class Link {
+  private static final class LinkQueue {
     final TreeSet<PartitionRun> waiting = new TreeSet<>(ORDER);
     long waitingBytes;
     long activeBytes;
@@ -51,27 +65,38 @@ public final class CopyScheduler {
     }
   }
 
-  private static final Comparator<Link> MOST_IN_NEED =
-      Comparator.<Link, PartitionRun>comparing(link -> link.waiting.first(), URGENCY)
+  private static final Comparator<LinkQueue> MOST_IN_NEED =
+      Comparator.<LinkQueue, PartitionRun>comparing(link -> link.waiting.first(), URGENCY)
           .thenComparingLong(link -> -link.bytesLeft() / (link.activeCopies + 1))
           // Empty partitions, and those of unknown size, spread by their number.
           .thenComparingDouble(link -> (link.activeCopies + 1.0) / link.waiting.size());
 
-  private final Limits limits;
+  private final Bandwidth bandwidth;
+  private Limits limits;
 
   /** Keyed by broker id for what it receives, and by its complement for what it sends. */
-  private final Map<Integer, Link> links = new TreeMap<>();
+  private final Map<Integer, LinkQueue> links = new TreeMap<>();
 
   private final TreeSet<PartitionRun> copyless = new TreeSet<>(ORDER);
   private final Map<Integer, Integer> perBroker = new HashMap<>();
   private int waiting;
   private int occupied;
 
-  CopyScheduler(Limits limits) {
+  CopyScheduler(Limits limits, Bandwidth bandwidth) {
     this.limits = limits;
+    this.bandwidth = bandwidth;
   }
 
-  boolean isEmpty() {
+  Limits limits() {
+    return limits;
+  }
+
+  public void adjust(Limits changed) {
+    limits = changed;
+  }
+
+  /** Whether nothing of the present round is queued. */
+  public boolean isEmpty() {
     return waiting == 0;
   }
 
@@ -87,7 +112,7 @@ public final class CopyScheduler {
     waiting += sign;
     List<TreeSet<PartitionRun>> queues =
         new ArrayList<>(run.copies() ? List.of() : List.of(copyless));
-    for (Link link : linksOf(run)) {
+    for (LinkQueue link : linksOf(run)) {
       link.waitingBytes += sign * run.work().bytes();
       queues.add(link.waiting);
     }
@@ -95,12 +120,12 @@ public final class CopyScheduler {
   }
 
   /** A link for each end of each copy, so the leader's appears once for every new replica. */
-  private List<Link> linksOf(PartitionRun run) {
-    List<Link> used = new ArrayList<>();
+  private List<LinkQueue> linksOf(PartitionRun run) {
+    List<LinkQueue> used = new ArrayList<>();
     for (int broker : run.added().toList()) {
-      used.add(links.computeIfAbsent(broker, key -> new Link()));
+      used.add(links.computeIfAbsent(broker, key -> new LinkQueue()));
       if (run.leader() != Partition.NO_LEADER) {
-        used.add(links.computeIfAbsent(~run.leader(), key -> new Link()));
+        used.add(links.computeIfAbsent(~run.leader(), key -> new LinkQueue()));
       }
     }
     return used;
@@ -110,7 +135,8 @@ public final class CopyScheduler {
   public void clearCounts() {
     occupied = 0;
     perBroker.clear();
-    for (Link link : links.values()) {
+    bandwidth.clear();
+    for (LinkQueue link : links.values()) {
       link.activeBytes = 0;
       link.activeCopies = 0;
     }
@@ -119,19 +145,21 @@ public final class CopyScheduler {
   public void occupy(PartitionRun run) {
     occupied++;
     run.endpoints().stream().forEach(broker -> perBroker.merge(broker, 1, Integer::sum));
-    Stall stall = run.stall();
+    bandwidth.occupy(run, !run.isBlocked());
     // A stalled copy keeps its place within the limits, but gives its links no work.
-    if (stall != null && stall.blocks()) {
+    if (run.isBlocked()) {
       return;
     }
-    for (Link link : linksOf(run)) {
+    for (LinkQueue link : linksOf(run)) {
       link.activeBytes += run.work().bytes();
       link.activeCopies++;
     }
   }
 
   public boolean fits(PartitionRun run) {
-    return occupied < limits.maxPartitions() && run.endpoints().stream().allMatch(this::hasRoom);
+    return occupied < limits.maxPartitions()
+        && run.endpoints().stream().allMatch(this::hasRoom)
+        && bandwidth.hasRoom(run);
   }
 
   private boolean hasRoom(int broker) {
@@ -141,16 +169,14 @@ public final class CopyScheduler {
   /** Admits the partitions that are to start next, and returns them. */
   public List<PartitionRun> admit() {
     List<PartitionRun> admitted = new ArrayList<>();
-    long most = Math.max(1, links.values().stream().mapToLong(Link::bytesLeft).max().orElse(0));
-    List<Link> open = new ArrayList<>(links.values());
+    long most =
+        Math.max(1, links.values().stream().mapToLong(LinkQueue::bytesLeft).max().orElse(0));
+    List<LinkQueue> open = new ArrayList<>(links.values());
     int copylessLeft = DropBatch.MOST_PARTITIONS;
     while (occupied < limits.maxPartitions()) {
       open.removeIf(link -> link.waiting.isEmpty() || !needsMoreCopies(link, most));
-      Link link = open.stream().min(MOST_IN_NEED).orElse(null);
-      PartitionRun next =
-          link == null
-              ? null
-              : link.waiting.stream().limit(LOOK_AHEAD).filter(this::fits).findFirst().orElse(null);
+      LinkQueue link = open.stream().min(MOST_IN_NEED).orElse(null);
+      PartitionRun next = link == null ? null : nextOn(link);
       if (link != null && next == null) {
         open.remove(link);
         continue;
@@ -171,7 +197,21 @@ public final class CopyScheduler {
     return admitted;
   }
 
-  private boolean needsMoreCopies(Link link, long mostLeft) {
+  /**
+   * Those at the front that can never have room are held, or they would hide the ones behind them.
+   */
+  private @Nullable PartitionRun nextOn(LinkQueue link) {
+    while (!link.waiting.isEmpty()) {
+      WaitReason objection = bandwidth.objection(link.waiting.first());
+      if (objection == null) {
+        break;
+      }
+      link.waiting.first().becomeHeld(objection);
+    }
+    return link.waiting.stream().limit(LOOK_AHEAD).filter(this::fits).findFirst().orElse(null);
+  }
+
+  private boolean needsMoreCopies(LinkQueue link, long mostLeft) {
     double share = Math.pow((double) link.bytesLeft() / mostLeft, 4);
     return link.activeCopies < Math.max(FEWEST_COPIES, MOST_COPIES * share)
         || link.activeBytes / SECONDS_OF_WORK < rate();

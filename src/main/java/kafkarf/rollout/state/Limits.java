@@ -1,5 +1,6 @@
 package kafkarf.rollout.state;
 
+import kafkarf.model.Setting;
 import kafkarf.plan.guard.DiskBudget;
 
 /**
@@ -13,10 +14,9 @@ import kafkarf.plan.guard.DiskBudget;
 public record Limits(
     long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent, boolean holdMinIsr) {
   public static final long NO_THROTTLE = 0;
-  public static final long DEFAULT_THROTTLE = 50_000_000;
 
   public static final Limits DEFAULT =
-      new Limits(DEFAULT_THROTTLE, 1000, 200, DiskBudget.DEFAULT_PERCENT, false);
+      new Limits(Setting.DEFAULT_RATE, 1000, 200, DiskBudget.DEFAULT_PERCENT, false);
 
   public Limits {
     if (throttle < 0

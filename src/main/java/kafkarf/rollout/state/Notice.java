@@ -12,9 +12,15 @@ public sealed interface Notice extends Reason {
     CANARY_DONE,
     TIME_UP_FINISHING,
     TIME_UP_CANCELLING,
+    PAUSING,
+    NOTHING_MORE_FITS,
+    MAKING_WAY,
     CLEARING_ELR,
     ELR_NOT_CLEARED
   }
+
+  record Adjusted(long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent)
+      implements Notice {}
 
   record InStage(int stage) implements Notice {}
 

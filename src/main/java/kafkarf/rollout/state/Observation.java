@@ -37,7 +37,8 @@ public record Observation(
     Map<PartitionId, Reassignment> reassignments,
     Map<String, Topic> topics,
     Map<SettingKey, SettingValue> settings,
-    @Nullable LogDirs logs) {
+    @Nullable LogDirs logs,
+    LogOffsets offsets) {
 
   /**
    * What to observe.
@@ -49,10 +50,27 @@ public record Observation(
   public record Request(
       Set<String> topics, Set<Integer> brokers, Set<Integer> probed, boolean whole, boolean sizes) {
     /** Everything that the start of a run, or a report on one, has to see. */
-    public static Request full(Plan plan, boolean whole) {
+    public static Request full(Plan plan) {
       Set<Integer> brokers = new HashSet<>();
       plan.moves().forEach(move -> move.from().plus(move.to()).stream().forEach(brokers::add));
-      return new Request(plan.watchedTopics(), brokers, brokers, whole, true);
+      return new Request(plan.watchedTopics(), brokers, brokers, true, true);
+    }
+
+    /** The same with these topics too, in place of the whole cluster. */
+    public Request narrowedTo(Set<String> more) {
+      Set<String> names = new HashSet<>(topics);
+      names.addAll(more);
+      return new Request(names, brokers, probed, false, sizes);
+    }
+
+    /**
+     * Whether a topic's writes are measured: those that were asked for are, and those that share
+     * their throttle.
+     */
+    public boolean meters(Topic topic) {
+      return sizes
+          && !topics.isEmpty()
+          && (topic.settings().throttled() || topics.contains(topic.name()));
     }
   }
 

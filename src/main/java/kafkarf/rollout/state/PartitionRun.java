@@ -2,6 +2,7 @@ package kafkarf.rollout.state;
 
 import java.util.EnumMap;
 import java.util.Map;
+import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
@@ -78,6 +79,10 @@ public final class PartitionRun {
   // The move that is next or in flight, and the position on the route where it ends.
   private Replicas from;
   private Replicas to;
+
+  /** The list that this run leaves it on. */
+  private Replicas last;
+
   private int heading;
   private int stage;
   private int round;
@@ -101,6 +106,7 @@ public final class PartitionRun {
     this.route = route;
     from = route.list(0);
     to = route.list(1);
+    last = from;
   }
 
   /** For a partition that is not being reassigned, nor queued: the queues sort by the move. */
@@ -110,6 +116,7 @@ public final class PartitionRun {
     round = step.round();
     from = partition.replicas();
     to = route.list(heading);
+    last = step.last();
     leader = partition.leader();
     count(
         bytes,
@@ -140,7 +147,8 @@ public final class PartitionRun {
     waitingSince = null;
     // A copy that is cancelled at a stop is still to be made.
     int reached = toBeCancelled ? route.atRest(from) : heading;
-    count(bytes, direction.lastList(route, reached, partition).minus(from).size(), false, false);
+    last = direction.lastList(route, reached, partition);
+    count(bytes, last.minus(from).size(), false, false);
     enter(State.IN_FLIGHT);
   }
 
@@ -293,6 +301,16 @@ public final class PartitionRun {
 
   public @Nullable Stall stall() {
     return stall;
+  }
+
+  /** Whether a stall keeps it from copying anything. */
+  public boolean isBlocked() {
+    return stall != null && stall.blocks();
+  }
+
+  /** All that the run has yet to do to it, as one move; null if that copies nothing. */
+  public @Nullable Move copiesToCome() {
+    return work.copiesLeft() == 0 ? null : new Move(id, from, last);
   }
 
   public Replicas added() {

@@ -6,7 +6,6 @@ import kafkarf.plan.guard.Guard;
 /**
  * What the operator asked of one run.
  *
- * @param stopAfter milliseconds after which nothing more is submitted
  * @param maxWait milliseconds to wait while nothing at all can proceed
  * @param newThrottle whether the throttle was given anew, and so overrides a rate that somebody
  *     else has set
@@ -15,16 +14,26 @@ public record RunOptions(
     Direction direction,
     Limits limits,
     Set<Guard> allowed,
-    long stopAfter,
-    boolean cancelAtStop,
+    Stop stop,
     long maxWait,
     boolean newThrottle) {
   public static final long NO_STOP = Long.MAX_VALUE;
 
+  /**
+   * When a run is to end short of its goal. Either time may be {@link #NO_STOP}.
+   *
+   * @param after milliseconds after which nothing more is submitted
+   * @param finishBy the time on the run's clock by which every copy is to have landed
+   * @param cancels whether the copies that are in flight at either time are cancelled
+   */
+  public record Stop(long after, long finishBy, boolean cancels) {
+    public static final Stop NEVER = new Stop(NO_STOP, NO_STOP, false);
+  }
+
   /** Options with no time to stop at. */
   public static RunOptions toTheEnd(
       Direction direction, Limits limits, Set<Guard> allowed, long maxWait) {
-    return new RunOptions(direction, limits, allowed, NO_STOP, false, maxWait, false);
+    return new RunOptions(direction, limits, allowed, Stop.NEVER, maxWait, false);
   }
 
   public boolean allows(Guard guard) {

@@ -1,6 +1,7 @@
 package kafkarf.rollout.state;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.Collection;
 import java.util.Collections;
@@ -43,9 +44,9 @@ public final class RunState {
   private long bytesLeft;
   private long bytesInAll;
 
-  public RunState(Plan plan, Limits limits, Events events) {
+  public RunState(Plan plan, Limits limits, CopyScheduler.Bandwidth bandwidth, Events events) {
     this.events = events;
-    scheduler = new CopyScheduler(limits);
+    scheduler = new CopyScheduler(limits, bandwidth);
     Route.of(plan).forEach((id, route) -> all.put(id, new PartitionRun(this, id, route)));
   }
 
@@ -148,6 +149,19 @@ public final class RunState {
 
   public Collection<Stall> degraded() {
     return Collections.unmodifiableCollection(degraded.values());
+  }
+
+  /** The limits in force. They can be adjusted in mid-run. */
+  public Limits limits() {
+    return scheduler.limits();
+  }
+
+  /** The topics that have copies to come. */
+  public Set<String> copyingTopics() {
+    return all.values().stream()
+        .filter(run -> run.work().copiesLeft() > 0)
+        .map(run -> run.id().topic())
+        .collect(toSet());
   }
 
   public CopyScheduler scheduler() {

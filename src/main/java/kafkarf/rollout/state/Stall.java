@@ -7,15 +7,26 @@ import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
+import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Why a partition is not getting anywhere.
  *
- * @param growth for a partition that outgrows the throttle, the bytes a second that are being
- *     written
+ * @param need for a partition that outgrows a rate, what would do
  */
-public record Stall(PartitionId id, Cause cause, int broker, long growth) {
+public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need) {
+  /** The rate that is too low, and the bytes a second at which all of the plan catches up. */
+  public record Need(SettingKey rate, long bytesPerSecond) {}
+
+  public Stall(PartitionId id, Cause cause, int broker) {
+    this(id, cause, broker, null);
+  }
+
+  public static Stall needing(PartitionId id, Cause cause, SettingKey rate, long bytesPerSecond) {
+    return new Stall(id, cause, rate.broker(), new Need(rate, bytesPerSecond));
+  }
+
   /** The names appear in JSON output. */
   public enum Cause implements Reason {
     BROKER_DOWN,
@@ -23,16 +34,20 @@ public record Stall(PartitionId id, Cause cause, int broker, long growth) {
     OLD_REPLICA_OUT_OF_SYNC,
     DISK_FULL,
     OUTGROWS_THROTTLE,
-    BROKER_UNRESPONSIVE
+    BROKER_UNRESPONSIVE,
+    OUTGROWS_THEIR_RATE,
+    NOT_CATCHING_UP
   }
 
   public WaitReason reason() {
     return new WaitReason.Stalled(cause, cause == Cause.NO_LEADER ? Partition.NO_LEADER : broker);
   }
 
-  /** Whether waiting is of no use until somebody mends the cluster. */
+  /**
+   * Whether nothing is copied until somebody mends the cluster. The others may only be too slow.
+   */
   boolean blocks() {
-    return cause != Cause.OUTGROWS_THROTTLE;
+    return need == null && cause != Cause.NOT_CATCHING_UP;
   }
 
   /**
@@ -47,8 +62,8 @@ public record Stall(PartitionId id, Cause cause, int broker, long growth) {
     if (!partition.hasLeader()) {
       Replicas down = partition.source().filter(b -> !brokers.isUp(b));
       return down.isEmpty()
-          ? new Stall(id, Cause.NO_LEADER, partition.replicas().first(), 0)
-          : new Stall(id, Cause.BROKER_DOWN, down.first(), 0);
+          ? new Stall(id, Cause.NO_LEADER, partition.replicas().first())
+          : new Stall(id, Cause.BROKER_DOWN, down.first());
     }
     Stall silent = partition.moving() ? null : unresponsive(id, target, seen);
     if (silent != null) {
@@ -56,10 +71,10 @@ public record Stall(PartitionId id, Cause cause, int broker, long growth) {
     }
     for (int broker : added.within(behind).toList()) {
       if (!brokers.isUp(broker)) {
-        return new Stall(id, Cause.BROKER_DOWN, broker, 0);
+        return new Stall(id, Cause.BROKER_DOWN, broker);
       }
       if (partition.moving() && isFull(logs, broker, id, partition)) {
-        return new Stall(id, Cause.DISK_FULL, broker, 0);
+        return new Stall(id, Cause.DISK_FULL, broker);
       }
     }
     // Kafka waits for a lagging replica that stays before it drops one that is in sync. Before 4.0
@@ -85,13 +100,13 @@ public record Stall(PartitionId id, Cause cause, int broker, long growth) {
   /** The stall behind one of these brokers that does not answer, or null. */
   public static @Nullable Stall unresponsive(PartitionId id, Replicas needed, Observation seen) {
     Replicas silent = needed.filter(seen.unresponsive()::contains);
-    return silent.isEmpty() ? null : new Stall(id, Cause.BROKER_UNRESPONSIVE, silent.first(), 0);
+    return silent.isEmpty() ? null : new Stall(id, Cause.BROKER_UNRESPONSIVE, silent.first());
   }
 
   /** The stall behind a replica that is out of sync. */
   private static Stall waitingFor(PartitionId id, int broker, Brokers brokers) {
     return new Stall(
-        id, brokers.isUp(broker) ? Cause.OLD_REPLICA_OUT_OF_SYNC : Cause.BROKER_DOWN, broker, 0);
+        id, brokers.isUp(broker) ? Cause.OLD_REPLICA_OUT_OF_SYNC : Cause.BROKER_DOWN, broker);
   }
 
   private static boolean isFull(LogDirs logs, int broker, PartitionId id, Partition partition) {

@@ -17,7 +17,8 @@ public sealed interface WaitReason extends Reason {
   enum Plain implements WaitReason {
     TOPIC_RECREATED,
     SETTINGS_UNREADABLE,
-    OTHER_REASSIGNMENT
+    OTHER_REASSIGNMENT,
+    WOULD_LAND_LATE
   }
 
   record Stalled(Stall.Cause cause, int broker) implements WaitReason {}

@@ -36,11 +36,11 @@ public record LeftoverSettings(List<SettingKey> throttles, List<LoweredMinIsr> m
         lowered.add(new LoweredMinIsr(key.owner(), planned.getValue(), now.minIsr()));
       }
     }
-    return new LeftoverSettings(record == null ? throttles(seen) : List.of(), lowered);
+    return new LeftoverSettings(
+        record == null ? throttles(plan.watchedTopics(), seen) : List.of(), lowered);
   }
 
-  private static List<SettingKey> throttles(Observation seen) {
-    Set<String> topics = seen.request().topics();
+  private static List<SettingKey> throttles(Set<String> topics, Observation seen) {
     return seen.settings().keySet().stream()
         .filter(key -> !Objects.toString(seen.setting(key).own(), "").isBlank())
         .filter(k -> k.setting().isRate() || (k.setting().isList() && topics.contains(k.owner())))

@@ -1,12 +1,14 @@
 package kafkarf.rollout.status;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import kafkarf.model.Move;
@@ -15,14 +17,20 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
+import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
+import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Limits;
 import kafkarf.rollout.state.Loan;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunRecord;
 import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.traffic.Forecast;
+import kafkarf.rollout.traffic.Quotas;
+import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +46,9 @@ public record PlanStatus(
     long bytesTotal,
     SortedMap<SettingKey, Loan> borrowed,
     LeftoverSettings leftovers,
-    UnplannedPartitions unplanned) {
+    UnplannedPartitions unplanned,
+    Forecast forecast,
+    List<SlowedReplicas> slowed) {
   /** The names appear in JSON output. */
   public enum State {
     DONE,
@@ -69,29 +79,32 @@ public record PlanStatus(
   }
 
   /**
-   * Compares the plan with an observation. An earlier one, if there is one, shows which partitions
-   * outgrow the throttle.
+   * Compares the plan with an observation that the meter has seen. {@code left} has the moves still
+   * to be made.
    */
   public static PlanStatus of(
-      Plan plan, @Nullable RunRecord record, Observation seen, @Nullable Observation earlier) {
+      Plan plan,
+      @Nullable RunRecord record,
+      Observation seen,
+      List<Move> left,
+      TrafficMeter traffic) {
     Baseline baseline = new Baseline(plan, record, seen, false);
     baseline.requireSameCluster(seen);
     Direction direction = Direction.of(record);
     Map<PartitionId, Route> routes = Route.of(plan);
-    Map<PartitionId, Partition> moving = new HashMap<>();
-    for (PartitionId id : seen.reassignments().keySet()) {
-      Partition partition = seen.partition(id);
-      if (partition != null) {
-        moving.put(id, partition);
-      }
-    }
-    Map<PartitionId, Stall> outgrowing =
-        earlier == null
-            ? Map.of()
-            : WriteGrowth.outgrowing(moving, earlier.sizes(), seen.now() - earlier.now(), seen);
+    Limits limits = record == null ? Limits.DEFAULT : record.limits();
+    Quotas quotas =
+        traffic.quotas(
+            limits.throttle(),
+            ratesInUse(routes.keySet(), seen),
+            SettingLoans.recorded(record).theirRates(seen));
+    traffic.observeCopies(seen, quotas);
+    Forecast forecast = traffic.forecast(left, quotas, limits);
+    Map<PartitionId, Stall> outgrowing = new HashMap<>();
+    forecast.outgrown().forEach(stall -> outgrowing.put(stall.id(), stall));
     List<Entry> entries = new ArrayList<>();
     long total = 0;
-    long left = 0;
+    long toCopy = 0;
     for (Move move : plan.moves()) {
       Topic topic = seen.topics().get(move.id().topic());
       Partition partition =
@@ -99,22 +112,56 @@ public record PlanStatus(
               ? null
               : topic.partition(move.id().partition());
       Route route = requireNonNull(routes.get(move.id()));
-      Entry entry = entry(move, route, partition, direction, seen, outgrowing.get(move.id()));
+      Stall slow =
+          outgrowing.getOrDefault(
+              move.id(), partition == null ? null : traffic.notCatchingUp(move.id(), partition));
+      Entry entry = entry(move, route, partition, direction, seen, slow);
       entries.add(entry);
       if (partition != null && entry.state() != State.DRIFTED) {
         Replicas wanted = direction.oriented(move).added();
         total += wanted.size() * partition.knownBytes();
-        left += wanted.minus(partition.replicas()).size() * partition.knownBytes();
+        toCopy += wanted.minus(partition.replicas()).size() * partition.knownBytes();
         for (Progress.Copy copy : entry.copies()) {
-          left += wanted.contains(copy.broker()) ? copy.left() : 0;
+          toCopy += wanted.contains(copy.broker()) ? copy.left() : 0;
         }
       }
     }
     SortedMap<SettingKey, Loan> borrowed = record == null ? new TreeMap<>() : record.borrowed();
     LeftoverSettings leftovers = LeftoverSettings.of(plan, record, seen);
     UnplannedPartitions unplanned = UnplannedPartitions.of(plan, direction, baseline, seen);
+    boolean throttling =
+        !borrowed.isEmpty() || entries.stream().anyMatch(entry -> entry.state() == State.MOVING);
+    List<SlowedReplicas> slowed = throttling ? SlowedReplicas.of(borrowed, seen) : List.of();
     return new PlanStatus(
-        direction, entries, Math.max(0, total - left), total, borrowed, leftovers, unplanned);
+        direction,
+        entries,
+        Math.max(0, total - toCopy),
+        total,
+        borrowed,
+        leftovers,
+        unplanned,
+        forecast,
+        slowed);
+  }
+
+  /** The rates that the plan's copies in flight are under, whoever started them. */
+  private static Map<SettingKey, String> ratesInUse(Set<PartitionId> planned, Observation seen) {
+    List<SettingKey> keys = new ArrayList<>();
+    for (PartitionId id : seen.reassignments().keySet()) {
+      Partition partition = seen.partition(id);
+      if (planned.contains(id) && partition != null && partition.hasLeader()) {
+        keys.add(SettingKey.of(Setting.LEADER_RATE, partition.leader()));
+        partition.adding().stream()
+            .forEach(broker -> keys.add(SettingKey.of(Setting.FOLLOWER_RATE, broker)));
+      }
+    }
+    Map<SettingKey, String> rates = new HashMap<>();
+    keys.forEach(
+        key ->
+            rates.put(
+                key,
+                requireNonNullElse(seen.setting(key).effective(), Long.toString(Long.MAX_VALUE))));
+    return rates;
   }
 
   private static Entry entry(
@@ -123,7 +170,7 @@ public record PlanStatus(
       @Nullable Partition partition,
       Direction direction,
       Observation seen,
-      @Nullable Stall outgrowing) {
+      @Nullable Stall slow) {
     PartitionId id = move.id();
     int at = partition == null ? Route.OFF : route.locate(partition);
     if (partition == null || at == Route.OFF) {
@@ -140,7 +187,7 @@ public record PlanStatus(
     }
     int stage = route.legTo(partition.moving() ? at : Math.min(route.end(), at + 1)).stage();
     List<Progress.Copy> copies = Progress.Copy.of(id, seen);
-    stall = stall != null ? stall : outgrowing;
+    stall = stall != null ? stall : slow;
     return new Entry(id, state, partition, move.from(), move.to(), stage, copies, stall);
   }
 
@@ -149,6 +196,10 @@ public record PlanStatus(
     int done = in(State.DONE).size();
     int moving = in(State.MOVING).size();
     int drifted = in(State.DRIFTED).size();
+    boolean flowing =
+        moving > 0
+            && forecast.outgrown().isEmpty()
+            && in(State.MOVING).stream().allMatch(entry -> entry.stall() == null);
     return new Progress(
         done,
         moving,
@@ -160,7 +211,11 @@ public record PlanStatus(
         bytesDone,
         bytesTotal,
         estimator.rate(),
-        estimator.secondsLeft(bytesDone, bytesTotal, entries.size() - done - drifted),
+        flowing
+            ? estimator.secondsLeft(
+                forecast, bytesDone, bytesTotal, entries.size() - done - drifted)
+            : null,
+        forecast.writeRate(),
         Progress.Copy.slowest(entries.stream().flatMap(entry -> entry.copies().stream())),
         entries.stream().map(Entry::stall).filter(Objects::nonNull).toList());
   }

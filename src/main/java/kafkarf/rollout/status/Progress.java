@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partWay those of the waiting partitions that have taken some of their steps
  * @param bytesPerSecond as measured, over all brokers
- * @param secondsLeft null if there is no estimate yet
+ * @param secondsLeft null if there is no estimate yet, or a copy is stalled
+ * @param writeRate the bytes a second that are written to the partitions which have copies to come
  * @param slowest the copies that have most left to do
  */
 public record Progress(
@@ -29,6 +30,7 @@ public record Progress(
     long bytesTotal,
     long bytesPerSecond,
     @Nullable Long secondsLeft,
+    long writeRate,
     List<Copy> slowest,
     List<Stall> stalls) {
   /** One new replica that is catching up. */

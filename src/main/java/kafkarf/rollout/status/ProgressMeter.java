@@ -1,37 +1,30 @@
 package kafkarf.rollout.status;
 
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
-import kafkarf.rollout.state.Event;
-import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunState;
 import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.traffic.Forecast;
+import kafkarf.rollout.traffic.ThrottleBudget;
 
 /** Measures how fast a run is going, from the sizes of the new replicas. */
 public final class ProgressMeter {
 
-  private static final long GROWTH_SPAN = 10_000;
-
   private final RunState runState;
-  private final Events events;
+  private final ThrottleBudget budget;
   private final RateEstimator estimator = new RateEstimator(0);
   private final Map<PartitionId, List<Progress.Copy>> copies = new HashMap<>();
-  private Map<PartitionId, Stall> outgrowing = Map.of();
-  private LogDirs earlier = LogDirs.NONE;
-  private long earlierAt = Long.MIN_VALUE / 2;
 
-  public ProgressMeter(RunState runState, Events events) {
+  public ProgressMeter(RunState runState, ThrottleBudget budget) {
     this.runState = runState;
-    this.events = events;
+    this.budget = budget;
   }
 
   public void observe(Observation seen) {
@@ -39,27 +32,16 @@ public final class ProgressMeter {
     if (seen.logs() == null) {
       return;
     }
-    Map<PartitionId, Partition> moving = new HashMap<>();
+
     copies.clear();
     for (PartitionRun run : runState.active()) {
       Partition partition = seen.partition(run.id());
       if (partition != null && partition.moving()) {
-        moving.put(run.id(), partition);
+
         copies.put(run.id(), Progress.Copy.of(run.id(), seen));
       }
     }
-    if (seen.now() - earlierAt >= GROWTH_SPAN) {
-      Map<PartitionId, Stall> found =
-          WriteGrowth.outgrowing(moving, earlier, seen.now() - earlierAt, seen);
-      for (Stall stall : new TreeMap<>(found).values()) {
-        if (!outgrowing.containsKey(stall.id())) {
-          events.add(Event.Kind.STALLED, stall.id(), stall.reason());
-        }
-      }
-      outgrowing = found;
-      earlier = seen.sizes();
-      earlierAt = seen.now();
-    }
+
     estimator.add(seen.now(), bytesDone(), runState.done());
   }
 
@@ -87,10 +69,20 @@ public final class ProgressMeter {
     List<Progress.Copy> slowest =
         Progress.Copy.slowest(
             inFlight.stream().flatMap(run -> copies.getOrDefault(run.id(), List.of()).stream()));
-    Stream<Stall> own =
-        inFlight.stream().map(r -> r.stall() != null ? r.stall() : outgrowing.get(r.id()));
-    List<Stall> stalls =
-        Stream.concat(own, runState.degraded().stream()).filter(Objects::nonNull).toList();
+    Forecast forecast = budget.forecast();
+    Map<PartitionId, Stall> stalls = new LinkedHashMap<>();
+    inFlight.stream()
+        .map(PartitionRun::stall)
+        .filter(Objects::nonNull)
+        .forEach(stall -> stalls.put(stall.id(), stall));
+    forecast.outgrown().stream()
+        .filter(stall -> runState.get(stall.id()).work().copiesLeft() > 0)
+        .forEach(stall -> stalls.putIfAbsent(stall.id(), stall));
+    Long secondsLeft =
+        stalls.isEmpty()
+            ? estimator.secondsLeft(forecast, done, bytesTotal, waiting + inFlight.size())
+            : null;
+    runState.degraded().forEach(stall -> stalls.put(stall.id(), stall));
     return new Progress(
         runState.done(),
         inFlight.size(),
@@ -100,8 +92,9 @@ public final class ProgressMeter {
         done,
         bytesTotal,
         estimator.rate(),
-        estimator.secondsLeft(done, bytesTotal, waiting + inFlight.size()),
+        secondsLeft,
+        forecast.writeRate(),
         slowest,
-        stalls);
+        List.copyOf(stalls.values()));
   }
 }

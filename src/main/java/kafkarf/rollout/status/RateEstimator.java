@@ -3,6 +3,7 @@ package kafkarf.rollout.status;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.ToLongFunction;
+import kafkarf.rollout.traffic.Forecast;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the copy rate and the time left, for a run and for {@code status} alike. */
@@ -33,9 +34,14 @@ public final class RateEstimator {
   }
 
   /**
-   * Where there are no bytes to copy it goes by partitions. Null means that there is no estimate.
+   * The forecast's time, if it has one. Without a throttle it goes by the rate so far, and without
+   * bytes to copy by partitions. Null means that there is no estimate.
    */
-  @Nullable Long secondsLeft(long bytesDone, long bytesTotal, int partitionsLeft) {
+  @Nullable Long secondsLeft(
+      Forecast forecast, long bytesDone, long bytesTotal, int partitionsLeft) {
+    if (forecast.seconds() != null && bytesDone < bytesTotal) {
+      return forecast.seconds();
+    }
     if (rate() > 0) {
       return (bytesTotal - bytesDone) / rate();
     }

@@ -10,6 +10,8 @@ import kafkarf.app.StatusResult;
 import kafkarf.cli.Main;
 import kafkarf.lab.CommandResult;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Stall;
@@ -61,13 +63,18 @@ class AdviceTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Stall.Cause.class)
+  @EnumSource(
+      value = Stall.Cause.class,
+      names = "OUTGROWS_THEIR_RATE",
+      mode = EnumSource.Mode.EXCLUDE)
   void everyCureForAStallEndsInACommand(Stall.Cause cause) {
     Advice advice = new Advice("p", CONNECTION, Direction.Goal.EXECUTE, Set.of(), null);
     String cure =
         advice.cure(
-            new Stall(new PartitionId("t", 0), cause, 7, 1_500_000),
-            advice.run(Direction.Goal.EXECUTE));
+            Stall.needing(
+                new PartitionId("t", 0), cause, SettingKey.of(Setting.LEADER_RATE, 7), 4_000_000),
+            advice.run(Direction.Goal.EXECUTE),
+            false);
     assertThat(cure)
         .matches(".*: kafka-rf (execute|cancel) p --bootstrap-server \\S+( --throttle 4MB)?")
         .doesNotContain("broker ;", "broker ,", "broker .", "  ");

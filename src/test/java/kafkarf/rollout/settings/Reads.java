@@ -6,6 +6,7 @@ import java.util.Set;
 import kafkarf.model.Brokers;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
+import kafkarf.rollout.state.LogOffsets;
 import kafkarf.rollout.state.Observation;
 
 /** Observations that show one setting. */
@@ -24,6 +25,7 @@ final class Reads {
         Map.of(),
         Map.of(),
         Map.of(key, new SettingValue(own, null)),
-        null);
+        null,
+        LogOffsets.NONE);
   }
 }

@@ -1,4 +1,4 @@
-package kafkarf.cli.view;
+package kafkarf.cli.view.run;
 
 import static kafkarf.message.Words.some;
 
@@ -7,6 +7,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.app.Operator;
+import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.LiveBlock;
+import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.Wording;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
@@ -50,6 +54,16 @@ public final class RunView implements Operator, AutoCloseable {
   @Override
   public boolean approve(Preview preview, boolean needsConsent) {
     new RunPreview(terminal, advice.plan(), preview).print(json, dryRun);
+    return consents(needsConsent);
+  }
+
+  @Override
+  public boolean approve(SteeringPreview preview) {
+    new SteeringView(terminal, json, advice).preview(preview, dryRun);
+    return consents(true);
+  }
+
+  private boolean consents(boolean needsConsent) {
     if (approved || dryRun || !needsConsent) {
       return !dryRun;
     }
@@ -111,7 +125,7 @@ public final class RunView implements Operator, AutoCloseable {
     } else {
       for (Stall stall : progress.stalls()) {
         if (advised.add(stall.reason())) {
-          String cure = advice.cure(stall, advice.run(advice.goal()));
+          String cure = advice.cure(stall, advice.run(advice.goal()), true);
           say("because " + Wording.of(stall.reason()) + ": " + cure);
         }
       }

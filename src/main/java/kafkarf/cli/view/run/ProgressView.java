@@ -1,4 +1,4 @@
-package kafkarf.cli.view;
+package kafkarf.cli.view.run;
 
 import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.count;
@@ -8,6 +8,8 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.StringJoiner;
+import kafkarf.cli.view.Table;
+import kafkarf.cli.view.Terminal;
 import kafkarf.message.Words;
 import kafkarf.rollout.status.Progress;
 

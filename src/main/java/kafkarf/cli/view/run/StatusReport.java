@@ -1,4 +1,4 @@
-package kafkarf.cli.view;
+package kafkarf.cli.view.run;
 
 import static java.util.stream.Collectors.groupingBy;
 import static kafkarf.message.Words.bytes;
@@ -13,6 +13,11 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import kafkarf.app.StatusResult;
+import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.CommandText;
+import kafkarf.cli.view.Table;
+import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -25,6 +30,7 @@ import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.PlanStatus;
 import kafkarf.rollout.status.PlanStatus.State;
 import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.status.SlowedReplicas;
 import org.jspecify.annotations.Nullable;
 
 /** Prints where a plan stands. */
@@ -37,6 +43,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
       boolean running,
       @JsonUnwrapped ProgressView.AsJson progress,
       List<StallJson> stalls,
+      List<SlowedJson> slowedReplicas,
       @JsonUnwrapped LeftoversView.AsJson leftovers,
       List<String> withoutLostBrokers,
       List<Cause> blocked,
@@ -48,6 +55,8 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
 
   record StallJson(
       PartitionId partition, Stall.Cause cause, int broker, String message, String cure) {}
+
+  record SlowedJson(List<PartitionId> partitions, String setting, String message, String command) {}
 
   record Cause(String message, String cure) {}
 
@@ -77,6 +86,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
         status.running(),
         new ProgressView.AsJson(status.progress()),
         status.progress().stalls().stream().map(s -> json(s, resume)).toList(),
+        slowed(),
         leftovers(status.leftovers()).json(),
         recoveries(),
         causes(),
@@ -86,7 +96,11 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
 
   private StallJson json(Stall s, CommandText resume) {
     return new StallJson(
-        s.id(), s.cause(), s.broker(), Wording.of(s.reason()), advice.cure(s, resume));
+        s.id(),
+        s.cause(),
+        s.broker(),
+        Wording.of(s.reason()),
+        advice.cure(s, resume, status.running()));
   }
 
   WholeJson wholeJson() {
@@ -108,8 +122,10 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
     for (Map.Entry<String, List<Stall>> same : stalls().entrySet()) {
       String partitions = some(same.getValue().stream().map(Stall::id).toList());
       lines.addAll(List.of("", "Stalled because " + same.getKey() + ": " + partitions));
-      lines.add("  " + advice.cure(same.getValue().get(0), afterStall()));
+      lines.add("  " + advice.cure(same.getValue().get(0), afterStall(), status.running()));
     }
+    slowed()
+        .forEach(slowed -> lines.addAll(List.of("", slowed.message(), "  " + slowed.command())));
     causes().forEach(cause -> lines.addAll(List.of("", cause.message(), "  " + cause.cure())));
     if (override() != null) {
       lines.add("  To go ahead anyway: " + override());
@@ -173,6 +189,31 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
     return Wording.all(status.recoveries().stream().map(advice::planFor).toList());
   }
 
+  private List<SlowedJson> slowed() {
+    return status.slowed().stream().map(this::json).toList();
+  }
+
+  private SlowedJson json(SlowedReplicas slowed) {
+    String harm =
+        "The %s throttles an old replica of %s that is out of sync. Under writes it may never catch up, and one more loss can stop acks=all writes. "
+            .formatted(slowed.list(), some(slowed.partitions()));
+    String cure =
+        slowed.ours()
+            ? "A run takes that entry out at once, but none is going on:"
+            : "The entry is not kafka-rf's. Unless somebody's move needs it, take it out:";
+    CommandText command =
+        slowed.ours() ? resume() : advice.connection().setting(slowed.list(), slowed.rest());
+    return new SlowedJson(
+        slowed.partitions(), slowed.list().setting().key(), harm + cure, command.toString());
+  }
+
+  /** The next run, with a throttle that is enough for the writes. */
+  private CommandText resume() {
+    return advice
+        .resume(status.nextRun())
+        .throttle(status.nextRun().preflight().forecast().throttleNeeded());
+  }
+
   private CommandText afterStall() {
     return status.resumesAfterStall() ? advice.resume(status.nextRun()) : advice.status();
   }
@@ -199,7 +240,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
     return switch (status.next()) {
       case NONE -> null;
       case WATCH -> advice.status().with("--watch").toString();
-      case RUN -> advice.resume(status.nextRun()).toString();
+      case RUN -> resume().toString();
       case CANCEL -> advice.run(Direction.Goal.CANCEL).toString();
     };
   }

@@ -1,15 +1,22 @@
-package kafkarf.cli.view;
+package kafkarf.cli.view.run;
 
 import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.count;
 import static kafkarf.message.Words.duration;
 import static kafkarf.message.Words.some;
 
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import kafkarf.app.Operator;
+import kafkarf.cli.view.ForecastView;
+import kafkarf.cli.view.Table;
+import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.Move;
 import kafkarf.plan.Warning;
@@ -20,6 +27,7 @@ import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Limits;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Stall;
+import kafkarf.run.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what execute, rollback or cancel is about to do. */
@@ -37,6 +45,7 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
       int maxPartitions,
       int maxPerBroker,
       Set<String> holds,
+      ForecastView.AsJson forecast,
       List<String> warnings) {}
 
   void print(boolean json, boolean dryRun) {
@@ -57,12 +66,19 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
               limits.maxPartitions(),
               limits.maxPerBroker(),
               run.holds(),
+              ForecastView.AsJson.of(run.forecast()),
               warnings));
     }
+    show(terminal, lines(run), warnings, json, dryRun);
+  }
+
+  /** The preview is the result of a dry run, and otherwise comes before a question. */
+  static void show(
+      Terminal terminal, List<String> lines, List<String> warnings, boolean json, boolean dryRun) {
     if (dryRun && !json) {
-      terminal.result(lines(run));
+      terminal.result(lines);
     } else if (!json || terminal.canAsk()) {
-      terminal.note(lines(run));
+      terminal.note(lines);
     }
     terminal.warn(warnings);
     if (dryRun && !json) {
@@ -89,6 +105,7 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
             (topic, obstacle) ->
                 warnings.add(
                     "Has to wait: " + Wording.of(new Warning.HoldBlocked(topic, obstacle))));
+    warnings.addAll(ForecastView.warnings(run.forecast(), run.options().limits().throttle()));
     if (!run.noneToSpare().isEmpty()) {
       warnings.add(new Warning.NoneToSpare(run.noneToSpare()));
     }
@@ -118,23 +135,35 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
     long copies = moves.stream().mapToLong(Move::copies).sum();
     long drops = moves.stream().mapToLong(move -> move.dropped().size()).sum();
     if (copies > 0) {
-      String time =
-          limits.throttled()
-              ? FiguresView.timeAt(run.busiestBytes(), limits.throttle())
-              : "NOT THROTTLED";
+      String time = ForecastView.time(run.forecast().seconds(), limits.throttle());
       table.row("Copy", count(copies, "replica") + ", " + bytes(run.bytesToCopy()) + ", " + time);
+      table.row("Writes", ForecastView.writes(run.forecast()));
       table.row(
-          "Window",
-          "at most %s, %s per broker"
+          "In flight",
+          "at most %s at once, %s per broker"
               .formatted(
                   count(limits.maxPartitions(), "partition"), Words.number(limits.maxPerBroker())));
     }
-    if (options.stopAfter() != RunOptions.NO_STOP) {
-      String then =
-          options.cancelAtStop()
-              ? "cancelling the copies in flight"
-              : "letting the copies in flight finish";
-      table.row("Stop", "after " + duration(options.stopAfter() / 1000) + ", " + then);
+    RunOptions.Stop stop = options.stop();
+    String then =
+        stop.cancels()
+            ? ", cancelling the copies in flight"
+            : ", letting the copies in flight finish";
+    table.rowIf(
+        stop.after() != RunOptions.NO_STOP,
+        "Stop",
+        "after " + duration(stop.after() / 1000) + then);
+    if (stop.finishBy() != RunOptions.NO_STOP) {
+      long seconds = Math.max(0, stop.finishBy() - Clock.SYSTEM.now()) / 1000;
+      String time =
+          OffsetDateTime.now(ZoneId.systemDefault())
+              .plusSeconds(seconds)
+              .truncatedTo(ChronoUnit.SECONDS)
+              .toString();
+      table.row(
+          "Finish by",
+          "%s, in %s: starting only what lands by then%s"
+              .formatted(time, duration(seconds), stop.cancels() ? then : ""));
     }
     table.rowIf(drops > 0, "Delete", count(drops, "replica"));
     table.rowIf(

@@ -1,4 +1,4 @@
-package kafkarf.cli.view;
+package kafkarf.cli.view.run;
 
 import static kafkarf.message.Words.count;
 import static kafkarf.message.Words.some;
@@ -13,14 +13,22 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import kafkarf.app.Changing;
+import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.CommandText;
+import kafkarf.cli.view.Table;
+import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
+import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Direction.Goal;
+import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
+import org.jspecify.annotations.Nullable;
 
 /** Says how a run ended, and what to type next. */
 public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outcome) {
@@ -34,7 +42,11 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
       List<ReasonJson> skippedPartitions,
       List<ReasonJson> heldPartitions,
       List<PartitionId> unelected,
+      List<StandingJson> standingRates,
+      @Nullable Long throttleNeeded,
       @JsonUnwrapped LeftoversView.AsJson leftovers) {}
+
+  record StandingJson(int broker, String setting, String value) {}
 
   record ReasonJson(PartitionId partition, String reason) {}
 
@@ -58,17 +70,29 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
               json(result.skipped()),
               json(result.held()),
               outcome.unelected(),
+              result.standing().entrySet().stream()
+                  .map(
+                      e ->
+                          new StandingJson(
+                              e.getKey().broker(), e.getKey().setting().key(), e.getValue()))
+                  .toList(),
+              result.throttleNeeded(),
               leftovers.json()));
       return;
     }
     String headline =
-        (result.isComplete() ? success(result.progress()) : shortfall(result))
+        (exit == 0 ? success(result) : shortfall(result))
             + (result.borrowed().isEmpty() ? " No setting is left borrowed." : "");
     List<String> lines = new ArrayList<>(terminal.wrap(headline, ""));
     grouped(result.skipped())
         .forEach(line -> lines.addAll(terminal.wrap("  Skipped " + line, "    ")));
     grouped(result.held())
         .forEach(line -> lines.addAll(terminal.wrap("  Waiting " + line, "    ")));
+    result.progress().stalls().stream()
+        .filter(stall -> stall.cause() == Stall.Cause.OUTGROWS_THEIR_RATE)
+        .map(stall -> "  " + advice.cure(stall, advice.run(advice.goal()), false))
+        .distinct()
+        .forEach(lines::add);
     lines.addAll(leftovers.lines());
     if (!outcome.unelected().isEmpty()) {
       lines.add(
@@ -77,11 +101,22 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
               + " does not lead yet. To elect it now:");
       lines.add("  " + advice.run(advice.goal()).with("--elect-leaders"));
     }
+    List<SettingKey> standing = List.copyOf(result.standing().keySet());
+    LeftoversView.addUnder(
+        lines,
+        "Still throttled, by rates that somebody else has set: "
+            + Words.brokers(standing.stream().map(SettingKey::broker).distinct().sorted().toList())
+            + ". To lift those once nothing is moving:",
+        Wording.all(advice.connection().deleting(standing)));
     lines.addAll(nextSteps(result).lines());
     terminal.result(lines);
   }
 
-  private String success(Progress progress) {
+  private String success(RunResult result) {
+    Progress progress = result.progress();
+    if (!result.isComplete()) {
+      return "Paused: nothing of this plan is in flight. " + ProgressView.done(progress) + ".";
+    }
     String partitions = count(progress.done(), "partition");
     return switch (advice.goal()) {
       case EXECUTE -> "Done: " + partitions + " at the target, with every new replica in sync.";
@@ -126,7 +161,9 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
       int last = outcome.options().direction().untilStage();
       CommandText resume = advice.run(goal).allowing(drifted ? Set.of(Guard.DRIFT) : Set.of());
       boolean toTheEnd = last == Direction.ALL_STAGES || result.ranItsCourse();
-      next.row("Resume:", resume.option("--until-stage", toTheEnd ? null : last));
+      next.row(
+          "Resume:",
+          resume.option("--until-stage", toTheEnd ? null : last).throttle(result.throttleNeeded()));
     }
     next.rowIf(!result.isComplete() && goal == Goal.ROLLBACK, "Causes and cures:", advice.status());
     next.rowIf(progress.moving() > 0 && goal != Goal.CANCEL, "Cancel:", advice.run(Goal.CANCEL));

@@ -1,4 +1,4 @@
-package kafkarf.cli.view;
+package kafkarf.cli.view.run;
 
 import static kafkarf.message.Words.count;
 import static kafkarf.message.Words.some;
@@ -8,6 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;

@@ -1,9 +1,12 @@
-package kafkarf.cli.view;
+package kafkarf.cli.view.run;
 
 import java.util.ArrayList;
 import java.util.List;
 import kafkarf.app.StatusChecking;
 import kafkarf.app.StatusResult;
+import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.LiveBlock;
+import kafkarf.cli.view.Terminal;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
 

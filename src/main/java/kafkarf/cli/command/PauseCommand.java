@@ -1,0 +1,21 @@
+package kafkarf.cli.command;
+
+import kafkarf.cli.view.Terminal;
+import kafkarf.rollout.state.Steering;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "pause",
+    header = "Have a run start nothing more, finish its copies, put every setting back and stop.",
+    customSynopsis = "kafka-rf pause PLAN --bootstrap-server HOSTS [OPTIONS]",
+    footer = "  kafka-rf pause plans/rf3-1a2b3c4d --bootstrap-server kafka:9092")
+public final class PauseCommand extends SteeringCommand {
+  public PauseCommand(Terminal terminal) {
+    super(terminal);
+  }
+
+  @Override
+  Steering steering() {
+    return Steering.PAUSE;
+  }
+}

@@ -1,0 +1,78 @@
+package kafkarf.rollout.status;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.model.Topic;
+import kafkarf.rollout.settings.ThrottleList;
+import kafkarf.rollout.state.Loan;
+import kafkarf.rollout.state.Observation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Old replicas that are out of sync, and that one throttled-replicas list holds back while a plan
+ * has a rate in force. Under writes they may never catch up.
+ *
+ * @param ours whether the entries are a run's own, which it takes out as soon as it is running
+ * @param rest the list as it would be without those entries, and without a run's own; null if
+ *     nothing would be left
+ */
+public record SlowedReplicas(
+    SettingKey list, List<PartitionId> partitions, boolean ours, @Nullable String rest) {
+  static List<SlowedReplicas> of(Map<SettingKey, Loan> borrowed, Observation seen) {
+    List<SlowedReplicas> found = new ArrayList<>();
+    for (Topic topic : new TreeMap<>(seen.topics()).values()) {
+      for (Setting list : topic.settings().throttled() ? Setting.LISTS : Set.<Setting>of()) {
+        SettingKey key = new SettingKey(list, topic.name());
+        Loan loan = borrowed.get(key);
+        Set<String> ours = loan == null ? Set.of() : loan.ours();
+        Set<String> entries = ThrottleList.parse(seen.setting(key).own());
+        Set<String> harmful = new HashSet<>();
+        Map<Boolean, Set<PartitionId>> byOwner = new TreeMap<>();
+        for (Partition partition : topic.partitions()) {
+          PartitionId id = topic.idOf(partition);
+          for (SettingKey rate : ratesOfLagging(list, partition, seen)) {
+            String entry = ThrottleList.entryFor(entries, id, rate.broker());
+            if (entry != null && seen.setting(rate).effective() != null) {
+              harmful.add(entry);
+              byOwner.computeIfAbsent(ours.contains(entry), owner -> new TreeSet<>()).add(id);
+            }
+          }
+        }
+        entries.removeIf(entry -> harmful.contains(entry) || ours.contains(entry));
+        String rest = entries.isEmpty() ? null : String.join(",", entries);
+        byOwner.forEach(
+            (own, ids) -> found.add(new SlowedReplicas(key, List.copyOf(ids), own, rest)));
+      }
+    }
+    return found;
+  }
+
+  /**
+   * The rates on this list's side that would apply to the old followers which are up and out of
+   * sync.
+   */
+  private static List<SettingKey> ratesOfLagging(
+      Setting list, Partition partition, Observation seen) {
+    Replicas lagging =
+        partition.hasLeader()
+            ? partition.source().minus(partition.isr()).filter(seen.brokers()::isUp)
+            : Replicas.NONE;
+    return lagging.stream()
+        .mapToObj(
+            b ->
+                list == Setting.LEADER_REPLICAS
+                    ? SettingKey.of(Setting.LEADER_RATE, partition.leader())
+                    : SettingKey.of(Setting.FOLLOWER_RATE, b))
+        .toList();
+  }
+}

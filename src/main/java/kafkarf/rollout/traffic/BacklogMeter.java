@@ -1,0 +1,194 @@
+package kafkarf.rollout.traffic;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import kafkarf.model.LogDirs;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.rollout.state.Observation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows what the copies in flight still lack: whether that falls, and how fast the links really
+ * are.
+ */
+final class BacklogMeter {
+  /**
+   * Throttled copies come in bursts, up to a quota window of 11 s apart, and take turns on their
+   * link.
+   */
+  private static final long PATIENCE = 30_000;
+
+  private static final long PATIENCE_PER_COPY = 1_000;
+
+  /** A link's speed is believed after this long, and forgotten over that long. */
+  private static final double WARM_UP = 20_000;
+
+  private static final double MEMORY = 60_000;
+
+  /** A link that carries this share of its capacity is held back by nothing else. */
+  private static final double FULL = 0.75;
+
+  /** The sizes of a partition's leader, and of the new replicas that are catching up. */
+  private record Sizes(int leader, long onLeader, Map<Integer, Long> copied) {
+    long backlog() {
+      return copied.values().stream().mapToLong(size -> onLeader - size).sum();
+    }
+
+    /**
+     * Retention and compaction trim each replica at a moment of its own, which is neither progress
+     * nor a setback.
+     */
+    boolean continues(Sizes before) {
+      return leader == before.leader
+          && onLeader >= before.onLeader
+          && copied.keySet().equals(before.copied.keySet())
+          && copied.keySet().stream()
+              .allMatch(b -> requireNonNull(copied.get(b)) >= requireNonNull(before.copied.get(b)));
+    }
+  }
+
+  /**
+   * A backlog falls if it gets below the least that it was in the period before. Bursts do not
+   * change that.
+   */
+  private static final class Trend {
+    long gained;
+    long toBeat;
+    long bestOfPeriod;
+    long periodFrom;
+    long stalledAt = Long.MAX_VALUE;
+
+    Trend(long now) {
+      periodFrom = now;
+    }
+
+    void add(long gain, long now, long period) {
+      gained += gain;
+      bestOfPeriod = Math.max(bestOfPeriod, gained);
+      boolean falls = gained > toBeat;
+      if (falls || now - periodFrom >= period) {
+        stalledAt = falls ? Long.MAX_VALUE : Math.min(stalledAt, now);
+        toBeat = bestOfPeriod;
+        bestOfPeriod = gained;
+        periodFrom = now;
+      }
+    }
+  }
+
+  private record Carried(double bytes, double millis) {}
+
+  private final Map<PartitionId, Trend> trends = new HashMap<>();
+  private final Map<Link, Carried> carried = new HashMap<>();
+  private Map<PartitionId, Sizes> last = Map.of();
+  private long lastAt;
+  private long speed = Quotas.UNLIMITED;
+
+  void observe(Observation seen, Quotas quotas) {
+    long now = seen.offsets().at();
+    Map<PartitionId, Sizes> sizes = new HashMap<>();
+    Map<Integer, Integer> copies = new HashMap<>();
+    for (PartitionId id : seen.reassignments().keySet()) {
+      Sizes own = sizesOf(id, seen);
+      if (own != null) {
+        sizes.put(id, own);
+        own.copied()
+            .keySet()
+            .forEach(
+                b -> List.of(b, own.leader()).forEach(end -> copies.merge(end, 1, Integer::sum)));
+      }
+    }
+    trends.keySet().retainAll(sizes.keySet());
+    sizes.forEach(
+        (id, own) -> {
+          Sizes before = last.get(id);
+          int crowd =
+              own.copied().keySet().stream()
+                  .mapToInt(b -> copies.getOrDefault(b, 0))
+                  .reduce(copies.getOrDefault(own.leader(), 0), Math::max);
+          trends
+              .computeIfAbsent(id, key -> new Trend(now))
+              .add(
+                  before != null && own.continues(before) ? before.backlog() - own.backlog() : 0,
+                  now,
+                  PATIENCE + PATIENCE_PER_COPY * crowd);
+        });
+    measureSpeed(sizes, seen, quotas);
+    last = sizes;
+    lastAt = now;
+  }
+
+  /** Null if nothing is being copied, or if one of the brokers did not answer. */
+  private static @Nullable Sizes sizesOf(PartitionId id, Observation seen) {
+    Partition partition = seen.partition(id);
+    if (partition == null) {
+      return null;
+    }
+    LogDirs logs = seen.sizes();
+    Map<Integer, Long> copied = new HashMap<>();
+    partition.adding().minus(partition.isr()).stream()
+        .forEach(b -> copied.put(b, Math.max(0, logs.sizeOn(b, id))));
+    long onLeader = logs.sizeOn(partition.leader(), id);
+    return copied.isEmpty() || onLeader < 0 || !logs.brokers().keySet().containsAll(copied.keySet())
+        ? null
+        : new Sizes(partition.leader(), onLeader, copied);
+  }
+
+  /** Only a link that had something to copy from one sample to the next shows its speed. */
+  private void measureSpeed(Map<PartitionId, Sizes> sizes, Observation seen, Quotas quotas) {
+    Map<Link, Long> bytes = new HashMap<>();
+    Set<Link> busy = new HashSet<>();
+    Map<PartitionId, Sizes> all = new HashMap<>(sizes);
+    all.putAll(last);
+    all.forEach(
+        (id, first) ->
+            first
+                .copied()
+                .forEach(
+                    (broker, size) -> {
+                      Sizes now = sizes.get(id);
+                      List<Link> ends =
+                          List.of(new Link(first.leader(), true), new Link(broker, false));
+                      long gained =
+                          last.containsKey(id)
+                              ? Math.max(0, seen.sizes().sizeOn(broker, id) - size)
+                              : size;
+                      ends.forEach(link -> bytes.merge(link, gained, Long::sum));
+                      if (last.containsKey(id)
+                          && now != null
+                          && now.copied().getOrDefault(broker, Long.MAX_VALUE) < first.onLeader()) {
+                        busy.addAll(ends);
+                      }
+                    }));
+    long span = seen.offsets().at() - lastAt;
+    double fade = Math.exp(-span / MEMORY);
+    long fastest = -1;
+    for (Link link : busy) {
+      Carried before = carried.getOrDefault(link, new Carried(0, 0));
+      Carried sum =
+          new Carried(
+              before.bytes() * fade + bytes.getOrDefault(link, 0L), before.millis() * fade + span);
+      carried.put(link, sum);
+      long rate = (long) (1000 * sum.bytes() / Math.max(1, sum.millis()));
+      if (sum.millis() >= WARM_UP) {
+        fastest = Math.max(fastest, rate >= FULL * quotas.capacity(link) ? Quotas.UNLIMITED : rate);
+      }
+    }
+    speed = fastest > 0 ? fastest : speed;
+  }
+
+  /** When a copy was found not to be catching up; {@link Long#MAX_VALUE} if it is. */
+  long stalledAt(PartitionId id) {
+    Trend trend = trends.get(id);
+    return trend == null ? Long.MAX_VALUE : trend.stalledAt;
+  }
+
+  long speed() {
+    return speed;
+  }
+}

@@ -1,0 +1,142 @@
+package kafkarf.rollout.traffic;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import kafkarf.rollout.state.CopyScheduler;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.Stall;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the copies that are left will take.
+ *
+ * @param writeRate the bytes a second that are written to their partitions
+ * @param leastThrottle one at which each of them catches up, with headroom; 0 if any will do
+ * @param seconds null if some cannot catch up, or if the speed of an unthrottled link is unknown
+ * @param outgrown the partitions that cannot catch up: those in flight as they are, and the others
+ *     even alone
+ * @param sharing the topics whose own throttled-replicas lists use the same links
+ */
+public record Forecast(
+    long writeRate,
+    long leastThrottle,
+    @Nullable Long seconds,
+    List<Stall> outgrown,
+    List<String> sharing) {
+  public static final Forecast NONE = new Forecast(0, 0, null, List.of(), List.of());
+
+  /** With this, a third of the throttle is left for catching up, or for writes that rise. */
+  private static final double HEADROOM = 1.5;
+
+  /** The work of one link. */
+  private static final class Work {
+    int partitions;
+    double backlog;
+    double seconds;
+
+    /** The bytes a second by which the partitions that wait add to the backlog. */
+    double growth;
+
+    /**
+     * They wait in line, so ever fewer of them grow. Summed up, that makes the time exponential.
+     */
+    double secondsWithGrowth() {
+      double share = backlog == 0 ? 0 : growth * seconds / backlog;
+      return share < 1e-6 ? seconds : seconds * Math.expm1(share) / share;
+    }
+  }
+
+  static Forecast of(List<Transfer> transfers, Quotas quotas, Limits limits, SharedLists lists) {
+    LinkLoads inFlight = new LinkLoads();
+    transfers.stream().filter(Transfer::inFlight).forEach(transfer -> inFlight.add(transfer, true));
+    Map<Link, Work> links = new HashMap<>();
+    long writes = 0;
+    long most = 0;
+    for (Transfer transfer : transfers) {
+      writes += transfer.writes();
+      for (Transfer.Charge charge : transfer.charges()) {
+        Link link = charge.link();
+        links.computeIfAbsent(link, key -> new Work()).partitions++;
+        most =
+            Math.max(
+                most,
+                quotas.sharedOn(link)
+                    + (transfer.inFlight() ? inFlight.load(link) : transfer.load(charge)));
+      }
+    }
+    long least =
+        new BigDecimal((long) (HEADROOM * most))
+            .round(new MathContext(2, RoundingMode.UP))
+            .longValue();
+    List<Stall> outgrown = new ArrayList<>();
+    for (Transfer transfer : transfers) {
+      Link link =
+          transfer.inFlight()
+              ? inFlight.overloaded(transfer, quotas, 1)
+              : quotas.outgrownBy(transfer);
+      if (link != null) {
+        outgrown.add(Stall.needing(transfer.id(), quotas.causeOn(link), link.rate(), least));
+      }
+    }
+    Long seconds = outgrown.isEmpty() ? seconds(transfers, links, inFlight, quotas, limits) : null;
+    return new Forecast(writes, least, seconds, outgrown, lists.topicsOn(links.keySet()));
+  }
+
+  /** The time of the busiest link or, with few partitions at once, of taking them in turn. */
+  private static @Nullable Long seconds(
+      List<Transfer> transfers,
+      Map<Link, Work> links,
+      LinkLoads inFlight,
+      Quotas quotas,
+      Limits limits) {
+    int mostAtOnce =
+        Math.min(
+            CopyScheduler.MOST_COPIES, Math.min(limits.maxPartitions(), limits.maxPerBroker()));
+    double inTurn = 0;
+    for (Transfer transfer : transfers) {
+      double alone = 0;
+      for (Transfer.Charge charge : transfer.charges()) {
+        Work work = requireNonNull(links.get(charge.link()));
+        long load = transfer.load(charge);
+        long capacity = quotas.capacity(charge.link());
+        double atOnce =
+            Math.max(
+                2 * load <= LinkLoads.SHARE_OF_TWO * capacity ? 2 : 1,
+                LinkLoads.USUAL_SHARE * capacity / Math.max(1, load));
+        // The last few on a link have it more and more to themselves.
+        atOnce = Math.min(atOnce, Math.min(mostAtOnce, (work.partitions + 1) / 2.0));
+        long expected = quotas.expected(charge.link());
+        double spare =
+            expected
+                - Math.max(atOnce * load, transfer.inFlight() ? inFlight.load(charge.link()) : 0);
+        if (charge.backlog() > 0 && (expected == Quotas.UNLIMITED || spare <= 0)) {
+          return null;
+        }
+        work.backlog += charge.backlog();
+        work.seconds += charge.backlog() / Math.max(1, spare);
+        work.growth +=
+            transfer.grows() && !transfer.inFlight()
+                ? transfer.writes() * charge.copies() * (1 - atOnce / work.partitions)
+                : 0;
+        alone = Math.max(alone, charge.backlog() / Math.max(1.0, expected - load));
+      }
+      inTurn += alone / limits.maxPartitions();
+    }
+    return Math.round(
+        links.values().stream().mapToDouble(Work::secondsWithGrowth).reduce(inTurn, Math::max));
+  }
+
+  /** The throttle that a run needs in place of its own, or null if that is enough. */
+  public @Nullable Long throttleNeeded() {
+    return outgrown.stream().anyMatch(stall -> stall.cause() == Stall.Cause.OUTGROWS_THROTTLE)
+        ? leastThrottle
+        : null;
+  }
+}

@@ -1,0 +1,91 @@
+package kafkarf.rollout.traffic;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.model.Topic;
+import kafkarf.rollout.settings.SettingLoans;
+import kafkarf.rollout.settings.ThrottleList;
+import kafkarf.rollout.state.Observation;
+
+/**
+ * Other people's entries in throttled-replicas lists, on any topic. A broker has one rate for all
+ * of them, so setting it wakes every list, and what their replicas fetch comes out of the same
+ * quota.
+ */
+final class SharedLists {
+  private final Map<SettingKey, Set<String>> entries = new TreeMap<>();
+  private final Map<Link, Set<String>> topics = new HashMap<>();
+  private Map<Link, Long> loads = Map.of();
+
+  void observe(Observation seen, SettingLoans loans, WriteMeter writes) {
+    entries
+        .keySet()
+        .removeIf(key -> seen.covers(key.owner()) && !seen.topics().containsKey(key.owner()));
+    for (String name : seen.topics().keySet()) {
+      for (Setting list : Setting.LISTS) {
+        SettingKey key = new SettingKey(list, name);
+        Set<String> theirs = loans.theirEntries(key, seen);
+        if (theirs != null) {
+          entries.compute(key, (k, before) -> theirs.isEmpty() ? null : theirs);
+        }
+      }
+    }
+    topics.clear();
+    loads = new HashMap<>();
+    for (String name : topicNames()) {
+      Topic topic = seen.topics().get(name);
+      for (Partition partition : topic == null ? List.<Partition>of() : topic.partitions()) {
+        PartitionId id = new PartitionId(name, partition.index());
+        for (int follower :
+            partition.inSync().filter(broker -> broker != partition.leader()).toList()) {
+          charge(id, new Link(partition.leader(), true), writes);
+          charge(id, new Link(follower, false), writes);
+        }
+      }
+    }
+  }
+
+  private void charge(PartitionId id, Link link, WriteMeter writes) {
+    if (names(id, link)) {
+      loads.merge(link, writes.rate(id), Long::sum);
+      topics.computeIfAbsent(link, key -> new HashSet<>()).add(id.topic());
+    }
+  }
+
+  boolean names(PartitionId id, Link link) {
+    Set<String> list =
+        entries.isEmpty()
+            ? null
+            : entries.get(
+                new SettingKey(
+                    link.sending() ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS,
+                    id.topic()));
+    return list != null && ThrottleList.entryFor(list, id, link.broker()) != null;
+  }
+
+  Map<Link, Long> loads() {
+    return loads;
+  }
+
+  Set<String> topicNames() {
+    return entries.keySet().stream().map(SettingKey::owner).collect(toSet());
+  }
+
+  List<String> topicsOn(Set<Link> links) {
+    return links.stream()
+        .flatMap(link -> topics.getOrDefault(link, Set.of()).stream())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+}

@@ -1,0 +1,153 @@
+package kafkarf.rollout.traffic;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import kafkarf.model.Brokers;
+import kafkarf.model.LogDirs;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.SettingKey;
+import kafkarf.model.Topic;
+import kafkarf.rollout.settings.RequiredSettings;
+import kafkarf.rollout.settings.SettingLoans;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.Stall;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a series of observations shows of writes and copies. A preview, a run and {@code status} all
+ * go by this.
+ */
+public final class TrafficMeter {
+  private final WriteMeter writes = new WriteMeter();
+  private final SharedLists lists = new SharedLists();
+  private final Map<String, Topic> topics = new HashMap<>();
+  private BacklogMeter backlogs = new BacklogMeter();
+  private Brokers brokers = new Brokers(List.of());
+  private LogDirs logs = LogDirs.NONE;
+
+  public void observe(Observation seen, SettingLoans loans) {
+    topics.putAll(seen.topics());
+    brokers = seen.brokers();
+    if (seen.logs() != null) {
+      logs = seen.logs();
+      seen.topics().values().stream()
+          .filter(seen.request()::meters)
+          .forEach(topic -> writes.observe(topic, seen));
+      lists.observe(seen, loans, writes);
+    }
+  }
+
+  /** Follows the copies in flight, in an observation that has sizes. */
+  public void observeCopies(Observation seen, Quotas quotas) {
+    backlogs.observe(seen, quotas);
+  }
+
+  /** What the copies did until now says nothing about how they will do. */
+  void forgetCopies() {
+    backlogs = new BacklogMeter();
+  }
+
+  /** Whether there is anything to measure: a log that is written to is not empty. */
+  public boolean anyData() {
+    return writes.anyData();
+  }
+
+  public boolean anyWrites() {
+    return writes.anyWrites();
+  }
+
+  /**
+   * The topics with other people's throttled-replicas lists. They have to be observed along with
+   * the plan's.
+   */
+  public Set<String> sharingTopics() {
+    return lists.topicNames();
+  }
+
+  /**
+   * @param inForce rates that hold in place of the throttle, and that a run would replace
+   * @param theirs rates that somebody else has set, and that stand
+   */
+  public Quotas quotas(
+      long throttle, Map<SettingKey, String> inForce, Map<SettingKey, String> theirs) {
+    Map<Link, Long> rates = new HashMap<>();
+    for (Map<SettingKey, String> some : List.of(inForce, theirs)) {
+      some.forEach((key, rate) -> rates.put(Link.of(key), Long.parseLong(rate.strip())));
+    }
+    return new Quotas(
+        throttle,
+        rates,
+        theirs.keySet().stream().map(Link::of).collect(toSet()),
+        lists.loads(),
+        backlogs.speed());
+  }
+
+  /** A move of a partition, as that was last observed. Brokers that are down receive nothing. */
+  public Transfer transfer(PartitionId id, Replicas from, Replicas to) {
+    Topic topic = topics.get(id.topic());
+    Partition partition = topic == null ? null : topic.partition(id.partition());
+    Replicas added = to.minus(from);
+    if (partition == null || !partition.hasLeader() || added.isEmpty()) {
+      return new Transfer(id, false, 0, false, false, List.of());
+    }
+    List<Transfer.Charge> charges = new ArrayList<>();
+    int copies = 0;
+    long backlog = 0;
+    for (int broker : added.filter(brokers::isUp).toList()) {
+      Link in = new Link(broker, false);
+      if (!partition.isr().contains(broker)) {
+        long left =
+            Math.max(
+                0,
+                writes.size(id)
+                    - (partition.adding().contains(broker)
+                        ? Math.max(0, logs.sizeOn(broker, id))
+                        : 0));
+        charges.add(new Transfer.Charge(in, 1, 0, left));
+        copies++;
+        backlog += left;
+      } else if (broker != partition.leader() && !lists.names(id, in)) {
+        charges.add(new Transfer.Charge(in, 0, 1, 0));
+      }
+    }
+    Link out = new Link(partition.leader(), true);
+    charges.add(
+        0,
+        new Transfer.Charge(
+            out, copies, lists.names(id, out) ? 0 : partition.isr().size() - 1, backlog));
+    boolean unlisted = RequiredSettings.hasLaggingOldFollower(partition, from, to, brokers);
+    return new Transfer(
+        id, partition.moving(), writes.rate(id), writes.grows(id), unlisted, charges);
+  }
+
+  public Forecast forecast(List<Move> moves, Quotas quotas, Limits limits) {
+    return Forecast.of(
+        moves.stream().map(move -> transfer(move.id(), move.from(), move.to())).toList(),
+        quotas,
+        limits,
+        lists);
+  }
+
+  long stalledAt(PartitionId id) {
+    return backlogs.stalledAt(id);
+  }
+
+  /**
+   * The stall of a copy whose backlog does not fall, and that is not known to be outgrown; or null.
+   */
+  public @Nullable Stall notCatchingUp(PartitionId id, Partition partition) {
+    Replicas behind = partition.adding().minus(partition.isr());
+    return stalledAt(id) == Long.MAX_VALUE || behind.isEmpty()
+        ? null
+        : new Stall(id, Stall.Cause.NOT_CATCHING_UP, behind.first());
+  }
+}

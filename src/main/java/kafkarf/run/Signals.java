@@ -1,0 +1,21 @@
+package kafkarf.run;
+
+import kafkarf.rollout.state.Steering;
+import kafkarf.rollout.state.StopReason;
+import org.jspecify.annotations.Nullable;
+
+/** What reaches a run from outside. */
+public interface Signals {
+  Signals NONE = () -> null;
+
+  /** Why the runner should stop now, or null. */
+  @Nullable StopReason stopRequest();
+
+  /**
+   * Takes the next request to pause or adjust, if there is one. Its sender learns that it has
+   * arrived.
+   */
+  default @Nullable Steering steering() {
+    return null;
+  }
+}

@@ -1,0 +1,254 @@
+package kafkarf.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import kafkarf.app.ChangeRequest;
+import kafkarf.lab.LocalCluster;
+import kafkarf.lab.SilentOperator;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Move;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.plan.Staging;
+import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.traffic.Forecast;
+import kafkarf.run.ClusterReader;
+import kafkarf.run.RunStore;
+import kafkarf.run.Signals;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Runs under writes, on the simulator's clock. */
+class ThrottlingTest extends SilentOperator implements RunStore {
+  private static final long MB = 1_000_000;
+  private static final PartitionId T0 = new PartitionId("t", 0);
+
+  private final SimCluster cluster =
+      new SimCluster(true, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
+  private RunRecord record;
+  private Forecast forecast;
+  private Consumer<Progress> eachStep = progress -> {};
+  private final List<Event> events = new ArrayList<>();
+
+  /** The plan that adds some brokers to every partition of t. */
+  private MemoryPlan adding(int... brokers) {
+    ClusterState state = new ClusterReader(cluster, cluster).state(warning -> {});
+    List<Move> moves =
+        state.topic("t").partitions().stream()
+            .map(
+                p ->
+                    new Move(
+                        new PartitionId("t", p.index()),
+                        p.source(),
+                        p.source().plus(Replicas.of(brokers))))
+            .toList();
+    return new MemoryPlan(
+        Plan.of(state, moves, Staging.DEFAULT.stages(state, moves)), this, Signals.NONE);
+  }
+
+  private void create(
+      String topic, int partitions, Replicas list, long size, long writes, SimLog.Cleanup cleanup) {
+    cluster.create(topic, Collections.nCopies(partitions, list), () -> size);
+    write(topic, writes, cleanup);
+  }
+
+  private void write(String topic, long writes, SimLog.Cleanup cleanup) {
+    cluster.topics.get(topic).partitions().forEach(p -> cluster.write(p.id, writes, cleanup));
+  }
+
+  private RunResult execute(MemoryPlan plan, long throttle) {
+    return execute(plan, throttle, RunOptions.Stop.NEVER);
+  }
+
+  private RunResult execute(MemoryPlan plan, long throttle, RunOptions.Stop stop) {
+    Limits limits = new Limits(throttle, 1000, 200, 85, false);
+    return plan.change(
+        new ChangeRequest(Direction.FORWARD, last -> limits, Set.of(), stop, 60_000, false),
+        cluster,
+        cluster,
+        this);
+  }
+
+  private List<Event> eventsOf(Event.Kind kind) {
+    return events.stream().filter(event -> event.kind() == kind).toList();
+  }
+
+  @ParameterizedTest
+  @EnumSource(SimLog.Cleanup.class)
+  void warmPartitionsGoAFewAtATimeAndTheForecastHolds(SimLog.Cleanup cleanup) {
+    create("t", 12, Replicas.of(1), 40 * MB, 250_000, cleanup);
+    cluster.sleep(19_000);
+    eachStep = progress -> assertThat(progress.moving()).isLessThanOrEqualTo(2);
+    assertThat(execute(adding(2), 2 * MB).isComplete()).isTrue();
+    assertThat(eventsOf(Event.Kind.STALLED)).isEmpty();
+    assertThat(forecast.writeRate()).isCloseTo(3 * MB, withinPercentage(5));
+    assertThat(forecast.seconds()).isCloseTo(cluster.now() / 1000 - 19, withinPercentage(20));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"NONE, 10000", "RETENTION, 10000", "RETENTION, 300", "COMPACTION, 1700"})
+  void oneThatCannotCatchUpIsHeldWithAThrottleThatWorks(SimLog.Cleanup cleanup, long cleanupEvery) {
+    create("t", 1, Replicas.of(1, 2, 3), 20 * MB, 1_500_000, cleanup);
+    cluster.partition(T0).log.cleanupEvery = cleanupEvery;
+    MemoryPlan plan = adding(4);
+    RunResult held = execute(plan, 4 * MB);
+    assertThat(eventsOf(Event.Kind.STARTED)).isEmpty();
+    assertThat(held.progress().secondsLeft()).isNull();
+    assertThat(held.throttleNeeded()).isBetween(6_500_000L, 7_200_000L);
+    assertThat(execute(plan, held.throttleNeeded()).isComplete()).isTrue();
+  }
+
+  @Test
+  void anotherTopicsListIsNamedAndItsWritesAreCounted() {
+    create("t", 1, Replicas.of(1), 20 * MB, 0, SimLog.Cleanup.NONE);
+    create("busy", 1, Replicas.of(1, 3, 4), MB, 600_000, SimLog.Cleanup.NONE);
+    cluster.set(new SettingKey(Setting.LEADER_REPLICAS, "busy"), "*");
+    MemoryPlan plan = adding(2);
+    RunResult held = execute(plan, MB);
+    assertThat(forecast.sharing()).containsExactly("busy");
+    assertThat(held.throttleNeeded()).isEqualTo(1_800_000);
+    assertThat(execute(plan, held.throttleNeeded()).isComplete()).isTrue();
+  }
+
+  @ParameterizedTest
+  @EnumSource(SimLog.Cleanup.class)
+  void aCopyWhoseBacklogDoesNotFallIsAStallThoughBytesAreCopied(SimLog.Cleanup cleanup) {
+    create("t", 1, Replicas.of(1), 50 * MB, MB, cleanup);
+    cluster.wireSpeed = 800_000;
+    RunResult result = execute(adding(2), 10 * MB);
+    assertThat(result.why()).isInstanceOf(StopReason.Stuck.class);
+    assertThat(result.progress().stalls())
+        .map(Stall::cause)
+        .containsExactly(Stall.Cause.NOT_CATCHING_UP);
+    assertThat(result.progress().secondsLeft()).isNull();
+    assertThat(cluster.now()).isLessThan(120_000);
+  }
+
+  @Test
+  void copiesThatJamALinkWhenWritesRiseMakeWayForEachOther() {
+    create("t", 12, Replicas.of(1), 30 * MB, 0, SimLog.Cleanup.NONE);
+    eachStep =
+        progress -> {
+          if (progress.moving() == 12) {
+            write("t", 250_000, SimLog.Cleanup.RETENTION);
+          }
+        };
+    assertThat(execute(adding(2), 2 * MB).isComplete()).isTrue();
+    assertThat(
+            eventsOf(Event.Kind.CANCELLED).stream()
+                .mapToInt(event -> event.partitions().size())
+                .sum())
+        .isBetween(6, 10);
+  }
+
+  @Test
+  void aLeaderWithALaggingOldFollowerListsNeitherThatPartitionNorStartsAnother() {
+    create("t", 3, Replicas.of(1, 2), 10 * MB, 0, SimLog.Cleanup.NONE);
+    SimPartition lagging = cluster.partition(T0);
+    lagging.stuck.add(2);
+    lagging.leaveIsr(2, 1);
+    cluster.touch(lagging);
+    List<Integer> besideIt = new ArrayList<>();
+    eachStep =
+        progress -> {
+          if (lagging.moving()) {
+            besideIt.add(cluster.reassignments().size() - 1);
+            assertThat(cluster.throttle(lagging, 1, true)).isNull();
+            assertThat(cluster.throttle(lagging, 3, false)).isEqualTo(MB);
+          }
+        };
+    assertThat(execute(adding(3), MB).progress().done()).isEqualTo(2);
+    assertThat(besideIt).containsOnly(0);
+  }
+
+  @Test
+  void aRateThatSomebodyLowersStandsAndIsNamedAsTheCause() {
+    create("t", 1, Replicas.of(1), 50 * MB, 500_000, SimLog.Cleanup.NONE);
+    SettingKey rate = SettingKey.of(Setting.FOLLOWER_RATE, 2);
+    eachStep =
+        progress -> {
+          if (progress.moving() > 0) {
+            cluster.set(rate, "100000");
+          }
+        };
+    MemoryPlan plan = adding(2);
+    RunResult result = execute(plan, 5 * MB);
+    assertThat(result.standing()).isEqualTo(Map.of(rate, "100000"));
+    assertThat(result.throttleNeeded()).isNull();
+    Stall stall = result.progress().stalls().get(0);
+    assertThat(stall.cause()).isEqualTo(Stall.Cause.OUTGROWS_THEIR_RATE);
+    eachStep = progress -> {};
+    cluster.set(stall.need().rate(), Long.toString(stall.need().bytesPerSecond()));
+    assertThat(execute(plan, 5 * MB).isComplete()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1e9", "2, 1e9", "3, 1e9", "4, 1e9", "5, 1e9", "6, 2e6", "7, 2e6"})
+  void aChangeWindowIsNeitherOverrunNorThrownAway(long seed, double wireSpeed) {
+    Random random = new Random(seed);
+    cluster.wireSpeed = wireSpeed;
+    cluster.create(
+        "t",
+        IntStream.range(0, 400).mapToObj(p -> Replicas.of(1 + p % 2)).toList(),
+        () -> (long) Math.exp(17 + random.nextGaussian()) % (80 * MB));
+    write("t", 5_000, SimLog.Cleanup.RETENTION);
+    long window = 900_000;
+    RunResult result =
+        execute(adding(3, 4), 5 * MB, new RunOptions.Stop(RunOptions.NO_STOP, window, false));
+    assertThat(result.why()).isEqualTo(StopReason.Plain.NO_TIME_LEFT);
+    assertThat(result.borrowed()).isEmpty();
+    assertThat(cluster.now()).isLessThanOrEqualTo(window);
+    assertThat((double) result.progress().bytesDone())
+        .isGreaterThan(0.8 * 2 * Math.min(wireSpeed, 5 * MB) * 900);
+  }
+
+  @Override
+  public boolean approve(Preview preview, boolean needsConsent) {
+    forecast = preview.preflight().forecast();
+    return true;
+  }
+
+  @Override
+  public void event(Event event) {
+    events.add(event);
+  }
+
+  @Override
+  public void progress(Supplier<Progress> progress) {
+    assertThat(cluster.now()).as("simulated time").isLessThan(3_600_000);
+    eachStep.accept(progress.get());
+  }
+
+  @Override
+  public RunRecord load() {
+    return record;
+  }
+
+  @Override
+  public void save(RunRecord next) {
+    record = next;
+  }
+}
