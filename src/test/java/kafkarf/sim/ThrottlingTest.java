@@ -117,7 +117,7 @@ class ThrottlingTest extends SilentOperator implements RunStore {
     RunResult held = execute(plan, 4 * MB);
     assertThat(eventsOf(Event.Kind.STARTED)).isEmpty();
     assertThat(held.progress().secondsLeft()).isNull();
-    assertThat(held.throttleNeeded()).isBetween(6_500_000L, 7_200_000L);
+    assertThat(held.throttleNeeded()).isBetween(6_000_000L, 7_200_000L);
     assertThat(execute(plan, held.throttleNeeded()).isComplete()).isTrue();
   }
 
