@@ -197,8 +197,8 @@ final class AdminCluster implements Cluster {
                 partitions.stream().collect(Collectors.toMap(AdminCluster::kafkaId, id -> spec)),
                 options);
     ListOffsetsResult ends = ask.apply(OffsetSpec.latest());
-    // The size of a tiered log is that of its local part. Brokers that cannot tell that part have
-    // no tiers.
+    // The size of a tiered log is that of its local part. Brokers that cannot tell that part
+    // have no tiers.
     ListOffsetsResult starts =
         ask.apply(knowsLocalOffsets ? OffsetSpec.earliestLocal() : OffsetSpec.earliest());
     Map<PartitionId, LogOffsets.Range> ranges = new HashMap<>();

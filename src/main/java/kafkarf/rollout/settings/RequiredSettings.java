@@ -120,8 +120,7 @@ public final class RequiredSettings {
     if (run.copies() && limits.throttled()) {
       if (partition == null
           || !hasLaggingOldFollower(partition, run.from(), run.to(), seen.brokers())) {
-        // Any old replica may come to lead during the copy, and so may a new one that has caught
-        // up.
+        // Any old replica may come to lead during the copy, as may a new one that has caught up.
         needs.put(
             new SettingKey(Setting.LEADER_REPLICAS, name),
             ThrottleList.entries(

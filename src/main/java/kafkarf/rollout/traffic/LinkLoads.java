@@ -86,8 +86,8 @@ final class LinkLoads {
           if (sum.partitions == 0 || capacity == Quotas.UNLIMITED) {
             return sum.load + transfer.load(charge) <= Quotas.USABLE * capacity;
           }
-          // Only its receivers limit a partition that is off the leader's list, so the leader sends
-          // nothing else.
+          // Only its receivers limit a partition that is off the leader's list, so the leader
+          // sends nothing else.
           boolean exclusive =
               sum.unlisted || (transfer.leaderUnlisted() && charge.link().sending());
           long demand =
