@@ -6,7 +6,9 @@ import static kafkarf.bench.Benchmark.seconds;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
@@ -30,20 +32,27 @@ import org.apache.kafka.common.TopicPartition;
 record BrokerBenchmark(LocalCluster cluster, Topics topics) {
   private static final long MB = 1_000_000;
 
+  /** Throttled copies come in bursts, so one run can differ from the next by a tenth. */
+  private static final int RUNS = 3;
+
   private static void onBrokers(Consumer<BrokerBenchmark> work) {
     try (LocalCluster cluster = new LocalCluster(LocalCluster.Spec.current(Map.of()))) {
       work.accept(new BrokerBenchmark(cluster, Topics.of(cluster)));
     }
   }
 
-  static void speed() {
-    Random random = new Random(1);
+  private static void header() {
     Benchmark.header(
         "4 real brokers, raised from 1 to 3",
         "kafka-rf, s",
         "stock, all at once, s",
         "ratio",
         "one unthrottled request, s");
+  }
+
+  static void speed() {
+    Random random = new Random(1);
+    header();
     onBrokers(
         on -> {
           on.compare(
@@ -64,12 +73,7 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
   }
 
   static void emptyPartitions() {
-    Benchmark.header(
-        "4 real brokers, raised from 1 to 3",
-        "kafka-rf, s",
-        "stock, all at once, s",
-        "ratio",
-        "one unthrottled request, s");
+    header();
     onBrokers(on -> on.compare("2,000 empty partitions, 8 MB/s", new long[2000], 8 * MB));
   }
 
@@ -138,11 +142,31 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
                 .collect(joining(" ")),
             sizes);
     double bare = warmUp(plan);
-    double ours = seconds(() -> execute(plan, throttle));
-    reset(plan);
-    double stock = seconds(() -> executeStock(plan, throttle));
-    Benchmark.row(name, ours, stock, ours / stock, bare);
+    DoubleSummaryStatistics ours = new DoubleSummaryStatistics();
+    DoubleSummaryStatistics stock = new DoubleSummaryStatistics();
+    for (int run = 0; run < RUNS; run++) {
+      ours.accept(seconds(() -> execute(plan, throttle)));
+      reset(plan);
+      stock.accept(seconds(() -> executeStock(plan, throttle)));
+      // The rollback leaves alone the throttles that the stock tool set.
+      StockTools.run(
+          cluster.bootstrap(),
+          "kafka-reassign-partitions.sh --verify --reassignment-json-file %s",
+          plan.resolve("reassignment.json"));
+      reset(plan);
+    }
+    Benchmark.row(
+        name,
+        meanAndRange(ours),
+        meanAndRange(stock),
+        ours.getAverage() / stock.getAverage(),
+        bare);
     topics.clear();
+  }
+
+  private static String meanAndRange(DoubleSummaryStatistics seconds) {
+    return String.format(
+        Locale.ROOT, "%.1f (%.0f-%.0f)", seconds.getAverage(), seconds.getMin(), seconds.getMax());
   }
 
   private void execute(Path plan, long throttle) {
