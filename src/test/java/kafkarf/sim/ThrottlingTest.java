@@ -96,6 +96,26 @@ class ThrottlingTest extends SilentOperator implements RunStore {
     return events.stream().filter(event -> event.kind() == kind).toList();
   }
 
+  @Test
+  void theBusiestLinkHasNinetySecondsOfBacklogHoweverFarItsCopiesHaveCome() {
+    create("t", 400, Replicas.of(1), 4 * MB, 0, SimLog.Cleanup.NONE);
+    List<Long> backlogs = new ArrayList<>();
+    eachStep =
+        progress -> {
+          if (progress.done() > 50 && progress.done() < 300) {
+            backlogs.add(
+                cluster.unsettled.stream()
+                    .flatMap(partition -> partition.copied.values().stream())
+                    .mapToLong(copied -> 4 * MB - copied.longValue())
+                    .sum());
+          }
+        };
+    assertThat(execute(adding(2), 2 * MB).isComplete()).isTrue();
+    assertThat(backlogs)
+        .isNotEmpty()
+        .allSatisfy(bytes -> assertThat(bytes / (2 * MB)).isBetween(80L, 95L));
+  }
+
   @ParameterizedTest
   @EnumSource(SimLog.Cleanup.class)
   void warmPartitionsGoAFewAtATimeAndTheForecastHolds(SimLog.Cleanup cleanup) {

@@ -15,10 +15,9 @@ import org.jspecify.annotations.Nullable;
  * Chooses which queued partitions start next.
  *
  * <p>A broker has two throttled links, out and in, and a run lasts at least as long as its busiest
- * link needs. So each link is given enough work to stay full until the next poll, and the links
- * with most left to do get the most copies at once, which wins them the larger share of their
- * peers' bandwidth. Beyond that nothing starts, even within the limits: it would only make each
- * copy slower.
+ * link needs. A fetch takes about 1 MB of each copy, so the links with most left to do get the most
+ * copies at once, which wins them the larger share of their peers' bandwidth. Beyond that nothing
+ * starts, even within the limits: it would only make each copy slower, and a pause longer.
  */
 public final class CopyScheduler {
   /** What the links can carry, given the writes. */
@@ -26,6 +25,9 @@ public final class CopyScheduler {
     void clear();
 
     void occupy(PartitionRun run, boolean copying);
+
+    /** The bytes that a new replica of a partition in flight has so far. */
+    long copied(PartitionRun run, int broker);
 
     /** Whether it can start beside those that occupy its links. */
     boolean hasRoom(PartitionRun run);
@@ -36,7 +38,10 @@ public final class CopyScheduler {
 
   public static final int MOST_COPIES = 12;
   private static final int FEWEST_COPIES = 2;
-  private static final int SECONDS_OF_WORK = 15;
+
+  /** The busiest link's backlog. Much less leaves its fetches of small partitions part empty. */
+  private static final int SECONDS_OF_WORK = 90;
+
   private static final long UNTHROTTLED_RATE = 500_000_000;
 
   /** How far down a link's queue to look for a partition whose other brokers have room. */
@@ -112,23 +117,21 @@ public final class CopyScheduler {
     waiting += sign;
     List<TreeSet<PartitionRun>> queues =
         new ArrayList<>(run.copies() ? List.of() : List.of(copyless));
-    for (LinkQueue link : linksOf(run)) {
-      link.waitingBytes += sign * run.work().bytes();
-      queues.add(link.waiting);
+    for (int broker : run.added().toList()) {
+      for (LinkQueue link : linksOf(run, broker)) {
+        link.waitingBytes += sign * run.work().bytes();
+        queues.add(link.waiting);
+      }
     }
     queues.forEach(sign > 0 ? queue -> queue.add(run) : queue -> queue.remove(run));
   }
 
-  /** A link for each end of each copy, so the leader's appears once for every new replica. */
-  private List<LinkQueue> linksOf(PartitionRun run) {
-    List<LinkQueue> used = new ArrayList<>();
-    for (int broker : run.added().toList()) {
-      used.add(links.computeIfAbsent(broker, key -> new LinkQueue()));
-      if (run.leader() != Partition.NO_LEADER) {
-        used.add(links.computeIfAbsent(~run.leader(), key -> new LinkQueue()));
-      }
-    }
-    return used;
+  /** The ends of the copy to one new replica. */
+  private List<LinkQueue> linksOf(PartitionRun run, int receiver) {
+    LinkQueue in = links.computeIfAbsent(receiver, key -> new LinkQueue());
+    return run.leader() == Partition.NO_LEADER
+        ? List.of(in)
+        : List.of(in, links.computeIfAbsent(~run.leader(), key -> new LinkQueue()));
   }
 
   /** Starts counting the active partitions afresh, since leaders may have changed. */
@@ -150,9 +153,12 @@ public final class CopyScheduler {
     if (run.isBlocked()) {
       return;
     }
-    for (LinkQueue link : linksOf(run)) {
-      link.activeBytes += run.work().bytes();
-      link.activeCopies++;
+    for (int broker : run.added().toList()) {
+      long copied = run.state().inFlight() ? bandwidth.copied(run, broker) : 0;
+      for (LinkQueue link : linksOf(run, broker)) {
+        link.activeBytes += Math.max(0, run.work().bytes() - copied);
+        link.activeCopies++;
+      }
     }
   }
 
@@ -212,9 +218,9 @@ public final class CopyScheduler {
   }
 
   private boolean needsMoreCopies(LinkQueue link, long mostLeft) {
-    double share = Math.pow((double) link.bytesLeft() / mostLeft, 4);
-    return link.activeCopies < Math.max(FEWEST_COPIES, MOST_COPIES * share)
-        || link.activeBytes / SECONDS_OF_WORK < rate();
+    double share = (double) link.bytesLeft() / mostLeft;
+    return link.activeCopies < Math.max(FEWEST_COPIES, MOST_COPIES * Math.pow(share, 4))
+        || link.activeBytes <= share * SECONDS_OF_WORK * rate();
   }
 
   private long rate() {

@@ -97,6 +97,11 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
   }
 
   @Override
+  public long copied(PartitionRun run, int broker) {
+    return meter.copied(run.id(), broker);
+  }
+
+  @Override
   public boolean hasRoom(PartitionRun run) {
     Transfer transfer = transfer(run);
     return loads.hasRoom(transfer, quotas) && landsInTime(transfer, loads);

@@ -74,6 +74,8 @@ public final class TrafficMeter {
   }
 
   /**
+   * What each link can carry under a throttle.
+   *
    * @param inForce rates that hold in place of the throttle, and that a run would replace
    * @param theirs rates that somebody else has set, and that stand
    */
@@ -105,13 +107,8 @@ public final class TrafficMeter {
     for (int broker : added.filter(brokers::isUp).toList()) {
       Link in = new Link(broker, false);
       if (!partition.isr().contains(broker)) {
-        long left =
-            Math.max(
-                0,
-                writes.size(id)
-                    - (partition.adding().contains(broker)
-                        ? Math.max(0, logs.sizeOn(broker, id))
-                        : 0));
+        long copied = partition.adding().contains(broker) ? copied(id, broker) : 0;
+        long left = Math.max(0, writes.size(id) - copied);
         charges.add(new Transfer.Charge(in, 1, 0, left));
         copies++;
         backlog += left;
@@ -127,6 +124,10 @@ public final class TrafficMeter {
     boolean unlisted = RequiredSettings.hasLaggingOldFollower(partition, from, to, brokers);
     return new Transfer(
         id, partition.moving(), writes.rate(id), writes.grows(id), unlisted, charges);
+  }
+
+  long copied(PartitionId id, int broker) {
+    return Math.max(0, logs.sizeOn(broker, id));
   }
 
   public Forecast forecast(List<Move> moves, Quotas quotas, Limits limits) {
