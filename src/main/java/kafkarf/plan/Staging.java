@@ -3,6 +3,7 @@ package kafkarf.plan;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -68,23 +69,16 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
   }
 
   /** What makes a move a worse canary, the weightiest first. The whole plan waits behind it. */
-  private record Risk(boolean needsHold, boolean internal, long bytes, int position)
-      implements Comparable<Risk> {
-    @Override
-    public int compareTo(Risk other) {
-      int order =
-          2 * Boolean.compare(needsHold, other.needsHold)
-              + Boolean.compare(internal, other.internal);
-      order =
-          order != 0
-              ? order
-              : Long.compareUnsigned(bytes, other.bytes); // An unknown size, -1, comes last.
-      return order != 0 ? order : position - other.position;
-    }
-  }
+  private record Risk(boolean needsHold, boolean internal, long bytes, int position) {}
+
+  private static final Comparator<Risk> LEAST_RISK =
+      Comparator.comparing(Risk::needsHold)
+          .thenComparing(Risk::internal)
+          .thenComparing(Risk::bytes, Long::compareUnsigned) // An unknown size, -1, comes last.
+          .thenComparingInt(Risk::position);
 
   private static List<Move> mostHarmless(ClusterState cluster, List<Move> moves) {
-    TreeSet<Risk> least = new TreeSet<>();
+    TreeSet<Risk> least = new TreeSet<>(LEAST_RISK);
     Topic topic = null;
     for (int i = 0; i < moves.size(); i++) {
       Move move = moves.get(i);
@@ -95,7 +89,7 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
       boolean needsHold = minIsr > 1 && Move.harmlessMinIsr(move.from(), move.to()) < minIsr;
       long bytes = requireNonNull(topic.partition(move.id().partition())).bytes();
       Risk risk = new Risk(needsHold, Topic.isInternal(name), bytes, i);
-      if (least.size() < CANARY_SIZE || risk.compareTo(least.last()) < 0) {
+      if (least.size() < CANARY_SIZE || LEAST_RISK.compare(risk, least.last()) < 0) {
         least.add(risk);
       }
       if (least.size() > CANARY_SIZE) {

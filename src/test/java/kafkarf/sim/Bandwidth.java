@@ -57,7 +57,7 @@ final class Bandwidth {
   private void copy() {
     List<Flow> flows = new ArrayList<>();
     for (SimPartition partition : cluster.unsettled) {
-      for (int broker : partition.copied.keySet()) {
+      for (int broker : List.copyOf(partition.copied.keySet())) {
         if (partition.hasLeader()
             && cluster.isAlive(partition.leader)
             && cluster.isAlive(broker)
@@ -117,7 +117,7 @@ final class Bandwidth {
         key -> {
           Link link = new Link();
           link.budget =
-              Math.min(cluster.wireSpeed, throttle == null ? Long.MAX_VALUE : throttle)
+              Math.min(cluster.wireSpeed, throttle == null ? Double.MAX_VALUE : (double) throttle)
                   * millis
                   / 1000;
           return link;

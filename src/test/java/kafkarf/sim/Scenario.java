@@ -71,7 +71,7 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
     cluster.write(
         partition.id,
         random.nextInt(random.nextInt(4) == 0 ? 500_000 : 150_000),
-        SimLog.Cleanup.values()[random.nextInt(3)]);
+        List.of(SimLog.Cleanup.values()).get(random.nextInt(3)));
     return partition;
   }
 

@@ -104,7 +104,7 @@ public record Forecast(
       double alone = 0;
       for (Transfer.Charge charge : transfer.charges()) {
         Work work = requireNonNull(links.get(charge.link()));
-        long load = transfer.load(charge);
+        double load = (double) transfer.load(charge);
         long capacity = quotas.capacity(charge.link());
         double atOnce =
             Math.max(
@@ -115,7 +115,8 @@ public record Forecast(
         long expected = quotas.expected(charge.link());
         double spare =
             expected
-                - Math.max(atOnce * load, transfer.inFlight() ? inFlight.load(charge.link()) : 0);
+                - Math.max(
+                    atOnce * load, transfer.inFlight() ? (double) inFlight.load(charge.link()) : 0);
         if (charge.backlog() > 0 && (expected == Quotas.UNLIMITED || spare <= 0)) {
           return null;
         }
