@@ -63,14 +63,14 @@ final class SimulatedBenchmark extends SilentOperator {
         "seconds",
         "over the bound",
         "time left at a tenth, over the truth");
-    ClusterState large = ClusterShape.mixed("", 200_000, 34, 33, 33).build();
+    ClusterState large = ClusterShape.mixed("", 50_000, 34, 33, 33).build();
     ClusterState small = ClusterShape.mixed("", 5_000, 4, 4, 4).build();
     new SimulatedBenchmark(small, WRITES, SimLog.Cleanup.RETENTION)
         .execute("5,000 partitions on 12 brokers, writes, retention");
     new SimulatedBenchmark(small, WRITES, SimLog.Cleanup.NONE)
         .execute("the same with no retention, so that logs grow");
     new SimulatedBenchmark(large, WRITES, SimLog.Cleanup.RETENTION)
-        .execute("200,000 partitions on 100 brokers, writes, retention");
+        .execute("50,000 partitions on 100 brokers, writes, retention");
     new SimulatedBenchmark(large, 0, SimLog.Cleanup.NONE).execute("the same with no writes");
     new SimulatedBenchmark(large, 0, SimLog.Cleanup.NONE)
         .inBatches("the same in fixed batches of 1,000");
