@@ -6,12 +6,16 @@ import static kafkarf.bench.Benchmark.seconds;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -50,31 +54,47 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
         "one unthrottled request, s");
   }
 
+  /** The throttle leaves the processors idle, so the mixes run side by side, on a cluster each. */
   static void speed() {
+    record Mix(String name, LongStream sizes, long throttle) {}
     Random random = new Random(1);
+    List<Mix> mixes =
+        List.of(
+            new Mix(
+                "64 partitions, the first of 30 MB and the rest 1 to 6, 2 MB/s",
+                LongStream.concat(LongStream.of(30 * MB), random.longs(63, MB, 6 * MB)),
+                2 * MB),
+            new Mix(
+                "80 partitions of log-normal sizes, 4 MB/s",
+                LongStream.generate(() -> (long) Math.exp(15.3 + random.nextGaussian())).limit(80),
+                4 * MB),
+            new Mix(
+                "24 partitions of 30 MB, 4 MB/s",
+                LongStream.generate(() -> 30 * MB).limit(24),
+                4 * MB));
     header();
-    onBrokers(
-        on -> {
-          on.compare(
-              "64 partitions, the first of 30 MB and the rest 1 to 6, 2 MB/s",
-              LongStream.concat(LongStream.of(30 * MB), random.longs(63, MB, 6 * MB)).toArray(),
-              2 * MB);
-          on.compare(
-              "80 partitions of log-normal sizes, 4 MB/s",
-              LongStream.generate(() -> (long) Math.exp(15.3 + random.nextGaussian()))
-                  .limit(80)
-                  .toArray(),
-              4 * MB);
-          on.compare(
-              "24 partitions of 30 MB, 4 MB/s",
-              LongStream.generate(() -> 30 * MB).limit(24).toArray(),
-              4 * MB);
-        });
+    Phaser ready = new Phaser(mixes.size());
+    List<CompletableFuture<Void>> running = new ArrayList<>();
+    for (Mix mix : mixes) {
+      long[] sizes = mix.sizes().toArray();
+      long stagger = 10_000L * running.size();
+      Runnable awaitTurn =
+          () -> {
+            ready.arriveAndAwaitAdvance();
+            Clock.SYSTEM.sleep(stagger);
+          };
+      running.add(
+          CompletableFuture.runAsync(
+                  () -> onBrokers(on -> on.compare(mix.name(), sizes, mix.throttle(), awaitTurn)),
+                  work -> new Thread(work).start())
+              .whenComplete((done, failure) -> ready.forceTermination()));
+    }
+    running.forEach(CompletableFuture::join);
   }
 
   static void emptyPartitions() {
     header();
-    onBrokers(on -> on.compare("2,000 empty partitions, 8 MB/s", new long[2000], 8 * MB));
+    onBrokers(on -> on.compare("2,000 empty partitions, 8 MB/s", new long[2000], 8 * MB, () -> {}));
   }
 
   static void latency() {
@@ -134,14 +154,18 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
     return took;
   }
 
-  private void compare(String name, long[] sizes, long throttle) {
+  private void compare(String name, long[] sizes, long throttle, Runnable awaitTurn) {
     Path plan =
         prepare(
             IntStream.range(0, sizes.length)
                 .mapToObj(p -> Integer.toString(1 + p % 4))
                 .collect(joining(" ")),
             sizes);
-    double bare = warmUp(plan);
+    double bare;
+    synchronized (BrokerBenchmark.class) {
+      bare = warmUp(plan);
+    }
+    awaitTurn.run();
     DoubleSummaryStatistics ours = new DoubleSummaryStatistics();
     DoubleSummaryStatistics stock = new DoubleSummaryStatistics();
     for (int run = 0; run < RUNS; run++) {
