@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -114,6 +115,23 @@ class ThrottlingTest extends SilentOperator implements RunStore {
     assertThat(backlogs)
         .isNotEmpty()
         .allSatisfy(bytes -> assertThat(bytes / (2 * MB)).isBetween(80L, 95L));
+  }
+
+  @Test
+  void aLeaderWithLittleToSendWaitsWhileTheBusiestNeedsItsShareOfTheReceivers() {
+    List<Replicas> lists = new ArrayList<>(Collections.nCopies(30, Replicas.of(1)));
+    lists.addAll(Collections.nCopies(10, Replicas.of(4)));
+    cluster.create("t", lists, () -> 4 * MB);
+    Set<Integer> firstLeaders = new HashSet<>();
+    eachStep =
+        progress -> {
+          if (progress.bytesDone() < 20 * MB) {
+            cluster.unsettled.forEach(partition -> firstLeaders.add(partition.leader));
+          }
+        };
+    assertThat(execute(adding(2), 2 * MB).isComplete()).isTrue();
+    assertThat(firstLeaders).containsExactly(1);
+    assertThat(cluster.now() / 1000).isLessThan(160 / 2 + 8);
   }
 
   @ParameterizedTest

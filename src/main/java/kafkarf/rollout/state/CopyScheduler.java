@@ -1,10 +1,14 @@
 package kafkarf.rollout.state;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.model.Partition;
@@ -42,6 +46,7 @@ public final class CopyScheduler {
   /** The busiest link's backlog. Much less leaves its fetches of small partitions part empty. */
   private static final int SECONDS_OF_WORK = 90;
 
+  private static final double MUCH_LESS = 0.8;
   private static final long UNTHROTTLED_RATE = 500_000_000;
 
   /** How far down a link's queue to look for a partition whose other brokers have room. */
@@ -61,6 +66,10 @@ public final class CopyScheduler {
 
   private static final class LinkQueue {
     final TreeSet<PartitionRun> waiting = new TreeSet<>(ORDER);
+
+    /** The other ends of its active copies. */
+    final Set<LinkQueue> peers = new HashSet<>();
+
     long waitingBytes;
     long activeBytes;
     int activeCopies;
@@ -142,6 +151,7 @@ public final class CopyScheduler {
     for (LinkQueue link : links.values()) {
       link.activeBytes = 0;
       link.activeCopies = 0;
+      link.peers.clear();
     }
   }
 
@@ -155,9 +165,12 @@ public final class CopyScheduler {
     }
     for (int broker : run.added().toList()) {
       long copied = run.state().inFlight() ? bandwidth.copied(run, broker) : 0;
-      for (LinkQueue link : linksOf(run, broker)) {
-        link.activeBytes += Math.max(0, run.work().bytes() - copied);
+      long backlog = Math.max(0, run.work().bytes() - copied);
+      List<LinkQueue> ends = linksOf(run, broker);
+      for (LinkQueue link : ends) {
+        link.activeBytes += backlog;
         link.activeCopies++;
+        ends.stream().filter(end -> end != link && backlog > 0).forEach(link.peers::add);
       }
     }
   }
@@ -182,7 +195,7 @@ public final class CopyScheduler {
     while (occupied < limits.maxPartitions()) {
       open.removeIf(link -> link.waiting.isEmpty() || !needsMoreCopies(link, most));
       LinkQueue link = open.stream().min(MOST_IN_NEED).orElse(null);
-      PartitionRun next = link == null ? null : nextOn(link);
+      PartitionRun next = link == null ? null : nextOn(link, most);
       if (link != null && next == null) {
         open.remove(link);
         continue;
@@ -206,7 +219,7 @@ public final class CopyScheduler {
   /**
    * Those at the front that can never have room are held, or they would hide the ones behind them.
    */
-  private @Nullable PartitionRun nextOn(LinkQueue link) {
+  private @Nullable PartitionRun nextOn(LinkQueue link, long mostLeft) {
     while (!link.waiting.isEmpty()) {
       WaitReason objection = bandwidth.objection(link.waiting.first());
       if (objection == null) {
@@ -214,7 +227,33 @@ public final class CopyScheduler {
       }
       link.waiting.first().becomeHeld(objection);
     }
-    return link.waiting.stream().limit(LOOK_AHEAD).filter(this::fits).findFirst().orElse(null);
+    return link.waiting.stream()
+        .limit(LOOK_AHEAD)
+        .filter(run -> fits(run) && !crowdsOutABusierLeader(run, mostLeft))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /**
+   * A broker has a fetcher for each leader, and they race for its quota on equal terms. So one more
+   * leader takes a full share from the others, however little it has to send.
+   */
+  private boolean crowdsOutABusierLeader(PartitionRun run, long mostLeft) {
+    LinkQueue out = links.get(~run.leader());
+    for (int broker :
+        run.leader() == Partition.NO_LEADER ? List.<Integer>of() : run.added().toList()) {
+      LinkQueue in = requireNonNull(links.get(broker));
+      for (LinkQueue rival : in.peers.contains(out) ? Set.<LinkQueue>of() : in.peers) {
+        if (requireNonNull(out).bytesLeft() < MUCH_LESS * rival.bytesLeft()
+            && rival.peers.stream()
+                    .mapToDouble(to -> 1.0 / (to.peers.size() + (to == in ? 1 : 0)))
+                    .sum()
+                < (double) rival.bytesLeft() / mostLeft) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private boolean needsMoreCopies(LinkQueue link, long mostLeft) {
