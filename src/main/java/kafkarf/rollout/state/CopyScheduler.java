@@ -77,6 +77,13 @@ public final class CopyScheduler {
     long bytesLeft() {
       return waitingBytes + activeBytes;
     }
+
+    /** What this leader's receivers would take from it, in throttles, if one had another leader. */
+    double rateWithOneMoreAt(LinkQueue receiver) {
+      return peers.stream()
+          .mapToDouble(in -> 1.0 / (in.peers.size() + (in == receiver ? 1 : 0)))
+          .sum();
+    }
   }
 
   private static final Comparator<LinkQueue> MOST_IN_NEED =
@@ -239,18 +246,18 @@ public final class CopyScheduler {
    * leader takes a full share from the others, however little it has to send.
    */
   private boolean crowdsOutABusierLeader(PartitionRun run, long mostLeft) {
-    LinkQueue out = links.get(~run.leader());
-    for (int broker :
-        run.leader() == Partition.NO_LEADER ? List.<Integer>of() : run.added().toList()) {
+    if (run.leader() == Partition.NO_LEADER) {
+      return false;
+    }
+    LinkQueue out = requireNonNull(links.get(~run.leader()));
+    for (int broker : run.added().toList()) {
       LinkQueue in = requireNonNull(links.get(broker));
-      for (LinkQueue rival : in.peers.contains(out) ? Set.<LinkQueue>of() : in.peers) {
-        if (requireNonNull(out).bytesLeft() < MUCH_LESS * rival.bytesLeft()
-            && rival.peers.stream()
-                    .mapToDouble(to -> 1.0 / (to.peers.size() + (to == in ? 1 : 0)))
-                    .sum()
-                < (double) rival.bytesLeft() / mostLeft) {
-          return true;
-        }
+      if (!in.peers.contains(out)
+          && in.peers.stream()
+              .filter(rival -> out.bytesLeft() < MUCH_LESS * rival.bytesLeft())
+              .anyMatch(
+                  rival -> rival.rateWithOneMoreAt(in) < (double) rival.bytesLeft() / mostLeft)) {
+        return true;
       }
     }
     return false;
