@@ -36,8 +36,8 @@ import org.apache.kafka.common.TopicPartition;
 record BrokerBenchmark(LocalCluster cluster, Topics topics) {
   private static final long MB = 1_000_000;
 
-  /** Throttled copies come in bursts, so one run can differ from the next by a tenth. */
-  private static final int RUNS = 3;
+  /** Throttled copies come in bursts: one run can differ from the next by a tenth. */
+  private static final int RUNS = 6;
 
   private static void onBrokers(Consumer<BrokerBenchmark> work) {
     try (LocalCluster cluster = new LocalCluster(LocalCluster.Spec.current(Map.of()))) {
