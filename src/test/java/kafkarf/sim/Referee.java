@@ -344,7 +344,7 @@ final class Referee {
         "gave up, though each partition could finish alone");
   }
 
-  /** What the replicas in sync of topics whose lists are * take of a link. */
+  /** What the replicas in sync, and the old ones that lag, take of a link under a list of *. */
   private long sharedLoad(int broker, boolean sending) {
     return cluster.partitions().stream()
         .filter(
@@ -355,8 +355,8 @@ final class Referee {
                             new SettingKey(
                                 sending ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS,
                                 p.id.topic()))))
-        .filter(p -> p.isr.contains(broker) && sending == (p.leader == broker))
-        .mapToLong(p -> p.log.writes * (sending ? p.isr.size() - 1 : 1))
+        .filter(p -> p.isr.plus(p.laggingOld()).contains(broker) && sending == (p.leader == broker))
+        .mapToLong(p -> p.log.writes * (sending ? p.isr.size() + p.laggingOld().size() - 1 : 1))
         .sum();
   }
 

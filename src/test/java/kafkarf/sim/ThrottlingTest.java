@@ -171,6 +171,34 @@ class ThrottlingTest extends SilentOperator implements RunStore {
     assertThat(execute(plan, held.throttleNeeded()).isComplete()).isTrue();
   }
 
+  @Test
+  void theLaggingFollowersOfAnotherTopicsListAreCountedToo() {
+    create("t", 1, Replicas.of(1), 20 * MB, 400_000, SimLog.Cleanup.NONE);
+    create("busy", 1, Replicas.of(1, 3, 4), 100_000 * MB, 600_000, SimLog.Cleanup.NONE);
+    cluster.set(new SettingKey(Setting.LEADER_REPLICAS, "busy"), "*");
+    SimPartition busy = cluster.partition(new PartitionId("busy", 0));
+    for (int follower : List.of(3, 4)) {
+      busy.leaveIsr(follower, 1);
+      busy.copied.put(follower, 0.0);
+    }
+    cluster.touch(busy);
+    MemoryPlan plan = adding(2);
+    RunResult held = execute(plan, MB);
+    assertThat(held.throttleNeeded()).isEqualTo(2_400_000);
+    assertThat(execute(plan, held.throttleNeeded()).isComplete()).isTrue();
+  }
+
+  @Test
+  void replicasThatHaveJustLandedOnAListOfStarCountAgainstTheNextCopy() {
+    create("t", 2, Replicas.of(1), 5 * MB, 160_000, SimLog.Cleanup.NONE);
+    cluster.set(new SettingKey(Setting.LEADER_REPLICAS, "t"), "*");
+    MemoryPlan plan = adding(2, 3, 4);
+    RunResult held = execute(plan, MB);
+    assertThat(held.progress().done()).isEqualTo(1);
+    assertThat(cluster.reassignments()).isEmpty();
+    assertThat(execute(plan, held.throttleNeeded()).isComplete()).isTrue();
+  }
+
   @ParameterizedTest
   @EnumSource(SimLog.Cleanup.class)
   void aCopyWhoseBacklogDoesNotFallIsAStallThoughBytesAreCopied(SimLog.Cleanup cleanup) {

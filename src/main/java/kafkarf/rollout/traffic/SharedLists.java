@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import kafkarf.model.Brokers;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
@@ -27,7 +29,7 @@ final class SharedLists {
   private final Map<Link, Set<String>> topics = new HashMap<>();
   private Map<Link, Long> loads = Map.of();
 
-  void observe(Observation seen, SettingLoans loans, WriteMeter writes) {
+  void observe(Observation seen, SettingLoans loans) {
     entries
         .keySet()
         .removeIf(key -> seen.covers(key.owner()) && !seen.topics().containsKey(key.owner()));
@@ -40,14 +42,24 @@ final class SharedLists {
         }
       }
     }
+  }
+
+  /**
+   * Adds up what the listed replicas fetch. An old follower that lags needs the writes as much as
+   * one in sync. A new one that lags is a {@link Transfer}'s to count.
+   */
+  void addUp(Map<String, Topic> latest, Brokers brokers, WriteMeter writes) {
     topics.clear();
     loads = new HashMap<>();
     for (String name : topicNames()) {
-      Topic topic = seen.topics().get(name);
+      Topic topic = latest.get(name);
       for (Partition partition : topic == null ? List.<Partition>of() : topic.partitions()) {
         PartitionId id = new PartitionId(name, partition.index());
-        for (int follower :
-            partition.inSync().filter(broker -> broker != partition.leader()).toList()) {
+        Replicas fetching =
+            partition.hasLeader()
+                ? partition.isr().plus(partition.source().filter(brokers::isUp))
+                : Replicas.NONE;
+        for (int follower : fetching.filter(broker -> broker != partition.leader()).toList()) {
           charge(id, new Link(partition.leader(), true), writes);
           charge(id, new Link(follower, false), writes);
         }

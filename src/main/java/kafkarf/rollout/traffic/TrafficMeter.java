@@ -42,8 +42,9 @@ public final class TrafficMeter {
       seen.topics().values().stream()
           .filter(seen.request()::meters)
           .forEach(topic -> writes.observe(topic, seen));
-      lists.observe(seen, loans, writes);
+      lists.observe(seen, loans);
     }
+    lists.addUp(topics, brokers, writes);
   }
 
   /** Follows the copies in flight, in an observation that has sizes. */
