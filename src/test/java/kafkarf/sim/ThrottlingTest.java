@@ -199,6 +199,16 @@ class ThrottlingTest extends SilentOperator implements RunStore {
     assertThat(execute(plan, held.throttleNeeded()).isComplete()).isTrue();
   }
 
+  @Test
+  void theAdvisedThrottleCoversTheReplicasThatAListOfStarWillGain() {
+    create("t", 4, Replicas.of(1), 5 * MB, MB, SimLog.Cleanup.RETENTION);
+    cluster.set(new SettingKey(Setting.LEADER_REPLICAS, "t"), "*");
+    MemoryPlan plan = adding(2);
+    RunResult held = execute(plan, MB);
+    assertThat(held.throttleNeeded()).isEqualTo(6 * MB);
+    assertThat(execute(plan, held.throttleNeeded()).isComplete()).isTrue();
+  }
+
   @ParameterizedTest
   @EnumSource(SimLog.Cleanup.class)
   void aCopyWhoseBacklogDoesNotFallIsAStallThoughBytesAreCopied(SimLog.Cleanup cleanup) {

@@ -56,6 +56,10 @@ public record Forecast(
   static Forecast of(List<Transfer> transfers, Quotas quotas, Limits limits, SharedLists lists) {
     LinkLoads inFlight = new LinkLoads();
     transfers.stream().filter(Transfer::inFlight).forEach(transfer -> inFlight.add(transfer, true));
+    Map<Link, Long> lasting = new HashMap<>();
+    for (Transfer transfer : transfers) {
+      transfer.charges().forEach(c -> lasting.merge(c.link(), lists.gain(transfer, c), Long::sum));
+    }
     Map<Link, Work> links = new HashMap<>();
     long writes = 0;
     long most = 0;
@@ -64,11 +68,10 @@ public record Forecast(
       for (Transfer.Charge charge : transfer.charges()) {
         Link link = charge.link();
         links.computeIfAbsent(link, key -> new Work()).partitions++;
-        most =
-            Math.max(
-                most,
-                quotas.sharedOn(link)
-                    + (transfer.inFlight() ? inFlight.load(link) : transfer.load(charge)));
+        // Any that waits may be the last to start, when all the others have landed.
+        long others = lasting.getOrDefault(link, 0L) - lists.gain(transfer, charge);
+        long load = transfer.inFlight() ? inFlight.load(link) : others + transfer.load(charge);
+        most = Math.max(most, quotas.sharedOn(link) + load);
       }
     }
     long least =

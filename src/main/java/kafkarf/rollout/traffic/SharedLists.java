@@ -85,6 +85,11 @@ final class SharedLists {
     return list != null && ThrottleList.entryFor(list, id, link.broker()) != null;
   }
 
+  /** What a transfer's copies go on taking of a link once they have landed, if a list has them. */
+  long gain(Transfer transfer, Transfer.Charge charge) {
+    return names(transfer.id(), charge.link()) ? transfer.writes() * charge.copies() : 0;
+  }
+
   Map<Link, Long> loads() {
     return loads;
   }
