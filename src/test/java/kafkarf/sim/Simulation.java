@@ -31,6 +31,7 @@ import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.status.SlowedReplicas;
 import kafkarf.run.Signals;
 
 /** One seed: a few runs under faults, then one without, which has to finish the job. */
@@ -120,7 +121,7 @@ final class Simulation extends SilentOperator implements Signals {
   private void finish(Direction last) {
     RunResult result = change(last, limits(true), TOLERANT, RunOptions.Stop.NEVER, 60_000);
     Referee.require(result != null, "the last run was refused");
-    result = fasterIfAdvised(result, last, true, TOLERANT);
+    result = fasterIfAdvised(freedIfAdvised(result, last), last);
     if (result.held().values().stream()
         .anyMatch(
             reason ->
@@ -144,8 +145,22 @@ final class Simulation extends SilentOperator implements Signals {
     }
   }
 
-  private RunResult fasterIfAdvised(
-      RunResult result, Direction last, boolean hold, Set<Guard> allowed) {
+  /** Only a run that waits for an old replica, and not for a higher throttle, needs this. */
+  private RunResult freedIfAdvised(RunResult result, Direction last) {
+    if (result.held().isEmpty() || result.throttleNeeded() != null) {
+      return result;
+    }
+    List<SlowedReplicas> theirs =
+        plan.status(scenario.cluster()).slowed().stream().filter(each -> !each.ours()).toList();
+    if (theirs.isEmpty()) {
+      return result;
+    }
+    log("somebody's list slows an old replica, so the operator follows the advice");
+    theirs.forEach(slowed -> faults.set(slowed.list(), slowed.rest()));
+    return change(last, limits(true), TOLERANT, RunOptions.Stop.NEVER, 60_000);
+  }
+
+  private RunResult fasterIfAdvised(RunResult result, Direction last) {
     List<Stall> hot =
         result.progress().stalls().stream().filter(stall -> stall.need() != null).toList();
     if (hot.isEmpty()) {
@@ -158,7 +173,7 @@ final class Simulation extends SilentOperator implements Signals {
       faults.set(stall.need().rate(), Long.toString(stall.need().bytesPerSecond()));
     }
     throttle = requireNonNullElse(result.throttleNeeded(), throttle);
-    return change(last, limits(hold), allowed, RunOptions.Stop.NEVER, 60_000);
+    return change(last, limits(true), TOLERANT, RunOptions.Stop.NEVER, 60_000);
   }
 
   private Limits limits(boolean holdMinIsr) {

@@ -33,6 +33,7 @@ import kafkarf.rollout.state.RunRecord;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.status.SlowedReplicas;
 import kafkarf.rollout.traffic.Forecast;
 import kafkarf.run.ClusterReader;
 import kafkarf.run.RunStore;
@@ -258,6 +259,25 @@ class ThrottlingTest extends SilentOperator implements RunStore {
         };
     assertThat(execute(adding(3), MB).progress().done()).isEqualTo(2);
     assertThat(besideIt).containsOnly(0);
+  }
+
+  @Test
+  void statusNamesSomebodysThrottleThatKeepsAFinishedRunFromBeingDone() {
+    create("t", 1, Replicas.of(1, 2), MB, 0, SimLog.Cleanup.NONE);
+    MemoryPlan plan = adding(3);
+    assertThat(execute(plan, MB).isComplete()).isTrue();
+    SettingKey list = new SettingKey(Setting.LEADER_REPLICAS, "t");
+    cluster.set(list, "*");
+    cluster.set(SettingKey.of(Setting.LEADER_RATE, 1), "1000");
+    SimPartition lagging = cluster.partition(T0);
+    lagging.leaveIsr(2, 1);
+    lagging.copied.put(2, 0.0);
+    cluster.touch(lagging);
+    assertThat(execute(plan, MB).why()).isEqualTo(StopReason.Plain.DEGRADED);
+    assertThat(plan.status(cluster).slowed())
+        .containsExactly(new SlowedReplicas(list, List.of(T0), false, null));
+    cluster.set(list, null);
+    assertThat(execute(plan, MB).isComplete()).isTrue();
   }
 
   @Test

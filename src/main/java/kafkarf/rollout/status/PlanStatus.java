@@ -131,7 +131,11 @@ public record PlanStatus(
     UnplannedPartitions unplanned = UnplannedPartitions.of(plan, direction, baseline, seen);
     boolean throttling =
         !borrowed.isEmpty() || entries.stream().anyMatch(entry -> entry.state() == State.MOVING);
-    List<SlowedReplicas> slowed = throttling ? SlowedReplicas.of(borrowed, seen) : List.of();
+    // The plan's rates wake every list. Without them, only what keeps it from being done matters.
+    List<SlowedReplicas> slowed =
+        SlowedReplicas.of(borrowed, seen).stream()
+            .filter(each -> throttling || each.partitions().stream().anyMatch(routes::containsKey))
+            .toList();
     return new PlanStatus(
         direction,
         entries,

@@ -19,8 +19,8 @@ import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Old replicas that are out of sync, and that one throttled-replicas list holds back while a plan
- * has a rate in force. Under writes they may never catch up.
+ * Old replicas that are out of sync, and that one throttled-replicas list holds back. Under writes
+ * they may never catch up.
  *
  * @param ours whether the entries are a run's own, which it takes out as soon as it is running
  * @param rest the list as it would be without those entries, and without a run's own; null if
