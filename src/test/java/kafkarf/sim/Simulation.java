@@ -119,7 +119,14 @@ final class Simulation extends SilentOperator implements Signals {
 
   /** The operator follows each kind of advice once. */
   private void finish(Direction last) {
+    boolean recovering =
+        scenario.cluster().partitions().stream().anyMatch(p -> !p.laggingOld().isEmpty());
     RunResult result = change(last, limits(true), TOLERANT, RunOptions.Stop.NEVER, 60_000);
+    if (result == null && recovering) {
+      log("old replicas were still catching up, so the operator waits and tries again");
+      scenario.cluster().sleep(60_000);
+      result = change(last, limits(true), TOLERANT, RunOptions.Stop.NEVER, 60_000);
+    }
     Referee.require(result != null, "the last run was refused");
     result = fasterIfAdvised(freedIfAdvised(result, last), last);
     if (result.held().values().stream()
