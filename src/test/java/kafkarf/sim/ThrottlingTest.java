@@ -24,6 +24,7 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.Staging;
+import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
@@ -86,9 +87,14 @@ class ThrottlingTest extends SilentOperator implements RunStore {
   }
 
   private RunResult execute(MemoryPlan plan, long throttle, RunOptions.Stop stop) {
+    return execute(plan, throttle, stop, Set.of());
+  }
+
+  private RunResult execute(
+      MemoryPlan plan, long throttle, RunOptions.Stop stop, Set<Guard> allowed) {
     Limits limits = new Limits(throttle, 1000, 200, 85, false);
     return plan.change(
-        new ChangeRequest(Direction.FORWARD, last -> limits, Set.of(), stop, 60_000, false),
+        new ChangeRequest(Direction.FORWARD, last -> limits, allowed, stop, 60_000, false),
         cluster,
         cluster,
         this);
@@ -278,6 +284,23 @@ class ThrottlingTest extends SilentOperator implements RunStore {
         .containsExactly(new SlowedReplicas(list, List.of(T0), false, null));
     cluster.set(list, null);
     assertThat(execute(plan, MB).isComplete()).isTrue();
+  }
+
+  @Test
+  void aRateThatAnotherReassignmentUsesIsNamedInPlaceOfOurThrottle() {
+    create("t", 1, Replicas.of(1, 4), 5 * MB, 600_000, SimLog.Cleanup.RETENTION);
+    create("other", 1, Replicas.of(1), 100_000 * MB, 0, SimLog.Cleanup.NONE);
+    MemoryPlan plan = adding(2);
+    SettingKey rate = SettingKey.of(Setting.LEADER_RATE, 1);
+    cluster.set(rate, Long.toString(MB));
+    cluster.reassign(Map.of(new PartitionId("other", 0), Replicas.of(1, 3)));
+    Set<Guard> allowed = Set.of(Guard.OTHER_REASSIGNMENTS);
+    RunResult held = execute(plan, MB, RunOptions.Stop.NEVER, allowed);
+    assertThat(held.throttleNeeded()).isNull();
+    Stall.Need need = held.progress().stalls().get(0).need();
+    assertThat(need).isEqualTo(new Stall.Need(rate, 1_800_000));
+    cluster.set(rate, Long.toString(need.bytesPerSecond()));
+    assertThat(execute(plan, MB, RunOptions.Stop.NEVER, allowed).isComplete()).isTrue();
   }
 
   @Test

@@ -43,6 +43,9 @@ public final class RequiredSettings {
   /** Rates that a newly given throttle has yet to be applied to. */
   private final Set<SettingKey> toReclaim = new HashSet<>();
 
+  /** As last read. A broker's rates are not read while its copies are only waiting. */
+  private final Map<SettingKey, String> unborrowedRates = new HashMap<>();
+
   private final Map<String, Long> missingSince = new HashMap<>();
 
   /**
@@ -75,10 +78,20 @@ public final class RequiredSettings {
     }
   }
 
-  /** The rates that hold in place of the throttle. */
+  /** The rates that hold in place of the throttle, or would once a copy needed them. */
   public Map<SettingKey, String> theirRates(Observation seen) {
     Map<SettingKey, String> rates = loans.theirRates(seen);
     rates.keySet().removeAll(toReclaim);
+    seen.settings().keySet().stream()
+        .filter(key -> key.setting().isRate())
+        .forEach(key -> unborrowedRates.compute(key, (k, before) -> seen.setting(k).own()));
+    unborrowedRates.keySet().removeAll(loans.all().keySet());
+    unborrowedRates.forEach(
+        (key, rate) -> {
+          if (limits.throttled() && usedByOthers.test(key.broker())) {
+            rates.put(key, rate);
+          }
+        });
     return rates;
   }
 
