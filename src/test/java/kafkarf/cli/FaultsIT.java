@@ -225,7 +225,8 @@ class FaultsIT extends OnRealBrokers {
     topics.reassign("t", 1, "4");
     topics.awaitLayout("t", "1 4");
     topics.set(topic("theirs"), "leader.replication.throttled.replicas", "0:1");
-    topics.set(broker(1), "leader.replication.throttled.rate", "1000");
+    // Slow, but above the writes, or our copy would be held.
+    topics.set(broker(1), "leader.replication.throttled.rate", "50000");
     topics.reassign("theirs", 0, "1,2");
     var before = topics.settings("t", "theirs");
 

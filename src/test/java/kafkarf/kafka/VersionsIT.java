@@ -38,7 +38,7 @@ class VersionsIT {
 
       try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
         try (ChildProcess run =
-            Tool.start("execute --yes --max-disk-percent 100 --throttle 1000" + connect, plan)) {
+            Tool.start("execute --yes --max-disk-percent 100 --throttle 50kB" + connect, plan)) {
           run.awaitOutput("3 moving");
           cluster.stop(4);
           run.awaitOutput("broker 4 is down");
