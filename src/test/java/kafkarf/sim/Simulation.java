@@ -121,11 +121,11 @@ final class Simulation extends SilentOperator implements Signals {
   private void finish(Direction last) {
     boolean recovering =
         scenario.cluster().partitions().stream().anyMatch(p -> !p.laggingOld().isEmpty());
-    RunResult result = change(last, limits(true), TOLERANT, RunOptions.Stop.NEVER, 60_000);
+    RunResult result = runToTheEnd(last);
     if (result == null && recovering) {
       log("old replicas were still catching up, so the operator waits and tries again");
       scenario.cluster().sleep(60_000);
-      result = change(last, limits(true), TOLERANT, RunOptions.Stop.NEVER, 60_000);
+      result = runToTheEnd(last);
     }
     Referee.require(result != null, "the last run was refused");
     result = fasterIfAdvised(freedIfAdvised(result, last), last);
@@ -152,6 +152,10 @@ final class Simulation extends SilentOperator implements Signals {
     }
   }
 
+  private RunResult runToTheEnd(Direction last) {
+    return change(last, limits(true), TOLERANT, RunOptions.Stop.NEVER, 60_000);
+  }
+
   /** Only a run that waits for an old replica, and not for a higher throttle, needs this. */
   private RunResult freedIfAdvised(RunResult result, Direction last) {
     if (result.held().isEmpty() || result.throttleNeeded() != null) {
@@ -164,7 +168,7 @@ final class Simulation extends SilentOperator implements Signals {
     }
     log("somebody's list slows an old replica, so the operator follows the advice");
     theirs.forEach(slowed -> faults.set(slowed.list(), slowed.rest()));
-    return change(last, limits(true), TOLERANT, RunOptions.Stop.NEVER, 60_000);
+    return runToTheEnd(last);
   }
 
   private RunResult fasterIfAdvised(RunResult result, Direction last) {
@@ -180,7 +184,7 @@ final class Simulation extends SilentOperator implements Signals {
       faults.set(stall.need().rate(), Long.toString(stall.need().bytesPerSecond()));
     }
     throttle = requireNonNullElse(result.throttleNeeded(), throttle);
-    return change(last, limits(true), TOLERANT, RunOptions.Stop.NEVER, 60_000);
+    return runToTheEnd(last);
   }
 
   private Limits limits(boolean holdMinIsr) {
