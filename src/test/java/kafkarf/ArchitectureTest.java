@@ -42,9 +42,10 @@ class ArchitectureTest {
       value = {
         "cli: kafkarf picocli com.fasterxml.jackson.annotation",
         "store: kafkarf.report kafkarf.format kafkarf.app kafkarf.run kafkarf.rollout kafkarf.plan",
-        "kafka: kafkarf.run kafkarf.rollout.state org.apache.kafka",
-        "report: kafkarf.format kafkarf.rollout.state kafkarf.plan",
-        "format: kafkarf.app kafkarf.rollout.state kafkarf.plan com.fasterxml.jackson",
+        "kafka: kafkarf.run kafkarf.rollout.state kafkarf.rollout.records org.apache.kafka",
+        "report: kafkarf.format kafkarf.rollout.state kafkarf.rollout.records kafkarf.plan",
+        "format: kafkarf.app kafkarf.rollout.state kafkarf.rollout.records kafkarf.plan"
+            + " com.fasterxml.jackson",
         "app: kafkarf.run kafkarf.rollout kafkarf.audit kafkarf.plan",
         "run: kafkarf.rollout kafkarf.plan.guard",
         "rollout: kafkarf.plan.guard",

@@ -3,10 +3,10 @@ package kafkarf.app;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Direction;
-import kafkarf.rollout.state.Limits;
 import kafkarf.rollout.state.RunOptions;
-import kafkarf.rollout.state.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**

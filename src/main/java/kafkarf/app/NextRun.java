@@ -9,11 +9,11 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
+import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Direction;
-import kafkarf.rollout.state.Limits;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
-import kafkarf.rollout.state.RunRecord;
 import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package kafkarf.app;
 
 import kafkarf.message.Reason;
 import kafkarf.rollout.Preflight;
-import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Steering;
 import kafkarf.run.Runner;
 

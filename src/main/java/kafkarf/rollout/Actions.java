@@ -7,8 +7,8 @@ import java.util.Set;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingChange;
+import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Event;
-import kafkarf.rollout.state.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.SortedMap;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
-import kafkarf.rollout.state.Loan;
+import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;

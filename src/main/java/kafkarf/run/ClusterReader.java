@@ -25,11 +25,11 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
+import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.state.LogOffsets;
 import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
-import kafkarf.rollout.state.RunRecord;
 import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 

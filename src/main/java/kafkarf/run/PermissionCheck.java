@@ -11,8 +11,8 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.Preflight;
+import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Failure;
-import kafkarf.rollout.state.Limits;
 
 /** Finds out, before anything changes, whether the cluster will let a run do what it has to. */
 final class PermissionCheck {

@@ -1,6 +1,6 @@
 package kafkarf.run;
 
-import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Where a run keeps its record. */

@@ -8,7 +8,7 @@ import kafkarf.format.input.Input;
 import kafkarf.format.stored.RunV1;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.ExplainedException;
-import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.records.RunRecord;
 import kafkarf.run.RunStore;
 import org.jspecify.annotations.Nullable;
 

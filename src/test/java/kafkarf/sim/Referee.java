@@ -12,8 +12,8 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.RunResult;
+import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Direction;
-import kafkarf.rollout.state.Limits;
 import kafkarf.rollout.state.Timeouts;
 
 /**

@@ -20,7 +20,7 @@ import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
-import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.records.Limits;
 import kafkarf.run.ClusterReader;
 
 /** A random cluster, with settings that somebody left on it, and a random plan for it. */

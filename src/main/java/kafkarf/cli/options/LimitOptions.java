@@ -2,7 +2,7 @@ package kafkarf.cli.options;
 
 import java.time.Duration;
 import java.util.Objects;
-import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

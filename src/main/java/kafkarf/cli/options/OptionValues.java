@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kafkarf.message.Words;
 import kafkarf.plan.guard.Guard;
-import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.records.Limits;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 

@@ -5,7 +5,7 @@ import java.util.List;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.plan.Warning;
-import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.traffic.Forecast;
 import org.jspecify.annotations.Nullable;

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.plan.guard.Guard;
-import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**

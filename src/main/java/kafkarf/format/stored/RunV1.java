@@ -11,9 +11,9 @@ import kafkarf.message.Words;
 import kafkarf.model.Plan;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
-import kafkarf.rollout.state.Limits;
-import kafkarf.rollout.state.Loan;
-import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Version 1 of run.json. */

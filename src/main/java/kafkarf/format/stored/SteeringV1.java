@@ -1,6 +1,6 @@
 package kafkarf.format.stored;
 
-import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Steering;
 import org.jspecify.annotations.Nullable;
 

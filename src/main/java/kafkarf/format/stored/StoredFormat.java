@@ -29,7 +29,7 @@ import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
-import kafkarf.rollout.state.RunRecord;
+import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Steering;
 import org.jspecify.annotations.Nullable;
 

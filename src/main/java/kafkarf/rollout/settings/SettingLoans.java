@@ -18,12 +18,13 @@ import java.util.stream.Stream;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
+import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
-import kafkarf.rollout.state.Loan;
 import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
-import kafkarf.rollout.state.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -18,6 +18,9 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
+import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**

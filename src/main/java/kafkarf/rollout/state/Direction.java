@@ -5,6 +5,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
+import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**

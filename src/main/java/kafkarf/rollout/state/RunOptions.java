@@ -2,6 +2,7 @@ package kafkarf.rollout.state;
 
 import java.util.Set;
 import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.records.Limits;
 
 /**
  * What the operator asked of one run.

@@ -18,6 +18,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Route;
 import kafkarf.model.Stage;
+import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,6 +2,7 @@ package kafkarf.rollout.state;
 
 import static java.util.Objects.requireNonNullElse;
 
+import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -10,8 +10,8 @@ import kafkarf.model.Plan;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
+import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Observation;
-import kafkarf.rollout.state.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**

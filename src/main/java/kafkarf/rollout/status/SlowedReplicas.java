@@ -13,8 +13,8 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
-import kafkarf.rollout.settings.ThrottleList;
-import kafkarf.rollout.state.Loan;
+import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
 

@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.CopyScheduler;
-import kafkarf.rollout.state.Limits;
 import kafkarf.rollout.state.Stall;
 import org.jspecify.annotations.Nullable;
 

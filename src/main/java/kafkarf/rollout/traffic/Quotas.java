@@ -2,7 +2,7 @@ package kafkarf.rollout.traffic;
 
 import java.util.Map;
 import java.util.Set;
-import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Stall;
 import org.jspecify.annotations.Nullable;
 

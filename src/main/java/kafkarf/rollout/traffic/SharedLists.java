@@ -15,8 +15,8 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
+import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.settings.SettingLoans;
-import kafkarf.rollout.settings.ThrottleList;
 import kafkarf.rollout.state.Observation;
 
 /**

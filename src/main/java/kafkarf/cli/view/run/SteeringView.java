@@ -13,7 +13,7 @@ import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.RunResult;
-import kafkarf.rollout.state.Limits;
+import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what adjust or pause is about to do, and what came of it. */

@@ -1,4 +1,4 @@
-package kafkarf.rollout.settings;
+package kafkarf.rollout.records;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,7 +6,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import kafkarf.model.Setting;
-import kafkarf.rollout.state.Loan;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

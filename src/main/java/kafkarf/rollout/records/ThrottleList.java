@@ -1,4 +1,4 @@
-package kafkarf.rollout.settings;
+package kafkarf.rollout.records;
 
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
-import kafkarf.rollout.state.Loan;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * always read, merged and set whole.
  */
 public final class ThrottleList {
-  static final String EVERYTHING = "*";
+  public static final String EVERYTHING = "*";
 
   private ThrottleList() {}
 
@@ -34,7 +33,7 @@ public final class ThrottleList {
     return list.contains(entry) ? entry : null;
   }
 
-  static List<String> entries(PartitionId id, Replicas brokers) {
+  public static List<String> entries(PartitionId id, Replicas brokers) {
     return brokers.stream().mapToObj(broker -> id.partition() + ":" + broker).toList();
   }
 
@@ -42,7 +41,7 @@ public final class ThrottleList {
    * The list without our entries. If nobody else has changed it, that is the prior value to the
    * letter, spaces and order included.
    */
-  static @Nullable String theirs(@Nullable String current, Loan loan) {
+  public static @Nullable String theirs(@Nullable String current, Loan loan) {
     Set<String> entries = parse(current);
     boolean hadOurs = entries.removeAll(loan.ours());
     if (current == null || entries.equals(parse(loan.prior()))) {
@@ -55,7 +54,7 @@ public final class ThrottleList {
   }
 
   /** Those of the wanted entries that are not there yet, as far as the length limit allows. */
-  static Set<String> fitting(Set<String> present, Set<String> wanted) {
+  public static Set<String> fitting(Set<String> present, Set<String> wanted) {
     int length = present.stream().mapToInt(entry -> entry.length() + 1).sum();
     Set<String> fitting = new LinkedHashSet<>();
     for (String entry : wanted) {

@@ -1,4 +1,4 @@
-package kafkarf.rollout.state;
+package kafkarf.rollout.records;
 
 import kafkarf.model.Setting;
 import kafkarf.plan.guard.DiskBudget;

@@ -1,4 +1,4 @@
-package kafkarf.rollout.state;
+package kafkarf.rollout.records;
 
 import java.util.Map;
 import java.util.Set;
