@@ -178,6 +178,11 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration>
+          <environmentVariables>
+            <KAFKA_RF_STATE_DIR>${project.build.directory}/state</KAFKA_RF_STATE_DIR>
+          </environmentVariables>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -401,6 +406,9 @@
               <!-- Brokers and the tool are started with the tests' own class path. -->
               <useManifestOnlyJar>false</useManifestOnlyJar>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <environmentVariables>
+                <KAFKA_RF_STATE_DIR>${project.build.directory}/state</KAFKA_RF_STATE_DIR>
+              </environmentVariables>
               <systemPropertyVariables>
                 <project.version>${project.version}</project.version>
               </systemPropertyVariables>

@@ -41,7 +41,8 @@ class ArchitectureTest {
       delimiter = ':',
       value = {
         "cli: kafkarf picocli com.fasterxml.jackson.annotation",
-        "store: kafkarf.report kafkarf.format kafkarf.app kafkarf.run kafkarf.rollout kafkarf.plan",
+        "store: kafkarf.report kafkarf.format kafkarf.app kafkarf.run kafkarf.rollout kafkarf.plan"
+            + " com.fasterxml.jackson.annotation",
         "kafka: kafkarf.run kafkarf.rollout.state kafkarf.rollout.records org.apache.kafka",
         "report: kafkarf.format kafkarf.rollout.state kafkarf.rollout.records kafkarf.plan",
         "format: kafkarf.app kafkarf.rollout.state kafkarf.rollout.records kafkarf.plan"

@@ -1,7 +1,5 @@
 package kafkarf.app;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -15,7 +13,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
@@ -64,21 +62,27 @@ public record Adjusting(
   /** Null if the operator did not approve, and nothing was changed. */
   public @Nullable Outcome run(Steering steering) {
     Plan plan = store.savedPlan();
-    RunRecord record = store.records().load();
-    if (plan == null || record == null) {
+    if (plan == null) {
       throw new InputException(new RunNote.NothingToSteer(store.name()));
     }
-    RunOptions options =
-        RunOptions.toTheEnd(
-            Direction.of(record), steering.over(record.limits()), Set.of(), Timeouts.BRIEF);
-    try (Cluster cluster = connect.get()) {
+    try (Cluster cluster = Attached.to(connect, store)) {
+      Records records = store.records().load();
+      if (records.run() == null) {
+        throw new InputException(new RunNote.NothingToSteer(store.name()));
+      }
+      RunOptions options =
+          RunOptions.toTheEnd(
+              Direction.of(records.run()),
+              steering.over(records.limits()),
+              Set.of(),
+              Timeouts.BRIEF);
       Runner runner = new Runner(cluster, clock, plan, options);
       // Only a lower throttle can newly be too low for the writes.
-      Limits before = record.limits();
+      Limits before = records.limits();
       boolean lower =
           options.limits().throttled()
               && (!before.throttled() || options.limits().throttle() < before.throttle());
-      Preflight preflight = runner.preview(record, lower);
+      Preflight preflight = runner.preview(records, lower);
       if (!operator.approve(
           new Operator.SteeringPreview(steering, before, preflight, control.isHeld()))) {
         return null;
@@ -87,7 +91,13 @@ public record Adjusting(
       if (control.acquire() || !control.steer(steering)) {
         RunResult result =
             runner.run(store.records(), inPlaceOfRunner(steering), preflight.traffic(), operator);
-        own = new Changing.Outcome(options, result, List.of(), LeftoverSettings.NONE);
+        own =
+            new Changing.Outcome(
+                options,
+                result,
+                List.of(),
+                LeftoverSettings.NONE,
+                Changing.Others.after(result, store.records()));
       }
       return verify(plan, steering, own, new ClusterReader(cluster, clock));
     }
@@ -115,13 +125,11 @@ public record Adjusting(
   /** Goes by the record and the brokers, not by the runner's word. */
   private Outcome verify(
       Plan plan, Steering steering, Changing.@Nullable Outcome own, ClusterReader reader) {
-    Observation.Request all = Observation.Request.full(plan);
-    Observation.Request request =
-        new Observation.Request(all.topics(), all.brokers(), Set.of(), false, false);
+    Observation.Request request = Observation.Request.brief(plan);
     for (long since = clock.now(); ; clock.sleep(POLL)) {
-      RunRecord record = requireNonNull(store.records().load());
+      Records records = store.records().load();
       Observation seen = reader.observe(request);
-      Limits limits = steering.over(record.limits());
+      Limits limits = steering.over(records.limits());
       List<Partition> moving =
           plan.moves().stream()
               .map(move -> seen.partition(move.id()))
@@ -129,12 +137,12 @@ public record Adjusting(
               .toList();
       if (steering.pause()) {
         boolean rests =
-            own == null || (own.result().progress().moving() == 0 && record.borrowed().isEmpty());
+            own == null || (own.result().progress().moving() == 0 && records.owed().isEmpty());
         return new Outcome(limits, own, moving.size(), List.of(), rests);
       }
       List<SettingKey> other =
-          steering.throttle() == null ? List.of() : otherRates(moving, limits, record, seen);
-      boolean achieved = limits.equals(record.limits()) && other.isEmpty();
+          steering.throttle() == null ? List.of() : otherRates(moving, limits, records, seen);
+      boolean achieved = limits.equals(records.limits()) && other.isEmpty();
       if (achieved || clock.now() - since > (own == null ? IN_FORCE_WITHIN : Timeouts.SETTLE)) {
         return new Outcome(limits, own, moving.size(), other, achieved);
       }
@@ -142,8 +150,8 @@ public record Adjusting(
   }
 
   private static List<SettingKey> otherRates(
-      List<Partition> moving, Limits limits, RunRecord record, Observation seen) {
-    Set<SettingKey> borrowed = record.borrowed().keySet();
+      List<Partition> moving, Limits limits, Records records, Observation seen) {
+    Set<SettingKey> borrowed = records.owed().keySet();
     return moving.stream()
         .filter(p -> !p.adding().isEmpty())
         .flatMap(p -> p.replicas().filter(seen.brokers()::isUp).toList().stream())

@@ -20,6 +20,7 @@ import kafkarf.model.Topic;
 import kafkarf.plan.BadRequest;
 import kafkarf.plan.Selection;
 import kafkarf.plan.Warning;
+import kafkarf.rollout.status.Hold;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +53,7 @@ public record Auditing(
       warnings.add(Warning.Plain.ISR_ASSUMED);
     }
     List<Topic> selected = Audit.select(cluster, selection);
-    Side today = side(cluster, selected);
+    Side today = side(cluster, selected, source.holds());
     if (after == null) {
       return new Result(cluster.brokers(), today, null, warnings);
     }
@@ -62,12 +63,16 @@ public record Auditing(
             .map(
                 topic -> topic.mapPartitions(p -> requireNonNull(changed.partition(topic.idOf(p)))))
             .toList();
-    return new Result(cluster.brokers(), side(changed, moved), today, warnings);
+    return new Result(cluster.brokers(), side(changed, moved, List.of()), today, warnings);
   }
 
-  private Side side(ClusterState cluster, List<Topic> selected) {
+  private Side side(ClusterState cluster, List<Topic> selected, List<Hold> holds) {
+    List<Audit.Held> held =
+        holds.stream()
+            .map(hold -> new Audit.Held(hold.topic(), hold.plan(), hold.running()))
+            .toList();
     return new Side(
-        Audit.of(cluster, selected, options),
+        Audit.of(cluster, selected, held, options),
         lostBrokers.isEmpty() && lostRacks.isEmpty()
             ? null
             : WhatIf.of(cluster, selected, lostBrokers, lostRacks));

@@ -1,13 +1,16 @@
 package kafkarf.app;
 
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import kafkarf.model.Plan;
+import kafkarf.plan.BadRequest;
+import kafkarf.plan.Selection;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.RunOptions;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the operator asks of an execute, a rollback or a cancel. Times are in milliseconds.
@@ -32,9 +35,22 @@ public record ChangeRequest(
         direction, limits, allowed, RunOptions.Stop.NEVER, maxWait, electLeaders);
   }
 
-  RunOptions after(@Nullable RunRecord last) {
-    Limits next = limits.apply(last == null ? Limits.DEFAULT : last.limits());
-    boolean newThrottle = last != null && next.throttle() != last.limits().throttle();
+  /** The same with each pattern replaced by the plan's topics that it matches. */
+  ChangeRequest on(Plan plan) {
+    Set<String> names = new TreeSet<>();
+    direction
+        .topics()
+        .forEach(
+            term ->
+                names.addAll(
+                    Selection.matching(BadRequest.Part.PLAN_TOPICS, term, plan.topics().keySet())));
+    return new ChangeRequest(
+        direction.forTopics(names), limits, allowed, stop, maxWait, electLeaders);
+  }
+
+  RunOptions after(Records last) {
+    Limits next = limits.apply(last.limits());
+    boolean newThrottle = last.run() != null && next.throttle() != last.limits().throttle();
     return new RunOptions(direction, next, allowed, stop, maxWait, newThrottle);
   }
 }

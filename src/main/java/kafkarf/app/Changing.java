@@ -19,14 +19,17 @@ import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.RunResult;
-import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
+import kafkarf.run.MemoryStore;
 import kafkarf.run.RunControl;
 import kafkarf.run.RunStore;
 import kafkarf.run.Runner;
@@ -49,17 +52,42 @@ public record Changing(
       RunOptions options,
       RunResult result,
       List<PartitionId> unelected,
-      LeftoverSettings leftovers) {}
+      LeftoverSettings leftovers,
+      Others others) {}
+
+  /** Whether anything is borrowed besides what a run answers for. */
+  public enum Others {
+    NONE,
+    BORROWING,
+    UNKNOWN;
+
+    static Others after(RunResult result, RunStore records) {
+      if (records.isDamaged()) {
+        return UNKNOWN;
+      }
+      return result.borrowed().keySet().containsAll(Loan.owed(records.ledger().loans()).keySet())
+          ? NONE
+          : BORROWING;
+    }
+  }
 
   /** Null if the operator did not approve, and nothing was changed. */
-  public @Nullable Outcome run(ChangeRequest request) {
-    RunRecord record = store.records().load();
-    RunOptions options = request.after(record);
-    requireRunnable(options.direction());
-    try (Cluster cluster = connect.get()) {
-      Supplier<ClusterState> state = () -> new ClusterReader(cluster, clock).state(warning -> {});
-      ResolvedPlan resolved = ResolvedPlan.forRun(store, options, state, operator::warn);
+  public @Nullable Outcome run(ChangeRequest asked) {
+    requireRunnable(asked.direction());
+    try (Cluster cluster = Attached.to(connect, store)) {
+      requireRunnable(asked.direction());
+      Records records = store.records().load();
+      ClusterReader reader = new ClusterReader(cluster, clock);
+      Supplier<ClusterState> state =
+          () -> reader.state(warning -> {}, store.records()::ledger, hold -> {});
+      ResolvedPlan resolved =
+          ResolvedPlan.forRun(store, asked.after(records), state, operator::warn);
+      if (resolved.unsaved() != null) {
+        store.requireSavable();
+      }
       Plan plan = resolved.plan();
+      ChangeRequest request = asked.on(plan);
+      RunOptions options = request.after(records);
       int lastStage = options.direction().untilStage();
       if (lastStage != Direction.ALL_STAGES
           && !plan.stages().isEmpty()
@@ -74,11 +102,15 @@ public record Changing(
       // Another runner's loans may be newer than the record that was loaded.
       boolean alone = !control.isHeld();
       Runner runner = new Runner(cluster, clock, plan, options);
-      Preflight preflight = runner.prepare(record);
+      Preflight preflight = runner.prepare(records);
+      LeftoverSettings before =
+          alone
+              ? LeftoverSettings.of(plan, store.records().load(), preflight.seen())
+              : LeftoverSettings.NONE;
       warnOfFile(resolved, preflight);
       boolean elects =
           request.electLeaders() && plan.moves().stream().anyMatch(Move::changesPreferredLeader);
-      int owed = record == null ? 0 : record.borrowed().size();
+      int owed = resolved.foreign() ? 0 : preflight.seen().stillOwed(records.owed()).size();
       if (!operator.approve(
           new Operator.Preview(preflight, owed, elects),
           elects || preflight.movesAnything() || owed > 0 || control.isHeld())) {
@@ -87,14 +119,36 @@ public record Changing(
       // A cancel of somebody's moves borrows nothing, so it needs no folder, record or lock.
       RunResult result =
           resolved.foreign()
-              ? runner.run(RunStore.NONE, Signals.NONE, preflight.traffic(), operator)
+              ? runner.run(new MemoryStore(), Signals.NONE, preflight.traffic(), operator)
               : runSaved(resolved, runner, preflight);
+      List<PartitionId> unelected =
+          elects ? elect(cluster, result.unelected()) : result.unelected();
+      if (resolved.foreign()) {
+        return new Outcome(options, result, unelected, LeftoverSettings.NONE, Others.UNKNOWN);
+      }
+      LeftoverSettings leftovers = result.ranItsCourse() ? result.leftovers().with(before) : before;
       return new Outcome(
           options,
-          result,
-          elects ? elect(cluster, result.unelected()) : result.unelected(),
-          alone ? LeftoverSettings.of(plan, record, preflight.seen()) : LeftoverSettings.NONE);
+          judged(result, options, leftovers, store.records().load()),
+          unelected,
+          leftovers,
+          Others.after(result, store.records()));
     }
+  }
+
+  /** A run that has done all it set out to do may still not have left things as they should be. */
+  private RunResult judged(
+      RunResult result, RunOptions options, LeftoverSettings leftovers, Records records) {
+    if (store.records().isDamaged()) {
+      return result.shortOf(StopReason.Plain.RECORD_DAMAGED);
+    }
+    if (!leftovers.blocking(options.allowed()).isEmpty()) {
+      return result.shortOf(StopReason.Plain.LEFTOVERS);
+    }
+    boolean whole = options.direction().isForward() && options.direction().topics().isEmpty();
+    return whole && !records.undone().isEmpty()
+        ? result.shortOf(new StopReason.StaysUndone(List.copyOf(records.undone())))
+        : result;
   }
 
   private void requireRunnable(Direction direction) {
@@ -113,7 +167,7 @@ public record Changing(
     }
   }
 
-  private static RefusedException alreadyRunning(String folder) {
+  static RefusedException alreadyRunning(String folder) {
     return new RefusedException(
         List.of(new Violation(Guard.ALREADY_RUNNING, folder, Violation.Plain.ALREADY_RUNNING)));
   }
@@ -145,7 +199,7 @@ public record Changing(
         throw alreadyRunning(store.folder());
       }
       operator.note(new RunNote.TakingOver());
-      if (!control.takeOver()) {
+      if (!control.takeOver(runner.options().direction().goal())) {
         throw new ExplainedException(new RunNote.RunnerDidNotStop(store.name()));
       }
     }

@@ -1,24 +1,50 @@
 package kafkarf.app;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import kafkarf.message.Reason;
 import kafkarf.model.ClusterState;
 import kafkarf.model.PartitionId;
+import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.status.Hold;
+import kafkarf.run.ClusterReader;
 
 /**
  * A cluster, from whichever source.
  *
  * @param warnings doubts about the text; they name no file, so they can go into a plan folder
  * @param movingAt the place, as FILE:LINE, of each partition that is shown in mid-move
+ * @param holds the min ISRs that runs have lowered; {@code cluster} has each topic's own
  */
 public record DescribedCluster(
-    ClusterState cluster, List<Reason> warnings, Map<PartitionId, String> movingAt) {
+    ClusterState cluster,
+    List<Reason> warnings,
+    Map<PartitionId, String> movingAt,
+    List<Hold> holds) {
+  public DescribedCluster(
+      ClusterState cluster, List<Reason> warnings, Map<PartitionId, String> movingAt) {
+    this(cluster, warnings, movingAt, List.of());
+  }
+
+  /** A live cluster, as it would be with every loan put back. */
+  public static DescribedCluster read(
+      ClusterReader reader, Supplier<Ledger> ledger, Consumer<Reason> warn) {
+    List<Hold> holds = new ArrayList<>();
+    ClusterState cluster = reader.state(warn, ledger, holds::add);
+    holds.forEach(
+        hold ->
+            warn.accept(new RunNote.MinIsrHeld(hold.topic(), hold.now(), hold.own(), hold.plan())));
+    return new DescribedCluster(cluster, List.of(), Map.of(), holds);
+  }
+
   public static DescribedCluster of(ClusterState cluster) {
     return new DescribedCluster(cluster, List.of(), Map.of());
   }
 
   public DescribedCluster with(ClusterState changed) {
-    return new DescribedCluster(changed, warnings, movingAt);
+    return new DescribedCluster(changed, warnings, movingAt, holds);
   }
 }

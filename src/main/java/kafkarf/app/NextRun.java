@@ -4,13 +4,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Function;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
@@ -27,19 +28,32 @@ public record NextRun(Preflight preflight, @Nullable Integer diskPercent) {
   static NextRun of(
       Plan plan,
       @Nullable PlanRequest request,
-      @Nullable RunRecord record,
+      Records records,
       Observation seen,
       TrafficMeter traffic) {
-    Limits last = record == null ? Limits.DEFAULT : record.limits();
+    Limits last = records.limits();
     int percent =
-        record == null && request != null
+        records.run() == null && request != null
             ? request.rules().maxDiskPercent()
             : last.maxDiskPercent();
     Limits limits =
         new Limits(last.throttle(), last.maxPartitions(), last.maxPerBroker(), percent, true);
-    RunOptions options = RunOptions.toTheEnd(Direction.of(record), limits, Set.of(Guard.DRIFT), 0);
+    Function<Direction, Preflight> going =
+        direction ->
+            new Preflight(
+                plan,
+                records,
+                RunOptions.toTheEnd(direction, limits, Set.of(Guard.DRIFT), 0),
+                seen,
+                traffic);
+    Direction direction = Direction.of(records.run());
+    // Undoing a topic that was cut short comes first.
+    Preflight undo =
+        direction.isBack() || records.undone().isEmpty()
+            ? null
+            : going.apply(Direction.BACK.forTopics(records.undone()));
     return new NextRun(
-        new Preflight(plan, record, options, seen, traffic),
+        undo != null && undo.movesAnything() ? undo : going.apply(direction),
         percent == last.maxDiskPercent() ? null : percent);
   }
 

@@ -30,4 +30,6 @@ public interface Operator extends Runner.Watcher {
   boolean approve(Preview preview, boolean needsConsent);
 
   boolean approve(SteeringPreview preview);
+
+  boolean approve(Cleaning.Preview preview);
 }

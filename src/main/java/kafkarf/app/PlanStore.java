@@ -38,5 +38,8 @@ public interface PlanStore {
    */
   boolean save(Proposal proposal);
 
+  /** Throws if {@link #save} would have no place to write to. */
+  default void requireSavable() {}
+
   RunStore records();
 }

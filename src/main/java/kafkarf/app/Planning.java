@@ -35,6 +35,7 @@ import kafkarf.plan.placement.ByteBalance;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Steering;
@@ -182,7 +183,7 @@ public final class Planning {
     Limits limits = new Steering(false, throttle, null, null, null).over(Limits.DEFAULT);
     return new Runner(
             cluster, clock, plan, RunOptions.toTheEnd(Direction.FORWARD, limits, Set.of(), 0))
-        .preview(null, true)
+        .preview(Records.NONE, true)
         .forecast();
   }
 }

@@ -33,4 +33,14 @@ public sealed interface RunNote extends Reason {
   record Elected(int partitions) implements RunNote {}
 
   record NotElected(List<PartitionId> partitions, String message) implements RunNote {}
+
+  record NotGone(List<Integer> brokers) implements RunNote {}
+
+  record StateNotWritable(String folder) implements RunNote {}
+
+  record GoingOnWithout(String folder) implements RunNote {}
+
+  record PassedOver(Reason problem) implements RunNote {}
+
+  record MinIsrHeld(String topic, int now, int own, String plan) implements RunNote {}
 }

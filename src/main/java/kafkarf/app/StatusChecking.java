@@ -1,9 +1,11 @@
 package kafkarf.app;
 
+import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.message.Reason;
 import kafkarf.model.Plan;
-import kafkarf.rollout.records.RunRecord;
+import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Timeouts;
@@ -34,14 +36,17 @@ public record StatusChecking(
   }
 
   /** With a watcher, it goes on until the plan has settled; null if the watcher has gone before. */
-  public @Nullable StatusResult check(@Nullable Watcher watcher) {
-    RunRecord record = store.records().load();
-    try (Cluster cluster = connect.get()) {
+  public @Nullable StatusResult check(Set<Guard> allowed, @Nullable Watcher watcher) {
+    try (Cluster cluster = Attached.to(connect, store)) {
+      Records first = store.records().load();
       ClusterReader reader = new ClusterReader(cluster, clock);
-      Plan plan = ResolvedPlan.of(store, () -> reader.state(warning -> {})).plan();
+      Plan plan =
+          ResolvedPlan.of(
+                  store, () -> reader.state(warning -> {}, store.records()::ledger, hold -> {}))
+              .plan();
       TrafficMeter traffic = new TrafficMeter();
       RateEstimator estimator = new RateEstimator(WARM_UP);
-      RunRecord first = record;
+
       Observation seen =
           throughOutage(
               reader,
@@ -53,11 +58,17 @@ public record StatusChecking(
                       o -> NextRun.of(plan, null, first, o, traffic).preflight().copiesAnything()),
               watcher);
       for (boolean again = !seen.request().whole(); ; again = true) {
-        NextRun next = NextRun.of(plan, store.request(), record, seen, traffic);
-        PlanStatus status = PlanStatus.of(plan, record, seen, next.preflight().moves(), traffic);
+        // Loaded after the observation, so that it has every loan which that shows.
+        Records records = store.records().load();
+        boolean running = control.isHeld();
+        NextRun next = NextRun.of(plan, store.request(), records, seen, traffic);
+        PlanStatus status = PlanStatus.of(plan, records, seen, next.preflight().moves(), traffic);
         estimator.add(seen.now(), status.bytesDone(), status.in(PlanStatus.State.DONE).size());
+        // With no record, the stock tool may be running it.
+        boolean goesOn =
+            running || (records.run() == null && status.in(PlanStatus.State.WAITING).isEmpty());
         StatusResult result =
-            new StatusResult(status, status.progress(estimator), next, control.isHeld());
+            new StatusResult(status, status.progress(estimator, goesOn), next, running, allowed);
         // A second observation tells drift from a stale read.
         if (status.settled() || (watcher == null && (again || result.progress().skipped() == 0))) {
           return result;
@@ -74,10 +85,11 @@ public record StatusChecking(
                 reader,
                 () ->
                     reader.observe(
-                        Observation.Request.full(plan).narrowedTo(traffic.sharingTopics())),
+                        Observation.Request.full(plan)
+                            .and(records.ledger().loans().keySet())
+                            .narrowedTo(traffic.sharingTopics())),
                 watcher);
-        record = store.records().load();
-        traffic.observe(seen, SettingLoans.recorded(record));
+        traffic.observe(seen, SettingLoans.recorded(store.records().load()));
       }
     }
   }

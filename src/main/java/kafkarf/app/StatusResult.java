@@ -3,22 +3,26 @@ package kafkarf.app;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import kafkarf.model.Replicas;
-import kafkarf.rollout.status.LeftoverSettings;
+import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.status.PlanStatus;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.SlowedReplicas;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a plan stands, and what to do next.
  *
  * @param running whether some process is running it
+ * @param allowed the guards by which the operator accepts leftover settings
  */
-public record StatusResult(PlanStatus plan, Progress progress, NextRun nextRun, boolean running) {
+public record StatusResult(
+    PlanStatus plan, Progress progress, NextRun nextRun, boolean running, Set<Guard> allowed) {
   /** The names appear in JSON output. */
   public enum State {
     NOT_STARTED,
@@ -35,7 +39,8 @@ public record StatusResult(PlanStatus plan, Progress progress, NextRun nextRun, 
     NONE,
     WATCH,
     RUN,
-    CANCEL
+    CANCEL,
+    CLEANUP
   }
 
   /** A plan that gives topics a replication factor without some brokers. */
@@ -44,11 +49,14 @@ public record StatusResult(PlanStatus plan, Progress progress, NextRun nextRun, 
   /** Done means at the target. A plan that has been rolled back is not done. */
   public State state() {
     boolean back = plan.direction().isBack();
-    if (plan.settled() && plan.unplanned().isEmpty() && (!back || plan.entries().isEmpty())) {
-      return State.DONE;
-    }
     if (plan.settled()) {
-      return back ? State.ROLLED_BACK : State.PARTLY_DONE;
+      int undone = plan.in(PlanStatus.State.UNDONE).size();
+      if (!plan.entries().isEmpty() && (back || undone == plan.entries().size())) {
+        return needsCleanup() ? State.PARTLY_ROLLED_BACK : State.ROLLED_BACK;
+      }
+      return plan.unplanned().isEmpty() && undone == 0 && !needsCleanup()
+          ? State.DONE
+          : State.PARTLY_DONE;
     }
     if (progress.moving() > 0) {
       return back ? State.ROLLING_BACK : State.MOVING;
@@ -61,9 +69,33 @@ public record StatusResult(PlanStatus plan, Progress progress, NextRun nextRun, 
     return plan.entries().stream().allMatch(untouched) ? State.NOT_STARTED : State.PARTLY_DONE;
   }
 
+  private boolean needsCleanup() {
+    return !plan.leftovers().blocking(allowed).isEmpty();
+  }
+
+  /** Whether copies are in flight, or settings borrowed, with no kafka-rf to see to them. */
+  public boolean unattended() {
+    return !running && (progress.moving() > 0 || !plan.borrowed().isEmpty());
+  }
+
+  /** Null if it is done. */
+  public @Nullable ExitCause cause() {
+    if (state() == State.DONE) {
+      return null;
+    }
+    if (plan.settled()) {
+      boolean undone = plan.direction().isBack() || !plan.in(PlanStatus.State.UNDONE).isEmpty();
+      return undone && !needsCleanup() ? ExitCause.ROLLED_BACK : ExitCause.STUCK;
+    }
+    if (isBlocked() || !progress.stalls().isEmpty() || next() == Step.NONE) {
+      return ExitCause.STUCK;
+    }
+    return !running && !plan.borrowed().isEmpty() ? ExitCause.INTERRUPTED : ExitCause.UNFINISHED;
+  }
+
   public Step next() {
     if (plan.settled()) {
-      return Step.NONE;
+      return needsCleanup() && !running ? Step.CLEANUP : Step.NONE;
     }
     if (running) {
       return Step.WATCH;
@@ -93,11 +125,6 @@ public record StatusResult(PlanStatus plan, Progress progress, NextRun nextRun, 
   /** A run in progress takes its own entries out within seconds. */
   public List<SlowedReplicas> slowed() {
     return plan.slowed().stream().filter(replicas -> !running || !replicas.ours()).toList();
-  }
-
-  /** A run in progress may have borrowed something since its record was read. */
-  public LeftoverSettings leftovers() {
-    return running ? LeftoverSettings.NONE : plan.leftovers();
   }
 
   /**

@@ -51,6 +51,9 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
    */
   public record Options(boolean advisePartitions, int consumers) {}
 
+  /** A topic whose min ISR a run has lowered, with that run's plan and whether it has a runner. */
+  public record Held(String topic, String plan, boolean running) {}
+
   private static final Comparator<Survival> WEAKEST =
       Comparator.comparingInt(Survival::brokers)
           .thenComparingInt(Survival::brokersAcksAll)
@@ -58,12 +61,13 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
           .thenComparingInt(Survival::racksAcksAll);
 
   /** Audits some of a cluster's topics, which may have only some of their partitions. */
-  public static Audit of(ClusterState cluster, List<Topic> selected, Options options) {
+  public static Audit of(
+      ClusterState cluster, List<Topic> selected, List<Held> held, Options options) {
     List<Resilience> topics =
         selected.stream().map(topic -> resilience(topic, cluster.brokers())).toList();
     Findings findings = new Findings();
     new HealthChecks(cluster, selected, findings).run();
-    new SettingChecks(cluster, findings).run(selected);
+    new SettingChecks(cluster, findings).run(selected, held);
     new LayoutChecks(cluster, findings).run(selected);
     if (options.advisePartitions()) {
       PartitionAdvice.add(cluster, selected, options.consumers(), findings);

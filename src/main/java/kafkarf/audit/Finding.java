@@ -38,4 +38,6 @@ public record Finding(
   public record ElectPreferredLeaders() implements Remedy {}
 
   public record AddPartitions(String topic, int partitions) implements Remedy {}
+
+  public record ShowStatus(String plan) implements Remedy {}
 }

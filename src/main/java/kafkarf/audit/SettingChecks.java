@@ -37,7 +37,16 @@ final class SettingChecks {
     advised = Math.min(RECOMMENDED, brokersUp);
   }
 
-  void run(List<Topic> topics) {
+  void run(List<Topic> topics, List<Audit.Held> held) {
+    for (Audit.Held hold : held) {
+      List<String> names = topics.stream().map(Topic::name).filter(hold.topic()::equals).toList();
+      Finding.Remedy look = new Finding.ShowStatus(hold.plan());
+      if (hold.running()) {
+        findings.info("min-isr-held", names, new Why.HeldBy(hold.plan()), look);
+      } else {
+        findings.error("min-isr-held", names, new Why.LeftHeldBy(hold.plan()), look);
+      }
+    }
     SortedMap<Integer, List<String>> byFactor = new TreeMap<>();
     SortedMap<Integer, List<String>> mixed = new TreeMap<>();
     SortedMap<Integer, List<String>> internal = new TreeMap<>();

@@ -73,4 +73,8 @@ public sealed interface Why extends Reason {
   record UnevenCluster(long replicas) implements Why {}
 
   record UnevenBytes(long size) implements Why {}
+
+  record HeldBy(String plan) implements Why {}
+
+  record LeftHeldBy(String plan) implements Why {}
 }

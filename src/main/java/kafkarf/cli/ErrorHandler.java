@@ -9,7 +9,6 @@ import kafkarf.cli.command.Subcommand;
 import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.Wording;
 import kafkarf.message.ExplainedException;
-import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.plan.SimilarNames;
@@ -98,8 +97,9 @@ record ErrorHandler(Terminal terminal)
     }
     boolean json = command.json();
     if (e instanceof ExplainedException explained) {
-      int exit = e instanceof InputException ? Exit.BAD_INPUT : Exit.FAILED;
-      return report(json, exit, Wording.of(explained.problem()), Wording.of(explained.cure()));
+
+      return report(
+          json, Exit.of(e), Wording.of(explained.problem()), Wording.of(explained.cure()));
     }
     if (e instanceof InvalidPathException) {
       String cure = "Use a UTF-8 locale, or a plainer name.";

@@ -8,6 +8,7 @@ import kafkarf.cli.command.AdjustCommand;
 import kafkarf.cli.command.AuditCommand;
 import kafkarf.cli.command.CancelCommand;
 import kafkarf.cli.command.CheckCommand;
+import kafkarf.cli.command.CleanupCommand;
 import kafkarf.cli.command.ExecuteCommand;
 import kafkarf.cli.command.Exit;
 import kafkarf.cli.command.PauseCommand;
@@ -47,6 +48,7 @@ public final class Main {
           "pause",
           "cancel",
           "rollback",
+          "cleanup",
           "check",
           "audit",
           "snapshot");
@@ -107,6 +109,7 @@ public final class Main {
       case "pause" -> new PauseCommand(terminal);
       case "cancel" -> new CancelCommand(terminal);
       case "rollback" -> new RollbackCommand(terminal);
+      case "cleanup" -> new CleanupCommand(terminal);
       case "snapshot" -> new SnapshotCommand(terminal);
       case "check" -> new CheckCommand(terminal);
       case "audit" -> new AuditCommand(terminal);

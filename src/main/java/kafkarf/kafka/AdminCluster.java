@@ -98,7 +98,8 @@ final class AdminCluster implements Cluster {
       String rack = node.rack() == null || node.rack().isEmpty() ? null : node.rack();
       brokers.add(Broker.of(node.id(), rack, !node.isFenced()));
     }
-    return new Members(calls.answer(result.clusterId(), calls.deadline()).value(), brokers);
+    return new Members(
+        calls.answer(result.clusterId(), calls.deadline()).value(), brokers, listsFencedBrokers);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -16,9 +17,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A cluster at one moment, however it was read. Topics are in name order, and every replica is on a
  * listed broker.
+ *
+ * @param overrides what each topic and broker has of its own, of the settings that a run can
+ *     borrow. An empty value is unset, and one that is absent is unknown.
  */
 public record ClusterState(
-    @Nullable String id, Brokers brokers, List<Topic> topics, Set<Gap> gaps) {
+    @Nullable String id,
+    Brokers brokers,
+    List<Topic> topics,
+    Set<Gap> gaps,
+    Map<SettingKey, Optional<String>> overrides) {
   /** What the source could not show. */
   public enum Gap {
     /** Every replica is taken to be in sync, and the first to lead. */
@@ -40,6 +48,10 @@ public record ClusterState(
     }
     topics = List.copyOf(sorted);
     gaps = Set.copyOf(gaps);
+  }
+
+  public ClusterState(@Nullable String id, Brokers brokers, List<Topic> topics, Set<Gap> gaps) {
+    this(id, brokers, topics, gaps, Map.of());
   }
 
   private static void requireKnownBrokers(Topic topic, Brokers brokers) {
@@ -79,11 +91,11 @@ public record ClusterState(
   }
 
   public ClusterState withBrokers(Brokers changed) {
-    return new ClusterState(id, changed, topics, gaps);
+    return new ClusterState(id, changed, topics, gaps, overrides);
   }
 
   public ClusterState mapTopics(UnaryOperator<Topic> change) {
-    return new ClusterState(id, brokers, topics.stream().map(change).toList(), gaps);
+    return new ClusterState(id, brokers, topics.stream().map(change).toList(), gaps, overrides);
   }
 
   /** Adds partition sizes and disk capacities. */
@@ -93,7 +105,7 @@ public record ClusterState(
             .map(topic -> topic.mapPartitions(p -> p.withBytes(logs.sizeOf(topic.idOf(p), p))))
             .toList();
     return new ClusterState(
-        id, brokers.map(broker -> broker.withDisk(logs.disk(broker.id()))), sized, gaps);
+        id, brokers.map(broker -> broker.withDisk(logs.disk(broker.id()))), sized, gaps, overrides);
   }
 
   /** The cluster once these moves have completed. */

@@ -7,9 +7,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param stages the same change in running order; stepwise, a partition is in several
  * @param partitionCounts how many partitions each topic had, where that is known
  * @param alreadyInPlace for the plan of a bare file, the lists in it that needed no move
+ * @param found the {@link ClusterState#overrides} of its topics and brokers when it was made
  */
 public record Plan(
     @Nullable String clusterId,
@@ -29,7 +32,8 @@ public record Plan(
     List<Move> moves,
     List<Stage> stages,
     Map<String, Integer> partitionCounts,
-    Map<PartitionId, Replicas> alreadyInPlace) {
+    Map<PartitionId, Replicas> alreadyInPlace,
+    Map<SettingKey, Optional<String>> found) {
   /** Enough of a topic to tell later whether it is still the same. */
   public record TopicStamp(@Nullable String id, int minIsr) {
     public static TopicStamp of(Topic topic) {
@@ -47,7 +51,48 @@ public record Plan(
   }
 
   public Plan withAlreadyInPlace(Map<PartitionId, Replicas> lists) {
-    return new Plan(clusterId, topics, moves, stages, partitionCounts, lists);
+    return new Plan(clusterId, topics, moves, stages, partitionCounts, lists, found);
+  }
+
+  /** The part of the plan that concerns some topics. Its stages keep their numbers. */
+  public Plan only(Predicate<String> topic) {
+    if (watchedTopics().stream().allMatch(topic)) {
+      return this;
+    }
+    SortedMap<String, TopicStamp> stamps = new TreeMap<>(topics);
+    stamps.keySet().removeIf(topic.negate());
+    Map<PartitionId, Replicas> inPlace = new TreeMap<>(alreadyInPlace);
+    inPlace.keySet().removeIf(id -> !topic.test(id.topic()));
+    Predicate<Move> kept = move -> topic.test(move.id().topic());
+    List<Stage> rest =
+        stages.stream()
+            .filter(stage -> stage.moves().stream().anyMatch(kept))
+            .map(s -> new Stage(s.number(), s.round(), s.moves().stream().filter(kept).toList()))
+            .toList();
+    return new Plan(
+        clusterId,
+        stamps,
+        moves.stream().filter(kept).toList(),
+        rest,
+        partitionCounts,
+        inPlace,
+        found);
+  }
+
+  /** The same topics, with nothing to move. */
+  public Plan withoutMoves() {
+    return new Plan(clusterId, topics, List.of(), List.of(), partitionCounts, Map.of(), found);
+  }
+
+  /** The brokers that a moving partition is on, before or after. */
+  public Set<Integer> brokers() {
+    return brokersOf(moves);
+  }
+
+  private static Set<Integer> brokersOf(List<Move> moves) {
+    Set<Integer> brokers = new HashSet<>();
+    moves.forEach(move -> move.from().plus(move.to()).stream().forEach(brokers::add));
+    return brokers;
   }
 
   /** The topics that have to be seen before the plan can be called done. */
@@ -87,6 +132,15 @@ public record Plan(
         counts.put(previous, topic.partitions().get(topic.partitions().size() - 1).index() + 1);
       }
     }
-    return new Plan(cluster.id(), topics, moves, stages, counts, Map.of());
+    Map<SettingKey, Optional<String>> found = new HashMap<>(cluster.overrides());
+    Set<Integer> brokers = found.isEmpty() ? Set.of() : brokersOf(moves);
+    found
+        .keySet()
+        .removeIf(
+            key ->
+                key.setting().isRate()
+                    ? !brokers.contains(key.broker())
+                    : !topics.containsKey(key.owner()));
+    return new Plan(cluster.id(), topics, moves, stages, counts, Map.of(), found);
   }
 }

@@ -2,6 +2,10 @@ package kafkarf.model;
 
 /** A move in flight, as the controller lists it. */
 public record Reassignment(Replicas replicas, Replicas adding, Replicas removing) {
+  public Replicas source() {
+    return replicas.minus(adding);
+  }
+
   public Replicas target() {
     return replicas.minus(removing);
   }

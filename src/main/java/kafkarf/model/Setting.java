@@ -19,6 +19,10 @@ public enum Setting {
   public static final Set<Setting> LISTS =
       Collections.unmodifiableSet(EnumSet.of(LEADER_REPLICAS, FOLLOWER_REPLICAS));
 
+  /** Those that a run ever changes. */
+  public static final Set<Setting> BORROWABLE =
+      Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(PLACEMENT)));
+
   /** The longest value that the protocol carries. One character more kills the client's thread. */
   public static final int MAX_LENGTH = 32_767;
 

@@ -1,5 +1,6 @@
 package kafkarf.model;
 
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,15 @@ public record TopicSettings(
         hasText(value.apply(Setting.LEADER_REPLICAS))
             || hasText(value.apply(Setting.FOLLOWER_REPLICAS)),
         false);
+  }
+
+  /** The same, from the settings that were read of a cluster. */
+  public static TopicSettings of(String topic, Map<SettingKey, SettingValue> read) {
+    return of(
+        s ->
+            s.isRate()
+                ? null
+                : read.getOrDefault(new SettingKey(s, topic), SettingValue.UNSET).effective());
   }
 
   private static boolean hasText(@Nullable String value) {

@@ -12,6 +12,7 @@ public sealed interface BadRequest extends Reason {
   /** The part of a request that is at fault. */
   enum Part implements BadRequest {
     TOPICS,
+    PLAN_TOPICS,
     EXCLUDED_TOPICS,
     BROKER_LIST,
     EXCLUDED_BROKERS,

@@ -2,10 +2,12 @@ package kafkarf.plan;
 
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
 import kafkarf.message.InputException;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
@@ -34,20 +36,24 @@ public record Selection(
 
   /** The selected topics, in name order. */
   public List<Selected> resolve(ClusterState cluster) {
+    Set<String> known =
+        cluster.topics().stream()
+            .map(Topic::name)
+            .collect(Collectors.toCollection(LinkedHashSet::new));
     Set<String> named = new HashSet<>(names);
     Set<String> matched = new HashSet<>();
     Set<String> dropped = new HashSet<>();
     for (String name : names) {
       if (cluster.topic(name) == null) {
-        throw new InputException(new BadRequest.UnknownTopic(name, hint(name, cluster)));
+        throw new InputException(new BadRequest.UnknownTopic(name, hint(name, known)));
       }
     }
     for (String term : topics) {
       (cluster.topic(term) != null ? named : matched)
-          .addAll(matching(BadRequest.Part.TOPICS, term, cluster));
+          .addAll(matching(BadRequest.Part.TOPICS, term, known));
     }
     for (String term : excluded) {
-      dropped.addAll(matching(BadRequest.Part.EXCLUDED_TOPICS, term, cluster));
+      dropped.addAll(matching(BadRequest.Part.EXCLUDED_TOPICS, term, known));
     }
     List<Selected> selected = new ArrayList<>();
     for (Topic topic : cluster.topics()) {
@@ -66,8 +72,9 @@ public record Selection(
     return currentRf == 0 || partition.source().size() == currentRf;
   }
 
-  private static List<String> matching(BadRequest.Part part, String term, ClusterState cluster) {
-    if (cluster.topic(term) != null) {
+  /** The names that a term stands for. Throws if there are none. */
+  public static List<String> matching(BadRequest.Part part, String term, Set<String> known) {
+    if (known.contains(term)) {
       return List.of(term);
     }
     Pattern pattern;
@@ -76,16 +83,15 @@ public record Selection(
     } catch (PatternSyntaxException e) {
       throw new InputException(new BadRequest.BadPattern(part, term, e.getDescription()));
     }
-    List<String> found =
-        cluster.topics().stream().map(Topic::name).filter(pattern.asMatchPredicate()).toList();
+    List<String> found = known.stream().filter(pattern.asMatchPredicate()).toList();
     if (found.isEmpty()) {
-      throw new InputException(new BadRequest.NoMatch(part, term, hint(term, cluster)));
+      throw new InputException(new BadRequest.NoMatch(part, term, hint(term, known)));
     }
     return found;
   }
 
-  private static BadRequest hint(String term, ClusterState cluster) {
-    List<String> all = cluster.topics().stream().map(Topic::name).toList();
+  private static BadRequest hint(String term, Set<String> known) {
+    List<String> all = List.copyOf(known);
     List<String> near = SimilarNames.of(term, all);
     if (!near.isEmpty()) {
       return new BadRequest.DidYouMean(near);

@@ -7,14 +7,11 @@ import java.util.Set;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingChange;
-import kafkarf.rollout.records.RunRecord;
-import kafkarf.rollout.state.Event;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to do next, in this order.
+ * What to do next, in this order, once the records are saved.
  *
- * @param record to be forced to disk before anything else; null if it has not changed
  * @param starts to be submitted only if every one of the changes was confirmed
  * @param survivors for each start or cancel that drops replicas, the in-sync ones that it keeps.
  *     Their brokers must answer directly just before the request is sent.
@@ -23,12 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param finalHolders the brokers that must answer directly before the result stands
  */
 public record Actions(
-    @Nullable RunRecord record,
     List<SettingChange> changes,
     Set<PartitionId> cancels,
     Map<PartitionId, Replicas> starts,
     Map<PartitionId, Replicas> survivors,
-    List<Event> events,
     long pause,
     @Nullable RunResult result,
     Set<Integer> finalHolders) {

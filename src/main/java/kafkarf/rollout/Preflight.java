@@ -15,7 +15,6 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Route;
-import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.plan.guard.DiskBudget;
@@ -23,7 +22,7 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.Violation;
-import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.RequiredSettings;
 import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.state.Baseline;
@@ -54,30 +53,20 @@ public final class Preflight {
   private final Map<Integer, Long> bytesIn = new TreeMap<>();
 
   public Preflight(
-      Plan plan,
-      @Nullable RunRecord record,
-      RunOptions options,
-      Observation seen,
-      TrafficMeter traffic) {
+      Plan whole, Records records, RunOptions options, Observation seen, TrafficMeter traffic) {
     this.options = options;
     this.traffic = traffic;
     this.seen = seen;
-    baseline = new Baseline(plan, record, seen, options.direction().isForward());
+    Plan plan = options.direction().scope(whole, records);
+    baseline = new Baseline(whole, records, seen, options.direction().isForward());
     baseline.requireSameCluster(seen);
-    Map<String, Topic> ownMinIsr = new HashMap<>();
+    Map<String, Topic> ownMinIsr = new HashMap<>(seen.without(records.ledger().loans()).topics());
     Map<String, Violation> recreated = new TreeMap<>();
     for (String name : plan.topics().keySet()) {
       Topic topic = seen.topics().get(name);
       Violation other = topic == null ? null : baseline.recreated(topic);
       if (other != null) {
         recreated.put(name, other);
-      } else if (topic != null) {
-        SettingKey key = new SettingKey(Setting.MIN_ISR, name);
-        ownMinIsr.put(
-            name,
-            topic.withMinIsr(
-                Baseline.ownMinIsr(
-                    record == null ? null : record.loans().get(key), seen.settings().get(key))));
       }
     }
     // A recreated topic is never touched, but can be skipped like any drift if there are others.
@@ -95,7 +84,7 @@ public final class Preflight {
       checkOtherMovesAndDisks(routes);
     }
     Map<SettingKey, String> theirs =
-        options.newThrottle() ? Map.of() : SettingLoans.recorded(record).theirRates(seen);
+        options.newThrottle() ? Map.of() : SettingLoans.recorded(records).theirRates(seen);
     forecast =
         traffic.forecast(
             moves, traffic.quotas(options.limits().throttle(), Map.of(), theirs), options.limits());

@@ -23,12 +23,16 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.PartitionDecider.Verdict;
+import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.settings.ElrCleanup;
 import kafkarf.rollout.settings.MinIsrGate;
 import kafkarf.rollout.settings.RequiredSettings;
 import kafkarf.rollout.settings.SettingLoans;
+import kafkarf.rollout.settings.SharedLoans;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.CopyScheduler;
 import kafkarf.rollout.state.DropBatch;
@@ -44,11 +48,11 @@ import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.ProgressMeter;
 import kafkarf.rollout.traffic.ThrottleBudget;
 import kafkarf.rollout.traffic.TrafficMeter;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a plan, forward, backward or to a halt. The caller observes what {@link #request}
@@ -75,7 +79,10 @@ public final class Rollout {
   private final TrafficMeter traffic;
   private final ThrottleBudget budget;
   private final StopPolicy stop;
+  private final SharedLoans shared;
   private final boolean rollingBack;
+  private final Set<String> undone;
+  private final boolean afterUnrecordedRun;
 
   /**
    * Whether an earlier run left loans. A move to be cancelled may then be ours, and stays
@@ -86,7 +93,6 @@ public final class Rollout {
   /** Brokers that did not answer when last asked. Every observation asks them again. */
   private final Set<Integer> suspects = new HashSet<>();
 
-  private @Nullable RunRecord saved;
   private LastCheck lastCheck = LastCheck.NONE;
 
   /** From the last step: lists resubmitted to clear the ELR, and the replicas left by each drop. */
@@ -96,30 +102,33 @@ public final class Rollout {
 
   /** {@code first} covers the plan and the whole cluster, and is also the first to decide on. */
   public Rollout(
-      Plan plan,
-      @Nullable RunRecord record,
-      RunOptions options,
-      TrafficMeter traffic,
-      Observation first) {
+      Plan whole, Records records, RunOptions options, TrafficMeter traffic, Observation first) {
     this.traffic = traffic;
-    this.plan = plan;
+    plan = options.direction().scope(whole, records);
     this.options = options;
-    saved = record;
-    resumed = record != null && !record.loans().isEmpty();
-    rollingBack = options.direction().after(record).isBack();
-    baseline = new Baseline(plan, record, first, options.direction().isForward());
+    rollingBack = options.direction().after(records.run()).isBack();
+    undone = options.direction().undoneAfter(whole, records);
+    afterUnrecordedRun = LeftoverSettings.of(whole, records, first).afterUnrecordedRun();
+    baseline = new Baseline(whole, records, first, options.direction().isForward());
     budget = new ThrottleBudget(traffic, options);
     runState = new RunState(plan, options.limits(), budget, events);
     health = new ClusterHealth(options, runState);
-    loans = new SettingLoans(record == null ? Map.of() : record.loans(), events, first.now());
+    loans = new SettingLoans(events);
+    shared = new SharedLoans(records, plan, loans, events, first.now());
+    resumed = shared.resumed();
     gate = new MinIsrGate(events, first.now());
     elrCleanup = new ElrCleanup(plan, baseline, events, first.now());
-    settings = new RequiredSettings(options, loans, baseline, health::usedByOthers, gate);
+    settings = new RequiredSettings(options, loans, shared, baseline, health::usedByOthers, gate);
     decider = new PartitionDecider(options, runState, baseline, health, budget);
     meter = new ProgressMeter(runState, budget);
-    stop = new StopPolicy(options, runState, loans, events, first.now());
+    stop = new StopPolicy(options, runState, loans, shared, events, first.now());
     health.observe(first);
     classifyInactive(first);
+  }
+
+  /** Takes in what other runs have recorded since this one's last step. */
+  public void takeIn(Ledger ledger, long now) {
+    shared.takeIn(ledger, now);
   }
 
   /** What to observe next: the active partitions and the loans, and now and then more. */
@@ -153,8 +162,7 @@ public final class Rollout {
     Violation wrongCluster = baseline.wrongCluster(seen);
     if (wrongCluster != null) {
       RunResult lost = abandon(new StopReason.ClusterLost(wrongCluster), true);
-      return new Actions(
-          null, List.of(), Set.of(), Map.of(), Map.of(), events.drain(), 0, lost, Set.of());
+      return new Actions(List.of(), Set.of(), Map.of(), Map.of(), 0, lost, Set.of());
     }
     boolean checked = observe(seen);
     Set<PartitionId> surplus = stop.stopping() ? Set.of() : budget.surplus(runState);
@@ -204,9 +212,8 @@ public final class Rollout {
     boolean activity = moved || requests || (admitted && !awaitingSettings);
     long pause = polls.nextPause(activity, millisOfWork);
     Set<Integer> holders = result != null && result.isComplete() ? lastCheck.holders() : Set.of();
-    RunRecord record = unsavedRecord();
-    return new Actions(
-        record, changes, cancels, targets, survivors, events.drain(), pause, result, holders);
+
+    return new Actions(changes, cancels, targets, survivors, pause, result, holders);
   }
 
   /** Takes an observation in, and says whether it is a last check. */
@@ -345,13 +352,30 @@ public final class Rollout {
     return !stop.aborting() && !stop.idle();
   }
 
-  private @Nullable RunRecord unsavedRecord() {
-    RunRecord record = baseline.record(rollingBack, runState.limits(), loans.all());
-    if (record.equals(saved)) {
-      return null;
-    }
-    saved = record;
-    return record;
+  public Ledger ledger(long now) {
+    return shared.ledger(runState.limits(), now);
+  }
+
+  public RunRecord record() {
+    Map<SettingKey, Loan> own = loans.all();
+    own.keySet().removeIf(key -> !key.setting().isRate() && !baseline.covers(key.owner()));
+    own.replaceAll((key, loan) -> new Loan(loan.prior(), loan.ours()));
+    return new RunRecord(
+        rollingBack,
+        runState.limits(),
+        baseline.clusterId(),
+        baseline.learned(),
+        own,
+        undone,
+        afterUnrecordedRun);
+  }
+
+  public Set<SettingKey> borrowed() {
+    return Loan.owed(loans.all()).keySet();
+  }
+
+  public List<Event> drainEvents() {
+    return events.drain();
   }
 
   /** Reports brokers that were asked directly and did not answer. */
@@ -365,7 +389,7 @@ public final class Rollout {
     loans
         .proposed()
         .forEach(change -> answered(change.key(), failures, StopReason.CannotChange::new));
-    loans.answered(failures.keySet(), now);
+    loans.answered(failures, now);
   }
 
   /** Reports the answer to those of the cancels and starts that were submitted. */

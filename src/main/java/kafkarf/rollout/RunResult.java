@@ -7,6 +7,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.UnplannedPartitions;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param throttleNeeded what the next run needs in place of this one's throttle; null if that will
  *     do
  * @param unelected the partitions that have a new preferred leader which does not lead yet
+ * @param leftovers looked for only at the end of a run that has run its course
  */
 public record RunResult(
     Outcome outcome,
@@ -35,7 +37,8 @@ public record RunResult(
     SortedMap<SettingKey, String> standing,
     @Nullable Long throttleNeeded,
     List<PartitionId> unelected,
-    UnplannedPartitions unplanned) {
+    UnplannedPartitions unplanned,
+    LeftoverSettings leftovers) {
   /** Only COMPLETE means that everything was done and put back. The names appear in JSON output. */
   public enum Outcome {
     COMPLETE,
@@ -45,5 +48,40 @@ public record RunResult(
 
   public boolean isComplete() {
     return outcome == Outcome.COMPLETE;
+  }
+
+  /** The same, if it is not complete already; else one that has stopped short for a reason. */
+  public RunResult shortOf(StopReason reason) {
+    return !isComplete()
+        ? this
+        : new RunResult(
+            Outcome.STOPPED,
+            reason,
+            ranItsCourse,
+            progress,
+            skipped,
+            held,
+            borrowed,
+            standing,
+            throttleNeeded,
+            unelected,
+            unplanned,
+            leftovers);
+  }
+
+  public RunResult with(LeftoverSettings found) {
+    return new RunResult(
+        outcome,
+        why,
+        ranItsCourse,
+        progress,
+        skipped,
+        held,
+        borrowed,
+        standing,
+        throttleNeeded,
+        unelected,
+        unplanned,
+        found);
   }
 }

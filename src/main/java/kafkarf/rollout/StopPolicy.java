@@ -6,6 +6,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.settings.SettingLoans;
+import kafkarf.rollout.settings.SharedLoans;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Notice;
@@ -17,6 +18,7 @@ import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.traffic.Forecast;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ final class StopPolicy {
   private final boolean onlyCancels;
   private final RunState runState;
   private final SettingLoans loans;
+  private final SharedLoans shared;
   private final Events events;
   private final long startedAt;
 
@@ -59,11 +62,18 @@ final class StopPolicy {
   /** Whether every setting that can be put back has been. */
   private boolean repaid;
 
-  StopPolicy(RunOptions options, RunState runState, SettingLoans loans, Events events, long now) {
+  StopPolicy(
+      RunOptions options,
+      RunState runState,
+      SettingLoans loans,
+      SharedLoans shared,
+      Events events,
+      long now) {
     this.options = options;
     onlyCancels = !options.direction().submitsMoves();
     this.runState = runState;
     this.loans = loans;
+    this.shared = shared;
     this.events = events;
     this.now = now;
     startedAt = now;
@@ -154,11 +164,16 @@ final class StopPolicy {
     return (!checked || repaid) && !aborting() && idle() && time - activeAt >= Timeouts.QUIET;
   }
 
-  void step(boolean acting, boolean proceeding, boolean didCheck, Observation seen) {
+  void step(boolean acting, boolean moving, boolean didCheck, Observation seen) {
     closeIfNothingFits();
     repaid =
         loans.all().keySet().stream()
             .allMatch(key -> key.setting().isRate() && !seen.brokers().isUp(key.broker()));
+    boolean proceeding =
+        moving
+            || (idle()
+                && !repaid
+                && loans.all().values().stream().anyMatch(loan -> loan.inDoubt(now)));
     activeAt = acting ? now : activeAt;
     proceededAt = proceeding ? now : proceededAt;
     stepsWithoutProceeding = proceeding ? 0 : stepsWithoutProceeding + 1;
@@ -170,7 +185,12 @@ final class StopPolicy {
             closing() ? Math.min(options.maxWait(), Timeouts.BRIEF) : options.maxWait());
     if (stepsWithoutProceeding > CLOSING_STEPS
         && now - proceededAt > longestWait + (idle() ? Timeouts.CONFIRM : 0)) {
-      abort(new StopReason.Stuck((now - proceededAt) / 1000), false);
+      String unattended = idle() ? shared.unattended() : null;
+      abort(
+          unattended != null
+              ? new StopReason.LeftInFlight(unattended)
+              : new StopReason.Stuck((now - proceededAt) / 1000),
+          false);
     }
   }
 
@@ -216,7 +236,8 @@ final class StopPolicy {
         loans.standing(),
         throttleNeeded(progress, forecast),
         check.unelected(),
-        check.unplanned());
+        check.unplanned(),
+        LeftoverSettings.NONE);
   }
 
   private static @Nullable Long throttleNeeded(Progress progress, Forecast forecast) {

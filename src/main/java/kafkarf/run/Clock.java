@@ -1,12 +1,14 @@
 package kafkarf.run;
 
-/** Time, in milliseconds from an arbitrary start. */
+/** Time, in milliseconds since 1970, so that processes can compare it. It never goes back. */
 public interface Clock {
   Clock SYSTEM =
       new Clock() {
+        private final long start = System.currentTimeMillis() - System.nanoTime() / 1_000_000;
+
         @Override
         public long now() {
-          return System.nanoTime() / 1_000_000;
+          return start + System.nanoTime() / 1_000_000;
         }
 
         @Override

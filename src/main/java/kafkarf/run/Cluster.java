@@ -22,8 +22,12 @@ import org.jspecify.annotations.Nullable;
  * write is not atomic, and returns the items that were not confirmed.
  */
 public interface Cluster extends AutoCloseable {
-  /** The cluster's id and brokers. Before Kafka 4, a broker that is down is left out. */
-  record Members(@Nullable String clusterId, List<Broker> brokers) {}
+  /**
+   * The cluster's id and brokers.
+   *
+   * @param listsFenced false before Kafka 4, which leaves out a broker that is down
+   */
+  record Members(@Nullable String clusterId, List<Broker> brokers, boolean listsFenced) {}
 
   Members members();
 

@@ -5,10 +5,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import kafkarf.message.Reason;
@@ -25,13 +25,16 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
-import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.state.LogOffsets;
 import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.Timeouts;
+import kafkarf.rollout.status.Hold;
+import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.traffic.TrafficMeter;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a cluster: all of it for planning, or what a run asks for. */
 public record ClusterReader(Cluster cluster, Clock clock) {
@@ -48,6 +51,15 @@ public record ClusterReader(Cluster cluster, Clock clock) {
 
   /** The whole cluster. What it does not offer or permit is left unknown, with a warning. */
   public ClusterState state(Consumer<Reason> warn) {
+    return state(warn, () -> Ledger.EMPTY, held -> {});
+  }
+
+  /**
+   * The same as it would be with every loan put back. {@code held} is told of each min ISR that is
+   * not.
+   */
+  public ClusterState state(Consumer<Reason> warn, Supplier<Ledger> loans, Consumer<Hold> held) {
+    Ledger before = loans.get();
     Cluster.Members members = cluster.members();
     Map<PartitionId, Reassignment> moving = Map.of();
     Set<ClusterState.Gap> gaps = Set.of();
@@ -62,7 +74,13 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     }
     Set<Integer> up = new HashSet<>(new Brokers(members.brokers()).ids(Broker::up));
     Observation.Request all = new Observation.Request(Set.of(), up, Set.of(), true, true);
-    Observation seen = read(all, clock.now(), members, Set.of(), moving);
+    Observation inForce = read(all, clock.now(), members, Set.of(), moving);
+    Ledger ledger = loans.get().since(before);
+    Hold.in(ledger, inForce).forEach(held);
+    Observation seen = inForce.without(ledger.loans());
+    Map<SettingKey, Optional<String>> overrides = new HashMap<>();
+    seen.settings().forEach((key, value) -> overrides.put(key, Optional.ofNullable(value.own())));
+    overrides.keySet().removeIf(key -> !Setting.BORROWABLE.contains(key.setting()));
     Map<Integer, Broker> brokers = new HashMap<>();
     for (Broker broker : members.brokers()) {
       int id = broker.id();
@@ -89,7 +107,8 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         members.clusterId(),
         new Brokers(brokers.values()),
         List.copyOf(seen.topics().values()),
-        gaps);
+        gaps,
+        overrides);
   }
 
   public Observation observe(Observation.Request request) {
@@ -108,12 +127,9 @@ public record ClusterReader(Cluster cluster, Clock clock) {
    * takes to know their write rates. Returns the last observation.
    */
   public Observation measure(
-      Plan plan,
-      @Nullable RunRecord record,
-      TrafficMeter traffic,
-      Predicate<Observation> needsWrites) {
-    Observation.Request request = Observation.Request.full(plan);
-    SettingLoans loans = SettingLoans.recorded(record);
+      Plan plan, Records records, TrafficMeter traffic, Predicate<Observation> needsWrites) {
+    Observation.Request request = Observation.Request.full(plan).and(records.owed().keySet());
+    SettingLoans loans = SettingLoans.recorded(records);
     Observation seen = observe(request);
     traffic.observe(seen, loans);
     long since = seen.offsets().at();
@@ -127,9 +143,23 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     return seen;
   }
 
+  /**
+   * What no record accounts for, once no read can be stale. Call it in a turn, so that no run
+   * writes meanwhile.
+   */
+  public LeftoverSettings leftovers(Plan plan, Records records) {
+    long quietAt =
+        records.ledger().writtenAt().values().stream()
+            .mapToLong(at -> at + Timeouts.QUIET)
+            .max()
+            .orElse(0);
+    clock.sleep(Math.max(0, Math.min(Timeouts.QUIET, quietAt - clock.now())));
+    return LeftoverSettings.of(plan, records, observe(Observation.Request.brief(plan)));
+  }
+
   /** Keeps trying through a controller restart or a network fault, and says so once. */
-  public Observation throughOutage(
-      Supplier<Observation> observe, long maxWait, BooleanSupplier giveUp, Consumer<Reason> tell) {
+  public <T> T throughOutage(
+      Supplier<T> observe, long maxWait, BooleanSupplier giveUp, Consumer<Reason> tell) {
     long since = clock.now();
     for (boolean first = true; ; first = false) {
       try {
@@ -171,8 +201,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         cluster.settings(names, alive.stream().filter(request.brokers()::contains).toList());
     Map<String, Topic> topics = new HashMap<>();
     for (Topic topic : cluster.topics(names).values()) {
-      Function<Setting, SettingValue> read =
-          s -> settings.getOrDefault(new SettingKey(s, topic.name()), SettingValue.UNSET);
+
       Topic current =
           topic.mapPartitions(
               p -> {
@@ -180,8 +209,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
                 Partition latest = move == null ? p : move.over(p);
                 return logs == null ? latest : latest.withBytes(logs.sizeOf(topic.idOf(p), latest));
               });
-      topics.put(
-          topic.name(), current.withSettings(TopicSettings.of(s -> read.apply(s).effective())));
+      topics.put(topic.name(), current.withSettings(TopicSettings.of(topic.name(), settings)));
     }
     LogOffsets offsets =
         logs == null
@@ -192,6 +220,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         request,
         members.clusterId(),
         brokers,
+        members.listsFenced(),
         unresponsive,
         moving,
         topics,

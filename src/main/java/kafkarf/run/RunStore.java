@@ -1,28 +1,36 @@
 package kafkarf.run;
 
+import java.util.function.Supplier;
+import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Where a run keeps its record. */
+/** Where a plan's record and its cluster's ledger are kept. */
 public interface RunStore {
+  /** Adds what is recorded for a cluster. Until then, only the plan's own folder is known. */
+  default void attach(@Nullable String clusterId) {}
 
-  /** For a run that borrows nothing. */
-  RunStore NONE =
-      new RunStore() {
-        @Override
-        public @Nullable RunRecord load() {
-          return null;
-        }
+  Records load();
 
-        @Override
-        public void save(RunRecord record) {}
-      };
+  /** Whether a damaged record has been passed over, as it is for a rollback or a cancel. */
+  default boolean isDamaged() {
+    return false;
+  }
 
-  @Nullable RunRecord load();
+  /** The ledger alone, for a runner that has saved since it loaded. */
+  default Ledger ledger() {
+    return load().ledger();
+  }
 
   /**
-   * Returns once the record is on disk. If it throws, the old record or the new one is there,
+   * Returns once both are on disk. If it throws, the old version or the new one of each is there,
    * whole.
    */
-  void save(RunRecord record);
+  void save(RunRecord record, Ledger ledger);
+
+  /** Takes a step while no other run on the cluster does: Kafka has no compare-and-set. */
+  default <T> T inTurn(Supplier<T> step) {
+    return step.get();
+  }
 }

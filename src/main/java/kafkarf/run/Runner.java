@@ -1,6 +1,7 @@
 package kafkarf.run;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -13,7 +14,7 @@ import kafkarf.rollout.Actions;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.Rollout;
 import kafkarf.rollout.RunResult;
-import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.Observation;
@@ -35,6 +36,9 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
     void event(Event event);
 
     void progress(Supplier<Progress> progress);
+
+    /** Told after each step which settings the run has yet to put back. */
+    default void borrowing(Set<SettingKey> settings) {}
   }
 
   private ClusterReader reader() {
@@ -45,33 +49,33 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
    * What the run would do. Write rates take a moment, so they are measured only if they are asked
    * for and a copy is to come.
    */
-  public Preflight preview(@Nullable RunRecord record, boolean writes) {
+  public Preflight preview(Records records, boolean writes) {
     TrafficMeter traffic = new TrafficMeter();
     Observation seen =
         reader()
             .measure(
                 plan,
-                record,
+                records,
                 traffic,
                 first ->
                     writes
-                        && new Preflight(plan, record, options, first, traffic).copiesAnything());
-    return new Preflight(plan, record, options, seen, traffic);
+                        && new Preflight(plan, records, options, first, traffic).copiesAnything());
+    return new Preflight(plan, records, options, seen, traffic);
   }
 
   /**
    * Applies the guards and finds missing permissions, changing nothing. Throws if the run may not
    * start.
    */
-  public Preflight prepare(@Nullable RunRecord record) {
-    Preflight preflight = preview(record, true);
+  public Preflight prepare(Records records) {
+    Preflight preflight = preview(records, true);
     // Only an execute is refused as a whole. The others hold back the partitions concerned.
     if (options.direction().isForward()
         && preflight.violations().stream().anyMatch(v -> !v.liftedBy(options.allowed()))) {
       // One surprising observation may be stale.
       clock.sleep(Timeouts.QUIET);
       Observation again = reader().observe(preflight.seen().request());
-      preflight = new Preflight(plan, record, options, again, preflight.traffic());
+      preflight = new Preflight(plan, records, options, again, preflight.traffic());
       RefusedException.unlessLifted(preflight.violations(), options.allowed());
     }
     PermissionCheck.require(cluster, preflight);
@@ -80,46 +84,75 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
 
   /** Call it only as the plan's one runner. */
   public RunResult run(RunStore store, Signals signals, TrafficMeter traffic, Watcher watcher) {
-    RunRecord record = store.load();
-    Observation seen = reader().observe(Observation.Request.full(plan));
-    Rollout rollout = new Rollout(plan, record, options, traffic, seen);
-    while (true) {
-      StopReason stop = signals.stopRequest();
-      if (stop != null) {
-        rollout.stop(stop);
+    record Start(Rollout rollout, Step step) {}
+    Start start =
+        store.inTurn(
+            () -> {
+              Records records = store.load();
+              Observation seen =
+                  reader().observe(Observation.Request.full(plan).and(records.owed().keySet()));
+              Rollout rollout = new Rollout(plan, records, options, traffic, seen);
+              return new Start(rollout, step(rollout, seen, store, signals));
+            });
+    Rollout rollout = start.rollout();
+    Supplier<Step> next =
+        () -> {
+          rollout.takeIn(store.ledger(), clock.now());
+          return step(rollout, reader().observe(rollout.request(clock.now())), store, signals);
+        };
+    for (Step step = start.step(); ; ) {
+      // Outside the turn, because printing can block.
+      step.events().forEach(watcher::event);
+      watcher.borrowing(step.borrowed());
+      if (step.result() != null) {
+        return step.result();
       }
-      Steering steering = signals.steering();
-      if (steering != null) {
-        rollout.steer(steering);
-      }
-      Actions actions = rollout.decide(seen);
-      if (actions.record() != null) {
-        store.save(actions.record());
-      }
-      actions.events().forEach(watcher::event);
-      if (actions.result() != null && allAnswer(actions.finalHolders(), rollout)) {
-        return actions.result();
-      }
-      act(actions, rollout);
       watcher.progress(rollout::progress);
-      clock.sleep(actions.pause());
+      clock.sleep(step.pause());
       try {
-        seen =
+        step =
             reader()
                 .throughOutage(
-                    () -> reader().observe(rollout.request(clock.now())),
+                    () -> store.inTurn(next),
                     options.maxWait(),
                     () -> signals.stopRequest() != null,
                     notice -> watcher.event(Event.of(Event.Kind.NOTICE, notice)));
       } catch (ClusterException e) {
-        stop = signals.stopRequest();
+        StopReason stop = signals.stopRequest();
         return rollout.abandon(
             stop != null ? stop : new StopReason.ClusterLost(e.problem()), stop == null);
       }
     }
   }
 
-  private void act(Actions actions, Rollout rollout) {
+  /** What came of one step; the result is null while the run goes on. */
+  private record Step(
+      List<Event> events, Set<SettingKey> borrowed, long pause, @Nullable RunResult result) {}
+
+  private Step step(Rollout rollout, Observation seen, RunStore store, Signals signals) {
+    StopReason stop = signals.stopRequest();
+    if (stop != null) {
+      rollout.stop(stop);
+    }
+    Steering steering = signals.steering();
+    if (steering != null) {
+      rollout.steer(steering);
+    }
+    Actions actions = rollout.decide(seen);
+    store.save(rollout.record(), rollout.ledger(clock.now()));
+    RunResult result = actions.result();
+    if (result != null && result.ranItsCourse()) {
+      result = result.with(reader().leftovers(plan, store.load()));
+    }
+    boolean over = result != null && allAnswer(actions.finalHolders(), rollout);
+    if (!over) {
+      act(actions, rollout, store);
+    }
+    return new Step(
+        rollout.drainEvents(), rollout.borrowed(), actions.pause(), over ? result : null);
+  }
+
+  private void act(Actions actions, Rollout rollout, RunStore store) {
     Map<SettingKey, Failure> unconfirmed =
         actions.changes().isEmpty() ? Map.of() : cluster.alter(actions.changes());
     rollout.altered(unconfirmed, clock.now());
@@ -141,6 +174,9 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
       failures.putAll(cluster.reassign(starts));
     }
     rollout.submitted(cancels, starts.keySet(), failures, clock.now());
+    if (!actions.changes().isEmpty()) {
+      store.save(rollout.record(), rollout.ledger(clock.now()));
+    }
   }
 
   private boolean allAnswer(Set<Integer> brokers, Rollout rollout) {

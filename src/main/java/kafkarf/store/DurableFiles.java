@@ -44,6 +44,15 @@ public final class DurableFiles {
     }
   }
 
+  /** Whether a folder can be written in, or made. It creates nothing. */
+  static boolean canWriteIn(Path folder) {
+    Path nearest = folder.toAbsolutePath();
+    while (!Files.exists(nearest) && nearest.getParent() != null) {
+      nearest = nearest.getParent();
+    }
+    return Files.isDirectory(nearest) && Files.isWritable(nearest);
+  }
+
   static Path draftBeside(Path path) {
     return path.toAbsolutePath()
         .resolveSibling(

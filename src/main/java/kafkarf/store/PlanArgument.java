@@ -6,6 +6,7 @@ import static kafkarf.message.Words.some;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import kafkarf.app.PlanStore;
 import kafkarf.format.OwnFiles;
@@ -23,24 +24,35 @@ import kafkarf.plan.Proposal;
 import kafkarf.run.RunStore;
 import org.jspecify.annotations.Nullable;
 
-/** The PLAN argument: a plan folder, or a bare reassignment file, whose folder is FILE.plan. */
+/**
+ * The PLAN argument: a plan folder, a zip of one, or a bare reassignment file, whose folder is
+ * FILE.plan.
+ */
 public record PlanArgument(
     Path given,
     Path path,
     Function<Reason, String> wording,
     @Nullable Assignment file,
     @Nullable PlanRequest request,
-    @Nullable Plan savedPlan)
+    @Nullable Plan savedPlan,
+    RunPlaces places,
+    RunStore records)
     implements PlanStore {
   /** {@code wording} is for the warnings that a new folder records. */
-  public static PlanArgument open(Path given, Function<Reason, String> wording) {
+  public static PlanArgument open(
+      Path given,
+      Function<Reason, String> wording,
+      StateFolder state,
+      RunPlaces.Use use,
+      Consumer<Reason> warn) {
+    boolean zipped = PlanZip.isNamed(given);
     boolean isManifest =
         given.endsWith(OwnFiles.MANIFEST)
             && Files.isRegularFile(given)
             && StoredFormat.PLAN.labels(given);
-    boolean bare = !isManifest && !Files.isDirectory(given);
+    boolean bare = !zipped && !isManifest && !Files.isDirectory(given);
     Path itself = isManifest ? given.resolveSibling(".") : given;
-    Path folder = bare ? Path.of(given + ".plan") : itself;
+    Path folder = zipped ? PlanZip.folderIn(given) : bare ? Path.of(given + ".plan") : itself;
     boolean saved = !bare || Files.exists(folder);
     if (!saved && parentOf(given) != null && !given.toString().endsWith(".json")) {
       throw new InputException(
@@ -59,7 +71,10 @@ public record PlanArgument(
     }
     Plan plan = manifest == null ? null : PlanFolder.load(folder, manifest);
     PlanRequest request = manifest == null ? null : manifest.request();
-    return new PlanArgument(given, folder, wording, file, request, plan);
+    RunPlaces places = new RunPlaces(folder, state, use, warn);
+    places.identify(manifest == null ? "" : manifest.id());
+    RunStore records = new RecordFiles(places, given.toAbsolutePath().normalize().toString(), plan);
+    return new PlanArgument(given, folder, wording, file, request, plan, places, records);
   }
 
   private static Assignment readBare(Path path) {
@@ -102,12 +117,16 @@ public record PlanArgument(
 
   @Override
   public String folder() {
-    return path.toString();
+    return (PlanZip.holds(path) ? given : path).toString();
   }
 
   @Override
-  public RunStore records() {
-    return new RecordFile(path);
+  public void requireSavable() {
+    if (savedPlan == null && !DurableFiles.canWriteIn(path)) {
+      throw new InputException(
+          "cannot write " + path + ", which would hold the rollback of " + given + ".",
+          "Copy the file to a folder that you can write to. Nothing was changed.");
+    }
   }
 
   @Override
@@ -128,6 +147,8 @@ public record PlanArgument(
     }
     List<String> warnings = proposal.warnings().stream().map(wording).toList();
     String source = PlanV1.sourceOf(requireNonNull(file));
-    return new PlanWriter(proposal, warnings, source).writeTo(path).written();
+    PlanWriter.Saved saved = new PlanWriter(proposal, warnings, source).writeTo(path);
+    places.identify(saved.id());
+    return saved.written();
   }
 }

@@ -50,7 +50,7 @@ public final class PlanFolder {
 
   /** Clears a folder whose plan changes nothing, so that another plan can take its place. */
   static void deleteEmpty(Path folder) {
-    Stream.of(OwnFiles.RUN_RECORD, OwnFiles.LOCK, OwnFiles.MANIFEST)
+    Stream.of(OwnFiles.RUN_RECORD, OwnFiles.JOURNAL, OwnFiles.LOCK, OwnFiles.MANIFEST)
         .forEach(name -> folder.resolve(name).toFile().delete());
   }
 
@@ -82,7 +82,8 @@ public final class PlanFolder {
             ? List.of()
             : moves(folder, manifest, OwnFiles.REASSIGNMENT, OwnFiles.ROLLBACK);
     Map<String, Integer> counts = partitionCounts(manifest, moves);
-    return new Plan(manifest.clusterId(), manifest.topics(), moves, stages, counts, Map.of());
+    return new Plan(
+        manifest.clusterId(), manifest.topics(), moves, stages, counts, Map.of(), manifest.found());
   }
 
   /**

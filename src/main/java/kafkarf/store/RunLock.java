@@ -17,6 +17,7 @@ import kafkarf.format.stored.SteeringV1;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.InputException;
+import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.run.Clock;
@@ -24,15 +25,16 @@ import kafkarf.run.RunControl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets one process run a plan folder, and another ask it to stop, pause or adjust. Each is a lock
- * on a byte of one empty file, which dies with its process. A request to pause or adjust is also a
- * file, which counts only while its sender holds that lock; the runner deletes it to say that it
- * has arrived.
+ * Lets one process hold a folder, and another ask it to stop, pause or adjust. Each is a lock on a
+ * byte of one empty file, which dies with its process. A request to pause or adjust is also a file,
+ * which counts only while its sender holds that lock; the runner deletes it to say that it has
+ * arrived.
  */
-public class RunLock implements RunControl, AutoCloseable {
+final class RunLock implements RunControl, AutoCloseable {
   private static final int RUNNER = 0;
   private static final int STOP_REQUEST = 1;
   private static final int SENDER = 2;
+  private static final int FOR_ROLLBACK = 3;
   private static final long STEER_WITHIN = 60_000;
   private static final long POLL = 50;
   private static final long TAKE_OVER_WITHIN = 120_000;
@@ -40,28 +42,34 @@ public class RunLock implements RunControl, AutoCloseable {
   private final Clock clock = Clock.SYSTEM;
   private final Path folder;
   private @Nullable FileChannel channel;
+  private boolean owned;
 
   /** Nothing is created until the lock is asked for. */
-  public RunLock(Path folder) {
+  RunLock(Path folder) {
     this.folder = folder;
   }
 
   private FileChannel channel() {
     try {
       if (channel == null) {
+        Files.createDirectories(folder);
         channel = FileChannel.open(folder.resolve(OwnFiles.LOCK), CREATE, READ, WRITE);
       }
       return channel;
     } catch (IOException e) {
       throw new InputException(
           "cannot write to " + folder + ": " + Input.reason(e) + ".",
-          "A run keeps its record there. Copy the folder to a place that you can write to.");
+          "A run keeps its lock and its record there. Make room, or mend the permissions.");
     }
   }
 
   /** It creates nothing, so it works on a folder that is read-only. */
   @Override
   public boolean isHeld() {
+    // Closing a second channel would release this process's locks.
+    if (owned) {
+      return true;
+    }
     try (FileChannel file = FileChannel.open(folder.resolve(OwnFiles.LOCK), READ)) {
       return file.tryLock(RUNNER, 1, true) == null;
     } catch (OverlappingFileLockException e) {
@@ -74,32 +82,45 @@ public class RunLock implements RunControl, AutoCloseable {
   /** It tries twice, because {@link #isHeld} takes the lock for an instant. */
   @Override
   public boolean acquire() {
-    if (lock(RUNNER) != null) {
+    if (tryAcquire()) {
       return true;
     }
     clock.sleep(POLL);
-    return lock(RUNNER) != null;
+    return tryAcquire();
+  }
+
+  boolean tryAcquire() {
+    owned = owned || lock(RUNNER) != null;
+    return owned;
   }
 
   @Override
-  public boolean takeOver() {
+  public boolean takeOver(Direction.Goal goal) {
+    FileLock purpose = null;
     FileLock request = null;
-    for (long since = clock.now(); clock.now() - since < TAKE_OVER_WITHIN; clock.sleep(POLL)) {
+    for (long since = clock.now();
+        !tryAcquire() && clock.now() - since < TAKE_OVER_WITHIN;
+        clock.sleep(POLL)) {
+      purpose = purpose != null || goal != Direction.Goal.ROLLBACK ? purpose : lock(FOR_ROLLBACK);
       request = request != null ? request : lock(STOP_REQUEST);
-      if (lock(RUNNER) != null) {
-        release(request);
-        return true;
-      }
     }
     release(request);
-    return false;
+    release(purpose);
+    return owned;
   }
 
   @Override
   public @Nullable StopReason stopRequest() {
-    FileLock probe = lock(STOP_REQUEST);
+    if (!isLocked(STOP_REQUEST)) {
+      return null;
+    }
+    return isLocked(FOR_ROLLBACK) ? StopReason.Plain.ROLLING_BACK : StopReason.Plain.TAKEN_OVER;
+  }
+
+  private boolean isLocked(int position) {
+    FileLock probe = lock(position);
     release(probe);
-    return probe == null ? StopReason.Plain.TAKEN_OVER : null;
+    return probe == null;
   }
 
   @Override
@@ -114,7 +135,7 @@ public class RunLock implements RunControl, AutoCloseable {
         if (sender != null && Files.notExists(file)) {
           return true;
         }
-        if (lock(RUNNER) != null) {
+        if (tryAcquire()) {
           return sender != null && !Files.deleteIfExists(file);
         }
       }

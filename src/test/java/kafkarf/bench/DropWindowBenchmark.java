@@ -16,10 +16,10 @@ import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.traffic.TrafficMeter;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
+import kafkarf.run.MemoryStore;
 import kafkarf.run.Runner;
 import kafkarf.run.Signals;
 import kafkarf.store.PlanFolder;
-import kafkarf.store.RecordFile;
 
 /**
  * How long a broker has in which to die unnoticed: from just before it is asked whether it is
@@ -74,6 +74,6 @@ final class DropWindowBenchmark {
             Clock.SYSTEM,
             PlanFolder.load(folder),
             RunOptions.toTheEnd(Direction.FORWARD, Limits.DEFAULT, Set.of(), 60_000))
-        .run(new RecordFile(folder), Signals.NONE, new TrafficMeter(), new SilentOperator());
+        .run(new MemoryStore(), Signals.NONE, new TrafficMeter(), new SilentOperator());
   }
 }

@@ -26,10 +26,11 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.status.Progress;
-import kafkarf.run.RunStore;
+import kafkarf.run.MemoryStore;
 import kafkarf.run.Runner;
 import kafkarf.run.Signals;
 import kafkarf.sim.SimCluster;
@@ -136,7 +137,10 @@ final class SimulatedBenchmark extends SilentOperator {
             cluster,
             plan,
             RunOptions.toTheEnd(Direction.FORWARD, Limits.DEFAULT, Set.of(), 600_000));
-    assertThat(runner.run(RunStore.NONE, Signals.NONE, runner.prepare(null).traffic(), this).why())
+    assertThat(
+            runner
+                .run(new MemoryStore(), Signals.NONE, runner.prepare(Records.NONE).traffic(), this)
+                .why())
         .isNull();
     row(name, start, estimate * 1000.0 / (cluster.now() - estimatedAt));
   }

@@ -69,7 +69,9 @@ class AuditCommandTest {
       ClusterState cluster =
           Clusters.random(new Random(seed), 6, 1, 4).mapTopics(topic -> topic.withMinIsr(minIsr));
       Survival claimed =
-          Audit.of(cluster, cluster.topics(), new Audit.Options(false, 0)).whole().today();
+          Audit.of(cluster, cluster.topics(), List.of(), new Audit.Options(false, 0))
+              .whole()
+              .today();
       List<Integer> ids = cluster.brokers().ids(broker -> true);
       List<String> racks = cluster.brokers().rackNames();
       assertThat(claimed.brokers())

@@ -21,7 +21,6 @@ import java.util.stream.Stream;
 import kafkarf.cli.command.Exit;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.input.Input;
-import kafkarf.format.stored.RunV1;
 import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.lab.CommandResult;
@@ -30,7 +29,6 @@ import kafkarf.lab.Tool;
 import kafkarf.message.Words;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.state.Event;
-import kafkarf.store.RecordFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
@@ -128,7 +126,8 @@ class ManualTest {
             TestFiles.read(plan.resolve("plan.json")),
             Tool.run("audit --format json --after %s --lose-racks a" + SAMPLE, plan).out(),
             Tool.run("check samples/hand-written.json --format json" + SAMPLE).expect(1).out(),
-            StoredFormat.RUN.write(RunV1.of(new RecordFile(v1.resolve("plan")).load())),
+            TestFiles.read(v1.resolveSibling("v2/run.json")),
+            TestFiles.read(v1.resolve("state/loans.json")),
             StoredFormat.SNAPSHOT.write(
                 SnapshotV1.of(
                     StoredFormat.SNAPSHOT.read(Input.read(v1.resolve("snapshot.json"))))));

@@ -45,6 +45,11 @@ public abstract class OnRealBrokers {
   final void restoreCluster() {
     cluster.startAll();
     topics.clear();
+    TestFiles.delete(stateOfCluster());
+  }
+
+  protected final Path stateOfCluster() {
+    return Tool.STATE.resolve(Wait.on(cluster.admin().describeCluster().clusterId()));
   }
 
   protected final CommandResult live(String line, Object... values) {

@@ -1,6 +1,7 @@
 package kafkarf.lab;
 
 import java.util.function.Supplier;
+import kafkarf.app.Cleaning;
 import kafkarf.app.Operator;
 import kafkarf.message.Reason;
 import kafkarf.rollout.state.Event;
@@ -27,6 +28,11 @@ public class SilentOperator implements Operator {
 
   @Override
   public boolean approve(SteeringPreview preview) {
+    return true;
+  }
+
+  @Override
+  public boolean approve(Cleaning.Preview preview) {
     return true;
   }
 }

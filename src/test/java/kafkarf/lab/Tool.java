@@ -1,6 +1,7 @@
 package kafkarf.lab;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
@@ -22,6 +23,12 @@ import kafkarf.cli.view.Terminal;
  * standing for one whole value.
  */
 public final class Tool {
+  /** The build sets it, so that no test touches the user's own records. */
+  public static final Path STATE =
+      Path.of(
+          requireNonNull(
+              System.getenv("KAFKA_RF_STATE_DIR"), "set KAFKA_RF_STATE_DIR to a scratch folder"));
+
   private Tool() {}
 
   public static String[] words(String line, Object... values) {

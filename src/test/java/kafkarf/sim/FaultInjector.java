@@ -15,7 +15,10 @@ import kafkarf.model.SettingKey;
 
 /** What the world does to the cluster while the tool runs. */
 final class FaultInjector {
-  private static final int KINDS = 13;
+  static final int ALL_KINDS = 13;
+
+  /** The first few only stop and start brokers, and move leaders. */
+  static final int OUTAGES = 3;
 
   private final SimCluster cluster;
   private final Referee referee;
@@ -28,13 +31,14 @@ final class FaultInjector {
 
   private int serial;
 
-  FaultInjector(Scenario scenario, Referee referee, Random random, Consumer<String> log) {
+  FaultInjector(
+      Scenario scenario, int firstKinds, Referee referee, Random random, Consumer<String> log) {
     cluster = scenario.cluster();
     plan = scenario.plan();
     this.referee = referee;
     this.random = random;
     this.log = log;
-    kinds = IntStream.range(0, KINDS).filter(kind -> random.nextInt(3) == 0).boxed().toList();
+    kinds = IntStream.range(0, firstKinds).filter(kind -> random.nextInt(3) == 0).boxed().toList();
   }
 
   void inject() {

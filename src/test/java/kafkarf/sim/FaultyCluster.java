@@ -20,19 +20,17 @@ import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
-import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.LogOffsets;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterException;
-import kafkarf.run.RunStore;
 
 /**
  * Stands between the tool and the simulated world, and lets faults in between any two of its
  * effects.
  */
-final class FaultyCluster implements Cluster, Clock, RunStore {
+final class FaultyCluster implements Cluster, Clock {
   /** kill -9. */
   static final class Crash extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -49,7 +47,6 @@ final class FaultyCluster implements Cluster, Clock, RunStore {
   private final FaultInjector faults;
   private final Random random;
   private final Consumer<String> log;
-  private RunRecord record;
 
   /** Scales every fault's chance; 0 stops them. */
   double faultRate;
@@ -178,10 +175,12 @@ final class FaultyCluster implements Cluster, Clock, RunStore {
     return write(
         byKey.keySet(),
         key ->
-            refereed(
-                "sets the " + key + " to " + byKey.get(key).value(),
-                act -> referee.alter(byKey.get(key), act),
-                () -> cluster.alter(List.of(byKey.get(key)))));
+            fault(0.005, "the write of the " + key + " is held up")
+                ? landLate(byKey.get(key))
+                : refereed(
+                    "sets the " + key + " to " + byKey.get(key).value(),
+                    act -> referee.alter(byKey.get(key), act),
+                    () -> cluster.alter(List.of(byKey.get(key)))));
   }
 
   @Override
@@ -232,19 +231,31 @@ final class FaultyCluster implements Cluster, Clock, RunStore {
   @Override
   public void close() {}
 
-  @Override
-  public RunRecord load() {
-    return record;
-  }
-
-  @Override
-  public void save(RunRecord next) {
-    between(0.01);
-    boolean fails = fault(0.01, "the write of run.json fails");
-    record = fails && random.nextBoolean() ? record : next;
+  /** Saves through faults. A save that fails may have been made. */
+  void save(Runnable write) {
+    between(0.002);
+    boolean fails = fault(0.002, "the write of run.json fails");
+    if (!fails || random.nextBoolean()) {
+      write.run();
+    }
     if (fails) {
       throw new ExplainedException("cannot write run.json.", "", null);
     }
+  }
+
+  /** A broker goes on retrying a forwarded write for a minute after its sender has given up. */
+  private Map<SettingKey, Failure> landLate(SettingChange change) {
+    long sentAt = cluster.now();
+    cluster.lateWrites.put(
+        sentAt + random.nextInt(58_000),
+        () -> {
+          log.accept("a late write sets the " + change.key() + " to " + change.value());
+          referee.landsLate(change.key(), sentAt);
+          if (cluster.validate(List.of(change)).isEmpty()) {
+            cluster.set(change.key(), change.value());
+          }
+        });
+    return Map.of(change.key(), TIMEOUT);
   }
 
   @Override

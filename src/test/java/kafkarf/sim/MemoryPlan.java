@@ -1,8 +1,10 @@
 package kafkarf.sim;
 
+import java.util.Set;
 import kafkarf.app.Adjusting;
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Changing;
+import kafkarf.app.Cleaning;
 import kafkarf.app.Operator;
 import kafkarf.app.PlanStore;
 import kafkarf.app.StatusChecking;
@@ -11,7 +13,9 @@ import kafkarf.model.Assignment;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
+import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.run.Clock;
@@ -64,7 +68,7 @@ record MemoryPlan(Plan savedPlan, RunStore records, Signals signals)
   }
 
   @Override
-  public boolean takeOver() {
+  public boolean takeOver(Direction.Goal goal) {
     return true;
   }
 
@@ -88,10 +92,20 @@ record MemoryPlan(Plan savedPlan, RunStore records, Signals signals)
   }
 
   RunResult change(ChangeRequest request, Cluster cluster, Clock clock, Operator operator) {
-    return new Changing(this, this, () -> cluster, clock, operator).run(request).result();
+    return outcomeOf(request, cluster, clock, operator).result();
+  }
+
+  Changing.Outcome outcomeOf(
+      ChangeRequest request, Cluster cluster, Clock clock, Operator operator) {
+    return new Changing(this, this, () -> cluster, clock, operator).run(request);
+  }
+
+  Changing.Outcome cleanUp(Set<Integer> gone, Cluster cluster, Clock clock, Operator operator) {
+    return new Cleaning(this, this, () -> cluster, clock, operator).run(gone, Set.of()).run();
   }
 
   StatusResult status(SimCluster cluster) {
-    return new StatusChecking(this, this, () -> cluster, cluster).check(null);
+    return new StatusChecking(this, this, () -> cluster, cluster)
+        .check(Set.of(Guard.CHANGED_RATES), null);
   }
 }

@@ -103,6 +103,15 @@ final class Referee {
     throttlesDisturbedAt = cluster.now();
   }
 
+  /** No client can stop a late write, or know what it has overwritten. */
+  void landsLate(SettingKey key, long sentAt) {
+    expected.toolSet(key, excused(key, sentAt));
+    throttlesDisturbedAt = cluster.now();
+    if (key.setting() == Setting.MIN_ISR) {
+      disturbed(key.owner());
+    }
+  }
+
   private boolean excused(Object what, long basedOnLookAt) {
     return disturbedAt.getOrDefault(what, Long.MIN_VALUE) >= basedOnLookAt - Scenario.MOST_LAG;
   }

@@ -32,7 +32,6 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
@@ -41,18 +40,18 @@ import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.Progress;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
-import kafkarf.run.RunStore;
+import kafkarf.run.MemoryStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Single behaviours of a run, on the simulator's clock. */
-class RolloutTest extends SilentOperator implements RunStore {
+class RolloutTest extends SilentOperator {
   private final SimCluster cluster =
       new SimCluster(true, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
   private final List<Event> events = new ArrayList<>();
   private Cluster seen = cluster;
-  private RunRecord record;
+  private MemoryStore records = new MemoryStore();
   private long mostBytesDone;
   private Runnable eachStep = () -> {};
 
@@ -81,7 +80,7 @@ class RolloutTest extends SilentOperator implements RunStore {
   }
 
   private RunResult run(Plan plan, ChangeRequest request) {
-    return new MemoryPlan(plan, this, () -> null).change(request, seen, cluster, this);
+    return new MemoryPlan(plan, records, () -> null).change(request, seen, cluster, this);
   }
 
   private RunResult execute(Plan plan, int maxPartitions, Guard... allowed) {
@@ -223,7 +222,7 @@ class RolloutTest extends SilentOperator implements RunStore {
             e ->
                 assertThat(Wording.of(e.violations().get(0)))
                     .contains("broker 2 would be 100.0% full"));
-    assertThat(record).isNull();
+    assertThat(records.load().run()).isNull();
 
     cluster.fullDisks.clear();
     eachStep =
@@ -320,7 +319,7 @@ class RolloutTest extends SilentOperator implements RunStore {
     assertThat(sizes(Event.Kind.STARTED)).containsOnly(2);
 
     events.clear();
-    record = null;
+    records = new MemoryStore();
     create("t", 125, Replicas.of(1, 2), 0);
     execute(plan(Staging.DEFAULT, Replicas.of(1)), 1000);
     assertThat(sizes(Event.Kind.STARTED)).containsExactly(5, 50, 50, 20);
@@ -349,7 +348,7 @@ class RolloutTest extends SilentOperator implements RunStore {
   }
 
   private List<Stall.Cause> stalls(Plan plan) {
-    return new MemoryPlan(plan, this, () -> null)
+    return new MemoryPlan(plan, records, () -> null)
         .status(cluster).progress().stalls().stream().map(Stall::cause).toList();
   }
 
@@ -365,16 +364,6 @@ class RolloutTest extends SilentOperator implements RunStore {
     eachStep.run();
   }
 
-  @Override
-  public RunRecord load() {
-    return record;
-  }
-
-  @Override
-  public void save(RunRecord next) {
-    record = next;
-  }
-
   @Test
   void aRunThatGivesUpCountsAsDoneWhatStatusDoes() {
     cluster.create(
@@ -385,7 +374,7 @@ class RolloutTest extends SilentOperator implements RunStore {
       RunResult result = execute(plan, 10);
       assertThat(result.progress().done())
           .isEqualTo(1)
-          .isEqualTo(new MemoryPlan(plan, this, () -> null).status(cluster).progress().done());
+          .isEqualTo(new MemoryPlan(plan, records, () -> null).status(cluster).progress().done());
       assertThat(result.held()).containsOnlyKeys(new PartitionId("t", 0), new PartitionId("t", 2));
     }
   }

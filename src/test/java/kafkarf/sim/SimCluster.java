@@ -84,6 +84,9 @@ public final class SimCluster implements Cluster, Clock {
   private final Set<String> changed = new TreeSet<>();
   private long now;
 
+  /** Writes that timed out and are still on their way, by when they land. */
+  final TreeMap<Long, Runnable> lateWrites = new TreeMap<>();
+
   /** The topics that have a throttled-replicas list. */
   private final Set<SettingKey> lists = new TreeSet<>();
 
@@ -283,6 +286,9 @@ public final class SimCluster implements Cluster, Clock {
           fenced.run();
         }
       }
+      while (!lateWrites.isEmpty() && lateWrites.firstKey() <= now) {
+        lateWrites.pollFirstEntry().getValue().run();
+      }
       Bandwidth.copy(this, Math.min(left, TICK));
       List.copyOf(unsettled).forEach(this::catchUp);
     }
@@ -368,7 +374,8 @@ public final class SimCluster implements Cluster, Clock {
         racks.keySet().stream()
             .filter(id -> modern || !down.contains(id))
             .map(id -> Broker.of(id, racks.get(id), !down.contains(id)))
-            .toList());
+            .toList(),
+        modern);
   }
 
   @Override

@@ -35,11 +35,12 @@ import kafkarf.rollout.status.SlowedReplicas;
 import kafkarf.run.Signals;
 
 /** One seed: a few runs under faults, then one without, which has to finish the job. */
-final class Simulation extends SilentOperator implements Signals {
+final class Simulation extends SilentOperator implements Playable, Signals {
   /** A process takes at least this long to start. */
   private static final int RESTART = 1_000;
 
-  private static final Set<Guard> TOLERANT = Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS);
+  private static final Set<Guard> TOLERANT =
+      Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS, Guard.CHANGED_RATES);
 
   private final Random random;
   private final Scenario scenario;
@@ -56,9 +57,9 @@ final class Simulation extends SilentOperator implements Signals {
     scenario = Scenario.random(random);
     throttle = scenario.limits().throttle();
     referee = new Referee(scenario);
-    faults = new FaultInjector(scenario, referee, random, this::log);
+    faults = new FaultInjector(scenario, FaultInjector.ALL_KINDS, referee, random, this::log);
     world = new FaultyCluster(scenario.cluster(), referee, faults, random, this::log);
-    plan = new MemoryPlan(scenario.plan(), world, this);
+    plan = new MemoryPlan(scenario.plan(), new SimRecords().of("plan", world), this);
     log("Kafka " + (scenario.cluster().modern ? "4.4" : "3.9") + ", " + scenario.limits());
     scenario
         .cluster()
@@ -76,11 +77,13 @@ final class Simulation extends SilentOperator implements Signals {
                 log("stage " + stage.number() + ", round " + stage.round() + ": " + stage.moves()));
   }
 
-  List<String> transcript() {
+  @Override
+  public List<String> transcript() {
     return transcript;
   }
 
-  void run() {
+  @Override
+  public void run() {
     world.faultRate = new double[] {0, 0.3, 1, 1, 3}[random.nextInt(5)];
     for (int runs = 1 + random.nextInt(5), i = 0; i < runs; i++) {
       Direction.Goal goal = Direction.Goal.EXECUTE;
@@ -136,7 +139,8 @@ final class Simulation extends SilentOperator implements Signals {
                     && hold.obstacle() instanceof MinIsrGuard.HasElr)) {
       log("a hold is out of reach for good, so the operator follows the advice");
       referee.outageAllowed = true;
-      Set<Guard> allowed = Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS, Guard.WRITE_OUTAGE);
+      Set<Guard> allowed =
+          Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS, Guard.CHANGED_RATES, Guard.WRITE_OUTAGE);
       result = change(last, limits(false), allowed, RunOptions.Stop.NEVER, 60_000);
     }
     referee.checkEnd(last, result);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -11,19 +12,28 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
   @Test
   void thePromisesHoldWhateverFails() {
+    play(Simulation::new);
+  }
+
+  @Test
+  void severalPlansLeaveEverySettingAsItWas() {
+    play(SeveralPlans::new);
+  }
+
+  private static void play(LongFunction<Playable> kind) {
     long first = Long.getLong("sim.first", 0);
     OptionalLong failed =
         LongStream.range(first, first + Long.getLong("sim.seeds", 2_000))
             .parallel()
-            .filter(seed -> failure(seed) != null)
+            .filter(seed -> failure(kind, seed) != null)
             .findFirst();
     if (failed.isPresent()) {
-      throw failure(failed.getAsLong());
+      throw failure(kind, failed.getAsLong());
     }
   }
 
-  private static AssertionError failure(long seed) {
-    Simulation simulation = new Simulation(seed);
+  private static AssertionError failure(LongFunction<Playable> kind, long seed) {
+    Playable simulation = kind.apply(seed);
     try {
       simulation.run();
       return null;
@@ -41,15 +51,7 @@ class SimulationTest {
 
   @Test
   void aSeedAlwaysPlaysOutTheSameWayAndEveryKindOfFaultOccurs() {
-    StringBuilder all = new StringBuilder();
-    for (long seed = 0; seed < 150; seed++) {
-      Simulation once = new Simulation(seed);
-      Simulation again = new Simulation(seed);
-      once.run();
-      again.run();
-      assertThat(again.transcript()).isEqualTo(once.transcript());
-      all.append(once.transcript());
-    }
+    String all = transcripts(Simulation::new);
     assertThat(
             List.of(
                 "kill -9",
@@ -73,7 +75,30 @@ class SimulationTest {
                 "holding min.insync",
                 "writes to",
                 "adjusted:",
-                "pausing:"))
-        .allMatch(fault -> all.indexOf(fault) >= 0);
+                "pausing:",
+                "a late write"))
+        .allMatch(all::contains);
+    assertThat(transcripts(SeveralPlans::new))
+        .contains(
+            "kill -9",
+            "every record is lost",
+            "taking over",
+            "is held up by",
+            ": cleanup",
+            "stays so",
+            "a late write");
+  }
+
+  private static String transcripts(LongFunction<Playable> kind) {
+    StringBuilder all = new StringBuilder();
+    for (long seed = 0; seed < 150; seed++) {
+      Playable once = kind.apply(seed);
+      Playable again = kind.apply(seed);
+      once.run();
+      again.run();
+      assertThat(again.transcript()).isEqualTo(once.transcript());
+      all.append(once.transcript());
+    }
+    return all.toString();
   }
 }

@@ -27,7 +27,6 @@ import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.RunOptions;
@@ -37,7 +36,7 @@ import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.SlowedReplicas;
 import kafkarf.rollout.traffic.Forecast;
 import kafkarf.run.ClusterReader;
-import kafkarf.run.RunStore;
+import kafkarf.run.MemoryStore;
 import kafkarf.run.Signals;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,13 +44,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs under writes, on the simulator's clock. */
-class ThrottlingTest extends SilentOperator implements RunStore {
+class ThrottlingTest extends SilentOperator {
   private static final long MB = 1_000_000;
   private static final PartitionId T0 = new PartitionId("t", 0);
 
   private final SimCluster cluster =
       new SimCluster(true, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
-  private RunRecord record;
+  private MemoryStore records = new MemoryStore();
   private Forecast forecast;
   private Consumer<Progress> eachStep = progress -> {};
   private final List<Event> events = new ArrayList<>();
@@ -69,7 +68,7 @@ class ThrottlingTest extends SilentOperator implements RunStore {
                         p.source().plus(Replicas.of(brokers))))
             .toList();
     return new MemoryPlan(
-        Plan.of(state, moves, Staging.DEFAULT.stages(state, moves)), this, Signals.NONE);
+        Plan.of(state, moves, Staging.DEFAULT.stages(state, moves)), records, Signals.NONE);
   }
 
   private void create(
@@ -359,15 +358,5 @@ class ThrottlingTest extends SilentOperator implements RunStore {
   public void progress(Supplier<Progress> progress) {
     assertThat(cluster.now()).as("simulated time").isLessThan(3_600_000);
     eachStep.accept(progress.get());
-  }
-
-  @Override
-  public RunRecord load() {
-    return record;
-  }
-
-  @Override
-  public void save(RunRecord next) {
-    record = next;
   }
 }

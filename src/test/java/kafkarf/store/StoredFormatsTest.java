@@ -8,7 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.format.input.Input;
-import kafkarf.format.stored.RunV1;
+import kafkarf.format.stored.LedgerV1;
+import kafkarf.format.stored.SavedRun;
 import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.lab.Clusters;
@@ -19,6 +20,7 @@ import kafkarf.model.ClusterState;
 import kafkarf.model.Disk;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
@@ -28,6 +30,7 @@ import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
+import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.RunRecord;
@@ -45,6 +48,10 @@ class StoredFormatsTest {
 
   @TempDir Path folder;
 
+  private static SavedRun runIn(Path plan) {
+    return StoredFormat.RUN.read(plan.resolve("run.json"));
+  }
+
   @Test
   void aVersion1PlanFolderOpensWhole() {
     Plan plan = PlanFolder.load(V1.resolve("plan"));
@@ -61,7 +68,7 @@ class StoredFormatsTest {
 
   @Test
   void aVersion1RunRecordOpensWhole() {
-    assertThat(new RecordFile(V1.resolve("plan")).load())
+    assertThat(runIn(V1.resolve("plan")).record())
         .isEqualTo(
             new RunRecord(
                 false,
@@ -76,7 +83,9 @@ class StoredFormatsTest {
                     new SettingKey(Setting.FOLLOWER_REPLICAS, "orders"),
                     new Loan(null, Set.of("0:3", "1:1")),
                     new SettingKey(Setting.MIN_ISR, "orders"),
-                    new Loan("3", Set.of("1")))));
+                    new Loan("3", Set.of("1"))),
+                Set.of(),
+                false));
   }
 
   @Test
@@ -105,11 +114,27 @@ class StoredFormatsTest {
   }
 
   @Test
-  void aRecordSurvivesTheRoundTrip() {
-    RunRecord record = new RecordFile(V1.resolve("plan")).load();
-    new RecordFile(folder).save(record);
-    assertThat(new RecordFile(folder).load()).isEqualTo(record);
-    assertThat(TestFiles.contents(folder)).containsOnlyKeys("run.json");
+  void aVersion2RunRecordOpensWholeAndIsStillWrittenSo() {
+    Path v2 = V1.resolveSibling("v2");
+    RunRecord record = runIn(v2).record();
+    assertThat(record.undone()).containsExactly("orders");
+    assertThat(record.afterUnrecordedRun()).isTrue();
+    assertThat(runIn(v2).text()).isEqualTo(TestFiles.read(v2.resolve("run.json")));
+  }
+
+  @Test
+  void aVersion1LedgerOpensWholeAndIsStillWrittenSo() {
+    Path file = V1.resolve("state/loans.json");
+    Ledger ledger = StoredFormat.LEDGER.read(file);
+    SettingKey hold = new SettingKey(Setting.MIN_ISR, "orders");
+    assertThat(ledger.loans())
+        .containsEntry(
+            hold, new Loan("3", Set.of("1"), "bW9yZGVycy10b3BpYy1pZA", 1_798_000_062_000L));
+    assertThat(ledger.claims().values())
+        .singleElement()
+        .satisfies(
+            claim -> assertThat(claim.moves()).containsExactly(new PartitionId("orders", 1)));
+    assertThat(StoredFormat.LEDGER.write(LedgerV1.of(ledger))).isEqualTo(TestFiles.read(file));
   }
 
   @ParameterizedTest
@@ -117,7 +142,7 @@ class StoredFormatsTest {
       delimiter = '|',
       value = {
         "plan.json | \"version\": 1 | \"version\": 2 | newer kafka-rf",
-        "run.json | \"version\": 1 | \"version\": 2 | newer kafka-rf",
+        "run.json | \"version\": 1 | \"version\": 3 | newer kafka-rf",
         "plan.json | kQ3x | kQ4x | Restore it from a copy",
         "plan.json | \"files\" | files | damaged",
         "run.json | \"settings\" | \"setings\" | restore it from a copy",
@@ -131,8 +156,14 @@ class StoredFormatsTest {
     Path file = TestFiles.copy(V1.resolve("plan"), folder).resolve(name);
     TestFiles.write(file, TestFiles.read(file).replace(from, to));
     var before = TestFiles.contents(folder);
-    for (String command : List.of("execute", "rollback", "cancel", "status")) {
-      assertThat(Tool.run(command + " %s", folder).expect(2).err()).contains(name, message);
+    // A rollback or a cancel only warns of a damaged record, and here ends for lack of a cluster.
+    for (String command : List.of("execute", "rollback", "cancel", "status", "cleanup")) {
+      boolean warns =
+          name.equals("run.json")
+              && !message.contains("newer")
+              && command.matches("rollback|cancel");
+      assertThat(Tool.run(command + " %s", folder).expect(2).err())
+          .contains(name, warns ? "Going on without it" : message);
     }
     assertThat(TestFiles.contents(folder)).isEqualTo(before);
   }
@@ -151,8 +182,7 @@ class StoredFormatsTest {
   @Test
   void version1IsStillWrittenAsItWasReleased() {
     for (String name : List.of("plan", "killed")) {
-      RunRecord record = new RecordFile(V1.resolve(name)).load();
-      assertThat(StoredFormat.RUN.write(RunV1.of(record)))
+      assertThat(runIn(V1.resolve(name)).text())
           .isEqualTo(TestFiles.read(V1.resolve(name + "/run.json")));
     }
     Path snapshot = V1.resolve("snapshot.json");
@@ -182,7 +212,15 @@ class StoredFormatsTest {
   @Test
   void aBareFileIsStillMatchedWithItsVersion1PlanUntilItChanges() {
     Path file = TestFiles.copy(V1, folder).resolve("move.json");
-    assertThat(PlanArgument.open(file, Object::toString).savedPlan().moves())
+    assertThat(
+            PlanArgument.open(
+                    file,
+                    Object::toString,
+                    new StateFolder(folder, true),
+                    RunPlaces.Use.READ,
+                    warning -> {})
+                .savedPlan()
+                .moves())
         .map(Move::toString)
         .containsExactly("u-0 [1] -> [1,3]", "u-1 [2] -> [2,4]");
     TestFiles.write(file, TestFiles.read(file).replace("1,3", "3,1"));

@@ -6,17 +6,18 @@ import java.util.List;
 import kafkarf.app.Auditing;
 import kafkarf.app.DescribedCluster;
 import kafkarf.audit.Audit;
+import kafkarf.cli.options.MetricsOptions;
 import kafkarf.cli.options.OptionValues;
 import kafkarf.cli.options.RackOptions;
 import kafkarf.cli.options.SelectionOptions;
 import kafkarf.cli.options.SourceOptions;
 import kafkarf.cli.options.VerdictOptions;
 import kafkarf.cli.view.AuditReport;
+import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.Remedies;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.message.InputException;
-import kafkarf.store.PlanArgument;
+import kafkarf.store.RunPlaces;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,6 +38,8 @@ public final class AuditCommand extends Subcommand {
   @Mixin private SelectionOptions topics = new SelectionOptions();
   @Mixin private RackOptions racks = new RackOptions();
   @Mixin private VerdictOptions verdict = new VerdictOptions();
+
+  @Mixin private MetricsOptions metricsFile = new MetricsOptions();
 
   @Option(
       names = "--lose-brokers",
@@ -83,6 +86,11 @@ public final class AuditCommand extends Subcommand {
 
   @Override
   public Integer call() {
+    Metrics metrics = new Metrics(terminal, metricsFile.file(), "audit", null).checked(false);
+    return metrics.around(() -> audit(metrics), Exit::of);
+  }
+
+  private int audit(Metrics metrics) {
     if (consumers > 0 && !advisePartitions) {
       throw new InputException(
           "--consumers only matters to the advice on partitions.", "Add --advise-partitions.");
@@ -91,13 +99,16 @@ public final class AuditCommand extends Subcommand {
     Audit.Options options = new Audit.Options(advisePartitions, consumers);
     Auditing.Result result =
         new Auditing(topics.selection(), racks.disabled, options, lostBrokers, lostRacks)
-            .audit(cluster, after == null ? null : PlanArgument.open(after, Wording::of));
+            .audit(
+                cluster,
+                after == null ? null : source.connection.open(after, RunPlaces.Use.READ, terminal));
     Remedies remedies =
         new Remedies(
             source.planCommand().withIf(racks.disabled, "--disable-rack-aware"),
             topics.flags(),
             source.connection.flags());
     new AuditReport(terminal, result, remedies).print(json());
+    metrics.ofAudit(result.subject().audit().findings(), cluster.holds());
     return verdict.fails(result.subject().audit().findings()) ? Exit.FAILED : Exit.DONE;
   }
 }

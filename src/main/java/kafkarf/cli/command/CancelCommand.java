@@ -26,4 +26,9 @@ public final class CancelCommand extends ChangeCommand {
         Timeouts.BRIEF,
         false);
   }
+
+  @Override
+  boolean undoes() {
+    return true;
+  }
 }

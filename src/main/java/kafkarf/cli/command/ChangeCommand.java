@@ -5,6 +5,7 @@ import kafkarf.app.Changing;
 import kafkarf.cli.options.GuardOptions;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.run.RunLog;
 import kafkarf.cli.view.run.RunReport;
 import kafkarf.cli.view.run.RunView;
 import kafkarf.plan.guard.RefusedException;
@@ -24,12 +25,13 @@ abstract class ChangeCommand extends RunCommand {
   abstract ChangeRequest request();
 
   @Override
-  final int run(PlanArgument plan, RunControl control) {
+  final int run(PlanArgument plan, RunControl control, RunLog log) {
     ChangeRequest request = request();
     Advice advice =
-        Advice.on(plan, connection.flags(), request.direction().goal(), request.allowed());
+        Advice.on(plan, connection.flags(), request.direction().goal(), request.allowed())
+            .forTopics(request.direction().topics());
     Changing.Outcome outcome;
-    try (RunView view = view(advice)) {
+    try (RunView view = view(advice, log)) {
       outcome = new Changing(plan, control, this::connect, Clock.SYSTEM, view).run(request);
     } catch (RefusedException refusal) {
       throw advice.complete(refusal);
@@ -37,8 +39,9 @@ abstract class ChangeCommand extends RunCommand {
     if (outcome == null) {
       return unchanged();
     }
-    int exit = Exit.of(outcome.result());
-    new RunReport(terminal, advice, outcome).print(json(), exit);
-    return exit;
+    RunReport report = new RunReport(terminal, advice, outcome, exits.of(outcome.result()));
+    log.ended(report);
+    report.print(json());
+    return report.ending().exitCode();
   }
 }

@@ -3,7 +3,9 @@ package kafkarf.cli.command;
 import java.time.Duration;
 import kafkarf.app.ChangeRequest;
 import kafkarf.cli.options.LimitOptions;
+import kafkarf.cli.options.MetricsOptions;
 import kafkarf.cli.options.OptionValues;
+import kafkarf.cli.options.PartOptions;
 import kafkarf.cli.options.TimeLeft;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.InputException;
@@ -11,6 +13,7 @@ import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.run.Clock;
+import kafkarf.store.MetricsFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,7 +31,9 @@ import picocli.CommandLine.Option;
     })
 public final class ExecuteCommand extends ChangeCommand {
 
+  @Mixin private PartOptions part = new PartOptions();
   @Mixin private LimitOptions limits = new LimitOptions();
+  @Mixin private MetricsOptions metrics = new MetricsOptions();
 
   @Option(
       names = "--until-stage",
@@ -70,7 +75,7 @@ public final class ExecuteCommand extends ChangeCommand {
               + " once its copies have landed.");
     }
     return new ChangeRequest(
-        new Direction(Direction.Goal.EXECUTE, untilStage),
+        new Direction(Direction.Goal.EXECUTE, untilStage, part.topics()),
         last -> limits.over(last, guards),
         guards.allowed(),
         new RunOptions.Stop(
@@ -79,5 +84,10 @@ public final class ExecuteCommand extends ChangeCommand {
             cancelAtStop),
         limits.maxWaitOr(Timeouts.LONG),
         limits.electLeaders);
+  }
+
+  @Override
+  @Nullable MetricsFile metricsFile() {
+    return metrics.file();
   }
 }

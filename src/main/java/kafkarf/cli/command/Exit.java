@@ -1,6 +1,7 @@
 package kafkarf.cli.command;
 
-import kafkarf.rollout.RunResult;
+import kafkarf.message.InputException;
+import kafkarf.plan.guard.RefusedException;
 
 /** The exit codes. Runbooks depend on them. */
 public final class Exit {
@@ -10,13 +11,18 @@ public final class Exit {
   public static final int REFUSED = 3;
   public static final int NOT_FINISHED = 4;
 
+  // Under --detailed-exit-codes, in place of NOT_FINISHED.
+  public static final int STOPPED = 5;
+  public static final int STUCK = 6;
+  public static final int INTERRUPTED = 7;
+  public static final int ROLLED_BACK = 8;
+
   private Exit() {}
 
-  static int of(RunResult result) {
-    return switch (result.outcome()) {
-      case COMPLETE -> DONE;
-      case STOPPED -> NOT_FINISHED;
-      case FAILED -> FAILED;
-    };
+  public static int of(Exception failure) {
+    if (failure instanceof RefusedException) {
+      return REFUSED;
+    }
+    return failure instanceof InputException ? BAD_INPUT : FAILED;
   }
 }

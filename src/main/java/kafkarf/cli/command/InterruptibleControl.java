@@ -1,17 +1,17 @@
 package kafkarf.cli.command;
 
-import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import kafkarf.cli.view.Terminal;
 import kafkarf.rollout.state.StopReason;
-import kafkarf.store.RunLock;
+import kafkarf.store.RunLocks;
+import kafkarf.store.RunPlaces;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Adds Ctrl-C, and a request to terminate, to what stops a run in good order once it has the lock.
  */
-final class InterruptibleControl extends RunLock {
+final class InterruptibleControl extends RunLocks {
   /**
    * The record is always ahead of the cluster, so giving up on a run that will not stop loses
    * nothing.
@@ -22,10 +22,12 @@ final class InterruptibleControl extends RunLock {
   private final Thread hook = new Thread(this::awaitRun, "interrupt");
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile boolean requested;
-  private volatile int exit = Exit.NOT_FINISHED;
+  private volatile int exit;
 
-  InterruptibleControl(Path folder, Terminal terminal) {
-    super(folder);
+  /** {@code exit} is the code for a run that does not stop in time. */
+  InterruptibleControl(RunPlaces places, Terminal terminal, int exit) {
+    super(places);
+    this.exit = exit;
     this.terminal = terminal;
   }
 

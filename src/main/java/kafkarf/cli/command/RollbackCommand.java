@@ -2,9 +2,13 @@ package kafkarf.cli.command;
 
 import kafkarf.app.ChangeRequest;
 import kafkarf.cli.options.LimitOptions;
+import kafkarf.cli.options.MetricsOptions;
+import kafkarf.cli.options.PartOptions;
 import kafkarf.cli.view.Terminal;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Timeouts;
+import kafkarf.store.MetricsFile;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -14,10 +18,13 @@ import picocli.CommandLine.Mixin;
     customSynopsis = "kafka-rf rollback PLAN --bootstrap-server HOSTS [OPTIONS]",
     footer = {
       "  kafka-rf rollback plans/rf3-1a2b3c4d --bootstrap-server kafka:9092",
+      "  kafka-rf rollback plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --topic orders",
       "  kafka-rf rollback move.json --bootstrap-server kafka:9092 --elect-leaders --yes"
     })
 public final class RollbackCommand extends ChangeCommand {
+  @Mixin private PartOptions part = new PartOptions();
   @Mixin private LimitOptions limits = new LimitOptions();
+  @Mixin private MetricsOptions metrics = new MetricsOptions();
 
   public RollbackCommand(Terminal terminal) {
     super(terminal);
@@ -26,10 +33,20 @@ public final class RollbackCommand extends ChangeCommand {
   @Override
   ChangeRequest request() {
     return ChangeRequest.toTheEnd(
-        Direction.BACK,
+        Direction.BACK.forTopics(part.topics()),
         last -> limits.over(last, guards),
         guards.allowed(),
         limits.maxWaitOr(Timeouts.BRIEF),
         limits.electLeaders);
+  }
+
+  @Override
+  @Nullable MetricsFile metricsFile() {
+    return metrics.file();
+  }
+
+  @Override
+  boolean undoes() {
+    return true;
   }
 }

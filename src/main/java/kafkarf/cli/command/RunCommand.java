@@ -1,24 +1,38 @@
 package kafkarf.cli.command;
 
 import java.nio.file.Path;
+import kafkarf.app.ExitCause;
 import kafkarf.cli.options.ConnectionOptions;
 import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
+import kafkarf.cli.view.run.RunLog;
 import kafkarf.cli.view.run.RunView;
 import kafkarf.run.Cluster;
 import kafkarf.run.RunControl;
+import kafkarf.store.Journal;
+import kafkarf.store.MetricsFile;
 import kafkarf.store.PlanArgument;
+import kafkarf.store.RunPlaces;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** What the commands that act on a plan's run share. */
 abstract class RunCommand extends Subcommand {
-  @Parameters(paramLabel = "PLAN", description = "A plan folder, or a reassignment file.")
+  @Parameters(
+      paramLabel = "PLAN",
+      description = "A plan folder, a zip of one, or a reassignment file.")
   private Path path = Path.of("");
 
   @Mixin ConnectionOptions connection = new ConnectionOptions();
+
+  @Mixin ExitOptions exits = new ExitOptions();
+
+  @CommandLine.Spec
+  private CommandLine.Model.CommandSpec spec = CommandLine.Model.CommandSpec.create();
 
   @Option(names = "--yes", order = 600, description = "Do not ask. Required without a terminal.")
   private boolean yes;
@@ -33,13 +47,40 @@ abstract class RunCommand extends Subcommand {
     super(terminal);
   }
 
-  abstract int run(PlanArgument plan, RunControl control);
+  abstract int run(PlanArgument plan, RunControl control, RunLog log);
+
+  /**
+   * Whether nothing but the cluster may stop it: no damaged record, and no file that it cannot
+   * write.
+   */
+  boolean undoes() {
+    return false;
+  }
+
+  @Nullable MetricsFile metricsFile() {
+    return null;
+  }
 
   @Override
   public final Integer call() {
-    PlanArgument plan = PlanArgument.open(path, Wording::of);
-    try (InterruptibleControl control = new InterruptibleControl(plan.path(), terminal)) {
-      return control.exit(run(plan, control));
+    Metrics metrics =
+        new Metrics(terminal, metricsFile(), spec.name(), path.toString()).checked(undoes());
+    RunLog log = new RunLog(dryRun ? metrics.withoutFile() : metrics);
+    try {
+      PlanArgument plan =
+          connection.open(path, undoes() ? RunPlaces.Use.UNDO : RunPlaces.Use.RUN, terminal);
+      log.keep(
+          new Journal(plan.places()),
+          spec.name(),
+          connection.withoutSecrets(spec.commandLine().getParseResult().originalArgs()));
+      try (InterruptibleControl control =
+          new InterruptibleControl(
+              plan.places(), terminal, exits.of(ExitCause.INTERRUPTED).exitCode())) {
+        return control.exit(run(plan, control, log));
+      }
+    } catch (RuntimeException e) {
+      log.failed(e, Exit.of(e));
+      throw e;
     }
   }
 
@@ -47,12 +88,12 @@ abstract class RunCommand extends Subcommand {
     return connection.connect(verbose);
   }
 
-  final RunView view(Advice advice) {
-    return new RunView(terminal, json(), advice, yes, dryRun);
+  final RunView view(Advice advice, RunLog log) {
+    return new RunView(terminal, json(), advice, yes, dryRun, log);
   }
 
   /** The exit code when the operator did not go ahead. */
   final int unchanged() {
-    return dryRun ? Exit.DONE : Exit.NOT_FINISHED;
+    return exits.of(dryRun ? null : ExitCause.STOPPED).exitCode();
   }
 }

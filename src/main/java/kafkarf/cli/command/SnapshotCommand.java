@@ -16,9 +16,6 @@ import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.model.ClusterState;
-import kafkarf.run.Clock;
-import kafkarf.run.Cluster;
-import kafkarf.run.ClusterReader;
 import kafkarf.store.DurableFiles;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -68,10 +65,7 @@ public final class SnapshotCommand extends Subcommand {
           file + " exists and is not a snapshot.", "Choose another name with --out.");
     }
     List<Reason> warnings = new ArrayList<>();
-    ClusterState state;
-    try (Cluster cluster = connection.connect(verbose)) {
-      state = new ClusterReader(cluster, Clock.SYSTEM).state(warnings::add);
-    }
+    ClusterState state = connection.read(verbose, warnings::add).cluster();
     terminal.warn(warnings);
     String text = StoredFormat.SNAPSHOT.write(SnapshotV1.of(state));
     if (out.equals("-")) {

@@ -1,18 +1,20 @@
 package kafkarf.cli.command;
 
 import java.nio.file.Path;
-import java.util.Set;
 import kafkarf.app.StatusChecking;
 import kafkarf.app.StatusResult;
 import kafkarf.cli.options.ConnectionOptions;
+import kafkarf.cli.options.LeftoverOptions;
+import kafkarf.cli.options.MetricsOptions;
 import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.cli.view.run.StatusView;
 import kafkarf.rollout.state.Direction;
 import kafkarf.run.Clock;
 import kafkarf.store.PlanArgument;
-import kafkarf.store.RunLock;
+import kafkarf.store.RunLocks;
+import kafkarf.store.RunPlaces;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,10 +30,16 @@ import picocli.CommandLine.Parameters;
     })
 public final class StatusCommand extends Subcommand {
 
-  @Parameters(paramLabel = "PLAN", description = "A plan folder, or a reassignment file.")
+  @Parameters(
+      paramLabel = "PLAN",
+      description = "A plan folder, a zip of one, or a reassignment file.")
   private Path path = Path.of("");
 
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
+
+  @Mixin private LeftoverOptions leftovers = new LeftoverOptions();
+  @Mixin private ExitOptions exits = new ExitOptions();
+  @Mixin private MetricsOptions metricsFile = new MetricsOptions();
 
   @Option(names = "--watch", description = "Follow the plan until it is done, or rolled back.")
   private boolean watch;
@@ -42,17 +50,24 @@ public final class StatusCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    PlanArgument plan = PlanArgument.open(path, Wording::of);
-    Advice advice = Advice.on(plan, connection.flags(), Direction.Goal.EXECUTE, Set.of());
-    StatusView view = new StatusView(terminal, json(), advice);
+    Metrics metrics =
+        new Metrics(terminal, metricsFile.file(), "status", path.toString()).checked(false);
+    return metrics.around(() -> check(metrics), Exit::of);
+  }
+
+  private int check(Metrics metrics) {
+    PlanArgument plan = connection.open(path, RunPlaces.Use.READ, terminal);
+    Advice advice =
+        Advice.on(plan, connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
+    StatusView view = new StatusView(terminal, json(), advice, metrics);
     StatusResult status =
         new StatusChecking(
-                plan, new RunLock(plan.path()), () -> connection.connect(verbose), Clock.SYSTEM)
-            .check(watch ? view : null);
+                plan, new RunLocks(plan.places()), () -> connection.connect(verbose), Clock.SYSTEM)
+            .check(leftovers.allowed(), watch ? view : null);
     if (status == null) {
       return Exit.NOT_FINISHED;
     }
     view.print(status, watch);
-    return status.state() == StatusResult.State.DONE ? Exit.DONE : Exit.NOT_FINISHED;
+    return exits.of(status.cause()).exitCode();
   }
 }

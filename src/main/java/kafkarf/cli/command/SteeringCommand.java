@@ -3,8 +3,11 @@ package kafkarf.cli.command;
 import java.util.Set;
 import kafkarf.app.Adjusting;
 import kafkarf.app.Changing;
+import kafkarf.app.ExitCause;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.run.Ending;
+import kafkarf.cli.view.run.RunLog;
 import kafkarf.cli.view.run.RunReport;
 import kafkarf.cli.view.run.RunView;
 import kafkarf.cli.view.run.SteeringView;
@@ -24,12 +27,13 @@ abstract class SteeringCommand extends RunCommand {
   abstract Steering steering();
 
   @Override
-  final int run(PlanArgument plan, RunControl control) {
+  final int run(PlanArgument plan, RunControl control, RunLog log) {
     Steering steering = steering();
     Advice advice =
-        Advice.on(plan, connection.flags(), Direction.of(plan.records().load()).goal(), Set.of());
+        Advice.on(
+            plan, connection.flags(), Direction.of(plan.records().load().run()).goal(), Set.of());
     Adjusting.Outcome outcome;
-    try (RunView view = view(advice)) {
+    try (RunView view = view(advice, log)) {
       outcome = new Adjusting(plan, control, this::connect, Clock.SYSTEM, view).run(steering);
     }
     if (outcome == null) {
@@ -37,13 +41,19 @@ abstract class SteeringCommand extends RunCommand {
     }
     Changing.Outcome own = outcome.ownRun();
     boolean failed = own != null && own.result().outcome() == RunResult.Outcome.FAILED;
-    int shortfall = failed ? Exit.FAILED : Exit.NOT_FINISHED;
-    int exit = outcome.achieved() && !failed ? Exit.DONE : shortfall;
+    Ending ending =
+        own != null && (failed || (steering.pause() && !outcome.achieved()))
+            ? exits.of(own.result())
+            : exits.of(outcome.achieved() ? null : ExitCause.STUCK);
     if (own != null && (failed || steering.pause())) {
-      new RunReport(terminal, advice, own).print(json(), exit);
+      RunReport report =
+          new RunReport(terminal, advice.toward(own.options().direction().goal()), own, ending);
+      log.ended(report);
+      report.print(json());
     } else {
-      new SteeringView(terminal, json(), advice).print(outcome, steering.pause(), exit);
+      log.ended(
+          new SteeringView(terminal, json(), advice).print(outcome, steering.pause(), ending));
     }
-    return exit;
+    return ending.exitCode();
   }
 }

@@ -11,18 +11,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import kafkarf.app.DescribedCluster;
 import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.ConnectionFlags;
+import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.Wording;
 import kafkarf.format.input.Input;
 import kafkarf.kafka.Connection;
 import kafkarf.kafka.Connector;
 import kafkarf.message.InputException;
+import kafkarf.message.Reason;
+import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
+import kafkarf.run.ClusterReader;
+import kafkarf.store.PlanArgument;
+import kafkarf.store.RunPlaces;
+import kafkarf.store.StateFolder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How to reach a live cluster. The flags are those of Kafka's own scripts. */
+/**
+ * How to reach a live cluster. The flags are those of Kafka's own scripts, and one for the
+ * cluster's records.
+ */
 public final class ConnectionOptions {
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(15);
 
@@ -55,6 +68,53 @@ public final class ConnectionOptions {
       converter = OptionValues.Time.class,
       description = "The most that one call to the cluster may take. Default: 15s.")
   private Duration timeout = DEFAULT_TIMEOUT;
+
+  @Option(
+      names = "--state-dir",
+      paramLabel = "DIR",
+      description =
+          "Where runs are recorded. Default: $KAFKA_RF_STATE_DIR, or kafka-rf in $XDG_STATE_HOME or"
+              + " ~/.local/state.")
+  private @Nullable Path stateDir;
+
+  public StateFolder state() {
+    return StateFolder.of(stateDir, System.getenv());
+  }
+
+  /** The PLAN argument, with its records. */
+  public PlanArgument open(Path plan, RunPlaces.Use use, Terminal terminal) {
+    return PlanArgument.open(
+        plan, Wording::of, state(), use, warning -> terminal.warn(List.of(warning)));
+  }
+
+  /** The live cluster, as it would be with every borrowed setting put back. */
+  public DescribedCluster read(boolean verbose, Consumer<Reason> warn) {
+    try (Cluster cluster = connect(verbose)) {
+      String id = cluster.members().clusterId();
+      return DescribedCluster.read(
+          new ClusterReader(cluster, Clock.SYSTEM), () -> state().ledger(id), warn);
+    }
+  }
+
+  /** A command line, without the values of the client properties that may be secret. */
+  public List<String> withoutSecrets(List<String> words) {
+    return words.stream()
+        .map(
+            word ->
+                properties.stream()
+                    .filter(each -> word.equals(each) || word.equals("--command-property=" + each))
+                    .findFirst()
+                    .map(
+                        property ->
+                            word.substring(0, word.length() - property.length()) + shown(property))
+                    .orElse(word))
+        .toList();
+  }
+
+  private static String shown(String property) {
+    String key = property.split("=", 2)[0];
+    return HARMLESS.contains(key) ? property : key + "=...";
+  }
 
   boolean given() {
     return bootstrap != null;
@@ -101,11 +161,11 @@ public final class ConnectionOptions {
         CommandText.of("--bootstrap-server", requireNonNullElse(bootstrap, "HOST:PORT"))
             .option("--command-config", config);
     CommandText own =
-        stock.option(
-            "--timeout", timeout.equals(DEFAULT_TIMEOUT) ? null : timeout.toSeconds() + "s");
+        stock
+            .option("--timeout", timeout.equals(DEFAULT_TIMEOUT) ? null : timeout.toSeconds() + "s")
+            .option("--state-dir", stateDir);
     for (String property : properties) {
-      String key = property.split("=", 2)[0];
-      own = own.with("--command-property", HARMLESS.contains(key) ? property : key + "=...");
+      own = own.with("--command-property", shown(property));
     }
     return new ConnectionFlags(own.words(), stock.words());
   }

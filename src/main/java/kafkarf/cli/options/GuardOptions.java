@@ -21,8 +21,8 @@ public final class GuardOptions {
       split = ",",
       converter = OptionValues.LiftableGuard.class,
       description =
-          "Lift one guard: below-min-isr, write-outage, disk, drift, other-reassignments or"
-              + " managed-placement. Repeats.")
+          "Lift one guard: below-min-isr, write-outage, disk, drift, other-reassignments,"
+              + " managed-placement, lowered-min-isr or changed-rates. Repeats.")
   private List<Guard> allowed = new ArrayList<>();
 
   @Option(

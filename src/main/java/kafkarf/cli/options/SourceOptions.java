@@ -22,9 +22,6 @@ import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
-import kafkarf.run.Clock;
-import kafkarf.run.Cluster;
-import kafkarf.run.ClusterReader;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -85,24 +82,18 @@ public final class SourceOptions {
           "Leave them out: a snapshot or a live cluster has its own racks and sizes.");
     }
     DescribedCluster described =
-        describe != null
-            ? readText(describe, terminal, declared)
-            : DescribedCluster.of(readWhole(terminal, verbose));
+        describe != null ? readText(describe, terminal, declared) : readWhole(terminal, verbose);
     int given = Objects.requireNonNullElse(minIsr, TopicSettings.UNKNOWN_MIN_ISR);
     UnaryOperator<Topic> fill = t -> t.settings().minIsrKnown() ? t : t.withMinIsr(given);
     return minIsr == null ? described : described.with(described.cluster().mapTopics(fill));
   }
 
-  private ClusterState readWhole(Terminal terminal, boolean verbose) {
+  private DescribedCluster readWhole(Terminal terminal, boolean verbose) {
     if (snapshot != null) {
-      return StoredFormat.SNAPSHOT.read(Input.read(snapshot));
+      return DescribedCluster.of(StoredFormat.SNAPSHOT.read(Input.read(snapshot)));
     }
-    try (Cluster cluster = connection.connect(verbose)) {
-      // These warnings go only to the screen: a cluster and its snapshot give the same folder.
-
-      return new ClusterReader(cluster, Clock.SYSTEM)
-          .state(warning -> terminal.warn(List.of(warning)));
-    }
+    // These warnings go only to the screen: a cluster and its snapshot give the same folder.
+    return connection.read(verbose, warning -> terminal.warn(List.of(warning)));
   }
 
   private DescribedCluster readText(String file, Terminal terminal, Collection<Integer> declared) {

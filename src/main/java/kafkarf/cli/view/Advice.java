@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import kafkarf.app.NextRun;
 import kafkarf.app.PlanStore;
 import kafkarf.app.RunNote;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * The commands that an operator is told to run next on a plan.
  *
  * @param goal the command that the guards in {@code allowed} were lifted for
+ * @param topics those that the command was limited to
  * @param request what the plan was asked to do, if that is known
  */
 public record Advice(
@@ -34,7 +36,25 @@ public record Advice(
     ConnectionFlags connection,
     Direction.Goal goal,
     Set<Guard> allowed,
-    @Nullable PlanRequest request) {
+    @Nullable PlanRequest request,
+    Set<String> topics) {
+  public Advice(
+      String plan,
+      ConnectionFlags connection,
+      Direction.Goal goal,
+      Set<Guard> allowed,
+      @Nullable PlanRequest request) {
+    this(plan, connection, goal, allowed, request, Set.of());
+  }
+
+  public Advice forTopics(Set<String> names) {
+    return new Advice(plan, connection, goal, allowed, request, new TreeSet<>(names));
+  }
+
+  public Advice toward(Direction.Goal other) {
+    return new Advice(plan, connection, other, allowed, request, topics);
+  }
+
   public static Advice on(
       PlanStore plan, ConnectionFlags flags, Direction.Goal goal, Set<Guard> allowed) {
     return new Advice(plan.name(), flags, goal, allowed, plan.request());
@@ -46,12 +66,27 @@ public record Advice(
   }
 
   public CommandText status() {
-    return about(plan, "status");
+    return statusOf(plan).allowing(accepted());
+  }
+
+  public CommandText statusOf(String other) {
+    return about(other, "status");
+  }
+
+  public CommandText cleanup() {
+    return about(plan, "cleanup").allowing(accepted());
+  }
+
+  /** The guards that accept a setting as it is, and so hold for every command. */
+  private List<Guard> accepted() {
+    return Stream.of(Guard.LOWERED_MIN_ISR, Guard.CHANGED_RATES).filter(allowed::contains).toList();
   }
 
   /** A guard is lifted for one action, not for its opposite. */
   public CommandText run(Direction.Goal wanted) {
-    return about(plan, Words.name(wanted)).allowing(wanted == goal ? allowed : Set.of());
+    return about(plan, Words.name(wanted))
+        .topics(wanted == Direction.Goal.CANCEL ? Set.of() : topics)
+        .allowing(wanted == goal ? allowed : accepted());
   }
 
   /** The first run of a new plan. */
@@ -79,7 +114,8 @@ public record Advice(
   }
 
   private CommandText withoutHold(NextRun next) {
-    return run(next.direction().goal())
+    return forTopics(next.direction().topics())
+        .run(next.direction().goal())
         .option("--max-disk-percent", next.diskPercent())
         .allowing(next.skipsDrift() ? Set.of(Guard.DRIFT) : Set.of());
   }

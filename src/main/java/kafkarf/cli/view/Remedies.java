@@ -20,6 +20,9 @@ public record Remedies(CommandText plan, List<String> selection, ConnectionFlags
     if (remedy instanceof Finding.Replan replan) {
       return plans(replan);
     }
+    if (remedy instanceof Finding.ShowStatus show) {
+      return List.of(CommandText.of("kafka-rf", "status", show.plan()).with(connection.own()));
+    }
     if (remedy instanceof Finding.ClearThrottles throttles) {
       return connection.deleting(throttles.keys());
     }

@@ -82,9 +82,13 @@ public final class Input {
       if (size > MAX_BYTES) {
         throw tooLarge(file.toString());
       }
-      return size > 0 && Files.isRegularFile(file)
-          ? Files.readAllBytes(file)
-          : bounded(file.toString(), stream);
+      if (size == 0 || !Files.isRegularFile(file)) {
+        return bounded(file.toString(), stream);
+      }
+      // No more than the stated size is read, because a zip can understate it.
+      byte[] content = new byte[(int) size];
+      int length = stream.readNBytes(content, 0, content.length);
+      return length == size ? content : Arrays.copyOf(content, length);
     } catch (IOException e) {
       throw unreadable(file.toString(), e);
     }

@@ -2,8 +2,10 @@ package kafkarf.format.stored;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import kafkarf.model.Plan;
+import kafkarf.model.SettingKey;
 import kafkarf.plan.PlanRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -23,4 +25,5 @@ public record PlanManifest(
     List<Integer> rounds,
     SortedMap<String, String> files,
     @Nullable String source,
-    @Nullable PlanRequest request) {}
+    @Nullable PlanRequest request,
+    Map<SettingKey, Optional<String>> found) {}

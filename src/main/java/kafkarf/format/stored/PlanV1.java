@@ -41,6 +41,7 @@ public record PlanV1(
     @MayBeAbsent Object figures,
     @MayBeAbsent Object brokers,
     List<TopicV1> topics,
+    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<OverridesV1> found,
     List<StageV1> stages,
     @MayBeAbsent Object warnings,
     SortedMap<String, String> files)
@@ -142,7 +143,17 @@ public record PlanV1(
     Object figures = FiguresJson.of(proposal.figures());
     Object brokers = FiguresJson.brokers(proposal.figures());
     return new PlanV1(
-        id, plan.clusterId(), source, options, figures, brokers, topics, stages, warnings, files);
+        id,
+        plan.clusterId(),
+        source,
+        options,
+        figures,
+        brokers,
+        topics,
+        OverridesV1.of(plan.found()),
+        stages,
+        warnings,
+        files);
   }
 
   @Override
@@ -164,7 +175,8 @@ public record PlanV1(
             ? null
             : StoredFormat.bind(options, OptionsV1.class, "options").toModel();
     List<Integer> rounds = stages.stream().map(StageV1::round).toList();
-    return new PlanManifest(id, clusterId, stamps, counts, rounds, files, source, request);
+    return new PlanManifest(
+        id, clusterId, stamps, counts, rounds, files, source, request, OverridesV1.toModel(found));
   }
 
   /** The plan's identity: its assignment files, its rounds, and its cluster and topic ids. */

@@ -1,15 +1,14 @@
 package kafkarf.format.stored;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import kafkarf.message.Words;
+import kafkarf.format.stored.StoredFormat.MayBeAbsent;
 import kafkarf.model.Plan;
-import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
@@ -22,8 +21,10 @@ public record RunV1(
     @Nullable String clusterId,
     LimitsV1 limits,
     List<TopicV1> topics,
-    List<LoanV1> settings)
-    implements StoredFormat.Version<RunRecord> {
+    List<LoanV1> settings,
+    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean afterUnrecordedRun,
+    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long savedAt)
+    implements StoredFormat.Version<SavedRun> {
   record LimitsV1(
       long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent, boolean holdMinIsr) {
     static LimitsV1 of(Limits l) {
@@ -38,24 +39,10 @@ public record RunV1(
 
   record TopicV1(String name, @Nullable String id, int minIsr) {}
 
-  record LoanV1(String setting, String owner, @Nullable String prior, List<String> ours) {
-    SettingKey key() {
-      Setting known =
-          Arrays.stream(Setting.values())
-              .filter(each -> each.key().equals(setting) && each != Setting.PLACEMENT)
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new IllegalArgumentException(
-                          Words.quote(setting) + " is not a setting that is ever borrowed"));
-      if (!known.isList() && prior != null && !prior.strip().matches("\\d{1,19}")) {
-        throw new IllegalArgumentException("the prior value of " + setting + " is not a number");
-      }
-      return new SettingKey(known, owner);
-    }
-  }
+  record LoanV1(String setting, String owner, @Nullable String prior, List<String> ours) {}
 
-  public static RunV1 of(RunRecord record) {
+  static RunV1 of(SavedRun saved) {
+    RunRecord record = saved.record();
 
     List<TopicV1> topics = new ArrayList<>();
     new TreeMap<>(record.topics())
@@ -67,11 +54,22 @@ public record RunV1(
       loans.add(new LoanV1(key.setting().key(), key.owner(), loan.getValue().prior(), ours));
     }
     String direction = record.rollingBack() ? "rollback" : "forward";
-    return new RunV1(direction, record.clusterId(), LimitsV1.of(record.limits()), topics, loans);
+    return new RunV1(
+        direction,
+        record.clusterId(),
+        LimitsV1.of(record.limits()),
+        topics,
+        loans,
+        record.afterUnrecordedRun() ? true : null,
+        saved.savedAt());
   }
 
   @Override
-  public RunRecord toModel() {
+  public SavedRun toModel() {
+    return toModel(Set.of());
+  }
+
+  SavedRun toModel(Set<String> undone) {
     if (!List.of("forward", "rollback").contains(direction)) {
       throw new IllegalArgumentException("its direction is unknown");
     }
@@ -80,7 +78,19 @@ public record RunV1(
         topic -> stamps.put(topic.name(), new Plan.TopicStamp(topic.id(), topic.minIsr())));
     Map<SettingKey, Loan> loans = new HashMap<>();
     settings.forEach(
-        loan -> loans.put(loan.key(), new Loan(loan.prior(), Set.copyOf(loan.ours()))));
-    return new RunRecord(direction.equals("rollback"), limits.toModel(), clusterId, stamps, loans);
+        loan ->
+            loans.put(
+                StoredFormat.key(loan.setting(), loan.owner(), loan.prior()),
+                new Loan(loan.prior(), Set.copyOf(loan.ours()))));
+    return new SavedRun(
+        new RunRecord(
+            direction.equals("rollback"),
+            limits.toModel(),
+            clusterId,
+            stamps,
+            loans,
+            undone,
+            Boolean.TRUE.equals(afterUnrecordedRun)),
+        savedAt);
   }
 }

@@ -3,11 +3,13 @@ package kafkarf.format.stored;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import kafkarf.format.stored.StoredFormat.MayBeAbsent;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
@@ -27,7 +29,8 @@ public record SnapshotV1(
     List<String> unknown,
     List<BrokerV1> brokers,
     List<TopicV1> topics,
-    List<PartitionV1> partitions)
+    List<PartitionV1> partitions,
+    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<OverridesV1> settings)
     implements StoredFormat.Version<ClusterState> {
   record DiskV1(long totalBytes, long usedBytes) {}
 
@@ -123,7 +126,8 @@ public record SnapshotV1(
         cluster.topics().stream().map(TopicV1::of).toList(),
         cluster.topics().stream()
             .flatMap(topic -> topic.partitions().stream().map(p -> PartitionV1.of(topic, p)))
-            .toList());
+            .toList(),
+        OverridesV1.of(cluster.overrides()));
   }
 
   @Override
@@ -138,6 +142,7 @@ public record SnapshotV1(
     }
     Brokers members = new Brokers(brokers.stream().map(BrokerV1::toModel).toList());
     var gaps = unknown.stream().map(gap -> StoredFormat.constant(ClusterState.Gap.class, gap));
-    return new ClusterState(clusterId, members, all, gaps.collect(toSet()));
+    return new ClusterState(
+        clusterId, members, all, gaps.collect(toSet()), OverridesV1.toModel(settings));
   }
 }

@@ -29,7 +29,9 @@ import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
-import kafkarf.rollout.records.RunRecord;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.state.Steering;
 import org.jspecify.annotations.Nullable;
 
@@ -49,15 +51,23 @@ public record StoredFormat<T>(
               "It was left as it is. Restore it from a copy. Or pass reassignment.json to execute"
                   + " to go on, or rollback.json to go back; run.json, if there is one, lists the"
                   + " settings to put back by hand."));
-  public static final StoredFormat<RunRecord> RUN =
-      new StoredFormat<>(
-          "kafka-rf-run",
-          List.of(RunV1.class),
-          new Reason.Text(
-              "It was left as it is. It lists the throttles and min ISR settings to put back, so"
-                  + " restore it from a copy if you can. Otherwise move it aside and run the"
-                  + " command again; then check those settings by hand, starting from what kafka-rf"
-                  + " status prints."));
+  private static final Reason LOST_LOANS =
+      new Reason.Text(
+          "It was left as it is. It lists the throttles and min ISR settings to put back, so"
+              + " restore it from a copy if you can. Otherwise move it aside and run the command"
+              + " again; kafka-rf status and cleanup then go by the other records, and by what the"
+              + " plan found. A rollback or a cancel works meanwhile.");
+
+  public static final StoredFormat<SavedRun> RUN =
+      new StoredFormat<>("kafka-rf-run", List.of(RunV1.class, RunV2.class), LOST_LOANS);
+
+  public static final StoredFormat<Ledger> LEDGER =
+      new StoredFormat<>("kafka-rf-loans", List.of(LedgerV1.class), LOST_LOANS);
+
+  /** The cure for a file that is not damaged, but newer than this release. */
+  public static final Reason UPGRADE =
+      new Reason.Text("Use the newer kafka-rf that wrote it. The file was left as it is.");
+
   public static final StoredFormat<Steering> STEERING =
       new StoredFormat<>(
           "kafka-rf-request", List.of(SteeringV1.class), new Reason.Text("Delete it."));
@@ -118,6 +128,16 @@ public record StoredFormat<T>(
     }
   }
 
+  public T read(Path file) {
+    Input input;
+    try {
+      input = Input.read(file);
+    } catch (InputException e) {
+      throw new InputException(String.valueOf(e.getMessage()), recovery);
+    }
+    return read(input);
+  }
+
   /** Reads a file of any known version. Whatever is wrong with it is reported as damage. */
   public T read(Input input) {
     try {
@@ -129,7 +149,7 @@ public record StoredFormat<T>(
         throw input.error(
             "it has format version %s, and this kafka-rf reads up to version %s."
                 .formatted(label.version(), versions.size()),
-            new Reason.Text("Use the newer kafka-rf that wrote it. The file was left as it is."));
+            UPGRADE);
       }
       return Strict.MAPPER.readValue(input.stream(), versions.get(label.version() - 1)).toModel();
     } catch (JsonMappingException e) {
@@ -161,6 +181,25 @@ public record StoredFormat<T>(
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(Words.quote(field) + " is missing or wrong", e);
     }
+  }
+
+  /**
+   * A setting that can be borrowed, by Kafka's name for it, checked along with a value that would
+   * be written to it.
+   */
+  static SettingKey key(String setting, String owner, @Nullable String value) {
+    Setting known =
+        Setting.BORROWABLE.stream()
+            .filter(each -> each.key().equals(setting))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        Words.quote(setting) + " is not a setting that is ever borrowed"));
+    if (!known.isList() && value != null && !value.strip().matches("\\d{1,19}")) {
+      throw new IllegalArgumentException("the prior value of " + setting + " is not a number");
+    }
+    return new SettingKey(known, requireNonNull(owner));
   }
 
   /** The constant that {@link Words#name} calls this. */

@@ -2,7 +2,7 @@ package kafkarf.plan.guard;
 
 import java.util.Locale;
 
-/** A reason to refuse a change. */
+/** A reason to refuse a change, or not to call it done. */
 public enum Guard {
   BELOW_MIN_ISR(true),
   WRITE_OUTAGE(true),
@@ -10,6 +10,8 @@ public enum Guard {
   DRIFT(true),
   OTHER_REASSIGNMENTS(true),
   MANAGED_PLACEMENT(true),
+  LOWERED_MIN_ISR(true),
+  CHANGED_RATES(true),
   MID_MOVE(false),
   WRONG_CLUSTER(false),
   TOPIC_RECREATED(false),

@@ -53,12 +53,12 @@ public final class MinIsrGate {
    *
    * @param topic with the min ISR that is in force
    */
-  boolean permits(Topic topic, int next, Purpose purpose, long now) {
+  boolean permits(Topic topic, int next, Event.About change, Purpose purpose, long now) {
     String name = topic.name();
     MinIsrGuard.Obstacle obstacle = obstacle(topic, next, purpose);
     if (obstacle != null) {
       if (!obstacle.equals(obstacles.put(name, obstacle))) {
-        events.add(Event.Kind.SETTING, new Notice.MinIsrWaits(name, obstacle));
+        events.add(Event.Kind.SETTING, new Notice.MinIsrWaits(name, obstacle), change);
       }
       return false;
     }
@@ -74,7 +74,8 @@ public final class MinIsrGate {
         Event.Kind.SETTING,
         purpose == Purpose.PUT_BACK
             ? new Notice.PuttingBack(name, next)
-            : new Notice.Holding(name, next));
+            : new Notice.Holding(name, next),
+        change);
     return true;
   }
 

@@ -42,15 +42,19 @@ final class RecentWrites {
     writing(key, null, false, null, now);
   }
 
-  /** What the setting really holds. Null if it was not read, or the read cannot be trusted yet. */
-  @Nullable SettingValue current(SettingKey key, Observation seen) {
+  /**
+   * What the setting really holds. Null if it was not read, or the read cannot be trusted yet.
+   *
+   * @param mayLandLate whether an old value of ours can really come back, by a write that timed out
+   */
+  @Nullable SettingValue current(SettingKey key, Observation seen, boolean mayLandLate) {
     SettingValue read = seen.settings().get(key);
     Write write = writes.get(key);
     if (read == null || write == null) {
       return read;
     }
     boolean settled = seen.now() >= write.at + Timeouts.SETTLE;
-    if (!write.confirmed) {
+    if (!write.confirmed || (mayLandLate && settled)) {
       return settled ? read : null;
     }
     if (write.earlier.stream()

@@ -1,5 +1,6 @@
 package kafkarf.rollout.settings;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.Comparator;
@@ -15,6 +16,7 @@ import java.util.function.IntPredicate;
 import kafkarf.model.Brokers;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
@@ -22,9 +24,11 @@ import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.settings.MinIsrGate.Purpose;
 import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
@@ -37,6 +41,7 @@ public final class RequiredSettings {
 
   private Limits limits;
   private final SettingLoans loans;
+  private final SharedLoans shared;
   private final Baseline baseline;
   private final IntPredicate usedByOthers;
   private final MinIsrGate gate;
@@ -46,6 +51,9 @@ public final class RequiredSettings {
 
   /** As last read. A broker's rates are not read while its copies are only waiting. */
   private final Map<SettingKey, String> unborrowedRates = new HashMap<>();
+
+  /** The rates that the copies of another plan keep below this run's throttle. */
+  private final Map<SettingKey, String> lowered = new HashMap<>();
 
   private final Map<String, Long> missingSince = new HashMap<>();
 
@@ -60,11 +68,13 @@ public final class RequiredSettings {
   public RequiredSettings(
       RunOptions options,
       SettingLoans loans,
+      SharedLoans shared,
       Baseline baseline,
       IntPredicate usedByOthers,
       MinIsrGate gate) {
     limits = options.limits();
     this.loans = loans;
+    this.shared = shared;
     this.baseline = baseline;
     this.usedByOthers = usedByOthers;
     this.gate = gate;
@@ -86,7 +96,8 @@ public final class RequiredSettings {
     seen.settings().keySet().stream()
         .filter(key -> key.setting().isRate())
         .forEach(key -> unborrowedRates.compute(key, (k, before) -> seen.setting(k).own()));
-    unborrowedRates.keySet().removeAll(loans.all().keySet());
+    unborrowedRates.keySet().removeIf(key -> loans.of(key) != null);
+    lowered.forEach(rates::putIfAbsent);
     unborrowedRates.forEach(
         (key, rate) -> {
           if (limits.throttled() && usedByOthers.test(key.broker())) {
@@ -107,49 +118,86 @@ public final class RequiredSettings {
     Set<String> copying =
         moves.stream().filter(PartitionRun::copies).map(run -> run.id().topic()).collect(toSet());
     Map<SettingKey, Set<String>> wanted = new LinkedHashMap<>();
+    loans.all().keySet().stream().sorted().forEach(key -> loans.dropIfOldNews(key, seen));
     loans.all().keySet().stream().sorted().forEach(key -> wanted.put(key, new LinkedHashSet<>()));
-    moves.forEach(
-        run ->
-            needs(run, seen)
-                .forEach(
-                    (key, needed) ->
-                        wanted.computeIfAbsent(key, k -> new LinkedHashSet<>()).addAll(needed)));
+    Set<PartitionId> relying = new HashSet<>();
+    for (PartitionRun run : moves) {
+      needs(run, seen)
+          .forEach(
+              (key, needed) -> {
+                wanted.computeIfAbsent(key, k -> new LinkedHashSet<>()).addAll(needed);
+                relying.add(run.id());
+              });
+    }
+    for (SettingKey key : List.copyOf(wanted.keySet())) {
+      if (!requireNonNull(wanted.get(key)).isEmpty()) {
+        loans.claim(key);
+      } else if (shared.hasOtherRunner(key)) {
+        loans.handOver(key);
+        wanted.remove(key);
+      }
+    }
+    for (SharedLoans.OtherMove other : shared.besides(relying, limits, seen)) {
+      Partition now = seen.partition(other.id());
+      needs(
+              other.id(),
+              other.move().source(),
+              other.move().target(),
+              now == null ? Partition.NO_LEADER : now.leader(),
+              other.limits(),
+              seen)
+          .forEach(
+              (key, needed) -> {
+                if (wanted.containsKey(key) && loans.of(key) != null) {
+                  wanted.get(key).addAll(needed);
+                }
+              });
+    }
     lists.clear();
     values.clear();
+    lowered.clear();
     wanted.forEach(
         (key, needed) -> {
           if (key.setting().isRate()) {
-            reconcileRate(key, !needed.isEmpty(), keepRates, seen);
+            reconcileRate(key, least(needed), keepRates, seen);
           } else if (seen.covers(key.owner())) {
             reconcileTopic(key, needed, copying.contains(key.owner()), seen);
           }
         });
   }
 
-  /** For a list, the entries that a move needs; for another setting, the value. */
+  /** Where moves need different rates or holds, the lowest serves them all. */
+  private static @Nullable String least(Set<String> values) {
+    return values.stream().min(Comparator.comparingLong(Long::parseLong)).orElse(null);
+  }
+
   private Map<SettingKey, List<String>> needs(PartitionRun run, Observation seen) {
+    return needs(run.id(), run.from(), run.to(), run.leader(), limits, seen);
+  }
+
+  /** For a list, the entries that a move needs; for another setting, the value. */
+  private Map<SettingKey, List<String>> needs(
+      PartitionId id, Replicas from, Replicas to, int leader, Limits under, Observation seen) {
     Map<SettingKey, List<String>> needs = new LinkedHashMap<>();
-    String name = run.id().topic();
-    Partition partition = seen.partition(run.id());
-    if (run.copies() && limits.throttled()) {
-      if (partition == null
-          || !hasLaggingOldFollower(partition, run.from(), run.to(), seen.brokers())) {
+    String name = id.topic();
+    Partition partition = seen.partition(id);
+    if (!from.containsAll(to) && under.throttled()) {
+      if (partition == null || !hasLaggingOldFollower(partition, from, to, seen.brokers())) {
         // Any old replica may come to lead during the copy, as may a new one that has caught up.
         needs.put(
             new SettingKey(Setting.LEADER_REPLICAS, name),
-            ThrottleList.entries(
-                run.id(), run.from().plus(run.to().filter(broker -> broker == run.leader()))));
+            ThrottleList.entries(id, from.plus(to.filter(broker -> broker == leader))));
       }
       needs.put(
           new SettingKey(Setting.FOLLOWER_REPLICAS, name),
-          ThrottleList.entries(run.id(), run.added()));
-      for (int broker : run.from().plus(run.to()).toList()) {
-        Setting.RATES.forEach(rate -> needs.put(SettingKey.of(rate, broker), List.of(throttle())));
+          ThrottleList.entries(id, to.minus(from)));
+      List<String> rate = List.of(Long.toString(under.throttle()));
+      for (int broker : from.plus(to).toList()) {
+        Setting.RATES.forEach(side -> needs.put(SettingKey.of(side, broker), rate));
       }
     }
-    int harmless =
-        partition == null ? Integer.MAX_VALUE : harmlessMinIsr(run.from(), run.to(), partition);
-    if (limits.holdMinIsr() && harmless < ownMinIsr(name, seen)) {
+    int harmless = partition == null ? Integer.MAX_VALUE : harmlessMinIsr(from, to, partition);
+    if (under.holdMinIsr() && harmless < ownMinIsr(name, seen)) {
       needs.put(new SettingKey(Setting.MIN_ISR, name), List.of(Integer.toString(harmless)));
     }
     return needs;
@@ -167,7 +215,7 @@ public final class RequiredSettings {
     SettingKey key = new SettingKey(Setting.MIN_ISR, topic);
     SettingValue believed = loans.current(key, seen);
     return Baseline.ownMinIsr(
-        loans.all().get(key), believed != null ? believed : seen.settings().get(key));
+        loans.of(key), believed != null ? believed : seen.settings().get(key));
   }
 
   /**
@@ -188,11 +236,12 @@ public final class RequiredSettings {
         : Move.harmlessMinIsr(from, to);
   }
 
-  private String throttle() {
-    return Long.toString(limits.throttle());
-  }
-
-  private void reconcileRate(SettingKey key, boolean needed, boolean keep, Observation seen) {
+  private void reconcileRate(
+      SettingKey key, @Nullable String rate, boolean keep, Observation seen) {
+    boolean needed = rate != null;
+    if (rate != null && Long.parseLong(rate) < limits.throttle()) {
+      lowered.put(key, rate);
+    }
     SettingValue now = loans.current(key, seen);
     if (needed && now != null && toReclaim.remove(key)) {
       loans.reclaim(key, seen);
@@ -200,13 +249,12 @@ public final class RequiredSettings {
     if (needed
         && now != null
         && now.own() != null
-        && !loans.all().containsKey(key)
+        && loans.of(key) == null
         && usedByOthers.test(key.broker())) {
       loans.leaveToOthers(key, now.own());
     }
     if (needed || !keep || !limits.throttled()) {
-      SettingValue next =
-          loans.reconcileValue(key, needed ? throttle() : null, (from, to) -> true, seen);
+      SettingValue next = loans.reconcileValue(key, rate, (from, to) -> true, seen);
       if (next != null) {
         values.put(key, next);
       }
@@ -224,7 +272,10 @@ public final class RequiredSettings {
       return;
     }
     missingSince.remove(key.owner());
-    if (baseline.recreated(topic) != null) {
+    Loan loan = loans.of(key);
+    if ((loan != null && loan.topicId() != null)
+        ? loan.predates(topic)
+        : baseline.recreated(topic) != null) {
       loans.releaseRecreated(key, seen);
     } else if (key.setting().isList()) {
       Set<String> next = loans.reconcileList(key, needed, seen);
@@ -232,12 +283,17 @@ public final class RequiredSettings {
         lists.put(key, next);
       }
     } else {
-      String hold = needed.stream().min(Comparator.comparingInt(Integer::parseInt)).orElse(null);
+      String hold = least(needed);
       Purpose holding = copying ? Purpose.HOLD_FOR_COPIES : Purpose.HOLD_FOR_DROPS;
       Purpose purpose = hold == null ? Purpose.PUT_BACK : holding;
       BiPredicate<SettingValue, SettingValue> safe =
           (from, to) ->
-              gate.permits(topic.withMinIsr(from.minIsr()), to.minIsr(), purpose, seen.now());
+              gate.permits(
+                  topic.withMinIsr(from.minIsr()),
+                  to.minIsr(),
+                  new Event.About(key, to.own(), loan == null ? from.own() : loan.prior()),
+                  purpose,
+                  seen.now());
       SettingValue next = loans.reconcileValue(key, hold, safe, seen);
       if (next != null) {
         values.put(key, next);

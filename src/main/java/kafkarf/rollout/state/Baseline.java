@@ -10,7 +10,6 @@ import java.util.Objects;
 import kafkarf.model.Partition;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
-import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
@@ -18,8 +17,8 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
-import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -38,16 +37,20 @@ public final class Baseline {
    * The observation is the run's first. If this is the plan's first execute, it also shows each min
    * ISR from before the change, which the plan may not have known.
    */
-  public Baseline(Plan plan, @Nullable RunRecord record, Observation seen, boolean executing) {
+  public Baseline(Plan plan, Records records, Observation first, boolean executing) {
+    RunRecord record = records.run();
+    Observation seen = first.without(records.ledger().loans());
     String known =
         plan.clusterId() != null || record == null ? plan.clusterId() : record.clusterId();
     clusterId = known != null ? known : seen.clusterId();
     Map<String, Plan.TopicStamp> extra = new HashMap<>(record == null ? Map.of() : record.topics());
-    for (Topic topic : record == null ? seen.topics().values() : List.<Topic>of()) {
+    for (Topic topic : seen.topics().values()) {
       Plan.TopicStamp planned = plan.topics().get(topic.name());
       if (planned != null) {
-        String id = planned.id() != null ? planned.id() : topic.id();
-        int minIsr = executing ? topic.settings().minIsr() : planned.minIsr();
+        Plan.TopicStamp last = extra.getOrDefault(topic.name(), planned);
+        String id =
+            planned.id() != null ? planned.id() : last.id() != null ? last.id() : topic.id();
+        int minIsr = executing && record == null ? topic.settings().minIsr() : last.minIsr();
         if (!Objects.equals(id, planned.id())
             || Math.max(1, minIsr) != Math.max(1, planned.minIsr())) {
           extra.put(topic.name(), new Plan.TopicStamp(id, minIsr));
@@ -59,8 +62,16 @@ public final class Baseline {
     stamps.putAll(learned);
   }
 
-  public RunRecord record(boolean rollingBack, Limits limits, Map<SettingKey, Loan> loans) {
-    return new RunRecord(rollingBack, limits, clusterId, learned, loans);
+  public @Nullable String clusterId() {
+    return clusterId;
+  }
+
+  public Map<String, Plan.TopicStamp> learned() {
+    return learned;
+  }
+
+  public boolean covers(String topic) {
+    return stamps.containsKey(topic);
   }
 
   public @Nullable Violation wrongCluster(Observation seen) {

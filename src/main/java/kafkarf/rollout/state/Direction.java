@@ -1,10 +1,13 @@
 package kafkarf.rollout.state;
 
+import java.util.Set;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +16,17 @@ import org.jspecify.annotations.Nullable;
  * decided here.
  *
  * @param untilStage the last stage that an execute runs
+ * @param topics those that the operator has named; none stands for the whole plan
  */
-public record Direction(Goal goal, int untilStage) {
+public record Direction(Goal goal, int untilStage, Set<String> topics) {
   public static final int ALL_STAGES = Integer.MAX_VALUE;
   public static final Direction FORWARD = new Direction(Goal.EXECUTE, ALL_STAGES);
   public static final Direction BACK = new Direction(Goal.ROLLBACK, ALL_STAGES);
   public static final Direction HALT = new Direction(Goal.CANCEL, ALL_STAGES);
+
+  public Direction(Goal goal, int untilStage) {
+    this(goal, untilStage, Set.of());
+  }
 
   /** Each has the name of its command. */
   public enum Goal {
@@ -50,9 +58,40 @@ public record Direction(Goal goal, int untilStage) {
     return record != null && record.rollingBack() ? BACK : FORWARD;
   }
 
-  /** The direction that this run leaves a plan in. A cancel keeps the one that it had. */
+  /**
+   * The direction that this run leaves a plan in. A cancel keeps the one that it had, and so does
+   * undoing a part.
+   */
   public Direction after(@Nullable RunRecord record) {
-    return submitsMoves() ? this : of(record);
+    return isForward() || (isBack() && topics.isEmpty()) ? this : of(record);
+  }
+
+  public Direction forTopics(Set<String> names) {
+    return new Direction(goal, untilStage, names);
+  }
+
+  /**
+   * The part of a plan that this run works on. An execute leaves undone topics alone unless they
+   * are named.
+   */
+  public Plan scope(Plan plan, Records records) {
+    Set<String> left = isForward() ? records.undone() : Set.of();
+    return plan.only(name -> topics.isEmpty() ? !left.contains(name) : topics.contains(name));
+  }
+
+  /**
+   * The topics that stay undone after this run. Redoing part of a plan that was rolled back leaves
+   * the rest so.
+   */
+  public Set<String> undoneAfter(Plan plan, Records records) {
+    Set<String> undone = records.undone();
+    if (isBack()) {
+      undone.addAll(topics);
+    } else if (!topics.isEmpty()) {
+      undone.addAll(of(records.run()).isBack() ? plan.topics().keySet() : Set.of());
+      undone.removeAll(topics);
+    }
+    return undone;
   }
 
   public boolean isForward() {

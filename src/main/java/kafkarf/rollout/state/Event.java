@@ -3,13 +3,23 @@ package kafkarf.rollout.state;
 import java.util.List;
 import kafkarf.message.Reason;
 import kafkarf.model.PartitionId;
+import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Something for the operator to know. The message follows the names of the partitions, if there are
  * any.
  */
-public record Event(Kind kind, List<PartitionId> partitions, @Nullable Reason message) {
+public record Event(
+    Kind kind, List<PartitionId> partitions, @Nullable Reason message, @Nullable About about) {
+  /**
+   * The setting that an event is about. A value that is null is unset.
+   *
+   * @param value the override that it has, or is about to get
+   * @param prior the override that is put back in the end
+   */
+  public record About(SettingKey key, @Nullable String value, @Nullable String prior) {}
+
   /** The names appear in JSON output. */
   public enum Kind {
     STARTED,
@@ -20,10 +30,12 @@ public record Event(Kind kind, List<PartitionId> partitions, @Nullable Reason me
     SKIPPED,
     STAGE,
     SETTING,
+    BORROWED,
+    RETURNED,
     NOTICE
   }
 
   public static Event of(Kind kind, @Nullable Reason message) {
-    return new Event(kind, List.of(), message);
+    return new Event(kind, List.of(), message, null);
   }
 }

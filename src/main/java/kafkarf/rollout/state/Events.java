@@ -20,9 +20,14 @@ public final class Events {
     pending.computeIfAbsent(Event.of(kind, message), event -> new ArrayList<>()).add(id);
   }
 
+  public void add(Event.Kind kind, Reason message, Event.About setting) {
+    pending.putIfAbsent(new Event(kind, List.of(), message, setting), new ArrayList<>());
+  }
+
   public List<Event> drain() {
     List<Event> events = new ArrayList<>();
-    pending.forEach((event, ids) -> events.add(new Event(event.kind(), ids, event.message())));
+    pending.forEach(
+        (event, ids) -> events.add(new Event(event.kind(), ids, event.message(), event.about())));
     pending.clear();
     return events;
   }

@@ -43,4 +43,14 @@ public sealed interface Notice extends Reason {
   record SettingTakenOver(SettingKey key, @Nullable String value) implements Notice {}
 
   record SettingOfRecreatedTopic(SettingKey key, @Nullable String value) implements Notice {}
+
+  record Borrowed(SettingKey key) implements Notice {}
+
+  record Returned(SettingKey key) implements Notice {}
+
+  record WriteInDoubt(SettingKey key) implements Notice {}
+
+  record WrittenOff(SettingKey key) implements Notice {}
+
+  record TakingOverLoans(String plan, int settings) implements Notice {}
 }

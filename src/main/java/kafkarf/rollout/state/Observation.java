@@ -1,9 +1,11 @@
 package kafkarf.rollout.state;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import kafkarf.model.Brokers;
@@ -17,11 +19,14 @@ import kafkarf.model.Route;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
+import kafkarf.model.TopicSettings;
+import kafkarf.rollout.records.Loan;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What was seen of the cluster at one time.
  *
+ * @param listsFenced whether a broker that is down is among the brokers, as from Kafka 4
  * @param reassignments every move in flight; from the controller, so never stale
  * @param unresponsive the probed brokers that are listed as up, and did not answer
  * @param topics the requested topics that exist
@@ -33,6 +38,7 @@ public record Observation(
     Request request,
     @Nullable String clusterId,
     Brokers brokers,
+    boolean listsFenced,
     Set<Integer> unresponsive,
     Map<PartitionId, Reassignment> reassignments,
     Map<String, Topic> topics,
@@ -51,9 +57,27 @@ public record Observation(
       Set<String> topics, Set<Integer> brokers, Set<Integer> probed, boolean whole, boolean sizes) {
     /** Everything that the start of a run, or a report on one, has to see. */
     public static Request full(Plan plan) {
-      Set<Integer> brokers = new HashSet<>();
-      plan.moves().forEach(move -> move.from().plus(move.to()).stream().forEach(brokers::add));
+      Set<Integer> brokers = plan.brokers();
       return new Request(plan.watchedTopics(), brokers, brokers, true, true);
+    }
+
+    /** The same with the topics and brokers of these settings too. */
+    public Request and(Set<SettingKey> keys) {
+      Set<String> names = new HashSet<>(topics);
+      Set<Integer> ids = new HashSet<>(brokers);
+      for (SettingKey key : keys) {
+        if (key.setting().isRate()) {
+          ids.add(key.broker());
+        } else {
+          names.add(key.owner());
+        }
+      }
+      return new Request(names, ids, probed, whole, sizes);
+    }
+
+    /** The plan's partitions and settings alone. */
+    public static Request brief(Plan plan) {
+      return new Request(plan.watchedTopics(), plan.brokers(), Set.of(), false, false);
     }
 
     /** The same with these topics too, in place of the whole cluster. */
@@ -77,6 +101,54 @@ public record Observation(
   /** A setting that was not read counts as unset. */
   public SettingValue setting(SettingKey key) {
     return settings.getOrDefault(key, SettingValue.UNSET);
+  }
+
+  /** Whether a setting is the rate of a broker that has been unregistered. */
+  public boolean isUnregistered(SettingKey key) {
+    return listsFenced && key.setting().isRate() && !brokers.contains(key.broker());
+  }
+
+  /** Those of the loans that are not old news: the setting has our value, or may have. */
+  public SortedMap<SettingKey, Loan> stillOwed(Map<SettingKey, Loan> loans) {
+    SortedMap<SettingKey, Loan> owed = Loan.owed(loans);
+    owed.entrySet().removeIf(each -> isOldNews(each.getKey(), each.getValue()));
+    return owed;
+  }
+
+  private boolean isOldNews(SettingKey key, Loan loan) {
+    Topic topic = topics.get(key.owner());
+    if (key.setting().isRate()
+        ? isUnregistered(key)
+        : covers(key.owner()) && (topic == null || loan.predates(topic))) {
+      return true;
+    }
+    return settings.containsKey(key) && !loan.inDoubt(now) && !loan.showsIn(setting(key).own());
+  }
+
+  /** The same as it would be with these loans put back. */
+  public Observation without(Map<SettingKey, Loan> loans) {
+    Map<SettingKey, SettingValue> own = new HashMap<>(settings);
+    Map<String, Topic> restored = new HashMap<>(topics);
+    stillOwed(loans)
+        .forEach(
+            (key, loan) -> {
+              own.computeIfPresent(
+                  key, (k, v) -> new SettingValue(loan.takenOutOf(k, v.own()), v.inherited()));
+              restored.computeIfPresent(
+                  key.owner(), (name, topic) -> topic.withSettings(TopicSettings.of(name, own)));
+            });
+    return new Observation(
+        now,
+        request,
+        clusterId,
+        brokers,
+        listsFenced,
+        unresponsive,
+        reassignments,
+        restored,
+        own,
+        logs,
+        offsets);
   }
 
   public boolean covers(String topic) {

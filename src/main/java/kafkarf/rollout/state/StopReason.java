@@ -1,5 +1,6 @@
 package kafkarf.rollout.state;
 
+import java.util.List;
 import kafkarf.message.Reason;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
@@ -10,6 +11,7 @@ public sealed interface StopReason extends Reason {
   enum Plain implements StopReason {
     INTERRUPTED,
     TAKEN_OVER,
+    ROLLING_BACK,
     TIME_UP,
     NO_TIME_LEFT,
     PAUSED,
@@ -17,10 +19,17 @@ public sealed interface StopReason extends Reason {
     SKIPPED,
     DEGRADED,
     UNPLANNED,
-    SETTINGS_OWED
+    SETTINGS_OWED,
+    LEFTOVERS,
+    RECORD_DAMAGED
   }
 
   record StageDone(int stage) implements StopReason {}
+
+  record StaysUndone(List<String> topics) implements StopReason {}
+
+  /** Settings stay borrowed for the copies of a plan that nobody is running. */
+  record LeftInFlight(String plan) implements StopReason {}
 
   record Stuck(long seconds) implements StopReason {}
 

@@ -20,6 +20,9 @@ public final class Timeouts {
   /** How long an execute, or a watch, waits for the cluster unless it is told otherwise. */
   public static final long LONG = 600_000;
 
+  /** A broker retries a forwarded write for a minute, and a read can lag behind that. */
+  public static final long LATE_WRITE = 60_000 + SETTLE;
+
   /** The time between observations of the whole cluster. */
   public static final long WHOLE_CLUSTER = 30_000;
 

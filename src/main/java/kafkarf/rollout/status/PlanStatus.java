@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -22,7 +21,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
-import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
@@ -38,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param direction that of the last run. After a rollback, "done" means back at the original list.
  * @param borrowed the settings that a run has yet to put back
+ * @param holds every min ISR that is held, by this plan or another
  */
 public record PlanStatus(
     Direction direction,
@@ -45,6 +45,7 @@ public record PlanStatus(
     long bytesDone,
     long bytesTotal,
     SortedMap<SettingKey, Loan> borrowed,
+    List<Hold> holds,
     LeftoverSettings leftovers,
     UnplannedPartitions unplanned,
     Forecast forecast,
@@ -55,7 +56,9 @@ public record PlanStatus(
     OUT_OF_SYNC,
     MOVING,
     WAITING,
-    DRIFTED
+    DRIFTED,
+    /** Back on its original list, because its topic was rolled back by name. */
+    UNDONE
   }
 
   /**
@@ -63,6 +66,7 @@ public record PlanStatus(
    *
    * @param partition null if it is gone, or its topic was recreated
    * @param stage the stage that it is in or waits for; its last one when it is done
+   * @param goesBack whether it belongs on its original list
    */
   public record Entry(
       PartitionId id,
@@ -72,7 +76,21 @@ public record PlanStatus(
       Replicas target,
       int stage,
       List<Progress.Copy> copies,
-      @Nullable Stall stall) {
+      @Nullable Stall stall,
+      boolean goesBack) {
+    private Entry ofUndoneTopic() {
+      return new Entry(
+          id,
+          state == State.DONE ? State.UNDONE : state,
+          partition,
+          original,
+          target,
+          stage,
+          copies,
+          stall,
+          true);
+    }
+
     private boolean hasLeftOriginal() {
       return partition != null && !partition.replicas().sameBrokers(original);
     }
@@ -83,21 +101,18 @@ public record PlanStatus(
    * to be made.
    */
   public static PlanStatus of(
-      Plan plan,
-      @Nullable RunRecord record,
-      Observation seen,
-      List<Move> left,
-      TrafficMeter traffic) {
-    Baseline baseline = new Baseline(plan, record, seen, false);
+      Plan plan, Records records, Observation seen, List<Move> left, TrafficMeter traffic) {
+    Baseline baseline = new Baseline(plan, records, seen, false);
     baseline.requireSameCluster(seen);
-    Direction direction = Direction.of(record);
+    Direction direction = Direction.of(records.run());
+    Set<String> undone = direction.isBack() ? Set.of() : records.undone();
     Map<PartitionId, Route> routes = Route.of(plan);
-    Limits limits = record == null ? Limits.DEFAULT : record.limits();
+    Limits limits = records.limits();
     Quotas quotas =
         traffic.quotas(
             limits.throttle(),
             ratesInUse(routes.keySet(), seen),
-            SettingLoans.recorded(record).theirRates(seen));
+            SettingLoans.recorded(records).theirRates(seen));
     traffic.observeCopies(seen, quotas);
     Forecast forecast = traffic.forecast(left, quotas, limits);
     Map<PartitionId, Stall> outgrowing = new HashMap<>();
@@ -115,9 +130,13 @@ public record PlanStatus(
       Stall slow =
           outgrowing.getOrDefault(
               move.id(), partition == null ? null : traffic.notCatchingUp(move.id(), partition));
-      Entry entry = entry(move, route, partition, direction, seen, slow);
+      boolean isUndone = undone.contains(move.id().topic());
+      Entry entry =
+          isUndone
+              ? entry(move, route, partition, Direction.BACK, seen, slow).ofUndoneTopic()
+              : entry(move, route, partition, direction, seen, slow);
       entries.add(entry);
-      if (partition != null && entry.state() != State.DRIFTED) {
+      if (partition != null && entry.state() != State.DRIFTED && !isUndone) {
         Replicas wanted = direction.oriented(move).added();
         total += wanted.size() * partition.knownBytes();
         toCopy += wanted.minus(partition.replicas()).size() * partition.knownBytes();
@@ -126,9 +145,17 @@ public record PlanStatus(
         }
       }
     }
-    SortedMap<SettingKey, Loan> borrowed = record == null ? new TreeMap<>() : record.borrowed();
-    LeftoverSettings leftovers = LeftoverSettings.of(plan, record, seen);
-    UnplannedPartitions unplanned = UnplannedPartitions.of(plan, direction, baseline, seen);
+    SortedMap<SettingKey, Loan> borrowed = seen.stillOwed(records.owed());
+    Set<SettingKey> claimed = records.claim().keys();
+    borrowed
+        .keySet()
+        .removeIf(
+            key ->
+                !claimed.contains(key)
+                    && (key.setting().isRate() || !plan.topics().containsKey(key.owner())));
+    LeftoverSettings leftovers = LeftoverSettings.of(plan, records, seen);
+    UnplannedPartitions unplanned =
+        UnplannedPartitions.of(direction.scope(plan, records), direction, baseline, seen);
     boolean throttling =
         !borrowed.isEmpty() || entries.stream().anyMatch(entry -> entry.state() == State.MOVING);
     // The plan's rates wake every list. Without them, only what keeps it from being done matters.
@@ -142,6 +169,7 @@ public record PlanStatus(
         Math.max(0, total - toCopy),
         total,
         borrowed,
+        Hold.in(records.ledger(), seen),
         leftovers,
         unplanned,
         forecast,
@@ -180,7 +208,15 @@ public record PlanStatus(
     if (partition == null || at == Route.OFF) {
       int stage = route.legTo(0).stage();
       return new Entry(
-          id, State.DRIFTED, partition, move.from(), move.to(), stage, List.of(), null);
+          id,
+          State.DRIFTED,
+          partition,
+          move.from(),
+          move.to(),
+          stage,
+          List.of(),
+          null,
+          direction.isBack());
     }
     Replicas goal = partition.moving() ? partition.target() : direction.oriented(move).to();
     State state = partition.moving() ? State.MOVING : State.WAITING;
@@ -192,32 +228,37 @@ public record PlanStatus(
     int stage = route.legTo(partition.moving() ? at : Math.min(route.end(), at + 1)).stage();
     List<Progress.Copy> copies = Progress.Copy.of(id, seen);
     stall = stall != null ? stall : slow;
-    return new Entry(id, state, partition, move.from(), move.to(), stage, copies, stall);
+    return new Entry(
+        id, state, partition, move.from(), move.to(), stage, copies, stall, direction.isBack());
   }
 
-  /** The counts. A partition that has drifted counts as skipped. */
-  public Progress progress(RateEstimator estimator) {
+  /**
+   * The counts. A partition that has drifted, or was undone, counts as skipped. There is a time
+   * left only if the plan {@code goesOn}.
+   */
+  public Progress progress(RateEstimator estimator, boolean goesOn) {
     int done = in(State.DONE).size();
     int moving = in(State.MOVING).size();
-    int drifted = in(State.DRIFTED).size();
+    int skipped = in(State.DRIFTED).size() + in(State.UNDONE).size();
     boolean flowing =
-        moving > 0
+        goesOn
+            && moving > 0
             && forecast.outgrown().isEmpty()
             && in(State.MOVING).stream().allMatch(entry -> entry.stall() == null);
     return new Progress(
         done,
         moving,
-        entries.size() - done - moving - drifted,
+        entries.size() - done - moving - skipped,
         direction.isBack()
             ? 0
             : (int) in(State.WAITING).stream().filter(Entry::hasLeftOriginal).count(),
-        drifted,
+        skipped,
         bytesDone,
         bytesTotal,
         estimator.rate(),
         flowing
             ? estimator.secondsLeft(
-                forecast, bytesDone, bytesTotal, entries.size() - done - drifted)
+                forecast, bytesDone, bytesTotal, entries.size() - done - skipped)
             : null,
         forecast.writeRate(),
         Progress.Copy.slowest(entries.stream().flatMap(entry -> entry.copies().stream())),
@@ -233,6 +274,8 @@ public record PlanStatus(
    * borrowed.
    */
   public boolean settled() {
-    return borrowed.isEmpty() && entries.stream().allMatch(entry -> entry.state() == State.DONE);
+    return borrowed.isEmpty()
+        && entries.stream()
+            .allMatch(entry -> entry.state() == State.DONE || entry.state() == State.UNDONE);
   }
 }

@@ -21,6 +21,7 @@ final class Reads {
         request,
         null,
         new Brokers(List.of()),
+        false,
         Set.of(),
         Map.of(),
         Map.of(),

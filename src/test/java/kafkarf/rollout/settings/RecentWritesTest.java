@@ -13,7 +13,7 @@ class RecentWritesTest {
   private final RecentWrites writes = new RecentWrites();
 
   private String believed(long now, String read) {
-    SettingValue value = writes.current(RATE, Reads.of(now, RATE, read));
+    SettingValue value = writes.current(RATE, Reads.of(now, RATE, read), false);
     return value == null ? "unknown" : value.own();
   }
 

@@ -8,9 +8,11 @@ import java.util.Objects;
 import java.util.Set;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
+import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.Notice;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,19 +23,21 @@ class SettingLoansTest {
   private static final SettingKey RATE = SettingKey.of(Setting.LEADER_RATE, 1);
   private static final SettingKey LIST = new SettingKey(Setting.LEADER_REPLICAS, "t");
   private final Events events = new Events();
-  private SettingLoans loans = new SettingLoans(Map.of(), events, 0);
-  private Set<SettingKey> unconfirmed = Set.of();
+  private SettingLoans loans = new SettingLoans(events);
+  private Map<SettingKey, Failure> unconfirmed = Map.of();
   private boolean safe = true;
   private long now;
 
   private List<String> rate(String read, String wanted) {
     now += 100_000;
+    loans.claim(RATE);
     loans.reconcileValue(RATE, wanted, (from, to) -> safe, Reads.of(now, RATE, read));
     return send();
   }
 
   private List<String> list(String read, String... wanted) {
     now += 100_000;
+    loans.claim(LIST);
     loans.reconcileList(LIST, Set.of(wanted), Reads.of(now, LIST, read));
     return send();
   }
@@ -49,6 +53,7 @@ class SettingLoansTest {
 
   @Test
   void theLoanIsNotedBeforeTheWriteIsSent() {
+    loans.claim(RATE);
     loans.reconcileValue(RATE, "100", (from, to) -> true, Reads.of(0, RATE, "7"));
     assertThat(loans.all()).isEqualTo(Map.of(RATE, new Loan("7", Set.of("100"))));
   }
@@ -66,7 +71,7 @@ class SettingLoansTest {
   @Test
   void aLoanOutlivesAReturnThatWasNotConfirmed() {
     rate("7", "100");
-    unconfirmed = Set.of(RATE);
+    unconfirmed = Map.of(RATE, new Failure(Failure.Kind.UNKNOWN, "timed out"));
     assertThat(rate("100", null)).containsExactly("7");
     assertThat(Loan.owed(loans.all())).containsOnlyKeys(RATE);
     assertThat(rate("7", null)).isEmpty();
@@ -78,6 +83,7 @@ class SettingLoansTest {
     rate("7", "100");
     assertThat(rate("9", "100")).isEmpty();
     assertThat(events.drain())
+        .filteredOn(event -> event.kind() == Event.Kind.SETTING)
         .map(Event::message)
         .containsExactly(new Notice.SettingTakenOver(RATE, "9"));
     assertThat(rate("9", null)).isEmpty();
@@ -109,7 +115,8 @@ class SettingLoansTest {
 
   @Test
   void aResumedRunWaitsForTheDeadOnesWriteToLand() {
-    loans = new SettingLoans(Map.of(RATE, new Loan("7", Set.of("100"))), events, 0);
+    loans.takeIn(new Ledger(Map.of(RATE, new Loan("7", Set.of("100"))), Map.of(), Map.of()), 0);
+    loans.inherit(RATE, false);
     loans.reconcileValue(RATE, null, (from, to) -> true, Reads.of(1, RATE, "7"));
     assertThat(loans.all()).containsOnlyKeys(RATE);
     assertThat(rate("100", null)).containsExactly("7");

@@ -8,12 +8,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
+import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.status.LeftoverSettings;
@@ -31,27 +34,49 @@ record LeftoversView(
     LeftoverSettings settings) {
   private static final int MOST_COMMANDS = 30;
 
-  record BorrowedJson(String setting, String owner, @Nullable String prior) {}
+  record BorrowedJson(String setting, String owner, @Nullable String prior) {
+    static List<BorrowedJson> of(SortedMap<SettingKey, Loan> loans) {
+      List<BorrowedJson> all = new ArrayList<>();
+      loans.forEach((k, v) -> all.add(new BorrowedJson(k.setting().key(), k.owner(), v.prior())));
+      return all;
+    }
+  }
+
+  record ResetJson(
+      String setting, String owner, @Nullable String now, @Nullable String found, boolean known) {
+    static List<ResetJson> of(List<LeftoverSettings.Reset> resets) {
+      return resets.stream()
+          .map(
+              r ->
+                  new ResetJson(
+                      r.key().setting().key(), r.key().owner(), r.now(), r.to(), r.known()))
+          .toList();
+    }
+  }
 
   record UnplannedJson(
       List<UnplannedPartitions.Added> added, List<PartitionId> strayed, List<String> commands) {}
 
   record AsJson(
       List<BorrowedJson> borrowed,
+      List<ResetJson> leftoverSettings,
       List<String> clearThrottles,
       List<LeftoverSettings.LoweredMinIsr> loweredMinIsr,
       UnplannedJson unplanned) {}
 
   AsJson json() {
-    List<BorrowedJson> loans = new ArrayList<>();
-    borrowed.forEach(
-        (k, v) -> loans.add(new BorrowedJson(k.setting().key(), k.owner(), v.prior())));
+
     UnplannedJson uncovered = new UnplannedJson(unplanned.added(), unplanned.strayed(), plans());
-    return new AsJson(loans, clearing(), settings.minIsr(), uncovered);
+    return new AsJson(
+        BorrowedJson.of(borrowed),
+        ResetJson.of(settings.resets()),
+        clearing(settings.throttles()),
+        settings.minIsr(),
+        uncovered);
   }
 
-  private List<String> clearing() {
-    return Wording.all(advice.connection().deleting(settings.throttles()));
+  private List<String> clearing(List<SettingKey> throttles) {
+    return Wording.all(advice.connection().deleting(throttles));
   }
 
   /** After a rollback there are none: they could not tell the new partitions from others. */
@@ -75,7 +100,7 @@ record LeftoversView(
               .formatted(advice.plan(), some(unplanned.strayed())));
     }
     addUnder(lines, "Still borrowed:", loans());
-    List<String> commands = clearing();
+    List<String> commands = clearing(settings.unknown());
     addUnder(
         lines,
         "These throttles were set before this run. If the stock tool or a lost run left them, clear"
@@ -84,19 +109,48 @@ record LeftoversView(
     if (commands.size() > MOST_COMMANDS) {
       lines.add(Terminal.omitted(Words.number(commands.size() - MOST_COMMANDS) + " more"));
     }
-    List<String> lowered = new ArrayList<>();
-    settings
-        .minIsr()
-        .forEach(t -> lowered.add(t.topic() + " (" + t.now() + ", was " + t.planned() + ")"));
-    if (!lowered.isEmpty()) {
-      lines.add(
-          "min.insync.replicas is lower than when the plan was made, and kafka-rf is not holding"
-              + " it: "
-              + some(lowered));
-      lines.add(
-          "  If hold_min_isr or a lost run lowered it, put it back once nothing is moving; see"
-              + " restore_min_isr in RUNBOOK.md.");
+    List<LeftoverSettings.Reset> resets = settings.unaccepted(advice.allowed());
+    addUnder(
+        lines, "Not as the plan found them, and no record accounts for that:", described(resets));
+    if (!resets.isEmpty()) {
+      lines.add("If the stock tool or a lost run left them, put them back once nothing is moving:");
+      lines.add("  " + advice.cleanup());
     }
+    settings.blocking(advice.allowed()).stream()
+        .filter(reset -> !reset.key().setting().isList())
+        .map(LeftoverSettings.Reset::guard)
+        .distinct()
+        .forEach(
+            guard ->
+                lines.add(
+                    "If "
+                        + (guard == Guard.CHANGED_RATES ? "those rates are" : "that min ISR is")
+                        + " meant, add --allow "
+                        + guard.id()
+                        + "."));
+    return lines;
+  }
+
+  private List<String> described(List<LeftoverSettings.Reset> resets) {
+    List<String> lines = new ArrayList<>();
+    List<String> lowered =
+        settings.minIsr().stream()
+            .map(t -> t.topic() + " (" + t.now() + ", was " + t.planned() + ")")
+            .toList();
+    resets.stream()
+        .collect(
+            Collectors.groupingBy(
+                reset -> reset.key().setting(),
+                TreeMap::new,
+                Collectors.mapping(reset -> reset.key().owner(), Collectors.toList())))
+        .forEach(
+            (setting, owners) ->
+                lines.add(
+                    setting.key()
+                        + " of "
+                        + (setting.isRate()
+                            ? Words.brokers(owners)
+                            : some(setting.isList() ? owners : lowered))));
     return lines;
   }
 

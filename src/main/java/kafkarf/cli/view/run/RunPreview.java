@@ -48,28 +48,30 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
       ForecastView.AsJson forecast,
       List<String> warnings) {}
 
-  void print(boolean json, boolean dryRun) {
+  /** Returns it as JSON. */
+  PreviewJson print(boolean json, boolean dryRun) {
     Preflight run = preview.preflight();
     Limits limits = run.options().limits();
     List<String> warnings = warnings(run);
+    PreviewJson data =
+        new PreviewJson(
+            run.options().direction().goal(),
+            dryRun,
+            run.seen().clusterId(),
+            run.moves().size(),
+            run.cancels().size(),
+            run.bytesToCopy(),
+            limits.throttled() ? limits.throttle() : null,
+            limits.maxPartitions(),
+            limits.maxPerBroker(),
+            run.holds(),
+            ForecastView.AsJson.of(run.forecast()),
+            warnings);
     if (json) {
-      terminal.event(
-          "preview",
-          new PreviewJson(
-              run.options().direction().goal(),
-              dryRun,
-              run.seen().clusterId(),
-              run.moves().size(),
-              run.cancels().size(),
-              run.bytesToCopy(),
-              limits.throttled() ? limits.throttle() : null,
-              limits.maxPartitions(),
-              limits.maxPerBroker(),
-              run.holds(),
-              ForecastView.AsJson.of(run.forecast()),
-              warnings));
+      terminal.event("preview", data);
     }
     show(terminal, lines(run), warnings, json, dryRun);
+    return data;
   }
 
   /** The preview is the result of a dry run, and otherwise comes before a question. */

@@ -26,17 +26,18 @@ import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Direction.Goal;
 import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
 import org.jspecify.annotations.Nullable;
 
 /** Says how a run ended, and what to type next. */
-public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outcome) {
+public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outcome, Ending ending) {
   private static final int MOST_REASONS = 10;
 
   record EndJson(
       RunResult.Outcome result,
-      int exitCode,
+      @JsonUnwrapped Ending ending,
       String reason,
       @JsonUnwrapped ProgressView.AsJson progress,
       List<ReasonJson> skippedPartitions,
@@ -50,39 +51,58 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
 
   record ReasonJson(PartitionId partition, String reason) {}
 
-  public void print(boolean json, int exit) {
+  LeftoversView leftovers() {
     RunResult result = outcome.result();
-    Direction direction = outcome.options().direction();
-    LeftoversView leftovers =
-        new LeftoversView(
-            advice, direction, result.unplanned(), result.borrowed(), outcome.leftovers());
+    return new LeftoversView(
+        advice,
+        outcome.options().direction(),
+        result.unplanned(),
+        result.borrowed(),
+        outcome.leftovers());
+  }
+
+  EndJson json() {
+    RunResult result = outcome.result();
+    return new EndJson(
+        result.outcome(),
+        ending,
+        Wording.of(result.why()),
+        new ProgressView.AsJson(result.progress()),
+        json(result.skipped()),
+        json(result.held()),
+        outcome.unelected(),
+        result.standing().entrySet().stream()
+            .map(
+                e ->
+                    new StandingJson(e.getKey().broker(), e.getKey().setting().key(), e.getValue()))
+            .toList(),
+        result.throttleNeeded(),
+        leftovers().json());
+  }
+
+  /** A sentence on the settings, unless there is more to say of them than that. */
+  String borrowing() {
+    RunResult result = outcome.result();
+    if (!result.borrowed().isEmpty()
+        || !outcome.leftovers().isEmpty()
+        || outcome.others() == Changing.Others.UNKNOWN) {
+      return "";
+    }
+    return outcome.others() == Changing.Others.BORROWING
+        ? " What is still borrowed is for the run of another plan to put back."
+        : " No setting is left borrowed.";
+  }
+
+  public void print(boolean json) {
+    RunResult result = outcome.result();
     if (result.outcome() == RunResult.Outcome.FAILED) {
       terminal.note("error: " + Wording.of(result.why()));
     }
     if (json) {
-      terminal.event(
-          "end",
-          new EndJson(
-              result.outcome(),
-              exit,
-              Wording.of(result.why()),
-              new ProgressView.AsJson(result.progress()),
-              json(result.skipped()),
-              json(result.held()),
-              outcome.unelected(),
-              result.standing().entrySet().stream()
-                  .map(
-                      e ->
-                          new StandingJson(
-                              e.getKey().broker(), e.getKey().setting().key(), e.getValue()))
-                  .toList(),
-              result.throttleNeeded(),
-              leftovers.json()));
+      terminal.event("end", json());
       return;
     }
-    String headline =
-        (exit == 0 ? success(result) : shortfall(result))
-            + (result.borrowed().isEmpty() ? " No setting is left borrowed." : "");
+    String headline = (ending.exitCode() == 0 ? success(result) : shortfall(result)) + borrowing();
     List<String> lines = new ArrayList<>(terminal.wrap(headline, ""));
     grouped(result.skipped())
         .forEach(line -> lines.addAll(terminal.wrap("  Skipped " + line, "    ")));
@@ -93,7 +113,7 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
         .map(stall -> "  " + advice.cure(stall, advice.run(advice.goal()), false))
         .distinct()
         .forEach(lines::add);
-    lines.addAll(leftovers.lines());
+    lines.addAll(leftovers().lines());
     if (!outcome.unelected().isEmpty()) {
       lines.add(
           "The new preferred leader of "
@@ -117,7 +137,9 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
     if (!result.isComplete()) {
       return "Paused: nothing of this plan is in flight. " + ProgressView.done(progress) + ".";
     }
-    String partitions = count(progress.done(), "partition");
+    Set<String> topics = outcome.options().direction().topics();
+    String partitions =
+        count(progress.done(), "partition") + (topics.isEmpty() ? "" : " of " + some(topics));
     return switch (advice.goal()) {
       case EXECUTE -> "Done: " + partitions + " at the target, with every new replica in sync.";
       case ROLLBACK -> "Rolled back: " + partitions + " on the original replica lists.";
@@ -164,6 +186,17 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
       next.row(
           "Resume:",
           resume.option("--until-stage", toTheEnd ? null : last).throttle(result.throttleNeeded()));
+    }
+    if (result.why() instanceof StopReason.LeftInFlight left) {
+      next.row("For those copies:", advice.statusOf(left.plan()));
+    } else if (result.why() instanceof StopReason.StaysUndone undone) {
+      next.row("Redo:", advice.forTopics(Set.copyOf(undone.topics())).run(Goal.EXECUTE));
+    } else if (result.ranItsCourse() && !result.borrowed().isEmpty()) {
+      next.row(
+          "If gone for good:",
+          advice
+              .cleanup()
+              .brokers("--forget-brokers", CleanupView.brokersOf(result.borrowed().keySet())));
     }
     next.rowIf(!result.isComplete() && goal == Goal.ROLLBACK, "Causes and cures:", advice.status());
     next.rowIf(progress.moving() > 0 && goal != Goal.CANCEL, "Cancel:", advice.run(Goal.CANCEL));

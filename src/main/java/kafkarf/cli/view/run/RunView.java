@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import kafkarf.app.Cleaning;
 import kafkarf.app.Operator;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.LiveBlock;
@@ -14,7 +15,7 @@ import kafkarf.cli.view.Wording;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
-import kafkarf.model.PartitionId;
+import kafkarf.model.SettingKey;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.WaitReason;
@@ -29,8 +30,6 @@ public final class RunView implements Operator, AutoCloseable {
   private static final long LIVE_EVERY = 200;
   private static final long LINE_EVERY = 5_000;
 
-  record EventJson(List<PartitionId> partitions, String message) {}
-
   private final Terminal terminal;
   private final boolean json;
   private final Advice advice;
@@ -38,10 +37,18 @@ public final class RunView implements Operator, AutoCloseable {
   private final boolean dryRun;
   private final boolean live;
   private final LiveBlock block;
+  private final RunLog log;
   private final Set<WaitReason> advised = new HashSet<>();
   private long dueAt = Clock.SYSTEM.now();
 
-  public RunView(Terminal terminal, boolean json, Advice advice, boolean approved, boolean dryRun) {
+  public RunView(
+      Terminal terminal,
+      boolean json,
+      Advice advice,
+      boolean approved,
+      boolean dryRun,
+      RunLog log) {
+    this.log = log;
     this.terminal = terminal;
     this.json = json;
     this.advice = advice;
@@ -53,14 +60,36 @@ public final class RunView implements Operator, AutoCloseable {
 
   @Override
   public boolean approve(Preview preview, boolean needsConsent) {
-    new RunPreview(terminal, advice.plan(), preview).print(json, dryRun);
-    return consents(needsConsent);
+    log.check();
+    return starts(
+        new RunPreview(terminal, advice.plan(), preview).print(json, dryRun), needsConsent);
   }
 
   @Override
   public boolean approve(SteeringPreview preview) {
-    new SteeringView(terminal, json, advice).preview(preview, dryRun);
-    return consents(true);
+    log.check();
+    return starts(new SteeringView(terminal, json, advice).preview(preview, dryRun), true);
+  }
+
+  @Override
+  public boolean approve(Cleaning.Preview preview) {
+    log.check();
+    return starts(
+        new CleanupView(terminal, json, advice).preview(preview, dryRun),
+        preview.changesAnything());
+  }
+
+  private boolean starts(Object preview, boolean needsConsent) {
+    boolean agreed = consents(needsConsent);
+    if (agreed) {
+      log.started(preview);
+    }
+    return agreed;
+  }
+
+  @Override
+  public void borrowing(Set<SettingKey> settings) {
+    log.borrowing(settings);
   }
 
   private boolean consents(boolean needsConsent) {
@@ -83,19 +112,25 @@ public final class RunView implements Operator, AutoCloseable {
   public void warn(Reason warning) {
     block.clear();
     terminal.warn(List.of(warning));
+    log.event(Event.of(Event.Kind.NOTICE, warning));
   }
 
   @Override
   public void note(Reason note) {
     block.clear();
     terminal.note(Wording.of(note));
+    log.event(Event.of(Event.Kind.NOTICE, note));
   }
 
   @Override
   public void event(Event event) {
     String message = Wording.of(event.message());
+    log.event(event);
     if (json) {
-      terminal.event(Words.name(event.kind()), new EventJson(event.partitions(), message));
+      terminal.event(Words.name(event.kind()), EventJson.of(event));
+    } else if (event.kind() == Event.Kind.BORROWED || event.kind() == Event.Kind.RETURNED) {
+      // There are several for each broker and topic, too many to read.
+      return;
     } else if (event.partitions().isEmpty()) {
       say(message);
     } else if (!live
@@ -116,6 +151,7 @@ public final class RunView implements Operator, AutoCloseable {
 
   @Override
   public void progress(Supplier<Progress> measure) {
+    log.progress(measure);
     if (Clock.SYSTEM.now() < dueAt) {
       return;
     }

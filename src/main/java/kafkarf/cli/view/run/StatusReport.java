@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import kafkarf.app.ExitCause;
 import kafkarf.app.StatusResult;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.CommandText;
@@ -26,6 +27,7 @@ import kafkarf.plan.Warning;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.status.Hold;
 import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.PlanStatus;
 import kafkarf.rollout.status.PlanStatus.State;
@@ -39,8 +41,12 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
 
   record StatusJson(
       StatusResult.State state,
+      @Nullable ExitCause cause,
       String direction,
       boolean running,
+      boolean unattended,
+      List<String> undone,
+      List<Hold> heldMinIsr,
       @JsonUnwrapped ProgressView.AsJson progress,
       List<StallJson> stalls,
       List<SlowedJson> slowedReplicas,
@@ -82,12 +88,16 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
     CommandText resume = afterStall();
     return new StatusJson(
         status.state(),
+        status.cause(),
         status.plan().direction().isBack() ? "rollback" : "forward",
         status.running(),
+        status.unattended(),
+        undone(),
+        status.plan().holds(),
         new ProgressView.AsJson(status.progress()),
         status.progress().stalls().stream().map(s -> json(s, resume)).toList(),
         slowed(),
-        leftovers(status.leftovers()).json(),
+        leftovers(status.plan().leftovers()).json(),
         recoveries(),
         causes(),
         override(),
@@ -111,7 +121,10 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
   List<String> lines() {
     Progress progress = status.progress();
     List<String> lines = new ArrayList<>();
-    String running = status.running() ? ", and a kafka-rf is running it" : "";
+    String running =
+        status.running()
+            ? ", and a kafka-rf is running it"
+            : status.unattended() ? ", and nobody is running it" : "";
     lines.add(advice.plan() + ": " + Words.name(status.state()).replace('-', ' ') + running);
     String where = status.plan().direction().isBack() ? " on the original lists" : " at the target";
     lines.addAll(
@@ -119,6 +132,25 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
             ? List.of(count(progress.done(), "partition") + where + ", all in sync.")
             : ProgressView.block(terminal, progress).subList(0, 2));
     lines.addAll(unfinished());
+    if (status.unattended() && progress.moving() > 0) {
+      lines.add(
+          "Unless another tool is running it, the copies in flight will land, but nothing more"
+              + " starts and no setting is put back.");
+    }
+    if (!undone().isEmpty()) {
+      lines.add(
+          "Undone, and left alone by execute until --topic names them: " + some(undone()) + ".");
+    }
+    for (Hold hold : status.plan().holds()) {
+      lines.add(
+          "min.insync.replicas of %s is held at %s, in place of %s, by %s%s."
+              .formatted(
+                  hold.topic(),
+                  hold.now(),
+                  hold.own(),
+                  hold.plan(),
+                  hold.running() ? "" : ", which nobody is running"));
+    }
     for (Map.Entry<String, List<Stall>> same : stalls().entrySet()) {
       String partitions = some(same.getValue().stream().map(Stall::id).toList());
       lines.addAll(List.of("", "Stalled because " + same.getKey() + ": " + partitions));
@@ -136,11 +168,19 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
             + " turn, to restore the old replication factor without it:",
         recoveries());
     lines.addAll(
-        leftovers(progress.moving() == 0 ? status.leftovers() : LeftoverSettings.NONE).lines());
+        leftovers(progress.moving() == 0 ? status.plan().leftovers() : LeftoverSettings.NONE)
+            .lines());
     if (next() != null) {
       lines.addAll(List.of("", "Next: " + next()));
     }
     return lines;
+  }
+
+  private List<String> undone() {
+    return status.plan().in(State.UNDONE).stream()
+        .map(entry -> entry.id().topic())
+        .distinct()
+        .toList();
   }
 
   private List<String> unfinished() {
@@ -159,7 +199,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
           Words.name(entry.state()),
           now == null ? "deleted or recreated" : now.replicas(),
           now == null ? "" : now.inSync(),
-          back ? entry.original() : entry.target(),
+          entry.goesBack() ? entry.original() : entry.target(),
           entry.copies().isEmpty()
               ? ""
               : bytes(entry.copies().stream().mapToLong(Progress.Copy::left).sum()));
@@ -241,6 +281,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
       case NONE -> null;
       case WATCH -> advice.status().with("--watch").toString();
       case RUN -> resume().toString();
+      case CLEANUP -> advice.cleanup().toString();
       case CANCEL -> advice.run(Direction.Goal.CANCEL).toString();
     };
   }

@@ -6,6 +6,7 @@ import kafkarf.app.StatusChecking;
 import kafkarf.app.StatusResult;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.LiveBlock;
+import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
@@ -16,8 +17,10 @@ public final class StatusView implements StatusChecking.Watcher {
   private final boolean json;
   private final Advice advice;
   private final LiveBlock block;
+  private final Metrics metrics;
 
-  public StatusView(Terminal terminal, boolean json, Advice advice) {
+  public StatusView(Terminal terminal, boolean json, Advice advice, Metrics metrics) {
+    this.metrics = metrics;
     this.terminal = terminal;
     this.json = json;
     this.advice = advice;
@@ -26,18 +29,31 @@ public final class StatusView implements StatusChecking.Watcher {
 
   @Override
   public void update(StatusResult status) {
+    measure(status).write(null);
+    show(status);
+  }
+
+  private Metrics measure(StatusResult status) {
+    return metrics
+        .ofPlan(status.running(), status.progress(), status.plan().borrowed().keySet())
+        .leftovers(status.plan().leftovers().blocking(status.allowed()));
+  }
+
+  private void show(StatusResult status) {
     StatusReport report = new StatusReport(terminal, advice, status);
     if (json) {
       terminal.event("status", report.json());
     } else if (terminal.columns() > 0) {
       List<String> lines = new ArrayList<>(ProgressView.block(terminal, status.progress()));
       report.stalls().keySet().stream().limit(3).forEach(why -> lines.add("Stalled: " + why));
+      lines.addAll(status.unattended() ? List.of("Nobody is running this plan.") : List.of());
       block.draw(lines);
     } else {
       String pace = ProgressView.pace(status.progress());
       List<String> parts = new ArrayList<>(List.of(ProgressView.line(status.progress())));
       parts.add(pace.isEmpty() ? Words.name(status.state()) : pace);
       parts.addAll(report.stalls().keySet());
+      parts.addAll(status.unattended() ? List.of("nobody is running this plan") : List.of());
       terminal.result(Terminal.timestamp() + " " + String.join("; ", parts));
     }
   }
@@ -56,11 +72,12 @@ public final class StatusView implements StatusChecking.Watcher {
 
   public void print(StatusResult status, boolean watched) {
     StatusReport report = new StatusReport(terminal, advice, status);
+    measure(status);
     block.clear();
     if (!json) {
       terminal.result(report.lines());
     } else if (watched) {
-      update(status);
+      show(status);
     } else {
       terminal.json(report.wholeJson());
     }

@@ -39,13 +39,14 @@ public record SteeringView(Terminal terminal, boolean json, Advice advice) {
 
   record EndJson(
       RunResult.Outcome result,
-      int exitCode,
+      @JsonUnwrapped Ending ending,
       String reason,
       boolean running,
       int moving,
       @JsonUnwrapped LimitsJson limits) {}
 
-  void preview(Operator.SteeringPreview preview, boolean dryRun) {
+  /** Returns it as JSON. */
+  PreviewJson preview(Operator.SteeringPreview preview, boolean dryRun) {
     Preflight run = preview.preflight();
     Limits before = preview.before();
     Limits after = run.options().limits();
@@ -68,18 +69,19 @@ public record SteeringView(Terminal terminal, boolean json, Advice advice) {
                     advice.plan(),
                     run.seen().clusterId(),
                     preview.running() ? "a kafka-rf" : "nobody"));
+    PreviewJson data =
+        new PreviewJson(
+            pause ? "pause" : "adjust",
+            dryRun,
+            run.seen().clusterId(),
+            preview.running(),
+            LimitsJson.of(after),
+            warnings);
     if (json) {
-      terminal.event(
-          "preview",
-          new PreviewJson(
-              pause ? "pause" : "adjust",
-              dryRun,
-              run.seen().clusterId(),
-              preview.running(),
-              LimitsJson.of(after),
-              warnings));
+      terminal.event("preview", data);
     }
     RunPreview.show(terminal, lines, warnings, json, dryRun);
+    return data;
   }
 
   private static void change(Table table, String name, Object before, Object after) {
@@ -90,7 +92,8 @@ public record SteeringView(Terminal terminal, boolean json, Advice advice) {
     return limits.throttled() ? Words.bytes(limits.throttle()) + "/s" : "NOT THROTTLED";
   }
 
-  public void print(Adjusting.Outcome outcome, boolean pause, int exit) {
+  /** Returns it as JSON. */
+  public Object print(Adjusting.Outcome outcome, boolean pause, Ending ending) {
     boolean running = outcome.ownRun() == null;
     String inFlight = Words.count(outcome.inFlight(), "partition") + " in flight";
     String said;
@@ -117,14 +120,14 @@ public record SteeringView(Terminal terminal, boolean json, Advice advice) {
     } else {
       said = "Adjusted: nothing is running or in flight. The next run has the new limits.";
     }
+    RunResult.Outcome result =
+        outcome.achieved() ? RunResult.Outcome.COMPLETE : RunResult.Outcome.STOPPED;
+    EndJson data =
+        new EndJson(
+            result, ending, said, running, outcome.inFlight(), LimitsJson.of(outcome.limits()));
     if (json) {
-      RunResult.Outcome result =
-          outcome.achieved() ? RunResult.Outcome.COMPLETE : RunResult.Outcome.STOPPED;
-      terminal.event(
-          "end",
-          new EndJson(
-              result, exit, said, running, outcome.inFlight(), LimitsJson.of(outcome.limits())));
-      return;
+      terminal.event("end", data);
+      return data;
     }
     terminal.result(terminal.wrap(said, ""));
     Changing.Outcome own = outcome.ownRun();
@@ -136,5 +139,6 @@ public record SteeringView(Terminal terminal, boolean json, Advice advice) {
                     ? advice.status().with("--watch")
                     : advice.run(own.options().direction().goal()))
             .lines());
+    return data;
   }
 }

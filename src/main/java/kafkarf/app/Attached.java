@@ -1,0 +1,22 @@
+package kafkarf.app;
+
+import java.util.function.Supplier;
+import kafkarf.run.Cluster;
+
+/** Connects to a cluster, and opens what is recorded for it. */
+final class Attached {
+  private Attached() {}
+
+  static Cluster to(Supplier<Cluster> connect, PlanStore store) {
+    // A damaged record in the plan's own folder is reported without a cluster.
+    store.records().load();
+    Cluster cluster = connect.get();
+    try {
+      store.records().attach(cluster.members().clusterId());
+      return cluster;
+    } catch (RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package kafkarf.cli.options;
+
+import java.nio.file.Path;
+import kafkarf.store.MetricsFile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Metrics for Prometheus. */
+public final class MetricsOptions {
+  @Option(
+      names = "--metrics-file",
+      order = 801,
+      paramLabel = "FILE",
+      description = "Keep this Prometheus textfile up to date.")
+  private @Nullable Path file;
+
+  public @Nullable MetricsFile file() {
+    return file == null ? null : new MetricsFile(file);
+  }
+}

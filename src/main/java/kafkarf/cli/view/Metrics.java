@@ -1,0 +1,189 @@
+package kafkarf.cli.view;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.IntSupplier;
+import java.util.function.ToIntFunction;
+import kafkarf.app.RunNote;
+import kafkarf.audit.Finding;
+import kafkarf.message.InputException;
+import kafkarf.message.Words;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.status.Hold;
+import kafkarf.rollout.status.LeftoverSettings;
+import kafkarf.rollout.status.Progress;
+import kafkarf.store.MetricsFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers gauges, and writes them in Prometheus's text format. Every series names its command and
+ * plan, so that the files of several commands can share a collector.
+ */
+public final class Metrics {
+  private final Terminal terminal;
+  private final @Nullable MetricsFile file;
+  private final String command;
+  private final @Nullable String plan;
+
+  /** By the head of each gauge, its samples. */
+  private final Map<String, List<String>> gauges = new LinkedHashMap<>();
+
+  private boolean warned;
+
+  public Metrics(
+      Terminal terminal, @Nullable MetricsFile file, String command, @Nullable String plan) {
+    this.terminal = terminal;
+    this.file = file;
+    this.command = command;
+    this.plan = plan;
+  }
+
+  public Metrics withoutFile() {
+    return new Metrics(terminal, null, command, plan);
+  }
+
+  /** Throws if the file cannot be used, unless the command is to go on regardless. */
+  public Metrics checked(boolean regardless) {
+    try {
+      if (file != null) {
+        file.check();
+      }
+      return this;
+    } catch (InputException e) {
+      if (!regardless) {
+        throw e;
+      }
+      terminal.warn(List.of(new RunNote.PassedOver(e.problem())));
+      return withoutFile();
+    }
+  }
+
+  public static List<String> heldTopics(Set<SettingKey> borrowed) {
+    return borrowed.stream()
+        .filter(key -> key.setting() == Setting.MIN_ISR)
+        .map(SettingKey::owner)
+        .sorted()
+        .toList();
+  }
+
+  public Metrics ofPlan(boolean running, Progress progress, Set<SettingKey> borrowed) {
+    gauge("running", "1 if a kafka-rf is running the plan.", running ? 1 : 0);
+    String byState = "The plan's partitions, by state.";
+    gauge("partitions", byState, progress.done(), "state", "done");
+    gauge("partitions", byState, progress.moving(), "state", "moving");
+    gauge("partitions", byState, progress.waiting(), "state", "waiting");
+    gauge("partitions", byState, progress.skipped(), "state", "skipped");
+    gauge(
+        "stalled_partitions",
+        "Partitions that a fault of the cluster, or the writes, keep from being done.",
+        progress.stalls().size());
+    gauge("copied_bytes", "What has been copied.", progress.bytesDone());
+    gauge("planned_bytes", "What there is to copy in all.", progress.bytesTotal());
+    if (progress.secondsLeft() != null) {
+      gauge("remaining_seconds", "The estimated time left.", progress.secondsLeft());
+    }
+    gauge("borrowed_settings", "Settings that are still to be put back.", borrowed.size());
+    return held(heldTopics(borrowed));
+  }
+
+  private Metrics held(List<String> topics) {
+    topics.forEach(
+        topic ->
+            gauge(
+                "min_isr_held",
+                "1 for a topic whose min.insync.replicas a run has lowered.",
+                1,
+                "topic",
+                topic));
+    return this;
+  }
+
+  public Metrics leftovers(List<LeftoverSettings.Reset> resets) {
+    gauge(
+        "leftover_settings",
+        "Settings that are not as the plan found them, and that no record accounts for.",
+        resets.size());
+    return this;
+  }
+
+  public Metrics ofAudit(List<Finding> findings, List<Hold> holds) {
+    Map<List<String>, Integer> subjects = new LinkedHashMap<>();
+    findings.forEach(
+        f ->
+            subjects.merge(
+                List.of(f.name(), Words.name(f.severity())), f.subjects().size(), Integer::sum));
+    subjects.forEach(
+        (key, count) ->
+            gauge(
+                "finding_subjects",
+                "The topics, partitions or brokers that have a finding.",
+                count,
+                "finding",
+                key.get(0),
+                "severity",
+                key.get(1)));
+    return held(holds.stream().map(Hold::topic).toList());
+  }
+
+  /** {@code labels} are names and values in turn. */
+  private void gauge(String name, String help, long value, String... labels) {
+    StringJoiner series = new StringJoiner(",", "kafka_rf_" + name + "{", "} " + value + "\n");
+    series.add(label("command", command));
+    if (plan != null) {
+      series.add(label("plan", plan));
+    }
+    for (int i = 0; i < labels.length; i += 2) {
+      series.add(label(labels[i], labels[i + 1]));
+    }
+    String head = "# HELP kafka_rf_%1$s %2$s\n# TYPE kafka_rf_%1$s gauge\n".formatted(name, help);
+    gauges.computeIfAbsent(head, h -> new ArrayList<>()).add(series.toString());
+  }
+
+  private static String label(String name, String value) {
+    return name
+        + "=\""
+        + value.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n")
+        + "\"";
+  }
+
+  /**
+   * Writes what has been gathered since the last time. The exit code is null while the command goes
+   * on.
+   */
+  public void write(@Nullable Integer exit) {
+    gauge(
+        "updated_timestamp_seconds", "When this file was written.", Instant.now().getEpochSecond());
+    if (exit != null) {
+      gauge("exit_code", "How the command ended; absent while it goes on.", exit);
+    }
+    StringBuilder text = new StringBuilder();
+    gauges.forEach((head, samples) -> text.append(head).append(String.join("", samples)));
+    gauges.clear();
+    try {
+      if (file != null) {
+        file.write(text.toString());
+      }
+    } catch (InputException e) {
+      terminal.warn(warned ? List.of() : List.of(e.problem()));
+      warned = true;
+    }
+  }
+
+  /** Runs a command that only reads, and then writes what it has gathered, however it ends. */
+  public int around(IntSupplier work, ToIntFunction<Exception> exitOf) {
+    try {
+      int exit = work.getAsInt();
+      write(exit);
+      return exit;
+    } catch (RuntimeException e) {
+      write(exitOf.applyAsInt(e));
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package kafkarf.rollout.records;
+
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import kafkarf.model.SettingKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that is recorded for a plan and its cluster.
+ *
+ * @param plan the plan's id
+ * @param name its path, for the runs of other plans to name it by
+ * @param run null if it has never run, as far as is known
+ */
+public record Records(String plan, String name, @Nullable RunRecord run, Ledger ledger) {
+  public static final Records NONE = new Records("", "", null, Ledger.EMPTY);
+
+  /** Those of the plan's last run. */
+  public Limits limits() {
+    return run == null ? Limits.DEFAULT : run.limits();
+  }
+
+  public SortedSet<String> undone() {
+    return new TreeSet<>(run == null ? Set.of() : run.undone());
+  }
+
+  /** The settings that a run of the plan would put back. */
+  public SortedMap<SettingKey, Loan> owed() {
+    return Loan.owed(ledger.fallingTo(plan));
+  }
+
+  /** The plan's claim, which is empty if it has none. */
+  public Claim claim() {
+    return ledger.claims().getOrDefault(plan, new Claim(name, false, limits(), Set.of(), Set.of()));
+  }
+
+  public Records with(Ledger changed) {
+    return new Records(plan, name, run, changed);
+  }
+}

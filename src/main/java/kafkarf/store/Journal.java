@@ -1,0 +1,83 @@
+package kafkarf.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+import kafkarf.format.Json;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.input.Input;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
+
+/**
+ * Appends lines to journal.jsonl, beside each run.json. A line that cannot be written is warned of,
+ * and stops nothing.
+ */
+public final class Journal {
+  /** How every line starts. A crash can cut one short, and the next then starts afresh. */
+  private static final String START = "{\"time\":";
+
+  private record Line(String time, String event, long pid, @JsonUnwrapped Object fields) {}
+
+  private final RunPlaces places;
+  private final Set<Path> cutShort = new HashSet<>();
+
+  /** Lines wait here until a bare file's plan has been saved. */
+  private final StringBuilder pending = new StringBuilder();
+
+  public Journal(RunPlaces places) {
+    this.places = places;
+  }
+
+  /** Finds damage before anything is changed. */
+  public void check() {
+    for (Path place : places.writable()) {
+      Path file = place.resolve(OwnFiles.JOURNAL);
+      if (Boolean.TRUE.equals(places.read(file, () -> endsInMidLine(file)))) {
+        cutShort.add(file);
+      }
+    }
+  }
+
+  private static boolean endsInMidLine(Path file) {
+    String text = new String(Input.bytesOf(file), UTF_8);
+    if (!text.lines().allMatch(line -> line.startsWith(START) || START.startsWith(line))) {
+      throw new InputException(
+          file + ": it is damaged: it has a line that kafka-rf did not write.",
+          "It was left as it is. Move it aside and run the command again; a new one is started.");
+    }
+    return !text.isEmpty() && !text.endsWith("\n");
+  }
+
+  public void append(String event, Object fields) {
+    String time = Instant.now().truncatedTo(java.time.temporal.ChronoUnit.MILLIS).toString();
+    pending.append(Json.line(new Line(time, event, ProcessHandle.current().pid(), fields)));
+    if (places.planId().isEmpty()) {
+      return;
+    }
+    for (Path place : places.writable()) {
+      Path file = place.resolve(OwnFiles.JOURNAL);
+      try {
+        if (!places.isDamaged(file)) {
+          Files.createDirectories(place);
+          Files.writeString(
+              file,
+              (cutShort.remove(file) ? "\n" : "") + pending,
+              StandardOpenOption.CREATE,
+              StandardOpenOption.APPEND);
+        }
+      } catch (IOException e) {
+        places.passOver(
+            file, new Reason.Text("Cannot write " + file + ": " + Input.reason(e) + "."));
+      }
+    }
+    pending.setLength(0);
+  }
+}

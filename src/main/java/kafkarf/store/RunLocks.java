@@ -1,0 +1,85 @@
+package kafkarf.store;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import kafkarf.app.RunNote;
+import kafkarf.message.ExplainedException;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Steering;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.run.RunControl;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets one process run a plan. The lock in the state folder makes every copy of the plan one run.
+ * The one in the plan folder shuts out the first release, and a runner with another state folder.
+ */
+public class RunLocks implements RunControl, AutoCloseable {
+  private final RunPlaces places;
+  private final Map<Path, RunLock> locks = new HashMap<>();
+
+  public RunLocks(RunPlaces places) {
+    this.places = places;
+  }
+
+  private RunLock in(Path place) {
+    return locks.computeIfAbsent(place, RunLock::new);
+  }
+
+  /** Always in the same order, so that two processes never hold one each and wait. */
+  private Stream<RunLock> takeable() {
+    return places.writable().stream().map(this::in);
+  }
+
+  private Stream<Path> all() {
+    return Stream.of(places.home(), places.folder())
+        .filter(place -> place != null && !PlanZip.holds(place));
+  }
+
+  /** Whether somebody holds a lock that this process can only read. */
+  private boolean isShutOut() {
+    return all().anyMatch(place -> !places.writable().contains(place) && in(place).isHeld());
+  }
+
+  @Override
+  public boolean isHeld() {
+    return all().anyMatch(place -> in(place).isHeld());
+  }
+
+  @Override
+  public boolean acquire() {
+    return takeable().allMatch(RunLock::acquire) && !isShutOut();
+  }
+
+  @Override
+  public boolean takeOver(Direction.Goal goal) {
+    return takeable().allMatch(lock -> lock.takeOver(goal)) && !isShutOut();
+  }
+
+  @Override
+  public boolean steer(Steering steering) {
+    boolean taken = takeable().anyMatch(lock -> !lock.acquire() && lock.steer(steering));
+    if (!taken && isShutOut()) {
+      throw new ExplainedException(new RunNote.RunnerDidNotAnswer(places.folder().toString()));
+    }
+    return taken;
+  }
+
+  @Override
+  public @Nullable StopReason stopRequest() {
+    return takeable().map(RunLock::stopRequest).filter(Objects::nonNull).findFirst().orElse(null);
+  }
+
+  @Override
+  public @Nullable Steering steering() {
+    return takeable().map(RunLock::steering).filter(Objects::nonNull).findFirst().orElse(null);
+  }
+
+  @Override
+  public void close() {
+    locks.values().forEach(RunLock::close);
+  }
+}

@@ -1,0 +1,134 @@
+package kafkarf.store;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import kafkarf.app.RunNote;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.stored.StoredFormat;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The folders that hold a plan's record, journal and lock: its own in the state folder, and the
+ * plan folder. The first is known once both the cluster and the plan's id are.
+ */
+public final class RunPlaces {
+  /** What a command does with the records. */
+  public enum Use {
+    READ,
+    RUN,
+    /** As for a run, but damage does not stop it. */
+    UNDO
+  }
+
+  private final Path folder;
+  private final StateFolder state;
+  private final Use use;
+  private final Consumer<Reason> warn;
+  private final Set<Path> damaged = new HashSet<>();
+  private String planId = "";
+  private @Nullable Path cluster;
+  private boolean stateWritable;
+
+  RunPlaces(Path folder, StateFolder state, Use use, Consumer<Reason> warn) {
+    this.folder = folder;
+    this.state = state;
+    this.use = use;
+    this.warn = warn;
+  }
+
+  void identify(String id) {
+    planId = id;
+  }
+
+  void attach(@Nullable String clusterId) {
+    Path found = state.of(clusterId);
+    cluster = found;
+    stateWritable =
+        found.isAbsolute()
+            && DurableFiles.canWriteIn(found.resolve(planId))
+            && DurableFiles.canWriteIn(found);
+    if (use != Use.READ && !stateWritable) {
+      if (state.chosen()) {
+        throw new InputException(new RunNote.StateNotWritable(state.path().toString()));
+      }
+      warn.accept(new RunNote.GoingOnWithout(state.path().toString()));
+    }
+  }
+
+  String planId() {
+    return planId;
+  }
+
+  boolean onlyReads() {
+    return use == Use.READ;
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  /** The cluster's part of the state folder; null until it is attached. */
+  @Nullable Path cluster() {
+    return cluster;
+  }
+
+  /** The plan's part of that. */
+  @Nullable Path home() {
+    return cluster == null || planId.isEmpty() ? null : cluster.resolve(planId);
+  }
+
+  /** Those of the two that can be written, the state folder's first. */
+  List<Path> writable() {
+    List<Path> places = new ArrayList<>();
+    Path home = home();
+    if (home != null && stateWritable) {
+      places.add(home);
+    }
+    if (!planId.isEmpty() && !PlanZip.holds(folder) && Files.isWritable(folder)) {
+      places.add(folder);
+    }
+    return places;
+  }
+
+  boolean sharesState() {
+    return home() != null && stateWritable;
+  }
+
+  /**
+   * Reads a file, or gives null if there is none. A command that undoes is warned of damage, and
+   * goes on without the file.
+   */
+  <T> @Nullable T read(Path file, Supplier<T> reader) {
+    try {
+      return isDamaged(file) || !Files.exists(file) ? null : reader.get();
+    } catch (InputException e) {
+      if (use != Use.UNDO || e.cure().equals(StoredFormat.UPGRADE)) {
+        throw e;
+      }
+      passOver(file, e.problem());
+      return null;
+    }
+  }
+
+  /** Says once what is wrong with a file, which is then neither read nor written. */
+  void passOver(Path file, Reason problem) {
+    damaged.add(file);
+    warn.accept(new RunNote.PassedOver(problem));
+  }
+
+  boolean isDamaged(Path file) {
+    return damaged.contains(file);
+  }
+
+  boolean hasDamagedRecord() {
+    return damaged.stream().anyMatch(file -> !file.endsWith(OwnFiles.JOURNAL));
+  }
+}

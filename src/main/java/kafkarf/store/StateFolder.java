@@ -1,0 +1,104 @@
+package kafkarf.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.stored.StoredFormat;
+import kafkarf.message.InputException;
+import kafkarf.rollout.records.Claim;
+import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.RunRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where records are kept for each cluster, in a folder named by its id.
+ *
+ * @param chosen whether the operator has named it. If not, a run goes on without it where it cannot
+ *     be written.
+ */
+public record StateFolder(Path path, boolean chosen) {
+  private static final Duration KEPT_FOR = Duration.ofDays(90);
+
+  public static StateFolder of(@Nullable Path given, Map<String, String> environment) {
+    String named = environment.getOrDefault("KAFKA_RF_STATE_DIR", "");
+    if (given != null || !named.isEmpty()) {
+      return new StateFolder((given != null ? given : Path.of(named)).toAbsolutePath(), true);
+    }
+    Path base = Path.of(environment.getOrDefault("XDG_STATE_HOME", ""));
+    Path home = Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
+    return new StateFolder(
+        (base.isAbsolute() ? base : home.resolve(".local/state")).resolve("kafka-rf"), false);
+  }
+
+  /** Whatever a broker gives as its cluster's id, it stays one name. */
+  Path of(@Nullable String clusterId) {
+    return path.resolve(
+        clusterId == null || clusterId.isEmpty()
+            ? "unknown"
+            : URLEncoder.encode(clusterId, UTF_8).replace(".", "%2E"));
+  }
+
+  /** What is borrowed from a cluster, for a command that runs no plan. */
+  public Ledger ledger(@Nullable String clusterId) {
+    Path file = of(clusterId).resolve(OwnFiles.LEDGER);
+    return Files.exists(file)
+        ? withRunners(StoredFormat.LEDGER.read(file), of(clusterId), "")
+        : Ledger.EMPTY;
+  }
+
+  /**
+   * Marks the claims that have a runner. The lock of this process's own plan is not tried: that
+   * would release it.
+   */
+  static Ledger withRunners(Ledger ledger, Path cluster, String own) {
+    Map<String, Claim> claims = new HashMap<>(ledger.claims());
+    claims.replaceAll(
+        (id, c) ->
+            new Claim(
+                c.name(),
+                id.equals(own) || new RunLock(cluster.resolve(id)).isHeld(),
+                c.limits(),
+                c.keys(),
+                c.moves()));
+    return new Ledger(ledger.loans(), claims, ledger.writtenAt());
+  }
+
+  /**
+   * Deletes the records of plans that finished long ago. One with an undone topic is not finished,
+   * and one that cannot be read is kept.
+   */
+  static void prune(Path cluster, Set<String> inUse, Instant now) {
+    long cutoff = now.minus(KEPT_FOR).toEpochMilli();
+    for (File home : requireNonNullElse(cluster.toFile().listFiles(), new File[0])) {
+      File record = new File(home, OwnFiles.RUN_RECORD);
+      if (record.isFile()
+          && record.lastModified() < cutoff
+          && !inUse.contains(home.getName())
+          && isFinished(record.toPath())
+          && !new RunLock(home.toPath()).isHeld()) {
+        Stream.of(OwnFiles.JOURNAL, OwnFiles.LOCK, OwnFiles.RUN_RECORD, "")
+            .forEach(name -> new File(home, name).delete());
+      }
+    }
+  }
+
+  private static boolean isFinished(Path file) {
+    try {
+      RunRecord record = StoredFormat.RUN.read(file).record();
+      return record.undone().isEmpty() && !record.afterUnrecordedRun();
+    } catch (InputException damaged) {
+      return false;
+    }
+  }
+}
