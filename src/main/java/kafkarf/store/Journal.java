@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.Set;
 import kafkarf.format.Json;
@@ -57,7 +58,7 @@ public final class Journal {
   }
 
   public void append(String event, Object fields) {
-    String time = Instant.now().truncatedTo(java.time.temporal.ChronoUnit.MILLIS).toString();
+    String time = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
     pending.append(Json.line(new Line(time, event, ProcessHandle.current().pid(), fields)));
     if (places.planId().isEmpty()) {
       return;

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.ProviderNotFoundException;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -59,7 +60,7 @@ final class PlanZip {
       return requireNonNull(manifests.get(0).getParent());
     } catch (IOException e) {
       throw new InputException("cannot read " + zip + " as a zip: " + Input.reason(e) + ".", CURE);
-    } catch (java.nio.file.ProviderNotFoundException e) {
+    } catch (ProviderNotFoundException e) {
       throw new InputException(zip + " is not a zip.", CURE);
     }
   }

@@ -3,9 +3,14 @@ package kafkarf.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.stream.Collectors;
+import kafkarf.lab.ChildProcess;
 import kafkarf.lab.Clusters;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.OnRealBrokers;
@@ -14,6 +19,7 @@ import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
 import kafkarf.model.Replicas;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -42,6 +48,27 @@ class ReleasedRunIT extends OnRealBrokers {
     live("rollback %s --yes", plan).expect(0);
     assertThat(topics.layout("t")).isEqualTo("1 2");
     assertThat(topics.settings("t")).isEqualTo(before);
+  }
+
+  /** Version 0.1.0 knows of one lock: the first byte of the folder's .lock. */
+  @Test
+  void version1AndThisOneNeverRunAFolderAtOnce() throws IOException {
+    topics.create("t", "1");
+    topics.fill("t", 8_000_000);
+    Path plan = plan("--topic t --replication-factor 2");
+    try (FileChannel file =
+        FileChannel.open(
+            plan.resolve(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+      try (FileLock held = file.lock(0, 1, false);
+          ChildProcess run = spawn("execute %s" + UNATTENDED, plan)) {
+        assertThat(run.await().expect(3).err()).contains("already-running");
+        assertThat(held.isValid()).isTrue();
+      }
+      try (ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
+        run.awaitOutput("started ");
+        assertThat(file.tryLock(0, 1, false)).isNull();
+      }
+    }
   }
 
   /** Only the ids of the cluster and the topic are changed in the record. */

@@ -80,6 +80,13 @@ public abstract class OnRealBrokers {
     return CommandResult.of(shell);
   }
 
+  /** Kills a run once it has started a copy, at a moment when none of its writes is unanswered. */
+  protected final void killInFlight(String line, Object... values) {
+    try (ChildProcess run = spawn(line, values)) {
+      run.awaitOutput("started ");
+    }
+  }
+
   /** Plans on the live cluster into a new folder. */
   protected final Path plan(String flags) {
     Path plan = TestFiles.unchecked(() -> Files.createTempDirectory(folder, "plan"));

@@ -10,6 +10,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 
 /** File operations without checked exceptions. */
 public final class TestFiles {
@@ -51,6 +53,20 @@ public final class TestFiles {
   public static Path copy(Path folder, Path to) {
     contents(folder).forEach((name, text) -> write(to.resolve(name), text));
     return to;
+  }
+
+  /** Zips a folder's files, each under a prefix. */
+  public static Path zip(Path folder, String prefix, Path zip) {
+    return unchecked(
+        () -> {
+          try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(zip))) {
+            for (var file : contents(folder).entrySet()) {
+              out.putNextEntry(new ZipEntry(prefix + file.getKey()));
+              out.write(file.getValue().getBytes(UTF_8));
+            }
+          }
+          return zip;
+        });
   }
 
   public static void delete(Path folder) {

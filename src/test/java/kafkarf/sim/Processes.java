@@ -10,14 +10,14 @@ import java.util.concurrent.Semaphore;
  * an order that the seed decides.
  */
 final class Processes {
-  private static final class Process {
+  private static final class Sleeper {
     final Semaphore go = new Semaphore(0);
     long wakesAt;
   }
 
   private final SimCluster cluster;
-  private final List<Process> alive = new ArrayList<>();
-  private Process current;
+  private final List<Sleeper> alive = new ArrayList<>();
+  private Sleeper current;
   private Throwable failure;
 
   Processes(SimCluster cluster) {
@@ -28,7 +28,7 @@ final class Processes {
   void run(List<Runnable> scripts) {
     Semaphore ended = new Semaphore(0);
     for (Runnable script : scripts) {
-      Process process = new Process();
+      Sleeper process = new Sleeper();
       alive.add(process);
       new Thread(
               () -> {
@@ -54,7 +54,7 @@ final class Processes {
   /** Lets the others run until it is this one's time. */
   void sleep(long millis) {
     long until = cluster.now() + millis;
-    Process self = current;
+    Sleeper self = current;
     if (self != null) {
       self.wakesAt = until;
       wakeNext();

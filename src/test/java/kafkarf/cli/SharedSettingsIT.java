@@ -1,0 +1,145 @@
+package kafkarf.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.SortedMap;
+import kafkarf.lab.ChildProcess;
+import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.TestFiles;
+import kafkarf.lab.Topics;
+import kafkarf.lab.Wait;
+import org.junit.jupiter.api.Test;
+
+/** Borrowed settings come back, whichever plans run, and whatever becomes of their machines. */
+class SharedSettingsIT extends OnRealBrokers {
+  private static final String MIN_ISR = "min.insync.replicas";
+  private static final String LEADER_RATE = "leader.replication.throttled.rate";
+  private static final String ONE_SLOW_COPY =
+      " --hold-min-isr --throttle 1MB --max-partitions 1" + UNATTENDED;
+
+  private SortedMap<String, SortedMap<String, String>> before;
+
+  private Path raise() {
+    topics.create("t", "1 2", Map.of(MIN_ISR, "2"));
+    topics.fill("t", 4_000_000);
+    topics.set(Topics.broker(1), LEADER_RATE, "77000000");
+    before = topics.settings("t");
+    return plan("--topic t --replication-factor 3");
+  }
+
+  @Test
+  void aNewPlanSeesThroughAKilledOnesSettingsAndPutsThemBack() {
+    Path first = raise();
+    killInFlight("execute %s" + ONE_SLOW_COPY, first);
+
+    JsonNode status = live("status %s --detailed-exit-codes --format json", first).expect(7).json();
+    assertThat(status.get("unattended").asBoolean()).isTrue();
+    assertThat(status.get("seconds_left").isNull()).isTrue();
+    assertThat(status.at("/held_min_isr/0/own").asInt()).isEqualTo(2);
+    try (ChildProcess watch = spawn("status %s --watch", first)) {
+      watch.awaitOutput("nobody is running this plan");
+      assertThat(watch.output()).doesNotContain(" left");
+    }
+    Wait.until("the copy lands", () -> !topics.isMoving("t"));
+    Path metrics = folder.resolve("audit.prom");
+    String audit = live("audit --metrics-file %s", metrics).expect(1).out();
+    assertThat(audit).contains("min-isr-held").doesNotContain("throttle-left-behind", "min-isr-1");
+    assertThat(TestFiles.read(metrics))
+        .contains("kafka_rf_min_isr_held{command=\"audit\",topic=\"t\"} 1");
+    assertThat(follow(audit, "kafka-rf status", "").expect(4).out())
+        .contains("held at 1, in place of 2");
+
+    Path second = plan("--topic t --replication-factor 3");
+    assertThat(live("execute %s --hold-min-isr" + UNATTENDED, second).expect(0).all())
+        .contains("taking over", first.toString(), "No setting is left borrowed");
+    assertThat(topics.settings("t")).isEqualTo(before);
+
+    // The first plan's run.json still lists its hold, but that is old news.
+    topics.set(Topics.topic("t"), MIN_ISR, "1");
+    live("cancel %s --yes --allow lowered-min-isr", first).expect(0);
+    assertThat(topics.own(Topics.topic("t"))).containsEntry(MIN_ISR, "1");
+  }
+
+  @Test
+  void ofTwoPlansAtOnceTheLastToNeedARatePutsItBack() {
+    topics.create("slow", "1");
+    topics.create("quick", "1");
+    topics.fill("slow", 30_000_000);
+    topics.set(Topics.broker(1), LEADER_RATE, "77000000");
+    before = topics.settings("slow", "quick");
+    Path slow = plan("--topic slow --replication-factor 2 --broker-list 1,2");
+    Path copy = TestFiles.copy(slow, folder.resolve("copy"));
+    try (ChildProcess run =
+        spawn("execute %s --throttle 500kB --detailed-exit-codes" + UNATTENDED, slow)) {
+      run.awaitOutput("started ");
+      assertThat(live("execute %s" + UNATTENDED, copy).expect(3).err()).contains("already-running");
+      assertThat(
+              live("execute %s --allow other-reassignments" + UNATTENDED, file("quick", "1,2"))
+                  .expect(0)
+                  .out())
+          .contains("for the run of another plan to put back");
+      assertThat(topics.isMoving("slow")).isTrue();
+      assertThat(topics.own(Topics.broker(1))).containsEntry(LEADER_RATE, "500000");
+      assertThat(topics.own(Topics.topic("quick"))).isEmpty();
+
+      live("rollback %s --yes", copy).expect(0);
+      run.await().expect(8);
+    }
+    assertThat(topics.settings("slow", "quick")).isEqualTo(before);
+  }
+
+  @Test
+  void withEveryRecordLostThePlanIsTheRecord() {
+    Path plan = raise();
+    Path lost = TestFiles.copy(plan, folder.resolve("lost"));
+    killInFlight("execute %s --state-dir %s" + ONE_SLOW_COPY, lost, folder.resolve("lost-state"));
+    assertThat(live("cleanup %s --yes", plan).expect(3).err()).contains("kafka-rf cancel");
+
+    String ended =
+        live("execute %s --hold-min-isr --detailed-exit-codes" + UNATTENDED, plan).expect(6).out();
+    assertThat(ended)
+        .contains("t (1, was 2)", LEADER_RATE)
+        .doesNotContain("Done", "No setting is left");
+    assertThat(live("status %s", plan).expect(4).out())
+        .contains("partly done", "Next: kafka-rf cleanup");
+    assertThat(live("cleanup %s --dry-run", plan).expect(0).out())
+        .contains("'1' -> '2'", "-> '77000000'");
+    assertThat(topics.settings("t")).isNotEqualTo(before);
+    follow(ended, "kafka-rf cleanup", " --yes").expect(0);
+    assertThat(topics.settings("t")).isEqualTo(before);
+    live("status %s", plan).expect(0);
+
+    topics.set(Topics.topic("t"), MIN_ISR, "1");
+    assertThat(live("status %s", plan).expect(4).out()).contains("--allow lowered-min-isr");
+    live("status %s --allow lowered-min-isr", plan).expect(0);
+  }
+
+  @Test
+  void theLoansOnABrokerThatIsGoneForGoodAreWrittenOff() {
+    topics.create("t", "1");
+    topics.fill("t", 8_000_000);
+    Path plan = plan("--topic t --replication-factor 2 --broker-list 1,4");
+    killInFlight("execute %s" + CRAWL + UNATTENDED, plan);
+    assertThat(live("cancel %s --dry-run", plan).expect(0).out()).contains("Put back");
+    cluster.stop(4);
+    String ended = live("cancel %s --yes", plan).expect(4).out();
+    Path copy = TestFiles.copy(plan, folder.resolve("copy"));
+    Path otherState = folder.resolve("state");
+    live("cleanup %s --forget-brokers 1 --yes", plan).expect(2);
+
+    follow(ended, "kafka-rf cleanup", " --yes").expect(0);
+    live("cancel %s --yes", plan).expect(0);
+
+    live("cancel %s --yes --state-dir %s", copy, otherState).expect(4);
+    Wait.on(cluster.admin().unregisterBroker(4).all());
+    assertThat(live("cancel %s --yes --state-dir %s", copy, otherState).expect(0).err())
+        .contains("writing off");
+    cluster.startAll();
+    assertThat(topics.own(Topics.broker(4)))
+        .as("a broker that gets the id again gets its rates too")
+        .containsEntry(LEADER_RATE, "50000");
+  }
+}

@@ -1,0 +1,183 @@
+package kafkarf.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import kafkarf.app.RunNote;
+import kafkarf.format.stored.LedgerV1;
+import kafkarf.format.stored.StoredFormat;
+import kafkarf.lab.CommandResult;
+import kafkarf.lab.TestFiles;
+import kafkarf.message.InputException;
+import kafkarf.message.Reason;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.RunRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Where records are found, which copy counts, and what is kept. */
+class RecordFilesTest {
+  private static final Path SAMPLE = Path.of("src/test/resources/formats/v1/plan");
+  private static final String CLUSTER = "kQ3xVd0sRmO1h7cLw2Ya9g";
+  private static final SettingKey HOLD = new SettingKey(Setting.MIN_ISR, "orders");
+
+  @TempDir Path folder;
+  private final List<Reason> warnings = new ArrayList<>();
+
+  private StateFolder state() {
+    return new StateFolder(folder.resolve("state"), true);
+  }
+
+  private PlanArgument open(Path plan, StateFolder state, String cluster) {
+    PlanArgument opened =
+        PlanArgument.open(plan, Object::toString, state, RunPlaces.Use.RUN, warnings::add);
+    opened.records().attach(cluster);
+    return opened;
+  }
+
+  private Path copy(String name) {
+    return TestFiles.copy(SAMPLE, folder.resolve(name));
+  }
+
+  /** Saves as a run that has put everything back. */
+  private void finish(PlanArgument plan) {
+    try (RunLocks locks = new RunLocks(plan.places())) {
+      assertThat(locks.acquire()).isTrue();
+      assertThat(plan.records().load().owed()).containsKey(HOLD);
+      plan.records()
+          .save(
+              new RunRecord(true, Limits.DEFAULT, CLUSTER, Map.of(), Map.of(), Set.of(), false),
+              Ledger.EMPTY);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/flag, /own, /xdg, /flag",
+    ", /own, /xdg, /own",
+    ", '', /xdg, /xdg/kafka-rf",
+    ", '', relative, /home/u/.local/state/kafka-rf",
+    ", '', '', /home/u/.local/state/kafka-rf"
+  })
+  void theStateFolderIsTheFirstThatIsNamed(Path flag, String own, String xdg, Path expected) {
+    assertThat(
+            StateFolder.of(
+                    flag,
+                    Map.of("KAFKA_RF_STATE_DIR", own, "XDG_STATE_HOME", xdg, "HOME", "/home/u"))
+                .path()
+                .toString())
+        .isEqualTo(expected.toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"..", "../x", "/etc", "a\nb", ""})
+  void aClusterIdCannotLeaveIt(String id) {
+    assertThat(state().of(id).normalize().getParent().toString())
+        .isEqualTo(state().path().toString());
+  }
+
+  @Test
+  void aStaleCopyOfAFolderBringsNoLoanBack() {
+    Path stale = copy("stale");
+    finish(open(copy("live"), state(), CLUSTER));
+    Records records = open(stale, state(), CLUSTER).records().load();
+    assertThat(records.owed()).isEmpty();
+    assertThat(records.run().rollingBack()).isTrue();
+  }
+
+  @Test
+  void theLoansOfAnotherClusterAreNotTakenIn() {
+    Records records = open(copy("plan"), state(), "other").records().load();
+    assertThat(records.owed()).isEmpty();
+    assertThat(records.run().clusterId()).isEqualTo(CLUSTER);
+  }
+
+  @Test
+  void ofTwoLoansThatDidNotKnowOfEachOtherTheEarlierValueIsPutBack() {
+    Ledger later = new Ledger(Map.of(HOLD, new Loan("1", Set.of("1"))), Map.of(), Map.of());
+    TestFiles.write(
+        state().of(CLUSTER).resolve("loans.json"), StoredFormat.LEDGER.write(LedgerV1.of(later)));
+    assertThat(open(copy("plan"), state(), CLUSTER).records().load().owed().get(HOLD).prior())
+        .isEqualTo("3");
+  }
+
+  @Test
+  void aDefaultStateFolderThatCannotBeWrittenIsOnlyWarnedOf() {
+    Path blocked = TestFiles.write(folder.resolve("file"), "").resolve("state");
+    Path plan = copy("plan");
+    finish(open(plan, new StateFolder(blocked, false), CLUSTER));
+    assertThat(warnings).containsExactly(new RunNote.GoingOnWithout(blocked.toString()));
+    assertThat(TestFiles.read(plan.resolve("run.json"))).contains("rollback");
+    assertThatThrownBy(() -> open(plan, new StateFolder(blocked, true), CLUSTER))
+        .isInstanceOf(InputException.class);
+  }
+
+  @Test
+  void onlyOldAndFinishedRecordsArePruned() throws IOException {
+    Path cluster = state().of(CLUSTER);
+    String finished = TestFiles.read(SAMPLE.resolve("run.json"));
+    Map<String, String> records =
+        Map.of(
+            "old",
+            finished,
+            "recent",
+            finished,
+            "claimed",
+            finished,
+            "damaged",
+            "{",
+            "undone",
+            TestFiles.read(SAMPLE.resolve("../../v2/run.json")));
+    Instant now = Instant.now();
+    for (var each : records.entrySet()) {
+      Path file = TestFiles.write(cluster.resolve(each.getKey() + "/run.json"), each.getValue());
+      TestFiles.write(file.resolveSibling("journal.jsonl"), "");
+      Files.setLastModifiedTime(
+          file,
+          FileTime.from(now.minus(Duration.ofDays(each.getKey().equals("recent") ? 89 : 91))));
+    }
+    StateFolder.prune(cluster, Set.of("claimed"), now);
+    assertThat(cluster.toFile().list())
+        .containsExactlyInAnyOrder("recent", "claimed", "damaged", "undone");
+  }
+
+  @Test
+  void aJournalThatWasCutShortGoesOnInANewLine() {
+    Path plan = copy("plan");
+    TestFiles.write(plan.resolve("journal.jsonl"), "{\"time\":\"20");
+    Journal journal = new Journal(open(plan, state(), CLUSTER).places());
+    journal.check();
+    journal.append("start", new Loan(null, Set.of()));
+    List<String> lines = TestFiles.read(plan.resolve("journal.jsonl")).lines().toList();
+    assertThat(lines).hasSize(2).startsWith("{\"time\":\"20");
+    assertThat(CommandResult.parse(lines.get(1)).get("event").asText()).isEqualTo("start");
+  }
+
+  @Test
+  void aJournalThatCannotBeWrittenIsWarnedOfOnce() throws IOException {
+    Path plan = copy("plan");
+    Journal journal = new Journal(open(plan, state(), CLUSTER).places());
+    Files.createDirectory(plan.resolve("journal.jsonl"));
+    journal.append("start", new Loan(null, Set.of()));
+    journal.append("end", new Loan(null, Set.of()));
+    assertThat(warnings).hasSize(1);
+  }
+}
