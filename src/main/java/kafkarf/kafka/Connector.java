@@ -72,6 +72,8 @@ public final class Connector {
     Map<String, Object> settings = new HashMap<>();
     settings.put(AdminClientConfig.CLIENT_ID_CONFIG, "kafka-rf");
     settings.put(AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG, 500);
+    // Calls for the controller go to one broker until the metadata is renewed, even if it freezes.
+    settings.put(AdminClientConfig.METADATA_MAX_AGE_CONFIG, 3_000);
     settings.putAll(connection.properties());
     settings.remove(AdminClientConfig.BOOTSTRAP_CONTROLLERS_CONFIG);
     settings.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, connection.bootstrap());

@@ -3,10 +3,17 @@ package kafkarf.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import kafkarf.kafka.Connection;
+import kafkarf.kafka.Connector;
 import kafkarf.lab.ChildProcess;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Wait;
+import kafkarf.run.Cluster;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,6 +64,30 @@ class DeadBrokerIT extends OnRealBrokers {
     topics.awaitInSync("t");
     live(command + " --max-partitions 100", file).expect(0);
     topics.awaitLayout("t", layout("4"));
+  }
+
+  /**
+   * Each client picks a broker at random for what the controller answers, so some pick this one.
+   */
+  @Test
+  void noClientStaysWithABrokerThatHasFrozen() {
+    List<Cluster> clients =
+        Stream.generate(
+                () -> Connector.connect(new Connection(cluster.bootstrap(), Map.of(), 3_000)))
+            .limit(12)
+            .toList();
+    try {
+      clients.forEach(Cluster::reassignments);
+      cluster.freeze(4);
+      clients.forEach(
+          client ->
+              Wait.until(
+                  "the client has moved on",
+                  Duration.ofSeconds(60),
+                  () -> client.reassignments().isEmpty()));
+    } finally {
+      clients.forEach(Cluster::close);
+    }
   }
 
   @Test
