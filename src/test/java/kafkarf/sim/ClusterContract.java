@@ -128,7 +128,9 @@ public abstract class ClusterContract {
 
     set(SettingKey.of(Setting.LEADER_RATE, 1), "300000");
     stop(2);
-    awaitWritten(2_000_000);
+    // A follower that returns within replica.lag.time.max.ms, 30 s, holds up acks=all writes for
+    // the rest of that time, and so frees the quota.
+    awaitWritten(30_000_000);
     startAll();
     awaitWritten(3_000_000);
     assertThat(partition().isr().toList()).containsExactlyInAnyOrder(1, 3);
