@@ -403,6 +403,8 @@
             <version>3.6.1</version>
             <configuration>
               <groups>${suites}</groups>
+              <!-- These tests mostly wait. Each fork has brokers of its own. -->
+              <forkCount>2</forkCount>
               <!-- Brokers and the tool are started with the tests' own class path. -->
               <useManifestOnlyJar>false</useManifestOnlyJar>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
