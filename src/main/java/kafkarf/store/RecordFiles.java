@@ -129,8 +129,12 @@ final class RecordFiles implements RunStore {
         });
     Set<PartitionId> moves =
         plan == null ? Set.of() : plan.moves().stream().map(Move::id).collect(toSet());
+    boolean running =
+        places.onlyReads()
+            && !PlanZip.holds(places.folder())
+            && new RunLock(places.folder()).isHeld();
     return known.including(
-        places.planId(), new Claim(name, false, record.limits(), Set.of(), moves), loans);
+        places.planId(), new Claim(name, running, record.limits(), Set.of(), moves), loans);
   }
 
   @Override

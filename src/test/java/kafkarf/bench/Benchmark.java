@@ -28,6 +28,7 @@ public final class Benchmark {
     parts.put("empty", BrokerBenchmark::emptyPartitions);
     parts.put("latency", BrokerBenchmark::latency);
     parts.put("drops", DropWindowBenchmark::run);
+    parts.put("records", RecordsBenchmark::run);
     if (!parts.keySet().containsAll(List.of(args))) {
       System.err.println("usage: scripts/benchmark " + parts.keySet());
       System.exit(2);

@@ -221,10 +221,11 @@ class ExecuteIT extends OnRealBrokers {
   }
 
   @Test
-  void aPlanRunByTheStockToolIsRolledBackAndItsThrottlesAreNamed() {
+  void aPlanRunByTheStockToolIsRolledBackAndItsThrottlesAreCleanedUp() {
     topics.create("t", "1 2");
     topics.create("small", "3");
     topics.fill("t", 8_000_000);
+    var before = topics.settings("t", "small");
     Path plan = plan("--all-topics --replication-factor 3");
     stock(
         "kafka-reassign-partitions.sh --execute --throttle 1000 --reassignment-json-file %s",
@@ -232,11 +233,15 @@ class ExecuteIT extends OnRealBrokers {
     topics.awaitMoving("t");
     live("status %s", plan).expect(4);
 
-    assertThat(live("rollback %s --yes", plan).expect(0).out())
+    JsonNode end = live("rollback %s --yes --format json", plan).expect(4).events("end").get(0);
+    assertThat(end.get("clear_throttles").toString())
         .contains(
             "--entity-type topics --entity-name t --delete-config",
             "--entity-type brokers --entity-name 1");
     assertThat(topics.lists("t", "small")).isEqualTo(Tool.lists(plan.resolve("rollback.json")));
+    follow(live("status %s", plan).expect(4).out(), "kafka-rf cleanup", " --yes").expect(0);
+    assertThat(topics.settings("t", "small")).isEqualTo(before);
+    live("rollback %s --yes", plan).expect(0);
   }
 
   @Test

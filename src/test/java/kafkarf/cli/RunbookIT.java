@@ -137,16 +137,26 @@ class RunbookIT extends OnRealBrokers {
     planFromText("--replication-factor 3");
     assertThat(live("status %s", plan).expect(4).out())
         .endsWith(" --hold-min-isr\n")
-        .doesNotContain("lower than");
+        .doesNotContain("was 2");
     bash("record_min_isr\n" + commands("Stage 1 with the stock tools", "**Run.")).expect(0);
     topics.awaitFile(plan.resolve("reassignment.json"));
 
-    assertThat(live("rollback %s --hold-min-isr --yes", plan).expect(0).out())
-        .contains("t (1, was 2)", "restore_min_isr");
+    assertThat(live("rollback %s --hold-min-isr --yes", plan).expect(4).out())
+        .contains("t (1, was 2)", "kafka-rf cleanup");
     assertThat(live("status %s --format json", plan).json().get("lowered_min_isr"))
         .hasToString("[{\"topic\":\"t\",\"planned\":2,\"now\":1}]");
     bash("restore_min_isr 001").expect(0);
-    Wait.until("the note is gone", () -> !live("status %s", plan).out().contains("lower than"));
+    Wait.until("the note is gone", () -> !live("status %s", plan).out().contains("was 2"));
+
+    // A plan from text did not note the rates, so those are left to the operator.
+    String ended = live("cleanup %s --yes", plan).expect(4).out();
+    assertThat(topics.own(topic("t"))).containsOnlyKeys("min.insync.replicas");
+    ended
+        .lines()
+        .filter(line -> line.contains("kafka-configs.sh"))
+        .forEach(line -> follow(line, "kafka-configs.sh", "").expect(0));
+    live("cleanup %s --yes", plan).expect(0);
+    assertThat(topics.own(Topics.broker(1))).isEmpty();
   }
 
   @Test

@@ -46,7 +46,9 @@ class SharedSettingsIT extends OnRealBrokers {
     Wait.until("the copy lands", () -> !topics.isMoving("t"));
     Path metrics = folder.resolve("audit.prom");
     String audit = live("audit --metrics-file %s", metrics).expect(1).out();
-    assertThat(audit).contains("min-isr-held").doesNotContain("throttle-left-behind", "min-isr-1");
+    assertThat(audit)
+        .contains("min-isr-held", "throttle-left-behind, 1 broker: 1\n")
+        .doesNotContain("min-isr-1");
     assertThat(TestFiles.read(metrics))
         .contains("kafka_rf_min_isr_held{command=\"audit\",topic=\"t\"} 1");
     assertThat(follow(audit, "kafka-rf status", "").expect(4).out())

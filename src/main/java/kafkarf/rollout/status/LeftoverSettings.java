@@ -206,9 +206,14 @@ public record LeftoverSettings(
 
   private static List<SettingKey> throttles(Plan plan, Observation seen) {
     Set<String> topics = plan.watchedTopics();
+    Set<Integer> brokers = plan.brokers();
     return seen.settings().keySet().stream()
         .filter(key -> !Objects.toString(seen.setting(key).own(), "").isBlank())
-        .filter(k -> k.setting().isRate() || (k.setting().isList() && topics.contains(k.owner())))
+        .filter(
+            k ->
+                k.setting().isRate()
+                    ? brokers.contains(k.broker())
+                    : (k.setting().isList() && topics.contains(k.owner())))
         .filter(key -> !Optional.ofNullable(seen.setting(key).own()).equals(plan.found().get(key)))
         .sorted()
         .toList();

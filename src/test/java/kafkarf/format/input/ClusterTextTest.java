@@ -246,6 +246,8 @@ class ClusterTextTest {
                         "racks/csv-semicolon-crlf/input",
                         "formats/v1/snapshot.json",
                         "formats/v1/plan/run.json",
+                        "formats/v2/run.json",
+                        "formats/v1/state/loans.json",
                         "formats/v1/plan/plan.json")
                     .map(RESOURCES::resolve))
             .toList();

@@ -21,6 +21,7 @@ public final class ReadersFuzzer {
           AssignmentReader::readTopicsToMove,
           StoredFormat.SNAPSHOT::read,
           StoredFormat.RUN::read,
+          StoredFormat.LEDGER::read,
           StoredFormat.PLAN::read);
 
   private ReadersFuzzer() {}

@@ -198,7 +198,10 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
               .cleanup()
               .brokers("--forget-brokers", CleanupView.brokersOf(result.borrowed().keySet())));
     }
-    next.rowIf(!result.isComplete() && goal == Goal.ROLLBACK, "Causes and cures:", advice.status());
+    next.rowIf(
+        !result.isComplete() && result.why() != StopReason.Plain.LEFTOVERS && goal == Goal.ROLLBACK,
+        "Causes and cures:",
+        advice.status());
     next.rowIf(progress.moving() > 0 && goal != Goal.CANCEL, "Cancel:", advice.run(Goal.CANCEL));
     next.rowIf(goal == Goal.CANCEL, "Go on:", advice.run(Goal.EXECUTE));
     next.rowIf(
