@@ -144,7 +144,7 @@ class ManualTest {
     node.properties().forEach(field -> fields.add(field.getKey()));
     // These are keyed by data.
     List<JsonNode> maps =
-        Stream.of("options", "files", "takeover", "new_leaders").map(node::get).toList();
+        Stream.of("options", "files", "takeover", "new_leaders", "moving").map(node::get).toList();
     node.valueStream()
         .filter(child -> !maps.contains(child))
         .forEach(child -> collectFields(child, fields));

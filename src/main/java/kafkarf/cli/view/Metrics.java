@@ -85,7 +85,7 @@ public final class Metrics {
         progress.stalls().size());
     gauge("copied_bytes", "What has been copied.", progress.bytesDone());
     gauge("planned_bytes", "What there is to copy in all.", progress.bytesTotal());
-    if (progress.secondsLeft() != null) {
+    if (running && progress.secondsLeft() != null) {
       gauge("remaining_seconds", "The estimated time left.", progress.secondsLeft());
     }
     gauge("borrowed_settings", "Settings that are still to be put back.", borrowed.size());

@@ -176,7 +176,11 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
             || progress.waiting() > 0
             || !result.borrowed().isEmpty()
             || !result.held().isEmpty();
-    if (!result.isComplete() && leftToDo) {
+    // Then the partitions are as they should be, and the cure is printed with the settings.
+    boolean onlySettings =
+        result.why() == StopReason.Plain.LEFTOVERS
+            || result.why() instanceof StopReason.LeftInFlight;
+    if (!result.isComplete() && leftToDo && !onlySettings) {
       // What was skipped would refuse the next execute.
       boolean drifted =
           progress.skipped() > 0 && goal == Goal.EXECUTE && !outcome.options().allows(Guard.DRIFT);
@@ -199,7 +203,7 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
               .brokers("--forget-brokers", CleanupView.brokersOf(result.borrowed().keySet())));
     }
     next.rowIf(
-        !result.isComplete() && result.why() != StopReason.Plain.LEFTOVERS && goal == Goal.ROLLBACK,
+        !result.isComplete() && !onlySettings && goal == Goal.ROLLBACK,
         "Causes and cures:",
         advice.status());
     next.rowIf(progress.moving() > 0 && goal != Goal.CANCEL, "Cancel:", advice.run(Goal.CANCEL));

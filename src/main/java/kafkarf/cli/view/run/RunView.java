@@ -158,7 +158,7 @@ public final class RunView implements Operator, AutoCloseable {
     Progress progress = measure.get();
     if (json) {
       terminal.event("progress", new ProgressView.AsJson(progress));
-    } else {
+    } else if (progress.partitions() > 0) {
       for (Stall stall : progress.stalls()) {
         if (advised.add(stall.reason())) {
           String cure = advice.cure(stall, advice.run(advice.goal()), true);
