@@ -83,6 +83,8 @@ public record Adjusting(
           options.limits().throttled()
               && (!before.throttled() || options.limits().throttle() < before.throttle());
       Preflight preflight = runner.preview(records, lower);
+      LeftoverSettings leftovers =
+          LeftoverSettings.of(plan, store.records().load(), preflight.seen());
       if (!operator.approve(
           new Operator.SteeringPreview(steering, before, preflight, control.isHeld()))) {
         return null;
@@ -91,13 +93,7 @@ public record Adjusting(
       if (control.acquire() || !control.steer(steering)) {
         RunResult result =
             runner.run(store.records(), inPlaceOfRunner(steering), preflight.traffic(), operator);
-        own =
-            new Changing.Outcome(
-                options,
-                result,
-                List.of(),
-                LeftoverSettings.NONE,
-                Changing.Others.after(result, store.records()));
+        own = Changing.Outcome.of(options, result, List.of(), leftovers, store.records());
       }
       return verify(plan, steering, own, new ClusterReader(cluster, clock));
     }

@@ -53,7 +53,34 @@ public record Changing(
       RunResult result,
       List<PartitionId> unelected,
       LeftoverSettings leftovers,
-      Others others) {}
+      Others others) {
+    /**
+     * Judges a run, which may have done all that it set out to and still not have left things as
+     * they should be.
+     *
+     * @param before the leftovers that its preview found
+     */
+    static Outcome of(
+        RunOptions options,
+        RunResult result,
+        List<PartitionId> unelected,
+        LeftoverSettings before,
+        RunStore records) {
+      LeftoverSettings leftovers = result.hasLastWord() ? result.leftovers().with(before) : before;
+      List<String> undone = List.copyOf(records.load().undone());
+      RunResult judged = result;
+      if (records.isDamaged()) {
+        judged = result.shortOf(StopReason.Plain.RECORD_DAMAGED);
+      } else if (!leftovers.blocking(options.allowed()).isEmpty()) {
+        judged = result.shortOf(StopReason.Plain.LEFTOVERS);
+      } else if (options.direction().isForward()
+          && options.direction().topics().isEmpty()
+          && !undone.isEmpty()) {
+        judged = result.shortOf(new StopReason.StaysUndone(undone));
+      }
+      return new Outcome(options, judged, unelected, leftovers, Others.after(result, records));
+    }
+  }
 
   /** Whether anything is borrowed besides what a run answers for. */
   public enum Others {
@@ -123,32 +150,10 @@ public record Changing(
               : runSaved(resolved, runner, preflight);
       List<PartitionId> unelected =
           elects ? elect(cluster, result.unelected()) : result.unelected();
-      if (resolved.foreign()) {
-        return new Outcome(options, result, unelected, LeftoverSettings.NONE, Others.UNKNOWN);
-      }
-      LeftoverSettings leftovers = result.ranItsCourse() ? result.leftovers().with(before) : before;
-      return new Outcome(
-          options,
-          judged(result, options, leftovers, store.records().load()),
-          unelected,
-          leftovers,
-          Others.after(result, store.records()));
+      return resolved.foreign()
+          ? new Outcome(options, result, unelected, LeftoverSettings.NONE, Others.UNKNOWN)
+          : Outcome.of(options, result, unelected, before, store.records());
     }
-  }
-
-  /** A run that has done all it set out to do may still not have left things as they should be. */
-  private RunResult judged(
-      RunResult result, RunOptions options, LeftoverSettings leftovers, Records records) {
-    if (store.records().isDamaged()) {
-      return result.shortOf(StopReason.Plain.RECORD_DAMAGED);
-    }
-    if (!leftovers.blocking(options.allowed()).isEmpty()) {
-      return result.shortOf(StopReason.Plain.LEFTOVERS);
-    }
-    boolean whole = options.direction().isForward() && options.direction().topics().isEmpty();
-    return whole && !records.undone().isEmpty()
-        ? result.shortOf(new StopReason.StaysUndone(List.copyOf(records.undone())))
-        : result;
   }
 
   private void requireRunnable(Direction direction) {

@@ -18,7 +18,6 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
 import kafkarf.model.Route;
-import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
@@ -61,6 +60,7 @@ public record Cleaning(
    * @param owed the recorded loans that it puts back too
    * @param writtenOff the loans on brokers that are gone for good
    * @param unknown the rates that are set, and that the plan did not note
+   * @param inUse the rates that have to wait for somebody's move
    * @param unread the brokers that an unrecorded run may have throttled, and that cannot be asked
    */
   public record Preview(
@@ -69,6 +69,7 @@ public record Cleaning(
       SortedMap<SettingKey, Loan> owed,
       List<SettingKey> writtenOff,
       List<SettingKey> unknown,
+      List<SettingKey> inUse,
       List<Integer> unread) {
     public boolean changesAnything() {
       return !resets.isEmpty() || !owed.isEmpty() || !writtenOff.isEmpty();
@@ -116,7 +117,9 @@ public record Cleaning(
           latest ->
               store
                   .records()
-                  .save(requireNonNullElse(latest.run(), first), adopting(preview, latest)));
+                  .save(
+                      requireNonNullElse(latest.run(), first).without(preview.writtenOff()),
+                      adopting(preview, latest)));
       RunOptions options =
           RunOptions.toTheEnd(Direction.HALT, records.limits(), allowed, Timeouts.BRIEF);
       RunResult result =
@@ -189,17 +192,17 @@ public record Cleaning(
     boolean suspect = leftovers.afterUnrecordedRun() && !allowed.contains(Guard.CHANGED_RATES);
     return new Preview(
         seen.clusterId(),
-        leftovers.unaccepted(allowed),
+        leftovers.unaccepted(allowed).stream()
+            .filter(reset -> !leftovers.inUse().contains(reset.key()))
+            .toList(),
         owed,
         records.ledger().loans().keySet().stream().filter(gone).sorted().toList(),
         leftovers.unknown().stream()
             .filter(key -> suspect && key.setting().isRate() && !plan.found().containsKey(key))
             .toList(),
-        plan.brokers().stream()
-            .map(broker -> SettingKey.of(Setting.LEADER_RATE, broker))
-            .filter(key -> suspect && !seen.settings().containsKey(key) && !gone.test(key))
-            .map(SettingKey::broker)
-            .sorted()
+        leftovers.inUse().stream().filter(key -> suspect).sorted().toList(),
+        LeftoverSettings.unread(plan, seen).stream()
+            .filter(broker -> suspect && !goneForGood.contains(broker))
             .toList());
   }
 

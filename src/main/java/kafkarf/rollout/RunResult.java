@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param throttleNeeded what the next run needs in place of this one's throttle; null if that will
  *     do
  * @param unelected the partitions that have a new preferred leader which does not lead yet
- * @param leftovers looked for only at the end of a run that has run its course
+ * @param leftovers looked for only if it {@link #hasLastWord}
  */
 public record RunResult(
     Outcome outcome,
@@ -48,6 +48,11 @@ public record RunResult(
 
   public boolean isComplete() {
     return outcome == Outcome.COMPLETE;
+  }
+
+  /** False if it was cut short, and so has to end at once, perhaps with no cluster to ask. */
+  public boolean hasLastWord() {
+    return ranItsCourse || isComplete();
   }
 
   /** The same, if it is not complete already; else one that has stopped short for a reason. */

@@ -141,7 +141,7 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
     Actions actions = rollout.decide(seen);
     store.save(rollout.record(), rollout.ledger(clock.now()));
     RunResult result = actions.result();
-    if (result != null && result.ranItsCourse()) {
+    if (result != null && result.hasLastWord()) {
       result = result.with(reader().leftovers(plan, store.load()));
     }
     boolean over = result != null && allAnswer(actions.finalHolders(), rollout);

@@ -32,6 +32,15 @@ public record MetricsFile(Path file) {
     return text.isEmpty() || text.startsWith(START);
   }
 
+  /** What it holds now; nothing if that cannot be read. */
+  public String read() {
+    try {
+      return Files.readString(file);
+    } catch (IOException e) {
+      return "";
+    }
+  }
+
   public void write(String text) {
     try {
       DurableFiles.replace(file, text);

@@ -2,14 +2,12 @@ package kafkarf.store;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -20,13 +18,8 @@ import kafkarf.format.stored.LedgerV1;
 import kafkarf.format.stored.SavedRun;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.ExplainedException;
-import kafkarf.model.Move;
-import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.SettingKey;
-import kafkarf.rollout.records.Claim;
 import kafkarf.rollout.records.Ledger;
-import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.run.Clock;
@@ -50,7 +43,7 @@ final class RecordFiles implements RunStore {
   private long savedAt;
   private @Nullable RunRecord savedRecord;
 
-  /** As last read or saved; null if there is none. */
+  /** As last read or saved; null until the cluster is attached. */
   private @Nullable Ledger ledger;
 
   RecordFiles(RunPlaces places, String name, @Nullable Plan plan) {
@@ -75,66 +68,60 @@ final class RecordFiles implements RunStore {
     Path home = places.home();
     SavedRun inFolder = read(places.folder());
     SavedRun inState = home == null ? null : read(home);
-    savedAt = Math.max(savedAt, Math.max(timeOf(inFolder), timeOf(inState)));
-    refreshLedger();
-    Ledger known = requireNonNullElse(ledger, Ledger.EMPTY);
-    if (inFolder != null
-        && clusterId != null
-        && !clusterId.equals(requireNonNullElse(inFolder.record().clusterId(), clusterId))) {
-      return new Records(places.planId(), name, inFolder.record(), known);
+    long folderTime = timeOf(inFolder, places.folder());
+    long stateTime = home == null ? Long.MIN_VALUE : timeOf(inState, home);
+    savedAt = Math.max(savedAt, Math.max(folderTime, stateTime));
+    Ledger known = ledger();
+    if (inFolder == null || (inState != null && stateTime >= folderTime && isFor(inFolder))) {
+      RunRecord record = inState == null ? savedRecord : inState.record();
+      // The same text gives the same plan again after its topics were recreated.
+      boolean afresh = inFolder == null && places.writable().contains(places.folder());
+      return new Records(
+          places.planId(),
+          name,
+          record != null && afresh ? record.withoutTopicIds() : record,
+          known);
     }
-    boolean news = timeOf(inFolder) > timeOf(inState);
-    SavedRun latest = news ? inFolder : inState;
-    if (latest == null) {
-      return new Records(places.planId(), name, savedRecord, known);
+    RunRecord record = inFolder.record();
+    if (isFor(inFolder)) {
+      boolean running =
+          places.onlyReads()
+              && !PlanZip.holds(places.folder())
+              && new RunLock(places.folder()).isHeld();
+      known =
+          known.including(
+              places.planId(), name, running, record, plan == null ? Map.of() : plan.topics());
     }
-    RunRecord record = latest.record();
-    if (!record.loans().isEmpty() && (news || ledger == null)) {
-      known = including(known, record);
-    }
-    // The same text gives the same plan again after its topics were recreated.
+    // The first release knows nothing of undone topics.
+    boolean keepsUndone = inState != null && inFolder.savedAt() == null;
     return new Records(
-        places.planId(), name, inFolder == null ? record.withoutTopicIds() : record, known);
+        places.planId(),
+        name,
+        keepsUndone ? record.withUndone(requireNonNull(inState).record().undone()) : record,
+        known);
+  }
+
+  private boolean isFor(SavedRun saved) {
+    String recorded = saved.record().clusterId();
+    return clusterId == null || recorded == null || recorded.equals(clusterId);
   }
 
   private @Nullable SavedRun read(Path place) {
     Path file = place.resolve(OwnFiles.RUN_RECORD);
-    return places.read(
-        file,
-        () -> {
-          SavedRun saved = StoredFormat.RUN.read(file);
-          try {
-            return saved.savedAt() != null
-                ? saved
-                : new SavedRun(saved.record(), Files.getLastModifiedTime(file).toMillis());
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
-        });
+    return places.read(file, () -> StoredFormat.RUN.read(file));
   }
 
-  private static long timeOf(@Nullable SavedRun saved) {
-    return saved == null ? Long.MIN_VALUE : requireNonNull(saved.savedAt());
-  }
-
-  private Ledger including(Ledger known, RunRecord record) {
-    Map<String, Plan.TopicStamp> stamps = new HashMap<>(plan == null ? Map.of() : plan.topics());
-    stamps.putAll(record.topics());
-    Map<SettingKey, Loan> loans = new HashMap<>(record.loans());
-    loans.replaceAll(
-        (key, loan) -> {
-          Plan.TopicStamp stamp = key.setting().isRate() ? null : stamps.get(key.owner());
-          return new Loan(
-              loan.prior(), loan.ours(), stamp == null ? null : stamp.id(), Loan.NO_DOUBT);
-        });
-    Set<PartitionId> moves =
-        plan == null ? Set.of() : plan.moves().stream().map(Move::id).collect(toSet());
-    boolean running =
-        places.onlyReads()
-            && !PlanZip.holds(places.folder())
-            && new RunLock(places.folder()).isHeld();
-    return known.including(
-        places.planId(), new Claim(name, running, record.limits(), Set.of(), moves), loans);
+  private static long timeOf(@Nullable SavedRun saved, Path place) {
+    if (saved == null) {
+      return Long.MIN_VALUE;
+    }
+    try {
+      return saved.savedAt() != null
+          ? saved.savedAt()
+          : Files.getLastModifiedTime(place.resolve(OwnFiles.RUN_RECORD)).toMillis();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override
@@ -151,10 +138,13 @@ final class RecordFiles implements RunStore {
     if (cluster != null && (savedRecord == null || places.sharesState())) {
       Path file = cluster.resolve(OwnFiles.LEDGER);
       Ledger read = places.read(file, () -> StoredFormat.LEDGER.read(file));
-      ledger =
-          read == null
-              ? ledger
-              : StateFolder.withRunners(read, cluster, places.onlyReads() ? "" : places.planId());
+      if (read != null || savedRecord == null) {
+        ledger =
+            StateFolder.withRunners(
+                read != null ? read : StateFolder.rebuilt(cluster),
+                cluster,
+                places.onlyReads() ? "" : places.planId());
+      }
     }
   }
 
@@ -163,7 +153,7 @@ final class RecordFiles implements RunStore {
   public void save(RunRecord record, Ledger next) {
     Path cluster = places.cluster();
     if (cluster != null && places.sharesState()) {
-      if (!next.equals(ledger)) {
+      if (savedRecord == null || !next.equals(ledger)) {
         write(cluster.resolve(OwnFiles.LEDGER), StoredFormat.LEDGER.write(LedgerV1.of(next)));
       }
       if (savedRecord == null) {
@@ -175,7 +165,7 @@ final class RecordFiles implements RunStore {
     ledger = next;
     if (!record.equals(savedRecord)) {
       savedAt = Math.max(savedAt + 1, clock.now());
-      String text = new SavedRun(record, savedAt).text();
+      String text = new SavedRun(record, savedAt, name).text();
       places.writable().forEach(place -> write(place.resolve(OwnFiles.RUN_RECORD), text));
       savedRecord = record;
     }

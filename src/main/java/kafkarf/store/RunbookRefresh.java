@@ -44,6 +44,12 @@ final class RunbookRefresh {
       return List.of(new FlagHint.RunbookKept(folder.toString(), lower));
     }
     if (fresh.files().equals(old.files())) {
+      // Once a plan has run, what it first found is the record of last resort.
+      if (!fresh.found().equals(old.found())
+          && !fresh.found().isEmpty()
+          && Files.notExists(folder.resolve(OwnFiles.RUN_RECORD))) {
+        DurableFiles.rename(draft.resolve(OwnFiles.MANIFEST), folder.resolve(OwnFiles.MANIFEST));
+      }
       return List.of();
     }
     List<String> notes = new ArrayList<>();

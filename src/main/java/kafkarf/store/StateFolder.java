@@ -10,15 +10,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import kafkarf.format.OwnFiles;
+import kafkarf.format.stored.Digests;
+import kafkarf.format.stored.SavedRun;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
 import kafkarf.rollout.records.Claim;
 import kafkarf.rollout.records.Ledger;
-import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,9 +54,42 @@ public record StateFolder(Path path, boolean chosen) {
   /** What is borrowed from a cluster, for a command that runs no plan. */
   public Ledger ledger(@Nullable String clusterId) {
     Path file = of(clusterId).resolve(OwnFiles.LEDGER);
-    return Files.exists(file)
-        ? withRunners(StoredFormat.LEDGER.read(file), of(clusterId), "")
-        : Ledger.EMPTY;
+    return withRunners(
+        Files.exists(file) ? StoredFormat.LEDGER.read(file) : rebuilt(of(clusterId)),
+        of(clusterId),
+        "");
+  }
+
+  /** What stands in for a ledger that is lost or damaged: the loans in each plan's record. */
+  static Ledger rebuilt(Path cluster) {
+    Ledger ledger = Ledger.EMPTY;
+    for (File home : homesIn(cluster)) {
+      SavedRun saved = readable(home);
+      if (saved != null) {
+        ledger =
+            ledger.including(
+                home.getName(),
+                requireNonNullElse(saved.path(), home.toString()),
+                false,
+                saved.record(),
+                Map.of());
+      }
+    }
+    return ledger;
+  }
+
+  private static List<File> homesIn(Path cluster) {
+    File[] homes = cluster.toFile().listFiles((folder, name) -> name.matches(Digests.SHA_256));
+    return homes == null ? List.of() : Stream.of(homes).sorted().toList();
+  }
+
+  /** A record that is damaged is reported when its own plan is run. */
+  private static @Nullable SavedRun readable(File home) {
+    try {
+      return StoredFormat.RUN.read(home.toPath().resolve(OwnFiles.RUN_RECORD));
+    } catch (InputException absentOrDamaged) {
+      return null;
+    }
   }
 
   /**
@@ -80,12 +115,12 @@ public record StateFolder(Path path, boolean chosen) {
    */
   static void prune(Path cluster, Set<String> inUse, Instant now) {
     long cutoff = now.minus(KEPT_FOR).toEpochMilli();
-    for (File home : requireNonNullElse(cluster.toFile().listFiles(), new File[0])) {
+    for (File home : homesIn(cluster)) {
       File record = new File(home, OwnFiles.RUN_RECORD);
       if (record.isFile()
           && record.lastModified() < cutoff
           && !inUse.contains(home.getName())
-          && isFinished(record.toPath())
+          && isFinished(readable(home))
           && !new RunLock(home.toPath()).isHeld()) {
         Stream.of(OwnFiles.JOURNAL, OwnFiles.LOCK, OwnFiles.RUN_RECORD, "")
             .forEach(name -> new File(home, name).delete());
@@ -93,12 +128,9 @@ public record StateFolder(Path path, boolean chosen) {
     }
   }
 
-  private static boolean isFinished(Path file) {
-    try {
-      RunRecord record = StoredFormat.RUN.read(file).record();
-      return record.undone().isEmpty() && !record.afterUnrecordedRun();
-    } catch (InputException damaged) {
-      return false;
-    }
+  private static boolean isFinished(@Nullable SavedRun saved) {
+    return saved != null
+        && saved.record().undone().isEmpty()
+        && !saved.record().afterUnrecordedRun();
   }
 }

@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import kafkarf.format.stored.SavedRun;
 import kafkarf.lab.TestFiles;
+import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.RunRecord;
 import kafkarf.store.PlanArgument;
 import kafkarf.store.RunLocks;
 import kafkarf.store.RunPlaces;
@@ -24,13 +29,17 @@ final class RecordsBenchmark {
 
   static void run() {
     Benchmark.header("finished plans in the state folder", "a run's first load and save, ms");
+    String finished =
+        new SavedRun(
+                new RunRecord(false, Limits.DEFAULT, CLUSTER, Map.of(), Map.of(), Set.of(), false),
+                1L,
+                "plan")
+            .text();
     for (int plans : List.of(0, 1000)) {
       Path folder = TestFiles.temporaryFolder();
       Path plan = TestFiles.copy(SAMPLE, folder.resolve("plan"));
       for (int i = 0; i < plans; i++) {
-        TestFiles.write(
-            folder.resolve(CLUSTER + "/" + i + "/run.json"),
-            TestFiles.read(plan.resolve("run.json")));
+        TestFiles.write(folder.resolve("%s/%064x/run.json".formatted(CLUSTER, i)), finished);
       }
       Benchmark.row(plans, 1000 * Benchmark.median(21, () -> firstStep(plan, folder)));
       TestFiles.delete(folder);

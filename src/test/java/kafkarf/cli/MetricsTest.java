@@ -37,6 +37,25 @@ class MetricsTest {
   }
 
   @Test
+  void aRetryThatFailsEarlyKeepsWhatIsOwed() {
+    Path file =
+        TestFiles.write(
+            folder.resolve("run.prom"),
+            """
+            # HELP kafka_rf_running
+            kafka_rf_running{command="execute",plan="p"} 1
+            kafka_rf_borrowed_settings{command="execute",plan="p"} 9
+            kafka_rf_min_isr_held{command="execute",plan="p",topic="t"} 1
+            """);
+    Tool.run("rollback p --metrics-file %s", file).expect(2);
+    assertThat(TestFiles.read(file))
+        .contains(
+            "kafka_rf_running{command=\"rollback\",plan=\"p\"} 0\n",
+            "kafka_rf_borrowed_settings{command=\"rollback\",plan=\"p\"} 9\n",
+            "kafka_rf_min_isr_held{command=\"rollback\",plan=\"p\",topic=\"t\"} 1\n");
+  }
+
+  @Test
   void somebodyElsesFileIsNeverReplacedAndStopsNoRollback() {
     Path file = TestFiles.write(folder.resolve("node.prom"), "up 1\n");
     assertThat(Tool.run(AUDIT, file).expect(2).err()).contains("does not hold metrics");

@@ -25,9 +25,12 @@ class SharedSettingsIT extends OnRealBrokers {
   private Path raise() {
     topics.create("t", "1 2", Map.of(MIN_ISR, "2"));
     topics.fill("t", 4_000_000);
+    Path plan = plan("--topic t --replication-factor 3");
+    // Planning again notes the settings afresh.
     topics.set(Topics.broker(1), LEADER_RATE, "77000000");
+    live("plan --topic t --replication-factor 3 --max-disk-percent 100 --out %s", plan).expect(0);
     before = topics.settings("t");
-    return plan("--topic t --replication-factor 3");
+    return plan;
   }
 
   @Test

@@ -31,10 +31,12 @@ import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.RunResult;
+import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.Progress;
@@ -96,6 +98,20 @@ class RolloutTest extends SilentOperator {
         .filter(event -> event.kind() == kind)
         .map(event -> event.partitions().size())
         .toList();
+  }
+
+  @Test
+  void aMinIsrThatAnotherRunHasJustPutBackIsNotTakenFromAStaleRead() {
+    create("t", 1, Replicas.of(1), 0);
+    SettingKey minIsr = new SettingKey(Setting.MIN_ISR, "t");
+    cluster.set(minIsr, "1");
+    cluster.lateWrites.put(cluster.now() + 700, () -> cluster.set(minIsr, "2"));
+    records.save(null, new Ledger(Map.of(), Map.of(), Map.of(minIsr, cluster.now())));
+    run(
+        plan(Staging.DEFAULT, Replicas.of(1, 2)),
+        Direction.FORWARD,
+        new Limits(1_000_000, 1, 1, 85, true));
+    assertThat(events).map(Event::message).contains(new Notice.Holding("t", 1));
   }
 
   @Test

@@ -20,8 +20,10 @@ import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.Claim;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
@@ -148,15 +150,52 @@ class RecordFilesTest {
             TestFiles.read(SAMPLE.resolve("../../v2/run.json")));
     Instant now = Instant.now();
     for (var each : records.entrySet()) {
-      Path file = TestFiles.write(cluster.resolve(each.getKey() + "/run.json"), each.getValue());
+      Path file =
+          TestFiles.write(cluster.resolve(idOf(each.getKey()) + "/run.json"), each.getValue());
       TestFiles.write(file.resolveSibling("journal.jsonl"), "");
       Files.setLastModifiedTime(
           file,
           FileTime.from(now.minus(Duration.ofDays(each.getKey().equals("recent") ? 89 : 91))));
     }
-    StateFolder.prune(cluster, Set.of("claimed"), now);
+    StateFolder.prune(cluster, Set.of(idOf("claimed")), now);
     assertThat(cluster.toFile().list())
-        .containsExactlyInAnyOrder("recent", "claimed", "damaged", "undone");
+        .containsExactlyInAnyOrder(
+            idOf("recent"), idOf("claimed"), idOf("damaged"), idOf("undone"));
+  }
+
+  private static String idOf(String name) {
+    return "%064x".formatted(name.hashCode());
+  }
+
+  @Test
+  void aLedgerThatIsLostIsRebuiltFromEveryPlansRecord() {
+    TestFiles.write(
+        state().of(CLUSTER).resolve(idOf("other") + "/run.json"),
+        TestFiles.read(SAMPLE.resolve("../../v2/run.json")));
+    Path plan = copy("plan");
+    TestFiles.delete(plan.resolve("run.json"));
+    assertThat(open(plan, state(), CLUSTER).records().load().owed()).containsKey(HOLD);
+    Claim other = state().ledger(CLUSTER).claims().get(idOf("other"));
+    assertThat(other.name()).isEqualTo("/plans/rf3");
+    assertThat(other.moves())
+        .containsExactlyInAnyOrder(new PartitionId("orders", 0), new PartitionId("orders", 1));
+  }
+
+  @Test
+  void aFreshCopyOfTheFirstReleasesRecordRedoesNoTopicAndAZipKeepsItsTopicIds() {
+    Path plan = copy("plan");
+    Path home = state().of(CLUSTER).resolve(PlanFolder.manifest(plan).id());
+    TestFiles.write(
+        home.resolve("run.json"),
+        TestFiles.read(SAMPLE.resolve("../../v2/run.json")).replace("1798000000000", "1"));
+    assertThat(open(plan, state(), CLUSTER).records().load().undone()).containsExactly("orders");
+
+    TestFiles.delete(plan.resolve("run.json"));
+    Path zip = TestFiles.zip(plan, "", folder.resolve("plan.zip"));
+    assertThat(open(zip, state(), CLUSTER).records().load().run().topics().get("orders").id())
+        .isNotNull();
+    assertThat(open(plan, state(), CLUSTER).records().load().run().topics().get("orders").id())
+        .isNull();
   }
 
   @Test

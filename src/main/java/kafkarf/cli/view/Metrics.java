@@ -1,5 +1,7 @@
 package kafkarf.cli.view;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -9,6 +11,8 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import kafkarf.app.RunNote;
 import kafkarf.audit.Finding;
 import kafkarf.message.InputException;
@@ -16,7 +20,6 @@ import kafkarf.message.Words;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.status.Hold;
-import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.Progress;
 import kafkarf.store.MetricsFile;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,11 @@ import org.jspecify.annotations.Nullable;
  * plan, so that the files of several commands can share a collector.
  */
 public final class Metrics {
+  private static final Pattern OWED =
+      Pattern.compile(
+          "(?m)^kafka_rf_(min_isr_held|borrowed_settings|leftover_settings)\\{.*?(?:,topic=\"([\\w.-]+)\")?}"
+              + " (\\d{1,9})$");
+
   private final Terminal terminal;
   private final @Nullable MetricsFile file;
   private final String command;
@@ -73,7 +81,7 @@ public final class Metrics {
   }
 
   public Metrics ofPlan(boolean running, Progress progress, Set<SettingKey> borrowed) {
-    gauge("running", "1 if a kafka-rf is running the plan.", running ? 1 : 0);
+    running(running);
     String byState = "The plan's partitions, by state.";
     gauge("partitions", byState, progress.done(), "state", "done");
     gauge("partitions", byState, progress.moving(), "state", "moving");
@@ -88,8 +96,16 @@ public final class Metrics {
     if (running && progress.secondsLeft() != null) {
       gauge("remaining_seconds", "The estimated time left.", progress.secondsLeft());
     }
-    gauge("borrowed_settings", "Settings that are still to be put back.", borrowed.size());
+    borrowed(borrowed.size());
     return held(heldTopics(borrowed));
+  }
+
+  private void running(boolean running) {
+    gauge("running", "1 if a kafka-rf is running the plan.", running ? 1 : 0);
+  }
+
+  private void borrowed(int settings) {
+    gauge("borrowed_settings", "Settings that are still to be put back.", settings);
   }
 
   private Metrics held(List<String> topics) {
@@ -104,11 +120,11 @@ public final class Metrics {
     return this;
   }
 
-  public Metrics leftovers(List<LeftoverSettings.Reset> resets) {
+  public Metrics leftovers(int settings) {
     gauge(
         "leftover_settings",
         "Settings that are not as the plan found them, and that no record accounts for.",
-        resets.size());
+        settings);
     return this;
   }
 
@@ -153,6 +169,23 @@ public final class Metrics {
   }
 
   /**
+   * A command that fails before it has looked has put nothing back, and must not clear the alerts.
+   */
+  public Metrics asBefore() {
+    for (Matcher line = OWED.matcher(file == null ? "" : file.read()); line.find(); ) {
+      switch (line.group(1)) {
+        case "min_isr_held" -> held(List.of(requireNonNullElse(line.group(2), "")));
+        case "leftover_settings" -> leftovers(Integer.parseInt(line.group(3)));
+        default -> {
+          borrowed(Integer.parseInt(line.group(3)));
+          running(false);
+        }
+      }
+    }
+    return this;
+  }
+
+  /**
    * Writes what has been gathered since the last time. The exit code is null while the command goes
    * on.
    */
@@ -182,7 +215,8 @@ public final class Metrics {
       write(exit);
       return exit;
     } catch (RuntimeException e) {
-      write(exitOf.applyAsInt(e));
+      gauges.clear();
+      asBefore().write(exitOf.applyAsInt(e));
       throw e;
     }
   }

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The digests in stored files. A new format uses {@link #sha256} for everything. */
 public final class Digests {
+  /** The pattern of a {@link #sha256}, such as the id of a plan. */
+  public static final String SHA_256 = "[0-9a-f]{64}";
+
   private Digests() {}
 
   /** Produces a file's bytes. */

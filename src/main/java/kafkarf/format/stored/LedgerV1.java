@@ -54,7 +54,7 @@ public record LedgerV1(List<LoanV1> settings, List<ClaimV1> plans, List<WriteV1>
     }
 
     Claim toModel() {
-      if (!id.matches("[0-9a-f]{64}")) {
+      if (!id.matches(Digests.SHA_256)) {
         throw new IllegalArgumentException(Words.quote(id) + " is not the id of a plan");
       }
       Set<PartitionId> moves = new HashSet<>();

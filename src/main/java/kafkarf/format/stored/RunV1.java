@@ -23,7 +23,8 @@ public record RunV1(
     List<TopicV1> topics,
     List<LoanV1> settings,
     @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean afterUnrecordedRun,
-    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long savedAt)
+    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long savedAt,
+    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String path)
     implements StoredFormat.Version<SavedRun> {
   record LimitsV1(
       long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent, boolean holdMinIsr) {
@@ -61,7 +62,8 @@ public record RunV1(
         topics,
         loans,
         record.afterUnrecordedRun() ? true : null,
-        saved.savedAt());
+        saved.savedAt(),
+        saved.path());
   }
 
   @Override
@@ -91,6 +93,7 @@ public record RunV1(
             loans,
             undone,
             Boolean.TRUE.equals(afterUnrecordedRun)),
-        savedAt);
+        savedAt,
+        path);
   }
 }

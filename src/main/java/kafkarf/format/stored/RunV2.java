@@ -19,7 +19,8 @@ public record RunV2(
     SortedSet<String> undone,
     List<RunV1.LoanV1> settings,
     @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean afterUnrecordedRun,
-    @Nullable Long savedAt)
+    @Nullable Long savedAt,
+    @Nullable String path)
     implements StoredFormat.Version<SavedRun> {
   static RunV2 of(SavedRun saved) {
     RunV1 v1 = RunV1.of(saved);
@@ -31,12 +32,14 @@ public record RunV2(
         new TreeSet<>(saved.record().undone()),
         v1.settings(),
         v1.afterUnrecordedRun(),
-        v1.savedAt());
+        v1.savedAt(),
+        v1.path());
   }
 
   @Override
   public SavedRun toModel() {
-    return new RunV1(direction, clusterId, limits, topics, settings, afterUnrecordedRun, savedAt)
+    return new RunV1(
+            direction, clusterId, limits, topics, settings, afterUnrecordedRun, savedAt, path)
         .toModel(undone);
   }
 }

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param savedAt milliseconds since 1970, which tell the later of two copies; null in a file of the
  *     first release
+ * @param path that of the plan, as it was last run; null likewise
  */
-public record SavedRun(RunRecord record, @Nullable Long savedAt) {
+public record SavedRun(RunRecord record, @Nullable Long savedAt, @Nullable String path) {
   /** In the oldest version that can hold it, so that older releases read it if they safely can. */
   public String text() {
     return StoredFormat.RUN.write(record.undone().isEmpty() ? RunV1.of(this) : RunV2.of(this));

@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.toSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 
 /**
@@ -71,6 +74,40 @@ public record Ledger(
     loans.forEach(
         (key, loan) -> all.merge(key, loan, (before, now) -> now.mergedWith(key, before)));
     return new Ledger(all, claims, writtenAt);
+  }
+
+  /**
+   * Adds the loans in a plan's own record. Its moves in flight are among those that its lists name.
+   *
+   * @param planned the plan's topics, if the plan is at hand
+   */
+  public Ledger including(
+      String plan,
+      String name,
+      boolean running,
+      RunRecord record,
+      Map<String, Plan.TopicStamp> planned) {
+    Map<SettingKey, Loan> more = new HashMap<>();
+    Set<PartitionId> moves = new HashSet<>();
+    record
+        .loans()
+        .forEach(
+            (key, loan) -> {
+              Plan.TopicStamp stamp =
+                  key.setting().isRate()
+                      ? null
+                      : record.topics().getOrDefault(key.owner(), planned.get(key.owner()));
+              more.put(
+                  key,
+                  new Loan(
+                      loan.prior(), loan.ours(), stamp == null ? null : stamp.id(), Loan.NO_DOUBT));
+              if (key.setting().isList()) {
+                moves.addAll(ThrottleList.partitions(key.owner(), loan.ours()));
+              }
+            });
+    return more.isEmpty()
+        ? this
+        : including(plan, new Claim(name, running, record.limits(), Set.of(), moves), more);
   }
 
   public Ledger without(Collection<SettingKey> keys) {

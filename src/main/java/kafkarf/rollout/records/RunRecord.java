@@ -1,5 +1,6 @@
 package kafkarf.rollout.records;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +32,16 @@ public record RunRecord(
 
   public RunRecord cleanedUp() {
     return new RunRecord(rollingBack, limits, clusterId, topics, loans, undone, false);
+  }
+
+  public RunRecord without(Collection<SettingKey> keys) {
+    Map<SettingKey, Loan> rest = new HashMap<>(loans);
+    rest.keySet().removeAll(keys);
+    return new RunRecord(rollingBack, limits, clusterId, topics, rest, undone, afterUnrecordedRun);
+  }
+
+  public RunRecord withUndone(Set<String> names) {
+    return new RunRecord(rollingBack, limits, clusterId, topics, loans, names, afterUnrecordedRun);
   }
 
   /** The same without the topic ids that it has learned. */

@@ -65,4 +65,14 @@ public final class ThrottleList {
     }
     return fitting;
   }
+
+  /** The partitions that some entries name. */
+  static List<PartitionId> partitions(String topic, Set<String> entries) {
+    return entries.stream()
+        .filter(entry -> entry.matches("\\d{1,9}:\\d+"))
+        .map(
+            entry ->
+                new PartitionId(topic, Integer.parseInt(entry.substring(0, entry.indexOf(':')))))
+        .toList();
+  }
 }

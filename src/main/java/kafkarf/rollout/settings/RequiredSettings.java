@@ -305,6 +305,12 @@ public final class RequiredSettings {
    * What a partition that is about to start would still lack after this step's changes, or null.
    */
   public @Nullable WaitReason lacking(PartitionRun run, Observation seen) {
+    // Just after another run's hold has ended, a read may still show it, and so hide the need for
+    // one.
+    SettingKey minIsr = new SettingKey(Setting.MIN_ISR, run.id().topic());
+    if (loans.of(minIsr) == null && loans.isUnsettled(minIsr, seen)) {
+      return new WaitReason.SettingUnavailable(minIsr);
+    }
     for (Map.Entry<SettingKey, List<String>> need : needs(run, seen).entrySet()) {
       SettingKey key = need.getKey();
       Set<String> list = lists.get(key);

@@ -38,16 +38,19 @@ import org.jspecify.annotations.Nullable;
  * @param resets what would bring each back to how the plan found it
  * @param throttles those on the plan's topics and brokers, where the plan has no record and did not
  *     find them so
- * @param afterUnrecordedRun whether something has run the plan without a record. If not, a rate
- *     that differs is more likely the operator's own.
+ * @param inUse those of the resets' rates that a move in flight relies on, so that they cannot be
+ *     reset yet
+ * @param afterUnrecordedRun whether something has run the plan without a record, and may have left
+ *     settings behind. If not, a rate that differs is more likely the operator's own.
  */
 public record LeftoverSettings(
     List<Reset> resets,
     List<LoweredMinIsr> minIsr,
     List<SettingKey> throttles,
+    Set<SettingKey> inUse,
     boolean afterUnrecordedRun) {
   public static final LeftoverSettings NONE =
-      new LeftoverSettings(List.of(), List.of(), List.of(), false);
+      new LeftoverSettings(List.of(), List.of(), List.of(), Set.of(), false);
 
   /** A topic whose min ISR is lower than it was when the plan was made. */
   public record LoweredMinIsr(String topic, int planned, int now) {}
@@ -87,10 +90,15 @@ public record LeftoverSettings(
         .collect(Collectors.groupingBy(move -> move.id().topic()))
         .forEach((topic, moves) -> resets.addAll(lists(same, topic, moves, seen)));
     resets.addAll(rates(plan, seen));
-    resets.removeIf(
-        reset ->
-            Objects.equals(reset.now(), reset.to())
-                || mayBeStale(reset.key(), records.ledger(), seen));
+    resets.removeIf(reset -> Objects.equals(reset.now(), reset.to()));
+    List<SettingKey> throttles = throttles(plan, seen);
+    // A plan without moves, as a cleanup runs, reads too little to tell that all is in order.
+    boolean inOrder =
+        !plan.moves().isEmpty()
+            && resets.isEmpty()
+            && throttles.isEmpty()
+            && unread(plan, seen).isEmpty();
+    resets.removeIf(reset -> mayBeStale(reset.key(), records.ledger(), seen));
     resets.sort(Comparator.comparing(Reset::key));
     for (Reset reset : resets) {
       if (reset.key().setting() == Setting.MIN_ISR) {
@@ -102,17 +110,37 @@ public record LeftoverSettings(
                 seen.setting(reset.key()).minIsr()));
       }
     }
+    Set<SettingKey> inUse = inUse(resets, seen);
+    List<Reset> idle = resets.stream().filter(reset -> !inUse.contains(reset.key())).toList();
     RunRecord record = records.run();
-    boolean unrecorded =
-        resets.stream().anyMatch(reset -> reset.key().setting().isList())
+    boolean signs =
+        idle.stream().anyMatch(reset -> reset.key().setting().isList())
             || (record == null
-                ? hasBegun(same, seen) || shareARate(resets)
+                ? hasBegun(same, seen) || shareARate(idle)
                 : record.afterUnrecordedRun());
-    return new LeftoverSettings(
-        resets,
-        lowered,
-        record == null || unrecorded ? throttles(plan, seen) : List.of(),
-        unrecorded);
+    return signs && !inOrder
+        ? new LeftoverSettings(resets, lowered, throttles, inUse, true)
+        : new LeftoverSettings(
+            idle, lowered, record == null ? throttles : List.of(), Set.of(), false);
+  }
+
+  /** The plan's brokers that are still registered, and whose rates were not read. */
+  public static List<Integer> unread(Plan plan, Observation seen) {
+    return plan.brokers().stream()
+        .sorted()
+        .map(broker -> SettingKey.of(Setting.LEADER_RATE, broker))
+        .filter(key -> !seen.settings().containsKey(key) && !seen.isUnregistered(key))
+        .map(SettingKey::broker)
+        .toList();
+  }
+
+  private static Set<SettingKey> inUse(List<Reset> resets, Observation seen) {
+    Set<Integer> busy = new HashSet<>();
+    seen.reassignments().values().forEach(move -> busy.addAll(move.replicas().toList()));
+    return resets.stream()
+        .map(Reset::key)
+        .filter(key -> key.setting().isRate() && busy.contains(key.broker()))
+        .collect(toSet());
   }
 
   private static boolean mayBeStale(SettingKey key, Ledger ledger, Observation seen) {
@@ -188,16 +216,14 @@ public record LeftoverSettings(
     return resets;
   }
 
-  /** No run deletes a rate that it found, and one that a move in flight uses is that move's. */
+  /** No run deletes a rate that it found. */
   private static List<Reset> rates(Plan plan, Observation seen) {
-    Set<Integer> busy = new HashSet<>();
-    seen.reassignments().values().forEach(move -> busy.addAll(move.replicas().toList()));
     List<Reset> resets = new ArrayList<>();
     plan.found()
         .forEach(
             (key, found) -> {
               String now = seen.setting(key).own();
-              if (key.setting().isRate() && now != null && !busy.contains(key.broker())) {
+              if (key.setting().isRate() && now != null) {
                 resets.add(new Reset(key, now, found.orElse(null), true));
               }
             });
@@ -223,7 +249,7 @@ public record LeftoverSettings(
   public LeftoverSettings with(LeftoverSettings before) {
     List<SettingKey> both =
         Stream.concat(throttles.stream(), before.throttles.stream()).distinct().sorted().toList();
-    return new LeftoverSettings(resets, minIsr, both, afterUnrecordedRun);
+    return new LeftoverSettings(resets, minIsr, both, inUse, afterUnrecordedRun);
   }
 
   public boolean isEmpty() {

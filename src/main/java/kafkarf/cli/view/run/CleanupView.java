@@ -74,6 +74,12 @@ public record CleanupView(Terminal terminal, boolean json, Advice advice) {
               + Words.brokers(brokersOf(preview.unknown()))
               + ", so they are left as they are.");
     }
+    if (!preview.inUse().isEmpty()) {
+      warnings.add(
+          "A reassignment in flight uses the rates of "
+              + Words.brokers(brokersOf(preview.inUse()))
+              + ", so they are left until it has finished.");
+    }
     if (!preview.unread().isEmpty()) {
       warnings.add("The rates of " + Words.brokers(preview.unread()) + " cannot be read.");
     }

@@ -122,7 +122,8 @@ public final class RunLog {
     ended(report.json());
     metrics
         .ofPlan(false, result.progress(), result.borrowed().keySet())
-        .leftovers(report.outcome().leftovers().blocking(report.outcome().options().allowed()))
+        .leftovers(
+            report.outcome().leftovers().blocking(report.outcome().options().allowed()).size())
         .write(report.ending().exitCode());
   }
 
@@ -138,6 +139,6 @@ public final class RunLog {
             failure instanceof ExplainedException explained
                 ? Wording.of(explained.problem())
                 : failure.getClass().getSimpleName()));
-    (progress == null ? metrics : metrics.ofPlan(false, progress, borrowed)).write(exit);
+    (progress == null ? metrics.asBefore() : metrics.ofPlan(false, progress, borrowed)).write(exit);
   }
 }

@@ -36,7 +36,7 @@ public final class StatusView implements StatusChecking.Watcher {
   private Metrics measure(StatusResult status) {
     return metrics
         .ofPlan(status.running(), status.progress(), status.plan().borrowed().keySet())
-        .leftovers(status.plan().leftovers().blocking(status.allowed()));
+        .leftovers(status.plan().leftovers().blocking(status.allowed()).size());
   }
 
   private void show(StatusResult status) {
