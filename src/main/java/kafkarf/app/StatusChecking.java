@@ -6,7 +6,7 @@ import kafkarf.message.Reason;
 import kafkarf.model.Plan;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.records.Records;
-import kafkarf.rollout.settings.SettingLoans;
+import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.PlanStatus;
@@ -89,7 +89,7 @@ public record StatusChecking(
                             .and(records.ledger().loans().keySet())
                             .narrowedTo(traffic.sharingTopics())),
                 watcher);
-        traffic.observe(seen, SettingLoans.recorded(store.records().load()));
+        traffic.observe(seen, KnownLoans.recorded(store.records().load()));
       }
     }
   }

@@ -23,8 +23,8 @@ import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.records.Records;
+import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.settings.RequiredSettings;
-import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
@@ -84,7 +84,7 @@ public final class Preflight {
       checkOtherMovesAndDisks(routes);
     }
     Map<SettingKey, String> theirs =
-        options.newThrottle() ? Map.of() : SettingLoans.recorded(records).theirRates(seen);
+        options.newThrottle() ? Map.of() : KnownLoans.recorded(records).theirRates(seen);
     forecast =
         traffic.forecast(
             moves, traffic.quotas(options.limits().throttle(), Map.of(), theirs), options.limits());

@@ -29,6 +29,7 @@ import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.settings.ElrCleanup;
+import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.settings.MinIsrGate;
 import kafkarf.rollout.settings.RequiredSettings;
 import kafkarf.rollout.settings.SettingLoans;
@@ -70,7 +71,8 @@ public final class Rollout {
   private final Baseline baseline;
   private final RunState runState;
   private final ClusterHealth health;
-  private final SettingLoans loans;
+  private final KnownLoans loans;
+  private final SettingLoans borrowing;
   private final RequiredSettings settings;
   private final MinIsrGate gate;
   private final ElrCleanup elrCleanup;
@@ -113,12 +115,15 @@ public final class Rollout {
     budget = new ThrottleBudget(traffic, options);
     runState = new RunState(plan, options.limits(), budget, events);
     health = new ClusterHealth(options, runState);
-    loans = new SettingLoans(events);
+    loans = new KnownLoans(events);
+    borrowing = new SettingLoans(loans, events);
     shared = new SharedLoans(records, plan, loans, events, first.now());
     resumed = shared.resumed();
     gate = new MinIsrGate(events, first.now());
     elrCleanup = new ElrCleanup(plan, baseline, events, first.now());
-    settings = new RequiredSettings(options, loans, shared, baseline, health::usedByOthers, gate);
+    settings =
+        new RequiredSettings(
+            options, loans, borrowing, shared, baseline, health::usedByOthers, gate);
     decider = new PartitionDecider(options, runState, baseline, health, budget);
     meter = new ProgressMeter(runState, budget);
     stop = new StopPolicy(options, runState, loans, shared, events, first.now());
@@ -199,7 +204,7 @@ public final class Rollout {
         stop.aborting() ? Map.of() : elrCleanup.resubmissions(seen, targets.keySet(), checked);
     targets.putAll(resubmitted);
     survivors = survivors(starts, cancels, seen);
-    List<SettingChange> changes = loans.proposed();
+    List<SettingChange> changes = borrowing.proposed();
     boolean requests = !changes.isEmpty() || !targets.isEmpty() || !cancels.isEmpty();
     boolean moved = !starts.isEmpty() || !cancels.isEmpty() || verdicts.containsKey(Verdict.LANDED);
     boolean waitingOnKafka =
@@ -386,10 +391,10 @@ public final class Rollout {
   /** Reports the answer to the changes of settings. */
   public void altered(Map<SettingKey, Failure> failures, long now) {
     polls.observationEnded(now);
-    loans
+    borrowing
         .proposed()
         .forEach(change -> answered(change.key(), failures, StopReason.CannotChange::new));
-    loans.answered(failures, now);
+    borrowing.answered(failures, now);
   }
 
   /** Reports the answer to those of the cancels and starts that were submitted. */

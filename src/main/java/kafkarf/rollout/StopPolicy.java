@@ -5,7 +5,7 @@ import java.util.TreeMap;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Loan;
-import kafkarf.rollout.settings.SettingLoans;
+import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.settings.SharedLoans;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
@@ -34,7 +34,7 @@ final class StopPolicy {
   private final RunOptions options;
   private final boolean onlyCancels;
   private final RunState runState;
-  private final SettingLoans loans;
+  private final KnownLoans loans;
   private final SharedLoans shared;
   private final Events events;
   private final long startedAt;
@@ -65,7 +65,7 @@ final class StopPolicy {
   StopPolicy(
       RunOptions options,
       RunState runState,
-      SettingLoans loans,
+      KnownLoans loans,
       SharedLoans shared,
       Events events,
       long now) {

@@ -27,7 +27,7 @@ import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Records;
-import kafkarf.rollout.settings.SettingLoans;
+import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.state.LogOffsets;
 import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
@@ -129,7 +129,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
   public Observation measure(
       Plan plan, Records records, TrafficMeter traffic, Predicate<Observation> needsWrites) {
     Observation.Request request = Observation.Request.full(plan).and(records.owed().keySet());
-    SettingLoans loans = SettingLoans.recorded(records);
+    KnownLoans loans = KnownLoans.recorded(records);
     Observation seen = observe(request);
     traffic.observe(seen, loans);
     long since = seen.offsets().at();

@@ -40,7 +40,8 @@ import org.jspecify.annotations.Nullable;
 public final class RequiredSettings {
 
   private Limits limits;
-  private final SettingLoans loans;
+  private final KnownLoans loans;
+  private final SettingLoans borrowing;
   private final SharedLoans shared;
   private final Baseline baseline;
   private final IntPredicate usedByOthers;
@@ -67,13 +68,15 @@ public final class RequiredSettings {
 
   public RequiredSettings(
       RunOptions options,
-      SettingLoans loans,
+      KnownLoans loans,
+      SettingLoans borrowing,
       SharedLoans shared,
       Baseline baseline,
       IntPredicate usedByOthers,
       MinIsrGate gate) {
     limits = options.limits();
     this.loans = loans;
+    this.borrowing = borrowing;
     this.shared = shared;
     this.baseline = baseline;
     this.usedByOthers = usedByOthers;
@@ -244,17 +247,17 @@ public final class RequiredSettings {
     }
     SettingValue now = loans.current(key, seen);
     if (needed && now != null && toReclaim.remove(key)) {
-      loans.reclaim(key, seen);
+      borrowing.reclaim(key, seen);
     }
     if (needed
         && now != null
         && now.own() != null
         && loans.of(key) == null
         && usedByOthers.test(key.broker())) {
-      loans.leaveToOthers(key, now.own());
+      borrowing.leaveToOthers(key, now.own());
     }
     if (needed || !keep || !limits.throttled()) {
-      SettingValue next = loans.reconcileValue(key, rate, (from, to) -> true, seen);
+      SettingValue next = borrowing.reconcileValue(key, rate, (from, to) -> true, seen);
       if (next != null) {
         values.put(key, next);
       }
@@ -276,9 +279,9 @@ public final class RequiredSettings {
     if ((loan != null && loan.topicId() != null)
         ? loan.predates(topic)
         : baseline.recreated(topic) != null) {
-      loans.releaseRecreated(key, seen);
+      borrowing.releaseRecreated(key, seen);
     } else if (key.setting().isList()) {
-      Set<String> next = loans.reconcileList(key, needed, seen);
+      Set<String> next = borrowing.reconcileList(key, needed, seen);
       if (next != null) {
         lists.put(key, next);
       }
@@ -294,7 +297,7 @@ public final class RequiredSettings {
                   new Event.About(key, to.own(), loan == null ? from.own() : loan.prior()),
                   purpose,
                   seen.now());
-      SettingValue next = loans.reconcileValue(key, hold, safe, seen);
+      SettingValue next = borrowing.reconcileValue(key, hold, safe, seen);
       if (next != null) {
         values.put(key, next);
       }

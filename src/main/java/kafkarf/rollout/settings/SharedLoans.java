@@ -36,7 +36,7 @@ public final class SharedLoans {
   record OtherMove(PartitionId id, Reassignment move, Limits limits) {}
 
   private final Records start;
-  private final SettingLoans loans;
+  private final KnownLoans loans;
   private final Events events;
   private final Map<String, Claim> others = new TreeMap<>();
 
@@ -46,7 +46,7 @@ public final class SharedLoans {
   private Ledger latest;
   private Set<PartitionId> moves = Set.of();
 
-  public SharedLoans(Records start, Plan scope, SettingLoans loans, Events events, long now) {
+  public SharedLoans(Records start, Plan scope, KnownLoans loans, Events events, long now) {
     this.start = start;
     this.loans = loans;
     this.events = events;

@@ -22,7 +22,7 @@ import kafkarf.model.Topic;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.Records;
-import kafkarf.rollout.settings.SettingLoans;
+import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
@@ -112,7 +112,7 @@ public record PlanStatus(
         traffic.quotas(
             limits.throttle(),
             ratesInUse(routes.keySet(), seen),
-            SettingLoans.recorded(records).theirRates(seen));
+            KnownLoans.recorded(records).theirRates(seen));
     traffic.observeCopies(seen, quotas);
     Forecast forecast = traffic.forecast(left, quotas, limits);
     Map<PartitionId, Stall> outgrowing = new HashMap<>();

@@ -16,7 +16,7 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.rollout.records.ThrottleList;
-import kafkarf.rollout.settings.SettingLoans;
+import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.state.Observation;
 
 /**
@@ -29,7 +29,7 @@ final class SharedLists {
   private final Map<Link, Set<String>> topics = new HashMap<>();
   private Map<Link, Long> loads = Map.of();
 
-  void observe(Observation seen, SettingLoans loans) {
+  void observe(Observation seen, KnownLoans loans) {
     entries
         .keySet()
         .removeIf(key -> seen.covers(key.owner()) && !seen.topics().containsKey(key.owner()));

@@ -16,8 +16,8 @@ import kafkarf.model.Replicas;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.settings.RequiredSettings;
-import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Stall;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ public final class TrafficMeter {
   private Brokers brokers = new Brokers(List.of());
   private LogDirs logs = LogDirs.NONE;
 
-  public void observe(Observation seen, SettingLoans loans) {
+  public void observe(Observation seen, KnownLoans loans) {
     topics.putAll(seen.topics());
     brokers = seen.brokers();
     if (seen.logs() != null) {

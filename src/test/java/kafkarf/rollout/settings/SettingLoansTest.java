@@ -23,7 +23,8 @@ class SettingLoansTest {
   private static final SettingKey RATE = SettingKey.of(Setting.LEADER_RATE, 1);
   private static final SettingKey LIST = new SettingKey(Setting.LEADER_REPLICAS, "t");
   private final Events events = new Events();
-  private SettingLoans loans = new SettingLoans(events);
+  private final KnownLoans loans = new KnownLoans(events);
+  private final SettingLoans borrowing = new SettingLoans(loans, events);
   private Map<SettingKey, Failure> unconfirmed = Map.of();
   private boolean safe = true;
   private long now;
@@ -31,30 +32,30 @@ class SettingLoansTest {
   private List<String> rate(String read, String wanted) {
     now += 100_000;
     loans.claim(RATE);
-    loans.reconcileValue(RATE, wanted, (from, to) -> safe, Reads.of(now, RATE, read));
+    borrowing.reconcileValue(RATE, wanted, (from, to) -> safe, Reads.of(now, RATE, read));
     return send();
   }
 
   private List<String> list(String read, String... wanted) {
     now += 100_000;
     loans.claim(LIST);
-    loans.reconcileList(LIST, Set.of(wanted), Reads.of(now, LIST, read));
+    borrowing.reconcileList(LIST, Set.of(wanted), Reads.of(now, LIST, read));
     return send();
   }
 
   private List<String> send() {
     List<String> values =
-        loans.proposed().stream()
+        borrowing.proposed().stream()
             .map(change -> Objects.toString(change.value(), "delete"))
             .toList();
-    loans.answered(unconfirmed, now);
+    borrowing.answered(unconfirmed, now);
     return values;
   }
 
   @Test
   void theLoanIsNotedBeforeTheWriteIsSent() {
     loans.claim(RATE);
-    loans.reconcileValue(RATE, "100", (from, to) -> true, Reads.of(0, RATE, "7"));
+    borrowing.reconcileValue(RATE, "100", (from, to) -> true, Reads.of(0, RATE, "7"));
     assertThat(loans.all()).isEqualTo(Map.of(RATE, new Loan("7", Set.of("100"))));
   }
 
@@ -117,7 +118,7 @@ class SettingLoansTest {
   void aResumedRunWaitsForTheDeadOnesWriteToLand() {
     loans.takeIn(new Ledger(Map.of(RATE, new Loan("7", Set.of("100"))), Map.of(), Map.of()), 0);
     loans.inherit(RATE, false);
-    loans.reconcileValue(RATE, null, (from, to) -> true, Reads.of(1, RATE, "7"));
+    borrowing.reconcileValue(RATE, null, (from, to) -> true, Reads.of(1, RATE, "7"));
     assertThat(loans.all()).containsOnlyKeys(RATE);
     assertThat(rate("100", null)).containsExactly("7");
   }
