@@ -33,6 +33,7 @@ import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
@@ -100,13 +101,19 @@ class RolloutTest extends SilentOperator {
         .toList();
   }
 
-  @Test
-  void aMinIsrThatAnotherRunHasJustPutBackIsNotTakenFromAStaleRead() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aMinIsrThatAnotherRunHasJustChangedIsNotTakenFromAStaleRead(boolean stillHeld) {
     create("t", 1, Replicas.of(1), 0);
     SettingKey minIsr = new SettingKey(Setting.MIN_ISR, "t");
     cluster.set(minIsr, "1");
     cluster.lateWrites.put(cluster.now() + 700, () -> cluster.set(minIsr, "2"));
-    records.save(null, new Ledger(Map.of(), Map.of(), Map.of(minIsr, cluster.now())));
+    records.save(
+        null,
+        new Ledger(
+            stillHeld ? Map.of(minIsr, new Loan("3", Set.of("2"))) : Map.of(),
+            Map.of(),
+            Map.of(minIsr, cluster.now())));
     run(
         plan(Staging.DEFAULT, Replicas.of(1, 2)),
         Direction.FORWARD,

@@ -217,8 +217,13 @@ public final class RequiredSettings {
   private int ownMinIsr(String topic, Observation seen) {
     SettingKey key = new SettingKey(Setting.MIN_ISR, topic);
     SettingValue believed = loans.current(key, seen);
-    return Baseline.ownMinIsr(
-        loans.of(key), believed != null ? believed : seen.settings().get(key));
+    SettingValue read = seen.settings().get(key);
+    Loan loan = loans.of(key);
+    if (believed == null && read != null && loan != null) {
+      // The read may show an earlier hold, which the loan no longer lists.
+      return new SettingValue(loan.prior(), read.inherited()).minIsr();
+    }
+    return Baseline.ownMinIsr(loan, believed != null ? believed : read);
   }
 
   /**
