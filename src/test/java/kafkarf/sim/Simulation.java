@@ -112,6 +112,10 @@ final class Simulation extends SilentOperator implements Playable, Signals {
       }
     }
     world.faultRate = 0;
+    // A late change of min ISR can wipe an ELR and strand a partition, so healing comes after it.
+    while (!scenario.cluster().lateWrites.isEmpty()) {
+      scenario.cluster().sleep(1_000);
+    }
     faults.heal();
     finish(
         random.nextBoolean()
@@ -254,7 +258,8 @@ final class Simulation extends SilentOperator implements Playable, Signals {
     referee.checkThrottles();
     log("== " + command);
     interrupted = false;
-    world.deadline = world.now() + 3_600_000;
+    // A log that has grown through earlier runs can take over an hour to copy beside its writes.
+    world.deadline = world.now() + 10 * 3_600_000;
     try {
       return work.get();
     } catch (FaultyCluster.Crash e) {
