@@ -96,14 +96,15 @@ public record Cleaning(
       Baseline baseline = new Baseline(plan, records, seen, false);
       baseline.requireSameCluster(seen);
       requireAtRest(plan, seen);
-      Preview preview = preview(plan, records, seen, goneForGood, allowed);
+      LeftoverSettings leftovers = LeftoverSettings.of(plan, records, seen);
+      Preview preview = preview(plan, records, seen, leftovers, goneForGood, allowed);
       if (!operator.approve(preview)) {
         return null;
       }
       if (!control.acquire()) {
         throw Changing.alreadyRunning(store.folder());
       }
-      boolean unrecorded = LeftoverSettings.of(plan, records, seen).afterUnrecordedRun();
+
       RunRecord first =
           new RunRecord(
               false,
@@ -112,7 +113,7 @@ public record Cleaning(
               baseline.learned(),
               Map.of(),
               Set.of(),
-              unrecorded);
+              leftovers.afterUnrecordedRun());
       update(
           latest ->
               store
@@ -177,7 +178,12 @@ public record Cleaning(
   }
 
   private static Preview preview(
-      Plan plan, Records records, Observation seen, Set<Integer> goneForGood, Set<Guard> allowed) {
+      Plan plan,
+      Records records,
+      Observation seen,
+      LeftoverSettings leftovers,
+      Set<Integer> goneForGood,
+      Set<Guard> allowed) {
     List<Integer> up = goneForGood.stream().filter(seen.brokers()::isUp).sorted().toList();
     if (!up.isEmpty()) {
       throw new InputException(new RunNote.NotGone(up));
@@ -186,7 +192,6 @@ public record Cleaning(
         key ->
             key.setting().isRate()
                 && (goneForGood.contains(key.broker()) || seen.isUnregistered(key));
-    LeftoverSettings leftovers = LeftoverSettings.of(plan, records, seen);
     SortedMap<SettingKey, Loan> owed = seen.stillOwed(records.owed());
     owed.keySet().removeIf(gone);
     boolean suspect = leftovers.afterUnrecordedRun() && !allowed.contains(Guard.CHANGED_RATES);

@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,7 +18,6 @@ import kafkarf.format.stored.Digests;
 import kafkarf.format.stored.SavedRun;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
-import kafkarf.rollout.records.Claim;
 import kafkarf.rollout.records.Ledger;
 import org.jspecify.annotations.Nullable;
 
@@ -97,16 +95,7 @@ public record StateFolder(Path path, boolean chosen) {
    * would release it.
    */
   static Ledger withRunners(Ledger ledger, Path cluster, String own) {
-    Map<String, Claim> claims = new HashMap<>(ledger.claims());
-    claims.replaceAll(
-        (id, c) ->
-            new Claim(
-                c.name(),
-                id.equals(own) || new RunLock(cluster.resolve(id)).isHeld(),
-                c.limits(),
-                c.keys(),
-                c.moves()));
-    return new Ledger(ledger.loans(), claims, ledger.writtenAt());
+    return ledger.withRunners(id -> id.equals(own) || new RunLock(cluster.resolve(id)).isHeld());
   }
 
   /**

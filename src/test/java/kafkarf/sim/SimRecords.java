@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import kafkarf.rollout.records.Claim;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
@@ -27,10 +26,7 @@ final class SimRecords {
   }
 
   Ledger ledger() {
-    Map<String, Claim> claims = new HashMap<>(ledger.claims());
-    claims.replaceAll(
-        (id, c) -> new Claim(c.name(), running.contains(id), c.limits(), c.keys(), c.moves()));
-    return new Ledger(ledger.loans(), claims, ledger.writtenAt());
+    return ledger.withRunners(running::contains);
   }
 
   RunStore of(String plan, FaultyCluster world) {

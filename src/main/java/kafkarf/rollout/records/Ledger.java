@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
@@ -108,6 +109,14 @@ public record Ledger(
     return more.isEmpty()
         ? this
         : including(plan, new Claim(name, running, record.limits(), Set.of(), moves), more);
+  }
+
+  /** The same with each claim marked by whether its plan has a runner. */
+  public Ledger withRunners(Predicate<String> running) {
+    Map<String, Claim> marked = new HashMap<>(claims);
+    marked.replaceAll(
+        (id, c) -> new Claim(c.name(), running.test(id), c.limits(), c.keys(), c.moves()));
+    return new Ledger(loans, marked, writtenAt);
   }
 
   public Ledger without(Collection<SettingKey> keys) {

@@ -106,7 +106,7 @@ public record CleanupView(Terminal terminal, boolean json, Advice advice) {
     return data;
   }
 
-  private static String shown(@Nullable String value) {
+  static String shown(@Nullable String value) {
     return value == null ? "unset" : Words.quote(value);
   }
 

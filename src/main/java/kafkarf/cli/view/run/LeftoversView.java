@@ -158,7 +158,7 @@ record LeftoversView(
     Map<String, List<String>> owners = new LinkedHashMap<>();
     borrowed.forEach(
         (key, loan) -> {
-          String prior = loan.prior() == null ? "unset" : Words.quote(loan.prior());
+          String prior = CleanupView.shown(loan.prior());
           String type = key.setting().isRate() ? "broker" : "topic";
           String what = key.setting().key() + " (was " + prior + ") of " + type;
           owners.computeIfAbsent(what, k -> new ArrayList<>()).add(key.owner());

@@ -125,7 +125,7 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
     LeftoversView.addUnder(
         lines,
         "Still throttled, by rates that somebody else has set: "
-            + Words.brokers(standing.stream().map(SettingKey::broker).distinct().sorted().toList())
+            + Words.brokers(CleanupView.brokersOf(standing))
             + ". To lift those once nothing is moving:",
         Wording.all(advice.connection().deleting(standing)));
     lines.addAll(nextSteps(result).lines());
