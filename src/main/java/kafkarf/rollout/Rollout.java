@@ -252,6 +252,10 @@ public final class Rollout {
    */
   private void classifyInactive(Observation seen) {
     for (PartitionRun run : runState.all()) {
+      if (run.hasCaughtUp(seen.partition(run.id()))) {
+        // A run that is stopping retries nothing, and the lag may have been a stale read.
+        run.becomeDone();
+      }
       if (run.state() == PartitionRun.State.DONE) {
         decider.classify(run, seen.topics().get(run.id().topic()));
         noteIfDegraded(run, seen);

@@ -401,4 +401,23 @@ class RolloutTest extends SilentOperator {
       assertThat(result.held()).containsOnlyKeys(new PartitionId("t", 0), new PartitionId("t", 2));
     }
   }
+
+  @Test
+  void aCopyThatLandsAsARunStopsIsNotCalledLaggingOnOneStaleRead() {
+    create("t", 1, Replicas.of(1), 0);
+    Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
+    cluster.reassign(Map.of(new PartitionId("t", 0), Replicas.of(1, 2)));
+    cluster.sleep(5_000);
+    long freshAt = cluster.now() + 500;
+    UnaryOperator<Partition> stale =
+        p -> cluster.now() < freshAt ? Partition.of(0, 1, p.replicas(), Replicas.of(1)) : p;
+    tamper("topics", () -> Map.of("t", cluster.topics(Set.of("t")).get("t").mapPartitions(stale)));
+    RunOptions.Stop atOnce = new RunOptions.Stop(0, RunOptions.NO_STOP, false);
+    RunResult result =
+        run(
+            plan,
+            new ChangeRequest(Direction.FORWARD, last -> last, Set.of(), atOnce, 20_000, false));
+    assertThat(result.held()).isEmpty();
+    assertThat(result.progress().done()).isEqualTo(1);
+  }
 }

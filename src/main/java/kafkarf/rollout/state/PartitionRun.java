@@ -303,6 +303,15 @@ public final class PartitionRun {
     return stall;
   }
 
+  /** Whether it is held for a lagging copy, and now has every replica in sync. */
+  public boolean hasCaughtUp(@Nullable Partition now) {
+    return state == State.HELD
+        && (reason instanceof WaitReason.NewReplicaLags
+            || reason instanceof WaitReason.RestoredReplicaLags)
+        && now != null
+        && now.inSync().containsAll(now.replicas());
+  }
+
   /** Whether a stall keeps it from copying anything. */
   public boolean isBlocked() {
     return stall != null && stall.blocks();
