@@ -52,7 +52,7 @@ public record Auditing(
     if (cluster.gaps().contains(ClusterState.Gap.ISR)) {
       warnings.add(Warning.Plain.ISR_ASSUMED);
     }
-    List<Topic> selected = Audit.select(cluster, selection);
+    List<Topic> selected = selection.coveredIn(cluster);
     Side today = side(cluster, selected, source.holds());
     if (after == null) {
       return new Result(cluster.brokers(), today, null, warnings);

@@ -1,10 +1,10 @@
 package kafkarf.app;
 
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.InputException;
 import kafkarf.model.ClusterState;
@@ -43,6 +43,11 @@ public record Changing(
     Supplier<Cluster> connect,
     Clock clock,
     Operator operator) {
+  /** An election stalls the partition's producers for a moment, so only a few happen at once. */
+  private static final int ELECTION_BATCH = 50;
+
+  private static final long ELECTION_PAUSE = 500;
+
   /**
    * What came of a run.
    *
@@ -213,15 +218,25 @@ public record Changing(
 
   /** Returns the partitions whose preferred leader still does not lead. */
   private List<PartitionId> elect(Cluster cluster, List<PartitionId> partitions) {
-    SortedMap<PartitionId, Failure> failures =
-        new TreeMap<>(partitions.isEmpty() ? Map.of() : cluster.electPreferredLeaders(partitions));
+    SortedMap<PartitionId, Failure> failures = new TreeMap<>();
+    int asked = 0;
+    while (asked < partitions.size() && control.stopRequest() == null) {
+      if (asked > 0) {
+        clock.sleep(ELECTION_PAUSE);
+      } else if (partitions.size() > ELECTION_BATCH) {
+        operator.note(new RunNote.Electing(partitions.size(), ELECTION_BATCH));
+      }
+      int end = Math.min(partitions.size(), asked + ELECTION_BATCH);
+      failures.putAll(cluster.electPreferredLeaders(partitions.subList(asked, end)));
+      asked = end;
+    }
     List<PartitionId> failed = List.copyOf(failures.keySet());
-    if (failed.size() < partitions.size()) {
-      operator.note(new RunNote.Elected(partitions.size() - failed.size()));
+    if (failed.size() < asked) {
+      operator.note(new RunNote.Elected(asked - failed.size()));
     }
     if (!failed.isEmpty()) {
       operator.warn(new RunNote.NotElected(failed, failures.values().iterator().next().message()));
     }
-    return failed;
+    return Stream.concat(failed.stream(), partitions.stream().skip(asked)).toList();
   }
 }

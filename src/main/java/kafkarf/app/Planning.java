@@ -87,12 +87,13 @@ public final class Planning {
         propose(cluster, placed.moves(), request.rules(), stages, placed.byteBalance());
     // With nothing to change, other people's moves are no obstacle.
     List<Violation> violations = placed.moves().isEmpty() ? List.of() : draft.violations();
-    List<Scope.LeftAlone> unchanged = scope.unchanged(draft.figures());
+    List<Scope.LeftAlone> unchanged = scope.unchanged(placed.moves(), cluster.brokers());
     Proposal proposal =
         new Proposal(draft.plan(), draft.figures(), request, unchanged, violations, List.of());
     RefusedException.unlessLifted(proposal.refusals(), request.allowed());
     PlanWarnings found = new PlanWarnings(cluster, proposal).ofGuards().ofInput().ofSizes();
-    warnings.addAll(found.ofChange().ofPlacement(scope, request.rules(), placed).all());
+    found.ofChange().ofSelection(scope.selected(), request.rules());
+    warnings.addAll(found.ofPlacement(scope, request.rules(), placed).all());
     return proposal.withWarnings(warnings);
   }
 
@@ -117,7 +118,8 @@ public final class Planning {
     List<Move> moves = FileReview.runnableMoves(cluster, file);
     Proposal proposal =
         propose(cluster, moves, rules, Staging.DEFAULT.stages(cluster, moves), null);
-    warnings.addAll(new PlanWarnings(cluster, proposal).ofInput().ofChange().all());
+    PlanWarnings found = new PlanWarnings(cluster, proposal).ofInput().ofChange();
+    warnings.addAll(found.ofKeptReplicas(cluster.topics(), rules).all());
     return FileReview.of(cluster, file, proposal.withWarnings(warnings), rules, allowed);
   }
 
@@ -141,6 +143,7 @@ public final class Planning {
   }
 
   private static void requireFeasible(ClusterState cluster, PlanRequest request) {
+    requireFeasible(cluster, request.rules());
     List<Integer> up = cluster.brokers().ids(Broker::up);
     int factor = request.highestFactor();
     if (factor > Math.min(up.size(), Replicas.MAX_SIZE)) {
@@ -152,13 +155,14 @@ public final class Planning {
     if (request.staging().maxBytes() != Staging.ANY_SIZE && !cluster.hasSizes()) {
       throw new InputException(new BadRequest.SizesNeeded(BadRequest.Part.STAGE_BYTES));
     }
-    requireFeasible(cluster, request.rules());
   }
 
   private static void requireFeasible(ClusterState cluster, PlacementRules rules) {
     BadRequest.requireBrokers(cluster.brokers(), rules.brokerList(), BadRequest.Part.BROKER_LIST);
     BadRequest.requireBrokers(
         cluster.brokers(), rules.excludedBrokers(), BadRequest.Part.EXCLUDED_BROKERS);
+    BadRequest.requireBrokers(
+        cluster.brokers(), rules.replacedBrokers(), BadRequest.Part.REPLACED_BROKERS);
     if (rules.balance() == PlacementRules.Balance.BYTES && !cluster.hasSizes()) {
       throw new InputException(new BadRequest.SizesNeeded(BadRequest.Part.BYTE_BALANCE));
     }

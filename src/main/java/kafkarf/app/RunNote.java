@@ -3,6 +3,7 @@ package kafkarf.app;
 import java.util.List;
 import kafkarf.message.Reason;
 import kafkarf.model.PartitionId;
+import kafkarf.plan.guard.Violation;
 
 /** What a command that changes the cluster has to say around the run itself. */
 public sealed interface RunNote extends Reason {
@@ -29,6 +30,18 @@ public sealed interface RunNote extends Reason {
   record TakingOver() implements RunNote {}
 
   record RunnerDidNotStop(String plan) implements RunNote {}
+
+  record Electing(int partitions, int batch) implements RunNote {}
+
+  record AddBrokersFirst(int brokers) implements RunNote {}
+
+  record CancelFallsShort(List<Integer> brokers) implements RunNote {}
+
+  record BeyondRecovery(List<PartitionId> partitions) implements RunNote {}
+
+  record CancelCosts(List<Violation> cases) implements RunNote {}
+
+  record CannotCancel(List<Violation> cases) implements RunNote {}
 
   record Elected(int partitions) implements RunNote {}
 

@@ -5,9 +5,12 @@ import java.util.function.Supplier;
 import kafkarf.message.Reason;
 import kafkarf.model.Plan;
 import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.KnownLoans;
+import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.PlanStatus;
 import kafkarf.rollout.status.RateEstimator;
@@ -67,8 +70,23 @@ public record StatusChecking(
         // With no record, the stock tool may be running it.
         boolean goesOn =
             running || (records.run() == null && status.in(PlanStatus.State.WAITING).isEmpty());
+        RunOptions halt = RunOptions.toTheEnd(Direction.HALT, records.limits(), Set.of(), 0);
+        Recovery.Finder ways =
+            new Recovery.Finder(
+                status,
+                next,
+                store.request(),
+                running,
+                () -> new Preflight(plan, records, halt, next.preflight().seen(), traffic));
         StatusResult result =
-            new StatusResult(status, status.progress(estimator, goesOn), next, running, allowed);
+            new StatusResult(
+                status,
+                status.progress(estimator, goesOn),
+                next,
+                running,
+                allowed,
+                ways.onward(),
+                ways.back());
         // A second observation tells drift from a stale read.
         if (status.settled() || (watcher == null && (again || result.progress().skipped() == 0))) {
           return result;

@@ -1,15 +1,10 @@
 package kafkarf.app;
 
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Predicate;
-import kafkarf.model.Replicas;
 import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.PlanStatus;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.SlowedReplicas;
@@ -20,9 +15,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param running whether some process is running it
  * @param allowed the guards by which the operator accepts leftover settings
+ * @param onward with {@code back}, the ways round the brokers that are down, where they are in the
+ *     way
  */
 public record StatusResult(
-    PlanStatus plan, Progress progress, NextRun nextRun, boolean running, Set<Guard> allowed) {
+    PlanStatus plan,
+    Progress progress,
+    NextRun nextRun,
+    boolean running,
+    Set<Guard> allowed,
+    @Nullable Recovery onward,
+    @Nullable Recovery back) {
   /** The names appear in JSON output. */
   public enum State {
     NOT_STARTED,
@@ -42,9 +45,6 @@ public record StatusResult(
     CANCEL,
     CLEANUP
   }
-
-  /** A plan that gives topics a replication factor without some brokers. */
-  public record Recovery(SortedSet<Integer> lost, SortedSet<String> topics, int factor) {}
 
   /** Done means at the target. A plan that has been rolled back is not done. */
   public State state() {
@@ -100,6 +100,9 @@ public record StatusResult(
     if (running) {
       return Step.WATCH;
     }
+    if (awaitsBroker()) {
+      return Step.NONE;
+    }
     if (!nextRun.isBlocked()) {
       return hasWork() ? Step.RUN : Step.NONE;
     }
@@ -111,6 +114,19 @@ public record StatusResult(
    */
   public boolean resumesAfterStall() {
     return hasWork() && nextRun.blockers().isEmpty();
+  }
+
+  /** Whether a run would only stall again, until a broker is started or replaced. */
+  private boolean awaitsBroker() {
+    long down =
+        progress.stalls().stream()
+            .filter(stall -> stall.cause() == Stall.Cause.BROKER_DOWN)
+            .count();
+    return onward != null
+        || (down > 0
+            && down == progress.waiting()
+            && progress.moving() == 0
+            && plan.borrowed().isEmpty());
   }
 
   private boolean hasWork() {
@@ -127,30 +143,10 @@ public record StatusResult(
     return plan.slowed().stream().filter(replicas -> !running || !replicas.ours()).toList();
   }
 
-  /**
-   * The plans that restore each old replication factor without the original brokers that are down.
-   */
-  public List<Recovery> recoveries() {
-    SortedSet<Integer> lost = new TreeSet<>();
-    Map<Integer, SortedSet<String>> topics = new TreeMap<>(Comparator.reverseOrder());
-    for (PlanStatus.Entry entry : plan.entries()) {
-      Replicas original = entry.original();
-      Replicas down = original.filter(id -> !nextRun.preflight().seen().brokers().isUp(id));
-      if (!down.isEmpty()
-          && entry.partition() != null
-          && entry.partition().source().size() != original.size()) {
-        lost.addAll(down.toList());
-        // A raise keeps a dead replica, so it must overshoot the old factor and then be lowered.
-
-        Replicas now = entry.partition().source();
-        int kept = now.size() < original.size() ? down.countIn(now) : 0;
-        for (int factor : List.of(original.size(), original.size() + kept)) {
-          topics.computeIfAbsent(factor, f -> new TreeSet<>()).add(entry.id().topic());
-        }
-      }
-    }
-    return topics.entrySet().stream()
-        .map(group -> new Recovery(lost, group.getValue(), group.getKey()))
-        .toList();
+  /** The recovery to show. Going back is not brought up while a plan is on its way forward. */
+  public @Nullable Recovery recovery() {
+    return onward != null || back == null || (back.cancel() != null && !plan.direction().isBack())
+        ? onward
+        : back;
   }
 }

@@ -8,7 +8,6 @@ import kafkarf.model.Partition;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
 import kafkarf.plan.Figures;
-import kafkarf.plan.Selection;
 import kafkarf.plan.Survival;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
   /**
    * What a topic's weakest partition survives.
    *
-   * @param assigned if every replica were in sync
+   * @param assigned if every replica on a broker that is up were in sync
    * @param today with the ISR as it is
    */
   public record Resilience(
@@ -81,15 +80,6 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
 
   public int partitions() {
     return whole == null ? 0 : whole.partitions();
-  }
-
-  /** The topics and partitions that a selection covers. Those being deleted are left out. */
-  public static List<Topic> select(ClusterState cluster, Selection selection) {
-    return selection.resolve(cluster).stream()
-        .map(Selection.Selected::topic)
-        .filter(topic -> !topic.settings().markedForDeletion())
-        .map(t -> selection.currentRf() == 0 ? t : t.filterPartitions(selection::includes))
-        .toList();
   }
 
   private static Resilience resilience(Topic topic, Brokers brokers) {

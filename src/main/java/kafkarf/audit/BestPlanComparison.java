@@ -1,14 +1,9 @@
 package kafkarf.audit;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -18,13 +13,14 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
+import kafkarf.plan.MoveCursor;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.plan.placement.TopicTargets;
 
 /**
  * Holds a file's moves against the best plan that gives the same partitions the same numbers of
- * replicas.
+ * replicas, and replaces the same useless ones.
  */
 public final class BestPlanComparison {
   /**
@@ -42,55 +38,73 @@ public final class BestPlanComparison {
       long misplacedReplicas) {}
 
   private final ClusterState cluster;
-  private final List<Move> moves;
+  private final Brokers brokers;
   private final PlacementRules rules;
+
+  /** The moves that a plan could make too. They are in the order of the targets' partitions. */
+  private final List<Move> moves = new ArrayList<>();
+
+  private final List<TopicTargets> targets;
   private final Placement best;
 
   BestPlanComparison(ClusterState cluster, List<Move> all, PlacementRules rules) {
     this.cluster = cluster;
     this.rules = rules;
-    Replicas receivers =
-        Replicas.of(
-            cluster.brokers().ids(rules::mayReceive).stream().limit(Replicas.MAX_SIZE).toList());
-    Predicate<Move> feasible =
-        m -> m.to().size() <= receivers.size() || m.to().size() <= m.from().plus(receivers).size();
-    moves =
-        all.stream().filter(move -> partition(move).hasLeader() && feasible.test(move)).toList();
-    best = Placement.of(cluster, targets(moves), rules);
+    brokers = cluster.brokers();
+    targets = targets(all, moves);
+    best = Placement.of(cluster, targets, rules);
   }
 
   Placement best() {
     return best;
   }
 
-  private Partition partition(Move move) {
-    return requireNonNull(cluster.partition(move.id()));
+  /** The targets of some moves. Those that have one are added to {@code placeable}. */
+  private List<TopicTargets> targets(List<Move> some, List<Move> placeable) {
+    List<Integer> receivers = brokers.ids(rules::mayReceive);
+    boolean anyUseless = receivers.size() < brokers.size();
+    List<TopicTargets> found = new ArrayList<>();
+    MoveCursor changes = new MoveCursor(some);
+    for (Topic topic : cluster.topics()) {
+      TopicTargets target = new TopicTargets(topic);
+      for (Partition partition : topic.partitions()) {
+        Move move = changes.moveOf(topic, partition);
+        if (move != null && partition.hasLeader()) {
+          Replicas staying = anyUseless ? staying(move) : move.from();
+          if (Placement.brokersLacking(staying, move.to().size(), receivers) == 0) {
+            target.add(partition, move.to().size(), staying);
+            placeable.add(move);
+          }
+        }
+      }
+      if (!target.partitions().isEmpty()) {
+        found.add(target);
+      }
+    }
+    return found;
   }
 
-  private List<TopicTargets> targets(List<Move> some) {
-    Map<String, TopicTargets> targets = new LinkedHashMap<>();
-    for (Move move : some) {
-      Topic topic = requireNonNull(cluster.topic(move.id().topic()));
-      TopicTargets target =
-          targets.computeIfAbsent(
-              topic.name(), name -> new TopicTargets(topic, new ArrayList<>(), new ArrayList<>()));
-      target.partitions().add(requireNonNull(topic.partition(move.id().partition())));
-      target.sizes().add(move.to().size());
-    }
-    return List.copyOf(targets.values());
+  /** Replacing a replica that is down, or on a broker that is not wanted, is worth its copy. */
+  private Replicas staying(Move move) {
+    IntPredicate replaced =
+        id ->
+            move.copies() > 0
+                && !move.to().contains(id)
+                && !rules.mayReceive(brokers.at(brokers.indexOf(id)));
+    return rules.staying(move.from()).filter(replaced.negate());
   }
 
   /**
-   * The list that each partition is measured by: the best plan's or, where the file spreads it
-   * better than that can, the best repair's.
+   * The list that each move is measured by: the best plan's or, where the file spreads its
+   * partition better than that can, the best repair's.
    */
-  private Map<PartitionId, Replicas> references() {
-    Brokers brokers = cluster.brokers();
-    Map<PartitionId, Replicas> lists = new HashMap<>();
-    best.moves().forEach(move -> lists.put(move.id(), move.to()));
-    Predicate<Move> spreadsBetter =
-        m -> brokers.rackSkew(m.to()) < brokers.rackSkew(lists.getOrDefault(m.id(), m.from()));
-    List<Move> repairs = moves.stream().filter(spreadsBetter).toList();
+  private List<Replicas> references() {
+    List<Replicas> lists = listsUnder(best.moves());
+    List<Move> repairs =
+        IntStream.range(0, moves.size())
+            .filter(i -> brokers.rackSkew(moves.get(i).to()) < brokers.rackSkew(lists.get(i)))
+            .mapToObj(moves::get)
+            .toList();
     if (!repairs.isEmpty()) {
       PlacementRules repairing =
           new PlacementRules(
@@ -98,51 +112,63 @@ public final class BestPlanComparison {
               true,
               rules.brokerList(),
               rules.excludedBrokers(),
-              rules.maxDiskPercent());
-      Placement.of(cluster, targets(repairs), repairing).moves().stream()
-          .filter(move -> move.copies() > Math.max(0, move.to().size() - move.from().size()))
-          .forEach(move -> lists.put(move.id(), move.to()));
+              rules.maxDiskPercent(),
+              rules.replacedBrokers(),
+              false);
+      List<Replicas> repaired =
+          listsUnder(Placement.of(cluster, targets(repairs, new ArrayList<>()), repairing).moves());
+      for (int i = 0; i < lists.size(); i++) {
+        Replicas from = moves.get(i).from();
+        if (repaired.get(i).minus(from).size() > lists.get(i).minus(from).size()) {
+          lists.set(i, repaired.get(i));
+        }
+      }
     }
     return lists;
   }
 
+  /** For each of the file's moves, the list that other moves leave its partition on. */
+  private List<Replicas> listsUnder(List<Move> other) {
+    List<Replicas> lists = new ArrayList<>(moves.size());
+    MoveCursor after = new MoveCursor(other);
+    targets.forEach(t -> t.partitions().forEach(p -> lists.add(after.listOf(t.topic(), p))));
+    return lists;
+  }
+
   Excess judge(Figures file, Figures ideal, Findings findings) {
-    Brokers brokers = cluster.brokers();
-    Map<PartitionId, Replicas> references = references();
+    List<Replicas> references = references();
     List<PartitionId> needless = new ArrayList<>();
     List<PartitionId> sharingRacks = new ArrayList<>();
-    List<PartitionId> leaderChanged = new ArrayList<>();
+    List<Move> leaderChanged = new ArrayList<>();
     List<PartitionId> dropsInSync = new ArrayList<>();
     long copies = 0;
     long size = 0;
-    for (Move move : moves) {
-      Partition partition = partition(move);
-      Replicas reference = references.getOrDefault(move.id(), move.from());
-      // Replacing a replica that is down, or on a broker that is not wanted, is worth its copy.
-      Replicas replaceable =
-          reference
-              .within(move.dropped())
-              .filter(id -> !rules.mayReceive(brokers.at(brokers.indexOf(id))));
-      int needed = reference.minus(move.from()).size() + replaceable.size();
-      int extra = Math.max(0, move.copies() - needed);
-      copies += extra;
-      size += extra * partition.knownBytes();
-      if (extra > 0) {
-        needless.add(move.id());
+    int at = 0;
+    for (TopicTargets target : targets) {
+      for (Partition partition : target.partitions()) {
+        Move move = moves.get(at);
+        Replicas reference = references.get(at++);
+        int extra = Math.max(0, move.copies() - reference.size() + reference.countIn(move.from()));
+        copies += extra;
+        size += extra * partition.knownBytes();
+        if (extra > 0) {
+          needless.add(move.id());
+        }
+        if (brokers.rackSkew(move.to()) > brokers.rackSkew(reference)) {
+          sharingRacks.add(move.id());
+        }
+        if (move.changesPreferredLeader() && reference.first() == move.from().first()) {
+          leaderChanged.add(move);
+        }
+        if (move.copies() == 0
+            && !move.to().containsAll(partition.isr())
+            && !partition.isr().containsAll(move.to())) {
+          dropsInSync.add(move.id());
+        }
       }
-      if (replaceable.isEmpty() && brokers.rackSkew(move.to()) > brokers.rackSkew(reference)) {
-        sharingRacks.add(move.id());
-      }
-      int preferred = move.from().first();
-      if (move.changesPreferredLeader()
-          && reference.first() == preferred
-          && !replaceable.contains(preferred)) {
-        leaderChanged.add(move.id());
-      }
-      boolean keepsLagging = !partition.isr().containsAll(move.to().within(move.from()));
-      if (move.dropped().countIn(partition.isr()) > 0 && keepsLagging && move.copies() == 0) {
-        dropsInSync.add(move.id());
-      }
+    }
+    if (evensOutLeaders(leaderChanged, file)) {
+      leaderChanged.clear();
     }
     findings.error(
         "needless-copies",
@@ -150,7 +176,11 @@ public final class BestPlanComparison {
         size > 0 ? new Why.NeedlessBytes(copies, size) : new Why.NeedlessCopies(copies));
     findings.error("drops-in-sync-replica", dropsInSync, Why.Plain.DROPS_IN_SYNC);
     findings.error("rack-spread", sharingRacks, Why.Plain.RACK_SPREAD);
-    findings.error("preferred-leader-changed", leaderChanged, Why.Plain.LEADER_CHANGED);
+    findings.error(
+        "preferred-leader-changed",
+        leaderChanged.stream().map(Move::id).toList(),
+        Why.Plain.LEADER_CHANGED);
+
     List<String> uneven =
         rules.balance() == PlacementRules.Balance.TOPIC ? unevenTopics() : List.of();
     long misplaced = rules.balance() == PlacementRules.Balance.BYTES ? 0 : misplaced(file, ideal);
@@ -168,39 +198,50 @@ public final class BestPlanComparison {
         copies, size, sharingRacks.size(), leaderChanged.size(), uneven.size(), misplaced);
   }
 
+  /** Whether the file's leaders would be less even without these changes. */
+  private boolean evensOutLeaders(List<Move> changes, Figures file) {
+    int[] led = file.brokers().stream().mapToInt(Figures.BrokerChange::leadersAfter).toArray();
+    long growth = 0;
+    for (Move move : changes) {
+      growth += book(led, move.to().first(), -1) + book(led, move.from().first(), 1);
+    }
+    return growth > 0;
+  }
+
   private static long fullest(Figures figures) {
     return figures.brokers().stream().mapToLong(Figures.BrokerChange::bytesAfter).max().orElse(0);
   }
 
+  /**
+   * The topics whose replicas per broker have a greater sum of squares than under the best plan.
+   */
   private List<String> unevenTopics() {
-    Map<String, Long> ideal = squares(best.moves());
-    return squares(moves).entrySet().stream()
-        .filter(topic -> topic.getValue() > ideal.getOrDefault(topic.getKey(), 0L))
-        .map(Map.Entry::getKey)
+    MoveCursor file = new MoveCursor(moves);
+    MoveCursor ideal = new MoveCursor(best.moves());
+    int[] held = new int[brokers.size()];
+    return targets.stream()
+        .map(TopicTargets::topic)
+        .filter(topic -> squares(topic, file, held) > squares(topic, ideal, held))
+        .map(Topic::name)
         .toList();
   }
 
-  /** For each topic that changes, how much the sum of squares of its replicas per broker grows. */
-  private Map<String, Long> squares(List<Move> changes) {
-    Map<String, Long> growth = new LinkedHashMap<>();
-    Map<String, Map<Integer, Long>> heldByTopic = new HashMap<>();
-    for (Move move : changes) {
-      String name = move.id().topic();
-      Map<Integer, Long> held = heldByTopic.computeIfAbsent(name, key -> new HashMap<>());
-      if (held.isEmpty()) {
-        requireNonNull(cluster.topic(name)).partitions().forEach(p -> book(held, p.replicas(), 1));
+  private long squares(Topic topic, MoveCursor after, int[] held) {
+    Arrays.fill(held, 0);
+    long sum = 0;
+    for (Partition partition : topic.partitions()) {
+      Replicas list = after.listOf(topic, partition);
+      for (int i = 0; i < list.size(); i++) {
+        sum += book(held, list.get(i), 1);
       }
-      growth.merge(name, book(held, move.from(), -1) + book(held, move.to(), 1), Long::sum);
     }
-    return growth;
+    return sum;
   }
 
-  private static long book(Map<Integer, Long> held, Replicas list, long sign) {
-    long change = 0;
-    for (int i = 0; i < list.size(); i++) {
-      change += 2 * sign * held.merge(list.get(i), sign, Long::sum) - 1;
-    }
-    return change;
+  /** Adds 1 or -1 to a broker's count, and returns the change in the sum of squares. */
+  private long book(int[] counts, int broker, int sign) {
+    counts[brokers.indexOf(broker)] += sign;
+    return 2L * sign * counts[brokers.indexOf(broker)] - 1;
   }
 
   private static long misplaced(Figures file, Figures ideal) {

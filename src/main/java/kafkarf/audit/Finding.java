@@ -31,6 +31,10 @@ public record Finding(
   public record Replan(List<String> topics, int currentRf, int replicationFactor, boolean fixRacks)
       implements Remedy {}
 
+  public record ReplaceBrokers(List<Integer> brokers) implements Remedy {}
+
+  public record BalanceLeaders() implements Remedy {}
+
   public record SetMinIsr(String topic, int value) implements Remedy {}
 
   public record ClearThrottles(List<SettingKey> keys) implements Remedy {}

@@ -14,18 +14,53 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
+import kafkarf.plan.KeptReplicas;
+import kafkarf.plan.LeaderShares;
 import kafkarf.plan.PlanWarnings;
+import kafkarf.plan.Warning;
+import kafkarf.plan.placement.PlacementRules;
 
 /** Findings about where replicas are, and how many. */
 record LayoutChecks(ClusterState cluster, Findings findings) {
   private static final int PARTITIONS_PER_CLUSTER = 200_000;
+  private static final Finding.Remedy[] NO_REMEDY = {};
 
   void run(List<Topic> topics) {
     if (cluster.brokers().rackNames().size() > 1) {
       sharedRacks(topics);
       emptyRacks(topics);
     }
+    deadReplicas(topics);
+    Warning.LopsidedLeaders lopsided = LeaderShares.lopsided(cluster, topics, List.of());
+    if (lopsided != null) {
+      findings.warning(
+          "lopsided-leaders",
+          List.of(lopsided.broker()),
+          lopsided,
+          ifPlannable(topics, new Finding.BalanceLeaders()));
+    }
     sizes();
+  }
+
+  private void deadReplicas(List<Topic> topics) {
+    KeptReplicas dead =
+        KeptReplicas.dead(cluster.brokers(), topics, List.of(), PlacementRules.DEFAULT);
+    Finding.Remedy[] replace =
+        dead.isEmpty() || dead.lacking() > 0
+            ? NO_REMEDY
+            : ifPlannable(topics, new Finding.ReplaceBrokers(dead.brokers()));
+    findings.warning(
+        "dead-replica",
+        dead.partitions(),
+        new Why.DeadReplica(dead.brokers(), dead.cure()),
+        replace);
+  }
+
+  /** No plan can be made for a partition in mid-move. */
+  private static Finding.Remedy[] ifPlannable(List<Topic> topics, Finding.Remedy plan) {
+    return Topic.partitionsWhere(topics, (t, p) -> p.moving()).isEmpty()
+        ? new Finding.Remedy[] {plan}
+        : NO_REMEDY;
   }
 
   private void sharedRacks(List<Topic> topics) {

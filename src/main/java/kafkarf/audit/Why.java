@@ -2,6 +2,7 @@ package kafkarf.audit;
 
 import java.util.List;
 import kafkarf.message.Reason;
+import kafkarf.plan.Warning;
 
 /** What a finding means. */
 public sealed interface Why extends Reason {
@@ -49,6 +50,8 @@ public sealed interface Why extends Reason {
   record ByteCount(long count) implements Why {}
 
   record Down(List<Integer> brokers) implements Why {}
+
+  record DeadReplica(List<Integer> brokers, Warning cure) implements Why {}
 
   record FewBrokers(int up) implements Why {}
 

@@ -2,6 +2,7 @@ package kafkarf.format;
 
 import java.util.ArrayList;
 import java.util.List;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Stage;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
@@ -54,6 +55,9 @@ public record FiguresJson(
       boolean up,
       int replicasBefore,
       int replicasAfter,
+      int replicasToDrop,
+      int preferredLeadersBefore,
+      int preferredLeadersAfter,
       @Nullable Long bytesBefore,
       @Nullable Long bytesAfter) {}
 
@@ -71,6 +75,15 @@ public record FiguresJson(
 
   public record StageRow(
       int number, int round, boolean canary, int partitions, @Nullable Long bytesToCopy) {}
+
+  /** The replicas that leave a broker which is being replaced. */
+  public record ReplacedRow(int broker, List<PartitionId> partitions) {}
+
+  public static List<ReplacedRow> replaced(Proposal proposal) {
+    return proposal.replaced().entrySet().stream()
+        .map(e -> new ReplacedRow(e.getKey(), e.getValue()))
+        .toList();
+  }
 
   public static FiguresJson of(Figures f) {
     boolean racks = f.racks().racks() > 0;
@@ -100,6 +113,9 @@ public record FiguresJson(
                     b.broker().up(),
                     b.replicasBefore(),
                     b.replicasAfter(),
+                    b.dropped(),
+                    b.leadersBefore(),
+                    b.leadersAfter(),
                     sized(f, b.bytesBefore()),
                     sized(f, b.bytesAfter())))
         .toList();

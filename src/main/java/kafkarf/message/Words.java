@@ -80,6 +80,11 @@ public final class Words {
     return (ids.size() == 1 ? "broker " : "brokers ") + some(ids);
   }
 
+  /** Broker ids as a flag takes them: {@code 4,5}. */
+  public static String ids(Collection<?> ids) {
+    return ids.stream().map(String::valueOf).collect(Collectors.joining(","));
+  }
+
   /** Somebody's text inside a message, cut short if it is long. */
   public static String quote(String text) {
     return "'"

@@ -25,6 +25,7 @@ public final class Brokers {
   private final List<String> rackNames;
   private final int[] rackNumbers;
   private final int[] ids;
+  private final boolean anyDown;
 
   /** An open-addressed table of index + 1: this look-up runs several times for every replica. */
   private final int[] table;
@@ -46,6 +47,7 @@ public final class Brokers {
       }
     }
     all = List.copyOf(byId.values());
+    anyDown = !all.stream().allMatch(Broker::up);
     rackNames = List.copyOf(racks);
     ids = new int[all.size()];
     rackNumbers = new int[all.size()];
@@ -96,6 +98,16 @@ public final class Brokers {
 
   public boolean isUp(int id) {
     return contains(id) && at(indexOf(id)).up();
+  }
+
+  /** Those that are up, in a list of these brokers. */
+  public Replicas live(Replicas list) {
+    return anyDown ? list.filter(this::isUp) : list;
+  }
+
+  /** Whether a list of these brokers has none that is down. */
+  public boolean allUp(Replicas list) {
+    return live(list).size() == list.size();
   }
 
   public List<Integer> ids(Predicate<Broker> which) {

@@ -85,6 +85,15 @@ public record ClusterState(
     return topics.stream().mapToInt(topic -> topic.partitions().size()).sum();
   }
 
+  /**
+   * How many partitions prefer each broker as their leader, by its {@link Brokers#indexOf index}.
+   */
+  public int[] preferredLeaderships() {
+    int[] led = new int[brokers.size()];
+    topics.forEach(t -> t.partitions().forEach(p -> led[brokers.indexOf(p.replicas().first())]++));
+    return led;
+  }
+
   /** Whether the size of any partition is known. */
   public boolean hasSizes() {
     return topics.stream().flatMap(t -> t.partitions().stream()).anyMatch(p -> p.bytes() >= 0);

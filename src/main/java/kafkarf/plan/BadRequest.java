@@ -16,6 +16,7 @@ public sealed interface BadRequest extends Reason {
     EXCLUDED_TOPICS,
     BROKER_LIST,
     EXCLUDED_BROKERS,
+    REPLACED_BROKERS,
     LOST_BROKERS,
     PLAN_TO_AUDIT,
     BYTE_BALANCE,

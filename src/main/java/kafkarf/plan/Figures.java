@@ -2,6 +2,7 @@ package kafkarf.plan;
 
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
 import kafkarf.model.Broker;
 import kafkarf.plan.placement.ByteBalance;
@@ -29,10 +30,10 @@ public record Figures(
     int worstTakeover,
     @Nullable ByteBalance byteBalance) {
 
-  /** The least and the greatest replication factor among some partitions. */
+  /** The least and the greatest of some counts, such as replication factors. */
   public record Range(int low, int high) {
     public static Range of(IntSummaryStatistics values) {
-      return new Range(values.getMin(), values.getMax());
+      return values.getCount() == 0 ? new Range(0, 0) : new Range(values.getMin(), values.getMax());
     }
 
     @Override
@@ -52,11 +53,14 @@ public record Figures(
       long drops,
       long bytes) {}
 
-  /** One broker's part. */
+  /** One broker's part. Its leaders are the partitions that prefer it. */
   public record BrokerChange(
       Broker broker,
       int replicasBefore,
       int replicasAfter,
+      int dropped,
+      int leadersBefore,
+      int leadersAfter,
       long bytesBefore,
       long bytesAfter,
       long bytesIn,
@@ -67,6 +71,15 @@ public record Figures(
    * are known.
    */
   public record RackSpread(int racks, int bestBefore, int bestAfter) {}
+
+  /** The least and the most of something, among the brokers that are up and end with replicas. */
+  public Range perBroker(ToIntFunction<BrokerChange> figure) {
+    return Range.of(
+        brokers.stream()
+            .filter(b -> b.broker().up() && b.replicasAfter() > 0)
+            .mapToInt(figure)
+            .summaryStatistics());
+  }
 
   public long partitions() {
     return sum(TopicChange::changed);

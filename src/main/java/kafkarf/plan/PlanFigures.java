@@ -25,6 +25,9 @@ public final class PlanFigures {
     final Broker broker;
     int before;
     int after;
+    int dropped;
+    int ledBefore;
+    int ledAfter;
     long bytesBefore;
     long bytesAfter;
     long in;
@@ -35,7 +38,8 @@ public final class PlanFigures {
     }
 
     Figures.BrokerChange change() {
-      return new Figures.BrokerChange(broker, before, after, bytesBefore, bytesAfter, in, out);
+      return new Figures.BrokerChange(
+          broker, before, after, dropped, ledBefore, ledAfter, bytesBefore, bytesAfter, in, out);
     }
   }
 
@@ -64,10 +68,8 @@ public final class PlanFigures {
   public static Figures of(
       ClusterState cluster, Plan plan, Predicate<Broker> usable, @Nullable ByteBalance balance) {
     PlanFigures figures = new PlanFigures(cluster.brokers(), usable);
-    int next = 0;
-    for (Topic topic : cluster.topics()) {
-      next = figures.addTopic(topic, plan.moves(), next);
-    }
+    MoveCursor moves = new MoveCursor(plan.moves());
+    cluster.topics().forEach(topic -> figures.addTopic(topic, moves));
     boolean sized = cluster.hasSizes();
     List<Long> stageBytes = new ArrayList<>();
     for (Stage stage : plan.stages()) {
@@ -89,20 +91,15 @@ public final class PlanFigures {
         balance);
   }
 
-  /** Adds a topic whose moves start at {@code first}, and returns where the next topic's start. */
-  private int addTopic(Topic topic, List<Move> moves, int first) {
-    int next = first;
+  private void addTopic(Topic topic, MoveCursor moves) {
     long copies = 0;
     long drops = 0;
     long copied = 0;
     IntSummaryStatistics from = new IntSummaryStatistics();
     IntSummaryStatistics to = new IntSummaryStatistics();
     for (Partition partition : topic.partitions()) {
-      Move move = next < moves.size() ? moves.get(next) : null;
-      if (move != null
-          && move.id().partition() == partition.index()
-          && move.id().topic().equals(topic.name())) {
-        next++;
+      Move move = moves.moveOf(topic, partition);
+      if (move != null) {
         int added = move.copies();
         copies += added;
         drops += move.from().size() + added - move.to().size();
@@ -115,14 +112,13 @@ public final class PlanFigures {
         addLoad(partition, partition.replicas(), partition.replicas());
       }
     }
-    if (next > first) {
-      int changed = next - first;
+    int changed = (int) from.getCount();
+    if (changed > 0) {
       int all = topic.partitions().size();
       topics.add(
           new Figures.TopicChange(
               topic.name(), changed, all, Range.of(from), Range.of(to), copies, drops, copied));
     }
-    return next;
   }
 
   private void addMove(TopicSettings settings, Partition partition, Move move) {
@@ -139,11 +135,14 @@ public final class PlanFigures {
     for (int i = 0; i < from.size(); i++) {
       Load load = loads[brokers.indexOf(from.get(i))];
       load.before++;
+      load.dropped += to.contains(from.get(i)) ? 0 : 1;
+      load.ledBefore += i == 0 ? 1 : 0;
       load.bytesBefore += size;
     }
     for (int i = 0; i < to.size(); i++) {
       Load load = loads[brokers.indexOf(to.get(i))];
       load.after++;
+      load.ledAfter += i == 0 ? 1 : 0;
       load.bytesAfter += size;
       if (size > 0 && partition.hasLeader() && !from.contains(to.get(i))) {
         load.in += size;

@@ -2,6 +2,7 @@ package kafkarf.plan;
 
 import java.util.Map;
 import java.util.Set;
+import kafkarf.model.Partition;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +26,33 @@ public record PlanRequest(
     Set<Guard> allowed,
     @Nullable Long throttle) {
 
-  /** What a topic is to become. */
-  public record Target(int replicationFactor) {}
+  /** What a topic is to become. With a replication factor of 0, each partition keeps its own. */
+  public record Target(int replicationFactor) {
+    public static final Target SAME = new Target(0);
+
+    public int sizeOf(Partition partition) {
+      return equals(SAME) ? partition.replicas().size() : replicationFactor;
+    }
+  }
+
+  /** A request for every topic that changes no replication factor. */
+  public static PlanRequest keepingFactors(PlacementRules rules, boolean ignoreRacks) {
+    return new PlanRequest(
+        Selection.ALL,
+        Target.SAME,
+        Map.of(),
+        false,
+        rules,
+        ignoreRacks,
+        Staging.DEFAULT,
+        Set.of(),
+        null);
+  }
+
+  public PlanRequest with(PlacementRules changed) {
+    return new PlanRequest(
+        selection, target, topicTargets, lower, changed, ignoreRacks, staging, allowed, throttle);
+  }
 
   public Target targetOf(String topic) {
     return topicTargets.getOrDefault(topic, target);

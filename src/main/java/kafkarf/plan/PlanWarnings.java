@@ -5,12 +5,19 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.message.Reason;
+import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
@@ -97,7 +104,96 @@ public final class PlanWarnings {
             .filter(b -> b.replicasAfter() > most && b.replicasBefore() <= most);
     addIfAny(crowded.map(b -> b.broker().id()), ids -> new Warning.ManyReplicas(ids, most));
     addIf(figures.leadersDropped() > 0, new Warning.LeadersDropped(figures.leadersDropped()));
+    Set<Integer> replaced = proposal.replaced().keySet();
+    addIfAny(
+        figures.brokers().stream()
+            .filter(
+                b -> b.dropped() > 0 && (!b.broker().up() || replaced.contains(b.broker().id())))
+            .map(b -> b.broker().id()),
+        Warning.RollbackNeeds::new);
     return this;
+  }
+
+  /** Adds the replicas that these topics keep on brokers which are down or being replaced. */
+  public PlanWarnings ofKeptReplicas(List<Topic> topics, PlacementRules rules) {
+    Brokers brokers = cluster.brokers();
+    List<Move> moves = proposal.plan().moves();
+    KeptReplicas dead = KeptReplicas.dead(brokers, topics, moves, rules);
+    addIf(
+        !dead.isEmpty(), new Warning.DeadReplicas(dead.brokers(), dead.partitions(), dead.cure()));
+    KeptReplicas left =
+        KeptReplicas.on(
+            rules.replacedBrokers(), brokers, cluster.topics(), moves, rules, p -> true);
+    addIf(!left.isEmpty(), new Warning.NotDrained(left.brokers(), left.partitions()));
+    return this;
+  }
+
+  /** Adds what a plan can only leave as it is, or could mend if it were asked to. */
+  public PlanWarnings ofSelection(List<Topic> selected, PlacementRules rules) {
+    Brokers brokers = cluster.brokers();
+    List<Move> moves = proposal.plan().moves();
+    List<PartitionId> offline = Topic.partitionsWhere(selected, (topic, p) -> !p.hasLeader());
+    List<Integer> awaited =
+        offline.stream()
+            .flatMapToInt(id -> awaitedBy(id).stream())
+            .distinct()
+            .sorted()
+            .boxed()
+            .toList();
+    addIf(!offline.isEmpty(), new Warning.Leaderless(offline, awaited));
+    ofKeptReplicas(selected, rules);
+    addIfAny(
+        moves.stream()
+            .map(Move::to)
+            .filter(to -> !brokers.allUp(to))
+            .flatMapToInt(to -> to.minus(brokers.live(to)).stream())
+            .distinct()
+            .sorted()
+            .boxed(),
+        Warning.NamesDownBrokers::new);
+    excludedLeaders(selected, rules);
+    Warning lopsided =
+        rules.balanceLeaders() ? null : LeaderShares.lopsided(cluster, selected, moves);
+    if (lopsided != null) {
+      found.add(lopsided);
+    }
+    return this;
+  }
+
+  /**
+   * The brokers that a partition without a leader waits for: those known to have all of it, if any
+   * are.
+   */
+  private Replicas awaitedBy(PartitionId id) {
+    Partition partition = requireNonNull(cluster.partition(id));
+    Replicas all = partition.replicas();
+    return Stream.of(
+            all.within(partition.isr().plus(partition.elr())),
+            all.minus(cluster.brokers().live(all)))
+        .filter(some -> !some.isEmpty())
+        .findFirst()
+        .orElse(all);
+  }
+
+  private void excludedLeaders(List<Topic> selected, PlacementRules rules) {
+    List<Move> moves = proposal.plan().moves();
+    List<Integer> excluded =
+        cluster.brokers().ids(b -> b.up() && rules.excludedBrokers().contains(b.id()));
+    MoveCursor changes = new MoveCursor(moves);
+    Set<Integer> leaders = new TreeSet<>();
+    List<PartitionId> lowered =
+        Topic.partitionsWhere(
+            excluded.isEmpty() ? List.of() : selected,
+            (topic, p) -> {
+              Replicas list = changes.listOf(topic, p);
+              return list.size() < p.replicas().size()
+                  && excluded.contains(p.leader())
+                  && list.contains(p.leader());
+            });
+    lowered.forEach(id -> leaders.add(requireNonNull(cluster.partition(id)).leader()));
+    KeptReplicas kept =
+        KeptReplicas.on(leaders, cluster.brokers(), selected, moves, rules, Partition::hasLeader);
+    addIf(!lowered.isEmpty(), new Warning.ExcludedLeaders(kept.brokers(), lowered, kept.cure()));
   }
 
   /** Adds what follows from how the replicas were placed. */

@@ -1,7 +1,12 @@
 package kafkarf.plan;
 
 import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import kafkarf.message.Reason;
+import kafkarf.model.Move;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Setting;
 import kafkarf.plan.guard.Guard;
@@ -40,5 +45,23 @@ public record Proposal(
     return request == null || request.throttle() == null
         ? Setting.DEFAULT_RATE
         : request.throttle();
+  }
+
+  /** For each broker that was to be replaced and loses replicas, the partitions that leave it. */
+  public SortedMap<Integer, List<PartitionId>> replaced() {
+    SortedMap<Integer, List<PartitionId>> leaving = new TreeMap<>();
+    for (int broker : request == null ? Set.<Integer>of() : request.rules().replacedBrokers()) {
+      leaving.put(
+          broker,
+          plan.moves().stream().filter(m -> m.from().contains(broker)).map(Move::id).toList());
+    }
+    leaving.values().removeIf(List::isEmpty);
+    return leaving;
+  }
+
+  /** Whether all that was asked for has to wait for partitions without a leader. */
+  public boolean isStuck() {
+    return plan.moves().isEmpty()
+        && leftAlone.stream().anyMatch(left -> left.reason() == Scope.WhyLeft.LEADERLESS);
   }
 }

@@ -1,7 +1,6 @@
 package kafkarf.plan;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -9,21 +8,28 @@ import java.util.Map;
 import kafkarf.message.Reason;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
+import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
+import kafkarf.plan.placement.PlacementRules;
 import kafkarf.plan.placement.TopicTargets;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The selected partitions, sorted into those to place and those to leave.
  *
+ * @param selected every selected partition, by topic
+ * @param tooLong partitions that are placed but stay above the target, and why
  * @param moving selected partitions that are in mid-move
  * @param suspect selected partitions that look as if they were, though the input does not say so
  */
 public record Scope(
+    List<Topic> selected,
     List<TopicTargets> targets,
     List<LeftAlone> leftAlone,
+    Map<PartitionId, WhyLeft> tooLong,
     List<Partition> atTarget,
     List<PartitionId> moving,
     List<PartitionId> suspect) {
@@ -37,41 +43,46 @@ public record Scope(
     ABOVE_TARGET,
     INTERNAL,
     LEADERLESS,
-    MARKED_FOR_DELETION
+    MARKED_FOR_DELETION,
+    DEAD_REPLICA
   }
 
   public static Scope of(ClusterState cluster, PlanRequest request) {
+    List<Selection.Selected> resolved = request.selection().resolve(cluster);
     Scope scope =
         new Scope(
+            request.selection().covered(resolved),
             new ArrayList<>(),
             new ArrayList<>(),
+            new HashMap<>(),
             new ArrayList<>(),
             new ArrayList<>(),
             new ArrayList<>());
-    for (Selection.Selected selected : request.selection().resolve(cluster)) {
-      scope.add(selected, request, cluster.brokers());
-    }
+    resolved.forEach(topic -> scope.add(topic, request, cluster.brokers()));
     return scope;
   }
 
-  private void add(Selection.Selected selected, PlanRequest request, Brokers brokers) {
-    Topic topic = selected.topic();
-    List<Partition> placed = new ArrayList<>(topic.partitions().size());
+  private void add(Selection.Selected chosen, PlanRequest request, Brokers brokers) {
+    Topic topic = chosen.topic();
+    TopicTargets placed = new TopicTargets(topic);
     Map<WhyLeft, Integer> left = new EnumMap<>(WhyLeft.class);
     int shortest = topic.partitions().stream().mapToInt(p -> p.replicas().size()).min().orElse(0);
     for (Partition partition : topic.partitions()) {
       if (!request.selection().includes(partition)) {
         continue;
       }
-      WhyLeft reason = reasonToLeave(selected, partition, request);
-      if (partition.moving() && !topic.settings().markedForDeletion()) {
+      if (topic.settings().markedForDeletion()) {
+        left.merge(WhyLeft.MARKED_FOR_DELETION, 1, Integer::sum);
+      } else if (partition.moving()) {
         moving.add(topic.idOf(partition));
-      } else if (reason == null) {
-        placed.add(partition);
       } else {
-        left.merge(reason, 1, Integer::sum);
+        WhyLeft reason = placeOrLeave(chosen, partition, request, placed);
         if (reason == WhyLeft.AT_TARGET) {
           atTarget.add(partition);
+          reason = atTarget(partition, brokers);
+        }
+        if (reason != null) {
+          left.merge(reason, 1, Integer::sum);
         }
       }
       if (partition.replicas().size() > shortest
@@ -79,46 +90,57 @@ public record Scope(
         suspect.add(topic.idOf(partition));
       }
     }
-    if (!placed.isEmpty()) {
-      int factor = request.targetOf(topic.name()).replicationFactor();
-      targets.add(new TopicTargets(topic, placed, Collections.nCopies(placed.size(), factor)));
+    if (!placed.partitions().isEmpty()) {
+      targets.add(placed);
     }
     left.forEach(
         (reason, partitions) -> leftAlone.add(new LeftAlone(topic.name(), partitions, reason)));
   }
 
-  private static @Nullable WhyLeft reasonToLeave(
-      Selection.Selected selected, Partition partition, PlanRequest request) {
+  /** Adds the partition to those that are placed, or returns why not. */
+  private @Nullable WhyLeft placeOrLeave(
+      Selection.Selected chosen, Partition partition, PlanRequest request, TopicTargets placed) {
+    PlacementRules rules = request.rules();
+    String name = chosen.topic().name();
     int size = partition.replicas().size();
-    int factor = request.targetOf(selected.topic().name()).replicationFactor();
-    if (selected.topic().settings().markedForDeletion()) {
-      return WhyLeft.MARKED_FOR_DELETION;
-    }
-    if (size == factor && !request.rules().fixRacks()) {
+    int factor = request.targetOf(name).sizeOf(partition);
+    Replicas staying = rules.staying(partition.replicas());
+    boolean anyway = staying.size() < size || rules.balanceLeaders();
+    if (size == factor && !rules.fixRacks() && !anyway) {
       return WhyLeft.AT_TARGET;
     }
     if (!partition.hasLeader()) {
       return WhyLeft.LEADERLESS;
     }
-    if (size <= factor || selected.byName()) {
-      return null;
+    if (size > factor && !chosen.byName() && (Topic.isInternal(name) || !request.lower())) {
+      WhyLeft reason = Topic.isInternal(name) ? WhyLeft.INTERNAL : WhyLeft.ABOVE_TARGET;
+      if (!anyway) {
+        return reason;
+      }
+      tooLong.put(chosen.topic().idOf(partition), reason);
+      factor = size;
     }
-    if (Topic.isInternal(selected.topic().name())) {
-      return WhyLeft.INTERNAL;
-    }
-    return request.lower() ? null : WhyLeft.ABOVE_TARGET;
+    placed.add(partition, factor, staying);
+    return null;
+  }
+
+  private static WhyLeft atTarget(Partition partition, Brokers brokers) {
+    return brokers.allUp(partition.replicas()) ? WhyLeft.AT_TARGET : WhyLeft.DEAD_REPLICA;
   }
 
   /** What was left out of placement, and what placement found no reason to change. */
-  public List<LeftAlone> unchanged(Figures figures) {
-    Map<String, Integer> changed = new HashMap<>();
-    figures.topics().forEach(topic -> changed.put(topic.name(), topic.changed()));
+  public List<LeftAlone> unchanged(List<Move> moves, Brokers brokers) {
     List<LeftAlone> all = new ArrayList<>(leftAlone);
+    MoveCursor changes = new MoveCursor(moves);
     for (TopicTargets target : targets) {
-      int same = target.partitions().size() - changed.getOrDefault(target.topic().name(), 0);
-      if (same > 0) {
-        all.add(new LeftAlone(target.topic().name(), same, WhyLeft.AT_TARGET));
+      Topic topic = target.topic();
+      Map<WhyLeft, Integer> same = new EnumMap<>(WhyLeft.class);
+      for (Partition p : target.partitions()) {
+        if (changes.moveOf(topic, p) == null) {
+          same.merge(tooLong.getOrDefault(topic.idOf(p), atTarget(p, brokers)), 1, Integer::sum);
+        }
       }
+      same.forEach((why, partitions) -> all.add(new LeftAlone(topic.name(), partitions, why)));
     }
     return all;
   }

@@ -68,6 +68,19 @@ public record Selection(
     return selected;
   }
 
+  /** The topics and partitions that it covers. Those being deleted are left out. */
+  public List<Topic> coveredIn(ClusterState cluster) {
+    return covered(resolve(cluster));
+  }
+
+  List<Topic> covered(List<Selected> resolved) {
+    return resolved.stream()
+        .map(Selected::topic)
+        .filter(topic -> !topic.settings().markedForDeletion())
+        .map(t -> currentRf == 0 ? t : t.filterPartitions(this::includes))
+        .toList();
+  }
+
   public boolean includes(Partition partition) {
     return currentRf == 0 || partition.source().size() == currentRf;
   }

@@ -11,7 +11,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
@@ -34,7 +33,9 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
   private static final int CANARY_ABOVE = 50;
   private static final int CANARY_SIZE = 5;
 
-  // Stepwise rounds run in this order: growing, replacing, shrinking.
+  // Stepwise rounds run in this order: leaving brokers that are down, growing, replacing,
+  // shrinking.
+  private static final int LEAVING_DEAD = 0;
   private static final int REPLACING = Replicas.MAX_SIZE + 1;
   private static final int SHRINKING = 4 * Replicas.MAX_SIZE;
 
@@ -124,12 +125,17 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
 
   private static void addSteps(
       Partition partition, Move move, Brokers brokers, Map<Integer, List<Move>> rounds) {
-    Replicas list = move.from();
+    Replicas list = withoutDead(move, brokers);
+    if (!list.equals(move.from())) {
+      rounds
+          .computeIfAbsent(LEAVING_DEAD, key -> new ArrayList<>())
+          .add(new Move(move.id(), move.from(), list));
+    }
     for (int replaced = 0; !list.equals(move.to()); ) {
       Replicas missing = move.to().minus(list);
       Replicas next = missing.isEmpty() ? list : list.plus(Replicas.of(missing.first()));
       if (next.size() > move.to().size()) {
-        next = next.minus(Replicas.of(leastUseful(list.minus(move.to()), partition, brokers)));
+        next = next.minus(Replicas.of(leastUseful(list.minus(move.to()), partition)));
       }
       int round = next.size() > list.size() ? next.size() : SHRINKING - list.size();
       if (next.size() == list.size()) {
@@ -141,12 +147,24 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
     }
   }
 
-  /** Down before lagging before in sync, and from the end of the list. */
-  private static int leastUseful(Replicas leaving, Partition partition, Brokers brokers) {
+  /**
+   * The list once every dead replica that is to go has gone. They go together, because an older
+   * controller waits for every replica of a move's target.
+   */
+  private static Replicas withoutDead(Move move, Brokers brokers) {
+    Replicas list = move.from().filter(id -> brokers.isUp(id) || move.to().contains(id));
+    if (list.equals(move.from())) {
+      return list;
+    }
+    int places = Math.min(move.from().size(), move.to().size()) - list.size();
+    list = list.plus(Replicas.of(move.added().stream().limit(Math.max(0, places)).toArray()));
+    return list.sameBrokers(move.to()) ? move.to() : list;
+  }
+
+  /** Lagging before in sync, and from the end of the list. */
+  private static int leastUseful(Replicas leaving, Partition partition) {
     Replicas lagging = leaving.minus(partition.isr());
-    Replicas down = lagging.filter(id -> !brokers.isUp(id));
-    Replicas worst =
-        Stream.of(down, lagging).filter(some -> !some.isEmpty()).findFirst().orElse(leaving);
+    Replicas worst = lagging.isEmpty() ? leaving : lagging;
     return worst.get(worst.size() - 1);
   }
 }

@@ -41,9 +41,9 @@ public record Survival(int brokers, int brokersAcksAll, int racks, int racksAcks
     return new Survival(copies.size() - 1, Math.max(-1, copies.size() - minIsr), used - 1, lost);
   }
 
-  /** The survival of a partition that has all of these replicas in sync. */
+  /** The survival of a partition once these replicas are in sync, but for those that are down. */
   public static Survival atRest(Replicas replicas, TopicSettings settings, Brokers brokers) {
-    return of(replicas, settings.effectiveMinIsr(replicas.size()), brokers);
+    return of(brokers.live(replicas), settings.effectiveMinIsr(replicas.size()), brokers);
   }
 
   public Survival worst(Survival other) {
@@ -52,5 +52,10 @@ public record Survival(int brokers, int brokersAcksAll, int racks, int racksAcks
         Math.min(brokersAcksAll, other.brokersAcksAll),
         Math.min(racks, other.racks),
         Math.min(racksAcksAll, other.racksAcksAll));
+  }
+
+  /** One of the figures, for people. */
+  public static String spelled(int losses) {
+    return losses < 0 ? "failing" : Integer.toString(losses);
   }
 }

@@ -6,6 +6,8 @@ import kafkarf.model.PartitionId;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.Violation;
+import kafkarf.plan.placement.PlacementRules;
+import org.jspecify.annotations.Nullable;
 
 /** Something to know about a plan or its input, which stops nothing. */
 public sealed interface Warning extends Reason {
@@ -56,4 +58,50 @@ public sealed interface Warning extends Reason {
   record SharedQuota(List<String> topics) implements Warning {}
 
   record DisksUnmeasured(List<Integer> brokers) implements Warning {}
+
+  /** The cure for {@link KeptReplicas}. */
+  record Replace(List<Integer> brokers) implements Warning {
+    @Override
+    public PlacementRules mended(PlacementRules rules) {
+      return rules.alsoReplacing(brokers);
+    }
+  }
+
+  record AddThenReplace(List<Integer> brokers, int lacking) implements Warning {}
+
+  record DeadReplicas(List<Integer> brokers, List<PartitionId> partitions, Warning cure)
+      implements Warning {
+    @Override
+    public @Nullable PlacementRules mended(PlacementRules rules) {
+      return cure.mended(rules);
+    }
+  }
+
+  record ExcludedLeaders(List<Integer> brokers, List<PartitionId> partitions, Warning cure)
+      implements Warning {
+    @Override
+    public @Nullable PlacementRules mended(PlacementRules rules) {
+      return cure.mended(rules);
+    }
+  }
+
+  record NotDrained(List<Integer> brokers, List<PartitionId> partitions) implements Warning {}
+
+  record NamesDownBrokers(List<Integer> brokers) implements Warning {}
+
+  record RollbackNeeds(List<Integer> brokers) implements Warning {}
+
+  record Leaderless(List<PartitionId> partitions, List<Integer> brokers) implements Warning {}
+
+  record LopsidedLeaders(int broker, int led, int partitions, int ceiling) implements Warning {
+    @Override
+    public PlacementRules mended(PlacementRules rules) {
+      return rules.balancingLeaders(true);
+    }
+  }
+
+  /** The rules under which a plan would not have this warning; null if there are none. */
+  default @Nullable PlacementRules mended(PlacementRules rules) {
+    return null;
+  }
 }

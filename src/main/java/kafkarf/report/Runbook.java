@@ -11,8 +11,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
 import kafkarf.format.OwnFiles;
+import kafkarf.message.Words;
 import kafkarf.model.Disk;
+import kafkarf.model.PartitionId;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
@@ -53,9 +56,7 @@ public final class Runbook {
     PlanRequest request = proposal.request();
     page.heading(
         1,
-        (request == null
-                ? "Reassign "
-                : "Set replication factor " + request.target().replicationFactor() + " on ")
+        (request == null ? "Reassign " : Title.of(request) + " for ")
             + count(figures.partitions(), "partition")
             + " of "
             + count(figures.topics().size(), "topic"));
@@ -76,14 +77,24 @@ public final class Runbook {
       page.row("`" + t.name() + "`", changed, factor, number(t.copies()), size);
     }
     rest(figures.topics().size(), "topic");
+    SortedMap<Integer, List<PartitionId>> replaced = proposal.replaced();
+    if (!replaced.isEmpty()) {
+      page.text("These replicas go. `plan.json` lists them all, under `replaced`.");
+      page.table("Broker", "Replicas", "Partitions");
+      replaced.forEach(
+          (broker, ids) ->
+              page.row(broker.toString(), number(ids.size()), Markdown.escape(Words.some(ids))));
+    }
   }
 
   private void whySafe() {
     List<String> reasons = new ArrayList<>();
     reasons.add(
         figures.drops() == 0
-            ? "No existing replica is moved or dropped. New replicas copy from the leader while it"
-                + " keeps serving."
+            ? "No existing replica is moved or dropped."
+                + (figures.copies() == 0
+                    ? ""
+                    : " New replicas copy from the leader while it keeps serving.")
             : "Kafka drops a replica only once every new one is in sync, and each partition keeps"
                 + " an in-sync replica.");
     int changed = figures.preferredLeadersChanged();
@@ -105,9 +116,12 @@ public final class Runbook {
     String change = "%s before, %s after.";
     reasons.add(
         "Broker losses that every changed partition survives: "
-            + change.formatted(before.brokers(), after.brokers())
+            + change.formatted(
+                Survival.spelled(before.brokers()), Survival.spelled(after.brokers()))
             + " While still accepting `acks=all`: "
-            + change.formatted(before.brokersAcksAll(), after.brokersAcksAll()));
+            + change.formatted(
+                Survival.spelled(before.brokersAcksAll()),
+                Survival.spelled(after.brokersAcksAll())));
     reasons.add("Each stage has its own rollback file.");
     page.heading(2, "Why it is safe").bullets(reasons);
   }

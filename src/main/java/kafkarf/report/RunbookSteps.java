@@ -124,10 +124,15 @@ final class RunbookSteps {
         files.stream().anyMatch(f -> holds.containsKey(f) && f.endsWith(".rollback"));
     StringBuilder flags = new StringBuilder("--throttle \"$THROTTLE\"");
     flags.append(holds.isEmpty() ? "" : " --hold-min-isr");
+    flags.append(
+        proposal.request() != null && proposal.request().rules().balanceLeaders()
+            ? " --elect-leaders"
+            : "");
     proposal.allowed().forEach(guard -> flags.append(" --allow ").append(guard.id()));
     String file = REASSIGN + " --reassignment-json-file stages/{label}";
     page.text(
         template("stage.md")
+            .replace("{withBrokerDown}", leavesDownBroker() ? template("broker-down.md") : "")
             .replace("{title}", title)
             .replace("{flags}", flags)
             .replace("{forward}", file + ".json")
@@ -138,6 +143,10 @@ final class RunbookSteps {
             .replace("{restore}", hold ? "\nrestore_min_isr {label}" : "")
             .replace("{restoreBack}", hold || holdBack ? "\nrestore_min_isr {label}" : "")
             .replace("{label}", label));
+  }
+
+  private boolean leavesDownBroker() {
+    return proposal.figures().brokers().stream().anyMatch(b -> b.dropped() > 0 && !b.broker().up());
   }
 
   private static String template(String name) {

@@ -171,8 +171,7 @@ class FaultsIT extends OnRealBrokers {
       assertThat(process("rollback %s --yes --max-wait 1s", file).expect(4).out())
           .contains("Waiting t-0: broker 4 is down");
       assertThat(topics.layout("t")).isEqualTo("1,4,2 2,3 1,2");
-      assertThat(live("status %s", lower).out())
-          .contains("--topic lowered --replication-factor 2 --exclude-brokers 4");
+      assertThat(live("status %s", lower).out()).contains("--topic lowered --replication-factor 2");
       assertThat(live("cancel %s --yes", copy).expect(4).out())
           .contains("cannot be put back yet", "of broker 4");
 

@@ -184,7 +184,7 @@ class PlanCommandTest {
         "--all-topics --replication-factor 3 --allow all; not a guard that can be lifted",
         "--all-topcs --replication-factor 3; Did you mean --all-topics",
         "--all-topics --replication-facter 3; Did you mean --replication-factor",
-        "--all-topics; missing required option",
+        "--all-topics; Use --replication-factor N",
         "--all-topics --replication-factor 3 --timeout 1m30; not a duration",
         "--all-topics --replication-factor 3 --racks samples/describe.txt; Pass it to --describe",
         "--all-topics --replication-factor 3 --racks missing.csv; no such file"

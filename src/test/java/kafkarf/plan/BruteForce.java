@@ -2,25 +2,31 @@ package kafkarf.plan;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
+import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.plan.placement.PlacementRules;
 
 /**
  * The placement rules, applied by trying every possible plan. It shares no code with the planner.
+ * With a factor of 0, each partition keeps its own.
  */
-record BruteForce(ClusterState cluster, PlacementRules rules, int size) {
+record BruteForce(ClusterState cluster, PlacementRules rules, int factor) {
   /** Every set of brokers that rules 1 to 4 allow for a partition. */
   List<Set<Integer>> bestSets(Partition partition) {
     List<Integer> ids = cluster.brokers().ids(broker -> true);
+    int size = factor == 0 ? partition.replicas().size() : factor;
     List<Set<Integer>> sets = new ArrayList<>();
     for (int mask = 0; mask < 1 << ids.size(); mask++) {
       int chosen = mask;
@@ -32,10 +38,11 @@ record BruteForce(ClusterState cluster, PlacementRules rules, int size) {
                 .collect(Collectors.toSet()));
       }
     }
-    Set<Integer> old = Set.copyOf(partition.replicas().toList());
+    Set<Integer> old = new HashSet<>(partition.replicas().toList());
+    old.removeAll(rules.replacedBrokers());
     sets.removeIf(
         set ->
-            !set.contains(partition.leader())
+            (old.contains(partition.leader()) && !set.contains(partition.leader()))
                 || set.stream()
                     .anyMatch(
                         id ->
@@ -56,7 +63,9 @@ record BruteForce(ClusterState cluster, PlacementRules rules, int size) {
               .map(id -> tier(partition, id))
               .sorted()
               .toList();
-      int worst = size >= old.size() ? Integer.MAX_VALUE : size == 1 ? -1 : tiers.get(size - 2);
+      int followers = size - (old.contains(partition.leader()) ? 1 : 0);
+      int worst =
+          size >= old.size() ? Integer.MAX_VALUE : followers == 0 ? -1 : tiers.get(followers - 1);
       sets.removeIf(
           set ->
               set.stream()
@@ -122,6 +131,49 @@ record BruteForce(ClusterState cluster, PlacementRules rules, int size) {
                     .mapToLong(load::get)
                     .max()
                     .orElseThrow())
+        .min()
+        .orElseThrow();
+  }
+
+  /** How uneven the preferred leaders are and, after that, how many have changed; as one number. */
+  long leaderScore(ClusterState after) {
+    return leastLeaderScore(after, (before, list) -> List.of(list.first()));
+  }
+
+  /** The best score that any choice of leaders from these lists has. */
+  long leastLeaderScore(ClusterState after) {
+    return leastLeaderScore(after, this::mayLead);
+  }
+
+  List<Integer> mayLead(Partition before, Replicas list) {
+    int preferred = before.replicas().first();
+    List<Integer> live = list.filter(id -> id == preferred || cluster.brokers().isUp(id)).toList();
+    boolean free = rules.balanceLeaders() || rules.replacedBrokers().contains(preferred);
+    return free && before.hasLeader() && !live.isEmpty()
+        ? live
+        : List.of(before.replicas().within(list).plus(list).first());
+  }
+
+  private long leastLeaderScore(
+      ClusterState after, BiFunction<Partition, Replicas, List<Integer>> choices) {
+    Map<List<Long>, Long> changes = Map.of(zeros(), 0L);
+    for (Topic topic : cluster.topics()) {
+      for (Partition before : topic.partitions()) {
+        Map<List<Long>, Long> next = new HashMap<>();
+        for (int id : choices.apply(before, after.partition(topic.idOf(before)).replicas())) {
+          long cost = id == before.replicas().first() ? 0 : 1;
+          changes.forEach(
+              (led, so) ->
+                  next.merge(
+                      extend(Set.of(led), List.of(Set.of(id)), 1).iterator().next(),
+                      so + cost,
+                      Math::min));
+        }
+        changes = next;
+      }
+    }
+    return changes.entrySet().stream()
+        .mapToLong(e -> 1000 * squares(e.getKey()) + e.getValue())
         .min()
         .orElseThrow();
   }

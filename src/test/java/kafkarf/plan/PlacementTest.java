@@ -1,7 +1,10 @@
 package kafkarf.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kafkarf.lab.Clusters;
 import kafkarf.lab.PlanRequests;
+import kafkarf.message.InputException;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -50,6 +54,27 @@ class PlacementTest {
           1 + random.nextInt(Math.min(4, cluster.brokers().ids(rules::mayReceive).size())));
     }
 
+    /** Replaces the broker that is down or some other, and half of the time keeps every factor. */
+    Case replacing(int seed) {
+      Random random = new Random(seed * 31L);
+      List<Integer> ids = new ArrayList<>(cluster.brokers().ids(broker -> true));
+      Collections.shuffle(ids, random);
+      List<Integer> gone = new ArrayList<>(ids.subList(0, random.nextInt(3)));
+      gone.addAll(
+          gone.isEmpty() || random.nextBoolean() ? cluster.brokers().ids(b -> !b.up()) : List.of());
+      return new Case(cluster, rules.alsoReplacing(gone), random.nextBoolean() ? 0 : size);
+    }
+
+    Case balancingLeaders() {
+      return new Case(cluster, rules.balancingLeaders(true), size);
+    }
+
+    boolean isFeasible() {
+      return cluster.topics().stream()
+          .flatMap(t -> t.partitions().stream())
+          .allMatch(p -> !p.hasLeader() || !oracle().bestSets(p).isEmpty());
+    }
+
     Placement place() {
       return Placement.of(
           cluster, Scope.of(cluster, PlanRequests.all(size, Map.of(), rules)).targets(), rules);
@@ -57,6 +82,18 @@ class PlacementTest {
 
     BruteForce oracle() {
       return new BruteForce(cluster, rules, size);
+    }
+
+    private void assertOrder(Partition partition, Replicas list, int seed) {
+      Replicas old = partition.replicas();
+      Replicas first = Replicas.of(list.first());
+      assertThat(oracle().mayLead(partition, list)).as("seed %d", seed).contains(list.first());
+      assertThat(list.minus(first).within(old))
+          .as("seed %d", seed)
+          .isEqualTo(old.within(list).minus(first));
+      if (rules.staying(old).equals(old) && list.first() == old.first()) {
+        assertThat(list.startsWith(old.within(list))).as("seed %d appends", seed).isTrue();
+      }
     }
 
     void assertRulesOneToFour(ClusterState after, int seed) {
@@ -67,9 +104,7 @@ class PlacementTest {
             assertThat(oracle().bestSets(partition))
                 .as("seed %d, %s", seed, partition)
                 .contains(Set.copyOf(list.toList()));
-            assertThat(list.startsWith(partition.replicas().within(list)))
-                .as("seed %d keeps the order", seed)
-                .isTrue();
+            assertOrder(partition, list, seed);
           } else {
             assertThat(list).isEqualTo(partition.replicas());
           }
@@ -91,6 +126,73 @@ class PlacementTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"TOPIC,false,false", "CLUSTER,false,false", "TOPIC,true,false", "TOPIC,false,true"})
+  void noReplacementThatBruteForceFindsIsBetter(
+      PlacementRules.Balance balance, boolean fixRacks, boolean leaders) {
+    int refused = 0;
+    for (int seed = 0; seed < 500; seed++) {
+      Case replacing = Case.random(seed, balance, fixRacks, 4, 4).replacing(seed);
+      Case given = leaders ? replacing.balancingLeaders() : replacing;
+      if (!given.isFeasible()) {
+        assertThatThrownBy(given::place).as("seed %d", seed).isInstanceOf(InputException.class);
+        refused++;
+        continue;
+      }
+      ClusterState after = given.cluster().after(given.place().moves());
+      BruteForce oracle = given.oracle();
+      given.assertRulesOneToFour(after, seed);
+      assertThat(oracle.unevenness(after)).as("seed %d", seed).isEqualTo(oracle.leastUnevenness());
+      assertThat(oracle.leaderScore(after))
+          .as("seed %d", seed)
+          .isEqualTo(oracle.leastLeaderScore(after));
+    }
+    assertThat(refused).isBetween(1, 200);
+  }
+
+  @Test
+  void leadersAreAsEvenAsBruteForceCanMakeThemWithAsFewChanges() {
+    int warned = 0;
+    for (int seed = 0; seed < 500; seed++) {
+      Case random = Case.random(seed, PlacementRules.Balance.TOPIC, false, 3, 8);
+      // Half of the clusters are led by their lowest ids.
+      List<Move> skew = new ArrayList<>();
+      for (PartitionId id :
+          Topic.partitionsWhere(random.cluster().topics(), (t, p) -> p.hasLeader())) {
+        Replicas list = random.cluster().partition(id).replicas();
+        Replicas sorted = Replicas.of(list.stream().sorted().toArray());
+        skew.addAll(
+            seed % 2 == 0 && !sorted.equals(list)
+                ? List.of(new Move(id, list, sorted))
+                : List.of());
+      }
+      ClusterState cluster = random.cluster().after(skew);
+      Case given = new Case(cluster, random.rules(), 0).balancingLeaders();
+      List<Move> moves = given.place().moves();
+      ClusterState after = cluster.after(moves);
+      given.assertRulesOneToFour(after, seed);
+      assertThat(moves).allMatch(move -> move.to().sameBrokers(move.from()));
+      assertThat(given.oracle().leaderScore(after))
+          .as("seed %d", seed)
+          .isEqualTo(given.oracle().leastLeaderScore(after));
+      Warning.LopsidedLeaders warning = LeaderShares.lopsided(cluster, cluster.topics(), List.of());
+      if (warning != null) {
+        warned++;
+        int[] led = after.preferredLeaderships();
+        assertThat(
+                cluster
+                    .brokers()
+                    .ids(b -> b.up() && led[cluster.brokers().indexOf(b.id())] > warning.ceiling()))
+            .as("seed %d keeps the warning's promise", seed)
+            .isEmpty();
+      }
+      assertThat(LeaderShares.lopsided(after, after.topics(), List.of()))
+          .as("seed %d", seed)
+          .isNull();
+    }
+    assertThat(warned).isGreaterThan(20);
+  }
+
   @Test
   void theLowerBoundOnBytesIsNeverAboveTheTrueOptimum() {
     for (int seed = 0; seed < 400; seed++) {
@@ -108,9 +210,14 @@ class PlacementTest {
   @ValueSource(booleans = {false, true})
   void theStagesAddUpToThePlanAndTheirRollbacksUndoIt(boolean step) {
     for (int seed = 0; seed < 200; seed++) {
-      Case given = Case.random(seed, PlacementRules.Balance.TOPIC, seed % 2 == 0, 8, 20);
+      Case plain = Case.random(seed, PlacementRules.Balance.TOPIC, seed % 2 == 0, 8, 20);
+      Case mixed = seed % 3 == 0 ? plain.replacing(seed) : plain;
+      Case given = !mixed.isFeasible() ? plain : seed % 5 == 0 ? mixed.balancingLeaders() : mixed;
+      Brokers brokers = given.cluster().brokers();
       List<Move> moves = given.place().moves();
       List<Stage> stages = new Staging(step, 1 + seed % 30, 5000).stages(given.cluster(), moves);
+      Map<PartitionId, Replicas> targets =
+          moves.stream().collect(Collectors.toMap(Move::id, Move::to));
       Map<PartitionId, Replicas> lists = new HashMap<>();
       moves.forEach(move -> lists.put(move.id(), given.cluster().partition(move.id()).replicas()));
       for (Stage stage : stages) {
@@ -128,6 +235,9 @@ class PlacementTest {
               .as("seed %d starts from the rollback's list", seed)
               .isEqualTo(move.from());
           assertThat(!step || (move.copies() <= 1 && move.dropped().size() <= 1)).isTrue();
+          assertThat(move.to().minus(brokers.live(move.to())).minus(targets.get(move.id())))
+              .as("seed %d drops a dead replica at once", seed)
+              .isEqualTo(Replicas.NONE);
         }
       }
       moves.forEach(move -> assertThat(lists.get(move.id())).isEqualTo(move.to()));

@@ -3,13 +3,17 @@ package kafkarf.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -419,5 +423,28 @@ class RolloutTest extends SilentOperator {
             new ChangeRequest(Direction.FORWARD, last -> last, Set.of(), atOnce, 20_000, false));
     assertThat(result.held()).isEmpty();
     assertThat(result.progress().done()).isEqualTo(1);
+  }
+
+  @Test
+  void electionsGoInSmallBatchesWithAPauseBetween() {
+    create("t", 120, Replicas.of(1, 2), 0);
+    SortedMap<Long, Integer> batches = new TreeMap<>();
+    seen =
+        (Cluster)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Cluster.class},
+                (proxy, method, args) -> {
+                  if (method.getName().equals("electPreferredLeaders")) {
+                    batches.merge(cluster.now(), ((Collection<?>) args[0]).size(), Integer::sum);
+                  }
+                  return method.invoke(cluster, args);
+                });
+    run(
+        plan(Staging.DEFAULT, Replicas.of(2, 1)),
+        ChangeRequest.toTheEnd(Direction.FORWARD, last -> last, Set.of(), 20_000, true));
+    assertThat(batches.values()).containsExactly(50, 50, 20);
+    assertThat(batches.lastKey() - batches.firstKey()).isGreaterThanOrEqualTo(1_000);
+    assertThat(cluster.topics(List.of("t")).get("t").partitions()).allMatch(p -> p.leader() == 2);
   }
 }

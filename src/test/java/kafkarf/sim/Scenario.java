@@ -97,13 +97,19 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
         new Selection(
             true, List.of(), List.of(), List.of("t" + (cluster.topics.size() - 1)), false, 0);
     boolean fixRacks = random.nextInt(4) == 0;
+    int factor = 1 + random.nextInt(4);
+    boolean drains = factor < cluster.racks.size() && random.nextInt(5) == 0;
+    PlacementRules rules =
+        new PlacementRules(PlacementRules.Balance.TOPIC, fixRacks, Set.of(), Set.of(), 85)
+            .alsoReplacing(drains ? anyList(cluster, 1, random).toList() : List.of())
+            .balancingLeaders(random.nextInt(5) == 0);
     PlanRequest request =
         new PlanRequest(
             selection,
-            new PlanRequest.Target(1 + random.nextInt(4)),
+            new PlanRequest.Target(factor),
             Map.of(),
             true,
-            new PlacementRules(PlacementRules.Balance.TOPIC, fixRacks, Set.of(), Set.of(), 85),
+            rules,
             false,
             Staging.DEFAULT,
             Set.of(Guard.BELOW_MIN_ISR),

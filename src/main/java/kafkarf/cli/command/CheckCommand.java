@@ -2,6 +2,7 @@ package kafkarf.cli.command;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import kafkarf.app.DescribedCluster;
 import kafkarf.app.Planning;
 import kafkarf.audit.FileReview;
@@ -11,11 +12,14 @@ import kafkarf.cli.options.RackOptions;
 import kafkarf.cli.options.SourceOptions;
 import kafkarf.cli.options.VerdictOptions;
 import kafkarf.cli.view.CheckReport;
+import kafkarf.cli.view.CommandText;
+import kafkarf.cli.view.PlanFlags;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
 import kafkarf.model.Assignment;
+import kafkarf.plan.PlanRequest;
 import kafkarf.plan.placement.PlacementRules;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -56,7 +60,12 @@ public final class CheckCommand extends Subcommand {
     FileReview review =
         Planning.check(cluster, assignment, rules, racks.disabled, guards.allowed());
     boolean passed = !verdict.fails(review.findings());
-    new CheckReport(terminal, file.toString(), assignment.targets().size(), review, passed)
+    List<CommandText> mending =
+        PlanFlags.mending(
+            review.warnings(),
+            source.planCommand(),
+            PlanRequest.keepingFactors(rules, racks.disabled));
+    new CheckReport(terminal, file.toString(), assignment.targets().size(), review, passed, mending)
         .print(json());
     return passed ? Exit.DONE : Exit.FAILED;
   }

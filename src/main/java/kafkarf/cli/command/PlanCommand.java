@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -18,6 +19,7 @@ import kafkarf.cli.options.SelectionOptions;
 import kafkarf.cli.options.SourceOptions;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.CommandText;
+import kafkarf.cli.view.PlanFlags;
 import kafkarf.cli.view.PlanReport;
 import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.Wording;
@@ -31,6 +33,7 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
+import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.traffic.Forecast;
 import kafkarf.run.Clock;
@@ -46,7 +49,8 @@ import picocli.CommandLine.Option;
     name = "plan",
     header = "Read a cluster and write a plan folder, with its rollback and runbook.",
     customSynopsis = {
-      "kafka-rf plan --replication-factor N (--topic T | --all-topics)",
+      "kafka-rf plan (--replication-factor N (--topic T | --all-topics)",
+      "               | --replace-brokers IDS | --balance-leaders)",
       "         (--describe FILE | --snapshot FILE | --bootstrap-server HOSTS) [OPTIONS]"
     },
     footer = {
@@ -54,15 +58,15 @@ import picocli.CommandLine.Option;
           + " --replication-factor 3",
       "  kafka-rf plan --bootstrap-server kafka:9092 --topic 'orders.*' --replication-factor 3"
           + " --step",
-      "  kafka-rf plan --snapshot prod.json --topic logs --replication-factor 2 --out plans/logs"
+      "  kafka-rf plan --snapshot prod.json --topic logs --replication-factor 2 --out plans/logs",
+      "  kafka-rf plan --bootstrap-server kafka:9092 --replace-brokers 4"
     })
 public final class PlanCommand extends Subcommand {
   @Option(
       names = "--replication-factor",
-      required = true,
       paramLabel = "N",
       converter = OptionValues.Positive.class,
-      description = "The number of replicas wanted.")
+      description = "The number of replicas wanted. Without it, each partition keeps its own.")
   private int replicationFactor;
 
   @Mixin private SourceOptions source = new SourceOptions();
@@ -81,6 +85,11 @@ public final class PlanCommand extends Subcommand {
       names = "--fix-racks",
       description = "Also move the fewest existing followers needed for the best rack spread.")
   private boolean fixRacks;
+
+  @Option(
+      names = "--balance-leaders",
+      description = "Also make the preferred leaders even, copying nothing for it.")
+  private boolean balanceLeaders;
 
   @Option(
       names = "--step",
@@ -113,7 +122,8 @@ public final class PlanCommand extends Subcommand {
       order = 600,
       paramLabel = "DIR|-",
       description =
-          "The plan folder. Default: plans/rf<N>-<hash>. With -, print only the reassignment JSON.")
+          "The plan folder. Default: plans/rf<N>-<hash>, or the like. With -, print only the"
+              + " reassignment JSON.")
   private @Nullable String out;
 
   public PlanCommand(Terminal terminal) {
@@ -122,7 +132,14 @@ public final class PlanCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    if (!topics.given()) {
+    PlacementRules rules =
+        placement.rules(fixRacks, guards.diskPercent()).balancingLeaders(balanceLeaders);
+    if (replicationFactor == 0 && rules.replacedBrokers().isEmpty() && !balanceLeaders) {
+      throw new InputException(
+          "no change was asked for.",
+          "Use --replication-factor N, --replace-brokers IDS or --balance-leaders.");
+    }
+    if (replicationFactor > 0 && rules.replacedBrokers().isEmpty() && !topics.given()) {
       throw new InputException(
           "no topics were chosen.",
           "Use --topic T, --all-topics or --topics-to-move-json-file FILE.");
@@ -135,7 +152,7 @@ public final class PlanCommand extends Subcommand {
             new PlanRequest.Target(replicationFactor),
             Map.of(),
             lower,
-            placement.rules(fixRacks, guards.diskPercent()),
+            rules,
             racks.disabled,
             new Staging(step, stagePartitions, stageBytes),
             guards.allowed(),
@@ -143,18 +160,19 @@ public final class PlanCommand extends Subcommand {
     DescribedCluster cluster = source.read(terminal, verbose, placement.brokerList);
     Plan earlier = out == null ? null : PlanFolder.stagedBy(request.staging(), Path.of(out));
     Proposal proposal = Planning.plan(cluster, request, earlier);
+    int exit = proposal.isStuck() ? Exit.NOT_FINISHED : Exit.DONE;
     if ("-".equals(out)) {
       ByteArrayOutputStream json = new ByteArrayOutputStream();
       AssignmentWriter.write(proposal.plan().moves(), false, json);
       terminal.warn(proposal.warnings());
       terminal.out().print(json.toString(UTF_8));
-      return Exit.DONE;
+      return exit;
     }
     Forecast forecast = forecast(cluster.cluster(), proposal);
     PlanWriter writer = new PlanWriter(proposal, Wording.all(proposal.warnings()), null);
     PlanWriter.Saved saved =
         out == null
-            ? writer.writeNamedById(Path.of("plans", "rf" + replicationFactor + "-"))
+            ? writer.writeNamedById(Path.of("plans", folderPrefix(rules)))
             : writer.writeTo(Path.of(out));
     String folder = saved.folder().toString();
     Set<Guard> allowed = new TreeSet<>(proposal.allowed());
@@ -163,8 +181,17 @@ public final class PlanCommand extends Subcommand {
     Long needed = forecast == null ? null : forecast.throttleNeeded();
     CommandText next =
         advice.first(proposal.plan(), guards.maxDiskPercent, needed != null ? needed : throttle);
-    new PlanReport(terminal, proposal, saved, forecast, next).print(json());
-    return Exit.DONE;
+    List<CommandText> instead =
+        PlanFlags.mending(proposal.warnings(), source.planCommand(), request);
+    new PlanReport(terminal, proposal, saved, forecast, next, instead).print(json());
+    return exit;
+  }
+
+  private String folderPrefix(PlacementRules rules) {
+    if (replicationFactor > 0) {
+      return "rf" + replicationFactor + "-";
+    }
+    return rules.replacedBrokers().isEmpty() ? "leaders-" : "replace-";
   }
 
   /**

@@ -28,6 +28,15 @@ public final class PlacementOptions {
   private List<Integer> excluded = new ArrayList<>();
 
   @Option(
+      names = "--replace-brokers",
+      paramLabel = "IDS",
+      split = ",",
+      hideParamSyntax = true,
+      converter = OptionValues.BrokerId.class,
+      description = "Brokers, dead or alive, that every replica has to leave.")
+  private List<Integer> replaced = new ArrayList<>();
+
+  @Option(
       names = "--balance",
       paramLabel = "topic|cluster|bytes",
       description =
@@ -36,6 +45,12 @@ public final class PlacementOptions {
 
   public PlacementRules rules(boolean fixRacks, int maxDiskPercent) {
     return new PlacementRules(
-        balance, fixRacks, new TreeSet<>(brokerList), new TreeSet<>(excluded), maxDiskPercent);
+        balance,
+        fixRacks,
+        new TreeSet<>(brokerList),
+        new TreeSet<>(excluded),
+        maxDiskPercent,
+        new TreeSet<>(replaced),
+        false);
   }
 }

@@ -10,15 +10,12 @@ import java.util.stream.Stream;
 import kafkarf.app.NextRun;
 import kafkarf.app.PlanStore;
 import kafkarf.app.RunNote;
-import kafkarf.app.StatusResult;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
-import kafkarf.plan.guard.DiskBudget;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
-import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.UnplannedPartitions;
@@ -38,6 +35,8 @@ public record Advice(
     Set<Guard> allowed,
     @Nullable PlanRequest request,
     Set<String> topics) {
+  private static final String ELECT = "--elect-leaders";
+
   public Advice(
       String plan,
       ConnectionFlags connection,
@@ -86,7 +85,17 @@ public record Advice(
   public CommandText run(Direction.Goal wanted) {
     return about(plan, Words.name(wanted))
         .topics(wanted == Direction.Goal.CANCEL ? Set.of() : topics)
-        .allowing(wanted == goal ? allowed : accepted());
+        .allowing(wanted == goal ? allowed : accepted())
+        .withIf(wanted != Direction.Goal.CANCEL && balancesLeaders(), ELECT);
+  }
+
+  /** The same run, ending in elections. */
+  public CommandText electing() {
+    return run(goal).withIf(!balancesLeaders(), ELECT);
+  }
+
+  private boolean balancesLeaders() {
+    return request != null && request.rules().balanceLeaders();
   }
 
   /** The first run of a new plan. */
@@ -152,10 +161,8 @@ public record Advice(
         new StallCure(stall.cause(), stall.broker(), resume, faster, run(Direction.Goal.CANCEL)));
   }
 
-  public CommandText planFor(StatusResult.Recovery recovery) {
-    return planOf(recovery.topics())
-        .option("--replication-factor", recovery.factor())
-        .brokers("--exclude-brokers", recovery.lost());
+  public CommandText planFor(PlanRequest wanted) {
+    return PlanFlags.of(planOf(List.of()), wanted);
   }
 
   /** The plans that give partitions which were added later the replication factor of the rest. */
@@ -180,13 +187,10 @@ public record Advice(
 
   /** Adds the flags by which a further plan places replicas as this one did. */
   private CommandText placedAlike(CommandText command) {
-    PlacementRules rules = request == null ? PlacementRules.DEFAULT : request.rules();
-    return command
-        .brokers("--broker-list", rules.brokerList())
-        .brokers("--exclude-brokers", rules.excludedBrokers())
-        .withIf(request != null && request.ignoreRacks(), "--disable-rack-aware")
-        .option(
-            "--max-disk-percent",
-            rules.maxDiskPercent() == DiskBudget.DEFAULT_PERCENT ? null : rules.maxDiskPercent());
+    return request == null
+        ? command
+        : command
+            .with(PlanFlags.placing(request))
+            .brokers("--replace-brokers", request.rules().replacedBrokers());
   }
 }

@@ -115,7 +115,10 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
             .map(side -> which.apply(requireNonNull(side.audit().whole())))
             .toList();
     Function<ToIntFunction<Survival>, String> cell =
-        figure -> sides.stream().map(s -> losses(figure.applyAsInt(s))).collect(joining(" -> "));
+        figure ->
+            sides.stream()
+                .map(s -> Survival.spelled(figure.applyAsInt(s)))
+                .collect(joining(" -> "));
     table.row(
         title + ": reads, acks=0 or 1",
         cell.apply(Survival::brokers),
@@ -124,10 +127,6 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
         title + ": acks=all",
         cell.apply(Survival::brokersAcksAll),
         racksKnown() ? cell.apply(Survival::racksAcksAll) : "");
-  }
-
-  private static String losses(int survived) {
-    return survived < 0 ? "failing" : Integer.toString(survived);
   }
 
   /** Topics that fare alike share a row. */
@@ -168,7 +167,9 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
       Audit.Resilience topic, ToIntFunction<Survival> reads, ToIntFunction<Survival> writes) {
     Function<Survival, String> pair =
         survival ->
-            losses(reads.applyAsInt(survival)) + " / " + losses(writes.applyAsInt(survival));
+            Survival.spelled(reads.applyAsInt(survival))
+                + " / "
+                + Survival.spelled(writes.applyAsInt(survival));
     String assigned = pair.apply(topic.assigned());
     return assigned.equals(pair.apply(topic.today()))
         ? assigned

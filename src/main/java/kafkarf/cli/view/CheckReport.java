@@ -13,9 +13,18 @@ import kafkarf.format.FiguresJson;
 import kafkarf.message.Words;
 import kafkarf.plan.Figures;
 
-/** Prints the review of a reassignment file, which lists {@code listed} partitions. */
+/**
+ * Prints the review of a reassignment file, which lists {@code listed} partitions.
+ *
+ * @param mending the plans that mend what it warns of
+ */
 public record CheckReport(
-    Terminal terminal, String name, int listed, FileReview review, boolean passed) {
+    Terminal terminal,
+    String name,
+    int listed,
+    FileReview review,
+    boolean passed,
+    List<CommandText> mending) {
   record CheckJson(
       boolean passed,
       List<FindingsView.AsJson> findings,
@@ -24,7 +33,8 @@ public record CheckReport(
       BestPlanComparison.Excess excess,
       List<FiguresJson.TopicRow> topics,
       List<FiguresJson.BrokerRow> brokers,
-      List<String> warnings) {}
+      List<String> warnings,
+      List<String> plans) {}
 
   public void print(boolean json) {
     FindingsView findings = new FindingsView(terminal, review.findings(), remedy -> List.of());
@@ -41,7 +51,8 @@ public record CheckReport(
               review.excess(),
               FiguresJson.topicRows(figures),
               FiguresJson.brokers(figures),
-              Wording.all(review.warnings())));
+              Wording.all(review.warnings()),
+              Wording.all(mending)));
       return;
     }
     terminal.result(
@@ -49,6 +60,9 @@ public record CheckReport(
             .formatted(name, count(figures.partitions(), "partition"), Words.number(listed)));
     terminal.result(figures.partitions() == 0 ? List.of() : comparison(figures, review.best()));
     terminal.result(findings.lines());
+    mending.forEach(
+        plan ->
+            terminal.result(List.of("", "To replace the replicas that are down:", "  " + plan)));
     terminal.result(List.of("", passed ? "Passed." : "Failed."));
   }
 
@@ -67,6 +81,9 @@ public record CheckReport(
           figures -> figures.partitions() - figures.racks().bestAfter());
     }
     row.accept("Replicas per broker", CheckReport::replicasPerBroker);
+    row.accept(
+        "Preferred leaders per broker",
+        figures -> figures.perBroker(Figures.BrokerChange::leadersAfter));
     row.accept("Most leaderships passed to one broker", Figures::worstTakeover);
     return table.under("");
   }

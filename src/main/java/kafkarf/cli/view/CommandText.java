@@ -1,7 +1,5 @@
 package kafkarf.cli.view;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
@@ -34,6 +32,11 @@ public record CommandText(List<String> words) {
     return value == null ? this : with(flag, value.toString());
   }
 
+  /** Adds a flag with its value, unless that is the default. */
+  public <T> CommandText unless(String flag, T value, T usual) {
+    return option(flag, value.equals(usual) ? null : value);
+  }
+
   /** With an equals sign where a name could be taken for a flag. */
   public CommandText topics(Collection<String> names) {
     Function<String, Stream<String>> flag =
@@ -47,8 +50,7 @@ public record CommandText(List<String> words) {
   }
 
   public CommandText brokers(String flag, Collection<Integer> ids) {
-    return option(
-        flag, ids.isEmpty() ? null : ids.stream().map(String::valueOf).collect(joining(",")));
+    return option(flag, ids.isEmpty() ? null : Words.ids(ids));
   }
 
   public CommandText allowing(Collection<Guard> guards) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.plan.Figures;
@@ -104,22 +105,22 @@ record FiguresView(Terminal terminal, Figures figures, long throttle, @Nullable 
     table.row(
         "Rack spread",
         racks.racks() == 0 ? "racks not used" : "the best that " + allow + " for " + best);
-    Survival before = requireNonNull(figures.before());
-    Survival after = requireNonNull(figures.after());
     table.row(
         "Broker losses survived",
-        change(before.brokers(), after.brokers())
-            + "; with acks=all "
-            + change(before.brokersAcksAll(), after.brokersAcksAll()));
+        losses(Survival::brokers) + "; with acks=all " + losses(Survival::brokersAcksAll));
     if (racks.racks() > 0) {
       table.row(
           "Rack losses survived",
-          change(before.racks(), after.racks())
-              + "; with acks=all "
-              + change(before.racksAcksAll(), after.racksAcksAll()));
+          losses(Survival::racks) + "; with acks=all " + losses(Survival::racksAcksAll));
     }
     int changed = figures.preferredLeadersChanged();
-    table.row("Preferred leaders", changed == 0 ? "unchanged" : Words.number(changed) + " changed");
+    String led =
+        change(
+            figures.perBroker(Figures.BrokerChange::leadersBefore),
+            figures.perBroker(Figures.BrokerChange::leadersAfter));
+    table.row(
+        "Preferred leaders",
+        changed == 0 ? "unchanged" : Words.number(changed) + " changed; per broker " + led);
     ByteBalance balance = figures.byteBalance();
     if (balance != null) {
       String gap =
@@ -130,6 +131,12 @@ record FiguresView(Terminal terminal, Figures figures, long throttle, @Nullable 
           load(balance.fullest(), balance) + gap + load(balance.lowerBound(), balance));
     }
     return table;
+  }
+
+  private String losses(ToIntFunction<Survival> figure) {
+    return change(
+        Survival.spelled(figure.applyAsInt(requireNonNull(figures.before()))),
+        Survival.spelled(figure.applyAsInt(requireNonNull(figures.after()))));
   }
 
   private static String load(double value, ByteBalance balance) {

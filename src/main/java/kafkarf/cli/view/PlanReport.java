@@ -14,17 +14,23 @@ import kafkarf.model.Stage;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Scope;
+import kafkarf.report.Title;
 import kafkarf.rollout.traffic.Forecast;
 import kafkarf.store.PlanWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Prints a new plan: one screen to approve it from, or the same as data. */
+/**
+ * Prints a new plan: one screen to approve it from, or the same as data.
+ *
+ * @param instead the plans that mend what it warns of
+ */
 public record PlanReport(
     Terminal terminal,
     Proposal proposal,
     PlanWriter.Saved saved,
     @Nullable Forecast forecast,
-    CommandText next) {
+    CommandText next,
+    List<CommandText> instead) {
   record PlanJson(
       String folder,
       String id,
@@ -33,9 +39,11 @@ public record PlanReport(
       List<FiguresJson.TopicRow> topics,
       List<FiguresJson.BrokerRow> brokers,
       List<FiguresJson.StageRow> stages,
+      List<FiguresJson.ReplacedRow> replaced,
       List<Scope.LeftAlone> leftAlone,
       ForecastView.@Nullable AsJson forecast,
       List<String> warnings,
+      List<String> instead,
       @Nullable String next) {}
 
   public void print(boolean json) {
@@ -54,31 +62,44 @@ public record PlanReport(
             FiguresJson.topicRows(figures),
             FiguresJson.brokers(figures),
             FiguresJson.stages(proposal),
+            FiguresJson.replaced(proposal),
             proposal.leftAlone(),
             forecast == null ? null : ForecastView.AsJson.of(forecast),
             Wording.all(warnings()),
+            Wording.all(instead),
             proposal.plan().moves().isEmpty() ? null : next.toString()));
   }
 
   private void printText() {
     List<Stage> stages = proposal.plan().stages();
     Figures figures = proposal.figures();
-    String factor =
-        "Replication factor " + requireNonNull(proposal.request()).target().replicationFactor();
+    String title = Title.of(requireNonNull(proposal.request()));
     if (stages.isEmpty()) {
-      terminal.result(factor + ": nothing to change.");
+      terminal.result(
+          title + (proposal.isStuck() ? ": nothing can be changed now." : ": nothing to change."));
     } else {
       String scope =
           count(figures.partitions(), "partition")
               + " of "
               + count(figures.topics().size(), "topic");
       String canary = stages.get(0).isCanary() ? ", the first a canary" : "";
-      terminal.result(factor + " for " + scope + ", in " + count(stages.size(), "stage") + canary);
+      terminal.result(title + " for " + scope + ", in " + count(stages.size(), "stage") + canary);
       terminal.result(new FiguresView(terminal, figures, proposal.throttle(), forecast).lines());
     }
+    proposal
+        .replaced()
+        .forEach(
+            (broker, ids) ->
+                terminal.result(
+                    terminal.wrap(
+                        "  Leaving broker %s: %s, of %s"
+                            .formatted(broker, count(ids.size(), "replica"), some(ids)),
+                        "    ")));
     terminal.result(leftAlone());
     terminal.result("");
     terminal.warn(warnings());
+    instead.forEach(
+        command -> terminal.result(List.of("To mend that, plan this instead:", "  " + command)));
     String where = (saved.written() ? "Wrote " : "This plan is already in ") + saved.folder();
     terminal.result(
         stages.isEmpty()

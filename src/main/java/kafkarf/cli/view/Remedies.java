@@ -20,6 +20,12 @@ public record Remedies(CommandText plan, List<String> selection, ConnectionFlags
     if (remedy instanceof Finding.Replan replan) {
       return plans(replan);
     }
+    if (remedy instanceof Finding.ReplaceBrokers replace) {
+      return List.of(plan.with(selection).brokers("--replace-brokers", replace.brokers()));
+    }
+    if (remedy instanceof Finding.BalanceLeaders) {
+      return List.of(plan.with(selection).with("--balance-leaders"));
+    }
     if (remedy instanceof Finding.ShowStatus show) {
       return List.of(CommandText.of("kafka-rf", "status", show.plan()).with(connection.own()));
     }

@@ -100,6 +100,7 @@ public final class Wording {
       case "quote" -> Words.quote((String) value);
       case "shell" -> Words.shell((String) value);
       case "brokers" -> Words.brokers((List<?>) value);
+      case "ids" -> Words.ids((List<?>) value);
       case "are" -> ((List<?>) value).size() + (((List<?>) value).size() == 1 ? " is" : " are");
       case "first" -> firstOf((List<?>) value);
       case "flag" -> flagFor((Guard) value);

@@ -40,6 +40,7 @@ public record PlanV1(
     Object options,
     @MayBeAbsent Object figures,
     @MayBeAbsent Object brokers,
+    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable Object replaced,
     List<TopicV1> topics,
     @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<OverridesV1> found,
     List<StageV1> stages,
@@ -77,7 +78,10 @@ public record PlanV1(
       @Nullable Long stageBytes,
       List<String> allow,
       int maxDiskPercent,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long throttle) {
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long throttle,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY)
+          @Nullable SortedSet<Integer> replaceBrokers,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean balanceLeaders) {
     static OptionsV1 of(PlanRequest request) {
       Selection topics = request.selection();
       PlacementRules rules = request.rules();
@@ -101,7 +105,9 @@ public record PlanV1(
           staging.maxBytes() == Staging.ANY_SIZE ? null : staging.maxBytes(),
           request.allowed().stream().sorted().map(Guard::id).toList(),
           rules.maxDiskPercent(),
-          request.throttle());
+          request.throttle(),
+          new TreeSet<>(rules.replacedBrokers()),
+          rules.balanceLeaders() ? true : null);
     }
 
     PlanRequest toModel() {
@@ -109,7 +115,15 @@ public record PlanV1(
       var topics =
           new Selection(allTopics, topic, topicsToMove, excludeTopic, excludeInternal, factorNow);
       var even = constant(PlacementRules.Balance.class, balance);
-      var rules = new PlacementRules(even, fixRacks, brokerList, excludeBrokers, maxDiskPercent);
+      var rules =
+          new PlacementRules(
+              even,
+              fixRacks,
+              brokerList,
+              excludeBrokers,
+              maxDiskPercent,
+              requireNonNullElse(replaceBrokers, Set.of()),
+              Boolean.TRUE.equals(balanceLeaders));
       var staging =
           new Staging(step, stagePartitions, requireNonNullElse(stageBytes, Staging.ANY_SIZE));
       Set<Guard> allowed = allow.stream().map(id -> constant(Guard.class, id)).collect(toSet());
@@ -149,6 +163,7 @@ public record PlanV1(
         options,
         figures,
         brokers,
+        FiguresJson.replaced(proposal),
         topics,
         OverridesV1.of(plan.found()),
         stages,

@@ -26,8 +26,7 @@ final class CountBalancer {
     // Lowerings have the fewest choices, so they go first.
     for (int pass = 0; pass < 2; pass++) {
       for (int p = 0; p < slots.partitions.length; p++) {
-        boolean lowering =
-            slots.start[p + 1] - slots.start[p] < slots.partitions[p].replicas().size();
+        boolean lowering = slots.start[p + 1] - slots.start[p] < slots.staying[p].size();
         if (lowering == (pass == 0)) {
           slots.fill(p, cost);
           book(p, p + 1);

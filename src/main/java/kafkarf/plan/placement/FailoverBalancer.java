@@ -2,6 +2,7 @@ package kafkarf.plan.placement;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Replicas;
@@ -87,6 +88,46 @@ final class FailoverBalancer {
       }
     }
     return changed;
+  }
+
+  /**
+   * Chooses second replicas again once the leaders are final. Where a replica is replaced or the
+   * leader has changed, a new replica may come before those that stay, which keep their order.
+   *
+   * @param lists the {@link ReplicaSlots#ordered} lists, with their final leaders
+   */
+  void chooseSeconds(int[] lists) {
+    int[] open =
+        IntStream.range(0, slots.partitions.length).filter(p -> isOpen(p, lists)).toArray();
+    for (int p : open) {
+      book(p, -1);
+      pairs[lists[slots.start[p]]][lists[slots.start[p] + 1]]++;
+    }
+    for (int pass = 0; pass < REORDER_PASSES; pass++) {
+      for (int p : open) {
+        chooseSecond(p, lists);
+      }
+    }
+  }
+
+  private boolean isOpen(int p, int[] lists) {
+    return slots.order(p, list) > 1
+        && (slots.isSingle(p) || slots.replaces(p) || lists[slots.start[p]] != list[0]);
+  }
+
+  private void chooseSecond(int p, int[] lists) {
+    int[] row = pairs[lists[slots.start[p]]];
+    int second = slots.start[p] + 1;
+    int best = second;
+    boolean passedOld = false;
+    row[lists[second]]--;
+    for (int s = second; s < slots.start[p + 1]; s++) {
+      boolean old = slots.existed(p, lists[s]);
+      best = row[lists[s]] < row[lists[best]] && !(old && passedOld) ? s : best;
+      passedOld |= old;
+    }
+    row[lists[best]]++;
+    ReplicaSlots.promote(lists, best, second);
   }
 
   /** Lets partitions trade brokers, which leaves every broker's count as it was. */

@@ -3,8 +3,9 @@ package kafkarf.plan.placement;
 import java.util.Arrays;
 
 /**
- * Evens out a load by carrying single replicas along chains of steps from broker to broker. If
- * broker 1 is too full and cannot hand a replica to 3, it may hand one to 2, and 2 another to 3.
+ * Evens out a load by carrying single replicas, or leaderships, along chains of steps from broker
+ * to broker. If broker 1 is too full and cannot hand a replica to 3, it may hand one to 2, and 2
+ * another to 3.
  *
  * <p>The loads that steps can reach form an M-convex set, so they are as even as possible exactly
  * when no chain leads from a broker to one that holds at least two fewer (Frank and Murota,
@@ -17,8 +18,8 @@ abstract class LoadLeveller {
   final int words;
 
   /**
-   * Row u has the brokers that a step from u may reach. It can be optimistic, but never lacks a
-   * step.
+   * Row u has the brokers that a step from u may reach. It can be optimistic. If it lacks a step,
+   * the load ends only as even as the other steps can make it.
    */
   final long[] edges;
 

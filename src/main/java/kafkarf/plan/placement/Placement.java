@@ -26,6 +26,10 @@ public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boo
   public record TooFewReceivers(PartitionId id, int factor, Replicas replicas, Replicas receivers)
       implements Reason {}
 
+  /** The same, once the replaced brokers are gone. */
+  public record TooFewLeft(PartitionId id, int factor, Replicas left, int lacking)
+      implements Reason {}
+
   /**
    * Places the topics, which must be in the cluster's order, not empty, and of partitions that have
    * leaders.
@@ -54,37 +58,62 @@ public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boo
       DiskFit disks = new DiskFit(slots, cluster, rules.maxDiskPercent());
       bent = !disks.fits() && disks.repair();
     }
-    return new Placement(movesOf(slots), byBytes == null ? null : byBytes.result(), bent);
+    int[] lists = slots.ordered();
+    if (rules.balanceLeaders()
+        || IntStream.range(0, slots.partitions.length).anyMatch(slots::replaces)) {
+      new LeaderBalancer(slots, cluster, new LeaderChoices(slots, lists, rules.balanceLeaders()))
+          .balance();
+      failover.chooseSeconds(lists);
+    }
+    return new Placement(movesOf(slots, lists), byBytes == null ? null : byBytes.result(), bent);
   }
 
   private static void requireEnoughBrokers(
       Brokers brokers, List<TopicTargets> topics, PlacementRules rules) {
     List<Integer> receivers = brokers.ids(rules::mayReceive);
+    Reason worst = null;
+    int most = 0;
     for (TopicTargets t : topics) {
       for (int i = 0; i < t.sizes().size(); i++) {
         int size = t.sizes().get(i);
-        Replicas now = t.partitions().get(i).replicas();
-        if (size > receivers.size() && size > now.plus(Replicas.of(receivers)).size()) {
+        Replicas staying = t.staying().get(i);
+        int lacking = brokersLacking(staying, size, receivers);
+        if (lacking > most) {
           PartitionId id = t.topic().idOf(t.partitions().get(i));
-          throw new InputException(new TooFewReceivers(id, size, now, Replicas.of(receivers)));
+          most = lacking;
+          worst =
+              rules.replacedBrokers().isEmpty()
+                  ? new TooFewReceivers(id, size, staying, Replicas.of(receivers))
+                  : new TooFewLeft(id, size, staying.plus(Replicas.of(receivers)), lacking);
         }
       }
     }
+    if (worst != null) {
+      throw new InputException(worst);
+    }
   }
 
-  private static List<Move> movesOf(ReplicaSlots slots) {
+  /** How many more brokers it would take to fill a list, beyond those that stay or may receive. */
+  public static int brokersLacking(Replicas staying, int size, List<Integer> receivers) {
+    return size <= receivers.size()
+        ? 0
+        : Math.max(0, size - staying.plus(Replicas.of(receivers)).size());
+  }
+
+  private static List<Move> movesOf(ReplicaSlots slots, int[] lists) {
     List<Move> moves = new ArrayList<>(slots.partitions.length);
     int[] list = new int[Replicas.MAX_SIZE];
-    IntStream.range(0, slots.topics.size()).forEach(t -> addMoves(slots, t, list, moves));
+    IntStream.range(0, slots.topics.size()).forEach(t -> addMoves(slots, t, lists, list, moves));
     return moves;
   }
 
-  private static void addMoves(ReplicaSlots slots, int t, int[] list, List<Move> moves) {
+  private static void addMoves(
+      ReplicaSlots slots, int t, int[] lists, int[] list, List<Move> moves) {
     Topic topic = slots.topics.get(t).topic();
     for (int p = slots.firstOfTopic[t]; p < slots.firstOfTopic[t + 1]; p++) {
-      int size = slots.order(p, list);
+      int size = slots.start[p + 1] - slots.start[p];
       for (int i = 0; i < size; i++) {
-        list[i] = slots.brokers.idAt(list[i]);
+        list[i] = slots.brokers.idAt(lists[slots.start[p] + i]);
       }
       Replicas target = Replicas.firstOf(list, size);
       Partition partition = slots.partitions[p];

@@ -34,6 +34,9 @@ final class ReplicaSlots {
   final int words;
   final Partition[] partitions;
 
+  /** Each partition's list without the replicas to be replaced. The rules start from this. */
+  final Replicas[] staying;
+
   /** Topic t has the partitions from firstOfTopic[t] up to firstOfTopic[t + 1]. */
   final int[] firstOfTopic;
 
@@ -91,6 +94,7 @@ final class ReplicaSlots {
       firstOfTopic[t + 1] = firstOfTopic[t] + topics.get(t).partitions().size();
     }
     partitions = new Partition[firstOfTopic[topics.size()]];
+    staying = new Replicas[partitions.length];
     start = new int[partitions.length + 1];
     for (int t = 0; t < topics.size(); t++) {
       layOut(topics.get(t), firstOfTopic[t]);
@@ -108,13 +112,14 @@ final class ReplicaSlots {
   private void layOut(TopicTargets topic, int first) {
     for (int i = 0; i < topic.partitions().size(); i++) {
       partitions[first + i] = topic.partitions().get(i);
+      staying[first + i] = topic.staying().get(i);
       start[first + i + 1] = start[first + i] + topic.sizes().get(i);
     }
   }
 
   /** Rules 1 and 2. */
   private void pin(int p) {
-    Replicas old = partitions[p].replicas();
+    Replicas old = staying[p];
     int size = start[p + 1] - start[p];
     int boundary = NEW / 2;
     if (size < old.size()) {
@@ -164,7 +169,7 @@ final class ReplicaSlots {
       held[rack[broker[s]]]++;
     }
     int size = start[p + 1] - start[p];
-    boolean mayAdd = fixRacks || size > partitions[p].replicas().size();
+    boolean mayAdd = fixRacks || size > staying[p].size();
     boolean mayKeep = fixRacks || !mayAdd;
     for (int s = firstFree[p]; s < start[p + 1]; s++) {
       int kept = mayKeep ? bestExisting(p, cost) : EMPTY;
@@ -179,7 +184,7 @@ final class ReplicaSlots {
   }
 
   private int bestExisting(int p, long[] cost) {
-    Replicas old = partitions[p].replicas();
+    Replicas old = staying[p];
     int best = EMPTY;
     int bestKey = Integer.MAX_VALUE;
     for (int i = 0; i < old.size(); i++) {
@@ -230,16 +235,20 @@ final class ReplicaSlots {
     return false;
   }
 
-  /** Whether the broker has a replica of the partition today. */
+  /** Whether the broker has a replica of the partition today, and may keep it. */
   boolean existed(int p, int b) {
     return appendsOnly[p]
         ? isAmong(b, start[p], firstFree[p])
-        : partitions[p].replicas().contains(brokers.idAt(b));
+        : staying[p].contains(brokers.idAt(b));
   }
 
-  /** Whether the partition has a single replica today, so that its second is free. */
+  /** Whether the partition keeps a single replica, so that its second is free. */
   boolean isSingle(int p) {
     return appendsOnly[p] && firstFree[p] == start[p] + 1;
+  }
+
+  boolean replaces(int p) {
+    return staying[p].size() < partitions[p].replicas().size();
   }
 
   boolean isFree(int slot) {
@@ -266,7 +275,7 @@ final class ReplicaSlots {
   /** Adds every broker for which {@link #canSwap} holds to a row of bits. */
   void addSwaps(int slot, long[] rows, int row) {
     int p = partitionOf[slot];
-    Replicas old = partitions[p].replicas();
+    Replicas old = staying[p];
     if (existed(p, broker[slot])) {
       for (int i = 0; i < old.size(); i++) {
         int b = brokers.indexOf(old.get(i));
@@ -317,7 +326,7 @@ final class ReplicaSlots {
       System.arraycopy(broker, start[p], out, 0, start[p + 1] - start[p]);
       return start[p + 1] - start[p];
     }
-    Replicas old = partitions[p].replicas();
+    Replicas old = staying[p];
     int size = 0;
     for (int i = 0; i < old.size(); i++) {
       int b = brokers.indexOf(old.get(i));
@@ -331,6 +340,23 @@ final class ReplicaSlots {
       }
     }
     return size;
+  }
+
+  /** Every list in that order, end to end like the slots. */
+  int[] ordered() {
+    int[] lists = new int[broker.length];
+    int[] list = new int[Replicas.MAX_SIZE];
+    for (int p = 0; p < partitions.length; p++) {
+      System.arraycopy(list, 0, lists, start[p], order(p, list));
+    }
+    return lists;
+  }
+
+  /** Moves an entry of such a list forward, and keeps the others in order. */
+  static void promote(int[] lists, int from, int to) {
+    int promoted = lists[from];
+    System.arraycopy(lists, to, lists, to + 1, from - to);
+    lists[to] = promoted;
   }
 
   /** Receives one replica. */

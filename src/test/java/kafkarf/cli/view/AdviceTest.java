@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import kafkarf.app.StatusResult;
 import kafkarf.cli.Main;
 import kafkarf.lab.CommandResult;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Selection;
+import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
+import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Stall;
 import org.junit.jupiter.api.Test;
@@ -56,8 +59,16 @@ class AdviceTest {
     Advice advice = new Advice("plan", CONNECTION, Direction.Goal.EXECUTE, Set.of(), null);
     CommandText command =
         advice.planFor(
-            new StatusResult.Recovery(
-                new TreeSet<>(Set.of(4)), new TreeSet<>(Set.of("-t", "u")), 2));
+            new PlanRequest(
+                new Selection(false, List.of("-t", "u"), List.of(), List.of(), false, 0),
+                new PlanRequest.Target(2),
+                Map.of(),
+                false,
+                PlacementRules.DEFAULT,
+                false,
+                Staging.DEFAULT,
+                Set.of(),
+                null));
     assertThat(parse(command).matchedOptionValue("--topic", List.<String>of()))
         .containsExactly("-t", "u");
   }

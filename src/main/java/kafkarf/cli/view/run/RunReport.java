@@ -119,7 +119,7 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
           "The new preferred leader of "
               + some(outcome.unelected())
               + " does not lead yet. To elect it now:");
-      lines.add("  " + advice.run(advice.goal()).with("--elect-leaders"));
+      lines.add("  " + advice.electing());
     }
     List<SettingKey> standing = List.copyOf(result.standing().keySet());
     LeftoversView.addUnder(
@@ -203,7 +203,10 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
               .brokers("--forget-brokers", CleanupView.brokersOf(result.borrowed().keySet())));
     }
     next.rowIf(
-        !result.isComplete() && !onlySettings && goal == Goal.ROLLBACK,
+        !result.isComplete()
+            && !onlySettings
+            && (goal == Goal.ROLLBACK
+                || progress.stalls().stream().anyMatch(s -> s.cause() == Stall.Cause.BROKER_DOWN)),
         "Causes and cures:",
         advice.status());
     next.rowIf(progress.moving() > 0 && goal != Goal.CANCEL, "Cancel:", advice.run(Goal.CANCEL));

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import kafkarf.app.ExitCause;
@@ -52,6 +53,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
       List<SlowedJson> slowedReplicas,
       @JsonUnwrapped LeftoversView.AsJson leftovers,
       List<String> withoutLostBrokers,
+      RecoveryView.@Nullable AsJson recovery,
       List<Cause> blocked,
       @Nullable String override,
       @Nullable String next) {}
@@ -98,7 +100,8 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
         status.progress().stalls().stream().map(s -> json(s, resume)).toList(),
         slowed(),
         leftovers(status.plan().leftovers()).json(),
-        recoveries(),
+        status.back() == null ? List.of() : new RecoveryView(advice, status.back()).plans(),
+        recovery().map(RecoveryView::json).orElse(null),
         causes(),
         override(),
         next());
@@ -162,11 +165,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
     if (override() != null) {
       lines.add("  To go ahead anyway: " + override());
     }
-    LeftoversView.addUnder(
-        lines,
-        "A rollback needs a broker that is down. If it is gone for good, plan and execute these in"
-            + " turn, to restore the old replication factor without it:",
-        recoveries());
+    recovery().ifPresent(view -> lines.addAll(view.lines()));
     lines.addAll(
         leftovers(progress.moving() == 0 ? status.plan().leftovers() : LeftoverSettings.NONE)
             .lines());
@@ -225,8 +224,8 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
     return new LeftoversView(advice, plan.direction(), plan.unplanned(), plan.borrowed(), settings);
   }
 
-  private List<String> recoveries() {
-    return Wording.all(status.recoveries().stream().map(advice::planFor).toList());
+  private Optional<RecoveryView> recovery() {
+    return Optional.ofNullable(status.recovery()).map(way -> new RecoveryView(advice, way));
   }
 
   private List<SlowedJson> slowed() {

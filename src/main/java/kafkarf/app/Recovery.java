@@ -1,0 +1,239 @@
+package kafkarf.app;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import kafkarf.model.Broker;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.model.Topic;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Selection;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.placement.Placement;
+import kafkarf.plan.placement.PlacementRules;
+import kafkarf.rollout.Preflight;
+import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.status.PlanStatus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way to a plan's replication factors, or back to the old ones, without brokers that are gone
+ * for good.
+ *
+ * @param cancel the cancel that has to come first, if one does
+ * @param owed the settings that then have to be put back or written off
+ * @param plans to be made and executed in turn
+ * @param lacking how many brokers have to be added before they can be
+ * @param leaderless the plan's partitions that none of this can help
+ */
+public record Recovery(
+    boolean back,
+    List<Integer> lost,
+    @Nullable Preflight cancel,
+    Set<SettingKey> owed,
+    List<PlanRequest> plans,
+    int lacking,
+    List<PartitionId> leaderless) {
+
+  /**
+   * Works out recoveries from one observation. A {@code request} is what the plan was asked for.
+   */
+  record Finder(
+      PlanStatus status,
+      NextRun next,
+      @Nullable PlanRequest request,
+      boolean running,
+      Supplier<Preflight> halt) {
+    private Observation seen() {
+      return next.preflight().seen();
+    }
+
+    /** Null unless the plan is going forward, to lists that name a broker which is down. */
+    @Nullable Recovery onward() {
+      List<PlanStatus.Entry> entries =
+          status.direction().isBack() ? List.of() : movable().filter(e -> !e.goesBack()).toList();
+      return entries.stream().allMatch(e -> e.state() == PlanStatus.State.DONE)
+          ? null
+          : of(false, entries);
+    }
+
+    /**
+     * Null unless an original list names one, and its partition lacks its old number of live
+     * replicas.
+     */
+    @Nullable Recovery back() {
+      Predicate<PlanStatus.Entry> needsPlan =
+          e -> {
+            Replicas now = requireNonNull(e.partition()).source();
+            return !down(e.original()).isEmpty()
+                && (now.size() != e.original().size() || (e.goesBack() && !down(now).isEmpty()));
+          };
+      Set<String> topics = movable().filter(needsPlan).map(e -> e.id().topic()).collect(toSet());
+      return of(true, movable().filter(e -> topics.contains(e.id().topic())).toList());
+    }
+
+    private Stream<PlanStatus.Entry> movable() {
+      return status.entries().stream()
+          .filter(
+              e ->
+                  e.state() != PlanStatus.State.DRIFTED
+                      && requireNonNull(e.partition()).hasLeader());
+    }
+
+    private Replicas down(Replicas list) {
+      return list.filter(id -> !seen().brokers().isUp(id));
+    }
+
+    private @Nullable Recovery of(boolean back, List<PlanStatus.Entry> entries) {
+      Function<PlanStatus.Entry, Replicas> goal = e -> back ? e.original() : e.target();
+      SortedSet<Integer> lost = new TreeSet<>();
+      entries.forEach(e -> lost.addAll(down(goal.apply(e)).toList()));
+      if (lost.isEmpty()) {
+        return null;
+      }
+      PlanRequest asked =
+          request != null ? request : PlanRequest.keepingFactors(PlacementRules.DEFAULT, false);
+      PlacementRules rules = rules(back ? PlacementRules.DEFAULT : asked.rules(), lost);
+      List<Integer> receivers = seen().brokers().ids(rules::mayReceive);
+      int lacking = 0;
+      Map<PartitionId, Integer> sizes = new HashMap<>();
+      for (PlanStatus.Entry e : entries) {
+        Replicas staying = rules.staying(requireNonNull(e.partition()).source());
+        sizes.put(e.id(), goal.apply(e).size());
+        lacking =
+            Math.max(lacking, Placement.brokersLacking(staying, goal.apply(e).size(), receivers));
+      }
+      boolean whole =
+          !back
+              && request != null
+              && asked.selection().currentRf() == 0
+              && status.entries().stream().noneMatch(PlanStatus.Entry::goesBack);
+      List<PlanRequest> plans =
+          whole
+              ? List.of(like(asked, asked.selection(), asked.target(), rules, asked.allowed()))
+              : byName(asked, rules, sizes);
+      boolean inFlight = running || !status.in(PlanStatus.State.MOVING).isEmpty();
+      List<PartitionId> leaderless =
+          status.entries().stream()
+              .filter(e -> e.partition() != null && !e.partition().hasLeader())
+              .map(PlanStatus.Entry::id)
+              .toList();
+      return new Recovery(
+          back,
+          List.copyOf(lost),
+          inFlight ? halt.get() : null,
+          status.borrowed().keySet(),
+          plans,
+          lacking,
+          leaderless);
+    }
+
+    /** Before Kafka 4, a cluster knows a broker that is down only by its replicas. */
+    private PlacementRules rules(PlacementRules first, Set<Integer> lost) {
+      Set<Integer> known = new HashSet<>(seen().brokers().ids(Broker::up));
+      seen()
+          .topics()
+          .values()
+          .forEach(t -> t.partitions().forEach(p -> known.addAll(down(p.source()).toList())));
+      UnaryOperator<Set<Integer>> ifKnown =
+          ids -> new TreeSet<>(ids.stream().filter(known::contains).toList());
+      return new PlacementRules(
+          first.balance(),
+          first.fixRacks(),
+          ifKnown.apply(first.brokerList()),
+          ifKnown.apply(first.excludedBrokers()),
+          limits().maxDiskPercent(),
+          ifKnown.apply(first.alsoReplacing(lost).replacedBrokers()),
+          first.balanceLeaders());
+    }
+
+    /** A plan for each factor. A topic that is to have several keeps those that it has. */
+    private List<PlanRequest> byName(
+        PlanRequest asked, PlacementRules rules, Map<PartitionId, Integer> sizes) {
+      Map<Integer, List<Topic>> byFactor = new TreeMap<>(Comparator.reverseOrder());
+      for (String name : new TreeSet<>(sizes.keySet().stream().map(PartitionId::topic).toList())) {
+        Topic topic = requireNonNull(seen().topics().get(name));
+        Set<Integer> factors =
+            topic.partitions().stream()
+                .filter(Partition::hasLeader)
+                .map(p -> sizes.getOrDefault(topic.idOf(p), p.source().size()))
+                .collect(toSet());
+        byFactor
+            .computeIfAbsent(
+                factors.size() == 1 ? factors.iterator().next() : 0, f -> new ArrayList<>())
+            .add(topic);
+      }
+      byFactor.keySet().removeIf(factor -> factor == 0 && rules.replacedBrokers().isEmpty());
+      List<PlanRequest> plans = new ArrayList<>();
+      byFactor.forEach(
+          (factor, topics) -> {
+            Selection named =
+                new Selection(
+                    false,
+                    topics.stream().map(Topic::name).toList(),
+                    List.of(),
+                    List.of(),
+                    false,
+                    0);
+            // The plan has been past this guard, or the topic was below min ISR before it.
+            boolean below =
+                factor > 0 && topics.stream().anyMatch(t -> factor < t.settings().minIsr());
+            plans.add(
+                like(
+                    asked,
+                    named,
+                    new PlanRequest.Target(factor),
+                    rules,
+                    below ? Set.of(Guard.BELOW_MIN_ISR) : Set.of()));
+          });
+      return plans;
+    }
+
+    private PlanRequest like(
+        PlanRequest asked,
+        Selection topics,
+        PlanRequest.Target target,
+        PlacementRules rules,
+        Set<Guard> allowed) {
+      long rate = limits().throttle();
+      Long throttle =
+          rate == Limits.NO_THROTTLE || rate == Setting.DEFAULT_RATE
+              ? asked.throttle()
+              : Long.valueOf(rate);
+      return new PlanRequest(
+          topics,
+          target,
+          Map.of(),
+          asked.lower(),
+          rules,
+          asked.ignoreRacks(),
+          asked.staging(),
+          allowed,
+          throttle);
+    }
+
+    private Limits limits() {
+      return next.preflight().options().limits();
+    }
+  }
+}

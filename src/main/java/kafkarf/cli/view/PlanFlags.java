@@ -1,0 +1,70 @@
+package kafkarf.cli.view;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import kafkarf.message.Reason;
+import kafkarf.message.Words;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Selection;
+import kafkarf.plan.Staging;
+import kafkarf.plan.Warning;
+import kafkarf.plan.guard.DiskBudget;
+import kafkarf.plan.placement.PlacementRules;
+
+/** Spells a request to plan as the flags that make it. */
+public final class PlanFlags {
+  private PlanFlags() {}
+
+  /** Completes the start of a plan command, which says where the cluster is. */
+  public static CommandText of(CommandText start, PlanRequest request) {
+    Selection topics = request.selection();
+    PlacementRules rules = request.rules();
+    Staging staging = request.staging();
+    return start
+        .withIf(topics.all(), "--all-topics")
+        .topics(topics.topics())
+        .topics(topics.names())
+        .with(topics.excluded().stream().map(term -> "--exclude-topic=" + term).toList())
+        .withIf(topics.excludeInternal(), "--exclude-internal")
+        .unless("--current-rf", topics.currentRf(), 0)
+        .unless("--replication-factor", request.target().replicationFactor(), 0)
+        .withIf(request.lower(), "--lower")
+        .brokers("--replace-brokers", rules.replacedBrokers())
+        .withIf(rules.balanceLeaders(), "--balance-leaders")
+        .withIf(rules.fixRacks(), "--fix-racks")
+        .with(placing(request))
+        .unless(
+            "--balance", Words.name(rules.balance()), Words.name(PlacementRules.DEFAULT.balance()))
+        .withIf(staging.step(), "--step")
+        .unless("--stage-partitions", staging.maxPartitions(), Staging.DEFAULT_PARTITIONS)
+        .unless("--stage-bytes", staging.maxBytes(), Staging.ANY_SIZE)
+        .allowing(new TreeSet<>(request.allowed()))
+        .throttle(request.throttle());
+  }
+
+  /** The flags by which a further plan keeps to the same brokers and disks. */
+  static List<String> placing(PlanRequest request) {
+    PlacementRules rules = request.rules();
+    return CommandText.of()
+        .brokers("--broker-list", rules.brokerList())
+        .brokers("--exclude-brokers", rules.excludedBrokers())
+        .withIf(request.ignoreRacks(), "--disable-rack-aware")
+        .unless("--max-disk-percent", rules.maxDiskPercent(), DiskBudget.DEFAULT_PERCENT)
+        .words();
+  }
+
+  /** For each warning that other flags would mend, the same request with them. */
+  public static List<CommandText> mending(
+      List<Reason> warnings, CommandText start, PlanRequest request) {
+    List<CommandText> commands = new ArrayList<>();
+    for (Reason reason : warnings) {
+      PlacementRules rules =
+          reason instanceof Warning warning ? warning.mended(request.rules()) : null;
+      if (rules != null) {
+        commands.add(of(start, request.with(rules)));
+      }
+    }
+    return commands;
+  }
+}

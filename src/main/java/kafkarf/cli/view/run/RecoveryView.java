@@ -1,0 +1,100 @@
+package kafkarf.cli.view.run;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import kafkarf.app.Recovery;
+import kafkarf.app.RunNote;
+import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.Wording;
+import kafkarf.message.Reason;
+import kafkarf.message.Words;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.state.Direction;
+
+/** Spells out a {@link Recovery}. */
+record RecoveryView(Advice advice, Recovery recovery) {
+  record AsJson(
+      String direction,
+      List<Integer> brokers,
+      int brokersToAdd,
+      List<String> notes,
+      List<String> commands) {}
+
+  AsJson json() {
+    return new AsJson(
+        recovery.back() ? "rollback" : "forward",
+        recovery.lost(),
+        recovery.lacking(),
+        notes(),
+        commands());
+  }
+
+  List<String> lines() {
+    String aim =
+        recovery.back()
+            ? "restore the old replication factor"
+            : "reach the plan's replication factor";
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                "",
+                "%s needs %s. If gone for good, these %s another way. Run them in turn, and after each plan the execute that it prints:"
+                    .formatted(
+                        recovery.back() ? "A rollback" : "The plan",
+                        Words.brokers(recovery.lost()),
+                        aim)));
+    commands().forEach(command -> lines.add("  " + command));
+    lines.addAll(notes());
+    return lines;
+  }
+
+  List<String> plans() {
+    return Wording.all(recovery.plans().stream().map(advice::planFor).toList());
+  }
+
+  private List<String> commands() {
+    List<String> commands = new ArrayList<>();
+    if (recovery.cancel() != null) {
+      List<Guard> lift = obstacles().keySet().stream().filter(Guard::liftable).toList();
+      commands.add(advice.run(Direction.Goal.CANCEL).allowing(lift).toString());
+    }
+    if (!writtenOff().isEmpty() || (recovery.cancel() == null && !recovery.owed().isEmpty())) {
+      commands.add(advice.cleanup().brokers("--forget-brokers", writtenOff()).toString());
+    }
+    commands.addAll(plans());
+    return commands;
+  }
+
+  private List<String> notes() {
+    List<Reason> notes = new ArrayList<>();
+    if (recovery.lacking() > 0) {
+      notes.add(new RunNote.AddBrokersFirst(recovery.lacking()));
+    }
+    if (recovery.cancel() != null && !writtenOff().isEmpty()) {
+      notes.add(new RunNote.CancelFallsShort(writtenOff()));
+    }
+    if (!recovery.leaderless().isEmpty()) {
+      notes.add(new RunNote.BeyondRecovery(recovery.leaderless()));
+    }
+    obstacles()
+        .forEach(
+            (guard, cases) ->
+                notes.add(
+                    guard.liftable()
+                        ? new RunNote.CancelCosts(cases)
+                        : new RunNote.CannotCancel(cases)));
+    return Wording.all(notes);
+  }
+
+  private Map<Guard, List<Violation>> obstacles() {
+    return recovery.cancel() == null ? Map.of() : Violation.byGuard(recovery.cancel().violations());
+  }
+
+  private List<Integer> writtenOff() {
+    return CleanupView.brokersOf(recovery.owed()).stream()
+        .filter(recovery.lost()::contains)
+        .toList();
+  }
+}

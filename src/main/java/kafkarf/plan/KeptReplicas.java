@@ -1,0 +1,74 @@
+package kafkarf.plan;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import kafkarf.model.Brokers;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+import kafkarf.plan.placement.Placement;
+import kafkarf.plan.placement.PlacementRules;
+
+/**
+ * Replicas that stay on brokers where they are of no use, or not wanted.
+ *
+ * @param lacking how many brokers would have to be added before they could all be replaced
+ */
+public record KeptReplicas(List<Integer> brokers, List<PartitionId> partitions, int lacking) {
+  /**
+   * Those that some moves leave on brokers which are down and not being replaced. Partitions that
+   * cannot be planned for, having no leader or being in mid-move, are left out.
+   */
+  public static KeptReplicas dead(
+      Brokers brokers, List<Topic> topics, List<Move> moves, PlacementRules rules) {
+    List<Integer> down = brokers.ids(b -> !b.up() && !rules.replacedBrokers().contains(b.id()));
+    return on(down, brokers, topics, moves, rules, p -> p.hasLeader() && !p.moving());
+  }
+
+  /** Those that some moves leave on the given brokers, among the partitions that pass a test. */
+  static KeptReplicas on(
+      Collection<Integer> ids,
+      Brokers brokers,
+      List<Topic> topics,
+      List<Move> moves,
+      PlacementRules rules,
+      Predicate<Partition> test) {
+    List<Integer> receivers = brokers.ids(rules.alsoReplacing(ids)::mayReceive);
+    Set<Integer> holding = new TreeSet<>();
+    List<PartitionId> partitions = new ArrayList<>();
+    int lacking = 0;
+    MoveCursor after = new MoveCursor(moves);
+    IntPredicate listed = Set.copyOf(ids)::contains;
+    for (Topic topic : ids.isEmpty() ? List.<Topic>of() : topics) {
+      for (Partition partition : topic.partitions()) {
+        Replicas list = after.listOf(topic, partition);
+        Replicas kept = list.filter(listed);
+        if (!kept.isEmpty() && test.test(partition)) {
+          holding.addAll(kept.toList());
+          partitions.add(topic.idOf(partition));
+          lacking =
+              Math.max(lacking, Placement.brokersLacking(list.minus(kept), list.size(), receivers));
+        }
+      }
+    }
+    return new KeptReplicas(List.copyOf(holding), partitions, lacking);
+  }
+
+  public boolean isEmpty() {
+    return partitions.isEmpty();
+  }
+
+  /** How to be rid of them. */
+  public Warning cure() {
+    return lacking == 0
+        ? new Warning.Replace(brokers)
+        : new Warning.AddThenReplace(brokers, lacking);
+  }
+}

@@ -1,0 +1,56 @@
+package kafkarf.plan;
+
+import java.util.List;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+import org.jspecify.annotations.Nullable;
+
+/** Finds preferred leaderships that are lopsided, without working out the best ones. */
+public final class LeaderShares {
+  private LeaderShares() {}
+
+  /**
+   * The broker that leads most once the moves are made, if the selected partitions could take over
+   * a third of their leaderships from it, and at least two; else null.
+   *
+   * <p>If each partition shared its leadership evenly among its live replicas, no broker would lead
+   * more than some ceiling. Such a share can always be rounded to a real choice of leaders.
+   */
+  public static Warning.@Nullable LopsidedLeaders lopsided(
+      ClusterState cluster, List<Topic> selected, List<Move> moves) {
+    Brokers brokers = cluster.brokers();
+    int[] fixed = cluster.preferredLeaderships();
+    int[] free = new int[fixed.length];
+    double[] share = new double[fixed.length];
+    MoveCursor after = new MoveCursor(moves);
+    for (Topic topic : selected) {
+      for (Partition partition : topic.partitions()) {
+        Replicas list = after.listOf(topic, partition);
+        if (partition.hasLeader() && !partition.moving() && brokers.isUp(list.first())) {
+          fixed[brokers.indexOf(partition.replicas().first())]--;
+          free[brokers.indexOf(list.first())]++;
+          Replicas live = brokers.live(list);
+          for (int i = 0; i < live.size(); i++) {
+            share[brokers.indexOf(live.get(i))] += 1.0 / live.size();
+          }
+        }
+      }
+    }
+    int most = -1;
+    int ceiling = 0;
+    for (int b = 0; b < fixed.length; b++) {
+      if (brokers.at(b).up()) {
+        most = most < 0 || fixed[b] + free[b] > fixed[most] + free[most] ? b : most;
+        ceiling = Math.max(ceiling, fixed[b] + (int) Math.ceil(share[b] - 1e-6));
+      }
+    }
+    int led = most < 0 ? 0 : fixed[most] + free[most];
+    return led - ceiling >= 2 && 3 * (led - ceiling) > free[most]
+        ? new Warning.LopsidedLeaders(brokers.idAt(most), led, cluster.partitionCount(), ceiling)
+        : null;
+  }
+}
