@@ -7,6 +7,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.StockTools;
@@ -202,5 +203,28 @@ class RunbookIT extends OnRealBrokers {
     } finally {
       topics.set(Topics.broker(""), "min.insync.replicas", "1");
     }
+  }
+
+  @Test
+  void theStockCommandsReplaceADeadBroker() {
+    topics.create("t", "4,2 3,4");
+    topics.fill("t", 1_000_000);
+    cluster.kill(4);
+    planFromText("--replace-brokers 4");
+    String stage = "Stage 1 with the stock tools";
+    assertThat(bash(commands(stage, "Check for drift")).expect(0).out())
+        .contains("t-0 is completed.", "t-1 is completed.");
+    TestFiles.write(plan.resolve("brief"), "default.api.timeout.ms=6000\nrequest.timeout.ms=6000");
+    assertThat(bash("CONFIG=brief\n" + commands(stage, "**Run.")).expect(1).all())
+        .contains("Timed out", "incrementalAlterConfigs");
+    assertThat(topics.layout("t")).isEqualTo("4,2 3,4");
+    assertThat(topics.own(topic("t"))).hasSize(2);
+    assertThat(topics.own(Topics.broker(2))).hasSize(2);
+    bash(commands(stage, "**If that times out")).expect(0);
+    awaitCompleted(commands(stage, "**Verify."));
+    bash(commands(stage, "**Finish.")).expect(0);
+    topics.awaitFile(plan.resolve("reassignment.json"));
+    assertThat(topics.own(topic("t"))).isEmpty();
+    Stream.of(1, 2, 3).forEach(id -> assertThat(topics.own(Topics.broker(id))).isEmpty());
   }
 }

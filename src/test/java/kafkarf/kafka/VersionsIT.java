@@ -3,12 +3,16 @@ package kafkarf.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import kafkarf.lab.ChildProcess;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Traffic;
+import kafkarf.lab.Wait;
 import kafkarf.model.Setting;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
@@ -61,6 +65,63 @@ class VersionsIT {
         assertThat(topics.settings("t")).isEqualTo(before);
         traffic.assertNothingLost();
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2.8.2", "3.9.1", "4.4.0"})
+  void aDeadBrokerIsReplacedAloneAndInTheMiddleOfARaise(String version) {
+    try (LocalCluster cluster = Releases.start(version)) {
+      Topics topics = Topics.of(cluster);
+      String connect = " %s --bootstrap-server " + cluster.bootstrap();
+      topics.create("t", "4,2,3 2,4,3 3,2,4", Map.of("min.insync.replicas", "2"));
+      topics.create("raised", "4,2 2,3 3,2");
+      topics.create("pending", "1,4");
+      topics.fill("t", 2_000_000);
+      topics.fill("raised", 8_000_000);
+      Path raise = plan.resolve("raise");
+      Tool.run(
+              "plan --topic raised --replication-factor 3 --max-disk-percent 100 --out" + connect,
+              raise)
+          .expect(0);
+      try (ChildProcess run =
+          Tool.start("execute --yes --max-disk-percent 100 --throttle 50kB" + connect, raise)) {
+        run.awaitOutput("3 moving");
+      }
+      cluster.kill(4);
+      try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
+        List<String> advised = new ArrayList<>();
+        Tool.run("status --format json" + connect, raise)
+            .expect(4)
+            .json()
+            .at("/recovery/commands")
+            .forEach(command -> advised.add(command.asText().replace("kafka-rf ", "")));
+        assertThat(advised).hasSize(3);
+        Tool.run(advised.get(0) + " --yes").expect(4);
+        Tool.run(advised.get(1) + " --yes").expect(0);
+        Tool.run(advised.get(2) + " --out %s", plan.resolve("onward")).expect(0);
+        String execute = "execute --yes --max-disk-percent 100" + connect;
+        Tool.run(execute, plan.resolve("onward")).expect(0);
+
+        Tool.run(
+                "plan --replace-brokers 4 --exclude-topic pending --step --max-disk-percent 100"
+                    + " --out"
+                    + connect,
+                plan.resolve("rest"))
+            .expect(0);
+        Tool.run(execute, plan.resolve("rest")).expect(0);
+        assertThat(topics.lists("t", "raised").values())
+            .allSatisfy(list -> assertThat(list).containsExactlyInAnyOrder(1, 2, 3));
+        traffic.awaitMore();
+        traffic.assertNothingLost();
+        assertThat(traffic.refused()).isZero();
+      }
+      // The manual's way out of a move that waits for a dead replica.
+      topics.reassign("pending", 0, "1,4,2");
+      Wait.until("the copy is in sync", () -> topics.describe("pending").get(0).isr().size() == 2);
+      assertThat(topics.isMoving("pending")).isEqualTo(!version.equals("4.4.0"));
+      topics.reassign("pending", 0, "1,2,3");
+      topics.awaitLayout("pending", "1,2,3");
     }
   }
 }

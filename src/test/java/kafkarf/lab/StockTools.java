@@ -16,6 +16,8 @@ public final class StockTools {
           "org.apache.kafka.tools.reassign.ReassignPartitionsCommand",
           "kafka-topics.sh",
           "org.apache.kafka.tools.TopicCommand",
+          "kafka-leader-election.sh",
+          "org.apache.kafka.tools.LeaderElectionCommand",
           "kafka-features.sh",
           "org.apache.kafka.tools.FeatureCommand",
           "kafka-log-dirs.sh",

@@ -1,0 +1,186 @@
+package kafkarf.cli;
+
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import kafkarf.lab.ChildProcess;
+import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Tool;
+import kafkarf.lab.Topics;
+import kafkarf.lab.Traffic;
+import kafkarf.lab.Wait;
+import org.junit.jupiter.api.Test;
+
+/** Brokers are retired, die and come to lead too much, under a producer. */
+class ReplaceIT extends OnRealBrokers {
+  private static final Map<String, String> TWO_IN_SYNC = Map.of("min.insync.replicas", "2");
+
+  private void assertOnLiveReplicas(String topic, int factor) {
+    Wait.until(
+        topic + " is in sync without broker 4",
+        () ->
+            topics.describe(topic).stream()
+                .allMatch(
+                    p ->
+                        p.replicas().size() == factor
+                            && p.isr().size() == factor
+                            && p.replicas().stream().noneMatch(b -> b.id() == 4)));
+  }
+
+  private void assertNoThrottles(String topic) {
+    Wait.until(
+        "the throttles are gone",
+        () ->
+            topics.own(Topics.topic(topic)).keySet().stream()
+                .noneMatch(key -> key.contains("throttled")));
+    Stream.of(1, 2, 3).forEach(id -> assertThat(topics.own(Topics.broker(id))).isEmpty());
+  }
+
+  private static void assertUnharmed(Traffic traffic) {
+    traffic.awaitMore();
+    traffic.assertNothingLost();
+    assertThat(traffic.refused()).isZero();
+  }
+
+  /** Follows the plan command in some output, and then the execute that it prints. */
+  private void planAndExecute(String output) {
+    String planned =
+        follow(output, "kafka-rf plan ", " --out " + folder.resolve("next")).expect(0).out();
+    follow(planned, "kafka-rf execute ", " --yes").expect(0);
+  }
+
+  @Test
+  void aLiveBrokerIsDrainedAndThatIsRolledBack() {
+    String layout = "4,2,3 2,4,3 3,2,4 1,2,3";
+    topics.create("t", layout, TWO_IN_SYNC);
+    topics.fill("t", 2_000_000);
+    var before = topics.settings("t");
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
+      Path plan = plan("--replace-brokers 4");
+      live("execute %s --elect-leaders" + UNATTENDED, plan).expect(0);
+      assertOnLiveReplicas("t", 3);
+      traffic.awaitMore();
+      live("rollback %s --elect-leaders --yes", plan).expect(0);
+      topics.awaitLayout("t", layout);
+      assertUnharmed(traffic);
+    }
+    assertThat(topics.settings("t")).isEqualTo(before);
+  }
+
+  @Test
+  void aDeadBrokerIsReplacedAndTheRollbackWaitsForItsReturn() {
+    topics.create("t", "4,2,3 2,4,3 3,2,4", TWO_IN_SYNC);
+    topics.fill("t", 0, 0, 8_000_000);
+    cluster.kill(4);
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
+      Path plan = plan("--replace-brokers 4 --stage-partitions 2");
+      live("execute %s --until-stage 1" + UNATTENDED, plan).expect(4);
+      killInFlight("execute %s --yes" + CRAWL, plan);
+      assertThat(live("rollback %s --yes --max-wait 1s", plan).expect(4).out())
+          .contains("t-0, t-1, t-2: broker 4 is down", "No setting is left borrowed");
+      assertThat(topics.moving()).isEmpty();
+      assertThat(topics.lists("t").get("t-2")).containsExactlyInAnyOrder(2, 3, 4);
+      assertThat(topics.lists("t").get("t-1")).containsExactlyInAnyOrder(1, 2, 3);
+
+      live("execute %s --yes --throttle 50MB", plan).expect(0);
+      live("status %s", plan).expect(0);
+      assertOnLiveReplicas("t", 3);
+      assertNoThrottles("t");
+      cluster.startAll();
+      live("rollback %s --yes", plan).expect(0);
+      topics.awaitLayout("t", "4,2,3 2,4,3 3,2,4");
+      assertUnharmed(traffic);
+    }
+  }
+
+  @Test
+  void afterADeathInMidRaiseThePrintedCommandsEndAtThreeLiveReplicas() {
+    topics.create("t", "2,3 3,2 4,2 2,3 3,2 1,3");
+    topics.fill("t", 0, 0, 0, 6_000_000, 6_000_000, 6_000_000);
+    Path plan = plan("--topic t --replication-factor 3");
+    assertThat(Tool.lists(plan.resolve("reassignment.json")).values())
+        .filteredOn(list -> list.get(2) == 4)
+        .isNotEmpty();
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
+        ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
+      run.awaitOutput("3 moving");
+      cluster.kill(4);
+      live("adjust %s --yes --throttle 20MB", plan);
+      String status = live("status %s", plan).expect(4).out();
+      assertThat(status).contains("The plan needs broker 4", "The cancel exits 4");
+      follow(status, "kafka-rf cancel ", " --yes").expect(4);
+      run.await().expect(4);
+      assertThat(live("status %s", plan).expect(4).out())
+          .doesNotContain("Next:", "kafka-rf cancel");
+      follow(status, "kafka-rf cleanup ", " --yes").expect(0);
+      planAndExecute(status);
+      assertOnLiveReplicas("t", 3);
+      assertUnharmed(traffic);
+    }
+    assertNoThrottles("t");
+  }
+
+  @Test
+  void aRollbackThatNeedsADeadBrokerHasAWayToTheOldFactor() {
+    topics.create("t", "1,4 4,2 2,3");
+    Path plan = plan("--topic t --replication-factor 3");
+    live("execute %s" + UNATTENDED, plan).expect(0);
+    cluster.kill(4);
+    live("rollback %s --yes --max-wait 1s", plan).expect(4);
+    String status = live("status %s", plan).expect(4).out();
+    assertThat(status).contains("A rollback needs broker 4").doesNotContain("Next:");
+    planAndExecute(status);
+    assertOnLiveReplicas("t", 2);
+  }
+
+  /** The last resorts of docs/dead-broker.md, with Kafka's own tools. */
+  @Test
+  void aPartitionThatOnlyTheDeadBrokerCouldLeadIsBroughtBack() {
+    topics.create("lost", "4");
+    topics.create("half", "4");
+    cluster.stop(3);
+    topics.reassign("half", 0, "4,1,3");
+    Wait.until("broker 1 has caught up", () -> topics.describe("half").get(0).isr().size() == 2);
+    cluster.kill(4);
+    assertThat(live("plan --replace-brokers 4 --topic lost --out -").expect(4).err())
+        .contains("lost-0", "Start broker 4");
+
+    String submit =
+        "kafka-reassign-partitions.sh --execute --additional --reassignment-json-file %s";
+    stock(submit, file("half", "1,2"));
+    topics.awaitLayout("half", "1,2");
+    stock(submit, file("lost", "2"));
+    stock("kafka-leader-election.sh --election-type unclean --topic lost --partition 0");
+    stock(submit, file("lost", "2"));
+    topics.awaitLayout("lost", "2");
+    Wait.until(
+        "both take writes", () -> topics.acceptsWrite("lost", 0) && topics.acceptsWrite("half", 0));
+  }
+
+  @Test
+  void oneBrokerGrownToThreeEndsWithEvenLeaders() {
+    topics.create("t", "1 ".repeat(90).strip());
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
+      String planned =
+          live(
+                  "plan --topic t --replication-factor 3 --balance-leaders --max-disk-percent 100"
+                      + " --out %s",
+                  folder.resolve("plan"))
+              .expect(0)
+              .out();
+      assertThat(follow(planned, "kafka-rf execute ", " --yes --max-per-broker 90").expect(0).all())
+          .contains("50 at a time", "Elected the preferred leader of 60 partitions");
+      Wait.until(
+          "each leads a third",
+          () ->
+              topics.describe("t").stream()
+                  .collect(groupingBy(p -> p.leader().id(), Collectors.counting()))
+                  .equals(Map.of(1, 30L, 2, 30L, 3, 30L)));
+      assertUnharmed(traffic);
+    }
+  }
+}
