@@ -58,7 +58,7 @@ public final class Planning {
       @Nullable ByteBalance balance) {
     List<Violation> violations = ChangeGuards.check(cluster, moves, rules.maxDiskPercent());
     Plan plan = Plan.of(cluster, moves, stages);
-    Figures figures = PlanFigures.of(cluster, plan, rules::mayReceive, balance);
+    Figures figures = PlanFigures.of(cluster, moves, stages, rules::mayReceive, balance);
     return new Proposal(plan, figures, null, List.of(), violations, List.of());
   }
 

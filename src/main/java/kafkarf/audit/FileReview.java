@@ -9,22 +9,21 @@ import kafkarf.message.Reason;
 import kafkarf.model.Assignment;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
-import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
-import kafkarf.model.Plan;
+import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanFigures;
 import kafkarf.plan.Proposal;
-import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
+import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
 
 /**
  * A judgement of somebody's reassignment file.
  *
  * @param figures what the file does
- * @param best what the best plan for the same replication factors does
+ * @param best what the best plan for the same replication factors does, without its stages
  * @param excess how far the file is from that plan
  */
 public record FileReview(
@@ -36,9 +35,10 @@ public record FileReview(
 
   /** The file's moves that Kafka would take, and that can be judged further. */
   public static List<Move> runnableMoves(ClusterState cluster, Assignment file) {
+    Set<PartitionId> moving = Set.copyOf(movingIn(cluster, file));
     return file.movesOn(cluster).stream()
-        .filter(move -> !isMoving(cluster, move.id()))
-        .filter(move -> move.to().stream().allMatch(cluster.brokers()::contains))
+        .filter(move -> !moving.contains(move.id()))
+        .filter(move -> move.to().filter(cluster.brokers()::contains).size() == move.to().size())
         .toList();
   }
 
@@ -57,10 +57,9 @@ public record FileReview(
       findings.add(violation.guard().id(), lifted ? INFO : ERROR, List.of(violation), why);
     }
     BestPlanComparison comparison = new BestPlanComparison(cluster, proposal.plan().moves(), rules);
-    List<Move> ideal = comparison.best().moves();
-    Plan plan = Plan.of(cluster, ideal, Staging.DEFAULT.stages(cluster, ideal));
+    Placement ideal = comparison.best();
     Figures best =
-        PlanFigures.of(cluster, plan, rules::mayReceive, comparison.best().byteBalance());
+        PlanFigures.of(cluster, ideal.moves(), List.of(), rules::mayReceive, ideal.byteBalance());
     BestPlanComparison.Excess excess = comparison.judge(proposal.figures(), best, findings);
     return new FileReview(
         findings.worstFirst(), proposal.figures(), best, excess, proposal.warnings());
@@ -78,13 +77,11 @@ public record FileReview(
     List<Integer> down = cluster.brokers().ids(b -> !b.up() && named.contains(b.id()));
     findings.error("broker-down", down, Why.Plain.BROKER_DOWN.and(Why.Plain.REJECTED));
     findings.warning("log-dirs", file.withLogDirs(), Why.Plain.NAMES_LOG_DIR);
-    List<PartitionId> moving =
-        file.targets().keySet().stream().filter(id -> isMoving(cluster, id)).toList();
-    findings.error("mid-move", moving, Why.Plain.MID_MOVE);
+    findings.error("mid-move", movingIn(cluster, file), Why.Plain.MID_MOVE);
   }
 
-  private static boolean isMoving(ClusterState cluster, PartitionId id) {
-    Partition partition = cluster.partition(id);
-    return partition != null && partition.moving();
+  private static List<PartitionId> movingIn(ClusterState cluster, Assignment file) {
+    return Topic.partitionsWhere(
+        cluster.topics(), (topic, p) -> p.moving() && file.targets().containsKey(topic.idOf(p)));
   }
 }

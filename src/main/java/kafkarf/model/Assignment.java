@@ -2,8 +2,10 @@ package kafkarf.model;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The content of a reassignment file.
@@ -21,17 +23,19 @@ public record Assignment(
 
   /** The partitions that it names and the cluster does not have. */
   public List<PartitionId> partitionsUnknownTo(ClusterState cluster) {
-    return targets.keySet().stream().filter(id -> cluster.partition(id) == null).toList();
+    var finder = cluster.finder();
+    return targets.keySet().stream().filter(id -> finder.apply(id) == null).toList();
   }
 
   /** The brokers that it names, in order. */
   public List<Integer> brokers() {
-    return targets.values().stream()
-        .flatMapToInt(Replicas::stream)
-        .distinct()
-        .sorted()
-        .boxed()
-        .toList();
+    Set<Integer> named = new HashSet<>();
+    for (Replicas list : targets.values()) {
+      for (int i = 0; i < list.size(); i++) {
+        named.add(list.get(i));
+      }
+    }
+    return named.stream().sorted().toList();
   }
 
   /**
@@ -40,8 +44,9 @@ public record Assignment(
    */
   public List<Move> movesOn(ClusterState cluster) {
     List<Move> moves = new ArrayList<>();
+    var finder = cluster.finder();
     for (var target : targets.entrySet()) {
-      Partition partition = cluster.partition(target.getKey());
+      Partition partition = finder.apply(target.getKey());
       if (partition != null && !partition.source().equals(target.getValue())) {
         moves.add(new Move(target.getKey(), partition.source(), target.getValue()));
       }

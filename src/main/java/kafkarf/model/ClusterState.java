@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -77,8 +78,26 @@ public record ClusterState(
     return topic == null ? null : topic.partition(partition.partition());
   }
 
+  /** Like {@link #partition}, and much quicker for many partitions that come topic by topic. */
+  public Function<PartitionId, @Nullable Partition> finder() {
+    @Nullable Topic[] last = {null};
+    return id -> {
+      Topic topic = last[0];
+      last[0] =
+          topic = topic != null && topic.name().equals(id.topic()) ? topic : topic(id.topic());
+      return topic == null ? null : topic.partition(id.partition());
+    };
+  }
+
+  public long bytesToCopy(List<Move> moves) {
+    var finder = finder();
+    return moves.stream()
+        .mapToLong(m -> m.copies() * requireNonNull(finder.apply(m.id())).knownBytes())
+        .sum();
+  }
+
   public long bytesToCopy(Move move) {
-    return move.copies() * requireNonNull(partition(move.id())).knownBytes();
+    return bytesToCopy(List.of(move));
   }
 
   public int partitionCount() {

@@ -10,7 +10,6 @@ import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
-import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.model.Topic;
@@ -66,16 +65,18 @@ public final class PlanFigures {
 
   /** The figures of a plan, judging rack spread by what the usable brokers allow. */
   public static Figures of(
-      ClusterState cluster, Plan plan, Predicate<Broker> usable, @Nullable ByteBalance balance) {
+      ClusterState cluster,
+      List<Move> moves,
+      List<Stage> stages,
+      Predicate<Broker> usable,
+      @Nullable ByteBalance balance) {
     PlanFigures figures = new PlanFigures(cluster.brokers(), usable);
-    MoveCursor moves = new MoveCursor(plan.moves());
-    cluster.topics().forEach(topic -> figures.addTopic(topic, moves));
+    MoveCursor cursor = new MoveCursor(moves);
+    cluster.topics().forEach(topic -> figures.addTopic(topic, cursor));
     boolean sized = cluster.hasSizes();
-    List<Long> stageBytes = new ArrayList<>();
-    for (Stage stage : plan.stages()) {
-      stageBytes.add(sized ? stage.moves().stream().mapToLong(cluster::bytesToCopy).sum() : 0);
-    }
-    boolean changes = !plan.moves().isEmpty();
+    List<Long> stageBytes =
+        stages.stream().map(stage -> sized ? cluster.bytesToCopy(stage.moves()) : 0).toList();
+    boolean changes = !moves.isEmpty();
     return new Figures(
         figures.topics,
         Stream.of(figures.loads).map(Load::change).toList(),

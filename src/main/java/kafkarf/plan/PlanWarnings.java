@@ -80,10 +80,11 @@ public final class PlanWarnings {
   /** Adds the partitions whose sizes are missing from figures that have others'. */
   public PlanWarnings ofSizes() {
     if (proposal.figures().sizesKnown()) {
+      var finder = cluster.finder();
       addIfAny(
           proposal.plan().moves().stream()
               .map(Move::id)
-              .filter(id -> requireNonNull(cluster.partition(id)).bytes() < 0),
+              .filter(id -> requireNonNull(finder.apply(id)).bytes() < 0),
           Warning.SizesMissing::new);
     }
     return this;

@@ -23,6 +23,7 @@ public final class Benchmark {
     Map<String, Runnable> parts = new LinkedHashMap<>();
     parts.put("quality", PlanningBenchmark::quality);
     parts.put("planning", PlanningBenchmark::speed);
+    parts.put("modes", PlanningBenchmark::modes);
     parts.put("simulated", SimulatedBenchmark::run);
     parts.put("brokers", BrokerBenchmark::speed);
     parts.put("empty", BrokerBenchmark::emptyPartitions);

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import kafkarf.lab.PlanRequests;
 import kafkarf.model.Broker;
@@ -98,5 +99,21 @@ record ClusterShape(
                 cluster, Scope.of(cluster, PlanRequests.all(3, Map.of(), rules)).targets(), rules)
             .moves();
     return Plan.of(cluster, moves, Staging.DEFAULT.stages(cluster, moves));
+  }
+
+  /** The same partitions with three replicas, added whatever the racks. */
+  ClusterState atThree() {
+    ClusterState cluster = build();
+    Random random = new Random(1);
+    Brokers brokers = cluster.brokers();
+    UnaryOperator<Partition> filled =
+        p -> {
+          Replicas list = Replicas.of(p.leader());
+          while (list.size() < 3) {
+            list = list.plus(Replicas.of(brokers.idAt(random.nextInt(brokers.size() - empty))));
+          }
+          return p.movedTo(list);
+        };
+    return cluster.mapTopics(topic -> topic.mapPartitions(filled));
   }
 }

@@ -19,6 +19,9 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import kafkarf.format.stored.SnapshotV1;
+import kafkarf.format.stored.StoredFormat;
 import kafkarf.lab.Clusters;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
@@ -26,12 +29,10 @@ import kafkarf.lab.TestFiles;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
-import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanFigures;
-import kafkarf.plan.Staging;
 import kafkarf.plan.placement.PlacementRules;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.metadata.placement.ClusterDescriber;
@@ -69,6 +70,18 @@ final class PlanningBenchmark {
               0,
               20_000_000));
 
+  private static final List<String> MODES =
+      List.of(
+          "--replication-factor 4",
+          "--replication-factor 4 --balance cluster",
+          "--replication-factor 2 --lower --balance bytes",
+          "--replication-factor 5 --fix-racks --balance bytes",
+          "--replication-factor 5 --step",
+          "--replace-brokers 1,2,3",
+          "--replace-brokers 1,2,3 --replication-factor 4",
+          "--balance-leaders",
+          "--balance-leaders --replication-factor 4");
+
   /** The least that a picocli program can do. */
   @Command(version = "0", mixinStandardHelpOptions = true)
   static final class Bare {
@@ -98,12 +111,7 @@ final class PlanningBenchmark {
   }
 
   private static void judge(String name, ClusterState cluster, List<Move> moves) {
-    Figures figures =
-        PlanFigures.of(
-            cluster,
-            Plan.of(cluster, moves, Staging.DEFAULT.stages(cluster, moves)),
-            Broker::up,
-            null);
+    Figures figures = PlanFigures.of(cluster, moves, List.of(), Broker::up, null);
     IntSummaryStatistics replicas =
         figures.brokers().stream()
             .mapToInt(Figures.BrokerChange::replicasAfter)
@@ -197,6 +205,41 @@ final class PlanningBenchmark {
     } finally {
       TestFiles.delete(folder);
     }
+  }
+
+  /** Every mode of planning, on the skewed cluster and on the one of 1,000 brokers. */
+  static void modes() {
+    Path folder = TestFiles.temporaryFolder();
+    try {
+      List<Path> snapshots =
+          Stream.of(1, 5)
+              .map(
+                  i ->
+                      TestFiles.write(
+                          folder.resolve(i + ".json"),
+                          StoredFormat.SNAPSHOT.write(SnapshotV1.of(SHAPES.get(i).atThree()))))
+              .toList();
+      header(
+          "200,000 partitions at three replicas, placed without racks",
+          "100 brokers, skewed, s",
+          "1,000 brokers, s");
+      for (String mode : MODES) {
+        row("`" + mode + "`", modeTime(snapshots.get(0), mode), modeTime(snapshots.get(1), mode));
+      }
+    } finally {
+      TestFiles.delete(folder);
+    }
+  }
+
+  private static double modeTime(Path snapshot, String mode) {
+    Path out = snapshot.resolveSibling("plan");
+    return median(
+        3,
+        () -> {
+          TestFiles.delete(out);
+          return seconds(
+              () -> launch("plan --snapshot %s --all-topics --out %s " + mode, snapshot, out));
+        });
   }
 
   private static void measure(ClusterShape shape, Path folder) {

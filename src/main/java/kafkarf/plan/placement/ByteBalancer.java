@@ -1,12 +1,12 @@
 package kafkarf.plan.placement;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Disk;
+import kafkarf.model.Partition;
 
 /**
  * Lightens the fullest broker, by bytes or, where every capacity is known, by share of its disk.
@@ -17,6 +17,12 @@ final class ByteBalancer {
   private static final int MAX_IMPROVEMENTS = 2_000;
   private static final int EXCHANGE_SAMPLE = 20_000;
 
+  /** Swaps and exchanges weighed in all, so that the search adds little to the time of a plan. */
+  private static final int BUDGET = 20_000_000;
+
+  /** Listing a slot's swaps takes about as long as weighing this many. */
+  private static final int LISTING_COST = 20;
+
   /** Improving stops this close to the lower bound. */
   private static final double CLOSE_ENOUGH = 1.00005;
 
@@ -25,6 +31,13 @@ final class ByteBalancer {
   private final boolean shareOfDisk;
   private final long[] load;
   private final double[] capacity;
+
+  /** Each broker's free slots that hold data, as a linked list: its first, and each slot's next. */
+  private final int[] firstOwn;
+
+  private final int[] nextOwn;
+  private final long[] slotBytes;
+  private long budget = BUDGET;
   private double lowerBound;
 
   ByteBalancer(ReplicaSlots slots, ClusterState cluster) {
@@ -34,6 +47,10 @@ final class ByteBalancer {
     shareOfDisk = brokers.all().stream().allMatch(broker -> !broker.up() || broker.disk() != null);
     load = new long[brokers.size()];
     capacity = new double[brokers.size()];
+    firstOwn = new int[brokers.size()];
+    Arrays.fill(firstOwn, ReplicaSlots.EMPTY);
+    nextOwn = new int[slots.broker.length];
+    slotBytes = new long[slots.broker.length];
     for (int b = 0; b < capacity.length; b++) {
       Disk disk = brokers.at(b).disk();
       // A broker that is down is left out of the measure.
@@ -49,7 +66,7 @@ final class ByteBalancer {
     lowerBound = boundFrom(pinned);
     boolean[] stuck = new boolean[load.length];
     SplittableRandom random = new SplittableRandom(1);
-    for (int i = 0; i < MAX_IMPROVEMENTS; i++) {
+    for (int i = 0; i < MAX_IMPROVEMENTS && budget > 0; i++) {
       int fullest = fullest(stuck);
       if (fullest < 0 || share(fullest, 0) <= lowerBound * CLOSE_ENOUGH) {
         break;
@@ -75,16 +92,18 @@ final class ByteBalancer {
     slots.visitCluster(cluster, (broker, partition) -> byCount[broker]++);
     // The bits of a positive double sort as the double does.
     Arrays.setAll(byBytes, b -> Double.doubleToLongBits(share(b, 0)));
-    Integer[] order = new Integer[slots.partitions.length];
+    long[] sizes = Arrays.stream(slots.partitions).mapToLong(Partition::knownBytes).toArray();
+    Integer[] order = new Integer[sizes.length];
     Arrays.setAll(order, p -> p);
-    Arrays.sort(order, Comparator.comparingLong(p -> -slots.partitions[p].knownBytes()));
+    Arrays.sort(order, (p, q) -> Long.compare(sizes[q], sizes[p]));
     for (int p : order) {
-      long size = slots.partitions[p].knownBytes();
+      long size = sizes[p];
       // Empty partitions weigh nothing, and would all land on the lightest broker.
       slots.fill(p, size == 0 ? byCount : byBytes);
       for (int s = slots.firstFree[p]; s < slots.start[p + 1]; s++) {
         int b = slots.broker[s];
-        load[b] += size;
+        slotBytes[s] = size;
+        put(s, b);
         byCount[b]++;
         byBytes[b] = Double.doubleToLongBits(share(b, 0));
       }
@@ -96,24 +115,35 @@ final class ByteBalancer {
    */
   private boolean relieve(int fullest, SplittableRandom random) {
     int[] own =
-        IntStream.range(0, slots.broker.length)
-            .filter(s -> slots.broker[s] == fullest && slots.isFree(s) && sizeAt(s) > 0)
+        IntStream.iterate(firstOwn[fullest], s -> s != ReplicaSlots.EMPTY, s -> nextOwn[s])
             .toArray();
+    long[] swaps = new long[slots.words];
     double best = share(fullest, 0);
     int bestSlot = -1;
     int bestTarget = -1;
     int bestReturn = -1;
     for (int slot : own) {
-      for (int to = 0; to < load.length; to++) {
+      budget--;
+      if (share(fullest, -sizeAt(slot)) >= best) {
+        continue;
+      }
+      Arrays.fill(swaps, 0);
+      slots.addSwaps(slot, swaps, 0);
+      budget -= LISTING_COST;
+      for (int to = BrokerBits.next(swaps, 0);
+          to >= 0;
+          to = BrokerBits.next(swaps, to + 1), budget--) {
         double worst = worstAfter(fullest, to, sizeAt(slot));
-        if (worst < best && slots.canSwap(slot, to)) {
+        if (worst < best) {
           best = worst;
           bestSlot = slot;
           bestTarget = to;
         }
       }
     }
-    for (int i = 0, tries = bestSlot < 0 && own.length > 0 ? EXCHANGE_SAMPLE : 0; i < tries; i++) {
+    for (int i = 0, tries = bestSlot < 0 && own.length > 0 ? EXCHANGE_SAMPLE : 0;
+        i < tries;
+        i++, budget--) {
       int slot = own[random.nextInt(own.length)];
       int back = random.nextInt(slots.broker.length);
       int to = slots.broker[back];
@@ -142,9 +172,24 @@ final class ByteBalancer {
   }
 
   private void swap(int slot, int to) {
-    load[slots.broker[slot]] -= sizeAt(slot);
-    load[to] += sizeAt(slot);
-    slots.broker[slot] = to;
+    int from = slots.broker[slot];
+    load[from] -= sizeAt(slot);
+    if (firstOwn[from] == slot) {
+      firstOwn[from] = nextOwn[slot];
+    }
+    for (int s = firstOwn[from]; s != ReplicaSlots.EMPTY; s = nextOwn[s]) {
+      nextOwn[s] = nextOwn[s] == slot ? nextOwn[slot] : nextOwn[s];
+    }
+    put(slot, to);
+  }
+
+  private void put(int slot, int b) {
+    slots.broker[slot] = b;
+    load[b] += sizeAt(slot);
+    if (sizeAt(slot) > 0) {
+      nextOwn[slot] = firstOwn[b];
+      firstOwn[b] = slot;
+    }
   }
 
   /**
@@ -207,6 +252,6 @@ final class ByteBalancer {
   }
 
   private long sizeAt(int slot) {
-    return slots.partitions[slots.partitionOf[slot]].knownBytes();
+    return slotBytes[slot];
   }
 }
