@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import kafkarf.audit.BestPlanComparison;
 import kafkarf.audit.FileReview;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
@@ -115,12 +117,20 @@ public final class Planning {
     List<Reason> warnings = new ArrayList<>(source.warnings());
     ClusterState cluster = withRacks(source.cluster(), ignoreRacks, warnings);
     requireFeasible(cluster, rules);
-    List<Move> moves = FileReview.runnableMoves(cluster, file);
-    Proposal proposal =
-        propose(cluster, moves, rules, Staging.DEFAULT.stages(cluster, moves), null);
-    PlanWarnings found = new PlanWarnings(cluster, proposal).ofInput().ofChange();
+    Assignment.Change change = file.on(cluster);
+    List<Move> moves = FileReview.runnableMoves(cluster, change);
+    List<Stage> atOnce = moves.isEmpty() ? List.of() : List.of(new Stage(1, 1, moves));
+    Proposal[] own = new Proposal[1];
+    BestPlanComparison[] best = new BestPlanComparison[1];
+    // Neither changes anything or needs the other, and on a large cluster each takes seconds.
+    Stream.<Runnable>of(
+            () -> own[0] = propose(cluster, moves, rules, atOnce, null),
+            () -> best[0] = new BestPlanComparison(cluster, moves, rules))
+        .parallel()
+        .forEach(Runnable::run);
+    PlanWarnings found = new PlanWarnings(cluster, own[0]).ofInput().ofChange();
     warnings.addAll(found.ofKeptReplicas(cluster.topics(), rules).all());
-    return FileReview.of(cluster, file, proposal.withWarnings(warnings), rules, allowed);
+    return FileReview.of(cluster, file, change, own[0].withWarnings(warnings), best[0], allowed);
   }
 
   /** The cluster with the racks that placement is to use. */

@@ -42,12 +42,12 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
       return new ResolvedPlan(withLists(requireNonNull(saved), file), null, false);
     }
     ClusterState state = cluster.get();
-    List<PartitionId> unknown = file.partitionsUnknownTo(state);
-    if (!unknown.isEmpty()) {
-      throw new InputException(new BadRequest.UnknownPartitions(store.name(), unknown));
+    Assignment.Change change = file.on(state);
+    if (!change.unknown().isEmpty()) {
+      throw new InputException(new BadRequest.UnknownPartitions(store.name(), change.unknown()));
     }
-    BadRequest.requireBrokers(state.brokers(), file.brokers(), store.name());
-    Proposal proposal = Planning.ofMoves(state, file.movesOn(state));
+    BadRequest.requireBrokers(state.brokers(), change.brokers(), store.name());
+    Proposal proposal = Planning.ofMoves(state, change.moves());
     return new ResolvedPlan(withLists(proposal.plan(), file), proposal, false);
   }
 

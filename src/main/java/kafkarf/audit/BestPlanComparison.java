@@ -14,6 +14,7 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
 import kafkarf.plan.MoveCursor;
+import kafkarf.plan.PlanFigures;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.plan.placement.TopicTargets;
@@ -46,17 +47,19 @@ public final class BestPlanComparison {
 
   private final List<TopicTargets> targets;
   private final Placement best;
+  private final Figures ideal;
 
-  BestPlanComparison(ClusterState cluster, List<Move> all, PlacementRules rules) {
+  public BestPlanComparison(ClusterState cluster, List<Move> all, PlacementRules rules) {
     this.cluster = cluster;
     this.rules = rules;
     brokers = cluster.brokers();
     targets = targets(all, moves);
     best = Placement.of(cluster, targets, rules);
+    ideal = PlanFigures.of(cluster, best.moves(), List.of(), rules::mayReceive, best.byteBalance());
   }
 
-  Placement best() {
-    return best;
+  Figures best() {
+    return ideal;
   }
 
   /** The targets of some moves. Those that have one are added to {@code placeable}. */
@@ -98,10 +101,10 @@ public final class BestPlanComparison {
    * The list that each move is measured by: the best plan's or, where the file spreads its
    * partition better than that can, the best repair's.
    */
-  private List<Replicas> references() {
+  private List<Replicas> references(boolean racksMayDiffer) {
     List<Replicas> lists = listsUnder(best.moves());
     List<Move> repairs =
-        IntStream.range(0, moves.size())
+        IntStream.range(0, racksMayDiffer ? moves.size() : 0)
             .filter(i -> brokers.rackSkew(moves.get(i).to()) < brokers.rackSkew(lists.get(i)))
             .mapToObj(moves::get)
             .toList();
@@ -135,8 +138,9 @@ public final class BestPlanComparison {
     return lists;
   }
 
-  Excess judge(Figures file, Figures ideal, Findings findings) {
-    List<Replicas> references = references();
+  Excess judge(Figures file, Findings findings) {
+    boolean racksMayDiffer = !isBestSpread(file) || !isBestSpread(ideal);
+    List<Replicas> references = references(racksMayDiffer);
     List<PartitionId> needless = new ArrayList<>();
     List<PartitionId> sharingRacks = new ArrayList<>();
     List<Move> leaderChanged = new ArrayList<>();
@@ -154,7 +158,7 @@ public final class BestPlanComparison {
         if (extra > 0) {
           needless.add(move.id());
         }
-        if (brokers.rackSkew(move.to()) > brokers.rackSkew(reference)) {
+        if (racksMayDiffer && brokers.rackSkew(move.to()) > brokers.rackSkew(reference)) {
           sharingRacks.add(move.id());
         }
         if (move.changesPreferredLeader() && reference.first() == move.from().first()) {
@@ -198,6 +202,13 @@ public final class BestPlanComparison {
         copies, size, sharingRacks.size(), leaderChanged.size(), uneven.size(), misplaced);
   }
 
+  /** Whether no lists at all would spread the changed partitions better. */
+  private boolean isBestSpread(Figures figures) {
+    return brokers.all().stream().allMatch(rules::mayReceive)
+        && figures.partitions() == moves.size()
+        && figures.racks().bestAfter() == moves.size();
+  }
+
   /** Whether the file's leaders would be less even without these changes. */
   private boolean evensOutLeaders(List<Move> changes, Figures file) {
     int[] led = file.brokers().stream().mapToInt(Figures.BrokerChange::leadersAfter).toArray();
@@ -217,11 +228,11 @@ public final class BestPlanComparison {
    */
   private List<String> unevenTopics() {
     MoveCursor file = new MoveCursor(moves);
-    MoveCursor ideal = new MoveCursor(best.moves());
+    MoveCursor planned = new MoveCursor(best.moves());
     int[] held = new int[brokers.size()];
     return targets.stream()
         .map(TopicTargets::topic)
-        .filter(topic -> squares(topic, file, held) > squares(topic, ideal, held))
+        .filter(topic -> squares(topic, file, held) > squares(topic, planned, held))
         .map(Topic::name)
         .toList();
   }

@@ -12,12 +12,9 @@ import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
-import kafkarf.plan.PlanFigures;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
-import kafkarf.plan.placement.Placement;
-import kafkarf.plan.placement.PlacementRules;
 
 /**
  * A judgement of somebody's reassignment file.
@@ -34,11 +31,12 @@ public record FileReview(
     List<Reason> warnings) {
 
   /** The file's moves that Kafka would take, and that can be judged further. */
-  public static List<Move> runnableMoves(ClusterState cluster, Assignment file) {
-    Set<PartitionId> moving = Set.copyOf(movingIn(cluster, file));
-    return file.movesOn(cluster).stream()
-        .filter(move -> !moving.contains(move.id()))
-        .filter(move -> move.to().filter(cluster.brokers()::contains).size() == move.to().size())
+  public static List<Move> runnableMoves(ClusterState cluster, Assignment.Change change) {
+    Set<PartitionId> moving = Set.copyOf(moving(cluster));
+    Set<Integer> unknown = Set.copyOf(cluster.brokers().unknown(change.brokers()));
+    return change.moves().stream()
+        .filter(move -> moving.isEmpty() || !moving.contains(move.id()))
+        .filter(move -> unknown.isEmpty() || move.to().stream().noneMatch(unknown::contains))
         .toList();
   }
 
@@ -46,42 +44,41 @@ public record FileReview(
   public static FileReview of(
       ClusterState cluster,
       Assignment file,
+      Assignment.Change change,
       Proposal proposal,
-      PlacementRules rules,
+      BestPlanComparison comparison,
       Set<Guard> allowed) {
     Findings findings = new Findings();
-    addRejections(cluster, file, findings);
+    addRejections(cluster, file, change, findings);
     for (Violation violation : proposal.violations()) {
       boolean lifted = violation.liftedBy(allowed);
       Reason why = lifted ? Why.Plain.ALLOWED : new Reason.CureFor(violation.guard());
       findings.add(violation.guard().id(), lifted ? INFO : ERROR, List.of(violation), why);
     }
-    BestPlanComparison comparison = new BestPlanComparison(cluster, proposal.plan().moves(), rules);
-    Placement ideal = comparison.best();
-    Figures best =
-        PlanFigures.of(cluster, ideal.moves(), List.of(), rules::mayReceive, ideal.byteBalance());
-    BestPlanComparison.Excess excess = comparison.judge(proposal.figures(), best, findings);
+    BestPlanComparison.Excess excess = comparison.judge(proposal.figures(), findings);
     return new FileReview(
-        findings.worstFirst(), proposal.figures(), best, excess, proposal.warnings());
+        findings.worstFirst(), proposal.figures(), comparison.best(), excess, proposal.warnings());
   }
 
   /** Reports what the stock tool would reject, or should. */
-  private static void addRejections(ClusterState cluster, Assignment file, Findings findings) {
+  private static void addRejections(
+      ClusterState cluster, Assignment file, Assignment.Change change, Findings findings) {
     Reason unknown = Why.Plain.NOT_IN_CLUSTER.and(Why.Plain.REJECTED);
     List<Reason.Text> faults = file.rejections().stream().map(Reason.Text::new).toList();
     findings.error("invalid-file", faults, Why.Plain.REJECTED);
-    findings.error("unknown-partition", file.partitionsUnknownTo(cluster), unknown);
-    List<Integer> named = file.brokers();
+    findings.error("unknown-partition", change.unknown(), unknown);
+    List<Integer> named = change.brokers();
     List<Integer> unlisted = cluster.brokers().unknown(named);
     findings.error("unknown-broker", unlisted, unknown.and(Why.Plain.DECLARE_BROKER));
     List<Integer> down = cluster.brokers().ids(b -> !b.up() && named.contains(b.id()));
     findings.error("broker-down", down, Why.Plain.BROKER_DOWN.and(Why.Plain.REJECTED));
     findings.warning("log-dirs", file.withLogDirs(), Why.Plain.NAMES_LOG_DIR);
-    findings.error("mid-move", movingIn(cluster, file), Why.Plain.MID_MOVE);
+    List<PartitionId> moving =
+        moving(cluster).stream().filter(file.targets()::containsKey).toList();
+    findings.error("mid-move", moving, Why.Plain.MID_MOVE);
   }
 
-  private static List<PartitionId> movingIn(ClusterState cluster, Assignment file) {
-    return Topic.partitionsWhere(
-        cluster.topics(), (topic, p) -> p.moving() && file.targets().containsKey(topic.idOf(p)));
+  private static List<PartitionId> moving(ClusterState cluster) {
+    return Topic.partitionsWhere(cluster.topics(), (topic, p) -> p.moving());
   }
 }

@@ -21,37 +21,33 @@ public record Assignment(
     boolean ambiguous,
     List<PartitionId> withLogDirs) {
 
-  /** The partitions that it names and the cluster does not have. */
-  public List<PartitionId> partitionsUnknownTo(ClusterState cluster) {
-    var finder = cluster.finder();
-    return targets.keySet().stream().filter(id -> finder.apply(id) == null).toList();
-  }
-
-  /** The brokers that it names, in order. */
-  public List<Integer> brokers() {
-    Set<Integer> named = new HashSet<>();
-    for (Replicas list : targets.values()) {
-      for (int i = 0; i < list.size(); i++) {
-        named.add(list.get(i));
-      }
-    }
-    return named.stream().sorted().toList();
-  }
-
   /**
-   * The moves that it makes on this cluster, in order of partition. Partitions that the cluster
-   * lacks are left out.
+   * A file beside a cluster.
+   *
+   * @param moves those that it makes on the partitions that exist, in order of partition
+   * @param unknown the partitions that it names and the cluster does not have
+   * @param brokers those that it names, in order
    */
-  public List<Move> movesOn(ClusterState cluster) {
+  public record Change(List<Move> moves, List<PartitionId> unknown, List<Integer> brokers) {}
+
+  public Change on(ClusterState cluster) {
     List<Move> moves = new ArrayList<>();
+    List<PartitionId> unknown = new ArrayList<>();
+    Set<Integer> named = new HashSet<>();
     var finder = cluster.finder();
-    for (var target : targets.entrySet()) {
-      Partition partition = finder.apply(target.getKey());
-      if (partition != null && !partition.source().equals(target.getValue())) {
-        moves.add(new Move(target.getKey(), partition.source(), target.getValue()));
-      }
-    }
+    targets.forEach(
+        (id, list) -> {
+          Partition partition = finder.apply(id);
+          if (partition == null) {
+            unknown.add(id);
+          } else if (!partition.source().equals(list)) {
+            moves.add(new Move(id, partition.source(), list));
+          }
+          for (int i = 0; i < list.size(); i++) {
+            named.add(list.get(i));
+          }
+        });
     moves.sort(Comparator.comparing(Move::id));
-    return moves;
+    return new Change(moves, unknown, named.stream().sorted().toList());
   }
 }
