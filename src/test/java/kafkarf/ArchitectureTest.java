@@ -46,7 +46,7 @@ class ArchitectureTest {
         "kafka: kafkarf.run kafkarf.rollout.state kafkarf.rollout.records org.apache.kafka",
         "report: kafkarf.format kafkarf.rollout.state kafkarf.rollout.records kafkarf.plan",
         "format: kafkarf.app kafkarf.rollout.state kafkarf.rollout.records kafkarf.plan"
-            + " com.fasterxml.jackson",
+            + " com.fasterxml.jackson org.yaml",
         "app: kafkarf.run kafkarf.rollout kafkarf.audit kafkarf.plan",
         "run: kafkarf.rollout kafkarf.plan.guard",
         "rollout: kafkarf.plan.guard",

@@ -3,9 +3,12 @@ package kafkarf.app;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import kafkarf.audit.Audit;
+import kafkarf.audit.PolicyChecks;
 import kafkarf.audit.WhatIf;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
@@ -18,8 +21,16 @@ import kafkarf.model.Plan;
 import kafkarf.model.Route;
 import kafkarf.model.Topic;
 import kafkarf.plan.BadRequest;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Policy;
+import kafkarf.plan.Proposal;
 import kafkarf.plan.Selection;
+import kafkarf.plan.Staging;
+import kafkarf.plan.TopicGoal;
 import kafkarf.plan.Warning;
+import kafkarf.plan.guard.RefusedException;
+import kafkarf.plan.guard.Violation;
+import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.status.Hold;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Auditing(
     Selection selection,
+    @Nullable Policy policy,
     boolean ignoreRacks,
     Audit.Options options,
     List<Integer> lostBrokers,
@@ -52,34 +64,85 @@ public record Auditing(
     if (cluster.gaps().contains(ClusterState.Gap.ISR)) {
       warnings.add(Warning.Plain.ISR_ASSUMED);
     }
-    List<Topic> selected = selection.coveredIn(cluster);
-    Side today = side(cluster, selected, source.holds());
+    List<Topic> selected = selection.covered(goals(cluster).stream().map(TopicGoal::topic));
+    boolean plannable = policy != null && isPlannable(source, policy, warnings);
+    Side today = side(cluster, selected, source.holds(), plannable);
     if (after == null) {
       return new Result(cluster.brokers(), today, null, warnings);
     }
-    ClusterState changed = cluster.after(movesOf(after, cluster, warnings));
-    List<Topic> moved =
-        selected.stream()
-            .map(
-                topic -> topic.mapPartitions(p -> requireNonNull(changed.partition(topic.idOf(p)))))
-            .toList();
-    return new Result(cluster.brokers(), side(changed, moved, List.of()), today, warnings);
+    ClusterState changed = afterPlan(after, cluster, warnings);
+    List<Topic> moved = new ArrayList<>();
+    for (Topic before : selected) {
+      Topic topic = requireNonNull(changed.topic(before.name()));
+      moved.add(topic.filterPartitions(p -> before.partition(p.index()) != null));
+    }
+    return new Result(
+        cluster.brokers(), side(changed, moved, List.of(), plannable), today, warnings);
   }
 
-  private Side side(ClusterState cluster, List<Topic> selected, List<Hold> holds) {
+  private PlanRequest request(boolean lower) {
+    return new PlanRequest(
+        selection,
+        PlanRequest.Target.SAME,
+        policy,
+        lower,
+        PlacementRules.DEFAULT,
+        ignoreRacks,
+        Staging.DEFAULT,
+        Set.of(),
+        null);
+  }
+
+  private List<TopicGoal> goals(ClusterState cluster) {
+    return TopicGoal.of(cluster, request(false)).stream()
+        .filter(goal -> !goal.topic().settings().markedForDeletion())
+        .toList();
+  }
+
+  /** The plan that mends drift is advised only once it has been tried. */
+  private boolean isPlannable(DescribedCluster source, Policy rules, List<Reason> warnings) {
+    warnings.addAll(rules.warnings());
+    PolicyChecks checks = new PolicyChecks(rules.source(), goals(source.cluster()), false);
+    if (checks.goals().isEmpty()) {
+      warnings.add(Warning.Plain.POLICY_COVERS_NOTHING);
+    }
+    try {
+      Proposal plan =
+          checks.anyDrift() ? Planning.plan(source, request(checks.needsLowering())) : null;
+      if (plan != null && plan.isStuck()) {
+        warnings.add(Warning.Plain.POLICY_HAS_TO_WAIT);
+      }
+      return plan != null && !plan.plan().isEmpty();
+    } catch (RefusedException e) {
+      Violation first = e.violations().get(0);
+      warnings.add(new Warning.PolicyRefused(first, first.guard()));
+    } catch (InputException e) {
+      warnings.add(new Warning.PolicyUnplannable(e.problem()));
+    }
+    return false;
+  }
+
+  private Side side(
+      ClusterState cluster, List<Topic> selected, List<Hold> holds, boolean plannable) {
     List<Audit.Held> held =
         holds.stream()
             .map(hold -> new Audit.Held(hold.topic(), hold.plan(), hold.running()))
             .toList();
     return new Side(
-        Audit.of(cluster, selected, held, options),
+        Audit.of(
+            cluster,
+            selected,
+            held,
+            options,
+            policy == null ? null : new PolicyChecks(policy.source(), goals(cluster), plannable)),
         lostBrokers.isEmpty() && lostRacks.isEmpty()
             ? null
             : WhatIf.of(cluster, selected, lostBrokers, lostRacks));
   }
 
-  /** The moves that execute would make: it skips partitions that have drifted. */
-  private static List<Move> movesOf(PlanStore store, ClusterState cluster, List<Reason> warnings) {
+  /** The cluster as execute would leave it, which skips partitions that have drifted. */
+  private static ClusterState afterPlan(
+      PlanStore store, ClusterState cluster, List<Reason> warnings) {
     Plan plan = ResolvedPlan.of(store, () -> cluster).plan();
     if (plan.clusterId() != null
         && cluster.id() != null
@@ -106,6 +169,8 @@ public record Auditing(
     if (!drifted.isEmpty()) {
       warnings.add(new Warning.PlanNoLongerFits(drifted));
     }
-    return onRoute;
+    Map<String, Integer> minIsrs = new HashMap<>(plan.minIsrTargets());
+    drifted.forEach(id -> minIsrs.remove(id.topic()));
+    return cluster.after(onRoute).withMinIsrs(minIsrs);
   }
 }

@@ -145,7 +145,7 @@ public record Changing(
       int owed = resolved.foreign() ? 0 : preflight.seen().stillOwed(records.owed()).size();
       if (!operator.approve(
           new Operator.Preview(preflight, owed, elects),
-          elects || preflight.movesAnything() || owed > 0 || control.isHeld())) {
+          elects || preflight.changesAnything() || owed > 0 || control.isHeld())) {
         return null;
       }
       // A cancel of somebody's moves borrows nothing, so it needs no folder, record or lock.

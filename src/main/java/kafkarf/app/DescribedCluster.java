@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import kafkarf.message.Reason;
 import kafkarf.model.ClusterState;
 import kafkarf.model.PartitionId;
@@ -42,6 +43,11 @@ public record DescribedCluster(
 
   public static DescribedCluster of(ClusterState cluster) {
     return new DescribedCluster(cluster, List.of(), Map.of());
+  }
+
+  public DescribedCluster warning(List<? extends Reason> more) {
+    return new DescribedCluster(
+        cluster, Stream.<Reason>concat(warnings.stream(), more.stream()).toList(), movingAt, holds);
   }
 
   public DescribedCluster with(ClusterState changed) {

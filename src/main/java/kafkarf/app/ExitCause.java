@@ -27,7 +27,8 @@ public enum ExitCause {
         case INTERRUPTED -> INTERRUPTED;
         case ROLLING_BACK -> ROLLED_BACK;
         case TAKEN_OVER, TIME_UP, NO_TIME_LEFT, PAUSED, ADJUSTED -> STOPPED;
-        case SKIPPED, DEGRADED, UNPLANNED, SETTINGS_OWED, LEFTOVERS, RECORD_DAMAGED -> STUCK;
+        case SKIPPED, DEGRADED, UNPLANNED, SETTINGS_OWED, MIN_ISR_LEFT, LEFTOVERS, RECORD_DAMAGED ->
+            STUCK;
       };
     }
     if (why instanceof StopReason.StaysUndone) {

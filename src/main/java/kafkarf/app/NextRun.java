@@ -53,7 +53,7 @@ public record NextRun(Preflight preflight, @Nullable Integer diskPercent) {
             ? null
             : going.apply(Direction.BACK.forTopics(records.undone()));
     return new NextRun(
-        undo != null && undo.movesAnything() ? undo : going.apply(direction),
+        undo != null && undo.changesAnything() ? undo : going.apply(direction),
         percent == last.maxDiskPercent() ? null : percent);
   }
 
@@ -83,7 +83,9 @@ public record NextRun(Preflight preflight, @Nullable Integer diskPercent) {
   }
 
   public boolean isBlocked() {
-    return !blockers().isEmpty() || !preflight.blockedHolds().isEmpty();
+    return !blockers().isEmpty()
+        || !preflight.blockedHolds().isEmpty()
+        || preflight.onlyAwaitsMinIsr();
   }
 
   /**
@@ -97,6 +99,8 @@ public record NextRun(Preflight preflight, @Nullable Integer diskPercent) {
             .anyMatch(move -> move.copies() > 0 && preflight.holds().contains(move.id().topic()))) {
       guards.add(Guard.WRITE_OUTAGE);
     }
-    return guards.stream().allMatch(Guard::liftable) ? guards : null;
+    return guards.stream().allMatch(Guard::liftable) && !preflight.onlyAwaitsMinIsr()
+        ? guards
+        : null;
   }
 }

@@ -3,8 +3,12 @@ package kafkarf.app;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import kafkarf.audit.BestPlanComparison;
 import kafkarf.audit.FileReview;
@@ -22,12 +26,14 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.plan.BadRequest;
 import kafkarf.plan.Figures;
+import kafkarf.plan.MinIsrScope;
 import kafkarf.plan.PlanFigures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.PlanWarnings;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Scope;
 import kafkarf.plan.Staging;
+import kafkarf.plan.TopicGoal;
 import kafkarf.plan.Warning;
 import kafkarf.plan.guard.ChangeGuards;
 import kafkarf.plan.guard.Guard;
@@ -57,10 +63,18 @@ public final class Planning {
       List<Move> moves,
       PlacementRules rules,
       List<Stage> stages,
+      SortedMap<String, Integer> minIsrTargets,
       @Nullable ByteBalance balance) {
-    List<Violation> violations = ChangeGuards.check(cluster, moves, rules.maxDiskPercent());
-    Plan plan = Plan.of(cluster, moves, stages);
-    Figures figures = PlanFigures.of(cluster, moves, stages, rules::mayReceive, balance);
+    Plan plan = Plan.of(cluster, moves, stages, minIsrTargets);
+    // A min ISR goes down before the moves that it would be in the way of, and up after them.
+    Map<String, Integer> lowered = new HashMap<>(minIsrTargets);
+    lowered
+        .entrySet()
+        .removeIf(to -> to.getValue() > requireNonNull(plan.topics().get(to.getKey())).minIsr());
+    List<Violation> violations =
+        ChangeGuards.check(cluster.withMinIsrs(lowered), moves, rules.maxDiskPercent());
+    Figures figures =
+        PlanFigures.of(cluster, moves, stages, minIsrTargets, rules::mayReceive, balance);
     return new Proposal(plan, figures, null, List.of(), violations, List.of());
   }
 
@@ -79,14 +93,27 @@ public final class Planning {
     ClusterState cluster = withRacks(source.cluster(), request.ignoreRacks(), warnings);
     requireFeasible(cluster, request);
     Scope scope = Scope.of(cluster, request);
+    requireBrokers(cluster, scope.goals());
+    if (request.policy() != null) {
+      warnings.addAll(request.policy().warnings());
+      warnings.addAll(
+          scope.goals().isEmpty() ? List.of(Warning.Plain.POLICY_COVERS_NOTHING) : List.of());
+    }
     requireAtRest(scope.moving(), source);
     Placement placed = Placement.of(cluster, scope.targets(), request.rules());
     List<Stage> stages =
         earlier != null && earlier.moves().equals(placed.moves())
             ? earlier.stages()
             : request.staging().stages(cluster, placed.moves());
+    MinIsrScope minIsr = MinIsrScope.of(scope.goals(), placed.moves());
     Proposal draft =
-        propose(cluster, placed.moves(), request.rules(), stages, placed.byteBalance());
+        propose(
+            cluster,
+            placed.moves(),
+            request.rules(),
+            stages,
+            minIsr.targets(),
+            placed.byteBalance());
     // With nothing to change, other people's moves are no obstacle.
     List<Violation> violations = placed.moves().isEmpty() ? List.of() : draft.violations();
     List<Scope.LeftAlone> unchanged = scope.unchanged(placed.moves(), cluster.brokers());
@@ -94,7 +121,7 @@ public final class Planning {
         new Proposal(draft.plan(), draft.figures(), request, unchanged, violations, List.of());
     RefusedException.unlessLifted(proposal.refusals(), request.allowed());
     PlanWarnings found = new PlanWarnings(cluster, proposal).ofGuards().ofInput().ofSizes();
-    found.ofChange().ofSelection(scope.selected(), request.rules());
+    found.ofChange().ofMinIsr(minIsr).ofSelection(scope.selected(), request.rules());
     warnings.addAll(found.ofPlacement(scope, request.rules(), placed).all());
     return proposal.withWarnings(warnings);
   }
@@ -103,7 +130,12 @@ public final class Planning {
   static Proposal ofMoves(ClusterState cluster, List<Move> moves) {
     Proposal proposal =
         propose(
-            cluster, moves, PlacementRules.DEFAULT, Staging.DEFAULT.stages(cluster, moves), null);
+            cluster,
+            moves,
+            PlacementRules.DEFAULT,
+            Staging.DEFAULT.stages(cluster, moves),
+            new TreeMap<>(),
+            null);
     return proposal.withWarnings(new PlanWarnings(cluster, proposal).ofChange().all());
   }
 
@@ -124,7 +156,7 @@ public final class Planning {
     BestPlanComparison[] best = new BestPlanComparison[1];
     // Neither changes anything or needs the other, and on a large cluster each takes seconds.
     Stream.<Runnable>of(
-            () -> own[0] = propose(cluster, moves, rules, atOnce, null),
+            () -> own[0] = propose(cluster, moves, rules, atOnce, new TreeMap<>(), null),
             () -> best[0] = new BestPlanComparison(cluster, moves, rules))
         .parallel()
         .forEach(Runnable::run);
@@ -152,13 +184,16 @@ public final class Planning {
     return cluster;
   }
 
-  private static void requireFeasible(ClusterState cluster, PlanRequest request) {
-    requireFeasible(cluster, request.rules());
+  private static void requireBrokers(ClusterState cluster, List<TopicGoal> goals) {
     List<Integer> up = cluster.brokers().ids(Broker::up);
-    int factor = request.highestFactor();
+    int factor = goals.stream().mapToInt(goal -> goal.target().replicationFactor()).max().orElse(0);
     if (factor > Math.min(up.size(), Replicas.MAX_SIZE)) {
       throw new InputException(new BadRequest.TooFewBrokers(factor, up));
     }
+  }
+
+  private static void requireFeasible(ClusterState cluster, PlanRequest request) {
+    requireFeasible(cluster, request.rules());
     if (request.rules().fixRacks() && cluster.brokers().rackNames().isEmpty()) {
       throw new InputException(new BadRequest.NoRacksToFix());
     }

@@ -32,6 +32,7 @@ import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.status.PlanStatus;
 import org.jspecify.annotations.Nullable;
@@ -127,11 +128,12 @@ public record Recovery(
           !back
               && request != null
               && asked.selection().currentRf() == 0
+              && asked.policy() == null
               && status.entries().stream().noneMatch(PlanStatus.Entry::goesBack);
       List<PlanRequest> plans =
           whole
               ? List.of(like(asked, asked.selection(), asked.target(), rules, asked.allowed()))
-              : byName(asked, rules, sizes);
+              : byName(asked, rules, sizes, back);
       boolean inFlight = running || !status.in(PlanStatus.State.MOVING).isEmpty();
       List<PartitionId> leaderless =
           status.entries().stream()
@@ -167,26 +169,48 @@ public record Recovery(
           first.balanceLeaders());
     }
 
-    /** A plan for each factor. A topic that is to have several keeps those that it has. */
+    /** A plan for each target. A topic that is to have several factors keeps those that it has. */
     private List<PlanRequest> byName(
-        PlanRequest asked, PlacementRules rules, Map<PartitionId, Integer> sizes) {
-      Map<Integer, List<Topic>> byFactor = new TreeMap<>(Comparator.reverseOrder());
-      for (String name : new TreeSet<>(sizes.keySet().stream().map(PartitionId::topic).toList())) {
+        PlanRequest asked, PlacementRules rules, Map<PartitionId, Integer> sizes, boolean back) {
+      Map<String, Integer> minIsrs = new HashMap<>();
+      for (MinIsrStep step : status.minIsrs()) {
+        MinIsrStep wanted = back && !step.back() ? step.reversed() : step;
+        if (wanted.state() == MinIsrStep.State.WAITING && (back || !step.back())) {
+          minIsrs.put(step.topic(), wanted.value());
+        }
+      }
+      SortedSet<String> names = new TreeSet<>(back ? Set.of() : minIsrs.keySet());
+      sizes.keySet().forEach(id -> names.add(id.topic()));
+      Map<PlanRequest.Target, List<Topic>> byTarget =
+          new TreeMap<>(
+              Comparator.comparing(PlanRequest.Target::replicationFactor)
+                  .thenComparing(PlanRequest.Target::minIsr)
+                  .reversed());
+      for (String name : names) {
         Topic topic = requireNonNull(seen().topics().get(name));
         Set<Integer> factors =
             topic.partitions().stream()
                 .filter(Partition::hasLeader)
                 .map(p -> sizes.getOrDefault(topic.idOf(p), p.source().size()))
                 .collect(toSet());
-        byFactor
+        int minIsr =
+            Math.min(
+                minIsrs.getOrDefault(name, 0), factors.stream().min(Integer::compare).orElse(0));
+        byTarget
             .computeIfAbsent(
-                factors.size() == 1 ? factors.iterator().next() : 0, f -> new ArrayList<>())
+                new PlanRequest.Target(factors.size() == 1 ? factors.iterator().next() : 0, minIsr),
+                f -> new ArrayList<>())
             .add(topic);
       }
-      byFactor.keySet().removeIf(factor -> factor == 0 && rules.replacedBrokers().isEmpty());
+      byTarget
+          .keySet()
+          .removeIf(
+              target ->
+                  target.equals(PlanRequest.Target.SAME) && rules.replacedBrokers().isEmpty());
       List<PlanRequest> plans = new ArrayList<>();
-      byFactor.forEach(
-          (factor, topics) -> {
+      byTarget.forEach(
+          (target, topics) -> {
+            int factor = target.replicationFactor();
             Selection named =
                 new Selection(
                     false,
@@ -197,14 +221,11 @@ public record Recovery(
                     0);
             // The plan has been past this guard, or the topic was below min ISR before it.
             boolean below =
-                factor > 0 && topics.stream().anyMatch(t -> factor < t.settings().minIsr());
+                factor > 0
+                    && target.minIsr() == 0
+                    && topics.stream().anyMatch(t -> factor < t.settings().minIsr());
             plans.add(
-                like(
-                    asked,
-                    named,
-                    new PlanRequest.Target(factor),
-                    rules,
-                    below ? Set.of(Guard.BELOW_MIN_ISR) : Set.of()));
+                like(asked, named, target, rules, below ? Set.of(Guard.BELOW_MIN_ISR) : Set.of()));
           });
       return plans;
     }
@@ -223,7 +244,7 @@ public record Recovery(
       return new PlanRequest(
           topics,
           target,
-          Map.of(),
+          null,
           asked.lower(),
           rules,
           asked.ignoreRacks(),

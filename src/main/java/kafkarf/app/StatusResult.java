@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.PlanStatus;
 import kafkarf.rollout.status.Progress;
@@ -50,11 +51,12 @@ public record StatusResult(
   public State state() {
     boolean back = plan.direction().isBack();
     if (plan.settled()) {
-      int undone = plan.in(PlanStatus.State.UNDONE).size();
-      if (!plan.entries().isEmpty() && (back || undone == plan.entries().size())) {
+      if (!(plan.entries().isEmpty() && plan.minIsrs().isEmpty())
+          && plan.entries().stream().allMatch(PlanStatus.Entry::goesBack)
+          && plan.minIsrs().stream().allMatch(MinIsrStep::back)) {
         return needsCleanup() ? State.PARTLY_ROLLED_BACK : State.ROLLED_BACK;
       }
-      return plan.unplanned().isEmpty() && undone == 0 && !needsCleanup()
+      return plan.unplanned().isEmpty() && plan.undone().isEmpty() && !needsCleanup()
           ? State.DONE
           : State.PARTLY_DONE;
     }
@@ -66,7 +68,11 @@ public record StatusResult(
     }
     Predicate<PlanStatus.Entry> untouched =
         e -> e.partition() != null && e.partition().replicas().equals(e.original());
-    return plan.entries().stream().allMatch(untouched) ? State.NOT_STARTED : State.PARTLY_DONE;
+    return plan.entries().stream().allMatch(untouched)
+            && plan.minIsrs().stream()
+                .allMatch(step -> (step.state() == MinIsrStep.State.DONE) == step.back())
+        ? State.NOT_STARTED
+        : State.PARTLY_DONE;
   }
 
   private boolean needsCleanup() {
@@ -84,7 +90,7 @@ public record StatusResult(
       return null;
     }
     if (plan.settled()) {
-      boolean undone = plan.direction().isBack() || !plan.in(PlanStatus.State.UNDONE).isEmpty();
+      boolean undone = plan.direction().isBack() || !plan.undone().isEmpty();
       return undone && !needsCleanup() ? ExitCause.ROLLED_BACK : ExitCause.STUCK;
     }
     if (isBlocked() || !progress.stalls().isEmpty() || next() == Step.NONE) {
@@ -130,7 +136,7 @@ public record StatusResult(
   }
 
   private boolean hasWork() {
-    return nextRun.preflight().movesAnything() || !plan.borrowed().isEmpty();
+    return nextRun.preflight().changesAnything() || !plan.borrowed().isEmpty();
   }
 
   /** A run in progress has been through the guards, perhaps with some lifted. */

@@ -59,14 +59,27 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
           .thenComparingInt(Survival::racks)
           .thenComparingInt(Survival::racksAcksAll);
 
-  /** Audits some of a cluster's topics, which may have only some of their partitions. */
+  /**
+   * Audits some of a cluster's topics, which may have only some of their partitions. A policy takes
+   * the place of our own opinions on factors and min ISR.
+   */
   public static Audit of(
-      ClusterState cluster, List<Topic> selected, List<Held> held, Options options) {
+      ClusterState cluster,
+      List<Topic> selected,
+      List<Held> held,
+      Options options,
+      @Nullable PolicyChecks policy) {
     List<Resilience> topics =
         selected.stream().map(topic -> resilience(topic, cluster.brokers())).toList();
     Findings findings = new Findings();
     new HealthChecks(cluster, selected, findings).run();
-    new SettingChecks(cluster, findings).run(selected, held);
+    SettingChecks settings = new SettingChecks(cluster, findings);
+    settings.ofMinIsrInForce(selected, held);
+    if (policy != null) {
+      policy.addTo(findings);
+    } else {
+      settings.advise(selected);
+    }
     new LayoutChecks(cluster, findings).run(selected);
     if (options.advisePartitions()) {
       PartitionAdvice.add(cluster, selected, options.consumers(), findings);

@@ -3,6 +3,7 @@ package kafkarf.audit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import kafkarf.model.Brokers;
@@ -55,7 +56,9 @@ public final class BestPlanComparison {
     brokers = cluster.brokers();
     targets = targets(all, moves);
     best = Placement.of(cluster, targets, rules);
-    ideal = PlanFigures.of(cluster, best.moves(), List.of(), rules::mayReceive, best.byteBalance());
+    ideal =
+        PlanFigures.of(
+            cluster, best.moves(), List.of(), Map.of(), rules::mayReceive, best.byteBalance());
   }
 
   Figures best() {

@@ -3,6 +3,7 @@ package kafkarf.audit;
 import java.util.List;
 import kafkarf.message.Reason;
 import kafkarf.model.SettingKey;
+import kafkarf.plan.PlanRequest;
 
 /**
  * Something that is wrong, or worth knowing.
@@ -27,15 +28,33 @@ public record Finding(
   /** What mends a finding, for the caller to spell as a command. */
   public sealed interface Remedy {}
 
-  /** A plan. Unless {@code currentRf} is 0, the topics are all the selected ones that have it. */
-  public record Replan(List<String> topics, int currentRf, int replicationFactor, boolean fixRacks)
-      implements Remedy {}
+  /**
+   * A plan. Unless {@code currentRf} is 0, it does the same for all the selected topics that have
+   * that factor.
+   */
+  public record Replan(
+      List<String> topics,
+      int currentRf,
+      PlanRequest.Target target,
+      boolean fixRacks,
+      boolean lower)
+      implements Remedy {
+    Replan(List<String> topics, int currentRf, int replicationFactor, boolean fixRacks) {
+      this(
+          topics,
+          currentRf,
+          new PlanRequest.Target(replicationFactor),
+          fixRacks,
+          currentRf > replicationFactor);
+    }
+  }
+
+  /** The one plan that brings every topic to its rule. */
+  public record ApplyPolicy(String source, boolean lower) implements Remedy {}
 
   public record ReplaceBrokers(List<Integer> brokers) implements Remedy {}
 
   public record BalanceLeaders() implements Remedy {}
-
-  public record SetMinIsr(String topic, int value) implements Remedy {}
 
   public record ClearThrottles(List<SettingKey> keys) implements Remedy {}
 

@@ -3,6 +3,7 @@ package kafkarf.audit;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -11,9 +12,11 @@ import java.util.stream.IntStream;
 import kafkarf.message.Reason;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
+import kafkarf.model.DefaultFactor;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
+import kafkarf.plan.PlanRequest;
 import kafkarf.plan.guard.MinIsrGuard;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,10 @@ final class SettingChecks {
   private final int brokersUp;
   private final int advised;
 
+  private record MinIsrAdvice(String finding, Why why, int factor, int value, boolean lowers) {}
+
+  private final Map<MinIsrAdvice, List<String>> toSet = new LinkedHashMap<>();
+
   SettingChecks(ClusterState cluster, Findings findings) {
     this.cluster = cluster;
     this.findings = findings;
@@ -37,7 +44,11 @@ final class SettingChecks {
     advised = Math.min(RECOMMENDED, brokersUp);
   }
 
-  void run(List<Topic> topics, List<Audit.Held> held) {
+  void ofMinIsrInForce(List<Topic> topics, List<Audit.Held> held) {
+    findings.info(
+        "min-isr-unknown",
+        topics.stream().filter(topic -> !topic.settings().minIsrKnown()).map(Topic::name).toList(),
+        Why.Plain.MIN_ISR_UNKNOWN);
     for (Audit.Held hold : held) {
       List<String> names = topics.stream().map(Topic::name).filter(hold.topic()::equals).toList();
       Finding.Remedy look = new Finding.ShowStatus(hold.plan());
@@ -47,6 +58,9 @@ final class SettingChecks {
         findings.error("min-isr-held", names, new Why.LeftHeldBy(hold.plan()), look);
       }
     }
+  }
+
+  void advise(List<Topic> topics) {
     SortedMap<Integer, List<String>> byFactor = new TreeMap<>();
     SortedMap<Integer, List<String>> mixed = new TreeMap<>();
     SortedMap<Integer, List<String>> internal = new TreeMap<>();
@@ -72,10 +86,45 @@ final class SettingChecks {
     internal.forEach(
         (now, names) -> findings.warning("internal-rf", names, internalWhy, raise(names, 0, now)));
     tight.forEach((to, names) -> replan("min-isr-at-rf", names, Why.Plain.MIN_ISR_AT_FACTOR, to));
-    findings.info(
-        "min-isr-unknown",
-        topics.stream().filter(topic -> !topic.settings().minIsrKnown()).map(Topic::name).toList(),
-        Why.Plain.MIN_ISR_UNKNOWN);
+    toSet.forEach(
+        (advice, names) ->
+            findings.warning(
+                advice.finding(), names, advice.why(), setting(advice, names, topics)));
+    if (topics.size() == cluster.topics().size()) {
+      new TreeMap<>(cluster.defaultFactors()).forEach(this::newTopics);
+    }
+  }
+
+  /** A default matters only for a topic that is still to be created. */
+  private void newTopics(DefaultFactor setting, int factor) {
+    String topic = setting.topic();
+    if (factor < advised && (topic == null || cluster.topic(topic) == null)) {
+      findings.warning(
+          "default-rf",
+          List.of(new Why.BrokerSetting(setting.key())),
+          topic == null
+              ? new Why.LowDefault(setting.key(), factor)
+              : new Why.LowInternalDefault(setting.key(), factor, topic));
+    }
+  }
+
+  /** The topics can be selected by their factor if the plan would then change no others. */
+  private static Finding.Remedy setting(
+      MinIsrAdvice advice, List<String> names, List<Topic> selected) {
+    int factor = advice.factor();
+    long changed =
+        selected.stream()
+            .filter(
+                t ->
+                    t.settings().minIsr() != advice.value()
+                        && t.partitions().stream().anyMatch(p -> p.source().size() == factor))
+            .count();
+    return new Finding.Replan(
+        names,
+        changed == names.size() ? factor : 0,
+        new PlanRequest.Target(0, advice.value()),
+        false,
+        advice.lowers());
   }
 
   private void replan(String finding, List<String> names, Why why, int factor) {
@@ -104,20 +153,25 @@ final class SettingChecks {
         add(tight, advised, topic);
       } else {
         adviseMinIsr(
-            "min-isr-at-rf", topic.name(), Why.Plain.MIN_ISR_AT_FACTOR, Math.max(1, factor - 1));
+            "min-isr-at-rf",
+            topic.name(),
+            Why.Plain.MIN_ISR_AT_FACTOR,
+            factor,
+            Math.max(1, factor - 1));
       }
     } else if (minIsr == 1 && factor >= RECOMMENDED) {
-      adviseMinIsr("min-isr-1", topic.name(), Why.Plain.MIN_ISR_ONE, 2);
+      adviseMinIsr("min-isr-1", topic.name(), Why.Plain.MIN_ISR_ONE, factor, 2);
     }
   }
 
   /** The command is given only if the whole topic, selected or not, can take the change now. */
-  private void adviseMinIsr(String finding, String name, Why why, int value) {
+  private void adviseMinIsr(String finding, String name, Why why, int factor, int value) {
     Topic topic = requireNonNull(cluster.topic(name));
     if (MinIsrGuard.obstacle(topic) == null
         && topic.partitions().stream().allMatch(p -> canTake(topic, p, value))) {
-      Finding.Remedy set = new Finding.SetMinIsr(name, value);
-      findings.warning(finding, List.of(name), why.and(Why.Plain.CHANGE_WITH_CARE), set);
+      MinIsrAdvice advice =
+          new MinIsrAdvice(finding, why, factor, value, value < topic.settings().minIsr());
+      toSet.computeIfAbsent(advice, key -> new ArrayList<>()).add(name);
     } else {
       findings.warning(finding, List.of(name), why.and(Why.Plain.DO_NOT_CHANGE_YET));
     }
@@ -128,7 +182,10 @@ final class SettingChecks {
     boolean mayHideElr =
         !topic.acceptsAcksAll(partition)
             || (!cluster.gaps().isEmpty() && partition.inSync().size() < topic.settings().minIsr());
-    return !mayHideElr && topic.withMinIsr(minIsr).acceptsAcksAll(partition);
+    return !mayHideElr
+        && !partition.moving()
+        && partition.replicas().size() >= minIsr
+        && topic.withMinIsr(minIsr).acceptsAcksAll(partition);
   }
 
   private Finding.Remedy[] raise(List<String> names, int currentRf, int now) {

@@ -2,6 +2,7 @@ package kafkarf.audit;
 
 import java.util.List;
 import kafkarf.message.Reason;
+import kafkarf.plan.Figures;
 import kafkarf.plan.Warning;
 
 /** What a finding means. */
@@ -22,7 +23,7 @@ public sealed interface Why extends Reason {
     MIN_ISR_AT_FACTOR,
     MIN_ISR_ONE,
     MIN_ISR_UNKNOWN,
-    CHANGE_WITH_CARE,
+    LOWERED_ONLY_BY_NAME,
     DO_NOT_CHANGE_YET,
     ONE_COPY,
     TWO_COPIES,
@@ -76,6 +77,16 @@ public sealed interface Why extends Reason {
   record UnevenCluster(long replicas) implements Why {}
 
   record UnevenBytes(long size) implements Why {}
+
+  record OtherFactor(Figures.Range now, int wanted) implements Why {}
+
+  record OtherMinIsr(int now, int wanted) implements Why {}
+
+  record LowDefault(String setting, int factor) implements Why {}
+
+  record LowInternalDefault(String setting, int factor, String topic) implements Why {}
+
+  record BrokerSetting(String name) implements Why {}
 
   record HeldBy(String plan) implements Why {}
 

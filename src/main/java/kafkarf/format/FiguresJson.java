@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record FiguresJson(
     int topics,
     long partitions,
+    int minIsrChanges,
     long replicasToCopy,
     long replicasToDrop,
     @Nullable Long bytesToCopy,
@@ -90,6 +91,7 @@ public record FiguresJson(
     return new FiguresJson(
         f.topics().size(),
         f.partitions(),
+        f.minIsr().size(),
         f.copies(),
         f.drops(),
         sized(f, f.bytes()),

@@ -12,6 +12,7 @@ public final class OwnFiles {
   public static final String JOURNAL = "journal.jsonl";
   public static final String RUNBOOK = "RUNBOOK.md";
   public static final String HOLDS = "min-isr-holds.txt";
+  public static final String MIN_ISR_CHANGES = "min-isr-changes.txt";
   public static final String LOCK = ".lock";
   public static final String REQUEST = ".request";
 

@@ -17,6 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kafkarf.model.Broker;
+import kafkarf.model.DefaultFactor;
 import kafkarf.model.Disk;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
@@ -172,6 +173,11 @@ final class AdminCluster implements Cluster {
   public Map<SettingKey, SettingValue> settings(
       Collection<String> topics, Collection<Integer> brokers) {
     return settings.read(topics, brokers);
+  }
+
+  @Override
+  public Map<DefaultFactor, Integer> defaultFactors(Collection<Integer> brokers) {
+    return settings.defaultFactors(brokers);
   }
 
   @Override

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import kafkarf.model.DefaultFactor;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
@@ -37,6 +39,23 @@ record AdminSettings(Admin admin, AdminCalls calls) {
       describe(resources, calls.connection().timeoutMillis(), values);
     }
     return values;
+  }
+
+  Map<DefaultFactor, Integer> defaultFactors(Collection<Integer> brokers) {
+    Map<DefaultFactor, Integer> least = new EnumMap<>(DefaultFactor.class);
+    long deadline = calls.deadline(calls.perBrokerTimeout());
+    var options = new DescribeConfigsOptions().timeoutMs(calls.perBrokerTimeout());
+    var resources = brokers.stream().map(AdminSettings::resourceOf).toList();
+    for (var future : admin.describeConfigs(resources, options).values().values()) {
+      Config config = calls.answer(future, deadline).value();
+      for (DefaultFactor setting : DefaultFactor.values()) {
+        ConfigEntry entry = config == null ? null : config.get(setting.key());
+        if (entry != null && entry.value() != null) {
+          least.merge(setting, Integer.parseInt(entry.value()), Math::min);
+        }
+      }
+    }
+    return least;
   }
 
   private static ConfigResource resourceOf(String topic) {

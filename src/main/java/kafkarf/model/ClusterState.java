@@ -21,13 +21,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param overrides what each topic and broker has of its own, of the settings that a run can
  *     borrow. An empty value is unset, and one that is absent is unknown.
+ * @param defaultFactors the least that any broker has, of those that are known
  */
 public record ClusterState(
     @Nullable String id,
     Brokers brokers,
     List<Topic> topics,
     Set<Gap> gaps,
-    Map<SettingKey, Optional<String>> overrides) {
+    Map<SettingKey, Optional<String>> overrides,
+    Map<DefaultFactor, Integer> defaultFactors) {
+
   /** What the source could not show. */
   public enum Gap {
     /** Every replica is taken to be in sync, and the first to lead. */
@@ -52,7 +55,7 @@ public record ClusterState(
   }
 
   public ClusterState(@Nullable String id, Brokers brokers, List<Topic> topics, Set<Gap> gaps) {
-    this(id, brokers, topics, gaps, Map.of());
+    this(id, brokers, topics, gaps, Map.of(), Map.of());
   }
 
   private static void requireKnownBrokers(Topic topic, Brokers brokers) {
@@ -119,11 +122,12 @@ public record ClusterState(
   }
 
   public ClusterState withBrokers(Brokers changed) {
-    return new ClusterState(id, changed, topics, gaps, overrides);
+    return new ClusterState(id, changed, topics, gaps, overrides, defaultFactors);
   }
 
   public ClusterState mapTopics(UnaryOperator<Topic> change) {
-    return new ClusterState(id, brokers, topics.stream().map(change).toList(), gaps, overrides);
+    return new ClusterState(
+        id, brokers, topics.stream().map(change).toList(), gaps, overrides, defaultFactors);
   }
 
   /** Adds partition sizes and disk capacities. */
@@ -133,7 +137,19 @@ public record ClusterState(
             .map(topic -> topic.mapPartitions(p -> p.withBytes(logs.sizeOf(topic.idOf(p), p))))
             .toList();
     return new ClusterState(
-        id, brokers.map(broker -> broker.withDisk(logs.disk(broker.id()))), sized, gaps, overrides);
+        id,
+        brokers.map(broker -> broker.withDisk(logs.disk(broker.id()))),
+        sized,
+        gaps,
+        overrides,
+        defaultFactors);
+  }
+
+  /** The same with another min ISR for some topics. */
+  public ClusterState withMinIsrs(Map<String, Integer> minIsrs) {
+    return minIsrs.isEmpty()
+        ? this
+        : mapTopics(t -> t.withMinIsr(minIsrs.getOrDefault(t.name(), t.settings().minIsr())));
   }
 
   /** The cluster once these moves have completed. */

@@ -32,6 +32,13 @@ public record Move(PartitionId id, Replicas from, Replicas to) {
         to.containsAll(from) ? Integer.MAX_VALUE : to.size());
   }
 
+  /** Dropping only replicas that are out of sync adds nothing to the ELR, and so does no harm. */
+  public static int harmlessMinIsr(Replicas from, Replicas to, Partition partition) {
+    return from.containsAll(to) && to.containsAll(partition.isr())
+        ? Integer.MAX_VALUE
+        : harmlessMinIsr(from, to);
+  }
+
   public boolean changesPreferredLeader() {
     return from.first() != to.first();
   }

@@ -12,13 +12,13 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What to change and in which order.
  *
  * @param topics each changed topic as it was when the plan was made
+ * @param minIsrTargets the min ISR that some of these topics are to keep from now on
  * @param moves one for each changed partition, from its original list to its final one, in order of
  *     partition
  * @param stages the same change in running order; stepwise, a partition is in several
@@ -29,13 +29,27 @@ import org.jspecify.annotations.Nullable;
 public record Plan(
     @Nullable String clusterId,
     SortedMap<String, TopicStamp> topics,
+    SortedMap<String, Integer> minIsrTargets,
     List<Move> moves,
     List<Stage> stages,
     Map<String, Integer> partitionCounts,
     Map<PartitionId, Replicas> alreadyInPlace,
     Map<SettingKey, Optional<String>> found) {
-  /** Enough of a topic to tell later whether it is still the same. */
-  public record TopicStamp(@Nullable String id, int minIsr) {
+  /**
+   * Enough of a topic to tell later whether it is still the same.
+   *
+   * @param minIsrInherited learned by a run, for a topic whose min ISR the plan changes
+   */
+  public record TopicStamp(@Nullable String id, int minIsr, @Nullable Boolean minIsrInherited) {
+    public TopicStamp(@Nullable String id, int minIsr) {
+      this(id, minIsr, null);
+    }
+
+    /** Kafka's default of 1 where it is unknown. */
+    public int assumedMinIsr() {
+      return Math.max(1, minIsr);
+    }
+
     public static TopicStamp of(Topic topic) {
       return new TopicStamp(topic.id(), topic.settings().minIsr());
     }
@@ -43,6 +57,7 @@ public record Plan(
 
   public Plan {
     topics = Collections.unmodifiableSortedMap(new TreeMap<>(topics));
+    minIsrTargets = Collections.unmodifiableSortedMap(new TreeMap<>(minIsrTargets));
     moves = List.copyOf(moves);
     stages = List.copyOf(stages);
     if (moves.isEmpty() != stages.isEmpty()) {
@@ -50,8 +65,12 @@ public record Plan(
     }
   }
 
+  public boolean isEmpty() {
+    return moves.isEmpty() && minIsrTargets.isEmpty();
+  }
+
   public Plan withAlreadyInPlace(Map<PartitionId, Replicas> lists) {
-    return new Plan(clusterId, topics, moves, stages, partitionCounts, lists, found);
+    return new Plan(clusterId, topics, minIsrTargets, moves, stages, partitionCounts, lists, found);
   }
 
   /** The part of the plan that concerns some topics. Its stages keep their numbers. */
@@ -61,6 +80,8 @@ public record Plan(
     }
     SortedMap<String, TopicStamp> stamps = new TreeMap<>(topics);
     stamps.keySet().removeIf(topic.negate());
+    SortedMap<String, Integer> targets = new TreeMap<>(minIsrTargets);
+    targets.keySet().removeIf(topic.negate());
     Map<PartitionId, Replicas> inPlace = new TreeMap<>(alreadyInPlace);
     inPlace.keySet().removeIf(id -> !topic.test(id.topic()));
     Predicate<Move> kept = move -> topic.test(move.id().topic());
@@ -72,6 +93,7 @@ public record Plan(
     return new Plan(
         clusterId,
         stamps,
+        targets,
         moves.stream().filter(kept).toList(),
         rest,
         partitionCounts,
@@ -81,7 +103,8 @@ public record Plan(
 
   /** The same topics, with nothing to move. */
   public Plan withoutMoves() {
-    return new Plan(clusterId, topics, List.of(), List.of(), partitionCounts, Map.of(), found);
+    return new Plan(
+        clusterId, topics, minIsrTargets, List.of(), List.of(), partitionCounts, Map.of(), found);
   }
 
   /** The brokers that a moving partition is on, before or after. */
@@ -102,11 +125,20 @@ public record Plan(
     return names;
   }
 
-  /** The topics that can need their min ISR held, with its value. */
+  /**
+   * The topics that can need their min ISR held, with its value while their partitions move. In
+   * either direction that is the lower of the old and the new.
+   */
   public Map<String, Integer> minIsrsAboveOne() {
-    return topics.entrySet().stream()
-        .filter(topic -> topic.getValue().minIsr() > 1)
-        .collect(Collectors.toMap(Map.Entry::getKey, topic -> topic.getValue().minIsr()));
+    Map<String, Integer> above = new HashMap<>();
+    topics.forEach(
+        (name, stamp) -> {
+          int least = Math.min(stamp.minIsr(), minIsrTargets.getOrDefault(name, Integer.MAX_VALUE));
+          if (least > 1) {
+            above.put(name, least);
+          }
+        });
+    return above;
   }
 
   /** Whether some move calls for holding its topic's min ISR. */
@@ -121,7 +153,18 @@ public record Plan(
 
   /** A plan for this cluster, which must hold every partition that moves. */
   public static Plan of(ClusterState cluster, List<Move> moves, List<Stage> stages) {
+    return of(cluster, moves, stages, new TreeMap<>());
+  }
+
+  public static Plan of(
+      ClusterState cluster,
+      List<Move> moves,
+      List<Stage> stages,
+      SortedMap<String, Integer> minIsrTargets) {
     SortedMap<String, TopicStamp> topics = new TreeMap<>();
+    minIsrTargets
+        .keySet()
+        .forEach(name -> topics.put(name, TopicStamp.of(requireNonNull(cluster.topic(name)))));
     Map<String, Integer> counts = new HashMap<>();
     String previous = "";
     for (Move move : moves) {
@@ -141,6 +184,6 @@ public record Plan(
                 key.setting().isRate()
                     ? !brokers.contains(key.broker())
                     : !topics.containsKey(key.owner()));
-    return new Plan(cluster.id(), topics, moves, stages, counts, Map.of(), found);
+    return new Plan(cluster.id(), topics, minIsrTargets, moves, stages, counts, Map.of(), found);
   }
 }

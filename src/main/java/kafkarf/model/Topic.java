@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A topic, with its partitions in order. Only a partial listing leaves gaps in their numbers. */
 public record Topic(
     String name, @Nullable String id, List<Partition> partitions, TopicSettings settings) {
-  private static final int MAX_NAME_LENGTH = 249;
+  public static final int MAX_NAME_LENGTH = 249;
 
   public Topic {
     requireLegalName(name);
@@ -32,15 +32,19 @@ public record Topic(
 
   /** Kafka's rule for names. It also makes them safe to write into JSON as they are. */
   public static String requireLegalName(String name) {
+    if (!isLegalName(name)) {
+      throw new IllegalArgumentException(Words.quote(name) + " is not a legal topic name");
+    }
+    return name;
+  }
+
+  public static boolean isLegalName(String name) {
     boolean legal = name.length() <= MAX_NAME_LENGTH && !"..".startsWith(name);
     for (int i = 0; legal && i < name.length(); i++) {
       char c = name.charAt(i);
       legal = (c < 128 && Character.isLetterOrDigit(c)) || c == '.' || c == '_' || c == '-';
     }
-    if (!legal) {
-      throw new IllegalArgumentException(Words.quote(name) + " is not a legal topic name");
-    }
-    return name;
+    return legal;
   }
 
   public static boolean isInternal(String name) {

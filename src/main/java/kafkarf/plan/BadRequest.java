@@ -29,6 +29,8 @@ public sealed interface BadRequest extends Reason {
   record UnknownBrokers(List<Integer> unknown, List<Integer> known, Object where)
       implements BadRequest {}
 
+  record MinIsrAboveFactor(int minIsr, String topic, int factor) implements BadRequest {}
+
   record RacksMissing(List<Integer> brokers) implements BadRequest {}
 
   record NoRacksToFix() implements BadRequest {}

@@ -1,9 +1,12 @@
 package kafkarf.plan;
 
 import java.util.IntSummaryStatistics;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import kafkarf.model.Broker;
 import kafkarf.plan.placement.ByteBalance;
 import org.jspecify.annotations.Nullable;
@@ -12,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  * What a plan does, for the person who approves it. Byte figures are zero unless {@code
  * sizesKnown}.
  *
- * @param before what the weakest changed partition survives now; null when nothing changes
+ * @param before what the weakest partition that moves, or gets another min ISR, survives now; null
+ *     when nothing changes
  * @param stageBytes the bytes that each stage copies
  * @param worstTakeover the most leaderships that one broker's failure hands to one other broker
  * @param byteBalance present when bytes are what is balanced
  */
 public record Figures(
     List<TopicChange> topics,
+    List<MinIsrChange> minIsr,
     List<BrokerChange> brokers,
     boolean sizesKnown,
     List<Long> stageBytes,
@@ -53,6 +58,9 @@ public record Figures(
       long drops,
       long bytes) {}
 
+  /** A lasting change of a topic's min ISR. One that is unknown is taken to be 1. */
+  public record MinIsrChange(String topic, int from, int to) {}
+
   /** One broker's part. Its leaders are the partitions that prefer it. */
   public record BrokerChange(
       Broker broker,
@@ -79,6 +87,16 @@ public record Figures(
             .filter(b -> b.broker().up() && b.replicasAfter() > 0)
             .mapToInt(figure)
             .summaryStatistics());
+  }
+
+  /** The topics whose min ISR changes, by its old value and its new one. */
+  public Map<List<Integer>, List<String>> minIsrAlike() {
+    return minIsr.stream()
+        .collect(
+            Collectors.groupingBy(
+                c -> List.of(c.from(), c.to()),
+                LinkedHashMap::new,
+                Collectors.mapping(MinIsrChange::topic, Collectors.toList())));
   }
 
   public long partitions() {

@@ -3,6 +3,7 @@ package kafkarf.plan;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kafkarf.model.Broker;
@@ -47,6 +48,7 @@ public final class PlanFigures {
   private final Load[] loads;
   private final int[][] takeover;
   private final List<Figures.TopicChange> topics = new ArrayList<>();
+  private final List<Figures.MinIsrChange> minIsr = new ArrayList<>();
   private Survival before = Survival.UNLIMITED;
   private Survival after = Survival.UNLIMITED;
   private int bestBefore;
@@ -68,17 +70,21 @@ public final class PlanFigures {
       ClusterState cluster,
       List<Move> moves,
       List<Stage> stages,
+      Map<String, Integer> minIsrTargets,
       Predicate<Broker> usable,
       @Nullable ByteBalance balance) {
     PlanFigures figures = new PlanFigures(cluster.brokers(), usable);
     MoveCursor cursor = new MoveCursor(moves);
-    cluster.topics().forEach(topic -> figures.addTopic(topic, cursor));
+    cluster
+        .topics()
+        .forEach(topic -> figures.addTopic(topic, minIsrTargets.get(topic.name()), cursor));
     boolean sized = cluster.hasSizes();
     List<Long> stageBytes =
         stages.stream().map(stage -> sized ? cluster.bytesToCopy(stage.moves()) : 0).toList();
-    boolean changes = !moves.isEmpty();
+    boolean changes = !moves.isEmpty() || !minIsrTargets.isEmpty();
     return new Figures(
         figures.topics,
+        figures.minIsr,
         Stream.of(figures.loads).map(Load::change).toList(),
         sized,
         stageBytes,
@@ -92,7 +98,12 @@ public final class PlanFigures {
         balance);
   }
 
-  private void addTopic(Topic topic, MoveCursor moves) {
+  private void addTopic(Topic topic, @Nullable Integer newMinIsr, MoveCursor moves) {
+    TopicSettings old = topic.settings();
+    TopicSettings next = newMinIsr == null ? old : old.withMinIsr(newMinIsr);
+    if (newMinIsr != null) {
+      minIsr.add(new Figures.MinIsrChange(topic.name(), old.assumedMinIsr(), newMinIsr));
+    }
     long copies = 0;
     long drops = 0;
     long copied = 0;
@@ -100,6 +111,12 @@ public final class PlanFigures {
     IntSummaryStatistics to = new IntSummaryStatistics();
     for (Partition partition : topic.partitions()) {
       Move move = moves.moveOf(topic, partition);
+      if (move != null || newMinIsr != null) {
+        before = before.worst(Survival.atRest(partition.source(), old, brokers));
+        after =
+            after.worst(
+                Survival.atRest(move == null ? partition.source() : move.to(), next, brokers));
+      }
       if (move != null) {
         int added = move.copies();
         copies += added;
@@ -107,7 +124,7 @@ public final class PlanFigures {
         copied += added * partition.knownBytes();
         from.accept(move.from().size());
         to.accept(move.to().size());
-        addMove(topic.settings(), partition, move);
+        addMove(partition, move);
         addLoad(partition, move.from(), move.to());
       } else {
         addLoad(partition, partition.replicas(), partition.replicas());
@@ -122,9 +139,7 @@ public final class PlanFigures {
     }
   }
 
-  private void addMove(TopicSettings settings, Partition partition, Move move) {
-    before = before.worst(Survival.atRest(move.from(), settings, brokers));
-    after = after.worst(Survival.atRest(move.to(), settings, brokers));
+  private void addMove(Partition partition, Move move) {
     bestBefore += brokers.isBestSpread(move.from(), leastSkews) ? 1 : 0;
     bestAfter += brokers.isBestSpread(move.to(), leastSkews) ? 1 : 0;
     preferredChanged += move.changesPreferredLeader() ? 1 : 0;

@@ -1,6 +1,5 @@
 package kafkarf.plan;
 
-import java.util.Map;
 import java.util.Set;
 import kafkarf.model.Partition;
 import kafkarf.plan.guard.Guard;
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the operator asks a plan to do.
  *
- * @param target that of each selected topic, unless {@code topicTargets} has another for it
+ * @param target that of each selected topic, unless there is a {@code policy}
  * @param lower whether topics that were not named exactly may be lowered
  * @param allowed the guards that are lifted
  * @param throttle the rate for the estimates and the runbook, if one was given
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record PlanRequest(
     Selection selection,
     Target target,
-    Map<String, Target> topicTargets,
+    @Nullable Policy policy,
     boolean lower,
     PlacementRules rules,
     boolean ignoreRacks,
@@ -26,12 +25,16 @@ public record PlanRequest(
     Set<Guard> allowed,
     @Nullable Long throttle) {
 
-  /** What a topic is to become. With a replication factor of 0, each partition keeps its own. */
-  public record Target(int replicationFactor) {
+  /** What a topic is to become. Either number can be 0, which keeps what there is. */
+  public record Target(int replicationFactor, int minIsr) {
     public static final Target SAME = new Target(0);
 
+    public Target(int replicationFactor) {
+      this(replicationFactor, 0);
+    }
+
     public int sizeOf(Partition partition) {
-      return equals(SAME) ? partition.replicas().size() : replicationFactor;
+      return replicationFactor == 0 ? partition.replicas().size() : replicationFactor;
     }
   }
 
@@ -40,7 +43,7 @@ public record PlanRequest(
     return new PlanRequest(
         Selection.ALL,
         Target.SAME,
-        Map.of(),
+        null,
         false,
         rules,
         ignoreRacks,
@@ -51,16 +54,6 @@ public record PlanRequest(
 
   public PlanRequest with(PlacementRules changed) {
     return new PlanRequest(
-        selection, target, topicTargets, lower, changed, ignoreRacks, staging, allowed, throttle);
-  }
-
-  public Target targetOf(String topic) {
-    return topicTargets.getOrDefault(topic, target);
-  }
-
-  public int highestFactor() {
-    return topicTargets.values().stream()
-        .mapToInt(Target::replicationFactor)
-        .reduce(target.replicationFactor(), Math::max);
+        selection, target, policy, lower, changed, ignoreRacks, staging, allowed, throttle);
   }
 }

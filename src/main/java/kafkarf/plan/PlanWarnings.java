@@ -1,13 +1,14 @@
 package kafkarf.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.message.Reason;
@@ -20,6 +21,7 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
 import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
@@ -93,11 +95,10 @@ public final class PlanWarnings {
   /** Adds what follows from the change itself. */
   public PlanWarnings ofChange() {
     Figures figures = proposal.figures();
-    addIfAny(topicsLeftWith((name, factor) -> factor == 1), Warning.SingleCopy::new);
-    Map<String, Integer> minIsr = proposal.plan().minIsrsAboveOne();
     addIfAny(
-        topicsLeftWith((name, factor) -> factor > 1 && factor <= minIsr.getOrDefault(name, 1)),
-        Warning.NoneToSpare::new);
+        figures.topics().stream().filter(t -> t.to().low() == 1).map(Figures.TopicChange::name),
+        Warning.SingleCopy::new);
+    addIfAny(noneToSpare(), Warning.NoneToSpare::new);
     addIfAny(cluster.brokers().ids(broker -> !broker.up()).stream(), Warning.BrokersDown::new);
     int most = REPLICAS_PER_BROKER;
     var crowded =
@@ -112,6 +113,62 @@ public final class PlanWarnings {
                 b -> b.dropped() > 0 && (!b.broker().up() || replaced.contains(b.broker().id())))
             .map(b -> b.broker().id()),
         Warning.RollbackNeeds::new);
+    return this;
+  }
+
+  private Stream<String> noneToSpare() {
+    Map<String, Integer> targets = proposal.plan().minIsrTargets();
+    Map<String, Integer> minIsr = proposal.plan().minIsrsAboveOne();
+    minIsr.putAll(targets);
+    Map<String, Integer> factors = new TreeMap<>();
+    for (String name : targets.keySet()) {
+      factors.put(name, leastFactor(name));
+    }
+    proposal.figures().topics().stream()
+        .filter(topic -> minIsr.containsKey(topic.name()))
+        .forEach(topic -> factors.put(topic.name(), topic.to().low()));
+    factors
+        .entrySet()
+        .removeIf(
+            topic ->
+                topic.getValue() == 1 || topic.getValue() > minIsr.getOrDefault(topic.getKey(), 1));
+    return factors.keySet().stream();
+  }
+
+  private int leastFactor(String topic) {
+    return requireNonNull(cluster.topic(topic)).partitions().stream()
+        .mapToInt(p -> p.source().size())
+        .min()
+        .orElseThrow();
+  }
+
+  /** Adds the changes of min ISR that are left out, or that will have to wait. */
+  public PlanWarnings ofMinIsr(MinIsrScope scope) {
+    scope
+        .notLowered()
+        .forEach((why, topics) -> found.add(new Warning.MinIsrNotLowered(topics, why)));
+    addIfAny(scope.tooFewReplicas().stream(), Warning.MinIsrNotRaised::new);
+    addIfAny(
+        scope.assumed().stream().filter(name -> !proposal.plan().topics().containsKey(name)),
+        Warning.MinIsrNotShown::new);
+    // The copies of a plan can be what lets min ISR change.
+    Set<String> copying =
+        proposal.figures().topics().stream()
+            .filter(topic -> topic.to().high() >= topic.from().low())
+            .map(Figures.TopicChange::name)
+            .collect(toSet());
+    addIfAny(
+        scope.targets().entrySet().stream()
+            .filter(
+                target ->
+                    !copying.contains(target.getKey())
+                        && MinIsrGuard.obstacleTo(
+                                requireNonNull(cluster.topic(target.getKey())),
+                                target.getValue(),
+                                false)
+                            != null)
+            .map(Map.Entry::getKey),
+        Warning.MinIsrWillWait::new);
     return this;
   }
 
@@ -210,11 +267,5 @@ public final class PlanWarnings {
     addIf(placement.bentForDisks(), Warning.Plain.BENT_FOR_DISKS);
     addIfAny(scope.suspect().stream(), Warning.PossiblyMoving::new);
     return this;
-  }
-
-  private Stream<String> topicsLeftWith(BiPredicate<String, Integer> leastFactor) {
-    return proposal.figures().topics().stream()
-        .filter(topic -> leastFactor.test(topic.name(), topic.to().low()))
-        .map(Figures.TopicChange::name);
   }
 }

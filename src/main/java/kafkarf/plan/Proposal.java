@@ -59,9 +59,10 @@ public record Proposal(
     return leaving;
   }
 
-  /** Whether all that was asked for has to wait for partitions without a leader. */
+  /** Whether all that was asked for has to wait for partitions that cannot be changed. */
   public boolean isStuck() {
-    return plan.moves().isEmpty()
-        && leftAlone.stream().anyMatch(left -> left.reason() == Scope.WhyLeft.LEADERLESS);
+    return plan.isEmpty()
+        && (leftAlone.stream().anyMatch(left -> left.reason() == Scope.WhyLeft.LEADERLESS)
+            || warnings.stream().anyMatch(Warning.MinIsrNotRaised.class::isInstance));
   }
 }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param suspect selected partitions that look as if they were, though the input does not say so
  */
 public record Scope(
+    List<TopicGoal> goals,
     List<Topic> selected,
     List<TopicTargets> targets,
     List<LeftAlone> leftAlone,
@@ -48,21 +49,22 @@ public record Scope(
   }
 
   public static Scope of(ClusterState cluster, PlanRequest request) {
-    List<Selection.Selected> resolved = request.selection().resolve(cluster);
+    List<TopicGoal> goals = TopicGoal.of(cluster, request);
     Scope scope =
         new Scope(
-            request.selection().covered(resolved),
+            goals,
+            request.selection().covered(goals.stream().map(TopicGoal::topic)),
             new ArrayList<>(),
             new ArrayList<>(),
             new HashMap<>(),
             new ArrayList<>(),
             new ArrayList<>(),
             new ArrayList<>());
-    resolved.forEach(topic -> scope.add(topic, request, cluster.brokers()));
+    goals.forEach(topic -> scope.add(topic, request, cluster.brokers()));
     return scope;
   }
 
-  private void add(Selection.Selected chosen, PlanRequest request, Brokers brokers) {
+  private void add(TopicGoal chosen, PlanRequest request, Brokers brokers) {
     Topic topic = chosen.topic();
     TopicTargets placed = new TopicTargets(topic);
     Map<WhyLeft, Integer> left = new EnumMap<>(WhyLeft.class);
@@ -99,11 +101,11 @@ public record Scope(
 
   /** Adds the partition to those that are placed, or returns why not. */
   private @Nullable WhyLeft placeOrLeave(
-      Selection.Selected chosen, Partition partition, PlanRequest request, TopicTargets placed) {
+      TopicGoal chosen, Partition partition, PlanRequest request, TopicTargets placed) {
     PlacementRules rules = request.rules();
-    String name = chosen.topic().name();
+
     int size = partition.replicas().size();
-    int factor = request.targetOf(name).sizeOf(partition);
+    int factor = chosen.target().sizeOf(partition);
     Replicas staying = rules.staying(partition.replicas());
     boolean anyway = staying.size() < size || rules.balanceLeaders();
     if (size == factor && !rules.fixRacks() && !anyway) {
@@ -112,8 +114,8 @@ public record Scope(
     if (!partition.hasLeader()) {
       return WhyLeft.LEADERLESS;
     }
-    if (size > factor && !chosen.byName() && (Topic.isInternal(name) || !request.lower())) {
-      WhyLeft reason = Topic.isInternal(name) ? WhyLeft.INTERNAL : WhyLeft.ABOVE_TARGET;
+    WhyLeft reason = chosen.notLowered();
+    if (size > factor && reason != null) {
       if (!anyway) {
         return reason;
       }

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kafkarf.message.InputException;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
@@ -68,14 +69,9 @@ public record Selection(
     return selected;
   }
 
-  /** The topics and partitions that it covers. Those being deleted are left out. */
-  public List<Topic> coveredIn(ClusterState cluster) {
-    return covered(resolve(cluster));
-  }
-
-  List<Topic> covered(List<Selected> resolved) {
-    return resolved.stream()
-        .map(Selected::topic)
+  /** The partitions that it covers of some selected topics. Topics being deleted are left out. */
+  public List<Topic> covered(Stream<Topic> resolved) {
+    return resolved
         .filter(topic -> !topic.settings().markedForDeletion())
         .map(t -> currentRf == 0 ? t : t.filterPartitions(this::includes))
         .toList();

@@ -17,7 +17,10 @@ public sealed interface Warning extends Reason {
     ISR_NOT_SHOWN,
     ISR_ASSUMED,
     MOVES_NOT_SHOWN,
-    BENT_FOR_DISKS
+    BENT_FOR_DISKS,
+    MIN_ISR_FLAG_UNUSED,
+    POLICY_COVERS_NOTHING,
+    POLICY_HAS_TO_WAIT
   }
 
   record RackOfDownBrokers(List<Integer> brokers) implements Warning {}
@@ -46,6 +49,24 @@ public sealed interface Warning extends Reason {
   record PossiblyMoving(List<PartitionId> partitions) implements Warning {}
 
   record PlanNoLongerFits(List<PartitionId> partitions) implements Warning {}
+
+  record HiddenRule(int line, int earlier) implements Warning {}
+
+  record ShellPattern(int line, String pattern, String meant) implements Warning {}
+
+  record PolicyRefused(Violation first, Guard guard) implements Warning {}
+
+  record PolicyUnplannable(Reason problem) implements Warning {}
+
+  record UnusedKeys(List<String> keys) implements Warning {}
+
+  record MinIsrNotLowered(List<String> topics, Scope.WhyLeft why) implements Warning {}
+
+  record MinIsrNotRaised(List<String> topics) implements Warning {}
+
+  record MinIsrWillWait(List<String> topics) implements Warning {}
+
+  record MinIsrBlocked(String topic, MinIsrGuard.Obstacle obstacle) implements Warning {}
 
   record HeldBack(Guard guard, List<Violation> cases) implements Warning {}
 

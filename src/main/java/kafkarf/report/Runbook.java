@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import kafkarf.format.OwnFiles;
 import kafkarf.message.Words;
 import kafkarf.model.Disk;
@@ -37,33 +38,57 @@ public final class Runbook {
     figures = proposal.figures();
   }
 
-  /** The runbook and, if it needs one, its list of min ISR holds, by file name. */
+  /** The runbook and, if it needs them, its lists of min ISR holds and changes, by file name. */
   public static Map<String, String> files(Proposal proposal, List<String> warnings) {
     Runbook runbook = new Runbook(proposal);
     runbook.whatChanges();
     runbook.whySafe();
-    runbook.cost();
+    if (!proposal.plan().moves().isEmpty()) {
+      runbook.cost();
+    }
     runbook.risks(warnings);
     RunbookSteps steps = new RunbookSteps(proposal, runbook.page);
     steps.write();
-    String holds = steps.holdsFile();
-    return holds.isEmpty()
-        ? Map.of(OwnFiles.RUNBOOK, runbook.page.toString())
-        : Map.of(OwnFiles.RUNBOOK, runbook.page.toString(), OwnFiles.HOLDS, holds);
+    Map<String, String> files =
+        new TreeMap<>(
+            Map.of(
+                OwnFiles.RUNBOOK,
+                runbook.page.toString(),
+                OwnFiles.HOLDS,
+                steps.holdsFile(),
+                OwnFiles.MIN_ISR_CHANGES,
+                steps.changesFile()));
+    files.values().removeIf(String::isEmpty);
+    return files;
   }
 
   private void whatChanges() {
     PlanRequest request = proposal.request();
     page.heading(
-        1,
-        (request == null ? "Reassign " : Title.of(request) + " for ")
-            + count(figures.partitions(), "partition")
-            + " of "
-            + count(figures.topics().size(), "topic"));
+        1, (request == null ? "Reassign " : Title.of(request) + " for ") + Title.scope(proposal));
+    page.heading(2, "What changes");
+    if (!proposal.plan().moves().isEmpty()) {
+      moves();
+    }
+    if (!figures.minIsr().isEmpty()) {
+      page.text(
+          "`min.insync.replicas` changes for good, as `min-isr-changes.txt` lists. A rollback"
+              + " restores it, an inherited value as inherited.");
+      page.table("Topics", "Min ISR");
+      figures
+          .minIsrAlike()
+          .forEach(
+              (values, topics) ->
+                  page.row(
+                      Words.some(topics.stream().map(name -> "`" + name + "`").toList()),
+                      values.get(0) + " to " + values.get(1)));
+    }
+  }
+
+  private void moves() {
     String clusterId = proposal.plan().clusterId();
     String stages = count(proposal.plan().stages().size(), "stage");
     String cluster = clusterId == null ? "" : ", on cluster " + Markdown.escape(clusterId);
-    page.heading(2, "What changes");
     page.text(
         "%s replicas are copied and %s dropped, in %s"
                 .formatted(number(figures.copies()), number(figures.drops()), stages + cluster)
@@ -103,7 +128,7 @@ public final class Runbook {
             ? "No preferred leader changes."
             : "The preferred leader changes for " + count(changed, "partition") + ".");
     reasons.add("Partition counts stay the same, so every key stays in its partition, in order.");
-    if (figures.racks().racks() > 0) {
+    if (figures.racks().racks() > 0 && figures.partitions() > 0) {
       reasons.add(
           "Spread as well as %s allow: %s of %s."
               .formatted(
@@ -122,7 +147,14 @@ public final class Runbook {
             + change.formatted(
                 Survival.spelled(before.brokersAcksAll()),
                 Survival.spelled(after.brokersAcksAll())));
-    reasons.add("Each stage has its own rollback file.");
+    if (!figures.minIsr().isEmpty()) {
+      reasons.add(
+          "Min ISR goes down before replicas are dropped, and up only once that many are in sync,"
+              + " so no write is refused for it.");
+    }
+    if (figures.partitions() > 0) {
+      reasons.add("Each stage has its own rollback file.");
+    }
     page.heading(2, "Why it is safe").bullets(reasons);
   }
 
@@ -174,13 +206,23 @@ public final class Runbook {
           "Dropped replicas are deleted. Rolling back copies their data again, and needs their"
               + " brokers to be up.");
     }
-    risks.add(
-        "A broker that has crashed is listed as in sync for some seconds more. kafka-rf asks the"
-            + " brokers directly before it drops replicas, in a rollback too. The stock tool does"
-            + " not, and can drop the last live copies.");
-    risks.add(
-        "The plan holds only while nobody else reassigns these partitions. Each stage starts with a"
-            + " check for that.");
+    if (figures.minIsr().stream().anyMatch(change -> change.to() < change.from())) {
+      risks.add("With a lower min ISR, an `acks=all` write can be acknowledged with fewer copies.");
+    }
+    if (figures.minIsr().stream().anyMatch(change -> change.to() > change.from())) {
+      risks.add(
+          "With a higher min ISR, `acks=all` writes are refused whenever fewer replicas than that"
+              + " are in sync.");
+    }
+    if (figures.partitions() > 0) {
+      risks.add(
+          "A broker that has crashed is listed as in sync for some seconds more. kafka-rf asks the"
+              + " brokers directly before it drops replicas, in a rollback too. The stock tool does"
+              + " not, and can drop the last live copies.");
+      risks.add(
+          "The plan holds only while nobody else reassigns these partitions. Each stage starts with"
+              + " a check for that.");
+    }
     page.heading(2, "Risks").bullets(risks);
   }
 

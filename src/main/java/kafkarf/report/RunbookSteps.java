@@ -2,6 +2,7 @@ package kafkarf.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.some;
 
@@ -73,17 +74,43 @@ final class RunbookSteps {
     return lines.toString();
   }
 
+  /** Lines of topic, old value and new value. */
+  String changesFile() {
+    return proposal.figures().minIsr().stream()
+        .map(c -> c.topic() + " " + c.from() + " " + c.to() + "\n")
+        .collect(joining());
+  }
+
   void write() {
     page.text(template("before-starting.md").replace("{throttle}", "" + proposal.throttle()));
+    List<Figures.MinIsrChange> changes = proposal.figures().minIsr();
     SortedSet<String> topics = new TreeSet<>();
     holds.values().forEach(held -> held.keySet().forEach(topic -> topics.add("`" + topic + "`")));
     if (!topics.isEmpty()) {
-      String functions = template("min-isr-holds.bash").split("\n\n", 2)[1].strip();
-      page.text(
-          template("holding.md")
-              .replace("{topics}", some(topics))
-              .replace("{functions}", functions));
+      page.text(template("holding.md").replace("{topics}", some(topics)));
     }
+    if (!topics.isEmpty() || !changes.isEmpty()) {
+      String[] functions = template("min-isr.bash").strip().split("\n\n", -1);
+      page.text(
+          template("min-isr-functions.md")
+              .replace(
+                  "{functions}",
+                  functions[1]
+                      + (topics.isEmpty() ? "" : "\n" + functions[2])
+                      + (changes.isEmpty() ? "" : "\n" + functions[3])));
+    }
+    if (!changes.isEmpty()) {
+      page.text(template(stages.isEmpty() ? "min-isr-alone.md" : "min-isr-first.md"));
+    }
+    if (!stages.isEmpty()) {
+      writeStages();
+      page.text(
+          (changes.isEmpty() ? "" : template("min-isr-last.md") + "\n")
+              + template("afterwards.md"));
+    }
+  }
+
+  private void writeStages() {
     page.heading(2, "Stages")
         .text(
             "Use either kafka-rf or the stock tools throughout. To run every stage with kafka-rf in"
@@ -101,7 +128,6 @@ final class RunbookSteps {
       page.text("```sh\nSTAGE=001\n```");
       stage("Each stage", "\"$STAGE\"", holds.keySet());
     }
-    page.text(template("afterwards.md"));
   }
 
   private void stageTable() {

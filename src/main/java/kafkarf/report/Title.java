@@ -3,7 +3,9 @@ package kafkarf.report;
 import java.util.Locale;
 import java.util.StringJoiner;
 import kafkarf.message.Words;
+import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Proposal;
 import kafkarf.plan.placement.PlacementRules;
 
 /** Names a change, for the first line of its summary and of its runbook. */
@@ -17,13 +19,32 @@ public final class Title {
     if (!rules.replacedBrokers().isEmpty()) {
       aims.add("replacement of " + Words.brokers(rules.replacedBrokers()));
     }
-    if (!request.target().equals(PlanRequest.Target.SAME)) {
+    if (request.policy() != null) {
+      aims.add("the policy");
+    }
+    if (request.target().replicationFactor() > 0) {
       aims.add("replication factor " + request.target().replicationFactor());
+    }
+    if (request.target().minIsr() > 0) {
+      aims.add("min ISR " + request.target().minIsr());
     }
     if (rules.balanceLeaders()) {
       aims.add("even leaders");
     }
     String title = aims.toString();
     return title.substring(0, 1).toUpperCase(Locale.ROOT) + title.substring(1);
+  }
+
+  /** What a plan changes, such as "12 partitions of 3 topics". */
+  public static String scope(Proposal proposal) {
+    Figures figures = proposal.figures();
+    int others = proposal.plan().topics().size() - figures.topics().size();
+    if (figures.topics().isEmpty()) {
+      return Words.count(others, "topic");
+    }
+    return Words.count(figures.partitions(), "partition")
+        + " of "
+        + Words.count(figures.topics().size(), "topic")
+        + (others == 0 ? "" : ", and min ISR alone of " + Words.number(others) + " more");
   }
 }

@@ -8,6 +8,7 @@ import kafkarf.model.Route;
 import kafkarf.model.Topic;
 import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.settings.LastingMinIsrs;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
@@ -26,7 +27,8 @@ record PartitionDecider(
     RunState runState,
     Baseline baseline,
     ClusterHealth health,
-    ThrottleBudget budget) {
+    ThrottleBudget budget,
+    LastingMinIsrs minIsrs) {
   /** What an active partition calls for. */
   enum Verdict {
     /** It is queued, held, done or skipped. */
@@ -196,7 +198,7 @@ record PartitionDecider(
         objection(
             run,
             Stall.of(run.id(), partition, run.to(), seen, health.logs()),
-            baseline.judge(topic, partition, run.to(), options));
+            baseline.judge(minIsrs.whileMoving(topic), partition, run.to(), options));
     if (objection == null) {
       return Verdict.START;
     }

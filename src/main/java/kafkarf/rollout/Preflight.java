@@ -1,15 +1,19 @@
 package kafkarf.rollout;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -24,9 +28,9 @@ import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.KnownLoans;
-import kafkarf.rollout.settings.RequiredSettings;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Stall;
@@ -50,6 +54,9 @@ public final class Preflight {
   private final SortedMap<String, MinIsrGuard.Obstacle> blockedHolds = new TreeMap<>();
   private final SortedSet<String> noneToSpare = new TreeSet<>();
   private final List<PartitionId> dropsIntoElr = new ArrayList<>();
+  private final SortedMap<String, MinIsrStep> minIsrs = new TreeMap<>();
+  private final SortedMap<String, MinIsrGuard.Obstacle> blockedMinIsrs = new TreeMap<>();
+  private final Set<String> awaitingMinIsr = new HashSet<>();
   private final Map<Integer, Long> bytesIn = new TreeMap<>();
 
   public Preflight(
@@ -60,7 +67,7 @@ public final class Preflight {
     Plan plan = options.direction().scope(whole, records);
     baseline = new Baseline(whole, records, seen, options.direction().isForward());
     baseline.requireSameCluster(seen);
-    Map<String, Topic> ownMinIsr = new HashMap<>(seen.without(records.ledger().loans()).topics());
+    Observation own = seen.without(records.ledger().loans());
     Map<String, Violation> recreated = new TreeMap<>();
     for (String name : plan.topics().keySet()) {
       Topic topic = seen.topics().get(name);
@@ -74,12 +81,21 @@ public final class Preflight {
     for (Violation v : recreated.values()) {
       violations.add(skippable ? new Violation(Guard.DRIFT, v.subject(), v.detail()) : v);
     }
+    for (String name :
+        options.direction().submitsMoves() ? plan.minIsrTargets().keySet() : Set.<String>of()) {
+      MinIsrStep step = baseline.minIsrStep(name, options.direction().isBack(), own);
+      minIsrs.put(name, step);
+      if (step.state() == MinIsrStep.State.DRIFTED && !recreated.containsKey(name)) {
+        violations.add(step.drift());
+      }
+    }
     Map<PartitionId, Route> routes = Route.of(plan);
     for (PartitionId id : routes.keySet()) {
       if (!recreated.containsKey(id.topic())) {
-        add(id, requireNonNull(routes.get(id)), ownMinIsr.get(id.topic()));
+        add(id, requireNonNull(routes.get(id)), own.topics().get(id.topic()));
       }
     }
+    checkMinIsrs(plan, own);
     if (!moves.isEmpty()) {
       checkOtherMovesAndDisks(routes);
     }
@@ -109,7 +125,12 @@ public final class Preflight {
       return;
     }
     moves.add(move);
-    addMinIsr(move, topic, partition);
+    MinIsrStep step = minIsrs.get(topic.name());
+    Topic judged = step == null ? topic : step.whileMoving(topic);
+    if (step != null && !partition.moving() && step.isAwaitedBy(move.from(), move.to())) {
+      awaitingMinIsr.add(topic.name());
+    }
+    addMinIsr(move, judged, partition);
     for (int broker : move.added().toList()) {
       long left =
           Math.max(0, partition.knownBytes() - Math.max(0, seen.sizes().sizeOn(broker, id)));
@@ -121,18 +142,19 @@ public final class Preflight {
     }
     // A partition without a leader is held back by itself. It is no reason to refuse the others.
     if (!partition.moving() && partition.hasLeader()) {
-      violations.addAll(baseline.judge(topic, partition, move.to(), options));
+      violations.addAll(baseline.judge(judged, partition, move.to(), options));
     }
   }
 
   private void addMinIsr(Move move, Topic topic, Partition partition) {
     Topic inForce = requireNonNull(seen.topics().get(topic.name()));
     boolean dropsBelow =
-        !move.dropped().isEmpty() && move.to().size() < inForce.settings().minIsr();
+        !move.dropped().isEmpty()
+            && move.to().size() < Math.min(inForce.settings().minIsr(), topic.settings().minIsr());
     if (dropsBelow && !options.limits().holdMinIsr()) {
       dropsIntoElr.add(move.id());
     }
-    int harmless = RequiredSettings.harmlessMinIsr(move.from(), move.to(), partition);
+    int harmless = Move.harmlessMinIsr(move.from(), move.to(), partition);
     if (harmless < topic.settings().minIsr()
         && options.limits().holdMinIsr()
         && holds.add(topic.name())) {
@@ -142,9 +164,39 @@ public final class Preflight {
         blockedHolds.put(topic.name(), obstacle);
       }
     }
-    if (move.to().size() > 1 && move.to().size() <= topic.settings().minIsr()) {
+    MinIsrStep step = minIsrs.get(topic.name());
+    if (move.to().size() > 1
+        && move.to().size() <= (step == null ? topic.settings().minIsr() : step.value())) {
       noneToSpare.add(topic.name());
     }
+  }
+
+  /** Keeps the lasting changes that this run would make, and finds what is in their way now. */
+  private void checkMinIsrs(Plan plan, Observation own) {
+    Set<String> later =
+        plan.stages().stream()
+            .filter(stage -> stage.number() > options.direction().untilStage())
+            .flatMap(stage -> stage.moves().stream().map(move -> move.id().topic()))
+            .collect(toSet());
+    Set<String> moving = moves.stream().map(move -> move.id().topic()).collect(toSet());
+    Predicate<String> due =
+        name ->
+            awaitingMinIsr.contains(name)
+                || later.isEmpty()
+                || (moving.contains(name) && !later.contains(name));
+    minIsrs
+        .values()
+        .removeIf(step -> step.state() != MinIsrStep.State.WAITING || !due.test(step.topic()));
+    minIsrs.forEach(
+        (name, step) -> {
+          if (awaitingMinIsr.contains(name) || !moving.contains(name)) {
+            blockedMinIsrs.compute(
+                name,
+                (key, none) ->
+                    step.obstacle(
+                        MinIsrGuard.afterCleanup(requireNonNull(own.topics().get(name)))));
+          }
+        });
   }
 
   /** Only the brokers that this run copies to are judged, with what others copy to them too. */
@@ -234,5 +286,27 @@ public final class Preflight {
 
   public boolean movesAnything() {
     return !moves.isEmpty() || !cancels.isEmpty();
+  }
+
+  public boolean changesAnything() {
+    return movesAnything() || !minIsrs.isEmpty();
+  }
+
+  /** The lasting changes of min ISR that the run would make. */
+  public Collection<MinIsrStep> minIsrs() {
+    return minIsrs.values();
+  }
+
+  /** Those of them that wait for no move, and still cannot be made now. */
+  public SortedMap<String, MinIsrGuard.Obstacle> blockedMinIsrs() {
+    return blockedMinIsrs;
+  }
+
+  /** Whether those are all that is left, or all that the moves left are waiting for. */
+  public boolean onlyAwaitsMinIsr() {
+    return !blockedMinIsrs.isEmpty()
+        && cancels.isEmpty()
+        && blockedMinIsrs.size() == minIsrs.size()
+        && moves.stream().allMatch(move -> blockedMinIsrs.containsKey(move.id().topic()));
   }
 }

@@ -30,6 +30,7 @@ import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.settings.ElrCleanup;
 import kafkarf.rollout.settings.KnownLoans;
+import kafkarf.rollout.settings.LastingMinIsrs;
 import kafkarf.rollout.settings.MinIsrGate;
 import kafkarf.rollout.settings.RequiredSettings;
 import kafkarf.rollout.settings.SettingLoans;
@@ -54,6 +55,7 @@ import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.ProgressMeter;
 import kafkarf.rollout.traffic.ThrottleBudget;
 import kafkarf.rollout.traffic.TrafficMeter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a plan, forward, backward or to a halt. The caller observes what {@link #request}
@@ -75,6 +77,7 @@ public final class Rollout {
   private final SettingLoans borrowing;
   private final RequiredSettings settings;
   private final MinIsrGate gate;
+  private final LastingMinIsrs minIsrs;
   private final ElrCleanup elrCleanup;
   private final PartitionDecider decider;
   private final ProgressMeter meter;
@@ -124,9 +127,11 @@ public final class Rollout {
     settings =
         new RequiredSettings(
             options, loans, borrowing, shared, baseline, health::usedByOthers, gate);
-    decider = new PartitionDecider(options, runState, baseline, health, budget);
+    minIsrs =
+        new LastingMinIsrs(plan, options.direction(), baseline, runState, loans, borrowing, gate);
+    decider = new PartitionDecider(options, runState, baseline, health, budget, minIsrs);
     meter = new ProgressMeter(runState, budget);
-    stop = new StopPolicy(options, runState, loans, shared, events, first.now());
+    stop = new StopPolicy(options, runState, loans, shared, minIsrs, events, first.now());
     health.observe(first);
     classifyInactive(first);
   }
@@ -189,11 +194,15 @@ public final class Rollout {
     }
     List<PartitionRun> starts =
         withinLimits(verdicts.getOrDefault(Verdict.START, List.of()), drops, seen);
+    boolean awaitingSettings = starts.removeIf(run -> lacks(run, minIsrs.awaitedBy(run), seen));
     Stream<PartitionRun> inFlight =
         runState.active().stream()
             .filter(run -> run.state().inFlight() && (resumed || run.isOurs()));
     settings.reconcile(Stream.concat(inFlight, starts.stream()).toList(), working(), seen);
-    boolean awaitingSettings = starts.removeIf(run -> !hasItsSettings(run, seen));
+    awaitingSettings |= starts.removeIf(run -> lacks(run, settings.lacking(run, seen), seen));
+    if (!stop.stopping()) {
+      minIsrs.reconcile(seen);
+    }
     long millisOfWork = drops.isEmpty() ? runState.scheduler().millisOfWork() : 0;
     boolean admitted = admit(seen.now());
     meter.observe(seen);
@@ -228,6 +237,7 @@ public final class Rollout {
     polls.observe(seen);
     health.observe(seen);
     gate.observe(seen);
+    minIsrs.observe(seen);
     traffic.observe(seen, loans);
     budget.observe(seen, runState, settings.theirRates(seen));
     stop.observe(seen.now());
@@ -327,12 +337,11 @@ public final class Rollout {
   }
 
   /** A setting is often unknown for a moment, so the partition stays active for a while. */
-  private boolean hasItsSettings(PartitionRun run, Observation seen) {
-    WaitReason lacking = settings.lacking(run, seen);
+  private static boolean lacks(PartitionRun run, @Nullable WaitReason lacking, Observation seen) {
     if (lacking != null && run.hasLasted(PartitionRun.Wait.SETTINGS, seen.now())) {
       run.becomeHeld(lacking);
     }
-    return lacking == null;
+    return lacking != null;
   }
 
   /** Admits partitions for the next observation, and says whether any of them is not a retry. */

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param ranItsCourse whether it went as far as it was told to, and was not cut short
  * @param skipped the partitions that were given up on, each with the reason
  * @param held the partitions that were still being held back or were stalled, each with the reason
+ * @param minIsrsSet how many lasting changes of min ISR are in force
+ * @param minIsrLeft the topics of the others, each with the reason
  * @param borrowed the settings that are still to be put back
  * @param standing the rates that somebody else has set, and that stay in force
  * @param throttleNeeded what the next run needs in place of this one's throttle; null if that will
@@ -33,6 +35,8 @@ public record RunResult(
     Progress progress,
     SortedMap<PartitionId, WaitReason> skipped,
     SortedMap<PartitionId, WaitReason> held,
+    int minIsrsSet,
+    SortedMap<String, WaitReason> minIsrLeft,
     SortedMap<SettingKey, Loan> borrowed,
     SortedMap<SettingKey, String> standing,
     @Nullable Long throttleNeeded,
@@ -66,6 +70,8 @@ public record RunResult(
             progress,
             skipped,
             held,
+            minIsrsSet,
+            minIsrLeft,
             borrowed,
             standing,
             throttleNeeded,
@@ -82,6 +88,8 @@ public record RunResult(
         progress,
         skipped,
         held,
+        minIsrsSet,
+        minIsrLeft,
         borrowed,
         standing,
         throttleNeeded,

@@ -6,6 +6,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.settings.KnownLoans;
+import kafkarf.rollout.settings.LastingMinIsrs;
 import kafkarf.rollout.settings.SharedLoans;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
@@ -36,6 +37,7 @@ final class StopPolicy {
   private final RunState runState;
   private final KnownLoans loans;
   private final SharedLoans shared;
+  private final LastingMinIsrs minIsrs;
   private final Events events;
   private final long startedAt;
 
@@ -67,6 +69,7 @@ final class StopPolicy {
       RunState runState,
       KnownLoans loans,
       SharedLoans shared,
+      LastingMinIsrs minIsrs,
       Events events,
       long now) {
     this.options = options;
@@ -74,6 +77,7 @@ final class StopPolicy {
     this.runState = runState;
     this.loans = loans;
     this.shared = shared;
+    this.minIsrs = minIsrs;
     this.events = events;
     this.now = now;
     startedAt = now;
@@ -171,6 +175,7 @@ final class StopPolicy {
             .allMatch(key -> key.setting().isRate() && !seen.brokers().isUp(key.broker()));
     boolean proceeding =
         moving
+            || (minIsrs.awaitsLateWrite() && !stopping())
             || (idle()
                 && !repaid
                 && loans.all().values().stream().anyMatch(loan -> loan.inDoubt(now)));
@@ -208,7 +213,17 @@ final class StopPolicy {
             && !closing()
             && runState.skipped() == 0
             && now - proceededAt < Math.min(CATCH_UP, options.maxWait());
-    return didCheck && checked && repaid && now - activeAt >= Timeouts.QUIET && !mayRecover;
+    boolean maySetMinIsr =
+        minIsrs.mayProceed()
+            && !closing()
+            && now - proceededAt
+                < Math.max(3 * Timeouts.SETTLE, Math.min(CATCH_UP, options.maxWait()));
+    return didCheck
+        && checked
+        && repaid
+        && now - activeAt >= Timeouts.QUIET
+        && !mayRecover
+        && !maySetMinIsr;
   }
 
   RunResult result(Progress progress, Forecast forecast, LastCheck check) {
@@ -232,6 +247,8 @@ final class StopPolicy {
         progress,
         skipped,
         held,
+        minIsrs.done(),
+        minIsrs.unfinished(),
         owed,
         loans.standing(),
         throttleNeeded(progress, forecast),
@@ -252,6 +269,9 @@ final class StopPolicy {
     if (onlyCancels ? runState.degraded().isEmpty() : progress.done() == progress.partitions()) {
       if (!Loan.owed(loans.all()).isEmpty()) {
         return StopReason.Plain.SETTINGS_OWED;
+      }
+      if (!minIsrs.unfinished().isEmpty()) {
+        return closing() ? closedBy : StopReason.Plain.MIN_ISR_LEFT;
       }
       return options.direction().isForward() && !check.unplanned().isEmpty()
           ? StopReason.Plain.UNPLANNED

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.model.Broker;
+import kafkarf.model.DefaultFactor;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
@@ -41,6 +42,9 @@ public interface Cluster extends AutoCloseable {
 
   /** Every {@link Setting} of those topics and brokers that could be read. */
   Map<SettingKey, SettingValue> settings(Collection<String> topics, Collection<Integer> brokers);
+
+  /** The least of each setting among those of these brokers that answered. */
+  Map<DefaultFactor, Integer> defaultFactors(Collection<Integer> brokers);
 
   /** The logs of those brokers that answered. */
   LogDirs logDirs(Collection<Integer> brokers);

@@ -108,7 +108,11 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         new Brokers(brokers.values()),
         List.copyOf(seen.topics().values()),
         gaps,
-        overrides);
+        overrides,
+        cluster.defaultFactors(
+            up.stream()
+                .filter(id -> seen.settings().containsKey(SettingKey.of(Setting.LEADER_RATE, id)))
+                .toList()));
   }
 
   public Observation observe(Observation.Request request) {

@@ -19,10 +19,10 @@ final class PermissionCheck {
   private PermissionCheck() {}
 
   static void require(Cluster cluster, Preflight preflight) {
-    if (!preflight.movesAnything()) {
+    if (!preflight.changesAnything()) {
       return;
     }
-    if (!cluster.mayReassign()) {
+    if (preflight.movesAnything() && !cluster.mayReassign()) {
       throw new ExplainedException(AccessProblem.Plain.MAY_NOT_REASSIGN);
     }
     List<String> unread = preflight.seen().unreadTopics();
@@ -63,6 +63,7 @@ final class PermissionCheck {
       }
     }
     preflight.holds().forEach(topic -> trials.put(new SettingKey(Setting.MIN_ISR, topic), "1"));
+    preflight.minIsrs().forEach(step -> trials.put(step.key(), Integer.toString(step.value())));
     return trials;
   }
 }

@@ -83,7 +83,14 @@ public final class PlanFolder {
             : moves(folder, manifest, OwnFiles.REASSIGNMENT, OwnFiles.ROLLBACK);
     Map<String, Integer> counts = partitionCounts(manifest, moves);
     return new Plan(
-        manifest.clusterId(), manifest.topics(), moves, stages, counts, Map.of(), manifest.found());
+        manifest.clusterId(),
+        manifest.topics(),
+        manifest.minIsrTargets(),
+        moves,
+        stages,
+        counts,
+        Map.of(),
+        manifest.found());
   }
 
   /**

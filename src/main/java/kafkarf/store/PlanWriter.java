@@ -24,6 +24,7 @@ import kafkarf.format.input.Input;
 import kafkarf.format.stored.AssignmentWriter;
 import kafkarf.format.stored.Digests;
 import kafkarf.format.stored.PlanV1;
+import kafkarf.format.stored.PlanV2;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.FlagHint;
 import kafkarf.message.InputException;
@@ -110,12 +111,16 @@ public record PlanWriter(Proposal proposal, List<String> warnings, @Nullable Str
         int number = stage.number();
         addPair(contents, OwnFiles.stage(number), OwnFiles.stageRollback(number), stage.moves());
       }
+    }
+    if (!plan.isEmpty()) {
       Runbook.files(proposal, warnings)
           .forEach((name, text) -> contents.put(name, out -> out.write(text.getBytes(UTF_8))));
     }
     SortedMap<String, String> digests = createAll(draft, contents);
     PlanV1 manifest = PlanV1.of(proposal, warnings, digests, source);
-    DurableFiles.create(draft.resolve(OwnFiles.MANIFEST), StoredFormat.PLAN.write(manifest));
+    DurableFiles.create(
+        draft.resolve(OwnFiles.MANIFEST),
+        StoredFormat.PLAN.write(PlanV2.ifNeeded(manifest, plan.minIsrTargets())));
     if (!plan.moves().isEmpty()) {
       DurableFiles.forceFolder(draft.resolve("stages"));
     }

@@ -24,6 +24,7 @@ public final class Benchmark {
     parts.put("quality", PlanningBenchmark::quality);
     parts.put("planning", PlanningBenchmark::speed);
     parts.put("modes", PlanningBenchmark::modes);
+    parts.put("policy", PlanningBenchmark::policy);
     parts.put("simulated", SimulatedBenchmark::run);
     parts.put("brokers", BrokerBenchmark::speed);
     parts.put("empty", BrokerBenchmark::emptyPartitions);

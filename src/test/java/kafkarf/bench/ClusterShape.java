@@ -3,7 +3,6 @@ package kafkarf.bench;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -95,8 +94,7 @@ record ClusterShape(
   static Plan raise(ClusterState cluster, PlacementRules.Balance balance) {
     PlacementRules rules = new PlacementRules(balance, false, Set.of(), Set.of(), 85);
     List<Move> moves =
-        Placement.of(
-                cluster, Scope.of(cluster, PlanRequests.all(3, Map.of(), rules)).targets(), rules)
+        Placement.of(cluster, Scope.of(cluster, PlanRequests.all(3, rules)).targets(), rules)
             .moves();
     return Plan.of(cluster, moves, Staging.DEFAULT.stages(cluster, moves));
   }

@@ -14,11 +14,14 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IntSummaryStatistics;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;
@@ -111,7 +114,7 @@ final class PlanningBenchmark {
   }
 
   private static void judge(String name, ClusterState cluster, List<Move> moves) {
-    Figures figures = PlanFigures.of(cluster, moves, List.of(), Broker::up, null);
+    Figures figures = PlanFigures.of(cluster, moves, List.of(), Map.of(), Broker::up, null);
     IntSummaryStatistics replicas =
         figures.brokers().stream()
             .mapToInt(Figures.BrokerChange::replicasAfter)
@@ -231,14 +234,56 @@ final class PlanningBenchmark {
     }
   }
 
-  private static double modeTime(Path snapshot, String mode) {
-    Path out = snapshot.resolveSibling("plan");
+  /**
+   * A policy of a thousand rules, half by the start of a name and half by its end, beside one
+   * factor.
+   */
+  static void policy() {
+    Path folder = TestFiles.temporaryFolder();
+    try {
+      ClusterState cluster =
+          SHAPES
+              .get(4)
+              .build()
+              .mapTopics(
+                  t -> {
+                    int n = Integer.parseInt(t.name().substring("topic-".length()));
+                    return new Topic(
+                        "team" + n % 1000 + "-" + t.name() + "-kind" + n % 1000,
+                        null,
+                        t.partitions(),
+                        t.settings());
+                  });
+      Path describe = TestFiles.write(folder.resolve("describe.txt"), Clusters.describe(cluster));
+      Path policy =
+          TestFiles.write(
+              folder.resolve("policy.yaml"),
+              IntStream.range(0, 1000)
+                  .mapToObj(
+                      i ->
+                          "- {topics: ['%s'], replication-factor: 3, min-isr: 2}\n"
+                              .formatted(i % 2 == 0 ? "team" + i + "-.*" : ".*-kind" + i))
+                  .collect(joining("", "version: 1\nrules:\n", "")));
+      header("100,000 topics of one partition, raised to 3", "plan, s");
+      Map<String, String> ways = new LinkedHashMap<>();
+      ways.put("`--replication-factor 3`", "--replication-factor 3");
+      ways.put("the same with `--set-min-isr 2`", "--replication-factor 3 --set-min-isr 2");
+      ways.put("the same by a policy of 1,000 patterns", "--policy " + policy);
+      ways.forEach((name, flags) -> row(name, modeTime(describe, flags)));
+    } finally {
+      TestFiles.delete(folder);
+    }
+  }
+
+  private static double modeTime(Path input, String mode) {
+    String source = input.endsWith("describe.txt") ? "--describe" : "--snapshot";
+    Path out = input.resolveSibling("plan");
     return median(
         3,
         () -> {
           TestFiles.delete(out);
           return seconds(
-              () -> launch("plan --snapshot %s --all-topics --out %s " + mode, snapshot, out));
+              () -> launch("plan %s %s --all-topics --out %s " + mode, source, input, out));
         });
   }
 

@@ -69,7 +69,7 @@ class AuditCommandTest {
       ClusterState cluster =
           Clusters.random(new Random(seed), 6, 1, 4).mapTopics(topic -> topic.withMinIsr(minIsr));
       Survival claimed =
-          Audit.of(cluster, cluster.topics(), List.of(), new Audit.Options(false, 0))
+          Audit.of(cluster, cluster.topics(), List.of(), new Audit.Options(false, 0), null)
               .whole()
               .today();
       List<Integer> ids = cluster.brokers().ids(broker -> true);
@@ -121,9 +121,9 @@ class AuditCommandTest {
         "rf-above-4; info; t; 1,2,3,4,5; ; --replication-factor 4",
         "rf-mixed; warning; t; 1,2 1,2,3; ; --replication-factor 3",
         "internal-rf; warning; __consumer_offsets; 1,2; ; --topic __consumer_offsets",
-        "min-isr-at-rf; warning; t; 1,2,3; min.insync.replicas=3; min.insync.replicas=2",
+        "min-isr-at-rf; warning; t; 1,2,3; min.insync.replicas=3; --topic t --set-min-isr 2",
         "min-isr-at-rf; warning; t; 1,2; min.insync.replicas=2; --replication-factor 3",
-        "min-isr-1; warning; t; 1,2,3; min.insync.replicas=1; min.insync.replicas=2",
+        "min-isr-1; warning; t; 1,2,3; min.insync.replicas=1; --topic t --set-min-isr 2",
         "min-isr-unknown; info; t; 1,2,3; ; ",
         "offline; error; t; 1,2,3/; ; ",
         "under-min-isr; error; t; 1,2,3/1; min.insync.replicas=2; ",

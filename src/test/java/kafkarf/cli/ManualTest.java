@@ -127,6 +127,7 @@ class ManualTest {
             Tool.run("audit --format json --after %s --lose-racks a" + SAMPLE, plan).out(),
             Tool.run("check samples/hand-written.json --format json" + SAMPLE).expect(1).out(),
             TestFiles.read(v1.resolveSibling("v2/run.json")),
+            TestFiles.read(v1.resolveSibling("v2/plan/plan.json")),
             TestFiles.read(v1.resolve("state/loans.json")),
             StoredFormat.SNAPSHOT.write(
                 SnapshotV1.of(
@@ -144,7 +145,9 @@ class ManualTest {
     node.properties().forEach(field -> fields.add(field.getKey()));
     // These are keyed by data.
     List<JsonNode> maps =
-        Stream.of("options", "files", "takeover", "new_leaders", "moving").map(node::get).toList();
+        Stream.of("options", "files", "takeover", "new_leaders", "moving", "min_isr_targets")
+            .map(node::get)
+            .toList();
     node.valueStream()
         .filter(child -> !maps.contains(child))
         .forEach(child -> collectFields(child, fields));

@@ -198,7 +198,7 @@ class ReplaceCommandTest {
         .contains("The plan mends: under-replicated, dead-replica.");
     assertThat(flat(run(describe, "audit")))
         .contains("add 1 broker and then plan with --replace-brokers 3")
-        .doesNotContain("$ kafka-rf plan");
+        .doesNotContain("--all-topics --replace-brokers");
   }
 
   @Test

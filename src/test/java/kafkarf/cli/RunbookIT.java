@@ -37,8 +37,8 @@ class RunbookIT extends OnRealBrokers {
         commands("Before starting", "Work in this folder")
                 .replace("HOST:PORT", cluster.bootstrap())
                 .replace("50000000", "3000000")
-            + (runbook.contains("# Holding min ISR")
-                ? "\n" + commands("Holding min ISR", "define these functions")
+            + (runbook.contains("# Changing min ISR")
+                ? "\n" + commands("Changing min ISR", "Define these functions")
                 : "");
     ProcessBuilder bash =
         new ProcessBuilder("bash", "-c", setUp + "\n" + commands).directory(plan.toFile());
@@ -87,7 +87,7 @@ class RunbookIT extends OnRealBrokers {
           .contains("No partition reassignments found");
       assertThat(bash(commands("Before starting", "Note any")).expect(0).out())
           .contains("min.insync.replicas=2");
-      assertThat(bash(commands("Holding min ISR", "Before anything else")).expect(0).out())
+      assertThat(bash(commands("Changing min ISR", "Before anything else")).expect(0).out())
           .isEqualTo("orders.v1: its own setting, 2\n");
       for (String stage : stages) {
         assertThat(bash(commands(stage, "Check for drift")).expect(0).out())
@@ -226,5 +226,48 @@ class RunbookIT extends OnRealBrokers {
     topics.awaitFile(plan.resolve("reassignment.json"));
     assertThat(topics.own(topic("t"))).isEmpty();
     Stream.of(1, 2, 3).forEach(id -> assertThat(topics.own(Topics.broker(id))).isEmpty());
+  }
+
+  @Test
+  void theStockCommandsChangeMinIsrEachWayAtItsMomentAndRestoreIt() {
+    topics.create("up", "1");
+    topics.create("down", "1,2,3", Map.of("min.insync.replicas", "3"));
+    var before = topics.settings("up", "down");
+    Path policy =
+        TestFiles.write(
+            folder.resolve("policy.yaml"),
+            """
+            version: 1
+            rules:
+              - {topics: [up], replication-factor: 3, min-isr: 2}
+              - {topics: [down], replication-factor: 2, min-isr: 1}
+            """);
+    planFromText("--lower --policy " + policy);
+    String stage = "Stage 1 with the stock tools";
+    try (Traffic up = new Traffic(cluster.bootstrap(), "up");
+        Traffic down = new Traffic(cluster.bootstrap(), "down")) {
+      assertThat(bash("record_min_isr && set_min_isr up").expect(1).out())
+          .contains("up: inherited", "have fewer than 2 in sync");
+      bash(commands("Before the first stage", "lower it now") + " && " + commands(stage, "**Run."))
+          .expect(0);
+      awaitCompleted(commands(stage, "**Verify."));
+      bash(commands(stage, "**Finish.")
+              + " && "
+              + commands("After the last stage", "raise min ISR"))
+          .expect(0);
+      live("status %s", plan).expect(0);
+
+      bash(commands("After the last stage", "**To roll back")
+              + " && "
+              + commands(stage, "**Submit the rollback"))
+          .expect(0);
+      awaitCompleted(commands(stage, "**Verify the rollback"));
+      bash(commands(stage, "**Finish the rollback")
+              + " && "
+              + commands("After the last stage", "**Once every stage"))
+          .expect(0);
+      Wait.until("the settings are back", () -> topics.settings("up", "down").equals(before));
+      assertThat(up.refused() + down.refused()).isZero();
+    }
   }
 }

@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import kafkarf.message.Words;
 
-/** scripts/demo: raises and rolls back topics on a real local cluster, under a live producer. */
+/**
+ * scripts/demo: takes topics to three replicas and min ISR 2 on a real local cluster, under a live
+ * producer.
+ */
 public final class Demo {
   private static volatile boolean stopping;
 
@@ -66,10 +69,16 @@ public final class Demo {
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "orders")) {
       say("A producer is now writing to orders with acks=all");
       run(1, "audit");
-      run(0, "plan --all-topics --replication-factor 3 --max-disk-percent 100 --out plan");
+      run(
+          0,
+          "plan --all-topics --replication-factor 3 --set-min-isr 2 --max-disk-percent 100 --out"
+              + " plan");
       run(0, "execute plan --throttle 6MB --hold-min-isr --max-disk-percent 100 --yes");
       run(0, "status plan");
-      run(0, "rollback plan --yes");
+      say("Undoing one topic, and doing it again");
+      run(0, "rollback plan --topic clicks --yes");
+      run(0, "execute plan --topic clicks --throttle 50MB --yes");
+      run(0, "audit");
       say(
           "All "
               + traffic.assertNothingLost()
@@ -101,7 +110,7 @@ public final class Demo {
     for (String line :
         List.of(
             "audit --lose-racks a",
-            "plan --topic clicks --replication-factor 3 --step --out " + plan,
+            "plan --topic clicks --replication-factor 4 --step --out " + plan,
             "execute " + plan + " --throttle 1MB",
             "status " + plan + " --watch",
             "cancel " + plan,

@@ -1,8 +1,8 @@
 package kafkarf.lab;
 
-import java.util.Map;
 import java.util.Set;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Policy;
 import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
 import kafkarf.plan.placement.PlacementRules;
@@ -11,12 +11,24 @@ import kafkarf.plan.placement.PlacementRules;
 public final class PlanRequests {
   private PlanRequests() {}
 
-  public static PlanRequest all(
-      int factor, Map<String, PlanRequest.Target> topicTargets, PlacementRules rules) {
+  public static PlanRequest all(int factor, PlacementRules rules) {
     return new PlanRequest(
         Selection.ALL,
         new PlanRequest.Target(factor),
-        topicTargets,
+        null,
+        true,
+        rules,
+        false,
+        Staging.DEFAULT,
+        Set.of(),
+        null);
+  }
+
+  public static PlanRequest under(Policy policy, PlacementRules rules) {
+    return new PlanRequest(
+        Selection.ALL,
+        PlanRequest.Target.SAME,
+        policy,
         true,
         rules,
         false,

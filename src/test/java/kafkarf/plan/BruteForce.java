@@ -22,11 +22,16 @@ import kafkarf.plan.placement.PlacementRules;
  * The placement rules, applied by trying every possible plan. It shares no code with the planner.
  * With a factor of 0, each partition keeps its own.
  */
-record BruteForce(ClusterState cluster, PlacementRules rules, int factor) {
+record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Partition> factor) {
+  BruteForce(ClusterState cluster, PlacementRules rules, int factor) {
+    this(cluster, rules, partition -> factor);
+  }
+
   /** Every set of brokers that rules 1 to 4 allow for a partition. */
   List<Set<Integer>> bestSets(Partition partition) {
     List<Integer> ids = cluster.brokers().ids(broker -> true);
-    int size = factor == 0 ? partition.replicas().size() : factor;
+    int wanted = factor.applyAsInt(partition);
+    int size = wanted == 0 ? partition.replicas().size() : wanted;
     List<Set<Integer>> sets = new ArrayList<>();
     for (int mask = 0; mask < 1 << ids.size(); mask++) {
       int chosen = mask;

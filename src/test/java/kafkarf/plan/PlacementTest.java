@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -77,7 +78,7 @@ class PlacementTest {
 
     Placement place() {
       return Placement.of(
-          cluster, Scope.of(cluster, PlanRequests.all(size, Map.of(), rules)).targets(), rules);
+          cluster, Scope.of(cluster, PlanRequests.all(size, rules)).targets(), rules);
     }
 
     BruteForce oracle() {
@@ -148,6 +149,37 @@ class PlacementTest {
           .isEqualTo(oracle.leastLeaderScore(after));
     }
     assertThat(refused).isBetween(1, 200);
+  }
+
+  @Test
+  void aPolicyOfSeveralTargetsIsPlacedAsExactlyAsOneTarget() {
+    for (int seed = 0; seed < 500; seed++) {
+      Case given = Case.random(seed, PlacementRules.Balance.TOPIC, false, 4, 4);
+      Random random = new Random(seed);
+      IdentityHashMap<Partition, Integer> factors = new IdentityHashMap<>();
+      List<Policy.Rule> rules = new ArrayList<>();
+      for (Topic topic : given.cluster().topics()) {
+        int factor = 1 + random.nextInt(given.size());
+        topic.partitions().forEach(partition -> factors.put(partition, factor));
+        rules.add(
+            new Policy.Rule(
+                1, List.of(TopicPattern.of(topic.name())), new PlanRequest.Target(factor)));
+      }
+      Scope scope =
+          Scope.of(given.cluster(), PlanRequests.under(new Policy("", rules), given.rules()));
+      ClusterState after =
+          given
+              .cluster()
+              .after(Placement.of(given.cluster(), scope.targets(), given.rules()).moves());
+      BruteForce oracle = new BruteForce(given.cluster(), given.rules(), factors::get);
+      for (PartitionId id :
+          Topic.partitionsWhere(given.cluster().topics(), (t, p) -> p.hasLeader())) {
+        assertThat(oracle.bestSets(given.cluster().partition(id)))
+            .as("seed %d", seed)
+            .contains(Set.copyOf(after.partition(id).replicas().toList()));
+      }
+      assertThat(oracle.unevenness(after)).as("seed %d", seed).isEqualTo(oracle.leastUnevenness());
+    }
   }
 
   @Test

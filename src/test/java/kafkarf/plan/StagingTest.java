@@ -3,7 +3,6 @@ package kafkarf.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -39,8 +38,7 @@ class StagingTest {
   }
 
   private static Plan raise(DescribedCluster cluster, Plan earlier) {
-    return Planning.plan(cluster, PlanRequests.all(2, Map.of(), PlacementRules.DEFAULT), earlier)
-        .plan();
+    return Planning.plan(cluster, PlanRequests.all(2, PlacementRules.DEFAULT), earlier).plan();
   }
 
   private static List<String> names(Stage stage) {

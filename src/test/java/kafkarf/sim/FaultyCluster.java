@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.Reason;
+import kafkarf.model.DefaultFactor;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
@@ -144,6 +145,11 @@ final class FaultyCluster implements Cluster, Clock {
   public Map<SettingKey, SettingValue> settings(
       Collection<String> topics, Collection<Integer> brokers) {
     return read(() -> cluster.settings(topics, brokers));
+  }
+
+  @Override
+  public Map<DefaultFactor, Integer> defaultFactors(Collection<Integer> brokers) {
+    return Map.of();
   }
 
   @Override

@@ -72,7 +72,7 @@ class RecoveryTest extends SilentOperator {
           new PlanRequest(
               Selection.ALL,
               new PlanRequest.Target(factor),
-              Map.of(),
+              null,
               false,
               PlacementRules.DEFAULT,
               false,

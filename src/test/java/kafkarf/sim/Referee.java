@@ -45,6 +45,7 @@ final class Referee {
   private final Map<Object, Long> disturbedAt = new HashMap<>();
   private final Set<PartitionId> meddledWith = new HashSet<>();
   private final ExpectedSettings expected;
+  final ExpectedMinIsrs lasting;
   private final Set<SimPartition> original;
   private long lookedAt;
 
@@ -62,6 +63,7 @@ final class Referee {
     planned = PlannedLists.of(scenario.plan());
     scenario.plan().topics().forEach((name, stamp) -> topicIds.put(name, stamp.id()));
     expected = new ExpectedSettings(cluster);
+    lasting = new ExpectedMinIsrs(scenario);
     original = Set.copyOf(cluster.partitions());
     cluster.completing = this::completing;
     cluster.fenced = this::disturbedEverything;
@@ -105,11 +107,24 @@ final class Referee {
 
   /** No client can stop a late write, or know what it has overwritten. */
   void landsLate(SettingKey key, long sentAt) {
-    expected.toolSet(key, excused(key, sentAt));
+    expect(key, sentAt);
     throttlesDisturbedAt = cluster.now();
     if (key.setting() == Setting.MIN_ISR) {
       disturbed(key.owner());
     }
+  }
+
+  private void expect(SettingKey key, long basedOnLookAt) {
+    if (key.setting() != Setting.MIN_ISR || !lasting.topics().contains(key.owner())) {
+      expected.toolSet(key, excused(key, basedOnLookAt));
+    }
+  }
+
+  /** Whether the topic has only the partitions and lists that the plan gave it. */
+  private boolean isUntouched(String topic) {
+    return isPlanned(topic)
+        && meddledWith.stream().noneMatch(id -> id.topic().equals(topic))
+        && original.containsAll(cluster.topics.get(topic).partitions());
   }
 
   private boolean excused(Object what, long basedOnLookAt) {
@@ -124,7 +139,7 @@ final class Referee {
   void alter(SettingChange change, Runnable apply) {
     SettingKey key = change.key();
     String topic = key.setting().isRate() ? "" : key.owner();
-    expected.toolSet(key, excused(key, lookedAt));
+    expect(key, lookedAt);
     require(
         topic.isEmpty()
             || isPlanned(topic)
@@ -138,6 +153,9 @@ final class Referee {
           "changed min ISR of " + topic + " while a partition had no leader, or had an ELR");
     }
     harmless(topic, "changing the " + key, apply);
+    if (key.setting() == Setting.MIN_ISR) {
+      lasting.written(topic, !isUntouched(topic) || excused(topic, lookedAt));
+    }
   }
 
   void submit(PartitionId id, Replicas target, Runnable apply) {
@@ -163,6 +181,9 @@ final class Referee {
                 && planned.get(id).explains(partition.replicas)
                 && !partition.moving()),
         "moved " + partition + ", which was in flight or not the plan's");
+    if (!excused && isUntouched(id.topic())) {
+      lasting.checkSubmitted(partition, target);
+    }
     harmless(id.topic(), "moving " + id + " to " + target, keepingLiveCopies(partition, apply));
     if (partition == null
         || !partition.moving()
@@ -235,6 +256,11 @@ final class Referee {
 
   /** A run has said that it is complete, whatever the faults. */
   void checkComplete(Direction goal) {
+    for (String topic : goal.submitsMoves() ? lasting.topics() : Set.<String>of()) {
+      require(
+          excused(topic, lookedAt) || lasting.isAt(topic, goal.isBack()),
+          "exited 0 with the wrong min ISR on " + topic);
+    }
     planned.forEach(
         (id, lists) -> {
           if (!goal.equals(Direction.HALT) && !excused(id.topic(), lookedAt)) {
@@ -404,11 +430,20 @@ final class Referee {
                     + result);
           }
         });
+    for (String topic : lasting.topics()) {
+      require(
+          result.minIsrLeft().containsKey(topic)
+              ? !isUntouched(topic)
+                  && (!isPlanned(topic) || lasting.isAt(topic, true) || lasting.isAt(topic, false))
+              : lasting.isAt(topic, goal.isBack()),
+          "ended with the wrong min ISR on " + topic + ": " + result);
+    }
     boolean leftOut =
         goal.equals(Direction.FORWARD)
             && cluster.partitions().stream().anyMatch(this::isNewAndOffTarget);
     require(
-        (result.outcome() == RunResult.Outcome.COMPLETE) == (result.skipped().isEmpty() && !leftOut)
+        (result.outcome() == RunResult.Outcome.COMPLETE)
+                == (result.skipped().isEmpty() && !leftOut && result.minIsrLeft().isEmpty())
             && result.borrowed().isEmpty(),
         "ended as " + result);
     expected.checkAllPutBack();
@@ -422,6 +457,7 @@ final class Referee {
     String topic = partition.id.topic();
     return isPlanned(topic)
         && !original.contains(partition)
+        && planned.keySet().stream().anyMatch(id -> id.topic().equals(topic))
         && planned.entrySet().stream()
             .noneMatch(
                 each ->

@@ -3,9 +3,10 @@ package kafkarf.sim;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import kafkarf.app.DescribedCluster;
 import kafkarf.app.Planning;
@@ -15,6 +16,7 @@ import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
+import kafkarf.model.Topic;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
@@ -28,6 +30,10 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
   static final long MOST_LAG = 800;
 
   static Scenario random(Random random) {
+    return random(random, true);
+  }
+
+  static Scenario random(Random random, boolean maySetMinIsr) {
     List<String> racks =
         IntStream.range(0, 4 + random.nextInt(3)).mapToObj(i -> "r" + random.nextInt(3)).toList();
     SimCluster cluster =
@@ -61,7 +67,7 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
     cluster.sleep(2 * MOST_LAG);
     return new Scenario(
         cluster,
-        anyPlan(cluster, random),
+        anyPlan(cluster, random, maySetMinIsr),
         new Limits(1_000_000, 1 + random.nextInt(8), 1 + random.nextInt(4), 85, true));
   }
 
@@ -89,9 +95,10 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
   }
 
   /**
-   * Half are the planner's; half are what somebody might write by hand. The last topic is left out.
+   * Half are the planner's; half are what somebody might write by hand. Half also change min ISR.
+   * The last topic is left out.
    */
-  private static Plan anyPlan(SimCluster cluster, Random random) {
+  private static Plan anyPlan(SimCluster cluster, Random random, boolean maySetMinIsr) {
     ClusterState state = new ClusterReader(cluster, cluster).state(warning -> {});
     Selection selection =
         new Selection(
@@ -107,7 +114,7 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
         new PlanRequest(
             selection,
             new PlanRequest.Target(factor),
-            Map.of(),
+            null,
             true,
             rules,
             false,
@@ -124,14 +131,32 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
             return list.equals(move.from()) ? move : new Move(move.id(), move.from(), list);
           });
     }
+    SortedMap<String, Integer> minIsrs = new TreeMap<>();
+    for (Topic topic :
+        maySetMinIsr && random.nextBoolean()
+            ? state.after(moves).topics().subList(0, state.topics().size() - 1)
+            : List.<Topic>of()) {
+      int wanted =
+          1
+              + random.nextInt(
+                  topic.partitions().stream()
+                      .mapToInt(p -> p.replicas().size())
+                      .min()
+                      .orElseThrow());
+      if (wanted != topic.settings().minIsr()) {
+        minIsrs.put(topic.name(), wanted);
+      }
+    }
     moves.removeIf(
         move ->
             move.to().size() < move.from().size()
-                && move.to().size() < cluster.minIsr(move.id().topic()));
+                && move.to().size()
+                    < minIsrs.getOrDefault(move.id().topic(), cluster.minIsr(move.id().topic())));
     return Plan.of(
         state,
         moves,
         new Staging(!byHand && random.nextBoolean(), 1 + random.nextInt(6), Long.MAX_VALUE)
-            .stages(state, moves));
+            .stages(state, moves),
+        minIsrs);
   }
 }

@@ -55,7 +55,7 @@ final class SeveralPlans implements Playable, Clock {
 
   SeveralPlans(long seed) {
     random = new Random(new SplittableRandom(seed).nextLong());
-    Scenario scenario = Scenario.random(random);
+    Scenario scenario = Scenario.random(random, false);
     cluster = scenario.cluster();
     cluster.partitions().forEach(p -> cluster.write(p.id, 0, SimLog.Cleanup.NONE));
     original = settings();

@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import kafkarf.model.Broker;
+import kafkarf.model.DefaultFactor;
 import kafkarf.model.Disk;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
@@ -424,6 +425,11 @@ public final class SimCluster implements Cluster, Clock {
       }
     }
     return values;
+  }
+
+  @Override
+  public Map<DefaultFactor, Integer> defaultFactors(Collection<Integer> brokers) {
+    return Map.of();
   }
 
   @Override

@@ -66,6 +66,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
         .topics
         .keySet()
         .forEach(topic -> log(topic + " has min ISR " + scenario.cluster().minIsr(topic)));
+    log("the plan sets min ISR to " + scenario.plan().minIsrTargets());
     scenario.cluster().partitions().stream()
         .filter(p -> p.log.writes > 0)
         .forEach(p -> log(p + " takes " + p.log.writes + " B/s"));
@@ -148,7 +149,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
       result = change(last, limits(false), allowed, RunOptions.Stop.NEVER, 60_000);
     }
     referee.checkEnd(last, result);
-    if (result.skipped().isEmpty()) {
+    if (result.skipped().isEmpty() && result.minIsrLeft().isEmpty()) {
       scenario.cluster().sleep(RESTART);
       StatusResult status = plan.status(scenario.cluster());
       Referee.require(
@@ -211,6 +212,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
         direction.untilStage() > scenario.plan().stages().size()
             ? new Direction(direction.goal(), Direction.ALL_STAGES)
             : direction;
+    referee.lasting.back = direction.submitsMoves() ? direction.isBack() : referee.lasting.back;
     return process(
         "%s %s, allowing %s, until stage %s, %s"
             .formatted(

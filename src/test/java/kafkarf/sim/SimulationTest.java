@@ -73,6 +73,8 @@ class SimulationTest {
                 "== CANCEL",
                 "== ROLLBACK",
                 "holding min.insync",
+                "set min.insync",
+                "is inherited again",
                 "writes to",
                 "adjusted:",
                 "pausing:",

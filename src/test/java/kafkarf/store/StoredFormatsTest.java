@@ -67,6 +67,19 @@ class StoredFormatsTest {
   }
 
   @Test
+  void aVersion2PlanFolderOpensWholeAndItsIdCoversItsMinIsrs() {
+    Path sample = TestFiles.copy(V1.resolveSibling("v2/plan"), folder);
+    Plan plan = PlanFolder.load(sample);
+    assertThat(plan.minIsrTargets()).isEqualTo(Map.of("orders", 2));
+    assertThat(plan.moves()).map(Move::toString).containsExactly("orders-0 [1] -> [1,2,3]");
+    assertThat(PlanFolder.manifest(sample).request().target())
+        .isEqualTo(new PlanRequest.Target(3, 2));
+    Path manifest = sample.resolve("plan.json");
+    TestFiles.write(manifest, TestFiles.read(manifest).replaceAll("(\"orders\": ?)2", "$13"));
+    assertThat(Tool.run("status %s", sample).expect(2).err()).contains("does not match its id");
+  }
+
+  @Test
   void aVersion1RunRecordOpensWhole() {
     assertThat(runIn(V1.resolve("plan")).record())
         .isEqualTo(
@@ -141,7 +154,7 @@ class StoredFormatsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "plan.json | \"version\": 1 | \"version\": 2 | newer kafka-rf",
+        "plan.json | \"version\": 1 | \"version\": 3 | newer kafka-rf",
         "run.json | \"version\": 1 | \"version\": 3 | newer kafka-rf",
         "plan.json | kQ3x | kQ4x | Restore it from a copy",
         "plan.json | \"files\" | files | damaged",
@@ -200,7 +213,7 @@ class StoredFormatsTest {
             new PlanRequest(
                 new Selection(false, List.of("orders"), List.of(), List.of(), false, 0),
                 new PlanRequest.Target(3),
-                Map.of(),
+                null,
                 false,
                 PlacementRules.DEFAULT,
                 false,

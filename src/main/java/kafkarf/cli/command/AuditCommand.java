@@ -17,6 +17,8 @@ import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.Remedies;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.InputException;
+import kafkarf.plan.Policy;
+import kafkarf.plan.Selection;
 import kafkarf.store.RunPlaces;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,6 +32,7 @@ import picocli.CommandLine.Option;
         "kafka-rf audit (--describe FILE | --snapshot FILE | --bootstrap-server HOSTS) [OPTIONS]",
     footer = {
       "  kafka-rf audit --bootstrap-server kafka:9092",
+      "  kafka-rf audit --bootstrap-server kafka:9092 --policy policy.yaml",
       "  kafka-rf audit --describe describe.txt --racks racks.csv --lose-racks a",
       "  kafka-rf audit --snapshot prod.json --after plans/rf3-1a2b3c4d --fail-on warning"
     })
@@ -95,10 +98,12 @@ public final class AuditCommand extends Subcommand {
       throw new InputException(
           "--consumers only matters to the advice on partitions.", "Add --advise-partitions.");
     }
-    DescribedCluster cluster = source.read(terminal, verbose, List.of());
+    Selection selection = topics.selection();
+    Policy policy = topics.policy();
+    DescribedCluster cluster = source.read(terminal, verbose, List.of()).warning(topics.warnings());
     Audit.Options options = new Audit.Options(advisePartitions, consumers);
     Auditing.Result result =
-        new Auditing(topics.selection(), racks.disabled, options, lostBrokers, lostRacks)
+        new Auditing(selection, policy, racks.disabled, options, lostBrokers, lostRacks)
             .audit(
                 cluster,
                 after == null ? null : source.connection.open(after, RunPlaces.Use.READ, terminal));

@@ -6,7 +6,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import kafkarf.app.DescribedCluster;
@@ -30,6 +29,7 @@ import kafkarf.message.InputException;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Policy;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
@@ -49,15 +49,16 @@ import picocli.CommandLine.Option;
     name = "plan",
     header = "Read a cluster and write a plan folder, with its rollback and runbook.",
     customSynopsis = {
-      "kafka-rf plan (--replication-factor N (--topic T | --all-topics)",
-      "               | --replace-brokers IDS | --balance-leaders)",
+      "kafka-rf plan (--replication-factor N [--set-min-isr N] (--topic T | --all-topics)",
+      "               | --policy FILE | --replace-brokers IDS | --balance-leaders)",
       "         (--describe FILE | --snapshot FILE | --bootstrap-server HOSTS) [OPTIONS]"
     },
     footer = {
       "  kafka-rf plan --describe describe.txt --racks 1:a,2:b,3:c --all-topics"
           + " --replication-factor 3",
       "  kafka-rf plan --bootstrap-server kafka:9092 --topic 'orders.*' --replication-factor 3"
-          + " --step",
+          + " --set-min-isr 2",
+      "  kafka-rf plan --bootstrap-server kafka:9092 --policy policy.yaml",
       "  kafka-rf plan --snapshot prod.json --topic logs --replication-factor 2 --out plans/logs",
       "  kafka-rf plan --bootstrap-server kafka:9092 --replace-brokers 4"
     })
@@ -69,12 +70,19 @@ public final class PlanCommand extends Subcommand {
       description = "The number of replicas wanted. Without it, each partition keeps its own.")
   private int replicationFactor;
 
+  @Option(
+      names = "--set-min-isr",
+      paramLabel = "N",
+      converter = OptionValues.Positive.class,
+      description = "The min.insync.replicas wanted, as a lasting part of the change.")
+  private int setMinIsr;
+
   @Mixin private SourceOptions source = new SourceOptions();
   @Mixin private SelectionOptions topics = new SelectionOptions();
 
   @Option(
       names = "--lower",
-      description = "Also lower topics that were selected by a pattern or by --all-topics.")
+      description = "Also lower topics that were selected by a pattern, a policy or --all-topics.")
   private boolean lower;
 
   @Mixin private PlacementOptions placement = new PlacementOptions();
@@ -134,34 +142,33 @@ public final class PlanCommand extends Subcommand {
   public Integer call() throws IOException {
     PlacementRules rules =
         placement.rules(fixRacks, guards.diskPercent()).balancingLeaders(balanceLeaders);
-    if (replicationFactor == 0 && rules.replacedBrokers().isEmpty() && !balanceLeaders) {
-      throw new InputException(
-          "no change was asked for.",
-          "Use --replication-factor N, --replace-brokers IDS or --balance-leaders.");
-    }
-    if (replicationFactor > 0 && rules.replacedBrokers().isEmpty() && !topics.given()) {
-      throw new InputException(
-          "no topics were chosen.",
-          "Use --topic T, --all-topics or --topics-to-move-json-file FILE.");
-    }
+    PlanRequest.Target target = new PlanRequest.Target(replicationFactor, setMinIsr);
+    Policy policy = topics.policy();
+    requireOneChange(target, policy, rules);
     // Jackson is slow to set up, and is not needed until the plan is written.
     new Thread(() -> Json.prepare(PlanV1.class)).start();
     PlanRequest request =
         new PlanRequest(
             topics.selection(),
-            new PlanRequest.Target(replicationFactor),
-            Map.of(),
+            target,
+            policy,
             lower,
             rules,
             racks.disabled,
             new Staging(step, stagePartitions, stageBytes),
             guards.allowed(),
             throttle);
-    DescribedCluster cluster = source.read(terminal, verbose, placement.brokerList);
+    DescribedCluster cluster =
+        source.read(terminal, verbose, placement.brokerList).warning(topics.warnings());
     Plan earlier = out == null ? null : PlanFolder.stagedBy(request.staging(), Path.of(out));
     Proposal proposal = Planning.plan(cluster, request, earlier);
     int exit = proposal.isStuck() ? Exit.NOT_FINISHED : Exit.DONE;
     if ("-".equals(out)) {
+      if (!proposal.plan().minIsrTargets().isEmpty()) {
+        throw new InputException(
+            "this plan changes min.insync.replicas, which reassignment JSON cannot hold.",
+            "Give --out a folder.");
+      }
       ByteArrayOutputStream json = new ByteArrayOutputStream();
       AssignmentWriter.write(proposal.plan().moves(), false, json);
       terminal.warn(proposal.warnings());
@@ -172,7 +179,7 @@ public final class PlanCommand extends Subcommand {
     PlanWriter writer = new PlanWriter(proposal, Wording.all(proposal.warnings()), null);
     PlanWriter.Saved saved =
         out == null
-            ? writer.writeNamedById(Path.of("plans", folderPrefix(rules)))
+            ? writer.writeNamedById(Path.of("plans", folderPrefix(request)))
             : writer.writeTo(Path.of(out));
     String folder = saved.folder().toString();
     Set<Guard> allowed = new TreeSet<>(proposal.allowed());
@@ -187,11 +194,42 @@ public final class PlanCommand extends Subcommand {
     return exit;
   }
 
-  private String folderPrefix(PlacementRules rules) {
+  private void requireOneChange(
+      PlanRequest.Target target, @Nullable Policy policy, PlacementRules rules) {
+    boolean byFlags = !target.equals(PlanRequest.Target.SAME);
+    if (!byFlags && policy == null && rules.replacedBrokers().isEmpty() && !balanceLeaders) {
+      throw new InputException(
+          "no change was asked for.",
+          "Use --replication-factor N, --set-min-isr N, --policy FILE, --replace-brokers IDS or"
+              + " --balance-leaders.");
+    }
+    if (byFlags && policy != null) {
+      throw new InputException(
+          "--policy does not go with --replication-factor or --set-min-isr.",
+          "Put those into a rule of the policy.");
+    }
+    if (byFlags && rules.replacedBrokers().isEmpty() && !topics.given()) {
+      throw new InputException(
+          "no topics were chosen.",
+          "Use --topic T, --all-topics or --topics-to-move-json-file FILE.");
+    }
+    if (replicationFactor > 0 && setMinIsr > replicationFactor) {
+      throw new InputException(
+          "--set-min-isr %s is above the replication factor of %s."
+              .formatted(setMinIsr, replicationFactor),
+          "Lower it, or raise --replication-factor. With one to spare, as 2 of 3, a restart stops"
+              + " no writes.");
+    }
+  }
+
+  private String folderPrefix(PlanRequest request) {
     if (replicationFactor > 0) {
       return "rf" + replicationFactor + "-";
     }
-    return rules.replacedBrokers().isEmpty() ? "leaders-" : "replace-";
+    if (setMinIsr > 0 || request.policy() != null) {
+      return setMinIsr > 0 ? "min-isr" + setMinIsr + "-" : "policy-";
+    }
+    return request.rules().replacedBrokers().isEmpty() ? "leaders-" : "replace-";
   }
 
   /**

@@ -3,11 +3,16 @@ package kafkarf.cli.options;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import kafkarf.cli.view.CommandText;
 import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
+import kafkarf.format.input.PolicyReader;
+import kafkarf.message.Words;
+import kafkarf.plan.Policy;
 import kafkarf.plan.Selection;
+import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -45,6 +50,27 @@ public final class SelectionOptions {
       description = "Only partitions that have N replicas now.")
   private int currentRf;
 
+  @Option(
+      names = "--policy",
+      paramLabel = "FILE",
+      description =
+          "The topics that a YAML policy, or Strimzi KafkaTopic resources, give a factor or min"
+              + " ISR.")
+  private @Nullable Path policy;
+
+  private final Set<String> unusedKeys = new TreeSet<>();
+
+  public @Nullable Policy policy() {
+    return policy == null ? null : PolicyReader.read(policy);
+  }
+
+  /** What {@link #selection} has found to warn of. */
+  public List<Warning> warnings() {
+    return unusedKeys.isEmpty()
+        ? List.of()
+        : List.of(new Warning.UnusedKeys(unusedKeys.stream().map(Words::quote).toList()));
+  }
+
   public boolean given() {
     return all || !topics.isEmpty() || file != null;
   }
@@ -63,7 +89,9 @@ public final class SelectionOptions {
   /** With no topics given, every topic. */
   public Selection selection() {
     List<String> names =
-        file == null ? List.of() : AssignmentReader.readTopicsToMove(Input.read(file));
+        file == null
+            ? List.of()
+            : AssignmentReader.readTopicsToMove(Input.read(file), unusedKeys::add);
     List<String> terms = List.copyOf(new TreeSet<>(topics));
     List<String> without = List.copyOf(new TreeSet<>(excluded));
     return new Selection(all || !given(), terms, names, without, excludeInternal, currentRf);

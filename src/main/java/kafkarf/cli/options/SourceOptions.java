@@ -22,6 +22,7 @@ import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
+import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -54,7 +55,7 @@ public final class SourceOptions {
       names = "--min-isr",
       paramLabel = "N",
       converter = OptionValues.Positive.class,
-      description = "min.insync.replicas of the topics that do not show it.")
+      description = "min.insync.replicas of the topics that do not show it. It sets nothing.")
   private @Nullable Integer minIsr;
 
   @Option(
@@ -85,6 +86,10 @@ public final class SourceOptions {
         describe != null ? readText(describe, terminal, declared) : readWhole(terminal, verbose);
     int given = Objects.requireNonNullElse(minIsr, TopicSettings.UNKNOWN_MIN_ISR);
     UnaryOperator<Topic> fill = t -> t.settings().minIsrKnown() ? t : t.withMinIsr(given);
+    if (minIsr != null
+        && described.cluster().topics().stream().allMatch(t -> t.settings().minIsrKnown())) {
+      return described.warning(List.of(Warning.Plain.MIN_ISR_FLAG_UNUSED));
+    }
     return minIsr == null ? described : described.with(described.cluster().mapTopics(fill));
   }
 

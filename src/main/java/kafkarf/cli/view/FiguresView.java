@@ -24,7 +24,11 @@ record FiguresView(Terminal terminal, Figures figures, long throttle, @Nullable 
   private static final int BAR = 20;
 
   List<String> lines() {
-    return Stream.of(topics(), brokers(), totals()).flatMap(t -> t.under("").stream()).toList();
+    return (figures.partitions() > 0
+            ? Stream.of(topics(), brokers(), totals())
+            : Stream.of(resilience(new Table("ll"))))
+        .flatMap(t -> t.under("").stream())
+        .toList();
   }
 
   private Table topics() {
@@ -105,14 +109,7 @@ record FiguresView(Terminal terminal, Figures figures, long throttle, @Nullable 
     table.row(
         "Rack spread",
         racks.racks() == 0 ? "racks not used" : "the best that " + allow + " for " + best);
-    table.row(
-        "Broker losses survived",
-        losses(Survival::brokers) + "; with acks=all " + losses(Survival::brokersAcksAll));
-    if (racks.racks() > 0) {
-      table.row(
-          "Rack losses survived",
-          losses(Survival::racks) + "; with acks=all " + losses(Survival::racksAcksAll));
-    }
+    resilience(table);
     int changed = figures.preferredLeadersChanged();
     String led =
         change(
@@ -131,6 +128,23 @@ record FiguresView(Terminal terminal, Figures figures, long throttle, @Nullable 
           load(balance.fullest(), balance) + gap + load(balance.lowerBound(), balance));
     }
     return table;
+  }
+
+  private Table resilience(Table table) {
+    figures
+        .minIsrAlike()
+        .forEach(
+            (values, topics) ->
+                table.row(
+                    "Min ISR",
+                    change(values.get(0), values.get(1)) + " for " + Words.some(topics)));
+    table.row(
+        "Broker losses survived",
+        losses(Survival::brokers) + "; with acks=all " + losses(Survival::brokersAcksAll));
+    return table.rowIf(
+        figures.racks().racks() > 0,
+        "Rack losses survived",
+        losses(Survival::racks) + "; with acks=all " + losses(Survival::racksAcksAll));
   }
 
   private String losses(ToIntFunction<Survival> figure) {

@@ -4,9 +4,11 @@ import static kafkarf.message.Words.count;
 import static kafkarf.message.Words.some;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import kafkarf.audit.Finding;
@@ -47,9 +49,10 @@ record FindingsView(
     List<String> lines =
         new ArrayList<>(List.of("", findings.isEmpty() ? "No findings." : "Findings: " + counts()));
     Map<String, Integer> seen = new LinkedHashMap<>();
+    Set<String> given = new HashSet<>();
     for (Finding finding : findings) {
       if (seen.merge(finding.name(), 1, Integer::sum) <= MOST_OF_A_NAME) {
-        lines.addAll(linesOf(finding));
+        lines.addAll(linesOf(finding, given));
       }
     }
     seen.values().removeIf(times -> times <= MOST_OF_A_NAME);
@@ -70,7 +73,8 @@ record FindingsView(
     return counts.toString();
   }
 
-  private List<String> linesOf(Finding finding) {
+  /** Leaves out the commands that an earlier finding has given, and adds its own to them. */
+  private List<String> linesOf(Finding finding, Set<String> given) {
     List<Object> subjects = finding.subjects();
     boolean sentences = List.of("case", "fault").contains(finding.noun());
     String names = sentences ? "" : ": " + some(subjects);
@@ -87,7 +91,7 @@ record FindingsView(
               sentence -> lines.addAll(terminal.wrap("      " + Wording.of(sentence), "        ")));
     }
     lines.addAll(terminal.wrap("      " + Wording.of(finding.why()), "      "));
-    List<String> commands = commands(finding);
+    List<String> commands = commands(finding).stream().filter(given::add).toList();
     commands.stream().limit(MOST_COMMANDS).forEach(command -> lines.add("      $ " + command));
     if (commands.size() > MOST_COMMANDS) {
       lines.add("    " + Terminal.omitted(count(commands.size() - MOST_COMMANDS, "more command")));

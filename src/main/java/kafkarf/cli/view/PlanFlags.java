@@ -28,7 +28,8 @@ public final class PlanFlags {
         .with(topics.excluded().stream().map(term -> "--exclude-topic=" + term).toList())
         .withIf(topics.excludeInternal(), "--exclude-internal")
         .unless("--current-rf", topics.currentRf(), 0)
-        .unless("--replication-factor", request.target().replicationFactor(), 0)
+        .with(of(request.target()))
+        .option("--policy", request.policy() == null ? null : request.policy().source())
         .withIf(request.lower(), "--lower")
         .brokers("--replace-brokers", rules.replacedBrokers())
         .withIf(rules.balanceLeaders(), "--balance-leaders")
@@ -41,6 +42,13 @@ public final class PlanFlags {
         .unless("--stage-bytes", staging.maxBytes(), Staging.ANY_SIZE)
         .allowing(new TreeSet<>(request.allowed()))
         .throttle(request.throttle());
+  }
+
+  static List<String> of(PlanRequest.Target target) {
+    return CommandText.of()
+        .unless("--replication-factor", target.replicationFactor(), 0)
+        .unless("--set-min-isr", target.minIsr(), 0)
+        .words();
   }
 
   /** The flags by which a further plan keeps to the same brokers and disks. */

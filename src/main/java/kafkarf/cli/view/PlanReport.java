@@ -37,6 +37,7 @@ public record PlanReport(
       boolean written,
       FiguresJson figures,
       List<FiguresJson.TopicRow> topics,
+      List<Figures.MinIsrChange> minIsr,
       List<FiguresJson.BrokerRow> brokers,
       List<FiguresJson.StageRow> stages,
       List<FiguresJson.ReplacedRow> replaced,
@@ -60,6 +61,7 @@ public record PlanReport(
             saved.written(),
             FiguresJson.of(figures),
             FiguresJson.topicRows(figures),
+            figures.minIsr(),
             FiguresJson.brokers(figures),
             FiguresJson.stages(proposal),
             FiguresJson.replaced(proposal),
@@ -67,23 +69,24 @@ public record PlanReport(
             forecast == null ? null : ForecastView.AsJson.of(forecast),
             Wording.all(warnings()),
             Wording.all(instead),
-            proposal.plan().moves().isEmpty() ? null : next.toString()));
+            proposal.plan().isEmpty() ? null : next.toString()));
   }
 
   private void printText() {
     List<Stage> stages = proposal.plan().stages();
     Figures figures = proposal.figures();
     String title = Title.of(requireNonNull(proposal.request()));
-    if (stages.isEmpty()) {
+    if (proposal.plan().isEmpty()) {
       terminal.result(
           title + (proposal.isStuck() ? ": nothing can be changed now." : ": nothing to change."));
     } else {
-      String scope =
-          count(figures.partitions(), "partition")
-              + " of "
-              + count(figures.topics().size(), "topic");
-      String canary = stages.get(0).isCanary() ? ", the first a canary" : "";
-      terminal.result(title + " for " + scope + ", in " + count(stages.size(), "stage") + canary);
+      String staged =
+          stages.isEmpty()
+              ? ""
+              : ", in "
+                  + count(stages.size(), "stage")
+                  + (stages.get(0).isCanary() ? ", the first a canary" : "");
+      terminal.result(title + " for " + Title.scope(proposal) + staged);
       terminal.result(new FiguresView(terminal, figures, proposal.throttle(), forecast).lines());
     }
     proposal
@@ -102,7 +105,7 @@ public record PlanReport(
         command -> terminal.result(List.of("To mend that, plan this instead:", "  " + command)));
     String where = (saved.written() ? "Wrote " : "This plan is already in ") + saved.folder();
     terminal.result(
-        stages.isEmpty()
+        proposal.plan().isEmpty()
             ? List.of(where)
             : List.of(where + ". Review its RUNBOOK.md, then:", "  " + next));
   }

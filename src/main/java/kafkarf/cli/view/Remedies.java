@@ -4,8 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import kafkarf.audit.Finding;
-import kafkarf.model.Setting;
-import kafkarf.model.SettingKey;
 
 /**
  * Turns a finding's remedy into commands for the cluster that was audited.
@@ -32,10 +30,11 @@ public record Remedies(CommandText plan, List<String> selection, ConnectionFlags
     if (remedy instanceof Finding.ClearThrottles throttles) {
       return connection.deleting(throttles.keys());
     }
-    if (remedy instanceof Finding.SetMinIsr set) {
+    if (remedy instanceof Finding.ApplyPolicy policy) {
       return List.of(
-          connection.setting(
-              new SettingKey(Setting.MIN_ISR, set.topic()), Integer.toString(set.value())));
+          plan.option("--policy", policy.source())
+              .with(selection.stream().filter(flag -> !flag.equals("--all-topics")).toList())
+              .withIf(policy.lower(), "--lower"));
     }
     if (remedy instanceof Finding.AddPartitions add) {
       // kafka-topics.sh takes the name for a pattern.
@@ -52,18 +51,19 @@ public record Remedies(CommandText plan, List<String> selection, ConnectionFlags
   }
 
   private List<CommandText> plans(Finding.Replan replan) {
+    List<String> names = replan.topics();
+    boolean byFactor = names.size() > MOST_NAMES && replan.currentRf() > 0;
     List<String> target =
         CommandText.of()
-            .option("--current-rf", replan.currentRf() > 0 ? replan.currentRf() : null)
-            .option("--replication-factor", replan.replicationFactor())
+            .unless(
+                "--current-rf",
+                byFactor || replan.target().minIsr() == 0 ? replan.currentRf() : 0,
+                0)
+            .with(PlanFlags.of(replan.target()))
             .withIf(replan.fixRacks(), "--fix-racks")
             .words();
-    List<String> names = replan.topics();
-    if (names.size() > MOST_NAMES && replan.currentRf() > 0) {
-      return List.of(
-          plan.with(selection)
-              .with(target)
-              .withIf(replan.currentRf() > replan.replicationFactor(), "--lower"));
+    if (byFactor) {
+      return List.of(plan.with(selection).with(target).withIf(replan.lower(), "--lower"));
     }
     List<CommandText> commands = new ArrayList<>();
     for (int at = 0; at < names.size(); at += MOST_NAMES) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import kafkarf.app.DescribedCluster;
 import kafkarf.message.InputException;
 import kafkarf.model.Assignment;
@@ -90,8 +91,10 @@ public final class AssignmentReader {
     return listing.build(Set.of(ClusterState.Gap.ISR, ClusterState.Gap.MOVES), partial);
   }
 
-  /** Reads the topic names in a topics-to-move file of the stock tool. */
-  public static List<String> readTopicsToMove(Input input) {
+  /**
+   * Reads the topic names in a topics-to-move file of the stock tool, which ignores any other key.
+   */
+  public static List<String> readTopicsToMove(Input input, Consumer<String> unusedKey) {
     return JsonDocuments.readOnly(
         input,
         "It should look like {\"version\":1,\"topics\":[{\"topic\":\"orders\"}]}",
@@ -99,7 +102,14 @@ public final class AssignmentReader {
           SortedSet<String> names = new TreeSet<>();
           json.objectWith(
               "topics",
-              () -> json.array(() -> json.objectWith("topic", () -> names.add(json.string()))));
+              () ->
+                  json.array(
+                      () -> json.objectWith("topic", () -> names.add(json.string()), unusedKey)),
+              key -> {
+                if (!key.equals("version")) {
+                  unusedKey.accept(key);
+                }
+              });
           if (names.isEmpty()) {
             throw new IllegalArgumentException("it names no topics");
           }

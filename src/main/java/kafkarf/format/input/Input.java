@@ -112,7 +112,7 @@ public final class Input {
         name + " is larger than the limit of 1 GiB.", "Check that it is the right file.");
   }
 
-  private static InputException unreadable(String name, IOException e) {
+  static InputException unreadable(String name, IOException e) {
     return new InputException(
         "cannot read " + name + ": " + reason(e) + ".", "Check the path and its permissions.");
   }

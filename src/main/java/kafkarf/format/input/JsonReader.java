@@ -41,6 +41,10 @@ final class JsonReader {
 
   /** Reads an object for the sake of one field, which it must have. */
   void objectWith(String wanted, Runnable value) {
+    objectWith(wanted, value, other -> {});
+  }
+
+  void objectWith(String wanted, Runnable value, Consumer<String> skipped) {
     boolean[] found = {false};
     object(
         name -> {
@@ -48,6 +52,7 @@ final class JsonReader {
           if (name.equals(wanted)) {
             value.run();
           } else {
+            skipped.accept(name);
             skip();
           }
         });

@@ -21,6 +21,7 @@ public record PlanManifest(
     String id,
     @Nullable String clusterId,
     SortedMap<String, Plan.TopicStamp> topics,
+    SortedMap<String, Integer> minIsrTargets,
     Map<String, Integer> partitionCounts,
     List<Integer> rounds,
     SortedMap<String, String> files,

@@ -25,6 +25,7 @@ import kafkarf.model.Assignment;
 import kafkarf.model.Plan;
 import kafkarf.model.TopicSettings;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Policy;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
@@ -81,7 +82,9 @@ public record PlanV1(
       @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long throttle,
       @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY)
           @Nullable SortedSet<Integer> replaceBrokers,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean balanceLeaders) {
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean balanceLeaders,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer setMinIsr,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String policy) {
     static OptionsV1 of(PlanRequest request) {
       Selection topics = request.selection();
       PlacementRules rules = request.rules();
@@ -107,7 +110,9 @@ public record PlanV1(
           rules.maxDiskPercent(),
           request.throttle(),
           new TreeSet<>(rules.replacedBrokers()),
-          rules.balanceLeaders() ? true : null);
+          rules.balanceLeaders() ? true : null,
+          request.target().minIsr() == 0 ? null : request.target().minIsr(),
+          request.policy() == null ? null : request.policy().source());
     }
 
     PlanRequest toModel() {
@@ -127,9 +132,10 @@ public record PlanV1(
       var staging =
           new Staging(step, stagePartitions, requireNonNullElse(stageBytes, Staging.ANY_SIZE));
       Set<Guard> allowed = allow.stream().map(id -> constant(Guard.class, id)).collect(toSet());
-      var target = new PlanRequest.Target(replicationFactor);
+      var target = new PlanRequest.Target(replicationFactor, requireNonNullElse(setMinIsr, 0));
+      Policy rulesFrom = policy == null ? null : new Policy(policy, List.of());
       return new PlanRequest(
-          topics, target, Map.of(), lower, rules, disableRackAware, staging, allowed, throttle);
+          topics, target, rulesFrom, lower, rules, disableRackAware, staging, allowed, throttle);
     }
   }
 
@@ -152,7 +158,7 @@ public record PlanV1(
                 s ->
                     new StageV1(s.number(), s.round(), s.canary(), s.partitions(), s.bytesToCopy()))
             .toList();
-    String id = idOf(plan.clusterId(), plan.topics(), stages, files);
+    String id = idOf(plan.clusterId(), plan.topics(), plan.minIsrTargets(), stages, files);
     Object options = proposal.request() == null ? Map.of() : OptionsV1.of(proposal.request());
     Object figures = FiguresJson.of(proposal.figures());
     Object brokers = FiguresJson.brokers(proposal.figures());
@@ -173,6 +179,10 @@ public record PlanV1(
 
   @Override
   public PlanManifest toModel() {
+    return toModel(new TreeMap<>());
+  }
+
+  PlanManifest toModel(SortedMap<String, Integer> minIsrTargets) {
     SortedMap<String, Plan.TopicStamp> stamps = new TreeMap<>();
     Map<String, Integer> counts = new HashMap<>();
     for (TopicV1 topic : topics) {
@@ -182,7 +192,7 @@ public record PlanV1(
               topic.id(), requireNonNullElse(topic.minIsr(), TopicSettings.UNKNOWN_MIN_ISR)));
       counts.compute(topic.name(), (name, none) -> topic.partitions());
     }
-    if (!idOf(clusterId, stamps, stages, files).equals(id)) {
+    if (!idOf(clusterId, stamps, minIsrTargets, stages, files).equals(id)) {
       throw new IllegalArgumentException("its content does not match its id");
     }
     PlanRequest request =
@@ -191,13 +201,26 @@ public record PlanV1(
             : StoredFormat.bind(options, OptionsV1.class, "options").toModel();
     List<Integer> rounds = stages.stream().map(StageV1::round).toList();
     return new PlanManifest(
-        id, clusterId, stamps, counts, rounds, files, source, request, OverridesV1.toModel(found));
+        id,
+        clusterId,
+        stamps,
+        minIsrTargets,
+        counts,
+        rounds,
+        files,
+        source,
+        request,
+        OverridesV1.toModel(found));
   }
 
-  /** The plan's identity: its assignment files, its rounds, and its cluster and topic ids. */
+  /**
+   * The plan's identity: its assignment files, its rounds, its cluster and topic ids, and its new
+   * min ISRs.
+   */
   private static String idOf(
       @Nullable String clusterId,
       SortedMap<String, Plan.TopicStamp> topics,
+      SortedMap<String, Integer> minIsrTargets,
       List<StageV1> stages,
       SortedMap<String, String> files) {
     StringBuilder text = new StringBuilder(requireNonNullElse(clusterId, "null"));
@@ -208,6 +231,7 @@ public record PlanV1(
     topics.forEach((name, stamp) -> text.append(name).append(' ').append(stamp.id()).append('\n'));
     files.forEach(
         (path, digest) -> text.append(path.endsWith(".json") ? path + " " + digest + "\n" : ""));
+    minIsrTargets.forEach((name, value) -> text.append(name + " min ISR " + value + "\n"));
     return Digests.sha256(text.toString());
   }
 

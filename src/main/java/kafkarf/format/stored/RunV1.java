@@ -38,7 +38,11 @@ public record RunV1(
     }
   }
 
-  record TopicV1(String name, @Nullable String id, int minIsr) {}
+  record TopicV1(
+      String name,
+      @Nullable String id,
+      int minIsr,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean minIsrInherited) {}
 
   record LoanV1(String setting, String owner, @Nullable String prior, List<String> ours) {}
 
@@ -47,7 +51,9 @@ public record RunV1(
 
     List<TopicV1> topics = new ArrayList<>();
     new TreeMap<>(record.topics())
-        .forEach((name, stamp) -> topics.add(new TopicV1(name, stamp.id(), stamp.minIsr())));
+        .forEach(
+            (name, stamp) ->
+                topics.add(new TopicV1(name, stamp.id(), stamp.minIsr(), stamp.minIsrInherited())));
     List<LoanV1> loans = new ArrayList<>();
     for (var loan : new TreeMap<>(record.loans()).entrySet()) {
       SettingKey key = loan.getKey();
@@ -77,7 +83,10 @@ public record RunV1(
     }
     Map<String, Plan.TopicStamp> stamps = new HashMap<>();
     topics.forEach(
-        topic -> stamps.put(topic.name(), new Plan.TopicStamp(topic.id(), topic.minIsr())));
+        topic ->
+            stamps.put(
+                topic.name(),
+                new Plan.TopicStamp(topic.id(), topic.minIsr(), topic.minIsrInherited())));
     Map<SettingKey, Loan> loans = new HashMap<>();
     settings.forEach(
         loan ->

@@ -6,14 +6,18 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import kafkarf.format.stored.StoredFormat.MayBeAbsent;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
+import kafkarf.model.DefaultFactor;
 import kafkarf.model.Disk;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
@@ -30,7 +34,9 @@ public record SnapshotV1(
     List<BrokerV1> brokers,
     List<TopicV1> topics,
     List<PartitionV1> partitions,
-    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<OverridesV1> settings)
+    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<OverridesV1> settings,
+    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @Nullable SortedMap<String, Integer> defaultFactors)
     implements StoredFormat.Version<ClusterState> {
   record DiskV1(long totalBytes, long usedBytes) {}
 
@@ -119,6 +125,8 @@ public record SnapshotV1(
   }
 
   public static SnapshotV1 of(ClusterState cluster) {
+    SortedMap<String, Integer> defaults = new TreeMap<>();
+    cluster.defaultFactors().forEach((setting, factor) -> defaults.put(setting.key(), factor));
     return new SnapshotV1(
         cluster.id(),
         cluster.gaps().stream().sorted().map(Words::name).toList(),
@@ -127,7 +135,8 @@ public record SnapshotV1(
         cluster.topics().stream()
             .flatMap(topic -> topic.partitions().stream().map(p -> PartitionV1.of(topic, p)))
             .toList(),
-        OverridesV1.of(cluster.overrides()));
+        OverridesV1.of(cluster.overrides()),
+        defaults);
   }
 
   @Override
@@ -142,7 +151,12 @@ public record SnapshotV1(
     }
     Brokers members = new Brokers(brokers.stream().map(BrokerV1::toModel).toList());
     var gaps = unknown.stream().map(gap -> StoredFormat.constant(ClusterState.Gap.class, gap));
+    Map<DefaultFactor, Integer> defaults = new EnumMap<>(DefaultFactor.class);
+    for (DefaultFactor setting : DefaultFactor.values()) {
+      defaults.compute(
+          setting, (key, none) -> defaultFactors == null ? null : defaultFactors.get(key.key()));
+    }
     return new ClusterState(
-        clusterId, members, all, gaps.collect(toSet()), OverridesV1.toModel(settings));
+        clusterId, members, all, gaps.collect(toSet()), OverridesV1.toModel(settings), defaults);
   }
 }

@@ -46,11 +46,11 @@ public record StoredFormat<T>(
   public static final StoredFormat<PlanManifest> PLAN =
       new StoredFormat<>(
           "kafka-rf-plan",
-          List.of(PlanV1.class),
+          List.of(PlanV1.class, PlanV2.class),
           new Reason.Text(
               "It was left as it is. Restore it from a copy. Or pass reassignment.json to execute"
                   + " to go on, or rollback.json to go back; run.json, if there is one, lists the"
-                  + " settings to put back by hand."));
+                  + " settings to put back by hand, and min-isr-changes.txt those to change."));
   private static final Reason LOST_LOANS =
       new Reason.Text(
           "It was left as it is. It lists the throttles and min ISR settings to put back, so"

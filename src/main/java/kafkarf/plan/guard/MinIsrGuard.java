@@ -44,10 +44,30 @@ public final class MinIsrGuard {
     return null;
   }
 
-  /** The same, once a run has cleared the ELRs that it can. */
+  /**
+   * The same for a lasting change to a value. Going up, that many have to be in sync everywhere;
+   * or, where a rollback restores a min ISR that is above the factor, every replica.
+   */
+  public static @Nullable Obstacle obstacleTo(Topic topic, int minIsr, boolean restoring) {
+    Obstacle unsafe = obstacle(topic);
+    if (unsafe != null || minIsr <= topic.settings().assumedMinIsr()) {
+      return unsafe;
+    }
+    return topic.partitions().stream()
+        .filter(
+            p -> p.inSync().size() < (restoring ? Math.min(minIsr, p.replicas().size()) : minIsr))
+        .findFirst()
+        .map(p -> new TooFewInSync(topic.idOf(p)))
+        .orElse(null);
+  }
+
+  /** Why min ISR must not be changed, once a run has cleared the ELRs that it can. */
   public static @Nullable Obstacle obstacleAfterCleanup(Topic topic) {
-    return obstacle(
-        topic.mapPartitions(p -> resubmittingClearsElr(topic, p) ? p.movedTo(p.replicas()) : p));
+    return obstacle(afterCleanup(topic));
+  }
+
+  public static Topic afterCleanup(Topic topic) {
+    return topic.mapPartitions(p -> resubmittingClearsElr(topic, p) ? p.movedTo(p.replicas()) : p);
   }
 
   /** How many replicas will be in sync at the moment that the move in flight completes. */

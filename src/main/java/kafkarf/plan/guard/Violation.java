@@ -25,7 +25,8 @@ public record Violation(Guard guard, Object subject, Detail detail) implements R
   /** Those that need no more said. */
   public enum Plain implements Detail {
     MANAGED_PLACEMENT,
-    ALREADY_RUNNING
+    ALREADY_RUNNING,
+    MIN_ISR_OUT_OF_SIGHT
   }
 
   public record NoneInSync(Replicas target) implements Detail {}
@@ -53,6 +54,8 @@ public record Violation(Guard guard, Object subject, Detail detail) implements R
   public record MovingElsewhere(Replicas target, Replicas from, Replicas to) implements Detail {}
 
   public record Elsewhere(Replicas replicas, Replicas from, Replicas to) implements Detail {}
+
+  public record OtherMinIsr(int now, int from, int to) implements Detail {}
 
   public record OtherCluster(String planned) implements Detail {}
 

@@ -47,7 +47,8 @@ public record RunRecord(
   /** The same without the topic ids that it has learned. */
   public RunRecord withoutTopicIds() {
     Map<String, Plan.TopicStamp> stamps = new HashMap<>(topics);
-    stamps.replaceAll((name, stamp) -> new Plan.TopicStamp(null, stamp.minIsr()));
+    stamps.replaceAll(
+        (name, stamp) -> new Plan.TopicStamp(null, stamp.minIsr(), stamp.minIsrInherited()));
     return new RunRecord(rollingBack, limits, clusterId, stamps, loans, undone, afterUnrecordedRun);
   }
 }

@@ -218,6 +218,20 @@ public final class KnownLoans {
     return writes.current(key, seen, loan != null && loan.doubtUntil() != Loan.NO_DOUBT);
   }
 
+  /** What a min ISR is when no run holds it; null if that cannot be told now. */
+  @Nullable SettingValue own(SettingKey key, Observation seen) {
+    SettingValue now = current(key, seen);
+    SettingValue read = seen.settings().get(key);
+    Loan loan = loans.get(key);
+    // While a write is unsettled the read may show an earlier hold, which the loan no longer lists.
+    return read != null
+            && loan != null
+            && !loan.yielded()
+            && (now == null || now.own() == null || loan.ours().contains(now.own()))
+        ? new SettingValue(loan.prior(), read.inherited())
+        : now;
+  }
+
   /** Whether the observation shows the setting, but a write to it may still be on its way. */
   public boolean isUnsettled(SettingKey key, Observation seen) {
     return seen.settings().containsKey(key) && current(key, seen) == null;

@@ -54,8 +54,22 @@ public final class MinIsrGate {
    * @param topic with the min ISR that is in force
    */
   boolean permits(Topic topic, int next, Event.About change, Purpose purpose, long now) {
+    if (!isSafe(topic, obstacle(topic, next, purpose), change, now)) {
+      return false;
+    }
+    events.add(
+        Event.Kind.SETTING,
+        purpose == Purpose.PUT_BACK
+            ? new Notice.PuttingBack(topic.name(), next)
+            : new Notice.Holding(topic.name(), next),
+        change);
+    return true;
+  }
+
+  /** Whether there is no obstacle, and no reason to doubt the read that shows none. */
+  boolean isSafe(
+      Topic topic, MinIsrGuard.@Nullable Obstacle obstacle, Event.About change, long now) {
     String name = topic.name();
-    MinIsrGuard.Obstacle obstacle = obstacle(topic, next, purpose);
     if (obstacle != null) {
       if (!obstacle.equals(obstacles.put(name, obstacle))) {
         events.add(Event.Kind.SETTING, new Notice.MinIsrWaits(name, obstacle), change);
@@ -70,12 +84,6 @@ public final class MinIsrGate {
       return false;
     }
     obstacles.remove(name);
-    events.add(
-        Event.Kind.SETTING,
-        purpose == Purpose.PUT_BACK
-            ? new Notice.PuttingBack(name, next)
-            : new Notice.Holding(name, next),
-        change);
     return true;
   }
 

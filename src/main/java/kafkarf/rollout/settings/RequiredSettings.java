@@ -22,6 +22,7 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
@@ -199,7 +200,7 @@ public final class RequiredSettings {
         Setting.RATES.forEach(side -> needs.put(SettingKey.of(side, broker), rate));
       }
     }
-    int harmless = partition == null ? Integer.MAX_VALUE : harmlessMinIsr(from, to, partition);
+    int harmless = partition == null ? Integer.MAX_VALUE : Move.harmlessMinIsr(from, to, partition);
     if (under.holdMinIsr() && harmless < ownMinIsr(name, seen)) {
       needs.put(new SettingKey(Setting.MIN_ISR, name), List.of(Integer.toString(harmless)));
     }
@@ -216,14 +217,9 @@ public final class RequiredSettings {
 
   private int ownMinIsr(String topic, Observation seen) {
     SettingKey key = new SettingKey(Setting.MIN_ISR, topic);
-    SettingValue believed = loans.current(key, seen);
-    SettingValue read = seen.settings().get(key);
-    Loan loan = loans.of(key);
-    if (believed == null && read != null && loan != null) {
-      // The read may show an earlier hold, which the loan no longer lists.
-      return new SettingValue(loan.prior(), read.inherited()).minIsr();
-    }
-    return Baseline.ownMinIsr(loan, believed != null ? believed : read);
+    SettingValue own = loans.own(key, seen);
+    own = own != null ? own : seen.settings().get(key);
+    return own == null ? TopicSettings.UNKNOWN_MIN_ISR : own.minIsr();
   }
 
   /**
@@ -235,13 +231,6 @@ public final class RequiredSettings {
       Partition partition, Replicas from, Replicas to, Brokers brokers) {
     return partition.hasLeader()
         && !from.minus(partition.isr()).filter(b -> to.contains(b) || brokers.isUp(b)).isEmpty();
-  }
-
-  /** Dropping only replicas that are out of sync adds nothing to the ELR, and so needs no hold. */
-  public static int harmlessMinIsr(Replicas from, Replicas to, Partition partition) {
-    return from.containsAll(to) && to.containsAll(partition.isr())
-        ? Integer.MAX_VALUE
-        : Move.harmlessMinIsr(from, to);
   }
 
   private void reconcileRate(
@@ -316,7 +305,7 @@ public final class RequiredSettings {
     // Just after another run's hold has ended, a read may still show it, and so hide the need for
     // one.
     SettingKey minIsr = new SettingKey(Setting.MIN_ISR, run.id().topic());
-    if (loans.of(minIsr) == null && loans.isUnsettled(minIsr, seen)) {
+    if (loans.own(minIsr, seen) == null && seen.settings().containsKey(minIsr)) {
       return new WaitReason.SettingUnavailable(minIsr);
     }
     for (Map.Entry<SettingKey, List<String>> need : needs(run, seen).entrySet()) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,9 @@ public final class SettingLoans {
 
   /** Loans that end once their last change is confirmed. */
   private final Set<SettingKey> closing = new HashSet<>();
+
+  /** The changes of this step that are no loans, and are there to stay. */
+  private final Map<SettingKey, MinIsrStep> lasting = new HashMap<>();
 
   public SettingLoans(KnownLoans known, Events events) {
     this.known = known;
@@ -146,7 +151,10 @@ public final class SettingLoans {
           known.tell(new Notice.SettingTakenOver(key, now), key, now);
         }
       }
-    } else if (loan != null && loan.yielded() && now == null) {
+    } else if (loan != null
+        && loan.yielded()
+        && now == null
+        && (key.setting().isRate() || !loan.inDoubt(seen.now()))) {
       known.put(key, null);
       known.noteStanding(key, null);
     } else if (loan != null
@@ -223,6 +231,17 @@ public final class SettingLoans {
     known.forget(key, seen);
   }
 
+  /**
+   * Proposes a lasting change. Until it is answered it is recorded as a loan with nothing to put
+   * back, so that every run knows that it may yet land.
+   */
+  void setForGood(MinIsrStep step, Observation seen) {
+    note(step.key(), step.goal(), Set.of(), seen);
+    known.claim(step.key());
+    lasting.put(step.key(), step);
+    propose(step.key(), step.start(), false, step.goal(), true, seen);
+  }
+
   private void propose(
       SettingKey key,
       @Nullable String replaced,
@@ -248,7 +267,16 @@ public final class SettingLoans {
       SettingKey key = change.key();
       Failure failure = failures.get(key);
       known.written(key, failure, now);
-      if (failure == null && closing.contains(key)) {
+      MinIsrStep step = lasting.remove(key);
+      if (failure == null && step != null) {
+        events.add(
+            Event.Kind.SETTING,
+            step.goal() == null
+                ? new Notice.MinIsrInherited(key.owner(), step.value())
+                : new Notice.MinIsrSet(key.owner(), step.value()),
+            new Event.About(key, step.goal(), step.start()));
+        known.put(key, null);
+      } else if (failure == null && closing.contains(key)) {
         events.add(Event.Kind.RETURNED, new Notice.Returned(key), known.about(key, change.value()));
         if (!known.inDoubt(key, now)) {
           known.put(key, null);

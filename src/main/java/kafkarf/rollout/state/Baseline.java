@@ -7,9 +7,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import kafkarf.model.Partition;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
@@ -17,7 +20,6 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
-import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * with them.
  */
 public final class Baseline {
+  private final Plan plan;
   private final @Nullable String clusterId;
   private final Map<String, Plan.TopicStamp> stamps;
 
@@ -38,7 +41,9 @@ public final class Baseline {
    * ISR from before the change, which the plan may not have known.
    */
   public Baseline(Plan plan, Records records, Observation first, boolean executing) {
+    this.plan = plan;
     RunRecord record = records.run();
+    boolean firstExecute = executing && record == null;
     Observation seen = first.without(records.ledger().loans());
     String known =
         plan.clusterId() != null || record == null ? plan.clusterId() : record.clusterId();
@@ -50,16 +55,34 @@ public final class Baseline {
         Plan.TopicStamp last = extra.getOrDefault(topic.name(), planned);
         String id =
             planned.id() != null ? planned.id() : last.id() != null ? last.id() : topic.id();
-        int minIsr = executing && record == null ? topic.settings().minIsr() : last.minIsr();
+        Plan.TopicStamp stamp = new Plan.TopicStamp(id, last.minIsr(), last.minIsrInherited());
+        SettingValue now = seen.settings().get(new SettingKey(Setting.MIN_ISR, topic.name()));
+        if (!plan.minIsrTargets().containsKey(topic.name())) {
+          stamp = firstExecute ? new Plan.TopicStamp(id, topic.settings().minIsr()) : stamp;
+        } else if (last.minIsrInherited() == null
+            && now != null
+            && isUnchanged(topic.name(), now, firstExecute)) {
+          stamp = new Plan.TopicStamp(id, now.minIsr(), now.own() == null);
+        }
         if (!Objects.equals(id, planned.id())
-            || Math.max(1, minIsr) != Math.max(1, planned.minIsr())) {
-          extra.put(topic.name(), new Plan.TopicStamp(id, minIsr));
+            || stamp.assumedMinIsr() != planned.assumedMinIsr()
+            || stamp.minIsrInherited() != null) {
+          extra.put(topic.name(), stamp);
         }
       }
     }
     learned = Map.copyOf(extra);
     stamps = new HashMap<>(plan.topics());
     stamps.putAll(learned);
+  }
+
+  /** Whether a min ISR that the plan changes is still as the plan found it, as far as it knew. */
+  private boolean isUnchanged(String name, SettingValue now, boolean firstExecute) {
+    Plan.TopicStamp planned = requireNonNull(plan.topics().get(name));
+    return now.minIsr() == planned.assumedMinIsr()
+        || (firstExecute
+            && planned.minIsr() == TopicSettings.UNKNOWN_MIN_ISR
+            && now.minIsr() == requireNonNull(plan.minIsrTargets().get(name)));
   }
 
   public @Nullable String clusterId() {
@@ -101,15 +124,43 @@ public final class Baseline {
         Guard.TOPIC_RECREATED, new Violation.Entity("topic", topic.name()), detail);
   }
 
-  /** A topic's own min ISR, and not one that we are holding. */
-  public static int ownMinIsr(@Nullable Loan loan, @Nullable SettingValue now) {
-    if (now == null) {
-      return TopicSettings.UNKNOWN_MIN_ISR;
+  /**
+   * The plan's change of a topic's min ISR.
+   *
+   * @param topic null if it does not exist
+   * @param own its min ISR apart from any hold; null if that was not read
+   */
+  public MinIsrStep minIsrStep(
+      String name, boolean back, @Nullable Topic topic, @Nullable SettingValue own) {
+    SettingValue now = topic == null || recreated(topic) != null ? null : own;
+    String target = requireNonNull(plan.minIsrTargets().get(name)).toString();
+    String original = originalMinIsr(name, now);
+    return new MinIsrStep(name, back, now, back ? target : original, back ? original : target);
+  }
+
+  /** The same, from an observation that is {@link Observation#without} the loans. */
+  public MinIsrStep minIsrStep(String name, boolean back, Observation own) {
+    return minIsrStep(
+        name,
+        back,
+        own.topics().get(name),
+        own.settings().get(new SettingKey(Setting.MIN_ISR, name)));
+  }
+
+  /** Describe text does not tell an override from a default, so with no record that is inferred. */
+  private @Nullable String originalMinIsr(String name, @Nullable SettingValue now) {
+    Plan.TopicStamp stamp = requireNonNull(stamps.get(name));
+    Optional<String> found = plan.found().get(new SettingKey(Setting.MIN_ISR, name));
+    if (stamp.minIsrInherited() == null && found != null) {
+      return found.orElse(null);
     }
-    if (loan != null && !loan.yielded() && (now.own() == null || loan.ours().contains(now.own()))) {
-      return new SettingValue(loan.prior(), now.inherited()).minIsr();
-    }
-    return now.minIsr();
+    boolean inherited =
+        stamp.minIsrInherited() != null
+            ? stamp.minIsrInherited()
+            : stamp.minIsr() == TopicSettings.UNKNOWN_MIN_ISR
+                || (now != null
+                    && new SettingValue(null, now.inherited()).minIsr() == stamp.minIsr());
+    return inherited ? null : Integer.toString(stamp.minIsr());
   }
 
   /**
@@ -124,7 +175,7 @@ public final class Baseline {
         options.direction().isBack()
             && partition.inSync().containsAll(target.within(partition.replicas()))
             && topic.settings().minIsr()
-                <= Math.max(1, requireNonNull(stamps.get(topic.name())).minIsr());
+                <= requireNonNull(stamps.get(topic.name())).assumedMinIsr();
     found.removeIf(
         v ->
             (v.guard() == Guard.BELOW_MIN_ISR && returnsToHowItWas)

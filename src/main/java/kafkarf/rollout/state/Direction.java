@@ -94,6 +94,11 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     return undone;
   }
 
+  /** Whether no stage of the plan is left for a later run. */
+  public boolean reachesEndOf(Plan plan) {
+    return plan.stages().stream().allMatch(stage -> stage.number() <= untilStage);
+  }
+
   public boolean isForward() {
     return goal == Goal.EXECUTE;
   }

@@ -32,6 +32,10 @@ public sealed interface Notice extends Reason {
 
   record PuttingBack(String topic, int value) implements Notice {}
 
+  record MinIsrSet(String topic, int value) implements Notice {}
+
+  record MinIsrInherited(String topic, int value) implements Notice {}
+
   record MinIsrWaits(String topic, MinIsrGuard.Obstacle obstacle) implements Notice {}
 
   record RateKept(SettingKey key, String value) implements Notice {}

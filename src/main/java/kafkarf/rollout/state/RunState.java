@@ -124,6 +124,11 @@ public final class RunState {
     return run.round() <= round;
   }
 
+  /** Whether the canary is done, if there is one, or no partition is left to see to. */
+  public boolean isPastCanary() {
+    return round > Stage.CANARY_ROUND || (active.isEmpty() && held.isEmpty() && !hasQueued());
+  }
+
   public boolean hasQueued() {
     return !scheduler.isEmpty() || laterRounds.values().stream().anyMatch(runs -> !runs.isEmpty());
   }

@@ -20,6 +20,7 @@ public sealed interface StopReason extends Reason {
     DEGRADED,
     UNPLANNED,
     SETTINGS_OWED,
+    MIN_ISR_LEFT,
     LEFTOVERS,
     RECORD_DAMAGED
   }

@@ -18,7 +18,10 @@ public sealed interface WaitReason extends Reason {
     TOPIC_RECREATED,
     SETTINGS_UNREADABLE,
     OTHER_REASSIGNMENT,
-    WOULD_LAND_LATE
+    WOULD_LAND_LATE,
+    MOVES_COME_FIRST,
+    MIN_ISR_NOT_SET_YET,
+    MIN_ISR_ON_LOAN
   }
 
   record Stalled(Stall.Cause cause, int broker) implements WaitReason {}
@@ -43,6 +46,10 @@ public sealed interface WaitReason extends Reason {
       implements WaitReason {}
 
   record HoldNotInForce(String topic, HoldFor holdFor) implements WaitReason {}
+
+  record MinIsrFirst(String topic, WaitReason why) implements WaitReason {}
+
+  record MinIsrBlocked(MinIsrGuard.Obstacle obstacle) implements WaitReason {}
 
   /** What needs a hold. */
   enum HoldFor implements Reason {

@@ -84,8 +84,8 @@ public record LeftoverSettings(
                     && baseline.recreated(seen.topics().get(name)) == null);
     List<LoweredMinIsr> lowered = new ArrayList<>();
     List<Reset> resets = new ArrayList<>();
-    same.minIsrsAboveOne()
-        .forEach((topic, planned) -> resets.add(minIsr(same, topic, planned, seen)));
+    same.topics()
+        .forEach((topic, planned) -> resets.add(minIsr(same, topic, planned.minIsr(), seen)));
     same.moves().stream()
         .collect(Collectors.groupingBy(move -> move.id().topic()))
         .forEach((topic, moves) -> resets.addAll(lists(same, topic, moves, seen)));
@@ -167,12 +167,14 @@ public record LeftoverSettings(
             });
   }
 
-  /** A run only ever sets an override, so an inherited value is not its doing. */
+  /** A hold is always an override, so an inherited value is none; nor is the plan's own target. */
   private static Reset minIsr(Plan plan, String topic, int planned, Observation seen) {
     SettingKey key = new SettingKey(Setting.MIN_ISR, topic);
     SettingValue now = seen.setting(key);
     Optional<String> found = plan.found().get(key);
-    if (now.own() == null || now.minIsr() >= planned) {
+    if (now.own() == null
+        || now.minIsr() >= planned
+        || Objects.equals(now.minIsr(), plan.minIsrTargets().get(topic))) {
       return new Reset(key, now.own(), now.own(), true);
     }
     if (found != null) {

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -25,6 +27,7 @@ import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.traffic.Forecast;
@@ -36,12 +39,14 @@ import org.jspecify.annotations.Nullable;
  * Where each partition of a plan stands, from the plan and the cluster alone.
  *
  * @param direction that of the last run. After a rollback, "done" means back at the original list.
+ * @param minIsrs the plan's lasting changes, each the way round that its topic is going
  * @param borrowed the settings that a run has yet to put back
  * @param holds every min ISR that is held, by this plan or another
  */
 public record PlanStatus(
     Direction direction,
     List<Entry> entries,
+    List<MinIsrStep> minIsrs,
     long bytesDone,
     long bytesTotal,
     SortedMap<SettingKey, Loan> borrowed,
@@ -163,9 +168,14 @@ public record PlanStatus(
         SlowedReplicas.of(borrowed, seen).stream()
             .filter(each -> throttling || each.partitions().stream().anyMatch(routes::containsKey))
             .toList();
+    Observation own = seen.without(records.ledger().loans());
     return new PlanStatus(
         direction,
         entries,
+        plan.minIsrTargets().keySet().stream()
+            .map(
+                name -> baseline.minIsrStep(name, direction.isBack() || undone.contains(name), own))
+            .toList(),
         Math.max(0, total - toCopy),
         total,
         borrowed,
@@ -265,16 +275,27 @@ public record PlanStatus(
         entries.stream().map(Entry::stall).filter(Objects::nonNull).toList());
   }
 
+  /** The topics that were rolled back by name, and are back. */
+  public SortedSet<String> undone() {
+    SortedSet<String> topics = new TreeSet<>();
+    in(State.UNDONE).forEach(entry -> topics.add(entry.id().topic()));
+    minIsrs.stream()
+        .filter(step -> step.back() && !direction.isBack() && step.state() == MinIsrStep.State.DONE)
+        .forEach(step -> topics.add(step.topic()));
+    return topics;
+  }
+
   public List<Entry> in(State state) {
     return entries.stream().filter(entry -> entry.state() == state).toList();
   }
 
   /**
-   * Whether every partition is where the last run was heading, and in sync, with nothing still
-   * borrowed.
+   * Whether every partition is where the last run was heading, and in sync, with every min ISR set
+   * and nothing still borrowed.
    */
   public boolean settled() {
     return borrowed.isEmpty()
+        && minIsrs.stream().allMatch(step -> step.state() == MinIsrStep.State.DONE)
         && entries.stream()
             .allMatch(entry -> entry.state() == State.DONE || entry.state() == State.UNDONE);
   }

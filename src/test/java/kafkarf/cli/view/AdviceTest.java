@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import kafkarf.cli.Main;
 import kafkarf.lab.CommandResult;
@@ -62,7 +61,7 @@ class AdviceTest {
             new PlanRequest(
                 new Selection(false, List.of("-t", "u"), List.of(), List.of(), false, 0),
                 new PlanRequest.Target(2),
-                Map.of(),
+                null,
                 false,
                 PlacementRules.DEFAULT,
                 false,

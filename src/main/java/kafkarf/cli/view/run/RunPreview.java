@@ -45,6 +45,7 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
       int maxPartitions,
       int maxPerBroker,
       Set<String> holds,
+      List<MinIsrView.AsJson> minIsrChanges,
       ForecastView.AsJson forecast,
       List<String> warnings) {}
 
@@ -65,6 +66,7 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
             limits.maxPartitions(),
             limits.maxPerBroker(),
             run.holds(),
+            MinIsrView.json(run.minIsrs()),
             ForecastView.AsJson.of(run.forecast()),
             warnings);
     if (json) {
@@ -107,6 +109,11 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
             (topic, obstacle) ->
                 warnings.add(
                     "Has to wait: " + Wording.of(new Warning.HoldBlocked(topic, obstacle))));
+    run.blockedMinIsrs()
+        .forEach(
+            (topic, obstacle) ->
+                warnings.add(
+                    "Has to wait: " + Wording.of(new Warning.MinIsrBlocked(topic, obstacle))));
     warnings.addAll(ForecastView.warnings(run.forecast(), run.options().limits().throttle()));
     if (!run.noneToSpare().isEmpty()) {
       warnings.add(new Warning.NoneToSpare(run.noneToSpare()));
@@ -172,6 +179,7 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
         !run.holds().isEmpty(),
         "Hold",
         "min.insync.replicas of " + some(run.holds()) + ", while its partitions move");
+    MinIsrView.lines(run.minIsrs()).forEach(line -> table.row("Set", line));
     table.rowIf(preview.elects(), "Elect", "each new preferred leader that does not lead yet");
     table.rowIf(
         preview.owed() > 0, "Put back", count(preview.owed(), "setting") + " borrowed earlier");

@@ -42,12 +42,15 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
       @JsonUnwrapped ProgressView.AsJson progress,
       List<ReasonJson> skippedPartitions,
       List<ReasonJson> heldPartitions,
+      List<TopicReasonJson> minIsrLeft,
       List<PartitionId> unelected,
       List<StandingJson> standingRates,
       @Nullable Long throttleNeeded,
       @JsonUnwrapped LeftoversView.AsJson leftovers) {}
 
   record StandingJson(int broker, String setting, String value) {}
+
+  record TopicReasonJson(String topic, String reason) {}
 
   record ReasonJson(PartitionId partition, String reason) {}
 
@@ -70,6 +73,9 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
         new ProgressView.AsJson(result.progress()),
         json(result.skipped()),
         json(result.held()),
+        result.minIsrLeft().entrySet().stream()
+            .map(e -> new TopicReasonJson(e.getKey(), Wording.of(e.getValue())))
+            .toList(),
         outcome.unelected(),
         result.standing().entrySet().stream()
             .map(
@@ -108,6 +114,8 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
         .forEach(line -> lines.addAll(terminal.wrap("  Skipped " + line, "    ")));
     grouped(result.held())
         .forEach(line -> lines.addAll(terminal.wrap("  Waiting " + line, "    ")));
+    MinIsrView.lines(result.minIsrLeft())
+        .forEach(line -> lines.addAll(terminal.wrap("  Not set: " + line, "    ")));
     result.progress().stalls().stream()
         .filter(stall -> stall.cause() == Stall.Cause.OUTGROWS_THEIR_RATE)
         .map(stall -> "  " + advice.cure(stall, advice.run(advice.goal()), false))
@@ -140,9 +148,22 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
     Set<String> topics = outcome.options().direction().topics();
     String partitions =
         count(progress.done(), "partition") + (topics.isEmpty() ? "" : " of " + some(topics));
+    boolean moves = progress.partitions() > 0 || result.minIsrsSet() == 0;
+    String minIsr =
+        result.minIsrsSet() == 0
+            ? ""
+            : " min.insync.replicas of "
+                + count(result.minIsrsSet(), "topic")
+                + (advice.goal() == Goal.EXECUTE ? " is as planned." : " is as it was.");
     return switch (advice.goal()) {
-      case EXECUTE -> "Done: " + partitions + " at the target, with every new replica in sync.";
-      case ROLLBACK -> "Rolled back: " + partitions + " on the original replica lists.";
+      case EXECUTE ->
+          "Done:"
+              + (moves ? " " + partitions + " at the target, with every new replica in sync." : "")
+              + minIsr;
+      case ROLLBACK ->
+          "Rolled back:"
+              + (moves ? " " + partitions + " on the original replica lists." : "")
+              + minIsr;
       case CANCEL -> "Cancelled: nothing of this plan is in flight.";
     };
   }
@@ -154,7 +175,8 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
         result.outcome() == RunResult.Outcome.FAILED
             ? "Failed."
             : "Not finished: " + Wording.of(result.why()) + ".");
-    if (advice.goal() != Goal.CANCEL) {
+    if (advice.goal() != Goal.CANCEL
+        && (progress.partitions() > 0 || result.minIsrLeft().isEmpty())) {
       String partWay = ", and " + Words.number(progress.partWay()) + " part of the way";
       sentences.add(ProgressView.done(progress) + (progress.partWay() > 0 ? partWay : "") + ".");
     }
@@ -175,7 +197,13 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
         !result.ranItsCourse()
             || progress.waiting() > 0
             || !result.borrowed().isEmpty()
-            || !result.held().isEmpty();
+            || !result.held().isEmpty()
+            || result.minIsrLeft().values().stream()
+                .anyMatch(
+                    why ->
+                        !(why instanceof WaitReason.Drifted
+                            || (why == WaitReason.Plain.MOVES_COME_FIRST
+                                && progress.skipped() > 0)));
     // Then the partitions are as they should be, and the cure is printed with the settings.
     boolean onlySettings =
         result.why() == StopReason.Plain.LEFTOVERS
@@ -183,7 +211,11 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
     if (!result.isComplete() && leftToDo && !onlySettings) {
       // What was skipped would refuse the next execute.
       boolean drifted =
-          progress.skipped() > 0 && goal == Goal.EXECUTE && !outcome.options().allows(Guard.DRIFT);
+          (progress.skipped() > 0
+                  || result.minIsrLeft().values().stream()
+                      .anyMatch(WaitReason.Drifted.class::isInstance))
+              && goal == Goal.EXECUTE
+              && !outcome.options().allows(Guard.DRIFT);
       int last = outcome.options().direction().untilStage();
       CommandText resume = advice.run(goal).allowing(drifted ? Set.of(Guard.DRIFT) : Set.of());
       boolean toTheEnd = last == Direction.ALL_STAGES || result.ranItsCourse();
@@ -212,7 +244,7 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
     next.rowIf(progress.moving() > 0 && goal != Goal.CANCEL, "Cancel:", advice.run(Goal.CANCEL));
     next.rowIf(goal == Goal.CANCEL, "Go on:", advice.run(Goal.EXECUTE));
     next.rowIf(
-        goal != Goal.ROLLBACK && progress.partitions() > 0,
+        goal != Goal.ROLLBACK && progress.partitions() + result.minIsrsSet() > 0,
         "Roll back:",
         advice.run(Goal.ROLLBACK));
     return next;

@@ -47,6 +47,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
       boolean running,
       boolean unattended,
       List<String> undone,
+      List<MinIsrView.AsJson> minIsrChanges,
       List<Hold> heldMinIsr,
       @JsonUnwrapped ProgressView.AsJson progress,
       List<StallJson> stalls,
@@ -94,7 +95,8 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
         status.plan().direction().isBack() ? "rollback" : "forward",
         status.running(),
         status.unattended(),
-        undone(),
+        List.copyOf(status.plan().undone()),
+        MinIsrView.json(status.plan().minIsrs()),
         status.plan().holds(),
         new ProgressView.AsJson(status.progress()),
         status.progress().stalls().stream().map(s -> json(s, resume)).toList(),
@@ -130,19 +132,24 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
             : status.unattended() ? ", and nobody is running it" : "";
     lines.add(advice.plan() + ": " + Words.name(status.state()).replace('-', ' ') + running);
     String where = status.plan().direction().isBack() ? " on the original lists" : " at the target";
-    lines.addAll(
-        status.plan().settled()
-            ? List.of(count(progress.done(), "partition") + where + ", all in sync.")
-            : ProgressView.block(terminal, progress).subList(0, 2));
+    if (progress.partitions() > 0 || status.plan().minIsrs().isEmpty()) {
+      lines.addAll(
+          status.plan().settled()
+              ? List.of(count(progress.done(), "partition") + where + ", all in sync.")
+              : ProgressView.block(terminal, progress).subList(0, 2));
+    }
+    lines.addAll(MinIsrView.lines(status.plan().minIsrs()));
     lines.addAll(unfinished());
     if (status.unattended() && progress.moving() > 0) {
       lines.add(
           "Unless another tool is running it, the copies in flight will land, but nothing more"
               + " starts and no setting is put back.");
     }
-    if (!undone().isEmpty()) {
+    if (!status.plan().undone().isEmpty()) {
       lines.add(
-          "Undone, and left alone by execute until --topic names them: " + some(undone()) + ".");
+          "Undone, and left alone by execute until --topic names them: "
+              + some(status.plan().undone())
+              + ".");
     }
     for (Hold hold : status.plan().holds()) {
       lines.add(
@@ -173,13 +180,6 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
       lines.addAll(List.of("", "Next: " + next()));
     }
     return lines;
-  }
-
-  private List<String> undone() {
-    return status.plan().in(State.UNDONE).stream()
-        .map(entry -> entry.id().topic())
-        .distinct()
-        .toList();
   }
 
   private List<String> unfinished() {
@@ -268,6 +268,11 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
           .blockedHolds()
           .forEach((topic, obstacle) -> causes.add(new Warning.HoldBlocked(topic, obstacle)));
     }
+    status
+        .nextRun()
+        .preflight()
+        .blockedMinIsrs()
+        .forEach((topic, obstacle) -> causes.add(new Warning.MinIsrBlocked(topic, obstacle)));
     return causes.stream().map(cause -> new Cause(Wording.of(cause), Wording.cure(cause))).toList();
   }
 

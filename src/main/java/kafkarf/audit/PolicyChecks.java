@@ -1,0 +1,73 @@
+package kafkarf.audit;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import kafkarf.message.Reason;
+import kafkarf.plan.Figures;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Scope;
+import kafkarf.plan.TopicGoal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Findings about topics that are off their rule in a policy, in either direction.
+ *
+ * @param goals the topics that the policy covers
+ * @param plannable whether a plan for the policy would be accepted now
+ */
+public record PolicyChecks(String source, List<TopicGoal> goals, boolean plannable) {
+  public boolean anyDrift() {
+    return goals.stream().anyMatch(goal -> drift(goal) != null);
+  }
+
+  /** Whether the plan that mends the drift has to be allowed to lower. */
+  public boolean needsLowering() {
+    return goals.stream().anyMatch(goal -> isAbove(goal) && !isSpared(goal));
+  }
+
+  private static boolean isSpared(TopicGoal goal) {
+    return goal.notLowered() == Scope.WhyLeft.INTERNAL && isAbove(goal);
+  }
+
+  private static boolean isAbove(TopicGoal goal) {
+    PlanRequest.Target rule = goal.target();
+    return (rule.replicationFactor() > 0
+            && Audit.factorOf(goal.topic()).high() > rule.replicationFactor())
+        || (rule.minIsr() > 0 && goal.topic().settings().assumedMinIsr() > rule.minIsr());
+  }
+
+  private static @Nullable Reason drift(TopicGoal goal) {
+    PlanRequest.Target rule = goal.target();
+    Figures.Range factor = Audit.factorOf(goal.topic());
+    int minIsr = goal.topic().settings().assumedMinIsr();
+    int wanted = rule.replicationFactor();
+    Reason ofMinIsr =
+        rule.minIsr() == 0 || rule.minIsr() == minIsr
+            ? null
+            : new Why.OtherMinIsr(minIsr, rule.minIsr());
+    return wanted == 0 || factor.equals(new Figures.Range(wanted, wanted))
+        ? ofMinIsr
+        : new Why.OtherFactor(factor, wanted).and(ofMinIsr);
+  }
+
+  /** Topics that are off alike share a finding, and one plan mends them all. */
+  void addTo(Findings findings) {
+    Map<Reason, List<String>> alike = new LinkedHashMap<>();
+    for (TopicGoal goal : goals) {
+      Reason drift = drift(goal);
+      if (drift != null && isSpared(goal)) {
+        findings.error(
+            "off-policy", List.of(goal.topic().name()), drift.and(Why.Plain.LOWERED_ONLY_BY_NAME));
+      } else if (drift != null) {
+        alike.computeIfAbsent(drift, key -> new ArrayList<>()).add(goal.topic().name());
+      }
+    }
+    Finding.Remedy[] plan =
+        plannable
+            ? new Finding.Remedy[] {new Finding.ApplyPolicy(source, needsLowering())}
+            : new Finding.Remedy[0];
+    alike.forEach((drift, names) -> findings.error("off-policy", names, drift, plan));
+  }
+}

@@ -1,0 +1,63 @@
+package kafkarf.cli.view.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static kafkarf.message.Words.some;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import kafkarf.cli.view.Wording;
+import kafkarf.rollout.state.MinIsrStep;
+import kafkarf.rollout.state.WaitReason;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a plan's lasting changes of min ISR. */
+final class MinIsrView {
+  private MinIsrView() {}
+
+  /** {@code now} is null if the topic is gone. */
+  record AsJson(
+      String topic, MinIsrStep.State state, @Nullable Integer now, int target, boolean inherited) {}
+
+  static List<AsJson> json(Collection<MinIsrStep> steps) {
+    return steps.stream()
+        .map(
+            s ->
+                new AsJson(
+                    s.topic(),
+                    s.state(),
+                    s.now() == null ? null : s.now().minIsr(),
+                    s.value(),
+                    s.goal() == null))
+        .toList();
+  }
+
+  /** A line for the topics that fare alike, such as "min.insync.replicas of a, b: 1 -> 2". */
+  static List<String> lines(Collection<MinIsrStep> steps) {
+    return lines(steps.stream().collect(toMap(MinIsrStep::topic, MinIsrView::words)));
+  }
+
+  static List<String> lines(Map<String, ?> byTopic) {
+    Map<String, List<String>> alike = new LinkedHashMap<>();
+    new TreeMap<>(byTopic)
+        .forEach(
+            (topic, what) ->
+                alike.computeIfAbsent(Wording.of(what), key -> new ArrayList<>()).add(topic));
+    return alike.entrySet().stream()
+        .map(each -> "min.insync.replicas of " + some(each.getValue()) + ": " + each.getKey())
+        .toList();
+  }
+
+  private static String words(MinIsrStep step) {
+    String goal = step.value() + (step.goal() == null ? " (inherited)" : "");
+    return switch (step.state()) {
+      case DONE -> goal + ", in force";
+      case WAITING -> requireNonNull(step.now()).minIsr() + " -> " + goal;
+      case DRIFTED -> Wording.of(new WaitReason.Drifted(step.drift().detail()));
+    };
+  }
+}

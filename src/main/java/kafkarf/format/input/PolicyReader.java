@@ -1,0 +1,143 @@
+package kafkarf.format.input;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import kafkarf.message.InputException;
+import kafkarf.message.Words;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Policy;
+import kafkarf.plan.TopicPattern;
+
+/** Reads a policy: our own rules, or Strimzi's KafkaTopic resources in a file or a folder. */
+public final class PolicyReader {
+  private static final String EXAMPLE =
+      "A policy looks like: {version: 1, rules: [{topics: ['.*'], replication-factor: 3, min-isr:"
+          + " 2}]}";
+
+  private PolicyReader() {}
+
+  public static Policy read(Path path) {
+    boolean folder = Files.isDirectory(path);
+    KafkaTopicResources resources = new KafkaTopicResources();
+    for (Path file : folder ? filesIn(path) : List.of(path)) {
+      Input input = Input.read(file);
+      List<YamlNode> documents = YamlNode.documents(input);
+      if (!folder && documents.isEmpty()) {
+        throw input.error(1, "the policy is empty.", EXAMPLE);
+      }
+      for (YamlNode document : documents) {
+        if (!document.get("kind").isAbsent()) {
+          resources.add(document);
+        } else if (!folder && documents.size() == 1) {
+          return new Policy(path.toString(), rules(document));
+        } else if (!document.get("rules").isAbsent()) {
+          throw document.error(
+              "rules stand among other documents.",
+              "Give one file that holds nothing but the rules, or only KafkaTopic resources.");
+        }
+      }
+    }
+    if (resources.rules().isEmpty()) {
+      throw new InputException(path + " holds no rules and no KafkaTopic resource.", EXAMPLE);
+    }
+    return new Policy(path.toString(), resources.rules());
+  }
+
+  /** Hidden entries are left out: a mounted ConfigMap has each file in one of those too. */
+  private static List<Path> filesIn(Path folder) {
+    try (Stream<Path> all = Files.walk(folder.resolve("."))) {
+      return all.map(Path::normalize)
+          .filter(
+              file ->
+                  folder
+                      .normalize()
+                      .relativize(file)
+                      .toString()
+                      .matches("(?i)([^./][^/]*/)*[^./][^/]*\\.(ya?ml|json)"))
+          .filter(Files::isRegularFile)
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      throw Input.unreadable(folder.toString(), e);
+    } catch (UncheckedIOException e) {
+      throw Input.unreadable(folder.toString(), requireNonNull(e.getCause()));
+    }
+  }
+
+  private static List<Policy.Rule> rules(YamlNode policy) {
+    policy.requireKeys(List.of("version", "rules"));
+    YamlNode version = policy.get("version");
+    if (version.isAbsent()) {
+      throw version.error("the policy has no version.", "Start it with: version: 1");
+    }
+    if (!"1".equals(version.value())) {
+      throw version.error(
+          "this kafka-rf reads only version 1 of a policy.",
+          "Write version: 1, or use a newer kafka-rf.");
+    }
+    if (policy.get("rules").items().isEmpty()) {
+      throw policy.get("rules").error("the policy has no rules.", EXAMPLE);
+    }
+    return policy.get("rules").items().stream().map(PolicyReader::rule).toList();
+  }
+
+  private static Policy.Rule rule(YamlNode rule) {
+    rule.requireKeys(List.of("topics", "replication-factor", "min-isr", "ignore"));
+    List<TopicPattern> topics =
+        rule.get("topics").items().stream().map(PolicyReader::pattern).toList();
+    if (topics.isEmpty()) {
+      throw rule.get("topics")
+          .error(
+              "the rule names no topics.",
+              "Give names or patterns, as in topics: [orders, 'logs-.*'].");
+    }
+    PlanRequest.Target target = target(rule.get("replication-factor"), rule.get("min-isr"));
+    YamlNode ignore = rule.get("ignore");
+    if (!ignore.isAbsent() && !ignore.text().matches("(?i)true|false")) {
+      throw ignore.error(
+          "ignore must be true or false.", "Write ignore: true, or leave the line out.");
+    }
+    boolean ignored = !ignore.isAbsent() && Boolean.parseBoolean(ignore.text());
+    if (ignored != target.equals(PlanRequest.Target.SAME)) {
+      throw rule.error(
+          ignored
+              ? "the rule both ignores its topics and gives them a target."
+              : "the rule asks for nothing.",
+          "Give either ignore: true, or one or both of replication-factor and min-isr.");
+    }
+    return new Policy.Rule(rule.line(), topics, ignored ? null : target);
+  }
+
+  private static TopicPattern pattern(YamlNode term) {
+    String cure = "Write .* for any text, and put a comma between two, as in [orders, 'logs-.*'].";
+    String problem =
+        Words.quote(term.text()) + " is neither a topic nor a regular expression for one";
+    if (term.text().replaceAll("\\{\\d*,\\d*}", "").matches("(?s).*[\\s,\"'\\P{ASCII}].*")) {
+      throw term.error(problem + ".", cure);
+    }
+    try {
+      return TopicPattern.of(term.text());
+    } catch (PatternSyntaxException e) {
+      throw term.error(problem + ": " + e.getDescription() + ".", cure);
+    }
+  }
+
+  static PlanRequest.Target target(YamlNode factor, YamlNode minIsr) {
+    if (factor.count() > 0 && minIsr.count() > factor.count()) {
+      throw minIsr.error(
+          "%s is %s, which is above the replication factor of %s."
+              .formatted(minIsr.key(), minIsr.count(), factor.count()),
+          "Lower it, or raise "
+              + factor.key()
+              + ". With one to spare, as 2 of 3, a restart stops no writes.");
+    }
+    return new PlanRequest.Target(factor.count(), minIsr.count());
+  }
+}

@@ -1,0 +1,235 @@
+package kafkarf.format.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
+import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import kafkarf.message.InputException;
+import kafkarf.message.Words;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+
+/**
+ * A value in a YAML document, with its line. A scalar keeps the text that was typed, so {@code no},
+ * {@code 007} and {@code 1.10} stay as they are.
+ *
+ * @param value a String, a List of nodes, a Map of nodes, or null
+ * @param key that of the field which it is in, for errors
+ */
+record YamlNode(Input input, int line, String key, @Nullable Object value) {
+  private static final int MAX_BYTES = 16 << 20;
+
+  private static final int MAX_ALIASES = 1_000;
+
+  private static final int MAX_DEPTH = 64;
+
+  /** Every document that is not empty. */
+  static List<YamlNode> documents(Input input) {
+    if (input.length > MAX_BYTES) {
+      throw input.error(
+          "it is larger than the limit of 16 MiB.", "Split it into a folder of files.");
+    }
+    LoaderOptions limits = new LoaderOptions();
+    limits.setCodePointLimit(MAX_BYTES);
+    YAMLFactory yaml = YAMLFactory.builder().loaderOptions(limits).build();
+    Reader text = new InputStreamReader(input.stream(), UTF_8);
+    try (YAMLParser parser = yaml.createParser(text)) {
+      return new Builder(input, parser).documents();
+    } catch (IOException e) {
+      throw input.error("it cannot be read: " + e.getMessage(), "Check the file.");
+    }
+  }
+
+  private static final class Builder {
+    private final Input input;
+    private final YAMLParser parser;
+    private final Map<String, YamlNode> anchors = new HashMap<>();
+    private int aliases;
+
+    Builder(Input input, YAMLParser parser) {
+      this.input = input;
+      this.parser = parser;
+    }
+
+    List<YamlNode> documents() throws IOException {
+      List<YamlNode> documents = new ArrayList<>();
+      try {
+        while (parser.nextToken() != null) {
+          documents.add(node(line(), "", 0));
+        }
+      } catch (JsonProcessingException e) {
+        throw fault(e);
+      }
+      documents.removeIf(YamlNode::isEmpty);
+      return documents;
+    }
+
+    private int line() {
+      return parser.currentTokenLocation().getLineNr();
+    }
+
+    /** Jackson reads an alias as the text of its name. Here it shares its anchor's value. */
+    private YamlNode node(int line, String key, int depth) throws IOException {
+      if (depth > MAX_DEPTH || (parser.isCurrentAlias() && ++aliases > MAX_ALIASES)) {
+        throw input.error(
+            line(),
+            "it is past the limit of %s levels or %s aliases.".formatted(MAX_DEPTH, MAX_ALIASES),
+            "Write out what the aliases stand for.");
+      }
+      if (parser.isCurrentAlias()) {
+        YamlNode anchor = anchors.get(parser.getText());
+        if (anchor == null) {
+          throw input.error(
+              line(),
+              Words.quote("*" + parser.getText())
+                  + " is an alias, and no list or mapping above it has that anchor.",
+              "In a pattern, write .* for any text.");
+        }
+        return new YamlNode(input, line, key, anchor.value);
+      }
+      String anchor = parser.currentToken().isStructStart() ? parser.getObjectId() : null;
+      YamlNode node =
+          new YamlNode(
+              input,
+              line,
+              key,
+              switch (parser.currentToken()) {
+                case START_ARRAY -> items(key, depth);
+                case START_OBJECT -> fields(depth);
+                default -> parser.getText();
+              });
+      if (anchor != null) {
+        anchors.put(anchor, node);
+      }
+      return node;
+    }
+
+    private List<YamlNode> items(String key, int depth) throws IOException {
+      List<YamlNode> items = new ArrayList<>();
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        items.add(node(line(), key, depth + 1));
+      }
+      return items;
+    }
+
+    private Map<String, YamlNode> fields(int depth) throws IOException {
+      Map<String, YamlNode> fields = new LinkedHashMap<>();
+      while (parser.nextToken() != JsonToken.END_OBJECT) {
+        String key = parser.currentName();
+        int line = line();
+        parser.nextToken();
+        YamlNode other = fields.put(key, node(line, key, depth + 1));
+        if (other != null) {
+          throw input.error(
+              line,
+              Words.quote(key) + " is repeated; it is on line " + other.line + " too.",
+              "Keep one. Each item of a list starts with \"- \".");
+        }
+      }
+      YamlNode merge = fields.remove("<<");
+      for (YamlNode merged : merge == null ? List.<YamlNode>of() : merge.items()) {
+        merged.keys().forEach(key -> fields.putIfAbsent(key, merged.get(key)));
+      }
+      return fields;
+    }
+
+    private InputException fault(JsonProcessingException e) {
+
+      int line = parser.currentLocation().getLineNr();
+      String problem = e.getOriginalMessage().lines().findFirst().orElse("");
+      if (e.getCause() instanceof MarkedYAMLException marked) {
+        line = marked.getProblemMark().getLine() + 1;
+        problem = marked.getProblem();
+      }
+      String text =
+          new String(input.text, 0, input.length, UTF_8)
+              .lines()
+              .skip(line - 1L)
+              .findFirst()
+              .orElse("");
+      return text.contains("\t")
+          ? input.error(line, "YAML does not allow a tab here.", "Use spaces.")
+          : input.error(
+              line,
+              "this is not valid YAML: " + problem + ".",
+              "Check the indentation. Put a pattern in single quotes if it has any of *[]{}:,# or a"
+                  + " backslash, as in '.*-v[0-9]+'.");
+    }
+  }
+
+  InputException error(String problem, String cure) {
+    return input.error(line, problem, cure);
+  }
+
+  boolean isEmpty() {
+    return value == null || value.equals("");
+  }
+
+  /** An empty node where the field is absent, or this has no fields. */
+  YamlNode get(String field) {
+    return value instanceof Map<?, ?> fields && fields.get(field) instanceof YamlNode found
+        ? found
+        : new YamlNode(input, line, field, null);
+  }
+
+  boolean isAbsent() {
+    return value == null;
+  }
+
+  private List<String> keys() {
+    if (!(value instanceof Map<?, ?> fields)) {
+      throw error(
+          "expected keys with values here.",
+          "Write each as key: value, with a space after the colon.");
+    }
+    return fields.keySet().stream().map(String.class::cast).toList();
+  }
+
+  /** Refuses anything but a mapping that has only some of these keys. */
+  void requireKeys(List<String> known) {
+    for (String name : keys()) {
+      if (!known.contains(name)) {
+        throw get(name)
+            .error(
+                "the key " + Words.quote(name) + " is unknown.",
+                "The keys here are " + String.join(", ", known) + ".");
+      }
+    }
+  }
+
+  /** A single value counts as a list of one. */
+  List<YamlNode> items() {
+    if (value instanceof List<?> items) {
+      return items.stream().map(YamlNode.class::cast).toList();
+    }
+    return isEmpty() ? List.of() : List.of(this);
+  }
+
+  String text() {
+    if (!(value instanceof String text) || text.isEmpty()) {
+      throw error(key + " needs text here.", "Put it in single quotes if it has any of *[]{}:,#.");
+    }
+    return text;
+  }
+
+  /** A number of replicas, in quotes or not; 0 if it is absent. */
+  int count() {
+    if (value != null && !(value instanceof String text && text.matches("[1-9]\\d{0,2}"))) {
+      throw error(
+          key + " must be a whole number from 1 to 999.",
+          "Write it as in " + key + ": 2, or leave the line out.");
+    }
+    return value == null ? 0 : Integer.parseInt((String) value);
+  }
+}

@@ -1,0 +1,77 @@
+package kafkarf.plan;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Topic;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The replication factor and min ISR that each topic is to have. The first rule that matches a
+ * topic decides.
+ *
+ * @param source the file or folder that it was read from
+ * @param rules a stored plan has none
+ */
+public record Policy(String source, List<Rule> rules) {
+  /** With no target, its topics are ignored. */
+  public record Rule(int line, List<TopicPattern> topics, PlanRequest.@Nullable Target target) {}
+
+  /** The rule that decides a topic, and whether that has the topic's exact name. */
+  record Match(PlanRequest.Target target, boolean byName) {}
+
+  /** Gives null for a topic that is ignored, or that no rule matches. */
+  Function<String, @Nullable Match> matcher(ClusterState cluster) {
+    Map<String, Integer> named = new HashMap<>();
+    PatternIndex patterns = new PatternIndex();
+    for (int rank = 0; rank < rules.size(); rank++) {
+      for (TopicPattern term : rules.get(rank).topics()) {
+        if (term.isOnlyAName() || cluster.topic(term.text()) != null) {
+          named.putIfAbsent(term.text(), rank);
+        } else {
+          patterns.add(rank, term);
+        }
+      }
+    }
+    return name -> {
+      int byName = named.getOrDefault(name, PatternIndex.NONE);
+      int first = Math.min(byName, patterns.first(name, pattern -> pattern.matches(name)));
+      PlanRequest.Target target = first == PatternIndex.NONE ? null : rules.get(first).target();
+      return target == null ? null : new Match(target, first == byName);
+    };
+  }
+
+  /** What is allowed, and probably not meant. */
+  public List<Warning> warnings() {
+    List<Warning> warnings = new ArrayList<>();
+    PatternIndex earlier = new PatternIndex();
+    for (Rule rule : rules) {
+      List<TopicPattern> terms =
+          rule.topics().stream().filter(term -> !term.isOnlyAName()).toList();
+      List<Integer> hiding =
+          terms.stream()
+              .map(
+                  term ->
+                      earlier.first(
+                          Topic.isLegalName(term.text())
+                              ? term.text()
+                              : String.join("*", term.literals()),
+                          other -> other.covers(term)))
+              .toList();
+      if (!hiding.isEmpty() && !hiding.contains(PatternIndex.NONE)) {
+        warnings.add(new Warning.HiddenRule(rule.line(), hiding.get(0)));
+      }
+      for (TopicPattern term : terms) {
+        earlier.add(rule.line(), term);
+        if (term.looksLikeShellPattern()) {
+          warnings.add(
+              new Warning.ShellPattern(rule.line(), term.text(), term.text().replace("*", ".*")));
+        }
+      }
+    }
+    return warnings;
+  }
+}

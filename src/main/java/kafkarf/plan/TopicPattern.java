@@ -1,0 +1,88 @@
+package kafkarf.plan;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import kafkarf.model.Topic;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topic as a policy names it: by its name or, if no topic has that name, by a regular expression
+ * for the whole name.
+ */
+public final class TopicPattern {
+  private final String text;
+  private final @Nullable Pattern pattern;
+
+  /** What every match looks like: the characters that it must have, and * for anything else. */
+  private final String shape;
+
+  private TopicPattern(String text, @Nullable Pattern pattern, String shape) {
+    this.text = text;
+    this.pattern = pattern;
+    this.shape = shape;
+  }
+
+  /** Throws PatternSyntaxException. */
+  public static TopicPattern of(String text) {
+    return new TopicPattern(text, Pattern.compile(text), shapeOf(text));
+  }
+
+  /** Only ever a name. */
+  public static TopicPattern named(String name) {
+    return new TopicPattern(name, null, name);
+  }
+
+  /**
+   * Every part that is not a plain character becomes a dot, while a comma stands for a real dot.
+   */
+  private static String shapeOf(String text) {
+    String flat = text.replace("\\.", ",").replace("\\-", "-").replaceAll("\\\\[dw]", ".");
+    if (flat.contains("\\")) {
+      return "*";
+    }
+    flat =
+        flat.replaceAll("\\[\\^?[^\\[\\]^][^\\[\\]]*]", ".")
+            .replaceAll("\\((?:\\?:)?(?!\\?)[^()\\[]*\\)", ".")
+            .replaceAll("[\\w.,-](?:[?*]|\\{[\\d,]+})|\\+(?![?*{])", ".")
+            .replaceAll("^\\^|\\$$", "");
+    return flat.matches("[\\w.,-]*") ? flat.replace('.', '*').replace(',', '.') : "*";
+  }
+
+  public String text() {
+    return text;
+  }
+
+  boolean isOnlyAName() {
+    return pattern == null;
+  }
+
+  /** The runs of characters that every match contains. */
+  List<String> literals() {
+    return List.of(shape.split("\\*", -1));
+  }
+
+  boolean matches(String name) {
+    return pattern == null ? text.equals(name) : pattern.matcher(name).matches();
+  }
+
+  /** Whether it is sure to match whatever another does. Where that is hard to tell, it is not. */
+  boolean covers(TopicPattern other) {
+    if (text.equals(other.text) || Topic.isLegalName(text)) {
+      return text.equals(other.text);
+    }
+    if (Topic.isLegalName(other.text)) {
+      return matches(other.text);
+    }
+    // No character of ours matches a NUL, so only a wildcard can take the place of the other's.
+    return Stream.of("\0".repeat(Topic.MAX_NAME_LENGTH + 1), "")
+            .map(fill -> other.shape.replace("*", fill))
+            .allMatch(example -> matches(example.isEmpty() ? "\0" : example))
+        && text.replace("\\.", "").replaceAll("\\.[*+]", "").matches("[\\w-]*");
+  }
+
+  /** Such as logs-*, which is valid, and matches no more than "logs" and some dashes. */
+  boolean looksLikeShellPattern() {
+    return text.matches("[\\w.-]*[\\w-]\\*");
+  }
+}

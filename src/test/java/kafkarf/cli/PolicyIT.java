@@ -1,0 +1,142 @@
+package kafkarf.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import kafkarf.lab.ChildProcess;
+import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.TestFiles;
+import kafkarf.lab.Tool;
+import kafkarf.lab.Topics;
+import kafkarf.lab.Traffic;
+import kafkarf.lab.Wait;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.Test;
+
+/** Replication factors and min ISR change together, under producers. */
+class PolicyIT extends OnRealBrokers {
+  private static final String MIN_ISR = "min.insync.replicas";
+  private static final String[] ALL = {"one", "held", "two", "big", "same"};
+
+  private String minIsr(String topic) {
+    return topics.own(Topics.topic(topic)).get(MIN_ISR);
+  }
+
+  @Test
+  void onePolicyRaisesAndLowersAcrossAKillAndTheRollbackRestoresEverything() {
+    topics.create("one", "1 2");
+    topics.create("held", "3", Map.of(MIN_ISR, "3"));
+    topics.create("two", "1,2 2,3", Map.of(MIN_ISR, "1"));
+    topics.create("big", "1,2,3 2,3,4", Map.of(MIN_ISR, "3"));
+    topics.create("same", "1,2,3");
+    topics.fill("one", 8_000_000);
+    topics.fill("held", 8_000_000);
+    topics.fill("big", 8_000_000, 8_000_000);
+    var settings = topics.settings(ALL);
+    var lists = topics.lists(ALL);
+    Path policy =
+        TestFiles.write(
+            folder.resolve("policy.yaml"),
+            """
+            version: 1
+            rules:
+              - topics: [big]
+                replication-factor: 2
+                min-isr: 1
+              - topics: [one, held, two, same]
+                replication-factor: 3
+                min-isr: 2
+            """);
+    List<Traffic> writers =
+        Stream.of(ALL).map(topic -> new Traffic(cluster.bootstrap(), topic)).toList();
+    try {
+      Path plan = folder.resolve("plan");
+      String audit = live("audit --policy %s", policy).expect(1).out();
+      String planned =
+          follow(audit, "kafka-rf plan ", " --max-disk-percent 100 --out " + plan).expect(0).out();
+      assertThat(live("execute %s --dry-run --hold-min-isr" + UNATTENDED, plan).expect(0).out())
+          .contains("of big: 3 -> 1", "of one, same, two: 1 -> 2");
+      try (ChildProcess run = spawn("execute %s --hold-min-isr" + CRAWL + UNATTENDED, plan)) {
+        run.awaitOutput("holding min.insync.replicas of held");
+        topics.awaitMoving("held");
+        topics.awaitMoving("one");
+      }
+      assertThat(minIsr("one")).isNull();
+      assertThat(live("status %s", plan).expect(4).out()).containsPattern("of one.*: 1 -> 2");
+
+      follow(planned, "kafka-rf execute ", " --yes --throttle 50MB").expect(0);
+      assertThat(Stream.of(ALL).map(this::minIsr)).containsExactly("2", "2", "2", "1", "2");
+      live("audit --policy %s", policy).expect(0);
+      live("status %s", plan).expect(0);
+      writers.forEach(Traffic::awaitMore);
+
+      try (ChildProcess run = spawn("rollback %s --yes" + CRAWL, plan)) {
+        run.awaitOutput("is inherited again");
+        topics.awaitMoving("big");
+      }
+      assertThat(minIsr("big")).isEqualTo("1");
+      live("rollback %s --yes --throttle 50MB", plan).expect(0);
+      assertThat(topics.lists(ALL)).isEqualTo(lists);
+      assertThat(topics.settings(ALL)).isEqualTo(settings);
+      for (Traffic writer : writers) {
+        writer.awaitMore();
+        writer.assertNothingLost();
+        assertThat(writer.refused()).isZero();
+      }
+    } finally {
+      writers.forEach(Traffic::close);
+    }
+  }
+
+  @Test
+  void minIsrAloneWaitsForItsReplicasIsUndoneByTopicAndYieldsToSomebodyElse() {
+    topics.create("a", "1,2,3");
+    topics.create("b", "1,2,4");
+    topics.create("c", "1,2,4", Map.of(MIN_ISR, "3"));
+    Path plan = plan("--topic a --topic b --set-min-isr 3");
+    cluster.kill(4);
+    assertThat(live("execute %s --yes --max-wait 1s", plan).expect(4).out().replaceAll("\\s+", " "))
+        .contains(
+            "Not set: min.insync.replicas of b: it cannot change while b-0 has too few replicas in"
+                + " sync");
+    assertThat(Stream.of("a", "b").map(this::minIsr)).containsExactly("3", null);
+    live("execute %s" + UNATTENDED, plan("--topic c --replace-brokers 4 --set-min-isr 2"))
+        .expect(0);
+    assertThat(minIsr("c")).as("lowered once the replacement has emptied the ELR").isEqualTo("2");
+    assertThat(live("status %s", plan).expect(4).out())
+        .contains("Start any broker that is down")
+        .doesNotContain("Next:");
+
+    cluster.startAll();
+    topics.awaitInSync("b");
+    follow(live("status %s", plan).expect(4).out(), "kafka-rf execute ", " --yes").expect(0);
+    live("rollback %s --topic a --yes", plan).expect(0);
+    assertThat(Stream.of("a", "b").map(this::minIsr)).containsExactly(null, "3");
+    assertThat(live("status %s --format json", plan).expect(4).json().get("undone"))
+        .hasToString("[\"a\"]");
+
+    topics.set(Topics.topic("b"), MIN_ISR, "2");
+    assertThat(live("rollback %s --yes", plan).expect(4).out()).contains("by somebody");
+    assertThat(minIsr("b")).isEqualTo("2");
+  }
+
+  @Test
+  void auditWarnsOfTheBrokersDefaultsWhichAreWhatANewTopicGets() {
+    Path snapshot = folder.resolve("snapshot.json");
+    live("snapshot --out %s", snapshot).expect(0);
+    assertThat(Tool.run("audit --fail-on never --snapshot %s", snapshot).out())
+        .contains("warning default-rf, default.replication.factor", "default.replication.factor=1");
+    var created =
+        cluster
+            .admin()
+            .createTopics(
+                List.of(new NewTopic("fresh", Optional.empty(), Optional.empty())),
+                new CreateTopicsOptions().validateOnly(true));
+    assertThat(Wait.on(created.replicationFactor("fresh"))).isEqualTo(1);
+  }
+}
