@@ -160,7 +160,9 @@ public final class Rollout {
     for (SettingKey key : loans.all().keySet()) {
       if (!key.setting().isRate()) {
         topics.add(key.owner());
-      } else if (!working || !runState.limits().throttled() || loans.standing().containsKey(key)) {
+      } else if (!keepsRates()
+          || !runState.limits().throttled()
+          || loans.standing().containsKey(key)) {
         brokers.add(key.broker());
       }
     }
@@ -198,7 +200,7 @@ public final class Rollout {
     Stream<PartitionRun> inFlight =
         runState.active().stream()
             .filter(run -> run.state().inFlight() && (resumed || run.isOurs()));
-    settings.reconcile(Stream.concat(inFlight, starts.stream()).toList(), working(), seen);
+    settings.reconcile(Stream.concat(inFlight, starts.stream()).toList(), keepsRates(), seen);
     awaitingSettings |= starts.removeIf(run -> lacks(run, settings.lacking(run, seen), seen));
     if (!stop.stopping()) {
       minIsrs.reconcile(seen);
@@ -368,6 +370,11 @@ public final class Rollout {
   /** Whether the run is going on with moves, and not just closing. */
   private boolean working() {
     return !stop.aborting() && !stop.idle();
+  }
+
+  /** An idle rate is not harmless: it wakes everybody's throttled-replicas lists. */
+  private boolean keepsRates() {
+    return working() && runState.hasCopiesLeft();
   }
 
   public Ledger ledger(long now) {

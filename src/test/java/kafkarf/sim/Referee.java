@@ -121,7 +121,7 @@ final class Referee {
   }
 
   /** Whether the topic has only the partitions and lists that the plan gave it. */
-  private boolean isUntouched(String topic) {
+  boolean isUntouched(String topic) {
     return isPlanned(topic)
         && meddledWith.stream().noneMatch(id -> id.topic().equals(topic))
         && original.containsAll(cluster.topics.get(topic).partitions());

@@ -50,6 +50,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
   private final List<String> transcript = new ArrayList<>();
   private final MemoryPlan plan;
   private boolean interrupted;
+  private boolean ranWithoutHold;
   private long throttle;
 
   Simulation(long seed) {
@@ -136,7 +137,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
       result = runToTheEnd(last);
     }
     Referee.require(result != null, "the last run was refused");
-    result = fasterIfAdvised(freedIfAdvised(result, last), last);
+    result = fasterIfAdvised(freedIfAdvised(elrClearedIfAdvised(result, last), last), last);
     if (result.held().values().stream()
         .anyMatch(
             reason ->
@@ -159,6 +160,25 @@ final class Simulation extends SilentOperator implements Playable, Signals {
                   || result.isComplete() == (status.state() == StatusResult.State.DONE)),
           "status disagrees: " + status.state());
     }
+  }
+
+  /** Only somebody else's drop, or one without a hold, can leave an ELR that no run can clear. */
+  private RunResult elrClearedIfAdvised(RunResult result, Direction last) {
+    List<SimPartition> stuck =
+        scenario.cluster().partitions().stream()
+            .filter(
+                p ->
+                    result.minIsrLeft().containsKey(p.id.topic()) && !p.replicas.containsAll(p.elr))
+            .filter(p -> ranWithoutHold || !referee.isUntouched(p.id.topic()))
+            .toList();
+    if (stuck.isEmpty()) {
+      return result;
+    }
+    log("dropped replicas are in an ELR, so the operator takes them out");
+    stuck.forEach(p -> p.elr = p.elr.within(p.replicas));
+    stuck.forEach(scenario.cluster()::touch);
+    referee.disturbedEverything();
+    return runToTheEnd(last);
   }
 
   private RunResult runToTheEnd(Direction last) {
@@ -212,6 +232,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
         direction.untilStage() > scenario.plan().stages().size()
             ? new Direction(direction.goal(), Direction.ALL_STAGES)
             : direction;
+    ranWithoutHold |= !limits.holdMinIsr();
     referee.lasting.back = direction.submitsMoves() ? direction.isBack() : referee.lasting.back;
     return process(
         "%s %s, allowing %s, until stage %s, %s"

@@ -143,7 +143,11 @@ public final class LastingMinIsrs {
     }
     MinIsrGuard.Obstacle obstacle = step.obstacle(topic);
     if (gate.isSafe(
-        topic, obstacle, new Event.About(step.key(), step.goal(), step.start()), seen.now())) {
+        topic,
+        step.value(),
+        obstacle,
+        new Event.About(step.key(), step.goal(), step.start()),
+        seen.now())) {
       borrowing.setForGood(step, seen);
     }
     return obstacle == null

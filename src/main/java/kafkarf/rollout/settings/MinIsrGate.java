@@ -22,7 +22,8 @@ public final class MinIsrGate {
   private final long startedAt;
 
   /**
-   * Drops so recent that an observation may not show what they put into an ELR, with their times.
+   * Drops so recent that an observation may not show the ISR and ELR that they left, with their
+   * times.
    */
   private final Map<Drop, Long> recentDrops = new HashMap<>();
 
@@ -54,7 +55,7 @@ public final class MinIsrGate {
    * @param topic with the min ISR that is in force
    */
   boolean permits(Topic topic, int next, Event.About change, Purpose purpose, long now) {
-    if (!isSafe(topic, obstacle(topic, next, purpose), change, now)) {
+    if (!isSafe(topic, next, obstacle(topic, next, purpose), change, now)) {
       return false;
     }
     events.add(
@@ -68,7 +69,11 @@ public final class MinIsrGate {
 
   /** Whether there is no obstacle, and no reason to doubt the read that shows none. */
   boolean isSafe(
-      Topic topic, MinIsrGuard.@Nullable Obstacle obstacle, Event.About change, long now) {
+      Topic topic,
+      int next,
+      MinIsrGuard.@Nullable Obstacle obstacle,
+      Event.About change,
+      long now) {
     String name = topic.name();
     if (obstacle != null) {
       if (!obstacle.equals(obstacles.put(name, obstacle))) {
@@ -80,7 +85,9 @@ public final class MinIsrGate {
     if (now - startedAt < Timeouts.QUIET
         || recentDrops.keySet().stream()
             .anyMatch(
-                drop -> drop.topic().equals(name) && drop.inSync() < topic.settings().minIsr())) {
+                drop ->
+                    drop.topic().equals(name)
+                        && drop.inSync() < Math.max(next, topic.settings().minIsr()))) {
       return false;
     }
     obstacles.remove(name);

@@ -42,6 +42,7 @@ public final class RunState {
   private int arrived;
   private int skipped;
   private int partWay;
+  private long copiesLeft;
   private long bytesLeft;
   private long bytesInAll;
 
@@ -80,6 +81,7 @@ public final class RunState {
   }
 
   void recount(PartitionRun.Work before, PartitionRun.Work after) {
+    copiesLeft += after.copiesLeft() - before.copiesLeft();
     bytesLeft += after.copiesLeft() * after.bytes() - before.copiesLeft() * before.bytes();
     bytesInAll += after.copiesInAll() * after.bytes() - before.copiesInAll() * before.bytes();
     arrived += Boolean.compare(after.arrived(), before.arrived());
@@ -188,6 +190,10 @@ public final class RunState {
 
   public int partWay() {
     return partWay;
+  }
+
+  public boolean hasCopiesLeft() {
+    return copiesLeft > 0;
   }
 
   public long bytesInAll() {
