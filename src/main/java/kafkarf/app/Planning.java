@@ -121,7 +121,11 @@ public final class Planning {
         new Proposal(draft.plan(), draft.figures(), request, unchanged, violations, List.of());
     RefusedException.unlessLifted(proposal.refusals(), request.allowed());
     PlanWarnings found = new PlanWarnings(cluster, proposal).ofGuards().ofInput().ofSizes();
-    found.ofChange().ofMinIsr(minIsr).ofSelection(scope.selected(), request.rules());
+    found
+        .ofDisks(request.rules().maxDiskPercent())
+        .ofChange()
+        .ofMinIsr(minIsr)
+        .ofSelection(scope.selected(), request.rules());
     warnings.addAll(found.ofPlacement(scope, request.rules(), placed).all());
     return proposal.withWarnings(warnings);
   }
@@ -160,7 +164,8 @@ public final class Planning {
             () -> best[0] = new BestPlanComparison(cluster, moves, rules))
         .parallel()
         .forEach(Runnable::run);
-    PlanWarnings found = new PlanWarnings(cluster, own[0]).ofInput().ofChange();
+    PlanWarnings found =
+        new PlanWarnings(cluster, own[0]).ofInput().ofDisks(rules.maxDiskPercent()).ofChange();
     warnings.addAll(found.ofKeptReplicas(cluster.topics(), rules).all());
     return FileReview.of(cluster, file, change, own[0].withWarnings(warnings), best[0], allowed);
   }

@@ -111,6 +111,6 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
     }
     Map<PartitionId, Replicas> inPlace = new TreeMap<>(file.targets());
     plan.moves().forEach(move -> inPlace.remove(move.id()));
-    return plan.withAlreadyInPlace(inPlace);
+    return plan.forFile(inPlace, file.logDirs());
   }
 }

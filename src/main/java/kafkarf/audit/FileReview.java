@@ -10,6 +10,7 @@ import kafkarf.model.Assignment;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
@@ -72,7 +73,10 @@ public record FileReview(
     findings.error("unknown-broker", unlisted, unknown.and(Why.Plain.DECLARE_BROKER));
     List<Integer> down = cluster.brokers().ids(b -> !b.up() && named.contains(b.id()));
     findings.error("broker-down", down, Why.Plain.BROKER_DOWN.and(Why.Plain.REJECTED));
-    findings.warning("log-dirs", file.withLogDirs(), Why.Plain.NAMES_LOG_DIR);
+    findings.warning(
+        "log-dirs",
+        file.logDirs().keySet().stream().map(ReplicaId::partition).distinct().toList(),
+        Why.Plain.NAMES_LOG_DIR);
     List<PartitionId> moving =
         moving(cluster).stream().filter(file.targets()::containsKey).toList();
     findings.error("mid-move", moving, Why.Plain.MID_MOVE);

@@ -3,12 +3,14 @@ package kafkarf.audit;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
+import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
+import kafkarf.plan.Warning;
 
 /** Findings about how the cluster is doing right now. */
 record HealthChecks(ClusterState cluster, List<Topic> topics, Findings findings) {
@@ -30,6 +32,13 @@ record HealthChecks(ClusterState cluster, List<Topic> topics, Findings findings)
     findings.info("not-preferred-leader", found, Why.Plain.PREFERRED_BEHIND);
     findings.info("reassignment-in-progress", where((topic, p) -> p.moving()), Why.Plain.MOVING);
     throttles();
+    for (Broker broker : cluster.brokers().all()) {
+      findings.warning(
+          "log-dir-failed",
+          broker.failedDirs().isEmpty() ? List.of() : List.of(broker.id()),
+          new Warning.FailedDirs(broker.id(), broker.failedDirs()));
+    }
+    findings.info("cordoned", cluster.brokers().ids(Broker::cordoned), Why.Plain.CORDONED);
   }
 
   private void throttles() {

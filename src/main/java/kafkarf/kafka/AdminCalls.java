@@ -5,9 +5,11 @@ import static kafkarf.message.Words.duration;
 
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
@@ -19,6 +21,7 @@ import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidReplicaAssignmentException;
+import org.apache.kafka.common.errors.InvalidReplicationFactorException;
 import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.errors.NoReassignmentInProgressException;
 import org.apache.kafka.common.errors.PolicyViolationException;
@@ -32,8 +35,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Waits for the client's futures and puts its exceptions into words. Every wait has a deadline of
  * its own, because a future never completes if the client's thread has died.
+ *
+ * @param loggedIn whether a login has succeeded. One that fails after that is taken to be passing,
+ *     as when a token endpoint is down or MSK limits new connections.
  */
-record AdminCalls(Connection connection) {
+record AdminCalls(Connection connection, boolean loggedIn) {
   private static final long GRACE_MILLIS = 500;
 
   /** A result, or what went wrong. */
@@ -55,7 +61,7 @@ record AdminCalls(Connection connection) {
     return connection.timeoutMillis() / 3;
   }
 
-  <T> Answer<T> answer(KafkaFuture<T> future, long deadline) {
+  <T> Answer<T> answer(Future<T> future, long deadline) {
     try {
       return new Answer<>(
           future.get(Math.max(0, deadline - System.nanoTime()), TimeUnit.NANOSECONDS), null);
@@ -99,7 +105,7 @@ record AdminCalls(Connection connection) {
             || error instanceof UnknownTopicOrPartitionException;
     boolean denied =
         error instanceof AuthorizationException
-            || error instanceof AuthenticationException
+            || error instanceof InvalidReplicationFactorException
             || error instanceof PolicyViolationException
             || error instanceof UnsupportedVersionException
             || error instanceof InvalidConfigurationException
@@ -107,9 +113,25 @@ record AdminCalls(Connection connection) {
     Failure.Kind otherwise = denied ? Failure.Kind.DENIED : Failure.Kind.UNKNOWN;
     return new Failure(
         rejected ? Failure.Kind.REJECTED : otherwise,
-        error instanceof AuthorizationException
-            ? "this user is not authorized."
-            : messageOf(error));
+        error instanceof AuthorizationException ? "this user is not authorized." : messageOf(error),
+        error instanceof AuthorizationException);
+  }
+
+  /** Adds the cure to a refused reassignment, where a vendor has reasons of its own. */
+  Failure withVendorsCure(Failure failure) {
+    String cure = "";
+    if (failure.message().contains("does not match the topic replication factor")) {
+      cure =
+          " Redpanda changes the factor only by: rpk topic alter-config TOPIC --set"
+              + " replication.factor=N";
+    } else if (failure.message().toLowerCase(Locale.ROOT).contains("rebalancing")
+        || (failure.kind() == Failure.Kind.DENIED
+            && connection.bootstrap().contains(".amazonaws.com"))) {
+      cure = " On MSK Express, pause intelligent rebalancing first.";
+    }
+    return cure.isEmpty()
+        ? failure
+        : new Failure(Failure.Kind.DENIED, failure.message() + cure, failure.lacksAcl());
   }
 
   static boolean isTimeout(@Nullable Throwable error) {
@@ -119,7 +141,7 @@ record AdminCalls(Connection connection) {
 
   ClusterException explain(Throwable error, String what) {
     String address = connection.bootstrap();
-    if (error instanceof SslAuthenticationException) {
+    if (error instanceof SslAuthenticationException && !loggedIn) {
       String reason = messageOf(rootOf(error));
       boolean untrusted =
           reason.contains("certification path")
@@ -133,9 +155,10 @@ record AdminCalls(Connection connection) {
               + " certificate.");
     }
     if (error instanceof AuthenticationException) {
-      return ClusterException.lasting(
+      return new ClusterException(
           "authentication with " + address + " failed: " + messageOf(error),
-          FlagHint.Plain.CHECK_CREDENTIALS);
+          FlagHint.Plain.CHECK_CREDENTIALS,
+          loggedIn);
     }
     if (error instanceof AuthorizationException) {
       return ClusterException.lasting(

@@ -13,16 +13,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kafkarf.model.Broker;
-import kafkarf.model.DefaultFactor;
-import kafkarf.model.Disk;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
@@ -36,11 +36,10 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeClusterResult;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
-import org.apache.kafka.clients.admin.DescribeLogDirsOptions;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
-import org.apache.kafka.clients.admin.LogDirDescription;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.PartitionReassignment;
@@ -62,6 +61,12 @@ final class AdminCluster implements Cluster {
   /** Items in one request. The controller applies at most 10,000 changes of a request. */
   static final int BATCH = 1_000;
 
+  /**
+   * The client describes topics by pages of 2,000 partitions, in turn, under one deadline. That
+   * gets this many timeouts, for as long as the cluster still answers.
+   */
+  private static final int PAGING_PATIENCE = 20;
+
   private final Admin admin;
   private final AdminCalls calls;
   private final AdminSettings settings;
@@ -71,7 +76,7 @@ final class AdminCluster implements Cluster {
   AdminCluster(Admin admin, AdminCalls calls) {
     this.admin = admin;
     this.calls = calls;
-    settings = new AdminSettings(admin, calls);
+    settings = new AdminSettings(admin, calls, new BrokerConfigs());
   }
 
   static <T> List<List<T>> batches(Collection<T> items) {
@@ -127,9 +132,16 @@ final class AdminCluster implements Cluster {
   public Map<String, Topic> topics(Collection<String> names) {
     Map<String, Topic> topics = new HashMap<>();
     for (List<String> batch : batches(names)) {
-      long deadline = calls.deadline();
-      for (var each : admin.describeTopics(batch).topicNameValues().entrySet()) {
-        AdminCalls.Answer<TopicDescription> answer = calls.answer(each.getValue(), deadline);
+      var options =
+          new DescribeTopicsOptions()
+              .timeoutMs(calls.connection().timeoutMillis() * PAGING_PATIENCE);
+      for (var each : admin.describeTopics(batch, options).topicNameValues().entrySet()) {
+        AdminCalls.Answer<TopicDescription> answer =
+            calls.answer(each.getValue(), calls.deadline());
+        for (int i = 0; i < PAGING_PATIENCE && answer.error() instanceof TimeoutException; i++) {
+          calls.read(admin.describeCluster().nodes(), "describe topic " + each.getKey());
+          answer = calls.answer(each.getValue(), calls.deadline());
+        }
         Throwable error = answer.error();
         if (answer.value() != null && !answer.value().partitions().isEmpty()) {
           topics.put(each.getKey(), topicOf(answer.value()));
@@ -176,22 +188,23 @@ final class AdminCluster implements Cluster {
   }
 
   @Override
-  public Map<DefaultFactor, Integer> defaultFactors(Collection<Integer> brokers) {
-    return settings.defaultFactors(brokers);
+  public Defaults defaults() {
+    return settings.configs().defaults();
+  }
+
+  @Override
+  public void recall(Map<SettingKey, String> rates) {
+    rates.forEach(settings.configs()::wrote);
   }
 
   @Override
   public LogDirs logDirs(Collection<Integer> brokers) {
-    Map<Integer, LogDirs.OnBroker> logs = new HashMap<>();
-    long deadline = calls.deadline(calls.perBrokerTimeout());
-    var options = new DescribeLogDirsOptions().timeoutMs(calls.perBrokerTimeout());
-    for (var each : admin.describeLogDirs(brokers, options).descriptions().entrySet()) {
-      Map<String, LogDirDescription> directories = calls.answer(each.getValue(), deadline).value();
-      if (directories != null && !directories.isEmpty()) {
-        logs.put(each.getKey(), logsOf(directories.values()));
-      }
-    }
-    return new LogDirs(logs);
+    return new AdminLogDirs(admin, calls).read(brokers);
+  }
+
+  @Override
+  public Map<ReplicaId, Failure> chooseLogDirs(Map<ReplicaId, String> paths) {
+    return new AdminLogDirs(admin, calls).choose(paths);
   }
 
   @Override
@@ -242,27 +255,6 @@ final class AdminCluster implements Cluster {
     return silent;
   }
 
-  private static LogDirs.OnBroker logsOf(Collection<LogDirDescription> directories) {
-    Map<PartitionId, Long> sizes = new HashMap<>();
-    long total = 0;
-    long usable = 0;
-    for (LogDirDescription directory : directories) {
-      for (var replica : directory.replicaInfos().entrySet()) {
-        if (!replica.getValue().isFuture()) {
-          sizes.put(idOf(replica.getKey()), Math.max(0, replica.getValue().size()));
-        }
-      }
-      // Elastic file systems report the largest number there is.
-      long most = 1000 * Partition.MAX_BYTES / directories.size();
-      total += Math.min(most, directory.totalBytes().orElse(0));
-      usable += Math.min(most, directory.usableBytes().orElse(0));
-    }
-    return new LogDirs.OnBroker(
-        sizes,
-        total > 0 ? new Disk(total, Math.max(0, total - usable)) : null,
-        directories.stream().anyMatch(directory -> directory.error() != null));
-  }
-
   @Override
   public Map<SettingKey, Failure> alter(List<SettingChange> changes) {
     return settings.alter(changes, false);
@@ -304,6 +296,7 @@ final class AdminCluster implements Cluster {
       var answers = admin.alterPartitionReassignments(request).values();
       failures.putAll(calls.failures(answers, partition -> List.of(idOf(partition))));
     }
+    failures.replaceAll((id, failure) -> calls.withVendorsCure(failure));
     return failures;
   }
 
@@ -327,7 +320,7 @@ final class AdminCluster implements Cluster {
     return failures;
   }
 
-  private static PartitionId idOf(TopicPartition partition) {
+  static PartitionId idOf(TopicPartition partition) {
     return new PartitionId(partition.topic(), partition.partition());
   }
 

@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import kafkarf.model.DefaultFactor;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
@@ -22,10 +20,11 @@ import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthenticationException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the settings of topics and brokers. */
-record AdminSettings(Admin admin, AdminCalls calls) {
+record AdminSettings(Admin admin, AdminCalls calls, BrokerConfigs configs) {
   Map<SettingKey, SettingValue> read(Collection<String> topics, Collection<Integer> brokers) {
     Map<SettingKey, SettingValue> values = new HashMap<>();
     if (!brokers.isEmpty()) {
@@ -41,23 +40,6 @@ record AdminSettings(Admin admin, AdminCalls calls) {
     return values;
   }
 
-  Map<DefaultFactor, Integer> defaultFactors(Collection<Integer> brokers) {
-    Map<DefaultFactor, Integer> least = new EnumMap<>(DefaultFactor.class);
-    long deadline = calls.deadline(calls.perBrokerTimeout());
-    var options = new DescribeConfigsOptions().timeoutMs(calls.perBrokerTimeout());
-    var resources = brokers.stream().map(AdminSettings::resourceOf).toList();
-    for (var future : admin.describeConfigs(resources, options).values().values()) {
-      Config config = calls.answer(future, deadline).value();
-      for (DefaultFactor setting : DefaultFactor.values()) {
-        ConfigEntry entry = config == null ? null : config.get(setting.key());
-        if (entry != null && entry.value() != null) {
-          least.merge(setting, Integer.parseInt(entry.value()), Math::min);
-        }
-      }
-    }
-    return least;
-  }
-
   private static ConfigResource resourceOf(String topic) {
     return new ConfigResource(ConfigResource.Type.TOPIC, topic);
   }
@@ -70,21 +52,44 @@ record AdminSettings(Admin admin, AdminCalls calls) {
       List<ConfigResource> resources, int timeout, Map<SettingKey, SettingValue> values) {
     long deadline = calls.deadline(timeout);
     boolean brokers = resources.get(0).type() == ConfigResource.Type.BROKER;
+    List<Integer> minIsrs = configs.distinctMinIsrs();
     // Synonyms show what a topic would inherit without its override. For a broker they are not
     // needed, and would double the size of the answer.
     var options = new DescribeConfigsOptions().includeSynonyms(!brokers).timeoutMs(timeout);
     for (var each : admin.describeConfigs(resources, options).values().entrySet()) {
       String owner = each.getKey().name();
       AdminCalls.Answer<Config> answer = calls.answer(each.getValue(), deadline);
-      if (!brokers && AdminCalls.isTimeout(answer.error())) {
+      if (!brokers
+          && (AdminCalls.isTimeout(answer.error())
+              || answer.error() instanceof AuthenticationException)) {
         throw calls.explain(requireNonNull(answer.error()), "read the settings of topic " + owner);
       }
+      Config config = answer.value();
+      if (config == null) {
+        continue;
+      }
+      if (brokers) {
+        configs.note(Integer.parseInt(owner), config);
+      }
       for (Setting setting : Setting.values()) {
-        if (answer.value() != null && setting.isRate() == brokers) {
-          values.put(new SettingKey(setting, owner), valueOf(answer.value().get(setting.key())));
+        if (setting.isRate() == brokers) {
+          values.compute(
+              new SettingKey(setting, owner),
+              (key, none) -> valueOf(key, config.get(setting.key()), minIsrs));
         }
       }
     }
+  }
+
+  private @Nullable SettingValue valueOf(
+      SettingKey key, @Nullable ConfigEntry entry, List<Integer> minIsrs) {
+    if (key.setting().isRate()) {
+      return configs.rate(
+          key, valueOf(entry), entry != null && isOwn(entry.source(), entry.name()));
+    }
+    return key.setting() == Setting.MIN_ISR
+        ? BrokerConfigs.minIsr(valueOf(entry), minIsrs)
+        : valueOf(entry);
   }
 
   /**
@@ -127,6 +132,9 @@ record AdminSettings(Admin admin, AdminCalls calls) {
       var answers = admin.incrementalAlterConfigs(request, options).values();
       failures.putAll(calls.failures(answers, owner -> requireNonNull(keys.get(owner))));
     }
+    changes.stream()
+        .filter(change -> !validateOnly)
+        .forEach(change -> configs.wrote(change.key(), change.value()));
     return failures;
   }
 

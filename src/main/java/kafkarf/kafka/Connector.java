@@ -1,5 +1,6 @@
 package kafkarf.kafka;
 
+import static java.util.Objects.requireNonNull;
 import static kafkarf.message.Words.duration;
 
 import java.nio.file.NoSuchFileException;
@@ -7,7 +8,11 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import kafkarf.message.FlagHint;
 import kafkarf.message.InputException;
 import kafkarf.run.Cluster;
@@ -17,11 +22,16 @@ import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 
-/** Opens a connection, and fails quickly and clearly when it cannot. */
+/** Opens a connection, and fails clearly when it cannot. */
 public final class Connector {
-  /** How long the first call gets before the cause of its silence is looked into. */
-  private static final int FIRST_WAIT_MILLIS = 2_000;
+  /** How long the first call gets before the other bootstrap servers are tried beside it. */
+  private static final int FIRST_WAIT_MILLIS = 1_000;
+
+  private static final int MOST_ATTEMPTS = 5;
+
+  private static final String ALLOWED_URLS = "org.apache.kafka.sasl.oauthbearer.allowed.urls";
 
   private Connector() {}
 
@@ -35,37 +45,91 @@ public final class Connector {
   }
 
   public static Cluster connect(Connection connection) {
-    AdminCalls calls = new AdminCalls(connection);
-    Admin admin = create(connection, calls);
+    AdminCalls calls = new AdminCalls(connection, false);
+    Map<Admin, KafkaFuture<Collection<Node>>> attempts = new LinkedHashMap<>();
     try {
+      Admin first = create(connection, calls);
+      attempts.put(first, first.describeCluster().nodes());
       long deadline = calls.deadline();
-      KafkaFuture<Collection<Node>> nodes = admin.describeCluster().nodes();
-      Throwable error =
-          calls.answer(nodes, Math.min(deadline, calls.deadline(FIRST_WAIT_MILLIS))).error();
-      if (AdminCalls.isTimeout(error)) {
-        ClusterException cause = PortProbe.diagnose(connection);
-        if (cause != null) {
-          throw cause;
-        }
-        error = calls.answer(nodes, deadline).error();
+      calls.answer(
+          requireNonNull(attempts.get(first)),
+          Math.min(deadline, calls.deadline(FIRST_WAIT_MILLIS)));
+      if (!requireNonNull(attempts.get(first)).isDone()) {
+        tryEachAddress(connection, calls, attempts);
       }
-      if (AdminCalls.isTimeout(error)) {
-        throw ClusterException.lasting(
+      AdminCalls.Answer<Admin> answer = calls.answer(firstToAnswer(attempts, first), deadline);
+      if (answer.error() != null) {
+        throw failure(answer.error(), calls);
+      }
+      attempts.remove(answer.value());
+      return new AdminCluster(requireNonNull(answer.value()), new AdminCalls(connection, true));
+    } finally {
+      attempts.keySet().forEach(admin -> admin.close(Duration.ZERO));
+    }
+  }
+
+  /**
+   * A client picks one bootstrap server, and waits most of its timeout for one that has frozen. So
+   * each gets a client of its own.
+   */
+  private static void tryEachAddress(
+      Connection connection, AdminCalls calls, Map<Admin, KafkaFuture<Collection<Node>>> attempts) {
+    List<String> addresses = List.of(connection.bootstrap().split(",", -1));
+    for (String address :
+        addresses.size() == 1
+            ? List.<String>of()
+            : addresses.stream().limit(MOST_ATTEMPTS).toList()) {
+      try {
+        Admin admin =
+            create(
+                new Connection(address, connection.properties(), connection.timeoutMillis()),
+                calls);
+        attempts.put(admin, admin.describeCluster().nodes());
+      } catch (ClusterException unknownHost) {
+        // The others may do.
+      }
+    }
+  }
+
+  /** Only the client that has every address can fail for all. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback has the result.
+  private static Future<Admin> firstToAnswer(
+      Map<Admin, KafkaFuture<Collection<Node>>> attempts, Admin withAll) {
+    CompletableFuture<Admin> winner = new CompletableFuture<>();
+    attempts.forEach(
+        (admin, nodes) ->
+            nodes.whenComplete(
+                (up, error) -> {
+                  if (error == null) {
+                    winner.complete(admin);
+                  } else if (admin.equals(withAll)) {
+                    winner.completeExceptionally(error);
+                  }
+                }));
+    return winner;
+  }
+
+  private static ClusterException failure(Throwable error, AdminCalls calls) {
+    Connection connection = calls.connection();
+    if (error instanceof UnsupportedVersionException
+        && String.valueOf(error.getMessage()).endsWith("does not support METADATA")) {
+      return ClusterException.lasting(
+          connection.bootstrap() + " is the port of a controller, not of a broker.",
+          FlagHint.Plain.GIVE_BROKER_ADDRESS);
+    }
+    if (!AdminCalls.isTimeout(error)) {
+      return calls.explain(error, "describe the cluster");
+    }
+    ClusterException cause = PortProbe.diagnose(connection);
+    return cause != null
+        ? cause
+        : ClusterException.lasting(
             "cannot reach %s: no answer within %s."
                 .formatted(connection.bootstrap(), duration(connection.timeoutMillis() / 1000)),
             "Check the address, that security.protocol ("
                 + connection.protocol()
                 + ") suits the port, and that the brokers' advertised addresses can be reached from"
                 + " here.");
-      }
-      if (error != null) {
-        throw calls.explain(error, "describe the cluster");
-      }
-      return new AdminCluster(admin, calls);
-    } catch (RuntimeException e) {
-      admin.close(Duration.ZERO);
-      throw e;
-    }
   }
 
   private static Admin create(Connection connection, AdminCalls calls) {
@@ -93,6 +157,13 @@ public final class Connector {
         throw new InputException(
             "the client settings name a class that is missing: " + reason,
             "Add its jar to CLASSPATH.");
+      }
+      if (reason.contains(ALLOWED_URLS)) {
+        throw new InputException(
+            "Kafka's client calls a token endpoint only if a system property allows it.",
+            "Set KAFKA_OPTS=-D"
+                + ALLOWED_URLS
+                + "=URL, with the sasl.oauthbearer.token.endpoint.url of the client settings.");
       }
       // The JAAS parser quotes the text that it stumbles on, which can be part of a password.
       boolean jaas =

@@ -13,7 +13,7 @@ import kafkarf.message.FlagHint;
 import kafkarf.run.ClusterException;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out why a cluster does not answer. The client itself only ever times out. */
+/** Finds out why a cluster has not answered in time. The client itself only ever times out. */
 final class PortProbe {
   /** An ApiVersions request of version 0, which every broker answers before authentication. */
   private static final byte[] HELLO = {0, 0, 0, 10, 0, 18, 0, 0, 0, 0, 0, 1, -1, -1};
@@ -33,7 +33,7 @@ final class PortProbe {
 
   private PortProbe() {}
 
-  /** A cause that waiting will not cure, or null if there is none to be seen. */
+  /** The cause, or null if there is none to be seen. */
   static @Nullable ClusterException diagnose(Connection connection) {
     List<Connection.Address> addresses = Connection.addresses(connection.bootstrap());
     Set<Reply> replies =
@@ -50,7 +50,9 @@ final class PortProbe {
           address + " does not speak TLS, but the client is set to " + connection.protocol() + ".",
           "Use the brokers' TLS port, or change security.protocol.");
     }
+    // A proxy that expects TLS may answer our plain bytes in any way.
     if (addresses.size() > MOST_ADDRESSES
+        || (tls && replies.contains(Reply.OTHER))
         || !Collections.disjoint(replies, Set.of(Reply.TLS, Reply.PLAINTEXT, Reply.SILENT))) {
       return null;
     }

@@ -14,6 +14,7 @@ public sealed interface FlagHint extends Reason {
     CHECK_REACHABLE,
     SEE_CLIENT_LOG,
     TURN_ON_TLS,
+    GIVE_BROKER_ADDRESS,
     CHECK_ADDRESS,
     CHECK_ADDRESS_AND_BROKERS,
     CHECK_CLIENT_SETTINGS,

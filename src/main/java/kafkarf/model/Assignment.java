@@ -13,13 +13,13 @@ import java.util.Set;
  * @param targets the list wanted for each partition, in the file's order
  * @param rejections why kafka-reassign-partitions.sh would reject the file, whatever the cluster
  * @param ambiguous whether some rejection also leaves the file's meaning in doubt
- * @param withLogDirs the partitions that name a log directory other than "any"
+ * @param logDirs the log directories that it names, other than "any"
  */
 public record Assignment(
     Map<PartitionId, Replicas> targets,
     List<String> rejections,
     boolean ambiguous,
-    List<PartitionId> withLogDirs) {
+    Map<ReplicaId, String> logDirs) {
 
   /**
    * A file beside a cluster.

@@ -1,14 +1,22 @@
 package kafkarf.model;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A broker. Its rack and disk are null where they are unknown.
  *
  * @param throttled whether it has a replication rate limit of its own
+ * @param cordoned whether all of its log directories are, so that no new replica list may name it
  */
 public record Broker(
-    int id, @Nullable String rack, boolean up, @Nullable Disk disk, boolean throttled) {
+    int id,
+    @Nullable String rack,
+    boolean up,
+    @Nullable Disk disk,
+    boolean throttled,
+    boolean cordoned,
+    List<String> failedDirs) {
   public Broker {
     if (id < 0) {
       throw new IllegalArgumentException("broker id " + id + " is negative");
@@ -16,14 +24,22 @@ public record Broker(
   }
 
   public static Broker of(int id, @Nullable String rack, boolean up) {
-    return new Broker(id, rack, up, null, false);
+    return new Broker(id, rack, up, null, false, false, List.of());
   }
 
   public Broker withRack(@Nullable String name) {
-    return new Broker(id, name, up, disk, throttled);
+    return new Broker(id, name, up, disk, throttled, cordoned, failedDirs);
   }
 
   public Broker withDisk(@Nullable Disk volumes) {
-    return new Broker(id, rack, up, volumes, throttled);
+    return new Broker(id, rack, up, volumes, throttled, cordoned, failedDirs);
+  }
+
+  public Broker withThrottle(boolean set) {
+    return new Broker(id, rack, up, disk, set, cordoned, failedDirs);
+  }
+
+  public Broker with(LogDirs.OnBroker logs) {
+    return new Broker(id, rack, up, logs.disk(), throttled, logs.isCordoned(), logs.failedDirs());
   }
 }

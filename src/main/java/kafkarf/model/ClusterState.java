@@ -130,7 +130,7 @@ public record ClusterState(
         id, brokers, topics.stream().map(change).toList(), gaps, overrides, defaultFactors);
   }
 
-  /** Adds partition sizes and disk capacities. */
+  /** Adds partition sizes and the state of the disks. */
   public ClusterState with(LogDirs logs) {
     List<Topic> sized =
         topics.stream()
@@ -138,7 +138,7 @@ public record ClusterState(
             .toList();
     return new ClusterState(
         id,
-        brokers.map(broker -> broker.withDisk(logs.disk(broker.id()))),
+        brokers.map(broker -> broker.with(logs.of(broker.id()))),
         sized,
         gaps,
         overrides,

@@ -1,12 +1,75 @@
 package kafkarf.model;
 
-/** The volumes under a broker's log directories, added up. */
-public record Disk(long totalBytes, long usedBytes) {
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The volumes of a broker that a new replica can land on, or one of them.
+ *
+ * @param volumes each by itself, if there are several
+ * @param paths for one volume, its log directories that take replicas, where those are known
+ */
+public record Disk(long totalBytes, long usedBytes, List<Disk> volumes, List<String> paths) {
+  /** Free space is read for one directory after another, while writes go on. */
+  private static final double ABOUT_THE_SAME = 0.001;
+
   public Disk {
     if (totalBytes <= 0 || usedBytes < 0) {
       throw new IllegalArgumentException(
           "a disk cannot hold " + usedBytes + " of " + totalBytes + " bytes");
     }
+  }
+
+  public Disk(long totalBytes, long usedBytes) {
+    this(totalBytes, usedBytes, List.of(), List.of());
+  }
+
+  /** Null if no directory that takes replicas reports a capacity. */
+  public static @Nullable Disk under(List<LogDir> dirs) {
+    List<List<LogDir>> groups = new ArrayList<>();
+    for (LogDir dir :
+        dirs.stream().filter(each -> each.totalBytes() > 0 && !each.failed()).toList()) {
+      groups.stream()
+          .filter(group -> shareAVolume(group, dir))
+          .findFirst()
+          .ifPresentOrElse(
+              group -> group.add(dir), () -> groups.add(new ArrayList<>(List.of(dir))));
+    }
+    List<Disk> volumes =
+        groups.stream().map(Disk::volumeOf).filter(volume -> !volume.paths.isEmpty()).toList();
+    if (volumes.size() < 2) {
+      return volumes.isEmpty() ? null : volumes.get(0);
+    }
+    return new Disk(
+        volumes.stream().mapToLong(Disk::totalBytes).sum(),
+        volumes.stream().mapToLong(Disk::usedBytes).sum(),
+        volumes,
+        List.of());
+  }
+
+  /** Kafka names no volume. Alike disks show as such only by holding more than one has in use. */
+  private static boolean shareAVolume(List<LogDir> group, LogDir dir) {
+    LogDir first = group.get(0);
+    double slack = ABOUT_THE_SAME * (double) dir.totalBytes();
+    return first.totalBytes() == dir.totalBytes()
+        && Math.abs(first.usableBytes() - dir.usableBytes()) <= slack
+        && group.stream().mapToLong(LogDir::logBytes).sum() + dir.logBytes()
+            <= dir.totalBytes() - dir.usableBytes() + slack;
+  }
+
+  private static Disk volumeOf(List<LogDir> dirs) {
+    LogDir first = dirs.get(0);
+    return new Disk(
+        first.totalBytes(),
+        first.totalBytes() - first.usableBytes(),
+        List.of(),
+        dirs.stream().filter(LogDir::takesReplicas).map(LogDir::path).toList());
+  }
+
+  /** Never empty. */
+  public List<Disk> eachVolume() {
+    return volumes.isEmpty() ? List.of(this) : volumes;
   }
 
   /** Bytes that still fit below the given fullness; negative when it is already past it. */

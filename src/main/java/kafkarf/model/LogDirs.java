@@ -1,5 +1,6 @@
 package kafkarf.model;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -7,24 +8,50 @@ import org.jspecify.annotations.Nullable;
 public record LogDirs(Map<Integer, OnBroker> brokers) {
   public static final LogDirs NONE = new LogDirs(Map.of());
 
-  /**
-   * One broker's logs. Future replicas, which are moves between its own directories, are left out.
-   *
-   * @param failed whether one of its directories is offline
-   */
-  public record OnBroker(Map<PartitionId, Long> sizes, @Nullable Disk disk, boolean failed) {}
+  /** One broker's log directories. */
+  public record OnBroker(List<LogDir> dirs, @Nullable Disk disk) {
+    public OnBroker(List<LogDir> dirs) {
+      this(dirs, Disk.under(dirs));
+    }
+
+    public List<String> failedDirs() {
+      return dirs.stream().filter(LogDir::failed).map(LogDir::path).toList();
+    }
+
+    /** Whether every directory that works is cordoned. */
+    public boolean isCordoned() {
+      return dirs.stream().anyMatch(LogDir::cordoned)
+          && dirs.stream().noneMatch(LogDir::takesReplicas);
+    }
+  }
+
+  private static final OnBroker UNKNOWN = new OnBroker(List.of());
+
+  /** One that has not answered has no directories. */
+  public OnBroker of(int broker) {
+    return brokers.getOrDefault(broker, UNKNOWN);
+  }
 
   public @Nullable Disk disk(int broker) {
-    OnBroker logs = brokers.get(broker);
-    return logs == null ? null : logs.disk();
+    return of(broker).disk();
+  }
+
+  /** The directory that holds a replica, or null. */
+  public @Nullable String pathOf(int broker, PartitionId id) {
+    return of(broker).dirs().stream()
+        .filter(dir -> dir.sizes().containsKey(id))
+        .map(LogDir::path)
+        .findFirst()
+        .orElse(null);
   }
 
   /** The size of one replica, or {@link Partition#UNKNOWN_SIZE}. */
   public long sizeOn(int broker, PartitionId id) {
-    OnBroker logs = brokers.get(broker);
-    return logs == null
-        ? Partition.UNKNOWN_SIZE
-        : logs.sizes().getOrDefault(id, Partition.UNKNOWN_SIZE);
+    long size = Partition.UNKNOWN_SIZE;
+    for (LogDir dir : of(broker).dirs()) {
+      size = Math.max(size, dir.sizes().getOrDefault(id, size));
+    }
+    return size;
   }
 
   /** What a new replica has to copy: the leader's size, or failing that the largest replica's. */

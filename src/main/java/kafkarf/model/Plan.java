@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param stages the same change in running order; stepwise, a partition is in several
  * @param partitionCounts how many partitions each topic had, where that is known
  * @param alreadyInPlace for the plan of a bare file, the lists in it that needed no move
+ * @param logDirs for the plan of a bare file, the directories that it names
  * @param found the {@link ClusterState#overrides} of its topics and brokers when it was made
  */
 public record Plan(
@@ -34,6 +35,7 @@ public record Plan(
     List<Stage> stages,
     Map<String, Integer> partitionCounts,
     Map<PartitionId, Replicas> alreadyInPlace,
+    Map<ReplicaId, String> logDirs,
     Map<SettingKey, Optional<String>> found) {
   /**
    * Enough of a topic to tell later whether it is still the same.
@@ -69,8 +71,9 @@ public record Plan(
     return moves.isEmpty() && minIsrTargets.isEmpty();
   }
 
-  public Plan withAlreadyInPlace(Map<PartitionId, Replicas> lists) {
-    return new Plan(clusterId, topics, minIsrTargets, moves, stages, partitionCounts, lists, found);
+  public Plan forFile(Map<PartitionId, Replicas> inPlace, Map<ReplicaId, String> dirs) {
+    return new Plan(
+        clusterId, topics, minIsrTargets, moves, stages, partitionCounts, inPlace, dirs, found);
   }
 
   /** The part of the plan that concerns some topics. Its stages keep their numbers. */
@@ -98,13 +101,22 @@ public record Plan(
         rest,
         partitionCounts,
         inPlace,
+        logDirs,
         found);
   }
 
   /** The same topics, with nothing to move. */
   public Plan withoutMoves() {
     return new Plan(
-        clusterId, topics, minIsrTargets, List.of(), List.of(), partitionCounts, Map.of(), found);
+        clusterId,
+        topics,
+        minIsrTargets,
+        List.of(),
+        List.of(),
+        partitionCounts,
+        Map.of(),
+        Map.of(),
+        found);
   }
 
   /** The brokers that a moving partition is on, before or after. */
@@ -184,6 +196,7 @@ public record Plan(
                 key.setting().isRate()
                     ? !brokers.contains(key.broker())
                     : !topics.containsKey(key.owner()));
-    return new Plan(cluster.id(), topics, minIsrTargets, moves, stages, counts, Map.of(), found);
+    return new Plan(
+        cluster.id(), topics, minIsrTargets, moves, stages, counts, Map.of(), Map.of(), found);
   }
 }

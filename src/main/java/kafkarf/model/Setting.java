@@ -11,7 +11,8 @@ public enum Setting {
   LEADER_REPLICAS("leader.replication.throttled.replicas"),
   FOLLOWER_REPLICAS("follower.replication.throttled.replicas"),
   MIN_ISR("min.insync.replicas"),
-  PLACEMENT("confluent.placement.constraints");
+  PLACEMENT("confluent.placement.constraints"),
+  TIERED("remote.storage.enable");
 
   public static final Set<Setting> RATES =
       Collections.unmodifiableSet(EnumSet.of(LEADER_RATE, FOLLOWER_RATE));
@@ -21,7 +22,7 @@ public enum Setting {
 
   /** Those that a run ever changes. */
   public static final Set<Setting> BORROWABLE =
-      Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(PLACEMENT)));
+      Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(PLACEMENT, TIERED)));
 
   /** The longest value that the protocol carries. One character more kills the client's thread. */
   public static final int MAX_LENGTH = 32_767;

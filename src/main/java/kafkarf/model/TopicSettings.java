@@ -10,12 +10,19 @@ import org.jspecify.annotations.Nullable;
  * @param minIsr {@code min.insync.replicas}, own or inherited, or {@link #UNKNOWN_MIN_ISR}
  * @param managedPlacement whether it has observers or placement constraints
  * @param throttled whether it has a throttled-replicas list
+ * @param tiered whether its older segments are in remote storage
+ * @param capped whether its brokers cap min ISR at the length of a replica list, as from Kafka 3.7
  */
 public record TopicSettings(
-    int minIsr, boolean managedPlacement, boolean throttled, boolean markedForDeletion) {
+    int minIsr,
+    boolean managedPlacement,
+    boolean throttled,
+    boolean markedForDeletion,
+    boolean tiered,
+    boolean capped) {
   public static final int UNKNOWN_MIN_ISR = 0;
   public static final TopicSettings UNKNOWN =
-      new TopicSettings(UNKNOWN_MIN_ISR, false, false, false);
+      new TopicSettings(UNKNOWN_MIN_ISR, false, false, false, false, true);
 
   public TopicSettings {
     if (minIsr < 0) {
@@ -32,7 +39,9 @@ public record TopicSettings(
         hasText(placement) && !"null".equals(placement),
         hasText(value.apply(Setting.LEADER_REPLICAS))
             || hasText(value.apply(Setting.FOLLOWER_REPLICAS)),
-        false);
+        false,
+        Boolean.parseBoolean(value.apply(Setting.TIERED)),
+        true);
   }
 
   /** The same, from the settings that were read of a cluster. */
@@ -57,15 +66,16 @@ public record TopicSettings(
     return Math.max(1, minIsr);
   }
 
-  /**
-   * In-sync replicas that an {@code acks=all} write needs: Kafka caps the setting at the list's
-   * length.
-   */
+  /** In-sync replicas that an {@code acks=all} write needs. */
   public int effectiveMinIsr(int replicas) {
-    return Math.min(assumedMinIsr(), replicas);
+    return capped ? Math.min(assumedMinIsr(), replicas) : assumedMinIsr();
   }
 
   public TopicSettings withMinIsr(int value) {
-    return new TopicSettings(value, managedPlacement, throttled, markedForDeletion);
+    return new TopicSettings(value, managedPlacement, throttled, markedForDeletion, tiered, capped);
+  }
+
+  public TopicSettings withCap(boolean cap) {
+    return new TopicSettings(minIsr, managedPlacement, throttled, markedForDeletion, tiered, cap);
   }
 }

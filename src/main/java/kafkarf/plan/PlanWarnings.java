@@ -12,6 +12,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.message.Reason;
+import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
@@ -76,6 +77,45 @@ public final class PlanWarnings {
             .filter(topic -> topic.getValue().minIsr() == TopicSettings.UNKNOWN_MIN_ISR)
             .map(Map.Entry::getKey),
         Warning.MinIsrNotShown::new);
+    return this;
+  }
+
+  /** Adds what the disks leave in doubt, or rule out. */
+  public PlanWarnings ofDisks(int maxPercent) {
+    List<Figures.BrokerChange> gaining =
+        proposal.figures().brokers().stream().filter(b -> b.bytesIn() > 0).toList();
+    addIfAny(
+        gaining.stream()
+            .map(Figures.BrokerChange::broker)
+            .filter(b -> b.disk() == null)
+            .map(Broker::id),
+        Warning.CapacityUnknown::new);
+    addIfAny(
+        gaining.stream()
+            .filter(
+                b ->
+                    b.broker().disk() != null
+                        && b.broker().disk().volumes().stream()
+                            .anyMatch(v -> v.roomBelow(maxPercent) < b.bytesIn()))
+            .map(b -> b.broker().id()),
+        Warning.SmallVolume::new);
+    cluster
+        .brokers()
+        .all()
+        .forEach(
+            b -> addIf(!b.failedDirs().isEmpty(), new Warning.FailedDirs(b.id(), b.failedDirs())));
+    addIfAny(cluster.brokers().ids(Broker::cordoned).stream(), Warning.Cordoned::new);
+    Set<String> tiered =
+        cluster.topics().stream()
+            .filter(t -> t.settings().tiered())
+            .map(Topic::name)
+            .collect(toSet());
+    addIfAny(
+        proposal.figures().topics().stream()
+            .filter(t -> t.copies() > 0)
+            .map(Figures.TopicChange::name)
+            .filter(tiered::contains),
+        Warning.Tiered::new);
     return this;
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -15,7 +16,9 @@ import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
 import kafkarf.model.Stage;
 import kafkarf.model.Topic;
 
@@ -112,7 +115,7 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
 
   /** How many moves from the front make one stage. */
   private int fitting(ClusterState cluster, List<Move> moves, int limit) {
-    int most = Math.min(limit, moves.size());
+    int most = fittingTheStockTool(moves.subList(0, Math.min(limit, moves.size())));
     long copied = 0;
     for (int i = 0; maxBytes != ANY_SIZE && i < most; i++) {
       copied += cluster.bytesToCopy(moves.get(i));
@@ -121,6 +124,36 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
       }
     }
     return most;
+  }
+
+  /**
+   * The stock tool writes a topic's throttled replicas as one value, with an entry for each replica
+   * that a move starts from, and hangs if that is too long. A rollback starts from the other end.
+   */
+  private static int fittingTheStockTool(List<Move> moves) {
+    Map<String, int[]> lengths = new HashMap<>();
+    for (int i = 0; i < moves.size(); i++) {
+      Move move = moves.get(i);
+      int[] length = lengths.computeIfAbsent(move.id().topic(), topic -> new int[2]);
+      length[0] += entriesLength(move.id(), move.from());
+      length[1] += entriesLength(move.id(), move.to());
+      if (Math.max(length[0], length[1]) > Setting.MAX_LENGTH + ",".length()) {
+        return Math.max(1, i);
+      }
+    }
+    return moves.size();
+  }
+
+  private static int entriesLength(PartitionId id, Replicas list) {
+    int length = list.size() * (digits(id.partition()) + ":,".length());
+    for (int i = 0; i < list.size(); i++) {
+      length += digits(list.get(i));
+    }
+    return length;
+  }
+
+  private static int digits(int number) {
+    return number < 10 ? 1 : 1 + digits(number / 10);
   }
 
   private static void addSteps(

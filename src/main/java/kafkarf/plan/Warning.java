@@ -78,6 +78,16 @@ public sealed interface Warning extends Reason {
 
   record SharedQuota(List<String> topics) implements Warning {}
 
+  record CapacityUnknown(List<Integer> brokers) implements Warning {}
+
+  record SmallVolume(List<Integer> brokers) implements Warning {}
+
+  record FailedDirs(int broker, List<String> paths) implements Warning {}
+
+  record Cordoned(List<Integer> brokers) implements Warning {}
+
+  record Tiered(List<String> topics) implements Warning {}
+
   record DisksUnmeasured(List<Integer> brokers) implements Warning {}
 
   /** The cure for {@link KeptReplicas}. */

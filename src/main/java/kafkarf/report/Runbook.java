@@ -168,7 +168,7 @@ public final class Runbook {
                     + " about %s for its %s, and longer under heavy writes.")
                 .formatted(bytes(figures.bytes()), bytes(proposal.throttle()), time, bytes(busiest))
             : "Partition sizes were not given, so bytes, time and disk space are unknown. Plan"
-                + " with `--log-dirs` to have them here.");
+                + " with `--log-dirs` and `--disk-capacity` to have them here.");
     page.table("Broker", "Rack", "Replicas", "Bytes", "Disk");
     List<Figures.BrokerChange> brokers = new ArrayList<>(figures.brokers());
     if (brokers.size() > MOST_ROWS) {

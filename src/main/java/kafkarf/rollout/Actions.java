@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.model.PartitionId;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingChange;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What to do next, in this order, once the records are saved.
  *
  * @param starts to be submitted only if every one of the changes was confirmed
+ * @param logDirs to be named just before; a move whose directory is refused is not submitted
  * @param survivors for each start or cancel that drops replicas, the in-sync ones that it keeps.
  *     Their brokers must answer directly just before the request is sent.
  * @param pause milliseconds until the next observation
@@ -23,6 +25,7 @@ public record Actions(
     List<SettingChange> changes,
     Set<PartitionId> cancels,
     Map<PartitionId, Replicas> starts,
+    Map<ReplicaId, String> logDirs,
     Map<PartitionId, Replicas> survivors,
     long pause,
     @Nullable RunResult result,

@@ -9,10 +9,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
-import kafkarf.model.Reassignment;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
-import kafkarf.plan.guard.DiskBudget;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
@@ -22,8 +20,8 @@ import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reasons outside a partition itself to hold its move back: other people's moves, full disks,
- * and harm to other partitions.
+ * The reasons outside a partition itself to hold its move back: other people's moves, and harm to
+ * other partitions.
  */
 final class ClusterHealth {
   private final RunOptions options;
@@ -41,8 +39,6 @@ final class ClusterHealth {
    */
   private final Map<Integer, PartitionId> newlyUnderMinIsr = new HashMap<>();
 
-  private final DiskBudget disks;
-
   /** The replica lists of other people's moves in flight. */
   private List<Replicas> foreign = List.of();
 
@@ -51,11 +47,10 @@ final class ClusterHealth {
   ClusterHealth(RunOptions options, RunState runState) {
     this.options = options;
     this.runState = runState;
-    disks = new DiskBudget(options.limits().maxDiskPercent());
   }
 
   void observe(Observation seen) {
-    disks.limitTo(runState.limits().maxDiskPercent());
+
     foreign =
         seen
             .foreignMoves(id -> runState.find(id) == null ? null : runState.get(id).route())
@@ -71,16 +66,6 @@ final class ClusterHealth {
       Map<Integer, LogDirs.OnBroker> latest = new HashMap<>(logs.brokers());
       latest.putAll(seen.logs().brokers());
       logs = new LogDirs(latest);
-      Set<Integer> measured = seen.logs().brokers().keySet();
-      measured.forEach(broker -> disks.measure(broker, logs.disk(broker)));
-      for (var each : seen.reassignments().entrySet()) {
-        PartitionId id = each.getKey();
-        Reassignment move = each.getValue();
-        long size = move.replicas().stream().mapToLong(b -> logs.sizeOn(b, id)).max().orElse(0);
-        for (int broker : move.adding().filter(measured::contains).toList()) {
-          disks.addCopy(broker, size, logs.sizeOn(broker, id));
-        }
-      }
     }
   }
 
@@ -124,18 +109,6 @@ final class ClusterHealth {
         return new WaitReason.NeighbourUnderMinIsr(newlyUnderMinIsr.get(broker), broker);
       }
     }
-    if (run.work().bytes() <= 0 || options.allows(Guard.DISK)) {
-      return null;
-    }
-    for (int broker : run.added().toList()) {
-      if (!disks.fits(broker, run.work().bytes())) {
-        return new WaitReason.DiskTooFull(broker, runState.limits().maxDiskPercent());
-      }
-    }
     return null;
-  }
-
-  void bookCopies(PartitionRun run) {
-    run.added().stream().forEach(broker -> disks.addCopy(broker, run.work().bytes(), 0));
   }
 }

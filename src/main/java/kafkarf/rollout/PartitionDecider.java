@@ -198,7 +198,8 @@ record PartitionDecider(
         objection(
             run,
             Stall.of(run.id(), partition, run.to(), seen, health.logs()),
-            baseline.judge(minIsrs.whileMoving(topic), partition, run.to(), options));
+            baseline.judge(
+                minIsrs.whileMoving(topic), partition, run.to(), options, health.logs()));
     if (objection == null) {
       return Verdict.START;
     }

@@ -39,7 +39,10 @@ final class PollSchedule {
     }
     if (seen.logs() != null) {
       long replicas =
-          seen.sizes().brokers().values().stream().mapToLong(logs -> logs.sizes().size()).sum();
+          seen.sizes().brokers().values().stream()
+              .flatMap(logs -> logs.dirs().stream())
+              .mapToLong(dir -> dir.sizes().size())
+              .sum();
       sizesDue =
           now
               + Math.max(

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,10 +16,12 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Route;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
@@ -57,7 +61,9 @@ public final class Preflight {
   private final SortedMap<String, MinIsrStep> minIsrs = new TreeMap<>();
   private final SortedMap<String, MinIsrGuard.Obstacle> blockedMinIsrs = new TreeMap<>();
   private final Set<String> awaitingMinIsr = new HashSet<>();
-  private final Map<Integer, Long> bytesIn = new TreeMap<>();
+
+  /** The bytes that each new replica still lacks. */
+  private final Map<ReplicaId, Long> copies = new LinkedHashMap<>();
 
   public Preflight(
       Plan whole, Records records, RunOptions options, Observation seen, TrafficMeter traffic) {
@@ -96,8 +102,11 @@ public final class Preflight {
       }
     }
     checkMinIsrs(plan, own);
+    Map<ReplicaId, String> named = options.direction().logDirs(plan);
+    named.forEach(
+        (replica, path) -> PartitionGuards.checkLogDir(replica, path, seen.sizes(), violations));
     if (!moves.isEmpty()) {
-      checkOtherMovesAndDisks(routes);
+      checkOtherMovesAndDisks(routes, named);
     }
     Map<SettingKey, String> theirs =
         options.newThrottle() ? Map.of() : KnownLoans.recorded(records).theirRates(seen);
@@ -134,7 +143,7 @@ public final class Preflight {
     for (int broker : move.added().toList()) {
       long left =
           Math.max(0, partition.knownBytes() - Math.max(0, seen.sizes().sizeOn(broker, id)));
-      bytesIn.merge(broker, left, Long::sum);
+      copies.put(new ReplicaId(id, broker), left);
     }
     Stall stall = Stall.of(id, partition, move.to(), seen, seen.sizes());
     if (stall != null && !cancel) {
@@ -142,7 +151,7 @@ public final class Preflight {
     }
     // A partition without a leader is held back by itself. It is no reason to refuse the others.
     if (!partition.moving() && partition.hasLeader()) {
-      violations.addAll(baseline.judge(judged, partition, move.to(), options));
+      violations.addAll(baseline.judge(judged, partition, move.to(), options, seen.sizes()));
     }
   }
 
@@ -200,17 +209,29 @@ public final class Preflight {
   }
 
   /** Only the brokers that this run copies to are judged, with what others copy to them too. */
-  private void checkOtherMovesAndDisks(Map<PartitionId, Route> routes) {
+  private void checkOtherMovesAndDisks(
+      Map<PartitionId, Route> routes, Map<ReplicaId, String> named) {
     DiskBudget disks = new DiskBudget(options.limits().maxDiskPercent());
-    bytesIn.keySet().forEach(broker -> disks.measure(broker, seen.sizes().disk(broker)));
-    bytesIn.forEach((broker, left) -> disks.addCopy(broker, left, 0));
+    receivers().forEach(broker -> disks.measure(broker, seen.sizes().disk(broker)));
+    List<Map.Entry<ReplicaId, Long>> largestFirst = new ArrayList<>(copies.entrySet());
+    largestFirst.sort(Map.Entry.comparingByValue(Comparator.reverseOrder()));
+    for (var copy : largestFirst) {
+      ReplicaId id = copy.getKey();
+      String present = seen.sizes().pathOf(id.broker(), id.partition());
+      disks.addCopy(id.broker(), copy.getValue(), present != null ? present : named.get(id));
+    }
     for (var foreign : seen.foreignMoves(routes::get).entrySet()) {
       PartitionId id = foreign.getKey();
       violations.add(PartitionGuards.foreignMove(id, foreign.getValue()));
       Progress.Copy.of(id, seen)
-          .forEach(c -> disks.addCopy(c.broker(), c.bytesTotal(), c.bytesDone()));
+          .forEach(
+              c -> disks.addInFlight(c.broker(), c.left(), seen.sizes().pathOf(c.broker(), id)));
     }
     violations.addAll(disks.violations());
+  }
+
+  private Stream<Integer> receivers() {
+    return copies.keySet().stream().map(ReplicaId::broker).distinct().sorted();
   }
 
   public RunOptions options() {
@@ -256,7 +277,7 @@ public final class Preflight {
   }
 
   public long bytesToCopy() {
-    return bytesIn.values().stream().mapToLong(Long::longValue).sum();
+    return copies.values().stream().mapToLong(Long::longValue).sum();
   }
 
   public Forecast forecast() {
@@ -275,13 +296,11 @@ public final class Preflight {
 
   /** The brokers that would get a copy, and report no disk capacity. */
   public List<Integer> unmeasuredDisks() {
-    return bytesIn.keySet().stream()
-        .filter(b -> seen.brokers().isUp(b) && seen.sizes().disk(b) == null)
-        .toList();
+    return receivers().filter(b -> seen.brokers().isUp(b) && seen.sizes().disk(b) == null).toList();
   }
 
   public boolean copiesAnything() {
-    return !bytesIn.isEmpty();
+    return !copies.isEmpty();
   }
 
   public boolean movesAnything() {

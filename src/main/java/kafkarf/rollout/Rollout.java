@@ -1,6 +1,7 @@
 package kafkarf.rollout;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
@@ -73,6 +75,7 @@ public final class Rollout {
   private final Baseline baseline;
   private final RunState runState;
   private final ClusterHealth health;
+  private final CopyDisks disks;
   private final KnownLoans loans;
   private final SettingLoans borrowing;
   private final RequiredSettings settings;
@@ -118,6 +121,7 @@ public final class Rollout {
     budget = new ThrottleBudget(traffic, options);
     runState = new RunState(plan, options.limits(), budget, events);
     health = new ClusterHealth(options, runState);
+    disks = new CopyDisks(options, plan, runState, events);
     loans = new KnownLoans(events);
     borrowing = new SettingLoans(loans, events);
     shared = new SharedLoans(records, plan, loans, events, first.now());
@@ -174,7 +178,7 @@ public final class Rollout {
     Violation wrongCluster = baseline.wrongCluster(seen);
     if (wrongCluster != null) {
       RunResult lost = abandon(new StopReason.ClusterLost(wrongCluster), true);
-      return new Actions(List.of(), Set.of(), Map.of(), Map.of(), 0, lost, Set.of());
+      return new Actions(List.of(), Set.of(), Map.of(), Map.of(), Map.of(), 0, lost, Set.of());
     }
     boolean checked = observe(seen);
     Set<PartitionId> surplus = stop.stopping() ? Set.of() : budget.surplus(runState);
@@ -229,7 +233,15 @@ public final class Rollout {
     long pause = polls.nextPause(activity, millisOfWork);
     Set<Integer> holders = result != null && result.isComplete() ? lastCheck.holders() : Set.of();
 
-    return new Actions(changes, cancels, targets, survivors, pause, result, holders);
+    return new Actions(
+        changes,
+        cancels,
+        targets,
+        disks.directories(starts.stream().map(PartitionRun::id).collect(toSet())),
+        survivors,
+        pause,
+        result,
+        holders);
   }
 
   /** Takes an observation in, and says whether it is a last check. */
@@ -238,6 +250,7 @@ public final class Rollout {
     suspects.addAll(seen.unresponsive());
     polls.observe(seen);
     health.observe(seen);
+    disks.observe(seen, health.logs());
     gate.observe(seen);
     minIsrs.observe(seen);
     traffic.observe(seen, loans);
@@ -319,6 +332,7 @@ public final class Rollout {
     List<PartitionRun> starts = new ArrayList<>();
     for (PartitionRun run : candidates) {
       WaitReason objection = health.objection(run);
+      objection = objection != null ? objection : disks.objection(run);
       if (stop.stopping() || unseen || !scheduler.fits(run)) {
         run.becomeQueued();
       } else if (objection != null) {
@@ -327,7 +341,7 @@ public final class Rollout {
         run.becomeQueued();
       } else {
         scheduler.occupy(run);
-        health.bookCopies(run);
+        disks.book(run);
         starts.add(run);
       }
     }
@@ -415,6 +429,15 @@ public final class Rollout {
         .proposed()
         .forEach(change -> answered(change.key(), failures, StopReason.CannotChange::new));
     borrowing.answered(failures, now);
+  }
+
+  /** Reports the replicas that could not be given their directory, and so were not started. */
+  public void directoriesRefused(Map<ReplicaId, Failure> failures) {
+    failures.forEach(
+        (id, failure) ->
+            runState
+                .get(id.partition())
+                .becomeHeld(new WaitReason.DirectoryRefused(id.broker(), failure.message())));
   }
 
   /** Reports the answer to those of the cancels and starts that were submitted. */

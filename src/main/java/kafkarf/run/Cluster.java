@@ -9,6 +9,7 @@ import kafkarf.model.DefaultFactor;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
@@ -43,8 +44,28 @@ public interface Cluster extends AutoCloseable {
   /** Every {@link Setting} of those topics and brokers that could be read. */
   Map<SettingKey, SettingValue> settings(Collection<String> topics, Collection<Integer> brokers);
 
-  /** The least of each setting among those of these brokers that answered. */
-  Map<DefaultFactor, Integer> defaultFactors(Collection<Integer> brokers);
+  /**
+   * What {@link #settings} has seen of the brokers so far, besides their rates.
+   *
+   * @param factors the least on any broker
+   * @param minIsrs each default that some broker has; a topic is reported to inherit the highest
+   * @param capsMinIsr false before Kafka 3.7, which does not cap it at the replication factor
+   * @param hidingRates the brokers with a rate that is set and not revealed, which counts as unread
+   */
+  record Defaults(
+      Map<DefaultFactor, Integer> factors,
+      List<Integer> minIsrs,
+      boolean capsMinIsr,
+      Set<Integer> hidingRates) {
+    public static final Defaults UNKNOWN = new Defaults(Map.of(), List.of(), true, Set.of());
+  }
+
+  default Defaults defaults() {
+    return Defaults.UNKNOWN;
+  }
+
+  /** Tells what earlier runs have set these rates to, for brokers that do not reveal them. */
+  default void recall(Map<SettingKey, String> rates) {}
 
   /** The logs of those brokers that answered. */
   LogDirs logDirs(Collection<Integer> brokers);
@@ -67,6 +88,12 @@ public interface Cluster extends AutoCloseable {
   boolean mayReassign();
 
   Map<PartitionId, Failure> reassign(Map<PartitionId, Replicas> targets);
+
+  /**
+   * Tells brokers which directory to put a replica in when it comes. One that is there already is
+   * never moved, and fails unless it is in that directory.
+   */
+  Map<ReplicaId, Failure> chooseLogDirs(Map<ReplicaId, String> paths);
 
   Map<PartitionId, Failure> cancel(Set<PartitionId> partitions);
 

@@ -81,12 +81,20 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     Map<SettingKey, Optional<String>> overrides = new HashMap<>();
     seen.settings().forEach((key, value) -> overrides.put(key, Optional.ofNullable(value.own())));
     overrides.keySet().removeIf(key -> !Setting.BORROWABLE.contains(key.setting()));
+    Cluster.Defaults defaults = cluster.defaults();
+    if (defaults.minIsrs().size() > 1) {
+      warn.accept(new AccessProblem.MinIsrDiffers(defaults.minIsrs()));
+    }
     Map<Integer, Broker> brokers = new HashMap<>();
     for (Broker broker : members.brokers()) {
       int id = broker.id();
       boolean throttled =
           Setting.RATES.stream().anyMatch(r -> seen.setting(SettingKey.of(r, id)).own() != null);
-      brokers.put(id, new Broker(id, broker.rack(), broker.up(), seen.sizes().disk(id), throttled));
+      brokers.put(
+          id,
+          broker
+              .with(seen.sizes().of(id))
+              .withThrottle(throttled || defaults.hidingRates().contains(id)));
     }
     for (Topic topic : seen.topics().values()) {
       for (Partition partition : topic.partitions()) {
@@ -109,10 +117,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         List.copyOf(seen.topics().values()),
         gaps,
         overrides,
-        cluster.defaultFactors(
-            up.stream()
-                .filter(id -> seen.settings().containsKey(SettingKey.of(Setting.LEADER_RATE, id)))
-                .toList()));
+        defaults.factors());
   }
 
   public Observation observe(Observation.Request request) {
@@ -203,6 +208,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     long sizedAt = clock.now();
     Map<SettingKey, SettingValue> settings =
         cluster.settings(names, alive.stream().filter(request.brokers()::contains).toList());
+    boolean capped = cluster.defaults().capsMinIsr();
     Map<String, Topic> topics = new HashMap<>();
     for (Topic topic : cluster.topics(names).values()) {
 
@@ -213,7 +219,9 @@ public record ClusterReader(Cluster cluster, Clock clock) {
                 Partition latest = move == null ? p : move.over(p);
                 return logs == null ? latest : latest.withBytes(logs.sizeOf(topic.idOf(p), latest));
               });
-      topics.put(topic.name(), current.withSettings(TopicSettings.of(topic.name(), settings)));
+      topics.put(
+          topic.name(),
+          current.withSettings(TopicSettings.of(topic.name(), settings).withCap(capped)));
     }
     LogOffsets offsets =
         logs == null

@@ -35,6 +35,15 @@ final class PermissionCheck {
     Map<SettingKey, Failure> failures = changes.isEmpty() ? Map.of() : cluster.validate(changes);
     for (SettingKey key : trials.keySet()) {
       Failure failure = failures.get(key);
+      if (failure != null && failure.kind() == Failure.Kind.DENIED && !failure.lacksAcl()) {
+        throw new ExplainedException(
+            new AccessProblem.ChangeForbidden(
+                key,
+                failure.message(),
+                key.setting() == Setting.MIN_ISR
+                    ? AccessProblem.Plain.LEAVE_MIN_ISR
+                    : AccessProblem.Plain.GO_UNTHROTTLED));
+      }
       if (failure != null && failure.kind() == Failure.Kind.DENIED) {
         throw new ExplainedException(
             key.setting().isRate()
@@ -44,6 +53,14 @@ final class PermissionCheck {
     }
     List<SettingKey> rates =
         trials.keySet().stream().filter(key -> key.setting().isRate()).toList();
+    List<Integer> hidden =
+        rates.stream()
+            .map(SettingKey::broker)
+            .filter(cluster.defaults().hidingRates()::contains)
+            .toList();
+    if (!hidden.isEmpty()) {
+      throw new ExplainedException(new AccessProblem.RatesHidden(hidden));
+    }
     if (!rates.isEmpty() && rates.stream().noneMatch(preflight.seen().settings()::containsKey)) {
       throw new ExplainedException(AccessProblem.Plain.RATES_UNREADABLE);
     }

@@ -1,12 +1,14 @@
 package kafkarf.run;
 
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.RefusedException;
@@ -169,7 +171,12 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
         fresh
             && unconfirmed.isEmpty()
             && allAnswer(actions.survivorsOf(actions.starts().keySet()), rollout);
-    Map<PartitionId, Replicas> starts = mayStart ? actions.starts() : Map.of();
+    Map<PartitionId, Replicas> starts = new LinkedHashMap<>(mayStart ? actions.starts() : Map.of());
+    if (mayStart && !actions.logDirs().isEmpty()) {
+      Map<ReplicaId, Failure> refused = cluster.chooseLogDirs(actions.logDirs());
+      refused.keySet().forEach(id -> starts.remove(id.partition()));
+      rollout.directoriesRefused(refused);
+    }
     if (!starts.isEmpty()) {
       failures.putAll(cluster.reassign(starts));
     }

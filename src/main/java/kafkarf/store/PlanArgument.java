@@ -1,7 +1,6 @@
 package kafkarf.store;
 
 import static java.util.Objects.requireNonNull;
-import static kafkarf.message.Words.some;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,14 +82,6 @@ public record PlanArgument(
       throw new InputException(
           path + ": " + assignment.rejections().get(0) + ".",
           "Mend the file. kafka-rf check lists everything that is wrong with it.");
-    }
-    if (!assignment.withLogDirs().isEmpty()) {
-      throw new InputException(
-          path
-              + " names log directories, for "
-              + some(assignment.withLogDirs())
-              + ", and kafka-rf does not move replicas between directories.",
-          "Replace each with \"any\", or run the file with kafka-reassign-partitions.sh.");
     }
     return assignment;
   }

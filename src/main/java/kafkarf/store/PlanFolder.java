@@ -90,6 +90,7 @@ public final class PlanFolder {
         stages,
         counts,
         Map.of(),
+        Map.of(),
         manifest.found());
   }
 

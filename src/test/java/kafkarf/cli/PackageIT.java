@@ -14,6 +14,7 @@ import kafkarf.lab.Tool;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Uses the built archive, the runnable jar and the checkout's launcher from outside. */
@@ -151,5 +152,18 @@ class PackageIT {
     TestFiles.write(checkout.resolve("src/main/java/Broken.java"), "not Java");
     assertThat(CommandResult.of(command(link, plan())).expect(1).err())
         .contains("the build failed");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "KAFKA_OPTS, -XX:+UseG1GC, UseG1GC += true",
+    "KAFKA_HEAP_OPTS, -Xmx128M, MaxHeapSize += 134217728",
+    "KAFKA_HEAP_OPTS, -Xmx1G -Xms1G, UseSerialGC += true"
+  })
+  void theLauncherTakesTheOptionsOfKafkasOwnScripts(String variable, String options, String inForce)
+      throws IOException {
+    ProcessBuilder run = command(unpack().resolve("bin/kafka-rf"), plan());
+    run.environment().put(variable, options + " -XX:+PrintFlagsFinal");
+    assertThat(CommandResult.of(run).expect(0).out()).containsPattern(inForce);
   }
 }

@@ -1,15 +1,20 @@
 package kafkarf.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.Map;
 import kafkarf.cli.view.Wording;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Tool;
+import kafkarf.rollout.state.Failure;
 import kafkarf.run.ClusterException;
+import org.apache.kafka.common.errors.InvalidReplicationFactorException;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,11 +68,54 @@ class ConnectionErrorsTest {
   @Test
   void brokersWithoutTheReassignmentApiArePointedToTheRunbook() {
     ClusterException error =
-        new AdminCalls(new Connection("localhost:1", Map.of(), 1000))
+        new AdminCalls(new Connection("localhost:1", Map.of(), 1000), true)
             .explain(
                 new org.apache.kafka.common.errors.UnsupportedVersionException(""),
                 "list reassignments");
     assertThat(Wording.of(error.problem().and(error.cure()))).contains("2.4", "RUNBOOK.md");
     assertThat(error.passing()).isFalse();
+  }
+
+  @Test
+  void whatAnswersOurPlainProbeOddlyIsNotRuledOutForAClientThatUsesTls() throws IOException {
+    try (ServerSocket proxy = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      new Thread(
+              () -> {
+                while (!proxy.isClosed()) {
+                  try (Socket client = proxy.accept()) {
+                    client.getOutputStream().write("HTTP/1.1 400".getBytes(UTF_8));
+                    client.getInputStream().readAllBytes();
+                  } catch (IOException closed) {
+                    // The probe has hung up, or the test is over.
+                  }
+                }
+              })
+          .start();
+      String address = "127.0.0.1:" + proxy.getLocalPort();
+      assertThat(
+              PortProbe.diagnose(new Connection(address, Map.of("security.protocol", "SSL"), 1000)))
+          .isNull();
+      assertThat(PortProbe.diagnose(new Connection(address, Map.of(), 1000)))
+          .hasMessageContaining("not Kafka");
+    }
+  }
+
+  @Test
+  void aVendorsOwnRefusalOfAReassignmentEndsTheRunWithItsCure() {
+    AdminCalls calls = new AdminCalls(new Connection("localhost:1", Map.of(), 1000), true);
+    Failure redpanda =
+        calls.withVendorsCure(
+            calls.failure(
+                new InvalidReplicationFactorException(
+                    "Number of replicas does not match the topic replication factor")));
+    assertThat(redpanda.kind()).isEqualTo(Failure.Kind.DENIED);
+    assertThat(redpanda.message()).contains("rpk topic alter-config");
+    Failure refusal = calls.failure(new PolicyViolationException("not allowed"));
+    assertThat(calls.withVendorsCure(refusal)).isEqualTo(refusal);
+    assertThat(
+            new AdminCalls(new Connection("b-1.example.amazonaws.com:9098", Map.of(), 1000), true)
+                .withVendorsCure(refusal)
+                .message())
+        .contains("intelligent rebalancing");
   }
 }

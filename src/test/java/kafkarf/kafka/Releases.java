@@ -1,6 +1,7 @@
 package kafkarf.kafka;
 
 import java.nio.file.Path;
+import java.util.List;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.TestFiles;
@@ -9,7 +10,7 @@ import kafkarf.lab.TestFiles;
 final class Releases {
   private Releases() {}
 
-  static LocalCluster start(String version) {
+  static String classPath(String version) {
     Path classPath = Path.of("target", "kafka-" + version + ".classpath").toAbsolutePath();
     CommandResult.of(
             new ProcessBuilder(
@@ -22,11 +23,16 @@ final class Releases {
                 "-Dmdep.outputFile=" + classPath,
                 "dependency:build-classpath"))
         .expect(0);
+    return TestFiles.read(classPath);
+  }
+
+  static LocalCluster start(String version) {
+    return start(version, LocalCluster.FOUR_IN_THREE_RACKS);
+  }
+
+  static LocalCluster start(String version, List<String> racks) {
     return new LocalCluster(
         new LocalCluster.Spec(
-            LocalCluster.FOUR_IN_THREE_RACKS,
-            TestFiles.read(classPath),
-            version.startsWith("2."),
-            LocalCluster.IMPATIENT));
+            racks, classPath(version), version.startsWith("2."), LocalCluster.IMPATIENT));
   }
 }

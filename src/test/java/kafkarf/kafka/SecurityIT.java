@@ -3,11 +3,13 @@ package kafkarf.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import kafkarf.cli.Main;
 import kafkarf.lab.ChildProcess;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
@@ -39,10 +41,13 @@ class SecurityIT {
   private static final String PASSWORD = "correct-horse-battery";
   private static final String STORE_PASSWORD = "staple-in-the-store";
 
+  private static final String OAUTH_MODULE =
+      "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule";
   private final Path folder = TestFiles.temporaryFolder();
   private final Path keys = folder.resolve("keys.p12");
   private LocalCluster cluster;
   private Topics topics;
+  private TokenEndpoint oauth;
 
   /** The grants, such as "Cluster Alter", that the docs list for a command. */
   private static List<String> documented(String command) {
@@ -55,7 +60,8 @@ class SecurityIT {
   }
 
   @BeforeAll
-  void start() {
+  void start() throws Exception {
+    oauth = new TokenEndpoint();
     CommandResult.of(
             new ProcessBuilder(
                 Tool.words(
@@ -72,21 +78,24 @@ class SecurityIT {
                 List.of("a", "b"),
                 Jvm.OWN_CLASS_PATH,
                 false,
-                Map.of(
-                    "listeners",
-                    ",SASL_SSL://127.0.0.1:{port}",
-                    "authorizer.class.name",
-                    "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
-                    "super.users",
-                    "User:ANONYMOUS",
-                    "sasl.enabled.mechanisms",
-                    "SCRAM-SHA-512",
-                    "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config",
-                    "org.apache.kafka.common.security.scram.ScramLoginModule required;",
-                    "ssl.keystore.location",
-                    keys.toString(),
-                    "ssl.keystore.password",
-                    STORE_PASSWORD)));
+                withOAuth(
+                    Map.of(
+                        "connections.max.reauth.ms",
+                        "2000",
+                        "listeners",
+                        ",SASL_SSL://127.0.0.1:{port}",
+                        "authorizer.class.name",
+                        "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                        "super.users",
+                        "User:ANONYMOUS",
+                        "sasl.enabled.mechanisms",
+                        "SCRAM-SHA-512,OAUTHBEARER",
+                        "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config",
+                        "org.apache.kafka.common.security.scram.ScramLoginModule required;",
+                        "ssl.keystore.location",
+                        keys.toString(),
+                        "ssl.keystore.password",
+                        STORE_PASSWORD))));
     topics = Topics.of(cluster);
     topics.create("t", "1 2", Map.of("min.insync.replicas", "2"));
     topics.fill("t", 200_000);
@@ -120,14 +129,28 @@ class SecurityIT {
   @AfterAll
   void stop() {
     cluster.close();
+    oauth.close();
     TestFiles.delete(folder);
+  }
+
+  private Map<String, String> withOAuth(Map<String, String> settings) {
+    Map<String, String> all = new HashMap<>(settings);
+    String listener = "listener.name.sasl_ssl.oauthbearer.";
+    all.put(listener + "sasl.jaas.config", OAUTH_MODULE + " required;");
+    all.put(
+        listener + "sasl.server.callback.handler.class",
+        "org.apache.kafka.common.security.oauthbearer.OAuthBearerValidatorCallbackHandler");
+    all.put("sasl.oauthbearer.jwks.endpoint.url", oauth.url("/keys"));
+    all.put("sasl.oauthbearer.expected.audience", "kafka");
+    all.put("sasl.oauthbearer.expected.issuer", "test");
+    return all;
   }
 
   private static String without(String grant) {
     return "without-" + grant.replace(' ', '-');
   }
 
-  private void user(String name, List<String> grants) {
+  private void setPassword(String name, String password) {
     Wait.on(
         cluster
             .admin()
@@ -136,8 +159,12 @@ class SecurityIT {
                     new UserScramCredentialUpsertion(
                         name,
                         new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096),
-                        PASSWORD)))
+                        password)))
             .all());
+  }
+
+  private void user(String name, List<String> grants) {
+    setPassword(name, PASSWORD);
     Wait.on(
         cluster
             .admin()
@@ -276,13 +303,78 @@ class SecurityIT {
         .doesNotContain("wrong-one");
     assertThat(Tool.run(audit + " --command-property security.protocol=SSL").expect(1).err())
         .contains("is not trusted");
-    assertThat(Tool.run(audit).expect(1).err()).contains("expects TLS");
+    assertThat(Tool.run(audit + " --timeout 2s").expect(1).err()).contains("expects TLS");
     assertThat(
             Tool.run(
-                    "audit --command-property security.protocol=SSL --bootstrap-server %s",
+                    "audit --timeout 2s --command-property security.protocol=SSL --bootstrap-server"
+                        + " %s",
                     cluster.bootstrap())
                 .expect(1)
                 .err())
         .containsAnyOf("does not speak TLS", "security.protocol (SSL)");
+  }
+
+  @Test
+  void thePackagedToolLogsInByOAuthOnceTheTokenEndpointIsAllowed() {
+    Path config =
+        TestFiles.write(
+            folder.resolve("oauth.properties"),
+            String.join(
+                "\n",
+                "security.protocol=SASL_SSL",
+                "sasl.mechanism=OAUTHBEARER",
+                "sasl.jaas.config="
+                    + OAUTH_MODULE
+                    + " required clientId=\"ops\" clientSecret=\""
+                    + PASSWORD
+                    + "\";",
+                "sasl.login.callback.handler.class=org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginCallbackHandler",
+                "sasl.oauthbearer.token.endpoint.url=" + oauth.url("/token"),
+                "ssl.truststore.location=" + keys,
+                "ssl.truststore.password=" + STORE_PASSWORD));
+    List<String> command =
+        Jvm.command(
+            "target/lib/*",
+            Main.class.getName(),
+            Tool.words(
+                "audit --fail-on never --command-config %s --bootstrap-server %s",
+                config, cluster.secondAddress(1)));
+    String error = CommandResult.of(new ProcessBuilder(command)).expect(2).err();
+    assertThat(error).contains("KAFKA_OPTS=-D").doesNotContain(PASSWORD);
+    command.add(
+        1, error.substring(error.indexOf("-D"), error.indexOf("=URL")) + "=" + oauth.url("/token"));
+    assertThat(CommandResult.of(new ProcessBuilder(command)).expect(0).out())
+        .contains("1 topic and 2 partitions");
+  }
+
+  @Test
+  void aLoginThatFailsInMidRunIsTriedAgain() {
+    user("rotated", documented("execute"));
+    Path plan = folder.resolve("rotated");
+    Wait.until(
+        "the user is known",
+        () ->
+            as(
+                        "rotated",
+                        "plan --topic t --replication-factor 2 --max-disk-percent 100 --out %s",
+                        plan)
+                    .exit()
+                == 0);
+    var before = topics.settings("t");
+    cluster.stop(2);
+    try (ChildProcess run =
+        Tool.start(
+            "execute %s --yes --hold-min-isr --max-disk-percent 100 --command-config %s"
+                + " --bootstrap-server %s",
+            plan, config("rotated", PASSWORD), cluster.secondAddress(1))) {
+      run.awaitOutput("broker 2 is down");
+      setPassword("rotated", "another-one");
+      run.awaitOutput("Trying again");
+      setPassword("rotated", PASSWORD);
+      cluster.startAll();
+      assertThat(run.await().expect(0).err()).contains("authentication with");
+    }
+    assertThat(topics.settings("t")).isEqualTo(before);
+    as("operator", "rollback %s --yes", plan).expect(0);
   }
 }

@@ -8,16 +8,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import kafkarf.lab.ChildProcess;
+import kafkarf.lab.CommandResult;
+import kafkarf.lab.Jvm;
 import kafkarf.lab.LocalCluster;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Traffic;
 import kafkarf.lab.Wait;
 import kafkarf.model.Setting;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** mvn verify -Pversions */
@@ -27,7 +34,7 @@ class VersionsIT {
   @TempDir Path plan;
 
   @ParameterizedTest
-  @ValueSource(strings = {"2.8.2", "3.9.1", "4.4.0"})
+  @ValueSource(strings = {"2.8.2", "3.9.1", "4.0.0", "4.4.0"})
   void aThrottledRaiseIsCancelledFinishedAndRolledBackWithABrokerDownForPartOfIt(String version) {
     try (LocalCluster cluster = Releases.start(version)) {
       Topics topics = Topics.of(cluster);
@@ -69,7 +76,7 @@ class VersionsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"2.8.2", "3.9.1", "4.4.0"})
+  @ValueSource(strings = {"2.8.2", "3.9.1", "4.0.0", "4.4.0"})
   void aDeadBrokerIsReplacedAloneAndInTheMiddleOfARaise(String version) {
     try (LocalCluster cluster = Releases.start(version)) {
       Topics topics = Topics.of(cluster);
@@ -122,6 +129,87 @@ class VersionsIT {
       assertThat(topics.isMoving("pending")).isEqualTo(!version.equals("4.4.0"));
       topics.reassign("pending", 0, "1,2,3");
       topics.awaitLayout("pending", "1,2,3");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3.6.2, false", "3.7.0, true"})
+  void minIsrIsCappedFrom37AndEachBrokerHasItsOwnDefault(String version, boolean capped) {
+    try (LocalCluster cluster = Releases.start(version, List.of("a", "b"))) {
+      Topics topics = Topics.of(cluster);
+      String connect = " --bootstrap-server " + cluster.bootstrap();
+      topics.create("t", "1", Map.of("min.insync.replicas", "2"));
+      assertThat(topics.acceptsWrite("t", 0)).isEqualTo(capped);
+      assertThat(Tool.run("audit" + connect).out().contains("under-min-isr")).isEqualTo(!capped);
+      Tool.run(
+              "plan --topic t --replication-factor 2 --max-disk-percent 100 --out %s" + connect,
+              plan)
+          .expect(0);
+      Tool.run("execute %s --yes --hold-min-isr --max-disk-percent 100" + connect, plan).expect(0);
+      Tool.run("rollback %s --yes" + connect, plan).expect(0);
+
+      topics.create("inherits", "1,2 2,1");
+      topics.set(Topics.broker(2), "min.insync.replicas", "2");
+      CommandResult audit = Tool.run("audit --topic inherits --format json" + connect);
+      assertThat(audit.err()).contains("different defaults");
+      assertThat(audit.json().at("/topics/0/min_isr").asInt()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void aRateThatKafka24HidesIsNeverOverwrittenAndOurOwnAreStillRemoved() {
+    try (LocalCluster cluster = Releases.start("2.4.1", List.of("a", "b"))) {
+      Topics topics = Topics.of(cluster);
+      String connect = " %s --bootstrap-server " + cluster.bootstrap();
+      topics.create("t", "1");
+      topics.fill("t", 12_000_000);
+      Tool.run("plan --topic t --replication-factor 2 --out" + connect, plan).expect(0);
+      try (ChildProcess run = Tool.start("execute --yes --throttle 50kB" + connect, plan)) {
+        run.awaitOutput("1 moving");
+      }
+      Tool.run("execute --yes --throttle 50MB" + connect, plan).expect(0);
+      assertThat(topics.own(Topics.broker(1))).isEmpty();
+      Tool.run("rollback --yes" + connect, plan).expect(0);
+
+      var rate =
+          new AlterConfigOp(
+              new ConfigEntry(Setting.LEADER_RATE.key(), "77000000"), AlterConfigOp.OpType.SET);
+      Wait.on(
+          cluster.admin().incrementalAlterConfigs(Map.of(Topics.broker(1), List.of(rate))).all());
+      Wait.until(
+          "the rate shows",
+          () -> topics.own(Topics.broker(1)).containsKey(Setting.LEADER_RATE.key()));
+      assertThat(Tool.run("execute --yes" + connect, plan).expect(1).err())
+          .contains("do not reveal its value");
+      Tool.run("execute --yes --throttle none" + connect, plan).expect(0);
+      assertThat(topics.own(Topics.broker(1))).containsOnlyKeys(Setting.LEADER_RATE.key());
+    }
+  }
+
+  @Test
+  void whetherTheStockCancelStopsARaiseDependsOnTheScriptsAndNotOnTheBrokers() {
+    try (LocalCluster cluster = Releases.start("4.4.0", List.of("a", "b"))) {
+      Topics topics = Topics.of(cluster);
+      topics.create("t", "1");
+      cluster.stop(2);
+      topics.reassign("t", 0, "1,2");
+      Path file =
+          TestFiles.write(
+              plan.resolve("raise.json"),
+              "{\"version\":1,\"partitions\":[{\"topic\":\"t\",\"partition\":0,\"replicas\":[1,2]}]}");
+      for (String scripts : List.of("3.7.0", "4.0.0", "4.4.0")) {
+        CommandResult.of(
+                new ProcessBuilder(
+                    Jvm.command(
+                        Releases.classPath(scripts),
+                        "org.apache.kafka.tools.reassign.ReassignPartitionsCommand",
+                        Tool.words(
+                            "--cancel --preserve-throttles --reassignment-json-file %s"
+                                + " --bootstrap-server %s",
+                            file, cluster.address(1)))))
+            .expect(0);
+        assertThat(topics.isMoving("t")).as(scripts).isEqualTo(!scripts.equals("4.4.0"));
+      }
     }
   }
 }

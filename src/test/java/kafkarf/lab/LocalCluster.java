@@ -8,16 +8,20 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import kafkarf.message.Words;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.Node;
@@ -29,6 +33,10 @@ import org.apache.kafka.common.Uuid;
  */
 public final class LocalCluster implements AutoCloseable {
   public static final int CONTROLLER = 100;
+
+  /** Among a spec's settings: the port that the second listener advertises, such as a proxy's. */
+  public static final String ADVERTISED_PORT = "test.advertised.port";
+
   public static final List<String> FOUR_IN_THREE_RACKS = List.of("a", "b", "c", "a");
 
   /** Failures are noticed, throttles bite and logs are trimmed, in seconds. */
@@ -110,6 +118,10 @@ public final class LocalCluster implements AutoCloseable {
     return "127.0.0.1:" + ports.get(-id);
   }
 
+  public String address(int id) {
+    return "127.0.0.1:" + ports.get(id);
+  }
+
   public Admin admin() {
     return admin;
   }
@@ -188,23 +200,53 @@ public final class LocalCluster implements AutoCloseable {
             "listeners",
             listeners,
             "advertised.listeners",
-            listeners,
+            listeners.replace(
+                ":" + ports.get(-id),
+                ":" + spec.settings().getOrDefault(ADVERTISED_PORT, "" + ports.get(-id))),
             "broker.rack",
             spec.racks().get(id - 1)));
     if (!spec.zooKeeper()) {
       settings.put("process.roles", "broker");
       // All that formatting writes for a broker, without the cost of another JVM.
-      TestFiles.write(
-          Path.of(data(id), "meta.properties"),
-          "version=1\ncluster.id="
-              + clusterId
-              + "\nnode.id="
-              + id
-              + "\ndirectory.id="
-              + Uuid.randomUuid()
-              + "\n");
+      TestFiles.write(Path.of(data(id), "meta.properties"), metaProperties(id));
     }
     save(id, settings);
+  }
+
+  private String metaProperties(int id) {
+    return "version=1\ncluster.id=%s\nnode.id=%s\ndirectory.id=%s\n"
+        .formatted(clusterId, id, Uuid.randomUuid());
+  }
+
+  /**
+   * Restarts an empty broker on volumes of its own, which takes root. They are mounted only for its
+   * process, and end with it.
+   *
+   * @param megabytes by the name of each volume
+   * @param dirs each as VOLUME/NAME
+   */
+  public List<String> restartOnVolumes(int id, Map<String, Integer> megabytes, String... dirs) {
+    stop(id);
+    StringJoiner script = new StringJoiner(" && ", "", " && exec \"$@\"");
+    megabytes.forEach(
+        (name, size) ->
+            script.add(
+                "mkdir %1$s && mount -t tmpfs -o size=%2$sm tmpfs %1$s"
+                    .formatted(Words.shell(folder.resolve(name).toString()), size)));
+    List<String> paths = Stream.of(dirs).map(dir -> folder.resolve(dir).toString()).toList();
+    paths.forEach(
+        path ->
+            script.add(
+                "mkdir %1$s && printf %%s %2$s >%1$s/meta.properties"
+                    .formatted(Words.shell(path), Words.shell(metaProperties(id)))));
+    configure(id, "metadata.log.dir", data(id));
+    configure(id, "log.dirs", String.join(",", paths));
+    List<String> command =
+        new ArrayList<>(List.of("unshare", "--mount", "sh", "-c", script.toString(), "sh"));
+    command.addAll(Jvm.command(spec.classPath(), "kafka.Kafka", configFile(id)));
+    running.put(id, Jvm.start(command, log(id)));
+    awaitUp(id);
+    return paths;
   }
 
   private Map<String, String> common(int id) {
@@ -244,7 +286,7 @@ public final class LocalCluster implements AutoCloseable {
                 "controller.listener.names",
                 "CONTROLLER",
                 "listener.security.protocol.map",
-                "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL"));
+                "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,SLOW:PLAINTEXT"));
     settings.putAll(spec.settings());
     return settings;
   }
@@ -275,7 +317,12 @@ public final class LocalCluster implements AutoCloseable {
         id == CONTROLLER && spec.zooKeeper()
             ? "org.apache.zookeeper.server.ZooKeeperServerMain"
             : "kafka.Kafka";
-    running.put(id, Jvm.start(Jvm.command(spec.classPath(), main, configFile(id)), log(id)));
+    List<String> command = Jvm.command(spec.classPath(), main, configFile(id));
+    command.add(
+        1,
+        "-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls="
+            + spec.settings().getOrDefault("sasl.oauthbearer.jwks.endpoint.url", ""));
+    running.put(id, Jvm.start(command, log(id)));
   }
 
   private Set<Integer> up() {

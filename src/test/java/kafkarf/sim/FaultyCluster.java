@@ -12,10 +12,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.Reason;
-import kafkarf.model.DefaultFactor;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
@@ -148,8 +148,8 @@ final class FaultyCluster implements Cluster, Clock {
   }
 
   @Override
-  public Map<DefaultFactor, Integer> defaultFactors(Collection<Integer> brokers) {
-    return Map.of();
+  public Map<ReplicaId, Failure> chooseLogDirs(Map<ReplicaId, String> paths) {
+    throw new AssertionError("each broker has one directory, so there is none to choose");
   }
 
   @Override

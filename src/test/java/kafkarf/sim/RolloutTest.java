@@ -318,8 +318,7 @@ class RolloutTest extends SilentOperator {
         () -> {
           int call = calls.next();
           LogDirs.OnBroker target =
-              new LogDirs.OnBroker(
-                  Map.of(), new Disk(1_000_000_000, call < 3 ? 0 : 900_000_000), false);
+              new LogDirs.OnBroker(List.of(), new Disk(1_000_000_000, call < 3 ? 0 : 900_000_000));
           LogDirs.OnBroker source = cluster.logDirs(List.of(1)).brokers().get(1);
           return new LogDirs(call < 4 ? Map.of(1, source, 2, target) : Map.of(1, source));
         });

@@ -19,11 +19,11 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import kafkarf.model.Broker;
-import kafkarf.model.DefaultFactor;
-import kafkarf.model.Disk;
+import kafkarf.model.LogDir;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
@@ -428,8 +428,8 @@ public final class SimCluster implements Cluster, Clock {
   }
 
   @Override
-  public Map<DefaultFactor, Integer> defaultFactors(Collection<Integer> brokers) {
-    return Map.of();
+  public Map<ReplicaId, Failure> chooseLogDirs(Map<ReplicaId, String> paths) {
+    throw new AssertionError("each broker has one directory, so there is none to choose");
   }
 
   @Override
@@ -443,13 +443,20 @@ public final class SimCluster implements Cluster, Clock {
                 logs.put(
                     id,
                     new LogDirs.OnBroker(
-                        new HashMap<>(),
-                        new Disk(CAPACITY, fullDisks.contains(id) ? CAPACITY : 0),
-                        false)));
+                        List.of(
+                            new LogDir(
+                                "/data",
+                                new HashMap<>(),
+                                CAPACITY,
+                                fullDisks.contains(id) ? 0 : CAPACITY,
+                                false,
+                                false)))));
     for (SimPartition partition : partitions()) {
       partition.replicas.stream()
           .filter(logs::containsKey)
-          .forEach(id -> logs.get(id).sizes().put(partition.id, partition.sizeOn(id, now)));
+          .forEach(
+              id ->
+                  logs.get(id).dirs().get(0).sizes().put(partition.id, partition.sizeOn(id, now)));
     }
     return new LogDirs(logs);
   }

@@ -106,7 +106,7 @@ class StoredFormatsTest {
     ClusterState cluster = StoredFormat.SNAPSHOT.read(Input.read(V1.resolve("snapshot.json")));
     assertThat(cluster.brokers().all())
         .contains(
-            new Broker(1, "a", true, new Disk(1_000_000_000, 250_000_000), true),
+            new Broker(1, "a", true, new Disk(1_000_000_000, 250_000_000), true, false, List.of()),
             Broker.of(4, null, false));
     assertThat(cluster.topic("moving").partition(0))
         .isEqualTo(

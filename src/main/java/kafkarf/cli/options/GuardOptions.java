@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 
 /** Lifting guards. */
 public final class GuardOptions {
-  public static final String DISK_HELP = "How full a broker that gains bytes may get. Default: 85.";
+  public static final String DISK_HELP = "How full a volume that gains bytes may get. Default: 85.";
 
   @Option(
       names = "--allow",
@@ -22,7 +22,7 @@ public final class GuardOptions {
       converter = OptionValues.LiftableGuard.class,
       description =
           "Lift one guard: below-min-isr, write-outage, disk, drift, other-reassignments,"
-              + " managed-placement, lowered-min-isr or changed-rates. Repeats.")
+              + " managed-placement, cordoned, lowered-min-isr or changed-rates. Repeats.")
   private List<Guard> allowed = new ArrayList<>();
 
   @Option(

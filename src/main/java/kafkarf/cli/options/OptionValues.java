@@ -1,13 +1,11 @@
 package kafkarf.cli.options;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import kafkarf.format.input.ByteSizes;
 import kafkarf.message.Words;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.records.Limits;
@@ -22,21 +20,9 @@ public final class OptionValues {
   public static final class Size implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
-      Matcher match =
-          Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?) ?(?:([kKmMgGtT])(i?))?(B?)(?:/s)?")
-              .matcher(text.strip());
-      if (match.matches()) {
-        int power =
-            match.group(2) == null
-                ? 0
-                : "kmgt".indexOf(match.group(2).toLowerCase(Locale.ROOT)) + 1;
-        BigInteger size =
-            new BigDecimal(match.group(1))
-                .multiply(BigDecimal.valueOf("i".equals(match.group(3)) ? 1024 : 1000).pow(power))
-                .toBigInteger();
-        if (size.signum() > 0 && size.bitLength() < 62) {
-          return size.longValue();
-        }
+      Long size = ByteSizes.parse(text);
+      if (size != null) {
+        return size;
       }
       throw new TypeConversionException(
           Words.quote(text) + " is not a size in bytes above zero, such as 50MB, 2GiB or 1000000");

@@ -1,5 +1,7 @@
 package kafkarf.cli.options;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -8,20 +10,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import kafkarf.app.DescribedCluster;
 import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.Terminal;
+import kafkarf.format.input.ByteSizes;
 import kafkarf.format.input.ClusterText;
 import kafkarf.format.input.Input;
 import kafkarf.format.input.LogDirsReader;
 import kafkarf.format.input.RackReader;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
+import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
+import kafkarf.model.Disk;
+import kafkarf.model.LogDir;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
+import kafkarf.plan.BadRequest;
 import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -50,6 +60,12 @@ public final class SourceOptions {
       paramLabel = "FILE",
       description = "With --describe: output of kafka-log-dirs.sh, for partition sizes.")
   private @Nullable Path logDirs;
+
+  @Option(
+      names = "--disk-capacity",
+      paramLabel = "SIZE|1:2TB,2:4TB",
+      description = "With --log-dirs: the disk of every broker or of each, for the disk guard.")
+  private @Nullable String diskCapacity;
 
   @Option(
       names = "--min-isr",
@@ -81,6 +97,11 @@ public final class SourceOptions {
       throw new InputException(
           "--racks and --log-dirs go only with --describe.",
           "Leave them out: a snapshot or a live cluster has its own racks and sizes.");
+    }
+    if (diskCapacity != null && logDirs == null) {
+      throw new InputException(
+          "--disk-capacity goes only with --log-dirs, which shows how much is in use.",
+          "Add --log-dirs FILE, or leave it out.");
     }
     DescribedCluster described =
         describe != null ? readText(describe, terminal, declared) : readWhole(terminal, verbose);
@@ -115,7 +136,14 @@ public final class SourceOptions {
     }
     ClusterState cluster = described.cluster().withBrokers(new Brokers(brokers.values()));
     if (logDirs != null) {
-      cluster = cluster.with(LogDirsReader.read(Input.read(logDirs)));
+      LogDirs logs = LogDirsReader.read(Input.read(logDirs));
+      cluster = cluster.with(logs);
+      Map<Integer, Long> capacities = capacities(racked, cluster.brokers());
+      cluster =
+          cluster.withBrokers(
+              cluster
+                  .brokers()
+                  .map(broker -> withCapacity(broker, capacities.get(broker.id()), logs)));
       if (!cluster.hasSizes()) {
         throw new InputException(
             logDirs + " has the size of none of these partitions.",
@@ -123,6 +151,40 @@ public final class SourceOptions {
       }
     }
     return described.with(cluster);
+  }
+
+  /** The flag overrides the rack table. */
+  private Map<Integer, Long> capacities(List<Broker> racked, Brokers brokers) {
+    Map<Integer, Long> capacities = new HashMap<>();
+    racked.stream()
+        .filter(b -> b.disk() != null)
+        .forEach(b -> capacities.put(b.id(), requireNonNull(b.disk()).totalBytes()));
+    for (String item : diskCapacity == null ? new String[0] : diskCapacity.split(",", -1)) {
+      Matcher parts = Pattern.compile("\\s*(?:(\\d{1,9})\\s*[:=])?(.*[a-zA-Z])\\s*").matcher(item);
+      Long size = parts.matches() ? ByteSizes.parse(parts.group(2)) : null;
+      if (size == null) {
+        throw new InputException(
+            "--disk-capacity: " + Words.quote(item) + " is not a size with its unit.",
+            "Write 2TB for every broker, or 1:2TB,2:1.5TiB for each.");
+      }
+      List<Integer> ids =
+          parts.group(1) == null
+              ? brokers.ids(b -> true)
+              : List.of(Integer.valueOf(parts.group(1)));
+      BadRequest.requireBrokers(brokers, ids, "--disk-capacity");
+      ids.forEach(id -> capacities.put(id, size));
+    }
+    return capacities;
+  }
+
+  /**
+   * What is in use is taken to be the logs, so a broker whose logs are not listed stays unknown.
+   */
+  private static Broker withCapacity(Broker broker, @Nullable Long capacity, LogDirs logs) {
+    List<LogDir> dirs = logs.of(broker.id()).dirs();
+    return capacity == null || dirs.isEmpty()
+        ? broker
+        : broker.withDisk(new Disk(capacity, dirs.stream().mapToLong(LogDir::logBytes).sum()));
   }
 
   private static List<Broker> readRacks(String argument) {
@@ -141,6 +203,7 @@ public final class SourceOptions {
         .option("--describe", describe)
         .option("--racks", racks)
         .option("--log-dirs", logDirs)
+        .option("--disk-capacity", diskCapacity)
         .option("--snapshot", snapshot)
         .with(connection.given() ? connection.flags().own() : List.of())
         .option("--min-isr", minIsr);

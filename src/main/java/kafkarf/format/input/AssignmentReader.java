@@ -17,6 +17,7 @@ import kafkarf.model.Assignment;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ public final class AssignmentReader {
   private final JsonReader json;
   private final Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
   private final List<String> rejections = new ArrayList<>();
-  private final List<PartitionId> withLogDirs = new ArrayList<>();
+  private final Map<ReplicaId, String> namedDirs = new LinkedHashMap<>();
   private final @Nullable ClusterListing listing;
   private boolean ambiguous;
   private boolean hasList;
@@ -69,7 +70,7 @@ public final class AssignmentReader {
     if (reader.targets.isEmpty() && !reader.ambiguous) {
       reader.rejections.add("the file lists no partitions");
     }
-    return new Assignment(reader.targets, reader.rejections, reader.ambiguous, reader.withLogDirs);
+    return new Assignment(reader.targets, reader.rejections, reader.ambiguous, reader.namedDirs);
   }
 
   /**
@@ -80,7 +81,7 @@ public final class AssignmentReader {
     try {
       return read(input);
     } catch (InputException e) {
-      return new Assignment(Map.of(), List.of(String.valueOf(e.getMessage())), true, List.of());
+      return new Assignment(Map.of(), List.of(String.valueOf(e.getMessage())), true, Map.of());
     }
   }
 
@@ -197,8 +198,10 @@ public final class AssignmentReader {
           line,
           id + " has " + count(list.size(), "replica") + " but " + logDirs.size() + " log_dirs");
     }
-    if (logDirs != null && !logDirs.stream().allMatch("any"::equals)) {
-      withLogDirs.add(id);
+    for (int i = 0; logDirs != null && i < Math.min(list.size(), logDirs.size()); i++) {
+      if (!logDirs.get(i).equals("any")) {
+        namedDirs.put(new ReplicaId(id, list.get(i)), logDirs.get(i).replaceFirst("(?<=.)/+$", ""));
+      }
     }
   }
 

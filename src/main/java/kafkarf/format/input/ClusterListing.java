@@ -163,7 +163,9 @@ final class ClusterListing {
     }
     TopicSettings stated = header == null ? TopicSettings.UNKNOWN : header.settings();
     boolean managed = stated.managedPlacement() || listed.observers;
-    var settings = new TopicSettings(stated.minIsr(), managed, stated.throttled(), listed.deleting);
+    var settings =
+        new TopicSettings(
+            stated.minIsr(), managed, stated.throttled(), listed.deleting, stated.tiered(), true);
     return new Topic(listed.name, header == null ? null : header.id(), partitions, settings);
   }
 

@@ -1,10 +1,12 @@
 package kafkarf.format.input;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import kafkarf.message.Words;
-import kafkarf.model.Disk;
+import kafkarf.model.LogDir;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -18,6 +20,8 @@ public final class LogDirsReader {
 
   private @Nullable Integer broker;
   private Map<PartitionId, Long> sizes = new HashMap<>();
+  private List<LogDir> dirs = new ArrayList<>();
+  private String path = "";
   private long total;
   private long usable;
   private boolean failed;
@@ -43,31 +47,38 @@ public final class LogDirsReader {
 
   private void readBroker() {
     broker = null;
-    sizes = new HashMap<>();
-    total = 0;
-    usable = 0;
-    failed = false;
+    dirs = new ArrayList<>();
     json.object(
         field -> {
           switch (field) {
             case "broker" -> broker = json.integer();
-            case "logDirs" -> json.array(() -> json.object(this::readDirectoryField));
+            case "logDirs" -> json.array(this::readDirectory);
             default -> json.skip();
           }
         });
-    LogDirs.OnBroker logs =
-        new LogDirs.OnBroker(sizes, total > 0 ? new Disk(total, total - usable) : null, failed);
+    LogDirs.OnBroker logs = new LogDirs.OnBroker(dirs);
     LogDirs.OnBroker earlier = brokers.put(json.required(broker, "broker"), logs);
     if (earlier != null && !earlier.equals(logs)) {
       throw new IllegalArgumentException("broker " + broker + " is listed twice, differently");
     }
   }
 
+  private void readDirectory() {
+    path = "";
+    sizes = new HashMap<>();
+    total = 0;
+    usable = 0;
+    failed = false;
+    json.object(this::readDirectoryField);
+    dirs.add(new LogDir(path, sizes, total, usable, failed, false));
+  }
+
   private void readDirectoryField(String field) {
     switch (field) {
-      case "error" -> failed |= json.stringOrNull() != null;
-      case "totalBytes" -> total += json.isNull() ? 0 : Math.max(0, json.longInteger());
-      case "usableBytes" -> usable += json.isNull() ? 0 : Math.max(0, json.longInteger());
+      case "logDir" -> path = json.string();
+      case "error" -> failed = json.stringOrNull() != null;
+      case "totalBytes" -> total = json.isNull() ? 0 : json.longInteger();
+      case "usableBytes" -> usable = json.isNull() ? 0 : json.longInteger();
       case "partitions" -> json.array(this::readReplica);
       default -> json.skip();
     }

@@ -11,10 +11,12 @@ import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
+import kafkarf.model.Disk;
 
 /**
  * Reads which rack each broker is in: inline, as CSV or {@code id=rack} lines, or as {@code
- * kafka-broker-api-versions.sh} and {@code kafka-cluster.sh list-endpoints} print it.
+ * kafka-broker-api-versions.sh} and {@code kafka-cluster.sh list-endpoints} print it. A table can
+ * also give each one an empty disk of some capacity.
  */
 public final class RackReader {
   private static final Reason CURE = FlagHint.Plain.RACK_FORMS;
@@ -57,7 +59,7 @@ public final class RackReader {
           "this is describe output, which names no racks.", FlagHint.Plain.PASS_TO_DESCRIBE);
     }
     RackReader reader = new RackReader();
-    RackTable table = new RackTable((id, rack) -> reader.add(id, rack, true));
+    RackTable table = new RackTable((id, rack, capacity) -> reader.add(id, rack, true, capacity));
     boolean endpoints =
         input.indexOf("ENDPOINT_TYPE", 0) >= 0 || input.indexOf("unfenced ", 0) >= 0;
     Consumer<String> form = endpoints ? reader::readEndpoint : table::read;
@@ -103,6 +105,12 @@ public final class RackReader {
   }
 
   private void add(String id, String rack, boolean up) {
+    add(id, rack, up, "");
+  }
+
+  /** A capacity counts only with its unit: a bare 500 is more likely gigabytes than bytes. */
+  private void add(String id, String rack, boolean up, String capacity) {
+    Long bytes = capacity.matches(".*\\d") ? null : ByteSizes.parse(capacity);
     Matcher number = ID.matcher(id.strip());
     // 1.000 is one in some countries and a thousand in others.
     if (!number.matches()
@@ -113,9 +121,10 @@ public final class RackReader {
     String name = rack.strip();
     Broker broker =
         Broker.of(
-            Integer.parseInt(number.group(1)),
-            name.isEmpty() || name.equalsIgnoreCase("null") ? null : name,
-            up);
+                Integer.parseInt(number.group(1)),
+                name.isEmpty() || name.equalsIgnoreCase("null") ? null : name,
+                up)
+            .withDisk(bytes == null ? null : new Disk(bytes, 0));
     Broker earlier = brokers.put(broker.id(), broker);
     if (earlier != null && !earlier.equals(broker)) {
       throw new IllegalArgumentException("broker " + broker.id() + " is listed twice, differently");

@@ -10,7 +10,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import kafkarf.message.Words;
 
 /** Reads rows of broker ids and racks as people type them and spreadsheets save them. */
@@ -22,15 +21,24 @@ final class RackTable {
   private static final Set<String> RACK_TITLES =
       Set.of("rack", "brokerrack", "rackid", "rackname", "racks", "zone", "az", "availabilityzone");
 
-  private final BiConsumer<String, String> idAndRack;
+  private static final Set<String> CAPACITY_TITLES =
+      Set.of("capacity", "disk", "diskcapacity", "disksize");
+
+  /** Takes one row. A cell that the table does not have is empty. */
+  interface Rows {
+    void add(String id, String rack, String capacity);
+  }
+
+  private final Rows rows;
   private char separator;
   private int idColumn = -1;
   private int rackColumn = -1;
+  private int capacityColumn = -1;
   private int columns;
   private boolean started;
 
-  RackTable(BiConsumer<String, String> idAndRack) {
-    this.idAndRack = idAndRack;
+  RackTable(Rows rows) {
+    this.rows = rows;
   }
 
   void read(String line) {
@@ -52,7 +60,10 @@ final class RackTable {
         throw new IllegalArgumentException(
             "the row " + Words.quote(text) + " does not have the columns of its header");
       }
-      idAndRack.accept(cells.get(idColumn), cells.get(rackColumn));
+      rows.add(
+          cells.get(idColumn),
+          cells.get(rackColumn),
+          capacityColumn >= 0 && capacityColumn < cells.size() ? cells.get(capacityColumn) : "");
     } else if (!readPair(text)
         && (started || text.matches("\\W*+\\d.*|.*[\t;,|=]\\W*+\\d++\\W*+"))) {
       // Only a title may come before the rows.
@@ -75,6 +86,7 @@ final class RackTable {
         separator = SEPARATORS.charAt(i);
         idColumn = id;
         rackColumn = rack;
+        capacityColumn = column(titles, CAPACITY_TITLES);
         columns = titles.size();
         return true;
       }
@@ -104,8 +116,8 @@ final class RackTable {
         if (cells.size() > 2) {
           return false;
         }
-        idAndRack.accept(
-            cells.get(0), cells.size() == 2 ? cells.get(1).replaceFirst("\\s#.*", "") : "");
+        rows.add(
+            cells.get(0), cells.size() == 2 ? cells.get(1).replaceFirst("\\s#.*", "") : "", "");
         started = true;
         return true;
       }

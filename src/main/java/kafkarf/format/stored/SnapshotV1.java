@@ -38,19 +38,53 @@ public record SnapshotV1(
     @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @Nullable SortedMap<String, Integer> defaultFactors)
     implements StoredFormat.Version<ClusterState> {
-  record DiskV1(long totalBytes, long usedBytes) {}
+  record DiskV1(
+      long totalBytes,
+      long usedBytes,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<DiskV1> volumes) {
+    static DiskV1 of(Disk d) {
+      return new DiskV1(
+          d.totalBytes(), d.usedBytes(), d.volumes().stream().map(DiskV1::of).toList());
+    }
+
+    Disk toModel() {
+      return new Disk(
+          totalBytes,
+          usedBytes,
+          volumes == null ? List.of() : volumes.stream().map(DiskV1::toModel).toList(),
+          List.of());
+    }
+  }
 
   record BrokerV1(
-      int id, @Nullable String rack, boolean up, @Nullable DiskV1 disk, boolean throttled) {
+      int id,
+      @Nullable String rack,
+      boolean up,
+      @Nullable DiskV1 disk,
+      boolean throttled,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean cordoned,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<String> failedDirs) {
     static BrokerV1 of(Broker b) {
-      Disk d = b.disk();
-      DiskV1 disk = d == null ? null : new DiskV1(d.totalBytes(), d.usedBytes());
-      return new BrokerV1(b.id(), b.rack(), b.up(), disk, b.throttled());
+      DiskV1 disk = b.disk() == null ? null : DiskV1.of(b.disk());
+      return new BrokerV1(
+          b.id(),
+          b.rack(),
+          b.up(),
+          disk,
+          b.throttled(),
+          b.cordoned() ? true : null,
+          b.failedDirs());
     }
 
     Broker toModel() {
-      Disk volumes = disk == null ? null : new Disk(disk.totalBytes(), disk.usedBytes());
-      return new Broker(id, rack, up, volumes, throttled);
+      return new Broker(
+          id,
+          rack,
+          up,
+          disk == null ? null : disk.toModel(),
+          throttled,
+          Boolean.TRUE.equals(cordoned),
+          requireNonNullElse(failedDirs, List.of()));
     }
   }
 
@@ -61,7 +95,9 @@ public record SnapshotV1(
       @Nullable Integer minIsr,
       boolean managedPlacement,
       boolean throttled,
-      boolean markedForDeletion) {
+      boolean markedForDeletion,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean tiered,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean minIsrCapped) {
     static TopicV1 of(Topic t) {
       TopicSettings s = t.settings();
       Integer minIsr = s.minIsrKnown() ? s.minIsr() : null;
@@ -73,7 +109,9 @@ public record SnapshotV1(
           minIsr,
           s.managedPlacement(),
           s.throttled(),
-          s.markedForDeletion());
+          s.markedForDeletion(),
+          s.tiered() ? true : null,
+          s.capped() ? null : false);
     }
 
     Topic toModel(@Nullable List<Partition> own) {
@@ -84,7 +122,16 @@ public record SnapshotV1(
       own.sort(Comparator.comparingInt(Partition::index));
       int known = requireNonNullElse(minIsr, TopicSettings.UNKNOWN_MIN_ISR);
       return new Topic(
-          name, id, own, new TopicSettings(known, managedPlacement, throttled, markedForDeletion));
+          name,
+          id,
+          own,
+          new TopicSettings(
+              known,
+              managedPlacement,
+              throttled,
+              markedForDeletion,
+              Boolean.TRUE.equals(tiered),
+              !Boolean.FALSE.equals(minIsrCapped)));
     }
   }
 

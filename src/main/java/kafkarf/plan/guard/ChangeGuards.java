@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
@@ -18,6 +20,7 @@ public final class ChangeGuards {
   public static List<Violation> check(ClusterState cluster, List<Move> moves, int maxDiskPercent) {
     List<Violation> found = new ArrayList<>();
     DiskBudget disks = new DiskBudget(maxDiskPercent, cluster.brokers());
+    Set<Integer> cordoned = Set.copyOf(cluster.brokers().ids(Broker::cordoned));
     Topic topic = null;
     for (Move move : moves) {
       if (topic == null || !topic.name().equals(move.id().topic())) {
@@ -25,6 +28,9 @@ public final class ChangeGuards {
       }
       Partition partition = requireNonNull(topic.partition(move.id().partition()));
       PartitionGuards.checkMove(topic, partition, move.to(), found);
+      if (!cordoned.isEmpty()) {
+        PartitionGuards.checkCordons(move.id(), move.to(), cordoned::contains, found);
+      }
       addCopies(disks, partition, move.to(), partition.replicas());
     }
     for (Topic each : cluster.topics()) {
@@ -43,7 +49,7 @@ public final class ChangeGuards {
       DiskBudget disks, Partition partition, Replicas wanted, Replicas present) {
     for (int i = 0; partition.bytes() > 0 && i < wanted.size(); i++) {
       if (!present.contains(wanted.get(i))) {
-        disks.addCopy(wanted.get(i), partition.bytes(), 0);
+        disks.addCopy(wanted.get(i), partition.bytes(), null);
       }
     }
   }

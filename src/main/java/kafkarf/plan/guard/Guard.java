@@ -12,6 +12,8 @@ public enum Guard {
   MANAGED_PLACEMENT(true),
   LOWERED_MIN_ISR(true),
   CHANGED_RATES(true),
+  CORDONED(true),
+  LOG_DIR(false),
   MID_MOVE(false),
   WRONG_CLUSTER(false),
   TOPIC_RECREATED(false),

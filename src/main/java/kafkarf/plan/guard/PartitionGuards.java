@@ -1,8 +1,12 @@
 package kafkarf.plan.guard;
 
 import java.util.List;
+import java.util.function.IntPredicate;
+import kafkarf.model.LogDir;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
 import kafkarf.model.Topic;
@@ -55,6 +59,38 @@ public final class PartitionGuards {
       int minIsr = topic.settings().assumedMinIsr();
       found.add(
           new Violation(Guard.BELOW_MIN_ISR, id, new Violation.TooFewAfterCancel(inSync, minIsr)));
+    }
+  }
+
+  /**
+   * The controller refuses any list that names a cordoned broker, even for a replica that stays.
+   */
+  public static void checkCordons(
+      PartitionId id, Replicas target, IntPredicate cordoned, List<Violation> found) {
+    Replicas named = target.filter(cordoned);
+    if (!named.isEmpty()) {
+      found.add(
+          new Violation(Guard.CORDONED, id, new Violation.NamesCordoned(target, named.toList())));
+    }
+  }
+
+  /** Adds what is wrong with the directory that a file names for a replica. */
+  public static void checkLogDir(
+      ReplicaId replica, String path, LogDirs logs, List<Violation> found) {
+    String present = logs.pathOf(replica.broker(), replica.partition());
+    List<LogDir> dirs = logs.of(replica.broker()).dirs();
+    if (present != null && !present.equals(path)) {
+      found.add(
+          new Violation(
+              Guard.LOG_DIR,
+              replica.partition(),
+              new Violation.InOtherDir(replica.broker(), present, path)));
+    } else if (present == null
+        && !dirs.isEmpty()
+        && dirs.stream().noneMatch(dir -> dir.takesReplicas() && dir.path().equals(path))) {
+      found.add(
+          new Violation(
+              Guard.LOG_DIR, replica.partition(), new Violation.NoSuchDir(replica.broker(), path)));
     }
   }
 

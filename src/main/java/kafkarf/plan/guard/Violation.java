@@ -55,6 +55,12 @@ public record Violation(Guard guard, Object subject, Detail detail) implements R
 
   public record Elsewhere(Replicas replicas, Replicas from, Replicas to) implements Detail {}
 
+  public record NamesCordoned(Replicas target, List<Integer> brokers) implements Detail {}
+
+  public record InOtherDir(int broker, String present, String named) implements Detail {}
+
+  public record NoSuchDir(int broker, String named) implements Detail {}
+
   public record OtherMinIsr(int now, int from, int to) implements Detail {}
 
   public record OtherCluster(String planned) implements Detail {}

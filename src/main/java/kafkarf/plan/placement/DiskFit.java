@@ -24,7 +24,7 @@ final class DiskFit {
           replicas[broker]++;
           int id = slots.brokers.idAt(broker);
           if (!partition.source().contains(id) && !partition.isr().contains(id)) {
-            disks.addCopy(id, partition.bytes(), 0);
+            disks.addCopy(id, partition.bytes(), null);
           }
         });
   }
@@ -34,7 +34,7 @@ final class DiskFit {
   }
 
   private boolean isOverfull(int slot) {
-    return !disks.fits(slots.brokers.idAt(slots.broker[slot]), 0);
+    return disks.isOverfull(slots.brokers.idAt(slots.broker[slot]));
   }
 
   /**
@@ -64,7 +64,7 @@ final class DiskFit {
     long size = gainAt(slot);
     int best = -1;
     for (int to = 0; to < replicas.length; to++) {
-      if (disks.fits(slots.brokers.idAt(to), size)
+      if (disks.fits(slots.brokers.idAt(to), size, null)
           && (best < 0 || replicas[to] < replicas[best])
           && slots.canSwap(slot, to)) {
         best = to;
@@ -73,7 +73,7 @@ final class DiskFit {
     if (best >= 0) {
       disks.removeCopy(slots.brokers.idAt(slots.broker[slot]), size);
       replicas[slots.broker[slot]]--;
-      disks.addCopy(slots.brokers.idAt(best), size, 0);
+      disks.addCopy(slots.brokers.idAt(best), size, null);
       replicas[best]++;
       slots.broker[slot] = best;
     }

@@ -50,7 +50,7 @@ public record PlacementRules(
   }
 
   public boolean mayReceive(Broker broker) {
-    return broker.up() && wants(broker.id());
+    return broker.up() && !broker.cordoned() && wants(broker.id());
   }
 
   /** The replicas of a list that are not to be replaced. */

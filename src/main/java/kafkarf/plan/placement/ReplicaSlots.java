@@ -81,7 +81,7 @@ final class ReplicaSlots {
     receiverLists = new int[held.length][];
     for (int b = 0; b < brokers.size(); b++) {
       rack[b] = brokers.rackAt(b);
-      wanted[b] = rules.wants(brokers.idAt(b));
+      wanted[b] = rules.wants(brokers.idAt(b)) && !brokers.at(b).cordoned();
       if (rules.mayReceive(brokers.at(b))) {
         BrokerBits.set(receivers, 0, b);
         BrokerBits.set(receiversOfRack, rack[b] * words, b);
@@ -149,9 +149,10 @@ final class ReplicaSlots {
 
   /**
    * The order in which a lowering keeps existing replicas, lowest first. It packs three things: 4
-   * times the health (in sync, lagging, down), 2 if the operator has excluded the broker, and 1
-   * unless it is the preferred leader. {@code rank / 2} leaves the last out and is called the tier:
-   * rule 2 compares tiers before racks, and rule 4 the preferred leader after racks.
+   * times the health (in sync, lagging, down), 2 if the operator has excluded or cordoned the
+   * broker, and 1 unless it is the preferred leader. {@code rank / 2} leaves the last out and is
+   * called the tier: rule 2 compares tiers before racks, and rule 4 the preferred leader after
+   * racks.
    */
   private int rank(int p, int id) {
     int b = brokers.indexOf(id);

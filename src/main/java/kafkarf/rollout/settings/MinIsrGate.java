@@ -106,9 +106,12 @@ public final class MinIsrGate {
     if (unsafe != null) {
       return unsafe;
     }
-    Topic changed = topic.withMinIsr(next);
+    // Without the cap, a partition that is shorter than min ISR took no writes before the hold
+    // either.
+    Topic now = topic.withSettings(topic.settings().withCap(true));
+    Topic changed = now.withMinIsr(next);
     for (Partition partition : topic.partitions()) {
-      boolean before = topic.acceptsAcksAll(partition);
+      boolean before = now.acceptsAcksAll(partition);
       boolean after = changed.acceptsAcksAll(partition);
       // Once a hold lets a partition under min ISR take writes, it cannot end until that recovers.
       // Only copies are worth that.

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
@@ -135,6 +136,14 @@ public final class Baseline {
     SettingValue now = topic == null || recreated(topic) != null ? null : own;
     String target = requireNonNull(plan.minIsrTargets().get(name)).toString();
     String original = originalMinIsr(name, now);
+    int planned = requireNonNull(plan.topics().get(name)).assumedMinIsr();
+    if (!back
+        && now != null
+        && planned < Integer.parseInt(target)
+        && Integer.parseInt(target) < now.minIsr()) {
+      // What was approved as a raise must not lower an inherited value that the plan did not know.
+      original = Integer.toString(planned);
+    }
     return new MinIsrStep(name, back, now, back ? target : original, back ? original : target);
   }
 
@@ -168,9 +177,11 @@ public final class Baseline {
    * a rollback may go below min ISR if the topic was there before the change.
    */
   public List<Violation> judge(
-      Topic topic, Partition partition, Replicas target, RunOptions options) {
+      Topic topic, Partition partition, Replicas target, RunOptions options, LogDirs logs) {
     List<Violation> found = new ArrayList<>();
     PartitionGuards.checkMove(topic, partition, target, found);
+    PartitionGuards.checkCordons(
+        topic.idOf(partition), target, broker -> logs.of(broker).isCordoned(), found);
     boolean returnsToHowItWas =
         options.direction().isBack()
             && partition.inSync().containsAll(target.within(partition.replicas()))

@@ -1,10 +1,12 @@
 package kafkarf.rollout.state;
 
+import java.util.Map;
 import java.util.Set;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
 import kafkarf.rollout.records.Records;
@@ -94,6 +96,11 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     return undone;
   }
 
+  /** The directories that a file names are for its own lists, not for the way back. */
+  public Map<ReplicaId, String> logDirs(Plan plan) {
+    return isForward() ? plan.logDirs() : Map.of();
+  }
+
   /** Whether no stage of the plan is left for a later run. */
   public boolean reachesEndOf(Plan plan) {
     return plan.stages().stream().allMatch(stage -> stage.number() <= untilStage);
@@ -165,7 +172,8 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
       return false;
     }
     int heading = route.locate(partition);
-    // On Kafka 4, submitting the original list leaves a broker both adding and removing, for good.
+    // On Kafka 4.4, submitting the original list leaves a broker both adding and removing, for
+    // good.
     return !submitsMoves()
         || partition.adding().countIn(partition.removing()) > 0
         || (isBack() ? heading != 0 : heading == 0 || heading < route.atRest(partition.source()));

@@ -1,7 +1,15 @@
 package kafkarf.rollout.state;
 
-/** Why the cluster did not confirm a request, or one item of it. */
-public record Failure(Kind kind, String message) {
+/**
+ * Why the cluster did not confirm a request, or one item of it.
+ *
+ * @param lacksAcl whether it was denied for want of a permission, and not by a policy
+ */
+public record Failure(Kind kind, String message, boolean lacksAcl) {
+  public Failure(Kind kind, String message) {
+    this(kind, message, false);
+  }
+
   /** What the failure says about trying again. */
   public enum Kind {
     /** A timeout or a passing fault. The request may or may not have been applied: read again. */

@@ -22,6 +22,8 @@ public sealed interface Notice extends Reason {
   record Adjusted(long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent)
       implements Notice {}
 
+  record LandedElsewhere(int broker, String path, String chosen) implements Notice {}
+
   record InStage(int stage) implements Notice {}
 
   record RoundDone(int round) implements Notice {}

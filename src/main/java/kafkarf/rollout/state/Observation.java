@@ -135,7 +135,10 @@ public record Observation(
               own.computeIfPresent(
                   key, (k, v) -> new SettingValue(loan.takenOutOf(k, v.own()), v.inherited()));
               restored.computeIfPresent(
-                  key.owner(), (name, topic) -> topic.withSettings(TopicSettings.of(name, own)));
+                  key.owner(),
+                  (name, topic) ->
+                      topic.withSettings(
+                          TopicSettings.of(name, own).withCap(topic.settings().capped())));
             });
     return new Observation(
         now,

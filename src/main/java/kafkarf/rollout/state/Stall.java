@@ -77,7 +77,7 @@ public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need
         return new Stall(id, Cause.DISK_FULL, broker);
       }
     }
-    // Kafka waits for a lagging replica that stays before it drops one that is in sync. Before 4.0
+    // Kafka waits for a lagging replica that stays before it drops one that is in sync. Before 4.3
     // it waits in any case.
     Replicas lagging = behind.minus(added);
     boolean waitsForOld =
@@ -110,12 +110,21 @@ public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need
   }
 
   private static boolean isFull(LogDirs logs, int broker, PartitionId id, Partition partition) {
-    LogDirs.OnBroker held = logs.brokers().get(broker);
     long copied = logs.sizeOn(broker, id);
+    String path = logs.pathOf(broker, id);
     Disk disk = logs.disk(broker);
-    return held != null
-        && ((held.failed() && copied < 0)
-            || (disk != null
-                && disk.roomBelow(100) < logs.sizeOf(id, partition) - Math.max(0, copied)));
+    long left = logs.sizeOf(id, partition) - Math.max(0, copied);
+    return (copied < 0 && !logs.of(broker).failedDirs().isEmpty())
+        || (disk != null
+            && disk.eachVolume().stream()
+                    .filter(
+                        volume ->
+                            path == null
+                                || disk.volumes().isEmpty()
+                                || volume.paths().contains(path))
+                    .mapToLong(volume -> volume.roomBelow(100))
+                    .max()
+                    .orElse(left)
+                < left);
   }
 }

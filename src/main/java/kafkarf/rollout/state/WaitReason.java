@@ -57,6 +57,8 @@ public sealed interface WaitReason extends Reason {
     DROP
   }
 
+  record DirectoryRefused(int broker, String message) implements WaitReason {}
+
   record Refused(String message) implements WaitReason {}
 
   record KeepsRefusing(String message) implements WaitReason {}

@@ -122,7 +122,13 @@ class RacksAndSizesTest {
   void futureReplicasDoNotCount() {
     String json =
         "{\"brokers\":[{\"broker\":1,\"logDirs\":[{\"partitions\":[{\"partition\":\"a-b-0\",\"size\":5,\"isFuture\":false},{\"partition\":\"a-b-0\",\"size\":9,\"isFuture\":true}]}]}]}";
-    assertThat(LogDirsReader.read(Input.of("in", json.getBytes(UTF_8))).brokers().get(1).sizes())
+    assertThat(
+            LogDirsReader.read(Input.of("in", json.getBytes(UTF_8)))
+                .brokers()
+                .get(1)
+                .dirs()
+                .get(0)
+                .sizes())
         .isEqualTo(Map.of(new PartitionId("a-b", 0), 5L));
   }
 }

@@ -1,0 +1,92 @@
+package kafkarf.kafka;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import kafkarf.model.DefaultFactor;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
+import kafkarf.run.Cluster;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.jspecify.annotations.Nullable;
+
+/** What the brokers' own configurations have shown, as they were last described. */
+final class BrokerConfigs {
+  /** No call gives a broker's version. This setting came in the same release as the cap, 3.7. */
+  private static final String SINCE_THE_CAP = "telemetry.max.bytes";
+
+  private final Map<Integer, Map<DefaultFactor, Integer>> factors = new HashMap<>();
+  private final Map<Integer, Integer> minIsrs = new HashMap<>();
+  private final Set<Integer> uncapped = new HashSet<>();
+  private final Set<SettingKey> hidden = new HashSet<>();
+  private final Map<SettingKey, String> written = new HashMap<>();
+
+  void note(int broker, Config config) {
+    Map<DefaultFactor, Integer> own = new EnumMap<>(DefaultFactor.class);
+    for (DefaultFactor setting : DefaultFactor.values()) {
+      own.compute(setting, (key, none) -> number(config, key.key()));
+    }
+    factors.put(broker, own);
+    minIsrs.compute(broker, (id, earlier) -> number(config, Setting.MIN_ISR.key()));
+    uncapped.remove(broker);
+    if (minIsrs.containsKey(broker) && config.get(SINCE_THE_CAP) == null) {
+      uncapped.add(broker);
+    }
+  }
+
+  private static @Nullable Integer number(Config config, String name) {
+    ConfigEntry entry = config.get(name);
+    return entry == null || entry.value() == null ? null : Integer.valueOf(entry.value());
+  }
+
+  void wrote(SettingKey key, @Nullable String value) {
+    if (key.setting().isRate() && value != null) {
+      written.put(key, value);
+    }
+  }
+
+  /**
+   * Kafka 2.4 and 2.5.0 give a rate that is set as null. It is then what we last wrote, if we did.
+   *
+   * @return null if it cannot be told
+   */
+  @Nullable SettingValue rate(SettingKey key, SettingValue read, boolean isSet) {
+    hidden.remove(key);
+    if (!isSet || read.own() != null) {
+      return read;
+    }
+    if (!written.containsKey(key)) {
+      hidden.add(key);
+      return null;
+    }
+    return new SettingValue(written.get(key), null);
+  }
+
+  /** Any broker may answer for a topic, each with its own default. */
+  static SettingValue minIsr(SettingValue read, List<Integer> all) {
+    return all.size() < 2 ? read : new SettingValue(read.own(), all.get(all.size() - 1).toString());
+  }
+
+  List<Integer> distinctMinIsrs() {
+    return minIsrs.values().stream().distinct().sorted().toList();
+  }
+
+  Cluster.Defaults defaults() {
+    Map<DefaultFactor, Integer> least = new EnumMap<>(DefaultFactor.class);
+    factors
+        .values()
+        .forEach(own -> own.forEach((setting, factor) -> least.merge(setting, factor, Math::min)));
+    return new Cluster.Defaults(
+        least,
+        distinctMinIsrs(),
+        uncapped.isEmpty(),
+        hidden.stream().map(SettingKey::broker).collect(toSet()));
+  }
+}

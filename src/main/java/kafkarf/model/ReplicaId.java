@@ -1,0 +1,4 @@
+package kafkarf.model;
+
+/** Names one replica. */
+public record ReplicaId(PartitionId partition, int broker) {}

@@ -1,0 +1,107 @@
+package kafkarf.rollout;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import kafkarf.model.LogDirs;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.ReplicaId;
+import kafkarf.plan.guard.DiskBudget;
+import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Events;
+import kafkarf.rollout.state.Notice;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.PartitionRun;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.RunState;
+import kafkarf.rollout.state.WaitReason;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a run's copies within the disks, and gives each a log directory where the broker's own
+ * choice may not do.
+ */
+final class CopyDisks {
+  private final RunOptions options;
+  private final RunState runState;
+  private final Events events;
+  private final DiskBudget budget;
+  private final Map<ReplicaId, String> namedByFile;
+
+  /** The directories that were chosen, until the replica shows. */
+  private final Map<ReplicaId, String> chosen = new HashMap<>();
+
+  CopyDisks(RunOptions options, Plan plan, RunState runState, Events events) {
+    this.options = options;
+    this.runState = runState;
+    this.events = events;
+    budget = new DiskBudget(options.limits().maxDiskPercent());
+    namedByFile = options.direction().logDirs(plan);
+  }
+
+  /**
+   * {@code logs} has each broker's last answer, so that one which misses a request stays guarded.
+   */
+  void observe(Observation seen, LogDirs logs) {
+    budget.limitTo(runState.limits().maxDiskPercent());
+    Set<Integer> measured = seen.sizes().brokers().keySet();
+    measured.forEach(broker -> budget.measure(broker, logs.disk(broker)));
+    seen.reassignments()
+        .forEach(
+            (id, move) -> {
+              for (int broker : move.adding().filter(measured::contains).toList()) {
+                long size =
+                    move.replicas().stream().mapToLong(b -> logs.sizeOn(b, id)).max().orElse(0);
+                String path = logs.pathOf(broker, id);
+                budget.addInFlight(
+                    broker,
+                    size - Math.max(0, logs.sizeOn(broker, id)),
+                    path != null ? path : chosen.get(new ReplicaId(id, broker)));
+              }
+            });
+    for (ReplicaId id : List.copyOf(chosen.keySet())) {
+      String path = seen.sizes().pathOf(id.broker(), id.partition());
+      String wanted = path == null ? null : chosen.remove(id);
+      if (path != null && wanted != null && !path.equals(wanted)) {
+        events.add(
+            Event.Kind.NOTICE,
+            id.partition(),
+            new Notice.LandedElsewhere(id.broker(), path, wanted));
+      }
+    }
+  }
+
+  /** Why a partition's copies do not fit now, or null. */
+  @Nullable WaitReason objection(PartitionRun run) {
+    long size = run.work().bytes();
+    for (int broker :
+        size <= 0 || options.allows(Guard.DISK) ? List.<Integer>of() : run.added().toList()) {
+      if (!budget.fits(broker, size, namedByFile.get(new ReplicaId(run.id(), broker)))) {
+        return new WaitReason.DiskTooFull(broker, runState.limits().maxDiskPercent());
+      }
+    }
+    return null;
+  }
+
+  void book(PartitionRun run) {
+    for (int broker : run.added().toList()) {
+      ReplicaId id = new ReplicaId(run.id(), broker);
+      String path =
+          namedByFile.containsKey(id)
+              ? namedByFile.get(id)
+              : budget.directoryFor(broker, run.work().bytes());
+      budget.addInFlight(broker, run.work().bytes(), path);
+      chosen.compute(id, (key, earlier) -> path);
+    }
+  }
+
+  /** The directories to name before these moves are submitted. */
+  Map<ReplicaId, String> directories(Set<PartitionId> starts) {
+    Map<ReplicaId, String> paths = new HashMap<>(chosen);
+    paths.keySet().removeIf(id -> !starts.contains(id.partition()));
+    return paths;
+  }
+}
