@@ -102,10 +102,8 @@ public record Auditing(
   /** The plan that mends drift is advised only once it has been tried. */
   private boolean isPlannable(DescribedCluster source, Policy rules, List<Reason> warnings) {
     warnings.addAll(rules.warnings());
-    PolicyChecks checks = new PolicyChecks(rules.source(), goals(source.cluster()), false);
-    if (checks.goals().isEmpty()) {
-      warnings.add(Warning.Plain.POLICY_COVERS_NOTHING);
-    }
+    PolicyChecks checks = new PolicyChecks(rules, goals(source.cluster()), false);
+
     try {
       Proposal plan =
           checks.anyDrift() ? Planning.plan(source, request(checks.needsLowering())) : null;
@@ -134,7 +132,7 @@ public record Auditing(
             selected,
             held,
             options,
-            policy == null ? null : new PolicyChecks(policy.source(), goals(cluster), plannable)),
+            policy == null ? null : new PolicyChecks(policy, goals(cluster), plannable)),
         lostBrokers.isEmpty() && lostRacks.isEmpty()
             ? null
             : WhatIf.of(cluster, selected, lostBrokers, lostRacks));

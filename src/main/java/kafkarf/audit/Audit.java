@@ -74,9 +74,9 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
     Findings findings = new Findings();
     new HealthChecks(cluster, selected, findings).run();
     SettingChecks settings = new SettingChecks(cluster, findings);
-    settings.ofMinIsrInForce(selected, held);
+    settings.ofHolds(selected, held);
     if (policy != null) {
-      policy.addTo(findings);
+      policy.addTo(findings, cluster);
     } else {
       settings.advise(selected);
     }

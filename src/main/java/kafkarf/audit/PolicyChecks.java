@@ -5,10 +5,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import kafkarf.message.Reason;
+import kafkarf.model.ClusterState;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Policy;
 import kafkarf.plan.Scope;
 import kafkarf.plan.TopicGoal;
+import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param goals the topics that the policy covers
  * @param plannable whether a plan for the policy would be accepted now
  */
-public record PolicyChecks(String source, List<TopicGoal> goals, boolean plannable) {
+public record PolicyChecks(Policy policy, List<TopicGoal> goals, boolean plannable) {
   public boolean anyDrift() {
     return goals.stream().anyMatch(goal -> drift(goal) != null);
   }
@@ -53,7 +56,19 @@ public record PolicyChecks(String source, List<TopicGoal> goals, boolean plannab
   }
 
   /** Topics that are off alike share a finding, and one plan mends them all. */
-  void addTo(Findings findings) {
+  void addTo(Findings findings, ClusterState cluster) {
+    findings.warning(
+        "policy-unused",
+        goals.isEmpty() ? List.of(Why.Plain.WHOLE_POLICY) : List.of(),
+        Warning.Plain.POLICY_COVERS_NOTHING);
+    findings.warning("policy-unused", policy.namesMissingFrom(cluster), Why.Plain.NO_SUCH_TOPIC);
+    findings.warning(
+        "min-isr-unknown",
+        goals.stream()
+            .filter(goal -> goal.target().minIsr() > 0 && !goal.topic().settings().minIsrKnown())
+            .map(goal -> goal.topic().name())
+            .toList(),
+        Why.Plain.MIN_ISR_UNKNOWN);
     Map<Reason, List<String>> alike = new LinkedHashMap<>();
     for (TopicGoal goal : goals) {
       Reason drift = drift(goal);
@@ -66,7 +81,7 @@ public record PolicyChecks(String source, List<TopicGoal> goals, boolean plannab
     }
     Finding.Remedy[] plan =
         plannable
-            ? new Finding.Remedy[] {new Finding.ApplyPolicy(source, needsLowering())}
+            ? new Finding.Remedy[] {new Finding.ApplyPolicy(policy.source(), needsLowering())}
             : new Finding.Remedy[0];
     alike.forEach((drift, names) -> findings.error("off-policy", names, drift, plan));
   }

@@ -44,11 +44,7 @@ final class SettingChecks {
     advised = Math.min(RECOMMENDED, brokersUp);
   }
 
-  void ofMinIsrInForce(List<Topic> topics, List<Audit.Held> held) {
-    findings.info(
-        "min-isr-unknown",
-        topics.stream().filter(topic -> !topic.settings().minIsrKnown()).map(Topic::name).toList(),
-        Why.Plain.MIN_ISR_UNKNOWN);
+  void ofHolds(List<Topic> topics, List<Audit.Held> held) {
     for (Audit.Held hold : held) {
       List<String> names = topics.stream().map(Topic::name).filter(hold.topic()::equals).toList();
       Finding.Remedy look = new Finding.ShowStatus(hold.plan());
@@ -90,6 +86,10 @@ final class SettingChecks {
         (advice, names) ->
             findings.warning(
                 advice.finding(), names, advice.why(), setting(advice, names, topics)));
+    findings.info(
+        "min-isr-unknown",
+        topics.stream().filter(topic -> !topic.settings().minIsrKnown()).map(Topic::name).toList(),
+        Why.Plain.MIN_ISR_UNKNOWN);
     if (topics.size() == cluster.topics().size()) {
       new TreeMap<>(cluster.defaultFactors()).forEach(this::newTopics);
     }

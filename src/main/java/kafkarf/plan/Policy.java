@@ -44,6 +44,16 @@ public record Policy(String source, List<Rule> rules) {
     };
   }
 
+  /** The topics that it gives by name alone, as Strimzi's resources do, and that do not exist. */
+  public List<String> namesMissingFrom(ClusterState cluster) {
+    return rules.stream()
+        .flatMap(rule -> rule.topics().stream())
+        .filter(TopicPattern::isOnlyAName)
+        .map(TopicPattern::text)
+        .filter(name -> cluster.topic(name) == null)
+        .toList();
+  }
+
   /** What is allowed, and probably not meant. */
   public List<Warning> warnings() {
     List<Warning> warnings = new ArrayList<>();

@@ -52,15 +52,22 @@ enough_in_sync() {
     if (isr < n && !(capped && isr == all)) { print; short = 1 } } END { exit short }' ||
     { echo "STOP: these partitions of $1 have fewer than $2 in sync. Wait, then repeat this step."; return 1; }
 }
+as_planned() {
+  NOW=$(printf '%s\n' "$ROWS" | sed -n 's/.*min[.]insync[.]replicas=\([0-9]*\).*/\1/p')
+  awk -v t="$1" -v n="${NOW:-1}" '$1 "" == t {exit !($2 == n || $3 == n)}' min-isr-changes.txt ||
+    { echo "STOP: $1 has min.insync.replicas $NOW, which is neither its old value nor its new one. Plan again."; return 1; }
+}
 set_min_isr() {
   awk -v way="$1" '($3 > $2) == (way == "up") {print $1, $3}' min-isr-changes.txt | while read -r TOPIC VALUE; do
-    recorded "$TOPIC" && safe_to_change "$TOPIC" "Adding Replicas" && { [ "$1" != up ] || enough_in_sync "$TOPIC" "$VALUE" ""; } &&
+    recorded "$TOPIC" && safe_to_change "$TOPIC" "Adding Replicas" && as_planned "$TOPIC" &&
+      { [ "$1" != up ] || enough_in_sync "$TOPIC" "$VALUE" ""; } &&
       put_min_isr "$TOPIC" "$VALUE" && echo "$VALUE" >"min-isr-set/$TOPIC" || return 1
   done
 }
 undo_min_isr() {
   awk -v way="$1" '($2 > $3) == (way == "up") {print $1, $2}' min-isr-changes.txt | while read -r TOPIC VALUE; do
-    recorded "$TOPIC" && safe_to_change "$TOPIC" "Adding Replicas" && { [ "$1" != up ] || enough_in_sync "$TOPIC" "$VALUE" capped; } &&
+    recorded "$TOPIC" && safe_to_change "$TOPIC" "Adding Replicas" && as_planned "$TOPIC" &&
+      { [ "$1" != up ] || enough_in_sync "$TOPIC" "$VALUE" capped; } &&
       put_min_isr "$TOPIC" "$(own_min_isr "$TOPIC")" && rm -f "min-isr-set/$TOPIC" || return 1
   done
 }

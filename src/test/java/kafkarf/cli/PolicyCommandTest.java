@@ -175,6 +175,16 @@ class PolicyCommandTest {
   }
 
   @Test
+  void aPolicyThatCouldNotBeCheckedIsAFinding() {
+    String rules = "version: 1\nrules: [{topics: [%s], min-isr: 1}]";
+    String audit = "audit --fail-on warning --policy %s";
+    assertThat(run(topic("t", "1", ""), audit, policy(rules.formatted("t"))).expect(1).out())
+        .contains("warning min-isr-unknown");
+    assertThat(run(MIXED, audit, policy(rules.formatted("ordrs"))).expect(1).out())
+        .contains("covers none");
+  }
+
+  @Test
   void adviceOnMinIsrIsAPlanThatChangesThoseTopicsAndNoOthers() {
     String many = IntStream.range(0, 9).mapToObj(i -> topic("t" + i, "1,2,3")).collect(joining());
     String audit = run(many, "audit").out();
@@ -221,6 +231,10 @@ class PolicyCommandTest {
             + " replication factor",
         "version: 1|rules:|- topics: [a]|  min-isr: 1.5; 4; whole number",
         "version: 1|rules:|- topics: [a]|  min-isr:; 4; whole number",
+        "version: 1|rules:|- min-isr: 1|  topics:|  - !a .*; 5; for a tag",
+        "version: 1|rules:|- topics: [/a.*/]|  min-isr: 1; 3; neither a topic nor",
+        "kind: KafkaTopic|metadata: {name: a}|spec: {replica: 2}; 3; 'replica' is unknown",
+        "kind: kafkatopic|metadata: {name: a}; 1; misspelt",
         "version: 1|rules:|- topics: [a]; 3; asks for nothing",
         "version: 1|rules:|- topics: [a]|  ignore: true|  min-isr: 1; 3; both ignores",
         "version: 1|rules: [{topics: a, min-isr: 1}]|---|version: 1; 1; among other documents",
@@ -287,6 +301,8 @@ class PolicyCommandTest {
           spec: {config: {min.insync.replicas: 2}}
         kind: List
         """);
+    assertThat(run(MIXED, "audit --policy %s", resources).out())
+        .contains("policy-unused, 1 topic: legacy.a");
     plan(MIXED, "--policy %s", resources).expect(0);
     assertThat(changes()).isEqualTo("[orders=3] {fine=2, orders=2}");
   }

@@ -126,6 +126,18 @@ class PolicyIT extends OnRealBrokers {
   }
 
   @Test
+  void whatWasPlannedAsARaiseNeverLowersAnInheritedValue() {
+    topics.create("t", "1,2,3");
+    Path plan = plan("--topic t --set-min-isr 2");
+    topics.set(Topics.broker(""), MIN_ISR, "3");
+    try {
+      Wait.until("it is refused", () -> live("execute %s --dry-run", plan).exit() == 3);
+    } finally {
+      topics.set(Topics.broker(""), MIN_ISR, "1");
+    }
+  }
+
+  @Test
   void auditWarnsOfTheBrokersDefaultsWhichAreWhatANewTopicGets() {
     Path snapshot = folder.resolve("snapshot.json");
     live("snapshot --out %s", snapshot).expect(0);

@@ -248,6 +248,10 @@ class RunbookIT extends OnRealBrokers {
         Traffic down = new Traffic(cluster.bootstrap(), "down")) {
       assertThat(bash("record_min_isr && set_min_isr up").expect(1).out())
           .contains("up: inherited", "have fewer than 2 in sync");
+      topics.set(topic("down"), "min.insync.replicas", "2");
+      assertThat(bash("set_min_isr down").expect(1).out())
+          .contains("neither its old value nor its new one");
+      topics.set(topic("down"), "min.insync.replicas", "3");
       bash(commands("Before the first stage", "lower it now") + " && " + commands(stage, "**Run."))
           .expect(0);
       awaitCompleted(commands(stage, "**Verify."));

@@ -19,9 +19,16 @@ final class KafkaTopicResources {
   void add(YamlNode document) {
     boolean allTopics = isA("KafkaTopicList", document);
     for (YamlNode item :
-        allTopics || isA("List", document) ? document.get("items").items() : List.of(document)) {
+        (allTopics || isA("List", document) ? document.get("items") : document).items()) {
       if (allTopics || isA("KafkaTopic", item)) {
         addTopic(item);
+      } else if (item.get("kind").value() instanceof String kind
+          ? kind.matches("(?i)kafka\\W?topics?\\W*")
+          : !item.get("spec").isAbsent() && !item.get("metadata").isAbsent()) {
+        throw item.get("kind")
+            .error(
+                "the kind of this resource is missing or misspelt.",
+                "Write kind: KafkaTopic, if that is what it is.");
       }
     }
   }
@@ -32,8 +39,11 @@ final class KafkaTopicResources {
 
   private void addTopic(YamlNode resource) {
     YamlNode spec = resource.get("spec");
+    if (!spec.isEmpty()) {
+      spec.requireKeys(List.of("topicName", "partitions", "replicas", "config"));
+    }
     YamlNode name =
-        spec.get("topicName").isAbsent()
+        spec.get("topicName").isEmpty() || spec.get("topicName").text().matches("null|~")
             ? resource.get("metadata").get("name")
             : spec.get("topicName");
     if (!(name.value() instanceof String topic) || !Topic.isLegalName(topic)) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,6 +26,9 @@ public final class PolicyReader {
 
   public static Policy read(Path path) {
     boolean folder = Files.isDirectory(path);
+    // An advised command cannot read a pipe again.
+    String source =
+        folder || Files.isRegularFile(path) ? path.toString() : "SAVE-THE-POLICY-TO-A-FILE";
     KafkaTopicResources resources = new KafkaTopicResources();
     for (Path file : folder ? filesIn(path) : List.of(path)) {
       Input input = Input.read(file);
@@ -33,26 +37,27 @@ public final class PolicyReader {
         throw input.error(1, "the policy is empty.", EXAMPLE);
       }
       for (YamlNode document : documents) {
-        if (!document.get("kind").isAbsent()) {
-          resources.add(document);
-        } else if (!folder && documents.size() == 1) {
-          return new Policy(path.toString(), rules(document));
+        if (!folder
+            && documents.size() == 1
+            && document.items().stream().allMatch(item -> item.get("kind").isAbsent())) {
+          return new Policy(source, rules(document));
         } else if (!document.get("rules").isAbsent()) {
           throw document.error(
               "rules stand among other documents.",
               "Give one file that holds nothing but the rules, or only KafkaTopic resources.");
         }
+        resources.add(document);
       }
     }
     if (resources.rules().isEmpty()) {
       throw new InputException(path + " holds no rules and no KafkaTopic resource.", EXAMPLE);
     }
-    return new Policy(path.toString(), resources.rules());
+    return new Policy(source, resources.rules());
   }
 
   /** Hidden entries are left out: a mounted ConfigMap has each file in one of those too. */
   private static List<Path> filesIn(Path folder) {
-    try (Stream<Path> all = Files.walk(folder.resolve("."))) {
+    try (Stream<Path> all = Files.walk(folder.resolve("."), FileVisitOption.FOLLOW_LINKS)) {
       return all.map(Path::normalize)
           .filter(
               file ->
@@ -119,7 +124,7 @@ public final class PolicyReader {
     String cure = "Write .* for any text, and put a comma between two, as in [orders, 'logs-.*'].";
     String problem =
         Words.quote(term.text()) + " is neither a topic nor a regular expression for one";
-    if (term.text().replaceAll("\\{\\d*,\\d*}", "").matches("(?s).*[\\s,\"'\\P{ASCII}].*")) {
+    if (term.text().replaceAll("\\{\\d*,\\d*}", "").matches("(?s)!.*|.*[\\s,;/\"'\\P{ASCII}].*")) {
       throw term.error(problem + ".", cure);
     }
     try {

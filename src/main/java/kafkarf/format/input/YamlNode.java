@@ -94,9 +94,15 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
               line(),
               Words.quote("*" + parser.getText())
                   + " is an alias, and no list or mapping above it has that anchor.",
-              "In a pattern, write .* for any text.");
+              "Write the value out. In a pattern, .* stands for any text.");
         }
         return new YamlNode(input, line, key, anchor.value);
+      }
+      if (parser.getTypeId() != null && !parser.getTypeId().startsWith("tag:yaml.org")) {
+        throw input.error(
+            line(),
+            "YAML takes " + Words.quote("!" + parser.getTypeId()) + " for a tag.",
+            "Leave it out. To exclude topics, give them an earlier rule with ignore: true.");
       }
       String anchor = parser.currentToken().isStructStart() ? parser.getObjectId() : null;
       YamlNode node =
@@ -147,7 +153,12 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
     private InputException fault(JsonProcessingException e) {
 
       int line = parser.currentLocation().getLineNr();
-      String problem = e.getOriginalMessage().lines().findFirst().orElse("");
+      String problem =
+          e.getOriginalMessage()
+              .lines()
+              .findFirst()
+              .orElse("")
+              .replaceFirst(",? (?:got this instead: )?<org.*", "");
       if (e.getCause() instanceof MarkedYAMLException marked) {
         line = marked.getProblemMark().getLine() + 1;
         problem = marked.getProblem();
