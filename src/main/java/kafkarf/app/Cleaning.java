@@ -18,7 +18,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
 import kafkarf.model.Route;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;

@@ -6,7 +6,7 @@ import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
-import kafkarf.model.TopicSettings;
+import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Survival;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package kafkarf.audit;
 
 import java.util.List;
 import kafkarf.message.Reason;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.PlanRequest;
 
 /**

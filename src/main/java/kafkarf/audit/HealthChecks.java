@@ -7,9 +7,9 @@ import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
-import kafkarf.model.Setting;
-import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
+import kafkarf.model.settings.Setting;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.Warning;
 
 /** Findings about how the cluster is doing right now. */

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import kafkarf.model.settings.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -14,7 +14,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.model.Topic;
-import kafkarf.model.TopicSettings;
+import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.Figures.Range;
 import kafkarf.plan.placement.ByteBalance;
 import org.jspecify.annotations.Nullable;

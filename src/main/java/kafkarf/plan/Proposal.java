@@ -8,7 +8,7 @@ import kafkarf.message.Reason;
 import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.Setting;
+import kafkarf.model.settings.Setting;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package kafkarf.plan;
 import java.util.Arrays;
 import kafkarf.model.Brokers;
 import kafkarf.model.Replicas;
-import kafkarf.model.TopicSettings;
+import kafkarf.model.settings.TopicSettings;
 
 /**
  * How many losses a partition is sure to survive, whichever brokers or racks they hit. -1 means

@@ -3,7 +3,7 @@ package kafkarf.rollout;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import kafkarf.model.PartitionId;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.settings.LastingMinIsrs;

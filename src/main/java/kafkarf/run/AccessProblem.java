@@ -2,7 +2,7 @@ package kafkarf.run;
 
 import java.util.List;
 import kafkarf.message.Reason;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 
 /** What the cluster does not let this user do, or does not tell. */
 public sealed interface AccessProblem extends Reason {

@@ -10,7 +10,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.Actions;
 import kafkarf.rollout.Preflight;

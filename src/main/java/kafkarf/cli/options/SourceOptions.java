@@ -30,7 +30,7 @@ import kafkarf.model.Disk;
 import kafkarf.model.LogDir;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Topic;
-import kafkarf.model.TopicSettings;
+import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.BadRequest;
 import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;

@@ -22,7 +22,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
-import kafkarf.model.TopicSettings;
+import kafkarf.model.settings.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,7 +6,7 @@ import kafkarf.format.input.FieldScanner.Field;
 import kafkarf.message.Words;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
-import kafkarf.model.TopicSettings;
+import kafkarf.model.settings.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the output of {@code kafka-topics.sh --describe}, from Kafka 0.8 on. */

@@ -23,7 +23,7 @@ import kafkarf.format.stored.StoredFormat.MayBeAbsent;
 import kafkarf.message.Words;
 import kafkarf.model.Assignment;
 import kafkarf.model.Plan;
-import kafkarf.model.TopicSettings;
+import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Proposal;

@@ -17,12 +17,12 @@ import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
-import kafkarf.model.DefaultFactor;
 import kafkarf.model.Disk;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
-import kafkarf.model.TopicSettings;
+import kafkarf.model.settings.DefaultFactor;
+import kafkarf.model.settings.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /**

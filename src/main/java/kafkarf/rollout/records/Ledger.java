@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 
 /**
  * The settings that are borrowed from one cluster, by whichever plans. Each has one loan, so the

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.rollout.records.Claim;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Limits;

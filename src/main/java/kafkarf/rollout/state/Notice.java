@@ -1,7 +1,7 @@
 package kafkarf.rollout.state;
 
 import kafkarf.message.Reason;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.guard.MinIsrGuard;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package kafkarf.rollout.state;
 import java.util.List;
 import kafkarf.message.Reason;
 import kafkarf.model.PartitionId;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 
 /** Why a run ended before everything was done and put back. */
 public sealed interface StopReason extends Reason {

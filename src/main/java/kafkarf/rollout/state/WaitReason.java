@@ -3,7 +3,7 @@ package kafkarf.rollout.state;
 import java.util.List;
 import kafkarf.message.Reason;
 import kafkarf.model.PartitionId;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.Violation;

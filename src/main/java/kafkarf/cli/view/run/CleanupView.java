@@ -11,7 +11,7 @@ import kafkarf.cli.view.Table;
 import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.StopReason;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import kafkarf.cli.view.Wording;
 import kafkarf.model.PartitionId;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.rollout.state.Event;
 import org.jspecify.annotations.Nullable;
 

@@ -15,7 +15,7 @@ import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.state.Direction;

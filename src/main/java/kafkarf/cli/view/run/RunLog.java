@@ -11,7 +11,7 @@ import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.Wording;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.Words;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.status.Progress;

@@ -15,7 +15,7 @@ import kafkarf.cli.view.Wording;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
-import kafkarf.model.SettingKey;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.WaitReason;

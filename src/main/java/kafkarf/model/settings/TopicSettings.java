@@ -1,4 +1,4 @@
-package kafkarf.model;
+package kafkarf.model.settings;
 
 import java.util.Map;
 import java.util.function.Function;

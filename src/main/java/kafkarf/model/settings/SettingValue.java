@@ -1,4 +1,4 @@
-package kafkarf.model;
+package kafkarf.model.settings;
 
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

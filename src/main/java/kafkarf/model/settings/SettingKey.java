@@ -1,4 +1,4 @@
-package kafkarf.model;
+package kafkarf.model.settings;
 
 /** One setting of one topic or broker. The owner is the topic's name or the broker's id. */
 public record SettingKey(Setting setting, String owner) implements Comparable<SettingKey> {
