@@ -144,8 +144,9 @@ class BusyClusterIT extends OnRealBrokers {
     try (ChildProcess run = spawn("execute %s --max-partitions 1 --yes" + CRAWL, file)) {
       topics.awaitMoving("t");
     }
-    assertThat(live("adjust %s --throttle 6MB --yes", file).expect(0).out())
+    assertThat(live("adjust %s --throttle 70kB --yes", file).expect(0).out())
         .contains("Nobody is running");
+    live("adjust %s --throttle 100MB --yes", file).expect(0);
     assertThat(live("pause %s --yes", file).expect(0).out())
         .contains("Paused: nothing of this plan is in flight. 3 of 4");
     assertThat(topics.settings("t")).isEqualTo(before);

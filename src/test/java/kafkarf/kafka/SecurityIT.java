@@ -367,7 +367,8 @@ class SecurityIT {
             "execute %s --yes --hold-min-isr --max-disk-percent 100 --command-config %s"
                 + " --bootstrap-server %s",
             plan, config("rotated", PASSWORD), cluster.secondAddress(1))) {
-      run.awaitOutput("broker 2 is down");
+      // Only the run itself reports progress. A login that fails before it ends the command.
+      run.awaitOutput(" moving, ");
       setPassword("rotated", "another-one");
       run.awaitOutput("Trying again");
       setPassword("rotated", PASSWORD);

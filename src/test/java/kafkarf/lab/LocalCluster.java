@@ -261,8 +261,10 @@ public final class LocalCluster implements AutoCloseable {
                 "false",
                 "log.cleaner.dedupe.buffer.size",
                 "2097152",
+                // A follower stops for good when one fetch overfills its index, so no test may fill
+                // it.
                 "log.index.size.max.bytes",
-                "65536",
+                "1048576",
                 "log.segment.delete.delay.ms",
                 "1000",
                 "num.network.threads",

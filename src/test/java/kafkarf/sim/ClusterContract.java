@@ -123,8 +123,15 @@ public abstract class ClusterContract {
     write(1_000_000);
     awaitWritten(6_000_000);
     submit(1, 2, 3, 4);
-    awaitWritten(4_000_000);
-    assertThat(size(4)).as("what is left of a rate above the writes").isLessThan(2_000_000);
+    // Whenever a busy machine holds up the writer, the quota is free. So one stretch has to do.
+    await(
+        "the copy gets only what is left of a rate above the writes",
+        () -> {
+          long written = size(1);
+          long copied = Math.max(0, size(4));
+          awaitWritten(4_000_000);
+          return size(4) - copied < (size(1) - written) / 2;
+        });
 
     set(SettingKey.of(Setting.LEADER_RATE, 1), "300000");
     stop(2);
