@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +17,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.AssignmentWriter;
@@ -69,36 +67,21 @@ public record PlanWriter(Proposal proposal, List<String> warnings, @Nullable Str
   }
 
   private Saved write(Path near, Function<String, Path> name) {
-    Path draft = null;
-    List<Path> missing = new ArrayList<>();
-    try {
-      draft = DurableFiles.draftBeside(resolved(near));
-      for (Path parent = draft.getParent();
-          parent != null && !Files.exists(parent);
-          parent = parent.getParent()) {
-        missing.add(parent);
-      }
-      Files.createDirectories(draft);
-      String id = fill(draft);
+    try (FolderDraft draft = new FolderDraft(near)) {
+      Path files = draft.create();
+      String id = fill(files);
       Path folder = name.apply(id);
-      if (!isVacant(folder)) {
+      if (!draft.fits(folder)) {
         requireSamePlan(folder, id);
-        return new Saved(folder, id, false, RunbookRefresh.apply(draft, folder));
+        return new Saved(folder, id, false, RunbookRefresh.apply(files, folder));
       }
-      DurableFiles.rename(draft, resolved(folder));
-      missing.clear();
+      draft.moveTo(folder);
       return new Saved(folder, id, true, List.of());
     } catch (IOException e) {
       throw new InputException(
           "cannot write the plan folder " + near + ": " + Input.reason(e) + ".",
           FlagHint.Plain.CHOOSE_WRITABLE_FOLDER);
-    } finally {
-      discard(draft, missing);
     }
-  }
-
-  private static Path resolved(Path path) throws IOException {
-    return Files.exists(path) ? path.toRealPath() : path.toAbsolutePath().normalize();
   }
 
   private String fill(Path draft) throws IOException {
@@ -155,15 +138,6 @@ public record PlanWriter(Proposal proposal, List<String> warnings, @Nullable Str
     }
   }
 
-  private static boolean isVacant(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      return !Files.exists(folder);
-    }
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries.findAny().isEmpty();
-    }
-  }
-
   private static void requireSamePlan(Path folder, String id) {
     if (!Files.exists(folder.resolve(OwnFiles.MANIFEST))) {
       throw new InputException(
@@ -173,19 +147,5 @@ public record PlanWriter(Proposal proposal, List<String> warnings, @Nullable Str
       throw new InputException(
           folder + " already holds a different plan.", FlagHint.Plain.KEEP_OTHER_PLAN);
     }
-  }
-
-  private static void discard(@Nullable Path draft, List<Path> createdParents) {
-    List<Path> leftovers = new ArrayList<>();
-    if (draft != null && Files.exists(draft)) {
-      try (Stream<Path> all = Files.walk(draft)) {
-        leftovers.addAll(all.sorted(Comparator.reverseOrder()).toList());
-      } catch (IOException e) {
-        leftovers.add(draft);
-      }
-    }
-    leftovers.addAll(createdParents);
-    // A leftover that will not go must not hide the error that led here.
-    leftovers.forEach(path -> path.toFile().delete());
   }
 }
