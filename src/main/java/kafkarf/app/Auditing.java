@@ -65,6 +65,7 @@ public record Auditing(
       warnings.add(Warning.Plain.ISR_ASSUMED);
     }
     List<Topic> selected = selection.covered(goals(cluster).stream().map(TopicGoal::topic));
+    warnings.addAll(selection.warnings(cluster));
     boolean plannable = policy != null && isPlannable(source, policy, warnings);
     Side today = side(cluster, selected, source.holds(), plannable);
     if (after == null) {

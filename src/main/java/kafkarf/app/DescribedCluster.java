@@ -18,16 +18,21 @@ import kafkarf.run.ClusterReader;
  *
  * @param warnings doubts about the text; they name no file, so they can go into a plan folder
  * @param movingAt the place, as FILE:LINE, of each partition that is shown in mid-move
+ * @param unsure the rows that cannot be trusted for a rollback, each with what is wrong and where
  * @param holds the min ISRs that runs have lowered; {@code cluster} has each topic's own
  */
 public record DescribedCluster(
     ClusterState cluster,
     List<Reason> warnings,
     Map<PartitionId, String> movingAt,
+    Map<PartitionId, String> unsure,
     List<Hold> holds) {
   public DescribedCluster(
-      ClusterState cluster, List<Reason> warnings, Map<PartitionId, String> movingAt) {
-    this(cluster, warnings, movingAt, List.of());
+      ClusterState cluster,
+      List<Reason> warnings,
+      Map<PartitionId, String> movingAt,
+      Map<PartitionId, String> unsure) {
+    this(cluster, warnings, movingAt, unsure, List.of());
   }
 
   /** A live cluster, as it would be with every loan put back. */
@@ -38,19 +43,23 @@ public record DescribedCluster(
     holds.forEach(
         hold ->
             warn.accept(new RunNote.MinIsrHeld(hold.topic(), hold.now(), hold.own(), hold.plan())));
-    return new DescribedCluster(cluster, List.of(), Map.of(), holds);
+    return new DescribedCluster(cluster, List.of(), Map.of(), Map.of(), holds);
   }
 
   public static DescribedCluster of(ClusterState cluster) {
-    return new DescribedCluster(cluster, List.of(), Map.of());
+    return new DescribedCluster(cluster, List.of(), Map.of(), Map.of());
   }
 
   public DescribedCluster warning(List<? extends Reason> more) {
     return new DescribedCluster(
-        cluster, Stream.<Reason>concat(warnings.stream(), more.stream()).toList(), movingAt, holds);
+        cluster,
+        Stream.<Reason>concat(warnings.stream(), more.stream()).toList(),
+        movingAt,
+        unsure,
+        holds);
   }
 
   public DescribedCluster with(ClusterState changed) {
-    return new DescribedCluster(changed, warnings, movingAt, holds);
+    return new DescribedCluster(changed, warnings, movingAt, unsure, holds);
   }
 }

@@ -1,14 +1,18 @@
 package kafkarf.app;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kafkarf.audit.BestPlanComparison;
 import kafkarf.audit.FileReview;
@@ -93,13 +97,17 @@ public final class Planning {
     ClusterState cluster = withRacks(source.cluster(), request.ignoreRacks(), warnings);
     requireFeasible(cluster, request);
     Scope scope = Scope.of(cluster, request);
+    requireTrusted(
+        source, id -> scope.selected().stream().anyMatch(topic -> topic.name().equals(id.topic())));
     requireBrokers(cluster, scope.goals());
+    warnings.addAll(request.selection().warnings(cluster));
     if (request.policy() != null) {
       warnings.addAll(request.policy().warnings());
       warnings.addAll(
           scope.goals().isEmpty() ? List.of(Warning.Plain.POLICY_COVERS_NOTHING) : List.of());
     }
     requireAtRest(scope.moving(), source);
+
     Placement placed = Placement.of(cluster, scope.targets(), request.rules());
     List<Stage> stages =
         earlier != null && earlier.moves().equals(placed.moves())
@@ -153,6 +161,7 @@ public final class Planning {
     List<Reason> warnings = new ArrayList<>(source.warnings());
     ClusterState cluster = withRacks(source.cluster(), ignoreRacks, warnings);
     requireFeasible(cluster, rules);
+    requireTrusted(source, file.targets()::containsKey);
     Assignment.Change change = file.on(cluster);
     List<Move> moves = FileReview.runnableMoves(cluster, change);
     List<Stage> atOnce = moves.isEmpty() ? List.of() : List.of(new Stage(1, 1, moves));
@@ -166,7 +175,8 @@ public final class Planning {
         .forEach(Runnable::run);
     PlanWarnings found =
         new PlanWarnings(cluster, own[0]).ofInput().ofDisks(rules.maxDiskPercent()).ofChange();
-    warnings.addAll(found.ofKeptReplicas(cluster.topics(), rules).all());
+    warnings.addAll(
+        found.ofKeptReplicas(cluster.topics(), rules).ofLaggingReplicas(cluster.topics()).all());
     return FileReview.of(cluster, file, change, own[0].withWarnings(warnings), best[0], allowed);
   }
 
@@ -176,6 +186,16 @@ public final class Planning {
     if (ignoreRacks) {
       return cluster.withBrokers(brokers.map(broker -> broker.withRack(null)));
     }
+    brokers.rackNames().stream()
+        .collect(
+            groupingBy(
+                rack -> rack.toLowerCase(Locale.ROOT).replaceAll("[\\s_.-]+", " "),
+                TreeMap::new,
+                toList()))
+        .values()
+        .stream()
+        .filter(alike -> alike.size() > 1)
+        .forEach(alike -> warnings.add(new Warning.RackSpellings(alike)));
     List<Integer> up = brokers.ids(broker -> broker.rack() == null && broker.up());
     List<Integer> down = brokers.ids(broker -> broker.rack() == null && !broker.up());
     if (brokers.rackNames().isEmpty()) {
@@ -192,6 +212,9 @@ public final class Planning {
   private static void requireBrokers(ClusterState cluster, List<TopicGoal> goals) {
     List<Integer> up = cluster.brokers().ids(Broker::up);
     int factor = goals.stream().mapToInt(goal -> goal.target().replicationFactor()).max().orElse(0);
+    if (factor > 0 && up.isEmpty()) {
+      throw new InputException(new BadRequest.NoLeaderAnywhere());
+    }
     if (factor > Math.min(up.size(), Replicas.MAX_SIZE)) {
       throw new InputException(new BadRequest.TooFewBrokers(factor, up));
     }
@@ -216,6 +239,17 @@ public final class Planning {
     if (rules.balance() == PlacementRules.Balance.BYTES && !cluster.hasSizes()) {
       throw new InputException(new BadRequest.SizesNeeded(BadRequest.Part.BYTE_BALANCE));
     }
+  }
+
+  private static void requireTrusted(DescribedCluster source, Predicate<PartitionId> concerned) {
+    source
+        .unsure()
+        .forEach(
+            (id, problem) -> {
+              if (concerned.test(id)) {
+                throw new InputException(new BadRequest.UnsureRow(problem));
+              }
+            });
   }
 
   /** Refuses selected partitions that are in mid-move, naming where the input shows it. */

@@ -2,12 +2,17 @@ package kafkarf.audit;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Topic;
 import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.Figures;
+import kafkarf.plan.HiddenMoves;
 import kafkarf.plan.Survival;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +20,17 @@ import org.jspecify.annotations.Nullable;
  * What a cluster survives, and what to change.
  *
  * @param topics worst first
+ * @param unplannable the topics that advice leaves out, because a plan for them would be refused,
+ *     would change nothing, or could have a wrong rollback
+ * @param degraded those and the ones with a dead replica, for which only a replacement can finish
  * @param whole the number of all partitions, and the least that any survives; null without topics
  */
-public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Finding> findings) {
+public record Audit(
+    List<Resilience> topics,
+    @Nullable Resilience whole,
+    List<Finding> findings,
+    Set<String> unplannable,
+    Set<String> degraded) {
 
   /**
    * What a topic's weakest partition survives.
@@ -72,7 +85,20 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
     List<Resilience> topics =
         selected.stream().map(topic -> resilience(topic, cluster.brokers())).toList();
     Findings findings = new Findings();
-    new HealthChecks(cluster, selected, findings).run();
+    List<PartitionId> suspect = HiddenMoves.in(cluster, selected);
+    new HealthChecks(cluster, selected, suspect, findings).run();
+    Set<String> unplannable = new TreeSet<>();
+    suspect.forEach(id -> unplannable.add(id.topic()));
+    Set<Integer> cordoned = Set.copyOf(cluster.brokers().ids(Broker::cordoned));
+    selected.stream()
+        .filter(topic -> !isPlannable(topic, cordoned))
+        .forEach(topic -> unplannable.add(topic.name()));
+    Set<String> degraded = new TreeSet<>(unplannable);
+    selected.stream()
+        .filter(
+            topic ->
+                topic.partitions().stream().anyMatch(p -> !cluster.brokers().allUp(p.replicas())))
+        .forEach(topic -> degraded.add(topic.name()));
     SettingChecks settings = new SettingChecks(cluster, findings);
     settings.ofHolds(selected, held);
     if (policy != null) {
@@ -88,7 +114,23 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
     Comparator<Resilience> worstFirst =
         Comparator.comparing(Resilience::today, WEAKEST)
             .thenComparing(Resilience::assigned, WEAKEST);
-    return new Audit(topics.stream().sorted(worstFirst).toList(), whole, findings.worstFirst());
+    return new Audit(
+        topics.stream().sorted(worstFirst).toList(),
+        whole,
+        findings.worstFirst(),
+        unplannable,
+        degraded);
+  }
+
+  private static boolean isPlannable(Topic topic, Set<Integer> cordoned) {
+    return !topic.settings().managedPlacement()
+        && topic.partitions().stream().anyMatch(Partition::hasLeader)
+        && topic.partitions().stream()
+            .noneMatch(
+                p ->
+                    p.moving()
+                        || (!cordoned.isEmpty()
+                            && p.replicas().stream().anyMatch(cordoned::contains)));
   }
 
   public int partitions() {

@@ -3,16 +3,20 @@ package kafkarf.audit;
 import static kafkarf.audit.Finding.Severity.ERROR;
 import static kafkarf.audit.Finding.Severity.INFO;
 
+import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Set;
 import kafkarf.message.Reason;
 import kafkarf.model.Assignment;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
+import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
+import kafkarf.plan.MoveCursor;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
@@ -56,9 +60,31 @@ public record FileReview(
       Reason why = lifted ? Why.Plain.ALLOWED : new Reason.CureFor(violation.guard());
       findings.add(violation.guard().id(), lifted ? INFO : ERROR, List.of(violation), why);
     }
+    findings.error("rf-mixed", leftMixed(cluster, proposal.plan().moves()), Why.Plain.LEAVES_MIXED);
     BestPlanComparison.Excess excess = comparison.judge(proposal.figures(), findings);
     return new FileReview(
         findings.worstFirst(), proposal.figures(), comparison.best(), excess, proposal.warnings());
+  }
+
+  /** The topics whose factor it changes for only some of the partitions that could be changed. */
+  private static List<String> leftMixed(ClusterState cluster, List<Move> moves) {
+    MoveCursor after = new MoveCursor(moves);
+    List<String> mixed = new ArrayList<>();
+    for (Topic topic : cluster.topics()) {
+      IntSummaryStatistics factors = new IntSummaryStatistics();
+      boolean changed = false;
+      for (Partition partition : topic.partitions()) {
+        int factor = after.listOf(topic, partition).size();
+        changed |= factor != partition.replicas().size();
+        if (partition.hasLeader() && !partition.moving()) {
+          factors.accept(factor);
+        }
+      }
+      if (changed && factors.getMin() < factors.getMax()) {
+        mixed.add(topic.name());
+      }
+    }
+    return mixed;
   }
 
   /** Reports what the stock tool would reject, or should. */
@@ -66,7 +92,8 @@ public record FileReview(
       ClusterState cluster, Assignment file, Assignment.Change change, Findings findings) {
     Reason unknown = Why.Plain.NOT_IN_CLUSTER.and(Why.Plain.REJECTED);
     List<Reason.Text> faults = file.rejections().stream().map(Reason.Text::new).toList();
-    findings.error("invalid-file", faults, Why.Plain.REJECTED);
+    findings.error(
+        "invalid-file", faults, file.readInPart() ? Why.Plain.READ_IN_PART : Why.Plain.REJECTED);
     findings.error("unknown-partition", change.unknown(), unknown);
     List<Integer> named = change.brokers();
     List<Integer> unlisted = cluster.brokers().unknown(named);

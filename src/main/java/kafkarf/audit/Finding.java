@@ -52,7 +52,7 @@ public record Finding(
   /** The one plan that brings every topic to its rule. */
   public record ApplyPolicy(String source, boolean lower) implements Remedy {}
 
-  public record ReplaceBrokers(List<Integer> brokers) implements Remedy {}
+  public record ReplaceBrokers(List<Integer> brokers, List<String> topics) implements Remedy {}
 
   public record BalanceLeaders() implements Remedy {}
 

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.TreeMap;
-import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
@@ -34,10 +33,7 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     Warning.LopsidedLeaders lopsided = LeaderShares.lopsided(cluster, topics, List.of());
     if (lopsided != null) {
       findings.warning(
-          "lopsided-leaders",
-          List.of(lopsided.broker()),
-          lopsided,
-          ifPlannable(topics, new Finding.BalanceLeaders()));
+          "lopsided-leaders", List.of(lopsided.broker()), lopsided, new Finding.BalanceLeaders());
     }
     sizes();
   }
@@ -48,7 +44,11 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     Finding.Remedy[] replace =
         dead.isEmpty() || dead.lacking() > 0
             ? NO_REMEDY
-            : ifPlannable(topics, new Finding.ReplaceBrokers(dead.brokers()));
+            : new Finding.Remedy[] {
+              new Finding.ReplaceBrokers(
+                  dead.brokers(),
+                  dead.partitions().stream().map(PartitionId::topic).distinct().toList())
+            };
     findings.warning(
         "dead-replica",
         dead.partitions(),
@@ -56,16 +56,9 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
         replace);
   }
 
-  /** No plan can be made for a partition in mid-move. */
-  private static Finding.Remedy[] ifPlannable(List<Topic> topics, Finding.Remedy plan) {
-    return Topic.partitionsWhere(topics, (t, p) -> p.moving()).isEmpty()
-        ? new Finding.Remedy[] {plan}
-        : NO_REMEDY;
-  }
-
   private void sharedRacks(List<Topic> topics) {
     Brokers brokers = cluster.brokers();
-    int[] leastSkews = brokers.leastRackSkews(Broker::up);
+    int[] leastSkews = brokers.leastRackSkews(PlacementRules.DEFAULT::mayReceive);
     List<PartitionId> shared =
         Topic.partitionsWhere(
             topics, (topic, p) -> !p.moving() && !brokers.isBestSpread(p.replicas(), leastSkews));

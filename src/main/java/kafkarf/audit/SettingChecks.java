@@ -1,16 +1,20 @@
 package kafkarf.audit;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import kafkarf.message.Reason;
-import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
@@ -18,6 +22,7 @@ import kafkarf.model.settings.DefaultFactor;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.guard.MinIsrGuard;
+import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +45,7 @@ final class SettingChecks {
   SettingChecks(ClusterState cluster, Findings findings) {
     this.cluster = cluster;
     this.findings = findings;
-    brokersUp = cluster.brokers().ids(Broker::up).size();
+    brokersUp = cluster.brokers().ids(PlacementRules.DEFAULT::mayReceive).size();
     advised = Math.min(RECOMMENDED, brokersUp);
   }
 
@@ -69,9 +74,17 @@ final class SettingChecks {
               : topic.partitions().stream().mapToInt(p -> p.source().size()).distinct();
       factors.forEach(each -> add(byFactor, each, topic));
       if (factor.low() != factor.high()) {
-        add(mixed, Math.min(brokersUp, Math.max(advised, factor.high())), topic);
+        add(
+            mixed,
+            Math.min(
+                brokersUp,
+                Math.max(
+                    Math.max(advised, commonestFactor(topic)),
+                    Math.min(factor.high(), topic.settings().minIsr()))),
+            topic);
       }
-      if (Topic.isInternal(topic.name()) && factor.low() < RECOMMENDED) {
+      if (Stream.of(DefaultFactor.values()).anyMatch(kafkas -> topic.name().equals(kafkas.topic()))
+          && factor.low() < RECOMMENDED) {
         add(internal, factor.low(), topic);
       }
       minIsr(topic, factor.low(), tight);
@@ -128,7 +141,35 @@ final class SettingChecks {
   }
 
   private void replan(String finding, List<String> names, Why why, int factor) {
-    findings.warning(finding, names, why, new Finding.Replan(names, 0, factor, false));
+    findings.warning(finding, names, why, plan(names, 0, factor));
+  }
+
+  /**
+   * Leaves out the topics that it would take below their min ISR, or below the factor that is
+   * advised.
+   */
+  private Finding.Remedy plan(List<String> names, int currentRf, int factor) {
+    List<String> safe =
+        names.stream()
+            .map(name -> requireNonNull(cluster.topic(name)))
+            .filter(
+                t ->
+                    Audit.factorOf(t).high() <= factor
+                        || factor >= Math.max(RECOMMENDED, t.settings().minIsr()))
+            .map(Topic::name)
+            .toList();
+    return new Finding.Replan(safe, safe.size() == names.size() ? currentRf : 0, factor, false);
+  }
+
+  /** A stray replica is dropped, not matched. Of two that are as common, the higher. */
+  private static int commonestFactor(Topic topic) {
+    Map<Integer, Long> counts =
+        topic.partitions().stream()
+            .collect(groupingBy(p -> p.source().size(), Collectors.counting()));
+    return Collections.max(
+        counts.keySet(),
+        Comparator.<Integer, Long>comparing(factor -> counts.getOrDefault(factor, 0L))
+            .thenComparing(Comparator.naturalOrder()));
   }
 
   private void factor(int factor, List<String> names) {
@@ -140,8 +181,7 @@ final class SettingChecks {
     } else if (factor == 2) {
       findings.info("rf-2", names, Why.Plain.TWO_COPIES.and(shortage()));
     } else if (factor > MOST_USEFUL) {
-      Finding.Remedy lower =
-          new Finding.Replan(names, factor, Math.min(MOST_USEFUL, brokersUp), false);
+      Finding.Remedy lower = plan(names, factor, Math.min(MOST_USEFUL, brokersUp));
       findings.info("rf-above-4", names, Why.Plain.MANY_COPIES, lower);
     }
   }
@@ -190,12 +230,20 @@ final class SettingChecks {
 
   private Finding.Remedy[] raise(List<String> names, int currentRf, int now) {
     return advised > now
-        ? new Finding.Remedy[] {new Finding.Replan(names, currentRf, advised, false)}
+        ? new Finding.Remedy[] {
+          currentRf > 0
+              ? new Finding.Replan(names, currentRf, advised, false)
+              : plan(names, 0, advised)
+        }
         : new Finding.Remedy[0];
   }
 
   private @Nullable Why shortage() {
-    return advised < RECOMMENDED ? new Why.FewBrokers(brokersUp) : null;
+    List<Integer> others =
+        cluster.brokers().ids(broker -> !PlacementRules.DEFAULT.mayReceive(broker));
+    Why why =
+        others.isEmpty() ? new Why.FewBrokers(brokersUp) : new Why.StartBrokers(brokersUp, others);
+    return advised < RECOMMENDED ? why : null;
   }
 
   private static void add(Map<Integer, List<String>> groups, int key, Topic topic) {

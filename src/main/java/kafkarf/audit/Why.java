@@ -17,6 +17,9 @@ public sealed interface Why extends Reason {
     PREFERRED_BEHIND,
     MOVING,
     IDLE_THROTTLE,
+    READ_IN_PART,
+    LEAVES_MIXED,
+    POSSIBLY_MOVING,
     CORDONED,
     SHARED_RACK,
     MIXED_FACTORS,
@@ -56,6 +59,8 @@ public sealed interface Why extends Reason {
   record Down(List<Integer> brokers) implements Why {}
 
   record DeadReplica(List<Integer> brokers, Warning cure) implements Why {}
+
+  record StartBrokers(int up, List<Integer> down) implements Why {}
 
   record FewBrokers(int up) implements Why {}
 

@@ -45,6 +45,16 @@ record ErrorHandler(Terminal terminal)
     return Exit.FAILED;
   }
 
+  /** Going on would merge different names, or write to a folder of another name. */
+  static int undecodable(Terminal terminal) {
+    terminal.note(
+        List.of(
+            "error: an argument or the current folder's name has characters that this locale cannot"
+                + " read.",
+            "Set a UTF-8 locale, as in: LC_ALL=C.UTF-8 kafka-rf ..."));
+    return Exit.BAD_INPUT;
+  }
+
   @Override
   public int handleParseException(ParameterException e, String[] args) {
     CommandLine command = e.getCommandLine();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.Stream;
 import kafkarf.cli.command.AdjustCommand;
 import kafkarf.cli.command.AuditCommand;
 import kafkarf.cli.command.CancelCommand;
@@ -17,6 +18,7 @@ import kafkarf.cli.command.RollbackCommand;
 import kafkarf.cli.command.SnapshotCommand;
 import kafkarf.cli.command.StatusCommand;
 import kafkarf.cli.command.Subcommand;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.view.Terminal;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -61,14 +63,22 @@ public final class Main {
 
   /** Runs one command and returns its exit code. */
   public static int run(Terminal terminal, String... args) {
+    return run(terminal, Backend.REAL, args);
+  }
+
+  public static int run(Terminal terminal, Backend backend, String... args) {
     // Setting up a command is much of the start-up time, so only the one asked for is built.
 
     boolean known = args.length > 0 && COMMANDS.contains(args[0]);
-    CommandLine commandLine = commandLine(terminal, known ? List.of(args[0]) : COMMANDS);
+    CommandLine commandLine = commandLine(terminal, backend, known ? List.of(args[0]) : COMMANDS);
     try {
       if (args.length == 0) {
         commandLine.usage(terminal.err());
         return Exit.BAD_INPUT;
+      }
+      if (Stream.concat(Stream.of(args), Stream.of(System.getProperty("user.dir")))
+          .anyMatch(text -> text.contains("\uFFFD"))) {
+        return ErrorHandler.undecodable(terminal);
       }
       return commandLine.execute(args);
     } catch (OutOfMemoryError e) {
@@ -81,15 +91,15 @@ public final class Main {
 
   /** Every command, for help, completion and the reference's test. */
   public static CommandLine commandLine(Terminal terminal) {
-    return commandLine(terminal, COMMANDS);
+    return commandLine(terminal, Backend.REAL, COMMANDS);
   }
 
-  private static CommandLine commandLine(Terminal terminal, List<String> names) {
+  private static CommandLine commandLine(Terminal terminal, Backend backend, List<String> names) {
     // These converters are looked up by reflection, and no option needs them.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     System.setProperty("picocli.disable.closures", "true");
     CommandLine commandLine = new CommandLine(new Main());
-    names.forEach(name -> commandLine.addSubcommand(name, command(name, terminal)));
+    names.forEach(name -> commandLine.addSubcommand(name, command(name, terminal, backend)));
     ErrorHandler errors = new ErrorHandler(terminal);
     return commandLine
         .setOut(terminal.out())
@@ -100,19 +110,19 @@ public final class Main {
         .setExecutionExceptionHandler(errors);
   }
 
-  private static Subcommand command(String name, Terminal terminal) {
+  private static Subcommand command(String name, Terminal terminal, Backend backend) {
     return switch (name) {
-      case "plan" -> new PlanCommand(terminal);
-      case "execute" -> new ExecuteCommand(terminal);
-      case "status" -> new StatusCommand(terminal);
-      case "adjust" -> new AdjustCommand(terminal);
-      case "pause" -> new PauseCommand(terminal);
-      case "cancel" -> new CancelCommand(terminal);
-      case "rollback" -> new RollbackCommand(terminal);
-      case "cleanup" -> new CleanupCommand(terminal);
-      case "snapshot" -> new SnapshotCommand(terminal);
-      case "check" -> new CheckCommand(terminal);
-      case "audit" -> new AuditCommand(terminal);
+      case "plan" -> new PlanCommand(terminal, backend);
+      case "execute" -> new ExecuteCommand(terminal, backend);
+      case "status" -> new StatusCommand(terminal, backend);
+      case "adjust" -> new AdjustCommand(terminal, backend);
+      case "pause" -> new PauseCommand(terminal, backend);
+      case "cancel" -> new CancelCommand(terminal, backend);
+      case "rollback" -> new RollbackCommand(terminal, backend);
+      case "cleanup" -> new CleanupCommand(terminal, backend);
+      case "snapshot" -> new SnapshotCommand(terminal, backend);
+      case "check" -> new CheckCommand(terminal, backend);
+      case "audit" -> new AuditCommand(terminal, backend);
       default -> throw new IllegalArgumentException(name);
     };
   }

@@ -7,6 +7,7 @@ public sealed interface FlagHint extends Reason {
   /** Those that need no detail. */
   enum Plain implements FlagHint {
     PASS_TO_SNAPSHOT,
+    PASS_TO_POLICY,
     TAKE_SNAPSHOT_AGAIN,
     RACK_FORMS,
     PASS_TO_DESCRIBE,

@@ -13,13 +13,15 @@ import java.util.Set;
  * @param targets the list wanted for each partition, in the file's order
  * @param rejections why kafka-reassign-partitions.sh would reject the file, whatever the cluster
  * @param ambiguous whether some rejection also leaves the file's meaning in doubt
+ * @param readInPart whether the stock tool takes it all the same, and drops a part without a word
  * @param logDirs the log directories that it names, other than "any"
  */
 public record Assignment(
     Map<PartitionId, Replicas> targets,
     List<String> rejections,
     boolean ambiguous,
-    Map<ReplicaId, String> logDirs) {
+    Map<ReplicaId, String> logDirs,
+    boolean readInPart) {
 
   /**
    * A file beside a cluster.

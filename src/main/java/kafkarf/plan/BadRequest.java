@@ -41,7 +41,18 @@ public sealed interface BadRequest extends Reason {
 
   record SizesNeeded(Part part) implements BadRequest {}
 
-  record BadPattern(Part part, String pattern, String fault) implements BadRequest {}
+  record BadPattern(Part part, String pattern, String fault, BadRequest hint)
+      implements BadRequest {}
+
+  record AnyText() implements BadRequest {}
+
+  record NotAShellPattern(String meant) implements BadRequest {}
+
+  record TooHardAPattern(String pattern, String topic) implements BadRequest {}
+
+  record NoLeaderAnywhere() implements BadRequest {}
+
+  record UnsureRow(String problem) implements BadRequest {}
 
   record UnknownTopic(String name, BadRequest hint) implements BadRequest {}
 

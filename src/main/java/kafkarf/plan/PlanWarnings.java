@@ -226,6 +226,25 @@ public final class PlanWarnings {
     return this;
   }
 
+  /** Adds the moves that a live replica which is out of sync may hide, or may hold up. */
+  public PlanWarnings ofLaggingReplicas(List<Topic> topics) {
+    List<PartitionId> suspect = HiddenMoves.in(cluster, topics);
+    addIfAny(suspect.stream(), Warning.PossiblyMoving::new);
+    MoveCursor moves = new MoveCursor(proposal.plan().moves());
+    List<PartitionId> waiting =
+        Topic.partitionsWhere(
+            topics,
+            (topic, p) -> {
+              Move move = moves.moveOf(topic, p);
+              return move != null
+                  && p.isr().size() + topic.settings().observers() < p.replicas().size()
+                  && move.to().within(p.replicas()).minus(p.isr()).stream()
+                      .anyMatch(cluster.brokers()::isUp);
+            });
+    addIfAny(waiting.stream(), Warning.KeepsLagging::new);
+    return this;
+  }
+
   /** Adds what a plan can only leave as it is, or could mend if it were asked to. */
   public PlanWarnings ofSelection(List<Topic> selected, PlacementRules rules) {
     Brokers brokers = cluster.brokers();
@@ -240,6 +259,7 @@ public final class PlanWarnings {
             .toList();
     addIf(!offline.isEmpty(), new Warning.Leaderless(offline, awaited));
     ofKeptReplicas(selected, rules);
+    ofLaggingReplicas(selected);
     addIfAny(
         moves.stream()
             .map(Move::to)
@@ -305,7 +325,7 @@ public final class PlanWarnings {
                 .count();
     addIf(sharing > 0 && !rules.fixRacks(), new Warning.SharedRacks(sharing));
     addIf(placement.bentForDisks(), Warning.Plain.BENT_FOR_DISKS);
-    addIfAny(scope.suspect().stream(), Warning.PossiblyMoving::new);
+
     return this;
   }
 }

@@ -76,9 +76,10 @@ public record Policy(String source, List<Rule> rules) {
       }
       for (TopicPattern term : terms) {
         earlier.add(rule.line(), term);
-        if (term.looksLikeShellPattern()) {
+        if (TopicPattern.looksLikeShellPattern(term.text())) {
           warnings.add(
-              new Warning.ShellPattern(rule.line(), term.text(), term.text().replace("*", ".*")));
+              new Warning.ShellPattern(
+                  rule.line(), term.text(), TopicPattern.fromShell(term.text())));
         }
       }
     }

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * @param selected every selected partition, by topic
  * @param tooLong partitions that are placed but stay above the target, and why
  * @param moving selected partitions that are in mid-move
- * @param suspect selected partitions that look as if they were, though the input does not say so
  */
 public record Scope(
     List<TopicGoal> goals,
@@ -32,8 +31,7 @@ public record Scope(
     List<LeftAlone> leftAlone,
     Map<PartitionId, WhyLeft> tooLong,
     List<Partition> atTarget,
-    List<PartitionId> moving,
-    List<PartitionId> suspect) {
+    List<PartitionId> moving) {
 
   /** Selected partitions of one topic that do not change. */
   public record LeftAlone(String topic, int partitions, WhyLeft reason) {}
@@ -58,7 +56,6 @@ public record Scope(
             new ArrayList<>(),
             new HashMap<>(),
             new ArrayList<>(),
-            new ArrayList<>(),
             new ArrayList<>());
     goals.forEach(topic -> scope.add(topic, request, cluster.brokers()));
     return scope;
@@ -68,7 +65,6 @@ public record Scope(
     Topic topic = chosen.topic();
     TopicTargets placed = new TopicTargets(topic);
     Map<WhyLeft, Integer> left = new EnumMap<>(WhyLeft.class);
-    int shortest = topic.partitions().stream().mapToInt(p -> p.replicas().size()).min().orElse(0);
     for (Partition partition : topic.partitions()) {
       if (!request.selection().includes(partition)) {
         continue;
@@ -86,10 +82,6 @@ public record Scope(
         if (reason != null) {
           left.merge(reason, 1, Integer::sum);
         }
-      }
-      if (partition.replicas().size() > shortest
-          && partition.replicas().minus(partition.isr()).stream().anyMatch(brokers::isUp)) {
-        suspect.add(topic.idOf(partition));
       }
     }
     if (!placed.partitions().isEmpty()) {

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,10 +37,7 @@ public record Selection(
 
   /** The selected topics, in name order. */
   public List<Selected> resolve(ClusterState cluster) {
-    Set<String> known =
-        cluster.topics().stream()
-            .map(Topic::name)
-            .collect(Collectors.toCollection(LinkedHashSet::new));
+    Set<String> known = namesIn(cluster);
     Set<String> named = new HashSet<>(names);
     Set<String> matched = new HashSet<>();
     Set<String> dropped = new HashSet<>();
@@ -54,7 +51,9 @@ public record Selection(
           .addAll(matching(BadRequest.Part.TOPICS, term, known));
     }
     for (String term : excluded) {
-      dropped.addAll(matching(BadRequest.Part.EXCLUDED_TOPICS, term, known));
+      BadRequest.Part part = BadRequest.Part.EXCLUDED_TOPICS;
+      dropped.addAll(
+          Topic.isLegalName(term) ? matching(part, term, known) : matches(part, term, known));
     }
     List<Selected> selected = new ArrayList<>();
     for (Topic topic : cluster.topics()) {
@@ -81,22 +80,55 @@ public record Selection(
     return currentRf == 0 || partition.source().size() == currentRf;
   }
 
+  /**
+   * What is allowed, and probably not meant. A pattern may exclude nothing today, and a name may
+   * not.
+   */
+  public List<Warning> warnings(ClusterState cluster) {
+    List<Warning> warnings = new ArrayList<>();
+    for (String term : excluded) {
+      if (matches(BadRequest.Part.EXCLUDED_TOPICS, term, namesIn(cluster)).isEmpty()) {
+        warnings.add(new Warning.ExcludesNothing(term));
+      }
+    }
+    Stream.concat(topics.stream(), excluded.stream())
+        .filter(TopicPattern::looksLikeShellPattern)
+        .forEach(term -> warnings.add(new Warning.ShellTerm(term, TopicPattern.fromShell(term))));
+    return warnings;
+  }
+
+  private static Set<String> namesIn(ClusterState cluster) {
+    return cluster.topics().stream()
+        .map(Topic::name)
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
   /** The names that a term stands for. Throws if there are none. */
   public static List<String> matching(BadRequest.Part part, String term, Set<String> known) {
-    if (known.contains(term)) {
-      return List.of(term);
-    }
-    Pattern pattern;
-    try {
-      pattern = Pattern.compile(term);
-    } catch (PatternSyntaxException e) {
-      throw new InputException(new BadRequest.BadPattern(part, term, e.getDescription()));
-    }
-    List<String> found = known.stream().filter(pattern.asMatchPredicate()).toList();
+    List<String> found = matches(part, term, known);
     if (found.isEmpty()) {
-      throw new InputException(new BadRequest.NoMatch(part, term, hint(term, known)));
+      throw new InputException(
+          new BadRequest.NoMatch(part, term, shellHint(term).orElseGet(() -> hint(term, known))));
     }
     return found;
+  }
+
+  private static List<String> matches(BadRequest.Part part, String term, Set<String> known) {
+    try {
+      return known.contains(term)
+          ? List.of(term)
+          : known.stream().filter(TopicPattern.of(term)::matches).toList();
+    } catch (PatternSyntaxException e) {
+      throw new InputException(
+          new BadRequest.BadPattern(
+              part, term, e.getDescription(), shellHint(term).orElse(new BadRequest.AnyText())));
+    }
+  }
+
+  private static Optional<BadRequest> shellHint(String term) {
+    return Optional.of(TopicPattern.fromShell(term))
+        .filter(meant -> !meant.equals(term))
+        .map(BadRequest.NotAShellPattern::new);
   }
 
   private static BadRequest hint(String term, Set<String> known) {

@@ -3,14 +3,17 @@ package kafkarf.plan;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import kafkarf.message.InputException;
 import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A topic as a policy names it: by its name or, if no topic has that name, by a regular expression
- * for the whole name.
+ * A topic as a flag or a policy names it: by its name or, if no topic has that name, by a regular
+ * expression for the whole name.
  */
 public final class TopicPattern {
+  private static final int MOST_STEPS = 50_000_000;
+
   private final String text;
   private final @Nullable Pattern pattern;
 
@@ -63,11 +66,51 @@ public final class TopicPattern {
   }
 
   boolean matches(String name) {
-    return pattern == null ? text.equals(name) : pattern.matcher(name).matches();
+    try {
+      return pattern == null ? text.equals(name) : pattern.matcher(new CountedName(name)).matches();
+    } catch (StackOverflowError e) {
+      throw new InputException(new BadRequest.TooHardAPattern(text, name));
+    }
+  }
+
+  /** Java's matcher can backtrack for ever, and is stopped only by the text that it reads. */
+  private final class CountedName implements CharSequence {
+    private final String name;
+    private int steps;
+
+    CountedName(String name) {
+      this.name = name;
+    }
+
+    @Override
+    public char charAt(int index) {
+      if (++steps > MOST_STEPS) {
+        throw new InputException(new BadRequest.TooHardAPattern(text, name));
+      }
+      return name.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return name.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return name.substring(start, end);
+    }
   }
 
   /** Whether it is sure to match whatever another does. Where that is hard to tell, it is not. */
   boolean covers(TopicPattern other) {
+    try {
+      return matchesExamplesOf(other);
+    } catch (InputException tooHard) {
+      return false;
+    }
+  }
+
+  private boolean matchesExamplesOf(TopicPattern other) {
     if (text.equals(other.text) || Topic.isLegalName(text)) {
       return text.equals(other.text);
     }
@@ -75,14 +118,19 @@ public final class TopicPattern {
       return matches(other.text);
     }
     // No character of ours matches a NUL, so only a wildcard can take the place of the other's.
-    return Stream.of("\0".repeat(Topic.MAX_NAME_LENGTH + 1), "")
+    return text.replace("\\.", "").replaceAll("\\.[*+]", "").matches("[\\w-]*")
+        && Stream.of("\0".repeat(Topic.MAX_NAME_LENGTH + 1), "")
             .map(fill -> other.shape.replace("*", fill))
-            .allMatch(example -> matches(example.isEmpty() ? "\0" : example))
-        && text.replace("\\.", "").replaceAll("\\.[*+]", "").matches("[\\w-]*");
+            .allMatch(example -> matches(example.isEmpty() ? "\0" : example));
+  }
+
+  /** The regular expression for what the shell would make of a text. */
+  static String fromShell(String text) {
+    return text.replaceAll("(?<![.)\\]])\\*", ".*").replaceAll("(?<![.)\\]*(])\\?", ".");
   }
 
   /** Such as logs-*, which is valid, and matches no more than "logs" and some dashes. */
-  boolean looksLikeShellPattern() {
+  static boolean looksLikeShellPattern(String text) {
     return text.matches("[\\w.-]*[\\w-]\\*");
   }
 }

@@ -50,6 +50,14 @@ public sealed interface Warning extends Reason {
 
   record PlanNoLongerFits(List<PartitionId> partitions) implements Warning {}
 
+  record KeepsLagging(List<PartitionId> partitions) implements Warning {}
+
+  record RackSpellings(List<String> racks) implements Warning {}
+
+  record ExcludesNothing(String pattern) implements Warning {}
+
+  record ShellTerm(String pattern, String meant) implements Warning {}
+
   record HiddenRule(int line, int earlier) implements Warning {}
 
   record ShellPattern(int line, String pattern, String meant) implements Warning {}

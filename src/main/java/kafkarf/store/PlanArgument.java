@@ -80,7 +80,7 @@ public record PlanArgument(
     Assignment assignment = AssignmentReader.read(Input.read(path));
     if (assignment.ambiguous()) {
       throw new InputException(
-          path + ": " + assignment.rejections().get(0) + ".",
+          assignment.rejections().get(0) + ".",
           "Mend the file. kafka-rf check lists everything that is wrong with it.");
     }
     return assignment;

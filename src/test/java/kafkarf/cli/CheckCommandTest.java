@@ -67,7 +67,7 @@ class CheckCommandTest {
         "1,2; 2; [1]; below-min-isr",
         "1; 2; [1,2]; write-outage",
         "1,2/1 2; 1; [2]; no-in-sync-replica drops-in-sync-replica preferred-leader-changed",
-        "1,2,3/1,2 3; 1; [1,3]; drops-in-sync-replica",
+        "1,2,3/1,2 3; 1; [1,3]; rf-mixed drops-in-sync-replica",
         "1,2/1; 1; [1,3]; ",
         "1,2/1; 1; [1,2,3]; broker-down",
         "1; 1; [1,9]; unknown-broker",

@@ -1,16 +1,20 @@
 package kafkarf.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import kafkarf.lab.ChildProcess;
+import kafkarf.lab.Clusters;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
+import kafkarf.lab.Wait;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -165,5 +169,58 @@ class PackageIT {
     ProcessBuilder run = command(unpack().resolve("bin/kafka-rf"), plan());
     run.environment().put(variable, options + " -XX:+PrintFlagsFinal");
     assertThat(CommandResult.of(run).expect(0).out()).containsPattern(inForce);
+  }
+
+  @Test
+  void aResultThatCannotBeWrittenIsAFailure() throws IOException {
+    assumeTrue(new File("/dev/full").exists(), "needs /dev/full");
+    ProcessBuilder run =
+        command(
+            "sh",
+            "-c",
+            "exec \"$@\" --out - >/dev/full",
+            "sh",
+            unpack().resolve("bin/kafka-rf"),
+            plan());
+    assertThat(CommandResult.of(run).expect(1).err()).contains("cannot write to standard output");
+  }
+
+  @Test
+  void theCLocaleKeepsNamesApartAndAnEmptyFolderIsFilledInPlace() throws IOException {
+    String script =
+        """
+        here=$(printf 'caf\\303\\251'); mkdir "$here"; cd "$here" || exit
+        racks=$(printf '1:\\303\\251,2:\\303\\250,3:\\303\\252,4:\\303\\251,5:\\303\\250,6:\\303\\252')
+        LC_ALL=C "$0" plan --describe "$1" --racks "$racks" --all-topics --replication-factor 3 --out . && ls -A
+        """;
+    assertThat(
+            CommandResult.of(
+                    command(
+                        "sh",
+                        "-c",
+                        script,
+                        unpack().resolve("bin/kafka-rf"),
+                        SAMPLES.resolve("describe.txt")))
+                .expect(0)
+                .out())
+        .contains("3 racks", "\nplan.json\n")
+        .doesNotContain("\n.");
+    assertThat(folder.toFile().list()).hasSize(2);
+  }
+
+  @Test
+  void aPlanThatIsToldToEndLeavesNothing() {
+    Path describe =
+        TestFiles.write(
+            folder.resolve("describe.txt"), Clusters.topic("t", "1 2 3 ".repeat(60_000)));
+    try (ChildProcess run =
+        Tool.start(
+            "plan --describe %s --all-topics --replication-factor 3 --out %s",
+            describe, folder.resolve("plan"))) {
+      Wait.until("the draft is there", () -> folder.toFile().list().length > 1);
+      run.interrupt();
+      run.await();
+    }
+    assertThat(folder.toFile().list()).isSubsetOf("describe.txt", "plan");
   }
 }

@@ -1,5 +1,6 @@
 package kafkarf.lab;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -42,6 +43,37 @@ public final class StockTools {
                     Arrays.copyOfRange(words, 1, words.length))))
         .expect(0)
         .out();
+  }
+
+  /** Has a tool's own options class read some arguments. It throws at an unknown one. */
+  public static void parse(String optionsClass, String[] args) {
+    try {
+      var constructor =
+          Class.forName("org.apache.kafka.tools." + optionsClass)
+              .getDeclaredConstructor(String[].class);
+      constructor.setAccessible(true);
+      constructor.newInstance((Object) args);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(String.join(" ", args), e);
+    }
+  }
+
+  /**
+   * The lists that kafka-reassign-partitions.sh --execute would submit for a file, or null if it
+   * rejects it.
+   */
+  public static Map<?, ?> listsIn(byte[] file) {
+    try {
+      var parser =
+          Class.forName(MAIN_CLASSES.get("kafka-reassign-partitions.sh"))
+              .getDeclaredMethod("parseExecuteAssignmentArgs", String.class);
+      parser.setAccessible(true);
+      return (Map<?, ?>) ((Map.Entry<?, ?>) parser.invoke(null, new String(file, UTF_8))).getKey();
+    } catch (java.lang.reflect.InvocationTargetException rejected) {
+      return null;
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("the stock tool's parser has moved", e);
+    }
   }
 
   /** Writes each tool as a script into a folder, to be put on PATH. */

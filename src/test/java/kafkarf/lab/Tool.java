@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import kafkarf.cli.Main;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.view.Terminal;
 
 /**
@@ -63,7 +64,17 @@ public final class Tool {
     return runWith(new ByteArrayInputStream(stdin.getBytes(UTF_8)), terminal, args);
   }
 
+  /** Against a simulator. */
+  public static CommandResult runOn(Backend backend, String... args) {
+    return runWith(backend, InputStream.nullInputStream(), false, args);
+  }
+
   private static CommandResult runWith(InputStream stdin, boolean terminal, String... args) {
+    return runWith(Backend.REAL, stdin, terminal, args);
+  }
+
+  private static CommandResult runWith(
+      Backend backend, InputStream stdin, boolean terminal, String... args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int exit =
@@ -75,6 +86,7 @@ public final class Tool {
                 terminal,
                 terminal ? 100 : 0,
                 true),
+            backend,
             args);
     return new CommandResult(exit, out.toString(), err.toString());
   }

@@ -1,5 +1,6 @@
 package kafkarf.cli.command;
 
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.GuardOptions;
 import kafkarf.cli.options.OptionValues;
 import kafkarf.cli.options.PaceOptions;
@@ -31,8 +32,8 @@ public final class AdjustCommand extends SteeringCommand {
       description = GuardOptions.DISK_HELP)
   private @Nullable Integer maxDiskPercent;
 
-  public AdjustCommand(Terminal terminal) {
-    super(terminal);
+  public AdjustCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   @Override

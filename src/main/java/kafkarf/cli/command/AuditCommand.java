@@ -1,11 +1,14 @@
 package kafkarf.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import kafkarf.app.Auditing;
 import kafkarf.app.DescribedCluster;
 import kafkarf.audit.Audit;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.MetricsOptions;
 import kafkarf.cli.options.OptionValues;
 import kafkarf.cli.options.RackOptions;
@@ -37,7 +40,7 @@ import picocli.CommandLine.Option;
       "  kafka-rf audit --snapshot prod.json --after plans/rf3-1a2b3c4d --fail-on warning"
     })
 public final class AuditCommand extends Subcommand {
-  @Mixin private SourceOptions source = new SourceOptions();
+  @Mixin private SourceOptions source = new SourceOptions(backend);
   @Mixin private SelectionOptions topics = new SelectionOptions();
   @Mixin private RackOptions racks = new RackOptions();
   @Mixin private VerdictOptions verdict = new VerdictOptions();
@@ -83,8 +86,8 @@ public final class AuditCommand extends Subcommand {
       description = "With --advise-partitions: the consumers in a group.")
   private int consumers;
 
-  public AuditCommand(Terminal terminal) {
-    super(terminal);
+  public AuditCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   @Override
@@ -111,6 +114,7 @@ public final class AuditCommand extends Subcommand {
         new Remedies(
             source.planCommand().withIf(racks.disabled, "--disable-rack-aware"),
             topics.flags(),
+            requireNonNullElse(result.today(), result.subject()).audit(),
             source.connection.flags());
     new AuditReport(terminal, result, remedies).print(json());
     metrics.ofAudit(result.subject().audit().findings(), cluster.holds());

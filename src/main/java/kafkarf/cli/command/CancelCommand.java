@@ -1,6 +1,7 @@
 package kafkarf.cli.command;
 
 import kafkarf.app.ChangeRequest;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.LimitOptions;
 import kafkarf.cli.view.Terminal;
 import kafkarf.rollout.state.Direction;
@@ -13,8 +14,8 @@ import picocli.CommandLine.Command;
     customSynopsis = "kafka-rf cancel PLAN --bootstrap-server HOSTS [OPTIONS]",
     footer = "  kafka-rf cancel plans/rf3-1a2b3c4d --bootstrap-server kafka:9092")
 public final class CancelCommand extends ChangeCommand {
-  public CancelCommand(Terminal terminal) {
-    super(terminal);
+  public CancelCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   @Override

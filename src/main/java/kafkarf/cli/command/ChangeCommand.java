@@ -2,6 +2,7 @@ package kafkarf.cli.command;
 
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Changing;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.GuardOptions;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.Terminal;
@@ -9,7 +10,6 @@ import kafkarf.cli.view.run.RunLog;
 import kafkarf.cli.view.run.RunReport;
 import kafkarf.cli.view.run.RunView;
 import kafkarf.plan.guard.RefusedException;
-import kafkarf.run.Clock;
 import kafkarf.run.RunControl;
 import kafkarf.store.PlanArgument;
 import picocli.CommandLine.Mixin;
@@ -18,8 +18,8 @@ import picocli.CommandLine.Mixin;
 abstract class ChangeCommand extends RunCommand {
   @Mixin GuardOptions guards = new GuardOptions();
 
-  ChangeCommand(Terminal terminal) {
-    super(terminal);
+  ChangeCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   abstract ChangeRequest request();
@@ -32,7 +32,7 @@ abstract class ChangeCommand extends RunCommand {
             .forTopics(request.direction().topics());
     Changing.Outcome outcome;
     try (RunView view = view(advice, log)) {
-      outcome = new Changing(plan, control, this::connect, Clock.SYSTEM, view).run(request);
+      outcome = new Changing(plan, control, this::connect, backend.clock(), view).run(request);
     } catch (RefusedException refusal) {
       throw advice.complete(refusal);
     }

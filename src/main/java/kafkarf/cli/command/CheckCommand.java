@@ -6,6 +6,7 @@ import java.util.List;
 import kafkarf.app.DescribedCluster;
 import kafkarf.app.Planning;
 import kafkarf.audit.FileReview;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.GuardOptions;
 import kafkarf.cli.options.PlacementOptions;
 import kafkarf.cli.options.RackOptions;
@@ -16,8 +17,8 @@ import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.PlanFlags;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.OwnFiles;
-import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
+import kafkarf.format.input.StockReading;
 import kafkarf.model.Assignment;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.placement.PlacementRules;
@@ -40,21 +41,20 @@ public final class CheckCommand extends Subcommand {
   @Parameters(paramLabel = "FILE", description = "A file for kafka-reassign-partitions.sh.")
   private Path file = Path.of("");
 
-  @Mixin private SourceOptions source = new SourceOptions();
+  @Mixin private SourceOptions source = new SourceOptions(backend);
   @Mixin private PlacementOptions placement = new PlacementOptions();
   @Mixin private RackOptions racks = new RackOptions();
   @Mixin private GuardOptions guards = new GuardOptions();
   @Mixin private VerdictOptions verdict = new VerdictOptions();
 
-  public CheckCommand(Terminal terminal) {
-    super(terminal);
+  public CheckCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   @Override
   public Integer call() {
-    Assignment assignment =
-        AssignmentReader.readLeniently(
-            Input.read(Files.isDirectory(file) ? file.resolve(OwnFiles.REASSIGNMENT) : file));
+    Path json = Files.isDirectory(file) ? file.resolve(OwnFiles.REASSIGNMENT) : file;
+    Assignment assignment = StockReading.of(json.toString(), Input.bytesOf(json));
     DescribedCluster cluster = source.read(terminal, verbose, placement.brokerList);
     PlacementRules rules = placement.rules(false, guards.diskPercent());
     FileReview review =

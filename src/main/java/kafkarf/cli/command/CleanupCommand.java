@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import kafkarf.app.Cleaning;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.LeftoverOptions;
 import kafkarf.cli.options.OptionValues;
 import kafkarf.cli.view.Advice;
@@ -14,7 +15,6 @@ import kafkarf.cli.view.run.RunReport;
 import kafkarf.cli.view.run.RunView;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.state.Direction;
-import kafkarf.run.Clock;
 import kafkarf.run.RunControl;
 import kafkarf.store.PlanArgument;
 import picocli.CommandLine.Command;
@@ -42,8 +42,8 @@ public final class CleanupCommand extends RunCommand {
       description = "Write off what was borrowed from these brokers, which are gone for good.")
   private List<Integer> gone = new ArrayList<>();
 
-  public CleanupCommand(Terminal terminal) {
-    super(terminal);
+  public CleanupCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   @Override
@@ -52,7 +52,7 @@ public final class CleanupCommand extends RunCommand {
     Cleaning.Outcome outcome;
     try (RunView view = view(advice, log)) {
       outcome =
-          new Cleaning(plan, control, this::connect, Clock.SYSTEM, view)
+          new Cleaning(plan, control, this::connect, backend.clock(), view)
               .run(Set.copyOf(gone), leftovers.allowed());
     } catch (RefusedException refusal) {
       throw advice.complete(refusal);

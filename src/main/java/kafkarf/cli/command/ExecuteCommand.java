@@ -2,6 +2,7 @@ package kafkarf.cli.command;
 
 import java.time.Duration;
 import kafkarf.app.ChangeRequest;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.LimitOptions;
 import kafkarf.cli.options.MetricsOptions;
 import kafkarf.cli.options.OptionValues;
@@ -12,7 +13,6 @@ import kafkarf.message.InputException;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Timeouts;
-import kafkarf.run.Clock;
 import kafkarf.store.MetricsFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -62,8 +62,8 @@ public final class ExecuteCommand extends ChangeCommand {
       description = "With --stop-after or --finish-by: abort the copies that are in flight then.")
   private boolean cancelAtStop;
 
-  public ExecuteCommand(Terminal terminal) {
-    super(terminal);
+  public ExecuteCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   @Override
@@ -80,7 +80,7 @@ public final class ExecuteCommand extends ChangeCommand {
         guards.allowed(),
         new RunOptions.Stop(
             stopAfter == null ? RunOptions.NO_STOP : stopAfter.toMillis(),
-            finishBy == null ? RunOptions.NO_STOP : Clock.SYSTEM.now() + finishBy.toMillis(),
+            finishBy == null ? RunOptions.NO_STOP : backend.clock().now() + finishBy.toMillis(),
             cancelAtStop),
         limits.maxWaitOr(Timeouts.LONG),
         limits.electLeaders);

@@ -1,5 +1,6 @@
 package kafkarf.cli.command;
 
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.view.Terminal;
 import kafkarf.rollout.state.Steering;
 import picocli.CommandLine.Command;
@@ -10,8 +11,8 @@ import picocli.CommandLine.Command;
     customSynopsis = "kafka-rf pause PLAN --bootstrap-server HOSTS [OPTIONS]",
     footer = "  kafka-rf pause plans/rf3-1a2b3c4d --bootstrap-server kafka:9092")
 public final class PauseCommand extends SteeringCommand {
-  public PauseCommand(Terminal terminal) {
-    super(terminal);
+  public PauseCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   @Override

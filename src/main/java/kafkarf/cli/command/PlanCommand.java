@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import kafkarf.app.DescribedCluster;
 import kafkarf.app.Planning;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.GuardOptions;
 import kafkarf.cli.options.OptionValues;
 import kafkarf.cli.options.PlacementOptions;
@@ -36,7 +37,6 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.traffic.Forecast;
-import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.store.PlanFolder;
 import kafkarf.store.PlanWriter;
@@ -77,7 +77,7 @@ public final class PlanCommand extends Subcommand {
       description = "The min.insync.replicas wanted, as a lasting part of the change.")
   private int setMinIsr;
 
-  @Mixin private SourceOptions source = new SourceOptions();
+  @Mixin private SourceOptions source = new SourceOptions(backend);
   @Mixin private SelectionOptions topics = new SelectionOptions();
 
   @Option(
@@ -134,8 +134,8 @@ public final class PlanCommand extends Subcommand {
               + " reassignment JSON.")
   private @Nullable String out;
 
-  public PlanCommand(Terminal terminal) {
-    super(terminal);
+  public PlanCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   @Override
@@ -172,7 +172,7 @@ public final class PlanCommand extends Subcommand {
       ByteArrayOutputStream json = new ByteArrayOutputStream();
       AssignmentWriter.write(proposal.plan().moves(), false, json);
       terminal.warn(proposal.warnings());
-      terminal.out().print(json.toString(UTF_8));
+      terminal.document(json.toString(UTF_8));
       return exit;
     }
     Forecast forecast = forecast(cluster.cluster(), proposal);
@@ -244,7 +244,7 @@ public final class PlanCommand extends Subcommand {
       return null;
     }
     try (Cluster cluster = source.connection.connect(verbose)) {
-      return Planning.forecast(proposal.plan(), proposal.throttle(), cluster, Clock.SYSTEM);
+      return Planning.forecast(proposal.plan(), proposal.throttle(), cluster, backend.clock());
     }
   }
 }

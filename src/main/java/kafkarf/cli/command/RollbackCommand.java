@@ -1,6 +1,7 @@
 package kafkarf.cli.command;
 
 import kafkarf.app.ChangeRequest;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.LimitOptions;
 import kafkarf.cli.options.MetricsOptions;
 import kafkarf.cli.options.PartOptions;
@@ -26,8 +27,8 @@ public final class RollbackCommand extends ChangeCommand {
   @Mixin private LimitOptions limits = new LimitOptions();
   @Mixin private MetricsOptions metrics = new MetricsOptions();
 
-  public RollbackCommand(Terminal terminal) {
-    super(terminal);
+  public RollbackCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   @Override

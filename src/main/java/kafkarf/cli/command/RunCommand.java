@@ -2,6 +2,7 @@ package kafkarf.cli.command;
 
 import java.nio.file.Path;
 import kafkarf.app.ExitCause;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.ConnectionOptions;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.Metrics;
@@ -27,7 +28,7 @@ abstract class RunCommand extends Subcommand {
       description = "A plan folder, a zip of one, or a reassignment file.")
   private Path path = Path.of("");
 
-  @Mixin ConnectionOptions connection = new ConnectionOptions();
+  @Mixin ConnectionOptions connection = new ConnectionOptions(backend);
 
   @Mixin ExitOptions exits = new ExitOptions();
 
@@ -43,8 +44,8 @@ abstract class RunCommand extends Subcommand {
       description = "Run every guard and show what would happen, changing nothing.")
   private boolean dryRun;
 
-  RunCommand(Terminal terminal) {
-    super(terminal);
+  RunCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   abstract int run(PlanArgument plan, RunControl control, RunLog log);

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.ConnectionOptions;
 import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.Wording;
@@ -40,7 +41,7 @@ public final class SnapshotCommand extends Subcommand {
           "The file to write, or - for stdout. Only an earlier snapshot is ever replaced.")
   private String out = "";
 
-  @Mixin private ConnectionOptions connection = new ConnectionOptions();
+  @Mixin private ConnectionOptions connection = new ConnectionOptions(backend);
 
   record SnapshotJson(
       String file,
@@ -50,8 +51,8 @@ public final class SnapshotCommand extends Subcommand {
       int partitions,
       List<String> warnings) {}
 
-  public SnapshotCommand(Terminal terminal) {
-    super(terminal);
+  public SnapshotCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   @Override
@@ -69,7 +70,7 @@ public final class SnapshotCommand extends Subcommand {
     terminal.warn(warnings);
     String text = StoredFormat.SNAPSHOT.write(SnapshotV1.of(state));
     if (out.equals("-")) {
-      terminal.out().print(text);
+      terminal.document(text);
       return Exit.DONE;
     }
     try {

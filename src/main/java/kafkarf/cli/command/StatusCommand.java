@@ -3,6 +3,7 @@ package kafkarf.cli.command;
 import java.nio.file.Path;
 import kafkarf.app.StatusChecking;
 import kafkarf.app.StatusResult;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.ConnectionOptions;
 import kafkarf.cli.options.LeftoverOptions;
 import kafkarf.cli.options.MetricsOptions;
@@ -11,7 +12,6 @@ import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.run.StatusView;
 import kafkarf.rollout.state.Direction;
-import kafkarf.run.Clock;
 import kafkarf.store.PlanArgument;
 import kafkarf.store.RunLocks;
 import kafkarf.store.RunPlaces;
@@ -35,7 +35,7 @@ public final class StatusCommand extends Subcommand {
       description = "A plan folder, a zip of one, or a reassignment file.")
   private Path path = Path.of("");
 
-  @Mixin private ConnectionOptions connection = new ConnectionOptions();
+  @Mixin private ConnectionOptions connection = new ConnectionOptions(backend);
 
   @Mixin private LeftoverOptions leftovers = new LeftoverOptions();
   @Mixin private ExitOptions exits = new ExitOptions();
@@ -44,8 +44,8 @@ public final class StatusCommand extends Subcommand {
   @Option(names = "--watch", description = "Follow the plan until it is done, or rolled back.")
   private boolean watch;
 
-  public StatusCommand(Terminal terminal) {
-    super(terminal);
+  public StatusCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   @Override
@@ -62,7 +62,10 @@ public final class StatusCommand extends Subcommand {
     StatusView view = new StatusView(terminal, json(), advice, metrics);
     StatusResult status =
         new StatusChecking(
-                plan, new RunLocks(plan.places()), () -> connection.connect(verbose), Clock.SYSTEM)
+                plan,
+                new RunLocks(plan.places()),
+                () -> connection.connect(verbose),
+                backend.clock())
             .check(leftovers.allowed(), watch ? view : null);
     if (status == null) {
       return Exit.NOT_FINISHED;

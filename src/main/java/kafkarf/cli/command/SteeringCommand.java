@@ -4,6 +4,7 @@ import java.util.Set;
 import kafkarf.app.Adjusting;
 import kafkarf.app.Changing;
 import kafkarf.app.ExitCause;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.run.Ending;
@@ -14,14 +15,13 @@ import kafkarf.cli.view.run.SteeringView;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Steering;
-import kafkarf.run.Clock;
 import kafkarf.run.RunControl;
 import kafkarf.store.PlanArgument;
 
 /** What adjust and pause share. */
 abstract class SteeringCommand extends RunCommand {
-  SteeringCommand(Terminal terminal) {
-    super(terminal);
+  SteeringCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
   }
 
   abstract Steering steering();
@@ -34,7 +34,7 @@ abstract class SteeringCommand extends RunCommand {
             plan, connection.flags(), Direction.of(plan.records().load().run()).goal(), Set.of());
     Adjusting.Outcome outcome;
     try (RunView view = view(advice, log)) {
-      outcome = new Adjusting(plan, control, this::connect, Clock.SYSTEM, view).run(steering);
+      outcome = new Adjusting(plan, control, this::connect, backend.clock(), view).run(steering);
     }
     if (outcome == null) {
       return unchanged();

@@ -1,6 +1,7 @@
 package kafkarf.cli.command;
 
 import java.util.concurrent.Callable;
+import kafkarf.cli.options.Backend;
 import kafkarf.cli.view.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,6 +23,7 @@ public abstract class Subcommand implements Callable<Integer> {
   }
 
   final Terminal terminal;
+  final Backend backend;
 
   @Option(
       names = "--format",
@@ -43,8 +45,9 @@ public abstract class Subcommand implements Callable<Integer> {
       description = "Show this help.")
   boolean help;
 
-  Subcommand(Terminal terminal) {
+  Subcommand(Terminal terminal, Backend backend) {
     this.terminal = terminal;
+    this.backend = backend;
   }
 
   public final boolean json() {

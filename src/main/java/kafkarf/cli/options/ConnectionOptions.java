@@ -23,7 +23,6 @@ import kafkarf.kafka.Connection;
 import kafkarf.kafka.Connector;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
-import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
 import kafkarf.store.PlanArgument;
@@ -77,6 +76,12 @@ public final class ConnectionOptions {
               + " ~/.local/state.")
   private @Nullable Path stateDir;
 
+  private final Backend backend;
+
+  public ConnectionOptions(Backend backend) {
+    this.backend = backend;
+  }
+
   public StateFolder state() {
     return StateFolder.of(stateDir, System.getenv());
   }
@@ -92,7 +97,7 @@ public final class ConnectionOptions {
     try (Cluster cluster = connect(verbose)) {
       String id = cluster.members().clusterId();
       return DescribedCluster.read(
-          new ClusterReader(cluster, Clock.SYSTEM), () -> state().ledger(id), warn);
+          new ClusterReader(cluster, backend.clock()), () -> state().ledger(id), warn);
     }
   }
 
@@ -129,8 +134,9 @@ public final class ConnectionOptions {
       throw new InputException("--timeout is out of range.", "Give from 1s to 24h.");
     }
     Connector.showClientLog(verbose);
-    return Connector.connect(
-        new Connection(bootstrap, clientProperties(), (int) timeout.toMillis()));
+    return backend
+        .connector()
+        .apply(new Connection(bootstrap, clientProperties(), (int) timeout.toMillis()));
   }
 
   private Map<String, String> clientProperties() {

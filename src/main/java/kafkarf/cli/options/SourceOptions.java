@@ -20,14 +20,13 @@ import kafkarf.format.input.ClusterText;
 import kafkarf.format.input.Input;
 import kafkarf.format.input.LogDirsReader;
 import kafkarf.format.input.RackReader;
+import kafkarf.format.merge.BrokerStates;
+import kafkarf.format.merge.DescribedSizes;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
-import kafkarf.model.ClusterState;
-import kafkarf.model.Disk;
-import kafkarf.model.LogDir;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Topic;
 import kafkarf.model.settings.TopicSettings;
@@ -80,7 +79,11 @@ public final class SourceOptions {
       description = "A file written by kafka-rf snapshot.")
   private @Nullable Path snapshot;
 
-  @Mixin public ConnectionOptions connection = new ConnectionOptions();
+  @Mixin public ConnectionOptions connection;
+
+  public SourceOptions(Backend backend) {
+    connection = new ConnectionOptions(backend);
+  }
 
   /**
    * Reads the cluster. With text input, {@code declared} brokers are added if the text never shows
@@ -123,34 +126,27 @@ public final class SourceOptions {
   }
 
   private DescribedCluster readText(String file, Terminal terminal, Collection<Integer> declared) {
-    List<Broker> racked = racks == null ? List.of() : readRacks(racks);
-    DescribedCluster described =
+    RackReader.Listing racked = racks == null ? RackReader.Listing.NONE : readRacks(racks);
+    DescribedCluster text =
         ClusterText.read(
             file.equals("-") ? Input.read("stdin", terminal.in()) : Input.read(Path.of(file)));
-    Map<Integer, Broker> brokers = new HashMap<>();
-    declared.forEach(id -> brokers.put(id, Broker.of(id, null, true)));
-    described.cluster().brokers().all().forEach(broker -> brokers.put(broker.id(), broker));
-    for (Broker listed : racked) {
-      boolean up = listed.up() && brokers.getOrDefault(listed.id(), listed).up();
-      brokers.put(listed.id(), Broker.of(listed.id(), listed.rack(), up));
-    }
-    ClusterState cluster = described.cluster().withBrokers(new Brokers(brokers.values()));
+    LogDirs logs = logDirs == null ? LogDirs.NONE : LogDirsReader.read(Input.read(logDirs));
+    BrokerStates brokers = new BrokerStates(text.cluster());
+    brokers.add(racked);
+    brokers.add(logs);
+    brokers.declare(declared);
+    DescribedCluster described = brokers.applyTo(text);
     if (logDirs != null) {
-      LogDirs logs = LogDirsReader.read(Input.read(logDirs));
-      cluster = cluster.with(logs);
-      Map<Integer, Long> capacities = capacities(racked, cluster.brokers());
-      cluster =
-          cluster.withBrokers(
-              cluster
-                  .brokers()
-                  .map(broker -> withCapacity(broker, capacities.get(broker.id()), logs)));
-      if (!cluster.hasSizes()) {
+      described =
+          DescribedSizes.add(
+              described, logs, capacities(racked.brokers(), described.cluster().brokers()));
+      if (!described.cluster().hasSizes()) {
         throw new InputException(
             logDirs + " has the size of none of these partitions.",
             "Check that it comes from the same cluster.");
       }
     }
-    return described.with(cluster);
+    return described;
   }
 
   /** The flag overrides the rack table. */
@@ -177,19 +173,9 @@ public final class SourceOptions {
     return capacities;
   }
 
-  /**
-   * What is in use is taken to be the logs, so a broker whose logs are not listed stays unknown.
-   */
-  private static Broker withCapacity(Broker broker, @Nullable Long capacity, LogDirs logs) {
-    List<LogDir> dirs = logs.of(broker.id()).dirs();
-    return capacity == null || dirs.isEmpty()
-        ? broker
-        : broker.withDisk(new Disk(capacity, dirs.stream().mapToLong(LogDir::logBytes).sum()));
-  }
-
-  private static List<Broker> readRacks(String argument) {
+  private static RackReader.Listing readRacks(String argument) {
     return RackReader.isInline(argument) && !new File(argument).exists()
-        ? RackReader.readInline(argument)
+        ? new RackReader.Listing(RackReader.readInline(argument), false)
         : RackReader.read(Input.read(Path.of(argument)));
   }
 

@@ -3,6 +3,8 @@ package kafkarf.cli.view;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import kafkarf.audit.Audit;
 import kafkarf.audit.Finding;
 
 /**
@@ -10,19 +12,28 @@ import kafkarf.audit.Finding;
  *
  * @param plan the start of a plan command for the same input
  * @param selection the flags that select the audited topics
+ * @param audit of the cluster as it is, which knows the topics that no plan is advised for
  */
-public record Remedies(CommandText plan, List<String> selection, ConnectionFlags connection) {
+public record Remedies(
+    CommandText plan, List<String> selection, Audit audit, ConnectionFlags connection) {
   private static final int MOST_NAMES = 8;
+  private static final int MOST_EXCLUDED = 20;
 
   List<CommandText> commands(Finding.Remedy remedy) {
     if (remedy instanceof Finding.Replan replan) {
       return plans(replan);
     }
     if (remedy instanceof Finding.ReplaceBrokers replace) {
-      return List.of(plan.with(selection).brokers("--replace-brokers", replace.brokers()));
+      return forAll(
+          replace.topics(),
+          audit.unplannable(),
+          CommandText.of().brokers("--replace-brokers", replace.brokers()));
     }
     if (remedy instanceof Finding.BalanceLeaders) {
-      return List.of(plan.with(selection).with("--balance-leaders"));
+      // The finding promises a figure for all the topics together.
+      return audit.degraded().isEmpty()
+          ? List.of(plan.with(selection).with("--balance-leaders"))
+          : List.of();
     }
     if (remedy instanceof Finding.ShowStatus show) {
       return List.of(CommandText.of("kafka-rf", "status", show.plan()).with(connection.own()));
@@ -50,9 +61,22 @@ public record Remedies(CommandText plan, List<String> selection, ConnectionFlags
     return List.of(CommandText.of("kafka-leader-election.sh").with(flags));
   }
 
+  /** One plan for the whole selection, unless it could do nothing for the topics concerned. */
+  private List<CommandText> forAll(
+      List<String> concerned, Set<String> leftOut, CommandText change) {
+    List<String> excluded = leftOut.stream().map(name -> "--exclude-topic=" + name).toList();
+    return leftOut.containsAll(concerned) || leftOut.size() > MOST_EXCLUDED
+        ? List.of()
+        : List.of(plan.with(selection).with(excluded).with(change.words()));
+  }
+
   private List<CommandText> plans(Finding.Replan replan) {
-    List<String> names = replan.topics();
-    boolean byFactor = names.size() > MOST_NAMES && replan.currentRf() > 0;
+    List<String> names =
+        replan.topics().stream().filter(name -> !audit.degraded().contains(name)).toList();
+    boolean byFactor =
+        names.size() > MOST_NAMES
+            && replan.currentRf() > 0
+            && audit.degraded().size() <= MOST_EXCLUDED;
     List<String> target =
         CommandText.of()
             .unless(
@@ -63,7 +87,8 @@ public record Remedies(CommandText plan, List<String> selection, ConnectionFlags
             .withIf(replan.fixRacks(), "--fix-racks")
             .words();
     if (byFactor) {
-      return List.of(plan.with(selection).with(target).withIf(replan.lower(), "--lower"));
+      return forAll(
+          names, audit.degraded(), CommandText.of().with(target).withIf(replan.lower(), "--lower"));
     }
     List<CommandText> commands = new ArrayList<>();
     for (int at = 0; at < names.size(); at += MOST_NAMES) {

@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import kafkarf.format.Json;
+import kafkarf.message.ExplainedException;
 import kafkarf.message.Words;
 
 /**
@@ -47,7 +48,8 @@ public record Terminal(
         writer(FileDescriptor.err),
         console || Boolean.getBoolean("kafkarf.ask"),
         console ? USUAL_COLUMNS : Integer.getInteger("kafkarf.columns", 0),
-        "UTF-8".equalsIgnoreCase(System.getProperty("native.encoding")));
+        "UTF-8".equalsIgnoreCase(System.getProperty("native.encoding"))
+            && !Boolean.getBoolean("kafkarf.ascii"));
   }
 
   @SuppressWarnings("SystemConsoleNull")
@@ -76,8 +78,18 @@ public record Terminal(
   }
 
   public void json(Object document) {
-    out.print(Json.document(document));
-    out.flush();
+    document(Json.document(document));
+  }
+
+  /** Prints a result that some program is to read, and so must arrive whole. */
+  public void document(String text) {
+    out.print(text);
+    if (out.checkError()) {
+      throw new ExplainedException(
+          "cannot write to standard output.",
+          "Check that its disk has room, or that its reader is still there.",
+          null);
+    }
   }
 
   private record EventJson(String time, String event, @JsonUnwrapped Object fields) {}

@@ -1,6 +1,5 @@
 package kafkarf.format.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static kafkarf.message.Words.count;
 
 import java.util.ArrayList;
@@ -12,7 +11,6 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import kafkarf.app.DescribedCluster;
-import kafkarf.message.InputException;
 import kafkarf.model.Assignment;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
@@ -28,6 +26,7 @@ public final class AssignmentReader {
       "It should look like"
           + " {\"version\":1,\"partitions\":[{\"topic\":\"orders\",\"partition\":0,\"replicas\":[1,2]}]}";
 
+  private final Input input;
   private final JsonReader json;
   private final Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
   private final List<String> rejections = new ArrayList<>();
@@ -35,6 +34,7 @@ public final class AssignmentReader {
   private final @Nullable ClusterListing listing;
   private boolean ambiguous;
   private boolean hasList;
+  private int version = 1;
 
   private @Nullable String topic;
   private @Nullable Integer index;
@@ -42,7 +42,8 @@ public final class AssignmentReader {
   private @Nullable List<String> logDirs;
   private String previousTopic = "";
 
-  private AssignmentReader(JsonReader json, @Nullable ClusterListing listing) {
+  private AssignmentReader(Input input, JsonReader json, @Nullable ClusterListing listing) {
+    this.input = input;
     this.json = json;
     this.listing = listing;
   }
@@ -54,41 +55,25 @@ public final class AssignmentReader {
   public static Assignment read(Input input) {
     AssignmentReader reader =
         JsonDocuments.readOnly(
-            input, CURE, json -> new AssignmentReader(json, null).readDocument());
-    if (input.marked()) {
-      reader.rejections.add("the file has a byte-order mark or is not UTF-8");
-    }
-    if (!new String(input.text, 0, JsonDocuments.find(input, 0), UTF_8).isBlank()) {
-      reader.rejections.add("there is other text before the JSON");
-    }
-    if (reader.json.sawLooseNumbers()) {
-      reader.rejections.add("a number is in quotes or has a decimal point");
-    }
-    if (JsonDocuments.hasTrailingComma(input)) {
-      reader.rejections.add("a comma stands before a closing bracket");
+            input, CURE, json -> new AssignmentReader(input, json, null).readDocument());
+    if (reader.json.looseNumberLine() > 0) {
+      reader.rejections.add(
+          input.name()
+              + ":"
+              + reader.json.looseNumberLine()
+              + ": a number is in quotes or has a decimal point");
     }
     if (reader.targets.isEmpty() && !reader.ambiguous) {
       reader.rejections.add("the file lists no partitions");
     }
-    return new Assignment(reader.targets, reader.rejections, reader.ambiguous, reader.namedDirs);
-  }
-
-  /**
-   * Like {@link #read}, for a file that is being judged: JSON that cannot be read is one more
-   * rejection.
-   */
-  public static Assignment readLeniently(Input input) {
-    try {
-      return read(input);
-    } catch (InputException e) {
-      return new Assignment(Map.of(), List.of(String.valueOf(e.getMessage())), true, Map.of());
-    }
+    return new Assignment(
+        reader.targets, reader.rejections, reader.ambiguous, reader.namedDirs, false);
   }
 
   /** Reads a file as the present state of a cluster. */
   static DescribedCluster readAsCluster(Input input, JsonReader json, boolean partial) {
     ClusterListing listing = new ClusterListing(input, DescribeReader.COMMAND);
-    new AssignmentReader(json, listing).readDocument();
+    new AssignmentReader(input, json, listing).readDocument();
     return listing.build(Set.of(ClusterState.Gap.ISR, ClusterState.Gap.MOVES), partial);
   }
 
@@ -122,12 +107,7 @@ public final class AssignmentReader {
     json.object(
         field -> {
           switch (field) {
-            case "version" -> {
-              if (json.integer() != 1) {
-                throw new IllegalArgumentException(
-                    "only version 1 of the reassignment format exists");
-              }
-            }
+            case "version" -> version = json.integer();
             case "partitions" -> {
               hasList = true;
               json.array(this::readEntry);
@@ -135,6 +115,9 @@ public final class AssignmentReader {
             default -> json.skip();
           }
         });
+    if (version != 1) {
+      throw new IllegalArgumentException("only version 1 of the reassignment format exists");
+    }
     if (!hasList) {
       throw new IllegalArgumentException("\"partitions\" is missing");
     }
@@ -206,7 +189,7 @@ public final class AssignmentReader {
   }
 
   private void reject(int line, String why) {
-    rejections.add("line " + line + ": " + why);
+    rejections.add(input.name() + ":" + line + ": " + why);
     ambiguous = true;
   }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.app.DescribedCluster;
 import kafkarf.message.InputException;
@@ -41,7 +42,7 @@ final class ClusterListing {
     final List<Row> rows = new ArrayList<>();
     @Nullable Header header;
     int headerLine;
-    boolean observers;
+    int observers;
     boolean deleting;
 
     TopicRows(String name) {
@@ -53,6 +54,10 @@ final class ClusterListing {
   private final String saveAgain;
   private final Map<String, TopicRows> byTopic = new LinkedHashMap<>();
   private final Map<PartitionId, String> movingAt = new HashMap<>();
+  private final Map<PartitionId, String> unsure = new TreeMap<>();
+  private final Set<Integer> vouchedFor = new HashSet<>();
+  private final Set<Integer> offline = new HashSet<>();
+  private final Set<String> withGaps = new TreeSet<>();
   private final SortedSet<String> withoutHeader = new TreeSet<>();
   private final List<Reason> warnings = new ArrayList<>();
   private final Set<Integer> listedUp = new TreeSet<>();
@@ -74,8 +79,8 @@ final class ClusterListing {
   }
 
   /** Notes a row whose ISR is the very last thing in the input. */
-  void endsIn(Partition last) {
-    if (last.isr().size() < last.replicas().size()) {
+  void endsIn(Replicas replicas, Replicas isr) {
+    if (isr.size() < replicas.size()) {
       warnings.add(
           new Reason.Text(
               "The input ends without a line break, in a short ISR. If it was cut there, that ISR"
@@ -119,9 +124,64 @@ final class ClusterListing {
     }
   }
 
-  void mark(String topic, boolean observers, boolean deleting, int line) {
+  /**
+   * Adds a row as it was printed, which need not make sense: ZooKeeper can keep a broker in the ISR
+   * that is no replica. Such a row matters only if its partition is to change.
+   */
+  void row(
+      String topic,
+      int index,
+      int leader,
+      Replicas replicas,
+      Replicas isr,
+      Replicas adding,
+      Replicas removing,
+      Replicas elr,
+      int line) {
+    Replicas inSync = replicas.containsAll(isr) ? isr : isr.within(replicas);
+    boolean leads = leader == Partition.NO_LEADER || inSync.contains(leader);
+    if (!leads || inSync.size() < isr.size()) {
+      distrust(
+          topic,
+          index,
+          leads
+              ? "its ISR " + isr + " is not among its replicas " + replicas
+              : "its leader " + leader + " is not in its ISR " + inSync,
+          line);
+    }
+    row(
+        topic,
+        new Partition(
+            index,
+            leads ? leader : Partition.NO_LEADER,
+            replicas,
+            inSync,
+            adding,
+            removing,
+            elr,
+            Partition.UNKNOWN_SIZE),
+        line);
+  }
+
+  void distrust(String topic, int index, String why, int line) {
+    PartitionId id = new PartitionId(topic, index);
+    unsure.put(
+        id, "%s:%s: the row of %s cannot be trusted: %s.".formatted(input.name(), line, id, why));
+  }
+
+  /** Notes a row that names its replicas which are offline, and so vouches for the others. */
+  void offline(Replicas replicas, Replicas down) {
+    vouchedFor.addAll(replicas.toList());
+    offline.addAll(down.toList());
+  }
+
+  void warn(String sentence) {
+    warnings.add(new Reason.Text(sentence));
+  }
+
+  void mark(String topic, int observers, boolean deleting, int line) {
     TopicRows listed = listed(topic, line);
-    listed.observers |= observers;
+    listed.observers = Math.max(listed.observers, observers);
     listed.deleting |= deleting;
   }
 
@@ -130,13 +190,27 @@ final class ClusterListing {
    */
   DescribedCluster build(Set<ClusterState.Gap> gaps, boolean partial) {
     if (byTopic.values().stream().allMatch(listed -> listed.rows.isEmpty())) {
-      throw input.error("it lists no partitions.", saveAgain);
+      throw input.error("it has no row of a partition, in any form that is read here.", saveAgain);
     }
+    // With no header anywhere, a gap is the work of a filter. After a header, it is a lost row.
+    boolean filtered = byTopic.values().stream().allMatch(listed -> listed.header == null);
     List<Topic> topics = new ArrayList<>(byTopic.size());
     for (TopicRows listed : byTopic.values()) {
-      topics.add(topicOf(listed, partial));
+      topics.add(topicOf(listed, partial || filtered));
     }
-    if (!withoutHeader.isEmpty()) {
+    if (!unsure.isEmpty()) {
+      warn(
+          "The rows of "
+              + some(unsure.keySet())
+              + " do not add up or carry an error, so what is said of them may be wrong.");
+    }
+    if (!partial && !withGaps.isEmpty()) {
+      warn(
+          "The listing is partial: it has only some rows of "
+              + some(withGaps)
+              + ". Every figure covers only the rows that it has, and a broker that is in none of"
+              + " their ISRs is taken as down.");
+    } else if (!withoutHeader.isEmpty()) {
       warnings.add(
           new Reason.Text(
               "The input gives no partition count for "
@@ -144,7 +218,7 @@ final class ClusterListing {
                   + ", so partitions missing from it would go unnoticed."));
     }
     return new DescribedCluster(
-        new ClusterState(null, brokersOf(topics), topics, gaps), warnings, movingAt);
+        new ClusterState(null, brokersOf(topics), topics, gaps), warnings, movingAt, unsure);
   }
 
   private Topic topicOf(TopicRows listed, boolean partial) {
@@ -155,6 +229,9 @@ final class ClusterListing {
     } else {
       withoutHeader.add(listed.name);
     }
+    if (partitions.get(partitions.size() - 1).index() >= partitions.size()) {
+      withGaps.add(listed.name);
+    }
     for (int i = 0; !partial && i < partitions.size(); i++) {
       if (partitions.get(i).index() != i) {
         throw damaged(
@@ -162,10 +239,16 @@ final class ClusterListing {
       }
     }
     TopicSettings stated = header == null ? TopicSettings.UNKNOWN : header.settings();
-    boolean managed = stated.managedPlacement() || listed.observers;
+    boolean managed = stated.managedPlacement() || listed.observers > 0;
     var settings =
         new TopicSettings(
-            stated.minIsr(), managed, stated.throttled(), listed.deleting, stated.tiered(), true);
+            stated.minIsr(),
+            managed,
+            stated.throttled(),
+            listed.deleting,
+            stated.tiered(),
+            true,
+            listed.observers);
     return new Topic(listed.name, header == null ? null : header.id(), partitions, settings);
   }
 
@@ -229,10 +312,14 @@ final class ClusterListing {
     Set<Replicas> inSync = new HashSet<>();
     topics.forEach(topic -> collect(topic, lists, inSync));
     Set<Integer> all = new HashSet<>(listedUp);
+    all.addAll(vouchedFor);
     inSync.forEach(list -> all.addAll(list.toList()));
     Set<Integer> up = listedUp.isEmpty() ? new HashSet<>(all) : listedUp;
     lists.forEach(list -> all.addAll(list.toList()));
-    return new Brokers(all.stream().map(id -> Broker.of(id, null, up.contains(id))).toList());
+    return new Brokers(
+        all.stream()
+            .map(id -> Broker.of(id, null, up.contains(id) && !offline.contains(id)))
+            .toList());
   }
 
   private static void collect(Topic topic, Set<Replicas> lists, Set<Replicas> inSync) {

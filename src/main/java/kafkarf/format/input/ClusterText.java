@@ -1,5 +1,8 @@
 package kafkarf.format.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.regex.Pattern;
 import kafkarf.app.DescribedCluster;
 import kafkarf.format.OwnFiles;
 import kafkarf.message.FlagHint;
@@ -7,8 +10,12 @@ import kafkarf.message.FlagHint;
 /** Reads a cluster from any text that shows one, telling the form by its content. */
 public final class ClusterText {
   private static final String CURRENT = "Current partition replica assignment";
-  private static final String PROPOSED = "Proposed partition reassignment";
+  static final String PROPOSED = "Proposed partition reassignment";
   private static final String CURE = "Save it with: " + DescribeReader.COMMAND;
+
+  /** Other tools' JSON has partitions too, but by number, or without a topic in each. */
+  private static final Pattern ASSIGNMENT =
+      Pattern.compile("\"partitions\"\\s*:\\W*?\\[[^{]*+(?:\\{[^{}]*\"topic\"|$)");
 
   private ClusterText() {}
 
@@ -29,6 +36,11 @@ public final class ClusterText {
         return KcatReader.readText(input);
       }
       UnparsedLines.requireNoFailure(line, text);
+      if (text.contains("KafkaTopic") && text.matches("(?s).*\\bkind\\W{1,4}KafkaTopic.*")) {
+        throw input.error(
+            "a KafkaTopic resource declares a factor, and shows no assignment.",
+            FlagHint.Plain.PASS_TO_POLICY);
+      }
       if (text.contains(CURRENT) && current >= 0) {
         throw line.error("a second current assignment follows the first.", "Keep only the latest.");
       }
@@ -67,6 +79,18 @@ public final class ClusterText {
           "Save it again with: kcat -b HOST:PORT -L -J",
           json -> KcatReader.readJson(input, json));
     }
+    String start = new String(input.text, 0, Math.min(input.length, Lines.MAX_LENGTH), UTF_8);
+    if (!ASSIGNMENT.matcher(start).find()) {
+      JsonDocuments.read(
+          input,
+          JsonDocuments.find(input, 0),
+          CURE,
+          json -> {
+            json.skip();
+            return true;
+          });
+      throw input.error("this JSON is in a form that is not read here.", CURE);
+    }
     return JsonDocuments.readOnly(
         input, AssignmentReader.CURE, json -> AssignmentReader.readAsCluster(input, json, true));
   }
@@ -85,6 +109,7 @@ public final class ClusterText {
     }
     return blank
         ? "it is empty."
-        : "it lists no partitions. Topic names alone, as --list prints them, are not enough.";
+        : "it has no row of a partition, in any form that is read here. Topic names alone, as"
+            + " --list prints them, are not enough.";
   }
 }

@@ -4,6 +4,7 @@ import java.util.Set;
 import kafkarf.app.DescribedCluster;
 import kafkarf.format.input.FieldScanner.Field;
 import kafkarf.message.Words;
+import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.settings.TopicSettings;
@@ -26,6 +27,8 @@ final class DescribeReader {
   private final ClusterListing listing;
   private int previousRowLine = -1;
   private int previousFields;
+  private boolean previousMoving;
+  private boolean hidesMoves;
 
   private DescribeReader(Input input) {
     line = new Lines(input);
@@ -38,7 +41,8 @@ final class DescribeReader {
     while (reader.line.next()) {
       reader.readLine();
     }
-    return reader.listing.build(Set.of(), false);
+    return reader.listing.build(
+        reader.hidesMoves ? Set.of(ClusterState.Gap.MOVES) : Set.of(), false);
   }
 
   private void readLine() {
@@ -54,6 +58,9 @@ final class DescribeReader {
         readHeader();
       }
     } catch (IllegalArgumentException e) {
+      if (UnparsedLines.isProse(line.text())) {
+        return;
+      }
       throw listing.damaged(
           line.number,
           "this line of topic %s cannot be read: %s."
@@ -70,8 +77,10 @@ final class DescribeReader {
     Replicas removing = Replicas.NONE;
     Replicas elr = Replicas.NONE;
     int seen = 0;
+    Field last = Field.PARTITION;
     for (Field field = scanner.next(); field != null; field = scanner.next()) {
       seen = once(seen, field);
+      last = field;
       switch (field) {
         case PARTITION -> index = scanner.number();
         case LEADER -> leader = scanner.leader();
@@ -80,36 +89,37 @@ final class DescribeReader {
         case ADDING -> adding = scanner.list();
         case REMOVING -> removing = scanner.list();
         case ELR -> elr = scanner.list();
-        case LAST_KNOWN_ELR, OFFLINE -> scanner.list();
-        case OBSERVERS ->
-            listing.mark(scanner.topic(), !scanner.list().isEmpty(), false, line.number);
+        case LAST_KNOWN_ELR -> scanner.list();
+        case OFFLINE -> listing.offline(replicas, scanner.list());
+        case OBSERVERS -> listing.mark(scanner.topic(), scanner.list().size(), false, line.number);
         case DELETING ->
-            listing.mark(scanner.topic(), false, !scanner.word().equals("false"), line.number);
+            listing.mark(scanner.topic(), 0, !scanner.word().equals("false"), line.number);
         default -> scanner.word();
       }
     }
-    requireWhole(seen, adding, removing);
-    Partition partition =
-        new Partition(index, leader, replicas, isr, adding, removing, elr, Partition.UNKNOWN_SIZE);
+    boolean moving = !adding.isEmpty() || !removing.isEmpty();
+    requireWhole(seen, last, moving);
     if (line.unterminated() && (seen & TRAILING) == 0) {
-      listing.endsIn(partition);
+      listing.endsIn(replicas, isr);
     }
-    listing.row(scanner.topic(), partition, line.number);
+    listing.row(scanner.topic(), index, leader, replicas, isr, adding, removing, elr, line.number);
+    previousMoving = moving;
     previousRowLine = line.number;
     previousFields = seen;
   }
 
-  private void requireWhole(int seen, Replicas adding, Replicas removing) {
+  private void requireWhole(int seen, Field last, boolean moving) {
     if ((seen & ROW) != ROW) {
       throw new IllegalArgumentException("it lacks its Leader, Replicas or Isr");
     }
     boolean brokenMove =
-        (seen & bit(Field.ADDING)) != 0 && (seen & bit(Field.REMOVING)) == 0 && adding.isEmpty();
+        (seen & bit(Field.ADDING)) != 0 && (seen & bit(Field.REMOVING)) == 0 && !moving;
+    // Some versions print these two fields on every row, and the others only where one has a value.
     boolean emptyMove =
-        (seen & bit(Field.REMOVING)) != 0
-            && adding.isEmpty()
-            && removing.isEmpty()
-            && line.unterminated();
+        last == Field.REMOVING
+            && !moving
+            && line.unterminated()
+            && (previousFields != seen || previousMoving);
     // What is cut off after the ISR may have been the sign of a move in flight.
     boolean shorter =
         (previousFields & TRAILING) != 0 && (seen & TRAILING) == 0 && line.unterminated();
@@ -119,6 +129,8 @@ final class DescribeReader {
   }
 
   private void readHeader() {
+    // The scripts before 2.4, which show no move in flight, put no space after these colons.
+    hidesMoves |= scanner.isTight();
     String id = null;
     int partitions = -1;
     int factor = -1;
@@ -147,7 +159,7 @@ final class DescribeReader {
         new ClusterListing.Header(id, partitions, factor, settingsOf(configs)),
         line.number);
     if (configs.contains("MarkedForDeletion:true") || configs.contains("MarkedForDeletion: true")) {
-      listing.mark(scanner.topic(), false, true, line.number);
+      listing.mark(scanner.topic(), 0, true, line.number);
     }
   }
 

@@ -53,6 +53,7 @@ final class FieldScanner {
   private int end;
   private String name = "";
   private int nameAt;
+  private boolean tight;
 
   FieldScanner(Input input) {
     text = input.text;
@@ -68,6 +69,7 @@ final class FieldScanner {
       if (text[colon] == ':' && matches(Field.TOPIC, colon - Field.TOPIC.key.length, colon)) {
         at = colon + 1;
         skipBlanks();
+        tight = at == colon + 1;
         int start = at;
         while (at < end && !isBlank(text[at]) && at - start < LONGEST_NAME) {
           at++;
@@ -84,6 +86,11 @@ final class FieldScanner {
       }
     }
     return false;
+  }
+
+  /** Whether the name came straight after its colon. */
+  boolean isTight() {
+    return tight;
   }
 
   String topic() {

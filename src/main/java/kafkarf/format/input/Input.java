@@ -25,18 +25,25 @@ public final class Input {
   public static final int MAX_BYTES = 1 << 30;
 
   private final String name;
-  private final boolean marked;
+
   final byte[] text;
   final int length;
 
   private Input(String name, byte[] raw) {
     this.name = name;
     text = toUtf8(raw);
-    marked = text != raw || TextCleaner.hasUtf8Mark(raw);
+
     length = TextCleaner.clean(text);
     if (length < 0) {
       throw notText();
     }
+  }
+
+  /** Takes UTF-8 as it is, with nothing cleaned. */
+  Input(String name, byte[] text, int length) {
+    this.name = name;
+    this.text = text;
+    this.length = length;
   }
 
   /** Jackson tells UTF-16 and UTF-32 from UTF-8, and reads those two through a {@code Reader}. */
@@ -134,11 +141,6 @@ public final class Input {
 
   public String name() {
     return name;
-  }
-
-  /** Whether it was UTF-16 or UTF-32, or began with a byte-order mark. */
-  boolean marked() {
-    return marked;
   }
 
   /** Where ASCII text first occurs at or after an offset, or -1. */

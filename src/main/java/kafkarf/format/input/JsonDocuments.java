@@ -1,6 +1,7 @@
 package kafkarf.format.input;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -15,7 +16,9 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -23,6 +26,8 @@ import java.util.stream.IntStream;
  * Finds JSON in saved text, and turns whatever is wrong with it into an error that gives the line.
  */
 public final class JsonDocuments {
+  static final String SECOND_DOCUMENT =
+      "a second JSON document follows the first, so it is unclear which is meant.";
   private static final int MAX_DEPTH = 64;
 
   public static final JsonFactory FACTORY =
@@ -34,6 +39,12 @@ public final class JsonDocuments {
 
   private static final Pattern LOG_RECORD =
       Pattern.compile("\"(?:@?timestamp|time|ts|level|instant)\"");
+
+  /** A first key whose quotes are wrong or missing. */
+  private static final Pattern MISTYPED_OPENING =
+      Pattern.compile("\\W?(?:version|partitions|topics|brokers)\\W?\\s*:");
+
+  private static final Pattern CHARACTER = Pattern.compile("(?s)character.{0,20}code (\\d{1,6})");
 
   private JsonDocuments() {}
 
@@ -49,10 +60,7 @@ public final class JsonDocuments {
     Document<T> document = read(input, start, cure, reader);
     int second = find(input, document.end());
     if (second >= 0) {
-      throw input.error(
-          lineAt(input, second),
-          "a second JSON document follows the first, so it is unclear which is meant.",
-          "Keep only one. " + cure);
+      throw input.error(lineAt(input, second), SECOND_DOCUMENT, "Keep only one. " + cure);
     }
     return document.value();
   }
@@ -63,7 +71,8 @@ public final class JsonDocuments {
     int at = input.indexOf("{", from);
     while (at >= 0) {
       int next = at + 1;
-      while (next < input.length && (text[next] == ' ' || text[next] == '\t')) {
+      while (next < input.length
+          && (text[next] == ' ' || text[next] == '\t' || text[next] == '\r')) {
         next++;
       }
       boolean opensField = next < input.length && text[next] == '"';
@@ -72,7 +81,13 @@ public final class JsonDocuments {
               .matcher(new String(text, next, Math.min(16, input.length - next), US_ASCII))
               .lookingAt()) {
         next = input.indexOf("\n", next);
-      } else if (opensField || next == input.length || text[next] == '\n' || text[next] == '}') {
+      } else if (opensField
+          || next == input.length
+          || text[next] == '\n'
+          || text[next] == '}'
+          || MISTYPED_OPENING
+              .matcher(new String(text, next, Math.min(24, input.length - next), UTF_8))
+              .lookingAt()) {
         return at;
       }
       at = next < 0 ? -1 : input.indexOf("{", next);
@@ -114,6 +129,15 @@ public final class JsonDocuments {
           + MAX_DEPTH
           + ", or has an overlong value.";
     }
+    Matcher character = CHARACTER.matcher(message);
+    int code = character.find() ? Integer.parseInt(character.group(1)) : 'x';
+    if (code == '\'' || (code >= '\u2018' && code <= '\u201f')) {
+      return "it has single or curled quotes, and JSON takes only plain double ones.";
+    }
+    if (code < ' ' || code > '~') {
+      return String.format(
+          Locale.ROOT, "it has the character U+%04X, %s.", code, Character.getName(code));
+    }
     String first = message.lines().findFirst().orElse("");
     String plain = first.replaceFirst(" ?\\((?:for|start marker|not recognized).*", "");
     return "this is not valid JSON: " + plain + ".";
@@ -141,18 +165,5 @@ public final class JsonDocuments {
 
   private static int lineAt(Input input, int offset) {
     return 1 + (int) IntStream.range(0, offset).filter(i -> input.text[i] == '\n').count();
-  }
-
-  /** Whether a comma stands before a closing bracket, which strict parsers refuse. */
-  static boolean hasTrailingComma(Input input) {
-    byte previous = 0;
-    for (int at = 0; at < input.length; at++) {
-      byte b = input.text[at];
-      if (previous == ',' && (b == ']' || b == '}')) {
-        return true;
-      }
-      previous = b > ' ' ? b : previous;
-    }
-    return false;
   }
 }

@@ -17,7 +17,7 @@ final class JsonReader {
   private final JsonParser parser;
   private final int firstLine;
   private String field = "";
-  private boolean looseNumbers;
+  private int looseNumberLine;
 
   JsonReader(JsonParser parser, int firstLine) {
     this.parser = parser;
@@ -97,7 +97,7 @@ final class JsonReader {
     if (!text.matches("-?\\d{1,18}(\\.0{1,2})?")) {
       expect(JsonToken.VALUE_NUMBER_INT, "a whole number");
     }
-    looseNumbers = true;
+    looseNumberLine = looseNumberLine == 0 ? line() : looseNumberLine;
     return new BigDecimal(text).longValueExact();
   }
 
@@ -109,9 +109,9 @@ final class JsonReader {
     return (int) value;
   }
 
-  /** Whether a whole number has been read that was not written as one. */
-  boolean sawLooseNumbers() {
-    return looseNumbers;
+  /** The line of the first whole number that was not written as one, or 0. */
+  int looseNumberLine() {
+    return looseNumberLine;
   }
 
   int[] integers() {

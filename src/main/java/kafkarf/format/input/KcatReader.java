@@ -32,7 +32,7 @@ final class KcatReader {
   private static final Pattern ROW =
       Pattern.compile(
           "partition (\\d{1,9}), leader (-1|\\d{1,10}), replicas: ([\\d,]{1,9999}), isrs:"
-              + " ?([\\d,]{0,9999})(?: (?:Broker|Local): [\\w :]{1,200})?[|`\\s]*+$");
+              + " ?([\\d,]{0,9999})(?: ((?:Broker|Local): [\\w :]{1,200}))?[|`\\s]*+$");
   private static final Pattern BROKER = Pattern.compile("(?<!from )broker (\\d{1,10}) at \\S");
   private static final Pattern TOTAL =
       Pattern.compile("(?<![\\w.-])(\\d{1,9}) (brokers|topics):\\s*+$");
@@ -40,12 +40,17 @@ final class KcatReader {
       Pattern.compile("(?:^|\\s)(?:partition(?: \\d{1,9},?)?\\s*+$|topic \")");
   private static final Set<ClusterState.Gap> GAPS = Set.of(ClusterState.Gap.MOVES);
 
+  private record Row(
+      int index, int leader, Replicas replicas, Replicas isr, @Nullable String error) {}
+
   private final ClusterListing listing;
   private final Set<String> topics = new HashSet<>();
   private final Set<Integer> brokers = new HashSet<>();
   private final Map<String, Integer> totals = new HashMap<>();
   private @Nullable String topic;
   private int previousRowLine = -1;
+  private boolean allAscending = true;
+  private boolean firstPassedOver;
 
   private KcatReader(Input input) {
     listing = new ClusterListing(input, "kcat -b HOST:PORT -L > describe.txt");
@@ -64,7 +69,7 @@ final class KcatReader {
     }
     reader.requireTotal("brokers", reader.brokers.size(), line.number);
     reader.requireTotal("topics", reader.topics.size(), line.number);
-    return reader.listing.build(GAPS, false);
+    return reader.build();
   }
 
   private void readLine(Lines line) {
@@ -74,13 +79,17 @@ final class KcatReader {
       if (topic == null) {
         throw new IllegalArgumentException("no topic comes before it");
       }
-      int index = Integer.parseInt(match.group(1));
-      int leader = Integer.parseInt(match.group(2));
-      Partition partition = Partition.of(index, leader, ids(match.group(3)), ids(match.group(4)));
+      Row row =
+          new Row(
+              Integer.parseInt(match.group(1)),
+              Integer.parseInt(match.group(2)),
+              ids(match.group(3)),
+              ids(match.group(4)),
+              match.group(5));
       if (line.unterminated()) {
-        listing.endsIn(partition);
+        listing.endsIn(row.replicas(), row.isr());
       }
-      listing.row(topic, partition, line.number);
+      add(topic, row, line.number);
       previousRowLine = line.number;
     } else if (match.usePattern(TOPIC).find(0)) {
       topic = match.group(1);
@@ -96,6 +105,43 @@ final class KcatReader {
     } else {
       UnparsedLines.requireHarmless(line, previousRowLine == line.number - 1, listing);
     }
+  }
+
+  /** With an error, a broker leaves the replicas that are down out of the list. */
+  private void add(String name, Row row, int line) {
+    listing.row(
+        name,
+        row.index(),
+        row.leader(),
+        row.replicas(),
+        row.isr(),
+        Replicas.NONE,
+        Replicas.NONE,
+        Replicas.NONE,
+        line);
+    if (row.error() != null && row.leader() != Partition.NO_LEADER) {
+      listing.distrust(
+          name,
+          row.index(),
+          "it has the error "
+              + Words.quote(row.error().strip())
+              + ", so a replica may be missing from it",
+          line);
+    }
+    allAscending &= row.replicas().equals(Replicas.of(row.replicas().stream().sorted().toArray()));
+    firstPassedOver |=
+        row.leader() != row.replicas().first() && row.isr().contains(row.replicas().first());
+  }
+
+  private DescribedCluster build() {
+    if (allAscending && firstPassedOver) {
+      listing.warn(
+          "Every replica list is in order of id, yet first replicas that are in sync do not lead."
+              + " Old brokers give kcat the replicas in no fixed order, so the preferred leaders,"
+              + " and the rollback, may be wrong. Prefer: "
+              + DescribeReader.COMMAND);
+    }
+    return listing.build(GAPS, false);
   }
 
   private void header(String name, int partitions, String error, int line) {
@@ -134,13 +180,13 @@ final class KcatReader {
             default -> json.skip();
           }
         });
-    return reader.listing.build(GAPS, false);
+    return reader.build();
   }
 
   private void readTopic(JsonReader json) {
     int line = json.line();
     Map<String, String> text = new HashMap<>();
-    List<Partition> partitions = new ArrayList<>();
+    List<Row> partitions = new ArrayList<>();
     json.object(
         field -> {
           switch (field) {
@@ -152,28 +198,31 @@ final class KcatReader {
     String name = json.required(text.get("topic"), "topic");
     header(
         name,
-        (int) partitions.stream().mapToInt(Partition::index).distinct().count(),
+        (int) partitions.stream().mapToInt(Row::index).distinct().count(),
         text.getOrDefault("error", "no partitions"),
         line);
-    partitions.forEach(partition -> listing.row(name, partition, line));
+    partitions.forEach(partition -> add(name, partition, line));
   }
 
-  private static Partition readPartition(JsonReader json) {
+  private static Row readPartition(JsonReader json) {
+    Map<String, String> text = new HashMap<>();
     Map<String, Integer> numbers = new HashMap<>();
     Map<String, Replicas> lists = new HashMap<>();
     json.object(
         field -> {
           switch (field) {
+            case "error" -> text.put(field, json.string());
             case "partition", "leader" -> numbers.put(field, json.integer());
             case "replicas", "isrs" -> lists.put(field, Replicas.of(idObjects(json)));
             default -> json.skip();
           }
         });
-    return Partition.of(
+    return new Row(
         json.required(numbers.get("partition"), "partition"),
         json.required(numbers.get("leader"), "leader"),
         json.required(lists.get("replicas"), "replicas"),
-        json.required(lists.get("isrs"), "isrs"));
+        json.required(lists.get("isrs"), "isrs"),
+        text.get("error"));
   }
 
   private static List<Integer> idObjects(JsonReader json) {

@@ -70,7 +70,10 @@ public final class LogDirsReader {
     usable = 0;
     failed = false;
     json.object(this::readDirectoryField);
-    dirs.add(new LogDir(path, sizes, total, usable, failed, false));
+    // Redpanda lists what is in its object store as a directory, such as remote://bucket.
+    if (!path.contains("://")) {
+      dirs.add(new LogDir(path, sizes, total, usable, failed, false));
+    }
   }
 
   private void readDirectoryField(String field) {

@@ -27,7 +27,22 @@ public final class RackReader {
           "(?<!\\S)(\\d{1,10})\\s++\\S{1,300}+\\s++\\d{1,5}\\s(.{0,300}?)\\s?(unfenced|fenced)\\s++broker");
   private static final Pattern ID = Pattern.compile("(\\d{1,10})(?:[.,]0++)?");
 
+  private static final Pattern NO_RACK =
+      Pattern.compile("(?i)[\\p{P}<>]*+(?:null|none|nil|n/a|unknown|tbd)?[\\p{P}<>]*+");
+  private static final Pattern ADDRESS =
+      Pattern.compile("\\w+://.*|\\d{1,3}(?:\\.\\d{1,3}){3}|\\S+:\\d{4,5}");
+
   private final Map<Integer, Broker> brokers = new TreeMap<>();
+
+  /**
+   * Some brokers, with their racks.
+   *
+   * @param fromTheCluster whether a tool of Kafka's printed it, so that it has every broker that is
+   *     up
+   */
+  public record Listing(List<Broker> brokers, boolean fromTheCluster) {
+    public static final Listing NONE = new Listing(List.of(), false);
+  }
 
   private RackReader() {}
 
@@ -53,7 +68,7 @@ public final class RackReader {
     return List.copyOf(reader.brokers.values());
   }
 
-  public static List<Broker> read(Input input) {
+  public static Listing read(Input input) {
     if (input.indexOf("Partition: ", 0) >= 0 && input.indexOf("Replicas: ", 0) >= 0) {
       throw input.error(
           "this is describe output, which names no racks.", FlagHint.Plain.PASS_TO_DESCRIBE);
@@ -63,7 +78,8 @@ public final class RackReader {
     boolean endpoints =
         input.indexOf("ENDPOINT_TYPE", 0) >= 0 || input.indexOf("unfenced ", 0) >= 0;
     Consumer<String> form = endpoints ? reader::readEndpoint : table::read;
-    if (input.indexOf("(id: ", 0) >= 0) {
+    boolean apiVersions = input.indexOf("(id: ", 0) >= 0;
+    if (apiVersions) {
       form = reader::readApiVersions;
     }
     Lines line = new Lines(input);
@@ -77,7 +93,7 @@ public final class RackReader {
     if (reader.brokers.isEmpty()) {
       throw input.error("it names no brokers.", CURE);
     }
-    return List.copyOf(reader.brokers.values());
+    return new Listing(List.copyOf(reader.brokers.values()), endpoints || apiVersions);
   }
 
   private void readApiVersions(String line) {
@@ -119,10 +135,13 @@ public final class RackReader {
       throw new IllegalArgumentException(Words.quote(id.strip()) + " is not a broker id");
     }
     String name = rack.strip();
+    if (ADDRESS.matcher(name).matches()) {
+      throw new IllegalArgumentException(Words.quote(name) + " is an address, not a rack");
+    }
     Broker broker =
         Broker.of(
                 Integer.parseInt(number.group(1)),
-                name.isEmpty() || name.equalsIgnoreCase("null") ? null : name,
+                NO_RACK.matcher(name).matches() ? null : name,
                 up)
             .withDisk(bytes == null ? null : new Disk(bytes, 0));
     Broker earlier = brokers.put(broker.id(), broker);

@@ -24,6 +24,11 @@ final class RackTable {
   private static final Set<String> CAPACITY_TITLES =
       Set.of("capacity", "disk", "diskcapacity", "disksize");
 
+  private static final Set<String> ROLE_TITLES =
+      Set.of("role", "roles", "processroles", "type", "nodetype");
+  private static final Set<String> ADDRESS_TITLES =
+      Set.of("host", "hostname", "address", "endpoint", "ip", "port");
+
   /** Takes one row. A cell that the table does not have is empty. */
   interface Rows {
     void add(String id, String rack, String capacity);
@@ -34,6 +39,7 @@ final class RackTable {
   private int idColumn = -1;
   private int rackColumn = -1;
   private int capacityColumn = -1;
+  private int roleColumn = -1;
   private int columns;
   private boolean started;
 
@@ -60,10 +66,10 @@ final class RackTable {
         throw new IllegalArgumentException(
             "the row " + Words.quote(text) + " does not have the columns of its header");
       }
-      rows.add(
-          cells.get(idColumn),
-          cells.get(rackColumn),
-          capacityColumn >= 0 && capacityColumn < cells.size() ? cells.get(capacityColumn) : "");
+      // A controller holds no replicas.
+      if (!cell(cells, roleColumn).equalsIgnoreCase("controller")) {
+        rows.add(cells.get(idColumn), cells.get(rackColumn), cell(cells, capacityColumn));
+      }
     } else if (!readPair(text)
         && (started || text.matches("\\W*+\\d.*|.*[\t;,|=]\\W*+\\d++\\W*+"))) {
       // Only a title may come before the rows.
@@ -72,6 +78,10 @@ final class RackTable {
               + " is not a broker id and a rack; a table with other columns needs the header"
               + " id,rack");
     }
+  }
+
+  private static String cell(List<String> cells, int column) {
+    return column >= 0 && column < cells.size() ? cells.get(column) : "";
   }
 
   private boolean readHeader(String line) {
@@ -86,9 +96,13 @@ final class RackTable {
         separator = SEPARATORS.charAt(i);
         idColumn = id;
         rackColumn = rack;
+        roleColumn = column(titles, ROLE_TITLES);
         capacityColumn = column(titles, CAPACITY_TITLES);
         columns = titles.size();
         return true;
+      }
+      if (id >= 0 && rack < 0 && titles.size() == 2 && column(titles, ADDRESS_TITLES) >= 0) {
+        throw new IllegalArgumentException("this table has addresses, and no rack column");
       }
     }
     return false;

@@ -1,5 +1,6 @@
 package kafkarf.format.input;
 
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kafkarf.message.Words;
 
@@ -11,7 +12,13 @@ final class UnparsedLines {
       Pattern.compile(
           "(?i)(?:partition(?:count)?|leader|replicas|isrs?|elr)\"?\\s{0,8}:\\s{0,8}\\[?-?\\d|partition"
               + " \\d{1,10}, leader|\\bIsr:|ing Replicas:|TopicId:|Configs:");
-  private static final Pattern ROW_START = Pattern.compile("^\\W{0,40}Topic:");
+  private static final Pattern ROW_START =
+      Pattern.compile("^[^\\w#*]{0,40}Topic:\\s*+\\S*+(\\s++(?:Pa|To)\\w*+:?)?\\s*+$");
+
+  /** Three words in a row, none of them a key: no tool prints those beside its fields. */
+  private static final Pattern SENTENCE =
+      Pattern.compile("(?<![\\w-])\\p{L}++(?: \\p{Ll}++){2}(?![:\\w-])");
+
   private static final Pattern LOG_LINE =
       Pattern.compile("\\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\\b");
   private static final Pattern WRAPPED_LIST = Pattern.compile("\\s*+[\\d,]++\\s*+");
@@ -26,8 +33,9 @@ final class UnparsedLines {
     requireNoFailure(line, text);
     // Log lines do mention a partition or an ISR, but not several such fields.
     int allowed = LOG_LINE.matcher(text).find() ? 1 : 0;
-    if (PARTITION_PIECE.matcher(text).results().limit(2).count() > allowed
-        || ROW_START.matcher(text).find()
+    Matcher start = ROW_START.matcher(text);
+    if ((pieces(text) > allowed && !isProse(text))
+        || (start.find() && (line.unterminated() || start.group(1) != null))
         || (followsRow && WRAPPED_LIST.matcher(text).matches())) {
       throw listing.damaged(
           line.number,
@@ -35,6 +43,15 @@ final class UnparsedLines {
               + Words.quote(text.strip())
               + ".");
     }
+  }
+
+  private static long pieces(String text) {
+    return PARTITION_PIECE.matcher(text).results().limit(3).count();
+  }
+
+  /** Whether somebody's sentence only mentions a field or two. */
+  static boolean isProse(String text) {
+    return pieces(text) < 3 && !text.contains("ing Replicas:") && SENTENCE.matcher(text).find();
   }
 
   /** Refuses text which shows that the listing broke off, or is already out of date. */

@@ -131,7 +131,8 @@ public record SnapshotV1(
               throttled,
               markedForDeletion,
               Boolean.TRUE.equals(tiered),
-              !Boolean.FALSE.equals(minIsrCapped)));
+              !Boolean.FALSE.equals(minIsrCapped),
+              0));
     }
   }
 

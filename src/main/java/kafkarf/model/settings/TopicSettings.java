@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param managedPlacement whether it has observers or placement constraints
  * @param throttled whether it has a throttled-replicas list
  * @param tiered whether its older segments are in remote storage
+ * @param observers how many replicas of a partition are outside the ISR by design, where that is
+ *     shown
  * @param capped whether its brokers cap min ISR at the length of a replica list, as from Kafka 3.7
  */
 public record TopicSettings(
@@ -19,10 +21,11 @@ public record TopicSettings(
     boolean throttled,
     boolean markedForDeletion,
     boolean tiered,
-    boolean capped) {
+    boolean capped,
+    int observers) {
   public static final int UNKNOWN_MIN_ISR = 0;
   public static final TopicSettings UNKNOWN =
-      new TopicSettings(UNKNOWN_MIN_ISR, false, false, false, false, true);
+      new TopicSettings(UNKNOWN_MIN_ISR, false, false, false, false, true, 0);
 
   public TopicSettings {
     if (minIsr < 0) {
@@ -41,7 +44,8 @@ public record TopicSettings(
             || hasText(value.apply(Setting.FOLLOWER_REPLICAS)),
         false,
         Boolean.parseBoolean(value.apply(Setting.TIERED)),
-        true);
+        true,
+        0);
   }
 
   /** The same, from the settings that were read of a cluster. */
@@ -72,10 +76,12 @@ public record TopicSettings(
   }
 
   public TopicSettings withMinIsr(int value) {
-    return new TopicSettings(value, managedPlacement, throttled, markedForDeletion, tiered, capped);
+    return new TopicSettings(
+        value, managedPlacement, throttled, markedForDeletion, tiered, capped, observers);
   }
 
   public TopicSettings withCap(boolean cap) {
-    return new TopicSettings(minIsr, managedPlacement, throttled, markedForDeletion, tiered, cap);
+    return new TopicSettings(
+        minIsr, managedPlacement, throttled, markedForDeletion, tiered, cap, observers);
   }
 }

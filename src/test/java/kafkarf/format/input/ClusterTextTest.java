@@ -134,8 +134,6 @@ class ClusterTextTest {
             "in:4: this looks like part of"),
         Arguments.of(first + row + "Replicas: 1,2\tIsr: 1\tAdding Repl\n", "unexpected text"),
         Arguments.of(first + row + "Replicas: 1,2x\tIsr: 1\n", "unexpected text"),
-        Arguments.of(first + row + "Replicas: 1,2\tIsr: 1,3\n", "not among its replicas"),
-        Arguments.of(first + row + "Replicas: 1,2\tIsr: 2\n", "not in its ISR"),
         Arguments.of(first + row + "Replicas: 1,4294967298\tIsr: 1\n", "too large"),
         Arguments.of(first.strip() + row + "Replicas: 1,2\tIsr: 1\n", "joined"),
         Arguments.of(first + header.replace("Count: 2", "Count: 3"), "described differently"),

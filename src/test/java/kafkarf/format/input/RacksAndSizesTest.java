@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RacksAndSizesTest {
   private static List<Broker> racks(String text) {
-    return RackReader.read(Input.of("racks", text.getBytes(UTF_8)));
+    return RackReader.read(Input.of("racks", text.getBytes(UTF_8))).brokers();
   }
 
   static Stream<String> saved() {
@@ -37,7 +37,7 @@ class RacksAndSizesTest {
   @MethodSource("saved")
   void aSavedRackListMeansTheSameAsTheInlineOne(String name) {
     Path saved = RESOURCES.resolve("racks").resolve(name);
-    assertThat(RackReader.read(Input.read(saved.resolve("input"))))
+    assertThat(RackReader.read(Input.read(saved.resolve("input"))).brokers())
         .isEqualTo(
             RackReader.readInline(
                 CommandResult.parse(TestFiles.read(saved.resolve("expected.json")))
@@ -57,7 +57,7 @@ class RacksAndSizesTest {
     if (!name.contains("dead") || name.contains("fenced")) {
       expected.add(Broker.of(4, "a", !name.contains("dead")));
     }
-    assertThat(RackReader.read(Input.read(RESOURCES.resolve("captured").resolve(name))))
+    assertThat(RackReader.read(Input.read(RESOURCES.resolve("captured").resolve(name))).brokers())
         .isEqualTo(expected);
   }
 

@@ -1,0 +1,85 @@
+package kafkarf.format.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import kafkarf.message.InputException;
+import kafkarf.model.Assignment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a reassignment file to judge it, as kafka-reassign-partitions.sh would take it. Our own
+ * reader forgives what happens to text on its way into a file, and that tool forgives none of it.
+ */
+public final class StockReading {
+  private StockReading() {}
+
+  /** JSON that cannot be read is one more rejection. */
+  public static Assignment of(String name, byte[] raw) {
+    String fault = faultIn(name, raw);
+    Input input = fault == null ? new Input(name, raw, raw.length) : Input.of(name, raw);
+    if (input.indexOf(ClusterText.PROPOSED, 0) >= 0) {
+      return unreadable(
+          name + ": this is the whole output of --generate. Keep only the JSON of its proposal.",
+          false);
+    }
+    try {
+      Assignment file = AssignmentReader.read(input);
+      List<String> rejections =
+          Stream.concat(file.rejections().stream(), Stream.ofNullable(fault)).toList();
+      return new Assignment(file.targets(), rejections, file.ambiguous(), file.logDirs(), false);
+    } catch (InputException e) {
+      String problem = String.valueOf(e.getMessage());
+      return unreadable(
+          problem,
+          fault == null
+              && Stream.of(JsonDocuments.SECOND_DOCUMENT, "Duplicate field", "observers")
+                  .anyMatch(problem::contains));
+    }
+  }
+
+  private static Assignment unreadable(String why, boolean readInPart) {
+    return new Assignment(Map.of(), List.of(why), true, Map.of(), readInPart);
+  }
+
+  /**
+   * What a strict parser makes of the file's first value, taken as UTF-8; null if nothing is wrong.
+   */
+  private static @Nullable String faultIn(String name, byte[] raw) {
+    try (JsonParser parser =
+        new JsonFactory()
+            .createParser(new InputStreamReader(new ByteArrayInputStream(raw), UTF_8))) {
+      if (parser.nextToken() != JsonToken.START_OBJECT) {
+        return name + ":1: it does not start with a JSON object.";
+      }
+      parser.skipChildren();
+      return null;
+    } catch (IOException e) {
+      int line =
+          e instanceof JsonProcessingException json && json.getLocation() != null
+              ? json.getLocation().getLineNr()
+              : 1;
+      boolean comma =
+          String.valueOf(e.getMessage())
+              .matches(
+                  "(?s)Unexpected character \\('[]}]'.*(?:valid value|expected a value|field"
+                      + " name).*");
+      return name
+          + ":"
+          + line
+          + ": "
+          + (comma
+              ? "a comma stands before this closing bracket, or a value is missing."
+              : JsonDocuments.describe(e));
+    }
+  }
+}
