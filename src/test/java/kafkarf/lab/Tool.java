@@ -77,17 +77,16 @@ public final class Tool {
       Backend backend, InputStream stdin, boolean terminal, String... args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    int exit =
-        Main.run(
-            new Terminal(
-                stdin,
-                new PrintWriter(out),
-                new PrintWriter(err),
-                terminal,
-                terminal ? 100 : 0,
-                true),
-            backend,
-            args);
+    Terminal streams =
+        new Terminal(
+            stdin, new PrintWriter(out), new PrintWriter(err), terminal, terminal ? 100 : 0, true);
+    int exit = Main.run(streams, backend, args);
+    // Tests on real brokers type the advice that they are about.
+    if (!backend.equals(Backend.REAL)
+        || List.of(args).contains("--describe")
+        || List.of(args).contains("--snapshot")) {
+      Advised.requireAllParse(out.toString(), streams);
+    }
     return new CommandResult(exit, out.toString(), err.toString());
   }
 

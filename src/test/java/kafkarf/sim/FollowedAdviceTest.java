@@ -2,6 +2,7 @@ package kafkarf.sim;
 
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.cli.options.Backend;
+import kafkarf.lab.Advised;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.StockTools;
 import kafkarf.lab.TestFiles;
@@ -23,17 +25,19 @@ import kafkarf.lab.Tool;
 import kafkarf.model.Replicas;
 import kafkarf.model.settings.Setting;
 import kafkarf.model.settings.SettingKey;
+import kafkarf.run.Clock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Runs plan, check, audit and status on damaged clusters, and types every command that they print,
  * and every command that those print. Kafka's own scripts are parsed by Kafka, and then acted out.
  */
 class FollowedAdviceTest {
-  private static final Pattern COMMAND =
-      Pattern.compile("(?m)(?:^ +|: )(kafka-(?:rf [a-z]+ |[a-z-]+\\.sh --bootstrap-server ).*)$");
-  private static final Pattern WORD = Pattern.compile("(?:'[^']*'|[^\\s'])+");
+  private static final String POLICY =
+      "{version: 1, rules: [{topics: [\".*\"], replication-factor: 3, min-isr: 2}]}";
   private static final int SEEDS = 40;
 
   @TempDir Path root;
@@ -41,6 +45,7 @@ class FollowedAdviceTest {
   private SimCluster cluster;
   private Path folder;
   private String live;
+  private String auditFlags = "";
   private int plans;
 
   /** The same seed gives the same cluster. */
@@ -80,25 +85,40 @@ class FollowedAdviceTest {
   }
 
   private CommandResult run(String line) {
-    String[] words = words(line);
+    return run(cluster, line);
+  }
+
+  /** Leaves the cluster and the records as kill -9 would, after so much time. */
+  private void runAndKill(String line, long millis) {
+    long end = cluster.now() + millis;
+    Error kill = new Error("killed");
+    Clock dying =
+        new Clock() {
+          @Override
+          public long now() {
+            return cluster.now();
+          }
+
+          @Override
+          public void sleep(long pause) {
+            if (cluster.now() > end) {
+              throw kill;
+            }
+            cluster.sleep(pause);
+          }
+        };
+    assertThatThrownBy(() -> run(dying, line)).isSameAs(kill);
+  }
+
+  private CommandResult run(Clock clock, String line) {
+    String[] words = Advised.words(line);
     return Tool.runOn(
-        new Backend(connection -> cluster, cluster), Arrays.copyOfRange(words, 1, words.length));
-  }
-
-  private static String[] words(String line) {
-    return WORD.matcher(line)
-        .results()
-        .map(word -> word.group().replace("'", ""))
-        .toArray(String[]::new);
-  }
-
-  private static List<String> commandsIn(String output) {
-    return COMMAND.matcher(output).results().map(found -> found.group(1)).distinct().toList();
+        new Backend(connection -> cluster, clock), Arrays.copyOfRange(words, 1, words.length));
   }
 
   /** Types a command, and for a plan, the execute that it prints. */
   private CommandResult follow(String line) {
-    String[] words = words(line);
+    String[] words = Advised.words(line);
     followed.add(words[0].equals("kafka-rf") ? words[1] : words[0]);
     if (!words[0].equals("kafka-rf")) {
       actOut(words[0], Arrays.copyOfRange(words, 1, words.length));
@@ -115,7 +135,7 @@ class FollowedAdviceTest {
     CommandResult planned = run(line + " --out " + folder.resolve("plan" + ++plans));
     assertThat(planned.exit()).as("%s%n%s", line, planned.all()).isIn(0, 4);
     List<String> next =
-        commandsIn(planned.out()).stream()
+        Advised.in(planned.out()).stream()
             .filter(each -> each.startsWith("kafka-rf execute"))
             .toList();
     assertThat(next).as("%s%n%s", line, planned.all()).hasSize(1);
@@ -128,6 +148,17 @@ class FollowedAdviceTest {
       assertThat(words).endsWith("--election-type", "preferred", "--all-topic-partitions");
       StockTools.parse("LeaderElectionCommand$LeaderElectionCommandOptions", args);
       cluster.electPreferredLeaders(cluster.partitions().stream().map(p -> p.id).toList());
+      return;
+    }
+    if (script.equals("kafka-topics.sh")) {
+      StockTools.parse("TopicCommand$TopicCommandOptions", args);
+      String topic = words.get(words.indexOf("--topic") + 1);
+      long present = cluster.partitions().stream().filter(p -> p.id.topic().equals(topic)).count();
+      for (long p = present;
+          p < Integer.parseInt(words.get(words.indexOf("--partitions") + 1));
+          p++) {
+        cluster.addPartition(topic, Replicas.of(1, 2, 3), 0);
+      }
       return;
     }
     assertThat(script).isEqualTo("kafka-configs.sh");
@@ -143,7 +174,11 @@ class FollowedAdviceTest {
 
   private List<JsonNode> findings() {
     cluster.sleep(5_000);
-    return run("kafka-rf audit --format json" + live).json().get("findings").valueStream().toList();
+    return run("kafka-rf audit --format json" + live + auditFlags)
+        .json()
+        .get("findings")
+        .valueStream()
+        .toList();
   }
 
   private static Set<String> subjects(List<JsonNode> findings, String name) {
@@ -203,6 +238,23 @@ class FollowedAdviceTest {
         .containsExactly("execute", "kafka-configs.sh", "kafka-leader-election.sh", "plan");
   }
 
+  @ParameterizedTest
+  @CsvSource({"--policy FILE, off-policy", "--advise-partitions --consumers 6, few-partitions"})
+  void soDoThoseOfTheAuditsThatAreAskedFor(String flags, String name) {
+    Path policy = TestFiles.write(root.resolve("policy.yaml"), POLICY);
+    auditFlags = " " + flags.replace("FILE", policy.toString());
+    build(0, false);
+    List<JsonNode> found =
+        findings().stream().filter(f -> f.get("name").asText().equals(name)).toList();
+    assertThat(found).isNotEmpty();
+    found.stream()
+        .flatMap(f -> f.get("commands").valueStream())
+        .map(JsonNode::asText)
+        .distinct()
+        .forEach(command -> follow(command).expect(0));
+    assertThat(subjects(findings(), name)).isEmpty();
+  }
+
   private void assertLiveReplicas(int seed, int factor) {
     cluster.sleep(5_000);
     assertThat(cluster.partitions())
@@ -235,8 +287,8 @@ class FollowedAdviceTest {
   }
 
   /**
-   * The run is cut short by its window, and in half of the seeds a broker then dies, for good or
-   * not.
+   * The run is killed or cut short by its window, and in half of the seeds a broker then dies, for
+   * good or not.
    */
   @Test
   void whatStatusSaysOfAnUnfinishedRunFinishesIt() {
@@ -244,13 +296,13 @@ class FollowedAdviceTest {
       build(seed, false);
       Path plan = folder.resolve("raise");
       run("kafka-rf plan --all-topics --replication-factor 3 --out " + plan + live).expect(0);
-      run("kafka-rf execute "
-              + plan
-              + " --yes --throttle 1MB/s --max-partitions 2 --finish-by "
-              + (8 + seed % 9)
-              + "s"
-              + live)
-          .expect(4);
+      String execute =
+          "kafka-rf execute " + plan + " --yes --throttle 1MB/s --max-partitions 2" + live;
+      if (seed % 3 == 0) {
+        run(execute + " --finish-by " + (8 + seed % 9) + "s").expect(4);
+      } else {
+        runAndKill(execute, 6_000 + 300 * seed);
+      }
       if (seed % 4 < 2) {
         cluster.stop(1 + seed % 5);
         cluster.sleep(5_000);
@@ -262,7 +314,7 @@ class FollowedAdviceTest {
         cluster.start(1 + seed % 5);
       }
       List<String> commands =
-          commandsIn(
+          Advised.in(
               gone
                   ? status.substring(fork)
                   : status.substring(0, fork < 0 ? status.length() : fork));
@@ -277,6 +329,6 @@ class FollowedAdviceTest {
       }
       assertLiveReplicas(seed, 3);
     }
-    assertThat(followed).contains("execute", "plan");
+    assertThat(followed).containsExactly("cancel", "cleanup", "execute", "plan");
   }
 }

@@ -1,0 +1,46 @@
+package kafkarf.lab;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import kafkarf.cli.Main;
+import kafkarf.cli.view.Terminal;
+
+/** The commands that kafka-rf prints for somebody to type. */
+public final class Advised {
+  private static final Pattern COMMAND =
+      Pattern.compile("(?m)(?:^ +|: )(kafka-(?:rf [a-z]+ |[a-z-]+\\.sh --bootstrap-server ).*)$");
+  private static final Pattern WORD = Pattern.compile("(?:'[^']*'|[^\\s'])+");
+
+  private Advised() {}
+
+  public static List<String> in(String output) {
+    return COMMAND.matcher(output).results().map(found -> found.group(1)).distinct().toList();
+  }
+
+  /** As a shell would split it. */
+  public static String[] words(String line) {
+    return WORD.matcher(line)
+        .results()
+        .map(word -> word.group().replace("'", ""))
+        .toArray(String[]::new);
+  }
+
+  /**
+   * Throws if a kafka-rf command in a result, be it text or JSON, is not one that kafka-rf takes.
+   */
+  static void requireAllParse(String result, Terminal terminal) {
+    Stream<String> inJson =
+        Pattern.compile("\"(kafka-rf [a-z]+ [^\"\\\\]*)\"")
+            .matcher(result)
+            .results()
+            .map(found -> found.group(1));
+    Stream<String> all = result.startsWith("{") ? inJson : in(result).stream();
+    all.filter(line -> line.startsWith("kafka-rf "))
+        .map(Advised::words)
+        .forEach(
+            words ->
+                Main.commandLine(terminal).parseArgs(Arrays.copyOfRange(words, 1, words.length)));
+  }
+}
