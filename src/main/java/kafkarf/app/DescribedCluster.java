@@ -4,11 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.model.ClusterState;
 import kafkarf.model.PartitionId;
+import kafkarf.plan.BadRequest;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.status.Hold;
 import kafkarf.run.ClusterReader;
@@ -57,6 +60,16 @@ public record DescribedCluster(
         movingAt,
         unsure,
         holds);
+  }
+
+  /** Throws if the row of one of these partitions cannot be trusted. */
+  void requireTrusted(Predicate<PartitionId> concerned) {
+    unsure.forEach(
+        (id, problem) -> {
+          if (concerned.test(id)) {
+            throw new InputException(new BadRequest.UnsureRow(problem));
+          }
+        });
   }
 
   public DescribedCluster with(ClusterState changed) {

@@ -3,6 +3,7 @@ package kafkarf.app;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kafkarf.audit.BestPlanComparison;
 import kafkarf.audit.FileReview;
@@ -28,6 +28,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
+import kafkarf.model.Topic;
 import kafkarf.plan.BadRequest;
 import kafkarf.plan.Figures;
 import kafkarf.plan.MinIsrScope;
@@ -97,8 +98,8 @@ public final class Planning {
     ClusterState cluster = withRacks(source.cluster(), request.ignoreRacks(), warnings);
     requireFeasible(cluster, request);
     Scope scope = Scope.of(cluster, request);
-    requireTrusted(
-        source, id -> scope.selected().stream().anyMatch(topic -> topic.name().equals(id.topic())));
+    Set<String> selected = scope.selected().stream().map(Topic::name).collect(toSet());
+    source.requireTrusted(id -> selected.contains(id.topic()));
     requireBrokers(cluster, scope.goals());
     warnings.addAll(request.selection().warnings(cluster));
     if (request.policy() != null) {
@@ -161,7 +162,7 @@ public final class Planning {
     List<Reason> warnings = new ArrayList<>(source.warnings());
     ClusterState cluster = withRacks(source.cluster(), ignoreRacks, warnings);
     requireFeasible(cluster, rules);
-    requireTrusted(source, file.targets()::containsKey);
+    source.requireTrusted(file.targets()::containsKey);
     Assignment.Change change = file.on(cluster);
     List<Move> moves = FileReview.runnableMoves(cluster, change);
     List<Stage> atOnce = moves.isEmpty() ? List.of() : List.of(new Stage(1, 1, moves));
@@ -239,17 +240,6 @@ public final class Planning {
     if (rules.balance() == PlacementRules.Balance.BYTES && !cluster.hasSizes()) {
       throw new InputException(new BadRequest.SizesNeeded(BadRequest.Part.BYTE_BALANCE));
     }
-  }
-
-  private static void requireTrusted(DescribedCluster source, Predicate<PartitionId> concerned) {
-    source
-        .unsure()
-        .forEach(
-            (id, problem) -> {
-              if (concerned.test(id)) {
-                throw new InputException(new BadRequest.UnsureRow(problem));
-              }
-            });
   }
 
   /** Refuses selected partitions that are in mid-move, naming where the input shows it. */

@@ -1,12 +1,19 @@
 package kafkarf.app;
 
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import kafkarf.message.InputException;
 import kafkarf.message.Reason;
+import kafkarf.model.ClusterState;
 import kafkarf.model.Plan;
+import kafkarf.plan.BadRequest;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
@@ -61,34 +68,10 @@ public record StatusChecking(
                       o -> NextRun.of(plan, null, first, o, traffic).preflight().copiesAnything()),
               watcher);
       for (boolean again = !seen.request().whole(); ; again = true) {
-        // Loaded after the observation, so that it has every loan which that shows.
-        Records records = store.records().load();
-        boolean running = control.isHeld();
-        NextRun next = NextRun.of(plan, store.request(), records, seen, traffic);
-        PlanStatus status = PlanStatus.of(plan, records, seen, next.preflight().moves(), traffic);
-        estimator.add(seen.now(), status.bytesDone(), status.in(PlanStatus.State.DONE).size());
-        // With no record, the stock tool may be running it.
-        boolean goesOn =
-            running || (records.run() == null && status.in(PlanStatus.State.WAITING).isEmpty());
-        RunOptions halt = RunOptions.toTheEnd(Direction.HALT, records.limits(), Set.of(), 0);
-        Recovery.Finder ways =
-            new Recovery.Finder(
-                status,
-                next,
-                store.request(),
-                running,
-                () -> new Preflight(plan, records, halt, next.preflight().seen(), traffic));
-        StatusResult result =
-            new StatusResult(
-                status,
-                status.progress(estimator, goesOn),
-                next,
-                running,
-                allowed,
-                ways.onward(),
-                ways.back());
+        StatusResult result = judge(plan, seen, traffic, estimator, allowed, List.of());
         // A second observation tells drift from a stale read.
-        if (status.settled() || (watcher == null && (again || result.progress().skipped() == 0))) {
+        if (result.plan().settled()
+            || (watcher == null && (again || result.progress().skipped() == 0))) {
           return result;
         }
         if (watcher != null) {
@@ -104,12 +87,71 @@ public record StatusChecking(
                 () ->
                     reader.observe(
                         Observation.Request.full(plan)
-                            .and(records.ledger().loans().keySet())
+                            .and(store.records().ledger().loans().keySet())
                             .narrowedTo(traffic.sharingTopics())),
                 watcher);
         traffic.observe(seen, KnownLoans.recorded(store.records().load()));
       }
     }
+  }
+
+  /** The same verdict from describe text or a snapshot, without connecting. */
+  public StatusResult check(DescribedCluster saved, Set<Guard> allowed) {
+    ClusterState cluster = saved.cluster();
+    if (cluster.gaps().contains(ClusterState.Gap.ISR)) {
+      throw new InputException(new BadRequest.NoIsrToJudgeBy());
+    }
+    Plan plan = ResolvedPlan.of(store, () -> cluster).plan();
+    Set<String> topics = plan.watchedTopics();
+    saved.requireTrusted(id -> topics.contains(id.topic()));
+    RunRecord run = store.records().load().run();
+    Stream.of(cluster.id(), plan.clusterId(), run == null ? null : run.clusterId())
+        .filter(Objects::nonNull)
+        .findFirst()
+        .ifPresent(store.records()::attach);
+    SavedObservation view = new SavedObservation(cluster, plan, store.records().load());
+    return judge(
+        plan,
+        view.at(clock.now()),
+        new TrafficMeter(),
+        new RateEstimator(WARM_UP),
+        allowed,
+        view.unseen());
+  }
+
+  private StatusResult judge(
+      Plan plan,
+      Observation seen,
+      TrafficMeter traffic,
+      RateEstimator estimator,
+      Set<Guard> allowed,
+      List<Unseen> unseen) {
+    // Loaded after the observation, so that it has every loan which that shows.
+    Records records = store.records().load();
+    boolean running = control.isHeld();
+    NextRun next = NextRun.of(plan, store.request(), records, seen, traffic);
+    PlanStatus status = PlanStatus.of(plan, records, seen, next.preflight().moves(), traffic);
+    estimator.add(seen.now(), status.bytesDone(), status.in(PlanStatus.State.DONE).size());
+    // With no record, the stock tool may be running it.
+    boolean goesOn =
+        running || (records.run() == null && status.in(PlanStatus.State.WAITING).isEmpty());
+    RunOptions halt = RunOptions.toTheEnd(Direction.HALT, records.limits(), Set.of(), 0);
+    Recovery.Finder ways =
+        new Recovery.Finder(
+            status,
+            next,
+            store.request(),
+            running,
+            () -> new Preflight(plan, records, halt, next.preflight().seen(), traffic));
+    return new StatusResult(
+        status,
+        status.progress(estimator, goesOn),
+        next,
+        running,
+        allowed,
+        ways.onward(),
+        ways.back(),
+        unseen);
   }
 
   private static Observation throughOutage(

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Where a plan stands, and what to do next.
  *
  * @param running whether some process is running it
+ * @param unseen empty for a live cluster
  * @param allowed the guards by which the operator accepts leftover settings
  * @param onward with {@code back}, the ways round the brokers that are down, where they are in the
  *     way
@@ -26,7 +27,8 @@ public record StatusResult(
     boolean running,
     Set<Guard> allowed,
     @Nullable Recovery onward,
-    @Nullable Recovery back) {
+    @Nullable Recovery back,
+    List<Unseen> unseen) {
   /** The names appear in JSON output. */
   public enum State {
     NOT_STARTED,

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param overrides what each topic and broker has of its own, of the settings that a run can
  *     borrow. An empty value is unset, and one that is absent is unknown.
+ * @param inForce the values that {@code overrides} leaves out: what runs have borrowed or, of text,
+ *     the throttled-replicas lists
  * @param defaultFactors the least that any broker has, of those that are known
  */
 public record ClusterState(
@@ -31,6 +33,7 @@ public record ClusterState(
     List<Topic> topics,
     Set<Gap> gaps,
     Map<SettingKey, Optional<String>> overrides,
+    Map<SettingKey, String> inForce,
     Map<DefaultFactor, Integer> defaultFactors) {
 
   /** What the source could not show. */
@@ -57,7 +60,7 @@ public record ClusterState(
   }
 
   public ClusterState(@Nullable String id, Brokers brokers, List<Topic> topics, Set<Gap> gaps) {
-    this(id, brokers, topics, gaps, Map.of(), Map.of());
+    this(id, brokers, topics, gaps, Map.of(), Map.of(), Map.of());
   }
 
   private static void requireKnownBrokers(Topic topic, Brokers brokers) {
@@ -124,12 +127,18 @@ public record ClusterState(
   }
 
   public ClusterState withBrokers(Brokers changed) {
-    return new ClusterState(id, changed, topics, gaps, overrides, defaultFactors);
+    return new ClusterState(id, changed, topics, gaps, overrides, inForce, defaultFactors);
   }
 
   public ClusterState mapTopics(UnaryOperator<Topic> change) {
     return new ClusterState(
-        id, brokers, topics.stream().map(change).toList(), gaps, overrides, defaultFactors);
+        id,
+        brokers,
+        topics.stream().map(change).toList(),
+        gaps,
+        overrides,
+        inForce,
+        defaultFactors);
   }
 
   /** Adds partition sizes and the state of the disks. */
@@ -144,6 +153,7 @@ public record ClusterState(
         sized,
         gaps,
         overrides,
+        inForce,
         defaultFactors);
   }
 

@@ -52,6 +52,8 @@ public sealed interface BadRequest extends Reason {
 
   record NoLeaderAnywhere() implements BadRequest {}
 
+  record NoIsrToJudgeBy() implements BadRequest {}
+
   record UnsureRow(String problem) implements BadRequest {}
 
   record UnknownTopic(String name, BadRequest hint) implements BadRequest {}

@@ -81,6 +81,11 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     Map<SettingKey, Optional<String>> overrides = new HashMap<>();
     seen.settings().forEach((key, value) -> overrides.put(key, Optional.ofNullable(value.own())));
     overrides.keySet().removeIf(key -> !Setting.BORROWABLE.contains(key.setting()));
+    Map<SettingKey, String> borrowed = new HashMap<>();
+    inForce
+        .stillOwed(ledger.loans())
+        .keySet()
+        .forEach(key -> borrowed.compute(key, (k, none) -> inForce.setting(k).own()));
     Cluster.Defaults defaults = cluster.defaults();
     if (defaults.minIsrs().size() > 1) {
       warn.accept(new AccessProblem.MinIsrDiffers(defaults.minIsrs()));
@@ -117,6 +122,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         List.copyOf(seen.topics().values()),
         gaps,
         overrides,
+        borrowed,
         defaults.factors());
   }
 

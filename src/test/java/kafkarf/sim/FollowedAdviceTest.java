@@ -2,7 +2,6 @@ package kafkarf.sim;
 
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
@@ -16,16 +15,13 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import kafkarf.cli.options.Backend;
 import kafkarf.lab.Advised;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.StockTools;
 import kafkarf.lab.TestFiles;
-import kafkarf.lab.Tool;
 import kafkarf.model.Replicas;
 import kafkarf.model.settings.Setting;
 import kafkarf.model.settings.SettingKey;
-import kafkarf.run.Clock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,35 +81,11 @@ class FollowedAdviceTest {
   }
 
   private CommandResult run(String line) {
-    return run(cluster, line);
+    return new SimTool(cluster).run(line);
   }
 
-  /** Leaves the cluster and the records as kill -9 would, after so much time. */
   private void runAndKill(String line, long millis) {
-    long end = cluster.now() + millis;
-    Error kill = new Error("killed");
-    Clock dying =
-        new Clock() {
-          @Override
-          public long now() {
-            return cluster.now();
-          }
-
-          @Override
-          public void sleep(long pause) {
-            if (cluster.now() > end) {
-              throw kill;
-            }
-            cluster.sleep(pause);
-          }
-        };
-    assertThatThrownBy(() -> run(dying, line)).isSameAs(kill);
-  }
-
-  private CommandResult run(Clock clock, String line) {
-    String[] words = Advised.words(line);
-    return Tool.runOn(
-        new Backend(connection -> cluster, clock), Arrays.copyOfRange(words, 1, words.length));
+    assertThat(new SimTool(cluster).runAndKill(line, millis)).isTrue();
   }
 
   /** Types a command, and for a plan, the execute that it prints. */

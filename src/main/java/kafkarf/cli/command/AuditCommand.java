@@ -109,13 +109,15 @@ public final class AuditCommand extends Subcommand {
         new Auditing(selection, policy, racks.disabled, options, lostBrokers, lostRacks)
             .audit(
                 cluster,
-                after == null ? null : source.connection.open(after, RunPlaces.Use.READ, terminal));
+                after == null
+                    ? null
+                    : source.cluster.connection.open(after, RunPlaces.Use.READ, terminal));
     Remedies remedies =
         new Remedies(
             source.planCommand().withIf(racks.disabled, "--disable-rack-aware"),
             topics.flags(),
             requireNonNullElse(result.today(), result.subject()).audit(),
-            source.connection.flags());
+            source.cluster.connection.flags());
     new AuditReport(terminal, result, remedies).print(json());
     metrics.ofAudit(result.subject().audit().findings(), cluster.holds());
     return verdict.fails(result.subject().audit().findings()) ? Exit.FAILED : Exit.DONE;

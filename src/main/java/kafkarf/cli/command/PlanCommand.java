@@ -184,7 +184,8 @@ public final class PlanCommand extends Subcommand {
     String folder = saved.folder().toString();
     Set<Guard> allowed = new TreeSet<>(proposal.allowed());
     Advice advice =
-        new Advice(folder, source.connection.flags(), Direction.Goal.EXECUTE, allowed, request);
+        new Advice(
+            folder, source.cluster.connection.flags(), Direction.Goal.EXECUTE, allowed, request);
     Long needed = forecast == null ? null : forecast.throttleNeeded();
     CommandText next =
         advice.first(proposal.plan(), guards.maxDiskPercent, needed != null ? needed : throttle);
@@ -237,13 +238,13 @@ public final class PlanCommand extends Subcommand {
    * snapshot give the same one.
    */
   private @Nullable Forecast forecast(ClusterState state, Proposal proposal) {
-    if (!source.isLive()
+    if (!source.cluster.isLive()
         || !state.hasSizes()
         || !state.gaps().isEmpty()
         || proposal.figures().copies() == 0) {
       return null;
     }
-    try (Cluster cluster = source.connection.connect(verbose)) {
+    try (Cluster cluster = source.cluster.connection.connect(verbose)) {
       return Planning.forecast(proposal.plan(), proposal.throttle(), cluster, backend.clock());
     }
   }

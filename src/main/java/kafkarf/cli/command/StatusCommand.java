@@ -1,10 +1,9 @@
 package kafkarf.cli.command;
 
 import java.nio.file.Path;
-import kafkarf.app.StatusChecking;
 import kafkarf.app.StatusResult;
 import kafkarf.cli.options.Backend;
-import kafkarf.cli.options.ConnectionOptions;
+import kafkarf.cli.options.ClusterOptions;
 import kafkarf.cli.options.LeftoverOptions;
 import kafkarf.cli.options.MetricsOptions;
 import kafkarf.cli.view.Advice;
@@ -13,7 +12,6 @@ import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.run.StatusView;
 import kafkarf.rollout.state.Direction;
 import kafkarf.store.PlanArgument;
-import kafkarf.store.RunLocks;
 import kafkarf.store.RunPlaces;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,10 +21,13 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "status",
     header = "Show where each partition stands, why it is stuck, and what to type next.",
-    customSynopsis = "kafka-rf status PLAN --bootstrap-server HOSTS [OPTIONS]",
+    customSynopsis =
+        "kafka-rf status PLAN (--bootstrap-server HOSTS | --describe FILE | --snapshot FILE)"
+            + " [OPTIONS]",
     footer = {
       "  kafka-rf status plans/rf3-1a2b3c4d --bootstrap-server kafka:9092",
-      "  kafka-rf status plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --watch"
+      "  kafka-rf status plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --watch",
+      "  kafka-rf status plans/rf3-1a2b3c4d --describe after.txt"
     })
 public final class StatusCommand extends Subcommand {
 
@@ -35,7 +36,7 @@ public final class StatusCommand extends Subcommand {
       description = "A plan folder, a zip of one, or a reassignment file.")
   private Path path = Path.of("");
 
-  @Mixin private ConnectionOptions connection = new ConnectionOptions(backend);
+  @Mixin private ClusterOptions cluster = new ClusterOptions(backend);
 
   @Mixin private LeftoverOptions leftovers = new LeftoverOptions();
   @Mixin private ExitOptions exits = new ExitOptions();
@@ -56,17 +57,12 @@ public final class StatusCommand extends Subcommand {
   }
 
   private int check(Metrics metrics) {
-    PlanArgument plan = connection.open(path, RunPlaces.Use.READ, terminal);
+    PlanArgument plan = cluster.connection.open(path, RunPlaces.Use.READ, terminal);
     Advice advice =
-        Advice.on(plan, connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
+        Advice.on(plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
     StatusView view = new StatusView(terminal, json(), advice, metrics);
     StatusResult status =
-        new StatusChecking(
-                plan,
-                new RunLocks(plan.places()),
-                () -> connection.connect(verbose),
-                backend.clock())
-            .check(leftovers.allowed(), watch ? view : null);
+        cluster.status(plan, leftovers.allowed(), watch ? view : null, terminal, verbose);
     if (status == null) {
       return Exit.NOT_FINISHED;
     }

@@ -23,6 +23,7 @@ import kafkarf.kafka.Connection;
 import kafkarf.kafka.Connector;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
+import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
 import kafkarf.store.PlanArgument;
@@ -80,6 +81,10 @@ public final class ConnectionOptions {
 
   public ConnectionOptions(Backend backend) {
     this.backend = backend;
+  }
+
+  Clock clock() {
+    return backend.clock();
   }
 
   public StateFolder state() {

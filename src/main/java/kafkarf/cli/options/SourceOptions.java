@@ -16,13 +16,11 @@ import kafkarf.app.DescribedCluster;
 import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.input.ByteSizes;
-import kafkarf.format.input.ClusterText;
 import kafkarf.format.input.Input;
 import kafkarf.format.input.LogDirsReader;
 import kafkarf.format.input.RackReader;
 import kafkarf.format.merge.BrokerStates;
 import kafkarf.format.merge.DescribedSizes;
-import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
@@ -36,15 +34,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The three ways to give a cluster. */
+/** A cluster to plan for or to judge, with what describe text does not show. */
 public final class SourceOptions {
-  @Option(
-      names = "--describe",
-      paramLabel = "FILE|-",
-      description =
-          "Output of kafka-topics.sh --describe, of kcat -L, or of the stock --generate; or a"
-              + " reassignment file.")
-  private @Nullable String describe;
+  @Mixin public ClusterOptions cluster;
 
   @Option(
       names = "--racks",
@@ -73,16 +65,8 @@ public final class SourceOptions {
       description = "min.insync.replicas of the topics that do not show it. It sets nothing.")
   private @Nullable Integer minIsr;
 
-  @Option(
-      names = "--snapshot",
-      paramLabel = "FILE",
-      description = "A file written by kafka-rf snapshot.")
-  private @Nullable Path snapshot;
-
-  @Mixin public ConnectionOptions connection;
-
   public SourceOptions(Backend backend) {
-    connection = new ConnectionOptions(backend);
+    cluster = new ClusterOptions(backend);
   }
 
   /**
@@ -90,13 +74,8 @@ public final class SourceOptions {
    * them.
    */
   public DescribedCluster read(Terminal terminal, boolean verbose, Collection<Integer> declared) {
-    if ((describe == null ? 0 : 1) + (snapshot == null ? 0 : 1) + (connection.given() ? 1 : 0)
-        != 1) {
-      throw new InputException(
-          "give the cluster in exactly one way.",
-          "Use --describe FILE, --snapshot FILE or --bootstrap-server HOSTS.");
-    }
-    if (describe == null && (racks != null || logDirs != null)) {
+    cluster.requireOne();
+    if (cluster.describe == null && (racks != null || logDirs != null)) {
       throw new InputException(
           "--racks and --log-dirs go only with --describe.",
           "Leave them out: a snapshot or a live cluster has its own racks and sizes.");
@@ -106,8 +85,13 @@ public final class SourceOptions {
           "--disk-capacity goes only with --log-dirs, which shows how much is in use.",
           "Add --log-dirs FILE, or leave it out.");
     }
-    DescribedCluster described =
-        describe != null ? readText(describe, terminal, declared) : readWhole(terminal, verbose);
+    DescribedCluster described = cluster.saved(terminal);
+    if (described == null) {
+      // These warnings go only to the screen: a cluster and its snapshot give the same folder.
+      described = cluster.connection.read(verbose, warning -> terminal.warn(List.of(warning)));
+    } else if (cluster.describe != null) {
+      described = completed(described, declared);
+    }
     int given = Objects.requireNonNullElse(minIsr, TopicSettings.UNKNOWN_MIN_ISR);
     UnaryOperator<Topic> fill = t -> t.settings().minIsrKnown() ? t : t.withMinIsr(given);
     if (minIsr != null
@@ -117,19 +101,8 @@ public final class SourceOptions {
     return minIsr == null ? described : described.with(described.cluster().mapTopics(fill));
   }
 
-  private DescribedCluster readWhole(Terminal terminal, boolean verbose) {
-    if (snapshot != null) {
-      return DescribedCluster.of(StoredFormat.SNAPSHOT.read(Input.read(snapshot)));
-    }
-    // These warnings go only to the screen: a cluster and its snapshot give the same folder.
-    return connection.read(verbose, warning -> terminal.warn(List.of(warning)));
-  }
-
-  private DescribedCluster readText(String file, Terminal terminal, Collection<Integer> declared) {
+  private DescribedCluster completed(DescribedCluster text, Collection<Integer> declared) {
     RackReader.Listing racked = racks == null ? RackReader.Listing.NONE : readRacks(racks);
-    DescribedCluster text =
-        ClusterText.read(
-            file.equals("-") ? Input.read("stdin", terminal.in()) : Input.read(Path.of(file)));
     LogDirs logs = logDirs == null ? LogDirs.NONE : LogDirsReader.read(Input.read(logDirs));
     BrokerStates brokers = new BrokerStates(text.cluster());
     brokers.add(racked);
@@ -179,19 +152,15 @@ public final class SourceOptions {
         : RackReader.read(Input.read(Path.of(argument)));
   }
 
-  public boolean isLive() {
-    return connection.given();
-  }
-
   /** The start of a plan command for the same cluster. */
   public CommandText planCommand() {
     return CommandText.of("kafka-rf", "plan")
-        .option("--describe", describe)
+        .option("--describe", cluster.describe)
         .option("--racks", racks)
         .option("--log-dirs", logDirs)
         .option("--disk-capacity", diskCapacity)
-        .option("--snapshot", snapshot)
-        .with(connection.given() ? connection.flags().own() : List.of())
+        .option("--snapshot", cluster.snapshot)
+        .with(cluster.isLive() ? cluster.connection.flags().own() : List.of())
         .option("--min-isr", minIsr);
   }
 }

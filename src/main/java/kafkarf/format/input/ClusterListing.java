@@ -23,6 +23,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.model.settings.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,7 @@ final class ClusterListing {
   private final Map<String, TopicRows> byTopic = new LinkedHashMap<>();
   private final Map<PartitionId, String> movingAt = new HashMap<>();
   private final Map<PartitionId, String> unsure = new TreeMap<>();
+  private final Map<SettingKey, String> throttledReplicas = new HashMap<>();
   private final Set<Integer> vouchedFor = new HashSet<>();
   private final Set<Integer> offline = new HashSet<>();
   private final Set<String> withGaps = new TreeSet<>();
@@ -115,6 +117,10 @@ final class ClusterListing {
     }
     listed.header = header;
     listed.headerLine = line;
+  }
+
+  void throttledReplicas(SettingKey list, String entries) {
+    throttledReplicas.put(list, entries);
   }
 
   void row(String topic, Partition partition, int line) {
@@ -218,7 +224,11 @@ final class ClusterListing {
                   + ", so partitions missing from it would go unnoticed."));
     }
     return new DescribedCluster(
-        new ClusterState(null, brokersOf(topics), topics, gaps), warnings, movingAt, unsure);
+        new ClusterState(
+            null, brokersOf(topics), topics, gaps, Map.of(), throttledReplicas, Map.of()),
+        warnings,
+        movingAt,
+        unsure);
   }
 
   private Topic topicOf(TopicRows listed, boolean partial) {

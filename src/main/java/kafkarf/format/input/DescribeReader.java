@@ -1,12 +1,16 @@
 package kafkarf.format.input;
 
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import kafkarf.app.DescribedCluster;
 import kafkarf.format.input.FieldScanner.Field;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
+import kafkarf.model.settings.Setting;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.model.settings.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,10 @@ final class DescribeReader {
   /** Fields that a given version prints on every row, after the ISR. */
   private static final int TRAILING =
       bit(Field.ELR) | bit(Field.LAST_KNOWN_ELR) | bit(Field.OFFLINE);
+
+  /** Commas part both the settings and the entries of a list. */
+  private static final Pattern THROTTLED_REPLICAS =
+      Pattern.compile("(leader|follower)\\.replication\\.throttled\\.replicas=([\\d:*, ]*[\\d*])");
 
   private final Lines line;
   private final FieldScanner scanner;
@@ -154,10 +162,16 @@ final class DescribeReader {
     if (configs.contains("Partition: ")) {
       throw new IllegalArgumentException("its partitions are on the same line");
     }
+    TopicSettings settings = settingsOf(configs);
     listing.header(
-        scanner.topic(),
-        new ClusterListing.Header(id, partitions, factor, settingsOf(configs)),
-        line.number);
+        scanner.topic(), new ClusterListing.Header(id, partitions, factor, settings), line.number);
+    if (settings.throttled()) {
+      for (Matcher list = THROTTLED_REPLICAS.matcher(configs); list.find(); ) {
+        Setting side =
+            list.group(1).equals("leader") ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS;
+        listing.throttledReplicas(new SettingKey(side, scanner.topic()), list.group(2));
+      }
+    }
     if (configs.contains("MarkedForDeletion:true") || configs.contains("MarkedForDeletion: true")) {
       listing.mark(scanner.topic(), 0, true, line.number);
     }

@@ -1,6 +1,7 @@
 package kafkarf.format.stored;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -22,6 +23,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.model.settings.DefaultFactor;
+import kafkarf.model.settings.SettingKey;
 import kafkarf.model.settings.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +37,12 @@ public record SnapshotV1(
     List<TopicV1> topics,
     List<PartitionV1> partitions,
     @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<OverridesV1> settings,
+    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<BorrowedV1> borrowed,
     @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @Nullable SortedMap<String, Integer> defaultFactors)
     implements StoredFormat.Version<ClusterState> {
+  record BorrowedV1(String setting, String owner, String value) {}
+
   record DiskV1(
       long totalBytes,
       long usedBytes,
@@ -184,6 +189,13 @@ public record SnapshotV1(
             .flatMap(topic -> topic.partitions().stream().map(p -> PartitionV1.of(topic, p)))
             .toList(),
         OverridesV1.of(cluster.overrides()),
+        new TreeMap<>(cluster.inForce())
+            .entrySet().stream()
+                .map(
+                    e ->
+                        new BorrowedV1(
+                            e.getKey().setting().key(), e.getKey().owner(), e.getValue()))
+                .toList(),
         defaults);
   }
 
@@ -204,7 +216,20 @@ public record SnapshotV1(
       defaults.compute(
           setting, (key, none) -> defaultFactors == null ? null : defaultFactors.get(key.key()));
     }
+    Map<SettingKey, String> inForce =
+        requireNonNullElse(borrowed, List.<BorrowedV1>of()).stream()
+            .collect(
+                toMap(
+                    b -> StoredFormat.key(b.setting(), b.owner(), b.value()),
+                    BorrowedV1::value,
+                    (a, b) -> b));
     return new ClusterState(
-        clusterId, members, all, gaps.collect(toSet()), OverridesV1.toModel(settings), defaults);
+        clusterId,
+        members,
+        all,
+        gaps.collect(toSet()),
+        OverridesV1.toModel(settings),
+        inForce,
+        defaults);
   }
 }

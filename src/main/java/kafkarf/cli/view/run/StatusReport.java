@@ -56,6 +56,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
       List<String> withoutLostBrokers,
       RecoveryView.@Nullable AsJson recovery,
       List<Cause> blocked,
+      List<String> notShown,
       @Nullable String override,
       @Nullable String next) {}
 
@@ -105,6 +106,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
         status.back() == null ? List.of() : new RecoveryView(advice, status.back()).plans(),
         recovery().map(RecoveryView::json).orElse(null),
         causes(),
+        Wording.all(status.unseen()),
         override(),
         next());
   }
@@ -176,6 +178,12 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
     lines.addAll(
         leftovers(progress.moving() == 0 ? status.plan().leftovers() : LeftoverSettings.NONE)
             .lines());
+    if (!status.unseen().isEmpty()) {
+      lines.addAll(List.of("", "The input cannot show:"));
+      status
+          .unseen()
+          .forEach(what -> lines.addAll(terminal.wrap("  - " + Wording.of(what), "    ")));
+    }
     if (next() != null) {
       lines.addAll(List.of("", "Next: " + next()));
     }
@@ -188,7 +196,8 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
         .forEach(state -> entries.addAll(status.plan().in(state)));
     boolean back = status.plan().direction().isBack();
     Table table = new Table("lrllllr");
-    String leftTitle = status.progress().moving() > 0 ? "Left" : "";
+    boolean sized = status.unseen().isEmpty();
+    String leftTitle = sized && status.progress().moving() > 0 ? "Left" : "";
     table.row("Partition", "Stage", "State", "Now", "ISR", back ? "Original" : "Target", leftTitle);
     for (PlanStatus.Entry entry : entries.subList(0, Math.min(MOST_ROWS, entries.size()))) {
       Partition now = entry.partition();
@@ -199,7 +208,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
           now == null ? "deleted or recreated" : now.replicas(),
           now == null ? "" : now.inSync(),
           entry.goesBack() ? entry.original() : entry.target(),
-          entry.copies().isEmpty()
+          !sized || entry.copies().isEmpty()
               ? ""
               : bytes(entry.copies().stream().mapToLong(Progress.Copy::left).sum()));
     }

@@ -1,0 +1,167 @@
+package kafkarf.app;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Reassignment;
+import kafkarf.model.Topic;
+import kafkarf.model.settings.Setting;
+import kafkarf.model.settings.SettingKey;
+import kafkarf.model.settings.SettingValue;
+import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.state.LogOffsets;
+import kafkarf.rollout.state.Observation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes of describe text or a snapshot what a look at the live cluster would have given, so that
+ * one judge serves both. What the input does not show stays unread.
+ */
+record SavedObservation(ClusterState cluster, Plan plan, Records records) {
+
+  Observation at(long now) {
+    Map<SettingKey, SettingValue> settings = new HashMap<>();
+    cluster
+        .overrides()
+        .forEach((key, own) -> settings.put(key, new SettingValue(own.orElse(null), null)));
+    Map<String, Topic> topics = new HashMap<>();
+    Map<PartitionId, Reassignment> moving = new HashMap<>();
+    cluster.topics().forEach(topic -> addSettings(topic, settings));
+    cluster
+        .inForce()
+        .forEach(
+            (key, value) ->
+                settings.put(
+                    key,
+                    new SettingValue(
+                        value, settings.getOrDefault(key, SettingValue.UNSET).inherited())));
+    for (Topic topic : cluster.topics()) {
+      String held = cluster.inForce().get(new SettingKey(Setting.MIN_ISR, topic.name()));
+      // Without the size of each replica, a partition's size says nothing of progress.
+      topics.put(
+          topic.name(),
+          (held == null ? topic : topic.withMinIsr(Integer.parseInt(held.strip())))
+              .mapPartitions(p -> p.withBytes(Partition.UNKNOWN_SIZE)));
+      topic.partitions().stream()
+          .filter(Partition::moving)
+          .forEach(
+              p ->
+                  moving.put(
+                      topic.idOf(p), new Reassignment(p.replicas(), p.adding(), p.removing())));
+    }
+    return new Observation(
+        now,
+        Observation.Request.full(plan),
+        cluster.id(),
+        brokers(),
+        false,
+        Set.of(),
+        moving,
+        topics,
+        settings,
+        null,
+        LogOffsets.NONE);
+  }
+
+  /** Text shows a broker only by its replicas. One that has none yet is not known to be down. */
+  private Brokers brokers() {
+    if (cluster.id() != null) {
+      return cluster.brokers();
+    }
+    Set<Integer> missed = new HashSet<>();
+    cluster
+        .topics()
+        .forEach(
+            topic ->
+                topic
+                    .partitions()
+                    .forEach(p -> missed.addAll(p.source().minus(p.inSync()).toList())));
+    Set<Integer> ids = new HashSet<>(plan.brokers());
+    ids.addAll(cluster.brokers().ids(any -> true));
+    return new Brokers(
+        ids.stream()
+            .map(id -> Broker.of(id, null, cluster.brokers().isUp(id) || !missed.contains(id)))
+            .toList());
+  }
+
+  private void addSettings(Topic topic, Map<SettingKey, SettingValue> settings) {
+    SettingKey key = new SettingKey(Setting.MIN_ISR, topic.name());
+    String value = Integer.toString(topic.settings().assumedMinIsr());
+    Optional<String> own = cluster.overrides().get(key);
+    Plan.TopicStamp before = stampOf(topic.name());
+    String inheritedBefore =
+        before == null || hadItsOwn(key, before) ? null : Integer.toString(before.assumedMinIsr());
+    if (own != null) {
+      settings.put(
+          key, new SettingValue(own.orElse(null), own.isEmpty() ? value : inheritedBefore));
+    } else if (topic.settings().minIsrKnown()) {
+      // Text does not say whose value it is. The one from before the change is taken to be as it
+      // was.
+      boolean inherits =
+          value.equals(inheritedBefore)
+              && !Objects.equals(topic.settings().minIsr(), plan.minIsrTargets().get(topic.name()));
+      settings.put(key, new SettingValue(inherits ? null : value, inheritedBefore));
+      Setting.LISTS.forEach(
+          list -> settings.put(new SettingKey(list, topic.name()), SettingValue.UNSET));
+    } else if (value.equals(inheritedBefore)) {
+      settings.put(key, SettingValue.UNSET);
+    }
+  }
+
+  private Plan.@Nullable TopicStamp stampOf(String topic) {
+    RunRecord run = records.run();
+    return run != null && run.topics().containsKey(topic)
+        ? run.topics().get(topic)
+        : plan.topics().get(topic);
+  }
+
+  private boolean hadItsOwn(SettingKey key, Plan.TopicStamp before) {
+    return before.minIsrInherited() != null
+        ? !before.minIsrInherited()
+        : plan.found().getOrDefault(key, Optional.empty()).isPresent();
+  }
+
+  List<Unseen> unseen() {
+    List<String> absent = new ArrayList<>();
+    List<String> withoutMinIsr = new ArrayList<>();
+    boolean identified = plan.clusterId() != null && cluster.id() != null;
+    for (String name : new TreeSet<>(plan.watchedTopics())) {
+      Topic topic = cluster.topic(name);
+      Plan.TopicStamp before = stampOf(name);
+      if (topic == null) {
+        absent.add(name);
+      } else if (before != null) {
+        identified |= topic.id() != null && before.id() != null;
+        if (!topic.settings().minIsrKnown()
+            && (before.minIsr() > 1 || plan.minIsrTargets().containsKey(name))) {
+          withoutMinIsr.add(name);
+        }
+      }
+    }
+    boolean text = cluster.overrides().isEmpty();
+    Map<Unseen, Boolean> applies = new LinkedHashMap<>();
+    applies.put(new Unseen.Topics(absent), !absent.isEmpty());
+    applies.put(Unseen.Plain.NOW, true);
+    applies.put(Unseen.Plain.WHICH_CLUSTER, !identified);
+    applies.put(Unseen.Plain.MOVES, cluster.gaps().contains(ClusterState.Gap.MOVES));
+    applies.put(Unseen.Plain.RATES, text && !plan.moves().isEmpty());
+    applies.put(new Unseen.MinIsr(withoutMinIsr), !withoutMinIsr.isEmpty());
+    applies.put(
+        Unseen.Plain.INHERITANCE, text && (plan.needsHold() || !plan.minIsrTargets().isEmpty()));
+    return applies.keySet().stream().filter(applies::get).toList();
+  }
+}
