@@ -100,6 +100,16 @@ public final class Main {
     System.setProperty("picocli.disable.closures", "true");
     CommandLine commandLine = new CommandLine(new Main());
     names.forEach(name -> commandLine.addSubcommand(name, command(name, terminal, backend)));
+    commandLine
+        .getSubcommands()
+        .values()
+        .forEach(
+            command ->
+                command
+                    .getHelpSectionMap()
+                    .put(
+                        CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST,
+                        new HelpGroups()));
     ErrorHandler errors = new ErrorHandler(terminal);
     return commandLine
         .setOut(terminal.out())

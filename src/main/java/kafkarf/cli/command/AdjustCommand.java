@@ -26,7 +26,6 @@ public final class AdjustCommand extends SteeringCommand {
 
   @Option(
       names = "--max-disk-percent",
-      order = 501,
       paramLabel = "N",
       converter = OptionValues.Percent.class,
       description = GuardOptions.DISK_HELP)

@@ -74,13 +74,11 @@ public final class AuditCommand extends Subcommand {
 
   @Option(
       names = "--advise-partitions",
-      order = 500,
       description = "Also apply rules of thumb to partition counts.")
   private boolean advisePartitions;
 
   @Option(
       names = "--consumers",
-      order = 501,
       paramLabel = "N",
       converter = OptionValues.Positive.class,
       description = "With --advise-partitions: the consumers in a group.")

@@ -10,7 +10,6 @@ import picocli.CommandLine.Option;
 final class ExitOptions {
   @Option(
       names = "--detailed-exit-codes",
-      order = 800,
       description =
           "In place of exit 4: 5 stopped as asked, 6 stuck, 7 interrupted, 8 rolled back.")
   private boolean detailed;

@@ -35,12 +35,11 @@ abstract class RunCommand extends Subcommand {
   @CommandLine.Spec
   private CommandLine.Model.CommandSpec spec = CommandLine.Model.CommandSpec.create();
 
-  @Option(names = "--yes", order = 600, description = "Do not ask. Required without a terminal.")
+  @Option(names = "--yes", description = "Do not ask. Required without a terminal.")
   private boolean yes;
 
   @Option(
       names = "--dry-run",
-      order = 601,
       description = "Run every guard and show what would happen, changing nothing.")
   private boolean dryRun;
 

@@ -6,16 +6,8 @@ import kafkarf.cli.view.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/**
- * What every command has: a terminal, a format and a verbosity. Help lists options as they are
- * declared, and then those that have an {@code order}.
- */
-@Command(
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    usageHelpWidth = 100,
-    optionListHeading = "%nOptions:%n",
-    footerHeading = "%nExamples:%n")
+/** What every command has: a terminal, a format and a verbosity. */
+@Command(abbreviateSynopsis = true, usageHelpWidth = 100, footerHeading = "%nExamples:%n")
 public abstract class Subcommand implements Callable<Integer> {
   enum Format {
     TEXT,
@@ -27,20 +19,15 @@ public abstract class Subcommand implements Callable<Integer> {
 
   @Option(
       names = "--format",
-      order = 900,
       paramLabel = "text|json",
       description = "How to print the result. Default: text.")
   private Format format = Format.TEXT;
 
-  @Option(
-      names = "--verbose",
-      order = 901,
-      description = "Show the Kafka client's log, and stack traces.")
+  @Option(names = "--verbose", description = "Show the Kafka client's log, and stack traces.")
   public boolean verbose;
 
   @Option(
       names = {"-h", "--help"},
-      order = 902,
       usageHelp = true,
       description = "Show this help.")
   boolean help;

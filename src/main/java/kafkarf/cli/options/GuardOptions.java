@@ -16,7 +16,6 @@ public final class GuardOptions {
 
   @Option(
       names = "--allow",
-      order = 500,
       paramLabel = "GUARD",
       split = ",",
       converter = OptionValues.LiftableGuard.class,
@@ -27,7 +26,6 @@ public final class GuardOptions {
 
   @Option(
       names = "--max-disk-percent",
-      order = 501,
       paramLabel = "N",
       converter = OptionValues.Percent.class,
       description = DISK_HELP)

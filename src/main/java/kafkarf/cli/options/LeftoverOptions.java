@@ -11,7 +11,6 @@ import picocli.CommandLine.Option;
 public final class LeftoverOptions {
   @Option(
       names = "--allow",
-      order = 500,
       paramLabel = "GUARD",
       split = ",",
       converter = OptionValues.LiftableGuard.class,

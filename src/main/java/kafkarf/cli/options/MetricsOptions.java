@@ -9,7 +9,6 @@ import picocli.CommandLine.Option;
 public final class MetricsOptions {
   @Option(
       names = "--metrics-file",
-      order = 801,
       paramLabel = "FILE",
       description = "Keep this Prometheus textfile up to date.")
   private @Nullable Path file;

@@ -16,14 +16,12 @@ public final class VerdictOptions {
 
   @Option(
       names = "--fail-on",
-      order = 700,
       paramLabel = "error|warning|info|never",
       description = "Exit 1 on a finding of this severity or worse. Default: error.")
   private Threshold threshold = Threshold.ERROR;
 
   @Option(
       names = "--ignore",
-      order = 701,
       paramLabel = "FINDING",
       split = ",",
       hideParamSyntax = true,
