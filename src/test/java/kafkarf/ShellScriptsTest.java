@@ -1,22 +1,26 @@
 package kafkarf;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
+import java.nio.file.Path;
 import kafkarf.lab.CommandResult;
+import kafkarf.lab.Programs;
+import kafkarf.lab.Tool;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ShellScriptsTest {
   @Test
-  void shellcheckFindsNothingInTheScriptsOrTheRunbooksFunctions() {
-    assumeTrue(
-        CommandResult.of(new ProcessBuilder("sh", "-c", "command -v shellcheck")).exit() == 0,
-        "shellcheck is not installed");
+  void shellcheckFindsNothingInTheScriptsOrInAPlansOwn(@TempDir Path plan) {
+    Programs.assumeInstalled("shellcheck");
+    Tool.run(
+            "plan --describe samples/describe.txt --all-topics --replication-factor 3 --out %s",
+            plan)
+        .expect(0);
     CommandResult.of(
             new ProcessBuilder(
                 "sh",
                 "-c",
-                "shellcheck .ci/run scripts/* src/main/dist/bin/*"
-                    + " src/main/resources/kafkarf/report/*.bash"))
+                "shellcheck .ci/run scripts/* src/main/dist/bin/* \"$0\"",
+                plan.resolve("stock-tools.sh").toString()))
         .expect(0);
   }
 }

@@ -14,6 +14,7 @@ import kafkarf.cli.command.ExecuteCommand;
 import kafkarf.cli.command.Exit;
 import kafkarf.cli.command.PauseCommand;
 import kafkarf.cli.command.PlanCommand;
+import kafkarf.cli.command.ReportCommand;
 import kafkarf.cli.command.RollbackCommand;
 import kafkarf.cli.command.SnapshotCommand;
 import kafkarf.cli.command.StatusCommand;
@@ -51,6 +52,7 @@ public final class Main {
           "cancel",
           "rollback",
           "cleanup",
+          "report",
           "check",
           "audit",
           "snapshot");
@@ -130,6 +132,7 @@ public final class Main {
       case "cancel" -> new CancelCommand(terminal, backend);
       case "rollback" -> new RollbackCommand(terminal, backend);
       case "cleanup" -> new CleanupCommand(terminal, backend);
+      case "report" -> new ReportCommand(terminal, backend);
       case "snapshot" -> new SnapshotCommand(terminal, backend);
       case "check" -> new CheckCommand(terminal, backend);
       case "audit" -> new AuditCommand(terminal, backend);

@@ -1,7 +1,11 @@
 package kafkarf.format;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import kafkarf.model.Disk;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Stage;
 import kafkarf.plan.Figures;
@@ -10,7 +14,10 @@ import kafkarf.plan.Survival;
 import kafkarf.plan.placement.ByteBalance;
 import org.jspecify.annotations.Nullable;
 
-/** A plan's figures as JSON, for plan.json and for output. Byte figures are null if unknown. */
+/**
+ * A plan's figures as JSON, for plan.json and for output. Byte figures are null if unknown, as is
+ * whatever an older plan.json lacks.
+ */
 public record FiguresJson(
     int topics,
     long partitions,
@@ -25,7 +32,31 @@ public record FiguresJson(
     int bestRackSpreadAfter,
     @Nullable Survives survivesBefore,
     @Nullable Survives survivesAfter,
-    @Nullable Balance byteBalance) {
+    @Nullable Balance byteBalance,
+    @Nullable Long bytesAcrossRacks,
+    @Nullable Long busiestBrokerBytes,
+    @Nullable Long rollbackBytesToCopy,
+    @Nullable Long rollbackBusiestBrokerBytes,
+    @Nullable FullestDisk fullestDisk) {
+
+  /** A broker's volumes together. The peak comes before any dropped replica has been deleted. */
+  public record FullestDisk(int broker, int volumes, long percentBefore, long percentAtPeak) {
+    static @Nullable FullestDisk of(Figures figures) {
+      return figures.brokers().stream()
+          .filter(b -> b.broker().disk() != null)
+          .map(
+              b -> {
+                Disk disk = requireNonNull(b.broker().disk());
+                return new FullestDisk(
+                    b.broker().id(),
+                    disk.eachVolume().size(),
+                    Math.round(disk.percentWith(0)),
+                    Math.round(disk.percentWith(b.bytesIn())));
+              })
+          .max(Comparator.comparingLong(FullestDisk::percentAtPeak))
+          .orElse(null);
+    }
+  }
 
   /** The rack figures are null if no racks are known. */
   public record Survives(
@@ -57,8 +88,8 @@ public record FiguresJson(
       int replicasBefore,
       int replicasAfter,
       int replicasToDrop,
-      int preferredLeadersBefore,
-      int preferredLeadersAfter,
+      @Nullable Integer preferredLeadersBefore,
+      @Nullable Integer preferredLeadersAfter,
       @Nullable Long bytesBefore,
       @Nullable Long bytesAfter) {}
 
@@ -102,7 +133,12 @@ public record FiguresJson(
         f.racks().bestAfter(),
         Survives.of(f.before(), racks),
         Survives.of(f.after(), racks),
-        f.byteBalance() == null ? null : Balance.of(f.byteBalance()));
+        f.byteBalance() == null ? null : Balance.of(f.byteBalance()),
+        racks ? sized(f, f.bytesAcrossRacks()) : null,
+        sized(f, f.busiestBytes()),
+        sized(f, f.rollback().bytes()),
+        sized(f, f.rollback().busiestBytes()),
+        FullestDisk.of(f));
   }
 
   public static List<BrokerRow> brokers(Figures f) {

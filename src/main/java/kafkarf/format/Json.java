@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
@@ -21,11 +22,12 @@ import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 
-/** Writes records as JSON, with their components in order and in snake case. */
+/** Records as JSON, with their components in order and in snake case. */
 public final class Json {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .addModule(
               new SimpleModule()
                   .addSerializer(PartitionId.class, ToStringSerializer.instance)
@@ -43,6 +45,11 @@ public final class Json {
         provider.defaultSerializeValue(simpler.apply(value), out);
       }
     };
+  }
+
+  /** Reads those fields of our own JSON that a record has. One that is absent is null, or zero. */
+  public static <T> T read(String text, Class<T> fields) throws IOException {
+    return MAPPER.readValue(text, fields);
   }
 
   /** Does ahead of time the work of first writing this type. */

@@ -11,6 +11,8 @@ public final class OwnFiles {
   public static final String LEDGER = "loans.json";
   public static final String JOURNAL = "journal.jsonl";
   public static final String RUNBOOK = "RUNBOOK.md";
+  public static final String STOCK_PROCEDURE = "STOCK-TOOLS.md";
+  public static final String STOCK_SCRIPT = "stock-tools.sh";
   public static final String HOLDS = "min-isr-holds.txt";
   public static final String MIN_ISR_CHANGES = "min-isr-changes.txt";
   public static final String LOCK = ".lock";
@@ -18,6 +20,9 @@ public final class OwnFiles {
 
   /** What a snapshot calls its format. */
   public static final String SNAPSHOT_FORMAT = "kafka-rf-snapshot";
+
+  /** What the first line of each command in a journal calls its format. */
+  public static final String JOURNAL_FORMAT = "kafka-rf-journal";
 
   private OwnFiles() {}
 

@@ -171,8 +171,8 @@ record AdminCalls(Connection connection, boolean loggedIn) {
       return ClusterException.lasting(
           "the brokers at %s are too old to %s: Kafka has a reassignment API from 2.4 on."
               .formatted(address, what),
-          "Plan from describe output, and follow the plan's RUNBOOK.md with that release's own"
-              + " tools, passing --zookeeper.");
+          "Plan from describe output, and give each file in stages/ to that release's own"
+              + " kafka-reassign-partitions.sh, with --zookeeper.");
     }
     if (isTimeout(error)) {
       return new ClusterException(

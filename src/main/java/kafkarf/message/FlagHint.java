@@ -22,6 +22,7 @@ public sealed interface FlagHint extends Reason {
     CHOOSE_WRITABLE_FOLDER,
     CHOOSE_EMPTY_FOLDER,
     CHOOSE_OTHER_FOLDER,
+    CHOOSE_OTHER_NAME,
     KEEP_OTHER_PLAN
   }
 

@@ -131,6 +131,17 @@ public record Plan(
     return brokers;
   }
 
+  /** For each of these brokers that a moving partition starts on, those partitions. */
+  public SortedMap<Integer, List<PartitionId>> leaving(Set<Integer> brokers) {
+    SortedMap<Integer, List<PartitionId>> leaving = new TreeMap<>();
+    for (int broker : brokers) {
+      leaving.put(
+          broker, moves.stream().filter(m -> m.from().contains(broker)).map(Move::id).toList());
+    }
+    leaving.values().removeIf(List::isEmpty);
+    return leaving;
+  }
+
   /** The topics that have to be seen before the plan can be called done. */
   public Set<String> watchedTopics() {
     Set<String> names = new HashSet<>(topics.keySet());

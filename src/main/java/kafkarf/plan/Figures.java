@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  *     when nothing changes
  * @param stageBytes the bytes that each stage copies
  * @param worstTakeover the most leaderships that one broker's failure hands to one other broker
+ * @param bytesAcrossRacks those that go from a leader to a new replica in another rack
+ * @param rollback what undoing all of it would copy
  * @param byteBalance present when bytes are what is balanced
  */
 public record Figures(
@@ -33,7 +35,9 @@ public record Figures(
     int preferredLeadersChanged,
     int leadersDropped,
     int worstTakeover,
-    @Nullable ByteBalance byteBalance) {
+    @Nullable ByteBalance byteBalance,
+    long bytesAcrossRacks,
+    Cost rollback) {
 
   /** The least and the greatest of some counts, such as replication factors. */
   public record Range(int low, int high) {
@@ -57,6 +61,9 @@ public record Figures(
       long copies,
       long drops,
       long bytes) {}
+
+  /** Bytes to copy, and the most of them that one broker sends or receives. */
+  public record Cost(long bytes, long busiestBytes) {}
 
   /** A lasting change of a topic's min ISR. One that is unknown is taken to be 1. */
   public record MinIsrChange(String topic, int from, int to) {}
@@ -90,7 +97,7 @@ public record Figures(
   }
 
   /** The topics whose min ISR changes, by its old value and its new one. */
-  public Map<List<Integer>, List<String>> minIsrAlike() {
+  public static Map<List<Integer>, List<String>> alike(List<MinIsrChange> minIsr) {
     return minIsr.stream()
         .collect(
             Collectors.groupingBy(

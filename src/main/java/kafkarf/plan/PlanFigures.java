@@ -32,6 +32,8 @@ public final class PlanFigures {
     long bytesAfter;
     long in;
     long out;
+    long inOnRollback;
+    long outOnRollback;
 
     Load(Broker broker) {
       this.broker = broker;
@@ -56,6 +58,7 @@ public final class PlanFigures {
   private int preferredChanged;
   private int leadersDropped;
   private int worstTakeover;
+  private long bytesAcrossRacks;
 
   private PlanFigures(Brokers brokers, Predicate<Broker> usable) {
     this.brokers = brokers;
@@ -95,7 +98,14 @@ public final class PlanFigures {
         figures.preferredChanged,
         figures.leadersDropped,
         figures.worstTakeover,
-        balance);
+        balance,
+        figures.bytesAcrossRacks,
+        new Figures.Cost(
+            Stream.of(figures.loads).mapToLong(load -> load.inOnRollback).sum(),
+            Stream.of(figures.loads)
+                .mapToLong(load -> Math.max(load.inOnRollback, load.outOnRollback))
+                .max()
+                .orElse(0)));
   }
 
   private void addTopic(Topic topic, @Nullable Integer newMinIsr, MoveCursor moves) {
@@ -151,7 +161,13 @@ public final class PlanFigures {
     for (int i = 0; i < from.size(); i++) {
       Load load = loads[brokers.indexOf(from.get(i))];
       load.before++;
-      load.dropped += to.contains(from.get(i)) ? 0 : 1;
+      if (!to.contains(from.get(i))) {
+        load.dropped++;
+        load.inOnRollback += size;
+        loads[brokers.indexOf(to.contains(partition.leader()) ? partition.leader() : to.first())]
+                .outOnRollback +=
+            size;
+      }
       load.ledBefore += i == 0 ? 1 : 0;
       load.bytesBefore += size;
     }
@@ -163,6 +179,8 @@ public final class PlanFigures {
       if (size > 0 && partition.hasLeader() && !from.contains(to.get(i))) {
         load.in += size;
         loads[brokers.indexOf(partition.leader())].out += size;
+        bytesAcrossRacks +=
+            brokers.rackOf(to.get(i)) == brokers.rackOf(partition.leader()) ? 0 : size;
       }
     }
     if (to.size() > 1) {

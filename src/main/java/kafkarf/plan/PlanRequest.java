@@ -2,6 +2,7 @@ package kafkarf.plan;
 
 import java.util.Set;
 import kafkarf.model.Partition;
+import kafkarf.model.settings.Setting;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,11 @@ public record PlanRequest(
         Staging.DEFAULT,
         Set.of(),
         null);
+  }
+
+  /** The rate for the estimates and the runbook. The plan of a bare file has no request. */
+  public static long throttleOf(@Nullable PlanRequest request) {
+    return request == null || request.throttle == null ? Setting.DEFAULT_RATE : request.throttle;
   }
 
   public PlanRequest with(PlacementRules changed) {

@@ -3,12 +3,9 @@ package kafkarf.plan;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import kafkarf.message.Reason;
-import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.settings.Setting;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import org.jspecify.annotations.Nullable;
@@ -40,23 +37,13 @@ public record Proposal(
     return new Proposal(plan, figures, request, leftAlone, violations, all);
   }
 
-  /** The rate that the estimates and the runbook are for. */
   public long throttle() {
-    return request == null || request.throttle() == null
-        ? Setting.DEFAULT_RATE
-        : request.throttle();
+    return PlanRequest.throttleOf(request);
   }
 
   /** For each broker that was to be replaced and loses replicas, the partitions that leave it. */
   public SortedMap<Integer, List<PartitionId>> replaced() {
-    SortedMap<Integer, List<PartitionId>> leaving = new TreeMap<>();
-    for (int broker : request == null ? Set.<Integer>of() : request.rules().replacedBrokers()) {
-      leaving.put(
-          broker,
-          plan.moves().stream().filter(m -> m.from().contains(broker)).map(Move::id).toList());
-    }
-    leaving.values().removeIf(List::isEmpty);
-    return leaving;
+    return plan.leaving(request == null ? Set.of() : request.rules().replacedBrokers());
   }
 
   /** Whether all that was asked for has to wait for partitions that cannot be changed. */

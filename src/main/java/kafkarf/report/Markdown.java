@@ -1,39 +1,62 @@
 package kafkarf.report;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import kafkarf.message.Words;
 
-/** Builds a Markdown page. Text that came from a user goes through {@link #escape}. */
+/** Writes a document as Markdown. */
 final class Markdown {
-  private final StringBuilder page = new StringBuilder();
+  /** An underscore inside a word starts no emphasis. The last two would start a link. */
+  private static final Pattern ACTIVE =
+      Pattern.compile(
+          "[\\\\`*\\[\\]<>|&~#!$@]|(?<![^\\W_])_|_(?![^\\W_])|:(?![ \\d]|$)|(?<=www)\\.");
 
-  static String escape(String text) {
-    return Words.printable(text).replaceAll("[\\\\`*_\\[\\]<>|&~#!$@]|:(?! )", "\\\\$0");
+  private Markdown() {}
+
+  static String of(String title, List<Block> blocks) {
+    return "# " + escape(title) + "\n\n" + of(blocks);
   }
 
-  Markdown heading(int level, String title) {
-    return text("#".repeat(level) + " " + title);
+  static String of(List<Block> blocks) {
+    return blocks.stream().map(Markdown::of).filter(text -> !text.isEmpty()).collect(joining("\n"));
   }
 
-  Markdown text(String paragraph) {
-    page.append(page.isEmpty() ? "" : "\n").append(paragraph.strip()).append('\n');
-    return this;
+  private static String of(Block block) {
+    if (block instanceof Block.Heading heading) {
+      return "## " + escape(heading.text()) + "\n";
+    } else if (block instanceof Block.Text text) {
+      return escape(text.text()) + "\n";
+    } else if (block instanceof Block.Verdict verdict) {
+      return "**" + escape(verdict.text()) + "**\n";
+    } else if (block instanceof Block.Bullets bullets) {
+      return lines(bullets.items(), item -> "- " + escape(item));
+    } else if (block instanceof Block.Facts facts) {
+      return lines(facts.facts(), fact -> "- **" + fact.name() + ":** " + escape(fact.value()));
+    } else if (block instanceof Block.Listing listing) {
+      // Unlike a fence, indentation cannot be closed from inside.
+      return lines(listing.lines(), line -> ("    " + Words.printable(line)).stripTrailing());
+    } else if (block instanceof Block.Table table) {
+      return row(table.titles())
+          + "\n"
+          + "|---".repeat(table.titles().size())
+          + "|\n"
+          + lines(table.rows(), Markdown::row);
+    }
+    return block instanceof Block.BarCharts bars ? of(bars.table()) : "";
   }
 
-  Markdown bullets(List<String> items) {
-    return text("- " + String.join("\n- ", items));
+  private static String row(List<String> cells) {
+    return cells.stream().map(Markdown::escape).collect(joining(" | ", "| ", " |"));
   }
 
-  void table(String... titles) {
-    text("| " + String.join(" | ", titles) + " |\n" + "|---".repeat(titles.length) + "|");
+  private static <T> String lines(List<T> items, Function<T, String> line) {
+    return items.stream().map(item -> line.apply(item) + "\n").collect(joining());
   }
 
-  void row(String... cells) {
-    page.append("| ").append(String.join(" | ", cells)).append(" |\n");
-  }
-
-  @Override
-  public String toString() {
-    return page.toString();
+  private static String escape(String text) {
+    return ACTIVE.matcher(Words.printable(text)).replaceAll("\\\\$0");
   }
 }

@@ -3,9 +3,8 @@ package kafkarf.report;
 import java.util.Locale;
 import java.util.StringJoiner;
 import kafkarf.message.Words;
-import kafkarf.plan.Figures;
+import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
-import kafkarf.plan.Proposal;
 import kafkarf.plan.placement.PlacementRules;
 
 /** Names a change, for the first line of its summary and of its runbook. */
@@ -36,15 +35,14 @@ public final class Title {
   }
 
   /** What a plan changes, such as "12 partitions of 3 topics". */
-  public static String scope(Proposal proposal) {
-    Figures figures = proposal.figures();
-    int others = proposal.plan().topics().size() - figures.topics().size();
-    if (figures.topics().isEmpty()) {
+  public static String scope(Plan plan, int movingTopics) {
+    int others = plan.topics().size() - movingTopics;
+    if (movingTopics == 0) {
       return Words.count(others, "topic");
     }
-    return Words.count(figures.partitions(), "partition")
+    return Words.count(plan.moves().size(), "partition")
         + " of "
-        + Words.count(figures.topics().size(), "topic")
+        + Words.count(movingTopics, "topic")
         + (others == 0 ? "" : ", and min ISR alone of " + Words.number(others) + " more");
   }
 }

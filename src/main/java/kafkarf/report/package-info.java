@@ -1,4 +1,7 @@
-/** Documents for people: the runbook. Its templates and shell functions are resources. */
+/**
+ * Documents for people: the runbook, the stock procedure and the report. Their templates and the
+ * shell script are resources. It reads and writes no other file.
+ */
 @NullMarked
 package kafkarf.report;
 

@@ -9,17 +9,25 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import kafkarf.format.Json;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
+import kafkarf.format.stored.JournalLineV1;
+import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
+import kafkarf.report.History;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Appends lines to journal.jsonl, beside each run.json. A line that cannot be written is warned of,
- * and stops nothing.
+ * Appends lines to journal.jsonl, beside each run.json, and reads them back. A line that cannot be
+ * written is warned of, and stops nothing.
  */
 public final class Journal {
   /** How every line starts. A crash can cut one short, and the next then starts afresh. */
@@ -35,6 +43,34 @@ public final class Journal {
 
   public Journal(RunPlaces places) {
     this.places = places;
+  }
+
+  /** What every copy of the journal says. */
+  public History read() {
+    Map<String, Path> copies = new LinkedHashMap<>();
+    places.everywhere().stream()
+        .map(place -> place.resolve(OwnFiles.JOURNAL))
+        .filter(Files::exists)
+        .forEach(
+            file ->
+                copies.putIfAbsent(
+                    new String(Input.withoutMark(Input.bytesOf(file)), UTF_8), file));
+    List<List<@Nullable JournalLineV1>> journals = new ArrayList<>();
+    copies.forEach(
+        (text, file) -> {
+          List<@Nullable JournalLineV1> lines =
+              text.lines()
+                  .filter(line -> !line.isBlank())
+                  .<@Nullable JournalLineV1>map(JournalLineV1::read)
+                  .toList();
+          if (lines.stream()
+              .anyMatch(line -> line != null && line.version() > JournalLineV1.VERSION)) {
+            throw new InputException(
+                file + " has a newer format than this kafka-rf reads.", StoredFormat.UPGRADE);
+          }
+          journals.add(lines);
+        });
+    return History.of(journals);
   }
 
   /** Finds damage before anything is changed. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import kafkarf.app.PlanStore;
@@ -12,6 +11,7 @@ import kafkarf.format.OwnFiles;
 import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.PlanManifest;
+import kafkarf.format.stored.PlanSummary;
 import kafkarf.format.stored.PlanV1;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
@@ -20,6 +20,8 @@ import kafkarf.model.Assignment;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
+import kafkarf.report.Change;
+import kafkarf.report.PlanTexts;
 import kafkarf.run.RunStore;
 import org.jspecify.annotations.Nullable;
 
@@ -30,17 +32,17 @@ import org.jspecify.annotations.Nullable;
 public record PlanArgument(
     Path given,
     Path path,
-    Function<Reason, String> wording,
+    Function<Proposal, PlanTexts> wording,
     @Nullable Assignment file,
     @Nullable PlanRequest request,
     @Nullable Plan savedPlan,
     RunPlaces places,
     RunStore records)
     implements PlanStore {
-  /** {@code wording} is for the warnings that a new folder records. */
+  /** {@code wording} is for the folder of a bare file. */
   public static PlanArgument open(
       Path given,
-      Function<Reason, String> wording,
+      Function<Proposal, PlanTexts> wording,
       StateFolder state,
       RunPlaces.Use use,
       Consumer<Reason> warn) {
@@ -48,7 +50,7 @@ public record PlanArgument(
     boolean isManifest =
         given.endsWith(OwnFiles.MANIFEST)
             && Files.isRegularFile(given)
-            && StoredFormat.PLAN.labels(given);
+            && StoredFormat.PLAN.labels(OutputFile.startOf(given));
     boolean bare = !zipped && !isManifest && !Files.isDirectory(given);
     Path itself = isManifest ? given.resolveSibling(".") : given;
     Path folder = zipped ? PlanZip.folderIn(given) : bare ? Path.of(given + ".plan") : itself;
@@ -101,6 +103,21 @@ public record PlanArgument(
     return home.toString().isEmpty() ? Path.of(".") : home;
   }
 
+  /** The saved plan with its figures. */
+  public Change change() {
+    if (savedPlan == null) {
+      throw new InputException(
+          given + " has not been run, so it has no plan to report on.",
+          "To see what it would change, use kafka-rf check.");
+    }
+    return new Change(
+        savedPlan, request, PlanSummary.read(Input.read(path.resolve(OwnFiles.MANIFEST))));
+  }
+
+  public String id() {
+    return places.planId();
+  }
+
   @Override
   public String name() {
     return given.toString();
@@ -136,9 +153,10 @@ public record PlanArgument(
     if (savedPlan != null) {
       PlanFolder.deleteEmpty(path);
     }
-    List<String> warnings = proposal.warnings().stream().map(wording).toList();
+
     String source = PlanV1.sourceOf(requireNonNull(file));
-    PlanWriter.Saved saved = new PlanWriter(proposal, warnings, source).writeTo(path);
+    PlanWriter.Saved saved =
+        new PlanWriter(proposal, wording.apply(proposal), source).writeTo(path);
     places.identify(saved.id());
     return saved.written();
   }

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutionException;
@@ -21,6 +22,7 @@ import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.AssignmentWriter;
 import kafkarf.format.stored.Digests;
+import kafkarf.format.stored.PlanSummary;
 import kafkarf.format.stored.PlanV1;
 import kafkarf.format.stored.PlanV2;
 import kafkarf.format.stored.StoredFormat;
@@ -31,17 +33,19 @@ import kafkarf.model.Move;
 import kafkarf.model.Plan;
 import kafkarf.model.Stage;
 import kafkarf.plan.Proposal;
+import kafkarf.report.Change;
+import kafkarf.report.PlanTexts;
 import kafkarf.report.Runbook;
+import kafkarf.report.StockProcedure;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a plan folder under a temporary name and renames it into place. It never replaces another
  * plan.
  *
- * @param warnings the proposal's, as they are printed
  * @param source the digest of the bare file that the plan was made from, if any
  */
-public record PlanWriter(Proposal proposal, List<String> warnings, @Nullable String source) {
+public record PlanWriter(Proposal proposal, PlanTexts texts, @Nullable String source) {
   /** Each file waits for the disk, so more writers than cores pay off. */
   private static final int WRITERS = 4;
 
@@ -95,12 +99,16 @@ public record PlanWriter(Proposal proposal, List<String> warnings, @Nullable Str
         addPair(contents, OwnFiles.stage(number), OwnFiles.stageRollback(number), stage.moves());
       }
     }
+    PlanSummary summary = PlanSummary.of(proposal.figures(), texts.warnings(), texts.risks());
     if (!plan.isEmpty()) {
-      Runbook.files(proposal, warnings)
-          .forEach((name, text) -> contents.put(name, out -> out.write(text.getBytes(UTF_8))));
+      Map<String, String> documents = new TreeMap<>(new StockProcedure(proposal).files());
+      documents.put(
+          OwnFiles.RUNBOOK,
+          Runbook.of(new Change(plan, proposal.request(), summary), texts.commands()));
+      documents.forEach((name, text) -> contents.put(name, out -> out.write(text.getBytes(UTF_8))));
     }
     SortedMap<String, String> digests = createAll(draft, contents);
-    PlanV1 manifest = PlanV1.of(proposal, warnings, digests, source);
+    PlanV1 manifest = PlanV1.of(proposal, summary, digests, source);
     DurableFiles.create(
         draft.resolve(OwnFiles.MANIFEST),
         StoredFormat.PLAN.write(PlanV2.ifNeeded(manifest, plan.minIsrTargets())));

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import kafkarf.app.RunNote;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.stored.StoredFormat;
@@ -96,6 +97,11 @@ public final class RunPlaces {
       places.add(folder);
     }
     return places;
+  }
+
+  /** The plan folder, and the plan's part of the state folder for every cluster. */
+  List<Path> everywhere() {
+    return Stream.concat(Stream.of(folder), state.homesOf(planId).stream()).toList();
   }
 
   boolean sharesState() {

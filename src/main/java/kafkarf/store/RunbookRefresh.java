@@ -61,7 +61,7 @@ final class RunbookRefresh {
           Path kept = unusedName(folder, name);
           Files.copy(file, kept);
           notes.add(
-              "Your edited %s is now %s. Do not follow it: carry your notes over to the new one."
+              "Your edited %s is now %s. Do not follow it: carry your changes over to the new one."
                   .formatted(name, kept));
         }
         DurableFiles.rename(draft.resolve(name), file);

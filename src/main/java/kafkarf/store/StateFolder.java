@@ -49,6 +49,14 @@ public record StateFolder(Path path, boolean chosen) {
             : URLEncoder.encode(clusterId, UTF_8).replace(".", "%2E"));
   }
 
+  /** Where a plan may be recorded, on any cluster. */
+  List<Path> homesOf(String planId) {
+    File[] clusters = path.toFile().listFiles(File::isDirectory);
+    return clusters == null
+        ? List.of()
+        : Stream.of(clusters).sorted().map(cluster -> cluster.toPath().resolve(planId)).toList();
+  }
+
   /** What is borrowed from a cluster, for a command that runs no plan. */
   public Ledger ledger(@Nullable String clusterId) {
     Path file = of(clusterId).resolve(OwnFiles.LEDGER);

@@ -2,6 +2,7 @@ package kafkarf.bench;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -21,6 +22,7 @@ import kafkarf.plan.Scope;
 import kafkarf.plan.Staging;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
+import kafkarf.sim.SimCluster;
 
 /**
  * A synthetic cluster. Topic sizes and partition bytes are heavy-tailed, and each topic has one or
@@ -89,6 +91,20 @@ record ClusterShape(
               .withBytes((long) (typicalBytes * random.nextDouble(0.7, 1.3))));
     }
     return new Topic(topic, null, list, TopicSettings.UNKNOWN.withMinIsr(1));
+  }
+
+  static SimCluster simulated(ClusterState state) {
+    SimCluster cluster =
+        new SimCluster(
+            true, state.brokers().all().stream().map(Broker::rack).toList(), 0, new Random(1));
+    for (Topic topic : state.topics()) {
+      Iterator<Partition> next = topic.partitions().iterator();
+      cluster.create(
+          topic.name(),
+          topic.partitions().stream().map(Partition::replicas).toList(),
+          () -> next.next().bytes());
+    }
+    return cluster;
   }
 
   static Plan raise(ClusterState cluster, PlacementRules.Balance balance) {

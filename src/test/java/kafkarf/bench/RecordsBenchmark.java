@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import kafkarf.cli.view.PlanWording;
 import kafkarf.format.stored.SavedRun;
 import kafkarf.lab.TestFiles;
 import kafkarf.rollout.records.Limits;
@@ -50,7 +51,7 @@ final class RecordsBenchmark {
     PlanArgument plan =
         PlanArgument.open(
             folder,
-            Object::toString,
+            PlanWording::of,
             new StateFolder(state, true),
             RunPlaces.Use.RUN,
             warning -> {});

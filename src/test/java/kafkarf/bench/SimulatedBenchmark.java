@@ -5,16 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import kafkarf.lab.SilentOperator;
-import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
@@ -81,9 +78,7 @@ final class SimulatedBenchmark extends SilentOperator {
   private SimulatedBenchmark(ClusterState state, double share, SimLog.Cleanup cleanup) {
     this.state = state;
     plan = ClusterShape.raise(state, PlacementRules.Balance.TOPIC);
-    cluster =
-        new SimCluster(
-            true, state.brokers().all().stream().map(Broker::rack).toList(), 0, new Random(1));
+    cluster = ClusterShape.simulated(state);
     double perByte =
         share
             * THROTTLE
@@ -93,11 +88,6 @@ final class SimulatedBenchmark extends SilentOperator {
                 .mapToLong(Partition::bytes)
                 .sum();
     for (Topic topic : state.topics()) {
-      Iterator<Partition> next = topic.partitions().iterator();
-      cluster.create(
-          topic.name(),
-          topic.partitions().stream().map(Partition::replicas).toList(),
-          () -> next.next().bytes());
       topic.partitions().forEach(p -> writes.put(topic.idOf(p), (long) (perByte * p.bytes())));
     }
     writes.forEach((id, rate) -> cluster.write(id, rate, cleanup));

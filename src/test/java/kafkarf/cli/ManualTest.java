@@ -69,7 +69,6 @@ class ManualTest {
     COMMANDS.forEach(
         (name, command) ->
             command.getCommandSpec().options().stream()
-                .sorted(Comparator.comparingInt(OptionSpec::order))
                 .forEach(
                     option ->
                         rows.computeIfAbsent(
@@ -82,6 +81,7 @@ class ManualTest {
                                 key -> new ArrayList<>())
                             .add(name)));
     return rows.entrySet().stream()
+        .sorted(Comparator.comparing(row -> row.getKey().get(0)))
         .map(
             row ->
                 "| `"
@@ -124,6 +124,11 @@ class ManualTest {
                 .expect(0)
                 .out(),
             TestFiles.read(plan.resolve("plan.json")),
+            Tool.run(
+                    "report %s --format json",
+                    TestFiles.copy(v1.resolve("journalled"), folder.resolve("run")))
+                .expect(0)
+                .out(),
             Tool.run("audit --format json --after %s --lose-racks a" + SAMPLE, plan).out(),
             Tool.run("check samples/hand-written.json --format json" + SAMPLE).expect(1).out(),
             TestFiles.read(v1.resolveSibling("v2/run.json")),
@@ -207,6 +212,39 @@ class ManualTest {
           .as(example)
           .isEmpty();
     }
+  }
+
+  @Test
+  void helpListsEveryOptionOnceWithAFewFirst() {
+    COMMANDS.forEach(
+        (name, command) -> {
+          Map<String, List<String>> groups = new LinkedHashMap<>();
+          for (String part : Tool.run(name + " --help").out().split("\n\n", -1)) {
+            groups.put(
+                part.lines().findFirst().orElseThrow(),
+                Pattern.compile("(?m)^  (?:-h,|   ) (--[a-z\\[\\]-]+)")
+                    .matcher(part)
+                    .results()
+                    .map(found -> found.group(1).replace("[no-]", ""))
+                    .toList());
+          }
+          groups.values().removeIf(List::isEmpty);
+          assertThat(groups.keySet()).as(name).startsWith("Most used:");
+          assertThat(groups.get("Most used:"))
+              .as(name)
+              .hasSizeLessThanOrEqualTo(8)
+              .contains("--bootstrap-server");
+          assertThat(groups.get("Output and scripts:"))
+              .as("options of %s that are in no group", name)
+              .isSubsetOf(
+                  "--format", "--verbose", "--help", "--metrics-file", "--detailed-exit-codes");
+          assertThat(groups.values().stream().flatMap(List::stream))
+              .as(name)
+              .containsExactlyInAnyOrderElementsOf(
+                  command.getCommandSpec().options().stream()
+                      .map(OptionSpec::longestName)
+                      .toList());
+        });
   }
 
   @Test

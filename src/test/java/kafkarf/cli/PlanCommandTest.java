@@ -305,14 +305,12 @@ class PlanCommandTest {
   }
 
   @Test
-  void aRunbookOfTwoHundredStagesGivesItsCommandsOnce() {
+  void aProcedureOfTwoHundredStagesGivesItsCommandsOnce() {
     plan(topic("t", "1 2 ".repeat(100)), "--topic t --replication-factor 2 --stage-partitions 1")
         .expect(0);
-    String runbook = TestFiles.read(out.resolve("RUNBOOK.md"));
-    assertThat(runbook)
+    assertThat(TestFiles.read(out.resolve("STOCK-TOOLS.md")))
         .contains("| 200 | 1 |")
-        .containsOnlyOnce("stages/\"$STAGE\".json --execute");
-    assertThat(runbook.lines()).hasSizeLessThan(350);
+        .containsOnlyOnce("stock-tools.sh start");
   }
 
   @Test
@@ -329,11 +327,11 @@ class PlanCommandTest {
   }
 
   @Test
-  void aRackNameStaysTextOnTheScreenAndInTheRunbook() {
+  void aRackNameStaysTextOnTheScreenAndInTheReport() {
     CommandResult outcome =
         plan(CLASSIC, "--all-topics --replication-factor 2 --racks 0:\u001b[2Ja,1:<b>|`x`");
     assertThat(outcome.expect(0).all()).doesNotContain("\u001b");
-    assertThat(TestFiles.read(out.resolve("RUNBOOK.md")))
+    assertThat(Tool.run("report %s", out).expect(0).out())
         .contains("\\<b\\>\\|\\`x\\`")
         .doesNotContain("\u001b");
   }
@@ -360,7 +358,7 @@ class PlanCommandTest {
     Path runbook = folder.resolve("RUNBOOK.md");
     Tool.runWith(CLASSIC, false, Tool.words(line, folder)).expect(0);
     String edited = TestFiles.read(runbook) + "Approved.\n";
-    assertThat(edited).doesNotContain("hold_min_isr");
+    assertThat(edited).doesNotContain("--hold-min-isr");
     TestFiles.write(runbook, edited);
     Tool.runWith(CLASSIC, false, Tool.words(line, folder)).expect(0);
     assertThat(TestFiles.read(runbook)).isEqualTo(edited);
@@ -369,7 +367,7 @@ class PlanCommandTest {
             Tool.runWith(CLASSIC, false, Tool.words(line + " --min-isr 2", folder)).expect(0).err())
         .contains("written anew", "RUNBOOK.edited-1.md");
     assertThat(TestFiles.read(folder.resolve("RUNBOOK.edited-1.md"))).isEqualTo(edited);
-    assertThat(TestFiles.read(runbook)).contains("hold_min_isr 001");
+    assertThat(TestFiles.read(runbook)).contains("--hold-min-isr");
     assertThat(TestFiles.read(folder.resolve("min-isr-holds.txt"))).contains("001 demo-topic 1");
     assertThat(PlanFolder.load(folder).topics().get("demo-topic").minIsr()).isEqualTo(2);
 

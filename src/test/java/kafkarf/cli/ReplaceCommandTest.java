@@ -76,7 +76,9 @@ class ReplaceCommandTest {
             "Rolling back needs broker 3 up")
         .doesNotContain("Fewer live copies", "--elect-leaders");
     assertThat(TestFiles.read(out.resolve("RUNBOOK.md")))
-        .contains("| 3 | 4 | ", "Rolling back needs broker 3 up");
+        .contains(
+            "The replicas on broker 3 (down) are replaced, for \\_\\_consumer_offsets-0, parcels-0",
+            "Rolling back needs broker 3 up");
     JsonNode manifest = CommandResult.parse(TestFiles.read(out.resolve("plan.json")));
     assertThat(manifest.at("/replaced/0/broker").asInt()).isEqualTo(3);
     assertThat(manifest.at("/replaced/0/partitions")).hasSize(4);
@@ -119,7 +121,7 @@ class ReplaceCommandTest {
             "broker 3 (down): t-0, t-1.",
             "rejects the whole file");
     assertThat(TestFiles.read(out.resolve("RUNBOOK.md")))
-        .contains("--replace-brokers 3", "0 before, 1 after");
+        .contains("Replicas stay on broker 3", "staying online | 0 | 1 |");
     assertThat(flat(follow(describe, kept.out()).expect(0)))
         .contains("Broker losses survived 0 -> 2")
         .doesNotContain("Fewer live");

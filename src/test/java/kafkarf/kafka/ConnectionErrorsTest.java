@@ -66,13 +66,13 @@ class ConnectionErrorsTest {
   }
 
   @Test
-  void brokersWithoutTheReassignmentApiArePointedToTheRunbook() {
+  void brokersWithoutTheReassignmentApiArePointedToTheirOwnScripts() {
     ClusterException error =
         new AdminCalls(new Connection("localhost:1", Map.of(), 1000), true)
             .explain(
                 new org.apache.kafka.common.errors.UnsupportedVersionException(""),
                 "list reassignments");
-    assertThat(Wording.of(error.problem().and(error.cure()))).contains("2.4", "RUNBOOK.md");
+    assertThat(Wording.of(error.problem().and(error.cure()))).contains("2.4", "--zookeeper");
     assertThat(error.passing()).isFalse();
   }
 

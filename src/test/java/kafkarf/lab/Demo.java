@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import kafkarf.cli.view.CommandText;
 import kafkarf.message.Words;
 
 /**
@@ -71,14 +72,15 @@ public final class Demo {
       run(1, "audit");
       run(
           0,
-          "plan --all-topics --replication-factor 3 --set-min-isr 2 --max-disk-percent 100 --out"
-              + " plan");
+          "plan --all-topics --replication-factor 3 --set-min-isr 2 --throttle 6MB"
+              + " --max-disk-percent 100 --out plan");
       run(0, "execute plan --throttle 6MB --hold-min-isr --max-disk-percent 100 --yes");
       run(0, "status plan");
       say("Undoing one topic, and doing it again");
       run(0, "rollback plan --topic clicks --yes");
       run(0, "execute plan --topic clicks --throttle 50MB --yes");
       run(0, "audit");
+      run(0, "report plan --out %s", report());
       say(
           "All "
               + traffic.assertNothingLost()
@@ -87,11 +89,11 @@ public final class Demo {
     }
   }
 
-  private void run(int expectedExit, String line) {
-    String whole = line + " --bootstrap-server " + address();
-    say("$ kafka-rf " + whole);
+  private void run(int expectedExit, String line, Object... values) {
+    List<String> words = List.of(Tool.words(line + " --bootstrap-server " + address(), values));
+    say("$ kafka-rf " + new CommandText(words));
     List<String> command = new ArrayList<>(List.of(launcher.toString()));
-    command.addAll(List.of(Tool.words(whole)));
+    command.addAll(words);
     assertThat(
             Jvm.await(
                 TestFiles.unchecked(
@@ -102,6 +104,11 @@ public final class Demo {
                             .start())))
         .as("exit code")
         .isEqualTo(expectedExit);
+  }
+
+  /** Beside the build, since the cluster's own folder is deleted. */
+  private static Path report() {
+    return Path.of(System.getProperty("project.root"), "target", "demo-report.html");
   }
 
   private void keep() {

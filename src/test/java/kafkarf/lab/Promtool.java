@@ -1,7 +1,5 @@
 package kafkarf.lab;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import java.nio.file.Path;
 
 /** Prometheus's own checker. */
@@ -10,9 +8,7 @@ public final class Promtool {
 
   /** Skips the rest of the test if it is not installed. {@code $1} in the arguments is the file. */
   public static CommandResult run(String arguments, Path file) {
-    assumeTrue(
-        CommandResult.of(new ProcessBuilder("sh", "-c", "command -v promtool")).exit() == 0,
-        "promtool is not installed");
+    Programs.assumeInstalled("promtool");
     return CommandResult.of(
         new ProcessBuilder("sh", "-c", "promtool " + arguments, "sh", file.toString()));
   }

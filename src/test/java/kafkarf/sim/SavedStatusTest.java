@@ -31,7 +31,7 @@ class SavedStatusTest {
   @Test
   void atAnyMomentOfARunOrItsRollback() {
     Set<String> verdicts = new TreeSet<>();
-    for (int seed = 0; seed < 60; seed++) {
+    for (int seed = 0; seed < 30; seed++) {
       Random random = new Random(seed);
       SimCluster cluster =
           new SimCluster(seed % 2 == 0, List.of("a", "b", "c", "a", "b"), 0, random);

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import kafkarf.cli.view.PlanWording;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import org.junit.jupiter.api.Test;
@@ -33,7 +34,7 @@ class PlanZipTest {
     PlanArgument plan =
         PlanArgument.open(
             TestFiles.zip(SAMPLE, prefix, zip()),
-            Object::toString,
+            PlanWording::of,
             new StateFolder(folder, true),
             RunPlaces.Use.RUN,
             warning -> {});
@@ -51,7 +52,7 @@ class PlanZipTest {
   @ParameterizedTest
   @CsvSource({
     "samples, '', has no plan.json",
-    "src/test/resources/formats/v1, '', holds 3 plans",
+    "src/test/resources/formats/v1, '', holds 4 plans",
     "src/test/resources/formats/v1/plan, ../, cannot read"
   })
   void oneThatIsNotOnePlanIsRefused(Path content, String prefix, String message) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.app.RunNote;
+import kafkarf.cli.view.PlanWording;
 import kafkarf.format.stored.LedgerV1;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.lab.CommandResult;
@@ -50,7 +51,7 @@ class RecordFilesTest {
 
   private PlanArgument open(Path plan, StateFolder state, String cluster) {
     PlanArgument opened =
-        PlanArgument.open(plan, Object::toString, state, RunPlaces.Use.RUN, warnings::add);
+        PlanArgument.open(plan, PlanWording::of, state, RunPlaces.Use.RUN, warnings::add);
     opened.records().attach(cluster);
     return opened;
   }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import kafkarf.cli.view.PlanWording;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.LedgerV1;
 import kafkarf.format.stored.SavedRun;
@@ -228,7 +229,7 @@ class StoredFormatsTest {
     assertThat(
             PlanArgument.open(
                     file,
-                    Object::toString,
+                    PlanWording::of,
                     new StateFolder(folder, true),
                     RunPlaces.Use.READ,
                     warning -> {})

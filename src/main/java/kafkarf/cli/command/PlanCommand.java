@@ -21,8 +21,8 @@ import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.PlanFlags;
 import kafkarf.cli.view.PlanReport;
+import kafkarf.cli.view.PlanWording;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.format.Json;
 import kafkarf.format.stored.AssignmentWriter;
 import kafkarf.format.stored.PlanV1;
@@ -56,8 +56,8 @@ import picocli.CommandLine.Option;
     footer = {
       "  kafka-rf plan --describe describe.txt --racks 1:a,2:b,3:c --all-topics"
           + " --replication-factor 3",
-      "  kafka-rf plan --bootstrap-server kafka:9092 --topic 'orders.*' --replication-factor 3"
-          + " --set-min-isr 2",
+      "  kafka-rf plan --bootstrap-server kafka:9092 --topic 'orders.*' --replication-factor 3",
+      "  kafka-rf plan --bootstrap-server kafka:9092 --topic orders --set-min-isr 2",
       "  kafka-rf plan --bootstrap-server kafka:9092 --policy policy.yaml",
       "  kafka-rf plan --snapshot prod.json --topic logs --replication-factor 2 --out plans/logs",
       "  kafka-rf plan --bootstrap-server kafka:9092 --replace-brokers 4"
@@ -127,7 +127,6 @@ public final class PlanCommand extends Subcommand {
 
   @Option(
       names = "--out",
-      order = 600,
       paramLabel = "DIR|-",
       description =
           "The plan folder. Default: plans/rf<N>-<hash>, or the like. With -, print only the"
@@ -176,7 +175,7 @@ public final class PlanCommand extends Subcommand {
       return exit;
     }
     Forecast forecast = forecast(cluster.cluster(), proposal);
-    PlanWriter writer = new PlanWriter(proposal, Wording.all(proposal.warnings()), null);
+    PlanWriter writer = new PlanWriter(proposal, PlanWording.of(proposal), null);
     PlanWriter.Saved saved =
         out == null
             ? writer.writeNamedById(Path.of("plans", folderPrefix(request)))
@@ -188,7 +187,11 @@ public final class PlanCommand extends Subcommand {
             folder, source.cluster.connection.flags(), Direction.Goal.EXECUTE, allowed, request);
     Long needed = forecast == null ? null : forecast.throttleNeeded();
     CommandText next =
-        advice.first(proposal.plan(), guards.maxDiskPercent, needed != null ? needed : throttle);
+        advice.first(
+            Direction.Goal.EXECUTE,
+            proposal.plan(),
+            guards.maxDiskPercent,
+            needed != null ? needed : throttle);
     List<CommandText> instead =
         PlanFlags.mending(proposal.warnings(), source.planCommand(), request);
     new PlanReport(terminal, proposal, saved, forecast, next, instead).print(json());

@@ -2,8 +2,6 @@ package kafkarf.cli.command;
 
 import static kafkarf.message.Words.count;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,13 +9,11 @@ import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.ConnectionOptions;
 import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.Wording;
-import kafkarf.format.input.Input;
 import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;
-import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.model.ClusterState;
-import kafkarf.store.DurableFiles;
+import kafkarf.store.OutputFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,29 +53,19 @@ public final class SnapshotCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Path file = Path.of(out);
-    if (!out.equals("-")
-        && Files.exists(file)
-        && !(Files.isRegularFile(file)
-            && (file.toFile().length() == 0 || StoredFormat.SNAPSHOT.labels(file)))) {
-      throw new InputException(
-          file + " exists and is not a snapshot.", "Choose another name with --out.");
-    }
+    OutputFile file =
+        out.equals("-")
+            ? null
+            : OutputFile.forA("snapshot", Path.of(out), StoredFormat.SNAPSHOT::labels);
     List<Reason> warnings = new ArrayList<>();
     ClusterState state = connection.read(verbose, warnings::add).cluster();
     terminal.warn(warnings);
     String text = StoredFormat.SNAPSHOT.write(SnapshotV1.of(state));
-    if (out.equals("-")) {
+    if (file == null) {
       terminal.document(text);
       return Exit.DONE;
     }
-    try {
-      DurableFiles.replace(file, text);
-    } catch (IOException e) {
-      throw new InputException(
-          "cannot write " + file + ": " + Input.reason(e) + ".",
-          "Choose a place that you can write to with --out.");
-    }
+    file.write(text);
     int brokers = state.brokers().size();
     int topics = state.topics().size();
     int partitions = state.partitionCount();

@@ -43,6 +43,16 @@ public final class ClusterOptions {
     return describe != null || snapshot != null || connection.given();
   }
 
+  /** What was given, for people. */
+  public String source() {
+    if (describe != null) {
+      return describe.equals("-")
+          ? "pasted describe text"
+          : "the describe text " + Path.of(describe).getFileName();
+    }
+    return snapshot != null ? "the snapshot " + snapshot.getFileName() : "the live cluster";
+  }
+
   public boolean isLive() {
     return connection.given();
   }
@@ -82,6 +92,8 @@ public final class ClusterOptions {
             new RunLocks(plan.places()),
             () -> connection.connect(verbose),
             connection.clock());
+    // A damaged record is reported whatever else is wrong.
+    plan.records().load();
     DescribedCluster saved = saved(terminal);
     if (saved == null) {
       return checking.check(allowed, watcher);

@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import kafkarf.app.DescribedCluster;
 import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.ConnectionFlags;
+import kafkarf.cli.view.PlanWording;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.format.input.Input;
 import kafkarf.kafka.Connection;
 import kafkarf.kafka.Connector;
@@ -94,7 +94,7 @@ public final class ConnectionOptions {
   /** The PLAN argument, with its records. */
   public PlanArgument open(Path plan, RunPlaces.Use use, Terminal terminal) {
     return PlanArgument.open(
-        plan, Wording::of, state(), use, warning -> terminal.warn(List.of(warning)));
+        plan, PlanWording::of, state(), use, warning -> terminal.warn(List.of(warning)));
   }
 
   /** The live cluster, as it would be with every borrowed setting put back. */

@@ -59,7 +59,7 @@ public record Advice(
     return new Advice(plan.name(), flags, goal, allowed, plan.request());
   }
 
-  private CommandText about(String folder, String name) {
+  CommandText about(String folder, String name) {
     return CommandText.of("kafka-rf", name, folder.startsWith("-") ? "./" + folder : folder)
         .with(connection.own());
   }
@@ -98,9 +98,10 @@ public record Advice(
     return request != null && request.rules().balanceLeaders();
   }
 
-  /** The first run of a new plan. */
-  public CommandText first(Plan content, @Nullable Integer diskPercent, @Nullable Long throttle) {
-    return run(goal)
+  /** The first run of a new plan, or its first rollback. */
+  public CommandText first(
+      Direction.Goal wanted, Plan content, @Nullable Integer diskPercent, @Nullable Long throttle) {
+    return run(wanted)
         .withIf(content.needsHold(), "--hold-min-isr")
         .option("--max-disk-percent", diskPercent)
         .throttle(throttle);

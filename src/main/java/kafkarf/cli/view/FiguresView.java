@@ -131,8 +131,7 @@ record FiguresView(Terminal terminal, Figures figures, long throttle, @Nullable 
   }
 
   private Table resilience(Table table) {
-    figures
-        .minIsrAlike()
+    Figures.alike(figures.minIsr())
         .forEach(
             (values, topics) ->
                 table.row(

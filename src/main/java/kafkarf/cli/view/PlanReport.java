@@ -86,7 +86,8 @@ public record PlanReport(
               : ", in "
                   + count(stages.size(), "stage")
                   + (stages.get(0).isCanary() ? ", the first a canary" : "");
-      terminal.result(title + " for " + Title.scope(proposal) + staged);
+      terminal.result(
+          title + " for " + Title.scope(proposal.plan(), figures.topics().size()) + staged);
       terminal.result(new FiguresView(terminal, figures, proposal.throttle(), forecast).lines());
     }
     proposal

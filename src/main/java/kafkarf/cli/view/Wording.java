@@ -58,6 +58,21 @@ public final class Wording {
     return sentence(problem, ".cure", Map.of());
   }
 
+  /**
+   * A warning for somebody who approves the change, and types no flags. Empty if it is not for
+   * them.
+   */
+  static String risk(Reason warning) {
+    return sentence(
+        warning, SENTENCES.containsKey(keyOf(warning) + ".risk") ? ".risk" : "", Map.of());
+  }
+
+  private static String keyOf(Object reason) {
+    Class<?> type = reason.getClass();
+    return type.getName().substring(type.getPackageName().length() + 1).replace('$', '.')
+        + (reason instanceof Enum<?> constant ? "." + constant.name() : "");
+  }
+
   private static String plain(@Nullable Object value, Map<String, @Nullable Object> outer) {
     if (value instanceof Reason) {
       return sentence(value, "", outer);
@@ -70,12 +85,8 @@ public final class Wording {
 
   private static String sentence(
       Object reason, String suffix, Map<String, @Nullable Object> outer) {
-    Class<?> type = reason.getClass();
-    String key =
-        type.getName().substring(type.getPackageName().length() + 1).replace('$', '.')
-            + (reason instanceof Enum<?> constant ? "." + constant.name() : "")
-            + suffix;
-    Map<String, @Nullable Object> values = type.isRecord() ? componentsOf(reason) : outer;
+    String key = keyOf(reason) + suffix;
+    Map<String, @Nullable Object> values = reason instanceof Record ? componentsOf(reason) : outer;
     return PLACEHOLDER
         .matcher(requireNonNull(SENTENCES.getProperty(key), key))
         .replaceAll(

@@ -33,7 +33,10 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
-/** Version 1 of plan.json. The fields of type Object are for people, and are not read back. */
+/**
+ * Version 1 of plan.json. The fields of type Object are for people, and are read back only as a
+ * {@link PlanSummary}.
+ */
 public record PlanV1(
     String id,
     @Nullable String clusterId,
@@ -46,6 +49,7 @@ public record PlanV1(
     @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<OverridesV1> found,
     List<StageV1> stages,
     @MayBeAbsent Object warnings,
+    @MayBeAbsent @Nullable Object risks,
     SortedMap<String, String> files)
     implements StoredFormat.Version<PlanManifest> {
 
@@ -53,7 +57,8 @@ public record PlanV1(
       String name,
       @Nullable String id,
       @Nullable Integer minIsr,
-      @MayBeAbsent @Nullable Integer partitions) {}
+      @MayBeAbsent @Nullable Integer partitions,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long bytesToCopy) {}
 
   record StageV1(
       int number, int round, boolean canary, int partitions, @Nullable Long bytesToCopy) {}
@@ -141,16 +146,18 @@ public record PlanV1(
 
   public static PlanV1 of(
       Proposal proposal,
-      List<String> warnings,
+      PlanSummary summary,
       SortedMap<String, String> files,
       @Nullable String source) {
     Plan plan = proposal.plan();
+    Map<String, Long> bytes = summary.bytesToCopy();
     List<TopicV1> topics = new ArrayList<>();
     for (var topic : plan.topics().entrySet()) {
       String name = topic.getKey();
       Plan.TopicStamp stamp = topic.getValue();
       Integer minIsr = stamp.minIsr() == TopicSettings.UNKNOWN_MIN_ISR ? null : stamp.minIsr();
-      topics.add(new TopicV1(name, stamp.id(), minIsr, plan.partitionCounts().get(name)));
+      topics.add(
+          new TopicV1(name, stamp.id(), minIsr, plan.partitionCounts().get(name), bytes.get(name)));
     }
     List<StageV1> stages =
         FiguresJson.stages(proposal).stream()
@@ -160,20 +167,20 @@ public record PlanV1(
             .toList();
     String id = idOf(plan.clusterId(), plan.topics(), plan.minIsrTargets(), stages, files);
     Object options = proposal.request() == null ? Map.of() : OptionsV1.of(proposal.request());
-    Object figures = FiguresJson.of(proposal.figures());
-    Object brokers = FiguresJson.brokers(proposal.figures());
+
     return new PlanV1(
         id,
         plan.clusterId(),
         source,
         options,
-        figures,
-        brokers,
+        summary.figures(),
+        summary.brokers(),
         FiguresJson.replaced(proposal),
         topics,
         OverridesV1.of(plan.found()),
         stages,
-        warnings,
+        summary.warnings(),
+        summary.risks(),
         files);
   }
 

@@ -23,6 +23,7 @@ public record PlanV2(
     @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<OverridesV1> found,
     List<PlanV1.StageV1> stages,
     @MayBeAbsent Object warnings,
+    @MayBeAbsent @Nullable Object risks,
     SortedMap<String, String> files)
     implements StoredFormat.Version<PlanManifest> {
 
@@ -44,6 +45,7 @@ public record PlanV2(
             v1.found(),
             v1.stages(),
             v1.warnings(),
+            v1.risks(),
             v1.files());
   }
 
@@ -51,7 +53,7 @@ public record PlanV2(
   public PlanManifest toModel() {
     return new PlanV1(
             id, clusterId, source, options, figures, brokers, replaced, topics, found, stages,
-            warnings, files)
+            warnings, risks, files)
         .toModel(minIsrTargets);
   }
 }

@@ -1,6 +1,5 @@
 package kafkarf.format.stored;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -13,10 +12,8 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -119,13 +116,9 @@ public record StoredFormat<T>(
     return Json.document(new Labelled(name, versions.indexOf(fields.getClass()) + 1, fields));
   }
 
-  /** Whether a file starts as one of this kind does. */
-  public boolean labels(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(200), ISO_8859_1).contains("\"" + name + "\"");
-    } catch (IOException e) {
-      return false;
-    }
+  /** Whether a file that starts like this is of this kind. */
+  public boolean labels(String start) {
+    return start.contains("\"" + name + "\"");
   }
 
   public T read(Path file) {

@@ -65,8 +65,15 @@ class WordingTest {
     }
     Map<String, List<String>> reasons = reasons();
     assertThat(sentences.stringPropertyNames()).containsAll(reasons.keySet());
+    Pattern onlyAtTheKeyboard =
+        Pattern.compile("Warning\\.(Replace|AddThenReplace|TooHot|DropsIntoElr|.*\\.(cure|risk))");
+    assertThat(sentences.stringPropertyNames())
+        .as("a warning that names a flag has other words for an approver")
+        .filteredOn(key -> key.startsWith("Warning.") && !onlyAtTheKeyboard.matcher(key).matches())
+        .noneMatch(
+            key -> sentences.getProperty(key + ".risk", sentences.getProperty(key)).contains("--"));
     for (String key : sentences.stringPropertyNames()) {
-      String reason = key.replace(".cure", "");
+      String reason = key.replaceFirst("\\.(cure|risk)$", "");
       assertThat(reasons.containsKey(reason) || key.startsWith("Guard.")).as(key).isTrue();
       if (reasons.get(reason) != null) {
         assertThat(

@@ -9,6 +9,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.Wording;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.stored.JournalLineV1;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.Words;
 import kafkarf.model.settings.SettingKey;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RunLog {
   private static final long SAMPLE_EVERY = 30_000;
+  private static final int EARLY_SAMPLES = 24;
   private static final long METRICS_EVERY = 5_000;
 
   record StartJson(
@@ -45,6 +48,7 @@ public final class RunLog {
   private boolean started;
   private @Nullable Progress progress;
   private Set<SettingKey> borrowed = Set.of();
+  private int samples;
   private long sampleDue;
   private long metricsDue;
 
@@ -67,8 +71,8 @@ public final class RunLog {
     append(
         "start",
         new StartJson(
-            "kafka-rf-journal",
-            1,
+            OwnFiles.JOURNAL_FORMAT,
+            JournalLineV1.VERSION,
             System.getProperty("user.name"),
             host(),
             System.getProperty("user.dir"),
@@ -113,7 +117,8 @@ public final class RunLog {
     metricsDue = now + METRICS_EVERY;
     if (now >= sampleDue) {
       append("progress", new ProgressView.AsJson(progress));
-      sampleDue = now + SAMPLE_EVERY;
+      // A short run needs more samples than that for its chart.
+      sampleDue = now + (++samples < EARLY_SAMPLES ? METRICS_EVERY : SAMPLE_EVERY);
     }
   }
 

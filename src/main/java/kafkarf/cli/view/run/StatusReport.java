@@ -125,6 +125,10 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
         "status", json(), status.plan().entries().stream().map(PartitionJson::of).toList());
   }
 
+  String state() {
+    return Words.name(status.state()).replace('-', ' ');
+  }
+
   List<String> lines() {
     Progress progress = status.progress();
     List<String> lines = new ArrayList<>();
@@ -132,7 +136,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
         status.running()
             ? ", and a kafka-rf is running it"
             : status.unattended() ? ", and nobody is running it" : "";
-    lines.add(advice.plan() + ": " + Words.name(status.state()).replace('-', ' ') + running);
+    lines.add(advice.plan() + ": " + state() + running);
     String where = status.plan().direction().isBack() ? " on the original lists" : " at the target";
     if (progress.partitions() > 0 || status.plan().minIsrs().isEmpty()) {
       lines.addAll(

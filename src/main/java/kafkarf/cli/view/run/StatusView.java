@@ -10,6 +10,7 @@ import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
+import kafkarf.report.Report;
 
 /** Shows a plan's status: as it changes under {@code --watch}, and in the end. */
 public final class StatusView implements StatusChecking.Watcher {
@@ -68,6 +69,19 @@ public final class StatusView implements StatusChecking.Watcher {
   @Override
   public boolean hasGone() {
     return terminal.out().checkError();
+  }
+
+  /** The same verdict, for a report. */
+  public static Report.Standing standing(
+      Terminal terminal, Advice advice, StatusResult status, String source) {
+    Terminal page = new Terminal(terminal.in(), terminal.out(), terminal.err(), false, 0, false);
+    StatusReport report = new StatusReport(page, advice, status);
+    return new Report.Standing(
+        status.state() == StatusResult.State.DONE,
+        report.state(),
+        source,
+        report.lines(),
+        report.json());
   }
 
   public void print(StatusResult status, boolean watched) {

@@ -1,0 +1,92 @@
+package kafkarf.cli.command;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import kafkarf.app.StatusResult;
+import kafkarf.cli.options.Backend;
+import kafkarf.cli.options.ClusterOptions;
+import kafkarf.cli.options.LeftoverOptions;
+import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.Terminal;
+import kafkarf.cli.view.run.StatusView;
+import kafkarf.message.InputException;
+import kafkarf.report.Change;
+import kafkarf.report.Report;
+import kafkarf.rollout.state.Direction;
+import kafkarf.store.Journal;
+import kafkarf.store.OutputFile;
+import kafkarf.store.PlanArgument;
+import kafkarf.store.RunPlaces;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "report",
+    header = "Write up a change and what became of it, as Markdown, JSON or one HTML page.",
+    customSynopsis = {
+      "kafka-rf report PLAN [--out FILE]",
+      "         [--bootstrap-server HOSTS | --describe FILE | --snapshot FILE] [OPTIONS]"
+    },
+    footer = {
+      "  kafka-rf report plans/rf3-1a2b3c4d",
+      "  kafka-rf report plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --out report.html",
+      "  kafka-rf report plans/rf3-1a2b3c4d --describe after.txt --format json"
+    })
+public final class ReportCommand extends Subcommand {
+  @Parameters(
+      paramLabel = "PLAN",
+      description = "A plan folder, a zip of one, or a reassignment file that has been run.")
+  private Path path = Path.of("");
+
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description =
+          "The file to write, in place of stdout: an HTML page if it ends in .html. Only an earlier"
+              + " report is ever replaced.")
+  private String out = "-";
+
+  @Mixin private ClusterOptions cluster = new ClusterOptions(backend);
+  @Mixin private LeftoverOptions leftovers = new LeftoverOptions();
+
+  public ReportCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
+  }
+
+  @Override
+  public Integer call() {
+    boolean html = out.matches("(?is).*\\.html?");
+    if (html && json()) {
+      throw new InputException(
+          "--format json does not go with an HTML page.",
+          "Leave it out, or give --out another name.");
+    }
+    OutputFile file =
+        out.equals("-") ? null : OutputFile.forA("report", Path.of(out), Report::starts);
+    PlanArgument plan = cluster.connection.open(path, RunPlaces.Use.READ, terminal);
+    Change change = plan.change();
+    Report.Standing standing = cluster.given() ? standing(plan) : null;
+    Report report =
+        new Report(
+            plan.id(), Terminal.timestamp(), change, new Journal(plan.places()).read(), standing);
+    String text = html ? report.html() : json() ? report.json() : report.markdown();
+    if (file == null) {
+      terminal.document(text);
+    } else {
+      file.write(text);
+      terminal.note("Wrote " + out + ". " + report.verdict());
+    }
+    return Exit.DONE;
+  }
+
+  private Report.Standing standing(PlanArgument plan) {
+    StatusResult status =
+        requireNonNull(cluster.status(plan, leftovers.allowed(), null, terminal, verbose));
+    Advice advice =
+        Advice.on(plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
+    return StatusView.standing(terminal, advice, status, cluster.source());
+  }
+}

@@ -1,0 +1,71 @@
+package kafkarf.cli.view;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import kafkarf.model.Plan;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Proposal;
+import kafkarf.plan.guard.DiskBudget;
+import kafkarf.report.PlanTexts;
+import kafkarf.rollout.state.Direction;
+
+/** Words the warnings and the commands that go into a plan folder. */
+public final class PlanWording {
+  private PlanWording() {}
+
+  public static PlanTexts of(Proposal proposal) {
+    List<String> risks =
+        proposal.warnings().stream().map(Wording::risk).filter(risk -> !risk.isEmpty()).toList();
+    return new PlanTexts(Wording.all(proposal.warnings()), risks, commands(proposal));
+  }
+
+  private static Map<String, String> commands(Proposal proposal) {
+    Plan plan = proposal.plan();
+    PlanRequest request = proposal.request();
+    List<String> cluster = List.of("--bootstrap-server", "HOST:PORT");
+    Advice advice =
+        new Advice(
+            ".",
+            new ConnectionFlags(cluster, cluster),
+            Direction.Goal.EXECUTE,
+            new TreeSet<>(proposal.allowed()),
+            request);
+    Integer diskPercent =
+        request == null || request.rules().maxDiskPercent() == DiskBudget.DEFAULT_PERCENT
+            ? null
+            : request.rules().maxDiskPercent();
+    boolean copies = proposal.figures().copies() > 0;
+    CommandText execute =
+        advice.first(
+            Direction.Goal.EXECUTE,
+            plan,
+            diskPercent,
+            copies ? Long.valueOf(proposal.throttle()) : null);
+    Map<String, String> commands = new LinkedHashMap<>();
+    commands.put("Check, changing nothing", execute.with("--dry-run").toString());
+    if (plan.stages().size() > 1) {
+      commands.put(
+          "Run the first stage alone (exits 4)", execute.option("--until-stage", 1).toString());
+    }
+    commands.put("Run, or resume", execute.toString());
+    commands.put("Verify (exits 0 only when done)", advice.status().toString());
+    if (copies) {
+      commands.put("Stop cleanly", advice.about(".", "pause").toString());
+    }
+    commands.put(
+        "Abort and roll back",
+        advice
+            .first(
+                Direction.Goal.ROLLBACK,
+                plan,
+                diskPercent,
+                proposal.figures().drops() > 0 ? Long.valueOf(proposal.throttle()) : null)
+            .toString());
+    commands.put(
+        "Write the evidence",
+        advice.about(".", "report").option("--out", "report.html").toString());
+    return commands;
+  }
+}

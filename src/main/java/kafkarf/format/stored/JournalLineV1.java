@@ -1,0 +1,65 @@
+package kafkarf.format.stored;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import kafkarf.format.Json;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is read back of a line of journal.jsonl, in version 1. Each event has only some of the
+ * fields; the others are null, or zero.
+ *
+ * @param partitions a count in a preview, and otherwise their names
+ */
+public record JournalLineV1(
+    String time,
+    String event,
+    long pid,
+    int version,
+    @Nullable String user,
+    @Nullable String host,
+    @Nullable String command,
+    @Nullable List<String> arguments,
+    @Nullable String clusterId,
+    @Nullable ForecastV1 forecast,
+    @Nullable Object partitions,
+    @Nullable String message,
+    @Nullable String topic,
+    @Nullable Integer broker,
+    @Nullable String setting,
+    @Nullable String value,
+    @Nullable String prior,
+    @Nullable Integer done,
+    int moving,
+    int waiting,
+    int skipped,
+    long bytesDone,
+    long bytesTotal,
+    @Nullable Integer exitCode,
+    @Nullable String cause,
+    @Nullable String reason) {
+  public static final int VERSION = 1;
+
+  public record ForecastV1(@Nullable Long seconds) {}
+
+  public JournalLineV1 {
+    requireNonNull(event);
+    requireNonNull(Instant.parse(time));
+  }
+
+  public Instant at() {
+    return Instant.parse(time);
+  }
+
+  /** Null if it is damaged, or was cut short by a crash. */
+  public static @Nullable JournalLineV1 read(String line) {
+    try {
+      return Json.read(line, JournalLineV1.class);
+    } catch (IOException e) {
+      return null;
+    }
+  }
+}

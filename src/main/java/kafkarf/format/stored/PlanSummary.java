@@ -1,0 +1,64 @@
+package kafkarf.format.stored;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import kafkarf.format.FiguresJson;
+import kafkarf.format.Json;
+import kafkarf.format.input.Input;
+import kafkarf.message.Reason;
+import kafkarf.plan.Figures;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of plan.json that is for people, and that no run depends on.
+ *
+ * @param risks the warnings as they are worded for an approver; null in an older file
+ */
+public record PlanSummary(
+    FiguresJson figures,
+    List<FiguresJson.BrokerRow> brokers,
+    List<TopicBytes> topics,
+    List<String> warnings,
+    @Nullable List<String> risks) {
+
+  public record TopicBytes(String name, @Nullable Long bytesToCopy) {}
+
+  public PlanSummary {
+    Stream.of(figures, brokers, topics, warnings).forEach(Objects::requireNonNull);
+  }
+
+  public static PlanSummary of(Figures figures, List<String> warnings, List<String> risks) {
+    return new PlanSummary(
+        FiguresJson.of(figures),
+        FiguresJson.brokers(figures),
+        figures.topics().stream()
+            .filter(topic -> figures.sizesKnown())
+            .map(topic -> new TopicBytes(topic.name(), topic.bytes()))
+            .toList(),
+        warnings,
+        risks);
+  }
+
+  public static PlanSummary read(Input manifest) {
+    try {
+      return Json.read(new String(manifest.stream().readAllBytes(), UTF_8), PlanSummary.class);
+    } catch (IOException e) {
+      throw manifest.error(
+          "it is damaged: its figures cannot be read.",
+          new Reason.Text("Restore it from a copy. Only a report needs them."));
+    }
+  }
+
+  /** By topic, where they are known. */
+  public Map<String, Long> bytesToCopy() {
+    Map<String, Long> bytes = new HashMap<>();
+    topics.forEach(topic -> bytes.compute(topic.name(), (name, none) -> topic.bytesToCopy()));
+    return bytes;
+  }
+}

@@ -1,0 +1,138 @@
+package kafkarf.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import kafkarf.format.FiguresJson;
+import kafkarf.format.stored.PlanSummary;
+import kafkarf.model.Move;
+import kafkarf.model.Plan;
+import kafkarf.plan.Figures;
+import kafkarf.plan.PlanRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan with its figures, be it new or read from its folder.
+ *
+ * @param request null for the plan of a reassignment file
+ */
+public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summary) {
+
+  /** One topic's moves. */
+  record TopicMoves(
+      String name,
+      int changed,
+      int minRfBefore,
+      int maxRfBefore,
+      int minRfAfter,
+      int maxRfAfter,
+      @Nullable Long bytesToCopy) {}
+
+  FiguresJson figures() {
+    return summary.figures();
+  }
+
+  String title() {
+    return plan.isEmpty()
+        ? "Nothing to change"
+        : (request == null ? "Reassign " : Title.of(request) + " for ")
+            + Title.scope(plan, figures().topics());
+  }
+
+  long throttle() {
+    return PlanRequest.throttleOf(request);
+  }
+
+  /** The least time that the copies take at the throttle; null if unknown. */
+  @Nullable Long seconds() {
+    return secondsFor(figures().replicasToCopy(), figures().busiestBrokerBytes());
+  }
+
+  @Nullable Long rollbackSeconds() {
+    return secondsFor(figures().replicasToDrop(), figures().rollbackBusiestBrokerBytes());
+  }
+
+  private @Nullable Long secondsFor(long copies, @Nullable Long busiestBytes) {
+    if (copies == 0) {
+      return 0L;
+    }
+    return busiestBytes == null ? null : Math.max(1, busiestBytes / throttle());
+  }
+
+  /** The largest first: by bytes, and failing that by partitions. */
+  List<TopicMoves> topics() {
+    Map<String, Long> bytes = summary.bytesToCopy();
+    List<TopicMoves> topics = new ArrayList<>();
+    List<Move> moves = plan.moves();
+    for (int at = 0; at < moves.size(); ) {
+      String name = moves.get(at).id().topic();
+      IntSummaryStatistics from = new IntSummaryStatistics();
+      IntSummaryStatistics to = new IntSummaryStatistics();
+      for (; at < moves.size() && moves.get(at).id().topic().equals(name); at++) {
+        from.accept(moves.get(at).from().size());
+        to.accept(moves.get(at).to().size());
+      }
+      topics.add(
+          new TopicMoves(
+              name,
+              (int) from.getCount(),
+              from.getMin(),
+              from.getMax(),
+              to.getMin(),
+              to.getMax(),
+              bytes.get(name)));
+    }
+    topics.sort(
+        Comparator.comparingLong((TopicMoves t) -> -requireNonNullElse(t.bytesToCopy(), 0L))
+            .thenComparingInt(t -> -t.changed()));
+    return topics;
+  }
+
+  List<Figures.MinIsrChange> minIsr() {
+    return plan.minIsrTargets().entrySet().stream()
+        .map(
+            to ->
+                new Figures.MinIsrChange(
+                    to.getKey(),
+                    requireNonNull(plan.topics().get(to.getKey())).assumedMinIsr(),
+                    to.getValue()))
+        .toList();
+  }
+
+  /** What was found in planning it, and then what any such change risks. */
+  List<String> risks() {
+    List<String> risks = new ArrayList<>(requireNonNullElse(summary.risks(), summary.warnings()));
+    if (figures().replicasToCopy() > 0) {
+      risks.add(
+          "Copying adds disk and network load, so producers and consumers may be slower meanwhile."
+              + " A partition that is written to faster than the throttle allows for never catches"
+              + " up.");
+    }
+    if (figures().replicasToDrop() > 0) {
+      risks.add(
+          "Dropped replicas are deleted. If a broker that keeps the data dies at that moment,"
+              + " records can be lost. kafka-rf asks those brokers just before; Kafka's own scripts"
+              + " leave a gap of seconds.");
+    }
+    List<Figures.MinIsrChange> minIsr = minIsr();
+    if (minIsr.stream().anyMatch(change -> change.to() < change.from())) {
+      risks.add("With a lower min ISR, an acks=all write can be acknowledged with fewer copies.");
+    }
+    if (minIsr.stream().anyMatch(change -> change.to() > change.from())) {
+      risks.add(
+          "With a higher min ISR, acks=all writes are refused whenever fewer replicas than that are"
+              + " in sync.");
+    }
+    if (!plan.moves().isEmpty()) {
+      risks.add(
+          "The plan holds only while nobody else moves these partitions. That is checked before"
+              + " each is moved.");
+    }
+    return risks;
+  }
+}

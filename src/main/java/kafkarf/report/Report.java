@@ -1,0 +1,149 @@
+package kafkarf.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import kafkarf.format.FiguresJson;
+import kafkarf.format.Json;
+import kafkarf.plan.Figures;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change and what became of it.
+ *
+ * @param written the time, in UTC
+ * @param standing null if no cluster was looked at
+ */
+public record Report(
+    String planId, String written, Change change, History history, @Nullable Standing standing) {
+  private static final String FORMAT = "kafka-rf-report";
+  private static final String TITLE = "Change report: ";
+
+  private static final int MOST_TOPICS = 10;
+  private static final int MOST_LINES = 100;
+  private static final int LONGEST_TEXT = 1000;
+
+  /**
+   * What status says of the plan.
+   *
+   * @param source what was looked at
+   * @param json the same as data
+   */
+  public record Standing(
+      boolean inForce, String state, String source, List<String> lines, Object json) {}
+
+  record ReportJson(
+      String format,
+      int version,
+      String written,
+      String id,
+      @Nullable String clusterId,
+      String title,
+      @Nullable Boolean inForce,
+      long throttle,
+      @Nullable Long plannedSeconds,
+      @Nullable Long rollbackSeconds,
+      FiguresJson figures,
+      List<Change.TopicMoves> topics,
+      List<Figures.MinIsrChange> minIsr,
+      List<FiguresJson.BrokerRow> brokers,
+      List<String> risks,
+      List<Run> runs,
+      List<History.Stall> stalls,
+      List<History.Loan> settings,
+      int unreadableJournalLines,
+      @Nullable Object status) {}
+
+  /** Whether a file that starts like this is a report, in any form. */
+  public static boolean starts(String text) {
+    return text.startsWith("# " + TITLE)
+        || text.contains("<title>" + TITLE)
+        || text.contains("\"" + FORMAT + "\"");
+  }
+
+  public String markdown() {
+    return Markdown.of(TITLE + change.title(), blocks());
+  }
+
+  public String html() {
+    return Html.of(TITLE + change.title(), blocks());
+  }
+
+  public String json() {
+    return Json.document(
+        new ReportJson(
+            FORMAT,
+            1,
+            written,
+            planId,
+            change.plan().clusterId(),
+            change.title(),
+            standing == null ? null : standing.inForce(),
+            change.throttle(),
+            change.seconds(),
+            change.rollbackSeconds(),
+            change.figures(),
+            change.topics(),
+            change.minIsr(),
+            change.summary().brokers(),
+            change.risks(),
+            history.runs(),
+            history.stalls(),
+            history.loans(),
+            history.unreadableLines(),
+            standing == null ? null : standing.json()));
+  }
+
+  private List<Block> blocks() {
+    String clusterId = change.plan().clusterId();
+    Block.Tone tone =
+        standing == null
+            ? Block.Tone.NEUTRAL
+            : standing.inForce() ? Block.Tone.GOOD : Block.Tone.BAD;
+    List<Block> blocks = new ArrayList<>(List.of(new Block.Verdict(tone, verdict())));
+    blocks.add(
+        new Block.Text(
+            "Plan %s%s. Written %s UTC."
+                .formatted(
+                    planId.substring(0, 8),
+                    clusterId == null ? "" : ", for cluster " + clusterId,
+                    HistorySections.time(written))));
+    if (!change.plan().isEmpty()) {
+      ChangeSections sections = new ChangeSections(change);
+      blocks.addAll(sections.whatAndWhy(MOST_TOPICS));
+      blocks.addAll(sections.survival());
+      blocks.addAll(
+          change.plan().moves().isEmpty()
+              ? List.of()
+              : BrokerSection.of(change.summary().brokers()));
+      blocks.addAll(sections.cost());
+      blocks.addAll(sections.risks(MOST_LINES));
+    }
+    blocks.addAll(new HistorySections(change, history).blocks());
+    if (standing != null) {
+      blocks.add(new Block.Heading("Where it stands"));
+      blocks.add(new Block.Text("What kafka-rf status says of " + standing.source() + ":"));
+      blocks.add(new Block.Listing(cut(standing.lines().stream().limit(MOST_LINES).toList())));
+    }
+    return blocks;
+  }
+
+  /** Whether the plan is in force, in one sentence. */
+  public String verdict() {
+    return standing == null
+        ? "Not verified: no cluster was looked at for this report."
+        : (standing.inForce() ? "In force" : "Not in force: " + standing.state())
+            + ", according to "
+            + standing.source()
+            + ".";
+  }
+
+  static List<String> cut(List<String> texts) {
+    return texts.stream().map(text -> cut(text, LONGEST_TEXT)).toList();
+  }
+
+  static String cut(String text, int most) {
+    return text.codePointCount(0, text.length()) <= most
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, most)) + "...";
+  }
+}

@@ -1,0 +1,81 @@
+package kafkarf.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import kafkarf.format.OwnFiles;
+import kafkarf.format.stored.JournalLineV1;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One command that went ahead, from its lines in the journal.
+ *
+ * @param seconds until its last line
+ * @param plannedSeconds what its preview forecast, at its own throttle and under the writes then
+ * @param exitCode null if it was killed, or is still running
+ */
+record Run(
+    String started,
+    long seconds,
+    String user,
+    String host,
+    String command,
+    List<String> arguments,
+    @Nullable String clusterId,
+    @Nullable Long plannedSeconds,
+    @Nullable Integer exitCode,
+    @Nullable String cause,
+    String reason,
+    List<Sample> progress,
+    @JsonIgnore List<Double> stalledAt) {
+
+  /** How far it was, so many seconds in. */
+  record Sample(double seconds, int done, int partitions, long bytesDone, long bytesTotal) {}
+
+  /** The first line is its start. */
+  static Run of(List<JournalLineV1> lines) {
+    JournalLineV1 start = lines.get(0);
+    JournalLineV1 last = lines.get(lines.size() - 1);
+    JournalLineV1 preview =
+        lines.stream().filter(line -> line.event().equals("preview")).findFirst().orElse(start);
+    ToDoubleFunction<JournalLineV1> seconds =
+        line -> Math.max(0, Duration.between(start.at(), line.at()).toMillis()) / 1000.0;
+    return new Run(
+        start.time(),
+        Math.round(seconds.applyAsDouble(last)),
+        requireNonNullElse(start.user(), "?"),
+        requireNonNullElse(start.host(), "?"),
+        requireNonNullElse(start.command(), "?"),
+        requireNonNullElse(start.arguments(), List.of()),
+        preview.clusterId(),
+        preview.forecast() == null ? null : preview.forecast().seconds(),
+        last.exitCode(),
+        last.exitCode() == null ? null : last.cause(),
+        requireNonNullElse(last.reason(), ""),
+        lines.stream()
+            .filter(line -> line.done() != null)
+            .map(
+                line ->
+                    new Sample(
+                        seconds.applyAsDouble(line),
+                        requireNonNull(line.done()),
+                        line.done() + line.moving() + line.waiting() + line.skipped(),
+                        line.bytesDone(),
+                        line.bytesTotal()))
+            .toList(),
+        lines.stream().filter(History::isStall).map(seconds::applyAsDouble).toList());
+  }
+
+  boolean byStockTools() {
+    return command.equals(OwnFiles.STOCK_SCRIPT);
+  }
+
+  Instant ended() {
+    return Instant.parse(started).plusSeconds(seconds);
+  }
+}

@@ -1,0 +1,123 @@
+package kafkarf.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import kafkarf.format.OwnFiles;
+import kafkarf.message.Words;
+import kafkarf.model.Move;
+import kafkarf.model.Stage;
+import kafkarf.plan.Figures;
+import kafkarf.plan.Proposal;
+
+/** Writes the files with which Kafka's own scripts run a plan. */
+public record StockProcedure(Proposal proposal) {
+  /** A paragraph of the template that starts with {name} is there only if that applies. */
+  private static final Pattern CONDITIONAL = Pattern.compile("(?ms)^\\{(\\w+)}(.*?\n\n)");
+
+  /** The procedure, its script and, where it needs them, its lists of min ISRs, by file name. */
+  public Map<String, String> files() {
+    Map<String, SortedMap<String, Integer>> holds = holds();
+    StringBuilder lines = new StringBuilder();
+    holds.forEach(
+        (stage, topics) ->
+            topics.forEach(
+                (topic, value) -> lines.append(stage + " " + topic + " " + value + "\n")));
+    Map<String, String> files = new HashMap<>();
+    files.put(OwnFiles.STOCK_PROCEDURE, procedure(holds.keySet()));
+    files.put(OwnFiles.STOCK_SCRIPT, template("stock-tools.sh"));
+    files.put(OwnFiles.HOLDS, lines.toString());
+    files.put(
+        OwnFiles.MIN_ISR_CHANGES,
+        proposal.figures().minIsr().stream()
+            .map(c -> c.topic() + " " + c.from() + " " + c.to() + "\n")
+            .collect(joining()));
+    files.values().removeIf(String::isEmpty);
+    return files;
+  }
+
+  /** By "001" or "001.rollback": the topics whose min ISR must be held, and at what. */
+  private Map<String, SortedMap<String, Integer>> holds() {
+    Map<String, SortedMap<String, Integer>> holds = new LinkedHashMap<>();
+    Map<String, Integer> minIsr = proposal.plan().minIsrsAboveOne();
+    for (Stage stage : minIsr.isEmpty() ? List.<Stage>of() : proposal.plan().stages()) {
+      SortedMap<String, Integer> topics = new TreeMap<>();
+      for (Move move : stage.moves()) {
+        int harmless = Move.harmlessMinIsr(move.from(), move.to());
+        if (harmless < minIsr.getOrDefault(move.id().topic(), 1)) {
+          topics.merge(move.id().topic(), harmless, Math::min);
+        }
+      }
+      if (!topics.isEmpty()) {
+        holds.put(OwnFiles.label(stage.number()), topics);
+        holds.put(OwnFiles.label(stage.number()) + ".rollback", topics);
+      }
+    }
+    return holds;
+  }
+
+  private String procedure(Set<String> held) {
+    Figures figures = proposal.figures();
+    List<Stage> stages = proposal.plan().stages();
+    Map<String, Boolean> applies =
+        Map.of(
+            "moves", !stages.isEmpty(),
+            "holds", !held.isEmpty(),
+            "drops", figures.drops() > 0,
+            "lasting", !figures.minIsr().isEmpty(),
+            "down", figures.brokers().stream().anyMatch(b -> b.dropped() > 0 && !b.broker().up()));
+    String text =
+        "# The procedure with Kafka's own scripts\n\n"
+            + CONDITIONAL
+                .matcher(template("stock-tools.md"))
+                .replaceAll(part -> requireNonNull(applies.get(part.group(1))) ? "$2" : "");
+    Stream<List<String>> rows =
+        stages.stream()
+            .map(
+                stage ->
+                    List.of(
+                        Integer.toString(stage.number()),
+                        Words.number(stage.moves().size()),
+                        figures.sizesKnown()
+                            ? Words.bytes(figures.stageBytes().get(stage.number() - 1))
+                            : "unknown",
+                        stage.moves().get(0).id().topic(),
+                        ((stage.isCanary() ? "canary " : "")
+                                + (held.contains(OwnFiles.label(stage.number()))
+                                    ? "holds min ISR"
+                                    : ""))
+                            .strip()));
+    return stages.isEmpty()
+        ? text
+        : text
+            + "\n"
+            + Markdown.of(
+                List.of(
+                    new Block.Heading("Stages"),
+                    Block.Table.of(
+                        rows, "Stage", "Partitions", "Bytes to copy", "First topic", "Note")));
+  }
+
+  private String template(String name) {
+    try (InputStream file = requireNonNull(StockProcedure.class.getResourceAsStream(name))) {
+      return new String(file.readAllBytes(), UTF_8)
+          .replace("@STAGES@", Integer.toString(proposal.plan().stages().size()))
+          .replace("@THROTTLE@", Long.toString(proposal.throttle()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

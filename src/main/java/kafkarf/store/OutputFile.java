@@ -1,0 +1,50 @@
+package kafkarf.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import kafkarf.format.input.Input;
+import kafkarf.message.FlagHint;
+import kafkarf.message.InputException;
+
+/**
+ * A file that a command is asked to write. It never takes the place of a file of another kind,
+ * which may be somebody's only rollback.
+ */
+public record OutputFile(Path path) {
+  private static final int START = 400;
+
+  /** Throws unless the name is free, or has an empty file or one that starts as this kind does. */
+  public static OutputFile forA(String kind, Path path, Predicate<String> starts) {
+    if (Files.exists(path)
+        && !(Files.isRegularFile(path)
+            && (path.toFile().length() == 0 || starts.test(startOf(path))))) {
+      throw new InputException(
+          path + " exists and is not a " + kind + ".", FlagHint.Plain.CHOOSE_OTHER_NAME);
+    }
+    return new OutputFile(path);
+  }
+
+  /** Empty if it cannot be read. */
+  static String startOf(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(START), UTF_8);
+    } catch (IOException e) {
+      return "";
+    }
+  }
+
+  public void write(String text) {
+    try {
+      DurableFiles.replace(path, text);
+    } catch (IOException e) {
+      throw new InputException(
+          "cannot write " + path + ": " + Input.reason(e) + ".",
+          FlagHint.Plain.CHOOSE_WRITABLE_FOLDER);
+    }
+  }
+}

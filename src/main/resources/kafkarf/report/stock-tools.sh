@@ -1,0 +1,575 @@
+#!/usr/bin/env bash
+# Runs the plan in this folder with Kafka's own scripts. STOCK-TOOLS.md has the procedure.
+# The single quotes are awk's, and lists of brokers are written 1,2,3, or - if empty.
+# shellcheck disable=SC2016
+set -euo pipefail
+
+STAGES=@STAGES@
+THROTTLE=${THROTTLE:-@THROTTLE@}
+STATE=stock-state
+FAILED=1 USAGE=2 REFUSED=3 UNFINISHED=4
+
+usage() {
+  cat >&2 <<EOF
+usage: BOOTSTRAP=HOST:PORT [CONFIG=client.properties] [THROTTLE=BYTES] $0 [rollback] STEP
+  check          change nothing; fail on drift, or if anything is moving
+  start N        submit stage N (the plan has $STAGES), throttled, holding min ISR where it must
+  finish N       put the settings back, and fail unless stage N is complete and in sync
+  wait N         wait until stage N has stopped moving, and then finish it
+  throttle BYTES change the rate of the copies in flight
+  cancel N       abort the copies of stage N, and put the settings back
+  min-isr        make the plan's lasting changes of min ISR
+  verify         change nothing; fail unless the whole plan is in force
+With rollback, each step goes the other way. Stages are undone from the last to the first.
+Exit codes: 0 done, 1 a Kafka script failed, 2 bad usage, 3 refused, 4 not finished.
+EOF
+  exit $USAGE
+}
+
+stop() {
+  echo "STOP: $2" >&2
+  exit "$1"
+}
+
+# Stops if there are lines on stdin, showing the first few. Call it at the end of a pipe.
+stop_if_any() {
+  awk 'NR <= 5 { print "  " $0 } END { if (NR > 5) print "  and " NR - 5 " more"; exit NR > 0 }' >&2 || stop "$@"
+}
+
+# --- Kafka's scripts ---
+
+# Paths in the client properties are relative to where the operator is.
+kafka() (
+  cd "$CALLED_IN"
+  "$1$SUFFIX" --bootstrap-server "$BOOTSTRAP" --command-config "${CONFIG:-/dev/null}" "${@:2}" </dev/null >"$TMP/out" 2>"$TMP/err"
+)
+
+failed() {
+  cat "$TMP/out" "$TMP/err" | grep -v '^[[:space:]]*at ' | tail -n 10 >&2 || true
+  stop $FAILED "$1 failed. Mend the cause, and repeat this step."
+}
+
+ask() { kafka "$@" || failed "$1.sh"; }
+
+act() {
+  echo "+ $1.sh ${*:2}"
+  ask "$@"
+}
+
+configure() { act kafka-configs --entity-type "$1" --entity-name="$2" --alter "${@:3}"; }
+
+# Turns lines of topic, partition and replicas into a reassignment file, and fails if there are none.
+as_file() {
+  awk 'BEGIN { printf "{\"version\":1,\"partitions\":[" }
+    { printf "%s\n{\"topic\":\"%s\",\"partition\":%s,\"replicas\":[%s]}", (NR > 1 ? "," : ""), $1, $2, $3 }
+    END { print "]}"; exit NR == 0 }' >"$FILE"
+}
+
+# --- Reading the cluster ---
+
+LISTS='
+  function size(list,   ids) { return list == "-" ? 0 : split(list, ids, ",") }
+  function pick(list, others, wanted,   n, ids, i, out) {
+    n = list == "-" ? 0 : split(list, ids, ",")
+    for (i = 1; i <= n; i++) if ((index("," others ",", "," ids[i] ",") > 0) == wanted) out = out "," ids[i]
+    return out == "" ? "-" : substr(out, 2)
+  }
+  function within(list, others) { return pick(list, others, 1) }
+  function minus(list, others) { return pick(list, others, 0) }
+  function same(a, b) { return minus(a, b) == "-" && minus(b, a) == "-" }
+  function least(a, b) { return a + 0 < b + 0 ? a + 0 : b + 0 }'
+
+# Describes every topic, or the one given, into NAME.partitions and NAME.topics:
+#   topic partition leader replicas isr adding removing elr
+#   topic id min-isr leader-throttled-replicas follower-throttled-replicas
+describe() {
+  ask kafka-topics --describe ${2:+--topic "^${2//./[.]}\$"}
+  : >"$TMP/$1.topics"
+  awk -F '\t' -v topics="$TMP/$1.topics" '
+    function list(name) { return field[name] ~ /^[0-9]/ ? field[name] : "-" }
+    function setting(name, otherwise,   value) {
+      if (!match("," field["Configs"], "," name "=[0-9:*, ]*[0-9*]")) return otherwise
+      value = substr("," field["Configs"], RSTART, RLENGTH)
+      gsub(/.*=| /, "", value)
+      return value
+    }
+    { split("", field); sub(/\r$/, "")
+      for (i = 1; i <= NF; i++) if (colon = index($i, ":")) field[substr($i, 1, colon - 1)] = substr($i, colon + 2) }
+    "PartitionCount" in field {
+      print field["Topic"], (field["TopicId"] ~ /^(A*)$/ ? "-" : field["TopicId"]), setting("min.insync.replicas", 1),
+        setting("leader.replication.throttled.replicas", "-"), setting("follower.replication.throttled.replicas", "-") >topics }
+    "Partition" in field {
+      print field["Topic"], field["Partition"], list("Leader"), list("Replicas"), list("Isr"),
+        list("Adding Replicas"), list("Removing Replicas"), list("Elr") }' "$TMP/out" >"$TMP/$1.partitions"
+}
+
+# Asks each broker itself, so it fails for one that has crashed and is still listed as in sync.
+# Writes a line for each: its id, and the settings of its own that the stock --verify deletes.
+describe_brokers() {
+  ask kafka-configs --describe --entity-type brokers
+  awk '/^[A-Z]/ { if (line != "") print line; line = /^Dynamic configs for broker / ? $5 " " : "" }
+    line != "" && $1 ~ /^((leader|follower).replication.throttled.rate|replica.alter.log.dirs.io.max.bytes.per.second)=/ {
+      line = line (line ~ /=/ ? "," : "") $1 }
+    END { if (line != "") print line }' "$TMP/out" >"$TMP/brokers"
+}
+
+# Writes topic, id, min ISR and partition count as the plan found them; - is unknown.
+planned_topics() {
+  awk 'function value(name) {
+      if (!match($0, "\"" name "\":\"?[^\",}]*")) return "-"
+      text = substr($0, RSTART, RLENGTH); sub(/.*:"?/, "", text)
+      return text == "null" ? "-" : text
+    }
+    /^ *[{]"name":/ { print value("name"), value("id"), value("min_isr"), value("partitions") }' plan.json >"$TMP/planned"
+}
+
+# Holds each partition of the plan against stage $1 or, with no stage, the whole plan. Writes:
+#   topic partition state in-stage replicas wanted leader isr adding next-stage
+# The states are done, lagging, moving, waiting, reversed (moving the other way), elsewhere (on
+# another of the plan's lists) and drifted.
+judge() {
+  describe all
+  local before=$((${1:-1} - 1)) after=${1:-$STAGES}
+  [ -z "$BACK" ] || { before=$after && after=$((${1:-1} - 1)); }
+  awk -v stages="$STAGES" -v stage="${1:-0}" -v before="$before" -v after="$after" "$LISTS"'
+    function load(s, suffix,   file, line, part, id, status) {
+      file = sprintf("stages/%03d%s.json", s, suffix)
+      while ((status = (getline line <file)) > 0) {
+        if (split(line, part, "\"") < 9) continue
+        gsub(/[^0-9]/, "", part[7]); gsub(/^[^0-9]*|[^0-9]*$/, "", part[9])
+        id = part[4] " " part[7]
+        if (!(id in route)) { order[++count] = id; route[id] = was[id] = wanted[id] = part[9] }
+        if (suffix != "") continue
+        route[id] = route[id] " " part[9]; legs[id] = legs[id] " " s
+        if (s <= before) was[id] = part[9]
+        if (s <= after) wanted[id] = part[9]
+        if (s == stage || !stage) chosen[id] = 1
+      }
+      if (status < 0) { print "cannot read " file >"/dev/stderr"; exit 1 }
+      close(file)
+    }
+    # A cancel leaves the old replicas in the order of the list that it was heading for.
+    function rests_on(list, goal,   i) {
+      if (list == goal) return 1
+      for (i = 1; i <= n && same(list, goal); i++)
+        if (!same(lists[i], list) && index(list ",", within(lists[i], list) ",") == 1) return 1
+    }
+    BEGIN { for (s = 1; s <= stages; s++) { load(s, ".rollback"); load(s, "") } }
+    FILENAME ~ /planned$/ { planned[$1] = $2; next }
+    FILENAME ~ /topics$/ { if ($2 != "-" && planned[$1] != "-" && $2 "" != planned[$1]) other[$1] = 1; next }
+    !($1 in other) { seen[$1 " " $2] = $0 }
+    END {
+      for (k = 1; k <= count; k++) {
+        id = order[k]; n = split(route[id], lists, " "); split(legs[id], leg, " ")
+        $0 = id in seen ? seen[id] : id " - - - - - -"
+        moving = $6 $7 != "--"; now = minus($4, $7); at = 0
+        for (i = 1; i <= n; i++) if (moving ? now == lists[i] : rests_on(now, lists[i])) at = i
+        if (!at) state = "drifted"
+        else if (moving) state = now == wanted[id] ? "moving" : now == was[id] ? "reversed" : "elsewhere"
+        else if (now == wanted[id]) state = $3 != "-" && same($5, now) ? "done" : "lagging"
+        else state = rests_on(now, was[id]) || rests_on(now, wanted[id]) ? "waiting" : "elsewhere"
+        print id, state, (id in chosen), $4, wanted[id], $3, $5, $6, (at && at < n ? leg[at] : "-")
+      }
+    }' "$TMP/planned" "$TMP/all.topics" "$TMP/all.partitions" >"$TMP/rows" ||
+    stop $USAGE "this folder is incomplete. Restore it from a copy."
+}
+
+# The judged partitions that meet an awk condition, for people.
+rows() {
+  awk "$LISTS $1"' { print $1 "-" $2, ($5 == "-" ? "is gone, or its topic has another id" : "is on " $5 ", in sync " $8 "; wanted " $6) }' "$TMP/rows"
+}
+
+tally() {
+  awk '$4 { n[$3]++; all++ } END {
+    printf "%d of %d partitions done", n["done"], all
+    for (i = 1; i <= split("moving waiting lagging reversed elsewhere drifted", states, " "); i++)
+      if (n[states[i]]) printf ", %d %s", n[states[i]], states[i]
+    print "" }' "$TMP/rows"
+}
+
+require_no_drift() {
+  rows '$3 == "drifted"'"${1:-}" |
+    stop_if_any $REFUSED "drift: these are on no list of this plan. Check BOOTSTRAP; if somebody has moved them, plan again."
+}
+
+require_nothing_moving() {
+  awk '$6 $7 != "--" { print $1 "-" $2, "is moving, on", $4 }' "$TMP/all.partitions" |
+    stop_if_any $UNFINISHED "${1:-a reassignment is in flight. Repeat this step once it has finished.}"
+}
+
+require_done() {
+  tally
+  require_no_drift ' && $4'
+  rows '$4 && $3 != "done"' | stop_if_any $UNFINISHED "these are not on their lists with every replica in sync."
+}
+
+# --- Min ISR ---
+
+own_min_isr() {
+  ask kafka-configs --describe --entity-type topics --entity-name="$1"
+  OWN=$(sed -n 's/^ *min[.]insync[.]replicas=\([0-9]*\).*/\1/p' "$TMP/out")
+}
+
+min_isr_now() { awk -v topic="$1" '$1 "" == topic { print $3 }' "$TMP/all.topics"; }
+
+# Gives topic $1 the override $2, or none, under which min ISR is $3. With $4, a partition that has
+# fewer replicas than that passes once all are in sync. Changing min ISR wipes the eligible leader
+# replicas (ELR), which can leave a partition offline or a broker unable to restart.
+set_min_isr() {
+  describe one "$1"
+  if awk "$LISTS"' $3 != "-" && $6 $7 == "--" && minus($8, $4) != "-" { print $1, $2, $4 }' "$TMP/one.partitions" | as_file; then
+    echo "Taking dropped replicas of $1 out of the ELR, by submitting the same lists again."
+    act kafka-reassign-partitions --execute --reassignment-json-file "$FILE"
+    describe one "$1"
+  fi
+  awk '$3 == "-" || $6 $7 $8 != "---" { print $1 "-" $2, "leader", $3, "ELR", $8 }' "$TMP/one.partitions" |
+    stop_if_any $UNFINISHED "min ISR of $1 must not change while these have no leader, have an ELR, or are moving. Repeat this step later."
+  if [ "$3" -gt "$(awk '{ print $3 }' "$TMP/one.topics")" ]; then
+    awk -v n="$3" -v capped="${4:-}" "$LISTS"' size($5) < (capped ? least(n, size($4)) : n) { print $1 "-" $2, "has in sync", $5 }' "$TMP/one.partitions" |
+      stop_if_any $UNFINISHED "min ISR $3 would stop writes to these. Repeat this step once more replicas are in sync."
+  fi
+  if [ -n "$2" ]; then
+    configure topics "$1" --add-config "min.insync.replicas=$2"
+  else
+    configure topics "$1" --delete-config min.insync.replicas
+  fi
+  CHANGED=yes
+}
+
+# Writes the lasting changes, the way round that we are going: topic, from, to, and the value now
+# apart from any hold.
+lasting_changes() {
+  { cat min-isr-changes.txt 2>/dev/null || true; } | tr -d '\r' |
+    awk -v back="$BACK" -v held="$STATE/held/" 'FILENAME ~ /topics$/ { now[$1] = $3; next }
+      { file = held $1; if ((getline line <file) > 0) now[$1] = line + 0; close(file)
+        print $1, (back ? $3 " " $2 : $2 " " $3), ($1 in now ? now[$1] : "unknown") }' "$TMP/all.topics" - >"$TMP/lasting"
+}
+
+require_no_min_isr_drift() {
+  awk '$4 != $2 && $4 != $3 { print $1, "has", $4 "; the plan takes it from", $2, "to", $3 }' "$TMP/lasting" |
+    stop_if_any $REFUSED "drift: min ISR has neither its old value nor its new one. Plan again."
+}
+
+# Makes the lasting changes that go down (<) or up (>).
+change_min_isrs() {
+  local topic to
+  while read -r topic to; do
+    if [ -z "$BACK" ]; then
+      own_min_isr "$topic"
+      echo "$OWN" >"$STATE/before/$topic"
+      set_min_isr "$topic" "$to" "$to"
+    elif [ -e "$STATE/before/$topic" ]; then
+      set_min_isr "$topic" "$(cat "$STATE/before/$topic")" "$to" capped
+    else
+      echo "Whether $topic inherited its min ISR is not recorded here, so it gets a setting of its own."
+      set_min_isr "$topic" "$to" "$to" capped
+    fi
+  done < <(awk '$4 == $2 && $3 '"$1"' $2 { print $1, $3 }' "$TMP/lasting")
+}
+
+# The topics to hold in stage $1, with their values.
+holds() {
+  { cat min-isr-holds.txt 2>/dev/null || true; } | tr -d '\r' |
+    awk -v stage="$(printf %03d "$1")${BACK:+.rollback}" '$1 "" == stage { print $2, $3 }'
+}
+
+# A record of a hold is the min ISR to go back to, and the topic's own setting if it had one.
+hold_min_isrs() {
+  local topic value now
+  while read -r topic value; do
+    now=$(awk -v topic="$topic" '$1 "" == topic && $4 == $2 && $3 < $2 { print $3 }' "$TMP/lasting")
+    now=${now:-$(min_isr_now "$topic")}
+    [ "${now:-0}" -gt "$value" ] || continue
+    if [ ! -e "$STATE/held/$topic" ]; then
+      own_min_isr "$topic"
+      echo "$now $OWN" >"$STATE/held/$topic"
+    fi
+    set_min_isr "$topic" "$value" "$value"
+  done < <(holds "$1")
+}
+
+recorded() { ls -A "$STATE/$1" 2>/dev/null || true; }
+
+release_holds() {
+  local topic value own now
+  while read -r topic; do
+    read -r value own <"$STATE/held/$topic"
+    now=$(min_isr_now "$topic")
+    [ "${now:-$value}" -ge "$value" ] || set_min_isr "$topic" "$own" "$value" capped
+    rm -- "$STATE/held/$topic"
+  done < <(recorded held)
+}
+
+# --- Throttles ---
+
+# The stock tool overwrites the throttles that it finds, and deletes them afterwards.
+record_throttles() {
+  [ -e "$STATE/brokers" ] || cp "$TMP/brokers" "$STATE/brokers"
+  awk 'FILENAME ~ /rows$/ { if ($4) chosen[$1] = 1; next } FILENAME !~ /all.topics$/ { known[$1] = 1; next }
+    $1 in chosen && !($1 in known) { print $1, $4, $5 }' "$TMP/rows" "$STATE/lists" "$TMP/all.topics" >"$TMP/new"
+  cat "$TMP/new" >>"$STATE/lists"
+}
+
+# The topics whose follower-side list names a replica that this plan adds or drops.
+throttled_topics() {
+  [ "$STAGES" = 0 ] || awk "$LISTS"' FILENAME ~ /topics$/ { if ($5 != "-") list[$1] = $5; next }
+    split($0, part, "\"") >= 9 && part[4] in list {
+      gsub(/[^0-9]/, "", part[7]); gsub(/^[^0-9]*|[^0-9]*$/, "", part[9]); id = part[4] " " part[7]
+      if (!(id in first)) { first[id] = part[9]; next }
+      entries = minus(part[9], first[id]) "," minus(first[id], part[9]); gsub(/[0-9]+/, part[7] ":&", entries)
+      if (within(list[part[4]], entries) != "-" && !found[part[4]]++) print part[4]
+    }' "$TMP/all.topics" rollback.json reassignment.json
+}
+
+remove_throttles() {
+  local name leaders followers settings
+  { cut -d ' ' -f 1 "$STATE/lists" && throttled_topics; } >"$TMP/throttled"
+  [ -s "$TMP/throttled" ] || [ -e "$STATE/brokers" ] || return 0
+  [ -e "$STATE/brokers" ] || echo "No record of the throttles from before is here, so all are deleted."
+  # --verify clears the topics and brokers that its file names, and would wait for one that is down.
+  if awk 'FILENAME ~ /throttled$/ { wanted[$1] = 1; next } $3 != "-" { up = $3 } $1 in wanted { found[$1] = 1 }
+    END { if (up != "") for (topic in found) print topic, 0, up }' "$TMP/throttled" "$TMP/all.partitions" | as_file; then
+    act kafka-reassign-partitions --verify --reassignment-json-file "$FILE"
+    grep -q '^Clearing topic-level' "$TMP/out" || stop $UNFINISHED "another reassignment has begun. Repeat this step once it has finished."
+  fi
+  while read -r name leaders followers; do
+    settings=
+    [ "$leaders" = - ] || settings="leader.replication.throttled.replicas=[$leaders]"
+    [ "$followers" = - ] || settings="${settings:+$settings,}follower.replication.throttled.replicas=[$followers]"
+    [ -z "$settings" ] || [ -z "$(min_isr_now "$name")" ] || configure topics "$name" --add-config "$settings"
+  done <"$STATE/lists"
+  : >"$STATE/lists"
+  [ -e "$STATE/brokers" ] || return 0
+  describe_brokers
+  while read -r name settings; do
+    configure brokers "$name" --add-config "$settings"
+  done < <(awk 'FNR == NR { now[$1] = $2; next } $1 in now && $2 != "" && $2 != now[$1]' "$TMP/brokers" "$STATE/brokers")
+  awk 'FNR == NR { now[$1] = $2; next } !($1 in now) || ($2 == "" && now[$1] != "")' "$TMP/brokers" "$STATE/brokers" >"$TMP/left"
+  if [ -s "$TMP/left" ]; then cp "$TMP/left" "$STATE/brokers"; else rm "$STATE/brokers"; fi
+}
+
+require_nothing_borrowed() {
+  recorded held | stop_if_any $UNFINISHED "min ISR of these is still held. Finish the stage that was started last."
+  [ ! -e "$STATE/brokers" ] || sed 's/^\([0-9]*\).*/broker \1/' "$STATE/brokers" |
+    stop_if_any $UNFINISHED "these may still be throttled. Finish the last stage, with all of them up. If one is gone for good, delete its line in $STATE/brokers."
+}
+
+put_back() {
+  require_nothing_moving
+  remove_throttles
+  release_holds
+}
+
+# --- The steps ---
+
+abort_copies() {
+  awk '$4 && ('"$1"') { print $1, $2, $5 }' "$TMP/rows" | as_file || return 0
+  awk "$LISTS"' FILENAME ~ /topics$/ { min_isr[$1] = $3; next }
+    $4 && ('"$1"') && size(minus($8, $9)) < least(size($8) ? size($8) : 1, least(min_isr[$1], size(minus($5, $9)))) {
+      print $1 "-" $2, "has in sync", $8 ", and is adding", $9 }' "$TMP/all.topics" "$TMP/rows" |
+    stop_if_any $UNFINISHED "a cancel would leave these with too few replicas in sync. Repeat this step once the old ones are."
+  describe_brokers
+  act kafka-reassign-partitions --cancel --preserve-throttles --reassignment-json-file "$FILE"
+  judge "$2"
+  rows '$4 && ('"$1"')' |
+    stop_if_any $UNFINISHED "these were not cancelled. The scripts of Kafka 3.7 to 4.0.0 cannot cancel a raise: use newer ones, or let it finish."
+}
+
+# For the partitions of stage $2 that are in state $1.
+require_brokers_up() {
+  rows 'BEGIN { up = "'"$(cut -d ' ' -f 1 "$TMP/brokers" | paste -sd , -)"'" } $4 && $3 == "'"$1"'" && minus($6, up) != "-"' |
+    stop_if_any $UNFINISHED "these need a broker that is down. Start it, and repeat this step. '${BACK:+rollback }cancel $2' puts the settings back meanwhile."
+}
+
+require_safe_to_submit() {
+  [ -e "$STATE/brokers" ] || awk '/=null/' "$TMP/brokers" |
+    stop_if_any $REFUSED "these brokers hide a rate, as Kafka 2.4 does, so it could not be put back. Note it, and delete it first."
+  rows '$4 && $3 == "waiting" && ($7 == "-" || minus(within($6, $5), $8) != "-")' |
+    stop_if_any $UNFINISHED "these have no leader, or a replica that stays is out of sync. Repeat this step once that is mended."
+  require_brokers_up waiting "$1"
+  holds "$1" >"$TMP/holds"
+  awk "$LISTS"' FILENAME ~ /topics$/ { min_isr[$1] = $3; next }
+    FILENAME ~ /lasting$/ { if ($4 == $2) min_isr[$1] = least(min_isr[$1], $3); next }
+    FILENAME ~ /holds$/ { min_isr[$1] = least(min_isr[$1], $2); next }
+    $4 && $3 == "waiting" && (minus($6, $5) != "-" && size($5) < min_isr[$1] || minus($5, $6) != "-" && size($6) < min_isr[$1]) {
+      print $1 "-" $2, "goes from", $5, "to", $6, "under min ISR", min_isr[$1] }' "$TMP/all.topics" "$TMP/lasting" "$TMP/holds" "$TMP/rows" |
+    stop_if_any $REFUSED "these have fewer replicas than a min ISR that the plan did not know of. Plan again into this folder, from input that shows it."
+}
+
+submit() {
+  awk '$4 && $3 == "waiting" { print $1, $2, $6 }' "$TMP/rows" | as_file
+  echo "+ kafka-reassign-partitions.sh --execute --throttle $THROTTLE --reassignment-json-file $FILE"
+  kafka kafka-reassign-partitions --execute --throttle "$THROTTLE" --reassignment-json-file "$FILE" && return
+  grep -q incrementalAlterConfigs "$TMP/out" "$TMP/err" || failed kafka-reassign-partitions.sh
+  # It waits a minute to throttle a broker that is down, and then submits nothing.
+  describe_brokers
+  awk -v rate="$THROTTLE" "$LISTS"' FNR == NR { if (gsub("rate=" rate "(,|$)", "", $2) < 2) bare = bare "," $1; next }
+    $4 && $3 == "waiting" && within($5 "," $6, bare) != "-" { print $1 "-" $2 }' "$TMP/brokers" "$TMP/rows" |
+    stop_if_any $FAILED "the brokers of these could not be throttled, so nothing was submitted. Repeat this step."
+  echo "The brokers that are up are throttled. Submitting without the one that is down."
+  act kafka-reassign-partitions --execute --reassignment-json-file "$FILE"
+}
+
+step_check() {
+  judge
+  tally
+  require_no_drift
+  lasting_changes
+  require_no_min_isr_drift
+  require_nothing_moving
+  rows '$7 == "-"' | stop_if_any $UNFINISHED "these have no leader, so nothing can be copied."
+  awk -v back="$BACK" '$10 != "-" && (first == "" || $10 < first) { first = $10 }
+    END { print "No drift, and nothing is moving." (first == "" || back ? "" : " The next stage is " first ".") }' "$TMP/rows"
+}
+
+step_start() {
+  judge "$1"
+  lasting_changes
+  if [ -n "$BACK" ]; then
+    # Submitting the old list does not cancel a raise: on newer brokers it leaves the partition stuck.
+    abort_copies '$3 == "reversed"' "$1"
+    rows '$4 && $3 == "elsewhere"' | stop_if_any $REFUSED "these are in another stage. Stages are undone from the last to the first."
+  else
+    require_no_drift
+    require_no_min_isr_drift
+    rows '$3 == "elsewhere"' | stop_if_any $REFUSED "these are in another stage. Stages run in order, and 'check' names the next."
+  fi
+  if [ -z "$(rows '$4 && ($3 == "waiting" || $3 == "reversed")')" ]; then
+    [ -z "$BACK" ] || change_min_isrs '<'
+    tally
+    require_no_drift ' && $4'
+    echo "Nothing is left to submit. Next: ${BACK:+rollback }wait $1"
+    return
+  fi
+  require_nothing_moving
+  describe_brokers
+  require_safe_to_submit "$1"
+  change_min_isrs '<'
+  hold_min_isrs "$1"
+  [ -z "$CHANGED" ] || describe_brokers
+  record_throttles
+  submit
+  echo "Submitted. Next: ${BACK:+rollback }wait $1"
+  require_no_drift ' && $4'
+}
+
+step_finish() {
+  judge "$1"
+  require_nothing_moving "$(tally). Repeat this step once nothing is moving."
+  put_back
+  require_done
+  require_nothing_borrowed
+  echo "Stage $1 is ${BACK:+un}done, and no setting is left borrowed."
+}
+
+step_wait() {
+  while judge "$1" && [ -n "$(rows '$4 && $3 == "moving"')" ]; do
+    echo "$(date -u +%T) $(tally)"
+    describe_brokers
+    require_brokers_up moving "$1"
+    sleep 10
+  done
+  step_finish "$1"
+}
+
+step_cancel() {
+  judge "$1"
+  abort_copies '$3 == "moving" || $3 == "reversed"' "$1"
+  put_back
+  require_nothing_borrowed
+  echo "Nothing of stage $1 is in flight, and no setting is left borrowed: $(tally)."
+}
+
+step_throttle() {
+  local broker
+  judge
+  describe_brokers
+  awk "$LISTS"' FNR == NR { if ($3 != "drifted" && $9 != "-") busy = busy "," minus($5, busy); next }
+    within($1, busy) != "-" { print $1 }' "$TMP/rows" "$TMP/brokers" >"$TMP/busy"
+  [ -s "$TMP/busy" ] || stop $UNFINISHED "nothing of this plan is being copied. For the next stage, set THROTTLE=$1."
+  while read -r broker; do
+    configure brokers "$broker" --add-config "leader.replication.throttled.rate=$1,follower.replication.throttled.rate=$1"
+  done <"$TMP/busy"
+  echo "The copies in flight are throttled to $1 bytes a second. For later stages, set THROTTLE=$1."
+}
+
+step_min_isr() {
+  judge
+  lasting_changes
+  require_nothing_borrowed
+  if [ -z "$BACK" ]; then
+    require_no_min_isr_drift
+    require_done
+  fi
+  change_min_isrs '<'
+  change_min_isrs '>'
+  require_no_min_isr_drift
+  echo "Every lasting change of min ISR is ${BACK:+un}done."
+}
+
+step_verify() {
+  judge
+  require_done
+  awk "$LISTS"' FILENAME ~ /rows$/ { factor[$1, size($6)] = 1; next } FILENAME ~ /planned$/ { count[$1] = $4; next }
+    count[$1] ~ /^[0-9]/ && $2 >= count[$1] && !(($1, size($4)) in factor) { print $1 "-" $2, "is on", $4 }' "$TMP/rows" "$TMP/planned" "$TMP/all.partitions" |
+    stop_if_any $UNFINISHED "these were added after the plan was made, and have another replication factor. Plan for them."
+  require_nothing_borrowed
+  throttled_topics | stop_if_any $UNFINISHED "these are still throttled. Finish the stage that was started last."
+  lasting_changes
+  require_no_min_isr_drift
+  awk '$4 != $3 { print $1, "has", $4 ", not", $3 }' "$TMP/lasting" |
+    stop_if_any $UNFINISHED "min ISR is not yet as it should be. Run the step '${BACK:+rollback }min-isr'."
+  awk 'FILENAME ~ /lasting$/ { lasting[$1] = 1; next } FILENAME ~ /planned$/ { found[$1] = $3; next }
+    !($1 in lasting) && $3 < found[$1] + 0 { print $1, "has", $3 ", and had", found[$1] }' "$TMP/lasting" "$TMP/planned" "$TMP/all.topics" |
+    stop_if_any $UNFINISHED "min ISR is lower than the plan found it, and no hold is recorded here. Finish the stage in the folder that started it."
+  describe_brokers
+  awk 'NF > 1 { print "Note: broker " $1 " has a setting that this folder has not borrowed: " $2 }' "$TMP/brokers"
+  awk "$LISTS"' { n[size($6)]++ } END { for (factor in n) print n[factor], "of them at replication factor", factor }' "$TMP/rows" | sort
+  echo "Verified: the plan is ${BACK:+no longer }in force, every replica is in sync, and min ISR is as it should be."
+}
+
+# --- Starting ---
+
+# The lines that 'kafka-rf report' lists runs from. Failing to write one stops nothing.
+journal() {
+  printf '{"time":"%s","event":"%s","pid":%s,%s}\n' "$(date -u +%FT%TZ)" "$1" $$ "$2" 2>/dev/null >>journal.jsonl || true
+}
+
+plain() { "$@" 2>/dev/null | tr -cd '[:alnum:]._@-' || true; }
+
+BACK='' CHANGED=''
+[ "${1:-}" != rollback ] || { BACK=yes && shift; }
+case "$#:${1:-}" in
+  1:check | 1:min-isr | 1:verify) ;;
+  2:start | 2:finish | 2:wait | 2:cancel)
+    [[ $2 =~ ^0*([1-9][0-9]{0,8})$ && ${BASH_REMATCH[1]} -le $STAGES ]] || stop $USAGE "there is no such stage. The plan has $STAGES."
+    set -- "$1" "${BASH_REMATCH[1]}"
+    ;;
+  2:throttle) THROTTLE=$2 ;;
+  *) usage ;;
+esac
+[[ $THROTTLE =~ ^[1-9][0-9]{3,17}$ ]] || stop $USAGE "give the throttle as a plain number of bytes a second, from 1000 up, such as 50000000."
+[ -n "${BOOTSTRAP:-}" ] || stop $USAGE "no cluster was given. Run: export BOOTSTRAP=HOST:PORT"
+# Confluent's scripts have no .sh.
+SUFFIX=.sh
+command -v kafka-topics.sh >/dev/null || SUFFIX=
+command -v "kafka-topics$SUFFIX" >/dev/null || stop $USAGE "kafka-topics.sh is not on PATH. Add Kafka's bin folder."
+
+CALLED_IN=$PWD
+CDPATH='' cd -- "$(dirname -- "$0")"
+[ -r plan.json ] || stop $USAGE "this script works only inside its plan folder."
+TMP=$(mktemp -d)
+FILE=$TMP/partitions.json
+trap 'rm -rf "$TMP"' EXIT
+if [ "$1" != check ]; then
+  journal start "$(printf '"format":"kafka-rf-journal","version":1,"user":"%s","host":"%s","command":"stock-tools.sh","arguments":[%s"%s"%s]' \
+    "$(plain id -un)" "$(plain uname -n)" "${BACK:+\"rollback\",}" "$1" "${2:+,\"$2\"}")"
+  trap 'journal end "\"exit_code\":$?"; rm -rf "$TMP"' EXIT
+  trap 'exit $UNFINISHED' INT TERM
+fi
+if [ "$1" != check ] && [ "$1" != verify ]; then
+  { mkdir -p $STATE/held $STATE/before && touch $STATE/lists; } ||
+    stop $USAGE "cannot note here what has to be put back. Work in a copy of this folder that you can write to."
+fi
+planned_topics
+"step_${1//-/_}" "${@:2}"

@@ -1,0 +1,106 @@
+package kafkarf.report;
+
+import static java.util.stream.Collectors.joining;
+import static kafkarf.lab.Clusters.topic;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import kafkarf.lab.TestFiles;
+import kafkarf.lab.Tool;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunbookTest {
+  @TempDir Path root;
+
+  private String runbook(String describe, String flags) {
+    Path plan = root.resolve("plan" + flags.hashCode());
+    Tool.runWith(
+            describe, false, Tool.words("plan --describe - --all-topics --out %s " + flags, plan))
+        .expect(0);
+    return TestFiles.read(plan.resolve("RUNBOOK.md"));
+  }
+
+  /** Each replica of t-0 has 6 GB, and of u-0 1 GB. */
+  private String sizes(String... partitionsOfEachBroker) {
+    String brokers =
+        IntStream.range(0, partitionsOfEachBroker.length)
+            .mapToObj(
+                b ->
+                    "{'broker':%s,'logDirs':[{'logDir':'/d','error':null,'partitions':[%s]}]}"
+                        .formatted(
+                            b + 1,
+                            Stream.of(partitionsOfEachBroker[b].split(" "))
+                                .filter(id -> !id.isEmpty())
+                                .map(
+                                    id ->
+                                        "{'partition':'%s','size':%s000000000,'offsetLag':0,'isFuture':false}"
+                                            .formatted(id, id.equals("u-0") ? 1 : 6))
+                                .collect(joining(","))))
+            .collect(joining(","));
+    return " --log-dirs "
+        + TestFiles.write(
+            root.resolve("sizes.json"),
+            ("{'version':1,'brokers':[" + brokers + "]}").replace('\'', '"'));
+  }
+
+  @Test
+  void aRaiseHasItsBytesItsTimeAtTheGivenThrottleAndItsFullestDisk() {
+    String page =
+        runbook(
+            topic("u", "3") + topic("t", "1"),
+            "--replication-factor 3 --racks 1:a,2:a,3:b --throttle 10MB --disk-capacity"
+                + " 1:100GB,2:10GB,3:100GB"
+                + sizes("t-0", "", "u-0"));
+    assertThat(page)
+        .containsSubsequence("| t | 1 | 1 to 3 | 12.0 GB |", "| u | 1 | 1 to 3 | 2.0 GB |")
+        .contains(
+            "losing 1 broker can take a partition offline; afterwards it takes 3",
+            "14.0 GB, of which 8.0 GB cross racks",
+            "about 20m 0s at a throttle of 10.0 MB/s",
+            "broker 2, 0% full before and 70% at the peak",
+            "**Rolling back:** copies nothing",
+            "It has run for 45m 0s",
+            "--throttle 10MB");
+  }
+
+  @Test
+  void aLoweringSaysHowLongItsRollbackTakes() {
+    String page =
+        runbook(
+            topic("t", "1,2,3"),
+            "--replication-factor 1 --lower --throttle 20MB" + sizes("t-0", "t-0", "t-0"));
+    assertThat(page)
+        .contains(
+            "The price is that losing 1 broker",
+            "Nothing is copied",
+            "(12.0 GB) again",
+            "about 10m 0s");
+  }
+
+  @Test
+  void itIsOnePageAtAnySizeAndItsRisksNameNoFlag() {
+    String describe =
+        IntStream.range(0, 300)
+            .mapToObj(
+                i ->
+                    topic(
+                        "t" + i,
+                        (1 + i % 99) + " 100,1/1",
+                        i % 2 == 0 ? "" : "min.insync.replicas=" + (2 + i % 5)))
+            .collect(joining());
+    String excluded =
+        IntStream.range(0, 60).mapToObj(i -> " --exclude-topic x" + i + "*").collect(joining());
+    String flags =
+        "--replication-factor 3 --set-min-isr 2 --lower --allow below-min-isr --stage-partitions 2";
+    assertThat(runbook(describe, flags + excluded).lines())
+        .hasSizeLessThanOrEqualTo(100)
+        .anyMatch(line -> line.contains("more. kafka-rf report"));
+    String page = runbook(describe, flags);
+    assertThat(page.substring(0, page.indexOf("## Commands")))
+        .contains("295 smaller topics", "Racks were not known")
+        .doesNotContain("--replace", " --", "docs/");
+  }
+}

@@ -1,0 +1,215 @@
+package kafkarf.report;
+
+import static kafkarf.lab.Clusters.topic;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import kafkarf.lab.CommandResult;
+import kafkarf.lab.Programs;
+import kafkarf.lab.TestFiles;
+import kafkarf.lab.Tool;
+import kafkarf.message.Words;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the stock procedure's script concludes from Kafka's output. Stand-ins print that here. */
+class StockScriptTest {
+  private static final String MIN_ISR_1 = "min.insync.replicas=1";
+
+  @TempDir Path root;
+  private Path plan;
+  private int plans;
+
+  @BeforeEach
+  void installStandIns() {
+    standIn("kafka-topics.sh", "cat ../describe.txt");
+    standIn(
+        "kafka-configs.sh",
+        "case $* in *--alter*) ;; *brokers*) printf 'Dynamic configs for broker %s are:\\n"
+            + "' 1 2 3 4;; esac");
+    standIn(
+        "kafka-reassign-partitions.sh",
+        "for last; do :; done; cp \"$last\" ../submitted.json; echo Clearing topic-level"
+            + " throttles");
+  }
+
+  private void standIn(String name, String body) {
+    assertThat(
+            TestFiles.write(root.resolve("bin").resolve(name), "#!/bin/sh\n" + body + "\n")
+                .toFile()
+                .setExecutable(true))
+        .isTrue();
+  }
+
+  private void plan(String describe, String flags) {
+    plan = root.resolve("plan " + ++plans);
+    Tool.runWith(
+            describe,
+            false,
+            Tool.words(
+                "plan --describe - --racks 1:a,2:a,3:a,4:a --all-topics --out %s " + flags, plan))
+        .expect(0);
+  }
+
+  private CommandResult step(String words, String describe) {
+    TestFiles.write(root.resolve("describe.txt"), describe);
+    return Programs.bash(plan, root.resolve("bin"), "BOOTSTRAP=x bash stock-tools.sh " + words);
+  }
+
+  /** The error of a step that must change nothing. */
+  private String refusal(int exit, String words, String describe) {
+    CommandResult result = step(words, describe).expect(exit);
+    assertThat(result.out()).doesNotContain("+ kafka");
+    return result.err();
+  }
+
+  private static String adding(String describe, String brokers) {
+    return describe.replaceFirst(
+        "\tElr:", "\tAdding Replicas: " + brokers + "\tRemoving Replicas: \tElr:");
+  }
+
+  @Test
+  void itSeesDriftAndSuccessWhereStatusDoes() {
+    Random random = new Random(7);
+    Set<String> verdicts = new TreeSet<>();
+    for (String change :
+        List.of(
+            "--replication-factor 4 --step",
+            "--replication-factor 1 --lower",
+            "--replace-brokers 1",
+            "--balance-leaders")) {
+      plan(topic("1e3", "1,2 1,3") + topic("1000", "1,4"), change + " --stage-partitions 2");
+      Map<String, List<Integer>> target =
+          new TreeMap<>(
+              Map.of("1e3-0", List.of(1, 2), "1e3-1", List.of(1, 3), "1000-0", List.of(1, 4)));
+      target.putAll(Tool.lists(plan.resolve("reassignment.json")));
+      for (int i = 0; i < 15; i++) {
+        Function<String, String> list =
+            id -> {
+              List<Integer> brokers = new ArrayList<>(target.get(id));
+              if (random.nextInt(3) == 0) {
+                brokers = new ArrayList<>(List.of(1, 2, 3, 4).subList(0, 1 + random.nextInt(4)));
+                Collections.shuffle(brokers, random);
+              }
+              return Words.ids(brokers) + (random.nextInt(9) == 0 ? "/" + brokers.get(0) : "");
+            };
+        String paste =
+            topic("1e3", list.apply("1e3-0") + " " + list.apply("1e3-1"))
+                + topic("1000", list.apply("1000-0"));
+        CommandResult status =
+            Tool.runWith(paste, false, Tool.words("status %s --describe - --format json", plan));
+        int expected = status.out().contains("\"drifted\"") ? 3 : status.exit();
+        assertThat(step("verify", paste).exit()).as("%s on%n%s", change, paste).isEqualTo(expected);
+        verdicts.add("" + expected);
+      }
+    }
+    assertThat(verdicts).containsExactly("0", "3", "4");
+  }
+
+  @Test
+  void stagesRunInOrderAndAreUndoneInReverse() {
+    plan(topic("t", "1"), "--replication-factor 3 --step --broker-list 1,2,3");
+    String done = topic("t", Words.ids(Tool.lists(plan.resolve("reassignment.json")).get("t-0")));
+    assertThat(refusal(3, "start 2", topic("t", "1"))).contains("Stages run in order");
+    assertThat(refusal(3, "start 1", done)).contains("Stages run in order");
+    assertThat(refusal(3, "rollback start 1", done)).contains("from the last to the first");
+    assertThat(step("start 002", done).expect(0).out()).contains("Nothing is left to submit");
+  }
+
+  @Test
+  void anotherClusterOrARecreatedTopicIsDrift() {
+    String describe =
+        topic("t", "1")
+            .replace("\tPartitionCount", "\tTopicId: b3JpZ2luYWwtdG9waWMtaQ\tPartitionCount");
+    plan(describe, "--replication-factor 2");
+    step("check", describe).expect(0);
+    assertThat(refusal(3, "start 1", describe.replace("b3Jp", "XXXX"))).contains("another id");
+  }
+
+  @Test
+  void itStartsNothingThatWouldStopWritesOrWaitForEver() {
+    plan(topic("t", "1,2") + topic("u", "1,2,3"), "--replication-factor 3");
+    String other = topic("u", "1,2,3");
+    assertThat(refusal(3, "start 1", topic("t", "1,2", "min.insync.replicas=3") + other))
+        .contains("did not know of");
+    assertThat(refusal(4, "start 1", topic("t", "1,2/1") + other)).contains("out of sync");
+    assertThat(refusal(4, "start 1", topic("t", "1,2") + adding(topic("u", "1,2,3,4/1,2,3"), "4")))
+        .contains("u-0 is moving");
+  }
+
+  @Test
+  void itDoesNotWaitForACopyToABrokerThatIsDown() {
+    plan(topic("t", "1"), "--replication-factor 2 --broker-list 1,2");
+    standIn("kafka-configs.sh", "echo Dynamic configs for broker 1 are:");
+    assertThat(refusal(4, "wait 1", adding(topic("t", "1,2/1"), "2")))
+        .contains("t-0 is on 1,2", "need a broker that is down");
+  }
+
+  @Test
+  void minIsrStaysWhileAPartitionOfTheTopicIsOffline() {
+    plan(topic("t", "1,2,3 1,2,3"), "--set-min-isr 2");
+    assertThat(refusal(4, "min-isr", topic("t", "1,2,3 1,2,3/"))).contains("t-1 leader -");
+    assertThat(refusal(4, "min-isr", topic("t", "1,2,3 1,2,3/1"))).contains("would stop writes");
+    assertThat(refusal(3, "min-isr", topic("t", "1,2,3 1,2,3", "min.insync.replicas=3")))
+        .contains("neither its old value");
+    assertThat(step("min-isr", topic("t", "1,2,3 1,2,3")).expect(0).out())
+        .contains("min.insync.replicas=2");
+    step("verify", topic("t", "1,2,3 1,2,3", "min.insync.replicas=2")).expect(0);
+  }
+
+  @Test
+  void aCancelNeverDropsTheOnlyCopyInSyncAndIsNotTakenOnTrust() {
+    plan(topic("t", "1"), "--replication-factor 2 --broker-list 1,2");
+    assertThat(refusal(4, "cancel 1", adding(topic("t", "1,2/2"), "2")))
+        .contains("too few replicas in sync");
+    CommandResult ignored = step("rollback start 1", adding(topic("t", "1,2/1"), "2")).expect(4);
+    assertThat(ignored.all())
+        .contains("--cancel", "were not cancelled")
+        .doesNotContain("--execute");
+  }
+
+  @Test
+  void aRollbackUndoesWhatItCanAndNamesWhatHasDrifted() {
+    plan(topic("t", "1 1"), "--replication-factor 2 --broker-list 1,2");
+    assertThat(step("rollback start 1", topic("t", "1,2 3,4")).expect(3).err())
+        .contains("t-1 is on 3,4");
+    assertThat(Tool.lists(root.resolve("submitted.json"))).isEqualTo(Map.of("t-0", List.of(1)));
+  }
+
+  @Test
+  void theLastCheckFindsAnotherFactorALoweredMinIsrAndAThrottle() {
+    String two = "min.insync.replicas=2";
+    plan(topic("t", "1,2", two), "--replication-factor 3 --broker-list 1,2,3");
+    assertThat(refusal(4, "verify", topic("t", "1,2,3 1,2", two)))
+        .contains("t-1 is on 1,2", "another replication factor");
+    assertThat(refusal(4, "verify", topic("t", "1,2,3", MIN_ISR_1))).contains("t has 1, and had 2");
+    String throttled = topic("t", "1,2,3", two + ",follower.replication.throttled.replicas=0:3");
+    assertThat(refusal(4, "verify", throttled)).contains("still throttled");
+    assertThat(step("finish 1", throttled).expect(0).out()).contains("No record", "--verify");
+    step("verify", topic("t", "1,2,3 3,2,1", two).replace("\n", "\r\n")).expect(0);
+  }
+
+  @Test
+  void aScriptThatFailsOrBadUsageIsNeverTakenForSuccess() {
+    plan(topic("t", "1"), "--replication-factor 2");
+    for (String words :
+        List.of("", "start", "start 2", "start 0", "start '$(id)'", "throttle 50MB", "rollback")) {
+      step(words, "").expect(2);
+    }
+    assertThat(refusal(3, "verify", "")).contains("is gone");
+    standIn("kafka-reassign-partitions.sh", "echo Not authorized; exit 1");
+    assertThat(step("start 1", topic("t", "1")).expect(1).err()).contains("Not authorized");
+    standIn("kafka-topics.sh", "echo Timed out >&2; exit 1");
+    assertThat(step("verify", "").expect(1).err()).contains("Timed out");
+  }
+}
