@@ -25,6 +25,7 @@ public final class Benchmark {
     parts.put("planning", PlanningBenchmark::speed);
     parts.put("modes", PlanningBenchmark::modes);
     parts.put("policy", PlanningBenchmark::policy);
+    parts.put("report", ReportBenchmark::run);
     parts.put("simulated", SimulatedBenchmark::run);
     parts.put("brokers", BrokerBenchmark::speed);
     parts.put("empty", BrokerBenchmark::emptyPartitions);
