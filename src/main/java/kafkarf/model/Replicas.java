@@ -125,7 +125,11 @@ public final class Replicas {
   }
 
   public List<Integer> toList() {
-    return stream().boxed().toList();
+    Integer[] boxed = new Integer[ids.length];
+    for (int i = 0; i < ids.length; i++) {
+      boxed[i] = ids[i];
+    }
+    return List.of(boxed);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Stream;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.AssignmentReader;
@@ -68,6 +69,13 @@ public final class PlanFolder {
   }
 
   static Plan load(Path folder, PlanManifest manifest) {
+    ForkJoinTask<List<Move>> whole =
+        ForkJoinTask.adapt(
+                () ->
+                    manifest.rounds().isEmpty()
+                        ? List.<Move>of()
+                        : moves(folder, manifest, OwnFiles.REASSIGNMENT, OwnFiles.ROLLBACK))
+            .fork();
     List<Stage> stages = new ArrayList<>();
     for (int round : manifest.rounds()) {
       int number = stages.size() + 1;
@@ -77,10 +85,7 @@ public final class PlanFolder {
               round,
               moves(folder, manifest, OwnFiles.stage(number), OwnFiles.stageRollback(number))));
     }
-    List<Move> moves =
-        stages.isEmpty()
-            ? List.of()
-            : moves(folder, manifest, OwnFiles.REASSIGNMENT, OwnFiles.ROLLBACK);
+    List<Move> moves = whole.join();
     Map<String, Integer> counts = partitionCounts(manifest, moves);
     return new Plan(
         manifest.clusterId(),

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ final class JsonReader {
   void object(Consumer<String> eachField) {
     expect(JsonToken.START_OBJECT, "an object");
     while (advance() != JsonToken.END_OBJECT) {
-      String name = io(parser::currentName);
+      String name = io(JsonParser::currentName);
       field = name;
       advance();
       eachField.accept(name);
@@ -74,7 +74,7 @@ final class JsonReader {
 
   String string() {
     expect(JsonToken.VALUE_STRING, "text");
-    return io(parser::getText);
+    return io(JsonParser::getText);
   }
 
   @Nullable String stringOrNull() {
@@ -91,9 +91,9 @@ final class JsonReader {
   /** Also takes 3.0 and "3", as spreadsheets and scripts write them. */
   long longInteger() {
     if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
-      return io(parser::getLongValue);
+      return io(JsonParser::getLongValue);
     }
-    String text = io(parser::getText);
+    String text = io(JsonParser::getText);
     if (!text.matches("-?\\d{1,18}(\\.0{1,2})?")) {
       expect(JsonToken.VALUE_NUMBER_INT, "a whole number");
     }
@@ -115,13 +115,18 @@ final class JsonReader {
   }
 
   int[] integers() {
-    IntStream.Builder values = IntStream.builder();
-    array(() -> values.add(integer()));
-    return values.build().toArray();
+    expect(JsonToken.START_ARRAY, "a list");
+    int[] values = new int[4];
+    int size = 0;
+    while (advance() != JsonToken.END_ARRAY) {
+      values = size < values.length ? values : Arrays.copyOf(values, 2 * size);
+      values[size++] = integer();
+    }
+    return Arrays.copyOf(values, size);
   }
 
   void skip() {
-    io(parser::skipChildren);
+    io(JsonParser::skipChildren);
   }
 
   <T> T required(@Nullable T value, String name) {
@@ -138,16 +143,17 @@ final class JsonReader {
   }
 
   JsonToken advance() {
-    return io(parser::nextToken);
+    return io(JsonParser::nextToken);
   }
 
+  /** It is handed the parser, since a lambda that captured it would be allocated for each token. */
   private interface Read<T> {
-    T get() throws IOException;
+    T from(JsonParser parser) throws IOException;
   }
 
-  private static <T> T io(Read<T> read) {
+  private <T> T io(Read<T> read) {
     try {
-      return read.get();
+      return read.from(parser);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
