@@ -2,11 +2,10 @@ package kafkarf.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -44,58 +43,33 @@ public final class History {
 
   private History() {}
 
-  /** Merges the copies of a journal, in which null stands for a line that cannot be read. */
-  public static History of(List<List<@Nullable JournalLineV1>> copies) {
+  /** Merges the copies of a journal. For each command, the copy that has the most of it counts. */
+  public static History of(Collection<JournalCopy> copies) {
     History history = new History();
-    Map<List<Object>, List<JournalLineV1>> commands = new LinkedHashMap<>();
-    for (List<@Nullable JournalLineV1> copy : copies) {
-      List<List<JournalLineV1>> parts = byCommand(copy);
-      history.unreadableLines =
-          Math.max(
-              history.unreadableLines, copy.size() - parts.stream().mapToInt(List::size).sum());
-      parts.forEach(
-          lines ->
-              commands.merge(List.of(lines.get(0)), lines, (a, b) -> a.size() >= b.size() ? a : b));
+    Map<JournalLineV1, JournalCopy.Command> commands = new LinkedHashMap<>();
+    for (JournalCopy copy : copies) {
+      history.unreadableLines = Math.max(history.unreadableLines, copy.unreadableLines);
+      copy.commands.forEach(
+          command ->
+              commands.merge(
+                  command.lines.get(0), command, (a, b) -> a.length >= b.length ? a : b));
     }
     commands.values().stream()
-        .sorted(Comparator.comparing(lines -> lines.get(0).at()))
+        .sorted(Comparator.comparing(command -> command.lines.get(0).at()))
         .forEach(
-            lines -> {
-              history.runs.add(Run.of(lines));
-              lines.forEach(history::add);
+            command -> {
+              history.runs.add(Run.of(command.lines, command.last));
+              command.lines.forEach(history::addStall);
+              command.loans.forEach(history::pair);
             });
     return history;
-  }
-
-  /**
-   * An adjust writes in the middle of a run. In containers both can have the same process id, so a
-   * line belongs to the latest command of its process that has not ended.
-   */
-  private static List<List<JournalLineV1>> byCommand(List<@Nullable JournalLineV1> lines) {
-    List<List<JournalLineV1>> commands = new ArrayList<>();
-    Map<Long, Deque<List<JournalLineV1>>> open = new HashMap<>();
-    for (JournalLineV1 line : lines) {
-      if (line == null) {
-        continue;
-      }
-      Deque<List<JournalLineV1>> ofProcess =
-          open.computeIfAbsent(line.pid(), pid -> new ArrayDeque<>());
-      if (line.event().equals("start")) {
-        ofProcess.push(new ArrayList<>());
-        commands.add(ofProcess.element());
-      }
-      if (!ofProcess.isEmpty()) {
-        (line.event().equals("end") ? ofProcess.pop() : ofProcess.element()).add(line);
-      }
-    }
-    return commands;
   }
 
   static boolean isStall(JournalLineV1 line) {
     return STALLS.contains(line.event());
   }
 
-  private void add(JournalLineV1 line) {
+  private void addStall(JournalLineV1 line) {
     if (isStall(line) && line.partitions() instanceof List<?> ids) {
       String reason = requireNonNullElse(line.message(), "");
       Stall stall =
@@ -105,38 +79,28 @@ public final class History {
               (earlier, now) ->
                   new Stall(now.kind(), reason, earlier.first(), now.last(), earlier.partitions()));
       ids.forEach(id -> stall.partitions().add(String.valueOf(id)));
-    } else if (line.setting() != null
-        && (line.event().equals("borrowed") || line.event().equals("returned"))) {
-      addLoan(line, line.setting());
     }
   }
 
-  private void addLoan(JournalLineV1 line, String setting) {
-    List<Object> key = Arrays.asList(setting, line.topic(), line.broker());
-    boolean returns = line.event().equals("returned");
+  /** Takes a borrowing or a return. */
+  private void pair(Loan half) {
+    List<Object> key = Arrays.asList(half.setting(), half.topic(), half.broker());
+    boolean returns = half.returned() != null;
     Integer open = returns ? openLoans.remove(key) : openLoans.putIfAbsent(key, loans.size());
     if (open == null) {
-      loans.add(
-          new Loan(
-              setting,
-              line.topic(),
-              line.broker(),
-              returns ? null : line.value(),
-              line.prior(),
-              returns ? null : line.time(),
-              returns ? line.time() : null));
+      loans.add(half);
     } else if (returns) {
       Loan loan = loans.get(open);
       loans.set(
           open,
           new Loan(
-              setting,
+              loan.setting(),
               loan.topic(),
               loan.broker(),
               loan.value(),
               loan.prior(),
               loan.borrowed(),
-              line.time()));
+              half.returned()));
     }
   }
 

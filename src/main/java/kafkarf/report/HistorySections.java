@@ -216,14 +216,14 @@ record HistorySections(Change change, History history) {
         loans.stream()
             .map(History.Loan::borrowed)
             .filter(Objects::nonNull)
-            .map(HistorySections::time)
             .min(Comparator.naturalOrder())
+            .map(HistorySections::time)
             .orElse("not in this journal"),
         loans.stream()
             .map(History.Loan::returned)
             .filter(Objects::nonNull)
-            .map(HistorySections::time)
             .max(Comparator.naturalOrder())
+            .map(HistorySections::time)
             .orElse("NOT in this journal"));
   }
 

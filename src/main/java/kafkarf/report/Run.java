@@ -38,9 +38,8 @@ record Run(
   record Sample(double seconds, int done, int partitions, long bytesDone, long bytesTotal) {}
 
   /** The first line is its start. */
-  static Run of(List<JournalLineV1> lines) {
+  static Run of(List<JournalLineV1> lines, JournalLineV1 last) {
     JournalLineV1 start = lines.get(0);
-    JournalLineV1 last = lines.get(lines.size() - 1);
     JournalLineV1 preview =
         lines.stream().filter(line -> line.event().equals("preview")).findFirst().orElse(start);
     ToDoubleFunction<JournalLineV1> seconds =

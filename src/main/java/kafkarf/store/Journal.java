@@ -9,10 +9,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.format.Json;
@@ -23,7 +21,7 @@ import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 import kafkarf.report.History;
-import org.jspecify.annotations.Nullable;
+import kafkarf.report.JournalCopy;
 
 /**
  * Appends lines to journal.jsonl, beside each run.json, and reads them back. A line that cannot be
@@ -47,30 +45,37 @@ public final class Journal {
 
   /** What every copy of the journal says. */
   public History read() {
-    Map<String, Path> copies = new LinkedHashMap<>();
-    places.everywhere().stream()
-        .map(place -> place.resolve(OwnFiles.JOURNAL))
-        .filter(Files::exists)
-        .forEach(
-            file ->
-                copies.putIfAbsent(
-                    new String(Input.withoutMark(Input.bytesOf(file)), UTF_8), file));
-    List<List<@Nullable JournalLineV1>> journals = new ArrayList<>();
-    copies.forEach(
-        (text, file) -> {
-          List<@Nullable JournalLineV1> lines =
-              text.lines()
-                  .filter(line -> !line.isBlank())
-                  .<@Nullable JournalLineV1>map(JournalLineV1::read)
-                  .toList();
-          if (lines.stream()
-              .anyMatch(line -> line != null && line.version() > JournalLineV1.VERSION)) {
+    Map<Path, JournalCopy> copies = new LinkedHashMap<>();
+    for (Path place : places.everywhere()) {
+      Path file = place.resolve(OwnFiles.JOURNAL);
+      if (Files.exists(file) && copies.keySet().stream().noneMatch(other -> isSame(other, file))) {
+        copies.put(file, read(file));
+      }
+    }
+    return History.of(copies.values());
+  }
+
+  private static boolean isSame(Path one, Path other) {
+    try {
+      return Files.mismatch(one, other) < 0;
+    } catch (IOException e) {
+      // Reading it will say what is wrong.
+      return false;
+    }
+  }
+
+  private static JournalCopy read(Path file) {
+    JournalCopy copy = new JournalCopy();
+    JournalLineV1.readAll(
+        Input.bytesOf(file),
+        line -> {
+          if (line != null && line.version() > JournalLineV1.VERSION) {
             throw new InputException(
                 file + " has a newer format than this kafka-rf reads.", StoredFormat.UPGRADE);
           }
-          journals.add(lines);
+          copy.add(line);
         });
-    return History.of(journals);
+    return copy;
   }
 
   /** Finds damage before anything is changed. */

@@ -131,16 +131,31 @@ class ReportTest {
   }
 
   @Test
+  void ofTwoCopiesOfAJournalTheFullerCountsForEachCommand() {
+    live("execute " + plan + " --yes").expect(0);
+    live("rollback " + plan + " --yes").expect(0);
+    JsonNode whole = report("--format json").json();
+    Path file = plan.resolve("journal.jsonl");
+    TestFiles.write(file, String.join("\n", TestFiles.read(file).lines().limit(4).toList()));
+
+    JsonNode merged = report("--format json").json();
+    assertThat(merged.get("runs")).hasSize(2).isEqualTo(whole.get("runs"));
+    assertThat(merged.get("settings")).isNotEmpty().isEqualTo(whole.get("settings"));
+  }
+
+  @Test
   void aJournalWithLinesLostSaysSoAndANewerOneIsRefused() {
     journal(
         "\uFEFF" + start(0, "execute") + "\r",
         "{'time':'2027-01-0",
         "null",
         "{}",
+        at(61, 1, "borrowed", "'setting':'min.insync.replicas','topic':'t'"),
         "",
+        " \r",
         start(9, "rollback"));
     assertThat(report("").expect(0).out())
-        .contains("3 lines of it cannot be read", "kafka-rf execute", "kafka-rf rollback");
+        .contains("4 lines of it cannot be read", "kafka-rf execute", "kafka-rf rollback");
     journal(start(0, "execute").replace("'version':1", "'version':2"));
     assertThat(report("").expect(2).err()).contains("newer kafka-rf");
   }

@@ -3,6 +3,7 @@ package kafkarf.cli.command;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.util.concurrent.ForkJoinTask;
 import kafkarf.app.StatusResult;
 import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.ClusterOptions;
@@ -12,6 +13,7 @@ import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.run.StatusView;
 import kafkarf.message.InputException;
 import kafkarf.report.Change;
+import kafkarf.report.History;
 import kafkarf.report.Report;
 import kafkarf.rollout.state.Direction;
 import kafkarf.store.Journal;
@@ -67,11 +69,11 @@ public final class ReportCommand extends Subcommand {
     OutputFile file =
         out.equals("-") ? null : OutputFile.forA("report", Path.of(out), Report::starts);
     PlanArgument plan = cluster.connection.open(path, RunPlaces.Use.READ, terminal);
+    // Reading a large run's journal takes as long as all the rest.
+    ForkJoinTask<History> history = ForkJoinTask.adapt(new Journal(plan.places())::read).fork();
     Change change = plan.change();
     Report.Standing standing = cluster.given() ? standing(plan) : null;
-    Report report =
-        new Report(
-            plan.id(), Terminal.timestamp(), change, new Journal(plan.places()).read(), standing);
+    Report report = new Report(plan.id(), Terminal.timestamp(), change, history.join(), standing);
     String text = html ? report.html() : json() ? report.json() : report.markdown();
     if (file == null) {
       terminal.document(text);

@@ -1,10 +1,15 @@
 package kafkarf.format.stored;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import kafkarf.format.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -47,18 +52,37 @@ public record JournalLineV1(
 
   public JournalLineV1 {
     requireNonNull(event);
-    requireNonNull(Instant.parse(time));
+    requireNonNull(time);
   }
 
   public Instant at() {
     return Instant.parse(time);
   }
 
-  /** Null if it is damaged, or was cut short by a crash. */
-  public static @Nullable JournalLineV1 read(String line) {
+  /** Hands over each line in turn: null for one that is damaged, or was cut short by a crash. */
+  public static void readAll(byte[] journal, Consumer<@Nullable JournalLineV1> each) {
+    // Parsing a time costs more than the rest of its line, and a burst of lines shares a few.
+    Map<String, Instant> times = new HashMap<>();
+    for (int from = 0, to = 0; from < journal.length; from = ++to) {
+      while (to < journal.length && journal[to] != '\n') {
+        to++;
+      }
+      JournalLineV1 line = read(journal, from, to, times);
+      if (line != null || !new String(journal, from, to - from, UTF_8).isBlank()) {
+        each.accept(line);
+      }
+    }
+  }
+
+  private static @Nullable JournalLineV1 read(
+      byte[] journal, int from, int to, Map<String, Instant> times) {
     try {
-      return Json.read(line, JournalLineV1.class);
-    } catch (IOException e) {
+      JournalLineV1 line = Json.read(journal, from, to, JournalLineV1.class);
+      if (line != null) {
+        times.computeIfAbsent(line.time, Instant::parse);
+      }
+      return line;
+    } catch (IOException | DateTimeParseException e) {
       return null;
     }
   }

@@ -1,7 +1,5 @@
 package kafkarf.format.stored;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +45,8 @@ public record PlanSummary(
 
   public static PlanSummary read(Input manifest) {
     try {
-      return Json.read(new String(manifest.stream().readAllBytes(), UTF_8), PlanSummary.class);
+      byte[] text = manifest.stream().readAllBytes();
+      return Json.read(text, 0, text.length, PlanSummary.class);
     } catch (IOException e) {
       throw manifest.error(
           "it is damaged: its figures cannot be read.",
