@@ -3,24 +3,19 @@ package kafkarf.rollout;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
-import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
-import kafkarf.model.Topic;
 import kafkarf.model.settings.SettingChange;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.guard.Violation;
@@ -38,7 +33,6 @@ import kafkarf.rollout.settings.RequiredSettings;
 import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.settings.SharedLoans;
 import kafkarf.rollout.state.Baseline;
-import kafkarf.rollout.state.CopyScheduler;
 import kafkarf.rollout.state.DropBatch;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
@@ -48,7 +42,6 @@ import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunState;
-import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
@@ -82,7 +75,8 @@ public final class Rollout {
   private final MinIsrGate gate;
   private final LastingMinIsrs minIsrs;
   private final ElrCleanup elrCleanup;
-  private final PartitionDecider decider;
+  private final PartitionReview review;
+  private final Admission admission;
   private final ProgressMeter meter;
   private final TrafficMeter traffic;
   private final ThrottleBudget budget;
@@ -133,11 +127,13 @@ public final class Rollout {
             options, loans, borrowing, shared, baseline, health::usedByOthers, gate);
     minIsrs =
         new LastingMinIsrs(plan, options.direction(), baseline, runState, loans, borrowing, gate);
-    decider = new PartitionDecider(options, runState, baseline, health, budget, minIsrs);
+    var decider = new PartitionDecider(options, runState, baseline, health, budget, minIsrs);
     meter = new ProgressMeter(runState, budget);
     stop = new StopPolicy(options, runState, loans, shared, minIsrs, events, first.now());
+    review = new PartitionReview(runState, decider, settings, stop);
+    admission = new Admission(runState, health, disks, polls, stop);
     health.observe(first);
-    classifyInactive(first);
+    review.classifyInactive(first);
   }
 
   /** Takes in what other runs have recorded since this one's last step. */
@@ -182,7 +178,7 @@ public final class Rollout {
     }
     boolean checked = observe(seen);
     Set<PartitionId> surplus = stop.stopping() ? Set.of() : budget.surplus(runState);
-    Map<Verdict, List<PartitionRun>> verdicts = review(seen, surplus);
+    Map<Verdict, List<PartitionRun>> verdicts = review.ofActive(seen, surplus);
 
     DropBatch drops = new DropBatch();
     Set<PartitionId> cancels = new LinkedHashSet<>();
@@ -199,7 +195,7 @@ public final class Rollout {
       budget.madeWay();
     }
     List<PartitionRun> starts =
-        withinLimits(verdicts.getOrDefault(Verdict.START, List.of()), drops, seen);
+        admission.withinLimits(verdicts.getOrDefault(Verdict.START, List.of()), drops, seen);
     boolean awaitingSettings = starts.removeIf(run -> lacks(run, minIsrs.awaitedBy(run), seen));
     Stream<PartitionRun> inFlight =
         runState.active().stream()
@@ -210,7 +206,7 @@ public final class Rollout {
       minIsrs.reconcile(seen);
     }
     long millisOfWork = drops.isEmpty() ? runState.scheduler().millisOfWork() : 0;
-    boolean admitted = admit(seen.now());
+    boolean admitted = admission.admit(seen.now());
     meter.observe(seen);
 
     Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
@@ -265,91 +261,11 @@ public final class Rollout {
       }
     }
     if (checked) {
-      classifyInactive(seen);
+      review.classifyInactive(seen);
       lastCheck = LastCheck.of(plan, options.direction(), runState, baseline, seen);
       runState.setDegraded(lastCheck.degraded());
     }
     return checked;
-  }
-
-  /**
-   * Every partition starts out as done. At a last check, one may no longer be where it was left.
-   */
-  private void classifyInactive(Observation seen) {
-    for (PartitionRun run : runState.all()) {
-      if (run.hasCaughtUp(seen.partition(run.id()))) {
-        // A run that is stopping retries nothing, and the lag may have been a stale read.
-        run.becomeDone();
-      }
-      if (run.state() == PartitionRun.State.DONE) {
-        decider.classify(run, seen.topics().get(run.id().topic()));
-        noteIfDegraded(run, seen);
-      }
-    }
-  }
-
-  /** A run that is cut short has no last check, and must not count such a partition as done. */
-  private void noteIfDegraded(PartitionRun run, Observation seen) {
-    Partition now = seen.partition(run.id());
-    if (now != null && run.state() == PartitionRun.State.DONE && run.work().arrived()) {
-      Optional.ofNullable(Stall.ofArrived(run.id(), now, seen)).ifPresent(runState::addDegraded);
-    }
-  }
-
-  private Map<Verdict, List<PartitionRun>> review(Observation seen, Set<PartitionId> surplus) {
-    Map<Verdict, List<PartitionRun>> verdicts = new EnumMap<>(Verdict.class);
-    Map<String, Topic> ownMinIsr = new HashMap<>();
-    for (PartitionRun run : List.copyOf(runState.active())) {
-      Topic read = seen.topics().get(run.id().topic());
-      Topic topic =
-          read == null
-              ? null
-              : ownMinIsr.computeIfAbsent(read.name(), name -> settings.own(read, seen));
-      Verdict verdict =
-          seen.covers(run.id().topic())
-              ? decider.review(run, topic, seen, stop.cancelling() || surplus.contains(run.id()))
-              : Verdict.BUSY;
-      verdicts.computeIfAbsent(verdict, v -> new ArrayList<>()).add(run);
-      noteIfDegraded(run, seen);
-    }
-    List<PartitionRun> undone = verdicts.get(Verdict.UNDONE);
-    if (undone != null) {
-      stop.abort(new StopReason.UndoneByOthers(undone.get(undone.size() - 1).id()), false);
-    }
-    return verdicts;
-  }
-
-  /** Those of the candidates that may start now. The others are queued again, or held. */
-  private List<PartitionRun> withinLimits(
-      List<PartitionRun> candidates, DropBatch drops, Observation seen) {
-    CopyScheduler scheduler = runState.scheduler();
-    scheduler.clearCounts();
-    runState.active().stream().filter(run -> run.state().inFlight()).forEach(scheduler::occupy);
-    // A move whose topic was not observed is in flight too, on brokers that are not known yet.
-    boolean unseen =
-        runState.active().stream()
-            .anyMatch(run -> !run.state().inFlight() && seen.reassignments().containsKey(run.id()));
-    List<PartitionRun> starts = new ArrayList<>();
-    for (PartitionRun run : candidates) {
-      WaitReason objection = health.objection(run);
-      objection = objection != null ? objection : disks.objection(run);
-      if (stop.stopping() || unseen || !scheduler.fits(run)) {
-        run.becomeQueued();
-      } else if (objection != null) {
-        run.becomeHeld(objection);
-      } else if (run.drops() && !run.copies() && !drops.add(run.work().bytes())) {
-        run.becomeQueued();
-      } else {
-        scheduler.occupy(run);
-        disks.book(run);
-        starts.add(run);
-      }
-    }
-    Set<PartitionRun> counted = new HashSet<>(starts);
-    runState.active().stream()
-        .filter(run -> !counted.contains(run) && !run.state().inFlight())
-        .forEach(scheduler::occupy);
-    return starts;
   }
 
   /** A setting is often unknown for a moment, so the partition stays active for a while. */
@@ -358,18 +274,6 @@ public final class Rollout {
       run.becomeHeld(lacking);
     }
     return lacking != null;
-  }
-
-  /** Admits partitions for the next observation, and says whether any of them is not a retry. */
-  private boolean admit(long now) {
-    if (stop.stopping()) {
-      return false;
-    }
-    if (polls.retryDue(now, runState.held().size())) {
-      List.copyOf(runState.held()).forEach(PartitionRun::becomeQueued);
-    }
-    runState.openRound();
-    return runState.scheduler().admit().stream().anyMatch(run -> run.reason() == null);
   }
 
   private Map<PartitionId, Replicas> survivors(

@@ -1,0 +1,71 @@
+package kafkarf.rollout;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Topic;
+import kafkarf.rollout.PartitionDecider.Verdict;
+import kafkarf.rollout.settings.RequiredSettings;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.PartitionRun;
+import kafkarf.rollout.state.RunState;
+import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.StopReason;
+
+/** Puts the partitions of a run before the {@link PartitionDecider}, with one observation. */
+record PartitionReview(
+    RunState runState, PartitionDecider decider, RequiredSettings settings, StopPolicy stop) {
+  /**
+   * Every partition starts out as done. At a last check, one may no longer be where it was left.
+   */
+  void classifyInactive(Observation seen) {
+    for (PartitionRun run : runState.all()) {
+      if (run.hasCaughtUp(seen.partition(run.id()))) {
+        // A run that is stopping retries nothing, and the lag may have been a stale read.
+        run.becomeDone();
+      }
+      if (run.state() == PartitionRun.State.DONE) {
+        decider.classify(run, seen.topics().get(run.id().topic()));
+        noteIfDegraded(run, seen);
+      }
+    }
+  }
+
+  /** A run that is cut short has no last check, and must not count such a partition as done. */
+  private void noteIfDegraded(PartitionRun run, Observation seen) {
+    Partition now = seen.partition(run.id());
+    if (now != null && run.state() == PartitionRun.State.DONE && run.work().arrived()) {
+      Optional.ofNullable(Stall.ofArrived(run.id(), now, seen)).ifPresent(runState::addDegraded);
+    }
+  }
+
+  /** What each active partition calls for. Those in {@code surplus} are to be cancelled. */
+  Map<Verdict, List<PartitionRun>> ofActive(Observation seen, Set<PartitionId> surplus) {
+    Map<Verdict, List<PartitionRun>> verdicts = new EnumMap<>(Verdict.class);
+    Map<String, Topic> ownMinIsr = new HashMap<>();
+    for (PartitionRun run : List.copyOf(runState.active())) {
+      Topic read = seen.topics().get(run.id().topic());
+      Topic topic =
+          read == null
+              ? null
+              : ownMinIsr.computeIfAbsent(read.name(), name -> settings.own(read, seen));
+      Verdict verdict =
+          seen.covers(run.id().topic())
+              ? decider.review(run, topic, seen, stop.cancelling() || surplus.contains(run.id()))
+              : Verdict.BUSY;
+      verdicts.computeIfAbsent(verdict, v -> new ArrayList<>()).add(run);
+      noteIfDegraded(run, seen);
+    }
+    List<PartitionRun> undone = verdicts.get(Verdict.UNDONE);
+    if (undone != null) {
+      stop.abort(new StopReason.UndoneByOthers(undone.get(undone.size() - 1).id()), false);
+    }
+    return verdicts;
+  }
+}
