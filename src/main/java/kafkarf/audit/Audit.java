@@ -87,18 +87,7 @@ public record Audit(
     Findings findings = new Findings();
     List<PartitionId> suspect = HiddenMoves.in(cluster, selected);
     new HealthChecks(cluster, selected, suspect, findings).run();
-    Set<String> unplannable = new TreeSet<>();
-    suspect.forEach(id -> unplannable.add(id.topic()));
-    Set<Integer> cordoned = Set.copyOf(cluster.brokers().ids(Broker::cordoned));
-    selected.stream()
-        .filter(topic -> !isPlannable(topic, cordoned))
-        .forEach(topic -> unplannable.add(topic.name()));
-    Set<String> degraded = new TreeSet<>(unplannable);
-    selected.stream()
-        .filter(
-            topic ->
-                topic.partitions().stream().anyMatch(p -> !cluster.brokers().allUp(p.replicas())))
-        .forEach(topic -> degraded.add(topic.name()));
+    Set<String> unplannable = unplannable(cluster, selected, suspect);
     SettingChecks settings = new SettingChecks(cluster, findings);
     settings.ofHolds(selected, held);
     if (policy != null) {
@@ -119,7 +108,29 @@ public record Audit(
         whole,
         findings.worstFirst(),
         unplannable,
-        degraded);
+        degraded(cluster, selected, unplannable));
+  }
+
+  private static Set<String> unplannable(
+      ClusterState cluster, List<Topic> selected, List<PartitionId> suspect) {
+    Set<String> names = new TreeSet<>();
+    suspect.forEach(id -> names.add(id.topic()));
+    Set<Integer> cordoned = Set.copyOf(cluster.brokers().ids(Broker::cordoned));
+    selected.stream()
+        .filter(topic -> !isPlannable(topic, cordoned))
+        .forEach(topic -> names.add(topic.name()));
+    return names;
+  }
+
+  private static Set<String> degraded(
+      ClusterState cluster, List<Topic> selected, Set<String> unplannable) {
+    Set<String> names = new TreeSet<>(unplannable);
+    selected.stream()
+        .filter(
+            topic ->
+                topic.partitions().stream().anyMatch(p -> !cluster.brokers().allUp(p.replicas())))
+        .forEach(topic -> names.add(topic.name()));
+    return names;
   }
 
   private static boolean isPlannable(Topic topic, Set<Integer> cordoned) {

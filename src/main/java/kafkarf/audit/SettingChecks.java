@@ -228,6 +228,7 @@ final class SettingChecks {
         && topic.withMinIsr(minIsr).acceptsAcksAll(partition);
   }
 
+  /** A plan that selects by the present factor lowers nothing, so it need leave no topic out. */
   private Finding.Remedy[] raise(List<String> names, int currentRf, int now) {
     return advised > now
         ? new Finding.Remedy[] {

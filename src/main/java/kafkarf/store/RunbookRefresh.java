@@ -20,8 +20,9 @@ import kafkarf.message.InputException;
 import kafkarf.message.Reason;
 
 /**
- * Brings a folder's runbook and manifest up to date when the same plan is made again from input
- * that shows more, such as min ISR. The assignment files are the same, and are not touched.
+ * Brings a folder's runbook, stock procedure and manifest up to date when the same plan is made
+ * again from input that shows more, such as min ISR. The assignment files are the same, and are not
+ * touched.
  */
 final class RunbookRefresh {
   private RunbookRefresh() {}
