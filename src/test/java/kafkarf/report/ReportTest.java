@@ -153,9 +153,10 @@ class ReportTest {
         at(61, 1, "borrowed", "'setting':'min.insync.replicas','topic':'t'"),
         "",
         " \r",
-        start(9, "rollback"));
+        start(7, "pause") + start(7, "adjust"),
+        start(8, "cancel") + "\r" + start(9, "rollback"));
     assertThat(report("").expect(0).out())
-        .contains("4 lines of it cannot be read", "kafka-rf execute", "kafka-rf rollback");
+        .contains("5 lines of it cannot be read", "kafka-rf execute", "kafka-rf rollback");
     journal(start(0, "execute").replace("'version':1", "'version':2"));
     assertThat(report("").expect(2).err()).contains("newer kafka-rf");
   }

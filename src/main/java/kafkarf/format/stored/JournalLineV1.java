@@ -64,7 +64,7 @@ public record JournalLineV1(
     // Parsing a time costs more than the rest of its line, and a burst of lines shares a few.
     Map<String, Instant> times = new HashMap<>();
     for (int from = 0, to = 0; from < journal.length; from = ++to) {
-      while (to < journal.length && journal[to] != '\n') {
+      while (to < journal.length && journal[to] != '\n' && journal[to] != '\r') {
         to++;
       }
       JournalLineV1 line = read(journal, from, to, times);
