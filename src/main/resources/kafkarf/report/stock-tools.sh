@@ -129,6 +129,10 @@ planned_topics() {
 # another of the plan's lists) and drifted.
 judge() {
   describe all
+  # A topic that has another id is not the plan's, and counts as gone.
+  awk 'FILENAME ~ /planned$/ { if ($2 != "-") id[$1] = $2; next }
+    $2 == "-" || !($1 in id) || $2 "" == id[$1]' "$TMP/planned" "$TMP/all.topics" >"$TMP/same"
+  mv "$TMP/same" "$TMP/all.topics"
   local before=$((${1:-1} - 1)) after=${1:-$STAGES}
   [ -z "$BACK" ] || { before=$after && after=$((${1:-1} - 1)); }
   awk -v stages="$STAGES" -v stage="${1:-0}" -v before="$before" -v after="$after" "$LISTS"'
@@ -155,9 +159,8 @@ judge() {
         if (!same(lists[i], list) && index(list ",", within(lists[i], list) ",") == 1) return 1
     }
     BEGIN { for (s = 1; s <= stages; s++) { load(s, ".rollback"); load(s, "") } }
-    FILENAME ~ /planned$/ { planned[$1] = $2; next }
-    FILENAME ~ /topics$/ { if ($2 != "-" && planned[$1] != "-" && $2 "" != planned[$1]) other[$1] = 1; next }
-    !($1 in other) { seen[$1 " " $2] = $0 }
+    FILENAME ~ /topics$/ { present[$1] = 1; next }
+    $1 in present { seen[$1 " " $2] = $0 }
     END {
       for (k = 1; k <= count; k++) {
         id = order[k]; n = split(route[id], lists, " "); split(legs[id], leg, " ")
@@ -170,7 +173,7 @@ judge() {
         else state = rests_on(now, was[id]) || rests_on(now, wanted[id]) ? "waiting" : "elsewhere"
         print id, state, (id in chosen), $4, wanted[id], $3, $5, $6, (at && at < n ? leg[at] : "-")
       }
-    }' "$TMP/planned" "$TMP/all.topics" "$TMP/all.partitions" >"$TMP/rows" ||
+    }' "$TMP/all.topics" "$TMP/all.partitions" >"$TMP/rows" ||
     stop $USAGE "this folder is incomplete. Restore it from a copy."
 }
 
@@ -242,10 +245,12 @@ lasting_changes() {
   { cat min-isr-changes.txt 2>/dev/null || true; } | tr -d '\r' |
     awk -v back="$BACK" -v held="$STATE/held/" 'FILENAME ~ /topics$/ { now[$1] = $3; next }
       { file = held $1; if ((getline line <file) > 0) now[$1] = line + 0; close(file)
-        print $1, (back ? $3 " " $2 : $2 " " $3), ($1 in now ? now[$1] : "unknown") }' "$TMP/all.topics" - >"$TMP/lasting"
+        print $1, (back ? $3 " " $2 : $2 " " $3), ($1 in now ? now[$1] : "-") }' "$TMP/all.topics" - >"$TMP/lasting"
 }
 
 require_no_min_isr_drift() {
+  awk '$4 == "-" { print $1 }' "$TMP/lasting" |
+    stop_if_any $REFUSED "drift: these topics are gone, or have another id. Check BOOTSTRAP, or plan again."
   awk '$4 != $2 && $4 != $3 { print $1, "has", $4 "; the plan takes it from", $2, "to", $3 }' "$TMP/lasting" |
     stop_if_any $REFUSED "drift: min ISR has neither its old value nor its new one. Plan again."
 }
@@ -519,13 +524,16 @@ step_verify() {
   require_no_min_isr_drift
   awk '$4 != $3 { print $1, "has", $4 ", not", $3 }' "$TMP/lasting" |
     stop_if_any $UNFINISHED "min ISR is not yet as it should be. Run the step '${BACK:+rollback }min-isr'."
+  awk "$LISTS"' FILENAME ~ /lasting$/ { min_isr[$1] = $3; next }
+    $1 in min_isr && ($3 == "-" || size($5) < least(min_isr[$1], size($4))) { print $1 "-" $2, "has in sync", $5 }' "$TMP/lasting" "$TMP/all.partitions" |
+    stop_if_any $UNFINISHED "these are offline or below their min ISR, so they refuse writes. Repeat this step once that is mended."
   awk 'FILENAME ~ /lasting$/ { lasting[$1] = 1; next } FILENAME ~ /planned$/ { found[$1] = $3; next }
     !($1 in lasting) && $3 < found[$1] + 0 { print $1, "has", $3 ", and had", found[$1] }' "$TMP/lasting" "$TMP/planned" "$TMP/all.topics" |
     stop_if_any $UNFINISHED "min ISR is lower than the plan found it, and no hold is recorded here. Finish the stage in the folder that started it."
   describe_brokers
   awk 'NF > 1 { print "Note: broker " $1 " has a setting that this folder has not borrowed: " $2 }' "$TMP/brokers"
   awk "$LISTS"' { n[size($6)]++ } END { for (factor in n) print n[factor], "of them at replication factor", factor }' "$TMP/rows" | sort
-  echo "Verified: the plan is ${BACK:+no longer }in force, every replica is in sync, and min ISR is as it should be."
+  echo "Verified: the plan is ${BACK:+no longer }in force, the partitions that it moves are in sync, and min ISR is as it should be."
 }
 
 # --- Starting ---

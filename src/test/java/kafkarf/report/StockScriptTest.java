@@ -25,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What the stock procedure's script concludes from Kafka's output. Stand-ins print that here. */
 class StockScriptTest {
   private static final String MIN_ISR_1 = "min.insync.replicas=1";
+  private static final String MIN_ISR_2 = "min.insync.replicas=2";
 
   @TempDir Path root;
   private Path plan;
@@ -129,11 +130,17 @@ class StockScriptTest {
   @Test
   void anotherClusterOrARecreatedTopicIsDrift() {
     String describe =
-        topic("t", "1")
+        topic("t", "1,2,3")
             .replace("\tPartitionCount", "\tTopicId: b3JpZ2luYWwtdG9waWMtaQ\tPartitionCount");
-    plan(describe, "--replication-factor 2");
+    String another = describe.replace("b3Jp", "XXXX");
+    plan(describe, "--replication-factor 4");
     step("check", describe).expect(0);
-    assertThat(refusal(3, "start 1", describe.replace("b3Jp", "XXXX"))).contains("another id");
+    assertThat(refusal(3, "start 1", another)).contains("another id");
+    plan(describe, "--set-min-isr 2");
+    step("check", describe).expect(0);
+    for (String words : List.of("check", "min-isr", "rollback min-isr", "verify")) {
+      assertThat(refusal(3, words, another)).contains("another id");
+    }
   }
 
   @Test
@@ -164,7 +171,11 @@ class StockScriptTest {
         .contains("neither its old value");
     assertThat(step("min-isr", topic("t", "1,2,3 1,2,3")).expect(0).out())
         .contains("min.insync.replicas=2");
-    step("verify", topic("t", "1,2,3 1,2,3", "min.insync.replicas=2")).expect(0);
+    step("verify", topic("t", "1,2,3 1,2,3", MIN_ISR_2)).expect(0);
+    for (String unwritable : List.of("1,2,3 1,2,3/", "1,2,3 1,2,3/1")) {
+      assertThat(refusal(4, "verify", topic("t", unwritable, MIN_ISR_2)))
+          .contains("t-1", "refuse writes");
+    }
   }
 
   @Test
@@ -188,15 +199,15 @@ class StockScriptTest {
 
   @Test
   void theLastCheckFindsAnotherFactorALoweredMinIsrAndAThrottle() {
-    String two = "min.insync.replicas=2";
-    plan(topic("t", "1,2", two), "--replication-factor 3 --broker-list 1,2,3");
-    assertThat(refusal(4, "verify", topic("t", "1,2,3 1,2", two)))
+    plan(topic("t", "1,2", MIN_ISR_2), "--replication-factor 3 --broker-list 1,2,3");
+    assertThat(refusal(4, "verify", topic("t", "1,2,3 1,2", MIN_ISR_2)))
         .contains("t-1 is on 1,2", "another replication factor");
     assertThat(refusal(4, "verify", topic("t", "1,2,3", MIN_ISR_1))).contains("t has 1, and had 2");
-    String throttled = topic("t", "1,2,3", two + ",follower.replication.throttled.replicas=0:3");
+    String throttled =
+        topic("t", "1,2,3", MIN_ISR_2 + ",follower.replication.throttled.replicas=0:3");
     assertThat(refusal(4, "verify", throttled)).contains("still throttled");
     assertThat(step("finish 1", throttled).expect(0).out()).contains("No record", "--verify");
-    step("verify", topic("t", "1,2,3 3,2,1", two).replace("\n", "\r\n")).expect(0);
+    step("verify", topic("t", "1,2,3 3,2,1", MIN_ISR_2).replace("\n", "\r\n")).expect(0);
   }
 
   @Test
