@@ -427,7 +427,8 @@ step_check() {
     END { print "No drift, and nothing is moving." (first == "" || back ? "" : " The next stage is " first ".") }' "$TMP/rows"
 }
 
-step_start() {
+# Goes on only if stage $1 has partitions to submit, and that is safe.
+review_stage() {
   judge "$1"
   lasting_changes
   if [ -n "$BACK" ]; then
@@ -444,14 +445,21 @@ step_start() {
     tally
     require_no_drift ' && $4'
     echo "Nothing is left to submit. Next: ${BACK:+rollback }wait $1"
-    return
+    exit 0
   fi
   require_nothing_moving
   describe_brokers
   require_safe_to_submit "$1"
+}
+
+step_start() {
+  review_stage "$1"
   change_min_isrs '<'
   hold_min_isrs "$1"
-  [ -z "$CHANGED" ] || describe_brokers
+  if [ -n "$CHANGED" ]; then
+    echo "Looking at the cluster again. If this stops, '${BACK:+rollback }cancel $1' ends any hold of min ISR."
+    review_stage "$1"
+  fi
   record_throttles
   submit
   echo "Submitted. Next: ${BACK:+rollback }wait $1"

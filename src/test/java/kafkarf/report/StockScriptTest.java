@@ -36,8 +36,9 @@ class StockScriptTest {
     standIn("kafka-topics.sh", "cat ../describe.txt");
     standIn(
         "kafka-configs.sh",
-        "case $* in *--alter*) ;; *brokers*) printf 'Dynamic configs for broker %s are:\\n"
-            + "' 1 2 3 4;; esac");
+        "case $* in *--alter*) cp ../altered.txt ../describe.txt || true;;"
+            + " *brokers*) cat ../brokers.txt;; esac");
+    brokers("", "", "", "");
     standIn(
         "kafka-reassign-partitions.sh",
         "for last; do :; done; cp \"$last\" ../submitted.json; echo Clearing topic-level"
@@ -50,6 +51,15 @@ class StockScriptTest {
                 .toFile()
                 .setExecutable(true))
         .isTrue();
+  }
+
+  /** Brokers 1 and up, each with this setting of its own. The rest are down. */
+  private void brokers(String... settings) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < settings.length; i++) {
+      text.append("Dynamic configs for broker %s are:\n  %s\n".formatted(i + 1, settings[i]));
+    }
+    TestFiles.write(root.resolve("brokers.txt"), text.toString());
   }
 
   private void plan(String describe, String flags) {
@@ -157,7 +167,7 @@ class StockScriptTest {
   @Test
   void itDoesNotWaitForACopyToABrokerThatIsDown() {
     plan(topic("t", "1"), "--replication-factor 2 --broker-list 1,2");
-    standIn("kafka-configs.sh", "echo Dynamic configs for broker 1 are:");
+    brokers("");
     assertThat(refusal(4, "wait 1", adding(topic("t", "1,2/1"), "2")))
         .contains("t-0 is on 1,2", "need a broker that is down");
   }
@@ -208,6 +218,17 @@ class StockScriptTest {
     assertThat(refusal(4, "verify", throttled)).contains("still throttled");
     assertThat(step("finish 1", throttled).expect(0).out()).contains("No record", "--verify");
     step("verify", topic("t", "1,2,3 3,2,1", MIN_ISR_2).replace("\n", "\r\n")).expect(0);
+  }
+
+  @Test
+  void whatChangesWhileMinIsrIsBeingHeldIsSeenBeforeAnythingIsSubmitted() {
+    plan(topic("t", "1", MIN_ISR_2), "--replication-factor 3 --broker-list 1,2,3");
+    String moved = topic("t", "4", MIN_ISR_1);
+    TestFiles.write(root.resolve("altered.txt"), moved);
+    assertThat(step("start 1", topic("t", "1", MIN_ISR_2)).expect(3).all())
+        .contains(MIN_ISR_1, "t-0 is on 4", "'cancel 1'")
+        .doesNotContain("--execute");
+    assertThat(step("cancel 1", moved).expect(0).out()).contains("min.insync.replicas");
   }
 
   @Test
