@@ -192,7 +192,7 @@ tally() {
 
 require_no_drift() {
   rows '$3 == "drifted"'"${1:-}" |
-    stop_if_any $REFUSED "drift: these are on no list of this plan. Check BOOTSTRAP; if somebody has moved them, plan again."
+    stop_if_any $REFUSED "drift: these are on no list of this plan, and are left alone. Check BOOTSTRAP; if somebody has moved them, they need a new plan."
 }
 
 require_nothing_moving() {
@@ -443,7 +443,8 @@ review_stage() {
   if [ -z "$(rows '$4 && ($3 == "waiting" || $3 == "reversed")')" ]; then
     [ -z "$BACK" ] || change_min_isrs '<'
     tally
-    require_no_drift ' && $4'
+    # While anything is borrowed, drift is for 'wait' to report, once it has put that back.
+    [ -e "$STATE/brokers" ] || [ -n "$(recorded held)" ] || require_no_drift ' && $4'
     echo "Nothing is left to submit. Next: ${BACK:+rollback }wait $1"
     exit 0
   fi
@@ -462,8 +463,7 @@ step_start() {
   fi
   record_throttles
   submit
-  echo "Submitted. Next: ${BACK:+rollback }wait $1"
-  require_no_drift ' && $4'
+  echo "Submitted $(rows '$4 && $3 == "waiting"' | wc -l | tr -d ' ') of $(rows '$4' | wc -l | tr -d ' ') partitions. Next: ${BACK:+rollback }wait $1"
 }
 
 step_finish() {

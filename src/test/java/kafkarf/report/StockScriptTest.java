@@ -202,9 +202,14 @@ class StockScriptTest {
   @Test
   void aRollbackUndoesWhatItCanAndNamesWhatHasDrifted() {
     plan(topic("t", "1 1"), "--replication-factor 2 --broker-list 1,2");
-    assertThat(step("rollback start 1", topic("t", "1,2 3,4")).expect(3).err())
-        .contains("t-1 is on 3,4");
+    assertThat(step("rollback start 1", topic("t", "1,2 3,4")).expect(0).out())
+        .contains("Submitted 1 of 2");
     assertThat(Tool.lists(root.resolve("submitted.json"))).isEqualTo(Map.of("t-0", List.of(1)));
+    String undone = topic("t", "1 3,4");
+    step("rollback start 1", undone).expect(0);
+    assertThat(step("rollback wait 1", undone).expect(3).all())
+        .contains("--verify", "t-1 is on 3,4");
+    assertThat(refusal(3, "rollback start 1", undone)).contains("t-1 is on 3,4");
   }
 
   @Test
