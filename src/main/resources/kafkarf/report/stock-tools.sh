@@ -208,6 +208,8 @@ require_done() {
 
 # --- Min ISR ---
 
+UNRECORDED_HOLD="min ISR is lower than the plan found it, and no hold is recorded here. Finish the stage in the folder that started it, or put the value back by hand."
+
 own_min_isr() {
   ask kafka-configs --describe --entity-type topics --entity-name="$1"
   OWN=$(sed -n 's/^ *min[.]insync[.]replicas=\([0-9]*\).*/\1/p' "$TMP/out")
@@ -302,6 +304,7 @@ release_holds() {
     now=$(min_isr_now "$topic")
     [ "${now:-$value}" -ge "$value" ] || set_min_isr "$topic" "$own" "$value" capped
     rm -- "$STATE/held/$topic"
+    echo "$topic" >>"$TMP/released"
   done < <(recorded held)
 }
 
@@ -355,6 +358,13 @@ remove_throttles() {
 
 require_nothing_borrowed() {
   recorded held | stop_if_any $UNFINISHED "min ISR of these is still held. Finish the stage that was started last."
+  lasting_changes
+  touch "$TMP/released"
+  { cat min-isr-holds.txt 2>/dev/null || true; } | awk 'FILENAME ~ /released$/ { said[$1] = 1; next }
+    FILENAME ~ /lasting$/ { if ($4 == $2 || $4 == $3) said[$1] = 1; next }
+    FILENAME ~ /planned$/ { found[$1] = $3; next } FILENAME ~ /topics$/ { now[$1] = $3; next }
+    $2 in now && now[$2] == $3 + 0 && !said[$2]++ { print $2, "has", now[$2] ", and had", found[$2] }' \
+    "$TMP/released" "$TMP/lasting" "$TMP/planned" "$TMP/all.topics" - | stop_if_any $UNFINISHED "$UNRECORDED_HOLD"
   [ ! -e "$STATE/brokers" ] || sed 's/^\([0-9]*\).*/broker \1/' "$STATE/brokers" |
     stop_if_any $UNFINISHED "these may still be throttled. Finish the last stage, with all of them up. If one is gone for good, delete its line in $STATE/brokers."
 }
@@ -508,8 +518,8 @@ step_throttle() {
 
 step_min_isr() {
   judge
-  lasting_changes
   require_nothing_borrowed
+  lasting_changes
   if [ -z "$BACK" ]; then
     require_no_min_isr_drift
     require_done
@@ -537,7 +547,7 @@ step_verify() {
     stop_if_any $UNFINISHED "these are offline or below their min ISR, so they refuse writes. Repeat this step once that is mended."
   awk 'FILENAME ~ /lasting$/ { lasting[$1] = 1; next } FILENAME ~ /planned$/ { found[$1] = $3; next }
     !($1 in lasting) && $3 < found[$1] + 0 { print $1, "has", $3 ", and had", found[$1] }' "$TMP/lasting" "$TMP/planned" "$TMP/all.topics" |
-    stop_if_any $UNFINISHED "min ISR is lower than the plan found it, and no hold is recorded here. Finish the stage in the folder that started it."
+    stop_if_any $UNFINISHED "$UNRECORDED_HOLD"
   describe_brokers
   awk 'NF > 1 { print "Note: broker " $1 " has a setting that this folder has not borrowed: " $2 }' "$TMP/brokers"
   awk "$LISTS"' { n[size($6)]++ } END { for (factor in n) print n[factor], "of them at replication factor", factor }' "$TMP/rows" | sort

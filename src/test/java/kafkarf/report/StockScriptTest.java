@@ -237,6 +237,15 @@ class StockScriptTest {
   }
 
   @Test
+  void aHoldThatAnotherCopyOfTheFolderMadeIsNotOverlooked() {
+    plan(topic("t", "1", MIN_ISR_2), "--replication-factor 2 --broker-list 1,2");
+    for (String words : List.of("wait 1", "finish 1", "cancel 1", "verify")) {
+      assertThat(refusal(4, words, topic("t", "1,2", MIN_ISR_1))).contains("t has 1, and had 2");
+    }
+    step("finish 1", topic("t", "1,2", MIN_ISR_2)).expect(0);
+  }
+
+  @Test
   void aScriptThatFailsOrBadUsageIsNeverTakenForSuccess() {
     plan(topic("t", "1"), "--replication-factor 2");
     for (String words :
