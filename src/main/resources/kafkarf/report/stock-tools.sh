@@ -315,12 +315,15 @@ record_throttles() {
   [ -e "$STATE/brokers" ] || cp "$TMP/brokers" "$STATE/brokers"
   awk 'FILENAME ~ /rows$/ { if ($4) chosen[$1] = 1; next } FILENAME !~ /all.topics$/ { known[$1] = 1; next }
     $1 in chosen && !($1 in known) { print $1, $4, $5 }' "$TMP/rows" "$STATE/lists" "$TMP/all.topics" >"$TMP/new"
+  awk 'FILENAME ~ /lists$/ { ours[$1] = 1; next } $5 != "-" && !($1 in ours) { print $1, $5 }' "$STATE/lists" "$TMP/all.topics" >>"$STATE/theirs"
   cat "$TMP/new" >>"$STATE/lists"
 }
 
-# The topics whose follower-side list names a replica that this plan adds or drops.
+# The topics whose follower-side list names a replica that this plan adds or drops, unless it was
+# there before a stage was started.
 throttled_topics() {
-  [ "$STAGES" = 0 ] || awk "$LISTS"' FILENAME ~ /topics$/ { if ($5 != "-") list[$1] = $5; next }
+  [ "$STAGES" = 0 ] || awk -v file="$STATE/theirs" "$LISTS"' BEGIN { while ((getline line <file) > 0) theirs[line] = 1 }
+    FILENAME ~ /topics$/ { if ($5 != "-" && !(($1 " " $5) in theirs)) list[$1] = $5; next }
     split($0, part, "\"") >= 9 && part[4] in list {
       gsub(/[^0-9]/, "", part[7]); gsub(/^[^0-9]*|[^0-9]*$/, "", part[9]); id = part[4] " " part[7]
       if (!(id in first)) { first[id] = part[9]; next }

@@ -246,6 +246,21 @@ class StockScriptTest {
   }
 
   @Test
+  void theOperatorsOwnListIsKeptEvenIfItNamesAReplicaOfThePlan() {
+    String list = "follower.replication.throttled.replicas=";
+    String later = topic("u", "1", list + "0:2");
+    String before = topic("t", "1", list + "0:2") + later;
+    plan(before, "--replication-factor 2 --broker-list 1,2 --stage-partitions 1");
+    step("start 1", before).expect(0);
+    assertThat(step("finish 1", topic("t", "1,2", list + "0:1,0:2") + later).expect(0).out())
+        .contains("--entity-name=t --alter --add-config " + list + "[0:2]");
+    assertThat(Tool.lists(root.resolve("submitted.json"))).containsOnlyKeys("t-0");
+    String after = topic("t", "1,2", list + "0:2") + topic("u", "1,2", list + "0:2");
+    assertThat(step("finish 1", after).expect(0).out()).doesNotContain("+ kafka");
+    step("verify", after).expect(0);
+  }
+
+  @Test
   void aScriptThatFailsOrBadUsageIsNeverTakenForSuccess() {
     plan(topic("t", "1"), "--replication-factor 2");
     for (String words :
