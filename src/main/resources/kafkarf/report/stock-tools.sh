@@ -310,9 +310,16 @@ release_holds() {
 
 # --- Throttles ---
 
+# Notes the settings of the brokers that are not noted yet, such as one that was down until now.
+record_brokers() {
+  touch "$STATE/brokers"
+  awk -v record="$STATE/brokers" 'FILENAME == record { known[$1] = 1; next } !($1 in known)' "$STATE/brokers" "$TMP/brokers" >"$TMP/new"
+  cat "$TMP/new" >>"$STATE/brokers"
+}
+
 # The stock tool overwrites the throttles that it finds, and deletes them afterwards.
 record_throttles() {
-  [ -e "$STATE/brokers" ] || cp "$TMP/brokers" "$STATE/brokers"
+  record_brokers
   awk 'FILENAME ~ /rows$/ { if ($4) chosen[$1] = 1; next } FILENAME !~ /all.topics$/ { known[$1] = 1; next }
     $1 in chosen && !($1 in known) { print $1, $4, $5 }' "$TMP/rows" "$STATE/lists" "$TMP/all.topics" >"$TMP/new"
   awk 'FILENAME ~ /lists$/ { ours[$1] = 1; next } $5 != "-" && !($1 in ours) { print $1, $5 }' "$STATE/lists" "$TMP/all.topics" >>"$STATE/theirs"
@@ -336,7 +343,12 @@ remove_throttles() {
   local name leaders followers settings
   { cut -d ' ' -f 1 "$STATE/lists" && throttled_topics; } >"$TMP/throttled"
   [ -s "$TMP/throttled" ] || [ -e "$STATE/brokers" ] || return 0
-  [ -e "$STATE/brokers" ] || echo "No record of the throttles from before is here, so all are deleted."
+  if [ -e "$STATE/brokers" ]; then
+    describe_brokers
+    record_brokers
+  else
+    echo "No record of the throttles from before is here, so all are deleted."
+  fi
   # --verify clears the topics and brokers that its file names, and would wait for one that is down.
   if awk 'FILENAME ~ /throttled$/ { wanted[$1] = 1; next } $3 != "-" { up = $3 } $1 in wanted { found[$1] = 1 }
     END { if (up != "") for (topic in found) print topic, 0, up }' "$TMP/throttled" "$TMP/all.partitions" | as_file; then
@@ -513,6 +525,7 @@ step_throttle() {
   awk "$LISTS"' FNR == NR { if ($3 != "drifted" && $9 != "-") busy = busy "," minus($5, busy); next }
     within($1, busy) != "-" { print $1 }' "$TMP/rows" "$TMP/brokers" >"$TMP/busy"
   [ -s "$TMP/busy" ] || stop $UNFINISHED "nothing of this plan is being copied. For the next stage, set THROTTLE=$1."
+  [ ! -e "$STATE/brokers" ] || record_brokers
   while read -r broker; do
     configure brokers "$broker" --add-config "leader.replication.throttled.rate=$1,follower.replication.throttled.rate=$1"
   done <"$TMP/busy"

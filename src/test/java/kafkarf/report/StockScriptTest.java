@@ -261,6 +261,20 @@ class StockScriptTest {
   }
 
   @Test
+  void aBrokerThatWasDownAtTheStartKeepsItsOwnRate() {
+    String rate = "leader.replication.throttled.rate=7000";
+    plan(topic("t", "1"), "--replication-factor 2 --broker-list 1,2");
+    brokers("", "");
+    step("start 1", topic("t", "1")).expect(0);
+    brokers("", "", rate);
+    standIn(
+        "kafka-reassign-partitions.sh",
+        "sed -i /rate=/d ../brokers.txt; echo Clearing topic-level throttles");
+    assertThat(step("finish 1", topic("t", "1,2")).expect(0).out())
+        .contains("--entity-name=3 --alter --add-config " + rate);
+  }
+
+  @Test
   void aScriptThatFailsOrBadUsageIsNeverTakenForSuccess() {
     plan(topic("t", "1"), "--replication-factor 2");
     for (String words :
