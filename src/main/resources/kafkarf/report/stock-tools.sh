@@ -541,6 +541,9 @@ step_min_isr() {
     require_done
   fi
   change_min_isrs '<'
+  awk "$LISTS"' FILENAME ~ /lasting$/ { if ($4 == $2 && $3 > $2) rises[$1] = $3; next }
+    $1 in rises && $3 != "done" && size($5) < rises[$1] { print $1 "-" $2, "is on", $5 "; wanted", $6 }' "$TMP/lasting" "$TMP/rows" |
+    stop_if_any $UNFINISHED "these have too few replicas for their old min ISR. Undo the stages first, and then repeat this step."
   change_min_isrs '>'
   require_no_min_isr_drift
   echo "Every lasting change of min ISR is ${BACK:+un}done."

@@ -275,6 +275,17 @@ class StockScriptTest {
   }
 
   @Test
+  void minIsrIsNotPutBackAboveTheReplicasThatALoweringHasLeft() {
+    plan(topic("t", "1,2,3", MIN_ISR_2), "--replication-factor 1 --set-min-isr 1 --lower");
+    String lowered = topic("t", "1", MIN_ISR_1);
+    assertThat(refusal(4, "rollback min-isr", lowered)).contains("Undo the stages first");
+    step("rollback start 1", lowered).expect(0);
+    String undone = topic("t", "1,2,3", MIN_ISR_1);
+    step("rollback wait 1", undone).expect(0);
+    assertThat(step("rollback min-isr", undone).expect(0).out()).contains(MIN_ISR_2);
+  }
+
+  @Test
   void aScriptThatFailsOrBadUsageIsNeverTakenForSuccess() {
     plan(topic("t", "1"), "--replication-factor 2");
     for (String words :
