@@ -77,6 +77,7 @@ public record StockProcedure(Proposal proposal) {
             "moves", !stages.isEmpty(),
             "holds", !held.isEmpty(),
             "drops", figures.drops() > 0,
+            "leaders", figures.preferredLeadersChanged() > 0,
             "lasting", !figures.minIsr().isEmpty(),
             "down", figures.brokers().stream().anyMatch(b -> b.dropped() > 0 && !b.broker().up()));
     String text =

@@ -19,6 +19,7 @@ usage: BOOTSTRAP=HOST:PORT [CONFIG=client.properties] [THROTTLE=BYTES] $0 [rollb
   throttle BYTES change the rate of the copies in flight
   cancel N       abort the copies of stage N, and put the settings back
   min-isr        make the plan's lasting changes of min ISR
+  elect          make the first replica of each of the plan's partitions its leader
   verify         change nothing; fail unless the whole plan is in force
 With rollback, each step goes the other way. Stages are undone from the last to the first.
 Exit codes: 0 done, 1 a Kafka script failed, 2 bad usage, 3 refused, 4 not finished.
@@ -41,7 +42,9 @@ stop_if_any() {
 # Paths in the client properties are relative to where the operator is.
 kafka() (
   cd "$CALLED_IN"
-  "$1$SUFFIX" --bootstrap-server "$BOOTSTRAP" --command-config "${CONFIG:-/dev/null}" "${@:2}" </dev/null >"$TMP/out" 2>"$TMP/err"
+  option=--command-config
+  [ "$1" != kafka-leader-election ] || option=--admin.config
+  "$1$SUFFIX" --bootstrap-server "$BOOTSTRAP" "$option" "${CONFIG:-/dev/null}" "${@:2}" </dev/null >"$TMP/out" 2>"$TMP/err"
 )
 
 failed() {
@@ -549,6 +552,18 @@ step_min_isr() {
   echo "Every lasting change of min ISR is ${BACK:+un}done."
 }
 
+step_elect() {
+  local unelected='index($6 ",", $7 ",") != 1'
+  judge
+  require_done
+  if awk "$unelected"' { print $1, $2, $6 }' "$TMP/rows" | as_file; then
+    act kafka-leader-election --election-type preferred --path-to-json-file "$FILE"
+    judge
+  fi
+  rows "$unelected" | stop_if_any $UNFINISHED "these are not led by their first replica yet. Repeat this step."
+  echo "Every partition of the plan is led by its first replica."
+}
+
 step_verify() {
   judge
   require_done
@@ -585,7 +600,7 @@ plain() { "$@" 2>/dev/null | tr -cd '[:alnum:]._@-' || true; }
 BACK='' CHANGED=''
 [ "${1:-}" != rollback ] || { BACK=yes && shift; }
 case "$#:${1:-}" in
-  1:check | 1:min-isr | 1:verify) ;;
+  1:check | 1:min-isr | 1:elect | 1:verify) ;;
   2:start | 2:finish | 2:wait | 2:cancel)
     [[ $2 =~ ^0*([1-9][0-9]{0,8})$ && ${BASH_REMATCH[1]} -le $STAGES ]] || stop $USAGE "there is no such stage. The plan has $STAGES."
     set -- "$1" "${BASH_REMATCH[1]}"

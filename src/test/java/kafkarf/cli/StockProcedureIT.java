@@ -180,6 +180,17 @@ class StockProcedureIT extends OnRealBrokers {
   }
 
   @Test
+  void evenedOutLeadersLeadOnceTheyAreElected() {
+    topics.create("t", "1,2 1,2");
+    planFromText("--balance-leaders");
+    step("start 1").expect(0);
+    topics.awaitFile(plan.resolve("reassignment.json"));
+    assertThat(topics.describe("t")).extracting(p -> p.leader().id()).containsOnly(1);
+    bash(block("elect")).expect(0);
+    assertThat(topics.describe("t")).extracting(p -> p.leader().id()).containsOnly(1, 2);
+  }
+
+  @Test
   void minIsrChangesEachWayAtItsMomentAndIsRestored() {
     topics.create("up", "1");
     topics.create("down", "1,2,3", Map.of("min.insync.replicas", "3"));

@@ -286,6 +286,17 @@ class StockScriptTest {
   }
 
   @Test
+  void anElectionIsNotTakenOnTrust() {
+    plan(topic("t", "1,2 1,2"), "--balance-leaders");
+    standIn("kafka-leader-election.sh", "true");
+    boolean first = Tool.lists(plan.resolve("reassignment.json")).containsKey("t-0");
+    String led = topic("t", first ? "2,1 1,2" : "1,2 2,1");
+    assertThat(step("elect", led.replace("Leader: 2", "Leader: 1")).expect(4).all())
+        .contains("--election-type preferred", "not led by their first replica");
+    assertThat(step("elect", led).expect(0).out()).doesNotContain("+ kafka");
+  }
+
+  @Test
   void aScriptThatFailsOrBadUsageIsNeverTakenForSuccess() {
     plan(topic("t", "1"), "--replication-factor 2");
     for (String words :
