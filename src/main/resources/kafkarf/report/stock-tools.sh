@@ -325,12 +325,14 @@ record_throttles() {
   record_brokers
   awk 'FILENAME ~ /rows$/ { if ($4) chosen[$1] = 1; next } FILENAME !~ /all.topics$/ { known[$1] = 1; next }
     $1 in chosen && !($1 in known) { print $1, $4, $5 }' "$TMP/rows" "$STATE/lists" "$TMP/all.topics" >"$TMP/new"
-  awk 'FILENAME ~ /lists$/ { ours[$1] = 1; next } $5 != "-" && !($1 in ours) { print $1, $5 }' "$STATE/lists" "$TMP/all.topics" >>"$STATE/theirs"
+  awk '$3 != "-" { print $1, $3 }' "$TMP/new" >>"$STATE/theirs"
+  # Later on, a list of another topic may be what an earlier stage left.
+  [ "$BACK$1" != 1 ] || [ -s "$STATE/lists" ] || awk '$5 != "-" { print $1, $5 }' "$TMP/all.topics" >>"$STATE/theirs"
   cat "$TMP/new" >>"$STATE/lists"
 }
 
-# The topics whose follower-side list names a replica that this plan adds or drops, unless it was
-# there before a stage was started.
+# The topics whose follower-side list names a replica that this plan adds or drops, unless it is
+# noted as the operator's.
 throttled_topics() {
   [ "$STAGES" = 0 ] || awk -v file="$STATE/theirs" "$LISTS"' BEGIN { while ((getline line <file) > 0) theirs[line] = 1 }
     FILENAME ~ /topics$/ { if ($5 != "-" && !(($1 " " $5) in theirs)) list[$1] = $5; next }
@@ -489,7 +491,7 @@ step_start() {
     echo "Looking at the cluster again. If this stops, '${BACK:+rollback }cancel $1' ends any hold of min ISR."
     review_stage "$1"
   fi
-  record_throttles
+  record_throttles "$1"
   submit
   echo "Submitted $(rows '$4 && $3 == "waiting"' | wc -l | tr -d ' ') of $(rows '$4' | wc -l | tr -d ' ') partitions. Next: ${BACK:+rollback }wait $1"
 }

@@ -297,6 +297,17 @@ class StockScriptTest {
   }
 
   @Test
+  void aListThatAnotherCopyOfTheFolderLeftIsNotTakenForTheOperators() {
+    plan(
+        topic("t", "1") + topic("u", "1"),
+        "--replication-factor 2 --broker-list 1,2 --stage-partitions 1");
+    String left = topic("t", "1,2", "follower.replication.throttled.replicas=0:2");
+    step("start 2", left + topic("u", "1")).expect(0);
+    step("finish 2", left + topic("u", "1,2")).expect(0);
+    assertThat(Tool.lists(root.resolve("submitted.json"))).containsOnlyKeys("t-0", "u-0");
+  }
+
+  @Test
   void aScriptThatFailsOrBadUsageIsNeverTakenForSuccess() {
     plan(topic("t", "1"), "--replication-factor 2");
     for (String words :
