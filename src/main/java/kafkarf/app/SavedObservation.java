@@ -139,6 +139,7 @@ record SavedObservation(ClusterState cluster, Plan plan, Records records) {
     List<String> absent = new ArrayList<>();
     List<String> withoutMinIsr = new ArrayList<>();
     boolean identified = plan.clusterId() != null && cluster.id() != null;
+    boolean withoutSettings = false;
     for (String name : new TreeSet<>(plan.watchedTopics())) {
       Topic topic = cluster.topic(name);
       Plan.TopicStamp before = stampOf(name);
@@ -146,6 +147,7 @@ record SavedObservation(ClusterState cluster, Plan plan, Records records) {
         absent.add(name);
       } else if (before != null) {
         identified |= topic.id() != null && before.id() != null;
+        withoutSettings |= !topic.settings().minIsrKnown();
         if (!topic.settings().minIsrKnown()
             && (before.minIsr() > 1 || plan.minIsrTargets().containsKey(name))) {
           withoutMinIsr.add(name);
@@ -159,6 +161,7 @@ record SavedObservation(ClusterState cluster, Plan plan, Records records) {
     applies.put(Unseen.Plain.WHICH_CLUSTER, !identified);
     applies.put(Unseen.Plain.MOVES, cluster.gaps().contains(ClusterState.Gap.MOVES));
     applies.put(Unseen.Plain.RATES, text && !plan.moves().isEmpty());
+    applies.put(Unseen.Plain.LISTS, text && withoutSettings && !plan.moves().isEmpty());
     applies.put(new Unseen.MinIsr(withoutMinIsr), !withoutMinIsr.isEmpty());
     applies.put(
         Unseen.Plain.INHERITANCE, text && (plan.needsHold() || !plan.minIsrTargets().isEmpty()));

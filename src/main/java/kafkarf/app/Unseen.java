@@ -10,6 +10,7 @@ public sealed interface Unseen extends Reason {
     NOW,
     WHICH_CLUSTER,
     RATES,
+    LISTS,
     MOVES,
     INHERITANCE
   }

@@ -45,6 +45,22 @@ class PastedStatusTest {
   }
 
   @Test
+  void kcatsOutputIsSaidToShowNoThrottledReplicas() {
+    String kcat =
+        """
+        Metadata for all topics (from broker 1: a:9092/1):
+         2 brokers:
+          broker 1 at a:9092 (controller)
+          broker 2 at b:9092
+         1 topics:
+          topic "t" with 2 partitions:
+            partition 0, leader 1, replicas: 1,2, isrs: 1,2
+            partition 1, leader 2, replicas: 2,1, isrs: 2,1
+        """;
+    assertThat(status(kcat, "").expect(0).out()).contains("throttled-replicas list is left");
+  }
+
+  @Test
   void whatIsNotInForceIsNotDone() {
     Map<String, String> pastes =
         Map.of(
