@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import kafkarf.format.stored.JournalLineV1;
 import org.jspecify.annotations.Nullable;
@@ -35,10 +36,14 @@ public final class History {
       @Nullable String borrowed,
       @Nullable String returned) {}
 
+  /** What else befell a setting, such as a lasting change or somebody else taking it over. */
+  record SettingNote(String time, String message) {}
+
   private final List<Run> runs = new ArrayList<>();
   private final Map<List<String>, Stall> stalls = new LinkedHashMap<>();
   private final List<Loan> loans = new ArrayList<>();
-  private final Map<List<Object>, Integer> openLoans = new HashMap<>();
+  private final Map<List<Object>, List<Integer>> openLoans = new HashMap<>();
+  private final List<SettingNote> settingNotes = new ArrayList<>();
   private int unreadableLines;
 
   private History() {}
@@ -60,6 +65,7 @@ public final class History {
             command -> {
               history.runs.add(Run.of(command.lines, command.last));
               command.lines.forEach(history::addStall);
+              command.lines.forEach(history::addNote);
               command.loans.forEach(history::pair);
             });
     return history;
@@ -82,17 +88,26 @@ public final class History {
     }
   }
 
-  /** Takes a borrowing or a return. */
+  /** Takes a borrowing or a return. A loan has a row for each value that it was set to. */
   private void pair(Loan half) {
     List<Object> key = Arrays.asList(half.setting(), half.topic(), half.broker());
-    boolean returns = half.returned() != null;
-    Integer open = returns ? openLoans.remove(key) : openLoans.putIfAbsent(key, loans.size());
-    if (open == null) {
+    List<Integer> open = openLoans.computeIfAbsent(key, none -> new ArrayList<>(1));
+    if (half.returned() == null) {
+      if (open.isEmpty()
+          || !Objects.equals(loans.get(open.get(open.size() - 1)).value(), half.value())) {
+        open.add(loans.size());
+        loans.add(half);
+      }
+      return;
+    }
+    openLoans.remove(key);
+    if (open.isEmpty()) {
       loans.add(half);
-    } else if (returns) {
-      Loan loan = loans.get(open);
+    }
+    for (int row : open) {
+      Loan loan = loans.get(row);
       loans.set(
-          open,
+          row,
           new Loan(
               loan.setting(),
               loan.topic(),
@@ -101,6 +116,12 @@ public final class History {
               loan.prior(),
               loan.borrowed(),
               half.returned()));
+    }
+  }
+
+  private void addNote(JournalLineV1 line) {
+    if (line.event().equals("setting") && line.message() != null) {
+      settingNotes.add(new SettingNote(line.time(), line.message()));
     }
   }
 
@@ -114,6 +135,10 @@ public final class History {
 
   List<Loan> loans() {
     return loans;
+  }
+
+  List<SettingNote> settingNotes() {
+    return settingNotes;
   }
 
   int unreadableLines() {

@@ -81,6 +81,15 @@ record HistorySections(Change change, History history) {
         "Before",
         "Borrowed (UTC)",
         "Returned");
+    if (!history.settingNotes().isEmpty()) {
+      blocks.add(new Block.Heading("Other changes of settings"));
+      addTable(
+          blocks,
+          history.settingNotes(),
+          note -> List.of(time(note.time()), note.message()),
+          "When (UTC)",
+          "What");
+    }
     if (runs.stream().anyMatch(Run::byStockTools)) {
       blocks.add(
           new Block.Text(

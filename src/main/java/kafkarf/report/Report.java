@@ -50,6 +50,7 @@ public record Report(
       List<Run> runs,
       List<History.Stall> stalls,
       List<History.Loan> settings,
+      List<History.SettingNote> settingNotes,
       int unreadableJournalLines,
       @Nullable Object status) {}
 
@@ -89,6 +90,7 @@ public record Report(
             history.runs(),
             history.stalls(),
             history.loans(),
+            history.settingNotes(),
             history.unreadableLines(),
             standing == null ? null : standing.json()));
   }

@@ -131,6 +131,25 @@ class ReportTest {
   }
 
   @Test
+  void aRateThatWasChangedAndASettingThatWasTakenOverAreBothShown() {
+    String rate = "'setting':'leader.replication.throttled.rate','broker':1";
+    journal(
+        start(0, "execute"),
+        at(1, 1, "borrowed", rate + ",'value':'1000000'"),
+        at(2, 1, "borrowed", rate + ",'value':'1000000'"),
+        at(3, 1, "borrowed", rate + ",'value':'9000000'"),
+        at(4, 1, "setting", "'topic':'t','message':'somebody else set min ISR of t'"),
+        at(5, 1, "returned", rate),
+        at(6, 1, "end", "'exit_code':0"));
+    assertThat(report("").expect(0).out())
+        .contains(
+            "| 1MB/s | unset | 2027-01-02 03:00:01 | 2027-01-02 03:00:05 |",
+            "| 9MB/s | unset | 2027-01-02 03:00:03 | 2027-01-02 03:00:05 |",
+            "| 2027-01-02 03:00:04 | somebody else set min ISR of t |");
+    assertThat(report("--format json").json().get("settings")).hasSize(2);
+  }
+
+  @Test
   void ofTwoCopiesOfAJournalTheFullerCountsForEachCommand() {
     live("execute " + plan + " --yes").expect(0);
     live("rollback " + plan + " --yes").expect(0);
