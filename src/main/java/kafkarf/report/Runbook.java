@@ -74,13 +74,14 @@ public final class Runbook {
               .formatted(most < 100 ? "passes " + most + "%" : "is about to fill up"));
       criteria.add(
           "Client latency passes what your service allows: stop, and resume at a lower throttle.");
-      // Starting, measuring and putting settings back would make a short run look late.
+      // The estimate counts only bytes. Each run, stage and partition takes time of its own.
+      long overhead = 300 + 60L * change.plan().stages().size() + change.plan().moves().size() / 10;
       criteria.add(
           (seconds == null
                   ? "It"
                   : "It has run for "
-                      + Words.duration(2 * seconds + 300)
-                      + " (twice the estimate, and five minutes), or")
+                      + Words.duration(2 * seconds + overhead)
+                      + " (twice the estimate, and time for each stage and partition), or")
               + " has copied nothing for ten minutes: stop, and find out why.");
     }
     return criteria;

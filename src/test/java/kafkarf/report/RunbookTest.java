@@ -62,7 +62,7 @@ class RunbookTest {
             "about 20m 0s at a throttle of 10.0 MB/s",
             "broker 2, 0% full before and 70% at the peak",
             "**Rolling back:** copies nothing",
-            "It has run for 45m 0s",
+            "It has run for 46m 0s",
             "--throttle 10MB");
   }
 
