@@ -58,6 +58,11 @@ public record PlanRequest(
     return request == null || request.throttle == null ? Setting.DEFAULT_RATE : request.throttle;
   }
 
+  public PlanRequest throttledAt(long rate) {
+    return new PlanRequest(
+        selection, target, policy, lower, rules, ignoreRacks, staging, allowed, rate);
+  }
+
   public PlanRequest with(PlacementRules changed) {
     return new PlanRequest(
         selection, target, policy, lower, changed, ignoreRacks, staging, allowed, throttle);

@@ -9,6 +9,7 @@ import java.util.Map;
 import kafkarf.lab.ChildProcess;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
 import kafkarf.lab.WriteLoad;
@@ -91,17 +92,22 @@ class BusyClusterIT extends OnRealBrokers {
     topics.create("t", "1,2,3", Map.of("cleanup.policy", cleanup, "segment.bytes", "3000000"));
     try (WriteLoad load = load(1_500_000)) {
       Path plan = folder.resolve("plan");
-      assertThat(
-              live(
-                      "plan --topic t --replication-factor 4 --throttle 1MB --max-disk-percent 100"
-                          + " --out %s",
-                      plan)
-                  .expect(0)
-                  .all())
+      CommandResult planned =
+          live(
+                  "plan --topic t --replication-factor 4 --throttle 1MB --max-disk-percent 100"
+                      + " --out %s",
+                  plan)
+              .expect(0);
+      assertThat(planned.all())
           .contains(
               "never done at 1.0 MB/s",
               "the least throttle that works",
               "t-0 cannot catch up at a throttle of 1MB");
+      Path faster = folder.resolve("faster");
+      follow(planned.out(), "kafka-rf plan", " --out " + faster).expect(0);
+      assertThat(TestFiles.read(faster.resolve("RUNBOOK.md")))
+          .contains("--throttle ")
+          .doesNotContain("--throttle 1MB");
       CommandResult held =
           live("execute %s --throttle 1MB --max-wait 1s" + UNATTENDED, plan).expect(4);
       assertThat(held.all())

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -192,8 +193,13 @@ public final class PlanCommand extends Subcommand {
             proposal.plan(),
             guards.maxDiskPercent,
             needed != null ? needed : throttle);
+    PlanRequest fastEnough = needed == null ? request : request.throttledAt(needed);
     List<CommandText> instead =
-        PlanFlags.mending(proposal.warnings(), source.planCommand(), request);
+        new ArrayList<>(PlanFlags.mending(proposal.warnings(), source.planCommand(), fastEnough));
+    if (needed != null && instead.isEmpty()) {
+      // The runbook and the stock procedure have the throttle that was too low.
+      instead.add(PlanFlags.of(source.planCommand(), fastEnough));
+    }
     new PlanReport(terminal, proposal, saved, forecast, next, instead).print(json());
     return exit;
   }
