@@ -159,9 +159,12 @@ record SavedObservation(ClusterState cluster, Plan plan, Records records) {
     applies.put(new Unseen.Topics(absent), !absent.isEmpty());
     applies.put(Unseen.Plain.NOW, true);
     applies.put(Unseen.Plain.WHICH_CLUSTER, !identified);
-    applies.put(Unseen.Plain.MOVES, cluster.gaps().contains(ClusterState.Gap.MOVES));
+    boolean hidesMoves = cluster.gaps().contains(ClusterState.Gap.MOVES);
+    applies.put(Unseen.Plain.MOVES, hidesMoves);
     applies.put(Unseen.Plain.RATES, text && !plan.moves().isEmpty());
-    applies.put(Unseen.Plain.LISTS, text && withoutSettings && !plan.moves().isEmpty());
+    // Describe text of a topic that has no settings does show that it has no list.
+    applies.put(
+        Unseen.Plain.LISTS, text && hidesMoves && withoutSettings && !plan.moves().isEmpty());
     applies.put(new Unseen.MinIsr(withoutMinIsr), !withoutMinIsr.isEmpty());
     applies.put(
         Unseen.Plain.INHERITANCE, text && (plan.needsHold() || !plan.minIsrTargets().isEmpty()));
