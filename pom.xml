@@ -201,8 +201,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <forkCount>2</forkCount>
           <environmentVariables>
-            <KAFKA_RF_STATE_DIR>${project.build.directory}/state</KAFKA_RF_STATE_DIR>
+            <KAFKA_RF_STATE_DIR>${project.build.directory}/state/${surefire.forkNumber}</KAFKA_RF_STATE_DIR>
           </environmentVariables>
         </configuration>
       </plugin>
