@@ -34,7 +34,6 @@ public final class JournalCopy {
   int unreadableLines;
 
   private final Map<Long, Deque<Command>> open = new HashMap<>();
-  private final Map<@Nullable String, String> texts = new HashMap<>();
 
   /**
    * Takes the next line, or null for one that cannot be read. An adjust writes in the middle of a
@@ -63,22 +62,18 @@ public final class JournalCopy {
   }
 
   private void addLoan(Command command, JournalLineV1 line) {
-    String setting = shared(line.setting());
+    String setting = line.setting();
     boolean returns = line.event().equals("returned");
     if (setting != null) {
       command.loans.add(
           new History.Loan(
               setting,
-              shared(line.topic()),
+              line.topic(),
               line.broker(),
               returns ? null : line.value(),
               line.prior(),
-              returns ? null : shared(line.time()),
-              returns ? shared(line.time()) : null));
+              returns ? null : line.time(),
+              returns ? line.time() : null));
     }
-  }
-
-  private @Nullable String shared(@Nullable String text) {
-    return texts.computeIfAbsent(text, same -> same);
   }
 }

@@ -1,7 +1,5 @@
 package kafkarf.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +15,7 @@ import kafkarf.format.Json;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.JournalLineV1;
+import kafkarf.format.stored.JournalReader;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
 import kafkarf.message.Reason;
@@ -28,9 +27,6 @@ import kafkarf.report.JournalCopy;
  * written is warned of, and stops nothing.
  */
 public final class Journal {
-  /** How every line starts. A crash can cut one short, and the next then starts afresh. */
-  private static final String START = "{\"time\":";
-
   private record Line(String time, String event, long pid, @JsonUnwrapped Object fields) {}
 
   private final RunPlaces places;
@@ -66,8 +62,8 @@ public final class Journal {
 
   private static JournalCopy read(Path file) {
     JournalCopy copy = new JournalCopy();
-    JournalLineV1.readAll(
-        Input.bytesOf(file),
+    JournalReader.read(
+        file,
         line -> {
           if (line != null && line.version() > JournalLineV1.VERSION) {
             throw new InputException(
@@ -82,20 +78,10 @@ public final class Journal {
   public void check() {
     for (Path place : places.writable()) {
       Path file = place.resolve(OwnFiles.JOURNAL);
-      if (Boolean.TRUE.equals(places.read(file, () -> endsInMidLine(file)))) {
+      if (Boolean.TRUE.equals(places.read(file, () -> JournalReader.endsInMidLine(file)))) {
         cutShort.add(file);
       }
     }
-  }
-
-  private static boolean endsInMidLine(Path file) {
-    String text = new String(Input.bytesOf(file), UTF_8);
-    if (!text.lines().allMatch(line -> line.startsWith(START) || START.startsWith(line))) {
-      throw new InputException(
-          file + ": it is damaged: it has a line that kafka-rf did not write.",
-          "It was left as it is. Move it aside and run the command again; a new one is started.");
-    }
-    return !text.isEmpty() && !text.endsWith("\n");
   }
 
   public void append(String event, Object fields) {

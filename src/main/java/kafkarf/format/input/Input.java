@@ -119,7 +119,7 @@ public final class Input {
         name + " is larger than the limit of 1 GiB.", "Check that it is the right file.");
   }
 
-  static InputException unreadable(String name, IOException e) {
+  public static InputException unreadable(String name, IOException e) {
     return new InputException(
         "cannot read " + name + ": " + reason(e) + ".", "Check the path and its permissions.");
   }

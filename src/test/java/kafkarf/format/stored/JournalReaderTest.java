@@ -1,0 +1,110 @@
+package kafkarf.format.stored;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import kafkarf.format.Json;
+import kafkarf.lab.TestFiles;
+import kafkarf.model.Replicas;
+import kafkarf.sim.SimCluster;
+import kafkarf.sim.SimTool;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The journal's own reader must agree with a JSON parser, and must know what a run writes. */
+class JournalReaderTest {
+  @TempDir static Path root;
+  private static List<String> frequent;
+
+  @BeforeAll
+  static void runARaise() {
+    SimCluster cluster = new SimCluster(true, List.of("a", "b", "c"), 0, new Random(1));
+    cluster.create("t", List.of(Replicas.of(1), Replicas.of(2)), () -> 3_000_000);
+    cluster.sleep(5_000);
+    String live = root.resolve("plan") + " --bootstrap-server sim:9092 --state-dir " + root;
+    new SimTool(cluster)
+        .run("kafka-rf plan --topic t --replication-factor 3 --out " + live)
+        .expect(0);
+    new SimTool(cluster).run("kafka-rf execute --yes --throttle 1MB " + live).expect(0);
+    frequent =
+        TestFiles.read(root.resolve("plan/journal.jsonl"))
+            .lines()
+            .filter(line -> line.matches(".*\"event\":\"(started|finished|borrowed|returned)\".*"))
+            .toList();
+  }
+
+  private static JournalLineV1 quickly(String line) {
+    byte[] bytes = line.getBytes(UTF_8);
+    return new FrequentLines().read(bytes, 0, bytes.length);
+  }
+
+  private static void assertAgrees(JournalLineV1 read, String line) throws IOException {
+    byte[] bytes = line.getBytes(UTF_8);
+    assertThat(read)
+        .as(line)
+        .usingRecursiveComparison()
+        .ignoringFields("partitions", "message")
+        .isEqualTo(Json.read(bytes, 0, bytes.length, JournalLineV1.class));
+  }
+
+  private static List<JournalLineV1> read(String journal) {
+    List<JournalLineV1> lines = new ArrayList<>();
+    JournalReader.read(TestFiles.write(root.resolve("other.jsonl"), journal), lines::add);
+    return lines;
+  }
+
+  private static String loan(String value) {
+    return ("{'time':'2027-01-02T03:00:00Z','event':'borrowed','pid':7,'partitions':[],"
+            + "'message':'m','topic':'t','broker':null,'setting':'s','value':'%s','prior':null}")
+        .replace('\'', '"')
+        .formatted(value);
+  }
+
+  @Test
+  void everyFrequentLineOfARunIsReadWithoutTheParser() throws IOException {
+    for (String line : frequent) {
+      assertAgrees(quickly(line), line);
+    }
+    assertThat(frequent.stream().map(line -> quickly(line).event()).distinct()).hasSize(4);
+  }
+
+  @Test
+  void noneIsReadIfItIsCutShortOrRunsIntoTheNext() {
+    for (String line : frequent) {
+      List<String> damaged =
+          new ArrayList<>(
+              IntStream.range(1, line.length()).mapToObj(cut -> line.substring(0, cut)).toList());
+      damaged.add(line + line);
+      assertThat(read(String.join("\n", damaged))).hasSameSizeAs(damaged).containsOnlyNulls();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "é", "a\\\"b", "a\\\\", "\\u0041", "null"})
+  void aValueIsReadAsAParserReadsIt(String value) throws IOException {
+    assertAgrees(read(loan(value)).get(0), loan(value));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n"})
+  void linesOfAnyLengthAreWholeWhereverAPieceEnds(String end) {
+    List<String> values =
+        IntStream.range(0, 20_000)
+            .mapToObj(i -> i + "x".repeat(i == 9_000 ? 600_000 : i % 17))
+            .toList();
+    String journal = String.join(end, values.stream().map(JournalReaderTest::loan).toList());
+    assertThat(read(journal).stream().map(JournalLineV1::value).toList()).isEqualTo(values);
+    assertThat(JournalReader.endsInMidLine(root.resolve("other.jsonl"))).isTrue();
+    assertThat(read(journal + end)).hasSameSizeAs(values);
+    assertThat(JournalReader.endsInMidLine(root.resolve("other.jsonl"))).isFalse();
+  }
+}
