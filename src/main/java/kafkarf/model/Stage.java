@@ -1,5 +1,7 @@
 package kafkarf.model;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -17,6 +19,23 @@ public record Stage(int number, int round, List<Move> moves) {
     if (number < 1 || round < 0 || moves.isEmpty()) {
       throw new IllegalArgumentException("stage " + number + " is empty or misnumbered");
     }
+  }
+
+  /** What stages add up to: each partition's move from its first list to its last, in order. */
+  public static List<Move> wholeMoves(List<Stage> stages) {
+    List<Move> legs = new ArrayList<>();
+    stages.forEach(stage -> legs.addAll(stage.moves));
+    // The sort is stable, so a partition's legs stay in running order.
+    legs.sort(Comparator.comparing(Move::id));
+    List<Move> moves = new ArrayList<>(legs.size());
+    for (int first = 0, last = 0; first < legs.size(); first = ++last) {
+      Move leg = legs.get(first);
+      while (last + 1 < legs.size() && legs.get(last + 1).id().equals(leg.id())) {
+        last++;
+      }
+      moves.add(last == first ? leg : new Move(leg.id(), leg.from(), legs.get(last).to()));
+    }
+    return moves;
   }
 
   public boolean isCanary() {

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Stream;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.AssignmentReader;
@@ -69,23 +68,17 @@ public final class PlanFolder {
   }
 
   static Plan load(Path folder, PlanManifest manifest) {
-    ForkJoinTask<List<Move>> whole =
-        ForkJoinTask.adapt(
-                () ->
-                    manifest.rounds().isEmpty()
-                        ? List.<Move>of()
-                        : moves(folder, manifest, OwnFiles.REASSIGNMENT, OwnFiles.ROLLBACK))
-            .fork();
-    List<Stage> stages = new ArrayList<>();
-    for (int round : manifest.rounds()) {
-      int number = stages.size() + 1;
-      stages.add(
-          new Stage(
-              number,
-              round,
-              moves(folder, manifest, OwnFiles.stage(number), OwnFiles.stageRollback(number))));
+    List<Integer> rounds = manifest.rounds();
+    if (!rounds.isEmpty()) {
+      checked(folder, manifest, OwnFiles.REASSIGNMENT);
+      checked(folder, manifest, OwnFiles.ROLLBACK);
     }
-    List<Move> moves = whole.join();
+    List<Stage> stages = new ArrayList<>();
+    for (int round : rounds) {
+      int number = stages.size() + 1;
+      stages.add(new Stage(number, round, moves(folder, manifest, number)));
+    }
+    List<Move> moves = Stage.wholeMoves(stages);
     Map<String, Integer> counts = partitionCounts(manifest, moves);
     return new Plan(
         manifest.clusterId(),
@@ -112,7 +105,9 @@ public final class PlanFolder {
     return counts;
   }
 
-  private static List<Move> moves(Path folder, PlanManifest manifest, String forward, String back) {
+  private static List<Move> moves(Path folder, PlanManifest manifest, int stage) {
+    String forward = OwnFiles.stage(stage);
+    String back = OwnFiles.stageRollback(stage);
     Map<PartitionId, Replicas> from =
         AssignmentReader.read(Input.of(back, checked(folder, manifest, back))).targets();
     List<Move> moves = new ArrayList<>();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.cli.view.PlanWording;
+import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.LedgerV1;
 import kafkarf.format.stored.SavedRun;
@@ -39,6 +40,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The samples under formats/ were written by released versions. Never regenerate one: add a folder
@@ -78,6 +80,31 @@ class StoredFormatsTest {
     Path manifest = sample.resolve("plan.json");
     TestFiles.write(manifest, TestFiles.read(manifest).replaceAll("(\"orders\": ?)2", "$13"));
     assertThat(Tool.run("status %s", sample).expect(2).err()).contains("does not match its id");
+  }
+
+  /** The moves are added up from the stages, so the two files that hold them are not parsed. */
+  @ParameterizedTest
+  @ValueSource(strings = {"--step", "--stage-partitions 2", "--step --stage-partitions 3"})
+  void theMovesOfAFolderAreThoseOfItsReassignmentAndRollback(String staging) {
+    Path out = folder.resolve("plan");
+    Tool.run(
+            "plan --describe samples/describe.txt --racks samples/racks.csv --all-topics"
+                + " --replication-factor 4 --out %s "
+                + staging,
+            out)
+        .expect(0);
+    Map<PartitionId, Replicas> from =
+        AssignmentReader.read(Input.read(out.resolve("rollback.json"))).targets();
+    Plan plan = PlanFolder.load(out);
+    assertThat(plan.stages()).hasSizeGreaterThan(1);
+    assertThat(plan.moves())
+        .containsExactlyElementsOf(
+            AssignmentReader.read(Input.read(out.resolve("reassignment.json")))
+                .targets()
+                .entrySet()
+                .stream()
+                .map(to -> new Move(to.getKey(), from.get(to.getKey()), to.getValue()))
+                .toList());
   }
 
   @Test
