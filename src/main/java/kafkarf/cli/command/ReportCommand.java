@@ -68,6 +68,9 @@ public final class ReportCommand extends Subcommand {
     }
     OutputFile file =
         out.equals("-") ? null : OutputFile.forA("report", Path.of(out), Report::starts);
+    if (cluster.given()) {
+      cluster.readAhead(terminal);
+    }
     PlanArgument plan = cluster.connection.open(path, RunPlaces.Use.READ, terminal);
     // Reading a large run's journal takes as long as all the rest.
     ForkJoinTask<History> history = ForkJoinTask.adapt(new Journal(plan.places())::read).fork();

@@ -2,6 +2,7 @@ package kafkarf.cli.options;
 
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.concurrent.ForkJoinTask;
 import kafkarf.app.DescribedCluster;
 import kafkarf.app.StatusChecking;
 import kafkarf.app.StatusResult;
@@ -34,6 +35,8 @@ public final class ClusterOptions {
   @Nullable Path snapshot;
 
   @Mixin public ConnectionOptions connection;
+
+  private @Nullable ForkJoinTask<@Nullable DescribedCluster> ahead;
 
   public ClusterOptions(Backend backend) {
     connection = new ConnectionOptions(backend);
@@ -71,6 +74,11 @@ public final class ClusterOptions {
         : DescribedCluster.of(StoredFormat.SNAPSHOT.read(Input.read(snapshot)));
   }
 
+  /** Starts to read it on another thread, for {@link #status}, while a plan is being opened. */
+  public void readAhead(Terminal terminal) {
+    ahead = ForkJoinTask.<@Nullable DescribedCluster>adapt(() -> saved(terminal)).fork();
+  }
+
   void requireOne() {
     if ((describe == null ? 0 : 1) + (snapshot == null ? 0 : 1) + (isLive() ? 1 : 0) != 1) {
       throw new InputException(
@@ -94,7 +102,7 @@ public final class ClusterOptions {
             connection.clock());
     // A damaged record is reported whatever else is wrong.
     plan.records().load();
-    DescribedCluster saved = saved(terminal);
+    DescribedCluster saved = ahead == null ? saved(terminal) : ahead.join();
     if (saved == null) {
       return checking.check(allowed, watcher);
     }
