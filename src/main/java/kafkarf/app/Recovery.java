@@ -108,7 +108,7 @@ public record Recovery(
     private @Nullable Recovery of(boolean back, List<PlanStatus.Entry> entries) {
       Function<PlanStatus.Entry, Replicas> goal = e -> back ? e.original() : e.target();
       SortedSet<Integer> lost = new TreeSet<>();
-      entries.forEach(e -> lost.addAll(down(goal.apply(e)).toList()));
+      entries.forEach(e -> down(goal.apply(e)).addTo(lost));
       if (lost.isEmpty()) {
         return null;
       }
@@ -156,7 +156,7 @@ public record Recovery(
       seen()
           .topics()
           .values()
-          .forEach(t -> t.partitions().forEach(p -> known.addAll(down(p.source()).toList())));
+          .forEach(t -> t.partitions().forEach(p -> down(p.source()).addTo(known)));
       UnaryOperator<Set<Integer>> ifKnown =
           ids -> new TreeSet<>(ids.stream().filter(known::contains).toList());
       return new PlacementRules(

@@ -86,10 +86,7 @@ record SavedObservation(ClusterState cluster, Plan plan, Records records) {
     cluster
         .topics()
         .forEach(
-            topic ->
-                topic
-                    .partitions()
-                    .forEach(p -> missed.addAll(p.source().minus(p.inSync()).toList())));
+            topic -> topic.partitions().forEach(p -> p.source().minus(p.inSync()).addTo(missed)));
     Set<Integer> ids = new HashSet<>(plan.brokers());
     ids.addAll(cluster.brokers().ids(any -> true));
     return new Brokers(

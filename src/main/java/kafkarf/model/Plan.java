@@ -127,7 +127,10 @@ public record Plan(
 
   private static Set<Integer> brokersOf(List<Move> moves) {
     Set<Integer> brokers = new HashSet<>();
-    moves.forEach(move -> move.from().plus(move.to()).stream().forEach(brokers::add));
+    for (Move move : moves) {
+      move.from().addTo(brokers);
+      move.to().addTo(brokers);
+    }
     return brokers;
   }
 

@@ -105,7 +105,8 @@ public final class Replicas {
   }
 
   public Replicas minus(Replicas other) {
-    return other.isEmpty() ? this : filter(id -> !other.contains(id));
+    int shared = countIn(other);
+    return shared == 0 ? this : shared == size() ? NONE : filter(id -> !other.contains(id));
   }
 
   public Replicas within(Replicas other) {
@@ -122,6 +123,12 @@ public final class Replicas {
 
   public IntStream stream() {
     return Arrays.stream(ids);
+  }
+
+  public void addTo(Collection<Integer> brokers) {
+    for (int id : ids) {
+      brokers.add(id);
+    }
   }
 
   public List<Integer> toList() {

@@ -51,7 +51,7 @@ public record KeptReplicas(List<Integer> brokers, List<PartitionId> partitions, 
         Replicas list = after.listOf(topic, partition);
         Replicas kept = list.filter(listed);
         if (!kept.isEmpty() && test.test(partition)) {
-          holding.addAll(kept.toList());
+          kept.addTo(holding);
           partitions.add(topic.idOf(partition));
           lacking =
               Math.max(lacking, Placement.brokersLacking(list.minus(kept), list.size(), receivers));

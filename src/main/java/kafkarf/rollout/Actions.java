@@ -34,7 +34,7 @@ public record Actions(
   /** The brokers that are left holding these partitions' data, where replicas are dropped. */
   public Set<Integer> survivorsOf(Set<PartitionId> partitions) {
     Set<Integer> brokers = new HashSet<>();
-    partitions.forEach(id -> brokers.addAll(survivors.getOrDefault(id, Replicas.NONE).toList()));
+    partitions.forEach(id -> survivors.getOrDefault(id, Replicas.NONE).addTo(brokers));
     return brokers;
   }
 }

@@ -177,8 +177,8 @@ final class ClusterListing {
 
   /** Notes a row that names its replicas which are offline, and so vouches for the others. */
   void offline(Replicas replicas, Replicas down) {
-    vouchedFor.addAll(replicas.toList());
-    offline.addAll(down.toList());
+    replicas.addTo(vouchedFor);
+    down.addTo(offline);
   }
 
   void warn(String sentence) {
@@ -318,26 +318,15 @@ final class ClusterListing {
    * Unless the listing says, a broker is up if it is in the ISR of a partition that has a leader.
    */
   private Brokers brokersOf(List<Topic> topics) {
-    Set<Replicas> lists = new HashSet<>();
-    Set<Replicas> inSync = new HashSet<>();
-    topics.forEach(topic -> collect(topic, lists, inSync));
     Set<Integer> all = new HashSet<>(listedUp);
     all.addAll(vouchedFor);
-    inSync.forEach(list -> all.addAll(list.toList()));
+    topics.forEach(topic -> topic.partitions().forEach(p -> p.inSync().addTo(all)));
     Set<Integer> up = listedUp.isEmpty() ? new HashSet<>(all) : listedUp;
-    lists.forEach(list -> all.addAll(list.toList()));
+    topics.forEach(
+        topic -> topic.partitions().forEach(p -> p.replicas().minus(p.inSync()).addTo(all)));
     return new Brokers(
         all.stream()
             .map(id -> Broker.of(id, null, up.contains(id) && !offline.contains(id)))
             .toList());
-  }
-
-  private static void collect(Topic topic, Set<Replicas> lists, Set<Replicas> inSync) {
-    for (Partition partition : topic.partitions()) {
-      inSync.add(partition.inSync());
-      if (partition.inSync().size() < partition.replicas().size()) {
-        lists.add(partition.replicas());
-      }
-    }
   }
 }

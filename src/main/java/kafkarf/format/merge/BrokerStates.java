@@ -52,8 +52,8 @@ public final class BrokerStates {
                       .filter(p -> !described.brokers().allUp(p.replicas()))
                       .forEach(
                           p -> {
-                            adding.addAll(p.adding().toList());
-                            holding.addAll(p.source().toList());
+                            p.adding().addTo(adding);
+                            p.source().addTo(holding);
                           }));
     }
     for (Broker broker : described.brokers().all()) {

@@ -136,7 +136,7 @@ public record LeftoverSettings(
 
   private static Set<SettingKey> inUse(List<Reset> resets, Observation seen) {
     Set<Integer> busy = new HashSet<>();
-    seen.reassignments().values().forEach(move -> busy.addAll(move.replicas().toList()));
+    seen.reassignments().values().forEach(move -> move.replicas().addTo(busy));
     return resets.stream()
         .map(Reset::key)
         .filter(key -> key.setting().isRate() && busy.contains(key.broker()))

@@ -1,9 +1,9 @@
 package kafkarf.rollout.status;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
@@ -32,7 +32,7 @@ public record UnplannedPartitions(List<Added> added, List<PartitionId> strayed) 
     if (!direction.submitsMoves()) {
       return NONE;
     }
-    Map<String, TreeSet<Integer>> factors = new TreeMap<>();
+    Map<String, TreeSet<Integer>> factors = new LinkedHashMap<>();
     for (Move move : plan.moves()) {
       int factor = direction.oriented(move).to().size();
       factors.computeIfAbsent(move.id().topic(), name -> new TreeSet<>()).add(factor);
