@@ -11,10 +11,11 @@ import org.jspecify.annotations.Nullable;
  * A change and what became of it.
  *
  * @param written the time, in UTC
+ * @param body the sections on the change and its history
  * @param standing null if no cluster was looked at
  */
 public record Report(
-    String planId, String written, Change change, History history, @Nullable Standing standing) {
+    String planId, String written, Change change, History history, List<Block> body, @Nullable Standing standing) {
   private static final String FORMAT = "kafka-rf-report";
   private static final String TITLE = "Change report: ";
 
@@ -53,6 +54,28 @@ public record Report(
       List<History.SettingNote> settingNotes,
       int unreadableJournalLines,
       @Nullable Object status) {}
+
+  /** A report for which no cluster has been looked at. */
+  public static Report of(String planId, String written, Change change, History history) {
+    List<Block> body = new ArrayList<>();
+    if (!change.plan().isEmpty()) {
+      ChangeSections sections = new ChangeSections(change);
+      body.addAll(sections.whatAndWhy(MOST_TOPICS));
+      body.addAll(sections.survival());
+      body.addAll(
+          change.plan().moves().isEmpty()
+              ? List.of()
+              : BrokerSection.of(change.summary().brokers()));
+      body.addAll(sections.cost());
+      body.addAll(sections.risks(MOST_LINES));
+    }
+    body.addAll(new HistorySections(change, history).blocks());
+    return new Report(planId, written, change, history, body, null);
+  }
+
+  public Report with(@Nullable Standing found) {
+    return new Report(planId, written, change, history, body, found);
+  }
 
   /** Whether a file that starts like this is a report, in any form. */
   public static boolean starts(String text) {
@@ -109,18 +132,7 @@ public record Report(
                     planId.substring(0, 8),
                     clusterId == null ? "" : ", for cluster " + clusterId,
                     HistorySections.time(written))));
-    if (!change.plan().isEmpty()) {
-      ChangeSections sections = new ChangeSections(change);
-      blocks.addAll(sections.whatAndWhy(MOST_TOPICS));
-      blocks.addAll(sections.survival());
-      blocks.addAll(
-          change.plan().moves().isEmpty()
-              ? List.of()
-              : BrokerSection.of(change.summary().brokers()));
-      blocks.addAll(sections.cost());
-      blocks.addAll(sections.risks(MOST_LINES));
-    }
-    blocks.addAll(new HistorySections(change, history).blocks());
+    blocks.addAll(body);
     if (standing != null) {
       blocks.add(new Block.Heading("Where it stands"));
       blocks.add(new Block.Text("What kafka-rf status says of " + standing.source() + ":"));

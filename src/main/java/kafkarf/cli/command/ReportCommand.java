@@ -72,11 +72,13 @@ public final class ReportCommand extends Subcommand {
       cluster.readAhead(terminal);
     }
     PlanArgument plan = cluster.connection.open(path, RunPlaces.Use.READ, terminal);
-    // Reading a large run's journal takes as long as all the rest.
-    ForkJoinTask<History> history = ForkJoinTask.adapt(new Journal(plan.places())::read).fork();
     Change change = plan.change();
+    Journal journal = new Journal(plan.places());
+    // Writing up a large run's journal takes as long as judging the cluster.
+    ForkJoinTask<Report> writeUp =
+        ForkJoinTask.adapt(() -> Report.of(plan.id(), Terminal.timestamp(), change, journal.read())).fork();
     Report.Standing standing = cluster.given() ? standing(plan) : null;
-    Report report = new Report(plan.id(), Terminal.timestamp(), change, history.join(), standing);
+    Report report = writeUp.join().with(standing);
     String text = html ? report.html() : json() ? report.json() : report.markdown();
     if (file == null) {
       terminal.document(text);
