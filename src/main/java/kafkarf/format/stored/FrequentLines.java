@@ -44,8 +44,8 @@ final class FrequentLines {
     at = from;
     end = to;
     fits = true;
-    String time = string(TIME);
-    String event = string(EVENT);
+    String time = string(TIME, true);
+    String event = string(EVENT, true);
     if (time == null || event == null || !EVENTS.contains(event)) {
       return null;
     }
@@ -57,12 +57,12 @@ final class FrequentLines {
     }
     expect(MESSAGE);
     skipString();
-    String topic = string(TOPIC);
+    String topic = string(TOPIC, true);
     boolean ofSetting = at < end - 1;
     Integer broker = ofSetting && present(BROKER) ? number() : null;
-    String setting = ofSetting ? string(SETTING) : null;
-    String value = ofSetting ? string(VALUE) : null;
-    String prior = ofSetting ? string(PRIOR) : null;
+    String setting = ofSetting ? string(SETTING, true) : null;
+    String value = ofSetting ? string(VALUE, false) : null;
+    String prior = ofSetting ? string(PRIOR, false) : null;
     return fits && skip('}') && at == end
         ? new JournalLineV1(
             time, event, pid, 0, null, null, null, null, null, null, null, null, topic, broker,
@@ -109,13 +109,13 @@ final class FrequentLines {
     fits &= skip('"');
   }
 
-  private @Nullable String string(byte[] key) {
+  private @Nullable String string(byte[] key, boolean repeats) {
     if (!present(key)) {
       return null;
     }
     int from = at + 1;
     skipString();
-    return fits ? shared(from, at - 1) : null;
+    return !fits ? null : repeats ? shared(from, at - 1) : new String(text, from, at - 1 - from, UTF_8);
   }
 
   private String shared(int from, int to) {
