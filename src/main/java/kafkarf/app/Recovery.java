@@ -102,7 +102,7 @@ public record Recovery(
     }
 
     private Replicas down(Replicas list) {
-      return list.filter(id -> !seen().brokers().isUp(id));
+      return seen().brokers().down(list);
     }
 
     private @Nullable Recovery of(boolean back, List<PlanStatus.Entry> entries) {

@@ -96,6 +96,16 @@ public final class Brokers {
     return indexOf(id) >= 0;
   }
 
+  /** Those of a list that are down, or not known at all. */
+  public Replicas down(Replicas list) {
+    for (int i = 0; i < list.size(); i++) {
+      if (!isUp(list.get(i))) {
+        return list.filter(id -> !isUp(id));
+      }
+    }
+    return Replicas.NONE;
+  }
+
   public boolean isUp(int id) {
     return contains(id) && at(indexOf(id)).up();
   }

@@ -105,12 +105,17 @@ public final class Replicas {
   }
 
   public Replicas minus(Replicas other) {
-    int shared = countIn(other);
-    return shared == 0 ? this : shared == size() ? NONE : filter(id -> !other.contains(id));
+    return select(other, false);
   }
 
   public Replicas within(Replicas other) {
-    return filter(other::contains);
+    return select(other, true);
+  }
+
+  /** These run for every partition, and most keep all or none, which takes no allocation. */
+  private Replicas select(Replicas other, boolean shared) {
+    int kept = shared ? countIn(other) : size() - countIn(other);
+    return kept == size() ? this : kept == 0 ? NONE : filter(id -> other.contains(id) == shared);
   }
 
   /** This list, followed by the brokers of {@code other} that it lacks. */

@@ -19,7 +19,7 @@ public record Route(List<Leg> legs) {
 
   /** Every partition's route, in running order. */
   public static Map<PartitionId, Route> of(Plan plan) {
-    Map<PartitionId, Route> routes = new LinkedHashMap<>();
+    Map<PartitionId, Route> routes = new LinkedHashMap<>(2 * plan.moves().size());
     for (Stage stage : plan.stages()) {
       for (Move move : stage.moves()) {
         routes

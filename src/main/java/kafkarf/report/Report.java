@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param standing null if no cluster was looked at
  */
 public record Report(
-    String planId, String written, Change change, History history, List<Block> body, @Nullable Standing standing) {
+    String planId,
+    String written,
+    Change change,
+    History history,
+    List<Block> body,
+    @Nullable Standing standing) {
   private static final String FORMAT = "kafka-rf-report";
   private static final String TITLE = "Change report: ";
 

@@ -98,7 +98,9 @@ public final class PlanFolder {
    */
   private static Map<String, Integer> partitionCounts(PlanManifest manifest, List<Move> moves) {
     Map<String, Integer> counts = new HashMap<>();
-    if (manifest.request() != null && manifest.request().selection().currentRf() == 0) {
+    if (manifest.partitionCounts().size() < manifest.topics().size()
+        && manifest.request() != null
+        && manifest.request().selection().currentRf() == 0) {
       moves.forEach(move -> counts.merge(move.id().topic(), move.id().partition() + 1, Math::max));
     }
     counts.putAll(manifest.partitionCounts());

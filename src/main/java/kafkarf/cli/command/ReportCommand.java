@@ -13,7 +13,6 @@ import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.run.StatusView;
 import kafkarf.message.InputException;
 import kafkarf.report.Change;
-import kafkarf.report.History;
 import kafkarf.report.Report;
 import kafkarf.rollout.state.Direction;
 import kafkarf.store.Journal;
@@ -76,7 +75,8 @@ public final class ReportCommand extends Subcommand {
     Journal journal = new Journal(plan.places());
     // Writing up a large run's journal takes as long as judging the cluster.
     ForkJoinTask<Report> writeUp =
-        ForkJoinTask.adapt(() -> Report.of(plan.id(), Terminal.timestamp(), change, journal.read())).fork();
+        ForkJoinTask.adapt(() -> Report.of(plan.id(), Terminal.timestamp(), change, journal.read()))
+            .fork();
     Report.Standing standing = cluster.given() ? standing(plan) : null;
     Report report = writeUp.join().with(standing);
     String text = html ? report.html() : json() ? report.json() : report.markdown();

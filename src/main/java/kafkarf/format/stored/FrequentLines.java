@@ -115,7 +115,9 @@ final class FrequentLines {
     }
     int from = at + 1;
     skipString();
-    return !fits ? null : repeats ? shared(from, at - 1) : new String(text, from, at - 1 - from, UTF_8);
+    return !fits
+        ? null
+        : repeats ? shared(from, at - 1) : new String(text, from, at - 1 - from, UTF_8);
   }
 
   private String shared(int from, int to) {

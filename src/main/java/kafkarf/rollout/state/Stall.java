@@ -1,5 +1,6 @@
 package kafkarf.rollout.state;
 
+import java.util.Set;
 import kafkarf.message.Reason;
 import kafkarf.model.Brokers;
 import kafkarf.model.Disk;
@@ -60,13 +61,13 @@ public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need
     Replicas added = target.minus(partition.source());
     Replicas behind = target.minus(partition.inSync());
     if (!partition.hasLeader()) {
-      Replicas down = partition.source().filter(b -> !brokers.isUp(b));
+      Replicas down = brokers.down(partition.source());
       return down.isEmpty()
           ? new Stall(id, Cause.NO_LEADER, partition.replicas().first())
           : new Stall(id, Cause.BROKER_DOWN, down.first());
     }
     Stall silent = partition.moving() ? null : unresponsive(id, target, seen);
-    if (silent != null) {
+    if (silent != null || behind.isEmpty()) {
       return silent;
     }
     for (int broker : added.within(behind).toList()) {
@@ -99,7 +100,8 @@ public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need
 
   /** The stall behind one of these brokers that does not answer, or null. */
   public static @Nullable Stall unresponsive(PartitionId id, Replicas needed, Observation seen) {
-    Replicas silent = needed.filter(seen.unresponsive()::contains);
+    Set<Integer> brokers = seen.unresponsive();
+    Replicas silent = brokers.isEmpty() ? Replicas.NONE : needed.filter(brokers::contains);
     return silent.isEmpty() ? null : new Stall(id, Cause.BROKER_UNRESPONSIVE, silent.first());
   }
 

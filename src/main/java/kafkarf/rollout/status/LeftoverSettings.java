@@ -93,11 +93,7 @@ public record LeftoverSettings(
     resets.removeIf(reset -> Objects.equals(reset.now(), reset.to()));
     List<SettingKey> throttles = throttles(plan, seen);
     // A plan without moves, as a cleanup runs, reads too little to tell that all is in order.
-    boolean inOrder =
-        !plan.moves().isEmpty()
-            && resets.isEmpty()
-            && throttles.isEmpty()
-            && unread(plan, seen).isEmpty();
+    boolean looksInOrder = !plan.moves().isEmpty() && resets.isEmpty() && throttles.isEmpty();
     resets.removeIf(reset -> mayBeStale(reset.key(), records.ledger(), seen));
     resets.sort(Comparator.comparing(Reset::key));
     for (Reset reset : resets) {
@@ -118,7 +114,7 @@ public record LeftoverSettings(
             || (record == null
                 ? hasBegun(same, seen) || shareARate(idle)
                 : record.afterUnrecordedRun());
-    return signs && !inOrder
+    return signs && !(looksInOrder && unread(plan, seen).isEmpty())
         ? new LeftoverSettings(resets, lowered, throttles, inUse, true)
         : new LeftoverSettings(
             idle, lowered, record == null ? throttles : List.of(), Set.of(), false);
@@ -233,15 +229,19 @@ public record LeftoverSettings(
   }
 
   private static List<SettingKey> throttles(Plan plan, Observation seen) {
+    List<SettingKey> set =
+        seen.settings().keySet().stream()
+            .filter(key -> key.setting().isRate() || key.setting().isList())
+            .filter(key -> !Objects.toString(seen.setting(key).own(), "").isBlank())
+            .toList();
+    if (set.isEmpty()) {
+      return set;
+    }
     Set<String> topics = plan.watchedTopics();
     Set<Integer> brokers = plan.brokers();
-    return seen.settings().keySet().stream()
-        .filter(key -> !Objects.toString(seen.setting(key).own(), "").isBlank())
+    return set.stream()
         .filter(
-            k ->
-                k.setting().isRate()
-                    ? brokers.contains(k.broker())
-                    : (k.setting().isList() && topics.contains(k.owner())))
+            k -> k.setting().isRate() ? brokers.contains(k.broker()) : topics.contains(k.owner()))
         .filter(key -> !Optional.ofNullable(seen.setting(key).own()).equals(plan.found().get(key)))
         .sorted()
         .toList();

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -46,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 public record PlanStatus(
     Direction direction,
     List<Entry> entries,
+    Map<State, List<Entry>> byState,
     List<MinIsrStep> minIsrs,
     long bytesDone,
     long bytesTotal,
@@ -172,6 +174,7 @@ public record PlanStatus(
     return new PlanStatus(
         direction,
         entries,
+        entries.stream().collect(Collectors.groupingBy(Entry::state)),
         plan.minIsrTargets().keySet().stream()
             .map(
                 name -> baseline.minIsrStep(name, direction.isBack() || undone.contains(name), own))
@@ -271,7 +274,11 @@ public record PlanStatus(
                 forecast, bytesDone, bytesTotal, entries.size() - done - skipped)
             : null,
         forecast.writeRate(),
-        Progress.Copy.slowest(entries.stream().flatMap(entry -> entry.copies().stream())),
+        Progress.Copy.slowest(
+            entries.stream()
+                .map(Entry::copies)
+                .filter(copies -> !copies.isEmpty())
+                .flatMap(List::stream)),
         entries.stream().map(Entry::stall).filter(Objects::nonNull).toList());
   }
 
@@ -286,7 +293,7 @@ public record PlanStatus(
   }
 
   public List<Entry> in(State state) {
-    return entries.stream().filter(entry -> entry.state() == state).toList();
+    return byState.getOrDefault(state, List.of());
   }
 
   /**
@@ -296,7 +303,6 @@ public record PlanStatus(
   public boolean settled() {
     return borrowed.isEmpty()
         && minIsrs.stream().allMatch(step -> step.state() == MinIsrStep.State.DONE)
-        && entries.stream()
-            .allMatch(entry -> entry.state() == State.DONE || entry.state() == State.UNDONE);
+        && in(State.DONE).size() + in(State.UNDONE).size() == entries.size();
   }
 }

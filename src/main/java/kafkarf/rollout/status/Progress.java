@@ -53,7 +53,7 @@ public record Progress(
      */
     public static List<Copy> of(PartitionId id, Observation seen) {
       Partition partition = seen.partition(id);
-      if (partition == null) {
+      if (partition == null || !partition.moving()) {
         return List.of();
       }
       LogDirs logs = seen.sizes();
