@@ -12,9 +12,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import kafkarf.format.Json;
 import kafkarf.format.input.Input;
 import kafkarf.message.InputException;
@@ -25,6 +24,8 @@ public final class JournalReader {
   /** How every line starts. A crash can cut one short, and the next then starts afresh. */
   private static final byte[] START = "{\"time\":".getBytes(UTF_8);
 
+  private static final int UP_TO_SECONDS = "1970-01-01T00:00:00".length();
+  private static final Pattern MILLIS = Pattern.compile("\\.\\d{3}Z");
   private static final int PIECE = 1 << 18;
   private static final int LONGEST_LINE = 1 << 28;
   private static final long EACH_BYTE = 0x0101010101010101L;
@@ -37,8 +38,7 @@ public final class JournalReader {
 
   private final FrequentLines frequent = new FrequentLines();
 
-  /** Parsing a time costs more than the rest of its line, and a burst of lines shares a few. */
-  private final Map<String, Instant> times = new HashMap<>();
+  private String validTime = "1970-01-01T00:00:00Z";
 
   private JournalReader() {}
 
@@ -60,12 +60,22 @@ public final class JournalReader {
       JournalLineV1 line = frequent.read(buffer, from, to);
       line = line != null ? line : Json.read(buffer, from, to, JournalLineV1.class);
       if (line != null) {
-        times.computeIfAbsent(line.time(), Instant::parse);
+        requireValid(line.time());
       }
       return line;
     } catch (IOException | DateTimeParseException e) {
       return null;
     }
+  }
+
+  /** Parsing a time costs more than the rest of its line, so it is done once for each second. */
+  private void requireValid(String time) {
+    if (!time.equals(validTime)
+        && !(time.regionMatches(0, validTime, 0, UP_TO_SECONDS)
+            && MILLIS.matcher(time).region(UP_TO_SECONDS, time.length()).matches())) {
+      var unused = Instant.parse(time);
+    }
+    validTime = time;
   }
 
   /** Refuses a file that is not safe to append to, and says whether its last line lacks its end. */

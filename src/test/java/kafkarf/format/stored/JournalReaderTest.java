@@ -95,6 +95,16 @@ class JournalReaderTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"03:00:00.1x3Z", "03:00:00.123", "03:00:61.123Z", "03:00"})
+  void aLineWhoseTimeIsDamagedIsNotReadEvenAfterOneOfTheSameSecond(String time) {
+    List<String> lines =
+        List.of(loan(""), loan("").replace("03:00:00Z", time), loan("").replace("00Z", "00.123Z"));
+    assertThat(read(String.join("\n", lines)))
+        .map(line -> line != null)
+        .containsExactly(true, false, true);
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"\n", "\r\n"})
   void linesOfAnyLengthAreWholeWhereverAPieceEnds(String end) {
     List<String> values =
