@@ -3,7 +3,6 @@ package kafkarf.report;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,7 +41,10 @@ public final class History {
   private final List<Run> runs = new ArrayList<>();
   private final Map<List<String>, Stall> stalls = new LinkedHashMap<>();
   private final List<Loan> loans = new ArrayList<>();
-  private final Map<List<Object>, List<Integer>> openLoans = new HashMap<>();
+
+  /** The rows of those not yet returned, by setting and then by topic or broker. */
+  private final Map<String, Map<@Nullable Object, List<Integer>>> openLoans = new HashMap<>();
+
   private final List<SettingNote> settingNotes = new ArrayList<>();
   private int unreadableLines;
 
@@ -90,8 +92,10 @@ public final class History {
 
   /** Takes a borrowing or a return. A loan has a row for each value that it was set to. */
   private void pair(Loan half) {
-    List<Object> key = Arrays.asList(half.setting(), half.topic(), half.broker());
-    List<Integer> open = openLoans.computeIfAbsent(key, none -> new ArrayList<>(1));
+    Object owner = half.topic() != null ? half.topic() : half.broker();
+    Map<@Nullable Object, List<Integer>> ofSetting =
+        openLoans.computeIfAbsent(half.setting(), none -> new HashMap<>());
+    List<Integer> open = ofSetting.computeIfAbsent(owner, none -> new ArrayList<>(1));
     if (half.returned() == null) {
       if (open.isEmpty()
           || !Objects.equals(loans.get(open.get(open.size() - 1)).value(), half.value())) {
@@ -100,7 +104,7 @@ public final class History {
       }
       return;
     }
-    openLoans.remove(key);
+    ofSetting.remove(owner);
     if (open.isEmpty()) {
       loans.add(half);
     }

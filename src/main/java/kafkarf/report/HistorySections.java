@@ -14,17 +14,24 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import kafkarf.message.Words;
+import org.jspecify.annotations.Nullable;
 
 /** Describes what became of a plan. The tables are cut short, so that the page stays small. */
 record HistorySections(Change change, History history) {
   private static final int MOST_ROWS = 100;
   private static final int MOST_CHARTS = 6;
   private static final int MOST_OWNERS = 30;
+  private static final Comparator<@Nullable String> EARLIER_FIRST =
+      Comparator.nullsLast(Comparator.naturalOrder());
+  private static final Comparator<@Nullable String> LATER_FIRST =
+      Comparator.nullsLast(Comparator.reverseOrder());
 
   List<Block> blocks() {
     List<Block> blocks = new ArrayList<>(List.of(new Block.Heading("Who ran what")));
@@ -207,10 +214,16 @@ record HistorySections(Change change, History history) {
 
   private static List<String> loanRow(List<History.Loan> loans) {
     History.Loan first = loans.get(0);
+    Set<String> names = new HashSet<>();
+    String borrowed = null;
+    String returned = null;
+    for (History.Loan loan : loans) {
+      names.add(requireNonNullElse(loan.topic(), String.valueOf(loan.broker())));
+      borrowed = EARLIER_FIRST.compare(borrowed, loan.borrowed()) <= 0 ? borrowed : loan.borrowed();
+      returned = LATER_FIRST.compare(returned, loan.returned()) <= 0 ? returned : loan.returned();
+    }
     List<String> owners =
-        loans.stream()
-            .map(loan -> requireNonNullElse(loan.topic(), String.valueOf(loan.broker())))
-            .distinct()
+        names.stream()
             .sorted(Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()))
             .toList();
     return List.of(
@@ -222,18 +235,8 @@ record HistorySections(Change change, History history) {
                 : ""),
         valueOf(first),
         priorOf(first),
-        loans.stream()
-            .map(History.Loan::borrowed)
-            .filter(Objects::nonNull)
-            .min(Comparator.naturalOrder())
-            .map(HistorySections::time)
-            .orElse("not in this journal"),
-        loans.stream()
-            .map(History.Loan::returned)
-            .filter(Objects::nonNull)
-            .max(Comparator.naturalOrder())
-            .map(HistorySections::time)
-            .orElse("NOT in this journal"));
+        borrowed == null ? "not in this journal" : time(borrowed),
+        returned == null ? "NOT in this journal" : time(returned));
   }
 
   static String time(String instant) {
