@@ -162,6 +162,7 @@ class PackageIT {
   @CsvSource({
     "KAFKA_OPTS, -XX:+UseG1GC, UseG1GC += true",
     "KAFKA_HEAP_OPTS, -Xmx128M, MaxHeapSize += 134217728",
+    "KAFKA_HEAP_OPTS, -Xmx1G -XX:MaxRAM=256G, InitialHeapSize += 1073741824",
     "KAFKA_HEAP_OPTS, -Xmx1G -Xms1G, UseSerialGC += true"
   })
   void theLauncherTakesTheOptionsOfKafkasOwnScripts(String variable, String options, String inForce)
