@@ -1,7 +1,5 @@
 package kafkarf.store;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,17 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import kafkarf.format.OwnFiles;
-import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.Digests;
 import kafkarf.format.stored.PlanManifest;
+import kafkarf.format.stored.StageReader;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.FlagHint;
 import kafkarf.message.InputException;
 import kafkarf.model.Move;
-import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.plan.Staging;
 import org.jspecify.annotations.Nullable;
@@ -108,15 +104,9 @@ public final class PlanFolder {
   }
 
   private static List<Move> moves(Path folder, PlanManifest manifest, int stage) {
-    String forward = OwnFiles.stage(stage);
-    String back = OwnFiles.stageRollback(stage);
-    Map<PartitionId, Replicas> from =
-        AssignmentReader.read(Input.of(back, checked(folder, manifest, back))).targets();
-    List<Move> moves = new ArrayList<>();
-    AssignmentReader.read(Input.of(forward, checked(folder, manifest, forward)))
-        .targets()
-        .forEach((id, to) -> moves.add(new Move(id, requireNonNull(from.get(id)), to)));
-    return moves;
+    return StageReader.moves(
+        checked(folder, manifest, OwnFiles.stage(stage)),
+        checked(folder, manifest, OwnFiles.stageRollback(stage)));
   }
 
   private static byte[] checked(Path folder, PlanManifest manifest, String name) {
