@@ -69,7 +69,7 @@ class ExecuteIT extends OnRealBrokers {
             "*",
             "leader.replication.throttled.replicas",
             ""));
-    topics.fill("listed", 8_000_000, 0);
+    topics.fill("listed", IN_FLIGHT, 0);
     topics.set(broker(1), RATE, "77000000");
     topics.set(broker(""), "follower.replication.throttled.rate", "88000000");
     var before = topics.settings("listed", "starred");
@@ -164,7 +164,7 @@ class ExecuteIT extends OnRealBrokers {
   @Test
   void copiesInFlightAreAbortedAtAStopByCancelAndByRollback() {
     topics.create("t", "3,1 2,1");
-    topics.fill("t", 8_000_000);
+    topics.fill("t", IN_FLIGHT);
     var before = topics.settings("t");
     Path file = file("t", "2,1,3 2,1,4");
 
@@ -224,7 +224,7 @@ class ExecuteIT extends OnRealBrokers {
   void aPlanRunByTheStockToolIsRolledBackAndItsThrottlesAreCleanedUp() {
     topics.create("t", "1 2");
     topics.create("small", "3");
-    topics.fill("t", 8_000_000);
+    topics.fill("t", IN_FLIGHT);
     var before = topics.settings("t", "small");
     Path plan = plan("--all-topics --replication-factor 3");
     stock(
@@ -269,7 +269,7 @@ class ExecuteIT extends OnRealBrokers {
   @Test
   void statusNamesAPartitionThatOutgrowsItsThrottle() {
     topics.create("hot", "1");
-    topics.fill("hot", 8_000_000);
+    topics.fill("hot", IN_FLIGHT);
     Path plan = plan("--topic hot --replication-factor 2");
     try (ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
       topics.awaitMoving("hot");

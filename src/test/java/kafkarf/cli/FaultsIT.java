@@ -76,7 +76,7 @@ class FaultsIT extends OnRealBrokers {
   @Test
   void aHoldOutlastsAnOfflinePartitionWhichThenRecovers() {
     topics.create("t", "1 4", Map.of(MIN_ISR, "2"));
-    topics.fill("t", 8_000_000, 0);
+    topics.fill("t", IN_FLIGHT, 0);
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
         ChildProcess run =
             spawn("execute %s --hold-min-isr" + CRAWL + UNATTENDED, file("t", "1,2"))) {
@@ -131,7 +131,7 @@ class FaultsIT extends OnRealBrokers {
   @Test
   void aRunOutlivesItsTargetItsLeaderAndTheController() {
     topics.create("t", "1,2");
-    topics.fill("t", 20_000_000);
+    topics.fill("t", IN_FLIGHT);
     Path file = file("t", "1,2,4");
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
         ChildProcess run = spawn("execute %s --timeout 5s" + CRAWL + UNATTENDED, file)) {
@@ -160,7 +160,7 @@ class FaultsIT extends OnRealBrokers {
     process("execute %s" + UNATTENDED, file).expect(0);
     topics.create("lowered", "1,4");
     topics.create("copying", "3");
-    topics.fill("copying", 8_000_000);
+    topics.fill("copying", IN_FLIGHT);
     Path lower = plan("--topic lowered --replication-factor 1");
     live("execute %s --yes", lower).expect(0);
     Path copy = file("copying", "3,4");
@@ -219,7 +219,7 @@ class FaultsIT extends OnRealBrokers {
   void driftAndOtherReassignmentsAreRefusedAndOnceAllowedAreLeftAlone() {
     topics.create("t", "1 2");
     topics.create("theirs", "1");
-    topics.fill("theirs", 8_000_000);
+    topics.fill("theirs", IN_FLIGHT);
     Path plan = plan("--topic t --replication-factor 2 --broker-list 3");
     topics.reassign("t", 1, "4");
     topics.awaitLayout("t", "1 4");
@@ -249,7 +249,7 @@ class FaultsIT extends OnRealBrokers {
   @Test
   void aRemovedThrottleIsSetAgainAndACancelFromElsewhereStopsTheRun() {
     topics.create("t", "1");
-    topics.fill("t", 20_000_000);
+    topics.fill("t", IN_FLIGHT);
     try (ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, file("t", "1,2"))) {
       run.awaitOutput("1 moving");
       Wait.on(

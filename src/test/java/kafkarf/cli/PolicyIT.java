@@ -34,9 +34,9 @@ class PolicyIT extends OnRealBrokers {
     topics.create("two", "1,2 2,3", Map.of(MIN_ISR, "1"));
     topics.create("big", "1,2,3 2,3,4", Map.of(MIN_ISR, "3"));
     topics.create("same", "1,2,3");
-    topics.fill("one", 8_000_000);
-    topics.fill("held", 8_000_000);
-    topics.fill("big", 8_000_000, 8_000_000);
+    topics.fill("one", IN_FLIGHT);
+    topics.fill("held", IN_FLIGHT);
+    topics.fill("big", IN_FLIGHT, IN_FLIGHT);
     var settings = topics.settings(ALL);
     var lists = topics.lists(ALL);
     Path policy =

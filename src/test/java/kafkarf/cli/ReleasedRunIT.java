@@ -33,7 +33,7 @@ class ReleasedRunIT extends OnRealBrokers {
   @ValueSource(booleans = {true, false})
   void aKilledRunOfVersion1ResumesAndRollsBack(boolean resume) {
     topics.create("t", "1 2", Map.of("min.insync.replicas", "2"));
-    topics.fill("t", 8_000_000, 8_000_000);
+    topics.fill("t", IN_FLIGHT, IN_FLIGHT);
     topics.set(Topics.broker(1), "leader.replication.throttled.rate", "77000000");
     var before = topics.settings("t");
     Path plan = TestFiles.copy(SAMPLE, folder);
@@ -54,7 +54,7 @@ class ReleasedRunIT extends OnRealBrokers {
   @Test
   void version1AndThisOneNeverRunAFolderAtOnce() throws IOException {
     topics.create("t", "1");
-    topics.fill("t", 8_000_000);
+    topics.fill("t", IN_FLIGHT);
     Path plan = plan("--topic t --replication-factor 2");
     try (FileChannel file =
         FileChannel.open(

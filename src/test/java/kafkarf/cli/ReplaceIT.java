@@ -74,7 +74,7 @@ class ReplaceIT extends OnRealBrokers {
   @Test
   void aDeadBrokerIsReplacedAndTheRollbackWaitsForItsReturn() {
     topics.create("t", "4,2,3 2,4,3 3,2,4", TWO_IN_SYNC);
-    topics.fill("t", 0, 0, 8_000_000);
+    topics.fill("t", 0, 0, IN_FLIGHT);
     cluster.kill(4);
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
       Path plan = plan("--replace-brokers 4 --stage-partitions 2");

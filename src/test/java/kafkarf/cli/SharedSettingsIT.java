@@ -125,7 +125,7 @@ class SharedSettingsIT extends OnRealBrokers {
   @Test
   void theLoansOnABrokerThatIsGoneForGoodAreWrittenOff() {
     topics.create("t", "1");
-    topics.fill("t", 8_000_000);
+    topics.fill("t", IN_FLIGHT);
     Path plan = plan("--topic t --replication-factor 2 --broker-list 1,4");
     killInFlight("execute %s" + CRAWL + UNATTENDED, plan);
     assertThat(live("cancel %s --dry-run", plan).expect(0).out()).contains("Put back");

@@ -70,7 +70,7 @@ class StockProcedureIT extends OnRealBrokers {
   void aRaiseGoesForwardAndBackUnderWritesAndItsChecksFailWhenTheyShould() {
     topics.create("orders.v1", "1", MIN_ISR_2);
     topics.create("payments", "2,3");
-    topics.fill("orders.v1", 20_000_000);
+    topics.fill("orders.v1", IN_FLIGHT);
     topics.set(Topics.broker(1), LEADER_RATE, "77000000");
     topics.set(topic("payments"), "leader.replication.throttled.replicas", "0:2,0:3");
     var before = topics.settings("orders.v1", "payments");
@@ -123,7 +123,7 @@ class StockProcedureIT extends OnRealBrokers {
     topics.set(Topics.broker(""), "min.insync.replicas", "2");
     try {
       topics.create("t", "1 3");
-      topics.fill("t", 20_000_000);
+      topics.fill("t", IN_FLIGHT);
       // Changing min ISR beside this would stop broker 2 from restarting one day.
       topics.reassign("t", 0, "1,2");
       topics.awaitLayout("t", "1,2 3");

@@ -71,7 +71,7 @@ class UnattendedIT extends OnRealBrokers {
   @Test
   void theSampleJobRunsAZippedPlanAndGoesOnAfterAnEviction() {
     topics.create("t", "1", Map.of("min.insync.replicas", "2"));
-    topics.fill("t", 8_000_000);
+    topics.fill("t", IN_FLIGHT);
     var before = topics.settings("t");
     Path zip =
         TestFiles.zip(

@@ -160,7 +160,7 @@ class VerdictsIT extends OnRealBrokers {
 
   private Path raiseInFlight(String planFlags) {
     topics.create("t", "1 2");
-    topics.fill("t", 8_000_000, 0);
+    topics.fill("t", IN_FLIGHT, 0);
     Path plan = plan("--topic t --replication-factor 3 " + planFlags);
     try (ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
       run.awaitOutput("started t-");

@@ -21,11 +21,14 @@ public abstract class OnRealBrokers {
   /** Local brokers report the host's disk, however full that is. */
   protected static final String UNATTENDED = " --yes --max-disk-percent 100";
 
-  /**
-   * A throttle at which a few megabytes stay in flight for as long as a test needs, and that a
-   * trickle of writes leaves room in.
-   */
+  /** A throttle that keeps a copy in flight, and that a trickle of writes leaves room in. */
   protected static final String CRAWL = " --throttle 50kB";
+
+  /**
+   * The bytes of a copy that has to stay in flight for up to a minute. However low the throttle, a
+   * fetch of a megabyte gets through in each quota window, which is 3 s here.
+   */
+  protected static final long IN_FLIGHT = 20_000_000;
 
   private static final class Shared {
     static final LocalCluster CLUSTER =
