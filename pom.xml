@@ -427,7 +427,7 @@
             <configuration>
               <groups>${suites}</groups>
               <!-- These tests mostly wait. Each fork has brokers of its own. -->
-              <forkCount>2</forkCount>
+              <forkCount>3</forkCount>
               <!-- Brokers and the tool are started with the tests' own class path. -->
               <useManifestOnlyJar>false</useManifestOnlyJar>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
