@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class FrequentLines {
   private static final Set<String> EVENTS = Set.of("started", "finished", "borrowed", "returned");
-  private static final byte[] TIME = ascii("{\"time\":");
   private static final byte[] EVENT = ascii(",\"event\":");
   private static final byte[] PID = ascii(",\"pid\":");
   private static final byte[] PARTITIONS = ascii(",\"partitions\":[");
@@ -44,7 +43,7 @@ final class FrequentLines {
     at = from;
     end = to;
     fits = true;
-    String time = string(TIME, true);
+    String time = string(JournalReader.START, true);
     String event = string(EVENT, true);
     if (time == null || event == null || !EVENTS.contains(event)) {
       return null;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads journal.jsonl a piece at a time, because that of a large run has hundreds of megabytes. */
 public final class JournalReader {
   /** How every line starts. A crash can cut one short, and the next then starts afresh. */
-  private static final byte[] START = "{\"time\":".getBytes(UTF_8);
+  static final byte[] START = "{\"time\":".getBytes(UTF_8);
 
   private static final int UP_TO_SECONDS = "1970-01-01T00:00:00".length();
   private static final Pattern MILLIS = Pattern.compile("\\.\\d{3}Z");
