@@ -32,7 +32,6 @@ public final class AssignmentReader {
   private final List<String> rejections = new ArrayList<>();
   private final Map<ReplicaId, String> namedDirs = new LinkedHashMap<>();
   private final @Nullable ClusterListing listing;
-  private final Consumer<String> eachField = this::readField;
   private boolean ambiguous;
   private boolean hasList;
   private int version = 1;
@@ -131,7 +130,7 @@ public final class AssignmentReader {
     index = null;
     replicas = null;
     logDirs = null;
-    json.object(eachField);
+    json.object(this::readField);
     String name = json.required(topic, "topic");
     previousTopic = name.equals(previousTopic) ? previousTopic : Topic.requireLegalName(name);
     PartitionId id = new PartitionId(previousTopic, json.required(index, "partition"));
