@@ -96,7 +96,7 @@ public final class Brokers {
     return indexOf(id) >= 0;
   }
 
-  /** Those of a list that are down, or not known at all. */
+  /** Those that are down. Unlike {@link #allUp}, it takes any list: an unknown broker is down. */
   public Replicas down(Replicas list) {
     for (int i = 0; i < list.size(); i++) {
       if (!isUp(list.get(i))) {
