@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import kafkarf.cli.options.Backend;
 import kafkarf.lab.ChildProcess;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.OnRealBrokers;
@@ -20,11 +21,34 @@ import kafkarf.lab.Tool;
 import kafkarf.lab.Traffic;
 import kafkarf.lab.Wait;
 import kafkarf.lab.WriteLoad;
+import kafkarf.run.Clock;
 import kafkarf.store.PlanFolder;
 import org.junit.jupiter.api.Test;
 
 class ExecuteIT extends OnRealBrokers {
   private static final String RATE = "leader.replication.throttled.rate";
+
+  /** The window of {@code --stop-after} closes once this many copies run, however long that takes. */
+  private CommandResult inAWindowFor(int copies, String line, Path plan) {
+    Clock clock =
+        new Clock() {
+          private long behind = Duration.ofMinutes(5).toMillis();
+
+          @Override
+          public long now() {
+            return SYSTEM.now() - behind;
+          }
+
+          @Override
+          public void sleep(long millis) {
+            behind = topics.moving().size() == copies ? 0 : behind;
+            SYSTEM.sleep(millis);
+          }
+        };
+    return Tool.runOn(
+        new Backend(Backend.REAL.connector(), clock),
+        Tool.words(line + " --stop-after 5m --bootstrap-server %s", plan, cluster.bootstrap()));
+  }
 
   @Test
   void aStagedRaiseALoweringAndBothRollbacksLoseNothingUnderAProducer() {
@@ -143,7 +167,7 @@ class ExecuteIT extends OnRealBrokers {
     var before = topics.settings("t");
     Path plan = plan("--topic t --replication-factor 2");
 
-    live("execute %s --throttle 1500kB --max-partitions 1 --stop-after 1s" + UNATTENDED, plan)
+    inAWindowFor(1, "execute %s --throttle 1500kB --max-partitions 1" + UNATTENDED, plan)
         .expect(4);
     assertThat(topics.moving()).isEmpty();
     assertThat(topics.settings("t")).isEqualTo(before);
@@ -168,7 +192,7 @@ class ExecuteIT extends OnRealBrokers {
     var before = topics.settings("t");
     Path file = file("t", "2,1,3 2,1,4");
 
-    live("execute %s --stop-after 1s --cancel-at-stop" + CRAWL + UNATTENDED, file).expect(4);
+    inAWindowFor(2, "execute %s --cancel-at-stop" + CRAWL + UNATTENDED, file).expect(4);
     assertThat(topics.layout("t")).as("a cancel leaves the target's order").isEqualTo("1,3 2,1");
     assertThat(topics.settings("t")).isEqualTo(before);
 
