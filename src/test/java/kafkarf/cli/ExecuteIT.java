@@ -128,6 +128,7 @@ class ExecuteIT extends OnRealBrokers {
     topics.fill("big", 3_000_000);
     Path plan = plan("--topic big --replication-factor 2 --broker-list 3,4");
     Set<Integer> inFlight = new TreeSet<>();
+    Set<Long> perBroker = new TreeSet<>();
     long start = System.nanoTime();
     try (ChildProcess run =
         spawn(
@@ -139,12 +140,11 @@ class ExecuteIT extends OnRealBrokers {
           () -> {
             var moving = topics.moving().values();
             inFlight.add(moving.size());
-            assertThat(
+            perBroker.addAll(
                     moving.stream()
                         .flatMap(move -> move.replicas().stream())
                         .collect(Collectors.groupingBy(id -> id, Collectors.counting()))
-                        .values())
-                .allMatch(n -> n <= 2);
+                        .values());
             return !run.isAlive();
           });
       CommandResult outcome = run.await().expect(0);
@@ -156,6 +156,7 @@ class ExecuteIT extends OnRealBrokers {
       assertThat(outcome.events("end").get(0).get("done").asInt()).isEqualTo(8);
     }
     assertThat(inFlight).contains(3).allMatch(n -> n <= 3);
+    assertThat(perBroker).contains(2L).allMatch(n -> n <= 2);
     // Each broker sends 12 MB. This is a floor that the throttle enforces, not a measure of speed.
     assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(6));
   }

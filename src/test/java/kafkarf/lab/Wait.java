@@ -10,7 +10,7 @@ import org.awaitility.Awaitility;
 public final class Wait {
   private Wait() {}
 
-  /** An exception counts as "not yet". */
+  /** An exception counts as "not yet", but a failed assertion fails the test. */
   public static void until(String what, Callable<Boolean> condition) {
     until(what, Duration.ofMinutes(2), condition);
   }
@@ -22,7 +22,7 @@ public final class Wait {
         .pollInterval(Duration.ofMillis(50))
         .pollInSameThread()
         .dontCatchUncaughtExceptions()
-        .ignoreExceptions()
+        .ignoreExceptionsInstanceOf(Exception.class)
         .until(condition);
   }
 
