@@ -121,7 +121,7 @@ class BusyClusterIT extends OnRealBrokers {
   @Test
   void aRunIsAdjustedAndPausedFromOutsideAndSoAreTheCopiesOfADeadOne() {
     topics.create("t", "1 1 1 1");
-    topics.fill("t", 12_000_000);
+    topics.fill("t", IN_FLIGHT);
     var before = topics.settings("t");
     Path file = file("t", "1,2 1,2 1,2 1,2");
     assertThat(live("adjust %s --throttle 1MB --yes", file).expect(2).err()).contains("never run");

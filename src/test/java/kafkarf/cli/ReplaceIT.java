@@ -100,7 +100,7 @@ class ReplaceIT extends OnRealBrokers {
   @Test
   void afterADeathInMidRaiseThePrintedCommandsEndAtThreeLiveReplicas() {
     topics.create("t", "2,3 3,2 4,2 2,3 3,2 1,3");
-    topics.fill("t", 0, 0, 0, 6_000_000, 6_000_000, 6_000_000);
+    topics.fill("t", 0, 0, 0, IN_FLIGHT);
     Path plan = plan("--topic t --replication-factor 3");
     assertThat(Tool.lists(plan.resolve("reassignment.json")).values())
         .filteredOn(list -> list.get(2) == 4)
