@@ -193,10 +193,7 @@ final class PlanningBenchmark {
                       () ->
                           CommandResult.of(
                                   new ProcessBuilder(
-                                      Jvm.command("", "").get(0),
-                                      "-cp",
-                                      picocli,
-                                      Bare.class.getName()))
+                                      Jvm.JAVA, "-cp", picocli, Bare.class.getName()))
                               .expect(0))));
       header(
           "cluster, raised to 3",

@@ -130,7 +130,7 @@ class PackageIT {
   void theOneJarRunsAlone() throws IOException {
     Path jar = Files.copy(Path.of("target", NAME + ".jar"), folder.resolve("alone.jar"));
     assertThat(
-            CommandResult.of(command(Jvm.command("", "").get(0), "-jar", jar, plan()))
+            CommandResult.of(command(Jvm.JAVA, "-jar", jar, plan()))
                 .expect(0)
                 .json()
                 .at("/figures/partitions")

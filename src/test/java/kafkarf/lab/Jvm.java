@@ -1,23 +1,38 @@
 package kafkarf.lab;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Starts Java programs as child processes, tuned for many small JVMs on few cores. */
 public final class Jvm {
-  public static final String OWN_CLASS_PATH = System.getProperty("java.class.path");
+  public static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+  /** The jars come first, because a {@link ClassArchive} can cover nothing behind a folder. */
+  public static final String OWN_CLASS_PATH =
+      Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+          .sorted(Comparator.comparing(entry -> !isJar(entry)))
+          .collect(Collectors.joining(File.pathSeparator));
 
   private Jvm() {}
+
+  static boolean isJar(String classPathEntry) {
+    return classPathEntry.endsWith(".jar");
+  }
 
   public static List<String> command(String classPath, String mainClass, String... args) {
     List<String> command =
         new ArrayList<>(
             List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                JAVA,
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
@@ -26,6 +41,9 @@ public final class Jvm {
                 "-cp",
                 classPath,
                 mainClass));
+    if (classPath.equals(OWN_CLASS_PATH)) {
+      command.addAll(1, ClassArchive.options());
+    }
     command.addAll(List.of(args));
     return command;
   }

@@ -31,14 +31,24 @@ public abstract class OnRealBrokers {
   protected static final long IN_FLIGHT = 20_000_000;
 
   private static final class Shared {
-    static final LocalCluster CLUSTER =
-        new LocalCluster(LocalCluster.Spec.current(LocalCluster.IMPATIENT));
+    static final LocalCluster CLUSTER = ClassArchive.makeFrom(OnRealBrokers::startAndTryTools);
   }
 
   protected final LocalCluster cluster = sharedCluster();
   protected final Topics topics = Topics.of(cluster);
 
   @TempDir protected Path folder;
+
+  private static LocalCluster startAndTryTools() {
+    LocalCluster cluster = new LocalCluster(LocalCluster.Spec.current(LocalCluster.IMPATIENT));
+    StockTools.run(cluster.bootstrap(), "kafka-configs.sh --describe --entity-type brokers");
+    StockTools.run(cluster.bootstrap(), "kafka-reassign-partitions.sh --list");
+    try (ChildProcess tool =
+        Tool.start("snapshot --out - --bootstrap-server %s", cluster.bootstrap())) {
+      tool.await().expect(0);
+    }
+    return cluster;
+  }
 
   public static LocalCluster sharedCluster() {
     return Shared.CLUSTER;
