@@ -48,8 +48,6 @@ public final class LocalCluster implements AutoCloseable {
           "6000",
           "replication.quota.window.num",
           "3",
-          "replica.fetch.wait.max.ms",
-          "100",
           "replica.fetch.backoff.ms",
           "200",
           "log.retention.check.interval.ms",

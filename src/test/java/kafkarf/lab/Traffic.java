@@ -39,7 +39,7 @@ public final class Traffic implements AutoCloseable {
   private final Future<?> sending;
   private int sent;
 
-  /** Sends fifty records a second. */
+  /** Sends twenty records a second. */
   public Traffic(String bootstrap, String topic) {
     this.bootstrap = bootstrap;
     this.topic = topic;
@@ -64,7 +64,7 @@ public final class Traffic implements AutoCloseable {
                 15_000),
             new StringSerializer(),
             new StringSerializer());
-    sending = timer.scheduleWithFixedDelay(this::send, 0, 20, TimeUnit.MILLISECONDS);
+    sending = timer.scheduleWithFixedDelay(this::send, 0, 50, TimeUnit.MILLISECONDS);
     awaitMore();
   }
 
@@ -86,7 +86,7 @@ public final class Traffic implements AutoCloseable {
 
   /** Waits for a few more acknowledgements. */
   public void awaitMore() {
-    int wanted = acknowledged.size() + 10;
+    int wanted = acknowledged.size() + 5;
     Wait.until("records are acknowledged", () -> acknowledged.size() >= wanted);
   }
 
