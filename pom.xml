@@ -202,6 +202,7 @@
         <version>3.6.1</version>
         <configuration>
           <forkCount>2</forkCount>
+          <argLine>-XX:+UseSerialGC -Xms1g</argLine>
           <environmentVariables>
             <KAFKA_RF_STATE_DIR>${project.build.directory}/state/${surefire.forkNumber}</KAFKA_RF_STATE_DIR>
           </environmentVariables>
@@ -426,8 +427,9 @@
             <version>3.6.1</version>
             <configuration>
               <groups>${suites}</groups>
-              <!-- These tests mostly wait. Each fork has brokers of its own. -->
+              <!-- These tests mostly wait. Each fork has brokers of its own, which need the cores. -->
               <forkCount>3</forkCount>
+              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
               <!-- Brokers and the tool are started with the tests' own class path. -->
               <useManifestOnlyJar>false</useManifestOnlyJar>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
