@@ -28,7 +28,9 @@ import org.junit.jupiter.api.Test;
 class ExecuteIT extends OnRealBrokers {
   private static final String RATE = "leader.replication.throttled.rate";
 
-  /** The window of {@code --stop-after} closes once this many copies run, however long that takes. */
+  /**
+   * The window of {@code --stop-after} closes once this many copies run, however long that takes.
+   */
   private CommandResult inAWindowFor(int copies, String line, Path plan) {
     Clock clock =
         new Clock() {
@@ -141,10 +143,10 @@ class ExecuteIT extends OnRealBrokers {
             var moving = topics.moving().values();
             inFlight.add(moving.size());
             perBroker.addAll(
-                    moving.stream()
-                        .flatMap(move -> move.replicas().stream())
-                        .collect(Collectors.groupingBy(id -> id, Collectors.counting()))
-                        .values());
+                moving.stream()
+                    .flatMap(move -> move.replicas().stream())
+                    .collect(Collectors.groupingBy(id -> id, Collectors.counting()))
+                    .values());
             return !run.isAlive();
           });
       CommandResult outcome = run.await().expect(0);
@@ -168,8 +170,7 @@ class ExecuteIT extends OnRealBrokers {
     var before = topics.settings("t");
     Path plan = plan("--topic t --replication-factor 2");
 
-    inAWindowFor(1, "execute %s --throttle 1500kB --max-partitions 1" + UNATTENDED, plan)
-        .expect(4);
+    inAWindowFor(1, "execute %s --throttle 1500kB --max-partitions 1" + UNATTENDED, plan).expect(4);
     assertThat(topics.moving()).isEmpty();
     assertThat(topics.settings("t")).isEqualTo(before);
     assertThat(topics.lists("t").values())
