@@ -66,5 +66,7 @@ class MinIsrChangeIT extends OnRealBrokers {
     cluster.kill(2);
     cluster.startAll();
     assertThat(cluster.logOf(LocalCluster.CONTROLLER)).doesNotContain("existed in isrMembers");
+    // So that the clean-up removes the setting that t was deleted with; see Topics.clear.
+    topics.create("t", "1", MIN_ISR_2);
   }
 }

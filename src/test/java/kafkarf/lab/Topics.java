@@ -249,13 +249,16 @@ public record Topics(Admin admin, String bootstrap) {
 
   /** Deletes every topic and every throttle. */
   public void clear() {
-    // A restarted broker can show a deleted topic's settings on a new topic of the same name. But
-    // changing min ISR beside an ELR would damage the controller.
+    // A broker that restarts shows the settings that a topic was deleted with on every later topic
+    // of that name. So they are removed first.
     for (String name : Wait.on(admin.listTopics().names())) {
-      boolean hasElr = describe(name).stream().anyMatch(p -> p.elr() != null && !p.elr().isEmpty());
-      own(topic(name)).keySet().stream()
-          .filter(key -> !hasElr || !key.equals("min.insync.replicas"))
-          .forEach(key -> set(topic(name), key, null));
+      Map<String, String> settings = own(topic(name));
+      if (describe(name).stream().anyMatch(p -> p.elr() != null && !p.elr().isEmpty())) {
+        // Changing min ISR beside an ELR would damage the controller, so a stand-in takes them.
+        delete(name);
+        create(name, "1", settings);
+      }
+      settings.keySet().forEach(key -> set(topic(name), key, null));
     }
     Wait.until(
         "all topics are gone",
