@@ -6,12 +6,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kafkarf.cli.Main;
 import kafkarf.cli.view.Terminal;
+import picocli.CommandLine;
 
 /** The commands that kafka-rf prints for somebody to type. */
 public final class Advised {
   private static final Pattern COMMAND =
       Pattern.compile("(?m)(?:^ +|: )(kafka-(?:rf [a-z]+ |[a-z-]+\\.sh --bootstrap-server ).*)$");
   private static final Pattern WORD = Pattern.compile("(?:'[^']*'|[^\\s'])+");
+
+  /** Kept, because building one takes longer than most commands on the simulator. */
+  private static CommandLine parser;
 
   private Advised() {}
 
@@ -30,7 +34,8 @@ public final class Advised {
   /**
    * Throws if a kafka-rf command in a result, be it text or JSON, is not one that kafka-rf takes.
    */
-  static void requireAllParse(String result, Terminal terminal) {
+  static synchronized void requireAllParse(String result, Terminal terminal) {
+    parser = parser == null ? Main.commandLine(terminal) : parser;
     Stream<String> inJson =
         Pattern.compile("\"(kafka-rf [a-z]+ [^\"\\\\]*)\"")
             .matcher(result)
@@ -39,8 +44,6 @@ public final class Advised {
     Stream<String> all = result.startsWith("{") ? inJson : in(result).stream();
     all.filter(line -> line.startsWith("kafka-rf "))
         .map(Advised::words)
-        .forEach(
-            words ->
-                Main.commandLine(terminal).parseArgs(Arrays.copyOfRange(words, 1, words.length)));
+        .forEach(words -> parser.parseArgs(Arrays.copyOfRange(words, 1, words.length)));
   }
 }
