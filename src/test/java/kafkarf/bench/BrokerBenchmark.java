@@ -107,7 +107,7 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
         on -> {
           Path plan = on.prepare("1,2 2,3 3,4 4,1 ".repeat(6), new long[] {20 * MB});
           on.warmUp(plan);
-          try (WriteLoad load = new WriteLoad(on.cluster.bootstrap(), "t", MB)) {
+          try (WriteLoad load = WriteLoad.unbatched(on.cluster.bootstrap(), "t", MB)) {
             on.underLoad("kafka-rf", load, () -> on.execute(plan, 4 * MB));
             on.reset(plan);
             on.underLoad("the stock tool", load, () -> on.executeStock(plan, 4 * MB));

@@ -28,7 +28,18 @@ public final class WriteLoad implements AutoCloseable {
   private final Future<?> sending;
   private int sent;
 
+  /** In batches, so that the rate holds when a busy machine is slow to acknowledge. */
   public WriteLoad(String bootstrap, String topic, long bytesPerSecond) {
+    this(bootstrap, topic, bytesPerSecond, 500_000, 30);
+  }
+
+  /** Sends each record at once, for timing the writes. */
+  public static WriteLoad unbatched(String bootstrap, String topic, long bytesPerSecond) {
+    return new WriteLoad(bootstrap, topic, bytesPerSecond, 16_384, 0);
+  }
+
+  private WriteLoad(
+      String bootstrap, String topic, long bytesPerSecond, int batchBytes, int lingerMillis) {
     producer =
         new KafkaProducer<>(
             Map.of(
@@ -36,8 +47,10 @@ public final class WriteLoad implements AutoCloseable {
                 bootstrap,
                 "acks",
                 "all",
+                "batch.size",
+                batchBytes,
                 "linger.ms",
-                0,
+                lingerMillis,
                 "enable.idempotence",
                 false),
             new ByteArraySerializer(),
