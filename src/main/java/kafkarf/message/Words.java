@@ -50,11 +50,11 @@ public final class Words {
     return decimal(scaled) + " " + UNITS[unit];
   }
 
-  /** A rate as a flag takes it, exactly: {@code 6.8MB}. */
+  /** A size or a rate as a flag takes it, exactly: {@code 6.8MB}. */
   public static String rate(long bytesPerSecond) {
     int power = Math.min(3, (Long.toString(bytesPerSecond).length() - 1) / 3);
     return BigDecimal.valueOf(bytesPerSecond, 3 * power).stripTrailingZeros().toPlainString()
-        + (power == 0 ? "" : UNITS[power - 1]);
+        + (power == 0 ? "B" : UNITS[power - 1]);
   }
 
   /** {@code 45s}, {@code 12m 5s}, {@code 3h 20m}. */

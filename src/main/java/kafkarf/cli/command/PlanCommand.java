@@ -122,7 +122,7 @@ public final class PlanCommand extends Subcommand {
   @Option(
       names = "--throttle",
       paramLabel = "RATE",
-      converter = OptionValues.Size.class,
+      converter = OptionValues.Rate.class,
       description = "The rate for the estimates, the runbook and the next command. Default: 50MB.")
   private @Nullable Long throttle;
 

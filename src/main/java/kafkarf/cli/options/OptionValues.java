@@ -16,11 +16,21 @@ import picocli.CommandLine.TypeConversionException;
 public final class OptionValues {
   private OptionValues() {}
 
-  /** {@code 50MB}, {@code 1.5GiB}, or a plain number of bytes. */
-  public static final class Size implements ITypeConverter<Long> {
+  /** {@code 500GB}, {@code 1.5GiB}, or a whole number of bytes from 1,000 up. */
+  public static class Size implements ITypeConverter<Long> {
+    String likelyUnit() {
+      return "GB";
+    }
+
     @Override
     public Long convert(String text) {
       Long size = ByteSizes.parse(text);
+      Matcher bare = Pattern.compile("\\s*([\\d.]+)(?:/s)?\\s*").matcher(text);
+      if (bare.matches() && bare.group(1).matches("(?=.*[1-9])(0*\\d{1,3}|\\d+\\.\\d+)")) {
+        throw new TypeConversionException(
+            "%s has no unit, so it would be bytes. Did you mean %s%s?"
+                .formatted(Words.quote(text), bare.group(1), likelyUnit()));
+      }
       if (size != null) {
         return size;
       }
@@ -29,11 +39,19 @@ public final class OptionValues {
     }
   }
 
-  /** A size a second, or {@code none}. */
+  /** A size a second. */
+  public static final class Rate extends Size {
+    @Override
+    String likelyUnit() {
+      return "MB";
+    }
+  }
+
+  /** A rate, or {@code none}. */
   public static final class Throttle implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
-      return text.equalsIgnoreCase("none") ? Limits.NO_THROTTLE : new Size().convert(text);
+      return text.equalsIgnoreCase("none") ? Limits.NO_THROTTLE : new Rate().convert(text);
     }
   }
 

@@ -39,7 +39,9 @@ public final class PlanFlags {
             "--balance", Words.name(rules.balance()), Words.name(PlacementRules.DEFAULT.balance()))
         .withIf(staging.step(), "--step")
         .unless("--stage-partitions", staging.maxPartitions(), Staging.DEFAULT_PARTITIONS)
-        .unless("--stage-bytes", staging.maxBytes(), Staging.ANY_SIZE)
+        .option(
+            "--stage-bytes",
+            staging.maxBytes() == Staging.ANY_SIZE ? null : Words.rate(staging.maxBytes()))
         .allowing(new TreeSet<>(request.allowed()))
         .throttle(request.throttle());
   }
