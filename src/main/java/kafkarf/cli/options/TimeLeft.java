@@ -8,12 +8,16 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
+import java.util.Comparator;
+import java.util.stream.Stream;
 import kafkarf.message.Words;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads {@code 05:00}, an ISO date and time, or a duration, as the time from now until then. */
 public final class TimeLeft implements ITypeConverter<Duration> {
+  private static final String TIME_OF_DAY = "\\d{1,2}:.*";
+
   @Override
   public Duration convert(String text) {
     return until(text.strip(), ZonedDateTime.now(ZoneId.systemDefault()));
@@ -37,18 +41,29 @@ public final class TimeLeft implements ITypeConverter<Duration> {
               .formatted(text, text.substring(0, 2), text.substring(2)));
     }
     if (left.isNegative() || left.isZero()) {
-      throw new TypeConversionException(Words.quote(text) + " is not in the future");
+      throw new TypeConversionException(
+          text.matches(TIME_OF_DAY)
+              ? "%s passed %s ago, so nothing was started. For a later window, give its date, as in %s, or a duration, as in 3h"
+                  .formatted(
+                      Words.quote(text),
+                      Words.duration(left.abs().toSeconds()),
+                      timeOf(text, now).plusDays(1).toLocalDateTime())
+              : Words.quote(text) + " is not in the future");
     }
     return left;
   }
 
   /**
-   * A time of day is the next such time. Without an offset, both forms are in this machine's zone.
+   * A time of day is the nearest such time, so that a retry just after a window does not open one
+   * of 24 hours. Without an offset, both forms are in this machine's zone.
    */
   private static ZonedDateTime timeOf(String text, ZonedDateTime now) {
-    if (text.matches("\\d{1,2}:.*")) {
-      ZonedDateTime today = now.with(LocalTime.parse(text.replaceFirst("^\\d:", "0$0")));
-      return today.isAfter(now) ? today : today.plusDays(1);
+    if (text.matches(TIME_OF_DAY)) {
+      LocalTime time = LocalTime.parse(text.replaceFirst("^\\d:", "0$0"));
+      return Stream.of(1, 0, -1)
+          .map(days -> now.toLocalDate().plusDays(days).atTime(time).atZone(now.getZone()))
+          .min(Comparator.comparing(each -> Duration.between(now, each).abs()))
+          .orElseThrow();
     }
     TemporalAccessor time =
         DateTimeFormatter.ISO_DATE_TIME.parseBest(

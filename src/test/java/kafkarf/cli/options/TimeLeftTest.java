@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.time.ZonedDateTime;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -18,7 +19,7 @@ class TimeLeftTest {
     "23:30, 30",
     "05:00, 300",
     "5:00, 300",
-    "23:00, 1380",
+    "11:30, 690",
     "2027-03-28T01:00, 120",
     "2027-03-28 01:00:00, 120",
     "2027-03-27T23:00Z, 60",
@@ -39,9 +40,20 @@ class TimeLeftTest {
     "'', is not a time",
     "0500, write 05:00 or 0500s",
     "0s, not in the future",
+    "22:56, 'passed 4m 0s ago, so nothing was started'",
+    "23:00, 2027-03-28T23:00",
+    "11:31, passed 11h 29m ago",
     "2027-03-27T22:00, not in the future"
   })
   void anythingElseIsRefused(String text, String message) {
     assertThatThrownBy(() -> TimeLeft.until(text, NOW)).hasMessageContaining(message);
+  }
+
+  @Test
+  void aWindowThatClosedBeforeMidnightStaysClosedAndTheAdvisedDateOpensTheNext() {
+    ZonedDateTime now = ZonedDateTime.parse("2027-01-02T00:04Z");
+    assertThatThrownBy(() -> TimeLeft.until("23:59", now))
+        .hasMessageContaining("2027-01-02T23:59,");
+    assertThat(TimeLeft.until("2027-01-02T23:59", now)).isEqualTo(Duration.ofMinutes(1435));
   }
 }
