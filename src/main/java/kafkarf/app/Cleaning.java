@@ -24,7 +24,6 @@ import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Ledger;
-import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
@@ -108,7 +107,7 @@ public record Cleaning(
       RunRecord first =
           new RunRecord(
               false,
-              Limits.DEFAULT,
+              records.limits(),
               baseline.clusterId(),
               baseline.learned(),
               Map.of(),

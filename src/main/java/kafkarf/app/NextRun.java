@@ -6,7 +6,6 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 import kafkarf.model.Plan;
-import kafkarf.plan.PlanRequest;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
@@ -21,23 +20,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The execute or rollback that would carry a plan on from where it stands, as its own guards judge
  * it. Status advises only what this says will be accepted.
- *
- * @param diskPercent the plan's limit, if it is not the default and no run has recorded one
  */
-public record NextRun(Preflight preflight, @Nullable Integer diskPercent) {
-  static NextRun of(
-      Plan plan,
-      @Nullable PlanRequest request,
-      Records records,
-      Observation seen,
-      TrafficMeter traffic) {
+public record NextRun(Preflight preflight) {
+  static NextRun of(Plan plan, Records records, Observation seen, TrafficMeter traffic) {
     Limits last = records.limits();
-    int percent =
-        records.run() == null && request != null
-            ? request.rules().maxDiskPercent()
-            : last.maxDiskPercent();
     Limits limits =
-        new Limits(last.throttle(), last.maxPartitions(), last.maxPerBroker(), percent, true);
+        new Limits(
+            last.throttle(),
+            last.maxPartitions(),
+            last.maxPerBroker(),
+            last.maxDiskPercent(),
+            true);
     Function<Direction, Preflight> going =
         direction ->
             new Preflight(
@@ -52,9 +45,7 @@ public record NextRun(Preflight preflight, @Nullable Integer diskPercent) {
         direction.isBack() || records.undone().isEmpty()
             ? null
             : going.apply(Direction.BACK.forTopics(records.undone()));
-    return new NextRun(
-        undo != null && undo.changesAnything() ? undo : going.apply(direction),
-        percent == last.maxDiskPercent() ? null : percent);
+    return new NextRun(undo != null && undo.changesAnything() ? undo : going.apply(direction));
   }
 
   public Direction direction() {

@@ -65,7 +65,7 @@ public record StatusChecking(
                       plan,
                       first,
                       traffic,
-                      o -> NextRun.of(plan, null, first, o, traffic).preflight().copiesAnything()),
+                      o -> NextRun.of(plan, first, o, traffic).preflight().copiesAnything()),
               watcher);
       for (boolean again = !seen.request().whole(); ; again = true) {
         StatusResult result = judge(plan, seen, traffic, estimator, allowed, List.of());
@@ -129,7 +129,7 @@ public record StatusChecking(
     // Loaded after the observation, so that it has every loan which that shows.
     Records records = store.records().load();
     boolean running = control.isHeld();
-    NextRun next = NextRun.of(plan, store.request(), records, seen, traffic);
+    NextRun next = NextRun.of(plan, records, seen, traffic);
     PlanStatus status = PlanStatus.of(plan, records, seen, next.preflight().moves(), traffic);
     estimator.add(seen.now(), status.bytesDone(), status.in(PlanStatus.State.DONE).size());
     // With no record, the stock tool may be running it.

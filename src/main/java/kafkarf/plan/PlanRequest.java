@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param target that of each selected topic, unless there is a {@code policy}
  * @param lower whether topics that were not named exactly may be lowered
  * @param allowed the guards that are lifted
- * @param throttle the rate for the estimates and the runbook, if one was given
+ * @param throttle the rate that it is to run at, if one was given
  */
 public record PlanRequest(
     Selection selection,
@@ -53,7 +53,7 @@ public record PlanRequest(
         null);
   }
 
-  /** The rate for the estimates and the runbook. The plan of a bare file has no request. */
+  /** The rate that a plan is to run at. The plan of a bare file has no request. */
   public static long throttleOf(@Nullable PlanRequest request) {
     return request == null || request.throttle == null ? Setting.DEFAULT_RATE : request.throttle;
   }

@@ -15,6 +15,6 @@ public class MemoryStore implements RunStore {
 
   @Override
   public void save(RunRecord record, Ledger ledger) {
-    records = new Records(records.plan(), records.name(), record, ledger);
+    records = new Records(records.plan(), records.name(), records.approval(), record, ledger);
   }
 }

@@ -22,6 +22,7 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.report.Change;
 import kafkarf.report.PlanTexts;
+import kafkarf.rollout.records.Approval;
 import kafkarf.run.RunStore;
 import org.jspecify.annotations.Nullable;
 
@@ -74,8 +75,26 @@ public record PlanArgument(
     PlanRequest request = manifest == null ? null : manifest.request();
     RunPlaces places = new RunPlaces(folder, state, use, warn);
     places.identify(manifest == null ? "" : manifest.id());
-    RunStore records = new RecordFiles(places, given.toAbsolutePath().normalize().toString(), plan);
+    RunStore records =
+        new RecordFiles(
+            places,
+            given.toAbsolutePath().normalize().toString(),
+            request == null ? approvalOfFile(given) : requireNonNull(manifest).approval(),
+            plan);
     return new PlanArgument(given, folder, wording, file, request, plan, places, records);
+  }
+
+  /** A file of a plan folder keeps to the limits of that plan, even as a change of its own. */
+  private static Approval approvalOfFile(Path file) {
+    Path parent = parentOf(file);
+    try {
+      return parent == null
+          ? Approval.OF_A_FILE
+          : new Approval(PlanFolder.manifest(parent).approval().limits());
+    } catch (InputException damaged) {
+      // Running its files one by one is the way round a damaged plan.json.
+      return Approval.OF_A_FILE;
+    }
   }
 
   private static Assignment readBare(Path path) {

@@ -19,6 +19,7 @@ import kafkarf.format.stored.SavedRun;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.ExplainedException;
 import kafkarf.model.Plan;
+import kafkarf.rollout.records.Approval;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
@@ -38,6 +39,7 @@ final class RecordFiles implements RunStore {
   private final Clock clock = Clock.SYSTEM;
   private final RunPlaces places;
   private final String name;
+  private final Approval approval;
   private final @Nullable Plan plan;
   private @Nullable String clusterId;
   private long savedAt;
@@ -46,7 +48,8 @@ final class RecordFiles implements RunStore {
   /** As last read or saved; null until the cluster is attached. */
   private @Nullable Ledger ledger;
 
-  RecordFiles(RunPlaces places, String name, @Nullable Plan plan) {
+  RecordFiles(RunPlaces places, String name, Approval approval, @Nullable Plan plan) {
+    this.approval = approval;
     this.places = places;
     this.name = name;
     this.plan = plan;
@@ -79,6 +82,7 @@ final class RecordFiles implements RunStore {
       return new Records(
           places.planId(),
           name,
+          approval,
           record != null && afresh ? record.withoutTopicIds() : record,
           known);
     }
@@ -97,6 +101,7 @@ final class RecordFiles implements RunStore {
     return new Records(
         places.planId(),
         name,
+        approval,
         keepsUndone ? record.withUndone(requireNonNull(inState).record().undone()) : record,
         known);
   }

@@ -1,12 +1,10 @@
 package kafkarf.lab;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import kafkarf.cli.Main;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
@@ -107,21 +105,7 @@ public abstract class OnRealBrokers {
     return plan;
   }
 
-  /** A hand-written reassignment file, with a layout as in {@link Topics#create}. */
   protected final Path file(String topic, String layout) {
-    String[] lists = layout.split(" ", -1);
-    return TestFiles.write(
-        folder.resolve(topic + "-" + layout.hashCode() + ".json"),
-        IntStream.range(0, lists.length)
-            .mapToObj(
-                p ->
-                    "{\"topic\": \""
-                        + topic
-                        + "\", \"partition\": "
-                        + p
-                        + ", \"replicas\": ["
-                        + lists[p]
-                        + "]}")
-            .collect(joining(",\n", "{\"version\": 1, \"partitions\": [", "]}")));
+    return TestFiles.reassignment(folder, topic, layout);
   }
 }

@@ -1,6 +1,7 @@
 package kafkarf.lab;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -82,5 +84,18 @@ public final class TestFiles {
                 return all.toList();
               }
             });
+  }
+
+  /** A hand-written reassignment file, with a layout as in {@link Topics#create}. */
+  public static Path reassignment(Path folder, String topic, String layout) {
+    String[] lists = layout.strip().split(" ", -1);
+    return write(
+        folder.resolve(topic + "-" + layout.hashCode() + ".json"),
+        IntStream.range(0, lists.length)
+            .mapToObj(
+                p ->
+                    "{\"topic\": \"%s\", \"partition\": %s, \"replicas\": [%s]}"
+                        .formatted(topic, p, lists[p]))
+            .collect(joining(",\n", "{\"version\": 1, \"partitions\": [", "]}")));
   }
 }

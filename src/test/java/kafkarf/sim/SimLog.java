@@ -15,7 +15,7 @@ public final class SimLog {
 
   private static final int RECORD_BYTES = 1_000;
 
-  private final long firstSize;
+  private long firstSize;
   private double written;
   private long writtenAt;
   private double trimmed;
@@ -30,6 +30,11 @@ public final class SimLog {
   SimLog(long size) {
     firstSize = size;
     written = (double) size;
+  }
+
+  void append(long bytes) {
+    firstSize += bytes;
+    written += (double) bytes;
   }
 
   void write(long bytesPerSecond, Cleanup how, long now) {

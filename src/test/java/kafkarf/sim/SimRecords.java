@@ -5,7 +5,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import kafkarf.rollout.records.Approval;
 import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.run.RunStore;
@@ -33,7 +35,8 @@ final class SimRecords {
     return new RunStore() {
       @Override
       public Records load() {
-        return new Records(plan, plan, records.get(plan), SimRecords.this.ledger());
+        return new Records(
+            plan, plan, new Approval(Limits.DEFAULT), records.get(plan), SimRecords.this.ledger());
       }
 
       @Override

@@ -123,7 +123,7 @@ public final class PlanCommand extends Subcommand {
       names = "--throttle",
       paramLabel = "RATE",
       converter = OptionValues.Rate.class,
-      description = "The rate for the estimates, the runbook and the next command. Default: 50MB.")
+      description = "The rate that the plan is to run at, for each broker. Default: 50MB.")
   private @Nullable Long throttle;
 
   @Option(

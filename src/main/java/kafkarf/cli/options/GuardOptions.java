@@ -12,7 +12,9 @@ import picocli.CommandLine.Option;
 
 /** Lifting guards. */
 public final class GuardOptions {
-  public static final String DISK_HELP = "How full a volume that gains bytes may get. Default: 85.";
+  public static final String DISK_HELP =
+      "How full a volume that gains bytes may get. Default: the last run's, else the plan's, else"
+          + " 85.";
 
   @Option(
       names = "--allow",

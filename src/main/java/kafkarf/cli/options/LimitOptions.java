@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** How hard a run pushes. What is not given is taken from the plan's last run. */
+/**
+ * How hard a run pushes. What is not given is taken from the plan's last run, or else from the
+ * plan.
+ */
 public final class LimitOptions {
   @Mixin private PaceOptions pace = new PaceOptions();
 

@@ -10,14 +10,18 @@ public final class PaceOptions {
       names = "--throttle",
       paramLabel = "RATE|none",
       converter = OptionValues.Throttle.class,
-      description = "Bytes a second for each broker, in and out. Default: the last run's, or 50MB.")
+      description =
+          "Bytes a second for each broker, in and out. Default: the last run's, else the plan's,"
+              + " else 50MB.")
   private @Nullable Long throttle;
 
   @Option(
       names = "--max-partitions",
       paramLabel = "N",
       converter = OptionValues.Positive.class,
-      description = "The most partitions in flight. Default: the last run's, or 1000.")
+      description =
+          "The most partitions in flight. Default: the last run's, else the plan's"
+              + " --stage-partitions, up to 1000.")
   private @Nullable Integer maxPartitions;
 
   @Option(

@@ -126,7 +126,6 @@ public record Advice(
   private CommandText withoutHold(NextRun next) {
     return forTopics(next.direction().topics())
         .run(next.direction().goal())
-        .option("--max-disk-percent", next.diskPercent())
         .allowing(next.skipsDrift() ? Set.of(Guard.DRIFT) : Set.of());
   }
 

@@ -7,6 +7,8 @@ import java.util.SortedMap;
 import kafkarf.model.Plan;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.PlanRequest;
+import kafkarf.rollout.records.Approval;
+import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,4 +29,16 @@ public record PlanManifest(
     SortedMap<String, String> files,
     @Nullable String source,
     @Nullable PlanRequest request,
-    Map<SettingKey, Optional<String>> found) {}
+    Map<SettingKey, Optional<String>> found) {
+  public Approval approval() {
+    return request == null
+        ? Approval.OF_A_FILE
+        : new Approval(
+            new Limits(
+                PlanRequest.throttleOf(request),
+                Math.min(request.staging().maxPartitions(), Limits.DEFAULT.maxPartitions()),
+                Limits.DEFAULT.maxPerBroker(),
+                request.rules().maxDiskPercent(),
+                Limits.DEFAULT.holdMinIsr()));
+  }
+}

@@ -14,12 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param name its path, for the runs of other plans to name it by
  * @param run null if it has never run, as far as is known
  */
-public record Records(String plan, String name, @Nullable RunRecord run, Ledger ledger) {
-  public static final Records NONE = new Records("", "", null, Ledger.EMPTY);
+public record Records(
+    String plan, String name, Approval approval, @Nullable RunRecord run, Ledger ledger) {
+  public static final Records NONE = new Records("", "", Approval.OF_A_FILE, null, Ledger.EMPTY);
 
-  /** Those of the plan's last run. */
+  /** Those of the plan's last run, or else the plan's own. */
   public Limits limits() {
-    return run == null ? Limits.DEFAULT : run.limits();
+    return run == null ? approval.limits() : run.limits();
   }
 
   public SortedSet<String> undone() {
@@ -37,6 +38,6 @@ public record Records(String plan, String name, @Nullable RunRecord run, Ledger 
   }
 
   public Records with(Ledger changed) {
-    return new Records(plan, name, run, changed);
+    return new Records(plan, name, approval, run, changed);
   }
 }

@@ -1,0 +1,162 @@
+package kafkarf.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import kafkarf.cli.options.Backend;
+import kafkarf.lab.CommandResult;
+import kafkarf.lab.LocalCluster;
+import kafkarf.lab.TestFiles;
+import kafkarf.lab.Tool;
+import kafkarf.model.settings.Setting;
+import kafkarf.rollout.state.Timeouts;
+import kafkarf.run.Clock;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A base for tests that type commands at a simulated cluster of four brokers in three racks. */
+public abstract class OnSimulator {
+  protected static final String MIN_ISR = Setting.MIN_ISR.key();
+  protected static final String LEADER_RATE = Setting.LEADER_RATE.key();
+
+  /** With {@link #CRAWL}, a copy of this many bytes stays in flight for minutes. */
+  protected static final long IN_FLIGHT = 20_000_000;
+
+  protected static final String CRAWL = " --throttle 50kB";
+
+  protected final SimCluster cluster = newCluster();
+  protected final SimTopics topics = new SimTopics(cluster);
+
+  @TempDir protected Path folder;
+
+  /** kill -9. */
+  private static final class Killed extends Error {
+    private static final long serialVersionUID = 1;
+  }
+
+  protected static SimCluster newCluster() {
+    return new SimCluster(true, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
+  }
+
+  protected final Path state() {
+    return folder.resolve("state");
+  }
+
+  private String[] connected(String line, Object... values) {
+    return Tool.words(
+        line
+            + " --bootstrap-server sim:9092"
+            + (line.contains("--state-dir") ? "" : " --state-dir " + state()),
+        values);
+  }
+
+  protected final CommandResult live(String line, Object... values) {
+    return on(cluster, line, values);
+  }
+
+  protected final CommandResult on(SimCluster other, String line, Object... values) {
+    return Tool.runOn(new Backend(connection -> other, other), connected(line, values));
+  }
+
+  /** Runs a command, and has something happen each time that it sleeps. */
+  protected final CommandResult watching(Runnable look, String line, Object... values) {
+    Clock clock =
+        new Clock() {
+          @Override
+          public long now() {
+            return cluster.now();
+          }
+
+          @Override
+          public void sleep(long millis) {
+            look.run();
+            cluster.sleep(millis);
+          }
+        };
+    return Tool.runOn(new Backend(connection -> cluster, clock), connected(line, values));
+  }
+
+  /** Runs a command, and has something happen once, at a moment that has to come. */
+  protected final CommandResult meanwhile(
+      BooleanSupplier moment, Runnable event, String line, Object... values) {
+    AtomicBoolean happened = new AtomicBoolean();
+    CommandResult result =
+        watching(
+            () -> {
+              if (!happened.get() && moment.getAsBoolean()) {
+                happened.set(true);
+                event.run();
+              }
+            },
+            line,
+            values);
+    assertThat(happened).as("the moment came, in%n%s", result.all()).isTrue();
+    return result;
+  }
+
+  protected final void killWhen(BooleanSupplier moment, String line, Object... values) {
+    Runnable kill =
+        () -> {
+          throw new Killed();
+        };
+    try {
+      meanwhile(moment, kill, line, values);
+    } catch (Killed killed) {
+      cluster.sleep(Timeouts.QUIET);
+    }
+  }
+
+  protected final void killInFlight(String line, Object... values) {
+    killWhen(this::copying, line, values);
+  }
+
+  protected final boolean copying() {
+    return !topics.moving().isEmpty();
+  }
+
+  /** Lets time pass until something holds. */
+  protected final void await(BooleanSupplier condition) {
+    for (long start = cluster.now(); !condition.getAsBoolean(); cluster.sleep(500)) {
+      assertThat(cluster.now() - start).as("the time waited").isLessThan(3_600_000);
+    }
+  }
+
+  /**
+   * Runs the last command in some output that starts like this, as it is printed but for these
+   * flags.
+   */
+  protected final CommandResult follow(String output, String start, String flags) {
+    assertThat(output).contains(start);
+    String line = output.substring(output.lastIndexOf(start)).lines().findFirst().orElseThrow();
+    return new SimTool(cluster).run(line + flags);
+  }
+
+  protected final Path newFolder() {
+    return TestFiles.unchecked(() -> Files.createTempDirectory(folder, "plan"));
+  }
+
+  /** Plans on the live cluster into a new folder. */
+  protected final Path plan(String flags) {
+    Path plan = newFolder();
+    live("plan --out %s " + flags, plan).expect(0);
+    return plan;
+  }
+
+  protected final Path planFromText(String describe, String flags) {
+    Path plan = newFolder();
+    Tool.runWith(describe, false, Tool.words("plan --describe - --out %s " + flags, plan))
+        .expect(0);
+    return plan;
+  }
+
+  protected final String describe() {
+    return new SimTool(cluster).describe();
+  }
+
+  protected final Path file(String topic, String layout) {
+    return TestFiles.reassignment(folder, topic, layout);
+  }
+}
