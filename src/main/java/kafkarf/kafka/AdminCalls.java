@@ -108,7 +108,9 @@ record AdminCalls(Connection connection, boolean loggedIn) {
             || error instanceof InvalidReplicationFactorException
             || error instanceof PolicyViolationException
             || error instanceof UnsupportedVersionException
-            || error instanceof InvalidConfigurationException
+            // A failed login is one of these too, and may well pass.
+            || (error instanceof InvalidConfigurationException
+                && !(error instanceof AuthenticationException))
             || error instanceof InvalidRequestException;
     Failure.Kind otherwise = denied ? Failure.Kind.DENIED : Failure.Kind.UNKNOWN;
     return new Failure(
