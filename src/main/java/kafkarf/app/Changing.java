@@ -30,6 +30,7 @@ import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
 import kafkarf.run.MemoryStore;
+import kafkarf.run.PermissionCheck;
 import kafkarf.run.RunControl;
 import kafkarf.run.RunStore;
 import kafkarf.run.Runner;
@@ -108,6 +109,7 @@ public record Changing(
     requireRunnable(asked.direction());
     try (Cluster cluster = Attached.to(connect, store)) {
       requireRunnable(asked.direction());
+      store.records().leaveTo(PermissionCheck.plansOutOfReach(cluster, store.records().load()));
       Records records = store.records().load();
       ClusterReader reader = new ClusterReader(cluster, clock);
       Supplier<ClusterState> state =

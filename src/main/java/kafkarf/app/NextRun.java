@@ -60,14 +60,12 @@ public record NextRun(Preflight preflight) {
 
   /** The guards that would refuse it, or hold some of its partitions back. */
   public List<Violation> blockers() {
-    boolean copies = preflight.moves().stream().anyMatch(move -> move.copies() > 0);
     return preflight.violations().stream()
         .filter(
             v ->
                 switch (v.guard()) {
                   case DRIFT -> false;
                   case TOPIC_RECREATED -> direction().isForward();
-                  case OTHER_REASSIGNMENTS -> direction().yieldsToOtherMoves(copies);
                   default -> true;
                 })
         .toList();

@@ -99,9 +99,10 @@ final class ClusterHealth {
 
   /** Why a partition's move must wait, or null. */
   @Nullable WaitReason objection(PartitionRun run) {
-    if (!foreign.isEmpty()
-        && !options.allows(Guard.OTHER_REASSIGNMENTS)
-        && options.direction().yieldsToOtherMoves(run.copies())) {
+    if (!options.direction().yieldsToOthers()) {
+      return null;
+    }
+    if (!foreign.isEmpty() && !options.allows(Guard.OTHER_REASSIGNMENTS)) {
       return WaitReason.Plain.OTHER_REASSIGNMENT;
     }
     for (int broker : run.endpoints().toList()) {

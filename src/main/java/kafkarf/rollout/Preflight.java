@@ -60,6 +60,7 @@ public final class Preflight {
   private final List<PartitionId> dropsIntoElr = new ArrayList<>();
   private final SortedMap<String, MinIsrStep> minIsrs = new TreeMap<>();
   private final SortedMap<String, MinIsrGuard.Obstacle> blockedMinIsrs = new TreeMap<>();
+  private final Set<String> changedTopics = new HashSet<>();
   private final Set<String> awaitingMinIsr = new HashSet<>();
 
   /** The bytes that each new replica still lacks. */
@@ -127,6 +128,7 @@ public final class Preflight {
     boolean cancel = direction.mustCancel(route, partition);
     if (cancel) {
       cancels.add(id);
+      changedTopics.add(id.topic());
       PartitionGuards.checkCancel(topic, partition, violations);
     }
     Move move = direction.wholeMove(id, route, partition);
@@ -134,6 +136,7 @@ public final class Preflight {
       return;
     }
     moves.add(move);
+    changedTopics.add(id.topic());
     MinIsrStep step = minIsrs.get(topic.name());
     Topic judged = step == null ? topic : step.whileMoving(topic);
     if (step != null && !partition.moving() && step.isAwaitedBy(move.from(), move.to())) {
@@ -222,7 +225,9 @@ public final class Preflight {
     }
     for (var foreign : seen.foreignMoves(routes::get).entrySet()) {
       PartitionId id = foreign.getKey();
-      violations.add(PartitionGuards.foreignMove(id, foreign.getValue()));
+      if (options.direction().yieldsToOthers()) {
+        violations.add(PartitionGuards.foreignMove(id, foreign.getValue()));
+      }
       Progress.Copy.of(id, seen)
           .forEach(
               c -> disks.addInFlight(c.broker(), c.left(), seen.sizes().pathOf(c.broker(), id)));
@@ -305,6 +310,11 @@ public final class Preflight {
 
   public boolean movesAnything() {
     return !moves.isEmpty() || !cancels.isEmpty();
+  }
+
+  /** Whether it changes anything of this topic. */
+  public boolean changes(String topic) {
+    return changedTopics.contains(topic) || minIsrs.containsKey(topic);
   }
 
   public boolean changesAnything() {

@@ -216,7 +216,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         cluster.settings(names, alive.stream().filter(request.brokers()::contains).toList());
     boolean capped = cluster.defaults().capsMinIsr();
     Map<String, Topic> topics = new HashMap<>();
-    for (Topic topic : cluster.topics(names).values()) {
+    for (Topic topic : topics(names, request)) {
 
       Topic current =
           topic.mapPartitions(
@@ -245,6 +245,20 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         settings,
         logs,
         offsets);
+  }
+
+  /**
+   * The rest of the cluster is only looked at in passing, so one that is forbidden fails no run.
+   */
+  private Collection<Topic> topics(Set<String> names, Observation.Request request) {
+    try {
+      return cluster.topics(names).values();
+    } catch (ClusterException e) {
+      if (e.passing() || !request.whole() || request.topics().isEmpty()) {
+        throw e;
+      }
+      return cluster.topics(request.topics()).values();
+    }
   }
 
   /** Only leaders that have just answered are asked: the client would wait for any other. */

@@ -1,8 +1,13 @@
 package kafkarf.run;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import kafkarf.message.ExplainedException;
@@ -11,11 +16,14 @@ import kafkarf.model.settings.Setting;
 import kafkarf.model.settings.SettingChange;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.rollout.Preflight;
+import kafkarf.rollout.records.Claim;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Failure;
 
 /** Finds out, before anything changes, whether the cluster will let a run do what it has to. */
-final class PermissionCheck {
+public final class PermissionCheck {
   private PermissionCheck() {}
 
   static void require(Cluster cluster, Preflight preflight) {
@@ -25,31 +33,18 @@ final class PermissionCheck {
     if (preflight.movesAnything() && !cluster.mayReassign()) {
       throw new ExplainedException(AccessProblem.Plain.MAY_NOT_REASSIGN);
     }
-    List<String> unread = preflight.seen().unreadTopics();
+    List<String> unread =
+        preflight.seen().unreadTopics().stream().filter(preflight::changes).toList();
     if (!unread.isEmpty()) {
       throw new ExplainedException(new AccessProblem.TopicSettingsUnreadable(unread));
     }
     SortedMap<SettingKey, String> trials = trials(preflight);
     List<SettingChange> changes = new ArrayList<>();
     trials.forEach((key, value) -> changes.add(new SettingChange(key, value)));
-    Map<SettingKey, Failure> failures = changes.isEmpty() ? Map.of() : cluster.validate(changes);
-    for (SettingKey key : trials.keySet()) {
-      Failure failure = failures.get(key);
-      if (failure != null && failure.kind() == Failure.Kind.DENIED && !failure.lacksAcl()) {
-        throw new ExplainedException(
-            new AccessProblem.ChangeForbidden(
-                key,
-                failure.message(),
-                key.setting() == Setting.MIN_ISR
-                    ? AccessProblem.Plain.LEAVE_MIN_ISR
-                    : AccessProblem.Plain.GO_UNTHROTTLED));
-      }
-      if (failure != null && failure.kind() == Failure.Kind.DENIED) {
-        throw new ExplainedException(
-            key.setting().isRate()
-                ? new AccessProblem.MayNotAlterBroker(key, failure.message())
-                : new AccessProblem.MayNotAlterTopic(key, failure.message()));
-      }
+    SortedMap<SettingKey, Failure> denied = denied(cluster, changes);
+    if (!denied.isEmpty()) {
+      throw new ExplainedException(
+          problem(denied.firstKey(), requireNonNull(denied.get(denied.firstKey()))));
     }
     List<SettingKey> rates =
         trials.keySet().stream().filter(key -> key.setting().isRate()).toList();
@@ -64,6 +59,41 @@ final class PermissionCheck {
     if (!rates.isEmpty() && rates.stream().noneMatch(preflight.seen().settings()::containsKey)) {
       throw new ExplainedException(AccessProblem.Plain.RATES_UNREADABLE);
     }
+  }
+
+  private static AccessProblem problem(SettingKey key, Failure failure) {
+    if (!failure.lacksAcl()) {
+      return new AccessProblem.ChangeForbidden(
+          key,
+          failure.message(),
+          key.setting() == Setting.MIN_ISR
+              ? AccessProblem.Plain.LEAVE_MIN_ISR
+              : AccessProblem.Plain.GO_UNTHROTTLED);
+    }
+    return key.setting().isRate()
+        ? new AccessProblem.MayNotAlterBroker(key, failure.message())
+        : new AccessProblem.MayNotAlterTopic(key, failure.message());
+  }
+
+  /** The other plans that have borrowed from a topic which this user may not change. */
+  public static Set<String> plansOutOfReach(Cluster cluster, Records records) {
+    Map<SettingKey, Loan> theirs = records.owed();
+    Set<SettingKey> own = records.claim().keys();
+    theirs.keySet().removeIf(key -> key.setting().isRate() || own.contains(key));
+    List<SettingChange> changes = new ArrayList<>();
+    theirs.forEach((key, loan) -> changes.add(new SettingChange(key, loan.prior())));
+    Set<SettingKey> denied = denied(cluster, changes).keySet();
+    Map<String, Claim> claims = new HashMap<>(records.ledger().claims());
+    claims.values().removeIf(claim -> Collections.disjoint(claim.keys(), denied));
+    return claims.keySet();
+  }
+
+  private static SortedMap<SettingKey, Failure> denied(
+      Cluster cluster, List<SettingChange> changes) {
+    SortedMap<SettingKey, Failure> failures =
+        new TreeMap<>(changes.isEmpty() ? Map.of() : cluster.validate(changes));
+    failures.values().removeIf(failure -> failure.kind() != Failure.Kind.DENIED);
+    return failures;
   }
 
   /** A value for one setting of each topic and broker that the run would change. */

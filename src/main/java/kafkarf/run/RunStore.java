@@ -1,5 +1,6 @@
 package kafkarf.run;
 
+import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Records;
@@ -17,6 +18,9 @@ public interface RunStore {
   default boolean isDamaged() {
     return false;
   }
+
+  /** From now on, leaves what these other plans have borrowed to them, as if they had runners. */
+  default void leaveTo(Set<String> plans) {}
 
   /** The ledger alone, for a runner that has saved since it loaded. */
   default Ledger ledger() {

@@ -42,6 +42,7 @@ final class RecordFiles implements RunStore {
   private final Approval approval;
   private final @Nullable Plan plan;
   private @Nullable String clusterId;
+  private final Set<String> leftTo = new HashSet<>();
   private long savedAt;
   private @Nullable RunRecord savedRecord;
 
@@ -59,6 +60,11 @@ final class RecordFiles implements RunStore {
   public void attach(@Nullable String id) {
     clusterId = id;
     places.attach(id);
+  }
+
+  @Override
+  public void leaveTo(Set<String> plans) {
+    leftTo.addAll(plans);
   }
 
   @Override
@@ -132,7 +138,9 @@ final class RecordFiles implements RunStore {
   @Override
   public Ledger ledger() {
     refreshLedger();
-    return requireNonNullElse(ledger, Ledger.EMPTY);
+    Ledger known = requireNonNullElse(ledger, Ledger.EMPTY);
+    return known.withRunners(
+        id -> leftTo.contains(id) || requireNonNull(known.claims().get(id)).running());
   }
 
   /**

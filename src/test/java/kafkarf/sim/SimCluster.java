@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -35,6 +37,7 @@ import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.LogOffsets;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
+import kafkarf.run.ClusterException;
 
 /**
  * An in-memory cluster with its own clock. It behaves like Kafka 4.4 if it is modern, and like 3.9
@@ -68,6 +71,17 @@ public final class SimCluster implements Cluster, Clock {
   final Set<SimPartition> unsettled = new LinkedHashSet<>();
 
   int defaultMinIsr = 1;
+  String id = "simulated";
+
+  /**
+   * The topics whose settings the user may neither read nor change, and those not even described.
+   */
+  final Set<String> withoutConfigAcl = new HashSet<>();
+
+  final Set<String> withoutAnyAcl = new HashSet<>();
+
+  /** The settings that an alter-config policy keeps as they are. */
+  final Set<Setting> forbidden = new HashSet<>();
 
   /** Told of each move just before it completes. */
   Consumer<SimPartition> completing = partition -> {};
@@ -371,10 +385,10 @@ public final class SimCluster implements Cluster, Clock {
   @Override
   public Members members() {
     return new Members(
-        "simulated",
+        id,
         racks.keySet().stream()
-            .filter(id -> modern || !down.contains(id))
-            .map(id -> Broker.of(id, racks.get(id), !down.contains(id)))
+            .filter(b -> modern || !down.contains(b))
+            .map(b -> Broker.of(b, racks.get(b), !down.contains(b)))
             .toList(),
         modern);
   }
@@ -395,6 +409,9 @@ public final class SimCluster implements Cluster, Clock {
 
   @Override
   public Map<String, Topic> topics(Collection<String> names) {
+    if (!Collections.disjoint(names, withoutAnyAcl)) {
+      throw ClusterException.lasting("this user is not authorized to describe a topic.", "");
+    }
     long time = readTime();
     Map<String, Topic> found = new HashMap<>();
     names.stream()
@@ -411,6 +428,7 @@ public final class SimCluster implements Cluster, Clock {
     List<String> live = brokers.stream().filter(this::isAlive).map(String::valueOf).toList();
     List<String> existing =
         names.stream()
+            .filter(this::mayConfigure)
             .filter(name -> views.containsKey(name) && views.get(name).at(time).isPresent())
             .toList();
     Map<SettingKey, SettingValue> values = new HashMap<>();
@@ -485,7 +503,12 @@ public final class SimCluster implements Cluster, Clock {
     Map<SettingKey, Failure> failures = new HashMap<>();
     for (SettingChange change : changes) {
       SettingKey key = change.key();
-      if (key.setting().isRate() ? !isAlive(key.broker()) : !topics.containsKey(key.owner())) {
+      if (!mayConfigure(key.owner()) || forbidden.contains(key.setting())) {
+        failures.put(
+            key, new Failure(Failure.Kind.DENIED, "not allowed.", !mayConfigure(key.owner())));
+      } else if (key.setting().isRate()
+          ? !isAlive(key.broker())
+          : !topics.containsKey(key.owner())) {
         failures.put(
             key,
             new Failure(
@@ -494,6 +517,10 @@ public final class SimCluster implements Cluster, Clock {
       }
     }
     return failures;
+  }
+
+  private boolean mayConfigure(String topic) {
+    return !withoutConfigAcl.contains(topic) && !withoutAnyAcl.contains(topic);
   }
 
   @Override

@@ -198,8 +198,8 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
         : new WaitReason.NewReplicaLags(lagging.toList());
   }
 
-  /** Whether a move waits for other people's. A rollback's drops add no load, and go ahead. */
-  public boolean yieldsToOtherMoves(boolean copies) {
-    return copies || isForward();
+  /** Whether its moves wait for partitions outside the plan. Nothing outside stops a rollback. */
+  public boolean yieldsToOthers() {
+    return isForward();
   }
 }
