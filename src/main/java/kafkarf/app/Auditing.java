@@ -149,6 +149,9 @@ public record Auditing(
       throw new InputException(
           new BadRequest.PlanForOtherCluster(store.name(), plan.clusterId(), cluster.id()));
     }
+    if ((plan.clusterId() == null || cluster.id() == null) && plan.isAbsentFrom(cluster::topic)) {
+      throw RefusedException.wrongCluster(cluster.id(), Violation.Plain.NONE_OF_THE_TOPICS);
+    }
     BadRequest.requireBrokers(
         cluster.brokers(),
         plan.moves().stream().flatMapToInt(move -> move.to().stream()).distinct().boxed().toList(),

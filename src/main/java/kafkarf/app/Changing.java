@@ -144,20 +144,25 @@ public record Changing(
       warnOfFile(resolved, preflight);
       boolean elects =
           request.electLeaders() && plan.moves().stream().anyMatch(Move::changesPreferredLeader);
-      int owed = resolved.foreign() ? 0 : preflight.seen().stillOwed(records.owed()).size();
+      // A cancel of somebody's moves, or of none, needs no folder, record or lock.
+      boolean unrecorded =
+          resolved.foreign()
+              || (store.savedPlan() == null
+                  && !options.direction().submitsMoves()
+                  && !preflight.changesAnything());
+      int owed = unrecorded ? 0 : preflight.seen().stillOwed(records.owed()).size();
       if (!operator.approve(
           new Operator.Preview(preflight, owed, elects),
           elects || preflight.changesAnything() || owed > 0 || control.isHeld())) {
         return null;
       }
-      // A cancel of somebody's moves borrows nothing, so it needs no folder, record or lock.
       RunResult result =
-          resolved.foreign()
+          unrecorded
               ? runner.run(new MemoryStore(), Signals.NONE, preflight.traffic(), operator)
               : runSaved(resolved, runner, preflight);
       List<PartitionId> unelected =
           elects ? elect(cluster, result.unelected()) : result.unelected();
-      return resolved.foreign()
+      return unrecorded
           ? new Outcome(options, result, unelected, LeftoverSettings.NONE, Others.UNKNOWN)
           : Outcome.of(options, result, unelected, before, store.records());
     }

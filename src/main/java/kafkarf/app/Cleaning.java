@@ -97,6 +97,9 @@ public record Cleaning(
       requireAtRest(plan, seen);
       LeftoverSettings leftovers = LeftoverSettings.of(plan, records, seen);
       Preview preview = preview(plan, records, seen, leftovers, goneForGood, allowed);
+      if (preview.resets().isEmpty()) {
+        baseline.requireFound(seen);
+      }
       if (!operator.approve(preview)) {
         return null;
       }

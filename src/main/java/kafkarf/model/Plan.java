@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import kafkarf.model.settings.SettingKey;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,11 @@ public record Plan(
       return Math.max(1, minIsr);
     }
 
+    /** False only if both ids are known, and differ. */
+    public boolean fits(Topic topic) {
+      return id == null || topic.id() == null || id.equals(topic.id());
+    }
+
     public static TopicStamp of(Topic topic) {
       return new TopicStamp(topic.id(), topic.settings().minIsr());
     }
@@ -70,6 +76,17 @@ public record Plan(
 
   public boolean isEmpty() {
     return moves.isEmpty() && minIsrTargets.isEmpty();
+  }
+
+  /** Whether a cluster has none of its topics, by name or by id. */
+  public boolean isAbsentFrom(Function<String, @Nullable Topic> cluster) {
+    return !topics.isEmpty()
+        && topics.entrySet().stream()
+            .noneMatch(
+                planned -> {
+                  Topic topic = cluster.apply(planned.getKey());
+                  return topic != null && planned.getValue().fits(topic);
+                });
   }
 
   public Plan forFile(Map<PartitionId, Replicas> inPlace, Map<ReplicaId, String> dirs) {

@@ -243,6 +243,10 @@ public final class Preflight {
     return options;
   }
 
+  public Baseline baseline() {
+    return baseline;
+  }
+
   public Observation seen() {
     return seen;
   }

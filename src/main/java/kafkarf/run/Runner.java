@@ -80,6 +80,9 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
       preflight = new Preflight(plan, records, options, again, preflight.traffic());
       RefusedException.unlessLifted(preflight.violations(), options.allowed());
     }
+    if (!preflight.changesAnything()) {
+      preflight.baseline().requireFound(preflight.seen());
+    }
     PermissionCheck.require(cluster, preflight);
     return preflight;
   }

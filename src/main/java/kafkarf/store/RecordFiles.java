@@ -82,7 +82,10 @@ final class RecordFiles implements RunStore {
     savedAt = Math.max(savedAt, Math.max(folderTime, stateTime));
     Ledger known = ledger();
     if (inFolder == null || (inState != null && stateTime >= folderTime && isFor(inFolder))) {
-      RunRecord record = inState == null ? savedRecord : inState.record();
+      RunRecord record =
+          inState != null
+              ? inState.record()
+              : savedRecord != null ? savedRecord : onAnotherCluster();
       // The same text gives the same plan again after its topics were recreated.
       boolean afresh = inFolder == null && places.writable().contains(places.folder());
       return new Records(
@@ -110,6 +113,21 @@ final class RecordFiles implements RunStore {
         approval,
         keepsUndone ? record.withUndone(requireNonNull(inState).record().undone()) : record,
         known);
+  }
+
+  /**
+   * A plan made from text is for the cluster that it first ran on, even if it cannot note that
+   * itself.
+   */
+  private @Nullable RunRecord onAnotherCluster() {
+    return clusterId == null || plan == null || plan.clusterId() != null
+        ? null
+        : places.everywhere().stream()
+            .map(place -> StateFolder.readable(place))
+            .filter(saved -> saved != null && !isFor(saved))
+            .map(SavedRun::record)
+            .findFirst()
+            .orElse(null);
   }
 
   private boolean isFor(SavedRun saved) {

@@ -70,7 +70,7 @@ public record StateFolder(Path path, boolean chosen) {
   static Ledger rebuilt(Path cluster) {
     Ledger ledger = Ledger.EMPTY;
     for (File home : homesIn(cluster)) {
-      SavedRun saved = readable(home);
+      SavedRun saved = readable(home.toPath());
       if (saved != null) {
         ledger =
             ledger.including(
@@ -90,9 +90,9 @@ public record StateFolder(Path path, boolean chosen) {
   }
 
   /** A record that is damaged is reported when its own plan is run. */
-  private static @Nullable SavedRun readable(File home) {
+  static @Nullable SavedRun readable(Path home) {
     try {
-      return StoredFormat.RUN.read(home.toPath().resolve(OwnFiles.RUN_RECORD));
+      return StoredFormat.RUN.read(home.resolve(OwnFiles.RUN_RECORD));
     } catch (InputException absentOrDamaged) {
       return null;
     }
@@ -117,7 +117,7 @@ public record StateFolder(Path path, boolean chosen) {
       if (record.isFile()
           && record.lastModified() < cutoff
           && !inUse.contains(home.getName())
-          && isFinished(readable(home))
+          && isFinished(readable(home.toPath()))
           && !new RunLock(home.toPath()).isHeld()) {
         Stream.of(OwnFiles.JOURNAL, OwnFiles.LOCK, OwnFiles.RUN_RECORD, "")
             .forEach(name -> new File(home, name).delete());

@@ -71,8 +71,7 @@ class PastedStatusTest {
             Clusters.topic("t", "1,2 2,1", "min.insync.replicas=1"), "t (1, was 2)",
             Clusters.topic(
                     "t", "1,2 2,1", "follower.replication.throttled.replicas=0:2,1:1," + MIN_ISR_2),
-                "follower.replication.throttled.replicas of t",
-            Clusters.topic("u", "1"), "t: deleted, or left out of the input");
+                "follower.replication.throttled.replicas of t");
     pastes.forEach((paste, words) -> assertThat(status(paste, "").expect(4).out()).contains(words));
   }
 
@@ -103,5 +102,22 @@ class PastedStatusTest {
         .contains("needs a live cluster");
     assertThat(status("", "--bootstrap-server 127.0.0.1:1").expect(2).err())
         .contains("exactly one way");
+  }
+
+  @Test
+  void aTopicThatThePasteLacksIsNamed() {
+    String both = Clusters.topic("t", "1 2") + Clusters.topic("u", "1");
+    Path plan = folder.resolve("both");
+    Tool.runWith(
+            both,
+            false,
+            Tool.words("plan --describe - --all-topics --replication-factor 2 --out %s", plan))
+        .expect(0);
+    assertThat(
+            Tool.runWith(
+                    Clusters.topic("u", "1"), false, Tool.words("status %s --describe -", plan))
+                .expect(4)
+                .out())
+        .contains("t: deleted, or left out of the input");
   }
 }

@@ -24,6 +24,16 @@ public final class RefusedException extends RuntimeException {
     this.violations = List.copyOf(violations);
   }
 
+  /** The id is null for describe text. */
+  public static RefusedException wrongCluster(@Nullable String id, Violation.Detail detail) {
+    return new RefusedException(
+        List.of(
+            new Violation(
+                Guard.WRONG_CLUSTER,
+                id == null ? Violation.Plain.THE_INPUT : new Violation.Entity("cluster", id),
+                detail)));
+  }
+
   /** Throws if any of the violations is not lifted. */
   public static void unlessLifted(List<Violation> violations, Set<Guard> allowed) {
     List<Violation> refusing = violations.stream().filter(v -> !v.liftedBy(allowed)).toList();

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import kafkarf.message.Reason;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 
 /**
@@ -26,7 +27,9 @@ public record Violation(Guard guard, Object subject, Detail detail) implements R
   public enum Plain implements Detail {
     MANAGED_PLACEMENT,
     ALREADY_RUNNING,
-    MIN_ISR_OUT_OF_SIGHT
+    MIN_ISR_OUT_OF_SIGHT,
+    NONE_OF_THE_TOPICS,
+    THE_INPUT
   }
 
   public record NoneInSync(Replicas target) implements Detail {}
@@ -64,6 +67,8 @@ public record Violation(Guard guard, Object subject, Detail detail) implements R
   public record OtherMinIsr(int now, int from, int to) implements Detail {}
 
   public record OtherCluster(String planned) implements Detail {}
+
+  public record NotAsPlanned(List<PartitionId> partitions) implements Detail {}
 
   public record OtherTopic(String id, String planned) implements Detail {}
 

@@ -10,8 +10,10 @@ import java.util.Objects;
 import java.util.Optional;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
+import kafkarf.model.Route;
 import kafkarf.model.Topic;
 import kafkarf.model.settings.Setting;
 import kafkarf.model.settings.SettingKey;
@@ -32,6 +34,12 @@ import org.jspecify.annotations.Nullable;
 public final class Baseline {
   private final Plan plan;
   private final @Nullable String clusterId;
+
+  /**
+   * Whether a cluster id or a topic id shows that the first observation is of the plan's cluster.
+   */
+  private final boolean identified;
+
   private final Map<String, Plan.TopicStamp> stamps;
 
   /** The stamps that the plan lacks, and so the run record has to keep. */
@@ -48,6 +56,10 @@ public final class Baseline {
     Observation seen = first.without(records.ledger().loans());
     String known =
         plan.clusterId() != null || record == null ? plan.clusterId() : record.clusterId();
+    if (plan.clusterId() == null && hasPlannedTopicId(seen)) {
+      known = seen.clusterId();
+    }
+    identified = (known != null && known.equals(seen.clusterId())) || hasPlannedTopicId(seen);
     clusterId = known != null ? known : seen.clusterId();
     Map<String, Plan.TopicStamp> extra = new HashMap<>(record == null ? Map.of() : record.topics());
     for (Topic topic : seen.topics().values()) {
@@ -75,6 +87,17 @@ public final class Baseline {
     learned = Map.copyOf(extra);
     stamps = new HashMap<>(plan.topics());
     stamps.putAll(learned);
+  }
+
+  private boolean hasPlannedTopicId(Observation seen) {
+    return plan.topics().entrySet().stream()
+        .anyMatch(
+            planned -> {
+              Topic topic = seen.topics().get(planned.getKey());
+              return topic != null
+                  && topic.id() != null
+                  && topic.id().equals(planned.getValue().id());
+            });
   }
 
   /** Whether a min ISR that the plan changes is still as the plan found it, as far as it knew. */
@@ -112,15 +135,37 @@ public final class Baseline {
     if (wrong != null) {
       throw new RefusedException(List.of(wrong));
     }
+    if (!identified && plan.isAbsentFrom(seen.topics()::get)) {
+      throw RefusedException.wrongCluster(seen.clusterId(), Violation.Plain.NONE_OF_THE_TOPICS);
+    }
+  }
+
+  /**
+   * For a command that would change nothing. Its record would tie the plan to this cluster, and
+   * topics of the same names are not enough for that.
+   */
+  public void requireFound(Observation seen) {
+    List<PartitionId> elsewhere = new ArrayList<>();
+    (identified ? Map.<PartitionId, Route>of() : Route.of(plan))
+        .forEach(
+            (id, route) -> {
+              Partition partition = seen.partition(id);
+              if (partition == null || route.locate(partition) == Route.OFF) {
+                elsewhere.add(id);
+              }
+            });
+    if (!elsewhere.isEmpty()) {
+      throw RefusedException.wrongCluster(seen.clusterId(), new Violation.NotAsPlanned(elsewhere));
+    }
   }
 
   public @Nullable Violation recreated(Topic topic) {
     Plan.TopicStamp stamp = stamps.get(topic.name());
-    String planned = stamp == null ? null : stamp.id();
-    if (planned == null || topic.id() == null || planned.equals(topic.id())) {
+    if (stamp == null || stamp.fits(topic)) {
       return null;
     }
-    Violation.Detail detail = new Violation.OtherTopic(topic.id(), planned);
+    Violation.Detail detail =
+        new Violation.OtherTopic(requireNonNull(topic.id()), requireNonNull(stamp.id()));
     return new Violation(
         Guard.TOPIC_RECREATED, new Violation.Entity("topic", topic.name()), detail);
   }
