@@ -175,7 +175,7 @@ public record Cleaning(
                 new Violation(
                     Guard.MID_MOVE, id, new Violation.InFlight(move.source(), move.target()))));
     if (!moving.isEmpty()) {
-      throw new RefusedException(moving, new RunNote.CancelFirst());
+      throw new RefusedException(moving, Map.of(Guard.MID_MOVE, new RunNote.CancelFirst()));
     }
   }
 

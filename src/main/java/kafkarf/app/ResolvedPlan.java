@@ -77,9 +77,11 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
                       new Violation(
                           Guard.MID_MOVE, m.id(), new Violation.InFlight(m.from(), m.to())))
               .toList(),
-          parent != null && parent.undoesFile()
-              ? new RunNote.RollBackParent(parent.folder())
-              : new RunNote.CancelFirst());
+          Map.of(
+              Guard.MID_MOVE,
+              parent != null && parent.undoesFile()
+                  ? new RunNote.RollBackParent(parent.folder())
+                  : new RunNote.CancelFirst()));
     }
     if (options.allows(Guard.OTHER_REASSIGNMENTS)) {
       return new ResolvedPlan(Planning.ofMoves(state, inFlight).plan(), null, true);

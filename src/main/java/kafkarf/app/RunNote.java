@@ -15,6 +15,8 @@ public sealed interface RunNote extends Reason {
 
   record RollBackParent(String parent) implements RunNote {}
 
+  record PlanForRealRacks(String command) implements RunNote {}
+
   record CancelFirst() implements RunNote {}
 
   record NeverRun(String file) implements RunNote {}

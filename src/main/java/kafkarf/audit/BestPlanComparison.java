@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import kafkarf.model.Brokers;
@@ -16,6 +17,7 @@ import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
 import kafkarf.plan.MoveCursor;
 import kafkarf.plan.PlanFigures;
+import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.plan.placement.TopicTargets;
@@ -141,7 +143,7 @@ public final class BestPlanComparison {
     return lists;
   }
 
-  Excess judge(Figures file, Findings findings) {
+  Excess judge(Figures file, Findings findings, Set<Guard> allowed) {
     boolean racksMayDiffer = !isBestSpread(file) || !isBestSpread(ideal);
     List<Replicas> references = references(racksMayDiffer);
     List<PartitionId> needless = new ArrayList<>();
@@ -182,7 +184,11 @@ public final class BestPlanComparison {
         needless,
         size > 0 ? new Why.NeedlessBytes(copies, size) : new Why.NeedlessCopies(copies));
     findings.error("drops-in-sync-replica", dropsInSync, Why.Plain.DROPS_IN_SYNC);
-    findings.error("rack-spread", sharingRacks, Why.Plain.RACK_SPREAD);
+    findings.add(
+        Guard.RACK_SPREAD.id(),
+        allowed.contains(Guard.RACK_SPREAD) ? Finding.Severity.INFO : Finding.Severity.ERROR,
+        sharingRacks,
+        Why.Plain.RACK_SPREAD);
     findings.error(
         "preferred-leader-changed",
         leaderChanged.stream().map(Move::id).toList(),

@@ -61,7 +61,7 @@ public record FileReview(
       findings.add(violation.guard().id(), lifted ? INFO : ERROR, List.of(violation), why);
     }
     findings.error("rf-mixed", leftMixed(cluster, proposal.plan().moves()), Why.Plain.LEAVES_MIXED);
-    BestPlanComparison.Excess excess = comparison.judge(proposal.figures(), findings);
+    BestPlanComparison.Excess excess = comparison.judge(proposal.figures(), findings, allowed);
     return new FileReview(
         findings.worstFirst(), proposal.figures(), comparison.best(), excess, proposal.warnings());
   }

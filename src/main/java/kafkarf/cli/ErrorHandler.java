@@ -15,7 +15,6 @@ import kafkarf.plan.SimilarNames;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
@@ -103,7 +102,7 @@ record ErrorHandler(Terminal terminal)
       e.printStackTrace(terminal.err());
     }
     if (e instanceof RefusedException refused) {
-      return refuse(command.json(), refused.violations(), refused.cure());
+      return refuse(command.json(), refused.violations(), refused.cures());
     }
     boolean json = command.json();
     if (e instanceof ExplainedException explained) {
@@ -127,7 +126,7 @@ record ErrorHandler(Terminal terminal)
     return exit;
   }
 
-  private int refuse(boolean json, List<Violation> violations, @Nullable Reason cure) {
+  private int refuse(boolean json, List<Violation> violations, Map<Guard, Reason> cures) {
     for (List<Violation> cases : Violation.byGuard(violations).values()) {
       Guard guard = cases.get(0).guard();
       terminal.note("error: refused by the " + guard.id() + " guard:");
@@ -139,13 +138,17 @@ record ErrorHandler(Terminal terminal)
           guard.liftable()
               ? " To go ahead anyway: --allow " + guard.id()
               : " This guard cannot be lifted.";
+      Reason cure = cures.get(guard);
       terminal.note(
           cure != null ? List.of(Wording.of(cure)) : terminal.wrap(Wording.cure(guard) + lift, ""));
+      if (cure != null && guard.liftable()) {
+        terminal.note(lift.strip());
+      }
     }
     terminal.note("Nothing was changed.");
     if (json) {
-      String advice =
-          Wording.of(cure != null ? cure : new Reason.CureFor(violations.get(0).guard()));
+      Guard first = violations.get(0).guard();
+      String advice = Wording.of(cures.getOrDefault(first, new Reason.CureFor(first)));
       List<ViolationJson> cases = violations.stream().map(ViolationJson::of).toList();
       printJson(new RefusalJson(Exit.REFUSED, "refused by a guard", advice, cases));
     }

@@ -60,6 +60,7 @@ public final class Preflight {
   private final List<PartitionId> dropsIntoElr = new ArrayList<>();
   private final SortedMap<String, MinIsrStep> minIsrs = new TreeMap<>();
   private final SortedMap<String, MinIsrGuard.Obstacle> blockedMinIsrs = new TreeMap<>();
+  private final Set<PartitionId> unstarted = new HashSet<>();
   private final Set<String> changedTopics = new HashSet<>();
   private final Set<String> awaitingMinIsr = new HashSet<>();
 
@@ -109,6 +110,17 @@ public final class Preflight {
     if (!moves.isEmpty()) {
       checkOtherMovesAndDisks(routes, named);
     }
+    // Later stages are judged too, so that a plan for other racks is not even begun.
+    if (options.direction().isForward()) {
+      violations.addAll(
+          records
+              .approval()
+              .racks()
+              .check(
+                  plan.moves().stream().filter(move -> unstarted.contains(move.id())).toList(),
+                  id -> requireNonNull(seen.partition(id)),
+                  seen.brokers().map(broker -> broker.with(seen.sizes().of(broker.id())))));
+    }
     Map<SettingKey, String> theirs =
         options.newThrottle() ? Map.of() : KnownLoans.recorded(records).theirRates(seen);
     forecast =
@@ -124,6 +136,9 @@ public final class Preflight {
         violations.add(PartitionGuards.drift(id, route, partition));
       }
       return;
+    }
+    if (!partition.moving() && route.locate(partition) < route.end()) {
+      unstarted.add(id);
     }
     boolean cancel = direction.mustCancel(route, partition);
     if (cancel) {

@@ -20,6 +20,7 @@ import kafkarf.model.Assignment;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
+import kafkarf.plan.guard.RackGuard;
 import kafkarf.report.Change;
 import kafkarf.report.PlanTexts;
 import kafkarf.rollout.records.Approval;
@@ -90,7 +91,7 @@ public record PlanArgument(
     try {
       return parent == null
           ? Approval.OF_A_FILE
-          : new Approval(PlanFolder.manifest(parent).approval().limits());
+          : new Approval(PlanFolder.manifest(parent).approval().limits(), RackGuard.FOR_A_FILE);
     } catch (InputException damaged) {
       // Running its files one by one is the way round a damaged plan.json.
       return Approval.OF_A_FILE;

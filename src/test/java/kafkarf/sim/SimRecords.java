@@ -1,5 +1,6 @@
 package kafkarf.sim;
 
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -7,7 +8,6 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import kafkarf.rollout.records.Approval;
 import kafkarf.rollout.records.Ledger;
-import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.run.RunStore;
@@ -35,8 +35,7 @@ final class SimRecords {
     return new RunStore() {
       @Override
       public Records load() {
-        return new Records(
-            plan, plan, new Approval(Limits.DEFAULT), records.get(plan), SimRecords.this.ledger());
+        return new Records(plan, plan, Approval.NONE, records.get(plan), SimRecords.this.ledger());
       }
 
       @Override

@@ -1,6 +1,8 @@
 package kafkarf.cli.view;
 
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,10 +14,12 @@ import kafkarf.app.PlanStore;
 import kafkarf.app.RunNote;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
+import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.UnplannedPartitions;
@@ -131,14 +135,46 @@ public record Advice(
 
   /** Adds the command to a refusal whose cure calls for one. */
   public RefusedException complete(RefusedException refusal) {
-    Reason cure = refusal.cure();
-    CommandText command =
-        cure instanceof RunNote.RollBackParent note
-            ? about(note.parent(), "rollback")
-            : run(Direction.Goal.CANCEL).allowing(Set.of(Guard.OTHER_REASSIGNMENTS));
-    return cure == null
-        ? refusal
-        : new RefusedException(refusal.violations(), cure.and(new Reason.Text(command.toString())));
+    Map<Guard, Reason> cures = new HashMap<>();
+    refusal
+        .cures()
+        .forEach(
+            (guard, cure) -> {
+              CommandText command =
+                  cure instanceof RunNote.RollBackParent note
+                      ? about(note.parent(), "rollback")
+                      : run(Direction.Goal.CANCEL).allowing(Set.of(Guard.OTHER_REASSIGNMENTS));
+              cures.put(guard, cure.and(new Reason.Text(command.toString())));
+            });
+    CommandText plan = planForRealRacks(refusal.violations());
+    if (plan != null) {
+      cures.put(Guard.RACK_SPREAD, new RunNote.PlanForRealRacks(plan.toString()));
+    }
+    return new RefusedException(refusal.violations(), cures);
+  }
+
+  /**
+   * The plan that cures the rack-spread guard. Null if that has not fired, or a file's aim cannot
+   * be told.
+   */
+  public @Nullable CommandText planForRealRacks(List<Violation> violations) {
+    List<Violation> cases =
+        violations.stream().filter(v -> v.guard() == Guard.RACK_SPREAD).toList();
+    if (request != null) {
+      return cases.isEmpty() ? null : planFor(request);
+    }
+    Set<String> names = new TreeSet<>();
+    Set<Integer> factors = new HashSet<>();
+    for (Violation each : cases) {
+      if (each.detail() instanceof Violation.FewerRacks move
+          && each.subject() instanceof PartitionId id) {
+        names.add(id.topic());
+        factors.add(move.to().size() == move.from().size() ? 0 : move.to().size());
+      }
+    }
+    return factors.size() != 1 || factors.contains(0)
+        ? null
+        : planOf(names).option("--replication-factor", factors.iterator().next());
   }
 
   public record StallCure(

@@ -4,9 +4,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import kafkarf.model.Broker;
 import kafkarf.model.Plan;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.RackGuard;
 import kafkarf.rollout.records.Approval;
 import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param files the digest of each file, by its path in the folder
  * @param source for a plan made from a bare reassignment file, a digest of what that file asks for
  * @param request null for such a plan
+ * @param brokers those that the plan knew, with the racks that it assumed
  */
 public record PlanManifest(
     String id,
@@ -29,6 +33,7 @@ public record PlanManifest(
     SortedMap<String, String> files,
     @Nullable String source,
     @Nullable PlanRequest request,
+    List<Broker> brokers,
     Map<SettingKey, Optional<String>> found) {
   public Approval approval() {
     return request == null
@@ -39,6 +44,9 @@ public record PlanManifest(
                 Math.min(request.staging().maxPartitions(), Limits.DEFAULT.maxPartitions()),
                 Limits.DEFAULT.maxPerBroker(),
                 request.rules().maxDiskPercent(),
-                Limits.DEFAULT.holdMinIsr()));
+                Limits.DEFAULT.holdMinIsr()),
+            request.ignoreRacks() || request.allowed().contains(Guard.RACK_SPREAD)
+                ? RackGuard.OFF
+                : RackGuard.assuming(brokers, request.rules()::wants, request.rules().fixRacks()));
   }
 }

@@ -18,10 +18,12 @@ import java.util.SortedSet;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import kafkarf.format.FiguresJson;
 import kafkarf.format.stored.StoredFormat.MayBeAbsent;
 import kafkarf.message.Words;
 import kafkarf.model.Assignment;
+import kafkarf.model.Broker;
 import kafkarf.model.Plan;
 import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.PlanRequest;
@@ -34,8 +36,8 @@ import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Version 1 of plan.json. The fields of type Object are for people, and are read back only as a
- * {@link PlanSummary}.
+ * Version 1 of plan.json. The fields of type Object are for people, and are read back as a {@link
+ * PlanSummary}. A run needs only the racks in {@code brokers}.
  */
 public record PlanV1(
     String id,
@@ -59,6 +61,8 @@ public record PlanV1(
       @Nullable Integer minIsr,
       @MayBeAbsent @Nullable Integer partitions,
       @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long bytesToCopy) {}
+
+  record BrokerV1(int id, @Nullable String rack, boolean up) {}
 
   record StageV1(
       int number, int round, boolean canary, int partitions, @Nullable Long bytesToCopy) {}
@@ -217,6 +221,11 @@ public record PlanV1(
         files,
         source,
         request,
+        Stream.of(
+                StoredFormat.bind(
+                    requireNonNullElse(brokers, List.of()), BrokerV1[].class, "brokers"))
+            .map(b -> Broker.of(b.id(), b.rack(), b.up()))
+            .toList(),
         OverridesV1.toModel(found));
   }
 

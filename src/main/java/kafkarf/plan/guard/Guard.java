@@ -13,6 +13,7 @@ public enum Guard {
   LOWERED_MIN_ISR(true),
   CHANGED_RATES(true),
   CORDONED(true),
+  RACK_SPREAD(true),
   LOG_DIR(false),
   MID_MOVE(false),
   WRONG_CLUSTER(false),

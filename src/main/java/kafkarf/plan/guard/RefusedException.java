@@ -1,6 +1,7 @@
 package kafkarf.plan.guard;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import kafkarf.message.Reason;
 import org.jspecify.annotations.Nullable;
@@ -11,16 +12,16 @@ public final class RefusedException extends RuntimeException {
 
   private final transient List<Violation> violations;
 
-  private final transient @Nullable Reason cure;
+  private final transient Map<Guard, Reason> cures;
 
   public RefusedException(List<Violation> violations) {
-    this(violations, null);
+    this(violations, Map.of());
   }
 
-  /** With a cure that fits the case better than the guard's own. */
-  public RefusedException(List<Violation> violations, @Nullable Reason cure) {
+  /** With cures that fit the case better than the guards' own. */
+  public RefusedException(List<Violation> violations, Map<Guard, Reason> cures) {
     super(violations.get(0).toString());
-    this.cure = cure;
+    this.cures = Map.copyOf(cures);
     this.violations = List.copyOf(violations);
   }
 
@@ -46,7 +47,7 @@ public final class RefusedException extends RuntimeException {
     return violations;
   }
 
-  public @Nullable Reason cure() {
-    return cure;
+  public Map<Guard, Reason> cures() {
+    return cures;
   }
 }

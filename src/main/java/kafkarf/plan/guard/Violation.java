@@ -70,6 +70,10 @@ public record Violation(Guard guard, Object subject, Detail detail) implements R
 
   public record NotAsPlanned(List<PartitionId> partitions) implements Detail {}
 
+  public record SharesARack(Replicas target, String rack) implements Detail {}
+
+  public record FewerRacks(Replicas from, Replicas to, int before, int after) implements Detail {}
+
   public record OtherTopic(String id, String planned) implements Detail {}
 
   public boolean liftedBy(Set<Guard> allowed) {

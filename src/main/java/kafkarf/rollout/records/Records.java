@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Records(
     String plan, String name, Approval approval, @Nullable RunRecord run, Ledger ledger) {
-  public static final Records NONE = new Records("", "", Approval.OF_A_FILE, null, Ledger.EMPTY);
+  public static final Records NONE = new Records("", "", Approval.NONE, null, Ledger.EMPTY);
 
   /** Those of the plan's last run, or else the plan's own. */
   public Limits limits() {

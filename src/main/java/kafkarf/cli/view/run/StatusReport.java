@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import kafkarf.app.ExitCause;
+import kafkarf.app.RunNote;
 import kafkarf.app.StatusResult;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.CommandText;
@@ -286,7 +287,15 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
         .preflight()
         .blockedMinIsrs()
         .forEach((topic, obstacle) -> causes.add(new Warning.MinIsrBlocked(topic, obstacle)));
-    return causes.stream().map(cause -> new Cause(Wording.of(cause), Wording.cure(cause))).toList();
+    return causes.stream().map(cause -> new Cause(Wording.of(cause), cure(cause))).toList();
+  }
+
+  private String cure(Warning cause) {
+    CommandText plan =
+        cause instanceof Warning.HeldBack held ? advice.planForRealRacks(held.cases()) : null;
+    return plan == null
+        ? Wording.cure(cause)
+        : Wording.of(new RunNote.PlanForRealRacks(plan.toString()));
   }
 
   private @Nullable String override() {
