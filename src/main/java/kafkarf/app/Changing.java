@@ -193,7 +193,8 @@ public record Changing(
     if (resolved.unsaved() != null) {
       Warning inPreview = new Warning.NoneToSpare(preflight.noneToSpare());
       resolved.unsaved().warnings().stream()
-          .filter(warning -> !warning.equals(inPreview))
+          .filter(
+              warning -> !warning.equals(inPreview) && !(warning instanceof Warning.SurvivesLess))
           .forEach(operator::warn);
     }
     int inPlace = resolved.plan().alreadyInPlace().size();

@@ -9,11 +9,11 @@ import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Survival;
 import kafkarf.model.Topic;
 import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.Figures;
 import kafkarf.plan.HiddenMoves;
-import kafkarf.plan.Survival;
 import org.jspecify.annotations.Nullable;
 
 /**

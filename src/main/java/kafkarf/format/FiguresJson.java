@@ -8,9 +8,10 @@ import java.util.List;
 import kafkarf.model.Disk;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Stage;
+import kafkarf.model.Survival;
+import kafkarf.model.SurvivalLoss;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
-import kafkarf.plan.Survival;
 import kafkarf.plan.placement.ByteBalance;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ public record FiguresJson(
     int bestRackSpreadAfter,
     @Nullable Survives survivesBefore,
     @Nullable Survives survivesAfter,
+    @Nullable List<SurvivalLoss> survivesLess,
     @Nullable Balance byteBalance,
     @Nullable Long bytesAcrossRacks,
     @Nullable Long busiestBrokerBytes,
@@ -133,6 +135,7 @@ public record FiguresJson(
         f.racks().bestAfter(),
         Survives.of(f.before(), racks),
         Survives.of(f.after(), racks),
+        f.losses(),
         f.byteBalance() == null ? null : Balance.of(f.byteBalance()),
         racks ? sized(f, f.bytesAcrossRacks()) : null,
         sized(f, f.busiestBytes()),

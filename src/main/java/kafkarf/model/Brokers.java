@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import kafkarf.message.InputException;
 import org.jspecify.annotations.Nullable;
 
@@ -187,6 +188,13 @@ public final class Brokers {
   public boolean isBestSpread(Replicas replicas, int[] leastSkews) {
     return replicas.size() >= leastSkews.length
         || rackSkew(replicas) <= leastSkews[replicas.size()];
+  }
+
+  /** The same brokers with these too, as down: before Kafka 4, a cluster does not list those. */
+  public Brokers including(Collection<Integer> more) {
+    return new Brokers(
+        Stream.concat(all.stream(), unknown(more).stream().map(id -> Broker.of(id, null, false)))
+            .toList());
   }
 
   public Brokers map(UnaryOperator<Broker> change) {

@@ -8,6 +8,8 @@ import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import kafkarf.model.Broker;
+import kafkarf.model.Survival;
+import kafkarf.model.SurvivalLoss;
 import kafkarf.plan.placement.ByteBalance;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ public record Figures(
     RackSpread racks,
     @Nullable Survival before,
     @Nullable Survival after,
+    List<SurvivalLoss> losses,
     int preferredLeadersChanged,
     int leadersDropped,
     int worstTakeover,
@@ -82,8 +85,8 @@ public record Figures(
       long bytesOut) {}
 
   /**
-   * How many changed partitions are spread as well as the racks allow; {@code racks} is 0 if none
-   * are known.
+   * How many changed partitions are spread as well as the racks allow; {@code racks} counts those
+   * that can take a replica, and is 0 if none are known.
    */
   public record RackSpread(int racks, int bestBefore, int bestAfter) {}
 

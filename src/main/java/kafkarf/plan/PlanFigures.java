@@ -13,6 +13,8 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
+import kafkarf.model.Survival;
+import kafkarf.model.SurvivalLoss;
 import kafkarf.model.Topic;
 import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.Figures.Range;
@@ -53,6 +55,7 @@ public final class PlanFigures {
   private final List<Figures.MinIsrChange> minIsr = new ArrayList<>();
   private Survival before = Survival.UNLIMITED;
   private Survival after = Survival.UNLIMITED;
+  private final SurvivalLoss.Finder losses = new SurvivalLoss.Finder();
   private int bestBefore;
   private int bestAfter;
   private int preferredChanged;
@@ -92,9 +95,10 @@ public final class PlanFigures {
         sized,
         stageBytes,
         new Figures.RackSpread(
-            cluster.brokers().rackNames().size(), figures.bestBefore, figures.bestAfter),
+            racksOf(cluster.brokers(), usable), figures.bestBefore, figures.bestAfter),
         changes ? figures.before : null,
         changes ? figures.after : null,
+        figures.losses.found(),
         figures.preferredChanged,
         figures.leadersDropped,
         figures.worstTakeover,
@@ -106,6 +110,13 @@ public final class PlanFigures {
                 .mapToLong(load -> Math.max(load.inOnRollback, load.outOnRollback))
                 .max()
                 .orElse(0)));
+  }
+
+  private static int racksOf(Brokers brokers, Predicate<Broker> usable) {
+    return brokers.rackNames().isEmpty()
+        ? 0
+        : (int)
+            Math.max(1, brokers.all().stream().filter(usable).map(Broker::rack).distinct().count());
   }
 
   private void addTopic(Topic topic, @Nullable Integer newMinIsr, MoveCursor moves) {
@@ -122,10 +133,12 @@ public final class PlanFigures {
     for (Partition partition : topic.partitions()) {
       Move move = moves.moveOf(topic, partition);
       if (move != null || newMinIsr != null) {
-        before = before.worst(Survival.atRest(partition.source(), old, brokers));
-        after =
-            after.worst(
-                Survival.atRest(move == null ? partition.source() : move.to(), next, brokers));
+        Replicas last = move == null ? partition.source() : move.to();
+        Survival now = Survival.atRest(partition.source(), old, brokers);
+        Survival then = Survival.atRest(last, next, brokers);
+        before = before.worst(now);
+        after = after.worst(then);
+        losses.add(topic.name(), partition.source(), last, now, then);
       }
       if (move != null) {
         int added = move.copies();

@@ -1,5 +1,6 @@
 package kafkarf.plan;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -33,7 +34,11 @@ public record Proposal(
     return request == null ? List.of() : List.copyOf(Violation.byGuard(refusals()).keySet());
   }
 
-  public Proposal withWarnings(List<Reason> all) {
+  /** What the plan leaves weaker comes before them all. */
+  public Proposal withWarnings(List<Reason> others) {
+    List<Reason> all = new ArrayList<>();
+    figures.losses().forEach(loss -> all.add(new Warning.SurvivesLess(loss.sentence())));
+    all.addAll(others);
     return new Proposal(plan, figures, request, leftAlone, violations, all);
   }
 

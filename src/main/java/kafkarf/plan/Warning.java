@@ -34,6 +34,8 @@ public sealed interface Warning extends Reason {
   /** Every case of one guard that was lifted. */
   record AllowedPast(Guard guard, List<Violation> cases) implements Warning {}
 
+  record SurvivesLess(String sentence) implements Warning {}
+
   record SingleCopy(List<String> topics) implements Warning {}
 
   record NoneToSpare(List<String> topics) implements Warning {}

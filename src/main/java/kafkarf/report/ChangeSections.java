@@ -20,14 +20,22 @@ import java.util.stream.Stream;
 import kafkarf.format.FiguresJson;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Survival;
+import kafkarf.model.SurvivalLoss;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
-import kafkarf.plan.Survival;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a change, for its runbook and its report alike. */
 record ChangeSections(Change change) {
   private static final String NO_SIZES = "unknown, since the plan has no partition sizes";
+
+  /** What comes before all else: whatever the change leaves weaker, unasked. */
+  List<Block> losses() {
+    return requireNonNullElse(change.figures().survivesLess(), List.<SurvivalLoss>of()).stream()
+        .<Block>map(loss -> new Block.Verdict(Block.Tone.BAD, loss.sentence()))
+        .toList();
+  }
 
   List<Block> whatAndWhy(int mostTopics) {
     List<Block> blocks = new ArrayList<>(List.of(new Block.Heading("What changes and why")));

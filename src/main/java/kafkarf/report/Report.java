@@ -65,6 +65,7 @@ public record Report(
     List<Block> body = new ArrayList<>();
     if (!change.plan().isEmpty()) {
       ChangeSections sections = new ChangeSections(change);
+      body.addAll(sections.losses());
       body.addAll(sections.whatAndWhy(MOST_TOPICS));
       body.addAll(sections.survival());
       body.addAll(

@@ -18,7 +18,7 @@ public final class Runbook {
   public static String of(Change change, Map<String, String> commands) {
     ChangeSections sections = new ChangeSections(change);
     String clusterId = change.plan().clusterId();
-    List<Block> blocks = new ArrayList<>();
+    List<Block> blocks = new ArrayList<>(sections.losses());
     if (clusterId != null) {
       blocks.add(new Block.Text("For cluster " + clusterId + "."));
     }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,14 +18,19 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import kafkarf.model.Brokers;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.ReplicaId;
+import kafkarf.model.Replicas;
 import kafkarf.model.Route;
+import kafkarf.model.Survival;
+import kafkarf.model.SurvivalLoss;
 import kafkarf.model.Topic;
 import kafkarf.model.settings.SettingKey;
+import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.guard.DiskBudget;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.MinIsrGuard;
@@ -47,6 +53,10 @@ import org.jspecify.annotations.Nullable;
 public final class Preflight {
   private final RunOptions options;
   private final Observation seen;
+
+  /** The same with every borrowed setting put back. */
+  private final Observation own;
+
   private final Baseline baseline;
   private final TrafficMeter traffic;
   private final Forecast forecast;
@@ -75,7 +85,7 @@ public final class Preflight {
     Plan plan = options.direction().scope(whole, records);
     baseline = new Baseline(whole, records, seen, options.direction().isForward());
     baseline.requireSameCluster(seen);
-    Observation own = seen.without(records.ledger().loans());
+    own = seen.without(records.ledger().loans());
     Map<String, Violation> recreated = new TreeMap<>();
     for (String name : plan.topics().keySet()) {
       Topic topic = seen.topics().get(name);
@@ -103,7 +113,7 @@ public final class Preflight {
         add(id, requireNonNull(routes.get(id)), own.topics().get(id.topic()));
       }
     }
-    checkMinIsrs(plan, own);
+    checkMinIsrs(plan);
     Map<ReplicaId, String> named = options.direction().logDirs(plan);
     named.forEach(
         (replica, path) -> PartitionGuards.checkLogDir(replica, path, seen.sizes(), violations));
@@ -199,7 +209,7 @@ public final class Preflight {
   }
 
   /** Keeps the lasting changes that this run would make, and finds what is in their way now. */
-  private void checkMinIsrs(Plan plan, Observation own) {
+  private void checkMinIsrs(Plan plan) {
     Set<String> later =
         plan.stages().stream()
             .filter(stage -> stage.number() > options.direction().untilStage())
@@ -293,6 +303,38 @@ public final class Preflight {
   /** Those of them whose min ISR cannot be changed now. */
   public SortedMap<String, MinIsrGuard.Obstacle> blockedHolds() {
     return blockedHolds;
+  }
+
+  /** What the run would leave weaker than it is, by the cluster's own racks and min ISRs. */
+  public List<SurvivalLoss> losses() {
+    Map<PartitionId, Replicas> targets = new HashMap<>();
+    moves.forEach(move -> targets.put(move.id(), move.to()));
+    List<Topic> changed =
+        own.topics().values().stream()
+            .filter(topic -> changes(topic.name()))
+            .sorted(Comparator.comparing(Topic::name))
+            .toList();
+    Set<Integer> named = new HashSet<>();
+    changed.forEach(topic -> topic.partitions().forEach(p -> p.replicas().addTo(named)));
+    targets.values().forEach(list -> list.addTo(named));
+    Brokers brokers = seen.brokers().including(named);
+    SurvivalLoss.Finder losses = new SurvivalLoss.Finder();
+    for (Topic topic : changed) {
+      MinIsrStep step = minIsrs.get(topic.name());
+      TopicSettings next =
+          step == null ? topic.settings() : topic.settings().withMinIsr(step.value());
+      for (Partition partition : topic.partitions()) {
+        Replicas from = partition.source();
+        Replicas to = targets.getOrDefault(topic.idOf(partition), from);
+        losses.add(
+            topic.name(),
+            from,
+            to,
+            Survival.atRest(from, topic.settings(), brokers),
+            Survival.atRest(to, next, brokers));
+      }
+    }
+    return losses.found();
   }
 
   /** The topics that would be left with no more replicas than their min ISR. */

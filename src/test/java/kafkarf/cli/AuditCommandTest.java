@@ -21,7 +21,7 @@ import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.model.ClusterState;
-import kafkarf.plan.Survival;
+import kafkarf.model.Survival;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

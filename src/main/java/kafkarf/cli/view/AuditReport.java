@@ -25,7 +25,7 @@ import kafkarf.format.FiguresJson.Survives;
 import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.PartitionId;
-import kafkarf.plan.Survival;
+import kafkarf.model.Survival;
 import org.jspecify.annotations.Nullable;
 
 /** Prints an audit. */

@@ -14,6 +14,7 @@ import kafkarf.model.Stage;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Scope;
+import kafkarf.plan.Warning;
 import kafkarf.report.Title;
 import kafkarf.rollout.traffic.Forecast;
 import kafkarf.store.PlanWriter;
@@ -76,6 +77,7 @@ public record PlanReport(
     List<Stage> stages = proposal.plan().stages();
     Figures figures = proposal.figures();
     String title = Title.of(requireNonNull(proposal.request()));
+    figures.losses().forEach(loss -> terminal.result(terminal.wrap(loss.sentence(), "")));
     if (proposal.plan().isEmpty()) {
       terminal.result(
           title + (proposal.isStuck() ? ": nothing can be changed now." : ": nothing to change."));
@@ -101,7 +103,7 @@ public record PlanReport(
                         "    ")));
     terminal.result(leftAlone());
     terminal.result("");
-    terminal.warn(warnings());
+    terminal.warn(warnings().stream().filter(w -> !(w instanceof Warning.SurvivesLess)).toList());
     instead.forEach(
         command -> terminal.result(List.of("To mend that, plan this instead:", "  " + command)));
     String where = (saved.written() ? "Wrote " : "This plan is already in ") + saved.folder();

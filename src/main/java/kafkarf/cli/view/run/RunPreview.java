@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kafkarf.app.Operator;
 import kafkarf.cli.view.ForecastView;
 import kafkarf.cli.view.Table;
@@ -19,6 +20,7 @@ import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.Move;
+import kafkarf.model.SurvivalLoss;
 import kafkarf.plan.Warning;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
@@ -53,6 +55,7 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
   PreviewJson print(boolean json, boolean dryRun) {
     Preflight run = preview.preflight();
     Limits limits = run.options().limits();
+    List<String> losses = run.losses().stream().map(SurvivalLoss::sentence).toList();
     List<String> warnings = warnings(run);
     PreviewJson data =
         new PreviewJson(
@@ -68,11 +71,14 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
             run.holds(),
             MinIsrView.json(run.minIsrs()),
             ForecastView.AsJson.of(run.forecast()),
-            warnings);
+            Stream.concat(losses.stream(), warnings.stream()).toList());
     if (json) {
       terminal.event("preview", data);
     }
-    show(terminal, lines(run), warnings, json, dryRun);
+    List<String> lines = new ArrayList<>();
+    losses.forEach(loss -> lines.addAll(terminal.wrap(loss, "")));
+    lines.addAll(lines(run));
+    show(terminal, lines, warnings, json, dryRun);
     return data;
   }
 

@@ -1,8 +1,6 @@
-package kafkarf.plan;
+package kafkarf.model;
 
 import java.util.Arrays;
-import kafkarf.model.Brokers;
-import kafkarf.model.Replicas;
 import kafkarf.model.settings.TopicSettings;
 
 /**
@@ -13,6 +11,9 @@ import kafkarf.model.settings.TopicSettings;
  * @param brokersAcksAll broker losses that leave it writable at acks=all
  */
 public record Survival(int brokers, int brokersAcksAll, int racks, int racksAcksAll) {
+  /** An acks=all figure, where min ISR is not known. */
+  public static final int UNKNOWN = -2;
+
   /** The starting point for {@link #worst}. */
   public static final Survival UNLIMITED =
       new Survival(Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
