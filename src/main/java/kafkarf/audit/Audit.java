@@ -153,8 +153,10 @@ public record Audit(
     Survival today = Survival.UNLIMITED;
     for (Partition partition : topic.partitions()) {
       assigned = assigned.worst(Survival.atRest(partition.source(), topic.settings(), brokers));
-      int needed = topic.settings().effectiveMinIsr(partition.replicas().size());
-      today = today.worst(Survival.of(partition.inSync(), needed, brokers));
+      today =
+          today.worst(
+              Survival.of(
+                  partition.inSync(), partition.replicas().size(), topic.settings(), brokers));
     }
     int partitions = topic.partitions().size();
     return new Resilience(

@@ -1,5 +1,6 @@
 package kafkarf.audit;
 
+import static java.util.Objects.requireNonNull;
 import static kafkarf.audit.Finding.Severity.ERROR;
 import static kafkarf.audit.Finding.Severity.INFO;
 
@@ -60,6 +61,12 @@ public record FileReview(
       Reason why = lifted ? Why.Plain.ALLOWED : new Reason.CureFor(violation.guard());
       findings.add(violation.guard().id(), lifted ? INFO : ERROR, List.of(violation), why);
     }
+    findings.warning(
+        "min-isr-unknown",
+        proposal.plan().topics().keySet().stream()
+            .filter(name -> !requireNonNull(cluster.topic(name)).settings().minIsrKnown())
+            .toList(),
+        Why.Plain.MIN_ISR_UNKNOWN);
     findings.error("rf-mixed", leftMixed(cluster, proposal.plan().moves()), Why.Plain.LEAVES_MIXED);
     BestPlanComparison.Excess excess = comparison.judge(proposal.figures(), findings, allowed);
     return new FileReview(

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import kafkarf.message.Reason;
 import kafkarf.model.ClusterState;
+import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
@@ -44,12 +45,12 @@ public record PolicyChecks(Policy policy, List<TopicGoal> goals, boolean plannab
   private static @Nullable Reason drift(TopicGoal goal) {
     PlanRequest.Target rule = goal.target();
     Figures.Range factor = Audit.factorOf(goal.topic());
-    int minIsr = goal.topic().settings().assumedMinIsr();
+    TopicSettings settings = goal.topic().settings();
     int wanted = rule.replicationFactor();
     Reason ofMinIsr =
-        rule.minIsr() == 0 || rule.minIsr() == minIsr
+        rule.minIsr() == 0 || rule.minIsr() == settings.assumedMinIsr()
             ? null
-            : new Why.OtherMinIsr(minIsr, rule.minIsr());
+            : new Why.OtherMinIsr(TopicSettings.spelled(settings.minIsr()), rule.minIsr());
     return wanted == 0 || factor.equals(new Figures.Range(wanted, wanted))
         ? ofMinIsr
         : new Why.OtherFactor(factor, wanted).and(ofMinIsr);

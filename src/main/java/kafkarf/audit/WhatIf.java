@@ -24,6 +24,7 @@ import kafkarf.plan.BadRequest;
  * @param offline the partitions with no in-sync replica left, those that are offline already
  *     included
  * @param belowMinIsr the partitions that stay up but refuse acks=all
+ * @param minIsrUnknown those that stay up with a replica missing, under a min ISR that is not known
  * @param takeover how many leaderships each broker gains
  * @param newLeaders for each partition that loses its leader and stays up, who takes over
  */
@@ -31,6 +32,7 @@ public record WhatIf(
     SortedSet<Integer> lostBrokers,
     List<PartitionId> offline,
     List<PartitionId> belowMinIsr,
+    List<PartitionId> minIsrUnknown,
     SortedMap<Integer, Integer> takeover,
     Map<PartitionId, Integer> newLeaders) {
 
@@ -42,7 +44,12 @@ public record WhatIf(
     SortedSet<Integer> lost = resolve(cluster.brokers(), brokerIds, racks);
     WhatIf result =
         new WhatIf(
-            lost, new ArrayList<>(), new ArrayList<>(), new TreeMap<>(), new LinkedHashMap<>());
+            lost,
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new TreeMap<>(),
+            new LinkedHashMap<>());
     for (Topic topic : topics) {
       topic.partitions().forEach(partition -> result.add(topic, partition));
     }
@@ -61,6 +68,8 @@ public record WhatIf(
     }
     if (left.size() < topic.settings().effectiveMinIsr(partition.replicas().size())) {
       belowMinIsr.add(topic.idOf(partition));
+    } else if (!topic.settings().minIsrKnown() && left.size() < partition.replicas().size()) {
+      minIsrUnknown.add(topic.idOf(partition));
     }
     if (!left.contains(partition.leader())) {
       newLeaders.put(topic.idOf(partition), left.first());

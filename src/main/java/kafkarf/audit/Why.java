@@ -88,7 +88,7 @@ public sealed interface Why extends Reason {
 
   record OtherFactor(Figures.Range now, int wanted) implements Why {}
 
-  record OtherMinIsr(int now, int wanted) implements Why {}
+  record OtherMinIsr(String now, int wanted) implements Why {}
 
   record LowDefault(String setting, int factor) implements Why {}
 

@@ -60,16 +60,25 @@ public record FiguresJson(
     }
   }
 
-  /** The rack figures are null if no racks are known. */
+  /** The rack figures are null if no racks are known, and those for acks=all if min ISR is not. */
   public record Survives(
-      int brokers, int brokersAcksAll, @Nullable Integer racks, @Nullable Integer racksAcksAll) {
+      int brokers,
+      @Nullable Integer brokersAcksAll,
+      @Nullable Integer racks,
+      @Nullable Integer racksAcksAll) {
     public static @Nullable Survives of(@Nullable Survival s, boolean racksKnown) {
       if (s == null) {
         return null;
       }
-      return racksKnown
-          ? new Survives(s.brokers(), s.brokersAcksAll(), s.racks(), s.racksAcksAll())
-          : new Survives(s.brokers(), s.brokersAcksAll(), null, null);
+      return new Survives(
+          s.brokers(),
+          known(s.brokersAcksAll()),
+          racksKnown ? s.racks() : null,
+          racksKnown ? known(s.racksAcksAll()) : null);
+    }
+
+    private static @Nullable Integer known(int losses) {
+      return losses == Survival.UNKNOWN ? null : losses;
     }
   }
 

@@ -11,6 +11,8 @@ import kafkarf.model.settings.TopicSettings;
  * @param brokersAcksAll broker losses that leave it writable at acks=all
  */
 public record Survival(int brokers, int brokersAcksAll, int racks, int racksAcksAll) {
+  private static final int FAILING = -1;
+
   /** An acks=all figure, where min ISR is not known. */
   public static final int UNKNOWN = -2;
 
@@ -18,8 +20,15 @@ public record Survival(int brokers, int brokersAcksAll, int racks, int racksAcks
   public static final Survival UNLIMITED =
       new Survival(Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
 
-  /** The survival of the given copies, of which an acks=all write needs {@code minIsr}. */
-  public static Survival of(Replicas copies, int minIsr, Brokers brokers) {
+  /** The survival of these copies of a partition, whose replica list has so many brokers. */
+  public static Survival of(Replicas copies, int listed, TopicSettings settings, Brokers brokers) {
+    Survival survival = of(copies, settings.effectiveMinIsr(listed), brokers);
+    return copies.isEmpty() || settings.knowsEffectiveMinIsr(listed)
+        ? survival
+        : new Survival(survival.brokers, UNKNOWN, survival.racks, UNKNOWN);
+  }
+
+  private static Survival of(Replicas copies, int minIsr, Brokers brokers) {
     int[] racks = new int[copies.size()];
     int[] held = new int[copies.size()];
     int used = 0;
@@ -44,19 +53,24 @@ public record Survival(int brokers, int brokersAcksAll, int racks, int racksAcks
 
   /** The survival of a partition once these replicas are in sync, but for those that are down. */
   public static Survival atRest(Replicas replicas, TopicSettings settings, Brokers brokers) {
-    return of(brokers.live(replicas), settings.effectiveMinIsr(replicas.size()), brokers);
+    return of(brokers.live(replicas), replicas.size(), settings, brokers);
   }
 
   public Survival worst(Survival other) {
     return new Survival(
         Math.min(brokers, other.brokers),
-        Math.min(brokersAcksAll, other.brokersAcksAll),
+        least(brokersAcksAll, other.brokersAcksAll),
         Math.min(racks, other.racks),
-        Math.min(racksAcksAll, other.racksAcksAll));
+        least(racksAcksAll, other.racksAcksAll));
+  }
+
+  /** Nothing that is unknown can be worse than failing. */
+  private static int least(int one, int other) {
+    return one == FAILING || other == FAILING ? FAILING : Math.min(one, other);
   }
 
   /** One of the figures, for people. */
   public static String spelled(int losses) {
-    return losses < 0 ? "failing" : Integer.toString(losses);
+    return losses == UNKNOWN ? "unknown" : losses == FAILING ? "failing" : Integer.toString(losses);
   }
 }

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import kafkarf.model.Broker;
 import kafkarf.model.Survival;
 import kafkarf.model.SurvivalLoss;
+import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.placement.ByteBalance;
 import org.jspecify.annotations.Nullable;
 
@@ -68,8 +69,17 @@ public record Figures(
   /** Bytes to copy, and the most of them that one broker sends or receives. */
   public record Cost(long bytes, long busiestBytes) {}
 
-  /** A lasting change of a topic's min ISR. One that is unknown is taken to be 1. */
-  public record MinIsrChange(String topic, int from, int to) {}
+  /** A lasting change of a topic's min ISR. It is from null where that is unknown. */
+  public record MinIsrChange(String topic, @Nullable Integer from, int to) {
+    public static MinIsrChange of(String topic, int from, int to) {
+      return new MinIsrChange(topic, from == TopicSettings.UNKNOWN_MIN_ISR ? null : from, to);
+    }
+
+    /** An unknown value is changed only if it turns out to be Kafka's default. */
+    public int expected() {
+      return from == null ? 1 : from;
+    }
+  }
 
   /** One broker's part. Its leaders are the partitions that prefer it. */
   public record BrokerChange(
@@ -100,11 +110,11 @@ public record Figures(
   }
 
   /** The topics whose min ISR changes, by its old value and its new one. */
-  public static Map<List<Integer>, List<String>> alike(List<MinIsrChange> minIsr) {
+  public static Map<List<Object>, List<String>> alike(List<MinIsrChange> minIsr) {
     return minIsr.stream()
         .collect(
             Collectors.groupingBy(
-                c -> List.of(c.from(), c.to()),
+                c -> List.of(c.from() == null ? "unknown" : c.from(), c.to()),
                 LinkedHashMap::new,
                 Collectors.mapping(MinIsrChange::topic, Collectors.toList())));
   }

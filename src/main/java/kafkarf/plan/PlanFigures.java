@@ -123,7 +123,7 @@ public final class PlanFigures {
     TopicSettings old = topic.settings();
     TopicSettings next = newMinIsr == null ? old : old.withMinIsr(newMinIsr);
     if (newMinIsr != null) {
-      minIsr.add(new Figures.MinIsrChange(topic.name(), old.assumedMinIsr(), newMinIsr));
+      minIsr.add(Figures.MinIsrChange.of(topic.name(), old.minIsr(), newMinIsr));
     }
     long copies = 0;
     long drops = 0;

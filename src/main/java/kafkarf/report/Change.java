@@ -97,9 +97,9 @@ public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summa
     return plan.minIsrTargets().entrySet().stream()
         .map(
             to ->
-                new Figures.MinIsrChange(
+                Figures.MinIsrChange.of(
                     to.getKey(),
-                    requireNonNull(plan.topics().get(to.getKey())).assumedMinIsr(),
+                    requireNonNull(plan.topics().get(to.getKey())).minIsr(),
                     to.getValue()))
         .toList();
   }
@@ -120,10 +120,10 @@ public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summa
               + " leave a gap of seconds.");
     }
     List<Figures.MinIsrChange> minIsr = minIsr();
-    if (minIsr.stream().anyMatch(change -> change.to() < change.from())) {
+    if (minIsr.stream().anyMatch(change -> change.to() < change.expected())) {
       risks.add("With a lower min ISR, an acks=all write can be acknowledged with fewer copies.");
     }
-    if (minIsr.stream().anyMatch(change -> change.to() > change.from())) {
+    if (minIsr.stream().anyMatch(change -> change.to() > change.expected())) {
       risks.add(
           "With a higher min ISR, acks=all writes are refused whenever fewer replicas than that are"
               + " in sync.");

@@ -163,8 +163,8 @@ record ChangeSections(Change change) {
           losses(
               before.racks(),
               requireNonNull(after.racks()),
-              requireNonNull(before.racksAcksAll()),
-              requireNonNull(after.racksAcksAll())));
+              before.racksAcksAll(),
+              after.racksAcksAll()));
     }
     LongFunction<String> spelled = n -> Survival.spelled((int) n);
     long most = Math.max(1, Math.max(before.brokers(), after.brokers()));
@@ -187,10 +187,14 @@ record ChangeSections(Change change) {
   }
 
   private static List<BarChart.Value> losses(
-      int before, int after, int acksAllBefore, int acksAllAfter) {
+      int before, int after, @Nullable Integer acksAllBefore, @Nullable Integer acksAllAfter) {
     return List.of(
         new BarChart.Value("", "staying online", before, after),
-        new BarChart.Value("", "taking acks=all writes", acksAllBefore, acksAllAfter));
+        new BarChart.Value(
+            "",
+            "taking acks=all writes",
+            requireNonNullElse(acksAllBefore, Survival.UNKNOWN),
+            requireNonNullElse(acksAllAfter, Survival.UNKNOWN)));
   }
 
   List<Block> cost() {

@@ -43,7 +43,7 @@ public record StockProcedure(Proposal proposal) {
     files.put(
         OwnFiles.MIN_ISR_CHANGES,
         proposal.figures().minIsr().stream()
-            .map(c -> c.topic() + " " + c.from() + " " + c.to() + "\n")
+            .map(c -> c.topic() + " " + c.expected() + " " + c.to() + "\n")
             .collect(joining()));
     files.values().removeIf(String::isEmpty);
     return files;

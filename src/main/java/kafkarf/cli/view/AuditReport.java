@@ -26,6 +26,7 @@ import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Survival;
+import kafkarf.model.settings.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /** Prints an audit. */
@@ -55,7 +56,7 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
       int partitions,
       int minRf,
       int maxRf,
-      int minIsr,
+      @Nullable Integer minIsr,
       boolean minIsrAssumed,
       @Nullable Survives survivesAssigned,
       @Nullable Survives survivesInSync) {}
@@ -133,8 +134,7 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
   private List<String> groups() {
     Map<List<Object>, List<String>> groups = new LinkedHashMap<>();
     for (Audit.Resilience topic : result.subject().audit().topics()) {
-      String minIsr =
-          topic.settings().assumedMinIsr() + (topic.settings().minIsrKnown() ? "" : "?");
+      String minIsr = TopicSettings.spelled(topic.settings().minIsr());
       String brokers = both(topic, Survival::brokers, Survival::brokersAcksAll);
       String racks = racksKnown() ? both(topic, Survival::racks, Survival::racksAcksAll) : "";
       List<Object> key = List.of(topic.replicationFactor(), minIsr, brokers, racks);
@@ -185,6 +185,11 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     table.row("Offline", cell.apply(WhatIf::offline), some(after.offline()));
     table.row(
         "Up, but refusing acks=all", cell.apply(WhatIf::belowMinIsr), some(after.belowMinIsr()));
+    table.rowIf(
+        !after.minIsrUnknown().isEmpty(),
+        "Up, but unknown for acks=all",
+        cell.apply(WhatIf::minIsrUnknown),
+        some(after.minIsrUnknown()));
     table.row("Changing leader", cell.apply(result -> result.newLeaders().keySet()));
     int most = after.takeover().values().stream().max(Integer::compare).orElse(0);
     var heirs = new ArrayList<>(after.takeover().entrySet());
@@ -220,7 +225,7 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
         t.partitions(),
         t.replicationFactor().low(),
         t.replicationFactor().high(),
-        t.settings().assumedMinIsr(),
+        t.settings().minIsrKnown() ? t.settings().minIsr() : null,
         !t.settings().minIsrKnown(),
         Survives.of(t.assigned(), racksKnown()),
         Survives.of(t.today(), racksKnown()));

@@ -65,6 +65,16 @@ public record TopicSettings(
     return minIsr != UNKNOWN_MIN_ISR;
   }
 
+  /** One replica needs one, whatever the setting is. */
+  public boolean knowsEffectiveMinIsr(int replicas) {
+    return minIsrKnown() || (capped && replicas == 1);
+  }
+
+  /** A min ISR, for people. */
+  public static String spelled(int minIsr) {
+    return minIsr == UNKNOWN_MIN_ISR ? "unknown" : Integer.toString(minIsr);
+  }
+
   /** The setting, or Kafka's default of 1 where it is unknown. */
   public int assumedMinIsr() {
     return Math.max(1, minIsr);

@@ -1,6 +1,7 @@
 package kafkarf.cli.view.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 import static kafkarf.message.Words.some;
 
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class MinIsrView {
   private MinIsrView() {}
 
-  /** {@code now} is null if the topic is gone. */
+  /** {@code now} is null if the topic is gone, or the input does not show it. */
   record AsJson(
       String topic, MinIsrStep.State state, @Nullable Integer now, int target, boolean inherited) {}
 
@@ -30,7 +31,7 @@ final class MinIsrView {
                 new AsJson(
                     s.topic(),
                     s.state(),
-                    s.now() == null ? null : s.now().minIsr(),
+                    s.now() == null || s.now().effective() == null ? null : s.now().minIsr(),
                     s.value(),
                     s.goal() == null))
         .toList();
@@ -56,7 +57,8 @@ final class MinIsrView {
     String goal = step.value() + (step.goal() == null ? " (inherited)" : "");
     return switch (step.state()) {
       case DONE -> goal + ", in force";
-      case WAITING -> requireNonNull(step.now()).minIsr() + " -> " + goal;
+      case WAITING ->
+          requireNonNullElse(requireNonNull(step.now()).effective(), "unknown") + " -> " + goal;
       case DRIFTED -> Wording.of(new WaitReason.Drifted(step.drift().detail()));
     };
   }
