@@ -37,7 +37,6 @@ spec:
             - /plan/plan.zip
             - --bootstrap-server=kafka:9092
             - --state-dir=/state
-            - --hold-min-isr
             - --detailed-exit-codes
             - --format=json
             - --yes

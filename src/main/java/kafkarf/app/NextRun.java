@@ -10,6 +10,7 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
@@ -20,17 +21,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The execute or rollback that would carry a plan on from where it stands, as its own guards judge
  * it. Status advises only what this says will be accepted.
+ *
+ * @param preflight with every hold of min ISR permitted
+ * @param holding which of them it may take unless it is told more
  */
-public record NextRun(Preflight preflight) {
+public record NextRun(Preflight preflight, MinIsrHold holding) {
   static NextRun of(Plan plan, Records records, Observation seen, TrafficMeter traffic) {
-    Limits last = records.limits();
-    Limits limits =
-        new Limits(
-            last.throttle(),
-            last.maxPartitions(),
-            last.maxPerBroker(),
-            last.maxDiskPercent(),
-            true);
+    Limits limits = records.limits().holding(MinIsrHold.ALWAYS);
     Function<Direction, Preflight> going =
         direction ->
             new Preflight(
@@ -45,11 +42,19 @@ public record NextRun(Preflight preflight) {
         direction.isBack() || records.undone().isEmpty()
             ? null
             : going.apply(Direction.BACK.forTopics(records.undone()));
-    return new NextRun(undo != null && undo.changesAnything() ? undo : going.apply(direction));
+    return new NextRun(
+        undo != null && undo.changesAnything() ? undo : going.apply(direction),
+        records.limits().holdMinIsr());
   }
 
   public Direction direction() {
     return preflight.options().direction();
+  }
+
+  /** Whether it has to be told to hold min ISR. */
+  public boolean needsHoldFlag() {
+    return preflight.holds().entrySet().stream()
+        .anyMatch(hold -> !preflight.baseline().mayHold(hold.getKey(), hold.getValue(), holding));
   }
 
   /** Whether it has to be allowed to skip what has drifted. A rollback does that anyway. */
@@ -85,7 +90,8 @@ public record NextRun(Preflight preflight) {
     SortedSet<Guard> guards = new TreeSet<>(Violation.byGuard(blockers()).keySet());
     if (!preflight.blockedHolds().isEmpty()
         && preflight.moves().stream()
-            .anyMatch(move -> move.copies() > 0 && preflight.holds().contains(move.id().topic()))) {
+            .anyMatch(
+                move -> move.copies() > 0 && preflight.holds().containsKey(move.id().topic()))) {
       guards.add(Guard.WRITE_OUTAGE);
     }
     return guards.stream().allMatch(Guard::liftable) && !preflight.onlyAwaitsMinIsr()

@@ -42,6 +42,7 @@ import kafkarf.plan.TopicGoal;
 import kafkarf.plan.Warning;
 import kafkarf.plan.guard.ChangeGuards;
 import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 import kafkarf.plan.placement.ByteBalance;
@@ -80,7 +81,26 @@ public final class Planning {
         ChangeGuards.check(cluster.withMinIsrs(lowered), moves, rules.maxDiskPercent());
     Figures figures =
         PlanFigures.of(cluster, moves, stages, minIsrTargets, rules::mayReceive, balance);
-    return new Proposal(plan, figures, null, List.of(), violations, List.of());
+    return new Proposal(
+        plan, figures, null, List.of(), violations, weakenedByHold(cluster, plan), List.of());
+  }
+
+  private static Set<String> weakenedByHold(ClusterState cluster, Plan plan) {
+    Map<String, Integer> lowest = plan.minIsrsAboveOne();
+    lowest.replaceAll(
+        (name, minIsr) ->
+            Math.min(
+                minIsr,
+                MinIsrGuard.lowestHarmlessHold(
+                    requireNonNull(cluster.topic(name)), p -> p.source().size())));
+    return (lowest.isEmpty() ? List.<Move>of() : plan.moves())
+        .stream()
+            .filter(
+                move ->
+                    Move.harmlessMinIsr(move.from(), move.to())
+                        < lowest.getOrDefault(move.id().topic(), 0))
+            .map(move -> move.id().topic())
+            .collect(toSet());
   }
 
   /** The best plan for a request. Throws if a guard that is not lifted refuses it. */
@@ -127,7 +147,14 @@ public final class Planning {
     List<Violation> violations = placed.moves().isEmpty() ? List.of() : draft.violations();
     List<Scope.LeftAlone> unchanged = scope.unchanged(placed.moves(), cluster.brokers());
     Proposal proposal =
-        new Proposal(draft.plan(), draft.figures(), request, unchanged, violations, List.of());
+        new Proposal(
+            draft.plan(),
+            draft.figures(),
+            request,
+            unchanged,
+            violations,
+            draft.weakenedByHold(),
+            List.of());
     RefusedException.unlessLifted(proposal.refusals(), request.allowed());
     PlanWarnings found = new PlanWarnings(cluster, proposal).ofGuards().ofInput().ofSizes();
     found

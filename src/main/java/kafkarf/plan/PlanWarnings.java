@@ -58,11 +58,20 @@ public final class PlanWarnings {
 
   /** Adds the guards that fired and did not refuse. */
   public PlanWarnings ofGuards() {
-    addIfAny(
+    List<PartitionId> outages =
         proposal.violations().stream()
             .filter(v -> v.guard() == Guard.WRITE_OUTAGE)
-            .map(Violation::subject),
-        Warning.WriteOutage::new);
+            .map(v -> (PartitionId) v.subject())
+            .toList();
+    Set<String> weakened = proposal.weakenedByHold();
+    addIfAny(
+        outages.stream().filter(id -> weakened.contains(id.topic())), Warning.WriteOutage::new);
+    addIfAny(
+        outages.stream()
+            .map(PartitionId::topic)
+            .filter(name -> !weakened.contains(name))
+            .distinct(),
+        Warning.HeldHarmlessly::new);
     Violation.byGuard(proposal.refusals())
         .forEach((guard, cases) -> found.add(new Warning.AllowedPast(guard, cases)));
     return this;

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param request null for the plan of a reassignment file
  * @param violations every case of a guard firing, lifted or not
+ * @param weakenedByHold the topics that need their min ISR held below what some partition has in
+ *     effect
  */
 public record Proposal(
     Plan plan,
@@ -23,6 +25,7 @@ public record Proposal(
     @Nullable PlanRequest request,
     List<Scope.LeftAlone> leftAlone,
     List<Violation> violations,
+    Set<String> weakenedByHold,
     List<Reason> warnings) {
   /** The guards that refuse to plan. A write outage only warns: its cure is chosen at the run. */
   public List<Violation> refusals() {
@@ -39,7 +42,7 @@ public record Proposal(
     List<Reason> all = new ArrayList<>();
     figures.losses().forEach(loss -> all.add(new Warning.SurvivesLess(loss.sentence())));
     all.addAll(others);
-    return new Proposal(plan, figures, request, leftAlone, violations, all);
+    return new Proposal(plan, figures, request, leftAlone, violations, weakenedByHold, all);
   }
 
   public long throttle() {

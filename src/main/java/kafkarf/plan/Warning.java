@@ -29,7 +29,9 @@ public sealed interface Warning extends Reason {
 
   record SizesMissing(List<PartitionId> partitions) implements Warning {}
 
-  record WriteOutage(List<Object> partitions) implements Warning {}
+  record WriteOutage(List<PartitionId> partitions) implements Warning {}
+
+  record HeldHarmlessly(List<String> topics) implements Warning {}
 
   /** Every case of one guard that was lifted. */
   record AllowedPast(Guard guard, List<Violation> cases) implements Warning {}

@@ -64,7 +64,7 @@ public final class Preflight {
   private final List<PartitionId> cancels = new ArrayList<>();
   private final List<Violation> violations = new ArrayList<>();
   private final List<Stall> stalls = new ArrayList<>();
-  private final SortedSet<String> holds = new TreeSet<>();
+  private final SortedMap<String, Integer> holds = new TreeMap<>();
   private final SortedMap<String, MinIsrGuard.Obstacle> blockedHolds = new TreeMap<>();
   private final SortedSet<String> noneToSpare = new TreeSet<>();
   private final List<PartitionId> dropsIntoElr = new ArrayList<>();
@@ -188,13 +188,15 @@ public final class Preflight {
     boolean dropsBelow =
         !move.dropped().isEmpty()
             && move.to().size() < Math.min(inForce.settings().minIsr(), topic.settings().minIsr());
-    if (dropsBelow && !options.limits().holdMinIsr()) {
+    int harmless = Move.harmlessMinIsr(move.from(), move.to(), partition);
+    boolean mayHold = baseline.mayHold(topic.name(), harmless, options.limits().holdMinIsr());
+    if (dropsBelow && !mayHold) {
       dropsIntoElr.add(move.id());
     }
-    int harmless = Move.harmlessMinIsr(move.from(), move.to(), partition);
     if (harmless < topic.settings().minIsr()
-        && options.limits().holdMinIsr()
-        && holds.add(topic.name())) {
+        && mayHold
+        && harmless < holds.getOrDefault(topic.name(), Integer.MAX_VALUE)) {
+      holds.put(topic.name(), harmless);
 
       MinIsrGuard.Obstacle obstacle = MinIsrGuard.obstacleAfterCleanup(inForce);
       if (obstacle != null && harmless < inForce.settings().minIsr()) {
@@ -295,8 +297,8 @@ public final class Preflight {
     return stalls;
   }
 
-  /** The topics whose min ISR would be held. */
-  public SortedSet<String> holds() {
+  /** The topics whose min ISR would be held, each with the lowest value. */
+  public SortedMap<String, Integer> holds() {
     return holds;
   }
 

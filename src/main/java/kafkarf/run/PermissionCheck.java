@@ -109,7 +109,10 @@ public final class PermissionCheck {
         }
       }
     }
-    preflight.holds().forEach(topic -> trials.put(new SettingKey(Setting.MIN_ISR, topic), "1"));
+    preflight
+        .holds()
+        .forEach(
+            (topic, value) -> trials.put(new SettingKey(Setting.MIN_ISR, topic), value.toString()));
     preflight.minIsrs().forEach(step -> trials.put(step.key(), Integer.toString(step.value())));
     return trials;
   }

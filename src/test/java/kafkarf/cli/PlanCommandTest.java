@@ -242,11 +242,11 @@ class PlanCommandTest {
   }
 
   @Test
-  void aWriteOutageOnlyWarnsAndNamesTheRemedy() {
+  void aWriteOutageOnlyWarnsSinceTheRunHoldsMinIsr() {
     CommandResult outcome =
         plan(topic("t", "1 2 3", ""), "--topic t --replication-factor 3 --min-isr 2").expect(0);
     assertThat(outcome.err()).contains("write-outage");
-    assertThat(outcome.out()).contains("--hold-min-isr");
+    assertThat(outcome.out()).doesNotContain("--hold-min-isr");
   }
 
   @Test
@@ -358,7 +358,7 @@ class PlanCommandTest {
     Path runbook = folder.resolve("RUNBOOK.md");
     Tool.runWith(CLASSIC, false, Tool.words(line, folder)).expect(0);
     String edited = TestFiles.read(runbook) + "Approved.\n";
-    assertThat(edited).doesNotContain("--hold-min-isr");
+    assertThat(edited).doesNotContain("is lowered during the copy");
     TestFiles.write(runbook, edited);
     Tool.runWith(CLASSIC, false, Tool.words(line, folder)).expect(0);
     assertThat(TestFiles.read(runbook)).isEqualTo(edited);
@@ -367,7 +367,7 @@ class PlanCommandTest {
             Tool.runWith(CLASSIC, false, Tool.words(line + " --min-isr 2", folder)).expect(0).err())
         .contains("written anew", "RUNBOOK.edited-1.md");
     assertThat(TestFiles.read(folder.resolve("RUNBOOK.edited-1.md"))).isEqualTo(edited);
-    assertThat(TestFiles.read(runbook)).contains("--hold-min-isr");
+    assertThat(TestFiles.read(runbook)).contains("is lowered during the copy");
     assertThat(TestFiles.read(folder.resolve("min-isr-holds.txt"))).contains("001 demo-topic 1");
     assertThat(PlanFolder.load(folder).topics().get("demo-topic").minIsr()).isEqualTo(2);
 

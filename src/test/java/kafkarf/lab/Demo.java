@@ -74,7 +74,7 @@ public final class Demo {
           0,
           "plan --all-topics --replication-factor 3 --set-min-isr 2 --throttle 6MB"
               + " --max-disk-percent 100 --out plan");
-      run(0, "execute plan --throttle 6MB --hold-min-isr --max-disk-percent 100 --yes");
+      run(0, "execute plan --yes");
       run(0, "status plan");
       say("Undoing one topic, and doing it again");
       run(0, "rollback plan --topic clicks --yes");

@@ -21,6 +21,7 @@ import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Direction;
@@ -59,7 +60,7 @@ class LostRecordTest extends SilentOperator {
   }
 
   private RunResult execute(RunOptions.Stop stop) {
-    Limits limits = new Limits(1_000_000, 1, 1, 85, false);
+    Limits limits = new Limits(1_000_000, 1, 1, 85, MinIsrHold.NEVER);
     return plan.change(
         new ChangeRequest(Direction.FORWARD, last -> limits, Set.of(), stop, 20_000, false),
         cluster,

@@ -22,6 +22,7 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.run.ClusterReader;
@@ -32,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A broker dies for good at any moment of a change, and the operator does what status says. */
 class RecoveryTest extends SilentOperator {
-  private static final Limits LIMITS = new Limits(1_000_000, 3, 2, 85, true);
+  private static final Limits LIMITS = new Limits(1_000_000, 3, 2, 85, MinIsrHold.ALWAYS);
 
   private SimCluster cluster;
 

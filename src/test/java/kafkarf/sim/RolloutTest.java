@@ -38,6 +38,7 @@ import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
@@ -94,7 +95,7 @@ class RolloutTest extends SilentOperator {
     return run(
         plan,
         Direction.FORWARD,
-        new Limits(1_000_000, maxPartitions, maxPartitions, 85, false),
+        new Limits(1_000_000, maxPartitions, maxPartitions, 85, MinIsrHold.NEVER),
         allowed);
   }
 
@@ -121,7 +122,7 @@ class RolloutTest extends SilentOperator {
     run(
         plan(Staging.DEFAULT, Replicas.of(1, 2)),
         Direction.FORWARD,
-        new Limits(1_000_000, 1, 1, 85, true));
+        new Limits(1_000_000, 1, 1, 85, MinIsrHold.ALWAYS));
     assertThat(events).map(Event::message).contains(new Notice.Holding("t", 1));
   }
 
@@ -181,7 +182,9 @@ class RolloutTest extends SilentOperator {
                                 ? Partition.of(0, Partition.NO_LEADER, p.replicas(), Replicas.NONE)
                                 : p)));
     eachStep = () -> assertThat(cluster.reassignments()).hasSizeLessThan(2);
-    assertThat(run(plan, Direction.FORWARD, new Limits(1_000_000, 10, 1, 85, false)).outcome())
+    assertThat(
+            run(plan, Direction.FORWARD, new Limits(1_000_000, 10, 1, 85, MinIsrHold.NEVER))
+                .outcome())
         .isEqualTo(RunResult.Outcome.COMPLETE);
   }
 
@@ -189,7 +192,7 @@ class RolloutTest extends SilentOperator {
   void copiesThatAreCancelledOrSkippedDoNotCountAsMade() {
     create("t", 2, Replicas.of(1), 100_000_000);
     Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
-    Limits limits = new Limits(1_000_000, 1, 1, 85, false);
+    Limits limits = new Limits(1_000_000, 1, 1, 85, MinIsrHold.NEVER);
     Progress cancelled =
         run(
                 plan,

@@ -23,6 +23,7 @@ import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.run.ClusterReader;
 
 /** A random cluster, with settings that somebody left on it, and a random plan for it. */
@@ -68,7 +69,7 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
     return new Scenario(
         cluster,
         anyPlan(cluster, random, maySetMinIsr),
-        new Limits(1_000_000, 1 + random.nextInt(8), 1 + random.nextInt(4), 85, true));
+        new Limits(1_000_000, 1 + random.nextInt(8), 1 + random.nextInt(4), 85, MinIsrHold.ALWAYS));
   }
 
   /** A few of these fill the throttle between them, and some do alone. */

@@ -26,6 +26,7 @@ import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.StopReason;
@@ -192,7 +193,8 @@ final class SeveralPlans implements Playable, Clock {
     /** Whether it ended with exit 0, and with nothing left to clean up. */
     boolean command(Direction direction) {
       Limits limits =
-          new Limits(500_000L * (1 + random.nextInt(3)), 1 + random.nextInt(6), 4, 85, true);
+          new Limits(
+              500_000L * (1 + random.nextInt(3)), 1 + random.nextInt(6), 4, 85, MinIsrHold.ALWAYS);
       ChangeRequest request =
           ChangeRequest.toTheEnd(direction, last -> limits, TOLERANT, 10_000, false);
       Changing.Outcome outcome =

@@ -23,6 +23,7 @@ import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.RunOptions;
@@ -93,7 +94,11 @@ final class Simulation extends SilentOperator implements Playable, Signals {
         goal = random.nextInt(3) == 0 ? Direction.Goal.CANCEL : Direction.Goal.ROLLBACK;
       }
       boolean forward = goal == Direction.Goal.EXECUTE;
-      Limits limits = limits(random.nextInt(8) > 0);
+      Limits limits =
+          limits(
+              random.nextInt(8) == 0
+                  ? MinIsrHold.NEVER
+                  : random.nextInt(3) == 0 ? MinIsrHold.IF_HARMLESS : MinIsrHold.ALWAYS);
       int untilStage =
           forward && random.nextInt(5) == 0 ? 1 + random.nextInt(3) : Direction.ALL_STAGES;
       RunOptions.Stop stop =
@@ -147,7 +152,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
       referee.outageAllowed = true;
       Set<Guard> allowed =
           Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS, Guard.CHANGED_RATES, Guard.WRITE_OUTAGE);
-      result = change(last, limits(false), allowed, RunOptions.Stop.NEVER, 60_000);
+      result = change(last, limits(MinIsrHold.NEVER), allowed, RunOptions.Stop.NEVER, 60_000);
     }
     referee.checkEnd(last, result);
     if (result.skipped().isEmpty() && result.minIsrLeft().isEmpty()) {
@@ -182,7 +187,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
   }
 
   private RunResult runToTheEnd(Direction last) {
-    return change(last, limits(true), TOLERANT, RunOptions.Stop.NEVER, 60_000);
+    return change(last, limits(MinIsrHold.ALWAYS), TOLERANT, RunOptions.Stop.NEVER, 60_000);
   }
 
   /** Only a run that waits for an old replica, and not for a higher throttle, needs this. */
@@ -216,7 +221,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
     return runToTheEnd(last);
   }
 
-  private Limits limits(boolean holdMinIsr) {
+  private Limits limits(MinIsrHold holdMinIsr) {
     Limits usual = scenario.limits();
     return new Limits(throttle, usual.maxPartitions(), usual.maxPerBroker(), 85, holdMinIsr);
   }
@@ -232,7 +237,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
         direction.untilStage() > scenario.plan().stages().size()
             ? new Direction(direction.goal(), Direction.ALL_STAGES)
             : direction;
-    ranWithoutHold |= !limits.holdMinIsr();
+    ranWithoutHold |= limits.holdMinIsr() != MinIsrHold.ALWAYS;
     referee.lasting.back = direction.submitsMoves() ? direction.isBack() : referee.lasting.back;
     return process(
         "%s %s, allowing %s, until stage %s, %s"

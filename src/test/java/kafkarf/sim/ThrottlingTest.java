@@ -27,6 +27,7 @@ import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.RunOptions;
@@ -91,7 +92,7 @@ class ThrottlingTest extends SilentOperator {
 
   private RunResult execute(
       MemoryPlan plan, long throttle, RunOptions.Stop stop, Set<Guard> allowed) {
-    Limits limits = new Limits(throttle, 1000, 200, 85, false);
+    Limits limits = new Limits(throttle, 1000, 200, 85, MinIsrHold.NEVER);
     return plan.change(
         new ChangeRequest(Direction.FORWARD, last -> limits, allowed, stop, 60_000, false),
         cluster,

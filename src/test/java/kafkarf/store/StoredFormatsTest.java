@@ -35,6 +35,7 @@ import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.RunRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -113,7 +114,7 @@ class StoredFormatsTest {
         .isEqualTo(
             new RunRecord(
                 false,
-                new Limits(2_000_000, 10, 4, 90, true),
+                new Limits(2_000_000, 10, 4, 90, MinIsrHold.ALWAYS),
                 "kQ3xVd0sRmO1h7cLw2Ya9g",
                 Map.of("orders", new Plan.TopicStamp("bW9yZGVycy10b3BpYy1pZA", 3)),
                 Map.of(

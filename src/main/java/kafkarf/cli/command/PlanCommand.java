@@ -190,7 +190,7 @@ public final class PlanCommand extends Subcommand {
     CommandText next =
         advice.first(
             Direction.Goal.EXECUTE,
-            proposal.plan(),
+            proposal,
             guards.maxDiskPercent,
             needed != null ? needed : throttle);
     PlanRequest fastEnough = needed == null ? request : request.throttledAt(needed);

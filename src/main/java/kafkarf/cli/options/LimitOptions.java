@@ -1,8 +1,8 @@
 package kafkarf.cli.options;
 
 import java.time.Duration;
-import java.util.Objects;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.MinIsrHold;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,7 +19,8 @@ public final class LimitOptions {
       negatable = true,
       description =
           "Lower a topic's min.insync.replicas while its copies would stop acks=all writes and"
-              + " consumers, and put it back.")
+              + " consumers, and put it back. Default: only where no partition of it gets a lower"
+              + " effective min ISR.")
   private @Nullable Boolean holdMinIsr;
 
   @Option(
@@ -38,12 +39,9 @@ public final class LimitOptions {
 
   public Limits over(Limits last, GuardOptions guards) {
     Limits paced = pace.steering(guards.maxDiskPercent).over(last);
-    return new Limits(
-        paced.throttle(),
-        paced.maxPartitions(),
-        paced.maxPerBroker(),
-        paced.maxDiskPercent(),
-        Objects.requireNonNullElse(holdMinIsr, last.holdMinIsr()));
+    return holdMinIsr == null
+        ? paced
+        : paced.holding(holdMinIsr ? MinIsrHold.ALWAYS : MinIsrHold.NEVER);
   }
 
   public long maxWaitOr(long millis) {

@@ -15,8 +15,8 @@ import kafkarf.app.RunNote;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
-import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Proposal;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
@@ -104,15 +104,18 @@ public record Advice(
 
   /** The first run of a new plan, or its first rollback. */
   public CommandText first(
-      Direction.Goal wanted, Plan content, @Nullable Integer diskPercent, @Nullable Long throttle) {
+      Direction.Goal wanted,
+      Proposal content,
+      @Nullable Integer diskPercent,
+      @Nullable Long throttle) {
     return run(wanted)
-        .withIf(content.needsHold(), "--hold-min-isr")
+        .withIf(!content.weakenedByHold().isEmpty(), "--hold-min-isr")
         .option("--max-disk-percent", diskPercent)
         .throttle(throttle);
   }
 
   public CommandText resume(NextRun next) {
-    return withoutHold(next).withIf(!next.preflight().holds().isEmpty(), "--hold-min-isr");
+    return withoutHold(next).withIf(next.needsHoldFlag(), "--hold-min-isr");
   }
 
   /** The run that goes past whatever blocks it; null if none can. */

@@ -40,7 +40,7 @@ public final class PlanWording {
     CommandText execute =
         advice.first(
             Direction.Goal.EXECUTE,
-            plan,
+            proposal,
             diskPercent,
             copies ? Long.valueOf(proposal.throttle()) : null);
     Map<String, String> commands = new LinkedHashMap<>();
@@ -59,7 +59,7 @@ public final class PlanWording {
         advice
             .first(
                 Direction.Goal.ROLLBACK,
-                plan,
+                proposal,
                 diskPercent,
                 proposal.figures().drops() > 0 ? Long.valueOf(proposal.throttle()) : null)
             .toString());

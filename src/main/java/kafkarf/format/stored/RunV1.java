@@ -12,6 +12,7 @@ import kafkarf.model.Plan;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +28,31 @@ public record RunV1(
     @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String path)
     implements StoredFormat.Version<SavedRun> {
   record LimitsV1(
-      long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent, boolean holdMinIsr) {
+      long throttle,
+      int maxPartitions,
+      int maxPerBroker,
+      int maxDiskPercent,
+      boolean holdMinIsr,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean noHoldMinIsr) {
     static LimitsV1 of(Limits l) {
       return new LimitsV1(
-          l.throttle(), l.maxPartitions(), l.maxPerBroker(), l.maxDiskPercent(), l.holdMinIsr());
+          l.throttle(),
+          l.maxPartitions(),
+          l.maxPerBroker(),
+          l.maxDiskPercent(),
+          l.holdMinIsr() == MinIsrHold.ALWAYS,
+          l.holdMinIsr() == MinIsrHold.NEVER ? true : null);
     }
 
     Limits toModel() {
-      return new Limits(throttle, maxPartitions, maxPerBroker, maxDiskPercent, holdMinIsr);
+      MinIsrHold unasked =
+          Boolean.TRUE.equals(noHoldMinIsr) ? MinIsrHold.NEVER : MinIsrHold.IF_HARMLESS;
+      return new Limits(
+          throttle,
+          maxPartitions,
+          maxPerBroker,
+          maxDiskPercent,
+          holdMinIsr ? MinIsrHold.ALWAYS : unasked);
     }
   }
 

@@ -1,6 +1,7 @@
 package kafkarf.plan.guard;
 
 import java.util.List;
+import java.util.function.ToIntFunction;
 import kafkarf.message.Reason;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -68,6 +69,16 @@ public final class MinIsrGuard {
 
   public static Topic afterCleanup(Topic topic) {
     return topic.mapPartitions(p -> resubmittingClearsElr(topic, p) ? p.movedTo(p.replicas()) : p);
+  }
+
+  /**
+   * The lowest that a topic's min ISR can be held at without weakening any partition: the highest
+   * that is in effect on one, given their numbers of replicas.
+   */
+  public static int lowestHarmlessHold(Topic topic, ToIntFunction<Partition> replicas) {
+    return topic
+        .settings()
+        .effectiveMinIsr(topic.partitions().stream().mapToInt(replicas).max().orElseThrow());
   }
 
   /** How many replicas will be in sync at the moment that the move in flight completes. */

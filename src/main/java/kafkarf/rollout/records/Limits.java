@@ -9,14 +9,14 @@ import kafkarf.plan.guard.DiskBudget;
  * @param throttle bytes a second for each broker and direction, or {@link #NO_THROTTLE}
  * @param maxPartitions partitions in flight in all
  * @param maxPerBroker partitions in flight that one broker sends or receives
- * @param holdMinIsr whether a topic's min ISR may be lowered while its copies run
  */
 public record Limits(
-    long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent, boolean holdMinIsr) {
+    long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent, MinIsrHold holdMinIsr) {
   public static final long NO_THROTTLE = 0;
 
   public static final Limits DEFAULT =
-      new Limits(Setting.DEFAULT_RATE, 1000, 200, DiskBudget.DEFAULT_PERCENT, false);
+      new Limits(
+          Setting.DEFAULT_RATE, 1000, 200, DiskBudget.DEFAULT_PERCENT, MinIsrHold.IF_HARMLESS);
 
   public Limits {
     if (throttle < 0
@@ -26,6 +26,10 @@ public record Limits(
         || maxDiskPercent > 100) {
       throw new IllegalArgumentException("a limit is out of range");
     }
+  }
+
+  public Limits holding(MinIsrHold when) {
+    return new Limits(throttle, maxPartitions, maxPerBroker, maxDiskPercent, when);
   }
 
   public boolean throttled() {

@@ -26,6 +26,7 @@ import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.settings.MinIsrGate.Purpose;
 import kafkarf.rollout.state.Baseline;
@@ -149,6 +150,7 @@ public final class RequiredSettings {
               other.move().target(),
               now == null ? Partition.NO_LEADER : now.leader(),
               other.limits(),
+              value -> keepsHold(other, value),
               seen)
           .forEach(
               (key, needed) -> {
@@ -176,12 +178,35 @@ public final class RequiredSettings {
   }
 
   private Map<SettingKey, List<String>> needs(PartitionRun run, Observation seen) {
-    return needs(run.id(), run.from(), run.to(), run.leader(), limits, seen);
+    return needs(
+        run.id(),
+        run.from(),
+        run.to(),
+        run.leader(),
+        limits,
+        value -> baseline.mayHold(run.id().topic(), value, limits.holdMinIsr()),
+        seen);
+  }
+
+  /**
+   * Only its own run can tell whether a hold is harmless for another plan's move. If so, it has
+   * taken it.
+   */
+  private boolean keepsHold(SharedLoans.OtherMove other, int value) {
+    Loan loan = loans.of(new SettingKey(Setting.MIN_ISR, other.id().topic()));
+    return other.limits().holdMinIsr() == MinIsrHold.ALWAYS
+        || (loan != null && loan.showsIn(Integer.toString(value)));
   }
 
   /** For a list, the entries that a move needs; for another setting, the value. */
   private Map<SettingKey, List<String>> needs(
-      PartitionId id, Replicas from, Replicas to, int leader, Limits under, Observation seen) {
+      PartitionId id,
+      Replicas from,
+      Replicas to,
+      int leader,
+      Limits under,
+      IntPredicate mayHold,
+      Observation seen) {
     Map<SettingKey, List<String>> needs = new LinkedHashMap<>();
     String name = id.topic();
     Partition partition = seen.partition(id);
@@ -201,7 +226,7 @@ public final class RequiredSettings {
       }
     }
     int harmless = partition == null ? Integer.MAX_VALUE : Move.harmlessMinIsr(from, to, partition);
-    if (under.holdMinIsr() && harmless < ownMinIsr(name, seen)) {
+    if (harmless < ownMinIsr(name, seen) && mayHold.test(harmless)) {
       needs.put(new SettingKey(Setting.MIN_ISR, name), List.of(Integer.toString(harmless)));
     }
     return needs;

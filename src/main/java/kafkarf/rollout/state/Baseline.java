@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import kafkarf.model.LogDirs;
+import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
@@ -20,9 +21,11 @@ import kafkarf.model.settings.SettingKey;
 import kafkarf.model.settings.SettingValue;
 import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +44,12 @@ public final class Baseline {
   private final boolean identified;
 
   private final Map<String, Plan.TopicStamp> stamps;
+  private final Map<String, Topic> atStart;
+
+  /** Both are filled only when they are needed, which is seldom. */
+  private final Map<PartitionId, Move> moves = new HashMap<>();
+
+  private final Map<String, Integer> lowestHolds = new HashMap<>();
 
   /** The stamps that the plan lacks, and so the run record has to keep. */
   private final Map<String, Plan.TopicStamp> learned;
@@ -54,6 +63,7 @@ public final class Baseline {
     RunRecord record = records.run();
     boolean firstExecute = executing && record == null;
     Observation seen = first.without(records.ledger().loans());
+    atStart = seen.topics();
     String known =
         plan.clusterId() != null || record == null ? plan.clusterId() : record.clusterId();
     if (plan.clusterId() == null && hasPlannedTopicId(seen)) {
@@ -115,6 +125,37 @@ public final class Baseline {
 
   public Map<String, Plan.TopicStamp> learned() {
     return learned;
+  }
+
+  /** The plan's whole move of a partition, or null. */
+  public @Nullable Move moveOf(PartitionId id) {
+    if (moves.isEmpty()) {
+      plan.moves().forEach(move -> moves.put(move.id(), move));
+    }
+    return moves.get(id);
+  }
+
+  /** Whether a topic's min ISR may be held at a value. */
+  public boolean mayHold(String topic, int value, MinIsrHold when) {
+    return when == MinIsrHold.ALWAYS
+        || (when == MinIsrHold.IF_HARMLESS
+            && value >= lowestHolds.computeIfAbsent(topic, this::lowestHarmlessHold));
+  }
+
+  /**
+   * The copies that this plan has made do not count, or a run would stop half way through a topic.
+   */
+  private int lowestHarmlessHold(String name) {
+    Topic topic = atStart.get(name);
+    return topic == null
+        ? Integer.MAX_VALUE
+        : MinIsrGuard.lowestHarmlessHold(
+            topic,
+            partition -> {
+              Move move = moveOf(topic.idOf(partition));
+              return Math.min(
+                  partition.source().size(), move == null ? Integer.MAX_VALUE : move.from().size());
+            });
   }
 
   public boolean covers(String topic) {
@@ -235,7 +276,11 @@ public final class Baseline {
     found.removeIf(
         v ->
             (v.guard() == Guard.BELOW_MIN_ISR && returnsToHowItWas)
-                || (v.guard() == Guard.WRITE_OUTAGE && options.limits().holdMinIsr()));
+                || (v.guard() == Guard.WRITE_OUTAGE
+                    && mayHold(
+                        topic.name(),
+                        Move.harmlessMinIsr(partition.replicas(), target),
+                        options.limits().holdMinIsr())));
     return found;
   }
 }

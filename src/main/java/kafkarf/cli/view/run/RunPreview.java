@@ -68,7 +68,7 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
             limits.throttled() ? limits.throttle() : null,
             limits.maxPartitions(),
             limits.maxPerBroker(),
-            run.holds(),
+            run.holds().keySet(),
             MinIsrView.json(run.minIsrs()),
             ForecastView.AsJson.of(run.forecast()),
             Stream.concat(losses.stream(), warnings.stream()).toList());
@@ -184,7 +184,12 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
     table.rowIf(
         !run.holds().isEmpty(),
         "Hold",
-        "min.insync.replicas of " + some(run.holds()) + ", while its partitions move");
+        "min.insync.replicas of "
+            + some(
+                run.holds().entrySet().stream()
+                    .map(hold -> hold.getKey() + " at " + hold.getValue())
+                    .toList())
+            + ", while its partitions move");
     MinIsrView.lines(run.minIsrs()).forEach(line -> table.row("Set", line));
     table.rowIf(preview.elects(), "Elect", "each new preferred leader that does not lead yet");
     table.rowIf(
