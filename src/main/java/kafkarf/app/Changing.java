@@ -194,7 +194,10 @@ public record Changing(
       Warning inPreview = new Warning.NoneToSpare(preflight.noneToSpare());
       resolved.unsaved().warnings().stream()
           .filter(
-              warning -> !warning.equals(inPreview) && !(warning instanceof Warning.SurvivesLess))
+              warning ->
+                  !warning.equals(inPreview)
+                      && !(warning instanceof Warning.SurvivesLess
+                          || warning instanceof Warning.UncleanElection))
           .forEach(operator::warn);
     }
     int inPlace = resolved.plan().alreadyInPlace().size();

@@ -7,17 +7,20 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import kafkarf.message.InputException;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
 import kafkarf.model.Route;
+import kafkarf.model.settings.Setting;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
@@ -97,6 +100,7 @@ public record Cleaning(
       requireAtRest(plan, seen);
       LeftoverSettings leftovers = LeftoverSettings.of(plan, records, seen);
       Preview preview = preview(plan, records, seen, leftovers, goneForGood, allowed);
+      requireCopiesInSync(preview, baseline, records, seen, goneForGood, allowed);
       if (preview.resets().isEmpty()) {
         baseline.requireFound(seen);
       }
@@ -176,6 +180,46 @@ public record Cleaning(
                     Guard.MID_MOVE, id, new Violation.InFlight(move.source(), move.target()))));
     if (!moving.isEmpty()) {
       throw new RefusedException(moving, Map.of(Guard.MID_MOVE, new RunNote.CancelFirst()));
+    }
+  }
+
+  /**
+   * Unclean elections are allowed again only once none could choose a replica that the plan has
+   * added.
+   */
+  private static void requireCopiesInSync(
+      Preview preview,
+      Baseline baseline,
+      Records records,
+      Observation seen,
+      Set<Integer> goneForGood,
+      Set<Guard> allowed) {
+    List<Violation> lagging =
+        Stream.concat(
+                preview.owed().keySet().stream(),
+                preview.resets().stream().map(LeftoverSettings.Reset::key))
+            .filter(key -> key.setting() == Setting.UNCLEAN_ELECTION)
+            .map(key -> seen.topics().get(key.owner()))
+            .filter(Objects::nonNull)
+            .flatMap(
+                topic ->
+                    baseline
+                        .laggingCopies(
+                            topic,
+                            Direction.of(records.run()).isBack()
+                                || records.undone().contains(topic.name()))
+                        .stream())
+            .filter(copy -> !goneForGood.contains(copy.broker()))
+            .map(
+                copy ->
+                    new Violation(
+                        Guard.UNCLEAN_ELECTION,
+                        copy.partition(),
+                        new Violation.HasLaggingCopy(copy.broker())))
+            .toList();
+    if (!lagging.isEmpty() && !allowed.contains(Guard.UNCLEAN_ELECTION)) {
+      throw new RefusedException(
+          lagging, Map.of(Guard.UNCLEAN_ELECTION, new RunNote.AwaitCopies()));
     }
   }
 

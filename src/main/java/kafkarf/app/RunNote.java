@@ -17,6 +17,8 @@ public sealed interface RunNote extends Reason {
 
   record PlanForRealRacks(String command) implements RunNote {}
 
+  record AwaitCopies() implements RunNote {}
+
   record CancelFirst() implements RunNote {}
 
   record NeverRun(String file) implements RunNote {}

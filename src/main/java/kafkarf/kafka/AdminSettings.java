@@ -87,9 +87,11 @@ record AdminSettings(Admin admin, AdminCalls calls, BrokerConfigs configs) {
       return configs.rate(
           key, valueOf(entry), entry != null && isOwn(entry.source(), entry.name()));
     }
-    return key.setting() == Setting.MIN_ISR
-        ? BrokerConfigs.minIsr(valueOf(entry), minIsrs)
-        : valueOf(entry);
+    return switch (key.setting()) {
+      case MIN_ISR -> BrokerConfigs.minIsr(valueOf(entry), minIsrs);
+      case UNCLEAN_ELECTION -> configs.uncleanElection(valueOf(entry));
+      default -> valueOf(entry);
+    };
   }
 
   /**

@@ -24,6 +24,7 @@ final class BrokerConfigs {
 
   private final Map<Integer, Map<DefaultFactor, Integer>> factors = new HashMap<>();
   private final Map<Integer, Integer> minIsrs = new HashMap<>();
+  private final Map<Integer, Boolean> uncleanElections = new HashMap<>();
   private final Set<Integer> uncapped = new HashSet<>();
   private final Set<SettingKey> hidden = new HashSet<>();
   private final Map<SettingKey, String> written = new HashMap<>();
@@ -35,6 +36,8 @@ final class BrokerConfigs {
     }
     factors.put(broker, own);
     minIsrs.compute(broker, (id, earlier) -> number(config, Setting.MIN_ISR.key()));
+    ConfigEntry unclean = config.get(Setting.UNCLEAN_ELECTION.key());
+    uncleanElections.put(broker, unclean != null && Boolean.parseBoolean(unclean.value()));
     uncapped.remove(broker);
     if (minIsrs.containsKey(broker) && config.get(SINCE_THE_CAP) == null) {
       uncapped.add(broker);
@@ -72,6 +75,11 @@ final class BrokerConfigs {
   /** Any broker may answer for a topic, each with its own default. */
   static SettingValue minIsr(SettingValue read, List<Integer> all) {
     return all.size() < 2 ? read : new SettingValue(read.own(), all.get(all.size() - 1).toString());
+  }
+
+  /** Likewise; and any of them may be the controller, whose default is the one that counts. */
+  SettingValue uncleanElection(SettingValue read) {
+    return uncleanElections.containsValue(true) ? new SettingValue(read.own(), "true") : read;
   }
 
   List<Integer> distinctMinIsrs() {

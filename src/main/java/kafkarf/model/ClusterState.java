@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param overrides what each topic and broker has of its own, of the settings that a run can
  *     borrow. An empty value is unset, and one that is absent is unknown.
  * @param inForce the values that {@code overrides} leaves out: what runs have borrowed or, of text,
- *     the throttled-replicas lists
+ *     the throttled-replicas lists and the setting for unclean elections
  * @param defaultFactors the least that any broker has, of those that are known
  */
 public record ClusterState(

@@ -43,8 +43,14 @@ public record Plan(
    * Enough of a topic to tell later whether it is still the same.
    *
    * @param minIsrInherited learned by a run, for a topic whose min ISR the plan changes
+   * @param uncleanElection whether the plan found unclean elections allowed
    */
-  public record TopicStamp(@Nullable String id, int minIsr, @Nullable Boolean minIsrInherited) {
+  public record TopicStamp(
+      @Nullable String id, int minIsr, @Nullable Boolean minIsrInherited, boolean uncleanElection) {
+    public TopicStamp(@Nullable String id, int minIsr, @Nullable Boolean minIsrInherited) {
+      this(id, minIsr, minIsrInherited, false);
+    }
+
     public TopicStamp(@Nullable String id, int minIsr) {
       this(id, minIsr, null);
     }
@@ -60,7 +66,8 @@ public record Plan(
     }
 
     public static TopicStamp of(Topic topic) {
-      return new TopicStamp(topic.id(), topic.settings().minIsr());
+      return new TopicStamp(
+          topic.id(), topic.settings().minIsr(), null, topic.settings().uncleanElection());
     }
   }
 

@@ -148,6 +148,12 @@ public final class PlanWarnings {
         figures.topics().stream().filter(t -> t.to().low() == 1).map(Figures.TopicChange::name),
         Warning.SingleCopy::new);
     addIfAny(noneToSpare(), Warning.NoneToSpare::new);
+    addIfAny(
+        figures.topics().stream()
+            .filter(t -> t.copies() > 0)
+            .map(Figures.TopicChange::name)
+            .filter(name -> requireNonNull(cluster.topic(name)).settings().uncleanElection()),
+        Warning.UncleanElection::new);
     addIfAny(cluster.brokers().ids(broker -> !broker.up()).stream(), Warning.BrokersDown::new);
     int most = REPLICAS_PER_BROKER;
     var crowded =

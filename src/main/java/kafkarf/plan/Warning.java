@@ -38,6 +38,8 @@ public sealed interface Warning extends Reason {
 
   record SurvivesLess(String sentence) implements Warning {}
 
+  record UncleanElection(List<String> topics) implements Warning {}
+
   record SingleCopy(List<String> topics) implements Warning {}
 
   record NoneToSpare(List<String> topics) implements Warning {}

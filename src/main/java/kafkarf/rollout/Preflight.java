@@ -66,6 +66,7 @@ public final class Preflight {
   private final List<Stall> stalls = new ArrayList<>();
   private final SortedMap<String, Integer> holds = new TreeMap<>();
   private final SortedMap<String, MinIsrGuard.Obstacle> blockedHolds = new TreeMap<>();
+  private final SortedSet<String> unclean = new TreeSet<>();
   private final SortedSet<String> noneToSpare = new TreeSet<>();
   private final List<PartitionId> dropsIntoElr = new ArrayList<>();
   private final SortedMap<String, MinIsrStep> minIsrs = new TreeMap<>();
@@ -172,6 +173,15 @@ public final class Preflight {
       long left =
           Math.max(0, partition.knownBytes() - Math.max(0, seen.sizes().sizeOn(broker, id)));
       copies.put(new ReplicaId(id, broker), left);
+    }
+    if (move.copies() > 0 && topic.settings().uncleanElection()) {
+      if (unclean.add(topic.name()) && options.allows(Guard.UNCLEAN_ELECTION)) {
+        violations.add(
+            new Violation(
+                Guard.UNCLEAN_ELECTION,
+                new Violation.Entity("topic", topic.name()),
+                Violation.Plain.ALLOWS_UNCLEAN));
+      }
     }
     Stall stall = Stall.of(id, partition, move.to(), seen, seen.sizes());
     if (stall != null && !cancel) {
@@ -302,7 +312,18 @@ public final class Preflight {
     return holds;
   }
 
-  /** Those of them whose min ISR cannot be changed now. */
+  /** The topics whose unclean elections would be turned off while they are copied. */
+  public Set<String> uncleanOff() {
+    return options.allows(Guard.UNCLEAN_ELECTION) ? Set.of() : unclean;
+  }
+
+  /** Takes in the cluster's refusals to do that. */
+  public void refused(Map<String, Violation> byTopic) {
+    unclean.removeAll(byTopic.keySet());
+    violations.addAll(byTopic.values());
+  }
+
+  /** The held topics whose min ISR cannot be changed now. */
   public SortedMap<String, MinIsrGuard.Obstacle> blockedHolds() {
     return blockedHolds;
   }

@@ -32,6 +32,7 @@ import kafkarf.rollout.settings.MinIsrGate;
 import kafkarf.rollout.settings.RequiredSettings;
 import kafkarf.rollout.settings.SettingLoans;
 import kafkarf.rollout.settings.SharedLoans;
+import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.DropBatch;
 import kafkarf.rollout.state.Event;
@@ -73,6 +74,7 @@ public final class Rollout {
   private final SettingLoans borrowing;
   private final RequiredSettings settings;
   private final MinIsrGate gate;
+  private final UncleanElections unclean;
   private final LastingMinIsrs minIsrs;
   private final ElrCleanup elrCleanup;
   private final PartitionReview review;
@@ -104,7 +106,12 @@ public final class Rollout {
 
   /** {@code first} covers the plan and the whole cluster, and is also the first to decide on. */
   public Rollout(
-      Plan whole, Records records, RunOptions options, TrafficMeter traffic, Observation first) {
+      Plan whole,
+      Records records,
+      RunOptions options,
+      TrafficMeter traffic,
+      Observation first,
+      Map<String, Violation> keptUnclean) {
     this.traffic = traffic;
     plan = options.direction().scope(whole, records);
     this.options = options;
@@ -122,9 +129,12 @@ public final class Rollout {
     resumed = shared.resumed();
     gate = new MinIsrGate(events, first.now());
     elrCleanup = new ElrCleanup(plan, baseline, events, first.now());
+    unclean =
+        new UncleanElections(
+            options, baseline, topic -> rollingBack || undone.contains(topic), keptUnclean, events);
     settings =
         new RequiredSettings(
-            options, loans, borrowing, shared, baseline, health::usedByOthers, gate);
+            options, loans, borrowing, shared, baseline, health::usedByOthers, gate, unclean);
     minIsrs =
         new LastingMinIsrs(plan, options.direction(), baseline, runState, loans, borrowing, gate);
     var decider = new PartitionDecider(options, runState, baseline, health, budget, minIsrs);
@@ -196,7 +206,11 @@ public final class Rollout {
     }
     List<PartitionRun> starts =
         admission.withinLimits(verdicts.getOrDefault(Verdict.START, List.of()), drops, seen);
-    boolean awaitingSettings = starts.removeIf(run -> lacks(run, minIsrs.awaitedBy(run), seen));
+    boolean awaitingSettings =
+        starts.removeIf(
+            run ->
+                lacks(run, unclean.objection(run), seen)
+                    || lacks(run, minIsrs.awaitedBy(run), seen));
     Stream<PartitionRun> inFlight =
         runState.active().stream()
             .filter(run -> run.state().inFlight() && (resumed || run.isOurs()));

@@ -3,6 +3,7 @@ package kafkarf.run;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -15,11 +16,14 @@ import kafkarf.model.Move;
 import kafkarf.model.settings.Setting;
 import kafkarf.model.settings.SettingChange;
 import kafkarf.model.settings.SettingKey;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Claim;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.Records;
+import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Failure;
 
 /** Finds out, before anything changes, whether the cluster will let a run do what it has to. */
@@ -73,6 +77,26 @@ public final class PermissionCheck {
     return key.setting().isRate()
         ? new AccessProblem.MayNotAlterBroker(key, failure.message())
         : new AccessProblem.MayNotAlterTopic(key, failure.message());
+  }
+
+  /** Those of the topics that the cluster will not turn unclean elections off for. */
+  static SortedMap<String, Violation> keptUnclean(Cluster cluster, Collection<String> topics) {
+    SortedMap<String, Violation> refusals = new TreeMap<>();
+    denied(
+            cluster,
+            topics.stream()
+                .map(
+                    topic -> new SettingChange(UncleanElections.keyOf(topic), UncleanElections.OFF))
+                .toList())
+        .forEach(
+            (key, failure) ->
+                refusals.put(
+                    key.owner(),
+                    new Violation(
+                        Guard.UNCLEAN_ELECTION,
+                        new Violation.Entity("topic", key.owner()),
+                        new Violation.KeepsUnclean(failure.message()))));
+    return refusals;
   }
 
   /** The other plans that have borrowed from a topic which this user may not change. */

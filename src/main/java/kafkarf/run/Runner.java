@@ -11,12 +11,15 @@ import kafkarf.model.Plan;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.settings.SettingKey;
+import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
+import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Actions;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.Rollout;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Records;
+import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.Observation;
@@ -84,6 +87,10 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
       preflight.baseline().requireFound(preflight.seen());
     }
     PermissionCheck.require(cluster, preflight);
+    preflight.refused(PermissionCheck.keptUnclean(cluster, preflight.uncleanOff()));
+    if (options.direction().isForward()) {
+      RefusedException.unlessLifted(preflight.violations(), options.allowed());
+    }
     return preflight;
   }
 
@@ -96,7 +103,8 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
               Records records = store.load();
               Observation seen =
                   reader().observe(Observation.Request.full(plan).and(records.owed().keySet()));
-              Rollout rollout = new Rollout(plan, records, options, traffic, seen);
+              Rollout rollout =
+                  new Rollout(plan, records, options, traffic, seen, keptUnclean(seen));
               return new Start(rollout, step(rollout, seen, store, signals));
             });
     Rollout rollout = start.rollout();
@@ -128,6 +136,16 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
             stop != null ? stop : new StopReason.ClusterLost(e.problem()), stop == null);
       }
     }
+  }
+
+  private Map<String, Violation> keptUnclean(Observation seen) {
+    return options.allows(Guard.UNCLEAN_ELECTION)
+        ? Map.of()
+        : PermissionCheck.keptUnclean(
+            cluster,
+            plan.topics().keySet().stream()
+                .filter(topic -> seen.setting(UncleanElections.keyOf(topic)).isOn())
+                .toList());
   }
 
   /** What came of one step; the result is null while the run goes on. */

@@ -261,6 +261,23 @@ public abstract class ClusterContract {
   }
 
   @Test
+  void aPartialCopyIsElectedAndTheLogCutOffOnlyWhileUncleanElectionsAreAllowed() {
+    create(Replicas.of(4), 3 * LARGE);
+    crawl(4);
+    SettingKey unclean = new SettingKey(Setting.UNCLEAN_ELECTION, "t");
+    set(unclean, "false");
+    submit(4, 1);
+    stop(4);
+    await("there is no leader", () -> !partition().hasLeader());
+    startAll();
+    await("broker 4 leads again", () -> partition().leader() == 4 && size(4) >= 3 * LARGE);
+    set(unclean, "true");
+    stop(4);
+    await("the partial copy leads", () -> partition().leader() == 1);
+    assertThat(size(1)).isLessThan(3 * LARGE);
+  }
+
+  @Test
   void aCrashedBrokerLooksAliveAndMayBeLeftWithTheOnlyCopyButDoesNotAnswer() {
     create(Replicas.of(4, 1), 0);
     crash(4);

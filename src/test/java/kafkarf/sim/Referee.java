@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.model.PartitionId;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.settings.Setting;
 import kafkarf.model.settings.SettingChange;
@@ -42,6 +43,12 @@ final class Referee {
    */
   private final Map<SimPartition, Long> ours = new LinkedHashMap<>();
 
+  /** The replicas that the tool has added, each with the same. */
+  private final Map<ReplicaId, Long> added = new HashMap<>();
+
+  /** By topic: when a late write last changed whether it allows unclean elections. */
+  private final Map<String, Long> uncleanLandedAt = new HashMap<>();
+
   private final Map<Object, Long> disturbedAt = new HashMap<>();
   private final Set<PartitionId> meddledWith = new HashSet<>();
   private final ExpectedSettings expected;
@@ -68,6 +75,7 @@ final class Referee {
     cluster.completing = this::completing;
     cluster.fenced = this::disturbedEverything;
     cluster.timedOut = this::hindered;
+    cluster.electingUncleanly = this::electingUncleanly;
   }
 
   void looking() {
@@ -96,6 +104,7 @@ final class Referee {
   void meddled(SimPartition partition) {
     disturbed(partition.id.topic());
     meddledWith.add(partition.id);
+    added.keySet().removeIf(replica -> replica.partition().equals(partition.id));
     ours.remove(partition);
   }
 
@@ -111,6 +120,9 @@ final class Referee {
     throttlesDisturbedAt = cluster.now();
     if (key.setting() == Setting.MIN_ISR) {
       disturbed(key.owner());
+    }
+    if (key.setting() == Setting.UNCLEAN_ELECTION) {
+      uncleanLandedAt.put(key.owner(), cluster.now());
     }
   }
 
@@ -152,7 +164,15 @@ final class Referee {
               .allMatch(p -> p.hasLeader() && (!cluster.modern || p.elr.isEmpty())),
           "changed min ISR of " + topic + " while a partition had no leader, or had an ELR");
     }
+    boolean wasOff = key.setting() == Setting.UNCLEAN_ELECTION && !cluster.electsUncleanly(topic);
     harmless(topic, "changing the " + key, apply);
+    if (wasOff && cluster.electsUncleanly(topic) && isPlanned(topic) && !excused(topic, lookedAt)) {
+      for (SimPartition p : cluster.topics.get(topic).partitions()) {
+        require(
+            p.replicas.minus(p.isr).stream().noneMatch(broker -> isPartialCopyOfOurs(p, broker)),
+            "allowed unclean elections again beside a partial copy of " + p);
+      }
+    }
     if (key.setting() == Setting.MIN_ISR) {
       lasting.written(topic, !isUntouched(topic) || excused(topic, lookedAt));
     }
@@ -192,6 +212,7 @@ final class Referee {
       return;
     }
     ours.put(partition, lookedAt);
+    partition.adding.stream().forEach(broker -> added.put(new ReplicaId(id, broker), lookedAt));
     ours.keySet().removeIf(each -> !each.moving() || !isPlanned(each.id.topic()));
     require(ours.size() <= limits.maxPartitions(), ours.size() + " partitions are in flight");
     for (int broker :
@@ -289,6 +310,25 @@ final class Referee {
     led.forEach(p -> require(p.hasLeader(), act + " left " + p + " without an in-sync replica"));
     accepting.forEach(
         p -> require(cluster.accepts(p.id) || outageAllowed, act + " stopped writes to " + p));
+  }
+
+  private boolean isPartialCopyOfOurs(SimPartition partition, int broker) {
+    return isPlanned(partition.id.topic())
+        && partition.neverInSync.contains(broker)
+        && added.containsKey(new ReplicaId(partition.id, broker));
+  }
+
+  /**
+   * No acknowledged record may be lost to a replica that the tool has added. Any other is the
+   * topic's own affair.
+   */
+  private void electingUncleanly(SimPartition partition, int broker) {
+    require(
+        !isPartialCopyOfOurs(partition, broker)
+            || uncleanLandedAt.getOrDefault(partition.id.topic(), Long.MIN_VALUE)
+                >= added.get(new ReplicaId(partition.id, broker)) - Scenario.MOST_LAG,
+        "lost records of " + partition + " to the partial copy on broker " + broker);
+    disturbedEverything();
   }
 
   private void completing(SimPartition partition) {

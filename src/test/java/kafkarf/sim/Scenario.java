@@ -44,6 +44,7 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
             random.nextInt(4) == 0 ? 0 : random.nextLong(MOST_LAG),
             random);
     cluster.defaultMinIsr = 1 + random.nextInt(2);
+    cluster.uncleanByDefault = random.nextInt(4) == 0;
     int mostPartitions = random.nextInt(40) == 0 ? 40 : 4;
     for (int t = 0, topics = 2 + random.nextInt(3); t < topics; t++) {
       int factor = 1 + random.nextInt(3);
@@ -57,6 +58,7 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
       maybeSet(
           cluster, new SettingKey(Setting.LEADER_REPLICAS, "t" + t), random, "*", "0:91,1:90", "");
       maybeSet(cluster, new SettingKey(Setting.FOLLOWER_REPLICAS, "t" + t), random, "*", "0:90");
+      maybeSet(cluster, new SettingKey(Setting.UNCLEAN_ELECTION, "t" + t), random, "true", "false");
     }
     for (int broker : cluster.racks.keySet()) {
       maybeSet(cluster, SettingKey.of(Setting.LEADER_RATE, broker), random, "7000000", "1000000");

@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -71,6 +72,11 @@ public final class SimCluster implements Cluster, Clock {
   final Set<SimPartition> unsettled = new LinkedHashSet<>();
 
   int defaultMinIsr = 1;
+  boolean uncleanByDefault;
+
+  /** Told of each unclean election just before it is made, with the broker that wins it. */
+  BiConsumer<SimPartition, Integer> electingUncleanly = (partition, broker) -> {};
+
   String id = "simulated";
 
   /**
@@ -194,6 +200,11 @@ public final class SimCluster implements Cluster, Clock {
     return modern
         ? Math.min(minIsr(topic), topics.get(topic).partitions().get(0).replicas.size())
         : 1;
+  }
+
+  boolean electsUncleanly(String topic) {
+    String own = setting(new SettingKey(Setting.UNCLEAN_ELECTION, topic));
+    return own == null ? uncleanByDefault : Boolean.parseBoolean(own);
   }
 
   public boolean accepts(PartitionId id) {
@@ -325,6 +336,15 @@ public final class SimCluster implements Cluster, Clock {
       partition.elect();
       touch(partition);
     }
+    Replicas live =
+        partition.hasLeader()
+            ? Replicas.NONE
+            : partition.replicas.filter(broker -> !down.contains(broker));
+    if (!live.isEmpty() && electsUncleanly(partition.id.topic())) {
+      electingUncleanly.accept(partition, live.first());
+      partition.electUncleanly(live.first(), now);
+      touch(partition);
+    }
     for (int broker :
         partition.hasLeader()
             ? partition.replicas.minus(partition.isr).toList()
@@ -439,7 +459,11 @@ public final class SimCluster implements Cluster, Clock {
             key,
             new SettingValue(
                 settings.containsKey(key) ? settings.get(key).at(time).orElse(null) : null,
-                setting == Setting.MIN_ISR ? Integer.toString(defaultMinIsr) : null));
+                switch (setting) {
+                  case MIN_ISR -> Integer.toString(defaultMinIsr);
+                  case UNCLEAN_ELECTION -> Boolean.toString(uncleanByDefault);
+                  default -> null;
+                }));
       }
     }
     return values;

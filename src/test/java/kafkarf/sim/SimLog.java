@@ -45,6 +45,12 @@ public final class SimLog {
     cleanup = how;
   }
 
+  void truncate(double position, long now) {
+    trimmed = Math.min(start(now), position);
+    written = position;
+    writtenAt = now;
+  }
+
   double end(long now) {
     return written + writes * (now - writtenAt) / 1000.0;
   }

@@ -27,6 +27,9 @@ final class SimPartition {
   /** The replicas that may lead again: out of the ISR, but known to hold every committed record. */
   Replicas elr = Replicas.NONE;
 
+  /** The brokers that have been added, and have not caught up once since. */
+  final Set<Integer> neverInSync = new HashSet<>();
+
   /** Followers that have stopped fetching. */
   final Set<Integer> stuck = new HashSet<>();
 
@@ -91,6 +94,7 @@ final class SimPartition {
     removing = Replicas.of(replicas.minus(target).stream().sorted().toArray());
     adding = !fresh.isEmpty() ? fresh : modern ? adding : adding.within(target);
     fresh.stream().forEach(broker -> copied.put(broker, 0.0));
+    fresh.addTo(neverInSync);
     replicas = target.plus(removing);
   }
 
@@ -136,6 +140,15 @@ final class SimPartition {
     leader = isr.isEmpty() ? Partition.NO_LEADER : replicas.within(isr).first();
   }
 
+  /** The log is cut down to what the new leader has of it. */
+  void electUncleanly(int broker, long now) {
+    log.truncate(copied.getOrDefault(broker, log.end(now)), now);
+    stuck.remove(broker);
+    elr = Replicas.NONE;
+    joinIsr(broker, 0);
+    elect();
+  }
+
   void leaveIsr(int broker, int elrThreshold) {
     if (!isr.contains(broker)) {
       return;
@@ -150,6 +163,7 @@ final class SimPartition {
   void joinIsr(int broker, int elrThreshold) {
     isr = isr.plus(Replicas.of(broker));
     copied.remove(broker);
+    neverInSync.remove(broker);
     updateElr(isr, elrThreshold);
   }
 

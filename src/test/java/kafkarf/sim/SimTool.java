@@ -1,6 +1,7 @@
 package kafkarf.sim;
 
 import java.util.Arrays;
+import java.util.List;
 import kafkarf.cli.options.Backend;
 import kafkarf.lab.Advised;
 import kafkarf.lab.Clusters;
@@ -82,7 +83,8 @@ public record SimTool(SimCluster cluster) {
     StringBuilder text = new StringBuilder();
     for (Topic topic : new ClusterReader(cluster, cluster).state(warning -> {}).topics()) {
       StringBuilder configs = new StringBuilder("min.insync.replicas=" + topic.settings().minIsr());
-      for (Setting list : Setting.LISTS) {
+      for (Setting list :
+          List.of(Setting.LEADER_REPLICAS, Setting.FOLLOWER_REPLICAS, Setting.UNCLEAN_ELECTION)) {
         String entries = cluster.setting(new SettingKey(list, topic.name()));
         configs.append(entries == null ? "" : "," + list.key() + "=" + entries);
       }

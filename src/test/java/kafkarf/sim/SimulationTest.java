@@ -73,6 +73,7 @@ class SimulationTest {
                 "== CANCEL",
                 "== ROLLBACK",
                 "holding min.insync",
+                "turning unclean elections off",
                 "set min.insync",
                 "is inherited again",
                 "writes to",

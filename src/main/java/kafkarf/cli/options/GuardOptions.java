@@ -23,8 +23,8 @@ public final class GuardOptions {
       converter = OptionValues.LiftableGuard.class,
       description =
           "Lift one guard: below-min-isr, write-outage, disk, drift, other-reassignments,"
-              + " managed-placement, cordoned, rack-spread, lowered-min-isr or changed-rates."
-              + " Repeats.")
+              + " managed-placement, cordoned, rack-spread, unclean-election, lowered-min-isr or"
+              + " changed-rates. Repeats.")
   private List<Guard> allowed = new ArrayList<>();
 
   @Option(

@@ -14,7 +14,9 @@ public final class LeftoverOptions {
       paramLabel = "GUARD",
       split = ",",
       converter = OptionValues.LiftableGuard.class,
-      description = "Accept settings as they are: lowered-min-isr or changed-rates. Repeats.")
+      description =
+          "Accept settings as they are: lowered-min-isr, changed-rates or unclean-election."
+              + " Repeats.")
   private List<Guard> allowed = new ArrayList<>();
 
   public Set<Guard> allowed() {

@@ -147,7 +147,9 @@ public record Advice(
                   cure instanceof RunNote.RollBackParent note
                       ? about(note.parent(), "rollback")
                       : run(Direction.Goal.CANCEL).allowing(Set.of(Guard.OTHER_REASSIGNMENTS));
-              cures.put(guard, cure.and(new Reason.Text(command.toString())));
+              cures.put(
+                  guard,
+                  guard == Guard.MID_MOVE ? cure.and(new Reason.Text(command.toString())) : cure);
             });
     CommandText plan = planForRealRacks(refusal.violations());
     if (plan != null) {

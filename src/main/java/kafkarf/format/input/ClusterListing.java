@@ -56,7 +56,7 @@ final class ClusterListing {
   private final Map<String, TopicRows> byTopic = new LinkedHashMap<>();
   private final Map<PartitionId, String> movingAt = new HashMap<>();
   private final Map<PartitionId, String> unsure = new TreeMap<>();
-  private final Map<SettingKey, String> throttledReplicas = new HashMap<>();
+  private final Map<SettingKey, String> shown = new HashMap<>();
   private final Set<Integer> vouchedFor = new HashSet<>();
   private final Set<Integer> offline = new HashSet<>();
   private final Set<String> withGaps = new TreeSet<>();
@@ -119,8 +119,8 @@ final class ClusterListing {
     listed.headerLine = line;
   }
 
-  void throttledReplicas(SettingKey list, String entries) {
-    throttledReplicas.put(list, entries);
+  void shows(SettingKey key, String value) {
+    shown.put(key, value);
   }
 
   void row(String topic, Partition partition, int line) {
@@ -224,8 +224,7 @@ final class ClusterListing {
                   + ", so partitions missing from it would go unnoticed."));
     }
     return new DescribedCluster(
-        new ClusterState(
-            null, brokersOf(topics), topics, gaps, Map.of(), throttledReplicas, Map.of()),
+        new ClusterState(null, brokersOf(topics), topics, gaps, Map.of(), shown, Map.of()),
         warnings,
         movingAt,
         unsure);
@@ -257,6 +256,7 @@ final class ClusterListing {
             stated.throttled(),
             listed.deleting,
             stated.tiered(),
+            stated.uncleanElection(),
             true,
             listed.observers);
     return new Topic(listed.name, header == null ? null : header.id(), partitions, settings);

@@ -165,11 +165,15 @@ final class DescribeReader {
     TopicSettings settings = settingsOf(configs);
     listing.header(
         scanner.topic(), new ClusterListing.Header(id, partitions, factor, settings), line.number);
+    String unclean = valueStart(configs, Setting.UNCLEAN_ELECTION.key());
+    if (unclean != null) {
+      listing.shows(new SettingKey(Setting.UNCLEAN_ELECTION, scanner.topic()), unclean);
+    }
     if (settings.throttled()) {
       for (Matcher list = THROTTLED_REPLICAS.matcher(configs); list.find(); ) {
         Setting side =
             list.group(1).equals("leader") ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS;
-        listing.throttledReplicas(new SettingKey(side, scanner.topic()), list.group(2));
+        listing.shows(new SettingKey(side, scanner.topic()), list.group(2));
       }
     }
     if (configs.contains("MarkedForDeletion:true") || configs.contains("MarkedForDeletion: true")) {

@@ -59,6 +59,7 @@ public record PlanV1(
       String name,
       @Nullable String id,
       @Nullable Integer minIsr,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean uncleanElection,
       @MayBeAbsent @Nullable Integer partitions,
       @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long bytesToCopy) {}
 
@@ -161,7 +162,13 @@ public record PlanV1(
       Plan.TopicStamp stamp = topic.getValue();
       Integer minIsr = stamp.minIsr() == TopicSettings.UNKNOWN_MIN_ISR ? null : stamp.minIsr();
       topics.add(
-          new TopicV1(name, stamp.id(), minIsr, plan.partitionCounts().get(name), bytes.get(name)));
+          new TopicV1(
+              name,
+              stamp.id(),
+              minIsr,
+              stamp.uncleanElection() ? true : null,
+              plan.partitionCounts().get(name),
+              bytes.get(name)));
     }
     List<StageV1> stages =
         FiguresJson.stages(proposal).stream()
@@ -200,7 +207,10 @@ public record PlanV1(
       stamps.put(
           topic.name(),
           new Plan.TopicStamp(
-              topic.id(), requireNonNullElse(topic.minIsr(), TopicSettings.UNKNOWN_MIN_ISR)));
+              topic.id(),
+              requireNonNullElse(topic.minIsr(), TopicSettings.UNKNOWN_MIN_ISR),
+              null,
+              Boolean.TRUE.equals(topic.uncleanElection())));
       counts.compute(topic.name(), (name, none) -> topic.partitions());
     }
     if (!idOf(clusterId, stamps, minIsrTargets, stages, files).equals(id)) {

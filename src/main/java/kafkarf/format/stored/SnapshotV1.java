@@ -102,6 +102,7 @@ public record SnapshotV1(
       boolean throttled,
       boolean markedForDeletion,
       @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean tiered,
+      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean uncleanElection,
       @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean minIsrCapped) {
     static TopicV1 of(Topic t) {
       TopicSettings s = t.settings();
@@ -116,6 +117,7 @@ public record SnapshotV1(
           s.throttled(),
           s.markedForDeletion(),
           s.tiered() ? true : null,
+          s.uncleanElection() ? true : null,
           s.capped() ? null : false);
     }
 
@@ -136,6 +138,7 @@ public record SnapshotV1(
               throttled,
               markedForDeletion,
               Boolean.TRUE.equals(tiered),
+              Boolean.TRUE.equals(uncleanElection),
               !Boolean.FALSE.equals(minIsrCapped),
               0));
     }

@@ -189,8 +189,9 @@ public record StoredFormat<T>(
                 () ->
                     new IllegalArgumentException(
                         Words.quote(setting) + " is not a setting that is ever borrowed"));
-    if (!known.isList() && value != null && !value.strip().matches("\\d{1,19}")) {
-      throw new IllegalArgumentException("the prior value of " + setting + " is not a number");
+    String form = known == Setting.UNCLEAN_ELECTION ? "(?i)true|false" : "\\d{1,19}";
+    if (!known.isList() && value != null && !value.strip().matches(form)) {
+      throw new IllegalArgumentException(Words.quote(value) + " is no value for " + setting);
     }
     return new SettingKey(known, requireNonNull(owner));
   }

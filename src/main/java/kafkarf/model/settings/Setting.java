@@ -11,6 +11,7 @@ public enum Setting {
   LEADER_REPLICAS("leader.replication.throttled.replicas"),
   FOLLOWER_REPLICAS("follower.replication.throttled.replicas"),
   MIN_ISR("min.insync.replicas"),
+  UNCLEAN_ELECTION("unclean.leader.election.enable"),
   PLACEMENT("confluent.placement.constraints"),
   TIERED("remote.storage.enable");
 

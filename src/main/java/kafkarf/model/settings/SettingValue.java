@@ -18,6 +18,11 @@ public record SettingValue(@Nullable String own, @Nullable String inherited) {
     return Integer.parseInt(Objects.requireNonNullElse(effective(), "1").strip());
   }
 
+  /** The value as a switch, whose default is off. */
+  public boolean isOn() {
+    return Boolean.parseBoolean(Objects.toString(effective(), "").strip());
+  }
+
   public @Nullable String effective() {
     return own != null ? own : inherited;
   }

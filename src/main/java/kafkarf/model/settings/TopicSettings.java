@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param managedPlacement whether it has observers or placement constraints
  * @param throttled whether it has a throttled-replicas list
  * @param tiered whether its older segments are in remote storage
+ * @param uncleanElection whether a replica that is out of sync may be elected
  * @param observers how many replicas of a partition are outside the ISR by design, where that is
  *     shown
  * @param capped whether its brokers cap min ISR at the length of a replica list, as from Kafka 3.7
@@ -21,11 +22,12 @@ public record TopicSettings(
     boolean throttled,
     boolean markedForDeletion,
     boolean tiered,
+    boolean uncleanElection,
     boolean capped,
     int observers) {
   public static final int UNKNOWN_MIN_ISR = 0;
   public static final TopicSettings UNKNOWN =
-      new TopicSettings(UNKNOWN_MIN_ISR, false, false, false, false, true, 0);
+      new TopicSettings(UNKNOWN_MIN_ISR, false, false, false, false, false, true, 0);
 
   public TopicSettings {
     if (minIsr < 0) {
@@ -44,6 +46,7 @@ public record TopicSettings(
             || hasText(value.apply(Setting.FOLLOWER_REPLICAS)),
         false,
         Boolean.parseBoolean(value.apply(Setting.TIERED)),
+        new SettingValue(value.apply(Setting.UNCLEAN_ELECTION), null).isOn(),
         true,
         0);
   }
@@ -87,11 +90,25 @@ public record TopicSettings(
 
   public TopicSettings withMinIsr(int value) {
     return new TopicSettings(
-        value, managedPlacement, throttled, markedForDeletion, tiered, capped, observers);
+        value,
+        managedPlacement,
+        throttled,
+        markedForDeletion,
+        tiered,
+        uncleanElection,
+        capped,
+        observers);
   }
 
   public TopicSettings withCap(boolean cap) {
     return new TopicSettings(
-        minIsr, managedPlacement, throttled, markedForDeletion, tiered, cap, observers);
+        minIsr,
+        managedPlacement,
+        throttled,
+        markedForDeletion,
+        tiered,
+        uncleanElection,
+        cap,
+        observers);
   }
 }

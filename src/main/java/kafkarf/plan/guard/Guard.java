@@ -14,6 +14,7 @@ public enum Guard {
   CHANGED_RATES(true),
   CORDONED(true),
   RACK_SPREAD(true),
+  UNCLEAN_ELECTION(true),
   LOG_DIR(false),
   MID_MOVE(false),
   WRONG_CLUSTER(false),

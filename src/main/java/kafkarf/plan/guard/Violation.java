@@ -29,7 +29,8 @@ public record Violation(Guard guard, Object subject, Detail detail) implements R
     ALREADY_RUNNING,
     MIN_ISR_OUT_OF_SIGHT,
     NONE_OF_THE_TOPICS,
-    THE_INPUT
+    THE_INPUT,
+    ALLOWS_UNCLEAN
   }
 
   public record NoneInSync(Replicas target) implements Detail {}
@@ -73,6 +74,10 @@ public record Violation(Guard guard, Object subject, Detail detail) implements R
   public record SharesARack(Replicas target, String rack) implements Detail {}
 
   public record FewerRacks(Replicas from, Replicas to, int before, int after) implements Detail {}
+
+  public record KeepsUnclean(String message) implements Detail {}
+
+  public record HasLaggingCopy(int broker) implements Detail {}
 
   public record OtherTopic(String id, String planned) implements Detail {}
 

@@ -218,7 +218,7 @@ public final class KnownLoans {
     return writes.current(key, seen, loan != null && loan.doubtUntil() != Loan.NO_DOUBT);
   }
 
-  /** What a min ISR is when no run holds it; null if that cannot be told now. */
+  /** What a setting is when no run has borrowed it; null if that cannot be told now. */
   @Nullable SettingValue own(SettingKey key, Observation seen) {
     SettingValue now = current(key, seen);
     SettingValue read = seen.settings().get(key);

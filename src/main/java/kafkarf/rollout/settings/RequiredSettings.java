@@ -1,6 +1,7 @@
 package kafkarf.rollout.settings;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.Comparator;
@@ -23,7 +24,9 @@ import kafkarf.model.settings.Setting;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.model.settings.SettingValue;
 import kafkarf.model.settings.TopicSettings;
+import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.MinIsrGuard;
+import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.MinIsrHold;
@@ -38,7 +41,7 @@ import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
-/** Works out which throttles and min ISR holds the active partitions need, and borrows them. */
+/** Works out which settings the active partitions need, and borrows them. */
 public final class RequiredSettings {
 
   private Limits limits;
@@ -48,6 +51,7 @@ public final class RequiredSettings {
   private final Baseline baseline;
   private final IntPredicate usedByOthers;
   private final MinIsrGate gate;
+  private final UncleanElections unclean;
 
   /** Rates that a newly given throttle has yet to be applied to. */
   private final Set<SettingKey> toReclaim = new HashSet<>();
@@ -75,7 +79,9 @@ public final class RequiredSettings {
       SharedLoans shared,
       Baseline baseline,
       IntPredicate usedByOthers,
-      MinIsrGate gate) {
+      MinIsrGate gate,
+      UncleanElections unclean) {
+    this.unclean = unclean;
     limits = options.limits();
     this.loans = loans;
     this.borrowing = borrowing;
@@ -225,6 +231,11 @@ public final class RequiredSettings {
         Setting.RATES.forEach(side -> needs.put(SettingKey.of(side, broker), rate));
       }
     }
+    if (!from.containsAll(to)
+        && unclean.guards(name)
+        && own(UncleanElections.keyOf(name), seen).isOn()) {
+      needs.put(UncleanElections.keyOf(name), List.of(UncleanElections.OFF));
+    }
     int harmless = partition == null ? Integer.MAX_VALUE : Move.harmlessMinIsr(from, to, partition);
     if (harmless < ownMinIsr(name, seen) && mayHold.test(harmless)) {
       needs.put(new SettingKey(Setting.MIN_ISR, name), List.of(Integer.toString(harmless)));
@@ -242,9 +253,13 @@ public final class RequiredSettings {
 
   private int ownMinIsr(String topic, Observation seen) {
     SettingKey key = new SettingKey(Setting.MIN_ISR, topic);
-    SettingValue own = loans.own(key, seen);
-    own = own != null ? own : seen.settings().get(key);
-    return own == null ? TopicSettings.UNKNOWN_MIN_ISR : own.minIsr();
+    return seen.settings().containsKey(key)
+        ? own(key, seen).minIsr()
+        : TopicSettings.UNKNOWN_MIN_ISR;
+  }
+
+  private SettingValue own(SettingKey key, Observation seen) {
+    return requireNonNullElse(loans.own(key, seen), seen.setting(key));
   }
 
   /**
@@ -304,6 +319,15 @@ public final class RequiredSettings {
       if (next != null) {
         lists.put(key, next);
       }
+    } else if (key.setting() == Setting.UNCLEAN_ELECTION) {
+      String wanted = needed.isEmpty() ? null : UncleanElections.OFF;
+      BiPredicate<SettingValue, SettingValue> safe =
+          (from, to) ->
+              unclean.permits(
+                  topic,
+                  wanted == null,
+                  new Event.About(key, to.own(), loan == null ? from.own() : loan.prior()));
+      values.compute(key, (k, none) -> borrowing.reconcileValue(key, wanted, safe, seen));
     } else {
       String hold = least(needed);
       Purpose holding = copying ? Purpose.HOLD_FOR_COPIES : Purpose.HOLD_FOR_DROPS;
@@ -327,11 +351,14 @@ public final class RequiredSettings {
    * What a partition that is about to start would still lack after this step's changes, or null.
    */
   public @Nullable WaitReason lacking(PartitionRun run, Observation seen) {
-    // Just after another run's hold has ended, a read may still show it, and so hide the need for
-    // one.
-    SettingKey minIsr = new SettingKey(Setting.MIN_ISR, run.id().topic());
-    if (loans.own(minIsr, seen) == null && seen.settings().containsKey(minIsr)) {
-      return new WaitReason.SettingUnavailable(minIsr);
+    // Just after another run has put one of these back, a read may still show its value, and so
+    // hide
+    // the need for it.
+    for (Setting setting : List.of(Setting.MIN_ISR, Setting.UNCLEAN_ELECTION)) {
+      SettingKey key = new SettingKey(setting, run.id().topic());
+      if (loans.own(key, seen) == null && seen.settings().containsKey(key)) {
+        return new WaitReason.SettingUnavailable(key);
+      }
     }
     for (Map.Entry<SettingKey, List<String>> need : needs(run, seen).entrySet()) {
       SettingKey key = need.getKey();
@@ -344,6 +371,9 @@ public final class RequiredSettings {
       }
       if (list != null && !list.containsAll(need.getValue())) {
         return new WaitReason.ThrottleListFull(key);
+      }
+      if (key.setting() == Setting.UNCLEAN_ELECTION && value != null && value.isOn()) {
+        return new WaitReason.Guarded(Guard.UNCLEAN_ELECTION, Violation.Plain.ALLOWS_UNCLEAN);
       }
       if (key.setting() == Setting.MIN_ISR
           && value != null

@@ -13,6 +13,7 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
 import kafkarf.model.Topic;
@@ -127,8 +128,29 @@ public final class Baseline {
     return learned;
   }
 
+  /**
+   * The replicas of a topic that are out of sync, and that a copy has put there: one in flight,
+   * whoever's it is, or one of this plan's that has landed.
+   *
+   * @param back whether a rollback may have copied the dropped replicas again
+   */
+  public List<ReplicaId> laggingCopies(Topic topic, boolean back) {
+    List<ReplicaId> lagging = new ArrayList<>();
+    for (Partition partition : topic.partitions()) {
+      for (int broker : partition.replicas().minus(partition.inSync()).toList()) {
+        Move move = recreated(topic) == null ? moveOf(topic.idOf(partition)) : null;
+        if (partition.adding().contains(broker)
+            || (move != null
+                && (move.added().contains(broker) || (back && move.dropped().contains(broker))))) {
+          lagging.add(new ReplicaId(topic.idOf(partition), broker));
+        }
+      }
+    }
+    return lagging;
+  }
+
   /** The plan's whole move of a partition, or null. */
-  public @Nullable Move moveOf(PartitionId id) {
+  private @Nullable Move moveOf(PartitionId id) {
     if (moves.isEmpty()) {
       plan.moves().forEach(move -> moves.put(move.id(), move));
     }

@@ -1,6 +1,7 @@
 package kafkarf.rollout.state;
 
 import kafkarf.message.Reason;
+import kafkarf.model.PartitionId;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.guard.MinIsrGuard;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,10 @@ public sealed interface Notice extends Reason {
   record MinIsrInherited(String topic, int value) implements Notice {}
 
   record MinIsrWaits(String topic, MinIsrGuard.Obstacle obstacle) implements Notice {}
+
+  record UncleanOff(String topic) implements Notice {}
+
+  record UncleanStaysOff(PartitionId partition, int broker) implements Notice {}
 
   record RateKept(SettingKey key, String value) implements Notice {}
 

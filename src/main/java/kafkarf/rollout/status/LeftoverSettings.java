@@ -26,6 +26,7 @@ import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.records.ThrottleList;
+import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Timeouts;
@@ -41,7 +42,8 @@ import org.jspecify.annotations.Nullable;
  * @param inUse those of the resets' rates that a move in flight relies on, so that they cannot be
  *     reset yet
  * @param afterUnrecordedRun whether something has run the plan without a record, and may have left
- *     settings behind. If not, a rate that differs is more likely the operator's own.
+ *     settings behind. If not, a rate that differs, or unclean elections that are off, are more
+ *     likely the operator's own.
  */
 public record LeftoverSettings(
     List<Reset> resets,
@@ -63,6 +65,9 @@ public record LeftoverSettings(
   public record Reset(SettingKey key, @Nullable String now, @Nullable String to, boolean known) {
     /** What accepts it as it is. Nothing accepts a list. */
     public Guard guard() {
+      if (key.setting() == Setting.UNCLEAN_ELECTION) {
+        return Guard.UNCLEAN_ELECTION;
+      }
       return key.setting().isRate() ? Guard.CHANGED_RATES : Guard.LOWERED_MIN_ISR;
     }
 
@@ -89,6 +94,9 @@ public record LeftoverSettings(
     same.moves().stream()
         .collect(Collectors.groupingBy(move -> move.id().topic()))
         .forEach((topic, moves) -> resets.addAll(lists(same, topic, moves, seen)));
+    same.topics().keySet().stream()
+        .filter(topic -> requireNonNull(same.topics().get(topic)).uncleanElection())
+        .forEach(topic -> resets.add(uncleanElection(same, topic, seen)));
     resets.addAll(rates(plan, seen));
     resets.removeIf(reset -> Objects.equals(reset.now(), reset.to()));
     List<SettingKey> throttles = throttles(plan, seen);
@@ -180,6 +188,20 @@ public record LeftoverSettings(
     return new Reset(key, now.own(), inherits ? null : Integer.toString(planned), false);
   }
 
+  /** For a topic that the plan found with unclean elections allowed. */
+  private static Reset uncleanElection(Plan plan, String topic, Observation seen) {
+    SettingKey key = UncleanElections.keyOf(topic);
+    SettingValue now = seen.setting(key);
+    Optional<String> found = plan.found().get(key);
+    if (!UncleanElections.OFF.equals(now.own())) {
+      return new Reset(key, now.own(), now.own(), true);
+    }
+    return found != null
+        ? new Reset(key, now.own(), found.orElse(null), true)
+        : new Reset(
+            key, now.own(), new SettingValue(null, now.inherited()).isOn() ? null : "true", false);
+  }
+
   /**
    * Takes out the entries that name the plan's replicas at rest. Where the plan did not note a
    * topic's lists, only an entry for a replica that it adds shows that they are not the operator's
@@ -267,7 +289,11 @@ public record LeftoverSettings(
   /** Those of the resets that keep the plan from being done. */
   public List<Reset> blocking(Set<Guard> allowed) {
     return unaccepted(allowed).stream()
-        .filter(reset -> afterUnrecordedRun || !reset.key().setting().isRate())
+        .filter(
+            reset ->
+                afterUnrecordedRun
+                    || reset.key().setting().isList()
+                    || reset.key().setting() == Setting.MIN_ISR)
         .toList();
   }
 

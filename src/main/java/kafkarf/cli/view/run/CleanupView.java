@@ -54,7 +54,8 @@ public record CleanupView(Terminal terminal, boolean json, Advice advice) {
     if (!preview.resets().isEmpty()) {
       warnings.add(
           "No record says who changed what is reset. If somebody did so on purpose since the plan"
-              + " was made, keep it with --allow lowered-min-isr or --allow changed-rates.");
+              + " was made, keep it with --allow lowered-min-isr, changed-rates or"
+              + " unclean-election.");
     }
     List<SettingKey> inferred =
         preview.resets().stream()
@@ -65,7 +66,7 @@ public record CleanupView(Terminal terminal, boolean json, Advice advice) {
       warnings.add(
           "The plan did not note the "
               + Words.some(inferred)
-              + ". It cannot tell a min ISR of the topic's own from an inherited one, nor which"
+              + ". It cannot tell a value of the topic's own from an inherited one, nor which"
               + " entries for its replicas were there before.");
     }
     if (!preview.unknown().isEmpty()) {

@@ -15,8 +15,8 @@ import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
+import kafkarf.model.settings.Setting;
 import kafkarf.model.settings.SettingKey;
-import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.status.LeftoverSettings;
@@ -124,7 +124,11 @@ record LeftoversView(
             guard ->
                 lines.add(
                     "If "
-                        + (guard == Guard.CHANGED_RATES ? "those rates are" : "that min ISR is")
+                        + switch (guard) {
+                          case CHANGED_RATES -> "those rates are";
+                          case UNCLEAN_ELECTION -> "that setting for unclean elections is";
+                          default -> "that min ISR is";
+                        }
                         + " meant, add --allow "
                         + guard.id()
                         + "."));
@@ -150,7 +154,7 @@ record LeftoversView(
                         + " of "
                         + (setting.isRate()
                             ? Words.brokers(owners)
-                            : some(setting.isList() ? owners : lowered))));
+                            : some(setting == Setting.MIN_ISR ? lowered : owners))));
     return lines;
   }
 

@@ -9,6 +9,7 @@ import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.Wording;
 import kafkarf.message.Reason;
 import kafkarf.message.Words;
+import kafkarf.model.settings.Setting;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.state.Direction;
@@ -93,6 +94,10 @@ record RecoveryView(Advice advice, Recovery recovery) {
   }
 
   private List<Integer> writtenOff() {
+    // Unclean elections stay off for as long as a new replica on one of them is out of sync.
+    if (recovery.owed().stream().anyMatch(key -> key.setting() == Setting.UNCLEAN_ELECTION)) {
+      return recovery.lost();
+    }
     return CleanupView.brokersOf(recovery.owed()).stream()
         .filter(recovery.lost()::contains)
         .toList();

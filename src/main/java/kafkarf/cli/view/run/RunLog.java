@@ -1,6 +1,7 @@
 package kafkarf.cli.view.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -100,11 +101,18 @@ public final class RunLog {
   }
 
   /**
-   * A hold shows in the metrics at once, because the process may be killed before their next turn.
+   * A setting that is no throttle shows in the metrics at once, because the process may be killed
+   * before their next turn.
    */
   void borrowing(Set<SettingKey> settings) {
-    metricsDue = Metrics.heldTopics(settings).equals(Metrics.heldTopics(borrowed)) ? metricsDue : 0;
+    metricsDue = apartFromThrottles(settings).equals(apartFromThrottles(borrowed)) ? metricsDue : 0;
     borrowed = settings;
+  }
+
+  private static Set<SettingKey> apartFromThrottles(Set<SettingKey> settings) {
+    return settings.stream()
+        .filter(key -> !key.setting().isRate() && !key.setting().isList())
+        .collect(toSet());
   }
 
   void progress(Supplier<Progress> measure) {

@@ -47,6 +47,7 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
       int maxPartitions,
       int maxPerBroker,
       Set<String> holds,
+      Set<String> uncleanElectionOff,
       List<MinIsrView.AsJson> minIsrChanges,
       ForecastView.AsJson forecast,
       List<String> warnings) {}
@@ -69,6 +70,7 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
             limits.maxPartitions(),
             limits.maxPerBroker(),
             run.holds().keySet(),
+            run.uncleanOff(),
             MinIsrView.json(run.minIsrs()),
             ForecastView.AsJson.of(run.forecast()),
             Stream.concat(losses.stream(), warnings.stream()).toList());
@@ -190,6 +192,12 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
                     .map(hold -> hold.getKey() + " at " + hold.getValue())
                     .toList())
             + ", while its partitions move");
+    if (!run.uncleanOff().isEmpty()) {
+      table.row(
+          "Turn off",
+          "unclean.leader.election.enable of " + some(run.uncleanOff()) + ", while it is copied");
+      table.row("", "meanwhile its partitions wait for their leader rather than lose records");
+    }
     MinIsrView.lines(run.minIsrs()).forEach(line -> table.row("Set", line));
     table.rowIf(preview.elects(), "Elect", "each new preferred leader that does not lead yet");
     table.rowIf(
