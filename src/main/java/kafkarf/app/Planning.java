@@ -44,6 +44,7 @@ import kafkarf.plan.guard.ChangeGuards;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.RefusedException;
+import kafkarf.plan.guard.SmallVolumes;
 import kafkarf.plan.guard.Violation;
 import kafkarf.plan.placement.ByteBalance;
 import kafkarf.plan.placement.Placement;
@@ -82,7 +83,14 @@ public final class Planning {
     Figures figures =
         PlanFigures.of(cluster, moves, stages, minIsrTargets, rules::mayReceive, balance);
     return new Proposal(
-        plan, figures, null, List.of(), violations, weakenedByHold(cluster, plan), List.of());
+        plan,
+        figures,
+        null,
+        List.of(),
+        violations,
+        weakenedByHold(cluster, plan),
+        SmallVolumes.byStage(cluster, stages, rules.maxDiskPercent()),
+        List.of());
   }
 
   private static Set<String> weakenedByHold(ClusterState cluster, Plan plan) {
@@ -154,14 +162,11 @@ public final class Planning {
             unchanged,
             violations,
             draft.weakenedByHold(),
+            draft.smallVolumes(),
             List.of());
     RefusedException.unlessLifted(proposal.refusals(), request.allowed());
     PlanWarnings found = new PlanWarnings(cluster, proposal).ofGuards().ofInput().ofSizes();
-    found
-        .ofDisks(request.rules().maxDiskPercent())
-        .ofChange()
-        .ofMinIsr(minIsr)
-        .ofSelection(scope.selected(), request.rules());
+    found.ofDisks().ofChange().ofMinIsr(minIsr).ofSelection(scope.selected(), request.rules());
     warnings.addAll(found.ofPlacement(scope, request.rules(), placed).all());
     return proposal.withWarnings(warnings);
   }
@@ -201,8 +206,7 @@ public final class Planning {
             () -> best[0] = new BestPlanComparison(cluster, moves, rules))
         .parallel()
         .forEach(Runnable::run);
-    PlanWarnings found =
-        new PlanWarnings(cluster, own[0]).ofInput().ofDisks(rules.maxDiskPercent()).ofChange();
+    PlanWarnings found = new PlanWarnings(cluster, own[0]).ofInput().ofDisks().ofChange();
     warnings.addAll(
         found.ofKeptReplicas(cluster.topics(), rules).ofLaggingReplicas(cluster.topics()).all());
     return FileReview.of(cluster, file, change, own[0].withWarnings(warnings), best[0], allowed);

@@ -13,6 +13,7 @@ public final class OwnFiles {
   public static final String RUNBOOK = "RUNBOOK.md";
   public static final String STOCK_PROCEDURE = "STOCK-TOOLS.md";
   public static final String STOCK_SCRIPT = "stock-tools.sh";
+  public static final String STOCK_PLAN = "stock-plan.txt";
   public static final String HOLDS = "min-isr-holds.txt";
   public static final String MIN_ISR_CHANGES = "min-isr-changes.txt";
   public static final String LOCK = ".lock";

@@ -90,7 +90,7 @@ public final class PlanWarnings {
   }
 
   /** Adds what the disks leave in doubt, or rule out. */
-  public PlanWarnings ofDisks(int maxPercent) {
+  public PlanWarnings ofDisks() {
     List<Figures.BrokerChange> gaining =
         proposal.figures().brokers().stream().filter(b -> b.bytesIn() > 0).toList();
     addIfAny(
@@ -100,13 +100,7 @@ public final class PlanWarnings {
             .map(Broker::id),
         Warning.CapacityUnknown::new);
     addIfAny(
-        gaining.stream()
-            .filter(
-                b ->
-                    b.broker().disk() != null
-                        && b.broker().disk().volumes().stream()
-                            .anyMatch(v -> v.roomBelow(maxPercent) < b.bytesIn()))
-            .map(b -> b.broker().id()),
+        proposal.smallVolumes().values().stream().flatMap(Set::stream).distinct().sorted(),
         Warning.SmallVolume::new);
     cluster
         .brokers()

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param violations every case of a guard firing, lifted or not
  * @param weakenedByHold the topics that need their min ISR held below what some partition has in
  *     effect
+ * @param smallVolumes see {@link SmallVolumes#byStage}
  */
 public record Proposal(
     Plan plan,
@@ -26,6 +27,7 @@ public record Proposal(
     List<Scope.LeftAlone> leftAlone,
     List<Violation> violations,
     Set<String> weakenedByHold,
+    SortedMap<Integer, Set<Integer>> smallVolumes,
     List<Reason> warnings) {
   /** The guards that refuse to plan. A write outage only warns: its cure is chosen at the run. */
   public List<Violation> refusals() {
@@ -42,7 +44,8 @@ public record Proposal(
     List<Reason> all = new ArrayList<>();
     figures.losses().forEach(loss -> all.add(new Warning.SurvivesLess(loss.sentence())));
     all.addAll(others);
-    return new Proposal(plan, figures, request, leftAlone, violations, weakenedByHold, all);
+    return new Proposal(
+        plan, figures, request, leftAlone, violations, weakenedByHold, smallVolumes, all);
   }
 
   public long throttle() {

@@ -11,25 +11,33 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kafkarf.format.OwnFiles;
+import kafkarf.format.stored.Digests;
 import kafkarf.message.Words;
 import kafkarf.model.Move;
+import kafkarf.model.Plan;
 import kafkarf.model.Stage;
+import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the files with which Kafka's own scripts run a plan. */
 public record StockProcedure(Proposal proposal) {
   /** A paragraph of the template that starts with {name} is there only if that applies. */
   private static final Pattern CONDITIONAL = Pattern.compile("(?ms)^\\{(\\w+)}(.*?\n\n)");
 
-  /** The procedure, its script and, where it needs them, its lists of min ISRs, by file name. */
-  public Map<String, String> files() {
+  /**
+   * The procedure, its script and what that reads, by file name, given the digests of the
+   * assignment files.
+   */
+  public Map<String, String> files(Map<String, String> digests) {
     Map<String, SortedMap<String, Integer>> holds = holds();
     StringBuilder lines = new StringBuilder();
     holds.forEach(
@@ -37,8 +45,6 @@ public record StockProcedure(Proposal proposal) {
             topics.forEach(
                 (topic, value) -> lines.append(stage + " " + topic + " " + value + "\n")));
     Map<String, String> files = new HashMap<>();
-    files.put(OwnFiles.STOCK_PROCEDURE, procedure(holds.keySet()));
-    files.put(OwnFiles.STOCK_SCRIPT, template("stock-tools.sh"));
     files.put(OwnFiles.HOLDS, lines.toString());
     files.put(
         OwnFiles.MIN_ISR_CHANGES,
@@ -46,7 +52,54 @@ public record StockProcedure(Proposal proposal) {
             .map(c -> c.topic() + " " + c.expected() + " " + c.to() + "\n")
             .collect(joining()));
     files.values().removeIf(String::isEmpty);
+    SortedMap<String, String> read = new TreeMap<>(digests);
+    files.forEach((name, text) -> read.put(name, digestOf(text)));
+    String facts = facts(read);
+    files.put(OwnFiles.STOCK_PLAN, facts);
+    files.put(
+        OwnFiles.STOCK_SCRIPT,
+        template("stock-tools.sh").replace("@CHECKSUM@", Digests.crc32In(digestOf(facts))));
+    files.put(OwnFiles.STOCK_PROCEDURE, procedure(holds.keySet()));
     return files;
+  }
+
+  private static String digestOf(String text) {
+    return Digests.ofV1(text.getBytes(UTF_8));
+  }
+
+  /** What the script has to know of the plan. It says what the lines mean. */
+  private String facts(SortedMap<String, String> digests) {
+    Plan plan = proposal.plan();
+    Map<String, Integer> partitions = new HashMap<>();
+    for (Stage stage : plan.stages()) {
+      partitions.put(OwnFiles.stage(stage.number()), stage.moves().size());
+      partitions.put(OwnFiles.stageRollback(stage.number()), stage.moves().size());
+    }
+    StringBuilder lines = new StringBuilder();
+    digests.forEach(
+        (name, digest) ->
+            lines.append(line("file", name, Digests.crc32In(digest), partitions.get(name))));
+    plan.topics()
+        .forEach(
+            (name, found) ->
+                lines.append(
+                    line(
+                        "topic",
+                        name,
+                        found.id(),
+                        found.minIsr() == TopicSettings.UNKNOWN_MIN_ISR ? null : found.minIsr(),
+                        plan.partitionCounts().get(name),
+                        found.uncleanElection())));
+    proposal
+        .smallVolumes()
+        .forEach((stage, brokers) -> lines.append(line("tight", stage, Words.ids(brokers))));
+    return lines.toString();
+  }
+
+  private static String line(@Nullable Object... words) {
+    return Stream.of(words)
+        .map(word -> Objects.toString(word, "-").replaceAll("\\s", "?"))
+        .collect(joining(" ", "", "\n"));
   }
 
   /** By "001" or "001.rollback": the topics whose min ISR must be held, and at what. */
@@ -78,6 +131,7 @@ public record StockProcedure(Proposal proposal) {
             "holds", !held.isEmpty(),
             "drops", figures.drops() > 0,
             "leaders", figures.preferredLeadersChanged() > 0,
+            "tight", !proposal.smallVolumes().isEmpty(),
             "lasting", !figures.minIsr().isEmpty(),
             "down", figures.brokers().stream().anyMatch(b -> b.dropped() > 0 && !b.broker().up()));
     String text =

@@ -99,15 +99,17 @@ public record PlanWriter(Proposal proposal, PlanTexts texts, @Nullable String so
         addPair(contents, OwnFiles.stage(number), OwnFiles.stageRollback(number), stage.moves());
       }
     }
+    SortedMap<String, String> digests = createAll(draft, contents);
     PlanSummary summary = PlanSummary.of(proposal.figures(), texts.warnings(), texts.risks());
     if (!plan.isEmpty()) {
-      Map<String, String> documents = new TreeMap<>(new StockProcedure(proposal).files());
+      Map<String, String> documents = new TreeMap<>(new StockProcedure(proposal).files(digests));
       documents.put(
           OwnFiles.RUNBOOK,
           Runbook.of(new Change(plan, proposal.request(), summary), texts.commands()));
+      contents.clear();
       documents.forEach((name, text) -> contents.put(name, out -> out.write(text.getBytes(UTF_8))));
+      digests.putAll(createAll(draft, contents));
     }
-    SortedMap<String, String> digests = createAll(draft, contents);
     PlanV1 manifest = PlanV1.of(proposal, summary, digests, source);
     DurableFiles.create(
         draft.resolve(OwnFiles.MANIFEST),

@@ -6,14 +6,16 @@ set -euo pipefail
 
 STAGES=@STAGES@
 THROTTLE=${THROTTLE:-@THROTTLE@}
+CHECKSUM=@CHECKSUM@
 STATE=stock-state
+UNCLEAN=unclean.leader.election.enable
 FAILED=1 USAGE=2 REFUSED=3 UNFINISHED=4
 
 usage() {
   cat >&2 <<EOF
-usage: BOOTSTRAP=HOST:PORT [CONFIG=client.properties] [THROTTLE=BYTES] $0 [rollback] STEP
+usage: BOOTSTRAP=HOST:PORT [CONFIG=client.properties] [THROTTLE=BYTES] [ALLOW=disk,unclean-election] $0 [rollback] STEP
   check          change nothing; fail on drift, or if anything is moving
-  start N        submit stage N (the plan has $STAGES), throttled, holding min ISR where it must
+  start N        submit stage N (the plan has $STAGES), throttled, with the settings that make it safe
   finish N       put the settings back, and fail unless stage N is complete and in sync
   wait N         wait until stage N has stopped moving, and then finish it
   throttle BYTES change the rate of the copies in flight
@@ -22,7 +24,7 @@ usage: BOOTSTRAP=HOST:PORT [CONFIG=client.properties] [THROTTLE=BYTES] $0 [rollb
   elect          make the first replica of each of the plan's partitions its leader
   verify         change nothing; fail unless the whole plan is in force
 With rollback, each step goes the other way. Stages are undone from the last to the first.
-Exit codes: 0 done, 1 a Kafka script failed, 2 bad usage, 3 refused, 4 not finished.
+Exit codes: 0 done, 1 a Kafka script failed, 2 bad usage or a changed file, 3 refused, 4 not finished.
 EOF
   exit $USAGE
 }
@@ -35,6 +37,30 @@ stop() {
 # Stops if there are lines on stdin, showing the first few. Call it at the end of a pipe.
 stop_if_any() {
   awk 'NR <= 5 { print "  " $0 } END { if (NR > 5) print "  and " NR - 5 " more"; exit NR > 0 }' >&2 || stop "$@"
+}
+
+allows() { [[ ,${ALLOW:-}, == *,"$1",* ]]; }
+
+# --- This folder ---
+
+# stock-plan.txt has these lines, in which - is unknown:
+#   file NAME CRC-32 PARTITIONS
+#   topic NAME ID MIN-ISR PARTITIONS ALLOWS-UNCLEAN-ELECTIONS, as the plan found it
+#   tight STAGE BROKERS, which have a volume that may have no room for the stage
+planned() { tr -d '\r' <stock-plan.txt | sed -n "s/^$1 //p"; }
+
+# gzip ends its output with a CRC-32 and a length. Git on Windows may have changed the line ends.
+require_unchanged() {
+  [ "$(tr -d '\r' 2>/dev/null <"$1" | gzip -1 | tail -c 8 | od -An -N4 -tx1 | awk 'NF { print $4 $3 $2 $1 }')" = "$2" ] ||
+    stop $USAGE "$1 is missing, or has changed since the plan was written. This script reads it only exactly as it was. Restore it from a copy."
+}
+
+read_plan() {
+  local name checksum
+  require_unchanged stock-plan.txt $CHECKSUM
+  planned file >"$TMP/files"
+  planned topic >"$TMP/planned"
+  while read -r name checksum _; do require_unchanged "$name" "$checksum"; done <"$TMP/files"
 }
 
 # --- Kafka's scripts ---
@@ -59,7 +85,28 @@ act() {
   ask "$@"
 }
 
-configure() { act kafka-configs --entity-type "$1" --entity-name="$2" --alter "${@:3}"; }
+# Stops if there are lines on stdin, which script $1 should not have printed.
+understood() {
+  stop_if_any $FAILED "$1.sh printed something that this script does not understand, so nothing is concluded from it. Its stdout has to be Kafka's own, with no log lines."
+}
+
+# Stops unless script $1 has just printed a line that starts with $2.
+confirmed() { grep -q "^$2" "$TMP/out" || echo "there is no line '$2...'" | understood "$1"; }
+
+configure() {
+  act kafka-configs --entity-type "$1" --entity-name="$2" --alter "${@:3}"
+  confirmed kafka-configs 'Completed updating'
+}
+
+# Gives topic $1 the value $3 for setting $2, or with none lets it inherit.
+set_or_delete() {
+  if [ -n "$3" ]; then configure topics "$1" --add-config "$2=$3"; else configure topics "$1" --delete-config "$2"; fi
+}
+
+reassign() {
+  act kafka-reassign-partitions --execute --reassignment-json-file "$FILE"
+  confirmed kafka-reassign-partitions 'Successfully started'
+}
 
 # Turns lines of topic, partition and replicas into a reassignment file, and fails if there are none.
 as_file() {
@@ -84,46 +131,81 @@ LISTS='
 
 # Describes every topic, or the one given, into NAME.partitions and NAME.topics:
 #   topic partition leader replicas isr adding removing elr
-#   topic id min-isr leader-throttled-replicas follower-throttled-replicas
+#   topic id min-isr leader-throttled-replicas follower-throttled-replicas unclean-elections
+# A setting that is not shown is Kafka's default, unless judge_to_act has found otherwise.
 describe() {
   ask kafka-topics --describe ${2:+--topic "^${2//./[.]}\$"}
-  : >"$TMP/$1.topics"
-  awk -F '\t' -v topics="$TMP/$1.topics" '
+  : >"$TMP/$1.topics" && : >"$TMP/$1.partitions" && : >"$TMP/unshown" && touch "$TMP/inherited"
+  awk -F '\t' -v out="$TMP/$1" -v tmp="$TMP" -v unclean="$UNCLEAN" '
     function list(name) { return field[name] ~ /^[0-9]/ ? field[name] : "-" }
+    function is_list(name) { return field[name] ~ /^([0-9]+(,[0-9]+)*|N\/A)? *$/ }
     function setting(name, otherwise,   value) {
-      if (!match("," field["Configs"], "," name "=[0-9:*, ]*[0-9*]")) return otherwise
+      if (!match("," field["Configs"], "," name "=([0-9:*, ]*[0-9*]|[A-Za-z]+)"))
+        return (field["Topic"] " " name) in inherited ? inherited[field["Topic"] " " name] : otherwise
       value = substr("," field["Configs"], RSTART, RLENGTH)
       gsub(/.*=| /, "", value)
-      return value
+      return tolower(value)
     }
+    BEGIN { while ((getline line <(tmp "/inherited")) > 0) { split(line, part, " "); inherited[part[1] " " part[2]] = part[3] } }
     { split("", field); sub(/\r$/, "")
       for (i = 1; i <= NF; i++) if (colon = index($i, ":")) field[substr($i, 1, colon - 1)] = substr($i, colon + 2) }
-    "PartitionCount" in field {
+    /^[ \t]*$/ { next }
+    field["Topic"] !~ /^[A-Za-z0-9._-]+$/ { print; next }
+    "Configs" in field && field["PartitionCount"] ~ /^[0-9]+$/ {
+      missing[field["Topic"]] += field["PartitionCount"]
+      if (setting("min.insync.replicas", "") == "") print field["Topic"] >(tmp "/unshown")
       print field["Topic"], (field["TopicId"] ~ /^(A*)$/ ? "-" : field["TopicId"]), setting("min.insync.replicas", 1),
-        setting("leader.replication.throttled.replicas", "-"), setting("follower.replication.throttled.replicas", "-") >topics }
-    "Partition" in field {
+        setting("leader.replication.throttled.replicas", "-"), setting("follower.replication.throttled.replicas", "-"),
+        setting(unclean, "false") >(out ".topics"); next }
+    "Isr" in field && field["Partition"] ~ /^[0-9]+$/ && field["Leader"] ~ /^([0-9]+|none|-1)$/ && list("Replicas") != "-" &&
+    is_list("Replicas") && is_list("Isr") && is_list("Adding Replicas") && is_list("Removing Replicas") && is_list("Elr") {
+      missing[field["Topic"]]--
       print field["Topic"], field["Partition"], list("Leader"), list("Replicas"), list("Isr"),
-        list("Adding Replicas"), list("Removing Replicas"), list("Elr") }' "$TMP/out" >"$TMP/$1.partitions"
+        list("Adding Replicas"), list("Removing Replicas"), list("Elr") >(out ".partitions"); next }
+    { print }
+    END { for (topic in missing) if (missing[topic]) print topic, "does not have as many rows as its PartitionCount" }' "$TMP/out" |
+    understood kafka-topics
+}
+
+# Runs kafka-configs.sh --describe, and writes what it shows to $TMP/configs: a line with the name of
+# each topic or broker, and a line of name, key and value for each of its settings.
+describe_configs() {
+  ask kafka-configs --describe "$@"
+  : >"$TMP/configs"
+  awk -v out="$TMP/configs" '{ sub(/\r$/, "") } /^[ \t]*$/ { next }
+    /^(Dynamic|All) configs for (topic|broker) [^ ]+ are:$/ { name = $5; headed = found = 1; print name >out; next }
+    /^Default configs for brokers in the cluster are:$/ { name = ""; headed = 1; next }
+    headed && /^ +[^ =]+=/ { if (name != "") { sub(/=/, " "); print name, $1, $2 >out }; next }
+    { print } END { if (!found) print "it names no topic or broker" }' "$TMP/out" | understood kafka-configs
 }
 
 # Asks each broker itself, so it fails for one that has crashed and is still listed as in sync.
 # Writes a line for each: its id, and the settings of its own that the stock --verify deletes.
 describe_brokers() {
-  ask kafka-configs --describe --entity-type brokers
-  awk '/^[A-Z]/ { if (line != "") print line; line = /^Dynamic configs for broker / ? $5 " " : "" }
-    line != "" && $1 ~ /^((leader|follower).replication.throttled.rate|replica.alter.log.dirs.io.max.bytes.per.second)=/ {
-      line = line (line ~ /=/ ? "," : "") $1 }
-    END { if (line != "") print line }' "$TMP/out" >"$TMP/brokers"
+  describe_configs --entity-type brokers
+  awk 'NF == 1 { if (line != "") print line; line = $1 " " }
+    $2 ~ /^((leader|follower).replication.throttled.rate|replica.alter.log.dirs.io.max.bytes.per.second)$/ {
+      line = line (line ~ /=/ ? "," : "") $2 "=" $3 }
+    END { print line }' "$TMP/configs" >"$TMP/brokers"
 }
 
-# Writes topic, id, min ISR and partition count as the plan found them; - is unknown.
-planned_topics() {
-  awk 'function value(name) {
-      if (!match($0, "\"" name "\":\"?[^\",}]*")) return "-"
-      text = substr($0, RSTART, RLENGTH); sub(/.*:"?/, "", text)
-      return text == "null" ? "-" : text
-    }
-    /^ *[{]"name":/ { print value("name"), value("id"), value("min_isr"), value("partitions") }' plan.json >"$TMP/planned"
+# Sets OWN to the value that topic $1 itself has for setting $2, if any.
+read_own() {
+  describe_configs --entity-type topics --entity-name="$1"
+  OWN=$(awk -v key="$2" '$2 == key { print $3 }' "$TMP/configs")
+}
+
+# Judges stage $1. If kafka-topics.sh does not show the min ISR of one of its topics, that is read
+# from the cluster: nothing is submitted or cancelled on a guess.
+judge_to_act() {
+  judge "$1"
+  awk 'FILENAME ~ /unshown$/ { unshown[$1] = 1; next } $4 && $1 in unshown && !said[$1]++ { print $1 }' "$TMP/unshown" "$TMP/rows" >"$TMP/unknown"
+  [ -s "$TMP/unknown" ] || return 0
+  describe_configs --all --entity-type topics
+  awk -v unclean="$UNCLEAN" '$2 == "min.insync.replicas" && $3 ~ /^[0-9]+$/ || $2 == unclean' "$TMP/configs" >"$TMP/inherited"
+  awk 'FILENAME ~ /inherited$/ { if ($2 ~ /^min/) known[$1] = 1; next } !($1 in known) { print "it shows no min ISR for", $1 }' "$TMP/inherited" "$TMP/unknown" |
+    understood kafka-configs
+  judge "$1"
 }
 
 # Holds each partition of the plan against stage $1 or, with no stage, the whole plan. Writes:
@@ -138,11 +220,12 @@ judge() {
   mv "$TMP/same" "$TMP/all.topics"
   local before=$((${1:-1} - 1)) after=${1:-$STAGES}
   [ -z "$BACK" ] || { before=$after && after=$((${1:-1} - 1)); }
-  awk -v stages="$STAGES" -v stage="${1:-0}" -v before="$before" -v after="$after" "$LISTS"'
-    function load(s, suffix,   file, line, part, id, status) {
+  awk -v files="$TMP/files" -v stages="$STAGES" -v stage="${1:-0}" -v before="$before" -v after="$after" "$LISTS"'
+    function load(s, suffix,   file, line, part, id) {
       file = sprintf("stages/%03d%s.json", s, suffix)
-      while ((status = (getline line <file)) > 0) {
+      while ((getline line <file) > 0) {
         if (split(line, part, "\"") < 9) continue
+        unread[file]--
         gsub(/[^0-9]/, "", part[7]); gsub(/^[^0-9]*|[^0-9]*$/, "", part[9])
         id = part[4] " " part[7]
         if (!(id in route)) { order[++count] = id; route[id] = was[id] = wanted[id] = part[9] }
@@ -152,7 +235,7 @@ judge() {
         if (s <= after) wanted[id] = part[9]
         if (s == stage || !stage) chosen[id] = 1
       }
-      if (status < 0) { print "cannot read " file >"/dev/stderr"; exit 1 }
+      if (unread[file]) exit 1
       close(file)
     }
     # A cancel leaves the old replicas in the order of the list that it was heading for.
@@ -161,7 +244,8 @@ judge() {
       for (i = 1; i <= n && same(list, goal); i++)
         if (!same(lists[i], list) && index(list ",", within(lists[i], list) ",") == 1) return 1
     }
-    BEGIN { for (s = 1; s <= stages; s++) { load(s, ".rollback"); load(s, "") } }
+    BEGIN { while ((getline line <files) > 0) { split(line, fact, " "); unread[fact[1]] = fact[3] }
+      for (s = 1; s <= stages; s++) { load(s, ".rollback"); load(s, "") } }
     FILENAME ~ /topics$/ { present[$1] = 1; next }
     $1 in present { seen[$1 " " $2] = $0 }
     END {
@@ -177,7 +261,7 @@ judge() {
         print id, state, (id in chosen), $4, wanted[id], $3, $5, $6, (at && at < n ? leg[at] : "-")
       }
     }' "$TMP/all.topics" "$TMP/all.partitions" >"$TMP/rows" ||
-    stop $USAGE "this folder is incomplete. Restore it from a copy."
+    stop $FAILED "awk did not find in the stage files the partitions that they have. Try another awk."
 }
 
 # The judged partitions that meet an awk condition, for people.
@@ -213,11 +297,6 @@ require_done() {
 
 UNRECORDED_HOLD="min ISR is lower than the plan found it, and no hold is recorded here. Finish the stage in the folder that started it, or put the value back by hand."
 
-own_min_isr() {
-  ask kafka-configs --describe --entity-type topics --entity-name="$1"
-  OWN=$(sed -n 's/^ *min[.]insync[.]replicas=\([0-9]*\).*/\1/p' "$TMP/out")
-}
-
 min_isr_now() { awk -v topic="$1" '$1 "" == topic { print $3 }' "$TMP/all.topics"; }
 
 # Gives topic $1 the override $2, or none, under which min ISR is $3. With $4, a partition that has
@@ -227,7 +306,7 @@ set_min_isr() {
   describe one "$1"
   if awk "$LISTS"' $3 != "-" && $6 $7 == "--" && minus($8, $4) != "-" { print $1, $2, $4 }' "$TMP/one.partitions" | as_file; then
     echo "Taking dropped replicas of $1 out of the ELR, by submitting the same lists again."
-    act kafka-reassign-partitions --execute --reassignment-json-file "$FILE"
+    reassign
     describe one "$1"
   fi
   awk '$3 == "-" || $6 $7 $8 != "---" { print $1 "-" $2, "leader", $3, "ELR", $8 }' "$TMP/one.partitions" |
@@ -236,11 +315,7 @@ set_min_isr() {
     awk -v n="$3" -v capped="${4:-}" "$LISTS"' size($5) < (capped ? least(n, size($4)) : n) { print $1 "-" $2, "has in sync", $5 }' "$TMP/one.partitions" |
       stop_if_any $UNFINISHED "min ISR $3 would stop writes to these. Repeat this step once more replicas are in sync."
   fi
-  if [ -n "$2" ]; then
-    configure topics "$1" --add-config "min.insync.replicas=$2"
-  else
-    configure topics "$1" --delete-config min.insync.replicas
-  fi
+  set_or_delete "$1" min.insync.replicas "$2"
   CHANGED=yes
 }
 
@@ -265,7 +340,7 @@ change_min_isrs() {
   local topic to
   while read -r topic to; do
     if [ -z "$BACK" ]; then
-      own_min_isr "$topic"
+      read_own "$topic" min.insync.replicas
       echo "$OWN" >"$STATE/before/$topic"
       set_min_isr "$topic" "$to" "$to"
     elif [ -e "$STATE/before/$topic" ]; then
@@ -291,7 +366,7 @@ hold_min_isrs() {
     now=${now:-$(min_isr_now "$topic")}
     [ "${now:-0}" -gt "$value" ] || continue
     if [ ! -e "$STATE/held/$topic" ]; then
-      own_min_isr "$topic"
+      read_own "$topic" min.insync.replicas
       echo "$now $OWN" >"$STATE/held/$topic"
     fi
     set_min_isr "$topic" "$value" "$value"
@@ -309,6 +384,50 @@ release_holds() {
     rm -- "$STATE/held/$topic"
     echo "$topic" >>"$TMP/released"
   done < <(recorded held)
+}
+
+# --- Unclean elections ---
+
+# A new replica is in its partition's list from its first byte, so an unclean election can choose it
+# and cut the log off. A record is the topic's own setting if it had one, and copies has a line of
+# topic, partition and brokers for each copy that was submitted since.
+turn_unclean_off() {
+  local topic
+  ! allows unclean-election || return 0
+  awk "$LISTS"' $4 && $3 == "waiting" && minus($6, $5) != "-" { print $1, $2, minus($6, $5) }' "$TMP/rows" >"$TMP/copies"
+  cat "$TMP/copies" >>"$STATE/copies"
+  while read -r topic; do
+    if [ ! -e "$STATE/unclean/$topic" ]; then
+      read_own "$topic" $UNCLEAN
+      echo "$OWN" >"$STATE/unclean/$topic"
+    fi
+    echo "Turning unclean elections off for $topic. If that is forbidden, ALLOW=unclean-election goes on without it, and can lose records."
+    configure topics "$topic" --add-config $UNCLEAN=false
+    CHANGED=yes
+  done < <(awk 'FILENAME ~ /copies$/ { copied[$1] = 1; next } $1 in copied && $6 == "true" { print $1 }' "$TMP/copies" "$TMP/all.topics")
+}
+
+turn_unclean_on() {
+  local topic
+  while read -r topic; do
+    if [ "$(awk -v topic="$topic" '$1 "" == topic { print $6 }' "$TMP/all.topics")" = false ]; then
+      allows unclean-election || awk -v topic="$topic" "$LISTS"' $1 "" != topic { next } FILENAME ~ /copies$/ { added[$2] = added[$2] "," $3; next }
+        minus(within($4, added[$2]), $3 == "-" ? "-" : $5) != "-" { print $1 "-" $2, "is on", $4 ", in sync", $5 }' "$STATE/copies" "$TMP/all.partitions" |
+        stop_if_any $UNFINISHED "unclean elections stay off while these have a new replica that is out of sync. Repeat this step once it is in sync, or with ALLOW=unclean-election if its broker is gone for good."
+      set_or_delete "$topic" $UNCLEAN "$(cat "$STATE/unclean/$topic")"
+    fi
+    rm -- "$STATE/unclean/$topic"
+    echo "$topic" >>"$TMP/turned-on"
+  done < <(recorded unclean)
+  : >"$STATE/copies"
+}
+
+require_unclean_as_found() {
+  recorded unclean | stop_if_any $UNFINISHED "unclean elections are still off for these. Finish the stage that was started last."
+  touch "$TMP/turned-on"
+  allows unclean-election || awk 'FILENAME ~ /turned-on$/ { back[$1] = 1; next } FILENAME ~ /planned$/ { found[$1] = $5; next }
+    found[$1] == "true" && $6 != "true" && !($1 in back) { print $1 }' "$TMP/turned-on" "$TMP/planned" "$TMP/all.topics" |
+    stop_if_any $UNFINISHED "these allowed unclean elections and no longer do, and no record of that is here. Finish the stage in the folder that started it, or put $UNCLEAN back by hand. If it is meant, set ALLOW=unclean-election."
 }
 
 # --- Throttles ---
@@ -378,6 +497,7 @@ remove_throttles() {
 
 require_nothing_borrowed() {
   recorded held | stop_if_any $UNFINISHED "min ISR of these is still held. Finish the stage that was started last."
+  require_unclean_as_found
   lasting_changes
   touch "$TMP/released"
   { cat min-isr-holds.txt 2>/dev/null || true; } | awk 'FILENAME ~ /released$/ { said[$1] = 1; next }
@@ -389,10 +509,22 @@ require_nothing_borrowed() {
     stop_if_any $UNFINISHED "these may still be throttled. Finish the last stage, with all of them up. If one is gone for good, delete its line in $STATE/brokers."
 }
 
+# The topics' settings go first: an older kafka-configs.sh cannot change a broker that has sensitive
+# ones. A part that stops does not keep the next from being tried, since a throttle can be why.
 put_back() {
+  local part status first=0
   require_nothing_moving
-  remove_throttles
-  release_holds
+  for part in release_holds turn_unclean_on remove_throttles; do
+    set +e
+    (
+      set -e
+      $part
+    )
+    status=$?
+    set -e
+    [ $first != 0 ] || first=$status
+  done
+  [ $first = 0 ] || exit $first
 }
 
 # --- The steps ---
@@ -422,19 +554,24 @@ require_safe_to_submit() {
   rows '$4 && $3 == "waiting" && ($7 == "-" || minus(within($6, $5), $8) != "-")' |
     stop_if_any $UNFINISHED "these have no leader, or a replica that stays is out of sync. Repeat this step once that is mended."
   require_brokers_up waiting "$1"
+  [ -n "$BACK" ] || allows disk || planned tight | awk -v stage="$1" '$1 == stage { print "broker", $2 }' |
+    stop_if_any $REFUSED "one of the volumes of these may have no room for this stage, and the stock tool cannot choose another. Run the plan with kafka-rf execute, which does; or make room, and set ALLOW=disk."
   holds "$1" >"$TMP/holds"
   awk "$LISTS"' FILENAME ~ /topics$/ { min_isr[$1] = $3; next }
     FILENAME ~ /lasting$/ { if ($4 == $2) min_isr[$1] = least(min_isr[$1], $3); next }
     FILENAME ~ /holds$/ { min_isr[$1] = least(min_isr[$1], $2); next }
     $4 && $3 == "waiting" && (minus($6, $5) != "-" && size($5) < min_isr[$1] || minus($5, $6) != "-" && size($6) < min_isr[$1]) {
       print $1 "-" $2, "goes from", $5, "to", $6, "under min ISR", min_isr[$1] }' "$TMP/all.topics" "$TMP/lasting" "$TMP/holds" "$TMP/rows" |
-    stop_if_any $REFUSED "these have fewer replicas than a min ISR that the plan did not know of. Plan again into this folder, from input that shows it."
+    stop_if_any $REFUSED "these have fewer replicas than a min ISR that the plan did not know of. Plan again into this folder, from input that shows it, or with --min-isr."
 }
 
 submit() {
   awk '$4 && $3 == "waiting" { print $1, $2, $6 }' "$TMP/rows" | as_file
   echo "+ kafka-reassign-partitions.sh --execute --throttle $THROTTLE --reassignment-json-file $FILE"
-  kafka kafka-reassign-partitions --execute --throttle "$THROTTLE" --reassignment-json-file "$FILE" && return
+  if kafka kafka-reassign-partitions --execute --throttle "$THROTTLE" --reassignment-json-file "$FILE"; then
+    confirmed kafka-reassign-partitions 'Successfully started'
+    return
+  fi
   grep -q incrementalAlterConfigs "$TMP/out" "$TMP/err" || failed kafka-reassign-partitions.sh
   # It waits a minute to throttle a broker that is down, and then submits nothing.
   describe_brokers
@@ -442,7 +579,7 @@ submit() {
     $4 && $3 == "waiting" && within($5 "," $6, bare) != "-" { print $1 "-" $2 }' "$TMP/brokers" "$TMP/rows" |
     stop_if_any $FAILED "the brokers of these could not be throttled, so nothing was submitted. Repeat this step."
   echo "The brokers that are up are throttled. Submitting without the one that is down."
-  act kafka-reassign-partitions --execute --reassignment-json-file "$FILE"
+  reassign
 }
 
 step_check() {
@@ -459,7 +596,7 @@ step_check() {
 
 # Goes on only if stage $1 has partitions to submit, and that is safe.
 review_stage() {
-  judge "$1"
+  judge_to_act "$1"
   lasting_changes
   if [ -n "$BACK" ]; then
     # Submitting the old list does not cancel a raise: on newer brokers it leaves the partition stuck.
@@ -474,7 +611,7 @@ review_stage() {
     [ -z "$BACK" ] || change_min_isrs '<'
     tally
     # While anything is borrowed, drift is for 'wait' to report, once it has put that back.
-    [ -e "$STATE/brokers" ] || [ -n "$(recorded held)" ] || require_no_drift ' && $4'
+    [ -e "$STATE/brokers" ] || [ -n "$(recorded held)$(recorded unclean)" ] || require_no_drift ' && $4'
     echo "Nothing is left to submit. Next: ${BACK:+rollback }wait $1"
     exit 0
   fi
@@ -487,8 +624,9 @@ step_start() {
   review_stage "$1"
   change_min_isrs '<'
   hold_min_isrs "$1"
+  turn_unclean_off
   if [ -n "$CHANGED" ]; then
-    echo "Looking at the cluster again. If this stops, '${BACK:+rollback }cancel $1' ends any hold of min ISR."
+    echo "Looking at the cluster again. If this stops, '${BACK:+rollback }cancel $1' puts the settings back."
     review_stage "$1"
   fi
   record_throttles "$1"
@@ -516,7 +654,7 @@ step_wait() {
 }
 
 step_cancel() {
-  judge "$1"
+  judge_to_act "$1"
   abort_copies '$3 == "moving" || $3 == "reversed"' "$1"
   put_back
   require_nothing_borrowed
@@ -619,6 +757,7 @@ command -v "kafka-topics$SUFFIX" >/dev/null || stop $USAGE "kafka-topics.sh is n
 
 CALLED_IN=$PWD
 CDPATH='' cd -- "$(dirname -- "$0")"
+command -v gzip >/dev/null || stop $USAGE "gzip is not on PATH. It is needed to check the plan's files."
 [ -r plan.json ] || stop $USAGE "this script works only inside its plan folder."
 TMP=$(mktemp -d)
 FILE=$TMP/partitions.json
@@ -630,8 +769,8 @@ if [ "$1" != check ]; then
   trap 'exit $UNFINISHED' INT TERM
 fi
 if [ "$1" != check ] && [ "$1" != verify ]; then
-  { mkdir -p $STATE/held $STATE/before && touch $STATE/lists; } ||
+  { mkdir -p $STATE/held $STATE/before $STATE/unclean && touch $STATE/lists $STATE/copies; } ||
     stop $USAGE "cannot note here what has to be put back. Work in a copy of this folder that you can write to."
 fi
-planned_topics
+read_plan
 "step_${1//-/_}" "${@:2}"

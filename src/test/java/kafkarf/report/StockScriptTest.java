@@ -13,36 +13,58 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import kafkarf.format.stored.SnapshotV1;
+import kafkarf.format.stored.StoredFormat;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Programs;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.message.Words;
+import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Disk;
+import kafkarf.model.Partition;
+import kafkarf.model.Replicas;
+import kafkarf.model.Topic;
+import kafkarf.model.settings.TopicSettings;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the stock procedure's script concludes from Kafka's output. Stand-ins print that here. */
 class StockScriptTest {
+  private static final String UNCLEAN = "unclean.leader.election.enable";
   private static final String MIN_ISR_1 = "min.insync.replicas=1";
   private static final String MIN_ISR_2 = "min.insync.replicas=2";
 
   @TempDir Path root;
   private Path plan;
   private int plans;
+  private String allow = "";
 
   @BeforeEach
   void installStandIns() {
     standIn("kafka-topics.sh", "cat ../describe.txt");
     standIn(
         "kafka-configs.sh",
-        "case $* in *--alter*) cp ../altered.txt ../describe.txt || true;;"
-            + " *brokers*) cat ../brokers.txt;; esac");
+        """
+        case $* in
+          *--alter*) cp ../altered.txt ../describe.txt; echo Completed updating config;;
+          *brokers*) cat ../brokers.txt;;
+          *--all*) cat ../all.txt;;
+          *) echo Dynamic configs for topic t are:; cat ../own.txt || true;;
+        esac\
+        """);
     brokers("", "", "", "");
+    inherited(1);
     standIn(
         "kafka-reassign-partitions.sh",
-        "for last; do :; done; cp \"$last\" ../submitted.json; echo Clearing topic-level"
-            + " throttles");
+        "for last; do :; done; cp \"$last\" ../submitted.json; echo Clearing topic-level throttles;"
+            + " echo Successfully started");
   }
 
   private void standIn(String name, String body) {
@@ -62,6 +84,13 @@ class StockScriptTest {
     TestFiles.write(root.resolve("brokers.txt"), text.toString());
   }
 
+  private void inherited(int minIsr) {
+    TestFiles.write(
+        root.resolve("all.txt"),
+        "All configs for topic t are:\n  min.insync.replicas=%1$s sensitive=false\nAll configs for topic u are:\n  min.insync.replicas=%1$s\n"
+            .formatted(minIsr));
+  }
+
   private void plan(String describe, String flags) {
     plan = root.resolve("plan " + ++plans);
     Tool.runWith(
@@ -74,7 +103,8 @@ class StockScriptTest {
 
   private CommandResult step(String words, String describe) {
     TestFiles.write(root.resolve("describe.txt"), describe);
-    return Programs.bash(plan, root.resolve("bin"), "BOOTSTRAP=x bash stock-tools.sh " + words);
+    return Programs.bash(
+        plan, root.resolve("bin"), "BOOTSTRAP=x ALLOW=" + allow + " bash stock-tools.sh " + words);
   }
 
   /** The error of a step that must change nothing. */
@@ -319,5 +349,126 @@ class StockScriptTest {
     assertThat(step("start 1", topic("t", "1")).expect(1).err()).contains("Not authorized");
     standIn("kafka-topics.sh", "echo Timed out >&2; exit 1");
     assertThat(step("verify", "").expect(1).err()).contains("Timed out");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "stages/001.json",
+        "stages/001.rollback.json",
+        "rollback.json",
+        "min-isr-holds.txt",
+        "min-isr-changes.txt",
+        "stock-plan.txt"
+      })
+  void aFileThatWasReformattedOrLostStopsItButWindowsLineEndsDoNot(String name) {
+    plan(topic("t", "1", MIN_ISR_2), "--replication-factor 3 --set-min-isr 3");
+    String before = topic("t", "1", MIN_ISR_2);
+    Path file = plan.resolve(name);
+    String text = TestFiles.read(file);
+    TestFiles.write(file, text.replace("\n", "\r\n"));
+    assertThat(refusal(4, "verify", before)).contains("t-0 is on 1");
+    TestFiles.write(file, name.endsWith(".json") ? CommandResult.parse(text).toPrettyString() : "");
+    assertThat(refusal(2, "verify", before)).contains(name + " is missing, or has changed");
+    TestFiles.delete(file);
+    refusal(2, "start 1", before);
+  }
+
+  @Test
+  void outputThatItDoesNotUnderstandStopsIt() {
+    plan(topic("t", "1"), "--replication-factor 2 --broker-list 1,2");
+    String done = topic("t", "1,2");
+    for (String odd :
+        List.of(
+            done.replace('\t', ' '),
+            done.replace("Count: 1", "Count: 2"),
+            done.replace("Isr: 1,2", "Isr: [1, 2]"),
+            done + "[main] WARN something\n",
+            done.replace("\tConfigs", "\tSettings"))) {
+      assertThat(refusal(1, "verify", odd)).contains("kafka-topics.sh printed something");
+    }
+    TestFiles.write(root.resolve("brokers.txt"), "Configs for brokers '1' are\n");
+    assertThat(refusal(1, "verify", done)).contains("kafka-configs.sh printed something");
+    brokers("", "");
+    standIn("kafka-reassign-partitions.sh", "echo There is an existing assignment running.");
+    assertThat(step("start 1", topic("t", "1")).expect(1).all()).doesNotContain("Submitted");
+  }
+
+  @Test
+  void aLoweringReadsAMinIsrThatIsNotShownBeforeItDropsAnything() {
+    String describe = topic("t", "1,2,3", "");
+    plan(describe, "--replication-factor 1 --lower");
+    inherited(2);
+    assertThat(refusal(3, "start 1", describe)).contains("under min ISR 2");
+    TestFiles.write(root.resolve("all.txt"), "All configs for topic t are:\n");
+    assertThat(refusal(1, "start 1", describe)).contains("no min ISR for t");
+    inherited(1);
+    step("start 1", describe).expect(0);
+  }
+
+  @Test
+  void aStageThatMayNotFitAVolumeIsRefused() {
+    Disk small = new Disk(1000, 700);
+    Disk large = new Disk(100_000, 0);
+    List<Partition> partitions =
+        IntStream.range(0, 2)
+            .mapToObj(p -> Partition.of(p, 1, Replicas.of(1), Replicas.of(1)).withBytes(100))
+            .toList();
+    ClusterState cluster =
+        new ClusterState(
+            null,
+            new Brokers(
+                List.of(
+                    Broker.of(1, "a", true),
+                    Broker.of(2, "b", true)
+                        .withDisk(new Disk(101_000, 700, List.of(small, large), List.of())))),
+            List.of(new Topic("t", null, partitions, TopicSettings.UNKNOWN.withMinIsr(1))),
+            Set.of());
+    Path snapshot =
+        TestFiles.write(
+            root.resolve("snapshot.json"), StoredFormat.SNAPSHOT.write(SnapshotV1.of(cluster)));
+    plan = root.resolve("plan");
+    Tool.run(
+            "plan --snapshot %s --all-topics --replication-factor 2 --stage-partitions 1 --out %s",
+            snapshot, plan)
+        .expect(0);
+    step("start 1", topic("t", "1 1")).expect(0);
+    assertThat(refusal(3, "start 2", topic("t", "1,2 1"))).contains("broker 2", "ALLOW=disk");
+    allow = "disk";
+    step("start 2", topic("t", "1,2 1")).expect(0);
+  }
+
+  @Test
+  void theTopicsSettingsAreBackEvenIfABrokerCannotBeChanged() {
+    plan(topic("t", "1", MIN_ISR_2), "--replication-factor 2 --broker-list 1,2");
+    brokers("leader.replication.throttled.rate=7000", "");
+    TestFiles.write(root.resolve("own.txt"), "  " + MIN_ISR_2 + "\n");
+    step("start 1", topic("t", "1", MIN_ISR_2)).expect(0);
+    brokers("", "");
+    standIn(
+        "kafka-configs.sh",
+        "case $* in *brokers*--alter*) exit 1;; *--alter*) echo Completed updating;; *) cat"
+            + " ../brokers.txt;; esac");
+    assertThat(step("finish 1", topic("t", "1,2", MIN_ISR_1)).expect(1).out())
+        .containsSubsequence("--add-config " + MIN_ISR_2, "--entity-type brokers");
+  }
+
+  @Test
+  void uncleanElectionsAreOffUntilTheNewReplicaIsInSync() {
+    String on = MIN_ISR_1 + "," + UNCLEAN + "=true";
+    String off = MIN_ISR_1 + "," + UNCLEAN + "=false";
+    plan(topic("t", "1", on), "--replication-factor 2 --broker-list 1,2");
+    assertThat(refusal(4, "verify", topic("t", "1,2", off))).contains("no record of that is here");
+    assertThat(step("start 1", topic("t", "1", on)).expect(0).out())
+        .containsSubsequence(UNCLEAN + "=false", "--execute");
+    assertThat(step("finish 1", topic("t", "1,2/1", off)).expect(4).all())
+        .contains("stay off", "--verify")
+        .doesNotContain("--delete-config");
+    assertThat(refusal(4, "verify", topic("t", "1,2", off))).contains("still off");
+    assertThat(step("finish 1", topic("t", "1,2", off)).expect(0).out())
+        .contains("--delete-config " + UNCLEAN);
+    step("verify", topic("t", "1,2", on)).expect(0);
+    allow = "unclean-election";
+    assertThat(step("start 1", topic("t", "1", on)).expect(0).out()).doesNotContain(UNCLEAN);
   }
 }

@@ -53,7 +53,12 @@ public final class Digests {
             .equals(digest);
   }
 
-  private static String ofV1(byte[] file) {
+  /** The CRC-32 within such a digest. gzip gives the same, so a shell script can check it. */
+  public static String crc32In(String digest) {
+    return digest.substring(8);
+  }
+
+  public static String ofV1(byte[] file) {
     try {
       return writeV1(out -> out.write(file), OutputStream.nullOutputStream());
     } catch (IOException e) {
