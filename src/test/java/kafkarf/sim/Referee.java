@@ -333,6 +333,10 @@ final class Referee {
 
   private void completing(SimPartition partition) {
     Long basedOn = ours.remove(partition);
+    if (basedOn == null && meddledWith.contains(partition.id)) {
+      // In mid-move, somebody else's list can read just like one of the plan's.
+      disturbed(partition.id.topic());
+    }
     if (basedOn != null
         && !excused(partition.id.topic(), basedOn)
         && cluster.accepts(partition.id)) {
