@@ -60,6 +60,10 @@ public final class RunPlaces {
       if (state.chosen()) {
         throw new InputException(new RunNote.StateNotWritable(state.path().toString()));
       }
+      // With no record, a kill would leave every borrowed setting changed for good.
+      if (use == Use.RUN && (PlanZip.holds(folder) || !DurableFiles.canWriteIn(folder))) {
+        throw new InputException(new RunNote.StateNotWritable(state.path().toString()));
+      }
       warn.accept(new RunNote.GoingOnWithout(state.path().toString()));
     }
   }

@@ -131,6 +131,10 @@ class RecordFilesTest {
     assertThat(TestFiles.read(plan.resolve("run.json"))).contains("rollback");
     assertThatThrownBy(() -> open(plan, new StateFolder(blocked, true), CLUSTER))
         .isInstanceOf(InputException.class);
+    Path zip = TestFiles.zip(plan, "", folder.resolve("plan.zip"));
+    assertThatThrownBy(() -> open(zip, new StateFolder(blocked, false), CLUSTER))
+        .as("with no place for a record at all")
+        .hasMessageContaining("StateNotWritable");
   }
 
   @Test
