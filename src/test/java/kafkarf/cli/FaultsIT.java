@@ -51,12 +51,9 @@ class FaultsIT extends OnRealBrokers {
       Path plan = plan("--all-topics --replication-factor 3");
       try (Traffic own = new Traffic(cluster.bootstrap(), "own");
           Traffic inherits = new Traffic(cluster.bootstrap(), "inherits")) {
-        assertThat(process("execute %s" + UNATTENDED, plan).expect(3).err())
+        assertThat(process("execute %s --no-hold-min-isr --dry-run", plan).expect(3).err())
             .contains("write-outage", "own-0", "inherits-1", "--hold-min-isr");
-        assertThat(
-                process("execute %s --hold-min-isr --throttle 3MB" + UNATTENDED, plan)
-                    .expect(0)
-                    .err())
+        assertThat(process("execute %s --throttle 3MB" + UNATTENDED, plan).expect(0).err())
             .contains("holding min.insync.replicas of inherits at 1", "of own back to 2");
         assertThat(topics.settings("own", "inherits")).isEqualTo(before);
         process("rollback %s --yes", plan).expect(0);

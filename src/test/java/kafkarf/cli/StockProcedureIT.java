@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 /** Follows a generated STOCK-TOOLS.md in bash, with Kafka's own scripts, as an operator would. */
 class StockProcedureIT extends OnRealBrokers {
   private static final String LEADER_RATE = "leader.replication.throttled.rate";
+  private static final String UNCLEAN = "unclean.leader.election.enable";
   private static final Map<String, String> MIN_ISR_2 = Map.of("min.insync.replicas", "2");
 
   private Path plan;
@@ -68,7 +69,7 @@ class StockProcedureIT extends OnRealBrokers {
 
   @Test
   void aRaiseGoesForwardAndBackUnderWritesAndItsChecksFailWhenTheyShould() {
-    topics.create("orders.v1", "1", MIN_ISR_2);
+    topics.create("orders.v1", "1", Map.of("min.insync.replicas", "2", UNCLEAN, "true"));
     topics.create("payments", "2,3");
     topics.fill("orders.v1", IN_FLIGHT);
     topics.set(Topics.broker(1), LEADER_RATE, "77000000");
@@ -86,7 +87,9 @@ class StockProcedureIT extends OnRealBrokers {
       assertThat(bash(block("check").replace("HOST:PORT", cluster.bootstrap())).expect(0).out())
           .contains("The next stage is 1.");
       step("start 1").expect(0);
-      assertThat(topics.own(topic("orders.v1"))).containsEntry("min.insync.replicas", "1");
+      assertThat(topics.own(topic("orders.v1")))
+          .containsEntry("min.insync.replicas", "1")
+          .containsEntry(UNCLEAN, "false");
       assertThat(step("finish 1").expect(4).err()).contains("orders.v1-0 is moving");
       step("verify").expect(4);
       assertThat(verifyFromAPaste().expect(4).out()).contains(": moving");
