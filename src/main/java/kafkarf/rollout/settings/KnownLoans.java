@@ -114,7 +114,8 @@ public final class KnownLoans {
     Map<SettingKey, Loan> all = new HashMap<>(loans);
     unanswered.forEach(
         key ->
-            all.computeIfPresent(key, (k, loan) -> loan.doubtedUntil(now + Timeouts.LATE_WRITE)));
+            all.computeIfPresent(
+                key, (k, loan) -> loan.doubtedUntil(now + Timeouts.SENDING + Timeouts.LATE_WRITE)));
     Map<SettingKey, Long> lately = new HashMap<>(writtenAt);
     lately.values().removeIf(at -> Math.abs(now - at) > Timeouts.LATE_WRITE);
     return new Ledger(all, claims, lately);

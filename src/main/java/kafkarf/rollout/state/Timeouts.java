@@ -23,6 +23,9 @@ public final class Timeouts {
   /** A broker retries a forwarded write for a minute, and a read can lag behind that. */
   public static final long LATE_WRITE = 60_000 + SETTLE;
 
+  /** How long after it is recorded a write may still be leaving the client, which retries it. */
+  public static final long SENDING = 30_000;
+
   /** The time between observations of the whole cluster. */
   public static final long WHOLE_CLUSTER = 30_000;
 

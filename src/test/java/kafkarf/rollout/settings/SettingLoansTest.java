@@ -52,6 +52,14 @@ class SettingLoansTest {
     return values;
   }
 
+  /** A client that is killed may have sent the write long after it saved the record. */
+  @Test
+  void anUnansweredWriteIsSavedAsInDoubtForLongerThanABrokerRetriesIt() {
+    loans.claim(RATE);
+    borrowing.reconcileValue(RATE, "100", (from, to) -> true, Reads.of(0, RATE, "7"));
+    assertThat(loans.ledger(Map.of(), 0).loans().get(RATE).inDoubt(15_000 + 60_000)).isTrue();
+  }
+
   @Test
   void theLoanIsNotedBeforeTheWriteIsSent() {
     loans.claim(RATE);
