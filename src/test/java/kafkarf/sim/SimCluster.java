@@ -125,7 +125,11 @@ public final class SimCluster implements Cluster, Clock {
   }
 
   public void create(String name, List<Replicas> lists, LongSupplier size) {
-    topics.put(name, new SimTopic(name, "id-" + ++topicsCreated, new ArrayList<>()));
+    create(name, "id-" + ++topicsCreated, lists, size);
+  }
+
+  void create(String name, String topicId, List<Replicas> lists, LongSupplier size) {
+    topics.put(name, new SimTopic(name, topicId, new ArrayList<>()));
     lists.forEach(list -> addPartition(name, list, size.getAsLong()));
   }
 
