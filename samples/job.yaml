@@ -30,7 +30,7 @@ spec:
       securityContext: {runAsNonRoot: true, runAsUser: 1000, fsGroup: 1000}
       containers:
         - name: kafka-rf
-          image: your-registry.example/kafka-rf:0.1.0 # Any image with Java 17 and the unpacked package.
+          image: your-registry.example/kafka-rf:0.2.0 # Any image with Java 17 and the unpacked package.
           command: [kafka-rf]
           args:
             - execute
