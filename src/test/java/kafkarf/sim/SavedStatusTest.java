@@ -60,7 +60,7 @@ class SavedStatusTest {
                   + plan
                   + " "
                   + CHANGES.get(seed % CHANGES.size())
-                  + (seed % 3 == 0 ? " --describe " + text : live))
+                  + (seed % 3 == 0 ? " --racks 1:a,2:b,3:c,4:a,5:b --describe " + text : live))
           .expect(0);
       Path untouched = TestFiles.copy(plan, folder.resolve("copy"));
 

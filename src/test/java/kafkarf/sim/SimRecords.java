@@ -1,6 +1,5 @@
 package kafkarf.sim;
 
-
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
