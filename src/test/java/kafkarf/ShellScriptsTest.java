@@ -3,14 +3,16 @@ package kafkarf;
 import java.nio.file.Path;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Programs;
+import kafkarf.lab.Slow;
 import kafkarf.lab.Tool;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Slow
 class ShellScriptsTest {
   @Test
   void shellcheckFindsNothingInTheScriptsOrInAPlansOwn(@TempDir Path plan) {
-    Programs.assumeInstalled("shellcheck");
+    Programs.require("shellcheck --version");
     Tool.run(
             "plan --describe samples/describe.txt --all-topics --replication-factor 3 --out %s",
             plan)

@@ -9,13 +9,12 @@ import java.util.Map;
 import kafkarf.lab.ChildProcess;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Slow;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
 import kafkarf.lab.WriteLoad;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs under writes that matter to the throttle. */
 class BusyClusterIT extends OnRealBrokers {
@@ -35,6 +34,7 @@ class BusyClusterIT extends OnRealBrokers {
   }
 
   @Test
+  @Slow
   void anOldFollowerGetsBackIntoTheIsrWhileTheCopyGoesOnAndStatusSaysWhenItCannot() {
     topics.create("t", "1,2,3", Map.of("min.insync.replicas", "2"));
     topics.fill("t", 30_000_000);
@@ -66,6 +66,7 @@ class BusyClusterIT extends OnRealBrokers {
   }
 
   @Test
+  @Slow
   void partitionsThatOutrunTheThrottleTogetherGoAFewAtATimeUnderRetention() {
     topics.create(
         "t", "1 ".repeat(12), Map.of("retention.bytes", "1000000", "segment.bytes", "1048576"));
@@ -86,10 +87,10 @@ class BusyClusterIT extends OnRealBrokers {
     assertThat(inFlight.getMax()).isBetween(1, 3);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"delete", "compact"})
-  void aPartitionThatCannotCatchUpIsNotStartedAndTheAdvisedThrottleFinishesIt(String cleanup) {
-    topics.create("t", "1,2,3", Map.of("cleanup.policy", cleanup, "segment.bytes", "3000000"));
+  @Test
+  @Slow
+  void aCompactedPartitionThatCannotCatchUpIsNotStartedAndTheAdvisedThrottleFinishesIt() {
+    topics.create("t", "1,2,3", Map.of("cleanup.policy", "compact", "segment.bytes", "3000000"));
     try (WriteLoad load = load(1_500_000)) {
       Path plan = folder.resolve("plan");
       CommandResult planned =
@@ -156,20 +157,5 @@ class BusyClusterIT extends OnRealBrokers {
     assertThat(live("pause %s --yes", file).expect(0).out())
         .contains("Paused: nothing of this plan is in flight. 3 of 4");
     assertThat(topics.settings("t")).isEqualTo(before);
-  }
-
-  @Test
-  void onlyTheCopiesThatLandInTimeAreStarted() {
-    topics.create("t", "1 1 1");
-    topics.fill("t", 40_000_000, 1_000_000);
-    Path file = file("t", "1,2 1,2 1,2");
-    live("execute %s --finish-by 2001-01-01T05:00" + UNATTENDED, file).expect(2);
-    assertThat(live("execute %s --throttle 1MB --finish-by 40s" + UNATTENDED, file).expect(4).out())
-        .contains(
-            "does not fit before --finish-by",
-            "2 of 3 partitions done",
-            "t-0: its copy would not land in time",
-            "No setting is left borrowed");
-    assertThat(topics.layout("t")).isEqualTo("1 1,2 1,2");
   }
 }

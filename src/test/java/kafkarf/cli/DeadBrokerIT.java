@@ -11,6 +11,7 @@ import kafkarf.kafka.Connection;
 import kafkarf.kafka.Connector;
 import kafkarf.lab.ChildProcess;
 import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Slow;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Wait;
 import kafkarf.run.Cluster;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A broker dies, and for some seconds the metadata goes on showing it as up and in sync. */
+@Slow
 class DeadBrokerIT extends OnRealBrokers {
   private static final int PARTITIONS = 60;
   private static final String BRIEFLY = " --timeout 6s --max-wait 1s";
@@ -28,7 +30,7 @@ class DeadBrokerIT extends OnRealBrokers {
   }
 
   @ParameterizedTest
-  @CsvSource({"rollback, crash", "lowering, crash", "rollback, freeze"})
+  @CsvSource({"lowering, crash", "rollback, freeze"})
   void dropsStopWhenTheBrokerThatIsLeftWithTheDataDies(String change, String death) {
     boolean rollback = change.equals("rollback");
     topics.create("t", layout(rollback ? "4" : "4,1,2"));
@@ -103,30 +105,5 @@ class DeadBrokerIT extends OnRealBrokers {
                 file("t", "4,1,3"), cluster.bootstrap()))
         .expect(4);
     assertThat(topics.describe("t").get(0).leader().id()).isEqualTo(1);
-  }
-
-  @Test
-  void executeAndStatusAgreeThatAPartitionWithADeadReplicaIsNotDone() {
-    topics.create("t", "1,4 2,4");
-    Path plan = plan("--topic t --replication-factor 3");
-    cluster.stop(4);
-    assertThat(live("execute %s --max-wait 1s" + UNATTENDED, plan).expect(4).out())
-        .contains(
-            "replica lists are in place",
-            "0 of 2 partitions done",
-            "broker 4 is down",
-            "No setting is left");
-    topics.awaitFile(plan.resolve("reassignment.json"));
-    assertThat(live("status %s", plan).expect(4).out())
-        .contains("0 of 2 partitions done", "Start broker 4");
-
-    cluster.startAll();
-    live("execute %s", plan).expect(0);
-    live("status %s", plan).expect(0);
-
-    cluster.crash(4);
-    assertThat(live("status %s --timeout 3s", plan).expect(4).out())
-        .contains("broker 4 is listed as up, but does not answer");
-    live("execute %s" + BRIEFLY, plan).expect(4);
   }
 }

@@ -16,11 +16,11 @@ import kafkarf.cli.options.Backend;
 import kafkarf.lab.ChildProcess;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Slow;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Traffic;
 import kafkarf.lab.Wait;
-import kafkarf.lab.WriteLoad;
 import kafkarf.run.Clock;
 import kafkarf.store.PlanFolder;
 import org.junit.jupiter.api.Test;
@@ -125,6 +125,7 @@ class ExecuteIT extends OnRealBrokers {
   }
 
   @Test
+  @Slow
   void theThrottleLimitsTheCopyAndTheLimitsItsBreadth() {
     topics.create("big", "1 1 1 1 2 2 2 2");
     topics.fill("big", 3_000_000);
@@ -164,30 +165,7 @@ class ExecuteIT extends OnRealBrokers {
   }
 
   @Test
-  void aChangeWindowLeavesNoSettingBehindAndTheNextRunKeepsItsThrottle() {
-    topics.create("t", "1 2 3");
-    topics.fill("t", 4_000_000);
-    var before = topics.settings("t");
-    Path plan = plan("--topic t --replication-factor 2");
-
-    inAWindowFor(1, "execute %s --throttle 1500kB --max-partitions 1" + UNATTENDED, plan).expect(4);
-    assertThat(topics.moving()).isEmpty();
-    assertThat(topics.settings("t")).isEqualTo(before);
-    assertThat(topics.lists("t").values())
-        .anyMatch(list -> list.size() == 2)
-        .anyMatch(list -> list.size() == 1);
-
-    try (ChildProcess run = spawn("execute %s --yes", plan)) {
-      Wait.until(
-          "the old throttle is set again",
-          () ->
-              topics.settings().values().stream().anyMatch(own -> "1500000".equals(own.get(RATE))));
-      run.await().expect(0);
-    }
-    assertThat(topics.settings("t")).isEqualTo(before);
-  }
-
-  @Test
+  @Slow
   void copiesInFlightAreAbortedAtAStopByCancelAndByRollback() {
     topics.create("t", "3,1 2,1");
     topics.fill("t", IN_FLIGHT);
@@ -200,50 +178,19 @@ class ExecuteIT extends OnRealBrokers {
 
     for (String undo : List.of("cancel", "rollback")) {
       try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
-          ChildProcess run = spawn("execute %s --yes", file)) {
+          ChildProcess run = spawn("execute %s --yes --detailed-exit-codes", file)) {
         Wait.until("both copies run", () -> topics.moving().size() == 2);
         assertThat(live("execute %s --yes", file).expect(3).err())
             .contains("is being run by another");
         live(undo + " %s --yes", file).expect(0);
-        assertThat(run.await().expect(4).out()).contains("taking over");
+        assertThat(run.await().expect(undo.equals("rollback") ? 8 : 7).out())
+            .contains("taking over");
         traffic.assertNothingLost();
       }
       assertThat(topics.moving()).isEmpty();
       assertThat(topics.settings("t")).isEqualTo(before);
     }
     assertThat(topics.layout("t")).isEqualTo("3,1 2,1");
-  }
-
-  @Test
-  void aHandWrittenFileMayMoveAndReorderReplicas() {
-    topics.create("t", "1,2 2,3 3,4");
-    Path file = file("t", "2,1 4,1 3,4");
-
-    assertThat(live("execute %s --dry-run --stop-after 3", file).expect(0).out())
-        .contains("t-1 [2,3] -> [4,1]", "after 3s, letting");
-    assertThat(live("execute %s", file).expect(2).err()).contains("--yes");
-    Tool.runWith(
-            "n\n", true, Tool.words("execute %s --bootstrap-server %s", file, cluster.bootstrap()))
-        .expect(4);
-    assertThat(Path.of(file + ".plan")).doesNotExist();
-    assertThat(topics.layout("t")).isEqualTo("1,2 2,3 3,4");
-
-    CommandResult asked =
-        Tool.runWith(
-                "y\n",
-                true,
-                Tool.words("execute %s --bootstrap-server %s", file, cluster.bootstrap()))
-            .expect(0);
-    assertThat(asked.out()).contains("--elect-leaders");
-    assertThat(asked.err()).contains("\u2591", "\u001b[");
-    assertThat(topics.layout("t")).isEqualTo("2,1 4,1 3,4");
-    live("execute %s --elect-leaders", file).expect(2);
-    assertThat(live("execute %s --elect-leaders --yes", file).expect(0).err())
-        .contains("1 of the 3 partitions", "a rollback will not undo that");
-    Wait.until("broker 2 leads", () -> topics.describe("t").get(0).leader().id() == 2);
-
-    live("rollback %s --yes", file).expect(0);
-    assertThat(topics.layout("t")).isEqualTo("1,2 2,3 3,4");
   }
 
   @Test
@@ -290,27 +237,5 @@ class ExecuteIT extends OnRealBrokers {
         .expect(0);
     assertThat(PlanFolder.manifest(folder.resolve("offline")).id())
         .isEqualTo(PlanFolder.manifest(fromCluster).id());
-  }
-
-  @Test
-  void statusNamesAPartitionThatOutgrowsItsThrottle() {
-    topics.create("hot", "1");
-    topics.fill("hot", IN_FLIGHT);
-    Path plan = plan("--topic hot --replication-factor 2");
-    try (ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
-      topics.awaitMoving("hot");
-      try (WriteLoad load = new WriteLoad(cluster.bootstrap(), "hot", 1_000_000)) {
-        JsonNode status = live("status %s --format json", plan).expect(4).json();
-        assertThat(status.at("/stalls/0/cause").asText()).isEqualTo("outgrows-throttle");
-        assertThat(status.at("/stalls/0/cure").asText())
-            .containsPattern("kafka-rf adjust .* --throttle [\\d.]+MB$");
-        assertThat(status.get("seconds_left").isNull()).isTrue();
-      }
-    }
-    try (ChildProcess watch = spawn("status %s --watch", plan)) {
-      watch.awaitOutput("1 moving");
-      live("execute %s --throttle 100MB --yes", plan).expect(0);
-      assertThat(watch.await().expect(0).out()).contains("all in sync");
-    }
   }
 }

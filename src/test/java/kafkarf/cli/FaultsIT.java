@@ -6,19 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import kafkarf.lab.ChildProcess;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.OnRealBrokers;
-import kafkarf.lab.TestFiles;
+import kafkarf.lab.Slow;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Traffic;
 import kafkarf.lab.Wait;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.junit.jupiter.api.Test;
 
 /** The tool runs as a process of its own here, so that it can be killed. */
@@ -71,29 +68,7 @@ class FaultsIT extends OnRealBrokers {
   }
 
   @Test
-  void aHoldOutlastsAnOfflinePartitionWhichThenRecovers() {
-    topics.create("t", "1 4", Map.of(MIN_ISR, "2"));
-    topics.fill("t", IN_FLIGHT, 0);
-    try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
-        ChildProcess run =
-            spawn("execute %s --hold-min-isr" + CRAWL + UNATTENDED, file("t", "1,2"))) {
-      topics.awaitMoving("t");
-      cluster.stop(4);
-      speedUp(1, 2);
-      run.awaitOutput("waiting to change min.insync.replicas of t, because t-1 has no leader");
-      assertThat(topics.own(topic("t"))).containsEntry(MIN_ISR, "1");
-      cluster.startAll();
-      assertThat(run.await().expect(0).out())
-          .contains("Still throttled, by rates that somebody else has set: brokers 1, 2.");
-      traffic.assertNothingLost();
-      assertThat(traffic.refused()).isZero();
-    }
-    topics.awaitInSync("t");
-    assertThat(topics.own(topic("t"))).isEqualTo(Map.of(MIN_ISR, "2"));
-    assertThat(topics.own(broker(1))).as("their rates stand").containsValue("100000000");
-  }
-
-  @Test
+  @Slow
   void killedAtAnyMomentARunResumesAndRollsBack() {
     topics.create("t", "1 2 3 4 1 2", Map.of(MIN_ISR, "2"));
     topics.fill("t", 2_500_000);
@@ -126,6 +101,7 @@ class FaultsIT extends OnRealBrokers {
   }
 
   @Test
+  @Slow
   void aRunOutlivesItsTargetItsLeaderAndTheController() {
     topics.create("t", "1,2");
     topics.fill("t", IN_FLIGHT);
@@ -148,123 +124,5 @@ class FaultsIT extends OnRealBrokers {
     }
     topics.awaitLayout("t", "1,2,4");
     assertThat(topics.own(topic("t"))).isEmpty();
-  }
-
-  @Test
-  void aRollbackReturnsWhatIsSafeAndFinishesOnceTheBrokerIsBack() {
-    topics.create("t", "1,4 2,3 1,2");
-    Path file = file("t", "1,4,2 2,3,1 1,2,3");
-    process("execute %s" + UNATTENDED, file).expect(0);
-    topics.create("lowered", "1,4");
-    topics.create("copying", "3");
-    topics.fill("copying", IN_FLIGHT);
-    Path lower = plan("--topic lowered --replication-factor 1");
-    live("execute %s --yes", lower).expect(0);
-    Path copy = file("copying", "3,4");
-    killWhen("execute %s" + CRAWL + UNATTENDED, copy, run -> topics.isMoving("copying"));
-
-    try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
-      cluster.stop(4);
-      assertThat(process("rollback %s --yes --max-wait 1s", file).expect(4).out())
-          .contains("Waiting t-0: broker 4 is down");
-      assertThat(topics.layout("t")).isEqualTo("1,4,2 2,3 1,2");
-      assertThat(live("status %s", lower).out()).contains("--topic lowered --replication-factor 2");
-      assertThat(live("cancel %s --yes", copy).expect(4).out())
-          .contains("cannot be put back yet", "of broker 4");
-
-      cluster.startAll();
-      topics.awaitInSync("t");
-      process("rollback %s --yes", file).expect(0);
-      live("cancel %s --yes", copy).expect(0);
-      traffic.assertNothingLost();
-    }
-    assertThat(topics.layout("t")).isEqualTo("1,4 2,3 1,2");
-    assertThat(topics.settings("copying").values()).allMatch(Map::isEmpty);
-  }
-
-  @Test
-  void anotherClusterAndARecreatedTopicCannotBeAllowed() {
-    topics.create("t", "1");
-    Path snapshot = folder.resolve("cluster.json");
-    String id =
-        live("snapshot --format json --out %s", snapshot)
-            .expect(0)
-            .json()
-            .get("cluster_id")
-            .asText();
-    TestFiles.write(snapshot, TestFiles.read(snapshot).replace(id, "AnotherClusterAltogeth"));
-    Path elsewhere = folder.resolve("elsewhere");
-    Tool.run("plan --snapshot %s --topic t --replication-factor 2 --out %s", snapshot, elsewhere)
-        .expect(0);
-    for (String command : List.of("execute", "rollback", "cancel")) {
-      assertThat(live(command + " %s --yes --allow drift", elsewhere).expect(3).err())
-          .contains("wrong-cluster", "cannot be lifted");
-    }
-
-    Path plan = plan("--topic t --replication-factor 2");
-    topics.clear();
-    topics.create("t", "1");
-    assertThat(process("execute %s --yes --allow drift", plan).expect(3).err())
-        .contains("topic-recreated");
-    assertThat(plan.resolve("run.json")).doesNotExist();
-    assertThat(live("rollback %s --yes", plan).expect(4).out())
-        .contains("Skipped t-0: the topic has been recreated");
-    assertThat(topics.layout("t")).isEqualTo("1");
-  }
-
-  @Test
-  void driftAndOtherReassignmentsAreRefusedAndOnceAllowedAreLeftAlone() {
-    topics.create("t", "1 2");
-    topics.create("theirs", "1");
-    topics.fill("theirs", IN_FLIGHT);
-    Path plan = plan("--topic t --replication-factor 2 --broker-list 3");
-    topics.reassign("t", 1, "4");
-    topics.awaitLayout("t", "1 4");
-    topics.set(topic("theirs"), "leader.replication.throttled.replicas", "0:1");
-    // Slow, but above the writes, or our copy would be held.
-    topics.set(broker(1), "leader.replication.throttled.rate", "50000");
-    topics.reassign("theirs", 0, "1,2");
-    var before = topics.settings("t", "theirs");
-
-    assertThat(process("execute %s --yes", plan).expect(3).err())
-        .contains("drift guard", "t-1 is on [4]", "other-reassignments guard", "theirs-0");
-    try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
-      CommandResult allowed =
-          process(
-                  "execute %s --yes --max-disk-percent 100 --allow drift --allow"
-                      + " other-reassignments",
-                  plan)
-              .expect(4);
-      assertThat(allowed.all()).contains("Skipped t-1", "which another reassignment uses");
-      traffic.assertNothingLost();
-    }
-    assertThat(topics.layout("t")).isEqualTo("1,3 4");
-    assertThat(topics.isMoving("theirs")).isTrue();
-    assertThat(topics.settings("t", "theirs")).isEqualTo(before);
-  }
-
-  @Test
-  void aRemovedThrottleIsSetAgainAndACancelFromElsewhereStopsTheRun() {
-    topics.create("t", "1");
-    topics.fill("t", IN_FLIGHT);
-    try (ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, file("t", "1,2"))) {
-      run.awaitOutput("1 moving");
-      Wait.on(
-          topics
-              .admin()
-              .incrementalAlterConfigs(
-                  Map.of(
-                      broker(2),
-                      List.of(
-                          new AlterConfigOp(
-                              new ConfigEntry("follower.replication.throttled.rate", null),
-                              AlterConfigOp.OpType.DELETE))))
-              .all());
-      run.awaitOutput("somebody removed the follower.replication.throttled.rate of broker 2");
-      Wait.until("it is set again", () -> topics.own(broker(2)).size() == 2);
-      topics.reassign("t", 0, "");
-      assertThat(run.await().expect(4).out()).contains("somebody else has cancelled");
-    }
-    assertThat(topics.settings("t").values()).allMatch(Map::isEmpty);
   }
 }

@@ -3,17 +3,17 @@ package kafkarf.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.Map;
 import kafkarf.lab.Promtool;
+import kafkarf.lab.Slow;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
+import kafkarf.sim.OnSimulator;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class MetricsTest {
+class MetricsTest extends OnSimulator {
   private static final String AUDIT =
       "audit --describe samples/describe.txt --racks samples/racks.csv --metrics-file %s";
-
-  @TempDir Path folder;
 
   @Test
   void anAuditWritesItsFindings() {
@@ -24,7 +24,6 @@ class MetricsTest {
         .contains(
             "kafka_rf_finding_subjects{command=\"audit\",finding=\"rf-1\",severity=\"error\"} 2\n",
             "kafka_rf_exit_code{command=\"audit\"} 1\n");
-    Promtool.run("check metrics <\"$1\"", file).expect(0);
   }
 
   @Test
@@ -33,7 +32,6 @@ class MetricsTest {
     Tool.run("status %s --metrics-file %s", "a\"}\\\nb", file).expect(2);
     assertThat(TestFiles.read(file))
         .contains("kafka_rf_exit_code{command=\"status\",plan=\"a\\\"}\\\\\\nb\"} 2\n");
-    Promtool.run("check metrics <\"$1\"", file).expect(0);
   }
 
   @Test
@@ -68,6 +66,28 @@ class MetricsTest {
   }
 
   @Test
+  @Slow
+  void prometheusAcceptsTheMetricsOfAnAuditAFailureAndARun() {
+    topics.create("t", "1", Map.of(MIN_ISR, "2"));
+    topics.fill("t", IN_FLIGHT);
+    Path file = folder.resolve("any.prom");
+    Runnable check = () -> Promtool.run("check metrics <\"$1\"", file).expect(0);
+    Tool.run(AUDIT, file).expect(1);
+    check.run();
+    Tool.run("status %s --metrics-file %s", "a\"}\\\nb", file).expect(2);
+    check.run();
+    meanwhile(
+            () -> TestFiles.read(file).contains("kafka_rf_min_isr_held{"),
+            check,
+            "execute %s --yes --throttle 1MB --metrics-file %s",
+            plan("--topic t --replication-factor 3"),
+            file)
+        .expect(0);
+    check.run();
+  }
+
+  @Test
+  @Slow
   void theSampleAlertsFireWhenTheyShouldAndOnlyThen() {
     Promtool.run("test rules \"$1\"", Path.of("src/test/resources/alerts-test.yaml")).expect(0);
   }

@@ -6,10 +6,12 @@ import java.nio.file.Path;
 import java.util.Map;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Slow;
 import kafkarf.lab.Topics;
 import org.junit.jupiter.api.Test;
 
 /** The tool never changes min ISR beside an ELR; {@code StaleElrIndexIT} shows what that does. */
+@Slow
 class MinIsrChangeIT extends OnRealBrokers {
   private static final Map<String, String> MIN_ISR_2 = Map.of("min.insync.replicas", "2");
 
@@ -45,19 +47,6 @@ class MinIsrChangeIT extends OnRealBrokers {
         .containsSubsequence("t-0: submitting the same list again", "holding min.insync.replicas");
     assertThat(topics.layout("t")).isEqualTo("1 4,3");
     assertBroker2SurvivesDeletionAndACrash();
-  }
-
-  @Test
-  void anElrThatPartition0KeepsFromClearingIsNamedAndARaiseWithoutAHoldClearsIt() {
-    topics.create("t", "1,3 4,2", MIN_ISR_2);
-    Path file = file("t", "1,3 4");
-    assertThat(live("execute %s --yes --allow below-min-isr", file).expect(0).err())
-        .contains("t-1: a dropped replica is still in the ELR");
-    topics.reassign("t", 1, "4");
-    assertThat(live("rollback %s --hold-min-isr --max-wait 1s" + UNATTENDED, file).expect(4).out())
-        .contains("t-1 has broker 2 in its ELR (--no-hold-min-isr --allow write-outage)");
-    live("rollback %s --yes --no-hold-min-isr --allow write-outage", file).expect(0);
-    assertThat(topics.elr("t")).isEqualTo("- -");
   }
 
   private void assertBroker2SurvivesDeletionAndACrash() {

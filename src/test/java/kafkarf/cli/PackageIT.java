@@ -1,7 +1,6 @@
 package kafkarf.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.io.IOException;
@@ -12,6 +11,8 @@ import kafkarf.lab.ChildProcess;
 import kafkarf.lab.Clusters;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
+import kafkarf.lab.Programs;
+import kafkarf.lab.Slow;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Wait;
@@ -139,6 +140,7 @@ class PackageIT {
   }
 
   @Test
+  @Slow
   void theLauncherBuildsOnlyWhenTheSourcesHaveChangedAndKeepsStdoutForResults() throws IOException {
     Path checkout = Files.createDirectories(folder.resolve("a checkout/src")).getParent();
     CommandResult.of(
@@ -174,7 +176,7 @@ class PackageIT {
 
   @Test
   void aResultThatCannotBeWrittenIsAFailure() throws IOException {
-    assumeTrue(new File("/dev/full").exists(), "needs /dev/full");
+    Programs.require("test -e /dev/full");
     ProcessBuilder run =
         command(
             "sh",

@@ -94,50 +94,6 @@ class PolicyIT extends OnRealBrokers {
   }
 
   @Test
-  void minIsrAloneWaitsForItsReplicasIsUndoneByTopicAndYieldsToSomebodyElse() {
-    topics.create("a", "1,2,3");
-    topics.create("b", "1,2,4");
-    topics.create("c", "1,2,4", Map.of(MIN_ISR, "3"));
-    Path plan = plan("--topic a --topic b --set-min-isr 3");
-    cluster.kill(4);
-    assertThat(live("execute %s --yes --max-wait 1s", plan).expect(4).out().replaceAll("\\s+", " "))
-        .contains(
-            "Not set: min.insync.replicas of b: it cannot change while b-0 has too few replicas in"
-                + " sync");
-    assertThat(Stream.of("a", "b").map(this::minIsr)).containsExactly("3", null);
-    live("execute %s" + UNATTENDED, plan("--topic c --replace-brokers 4 --set-min-isr 2"))
-        .expect(0);
-    assertThat(minIsr("c")).as("lowered once the replacement has emptied the ELR").isEqualTo("2");
-    assertThat(live("status %s", plan).expect(4).out())
-        .contains("Start any broker that is down")
-        .doesNotContain("Next:");
-
-    cluster.startAll();
-    topics.awaitInSync("b");
-    follow(live("status %s", plan).expect(4).out(), "kafka-rf execute ", " --yes").expect(0);
-    live("rollback %s --topic a --yes", plan).expect(0);
-    assertThat(Stream.of("a", "b").map(this::minIsr)).containsExactly(null, "3");
-    assertThat(live("status %s --format json", plan).expect(4).json().get("undone"))
-        .hasToString("[\"a\"]");
-
-    topics.set(Topics.topic("b"), MIN_ISR, "2");
-    assertThat(live("rollback %s --yes", plan).expect(4).out()).contains("by somebody");
-    assertThat(minIsr("b")).isEqualTo("2");
-  }
-
-  @Test
-  void whatWasPlannedAsARaiseNeverLowersAnInheritedValue() {
-    topics.create("t", "1,2,3");
-    Path plan = plan("--topic t --set-min-isr 2");
-    topics.set(Topics.broker(""), MIN_ISR, "3");
-    try {
-      Wait.until("it is refused", () -> live("execute %s --dry-run", plan).exit() == 3);
-    } finally {
-      topics.set(Topics.broker(""), MIN_ISR, "1");
-    }
-  }
-
-  @Test
   void auditWarnsOfTheBrokersDefaultsWhichAreWhatANewTopicGets() {
     Path snapshot = folder.resolve("snapshot.json");
     live("snapshot --out %s", snapshot).expect(0);

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Slow;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
@@ -19,6 +20,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 /** Cordons, frozen brokers and wrong ports. */
+@Slow
 class RealClustersIT extends OnRealBrokers {
   @Test
   void aCordonedBrokerGetsNothingNewAndBothWaysOutWork() {

@@ -7,9 +7,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import kafkarf.lab.ChildProcess;
 import kafkarf.lab.OnRealBrokers;
-import kafkarf.lab.Tool;
+import kafkarf.lab.Slow;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Traffic;
 import kafkarf.lab.Wait;
@@ -46,13 +45,6 @@ class ReplaceIT extends OnRealBrokers {
     assertThat(traffic.refused()).isZero();
   }
 
-  /** Follows the plan command in some output, and then the execute that it prints. */
-  private void planAndExecute(String output) {
-    String planned =
-        follow(output, "kafka-rf plan ", " --out " + folder.resolve("next")).expect(0).out();
-    follow(planned, "kafka-rf execute ", " --yes").expect(0);
-  }
-
   @Test
   void aLiveBrokerIsDrainedAndThatIsRolledBack() {
     String layout = "4,2,3 2,4,3 3,2,4 1,2,3";
@@ -72,6 +64,7 @@ class ReplaceIT extends OnRealBrokers {
   }
 
   @Test
+  @Slow
   void aDeadBrokerIsReplacedAndTheRollbackWaitsForItsReturn() {
     topics.create("t", "4,2,3 2,4,3 3,2,4", TWO_IN_SYNC);
     topics.fill("t", 0, 0, IN_FLIGHT);
@@ -97,48 +90,9 @@ class ReplaceIT extends OnRealBrokers {
     }
   }
 
-  @Test
-  void afterADeathInMidRaiseThePrintedCommandsEndAtThreeLiveReplicas() {
-    topics.create("t", "2,3 3,2 4,2 2,3 3,2 1,3");
-    topics.fill("t", 0, 0, 0, IN_FLIGHT);
-    Path plan = plan("--topic t --replication-factor 3");
-    assertThat(Tool.lists(plan.resolve("reassignment.json")).values())
-        .filteredOn(list -> list.get(2) == 4)
-        .isNotEmpty();
-    try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
-        ChildProcess run = spawn("execute %s" + CRAWL + UNATTENDED, plan)) {
-      run.awaitOutput("3 moving");
-      cluster.kill(4);
-      live("adjust %s --yes --throttle 20MB", plan);
-      String status = live("status %s", plan).expect(4).out();
-      assertThat(status).contains("The plan needs broker 4", "The cancel exits 4");
-      follow(status, "kafka-rf cancel ", " --yes").expect(4);
-      run.await().expect(4);
-      assertThat(live("status %s", plan).expect(4).out())
-          .doesNotContain("Next:", "kafka-rf cancel");
-      follow(status, "kafka-rf cleanup ", " --yes").expect(0);
-      planAndExecute(status);
-      assertOnLiveReplicas("t", 3);
-      assertUnharmed(traffic);
-    }
-    assertNoThrottles("t");
-  }
-
-  @Test
-  void aRollbackThatNeedsADeadBrokerHasAWayToTheOldFactor() {
-    topics.create("t", "1,4 4,2 2,3");
-    Path plan = plan("--topic t --replication-factor 3");
-    live("execute %s" + UNATTENDED, plan).expect(0);
-    cluster.kill(4);
-    live("rollback %s --yes --max-wait 1s", plan).expect(4);
-    String status = live("status %s", plan).expect(4).out();
-    assertThat(status).contains("A rollback needs broker 4").doesNotContain("Next:");
-    planAndExecute(status);
-    assertOnLiveReplicas("t", 2);
-  }
-
   /** The last resorts of docs/dead-broker.md, with Kafka's own tools. */
   @Test
+  @Slow
   void aPartitionThatOnlyTheDeadBrokerCouldLeadIsBroughtBack() {
     topics.create("lost", "4");
     topics.create("half", "4");
@@ -162,6 +116,7 @@ class ReplaceIT extends OnRealBrokers {
   }
 
   @Test
+  @Slow
   void oneBrokerGrownToThreeEndsWithEvenLeaders() {
     topics.create("t", "1 ".repeat(90).strip());
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {

@@ -1,6 +1,5 @@
 package kafkarf.cli;
 
-import static kafkarf.lab.Topics.topic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -8,11 +7,13 @@ import java.util.Map;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Programs;
+import kafkarf.lab.Slow;
 import kafkarf.lab.StockTools;
 import kafkarf.lab.TestFiles;
 import org.junit.jupiter.api.Test;
 
 /** Types the commands of a generated runbook into bash, as an operator would. */
+@Slow
 class RunbookIT extends OnRealBrokers {
   private Path plan;
 
@@ -55,23 +56,5 @@ class RunbookIT extends OnRealBrokers {
     assertThat(TestFiles.read(plan.resolve("report.html")))
         .contains("kafka-rf rollback .", "min.insync.replicas", "<polyline")
         .doesNotContain("NOT in this journal");
-  }
-
-  @Test
-  void aPlansRollbackFileRunsByItselfAndPointsToItsFolder() {
-    topics.create("t", "1", Map.of("min.insync.replicas", "2"));
-    plan = plan("--topic t --replication-factor 3");
-    live("execute %s --hold-min-isr" + UNATTENDED, plan).expect(0);
-    Path file = plan.resolve("rollback.json");
-    assertThat(live("rollback %s --yes", plan.resolve("stages/001.rollback.json")).expect(2).err())
-        .contains("Pass the folder " + plan + " to rollback");
-    assertThat(live("execute %s --yes", plan.resolve("RUNBOOK.md")).expect(2).err())
-        .contains("Pass its plan folder, " + plan + ".");
-    assertThat(live("execute %s --yes", file).expect(3).err())
-        .contains("as a change of its own", "below-min-isr");
-
-    live("execute %s --allow below-min-isr --hold-min-isr --yes", file).expect(0);
-    assertThat(topics.layout("t")).isEqualTo("1");
-    assertThat(topics.own(topic("t"))).containsEntry("min.insync.replicas", "2");
   }
 }

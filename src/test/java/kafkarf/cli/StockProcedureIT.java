@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Programs;
+import kafkarf.lab.Slow;
 import kafkarf.lab.StockTools;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
@@ -122,6 +123,7 @@ class StockProcedureIT extends OnRealBrokers {
   }
 
   @Test
+  @Slow
   void aRollbackInMidMoveAbortsTheCopyAndAnInheritedMinIsrStaysInherited() {
     topics.set(Topics.broker(""), "min.insync.replicas", "2");
     try {
@@ -146,6 +148,7 @@ class StockProcedureIT extends OnRealBrokers {
   }
 
   @Test
+  @Slow
   void whatTheScriptLeftIsNamedByKafkaRfUntilItIsPutBack() {
     topics.create("t", "1", MIN_ISR_2);
     planFromText("--replication-factor 3");
@@ -168,6 +171,7 @@ class StockProcedureIT extends OnRealBrokers {
   }
 
   @Test
+  @Slow
   void aDeadBrokerIsReplacedAndThatCannotBeUndoneWithoutIt() {
     topics.create("t", "4,2 3,4");
     topics.fill("t", 1_000_000);
@@ -183,6 +187,7 @@ class StockProcedureIT extends OnRealBrokers {
   }
 
   @Test
+  @Slow
   void evenedOutLeadersLeadOnceTheyAreElected() {
     topics.create("t", "1,2 1,2");
     planFromText("--balance-leaders");
@@ -194,6 +199,7 @@ class StockProcedureIT extends OnRealBrokers {
   }
 
   @Test
+  @Slow
   void minIsrChangesEachWayAtItsMomentAndIsRestored() {
     topics.create("up", "1");
     topics.create("down", "1,2,3", Map.of("min.insync.replicas", "3"));

@@ -1,7 +1,6 @@
 package kafkarf.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,61 +10,18 @@ import kafkarf.lab.ChildProcess;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
 import kafkarf.lab.OnRealBrokers;
-import kafkarf.lab.Promtool;
+import kafkarf.lab.Programs;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Wait;
 import org.junit.jupiter.api.Test;
 
-/**
- * Runs that nobody watches: parts of plans, plans that cannot be written to, and what is written
- * down.
- */
+/** Runs that nobody watches: the sample Job, and plans that cannot be written to. */
 class UnattendedIT extends OnRealBrokers {
   private Path raiseOfTwoTopics() {
     topics.create("a", "1 2");
     topics.create("b", "3 4");
     return plan("--all-topics --replication-factor 2");
-  }
-
-  @Test
-  void aTopicThatIsUndoneStaysSoAndTheJournalTellsTheStory() {
-    Path plan = raiseOfTwoTopics();
-    live("execute %s --command-property ssl.key.password=hunter2" + UNATTENDED, plan).expect(0);
-    assertThat(live("rollback %s --topic c --yes", plan).expect(2).err())
-        .contains("no topic matches");
-    assertThat(live("rollback %s --topic a --yes", plan).expect(0).out())
-        .contains("2 partitions of a");
-    assertThat(topics.layout("a")).isEqualTo("1 2");
-    assertThat(topics.lists("b").values()).allMatch(list -> list.size() == 2);
-
-    assertThat(live("status %s --detailed-exit-codes", plan).expect(8).out())
-        .contains("Undone")
-        .doesNotContain("Next:");
-    String ended = live("execute %s --yes", plan).expect(4).out();
-    assertThat(topics.layout("a")).isEqualTo("1 2");
-    follow(ended, "kafka-rf execute", " --yes").expect(0);
-    live("status %s", plan).expect(0);
-
-    String text = TestFiles.read(plan.resolve("journal.jsonl"));
-    assertThat(text).contains("ssl.key.password=...").doesNotContain("hunter2");
-    assertThat(TestFiles.contents(stateOfCluster())).containsValue(text);
-    CommandResult journal = new CommandResult(0, text, "");
-    assertThat(text.lines().map(CommandResult::parse)).allMatch(line -> line.hasNonNull("time"));
-    assertThat(journal.events("start"))
-        .allMatch(line -> line.get("user").asText().equals(System.getProperty("user.name")))
-        .map(line -> line.get("command").asText())
-        .containsExactly("execute", "rollback", "execute", "execute");
-    assertThat(journal.events("end"))
-        .map(line -> line.get("exit_code") + " " + line.get("cause").asText())
-        .containsExactly("0 null", "0 null", "4 rolled-back", "0 null");
-    assertThat(journal.events("borrowed"))
-        .anyMatch(
-            line ->
-                line.get("broker").asInt() == 1
-                    && line.get("value").asText().equals("50000000")
-                    && line.get("prior").isNull());
-    assertThat(journal.events("returned")).anyMatch(line -> line.get("topic").asText().equals("a"));
   }
 
   @Test
@@ -97,7 +53,6 @@ class UnattendedIT extends OnRealBrokers {
       assertThat(pod.await().expect(7).events("end").get(0).get("cause").asText())
           .isEqualTo("interrupted");
     }
-    Path interrupted = TestFiles.write(folder.resolve("interrupted.prom"), TestFiles.read(metrics));
     assertThat(TestFiles.read(metrics))
         .containsPattern("kafka_rf_running\\{.*} 0")
         .contains("min_isr_held");
@@ -107,7 +62,6 @@ class UnattendedIT extends OnRealBrokers {
     assertThat(TestFiles.read(metrics))
         .containsPattern("kafka_rf_exit_code\\{.*} 0")
         .doesNotContain("min_isr_held");
-    Promtool.run("check metrics <\"$1\"", interrupted).expect(0);
   }
 
   @Test
@@ -143,11 +97,7 @@ class UnattendedIT extends OnRealBrokers {
     if (System.getProperty("user.name").equals("root")) {
       command.addAll(
           List.of("setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"));
-      assumeTrue(
-          CommandResult.of(new ProcessBuilder("sh", "-c", String.join(" ", command) + " true"))
-                  .exit()
-              == 0,
-          "as root, this needs setpriv");
+      Programs.require(String.join(" ", command) + " true");
     }
     command.addAll(
         Jvm.command(
@@ -155,29 +105,5 @@ class UnattendedIT extends OnRealBrokers {
             Main.class.getName(),
             Tool.words(line + " --bootstrap-server " + cluster.bootstrap(), values)));
     return CommandResult.of(new ProcessBuilder(command));
-  }
-
-  @Test
-  void damagedRecordsStopAnExecuteButNoRollbackAndAreLeftAsTheyAre() {
-    Path plan = raiseOfTwoTopics();
-    live("execute %s" + UNATTENDED, plan).expect(0);
-    List<Path> damaged =
-        List.of(
-            plan.resolve("journal.jsonl"),
-            stateOfCluster().resolve("loans.json"),
-            plan.resolve("run.json"));
-    for (Path file : damaged) {
-      TestFiles.write(file, "{\"form\0\0");
-      assertThat(live("execute %s --yes", plan).expect(2).err())
-          .contains(file.toString(), "left as it is");
-    }
-    assertThat(live("rollback %s --yes", plan).expect(4).all())
-        .contains("a record is damaged", "Going on without it")
-        .doesNotContain("No setting is left");
-    topics.awaitFile(plan.resolve("rollback.json"));
-    assertThat(damaged).allMatch(file -> TestFiles.read(file).equals("{\"form\0\0"));
-
-    damaged.forEach(TestFiles::delete);
-    live("rollback %s --yes", plan).expect(0);
   }
 }

@@ -14,6 +14,7 @@ import kafkarf.lab.ChildProcess;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
 import kafkarf.lab.LocalCluster;
+import kafkarf.lab.Slow;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
@@ -37,6 +38,7 @@ import org.junit.jupiter.api.Timeout;
 /** SASL_SSL with SCRAM and an authorizer. The ACLs come from the table in docs/security.md. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
+@Slow
 class SecurityIT {
   private static final String PASSWORD = "correct-horse-battery";
   private static final String STORE_PASSWORD = "staple-in-the-store";

@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import kafkarf.lab.Jvm;
 import kafkarf.lab.LocalCluster;
+import kafkarf.lab.Slow;
 import kafkarf.lab.StockTools;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Timeout;
  * ways out that it gives. The tests damage a cluster, so each starts its own.
  */
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
+@Slow
 class StaleElrIndexIT {
   private static final String MIN_ISR = "min.insync.replicas";
   private static final String SYMPTOM = "existed in isrMembers, but not in the topics map";

@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import kafkarf.lab.ChildProcess;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.OnRealBrokers;
+import kafkarf.lab.Slow;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A leader goes away during a raise of topics that allow unclean elections. */
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
+@Slow
 class UncleanElectionIT {
   private static final String UNCLEAN = Setting.UNCLEAN_ELECTION.key();
   private static final long BYTES = 20_000_000;

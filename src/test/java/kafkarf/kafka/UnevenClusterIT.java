@@ -14,6 +14,7 @@ import java.util.stream.LongStream;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
 import kafkarf.lab.LocalCluster;
+import kafkarf.lab.Slow;
 import kafkarf.lab.SlowLink;
 import kafkarf.lab.StockTools;
 import kafkarf.lab.TestFiles;
@@ -37,6 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
+@Slow
 class UnevenClusterIT {
   private final SlowLink link = new SlowLink();
   private LocalCluster cluster;

@@ -1,5 +1,6 @@
 package kafkarf.lab;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
@@ -9,16 +10,18 @@ import java.nio.file.Path;
 public final class Programs {
   private Programs() {}
 
-  /** Skips the test unless the program is installed. */
-  public static void assumeInstalled(String name) {
-    assumeTrue(
-        CommandResult.of(new ProcessBuilder("sh", "-c", "command -v " + name)).exit() == 0,
-        name + " is not installed");
+  /**
+   * Skips the test unless the shell command works. In CI nothing may be missing, so there it fails.
+   */
+  public static void require(String command) {
+    boolean works = CommandResult.of(new ProcessBuilder("sh", "-c", command)).exit() == 0;
+    assumeTrue(works || System.getenv("CI") != null, "needs " + command);
+    assertThat(works).as("'%s' works", command).isTrue();
   }
 
   /** Runs commands in a folder, with another first on PATH. */
   public static CommandResult bash(Path folder, Path bin, String commands) {
-    assumeInstalled("bash");
+    require("bash --version");
     ProcessBuilder bash = new ProcessBuilder("bash", "-c", commands).directory(folder.toFile());
     bash.environment()
         .merge("PATH", bin.toString(), (path, first) -> first + File.pathSeparator + path);

@@ -6,9 +6,9 @@ import java.nio.file.Path;
 public final class Promtool {
   private Promtool() {}
 
-  /** Skips the rest of the test if it is not installed. {@code $1} in the arguments is the file. */
+  /** {@code $1} in the arguments is the file. */
   public static CommandResult run(String arguments, Path file) {
-    Programs.assumeInstalled("promtool");
+    Programs.require("promtool --version");
     return CommandResult.of(
         new ProcessBuilder("sh", "-c", "promtool " + arguments, "sh", file.toString()));
   }

@@ -48,16 +48,7 @@ public final class Tool {
    * On a terminal. Something happens while the question is on the screen, and the answer is yes.
    */
   public static CommandResult runConfirming(Runnable meanwhile, String... args) {
-    return runWith(
-        new ByteArrayInputStream("y\n".getBytes(UTF_8)) {
-          @Override
-          public synchronized int read(byte[] buffer, int offset, int length) {
-            meanwhile.run();
-            return super.read(buffer, offset, length);
-          }
-        },
-        true,
-        args);
+    return runWith(answer("y", meanwhile), true, args);
   }
 
   public static CommandResult runWith(String stdin, boolean terminal, String... args) {
@@ -67,6 +58,22 @@ public final class Tool {
   /** Against a simulator. */
   public static CommandResult runOn(Backend backend, String... args) {
     return runWith(backend, InputStream.nullInputStream(), false, args);
+  }
+
+  /** Against a simulator, on a terminal where this is typed. */
+  public static CommandResult runTyping(Backend backend, InputStream typed, String... args) {
+    return runWith(backend, typed, true, args);
+  }
+
+  /** Something happens while the question is on the screen, and then it is answered. */
+  public static InputStream answer(String answer, Runnable meanwhile) {
+    return new ByteArrayInputStream((answer + "\n").getBytes(UTF_8)) {
+      @Override
+      public synchronized int read(byte[] buffer, int offset, int length) {
+        meanwhile.run();
+        return super.read(buffer, offset, length);
+      }
+    };
   }
 
   private static CommandResult runWith(InputStream stdin, boolean terminal, String... args) {

@@ -86,7 +86,7 @@ public final class Traffic implements AutoCloseable {
 
   /** Waits for a few more acknowledgements. */
   public void awaitMore() {
-    int wanted = acknowledged.size() + 5;
+    int wanted = acknowledged.size() + 10;
     Wait.until("records are acknowledged", () -> acknowledged.size() >= wanted);
   }
 

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kafkarf.lab.Clusters;
 import kafkarf.lab.PlanRequests;
+import kafkarf.lab.Seeded;
 import kafkarf.message.InputException;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Seeded
 class PlacementTest {
   private record Case(ClusterState cluster, PlacementRules rules, int size) {
     static Case random(
@@ -117,7 +119,7 @@ class PlacementTest {
   @ParameterizedTest
   @CsvSource({"TOPIC,false", "CLUSTER,false", "TOPIC,true", "CLUSTER,true"})
   void noPlanThatBruteForceFindsIsBetter(PlacementRules.Balance balance, boolean fixRacks) {
-    for (int seed = 0; seed < 600; seed++) {
+    for (int seed = 0; seed < 600 / Seeded.FEWER; seed++) {
       Case given = Case.random(seed, balance, fixRacks, 4, 4);
       ClusterState after = given.cluster().after(given.place().moves());
       given.assertRulesOneToFour(after, seed);
@@ -132,7 +134,7 @@ class PlacementTest {
   void noReplacementThatBruteForceFindsIsBetter(
       PlacementRules.Balance balance, boolean fixRacks, boolean leaders) {
     int refused = 0;
-    for (int seed = 0; seed < 500; seed++) {
+    for (int seed = 0; seed < 500 / Seeded.FEWER; seed++) {
       Case replacing = Case.random(seed, balance, fixRacks, 4, 4).replacing(seed);
       Case given = leaders ? replacing.balancingLeaders() : replacing;
       if (!given.isFeasible()) {
@@ -153,7 +155,7 @@ class PlacementTest {
 
   @Test
   void aPolicyOfSeveralTargetsIsPlacedAsExactlyAsOneTarget() {
-    for (int seed = 0; seed < 500; seed++) {
+    for (int seed = 0; seed < 500 / Seeded.FEWER; seed++) {
       Case given = Case.random(seed, PlacementRules.Balance.TOPIC, false, 4, 4);
       Random random = new Random(seed);
       IdentityHashMap<Partition, Integer> factors = new IdentityHashMap<>();
@@ -185,7 +187,7 @@ class PlacementTest {
   @Test
   void leadersAreAsEvenAsBruteForceCanMakeThemWithAsFewChanges() {
     int warned = 0;
-    for (int seed = 0; seed < 500; seed++) {
+    for (int seed = 0; seed < 500 / Seeded.FEWER; seed++) {
       Case random = Case.random(seed, PlacementRules.Balance.TOPIC, false, 3, 8);
       // Half of the clusters are led by their lowest ids.
       List<Move> skew = new ArrayList<>();
@@ -227,7 +229,7 @@ class PlacementTest {
 
   @Test
   void theLowerBoundOnBytesIsNeverAboveTheTrueOptimum() {
-    for (int seed = 0; seed < 400; seed++) {
+    for (int seed = 0; seed < 400 / Seeded.FEWER; seed++) {
       Case given = Case.random(seed, PlacementRules.Balance.BYTES, seed % 3 == 0, 2, 2);
       Placement placement = given.place();
       given.assertRulesOneToFour(given.cluster().after(placement.moves()), seed);
@@ -241,7 +243,7 @@ class PlacementTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void theStagesAddUpToThePlanAndTheirRollbacksUndoIt(boolean step) {
-    for (int seed = 0; seed < 200; seed++) {
+    for (int seed = 0; seed < 200 / Seeded.FEWER; seed++) {
       Case plain = Case.random(seed, PlacementRules.Balance.TOPIC, seed % 2 == 0, 8, 20);
       Case mixed = seed % 3 == 0 ? plain.replacing(seed) : plain;
       Case given = !mixed.isFeasible() ? plain : seed % 5 == 0 ? mixed.balancingLeaders() : mixed;

@@ -8,9 +8,11 @@ import java.util.Random;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import kafkarf.lab.Seeded;
 import kafkarf.model.Topic;
 import org.junit.jupiter.api.Test;
 
+@Seeded
 class PolicyTest {
   private static final List<String> PARTS =
       List.of(
@@ -44,7 +46,7 @@ class PolicyTest {
 
   @Test
   void theIndexFindsWhatTryingEveryPatternWould() {
-    for (int seed = 0; seed < 1_000; seed++) {
+    for (int seed = 0; seed < 1_000 / Seeded.FEWER; seed++) {
       Random random = new Random(seed);
       List<TopicPattern> patterns = Stream.generate(() -> anyPattern(random)).limit(8).toList();
       PatternIndex index = new PatternIndex();

@@ -16,6 +16,7 @@ import javax.imageio.ImageIO;
 import kafkarf.format.Json;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Programs;
+import kafkarf.lab.Slow;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.message.Words;
@@ -122,8 +123,9 @@ class ReportPageTest {
 
   @ParameterizedTest
   @ValueSource(ints = {3, 300})
+  @Slow
   void chromiumShowsItOnAPhoneInTheDarkAndOnPaper(int brokers) throws IOException {
-    Programs.assumeInstalled("chromium");
+    Programs.require("command -v chromium");
     Path page = page(brokers);
     assertInert(Jsoup.parse(chromium(page, "--dump-dom")), brokers);
 

@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.lab.Advised;
 import kafkarf.lab.CommandResult;
+import kafkarf.lab.Seeded;
 import kafkarf.lab.StockTools;
 import kafkarf.lab.TestFiles;
 import kafkarf.model.Replicas;
@@ -31,10 +32,11 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Runs plan, check, audit and status on damaged clusters, and types every command that they print,
  * and every command that those print. Kafka's own scripts are parsed by Kafka, and then acted out.
  */
+@Seeded
 class FollowedAdviceTest {
   private static final String POLICY =
       "{version: 1, rules: [{topics: [\".*\"], replication-factor: 3, min-isr: 2}]}";
-  private static final int SEEDS = 40;
+  private static final int SEEDS = Seeded.MANY ? 40 : 12;
 
   @TempDir Path root;
   private final Set<String> followed = new TreeSet<>();
@@ -201,11 +203,13 @@ class FollowedAdviceTest {
             "rf-above-4",
             "min-isr-1",
             "min-isr-at-rf",
-            "dead-replica",
             "shared-rack",
             "lopsided-leaders",
             "not-preferred-leader",
             "throttle-left-behind");
+    if (Seeded.MANY) {
+      assertThat(mended).contains("dead-replica");
+    }
     assertThat(followed)
         .containsExactly("execute", "kafka-configs.sh", "kafka-leader-election.sh", "plan");
   }

@@ -2,12 +2,17 @@ package kafkarf.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import kafkarf.cli.Main;
 import kafkarf.cli.options.Backend;
+import kafkarf.cli.view.Terminal;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.TestFiles;
@@ -132,6 +137,48 @@ public abstract class OnSimulator {
     assertThat(output).contains(start);
     String line = output.substring(output.lastIndexOf(start)).lines().findFirst().orElseThrow();
     return new SimTool(cluster).run(line + flags);
+  }
+
+  protected final CommandResult answering(InputStream answer, String line, Object... values) {
+    return Tool.runTyping(
+        new Backend(connection -> cluster, cluster), answer, connected(line, values));
+  }
+
+  /** The first line of a watch, whose reader then goes away as {@code head -n 1} does. */
+  protected final String watchUntilClosed(String line, Object... values) {
+    StringWriter out = new StringWriter();
+    PrintWriter pipe =
+        new PrintWriter(out) {
+          @Override
+          public boolean checkError() {
+            return !out.toString().isEmpty();
+          }
+        };
+    Main.run(
+        new Terminal(InputStream.nullInputStream(), pipe, pipe, false, 0, true),
+        new Backend(connection -> cluster, cluster),
+        connected(line, values));
+    return out.toString();
+  }
+
+  protected final Path stateOfCluster() {
+    return state().resolve(cluster.id);
+  }
+
+  /** Starts every broker that is down, and gives its replicas time to catch up. */
+  protected final void startAll() {
+    cluster.racks.keySet().forEach(cluster::start);
+    cluster.sleep(5_000);
+  }
+
+  protected final void awaitLayout(String topic, String layout) {
+    await(() -> !topics.isMoving(topic) && topics.layout(topic).equals(layout));
+  }
+
+  protected final void assertInForce(Path file) {
+    assertThat(topics.moving()).isEmpty();
+    assertThat(topics.lists(cluster.topics.keySet().toArray(String[]::new)))
+        .containsAllEntriesOf(Tool.lists(file));
   }
 
   protected final Path newFolder() {

@@ -12,6 +12,7 @@ import kafkarf.app.DescribedCluster;
 import kafkarf.app.Planning;
 import kafkarf.app.Recovery;
 import kafkarf.app.StatusResult;
+import kafkarf.lab.Seeded;
 import kafkarf.lab.SilentOperator;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Topic;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A broker dies for good at any moment of a change, and the operator does what status says. */
+@Seeded
 class RecoveryTest extends SilentOperator {
   private static final Limits LIMITS = new Limits(1_000_000, 3, 2, 85, MinIsrHold.ALWAYS);
 
@@ -56,7 +58,7 @@ class RecoveryTest extends SilentOperator {
   @ValueSource(booleans = {false, true})
   void theAdvisedStepsEndAtTheWantedNumberOfLiveReplicas(boolean back) {
     int recovered = 0;
-    for (int seed = 0; seed < 200; seed++) {
+    for (int seed = 0; seed < 200 / Seeded.FEWER; seed++) {
       Random random = new Random(seed);
       cluster = new SimCluster(seed % 2 == 0, List.of("a", "b", "c", "a", "b"), 300, random);
       Map<String, Integer> before = Map.of("t", 2, "u", 2 + random.nextInt(2));

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import kafkarf.lab.CommandResult;
+import kafkarf.lab.Seeded;
 import kafkarf.lab.TestFiles;
 import kafkarf.model.Replicas;
 import kafkarf.model.settings.Setting;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The verdict on describe text or a snapshot is that on the cluster which it was saved from. */
+@Seeded
 class SavedStatusTest {
   private static final List<String> CHANGES =
       List.of(
@@ -31,7 +33,7 @@ class SavedStatusTest {
   @Test
   void atAnyMomentOfARunOrItsRollback() {
     Set<String> verdicts = new TreeSet<>();
-    for (int seed = 0; seed < 30; seed++) {
+    for (int seed = 0; seed < (Seeded.MANY ? 30 : 10); seed++) {
       Random random = new Random(seed);
       SimCluster cluster =
           new SimCluster(seed % 2 == 0, List.of("a", "b", "c", "a", "b"), 0, random);

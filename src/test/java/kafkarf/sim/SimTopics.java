@@ -69,6 +69,13 @@ public record SimTopics(SimCluster cluster) {
     return lists;
   }
 
+  /** The eligible leader replicas of each partition; "-" for none. */
+  public String elr(String name) {
+    return partitions(name).stream()
+        .map(p -> p.elr.isEmpty() ? "-" : Clusters.bare(p.elr))
+        .collect(joining(" "));
+  }
+
   public Set<PartitionId> moving() {
     return cluster.reassignments().keySet();
   }

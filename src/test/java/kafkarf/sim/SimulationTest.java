@@ -6,9 +6,12 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
+import kafkarf.lab.Seeded;
+import kafkarf.lab.Slow;
 import org.junit.jupiter.api.Test;
 
 /** Run more with {@code -Dsim.seeds=100000}, or one with {@code -Dsim.first=SEED -Dsim.seeds=1}. */
+@Seeded
 class SimulationTest {
   @Test
   void thePromisesHoldWhateverFails() {
@@ -23,7 +26,7 @@ class SimulationTest {
   private static void play(LongFunction<Playable> kind) {
     long first = Long.getLong("sim.first", 0);
     OptionalLong failed =
-        LongStream.range(first, first + Long.getLong("sim.seeds", 2_000))
+        LongStream.range(first, first + Long.getLong("sim.seeds", Seeded.MANY ? 2_000 : 250))
             .parallel()
             .filter(seed -> failure(kind, seed) != null)
             .findFirst();
@@ -50,6 +53,7 @@ class SimulationTest {
   }
 
   @Test
+  @Slow
   void aSeedAlwaysPlaysOutTheSameWayAndEveryKindOfFaultOccurs() {
     String all = transcripts(Simulation::new);
     assertThat(

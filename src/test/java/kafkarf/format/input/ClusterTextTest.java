@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import kafkarf.app.DescribedCluster;
 import kafkarf.lab.Clusters;
 import kafkarf.lab.CommandResult;
+import kafkarf.lab.Seeded;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.message.InputException;
@@ -37,6 +38,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Seeded
 class ClusterTextTest {
   static final Path RESOURCES = Path.of("src/test/resources");
 
@@ -190,7 +192,7 @@ class ClusterTextTest {
                     + "[2026-01-02 03:04:05,678] WARN Shrinking ISR of partition t-0"
                     + " (kafka.cluster.Partition)",
             line -> "\u200b" + line + "\n");
-    for (int seed = 0; seed < 300; seed++) {
+    for (int seed = 0; seed < 300 / Seeded.FEWER; seed++) {
       Random random = new Random(seed);
       String plain = Clusters.describe(Clusters.random(random, 6, 3, 4));
       List<String> lines = new ArrayList<>(plain.lines().toList());
@@ -251,7 +253,7 @@ class ClusterTextTest {
             .toList();
     byte[] pieces = "0123456789,:-\t\n\r {}[]\"\\=;|\u001b\u00ff".getBytes(ISO_8859_1);
     int accepted = 0;
-    for (int seed = 0; seed < 1500; seed++) {
+    for (int seed = 0; seed < 1500 / Seeded.FEWER; seed++) {
       Random random = new Random(seed);
       byte[] bytes = Input.bytesOf(files.get(random.nextInt(files.size())));
       for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {

@@ -2,9 +2,14 @@ package kafkarf.format.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import kafkarf.format.stored.JournalReader;
+import kafkarf.format.stored.StageReader;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.lab.TestFiles;
 import kafkarf.message.InputException;
 
 /**
@@ -25,23 +30,35 @@ public final class ReadersFuzzer {
           StoredFormat.LEDGER::read,
           StoredFormat.PLAN::read);
 
+  /** For the readers that take a file. */
+  private static final Path FILE = TestFiles.temporaryFolder().resolve("fuzz.yaml");
+
   private ReadersFuzzer() {}
 
   public static void fuzzerTestOneInput(byte[] data) {
     readWithEach(data);
+    TestFiles.unchecked(() -> Files.write(FILE, data));
+    accepts(() -> PolicyReader.read(FILE));
+    accepts(() -> JournalReader.read(FILE, line -> {}));
+    accepts(() -> StockReading.of("fuzz", data));
+    accepts(() -> StageReader.moves(data, data));
   }
 
   /** How many readers accept the data. */
   static int readWithEach(byte[] data) {
-    int accepted = 0;
-    for (Consumer<Input> reader : READERS) {
-      try {
-        reader.accept(Input.of("fuzz", data));
-        accepted++;
-      } catch (InputException refused) {
-        assertThat(refused.getMessage()).isNotBlank();
-      }
+    return (int)
+        READERS.stream()
+            .filter(reader -> accepts(() -> reader.accept(Input.of("fuzz", data))))
+            .count();
+  }
+
+  private static boolean accepts(Runnable reading) {
+    try {
+      reading.run();
+      return true;
+    } catch (InputException refused) {
+      assertThat(refused.getMessage()).isNotBlank();
+      return false;
     }
-    return accepted;
   }
 }

@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import kafkarf.lab.Seeded;
 import kafkarf.lab.StockTools;
 import kafkarf.model.Assignment;
 import kafkarf.model.Topic;
 import org.junit.jupiter.api.Test;
 
 /** Holds check's reading of a file against the parser of kafka-reassign-partitions.sh itself. */
+@Seeded
 class StockReadingTest {
   private static final List<String> SLIPS =
       List.of(
@@ -104,7 +106,7 @@ class StockReadingTest {
   void bothAcceptTheSameFilesAndReadTheSameLists() {
     int accepted = 0;
     List<String> disagreements = new ArrayList<>();
-    for (int seed = 0; seed < 20_000; seed++) {
+    for (int seed = 0; seed < 20_000 / Seeded.FEWER; seed++) {
       Random random = new Random(seed);
       String text = seed % 10 == 0 ? generated(random) : damaged(generated(random), random);
       byte[] raw = text.getBytes(UTF_8);

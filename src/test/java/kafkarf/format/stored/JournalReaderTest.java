@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import kafkarf.format.Json;
+import kafkarf.lab.Slow;
 import kafkarf.lab.TestFiles;
 import kafkarf.model.Replicas;
 import kafkarf.sim.SimCluster;
@@ -116,5 +118,17 @@ class JournalReaderTest {
     assertThat(JournalReader.endsInMidLine(root.resolve("other.jsonl"))).isTrue();
     assertThat(read(journal + end)).hasSameSizeAs(values);
     assertThat(JournalReader.endsInMidLine(root.resolve("other.jsonl"))).isFalse();
+  }
+
+  @Test
+  @Slow
+  void aLineOfMoreThan256MiBIsDamageAndWhatCameBeforeItIsRead() throws IOException {
+    Path file = TestFiles.write(root.resolve("huge.jsonl"), loan("first") + "\n");
+    try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+      sparse.setLength(257L << 20);
+    }
+    List<String> values = new ArrayList<>();
+    JournalReader.read(file, line -> values.add(line == null ? null : line.value()));
+    assertThat(values).containsExactly("first", null);
   }
 }

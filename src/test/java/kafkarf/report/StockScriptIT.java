@@ -18,6 +18,7 @@ import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Programs;
+import kafkarf.lab.Slow;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.message.Words;
@@ -36,7 +37,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the stock procedure's script concludes from Kafka's output. Stand-ins print that here. */
-class StockScriptTest {
+class StockScriptIT {
   private static final String UNCLEAN = "unclean.leader.election.enable";
   private static final String MIN_ISR_1 = "min.insync.replicas=1";
   private static final String MIN_ISR_2 = "min.insync.replicas=2";
@@ -120,6 +121,7 @@ class StockScriptTest {
   }
 
   @Test
+  @Slow
   void itSeesDriftAndSuccessWhereStatusDoes() {
     Random random = new Random(7);
     Set<String> verdicts = new TreeSet<>();
