@@ -28,8 +28,12 @@
     <slf4j.version>2.0.20</slf4j.version>
     <compression.libraries>zstd-jni,lz4-java,snappy-java</compression.libraries>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
-    <!-- The tags of the real-broker tests to run. The tagged ones each have a profile. -->
-    <suites>none()</suites>
+    <!-- The tags of the tests to run. The ones left out each have a profile. -->
+    <suites>!slow &amp; !versions &amp; !containers</suites>
+    <many.seeds>false</many.seeds>
+    <!-- Short tests end before the optimising compiler pays for itself. -->
+    <jit>-XX:TieredStopAtLevel=1</jit>
+    <skip.checks>false</skip.checks>
   </properties>
 
   <dependencyManagement>
@@ -201,11 +205,16 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <forkCount>2</forkCount>
-          <argLine>-XX:+UseSerialGC -Xms1g</argLine>
+          <groups>${suites}</groups>
+          <!-- One more than the cores: records are forced to disk, and that is waiting. -->
+          <forkCount>3</forkCount>
+          <argLine>${jit} -XX:+UseSerialGC -Xms1g</argLine>
           <environmentVariables>
             <KAFKA_RF_STATE_DIR>${project.build.directory}/state/${surefire.forkNumber}</KAFKA_RF_STATE_DIR>
           </environmentVariables>
+          <systemPropertyVariables>
+            <many.seeds>${many.seeds}</many.seeds>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>
@@ -260,6 +269,7 @@
             <artifactId>spotless-maven-plugin</artifactId>
             <version>3.11.0</version>
             <configuration>
+              <skip>${skip.checks}</skip>
               <java>
                 <googleJavaFormat>
                   <version>1.28.0</version>
@@ -269,50 +279,73 @@
             </configuration>
             <executions>
               <execution>
-                <phase>validate</phase>
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>
               </execution>
             </executions>
           </plugin>
+          <!-- The linter compiles everything once more, so that mvn test need not wait for it. -->
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <compilerArgs combine.children="append">
-                <arg>-Xlint:all,-try,-processing,-path,-classfile</arg>
-                <arg>-Werror</arg>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-              </compilerArgs>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
             <executions>
               <execution>
-                <id>default-compile</id>
+                <id>lint-source</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
-                  <compilerArgs combine.children="append">
+                  <skip>${skip.checks}</skip>
+                  <compileSourceRoots>
+                    <root>${project.build.sourceDirectory}</root>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/linted/source</outputDirectory>
+                  <compilerArgs>
+                    <arg>-Xlint:all,-try,-processing,-path,-classfile</arg>
+                    <arg>-Werror</arg>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=kafkarf -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec</arg>
                   </compilerArgs>
+                  <annotationProcessorPaths>
+                    <path>
+                      <groupId>com.google.errorprone</groupId>
+                      <artifactId>error_prone_core</artifactId>
+                      <version>2.42.0</version>
+                    </path>
+                    <path>
+                      <groupId>com.uber.nullaway</groupId>
+                      <artifactId>nullaway</artifactId>
+                      <version>0.14.4</version>
+                    </path>
+                  </annotationProcessorPaths>
                 </configuration>
               </execution>
               <execution>
-                <id>default-testCompile</id>
+                <id>lint-tests</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:OFF</arg>
+                  <skip>${skip.checks}</skip>
+                  <outputDirectory>${project.build.directory}/linted/tests</outputDirectory>
+                  <compilerArgs>
+                    <arg>-Xlint:all,-try,-processing,-path,-classfile</arg>
+                    <arg>-Werror</arg>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>${errorprone}</arg>
                   </compilerArgs>
+                  <annotationProcessorPaths>
+                    <path>
+                      <groupId>com.google.errorprone</groupId>
+                      <artifactId>error_prone_core</artifactId>
+                      <version>2.42.0</version>
+                    </path>
+                  </annotationProcessorPaths>
                 </configuration>
               </execution>
             </executions>
@@ -452,7 +485,17 @@
         </plugins>
       </build>
     </profile>
-  <profile>
+    <!-- What mvn verify leaves out, and many more seeds. It does not repeat the format check or the linter. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <suites>(slow | seeded) &amp; !versions</suites>
+        <many.seeds>true</many.seeds>
+        <jit></jit>
+        <skip.checks>true</skip.checks>
+      </properties>
+    </profile>
+    <profile>
       <id>versions</id>
       <properties>
         <suites>versions</suites>
