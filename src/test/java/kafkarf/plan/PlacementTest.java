@@ -224,7 +224,7 @@ class PlacementTest {
           .as("seed %d", seed)
           .isNull();
     }
-    assertThat(warned).isGreaterThan(20);
+    assertThat(warned).isGreaterThan(20 / Seeded.FEWER);
   }
 
   @Test

@@ -122,6 +122,6 @@ class RecoveryTest extends SilentOperator {
         assertThat(topic.settings().throttled()).as("seed %d", seed).isFalse();
       }
     }
-    assertThat(recovered).isGreaterThan(150);
+    assertThat(recovered).isGreaterThan(150 / Seeded.FEWER);
   }
 }

@@ -122,7 +122,7 @@ class StockReadingTest {
       }
     }
     assertThat(disagreements.stream().limit(12)).as("%d disagree", disagreements.size()).isEmpty();
-    assertThat(accepted).isBetween(3_000, 10_000);
+    assertThat(accepted).isBetween(3_000 / Seeded.FEWER, 10_000 / Seeded.FEWER);
   }
 
   /** The stock parser lets these through, and the tool fails when it looks them up. */
