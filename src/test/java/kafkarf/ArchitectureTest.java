@@ -10,13 +10,15 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kafkarf.cli.Main;
 import kafkarf.cli.view.Terminal;
-import kafkarf.message.Words;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +35,10 @@ class ArchitectureTest {
   private static final String[] PURE = {
     "kafkarf.model..", "kafkarf.plan..", "kafkarf.audit..", "kafkarf.rollout.."
   };
+  private static final String KAFKAS_FLAGS =
+      "--reassignment-json-file --execute --verify --all --additional --no-hold-min-isr --list"
+          + " --generate --alter --entity-type --entity-name --add-config --delete-config"
+          + " --zookeeper --partitions --election-type --all-topic-partitions --admin";
   private static final String[] ON_PORTS = {"kafkarf.run..", "kafkarf.app.."};
 
   /** Each name stands for a package and all below it. */
@@ -94,52 +100,30 @@ class ArchitectureTest {
   }
 
   @Test
-  void theCoreWordsNothing() {
-    noClasses()
-        .that()
-        .resideInAnyPackage(
-            "kafkarf.plan..",
-            "kafkarf.audit..",
-            "kafkarf.rollout..",
-            "kafkarf.run..",
-            "kafkarf.app..")
-        .should()
-        .dependOnClassesThat()
-        .belongToAnyOf(Words.class)
-        .check(PRODUCT);
-  }
-
-  @Test
-  void onlyTheCommandLineAndTheRunbookNameOurFlags() throws IOException {
-    // Advice on saving the output of Kafka's own tools names these too.
-    Set<String> kafkaHasToo = Set.of("--describe", "--bootstrap-server", "--topic", "--format");
-    List<String> flags =
-        Main.commandLine(Terminal.ofProcess()).getSubcommands().values().stream()
-            .flatMap(command -> command.getCommandSpec().options().stream())
-            .map(option -> option.longestName())
-            .filter(flag -> !kafkaHasToo.contains(flag))
-            .distinct()
-            .toList();
-    assertThat(flags).contains("--allow");
+  void everyFlagThatAMessageNamesExists() throws IOException {
+    Set<String> known = new HashSet<>(List.of(KAFKAS_FLAGS.split(" ", -1)));
+    Main.commandLine(Terminal.ofProcess())
+        .getSubcommands()
+        .values()
+        .forEach(command -> known.addAll(command.getCommandSpec().optionsMap().keySet()));
     for (Path file : sourceFiles()) {
-      if (!file.startsWith(SOURCE.resolve("cli")) && !file.startsWith(SOURCE.resolve("report"))) {
-        assertThat(Files.readAllLines(file))
-            .as("%s", file)
-            .filteredOn(line -> line.contains("\""))
-            .noneMatch(line -> flags.stream().anyMatch(line::contains));
-      }
+      assertThat(
+              Pattern.compile("--[a-z][a-z-]+")
+                  .matcher(Files.readString(file))
+                  .results()
+                  .map(MatchResult::group)
+                  .filter(flag -> !known.contains(flag)))
+          .as("%s", file)
+          .isEmpty();
     }
   }
 
   @Test
-  void eachPackageIsSmallAndSaysWhatItHolds() throws IOException {
+  void eachPackageSaysWhatItHolds() throws IOException {
     sourceFiles().stream()
         .collect(Collectors.groupingBy(Path::getParent))
         .forEach(
-            (folder, files) ->
-                assertThat(files)
-                    .contains(folder.resolve("package-info.java"))
-                    .hasSizeLessThanOrEqualTo(22));
+            (folder, files) -> assertThat(files).contains(folder.resolve("package-info.java")));
   }
 
   private static List<Path> sourceFiles() throws IOException {

@@ -63,12 +63,12 @@ public record Adjusting(
   public @Nullable Outcome run(Steering steering) {
     Plan plan = store.savedPlan();
     if (plan == null) {
-      throw new InputException(new RunNote.NothingToSteer(store.name()));
+      throw nothingToSteer(store.name());
     }
     try (Cluster cluster = Attached.to(connect, store)) {
       Records records = store.records().load();
       if (records.run() == null) {
-        throw new InputException(new RunNote.NothingToSteer(store.name()));
+        throw nothingToSteer(store.name());
       }
       RunOptions options =
           RunOptions.toTheEnd(
@@ -108,7 +108,7 @@ public record Adjusting(
     return new Signals() {
       @Override
       public @Nullable StopReason stopRequest() {
-        return steering.pause() ? control.stopRequest() : StopReason.Plain.ADJUSTED;
+        return steering.pause() ? control.stopRequest() : StopReason.ADJUSTED;
       }
 
       @Override
@@ -160,5 +160,11 @@ public record Adjusting(
                     : borrowed.contains(key))
         .sorted()
         .toList();
+  }
+
+  static InputException nothingToSteer(String file) {
+    return new InputException(
+        "kafka-rf has never run " + file + ", so there is no run to adjust or pause.",
+        "Pass the limits to execute, which also takes over copies that another tool has started.");
   }
 }

@@ -11,7 +11,7 @@ import kafkarf.audit.Audit;
 import kafkarf.audit.PolicyChecks;
 import kafkarf.audit.WhatIf;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
+import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
@@ -20,7 +20,6 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Route;
 import kafkarf.model.Topic;
-import kafkarf.plan.BadRequest;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Proposal;
@@ -56,13 +55,15 @@ public record Auditing(
    * @param today given a plan, the cluster as it is
    */
   public record Result(
-      Brokers brokers, Side subject, @Nullable Side today, List<Reason> warnings) {}
+      Brokers brokers, Side subject, @Nullable Side today, List<Warning> warnings) {}
 
   public Result audit(DescribedCluster source, @Nullable PlanStore after) {
-    List<Reason> warnings = new ArrayList<>(source.warnings());
+    List<Warning> warnings = new ArrayList<>(source.warnings());
     ClusterState cluster = Planning.withRacks(source.cluster(), ignoreRacks, warnings);
     if (cluster.gaps().contains(ClusterState.Gap.ISR)) {
-      warnings.add(Warning.Plain.ISR_ASSUMED);
+      warnings.add(
+          Warning.of(
+              "The input shows no leaders or ISR, so every replica is taken to be in sync."));
     }
     List<Topic> selected = selection.covered(goals(cluster).stream().map(TopicGoal::topic));
     warnings.addAll(selection.warnings(cluster));
@@ -101,7 +102,7 @@ public record Auditing(
   }
 
   /** The plan that mends drift is advised only once it has been tried. */
-  private boolean isPlannable(DescribedCluster source, Policy rules, List<Reason> warnings) {
+  private boolean isPlannable(DescribedCluster source, Policy rules, List<Warning> warnings) {
     warnings.addAll(rules.warnings());
     PolicyChecks checks = new PolicyChecks(rules, goals(source.cluster()), false);
 
@@ -109,14 +110,19 @@ public record Auditing(
       Proposal plan =
           checks.anyDrift() ? Planning.plan(source, request(checks.needsLowering())) : null;
       if (plan != null && plan.isStuck()) {
-        warnings.add(Warning.Plain.POLICY_HAS_TO_WAIT);
+        warnings.add(
+            Warning.of("No plan can mend the drift yet: what is off its rule has no leader."));
       }
       return plan != null && !plan.plan().isEmpty();
     } catch (RefusedException e) {
       Violation first = e.violations().get(0);
-      warnings.add(new Warning.PolicyRefused(first, first.guard()));
+      warnings.add(
+          Warning.of(
+              "No plan can mend the drift now: %s (%s). %s"
+                  .formatted(first, first.guard().id(), first.guard().cure())));
     } catch (InputException e) {
-      warnings.add(new Warning.PolicyUnplannable(e.problem()));
+      warnings.add(
+          Warning.of("No plan can mend the drift now: %s %s".formatted(e.problem(), e.cure())));
     }
     return false;
   }
@@ -141,21 +147,28 @@ public record Auditing(
 
   /** The cluster as execute would leave it, which skips partitions that have drifted. */
   private static ClusterState afterPlan(
-      PlanStore store, ClusterState cluster, List<Reason> warnings) {
+      PlanStore store, ClusterState cluster, List<Warning> warnings) {
     Plan plan = ResolvedPlan.of(store, () -> cluster).plan();
     if (plan.clusterId() != null
         && cluster.id() != null
         && !plan.clusterId().equals(cluster.id())) {
       throw new InputException(
-          new BadRequest.PlanForOtherCluster(store.name(), plan.clusterId(), cluster.id()));
+          "%s is a plan for cluster %s, not %s."
+              .formatted(store.name(), plan.clusterId(), cluster.id()),
+          "Audit the cluster that it was made for.");
     }
     if ((plan.clusterId() == null || cluster.id() == null) && plan.isAbsentFrom(cluster::topic)) {
-      throw RefusedException.wrongCluster(cluster.id(), Violation.Plain.NONE_OF_THE_TOPICS);
+      throw RefusedException.wrongCluster(cluster.id(), Violation.NONE_OF_THE_TOPICS);
     }
-    BadRequest.requireBrokers(
-        cluster.brokers(),
-        plan.moves().stream().flatMapToInt(move -> move.to().stream()).distinct().boxed().toList(),
-        BadRequest.Part.PLAN_TO_AUDIT);
+    cluster
+        .brokers()
+        .require(
+            plan.moves().stream()
+                .flatMapToInt(move -> move.to().stream())
+                .distinct()
+                .boxed()
+                .toList(),
+            "that --after fits this cluster, and that --racks declares its empty brokers");
     Map<PartitionId, Route> routes = Route.of(plan);
     List<Move> onRoute = new ArrayList<>();
     List<PartitionId> drifted = new ArrayList<>();
@@ -169,7 +182,10 @@ public record Auditing(
       }
     }
     if (!drifted.isEmpty()) {
-      warnings.add(new Warning.PlanNoLongerFits(drifted));
+      warnings.add(
+          Warning.of(
+              "The plan no longer fits %s, which are audited as they are."
+                  .formatted(Words.some(drifted))));
     }
     Map<String, Integer> minIsrs = new HashMap<>(plan.minIsrTargets());
     drifted.forEach(id -> minIsrs.remove(id.topic()));

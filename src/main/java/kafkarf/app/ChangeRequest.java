@@ -4,7 +4,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import kafkarf.model.Plan;
-import kafkarf.plan.BadRequest;
 import kafkarf.plan.Selection;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.records.Limits;
@@ -43,7 +42,7 @@ public record ChangeRequest(
         .forEach(
             term ->
                 names.addAll(
-                    Selection.matching(BadRequest.Part.PLAN_TOPICS, term, plan.topics().keySet())));
+                    Selection.matching("both the plan and --topic", term, plan.topics().keySet())));
     return new ChangeRequest(
         direction.forTopics(names), limits, allowed, stop, maxWait, electLeaders);
   }

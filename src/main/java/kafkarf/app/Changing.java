@@ -7,11 +7,11 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.InputException;
+import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.plan.BadRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Warning;
 import kafkarf.plan.guard.Guard;
@@ -22,6 +22,7 @@ import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.StopReason;
@@ -59,7 +60,8 @@ public record Changing(
       RunResult result,
       List<PartitionId> unelected,
       LeftoverSettings leftovers,
-      Others others) {
+      Others others,
+      List<String> undone) {
     /**
      * Judges a run, which may have done all that it set out to and still not have left things as
      * they should be.
@@ -76,15 +78,29 @@ public record Changing(
       List<String> undone = List.copyOf(records.load().undone());
       RunResult judged = result;
       if (records.isDamaged()) {
-        judged = result.shortOf(StopReason.Plain.RECORD_DAMAGED);
+        judged = result.shortOf(StopReason.RECORD_DAMAGED);
       } else if (!leftovers.blocking(options.allowed()).isEmpty()) {
-        judged = result.shortOf(StopReason.Plain.LEFTOVERS);
+        judged = result.shortOf(StopReason.LEFTOVERS);
       } else if (options.direction().isForward()
           && options.direction().topics().isEmpty()
           && !undone.isEmpty()) {
-        judged = result.shortOf(new StopReason.StaysUndone(undone));
+        judged =
+            result.shortOf(
+                new StopReason(
+                    "what was rolled back by name stays so: " + Words.some(undone),
+                    ExitCause.ROLLED_BACK));
       }
-      return new Outcome(options, judged, unelected, leftovers, Others.after(result, records));
+      return new Outcome(
+          options,
+          judged,
+          unelected,
+          leftovers,
+          Others.after(result, records),
+          result.isComplete()
+                  && judged.why() != null
+                  && judged.why().cause() == ExitCause.ROLLED_BACK
+              ? undone
+              : List.of());
     }
   }
 
@@ -126,12 +142,17 @@ public record Changing(
       if (lastStage != Direction.ALL_STAGES
           && !plan.stages().isEmpty()
           && lastStage > plan.stages().size()) {
-        throw new InputException(new BadRequest.NoSuchStage(lastStage, plan.stages().size()));
+        throw new InputException(
+            "there is no stage " + lastStage + ".",
+            "The plan has " + Words.count(plan.stages().size(), "stage") + ".");
       }
       // Said before the guards speak, because it can be why one of them refuses.
       PlanStore.Parent parent = ResolvedPlan.needsPlanning(store) ? store.parent() : null;
       if (parent != null) {
-        operator.warn(new RunNote.ChangeOfItsOwn(store.name(), parent.folder()));
+        operator.warn(
+            ("%s runs as a change of its own. To run or undo the plan that it"
+                    + " belongs to, pass the folder %s to execute or rollback.")
+                .formatted(store.name(), parent.folder()));
       }
       // Another runner's loans may be newer than the record that was loaded.
       boolean alone = !control.isHeld();
@@ -163,7 +184,8 @@ public record Changing(
       List<PartitionId> unelected =
           elects ? elect(cluster, result.unelected()) : result.unelected();
       return unrecorded
-          ? new Outcome(options, result, unelected, LeftoverSettings.NONE, Others.UNKNOWN)
+          ? new Outcome(
+              options, result, unelected, LeftoverSettings.NONE, Others.UNKNOWN, List.of())
           : Outcome.of(options, result, unelected, before, store.records());
     }
   }
@@ -171,10 +193,7 @@ public record Changing(
   private void requireRunnable(Direction direction) {
     PlanStore.Parent parent = store.parent();
     if (direction.isBack() && store.savedPlan() == null) {
-      throw new InputException(
-          parent == null
-              ? new RunNote.NeverRun(store.name())
-              : new RunNote.PassTheParent(store.name(), parent.folder()));
+      throw neverRun(store.name(), parent);
     }
     if (direction.isForward() && control.isHeld()) {
       throw alreadyRunning(store.folder());
@@ -186,7 +205,7 @@ public record Changing(
 
   static RefusedException alreadyRunning(String folder) {
     return new RefusedException(
-        List.of(new Violation(Guard.ALREADY_RUNNING, folder, Violation.Plain.ALREADY_RUNNING)));
+        List.of(new Violation(Guard.ALREADY_RUNNING, folder, "is being run by another kafka-rf")));
   }
 
   private void warnOfFile(ResolvedPlan resolved, Preflight preflight) {
@@ -198,13 +217,18 @@ public record Changing(
                   !warning.equals(inPreview)
                       && !(warning instanceof Warning.SurvivesLess
                           || warning instanceof Warning.UncleanElection))
+          .map(Warning::text)
           .forEach(operator::warn);
     }
     int inPlace = resolved.plan().alreadyInPlace().size();
     if (inPlace > 0) {
       operator.warn(
-          new RunNote.AlreadyInPlace(
-              inPlace, inPlace + resolved.plan().moves().size(), store.name()));
+          ("%s of the %s in %s already had the listed replicas when kafka-rf first ran"
+                  + " it. If another tool moved them, a rollback will not undo that.")
+              .formatted(
+                  Words.number(inPlace),
+                  Words.count(inPlace + resolved.plan().moves().size(), "partition"),
+                  store.name()));
     }
   }
 
@@ -213,15 +237,17 @@ public record Changing(
     if (unsaved != null
         && (store.savedPlan() == null || !unsaved.plan().moves().isEmpty())
         && store.save(unsaved)) {
-      operator.note(new RunNote.Saved(store.folder()));
+      operator.note("Wrote " + store.folder() + ", which holds the rollback.");
     }
     if (!control.acquire()) {
       if (runner.options().direction().isForward()) {
         throw alreadyRunning(store.folder());
       }
-      operator.note(new RunNote.TakingOver());
+      operator.note("Stopping the kafka-rf that is running this plan...");
       if (!control.takeOver(runner.options().direction().goal())) {
-        throw new ExplainedException(new RunNote.RunnerDidNotStop(store.name()));
+        throw new ExplainedException(
+            "the kafka-rf that is running " + store.name() + " has not stopped.",
+            "End that process; kill -9 is safe. Then run this again.");
       }
     }
     return runner.run(store.records(), control, preflight.traffic(), operator);
@@ -235,7 +261,9 @@ public record Changing(
       if (asked > 0) {
         clock.sleep(ELECTION_PAUSE);
       } else if (partitions.size() > ELECTION_BATCH) {
-        operator.note(new RunNote.Electing(partitions.size(), ELECTION_BATCH));
+        operator.note(
+            "Electing the preferred leader of %s, %s at a time..."
+                .formatted(Words.count(partitions.size(), "partition"), ELECTION_BATCH));
       }
       int end = Math.min(partitions.size(), asked + ELECTION_BATCH);
       failures.putAll(cluster.electPreferredLeaders(partitions.subList(asked, end)));
@@ -243,11 +271,24 @@ public record Changing(
     }
     List<PartitionId> failed = List.copyOf(failures.keySet());
     if (failed.size() < asked) {
-      operator.note(new RunNote.Elected(asked - failed.size()));
+      operator.note(
+          "Elected the preferred leader of %s."
+              .formatted(Words.count(asked - failed.size(), "partition")));
     }
     if (!failed.isEmpty()) {
-      operator.warn(new RunNote.NotElected(failed, failures.values().iterator().next().message()));
+      operator.warn(
+          "No election for %s: %s"
+              .formatted(Words.some(failed), failures.values().iterator().next().message()));
     }
     return Stream.concat(failed.stream(), partitions.stream().skip(asked)).toList();
+  }
+
+  static InputException neverRun(String file, PlanStore.@Nullable Parent parent) {
+    return new InputException(
+        "kafka-rf has never run " + file + ", so the original lists are unknown.",
+        parent != null
+            ? "Pass the folder " + parent.folder() + " to rollback, not a file in it."
+            : "To abort what is still in flight, use cancel. If you saved a rollback file, pass"
+                + " that to execute.");
   }
 }

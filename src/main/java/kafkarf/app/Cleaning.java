@@ -16,6 +16,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
+import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
@@ -84,7 +85,7 @@ public record Cleaning(
   public @Nullable Outcome run(Set<Integer> goneForGood, Set<Guard> allowed) {
     Plan plan = store.savedPlan();
     if (plan == null) {
-      throw new InputException(new RunNote.NeverRun(store.name()));
+      throw Changing.neverRun(store.name(), null);
     }
     try (Cluster cluster = Attached.to(connect, store)) {
       if (control.isHeld()) {
@@ -139,7 +140,7 @@ public record Cleaning(
       if (!left.unaccepted(allowed).isEmpty()
           || !preview.unknown().isEmpty()
           || !preview.unread().isEmpty()) {
-        result = result.shortOf(StopReason.Plain.LEFTOVERS);
+        result = result.shortOf(StopReason.LEFTOVERS);
       }
       if (result.isComplete()) {
         update(
@@ -154,7 +155,8 @@ public record Cleaning(
               result,
               List.of(),
               result.isComplete() ? LeftoverSettings.NONE : left,
-              Changing.Others.after(result, store.records())));
+              Changing.Others.after(result, store.records()),
+              List.of()));
     }
   }
 
@@ -177,9 +179,9 @@ public record Cleaning(
         (id, move) ->
             moving.add(
                 new Violation(
-                    Guard.MID_MOVE, id, new Violation.InFlight(move.source(), move.target()))));
+                    Guard.MID_MOVE, id, Violation.inFlight(move.source(), move.target()))));
     if (!moving.isEmpty()) {
-      throw new RefusedException(moving, Map.of(Guard.MID_MOVE, new RunNote.CancelFirst()));
+      throw new RefusedException(moving);
     }
   }
 
@@ -215,11 +217,17 @@ public record Cleaning(
                     new Violation(
                         Guard.UNCLEAN_ELECTION,
                         copy.partition(),
-                        new Violation.HasLaggingCopy(copy.broker())))
+                        ("has a new replica on broker %s that is out of sync, and could be"
+                                + " elected if unclean.leader.election.enable were put back")
+                            .formatted(copy.broker())))
             .toList();
     if (!lagging.isEmpty() && !allowed.contains(Guard.UNCLEAN_ELECTION)) {
       throw new RefusedException(
-          lagging, Map.of(Guard.UNCLEAN_ELECTION, new RunNote.AwaitCopies()));
+          lagging,
+          Map.of(
+              Guard.UNCLEAN_ELECTION,
+              "Wait until it is in sync. If its broker is gone for good, name that with"
+                  + " --forget-brokers."));
     }
   }
 
@@ -232,7 +240,11 @@ public record Cleaning(
       Set<Guard> allowed) {
     List<Integer> up = goneForGood.stream().filter(seen.brokers()::isUp).sorted().toList();
     if (!up.isEmpty()) {
-      throw new InputException(new RunNote.NotGone(up));
+      throw new InputException(
+          ("--forget-brokers is for brokers that are gone for"
+                  + " good, and the cluster lists %s as up.")
+              .formatted(Words.brokers(up)),
+          "Leave it out: the settings of a broker that is up are put back.");
     }
     Predicate<SettingKey> gone =
         key ->

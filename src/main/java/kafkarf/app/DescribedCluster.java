@@ -8,10 +8,9 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 import kafkarf.model.ClusterState;
 import kafkarf.model.PartitionId;
-import kafkarf.plan.BadRequest;
+import kafkarf.plan.Warning;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.status.Hold;
 import kafkarf.run.ClusterReader;
@@ -26,13 +25,13 @@ import kafkarf.run.ClusterReader;
  */
 public record DescribedCluster(
     ClusterState cluster,
-    List<Reason> warnings,
+    List<Warning> warnings,
     Map<PartitionId, String> movingAt,
     Map<PartitionId, String> unsure,
     List<Hold> holds) {
   public DescribedCluster(
       ClusterState cluster,
-      List<Reason> warnings,
+      List<Warning> warnings,
       Map<PartitionId, String> movingAt,
       Map<PartitionId, String> unsure) {
     this(cluster, warnings, movingAt, unsure, List.of());
@@ -40,12 +39,15 @@ public record DescribedCluster(
 
   /** A live cluster, as it would be with every loan put back. */
   public static DescribedCluster read(
-      ClusterReader reader, Supplier<Ledger> ledger, Consumer<Reason> warn) {
+      ClusterReader reader, Supplier<Ledger> ledger, Consumer<String> warn) {
     List<Hold> holds = new ArrayList<>();
     ClusterState cluster = reader.state(warn, ledger, holds::add);
     holds.forEach(
         hold ->
-            warn.accept(new RunNote.MinIsrHeld(hold.topic(), hold.now(), hold.own(), hold.plan())));
+            warn.accept(
+                ("min.insync.replicas of %s is held at %s by %s. Its own"
+                        + " is %s, and that is the value used here.")
+                    .formatted(hold.topic(), hold.now(), hold.plan(), hold.own())));
     return new DescribedCluster(cluster, List.of(), Map.of(), Map.of(), holds);
   }
 
@@ -53,10 +55,10 @@ public record DescribedCluster(
     return new DescribedCluster(cluster, List.of(), Map.of(), Map.of());
   }
 
-  public DescribedCluster warning(List<? extends Reason> more) {
+  public DescribedCluster warning(List<Warning> more) {
     return new DescribedCluster(
         cluster,
-        Stream.<Reason>concat(warnings.stream(), more.stream()).toList(),
+        Stream.<Warning>concat(warnings.stream(), more.stream()).toList(),
         movingAt,
         unsure,
         holds);
@@ -67,7 +69,10 @@ public record DescribedCluster(
     unsure.forEach(
         (id, problem) -> {
           if (concerned.test(id)) {
-            throw new InputException(new BadRequest.UnsureRow(problem));
+            throw new InputException(
+                problem,
+                "No rollback or verdict can rest on it. Read the cluster again with kafka-topics.sh"
+                    + " --describe, or leave the topic out of a plan with --exclude-topic.");
           }
         });
   }

@@ -1,6 +1,5 @@
 package kafkarf.app;
 
-import kafkarf.message.Reason;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Steering;
@@ -19,9 +18,9 @@ public interface Operator extends Runner.Watcher {
   /** What a request to pause or adjust would change. */
   record SteeringPreview(Steering steering, Limits before, Preflight preflight, boolean running) {}
 
-  void warn(Reason warning);
+  void warn(String warning);
 
-  void note(Reason note);
+  void note(String note);
 
   /**
    * Shows the preview, and says whether to go ahead. Consent is needed only if it changes

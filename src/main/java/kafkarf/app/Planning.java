@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import kafkarf.audit.BestPlanComparison;
 import kafkarf.audit.FileReview;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
+import kafkarf.message.Words;
 import kafkarf.model.Assignment;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
@@ -29,12 +29,12 @@ import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.model.Topic;
-import kafkarf.plan.BadRequest;
 import kafkarf.plan.Figures;
 import kafkarf.plan.MinIsrScope;
 import kafkarf.plan.PlanFigures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.PlanWarnings;
+import kafkarf.plan.Policy;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Scope;
 import kafkarf.plan.Staging;
@@ -122,7 +122,7 @@ public final class Planning {
    */
   public static Proposal plan(
       DescribedCluster source, PlanRequest request, @Nullable Plan earlier) {
-    List<Reason> warnings = new ArrayList<>(source.warnings());
+    List<Warning> warnings = new ArrayList<>(source.warnings());
     ClusterState cluster = withRacks(source.cluster(), request.ignoreRacks(), warnings);
     requireFeasible(cluster, request);
     Scope scope = Scope.of(cluster, request);
@@ -132,8 +132,7 @@ public final class Planning {
     warnings.addAll(request.selection().warnings(cluster));
     if (request.policy() != null) {
       warnings.addAll(request.policy().warnings());
-      warnings.addAll(
-          scope.goals().isEmpty() ? List.of(Warning.Plain.POLICY_COVERS_NOTHING) : List.of());
+      warnings.addAll(scope.goals().isEmpty() ? List.of(Policy.COVERS_NOTHING) : List.of());
     }
     requireAtRest(scope.moving(), source);
 
@@ -191,7 +190,7 @@ public final class Planning {
       PlacementRules rules,
       boolean ignoreRacks,
       Set<Guard> allowed) {
-    List<Reason> warnings = new ArrayList<>(source.warnings());
+    List<Warning> warnings = new ArrayList<>(source.warnings());
     ClusterState cluster = withRacks(source.cluster(), ignoreRacks, warnings);
     requireFeasible(cluster, rules);
     source.requireTrusted(file.targets()::containsKey);
@@ -213,7 +212,7 @@ public final class Planning {
   }
 
   /** The cluster with the racks that placement is to use. */
-  static ClusterState withRacks(ClusterState cluster, boolean ignoreRacks, List<Reason> warnings) {
+  static ClusterState withRacks(ClusterState cluster, boolean ignoreRacks, List<Warning> warnings) {
     Brokers brokers = cluster.brokers();
     if (ignoreRacks) {
       return cluster.withBrokers(brokers.map(broker -> broker.withRack(null)));
@@ -227,16 +226,31 @@ public final class Planning {
         .values()
         .stream()
         .filter(alike -> alike.size() > 1)
-        .forEach(alike -> warnings.add(new Warning.RackSpellings(alike)));
+        .forEach(
+            alike ->
+                warnings.add(
+                    Warning.of(
+                        ("These racks differ only in case or punctuation, and Kafka counts each as"
+                             + " a rack of its own: %s. If they are one place, spell it one way.")
+                            .formatted(Words.some(alike)))));
     List<Integer> up = brokers.ids(broker -> broker.rack() == null && broker.up());
     List<Integer> down = brokers.ids(broker -> broker.rack() == null && !broker.up());
     if (brokers.rackNames().isEmpty()) {
-      warnings.add(Warning.Plain.NO_RACKS);
+      warnings.add(
+          Warning.of(
+              "No racks are known, so replicas may share one. With --describe, give them with"
+                  + " --racks.",
+              "Racks were not known, so all copies of a partition may be in one rack or zone."));
     } else if (!up.isEmpty()) {
-      throw new InputException(new BadRequest.RacksMissing(up));
+      throw new InputException(
+          "the rack of %s is unknown, but other brokers have racks.".formatted(Words.brokers(up)),
+          "Give every broker a rack, or pass --disable-rack-aware.");
     } else if (!down.isEmpty()) {
       // Before Kafka 4, a cluster forgets the rack of a broker that is down.
-      warnings.add(new Warning.RackOfDownBrokers(down));
+      warnings.add(
+          Warning.of(
+              "The rack of %s (down) is unknown, and is taken to differ from all others."
+                  .formatted(Words.brokers(down))));
     }
     return cluster;
   }
@@ -245,31 +259,38 @@ public final class Planning {
     List<Integer> up = cluster.brokers().ids(Broker::up);
     int factor = goals.stream().mapToInt(goal -> goal.target().replicationFactor()).max().orElse(0);
     if (factor > 0 && up.isEmpty()) {
-      throw new InputException(new BadRequest.NoLeaderAnywhere());
+      throw new InputException(
+          "no partition has a leader, so no broker is known to be up, and nothing can be copied.",
+          "Start the brokers, and read the cluster again; see docs/dead-broker.md.");
     }
     if (factor > Math.min(up.size(), Replicas.MAX_SIZE)) {
-      throw new InputException(new BadRequest.TooFewBrokers(factor, up));
+      throw new InputException(
+          "replication factor %s needs %s brokers, but only %s up: %s."
+              .formatted(
+                  factor, factor, up.size() + (up.size() == 1 ? " is" : " are"), Words.some(up)),
+          "Choose a lower one, start any broker that is down, or add brokers. Describe text does"
+              + " not show empty brokers; declare them with --racks or --broker-list.");
     }
   }
 
   private static void requireFeasible(ClusterState cluster, PlanRequest request) {
     requireFeasible(cluster, request.rules());
     if (request.rules().fixRacks() && cluster.brokers().rackNames().isEmpty()) {
-      throw new InputException(new BadRequest.NoRacksToFix());
+      throw new InputException(
+          "--fix-racks needs racks, and none are in use.",
+          "Give them with --racks, and leave out --disable-rack-aware.");
     }
     if (request.staging().maxBytes() != Staging.ANY_SIZE && !cluster.hasSizes()) {
-      throw new InputException(new BadRequest.SizesNeeded(BadRequest.Part.STAGE_BYTES));
+      throw sizesNeeded("--stage-bytes");
     }
   }
 
   private static void requireFeasible(ClusterState cluster, PlacementRules rules) {
-    BadRequest.requireBrokers(cluster.brokers(), rules.brokerList(), BadRequest.Part.BROKER_LIST);
-    BadRequest.requireBrokers(
-        cluster.brokers(), rules.excludedBrokers(), BadRequest.Part.EXCLUDED_BROKERS);
-    BadRequest.requireBrokers(
-        cluster.brokers(), rules.replacedBrokers(), BadRequest.Part.REPLACED_BROKERS);
+    cluster.brokers().require(rules.brokerList(), "--broker-list");
+    cluster.brokers().require(rules.excludedBrokers(), "--exclude-brokers");
+    cluster.brokers().require(rules.replacedBrokers(), "--replace-brokers");
     if (rules.balance() == PlacementRules.Balance.BYTES && !cluster.hasSizes()) {
-      throw new InputException(new BadRequest.SizesNeeded(BadRequest.Part.BYTE_BALANCE));
+      throw sizesNeeded("--balance bytes");
     }
   }
 
@@ -278,11 +299,11 @@ public final class Planning {
     List<Violation> violations = new ArrayList<>();
     for (PartitionId id : moving) {
       Partition partition = requireNonNull(source.cluster().partition(id));
-      Violation.InFlight move = new Violation.InFlight(partition.source(), partition.target());
+      String move = Violation.inFlight(partition.source(), partition.target());
       String place = source.movingAt().get(id);
       violations.add(
           new Violation(
-              Guard.MID_MOVE, id, place == null ? move : new Violation.InFlightAt(move, place)));
+              Guard.MID_MOVE, id, place == null ? move : "%s (%s)".formatted(move, place)));
     }
     RefusedException.unlessLifted(violations, Set.of());
   }
@@ -294,5 +315,12 @@ public final class Planning {
             cluster, clock, plan, RunOptions.toTheEnd(Direction.FORWARD, limits, Set.of(), 0))
         .preview(Records.NONE, true)
         .forecast();
+  }
+
+  private static InputException sizesNeeded(String flag) {
+    return new InputException(
+        flag + " needs partition sizes, and none are known.",
+        "With --describe, add --log-dirs FILE. On a live cluster, you need Describe on the"
+            + " cluster.");
   }
 }

@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
+import kafkarf.message.Words;
 import kafkarf.model.Assignment;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
@@ -19,7 +19,6 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
-import kafkarf.plan.BadRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
@@ -44,16 +43,19 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
     ClusterState state = cluster.get();
     Assignment.Change change = file.on(state);
     if (!change.unknown().isEmpty()) {
-      throw new InputException(new BadRequest.UnknownPartitions(store.name(), change.unknown()));
+      throw new InputException(
+          "%s names %s, which the cluster does not have."
+              .formatted(store.name(), Words.some(change.unknown())),
+          "Check the file, and that this is the right cluster.");
     }
-    BadRequest.requireBrokers(state.brokers(), change.brokers(), store.name());
+    state.brokers().require(change.brokers(), store.name());
     Proposal proposal = Planning.ofMoves(state, change.moves());
     return new ResolvedPlan(withLists(proposal.plan(), file), proposal, false);
   }
 
   /** The same for a run. A file's partitions may be moving elsewhere, as when it undoes a raise. */
   static ResolvedPlan forRun(
-      PlanStore store, RunOptions options, Supplier<ClusterState> cluster, Consumer<Reason> warn) {
+      PlanStore store, RunOptions options, Supplier<ClusterState> cluster, Consumer<String> warn) {
     if (!needsPlanning(store)) {
       return of(store, cluster);
     }
@@ -69,24 +71,18 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
       return of(store, () -> state);
     }
     if (options.direction().submitsMoves()) {
-      PlanStore.Parent parent = store.parent();
       throw new RefusedException(
           contrary.stream()
-              .map(
-                  m ->
-                      new Violation(
-                          Guard.MID_MOVE, m.id(), new Violation.InFlight(m.from(), m.to())))
-              .toList(),
-          Map.of(
-              Guard.MID_MOVE,
-              parent != null && parent.undoesFile()
-                  ? new RunNote.RollBackParent(parent.folder())
-                  : new RunNote.CancelFirst()));
+              .map(m -> new Violation(Guard.MID_MOVE, m.id(), Violation.inFlight(m.from(), m.to())))
+              .toList());
     }
     if (options.allows(Guard.OTHER_REASSIGNMENTS)) {
       return new ResolvedPlan(Planning.ofMoves(state, inFlight).plan(), null, true);
     }
-    warn.accept(new RunNote.MovingElsewhere(contrary.stream().map(Move::id).toList()));
+    warn.accept(
+        Words.some(contrary.stream().map(Move::id).toList())
+            + " of this file are being moved to other lists. --allow other-reassignments cancels"
+            + " those moves too.");
     return of(store, () -> state);
   }
 

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -132,7 +133,7 @@ record SavedObservation(ClusterState cluster, Plan plan, Records records) {
         : plan.found().getOrDefault(key, Optional.empty()).isPresent();
   }
 
-  List<Unseen> unseen() {
+  List<String> unseen() {
     List<String> absent = new ArrayList<>();
     List<String> withoutMinIsr = new ArrayList<>();
     boolean identified = plan.clusterId() != null && cluster.id() != null;
@@ -152,19 +153,34 @@ record SavedObservation(ClusterState cluster, Plan plan, Records records) {
       }
     }
     boolean text = cluster.overrides().isEmpty();
-    Map<Unseen, Boolean> applies = new LinkedHashMap<>();
-    applies.put(new Unseen.Topics(absent), !absent.isEmpty());
-    applies.put(Unseen.Plain.NOW, true);
-    applies.put(Unseen.Plain.WHICH_CLUSTER, !identified);
+    Map<String, Boolean> applies = new LinkedHashMap<>();
+    applies.put(Words.some(absent) + ": deleted, or left out of the input", !absent.isEmpty());
+    applies.put(
+        "anything since it was saved, how far a copy has got, or a broker that had crashed in the"
+            + " seconds before",
+        true);
+    applies.put(
+        "that it is of the plan's cluster: there is no cluster id or topic id to compare",
+        !identified);
     boolean hidesMoves = cluster.gaps().contains(ClusterState.Gap.MOVES);
-    applies.put(Unseen.Plain.MOVES, hidesMoves);
-    applies.put(Unseen.Plain.RATES, text && !plan.moves().isEmpty());
+    applies.put(
+        "moves in flight: a partition in mid-move shows as out of sync, or as drifted", hidesMoves);
+    applies.put(
+        "whether a throttle rate is left on a broker; kafka-configs.sh --describe --entity-type"
+            + " brokers lists them",
+        text && !plan.moves().isEmpty());
     // Describe text of a topic that has no settings does show that it has no list.
     applies.put(
-        Unseen.Plain.LISTS, text && hidesMoves && withoutSettings && !plan.moves().isEmpty());
-    applies.put(new Unseen.MinIsr(withoutMinIsr), !withoutMinIsr.isEmpty());
+        "whether a throttled-replicas list is left on a topic; kafka-topics.sh --describe shows"
+            + " them",
+        text && hidesMoves && withoutSettings && !plan.moves().isEmpty());
     applies.put(
-        Unseen.Plain.INHERITANCE, text && (plan.needsHold() || !plan.minIsrTargets().isEmpty()));
+        "min.insync.replicas of %s, which may have been left lowered"
+            .formatted(Words.some(withoutMinIsr)),
+        !withoutMinIsr.isEmpty());
+    applies.put(
+        "whether a min ISR is the topic's own or inherited",
+        text && (plan.needsHold() || !plan.minIsrTargets().isEmpty()));
     return applies.keySet().stream().filter(applies::get).toList();
   }
 }

@@ -6,10 +6,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Plan;
-import kafkarf.plan.BadRequest;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Records;
@@ -40,7 +38,7 @@ public record StatusChecking(
   public interface Watcher {
     void update(StatusResult status);
 
-    void warn(Reason warning);
+    void warn(String warning);
 
     boolean hasGone();
   }
@@ -99,7 +97,10 @@ public record StatusChecking(
   public StatusResult check(DescribedCluster saved, Set<Guard> allowed) {
     ClusterState cluster = saved.cluster();
     if (cluster.gaps().contains(ClusterState.Gap.ISR)) {
-      throw new InputException(new BadRequest.NoIsrToJudgeBy());
+      throw new InputException(
+          "the input has replica lists and no ISR, so it cannot show that a plan is done.",
+          "Save the cluster with: kafka-topics.sh --bootstrap-server HOST:PORT --describe >"
+              + " describe.txt");
     }
     Plan plan = ResolvedPlan.of(store, () -> cluster).plan();
     Set<String> topics = plan.watchedTopics();
@@ -125,7 +126,7 @@ public record StatusChecking(
       TrafficMeter traffic,
       RateEstimator estimator,
       Set<Guard> allowed,
-      List<Unseen> unseen) {
+      List<String> unseen) {
     // Loaded after the observation, so that it has every loan which that shows.
     Records records = store.records().load();
     boolean running = control.isHeld();

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.PlanStatus;
@@ -28,7 +29,7 @@ public record StatusResult(
     Set<Guard> allowed,
     @Nullable Recovery onward,
     @Nullable Recovery back,
-    List<Unseen> unseen) {
+    List<String> unseen) {
   /** The names appear in JSON output. */
   public enum State {
     NOT_STARTED,

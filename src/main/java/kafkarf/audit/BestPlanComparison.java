@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
@@ -182,30 +183,47 @@ public final class BestPlanComparison {
     findings.error(
         "needless-copies",
         needless,
-        size > 0 ? new Why.NeedlessBytes(copies, size) : new Why.NeedlessCopies(copies));
-    findings.error("drops-in-sync-replica", dropsInSync, Why.Plain.DROPS_IN_SYNC);
+        size > 0
+            ? ("Replicas that could have stayed are moved, at the cost of %s and %s. If"
+                    + " the file retires a broker, name it with --replace-brokers.")
+                .formatted(Words.count(copies, "copy"), Words.bytes(size))
+            : ("Replicas that could have stayed are moved, at the cost of %s. If the"
+                    + " file retires a broker, name it with --replace-brokers.")
+                .formatted(Words.count(copies, "copy")));
+    findings.error(
+        "drops-in-sync-replica",
+        dropsInSync,
+        "A replica in sync is dropped while one that is not stays. Kafka waits for that one to"
+            + " catch up.");
     findings.add(
         Guard.RACK_SPREAD.id(),
         allowed.contains(Guard.RACK_SPREAD) ? Finding.Severity.INFO : Finding.Severity.ERROR,
         sharingRacks,
-        Why.Plain.RACK_SPREAD);
+        "Replicas share a rack, and need not.");
     findings.error(
         "preferred-leader-changed",
         leaderChanged.stream().map(Move::id).toList(),
-        Why.Plain.LEADER_CHANGED);
+        "The first replica changes, and need not, so leadership will move.");
 
     List<String> uneven =
         rules.balance() == PlacementRules.Balance.TOPIC ? unevenTopics() : List.of();
     long misplaced = rules.balance() == PlacementRules.Balance.BYTES ? 0 : misplaced(file, ideal);
-    findings.warning("uneven-topic", uneven, Why.Plain.UNEVEN_TOPIC);
+    findings.warning(
+        "uneven-topic", uneven, "Its replicas could be spread more evenly over the brokers.");
     if (misplaced > 0) {
-      List<Why> replicas = List.of(new Why.ReplicaCount(misplaced));
-      findings.warning("uneven-cluster", replicas, new Why.UnevenCluster(misplaced));
+      var replicas = List.of(new Findings.Subject("cluster", Words.count(misplaced, "replica")));
+      findings.warning(
+          "uneven-cluster",
+          replicas,
+          "The best plan is more even: it puts %s on other brokers."
+              .formatted(Words.count(misplaced, "replica")));
     }
     long heavier = fullest(file) - fullest(ideal);
     if (rules.balance() == PlacementRules.Balance.BYTES && heavier > fullest(ideal) / 100) {
       findings.warning(
-          "uneven-bytes", List.of(new Why.ByteCount(heavier)), new Why.UnevenBytes(heavier));
+          "uneven-bytes",
+          List.of(new Findings.Subject("cluster", Words.bytes(heavier))),
+          "The best plan leaves %s less on the fullest broker.".formatted(Words.bytes(heavier)));
     }
     return new Excess(
         copies, size, sharingRacks.size(), leaderChanged.size(), uneven.size(), misplaced);

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Set;
-import kafkarf.message.Reason;
+import kafkarf.message.Words;
 import kafkarf.model.Assignment;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
@@ -19,6 +19,7 @@ import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
 import kafkarf.plan.MoveCursor;
 import kafkarf.plan.Proposal;
+import kafkarf.plan.Warning;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 
@@ -34,7 +35,9 @@ public record FileReview(
     Figures figures,
     Figures best,
     BestPlanComparison.Excess excess,
-    List<Reason> warnings) {
+    List<Warning> warnings) {
+  private static final String REJECTED =
+      "kafka-reassign-partitions.sh would reject the whole file.";
 
   /** The file's moves that Kafka would take, and that can be judged further. */
   public static List<Move> runnableMoves(ClusterState cluster, Assignment.Change change) {
@@ -58,7 +61,7 @@ public record FileReview(
     addRejections(cluster, file, change, findings);
     for (Violation violation : proposal.violations()) {
       boolean lifted = violation.liftedBy(allowed);
-      Reason why = lifted ? Why.Plain.ALLOWED : new Reason.CureFor(violation.guard());
+      String why = lifted ? "Allowed." : violation.guard().cure();
       findings.add(violation.guard().id(), lifted ? INFO : ERROR, List.of(violation), why);
     }
     findings.warning(
@@ -66,8 +69,12 @@ public record FileReview(
         proposal.plan().topics().keySet().stream()
             .filter(name -> !requireNonNull(cluster.topic(name)).settings().minIsrKnown())
             .toList(),
-        Why.Plain.MIN_ISR_UNKNOWN);
-    findings.error("rf-mixed", leftMixed(cluster, proposal.plan().moves()), Why.Plain.LEAVES_MIXED);
+        SettingChecks.MIN_ISR_UNKNOWN);
+    findings.error(
+        "rf-mixed",
+        leftMixed(cluster, proposal.plan().moves()),
+        "The file leaves out partitions, so the topic would end with mixed replication factors. For"
+            + " one stage of a larger change, pass --ignore rf-mixed.");
     BestPlanComparison.Excess excess = comparison.judge(proposal.figures(), findings, allowed);
     return new FileReview(
         findings.worstFirst(), proposal.figures(), comparison.best(), excess, proposal.warnings());
@@ -97,23 +104,38 @@ public record FileReview(
   /** Reports what the stock tool would reject, or should. */
   private static void addRejections(
       ClusterState cluster, Assignment file, Assignment.Change change, Findings findings) {
-    Reason unknown = Why.Plain.NOT_IN_CLUSTER.and(Why.Plain.REJECTED);
-    List<Reason.Text> faults = file.rejections().stream().map(Reason.Text::new).toList();
+    String unknown = Words.and("The cluster does not have it.", REJECTED);
+    var faults =
+        file.rejections().stream().map(fault -> new Findings.Subject("fault", fault)).toList();
     findings.error(
-        "invalid-file", faults, file.readInPart() ? Why.Plain.READ_IN_PART : Why.Plain.REJECTED);
+        "invalid-file",
+        faults,
+        file.readInPart()
+            ? "kafka-reassign-partitions.sh takes such a file, and drops part of it without a word."
+            : REJECTED);
     findings.error("unknown-partition", change.unknown(), unknown);
     List<Integer> named = change.brokers();
     List<Integer> unlisted = cluster.brokers().unknown(named);
-    findings.error("unknown-broker", unlisted, unknown.and(Why.Plain.DECLARE_BROKER));
+    findings.error(
+        "unknown-broker",
+        unlisted,
+        Words.and(
+            unknown,
+            "If describe text only fails to show it, declare it with --racks or --broker-list."));
     List<Integer> down = cluster.brokers().ids(b -> !b.up() && named.contains(b.id()));
-    findings.error("broker-down", down, Why.Plain.BROKER_DOWN.and(Why.Plain.REJECTED));
+    findings.error("broker-down", down, Words.and("It is down.", REJECTED));
     findings.warning(
         "log-dirs",
         file.logDirs().keySet().stream().map(ReplicaId::partition).distinct().toList(),
-        Why.Plain.NAMES_LOG_DIR);
+        "It names a log directory. kafka-rf execute puts a new replica there, and refuses to move"
+            + " one that exists.");
     List<PartitionId> moving =
         moving(cluster).stream().filter(file.targets()::containsKey).toList();
-    findings.error("mid-move", moving, Why.Plain.MID_MOVE);
+    findings.error(
+        "mid-move",
+        moving,
+        "It is being reassigned, and a new target would lose the list to return to. Let the move"
+            + " finish, or cancel it.");
   }
 
   private static List<PartitionId> moving(ClusterState cluster) {

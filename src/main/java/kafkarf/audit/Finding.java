@@ -1,7 +1,6 @@
 package kafkarf.audit;
 
 import java.util.List;
-import kafkarf.message.Reason;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.PlanRequest;
 
@@ -16,7 +15,7 @@ public record Finding(
     Severity severity,
     String noun,
     List<Object> subjects,
-    Reason why,
+    String why,
     List<Remedy> remedies) {
   /** From worst to least. */
   public enum Severity {

@@ -1,5 +1,7 @@
 package kafkarf.audit;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -7,28 +9,41 @@ import java.util.List;
 import java.util.Map;
 import kafkarf.audit.Finding.Remedy;
 import kafkarf.audit.Finding.Severity;
-import kafkarf.message.Reason;
 import kafkarf.model.PartitionId;
 import kafkarf.plan.guard.Violation;
 
 /** Collects findings, merging those with the same name and reason. */
 final class Findings {
   private static final Map<Class<?>, String> NOUNS =
-      Map.ofEntries(
-          Map.entry(PartitionId.class, "partition"),
-          Map.entry(String.class, "topic"),
-          Map.entry(Integer.class, "broker"),
-          Map.entry(Violation.class, "case"),
-          Map.entry(Reason.Text.class, "fault"));
+      Map.of(
+          PartitionId.class,
+          "partition",
+          String.class,
+          "topic",
+          Integer.class,
+          "broker",
+          Violation.class,
+          "case");
 
-  private record Key(String name, Severity severity, String noun, Reason why) {}
+  /** A subject of any other kind, in words. */
+  record Subject(String noun, String text) {
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+
+  private record Key(String name, Severity severity, String noun, String why) {}
 
   private final Map<Key, Finding> found = new LinkedHashMap<>();
 
   /** Adds subjects to a finding. With no subjects there is nothing to report. */
-  void add(String name, Severity severity, List<?> subjects, Reason why, Remedy... remedies) {
+  void add(String name, Severity severity, List<?> subjects, String why, Remedy... remedies) {
     if (!subjects.isEmpty()) {
-      String noun = NOUNS.getOrDefault(subjects.get(0).getClass(), "cluster");
+      String noun =
+          subjects.get(0) instanceof Subject other
+              ? other.noun()
+              : requireNonNull(NOUNS.get(subjects.get(0).getClass()));
       Finding finding =
           found.computeIfAbsent(
               new Key(name, severity, noun, why),
@@ -38,15 +53,15 @@ final class Findings {
     }
   }
 
-  void error(String name, List<?> subjects, Reason why, Remedy... remedies) {
+  void error(String name, List<?> subjects, String why, Remedy... remedies) {
     add(name, Severity.ERROR, subjects, why, remedies);
   }
 
-  void warning(String name, List<?> subjects, Reason why, Remedy... remedies) {
+  void warning(String name, List<?> subjects, String why, Remedy... remedies) {
     add(name, Severity.WARNING, subjects, why, remedies);
   }
 
-  void info(String name, List<?> subjects, Reason why, Remedy... remedies) {
+  void info(String name, List<?> subjects, String why, Remedy... remedies) {
     add(name, Severity.INFO, subjects, why, remedies);
   }
 

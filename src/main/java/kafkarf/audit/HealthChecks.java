@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
+import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
@@ -21,30 +22,71 @@ record HealthChecks(
     ClusterState cluster, List<Topic> topics, List<PartitionId> suspect, Findings findings) {
   void run() {
     List<Integer> down = cluster.brokers().ids(broker -> !broker.up());
-    Why cause = down.isEmpty() ? null : new Why.Down(down);
+    String cause = down.isEmpty() ? null : "Down: " + Words.brokers(down) + ".";
     List<PartitionId> found = where((topic, p) -> !p.hasLeader());
-    findings.error("offline", found, Why.Plain.OFFLINE.and(cause));
+    findings.error(
+        "offline",
+        found,
+        Words.and(
+            "No leader, so nothing can be read, written or copied; see docs/dead-broker.md.",
+            cause));
     found = where((topic, p) -> p.hasLeader() && !topic.acceptsAcksAll(p));
-    findings.error("under-min-isr", found, Why.Plain.UNDER_MIN_ISR.and(cause));
+    findings.error(
+        "under-min-isr",
+        found,
+        Words.and(
+            "Fewer replicas in sync than min.insync.replicas, so acks=all writes are refused and"
+                + " consumers see nothing new.",
+            cause));
     found = where((topic, p) -> p.hasLeader() && isUnderReplicated(topic, p));
-    findings.warning("under-replicated", found, Why.Plain.UNDER_REPLICATED.and(cause));
+    findings.warning(
+        "under-replicated",
+        found,
+        Words.and(
+            "A replica is out of sync, so fewer losses are survived than the replication factor"
+                + " suggests.",
+            cause));
     found = where((topic, p) -> !p.droppedInElr().isEmpty());
-    findings.warning("dropped-replica-in-elr", found, Why.Plain.DROPPED_IN_ELR);
+    findings.warning(
+        "dropped-replica-in-elr",
+        found,
+        "A broker that is no longer a replica is still an eligible leader. That is harmless, unless"
+            + " the topic's min.insync.replicas is changed: then the broker may later be unable to"
+            + " restart. docs/safety.md says how to clear it.");
     found = where((topic, p) -> p.isLedByAnother() && p.inSync().contains(p.replicas().first()));
     Finding.Remedy elect = new Finding.ElectPreferredLeaders();
-    findings.info("not-preferred-leader", found, Why.Plain.PREFERRED_IN_SYNC, elect);
+    findings.info(
+        "not-preferred-leader",
+        found,
+        "The preferred leader is in sync but does not lead, which skews the load.",
+        elect);
     found = where((topic, p) -> p.hasLeader() && !p.isr().contains(p.replicas().first()));
-    findings.info("not-preferred-leader", found, Why.Plain.PREFERRED_BEHIND);
-    findings.info("reassignment-in-progress", where((topic, p) -> p.moving()), Why.Plain.MOVING);
-    findings.warning("possibly-moving", suspect, Why.Plain.POSSIBLY_MOVING);
+    findings.info(
+        "not-preferred-leader",
+        found,
+        "The preferred leader cannot lead until it is back in sync.");
+    findings.info(
+        "reassignment-in-progress",
+        where((topic, p) -> p.moving()),
+        "Being reassigned. Replicas that are still being added are not counted as assigned.");
+    findings.warning(
+        "possibly-moving",
+        suspect,
+        "A replica that is up is out of sync, as in a move that this input cannot show. Look with"
+            + " kafka-reassign-partitions.sh --list before you change the topic or delete a"
+            + " throttle.");
     throttles();
     for (Broker broker : cluster.brokers().all()) {
       findings.warning(
           "log-dir-failed",
           broker.failedDirs().isEmpty() ? List.of() : List.of(broker.id()),
-          new Warning.FailedDirs(broker.id(), broker.failedDirs()));
+          Warning.failedDirs(broker.id(), broker.failedDirs()).text());
     }
-    findings.info("cordoned", cluster.brokers().ids(Broker::cordoned), Why.Plain.CORDONED);
+    findings.info(
+        "cordoned",
+        cluster.brokers().ids(Broker::cordoned),
+        "Every log directory is cordoned, so a partition that has a replica there can change only"
+            + " by leaving it.");
   }
 
   private boolean isUnderReplicated(Topic topic, Partition partition) {
@@ -76,7 +118,12 @@ record HealthChecks(
     List<SettingKey> keys =
         Stream.of(settings).map(setting -> new SettingKey(setting, owner.toString())).toList();
     Finding.Remedy clear = new Finding.ClearThrottles(keys);
-    findings.warning("throttle-left-behind", List.of(owner), Why.Plain.IDLE_THROTTLE, clear);
+    findings.warning(
+        "throttle-left-behind",
+        List.of(owner),
+        "A replication throttle is set though nothing is moving. It slows the recovery of a replica"
+            + " that falls behind.",
+        clear);
   }
 
   private List<PartitionId> where(BiPredicate<Topic, Partition> test) {

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.TreeMap;
+import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
@@ -33,7 +34,10 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     Warning.LopsidedLeaders lopsided = LeaderShares.lopsided(cluster, topics, List.of());
     if (lopsided != null) {
       findings.warning(
-          "lopsided-leaders", List.of(lopsided.broker()), lopsided, new Finding.BalanceLeaders());
+          "lopsided-leaders",
+          List.of(lopsided.broker()),
+          lopsided.text(),
+          new Finding.BalanceLeaders());
     }
     sizes();
   }
@@ -52,7 +56,9 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     findings.warning(
         "dead-replica",
         dead.partitions(),
-        new Why.DeadReplica(dead.brokers(), dead.cure()),
+        ("A replica on %s (down) is no copy. Start what is"
+                + " down or, if it is gone for good, %s")
+            .formatted(Words.brokers(dead.brokers()), dead.cure()),
         replace);
   }
 
@@ -74,7 +80,11 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
   private void sharedRack(int factor, List<PartitionId> ids) {
     List<String> names = ids.stream().map(PartitionId::topic).distinct().toList();
     Finding.Remedy fix = new Finding.Replan(names, factor, factor, true);
-    findings.warning("shared-rack", ids, Why.Plain.SHARED_RACK, fix);
+    findings.warning(
+        "shared-rack",
+        ids,
+        "Replicas share a rack needlessly, so losing that rack costs more copies than it has to.",
+        fix);
   }
 
   private boolean missesARack(Replicas list) {
@@ -89,7 +99,12 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     int racks = cluster.brokers().rackNames().size();
     List<PartitionId> uncovered =
         Topic.partitionsWhere(topics, (t, p) -> missesARack(p.replicas()));
-    findings.info("rack-without-replica", uncovered, new Why.EmptyRacks(racks));
+    findings.info(
+        "rack-without-replica",
+        uncovered,
+        ("Some of the %s racks hold no replica, so consumers there"
+                + " cannot fetch from one in their own rack.")
+            .formatted(racks));
   }
 
   private void sizes() {
@@ -104,12 +119,20 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     }
     int most = PlanWarnings.REPLICAS_PER_BROKER;
     List<Integer> large = brokers.ids(broker -> replicas[brokers.indexOf(broker.id())] > most);
-    findings.info("broker-replicas", large, new Why.LargeBroker(most));
+    findings.info(
+        "broker-replicas",
+        large,
+        ("More than %s replicas on one broker. That is"
+                + " ZooKeeper-era guidance; KRaft clusters can hold more.")
+            .formatted(Words.number(most)));
     if (cluster.partitionCount() > PARTITIONS_PER_CLUSTER) {
       findings.info(
           "cluster-partitions",
-          List.of(new Why.PartitionCount(cluster.partitionCount())),
-          new Why.LargeCluster(PARTITIONS_PER_CLUSTER));
+          List.of(
+              new Findings.Subject("cluster", Words.count(cluster.partitionCount(), "partition"))),
+          ("More than %s partitions in one cluster. That is"
+                  + " ZooKeeper-era guidance; KRaft clusters can hold more.")
+              .formatted(Words.number(PARTITIONS_PER_CLUSTER)));
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
 import java.util.List;
+import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Topic;
 
@@ -33,19 +34,27 @@ public final class PartitionAdvice {
     int byBrokers = brokers * times;
     int advised = Math.max(byBrokers, consumers);
     boolean medium = brokers >= SMALL_CLUSTER && brokers <= LARGE_CLUSTER;
-    Why perBroker =
-        medium ? new Why.AtLeastPerBroker(times, brokers) : new Why.PerBroker(times, brokers);
-    Why rule = consumers > byBrokers ? new Why.PerConsumer(consumers) : perBroker;
+    String perBroker =
+        medium
+            ? "at least %s times the %s".formatted(times, Words.count(brokers, "broker"))
+            : "%s times the %s".formatted(times, Words.count(brokers, "broker"));
+    String rule =
+        consumers > byBrokers ? "one for each of " + Words.count(consumers, "consumer") : perBroker;
     for (Topic selected : topics) {
       String name = selected.name();
       int now = requireNonNull(cluster.topic(name)).partitions().size();
       if (now >= SUSPICIOUS) {
-        findings.info("many-partitions", List.of(name), Why.Plain.MANY_PARTITIONS);
+        findings.info(
+            "many-partitions",
+            List.of(name),
+            "1,000 partitions or more is seldom needed, and the count cannot be lowered.");
       } else if (now < advised && !Topic.isInternal(name)) {
         findings.info(
             "few-partitions",
             List.of(name),
-            new Why.FewPartitions(now, advised, rule, Math.round(100 * movedKeys(now, advised))),
+            ("The rule of thumb is %s partitions, %s. Adding partitions breaks"
+                    + " key order: going from %s to %s moves %s%% of keys.")
+                .formatted(advised, rule, now, advised, Math.round(100 * movedKeys(now, advised))),
             new Finding.AddPartitions(name, advised));
       }
     }

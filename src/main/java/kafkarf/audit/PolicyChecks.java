@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import kafkarf.message.Reason;
+import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.Figures;
@@ -12,7 +12,6 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Scope;
 import kafkarf.plan.TopicGoal;
-import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,40 +41,51 @@ public record PolicyChecks(Policy policy, List<TopicGoal> goals, boolean plannab
         || (rule.minIsr() > 0 && goal.topic().settings().assumedMinIsr() > rule.minIsr());
   }
 
-  private static @Nullable Reason drift(TopicGoal goal) {
+  private static @Nullable String drift(TopicGoal goal) {
     PlanRequest.Target rule = goal.target();
     Figures.Range factor = Audit.factorOf(goal.topic());
     TopicSettings settings = goal.topic().settings();
     int wanted = rule.replicationFactor();
-    Reason ofMinIsr =
+    String ofMinIsr =
         rule.minIsr() == 0 || rule.minIsr() == settings.assumedMinIsr()
             ? null
-            : new Why.OtherMinIsr(TopicSettings.spelled(settings.minIsr()), rule.minIsr());
+            : "min.insync.replicas is %s, and its rule says %s."
+                .formatted(TopicSettings.spelled(settings.minIsr()), rule.minIsr());
     return wanted == 0 || factor.equals(new Figures.Range(wanted, wanted))
         ? ofMinIsr
-        : new Why.OtherFactor(factor, wanted).and(ofMinIsr);
+        : Words.and(
+            "The replication factor is %s, and its rule says %s.".formatted(factor, wanted),
+            ofMinIsr);
   }
 
   /** Topics that are off alike share a finding, and one plan mends them all. */
   void addTo(Findings findings, ClusterState cluster) {
     findings.warning(
         "policy-unused",
-        goals.isEmpty() ? List.of(Why.Plain.WHOLE_POLICY) : List.of(),
-        Warning.Plain.POLICY_COVERS_NOTHING);
-    findings.warning("policy-unused", policy.namesMissingFrom(cluster), Why.Plain.NO_SUCH_TOPIC);
+        goals.isEmpty() ? List.of("the whole policy") : List.of(),
+        Policy.COVERS_NOTHING.text());
+    findings.warning(
+        "policy-unused",
+        policy.namesMissingFrom(cluster),
+        "A KafkaTopic resource names it, and the cluster does not show it.");
     findings.warning(
         "min-isr-unknown",
         goals.stream()
             .filter(goal -> goal.target().minIsr() > 0 && !goal.topic().settings().minIsrKnown())
             .map(goal -> goal.topic().name())
             .toList(),
-        Why.Plain.MIN_ISR_UNKNOWN);
-    Map<Reason, List<String>> alike = new LinkedHashMap<>();
+        SettingChecks.MIN_ISR_UNKNOWN);
+    Map<String, List<String>> alike = new LinkedHashMap<>();
     for (TopicGoal goal : goals) {
-      Reason drift = drift(goal);
+      String drift = drift(goal);
       if (drift != null && isSpared(goal)) {
         findings.error(
-            "off-policy", List.of(goal.topic().name()), drift.and(Why.Plain.LOWERED_ONLY_BY_NAME));
+            "off-policy",
+            List.of(goal.topic().name()),
+            Words.and(
+                drift,
+                "An internal topic is lowered only by a rule that has its exact name. Give it one,"
+                    + " or ignore it."));
       } else if (drift != null) {
         alike.computeIfAbsent(drift, key -> new ArrayList<>()).add(goal.topic().name());
       }

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import kafkarf.message.Reason;
+import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
@@ -30,6 +30,14 @@ import org.jspecify.annotations.Nullable;
  * than there are brokers up.
  */
 final class SettingChecks {
+  static final String MIN_ISR_UNKNOWN =
+      "The input does not show min.insync.replicas, so what happens to acks=all writes is unknown."
+          + " --min-isr N supplies it.";
+  private static final String MIN_ISR_AT_FACTOR =
+      "min.insync.replicas is not below the replication factor, so one restart stops acks=all"
+          + " writes. Before Kafka 3.7, one that is above it refuses them all the time.";
+  private static final String TWO_COPIES =
+      "With two copies, a restart leaves one: either writes stop or they are unprotected.";
   private static final int RECOMMENDED = 3;
   private static final int MOST_USEFUL = 4;
 
@@ -38,7 +46,7 @@ final class SettingChecks {
   private final int brokersUp;
   private final int advised;
 
-  private record MinIsrAdvice(String finding, Why why, int factor, int value, boolean lowers) {}
+  private record MinIsrAdvice(String finding, String why, int factor, int value, boolean lowers) {}
 
   private final Map<MinIsrAdvice, List<String>> toSet = new LinkedHashMap<>();
 
@@ -54,9 +62,22 @@ final class SettingChecks {
       List<String> names = topics.stream().map(Topic::name).filter(hold.topic()::equals).toList();
       Finding.Remedy look = new Finding.ShowStatus(hold.plan());
       if (hold.running()) {
-        findings.info("min-isr-held", names, new Why.HeldBy(hold.plan()), look);
+        findings.info(
+            "min-isr-held",
+            names,
+            ("The run of %s has lowered min.insync.replicas while"
+                    + " partitions move, and will put it back.")
+                .formatted(hold.plan()),
+            look);
       } else {
-        findings.error("min-isr-held", names, new Why.LeftHeldBy(hold.plan()), look);
+        findings.error(
+            "min-isr-held",
+            names,
+            ("A run of %s has lowered min.insync.replicas, and nobody is running"
+                    + " that plan now. Until its next run, acks=all writes can be"
+                    + " acknowledged with fewer copies than the topic asks for.")
+                .formatted(hold.plan()),
+            look);
       }
     }
   }
@@ -90,11 +111,21 @@ final class SettingChecks {
       minIsr(topic, factor.low(), tight);
     }
     byFactor.forEach(this::factor);
-    mixed.forEach((target, names) -> replan("rf-mixed", names, Why.Plain.MIXED_FACTORS, target));
-    Reason internalWhy = Why.Plain.INTERNAL_TOPIC.and(shortage());
+    mixed.forEach(
+        (target, names) ->
+            replan(
+                "rf-mixed",
+                names,
+                "The replication factor differs between partitions, as after a change that was left"
+                    + " half done.",
+                target));
+    String internalWhy =
+        Words.and(
+            "Consumer groups and transactions across the cluster depend on internal topics.",
+            shortage());
     internal.forEach(
         (now, names) -> findings.warning("internal-rf", names, internalWhy, raise(names, 0, now)));
-    tight.forEach((to, names) -> replan("min-isr-at-rf", names, Why.Plain.MIN_ISR_AT_FACTOR, to));
+    tight.forEach((to, names) -> replan("min-isr-at-rf", names, MIN_ISR_AT_FACTOR, to));
     toSet.forEach(
         (advice, names) ->
             findings.warning(
@@ -102,7 +133,7 @@ final class SettingChecks {
     findings.info(
         "min-isr-unknown",
         topics.stream().filter(topic -> !topic.settings().minIsrKnown()).map(Topic::name).toList(),
-        Why.Plain.MIN_ISR_UNKNOWN);
+        SettingChecks.MIN_ISR_UNKNOWN);
     if (topics.size() == cluster.topics().size()) {
       new TreeMap<>(cluster.defaultFactors()).forEach(this::newTopics);
     }
@@ -114,10 +145,15 @@ final class SettingChecks {
     if (factor < advised && (topic == null || cluster.topic(topic) == null)) {
       findings.warning(
           "default-rf",
-          List.of(new Why.BrokerSetting(setting.key())),
+          List.of(new Findings.Subject("cluster", setting.key())),
           topic == null
-              ? new Why.LowDefault(setting.key(), factor)
-              : new Why.LowInternalDefault(setting.key(), factor, topic));
+              ? ("A broker has %s=%s, so a topic that is created without a factor may get too few"
+                      + " replicas. Set it to 3 on the brokers and restart them. In KRaft the"
+                      + " controllers' own value applies too, and a client cannot read that.")
+                  .formatted(setting.key(), factor)
+              : ("A broker has %s=%s, so %s may get too few replicas when it is first"
+                      + " needed. Set it to 3 on the brokers and restart them.")
+                  .formatted(setting.key(), factor, topic));
     }
   }
 
@@ -140,7 +176,7 @@ final class SettingChecks {
         advice.lowers());
   }
 
-  private void replan(String finding, List<String> names, Why why, int factor) {
+  private void replan(String finding, List<String> names, String why, int factor) {
     findings.warning(finding, names, why, plan(names, 0, factor));
   }
 
@@ -174,15 +210,25 @@ final class SettingChecks {
 
   private void factor(int factor, List<String> names) {
     if (factor == 1) {
-      findings.error("rf-1", names, Why.Plain.ONE_COPY.and(shortage()), raise(names, 1, 1));
+      findings.error(
+          "rf-1",
+          names,
+          Words.and(
+              "One copy: losing its broker loses the data. Never do this in production.",
+              shortage()),
+          raise(names, 1, 1));
     } else if (factor == 2 && advised > 2) {
-      Reason why = Why.Plain.TWO_COPIES.and(Why.Plain.THREE_RECOMMENDED);
+      String why = Words.and(TWO_COPIES, "3 is recommended.");
       findings.warning("rf-2", names, why, raise(names, 2, 2));
     } else if (factor == 2) {
-      findings.info("rf-2", names, Why.Plain.TWO_COPIES.and(shortage()));
+      findings.info("rf-2", names, Words.and(TWO_COPIES, shortage()));
     } else if (factor > MOST_USEFUL) {
       Finding.Remedy lower = plan(names, factor, Math.min(MOST_USEFUL, brokersUp));
-      findings.info("rf-above-4", names, Why.Plain.MANY_COPIES, lower);
+      findings.info(
+          "rf-above-4",
+          names,
+          "More than four copies cost disk and acks=all latency for little gain.",
+          lower);
     }
   }
 
@@ -193,19 +239,21 @@ final class SettingChecks {
         add(tight, advised, topic);
       } else {
         adviseMinIsr(
-            "min-isr-at-rf",
-            topic.name(),
-            Why.Plain.MIN_ISR_AT_FACTOR,
-            factor,
-            Math.max(1, factor - 1));
+            "min-isr-at-rf", topic.name(), MIN_ISR_AT_FACTOR, factor, Math.max(1, factor - 1));
       }
     } else if (minIsr == 1 && factor >= RECOMMENDED) {
-      adviseMinIsr("min-isr-1", topic.name(), Why.Plain.MIN_ISR_ONE, factor, 2);
+      adviseMinIsr(
+          "min-isr-1",
+          topic.name(),
+          "With min.insync.replicas 1, an acknowledged write may have only one copy. 2 is"
+              + " recommended.",
+          factor,
+          2);
     }
   }
 
   /** The command is given only if the whole topic, selected or not, can take the change now. */
-  private void adviseMinIsr(String finding, String name, Why why, int factor, int value) {
+  private void adviseMinIsr(String finding, String name, String why, int factor, int value) {
     Topic topic = requireNonNull(cluster.topic(name));
     if (MinIsrGuard.obstacle(topic) == null
         && topic.partitions().stream().allMatch(p -> canTake(topic, p, value))) {
@@ -213,7 +261,13 @@ final class SettingChecks {
           new MinIsrAdvice(finding, why, factor, value, value < topic.settings().minIsr());
       toSet.computeIfAbsent(advice, key -> new ArrayList<>()).add(name);
     } else {
-      findings.warning(finding, List.of(name), why.and(Why.Plain.DO_NOT_CHANGE_YET));
+      findings.warning(
+          finding,
+          List.of(name),
+          Words.and(
+              why,
+              "Do not change it yet: a partition is offline, is short of replicas in sync, or may"
+                  + " have an ELR."));
     }
   }
 
@@ -239,11 +293,14 @@ final class SettingChecks {
         : new Finding.Remedy[0];
   }
 
-  private @Nullable Why shortage() {
+  private @Nullable String shortage() {
     List<Integer> others =
         cluster.brokers().ids(broker -> !PlacementRules.DEFAULT.mayReceive(broker));
-    Why why =
-        others.isEmpty() ? new Why.FewBrokers(brokersUp) : new Why.StartBrokers(brokersUp, others);
+    String why =
+        others.isEmpty()
+            ? "With %s up, add brokers for more copies.".formatted(Words.count(brokersUp, "broker"))
+            : "Only %s can take copies now; the cluster also has %s."
+                .formatted(Words.count(brokersUp, "broker"), Words.brokers(others));
     return advised < RECOMMENDED ? why : null;
   }
 

@@ -10,13 +10,13 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.message.InputException;
+import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
-import kafkarf.plan.BadRequest;
 
 /**
  * What happens if some brokers are lost at once. The names appear in JSON output.
@@ -79,13 +79,14 @@ public record WhatIf(
 
   private static SortedSet<Integer> resolve(
       Brokers brokers, Collection<Integer> ids, Collection<String> racks) {
-    BadRequest.requireBrokers(brokers, ids, BadRequest.Part.LOST_BROKERS);
+    brokers.require(ids, "--lose-brokers");
     for (String rack : racks) {
       if (!brokers.rackNames().contains(rack)) {
         throw new InputException(
+            "there is no rack " + Words.quote(rack) + ".",
             brokers.rackNames().isEmpty()
-                ? new BadRequest.NoRacksKnown(rack)
-                : new BadRequest.UnknownRack(rack, brokers.rackNames()));
+                ? "No racks are known. With --describe, give them with --racks."
+                : "The racks are " + Words.some(brokers.rackNames()) + ".");
       }
     }
     return new TreeSet<>(

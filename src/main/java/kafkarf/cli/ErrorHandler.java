@@ -7,9 +7,7 @@ import java.util.Map;
 import kafkarf.cli.command.Exit;
 import kafkarf.cli.command.Subcommand;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.message.ExplainedException;
-import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.plan.SimilarNames;
 import kafkarf.plan.guard.Guard;
@@ -32,7 +30,7 @@ record ErrorHandler(Terminal terminal)
   record ViolationJson(Guard guard, String subject, String message, boolean liftable) {
     static ViolationJson of(Violation v) {
       return new ViolationJson(
-          v.guard(), Wording.of(v.subject()), Wording.of(v), v.guard().liftable());
+          v.guard(), v.subject().toString(), v.toString(), v.guard().liftable());
     }
   }
 
@@ -107,8 +105,7 @@ record ErrorHandler(Terminal terminal)
     boolean json = command.json();
     if (e instanceof ExplainedException explained) {
 
-      return report(
-          json, Exit.of(e), Wording.of(explained.problem()), Wording.of(explained.cure()));
+      return report(json, Exit.of(e), explained.problem(), explained.cure());
     }
     if (e instanceof InvalidPathException) {
       String cure = "Use a UTF-8 locale, or a plainer name.";
@@ -126,11 +123,11 @@ record ErrorHandler(Terminal terminal)
     return exit;
   }
 
-  private int refuse(boolean json, List<Violation> violations, Map<Guard, Reason> cures) {
+  private int refuse(boolean json, List<Violation> violations, Map<Guard, String> cures) {
     for (List<Violation> cases : Violation.byGuard(violations).values()) {
       Guard guard = cases.get(0).guard();
       terminal.note("error: refused by the " + guard.id() + " guard:");
-      cases.stream().limit(SHOWN_PER_GUARD).forEach(v -> terminal.note("  " + Wording.of(v)));
+      cases.stream().limit(SHOWN_PER_GUARD).forEach(v -> terminal.note("  " + v));
       if (cases.size() > SHOWN_PER_GUARD) {
         terminal.note(Terminal.omitted(Words.number(cases.size() - SHOWN_PER_GUARD) + " more"));
       }
@@ -138,9 +135,8 @@ record ErrorHandler(Terminal terminal)
           guard.liftable()
               ? " To go ahead anyway: --allow " + guard.id()
               : " This guard cannot be lifted.";
-      Reason cure = cures.get(guard);
-      terminal.note(
-          cure != null ? List.of(Wording.of(cure)) : terminal.wrap(Wording.cure(guard) + lift, ""));
+      String cure = cures.get(guard);
+      terminal.note(cure != null ? List.of(cure) : terminal.wrap(guard.cure() + lift, ""));
       if (cure != null && guard.liftable()) {
         terminal.note(lift.strip());
       }
@@ -148,7 +144,7 @@ record ErrorHandler(Terminal terminal)
     terminal.note("Nothing was changed.");
     if (json) {
       Guard first = violations.get(0).guard();
-      String advice = Wording.of(cures.getOrDefault(first, new Reason.CureFor(first)));
+      String advice = cures.getOrDefault(first, first.cure());
       List<ViolationJson> cases = violations.stream().map(ViolationJson::of).toList();
       printJson(new RefusalJson(Exit.REFUSED, "refused by a guard", advice, cases));
     }

@@ -13,7 +13,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import kafkarf.message.FlagHint;
 import kafkarf.rollout.state.Failure;
 import kafkarf.run.ClusterException;
 import org.apache.kafka.common.KafkaFuture;
@@ -159,7 +158,7 @@ record AdminCalls(Connection connection, boolean loggedIn) {
     if (error instanceof AuthenticationException) {
       return new ClusterException(
           "authentication with " + address + " failed: " + messageOf(error),
-          FlagHint.Plain.CHECK_CREDENTIALS,
+          "Check the user name, the password and sasl.mechanism in --command-config.",
           loggedIn);
     }
     if (error instanceof AuthorizationException) {
@@ -180,12 +179,13 @@ record AdminCalls(Connection connection, boolean loggedIn) {
       return new ClusterException(
           "cannot %s: %s did not answer within %s."
               .formatted(what, address, duration(connection.timeoutMillis() / 1000)),
-          FlagHint.Plain.CHECK_REACHABLE,
+          "Check that the brokers and the controller are up, and that their advertised addresses"
+              + " can be reached from here. --timeout allows more time.",
           true);
     }
     return new ClusterException(
         "cannot " + what + " at " + address + ": " + messageOf(error),
-        FlagHint.Plain.SEE_CLIENT_LOG,
+        "Run it again, with --verbose to see the client's log.",
         error instanceof RetriableException || failure(error).kind() == Failure.Kind.UNKNOWN);
   }
 

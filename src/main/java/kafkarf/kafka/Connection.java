@@ -7,7 +7,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import kafkarf.message.FlagHint;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
 
@@ -39,7 +38,10 @@ public record Connection(String bootstrap, Map<String, String> properties, int t
       Matcher match = ADDRESS.matcher(address.strip());
       if (!match.matches() || Integer.parseInt(match.group(3)) > 65_535) {
         String shown = bootstrap.contains("@") ? "the value" : Words.quote(address);
-        throw new InputException(new FlagHint.BadAddress(shown));
+        throw new InputException(
+            shown + " is not an address for --bootstrap-server.",
+            "Write HOST:PORT, such as kafka-1:9092, with commas between several. Credentials go in"
+                + " --command-config.");
       }
       addresses.add(
           new Address(

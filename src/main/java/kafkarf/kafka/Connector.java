@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import kafkarf.message.FlagHint;
 import kafkarf.message.InputException;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterException;
@@ -115,7 +114,7 @@ public final class Connector {
         && String.valueOf(error.getMessage()).endsWith("does not support METADATA")) {
       return ClusterException.lasting(
           connection.bootstrap() + " is the port of a controller, not of a broker.",
-          FlagHint.Plain.GIVE_BROKER_ADDRESS);
+          "Give --bootstrap-server a broker's listener, as producers use it.");
     }
     if (!AdminCalls.isTimeout(error)) {
       return calls.explain(error, "describe the cluster");
@@ -151,7 +150,7 @@ public final class Connector {
       if (reason.contains("No resolvable bootstrap")) {
         throw ClusterException.lasting(
             "cannot reach " + connection.bootstrap() + ": the host name is unknown.",
-            FlagHint.Plain.CHECK_ADDRESS);
+            "Check --bootstrap-server.");
       }
       if (reason.contains("No LoginModule found") || reason.contains("could not be found")) {
         throw new InputException(
@@ -176,7 +175,7 @@ public final class Connector {
                   ? "sasl.jaas.config cannot be parsed. Quote its values, and end it with a"
                       + " semicolon."
                   : file + reason),
-          FlagHint.Plain.CHECK_CLIENT_SETTINGS);
+          "Check --command-config and --command-property.");
     }
   }
 }

@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import kafkarf.message.FlagHint;
 import kafkarf.run.ClusterException;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,7 @@ final class PortProbe {
     if (replies.contains(Reply.TLS) && !tls) {
       return ClusterException.lasting(
           address + " expects TLS, but the client is set to " + connection.protocol() + ".",
-          FlagHint.Plain.TURN_ON_TLS);
+          "Set security.protocol=SSL or SASL_SSL in --command-config.");
     }
     if (replies.contains(Reply.PLAINTEXT) && tls) {
       return ClusterException.lasting(
@@ -62,7 +61,8 @@ final class PortProbe {
       why = "what answers there is not Kafka";
     }
     return ClusterException.lasting(
-        "cannot reach " + address + ": " + why + ".", FlagHint.Plain.CHECK_ADDRESS_AND_BROKERS);
+        "cannot reach " + address + ": " + why + ".",
+        "Check --bootstrap-server, and that the brokers are running.");
   }
 
   private static Reply probe(Connection.Address address) {

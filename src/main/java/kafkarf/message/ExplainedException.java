@@ -6,28 +6,22 @@ import org.jspecify.annotations.Nullable;
 public class ExplainedException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  private final transient Reason problem;
-  private final transient Reason cure;
+  private final String cure;
 
-  public ExplainedException(Reason problem, Reason cure, @Nullable Throwable cause) {
-    super(problem instanceof Reason.Text text ? text.text() : problem.toString(), cause);
-    this.problem = problem;
+  public ExplainedException(String problem, String cure, @Nullable Throwable cause) {
+    super(problem, cause);
     this.cure = cure;
   }
 
-  public ExplainedException(Reason problem) {
-    this(problem, new Reason.CureFor(problem), null);
+  public ExplainedException(String problem, String cure) {
+    this(problem, cure, null);
   }
 
-  public ExplainedException(String problem, String cure, @Nullable Throwable cause) {
-    this(new Reason.Text(problem), new Reason.Text(cure), cause);
+  public String problem() {
+    return String.valueOf(getMessage());
   }
 
-  public Reason problem() {
-    return problem;
-  }
-
-  public Reason cure() {
+  public String cure() {
     return cure;
   }
 }

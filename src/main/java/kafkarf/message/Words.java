@@ -2,9 +2,11 @@ package kafkarf.message;
 
 import java.math.BigDecimal;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers, lists and names as they are written for people. */
 public final class Words {
@@ -16,7 +18,7 @@ public final class Words {
 
   /** {@code 12,345}. */
   public static String number(long n) {
-    return String.format(Locale.ROOT, "%,d", n);
+    return n < 1000 ? Long.toString(n) : String.format(Locale.ROOT, "%,d", n);
   }
 
   /** {@code 1 broker}, {@code 3 brokers}, {@code 2 copies}. */
@@ -105,5 +107,14 @@ public final class Words {
   /** Replaces what could steer a terminal or hide text, line breaks included. */
   public static String printable(String text) {
     return UNPRINTABLE.matcher(text).replaceAll("?");
+  }
+
+  /** One sentence after another, if there is another. */
+  public static String and(String first, @Nullable String next) {
+    return next == null ? first : first + " " + next;
+  }
+
+  public static List<String> all(Collection<?> values) {
+    return values.stream().map(Object::toString).toList();
   }
 }

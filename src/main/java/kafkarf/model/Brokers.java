@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
+import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -214,5 +215,15 @@ public final class Brokers {
   @Override
   public String toString() {
     return all.toString();
+  }
+
+  /** Refuses ids that the operator gave, in {@code where}, and that the cluster does not have. */
+  public void require(Collection<Integer> given, String where) {
+    List<Integer> unknown = unknown(given);
+    if (!unknown.isEmpty()) {
+      throw new InputException(
+          "the cluster has no " + Words.brokers(unknown) + ".",
+          "It has %s. Check %s.".formatted(Words.brokers(ids(any -> true)), where));
+    }
   }
 }

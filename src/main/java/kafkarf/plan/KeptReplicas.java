@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
@@ -15,6 +16,7 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replicas that stay on brokers where they are of no use, or not wanted.
@@ -66,9 +68,15 @@ public record KeptReplicas(List<Integer> brokers, List<PartitionId> partitions, 
   }
 
   /** How to be rid of them. */
-  public Warning cure() {
+  public String cure() {
     return lacking == 0
-        ? new Warning.Replace(brokers)
-        : new Warning.AddThenReplace(brokers, lacking);
+        ? "plan with --replace-brokers " + Words.ids(brokers) + "."
+        : "add %s and then plan with --replace-brokers %s."
+            .formatted(Words.count(lacking, "broker"), Words.ids(brokers));
+  }
+
+  /** The same rules with these brokers replaced; null if too few would be left. */
+  @Nullable PlacementRules mend(PlacementRules rules) {
+    return lacking == 0 ? rules.alsoReplacing(brokers) : null;
   }
 }

@@ -64,7 +64,11 @@ public record MinIsrScope(
     } else if (wanted <= goal.target().replicationFactor()) {
       tooFewReplicas.add(name);
     } else {
-      throw new InputException(new BadRequest.MinIsrAboveFactor(wanted, name, leastFactor));
+      throw new InputException(
+          "min ISR %s is above the replication factor of %s, which is %s."
+              .formatted(wanted, name, leastFactor),
+          "Raise the factor in the same plan, choose a lower min ISR, or leave the topic out with"
+              + " --exclude-topic.");
     }
   }
 }

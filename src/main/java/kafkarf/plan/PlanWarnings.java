@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import kafkarf.message.Reason;
+import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -34,14 +34,14 @@ public final class PlanWarnings {
 
   private final ClusterState cluster;
   private final Proposal proposal;
-  private final List<Reason> found = new ArrayList<>();
+  private final List<Warning> found = new ArrayList<>();
 
   public PlanWarnings(ClusterState cluster, Proposal proposal) {
     this.cluster = cluster;
     this.proposal = proposal;
   }
 
-  public List<Reason> all() {
+  public List<Warning> all() {
     return found;
   }
 
@@ -65,27 +65,60 @@ public final class PlanWarnings {
             .toList();
     Set<String> weakened = proposal.weakenedByHold();
     addIfAny(
-        outages.stream().filter(id -> weakened.contains(id.topic())), Warning.WriteOutage::new);
+        outages.stream().filter(id -> weakened.contains(id.topic())),
+        ids ->
+            Warning.of(
+                ("write-outage: %s would refuse acks=all writes, and show consumers nothing new,"
+                        + " while copying, having fewer replicas than min.insync.replicas. Run with"
+                        + " --hold-min-isr, or follow STOCK-TOOLS.md.")
+                    .formatted(Words.some(ids)),
+                Words.some(ids)
+                    + " would refuse acks=all writes while copying, so their topics' min ISR is"
+                    + " lowered meanwhile and then put back. Until then, a write to those topics"
+                    + " can be acknowledged with fewer copies."));
     addIfAny(
         outages.stream()
             .map(PartitionId::topic)
             .filter(name -> !weakened.contains(name))
             .distinct(),
-        Warning.HeldHarmlessly::new);
+        names ->
+            Warning.of(
+                ("write-outage: fewer replicas than min.insync.replicas: %s. To keep acks=all"
+                        + " writes going, execute and stock-tools.sh lower that setting during the"
+                        + " copy; kafka-reassign-partitions.sh by itself does not.")
+                    .formatted(Words.some(names)),
+                ("Min ISR of %s is lowered during the copy and then put back,"
+                        + " or acks=all writes would be refused. No write is"
+                        + " acknowledged with fewer copies than it is today.")
+                    .formatted(Words.some(names))));
     Violation.byGuard(proposal.refusals())
-        .forEach((guard, cases) -> found.add(new Warning.AllowedPast(guard, cases)));
+        .forEach((guard, cases) -> found.add(Warning.allowedPast(guard, cases)));
     return this;
   }
 
   /** Adds the guards that the input is too poor to answer. */
   public PlanWarnings ofInput() {
-    addIf(cluster.gaps().contains(ClusterState.Gap.ISR), Warning.Plain.ISR_NOT_SHOWN);
-    addIf(cluster.gaps().contains(ClusterState.Gap.MOVES), Warning.Plain.MOVES_NOT_SHOWN);
+    addIf(
+        cluster.gaps().contains(ClusterState.Gap.ISR),
+        Warning.of(
+            "The input shows no leaders or ISR. Every broker is taken as up and every replica as in"
+                + " sync, so below-min-isr and no-in-sync-replica could not be checked against the"
+                + " ISR.",
+            "The plan was made without seeing which brokers are up and which replicas are in sync."
+                + " The run checks both before it starts."));
+    addIf(
+        cluster.gaps().contains(ClusterState.Gap.MOVES),
+        Warning.of(
+            "The input cannot show moves in flight, so other-reassignments was not checked. Make"
+                + " sure that kafka-reassign-partitions.sh --list shows none, or the rollback will"
+                + " be wrong.",
+            "The plan was made without seeing moves in flight. If there was one, the rollback is"
+                + " wrong for that partition."));
     addIfAny(
         proposal.plan().topics().entrySet().stream()
             .filter(topic -> topic.getValue().minIsr() == TopicSettings.UNKNOWN_MIN_ISR)
             .map(Map.Entry::getKey),
-        Warning.MinIsrNotShown::new);
+        PlanWarnings::minIsrNotShown);
     return this;
   }
 
@@ -98,16 +131,34 @@ public final class PlanWarnings {
             .map(Figures.BrokerChange::broker)
             .filter(b -> b.disk() == null)
             .map(Broker::id),
-        Warning.CapacityUnknown::new);
+        ids ->
+            Warning.of(
+                ("The disk guard was skipped for %s, whose capacity is unknown."
+                        + " kafka-log-dirs.sh prints none: give it with --disk-capacity, or in"
+                        + " a capacity column of the rack table, as in 2TB.")
+                    .formatted(Words.brokers(ids)),
+                ("The disk capacity of %s was not known, so nobody"
+                        + " has checked yet that the copies fit.")
+                    .formatted(Words.brokers(ids))));
     addIfAny(
         proposal.smallVolumes().values().stream().flatMap(Set::stream).distinct().sorted(),
-        Warning.SmallVolume::new);
+        ids ->
+            Warning.of(
+                ("One of the volumes of %s has no room for all that the broker gains. kafka-rf"
+                     + " execute chooses the directories; the stock tool leaves that to the broker,"
+                     + " which can fill it, so stock-tools.sh refuses such a stage.")
+                    .formatted(Words.brokers(ids)),
+                ("One of the volumes of %s has no room for all that the broker gains."
+                        + " kafka-rf steers copies away from it; Kafka's own scripts could fill"
+                        + " it, so their procedure refuses such a stage.")
+                    .formatted(Words.brokers(ids))));
     cluster
         .brokers()
         .all()
-        .forEach(
-            b -> addIf(!b.failedDirs().isEmpty(), new Warning.FailedDirs(b.id(), b.failedDirs())));
-    addIfAny(cluster.brokers().ids(Broker::cordoned).stream(), Warning.Cordoned::new);
+        .forEach(b -> addIf(!b.failedDirs().isEmpty(), Warning.failedDirs(b.id(), b.failedDirs())));
+    addIfAny(
+        cluster.brokers().ids(Broker::cordoned).stream(),
+        ids -> Warning.of("Cordoned, and so given no new replicas: " + Words.brokers(ids) + "."));
     Set<String> tiered =
         cluster.topics().stream()
             .filter(t -> t.settings().tiered())
@@ -118,7 +169,11 @@ public final class PlanWarnings {
             .filter(t -> t.copies() > 0)
             .map(Figures.TopicChange::name)
             .filter(tiered::contains),
-        Warning.Tiered::new);
+        names ->
+            Warning.of(
+                ("Only the local bytes of tiered topics are copied,"
+                        + " and only those are counted here: %s.")
+                    .formatted(Words.some(names))));
     return this;
   }
 
@@ -130,7 +185,7 @@ public final class PlanWarnings {
           proposal.plan().moves().stream()
               .map(Move::id)
               .filter(id -> requireNonNull(finder.apply(id)).bytes() < 0),
-          Warning.SizesMissing::new);
+          ids -> Warning.of("The size of " + Words.some(ids) + " is unknown and counted as zero."));
     }
     return this;
   }
@@ -140,7 +195,10 @@ public final class PlanWarnings {
     Figures figures = proposal.figures();
     addIfAny(
         figures.topics().stream().filter(t -> t.to().low() == 1).map(Figures.TopicChange::name),
-        Warning.SingleCopy::new);
+        names ->
+            Warning.of(
+                "Replication factor 1 keeps a single copy, and one lost broker loses it: %s."
+                    .formatted(Words.some(names))));
     addIfAny(noneToSpare(), Warning.NoneToSpare::new);
     addIfAny(
         figures.topics().stream()
@@ -148,20 +206,39 @@ public final class PlanWarnings {
             .map(Figures.TopicChange::name)
             .filter(name -> requireNonNull(cluster.topic(name)).settings().uncleanElection()),
         Warning.UncleanElection::new);
-    addIfAny(cluster.brokers().ids(broker -> !broker.up()).stream(), Warning.BrokersDown::new);
+    addIfAny(
+        cluster.brokers().ids(broker -> !broker.up()).stream(),
+        ids -> Warning.of("Down, and so given no new replicas: " + Words.brokers(ids) + "."));
     int most = REPLICAS_PER_BROKER;
     var crowded =
         figures.brokers().stream()
             .filter(b -> b.replicasAfter() > most && b.replicasBefore() <= most);
-    addIfAny(crowded.map(b -> b.broker().id()), ids -> new Warning.ManyReplicas(ids, most));
-    addIf(figures.leadersDropped() > 0, new Warning.LeadersDropped(figures.leadersDropped()));
+    addIfAny(
+        crowded.map(b -> b.broker().id()),
+        ids ->
+            Warning.of(
+                "This takes %s past %s replicas, the ZooKeeper-era guidance for one broker."
+                    .formatted(Words.brokers(ids), Words.number(most))));
+    addIf(
+        figures.leadersDropped() > 0,
+        Warning.of(
+            ("The current leader of %s is dropped, which stalls"
+                    + " their producers for up to a second.")
+                .formatted(Words.count(figures.leadersDropped(), "partition"))));
     Set<Integer> replaced = proposal.replaced().keySet();
     addIfAny(
         figures.brokers().stream()
             .filter(
                 b -> b.dropped() > 0 && (!b.broker().up() || replaced.contains(b.broker().id())))
             .map(b -> b.broker().id()),
-        Warning.RollbackNeeds::new);
+        ids ->
+            Warning.of(
+                ("Rolling back needs %s up and uncordoned. Until then, rollback aborts the"
+                        + " copies in flight, keeps the finished partitions, and exits 4.")
+                    .formatted(Words.brokers(ids)),
+                ("Rolling back needs %s up and taking replicas. Until"
+                        + " then, finished partitions cannot be undone.")
+                    .formatted(Words.brokers(ids))));
     return this;
   }
 
@@ -195,11 +272,18 @@ public final class PlanWarnings {
   public PlanWarnings ofMinIsr(MinIsrScope scope) {
     scope
         .notLowered()
-        .forEach((why, topics) -> found.add(new Warning.MinIsrNotLowered(topics, why)));
+        .forEach(
+            (why, topics) ->
+                found.add(
+                    Warning.of(
+                        "min.insync.replicas of %s is left alone (%s)."
+                            .formatted(Words.some(topics), why.words()),
+                        "Min ISR of %s is above what was asked for, and stays so."
+                            .formatted(Words.some(topics)))));
     addIfAny(scope.tooFewReplicas().stream(), Warning.MinIsrNotRaised::new);
     addIfAny(
         scope.assumed().stream().filter(name -> !proposal.plan().topics().containsKey(name)),
-        Warning.MinIsrNotShown::new);
+        PlanWarnings::minIsrNotShown);
     // The copies of a plan can be what lets min ISR change.
     Set<String> copying =
         proposal.figures().topics().stream()
@@ -217,7 +301,11 @@ public final class PlanWarnings {
                                 false)
                             != null)
             .map(Map.Entry::getKey),
-        Warning.MinIsrWillWait::new);
+        names ->
+            Warning.of(
+                ("min.insync.replicas of %s cannot change now: a partition has no leader, has an"
+                        + " ELR, or has too few replicas in sync. A run waits for that to end.")
+                    .formatted(Words.some(names))));
     return this;
   }
 
@@ -227,18 +315,41 @@ public final class PlanWarnings {
     List<Move> moves = proposal.plan().moves();
     KeptReplicas dead = KeptReplicas.dead(brokers, topics, moves, rules);
     addIf(
-        !dead.isEmpty(), new Warning.DeadReplicas(dead.brokers(), dead.partitions(), dead.cure()));
+        !dead.isEmpty(),
+        Warning.of(
+                ("Fewer live copies than replicas, because of %s (down): %s."
+                        + " Start what is down or, if it is gone for good, %s")
+                    .formatted(
+                        Words.brokers(dead.brokers()), Words.some(dead.partitions()), dead.cure()),
+                ("Replicas stay on %s, which is down, so these keep fewer"
+                        + " live copies than their replication factor: %s.")
+                    .formatted(Words.brokers(dead.brokers()), Words.some(dead.partitions())))
+            .mendedBy(dead::mend));
     KeptReplicas left =
         KeptReplicas.on(
             rules.replacedBrokers(), brokers, cluster.topics(), moves, rules, p -> true);
-    addIf(!left.isEmpty(), new Warning.NotDrained(left.brokers(), left.partitions()));
+    addIf(
+        !left.isEmpty(),
+        Warning.of(
+            "Not everything leaves %s: %s will still have a replica there."
+                .formatted(Words.brokers(left.brokers()), Words.some(left.partitions()))));
     return this;
   }
 
   /** Adds the moves that a live replica which is out of sync may hide, or may hold up. */
   public PlanWarnings ofLaggingReplicas(List<Topic> topics) {
     List<PartitionId> suspect = HiddenMoves.in(cluster, topics);
-    addIfAny(suspect.stream(), Warning.PossiblyMoving::new);
+    addIfAny(
+        suspect.stream(),
+        ids ->
+            Warning.of(
+                ("Possibly in mid-move, with a live replica out of sync, as a move that"
+                        + " the input does not show would leave it: %s. Check with"
+                        + " kafka-reassign-partitions.sh --list; if so, the rollback is wrong.")
+                    .formatted(Words.some(ids)),
+                ("These may have been in mid-move when the plan was made,"
+                        + " and their rollback would then be wrong: %s.")
+                    .formatted(Words.some(ids))));
     MoveCursor moves = new MoveCursor(proposal.plan().moves());
     List<PartitionId> waiting =
         Topic.partitionsWhere(
@@ -250,7 +361,13 @@ public final class PlanWarnings {
                   && move.to().within(p.replicas()).minus(p.isr()).stream()
                       .anyMatch(cluster.brokers()::isUp);
             });
-    addIfAny(waiting.stream(), Warning.KeepsLagging::new);
+    addIfAny(
+        waiting.stream(),
+        ids ->
+            Warning.of(
+                ("A replica that stays is up but out of sync: %s. They are not done until it"
+                     + " catches up, and before Kafka 4.3 their moves stay in flight until then.")
+                    .formatted(Words.some(ids))));
     return this;
   }
 
@@ -266,7 +383,15 @@ public final class PlanWarnings {
             .sorted()
             .boxed()
             .toList();
-    addIf(!offline.isEmpty(), new Warning.Leaderless(offline, awaited));
+    addIf(
+        !offline.isEmpty(),
+        Warning.of(
+            ("No leader, so nothing can be copied: %s. Start %s, and plan again."
+                    + " If that cannot be, only an unclean election brings them back, and"
+                    + " it loses records; see docs/dead-broker.md.")
+                .formatted(Words.some(offline), Words.brokers(awaited)),
+            "These are offline, and the change does not bring them back: %s."
+                .formatted(Words.some(offline))));
     ofKeptReplicas(selected, rules);
     ofLaggingReplicas(selected);
     addIfAny(
@@ -277,7 +402,14 @@ public final class PlanWarnings {
             .distinct()
             .sorted()
             .boxed(),
-        Warning.NamesDownBrokers::new);
+        ids ->
+            Warning.of(
+                ("The new lists name %s (down). Meanwhile kafka-reassign-partitions.sh rejects"
+                        + " the whole file, and execute cannot finish those partitions.")
+                    .formatted(Words.brokers(ids)),
+                ("The change cannot finish while %s is down, and"
+                        + " Kafka's own scripts cannot start it.")
+                    .formatted(Words.brokers(ids))));
     excludedLeaders(selected, rules);
     Warning lopsided =
         rules.balanceLeaders() ? null : LeaderShares.lopsided(cluster, selected, moves);
@@ -320,7 +452,15 @@ public final class PlanWarnings {
     lowered.forEach(id -> leaders.add(requireNonNull(cluster.partition(id)).leader()));
     KeptReplicas kept =
         KeptReplicas.on(leaders, cluster.brokers(), selected, moves, rules, Partition::hasLeader);
-    addIf(!lowered.isEmpty(), new Warning.ExcludedLeaders(kept.brokers(), lowered, kept.cure()));
+    addIf(
+        !lowered.isEmpty(),
+        Warning.of(
+                ("A lowering keeps the current leader, so %s (excluded) will"
+                        + " still hold %s. To move those replicas too, %s")
+                    .formatted(Words.brokers(kept.brokers()), Words.some(lowered), kept.cure()),
+                "The change was meant to spare %s, which will still hold %s."
+                    .formatted(Words.brokers(kept.brokers()), Words.some(lowered)))
+            .mendedBy(kept::mend));
   }
 
   /** Adds what follows from how the replicas were placed. */
@@ -332,9 +472,29 @@ public final class PlanWarnings {
             + scope.atTarget().stream()
                 .filter(p -> !cluster.brokers().isBestSpread(p.replicas(), leastSkews))
                 .count();
-    addIf(sharing > 0 && !rules.fixRacks(), new Warning.SharedRacks(sharing));
-    addIf(placement.bentForDisks(), Warning.Plain.BENT_FOR_DISKS);
+    addIf(
+        sharing > 0 && !rules.fixRacks(),
+        Warning.of(
+            ("Existing replicas of %s share a rack needlessly. Only"
+                    + " --fix-racks can mend that, at the cost of extra copies.")
+                .formatted(Words.count(sharing, "partition")),
+            ("Existing replicas of %s share a rack, and stay so."
+                    + " Losing that rack costs several copies at once.")
+                .formatted(Words.count(sharing, "partition"))));
+    addIf(
+        placement.bentForDisks(),
+        Warning.of("The most even plan would overfill a disk, so this one is less even and fits."));
 
     return this;
+  }
+
+  private static Warning minIsrNotShown(List<String> topics) {
+    return Warning.of(
+        ("The input does not show min.insync.replicas for %s. So it is unknown"
+                + " whether acks=all writes go on. A run reads the real value before it"
+                + " moves anything; --min-isr N supplies it now.")
+            .formatted(Words.some(topics)),
+        "Min ISR of %s is unknown. The run reads it first, and may then refuse to start."
+            .formatted(Words.some(topics)));
   }
 }

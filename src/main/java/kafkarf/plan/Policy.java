@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
@@ -72,17 +73,30 @@ public record Policy(String source, List<Rule> rules) {
                           other -> other.covers(term)))
               .toList();
       if (!hiding.isEmpty() && !hiding.contains(PatternIndex.NONE)) {
-        warnings.add(new Warning.HiddenRule(rule.line(), hiding.get(0)));
+        warnings.add(
+            Warning.of(
+                ("The rule on line %s of the policy never applies: earlier"
+                        + " rules, such as the one on line %s, match all of its topics."
+                        + " The first match decides, so move it up.")
+                    .formatted(rule.line(), hiding.get(0))));
       }
       for (TopicPattern term : terms) {
         earlier.add(rule.line(), term);
         if (TopicPattern.looksLikeShellPattern(term.text())) {
           warnings.add(
-              new Warning.ShellPattern(
-                  rule.line(), term.text(), TopicPattern.fromShell(term.text())));
+              Warning.of(
+                  ("In the rule on line %s of the policy, %s is a regular expression, where *"
+                          + " repeats the character before it. For any text, write %s.")
+                      .formatted(
+                          rule.line(),
+                          Words.quote(term.text()),
+                          Words.quote(TopicPattern.fromShell(term.text())))));
         }
       }
     }
     return warnings;
   }
+
+  public static final Warning COVERS_NOTHING =
+      Warning.of("The policy covers none of the selected topics.");
 }

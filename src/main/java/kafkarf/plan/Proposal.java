@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
-import kafkarf.message.Reason;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.plan.guard.Guard;
@@ -28,7 +27,7 @@ public record Proposal(
     List<Violation> violations,
     Set<String> weakenedByHold,
     SortedMap<Integer, Set<Integer>> smallVolumes,
-    List<Reason> warnings) {
+    List<Warning> warnings) {
   /** The guards that refuse to plan. A write outage only warns: its cure is chosen at the run. */
   public List<Violation> refusals() {
     return violations.stream().filter(v -> v.guard() != Guard.WRITE_OUTAGE).toList();
@@ -40,8 +39,8 @@ public record Proposal(
   }
 
   /** What the plan leaves weaker comes before them all. */
-  public Proposal withWarnings(List<Reason> others) {
-    List<Reason> all = new ArrayList<>();
+  public Proposal withWarnings(List<Warning> others) {
+    List<Warning> all = new ArrayList<>();
     figures.losses().forEach(loss -> all.add(new Warning.SurvivesLess(loss.sentence())));
     all.addAll(others);
     return new Proposal(

@@ -5,7 +5,6 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import kafkarf.message.Reason;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
@@ -37,13 +36,23 @@ public record Scope(
   public record LeftAlone(String topic, int partitions, WhyLeft reason) {}
 
   /** Why a selected partition does not change. The names appear in JSON output. */
-  public enum WhyLeft implements Reason {
-    AT_TARGET,
-    ABOVE_TARGET,
-    INTERNAL,
-    LEADERLESS,
-    MARKED_FOR_DELETION,
-    DEAD_REPLICA
+  public enum WhyLeft {
+    AT_TARGET("already at the target"),
+    ABOVE_TARGET("above the target; --lower lowers them"),
+    INTERNAL("internal and above the target; they are lowered only by name"),
+    LEADERLESS("without a leader"),
+    MARKED_FOR_DELETION("marked for deletion"),
+    DEAD_REPLICA("at the target only by counting a replica that is down");
+
+    private final String words;
+
+    WhyLeft(String words) {
+      this.words = words;
+    }
+
+    public String words() {
+      return words;
+    }
   }
 
   public static Scope of(ClusterState cluster, PlanRequest request) {

@@ -10,6 +10,7 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
+import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
@@ -43,15 +44,14 @@ public record Selection(
     Set<String> dropped = new HashSet<>();
     for (String name : names) {
       if (cluster.topic(name) == null) {
-        throw new InputException(new BadRequest.UnknownTopic(name, hint(name, known)));
+        throw new InputException("there is no topic " + Words.quote(name) + ".", hint(name, known));
       }
     }
     for (String term : topics) {
-      (cluster.topic(term) != null ? named : matched)
-          .addAll(matching(BadRequest.Part.TOPICS, term, known));
+      (cluster.topic(term) != null ? named : matched).addAll(matching("--topic", term, known));
     }
     for (String term : excluded) {
-      BadRequest.Part part = BadRequest.Part.EXCLUDED_TOPICS;
+      String part = "--exclude-topic";
       dropped.addAll(
           Topic.isLegalName(term) ? matching(part, term, known) : matches(part, term, known));
     }
@@ -87,13 +87,24 @@ public record Selection(
   public List<Warning> warnings(ClusterState cluster) {
     List<Warning> warnings = new ArrayList<>();
     for (String term : excluded) {
-      if (matches(BadRequest.Part.EXCLUDED_TOPICS, term, namesIn(cluster)).isEmpty()) {
-        warnings.add(new Warning.ExcludesNothing(term));
+      if (matches("--exclude-topic", term, namesIn(cluster)).isEmpty()) {
+        warnings.add(
+            Warning.of(
+                "--exclude-topic " + Words.quote(term) + " matches no topic.",
+                "The pattern %s was meant to leave topics out of this change, and matches none."
+                    .formatted(Words.quote(term))));
       }
     }
     Stream.concat(topics.stream(), excluded.stream())
         .filter(TopicPattern::looksLikeShellPattern)
-        .forEach(term -> warnings.add(new Warning.ShellTerm(term, TopicPattern.fromShell(term))));
+        .forEach(
+            term ->
+                warnings.add(
+                    Warning.of(
+                        ("%s is a regular expression, where * repeats the"
+                                + " character before it. For any text, write %s.")
+                            .formatted(
+                                Words.quote(term), Words.quote(TopicPattern.fromShell(term))))));
     return warnings;
   }
 
@@ -104,39 +115,48 @@ public record Selection(
   }
 
   /** The names that a term stands for. Throws if there are none. */
-  public static List<String> matching(BadRequest.Part part, String term, Set<String> known) {
+  public static List<String> matching(String part, String term, Set<String> known) {
     List<String> found = matches(part, term, known);
     if (found.isEmpty()) {
       throw new InputException(
-          new BadRequest.NoMatch(part, term, shellHint(term).orElseGet(() -> hint(term, known))));
+          "no topic matches %s %s.".formatted(part, Words.quote(term)),
+          shellHint(term).orElseGet(() -> hint(term, known)));
     }
     return found;
   }
 
-  private static List<String> matches(BadRequest.Part part, String term, Set<String> known) {
+  private static List<String> matches(String part, String term, Set<String> known) {
     try {
       return known.contains(term)
           ? List.of(term)
           : known.stream().filter(TopicPattern.of(term)::matches).toList();
     } catch (PatternSyntaxException e) {
       throw new InputException(
-          new BadRequest.BadPattern(
-              part, term, e.getDescription(), shellHint(term).orElse(new BadRequest.AnyText())));
+          "%s %s is neither a topic nor a regular expression: %s."
+              .formatted(part, Words.quote(term), e.getDescription()),
+          shellHint(term).orElse("Write .* for any text, as in 'orders.*'."));
     }
   }
 
-  private static Optional<BadRequest> shellHint(String term) {
+  private static Optional<String> shellHint(String term) {
     return Optional.of(TopicPattern.fromShell(term))
         .filter(meant -> !meant.equals(term))
-        .map(BadRequest.NotAShellPattern::new);
+        .map(
+            meant ->
+                "Patterns are regular expressions, not the shell's. Write %s."
+                    .formatted(Words.quote(meant)));
   }
 
-  private static BadRequest hint(String term, Set<String> known) {
+  private static String hint(String term, Set<String> known) {
     List<String> all = List.copyOf(known);
     List<String> near = SimilarNames.of(term, all);
     if (!near.isEmpty()) {
-      return new BadRequest.DidYouMean(near);
+      return "Did you mean " + Words.some(near) + "?";
     }
-    return all.isEmpty() ? new BadRequest.NoTopicsVisible() : new BadRequest.TopicsAre(all);
+    return all.isEmpty()
+        ? "The cluster has no topics that you may describe."
+        : ("Give an exact name, or a regular expression for"
+                + " the whole name. The topics are %s.")
+            .formatted(Words.some(all));
   }
 }

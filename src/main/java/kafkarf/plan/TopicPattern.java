@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
+import kafkarf.message.Words;
 import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +70,7 @@ public final class TopicPattern {
     try {
       return pattern == null ? text.equals(name) : pattern.matcher(new CountedName(name)).matches();
     } catch (StackOverflowError e) {
-      throw new InputException(new BadRequest.TooHardAPattern(text, name));
+      throw tooHard(text, name);
     }
   }
 
@@ -85,7 +86,7 @@ public final class TopicPattern {
     @Override
     public char charAt(int index) {
       if (++steps > MOST_STEPS) {
-        throw new InputException(new BadRequest.TooHardAPattern(text, name));
+        throw tooHard(text, name);
       }
       return name.charAt(index);
     }
@@ -132,5 +133,12 @@ public final class TopicPattern {
   /** Such as logs-*, which is valid, and matches no more than "logs" and some dashes. */
   static boolean looksLikeShellPattern(String text) {
     return text.matches("[\\w.-]*[\\w-]\\*");
+  }
+
+  private static InputException tooHard(String pattern, String topic) {
+    return new InputException(
+        "the pattern %s takes too many steps to match %s."
+            .formatted(Words.quote(pattern), Words.quote(topic)),
+        "Write it without a repetition inside a repetition.");
   }
 }

@@ -1,152 +1,142 @@
 package kafkarf.plan;
 
+import java.util.Collection;
 import java.util.List;
-import kafkarf.message.Reason;
-import kafkarf.model.PartitionId;
+import java.util.function.Function;
+import kafkarf.message.Words;
 import kafkarf.plan.guard.Guard;
-import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
 /** Something to know about a plan or its input, which stops nothing. */
-public sealed interface Warning extends Reason {
-  /** Those that need no detail. */
-  enum Plain implements Warning {
-    NO_RACKS,
-    ISR_NOT_SHOWN,
-    ISR_ASSUMED,
-    MOVES_NOT_SHOWN,
-    BENT_FOR_DISKS,
-    MIN_ISR_FLAG_UNUSED,
-    POLICY_COVERS_NOTHING,
-    POLICY_HAS_TO_WAIT
-  }
+public interface Warning {
+  String text();
 
-  record RackOfDownBrokers(List<Integer> brokers) implements Warning {}
-
-  record MinIsrNotShown(List<String> topics) implements Warning {}
-
-  record SizesMissing(List<PartitionId> partitions) implements Warning {}
-
-  record WriteOutage(List<PartitionId> partitions) implements Warning {}
-
-  record HeldHarmlessly(List<String> topics) implements Warning {}
-
-  /** Every case of one guard that was lifted. */
-  record AllowedPast(Guard guard, List<Violation> cases) implements Warning {}
-
-  record SurvivesLess(String sentence) implements Warning {}
-
-  record UncleanElection(List<String> topics) implements Warning {}
-
-  record SingleCopy(List<String> topics) implements Warning {}
-
-  record NoneToSpare(List<String> topics) implements Warning {}
-
-  record BrokersDown(List<Integer> brokers) implements Warning {}
-
-  record ManyReplicas(List<Integer> brokers, int guidance) implements Warning {}
-
-  record LeadersDropped(int partitions) implements Warning {}
-
-  record SharedRacks(long partitions) implements Warning {}
-
-  record PossiblyMoving(List<PartitionId> partitions) implements Warning {}
-
-  record PlanNoLongerFits(List<PartitionId> partitions) implements Warning {}
-
-  record KeepsLagging(List<PartitionId> partitions) implements Warning {}
-
-  record RackSpellings(List<String> racks) implements Warning {}
-
-  record ExcludesNothing(String pattern) implements Warning {}
-
-  record ShellTerm(String pattern, String meant) implements Warning {}
-
-  record HiddenRule(int line, int earlier) implements Warning {}
-
-  record ShellPattern(int line, String pattern, String meant) implements Warning {}
-
-  record PolicyRefused(Violation first, Guard guard) implements Warning {}
-
-  record PolicyUnplannable(Reason problem) implements Warning {}
-
-  record UnusedKeys(List<String> keys) implements Warning {}
-
-  record MinIsrNotLowered(List<String> topics, Scope.WhyLeft why) implements Warning {}
-
-  record MinIsrNotRaised(List<String> topics) implements Warning {}
-
-  record MinIsrWillWait(List<String> topics) implements Warning {}
-
-  record MinIsrBlocked(String topic, MinIsrGuard.Obstacle obstacle) implements Warning {}
-
-  record HeldBack(Guard guard, List<Violation> cases) implements Warning {}
-
-  record HoldBlocked(String topic, MinIsrGuard.Obstacle obstacle) implements Warning {}
-
-  record DropsIntoElr(List<PartitionId> partitions) implements Warning {}
-
-  record TooHot(List<PartitionId> partitions, long throttle, long needed) implements Warning {}
-
-  record SharedQuota(List<String> topics) implements Warning {}
-
-  record CapacityUnknown(List<Integer> brokers) implements Warning {}
-
-  record SmallVolume(List<Integer> brokers) implements Warning {}
-
-  record FailedDirs(int broker, List<String> paths) implements Warning {}
-
-  record Cordoned(List<Integer> brokers) implements Warning {}
-
-  record Tiered(List<String> topics) implements Warning {}
-
-  record DisksUnmeasured(List<Integer> brokers) implements Warning {}
-
-  /** The cure for {@link KeptReplicas}. */
-  record Replace(List<Integer> brokers) implements Warning {
-    @Override
-    public PlacementRules mended(PlacementRules rules) {
-      return rules.alsoReplacing(brokers);
-    }
-  }
-
-  record AddThenReplace(List<Integer> brokers, int lacking) implements Warning {}
-
-  record DeadReplicas(List<Integer> brokers, List<PartitionId> partitions, Warning cure)
-      implements Warning {
-    @Override
-    public @Nullable PlacementRules mended(PlacementRules rules) {
-      return cure.mended(rules);
-    }
-  }
-
-  record ExcludedLeaders(List<Integer> brokers, List<PartitionId> partitions, Warning cure)
-      implements Warning {
-    @Override
-    public @Nullable PlacementRules mended(PlacementRules rules) {
-      return cure.mended(rules);
-    }
-  }
-
-  record NotDrained(List<Integer> brokers, List<PartitionId> partitions) implements Warning {}
-
-  record NamesDownBrokers(List<Integer> brokers) implements Warning {}
-
-  record RollbackNeeds(List<Integer> brokers) implements Warning {}
-
-  record Leaderless(List<PartitionId> partitions, List<Integer> brokers) implements Warning {}
-
-  record LopsidedLeaders(int broker, int led, int partitions, int ceiling) implements Warning {
-    @Override
-    public PlacementRules mended(PlacementRules rules) {
-      return rules.balancingLeaders(true);
-    }
+  /**
+   * The same for somebody who approves the change, and types no flags. Empty if it is not for them.
+   */
+  default String risk() {
+    return text();
   }
 
   /** The rules under which a plan would not have this warning; null if there are none. */
   default @Nullable PlacementRules mended(PlacementRules rules) {
     return null;
+  }
+
+  /** A warning that no code has to tell from another. */
+  record Text(String text, String risk, Function<PlacementRules, @Nullable PlacementRules> mend)
+      implements Warning {
+    Text mendedBy(Function<PlacementRules, @Nullable PlacementRules> other) {
+      return new Text(text, risk, other);
+    }
+
+    @Override
+    public @Nullable PlacementRules mended(PlacementRules rules) {
+      return mend.apply(rules);
+    }
+  }
+
+  static Text of(String text, String risk) {
+    return new Text(text, risk, rules -> null);
+  }
+
+  static Text of(String text) {
+    return of(text, text);
+  }
+
+  static List<String> texts(Collection<Warning> warnings) {
+    return warnings.stream().map(Warning::text).toList();
+  }
+
+  /** For every case of one guard that was lifted. */
+  static Warning allowedPast(Guard guard, List<Violation> cases) {
+    return of(
+        "Allowed past %s: %s.".formatted(guard.id(), Violation.first(cases)),
+        "A safety check (%s) was overridden: %s.".formatted(guard.id(), Violation.first(cases)));
+  }
+
+  static Warning failedDirs(int broker, List<String> paths) {
+    return of(
+        ("Broker %s has a failed log directory: %s. Its replicas there are"
+                + " offline until the disk is mended and the broker restarted.")
+            .formatted(broker, Words.some(paths)));
+  }
+
+  /** Plans and previews lead with these, so no list of risks repeats them. */
+  record SurvivesLess(String text) implements Warning {
+    @Override
+    public String risk() {
+      return "";
+    }
+  }
+
+  record UncleanElection(List<String> topics) implements Warning {
+    @Override
+    public String text() {
+      return ("Unclean elections are allowed, so losing a leader during the copy would"
+              + " lose records: %s. execute and stock-tools.sh turn them off meanwhile;"
+              + " kafka-reassign-partitions.sh by itself does not.")
+          .formatted(Words.some(topics));
+    }
+
+    @Override
+    public String risk() {
+      return ("Unclean elections are turned off for %s during the copy,"
+              + " and then on again. Meanwhile their partitions wait for"
+              + " their leader rather than lose records.")
+          .formatted(Words.some(topics));
+    }
+  }
+
+  record NoneToSpare(List<String> topics) implements Warning {
+    @Override
+    public String text() {
+      return ("The replication factor will not exceed"
+              + " min.insync.replicas, so one restart stops acks=all writes:"
+              + " %s.")
+          .formatted(Words.some(topics));
+    }
+  }
+
+  record MinIsrNotRaised(List<String> topics) implements Warning {
+    @Override
+    public String text() {
+      return ("min.insync.replicas of %s is left alone, because some partition stays"
+              + " below that many replicas. Plan again once it can be raised.")
+          .formatted(Words.some(topics));
+    }
+
+    @Override
+    public String risk() {
+      return ("Min ISR of %s is not raised, because some"
+              + " partition keeps too few replicas for it.")
+          .formatted(Words.some(topics));
+    }
+  }
+
+  record LopsidedLeaders(int broker, int led, int partitions, int ceiling) implements Warning {
+    @Override
+    public String text() {
+      return ("Leaders are lopsided: broker %s is the preferred leader of %s of %s. With"
+              + " --balance-leaders, which copies nothing, no broker leads more than %s.")
+          .formatted(
+              broker,
+              Words.number(led),
+              Words.count(partitions, "partition"),
+              Words.number(ceiling));
+    }
+
+    @Override
+    public String risk() {
+      return "The load stays uneven: broker %s is the preferred leader of %s of %s."
+          .formatted(broker, Words.number(led), Words.count(partitions, "partition"));
+    }
+
+    @Override
+    public PlacementRules mended(PlacementRules rules) {
+      return rules.balancingLeaders(true);
+    }
   }
 }

@@ -103,11 +103,14 @@ final class ClusterHealth {
       return null;
     }
     if (!foreign.isEmpty() && !options.allows(Guard.OTHER_REASSIGNMENTS)) {
-      return WaitReason.Plain.OTHER_REASSIGNMENT;
+      return new WaitReason(
+          "somebody else's reassignment is running (--allow other-reassignments)");
     }
     for (int broker : run.endpoints().toList()) {
       if (newlyUnderMinIsr.containsKey(broker)) {
-        return new WaitReason.NeighbourUnderMinIsr(newlyUnderMinIsr.get(broker), broker);
+        return new WaitReason(
+            "%s, outside the plan, has fallen under min ISR, and shares broker %s"
+                .formatted(newlyUnderMinIsr.get(broker), broker));
       }
     }
     return null;

@@ -12,7 +12,6 @@ import kafkarf.plan.guard.DiskBudget;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
-import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
@@ -69,7 +68,8 @@ final class CopyDisks {
         events.add(
             Event.Kind.NOTICE,
             id.partition(),
-            new Notice.LandedElsewhere(id.broker(), path, wanted));
+            "broker %s has put its copy in %s, and not in %s; check that there is room"
+                .formatted(id.broker(), path, wanted));
       }
     }
   }
@@ -80,7 +80,9 @@ final class CopyDisks {
     for (int broker :
         size <= 0 || options.allows(Guard.DISK) ? List.<Integer>of() : run.added().toList()) {
       if (!budget.fits(broker, size, namedByFile.get(new ReplicaId(run.id(), broker)))) {
-        return new WaitReason.DiskTooFull(broker, runState.limits().maxDiskPercent());
+        return new WaitReason(
+            "broker %s would pass %s%% full (--allow disk)"
+                .formatted(broker, runState.limits().maxDiskPercent()));
       }
     }
     return null;

@@ -92,10 +92,10 @@ record PartitionDecider(
     Partition partition = topic == null ? null : topic.partition(run.id().partition());
     run.stalledBy(null);
     if (topic != null && baseline.recreated(topic) != null) {
-      return giveUp(run, WaitReason.Plain.TOPIC_RECREATED);
+      return giveUp(run, new WaitReason("the topic has been recreated (topic-recreated)"));
     }
     if (topic != null && !topic.settings().minIsrKnown()) {
-      run.explain(Event.Kind.HELD, WaitReason.Plain.SETTINGS_UNREADABLE);
+      run.explain(Event.Kind.HELD, new WaitReason("the settings of its topic cannot be read"));
       return Verdict.BLOCKED;
     }
     if (topic == null || partition == null || run.route().locate(partition) == Route.OFF) {
@@ -104,7 +104,7 @@ record PartitionDecider(
           (partition != null && partition.moving())
               || run.hasLasted(PartitionRun.Wait.OFF_ROUTE, seen.now());
       Violation drift = PartitionGuards.drift(run.id(), run.route(), partition);
-      return certain ? giveUp(run, new WaitReason.Drifted(drift.detail())) : Verdict.BUSY;
+      return certain ? giveUp(run, WaitReason.drifted(drift.detail())) : Verdict.BUSY;
     }
     if (partition.moving()) {
       return inFlight(run, topic, partition, seen, cancelling);
@@ -217,7 +217,7 @@ record PartitionDecider(
     return violations.stream()
         .filter(v -> !v.liftedBy(options.allowed()))
         .findFirst()
-        .map(v -> new WaitReason.Guarded(v.guard(), v.detail()))
+        .map(v -> WaitReason.guarded(v.guard(), v.detail()))
         .orElse(null);
   }
 }

@@ -64,7 +64,11 @@ record PartitionReview(
     }
     List<PartitionRun> undone = verdicts.get(Verdict.UNDONE);
     if (undone != null) {
-      stop.abort(new StopReason.UndoneByOthers(undone.get(undone.size() - 1).id()), false);
+      stop.abort(
+          new StopReason(
+              "somebody else has cancelled or undone the move of "
+                  + undone.get(undone.size() - 1).id()),
+          false);
     }
     return verdicts;
   }

@@ -65,12 +65,12 @@ public final class Preflight {
   private final List<Violation> violations = new ArrayList<>();
   private final List<Stall> stalls = new ArrayList<>();
   private final SortedMap<String, Integer> holds = new TreeMap<>();
-  private final SortedMap<String, MinIsrGuard.Obstacle> blockedHolds = new TreeMap<>();
+  private final SortedMap<String, String> blockedHolds = new TreeMap<>();
   private final SortedSet<String> unclean = new TreeSet<>();
   private final SortedSet<String> noneToSpare = new TreeSet<>();
   private final List<PartitionId> dropsIntoElr = new ArrayList<>();
   private final SortedMap<String, MinIsrStep> minIsrs = new TreeMap<>();
-  private final SortedMap<String, MinIsrGuard.Obstacle> blockedMinIsrs = new TreeMap<>();
+  private final SortedMap<String, String> blockedMinIsrs = new TreeMap<>();
   private final Set<PartitionId> unstarted = new HashSet<>();
   private final Set<String> changedTopics = new HashSet<>();
   private final Set<String> awaitingMinIsr = new HashSet<>();
@@ -178,9 +178,7 @@ public final class Preflight {
       if (unclean.add(topic.name()) && options.allows(Guard.UNCLEAN_ELECTION)) {
         violations.add(
             new Violation(
-                Guard.UNCLEAN_ELECTION,
-                new Violation.Entity("topic", topic.name()),
-                Violation.Plain.ALLOWS_UNCLEAN));
+                Guard.UNCLEAN_ELECTION, "topic " + topic.name(), Violation.ALLOWS_UNCLEAN));
       }
     }
     Stall stall = Stall.of(id, partition, move.to(), seen, seen.sizes());
@@ -208,7 +206,7 @@ public final class Preflight {
         && harmless < holds.getOrDefault(topic.name(), Integer.MAX_VALUE)) {
       holds.put(topic.name(), harmless);
 
-      MinIsrGuard.Obstacle obstacle = MinIsrGuard.obstacleAfterCleanup(inForce);
+      String obstacle = MinIsrGuard.obstacleAfterCleanup(inForce);
       if (obstacle != null && harmless < inForce.settings().minIsr()) {
         blockedHolds.put(topic.name(), obstacle);
       }
@@ -324,7 +322,7 @@ public final class Preflight {
   }
 
   /** The held topics whose min ISR cannot be changed now. */
-  public SortedMap<String, MinIsrGuard.Obstacle> blockedHolds() {
+  public SortedMap<String, String> blockedHolds() {
     return blockedHolds;
   }
 
@@ -411,7 +409,7 @@ public final class Preflight {
   }
 
   /** Those of them that wait for no move, and still cannot be made now. */
-  public SortedMap<String, MinIsrGuard.Obstacle> blockedMinIsrs() {
+  public SortedMap<String, String> blockedMinIsrs() {
     return blockedMinIsrs;
   }
 

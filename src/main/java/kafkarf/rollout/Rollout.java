@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.ReplicaId;
@@ -38,7 +39,6 @@ import kafkarf.rollout.state.DropBatch;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Failure;
-import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
@@ -183,7 +183,7 @@ public final class Rollout {
   public Actions decide(Observation seen) {
     Violation wrongCluster = baseline.wrongCluster(seen);
     if (wrongCluster != null) {
-      RunResult lost = abandon(new StopReason.ClusterLost(wrongCluster), true);
+      RunResult lost = abandon(new StopReason("" + wrongCluster), true);
       return new Actions(List.of(), Set.of(), Map.of(), Map.of(), Map.of(), 0, lost, Set.of());
     }
     boolean checked = observe(seen);
@@ -200,7 +200,13 @@ public final class Rollout {
     surplus.stream()
         .filter(cancels::contains)
         .sorted()
-        .forEach(id -> events.add(Event.Kind.NOTICE, id, Notice.Plain.MAKING_WAY));
+        .forEach(
+            id ->
+                events.add(
+                    Event.Kind.NOTICE,
+                    id,
+                    "cancelling for now, so that other copies can catch up; it starts again after"
+                        + " them"));
     if (!surplus.isEmpty() && cancels.containsAll(surplus)) {
       budget.madeWay();
     }
@@ -345,7 +351,13 @@ public final class Rollout {
     polls.observationEnded(now);
     borrowing
         .proposed()
-        .forEach(change -> answered(change.key(), failures, StopReason.CannotChange::new));
+        .forEach(
+            change ->
+                answered(
+                    change.key(),
+                    failures,
+                    (key, message) ->
+                        new StopReason("the %s cannot be changed: %s".formatted(key, message))));
     borrowing.answered(failures, now);
   }
 
@@ -355,7 +367,10 @@ public final class Rollout {
         (id, failure) ->
             runState
                 .get(id.partition())
-                .becomeHeld(new WaitReason.DirectoryRefused(id.broker(), failure.message())));
+                .becomeHeld(
+                    new WaitReason(
+                        "broker %s did not take the choice of a log directory: %s"
+                            .formatted(id.broker(), failure.message()))));
   }
 
   /** Reports the answer to those of the cancels and starts that were submitted. */
@@ -369,7 +384,11 @@ public final class Rollout {
     survivors.forEach((id, kept) -> gate.dropped(id, kept.size(), now));
     for (PartitionId id : cancels) {
       runState.get(id).cancelSubmitted(!failures.containsKey(id), now);
-      answered(id, failures, StopReason.CannotCancel::new);
+      answered(
+          id,
+          failures,
+          (item, message) ->
+              new StopReason("the move of %s cannot be cancelled: %s".formatted(id, message)));
     }
     for (PartitionId id : starts.stream().filter(id -> !resubmitted.containsKey(id)).toList()) {
       Failure failure = failures.get(id);
@@ -378,7 +397,10 @@ public final class Rollout {
       } else {
         runState.get(id).moveRejected(failure.message());
       }
-      answered(id, failures, StopReason.CannotReassign::new);
+      answered(
+          id,
+          failures,
+          (item, message) -> new StopReason("%s cannot be reassigned: %s".formatted(id, message)));
     }
   }
 
@@ -406,11 +428,12 @@ public final class Rollout {
     stop.allowMoreTime();
     events.add(
         Event.Kind.NOTICE,
-        new Notice.Adjusted(
-            limits.throttle(),
-            limits.maxPartitions(),
-            limits.maxPerBroker(),
-            limits.maxDiskPercent()));
+        "adjusted: throttle %s, at most %s at once and %s per broker, disks up to %s%%"
+            .formatted(
+                Words.rate(limits.throttle()),
+                Words.count(limits.maxPartitions(), "partition"),
+                Words.number(limits.maxPerBroker()),
+                limits.maxDiskPercent()));
   }
 
   /** Stops submitting and ends the run within seconds. Copies in flight go on, throttled. */

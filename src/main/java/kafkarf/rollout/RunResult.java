@@ -42,6 +42,7 @@ public record RunResult(
     @Nullable Long throttleNeeded,
     List<PartitionId> unelected,
     UnplannedPartitions unplanned,
+    @Nullable String leftInFlight,
     LeftoverSettings leftovers) {
   /** Only COMPLETE means that everything was done and put back. The names appear in JSON output. */
   public enum Outcome {
@@ -77,6 +78,7 @@ public record RunResult(
             throttleNeeded,
             unelected,
             unplanned,
+            leftInFlight,
             leftovers);
   }
 
@@ -95,6 +97,7 @@ public record RunResult(
         throttleNeeded,
         unelected,
         unplanned,
+        leftInFlight,
         found);
   }
 }

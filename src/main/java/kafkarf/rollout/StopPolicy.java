@@ -2,6 +2,7 @@ package kafkarf.rollout;
 
 import java.util.SortedMap;
 import java.util.TreeMap;
+import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.rollout.records.Loan;
@@ -10,7 +11,7 @@ import kafkarf.rollout.settings.LastingMinIsrs;
 import kafkarf.rollout.settings.SharedLoans;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
-import kafkarf.rollout.state.Notice;
+import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
@@ -50,6 +51,7 @@ final class StopPolicy {
   /** Set once the run is to end without waiting for its copies. */
   private @Nullable StopReason abortedBy;
 
+  private @Nullable String leftInFlight;
   private boolean failed;
   private long abortedAt;
   private int stepsSinceAbort;
@@ -91,8 +93,10 @@ final class StopPolicy {
     if (!timeIsUp && (now - startedAt >= stop.after() || now >= stop.finishBy())) {
       timeIsUp = true;
       close(
-          now >= stop.finishBy() ? StopReason.Plain.NO_TIME_LEFT : StopReason.Plain.TIME_UP,
-          stop.cancels() ? Notice.Plain.TIME_UP_CANCELLING : Notice.Plain.TIME_UP_FINISHING);
+          now >= stop.finishBy() ? StopReason.NO_TIME_LEFT : StopReason.TIME_UP,
+          stop.cancels()
+              ? "time is up: submitting nothing more, and cancelling the copies in flight"
+              : "time is up: submitting nothing more, and letting the copies in flight finish");
     }
   }
 
@@ -102,7 +106,9 @@ final class StopPolicy {
   }
 
   void pause() {
-    close(StopReason.Plain.PAUSED, Notice.Plain.PAUSING);
+    close(
+        StopReason.PAUSED,
+        "pausing: submitting nothing more, and letting the copies in flight finish");
   }
 
   /**
@@ -114,13 +120,12 @@ final class StopPolicy {
         && runState.active().isEmpty()
         && runState.scheduler().isEmpty()
         && !runState.held().isEmpty()
-        && runState.held().stream()
-            .allMatch(run -> run.reason() == WaitReason.Plain.WOULD_LAND_LATE)) {
-      close(StopReason.Plain.NO_TIME_LEFT, Notice.Plain.NOTHING_MORE_FITS);
+        && runState.held().stream().allMatch(run -> run.reason() == WaitReason.WOULD_LAND_LATE)) {
+      close(StopReason.NO_TIME_LEFT, "no other copy would land in time");
     }
   }
 
-  private void close(StopReason why, Notice notice) {
+  private void close(StopReason why, String notice) {
     closedBy = closedBy == null ? why : closedBy;
     events.add(Event.Kind.NOTICE, notice);
   }
@@ -191,10 +196,15 @@ final class StopPolicy {
     if (stepsWithoutProceeding > CLOSING_STEPS
         && now - proceededAt > longestWait + (idle() ? Timeouts.CONFIRM : 0)) {
       String unattended = idle() ? shared.unattended() : null;
+      leftInFlight = aborting() ? leftInFlight : unattended;
       abort(
           unattended != null
-              ? new StopReason.LeftInFlight(unattended)
-              : new StopReason.Stuck((now - proceededAt) / 1000),
+              ? new StopReason(
+                  ("settings stay borrowed for copies of %s that are in"
+                          + " flight, and that nobody is running")
+                      .formatted(unattended))
+              : new StopReason(
+                  "nothing could proceed for " + Words.duration((now - proceededAt) / 1000)),
           false);
     }
   }
@@ -254,6 +264,7 @@ final class StopPolicy {
         throttleNeeded(progress, forecast),
         check.unelected(),
         check.unplanned(),
+        leftInFlight,
         LeftoverSettings.NONE);
   }
 
@@ -268,18 +279,21 @@ final class StopPolicy {
   private @Nullable StopReason shortfall(Progress progress, LastCheck check) {
     if (onlyCancels ? runState.degraded().isEmpty() : progress.done() == progress.partitions()) {
       if (!Loan.owed(loans.all()).isEmpty()) {
-        return StopReason.Plain.SETTINGS_OWED;
+        return StopReason.SETTINGS_OWED;
       }
       if (!minIsrs.unfinished().isEmpty()) {
-        return closing() ? closedBy : StopReason.Plain.MIN_ISR_LEFT;
+        return closing() ? closedBy : StopReason.MIN_ISR_LEFT;
       }
       return options.direction().isForward() && !check.unplanned().isEmpty()
-          ? StopReason.Plain.UNPLANNED
+          ? StopReason.UNPLANNED
           : null;
     }
     if (onlyCancels || progress.waiting() == runState.degraded().size()) {
-      return progress.skipped() > 0 ? StopReason.Plain.SKIPPED : StopReason.Plain.DEGRADED;
+      return progress.skipped() > 0 ? StopReason.SKIPPED : StopReason.DEGRADED;
     }
-    return closing() ? closedBy : new StopReason.StageDone(options.direction().untilStage());
+    return closing()
+        ? closedBy
+        : new StopReason(
+            "stage " + options.direction().untilStage() + " is done", ExitCause.STOPPED);
   }
 }

@@ -1,7 +1,6 @@
 package kafkarf.run;
 
 import kafkarf.message.ExplainedException;
-import kafkarf.message.Reason;
 
 /**
  * The cluster could not be read. It carries no cause: the client's own message may hold a secret,
@@ -12,17 +11,13 @@ public final class ClusterException extends ExplainedException {
 
   private final boolean passing;
 
-  public ClusterException(String problem, Reason cure, boolean passing) {
-    super(new Reason.Text(problem), cure, null);
+  public ClusterException(String problem, String cure, boolean passing) {
+    super(problem, cure);
     this.passing = passing;
   }
 
   /** A failure that trying again will not cure. */
   public static ClusterException lasting(String problem, String cure) {
-    return lasting(problem, new Reason.Text(cure));
-  }
-
-  public static ClusterException lasting(String problem, Reason cure) {
     return new ClusterException(problem, cure, false);
   }
 

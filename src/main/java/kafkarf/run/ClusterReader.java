@@ -11,7 +11,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import kafkarf.message.Reason;
+import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -29,7 +29,6 @@ import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.state.LogOffsets;
-import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.Hold;
@@ -50,7 +49,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
   private static final long SHORTEST_OUTAGE = 120_000;
 
   /** The whole cluster. What it does not offer or permit is left unknown, with a warning. */
-  public ClusterState state(Consumer<Reason> warn) {
+  public ClusterState state(Consumer<String> warn) {
     return state(warn, () -> Ledger.EMPTY, held -> {});
   }
 
@@ -58,7 +57,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
    * The same as it would be with every loan put back. {@code held} is told of each min ISR that is
    * not.
    */
-  public ClusterState state(Consumer<Reason> warn, Supplier<Ledger> loans, Consumer<Hold> held) {
+  public ClusterState state(Consumer<String> warn, Supplier<Ledger> loans, Consumer<Hold> held) {
     Ledger before = loans.get();
     Cluster.Members members = cluster.members();
     Map<PartitionId, Reassignment> moving = Map.of();
@@ -69,7 +68,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
       if (e.passing()) {
         throw e;
       }
-      warn.accept(new AccessProblem.MovesUnknown(e.problem()));
+      warn.accept("Moves in flight cannot be listed: " + e.problem());
       gaps = Set.of(ClusterState.Gap.MOVES);
     }
     Set<Integer> up = new HashSet<>(new Brokers(members.brokers()).ids(Broker::up));
@@ -88,7 +87,11 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         .forEach(key -> borrowed.compute(key, (k, none) -> inForce.setting(k).own()));
     Cluster.Defaults defaults = cluster.defaults();
     if (defaults.minIsrs().size() > 1) {
-      warn.accept(new AccessProblem.MinIsrDiffers(defaults.minIsrs()));
+      warn.accept(
+          ("The brokers have different defaults for min.insync.replicas:"
+                  + " %s. A topic that inherits it has that of each partition's"
+                  + " leader, and the highest is used here.")
+              .formatted(Words.some(defaults.minIsrs())));
     }
     Map<Integer, Broker> brokers = new HashMap<>();
     for (Broker broker : members.brokers()) {
@@ -109,12 +112,17 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     }
     List<String> unread = seen.unreadTopics();
     if (!unread.isEmpty()) {
-      warn.accept(new AccessProblem.SettingsUnknown(unread));
+      warn.accept(
+          "The settings of %s cannot be read. That takes DescribeConfigs on the topic."
+              .formatted(Words.some(unread)));
     }
     List<Integer> silent =
         up.stream().filter(id -> !seen.sizes().brokers().containsKey(id)).sorted().toList();
     if (!silent.isEmpty()) {
-      warn.accept(new AccessProblem.SizesUnknown(silent));
+      warn.accept(
+          ("No sizes came from %s, so the disk guard cannot cover"
+                  + " them. That takes Describe on the cluster.")
+              .formatted(Words.brokers(silent)));
     }
     return new ClusterState(
         members.clusterId(),
@@ -174,7 +182,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
 
   /** Keeps trying through a controller restart or a network fault, and says so once. */
   public <T> T throughOutage(
-      Supplier<T> observe, long maxWait, BooleanSupplier giveUp, Consumer<Reason> tell) {
+      Supplier<T> observe, long maxWait, BooleanSupplier giveUp, Consumer<String> tell) {
     long since = clock.now();
     for (boolean first = true; ; first = false) {
       try {
@@ -186,7 +194,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
           throw e;
         }
         if (first) {
-          tell.accept(new Notice.Retrying(e.problem()));
+          tell.accept(e.problem() + " Trying again.");
         }
         clock.sleep(RETRY_PAUSE);
       }

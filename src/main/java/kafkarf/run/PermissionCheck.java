@@ -1,6 +1,7 @@
 package kafkarf.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import kafkarf.message.ExplainedException;
+import kafkarf.message.Words;
 import kafkarf.model.Move;
 import kafkarf.model.settings.Setting;
 import kafkarf.model.settings.SettingChange;
@@ -21,34 +23,33 @@ import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Claim;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out, before anything changes, whether the cluster will let a run do what it has to. */
 public final class PermissionCheck {
+  private static final String MANAGED =
+      " Where a managed service forbids broker settings, pass --throttle none.";
+
   private PermissionCheck() {}
 
-  static void require(Cluster cluster, Preflight preflight) {
-    if (!preflight.changesAnything()) {
-      return;
-    }
+  public static void require(Cluster cluster, Preflight preflight) {
     if (preflight.movesAnything() && !cluster.mayReassign()) {
-      throw new ExplainedException(AccessProblem.Plain.MAY_NOT_REASSIGN);
+      throw lacksAcl("this user may not reassign partitions.", "Grant it Alter on the cluster.");
     }
     List<String> unread =
         preflight.seen().unreadTopics().stream().filter(preflight::changes).toList();
     if (!unread.isEmpty()) {
-      throw new ExplainedException(new AccessProblem.TopicSettingsUnreadable(unread));
+      throw lacksAcl(
+          "the settings of " + Words.some(unread) + " cannot be read.",
+          "Grant this user DescribeConfigs on the topics.");
     }
     SortedMap<SettingKey, String> trials = trials(preflight);
-    List<SettingChange> changes = new ArrayList<>();
-    trials.forEach((key, value) -> changes.add(new SettingChange(key, value)));
-    SortedMap<SettingKey, Failure> denied = denied(cluster, changes);
+    SortedMap<SettingKey, Failure> denied = denied(cluster, trials);
     if (!denied.isEmpty()) {
-      throw new ExplainedException(
-          problem(denied.firstKey(), requireNonNull(denied.get(denied.firstKey()))));
+      throw refusal(denied.firstKey(), requireNonNull(denied.get(denied.firstKey())));
     }
     List<SettingKey> rates =
         trials.keySet().stream().filter(key -> key.setting().isRate()).toList();
@@ -58,62 +59,81 @@ public final class PermissionCheck {
             .filter(cluster.defaults().hidingRates()::contains)
             .toList();
     if (!hidden.isEmpty()) {
-      throw new ExplainedException(new AccessProblem.RatesHidden(hidden));
+      throw new ExplainedException(
+          "a replication rate is set on "
+              + Words.brokers(hidden)
+              + ", and Kafka 2.4 and 2.5.0 do not reveal its value, so it could not be put back.",
+          "Pass --throttle none, which leaves it alone. Or delete leader.replication.throttled.rate"
+              + " and follower.replication.throttled.rate there, and set them again afterwards."
+              + " Nothing was changed.");
     }
     if (!rates.isEmpty() && rates.stream().noneMatch(preflight.seen().settings()::containsKey)) {
-      throw new ExplainedException(AccessProblem.Plain.RATES_UNREADABLE);
+      throw lacksAcl(
+          "the brokers' settings cannot be read, so their throttles could not be put back.",
+          "Grant this user DescribeConfigs on the cluster." + MANAGED);
     }
   }
 
-  private static AccessProblem problem(SettingKey key, Failure failure) {
-    if (!failure.lacksAcl()) {
-      return new AccessProblem.ChangeForbidden(
-          key,
-          failure.message(),
-          key.setting() == Setting.MIN_ISR
-              ? AccessProblem.Plain.LEAVE_MIN_ISR
-              : AccessProblem.Plain.GO_UNTHROTTLED);
+  private static ExplainedException lacksAcl(String problem, String grant) {
+    return new ExplainedException(
+        problem, grant + " docs/security.md lists the ACLs. Nothing was changed.");
+  }
+
+  private static ExplainedException refusal(SettingKey key, Failure failure) {
+    if (failure.lacksAcl()) {
+      return lacksAcl(
+          "the " + key + " cannot be changed: " + failure.message(),
+          "Grant this user AlterConfigs on the "
+              + (key.setting().isRate() ? "cluster." + MANAGED : "topic."));
     }
-    return key.setting().isRate()
-        ? new AccessProblem.MayNotAlterBroker(key, failure.message())
-        : new AccessProblem.MayNotAlterTopic(key, failure.message());
+    String without =
+        key.setting() == Setting.MIN_ISR
+            ? "leave min ISR alone: plan no change of it, and pass --no-hold-min-isr, with --allow"
+                + " write-outage for a raise."
+            : "pass --throttle none.";
+    return new ExplainedException(
+        "the cluster does not allow the " + key + " to be changed: " + failure.message(),
+        "That is an alter-config policy or a rule of the service, and no ACL will help. Have it"
+            + " lifted, or "
+            + without
+            + " Nothing was changed.");
   }
 
   /** Those of the topics that the cluster will not turn unclean elections off for. */
-  static SortedMap<String, Violation> keptUnclean(Cluster cluster, Collection<String> topics) {
+  public static SortedMap<String, Violation> keptUnclean(
+      Cluster cluster, Collection<String> topics) {
     SortedMap<String, Violation> refusals = new TreeMap<>();
     denied(
             cluster,
-            topics.stream()
-                .map(
-                    topic -> new SettingChange(UncleanElections.keyOf(topic), UncleanElections.OFF))
-                .toList())
+            topics.stream().collect(toMap(UncleanElections::keyOf, any -> UncleanElections.OFF)))
         .forEach(
-            (key, failure) ->
-                refusals.put(
-                    key.owner(),
-                    new Violation(
-                        Guard.UNCLEAN_ELECTION,
-                        new Violation.Entity("topic", key.owner()),
-                        new Violation.KeepsUnclean(failure.message()))));
+            (key, failure) -> {
+              String detail =
+                  "allows unclean elections, and the cluster refuses to turn them off (%s)"
+                      .formatted(failure.message());
+              refusals.put(
+                  key.owner(),
+                  new Violation(Guard.UNCLEAN_ELECTION, "topic " + key.owner(), detail));
+            });
     return refusals;
   }
 
   /** The other plans that have borrowed from a topic which this user may not change. */
   public static Set<String> plansOutOfReach(Cluster cluster, Records records) {
-    Map<SettingKey, Loan> theirs = records.owed();
+    Map<SettingKey, @Nullable String> originals = new HashMap<>();
+    records.owed().forEach((key, loan) -> originals.put(key, loan.prior()));
     Set<SettingKey> own = records.claim().keys();
-    theirs.keySet().removeIf(key -> key.setting().isRate() || own.contains(key));
-    List<SettingChange> changes = new ArrayList<>();
-    theirs.forEach((key, loan) -> changes.add(new SettingChange(key, loan.prior())));
-    Set<SettingKey> denied = denied(cluster, changes).keySet();
+    originals.keySet().removeIf(key -> key.setting().isRate() || own.contains(key));
+    Set<SettingKey> denied = denied(cluster, originals).keySet();
     Map<String, Claim> claims = new HashMap<>(records.ledger().claims());
     claims.values().removeIf(claim -> Collections.disjoint(claim.keys(), denied));
     return claims.keySet();
   }
 
   private static SortedMap<SettingKey, Failure> denied(
-      Cluster cluster, List<SettingChange> changes) {
+      Cluster cluster, Map<SettingKey, ? extends @Nullable String> values) {
+    List<SettingChange> changes = new ArrayList<>();
+    values.forEach((key, value) -> changes.add(new SettingChange(key, value)));
     SortedMap<SettingKey, Failure> failures =
         new TreeMap<>(changes.isEmpty() ? Map.of() : cluster.validate(changes));
     failures.values().removeIf(failure -> failure.kind() != Failure.Kind.DENIED);

@@ -133,7 +133,7 @@ public record Runner(Cluster cluster, Clock clock, Plan plan, RunOptions options
       } catch (ClusterException e) {
         StopReason stop = signals.stopRequest();
         return rollout.abandon(
-            stop != null ? stop : new StopReason.ClusterLost(e.problem()), stop == null);
+            stop != null ? stop : new StopReason("" + e.problem()), stop == null);
       }
     }
   }

@@ -18,7 +18,6 @@ import kafkarf.format.stored.JournalLineV1;
 import kafkarf.format.stored.JournalReader;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 import kafkarf.report.History;
 import kafkarf.report.JournalCopy;
 
@@ -102,8 +101,7 @@ public final class Journal {
               StandardOpenOption.APPEND);
         }
       } catch (IOException e) {
-        places.passOver(
-            file, new Reason.Text("Cannot write " + file + ": " + Input.reason(e) + "."));
+        places.passOver(file, "Cannot write " + file + ": " + Input.reason(e) + ".");
       }
     }
     pending.setLength(0);

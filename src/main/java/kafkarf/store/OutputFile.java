@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Predicate;
 import kafkarf.format.input.Input;
-import kafkarf.message.FlagHint;
 import kafkarf.message.InputException;
 
 /**
@@ -17,6 +16,8 @@ import kafkarf.message.InputException;
  */
 public record OutputFile(Path path) {
   private static final int START = 400;
+  static final String CHOOSE_WRITABLE =
+      "Nothing was written. Choose a place that you can write to with --out.";
 
   /** Throws unless the name is free, or has an empty file or one that starts as this kind does. */
   public static OutputFile forA(String kind, Path path, Predicate<String> starts) {
@@ -24,7 +25,7 @@ public record OutputFile(Path path) {
         && !(Files.isRegularFile(path)
             && (path.toFile().length() == 0 || starts.test(startOf(path))))) {
       throw new InputException(
-          path + " exists and is not a " + kind + ".", FlagHint.Plain.CHOOSE_OTHER_NAME);
+          path + " exists and is not a " + kind + ".", "Choose another name with --out.");
     }
     return new OutputFile(path);
   }
@@ -43,8 +44,7 @@ public record OutputFile(Path path) {
       DurableFiles.replace(path, text);
     } catch (IOException e) {
       throw new InputException(
-          "cannot write " + path + ": " + Input.reason(e) + ".",
-          FlagHint.Plain.CHOOSE_WRITABLE_FOLDER);
+          "cannot write " + path + ": " + Input.reason(e) + ".", OutputFile.CHOOSE_WRITABLE);
     }
   }
 }

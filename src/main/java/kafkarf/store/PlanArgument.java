@@ -15,7 +15,6 @@ import kafkarf.format.stored.PlanSummary;
 import kafkarf.format.stored.PlanV1;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 import kafkarf.model.Assignment;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
@@ -47,7 +46,7 @@ public record PlanArgument(
       Function<Proposal, PlanTexts> wording,
       StateFolder state,
       RunPlaces.Use use,
-      Consumer<Reason> warn) {
+      Consumer<String> warn) {
     boolean zipped = PlanZip.isNamed(given);
     boolean isManifest =
         given.endsWith(OwnFiles.MANIFEST)

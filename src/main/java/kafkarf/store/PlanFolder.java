@@ -13,8 +13,8 @@ import kafkarf.format.stored.Digests;
 import kafkarf.format.stored.PlanManifest;
 import kafkarf.format.stored.StageReader;
 import kafkarf.format.stored.StoredFormat;
-import kafkarf.message.FlagHint;
 import kafkarf.message.InputException;
+import kafkarf.message.Words;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
 import kafkarf.model.Stage;
@@ -120,7 +120,9 @@ public final class PlanFolder {
     if (!Digests.matchesV1(content, manifest.files().get(name))) {
       throw new InputException(
           file + " has changed since the plan was written.",
-          new FlagHint.ExecuteEditedFile(file.toString()));
+          "Undo the edit. Or, to run the file as it is now, pass it to execute itself: kafka-rf"
+              + " execute "
+              + Words.shell(file.toString()));
     }
     return content;
   }

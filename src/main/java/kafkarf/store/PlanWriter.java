@@ -26,9 +26,7 @@ import kafkarf.format.stored.PlanSummary;
 import kafkarf.format.stored.PlanV1;
 import kafkarf.format.stored.PlanV2;
 import kafkarf.format.stored.StoredFormat;
-import kafkarf.message.FlagHint;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
 import kafkarf.model.Stage;
@@ -57,7 +55,7 @@ public record PlanWriter(Proposal proposal, PlanTexts texts, @Nullable String so
    * @param written false if the folder held this plan already
    * @param warnings what became of the runbook that was there
    */
-  public record Saved(Path folder, String id, boolean written, List<Reason> warnings) {}
+  public record Saved(Path folder, String id, boolean written, List<String> warnings) {}
 
   public Saved writeTo(Path folder) {
     return write(folder, id -> folder);
@@ -84,7 +82,7 @@ public record PlanWriter(Proposal proposal, PlanTexts texts, @Nullable String so
     } catch (IOException e) {
       throw new InputException(
           "cannot write the plan folder " + near + ": " + Input.reason(e) + ".",
-          FlagHint.Plain.CHOOSE_WRITABLE_FOLDER);
+          OutputFile.CHOOSE_WRITABLE);
     }
   }
 
@@ -151,11 +149,14 @@ public record PlanWriter(Proposal proposal, PlanTexts texts, @Nullable String so
   private static void requireSamePlan(Path folder, String id) {
     if (!Files.exists(folder.resolve(OwnFiles.MANIFEST))) {
       throw new InputException(
-          folder + " already exists and is not a plan folder.", FlagHint.Plain.CHOOSE_EMPTY_FOLDER);
+          folder + " already exists and is not a plan folder.",
+          "Choose a new or empty folder with --out.");
     }
     if (!PlanFolder.verified(folder).id().equals(id)) {
       throw new InputException(
-          folder + " already holds a different plan.", FlagHint.Plain.KEEP_OTHER_PLAN);
+          folder + " already holds a different plan.",
+          "Its rollback file may be somebody's only way back, so it is never replaced. Choose"
+              + " another folder with --out.");
     }
   }
 }

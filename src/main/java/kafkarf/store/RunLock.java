@@ -10,7 +10,6 @@ import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import kafkarf.app.RunNote;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.SteeringV1;
@@ -114,7 +113,7 @@ final class RunLock implements RunControl, AutoCloseable {
     if (!isLocked(STOP_REQUEST)) {
       return null;
     }
-    return isLocked(FOR_ROLLBACK) ? StopReason.Plain.ROLLING_BACK : StopReason.Plain.TAKEN_OVER;
+    return isLocked(FOR_ROLLBACK) ? StopReason.ROLLING_BACK : StopReason.TAKEN_OVER;
   }
 
   private boolean isLocked(int position) {
@@ -142,7 +141,7 @@ final class RunLock implements RunControl, AutoCloseable {
       if (sender != null && !Files.deleteIfExists(file)) {
         return true;
       }
-      throw new ExplainedException(new RunNote.RunnerDidNotAnswer(folder.toString()));
+      throw RunLock.noAnswer(folder.toString());
     } catch (IOException e) {
       throw unlockable(e);
     } finally {
@@ -204,5 +203,12 @@ final class RunLock implements RunControl, AutoCloseable {
     } catch (IOException e) {
       throw unlockable(e);
     }
+  }
+
+  static ExplainedException noAnswer(String plan) {
+    return new ExplainedException(
+        "the kafka-rf that is running %s did not take the request, and goes on as it was."
+            .formatted(plan),
+        "It may be waiting for the cluster. Stop it with Ctrl-C, and run this again.");
   }
 }

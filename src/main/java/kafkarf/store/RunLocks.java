@@ -5,8 +5,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import kafkarf.app.RunNote;
-import kafkarf.message.ExplainedException;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
@@ -63,7 +61,7 @@ public class RunLocks implements RunControl, AutoCloseable {
   public boolean steer(Steering steering) {
     boolean taken = takeable().anyMatch(lock -> !lock.acquire() && lock.steer(steering));
     if (!taken && isShutOut()) {
-      throw new ExplainedException(new RunNote.RunnerDidNotAnswer(places.folder().toString()));
+      throw RunLock.noAnswer(places.folder().toString());
     }
     return taken;
   }

@@ -9,11 +9,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import kafkarf.app.RunNote;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +30,13 @@ public final class RunPlaces {
   private final Path folder;
   private final StateFolder state;
   private final Use use;
-  private final Consumer<Reason> warn;
+  private final Consumer<String> warn;
   private final Set<Path> damaged = new HashSet<>();
   private String planId = "";
   private @Nullable Path cluster;
   private boolean stateWritable;
 
-  RunPlaces(Path folder, StateFolder state, Use use, Consumer<Reason> warn) {
+  RunPlaces(Path folder, StateFolder state, Use use, Consumer<String> warn) {
     this.folder = folder;
     this.state = state;
     this.use = use;
@@ -58,13 +56,17 @@ public final class RunPlaces {
             && DurableFiles.canWriteIn(found);
     if (use != Use.READ && !stateWritable) {
       if (state.chosen()) {
-        throw new InputException(new RunNote.StateNotWritable(state.path().toString()));
+        throw stateNotWritable();
       }
       // With no record, a kill would leave every borrowed setting changed for good.
       if (use == Use.RUN && (PlanZip.holds(folder) || !DurableFiles.canWriteIn(folder))) {
-        throw new InputException(new RunNote.StateNotWritable(state.path().toString()));
+        throw stateNotWritable();
       }
-      warn.accept(new RunNote.GoingOnWithout(state.path().toString()));
+      warn.accept(
+          ("Cannot write to the state folder %s, so other plans will not know"
+                  + " what this run borrows, and only a plan folder that can be written"
+                  + " keeps its record. Name another with --state-dir.")
+              .formatted(state.path().toString()));
     }
   }
 
@@ -129,9 +131,9 @@ public final class RunPlaces {
   }
 
   /** Says once what is wrong with a file, which is then neither read nor written. */
-  void passOver(Path file, Reason problem) {
+  void passOver(Path file, String problem) {
     damaged.add(file);
-    warn.accept(new RunNote.PassedOver(problem));
+    warn.accept(RunPlaces.passedOver(problem));
   }
 
   boolean isDamaged(Path file) {
@@ -140,5 +142,17 @@ public final class RunPlaces {
 
   boolean hasDamagedRecord() {
     return damaged.stream().anyMatch(file -> !file.endsWith(OwnFiles.JOURNAL));
+  }
+
+  private InputException stateNotWritable() {
+    return new InputException(
+        "cannot write to the state folder " + state.path() + ".",
+        "Mend its permissions, or name another with --state-dir or KAFKA_RF_STATE_DIR. Nothing was"
+            + " changed.");
+  }
+
+  /** The warning for a file that cannot be used. */
+  public static String passedOver(String problem) {
+    return problem + " Going on without it; it is left as it is.";
   }
 }

@@ -15,9 +15,8 @@ import java.util.stream.Stream;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.stored.Digests;
 import kafkarf.format.stored.PlanManifest;
-import kafkarf.message.FlagHint;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
+import kafkarf.message.Words;
 
 /**
  * Brings a folder's runbook, stock procedure and manifest up to date when the same plan is made
@@ -28,7 +27,7 @@ final class RunbookRefresh {
   private RunbookRefresh() {}
 
   /** Takes the files from a fresh draft of the folder, and returns what to tell the operator. */
-  static List<Reason> apply(Path draft, Path folder) throws IOException {
+  static List<String> apply(Path draft, Path folder) throws IOException {
     PlanManifest old = PlanFolder.manifest(folder);
     PlanManifest fresh = PlanFolder.manifest(draft);
     List<String> lower = topicsWhere(old, fresh, (before, now) -> before > Math.max(1, now));
@@ -40,9 +39,12 @@ final class RunbookRefresh {
         throw new InputException(
             "%s was planned with a higher min.insync.replicas for %s, and a lower one for others."
                 .formatted(folder, some(lower)),
-            FlagHint.Plain.CHOOSE_OTHER_FOLDER);
+            "Choose another folder with --out.");
       }
-      return List.of(new FlagHint.RunbookKept(folder.toString(), lower));
+      return List.of(
+          ("%s was planned with a higher min.insync.replicas for %s, and keeps that"
+                  + " runbook. For a new one, choose another folder with --out.")
+              .formatted(folder.toString(), Words.some(lower)));
     }
     if (fresh.files().equals(old.files())) {
       // Once a plan has run, what it first found is the record of last resort.
@@ -76,7 +78,7 @@ final class RunbookRefresh {
             + folder
             + " was written anew from this input. Replace any copy of it"
             + (learned ? ": min.insync.replicas is higher than it allowed for." : "."));
-    return notes.stream().<Reason>map(Reason.Text::new).toList();
+    return notes;
   }
 
   private static List<String> topicsWhere(

@@ -8,7 +8,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Map;
-import kafkarf.cli.view.Wording;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Tool;
 import kafkarf.rollout.state.Failure;
@@ -72,7 +71,7 @@ class ConnectionErrorsTest {
             .explain(
                 new org.apache.kafka.common.errors.UnsupportedVersionException(""),
                 "list reassignments");
-    assertThat(Wording.of(error.problem().and(error.cure()))).contains("2.4", "--zookeeper");
+    assertThat(error.problem() + error.cure()).contains("2.4", "--zookeeper");
     assertThat(error.passing()).isFalse();
   }
 

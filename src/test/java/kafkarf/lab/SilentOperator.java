@@ -3,7 +3,6 @@ package kafkarf.lab;
 import java.util.function.Supplier;
 import kafkarf.app.Cleaning;
 import kafkarf.app.Operator;
-import kafkarf.message.Reason;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.status.Progress;
 
@@ -15,10 +14,10 @@ public class SilentOperator implements Operator {
   }
 
   @Override
-  public void warn(Reason warning) {}
+  public void warn(String warning) {}
 
   @Override
-  public void note(Reason note) {}
+  public void note(String note) {}
 
   @Override
   public void event(Event event) {}

@@ -11,7 +11,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import kafkarf.message.ExplainedException;
-import kafkarf.message.Reason;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
@@ -95,7 +94,7 @@ final class FaultyCluster implements Cluster, Clock {
   private <T> T read(Supplier<T> call) {
     between(0.0005);
     if (fault(0.003, "a read times out")) {
-      throw new ClusterException("timed out.", new Reason.Text(""), true);
+      throw new ClusterException("timed out.", "", true);
     }
     return call.get();
   }

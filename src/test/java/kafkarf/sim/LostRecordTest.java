@@ -54,7 +54,7 @@ class LostRecordTest extends SilentOperator {
         new MemoryPlan(
             raise,
             new MemoryStore(),
-            () -> cluster.reassignments().isEmpty() ? null : StopReason.Plain.INTERRUPTED);
+            () -> cluster.reassignments().isEmpty() ? null : StopReason.INTERRUPTED);
     execute(RunOptions.Stop.NEVER);
     plan = new MemoryPlan(raise, new MemoryStore(), Signals.NONE);
   }
@@ -71,9 +71,9 @@ class LostRecordTest extends SilentOperator {
   @Test
   void aRunWhoseLastCopyLandsAfterItsTimeIsUpIsNotDoneEither() {
     assertThat(execute(new RunOptions.Stop(1_000, RunOptions.NO_STOP, false)).why())
-        .isEqualTo(StopReason.Plain.LEFTOVERS);
+        .isEqualTo(StopReason.LEFTOVERS);
     assertThat(plan.steer(Steering.PAUSE, cluster, cluster, this).ownRun().result().why())
-        .isEqualTo(StopReason.Plain.LEFTOVERS);
+        .isEqualTo(StopReason.LEFTOVERS);
   }
 
   @Test
@@ -82,11 +82,11 @@ class LostRecordTest extends SilentOperator {
     cluster.wireSpeed = 100_000;
     cluster.reassign(Map.of(new PartitionId("other", 0), Replicas.of(1, 3)));
     assertThat(plan.cleanUp(Set.of(), cluster, cluster, this).result().why())
-        .isEqualTo(StopReason.Plain.LEFTOVERS);
+        .isEqualTo(StopReason.LEFTOVERS);
     assertThat(cluster.setting(RATE)).isEqualTo("1000000");
 
     cluster.sleep(300_000);
-    assertThat(execute(RunOptions.Stop.NEVER).why()).isEqualTo(StopReason.Plain.LEFTOVERS);
+    assertThat(execute(RunOptions.Stop.NEVER).why()).isEqualTo(StopReason.LEFTOVERS);
     assertThat(plan.cleanUp(Set.of(), cluster, cluster, this).result().isComplete()).isTrue();
     assertThat(cluster.setting(RATE)).isNull();
     assertThat(execute(RunOptions.Stop.NEVER).isComplete()).isTrue();

@@ -84,7 +84,7 @@ class RecoveryTest extends SilentOperator {
               null);
       long death = cluster.now() + random.nextInt(25_000);
       MemoryPlan stopping =
-          plan(request, () -> cluster.now() > death ? StopReason.Plain.INTERRUPTED : null);
+          plan(request, () -> cluster.now() > death ? StopReason.INTERRUPTED : null);
       MemoryPlan first = new MemoryPlan(stopping.savedPlan(), stopping.records(), Signals.NONE);
       run(stopping, Direction.FORWARD, Set.of());
       int dead = 1 + random.nextInt(5);

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.SortedMap;
@@ -18,9 +19,9 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import kafkarf.app.ChangeRequest;
-import kafkarf.cli.view.Wording;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.SilentOperator;
+import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Disk;
 import kafkarf.model.LogDirs;
@@ -42,7 +43,6 @@ import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
-import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.Progress;
@@ -123,7 +123,7 @@ class RolloutTest extends SilentOperator {
         plan(Staging.DEFAULT, Replicas.of(1, 2)),
         Direction.FORWARD,
         new Limits(1_000_000, 1, 1, 85, MinIsrHold.ALWAYS));
-    assertThat(events).map(Event::message).contains(new Notice.Holding("t", 1));
+    assertThat(events).map(Event::message).contains("holding min.insync.replicas of t at 1");
   }
 
   @Test
@@ -136,7 +136,7 @@ class RolloutTest extends SilentOperator {
     assertThat(sizes(Event.Kind.FINISHED)).startsWith(5, 55);
     assertThat(
             events.stream()
-                .map(event -> event.kind() + " " + Wording.of(event.message()))
+                .map(event -> event.kind() + " " + Objects.toString(event.message(), ""))
                 .distinct())
         .containsSubsequence(
             "STARTED stage 1",
@@ -235,7 +235,7 @@ class RolloutTest extends SilentOperator {
     eachStep = () -> cluster.stop(4);
     RunResult result = execute(plan(Staging.DEFAULT, Replicas.of(1, 2)), 1);
     assertThat(result.outcome()).isEqualTo(RunResult.Outcome.STOPPED);
-    assertThat(Wording.all(result.held().values()))
+    assertThat(Words.all(result.held().values()))
         .hasSize(2)
         .allMatch(reason -> reason.startsWith("other-0, outside the plan"));
     assertThat(result.borrowed()).isEmpty();
@@ -250,14 +250,14 @@ class RolloutTest extends SilentOperator {
         .isInstanceOfSatisfying(
             RefusedException.class,
             e ->
-                assertThat(Wording.of(e.violations().get(0)))
+                assertThat(e.violations().get(0).toString())
                     .contains("broker 2 would be 100.0% full"));
     assertThat(records.load().run()).isNull();
 
     cluster.fullDisks.clear();
     eachStep =
         () -> cluster.fullDisks.addAll(cluster.reassignments().isEmpty() ? Set.of() : Set.of(2));
-    assertThat(Wording.all(execute(plan, 2).held().values()))
+    assertThat(Words.all(execute(plan, 2).held().values()))
         .containsOnly("the disk of broker 2 is full or has failed");
     assertThat(stalls(plan)).containsOnly(Stall.Cause.DISK_FULL);
   }
@@ -271,13 +271,13 @@ class RolloutTest extends SilentOperator {
     partition.stuck.add(2);
     partition.leaveIsr(2, 1);
     cluster.touch(partition);
-    assertThat(Wording.all(run(plan, Direction.BACK, Limits.DEFAULT).held().values()))
+    assertThat(Words.all(run(plan, Direction.BACK, Limits.DEFAULT).held().values()))
         .containsExactly("the old replica on broker 2 is out of sync");
     assertThat(stalls(plan)).containsExactly(Stall.Cause.OLD_REPLICA_OUT_OF_SYNC);
 
     cluster.start(2);
     cluster.set(new SettingKey(Setting.MIN_ISR, "t"), "3");
-    assertThat(Wording.all(run(plan, Direction.BACK, Limits.DEFAULT).held().values()))
+    assertThat(Words.all(run(plan, Direction.BACK, Limits.DEFAULT).held().values()))
         .singleElement()
         .asString()
         .endsWith("(--allow below-min-isr)");
@@ -292,7 +292,7 @@ class RolloutTest extends SilentOperator {
     cluster.stop(4);
     cluster.reassign(Map.of(new PartitionId("t", 0), Replicas.of(2, 1, 4)));
     cluster.cancel(Set.of(new PartitionId("t", 0)));
-    assertThat(Wording.of(execute(plan, 1).why())).startsWith("nothing could proceed");
+    assertThat(execute(plan, 1).why().text()).startsWith("nothing could proceed");
   }
 
   @ParameterizedTest
@@ -308,7 +308,7 @@ class RolloutTest extends SilentOperator {
                 : Map.of(new PartitionId("t", 0), failure));
     RunResult result = execute(plan(Staging.DEFAULT, Replicas.of(1, 2)), 1);
     assertThat(result.outcome()).isEqualTo(RunResult.Outcome.FAILED);
-    assertThat(Wording.of(result.why())).endsWith("something odd.");
+    assertThat(result.why().text()).endsWith("something odd.");
   }
 
   @Test
@@ -325,7 +325,7 @@ class RolloutTest extends SilentOperator {
           LogDirs.OnBroker source = cluster.logDirs(List.of(1)).brokers().get(1);
           return new LogDirs(call < 4 ? Map.of(1, source, 2, target) : Map.of(1, source));
         });
-    assertThat(Wording.all(execute(plan, 1).held().values()))
+    assertThat(Words.all(execute(plan, 1).held().values()))
         .hasSize(2)
         .allMatch(reason -> reason.endsWith("(--allow disk)"));
   }
@@ -362,7 +362,7 @@ class RolloutTest extends SilentOperator {
     eachStep = () -> cluster.crash(1);
     RunResult result = execute(plan, 1);
     assertThat(result.outcome()).isEqualTo(RunResult.Outcome.STOPPED);
-    assertThat(Wording.all(result.held().values())).containsExactly("broker 1 is down");
+    assertThat(Words.all(result.held().values())).containsExactly("broker 1 is down");
   }
 
   /** Has the tool see another answer to one kind of call. */

@@ -13,7 +13,6 @@ import java.util.function.Supplier;
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Changing;
 import kafkarf.app.Cleaning;
-import kafkarf.cli.view.Wording;
 import kafkarf.lab.SilentOperator;
 import kafkarf.message.ExplainedException;
 import kafkarf.model.ClusterState;
@@ -220,13 +219,7 @@ final class SeveralPlans implements Playable, Clock {
       Changing.Outcome outcome = null;
       try {
         outcome = work.get();
-        log(
-            "== "
-                + name
-                + ": "
-                + outcome.result().outcome()
-                + " "
-                + Wording.of(outcome.result().why()));
+        log("== " + name + ": " + outcome.result().outcome() + " " + outcome.result().why());
       } catch (FaultyCluster.Crash e) {
         log("== " + name + ": kill -9");
       } catch (ExplainedException | RefusedException e) {
@@ -280,12 +273,12 @@ final class SeveralPlans implements Playable, Clock {
               + " "
               + event.partitions()
               + " "
-              + Wording.of(event.message()));
+              + event.message());
     }
 
     @Override
     public StopReason stopRequest() {
-      return world.chance(0.005) ? StopReason.Plain.INTERRUPTED : null;
+      return world.chance(0.005) ? StopReason.INTERRUPTED : null;
     }
   }
 

@@ -13,13 +13,11 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.StatusResult;
-import kafkarf.cli.view.Wording;
 import kafkarf.lab.SilentOperator;
 import kafkarf.message.ExplainedException;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.plan.guard.Guard;
-import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
@@ -30,7 +28,6 @@ import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
-import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.SlowedReplicas;
 import kafkarf.run.Signals;
@@ -144,10 +141,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
     Referee.require(result != null, "the last run was refused");
     result = fasterIfAdvised(freedIfAdvised(elrClearedIfAdvised(result, last), last), last);
     if (result.held().values().stream()
-        .anyMatch(
-            reason ->
-                reason instanceof WaitReason.HoldBlocked hold
-                    && hold.obstacle() instanceof MinIsrGuard.HasElr)) {
+        .anyMatch(reason -> reason.text().matches(".* cannot be held, because .* in its ELR .*"))) {
       log("a hold is out of reach for good, so the operator follows the advice");
       referee.outageAllowed = true;
       Set<Guard> allowed =
@@ -251,8 +245,8 @@ final class Simulation extends SilentOperator implements Playable, Signals {
                   world,
                   this);
           Map<PartitionId, String> held = new TreeMap<>();
-          result.held().forEach((id, reason) -> held.put(id, Wording.of(reason)));
-          log("== " + result.outcome() + " " + Wording.of(result.why()) + " " + held);
+          result.held().forEach((id, reason) -> held.put(id, reason.text()));
+          log("== " + result.outcome() + " " + result.why() + " " + held);
           if (result.isComplete()) {
             referee.checkComplete(possible);
           }
@@ -293,9 +287,9 @@ final class Simulation extends SilentOperator implements Playable, Signals {
     } catch (FaultyCluster.Crash e) {
       log("== kill -9");
     } catch (RefusedException e) {
-      log("== " + Wording.of(e.violations().get(0)));
+      log("== " + e.violations().get(0));
     } catch (ExplainedException e) {
-      log("== " + Wording.of(e.problem()));
+      log("== " + e.problem());
     } finally {
       referee.attentive(false);
     }
@@ -320,13 +314,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
 
   @Override
   public void event(Event event) {
-    log(
-        "  the tool says: "
-            + event.kind()
-            + " "
-            + event.partitions()
-            + " "
-            + Wording.of(event.message()));
+    log("  the tool says: " + event.kind() + " " + event.partitions() + " " + event.message());
   }
 
   @Override
@@ -339,7 +327,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
   @Override
   public StopReason stopRequest() {
     interrupted |= world.chance(0.01);
-    return interrupted ? StopReason.Plain.INTERRUPTED : null;
+    return interrupted ? StopReason.INTERRUPTED : null;
   }
 
   @Override

@@ -222,7 +222,7 @@ class ThrottlingTest extends SilentOperator {
     create("t", 1, Replicas.of(1), 50 * MB, MB, cleanup);
     cluster.wireSpeed = 800_000;
     RunResult result = execute(adding(2), 10 * MB);
-    assertThat(result.why()).isInstanceOf(StopReason.Stuck.class);
+    assertThat(result.why().text()).startsWith("nothing could proceed");
     assertThat(result.progress().stalls())
         .map(Stall::cause)
         .containsExactly(Stall.Cause.NOT_CATCHING_UP);
@@ -279,7 +279,7 @@ class ThrottlingTest extends SilentOperator {
     lagging.leaveIsr(2, 1);
     lagging.copied.put(2, 0.0);
     cluster.touch(lagging);
-    assertThat(execute(plan, MB).why()).isEqualTo(StopReason.Plain.DEGRADED);
+    assertThat(execute(plan, MB).why()).isEqualTo(StopReason.DEGRADED);
     assertThat(plan.status(cluster).slowed())
         .containsExactly(new SlowedReplicas(list, List.of(T0), false, null));
     cluster.set(list, null);
@@ -337,7 +337,7 @@ class ThrottlingTest extends SilentOperator {
     long window = 900_000;
     RunResult result =
         execute(adding(3, 4), 5 * MB, new RunOptions.Stop(RunOptions.NO_STOP, window, false));
-    assertThat(result.why()).isEqualTo(StopReason.Plain.NO_TIME_LEFT);
+    assertThat(result.why()).isEqualTo(StopReason.NO_TIME_LEFT);
     assertThat(result.borrowed()).isEmpty();
     assertThat(cluster.now()).isLessThanOrEqualTo(window);
     assertThat((double) result.progress().bytesDone())

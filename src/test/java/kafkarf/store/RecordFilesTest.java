@@ -13,14 +13,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import kafkarf.app.RunNote;
 import kafkarf.cli.view.PlanWording;
 import kafkarf.format.stored.LedgerV1;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 import kafkarf.model.PartitionId;
 import kafkarf.model.settings.Setting;
 import kafkarf.model.settings.SettingKey;
@@ -43,7 +41,7 @@ class RecordFilesTest {
   private static final SettingKey HOLD = new SettingKey(Setting.MIN_ISR, "orders");
 
   @TempDir Path folder;
-  private final List<Reason> warnings = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
 
   private StateFolder state() {
     return new StateFolder(folder.resolve("state"), true);
@@ -127,14 +125,17 @@ class RecordFilesTest {
     Path blocked = TestFiles.write(folder.resolve("file"), "").resolve("state");
     Path plan = copy("plan");
     finish(open(plan, new StateFolder(blocked, false), CLUSTER));
-    assertThat(warnings).containsExactly(new RunNote.GoingOnWithout(blocked.toString()));
+    assertThat(warnings)
+        .singleElement()
+        .asString()
+        .startsWith("Cannot write to the state folder " + blocked);
     assertThat(TestFiles.read(plan.resolve("run.json"))).contains("rollback");
     assertThatThrownBy(() -> open(plan, new StateFolder(blocked, true), CLUSTER))
         .isInstanceOf(InputException.class);
     Path zip = TestFiles.zip(plan, "", folder.resolve("plan.zip"));
     assertThatThrownBy(() -> open(zip, new StateFolder(blocked, false), CLUSTER))
         .as("with no place for a record at all")
-        .hasMessageContaining("StateNotWritable");
+        .hasMessageContaining("cannot write to the state folder");
   }
 
   @Test

@@ -34,7 +34,7 @@ abstract class ChangeCommand extends RunCommand {
     try (RunView view = view(advice, log)) {
       outcome = new Changing(plan, control, this::connect, backend.clock(), view).run(request);
     } catch (RefusedException refusal) {
-      throw advice.complete(refusal);
+      throw advice.complete(refusal, plan.parent());
     }
     if (outcome == null) {
       return unchanged();

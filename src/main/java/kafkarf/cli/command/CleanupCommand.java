@@ -55,7 +55,7 @@ public final class CleanupCommand extends RunCommand {
           new Cleaning(plan, control, this::connect, backend.clock(), view)
               .run(Set.copyOf(gone), leftovers.allowed());
     } catch (RefusedException refusal) {
-      throw advice.complete(refusal);
+      throw advice.complete(refusal, plan.parent());
     }
     if (outcome == null) {
       return unchanged();

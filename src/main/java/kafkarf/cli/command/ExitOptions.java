@@ -1,8 +1,8 @@
 package kafkarf.cli.command;
 
-import kafkarf.app.ExitCause;
 import kafkarf.cli.view.run.Ending;
 import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.ExitCause;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -33,6 +33,6 @@ final class ExitOptions {
   Ending of(RunResult result) {
     return result.outcome() == RunResult.Outcome.FAILED
         ? new Ending(Exit.FAILED, null)
-        : of(ExitCause.of(result));
+        : of(result.why() == null ? null : result.why().cause());
   }
 }

@@ -39,7 +39,7 @@ final class InterruptibleControl extends RunLocks {
 
   @Override
   public @Nullable StopReason stopRequest() {
-    return requested ? StopReason.Plain.INTERRUPTED : super.stopRequest();
+    return requested ? StopReason.INTERRUPTED : super.stopRequest();
   }
 
   /** Notes the code to exit with if the process is already shutting down. */

@@ -34,6 +34,7 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Staging;
+import kafkarf.plan.Warning;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.state.Direction;
@@ -171,7 +172,7 @@ public final class PlanCommand extends Subcommand {
       }
       ByteArrayOutputStream json = new ByteArrayOutputStream();
       AssignmentWriter.write(proposal.plan().moves(), false, json);
-      terminal.warn(proposal.warnings());
+      terminal.warn(Warning.texts(proposal.warnings()));
       terminal.document(json.toString(UTF_8));
       return exit;
     }

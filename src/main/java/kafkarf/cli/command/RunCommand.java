@@ -1,7 +1,6 @@
 package kafkarf.cli.command;
 
 import java.nio.file.Path;
-import kafkarf.app.ExitCause;
 import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.ConnectionOptions;
 import kafkarf.cli.view.Advice;
@@ -9,6 +8,7 @@ import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.Terminal;
 import kafkarf.cli.view.run.RunLog;
 import kafkarf.cli.view.run.RunView;
+import kafkarf.rollout.state.ExitCause;
 import kafkarf.run.Cluster;
 import kafkarf.run.RunControl;
 import kafkarf.store.Journal;

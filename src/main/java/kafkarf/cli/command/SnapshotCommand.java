@@ -8,10 +8,8 @@ import java.util.List;
 import kafkarf.cli.options.Backend;
 import kafkarf.cli.options.ConnectionOptions;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;
-import kafkarf.message.Reason;
 import kafkarf.model.ClusterState;
 import kafkarf.store.OutputFile;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +55,7 @@ public final class SnapshotCommand extends Subcommand {
         out.equals("-")
             ? null
             : OutputFile.forA("snapshot", Path.of(out), StoredFormat.SNAPSHOT::labels);
-    List<Reason> warnings = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
     ClusterState state = connection.read(verbose, warnings::add).cluster();
     terminal.warn(warnings);
     String text = StoredFormat.SNAPSHOT.write(SnapshotV1.of(state));
@@ -70,8 +68,7 @@ public final class SnapshotCommand extends Subcommand {
     int topics = state.topics().size();
     int partitions = state.partitionCount();
     if (json()) {
-      terminal.json(
-          new SnapshotJson(out, state.id(), brokers, topics, partitions, Wording.all(warnings)));
+      terminal.json(new SnapshotJson(out, state.id(), brokers, topics, partitions, warnings));
     } else {
       String held = count(brokers, "broker") + ", " + count(topics, "topic");
       terminal.result("Wrote " + out + ": " + held + ", " + count(partitions, "partition") + ".");

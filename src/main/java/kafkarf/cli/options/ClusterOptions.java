@@ -11,6 +11,7 @@ import kafkarf.format.input.ClusterText;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
+import kafkarf.plan.Warning;
 import kafkarf.plan.guard.Guard;
 import kafkarf.store.PlanArgument;
 import kafkarf.store.RunLocks;
@@ -110,7 +111,7 @@ public final class ClusterOptions {
       throw new InputException(
           "--watch needs a live cluster.", "Leave it out, or use --bootstrap-server HOSTS.");
     }
-    terminal.warn(saved.warnings());
+    terminal.warn(Warning.texts(saved.warnings()));
     return checking.check(saved, allowed);
   }
 }

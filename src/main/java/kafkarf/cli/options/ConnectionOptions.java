@@ -22,7 +22,6 @@ import kafkarf.format.input.Input;
 import kafkarf.kafka.Connection;
 import kafkarf.kafka.Connector;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
@@ -98,7 +97,7 @@ public final class ConnectionOptions {
   }
 
   /** The live cluster, as it would be with every borrowed setting put back. */
-  public DescribedCluster read(boolean verbose, Consumer<Reason> warn) {
+  public DescribedCluster read(boolean verbose, Consumer<String> warn) {
     try (Cluster cluster = connect(verbose)) {
       String id = cluster.members().clusterId();
       return DescribedCluster.read(

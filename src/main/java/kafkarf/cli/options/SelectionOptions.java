@@ -68,7 +68,12 @@ public final class SelectionOptions {
   public List<Warning> warnings() {
     return unusedKeys.isEmpty()
         ? List.of()
-        : List.of(new Warning.UnusedKeys(unusedKeys.stream().map(Words::quote).toList()));
+        : List.of(
+            Warning.of(
+                ("Only the names in the topics-to-move file are used, and not %s. To give"
+                        + " topics their own replication factor or min ISR, use --policy.")
+                    .formatted(Words.some(unusedKeys.stream().map(Words::quote).toList())),
+                ""));
   }
 
   public boolean given() {

@@ -28,7 +28,6 @@ import kafkarf.model.Brokers;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Topic;
 import kafkarf.model.settings.TopicSettings;
-import kafkarf.plan.BadRequest;
 import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -96,7 +95,13 @@ public final class SourceOptions {
     UnaryOperator<Topic> fill = t -> t.settings().minIsrKnown() ? t : t.withMinIsr(given);
     if (minIsr != null
         && described.cluster().topics().stream().allMatch(t -> t.settings().minIsrKnown())) {
-      return described.warning(List.of(Warning.Plain.MIN_ISR_FLAG_UNUSED));
+      return described.warning(
+          List.of(
+              Warning.of(
+                  "--min-isr has no effect: it only stands in for a value that the input does not"
+                      + " show, and every topic shows its own. To change min.insync.replicas, plan"
+                      + " with --set-min-isr N.",
+                  "")));
     }
     return minIsr == null ? described : described.with(described.cluster().mapTopics(fill));
   }
@@ -140,7 +145,7 @@ public final class SourceOptions {
           parts.group(1) == null
               ? brokers.ids(b -> true)
               : List.of(Integer.valueOf(parts.group(1)));
-      BadRequest.requireBrokers(brokers, ids, "--disk-capacity");
+      brokers.require(ids, "--disk-capacity");
       ids.forEach(id -> capacities.put(id, size));
     }
     return capacities;

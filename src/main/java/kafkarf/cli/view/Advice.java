@@ -11,10 +11,8 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import kafkarf.app.NextRun;
 import kafkarf.app.PlanStore;
-import kafkarf.app.RunNote;
-import kafkarf.message.Reason;
 import kafkarf.message.Words;
-import kafkarf.model.PartitionId;
+import kafkarf.model.Move;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.guard.Guard;
@@ -137,23 +135,19 @@ public record Advice(
   }
 
   /** Adds the command to a refusal whose cure calls for one. */
-  public RefusedException complete(RefusedException refusal) {
-    Map<Guard, Reason> cures = new HashMap<>();
-    refusal
-        .cures()
-        .forEach(
-            (guard, cure) -> {
-              CommandText command =
-                  cure instanceof RunNote.RollBackParent note
-                      ? about(note.parent(), "rollback")
-                      : run(Direction.Goal.CANCEL).allowing(Set.of(Guard.OTHER_REASSIGNMENTS));
-              cures.put(
-                  guard,
-                  guard == Guard.MID_MOVE ? cure.and(new Reason.Text(command.toString())) : cure);
-            });
+  public RefusedException complete(RefusedException refusal, PlanStore.@Nullable Parent parent) {
+    Map<Guard, String> cures = new HashMap<>(refusal.cures());
+    if (refusal.violations().get(0).guard() == Guard.MID_MOVE) {
+      cures.put(
+          Guard.MID_MOVE,
+          parent != null && parent.undoesFile()
+              ? "To undo the whole plan: " + about(parent.folder(), "rollback")
+              : "Let the moves finish, or cancel them and run this again: "
+                  + run(Direction.Goal.CANCEL).allowing(Set.of(Guard.OTHER_REASSIGNMENTS)));
+    }
     CommandText plan = planForRealRacks(refusal.violations());
     if (plan != null) {
-      cures.put(Guard.RACK_SPREAD, new RunNote.PlanForRealRacks(plan.toString()));
+      cures.put(Guard.RACK_SPREAD, Advice.realRacks(plan.toString()));
     }
     return new RefusedException(refusal.violations(), cures);
   }
@@ -171,9 +165,9 @@ public record Advice(
     Set<String> names = new TreeSet<>();
     Set<Integer> factors = new HashSet<>();
     for (Violation each : cases) {
-      if (each.detail() instanceof Violation.FewerRacks move
-          && each.subject() instanceof PartitionId id) {
-        names.add(id.topic());
+      if (each.move() != null) {
+        Move move = each.move();
+        names.add(move.id().topic());
         factors.add(move.to().size() == move.from().size() ? 0 : move.to().size());
       }
     }
@@ -182,9 +176,11 @@ public record Advice(
         : planOf(names).option("--replication-factor", factors.iterator().next());
   }
 
-  public record StallCure(
-      Stall.Cause cause, int broker, CommandText resume, CommandText faster, CommandText cancel)
-      implements Reason {}
+  public static String realRacks(String command) {
+    return "These lists were not made for the racks that the brokers have. Plan from the live"
+        + " cluster: "
+        + command;
+  }
 
   /**
    * What mends a stall, ending in the command that goes on from there. A run that is going on is
@@ -198,8 +194,28 @@ public record Advice(
     } else if (need != null) {
       faster = (running ? about(plan, "adjust") : resume).throttle(need.bytesPerSecond());
     }
-    return Wording.of(
-        new StallCure(stall.cause(), stall.broker(), resume, faster, run(Direction.Goal.CANCEL)));
+    String cure =
+        switch (stall.cause()) {
+          case BROKER_DOWN ->
+              "Start broker %1$s. A run that is still waiting then goes on by itself; if none is:";
+          case BROKER_UNRESPONSIVE ->
+              "Check that broker %1$s is running, and that its advertised address can be reached"
+                  + " from here. Then:";
+          case NO_LEADER -> "Bring a replica that was in sync back online, then:";
+          case OLD_REPLICA_OUT_OF_SYNC ->
+              "Look at the log of broker %1$s, and restart it if it is not fetching. Then:";
+          case DISK_FULL ->
+              "Free space on broker %1$s. Or cancel, and plan again with --exclude-brokers %1$s:";
+          case OUTGROWS_THROTTLE ->
+              "Kafka charges the throttle for the followers in sync too. This is enough:";
+          case OUTGROWS_THEIR_RATE -> "Theirs stands. If they agree, this is enough:";
+          case NOT_CATCHING_UP ->
+              "The writes do not explain it. Look at the log and the network of broker %1$s and of"
+                  + " the leader. Then:";
+        };
+    return cure.formatted(stall.broker())
+        + " "
+        + (stall.cause() == Stall.Cause.DISK_FULL ? run(Direction.Goal.CANCEL) : faster);
   }
 
   public CommandText planFor(PlanRequest wanted) {

@@ -27,6 +27,7 @@ import kafkarf.model.Brokers;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Survival;
 import kafkarf.model.settings.TopicSettings;
+import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 
 /** Prints an audit. */
@@ -65,11 +66,11 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     Auditing.Side subject = result.subject();
     Auditing.Side today = result.today();
     Brokers brokers = result.brokers();
-    terminal.warn(result.warnings());
+    terminal.warn(Warning.texts(result.warnings()));
     if (json) {
       terminal.json(
           new AuditJson(
-              json(subject), today == null ? null : json(today), Wording.all(result.warnings())));
+              json(subject), today == null ? null : json(today), Warning.texts(result.warnings())));
       return;
     }
     Audit audit = subject.audit();

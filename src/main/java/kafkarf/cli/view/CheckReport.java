@@ -12,6 +12,7 @@ import kafkarf.audit.FileReview;
 import kafkarf.format.FiguresJson;
 import kafkarf.message.Words;
 import kafkarf.plan.Figures;
+import kafkarf.plan.Warning;
 
 /**
  * Prints the review of a reassignment file, which lists {@code listed} partitions.
@@ -39,7 +40,7 @@ public record CheckReport(
   public void print(boolean json) {
     FindingsView findings = new FindingsView(terminal, review.findings(), remedy -> List.of());
     Figures figures = review.figures();
-    terminal.warn(review.warnings());
+    terminal.warn(Warning.texts(review.warnings()));
     if (json) {
 
       terminal.json(
@@ -51,8 +52,8 @@ public record CheckReport(
               review.excess(),
               FiguresJson.topicRows(figures),
               FiguresJson.brokers(figures),
-              Wording.all(review.warnings()),
-              Wording.all(mending)));
+              Warning.texts(review.warnings()),
+              Words.all(mending)));
       return;
     }
     terminal.result(

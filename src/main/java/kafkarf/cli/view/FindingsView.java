@@ -24,7 +24,7 @@ record FindingsView(
   private static final int MOST_SENTENCES = 5;
 
   private List<String> commands(Finding finding) {
-    return Wording.all(
+    return Words.all(
         finding.remedies().stream().flatMap(remedy -> remedies.apply(remedy).stream()).toList());
   }
 
@@ -41,8 +41,8 @@ record FindingsView(
   }
 
   private AsJson json(Finding f) {
-    List<String> subjects = Wording.all(f.subjects());
-    return new AsJson(f.name(), f.severity(), f.noun(), subjects, Wording.of(f.why()), commands(f));
+    List<String> subjects = Words.all(f.subjects());
+    return new AsJson(f.name(), f.severity(), f.noun(), subjects, f.why(), commands(f));
   }
 
   List<String> lines() {
@@ -80,17 +80,16 @@ record FindingsView(
     String names = sentences ? "" : ": " + some(subjects);
     String what =
         finding.noun().equals("cluster")
-            ? Wording.of(subjects.get(0))
+            ? subjects.get(0).toString()
             : count(subjects.size(), finding.noun()) + names;
     String title = "  " + Words.name(finding.severity()) + " " + finding.name() + ", " + what;
     List<String> lines = new ArrayList<>(terminal.wrap(title, "      "));
     if (sentences) {
       subjects.stream()
           .limit(MOST_SENTENCES)
-          .forEach(
-              sentence -> lines.addAll(terminal.wrap("      " + Wording.of(sentence), "        ")));
+          .forEach(sentence -> lines.addAll(terminal.wrap("      " + sentence, "        ")));
     }
-    lines.addAll(terminal.wrap("      " + Wording.of(finding.why()), "      "));
+    lines.addAll(terminal.wrap("      " + finding.why(), "      "));
     List<String> commands = commands(finding).stream().filter(given::add).toList();
     commands.stream().limit(MOST_COMMANDS).forEach(command -> lines.add("      $ " + command));
     if (commands.size() > MOST_COMMANDS) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
-import kafkarf.plan.Warning;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.traffic.Forecast;
@@ -50,17 +49,22 @@ public final class ForecastView {
             + Words.rate(forecast.leastThrottle());
   }
 
-  public static List<Warning> warnings(Forecast forecast, long throttle) {
-    List<Warning> warnings = new ArrayList<>();
+  public static List<String> warnings(Forecast forecast, long throttle) {
+    List<String> warnings = new ArrayList<>();
     if (forecast.throttleNeeded() != null) {
       warnings.add(
-          new Warning.TooHot(
-              forecast.outgrown().stream().map(Stall::id).toList(),
-              throttle,
-              forecast.leastThrottle()));
+          "%s cannot catch up at a throttle of %s. --throttle %s is enough."
+              .formatted(
+                  Words.some(forecast.outgrown().stream().map(Stall::id).toList()),
+                  Words.rate(throttle),
+                  Words.rate(forecast.leastThrottle())));
     }
     if (!forecast.sharing().isEmpty() && throttle != Limits.NO_THROTTLE) {
-      warnings.add(new Warning.SharedQuota(forecast.sharing()));
+      warnings.add(
+          ("The throttled-replicas lists of %s are not this plan's, but"
+                  + " share its throttle. Their writes are counted, and a replica"
+                  + " that they list is slowed if it falls behind.")
+              .formatted(Words.some(forecast.sharing())));
     }
     return warnings;
   }

@@ -13,7 +13,6 @@ import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import kafkarf.app.RunNote;
 import kafkarf.audit.Finding;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
@@ -22,6 +21,7 @@ import kafkarf.model.settings.SettingKey;
 import kafkarf.rollout.status.Hold;
 import kafkarf.rollout.status.Progress;
 import kafkarf.store.MetricsFile;
+import kafkarf.store.RunPlaces;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +67,7 @@ public final class Metrics {
       if (!regardless) {
         throw e;
       }
-      terminal.warn(List.of(new RunNote.PassedOver(e.problem())));
+      terminal.warn(List.of(RunPlaces.passedOver(e.problem())));
       return withoutFile();
     }
   }

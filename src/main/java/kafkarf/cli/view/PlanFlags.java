@@ -3,7 +3,6 @@ package kafkarf.cli.view;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
-import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Selection;
@@ -66,11 +65,10 @@ public final class PlanFlags {
 
   /** For each warning that other flags would mend, the same request with them. */
   public static List<CommandText> mending(
-      List<Reason> warnings, CommandText start, PlanRequest request) {
+      List<Warning> warnings, CommandText start, PlanRequest request) {
     List<CommandText> commands = new ArrayList<>();
-    for (Reason reason : warnings) {
-      PlacementRules rules =
-          reason instanceof Warning warning ? warning.mended(request.rules()) : null;
+    for (Warning warning : warnings) {
+      PlacementRules rules = warning.mended(request.rules());
       if (rules != null) {
         commands.add(of(start, request.with(rules)));
       }

@@ -9,7 +9,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import kafkarf.format.FiguresJson;
-import kafkarf.message.Reason;
+import kafkarf.message.Words;
 import kafkarf.model.Stage;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
@@ -68,8 +68,8 @@ public record PlanReport(
             FiguresJson.replaced(proposal),
             proposal.leftAlone(),
             forecast == null ? null : ForecastView.AsJson.of(forecast),
-            Wording.all(warnings()),
-            Wording.all(instead),
+            warnings(),
+            Words.all(instead),
             proposal.plan().isEmpty() ? null : next.toString()));
   }
 
@@ -103,7 +103,7 @@ public record PlanReport(
                         "    ")));
     terminal.result(leftAlone());
     terminal.result("");
-    terminal.warn(warnings().stream().filter(w -> !(w instanceof Warning.SurvivesLess)).toList());
+    terminal.warn(warnings().subList(figures.losses().size(), warnings().size()));
     instead.forEach(
         command -> terminal.result(List.of("To mend that, plan this instead:", "  " + command)));
     String where = (saved.written() ? "Wrote " : "This plan is already in ") + saved.folder();
@@ -126,14 +126,14 @@ public record PlanReport(
           String names = some(topics.stream().map(Scope.LeftAlone::topic).toList());
           String line =
               "  Left alone: %s of %s (%s)"
-                  .formatted(count(partitions, "partition"), names, Wording.of(reason));
+                  .formatted(count(partitions, "partition"), names, reason.words());
           lines.addAll(terminal.wrap(line, "    "));
         });
     return lines;
   }
 
-  private List<Reason> warnings() {
-    List<Reason> warnings = new ArrayList<>(proposal.warnings());
+  private List<String> warnings() {
+    List<String> warnings = new ArrayList<>(Warning.texts(proposal.warnings()));
     warnings.addAll(saved.warnings());
     warnings.addAll(
         forecast == null ? List.of() : ForecastView.warnings(forecast, proposal.throttle()));

@@ -7,6 +7,7 @@ import java.util.TreeSet;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
+import kafkarf.plan.Warning;
 import kafkarf.plan.guard.DiskBudget;
 import kafkarf.report.PlanTexts;
 import kafkarf.rollout.state.Direction;
@@ -17,8 +18,8 @@ public final class PlanWording {
 
   public static PlanTexts of(Proposal proposal) {
     List<String> risks =
-        proposal.warnings().stream().map(Wording::risk).filter(risk -> !risk.isEmpty()).toList();
-    return new PlanTexts(Wording.all(proposal.warnings()), risks, commands(proposal));
+        proposal.warnings().stream().map(Warning::risk).filter(risk -> !risk.isEmpty()).toList();
+    return new PlanTexts(Warning.texts(proposal.warnings()), risks, commands(proposal));
   }
 
   private static Map<String, String> commands(Proposal proposal) {

@@ -132,8 +132,8 @@ public record Terminal(
     print(err, List.of(line));
   }
 
-  public void warn(Collection<?> warnings) {
-    warnings.forEach(warning -> note(wrap("warning: " + Wording.of(warning), "  ")));
+  public void warn(Collection<String> warnings) {
+    warnings.forEach(warning -> note(wrap("warning: " + warning, "  ")));
   }
 
   /** Breaks prose at spaces to fit the screen. In a pipe it stays on one line, for grep. */

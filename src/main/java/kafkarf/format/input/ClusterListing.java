@@ -15,7 +15,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.app.DescribedCluster;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -25,6 +24,7 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.model.settings.TopicSettings;
+import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +61,7 @@ final class ClusterListing {
   private final Set<Integer> offline = new HashSet<>();
   private final Set<String> withGaps = new TreeSet<>();
   private final SortedSet<String> withoutHeader = new TreeSet<>();
-  private final List<Reason> warnings = new ArrayList<>();
+  private final List<Warning> warnings = new ArrayList<>();
   private final Set<Integer> listedUp = new TreeSet<>();
   private @Nullable TopicRows last;
 
@@ -84,7 +84,7 @@ final class ClusterListing {
   void endsIn(Replicas replicas, Replicas isr) {
     if (isr.size() < replicas.size()) {
       warnings.add(
-          new Reason.Text(
+          Warning.of(
               "The input ends without a line break, in a short ISR. If it was cut there, that ISR"
                   + " was misread."));
     }
@@ -182,7 +182,7 @@ final class ClusterListing {
   }
 
   void warn(String sentence) {
-    warnings.add(new Reason.Text(sentence));
+    warnings.add(Warning.of(sentence));
   }
 
   void mark(String topic, int observers, boolean deleting, int line) {
@@ -218,7 +218,7 @@ final class ClusterListing {
               + " their ISRs is taken as down.");
     } else if (!withoutHeader.isEmpty()) {
       warnings.add(
-          new Reason.Text(
+          Warning.of(
               "The input gives no partition count for "
                   + some(withoutHeader)
                   + ", so partitions missing from it would go unnoticed."));

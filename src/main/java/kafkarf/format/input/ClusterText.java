@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.regex.Pattern;
 import kafkarf.app.DescribedCluster;
 import kafkarf.format.OwnFiles;
-import kafkarf.message.FlagHint;
 
 /** Reads a cluster from any text that shows one, telling the form by its content. */
 public final class ClusterText {
@@ -39,7 +38,7 @@ public final class ClusterText {
       if (text.contains("KafkaTopic") && text.matches("(?s).*\\bkind\\W{1,4}KafkaTopic.*")) {
         throw input.error(
             "a KafkaTopic resource declares a factor, and shows no assignment.",
-            FlagHint.Plain.PASS_TO_POLICY);
+            "Pass it to --policy, and the output of kafka-topics.sh --describe to --describe.");
       }
       if (text.contains(CURRENT) && current >= 0) {
         throw line.error("a second current assignment follows the first.", "Keep only the latest.");
@@ -71,7 +70,7 @@ public final class ClusterText {
     }
     if (input.indexOf("\"" + OwnFiles.SNAPSHOT_FORMAT + "\"", 0) >= 0
         && input.indexOf("\"format\"", 0) >= 0) {
-      throw input.error("this is a snapshot.", FlagHint.Plain.PASS_TO_SNAPSHOT);
+      throw input.error("this is a snapshot.", "Pass it to --snapshot.");
     }
     if (input.indexOf("\"isrs\"", 0) >= 0 || input.indexOf("\"originating_broker\"", 0) >= 0) {
       return JsonDocuments.readOnly(

@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 
 /** Text that somebody saved, decoded and cleaned, with the name to use for it in errors. */
 public final class Input {
@@ -157,20 +156,12 @@ public final class Input {
     return -1;
   }
 
-  InputException error(String problem, String cure) {
-    return new InputException(name + ": " + problem, cure);
-  }
-
-  public InputException error(String problem, Reason cure) {
+  public InputException error(String problem, String cure) {
     return new InputException(name + ": " + problem, cure);
   }
 
   public InputStream stream() {
     return new ByteArrayInputStream(text, 0, length);
-  }
-
-  InputException error(int line, String problem, Reason cure) {
-    return new InputException(name + ":" + line + ": " + problem, cure);
   }
 
   InputException error(int line, String problem, String cure) {

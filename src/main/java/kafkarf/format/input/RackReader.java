@@ -6,9 +6,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import kafkarf.message.FlagHint;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Disk;
@@ -19,7 +17,8 @@ import kafkarf.model.Disk;
  * also give each one an empty disk of some capacity.
  */
 public final class RackReader {
-  private static final Reason CURE = FlagHint.Plain.RACK_FORMS;
+  private static final String CURE =
+      "Give one broker to a line, as 1,rack-a or 1=rack-a; or inline, as --racks 1:a,2:b.";
   private static final Pattern API_VERSIONS =
       Pattern.compile("\\(id: (\\d{1,10}) rack: (.{0,300}?)(?: isFenced: (true|false))?\\) ->");
   private static final Pattern ENDPOINT =
@@ -62,7 +61,9 @@ public final class RackReader {
           throw new IllegalArgumentException(Words.quote(pair) + " has no rack");
         }
       } catch (IllegalArgumentException e) {
-        throw new InputException(new FlagHint.BadInlineRacks(String.valueOf(e.getMessage())));
+        throw new InputException(
+            "--racks: " + String.valueOf(e.getMessage()) + ".",
+            "Give one broker to a line, as 1,rack-a or 1=rack-a; or inline, as --racks 1:a,2:b.");
       }
     }
     return List.copyOf(reader.brokers.values());
@@ -71,7 +72,8 @@ public final class RackReader {
   public static Listing read(Input input) {
     if (input.indexOf("Partition: ", 0) >= 0 && input.indexOf("Replicas: ", 0) >= 0) {
       throw input.error(
-          "this is describe output, which names no racks.", FlagHint.Plain.PASS_TO_DESCRIBE);
+          "this is describe output, which names no racks.",
+          "Pass it to --describe, and a list of brokers to --racks.");
     }
     RackReader reader = new RackReader();
     RackTable table = new RackTable((id, rack, capacity) -> reader.add(id, rack, true, capacity));

@@ -16,12 +16,12 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.app.DescribedCluster;
 import kafkarf.format.input.RackReader;
-import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.LogDirs;
+import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +38,7 @@ public final class BrokerStates {
   /** Those that only receive copies, and so are in no ISR whether they are up or not. */
   private final Set<Integer> catchingUp = new TreeSet<>();
 
-  private final List<Reason> warnings = new ArrayList<>();
+  private final List<Warning> warnings = new ArrayList<>();
 
   public BrokerStates(ClusterState described) {
     Set<Integer> adding = new HashSet<>();
@@ -103,7 +103,7 @@ public final class BrokerStates {
 
   private void warnIfAny(List<Integer> ids, String sentence) {
     if (!ids.isEmpty()) {
-      warnings.add(new Reason.Text(sentence.formatted(Words.brokers(ids))));
+      warnings.add(Warning.of(sentence.formatted(Words.brokers(ids))));
     }
   }
 

@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 import kafkarf.format.FiguresJson;
 import kafkarf.format.Json;
 import kafkarf.format.input.Input;
-import kafkarf.message.Reason;
 import kafkarf.plan.Figures;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +49,7 @@ public record PlanSummary(
     } catch (IOException e) {
       throw manifest.error(
           "it is damaged: its figures cannot be read.",
-          new Reason.Text("Restore it from a copy. Only a report needs them."));
+          "Restore it from a copy. Only a report needs them.");
     }
   }
 

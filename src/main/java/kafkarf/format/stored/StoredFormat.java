@@ -21,9 +21,7 @@ import kafkarf.format.Json;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
 import kafkarf.format.input.JsonDocuments;
-import kafkarf.message.FlagHint;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.settings.Setting;
@@ -39,21 +37,19 @@ import org.jspecify.annotations.Nullable;
  * @param recovery what to do about a damaged file
  */
 public record StoredFormat<T>(
-    String name, List<Class<? extends Version<T>>> versions, Reason recovery) {
+    String name, List<Class<? extends Version<T>>> versions, String recovery) {
   public static final StoredFormat<PlanManifest> PLAN =
       new StoredFormat<>(
           "kafka-rf-plan",
           List.of(PlanV1.class, PlanV2.class),
-          new Reason.Text(
-              "It was left as it is. Restore it from a copy. Or pass reassignment.json to execute"
-                  + " to go on, or rollback.json to go back; run.json, if there is one, lists the"
-                  + " settings to put back by hand, and min-isr-changes.txt those to change."));
-  private static final Reason LOST_LOANS =
-      new Reason.Text(
-          "It was left as it is. It lists the throttles and min ISR settings to put back, so"
-              + " restore it from a copy if you can. Otherwise move it aside and run the command"
-              + " again; kafka-rf status and cleanup then go by the other records, and by what the"
-              + " plan found. A rollback or a cancel works meanwhile.");
+          "It was left as it is. Restore it from a copy. Or pass reassignment.json to execute"
+              + " to go on, or rollback.json to go back; run.json, if there is one, lists the"
+              + " settings to put back by hand, and min-isr-changes.txt those to change.");
+  private static final String LOST_LOANS =
+      "It was left as it is. It lists the throttles and min ISR settings to put back, so"
+          + " restore it from a copy if you can. Otherwise move it aside and run the command"
+          + " again; kafka-rf status and cleanup then go by the other records, and by what the"
+          + " plan found. A rollback or a cancel works meanwhile.";
 
   public static final StoredFormat<SavedRun> RUN =
       new StoredFormat<>("kafka-rf-run", List.of(RunV1.class, RunV2.class), LOST_LOANS);
@@ -62,16 +58,17 @@ public record StoredFormat<T>(
       new StoredFormat<>("kafka-rf-loans", List.of(LedgerV1.class), LOST_LOANS);
 
   /** The cure for a file that is not damaged, but newer than this release. */
-  public static final Reason UPGRADE =
-      new Reason.Text("Use the newer kafka-rf that wrote it. The file was left as it is.");
+  public static final String UPGRADE =
+      "Use the newer kafka-rf that wrote it. The file was left as it is.";
 
   public static final StoredFormat<Steering> STEERING =
-      new StoredFormat<>(
-          "kafka-rf-request", List.of(SteeringV1.class), new Reason.Text("Delete it."));
+      new StoredFormat<>("kafka-rf-request", List.of(SteeringV1.class), "Delete it.");
 
   public static final StoredFormat<ClusterState> SNAPSHOT =
       new StoredFormat<>(
-          OwnFiles.SNAPSHOT_FORMAT, List.of(SnapshotV1.class), FlagHint.Plain.TAKE_SNAPSHOT_AGAIN);
+          OwnFiles.SNAPSHOT_FORMAT,
+          List.of(SnapshotV1.class),
+          "Take it again with: kafka-rf snapshot --bootstrap-server HOST:PORT --out FILE");
 
   /**
    * The fields of one version of a format. They are plain values and records of that version's own,

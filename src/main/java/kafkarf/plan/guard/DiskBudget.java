@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.Disk;
 import org.jspecify.annotations.Nullable;
@@ -120,14 +121,16 @@ public final class DiskBudget {
         (broker, all) -> {
           for (Volume volume : all) {
             if (volume.room() < 0) {
-              Violation.Detail detail =
-                  new Violation.DiskTooFull(
-                      volume.disk.percentWith(volume.gain), volume.gain, maxPercent);
+              String detail =
+                  "would be %s%% full after gaining %s; the limit is %s%%"
+                      .formatted(
+                          Words.decimal(volume.disk.percentWith(volume.gain)),
+                          Words.bytes(volume.gain),
+                          maxPercent);
               found.add(
                   new Violation(
                       Guard.DISK,
-                      new Violation.Entity(
-                          all.size() == 1 ? "broker" : "a volume of broker", broker),
+                      "all.size() == 1 ? \"broker\" : \"a volume of broker " + broker,
                       detail));
             }
           }

@@ -4,27 +4,63 @@ import java.util.Locale;
 
 /** A reason to refuse a change, or not to call it done. */
 public enum Guard {
-  BELOW_MIN_ISR(true),
-  WRITE_OUTAGE(true),
-  DISK(true),
-  DRIFT(true),
-  OTHER_REASSIGNMENTS(true),
-  MANAGED_PLACEMENT(true),
-  LOWERED_MIN_ISR(true),
-  CHANGED_RATES(true),
-  CORDONED(true),
-  RACK_SPREAD(true),
-  UNCLEAN_ELECTION(true),
-  LOG_DIR(false),
-  MID_MOVE(false),
-  WRONG_CLUSTER(false),
-  TOPIC_RECREATED(false),
-  ALREADY_RUNNING(false),
-  NO_IN_SYNC_REPLICA(false);
+  BELOW_MIN_ISR(
+      true,
+      "Choose a higher replication factor, wait for the replicas to catch up, or lower"
+          + " min.insync.replicas in the same plan, with --set-min-isr or a policy's min-isr."),
+  WRITE_OUTAGE(
+      true,
+      "Pass --hold-min-isr to execute or rollback: it lowers the topic's setting while the copies"
+          + " run, and puts it back. Meanwhile every partition of the topic can acknowledge a write"
+          + " with that few copies."),
+  DISK(true, "Free or add space, plan again with --exclude-brokers, or raise --max-disk-percent."),
+  DRIFT(
+      true,
+      "The cluster has changed since the plan was made: plan again. When allowed, what has changed"
+          + " is skipped."),
+  OTHER_REASSIGNMENTS(true, "Wait for it to finish; kafka-reassign-partitions.sh --list shows it."),
+  MANAGED_PLACEMENT(
+      true,
+      "Change the topic's placement constraints instead, or leave it out with --exclude-topic."),
+  LOWERED_MIN_ISR(true, "Put it back with cleanup."),
+  CHANGED_RATES(true, "Put them back with cleanup."),
+  CORDONED(
+      true,
+      "Plan with --replace-brokers to move those replicas off it, or uncordon it by deleting its"
+          + " cordoned.log.dirs setting. Kafka 4.3.0 accepts such a list."),
+  RACK_SPREAD(
+      true,
+      "These lists were not made for the racks that the brokers have. Let plan choose them, from"
+          + " the live cluster."),
+  UNCLEAN_ELECTION(
+      true,
+      "If a leader went away during the copy, a half-copied replica would be elected, and records"
+          + " lost. Grant this user AlterConfigs on the topic, or have its"
+          + " unclean.leader.election.enable set to false for the change."),
+  LOG_DIR(
+      false,
+      "Replace that entry of log_dirs with \"any\". Only kafka-reassign-partitions.sh moves a"
+          + " replica between directories."),
+  MID_MOVE(
+      false,
+      "Its list is neither the old one nor the new, so no rollback can be written. Let the move"
+          + " finish or cancel it, and read the cluster again; or use --exclude-topic."),
+  WRONG_CLUSTER(
+      false,
+      "Check that this is the cluster that you mean. If it is, make a plan for it with"
+          + " --bootstrap-server."),
+  TOPIC_RECREATED(
+      false,
+      "Check that this is the right cluster. If it is, plan again for that topic. If the plan has"
+          + " other topics, --allow drift skips this one and finishes those."),
+  ALREADY_RUNNING(false, "Follow it with status --watch, or stop it with cancel or rollback."),
+  NO_IN_SYNC_REPLICA(false, "Wait until a replica that stays is in sync.");
 
   private final boolean liftable;
+  private final String cure;
 
-  Guard(boolean liftable) {
+  Guard(boolean liftable, String cure) {
+    this.cure = cure;
     this.liftable = liftable;
   }
 
@@ -36,5 +72,15 @@ public enum Guard {
   /** Its name in flags, findings and JSON: {@code below-min-isr}. */
   public String id() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** What to do about it, other than to lift it. */
+  public String cure() {
+    return cure;
+  }
+
+  /** The flag that gets past it; if none does, its name. */
+  public String flag() {
+    return this == WRITE_OUTAGE ? "--hold-min-isr" : (liftable ? "--allow " : "") + id();
   }
 }

@@ -1,8 +1,7 @@
 package kafkarf.plan.guard;
 
-import java.util.List;
 import java.util.function.ToIntFunction;
-import kafkarf.message.Reason;
+import kafkarf.message.Words;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Topic;
@@ -15,31 +14,21 @@ import org.jspecify.annotations.Nullable;
  * register after a crash.
  */
 public final class MinIsrGuard {
-  /** Why min ISR cannot be changed now. */
-  public sealed interface Obstacle extends Reason {}
-
-  public record NoLeader(PartitionId id) implements Obstacle {}
-
-  public record HasElr(PartitionId id, List<Integer> elr) implements Obstacle {}
-
-  public record AboutToDrop(PartitionId id) implements Obstacle {}
-
-  public record TooFewInSync(PartitionId id) implements Obstacle {}
-
   private MinIsrGuard() {}
 
   /** Why the topic's min ISR must not be changed now, whatever to; or null. */
-  public static @Nullable Obstacle obstacle(Topic topic) {
+  public static @Nullable String obstacle(Topic topic) {
     for (Partition partition : topic.partitions()) {
       if (!partition.hasLeader()) {
-        return new NoLeader(topic.idOf(partition));
+        return topic.idOf(partition) + " has no leader";
       }
       if (!partition.elr().isEmpty()) {
-        return new HasElr(topic.idOf(partition), partition.elr().toList());
+        return "%s has %s in its ELR"
+            .formatted(topic.idOf(partition), Words.brokers(partition.elr().toList()));
       }
       if (!partition.removing().isEmpty()
           && inSyncAfterMove(partition) < topic.settings().minIsr()) {
-        return new AboutToDrop(topic.idOf(partition));
+        return topic.idOf(partition) + " is about to drop replicas into its ELR";
       }
     }
     return null;
@@ -49,8 +38,8 @@ public final class MinIsrGuard {
    * The same for a lasting change to a value. Going up, that many have to be in sync everywhere;
    * or, where a rollback restores a min ISR that is above the factor, every replica.
    */
-  public static @Nullable Obstacle obstacleTo(Topic topic, int minIsr, boolean restoring) {
-    Obstacle unsafe = obstacle(topic);
+  public static @Nullable String obstacleTo(Topic topic, int minIsr, boolean restoring) {
+    String unsafe = obstacle(topic);
     if (unsafe != null || minIsr <= topic.settings().assumedMinIsr()) {
       return unsafe;
     }
@@ -58,12 +47,12 @@ public final class MinIsrGuard {
         .filter(
             p -> p.inSync().size() < (restoring ? Math.min(minIsr, p.replicas().size()) : minIsr))
         .findFirst()
-        .map(p -> new TooFewInSync(topic.idOf(p)))
+        .map(p -> MinIsrGuard.tooFewInSync(topic.idOf(p)))
         .orElse(null);
   }
 
   /** Why min ISR must not be changed, once a run has cleared the ELRs that it can. */
-  public static @Nullable Obstacle obstacleAfterCleanup(Topic topic) {
+  public static @Nullable String obstacleAfterCleanup(Topic topic) {
     return obstacle(afterCleanup(topic));
   }
 
@@ -96,5 +85,9 @@ public final class MinIsrGuard {
         && !partition.droppedInElr().isEmpty()
         && partition.inSync().size()
             >= topic.settings().effectiveMinIsr(topic.partitions().get(0).replicas().size());
+  }
+
+  public static String tooFewInSync(PartitionId id) {
+    return id + " has too few replicas in sync";
   }
 }

@@ -2,6 +2,7 @@ package kafkarf.plan.guard;
 
 import java.util.List;
 import java.util.function.IntPredicate;
+import kafkarf.message.Words;
 import kafkarf.model.LogDir;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
@@ -21,25 +22,39 @@ public final class PartitionGuards {
       Topic topic, Partition partition, Replicas target, List<Violation> found) {
     PartitionId id = topic.idOf(partition);
     if (topic.settings().managedPlacement()) {
-      found.add(new Violation(Guard.MANAGED_PLACEMENT, id, Violation.Plain.MANAGED_PLACEMENT));
+      found.add(
+          new Violation(
+              Guard.MANAGED_PLACEMENT,
+              id,
+              "is in a topic with observers or placement constraints"));
     }
     int minIsr = topic.settings().assumedMinIsr();
     int factor = partition.replicas().size();
     int added = target.size() - target.countIn(partition.replicas());
     int inSync = target.countIn(partition.inSync()) + (partition.hasLeader() ? added : 0);
     if (inSync == 0) {
-      found.add(new Violation(Guard.NO_IN_SYNC_REPLICA, id, new Violation.NoneInSync(target)));
+      found.add(
+          new Violation(
+              Guard.NO_IN_SYNC_REPLICA, id, "would have no in-sync replica on " + target));
     } else if (target.size() < factor && inSync < minIsr) {
-      Violation.Detail detail =
+      String detail =
           target.size() < minIsr
-              ? new Violation.TooFewReplicas(target.size(), minIsr)
-              : new Violation.TooFewInSync(inSync, minIsr);
+              ? "would be left with %s, but min.insync.replicas is %s"
+                  .formatted(Words.count(target.size(), "replica"), minIsr)
+              : "would be left with %s in sync, but min.insync.replicas is %s"
+                  .formatted(inSync, minIsr);
       found.add(new Violation(Guard.BELOW_MIN_ISR, id, detail));
     }
     // Kafka caps min ISR at the length of the replica list. Submitting a copy lengthens the list at
     // once, so a partition that relied on the cap refuses writes until the copy is in sync.
     if (added > 0 && factor < minIsr && topic.acceptsAcksAll(partition)) {
-      found.add(new Violation(Guard.WRITE_OUTAGE, id, new Violation.StopsWrites(factor, minIsr)));
+      found.add(
+          new Violation(
+              Guard.WRITE_OUTAGE,
+              id,
+              ("has %s and min.insync.replicas %s, so acks=all writes would fail, and"
+                      + " consumers see nothing new, until a new replica catches up")
+                  .formatted(Words.count(factor, "replica"), minIsr)));
     }
   }
 
@@ -53,12 +68,21 @@ public final class PartitionGuards {
     int inSync = source.countIn(partition.inSync());
     if (inSync == 0) {
       // The controller would refuse, or where unclean elections are allowed lose data.
-      found.add(new Violation(Guard.NO_IN_SYNC_REPLICA, id, new Violation.UncleanCancel(source)));
+      found.add(
+          new Violation(
+              Guard.NO_IN_SYNC_REPLICA,
+              id,
+              "has none of its old replicas %s in sync, so its move cannot be cancelled safely"
+                  .formatted(source)));
     } else if (inSync < partition.inSync().size()
         && inSync < topic.settings().effectiveMinIsr(source.size())) {
       int minIsr = topic.settings().assumedMinIsr();
       found.add(
-          new Violation(Guard.BELOW_MIN_ISR, id, new Violation.TooFewAfterCancel(inSync, minIsr)));
+          new Violation(
+              Guard.BELOW_MIN_ISR,
+              id,
+              "would be left with %s in sync by a cancel, but min.insync.replicas is %s"
+                  .formatted(inSync, minIsr)));
     }
   }
 
@@ -70,7 +94,11 @@ public final class PartitionGuards {
     Replicas named = target.filter(cordoned);
     if (!named.isEmpty()) {
       found.add(
-          new Violation(Guard.CORDONED, id, new Violation.NamesCordoned(target, named.toList())));
+          new Violation(
+              Guard.CORDONED,
+              id,
+              "would be on %s, and the controller refuses a list that names %s (cordoned)"
+                  .formatted(target, Words.brokers(named.toList()))));
     }
   }
 
@@ -84,31 +112,39 @@ public final class PartitionGuards {
           new Violation(
               Guard.LOG_DIR,
               replica.partition(),
-              new Violation.InOtherDir(replica.broker(), present, path)));
+              "is in %s on broker %s, and the file names %s"
+                  .formatted(present, replica.broker(), path)));
     } else if (present == null
         && !dirs.isEmpty()
         && dirs.stream().noneMatch(dir -> dir.takesReplicas() && dir.path().equals(path))) {
       found.add(
           new Violation(
-              Guard.LOG_DIR, replica.partition(), new Violation.NoSuchDir(replica.broker(), path)));
+              Guard.LOG_DIR,
+              replica.partition(),
+              ("is to be in %s on broker %s, which is not one of"
+                      + " its directories that take replicas")
+                  .formatted(path, replica.broker())));
     }
   }
 
   /** Describes a move in flight that is not part of the change being judged. */
   public static Violation foreignMove(PartitionId id, Replicas target) {
-    return new Violation(Guard.OTHER_REASSIGNMENTS, id, new Violation.ForeignMove(target));
+    return new Violation(
+        Guard.OTHER_REASSIGNMENTS, id, "is being reassigned to " + target + " by somebody else");
   }
 
   /** Describes a partition that is off its route, or gone. */
   public static Violation drift(PartitionId id, Route route, @Nullable Partition partition) {
     Replicas from = route.list(0);
     Replicas to = route.list(route.end());
-    Violation.Detail detail = new Violation.Missing(from, to);
+    String detail = "does not exist, but the plan takes it from %s to %s".formatted(from, to);
     if (partition != null) {
       detail =
           partition.moving()
-              ? new Violation.MovingElsewhere(partition.target(), from, to)
-              : new Violation.Elsewhere(partition.replicas(), from, to);
+              ? "is being moved to %s, but the plan takes it from %s to %s"
+                  .formatted(partition.target(), from, to)
+              : "is on %s, but the plan takes it from %s to %s"
+                  .formatted(partition.replicas(), from, to);
     }
     return new Violation(Guard.DRIFT, id, detail);
   }

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
+import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.Move;
@@ -34,7 +35,9 @@ public interface RackGuard {
                 new Violation(
                     Guard.RACK_SPREAD,
                     move.id(),
-                    new Violation.FewerRacks(move.from(), move.to(), before, after)));
+                    "would go from %s, on %s, to %s, on %s"
+                        .formatted(Words.count(before, "rack"), move.from(), after, move.to()),
+                    move));
           }
         }
         return found;
@@ -82,7 +85,8 @@ public interface RackGuard {
               new Violation(
                   Guard.RACK_SPREAD,
                   move.id(),
-                  new Violation.SharesARack(move.to(), rackOf(crowded.first(), live))));
+                  "would be on %s, with more replicas in rack %s than the cluster's racks call for"
+                      .formatted(move.to(), Words.quote(rackOf(crowded.first(), live)))));
         }
       }
       return found;

@@ -3,7 +3,6 @@ package kafkarf.plan.guard;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import kafkarf.message.Reason;
 import org.jspecify.annotations.Nullable;
 
 /** Guards refused a change before anything was touched. */
@@ -12,27 +11,25 @@ public final class RefusedException extends RuntimeException {
 
   private final transient List<Violation> violations;
 
-  private final transient Map<Guard, Reason> cures;
+  private final transient Map<Guard, String> cures;
 
   public RefusedException(List<Violation> violations) {
     this(violations, Map.of());
   }
 
   /** With cures that fit the case better than the guards' own. */
-  public RefusedException(List<Violation> violations, Map<Guard, Reason> cures) {
+  public RefusedException(List<Violation> violations, Map<Guard, String> cures) {
     super(violations.get(0).toString());
     this.cures = Map.copyOf(cures);
     this.violations = List.copyOf(violations);
   }
 
   /** The id is null for describe text. */
-  public static RefusedException wrongCluster(@Nullable String id, Violation.Detail detail) {
+  public static RefusedException wrongCluster(@Nullable String id, String detail) {
     return new RefusedException(
         List.of(
             new Violation(
-                Guard.WRONG_CLUSTER,
-                id == null ? Violation.Plain.THE_INPUT : new Violation.Entity("cluster", id),
-                detail)));
+                Guard.WRONG_CLUSTER, id == null ? "the input" : "cluster " + id, detail)));
   }
 
   /** Throws if any of the violations is not lifted. */
@@ -47,7 +44,7 @@ public final class RefusedException extends RuntimeException {
     return violations;
   }
 
-  public Map<Guard, Reason> cures() {
+  public Map<Guard, String> cures() {
     return cures;
   }
 }

@@ -1,91 +1,59 @@
 package kafkarf.plan.guard;
 
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import kafkarf.message.Reason;
-import kafkarf.model.PartitionId;
+import java.util.stream.Collectors;
+import kafkarf.message.Words;
+import kafkarf.model.Move;
 import kafkarf.model.Replicas;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One case of a guard firing.
  *
- * @param subject a {@link PartitionId}, an {@link Entity}, or the name of a plan folder
+ * @param subject a {@link PartitionId}, or words such as "broker 4"
+ * @param detail what is wrong with it, to follow its name
+ * @param move the move at fault, where a cure depends on it
  */
-public record Violation(Guard guard, Object subject, Detail detail) implements Reason {
-  /** A broker, topic or cluster. */
-  public record Entity(String type, Object name) implements Reason {}
+public record Violation(Guard guard, Object subject, String detail, @Nullable Move move) {
+  public static final String NONE_OF_THE_TOPICS =
+      "has none of the plan's topics, or only others of the same names";
+  public static final String ALLOWS_UNCLEAN =
+      "allows unclean elections, so losing a leader during a copy can lose records";
 
-  /** What is wrong with the subject. */
-  public sealed interface Detail extends Reason {}
-
-  /** Those that need no more said. */
-  public enum Plain implements Detail {
-    MANAGED_PLACEMENT,
-    ALREADY_RUNNING,
-    MIN_ISR_OUT_OF_SIGHT,
-    NONE_OF_THE_TOPICS,
-    THE_INPUT,
-    ALLOWS_UNCLEAN
+  public Violation(Guard guard, Object subject, String detail) {
+    this(guard, subject, detail, null);
   }
 
-  public record NoneInSync(Replicas target) implements Detail {}
-
-  public record TooFewReplicas(int replicas, int minIsr) implements Detail {}
-
-  public record TooFewInSync(int inSync, int minIsr) implements Detail {}
-
-  public record StopsWrites(int replicas, int minIsr) implements Detail {}
-
-  public record UncleanCancel(Replicas source) implements Detail {}
-
-  public record TooFewAfterCancel(int inSync, int minIsr) implements Detail {}
-
-  public record ForeignMove(Replicas target) implements Detail {}
-
-  public record InFlight(Replicas source, Replicas target) implements Detail {}
-
-  public record InFlightAt(InFlight move, String place) implements Detail {}
-
-  public record DiskTooFull(double percent, long gain, int limit) implements Detail {}
-
-  public record Missing(Replicas from, Replicas to) implements Detail {}
-
-  public record MovingElsewhere(Replicas target, Replicas from, Replicas to) implements Detail {}
-
-  public record Elsewhere(Replicas replicas, Replicas from, Replicas to) implements Detail {}
-
-  public record NamesCordoned(Replicas target, List<Integer> brokers) implements Detail {}
-
-  public record InOtherDir(int broker, String present, String named) implements Detail {}
-
-  public record NoSuchDir(int broker, String named) implements Detail {}
-
-  public record OtherMinIsr(int now, int from, int to) implements Detail {}
-
-  public record OtherCluster(String planned) implements Detail {}
-
-  public record NotAsPlanned(List<PartitionId> partitions) implements Detail {}
-
-  public record SharesARack(Replicas target, String rack) implements Detail {}
-
-  public record FewerRacks(Replicas from, Replicas to, int before, int after) implements Detail {}
-
-  public record KeepsUnclean(String message) implements Detail {}
-
-  public record HasLaggingCopy(int broker) implements Detail {}
-
-  public record OtherTopic(String id, String planned) implements Detail {}
+  public static String inFlight(Replicas source, Replicas target) {
+    return "has a reassignment in progress, from %s to %s".formatted(source, target);
+  }
 
   public boolean liftedBy(Set<Guard> allowed) {
     return guard.liftable() && allowed.contains(guard);
   }
 
   public static SortedMap<Guard, List<Violation>> byGuard(List<Violation> violations) {
-    return violations.stream().collect(groupingBy(Violation::guard, TreeMap::new, toList()));
+    return violations.stream()
+        .collect(groupingBy(Violation::guard, TreeMap::new, Collectors.toList()));
+  }
+
+  /** The first case, and how many more there are. */
+  public static String first(List<Violation> cases) {
+    return cases.get(0)
+        + (cases.size() > 1 ? ", and " + Words.number(cases.size() - 1) + " more" : "");
+  }
+
+  public static String heldBack(Guard guard, List<Violation> cases) {
+    return "Held back by %s: %s.".formatted(guard.id(), Violation.first(cases));
+  }
+
+  @Override
+  public String toString() {
+    return subject + " " + detail;
   }
 }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
+import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
@@ -21,14 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param bentForDisks whether evenness was given up so that the plan fits the disks
  */
 public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boolean bentForDisks) {
-
-  /** A partition cannot get enough replicas from the brokers that may receive them. */
-  public record TooFewReceivers(PartitionId id, int factor, Replicas replicas, Replicas receivers)
-      implements Reason {}
-
-  /** The same, once the replaced brokers are gone. */
-  public record TooFewLeft(PartitionId id, int factor, Replicas left, int lacking)
-      implements Reason {}
 
   /**
    * Places the topics, which must be in the cluster's order, not empty, and of partitions that have
@@ -71,7 +63,7 @@ public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boo
   private static void requireEnoughBrokers(
       Brokers brokers, List<TopicTargets> topics, PlacementRules rules) {
     List<Integer> receivers = brokers.ids(rules::mayReceive);
-    Reason worst = null;
+    InputException worst = null;
     int most = 0;
     for (TopicTargets t : topics) {
       for (int i = 0; i < t.sizes().size(); i++) {
@@ -83,13 +75,25 @@ public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boo
           most = lacking;
           worst =
               rules.replacedBrokers().isEmpty()
-                  ? new TooFewReceivers(id, size, staying, Replicas.of(receivers))
-                  : new TooFewLeft(id, size, staying.plus(Replicas.of(receivers)), lacking);
+                  ? new InputException(
+                      "%s cannot reach %s replicas: it is on %s, and new ones may go only to %s."
+                          .formatted(id, size, staying, Replicas.of(receivers)),
+                      "Name more brokers in --broker-list, or exclude or cordon fewer.")
+                  : new InputException(
+                      "%s needs %s, and only %s would be left for it."
+                          .formatted(
+                              id,
+                              Words.count(size, "broker"),
+                              staying.plus(Replicas.of(receivers))),
+                      ("Add %s, or name its topic with --topic and a lower"
+                              + " --replication-factor. Describe text does not show empty"
+                              + " brokers; declare them with --racks or --broker-list.")
+                          .formatted(Words.count(lacking, "broker")));
         }
       }
     }
     if (worst != null) {
-      throw new InputException(worst);
+      throw worst;
     }
   }
 

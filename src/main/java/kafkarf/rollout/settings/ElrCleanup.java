@@ -14,7 +14,6 @@ import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
-import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Timeouts;
 
@@ -73,14 +72,21 @@ public final class ElrCleanup {
         if (!MinIsrGuard.resubmittingClearsElr(topic, partition)
             || tries.getOrDefault(id, 0) == MOST_TRIES) {
           if (lastCheck && reported.add(id)) {
-            events.add(Event.Kind.NOTICE, id, Notice.Plain.ELR_NOT_CLEARED);
+            events.add(
+                Event.Kind.NOTICE,
+                id,
+                "a dropped replica is still in the ELR. Do not change the topic's"
+                    + " min.insync.replicas until it is out; see docs/safety.md");
           }
         } else if (movedAt.containsKey(id) || seen.now() - startedAt < Timeouts.QUIET) {
           pending = true;
         } else {
           tries.merge(id, 1, Integer::sum);
           lists.put(id, partition.replicas());
-          events.add(Event.Kind.NOTICE, id, Notice.Plain.CLEARING_ELR);
+          events.add(
+              Event.Kind.NOTICE,
+              id,
+              "submitting the same list again, to take dropped replicas out of the ELR");
         }
       }
     }

@@ -21,7 +21,6 @@ import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Failure;
-import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
@@ -130,7 +129,11 @@ public final class KnownLoans {
     Loan loan = loans.get(key);
     SettingValue now = current(key, seen);
     if (loan != null && seen.isUnregistered(key)) {
-      tell(new Notice.WrittenOff(key), key, null);
+      tell(
+          ("writing off the %s, which is gone. If that id is" + " ever used again, check its rates")
+              .formatted(key),
+          key,
+          null);
       loans.remove(key);
     } else if (loan != null
         && now != null
@@ -146,7 +149,7 @@ public final class KnownLoans {
     }
   }
 
-  void tell(Notice notice, SettingKey key, @Nullable String value) {
+  void tell(String notice, SettingKey key, @Nullable String value) {
     events.add(Event.Kind.SETTING, notice, about(key, value));
   }
 
@@ -246,7 +249,12 @@ public final class KnownLoans {
     if (inDoubt(key, seen.now())) {
       if (!doubtReported) {
         doubtReported = true;
-        tell(new Notice.WriteInDoubt(key), key, seen.setting(key).own());
+        tell(
+            ("a change of the %s was never answered, and can land"
+                    + " up to a minute late; watching for that")
+                .formatted(key),
+            key,
+            seen.setting(key).own());
       }
     } else if (loans.remove(key) != null) {
       writes.distrust(key, seen.now());

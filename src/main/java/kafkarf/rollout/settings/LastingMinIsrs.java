@@ -12,7 +12,6 @@ import kafkarf.model.Topic;
 import kafkarf.model.settings.Setting;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.model.settings.SettingValue;
-import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
@@ -63,7 +62,7 @@ public final class LastingMinIsrs {
     this.loans = loans;
     this.borrowing = borrowing;
     this.gate = gate;
-    topics.forEach(name -> unfinished.put(name, WaitReason.Plain.MIN_ISR_NOT_SET_YET));
+    topics.forEach(name -> unfinished.put(name, WaitReason.MIN_ISR_NOT_SET_YET));
   }
 
   public void observe(Observation seen) {
@@ -84,7 +83,7 @@ public final class LastingMinIsrs {
     boolean doubted = loan != null && loan.inDoubt(seen.now());
     if ((doubted && loan != null && loan.yielded())
         || (own == null && seen.settings().containsKey(key))) {
-      unfinished.put(name, WaitReason.Plain.MIN_ISR_NOT_SET_YET);
+      unfinished.put(name, WaitReason.MIN_ISR_NOT_SET_YET);
       inDoubt |= doubted;
       return;
     }
@@ -92,9 +91,9 @@ public final class LastingMinIsrs {
     steps.put(name, step);
     switch (step.state()) {
       case DONE -> unfinished.remove(name);
-      case DRIFTED -> unfinished.put(name, new WaitReason.Drifted(step.drift().detail()));
+      case DRIFTED -> unfinished.put(name, WaitReason.drifted(step.drift().detail()));
       case WAITING -> {
-        unfinished.putIfAbsent(name, WaitReason.Plain.MIN_ISR_NOT_SET_YET);
+        unfinished.putIfAbsent(name, WaitReason.MIN_ISR_NOT_SET_YET);
         inDoubt |= doubted;
       }
     }
@@ -115,11 +114,13 @@ public final class LastingMinIsrs {
     }
     awaited.add(name);
     WaitReason why = unfinished.get(name);
-    return new WaitReason.MinIsrFirst(
-        name,
-        why == null || why == WaitReason.Plain.MOVES_COME_FIRST
-            ? WaitReason.Plain.MIN_ISR_NOT_SET_YET
-            : why);
+    return new WaitReason(
+        "min.insync.replicas of %s has to be set first, and %s"
+            .formatted(
+                name,
+                why == null || why == WaitReason.MOVES_COME_FIRST
+                    ? WaitReason.MIN_ISR_NOT_SET_YET
+                    : why));
   }
 
   /** Proposes the changes that are due and safe. Call it once this step's holds are proposed. */
@@ -136,12 +137,12 @@ public final class LastingMinIsrs {
         requireNonNull(seen.topics().get(step.topic()))
             .withMinIsr(requireNonNull(step.now()).minIsr());
     if (!awaited.contains(step.topic()) && !hasMadeItsMoves(topic)) {
-      return WaitReason.Plain.MOVES_COME_FIRST;
+      return WaitReason.MOVES_COME_FIRST;
     }
     if (loans.of(step.key()) != null || loans.isUnsettled(step.key(), seen)) {
-      return WaitReason.Plain.MIN_ISR_ON_LOAN;
+      return new WaitReason("a hold on it has to end first");
     }
-    MinIsrGuard.Obstacle obstacle = step.obstacle(topic);
+    String obstacle = step.obstacle(topic);
     if (gate.isSafe(
         topic,
         step.value(),
@@ -151,8 +152,8 @@ public final class LastingMinIsrs {
       borrowing.setForGood(step, seen);
     }
     return obstacle == null
-        ? WaitReason.Plain.MIN_ISR_NOT_SET_YET
-        : new WaitReason.MinIsrBlocked(obstacle);
+        ? WaitReason.MIN_ISR_NOT_SET_YET
+        : new WaitReason("it cannot change while " + obstacle);
   }
 
   /** A topic that has none belongs to the last stage, and waits for the canary. */
@@ -180,9 +181,7 @@ public final class LastingMinIsrs {
   /** Whether some change needs only time, or the cluster to recover. */
   public boolean mayProceed() {
     return unfinished.values().stream()
-        .anyMatch(
-            why ->
-                why != WaitReason.Plain.MOVES_COME_FIRST && !(why instanceof WaitReason.Drifted));
+        .anyMatch(why -> why != WaitReason.MOVES_COME_FIRST && !why.isDrift());
   }
 
   /**

@@ -8,7 +8,6 @@ import kafkarf.model.Topic;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
-import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,7 @@ public final class MinIsrGate {
   private final Map<Drop, Long> recentDrops = new HashMap<>();
 
   /** By topic: why its change was last put off. */
-  private final Map<String, MinIsrGuard.Obstacle> obstacles = new HashMap<>();
+  private final Map<String, String> obstacles = new HashMap<>();
 
   public MinIsrGate(Events events, long now) {
     this.events = events;
@@ -61,23 +60,21 @@ public final class MinIsrGate {
     events.add(
         Event.Kind.SETTING,
         purpose == Purpose.PUT_BACK
-            ? new Notice.PuttingBack(topic.name(), next)
-            : new Notice.Holding(topic.name(), next),
+            ? "putting min.insync.replicas of %s back to %s".formatted(topic.name(), next)
+            : "holding min.insync.replicas of %s at %s".formatted(topic.name(), next),
         change);
     return true;
   }
 
   /** Whether there is no obstacle, and no reason to doubt the read that shows none. */
-  boolean isSafe(
-      Topic topic,
-      int next,
-      MinIsrGuard.@Nullable Obstacle obstacle,
-      Event.About change,
-      long now) {
+  boolean isSafe(Topic topic, int next, @Nullable String obstacle, Event.About change, long now) {
     String name = topic.name();
     if (obstacle != null) {
       if (!obstacle.equals(obstacles.put(name, obstacle))) {
-        events.add(Event.Kind.SETTING, new Notice.MinIsrWaits(name, obstacle), change);
+        events.add(
+            Event.Kind.SETTING,
+            "waiting to change min.insync.replicas of %s, because %s".formatted(name, obstacle),
+            change);
       }
       return false;
     }
@@ -101,8 +98,8 @@ public final class MinIsrGate {
     PUT_BACK
   }
 
-  private static MinIsrGuard.@Nullable Obstacle obstacle(Topic topic, int next, Purpose purpose) {
-    MinIsrGuard.Obstacle unsafe = MinIsrGuard.obstacle(topic);
+  private static @Nullable String obstacle(Topic topic, int next, Purpose purpose) {
+    String unsafe = MinIsrGuard.obstacle(topic);
     if (unsafe != null) {
       return unsafe;
     }
@@ -116,13 +113,13 @@ public final class MinIsrGate {
       // Once a hold lets a partition under min ISR take writes, it cannot end until that recovers.
       // Only copies are worth that.
       if (before ? !after : after && purpose == Purpose.HOLD_FOR_DROPS) {
-        return new MinIsrGuard.TooFewInSync(topic.idOf(partition));
+        return MinIsrGuard.tooFewInSync(topic.idOf(partition));
       }
     }
     return null;
   }
 
-  MinIsrGuard.@Nullable Obstacle lastObstacle(String topic) {
+  @Nullable String lastObstacle(String topic) {
     return obstacles.get(topic);
   }
 }

@@ -25,7 +25,6 @@ import kafkarf.model.settings.SettingKey;
 import kafkarf.model.settings.SettingValue;
 import kafkarf.model.settings.TopicSettings;
 import kafkarf.plan.guard.Guard;
-import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
@@ -357,7 +356,7 @@ public final class RequiredSettings {
     for (Setting setting : List.of(Setting.MIN_ISR, Setting.UNCLEAN_ELECTION)) {
       SettingKey key = new SettingKey(setting, run.id().topic());
       if (loans.own(key, seen) == null && seen.settings().containsKey(key)) {
-        return new WaitReason.SettingUnavailable(key);
+        return WaitReason.unavailable(key);
       }
     }
     for (Map.Entry<SettingKey, List<String>> need : needs(run, seen).entrySet()) {
@@ -367,23 +366,26 @@ public final class RequiredSettings {
       if (list == null
           && value == null
           && !(key.setting().isRate() && !seen.brokers().isUp(key.broker()))) {
-        return new WaitReason.SettingUnavailable(key);
+        return WaitReason.unavailable(key);
       }
       if (list != null && !list.containsAll(need.getValue())) {
-        return new WaitReason.ThrottleListFull(key);
+        return new WaitReason("the " + key + " is full");
       }
       if (key.setting() == Setting.UNCLEAN_ELECTION && value != null && value.isOn()) {
-        return new WaitReason.Guarded(Guard.UNCLEAN_ELECTION, Violation.Plain.ALLOWS_UNCLEAN);
+        return WaitReason.guarded(Guard.UNCLEAN_ELECTION, Violation.ALLOWS_UNCLEAN);
       }
       if (key.setting() == Setting.MIN_ISR
           && value != null
           && value.minIsr() > Move.harmlessMinIsr(run.from(), run.to())) {
-        MinIsrGuard.Obstacle obstacle = gate.lastObstacle(key.owner());
-        WaitReason.HoldFor holdFor =
-            run.copies() ? WaitReason.HoldFor.COPY : WaitReason.HoldFor.DROP;
+        String obstacle = gate.lastObstacle(key.owner());
+        String holdFor =
+            run.copies() ? "--no-hold-min-isr --allow write-outage" : "--no-hold-min-isr";
         return obstacle == null
-            ? new WaitReason.HoldNotInForce(key.owner(), holdFor)
-            : new WaitReason.HoldBlocked(key.owner(), obstacle, holdFor);
+            ? new WaitReason(
+                "min.insync.replicas of %s cannot be held now (%s)".formatted(key.owner(), holdFor))
+            : new WaitReason(
+                "min.insync.replicas of %s cannot be held, because %s (%s)"
+                    .formatted(key.owner(), obstacle, holdFor));
       }
     }
     return null;

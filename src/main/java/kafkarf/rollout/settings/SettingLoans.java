@@ -22,7 +22,6 @@ import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.MinIsrStep;
-import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +75,8 @@ public final class SettingLoans {
   void leaveToOthers(SettingKey key, String value) {
     known.put(key, new Loan(value, Set.of()));
     known.noteStanding(key, value);
-    known.tell(new Notice.RateKept(key, value), key, value);
+    known.tell(
+        "keeping the %s, %s, which another reassignment uses".formatted(key, value), key, value);
   }
 
   /**
@@ -125,7 +125,7 @@ public final class SettingLoans {
     boolean ours = loan != null && now.own() != null && loan.ours().contains(now.own());
     if (wanted != null) {
       if (now.own() == null && known.forgetSeeingOurs(key)) {
-        known.tell(new Notice.SettingRemoved(key), key, wanted);
+        known.tell("somebody removed the " + key + "; setting it again", key, wanted);
       }
       note(
           key, prior, Set.copyOf(List.of(wanted, ours ? requireNonNull(now.own()) : wanted)), seen);
@@ -148,7 +148,7 @@ public final class SettingLoans {
       if (!loan.inDoubt(seen.now())) {
         known.noteStanding(key, now);
         if (!loan.yielded()) {
-          known.tell(new Notice.SettingTakenOver(key, now), key, now);
+          known.tell("somebody set the %s to %s; theirs stands".formatted(key, now), key, now);
         }
       }
     } else if (loan != null
@@ -195,7 +195,8 @@ public final class SettingLoans {
         && leftOver.isEmpty()
         && !ours.isEmpty()
         && known.forgetSeeingOurs(key)) {
-      known.tell(new Notice.EntriesRemoved(key), key, next);
+      known.tell(
+          "somebody removed our entries from the " + key + "; setting them again", key, next);
     } else if (!leftOver.isEmpty()) {
       known.sawOurs(key);
     }
@@ -226,7 +227,10 @@ public final class SettingLoans {
       return;
     }
     if (ours) {
-      known.tell(new Notice.SettingOfRecreatedTopic(key, now.own()), key, now.own());
+      known.tell(
+          "the %s, which was recreated, is %s: check that this is meant".formatted(key, now.own()),
+          key,
+          now.own());
     }
     known.forget(key, seen);
   }
@@ -272,17 +276,18 @@ public final class SettingLoans {
         events.add(
             Event.Kind.SETTING,
             step.goal() == null
-                ? new Notice.MinIsrInherited(key.owner(), step.value())
-                : new Notice.MinIsrSet(key.owner(), step.value()),
+                ? "min.insync.replicas of %s is inherited again, and is %s"
+                    .formatted(key.owner(), step.value())
+                : "set min.insync.replicas of %s to %s".formatted(key.owner(), step.value()),
             new Event.About(key, step.goal(), step.start()));
         known.put(key, null);
       } else if (failure == null && closing.contains(key)) {
-        events.add(Event.Kind.RETURNED, new Notice.Returned(key), known.about(key, change.value()));
+        events.add(Event.Kind.RETURNED, "put back the " + key, known.about(key, change.value()));
         if (!known.inDoubt(key, now)) {
           known.put(key, null);
         }
       } else if (failure == null && opening.remove(key)) {
-        events.add(Event.Kind.BORROWED, new Notice.Borrowed(key), known.about(key, change.value()));
+        events.add(Event.Kind.BORROWED, "borrowed the " + key, known.about(key, change.value()));
       }
     }
     changes.clear();

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
@@ -22,7 +23,6 @@ import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
-import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +77,10 @@ public final class SharedLoans {
     Map<SettingKey, Loan> owed = Loan.owed(latest.loans());
     owed.keySet().retainAll(dead.keys());
     if (!owed.isEmpty()) {
-      events.add(Event.Kind.NOTICE, new Notice.TakingOverLoans(dead.name(), owed.size()));
+      events.add(
+          Event.Kind.NOTICE,
+          "taking over %s borrowed by %s, which nobody is running"
+              .formatted(Words.count(owed.size(), "setting"), dead.name()));
     }
     return dead.with(Set.of(), dead.moves());
   }

@@ -13,7 +13,6 @@ import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
-import kafkarf.rollout.state.Notice;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.WaitReason;
@@ -62,13 +61,13 @@ public final class UncleanElections {
   /** Why a move cannot be made safe at all, or null. */
   public @Nullable WaitReason objection(PartitionRun run) {
     Violation refusal = run.copies() ? refusals.get(run.id().topic()) : null;
-    return refusal == null ? null : new WaitReason.Guarded(refusal.guard(), refusal.detail());
+    return refusal == null ? null : WaitReason.guarded(refusal.guard(), refusal.detail());
   }
 
   /** Whether the setting may change now. The operator is told of the change or the wait. */
   boolean permits(Topic topic, boolean puttingBack, Event.About change) {
     if (!puttingBack) {
-      events.add(Event.Kind.SETTING, new Notice.UncleanOff(topic.name()), change);
+      events.add(Event.Kind.SETTING, "turning unclean elections off for " + topic.name(), change);
       return true;
     }
     List<ReplicaId> lagging =
@@ -77,7 +76,9 @@ public final class UncleanElections {
     if (first != null && !first.equals(awaited.put(topic.name(), first))) {
       events.add(
           Event.Kind.SETTING,
-          new Notice.UncleanStaysOff(first.partition(), first.broker()),
+          ("unclean elections stay off until the new replica of"
+                  + " %s on broker %s is in sync, or dropped")
+              .formatted(first.partition(), first.broker()),
           change);
     }
     return first == null;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import kafkarf.message.Words;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
@@ -189,8 +190,8 @@ public final class Baseline {
         ? null
         : new Violation(
             Guard.WRONG_CLUSTER,
-            new Violation.Entity("cluster", seen.clusterId()),
-            new Violation.OtherCluster(clusterId));
+            "cluster " + seen.clusterId(),
+            "is not cluster " + clusterId + ", which this plan is for");
   }
 
   public void requireSameCluster(Observation seen) {
@@ -199,7 +200,7 @@ public final class Baseline {
       throw new RefusedException(List.of(wrong));
     }
     if (!identified && plan.isAbsentFrom(seen.topics()::get)) {
-      throw RefusedException.wrongCluster(seen.clusterId(), Violation.Plain.NONE_OF_THE_TOPICS);
+      throw RefusedException.wrongCluster(seen.clusterId(), Violation.NONE_OF_THE_TOPICS);
     }
   }
 
@@ -218,7 +219,10 @@ public final class Baseline {
               }
             });
     if (!elsewhere.isEmpty()) {
-      throw RefusedException.wrongCluster(seen.clusterId(), new Violation.NotAsPlanned(elsewhere));
+      throw RefusedException.wrongCluster(
+          seen.clusterId(),
+          "does not have %s as the plan does, and no id shows that it is the plan's cluster"
+              .formatted(Words.some(elsewhere)));
     }
   }
 
@@ -227,10 +231,10 @@ public final class Baseline {
     if (stamp == null || stamp.fits(topic)) {
       return null;
     }
-    Violation.Detail detail =
-        new Violation.OtherTopic(requireNonNull(topic.id()), requireNonNull(stamp.id()));
-    return new Violation(
-        Guard.TOPIC_RECREATED, new Violation.Entity("topic", topic.name()), detail);
+    String detail =
+        "has the id %s, but the plan is for one with the id %s"
+            .formatted(requireNonNull(topic.id()), requireNonNull(stamp.id()));
+    return new Violation(Guard.TOPIC_RECREATED, "topic " + topic.name(), detail);
   }
 
   /**

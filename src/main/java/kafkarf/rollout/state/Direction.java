@@ -2,6 +2,7 @@ package kafkarf.rollout.state;
 
 import java.util.Map;
 import java.util.Set;
+import kafkarf.message.Words;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -194,8 +195,12 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
       return null;
     }
     return isBack()
-        ? new WaitReason.RestoredReplicaLags(lagging.toList())
-        : new WaitReason.NewReplicaLags(lagging.toList());
+        ? new WaitReason(
+            "its restored replica on %s is not in sync".formatted(Words.brokers(lagging.toList())),
+            WaitReason.Kind.LAGGING)
+        : new WaitReason(
+            "its new replica on " + Words.brokers(lagging.toList()) + " is not in sync",
+            WaitReason.Kind.LAGGING);
   }
 
   /** Whether its moves wait for partitions outside the plan. Nothing outside stops a rollback. */

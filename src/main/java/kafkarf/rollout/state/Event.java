@@ -1,7 +1,6 @@
 package kafkarf.rollout.state;
 
 import java.util.List;
-import kafkarf.message.Reason;
 import kafkarf.model.PartitionId;
 import kafkarf.model.settings.SettingKey;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * any.
  */
 public record Event(
-    Kind kind, List<PartitionId> partitions, @Nullable Reason message, @Nullable About about) {
+    Kind kind, List<PartitionId> partitions, @Nullable String message, @Nullable About about) {
   /**
    * The setting that an event is about. A value that is null is unset.
    *
@@ -35,7 +34,7 @@ public record Event(
     NOTICE
   }
 
-  public static Event of(Kind kind, @Nullable Reason message) {
+  public static Event of(Kind kind, @Nullable String message) {
     return new Event(kind, List.of(), message, null);
   }
 }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import kafkarf.message.Reason;
 import kafkarf.model.PartitionId;
 import org.jspecify.annotations.Nullable;
 
@@ -12,15 +11,15 @@ import org.jspecify.annotations.Nullable;
 public final class Events {
   private final Map<Event, List<PartitionId>> pending = new LinkedHashMap<>();
 
-  public void add(Event.Kind kind, Reason message) {
+  public void add(Event.Kind kind, String message) {
     pending.putIfAbsent(Event.of(kind, message), new ArrayList<>());
   }
 
-  public void add(Event.Kind kind, PartitionId id, @Nullable Reason message) {
+  public void add(Event.Kind kind, PartitionId id, @Nullable String message) {
     pending.computeIfAbsent(Event.of(kind, message), event -> new ArrayList<>()).add(id);
   }
 
-  public void add(Event.Kind kind, Reason message, Event.About setting) {
+  public void add(Event.Kind kind, String message, Event.About setting) {
     pending.putIfAbsent(new Event(kind, List.of(), message, setting), new ArrayList<>());
   }
 

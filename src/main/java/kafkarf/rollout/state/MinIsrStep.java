@@ -79,7 +79,7 @@ public record MinIsrStep(
   }
 
   /** What keeps it from being made now, the plan's own moves apart; or null. */
-  public MinIsrGuard.@Nullable Obstacle obstacle(Topic own) {
+  public @Nullable String obstacle(Topic own) {
     return MinIsrGuard.obstacleTo(own, value(), back);
   }
 
@@ -87,10 +87,12 @@ public record MinIsrStep(
   public Violation drift() {
     return new Violation(
         Guard.DRIFT,
-        new Violation.Entity("topic", topic),
+        "topic " + topic,
         now == null
-            ? Violation.Plain.MIN_ISR_OUT_OF_SIGHT
-            : new Violation.OtherMinIsr(
-                now.minIsr(), new SettingValue(start, now.inherited()).minIsr(), value()));
+            ? "is gone or recreated, or its settings cannot be read"
+            : ("has been given min.insync.replicas %s by somebody"
+                    + " else, but the plan takes it from %s to %s")
+                .formatted(
+                    now.minIsr(), new SettingValue(start, now.inherited()).minIsr(), value()));
   }
 }

@@ -1,5 +1,7 @@
 package kafkarf.rollout.state;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.EnumMap;
 import java.util.Map;
 import kafkarf.model.Move;
@@ -160,16 +162,16 @@ public final class PartitionRun {
     waitingSince = null;
     enter(State.IN_FLIGHT);
     if (confirmed) {
-      owner.events().add(Event.Kind.STARTED, id, stage == 0 ? null : new Notice.InStage(stage));
+      owner.events().add(Event.Kind.STARTED, id, stage == 0 ? null : "stage " + stage);
     }
   }
 
   /** The controller refused its move. */
   public void moveRejected(String message) {
     if (++rejections < MOST_REJECTIONS) {
-      becomeHeld(new WaitReason.Refused(message));
+      becomeHeld(new WaitReason("the controller refused: " + message));
     } else {
-      becomeSkipped(new WaitReason.KeepsRefusing(message));
+      becomeSkipped(new WaitReason("the controller keeps refusing: " + message));
     }
   }
 
@@ -226,7 +228,7 @@ public final class PartitionRun {
    */
   public void explain(Event.Kind kind, @Nullable WaitReason why) {
     if (why != null && !why.equals(reason)) {
-      owner.events().add(kind, id, why);
+      owner.events().add(kind, id, why.text());
     }
     reason = why;
   }
@@ -306,8 +308,7 @@ public final class PartitionRun {
   /** Whether it is held for a lagging copy, and now has every replica in sync. */
   public boolean hasCaughtUp(@Nullable Partition now) {
     return state == State.HELD
-        && (reason instanceof WaitReason.NewReplicaLags
-            || reason instanceof WaitReason.RestoredReplicaLags)
+        && requireNonNull(reason).kind() == WaitReason.Kind.LAGGING
         && now != null
         && now.inSync().containsAll(now.replicas());
   }

@@ -102,7 +102,9 @@ public final class RunState {
       if (round >= 0 && !runs.isEmpty()) {
         events.add(
             Event.Kind.STAGE,
-            round == Stage.CANARY_ROUND ? Notice.Plain.CANARY_DONE : new Notice.RoundDone(round));
+            round == Stage.CANARY_ROUND
+                ? "the canary is done; going on"
+                : "round " + round + " is done; going on");
       }
       round = next;
       runs.forEach(scheduler::add);
@@ -117,7 +119,7 @@ public final class RunState {
 
   public void addDegraded(Stall stall) {
     if (!stall.equals(degraded.put(stall.id(), stall))) {
-      events.add(Event.Kind.STALLED, stall.id(), stall.reason());
+      events.add(Event.Kind.STALLED, stall.id(), stall.reason().text());
     }
   }
 

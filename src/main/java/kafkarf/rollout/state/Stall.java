@@ -1,7 +1,6 @@
 package kafkarf.rollout.state;
 
 import java.util.Set;
-import kafkarf.message.Reason;
 import kafkarf.model.Brokers;
 import kafkarf.model.Disk;
 import kafkarf.model.LogDirs;
@@ -29,19 +28,29 @@ public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need
   }
 
   /** The names appear in JSON output. */
-  public enum Cause implements Reason {
-    BROKER_DOWN,
-    NO_LEADER,
-    OLD_REPLICA_OUT_OF_SYNC,
-    DISK_FULL,
-    OUTGROWS_THROTTLE,
-    BROKER_UNRESPONSIVE,
-    OUTGROWS_THEIR_RATE,
-    NOT_CATCHING_UP
+  public enum Cause {
+    BROKER_DOWN("broker %s is down"),
+    BROKER_UNRESPONSIVE("broker %s is listed as up, but does not answer"),
+    NO_LEADER("there is no leader"),
+    OLD_REPLICA_OUT_OF_SYNC("the old replica on broker %s is out of sync"),
+    DISK_FULL("the disk of broker %s is full or has failed"),
+    OUTGROWS_THROTTLE("writes outrun the throttle of broker %s"),
+    OUTGROWS_THEIR_RATE("writes outrun a rate that somebody else has set on broker %s"),
+    NOT_CATCHING_UP("the new replica on broker %s is not catching up");
+
+    private final String words;
+
+    Cause(String words) {
+      this.words = words;
+    }
+
+    public WaitReason on(int broker) {
+      return new WaitReason(words.formatted(broker));
+    }
   }
 
   public WaitReason reason() {
-    return new WaitReason.Stalled(cause, cause == Cause.NO_LEADER ? Partition.NO_LEADER : broker);
+    return cause.on(broker);
   }
 
   /**

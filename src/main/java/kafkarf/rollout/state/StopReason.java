@@ -1,47 +1,40 @@
 package kafkarf.rollout.state;
 
-import java.util.List;
-import kafkarf.message.Reason;
-import kafkarf.model.PartitionId;
-import kafkarf.model.settings.SettingKey;
+/** Why a plan is not done, or a run has ended before it was. */
+public record StopReason(String text, ExitCause cause) {
+  public static final StopReason INTERRUPTED = new StopReason("interrupted", ExitCause.INTERRUPTED);
+  public static final StopReason TAKEN_OVER =
+      new StopReason("another kafka-rf is taking over, to cancel or roll back", ExitCause.STOPPED);
+  public static final StopReason ROLLING_BACK =
+      new StopReason("another kafka-rf is taking over, to roll back", ExitCause.ROLLED_BACK);
+  public static final StopReason LEFTOVERS =
+      new StopReason(
+          "some settings are not as the plan found them, and no record accounts for that");
+  public static final StopReason RECORD_DAMAGED =
+      new StopReason("a record is damaged, so it cannot be told whether every setting is back");
+  public static final StopReason TIME_UP =
+      new StopReason("the time given by --stop-after is up", ExitCause.STOPPED);
+  public static final StopReason NO_TIME_LEFT =
+      new StopReason("the rest does not fit before --finish-by", ExitCause.STOPPED);
+  public static final StopReason PAUSED = new StopReason("paused", ExitCause.STOPPED);
+  public static final StopReason ADJUSTED =
+      new StopReason("only the limits were adjusted", ExitCause.STOPPED);
+  public static final StopReason SKIPPED = new StopReason("some partitions were skipped");
+  public static final StopReason DEGRADED =
+      new StopReason("the replica lists are in place, but not every replica is alive and in sync");
+  public static final StopReason UNPLANNED =
+      new StopReason("every planned move is made, but the plan does not cover every partition");
+  public static final StopReason SETTINGS_OWED =
+      new StopReason("a broker is down, so its settings cannot be put back yet");
+  public static final StopReason MIN_ISR_LEFT =
+      new StopReason("min.insync.replicas is not set for every topic");
 
-/** Why a run ended before everything was done and put back. */
-public sealed interface StopReason extends Reason {
-  /** Those that need no detail. */
-  enum Plain implements StopReason {
-    INTERRUPTED,
-    TAKEN_OVER,
-    ROLLING_BACK,
-    TIME_UP,
-    NO_TIME_LEFT,
-    PAUSED,
-    ADJUSTED,
-    SKIPPED,
-    DEGRADED,
-    UNPLANNED,
-    SETTINGS_OWED,
-    MIN_ISR_LEFT,
-    LEFTOVERS,
-    RECORD_DAMAGED
+  public StopReason(String text) {
+    this(text, ExitCause.STUCK);
   }
 
-  record StageDone(int stage) implements StopReason {}
-
-  record StaysUndone(List<String> topics) implements StopReason {}
-
-  /** Settings stay borrowed for the copies of a plan that nobody is running. */
-  record LeftInFlight(String plan) implements StopReason {}
-
-  record Stuck(long seconds) implements StopReason {}
-
-  record UndoneByOthers(PartitionId id) implements StopReason {}
-
-  /** The cluster cannot be read, or is another one. */
-  record ClusterLost(Reason problem) implements StopReason {}
-
-  record CannotChange(SettingKey key, String message) implements StopReason {}
-
-  record CannotCancel(PartitionId id, String message) implements StopReason {}
-
-  record CannotReassign(PartitionId id, String message) implements StopReason {}
+  @Override
+  public String toString() {
+    return text;
+  }
 }

@@ -1,65 +1,48 @@
 package kafkarf.rollout.state;
 
-import java.util.List;
-import kafkarf.message.Reason;
-import kafkarf.model.PartitionId;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.guard.Guard;
-import kafkarf.plan.guard.MinIsrGuard;
-import kafkarf.plan.guard.Violation;
 
 /**
- * Why a partition is held, stalled or skipped. None names that partition, so that equal reasons of
- * many partitions make one event.
+ * Why a partition is blocked, stalled or skipped. It does not name the partition, so that equal
+ * reasons of many make one event.
  */
-public sealed interface WaitReason extends Reason {
-  /** Those that need no detail. */
-  enum Plain implements WaitReason {
-    TOPIC_RECREATED,
-    SETTINGS_UNREADABLE,
-    OTHER_REASSIGNMENT,
-    WOULD_LAND_LATE,
-    MOVES_COME_FIRST,
-    MIN_ISR_NOT_SET_YET,
-    MIN_ISR_ON_LOAN
+public record WaitReason(String text, Kind kind) {
+  public static final WaitReason WOULD_LAND_LATE =
+      new WaitReason("its copy would not land in time (--finish-by)");
+  public static final WaitReason MOVES_COME_FIRST =
+      new WaitReason("it changes once the moves before it are made");
+  public static final WaitReason MIN_ISR_NOT_SET_YET = new WaitReason("it is not in force yet");
+
+  /** The reasons that a run treats differently. */
+  public enum Kind {
+    LAGGING,
+    DRIFTED,
+    OTHER
   }
 
-  record Stalled(Stall.Cause cause, int broker) implements WaitReason {}
-
-  record Drifted(Violation.Detail detail) implements WaitReason {}
-
-  record Guarded(Guard guard, Violation.Detail detail) implements WaitReason {}
-
-  record NewReplicaLags(List<Integer> brokers) implements WaitReason {}
-
-  record RestoredReplicaLags(List<Integer> brokers) implements WaitReason {}
-
-  record NeighbourUnderMinIsr(PartitionId neighbour, int broker) implements WaitReason {}
-
-  record DiskTooFull(int broker, int percent) implements WaitReason {}
-
-  record SettingUnavailable(SettingKey key) implements WaitReason {}
-
-  record ThrottleListFull(SettingKey key) implements WaitReason {}
-
-  record HoldBlocked(String topic, MinIsrGuard.Obstacle obstacle, HoldFor holdFor)
-      implements WaitReason {}
-
-  record HoldNotInForce(String topic, HoldFor holdFor) implements WaitReason {}
-
-  record MinIsrFirst(String topic, WaitReason why) implements WaitReason {}
-
-  record MinIsrBlocked(MinIsrGuard.Obstacle obstacle) implements WaitReason {}
-
-  /** What needs a hold. */
-  enum HoldFor implements Reason {
-    COPY,
-    DROP
+  public WaitReason(String text) {
+    this(text, Kind.OTHER);
   }
 
-  record DirectoryRefused(int broker, String message) implements WaitReason {}
+  public static WaitReason drifted(String detail) {
+    return new WaitReason(detail + " (drift)", Kind.DRIFTED);
+  }
 
-  record Refused(String message) implements WaitReason {}
+  public static WaitReason guarded(Guard guard, String detail) {
+    return new WaitReason("it " + detail + " (" + guard.flag() + ")");
+  }
 
-  record KeepsRefusing(String message) implements WaitReason {}
+  public static WaitReason unavailable(SettingKey key) {
+    return new WaitReason("the " + key + " cannot be read or set");
+  }
+
+  public boolean isDrift() {
+    return kind == Kind.DRIFTED;
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
 }

@@ -112,9 +112,9 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
     Transfer transfer = transfer(run);
     Link link = quotas.outgrownBy(transfer);
     if (link != null) {
-      return new WaitReason.Stalled(quotas.causeOn(link), link.broker());
+      return quotas.causeOn(link).on(link.broker());
     }
-    return landsInTime(transfer, new LinkLoads()) ? null : WaitReason.Plain.WOULD_LAND_LATE;
+    return landsInTime(transfer, new LinkLoads()) ? null : WaitReason.WOULD_LAND_LATE;
   }
 
   private boolean landsInTime(Transfer transfer, LinkLoads beside) {

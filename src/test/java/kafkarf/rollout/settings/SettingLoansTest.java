@@ -13,7 +13,6 @@ import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Failure;
-import kafkarf.rollout.state.Notice;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -94,7 +93,7 @@ class SettingLoansTest {
     assertThat(events.drain())
         .filteredOn(event -> event.kind() == Event.Kind.SETTING)
         .map(Event::message)
-        .containsExactly(new Notice.SettingTakenOver(RATE, "9"));
+        .containsExactly("somebody set the " + RATE + " to 9; theirs stands");
     assertThat(rate("9", null)).isEmpty();
   }
 

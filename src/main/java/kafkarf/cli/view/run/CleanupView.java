@@ -9,7 +9,6 @@ import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.Table;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.guard.Guard;
@@ -131,7 +130,7 @@ public record CleanupView(Terminal terminal, boolean json, Advice advice) {
             terminal.wrap(
                 result.isComplete()
                     ? "Cleaned up." + report.borrowing()
-                    : "Not finished: " + Wording.of(result.why()) + ".",
+                    : "Not finished: " + result.why() + ".",
                 ""));
     lines.addAll(report.leftovers().lines());
     CommandText again = advice.cleanup().allowing(allowed);
@@ -142,7 +141,7 @@ public record CleanupView(Terminal terminal, boolean json, Advice advice) {
         "If those rates are meant:",
         again.allowing(Set.of(Guard.CHANGED_RATES)));
     List<Integer> down =
-        result.why() == StopReason.Plain.SETTINGS_OWED
+        result.why() == StopReason.SETTINGS_OWED
             ? brokersOf(result.borrowed().keySet())
             : preview.unread();
     next.rowIf(!down.isEmpty(), "If gone for good:", again.brokers("--forget-brokers", down));

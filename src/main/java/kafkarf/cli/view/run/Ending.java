@@ -1,6 +1,6 @@
 package kafkarf.cli.view.run;
 
-import kafkarf.app.ExitCause;
+import kafkarf.rollout.state.ExitCause;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,7 +2,7 @@ package kafkarf.cli.view.run;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
-import kafkarf.cli.view.Wording;
+import java.util.Objects;
 import kafkarf.model.PartitionId;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.rollout.state.Event;
@@ -22,7 +22,7 @@ record EventJson(
       @Nullable Integer broker, String setting, @Nullable String value, @Nullable String prior) {}
 
   static EventJson of(Event event) {
-    String message = Wording.of(event.message());
+    String message = Objects.toString(event.message(), "");
     Event.About about = event.about();
     if (about == null) {
       List<String> topics = event.partitions().stream().map(PartitionId::topic).distinct().toList();

@@ -12,7 +12,6 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.settings.Setting;
@@ -76,12 +75,12 @@ record LeftoversView(
   }
 
   private List<String> clearing(List<SettingKey> throttles) {
-    return Wording.all(advice.connection().deleting(throttles));
+    return Words.all(advice.connection().deleting(throttles));
   }
 
   /** After a rollback there are none: they could not tell the new partitions from others. */
   private List<String> plans() {
-    return direction.isBack() ? List.of() : Wording.all(advice.plansFor(unplanned));
+    return direction.isBack() ? List.of() : Words.all(advice.plansFor(unplanned));
   }
 
   List<String> lines() {

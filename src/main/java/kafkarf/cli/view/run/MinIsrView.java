@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import kafkarf.cli.view.Wording;
 import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +46,7 @@ final class MinIsrView {
     new TreeMap<>(byTopic)
         .forEach(
             (topic, what) ->
-                alike.computeIfAbsent(Wording.of(what), key -> new ArrayList<>()).add(topic));
+                alike.computeIfAbsent(what.toString(), key -> new ArrayList<>()).add(topic));
     return alike.entrySet().stream()
         .map(each -> "min.insync.replicas of " + some(each.getValue()) + ": " + each.getKey())
         .toList();
@@ -59,7 +58,16 @@ final class MinIsrView {
       case DONE -> goal + ", in force";
       case WAITING ->
           requireNonNullElse(requireNonNull(step.now()).effective(), "unknown") + " -> " + goal;
-      case DRIFTED -> Wording.of(new WaitReason.Drifted(step.drift().detail()));
+      case DRIFTED -> WaitReason.drifted(step.drift().detail()).text();
     };
+  }
+
+  static String cannotChange(String topic, String obstacle) {
+    return "min.insync.replicas of %s cannot be changed now, because %s."
+        .formatted(topic, obstacle);
+  }
+
+  static String cannotHold(String topic, String obstacle) {
+    return "min.insync.replicas of %s cannot be held, because %s.".formatted(topic, obstacle);
   }
 }

@@ -4,10 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import kafkarf.app.Recovery;
-import kafkarf.app.RunNote;
 import kafkarf.cli.view.Advice;
-import kafkarf.cli.view.Wording;
-import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.model.settings.Setting;
 import kafkarf.plan.guard.Guard;
@@ -52,7 +49,7 @@ record RecoveryView(Advice advice, Recovery recovery) {
   }
 
   List<String> plans() {
-    return Wording.all(recovery.plans().stream().map(advice::planFor).toList());
+    return Words.all(recovery.plans().stream().map(advice::planFor).toList());
   }
 
   private List<String> commands() {
@@ -69,24 +66,37 @@ record RecoveryView(Advice advice, Recovery recovery) {
   }
 
   private List<String> notes() {
-    List<Reason> notes = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
     if (recovery.lacking() > 0) {
-      notes.add(new RunNote.AddBrokersFirst(recovery.lacking()));
+      notes.add(
+          "Too few brokers are left for that: add %s before you plan."
+              .formatted(Words.count(recovery.lacking(), "broker")));
     }
     if (recovery.cancel() != null && !writtenOff().isEmpty()) {
-      notes.add(new RunNote.CancelFallsShort(writtenOff()));
+      notes.add(
+          ("The cancel exits 4 if a setting cannot be put back"
+                  + " without %s. The cleanup sees to that.")
+              .formatted(Words.brokers(writtenOff())));
     }
     if (!recovery.leaderless().isEmpty()) {
-      notes.add(new RunNote.BeyondRecovery(recovery.leaderless()));
+      notes.add(
+          ("They leave out what has no leader: %s. A min ISR that is held"
+                  + " on such a topic stays held, and each run exits 4, until it"
+                  + " has one. docs/dead-broker.md says how.")
+              .formatted(Words.some(recovery.leaderless())));
     }
     obstacles()
         .forEach(
             (guard, cases) ->
                 notes.add(
                     guard.liftable()
-                        ? new RunNote.CancelCosts(cases)
-                        : new RunNote.CannotCancel(cases)));
-    return Wording.all(notes);
+                        ? ("The cancel has a price: %s. Those partitions refuse"
+                                + " acks=all writes until they are copied again.")
+                            .formatted(Violation.first(cases))
+                        : ("But %s. Let such moves land first;"
+                                + " docs/dead-broker.md says what to do if they cannot.")
+                            .formatted(Violation.first(cases))));
+    return notes;
   }
 
   private Map<Guard, List<Violation>> obstacles() {

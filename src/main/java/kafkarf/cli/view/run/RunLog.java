@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.cli.view.Metrics;
-import kafkarf.cli.view.Wording;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.stored.JournalLineV1;
 import kafkarf.message.ExplainedException;
@@ -150,7 +149,7 @@ public final class RunLog {
             RunResult.Outcome.FAILED,
             exit,
             failure instanceof ExplainedException explained
-                ? Wording.of(explained.problem())
+                ? explained.problem()
                 : failure.getClass().getSimpleName()));
     (progress == null ? metrics.asBefore() : metrics.ofPlan(false, progress, borrowed)).write(exit);
   }

@@ -17,7 +17,6 @@ import kafkarf.app.Operator;
 import kafkarf.cli.view.ForecastView;
 import kafkarf.cli.view.Table;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.Move;
 import kafkarf.model.SurvivalLoss;
@@ -99,14 +98,14 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
   }
 
   private static List<String> warnings(Preflight run) {
-    List<Object> warnings = new ArrayList<>();
-    List<Object> heldBack = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
+    List<String> heldBack = new ArrayList<>();
     for (var cases : Violation.byGuard(run.violations()).values()) {
       Guard guard = cases.get(0).guard();
       if (cases.get(0).liftedBy(run.options().allowed())) {
-        warnings.add(new Warning.AllowedPast(guard, cases));
+        warnings.add(Warning.allowedPast(guard, cases).text());
       } else {
-        heldBack.add(new Warning.HeldBack(guard, cases));
+        heldBack.add(Violation.heldBack(guard, cases));
       }
     }
     warnings.addAll(heldBack);
@@ -115,24 +114,29 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
     run.blockedHolds()
         .forEach(
             (topic, obstacle) ->
-                warnings.add(
-                    "Has to wait: " + Wording.of(new Warning.HoldBlocked(topic, obstacle))));
+                warnings.add("Has to wait: " + MinIsrView.cannotHold(topic, obstacle)));
     run.blockedMinIsrs()
         .forEach(
             (topic, obstacle) ->
-                warnings.add(
-                    "Has to wait: " + Wording.of(new Warning.MinIsrBlocked(topic, obstacle))));
+                warnings.add("Has to wait: " + MinIsrView.cannotChange(topic, obstacle)));
     warnings.addAll(ForecastView.warnings(run.forecast(), run.options().limits().throttle()));
     if (!run.noneToSpare().isEmpty()) {
-      warnings.add(new Warning.NoneToSpare(run.noneToSpare()));
+      warnings.add(new Warning.NoneToSpare(run.noneToSpare()).text());
     }
     if (!run.dropsIntoElr().isEmpty()) {
-      warnings.add(new Warning.DropsIntoElr(run.dropsIntoElr()));
+      warnings.add(
+          Words.some(run.dropsIntoElr())
+              + " will have fewer replicas than min.insync.replicas. Kafka then keeps the dropped"
+              + " ones in the ELR, and changing min ISR meanwhile can stop their brokers from"
+              + " restarting. The run clears the ELR where it can; --hold-min-isr keeps them out of"
+              + " it.");
     }
     if (!run.unmeasuredDisks().isEmpty()) {
-      warnings.add(new Warning.DisksUnmeasured(run.unmeasuredDisks()));
+      warnings.add(
+          "No disk capacity is reported for %s, so the disk guard does not apply there."
+              .formatted(Words.brokers(run.unmeasuredDisks())));
     }
-    return Wording.all(warnings);
+    return warnings;
   }
 
   private List<String> lines(Preflight run) {

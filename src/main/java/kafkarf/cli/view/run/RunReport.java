@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -17,7 +18,6 @@ import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.Table;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.settings.SettingKey;
@@ -69,12 +69,12 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
     return new EndJson(
         result.outcome(),
         ending,
-        Wording.of(result.why()),
+        Objects.toString(result.why(), ""),
         new ProgressView.AsJson(result.progress()),
         json(result.skipped()),
         json(result.held()),
         result.minIsrLeft().entrySet().stream()
-            .map(e -> new TopicReasonJson(e.getKey(), Wording.of(e.getValue())))
+            .map(e -> new TopicReasonJson(e.getKey(), e.getValue().text()))
             .toList(),
         outcome.unelected(),
         result.standing().entrySet().stream()
@@ -102,7 +102,7 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
   public void print(boolean json) {
     RunResult result = outcome.result();
     if (result.outcome() == RunResult.Outcome.FAILED) {
-      terminal.note("error: " + Wording.of(result.why()));
+      terminal.note("error: " + result.why());
     }
     if (json) {
       terminal.event("end", json());
@@ -135,7 +135,7 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
         "Still throttled, by rates that somebody else has set: "
             + Words.brokers(CleanupView.brokersOf(standing))
             + ". To lift those once nothing is moving:",
-        Wording.all(advice.connection().deleting(standing)));
+        Words.all(advice.connection().deleting(standing)));
     lines.addAll(nextSteps(result).lines());
     terminal.result(lines);
   }
@@ -174,7 +174,7 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
     sentences.add(
         result.outcome() == RunResult.Outcome.FAILED
             ? "Failed."
-            : "Not finished: " + Wording.of(result.why()) + ".");
+            : "Not finished: " + result.why() + ".");
     if (advice.goal() != Goal.CANCEL
         && (progress.partitions() > 0 || result.minIsrLeft().isEmpty())) {
       String partWay = ", and " + Words.number(progress.partWay()) + " part of the way";
@@ -201,19 +201,15 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
             || result.minIsrLeft().values().stream()
                 .anyMatch(
                     why ->
-                        !(why instanceof WaitReason.Drifted
-                            || (why == WaitReason.Plain.MOVES_COME_FIRST
-                                && progress.skipped() > 0)));
+                        !(why.isDrift()
+                            || (why == WaitReason.MOVES_COME_FIRST && progress.skipped() > 0)));
     // Then the partitions are as they should be, and the cure is printed with the settings.
-    boolean onlySettings =
-        result.why() == StopReason.Plain.LEFTOVERS
-            || result.why() instanceof StopReason.LeftInFlight;
+    boolean onlySettings = result.why() == StopReason.LEFTOVERS || result.leftInFlight() != null;
     if (!result.isComplete() && leftToDo && !onlySettings) {
       // What was skipped would refuse the next execute.
       boolean drifted =
           (progress.skipped() > 0
-                  || result.minIsrLeft().values().stream()
-                      .anyMatch(WaitReason.Drifted.class::isInstance))
+                  || result.minIsrLeft().values().stream().anyMatch(WaitReason::isDrift))
               && goal == Goal.EXECUTE
               && !outcome.options().allows(Guard.DRIFT);
       int last = outcome.options().direction().untilStage();
@@ -223,10 +219,10 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
           "Resume:",
           resume.option("--until-stage", toTheEnd ? null : last).throttle(result.throttleNeeded()));
     }
-    if (result.why() instanceof StopReason.LeftInFlight left) {
-      next.row("For those copies:", advice.statusOf(left.plan()));
-    } else if (result.why() instanceof StopReason.StaysUndone undone) {
-      next.row("Redo:", advice.forTopics(Set.copyOf(undone.topics())).run(Goal.EXECUTE));
+    if (result.leftInFlight() != null) {
+      next.row("For those copies:", advice.statusOf(result.leftInFlight()));
+    } else if (!outcome.undone().isEmpty()) {
+      next.row("Redo:", advice.forTopics(Set.copyOf(outcome.undone())).run(Goal.EXECUTE));
     } else if (result.ranItsCourse() && !result.borrowed().isEmpty()) {
       next.row(
           "If gone for good:",
@@ -259,7 +255,7 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
     byReason.entrySet().stream()
         .sorted(Comparator.comparingInt(group -> -group.getValue().size()))
         .limit(MOST_REASONS)
-        .forEach(group -> lines.add(some(group.getValue()) + ": " + Wording.of(group.getKey())));
+        .forEach(group -> lines.add(some(group.getValue()) + ": " + group.getKey()));
     if (byReason.size() > lines.size()) {
       lines.add(
           "others, for "
@@ -271,7 +267,7 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
 
   private static List<ReasonJson> json(Map<PartitionId, WaitReason> reasons) {
     return reasons.entrySet().stream()
-        .map(each -> new ReasonJson(each.getKey(), Wording.of(each.getValue())))
+        .map(each -> new ReasonJson(each.getKey(), each.getValue().text()))
         .toList();
   }
 }

@@ -4,6 +4,7 @@ import static kafkarf.message.Words.some;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.app.Cleaning;
@@ -11,9 +12,7 @@ import kafkarf.app.Operator;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.LiveBlock;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.message.InputException;
-import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.model.settings.SettingKey;
 import kafkarf.rollout.state.Event;
@@ -109,22 +108,22 @@ public final class RunView implements Operator, AutoCloseable {
   }
 
   @Override
-  public void warn(Reason warning) {
+  public void warn(String warning) {
     block.clear();
     terminal.warn(List.of(warning));
     log.event(Event.of(Event.Kind.NOTICE, warning));
   }
 
   @Override
-  public void note(Reason note) {
+  public void note(String note) {
     block.clear();
-    terminal.note(Wording.of(note));
+    terminal.note(note);
     log.event(Event.of(Event.Kind.NOTICE, note));
   }
 
   @Override
   public void event(Event event) {
-    String message = Wording.of(event.message());
+    String message = Objects.toString(event.message(), "");
     log.event(event);
     if (json) {
       terminal.event(Words.name(event.kind()), EventJson.of(event));
@@ -162,7 +161,7 @@ public final class RunView implements Operator, AutoCloseable {
       for (Stall stall : progress.stalls()) {
         if (advised.add(stall.reason())) {
           String cure = advice.cure(stall, advice.run(advice.goal()), true);
-          say("because " + Wording.of(stall.reason()) + ": " + cure);
+          say("because " + stall.reason() + ": " + cure);
         }
       }
       String pace = ProgressView.pace(progress);

@@ -13,21 +13,19 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import kafkarf.app.ExitCause;
-import kafkarf.app.RunNote;
 import kafkarf.app.StatusResult;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.Table;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import kafkarf.plan.Warning;
 import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.Preflight;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.Hold;
 import kafkarf.rollout.status.LeftoverSettings;
@@ -40,6 +38,14 @@ import org.jspecify.annotations.Nullable;
 /** Prints where a plan stands. */
 record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
   private static final int MOST_ROWS = 15;
+  private static final String HOLD_CURE =
+      "Start any broker that is down, and wait until every partition of the topic has a leader and"
+          + " an empty ELR.";
+  private static final String MIN_ISR_CURE =
+      "Start any broker that is down, and wait until every partition of the topic has a leader, an"
+          + " empty ELR and its replicas in sync. Then run it again. A broker that is gone for good"
+          + " has to be replaced first, with --replace-brokers at the present factor."
+          + " docs/safety.md says how to get a dropped replica out of an ELR.";
 
   record StatusJson(
       StatusResult.State state,
@@ -107,18 +113,14 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
         status.back() == null ? List.of() : new RecoveryView(advice, status.back()).plans(),
         recovery().map(RecoveryView::json).orElse(null),
         causes(),
-        Wording.all(status.unseen()),
+        status.unseen(),
         override(),
         next());
   }
 
   private StallJson json(Stall s, CommandText resume) {
     return new StallJson(
-        s.id(),
-        s.cause(),
-        s.broker(),
-        Wording.of(s.reason()),
-        advice.cure(s, resume, status.running()));
+        s.id(), s.cause(), s.broker(), s.reason().text(), advice.cure(s, resume, status.running()));
   }
 
   WholeJson wholeJson() {
@@ -185,9 +187,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
             .lines());
     if (!status.unseen().isEmpty()) {
       lines.addAll(List.of("", "The input cannot show:"));
-      status
-          .unseen()
-          .forEach(what -> lines.addAll(terminal.wrap("  - " + Wording.of(what), "    ")));
+      status.unseen().forEach(what -> lines.addAll(terminal.wrap("  - " + what, "    ")));
     }
     if (next() != null) {
       lines.addAll(List.of("", "Next: " + next()));
@@ -229,7 +229,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
     Map<String, List<Stall>> stalls = new TreeMap<>();
     status.progress().stalls().stream()
         .collect(groupingBy(Stall::reason))
-        .forEach((reason, same) -> stalls.put(Wording.of(reason), same));
+        .forEach((reason, same) -> stalls.put(reason.text(), same));
     return stalls;
   }
 
@@ -272,30 +272,28 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
   }
 
   private List<Cause> causes() {
-    List<Warning> causes = new ArrayList<>();
+    List<Cause> causes = new ArrayList<>();
+    Preflight next = status.nextRun().preflight();
     if (status.isBlocked()) {
       Violation.byGuard(status.nextRun().blockers())
-          .forEach((guard, cases) -> causes.add(new Warning.HeldBack(guard, cases)));
-      status
-          .nextRun()
-          .preflight()
-          .blockedHolds()
-          .forEach((topic, obstacle) -> causes.add(new Warning.HoldBlocked(topic, obstacle)));
+          .forEach(
+              (guard, cases) -> {
+                CommandText plan = advice.planForRealRacks(cases);
+                causes.add(
+                    new Cause(
+                        Violation.heldBack(guard, cases),
+                        plan == null ? guard.cure() : Advice.realRacks(plan.toString())));
+              });
+      next.blockedHolds()
+          .forEach(
+              (topic, obstacle) ->
+                  causes.add(new Cause(MinIsrView.cannotHold(topic, obstacle), HOLD_CURE)));
     }
-    status
-        .nextRun()
-        .preflight()
-        .blockedMinIsrs()
-        .forEach((topic, obstacle) -> causes.add(new Warning.MinIsrBlocked(topic, obstacle)));
-    return causes.stream().map(cause -> new Cause(Wording.of(cause), cure(cause))).toList();
-  }
-
-  private String cure(Warning cause) {
-    CommandText plan =
-        cause instanceof Warning.HeldBack held ? advice.planForRealRacks(held.cases()) : null;
-    return plan == null
-        ? Wording.cure(cause)
-        : Wording.of(new RunNote.PlanForRealRacks(plan.toString()));
+    next.blockedMinIsrs()
+        .forEach(
+            (topic, obstacle) ->
+                causes.add(new Cause(MinIsrView.cannotChange(topic, obstacle), MIN_ISR_CURE)));
+    return causes;
   }
 
   private @Nullable String override() {

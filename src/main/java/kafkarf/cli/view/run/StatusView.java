@@ -8,7 +8,6 @@ import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.LiveBlock;
 import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.Terminal;
-import kafkarf.message.Reason;
 import kafkarf.message.Words;
 import kafkarf.report.Report;
 
@@ -60,7 +59,7 @@ public final class StatusView implements StatusChecking.Watcher {
   }
 
   @Override
-  public void warn(Reason warning) {
+  public void warn(String warning) {
     block.clear();
     terminal.warn(List.of(warning));
   }

@@ -9,7 +9,6 @@ import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.ForecastView;
 import kafkarf.cli.view.Table;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.Wording;
 import kafkarf.message.Words;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.RunResult;
@@ -51,7 +50,7 @@ public record SteeringView(Terminal terminal, boolean json, Advice advice) {
     Limits before = preview.before();
     Limits after = run.options().limits();
     boolean pause = preview.steering().pause();
-    List<String> warnings = Wording.all(ForecastView.warnings(run.forecast(), after.throttle()));
+    List<String> warnings = ForecastView.warnings(run.forecast(), after.throttle());
     Table table = new Table("ll");
     table.rowIf(
         pause,
