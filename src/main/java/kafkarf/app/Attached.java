@@ -4,7 +4,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Loan;
 import kafkarf.run.Cluster;
 

@@ -11,7 +11,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Survival;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.Figures;
 import kafkarf.plan.HiddenMoves;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package kafkarf.audit;
 
 import java.util.List;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import kafkarf.plan.PlanRequest;
 
 /**

@@ -11,9 +11,9 @@ import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.Setting;
-import kafkarf.model.settings.SettingKey;
 import kafkarf.plan.HiddenMoves;
 import kafkarf.plan.Warning;
 

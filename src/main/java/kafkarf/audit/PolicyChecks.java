@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;

@@ -13,8 +13,6 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import kafkarf.model.settings.DefaultFactor;
-import kafkarf.model.settings.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**

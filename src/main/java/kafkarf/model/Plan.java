@@ -13,7 +13,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import kafkarf.model.settings.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**

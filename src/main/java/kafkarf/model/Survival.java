@@ -1,7 +1,6 @@
 package kafkarf.model;
 
 import java.util.Arrays;
-import kafkarf.model.settings.TopicSettings;
 
 /**
  * How many losses a partition is sure to survive, whichever brokers or racks they hit. -1 means

@@ -9,7 +9,6 @@ import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import kafkarf.message.Words;
-import kafkarf.model.settings.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /** A topic, with its partitions in order. Only a partial listing leaves gaps in their numbers. */

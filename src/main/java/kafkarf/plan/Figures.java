@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import kafkarf.model.Broker;
 import kafkarf.model.Survival;
 import kafkarf.model.SurvivalLoss;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.placement.ByteBalance;
 import org.jspecify.annotations.Nullable;
 

@@ -10,7 +10,7 @@ import kafkarf.message.InputException;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 
 /**
  * The lasting changes of min ISR in a plan.

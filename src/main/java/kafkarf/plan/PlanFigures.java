@@ -16,7 +16,7 @@ import kafkarf.model.Stage;
 import kafkarf.model.Survival;
 import kafkarf.model.SurvivalLoss;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.Figures.Range;
 import kafkarf.plan.placement.ByteBalance;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package kafkarf.plan;
 
 import java.util.Set;
 import kafkarf.model.Partition;
-import kafkarf.model.settings.Setting;
+import kafkarf.model.Setting;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;

@@ -20,7 +20,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.Violation;

@@ -18,9 +18,9 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
 import kafkarf.model.Stage;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.Setting;
 
 /**
  * Cuts a change into stages.

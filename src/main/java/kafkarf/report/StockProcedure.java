@@ -23,7 +23,7 @@ import kafkarf.message.Words;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
 import kafkarf.model.Stage;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
 import org.jspecify.annotations.Nullable;

@@ -7,7 +7,7 @@ import java.util.Set;
 import kafkarf.model.PartitionId;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
-import kafkarf.model.settings.SettingChange;
+import kafkarf.model.SettingChange;
 import org.jspecify.annotations.Nullable;
 
 /**

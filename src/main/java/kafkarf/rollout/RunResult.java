@@ -3,7 +3,7 @@ package kafkarf.rollout;
 import java.util.List;
 import java.util.SortedMap;
 import kafkarf.model.PartitionId;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;

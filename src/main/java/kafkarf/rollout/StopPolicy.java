@@ -4,7 +4,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.settings.LastingMinIsrs;

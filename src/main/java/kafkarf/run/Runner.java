@@ -10,7 +10,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;

@@ -17,7 +17,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.Scope;
 import kafkarf.plan.Staging;
 import kafkarf.plan.placement.Placement;

@@ -13,7 +13,7 @@ import kafkarf.lab.Slow;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
-import kafkarf.model.settings.Setting;
+import kafkarf.model.Setting;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;

@@ -16,7 +16,7 @@ import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Traffic;
 import kafkarf.lab.Wait;
-import kafkarf.model.settings.Setting;
+import kafkarf.model.Setting;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.junit.jupiter.api.Tag;

@@ -14,7 +14,7 @@ import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 
 /**
  * Makes describe text: small random clusters for property tests, and large ones for the benchmark.

@@ -29,7 +29,8 @@ public abstract class OnRealBrokers {
   protected static final long IN_FLIGHT = 20_000_000;
 
   private static final class Shared {
-    static final LocalCluster CLUSTER = ClassArchive.makeFrom(OnRealBrokers::startAndTryTools);
+    static final LocalCluster CLUSTER =
+        ClassArchive.makeFrom(OnRealBrokers::startAndTryTools, OnRealBrokers::start);
   }
 
   protected final LocalCluster cluster = sharedCluster();
@@ -37,8 +38,12 @@ public abstract class OnRealBrokers {
 
   @TempDir protected Path folder;
 
+  private static LocalCluster start() {
+    return new LocalCluster(LocalCluster.Spec.current(LocalCluster.IMPATIENT));
+  }
+
   private static LocalCluster startAndTryTools() {
-    LocalCluster cluster = new LocalCluster(LocalCluster.Spec.current(LocalCluster.IMPATIENT));
+    LocalCluster cluster = start();
     StockTools.run(cluster.bootstrap(), "kafka-configs.sh --describe --entity-type brokers");
     StockTools.run(cluster.bootstrap(), "kafka-reassign-partitions.sh --list");
     try (ChildProcess tool =

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import kafkarf.cli.Main;
-import kafkarf.cli.options.Backend;
+import kafkarf.cli.command.Backend;
 import kafkarf.cli.view.Terminal;
 
 /**

@@ -27,7 +27,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.guard.ChangeGuards;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;

@@ -17,7 +17,7 @@ import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.placement.PlacementRules;
 import org.junit.jupiter.api.Test;
 

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import kafkarf.lab.Tool;
 import kafkarf.model.PartitionId;
-import kafkarf.model.settings.Setting;
+import kafkarf.model.Setting;
 import org.junit.jupiter.api.Test;
 
 /** A broker is down before or during a run. */

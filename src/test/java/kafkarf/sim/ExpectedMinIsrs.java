@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import kafkarf.model.settings.Setting;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 
 /** A plan's lasting changes of min ISR: when each may be made, and where it has to end. */
 final class ExpectedMinIsrs {

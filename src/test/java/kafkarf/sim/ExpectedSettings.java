@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 
 /**
  * What each setting may be left as. Other people's list entries name brokers from 90 up, so they

@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
-import kafkarf.model.settings.Setting;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 
 /** What the world does to the cluster while the tool runs. */
 final class FaultInjector {

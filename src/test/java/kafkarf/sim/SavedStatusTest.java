@@ -12,8 +12,8 @@ import kafkarf.lab.CommandResult;
 import kafkarf.lab.Seeded;
 import kafkarf.lab.TestFiles;
 import kafkarf.model.Replicas;
-import kafkarf.model.settings.Setting;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

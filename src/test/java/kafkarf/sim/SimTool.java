@@ -2,15 +2,15 @@ package kafkarf.sim;
 
 import java.util.Arrays;
 import java.util.List;
-import kafkarf.cli.options.Backend;
+import kafkarf.cli.command.Backend;
 import kafkarf.lab.Advised;
 import kafkarf.lab.Clusters;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Tool;
 import kafkarf.model.Partition;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.Setting;
-import kafkarf.model.settings.SettingKey;
 import kafkarf.run.Clock;
 import kafkarf.run.ClusterReader;
 

@@ -13,8 +13,8 @@ import kafkarf.lab.Clusters;
 import kafkarf.lab.Topics;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import kafkarf.model.settings.Setting;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 
 /**
  * Sets up and inspects topics on the simulator, in the terms that {@link Topics} has for real

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
-import kafkarf.model.settings.Setting;
+import kafkarf.model.Setting;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
-import kafkarf.model.settings.Setting;
+import kafkarf.model.Setting;
 import org.junit.jupiter.api.Test;
 
 /** What execute, rollback and status say is true, and the commands that they advise work. */

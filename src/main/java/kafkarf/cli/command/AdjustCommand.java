@@ -1,9 +1,5 @@
 package kafkarf.cli.command;
 
-import kafkarf.cli.options.Backend;
-import kafkarf.cli.options.GuardOptions;
-import kafkarf.cli.options.OptionValues;
-import kafkarf.cli.options.PaceOptions;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.InputException;
 import kafkarf.rollout.state.Steering;

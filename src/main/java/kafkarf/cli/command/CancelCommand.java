@@ -1,8 +1,6 @@
 package kafkarf.cli.command;
 
 import kafkarf.app.ChangeRequest;
-import kafkarf.cli.options.Backend;
-import kafkarf.cli.options.LimitOptions;
 import kafkarf.cli.view.Terminal;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Timeouts;

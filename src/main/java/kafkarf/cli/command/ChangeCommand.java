@@ -2,13 +2,11 @@ package kafkarf.cli.command;
 
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Changing;
-import kafkarf.cli.options.Backend;
-import kafkarf.cli.options.GuardOptions;
 import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.RunLog;
+import kafkarf.cli.view.RunReport;
+import kafkarf.cli.view.RunView;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.run.RunLog;
-import kafkarf.cli.view.run.RunReport;
-import kafkarf.cli.view.run.RunView;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.run.RunControl;
 import kafkarf.store.PlanArgument;

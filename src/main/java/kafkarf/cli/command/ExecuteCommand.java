@@ -2,12 +2,6 @@ package kafkarf.cli.command;
 
 import java.time.Duration;
 import kafkarf.app.ChangeRequest;
-import kafkarf.cli.options.Backend;
-import kafkarf.cli.options.LimitOptions;
-import kafkarf.cli.options.MetricsOptions;
-import kafkarf.cli.options.OptionValues;
-import kafkarf.cli.options.PartOptions;
-import kafkarf.cli.options.TimeLeft;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.InputException;
 import kafkarf.rollout.state.Direction;

@@ -1,6 +1,6 @@
 package kafkarf.cli.command;
 
-import kafkarf.cli.view.run.Ending;
+import kafkarf.cli.view.Ending;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.ExitCause;
 import org.jspecify.annotations.Nullable;

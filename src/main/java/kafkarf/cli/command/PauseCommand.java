@@ -1,6 +1,5 @@
 package kafkarf.cli.command;
 
-import kafkarf.cli.options.Backend;
 import kafkarf.cli.view.Terminal;
 import kafkarf.rollout.state.Steering;
 import picocli.CommandLine.Command;

@@ -1,13 +1,11 @@
 package kafkarf.cli.command;
 
 import java.nio.file.Path;
-import kafkarf.cli.options.Backend;
-import kafkarf.cli.options.ConnectionOptions;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.Metrics;
+import kafkarf.cli.view.RunLog;
+import kafkarf.cli.view.RunView;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.run.RunLog;
-import kafkarf.cli.view.run.RunView;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.run.Cluster;
 import kafkarf.run.RunControl;

@@ -5,8 +5,6 @@ import static kafkarf.message.Words.count;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import kafkarf.cli.options.Backend;
-import kafkarf.cli.options.ConnectionOptions;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;

@@ -2,14 +2,10 @@ package kafkarf.cli.command;
 
 import java.nio.file.Path;
 import kafkarf.app.StatusResult;
-import kafkarf.cli.options.Backend;
-import kafkarf.cli.options.ClusterOptions;
-import kafkarf.cli.options.LeftoverOptions;
-import kafkarf.cli.options.MetricsOptions;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.Metrics;
+import kafkarf.cli.view.StatusView;
 import kafkarf.cli.view.Terminal;
-import kafkarf.cli.view.run.StatusView;
 import kafkarf.rollout.state.Direction;
 import kafkarf.store.PlanArgument;
 import kafkarf.store.RunPlaces;

@@ -1,7 +1,6 @@
 package kafkarf.cli.command;
 
 import java.util.concurrent.Callable;
-import kafkarf.cli.options.Backend;
 import kafkarf.cli.view.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

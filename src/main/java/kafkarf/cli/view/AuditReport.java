@@ -26,7 +26,7 @@ import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Survival;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package kafkarf.cli.view;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**

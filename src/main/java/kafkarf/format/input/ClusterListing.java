@@ -21,9 +21,9 @@ import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
+import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.SettingKey;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 

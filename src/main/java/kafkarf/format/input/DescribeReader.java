@@ -9,9 +9,9 @@ import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
-import kafkarf.model.settings.Setting;
-import kafkarf.model.settings.SettingKey;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.model.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the output of {@code kafka-topics.sh --describe}, from Kafka 0.8 on. */

@@ -14,7 +14,7 @@ import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /**

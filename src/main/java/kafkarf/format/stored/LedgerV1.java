@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Claim;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Loan;

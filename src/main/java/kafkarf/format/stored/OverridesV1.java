@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import kafkarf.model.settings.Setting;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**

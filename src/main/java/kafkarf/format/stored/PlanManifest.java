@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import kafkarf.model.Broker;
 import kafkarf.model.Plan;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RackGuard;

@@ -25,7 +25,7 @@ import kafkarf.message.Words;
 import kafkarf.model.Assignment;
 import kafkarf.model.Broker;
 import kafkarf.model.Plan;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Proposal;

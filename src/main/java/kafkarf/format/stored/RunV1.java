@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import kafkarf.format.stored.StoredFormat.MayBeAbsent;
 import kafkarf.model.Plan;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.MinIsrHold;

@@ -18,13 +18,13 @@ import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
+import kafkarf.model.DefaultFactor;
 import kafkarf.model.Disk;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
+import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.DefaultFactor;
-import kafkarf.model.settings.SettingKey;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,7 +2,7 @@ package kafkarf.rollout.records;
 
 import java.util.Set;
 import kafkarf.model.PartitionId;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 
 /**
  * One plan's share in a cluster's borrowed settings.

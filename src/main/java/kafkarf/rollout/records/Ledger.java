@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 
 /**
  * The settings that are borrowed from one cluster, by whichever plans. Each has one loan, so the

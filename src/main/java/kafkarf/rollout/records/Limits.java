@@ -1,6 +1,6 @@
 package kafkarf.rollout.records;
 
-import kafkarf.model.settings.Setting;
+import kafkarf.model.Setting;
 import kafkarf.plan.guard.DiskBudget;
 
 /**

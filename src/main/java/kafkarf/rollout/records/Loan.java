@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,7 +4,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**

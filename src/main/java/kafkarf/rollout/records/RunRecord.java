@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.model.Plan;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**

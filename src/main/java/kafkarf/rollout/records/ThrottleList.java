@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import kafkarf.model.settings.Setting;
+import kafkarf.model.Setting;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -15,7 +15,7 @@ import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Claim;
 import kafkarf.rollout.records.Ledger;
 import kafkarf.rollout.records.Limits;

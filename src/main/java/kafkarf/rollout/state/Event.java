@@ -2,7 +2,7 @@ package kafkarf.rollout.state;
 
 import java.util.List;
 import kafkarf.model.PartitionId;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -16,10 +16,10 @@ import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
-import kafkarf.model.settings.SettingKey;
-import kafkarf.model.settings.SettingValue;
-import kafkarf.model.settings.TopicSettings;
+import kafkarf.model.TopicSettings;
 import kafkarf.rollout.records.Loan;
 import org.jspecify.annotations.Nullable;
 

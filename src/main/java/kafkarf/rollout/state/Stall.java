@@ -7,7 +7,7 @@ import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package kafkarf.rollout.state;
 
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 
 /**

@@ -1,7 +1,7 @@
 package kafkarf.rollout.traffic;
 
-import kafkarf.model.settings.Setting;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 
 /** What one broker sends, or what it receives. Each has a throttle rate of its own. */
 public record Link(int broker, boolean sending) {

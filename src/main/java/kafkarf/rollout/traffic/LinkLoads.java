@@ -3,7 +3,7 @@ package kafkarf.rollout.traffic;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiPredicate;
-import kafkarf.model.settings.Setting;
+import kafkarf.model.Setting;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
-import kafkarf.model.settings.SettingKey;
+import kafkarf.model.SettingKey;
 import kafkarf.rollout.state.CopyScheduler;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.model.Brokers;
-import kafkarf.model.settings.SettingKey;
-import kafkarf.model.settings.SettingValue;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
 import kafkarf.rollout.state.LogOffsets;
 import kafkarf.rollout.state.Observation;
 

@@ -2,9 +2,9 @@ package kafkarf.rollout.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import kafkarf.model.settings.Setting;
-import kafkarf.model.settings.SettingKey;
-import kafkarf.model.settings.SettingValue;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
 import kafkarf.rollout.state.Timeouts;
 import org.junit.jupiter.api.Test;
 

@@ -1,0 +1,22 @@
+package kafkarf.cli.command;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import picocli.CommandLine.Option;
+
+/** Working on part of a plan. */
+public final class PartOptions {
+  @Option(
+      names = "--topic",
+      paramLabel = "T",
+      description =
+          "Only this topic of the plan: a name or a pattern. One that is rolled back so stays"
+              + " undone until execute names it. Repeats.")
+  private List<String> topics = new ArrayList<>();
+
+  public Set<String> topics() {
+    return new TreeSet<>(topics);
+  }
+}

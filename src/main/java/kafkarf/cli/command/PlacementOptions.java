@@ -1,0 +1,56 @@
+package kafkarf.cli.command;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import kafkarf.plan.placement.PlacementRules;
+import picocli.CommandLine.Option;
+
+/** Where replicas go. */
+public final class PlacementOptions {
+  @Option(
+      names = "--broker-list",
+      paramLabel = "IDS",
+      split = ",",
+      hideParamSyntax = true,
+      converter = OptionValues.BrokerId.class,
+      description =
+          "The only brokers that may get new replicas. A lowering drops the others first.")
+  public List<Integer> brokerList = new ArrayList<>();
+
+  @Option(
+      names = "--exclude-brokers",
+      paramLabel = "IDS",
+      split = ",",
+      hideParamSyntax = true,
+      converter = OptionValues.BrokerId.class,
+      description = "Brokers that get no new replicas. A lowering drops them first.")
+  private List<Integer> excluded = new ArrayList<>();
+
+  @Option(
+      names = "--replace-brokers",
+      paramLabel = "IDS",
+      split = ",",
+      hideParamSyntax = true,
+      converter = OptionValues.BrokerId.class,
+      description = "Brokers, dead or alive, that every replica has to leave.")
+  private List<Integer> replaced = new ArrayList<>();
+
+  @Option(
+      names = "--balance",
+      paramLabel = "topic|cluster|bytes",
+      description =
+          "Make even: each topic and then the cluster (default), only the cluster, or the bytes.")
+  private PlacementRules.Balance balance = PlacementRules.Balance.TOPIC;
+
+  public PlacementRules rules(boolean fixRacks, int maxDiskPercent) {
+    return new PlacementRules(
+        balance,
+        fixRacks,
+        new TreeSet<>(brokerList),
+        new TreeSet<>(excluded),
+        maxDiskPercent,
+        new TreeSet<>(replaced),
+        false);
+  }
+}

@@ -1,0 +1,104 @@
+package kafkarf.cli.command;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import kafkarf.cli.view.CommandText;
+import kafkarf.format.input.AssignmentReader;
+import kafkarf.format.input.Input;
+import kafkarf.format.input.PolicyReader;
+import kafkarf.message.Words;
+import kafkarf.plan.Policy;
+import kafkarf.plan.Selection;
+import kafkarf.plan.Warning;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which topics a command works on. */
+public final class SelectionOptions {
+  @Option(
+      names = "--topic",
+      paramLabel = "T",
+      description =
+          "A topic or, if none has that name, a regular expression for the whole name. Repeats.")
+  private List<String> topics = new ArrayList<>();
+
+  @Option(names = "--all-topics", description = "Every topic.")
+  private boolean all;
+
+  @Option(
+      names = "--topics-to-move-json-file",
+      paramLabel = "FILE",
+      description = "The topics named in a file of the stock tool's format.")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--exclude-topic",
+      paramLabel = "T",
+      description = "Leave out a topic or pattern. Repeats.")
+  private List<String> excluded = new ArrayList<>();
+
+  @Option(names = "--exclude-internal", description = "Leave out topics whose names start with __.")
+  private boolean excludeInternal;
+
+  @Option(
+      names = "--current-rf",
+      paramLabel = "N",
+      converter = OptionValues.Positive.class,
+      description = "Only partitions that have N replicas now.")
+  private int currentRf;
+
+  @Option(
+      names = "--policy",
+      paramLabel = "FILE",
+      description =
+          "The topics that a YAML policy, or Strimzi KafkaTopic resources, give a factor or min"
+              + " ISR.")
+  private @Nullable Path policy;
+
+  private final Set<String> unusedKeys = new TreeSet<>();
+
+  public @Nullable Policy policy() {
+    return policy == null ? null : PolicyReader.read(policy);
+  }
+
+  /** What {@link #selection} has found to warn of. */
+  public List<Warning> warnings() {
+    return unusedKeys.isEmpty()
+        ? List.of()
+        : List.of(
+            Warning.of(
+                ("Only the names in the topics-to-move file are used, and not %s. To give"
+                        + " topics their own replication factor or min ISR, use --policy.")
+                    .formatted(Words.some(unusedKeys.stream().map(Words::quote).toList())),
+                ""));
+  }
+
+  public boolean given() {
+    return all || !topics.isEmpty() || file != null;
+  }
+
+  /** The same selection for a plan command, without --current-rf. */
+  public List<String> flags() {
+    return CommandText.of()
+        .withIf(all || !given(), "--all-topics")
+        .topics(topics)
+        .option("--topics-to-move-json-file", file)
+        .with(excluded.stream().map(term -> "--exclude-topic=" + term).toList())
+        .withIf(excludeInternal, "--exclude-internal")
+        .words();
+  }
+
+  /** With no topics given, every topic. */
+  public Selection selection() {
+    List<String> names =
+        file == null
+            ? List.of()
+            : AssignmentReader.readTopicsToMove(Input.read(file), unusedKeys::add);
+    List<String> terms = List.copyOf(new TreeSet<>(topics));
+    List<String> without = List.copyOf(new TreeSet<>(excluded));
+    return new Selection(all || !given(), terms, names, without, excludeInternal, currentRf);
+  }
+}

@@ -1,0 +1,37 @@
+package kafkarf.cli.command;
+
+import java.util.ArrayList;
+import java.util.List;
+import kafkarf.audit.Finding;
+import picocli.CommandLine.Option;
+
+/** Which findings make a command fail. */
+public final class VerdictOptions {
+  enum Threshold {
+    ERROR,
+    WARNING,
+    INFO,
+    NEVER
+  }
+
+  @Option(
+      names = "--fail-on",
+      paramLabel = "error|warning|info|never",
+      description = "Exit 1 on a finding of this severity or worse. Default: error.")
+  private Threshold threshold = Threshold.ERROR;
+
+  @Option(
+      names = "--ignore",
+      paramLabel = "FINDING",
+      split = ",",
+      hideParamSyntax = true,
+      description = "Report a finding of this name, but do not fail on it. Repeats.")
+  private List<String> ignored = new ArrayList<>();
+
+  public boolean fails(List<Finding> findings) {
+    return threshold != Threshold.NEVER
+        && findings.stream()
+            .filter(finding -> !ignored.contains(finding.name()))
+            .anyMatch(f -> Threshold.valueOf(f.severity().name()).compareTo(threshold) <= 0);
+  }
+}

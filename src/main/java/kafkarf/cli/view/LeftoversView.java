@@ -1,0 +1,179 @@
+package kafkarf.cli.view;
+
+import static kafkarf.message.Words.count;
+import static kafkarf.message.Words.some;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import kafkarf.message.Words;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.status.LeftoverSettings;
+import kafkarf.rollout.status.UnplannedPartitions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows what a plan leaves over: partitions that it does not cover, and settings that are not back.
+ */
+record LeftoversView(
+    Advice advice,
+    Direction direction,
+    UnplannedPartitions unplanned,
+    SortedMap<SettingKey, Loan> borrowed,
+    LeftoverSettings settings) {
+  private static final int MOST_COMMANDS = 30;
+
+  record BorrowedJson(String setting, String owner, @Nullable String prior) {
+    static List<BorrowedJson> of(SortedMap<SettingKey, Loan> loans) {
+      List<BorrowedJson> all = new ArrayList<>();
+      loans.forEach((k, v) -> all.add(new BorrowedJson(k.setting().key(), k.owner(), v.prior())));
+      return all;
+    }
+  }
+
+  record ResetJson(
+      String setting, String owner, @Nullable String now, @Nullable String found, boolean known) {
+    static List<ResetJson> of(List<LeftoverSettings.Reset> resets) {
+      return resets.stream()
+          .map(
+              r ->
+                  new ResetJson(
+                      r.key().setting().key(), r.key().owner(), r.now(), r.to(), r.known()))
+          .toList();
+    }
+  }
+
+  record UnplannedJson(
+      List<UnplannedPartitions.Added> added, List<PartitionId> strayed, List<String> commands) {}
+
+  record AsJson(
+      List<BorrowedJson> borrowed,
+      List<ResetJson> leftoverSettings,
+      List<String> clearThrottles,
+      List<LeftoverSettings.LoweredMinIsr> loweredMinIsr,
+      UnplannedJson unplanned) {}
+
+  AsJson json() {
+
+    UnplannedJson uncovered = new UnplannedJson(unplanned.added(), unplanned.strayed(), plans());
+    return new AsJson(
+        BorrowedJson.of(borrowed),
+        ResetJson.of(settings.resets()),
+        clearing(settings.throttles()),
+        settings.minIsr(),
+        uncovered);
+  }
+
+  private List<String> clearing(List<SettingKey> throttles) {
+    return Words.all(advice.connection().deleting(throttles));
+  }
+
+  /** After a rollback there are none: they could not tell the new partitions from others. */
+  private List<String> plans() {
+    return direction.isBack() ? List.of() : Words.all(advice.plansFor(unplanned));
+  }
+
+  List<String> lines() {
+    List<String> lines = new ArrayList<>();
+    List<String> added =
+        unplanned.added().stream()
+            .map(each -> each.partition() + " (" + count(each.replicationFactor(), "replica") + ")")
+            .toList();
+    if (!added.isEmpty()) {
+      lines.add("Added since the plan was made, and so left as they are: " + some(added) + ".");
+    }
+    addUnder(lines, "Once this plan's moves are made, plan and execute:", plans());
+    if (!unplanned.strayed().isEmpty()) {
+      lines.add(
+          "No longer as %s lists them, though they were at its first run: %s. To move them, copy the file to a new name and execute that."
+              .formatted(advice.plan(), some(unplanned.strayed())));
+    }
+    addUnder(lines, "Still borrowed:", loans());
+    List<String> commands = clearing(settings.unknown());
+    addUnder(
+        lines,
+        "These throttles were set before this run. If the stock tool or a lost run left them, clear"
+            + " them once nothing is moving:",
+        commands.stream().limit(MOST_COMMANDS).toList());
+    if (commands.size() > MOST_COMMANDS) {
+      lines.add(Terminal.omitted(Words.number(commands.size() - MOST_COMMANDS) + " more"));
+    }
+    List<LeftoverSettings.Reset> resets = settings.unaccepted(advice.allowed());
+    addUnder(
+        lines, "Not as the plan found them, and no record accounts for that:", described(resets));
+    if (!resets.isEmpty()) {
+      lines.add("If the stock tool or a lost run left them, put them back once nothing is moving:");
+      lines.add("  " + advice.cleanup());
+    }
+    settings.blocking(advice.allowed()).stream()
+        .filter(reset -> !reset.key().setting().isList())
+        .map(LeftoverSettings.Reset::guard)
+        .distinct()
+        .forEach(
+            guard ->
+                lines.add(
+                    "If "
+                        + switch (guard) {
+                          case CHANGED_RATES -> "those rates are";
+                          case UNCLEAN_ELECTION -> "that setting for unclean elections is";
+                          default -> "that min ISR is";
+                        }
+                        + " meant, add --allow "
+                        + guard.id()
+                        + "."));
+    return lines;
+  }
+
+  private List<String> described(List<LeftoverSettings.Reset> resets) {
+    List<String> lines = new ArrayList<>();
+    List<String> lowered =
+        settings.minIsr().stream()
+            .map(t -> t.topic() + " (" + t.now() + ", was " + t.planned() + ")")
+            .toList();
+    resets.stream()
+        .collect(
+            Collectors.groupingBy(
+                reset -> reset.key().setting(),
+                TreeMap::new,
+                Collectors.mapping(reset -> reset.key().owner(), Collectors.toList())))
+        .forEach(
+            (setting, owners) ->
+                lines.add(
+                    setting.key()
+                        + " of "
+                        + (setting.isRate()
+                            ? Words.brokers(owners)
+                            : some(setting == Setting.MIN_ISR ? lowered : owners))));
+    return lines;
+  }
+
+  private List<String> loans() {
+    Map<String, List<String>> owners = new LinkedHashMap<>();
+    borrowed.forEach(
+        (key, loan) -> {
+          String prior = CleanupView.shown(loan.prior());
+          String type = key.setting().isRate() ? "broker" : "topic";
+          String what = key.setting().key() + " (was " + prior + ") of " + type;
+          owners.computeIfAbsent(what, k -> new ArrayList<>()).add(key.owner());
+        });
+    List<String> lines = new ArrayList<>();
+    owners.forEach(
+        (what, of) -> lines.add(what + (of.size() > 1 ? "s " : " ") + String.join(", ", of)));
+    return lines;
+  }
+
+  static void addUnder(List<String> lines, String heading, List<String> items) {
+    if (!items.isEmpty()) {
+      lines.add(heading);
+    }
+    items.forEach(item -> lines.add("  " + item));
+  }
+}

@@ -1,0 +1,179 @@
+package kafkarf.cli.view;
+
+import static kafkarf.message.Words.some;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import kafkarf.app.Cleaning;
+import kafkarf.app.Operator;
+import kafkarf.message.InputException;
+import kafkarf.message.Words;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.Progress;
+import kafkarf.run.Clock;
+
+/**
+ * Asks before a run and follows it: live on a terminal, in timestamped lines in a pipe, or as one
+ * JSON event to a line.
+ */
+public final class RunView implements Operator, AutoCloseable {
+  private static final long LIVE_EVERY = 200;
+  private static final long LINE_EVERY = 5_000;
+
+  private final Terminal terminal;
+  private final boolean json;
+  private final Advice advice;
+  private final boolean approved;
+  private final boolean dryRun;
+  private final boolean live;
+  private final LiveBlock block;
+  private final RunLog log;
+  private final Set<WaitReason> advised = new HashSet<>();
+  private long dueAt = Clock.SYSTEM.now();
+
+  public RunView(
+      Terminal terminal,
+      boolean json,
+      Advice advice,
+      boolean approved,
+      boolean dryRun,
+      RunLog log) {
+    this.log = log;
+    this.terminal = terminal;
+    this.json = json;
+    this.advice = advice;
+    this.approved = approved;
+    this.dryRun = dryRun;
+    live = !json && terminal.columns() > 0;
+    block = new LiveBlock(terminal);
+  }
+
+  @Override
+  public boolean approve(Preview preview, boolean needsConsent) {
+    log.check();
+    return starts(
+        new RunPreview(terminal, advice.plan(), preview).print(json, dryRun), needsConsent);
+  }
+
+  @Override
+  public boolean approve(SteeringPreview preview) {
+    log.check();
+    return starts(new SteeringView(terminal, json, advice).preview(preview, dryRun), true);
+  }
+
+  @Override
+  public boolean approve(Cleaning.Preview preview) {
+    log.check();
+    return starts(
+        new CleanupView(terminal, json, advice).preview(preview, dryRun),
+        preview.changesAnything());
+  }
+
+  private boolean starts(Object preview, boolean needsConsent) {
+    boolean agreed = consents(needsConsent);
+    if (agreed) {
+      log.started(preview);
+    }
+    return agreed;
+  }
+
+  @Override
+  public void borrowing(Set<SettingKey> settings) {
+    log.borrowing(settings);
+  }
+
+  private boolean consents(boolean needsConsent) {
+    if (approved || dryRun || !needsConsent) {
+      return !dryRun;
+    }
+    if (!terminal.canAsk()) {
+      throw new InputException(
+          "there is no terminal to ask on.",
+          "Pass --yes to go ahead, or --dry-run only to check. Nothing was changed.");
+    }
+    boolean agreed = terminal.ask("Go ahead? [y/N] ").matches("(?i)y|yes");
+    if (!agreed) {
+      terminal.note("Nothing was changed.");
+    }
+    return agreed;
+  }
+
+  @Override
+  public void warn(String warning) {
+    block.clear();
+    terminal.warn(List.of(warning));
+    log.event(Event.of(Event.Kind.NOTICE, warning));
+  }
+
+  @Override
+  public void note(String note) {
+    block.clear();
+    terminal.note(note);
+    log.event(Event.of(Event.Kind.NOTICE, note));
+  }
+
+  @Override
+  public void event(Event event) {
+    String message = Objects.toString(event.message(), "");
+    log.event(event);
+    if (json) {
+      terminal.event(Words.name(event.kind()), EventJson.of(event));
+    } else if (event.kind() == Event.Kind.BORROWED || event.kind() == Event.Kind.RETURNED) {
+      // There are several for each broker and topic, too many to read.
+      return;
+    } else if (event.partitions().isEmpty()) {
+      say(message);
+    } else if (!live
+        || (event.kind() != Event.Kind.STARTED && event.kind() != Event.Kind.FINISHED)) {
+      say(
+          Words.name(event.kind())
+              + " "
+              + some(event.partitions())
+              + (message.isEmpty() ? "" : ": " + message));
+    }
+  }
+
+  private void say(String message) {
+    block.clear();
+    terminal.note(Terminal.timestamp() + " " + message);
+    dueAt = live ? Clock.SYSTEM.now() : dueAt;
+  }
+
+  @Override
+  public void progress(Supplier<Progress> measure) {
+    log.progress(measure);
+    if (Clock.SYSTEM.now() < dueAt) {
+      return;
+    }
+    Progress progress = measure.get();
+    if (json) {
+      terminal.event("progress", new ProgressView.AsJson(progress));
+    } else if (progress.partitions() > 0) {
+      for (Stall stall : progress.stalls()) {
+        if (advised.add(stall.reason())) {
+          String cure = advice.cure(stall, advice.run(advice.goal()), true);
+          say("because " + stall.reason() + ": " + cure);
+        }
+      }
+      String pace = ProgressView.pace(progress);
+      if (live) {
+        block.draw(ProgressView.block(terminal, progress));
+      } else {
+        say(ProgressView.line(progress) + (pace.isEmpty() ? "" : "; " + pace));
+      }
+    }
+    dueAt = Clock.SYSTEM.now() + (live ? LIVE_EVERY : LINE_EVERY);
+  }
+
+  /** Takes the live display away. */
+  @Override
+  public void close() {
+    block.clear();
+  }
+}

@@ -1,0 +1,80 @@
+package kafkarf.format.input;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import kafkarf.app.DescribedCluster;
+import kafkarf.message.Words;
+import kafkarf.model.Broker;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Disk;
+import kafkarf.model.LogDir;
+import kafkarf.model.LogDirs;
+import kafkarf.model.Topic;
+import kafkarf.plan.Warning;
+import org.jspecify.annotations.Nullable;
+
+/** Adds the sizes of one text input to the cluster of another, which may cover more or less. */
+public final class DescribedSizes {
+  private DescribedSizes() {}
+
+  public static DescribedCluster add(
+      DescribedCluster described, LogDirs logs, Map<Integer, Long> capacities) {
+    ClusterState sized = described.cluster().with(logs);
+    List<Warning> warnings = new ArrayList<>();
+    List<String> unsized =
+        sized.topics().stream()
+            .filter(
+                topic -> topic.partitions().stream().anyMatch(p -> p.hasLeader() && p.bytes() < 0))
+            .map(Topic::name)
+            .toList();
+    if (!unsized.isEmpty()) {
+      warnings.add(
+          Warning.of(
+              "The list of log directories lacks sizes for "
+                  + Words.some(unsized)
+                  + ". The bytes on each broker, their balance and the disk guard leave those"
+                  + " out."));
+    }
+    Set<String> shown = sized.topics().stream().map(Topic::name).collect(toSet());
+    Set<String> others = new TreeSet<>();
+    long bytes = 0;
+    for (LogDir dir :
+        logs.brokers().values().stream().flatMap(broker -> broker.dirs().stream()).toList()) {
+      for (var log : dir.sizes().entrySet()) {
+        if (log.getValue() > 0 && !shown.contains(log.getKey().topic())) {
+          others.add(log.getKey().topic());
+          bytes += log.getValue();
+        }
+      }
+    }
+    if (!others.isEmpty()) {
+      warnings.add(
+          Warning.of(
+              "The brokers also hold %s of %s, which the describe text does not show. The bytes on each broker and their balance leave that out; describe every topic."
+                  .formatted(Words.bytes(bytes), Words.some(others))));
+    }
+    ClusterState cluster =
+        capacities.isEmpty()
+            ? sized
+            : sized.withBrokers(
+                sized
+                    .brokers()
+                    .map(broker -> withCapacity(broker, capacities.get(broker.id()), logs)));
+    return described.with(cluster).warning(warnings);
+  }
+
+  /**
+   * What is in use is taken to be the logs, so a broker whose logs are not listed stays unknown.
+   */
+  private static Broker withCapacity(Broker broker, @Nullable Long capacity, LogDirs logs) {
+    List<LogDir> dirs = logs.of(broker.id()).dirs();
+    return capacity == null || dirs.isEmpty()
+        ? broker
+        : broker.withDisk(new Disk(capacity, dirs.stream().mapToLong(LogDir::logBytes).sum()));
+  }
+}
