@@ -1,12 +1,13 @@
 package kafkarf.app;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import kafkarf.message.InputException;
-import kafkarf.model.Partition;
 import kafkarf.model.Plan;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
@@ -14,18 +15,15 @@ import kafkarf.rollout.Preflight;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.Timeouts;
-import kafkarf.rollout.status.LeftoverSettings;
-import kafkarf.run.Clock;
-import kafkarf.run.Cluster;
-import kafkarf.run.ClusterReader;
-import kafkarf.run.RunControl;
-import kafkarf.run.Runner;
+import kafkarf.rollout.status.Assessment;
+import kafkarf.rollout.status.PartitionStatus;
 import kafkarf.run.Signals;
 import org.jspecify.annotations.Nullable;
 
@@ -33,122 +31,128 @@ import org.jspecify.annotations.Nullable;
  * Pauses a plan's run or changes its limits: through its runner, or in the place of one that has
  * died.
  */
-public record Adjusting(
-    PlanStore store,
-    RunControl control,
-    Supplier<Cluster> connect,
-    Clock clock,
-    Operator operator) {
+public record Adjusting(Steering steering) implements Session.Job {
   /** How long a runner has for bringing a new rate into force. */
   private static final long IN_FORCE_WITHIN = 15_000;
 
   private static final long POLL = 200;
 
   /**
-   * What came of a request.
+   * What the records and the brokers show afterwards.
    *
-   * @param ownRun the run that this process made; null if another runner took the request
    * @param inFlight how many of the plan's partitions are moving
    * @param otherRates the rates under which copies run that are not the throttle which was asked
    *     for
    */
-  public record Outcome(
-      Limits limits,
-      Changing.@Nullable Outcome ownRun,
-      int inFlight,
-      List<SettingKey> otherRates,
-      boolean achieved) {}
+  public record Effect(
+      Limits limits, int inFlight, List<SettingKey> otherRates, boolean cancelled) {}
 
-  /** Null if the operator did not approve, and nothing was changed. */
-  public @Nullable Outcome run(Steering steering) {
-    Plan plan = store.savedPlan();
-    if (plan == null) {
-      throw nothingToSteer(store.name());
+  @Override
+  public ChangeRequest request(Records records) {
+    return ChangeRequest.toTheEnd(Direction.of(records), steering::over, Set.of(), Timeouts.BRIEF);
+  }
+
+  private static InputException noRun(PlanStore store) {
+    return new InputException(
+        "no run of " + store.name() + " is recorded here, so there is none to adjust or pause.",
+        "If it runs elsewhere, do this there, or with its --state-dir. Or pass the limits to"
+            + " execute, which also takes over copies that another tool has started.");
+  }
+
+  @Override
+  public void require(Session session, Records records) {
+    if (session.store.savedPlan() == null || records.run() == null) {
+      throw noRun(session.store);
     }
-    try (Cluster cluster = Attached.to(connect, store)) {
-      Records records = store.records().load();
-      if (records.run() == null) {
-        throw nothingToSteer(store.name());
-      }
-      RunOptions options =
-          RunOptions.toTheEnd(
-              Direction.of(records.run()),
-              steering.over(records.limits()),
-              Set.of(),
-              Timeouts.BRIEF);
-      Runner runner = new Runner(cluster, clock, plan, options);
-      // Only a lower throttle can newly be too low for the writes.
-      Limits before = records.limits();
-      boolean lower =
-          options.limits().throttled()
-              && (!before.throttled() || options.limits().throttle() < before.throttle());
-      Preflight preflight = runner.preview(records, lower);
-      LeftoverSettings leftovers =
-          LeftoverSettings.of(plan, store.records().load(), preflight.seen());
-      if (!operator.approve(
-          new Operator.SteeringPreview(steering, before, preflight, control.isHeld()))) {
-        return null;
-      }
-      Changing.Outcome own = null;
-      if (control.acquire() || !control.steer(steering)) {
-        RunResult result =
-            runner.run(store.records(), inPlaceOfRunner(steering), preflight.traffic(), operator);
-        own = Changing.Outcome.of(options, result, List.of(), leftovers, store.records());
-      }
-      return verify(plan, steering, own, new ClusterReader(cluster, clock));
+  }
+
+  /** Only a lower throttle can newly be too low for the writes. */
+  @Override
+  public boolean measuresWrites(RunOptions options, Records last) {
+    return options.limits().throttled()
+        && (!last.limits().throttled() || options.limits().throttle() < last.limits().throttle());
+  }
+
+  @Override
+  public Preview preview(Session session, Plan plan, Preflight run, Assessment now) {
+    if (now.records().has(RunRecord.Mark.ROLLBACK_FINISHED) && !run.cancels().isEmpty()) {
+      throw noRun(session.store);
     }
+    return new Preview(
+        plan,
+        run,
+        now,
+        session.hasOtherRunner(),
+        true,
+        new Preview.Steer(steering, now.records().limits()));
+  }
+
+  @Override
+  public @Nullable Outcome whenRunning(Session session, Preview approved) {
+    return session.control.steer(steering) ? verify(session, approved, null) : null;
   }
 
   /**
    * A run that starts nothing. A pause waits for the copies; an adjustment ends once the settings
    * are right.
    */
-  private Signals inPlaceOfRunner(Steering steering) {
+  @Override
+  public Outcome run(Session session, Preview approved, Preview now) {
     Deque<Steering> once = new ArrayDeque<>(List.of(steering));
-    return new Signals() {
-      @Override
-      public @Nullable StopReason stopRequest() {
-        return steering.pause() ? control.stopRequest() : StopReason.ADJUSTED;
-      }
+    Signals signals =
+        new Signals() {
+          @Override
+          public @Nullable StopReason stopRequest() {
+            return steering.pause() ? session.control.stopRequest() : StopReason.ADJUSTED;
+          }
 
-      @Override
-      public @Nullable Steering steering() {
-        return once.isEmpty() ? control.steering() : once.poll();
-      }
-    };
+          @Override
+          public @Nullable Steering steering() {
+            return once.isEmpty() ? session.control.steering() : once.poll();
+          }
+        };
+    return verify(session, now, session.run(now, signals));
   }
 
   /** Goes by the record and the brokers, not by the runner's word. */
-  private Outcome verify(
-      Plan plan, Steering steering, Changing.@Nullable Outcome own, ClusterReader reader) {
-    Observation.Request request = Observation.Request.brief(plan);
-    for (long since = clock.now(); ; clock.sleep(POLL)) {
-      Records records = store.records().load();
-      Observation seen = reader.observe(request);
+  private Outcome verify(Session session, Preview preview, @Nullable RunResult own) {
+    for (long since = session.clock.now(); ; session.clock.sleep(POLL)) {
+      Observation seen = session.reader.observe(Observation.Request.brief(preview.plan()));
+      Records records = session.store.records().load();
+      List<PartitionStatus> moving =
+          Assessment.of(preview.plan(), records, preview.run().options(), seen)
+              .in(PartitionStatus.State.MOVING);
       Limits limits = steering.over(records.limits());
-      List<Partition> moving =
-          plan.moves().stream()
-              .map(move -> seen.partition(move.id()))
-              .filter(p -> p != null && p.moving())
-              .toList();
-      if (steering.pause()) {
-        boolean rests =
-            own == null || (own.result().progress().moving() == 0 && records.owed().isEmpty());
-        return new Outcome(limits, own, moving.size(), List.of(), rests);
-      }
       List<SettingKey> other =
           steering.throttle() == null ? List.of() : otherRates(moving, limits, records, seen);
-      boolean achieved = limits.equals(records.limits()) && other.isEmpty();
-      if (achieved || clock.now() - since > (own == null ? IN_FORCE_WITHIN : Timeouts.SETTLE)) {
-        return new Outcome(limits, own, moving.size(), other, achieved);
+      boolean achieved =
+          steering.pause()
+              ? own == null || (own.progress().moving() == 0 && records.borrowed().isEmpty())
+              : limits.equals(records.limits()) && other.isEmpty();
+      if (achieved
+          || steering.pause()
+          || session.clock.now() - since > (own == null ? IN_FORCE_WITHIN : Timeouts.SETTLE)) {
+        boolean ownWord =
+            own != null
+                && (own.outcome() == RunResult.Outcome.FAILED || (steering.pause() && !achieved));
+        StopReason why =
+            ownWord
+                ? requireNonNull(own).why()
+                : achieved ? null : new StopReason("the new limits are not in force");
+        boolean cancelled =
+            Stream.of(records, preview.now().records())
+                .anyMatch(each -> each.has(RunRecord.Mark.CANCELLED));
+        return new Outcome(
+            preview, why, own, List.of(), new Effect(limits, moving.size(), other, cancelled));
       }
     }
   }
 
   private static List<SettingKey> otherRates(
-      List<Partition> moving, Limits limits, Records records, Observation seen) {
-    Set<SettingKey> borrowed = records.owed().keySet();
+      List<PartitionStatus> moving, Limits limits, Records records, Observation seen) {
+    Set<SettingKey> borrowed = records.borrowed().keySet();
     return moving.stream()
+        .map(each -> requireNonNull(each.partition()))
         .filter(p -> !p.adding().isEmpty())
         .flatMap(p -> p.replicas().filter(seen.brokers()::isUp).toList().stream())
         .distinct()
@@ -160,11 +164,5 @@ public record Adjusting(
                     : borrowed.contains(key))
         .sorted()
         .toList();
-  }
-
-  static InputException nothingToSteer(String file) {
-    return new InputException(
-        "kafka-rf has never run " + file + ", so there is no run to adjust or pause.",
-        "Pass the limits to execute, which also takes over copies that another tool has started.");
   }
 }

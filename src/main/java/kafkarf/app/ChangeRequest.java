@@ -3,6 +3,8 @@ package kafkarf.app;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import kafkarf.message.InputException;
+import kafkarf.message.Words;
 import kafkarf.model.Plan;
 import kafkarf.plan.Selection;
 import kafkarf.plan.guard.Guard;
@@ -12,7 +14,7 @@ import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.RunOptions;
 
 /**
- * What the operator asks of an execute, a rollback or a cancel. Times are in milliseconds.
+ * What the operator asks of a run. Times are in milliseconds.
  *
  * @param limits gives the limits for this run from those of the plan's last
  */
@@ -22,20 +24,23 @@ public record ChangeRequest(
     Set<Guard> allowed,
     RunOptions.Stop stop,
     long maxWait,
-    boolean electLeaders) {
+    Set<Integer> goneBrokers) {
   /** A request with no time to stop at. */
   public static ChangeRequest toTheEnd(
-      Direction direction,
-      UnaryOperator<Limits> limits,
-      Set<Guard> allowed,
-      long maxWait,
-      boolean electLeaders) {
-    return new ChangeRequest(
-        direction, limits, allowed, RunOptions.Stop.NEVER, maxWait, electLeaders);
+      Direction direction, UnaryOperator<Limits> limits, Set<Guard> allowed, long maxWait) {
+    return new ChangeRequest(direction, limits, allowed, RunOptions.Stop.NEVER, maxWait, Set.of());
   }
 
-  /** The same with each pattern replaced by the plan's topics that it matches. */
-  ChangeRequest on(Plan plan) {
+  /** The options for a plan, with each pattern replaced by the topics that it matches. */
+  RunOptions on(Plan plan, Records last) {
+    int stages = plan.stages().size();
+    if (direction.untilStage() != Direction.ALL_STAGES
+        && stages > 0
+        && direction.untilStage() > stages) {
+      throw new InputException(
+          "there is no stage " + direction.untilStage() + ".",
+          "The plan has " + Words.count(stages, "stage") + ".");
+    }
     Set<String> names = new TreeSet<>();
     direction
         .topics()
@@ -43,13 +48,9 @@ public record ChangeRequest(
             term ->
                 names.addAll(
                     Selection.matching("both the plan and --topic", term, plan.topics().keySet())));
-    return new ChangeRequest(
-        direction.forTopics(names), limits, allowed, stop, maxWait, electLeaders);
-  }
-
-  RunOptions after(Records last) {
     Limits next = limits.apply(last.limits());
     boolean newThrottle = last.run() != null && next.throttle() != last.limits().throttle();
-    return new RunOptions(direction, next, allowed, stop, maxWait, newThrottle);
+    return new RunOptions(
+        direction.forTopics(names), next, allowed, stop, maxWait, newThrottle, goneBrokers);
   }
 }

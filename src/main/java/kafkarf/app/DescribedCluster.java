@@ -11,7 +11,7 @@ import kafkarf.message.InputException;
 import kafkarf.model.ClusterState;
 import kafkarf.model.PartitionId;
 import kafkarf.plan.Warning;
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.status.Hold;
 import kafkarf.run.ClusterReader;
 
@@ -39,7 +39,7 @@ public record DescribedCluster(
 
   /** A live cluster, as it would be with every loan put back. */
   public static DescribedCluster read(
-      ClusterReader reader, Supplier<Ledger> ledger, Consumer<String> warn) {
+      ClusterReader reader, Supplier<ClusterRecord> ledger, Consumer<String> warn) {
     List<Hold> holds = new ArrayList<>();
     ClusterState cluster = reader.state(warn, ledger, holds::add);
     holds.forEach(

@@ -36,7 +36,7 @@ public record NextRun(Preflight preflight, MinIsrHold holding) {
                 RunOptions.toTheEnd(direction, limits, Set.of(Guard.DRIFT), 0),
                 seen,
                 traffic);
-    Direction direction = Direction.of(records.run());
+    Direction direction = Direction.of(plan, records, seen);
     // Undoing a topic that was cut short comes first.
     Preflight undo =
         direction.isBack() || records.undone().isEmpty()

@@ -1,5 +1,6 @@
 package kafkarf.app;
 
+import java.util.Map;
 import kafkarf.model.Assignment;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
@@ -42,4 +43,11 @@ public interface PlanStore {
   default void requireSavable() {}
 
   RunStore records();
+
+  /**
+   * The plans that have run on the cluster since this one did, by their paths, the latest first.
+   */
+  default Map<String, Plan> laterPlans() {
+    return Map.of();
+  }
 }

@@ -49,15 +49,18 @@ import kafkarf.plan.guard.Violation;
 import kafkarf.plan.placement.ByteBalance;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
+import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.traffic.Forecast;
+import kafkarf.rollout.traffic.TrafficMeter;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
-import kafkarf.run.Runner;
+import kafkarf.run.ClusterReader;
 import org.jspecify.annotations.Nullable;
 
 /** Makes plans: from a request, from a bare reassignment file, and to judge a file by. */
@@ -311,9 +314,15 @@ public final class Planning {
   /** What a plan's copies would take under today's writes. */
   public static Forecast forecast(Plan plan, long throttle, Cluster cluster, Clock clock) {
     Limits limits = new Steering(false, throttle, null, null, null).over(Limits.DEFAULT);
-    return new Runner(
-            cluster, clock, plan, RunOptions.toTheEnd(Direction.FORWARD, limits, Set.of(), 0))
-        .preview(Records.NONE, true)
+    TrafficMeter traffic = new TrafficMeter();
+    Observation seen =
+        new ClusterReader(cluster, clock).measure(plan, Records.NONE, traffic, any -> true);
+    return new Preflight(
+            plan,
+            Records.NONE,
+            RunOptions.toTheEnd(Direction.FORWARD, limits, Set.of(), 0),
+            seen,
+            traffic)
         .forecast();
   }
 

@@ -34,7 +34,8 @@ import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Observation;
-import kafkarf.rollout.status.PlanStatus;
+import kafkarf.rollout.status.Assessment;
+import kafkarf.rollout.status.PartitionStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * for good.
  *
  * @param cancel the cancel that has to come first, if one does
- * @param owed the settings that then have to be put back or written off
+ * @param borrowed the settings that then have to be put back or written off
  * @param plans to be made and executed in turn
  * @param lacking how many brokers have to be added before they can be
  * @param leaderless the plan's partitions that none of this can help
@@ -51,7 +52,7 @@ public record Recovery(
     boolean back,
     List<Integer> lost,
     @Nullable Preflight cancel,
-    Set<SettingKey> owed,
+    Set<SettingKey> borrowed,
     List<PlanRequest> plans,
     int lacking,
     List<PartitionId> leaderless) {
@@ -60,7 +61,7 @@ public record Recovery(
    * Works out recoveries from one observation. A {@code request} is what the plan was asked for.
    */
   record Finder(
-      PlanStatus status,
+      Assessment status,
       NextRun next,
       @Nullable PlanRequest request,
       boolean running,
@@ -71,9 +72,9 @@ public record Recovery(
 
     /** Null unless the plan is going forward, to lists that name a broker which is down. */
     @Nullable Recovery onward() {
-      List<PlanStatus.Entry> entries =
+      List<PartitionStatus> entries =
           status.direction().isBack() ? List.of() : movable().filter(e -> !e.goesBack()).toList();
-      return entries.stream().allMatch(e -> e.state() == PlanStatus.State.DONE)
+      return entries.stream().allMatch(e -> e.state() == PartitionStatus.State.DONE)
           ? null
           : of(false, entries);
     }
@@ -83,7 +84,7 @@ public record Recovery(
      * replicas.
      */
     @Nullable Recovery back() {
-      Predicate<PlanStatus.Entry> needsPlan =
+      Predicate<PartitionStatus> needsPlan =
           e -> {
             Replicas now = requireNonNull(e.partition()).source();
             return !down(e.original()).isEmpty()
@@ -93,11 +94,11 @@ public record Recovery(
       return of(true, movable().filter(e -> topics.contains(e.id().topic())).toList());
     }
 
-    private Stream<PlanStatus.Entry> movable() {
-      return status.entries().stream()
+    private Stream<PartitionStatus> movable() {
+      return status.partitions().stream()
           .filter(
               e ->
-                  e.state() != PlanStatus.State.DRIFTED
+                  e.state() != PartitionStatus.State.DRIFTED
                       && requireNonNull(e.partition()).hasLeader());
     }
 
@@ -105,8 +106,8 @@ public record Recovery(
       return seen().brokers().down(list);
     }
 
-    private @Nullable Recovery of(boolean back, List<PlanStatus.Entry> entries) {
-      Function<PlanStatus.Entry, Replicas> goal = e -> back ? e.original() : e.target();
+    private @Nullable Recovery of(boolean back, List<PartitionStatus> entries) {
+      Function<PartitionStatus, Replicas> goal = e -> back ? e.original() : e.target();
       SortedSet<Integer> lost = new TreeSet<>();
       entries.forEach(e -> down(goal.apply(e)).addTo(lost));
       if (lost.isEmpty()) {
@@ -118,7 +119,7 @@ public record Recovery(
       List<Integer> receivers = seen().brokers().ids(rules::mayReceive);
       int lacking = 0;
       Map<PartitionId, Integer> sizes = new HashMap<>();
-      for (PlanStatus.Entry e : entries) {
+      for (PartitionStatus e : entries) {
         Replicas staying = rules.staying(requireNonNull(e.partition()).source());
         sizes.put(e.id(), goal.apply(e).size());
         lacking =
@@ -129,16 +130,16 @@ public record Recovery(
               && request != null
               && asked.selection().currentRf() == 0
               && asked.policy() == null
-              && status.entries().stream().noneMatch(PlanStatus.Entry::goesBack);
+              && status.partitions().stream().noneMatch(PartitionStatus::goesBack);
       List<PlanRequest> plans =
           whole
               ? List.of(like(asked, asked.selection(), asked.target(), rules, asked.allowed()))
               : byName(asked, rules, sizes, back);
-      boolean inFlight = running || !status.in(PlanStatus.State.MOVING).isEmpty();
+      boolean inFlight = running || !status.in(PartitionStatus.State.MOVING).isEmpty();
       List<PartitionId> leaderless =
-          status.entries().stream()
+          status.partitions().stream()
               .filter(e -> e.partition() != null && !e.partition().hasLeader())
-              .map(PlanStatus.Entry::id)
+              .map(PartitionStatus::id)
               .toList();
       return new Recovery(
           back,

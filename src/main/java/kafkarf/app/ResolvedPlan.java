@@ -3,8 +3,11 @@ package kafkarf.app;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -19,11 +22,17 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 import kafkarf.plan.Proposal;
+import kafkarf.plan.Warning;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
-import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.Preflight;
+import kafkarf.rollout.records.ThrottleList;
+import kafkarf.rollout.state.Direction;
+import kafkarf.run.ClusterReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,35 +58,76 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
           "Check the file, and that this is the right cluster.");
     }
     state.brokers().require(change.brokers(), store.name());
-    Proposal proposal = Planning.ofMoves(state, change.moves());
+    Proposal proposal = Planning.ofMoves(withoutOthersSettings(state, file), change.moves());
     return new ResolvedPlan(withLists(proposal.plan(), file), proposal, false);
+  }
+
+  /**
+   * Where something else has begun to run the file, the settings that are found are not taken for
+   * the originals.
+   */
+  private static ClusterState withoutOthersSettings(ClusterState state, Assignment file) {
+    Set<String> begun = new HashSet<>();
+    for (var listed : file.targets().entrySet()) {
+      PartitionId id = listed.getKey();
+      Partition now = state.partition(id);
+      String followers =
+          state
+              .overrides()
+              .getOrDefault(new SettingKey(Setting.FOLLOWER_REPLICAS, id.topic()), Optional.empty())
+              .orElse(null);
+      if (now != null
+          && (now.moving()
+              || (now.replicas().equals(listed.getValue())
+                  && !ThrottleList.naming(id.topic(), followers, id::equals).isEmpty()))) {
+        begun.add(id.topic());
+      }
+    }
+    Map<SettingKey, Optional<String>> trusted = new HashMap<>(state.overrides());
+    trusted
+        .keySet()
+        .removeIf(key -> key.setting().isRate() ? !begun.isEmpty() : begun.contains(key.owner()));
+    return state.withOverrides(trusted);
   }
 
   /** The same for a run. A file's partitions may be moving elsewhere, as when it undoes a raise. */
   static ResolvedPlan forRun(
-      PlanStore store, RunOptions options, Supplier<ClusterState> cluster, Consumer<String> warn) {
-    if (!needsPlanning(store)) {
-      return of(store, cluster);
+      PlanStore store, ChangeRequest options, ClusterReader reader, Consumer<String> warn) {
+    if (!needsPlanning(store) || options.direction().isBack()) {
+      return new ResolvedPlan(
+          withLists(requireNonNull(store.savedPlan()), store.file()), null, false);
     }
-    if (options.direction().isBack()) {
-      return new ResolvedPlan(requireNonNull(store.savedPlan()), null, false);
+    // Said before the guards speak, because it can be why one of them refuses.
+    PlanStore.Parent parent = store.parent();
+    if (parent != null) {
+      warn.accept(
+          store.name()
+              + " runs as a change of its own. To run or undo the plan that it belongs to, pass the"
+              + " folder "
+              + parent.folder()
+              + " to execute or rollback.");
     }
-    ClusterState state = cluster.get();
+    ClusterState state = reader.state(warning -> {}, store.records()::shared, hold -> {});
     Map<PartitionId, Replicas> listed = requireNonNull(store.file()).targets();
     List<Move> inFlight = inFlight(state, listed.keySet());
     List<Move> contrary =
         inFlight.stream().filter(move -> !move.to().equals(listed.get(move.id()))).toList();
     if (contrary.isEmpty()) {
+      store.requireSavable();
       return of(store, () -> state);
     }
-    if (options.direction().submitsMoves()) {
+    if (!options.direction().equals(Direction.HALT)) {
       throw new RefusedException(
           contrary.stream()
               .map(m -> new Violation(Guard.MID_MOVE, m.id(), Violation.inFlight(m.from(), m.to())))
               .toList());
     }
-    if (options.allows(Guard.OTHER_REASSIGNMENTS)) {
-      return new ResolvedPlan(Planning.ofMoves(state, inFlight).plan(), null, true);
+    if (options.allowed().contains(Guard.OTHER_REASSIGNMENTS)) {
+      return new ResolvedPlan(
+          Planning.ofMoves(withoutOthersSettings(state, requireNonNull(store.file())), inFlight)
+              .plan(),
+          null,
+          true);
     }
     warn.accept(
         Words.some(contrary.stream().map(Move::id).toList())
@@ -86,7 +136,41 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
     return of(store, () -> state);
   }
 
-  static boolean needsPlanning(PlanStore store) {
+  /** What to tell of a bare file, beyond what the preview of its run does. */
+  List<String> warnings(Preflight run, String file) {
+    List<String> warnings = new ArrayList<>();
+    for (Warning each :
+        unsaved == null || !run.options().direction().submitsMoves()
+            ? List.<Warning>of()
+            : unsaved.warnings()) {
+      if (!each.equals(new Warning.NoneToSpare(run.noneToSpare()))
+          && !(each instanceof Warning.SurvivesLess || each instanceof Warning.UncleanElection)) {
+        warnings.add(each.text());
+      }
+    }
+    int inPlace = plan.alreadyInPlace().size();
+    if (inPlace > 0) {
+      warnings.add(
+          ("%s of the %s in %s already had the listed replicas when kafka-rf first ran it."
+                  + " If another tool moved them, a rollback will not undo that.")
+              .formatted(
+                  Words.number(inPlace),
+                  Words.count(inPlace + plan.moves().size(), "partition"),
+                  file));
+    }
+    return warnings;
+  }
+
+  /** Saves the plan of a bare file, unless there is one and this changes nothing either. */
+  void save(PlanStore store, Consumer<String> note) {
+    if (unsaved != null
+        && (store.savedPlan() == null || !plan.moves().isEmpty())
+        && store.save(unsaved)) {
+      note.accept("Wrote " + store.folder() + ", which holds the rollback.");
+    }
+  }
+
+  private static boolean needsPlanning(PlanStore store) {
     Plan saved = store.savedPlan();
     return store.file() != null && (saved == null || saved.moves().isEmpty());
   }

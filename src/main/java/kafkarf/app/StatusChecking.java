@@ -1,24 +1,34 @@
 package kafkarf.app;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
 import kafkarf.model.ClusterState;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.Route;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
-import kafkarf.rollout.settings.KnownLoans;
+import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Timeouts;
-import kafkarf.rollout.status.PlanStatus;
+import kafkarf.rollout.status.Assessment;
+import kafkarf.rollout.status.Hold;
+import kafkarf.rollout.status.PartitionStatus;
+import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.RateEstimator;
+import kafkarf.rollout.status.SlowedReplicas;
 import kafkarf.rollout.traffic.TrafficMeter;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
@@ -36,7 +46,7 @@ public record StatusChecking(
 
   /** Who follows a plan. */
   public interface Watcher {
-    void update(StatusResult status);
+    void update(PlanStatus status);
 
     void warn(String warning);
 
@@ -44,13 +54,13 @@ public record StatusChecking(
   }
 
   /** With a watcher, it goes on until the plan has settled; null if the watcher has gone before. */
-  public @Nullable StatusResult check(Set<Guard> allowed, @Nullable Watcher watcher) {
-    try (Cluster cluster = Attached.to(connect, store)) {
+  public @Nullable PlanStatus check(Set<Guard> allowed, @Nullable Watcher watcher) {
+    try (Cluster cluster = Session.attach(connect, store)) {
       Records first = store.records().load();
       ClusterReader reader = new ClusterReader(cluster, clock);
       Plan plan =
           ResolvedPlan.of(
-                  store, () -> reader.state(warning -> {}, store.records()::ledger, hold -> {}))
+                  store, () -> reader.state(warning -> {}, store.records()::shared, hold -> {}))
               .plan();
       TrafficMeter traffic = new TrafficMeter();
       RateEstimator estimator = new RateEstimator(WARM_UP);
@@ -66,9 +76,9 @@ public record StatusChecking(
                       o -> NextRun.of(plan, first, o, traffic).preflight().copiesAnything()),
               watcher);
       for (boolean again = !seen.request().whole(); ; again = true) {
-        StatusResult result = judge(plan, seen, traffic, estimator, allowed, List.of());
+        PlanStatus result = judge(plan, seen, traffic, estimator, allowed, List.of());
         // A second observation tells drift from a stale read.
-        if (result.plan().settled()
+        if (result.plan().isSettled()
             || (watcher == null && (again || result.progress().skipped() == 0))) {
           return result;
         }
@@ -85,16 +95,16 @@ public record StatusChecking(
                 () ->
                     reader.observe(
                         Observation.Request.full(plan)
-                            .and(store.records().ledger().loans().keySet())
+                            .and(store.records().shared().settings().keySet())
                             .narrowedTo(traffic.sharingTopics())),
                 watcher);
-        traffic.observe(seen, KnownLoans.recorded(store.records().load()));
+        traffic.observe(seen, BorrowedSettings.recorded(store.records().load()));
       }
     }
   }
 
   /** The same verdict from describe text or a snapshot, without connecting. */
-  public StatusResult check(DescribedCluster saved, Set<Guard> allowed) {
+  public PlanStatus check(DescribedCluster saved, Set<Guard> allowed) {
     ClusterState cluster = saved.cluster();
     if (cluster.gaps().contains(ClusterState.Gap.ISR)) {
       throw new InputException(
@@ -120,39 +130,66 @@ public record StatusChecking(
         view.unseen());
   }
 
-  private StatusResult judge(
+  private PlanStatus judge(
       Plan plan,
       Observation seen,
       TrafficMeter traffic,
       RateEstimator estimator,
       Set<Guard> allowed,
       List<String> unseen) {
-    // Loaded after the observation, so that it has every loan which that shows.
     Records records = store.records().load();
-    boolean running = control.isHeld();
+    boolean running = control.isLocked();
+    Assessment now =
+        Assessment.of(
+            plan,
+            records,
+            RunOptions.toTheEnd(Direction.of(plan, records, seen), records.limits(), allowed, 0),
+            seen);
     NextRun next = NextRun.of(plan, records, seen, traffic);
-    PlanStatus status = PlanStatus.of(plan, records, seen, next.preflight().moves(), traffic);
-    estimator.add(seen.now(), status.bytesDone(), status.in(PlanStatus.State.DONE).size());
     // With no record, the stock tool may be running it.
     boolean goesOn =
-        running || (records.run() == null && status.in(PlanStatus.State.WAITING).isEmpty());
+        running || (records.run() == null && now.in(PartitionStatus.State.WAITING).isEmpty());
     RunOptions halt = RunOptions.toTheEnd(Direction.HALT, records.limits(), Set.of(), 0);
-    Recovery.Finder ways =
+    var ways =
         new Recovery.Finder(
-            status,
+            now,
             next,
             store.request(),
             running,
-            () -> new Preflight(plan, records, halt, next.preflight().seen(), traffic));
-    return new StatusResult(
-        status,
-        status.progress(estimator, goesOn),
+            () -> new Preflight(plan, records, halt, seen, traffic));
+    return new PlanStatus(
+        now,
+        Progress.of(now, next.preflight().moves(), traffic, estimator, goesOn),
         next,
         running,
-        allowed,
+        Hold.in(records.shared(), seen),
+        SlowedReplicas.of(now, running),
+        running ? Map.of() : superseded(now),
         ways.onward(),
         ways.back(),
         unseen);
+  }
+
+  /** The partitions that are not done because a later plan has put them where they are. */
+  private Map<String, List<PartitionId>> superseded(Assessment now) {
+    List<PartitionStatus> open = new ArrayList<>(now.in(PartitionStatus.State.DRIFTED));
+    open.addAll(now.records().run() == null ? List.of() : now.in(PartitionStatus.State.WAITING));
+    Map<String, List<PartitionId>> superseded = new LinkedHashMap<>();
+    for (var later : (open.isEmpty() ? Map.<String, Plan>of() : store.laterPlans()).entrySet()) {
+      Map<PartitionId, Route> routes = Route.of(later.getValue());
+      Predicate<PartitionStatus> moved =
+          each ->
+              routes.containsKey(each.id()) && routes.get(each.id()).locate(each.partition()) > 0;
+      open.stream()
+          .filter(moved)
+          .forEach(
+              each ->
+                  superseded
+                      .computeIfAbsent(later.getKey(), any -> new ArrayList<>())
+                      .add(each.id()));
+      open.removeIf(moved);
+    }
+    return superseded;
   }
 
   private static Observation throughOutage(

@@ -49,8 +49,8 @@ public final class Json {
   }
 
   /** Reads those fields of our own JSON that a record has. One that is absent is null, or zero. */
-  public static <T> T read(byte[] text, int from, int to, Class<T> fields) throws IOException {
-    return MAPPER.readValue(text, from, to - from, fields);
+  public static <T> T read(byte[] text, Class<T> fields) throws IOException {
+    return MAPPER.readValue(text, fields);
   }
 
   /** Does ahead of time the work of first writing this type. */

@@ -128,6 +128,10 @@ public record ClusterState(
     return new ClusterState(id, changed, topics, gaps, overrides, inForce, defaultFactors);
   }
 
+  public ClusterState withOverrides(Map<SettingKey, Optional<String>> known) {
+    return new ClusterState(id, brokers, topics, gaps, known, inForce, defaultFactors);
+  }
+
   public ClusterState mapTopics(UnaryOperator<Topic> change) {
     return new ClusterState(
         id,

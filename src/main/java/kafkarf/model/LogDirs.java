@@ -54,11 +54,13 @@ public record LogDirs(Map<Integer, OnBroker> brokers) {
     return size;
   }
 
-  /** What a new replica has to copy: the leader's size, or failing that the largest replica's. */
+  /**
+   * What a new replica has to copy: the leader's size, or failing that the largest old replica's.
+   */
   public long sizeOf(PartitionId id, Partition partition) {
     long onLeader = sizeOn(partition.leader(), id);
     return onLeader >= 0
         ? onLeader
-        : partition.replicas().stream().mapToLong(broker -> sizeOn(broker, id)).max().orElseThrow();
+        : partition.source().stream().mapToLong(broker -> sizeOn(broker, id)).max().orElseThrow();
   }
 }

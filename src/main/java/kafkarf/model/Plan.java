@@ -143,9 +143,13 @@ public record Plan(
         found);
   }
 
-  /** The brokers that a moving partition is on, before or after. */
+  /**
+   * The brokers that a moving partition is on, before or after, and those that a bare file lists.
+   */
   public Set<Integer> brokers() {
-    return brokersOf(moves);
+    Set<Integer> brokers = brokersOf(moves);
+    alreadyInPlace.values().forEach(list -> list.addTo(brokers));
+    return brokers;
   }
 
   private static Set<Integer> brokersOf(List<Move> moves) {

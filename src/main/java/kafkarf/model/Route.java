@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The lists that a plan takes one partition through, from the original at position 0 to the target.
@@ -54,9 +55,13 @@ public record Route(List<Leg> legs) {
     return position;
   }
 
-  /** Where a partition is or, if it is moving, where it is heading. */
-  public int locate(Partition partition) {
-    return partition.moving() ? exactly(partition.target()) : atRest(partition.replicas());
+  /**
+   * Where a partition is or, if it is moving, where it is heading. One that is gone has drifted.
+   */
+  public int locate(@Nullable Partition partition) {
+    return partition == null
+        ? OFF
+        : partition.moving() ? exactly(partition.target()) : atRest(partition.replicas());
   }
 
   /**

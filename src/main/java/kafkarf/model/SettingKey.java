@@ -1,5 +1,8 @@
 package kafkarf.model;
 
+import java.util.Collection;
+import java.util.List;
+
 /** One setting of one topic or broker. The owner is the topic's name or the broker's id. */
 public record SettingKey(Setting setting, String owner) implements Comparable<SettingKey> {
   public SettingKey {
@@ -10,6 +13,16 @@ public record SettingKey(Setting setting, String owner) implements Comparable<Se
 
   public static SettingKey of(Setting rate, int broker) {
     return new SettingKey(rate, Integer.toString(broker));
+  }
+
+  /** The brokers that these are the rates of, in order. */
+  public static List<Integer> brokersOf(Collection<SettingKey> keys) {
+    return keys.stream()
+        .filter(key -> key.setting().isRate())
+        .map(SettingKey::broker)
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   public int broker() {

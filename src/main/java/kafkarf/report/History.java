@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import kafkarf.format.stored.JournalLineV1;
+import kafkarf.format.stored.JournalLine;
 import org.jspecify.annotations.Nullable;
 
 /** What became of a plan, as its journal tells it. Times are those of the journal, in UTC. */
@@ -53,7 +53,7 @@ public final class History {
   /** Merges the copies of a journal. For each command, the copy that has the most of it counts. */
   public static History of(Collection<JournalCopy> copies) {
     History history = new History();
-    Map<JournalLineV1, JournalCopy.Command> commands = new LinkedHashMap<>();
+    Map<JournalLine, JournalCopy.Command> commands = new LinkedHashMap<>();
     for (JournalCopy copy : copies) {
       history.unreadableLines = Math.max(history.unreadableLines, copy.unreadableLines);
       copy.commands.forEach(
@@ -73,11 +73,11 @@ public final class History {
     return history;
   }
 
-  static boolean isStall(JournalLineV1 line) {
+  static boolean isStall(JournalLine line) {
     return STALLS.contains(line.event());
   }
 
-  private void addStall(JournalLineV1 line) {
+  private void addStall(JournalLine line) {
     if (isStall(line) && line.partitions() instanceof List<?> ids) {
       String reason = requireNonNullElse(line.message(), "");
       Stall stall =
@@ -123,7 +123,7 @@ public final class History {
     }
   }
 
-  private void addNote(JournalLineV1 line) {
+  private void addNote(JournalLine line) {
     if (line.event().equals("setting") && line.message() != null) {
       settingNotes.add(new SettingNote(line.time(), line.message()));
     }

@@ -6,7 +6,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import kafkarf.format.stored.JournalLineV1;
+import kafkarf.format.stored.JournalLine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,15 +17,15 @@ public final class JournalCopy {
   /** What one command wrote. */
   static final class Command {
     /** Its start first, and none of those that come by the partition or the setting. */
-    final List<JournalLineV1> lines = new ArrayList<>();
+    final List<JournalLine> lines = new ArrayList<>();
 
     /** Each borrowing and each return, still to be paired. */
     final List<History.Loan> loans = new ArrayList<>();
 
-    JournalLineV1 last;
+    JournalLine last;
     int length;
 
-    private Command(JournalLineV1 start) {
+    private Command(JournalLine start) {
       last = start;
     }
   }
@@ -40,7 +40,7 @@ public final class JournalCopy {
    * run. In containers both can have the same process id, so a line belongs to the latest command
    * of its process that has not ended.
    */
-  public void add(@Nullable JournalLineV1 line) {
+  public void add(@Nullable JournalLine line) {
     if (line != null && line.event().equals("start")) {
       Command started = new Command(line);
       commands.add(started);
@@ -61,7 +61,7 @@ public final class JournalCopy {
     }
   }
 
-  private void addLoan(Command command, JournalLineV1 line) {
+  private void addLoan(Command command, JournalLine line) {
     String setting = line.setting();
     boolean returns = line.event().equals("returned");
     if (setting != null) {

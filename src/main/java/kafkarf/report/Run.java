@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import kafkarf.format.OwnFiles;
-import kafkarf.format.stored.JournalLineV1;
+import kafkarf.format.stored.JournalLine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,11 +38,11 @@ record Run(
   record Sample(double seconds, int done, int partitions, long bytesDone, long bytesTotal) {}
 
   /** The first line is its start. */
-  static Run of(List<JournalLineV1> lines, JournalLineV1 last) {
-    JournalLineV1 start = lines.get(0);
-    JournalLineV1 preview =
+  static Run of(List<JournalLine> lines, JournalLine last) {
+    JournalLine start = lines.get(0);
+    JournalLine preview =
         lines.stream().filter(line -> line.event().equals("preview")).findFirst().orElse(start);
-    ToDoubleFunction<JournalLineV1> seconds =
+    ToDoubleFunction<JournalLine> seconds =
         line -> Math.max(0, Duration.between(start.at(), line.at()).toMillis()) / 1000.0;
     return new Run(
         start.time(),

@@ -8,6 +8,8 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingChange;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.state.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,4 +39,21 @@ public record Actions(
     partitions.forEach(id -> survivors.getOrDefault(id, Replicas.NONE).addTo(brokers));
     return brokers;
   }
+
+  /**
+   * What came of them.
+   *
+   * @param settings the changes that were not confirmed
+   * @param silent the brokers that were asked directly, and did not answer
+   * @param cancels with {@code starts}, those that were submitted
+   * @param moves those of them that were not confirmed
+   */
+  public record Answers(
+      Map<SettingKey, Failure> settings,
+      Set<Integer> silent,
+      Map<ReplicaId, Failure> logDirs,
+      Set<PartitionId> cancels,
+      Set<PartitionId> starts,
+      Map<PartitionId, Failure> moves,
+      long at) {}
 }

@@ -14,9 +14,9 @@ import kafkarf.rollout.state.WaitReason;
 /** Decides whose turn it is: which partitions are observed next, and which of those may start. */
 record Admission(
     RunState runState, ClusterHealth health, CopyDisks disks, PollSchedule polls, StopPolicy stop) {
-  /** Those of the candidates that may start now. The others are queued again, or held. */
+  /** Those of the candidates that may start now. The others are queued again, or blocked. */
   List<PartitionRun> withinLimits(
-      List<PartitionRun> candidates, DropBatch drops, Observation seen) {
+      List<PartitionRun> candidates, boolean notNow, DropBatch drops, Observation seen) {
     CopyScheduler scheduler = runState.scheduler();
     scheduler.clearCounts();
     runState.active().stream().filter(run -> run.state().inFlight()).forEach(scheduler::occupy);
@@ -28,10 +28,13 @@ record Admission(
     for (PartitionRun run : candidates) {
       WaitReason objection = health.objection(run);
       objection = objection != null ? objection : disks.objection(run);
+      if (notNow && !stop.stopping()) {
+        continue;
+      }
       if (stop.stopping() || unseen || !scheduler.fits(run)) {
         run.becomeQueued();
       } else if (objection != null) {
-        run.becomeHeld(objection);
+        run.becomeBlocked(objection);
       } else if (run.drops() && !run.copies() && !drops.add(run.work().bytes())) {
         run.becomeQueued();
       } else {
@@ -52,8 +55,8 @@ record Admission(
     if (stop.stopping()) {
       return false;
     }
-    if (polls.retryDue(now, runState.held().size())) {
-      List.copyOf(runState.held()).forEach(PartitionRun::becomeQueued);
+    if (polls.retryDue(now, runState.blocked().size())) {
+      List.copyOf(runState.blocked()).forEach(PartitionRun::becomeQueued);
     }
     runState.openRound();
     return runState.scheduler().admit().stream().anyMatch(run -> run.reason() == null);

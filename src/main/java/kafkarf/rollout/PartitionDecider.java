@@ -31,7 +31,7 @@ record PartitionDecider(
     LastingMinIsrs minIsrs) {
   /** What an active partition calls for. */
   enum Verdict {
-    /** It is queued, held, done or skipped. */
+    /** It is queued, blocked, done or skipped. */
     INACTIVE,
     /** It is copying, or what it shows has yet to be confirmed. */
     BUSY,
@@ -41,6 +41,8 @@ record PartitionDecider(
     CANCEL,
     /** Its move has ended, and it is no longer active. */
     LANDED,
+    /** It is back where it was, though its move was accepted. That has yet to be confirmed. */
+    SEEMS_UNDONE,
     /** Somebody else has cancelled or undone its move. */
     UNDONE
   }
@@ -86,7 +88,7 @@ record PartitionDecider(
   /**
    * Reviews an active partition.
    *
-   * @param topic with the min ISR that it has when not held; null if it does not exist
+   * @param topic with the min ISR that it has when not blocked; null if it does not exist
    */
   Verdict review(PartitionRun run, @Nullable Topic topic, Observation seen, boolean cancelling) {
     Partition partition = topic == null ? null : topic.partition(run.id().partition());
@@ -157,12 +159,14 @@ record PartitionDecider(
             : partition.replicas().equals(run.to()) && partition.inSync().containsAll(run.added());
     PartitionRun.Wait wait =
         run.wasAccepted() ? PartitionRun.Wait.LANDING : PartitionRun.Wait.UNCONFIRMED_LANDING;
+    boolean undone =
+        run.wasAccepted() && run.copies() && partition.replicas().sameBrokers(run.from());
     if (!expected && !run.hasLasted(wait, seen.now())) {
-      return Verdict.BUSY;
+      return undone ? Verdict.SEEMS_UNDONE : Verdict.BUSY;
     }
     run.landed(expected, seen.now());
     classify(run, topic);
-    return Verdict.LANDED;
+    return undone ? Verdict.UNDONE : Verdict.LANDED;
   }
 
   private Verdict atRest(PartitionRun run, Topic topic, Partition partition, Observation seen) {
@@ -172,11 +176,13 @@ record PartitionDecider(
     }
     Direction.Step step = setNextMove(run, partition);
     if (step.needed() && run.hasGoneBack()) {
-      return run.hasLasted(PartitionRun.Wait.UNDONE, seen.now()) ? Verdict.UNDONE : Verdict.BUSY;
+      return run.hasLasted(PartitionRun.Wait.UNDONE, seen.now())
+          ? Verdict.UNDONE
+          : Verdict.SEEMS_UNDONE;
     }
     WaitReason lags = options.direction().waitFor(lagging(run, partition), step);
     if (lags != null) {
-      run.becomeHeld(lags);
+      run.becomeBlocked(lags);
     } else if (!step.needed()) {
       run.becomeDone();
     } else if (!runState.isDue(run)) {
@@ -203,7 +209,7 @@ record PartitionDecider(
     if (objection == null) {
       return Verdict.START;
     }
-    run.becomeHeld(objection);
+    run.becomeBlocked(objection);
     return Verdict.INACTIVE;
   }
 

@@ -3,10 +3,13 @@ package kafkarf.rollout;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Topic;
@@ -17,6 +20,7 @@ import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunState;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.StopReason;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the partitions of a run before the {@link PartitionDecider}, with one observation. */
 record PartitionReview(
@@ -32,17 +36,33 @@ record PartitionReview(
       }
       if (run.state() == PartitionRun.State.DONE) {
         decider.classify(run, seen.topics().get(run.id().topic()));
-        noteIfDegraded(run, seen);
       }
     }
+    runState.setDegraded(
+        runState.all().stream().flatMap(run -> Stream.ofNullable(degradation(run, seen))).toList());
   }
 
-  /** A run that is cut short has no last check, and must not count such a partition as done. */
-  private void noteIfDegraded(PartitionRun run, Observation seen) {
+  /** A partition can be on its final list, and yet have a replica that is dead or behind. */
+  private static @Nullable Stall degradation(PartitionRun run, Observation seen) {
     Partition now = seen.partition(run.id());
-    if (now != null && run.state() == PartitionRun.State.DONE && run.work().arrived()) {
-      Optional.ofNullable(Stall.ofArrived(run.id(), now, seen)).ifPresent(runState::addDegraded);
+    if (now == null || run.state() != PartitionRun.State.DONE) {
+      return null;
     }
+    if (run.work().arrived()) {
+      return Stall.ofArrived(run.id(), now, seen);
+    }
+    // A cancel promises no more than that the replicas in sync are alive.
+    return run.wasCancelled() ? Stall.of(run.id(), now, now.inSync(), seen, LogDirs.NONE) : null;
+  }
+
+  /** The brokers that hold the data of the partitions which have arrived, or were cancelled. */
+  Set<Integer> holders(Observation seen) {
+    Set<Integer> holders = new HashSet<>();
+    runState.all().stream()
+        .filter(run -> run.work().arrived() || run.wasCancelled())
+        .flatMap(run -> Stream.ofNullable(seen.partition(run.id())))
+        .forEach(partition -> partition.inSync().addTo(holders));
+    return holders;
   }
 
   /** What each active partition calls for. Those in {@code surplus} are to be cancelled. */
@@ -54,21 +74,22 @@ record PartitionReview(
       Topic topic =
           read == null
               ? null
-              : ownMinIsr.computeIfAbsent(read.name(), name -> settings.own(read, seen));
+              : ownMinIsr.computeIfAbsent(read.name(), name -> settings.withoutHold(read, seen));
       Verdict verdict =
           seen.covers(run.id().topic())
               ? decider.review(run, topic, seen, stop.cancelling() || surplus.contains(run.id()))
               : Verdict.BUSY;
       verdicts.computeIfAbsent(verdict, v -> new ArrayList<>()).add(run);
-      noteIfDegraded(run, seen);
+      Optional.ofNullable(degradation(run, seen))
+          .filter(any -> run.work().arrived())
+          .ifPresent(runState::addDegraded);
     }
     List<PartitionRun> undone = verdicts.get(Verdict.UNDONE);
     if (undone != null) {
       stop.abort(
           new StopReason(
               "somebody else has cancelled or undone the move of "
-                  + undone.get(undone.size() - 1).id()),
-          false);
+                  + undone.get(undone.size() - 1).id()));
     }
     return verdicts;
   }

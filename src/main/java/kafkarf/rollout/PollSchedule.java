@@ -63,9 +63,10 @@ final class PollSchedule {
     return now >= sizesDue;
   }
 
-  /** Whether to give the held partitions another try. The more there are, the less often. */
-  boolean retryDue(long now, int held) {
-    boolean due = now - retriedAt >= Math.min(Timeouts.WHOLE_CLUSTER, Timeouts.QUIET + 5L * held);
+  /** Whether to give the blocked partitions another try. The more there are, the less often. */
+  boolean retryDue(long now, int blocked) {
+    boolean due =
+        now - retriedAt >= Math.min(Timeouts.WHOLE_CLUSTER, Timeouts.QUIET + 5L * blocked);
     retriedAt = due ? now : retriedAt;
     return due;
   }

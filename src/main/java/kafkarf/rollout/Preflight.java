@@ -26,6 +26,7 @@ import kafkarf.model.Plan;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
+import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Survival;
 import kafkarf.model.SurvivalLoss;
@@ -37,13 +38,15 @@ import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.records.Records;
-import kafkarf.rollout.settings.KnownLoans;
+import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.traffic.Forecast;
 import kafkarf.rollout.traffic.TrafficMeter;
@@ -58,7 +61,6 @@ public final class Preflight {
   private final Observation own;
 
   private final Baseline baseline;
-  private final TrafficMeter traffic;
   private final Forecast forecast;
   private final List<Move> moves = new ArrayList<>();
   private final List<PartitionId> cancels = new ArrayList<>();
@@ -81,12 +83,11 @@ public final class Preflight {
   public Preflight(
       Plan whole, Records records, RunOptions options, Observation seen, TrafficMeter traffic) {
     this.options = options;
-    this.traffic = traffic;
     this.seen = seen;
     Plan plan = options.direction().scope(whole, records);
     baseline = new Baseline(whole, records, seen, options.direction().isForward());
     baseline.requireSameCluster(seen);
-    own = seen.without(records.ledger().loans());
+    own = seen.without(records.shared().settings());
     Map<String, Violation> recreated = new TreeMap<>();
     for (String name : plan.topics().keySet()) {
       Topic topic = seen.topics().get(name);
@@ -133,7 +134,21 @@ public final class Preflight {
                   seen.brokers().map(broker -> broker.with(seen.sizes().of(broker.id())))));
     }
     Map<SettingKey, String> theirs =
-        options.newThrottle() ? Map.of() : KnownLoans.recorded(records).theirRates(seen);
+        options.newThrottle()
+            ? new HashMap<>()
+            : BorrowedSettings.recorded(records).overriddenRates(seen);
+    // A run leaves the rates that somebody else's reassignment relies on as they are.
+    for (PartitionId id :
+        options.limits().throttled()
+            ? seen.foreignMoves(routes::get).keySet()
+            : Set.<PartitionId>of()) {
+      for (int broker : requireNonNull(seen.reassignments().get(id)).replicas().toList()) {
+        Setting.RATES.stream()
+            .map(rate -> SettingKey.of(rate, broker))
+            .filter(key -> !records.shared().settings().containsKey(key))
+            .forEach(key -> theirs.compute(key, (same, none) -> seen.setting(key).own()));
+      }
+    }
     forecast =
         traffic.forecast(
             moves, traffic.quotas(options.limits().throttle(), Map.of(), theirs), options.limits());
@@ -274,6 +289,27 @@ public final class Preflight {
     return copies.keySet().stream().map(ReplicaId::broker).distinct().sorted();
   }
 
+  /**
+   * Why the run would stop short of the plan's end, as far as that is known before it starts; or
+   * null.
+   */
+  public @Nullable StopReason obstacle(Plan plan) {
+    boolean blocked =
+        violations.stream().anyMatch(v -> !v.liftedBy(options.allowed()))
+            || stalls.stream()
+                .anyMatch(stall -> stall.cause() != Stall.Cause.OLD_REPLICA_OUT_OF_SYNC)
+            || !blockedHolds.isEmpty()
+            || !blockedMinIsrs.isEmpty()
+            || !forecast.outgrown().isEmpty();
+    if (blocked) {
+      return new StopReason("part of it has to wait");
+    }
+    return options.direction().reachesEndOf(plan)
+        ? null
+        : new StopReason(
+            "it stops after stage " + options.direction().untilStage(), ExitCause.STOPPED);
+  }
+
   public RunOptions options() {
     return options;
   }
@@ -369,11 +405,6 @@ public final class Preflight {
 
   public Forecast forecast() {
     return forecast;
-  }
-
-  /** What has been measured so far, for the run to go on from. */
-  public TrafficMeter traffic() {
-    return traffic;
   }
 
   /** The partitions that would drop to below min ISR without a hold. */

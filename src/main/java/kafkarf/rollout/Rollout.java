@@ -1,7 +1,6 @@
 package kafkarf.rollout;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,7 +9,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
@@ -19,22 +20,25 @@ import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
+import kafkarf.model.Topic;
+import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.PartitionDecider.Verdict;
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.settings.ElrCleanup;
-import kafkarf.rollout.settings.KnownLoans;
 import kafkarf.rollout.settings.LastingMinIsrs;
 import kafkarf.rollout.settings.MinIsrGate;
+import kafkarf.rollout.settings.OtherPlans;
 import kafkarf.rollout.settings.RequiredSettings;
-import kafkarf.rollout.settings.SettingLoans;
-import kafkarf.rollout.settings.SharedLoans;
+import kafkarf.rollout.settings.Throttles;
 import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.DropBatch;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
@@ -43,9 +47,11 @@ import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunState;
+import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.Assessment;
 import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.ProgressMeter;
@@ -55,14 +61,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a plan, forward, backward or to a halt. The caller observes what {@link #request}
- * names, carries out what {@link #decide} returns, and reports the answers. Every decision follows
- * from observations, so resuming is the same as starting.
+ * names, carries out what {@link #decide} returns, and hands the answers to {@link #apply}. Every
+ * decision follows from observations, so resuming is the same as starting.
  */
 public final class Rollout {
   private static final int MOST_FAILURES = 5;
 
-  private final Plan plan;
+  private final Plan whole;
   private final RunOptions options;
+  private final Records start;
+  private final Set<RunRecord.Mark> marks;
+  private final Set<String> undone;
+  private final LeftoverSettings leftoversAtStart;
   private final Events events = new Events();
   private final PollSchedule polls = new PollSchedule();
   private final Map<Object, Integer> failuresInARow = new HashMap<>();
@@ -70,9 +80,10 @@ public final class Rollout {
   private final RunState runState;
   private final ClusterHealth health;
   private final CopyDisks disks;
-  private final KnownLoans loans;
-  private final SettingLoans borrowing;
+  private final BorrowedSettings borrowed = new BorrowedSettings(events);
+  private final OtherPlans others;
   private final RequiredSettings settings;
+  private final Throttles throttles;
   private final MinIsrGate gate;
   private final UncleanElections unclean;
   private final LastingMinIsrs minIsrs;
@@ -83,24 +94,12 @@ public final class Rollout {
   private final TrafficMeter traffic;
   private final ThrottleBudget budget;
   private final StopPolicy stop;
-  private final SharedLoans shared;
-  private final boolean rollingBack;
-  private final Set<String> undone;
-  private final boolean afterUnrecordedRun;
-
-  /**
-   * Whether an earlier run left loans. A move to be cancelled may then be ours, and stays
-   * throttled.
-   */
-  private final boolean resumed;
 
   /** Brokers that did not answer when last asked. Every observation asks them again. */
   private final Set<Integer> suspects = new HashSet<>();
 
-  private LastCheck lastCheck = LastCheck.NONE;
-
   /** From the last step: lists resubmitted to clear the ELR, and the replicas left by each drop. */
-  private Map<PartitionId, Replicas> resubmitted = Map.of();
+  private Set<PartitionId> resubmitted = Set.of();
 
   private Map<PartitionId, Replicas> survivors = Map.of();
 
@@ -112,51 +111,60 @@ public final class Rollout {
       TrafficMeter traffic,
       Observation first,
       Map<String, Violation> keptUnclean) {
-    this.traffic = traffic;
-    plan = options.direction().scope(whole, records);
+    this.whole = whole;
     this.options = options;
-    rollingBack = options.direction().after(records.run()).isBack();
-    undone = options.direction().undoneAfter(whole, records);
-    afterUnrecordedRun = LeftoverSettings.of(whole, records, first).afterUnrecordedRun();
-    baseline = new Baseline(whole, records, first, options.direction().isForward());
+    this.traffic = traffic;
+    start = records;
+    Direction direction = options.direction();
+    Plan plan = direction.scope(whole, records);
+    boolean back = direction.after(Direction.of(whole, records, first)).isBack();
+    undone = direction.undoneAfter(whole, records);
+    leftoversAtStart = Assessment.of(whole, records, options, first).leftovers();
+    boolean stillBack =
+        back && records.has(RunRecord.Mark.ROLLBACK_FINISHED) && !first.hasBegun(whole);
+    marks =
+        new HashSet<>(
+            RunRecord.Mark.of(
+                back,
+                stillBack,
+                direction.equals(Direction.HALT),
+                leftoversAtStart.afterUnrecordedRun()));
+    baseline = new Baseline(whole, records, first, direction.isForward());
     budget = new ThrottleBudget(traffic, options);
     runState = new RunState(plan, options.limits(), budget, events);
     health = new ClusterHealth(options, runState);
     disks = new CopyDisks(options, plan, runState, events);
-    loans = new KnownLoans(events);
-    borrowing = new SettingLoans(loans, events);
-    shared = new SharedLoans(records, plan, loans, events, first.now());
-    resumed = shared.resumed();
+    others = new OtherPlans(records, plan, borrowed, events);
     gate = new MinIsrGate(events, first.now());
     elrCleanup = new ElrCleanup(plan, baseline, events, first.now());
+    Function<Topic, List<ReplicaId>> lagging =
+        topic ->
+            baseline.laggingCopies(
+                topic, back || undone.contains(topic.name()), options.goneBrokers());
     unclean =
         new UncleanElections(
-            options, baseline, topic -> rollingBack || undone.contains(topic), keptUnclean, events);
-    settings =
-        new RequiredSettings(
-            options, loans, borrowing, shared, baseline, health::usedByOthers, gate, unclean);
-    minIsrs =
-        new LastingMinIsrs(plan, options.direction(), baseline, runState, loans, borrowing, gate);
-    var decider = new PartitionDecider(options, runState, baseline, health, budget, minIsrs);
+            borrowed, options.allows(Guard.UNCLEAN_ELECTION), lagging, keptUnclean);
+    throttles = new Throttles(borrowed, health::usedByOthers);
+    throttles.adjust(options.limits(), options.newThrottle());
+    settings = new RequiredSettings(borrowed, others, baseline, throttles, unclean, gate);
+    minIsrs = new LastingMinIsrs(plan, direction, baseline, runState, borrowed, gate);
     meter = new ProgressMeter(runState, budget);
-    stop = new StopPolicy(options, runState, loans, shared, minIsrs, events, first.now());
+    stop = new StopPolicy(options, runState, borrowed, others, minIsrs, events, first.now());
+    var decider = new PartitionDecider(options, runState, baseline, health, budget, minIsrs);
     review = new PartitionReview(runState, decider, settings, stop);
     admission = new Admission(runState, health, disks, polls, stop);
     health.observe(first);
     review.classifyInactive(first);
   }
 
-  /** Takes in what other runs have recorded since this one's last step. */
-  public void takeIn(Ledger ledger, long now) {
-    shared.takeIn(ledger, now);
-  }
-
-  /** What to observe next: the active partitions and the loans, and now and then more. */
+  /**
+   * What to observe next: the active partitions and the borrowed settings, and now and then more.
+   */
   public Observation.Request request(long now) {
-    Set<String> topics = new HashSet<>(stop.checkDue(now) ? plan.watchedTopics() : Set.of());
-    Set<Integer> brokers = new HashSet<>();
-    boolean working = working();
-    boolean sizes = working && polls.sizesDue(now);
+    boolean lastCheck = stop.checkDue(now);
+    Set<String> topics = new HashSet<>(lastCheck ? whole.watchedTopics() : Set.of());
+    Set<Integer> brokers = new HashSet<>(lastCheck ? whole.brokers() : Set.of());
+    boolean sizes = working() && polls.sizesDue(now);
     if (sizes) {
       topics.addAll(runState.copyingTopics());
       topics.addAll(traffic.sharingTopics());
@@ -164,100 +172,76 @@ public final class Rollout {
     for (PartitionRun run : runState.active()) {
       topics.add(run.id().topic());
       if (run.copies() && runState.limits().throttled()) {
-        run.from().plus(run.to()).stream().forEach(brokers::add);
+        run.from().plus(run.to()).addTo(brokers);
       }
     }
-    for (SettingKey key : loans.all().keySet()) {
-      if (!key.setting().isRate()) {
-        topics.add(key.owner());
-      } else if (!keepsRates()
-          || !runState.limits().throttled()
-          || loans.standing().containsKey(key)) {
-        brokers.add(key.broker());
-      }
-    }
-    boolean whole = working && polls.wholeClusterDue(now, health.hasNeighboursUnderMinIsr());
-    return new Observation.Request(topics, brokers, Set.copyOf(suspects), whole, sizes);
+    Set<SettingKey> keys = new HashSet<>(borrowed.owned().keySet());
+    Set<SettingKey> standing = borrowed.standingRates().keySet();
+    keys.removeIf(
+        key ->
+            key.setting().isRate()
+                && keepsRates()
+                && runState.limits().throttled()
+                && !standing.contains(key));
+    boolean everything = working() && polls.wholeClusterDue(now, health.hasNeighboursUnderMinIsr());
+    return new Observation.Request(topics, brokers, Set.copyOf(suspects), everything, sizes)
+        .and(keys);
   }
 
-  public Actions decide(Observation seen) {
+  /** {@code shared} is the cluster's record, as other runs have left it by {@code now}. */
+  public Actions decide(Observation seen, ClusterRecord shared, long now) {
+    others.takeIn(shared, now);
     Violation wrongCluster = baseline.wrongCluster(seen);
     if (wrongCluster != null) {
-      RunResult lost = abandon(new StopReason("" + wrongCluster), true);
+      RunResult lost = abandon(StopReason.failure(wrongCluster.toString()));
       return new Actions(List.of(), Set.of(), Map.of(), Map.of(), Map.of(), 0, lost, Set.of());
     }
     boolean checked = observe(seen);
     Set<PartitionId> surplus = stop.stopping() ? Set.of() : budget.surplus(runState);
     Map<Verdict, List<PartitionRun>> verdicts = review.ofActive(seen, surplus);
-
     DropBatch drops = new DropBatch();
-    Set<PartitionId> cancels = new LinkedHashSet<>();
-    for (PartitionRun run : verdicts.getOrDefault(Verdict.CANCEL, List.of())) {
-      if (!stop.aborting() && drops.add(run.work().bytes())) {
-        cancels.add(run.id());
-      }
-    }
-    surplus.stream()
-        .filter(cancels::contains)
-        .sorted()
-        .forEach(
-            id ->
-                events.add(
-                    Event.Kind.NOTICE,
-                    id,
-                    "cancelling for now, so that other copies can catch up; it starts again after"
-                        + " them"));
-    if (!surplus.isEmpty() && cancels.containsAll(surplus)) {
-      budget.madeWay();
-    }
+    Set<PartitionId> cancels =
+        cancels(verdicts.getOrDefault(Verdict.CANCEL, List.of()), surplus, drops);
+    // Somebody who has cancelled a move does not want the next one started.
+    boolean seemsUndone = verdicts.containsKey(Verdict.SEEMS_UNDONE);
     List<PartitionRun> starts =
-        admission.withinLimits(verdicts.getOrDefault(Verdict.START, List.of()), drops, seen);
-    boolean awaitingSettings =
-        starts.removeIf(
-            run ->
-                lacks(run, unclean.objection(run), seen)
-                    || lacks(run, minIsrs.awaitedBy(run), seen));
-    Stream<PartitionRun> inFlight =
-        runState.active().stream()
-            .filter(run -> run.state().inFlight() && (resumed || run.isOurs()));
-    settings.reconcile(Stream.concat(inFlight, starts.stream()).toList(), keepsRates(), seen);
-    awaitingSettings |= starts.removeIf(run -> lacks(run, settings.lacking(run, seen), seen));
-    if (!stop.stopping()) {
-      minIsrs.reconcile(seen);
-    }
+        admission.withinLimits(
+            verdicts.getOrDefault(Verdict.START, List.of()), seemsUndone, drops, seen);
+    boolean awaitingSettings = borrowFor(starts, seen);
     long millisOfWork = drops.isEmpty() ? runState.scheduler().millisOfWork() : 0;
     boolean admitted = admission.admit(seen.now());
     meter.observe(seen);
 
     Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
     starts.forEach(run -> targets.put(run.id(), run.to()));
-    resubmitted =
+    Map<ReplicaId, String> logDirs = disks.directories(targets.keySet());
+    Map<PartitionId, Replicas> again =
         stop.aborting() ? Map.of() : elrCleanup.resubmissions(seen, targets.keySet(), checked);
-    targets.putAll(resubmitted);
+    targets.putAll(again);
+    resubmitted = again.keySet();
     survivors = survivors(starts, cancels, seen);
-    List<SettingChange> changes = borrowing.proposed();
+    List<SettingChange> changes = borrowed.proposed();
     boolean requests = !changes.isEmpty() || !targets.isEmpty() || !cancels.isEmpty();
     boolean moved = !starts.isEmpty() || !cancels.isEmpty() || verdicts.containsKey(Verdict.LANDED);
-    boolean waitingOnKafka =
-        verdicts.containsKey(Verdict.BUSY) || verdicts.containsKey(Verdict.UNDONE);
-    stop.step(moved || requests, moved || admitted || waitingOnKafka, checked, seen);
+    stop.step(
+        moved || requests,
+        moved || admitted || seemsUndone || verdicts.containsKey(Verdict.BUSY),
+        checked,
+        seen);
     RunResult result =
-        !requests && stop.isOver(seen, checked && !elrCleanup.isPending())
-            ? stop.result(meter.progress(), budget.forecast(), lastCheck)
-            : null;
-    boolean activity = moved || requests || (admitted && !awaitingSettings);
-    long pause = polls.nextPause(activity, millisOfWork);
-    Set<Integer> holders = result != null && result.isComplete() ? lastCheck.holders() : Set.of();
-
+        !requests && stop.isOver(seen, checked && !elrCleanup.isPending()) ? end(seen, now) : null;
+    long pause =
+        polls.nextPause(moved || requests || (admitted && !awaitingSettings), millisOfWork);
+    boolean promises = result != null && result.lastCheck() != null && result.blocked().isEmpty();
     return new Actions(
         changes,
         cancels,
         targets,
-        disks.directories(starts.stream().map(PartitionRun::id).collect(toSet())),
+        logDirs,
         survivors,
         pause,
         result,
-        holders);
+        promises ? review.holders(seen) : Set.of());
   }
 
   /** Takes an observation in, and says whether it is a last check. */
@@ -269,11 +253,13 @@ public final class Rollout {
     disks.observe(seen, health.logs());
     gate.observe(seen);
     minIsrs.observe(seen);
-    traffic.observe(seen, loans);
-    budget.observe(seen, runState, settings.theirRates(seen));
+    traffic.observe(seen, borrowed);
+    budget.observe(seen, runState, throttles.otherRates(seen));
     stop.observe(seen.now());
     boolean checked =
-        stop.checkDue(seen.now()) && seen.request().topics().containsAll(plan.watchedTopics());
+        stop.checkDue(seen.now())
+            && seen.request().topics().containsAll(whole.watchedTopics())
+            && seen.request().brokers().containsAll(whole.brokers());
     for (PartitionId id : seen.reassignments().keySet()) {
       PartitionRun run = runState.find(id);
       if (run != null && !run.state().isActive() && run.isWatched()) {
@@ -282,16 +268,58 @@ public final class Rollout {
     }
     if (checked) {
       review.classifyInactive(seen);
-      lastCheck = LastCheck.of(plan, options.direction(), runState, baseline, seen);
-      runState.setDegraded(lastCheck.degraded());
     }
     return checked;
+  }
+
+  private Set<PartitionId> cancels(
+      List<PartitionRun> wanted, Set<PartitionId> surplus, DropBatch drops) {
+    Set<PartitionId> cancels = new LinkedHashSet<>();
+    for (PartitionRun run : wanted) {
+      if (!stop.aborting()
+          && drops.add(run.work().bytes())
+          && cancels.add(run.id())
+          && surplus.contains(run.id())) {
+        events.add(
+            Event.Kind.NOTICE,
+            run.id(),
+            "cancelling for now, so that other copies can catch up; it starts again after them");
+      }
+    }
+    if (!surplus.isEmpty() && cancels.containsAll(surplus)) {
+      budget.madeWay();
+    }
+    return cancels;
+  }
+
+  /**
+   * Proposes this step's changes of settings. Takes out the starts that still lack one, and says
+   * whether any did.
+   */
+  private boolean borrowFor(List<PartitionRun> starts, Observation seen) {
+    boolean awaiting =
+        starts.removeIf(
+            run ->
+                lacks(run, unclean.refusal(run), seen) || lacks(run, minIsrs.awaitedBy(run), seen));
+    // A move to be cancelled may be that of an earlier run, and then stays throttled.
+    boolean resumed = !start.needs().keys().isEmpty() || !start.needs().moves().isEmpty();
+    Stream<PartitionRun> inFlight =
+        runState.active().stream()
+            .filter(run -> run.state().inFlight() && (resumed || run.isOurs()));
+    settings.reconcile(
+        Stream.concat(inFlight, starts.stream()).toList(), runState.limits(), keepsRates(), seen);
+    awaiting |=
+        starts.removeIf(run -> lacks(run, settings.lacking(run, runState.limits(), seen), seen));
+    if (!stop.stopping()) {
+      minIsrs.reconcile(seen);
+    }
+    return awaiting;
   }
 
   /** A setting is often unknown for a moment, so the partition stays active for a while. */
   private static boolean lacks(PartitionRun run, @Nullable WaitReason lacking, Observation seen) {
     if (lacking != null && run.hasLasted(PartitionRun.Wait.SETTINGS, seen.now())) {
-      run.becomeHeld(lacking);
+      run.becomeBlocked(lacking);
     }
     return lacking != null;
   }
@@ -315,104 +343,48 @@ public final class Rollout {
     return working() && runState.hasCopiesLeft();
   }
 
-  public Ledger ledger(long now) {
-    return shared.ledger(runState.limits(), now);
-  }
-
-  public RunRecord record() {
-    Map<SettingKey, Loan> own = loans.all();
-    own.keySet().removeIf(key -> !key.setting().isRate() && !baseline.covers(key.owner()));
-    own.replaceAll((key, loan) -> new Loan(loan.prior(), loan.ours()));
-    return new RunRecord(
-        rollingBack,
-        runState.limits(),
-        baseline.clusterId(),
-        baseline.learned(),
-        own,
-        undone,
-        afterUnrecordedRun);
-  }
-
-  public Set<SettingKey> borrowed() {
-    return Loan.owed(loans.all()).keySet();
-  }
-
-  public List<Event> drainEvents() {
-    return events.drain();
-  }
-
-  /** Reports brokers that were asked directly and did not answer. */
-  public void suspect(Set<Integer> brokers) {
-    suspects.addAll(brokers);
-  }
-
-  /** Reports the answer to the changes of settings. */
-  public void altered(Map<SettingKey, Failure> failures, long now) {
+  public void apply(Actions.Answers answers) {
+    long now = answers.at();
     polls.observationEnded(now);
-    borrowing
+    suspects.addAll(answers.silent());
+    borrowed
         .proposed()
         .forEach(
-            change ->
-                answered(
-                    change.key(),
-                    failures,
-                    (key, message) ->
-                        new StopReason("the %s cannot be changed: %s".formatted(key, message))));
-    borrowing.answered(failures, now);
-  }
-
-  /** Reports the replicas that could not be given their directory, and so were not started. */
-  public void directoriesRefused(Map<ReplicaId, Failure> failures) {
-    failures.forEach(
-        (id, failure) ->
-            runState
-                .get(id.partition())
-                .becomeHeld(
-                    new WaitReason(
-                        "broker %s did not take the choice of a log directory: %s"
-                            .formatted(id.broker(), failure.message()))));
-  }
-
-  /** Reports the answer to those of the cancels and starts that were submitted. */
-  public void submitted(
-      Set<PartitionId> cancels,
-      Set<PartitionId> starts,
-      Map<PartitionId, Failure> failures,
-      long now) {
-    elrCleanup.moved(cancels, now);
-    elrCleanup.moved(starts, now);
-    survivors.forEach((id, kept) -> gate.dropped(id, kept.size(), now));
-    for (PartitionId id : cancels) {
-      runState.get(id).cancelSubmitted(!failures.containsKey(id), now);
-      answered(
-          id,
-          failures,
-          (item, message) ->
-              new StopReason("the move of %s cannot be cancelled: %s".formatted(id, message)));
+            change -> answered(change.key(), answers.settings(), "the %s cannot be changed: %s"));
+    borrowed.answered(answers.settings(), now);
+    for (var refused : answers.logDirs().entrySet()) {
+      String why =
+          "broker %s did not take the choice of a log directory: %s"
+              .formatted(refused.getKey().broker(), refused.getValue().message());
+      runState.get(refused.getKey().partition()).becomeBlocked(new WaitReason(why));
     }
-    for (PartitionId id : starts.stream().filter(id -> !resubmitted.containsKey(id)).toList()) {
-      Failure failure = failures.get(id);
+    elrCleanup.moved(answers.cancels(), now);
+    elrCleanup.moved(answers.starts(), now);
+    survivors.forEach((id, kept) -> gate.dropped(id, kept.size(), now));
+    for (PartitionId id : answers.cancels()) {
+      runState.get(id).cancelSubmitted(!answers.moves().containsKey(id), now);
+      answered(id, answers.moves(), "the move of %s cannot be cancelled: %s");
+    }
+    for (PartitionId id :
+        answers.starts().stream().filter(id -> !resubmitted.contains(id)).toList()) {
+      Failure failure = answers.moves().get(id);
       if (failure == null || failure.kind() == Failure.Kind.UNKNOWN) {
         runState.get(id).moveSubmitted(failure == null);
       } else {
         runState.get(id).moveRejected(failure.message());
       }
-      answered(
-          id,
-          failures,
-          (item, message) -> new StopReason("%s cannot be reassigned: %s".formatted(id, message)));
+      answered(id, answers.moves(), "%s cannot be reassigned: %s");
     }
   }
 
   /** Ends the run when a request is denied, or keeps failing. */
-  private <K> void answered(
-      K item, Map<K, Failure> failures, BiFunction<K, String, StopReason> reason) {
+  private <K> void answered(K item, Map<K, Failure> failures, String sentence) {
     Failure failure = failures.get(item);
     if (failure == null) {
       failuresInARow.remove(item);
     } else if (failure.kind() == Failure.Kind.DENIED
         || failuresInARow.merge(item, 1, Integer::sum) >= MOST_FAILURES) {
-      stop.abort(reason.apply(item, failure.message()), true);
+      stop.abort(StopReason.failure(sentence.formatted(item, failure.message())));
     }
   }
 
@@ -424,13 +396,13 @@ public final class Rollout {
     }
     Limits limits = steering.over(runState.limits());
     runState.scheduler().adjust(limits);
-    settings.adjust(limits, steering.throttle() != null);
+    throttles.adjust(limits, steering.throttle() != null);
     stop.allowMoreTime();
     events.add(
         Event.Kind.NOTICE,
         "adjusted: throttle %s, at most %s at once and %s per broker, disks up to %s%%"
             .formatted(
-                Words.rate(limits.throttle()),
+                limits.throttled() ? Words.rate(limits.throttle()) : "none",
                 Words.count(limits.maxPartitions(), "partition"),
                 Words.number(limits.maxPerBroker()),
                 limits.maxDiskPercent()));
@@ -438,13 +410,83 @@ public final class Rollout {
 
   /** Stops submitting and ends the run within seconds. Copies in flight go on, throttled. */
   public void stop(StopReason why) {
-    stop.abort(why, false);
+    stop.abort(why);
   }
 
-  /** Ends the run at once, touching nothing, when the cluster cannot be observed. */
-  public RunResult abandon(StopReason why, boolean failure) {
-    stop.abort(why, failure);
-    return stop.result(meter.progress(), budget.forecast(), LastCheck.NONE);
+  /** Ends the run at once, touching nothing more. */
+  public RunResult abandon(StopReason why) {
+    stop.abort(why);
+    return result(null);
+  }
+
+  /** Null if the last check has to be made again. */
+  private @Nullable RunResult end(Observation seen, long now) {
+    if (stop.aborting()) {
+      return result(null);
+    }
+    Assessment lastCheck = Assessment.of(whole, start.with(record(), shared(now)), options, seen);
+    if (lastCheck.leftovers().mayBeStale()) {
+      return null;
+    }
+    if (options.direction().equals(Direction.BACK) && lastCheck.hasArrived()) {
+      marks.add(RunRecord.Mark.ROLLBACK_FINISHED);
+    }
+    if (options.direction().equals(Direction.CLEAN_UP) && lastCheck.shortfalls().isEmpty()) {
+      marks.remove(RunRecord.Mark.AFTER_UNRECORDED_RUN);
+    }
+    return result(lastCheck);
+  }
+
+  private RunResult result(@Nullable Assessment lastCheck) {
+    SortedMap<PartitionId, WaitReason> skipped = new TreeMap<>();
+    SortedMap<PartitionId, WaitReason> blocked = new TreeMap<>();
+    for (PartitionRun run : runState.all()) {
+      if (run.reason() != null && run.state() != PartitionRun.State.DONE) {
+        (run.state() == PartitionRun.State.SKIPPED ? skipped : blocked).put(run.id(), run.reason());
+      }
+    }
+    runState.degraded().forEach(stall -> blocked.put(stall.id(), stall.reason()));
+    Progress progress = meter.progress();
+    boolean tooSlow =
+        progress.stalls().stream()
+            .anyMatch(stall -> stall.cause() == Stall.Cause.OUTGROWS_THROTTLE);
+    return new RunResult(
+        options,
+        stop.why(lastCheck, progress),
+        stop.finished(),
+        progress,
+        skipped,
+        blocked,
+        minIsrs.done(),
+        minIsrs.unfinished(),
+        toPutBack(),
+        !toPutBack().keySet().containsAll(SettingRecord.toPutBack(shared(0).settings()).keySet()),
+        stop.leftInFlight(),
+        borrowed.standingRates(),
+        tooSlow ? budget.forecast().leastThrottle() : null,
+        lastCheck == null ? leftoversAtStart : lastCheck.leftovers().with(leftoversAtStart),
+        lastCheck);
+  }
+
+  /** The cluster's record as this run leaves it. */
+  public ClusterRecord shared(long now) {
+    return others.toSave(runState.limits(), now);
+  }
+
+  public RunRecord record() {
+    Map<SettingKey, SettingRecord> own = borrowed.owned();
+    own.keySet().removeIf(key -> !key.setting().isRate() && !baseline.covers(key.owner()));
+    own.replaceAll((key, record) -> new SettingRecord(record.original(), record.written()));
+    return new RunRecord(
+        marks, runState.limits(), baseline.clusterId(), baseline.learned(), own, undone);
+  }
+
+  public SortedMap<SettingKey, SettingRecord> toPutBack() {
+    return SettingRecord.toPutBack(borrowed.owned());
+  }
+
+  public List<Event> drainEvents() {
+    return events.drain();
   }
 
   public Progress progress() {

@@ -1,31 +1,26 @@
 package kafkarf.rollout;
 
-import java.util.SortedMap;
-import java.util.TreeMap;
 import kafkarf.message.Words;
-import kafkarf.model.PartitionId;
-import kafkarf.model.SettingKey;
-import kafkarf.rollout.records.Loan;
-import kafkarf.rollout.settings.KnownLoans;
+import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.settings.LastingMinIsrs;
-import kafkarf.rollout.settings.SharedLoans;
+import kafkarf.rollout.settings.OtherPlans;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Observation;
-import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunState;
-import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.state.WaitReason;
-import kafkarf.rollout.status.LeftoverSettings;
+import kafkarf.rollout.status.Assessment;
 import kafkarf.rollout.status.Progress;
-import kafkarf.rollout.traffic.Forecast;
 import org.jspecify.annotations.Nullable;
 
-/** Decides when a run stops submitting, when it is over, and how it ended. */
+/**
+ * Decides when a run stops submitting, and when it is over. Whether it is done is for {@link
+ * Assessment} to say.
+ */
 final class StopPolicy {
   /** Finishing takes a few steps in which nothing proceeds, however slow they are. */
   private static final int CLOSING_STEPS = 8;
@@ -36,8 +31,8 @@ final class StopPolicy {
   private final RunOptions options;
   private final boolean onlyCancels;
   private final RunState runState;
-  private final KnownLoans loans;
-  private final SharedLoans shared;
+  private final BorrowedSettings borrowed;
+  private final OtherPlans others;
   private final LastingMinIsrs minIsrs;
   private final Events events;
   private final long startedAt;
@@ -52,7 +47,6 @@ final class StopPolicy {
   private @Nullable StopReason abortedBy;
 
   private @Nullable String leftInFlight;
-  private boolean failed;
   private long abortedAt;
   private int stepsSinceAbort;
 
@@ -64,21 +58,21 @@ final class StopPolicy {
   private boolean checked;
 
   /** Whether every setting that can be put back has been. */
-  private boolean repaid;
+  private boolean allPutBack;
 
   StopPolicy(
       RunOptions options,
       RunState runState,
-      KnownLoans loans,
-      SharedLoans shared,
+      BorrowedSettings borrowed,
+      OtherPlans others,
       LastingMinIsrs minIsrs,
       Events events,
       long now) {
     this.options = options;
     onlyCancels = !options.direction().submitsMoves();
     this.runState = runState;
-    this.loans = loans;
-    this.shared = shared;
+    this.borrowed = borrowed;
+    this.others = others;
     this.minIsrs = minIsrs;
     this.events = events;
     this.now = now;
@@ -119,8 +113,9 @@ final class StopPolicy {
     if (!stopping()
         && runState.active().isEmpty()
         && runState.scheduler().isEmpty()
-        && !runState.held().isEmpty()
-        && runState.held().stream().allMatch(run -> run.reason() == WaitReason.WOULD_LAND_LATE)) {
+        && !runState.blocked().isEmpty()
+        && runState.blocked().stream()
+            .allMatch(run -> WaitReason.WOULD_LAND_LATE.equals(run.reason()))) {
       close(StopReason.NO_TIME_LEFT, "no other copy would land in time");
     }
   }
@@ -135,14 +130,10 @@ final class StopPolicy {
   }
 
   /** The first reason stands, unless a later one is a failure. */
-  void abort(StopReason reason, boolean failure) {
-    if (abortedBy == null) {
-      abortedAt = now;
-    }
-    if (abortedBy == null || (failure && !failed)) {
-      abortedBy = reason;
-      failed = failure;
-    }
+  void abort(StopReason reason) {
+    abortedAt = abortedBy == null ? now : abortedAt;
+    abortedBy =
+        abortedBy == null || (reason.isFailure() && !abortedBy.isFailure()) ? reason : abortedBy;
   }
 
   boolean aborting() {
@@ -162,7 +153,7 @@ final class StopPolicy {
   /** Whether no partition is active, and the run means to start no more. */
   boolean idle() {
     return runState.active().isEmpty()
-        && (stopping() || (!runState.hasQueued() && runState.held().isEmpty()));
+        && (stopping() || (!runState.hasQueued() && runState.blocked().isEmpty()));
   }
 
   /**
@@ -170,20 +161,20 @@ final class StopPolicy {
    * run ends only on one, so it is repeated after a wait for settings.
    */
   boolean checkDue(long time) {
-    return (!checked || repaid) && !aborting() && idle() && time - activeAt >= Timeouts.QUIET;
+    return (!checked || allPutBack) && !aborting() && idle() && time - activeAt >= Timeouts.QUIET;
   }
 
   void step(boolean acting, boolean moving, boolean didCheck, Observation seen) {
     closeIfNothingFits();
-    repaid =
-        loans.all().keySet().stream()
+    allPutBack =
+        borrowed.owned().keySet().stream()
             .allMatch(key -> key.setting().isRate() && !seen.brokers().isUp(key.broker()));
     boolean proceeding =
         moving
             || (minIsrs.awaitsLateWrite() && !stopping())
             || (idle()
-                && !repaid
-                && loans.all().values().stream().anyMatch(loan -> loan.inDoubt(now)));
+                && !allPutBack
+                && borrowed.owned().values().stream().anyMatch(record -> record.inDoubt(now)));
     activeAt = acting ? now : activeAt;
     proceededAt = proceeding ? now : proceededAt;
     stepsWithoutProceeding = proceeding ? 0 : stepsWithoutProceeding + 1;
@@ -195,17 +186,14 @@ final class StopPolicy {
             closing() ? Math.min(options.maxWait(), Timeouts.BRIEF) : options.maxWait());
     if (stepsWithoutProceeding > CLOSING_STEPS
         && now - proceededAt > longestWait + (idle() ? Timeouts.CONFIRM : 0)) {
-      String unattended = idle() ? shared.unattended() : null;
-      leftInFlight = aborting() ? leftInFlight : unattended;
+      leftInFlight = idle() && !aborting() ? others.unattended() : leftInFlight;
       abort(
-          unattended != null
-              ? new StopReason(
-                  ("settings stay borrowed for copies of %s that are in"
-                          + " flight, and that nobody is running")
-                      .formatted(unattended))
-              : new StopReason(
-                  "nothing could proceed for " + Words.duration((now - proceededAt) / 1000)),
-          false);
+          new StopReason(
+              leftInFlight != null
+                  ? "settings stay borrowed for copies of "
+                      + leftInFlight
+                      + " that are in flight, and that nobody is running"
+                  : "nothing could proceed for " + Words.duration((now - proceededAt) / 1000)));
     }
   }
 
@@ -216,7 +204,8 @@ final class StopPolicy {
 
       return stepsSinceAbort > 1
           && (now - abortedAt > Timeouts.SETTLE
-              || loans.all().keySet().stream().noneMatch(key -> loans.isUnsettled(key, seen)));
+              || borrowed.owned().keySet().stream()
+                  .noneMatch(key -> borrowed.isUnsettled(key, seen)));
     }
     boolean mayRecover =
         !runState.degraded().isEmpty()
@@ -230,70 +219,39 @@ final class StopPolicy {
                 < Math.max(3 * Timeouts.SETTLE, Math.min(CATCH_UP, options.maxWait()));
     return didCheck
         && checked
-        && repaid
+        && allPutBack
         && now - activeAt >= Timeouts.QUIET
         && !mayRecover
         && !maySetMinIsr;
   }
 
-  RunResult result(Progress progress, Forecast forecast, LastCheck check) {
-    SortedMap<PartitionId, WaitReason> skipped = new TreeMap<>();
-    SortedMap<PartitionId, WaitReason> held = new TreeMap<>();
-    for (PartitionRun run : runState.all()) {
-      if (run.reason() != null && run.state() != PartitionRun.State.DONE) {
-        (run.state() == PartitionRun.State.SKIPPED ? skipped : held).put(run.id(), run.reason());
-      }
-    }
-    runState.degraded().forEach(stall -> held.put(stall.id(), stall.reason()));
-    StopReason why = abortedBy != null ? abortedBy : shortfall(progress, check);
-    RunResult.Outcome incomplete = failed ? RunResult.Outcome.FAILED : RunResult.Outcome.STOPPED;
-    RunResult.Outcome outcome = why == null ? RunResult.Outcome.COMPLETE : incomplete;
-    boolean whole = !aborting() && !closing();
-    SortedMap<SettingKey, Loan> owed = Loan.owed(loans.all());
-    return new RunResult(
-        outcome,
-        why,
-        whole,
-        progress,
-        skipped,
-        held,
-        minIsrs.done(),
-        minIsrs.unfinished(),
-        owed,
-        loans.standing(),
-        throttleNeeded(progress, forecast),
-        check.unelected(),
-        check.unplanned(),
-        leftInFlight,
-        LeftoverSettings.NONE);
+  boolean finished() {
+    return !aborting() && !closing();
   }
 
-  private static @Nullable Long throttleNeeded(Progress progress, Forecast forecast) {
-    return progress.stalls().stream()
-            .anyMatch(stall -> stall.cause() == Stall.Cause.OUTGROWS_THROTTLE)
-        ? forecast.leastThrottle()
-        : null;
+  @Nullable String leftInFlight() {
+    return leftInFlight;
   }
 
-  /** Why a run that nothing cut short is still not complete; or null. */
-  private @Nullable StopReason shortfall(Progress progress, LastCheck check) {
-    if (onlyCancels ? runState.degraded().isEmpty() : progress.done() == progress.partitions()) {
-      if (!Loan.owed(loans.all()).isEmpty()) {
-        return StopReason.SETTINGS_OWED;
-      }
-      if (!minIsrs.unfinished().isEmpty()) {
-        return closing() ? closedBy : StopReason.MIN_ISR_LEFT;
-      }
-      return options.direction().isForward() && !check.unplanned().isEmpty()
-          ? StopReason.UNPLANNED
-          : null;
+  /** The last check's verdict, or what made the run stop short of it. Null if it is complete. */
+  @Nullable StopReason why(@Nullable Assessment lastCheck, Progress progress) {
+    if (lastCheck == null) {
+      return abortedBy;
     }
-    if (onlyCancels || progress.waiting() == runState.degraded().size()) {
-      return progress.skipped() > 0 ? StopReason.SKIPPED : StopReason.DEGRADED;
+    StopReason verdict =
+        onlyCancels && !runState.degraded().isEmpty()
+            ? StopReason.DEGRADED
+            : lastCheck.shortfalls().stream().findFirst().orElse(null);
+    boolean movesLeft = StopReason.MOVES_LEFT.equals(verdict);
+    if (closing() && (movesLeft || StopReason.MIN_ISR_LEFT.equals(verdict))) {
+      return closedBy;
     }
-    return closing()
-        ? closedBy
-        : new StopReason(
-            "stage " + options.direction().untilStage() + " is done", ExitCause.STOPPED);
+    if (!movesLeft) {
+      return verdict;
+    }
+    return progress.waiting() > runState.degraded().size()
+        ? new StopReason(
+            "stage " + options.direction().untilStage() + " is done", ExitCause.STOPPED)
+        : StopReason.SKIPPED;
   }
 }

@@ -4,11 +4,17 @@ package kafkarf.run;
 public interface Clock {
   Clock SYSTEM =
       new Clock() {
-        private final long start = System.currentTimeMillis() - System.nanoTime() / 1_000_000;
+        private long offset = Long.MIN_VALUE;
 
+        /**
+         * The steady clock may stand still while the machine sleeps, and then catches up with the
+         * wall clock.
+         */
         @Override
-        public long now() {
-          return start + System.nanoTime() / 1_000_000;
+        public synchronized long now() {
+          long steady = System.nanoTime() / 1_000_000;
+          offset = Math.max(offset, System.currentTimeMillis() - steady);
+          return offset + steady;
         }
 
         @Override

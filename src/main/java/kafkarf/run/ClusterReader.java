@@ -25,14 +25,12 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Records;
-import kafkarf.rollout.settings.KnownLoans;
+import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.LogOffsets;
 import kafkarf.rollout.state.Observation;
-import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.Hold;
-import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.traffic.TrafficMeter;
 
 /** Reads a cluster: all of it for planning, or what a run asks for. */
@@ -50,15 +48,16 @@ public record ClusterReader(Cluster cluster, Clock clock) {
 
   /** The whole cluster. What it does not offer or permit is left unknown, with a warning. */
   public ClusterState state(Consumer<String> warn) {
-    return state(warn, () -> Ledger.EMPTY, held -> {});
+    return state(warn, () -> ClusterRecord.EMPTY, held -> {});
   }
 
   /**
-   * The same as it would be with every loan put back. {@code held} is told of each min ISR that is
-   * not.
+   * The same as it would be with every borrowed setting put back. {@code held} is told of each min
+   * ISR that is not.
    */
-  public ClusterState state(Consumer<String> warn, Supplier<Ledger> loans, Consumer<Hold> held) {
-    Ledger before = loans.get();
+  public ClusterState state(
+      Consumer<String> warn, Supplier<ClusterRecord> record, Consumer<Hold> held) {
+    ClusterRecord before = record.get();
     Cluster.Members members = cluster.members();
     Map<PartitionId, Reassignment> moving = Map.of();
     Set<ClusterState.Gap> gaps = Set.of();
@@ -74,15 +73,15 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     Set<Integer> up = new HashSet<>(new Brokers(members.brokers()).ids(Broker::up));
     Observation.Request all = new Observation.Request(Set.of(), up, Set.of(), true, true);
     Observation inForce = read(all, clock.now(), members, Set.of(), moving);
-    Ledger ledger = loans.get().since(before);
+    ClusterRecord ledger = record.get().since(before);
     Hold.in(ledger, inForce).forEach(held);
-    Observation seen = inForce.without(ledger.loans());
+    Observation seen = inForce.without(ledger.settings());
     Map<SettingKey, Optional<String>> overrides = new HashMap<>();
     seen.settings().forEach((key, value) -> overrides.put(key, Optional.ofNullable(value.own())));
     overrides.keySet().removeIf(key -> !Setting.BORROWABLE.contains(key.setting()));
     Map<SettingKey, String> borrowed = new HashMap<>();
     inForce
-        .stillOwed(ledger.loans())
+        .stillBorrowed(ledger.settings())
         .keySet()
         .forEach(key -> borrowed.compute(key, (k, none) -> inForce.setting(k).own()));
     Cluster.Defaults defaults = cluster.defaults();
@@ -136,10 +135,10 @@ public record ClusterReader(Cluster cluster, Clock clock) {
 
   public Observation observe(Observation.Request request) {
     Cluster.Members members = cluster.members();
-    Set<Integer> unresponsive =
-        unresponsive(
-            new Brokers(members.brokers())
-                .ids(broker -> broker.up() && request.probed().contains(broker.id())));
+    List<Integer> probed =
+        new Brokers(members.brokers())
+            .ids(broker -> broker.up() && request.probed().contains(broker.id()));
+    Set<Integer> unresponsive = probed.isEmpty() ? Set.of() : cluster.unresponsive(probed);
     // The time is taken before the partitions are read: they are at least this recent, but for lag.
     long now = clock.now();
     return read(request, now, members, unresponsive, cluster.reassignments());
@@ -151,33 +150,19 @@ public record ClusterReader(Cluster cluster, Clock clock) {
    */
   public Observation measure(
       Plan plan, Records records, TrafficMeter traffic, Predicate<Observation> needsWrites) {
-    Observation.Request request = Observation.Request.full(plan).and(records.owed().keySet());
-    KnownLoans loans = KnownLoans.recorded(records);
+    Observation.Request request = Observation.Request.full(plan).and(records.borrowed().keySet());
+    BorrowedSettings recorded = BorrowedSettings.recorded(records);
     Observation seen = observe(request);
-    traffic.observe(seen, loans);
+    traffic.observe(seen, recorded);
     long since = seen.offsets().at();
     for (boolean more = traffic.anyData() && needsWrites.test(seen);
         more;
         more = traffic.anyWrites() && seen.offsets().at() - since < MEASURING) {
       clock.sleep(Math.max(0, seen.offsets().at() + SAMPLE_EVERY - clock.now()));
       seen = observe(request.narrowedTo(traffic.sharingTopics()));
-      traffic.observe(seen, loans);
+      traffic.observe(seen, recorded);
     }
     return seen;
-  }
-
-  /**
-   * What no record accounts for, once no read can be stale. Call it in a turn, so that no run
-   * writes meanwhile.
-   */
-  public LeftoverSettings leftovers(Plan plan, Records records) {
-    long quietAt =
-        records.ledger().writtenAt().values().stream()
-            .mapToLong(at -> at + Timeouts.QUIET)
-            .max()
-            .orElse(0);
-    clock.sleep(Math.max(0, Math.min(Timeouts.QUIET, quietAt - clock.now())));
-    return LeftoverSettings.of(plan, records, observe(Observation.Request.brief(plan)));
   }
 
   /** Keeps trying through a controller restart or a network fault, and says so once. */
@@ -199,10 +184,6 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         clock.sleep(RETRY_PAUSE);
       }
     }
-  }
-
-  Set<Integer> unresponsive(Collection<Integer> brokers) {
-    return brokers.isEmpty() ? Set.of() : cluster.unresponsive(brokers);
   }
 
   private Observation read(

@@ -1,12 +1,16 @@
 package kafkarf.run;
 
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 
 /** Records that last only as long as the process. */
 public class MemoryStore implements RunStore {
-  private Records records = Records.NONE;
+  private Records records;
+
+  public MemoryStore(Records records) {
+    this.records = records;
+  }
 
   @Override
   public Records load() {
@@ -14,7 +18,7 @@ public class MemoryStore implements RunStore {
   }
 
   @Override
-  public void save(RunRecord record, Ledger ledger) {
-    records = new Records(records.plan(), records.name(), records.approval(), record, ledger);
+  public final void save(RunRecord run, ClusterRecord shared) {
+    records = records.with(run, shared);
   }
 }

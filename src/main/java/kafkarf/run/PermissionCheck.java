@@ -21,8 +21,8 @@ import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
-import kafkarf.rollout.records.Claim;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Failure;
@@ -121,11 +121,11 @@ public final class PermissionCheck {
   /** The other plans that have borrowed from a topic which this user may not change. */
   public static Set<String> plansOutOfReach(Cluster cluster, Records records) {
     Map<SettingKey, @Nullable String> originals = new HashMap<>();
-    records.owed().forEach((key, loan) -> originals.put(key, loan.prior()));
-    Set<SettingKey> own = records.claim().keys();
+    records.borrowed().forEach((key, loan) -> originals.put(key, loan.original()));
+    Set<SettingKey> own = records.needs().keys();
     originals.keySet().removeIf(key -> key.setting().isRate() || own.contains(key));
     Set<SettingKey> denied = denied(cluster, originals).keySet();
-    Map<String, Claim> claims = new HashMap<>(records.ledger().claims());
+    Map<String, PlanNeeds> claims = new HashMap<>(records.shared().plans());
     claims.values().removeIf(claim -> Collections.disjoint(claim.keys(), denied));
     return claims.keySet();
   }

@@ -6,7 +6,7 @@ import kafkarf.rollout.state.Steering;
 /** Lets one process run a plan, and others ask it to stop, pause or adjust. */
 public interface RunControl extends Signals {
   /** Whether some process is running the plan. */
-  boolean isHeld();
+  boolean isLocked();
 
   /** Becomes the runner, unless there is one. */
   boolean acquire();

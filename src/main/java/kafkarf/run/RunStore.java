@@ -2,36 +2,31 @@ package kafkarf.run;
 
 import java.util.Set;
 import java.util.function.Supplier;
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Where a plan's record and its cluster's ledger are kept. */
+/** Where a plan's record and its cluster's are kept. */
 public interface RunStore {
   /** Adds what is recorded for a cluster. Until then, only the plan's own folder is known. */
   default void attach(@Nullable String clusterId) {}
 
   Records load();
 
-  /** Whether a damaged record has been passed over, as it is for a rollback or a cancel. */
-  default boolean isDamaged() {
-    return false;
-  }
-
   /** From now on, leaves what these other plans have borrowed to them, as if they had runners. */
   default void leaveTo(Set<String> plans) {}
 
-  /** The ledger alone, for a runner that has saved since it loaded. */
-  default Ledger ledger() {
-    return load().ledger();
+  /** The cluster's record alone, for a runner that has saved since it loaded. */
+  default ClusterRecord shared() {
+    return load().shared();
   }
 
   /**
    * Returns once both are on disk. If it throws, the old version or the new one of each is there,
    * whole.
    */
-  void save(RunRecord record, Ledger ledger);
+  void save(RunRecord run, ClusterRecord shared);
 
   /** Takes a step while no other run on the cluster does: Kafka has no compare-and-set. */
   default <T> T inTurn(Supplier<T> step) {

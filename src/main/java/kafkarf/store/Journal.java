@@ -2,19 +2,20 @@ package kafkarf.store;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
 import kafkarf.format.Json;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
-import kafkarf.format.stored.JournalLineV1;
+import kafkarf.format.stored.JournalLine;
 import kafkarf.format.stored.JournalReader;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
@@ -22,14 +23,14 @@ import kafkarf.report.History;
 import kafkarf.report.JournalCopy;
 
 /**
- * Appends lines to journal.jsonl, beside each run.json, and reads them back. A line that cannot be
- * written is warned of, and stops nothing.
+ * Appends lines to journal.jsonl, beside each run.json, and reads them back. It is only a log:
+ * neither damage in it nor a line that cannot be written stops anything.
  */
 public final class Journal {
   private record Line(String time, String event, long pid, @JsonUnwrapped Object fields) {}
 
   private final RunPlaces places;
-  private final Set<Path> cutShort = new HashSet<>();
+  private final Set<Path> begun = new HashSet<>();
 
   /** Lines wait here until a bare file's plan has been saved. */
   private final StringBuilder pending = new StringBuilder();
@@ -40,23 +41,14 @@ public final class Journal {
 
   /** What every copy of the journal says. */
   public History read() {
-    Map<Path, JournalCopy> copies = new LinkedHashMap<>();
+    List<JournalCopy> copies = new ArrayList<>();
     for (Path place : places.everywhere()) {
       Path file = place.resolve(OwnFiles.JOURNAL);
-      if (Files.exists(file) && copies.keySet().stream().noneMatch(other -> isSame(other, file))) {
-        copies.put(file, read(file));
+      if (Files.exists(file)) {
+        copies.add(read(file));
       }
     }
-    return History.of(copies.values());
-  }
-
-  private static boolean isSame(Path one, Path other) {
-    try {
-      return Files.mismatch(one, other) < 0;
-    } catch (IOException e) {
-      // Reading it will say what is wrong.
-      return false;
-    }
+    return History.of(copies);
   }
 
   private static JournalCopy read(Path file) {
@@ -64,7 +56,7 @@ public final class Journal {
     JournalReader.read(
         file,
         line -> {
-          if (line != null && line.version() > JournalLineV1.VERSION) {
+          if (line != null && line.version() > JournalLine.VERSION) {
             throw new InputException(
                 file + " has a newer format than this kafka-rf reads.", StoredFormat.UPGRADE);
           }
@@ -73,21 +65,21 @@ public final class Journal {
     return copy;
   }
 
-  /** Finds damage before anything is changed. */
-  public void check() {
-    for (Path place : places.writable()) {
-      Path file = place.resolve(OwnFiles.JOURNAL);
-      if (Boolean.TRUE.equals(places.read(file, () -> JournalReader.endsInMidLine(file)))) {
-        cutShort.add(file);
-      }
+  /** A crash can leave the last line cut short, or filled with zeros. */
+  private static boolean endsInMidLine(Path file) throws IOException {
+    try (RandomAccessFile text = new RandomAccessFile(file.toFile(), "rw")) {
+      text.seek(Math.max(0, text.length() - 1));
+      return text.length() > 0 && text.read() != '\n';
     }
   }
 
-  public void append(String event, Object fields) {
+  /** Returns the line's length. */
+  public int append(String event, Object fields) {
     String time = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
-    pending.append(Json.line(new Line(time, event, ProcessHandle.current().pid(), fields)));
+    String line = Json.line(new Line(time, event, ProcessHandle.current().pid(), fields));
+    pending.append(line);
     if (places.planId().isEmpty()) {
-      return;
+      return line.length();
     }
     for (Path place : places.writable()) {
       Path file = place.resolve(OwnFiles.JOURNAL);
@@ -96,7 +88,7 @@ public final class Journal {
           Files.createDirectories(place);
           Files.writeString(
               file,
-              (cutShort.remove(file) ? "\n" : "") + pending,
+              (begun.add(file) && endsInMidLine(file) ? "\n" : "") + pending,
               StandardOpenOption.CREATE,
               StandardOpenOption.APPEND);
         }
@@ -105,5 +97,6 @@ public final class Journal {
       }
     }
     pending.setLength(0);
+    return line.length();
   }
 }

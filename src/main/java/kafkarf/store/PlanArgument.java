@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import kafkarf.app.PlanStore;
@@ -12,8 +15,8 @@ import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.PlanManifest;
 import kafkarf.format.stored.PlanSummary;
-import kafkarf.format.stored.PlanV1;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.format.stored.StoredPlan;
 import kafkarf.message.InputException;
 import kafkarf.model.Assignment;
 import kafkarf.model.Plan;
@@ -47,14 +50,8 @@ public record PlanArgument(
       StateFolder state,
       RunPlaces.Use use,
       Consumer<String> warn) {
-    boolean zipped = PlanZip.isNamed(given);
-    boolean isManifest =
-        given.endsWith(OwnFiles.MANIFEST)
-            && Files.isRegularFile(given)
-            && StoredFormat.PLAN.labels(OutputFile.startOf(given));
-    boolean bare = !zipped && !isManifest && !Files.isDirectory(given);
-    Path itself = isManifest ? given.resolveSibling(".") : given;
-    Path folder = zipped ? PlanZip.folderIn(given) : bare ? Path.of(given + ".plan") : itself;
+    boolean bare = isBare(given);
+    Path folder = folderOf(given);
     boolean saved = !bare || Files.exists(folder);
     if (!saved && parentOf(given) != null && !given.toString().endsWith(".json")) {
       throw new InputException(
@@ -65,7 +62,7 @@ public record PlanArgument(
     if (file != null
         && manifest != null
         && !manifest.rounds().isEmpty()
-        && !PlanV1.sourceOf(file).equals(manifest.source())) {
+        && !StoredPlan.sourceOf(file).equals(manifest.source())) {
       throw new InputException(
           given + " has changed since " + folder + " was made from it.",
           "That folder holds the way back from the earlier run; pass it to status or rollback. To"
@@ -133,6 +130,40 @@ public record PlanArgument(
         savedPlan, request, PlanSummary.read(Input.read(path.resolve(OwnFiles.MANIFEST))));
   }
 
+  /** One that is no longer at its path is left out. */
+  @Override
+  public Map<String, Plan> laterPlans() {
+    Map<String, Plan> later = new LinkedHashMap<>();
+    for (String other :
+        places.home() == null ? List.<String>of() : StateFolder.runAfter(places.home())) {
+      try {
+        later.compute(other, (same, none) -> PlanFolder.load(folderOf(Path.of(other))));
+      } catch (InputException goneOrDamaged) {
+        // It only explains a drift, and is reported when it is run itself.
+      }
+    }
+    return later;
+  }
+
+  private static boolean isManifest(Path given) {
+    return given.endsWith(OwnFiles.MANIFEST)
+        && Files.isRegularFile(given)
+        && StoredFormat.PLAN.labels(OutputFile.startOf(given));
+  }
+
+  private static boolean isBare(Path given) {
+    return !PlanZip.isNamed(given) && !isManifest(given) && !Files.isDirectory(given);
+  }
+
+  private static Path folderOf(Path given) {
+    if (PlanZip.isNamed(given)) {
+      return PlanZip.folderIn(given);
+    }
+    return isBare(given)
+        ? Path.of(given + ".plan")
+        : isManifest(given) ? given.resolveSibling(".") : given;
+  }
+
   public String id() {
     return places.planId();
   }
@@ -163,7 +194,7 @@ public record PlanArgument(
         ? null
         : new Parent(
             home.toString(),
-            new RunLock(home).isHeld(),
+            new RunLock(home).isLocked(),
             given.toString().endsWith(OwnFiles.ROLLBACK) && PlanFolder.isReadable(home));
   }
 
@@ -173,7 +204,7 @@ public record PlanArgument(
       PlanFolder.deleteEmpty(path);
     }
 
-    String source = PlanV1.sourceOf(requireNonNull(file));
+    String source = StoredPlan.sourceOf(requireNonNull(file));
     PlanWriter.Saved saved =
         new PlanWriter(proposal, wording.apply(proposal), source).writeTo(path);
     places.identify(saved.id());

@@ -1,22 +1,27 @@
 package kafkarf.store;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.format.OwnFiles;
+import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.Digests;
 import kafkarf.format.stored.PlanManifest;
-import kafkarf.format.stored.StageReader;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
 import kafkarf.model.Move;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.plan.Staging;
 import org.jspecify.annotations.Nullable;
@@ -104,9 +109,14 @@ public final class PlanFolder {
   }
 
   private static List<Move> moves(Path folder, PlanManifest manifest, int stage) {
-    return StageReader.moves(
-        checked(folder, manifest, OwnFiles.stage(stage)),
-        checked(folder, manifest, OwnFiles.stageRollback(stage)));
+    Function<String, Map<PartitionId, Replicas>> lists =
+        name -> AssignmentReader.read(Input.of(name, checked(folder, manifest, name))).targets();
+    Map<PartitionId, Replicas> from = lists.apply(OwnFiles.stageRollback(stage));
+    List<Move> moves = new ArrayList<>();
+    lists
+        .apply(OwnFiles.stage(stage))
+        .forEach((id, to) -> moves.add(new Move(id, requireNonNull(from.get(id)), to)));
+    return moves;
   }
 
   private static byte[] checked(Path folder, PlanManifest manifest, String name) {

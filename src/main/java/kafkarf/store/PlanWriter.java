@@ -23,9 +23,8 @@ import kafkarf.format.input.Input;
 import kafkarf.format.stored.AssignmentWriter;
 import kafkarf.format.stored.Digests;
 import kafkarf.format.stored.PlanSummary;
-import kafkarf.format.stored.PlanV1;
-import kafkarf.format.stored.PlanV2;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.format.stored.StoredPlan;
 import kafkarf.message.InputException;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
@@ -108,10 +107,8 @@ public record PlanWriter(Proposal proposal, PlanTexts texts, @Nullable String so
       documents.forEach((name, text) -> contents.put(name, out -> out.write(text.getBytes(UTF_8))));
       digests.putAll(createAll(draft, contents));
     }
-    PlanV1 manifest = PlanV1.of(proposal, summary, digests, source);
-    DurableFiles.create(
-        draft.resolve(OwnFiles.MANIFEST),
-        StoredFormat.PLAN.write(PlanV2.ifNeeded(manifest, plan.minIsrTargets())));
+    StoredPlan manifest = StoredPlan.of(proposal, summary, digests, source);
+    DurableFiles.create(draft.resolve(OwnFiles.MANIFEST), StoredFormat.PLAN.write(manifest));
     if (!plan.moves().isEmpty()) {
       DurableFiles.forceFolder(draft.resolve("stages"));
     }

@@ -1,10 +1,8 @@
 package kafkarf.store;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -14,24 +12,21 @@ import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
-import kafkarf.format.stored.LedgerV1;
-import kafkarf.format.stored.SavedRun;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.format.stored.StoredRun;
+import kafkarf.format.stored.StoredSettings;
 import kafkarf.message.ExplainedException;
 import kafkarf.model.Plan;
 import kafkarf.rollout.records.Approval;
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Saved;
 import kafkarf.run.Clock;
 import kafkarf.run.RunStore;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A plan's run.json, in each of its places, and its cluster's loans.json. The loans in a run.json
- * count only where the ledger has not seen them: after a run with another state folder, or under
- * the first release.
- */
+/** A plan's run.json, in each of its places, and its cluster's loans.json. */
 final class RecordFiles implements RunStore {
   private static final long TURN_WITHIN = 120_000;
   private static final long POLL = 5;
@@ -46,8 +41,8 @@ final class RecordFiles implements RunStore {
   private long savedAt;
   private @Nullable RunRecord savedRecord;
 
-  /** As last read or saved; null until the cluster is attached. */
-  private @Nullable Ledger ledger;
+  /** As last read or saved. */
+  private Saved<ClusterRecord> shared = new Saved<>(ClusterRecord.EMPTY, 0, null);
 
   RecordFiles(RunPlaces places, String name, Approval approval, @Nullable Plan plan) {
     this.approval = approval;
@@ -68,51 +63,33 @@ final class RecordFiles implements RunStore {
   }
 
   @Override
-  public boolean isDamaged() {
-    return places.hasDamagedRecord();
-  }
-
-  @Override
   public Records load() {
     Path home = places.home();
-    SavedRun inFolder = read(places.folder());
-    SavedRun inState = home == null ? null : read(home);
-    long folderTime = timeOf(inFolder, places.folder());
-    long stateTime = home == null ? Long.MIN_VALUE : timeOf(inState, home);
-    savedAt = Math.max(savedAt, Math.max(folderTime, stateTime));
-    Ledger known = ledger();
-    if (inFolder == null || (inState != null && stateTime >= folderTime && isFor(inFolder))) {
-      RunRecord record =
-          inState != null
-              ? inState.record()
-              : savedRecord != null ? savedRecord : onAnotherCluster();
-      // The same text gives the same plan again after its topics were recreated.
-      boolean afresh = inFolder == null && places.writable().contains(places.folder());
-      return new Records(
-          places.planId(),
-          name,
-          approval,
-          record != null && afresh ? record.withoutTopicIds() : record,
-          known);
-    }
-    RunRecord record = inFolder.record();
-    if (isFor(inFolder)) {
-      boolean running =
-          places.onlyReads()
-              && !PlanZip.holds(places.folder())
-              && new RunLock(places.folder()).isHeld();
-      known =
-          known.including(
-              places.planId(), name, running, record, plan == null ? Map.of() : plan.topics());
-    }
-    // The first release knows nothing of undone topics.
-    boolean keepsUndone = inState != null && inFolder.savedAt() == null;
-    return new Records(
-        places.planId(),
-        name,
-        approval,
-        keepsUndone ? record.withUndone(requireNonNull(inState).record().undone()) : record,
-        known);
+    Saved<RunRecord> inFolder = read(places.folder());
+    Saved<RunRecord> inState = home == null ? null : read(home);
+    ClusterRecord ofCluster = shared();
+    RunRecord elsewhere =
+        inFolder != null || inState != null
+            ? null
+            : savedRecord != null ? savedRecord : onAnotherCluster();
+    boolean running =
+        places.onlyReads()
+            && !PlanZip.holds(places.folder())
+            && new RunLock(places.folder()).isLocked();
+    Records records =
+        new Records(
+                places.planId(), name, approval, elsewhere, ofCluster, places.hasDamagedRecord())
+            .merging(
+                inFolder,
+                inState,
+                shared.at(),
+                clusterId,
+                running,
+                plan == null ? Map.of() : plan.topics());
+    // The same text gives the same plan again after its topics were recreated.
+    boolean afresh = inFolder == null && places.writable().contains(places.folder());
+    RunRecord run = records.run();
+    return run != null && afresh ? records.with(run.withoutTopicIds(), records.shared()) : records;
   }
 
   /**
@@ -123,88 +100,83 @@ final class RecordFiles implements RunStore {
     return clusterId == null || plan == null || plan.clusterId() != null
         ? null
         : places.everywhere().stream()
-            .map(place -> StateFolder.readable(place))
-            .filter(saved -> saved != null && !isFor(saved))
-            .map(SavedRun::record)
+            .flatMap(StateFolder::readable)
+            .map(Saved::record)
+            .filter(run -> !run.isFor(clusterId))
             .findFirst()
             .orElse(null);
   }
 
-  private boolean isFor(SavedRun saved) {
-    String recorded = saved.record().clusterId();
-    return clusterId == null || recorded == null || recorded.equals(clusterId);
-  }
-
-  private @Nullable SavedRun read(Path place) {
+  private @Nullable Saved<RunRecord> read(Path place) {
     Path file = place.resolve(OwnFiles.RUN_RECORD);
-    return places.read(file, () -> StoredFormat.RUN.read(file));
-  }
-
-  private static long timeOf(@Nullable SavedRun saved, Path place) {
-    if (saved == null) {
-      return Long.MIN_VALUE;
-    }
-    try {
-      return saved.savedAt() != null
-          ? saved.savedAt()
-          : Files.getLastModifiedTime(place.resolve(OwnFiles.RUN_RECORD)).toMillis();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  @Override
-  public Ledger ledger() {
-    refreshLedger();
-    Ledger known = requireNonNullElse(ledger, Ledger.EMPTY);
-    return known.withRunners(
-        id -> leftTo.contains(id) || requireNonNull(known.claims().get(id)).running());
+    Saved<RunRecord> saved = places.read(file, () -> StoredFormat.RUN.read(file));
+    savedAt = Math.max(savedAt, saved == null ? 0 : saved.at());
+    return saved;
   }
 
   /**
    * Where the file is damaged or cannot be written, what this process has saved stands in for it.
    */
-  private void refreshLedger() {
+  @Override
+  public ClusterRecord shared() {
     Path cluster = places.cluster();
-    if (cluster != null && (savedRecord == null || places.sharesState())) {
-      Path file = cluster.resolve(OwnFiles.LEDGER);
-      Ledger read = places.read(file, () -> StoredFormat.LEDGER.read(file));
-      if (read != null || savedRecord == null) {
-        ledger =
-            StateFolder.withRunners(
-                read != null ? read : StateFolder.rebuilt(cluster),
-                cluster,
-                places.onlyReads() ? "" : places.planId());
-      }
+    if (cluster == null) {
+      return shared.record();
     }
+    if (savedRecord == null || places.sharesState()) {
+      Path file = cluster.resolve(OwnFiles.BORROWED);
+      Saved<ClusterRecord> read = places.read(file, () -> StoredFormat.BORROWED.read(file));
+      shared =
+          read != null
+              ? read
+              : new Saved<>(
+                  savedRecord == null ? StateFolder.rebuilt(cluster) : shared.record(), 0, null);
+    }
+    // Trying this process's own lock would release it.
+    String own = places.onlyReads() ? "" : places.planId();
+    return shared
+        .record()
+        .withRunners(
+            id ->
+                id.equals(own)
+                    || leftTo.contains(id)
+                    || StateFolder.isRunning(cluster.resolve(id)));
   }
 
-  /** The ledger goes first: a run.json is taken to be no news once the state folder has it. */
+  /**
+   * The cluster's record goes first, and has the same time, so it is never the older of the two.
+   */
   @Override
-  public void save(RunRecord record, Ledger next) {
+  public void save(RunRecord run, ClusterRecord next) {
+    ClusterRecord stored = next.withRunners(id -> false);
+    if (run.equals(savedRecord) && shared.at() > 0 && stored.equals(shared.record())) {
+      return;
+    }
+    savedAt = Math.max(Math.max(savedAt, shared.at()) + 1, clock.now());
     Path cluster = places.cluster();
     if (cluster != null && places.sharesState()) {
-      if (savedRecord == null || !next.equals(ledger)) {
-        write(cluster.resolve(OwnFiles.LEDGER), StoredFormat.LEDGER.write(LedgerV1.of(next)));
-      }
+      write(
+          cluster.resolve(OwnFiles.BORROWED),
+          StoredFormat.BORROWED.write(StoredSettings.of(next, savedAt)));
       if (savedRecord == null) {
-        Set<String> inUse = new HashSet<>(next.claims().keySet());
-        inUse.add(places.planId());
-        StateFolder.prune(cluster, inUse, Instant.now());
+        StateFolder.prune(
+            cluster,
+            id -> id.equals(places.planId()) || next.plans().containsKey(id),
+            Instant.now());
       }
     }
-    ledger = next;
-    if (!record.equals(savedRecord)) {
-      savedAt = Math.max(savedAt + 1, clock.now());
-      String text = new SavedRun(record, savedAt, name).text();
+    shared = new Saved<>(stored, savedAt, null);
+    if (!run.equals(savedRecord)) {
+      String text = StoredFormat.RUN.write(StoredRun.of(run, savedAt, name));
       places.writable().forEach(place -> write(place.resolve(OwnFiles.RUN_RECORD), text));
-      savedRecord = record;
+      savedRecord = run;
     }
   }
 
   private void write(Path file, String text) {
     try {
       if (!places.isDamaged(file)) {
+        Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
         DurableFiles.replace(file, text);
       }
     } catch (IOException e) {

@@ -10,10 +10,9 @@ import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import kafkarf.format.Json;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
-import kafkarf.format.stored.SteeringV1;
-import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.InputException;
 import kafkarf.rollout.state.Direction;
@@ -56,29 +55,39 @@ final class RunLock implements RunControl, AutoCloseable {
       }
       return channel;
     } catch (IOException e) {
-      throw new InputException(
-          "cannot write to " + folder + ": " + Input.reason(e) + ".",
-          "A run keeps its lock and its record there. Make room, or mend the permissions.");
+      throw unusable(e);
     }
   }
 
   /** It creates nothing, so it works on a folder that is read-only. */
   @Override
-  public boolean isHeld() {
+  public boolean isLocked() {
     // Closing a second channel would release this process's locks.
-    if (owned) {
-      return true;
+    if (owned || !Files.exists(folder.resolve(OwnFiles.LOCK))) {
+      return owned;
     }
     try (FileChannel file = FileChannel.open(folder.resolve(OwnFiles.LOCK), READ)) {
       return file.tryLock(RUNNER, 1, true) == null;
     } catch (OverlappingFileLockException e) {
       return true;
     } catch (IOException e) {
-      return false;
+      throw unusable(e);
     }
   }
 
-  /** It tries twice, because {@link #isHeld} takes the lock for an instant. */
+  private InputException unusable(IOException e) {
+    Path file = folder.resolve(OwnFiles.LOCK);
+    return Files.exists(file)
+        ? new InputException(
+            "cannot open the lock file " + file + ": " + Input.reason(e) + ".",
+            "Another user may have left it. If nobody is running the plan, delete it; otherwise"
+                + " mend its permissions.")
+        : new InputException(
+            "cannot write to " + folder + ": " + Input.reason(e) + ".",
+            "A run keeps its lock and its record there. Make room, or mend the permissions.");
+  }
+
+  /** It tries twice, because {@link #isLocked} takes the lock for an instant. */
   @Override
   public boolean acquire() {
     if (tryAcquire()) {
@@ -129,7 +138,7 @@ final class RunLock implements RunControl, AutoCloseable {
     try {
       for (long since = clock.now(); clock.now() - since < STEER_WITHIN; clock.sleep(POLL)) {
         if (sender == null && (sender = lock(SENDER)) != null) {
-          DurableFiles.replace(file, StoredFormat.STEERING.write(SteeringV1.of(steering)));
+          DurableFiles.replace(file, Json.line(steering));
         }
         if (sender != null && Files.notExists(file)) {
           return true;
@@ -157,9 +166,10 @@ final class RunLock implements RunControl, AutoCloseable {
     }
     FileLock abandoned = lock(SENDER);
     try {
-      Steering steering = abandoned == null ? StoredFormat.STEERING.read(Input.read(file)) : null;
+      Steering steering =
+          abandoned == null ? Json.read(Files.readAllBytes(file), Steering.class) : null;
       return Files.deleteIfExists(file) ? steering : null;
-    } catch (IOException | InputException e) {
+    } catch (IOException e) {
       // A request that cannot be read must not end the run. Its sender gets no answer, and says so.
       return null;
     } finally {

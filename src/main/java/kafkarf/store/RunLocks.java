@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lets one process run a plan. The lock in the state folder makes every copy of the plan one run.
- * The one in the plan folder shuts out the first release, and a runner with another state folder.
+ * The one in the plan folder shuts out a runner with another state folder.
  */
 public class RunLocks implements RunControl, AutoCloseable {
   private final RunPlaces places;
@@ -39,12 +39,12 @@ public class RunLocks implements RunControl, AutoCloseable {
 
   /** Whether somebody holds a lock that this process can only read. */
   private boolean isShutOut() {
-    return all().anyMatch(place -> !places.writable().contains(place) && in(place).isHeld());
+    return all().anyMatch(place -> !places.writable().contains(place) && in(place).isLocked());
   }
 
   @Override
-  public boolean isHeld() {
-    return all().anyMatch(place -> in(place).isHeld());
+  public boolean isLocked() {
+    return all().anyMatch(place -> in(place).isLocked());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package kafkarf.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
@@ -9,16 +10,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.stored.Digests;
-import kafkarf.format.stored.SavedRun;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Saved;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,30 +61,38 @@ public record StateFolder(Path path, boolean chosen) {
   }
 
   /** What is borrowed from a cluster, for a command that runs no plan. */
-  public Ledger ledger(@Nullable String clusterId) {
-    Path file = of(clusterId).resolve(OwnFiles.LEDGER);
-    return withRunners(
-        Files.exists(file) ? StoredFormat.LEDGER.read(file) : rebuilt(of(clusterId)),
-        of(clusterId),
-        "");
+  public ClusterRecord shared(@Nullable String clusterId) {
+    Path cluster = of(clusterId);
+    Path file = cluster.resolve(OwnFiles.BORROWED);
+    return (Files.exists(file) ? StoredFormat.BORROWED.read(file).record() : rebuilt(cluster))
+        .withRunners(id -> isRunning(cluster.resolve(id)));
   }
 
-  /** What stands in for a ledger that is lost or damaged: the loans in each plan's record. */
-  static Ledger rebuilt(Path cluster) {
-    Ledger ledger = Ledger.EMPTY;
+  /**
+   * What stands in for a loans.json that is lost or damaged: the settings in each plan's record.
+   */
+  static ClusterRecord rebuilt(Path cluster) {
+    ClusterRecord all = ClusterRecord.EMPTY;
     for (File home : homesIn(cluster)) {
-      SavedRun saved = readable(home.toPath());
-      if (saved != null) {
-        ledger =
-            ledger.including(
-                home.getName(),
-                requireNonNullElse(saved.path(), home.toString()),
-                false,
-                saved.record(),
-                Map.of());
+      for (Saved<RunRecord> run : readable(home.toPath()).toList()) {
+        String name = requireNonNullElse(run.path(), home.toString());
+        all = all.including(home.getName(), name, false, run.record(), Map.of());
       }
     }
-    return ledger;
+    return all;
+  }
+
+  /**
+   * The paths of the other plans that have run on a cluster since this one did, the latest first.
+   */
+  static List<String> runAfter(Path home) {
+    long own = readable(home).mapToLong(Saved::at).sum();
+    return homesIn(requireNonNull(home.getParent())).stream()
+        .flatMap(other -> readable(other.toPath()))
+        .filter(run -> run.at() > own)
+        .sorted(Comparator.comparingLong(run -> -run.at()))
+        .flatMap(run -> Stream.ofNullable(run.path()))
+        .toList();
   }
 
   private static List<File> homesIn(Path cluster) {
@@ -90,44 +101,46 @@ public record StateFolder(Path path, boolean chosen) {
   }
 
   /** A record that is damaged is reported when its own plan is run. */
-  static @Nullable SavedRun readable(Path home) {
+  static Stream<Saved<RunRecord>> readable(Path home) {
     try {
-      return StoredFormat.RUN.read(home.resolve(OwnFiles.RUN_RECORD));
+      return Stream.of(StoredFormat.RUN.read(home.resolve(OwnFiles.RUN_RECORD)));
     } catch (InputException absentOrDamaged) {
-      return null;
+      return Stream.of();
     }
   }
 
   /**
-   * Marks the claims that have a runner. The lock of this process's own plan is not tried: that
-   * would release it.
+   * Another plan whose lock cannot be tried may have a runner, so what it has borrowed is left to
+   * it.
    */
-  static Ledger withRunners(Ledger ledger, Path cluster, String own) {
-    return ledger.withRunners(id -> id.equals(own) || new RunLock(cluster.resolve(id)).isHeld());
+  public static boolean isRunning(Path home) {
+    try {
+      return new RunLock(home).isLocked();
+    } catch (InputException cannotTell) {
+      return true;
+    }
   }
 
   /**
    * Deletes the records of plans that finished long ago. One with an undone topic is not finished,
    * and one that cannot be read is kept.
    */
-  static void prune(Path cluster, Set<String> inUse, Instant now) {
+  static void prune(Path cluster, Predicate<String> inUse, Instant now) {
     long cutoff = now.minus(KEPT_FOR).toEpochMilli();
     for (File home : homesIn(cluster)) {
       File record = new File(home, OwnFiles.RUN_RECORD);
       if (record.isFile()
           && record.lastModified() < cutoff
-          && !inUse.contains(home.getName())
-          && isFinished(readable(home.toPath()))
-          && !new RunLock(home.toPath()).isHeld()) {
+          && !inUse.test(home.getName())
+          && readable(home.toPath()).map(Saved::record).anyMatch(StateFolder::isFinished)
+          && !isRunning(home.toPath())) {
         Stream.of(OwnFiles.JOURNAL, OwnFiles.LOCK, OwnFiles.RUN_RECORD, "")
             .forEach(name -> new File(home, name).delete());
       }
     }
   }
 
-  private static boolean isFinished(@Nullable SavedRun saved) {
-    return saved != null
-        && saved.record().undone().isEmpty()
-        && !saved.record().afterUnrecordedRun();
+  private static boolean isFinished(RunRecord run) {
+    return run.undone().isEmpty() && !run.marks().contains(RunRecord.Mark.AFTER_UNRECORDED_RUN);
   }
 }

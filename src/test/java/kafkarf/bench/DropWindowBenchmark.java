@@ -4,21 +4,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import kafkarf.kafka.Connection;
 import kafkarf.kafka.Connector;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.SilentOperator;
 import kafkarf.lab.Topics;
-import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.state.Direction;
-import kafkarf.rollout.state.RunOptions;
-import kafkarf.rollout.traffic.TrafficMeter;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
-import kafkarf.run.MemoryStore;
-import kafkarf.run.Runner;
-import kafkarf.run.Signals;
+import kafkarf.sim.MemoryPlan;
 import kafkarf.store.PlanFolder;
 
 /**
@@ -69,11 +62,6 @@ final class DropWindowBenchmark {
                   }
                   return answer;
                 });
-    new Runner(
-            timed,
-            Clock.SYSTEM,
-            PlanFolder.load(folder),
-            RunOptions.toTheEnd(Direction.FORWARD, Limits.DEFAULT, Set.of(), 60_000))
-        .run(new MemoryStore(), Signals.NONE, new TrafficMeter(), new SilentOperator());
+    MemoryPlan.execute(PlanFolder.load(folder), timed, Clock.SYSTEM, new SilentOperator());
   }
 }

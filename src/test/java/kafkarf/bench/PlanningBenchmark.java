@@ -23,8 +23,8 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.format.stored.StoredSnapshot;
 import kafkarf.lab.Clusters;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
@@ -217,7 +217,7 @@ final class PlanningBenchmark {
                   i ->
                       TestFiles.write(
                           folder.resolve(i + ".json"),
-                          StoredFormat.SNAPSHOT.write(SnapshotV1.of(SHAPES.get(i).atThree()))))
+                          StoredFormat.SNAPSHOT.write(StoredSnapshot.of(SHAPES.get(i).atThree()))))
               .toList();
       header(
           "200,000 partitions at three replicas, placed without racks",

@@ -7,7 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.cli.view.PlanWording;
-import kafkarf.format.stored.SavedRun;
+import kafkarf.format.stored.StoredFormat;
+import kafkarf.format.stored.StoredRun;
 import kafkarf.lab.TestFiles;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Records;
@@ -31,11 +32,11 @@ final class RecordsBenchmark {
   static void run() {
     Benchmark.header("finished plans in the state folder", "a run's first load and save, ms");
     String finished =
-        new SavedRun(
-                new RunRecord(false, Limits.DEFAULT, CLUSTER, Map.of(), Map.of(), Set.of(), false),
+        StoredFormat.RUN.write(
+            StoredRun.of(
+                new RunRecord(Set.of(), Limits.DEFAULT, CLUSTER, Map.of(), Map.of(), Set.of()),
                 1L,
-                "plan")
-            .text();
+                "plan"));
     for (int plans : List.of(0, 1000)) {
       Path folder = TestFiles.temporaryFolder();
       Path plan = TestFiles.copy(SAMPLE, folder.resolve("plan"));
@@ -61,7 +62,7 @@ final class RecordsBenchmark {
             plan.records().attach(CLUSTER);
             assertThat(locks.acquire()).isTrue();
             Records records = plan.records().load();
-            plan.records().save(records.run(), records.ledger());
+            plan.records().save(records.run(), records.shared());
           });
     }
   }

@@ -22,14 +22,8 @@ import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.plan.placement.PlacementRules;
-import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.Records;
-import kafkarf.rollout.state.Direction;
-import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.status.Progress;
-import kafkarf.run.MemoryStore;
-import kafkarf.run.Runner;
-import kafkarf.run.Signals;
+import kafkarf.sim.MemoryPlan;
 import kafkarf.sim.SimCluster;
 import kafkarf.sim.SimLog;
 
@@ -121,22 +115,12 @@ final class SimulatedBenchmark extends SilentOperator {
 
   private void execute(String name) {
     long start = cluster.now();
-    Runner runner =
-        new Runner(
-            cluster,
-            cluster,
-            plan,
-            RunOptions.toTheEnd(Direction.FORWARD, Limits.DEFAULT, Set.of(), 600_000));
-    assertThat(
-            runner
-                .run(new MemoryStore(), Signals.NONE, runner.prepare(Records.NONE).traffic(), this)
-                .why())
-        .isNull();
+    assertThat(MemoryPlan.execute(plan, cluster, cluster, this).why()).isNull();
     row(name, start, estimate * 1000.0 / (cluster.now() - estimatedAt));
   }
 
   @Override
-  public void progress(Supplier<Progress> measure) {
+  public void progress(Supplier<Progress> measure, Set<SettingKey> borrowed) {
     Progress progress = estimate == null ? measure.get() : null;
     if (progress != null && progress.bytesDone() * 10 >= progress.bytesTotal()) {
       estimate = progress.secondsLeft();

@@ -183,7 +183,7 @@ class ExecuteIT extends OnRealBrokers {
         assertThat(live("execute %s --yes", file).expect(3).err())
             .contains("is being run by another");
         live(undo + " %s --yes", file).expect(0);
-        assertThat(run.await().expect(undo.equals("rollback") ? 8 : 7).out())
+        assertThat(run.await().expect(undo.equals("rollback") ? 8 : 5).out())
             .contains("taking over");
         traffic.assertNothingLost();
       }

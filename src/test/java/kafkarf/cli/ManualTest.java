@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 import kafkarf.cli.command.Exit;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.input.Input;
-import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.format.stored.StoredSnapshot;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
@@ -135,7 +135,7 @@ class ManualTest {
             TestFiles.read(v1.resolveSibling("v2/plan/plan.json")),
             TestFiles.read(v1.resolve("state/loans.json")),
             StoredFormat.SNAPSHOT.write(
-                SnapshotV1.of(
+                StoredSnapshot.of(
                     StoredFormat.SNAPSHOT.read(Input.read(v1.resolve("snapshot.json"))))));
     Set<String> fields = new TreeSet<>();
     documents.forEach(document -> collectFields(CommandResult.parse(document), fields));

@@ -1,15 +1,17 @@
 package kafkarf.lab;
 
+import java.util.Set;
 import java.util.function.Supplier;
-import kafkarf.app.Cleaning;
 import kafkarf.app.Operator;
+import kafkarf.app.Preview;
+import kafkarf.model.SettingKey;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.status.Progress;
 
 /** Agrees to every change, and listens to nothing. */
 public class SilentOperator implements Operator {
   @Override
-  public boolean approve(Preview preview, boolean needsConsent) {
+  public boolean approve(Preview preview) {
     return true;
   }
 
@@ -23,15 +25,5 @@ public class SilentOperator implements Operator {
   public void event(Event event) {}
 
   @Override
-  public void progress(Supplier<Progress> progress) {}
-
-  @Override
-  public boolean approve(SteeringPreview preview) {
-    return true;
-  }
-
-  @Override
-  public boolean approve(Cleaning.Preview preview) {
-    return true;
-  }
+  public void progress(Supplier<Progress> progress, Set<SettingKey> borrowed) {}
 }

@@ -14,8 +14,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.format.stored.StoredSnapshot;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Programs;
 import kafkarf.lab.Slow;
@@ -428,7 +428,7 @@ class StockScriptTest {
             Set.of());
     Path snapshot =
         TestFiles.write(
-            root.resolve("snapshot.json"), StoredFormat.SNAPSHOT.write(SnapshotV1.of(cluster)));
+            root.resolve("snapshot.json"), StoredFormat.SNAPSHOT.write(StoredSnapshot.of(cluster)));
     plan = root.resolve("plan");
     Tool.run(
             "plan --snapshot %s --all-topics --replication-factor 2 --stage-partitions 1 --out %s",

@@ -53,6 +53,9 @@ final class FaultyCluster implements Cluster, Clock {
 
   long deadline;
 
+  /** Lets other processes act in the middle of an observation. */
+  Runnable beforeRead = () -> {};
+
   FaultyCluster(
       SimCluster cluster,
       Referee referee,
@@ -92,6 +95,7 @@ final class FaultyCluster implements Cluster, Clock {
   }
 
   private <T> T read(Supplier<T> call) {
+    beforeRead.run();
     between(0.0005);
     if (fault(0.003, "a read times out")) {
       throw new ClusterException("timed out.", "", true);

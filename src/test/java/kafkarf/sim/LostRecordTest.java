@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import kafkarf.app.Adjusting;
 import kafkarf.app.ChangeRequest;
+import kafkarf.app.Cleaning;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.SilentOperator;
 import kafkarf.model.ClusterState;
@@ -18,12 +20,12 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.Staging;
 import kafkarf.rollout.RunResult;
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Steering;
@@ -53,16 +55,16 @@ class LostRecordTest extends SilentOperator {
     plan =
         new MemoryPlan(
             raise,
-            new MemoryStore(),
+            new MemoryStore(Records.NONE),
             () -> cluster.reassignments().isEmpty() ? null : StopReason.INTERRUPTED);
     execute(RunOptions.Stop.NEVER);
-    plan = new MemoryPlan(raise, new MemoryStore(), Signals.NONE);
+    plan = new MemoryPlan(raise, new MemoryStore(Records.NONE), Signals.NONE);
   }
 
   private RunResult execute(RunOptions.Stop stop) {
     Limits limits = new Limits(1_000_000, 1, 1, 85, MinIsrHold.NEVER);
     return plan.change(
-        new ChangeRequest(Direction.FORWARD, last -> limits, Set.of(), stop, 20_000, false),
+        new ChangeRequest(Direction.FORWARD, last -> limits, Set.of(), stop, 20_000, Set.of()),
         cluster,
         cluster,
         this);
@@ -72,7 +74,7 @@ class LostRecordTest extends SilentOperator {
   void aRunWhoseLastCopyLandsAfterItsTimeIsUpIsNotDoneEither() {
     assertThat(execute(new RunOptions.Stop(1_000, RunOptions.NO_STOP, false)).why())
         .isEqualTo(StopReason.LEFTOVERS);
-    assertThat(plan.steer(Steering.PAUSE, cluster, cluster, this).ownRun().result().why())
+    assertThat(plan.perform(new Adjusting(Steering.PAUSE), cluster, cluster, this).run().why())
         .isEqualTo(StopReason.LEFTOVERS);
   }
 
@@ -81,13 +83,17 @@ class LostRecordTest extends SilentOperator {
     execute(RunOptions.Stop.NEVER);
     cluster.wireSpeed = 100_000;
     cluster.reassign(Map.of(new PartitionId("other", 0), Replicas.of(1, 3)));
-    assertThat(plan.cleanUp(Set.of(), cluster, cluster, this).result().why())
+    assertThat(plan.perform(new Cleaning(Set.of(), Set.of()), cluster, cluster, this).run().why())
         .isEqualTo(StopReason.LEFTOVERS);
     assertThat(cluster.setting(RATE)).isEqualTo("1000000");
 
     cluster.sleep(300_000);
     assertThat(execute(RunOptions.Stop.NEVER).why()).isEqualTo(StopReason.LEFTOVERS);
-    assertThat(plan.cleanUp(Set.of(), cluster, cluster, this).result().isComplete()).isTrue();
+    assertThat(
+            plan.perform(new Cleaning(Set.of(), Set.of()), cluster, cluster, this)
+                .run()
+                .isComplete())
+        .isTrue();
     assertThat(cluster.setting(RATE)).isNull();
     assertThat(execute(RunOptions.Stop.NEVER).isComplete()).isTrue();
   }
@@ -95,27 +101,28 @@ class LostRecordTest extends SilentOperator {
   @Test
   void aWrittenOffLoanLeavesThePlansOwnRecordToo() {
     execute(RunOptions.Stop.NEVER);
-    plan.cleanUp(Set.of(), cluster, cluster, this);
+    plan.perform(new Cleaning(Set.of(), Set.of()), cluster, cluster, this);
     Records records = plan.records().load();
-    Map<SettingKey, Loan> loans =
-        Map.of(SettingKey.of(Setting.LEADER_RATE, 4), new Loan(null, Set.of("5")));
+    Map<SettingKey, SettingRecord> loans =
+        Map.of(SettingKey.of(Setting.LEADER_RATE, 4), new SettingRecord(null, Set.of("5")));
     // As where the state folder cannot be written: the record's loans are always taken in.
     MemoryStore folderOnly =
-        new MemoryStore() {
+        new MemoryStore(Records.NONE) {
           @Override
           public Records load() {
             Records saved = super.load();
-            return saved.with(saved.ledger().including("", "", false, saved.run(), Map.of()));
+            return saved.with(
+                saved.run(), saved.shared().including("", "", false, saved.run(), Map.of()));
           }
         };
     folderOnly.save(
-        new RunRecord(false, records.limits(), null, Map.of(), loans, Set.of(), false),
-        Ledger.EMPTY);
+        new RunRecord(Set.of(), records.limits(), null, Map.of(), loans, Set.of()),
+        ClusterRecord.EMPTY);
     cluster.stop(4);
     assertThat(
             new MemoryPlan(plan.savedPlan(), folderOnly, Signals.NONE)
-                .cleanUp(Set.of(4), cluster, cluster, this)
-                .result()
+                .perform(new Cleaning(Set.of(4), Set.of()), cluster, cluster, this)
+                .run()
                 .isComplete())
         .isTrue();
   }

@@ -1,32 +1,44 @@
 package kafkarf.sim;
 
 import java.util.Set;
-import kafkarf.app.Adjusting;
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Changing;
-import kafkarf.app.Cleaning;
 import kafkarf.app.Operator;
+import kafkarf.app.Outcome;
+import kafkarf.app.PlanStatus;
 import kafkarf.app.PlanStore;
+import kafkarf.app.Session;
 import kafkarf.app.StatusChecking;
-import kafkarf.app.StatusResult;
 import kafkarf.model.Assignment;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
+import kafkarf.run.MemoryStore;
 import kafkarf.run.RunControl;
 import kafkarf.run.RunStore;
 import kafkarf.run.Signals;
 
 /** A saved plan that nobody else is running, for the use cases to work on. */
-record MemoryPlan(Plan savedPlan, RunStore records, Signals signals)
+public record MemoryPlan(Plan savedPlan, RunStore records, Signals signals)
     implements PlanStore, RunControl {
+  /** Executes a plan with the default limits, and no records. */
+  public static RunResult execute(Plan plan, Cluster cluster, Clock clock, Operator operator) {
+    return new MemoryPlan(plan, new MemoryStore(Records.NONE), Signals.NONE)
+        .change(
+            ChangeRequest.toTheEnd(Direction.FORWARD, last -> last, Set.of(), 600_000),
+            cluster,
+            clock,
+            operator);
+  }
+
   @Override
   public String name() {
     return "plan";
@@ -58,7 +70,7 @@ record MemoryPlan(Plan savedPlan, RunStore records, Signals signals)
   }
 
   @Override
-  public boolean isHeld() {
+  public boolean isLocked() {
     return false;
   }
 
@@ -87,24 +99,15 @@ record MemoryPlan(Plan savedPlan, RunStore records, Signals signals)
     throw new UnsupportedOperationException("there is no other runner");
   }
 
-  Adjusting.Outcome steer(Steering steering, Cluster cluster, Clock clock, Operator operator) {
-    return new Adjusting(this, this, () -> cluster, clock, operator).run(steering);
+  Outcome perform(Session.Job job, Cluster cluster, Clock clock, Operator operator) {
+    return Session.perform(job, this, this, () -> cluster, clock, operator);
   }
 
   RunResult change(ChangeRequest request, Cluster cluster, Clock clock, Operator operator) {
-    return outcomeOf(request, cluster, clock, operator).result();
+    return perform(new Changing(request, false), cluster, clock, operator).run();
   }
 
-  Changing.Outcome outcomeOf(
-      ChangeRequest request, Cluster cluster, Clock clock, Operator operator) {
-    return new Changing(this, this, () -> cluster, clock, operator).run(request);
-  }
-
-  Changing.Outcome cleanUp(Set<Integer> gone, Cluster cluster, Clock clock, Operator operator) {
-    return new Cleaning(this, this, () -> cluster, clock, operator).run(gone, Set.of()).run();
-  }
-
-  StatusResult status(SimCluster cluster) {
+  PlanStatus status(SimCluster cluster) {
     return new StatusChecking(this, this, () -> cluster, cluster)
         .check(Set.of(Guard.CHANGED_RATES), null);
   }

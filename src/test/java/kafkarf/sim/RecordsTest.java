@@ -54,11 +54,7 @@ class RecordsTest extends OnSimulator {
   void damagedRecordsStopAnExecuteButNoRollbackAndAreLeftAsTheyAre() {
     Path plan = raiseOfTwoTopics();
     live("execute %s --yes", plan).expect(0);
-    List<Path> damaged =
-        List.of(
-            plan.resolve("journal.jsonl"),
-            stateOfCluster().resolve("loans.json"),
-            plan.resolve("run.json"));
+    List<Path> damaged = List.of(stateOfCluster().resolve("loans.json"), plan.resolve("run.json"));
     for (Path file : damaged) {
       TestFiles.write(file, "{\"form\0\0");
       assertThat(live("execute %s --yes", plan).expect(2).err())

@@ -8,10 +8,11 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import kafkarf.app.ChangeRequest;
+import kafkarf.app.Cleaning;
 import kafkarf.app.DescribedCluster;
+import kafkarf.app.PlanStatus;
 import kafkarf.app.Planning;
 import kafkarf.app.Recovery;
-import kafkarf.app.StatusResult;
 import kafkarf.lab.Seeded;
 import kafkarf.lab.SilentOperator;
 import kafkarf.model.ClusterState;
@@ -24,6 +25,7 @@ import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.MinIsrHold;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.run.ClusterReader;
@@ -43,15 +45,14 @@ class RecoveryTest extends SilentOperator {
     cluster.sleep(2 * Scenario.MOST_LAG);
     ClusterState state = new ClusterReader(cluster, cluster).state(warning -> {});
     return new MemoryPlan(
-        Planning.plan(DescribedCluster.of(state), request).plan(), new MemoryStore(), signals);
+        Planning.plan(DescribedCluster.of(state), request).plan(),
+        new MemoryStore(Records.NONE),
+        signals);
   }
 
   private RunResult run(MemoryPlan plan, Direction direction, Set<Guard> allowed) {
     return plan.change(
-        ChangeRequest.toTheEnd(direction, last -> LIMITS, allowed, 10_000, false),
-        cluster,
-        cluster,
-        this);
+        ChangeRequest.toTheEnd(direction, last -> LIMITS, allowed, 10_000), cluster, cluster, this);
   }
 
   @ParameterizedTest
@@ -93,19 +94,23 @@ class RecoveryTest extends SilentOperator {
       if (back) {
         run(first, Direction.BACK, Set.of());
       }
-      StatusResult status = first.status(cluster);
+      PlanStatus status = first.status(cluster);
       Recovery way = back ? status.back() : status.onward();
       if (way == null || (way.cancel() != null && !way.cancel().violations().isEmpty())) {
         continue;
       }
       recovered++;
-      assertThat(back || status.next() == StatusResult.Step.NONE)
+      assertThat(back || status.next() == PlanStatus.Step.NONE)
           .as("seed %d advises no run that stalls", seed)
           .isTrue();
       if (way.cancel() != null) {
         run(first, Direction.HALT, Set.of());
       }
-      assertThat(first.cleanUp(Set.of(dead), cluster, cluster, this).result().why())
+      assertThat(
+              first
+                  .perform(new Cleaning(Set.of(dead), Set.of()), cluster, cluster, this)
+                  .run()
+                  .why())
           .as("seed %d", seed)
           .isNull();
       for (PlanRequest next : way.plans()) {

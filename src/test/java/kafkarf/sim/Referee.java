@@ -54,7 +54,7 @@ final class Referee {
   private final ExpectedSettings expected;
   final ExpectedMinIsrs lasting;
   private final Set<SimPartition> original;
-  private long lookedAt;
+  private final ThreadLocal<Long> lastLook = ThreadLocal.withInitial(() -> 0L);
 
   /** Whether the operator has lifted the write-outage guard. */
   boolean outageAllowed;
@@ -79,7 +79,7 @@ final class Referee {
   }
 
   void looking() {
-    lookedAt = cluster.now();
+    lastLook.set(cluster.now());
   }
 
   void attentive(boolean running) {
@@ -151,14 +151,14 @@ final class Referee {
   void alter(SettingChange change, Runnable apply) {
     SettingKey key = change.key();
     String topic = key.setting().isRate() ? "" : key.owner();
-    expect(key, lookedAt);
+    expect(key, lastLook.get());
     require(
         topic.isEmpty()
             || isPlanned(topic)
-            || excused(topic, lookedAt)
+            || excused(topic, lastLook.get())
             || (change.value() == null && topicIds.containsKey(topic)),
         "changed the " + key + ", outside the plan");
-    if (key.setting() == Setting.MIN_ISR && isPlanned(topic) && !excused(topic, lookedAt)) {
+    if (key.setting() == Setting.MIN_ISR && isPlanned(topic) && !excused(topic, lastLook.get())) {
       require(
           cluster.topics.get(topic).partitions().stream()
               .allMatch(p -> p.hasLeader() && (!cluster.modern || p.elr.isEmpty())),
@@ -166,7 +166,10 @@ final class Referee {
     }
     boolean wasOff = key.setting() == Setting.UNCLEAN_ELECTION && !cluster.electsUncleanly(topic);
     harmless(topic, "changing the " + key, apply);
-    if (wasOff && cluster.electsUncleanly(topic) && isPlanned(topic) && !excused(topic, lookedAt)) {
+    if (wasOff
+        && cluster.electsUncleanly(topic)
+        && isPlanned(topic)
+        && !excused(topic, lastLook.get())) {
       for (SimPartition p : cluster.topics.get(topic).partitions()) {
         require(
             p.replicas.minus(p.isr).stream().noneMatch(broker -> isPartialCopyOfOurs(p, broker)),
@@ -174,13 +177,13 @@ final class Referee {
       }
     }
     if (key.setting() == Setting.MIN_ISR) {
-      lasting.written(topic, !isUntouched(topic) || excused(topic, lookedAt));
+      lasting.written(topic, !isUntouched(topic) || excused(topic, lastLook.get()));
     }
   }
 
   void submit(PartitionId id, Replicas target, Runnable apply) {
     SimPartition partition = cluster.partition(id);
-    boolean excused = excused(id.topic(), lookedAt);
+    boolean excused = excused(id.topic(), lastLook.get());
     if (excused
         && topicIds.containsKey(id.topic())
         && !(planned.containsKey(id) && planned.get(id).names(target))) {
@@ -211,14 +214,15 @@ final class Referee {
         || (excused && meddledWith.contains(id))) {
       return;
     }
-    ours.put(partition, lookedAt);
-    partition.adding.stream().forEach(broker -> added.put(new ReplicaId(id, broker), lookedAt));
+    ours.put(partition, lastLook.get());
+    partition.adding.stream()
+        .forEach(broker -> added.put(new ReplicaId(id, broker), lastLook.get()));
     ours.keySet().removeIf(each -> !each.moving() || !isPlanned(each.id.topic()));
     require(ours.size() <= limits.maxPartitions(), ours.size() + " partitions are in flight");
     for (int broker :
         partition.adding.isEmpty()
                 || excused
-                || throttlesDisturbedAt >= lookedAt - Scenario.MOST_LAG
+                || throttlesDisturbedAt >= lastLook.get() - Scenario.MOST_LAG
             ? List.<Integer>of()
             : partition.adding.plus(Replicas.of(partition.leader)).toList()) {
       require(
@@ -231,14 +235,14 @@ final class Referee {
     }
     require(
         isThrottled(partition, mayBeUnlisted(partition))
-            || throttlesDisturbedAt >= lookedAt - Scenario.MOST_LAG - Timeouts.SETTLE
+            || throttlesDisturbedAt >= lastLook.get() - Scenario.MOST_LAG - Timeouts.SETTLE
             || excused,
         "started " + partition + " unthrottled");
   }
 
   void cancel(PartitionId id, Runnable apply) {
     SimPartition partition = cluster.partition(id);
-    if (partition != null && partition.moving() && !excused(id.topic(), lookedAt)) {
+    if (partition != null && partition.moving() && !excused(id.topic(), lastLook.get())) {
       require(
           isPlanned(id.topic())
               && planned.containsKey(id)
@@ -253,7 +257,7 @@ final class Referee {
 
   /** An act may drop a copy only if every in-sync copy that it keeps is really alive. */
   private Runnable keepingLiveCopies(SimPartition partition, Runnable apply) {
-    if (partition == null || excused(partition.id.topic(), lookedAt)) {
+    if (partition == null || excused(partition.id.topic(), lastLook.get())) {
       return apply;
     }
     return () -> {
@@ -279,12 +283,12 @@ final class Referee {
   void checkComplete(Direction goal) {
     for (String topic : goal.submitsMoves() ? lasting.topics() : Set.<String>of()) {
       require(
-          excused(topic, lookedAt) || lasting.isAt(topic, goal.isBack()),
+          excused(topic, lastLook.get()) || lasting.isAt(topic, goal.isBack()),
           "exited 0 with the wrong min ISR on " + topic);
     }
     planned.forEach(
         (id, lists) -> {
-          if (!goal.equals(Direction.HALT) && !excused(id.topic(), lookedAt)) {
+          if (!goal.equals(Direction.HALT) && !excused(id.topic(), lastLook.get())) {
             SimPartition partition = cluster.partition(id);
             Replicas wanted = lists.goal(goal.equals(Direction.BACK));
             require(
@@ -298,13 +302,14 @@ final class Referee {
 
   private void harmless(String topic, String act, Runnable apply) {
     List<SimPartition> all =
-        cluster.topics.containsKey(topic) && !excused(topic, lookedAt)
+        cluster.topics.containsKey(topic) && !excused(topic, lastLook.get())
             ? cluster.topics.get(topic).partitions()
             : List.of();
     List<SimPartition> led = all.stream().filter(SimPartition::hasLeader).toList();
     List<SimPartition> accepting =
         all.stream()
-            .filter(p -> cluster.accepts(p.id) && p.writableSince < lookedAt - Scenario.MOST_LAG)
+            .filter(
+                p -> cluster.accepts(p.id) && p.writableSince < lastLook.get() - Scenario.MOST_LAG)
             .toList();
     apply.run();
     led.forEach(p -> require(p.hasLeader(), act + " left " + p + " without an in-sync replica"));
@@ -445,8 +450,8 @@ final class Referee {
       for (int broker : partition.adding.filter(cluster::isAlive).toList()) {
         SettingKey rate = SettingKey.of(Setting.FOLLOWER_RATE, broker);
         require(
-            excused(rate, lookedAt)
-                || excused(partition.id.topic(), lookedAt)
+            excused(rate, lastLook.get())
+                || excused(partition.id.topic(), lastLook.get())
                 || Long.toString(throttle).equals(cluster.setting(rate)),
             "the " + rate + " is not " + throttle);
       }
@@ -471,7 +476,7 @@ final class Referee {
                     + ", not on "
                     + wanted
                     + ", and did not report it: "
-                    + result);
+                    + result.why());
           }
         });
     for (String topic : lasting.topics()) {
@@ -480,7 +485,7 @@ final class Referee {
               ? !isUntouched(topic)
                   && (!isPlanned(topic) || lasting.isAt(topic, true) || lasting.isAt(topic, false))
               : lasting.isAt(topic, goal.isBack()),
-          "ended with the wrong min ISR on " + topic + ": " + result);
+          "ended with the wrong min ISR on " + topic + ": " + result.why());
     }
     boolean leftOut =
         goal.equals(Direction.FORWARD)
@@ -489,7 +494,7 @@ final class Referee {
         (result.outcome() == RunResult.Outcome.COMPLETE)
                 == (result.skipped().isEmpty() && !leftOut && result.minIsrLeft().isEmpty())
             && result.borrowed().isEmpty(),
-        "ended as " + result);
+        "ended as " + result.why() + ", with " + result.borrowed());
     expected.checkAllPutBack();
   }
 

@@ -19,6 +19,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import kafkarf.app.ChangeRequest;
+import kafkarf.app.Changing;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.SilentOperator;
 import kafkarf.message.Words;
@@ -36,10 +37,11 @@ import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.RunResult;
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.MinIsrHold;
+import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
@@ -49,6 +51,7 @@ import kafkarf.rollout.status.Progress;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
 import kafkarf.run.MemoryStore;
+import kafkarf.run.Signals;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -59,7 +62,7 @@ class RolloutTest extends SilentOperator {
       new SimCluster(true, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
   private final List<Event> events = new ArrayList<>();
   private Cluster seen = cluster;
-  private MemoryStore records = new MemoryStore();
+  private MemoryStore records = new MemoryStore(Records.NONE);
   private long mostBytesDone;
   private Runnable eachStep = () -> {};
 
@@ -84,7 +87,7 @@ class RolloutTest extends SilentOperator {
   }
 
   private RunResult run(Plan plan, Direction goal, Limits limits, Guard... allowed) {
-    return run(plan, ChangeRequest.toTheEnd(goal, last -> limits, Set.of(allowed), 20_000, false));
+    return run(plan, ChangeRequest.toTheEnd(goal, last -> limits, Set.of(allowed), 20_000));
   }
 
   private RunResult run(Plan plan, ChangeRequest request) {
@@ -115,8 +118,8 @@ class RolloutTest extends SilentOperator {
     cluster.lateWrites.put(cluster.now() + 700, () -> cluster.set(minIsr, "2"));
     records.save(
         null,
-        new Ledger(
-            stillHeld ? Map.of(minIsr, new Loan("3", Set.of("2"))) : Map.of(),
+        new ClusterRecord(
+            stillHeld ? Map.of(minIsr, new SettingRecord("3", Set.of("2"))) : Map.of(),
             Map.of(),
             Map.of(minIsr, cluster.now())));
     run(
@@ -202,7 +205,7 @@ class RolloutTest extends SilentOperator {
                     Set.of(),
                     new RunOptions.Stop(5_000, RunOptions.NO_STOP, true),
                     20_000,
-                    false))
+                    Set.of()))
             .progress();
     assertThat(cancelled.bytesDone()).isZero();
     assertThat(mostBytesDone).isBetween(1L, 10_000_000L);
@@ -235,7 +238,7 @@ class RolloutTest extends SilentOperator {
     eachStep = () -> cluster.stop(4);
     RunResult result = execute(plan(Staging.DEFAULT, Replicas.of(1, 2)), 1);
     assertThat(result.outcome()).isEqualTo(RunResult.Outcome.STOPPED);
-    assertThat(Words.all(result.held().values()))
+    assertThat(Words.all(result.blocked().values()))
         .hasSize(2)
         .allMatch(reason -> reason.startsWith("other-0, outside the plan"));
     assertThat(result.borrowed()).isEmpty();
@@ -257,7 +260,7 @@ class RolloutTest extends SilentOperator {
     cluster.fullDisks.clear();
     eachStep =
         () -> cluster.fullDisks.addAll(cluster.reassignments().isEmpty() ? Set.of() : Set.of(2));
-    assertThat(Words.all(execute(plan, 2).held().values()))
+    assertThat(Words.all(execute(plan, 2).blocked().values()))
         .containsOnly("the disk of broker 2 is full or has failed");
     assertThat(stalls(plan)).containsOnly(Stall.Cause.DISK_FULL);
   }
@@ -271,13 +274,13 @@ class RolloutTest extends SilentOperator {
     partition.stuck.add(2);
     partition.leaveIsr(2, 1);
     cluster.touch(partition);
-    assertThat(Words.all(run(plan, Direction.BACK, Limits.DEFAULT).held().values()))
+    assertThat(Words.all(run(plan, Direction.BACK, Limits.DEFAULT).blocked().values()))
         .containsExactly("the old replica on broker 2 is out of sync");
     assertThat(stalls(plan)).containsExactly(Stall.Cause.OLD_REPLICA_OUT_OF_SYNC);
 
     cluster.start(2);
     cluster.set(new SettingKey(Setting.MIN_ISR, "t"), "3");
-    assertThat(Words.all(run(plan, Direction.BACK, Limits.DEFAULT).held().values()))
+    assertThat(Words.all(run(plan, Direction.BACK, Limits.DEFAULT).blocked().values()))
         .singleElement()
         .asString()
         .endsWith("(--allow below-min-isr)");
@@ -325,7 +328,7 @@ class RolloutTest extends SilentOperator {
           LogDirs.OnBroker source = cluster.logDirs(List.of(1)).brokers().get(1);
           return new LogDirs(call < 4 ? Map.of(1, source, 2, target) : Map.of(1, source));
         });
-    assertThat(Words.all(execute(plan, 1).held().values()))
+    assertThat(Words.all(execute(plan, 1).blocked().values()))
         .hasSize(2)
         .allMatch(reason -> reason.endsWith("(--allow disk)"));
   }
@@ -348,7 +351,7 @@ class RolloutTest extends SilentOperator {
     assertThat(sizes(Event.Kind.STARTED)).containsOnly(2);
 
     events.clear();
-    records = new MemoryStore();
+    records = new MemoryStore(Records.NONE);
     create("t", 125, Replicas.of(1, 2), 0);
     execute(plan(Staging.DEFAULT, Replicas.of(1)), 1000);
     assertThat(sizes(Event.Kind.STARTED)).containsExactly(5, 50, 50, 20);
@@ -362,7 +365,7 @@ class RolloutTest extends SilentOperator {
     eachStep = () -> cluster.crash(1);
     RunResult result = execute(plan, 1);
     assertThat(result.outcome()).isEqualTo(RunResult.Outcome.STOPPED);
-    assertThat(Words.all(result.held().values())).containsExactly("broker 1 is down");
+    assertThat(Words.all(result.blocked().values())).containsExactly("broker 1 is down");
   }
 
   /** Has the tool see another answer to one kind of call. */
@@ -387,7 +390,7 @@ class RolloutTest extends SilentOperator {
   }
 
   @Override
-  public void progress(Supplier<Progress> progress) {
+  public void progress(Supplier<Progress> progress, Set<SettingKey> borrowed) {
     assertThat(cluster.now()).as("simulated time").isLessThan(3_600_000);
     mostBytesDone = Math.max(mostBytesDone, progress.get().bytesDone());
     eachStep.run();
@@ -404,7 +407,8 @@ class RolloutTest extends SilentOperator {
       assertThat(result.progress().done())
           .isEqualTo(1)
           .isEqualTo(new MemoryPlan(plan, records, () -> null).status(cluster).progress().done());
-      assertThat(result.held()).containsOnlyKeys(new PartitionId("t", 0), new PartitionId("t", 2));
+      assertThat(result.blocked())
+          .containsOnlyKeys(new PartitionId("t", 0), new PartitionId("t", 2));
     }
   }
 
@@ -422,8 +426,8 @@ class RolloutTest extends SilentOperator {
     RunResult result =
         run(
             plan,
-            new ChangeRequest(Direction.FORWARD, last -> last, Set.of(), atOnce, 20_000, false));
-    assertThat(result.held()).isEmpty();
+            new ChangeRequest(Direction.FORWARD, last -> last, Set.of(), atOnce, 20_000, Set.of()));
+    assertThat(result.blocked()).isEmpty();
     assertThat(result.progress().done()).isEqualTo(1);
   }
 
@@ -442,9 +446,9 @@ class RolloutTest extends SilentOperator {
                   }
                   return method.invoke(cluster, args);
                 });
-    run(
-        plan(Staging.DEFAULT, Replicas.of(2, 1)),
-        ChangeRequest.toTheEnd(Direction.FORWARD, last -> last, Set.of(), 20_000, true));
+    var request = ChangeRequest.toTheEnd(Direction.FORWARD, last -> last, Set.of(), 20_000);
+    new MemoryPlan(plan(Staging.DEFAULT, Replicas.of(2, 1)), records, Signals.NONE)
+        .perform(new Changing(request, true), seen, cluster, this);
     assertThat(batches.values()).containsExactly(50, 50, 20);
     assertThat(batches.lastKey() - batches.firstKey()).isGreaterThanOrEqualTo(1_000);
     assertThat(cluster.topics(List.of("t")).get("t").partitions()).allMatch(p -> p.leader() == 2);

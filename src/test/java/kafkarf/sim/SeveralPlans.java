@@ -13,6 +13,8 @@ import java.util.function.Supplier;
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Changing;
 import kafkarf.app.Cleaning;
+import kafkarf.app.Outcome;
+import kafkarf.app.Preview;
 import kafkarf.lab.SilentOperator;
 import kafkarf.message.ExplainedException;
 import kafkarf.model.ClusterState;
@@ -64,6 +66,7 @@ final class SeveralPlans implements Playable, Clock {
     world = new FaultyCluster(cluster, referee, faults, random, this::log);
     world.deadline = 10 * 3_600_000;
     processes = new Processes(cluster);
+    world.beforeRead = () -> sleep(random.nextInt(10) == 0 ? random.nextInt(300) : 0);
     for (int plans = 2 + random.nextInt(2); owners.size() < plans; ) {
       owners.add(new Owner("plan " + owners.size(), scenario.plan()));
     }
@@ -134,7 +137,7 @@ final class SeveralPlans implements Playable, Clock {
       if (plan == null) {
         cluster.sleep(Timeouts.QUIET);
         ClusterState state =
-            new ClusterReader(cluster, cluster).state(warning -> {}, records::ledger, hold -> {});
+            new ClusterReader(cluster, cluster).state(warning -> {}, records::shared, hold -> {});
         List<Stage> stages = new ArrayList<>();
         for (Stage stage : whole.stages()) {
           List<Move> moves = own(stage.moves());
@@ -145,7 +148,9 @@ final class SeveralPlans implements Playable, Clock {
         }
         plan =
             new MemoryPlan(
-                Plan.of(state, own(whole.moves()), stages), records.of(name, world), this);
+                Plan.of(state, own(whole.moves()), stages),
+                records.of(name, whole.topics(), world),
+                this);
         log(name + ": " + stages);
       }
       return plan;
@@ -194,32 +199,35 @@ final class SeveralPlans implements Playable, Clock {
       Limits limits =
           new Limits(
               500_000L * (1 + random.nextInt(3)), 1 + random.nextInt(6), 4, 85, MinIsrHold.ALWAYS);
-      ChangeRequest request =
-          ChangeRequest.toTheEnd(direction, last -> limits, TOLERANT, 10_000, false);
-      Changing.Outcome outcome =
+      ChangeRequest request = ChangeRequest.toTheEnd(direction, last -> limits, TOLERANT, 10_000);
+      Outcome outcome =
           process(
               direction + " " + limits,
-              () -> plan().outcomeOf(request, world, SeveralPlans.this, this));
-      if (outcome != null && !outcome.leftovers().resets().isEmpty()) {
+              () -> plan().perform(new Changing(request, false), world, SeveralPlans.this, this));
+      if (outcome != null && !outcome.run().leftovers().resets().isEmpty()) {
         log(
             name
-                + (outcome.result().isComplete() ? " only names " : " is held up by ")
-                + outcome.leftovers().resets());
+                + (outcome.run().isComplete() ? " only names " : " is held up by ")
+                + outcome.run().leftovers().resets());
         Referee.require(everLost, "settings were taken for leftovers, though no record was lost");
         unaccounted = true;
         outcome =
-            process("cleanup", () -> plan().cleanUp(Set.of(), world, SeveralPlans.this, this));
+            process(
+                "cleanup",
+                () ->
+                    plan()
+                        .perform(new Cleaning(Set.of(), Set.of()), world, SeveralPlans.this, this));
       }
-      return outcome != null && outcome.result().isComplete();
+      return outcome != null && outcome.run().isComplete();
     }
 
-    private Changing.Outcome process(String command, Supplier<Changing.Outcome> work) {
+    private Outcome process(String command, Supplier<Outcome> work) {
       processes.sleep(1_000);
       log("== " + name + ": " + command);
-      Changing.Outcome outcome = null;
+      Outcome outcome = null;
       try {
         outcome = work.get();
-        log("== " + name + ": " + outcome.result().outcome() + " " + outcome.result().why());
+        log("== " + name + ": " + outcome.run().outcome() + " " + outcome.run().why());
       } catch (FaultyCluster.Crash e) {
         log("== " + name + ": kill -9");
       } catch (ExplainedException | RefusedException e) {
@@ -227,8 +235,8 @@ final class SeveralPlans implements Playable, Clock {
       }
       records.running.remove(name);
       if (outcome != null
-          && outcome.result().isComplete()
-          && outcome.leftovers().resets().isEmpty()) {
+          && outcome.run().isComplete()
+          && outcome.run().leftovers().resets().isEmpty()) {
         exitedZero(outcome);
       }
       return outcome;
@@ -238,8 +246,8 @@ final class SeveralPlans implements Playable, Clock {
      * With its record lost, a plan is the only witness of what it left, and only on a cluster that
      * is whole and at rest.
      */
-    private void exitedZero(Changing.Outcome outcome) {
-      if (outcome.others() == Changing.Others.NONE) {
+    private void exitedZero(Outcome outcome) {
+      if (!outcome.run().othersBorrow()) {
         unaccounted &=
             !(cluster.down.isEmpty()
                 && cluster.reassignments().isEmpty()
@@ -252,13 +260,7 @@ final class SeveralPlans implements Playable, Clock {
     }
 
     @Override
-    public boolean approve(Preview preview, boolean needsConsent) {
-      records.running.add(name);
-      return true;
-    }
-
-    @Override
-    public boolean approve(Cleaning.Preview preview) {
+    public boolean approve(Preview preview) {
       records.running.add(name);
       return true;
     }

@@ -98,6 +98,9 @@ public final class SimCluster implements Cluster, Clock {
   /** Told when a call has had to wait for a dead broker. */
   Runnable timedOut = () -> {};
 
+  /** Told of each read of topics. */
+  Runnable reading = () -> {};
+
   private final Random random;
   private final long lag;
   private final Map<String, ValueHistory<Optional<Topic>>> views = new TreeMap<>();
@@ -433,6 +436,7 @@ public final class SimCluster implements Cluster, Clock {
 
   @Override
   public Map<String, Topic> topics(Collection<String> names) {
+    reading.run();
     if (!Collections.disjoint(names, withoutAnyAcl)) {
       throw ClusterException.lasting("this user is not authorized to describe a topic.", "");
     }

@@ -5,46 +5,85 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import kafkarf.model.Plan;
 import kafkarf.rollout.records.Approval;
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Saved;
 import kafkarf.run.RunStore;
 
-/** A state folder in memory. */
+/** A state folder in memory, and the copy of each record in its plan folder. */
 final class SimRecords {
+  private static final Saved<ClusterRecord> NOTHING = new Saved<>(ClusterRecord.EMPTY, 0, null);
+
   final Set<String> running = new TreeSet<>();
 
   /** Whether a process is in the middle of a step, so that no other may take one. */
   boolean inTurn;
 
-  private final Map<String, RunRecord> records = new HashMap<>();
-  private Ledger ledger = Ledger.EMPTY;
+  private final Map<String, Saved<RunRecord>> inState = new HashMap<>();
+  private final Map<String, Saved<RunRecord>> inFolder = new HashMap<>();
+  private Saved<ClusterRecord> shared = NOTHING;
+  private Saved<ClusterRecord> backup = NOTHING;
+  private long saves;
 
   void lose() {
-    records.clear();
-    ledger = Ledger.EMPTY;
+    loseStateFolder();
+    inFolder.clear();
   }
 
-  Ledger ledger() {
-    return ledger.withRunners(running::contains);
+  void loseStateFolder() {
+    inState.clear();
+    shared = NOTHING;
+    backup = NOTHING;
   }
 
-  RunStore of(String plan, FaultyCluster world) {
+  /**
+   * Restores loans.json from the last backup, if it is older than some run.json, and takes a new
+   * backup.
+   */
+  boolean restoreBackup() {
+    Saved<ClusterRecord> older = backup;
+    backup = shared;
+    boolean restored =
+        older.at() > 0 && inState.values().stream().anyMatch(run -> run.at() > older.at());
+    shared = restored ? older : shared;
+    return restored;
+  }
+
+  ClusterRecord shared() {
+    return shared.record().withRunners(running::contains);
+  }
+
+  RunStore of(String plan, Map<String, Plan.TopicStamp> topics, FaultyCluster world) {
     return new RunStore() {
+      private RunRecord saved;
+
       @Override
       public Records load() {
-        return new Records(plan, plan, Approval.NONE, records.get(plan), SimRecords.this.ledger());
+        saved = null;
+        return new Records(plan, plan, Approval.NONE, null, SimRecords.this.shared(), false)
+            .merging(inFolder.get(plan), inState.get(plan), shared.at(), null, false, topics);
       }
 
       @Override
-      public void save(RunRecord record, Ledger next) {
-        if (!next.equals(ledger)) {
-          world.save(() -> ledger = next);
+      public ClusterRecord shared() {
+        return SimRecords.this.shared();
+      }
+
+      @Override
+      public void save(RunRecord record, ClusterRecord next) {
+        long at = ++saves;
+        if (!next.equals(shared.record()) || !record.equals(saved)) {
+          world.save(() -> shared = new Saved<>(next, at, null));
         }
-        if (!record.equals(records.get(plan))) {
-          world.save(() -> records.put(plan, record));
+        if (!record.equals(saved)) {
+          Stream.of(inState, inFolder)
+              .forEach(place -> world.save(() -> place.put(plan, new Saved<>(record, at, plan))));
         }
+        saved = record;
       }
 
       @Override

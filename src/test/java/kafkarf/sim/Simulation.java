@@ -11,12 +11,15 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import kafkarf.app.Adjusting;
 import kafkarf.app.ChangeRequest;
-import kafkarf.app.StatusResult;
+import kafkarf.app.PlanStatus;
+import kafkarf.app.Preview;
 import kafkarf.lab.SilentOperator;
 import kafkarf.message.ExplainedException;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.RunResult;
@@ -28,6 +31,7 @@ import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.SlowedReplicas;
 import kafkarf.run.Signals;
@@ -46,6 +50,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
   private final FaultInjector faults;
   private final FaultyCluster world;
   private final List<String> transcript = new ArrayList<>();
+  private final SimRecords records = new SimRecords();
   private final MemoryPlan plan;
   private boolean interrupted;
   private boolean ranWithoutHold;
@@ -58,7 +63,8 @@ final class Simulation extends SilentOperator implements Playable, Signals {
     referee = new Referee(scenario);
     faults = new FaultInjector(scenario, FaultInjector.ALL_KINDS, referee, random, this::log);
     world = new FaultyCluster(scenario.cluster(), referee, faults, random, this::log);
-    plan = new MemoryPlan(scenario.plan(), new SimRecords().of("plan", world), this);
+    plan =
+        new MemoryPlan(scenario.plan(), records.of("plan", scenario.plan().topics(), world), this);
     log("Kafka " + (scenario.cluster().modern ? "4.4" : "3.9") + ", " + scenario.limits());
     scenario
         .cluster()
@@ -114,6 +120,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
       if (random.nextInt(6) == 0) {
         steerDeadRun();
       }
+      damageRecords();
     }
     world.faultRate = 0;
     // A late change of min ISR can wipe an ELR and strand a partition, so healing comes after it.
@@ -140,7 +147,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
     }
     Referee.require(result != null, "the last run was refused");
     result = fasterIfAdvised(freedIfAdvised(elrClearedIfAdvised(result, last), last), last);
-    if (result.held().values().stream()
+    if (result.blocked().values().stream()
         .anyMatch(reason -> reason.text().matches(".* cannot be held, because .* in its ELR .*"))) {
       log("a hold is out of reach for good, so the operator follows the advice");
       referee.outageAllowed = true;
@@ -151,12 +158,12 @@ final class Simulation extends SilentOperator implements Playable, Signals {
     referee.checkEnd(last, result);
     if (result.skipped().isEmpty() && result.minIsrLeft().isEmpty()) {
       scenario.cluster().sleep(RESTART);
-      StatusResult status = plan.status(scenario.cluster());
+      PlanStatus status = plan.status(scenario.cluster());
       Referee.require(
-          status.plan().settled()
-              && status.next() == StatusResult.Step.NONE
+          status.plan().isSettled()
+              && status.next() == PlanStatus.Step.NONE
               && (last.isBack()
-                  || result.isComplete() == (status.state() == StatusResult.State.DONE)),
+                  || result.isComplete() == (status.state() == PlanStatus.State.DONE)),
           "status disagrees: " + status.state());
     }
   }
@@ -186,7 +193,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
 
   /** Only a run that waits for an old replica, and not for a higher throttle, needs this. */
   private RunResult freedIfAdvised(RunResult result, Direction last) {
-    if (result.held().isEmpty() || result.throttleNeeded() != null) {
+    if (result.blocked().isEmpty() || result.throttleNeeded() != null) {
       return result;
     }
     List<SlowedReplicas> theirs =
@@ -240,12 +247,12 @@ final class Simulation extends SilentOperator implements Playable, Signals {
         () -> {
           RunResult result =
               plan.change(
-                  new ChangeRequest(possible, last -> limits, allowed, stop, maxWait, false),
+                  new ChangeRequest(possible, last -> limits, allowed, stop, maxWait, Set.of()),
                   world,
                   world,
                   this);
           Map<PartitionId, String> held = new TreeMap<>();
-          result.held().forEach((id, reason) -> held.put(id, reason.text()));
+          result.blocked().forEach((id, reason) -> held.put(id, reason.text()));
           log("== " + result.outcome() + " " + result.why() + " " + held);
           if (result.isComplete()) {
             referee.checkComplete(possible);
@@ -254,12 +261,26 @@ final class Simulation extends SilentOperator implements Playable, Signals {
         });
   }
 
+  /** Only loans.json knows which writes are in doubt, so those get time to land first. */
+  private void damageRecords() {
+    if (world.chance(0.1)) {
+      scenario.cluster().sleep(Timeouts.LATE_WRITE);
+      if (random.nextInt(3) == 0) {
+        records.loseStateFolder();
+        log("the state folder is lost");
+      } else if (records.restoreBackup()) {
+        log("an older loans.json is restored");
+      }
+    }
+  }
+
   private void steerDeadRun() {
     Steering steering = anySteering();
     process(
         steering.toString(),
         () -> {
-          boolean achieved = plan.steer(steering, world, world, this).achieved();
+          boolean achieved =
+              plan.perform(new Adjusting(steering), world, world, this).why() == null;
           log("== achieved: " + achieved);
           if (achieved && !steering.pause()) {
             referee.checkRate(steering.throttle());
@@ -301,14 +322,9 @@ final class Simulation extends SilentOperator implements Playable, Signals {
   }
 
   @Override
-  public boolean approve(Preview preview, boolean needsConsent) {
-    referee.attentive(true);
-    return true;
-  }
-
-  @Override
-  public boolean approve(SteeringPreview preview) {
-    referee.attentive(preview.steering().pause());
+  public boolean approve(Preview preview) {
+    referee.attentive(
+        !(preview.detail() instanceof Preview.Steer steer) || steer.steering().pause());
     return true;
   }
 
@@ -318,7 +334,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
   }
 
   @Override
-  public void progress(Supplier<Progress> progress) {
+  public void progress(Supplier<Progress> progress, Set<SettingKey> borrowed) {
     Progress now = progress.get();
     Referee.require(
         now.waiting() >= 0 && now.bytesDone() <= now.bytesTotal(), "impossible progress: " + now);

@@ -83,6 +83,8 @@ class SimulationTest {
                 "writes to",
                 "adjusted:",
                 "pausing:",
+                "the state folder is lost",
+                "an older loans.json",
                 "a late write"))
         .allMatch(all::contains);
     assertThat(transcripts(SeveralPlans::new))

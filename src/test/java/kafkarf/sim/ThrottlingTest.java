@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import kafkarf.app.ChangeRequest;
+import kafkarf.app.Preview;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.SilentOperator;
 import kafkarf.model.ClusterState;
@@ -28,6 +29,7 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.MinIsrHold;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.RunOptions;
@@ -51,7 +53,7 @@ class ThrottlingTest extends SilentOperator {
 
   private final SimCluster cluster =
       new SimCluster(true, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
-  private MemoryStore records = new MemoryStore();
+  private MemoryStore records = new MemoryStore(Records.NONE);
   private Forecast forecast;
   private Consumer<Progress> eachStep = progress -> {};
   private final List<Event> events = new ArrayList<>();
@@ -94,7 +96,7 @@ class ThrottlingTest extends SilentOperator {
       MemoryPlan plan, long throttle, RunOptions.Stop stop, Set<Guard> allowed) {
     Limits limits = new Limits(throttle, 1000, 200, 85, MinIsrHold.NEVER);
     return plan.change(
-        new ChangeRequest(Direction.FORWARD, last -> limits, allowed, stop, 60_000, false),
+        new ChangeRequest(Direction.FORWARD, last -> limits, allowed, stop, 60_000, Set.of()),
         cluster,
         cluster,
         this);
@@ -345,8 +347,8 @@ class ThrottlingTest extends SilentOperator {
   }
 
   @Override
-  public boolean approve(Preview preview, boolean needsConsent) {
-    forecast = preview.preflight().forecast();
+  public boolean approve(Preview preview) {
+    forecast = preview.run().forecast();
     return true;
   }
 
@@ -356,7 +358,7 @@ class ThrottlingTest extends SilentOperator {
   }
 
   @Override
-  public void progress(Supplier<Progress> progress) {
+  public void progress(Supplier<Progress> progress, Set<SettingKey> borrowed) {
     assertThat(cluster.now()).as("simulated time").isLessThan(3_600_000);
     eachStep.accept(progress.get());
   }

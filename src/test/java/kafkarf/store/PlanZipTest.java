@@ -39,7 +39,7 @@ class PlanZipTest {
             RunPlaces.Use.RUN,
             warning -> {});
     assertThat(plan.savedPlan()).isEqualTo(PlanFolder.load(SAMPLE));
-    assertThat(plan.records().load().owed()).hasSize(3);
+    assertThat(plan.records().load().borrowed()).hasSize(3);
   }
 
   private void isRefused(String message) {

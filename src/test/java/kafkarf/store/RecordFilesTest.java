@@ -14,20 +14,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.cli.view.PlanWording;
-import kafkarf.format.stored.LedgerV1;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.format.stored.StoredSettings;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.message.InputException;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
-import kafkarf.rollout.records.Claim;
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.SettingRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,11 +62,17 @@ class RecordFilesTest {
   private void finish(PlanArgument plan) {
     try (RunLocks locks = new RunLocks(plan.places())) {
       assertThat(locks.acquire()).isTrue();
-      assertThat(plan.records().load().owed()).containsKey(HOLD);
+      assertThat(plan.records().load().borrowed()).containsKey(HOLD);
       plan.records()
           .save(
-              new RunRecord(true, Limits.DEFAULT, CLUSTER, Map.of(), Map.of(), Set.of(), false),
-              Ledger.EMPTY);
+              new RunRecord(
+                  Set.of(RunRecord.Mark.ROLLING_BACK),
+                  Limits.DEFAULT,
+                  CLUSTER,
+                  Map.of(),
+                  Map.of(),
+                  Set.of()),
+              ClusterRecord.EMPTY);
     }
   }
 
@@ -100,23 +106,26 @@ class RecordFilesTest {
     Path stale = copy("stale");
     finish(open(copy("live"), state(), CLUSTER));
     Records records = open(stale, state(), CLUSTER).records().load();
-    assertThat(records.owed()).isEmpty();
-    assertThat(records.run().rollingBack()).isTrue();
+    assertThat(records.borrowed()).isEmpty();
+    assertThat(records.has(RunRecord.Mark.ROLLING_BACK)).isTrue();
   }
 
   @Test
   void theLoansOfAnotherClusterAreNotTakenIn() {
     Records records = open(copy("plan"), state(), "other").records().load();
-    assertThat(records.owed()).isEmpty();
+    assertThat(records.borrowed()).isEmpty();
     assertThat(records.run().clusterId()).isEqualTo(CLUSTER);
   }
 
   @Test
   void ofTwoLoansThatDidNotKnowOfEachOtherTheEarlierValueIsPutBack() {
-    Ledger later = new Ledger(Map.of(HOLD, new Loan("1", Set.of("1"))), Map.of(), Map.of());
+    ClusterRecord later =
+        new ClusterRecord(Map.of(HOLD, new SettingRecord("1", Set.of("1"))), Map.of(), Map.of());
     TestFiles.write(
-        state().of(CLUSTER).resolve("loans.json"), StoredFormat.LEDGER.write(LedgerV1.of(later)));
-    assertThat(open(copy("plan"), state(), CLUSTER).records().load().owed().get(HOLD).prior())
+        state().of(CLUSTER).resolve("loans.json"),
+        StoredFormat.BORROWED.write(StoredSettings.of(later, 1)));
+    assertThat(
+            open(copy("plan"), state(), CLUSTER).records().load().borrowed().get(HOLD).original())
         .isEqualTo("3");
   }
 
@@ -163,7 +172,7 @@ class RecordFilesTest {
           file,
           FileTime.from(now.minus(Duration.ofDays(each.getKey().equals("recent") ? 89 : 91))));
     }
-    StateFolder.prune(cluster, Set.of(idOf("claimed")), now);
+    StateFolder.prune(cluster, idOf("claimed")::equals, now);
     assertThat(cluster.toFile().list())
         .containsExactlyInAnyOrder(
             idOf("recent"), idOf("claimed"), idOf("damaged"), idOf("undone"));
@@ -180,8 +189,8 @@ class RecordFilesTest {
         TestFiles.read(SAMPLE.resolve("../../v2/run.json")));
     Path plan = copy("plan");
     TestFiles.delete(plan.resolve("run.json"));
-    assertThat(open(plan, state(), CLUSTER).records().load().owed()).containsKey(HOLD);
-    Claim other = state().ledger(CLUSTER).claims().get(idOf("other"));
+    assertThat(open(plan, state(), CLUSTER).records().load().borrowed()).containsKey(HOLD);
+    PlanNeeds other = state().shared(CLUSTER).plans().get(idOf("other"));
     assertThat(other.name()).isEqualTo("/plans/rf3");
     assertThat(other.moves())
         .containsExactlyInAnyOrder(new PartitionId("orders", 0), new PartitionId("orders", 1));
@@ -209,8 +218,7 @@ class RecordFilesTest {
     Path plan = copy("plan");
     TestFiles.write(plan.resolve("journal.jsonl"), "{\"time\":\"20");
     Journal journal = new Journal(open(plan, state(), CLUSTER).places());
-    journal.check();
-    journal.append("start", new Loan(null, Set.of()));
+    journal.append("start", new SettingRecord(null, Set.of()));
     List<String> lines = TestFiles.read(plan.resolve("journal.jsonl")).lines().toList();
     assertThat(lines).hasSize(2).startsWith("{\"time\":\"20");
     assertThat(CommandResult.parse(lines.get(1)).get("event").asText()).isEqualTo("start");
@@ -221,8 +229,8 @@ class RecordFilesTest {
     Path plan = copy("plan");
     Journal journal = new Journal(open(plan, state(), CLUSTER).places());
     Files.createDirectory(plan.resolve("journal.jsonl"));
-    journal.append("start", new Loan(null, Set.of()));
-    journal.append("end", new Loan(null, Set.of()));
+    journal.append("start", new SettingRecord(null, Set.of()));
+    journal.append("end", new SettingRecord(null, Set.of()));
     assertThat(warnings).hasSize(1);
   }
 }

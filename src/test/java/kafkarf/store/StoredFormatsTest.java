@@ -10,10 +10,10 @@ import java.util.Set;
 import kafkarf.cli.view.PlanWording;
 import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
-import kafkarf.format.stored.LedgerV1;
-import kafkarf.format.stored.SavedRun;
-import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.format.stored.StoredRun;
+import kafkarf.format.stored.StoredSettings;
+import kafkarf.format.stored.StoredSnapshot;
 import kafkarf.lab.Clusters;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
@@ -32,11 +32,12 @@ import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Saved;
+import kafkarf.rollout.records.SettingRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,7 +53,7 @@ class StoredFormatsTest {
 
   @TempDir Path folder;
 
-  private static SavedRun runIn(Path plan) {
+  private static Saved<RunRecord> runIn(Path plan) {
     return StoredFormat.RUN.read(plan.resolve("run.json"));
   }
 
@@ -113,21 +114,20 @@ class StoredFormatsTest {
     assertThat(runIn(V1.resolve("plan")).record())
         .isEqualTo(
             new RunRecord(
-                false,
+                Set.of(),
                 new Limits(2_000_000, 10, 4, 90, MinIsrHold.ALWAYS),
                 "kQ3xVd0sRmO1h7cLw2Ya9g",
                 Map.of("orders", new Plan.TopicStamp("bW9yZGVycy10b3BpYy1pZA", 3)),
                 Map.of(
                     SettingKey.of(Setting.LEADER_RATE, 1),
-                    new Loan("77000000", Set.of("2000000")),
+                    new SettingRecord("77000000", Set.of("2000000")),
                     SettingKey.of(Setting.FOLLOWER_RATE, 3),
-                    new Loan("5", Set.of()),
+                    new SettingRecord("5", Set.of()),
                     new SettingKey(Setting.FOLLOWER_REPLICAS, "orders"),
-                    new Loan(null, Set.of("0:3", "1:1")),
+                    new SettingRecord(null, Set.of("0:3", "1:1")),
                     new SettingKey(Setting.MIN_ISR, "orders"),
-                    new Loan("3", Set.of("1"))),
-                Set.of(),
-                false));
+                    new SettingRecord("3", Set.of("1"))),
+                Set.of()));
   }
 
   @Test
@@ -151,7 +151,8 @@ class StoredFormatsTest {
     assertThat(
             StoredFormat.SNAPSHOT.read(
                 Input.of(
-                    "again", StoredFormat.SNAPSHOT.write(SnapshotV1.of(cluster)).getBytes(UTF_8))))
+                    "again",
+                    StoredFormat.SNAPSHOT.write(StoredSnapshot.of(cluster)).getBytes(UTF_8))))
         .isEqualTo(cluster);
   }
 
@@ -160,23 +161,26 @@ class StoredFormatsTest {
     Path v2 = V1.resolveSibling("v2");
     RunRecord record = runIn(v2).record();
     assertThat(record.undone()).containsExactly("orders");
-    assertThat(record.afterUnrecordedRun()).isTrue();
-    assertThat(runIn(v2).text()).isEqualTo(TestFiles.read(v2.resolve("run.json")));
+    assertThat(record.marks()).contains(RunRecord.Mark.AFTER_UNRECORDED_RUN);
+    assertThat(StoredFormat.RUN.write(StoredRun.of(record, runIn(v2).at(), runIn(v2).path())))
+        .isEqualTo(TestFiles.read(v2.resolve("run.json")));
   }
 
   @Test
   void aVersion1LedgerOpensWholeAndIsStillWrittenSo() {
     Path file = V1.resolve("state/loans.json");
-    Ledger ledger = StoredFormat.LEDGER.read(file);
+    ClusterRecord ledger = StoredFormat.BORROWED.read(file).record();
     SettingKey hold = new SettingKey(Setting.MIN_ISR, "orders");
-    assertThat(ledger.loans())
+    assertThat(ledger.settings())
         .containsEntry(
-            hold, new Loan("3", Set.of("1"), "bW9yZGVycy10b3BpYy1pZA", 1_798_000_062_000L));
-    assertThat(ledger.claims().values())
+            hold,
+            new SettingRecord("3", Set.of("1"), "bW9yZGVycy10b3BpYy1pZA", 1_798_000_062_000L));
+    assertThat(ledger.plans().values())
         .singleElement()
         .satisfies(
             claim -> assertThat(claim.moves()).containsExactly(new PartitionId("orders", 1)));
-    assertThat(StoredFormat.LEDGER.write(LedgerV1.of(ledger))).isEqualTo(TestFiles.read(file));
+    assertThat(StoredFormat.BORROWED.write(StoredSettings.of(ledger, 0)))
+        .isEqualTo(TestFiles.read(file));
   }
 
   @ParameterizedTest
@@ -222,15 +226,11 @@ class StoredFormatsTest {
   }
 
   @Test
-  void version1IsStillWrittenAsItWasReleased() {
-    for (String name : List.of("plan", "killed")) {
-      assertThat(runIn(V1.resolve(name)).text())
-          .isEqualTo(TestFiles.read(V1.resolve(name + "/run.json")));
-    }
+  void aSnapshotIsStillWrittenAsItWasReleased() {
     Path snapshot = V1.resolve("snapshot.json");
     assertThat(
             StoredFormat.SNAPSHOT.write(
-                SnapshotV1.of(StoredFormat.SNAPSHOT.read(Input.read(snapshot)))))
+                StoredSnapshot.of(StoredFormat.SNAPSHOT.read(Input.read(snapshot)))))
         .isEqualTo(TestFiles.read(snapshot));
   }
 

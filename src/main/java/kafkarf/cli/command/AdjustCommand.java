@@ -1,5 +1,7 @@
 package kafkarf.cli.command;
 
+import kafkarf.app.Adjusting;
+import kafkarf.app.Session;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.InputException;
 import kafkarf.rollout.state.Steering;
@@ -17,7 +19,7 @@ import picocli.CommandLine.Option;
       "  kafka-rf adjust plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --throttle 20MB",
       "  kafka-rf adjust plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --max-partitions 10 --yes"
     })
-public final class AdjustCommand extends SteeringCommand {
+public final class AdjustCommand extends RunCommand {
   @Mixin private PaceOptions pace = new PaceOptions();
 
   @Option(
@@ -32,13 +34,13 @@ public final class AdjustCommand extends SteeringCommand {
   }
 
   @Override
-  Steering steering() {
+  Session.Job job() {
     Steering steering = pace.steering(maxDiskPercent);
     if (steering.equals(new Steering(false, null, null, null, null))) {
       throw new InputException(
           "there is nothing to adjust.",
           "Give --throttle, --max-partitions, --max-per-broker or --max-disk-percent.");
     }
-    return steering;
+    return new Adjusting(steering);
   }
 }

@@ -4,16 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import kafkarf.app.Cleaning;
-import kafkarf.cli.view.Advice;
-import kafkarf.cli.view.CleanupView;
-import kafkarf.cli.view.RunLog;
-import kafkarf.cli.view.RunReport;
-import kafkarf.cli.view.RunView;
+import kafkarf.app.Session;
 import kafkarf.cli.view.Terminal;
-import kafkarf.plan.guard.RefusedException;
-import kafkarf.rollout.state.Direction;
-import kafkarf.run.RunControl;
-import kafkarf.store.PlanArgument;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -44,23 +36,7 @@ public final class CleanupCommand extends RunCommand {
   }
 
   @Override
-  int run(PlanArgument plan, RunControl control, RunLog log) {
-    Advice advice = Advice.on(plan, connection.flags(), Direction.Goal.CANCEL, Set.of());
-    Cleaning.Outcome outcome;
-    try (RunView view = view(advice, log)) {
-      outcome =
-          new Cleaning(plan, control, this::connect, backend.clock(), view)
-              .run(Set.copyOf(gone), leftovers.allowed());
-    } catch (RefusedException refusal) {
-      throw advice.complete(refusal, plan.parent());
-    }
-    if (outcome == null) {
-      return unchanged();
-    }
-    RunReport report =
-        new RunReport(terminal, advice, outcome.run(), exits.of(outcome.run().result()));
-    log.ended(report);
-    new CleanupView(terminal, json(), advice).print(outcome.preview(), report, leftovers.allowed());
-    return report.ending().exitCode();
+  Session.Job job() {
+    return new Cleaning(Set.copyOf(gone), leftovers.allowed());
   }
 }

@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ForkJoinTask;
 import kafkarf.app.DescribedCluster;
+import kafkarf.app.PlanStatus;
 import kafkarf.app.StatusChecking;
-import kafkarf.app.StatusResult;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.input.ClusterText;
 import kafkarf.format.input.Input;
@@ -89,7 +89,7 @@ public final class ClusterOptions {
   }
 
   /** Where a plan stands, by whichever was given; null if the watcher has gone. */
-  public @Nullable StatusResult status(
+  public @Nullable PlanStatus status(
       PlanArgument plan,
       Set<Guard> allowed,
       StatusChecking.@Nullable Watcher watcher,

@@ -101,7 +101,7 @@ public final class ConnectionOptions {
     try (Cluster cluster = connect(verbose)) {
       String id = cluster.members().clusterId();
       return DescribedCluster.read(
-          new ClusterReader(cluster, backend.clock()), () -> state().ledger(id), warn);
+          new ClusterReader(cluster, backend.clock()), () -> state().shared(id), warn);
     }
   }
 

@@ -1,7 +1,10 @@
 package kafkarf.cli.command;
 
 import java.time.Duration;
+import java.util.Set;
 import kafkarf.app.ChangeRequest;
+import kafkarf.app.Changing;
+import kafkarf.app.Session;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.InputException;
 import kafkarf.rollout.state.Direction;
@@ -23,7 +26,8 @@ import picocli.CommandLine.Option;
       "  kafka-rf execute move.json --bootstrap-server kafka:9092 --throttle 100MB --stop-after 2h"
           + " --yes"
     })
-public final class ExecuteCommand extends ChangeCommand {
+public final class ExecuteCommand extends RunCommand {
+  @Mixin private GuardOptions guards = new GuardOptions();
 
   @Mixin private PartOptions part = new PartOptions();
   @Mixin private LimitOptions limits = new LimitOptions();
@@ -61,23 +65,25 @@ public final class ExecuteCommand extends ChangeCommand {
   }
 
   @Override
-  ChangeRequest request() {
+  Session.Job job() {
     if (cancelAtStop && stopAfter == null && finishBy == null) {
       throw new InputException(
           "--cancel-at-stop has no stop to act at.",
           "Add --stop-after DURATION or --finish-by TIME, or leave it out: --until-stage stops only"
               + " once its copies have landed.");
     }
-    return new ChangeRequest(
-        new Direction(Direction.Goal.EXECUTE, untilStage, part.topics()),
-        last -> limits.over(last, guards),
-        guards.allowed(),
-        new RunOptions.Stop(
-            stopAfter == null ? RunOptions.NO_STOP : stopAfter.toMillis(),
-            finishBy == null ? RunOptions.NO_STOP : backend.clock().now() + finishBy.toMillis(),
-            cancelAtStop),
-        limits.maxWaitOr(Timeouts.LONG),
-        limits.electLeaders);
+    var request =
+        new ChangeRequest(
+            new Direction(Direction.Goal.EXECUTE, untilStage, part.topics()),
+            last -> limits.over(last, guards),
+            guards.allowed(),
+            new RunOptions.Stop(
+                stopAfter == null ? RunOptions.NO_STOP : stopAfter.toMillis(),
+                finishBy == null ? RunOptions.NO_STOP : backend.clock().now() + finishBy.toMillis(),
+                cancelAtStop),
+            limits.maxWaitOr(Timeouts.LONG),
+            Set.of());
+    return new Changing(request, limits.electLeaders);
   }
 
   @Override

@@ -11,12 +11,6 @@ public final class Exit {
   public static final int REFUSED = 3;
   public static final int NOT_FINISHED = 4;
 
-  // Under --detailed-exit-codes, in place of NOT_FINISHED.
-  public static final int STOPPED = 5;
-  public static final int STUCK = 6;
-  public static final int INTERRUPTED = 7;
-  public static final int ROLLED_BACK = 8;
-
   private Exit() {}
 
   public static int of(Exception failure) {

@@ -1,8 +1,7 @@
 package kafkarf.cli.command;
 
-import kafkarf.cli.view.Ending;
-import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.ExitCause;
+import kafkarf.rollout.state.StopReason;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -15,24 +14,20 @@ final class ExitOptions {
   private boolean detailed;
 
   /** No cause means done. */
-  Ending of(@Nullable ExitCause cause) {
-    if (cause == null) {
-      return new Ending(Exit.DONE, null);
+  int code(@Nullable ExitCause cause) {
+    if (cause == null || !detailed) {
+      return cause == null ? Exit.DONE : Exit.NOT_FINISHED;
     }
-    int code =
-        switch (cause) {
-          case UNFINISHED -> Exit.NOT_FINISHED;
-          case STOPPED -> Exit.STOPPED;
-          case STUCK -> Exit.STUCK;
-          case INTERRUPTED -> Exit.INTERRUPTED;
-          case ROLLED_BACK -> Exit.ROLLED_BACK;
-        };
-    return new Ending(detailed ? code : Exit.NOT_FINISHED, cause);
+    return switch (cause) {
+      case UNFINISHED -> Exit.NOT_FINISHED;
+      case STOPPED -> 5;
+      case STUCK -> 6;
+      case INTERRUPTED -> 7;
+      case ROLLED_BACK -> 8;
+    };
   }
 
-  Ending of(RunResult result) {
-    return result.outcome() == RunResult.Outcome.FAILED
-        ? new Ending(Exit.FAILED, null)
-        : of(result.why() == null ? null : result.why().cause());
+  int code(@Nullable StopReason why) {
+    return why == null ? Exit.DONE : why.isFailure() ? Exit.FAILED : code(why.cause());
   }
 }

@@ -1,5 +1,7 @@
 package kafkarf.cli.command;
 
+import kafkarf.app.Adjusting;
+import kafkarf.app.Session;
 import kafkarf.cli.view.Terminal;
 import kafkarf.rollout.state.Steering;
 import picocli.CommandLine.Command;
@@ -9,13 +11,13 @@ import picocli.CommandLine.Command;
     header = "Have a run start nothing more, finish its copies, put every setting back and stop.",
     customSynopsis = "kafka-rf pause PLAN --bootstrap-server HOSTS [OPTIONS]",
     footer = "  kafka-rf pause plans/rf3-1a2b3c4d --bootstrap-server kafka:9092")
-public final class PauseCommand extends SteeringCommand {
+public final class PauseCommand extends RunCommand {
   public PauseCommand(Terminal terminal, Backend backend) {
     super(terminal, backend);
   }
 
   @Override
-  Steering steering() {
-    return Steering.PAUSE;
+  Session.Job job() {
+    return new Adjusting(Steering.PAUSE);
   }
 }

@@ -19,7 +19,7 @@ import kafkarf.cli.view.PlanWording;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.Json;
 import kafkarf.format.stored.AssignmentWriter;
-import kafkarf.format.stored.PlanV1;
+import kafkarf.format.stored.StoredPlan;
 import kafkarf.message.InputException;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Plan;
@@ -140,7 +140,7 @@ public final class PlanCommand extends Subcommand {
     Policy policy = topics.policy();
     requireOneChange(target, policy, rules);
     // Jackson is slow to set up, and is not needed until the plan is written.
-    new Thread(() -> Json.prepare(PlanV1.class)).start();
+    new Thread(() -> Json.prepare(StoredPlan.class)).start();
     PlanRequest request =
         new PlanRequest(
             topics.selection(),

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
 import java.util.concurrent.ForkJoinTask;
-import kafkarf.app.StatusResult;
+import kafkarf.app.PlanStatus;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.StatusView;
 import kafkarf.cli.view.Terminal;
@@ -87,7 +87,7 @@ public final class ReportCommand extends Subcommand {
   }
 
   private Report.Standing standing(PlanArgument plan) {
-    StatusResult status =
+    PlanStatus status =
         requireNonNull(cluster.status(plan, leftovers.allowed(), null, terminal, verbose));
     Advice advice =
         Advice.on(plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());

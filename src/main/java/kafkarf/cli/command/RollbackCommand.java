@@ -1,6 +1,8 @@
 package kafkarf.cli.command;
 
 import kafkarf.app.ChangeRequest;
+import kafkarf.app.Changing;
+import kafkarf.app.Session;
 import kafkarf.cli.view.Terminal;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Timeouts;
@@ -18,7 +20,8 @@ import picocli.CommandLine.Mixin;
       "  kafka-rf rollback plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --topic orders",
       "  kafka-rf rollback move.json --bootstrap-server kafka:9092 --elect-leaders --yes"
     })
-public final class RollbackCommand extends ChangeCommand {
+public final class RollbackCommand extends RunCommand {
+  @Mixin private GuardOptions guards = new GuardOptions();
   @Mixin private PartOptions part = new PartOptions();
   @Mixin private LimitOptions limits = new LimitOptions();
   @Mixin private MetricsOptions metrics = new MetricsOptions();
@@ -28,13 +31,14 @@ public final class RollbackCommand extends ChangeCommand {
   }
 
   @Override
-  ChangeRequest request() {
-    return ChangeRequest.toTheEnd(
-        Direction.BACK.forTopics(part.topics()),
-        last -> limits.over(last, guards),
-        guards.allowed(),
-        limits.maxWaitOr(Timeouts.BRIEF),
-        limits.electLeaders);
+  Session.Job job() {
+    var request =
+        ChangeRequest.toTheEnd(
+            Direction.BACK.forTopics(part.topics()),
+            last -> limits.over(last, guards),
+            guards.allowed(),
+            limits.maxWaitOr(Timeouts.BRIEF));
+    return new Changing(request, limits.electLeaders);
   }
 
   @Override

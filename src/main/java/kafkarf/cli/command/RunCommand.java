@@ -1,13 +1,17 @@
 package kafkarf.cli.command;
 
 import java.nio.file.Path;
+import kafkarf.app.ChangeRequest;
+import kafkarf.app.Outcome;
+import kafkarf.app.Session;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.RunLog;
+import kafkarf.cli.view.RunReport;
 import kafkarf.cli.view.RunView;
 import kafkarf.cli.view.Terminal;
+import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.state.ExitCause;
-import kafkarf.run.Cluster;
 import kafkarf.run.RunControl;
 import kafkarf.store.Journal;
 import kafkarf.store.MetricsFile;
@@ -45,7 +49,7 @@ abstract class RunCommand extends Subcommand {
     super(terminal, backend);
   }
 
-  abstract int run(PlanArgument plan, RunControl control, RunLog log);
+  abstract Session.Job job();
 
   /**
    * Whether nothing but the cluster may stop it: no damaged record, and no file that it cannot
@@ -65,16 +69,16 @@ abstract class RunCommand extends Subcommand {
         new Metrics(terminal, metricsFile(), spec.name(), path.toString()).checked(undoes());
     RunLog log = new RunLog(dryRun ? metrics.withoutFile() : metrics);
     try {
+      Session.Job job = job();
       PlanArgument plan =
           connection.open(path, undoes() ? RunPlaces.Use.UNDO : RunPlaces.Use.RUN, terminal);
       log.keep(
           new Journal(plan.places()),
           spec.name(),
           connection.withoutSecrets(spec.commandLine().getParseResult().originalArgs()));
-      try (InterruptibleControl control =
-          new InterruptibleControl(
-              plan.places(), terminal, exits.of(ExitCause.INTERRUPTED).exitCode())) {
-        return control.exit(run(plan, control, log));
+      try (var control =
+          new InterruptibleControl(plan.places(), terminal, exits.code(ExitCause.INTERRUPTED))) {
+        return control.exit(perform(job, plan, control, log));
       }
     } catch (RuntimeException e) {
       log.failed(e, Exit.of(e));
@@ -82,16 +86,31 @@ abstract class RunCommand extends Subcommand {
     }
   }
 
-  final Cluster connect() {
-    return connection.connect(verbose);
-  }
-
-  final RunView view(Advice advice, RunLog log) {
-    return new RunView(terminal, json(), advice, yes, dryRun, log);
-  }
-
-  /** The exit code when the operator did not go ahead. */
-  final int unchanged() {
-    return exits.of(dryRun ? null : ExitCause.STOPPED).exitCode();
+  private int perform(Session.Job job, PlanArgument plan, RunControl control, RunLog log) {
+    ChangeRequest asked = job.request(plan.records().load());
+    Advice advice =
+        Advice.on(plan, connection.flags(), asked.direction().goal(), asked.allowed())
+            .forTopics(asked.direction().topics());
+    Outcome outcome;
+    try (RunView view = new RunView(terminal, json(), advice, yes, dryRun, log)) {
+      outcome =
+          Session.perform(
+              job, plan, control, () -> connection.connect(verbose), backend.clock(), view);
+    } catch (RefusedException refusal) {
+      throw advice.complete(refusal, plan.parent());
+    }
+    if (!outcome.wentAhead()) {
+      return dryRun ? exits.code(outcome.why()) : exits.code(ExitCause.STOPPED);
+    }
+    int exit = exits.code(outcome.why());
+    RunReport report =
+        new RunReport(
+            terminal,
+            advice.toward(outcome.preview().run().options().direction().goal()),
+            outcome,
+            exit);
+    log.ended(report);
+    report.print(json());
+    return exit;
   }
 }

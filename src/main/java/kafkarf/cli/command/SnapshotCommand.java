@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import kafkarf.cli.view.Terminal;
-import kafkarf.format.stored.SnapshotV1;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.format.stored.StoredSnapshot;
 import kafkarf.model.ClusterState;
 import kafkarf.store.OutputFile;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +56,7 @@ public final class SnapshotCommand extends Subcommand {
     List<String> warnings = new ArrayList<>();
     ClusterState state = connection.read(verbose, warnings::add).cluster();
     terminal.warn(warnings);
-    String text = StoredFormat.SNAPSHOT.write(SnapshotV1.of(state));
+    String text = StoredFormat.SNAPSHOT.write(StoredSnapshot.of(state));
     if (file == null) {
       terminal.document(text);
       return Exit.DONE;

@@ -1,7 +1,7 @@
 package kafkarf.cli.command;
 
 import java.nio.file.Path;
-import kafkarf.app.StatusResult;
+import kafkarf.app.PlanStatus;
 import kafkarf.cli.view.Advice;
 import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.StatusView;
@@ -57,12 +57,12 @@ public final class StatusCommand extends Subcommand {
     Advice advice =
         Advice.on(plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
     StatusView view = new StatusView(terminal, json(), advice, metrics);
-    StatusResult status =
+    PlanStatus status =
         cluster.status(plan, leftovers.allowed(), watch ? view : null, terminal, verbose);
     if (status == null) {
       return Exit.NOT_FINISHED;
     }
     view.print(status, watch);
-    return exits.of(status.cause()).exitCode();
+    return exits.code(status.cause());
   }
 }

@@ -75,7 +75,7 @@ public record Advice(
   }
 
   public CommandText cleanup() {
-    return about(plan, "cleanup").allowing(accepted());
+    return run(Direction.Goal.CLEANUP);
   }
 
   /** The guards that accept a setting as it is, and so hold for every command. */
@@ -85,10 +85,11 @@ public record Advice(
 
   /** A guard is lifted for one action, not for its opposite. */
   public CommandText run(Direction.Goal wanted) {
+    boolean moves = new Direction(wanted, Direction.ALL_STAGES).submitsMoves();
     return about(plan, Words.name(wanted))
-        .topics(wanted == Direction.Goal.CANCEL ? Set.of() : topics)
+        .topics(moves ? topics : Set.of())
         .allowing(wanted == goal ? allowed : accepted())
-        .withIf(wanted != Direction.Goal.CANCEL && balancesLeaders(), ELECT);
+        .withIf(moves && balancesLeaders(), ELECT);
   }
 
   /** The same run, ending in elections. */
@@ -225,7 +226,8 @@ public record Advice(
   /** The plans that give partitions which were added later the replication factor of the rest. */
   public List<CommandText> plansFor(UnplannedPartitions unplanned) {
     Map<List<String>, Set<String>> topics = new LinkedHashMap<>();
-    for (UnplannedPartitions.Added added : unplanned.added()) {
+    for (var added :
+        Stream.concat(unplanned.added().stream(), unplanned.recreated().stream()).toList()) {
       List<String> factors =
           CommandText.of()
               .option("--current-rf", added.replicationFactor())

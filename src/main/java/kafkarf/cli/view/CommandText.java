@@ -57,7 +57,7 @@ public record CommandText(List<String> words) {
     return with(guards.stream().flatMap(guard -> Stream.of("--allow", guard.id())).toList());
   }
 
-  /** Of {@code --flag=value}, only the value is ever quoted. */
+  /** Of {@code --topic=name}, only the value is ever quoted. */
   @Override
   public String toString() {
     StringJoiner line = new StringJoiner(" ");

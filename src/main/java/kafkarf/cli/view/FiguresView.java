@@ -93,9 +93,9 @@ record FiguresView(Terminal terminal, Figures figures, long throttle, @Nullable 
   private Table totals() {
     Table table = new Table("ll");
     String time =
-        ForecastView.time(
-            forecast == null ? Long.valueOf(figures.busiestBytes() / throttle) : forecast.seconds(),
-            throttle);
+        forecast == null
+            ? ForecastView.time(figures.busiestBytes() / throttle, throttle)
+            : ForecastView.time(forecast, throttle);
     String cost = figures.bytes() > 0 ? ", " + bytes(figures.bytes()) + ", " + time : "";
     table.row("Replicas to copy", Words.number(figures.copies()) + cost);
     if (forecast != null) {

@@ -29,7 +29,15 @@ public final class ForecastView {
     }
   }
 
-  public static String time(@Nullable Long seconds, long throttle) {
+  /** By the rate that will apply. */
+  static String time(Forecast forecast, long throttle) {
+    Long other = forecast.otherRate();
+    return other == null
+        ? time(forecast.seconds(), throttle)
+        : time(forecast.seconds(), other) + ", which somebody else has set";
+  }
+
+  static String time(@Nullable Long seconds, long throttle) {
     if (throttle == Limits.NO_THROTTLE) {
       return "NOT THROTTLED";
     }

@@ -7,15 +7,18 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
-import kafkarf.rollout.records.Loan;
-import kafkarf.rollout.state.Direction;
+import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.UnplannedPartitions;
 import org.jspecify.annotations.Nullable;
@@ -25,16 +28,17 @@ import org.jspecify.annotations.Nullable;
  */
 record LeftoversView(
     Advice advice,
-    Direction direction,
+    RunOptions options,
     UnplannedPartitions unplanned,
-    SortedMap<SettingKey, Loan> borrowed,
+    SortedMap<SettingKey, SettingRecord> borrowed,
     LeftoverSettings settings) {
   private static final int MOST_COMMANDS = 30;
 
   record BorrowedJson(String setting, String owner, @Nullable String prior) {
-    static List<BorrowedJson> of(SortedMap<SettingKey, Loan> loans) {
+    static List<BorrowedJson> of(SortedMap<SettingKey, SettingRecord> loans) {
       List<BorrowedJson> all = new ArrayList<>();
-      loans.forEach((k, v) -> all.add(new BorrowedJson(k.setting().key(), k.owner(), v.prior())));
+      loans.forEach(
+          (k, v) -> all.add(new BorrowedJson(k.setting().key(), k.owner(), v.original())));
       return all;
     }
   }
@@ -78,7 +82,7 @@ record LeftoversView(
 
   /** After a rollback there are none: they could not tell the new partitions from others. */
   private List<String> plans() {
-    return direction.isBack() ? List.of() : Words.all(advice.plansFor(unplanned));
+    return options.direction().isBack() ? List.of() : Words.all(advice.plansFor(unplanned));
   }
 
   List<String> lines() {
@@ -97,7 +101,7 @@ record LeftoversView(
               .formatted(advice.plan(), some(unplanned.strayed())));
     }
     addUnder(lines, "Still borrowed:", loans());
-    List<String> commands = clearing(settings.unknown());
+    List<String> commands = clearing(settings.unknownThrottles());
     addUnder(
         lines,
         "These throttles were set before this run. If the stock tool or a lost run left them, clear"
@@ -113,23 +117,54 @@ record LeftoversView(
       lines.add("If the stock tool or a lost run left them, put them back once nothing is moving:");
       lines.add("  " + advice.cleanup());
     }
+    Set<Guard> accepting =
+        new TreeSet<>(options.direction().submitsMoves() ? Set.of() : settings.doubts(options));
+    lines.addAll(accepting.isEmpty() ? List.of() : doubts(settings, options));
     settings.blocking(advice.allowed()).stream()
         .filter(reset -> !reset.key().setting().isList())
-        .map(LeftoverSettings.Reset::guard)
-        .distinct()
-        .forEach(
-            guard ->
-                lines.add(
-                    "If "
-                        + switch (guard) {
-                          case CHANGED_RATES -> "those rates are";
-                          case UNCLEAN_ELECTION -> "that setting for unclean elections is";
-                          default -> "that min ISR is";
-                        }
-                        + " meant, add --allow "
-                        + guard.id()
-                        + "."));
+        .forEach(reset -> accepting.add(reset.guard()));
+    for (Guard guard : accepting) {
+      String what =
+          switch (guard) {
+            case CHANGED_RATES -> "those rates are";
+            case UNCLEAN_ELECTION -> "that setting for unclean elections is";
+            default -> "that min ISR is";
+          };
+      lines.add("If " + what + " meant, add --allow " + guard.id() + ".");
+    }
     return lines;
+  }
+
+  /** What an unrecorded run may have left, and no cleanup can put back. */
+  static List<String> doubts(LeftoverSettings settings, RunOptions options) {
+    Set<Guard> doubts = settings.doubts(options);
+    List<Integer> unknown = SettingKey.brokersOf(settings.unknownThrottles());
+    List<Integer> unread =
+        settings.unread().stream()
+            .filter(broker -> !options.goneBrokers().contains(broker))
+            .toList();
+    List<String> lines = new ArrayList<>();
+    if (doubts.contains(Guard.CHANGED_RATES) && !unknown.isEmpty()) {
+      lines.add(
+          "The plan did not note the rates of "
+              + Words.brokers(unknown)
+              + ", so they are left as they are.");
+    }
+    if (doubts.contains(Guard.CHANGED_RATES) && !unread.isEmpty()) {
+      lines.add("The rates of " + Words.brokers(unread) + " cannot be read.");
+    }
+    if (doubts.contains(Guard.LOWERED_MIN_ISR)) {
+      lines.add(
+          "min.insync.replicas of "
+              + some(settings.unknownMinIsrs())
+              + " is as low as a hold would leave it, and its own value is not known here. Check"
+              + " it, and set it back by hand.");
+    }
+    return lines;
+  }
+
+  static String shown(@Nullable String value) {
+    return value == null ? "unset" : Words.quote(value);
   }
 
   private List<String> described(List<LeftoverSettings.Reset> resets) {
@@ -159,7 +194,7 @@ record LeftoversView(
     Map<String, List<String>> owners = new LinkedHashMap<>();
     borrowed.forEach(
         (key, loan) -> {
-          String prior = CleanupView.shown(loan.prior());
+          String prior = shown(loan.original());
           String type = key.setting().isRate() ? "broker" : "topic";
           String what = key.setting().key() + " (was " + prior + ") of " + type;
           owners.computeIfAbsent(what, k -> new ArrayList<>()).add(key.owner());

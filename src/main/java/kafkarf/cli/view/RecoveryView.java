@@ -6,6 +6,7 @@ import java.util.Map;
 import kafkarf.app.Recovery;
 import kafkarf.message.Words;
 import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.state.Direction;
@@ -57,7 +58,7 @@ record RecoveryView(Advice advice, Recovery recovery) {
       List<Guard> lift = obstacles().keySet().stream().filter(Guard::liftable).toList();
       commands.add(advice.run(Direction.Goal.CANCEL).allowing(lift).toString());
     }
-    if (!writtenOff().isEmpty() || (recovery.cancel() == null && !recovery.owed().isEmpty())) {
+    if (!writtenOff().isEmpty() || (recovery.cancel() == null && !recovery.borrowed().isEmpty())) {
       commands.add(advice.cleanup().brokers("--forget-brokers", writtenOff()).toString());
     }
     commands.addAll(plans());
@@ -104,10 +105,10 @@ record RecoveryView(Advice advice, Recovery recovery) {
 
   private List<Integer> writtenOff() {
     // Unclean elections stay off for as long as a new replica on one of them is out of sync.
-    if (recovery.owed().stream().anyMatch(key -> key.setting() == Setting.UNCLEAN_ELECTION)) {
+    if (recovery.borrowed().stream().anyMatch(key -> key.setting() == Setting.UNCLEAN_ELECTION)) {
       return recovery.lost();
     }
-    return CleanupView.brokersOf(recovery.owed()).stream()
+    return SettingKey.brokersOf(recovery.borrowed()).stream()
         .filter(recovery.lost()::contains)
         .toList();
   }

@@ -5,11 +5,12 @@ import static java.util.stream.Collectors.toSet;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.format.OwnFiles;
-import kafkarf.format.stored.JournalLineV1;
+import kafkarf.format.stored.JournalLine;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.Words;
 import kafkarf.model.SettingKey;
@@ -28,6 +29,7 @@ public final class RunLog {
   private static final long SAMPLE_EVERY = 30_000;
   private static final int EARLY_SAMPLES = 24;
   private static final long METRICS_EVERY = 5_000;
+  private static final long MOST_ROUTINE_BYTES = 3_000_000;
 
   record StartJson(
       String format,
@@ -47,6 +49,8 @@ public final class RunLog {
   private boolean started;
   private @Nullable Progress progress;
   private Set<SettingKey> borrowed = Set.of();
+  private final Set<SettingKey> listed = new HashSet<>();
+  private long routineBytes;
   private int samples;
   private long sampleDue;
   private long metricsDue;
@@ -61,17 +65,13 @@ public final class RunLog {
     arguments = words;
   }
 
-  void check() {
-    requireNonNull(journal).check();
-  }
-
   void started(Object preview) {
     started = true;
     append(
         "start",
         new StartJson(
             OwnFiles.JOURNAL_FORMAT,
-            JournalLineV1.VERSION,
+            JournalLine.VERSION,
             System.getProperty("user.name"),
             host(),
             System.getProperty("user.dir"),
@@ -88,23 +88,35 @@ public final class RunLog {
     }
   }
 
-  private void append(String event, Object fields) {
-    if (started) {
-      requireNonNull(journal).append(event, fields);
-    }
-  }
-
-  void event(Event event) {
-    append(Words.name(event.kind()), EventJson.of(event));
+  private int append(String event, Object fields) {
+    return started ? requireNonNull(journal).append(event, fields) : 0;
   }
 
   /**
-   * A setting that is no throttle shows in the metrics at once, because the process may be killed
-   * before their next turn.
+   * Past a limit, the events that come for every partition and every throttle are left out. What is
+   * recorded as borrowed is always recorded as returned.
    */
-  void borrowing(Set<SettingKey> settings) {
-    metricsDue = apartFromThrottles(settings).equals(apartFromThrottles(borrowed)) ? metricsDue : 0;
-    borrowed = settings;
+  void event(Event event) {
+    SettingKey key = event.about() == null ? null : event.about().key();
+    boolean routine =
+        event.kind() == Event.Kind.STARTED
+            || event.kind() == Event.Kind.FINISHED
+            || event.kind() == Event.Kind.CANCELLED
+            || (key != null && key.setting().isList());
+    boolean full = routineBytes > MOST_ROUTINE_BYTES;
+    if (!routine || !full || (event.kind() == Event.Kind.RETURNED && listed.contains(key))) {
+      int length = append(Words.name(event.kind()), EventJson.of(event));
+      routineBytes += routine ? length : 0;
+      if (key != null && routine && !listed.remove(key) && event.kind() == Event.Kind.BORROWED) {
+        listed.add(key);
+      }
+    }
+    if (!full && routineBytes > MOST_ROUTINE_BYTES) {
+      event(
+          Event.of(
+              Event.Kind.NOTICE,
+              "from here on, the journal leaves out single moves and throttled-replicas lists"));
+    }
   }
 
   private static Set<SettingKey> apartFromThrottles(Set<SettingKey> settings) {
@@ -113,9 +125,15 @@ public final class RunLog {
         .collect(toSet());
   }
 
-  void progress(Supplier<Progress> measure) {
+  /**
+   * A setting that is no throttle shows in the metrics at once, because the process may be killed
+   * before their next turn.
+   */
+  void progress(Supplier<Progress> measure, Set<SettingKey> settings) {
     long now = Clock.SYSTEM.now();
-    if (now < metricsDue) {
+    boolean same = apartFromThrottles(settings).equals(apartFromThrottles(borrowed));
+    borrowed = settings;
+    if (same && now < metricsDue) {
       return;
     }
     progress = measure.get();
@@ -129,21 +147,19 @@ public final class RunLog {
   }
 
   public void ended(RunReport report) {
-    RunResult result = report.outcome().result();
-    ended(report.json());
-    metrics
-        .ofPlan(false, result.progress(), result.borrowed().keySet())
-        .leftovers(
-            report.outcome().leftovers().blocking(report.outcome().options().allowed()).size())
-        .write(report.ending().exitCode());
-  }
-
-  public void ended(Object end) {
-    append("end", end);
+    append("end", report.json());
+    RunResult run = report.run();
+    if (run != null) {
+      metrics
+          .ofPlan(false, run.progress(), run.borrowed().keySet())
+          .leftovers(run.leftovers().blocking(run.options().allowed()).size())
+          .write(report.exitCode());
+    }
   }
 
   public void failed(RuntimeException failure, int exit) {
-    ended(
+    append(
+        "end",
         new FailureJson(
             RunResult.Outcome.FAILED,
             exit,

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import kafkarf.app.Operator;
+import kafkarf.app.Preview;
 import kafkarf.message.Words;
 import kafkarf.model.Move;
 import kafkarf.model.SurvivalLoss;
@@ -29,8 +29,11 @@ import kafkarf.run.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what execute, rollback or cancel is about to do. */
-record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
+record RunPreview(Terminal terminal, String plan, Preview preview) {
   private static final int SHOWN = 5;
+
+  /** A preview of any command, for programs and for people. */
+  record Shown(Object json, List<String> lines, List<String> warnings) {}
 
   record PreviewJson(
       Direction.Goal command,
@@ -48,9 +51,8 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
       ForecastView.AsJson forecast,
       List<String> warnings) {}
 
-  /** Returns it as JSON. */
-  PreviewJson print(boolean json, boolean dryRun) {
-    Preflight run = preview.preflight();
+  Shown shown(boolean dryRun) {
+    Preflight run = preview.run();
     Limits limits = run.options().limits();
     List<String> losses = run.losses().stream().map(SurvivalLoss::sentence).toList();
     List<String> warnings = warnings(run);
@@ -70,31 +72,13 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
             MinIsrView.json(run.minIsrs()),
             ForecastView.AsJson.of(run.forecast()),
             Stream.concat(losses.stream(), warnings.stream()).toList());
-    if (json) {
-      terminal.event("preview", data);
-    }
     List<String> lines = new ArrayList<>();
     losses.forEach(loss -> lines.addAll(terminal.wrap(loss, "")));
     lines.addAll(lines(run));
-    show(terminal, lines, warnings, json, dryRun);
-    return data;
+    return new Shown(data, lines, warnings);
   }
 
-  /** The preview is the result of a dry run, and otherwise comes before a question. */
-  static void show(
-      Terminal terminal, List<String> lines, List<String> warnings, boolean json, boolean dryRun) {
-    if (dryRun && !json) {
-      terminal.result(lines);
-    } else if (!json || terminal.canAsk()) {
-      terminal.note(lines);
-    }
-    terminal.warn(warnings);
-    if (dryRun && !json) {
-      terminal.result("Dry run: nothing was changed.");
-    }
-  }
-
-  private static List<String> warnings(Preflight run) {
+  private List<String> warnings(Preflight run) {
     List<String> warnings = new ArrayList<>();
     List<String> heldBack = new ArrayList<>();
     for (var cases : Violation.byGuard(run.violations()).values()) {
@@ -106,6 +90,11 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
       }
     }
     warnings.addAll(heldBack);
+    if (!run.cancels().isEmpty() && !preview.running()) {
+      warnings.add(
+          "No runner of this plan is known here, so none is stopped. A kafka-rf elsewhere stops"
+              + " once it sees its moves cancelled; another tool may submit them again.");
+    }
     RunReport.grouped(run.stalls().stream().collect(Collectors.toMap(Stall::id, Stall::reason)))
         .forEach(line -> warnings.add("Has to wait: " + line + "."));
     run.blockedHolds()
@@ -153,7 +142,7 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
     long copies = moves.stream().mapToLong(Move::copies).sum();
     long drops = moves.stream().mapToLong(move -> move.dropped().size()).sum();
     if (copies > 0) {
-      String time = ForecastView.time(run.forecast().seconds(), limits.throttle());
+      String time = ForecastView.time(run.forecast(), limits.throttle());
       table.row("Copy", count(copies, "replica") + ", " + bytes(run.bytesToCopy()) + ", " + time);
       table.row("Writes", ForecastView.writes(run.forecast()));
       table.row(
@@ -200,15 +189,18 @@ record RunPreview(Terminal terminal, String plan, Operator.Preview preview) {
       table.row("", "meanwhile its partitions wait for their leader rather than lose records");
     }
     MinIsrView.lines(run.minIsrs()).forEach(line -> table.row("Set", line));
-    table.rowIf(preview.elects(), "Elect", "each new preferred leader that does not lead yet");
+    int owed = preview.toPutBack().size();
     table.rowIf(
-        preview.owed() > 0, "Put back", count(preview.owed(), "setting") + " borrowed earlier");
+        preview.detail().equals(new Preview.Moves(true)),
+        "Elect",
+        "each new preferred leader that does not lead yet");
+    table.rowIf(owed > 0, "Put back", count(owed, "setting") + " borrowed earlier");
 
     String verb =
         switch (options.direction().goal()) {
           case EXECUTE -> "Execute";
           case ROLLBACK -> "Roll back";
-          case CANCEL -> "Cancel";
+          case CANCEL, CLEANUP -> "Cancel";
         };
     String idle = table.lines().isEmpty() ? ": nothing to change" : "";
     return table.under(verb + " " + plan + " on cluster " + run.seen().clusterId() + idle);

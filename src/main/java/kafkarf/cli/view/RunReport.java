@@ -1,7 +1,6 @@
 package kafkarf.cli.view;
 
-import static kafkarf.message.Words.count;
-import static kafkarf.message.Words.some;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.ArrayList;
@@ -13,7 +12,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import kafkarf.app.Changing;
+import java.util.function.BiFunction;
+import kafkarf.app.Adjusting;
+import kafkarf.app.Outcome;
+import kafkarf.app.Preview;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
@@ -21,20 +23,21 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Direction.Goal;
+import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
 import org.jspecify.annotations.Nullable;
 
-/** Says how a run ended, and what to type next. */
-public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outcome, Ending ending) {
+/** Says how a command ended, and what to type next. */
+public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int exitCode) {
   private static final int MOST_REASONS = 10;
 
+  record Ending(RunResult.Outcome result, int exitCode, @Nullable ExitCause cause, String reason) {}
+
   record EndJson(
-      RunResult.Outcome result,
       @JsonUnwrapped Ending ending,
-      String reason,
       @JsonUnwrapped ProgressView.AsJson progress,
       List<ReasonJson> skippedPartitions,
       List<ReasonJson> heldPartitions,
@@ -50,129 +53,156 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
 
   record ReasonJson(PartitionId partition, String reason) {}
 
-  LeftoversView leftovers() {
-    RunResult result = outcome.result();
+  private boolean pauses() {
+    return outcome.preview().detail() instanceof Preview.Steer steer && steer.steering().pause();
+  }
+
+  /** The run to report on. An adjustment has one only if it failed. */
+  @Nullable RunResult run() {
+    boolean failed = outcome.why() != null && outcome.why().isFailure();
+    return outcome.steered() == null || pauses() || failed ? outcome.run() : null;
+  }
+
+  private Ending ending(@Nullable StopReason why, String reason) {
+    return new Ending(
+        RunResult.Outcome.of(why),
+        exitCode,
+        outcome.why() == null ? null : outcome.why().cause(),
+        reason);
+  }
+
+  private LeftoversView leftovers(RunResult run) {
     return new LeftoversView(
-        advice,
-        outcome.options().direction(),
-        result.unplanned(),
-        result.borrowed(),
-        outcome.leftovers());
+        advice, run.options(), run.unplanned(), run.borrowed(), run.leftovers());
   }
 
-  EndJson json() {
-    RunResult result = outcome.result();
-    return new EndJson(
-        result.outcome(),
-        ending,
-        Objects.toString(result.why(), ""),
-        new ProgressView.AsJson(result.progress()),
-        json(result.skipped()),
-        json(result.held()),
-        result.minIsrLeft().entrySet().stream()
-            .map(e -> new TopicReasonJson(e.getKey(), e.getValue().text()))
-            .toList(),
-        outcome.unelected(),
-        result.standing().entrySet().stream()
-            .map(
-                e ->
-                    new StandingJson(e.getKey().broker(), e.getKey().setting().key(), e.getValue()))
-            .toList(),
-        result.throttleNeeded(),
-        leftovers().json());
-  }
-
-  /** A sentence on the settings, unless there is more to say of them than that. */
-  String borrowing() {
-    RunResult result = outcome.result();
-    if (!result.borrowed().isEmpty()
-        || !outcome.leftovers().isEmpty()
-        || outcome.others() == Changing.Others.UNKNOWN) {
-      return "";
+  Object json() {
+    RunResult run = run();
+    if (run == null) {
+      Adjusting.Effect effect = requireNonNull(outcome.steered());
+      return new SteeringView.EndJson(
+          ending(outcome.why(), SteeringView.said(outcome, effect, pauses())),
+          outcome.run() == null,
+          effect.inFlight(),
+          SteeringView.LimitsJson.of(effect.limits()));
     }
-    return outcome.others() == Changing.Others.BORROWING
-        ? " What is still borrowed is for the run of another plan to put back."
-        : " No setting is left borrowed.";
+    return new EndJson(
+        ending(run.why(), Objects.toString(run.why(), "")),
+        new ProgressView.AsJson(run.progress()),
+        listed(run.skipped(), ReasonJson::new),
+        listed(run.blocked(), ReasonJson::new),
+        listed(run.minIsrLeft(), TopicReasonJson::new),
+        outcome.unelected(),
+        listed(
+            run.standing(),
+            (key, value) -> new StandingJson(key.broker(), key.setting().key(), value)),
+        run.throttleNeeded(),
+        leftovers(run).json());
+  }
+
+  private static <K, T> List<T> listed(Map<K, ?> values, BiFunction<K, String, T> row) {
+    return values.entrySet().stream()
+        .map(each -> row.apply(each.getKey(), each.getValue().toString()))
+        .toList();
   }
 
   public void print(boolean json) {
-    RunResult result = outcome.result();
-    if (result.outcome() == RunResult.Outcome.FAILED) {
-      terminal.note("error: " + result.why());
+    RunResult run = run();
+    if (outcome.why() != null && outcome.why().isFailure()) {
+      terminal.note("error: " + outcome.why());
     }
     if (json) {
       terminal.event("end", json());
-      return;
+    } else if (run != null) {
+      terminal.result(lines(run));
+    } else {
+      terminal.result(
+          terminal.wrap(
+              SteeringView.said(outcome, requireNonNull(outcome.steered()), pauses()), ""));
+      terminal.result(
+          outcome.run() == null
+              ? "  Follow:  " + advice.status().with("--watch")
+              : "  Resume:  " + advice.run(advice.goal()));
     }
-    String headline = (ending.exitCode() == 0 ? success(result) : shortfall(result)) + borrowing();
-    List<String> lines = new ArrayList<>(terminal.wrap(headline, ""));
-    grouped(result.skipped())
+  }
+
+  private List<String> lines(RunResult run) {
+    String settings =
+        !run.borrowed().isEmpty() || !run.knowsAllSettings()
+            ? ""
+            : run.othersBorrow()
+                ? " What is still borrowed is for the run of another plan to put back."
+                : " No setting is left borrowed.";
+    List<String> lines =
+        new ArrayList<>(
+            terminal.wrap((exitCode == 0 ? success(run) : shortfall(run)) + settings, ""));
+    grouped(run.skipped())
         .forEach(line -> lines.addAll(terminal.wrap("  Skipped " + line, "    ")));
-    grouped(result.held())
+    grouped(run.blocked())
         .forEach(line -> lines.addAll(terminal.wrap("  Waiting " + line, "    ")));
-    MinIsrView.lines(result.minIsrLeft())
+    MinIsrView.lines(run.minIsrLeft())
         .forEach(line -> lines.addAll(terminal.wrap("  Not set: " + line, "    ")));
-    result.progress().stalls().stream()
+    run.progress().stalls().stream()
         .filter(stall -> stall.cause() == Stall.Cause.OUTGROWS_THEIR_RATE)
         .map(stall -> "  " + advice.cure(stall, advice.run(advice.goal()), false))
         .distinct()
         .forEach(lines::add);
-    lines.addAll(leftovers().lines());
+    lines.addAll(leftovers(run).lines());
     if (!outcome.unelected().isEmpty()) {
       lines.add(
           "The new preferred leader of "
-              + some(outcome.unelected())
+              + Words.some(outcome.unelected())
               + " does not lead yet. To elect it now:");
       lines.add("  " + advice.electing());
     }
-    List<SettingKey> standing = List.copyOf(result.standing().keySet());
+    List<SettingKey> standing = List.copyOf(run.standing().keySet());
     LeftoversView.addUnder(
         lines,
         "Still throttled, by rates that somebody else has set: "
-            + Words.brokers(CleanupView.brokersOf(standing))
+            + Words.brokers(SettingKey.brokersOf(standing))
             + ". To lift those once nothing is moving:",
         Words.all(advice.connection().deleting(standing)));
-    lines.addAll(nextSteps(result).lines());
-    terminal.result(lines);
+    lines.addAll(nextSteps(run).lines());
+    return lines;
   }
 
-  private String success(RunResult result) {
-    Progress progress = result.progress();
-    if (!result.isComplete()) {
+  private String success(RunResult run) {
+    Progress progress = run.progress();
+    if (!run.isComplete()) {
       return "Paused: nothing of this plan is in flight. " + ProgressView.done(progress) + ".";
     }
-    Set<String> topics = outcome.options().direction().topics();
-    String partitions =
-        count(progress.done(), "partition") + (topics.isEmpty() ? "" : " of " + some(topics));
-    boolean moves = progress.partitions() > 0 || result.minIsrsSet() == 0;
+    Set<String> topics = run.options().direction().topics();
+    boolean forward = advice.goal() == Goal.EXECUTE;
+    String moved =
+        progress.partitions() == 0 && run.minIsrsSet() > 0
+            ? ""
+            : " "
+                + Words.count(progress.done(), "partition")
+                + (topics.isEmpty() ? "" : " of " + Words.some(topics))
+                + (forward
+                    ? " at the target, with every new replica in sync."
+                    : " on the original replica lists.");
     String minIsr =
-        result.minIsrsSet() == 0
+        run.minIsrsSet() == 0
             ? ""
             : " min.insync.replicas of "
-                + count(result.minIsrsSet(), "topic")
-                + (advice.goal() == Goal.EXECUTE ? " is as planned." : " is as it was.");
+                + Words.count(run.minIsrsSet(), "topic")
+                + (forward ? " is as planned." : " is as it was.");
     return switch (advice.goal()) {
-      case EXECUTE ->
-          "Done:"
-              + (moves ? " " + partitions + " at the target, with every new replica in sync." : "")
-              + minIsr;
-      case ROLLBACK ->
-          "Rolled back:"
-              + (moves ? " " + partitions + " on the original replica lists." : "")
-              + minIsr;
+      case EXECUTE -> "Done:" + moved + minIsr;
+      case ROLLBACK -> "Rolled back:" + moved + minIsr;
       case CANCEL -> "Cancelled: nothing of this plan is in flight.";
+      case CLEANUP -> "Cleaned up.";
     };
   }
 
-  private String shortfall(RunResult result) {
-    Progress progress = result.progress();
+  private static String shortfall(RunResult run) {
+    Progress progress = run.progress();
     StringJoiner sentences = new StringJoiner(" ");
     sentences.add(
-        result.outcome() == RunResult.Outcome.FAILED
-            ? "Failed."
-            : "Not finished: " + result.why() + ".");
-    if (advice.goal() != Goal.CANCEL
-        && (progress.partitions() > 0 || result.minIsrLeft().isEmpty())) {
+        run.outcome() == RunResult.Outcome.FAILED ? "Failed." : "Not finished: " + run.why() + ".");
+    if (run.options().direction().submitsMoves()
+        && (progress.partitions() > 0 || run.minIsrLeft().isEmpty())) {
       String partWay = ", and " + Words.number(progress.partWay()) + " part of the way";
       sentences.add(ProgressView.done(progress) + (progress.partWay() > 0 ? partWay : "") + ".");
     }
@@ -180,66 +210,70 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
       sentences.add(
           Words.number(progress.moving())
               + " still in flight"
-              + (result.borrowed().isEmpty() ? "." : ", throttled."));
+              + (run.borrowed().isEmpty() ? "." : ", throttled."));
     }
     return sentences.toString();
   }
 
-  private Table nextSteps(RunResult result) {
+  private Table nextSteps(RunResult run) {
     Goal goal = advice.goal();
+    Progress progress = run.progress();
     Table next = new Table("ll");
-    Progress progress = result.progress();
-    boolean leftToDo =
-        !result.ranItsCourse()
-            || progress.waiting() > 0
-            || !result.borrowed().isEmpty()
-            || !result.held().isEmpty()
-            || result.minIsrLeft().values().stream()
-                .anyMatch(
-                    why ->
-                        !(why.isDrift()
-                            || (why == WaitReason.MOVES_COME_FIRST && progress.skipped() > 0)));
     // Then the partitions are as they should be, and the cure is printed with the settings.
-    boolean onlySettings = result.why() == StopReason.LEFTOVERS || result.leftInFlight() != null;
-    if (!result.isComplete() && leftToDo && !onlySettings) {
-      // What was skipped would refuse the next execute.
-      boolean drifted =
-          (progress.skipped() > 0
-                  || result.minIsrLeft().values().stream().anyMatch(WaitReason::isDrift))
-              && goal == Goal.EXECUTE
-              && !outcome.options().allows(Guard.DRIFT);
-      int last = outcome.options().direction().untilStage();
-      CommandText resume = advice.run(goal).allowing(drifted ? Set.of(Guard.DRIFT) : Set.of());
-      boolean toTheEnd = last == Direction.ALL_STAGES || result.ranItsCourse();
-      next.row(
-          "Resume:",
-          resume.option("--until-stage", toTheEnd ? null : last).throttle(result.throttleNeeded()));
+    boolean onlySettings = StopReason.LEFTOVERS.equals(run.why()) || run.leftInFlight() != null;
+    boolean unfinished = !run.isComplete() && !onlySettings;
+    next.rowIf(goal == Goal.CLEANUP && !run.isComplete(), "Afterwards:", advice.cleanup());
+    next.rowIf(goal != Goal.CLEANUP && unfinished && hasWorkLeft(run), "Resume:", resume(run));
+    Set<String> undone = run.lastCheck() == null ? Set.of() : run.lastCheck().undone();
+    List<Integer> down = new ArrayList<>(SettingKey.brokersOf(run.borrowed().keySet()));
+    down.addAll(
+        goal == Goal.CLEANUP && run.borrowed().isEmpty() ? run.leftovers().unread() : List.of());
+    if (run.leftInFlight() != null) {
+      next.row("For those copies:", advice.statusOf(run.leftInFlight()));
+    } else if (run.finished()
+        && !run.isComplete()
+        && (!down.isEmpty() || !run.borrowed().isEmpty())) {
+      next.row("If gone for good:", advice.cleanup().brokers("--forget-brokers", down));
     }
-    if (result.leftInFlight() != null) {
-      next.row("For those copies:", advice.statusOf(result.leftInFlight()));
-    } else if (!outcome.undone().isEmpty()) {
-      next.row("Redo:", advice.forTopics(Set.copyOf(outcome.undone())).run(Goal.EXECUTE));
-    } else if (result.ranItsCourse() && !result.borrowed().isEmpty()) {
-      next.row(
-          "If gone for good:",
-          advice
-              .cleanup()
-              .brokers("--forget-brokers", CleanupView.brokersOf(result.borrowed().keySet())));
-    }
+    next.rowIf(!undone.isEmpty(), "Redo:", advice.forTopics(undone).run(Goal.EXECUTE));
+    boolean brokerDown =
+        progress.stalls().stream().anyMatch(stall -> stall.cause() == Stall.Cause.BROKER_DOWN);
     next.rowIf(
-        !result.isComplete()
-            && !onlySettings
-            && (goal == Goal.ROLLBACK
-                || progress.stalls().stream().anyMatch(s -> s.cause() == Stall.Cause.BROKER_DOWN)),
-        "Causes and cures:",
-        advice.status());
+        unfinished && (goal == Goal.ROLLBACK || brokerDown), "Causes and cures:", advice.status());
     next.rowIf(progress.moving() > 0 && goal != Goal.CANCEL, "Cancel:", advice.run(Goal.CANCEL));
     next.rowIf(goal == Goal.CANCEL, "Go on:", advice.run(Goal.EXECUTE));
-    next.rowIf(
-        goal != Goal.ROLLBACK && progress.partitions() + result.minIsrsSet() > 0,
-        "Roll back:",
-        advice.run(Goal.ROLLBACK));
-    return next;
+    boolean mayRollBack =
+        (goal == Goal.EXECUTE || goal == Goal.CANCEL)
+            && progress.partitions() + run.minIsrsSet() > 0;
+    return next.rowIf(mayRollBack, "Roll back:", advice.run(Goal.ROLLBACK));
+  }
+
+  /** What has drifted is no work for another run. */
+  private static boolean hasWorkLeft(RunResult run) {
+    return !run.finished()
+        || run.progress().waiting() > 0
+        || !run.borrowed().isEmpty()
+        || !run.blocked().isEmpty()
+        || run.minIsrLeft().values().stream()
+            .anyMatch(
+                why ->
+                    !why.isDrift()
+                        && !(why.equals(WaitReason.MOVES_COME_FIRST) && !run.skipped().isEmpty()));
+  }
+
+  private CommandText resume(RunResult run) {
+    // What was skipped would refuse the next execute.
+    boolean drifted =
+        !run.skipped().isEmpty()
+            || run.minIsrLeft().values().stream().anyMatch(WaitReason::isDrift);
+    boolean needsFlag =
+        drifted && advice.goal() == Goal.EXECUTE && !run.options().allows(Guard.DRIFT);
+    int last = run.finished() ? Direction.ALL_STAGES : run.options().direction().untilStage();
+    return advice
+        .run(advice.goal())
+        .allowing(needsFlag ? Set.of(Guard.DRIFT) : Set.of())
+        .unless("--until-stage", last, Direction.ALL_STAGES)
+        .throttle(run.throttleNeeded());
   }
 
   /** A line for each reason, naming its partitions; the commonest reasons first. */
@@ -251,19 +285,13 @@ public record RunReport(Terminal terminal, Advice advice, Changing.Outcome outco
     byReason.entrySet().stream()
         .sorted(Comparator.comparingInt(group -> -group.getValue().size()))
         .limit(MOST_REASONS)
-        .forEach(group -> lines.add(some(group.getValue()) + ": " + group.getKey()));
+        .forEach(group -> lines.add(Words.some(group.getValue()) + ": " + group.getKey()));
     if (byReason.size() > lines.size()) {
       lines.add(
           "others, for "
-              + count(byReason.size() - lines.size(), "more reason")
+              + Words.count(byReason.size() - lines.size(), "more reason")
               + "; --format json lists them all");
     }
     return lines;
-  }
-
-  private static List<ReasonJson> json(Map<PartitionId, WaitReason> reasons) {
-    return reasons.entrySet().stream()
-        .map(each -> new ReasonJson(each.getKey(), each.getValue().text()))
-        .toList();
   }
 }

@@ -7,13 +7,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import kafkarf.app.Cleaning;
 import kafkarf.app.Operator;
+import kafkarf.app.Preview;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
 import kafkarf.run.Clock;
@@ -54,42 +55,40 @@ public final class RunView implements Operator, AutoCloseable {
     block = new LiveBlock(terminal);
   }
 
-  @Override
-  public boolean approve(Preview preview, boolean needsConsent) {
-    log.check();
-    return starts(
-        new RunPreview(terminal, advice.plan(), preview).print(json, dryRun), needsConsent);
-  }
-
-  @Override
-  public boolean approve(SteeringPreview preview) {
-    log.check();
-    return starts(new SteeringView(terminal, json, advice).preview(preview, dryRun), true);
-  }
-
-  @Override
-  public boolean approve(Cleaning.Preview preview) {
-    log.check();
-    return starts(
-        new CleanupView(terminal, json, advice).preview(preview, dryRun),
-        preview.changesAnything());
-  }
-
-  private boolean starts(Object preview, boolean needsConsent) {
-    boolean agreed = consents(needsConsent);
-    if (agreed) {
-      log.started(preview);
+  private RunPreview.Shown shown(Preview preview) {
+    if (preview.detail() instanceof Preview.Steer steer) {
+      return SteeringView.preview(advice, preview, steer, dryRun);
     }
-    return agreed;
+    return preview.detail() instanceof Preview.Cleanup cleanup
+        ? CleanupView.preview(advice, preview, cleanup, dryRun)
+        : new RunPreview(terminal, advice.plan(), preview).shown(dryRun);
   }
 
   @Override
-  public void borrowing(Set<SettingKey> settings) {
-    log.borrowing(settings);
+  public void begin(Preview preview) {
+    log.started(shown(preview).json());
   }
 
-  private boolean consents(boolean needsConsent) {
-    if (approved || dryRun || !needsConsent) {
+  /** The preview is the result of a dry run, and otherwise comes before the question. */
+  @Override
+  public boolean approve(Preview preview) {
+    RunPreview.Shown shown = shown(preview);
+    if (json) {
+      terminal.event("preview", shown.json());
+    }
+    if (dryRun && !json) {
+      terminal.result(shown.lines());
+    } else if (!json || terminal.canAsk()) {
+      terminal.note(shown.lines());
+    }
+    terminal.warn(shown.warnings());
+    if (dryRun && !json) {
+      StopReason foreseen = preview.foreseen();
+      terminal.result(
+          "Dry run: nothing was changed."
+              + (foreseen == null ? "" : " As things are, it would not finish: " + foreseen + "."));
+    }
+    if (approved || dryRun || !preview.needsConsent()) {
       return !dryRun;
     }
     if (!terminal.canAsk()) {
@@ -146,8 +145,8 @@ public final class RunView implements Operator, AutoCloseable {
   }
 
   @Override
-  public void progress(Supplier<Progress> measure) {
-    log.progress(measure);
+  public void progress(Supplier<Progress> measure, Set<SettingKey> borrowed) {
+    log.progress(measure, borrowed);
     if (Clock.SYSTEM.now() < dueAt) {
       return;
     }

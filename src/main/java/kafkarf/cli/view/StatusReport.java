@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import kafkarf.app.StatusResult;
+import kafkarf.app.PlanStatus;
 import kafkarf.message.Words;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -23,16 +23,17 @@ import kafkarf.rollout.Preflight;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.status.Assessment;
 import kafkarf.rollout.status.Hold;
 import kafkarf.rollout.status.LeftoverSettings;
-import kafkarf.rollout.status.PlanStatus;
-import kafkarf.rollout.status.PlanStatus.State;
+import kafkarf.rollout.status.PartitionStatus;
+import kafkarf.rollout.status.PartitionStatus.State;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.SlowedReplicas;
 import org.jspecify.annotations.Nullable;
 
 /** Prints where a plan stands. */
-record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
+record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
   private static final int MOST_ROWS = 15;
   private static final String HOLD_CURE =
       "Start any broker that is down, and wait until every partition of the topic has a leader and"
@@ -44,12 +45,13 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
           + " docs/safety.md says how to get a dropped replica out of an ELR.";
 
   record StatusJson(
-      StatusResult.State state,
+      PlanStatus.State state,
       @Nullable ExitCause cause,
       String direction,
       boolean running,
       boolean unattended,
       List<String> undone,
+      List<String> supersededBy,
       List<MinIsrView.AsJson> minIsrChanges,
       List<Hold> heldMinIsr,
       @JsonUnwrapped ProgressView.AsJson progress,
@@ -82,12 +84,12 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
       @Nullable Replicas replicas,
       @Nullable Replicas isr,
       List<Progress.Copy> copies) {
-    static PartitionJson of(PlanStatus.Entry e) {
+    static PartitionJson of(PartitionStatus e, List<Progress.Copy> copies) {
       Partition now = e.partition();
       Replicas replicas = now == null ? null : now.replicas();
       Replicas isr = now == null ? null : now.isr();
       return new PartitionJson(
-          e.id(), e.state(), e.stage(), e.original(), e.target(), replicas, isr, e.copies());
+          e.id(), e.state(), e.stage(), e.original(), e.target(), replicas, isr, copies);
     }
   }
 
@@ -100,8 +102,9 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
         status.running(),
         status.unattended(),
         List.copyOf(status.plan().undone()),
+        List.copyOf(status.superseded().keySet()),
         MinIsrView.json(status.plan().minIsrs()),
-        status.plan().holds(),
+        status.holds(),
         new ProgressView.AsJson(status.progress()),
         status.progress().stalls().stream().map(s -> json(s, resume)).toList(),
         slowed(),
@@ -121,7 +124,17 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
 
   WholeJson wholeJson() {
     return new WholeJson(
-        "status", json(), status.plan().entries().stream().map(PartitionJson::of).toList());
+        "status",
+        json(),
+        status.plan().partitions().stream()
+            .map(each -> PartitionJson.of(each, copies(each)))
+            .toList());
+  }
+
+  private List<Progress.Copy> copies(PartitionStatus each) {
+    return each.state() == State.MOVING
+        ? Progress.Copy.of(each.id(), status.plan().seen())
+        : List.of();
   }
 
   String state() {
@@ -134,12 +147,12 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
     String running =
         status.running()
             ? ", and a kafka-rf is running it"
-            : status.unattended() ? ", and nobody is running it" : "";
+            : status.unattended() ? ", and no runner is known here" : "";
     lines.add(advice.plan() + ": " + state() + running);
     String where = status.plan().direction().isBack() ? " on the original lists" : " at the target";
     if (progress.partitions() > 0 || status.plan().minIsrs().isEmpty()) {
       lines.addAll(
-          status.plan().settled()
+          status.plan().isSettled()
               ? List.of(count(progress.done(), "partition") + where + ", all in sync.")
               : ProgressView.block(terminal, progress).subList(0, 2));
     }
@@ -147,16 +160,23 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
     lines.addAll(unfinished());
     if (status.unattended() && progress.moving() > 0) {
       lines.add(
-          "Unless another tool is running it, the copies in flight will land, but nothing more"
-              + " starts and no setting is put back.");
+          "Copies are in flight. Another tool, or a kafka-rf with another state folder, may be"
+              + " running it. If not, they will land, but nothing more starts and no setting is put"
+              + " back.");
     }
+    status
+        .superseded()
+        .forEach(
+            (later, ids) ->
+                lines.add(
+                    "Superseded by %s, which has since moved %s.".formatted(later, some(ids))));
     if (!status.plan().undone().isEmpty()) {
       lines.add(
           "Undone, and left alone by execute until --topic names them: "
               + some(status.plan().undone())
               + ".");
     }
-    for (Hold hold : status.plan().holds()) {
+    for (Hold hold : status.holds()) {
       lines.add(
           "min.insync.replicas of %s is held at %s, in place of %s, by %s%s."
               .formatted(
@@ -192,7 +212,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
   }
 
   private List<String> unfinished() {
-    List<PlanStatus.Entry> entries = new ArrayList<>();
+    List<PartitionStatus> entries = new ArrayList<>();
     Stream.of(State.DRIFTED, State.OUT_OF_SYNC, State.MOVING, State.WAITING)
         .forEach(state -> entries.addAll(status.plan().in(state)));
     boolean back = status.plan().direction().isBack();
@@ -200,7 +220,7 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
     boolean sized = status.unseen().isEmpty();
     String leftTitle = sized && status.progress().moving() > 0 ? "Left" : "";
     table.row("Partition", "Stage", "State", "Now", "ISR", back ? "Original" : "Target", leftTitle);
-    for (PlanStatus.Entry entry : entries.subList(0, Math.min(MOST_ROWS, entries.size()))) {
+    for (PartitionStatus entry : entries.subList(0, Math.min(MOST_ROWS, entries.size()))) {
       Partition now = entry.partition();
       table.row(
           entry.id(),
@@ -208,10 +228,10 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
           Words.name(entry.state()),
           now == null ? "deleted or recreated" : now.replicas(),
           now == null ? "" : now.inSync(),
-          entry.goesBack() ? entry.original() : entry.target(),
-          !sized || entry.copies().isEmpty()
+          entry.goal(),
+          !sized || copies(entry).isEmpty()
               ? ""
-              : bytes(entry.copies().stream().mapToLong(Progress.Copy::left).sum()));
+              : bytes(copies(entry).stream().mapToLong(Progress.Copy::left).sum()));
     }
     List<String> lines = new ArrayList<>(table.under(""));
     if (entries.size() > MOST_ROWS) {
@@ -230,8 +250,8 @@ record StatusReport(Terminal terminal, Advice advice, StatusResult status) {
   }
 
   private LeftoversView leftovers(LeftoverSettings settings) {
-    PlanStatus plan = status.plan();
-    return new LeftoversView(advice, plan.direction(), plan.unplanned(), plan.borrowed(), settings);
+    Assessment plan = status.plan();
+    return new LeftoversView(advice, plan.options(), plan.unplanned(), plan.borrowed(), settings);
   }
 
   private Optional<RecoveryView> recovery() {

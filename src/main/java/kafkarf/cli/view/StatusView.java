@@ -2,8 +2,8 @@ package kafkarf.cli.view;
 
 import java.util.ArrayList;
 import java.util.List;
+import kafkarf.app.PlanStatus;
 import kafkarf.app.StatusChecking;
-import kafkarf.app.StatusResult;
 import kafkarf.message.Words;
 import kafkarf.report.Report;
 
@@ -24,32 +24,33 @@ public final class StatusView implements StatusChecking.Watcher {
   }
 
   @Override
-  public void update(StatusResult status) {
+  public void update(PlanStatus status) {
     measure(status).write(null);
     show(status);
   }
 
-  private Metrics measure(StatusResult status) {
+  private Metrics measure(PlanStatus status) {
     return metrics
         .ofPlan(status.running(), status.progress(), status.plan().borrowed().keySet())
-        .leftovers(status.plan().leftovers().blocking(status.allowed()).size());
+        .leftovers(status.plan().leftovers().blocking(status.plan().options().allowed()).size());
   }
 
-  private void show(StatusResult status) {
+  private void show(PlanStatus status) {
     StatusReport report = new StatusReport(terminal, advice, status);
     if (json) {
       terminal.event("status", report.json());
     } else if (terminal.columns() > 0) {
       List<String> lines = new ArrayList<>(ProgressView.block(terminal, status.progress()));
       report.stalls().keySet().stream().limit(3).forEach(why -> lines.add("Stalled: " + why));
-      lines.addAll(status.unattended() ? List.of("Nobody is running this plan.") : List.of());
+      lines.addAll(
+          status.unattended() ? List.of("No runner of this plan is known here.") : List.of());
       block.draw(lines);
     } else {
       String pace = ProgressView.pace(status.progress());
       List<String> parts = new ArrayList<>(List.of(ProgressView.line(status.progress())));
       parts.add(pace.isEmpty() ? Words.name(status.state()) : pace);
       parts.addAll(report.stalls().keySet());
-      parts.addAll(status.unattended() ? List.of("nobody is running this plan") : List.of());
+      parts.addAll(status.unattended() ? List.of("no runner is known here") : List.of());
       terminal.result(Terminal.timestamp() + " " + String.join("; ", parts));
     }
   }
@@ -68,18 +69,18 @@ public final class StatusView implements StatusChecking.Watcher {
 
   /** The same verdict, for a report. */
   public static Report.Standing standing(
-      Terminal terminal, Advice advice, StatusResult status, String source) {
+      Terminal terminal, Advice advice, PlanStatus status, String source) {
     Terminal page = new Terminal(terminal.in(), terminal.out(), terminal.err(), false, 0, false);
     StatusReport report = new StatusReport(page, advice, status);
     return new Report.Standing(
-        status.state() == StatusResult.State.DONE,
+        status.state() == PlanStatus.State.DONE,
         report.state(),
         source,
         report.lines(),
         report.json());
   }
 
-  public void print(StatusResult status, boolean watched) {
+  public void print(PlanStatus status, boolean watched) {
     StatusReport report = new StatusReport(terminal, advice, status);
     measure(status);
     block.clear();

@@ -3,16 +3,14 @@ package kafkarf.cli.view;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import kafkarf.app.Adjusting;
-import kafkarf.app.Changing;
-import kafkarf.app.Operator;
+import kafkarf.app.Outcome;
+import kafkarf.app.Preview;
 import kafkarf.message.Words;
-import kafkarf.rollout.Preflight;
-import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what adjust or pause is about to do, and what came of it. */
-public record SteeringView(Terminal terminal, boolean json, Advice advice) {
+final class SteeringView {
   record LimitsJson(
       @Nullable Long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent) {
     static LimitsJson of(Limits l) {
@@ -33,20 +31,19 @@ public record SteeringView(Terminal terminal, boolean json, Advice advice) {
       List<String> warnings) {}
 
   record EndJson(
-      RunResult.Outcome result,
-      @JsonUnwrapped Ending ending,
-      String reason,
+      @JsonUnwrapped RunReport.Ending ending,
       boolean running,
       int moving,
       @JsonUnwrapped LimitsJson limits) {}
 
-  /** Returns it as JSON. */
-  PreviewJson preview(Operator.SteeringPreview preview, boolean dryRun) {
-    Preflight run = preview.preflight();
-    Limits before = preview.before();
-    Limits after = run.options().limits();
-    boolean pause = preview.steering().pause();
-    List<String> warnings = ForecastView.warnings(run.forecast(), after.throttle());
+  private SteeringView() {}
+
+  static RunPreview.Shown preview(
+      Advice advice, Preview preview, Preview.Steer steer, boolean dryRun) {
+    Limits before = steer.before();
+    Limits after = preview.run().options().limits();
+    boolean pause = steer.steering().pause();
+    List<String> warnings = ForecastView.warnings(preview.run().forecast(), after.throttle());
     Table table = new Table("ll");
     table.rowIf(
         pause,
@@ -56,27 +53,23 @@ public record SteeringView(Terminal terminal, boolean json, Advice advice) {
     change(table, "Partitions at once", before.maxPartitions(), after.maxPartitions());
     change(table, "Per broker", before.maxPerBroker(), after.maxPerBroker());
     change(table, "Fullest disk", before.maxDiskPercent() + "%", after.maxDiskPercent() + "%");
-    List<String> lines =
-        table.under(
-            "%s %s on cluster %s, which %s is running"
-                .formatted(
-                    pause ? "Pause" : "Adjust",
-                    advice.plan(),
-                    run.seen().clusterId(),
-                    preview.running() ? "a kafka-rf" : "nobody"));
-    PreviewJson data =
+    String clusterId = preview.run().seen().clusterId();
+    String title =
+        "%s %s on cluster %s, %s"
+            .formatted(
+                pause ? "Pause" : "Adjust",
+                advice.plan(),
+                clusterId,
+                preview.running() ? "which a kafka-rf is running" : "which has no runner here");
+    var json =
         new PreviewJson(
             pause ? "pause" : "adjust",
             dryRun,
-            run.seen().clusterId(),
+            clusterId,
             preview.running(),
             LimitsJson.of(after),
             warnings);
-    if (json) {
-      terminal.event("preview", data);
-    }
-    RunPreview.show(terminal, lines, warnings, json, dryRun);
-    return data;
+    return new RunPreview.Shown(json, table.under(title), warnings);
   }
 
   private static void change(Table table, String name, Object before, Object after) {
@@ -87,53 +80,36 @@ public record SteeringView(Terminal terminal, boolean json, Advice advice) {
     return limits.throttled() ? Words.bytes(limits.throttle()) + "/s" : "NOT THROTTLED";
   }
 
-  /** Returns it as JSON. */
-  public Object print(Adjusting.Outcome outcome, boolean pause, Ending ending) {
-    boolean running = outcome.ownRun() == null;
-    String inFlight = Words.count(outcome.inFlight(), "partition") + " in flight";
-    String said;
+  /** What came of it, in a sentence or two. */
+  static String said(Outcome outcome, Adjusting.Effect effect, boolean pause) {
+    String inFlight = Words.count(effect.inFlight(), "partition") + " in flight";
+    if (effect.cancelled() && effect.inFlight() == 0) {
+      return "The run was cancelled, and nothing is in flight."
+          + (pause || outcome.why() != null ? "" : " The next run has the new limits.");
+    }
     if (pause) {
-      said =
-          "Pausing: the runner starts nothing more. Once its "
-              + inFlight
-              + " have landed, it puts every setting back and exits.";
-    } else if (!outcome.otherRates().isEmpty()) {
-      said =
-          "Not in force: the "
-              + Words.some(outcome.otherRates())
-              + " did not change. A rate that another reassignment uses is left as it is.";
-    } else if (!outcome.achieved()) {
-      said = "Not in force: the run has not recorded the new limits.";
-    } else if (running || outcome.inFlight() > 0) {
-      said =
-          "Adjusted: the new limits are in force, with "
-              + inFlight
-              + "."
-              + (running
-                  ? ""
-                  : " Nobody is running the plan, so nothing more starts, and the throttles stay.");
-    } else {
-      said = "Adjusted: nothing is running or in flight. The next run has the new limits.";
+      return "Pausing: the runner starts nothing more. Once its "
+          + inFlight
+          + " have landed, it puts every setting back and exits.";
     }
-    RunResult.Outcome result =
-        outcome.achieved() ? RunResult.Outcome.COMPLETE : RunResult.Outcome.STOPPED;
-    EndJson data =
-        new EndJson(
-            result, ending, said, running, outcome.inFlight(), LimitsJson.of(outcome.limits()));
-    if (json) {
-      terminal.event("end", data);
-      return data;
+    if (outcome.why() != null) {
+      return effect.otherRates().isEmpty()
+          ? "Not in force: the run has not recorded the new limits."
+          : "Not in force: the "
+              + Words.some(effect.otherRates())
+              + " did not change. "
+              + (effect.cancelled()
+                  ? "The run was cancelled."
+                  : "A rate that another reassignment uses is left as it is.");
     }
-    terminal.result(terminal.wrap(said, ""));
-    Changing.Outcome own = outcome.ownRun();
-    terminal.result(
-        new Table("ll")
-            .row(
-                own == null ? "Follow:" : "Resume:",
-                own == null
-                    ? advice.status().with("--watch")
-                    : advice.run(own.options().direction().goal()))
-            .lines());
-    return data;
+    if (outcome.run() != null && effect.inFlight() == 0) {
+      return "Adjusted: nothing is running or in flight. The next run has the new limits.";
+    }
+    return "Adjusted: the new limits are in force, with "
+        + inFlight
+        + "."
+        + (outcome.run() == null
+            ? ""
+            : " Nobody is running the plan, so nothing more starts, and the throttles stay.");
   }
 }

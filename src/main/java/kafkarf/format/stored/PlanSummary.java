@@ -44,8 +44,7 @@ public record PlanSummary(
 
   public static PlanSummary read(Input manifest) {
     try {
-      byte[] text = manifest.stream().readAllBytes();
-      return Json.read(text, 0, text.length, PlanSummary.class);
+      return Json.read(manifest.stream().readAllBytes(), PlanSummary.class);
     } catch (IOException e) {
       throw manifest.error(
           "it is damaged: its figures cannot be read.",

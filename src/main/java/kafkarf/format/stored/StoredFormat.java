@@ -2,12 +2,17 @@ package kafkarf.format.stored;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -15,7 +20,6 @@ import java.io.IOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import kafkarf.format.Json;
 import kafkarf.format.OwnFiles;
@@ -26,61 +30,66 @@ import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
-import kafkarf.rollout.records.Ledger;
-import kafkarf.rollout.state.Steering;
+import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.Saved;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One kind of the tool's own files. Each file starts with the name and version of its format.
  *
- * @param versions the record that each version is read into, from version 1 on
+ * @param version the one that is written. Earlier ones are read into the same fields.
  * @param recovery what to do about a damaged file
  */
 public record StoredFormat<T>(
-    String name, List<Class<? extends Version<T>>> versions, String recovery) {
+    String name, int version, Class<? extends Fields<T>> fields, String recovery) {
   public static final StoredFormat<PlanManifest> PLAN =
       new StoredFormat<>(
           "kafka-rf-plan",
-          List.of(PlanV1.class, PlanV2.class),
+          2,
+          StoredPlan.class,
           "It was left as it is. Restore it from a copy. Or pass reassignment.json to execute"
               + " to go on, or rollback.json to go back; run.json, if there is one, lists the"
               + " settings to put back by hand, and min-isr-changes.txt those to change.");
-  private static final String LOST_LOANS =
+  private static final String LOST_SETTINGS =
       "It was left as it is. It lists the throttles and min ISR settings to put back, so"
           + " restore it from a copy if you can. Otherwise move it aside and run the command"
           + " again; kafka-rf status and cleanup then go by the other records, and by what the"
           + " plan found. A rollback or a cancel works meanwhile.";
 
-  public static final StoredFormat<SavedRun> RUN =
-      new StoredFormat<>("kafka-rf-run", List.of(RunV1.class, RunV2.class), LOST_LOANS);
+  public static final StoredFormat<Saved<RunRecord>> RUN =
+      new StoredFormat<>("kafka-rf-run", 2, StoredRun.class, LOST_SETTINGS);
 
-  public static final StoredFormat<Ledger> LEDGER =
-      new StoredFormat<>("kafka-rf-loans", List.of(LedgerV1.class), LOST_LOANS);
+  public static final StoredFormat<Saved<ClusterRecord>> BORROWED =
+      new StoredFormat<>("kafka-rf-loans", 1, StoredSettings.class, LOST_SETTINGS);
 
   /** The cure for a file that is not damaged, but newer than this release. */
   public static final String UPGRADE =
       "Use the newer kafka-rf that wrote it. The file was left as it is.";
 
-  public static final StoredFormat<Steering> STEERING =
-      new StoredFormat<>("kafka-rf-request", List.of(SteeringV1.class), "Delete it.");
-
   public static final StoredFormat<ClusterState> SNAPSHOT =
       new StoredFormat<>(
           OwnFiles.SNAPSHOT_FORMAT,
-          List.of(SnapshotV1.class),
+          1,
+          StoredSnapshot.class,
           "Take it again with: kafka-rf snapshot --bootstrap-server HOST:PORT --out FILE");
 
   /**
-   * The fields of one version of a format. They are plain values and records of that version's own,
-   * never the model's, so that the model can change without making stored files unreadable.
+   * The fields of a file. They are plain values and records of the format's own, never the model's,
+   * so that the model can change without making stored files unreadable.
    */
-  public interface Version<T> {
+  public interface Fields<T> {
     /** Throws IllegalArgumentException if the fields make no sense. */
     T toModel();
   }
 
-  /** Marks a field that some files of its version lack. Every other field must be there. */
+  /**
+   * Marks a field that some files lack, and that is left out when it is null, false or empty. Every
+   * other must be there.
+   */
   @Retention(RetentionPolicy.RUNTIME)
+  @JacksonAnnotationsInside
+  @JsonInclude(JsonInclude.Include.NON_DEFAULT)
   @interface MayBeAbsent {}
 
   private record Label(@Nullable String format, int version) {}
@@ -97,20 +106,25 @@ public record StoredFormat<T>(
                   public Boolean hasRequiredMarker(AnnotatedMember field) {
                     return !field.hasAnnotation(MayBeAbsent.class);
                   }
+
+                  @Override
+                  public JsonSetter.Value findSetterInfo(Annotated field) {
+                    boolean needed =
+                        field.getRawType().isPrimitive() && !field.hasAnnotation(MayBeAbsent.class);
+                    return JsonSetter.Value.forValueNulls(needed ? Nulls.FAIL : Nulls.DEFAULT);
+                  }
                 })
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .disable(
                 DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
                 DeserializationFeature.ACCEPT_FLOAT_AS_INT)
             .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
-            .enable(
-                DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
-                DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
   }
 
-  public String write(Version<T> fields) {
-    return Json.document(new Labelled(name, versions.indexOf(fields.getClass()) + 1, fields));
+  public String write(Fields<T> values) {
+    return Json.document(new Labelled(name, version, values));
   }
 
   /** Whether a file that starts like this is of this kind. */
@@ -135,13 +149,13 @@ public record StoredFormat<T>(
       if (!name.equals(label.format()) || label.version() < 1) {
         throw new IllegalArgumentException("it is not a " + name + " file");
       }
-      if (label.version() > versions.size()) {
+      if (label.version() > version) {
         throw input.error(
             "it has format version %s, and this kafka-rf reads up to version %s."
-                .formatted(label.version(), versions.size()),
+                .formatted(label.version(), version),
             UPGRADE);
       }
-      return Strict.MAPPER.readValue(input.stream(), versions.get(label.version() - 1)).toModel();
+      return Strict.MAPPER.readValue(input.stream(), fields).toModel();
     } catch (JsonMappingException e) {
       String field =
           e.getPath().isEmpty() ? null : e.getPath().get(e.getPath().size() - 1).getFieldName();

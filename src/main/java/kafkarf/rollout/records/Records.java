@@ -1,9 +1,11 @@
 package kafkarf.rollout.records;
 
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
@@ -13,10 +15,17 @@ import org.jspecify.annotations.Nullable;
  * @param plan the plan's id
  * @param name its path, for the runs of other plans to name it by
  * @param run null if it has never run, as far as is known
+ * @param damaged whether a file could not be read, and was passed over
  */
 public record Records(
-    String plan, String name, Approval approval, @Nullable RunRecord run, Ledger ledger) {
-  public static final Records NONE = new Records("", "", Approval.NONE, null, Ledger.EMPTY);
+    String plan,
+    String name,
+    Approval approval,
+    @Nullable RunRecord run,
+    ClusterRecord shared,
+    boolean damaged) {
+  public static final Records NONE =
+      new Records("", "", Approval.NONE, null, ClusterRecord.EMPTY, false);
 
   /** Those of the plan's last run, or else the plan's own. */
   public Limits limits() {
@@ -27,17 +36,54 @@ public record Records(
     return new TreeSet<>(run == null ? Set.of() : run.undone());
   }
 
+  public boolean has(RunRecord.Mark mark) {
+    return run != null && run.marks().contains(mark);
+  }
+
   /** The settings that a run of the plan would put back. */
-  public SortedMap<SettingKey, Loan> owed() {
-    return Loan.owed(ledger.fallingTo(plan));
+  public SortedMap<SettingKey, SettingRecord> borrowed() {
+    return SettingRecord.toPutBack(shared.ownedBy(plan));
   }
 
-  /** The plan's claim, which is empty if it has none. */
-  public Claim claim() {
-    return ledger.claims().getOrDefault(plan, new Claim(name, false, limits(), Set.of(), Set.of()));
+  public PlanNeeds needs() {
+    return shared
+        .plans()
+        .getOrDefault(plan, new PlanNeeds(name, false, limits(), Set.of(), Set.of()));
   }
 
-  public Records with(Ledger changed) {
-    return new Records(plan, name, approval, run, changed);
+  public Records with(@Nullable RunRecord otherRun, ClusterRecord otherShared) {
+    return new Records(plan, name, approval, otherRun, otherShared, damaged);
+  }
+
+  /**
+   * Takes in the two copies of the plan's record, of which the later counts. Its settings count
+   * only if the cluster's record cannot have seen them: the plan last ran with another state
+   * folder, or that record has been replaced by an older one.
+   *
+   * @param sharedAt when the cluster's record was saved; 0 if that is unknown
+   * @param running whether the plan has a runner, if it last ran with another state folder
+   */
+  public Records merging(
+      @Nullable Saved<RunRecord> inFolder,
+      @Nullable Saved<RunRecord> inState,
+      long sharedAt,
+      @Nullable String clusterId,
+      boolean running,
+      Map<String, Plan.TopicStamp> planned) {
+    boolean stateIsLater =
+        inFolder == null
+            || (inState != null
+                && inState.at() >= inFolder.at()
+                && inFolder.record().isFor(clusterId));
+    Saved<RunRecord> later = stateIsLater ? inState : inFolder;
+    if (later == null) {
+      return this;
+    }
+    boolean outdated = stateIsLater && sharedAt > 0 && sharedAt < later.at();
+    ClusterRecord known = outdated ? shared.without(needs().keys()) : shared;
+    boolean unseen = later.record().isFor(clusterId) && (outdated || !stateIsLater);
+    return with(
+        later.record(),
+        unseen ? known.including(plan, name, running, later.record(), planned) : known);
   }
 }

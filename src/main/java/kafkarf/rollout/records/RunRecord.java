@@ -1,6 +1,7 @@
 package kafkarf.rollout.records;
 
-import java.util.Collection;
+import static java.util.stream.Collectors.toSet;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -12,36 +13,53 @@ import org.jspecify.annotations.Nullable;
  * What is kept of one plan's runs: only what the cluster cannot tell later.
  *
  * @param topics the topics as they were when first run, where the plan does not already say so
- * @param loans a copy of the plan's part of the {@link Ledger}, for where that is not at hand
+ * @param settings a copy of the plan's part of the {@link ClusterRecord}, in case that is lost
  * @param undone the topics that were rolled back by name
- * @param afterUnrecordedRun whether the plan had been run before, by something that left no record
  */
 public record RunRecord(
-    boolean rollingBack,
+    Set<Mark> marks,
     Limits limits,
     @Nullable String clusterId,
     Map<String, Plan.TopicStamp> topics,
-    Map<SettingKey, Loan> loans,
-    Set<String> undone,
-    boolean afterUnrecordedRun) {
+    Map<SettingKey, SettingRecord> settings,
+    Set<String> undone) {
+  /** What has happened to the plan. */
+  public enum Mark {
+    /** The last run to move partitions was a rollback. */
+    ROLLING_BACK,
+    /** It got every partition back. */
+    ROLLBACK_FINISHED,
+    /** The last run was a cancel. */
+    CANCELLED,
+    /** Something ran it without leaving a record, and may have left settings behind. */
+    AFTER_UNRECORDED_RUN;
+
+    public static Set<Mark> of(
+        boolean back, boolean finished, boolean cancelled, boolean unrecorded) {
+      Map<Mark, Boolean> applies =
+          Map.of(
+              ROLLING_BACK,
+              back,
+              ROLLBACK_FINISHED,
+              finished,
+              CANCELLED,
+              cancelled,
+              AFTER_UNRECORDED_RUN,
+              unrecorded);
+      return applies.keySet().stream().filter(applies::get).collect(toSet());
+    }
+  }
+
   public RunRecord {
+    marks = Set.copyOf(marks);
     topics = Map.copyOf(topics);
-    loans = Map.copyOf(loans);
+    settings = Map.copyOf(settings);
     undone = Set.copyOf(undone);
   }
 
-  public RunRecord cleanedUp() {
-    return new RunRecord(rollingBack, limits, clusterId, topics, loans, undone, false);
-  }
-
-  public RunRecord without(Collection<SettingKey> keys) {
-    Map<SettingKey, Loan> rest = new HashMap<>(loans);
-    rest.keySet().removeAll(keys);
-    return new RunRecord(rollingBack, limits, clusterId, topics, rest, undone, afterUnrecordedRun);
-  }
-
-  public RunRecord withUndone(Set<String> names) {
-    return new RunRecord(rollingBack, limits, clusterId, topics, loans, names, afterUnrecordedRun);
+  /** Whether it can be of this cluster. */
+  public boolean isFor(@Nullable String cluster) {
+    return cluster == null || clusterId == null || clusterId.equals(cluster);
   }
 
   /** The same without the topic ids that it has learned. */
@@ -49,6 +67,6 @@ public record RunRecord(
     Map<String, Plan.TopicStamp> stamps = new HashMap<>(topics);
     stamps.replaceAll(
         (name, stamp) -> new Plan.TopicStamp(null, stamp.minIsr(), stamp.minIsrInherited()));
-    return new RunRecord(rollingBack, limits, clusterId, stamps, loans, undone, afterUnrecordedRun);
+    return new RunRecord(marks, limits, clusterId, stamps, settings, undone);
   }
 }

@@ -4,6 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kafkarf.model.PartitionId;
@@ -38,14 +39,14 @@ public final class ThrottleList {
   }
 
   /**
-   * The list without our entries. If nobody else has changed it, that is the prior value to the
-   * letter, spaces and order included.
+   * The list without the entries that were written. If nobody else has changed it, that is the
+   * original to the letter, spaces and order included.
    */
-  public static @Nullable String theirs(@Nullable String current, Loan loan) {
+  public static @Nullable String without(@Nullable String current, SettingRecord loan) {
     Set<String> entries = parse(current);
-    boolean hadOurs = entries.removeAll(loan.ours());
-    if (current == null || entries.equals(parse(loan.prior()))) {
-      return loan.prior();
+    boolean hadOurs = entries.removeAll(loan.written());
+    if (current == null || entries.equals(parse(loan.original()))) {
+      return loan.original();
     }
     if (!hadOurs) {
       return current;
@@ -58,7 +59,9 @@ public final class ThrottleList {
     int length = present.stream().mapToInt(entry -> entry.length() + 1).sum();
     Set<String> fitting = new LinkedHashSet<>();
     for (String entry : wanted) {
-      if (!present.contains(entry) && length + entry.length() <= Setting.MAX_LENGTH) {
+      if (!present.contains(EVERYTHING)
+          && !present.contains(entry)
+          && length + entry.length() <= Setting.MAX_LENGTH) {
         fitting.add(entry);
         length += entry.length() + 1;
       }
@@ -67,12 +70,20 @@ public final class ThrottleList {
   }
 
   /** The partitions that some entries name. */
-  static List<PartitionId> partitions(String topic, Set<String> entries) {
+  public static List<PartitionId> partitions(String topic, Set<String> entries) {
     return entries.stream()
         .filter(entry -> entry.matches("\\d{1,9}:\\d+"))
         .map(
             entry ->
                 new PartitionId(topic, Integer.parseInt(entry.substring(0, entry.indexOf(':')))))
         .toList();
+  }
+
+  /** The entries of a list that name some of a topic's partitions. */
+  public static Set<String> naming(
+      String topic, @Nullable String list, Predicate<PartitionId> partitions) {
+    Set<String> entries = parse(list);
+    entries.removeIf(entry -> partitions(topic, Set.of(entry)).stream().noneMatch(partitions));
+    return entries;
   }
 }

@@ -12,7 +12,7 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
-import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a plan's lasting changes of min ISR, each a {@link MinIsrStep}. None is made while the
- * setting is on loan, so a hold always puts back what it found.
+ * setting is borrowed, so a hold always puts back what it found.
  */
 public final class LastingMinIsrs {
   private final Set<String> topics;
@@ -33,8 +33,7 @@ public final class LastingMinIsrs {
   private final boolean reachesLastStage;
   private final Baseline baseline;
   private final RunState runState;
-  private final KnownLoans loans;
-  private final SettingLoans borrowing;
+  private final BorrowedSettings borrowed;
   private final MinIsrGate gate;
 
   /** From the last observation. A topic is absent if a write to its min ISR may be on its way. */
@@ -51,16 +50,14 @@ public final class LastingMinIsrs {
       Direction direction,
       Baseline baseline,
       RunState runState,
-      KnownLoans loans,
-      SettingLoans borrowing,
+      BorrowedSettings borrowed,
       MinIsrGate gate) {
     topics = direction.submitsMoves() ? plan.minIsrTargets().keySet() : Set.of();
     this.direction = direction;
     reachesLastStage = direction.reachesEndOf(plan);
     this.baseline = baseline;
     this.runState = runState;
-    this.loans = loans;
-    this.borrowing = borrowing;
+    this.borrowed = borrowed;
     this.gate = gate;
     topics.forEach(name -> unfinished.put(name, WaitReason.MIN_ISR_NOT_SET_YET));
   }
@@ -78,10 +75,10 @@ public final class LastingMinIsrs {
 
   private void observe(SettingKey key, Observation seen) {
     String name = key.owner();
-    SettingValue own = loans.own(key, seen);
-    Loan loan = loans.of(key);
-    boolean doubted = loan != null && loan.inDoubt(seen.now());
-    if ((doubted && loan != null && loan.yielded())
+    SettingValue own = borrowed.original(key, seen);
+    SettingRecord record = borrowed.get(key).record();
+    boolean doubted = record != null && record.inDoubt(seen.now());
+    if ((doubted && requireNonNull(record).overridden())
         || (own == null && seen.settings().containsKey(key))) {
       unfinished.put(name, WaitReason.MIN_ISR_NOT_SET_YET);
       inDoubt |= doubted;
@@ -118,7 +115,7 @@ public final class LastingMinIsrs {
         "min.insync.replicas of %s has to be set first, and %s"
             .formatted(
                 name,
-                why == null || why == WaitReason.MOVES_COME_FIRST
+                why == null || why.equals(WaitReason.MOVES_COME_FIRST)
                     ? WaitReason.MIN_ISR_NOT_SET_YET
                     : why));
   }
@@ -139,17 +136,30 @@ public final class LastingMinIsrs {
     if (!awaited.contains(step.topic()) && !hasMadeItsMoves(topic)) {
       return WaitReason.MOVES_COME_FIRST;
     }
-    if (loans.of(step.key()) != null || loans.isUnsettled(step.key(), seen)) {
+    if (borrowed.get(step.key()).record() != null || borrowed.isUnsettled(step.key(), seen)) {
       return new WaitReason("a hold on it has to end first");
     }
     String obstacle = step.obstacle(topic);
-    if (gate.isSafe(
-        topic,
-        step.value(),
-        obstacle,
-        new Event.About(step.key(), step.goal(), step.start()),
-        seen.now())) {
-      borrowing.setForGood(step, seen);
+    Event.About change = new Event.About(step.key(), step.goal(), step.start());
+    if (gate.permits(topic, step.value(), obstacle, change, null, seen.now())) {
+      String done =
+          step.goal() == null
+              ? "min.insync.replicas of %s is inherited again, and is %s"
+              : "set min.insync.replicas of %s to %s";
+      var write =
+          new BorrowedSetting.Write(
+              step.goal(),
+              step.start(),
+              false,
+              true,
+              change.told(done.formatted(step.topic(), step.value())));
+      // It is recorded with nothing to put back, so that every run knows that it may yet land.
+      borrowed.propose(
+          borrowed
+              .get(step.key())
+              .recording(step.goal(), Set.of(), BorrowedSettings.read(step.key(), seen))
+              .writing(write));
+      borrowed.own(step.key());
     }
     return obstacle == null
         ? WaitReason.MIN_ISR_NOT_SET_YET
@@ -181,7 +191,7 @@ public final class LastingMinIsrs {
   /** Whether some change needs only time, or the cluster to recover. */
   public boolean mayProceed() {
     return unfinished.values().stream()
-        .anyMatch(why -> why != WaitReason.MOVES_COME_FIRST && !why.isDrift());
+        .anyMatch(why -> !why.equals(WaitReason.MOVES_COME_FIRST) && !why.isDrift());
   }
 
   /**

@@ -49,32 +49,25 @@ public final class MinIsrGate {
   }
 
   /**
-   * Whether the topic's min ISR may change now. The operator is told of the change or the wait.
+   * Whether there is no obstacle to a change, and no reason to doubt the read that shows none. The
+   * operator is told of the wait, or of the change.
    *
    * @param topic with the min ISR that is in force
    */
-  boolean permits(Topic topic, int next, Event.About change, Purpose purpose, long now) {
-    if (!isSafe(topic, next, obstacle(topic, next, purpose), change, now)) {
-      return false;
-    }
-    events.add(
-        Event.Kind.SETTING,
-        purpose == Purpose.PUT_BACK
-            ? "putting min.insync.replicas of %s back to %s".formatted(topic.name(), next)
-            : "holding min.insync.replicas of %s at %s".formatted(topic.name(), next),
-        change);
-    return true;
-  }
-
-  /** Whether there is no obstacle, and no reason to doubt the read that shows none. */
-  boolean isSafe(Topic topic, int next, @Nullable String obstacle, Event.About change, long now) {
+  boolean permits(
+      Topic topic,
+      int next,
+      @Nullable String obstacle,
+      Event.About change,
+      @Nullable String announcement,
+      long now) {
     String name = topic.name();
     if (obstacle != null) {
       if (!obstacle.equals(obstacles.put(name, obstacle))) {
         events.add(
-            Event.Kind.SETTING,
-            "waiting to change min.insync.replicas of %s, because %s".formatted(name, obstacle),
-            change);
+            change.told(
+                "waiting to change min.insync.replicas of %s, because %s"
+                    .formatted(name, obstacle)));
       }
       return false;
     }
@@ -88,35 +81,8 @@ public final class MinIsrGate {
       return false;
     }
     obstacles.remove(name);
+    events.add(announcement == null ? null : change.told(announcement));
     return true;
-  }
-
-  /** What a change of min ISR is for. */
-  enum Purpose {
-    HOLD_FOR_COPIES,
-    HOLD_FOR_DROPS,
-    PUT_BACK
-  }
-
-  private static @Nullable String obstacle(Topic topic, int next, Purpose purpose) {
-    String unsafe = MinIsrGuard.obstacle(topic);
-    if (unsafe != null) {
-      return unsafe;
-    }
-    // Without the cap, a partition that is shorter than min ISR took no writes before the hold
-    // either.
-    Topic now = topic.withSettings(topic.settings().withCap(true));
-    Topic changed = now.withMinIsr(next);
-    for (Partition partition : topic.partitions()) {
-      boolean before = now.acceptsAcksAll(partition);
-      boolean after = changed.acceptsAcksAll(partition);
-      // Once a hold lets a partition under min ISR take writes, it cannot end until that recovers.
-      // Only copies are worth that.
-      if (before ? !after : after && purpose == Purpose.HOLD_FOR_DROPS) {
-        return MinIsrGuard.tooFewInSync(topic.idOf(partition));
-      }
-    }
-    return null;
   }
 
   @Nullable String lastObstacle(String topic) {

@@ -1,20 +1,22 @@
 package kafkarf.rollout.settings;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.function.Function;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
-import kafkarf.rollout.state.Baseline;
-import kafkarf.rollout.state.Event;
-import kafkarf.rollout.state.Events;
+import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
-import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
@@ -23,64 +25,89 @@ import org.jspecify.annotations.Nullable;
  * from its first byte, so if the replicas in sync went away, even for a restart, it would be
  * elected, and the rest of the log cut off.
  */
-public final class UncleanElections {
+public final class UncleanElections implements SettingKind {
   public static final String OFF = "false";
 
+  private final BorrowedSettings borrowed;
   private final boolean lifted;
-  private final Baseline baseline;
-  private final Predicate<String> goesBack;
+  private final Function<Topic, List<ReplicaId>> laggingCopies;
   private final Map<String, Violation> refusals;
-  private final Events events;
 
   /** By topic: what last kept the setting from being put back. */
   private final Map<String, ReplicaId> awaited = new HashMap<>();
 
   /** {@code refusals} has the topics that the cluster will not turn them off for. */
   public UncleanElections(
-      RunOptions options,
-      Baseline baseline,
-      Predicate<String> goesBack,
-      Map<String, Violation> refusals,
-      Events events) {
-    lifted = options.allows(Guard.UNCLEAN_ELECTION);
-    this.baseline = baseline;
-    this.goesBack = goesBack;
+      BorrowedSettings borrowed,
+      boolean lifted,
+      Function<Topic, List<ReplicaId>> laggingCopies,
+      Map<String, Violation> refusals) {
+    this.borrowed = borrowed;
+    this.lifted = lifted;
+    this.laggingCopies = laggingCopies;
     this.refusals = refusals;
-    this.events = events;
   }
 
   public static SettingKey keyOf(String topic) {
     return new SettingKey(Setting.UNCLEAN_ELECTION, topic);
   }
 
-  /** Whether this run turns them off for a topic that allows them. */
-  boolean guards(String topic) {
-    return !lifted && !refusals.containsKey(topic);
-  }
-
   /** Why a move cannot be made safe at all, or null. */
-  public @Nullable WaitReason objection(PartitionRun run) {
+  public @Nullable WaitReason refusal(PartitionRun run) {
     Violation refusal = run.copies() ? refusals.get(run.id().topic()) : null;
     return refusal == null ? null : WaitReason.guarded(refusal.guard(), refusal.detail());
   }
 
-  /** Whether the setting may change now. The operator is told of the change or the wait. */
-  boolean permits(Topic topic, boolean puttingBack, Event.About change) {
-    if (!puttingBack) {
-      events.add(Event.Kind.SETTING, "turning unclean elections off for " + topic.name(), change);
-      return true;
-    }
+  @Override
+  public boolean covers(Setting setting) {
+    return setting == Setting.UNCLEAN_ELECTION;
+  }
+
+  @Override
+  public Map<SettingKey, List<String>> neededBy(Mover move, Observation seen) {
+    SettingKey key = keyOf(move.id().topic());
+    boolean needed =
+        move.copies()
+            && !lifted
+            && !refusals.containsKey(key.owner())
+            && requireNonNullElse(borrowed.original(key, seen), seen.setting(key)).isOn();
+    return needed ? Map.of(key, List.of(OFF)) : Map.of();
+  }
+
+  @Override
+  public @Nullable SettingValue change(
+      SettingKey key, Set<String> wanted, boolean copying, Observation seen) {
+    return borrowed.change(
+        key,
+        wanted,
+        (from, to) -> wanted.isEmpty() ? mayPutBack(key, to, seen) : announce(key),
+        seen);
+  }
+
+  private boolean announce(SettingKey key) {
+    borrowed.tell(key, "turning unclean elections off for " + key.owner(), OFF);
+    return true;
+  }
+
+  private boolean mayPutBack(SettingKey key, SettingValue original, Observation seen) {
     List<ReplicaId> lagging =
-        lifted ? List.of() : baseline.laggingCopies(topic, goesBack.test(topic.name()));
+        lifted ? List.of() : laggingCopies.apply(requireNonNull(seen.topics().get(key.owner())));
     ReplicaId first = lagging.isEmpty() ? null : lagging.get(0);
-    if (first != null && !first.equals(awaited.put(topic.name(), first))) {
-      events.add(
-          Event.Kind.SETTING,
-          ("unclean elections stay off until the new replica of"
-                  + " %s on broker %s is in sync, or dropped")
+    if (first != null && !first.equals(awaited.put(key.owner(), first))) {
+      borrowed.tell(
+          key,
+          "unclean elections stay off until the new replica of %s on broker %s is in sync, or dropped"
               .formatted(first.partition(), first.broker()),
-          change);
+          original.own());
     }
     return first == null;
+  }
+
+  @Override
+  public @Nullable WaitReason objection(
+      Mover move, SettingKey key, List<String> needed, SettingValue inForce) {
+    return inForce.isOn()
+        ? WaitReason.guarded(Guard.UNCLEAN_ELECTION, Violation.ALLOWS_UNCLEAN)
+        : null;
   }
 }

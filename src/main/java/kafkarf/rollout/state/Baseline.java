@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import kafkarf.message.Words;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Move;
@@ -64,7 +65,7 @@ public final class Baseline {
     this.plan = plan;
     RunRecord record = records.run();
     boolean firstExecute = executing && record == null;
-    Observation seen = first.without(records.ledger().loans());
+    Observation seen = first.without(records.shared().settings());
     atStart = seen.topics();
     String known =
         plan.clusterId() != null || record == null ? plan.clusterId() : record.clusterId();
@@ -135,10 +136,11 @@ public final class Baseline {
    *
    * @param back whether a rollback may have copied the dropped replicas again
    */
-  public List<ReplicaId> laggingCopies(Topic topic, boolean back) {
+  public List<ReplicaId> laggingCopies(Topic topic, boolean back, Set<Integer> gone) {
     List<ReplicaId> lagging = new ArrayList<>();
     for (Partition partition : topic.partitions()) {
-      for (int broker : partition.replicas().minus(partition.inSync()).toList()) {
+      for (int broker :
+          partition.replicas().minus(partition.inSync()).filter(b -> !gone.contains(b)).toList()) {
         Move move = recreated(topic) == null ? moveOf(topic.idOf(partition)) : null;
         if (partition.adding().contains(broker)
             || (move != null
@@ -213,8 +215,7 @@ public final class Baseline {
     (identified ? Map.<PartitionId, Route>of() : Route.of(plan))
         .forEach(
             (id, route) -> {
-              Partition partition = seen.partition(id);
-              if (partition == null || route.locate(partition) == Route.OFF) {
+              if (route.locate(seen.partition(id)) == Route.OFF) {
                 elsewhere.add(id);
               }
             });
@@ -224,6 +225,12 @@ public final class Baseline {
           "does not have %s as the plan does, and no id shows that it is the plan's cluster"
               .formatted(Words.some(elsewhere)));
     }
+  }
+
+  /** Null if it is gone, or its topic was recreated. */
+  public @Nullable Partition partition(PartitionId id, Observation seen) {
+    Topic topic = seen.topics().get(id.topic());
+    return topic == null || recreated(topic) != null ? null : topic.partition(id.partition());
   }
 
   public @Nullable Violation recreated(Topic topic) {
@@ -259,7 +266,7 @@ public final class Baseline {
     return new MinIsrStep(name, back, now, back ? target : original, back ? original : target);
   }
 
-  /** The same, from an observation that is {@link Observation#without} the loans. */
+  /** The same, from an observation that is {@link Observation#without} the borrowed settings. */
   public MinIsrStep minIsrStep(String name, boolean back, Observation own) {
     return minIsrStep(
         name,

@@ -166,9 +166,9 @@ public final class CopyScheduler {
   public void occupy(PartitionRun run) {
     occupied++;
     run.endpoints().stream().forEach(broker -> perBroker.merge(broker, 1, Integer::sum));
-    bandwidth.occupy(run, !run.isBlocked());
+    bandwidth.occupy(run, !run.isStalled());
     // A stalled copy keeps its place within the limits, but gives its links no work.
-    if (run.isBlocked()) {
+    if (run.isStalled()) {
       return;
     }
     for (int broker : run.added().toList()) {
@@ -225,7 +225,8 @@ public final class CopyScheduler {
   }
 
   /**
-   * Those at the front that can never have room are held, or they would hide the ones behind them.
+   * Those at the front that can never have room are blocked, or they would hide the ones behind
+   * them.
    */
   private @Nullable PartitionRun nextOn(LinkQueue link, long mostLeft) {
     while (!link.waiting.isEmpty()) {
@@ -233,7 +234,7 @@ public final class CopyScheduler {
       if (objection == null) {
         break;
       }
-      link.waiting.first().becomeHeld(objection);
+      link.waiting.first().becomeBlocked(objection);
     }
     return link.waiting.stream()
         .limit(LOOK_AHEAD)

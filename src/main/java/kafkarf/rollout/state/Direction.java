@@ -15,8 +15,8 @@ import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a run takes a plan's partitions. Whatever differs between execute, rollback and cancel is
- * decided here.
+ * Where a run takes a plan's partitions. Whatever differs between execute, rollback, cancel and
+ * cleanup is decided here.
  *
  * @param untilStage the last stage that an execute runs
  * @param topics those that the operator has named; none stands for the whole plan
@@ -26,6 +26,7 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
   public static final Direction FORWARD = new Direction(Goal.EXECUTE, ALL_STAGES);
   public static final Direction BACK = new Direction(Goal.ROLLBACK, ALL_STAGES);
   public static final Direction HALT = new Direction(Goal.CANCEL, ALL_STAGES);
+  public static final Direction CLEAN_UP = new Direction(Goal.CLEANUP, ALL_STAGES);
 
   public Direction(Goal goal, int untilStage) {
     this(goal, untilStage, Set.of());
@@ -35,7 +36,8 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
   public enum Goal {
     EXECUTE,
     ROLLBACK,
-    CANCEL
+    CANCEL,
+    CLEANUP
   }
 
   /**
@@ -57,16 +59,25 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
       boolean partWay) {}
 
   /** The direction that a plan's last run left it in. */
-  public static Direction of(@Nullable RunRecord record) {
-    return record != null && record.rollingBack() ? BACK : FORWARD;
+  public static Direction of(Records records) {
+    return records.has(RunRecord.Mark.ROLLING_BACK) ? BACK : FORWARD;
+  }
+
+  /**
+   * The same, unless a rollback has finished and something has since taken the plan forward again.
+   */
+  public static Direction of(Plan plan, Records records, Observation seen) {
+    return records.has(RunRecord.Mark.ROLLBACK_FINISHED) && seen.hasBegun(plan)
+        ? FORWARD
+        : of(records);
   }
 
   /**
    * The direction that this run leaves a plan in. A cancel keeps the one that it had, and so does
    * undoing a part.
    */
-  public Direction after(@Nullable RunRecord record) {
-    return isForward() || (isBack() && topics.isEmpty()) ? this : of(record);
+  public Direction after(Direction before) {
+    return isForward() || (isBack() && topics.isEmpty()) ? this : before;
   }
 
   public Direction forTopics(Set<String> names) {
@@ -79,7 +90,9 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
    */
   public Plan scope(Plan plan, Records records) {
     Set<String> left = isForward() ? records.undone() : Set.of();
-    return plan.only(name -> topics.isEmpty() ? !left.contains(name) : topics.contains(name));
+    return goal == Goal.CLEANUP
+        ? plan.withoutMoves()
+        : plan.only(name -> topics.isEmpty() ? !left.contains(name) : topics.contains(name));
   }
 
   /**
@@ -91,7 +104,7 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     if (isBack()) {
       undone.addAll(topics);
     } else if (!topics.isEmpty()) {
-      undone.addAll(of(records.run()).isBack() ? plan.topics().keySet() : Set.of());
+      undone.addAll(of(records).isBack() ? plan.topics().keySet() : Set.of());
       undone.removeAll(topics);
     }
     return undone;
@@ -115,9 +128,9 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     return goal == Goal.ROLLBACK;
   }
 
-  /** A cancel only aborts moves, and leaves the partitions at rest where they are. */
+  /** A cancel or a cleanup leaves the partitions at rest where they are. */
   public boolean submitsMoves() {
-    return goal != Goal.CANCEL;
+    return isForward() || isBack();
   }
 
   /** A whole move of the plan, the way round that this direction makes it. */
@@ -150,7 +163,7 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     return switch (goal) {
       case EXECUTE -> route.list(Math.max(reached, destination(route)));
       case ROLLBACK -> route.list(0);
-      case CANCEL -> partition.source();
+      case CANCEL, CLEANUP -> partition.source();
     };
   }
 

@@ -17,7 +17,11 @@ public record Event(
    * @param value the override that it has, or is about to get
    * @param prior the override that is put back in the end
    */
-  public record About(SettingKey key, @Nullable String value, @Nullable String prior) {}
+  public record About(SettingKey key, @Nullable String value, @Nullable String prior) {
+    public Event told(String message) {
+      return new Event(Kind.SETTING, List.of(), message, this);
+    }
+  }
 
   /** The names appear in JSON output. */
   public enum Kind {

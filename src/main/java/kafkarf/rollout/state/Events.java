@@ -19,8 +19,10 @@ public final class Events {
     pending.computeIfAbsent(Event.of(kind, message), event -> new ArrayList<>()).add(id);
   }
 
-  public void add(Event.Kind kind, String message, Event.About setting) {
-    pending.putIfAbsent(new Event(kind, List.of(), message, setting), new ArrayList<>());
+  public void add(@Nullable Event event) {
+    if (event != null) {
+      pending.putIfAbsent(event, new ArrayList<>());
+    }
   }
 
   public List<Event> drain() {

@@ -20,7 +20,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
-import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.SettingRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,14 +108,14 @@ public record Observation(
     return listsFenced && key.setting().isRate() && !brokers.contains(key.broker());
   }
 
-  /** Those of the loans that are not old news: the setting has our value, or may have. */
-  public SortedMap<SettingKey, Loan> stillOwed(Map<SettingKey, Loan> loans) {
-    SortedMap<SettingKey, Loan> owed = Loan.owed(loans);
-    owed.entrySet().removeIf(each -> isOldNews(each.getKey(), each.getValue()));
+  /** Those of the recorded settings that have what was written, or may have. */
+  public SortedMap<SettingKey, SettingRecord> stillBorrowed(Map<SettingKey, SettingRecord> loans) {
+    SortedMap<SettingKey, SettingRecord> owed = SettingRecord.toPutBack(loans);
+    owed.entrySet().removeIf(each -> isStale(each.getKey(), each.getValue()));
     return owed;
   }
 
-  private boolean isOldNews(SettingKey key, Loan loan) {
+  private boolean isStale(SettingKey key, SettingRecord loan) {
     Topic topic = topics.get(key.owner());
     if (key.setting().isRate()
         ? isUnregistered(key)
@@ -125,11 +125,11 @@ public record Observation(
     return settings.containsKey(key) && !loan.inDoubt(now) && !loan.showsIn(setting(key).own());
   }
 
-  /** The same as it would be with these loans put back. */
-  public Observation without(Map<SettingKey, Loan> loans) {
+  /** The same as it would be with these settings put back. */
+  public Observation without(Map<SettingKey, SettingRecord> loans) {
     Map<SettingKey, SettingValue> own = new HashMap<>(settings);
     Map<String, Topic> restored = new HashMap<>(topics);
-    stillOwed(loans)
+    stillBorrowed(loans)
         .forEach(
             (key, loan) -> {
               own.computeIfPresent(
@@ -152,6 +152,12 @@ public record Observation(
         own,
         logs,
         offsets);
+  }
+
+  /** Whether some partition has left its original list for another of the plan's. */
+  public boolean hasBegun(Plan plan) {
+    return Route.of(plan).entrySet().stream()
+        .anyMatch(each -> each.getValue().locate(partition(each.getKey())) > 0);
   }
 
   public boolean covers(String topic) {

@@ -22,7 +22,7 @@ public final class PartitionRun {
     ADMITTED,
     IN_FLIGHT,
     CANCELLING,
-    HELD,
+    BLOCKED,
     DONE,
     SKIPPED;
 
@@ -169,7 +169,7 @@ public final class PartitionRun {
   /** The controller refused its move. */
   public void moveRejected(String message) {
     if (++rejections < MOST_REJECTIONS) {
-      becomeHeld(new WaitReason("the controller refused: " + message));
+      becomeBlocked(new WaitReason("the controller refused: " + message));
     } else {
       becomeSkipped(new WaitReason("the controller keeps refusing: " + message));
     }
@@ -210,10 +210,10 @@ public final class PartitionRun {
   }
 
   /** It cannot move now, and is queued again from time to time. */
-  public void becomeHeld(WaitReason why) {
+  public void becomeBlocked(WaitReason why) {
     explain(Event.Kind.HELD, why);
     waitingSince = null;
-    enter(State.HELD);
+    enter(State.BLOCKED);
   }
 
   /** The run gives it up. Its copies leave the total, or they would count as made. */
@@ -305,16 +305,16 @@ public final class PartitionRun {
     return stall;
   }
 
-  /** Whether it is held for a lagging copy, and now has every replica in sync. */
+  /** Whether it is blocked for a lagging copy, and now has every replica in sync. */
   public boolean hasCaughtUp(@Nullable Partition now) {
-    return state == State.HELD
+    return state == State.BLOCKED
         && requireNonNull(reason).kind() == WaitReason.Kind.LAGGING
         && now != null
         && now.inSync().containsAll(now.replicas());
   }
 
   /** Whether a stall keeps it from copying anything. */
-  public boolean isBlocked() {
+  public boolean isStalled() {
     return stall != null && stall.blocks();
   }
 

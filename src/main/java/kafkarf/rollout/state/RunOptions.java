@@ -10,6 +10,7 @@ import kafkarf.rollout.records.Limits;
  * @param maxWait milliseconds to wait while nothing at all can proceed
  * @param newThrottle whether the throttle was given anew, and so overrides a rate that somebody
  *     else has set
+ * @param goneBrokers those that are gone for good, so that nothing is put back on them
  */
 public record RunOptions(
     Direction direction,
@@ -17,7 +18,8 @@ public record RunOptions(
     Set<Guard> allowed,
     Stop stop,
     long maxWait,
-    boolean newThrottle) {
+    boolean newThrottle,
+    Set<Integer> goneBrokers) {
   public static final long NO_STOP = Long.MAX_VALUE;
 
   /**
@@ -34,7 +36,7 @@ public record RunOptions(
   /** Options with no time to stop at. */
   public static RunOptions toTheEnd(
       Direction direction, Limits limits, Set<Guard> allowed, long maxWait) {
-    return new RunOptions(direction, limits, allowed, Stop.NEVER, maxWait, false);
+    return new RunOptions(direction, limits, allowed, Stop.NEVER, maxWait, false, Set.of());
   }
 
   public boolean allows(Guard guard) {

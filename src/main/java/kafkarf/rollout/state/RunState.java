@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunState {
   private final Map<PartitionId, PartitionRun> all = new LinkedHashMap<>();
   private final Set<PartitionRun> active = new LinkedHashSet<>();
-  private final Set<PartitionRun> held = new LinkedHashSet<>();
+  private final Set<PartitionRun> blocked = new LinkedHashSet<>();
   private final CopyScheduler scheduler;
   private final Events events;
 
@@ -58,7 +58,7 @@ public final class RunState {
         && !laterRounds.getOrDefault(run.round(), new HashSet<>()).remove(run)) {
       scheduler.remove(run);
     }
-    held.remove(run);
+    blocked.remove(run);
     if (!next.isActive()) {
       active.remove(run);
     }
@@ -67,7 +67,7 @@ public final class RunState {
     }
     switch (next) {
       case ADMITTED, IN_FLIGHT, CANCELLING -> active.add(run);
-      case HELD -> held.add(run);
+      case BLOCKED -> blocked.add(run);
       case SKIPPED -> skipped++;
       case QUEUED -> {
         if (isDue(run)) {
@@ -91,7 +91,7 @@ public final class RunState {
   /** Opens the next round if nothing is left of this one. */
   public void openRound() {
     while (scheduler.isEmpty()
-        && held.isEmpty()
+        && blocked.isEmpty()
         && active.stream().noneMatch(this::isDue)
         && !laterRounds.isEmpty()) {
       int next = laterRounds.firstKey();
@@ -130,7 +130,7 @@ public final class RunState {
 
   /** Whether the canary is done, if there is one, or no partition is left to see to. */
   public boolean isPastCanary() {
-    return round > Stage.CANARY_ROUND || (active.isEmpty() && held.isEmpty() && !hasQueued());
+    return round > Stage.CANARY_ROUND || (active.isEmpty() && blocked.isEmpty() && !hasQueued());
   }
 
   public boolean hasQueued() {
@@ -153,8 +153,8 @@ public final class RunState {
     return Collections.unmodifiableSet(active);
   }
 
-  public Set<PartitionRun> held() {
-    return Collections.unmodifiableSet(held);
+  public Set<PartitionRun> blocked() {
+    return Collections.unmodifiableSet(blocked);
   }
 
   public Collection<Stall> degraded() {

@@ -1,7 +1,11 @@
 package kafkarf.rollout.state;
 
-/** Why a plan is not done, or a run has ended before it was. */
-public record StopReason(String text, ExitCause cause) {
+import org.jspecify.annotations.Nullable;
+
+/** Why a plan is not done, or a run has ended before it was. A failure has no cause. */
+public record StopReason(String text, @Nullable ExitCause cause) {
+  public static final StopReason MOVES_LEFT =
+      new StopReason("some moves are still to be made", ExitCause.UNFINISHED);
   public static final StopReason INTERRUPTED = new StopReason("interrupted", ExitCause.INTERRUPTED);
   public static final StopReason TAKEN_OVER =
       new StopReason("another kafka-rf is taking over, to cancel or roll back", ExitCause.STOPPED);
@@ -31,6 +35,14 @@ public record StopReason(String text, ExitCause cause) {
 
   public StopReason(String text) {
     this(text, ExitCause.STUCK);
+  }
+
+  public static StopReason failure(String text) {
+    return new StopReason(text, null);
+  }
+
+  public boolean isFailure() {
+    return cause == null;
   }
 
   @Override

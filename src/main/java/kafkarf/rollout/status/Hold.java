@@ -5,8 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingValue;
-import kafkarf.rollout.records.Claim;
-import kafkarf.rollout.records.Ledger;
+import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.state.Observation;
 
 /**
@@ -16,17 +16,17 @@ import kafkarf.rollout.state.Observation;
  * @param running whether that has a runner
  */
 public record Hold(String topic, int now, int own, String plan, boolean running) {
-  public static List<Hold> in(Ledger ledger, Observation seen) {
+  public static List<Hold> in(ClusterRecord ledger, Observation seen) {
     List<Hold> holds = new ArrayList<>();
-    seen.stillOwed(ledger.loans())
+    seen.stillBorrowed(ledger.settings())
         .forEach(
             (key, loan) -> {
               SettingValue now = seen.setting(key);
               if (key.setting() == Setting.MIN_ISR && loan.showsIn(now.own())) {
-                int own = new SettingValue(loan.prior(), now.inherited()).minIsr();
-                ledger.claims().values().stream()
+                int own = new SettingValue(loan.original(), now.inherited()).minIsr();
+                ledger.plans().values().stream()
                     .filter(claim -> claim.keys().contains(key))
-                    .max(Comparator.comparing(Claim::running))
+                    .max(Comparator.comparing(PlanNeeds::running))
                     .ifPresent(
                         claim ->
                             holds.add(

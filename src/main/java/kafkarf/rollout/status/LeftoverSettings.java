@@ -1,34 +1,36 @@
 package kafkarf.rollout.status;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import kafkarf.model.Move;
-import kafkarf.model.Partition;
 import kafkarf.model.Plan;
-import kafkarf.model.Route;
+import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.guard.Guard;
-import kafkarf.rollout.records.Ledger;
-import kafkarf.rollout.records.Loan;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
@@ -39,20 +41,24 @@ import org.jspecify.annotations.Nullable;
  * @param resets what would bring each back to how the plan found it
  * @param throttles those on the plan's topics and brokers, where the plan has no record and did not
  *     find them so
- * @param inUse those of the resets' rates that a move in flight relies on, so that they cannot be
- *     reset yet
+ * @param unknownMinIsrs the topics whose min ISR may be held, and whose own value the plan did not
+ *     note
+ * @param unread the brokers whose rates cannot be read
  * @param afterUnrecordedRun whether something has run the plan without a record, and may have left
  *     settings behind. If not, a rate that differs, or unclean elections that are off, are more
  *     likely the operator's own.
+ * @param mayBeStale whether some were left out, because another run has only just written to them
  */
 public record LeftoverSettings(
     List<Reset> resets,
     List<LoweredMinIsr> minIsr,
     List<SettingKey> throttles,
-    Set<SettingKey> inUse,
-    boolean afterUnrecordedRun) {
+    List<String> unknownMinIsrs,
+    List<Integer> unread,
+    boolean afterUnrecordedRun,
+    boolean mayBeStale) {
   public static final LeftoverSettings NONE =
-      new LeftoverSettings(List.of(), List.of(), List.of(), Set.of(), false);
+      new LeftoverSettings(List.of(), List.of(), List.of(), List.of(), List.of(), false, false);
 
   /** A topic whose min ISR is lower than it was when the plan was made. */
   public record LoweredMinIsr(String topic, int planned, int now) {}
@@ -71,65 +77,81 @@ public record LeftoverSettings(
       return key.setting().isRate() ? Guard.CHANGED_RATES : Guard.LOWERED_MIN_ISR;
     }
 
-    /** The loan that a run would have recorded. */
-    public Loan asLoan() {
-      Set<String> ours = ThrottleList.parse(now);
-      ours.removeAll(ThrottleList.parse(to));
-      return new Loan(to, ours);
+    /** What a run would have recorded. */
+    public SettingRecord asRecord() {
+      Set<String> written = ThrottleList.parse(now);
+      written.removeAll(ThrottleList.parse(to));
+      return new SettingRecord(to, written);
+    }
+
+    /** Whether it is a rate that a move in flight relies on. */
+    public boolean isInUse(Observation seen) {
+      return key.setting().isRate()
+          && seen.reassignments().values().stream()
+              .anyMatch(move -> move.replicas().contains(key.broker()));
     }
   }
 
-  public static LeftoverSettings of(Plan plan, Records records, Observation observed) {
-    Observation seen = observed.without(records.ledger().loans());
-    Baseline baseline = new Baseline(plan, records, observed, false);
+  /** The observation is {@link Observation#without} what is recorded as borrowed. */
+  static LeftoverSettings of(Plan plan, Records records, Baseline baseline, Observation seen) {
     Plan same =
         plan.only(
             name ->
                 seen.topics().containsKey(name)
                     && baseline.recreated(seen.topics().get(name)) == null);
-    List<LoweredMinIsr> lowered = new ArrayList<>();
-    List<Reset> resets = new ArrayList<>();
-    same.topics()
-        .forEach((topic, planned) -> resets.add(minIsr(same, topic, planned.minIsr(), seen)));
-    same.moves().stream()
-        .collect(Collectors.groupingBy(move -> move.id().topic()))
-        .forEach((topic, moves) -> resets.addAll(lists(same, topic, moves, seen)));
-    same.topics().keySet().stream()
-        .filter(topic -> requireNonNull(same.topics().get(topic)).uncleanElection())
-        .forEach(topic -> resets.add(uncleanElection(same, topic, seen)));
-    resets.addAll(rates(plan, seen));
+    List<Reset> resets = new ArrayList<>(lists(same, seen));
+    for (var topic : same.topics().entrySet()) {
+      resets.add(minIsr(same, topic.getKey(), topic.getValue().minIsr(), seen));
+      resets.addAll(
+          topic.getValue().uncleanElection()
+              ? List.of(uncleanElection(same, topic.getKey(), seen))
+              : List.of());
+    }
+    // No run deletes a rate that it found.
+    plan.found().keySet().stream()
+        .filter(key -> key.setting().isRate() && seen.setting(key).own() != null)
+        .forEach(key -> resets.add(reset(plan, key, seen, null)));
     resets.removeIf(reset -> Objects.equals(reset.now(), reset.to()));
     List<SettingKey> throttles = throttles(plan, seen);
-    // A plan without moves, as a cleanup runs, reads too little to tell that all is in order.
-    boolean looksInOrder = !plan.moves().isEmpty() && resets.isEmpty() && throttles.isEmpty();
-    resets.removeIf(reset -> mayBeStale(reset.key(), records.ledger(), seen));
+    List<String> unknownMinIsrs = unknownMinIsrs(same, seen);
+    List<Integer> unread = unread(plan, seen);
+    boolean inOrder = Stream.of(resets, throttles, unknownMinIsrs, unread).allMatch(List::isEmpty);
+    Map<SettingKey, Long> writtenAt = records.shared().writtenAt();
+    boolean stale =
+        resets.removeIf(
+            reset ->
+                writtenAt.getOrDefault(reset.key(), Long.MIN_VALUE) > seen.now() - Timeouts.QUIET);
     resets.sort(Comparator.comparing(Reset::key));
-    for (Reset reset : resets) {
-      if (reset.key().setting() == Setting.MIN_ISR) {
-        String topic = reset.key().owner();
-        lowered.add(
-            new LoweredMinIsr(
-                topic,
-                requireNonNull(plan.topics().get(topic)).minIsr(),
-                seen.setting(reset.key()).minIsr()));
-      }
-    }
-    Set<SettingKey> inUse = inUse(resets, seen);
-    List<Reset> idle = resets.stream().filter(reset -> !inUse.contains(reset.key())).toList();
-    RunRecord record = records.run();
+    List<LoweredMinIsr> lowered =
+        resets.stream()
+            .map(Reset::key)
+            .filter(key -> key.setting() == Setting.MIN_ISR)
+            .map(
+                key ->
+                    new LoweredMinIsr(
+                        key.owner(),
+                        requireNonNull(plan.topics().get(key.owner())).minIsr(),
+                        seen.setting(key).minIsr()))
+            .toList();
+    List<Reset> idle = resets.stream().filter(reset -> !reset.isInUse(seen)).toList();
     boolean signs =
         idle.stream().anyMatch(reset -> reset.key().setting().isList())
-            || (record == null
-                ? hasBegun(same, seen) || shareARate(idle)
-                : record.afterUnrecordedRun());
-    return signs && !(looksInOrder && unread(plan, seen).isEmpty())
-        ? new LeftoverSettings(resets, lowered, throttles, inUse, true)
+            || (records.run() == null
+                ? seen.hasBegun(same) || shareARate(idle)
+                : records.has(RunRecord.Mark.AFTER_UNRECORDED_RUN));
+    return signs && !inOrder
+        ? new LeftoverSettings(resets, lowered, throttles, unknownMinIsrs, unread, true, stale)
         : new LeftoverSettings(
-            idle, lowered, record == null ? throttles : List.of(), Set.of(), false);
+            idle,
+            lowered,
+            records.run() == null ? throttles : List.of(),
+            List.of(),
+            List.of(),
+            false,
+            stale);
   }
 
-  /** The plan's brokers that are still registered, and whose rates were not read. */
-  public static List<Integer> unread(Plan plan, Observation seen) {
+  private static List<Integer> unread(Plan plan, Observation seen) {
     return plan.brokers().stream()
         .sorted()
         .map(broker -> SettingKey.of(Setting.LEADER_RATE, broker))
@@ -138,132 +160,128 @@ public record LeftoverSettings(
         .toList();
   }
 
-  private static Set<SettingKey> inUse(List<Reset> resets, Observation seen) {
-    Set<Integer> busy = new HashSet<>();
-    seen.reassignments().values().forEach(move -> move.replicas().addTo(busy));
-    return resets.stream()
-        .map(Reset::key)
-        .filter(key -> key.setting().isRate() && busy.contains(key.broker()))
-        .collect(toSet());
-  }
-
-  private static boolean mayBeStale(SettingKey key, Ledger ledger, Observation seen) {
-    Long at = ledger.writtenAt().get(key);
-    return at != null && seen.now() - at < Timeouts.QUIET;
-  }
-
   /** A tool that throttles a copy gives both rates of both its ends one value. */
   private static boolean shareARate(List<Reset> resets) {
-    return resets.stream()
-        .filter(reset -> reset.key().setting().isRate())
-        .collect(Collectors.groupingBy(reset -> requireNonNull(reset.now()), Collectors.counting()))
-        .values()
-        .stream()
-        .anyMatch(count -> count > Setting.RATES.size());
+    List<String> rates =
+        resets.stream()
+            .filter(reset -> reset.key().setting().isRate())
+            .map(reset -> requireNonNull(reset.now()))
+            .toList();
+    return rates.stream()
+        .anyMatch(rate -> Collections.frequency(rates, rate) > Setting.RATES.size());
   }
 
-  private static boolean hasBegun(Plan plan, Observation seen) {
-    return Route.of(plan).entrySet().stream()
-        .anyMatch(
-            each -> {
-              Partition now = seen.partition(each.getKey());
-              return now != null && each.getValue().locate(now) > 0;
-            });
+  /** Back to what the plan found or, if it did not note that, to what is inferred. */
+  private static Reset reset(
+      Plan plan, SettingKey key, Observation seen, @Nullable String inferred) {
+    Optional<String> found = plan.found().get(key);
+    return new Reset(
+        key, seen.setting(key).own(), found == null ? inferred : found.orElse(null), found != null);
   }
 
   /** A hold is always an override, so an inherited value is none; nor is the plan's own target. */
   private static Reset minIsr(Plan plan, String topic, int planned, Observation seen) {
     SettingKey key = new SettingKey(Setting.MIN_ISR, topic);
     SettingValue now = seen.setting(key);
-    Optional<String> found = plan.found().get(key);
-    if (now.own() == null
-        || now.minIsr() >= planned
-        || Objects.equals(now.minIsr(), plan.minIsrTargets().get(topic))) {
-      return new Reset(key, now.own(), now.own(), true);
-    }
-    if (found != null) {
-      return new Reset(key, now.own(), found.orElse(null), true);
-    }
+    boolean lowered =
+        now.own() != null
+            && now.minIsr() < planned
+            && !Objects.equals(now.minIsr(), plan.minIsrTargets().get(topic));
     boolean inherits = new SettingValue(null, now.inherited()).minIsr() == planned;
-    return new Reset(key, now.own(), inherits ? null : Integer.toString(planned), false);
+    return lowered
+        ? reset(plan, key, seen, inherits ? null : Integer.toString(planned))
+        : new Reset(key, null, null, true);
+  }
+
+  private static List<String> unknownMinIsrs(Plan plan, Observation seen) {
+    Map<String, Integer> held = new TreeMap<>();
+    plan.alreadyInPlace()
+        .forEach((id, list) -> held.merge(id.topic(), list.size() > 1 ? 1 : 0, Math::max));
+    plan.moves().stream()
+        .filter(move -> move.from().size() != move.to().size())
+        .forEach(
+            move ->
+                held.merge(
+                    move.id().topic(), Move.harmlessMinIsr(move.from(), move.to()), Math::max));
+    return held.keySet().stream()
+        .map(topic -> new SettingKey(Setting.MIN_ISR, topic))
+        // A plan from text notes no settings, but knows each min ISR that the text showed.
+        .filter(
+            key ->
+                plan.clusterId() != null
+                    || !plan.topics().containsKey(key.owner())
+                    || plan.topics().get(key.owner()).minIsr() == TopicSettings.UNKNOWN_MIN_ISR)
+        .filter(
+            key -> !plan.found().containsKey(key) && !plan.minIsrTargets().containsKey(key.owner()))
+        .filter(
+            key ->
+                seen.setting(key).own() != null
+                    && seen.setting(key).minIsr() <= held.getOrDefault(key.owner(), 0))
+        .map(SettingKey::owner)
+        .toList();
   }
 
   /** For a topic that the plan found with unclean elections allowed. */
   private static Reset uncleanElection(Plan plan, String topic, Observation seen) {
     SettingKey key = UncleanElections.keyOf(topic);
     SettingValue now = seen.setting(key);
-    Optional<String> found = plan.found().get(key);
-    if (!UncleanElections.OFF.equals(now.own())) {
-      return new Reset(key, now.own(), now.own(), true);
-    }
-    return found != null
-        ? new Reset(key, now.own(), found.orElse(null), true)
-        : new Reset(
-            key, now.own(), new SettingValue(null, now.inherited()).isOn() ? null : "true", false);
+    return UncleanElections.OFF.equals(now.own())
+        ? reset(plan, key, seen, new SettingValue(null, now.inherited()).isOn() ? null : "true")
+        : new Reset(key, null, null, true);
   }
 
   /**
-   * Takes out the entries that name the plan's replicas at rest. Where the plan did not note a
-   * topic's lists, only an entry for a replica that it adds shows that they are not the operator's
-   * own.
+   * Takes out the entries that name the plan's partitions at rest. Where the plan did not note a
+   * topic's lists, only an entry for a new replica, or for a partition that a bare file found in
+   * place, shows that they are not the operator's own.
    */
-  private static List<Reset> lists(Plan plan, String topic, List<Move> moves, Observation seen) {
-    Set<String> followers =
-        ThrottleList.parse(seen.setting(new SettingKey(Setting.FOLLOWER_REPLICAS, topic)).own());
+  private static List<Reset> lists(Plan plan, Observation seen) {
+    Map<String, List<Move>> moves =
+        plan.moves().stream().collect(groupingBy(move -> move.id().topic()));
     List<Reset> resets = new ArrayList<>();
-    for (Setting list : Setting.LISTS) {
-      SettingKey key = new SettingKey(list, topic);
-      String now = seen.setting(key).own();
-      Optional<String> found = plan.found().get(key);
-      if (now == null
-          || (found == null
-              && moves.stream()
-                  .allMatch(
-                      move ->
-                          Collections.disjoint(
-                              followers, ThrottleList.entries(move.id(), move.added()))))) {
-        continue;
+    for (String topic : plan.watchedTopics()) {
+      Set<String> followers =
+          ThrottleList.parse(seen.setting(new SettingKey(Setting.FOLLOWER_REPLICAS, topic)).own());
+      for (Setting list : Setting.LISTS) {
+        Reset found = reset(plan, new SettingKey(list, topic), seen, null);
+        Set<String> entries =
+            ThrottleList.naming(
+                topic,
+                found.now(),
+                id ->
+                    plan.alreadyInPlace().containsKey(id) && !seen.reassignments().containsKey(id));
+        boolean suspect = found.known() || !entries.isEmpty();
+        for (Move move :
+            found.now() == null ? List.<Move>of() : moves.getOrDefault(topic, List.of())) {
+          suspect |=
+              !Collections.disjoint(followers, ThrottleList.entries(move.id(), move.added()));
+          Replicas named =
+              seen.reassignments().containsKey(move.id())
+                  ? Replicas.NONE
+                  : move.from().plus(move.to());
+          entries.addAll(ThrottleList.entries(move.id(), named));
+        }
+        entries.removeAll(ThrottleList.parse(found.to()));
+        String to =
+            suspect
+                ? new SettingRecord(found.to(), entries).takenOutOf(found.key(), found.now())
+                : found.now();
+        resets.add(new Reset(found.key(), found.now(), to, found.known()));
       }
-      String prior = found == null ? null : found.orElse(null);
-      Set<String> entries = new HashSet<>();
-      moves.stream()
-          .filter(move -> !seen.reassignments().containsKey(move.id()))
-          .forEach(
-              move -> entries.addAll(ThrottleList.entries(move.id(), move.from().plus(move.to()))));
-      entries.removeAll(ThrottleList.parse(prior));
-      resets.add(new Reset(key, now, new Loan(prior, entries).takenOutOf(key, now), found != null));
     }
-    return resets;
-  }
-
-  /** No run deletes a rate that it found. */
-  private static List<Reset> rates(Plan plan, Observation seen) {
-    List<Reset> resets = new ArrayList<>();
-    plan.found()
-        .forEach(
-            (key, found) -> {
-              String now = seen.setting(key).own();
-              if (key.setting().isRate() && now != null) {
-                resets.add(new Reset(key, now, found.orElse(null), true));
-              }
-            });
     return resets;
   }
 
   private static List<SettingKey> throttles(Plan plan, Observation seen) {
-    List<SettingKey> set =
-        seen.settings().keySet().stream()
-            .filter(key -> key.setting().isRate() || key.setting().isList())
-            .filter(key -> !Objects.toString(seen.setting(key).own(), "").isBlank())
-            .toList();
-    if (set.isEmpty()) {
-      return set;
-    }
     Set<String> topics = plan.watchedTopics();
     Set<Integer> brokers = plan.brokers();
-    return set.stream()
+    return seen.settings().keySet().stream()
         .filter(
-            k -> k.setting().isRate() ? brokers.contains(k.broker()) : topics.contains(k.owner()))
+            key ->
+                key.setting().isRate()
+                    ? brokers.contains(key.broker())
+                    : key.setting().isList() && topics.contains(key.owner()))
+        .filter(key -> !Objects.toString(seen.setting(key).own(), "").isBlank())
         .filter(key -> !Optional.ofNullable(seen.setting(key).own()).equals(plan.found().get(key)))
         .sorted()
         .toList();
@@ -273,17 +291,43 @@ public record LeftoverSettings(
   public LeftoverSettings with(LeftoverSettings before) {
     List<SettingKey> both =
         Stream.concat(throttles.stream(), before.throttles.stream()).distinct().sorted().toList();
-    return new LeftoverSettings(resets, minIsr, both, inUse, afterUnrecordedRun);
+    return new LeftoverSettings(
+        resets, minIsr, both, unknownMinIsrs, unread, afterUnrecordedRun, mayBeStale);
   }
 
   public boolean isEmpty() {
-    return resets.isEmpty() && throttles.isEmpty();
+    return resets.isEmpty() && throttles.isEmpty() && unknownMinIsrs.isEmpty();
   }
 
   /** The throttles that no reset covers, because the plan does not know what they were. */
-  public List<SettingKey> unknown() {
+  public List<SettingKey> unknownThrottles() {
     Set<SettingKey> covered = resets.stream().map(Reset::key).collect(toSet());
     return throttles.stream().filter(key -> !covered.contains(key)).toList();
+  }
+
+  boolean keepFromDone(RunOptions options) {
+    return !blocking(options.allowed()).isEmpty()
+        || (!options.direction().submitsMoves() && leaveDoubt(options));
+  }
+
+  /**
+   * The guards that would accept what an unrecorded run may have left, and no cleanup can put back.
+   * A cancel and a cleanup promise that nothing is left, so they go by this too.
+   */
+  public Set<Guard> doubts(RunOptions options) {
+    Set<Guard> doubts =
+        new TreeSet<>(unknownMinIsrs.isEmpty() ? Set.of() : Set.of(Guard.LOWERED_MIN_ISR));
+    if (afterUnrecordedRun
+        && (!options.goneBrokers().containsAll(unread)
+            || unknownThrottles().stream().anyMatch(key -> key.setting().isRate()))) {
+      doubts.add(Guard.CHANGED_RATES);
+    }
+    doubts.removeAll(options.allowed());
+    return doubts;
+  }
+
+  boolean leaveDoubt(RunOptions options) {
+    return !doubts(options).isEmpty();
   }
 
   /** Those of the resets that keep the plan from being done. */

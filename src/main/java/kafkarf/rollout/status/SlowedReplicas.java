@@ -1,6 +1,9 @@
 package kafkarf.rollout.status;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +16,7 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
-import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +31,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record SlowedReplicas(
     SettingKey list, List<PartitionId> partitions, boolean ours, @Nullable String rest) {
-  static List<SlowedReplicas> of(Map<SettingKey, Loan> borrowed, Observation seen) {
+  /** A run in progress takes its own entries out within seconds, so those are left out. */
+  public static List<SlowedReplicas> of(Assessment plan, boolean running) {
+    Map<SettingKey, SettingRecord> borrowed = plan.borrowed();
+    Observation seen = plan.seen();
     List<SlowedReplicas> found = new ArrayList<>();
     for (Topic topic : new TreeMap<>(seen.topics()).values()) {
       for (Setting list : topic.settings().throttled() ? Setting.LISTS : Set.<Setting>of()) {
         SettingKey key = new SettingKey(list, topic.name());
-        Loan loan = borrowed.get(key);
-        Set<String> ours = loan == null ? Set.of() : loan.ours();
+        SettingRecord loan = borrowed.get(key);
+        Set<String> ours = loan == null ? Set.of() : loan.written();
         Set<String> entries = ThrottleList.parse(seen.setting(key).own());
         Set<String> harmful = new HashSet<>();
         Map<Boolean, Set<PartitionId>> byOwner = new TreeMap<>();
@@ -54,6 +60,16 @@ public record SlowedReplicas(
             (own, ids) -> found.add(new SlowedReplicas(key, List.copyOf(ids), own, rest)));
       }
     }
+    // The plan's rates wake every list. Without them, only what keeps it from being done matters.
+    boolean throttling = !borrowed.isEmpty() || !plan.in(PartitionStatus.State.MOVING).isEmpty();
+    Set<PartitionId> planned =
+        found.isEmpty()
+            ? Set.of()
+            : plan.partitions().stream().map(PartitionStatus::id).collect(toSet());
+    found.removeIf(
+        each ->
+            (running && each.ours())
+                || (!throttling && Collections.disjoint(each.partitions(), planned)));
     return found;
   }
 

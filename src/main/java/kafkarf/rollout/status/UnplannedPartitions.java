@@ -18,11 +18,14 @@ import kafkarf.rollout.state.Observation;
  * Partitions that the operator would expect a plan to cover, and that it has no move for.
  *
  * @param added those that came into a topic after planning, with another replication factor than
- *     the run gives the rest. Every partition of a recreated topic is new.
+ *     the run gives the rest
+ * @param recreated the same for the partitions of a topic that was deleted and created again
  * @param strayed those that a bare file lists, which were in place at its first run and have moved
  */
-public record UnplannedPartitions(List<Added> added, List<PartitionId> strayed) {
-  public static final UnplannedPartitions NONE = new UnplannedPartitions(List.of(), List.of());
+public record UnplannedPartitions(
+    List<Added> added, List<Added> recreated, List<PartitionId> strayed) {
+  public static final UnplannedPartitions NONE =
+      new UnplannedPartitions(List.of(), List.of(), List.of());
 
   /** A new partition, with the replication factor that it has and the one that the rest get. */
   public record Added(PartitionId partition, int replicationFactor, int wanted) {}
@@ -38,19 +41,19 @@ public record UnplannedPartitions(List<Added> added, List<PartitionId> strayed) 
       factors.computeIfAbsent(move.id().topic(), name -> new TreeSet<>()).add(factor);
     }
     List<Added> added = new ArrayList<>();
+    List<Added> recreated = new ArrayList<>();
     factors.forEach(
         (name, wanted) -> {
           Topic topic = seen.topics().get(name);
           if (topic == null || (direction.isBack() && baseline.recreated(topic) != null)) {
             return;
           }
-          int known =
-              baseline.recreated(topic) != null
-                  ? 0
-                  : plan.partitionCounts().getOrDefault(name, Integer.MAX_VALUE);
+          boolean same = baseline.recreated(topic) == null;
+          int known = same ? plan.partitionCounts().getOrDefault(name, Integer.MAX_VALUE) : 0;
           topic.partitions().stream()
               .filter(p -> p.index() >= known && !wanted.contains(p.source().size()))
-              .forEach(p -> added.add(new Added(topic.idOf(p), p.source().size(), wanted.last())));
+              .map(p -> new Added(topic.idOf(p), p.source().size(), wanted.last()))
+              .forEach((same ? added : recreated)::add);
         });
     List<PartitionId> strayed = new ArrayList<>();
     for (var listed : plan.alreadyInPlace().entrySet()) {
@@ -59,10 +62,10 @@ public record UnplannedPartitions(List<Added> added, List<PartitionId> strayed) 
         strayed.add(listed.getKey());
       }
     }
-    return new UnplannedPartitions(added, direction.isForward() ? strayed : List.of());
+    return new UnplannedPartitions(added, recreated, direction.isForward() ? strayed : List.of());
   }
 
   public boolean isEmpty() {
-    return added.isEmpty() && strayed.isEmpty();
+    return added.isEmpty() && recreated.isEmpty() && strayed.isEmpty();
   }
 }

@@ -26,6 +26,14 @@ final class BacklogMeter {
 
   private static final long PATIENCE_PER_COPY = 1_000;
 
+  /**
+   * A fetch brings up to this much of each copy, and a broker then waits until that is within its
+   * rate.
+   */
+  private static final long FETCH_BYTES = 1 << 20;
+
+  private static final int FETCHES_IN_A_BURST = 10;
+
   /** A link's speed is believed after this long, and forgotten over that long. */
   private static final double WARM_UP = 20_000;
 
@@ -111,12 +119,17 @@ final class BacklogMeter {
               own.copied().keySet().stream()
                   .mapToInt(b -> copies.getOrDefault(b, 0))
                   .reduce(copies.getOrDefault(own.leader(), 0), Math::max);
+          long rate =
+              own.copied().keySet().stream()
+                  .mapToLong(b -> quotas.rate(new Link(b, false)))
+                  .reduce(quotas.rate(new Link(own.leader(), true)), Math::min);
+          long burst = 1000 * FETCH_BYTES * Math.max(FETCHES_IN_A_BURST, crowd) / Math.max(1, rate);
           trends
               .computeIfAbsent(id, key -> new Trend(now))
               .add(
                   before != null && own.continues(before) ? before.backlog() - own.backlog() : 0,
                   now,
-                  PATIENCE + PATIENCE_PER_COPY * crowd);
+                  Math.max(PATIENCE, burst) + PATIENCE_PER_COPY * crowd);
         });
     measureSpeed(sizes, seen, quotas);
     last = sizes;

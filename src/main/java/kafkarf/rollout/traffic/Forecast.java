@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param writeRate the bytes a second that are written to their partitions
  * @param leastThrottle one at which each of them catches up, with headroom; 0 if any will do
  * @param seconds null if some cannot catch up, or if the speed of an unthrottled link is unknown
+ * @param otherRate the lowest rate that applies to them, if somebody else has set it
  * @param outgrown the partitions that cannot catch up: those in flight as they are, and the others
  *     even alone
  * @param sharing the topics whose own throttled-replicas lists use the same links
@@ -28,9 +30,10 @@ public record Forecast(
     long writeRate,
     long leastThrottle,
     @Nullable Long seconds,
+    @Nullable Long otherRate,
     List<Stall> outgrown,
     List<String> sharing) {
-  public static final Forecast NONE = new Forecast(0, 0, null, List.of(), List.of());
+  public static final Forecast NONE = new Forecast(0, 0, null, null, List.of(), List.of());
 
   /** With this, a third of the throttle is left for catching up, or for writes that rise. */
   private static final double HEADROOM = 1.5;
@@ -89,7 +92,14 @@ public record Forecast(
       }
     }
     Long seconds = outgrown.isEmpty() ? seconds(transfers, links, inFlight, quotas, limits) : null;
-    return new Forecast(writes, least, seconds, outgrown, lists.topicsOn(links.keySet()));
+    Long otherRate =
+        links.keySet().stream()
+            .min(Comparator.comparingLong(quotas::rate))
+            .filter(quotas.theirs()::contains)
+            .map(quotas::rate)
+            .orElse(null);
+    return new Forecast(
+        writes, least, seconds, otherRate, outgrown, lists.topicsOn(links.keySet()));
   }
 
   /** The time of the busiest link or, with few partitions at once, of taking them in turn. */

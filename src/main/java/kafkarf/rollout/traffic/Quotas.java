@@ -25,10 +25,13 @@ public record Quotas(
    */
   static final double USABLE = 0.9;
 
+  long rate(Link link) {
+    return rates.getOrDefault(link, throttle == Limits.NO_THROTTLE ? UNLIMITED : throttle);
+  }
+
   /** What the link's rate leaves for the plan. */
   long capacity(Link link) {
-    long rate = rates.getOrDefault(link, throttle == Limits.NO_THROTTLE ? UNLIMITED : throttle);
-    return rate >= UNLIMITED ? UNLIMITED : rate - sharedOn(link);
+    return rate(link) >= UNLIMITED ? UNLIMITED : rate(link) - sharedOn(link);
   }
 
   long sharedOn(Link link) {

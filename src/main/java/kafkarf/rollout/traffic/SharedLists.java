@@ -16,7 +16,7 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.rollout.records.ThrottleList;
-import kafkarf.rollout.settings.KnownLoans;
+import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.Observation;
 
 /**
@@ -29,14 +29,14 @@ final class SharedLists {
   private final Map<Link, Set<String>> topics = new HashMap<>();
   private Map<Link, Long> loads = Map.of();
 
-  void observe(Observation seen, KnownLoans loans) {
+  void observe(Observation seen, BorrowedSettings borrowed) {
     entries
         .keySet()
         .removeIf(key -> seen.covers(key.owner()) && !seen.topics().containsKey(key.owner()));
     for (String name : seen.topics().keySet()) {
       for (Setting list : Setting.LISTS) {
         SettingKey key = new SettingKey(list, name);
-        Set<String> theirs = loans.theirEntries(key, seen);
+        Set<String> theirs = borrowed.otherEntries(key, seen);
         if (theirs != null) {
           entries.compute(key, (k, before) -> theirs.isEmpty() ? null : theirs);
         }

@@ -145,7 +145,7 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
           && inFlight.overloaded(transfer, quotas, JAMMED) != null) {
         jammed.add(transfer);
       } else {
-        kept.add(transfer, !run.isBlocked());
+        kept.add(transfer, !run.isStalled());
       }
     }
     jammed.sort(Comparator.comparingLong(Transfer::backlog));

@@ -16,8 +16,8 @@ import kafkarf.model.Replicas;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.settings.KnownLoans;
-import kafkarf.rollout.settings.RequiredSettings;
+import kafkarf.rollout.settings.BorrowedSettings;
+import kafkarf.rollout.settings.Throttles;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Stall;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ public final class TrafficMeter {
   private Brokers brokers = new Brokers(List.of());
   private LogDirs logs = LogDirs.NONE;
 
-  public void observe(Observation seen, KnownLoans loans) {
+  public void observe(Observation seen, BorrowedSettings borrowed) {
     topics.putAll(seen.topics());
     brokers = seen.brokers();
     if (seen.logs() != null) {
@@ -42,7 +42,7 @@ public final class TrafficMeter {
       seen.topics().values().stream()
           .filter(seen.request()::meters)
           .forEach(topic -> writes.observe(topic, seen));
-      lists.observe(seen, loans);
+      lists.observe(seen, borrowed);
     }
     lists.addUp(topics, brokers, writes);
   }
@@ -122,7 +122,7 @@ public final class TrafficMeter {
         0,
         new Transfer.Charge(
             out, copies, lists.names(id, out) ? 0 : partition.isr().size() - 1, backlog));
-    boolean unlisted = RequiredSettings.hasLaggingOldFollower(partition, from, to, brokers);
+    boolean unlisted = Throttles.hasLaggingOldFollower(partition, from, to, brokers);
     return new Transfer(
         id, partition.moving(), writes.rate(id), writes.grows(id), unlisted, charges);
   }

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import kafkarf.format.stored.JournalReader;
-import kafkarf.format.stored.StageReader;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.lab.TestFiles;
 import kafkarf.message.InputException;
@@ -27,7 +26,7 @@ public final class ReadersFuzzer {
           YamlNode::documents,
           StoredFormat.SNAPSHOT::read,
           StoredFormat.RUN::read,
-          StoredFormat.LEDGER::read,
+          StoredFormat.BORROWED::read,
           StoredFormat.PLAN::read);
 
   /** For the readers that take a file. */
@@ -41,7 +40,6 @@ public final class ReadersFuzzer {
     accepts(() -> PolicyReader.read(FILE));
     accepts(() -> JournalReader.read(FILE, line -> {}));
     accepts(() -> StockReading.of("fuzz", data));
-    accepts(() -> StageReader.moves(data, data));
   }
 
   /** How many readers accept the data. */

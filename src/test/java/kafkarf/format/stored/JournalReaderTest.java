@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
-import kafkarf.format.Json;
 import kafkarf.lab.Slow;
 import kafkarf.lab.TestFiles;
 import kafkarf.model.Replicas;
@@ -22,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The journal's own reader must agree with a JSON parser, and must know what a run writes. */
+/** The reader knows what a run writes, and passes over what is damaged. */
 class JournalReaderTest {
   @TempDir static Path root;
   private static List<String> frequent;
@@ -44,22 +43,8 @@ class JournalReaderTest {
             .toList();
   }
 
-  private static JournalLineV1 quickly(String line) {
-    byte[] bytes = line.getBytes(UTF_8);
-    return new FrequentLines().read(bytes, 0, bytes.length);
-  }
-
-  private static void assertAgrees(JournalLineV1 read, String line) throws IOException {
-    byte[] bytes = line.getBytes(UTF_8);
-    assertThat(read)
-        .as(line)
-        .usingRecursiveComparison()
-        .ignoringFields("partitions", "message")
-        .isEqualTo(Json.read(bytes, 0, bytes.length, JournalLineV1.class));
-  }
-
-  private static List<JournalLineV1> read(String journal) {
-    List<JournalLineV1> lines = new ArrayList<>();
+  private static List<JournalLine> read(String journal) {
+    List<JournalLine> lines = new ArrayList<>();
     JournalReader.read(TestFiles.write(root.resolve("other.jsonl"), journal), lines::add);
     return lines;
   }
@@ -72,11 +57,9 @@ class JournalReaderTest {
   }
 
   @Test
-  void everyFrequentLineOfARunIsReadWithoutTheParser() throws IOException {
-    for (String line : frequent) {
-      assertAgrees(quickly(line), line);
-    }
-    assertThat(frequent.stream().map(line -> quickly(line).event()).distinct()).hasSize(4);
+  void everyFrequentLineOfARunIsRead() {
+    assertThat(read(String.join("\n", frequent)).stream().map(JournalLine::event).distinct())
+        .hasSize(4);
   }
 
   @Test
@@ -88,12 +71,6 @@ class JournalReaderTest {
       damaged.add(line + line);
       assertThat(read(String.join("\n", damaged))).hasSameSizeAs(damaged).containsOnlyNulls();
     }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"", "é", "a\\\"b", "a\\\\", "\\u0041", "null"})
-  void aValueIsReadAsAParserReadsIt(String value) throws IOException {
-    assertAgrees(read(loan(value)).get(0), loan(value));
   }
 
   @ParameterizedTest
@@ -114,21 +91,20 @@ class JournalReaderTest {
             .mapToObj(i -> i + "x".repeat(i == 9_000 ? 600_000 : i % 17))
             .toList();
     String journal = String.join(end, values.stream().map(JournalReaderTest::loan).toList());
-    assertThat(read(journal).stream().map(JournalLineV1::value).toList()).isEqualTo(values);
-    assertThat(JournalReader.endsInMidLine(root.resolve("other.jsonl"))).isTrue();
+    assertThat(read(journal).stream().map(JournalLine::value).toList()).isEqualTo(values);
     assertThat(read(journal + end)).hasSameSizeAs(values);
-    assertThat(JournalReader.endsInMidLine(root.resolve("other.jsonl"))).isFalse();
   }
 
   @Test
   @Slow
-  void aLineOfMoreThan256MiBIsDamageAndWhatCameBeforeItIsRead() throws IOException {
+  void aLineOfMoreThan256MiBIsDamageAndTheOthersAreRead() throws IOException {
     Path file = TestFiles.write(root.resolve("huge.jsonl"), loan("first") + "\n");
     try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
-      sparse.setLength(257L << 20);
+      sparse.seek(257L << 20);
+      sparse.write(("\n" + loan("é")).getBytes(UTF_8));
     }
     List<String> values = new ArrayList<>();
     JournalReader.read(file, line -> values.add(line == null ? null : line.value()));
-    assertThat(values).containsExactly("first", null);
+    assertThat(values).containsExactly("first", null, null, "é");
   }
 }

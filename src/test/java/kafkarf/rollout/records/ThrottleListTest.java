@@ -24,7 +24,8 @@ class ThrottleListTest {
       })
   void otherPeoplesEntriesAreKeptToTheLetterWhereTheyHaveNotChanged(
       String current, String prior, String theirs) {
-    assertThat(ThrottleList.theirs(current, new Loan(prior, Set.of("0:2")))).isEqualTo(theirs);
+    assertThat(ThrottleList.without(current, new SettingRecord(prior, Set.of("0:2"))))
+        .isEqualTo(theirs);
   }
 
   @Test

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partitions a count in a preview, and otherwise their names
  */
-public record JournalLineV1(
+public record JournalLine(
     String time,
     String event,
     long pid,
@@ -43,9 +43,9 @@ public record JournalLineV1(
 
   public record ForecastV1(@Nullable Long seconds) {}
 
-  public JournalLineV1 {
+  public JournalLine {
     requireNonNull(event);
-    requireNonNull(time);
+    var unused = Instant.parse(time);
   }
 
   public Instant at() {

@@ -1,32 +1,39 @@
 package kafkarf.app;
 
 import java.util.List;
-import java.util.Set;
-import java.util.function.Predicate;
-import kafkarf.plan.guard.Guard;
+import java.util.Map;
+import kafkarf.model.PartitionId;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Stall;
-import kafkarf.rollout.status.PlanStatus;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.status.Assessment;
+import kafkarf.rollout.status.Hold;
+import kafkarf.rollout.status.PartitionStatus;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.SlowedReplicas;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a plan stands, and what to do next.
+ * An {@link Assessment} with what an onlooker needs besides: the progress, the plan's state in a
+ * word, and what to do next.
  *
- * @param running whether some process is running it
- * @param unseen empty for a live cluster
- * @param allowed the guards by which the operator accepts leftover settings
+ * @param running whether a process is known to be running it
+ * @param holds every min ISR that is held, by this plan or another
+ * @param slowed the old replicas that a throttled-replicas list holds back
+ * @param superseded by the path of each later plan, the partitions that it has moved
  * @param onward with {@code back}, the ways round the brokers that are down, where they are in the
  *     way
+ * @param unseen what the input cannot show; empty for a live cluster
  */
-public record StatusResult(
-    PlanStatus plan,
+public record PlanStatus(
+    Assessment plan,
     Progress progress,
     NextRun nextRun,
     boolean running,
-    Set<Guard> allowed,
+    List<Hold> holds,
+    List<SlowedReplicas> slowed,
+    Map<String, List<PartitionId>> superseded,
     @Nullable Recovery onward,
     @Nullable Recovery back,
     List<String> unseen) {
@@ -52,37 +59,34 @@ public record StatusResult(
 
   /** Done means at the target. A plan that has been rolled back is not done. */
   public State state() {
-    boolean back = plan.direction().isBack();
-    if (plan.settled()) {
-      if (!(plan.entries().isEmpty() && plan.minIsrs().isEmpty())
-          && plan.entries().stream().allMatch(PlanStatus.Entry::goesBack)
-          && plan.minIsrs().stream().allMatch(MinIsrStep::back)) {
-        return needsCleanup() ? State.PARTLY_ROLLED_BACK : State.ROLLED_BACK;
-      }
-      return plan.unplanned().isEmpty() && plan.undone().isEmpty() && !needsCleanup()
-          ? State.DONE
-          : State.PARTLY_DONE;
+    boolean goingBack = plan.direction().isBack();
+    if (plan.isSettled()) {
+      boolean allBack =
+          !(plan.partitions().isEmpty() && plan.minIsrs().isEmpty())
+              && plan.partitions().stream().allMatch(PartitionStatus::goesBack)
+              && plan.minIsrs().stream().allMatch(MinIsrStep::back);
+      State ifBack = needsCleanup() ? State.PARTLY_ROLLED_BACK : State.ROLLED_BACK;
+      return allBack ? ifBack : plan.shortfalls().isEmpty() ? State.DONE : State.PARTLY_DONE;
     }
     if (progress.moving() > 0) {
-      return back ? State.ROLLING_BACK : State.MOVING;
+      return goingBack ? State.ROLLING_BACK : State.MOVING;
     }
-    if (back) {
-      return State.PARTLY_ROLLED_BACK;
-    }
-    Predicate<PlanStatus.Entry> untouched =
-        e -> e.partition() != null && e.partition().replicas().equals(e.original());
-    return plan.entries().stream().allMatch(untouched)
+    boolean untouched =
+        plan.partitions().stream()
+                .allMatch(
+                    e -> e.partition() != null && e.partition().replicas().equals(e.original()))
             && plan.minIsrs().stream()
-                .allMatch(step -> (step.state() == MinIsrStep.State.DONE) == step.back())
-        ? State.NOT_STARTED
-        : State.PARTLY_DONE;
+                .allMatch(step -> (step.state() == MinIsrStep.State.DONE) == step.back());
+    return goingBack ? State.PARTLY_ROLLED_BACK : untouched ? State.NOT_STARTED : State.PARTLY_DONE;
   }
 
   private boolean needsCleanup() {
-    return !plan.leftovers().blocking(allowed).isEmpty();
+    return plan.shortfalls().contains(StopReason.LEFTOVERS);
   }
 
-  /** Whether copies are in flight, or settings borrowed, with no kafka-rf to see to them. */
+  /**
+   * Whether copies are in flight, or settings borrowed, with no runner known here to see to them.
+   */
   public boolean unattended() {
     return !running && (progress.moving() > 0 || !plan.borrowed().isEmpty());
   }
@@ -92,9 +96,10 @@ public record StatusResult(
     if (state() == State.DONE) {
       return null;
     }
-    if (plan.settled()) {
-      boolean undone = plan.direction().isBack() || !plan.undone().isEmpty();
-      return undone && !needsCleanup() ? ExitCause.ROLLED_BACK : ExitCause.STUCK;
+    if (plan.isSettled()) {
+      return (plan.direction().isBack() || !plan.undone().isEmpty()) && !needsCleanup()
+          ? ExitCause.ROLLED_BACK
+          : ExitCause.STUCK;
     }
     if (isBlocked() || !progress.stalls().isEmpty() || next() == Step.NONE) {
       return ExitCause.STUCK;
@@ -103,11 +108,15 @@ public record StatusResult(
   }
 
   public Step next() {
-    if (plan.settled()) {
+    if (plan.isSettled()) {
       return needsCleanup() && !running ? Step.CLEANUP : Step.NONE;
     }
     if (running) {
       return Step.WATCH;
+    }
+    // To run it would undo a later plan's work.
+    if (!superseded.isEmpty()) {
+      return plan.borrowed().isEmpty() ? Step.NONE : Step.CANCEL;
     }
     if (awaitsBroker()) {
       return Step.NONE;
@@ -122,7 +131,7 @@ public record StatusResult(
    * Whether a run would go on once the stalls are mended. If not, only the result is to be seen.
    */
   public boolean resumesAfterStall() {
-    return hasWork() && nextRun.blockers().isEmpty();
+    return hasWork() && nextRun.blockers().isEmpty() && superseded.isEmpty();
   }
 
   /** Whether a run would only stall again, until a broker is started or replaced. */
@@ -144,18 +153,15 @@ public record StatusResult(
 
   /** A run in progress has been through the guards, perhaps with some lifted. */
   public boolean isBlocked() {
-    return !running && !plan.settled() && nextRun.isBlocked();
-  }
-
-  /** A run in progress takes its own entries out within seconds. */
-  public List<SlowedReplicas> slowed() {
-    return plan.slowed().stream().filter(replicas -> !running || !replicas.ours()).toList();
+    return !running && !plan.isSettled() && superseded.isEmpty() && nextRun.isBlocked();
   }
 
   /** The recovery to show. Going back is not brought up while a plan is on its way forward. */
   public @Nullable Recovery recovery() {
-    return onward != null || back == null || (back.cancel() != null && !plan.direction().isBack())
-        ? onward
-        : back;
+    return !superseded.isEmpty()
+        ? null
+        : onward != null || back == null || (back.cancel() != null && !plan.direction().isBack())
+            ? onward
+            : back;
   }
 }

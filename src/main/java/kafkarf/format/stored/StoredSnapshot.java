@@ -30,23 +30,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Version 1 of a snapshot: a whole cluster as one file. It holds no address, credential or time.
  */
-public record SnapshotV1(
+public record StoredSnapshot(
     @Nullable String clusterId,
     List<String> unknown,
     List<BrokerV1> brokers,
     List<TopicV1> topics,
     List<PartitionV1> partitions,
-    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<OverridesV1> settings,
-    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<BorrowedV1> borrowed,
-    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY)
-        @Nullable SortedMap<String, Integer> defaultFactors)
-    implements StoredFormat.Version<ClusterState> {
+    @MayBeAbsent @Nullable List<OverridesV1> settings,
+    @MayBeAbsent @Nullable List<BorrowedV1> borrowed,
+    @MayBeAbsent @Nullable SortedMap<String, Integer> defaultFactors)
+    implements StoredFormat.Fields<ClusterState> {
   record BorrowedV1(String setting, String owner, String value) {}
 
-  record DiskV1(
-      long totalBytes,
-      long usedBytes,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<DiskV1> volumes) {
+  record DiskV1(long totalBytes, long usedBytes, @MayBeAbsent @Nullable List<DiskV1> volumes) {
     static DiskV1 of(Disk d) {
       return new DiskV1(
           d.totalBytes(), d.usedBytes(), d.volumes().stream().map(DiskV1::of).toList());
@@ -67,18 +63,12 @@ public record SnapshotV1(
       boolean up,
       @Nullable DiskV1 disk,
       boolean throttled,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean cordoned,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<String> failedDirs) {
+      @MayBeAbsent boolean cordoned,
+      @MayBeAbsent @Nullable List<String> failedDirs) {
     static BrokerV1 of(Broker b) {
       DiskV1 disk = b.disk() == null ? null : DiskV1.of(b.disk());
       return new BrokerV1(
-          b.id(),
-          b.rack(),
-          b.up(),
-          disk,
-          b.throttled(),
-          b.cordoned() ? true : null,
-          b.failedDirs());
+          b.id(), b.rack(), b.up(), disk, b.throttled(), b.cordoned(), b.failedDirs());
     }
 
     Broker toModel() {
@@ -88,7 +78,7 @@ public record SnapshotV1(
           up,
           disk == null ? null : disk.toModel(),
           throttled,
-          Boolean.TRUE.equals(cordoned),
+          cordoned,
           requireNonNullElse(failedDirs, List.of()));
     }
   }
@@ -101,8 +91,8 @@ public record SnapshotV1(
       boolean managedPlacement,
       boolean throttled,
       boolean markedForDeletion,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean tiered,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean uncleanElection,
+      @MayBeAbsent boolean tiered,
+      @MayBeAbsent boolean uncleanElection,
       @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean minIsrCapped) {
     static TopicV1 of(Topic t) {
       TopicSettings s = t.settings();
@@ -116,8 +106,8 @@ public record SnapshotV1(
           s.managedPlacement(),
           s.throttled(),
           s.markedForDeletion(),
-          s.tiered() ? true : null,
-          s.uncleanElection() ? true : null,
+          s.tiered(),
+          s.uncleanElection(),
           s.capped() ? null : false);
     }
 
@@ -137,8 +127,8 @@ public record SnapshotV1(
               managedPlacement,
               throttled,
               markedForDeletion,
-              Boolean.TRUE.equals(tiered),
-              Boolean.TRUE.equals(uncleanElection),
+              tiered,
+              uncleanElection,
               !Boolean.FALSE.equals(minIsrCapped),
               0));
     }
@@ -180,10 +170,10 @@ public record SnapshotV1(
     }
   }
 
-  public static SnapshotV1 of(ClusterState cluster) {
+  public static StoredSnapshot of(ClusterState cluster) {
     SortedMap<String, Integer> defaults = new TreeMap<>();
     cluster.defaultFactors().forEach((setting, factor) -> defaults.put(setting.key(), factor));
-    return new SnapshotV1(
+    return new StoredSnapshot(
         cluster.id(),
         cluster.gaps().stream().sorted().map(Words::name).toList(),
         cluster.brokers().all().stream().map(BrokerV1::of).toList(),

@@ -36,32 +36,33 @@ import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Version 1 of plan.json. The fields of type Object are for people, and are read back as a {@link
- * PlanSummary}. A run needs only the racks in {@code brokers}.
+ * plan.json. Version 2 added {@code minIsrTargets}. The fields of type Object are for people, and
+ * are read back as a {@link PlanSummary}. A run needs only the racks in {@code brokers}.
  */
-public record PlanV1(
+public record StoredPlan(
     String id,
     @Nullable String clusterId,
     @Nullable String source,
     Object options,
     @MayBeAbsent Object figures,
-    @MayBeAbsent Object brokers,
-    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable Object replaced,
+    @MayBeAbsent @JsonInclude Object brokers,
+    @MayBeAbsent @Nullable Object replaced,
     List<TopicV1> topics,
-    @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<OverridesV1> found,
+    @MayBeAbsent @Nullable SortedMap<String, Integer> minIsrTargets,
+    @MayBeAbsent @Nullable List<OverridesV1> found,
     List<StageV1> stages,
-    @MayBeAbsent Object warnings,
-    @MayBeAbsent @Nullable Object risks,
+    @MayBeAbsent @JsonInclude Object warnings,
+    @MayBeAbsent @JsonInclude @Nullable Object risks,
     SortedMap<String, String> files)
-    implements StoredFormat.Version<PlanManifest> {
+    implements StoredFormat.Fields<PlanManifest> {
 
   record TopicV1(
       String name,
       @Nullable String id,
       @Nullable Integer minIsr,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean uncleanElection,
+      @MayBeAbsent boolean uncleanElection,
       @MayBeAbsent @Nullable Integer partitions,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long bytesToCopy) {}
+      @MayBeAbsent @Nullable Long bytesToCopy) {}
 
   record BrokerV1(int id, @Nullable String rack, boolean up) {}
 
@@ -89,12 +90,11 @@ public record PlanV1(
       @Nullable Long stageBytes,
       List<String> allow,
       int maxDiskPercent,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long throttle,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_EMPTY)
-          @Nullable SortedSet<Integer> replaceBrokers,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean balanceLeaders,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer setMinIsr,
-      @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String policy) {
+      @MayBeAbsent @Nullable Long throttle,
+      @MayBeAbsent @Nullable SortedSet<Integer> replaceBrokers,
+      @MayBeAbsent boolean balanceLeaders,
+      @MayBeAbsent @Nullable Integer setMinIsr,
+      @MayBeAbsent @Nullable String policy) {
     static OptionsV1 of(PlanRequest request) {
       Selection topics = request.selection();
       PlacementRules rules = request.rules();
@@ -120,7 +120,7 @@ public record PlanV1(
           rules.maxDiskPercent(),
           request.throttle(),
           new TreeSet<>(rules.replacedBrokers()),
-          rules.balanceLeaders() ? true : null,
+          rules.balanceLeaders(),
           request.target().minIsr() == 0 ? null : request.target().minIsr(),
           request.policy() == null ? null : request.policy().source());
     }
@@ -138,7 +138,7 @@ public record PlanV1(
               excludeBrokers,
               maxDiskPercent,
               requireNonNullElse(replaceBrokers, Set.of()),
-              Boolean.TRUE.equals(balanceLeaders));
+              balanceLeaders);
       var staging =
           new Staging(step, stagePartitions, requireNonNullElse(stageBytes, Staging.ANY_SIZE));
       Set<Guard> allowed = allow.stream().map(id -> constant(Guard.class, id)).collect(toSet());
@@ -149,7 +149,7 @@ public record PlanV1(
     }
   }
 
-  public static PlanV1 of(
+  public static StoredPlan of(
       Proposal proposal,
       PlanSummary summary,
       SortedMap<String, String> files,
@@ -166,7 +166,7 @@ public record PlanV1(
               name,
               stamp.id(),
               minIsr,
-              stamp.uncleanElection() ? true : null,
+              stamp.uncleanElection(),
               plan.partitionCounts().get(name),
               bytes.get(name)));
     }
@@ -179,7 +179,7 @@ public record PlanV1(
     String id = idOf(plan.clusterId(), plan.topics(), plan.minIsrTargets(), stages, files);
     Object options = proposal.request() == null ? Map.of() : OptionsV1.of(proposal.request());
 
-    return new PlanV1(
+    return new StoredPlan(
         id,
         plan.clusterId(),
         source,
@@ -188,6 +188,7 @@ public record PlanV1(
         summary.brokers(),
         FiguresJson.replaced(proposal),
         topics,
+        plan.minIsrTargets(),
         OverridesV1.of(plan.found()),
         stages,
         summary.warnings(),
@@ -197,10 +198,7 @@ public record PlanV1(
 
   @Override
   public PlanManifest toModel() {
-    return toModel(new TreeMap<>());
-  }
-
-  PlanManifest toModel(SortedMap<String, Integer> minIsrTargets) {
+    SortedMap<String, Integer> targets = requireNonNullElse(minIsrTargets, new TreeMap<>());
     SortedMap<String, Plan.TopicStamp> stamps = new TreeMap<>();
     Map<String, Integer> counts = new HashMap<>();
     for (TopicV1 topic : topics) {
@@ -210,10 +208,10 @@ public record PlanV1(
               topic.id(),
               requireNonNullElse(topic.minIsr(), TopicSettings.UNKNOWN_MIN_ISR),
               null,
-              Boolean.TRUE.equals(topic.uncleanElection())));
+              topic.uncleanElection()));
       counts.compute(topic.name(), (name, none) -> topic.partitions());
     }
-    if (!idOf(clusterId, stamps, minIsrTargets, stages, files).equals(id)) {
+    if (!idOf(clusterId, stamps, targets, stages, files).equals(id)) {
       throw new IllegalArgumentException("its content does not match its id");
     }
     PlanRequest request =
@@ -225,7 +223,7 @@ public record PlanV1(
         id,
         clusterId,
         stamps,
-        minIsrTargets,
+        targets,
         counts,
         rounds,
         files,

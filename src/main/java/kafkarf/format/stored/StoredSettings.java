@@ -14,17 +14,20 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import kafkarf.format.stored.StoredFormat.MayBeAbsent;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
-import kafkarf.rollout.records.Claim;
-import kafkarf.rollout.records.Ledger;
-import kafkarf.rollout.records.Loan;
+import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.PlanNeeds;
+import kafkarf.rollout.records.Saved;
+import kafkarf.rollout.records.SettingRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Version 1 of loans.json. Times are milliseconds since 1970. */
-public record LedgerV1(List<LoanV1> settings, List<ClaimV1> plans, List<WriteV1> written)
-    implements StoredFormat.Version<Ledger> {
+/** loans.json. Times are milliseconds since 1970. */
+public record StoredSettings(
+    List<LoanV1> settings, List<ClaimV1> plans, List<WriteV1> written, @MayBeAbsent long savedAt)
+    implements StoredFormat.Fields<Saved<ClusterRecord>> {
   record LoanV1(
       String setting,
       String owner,
@@ -36,10 +39,10 @@ public record LedgerV1(List<LoanV1> settings, List<ClaimV1> plans, List<WriteV1>
   record ClaimV1(
       String id,
       String path,
-      RunV1.LimitsV1 limits,
+      StoredRun.StoredLimits limits,
       List<KeyV1> settings,
       SortedMap<String, SortedSet<Integer>> moving) {
-    static ClaimV1 of(String id, Claim claim) {
+    static ClaimV1 of(String id, PlanNeeds claim) {
       SortedMap<String, SortedSet<Integer>> moving = new TreeMap<>();
       claim
           .moves()
@@ -50,10 +53,10 @@ public record LedgerV1(List<LoanV1> settings, List<ClaimV1> plans, List<WriteV1>
               .sorted()
               .map(key -> new KeyV1(key.setting().key(), key.owner()))
               .toList();
-      return new ClaimV1(id, claim.name(), RunV1.LimitsV1.of(claim.limits()), keys, moving);
+      return new ClaimV1(id, claim.name(), StoredRun.StoredLimits.of(claim.limits()), keys, moving);
     }
 
-    Claim toModel() {
+    PlanNeeds toModel() {
       if (!id.matches(Digests.SHA_256)) {
         throw new IllegalArgumentException(Words.quote(id) + " is not the id of a plan");
       }
@@ -64,7 +67,7 @@ public record LedgerV1(List<LoanV1> settings, List<ClaimV1> plans, List<WriteV1>
           settings.stream()
               .map(key -> StoredFormat.key(key.setting(), key.owner(), null))
               .collect(toSet());
-      return new Claim(requireNonNull(path), false, limits.toModel(), keys, moves);
+      return new PlanNeeds(requireNonNull(path), false, limits.toModel(), keys, moves);
     }
   }
 
@@ -72,9 +75,10 @@ public record LedgerV1(List<LoanV1> settings, List<ClaimV1> plans, List<WriteV1>
 
   record WriteV1(String setting, String owner, long at) {}
 
-  public static LedgerV1 of(Ledger ledger) {
-    LedgerV1 file = new LedgerV1(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-    new TreeMap<>(ledger.loans())
+  public static StoredSettings of(ClusterRecord ledger, long savedAt) {
+    StoredSettings file =
+        new StoredSettings(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), savedAt);
+    new TreeMap<>(ledger.settings())
         .forEach(
             (key, loan) ->
                 file.settings.add(
@@ -82,10 +86,10 @@ public record LedgerV1(List<LoanV1> settings, List<ClaimV1> plans, List<WriteV1>
                         key.setting().key(),
                         key.owner(),
                         loan.topicId(),
-                        loan.prior(),
-                        new TreeSet<>(loan.ours()),
-                        loan.doubtUntil() == Loan.NO_DOUBT ? null : loan.doubtUntil())));
-    ledger.claims().forEach((id, claim) -> file.plans.add(ClaimV1.of(id, claim)));
+                        loan.original(),
+                        new TreeSet<>(loan.written()),
+                        loan.doubtUntil() == SettingRecord.NO_DOUBT ? null : loan.doubtUntil())));
+    ledger.plans().forEach((id, claim) -> file.plans.add(ClaimV1.of(id, claim)));
     new TreeMap<>(ledger.writtenAt())
         .forEach((key, at) -> file.written.add(new WriteV1(key.setting().key(), key.owner(), at)));
     return file;
@@ -93,22 +97,22 @@ public record LedgerV1(List<LoanV1> settings, List<ClaimV1> plans, List<WriteV1>
 
   /** No claim is running in it: only the locks can tell that. */
   @Override
-  public Ledger toModel() {
-    Map<SettingKey, Loan> loans = new HashMap<>();
+  public Saved<ClusterRecord> toModel() {
+    Map<SettingKey, SettingRecord> loans = new HashMap<>();
     settings.forEach(
         loan ->
             loans.put(
                 StoredFormat.key(loan.setting(), loan.owner(), loan.prior()),
-                new Loan(
+                new SettingRecord(
                     loan.prior(),
                     loan.ours(),
                     loan.topicId(),
-                    requireNonNullElse(loan.doubtUntil(), Loan.NO_DOUBT))));
-    Map<String, Claim> claims = new HashMap<>();
+                    requireNonNullElse(loan.doubtUntil(), SettingRecord.NO_DOUBT))));
+    Map<String, PlanNeeds> claims = new HashMap<>();
     plans.forEach(claim -> claims.put(claim.id(), claim.toModel()));
     Map<SettingKey, Long> times = new HashMap<>();
     written.forEach(
         write -> times.put(StoredFormat.key(write.setting(), write.owner(), null), write.at()));
-    return new Ledger(loans, claims, times);
+    return new Saved<>(new ClusterRecord(loans, claims, times), savedAt, null);
   }
 }

@@ -1,0 +1,64 @@
+package kafkarf.app;
+
+import java.util.List;
+import java.util.SortedMap;
+import kafkarf.model.Plan;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.Preflight;
+import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.state.Steering;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.status.Assessment;
+import kafkarf.rollout.status.LeftoverSettings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a command is about to do.
+ *
+ * @param running whether another process is running the plan
+ * @param needsConsent false if it changes nothing
+ * @param detail what only this kind of command has to show
+ */
+public record Preview(
+    Plan plan,
+    Preflight run,
+    Assessment now,
+    boolean running,
+    boolean needsConsent,
+    Detail detail) {
+  public sealed interface Detail {}
+
+  /** Of an execute, a rollback or a cancel, which may end by electing new preferred leaders. */
+  public record Moves(boolean elects) implements Detail {}
+
+  /** Of a pause or an adjustment. */
+  public record Steer(Steering steering, Limits before) implements Detail {}
+
+  /**
+   * Of a cleanup.
+   *
+   * @param writtenOff the settings of brokers that are gone for good
+   * @param inUse the rates that have to wait for somebody's move
+   */
+  public record Cleanup(
+      List<LeftoverSettings.Reset> resets, List<SettingKey> writtenOff, List<SettingKey> inUse)
+      implements Detail {}
+
+  /** The settings that earlier runs have left borrowed, and that this one would put back. */
+  public SortedMap<SettingKey, SettingRecord> toPutBack() {
+    SortedMap<SettingKey, SettingRecord> settings =
+        run.seen().stillBorrowed(now.records().borrowed());
+    settings
+        .keySet()
+        .removeIf(
+            key -> key.setting().isRate() && run.options().goneBrokers().contains(key.broker()));
+    return settings;
+  }
+
+  /** Why the command would not end with exit 0, as far as that is known already; or null. */
+  public @Nullable StopReason foreseen() {
+    StopReason obstacle = run.obstacle(plan);
+    return detail instanceof Steer ? null : obstacle != null ? obstacle : now.beyondARun();
+  }
+}

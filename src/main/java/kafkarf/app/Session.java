@@ -1,0 +1,222 @@
+package kafkarf.app;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import kafkarf.model.Plan;
+import kafkarf.model.SettingKey;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.RefusedException;
+import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.Preflight;
+import kafkarf.rollout.RunResult;
+import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.Timeouts;
+import kafkarf.rollout.status.Assessment;
+import kafkarf.rollout.traffic.TrafficMeter;
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+import kafkarf.run.ClusterReader;
+import kafkarf.run.MemoryStore;
+import kafkarf.run.PermissionCheck;
+import kafkarf.run.RunControl;
+import kafkarf.run.RunStore;
+import kafkarf.run.Runner;
+import kafkarf.run.Signals;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way through a command that changes a cluster: connect, assess, preview, ask, lock, assess
+ * again, and run. A {@link Job} supplies what is particular to the command.
+ */
+public final class Session {
+  /** One command. */
+  public interface Job {
+    ChangeRequest request(Records records);
+
+    /** Throws if the records, or another process that is running the plan, rule the command out. */
+    void require(Session session, Records records);
+
+    /** Whether its preview is worth the seconds that it takes to measure the writes. */
+    default boolean measuresWrites(RunOptions options, Records last) {
+      return true;
+    }
+
+    /** Throws if it is refused. It is asked again once the plan is locked. */
+    Preview preview(Session session, Plan plan, Preflight run, Assessment now);
+
+    /**
+     * Another process has the plan's lock. Returns null once this one has it, or else the outcome.
+     */
+    default @Nullable Outcome whenRunning(Session session, Preview approved) {
+      throw alreadyRunning(session.store.folder());
+    }
+
+    /** Runs it, with the lock. */
+    Outcome run(Session session, Preview approved, Preview now);
+  }
+
+  final PlanStore store;
+  final RunControl control;
+  final Cluster cluster;
+  final Clock clock;
+  final Operator operator;
+  final ClusterReader reader;
+  private final TrafficMeter traffic = new TrafficMeter();
+  private RunStore records;
+  private Signals signals;
+  private boolean locked;
+
+  private Session(
+      PlanStore store, RunControl control, Cluster cluster, Clock clock, Operator operator) {
+    this.store = store;
+    this.control = control;
+    this.cluster = cluster;
+    this.clock = clock;
+    this.operator = operator;
+    reader = new ClusterReader(cluster, clock);
+    records = store.records();
+    signals = control;
+  }
+
+  public static Outcome perform(
+      Job job,
+      PlanStore store,
+      RunControl control,
+      Supplier<Cluster> connect,
+      Clock clock,
+      Operator operator) {
+    try (Cluster cluster = attach(connect, store)) {
+      return new Session(store, control, cluster, clock, operator).perform(job);
+    }
+  }
+
+  /** Connects to a cluster, and opens what is recorded for it. */
+  static Cluster attach(Supplier<Cluster> connect, PlanStore store) {
+    // A damaged record in the plan's own folder is reported without a cluster.
+    store.records().load();
+    Cluster cluster = connect.get();
+    try {
+      store.records().attach(cluster.members().clusterId());
+      Map<SettingKey, String> written = new HashMap<>();
+      SettingRecord.toPutBack(store.records().shared().settings())
+          .forEach((key, record) -> written.put(key, Collections.max(record.written())));
+      cluster.recall(written);
+      return cluster;
+    } catch (RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+  }
+
+  private Outcome perform(Job job) {
+    records.leaveTo(PermissionCheck.plansOutOfReach(cluster, records.load()));
+    Records last = records.load();
+    job.require(this, last);
+    ChangeRequest request = job.request(last);
+    ResolvedPlan resolved = ResolvedPlan.forRun(store, request, reader, operator::warn);
+    Plan plan = resolved.plan();
+    RunOptions options = request.on(plan, last);
+    Preview preview = assess(job, plan, options, job.measuresWrites(options, last));
+    resolved.warnings(preview.run(), store.name()).forEach(operator::warn);
+    if (!operator.approve(preview)) {
+      return new Outcome(preview, preview.foreseen(), null, List.of(), null);
+    }
+    operator.begin(preview);
+    // A cancel of somebody's moves, or a command that changes nothing of a bare file, needs no
+    // folder or lock.
+    if (resolved.foreign()
+        || (store.savedPlan() == null
+            && !options.direction().submitsMoves()
+            && !preview.needsConsent())) {
+      records = new MemoryStore(last.with(null, last.shared().withRunners(any -> true)));
+      signals = Signals.NONE;
+    } else {
+      resolved.save(store, operator::note);
+      Outcome elsewhere = control.acquire() ? null : job.whenRunning(this, preview);
+      if (elsewhere != null) {
+        return elsewhere;
+      }
+    }
+    locked = true;
+    return job.run(this, preview, assess(job, plan, options, false));
+  }
+
+  /** Throws if another process is running the plan, or the one that a file is part of. */
+  void requireNoRunner() {
+    PlanStore.Parent parent = store.parent();
+    if (control.isLocked()) {
+      throw alreadyRunning(store.folder());
+    }
+    if (parent != null && parent.running()) {
+      throw alreadyRunning(parent.folder());
+    }
+  }
+
+  private static RefusedException alreadyRunning(String folder) {
+    return new RefusedException(
+        List.of(new Violation(Guard.ALREADY_RUNNING, folder, "is being run by another kafka-rf")));
+  }
+
+  /**
+   * A refusal stands only if a second look confirms it: one surprising observation may be stale.
+   */
+  private Preview assess(Job job, Plan plan, RunOptions options, boolean measuresWrites) {
+    try {
+      return look(job, plan, options, measuresWrites);
+    } catch (RefusedException maybeStale) {
+      clock.sleep(Timeouts.QUIET);
+      return look(job, plan, options, measuresWrites);
+    }
+  }
+
+  private Preview look(Job job, Plan plan, RunOptions options, boolean measuresWrites) {
+    Records before = records.load();
+    Observation seen =
+        reader.measure(
+            plan,
+            before,
+            traffic,
+            first ->
+                measuresWrites
+                    && new Preflight(plan, before, options, first, traffic).copiesAnything());
+    Records after = records.load();
+    return job.preview(
+        this,
+        plan,
+        new Preflight(plan, after, options, seen, traffic),
+        Assessment.of(plan, after, options, seen));
+  }
+
+  /** Whether another process is running the plan. */
+  boolean hasOtherRunner() {
+    return !locked && control.isLocked();
+  }
+
+  /** Changes the records, while no other run does. */
+  void update(UnaryOperator<Records> change) {
+    records.inTurn(
+        () -> {
+          Records changed = change.apply(records.load());
+          records.save(requireNonNull(changed.run()), changed.shared());
+          return changed;
+        });
+  }
+
+  RunResult run(Preview now) {
+    return run(now, signals);
+  }
+
+  RunResult run(Preview now, Signals from) {
+    return new Runner(cluster, clock, records, from, operator)
+        .run(now.plan(), now.run().options(), traffic, now.run().seen());
+  }
+}

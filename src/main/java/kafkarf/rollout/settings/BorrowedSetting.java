@@ -1,0 +1,273 @@
+package kafkarf.rollout.settings;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.records.ThrottleList;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.Timeouts;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One setting of one topic or broker, from before a run borrows it until it is put back.
+ *
+ * <pre>
+ * NONE -> WRITING -> BORROWED -> RETURNING -> NONE
+ *            |          |            |
+ *            |          +-> OVERRIDDEN: somebody else's value stands
+ *            +-> IN_DOUBT <----------+   a write got no answer, and may still land
+ * </pre>
+ *
+ * <p>{@link #next} records the original before it proposes a write, and the record is saved before
+ * the write is sent, so no crash can lose the original. A value that somebody deletes is set again.
+ * A throttled-replicas list is never overridden: everybody's entries are merged.
+ *
+ * @param record what is saved of it; null unless it is borrowed
+ * @param readBack whether it has been seen holding what was written
+ * @param pending the write that is about to be sent
+ * @param standing the value that somebody else has set, and that stays in force
+ */
+record BorrowedSetting(
+    SettingKey key,
+    @Nullable SettingRecord record,
+    boolean readBack,
+    RecentWrites writes,
+    @Nullable Write pending,
+    @Nullable String standing) {
+  enum State {
+    NONE,
+    WRITING,
+    BORROWED,
+    RETURNING,
+    OVERRIDDEN,
+    IN_DOUBT
+  }
+
+  /**
+   * A change of the override; null is unset.
+   *
+   * @param last whether the setting is no longer borrowed once this is confirmed
+   * @param done what to report then, if anything
+   */
+  record Write(
+      @Nullable String value,
+      @Nullable String replaced,
+      boolean replacesWritten,
+      boolean last,
+      @Nullable Event done) {}
+
+  /** What one observation shows of it. The value is null if it was not read. */
+  record Read(@Nullable SettingValue value, long now, @Nullable String topicId) {}
+
+  /**
+   * @param inForce its value once the pending write is made; null if that cannot be told
+   */
+  record Step(BorrowedSetting next, @Nullable SettingValue inForce, @Nullable Event event) {}
+
+  static BorrowedSetting untouched(SettingKey key) {
+    return new BorrowedSetting(key, null, false, RecentWrites.NONE, null, null);
+  }
+
+  State state(long now) {
+    if (record == null) {
+      return State.NONE;
+    }
+    if (record.inDoubt(now)) {
+      return State.IN_DOUBT;
+    }
+    if (record.overridden()) {
+      return State.OVERRIDDEN;
+    }
+    if (pending != null && pending.last()) {
+      return State.RETURNING;
+    }
+    return readBack ? State.BORROWED : State.WRITING;
+  }
+
+  /**
+   * Takes it one step toward what is wanted or, if nothing is, back to its original.
+   *
+   * @param wanted a list's entries; for another setting, values of which the lowest serves all
+   * @param safe whether it may change from one value to another now
+   */
+  Step next(Set<String> wanted, Read read, BiPredicate<SettingValue, SettingValue> safe) {
+    SettingValue found = believed(read);
+    BorrowedSetting seen = found == null ? this : afterSeeing(found.own(), read);
+    SettingRecord known = seen.record;
+    if (found != null && (known == null || !known.overridden())) {
+      return seen.toward(wanted, found, read, safe);
+    }
+    boolean isNews =
+        record != null && !record.overridden() && seen.state(read.now()) == State.OVERRIDDEN;
+    String text = "somebody set the %s to %s; theirs stands".formatted(key, seen.standing);
+    boolean over = wanted.isEmpty() && (known == null || known.overridden());
+    return new Step(
+        over ? seen.ended(read.now()) : seen,
+        found,
+        isNews ? seen.event(Event.Kind.SETTING, text, seen.standing) : null);
+  }
+
+  private BorrowedSetting afterSeeing(@Nullable String found, Read read) {
+    boolean inDoubt = state(read.now()) == State.IN_DOUBT;
+    if (record == null) {
+      return this;
+    }
+    if (isSomebodyElses(found, read.now())) {
+      // While a write is in doubt it stays borrowed, and their value is the one to put back.
+      return recording(found, Set.of(), read).withStanding(inDoubt ? standing : found);
+    }
+    if (record.overridden() && found == null && (key.setting().isRate() || !inDoubt)) {
+      return with(null, false, writes, null).withStanding(null);
+    }
+    boolean shows = record.showsIn(found) && record.showsIn(requireNonNull(read.value()).own());
+    return with(record, readBack || shows, writes, null);
+  }
+
+  /**
+   * If it is the original, and what was written never showed, the likelier story is that the write
+   * did not land.
+   */
+  boolean isSomebodyElses(@Nullable String found, long now) {
+    return record != null
+        && found != null
+        && !key.setting().isList()
+        && !record.showsIn(found)
+        && (!found.equals(record.original()) || state(now) == State.BORROWED);
+  }
+
+  private Step toward(
+      Set<String> wanted,
+      SettingValue found,
+      Read read,
+      BiPredicate<SettingValue, SettingValue> safe) {
+    boolean list = key.setting().isList();
+    String now = found.own();
+    String original =
+        record == null ? now : list ? ThrottleList.without(now, record) : record.original();
+    Set<String> ours =
+        list ? ThrottleList.fitting(ThrottleList.parse(original), wanted) : lowest(wanted);
+    Set<String> merged = ThrottleList.parse(list ? original : null);
+    merged.addAll(ours);
+    SettingValue next =
+        new SettingValue(ours.isEmpty() ? original : String.join(",", merged), found.inherited());
+    boolean differs =
+        ours.isEmpty() ? !next.equals(found) : !merged.equals(ThrottleList.parse(now));
+    if (differs ? !safe.test(found, next) : ours.isEmpty()) {
+      return new Step(differs ? this : ended(read.now()), found, null);
+    }
+    Set<String> showing = ThrottleList.parse(now);
+    showing.retainAll(record == null ? Set.of() : record.written());
+    Set<String> written = Stream.concat(ours.stream(), showing.stream()).collect(toSet());
+    BorrowedSetting noted = written.isEmpty() ? this : recording(original, written, read);
+    if (!differs) {
+      return new Step(noted, next, null);
+    }
+    Event done =
+        ours.isEmpty()
+            ? noted.event(Event.Kind.RETURNED, "put back the " + key, original)
+            : list && !showing.isEmpty()
+                ? null
+                : noted.event(Event.Kind.BORROWED, "borrowed the " + key, next.own());
+    boolean removed = readBack && showing.isEmpty() && !ours.isEmpty();
+    String text =
+        (list
+                ? "somebody removed our entries from the %s; setting them again"
+                : "somebody removed the %s; setting it again")
+            .formatted(key);
+    Write write =
+        new Write(
+            next.own(),
+            now,
+            !showing.isEmpty() && !Objects.equals(now, original),
+            ours.isEmpty(),
+            done);
+    return new Step(
+        noted.writing(write), next, removed ? event(Event.Kind.SETTING, text, next.own()) : null);
+  }
+
+  /** Numbers compare by their length first. */
+  static Set<String> lowest(Set<String> values) {
+    return values.stream()
+        .sorted(Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()))
+        .limit(1)
+        .collect(toSet());
+  }
+
+  /** While a write is in doubt, whatever it might set still counts as written. */
+  BorrowedSetting recording(@Nullable String original, Set<String> written, Read read) {
+    Set<String> all = new HashSet<>(written);
+    long doubt = SettingRecord.NO_DOUBT;
+    if (record != null && record.inDoubt(read.now())) {
+      all.addAll(record.written());
+      doubt = record.doubtUntil();
+    }
+    return with(new SettingRecord(original, all, read.topicId(), doubt), readBack, writes, pending);
+  }
+
+  BorrowedSetting writing(Write write) {
+    return with(record, readBack && write.replacesWritten() && !write.last(), writes, write);
+  }
+
+  /** Takes in the answer to the pending write; no failure means that it was confirmed. */
+  BorrowedSetting answered(@Nullable Failure failure, long now) {
+    Write write = requireNonNull(pending);
+    SettingRecord next = record;
+    if (failure == null && write.last() && state(now) != State.IN_DOUBT) {
+      next = null;
+    } else if (record != null && failure != null && failure.kind() == Failure.Kind.UNKNOWN) {
+      next = record.doubtedUntil(now + Timeouts.LATE_WRITE);
+    }
+    return with(next, readBack, writes.after(write, failure == null, now), null);
+  }
+
+  /**
+   * Ends it without a write, unless one may still land. A lagging broker may show the old value
+   * once more, and that would then pass for the operator's own.
+   */
+  BorrowedSetting ended(long now) {
+    return record == null || record.inDoubt(now)
+        ? with(record, false, writes, pending)
+        : with(null, false, writes.unsettledAt(now), null);
+  }
+
+  /** Another process has changed its record, or written to it. */
+  BorrowedSetting changedElsewhere(@Nullable SettingRecord theirs, long at) {
+    return with(theirs, false, writes.unsettledAt(at), null);
+  }
+
+  /** What it really holds. Null if it was not read, or the read cannot be trusted yet. */
+  @Nullable SettingValue believed(Read read) {
+    boolean mayLandLate = record != null && record.doubtUntil() != SettingRecord.NO_DOUBT;
+    return read.value() == null || pending != null
+        ? null
+        : writes.believe(read.value(), read.now(), mayLandLate);
+  }
+
+  Event event(Event.Kind kind, String text, @Nullable String value) {
+    return new Event(
+        kind,
+        List.of(),
+        text,
+        new Event.About(key, value, record == null ? null : record.original()));
+  }
+
+  BorrowedSetting withStanding(@Nullable String value) {
+    return new BorrowedSetting(key, record, readBack, writes, pending, value);
+  }
+
+  private BorrowedSetting with(
+      @Nullable SettingRecord saved, boolean shown, RecentWrites recent, @Nullable Write write) {
+    return new BorrowedSetting(key, saved, shown, recent, write, standing);
+  }
+}

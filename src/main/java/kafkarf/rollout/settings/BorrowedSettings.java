@@ -1,0 +1,300 @@
+package kafkarf.rollout.settings;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import kafkarf.model.SettingChange;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
+import kafkarf.model.Topic;
+import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.PlanNeeds;
+import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.records.ThrottleList;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Events;
+import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.Timeouts;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every {@link BorrowedSetting} of a cluster that a run knows of, and which of them it has to put
+ * back.
+ */
+public final class BorrowedSettings {
+  /**
+   * Who borrowed a setting that this run has to put back. The last two are until it has been
+   * compared with the cluster.
+   */
+  enum Origin {
+    THIS_RUN,
+    EARLIER_RUN,
+    OTHER_PLAN
+  }
+
+  private final Map<SettingKey, BorrowedSetting> settings = new HashMap<>();
+  private final Map<SettingKey, Origin> owned = new HashMap<>();
+  private final Map<SettingKey, Long> writtenAt = new HashMap<>();
+  private final List<SettingChange> changes = new ArrayList<>();
+  private final Events events;
+  private boolean doubtReported;
+
+  public BorrowedSettings(Events events) {
+    this.events = events;
+  }
+
+  /** Those that are recorded for a plan, only to read the cluster by. */
+  public static BorrowedSettings recorded(Records records) {
+    BorrowedSettings all = new BorrowedSettings(new Events());
+    records
+        .shared()
+        .settings()
+        .forEach((key, record) -> all.put(all.get(key).changedElsewhere(record, Long.MIN_VALUE)));
+    records.shared().ownedBy(records.plan()).keySet().forEach(all::own);
+    return all;
+  }
+
+  BorrowedSetting get(SettingKey key) {
+    BorrowedSetting known = settings.get(key);
+    return known != null ? known : BorrowedSetting.untouched(key);
+  }
+
+  void put(BorrowedSetting setting) {
+    settings.put(setting.key(), setting);
+  }
+
+  static BorrowedSetting.Read read(SettingKey key, Observation seen) {
+    Topic topic = key.setting().isRate() ? null : seen.topics().get(key.owner());
+    return new BorrowedSetting.Read(
+        seen.settings().get(key), seen.now(), topic == null ? null : topic.id());
+  }
+
+  /**
+   * Takes in what other processes have borrowed, written and put back since this one last saved.
+   */
+  void takeIn(ClusterRecord shared, long now) {
+    for (SettingKey key :
+        Stream.of(settings, shared.settings(), shared.writtenAt())
+            .flatMap(map -> map.keySet().stream())
+            .collect(toSet())) {
+      SettingRecord record = shared.settings().get(key);
+      Long at = shared.writtenAt().get(key);
+      boolean written = at != null && !at.equals(writtenAt.put(key, at));
+      if (written || !Objects.equals(record, get(key).record())) {
+        // The clock of whoever saved it may have been ahead.
+        SettingRecord theirs =
+            record == null
+                ? null
+                : record.doubtedUntil(Math.min(record.doubtUntil(), now + Timeouts.LATE_WRITE));
+        // A write that is long past needs no wait, unless its process may have died in mid-step.
+        put(
+            get(key)
+                .changedElsewhere(theirs, record == null && at != null ? Math.min(at, now) : now));
+      }
+    }
+    owned.keySet().removeIf(key -> get(key).record() == null);
+    writtenAt.values().removeIf(at -> Math.abs(now - at) > Timeouts.LATE_WRITE);
+    settings
+        .values()
+        .removeIf(
+            s ->
+                s.record() == null
+                    && s.standing() == null
+                    && s.writes().at() + RecentWrites.MEMORY < now);
+  }
+
+  /**
+   * The cluster's record as this run leaves it. Each write is saved as in doubt until it is
+   * answered.
+   */
+  ClusterRecord toSave(Map<String, PlanNeeds> plans, long now) {
+    Map<SettingKey, SettingRecord> all = records(settings.keySet());
+    long doubt = now + Timeouts.SENDING + Timeouts.LATE_WRITE;
+    changes.forEach(
+        change -> all.computeIfPresent(change.key(), (key, record) -> record.doubtedUntil(doubt)));
+    return new ClusterRecord(all, plans, writtenAt);
+  }
+
+  private Map<SettingKey, SettingRecord> records(Set<SettingKey> keys) {
+    Map<SettingKey, SettingRecord> records = new HashMap<>();
+    keys.forEach(key -> records.compute(key, (same, none) -> get(key).record()));
+    return records;
+  }
+
+  /** Those that this run has to put back. */
+  public Map<SettingKey, SettingRecord> owned() {
+    return records(owned.keySet());
+  }
+
+  void own(SettingKey key) {
+    owned.putIfAbsent(key, Origin.THIS_RUN);
+  }
+
+  void inherit(SettingKey key, Origin origin) {
+    SettingRecord record = get(key).record();
+    if (record != null && owned.putIfAbsent(key, origin) == null) {
+      put(
+          get(key)
+              .withStanding(
+                  record.overridden() && origin == Origin.EARLIER_RUN ? record.original() : null));
+    }
+  }
+
+  void leaveToOtherRunner(SettingKey key) {
+    owned.remove(key);
+  }
+
+  /**
+   * Drops a record whose broker is unregistered, or whose setting lost our value while no run was
+   * looking. A value that somebody set under this same plan stands, as it would in mid-run.
+   */
+  void dropIfStale(SettingKey key, Observation seen) {
+    SettingRecord record = requireNonNull(get(key).record());
+    SettingValue now = current(key, seen);
+    Origin origin = owned.get(key);
+    boolean stale = seen.isUnregistered(key);
+    if (stale) {
+      tell(
+          key,
+          "writing off the "
+              + key
+              + ", which is gone. If that id is ever used again, check its rates",
+          null);
+    } else if (origin != Origin.THIS_RUN && now != null && !record.inDoubt(seen.now())) {
+      owned.put(key, Origin.THIS_RUN);
+      stale =
+          origin == Origin.OTHER_PLAN
+              ? !record.showsIn(now.own()) || record.predates(seen.topics().get(key.owner()))
+              : now.own() == null;
+    }
+    if (stale) {
+      put(BorrowedSetting.untouched(key).changedElsewhere(null, get(key).writes().at()));
+    }
+  }
+
+  /**
+   * Takes one step of {@link BorrowedSetting#next}, and returns the value that will be in force.
+   */
+  @Nullable SettingValue change(
+      SettingKey key,
+      Set<String> wanted,
+      BiPredicate<SettingValue, SettingValue> safe,
+      Observation seen) {
+    BorrowedSetting.Step step = get(key).next(wanted, read(key, seen), safe);
+    propose(step.next());
+    events.add(step.event());
+    if (wanted.isEmpty()
+        && !doubtReported
+        && step.next().state(seen.now()) == BorrowedSetting.State.IN_DOUBT) {
+      doubtReported = true;
+      tell(
+          key,
+          "a change of the "
+              + key
+              + " was never answered, and can land up to a minute late; watching for that",
+          seen.setting(key).own());
+    }
+    return step.inForce();
+  }
+
+  /** Keeps a setting, and sends its pending write with this step's changes. */
+  void propose(BorrowedSetting setting) {
+    put(setting);
+    if (setting.pending() != null) {
+      changes.add(new SettingChange(setting.key(), setting.pending().value()));
+    }
+  }
+
+  public List<SettingChange> proposed() {
+    return List.copyOf(changes);
+  }
+
+  /** Takes in the answers to the proposed changes. */
+  public void answered(Map<SettingKey, Failure> failures, long now) {
+    for (SettingChange change : changes) {
+      BorrowedSetting setting = get(change.key());
+      Failure failure = failures.get(change.key());
+      events.add(failure == null ? requireNonNull(setting.pending()).done() : null);
+      put(setting.answered(failure, now));
+      writtenAt.put(change.key(), now);
+    }
+    changes.clear();
+  }
+
+  void tell(SettingKey key, String text, @Nullable String value) {
+    events.add(get(key).event(Event.Kind.SETTING, text, value));
+  }
+
+  /** What a setting really holds; null if that cannot be told now. */
+  @Nullable SettingValue current(SettingKey key, Observation seen) {
+    return settings.containsKey(key)
+        ? get(key).believed(read(key, seen))
+        : seen.settings().get(key);
+  }
+
+  /** Whether the observation shows the setting, but a write to it may still be on its way. */
+  public boolean isUnsettled(SettingKey key, Observation seen) {
+    return seen.settings().containsKey(key) && current(key, seen) == null;
+  }
+
+  /** What a setting is when no run has borrowed it; null if that cannot be told now. */
+  @Nullable SettingValue original(SettingKey key, Observation seen) {
+    SettingValue now = current(key, seen);
+    SettingValue read = seen.settings().get(key);
+    SettingRecord record = get(key).record();
+    // While a write is unsettled the read may show an earlier hold, which the record no longer
+    // lists.
+    return read != null
+            && record != null
+            && !record.overridden()
+            && (now == null || now.own() == null || record.showsIn(now.own()))
+        ? new SettingValue(record.original(), read.inherited())
+        : now;
+  }
+
+  /** The rates that stay in force after the run, because somebody else has set them. */
+  public SortedMap<SettingKey, String> standingRates() {
+    SortedMap<SettingKey, String> rates = new TreeMap<>();
+    settings.values().stream()
+        .filter(s -> s.key().setting().isRate())
+        .forEach(s -> rates.compute(s.key(), (key, none) -> s.standing()));
+    return rates;
+  }
+
+  /** The borrowed rates that hold somebody else's value, as far as is known. */
+  public Map<SettingKey, String> overriddenRates(Observation seen) {
+    Map<SettingKey, String> rates = new HashMap<>();
+    for (var each : owned().entrySet()) {
+      SettingKey key = each.getKey();
+      SettingValue now = key.setting().isRate() ? current(key, seen) : SettingValue.UNSET;
+      String value = now == null ? each.getValue().original() : now.own();
+      if (value != null
+          && (each.getValue().overridden()
+              || (now != null && get(key).isSomebodyElses(value, seen.now())))) {
+        rates.put(key, value);
+      }
+    }
+    return rates;
+  }
+
+  /** Everybody else's entries in a throttled-replicas list, or null if they cannot be told. */
+  public @Nullable Set<String> otherEntries(SettingKey key, Observation seen) {
+    SettingValue now = current(key, seen);
+    SettingRecord record = owned.containsKey(key) ? get(key).record() : null;
+    return now == null
+        ? null
+        : ThrottleList.parse(record == null ? now.own() : ThrottleList.without(now.own(), record));
+  }
+}

@@ -1,0 +1,176 @@
+package kafkarf.rollout.settings;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import kafkarf.message.Words;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Reassignment;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.PlanNeeds;
+import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Events;
+import kafkarf.rollout.state.Observation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shares a cluster's borrowed settings with the runs of other plans. A run puts back the settings
+ * that it needs, and those that no live runner will. It leaves one that it no longer needs to
+ * another runner that does, so the last to need a setting puts it back.
+ */
+public final class OtherPlans {
+  private final Records start;
+  private final BorrowedSettings borrowed;
+  private final Events events;
+  private final Map<String, PlanNeeds> others = new TreeMap<>();
+
+  /** This plan's moves in flight that are outside this run's topics. */
+  private final Set<PartitionId> carried;
+
+  /** The other plans' moves that were recorded before the observation was made. */
+  private Set<PartitionId> knownBefore = Set.of();
+
+  private ClusterRecord latest;
+  private Set<PartitionId> moves = Set.of();
+
+  public OtherPlans(Records start, Plan scope, BorrowedSettings borrowed, Events events) {
+    this.start = start;
+    this.borrowed = borrowed;
+    this.events = events;
+    latest = start.shared();
+    carried = new HashSet<>(start.needs().moves());
+    scope.moves().forEach(move -> carried.remove(move.id()));
+  }
+
+  /** Takes in the cluster's record as other runs have left it. */
+  public void takeIn(ClusterRecord shared, long now) {
+    // If that was lost and begun anew, it lacks what this run has written, or takes that for an
+    // original.
+    Map<SettingKey, SettingRecord> lost = borrowed.owned();
+    lost.entrySet().removeIf(own -> isKnown(own.getValue(), shared.settings().get(own.getKey())));
+    latest =
+        lost.isEmpty()
+            ? shared
+            : shared.including(start.plan(), needs(start.limits(), moves), lost);
+    borrowed.takeIn(latest, now);
+    Set<SettingKey> earlier = start.with(start.run(), latest).needs().keys();
+    for (SettingKey key : latest.ownedBy(start.plan()).keySet()) {
+      borrowed.inherit(
+          key,
+          earlier.contains(key)
+              ? BorrowedSettings.Origin.EARLIER_RUN
+              : BorrowedSettings.Origin.OTHER_PLAN);
+    }
+    knownBefore =
+        others.values().stream().flatMap(needs -> needs.moves().stream()).collect(toSet());
+    others.clear();
+    others.putAll(latest.plans());
+    others.remove(start.plan());
+    others.replaceAll((plan, needs) -> needs.running() ? needs : takenOver(needs));
+  }
+
+  private static boolean isKnown(SettingRecord own, @Nullable SettingRecord shared) {
+    return own.overridden()
+        || (shared != null && (!own.showsIn(shared.original()) || own.showsIn(own.original())));
+  }
+
+  private PlanNeeds takenOver(PlanNeeds dead) {
+    long settings =
+        SettingRecord.toPutBack(latest.settings()).keySet().stream()
+            .filter(dead.keys()::contains)
+            .count();
+    if (settings > 0) {
+      events.add(
+          Event.Kind.NOTICE,
+          "taking over %s borrowed by %s, which nobody is running"
+              .formatted(Words.count(settings, "setting"), dead.name()));
+    }
+    return dead.with(Set.of(), dead.moves());
+  }
+
+  boolean hasRunnerFor(SettingKey key) {
+    return latest.hasOtherRunner(key, start.plan());
+  }
+
+  /**
+   * Notes which of this run's moves rely on borrowed settings, and returns everybody else's that
+   * do.
+   */
+  List<SettingKind.Mover> movesBesides(Set<PartitionId> own, Limits limits, Observation seen) {
+    moves = own;
+    Map<PartitionId, Reassignment> inFlight = seen.reassignments();
+    carried.retainAll(inFlight.keySet());
+    others.replaceAll(
+        (plan, needs) ->
+            needs.running()
+                ? needs
+                : needs.with(
+                    Set.of(),
+                    needs.moves().stream()
+                        .filter(id -> inFlight.containsKey(id) || !knownBefore.contains(id))
+                        .collect(toSet())));
+    List<SettingKind.Mover> found = new ArrayList<>();
+    for (PlanNeeds needs :
+        Stream.concat(Stream.of(needs(limits, carried)), others.values().stream()).toList()) {
+      for (PartitionId id : new TreeSet<>(needs.moves())) {
+        Reassignment move = inFlight.get(id);
+        Partition now = seen.partition(id);
+        if (move != null) {
+          int leader = now == null ? Partition.NO_LEADER : now.leader();
+          found.add(
+              new SettingKind.Mover(
+                  id, move.source(), move.target(), leader, needs.limits(), false));
+        }
+      }
+    }
+    return found;
+  }
+
+  /** The moves that other runs may have submitted since the observation. */
+  List<PartitionId> movesNotSeenYet(Observation seen) {
+    return others.values().stream()
+        .flatMap(needs -> needs.moves().stream())
+        .filter(id -> !seen.reassignments().containsKey(id))
+        .sorted()
+        .toList();
+  }
+
+  /**
+   * The name of a plan whose moves in flight rely on borrowed settings and have no runner, or null.
+   */
+  public @Nullable String unattended() {
+    return others.values().stream()
+        .filter(needs -> !needs.running() && !needs.moves().isEmpty())
+        .map(PlanNeeds::name)
+        .findFirst()
+        .orElse(carried.isEmpty() ? null : start.name());
+  }
+
+  private PlanNeeds needs(Limits limits, Set<PartitionId> partitions) {
+    return new PlanNeeds(start.name(), true, limits, borrowed.owned().keySet(), partitions);
+  }
+
+  /** The cluster's record as this run leaves it. */
+  public ClusterRecord toSave(Limits limits, long now) {
+    Map<String, PlanNeeds> plans = new HashMap<>(others);
+    plans.put(
+        start.plan(),
+        needs(limits, Stream.concat(moves.stream(), carried.stream()).collect(toSet())));
+    plans.values().removeIf(needs -> needs.keys().isEmpty() && needs.moves().isEmpty());
+    return borrowed.toSave(plans, now);
+  }
+}

@@ -1,0 +1,197 @@
+package kafkarf.rollout.status;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import kafkarf.message.Words;
+import kafkarf.model.Brokers;
+import kafkarf.model.Move;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.Route;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.ExitCause;
+import kafkarf.rollout.state.MinIsrStep;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.StopReason;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a plan stands. This is the one judge of "done": the last check of a run, a dry run, status,
+ * the report and the exit codes all go by {@link #shortfalls}. The cluster is the truth, and the
+ * records only explain it.
+ *
+ * @param options those of the command that asks
+ * @param minIsrs the plan's lasting changes, each the way round that its topic is going
+ * @param borrowed the settings that a run has yet to put back
+ * @param undone the topics that were rolled back by name, if the whole plan is going forward
+ */
+public record Assessment(
+    RunOptions options,
+    Records records,
+    Observation seen,
+    List<PartitionStatus> partitions,
+    Map<PartitionStatus.State, List<PartitionStatus>> byState,
+    List<MinIsrStep> minIsrs,
+    SortedMap<SettingKey, SettingRecord> borrowed,
+    LeftoverSettings leftovers,
+    UnplannedPartitions unplanned,
+    Set<String> undone) {
+
+  /**
+   * The records have to be loaded after the observation, so that they have every setting which that
+   * shows borrowed.
+   */
+  public static Assessment of(Plan plan, Records records, RunOptions options, Observation seen) {
+    Direction direction = options.direction();
+    Baseline baseline = new Baseline(plan, records, seen, false);
+    baseline.requireSameCluster(seen);
+    Set<String> undone =
+        direction.isForward() && direction.topics().isEmpty() ? records.undone() : Set.of();
+    Plan scope = direction.scope(plan, records);
+    Plan judged = undone.isEmpty() ? scope : plan;
+    Map<PartitionId, Route> routes = Route.of(judged);
+    List<PartitionStatus> partitions = new ArrayList<>();
+    for (Move move : judged.moves()) {
+      PartitionId id = move.id();
+      partitions.add(
+          PartitionStatus.of(
+              move,
+              requireNonNull(routes.get(id)),
+              baseline.partition(id, seen),
+              direction.isBack(),
+              undone.contains(id.topic()),
+              seen));
+    }
+    Observation unborrowed = seen.without(records.shared().settings());
+    List<MinIsrStep> minIsrs =
+        judged.minIsrTargets().keySet().stream()
+            .filter(any -> direction.submitsMoves())
+            .map(
+                name ->
+                    baseline.minIsrStep(
+                        name, direction.isBack() || undone.contains(name), unborrowed))
+            .toList();
+    SortedMap<SettingKey, SettingRecord> borrowed = seen.stillBorrowed(records.borrowed());
+    Set<SettingKey> needed = records.needs().keys();
+    borrowed
+        .keySet()
+        .removeIf(
+            key ->
+                !needed.contains(key)
+                    && (key.setting().isRate() || !plan.topics().containsKey(key.owner())));
+    return new Assessment(
+        options,
+        records,
+        seen,
+        partitions,
+        partitions.stream().collect(groupingBy(PartitionStatus::state)),
+        minIsrs,
+        borrowed,
+        LeftoverSettings.of(plan, records, baseline, unborrowed),
+        UnplannedPartitions.of(scope, direction, baseline, seen),
+        undone);
+  }
+
+  public Direction direction() {
+    return options.direction();
+  }
+
+  public List<PartitionStatus> in(PartitionStatus.State state) {
+    return byState.getOrDefault(state, List.of());
+  }
+
+  /** All that keeps the plan from being done, the most pressing first. */
+  public List<StopReason> shortfalls() {
+    boolean moves = direction().submitsMoves();
+    Map<StopReason, Boolean> applies = new LinkedHashMap<>();
+    applies.put(
+        StopReason.MOVES_LEFT,
+        has(PartitionStatus.State.MOVING) || (moves && has(PartitionStatus.State.WAITING)));
+    applies.put(StopReason.SKIPPED, moves && has(PartitionStatus.State.DRIFTED));
+    applies.put(StopReason.DEGRADED, moves && has(PartitionStatus.State.OUT_OF_SYNC));
+    applies.put(StopReason.SETTINGS_OWED, !borrowed.isEmpty());
+    applies.put(
+        StopReason.MIN_ISR_LEFT,
+        minIsrs.stream()
+            .anyMatch(
+                step -> step.state() != MinIsrStep.State.DONE && !undone.contains(step.topic())));
+    applies.put(StopReason.UNPLANNED, direction().isForward() && !unplanned.isEmpty());
+    applies.put(StopReason.RECORD_DAMAGED, records.damaged());
+    applies.put(StopReason.LEFTOVERS, leftovers.keepFromDone(options));
+    applies.put(
+        new StopReason(
+            "what was rolled back by name stays so: " + Words.some(undone), ExitCause.ROLLED_BACK),
+        !undone.isEmpty());
+    return applies.keySet().stream().filter(applies::get).toList();
+  }
+
+  private boolean has(PartitionStatus.State state) {
+    return in(state).stream().anyMatch(each -> !undone.contains(each.id().topic()));
+  }
+
+  /** Whether every partition is where it belongs, and in sync, with every min ISR set. */
+  public boolean hasArrived() {
+    return in(PartitionStatus.State.DONE).size() + in(PartitionStatus.State.UNDONE).size()
+            == partitions.size()
+        && minIsrs.stream().allMatch(step -> step.state() == MinIsrStep.State.DONE);
+  }
+
+  /** Whether no run has anything left to do. */
+  public boolean isSettled() {
+    return hasArrived() && borrowed.isEmpty();
+  }
+
+  /** The first shortfall that a run would not mend, as the cluster is now; or null. */
+  public @Nullable StopReason beyondARun() {
+    Brokers brokers = seen.brokers();
+    Set<StopReason> mended =
+        new HashSet<>(Set.of(StopReason.MOVES_LEFT, StopReason.MIN_ISR_LEFT, StopReason.DEGRADED));
+    if (borrowed.keySet().stream()
+        .allMatch(key -> !key.setting().isRate() || brokers.isUp(key.broker()))) {
+      mended.add(StopReason.SETTINGS_OWED);
+    }
+    if (direction().equals(Direction.CLEAN_UP) && !leftovers.leaveDoubt(options)) {
+      mended.add(StopReason.LEFTOVERS);
+    }
+    boolean needsBrokerDown =
+        direction().submitsMoves()
+            && partitions.stream()
+                .anyMatch(
+                    each ->
+                        !undone.contains(each.id().topic())
+                            && !brokers.down(each.goal()).isEmpty());
+    return needsBrokerDown
+        ? new StopReason("it needs a broker that is down")
+        : shortfalls().stream().filter(each -> !mended.contains(each)).findFirst().orElse(null);
+  }
+
+  /** The partitions that have a new preferred leader which does not lead yet. */
+  public List<PartitionId> unelected() {
+    return partitions.stream()
+        .filter(
+            each ->
+                direction().submitsMoves()
+                    && each.move().changesPreferredLeader()
+                    && !undone.contains(each.id().topic()))
+        .filter(
+            each ->
+                each.state() == PartitionStatus.State.DONE
+                    || each.state() == PartitionStatus.State.OUT_OF_SYNC)
+        .filter(each -> requireNonNull(each.partition()).isLedByAnother())
+        .map(PartitionStatus::id)
+        .toList();
+  }
+}
