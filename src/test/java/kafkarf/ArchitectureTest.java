@@ -36,8 +36,8 @@ class ArchitectureTest {
     "kafkarf.model..", "kafkarf.plan..", "kafkarf.audit..", "kafkarf.rollout.."
   };
   private static final String KAFKAS_FLAGS =
-      "--reassignment-json-file --execute --verify --all --set --additional --no-hold-min-isr --list"
-          + " --generate --alter --entity-type --entity-name --add-config --delete-config"
+      "--reassignment-json-file --execute --verify --all --set --additional --no-hold-min-isr"
+          + " --list --generate --alter --entity-type --entity-name --add-config --delete-config"
           + " --zookeeper --partitions --election-type --all-topic-partitions --admin";
   private static final String[] ON_PORTS = {"kafkarf.run..", "kafkarf.app.."};
 

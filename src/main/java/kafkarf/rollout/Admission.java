@@ -35,7 +35,7 @@ record Admission(
         run.becomeQueued();
       } else if (objection != null) {
         run.becomeBlocked(objection);
-      } else if (run.drops() && !run.copies() && !drops.add(run.work().bytes())) {
+      } else if (run.drops() && !run.copies() && !drops.add(run)) {
         run.becomeQueued();
       } else {
         scheduler.occupy(run);

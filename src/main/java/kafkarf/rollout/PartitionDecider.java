@@ -75,7 +75,7 @@ record PartitionDecider(
   }
 
   private long sizeOf(PartitionRun run, Partition partition) {
-    return Math.max(0, health.logs().sizeOf(run.id(), partition));
+    return health.logs().sizeOf(run.id(), partition);
   }
 
   /** Once a partition has arrived, a replica that falls behind is left to the last check. */

@@ -277,7 +277,7 @@ public final class Rollout {
     Set<PartitionId> cancels = new LinkedHashSet<>();
     for (PartitionRun run : wanted) {
       if (!stop.aborting()
-          && drops.add(run.work().bytes())
+          && drops.add(run)
           && cancels.add(run.id())
           && surplus.contains(run.id())) {
         events.add(

@@ -37,7 +37,7 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
   private static final long MB = 1_000_000;
 
   /** Throttled copies come in bursts: one run can differ from the next by a tenth. */
-  private static final int RUNS = 6;
+  private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("RUNS", "6"));
 
   private static void onBrokers(Consumer<BrokerBenchmark> work) {
     try (LocalCluster cluster = new LocalCluster(LocalCluster.Spec.current(Map.of()))) {
@@ -92,9 +92,48 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
     running.forEach(CompletableFuture::join);
   }
 
+  /** Each contender's time runs until its throttles are gone and it has confirmed the result. */
   static void emptyPartitions() {
-    header();
-    onBrokers(on -> on.compare("2,000 empty partitions, 8 MB/s", new long[2000], 8 * MB, () -> {}));
+    Benchmark.header(
+        "2,000 empty partitions on 4 real brokers",
+        "kafka-rf, s",
+        "stock, with --verify, s",
+        "ratio");
+    onBrokers(
+        on -> {
+          Path plan = on.prepare("1 2 3 4 ".repeat(500), new long[] {0});
+          on.warmUp(plan);
+          on.thereAndBack(plan, "50000000");
+          on.thereAndBack(plan, "none");
+        });
+  }
+
+  private void thereAndBack(Path plan, String throttle) {
+    String line = " %s --yes --max-disk-percent 100 --bootstrap-server %s --throttle " + throttle;
+    double raise = rested(() -> launch("execute" + line, plan, cluster.bootstrap()));
+    double back = rested(() -> launch("rollback" + line, plan, cluster.bootstrap()));
+    double stockRaise =
+        rested(
+            () ->
+                verified(
+                    plan.resolve("reassignment.json"),
+                    throttle.equals("none") ? "" : " --throttle " + throttle));
+    double stockBack = rested(() -> verified(plan.resolve("rollback.json"), ""));
+    Benchmark.row(
+        "raised from 1 to 3, throttle " + throttle, raise, stockRaise, raise / stockRaise);
+    Benchmark.row("rolled back", back, stockBack, back / stockBack);
+  }
+
+  private static double rested(Runnable work) {
+    Clock.SYSTEM.sleep(8_000);
+    return seconds(work);
+  }
+
+  private void verified(Path file, String flags) {
+    String tool = "kafka-reassign-partitions.sh --reassignment-json-file %s ";
+    StockTools.run(cluster.bootstrap(), tool + "--execute" + flags, file);
+    awaitRest();
+    StockTools.run(cluster.bootstrap(), tool + "--verify", file);
   }
 
   static void latency() {

@@ -152,9 +152,8 @@ public final class RequiredSettings {
       return false;
     }
     missingSince.remove(key.owner());
-    if (record != null && record.topicId() != null
-        ? !record.predates(topic)
-        : baseline.recreated(topic) == null) {
+    boolean knowsId = record != null && record.topicId() != null;
+    if (knowsId ? !requireNonNull(record).predates(topic) : baseline.recreated(topic) == null) {
       return true;
     }
     SettingValue now = borrowed.current(key, seen);

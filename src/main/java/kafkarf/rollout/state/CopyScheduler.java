@@ -199,7 +199,7 @@ public final class CopyScheduler {
     long most =
         Math.max(1, links.values().stream().mapToLong(LinkQueue::bytesLeft).max().orElse(0));
     List<LinkQueue> open = new ArrayList<>(links.values());
-    int copylessLeft = DropBatch.MOST_PARTITIONS;
+    DropBatch batch = new DropBatch();
     while (occupied < limits.maxPartitions()) {
       open.removeIf(link -> link.waiting.isEmpty() || !needsMoreCopies(link, most));
       LinkQueue link = open.stream().min(MOST_IN_NEED).orElse(null);
@@ -208,11 +208,10 @@ public final class CopyScheduler {
         open.remove(link);
         continue;
       }
-      if (copylessLeft > 0
-          && !copyless.isEmpty()
-          && (next == null || URGENCY.compare(copyless.first(), next) <= 0)) {
+      if (!copyless.isEmpty()
+          && (next == null || URGENCY.compare(copyless.first(), next) <= 0)
+          && batch.add(copyless.first())) {
         next = copyless.first();
-        copylessLeft--;
       }
       if (next == null) {
         break;

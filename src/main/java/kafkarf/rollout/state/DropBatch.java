@@ -5,7 +5,15 @@ package kafkarf.rollout.state;
  * cannot be undone, and a broker can die just after it has answered, so a batch is kept small.
  */
 public final class DropBatch {
-  static final int MOST_PARTITIONS = 50;
+  private static final int MOST_PARTITIONS = 50;
+
+  /**
+   * A batch that holds no more than {@link #LITTLE} bytes in all risks little, and may be this
+   * long.
+   */
+  private static final int MOST_NEARLY_EMPTY = 500;
+
+  private static final long LITTLE = 50_000_000;
 
   /** A partition that is larger than this goes in a batch of its own. */
   private static final long MOST_BYTES = 10_000_000_000L;
@@ -13,9 +21,11 @@ public final class DropBatch {
   private int partitions;
   private long bytes;
 
-  /** Takes in a partition of this size, unless the batch is full. */
-  public boolean add(long size) {
-    if (partitions == MOST_PARTITIONS || (partitions > 0 && bytes + size > MOST_BYTES)) {
+  /** Takes in a partition, unless the batch is full. */
+  public boolean add(PartitionRun run) {
+    long size = run.sizeIsKnown() ? run.work().bytes() : LITTLE;
+    int most = bytes + size > LITTLE ? MOST_PARTITIONS : MOST_NEARLY_EMPTY;
+    if (partitions >= most || (partitions > 0 && bytes + size > MOST_BYTES)) {
       return false;
     }
     partitions++;

@@ -93,6 +93,7 @@ public final class PartitionRun {
   /** Where the last move that the controller accepted was heading, or {@link Route#OFF}. */
   private int accepted = Route.OFF;
 
+  private boolean sizeIsKnown;
   private boolean submitted;
   private boolean cancelled;
   private boolean foreign;
@@ -251,7 +252,9 @@ public final class PartitionRun {
     state = next;
   }
 
-  private void count(long bytes, int copiesLeft, boolean arrived, boolean partWay) {
+  private void count(long size, int copiesLeft, boolean arrived, boolean partWay) {
+    sizeIsKnown = size != Partition.UNKNOWN_SIZE;
+    long bytes = Math.max(0, size);
     setWork(
         new Work(bytes, copiesLeft, Math.max(work.copiesInAll(), copiesLeft), arrived, partWay));
   }
@@ -283,6 +286,10 @@ public final class PartitionRun {
 
   public Replicas to() {
     return to;
+  }
+
+  boolean sizeIsKnown() {
+    return sizeIsKnown;
   }
 
   public int leader() {
