@@ -37,11 +37,11 @@ public record DescribedCluster(
     this(cluster, warnings, movingAt, unsure, List.of());
   }
 
-  /** A live cluster, as it would be with every loan put back. */
+  /** A live cluster, as it would be with every borrowed setting put back. */
   public static DescribedCluster read(
-      ClusterReader reader, Supplier<ClusterRecord> ledger, Consumer<String> warn) {
+      ClusterReader reader, Supplier<ClusterRecord> shared, Consumer<String> warn) {
     List<Hold> holds = new ArrayList<>();
-    ClusterState cluster = reader.state(warn, ledger, holds::add);
+    ClusterState cluster = reader.state(warn, shared, holds::add);
     holds.forEach(
         hold ->
             warn.accept(

@@ -24,9 +24,9 @@ public final class History {
 
   /**
    * One setting, from when it was borrowed until it was returned. Either time is null if this
-   * journal lacks it: the run of another plan can take a loan over.
+   * journal lacks it: the run of another plan can take a borrowing over.
    */
-  record Loan(
+  record Borrowing(
       String setting,
       @Nullable String topic,
       @Nullable Integer broker,
@@ -40,10 +40,10 @@ public final class History {
 
   private final List<Run> runs = new ArrayList<>();
   private final Map<List<String>, Stall> stalls = new LinkedHashMap<>();
-  private final List<Loan> loans = new ArrayList<>();
+  private final List<Borrowing> borrowings = new ArrayList<>();
 
   /** The rows of those not yet returned, by setting and then by topic or broker. */
-  private final Map<String, Map<@Nullable Object, List<Integer>>> openLoans = new HashMap<>();
+  private final Map<String, Map<@Nullable Object, List<Integer>>> unreturned = new HashMap<>();
 
   private final List<SettingNote> settingNotes = new ArrayList<>();
   private int unreadableLines;
@@ -68,7 +68,7 @@ public final class History {
               history.runs.add(Run.of(command.lines, command.last));
               command.lines.forEach(history::addStall);
               command.lines.forEach(history::addNote);
-              command.loans.forEach(history::pair);
+              command.borrowings.forEach(history::pair);
             });
     return history;
   }
@@ -90,35 +90,35 @@ public final class History {
     }
   }
 
-  /** Takes a borrowing or a return. A loan has a row for each value that it was set to. */
-  private void pair(Loan half) {
+  /** Takes a borrowing or a return. A borrowing has a row for each value that it was set to. */
+  private void pair(Borrowing half) {
     Object owner = half.topic() != null ? half.topic() : half.broker();
     Map<@Nullable Object, List<Integer>> ofSetting =
-        openLoans.computeIfAbsent(half.setting(), none -> new HashMap<>());
+        unreturned.computeIfAbsent(half.setting(), none -> new HashMap<>());
     List<Integer> open = ofSetting.computeIfAbsent(owner, none -> new ArrayList<>(1));
     if (half.returned() == null) {
       if (open.isEmpty()
-          || !Objects.equals(loans.get(open.get(open.size() - 1)).value(), half.value())) {
-        open.add(loans.size());
-        loans.add(half);
+          || !Objects.equals(borrowings.get(open.get(open.size() - 1)).value(), half.value())) {
+        open.add(borrowings.size());
+        borrowings.add(half);
       }
       return;
     }
     ofSetting.remove(owner);
     if (open.isEmpty()) {
-      loans.add(half);
+      borrowings.add(half);
     }
     for (int row : open) {
-      Loan loan = loans.get(row);
-      loans.set(
+      Borrowing borrowing = borrowings.get(row);
+      borrowings.set(
           row,
-          new Loan(
-              loan.setting(),
-              loan.topic(),
-              loan.broker(),
-              loan.value(),
-              loan.prior(),
-              loan.borrowed(),
+          new Borrowing(
+              borrowing.setting(),
+              borrowing.topic(),
+              borrowing.broker(),
+              borrowing.value(),
+              borrowing.prior(),
+              borrowing.borrowed(),
               half.returned()));
     }
   }
@@ -137,8 +137,8 @@ public final class History {
     return List.copyOf(stalls.values());
   }
 
-  List<Loan> loans() {
-    return loans;
+  List<Borrowing> borrowings() {
+    return borrowings;
   }
 
   List<SettingNote> settingNotes() {

@@ -80,8 +80,8 @@ record HistorySections(Change change, History history) {
     blocks.add(new Block.Heading("Settings borrowed and returned"));
     addTable(
         blocks,
-        alike(history.loans()),
-        HistorySections::loanRow,
+        alike(history.borrowings()),
+        HistorySections::borrowingRow,
         "Setting",
         "Of",
         "Set to",
@@ -181,13 +181,19 @@ record HistorySections(Change change, History history) {
     return blocks;
   }
 
-  /** Loans that differ only in their owners and times. Those that were not returned come last. */
-  private static List<List<History.Loan>> alike(List<History.Loan> loans) {
-    return loans.stream()
+  /**
+   * Borrowings that differ only in their owners and times. Those that were not returned come last.
+   */
+  private static List<List<History.Borrowing>> alike(List<History.Borrowing> borrowings) {
+    return borrowings.stream()
         .collect(
             groupingBy(
-                loan ->
-                    List.of(loan.setting(), valueOf(loan), priorOf(loan), loan.returned() == null),
+                borrowing ->
+                    List.of(
+                        borrowing.setting(),
+                        valueOf(borrowing),
+                        priorOf(borrowing),
+                        borrowing.returned() == null),
                 LinkedHashMap::new,
                 toList()))
         .values()
@@ -196,31 +202,37 @@ record HistorySections(Change change, History history) {
         .toList();
   }
 
-  private static String valueOf(History.Loan loan) {
-    return loan.setting().endsWith("throttled.replicas")
+  private static String valueOf(History.Borrowing borrowing) {
+    return borrowing.setting().endsWith("throttled.replicas")
         ? "the replicas being copied"
-        : spelled(loan, requireNonNullElse(loan.value(), "-"));
+        : spelled(borrowing, requireNonNullElse(borrowing.value(), "-"));
   }
 
-  private static String priorOf(History.Loan loan) {
-    return spelled(loan, requireNonNullElse(loan.prior(), "unset"));
+  private static String priorOf(History.Borrowing borrowing) {
+    return spelled(borrowing, requireNonNullElse(borrowing.prior(), "unset"));
   }
 
-  private static String spelled(History.Loan loan, String value) {
-    return loan.setting().endsWith("throttled.rate") && value.matches("\\d{4,18}")
+  private static String spelled(History.Borrowing borrowing, String value) {
+    return borrowing.setting().endsWith("throttled.rate") && value.matches("\\d{4,18}")
         ? Words.rate(Long.parseLong(value)) + "/s"
         : value;
   }
 
-  private static List<String> loanRow(List<History.Loan> loans) {
-    History.Loan first = loans.get(0);
+  private static List<String> borrowingRow(List<History.Borrowing> borrowings) {
+    History.Borrowing first = borrowings.get(0);
     Set<String> names = new HashSet<>();
     String borrowed = null;
     String returned = null;
-    for (History.Loan loan : loans) {
-      names.add(requireNonNullElse(loan.topic(), String.valueOf(loan.broker())));
-      borrowed = EARLIER_FIRST.compare(borrowed, loan.borrowed()) <= 0 ? borrowed : loan.borrowed();
-      returned = LATER_FIRST.compare(returned, loan.returned()) <= 0 ? returned : loan.returned();
+    for (History.Borrowing borrowing : borrowings) {
+      names.add(requireNonNullElse(borrowing.topic(), String.valueOf(borrowing.broker())));
+      borrowed =
+          EARLIER_FIRST.compare(borrowed, borrowing.borrowed()) <= 0
+              ? borrowed
+              : borrowing.borrowed();
+      returned =
+          LATER_FIRST.compare(returned, borrowing.returned()) <= 0
+              ? returned
+              : borrowing.returned();
     }
     List<String> owners =
         names.stream()

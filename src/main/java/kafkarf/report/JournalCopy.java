@@ -20,7 +20,7 @@ public final class JournalCopy {
     final List<JournalLine> lines = new ArrayList<>();
 
     /** Each borrowing and each return, still to be paired. */
-    final List<History.Loan> loans = new ArrayList<>();
+    final List<History.Borrowing> borrowings = new ArrayList<>();
 
     JournalLine last;
     int length;
@@ -55,18 +55,18 @@ public final class JournalCopy {
     command.last = line;
     command.length++;
     switch (line.event()) {
-      case "borrowed", "returned" -> addLoan(command, line);
+      case "borrowed", "returned" -> addBorrowing(command, line);
       case "started", "finished" -> {}
       default -> command.lines.add(line);
     }
   }
 
-  private void addLoan(Command command, JournalLine line) {
+  private void addBorrowing(Command command, JournalLine line) {
     String setting = line.setting();
     boolean returns = line.event().equals("returned");
     if (setting != null) {
-      command.loans.add(
-          new History.Loan(
+      command.borrowings.add(
+          new History.Borrowing(
               setting,
               line.topic(),
               line.broker(),

@@ -55,7 +55,7 @@ public record Report(
       List<String> risks,
       List<Run> runs,
       List<History.Stall> stalls,
-      List<History.Loan> settings,
+      List<History.Borrowing> settings,
       List<History.SettingNote> settingNotes,
       int unreadableJournalLines,
       @Nullable Object status) {}
@@ -118,7 +118,7 @@ public record Report(
             change.risks(),
             history.runs(),
             history.stalls(),
-            history.loans(),
+            history.borrowings(),
             history.settingNotes(),
             history.unreadableLines(),
             standing == null ? null : standing.json()));

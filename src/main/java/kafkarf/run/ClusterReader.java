@@ -73,15 +73,15 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     Set<Integer> up = new HashSet<>(new Brokers(members.brokers()).ids(Broker::up));
     Observation.Request all = new Observation.Request(Set.of(), up, Set.of(), true, true);
     Observation inForce = read(all, clock.now(), members, Set.of(), moving);
-    ClusterRecord ledger = record.get().since(before);
-    Hold.in(ledger, inForce).forEach(held);
-    Observation seen = inForce.without(ledger.settings());
+    ClusterRecord shared = record.get().since(before);
+    Hold.in(shared, inForce).forEach(held);
+    Observation seen = inForce.without(shared.settings());
     Map<SettingKey, Optional<String>> overrides = new HashMap<>();
     seen.settings().forEach((key, value) -> overrides.put(key, Optional.ofNullable(value.own())));
     overrides.keySet().removeIf(key -> !Setting.BORROWABLE.contains(key.setting()));
     Map<SettingKey, String> borrowed = new HashMap<>();
     inForce
-        .stillBorrowed(ledger.settings())
+        .stillBorrowed(shared.settings())
         .keySet()
         .forEach(key -> borrowed.compute(key, (k, none) -> inForce.setting(k).own()));
     Cluster.Defaults defaults = cluster.defaults();

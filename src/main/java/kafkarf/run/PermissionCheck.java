@@ -121,13 +121,13 @@ public final class PermissionCheck {
   /** The other plans that have borrowed from a topic which this user may not change. */
   public static Set<String> plansOutOfReach(Cluster cluster, Records records) {
     Map<SettingKey, @Nullable String> originals = new HashMap<>();
-    records.borrowed().forEach((key, loan) -> originals.put(key, loan.original()));
+    records.borrowed().forEach((key, setting) -> originals.put(key, setting.original()));
     Set<SettingKey> own = records.needs().keys();
     originals.keySet().removeIf(key -> key.setting().isRate() || own.contains(key));
     Set<SettingKey> denied = denied(cluster, originals).keySet();
-    Map<String, PlanNeeds> claims = new HashMap<>(records.shared().plans());
-    claims.values().removeIf(claim -> Collections.disjoint(claim.keys(), denied));
-    return claims.keySet();
+    Map<String, PlanNeeds> needs = new HashMap<>(records.shared().plans());
+    needs.values().removeIf(plan -> Collections.disjoint(plan.keys(), denied));
+    return needs.keySet();
   }
 
   private static SortedMap<SettingKey, Failure> denied(

@@ -352,9 +352,15 @@ class RolloutTest extends SilentOperator {
 
     events.clear();
     records = new MemoryStore(Records.NONE);
-    create("t", 125, Replicas.of(1, 2), 0);
+    create("t", 125, Replicas.of(1, 2), 2_000_000);
     execute(plan(Staging.DEFAULT, Replicas.of(1)), 1000);
     assertThat(sizes(Event.Kind.STARTED)).containsExactly(5, 50, 50, 20);
+
+    events.clear();
+    records = new MemoryStore(Records.NONE);
+    create("t", 700, Replicas.of(1, 2), 1_000);
+    execute(plan(Staging.DEFAULT, Replicas.of(1)), 1000);
+    assertThat(sizes(Event.Kind.STARTED)).as("nearly empty ones").containsExactly(5, 500, 195);
   }
 
   @Test

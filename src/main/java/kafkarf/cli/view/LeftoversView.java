@@ -35,9 +35,9 @@ record LeftoversView(
   private static final int MOST_COMMANDS = 30;
 
   record BorrowedJson(String setting, String owner, @Nullable String prior) {
-    static List<BorrowedJson> of(SortedMap<SettingKey, SettingRecord> loans) {
+    static List<BorrowedJson> of(SortedMap<SettingKey, SettingRecord> records) {
       List<BorrowedJson> all = new ArrayList<>();
-      loans.forEach(
+      records.forEach(
           (k, v) -> all.add(new BorrowedJson(k.setting().key(), k.owner(), v.original())));
       return all;
     }
@@ -100,7 +100,7 @@ record LeftoversView(
           "No longer as %s lists them, though they were at its first run: %s. To move them, copy the file to a new name and execute that."
               .formatted(advice.plan(), some(unplanned.strayed())));
     }
-    addUnder(lines, "Still borrowed:", loans());
+    addUnder(lines, "Still borrowed:", borrowedLines());
     List<String> commands = clearing(settings.unknownThrottles());
     addUnder(
         lines,
@@ -190,11 +190,11 @@ record LeftoversView(
     return lines;
   }
 
-  private List<String> loans() {
+  private List<String> borrowedLines() {
     Map<String, List<String>> owners = new LinkedHashMap<>();
     borrowed.forEach(
-        (key, loan) -> {
-          String prior = shown(loan.original());
+        (key, record) -> {
+          String prior = shown(record.original());
           String type = key.setting().isRate() ? "broker" : "topic";
           String what = key.setting().key() + " (was " + prior + ") of " + type;
           owners.computeIfAbsent(what, k -> new ArrayList<>()).add(key.owner());

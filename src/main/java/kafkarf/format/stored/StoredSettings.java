@@ -26,9 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** loans.json. Times are milliseconds since 1970. */
 public record StoredSettings(
-    List<LoanV1> settings, List<ClaimV1> plans, List<WriteV1> written, @MayBeAbsent long savedAt)
+    List<StoredSetting> settings,
+    List<StoredNeeds> plans,
+    List<WriteV1> written,
+    @MayBeAbsent long savedAt)
     implements StoredFormat.Fields<Saved<ClusterRecord>> {
-  record LoanV1(
+  record StoredSetting(
       String setting,
       String owner,
       @Nullable String topicId,
@@ -36,24 +39,24 @@ public record StoredSettings(
       SortedSet<String> ours,
       @Nullable Long doubtUntil) {}
 
-  record ClaimV1(
+  record StoredNeeds(
       String id,
       String path,
       StoredRun.StoredLimits limits,
       List<KeyV1> settings,
       SortedMap<String, SortedSet<Integer>> moving) {
-    static ClaimV1 of(String id, PlanNeeds claim) {
+    static StoredNeeds of(String id, PlanNeeds plan) {
       SortedMap<String, SortedSet<Integer>> moving = new TreeMap<>();
-      claim
-          .moves()
+      plan.moves()
           .forEach(
               p -> moving.computeIfAbsent(p.topic(), topic -> new TreeSet<>()).add(p.partition()));
       List<KeyV1> keys =
-          claim.keys().stream()
+          plan.keys().stream()
               .sorted()
               .map(key -> new KeyV1(key.setting().key(), key.owner()))
               .toList();
-      return new ClaimV1(id, claim.name(), StoredRun.StoredLimits.of(claim.limits()), keys, moving);
+      return new StoredNeeds(
+          id, plan.name(), StoredRun.StoredLimits.of(plan.limits()), keys, moving);
     }
 
     PlanNeeds toModel() {
@@ -75,44 +78,46 @@ public record StoredSettings(
 
   record WriteV1(String setting, String owner, long at) {}
 
-  public static StoredSettings of(ClusterRecord ledger, long savedAt) {
+  public static StoredSettings of(ClusterRecord shared, long savedAt) {
     StoredSettings file =
         new StoredSettings(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), savedAt);
-    new TreeMap<>(ledger.settings())
+    new TreeMap<>(shared.settings())
         .forEach(
-            (key, loan) ->
+            (key, record) ->
                 file.settings.add(
-                    new LoanV1(
+                    new StoredSetting(
                         key.setting().key(),
                         key.owner(),
-                        loan.topicId(),
-                        loan.original(),
-                        new TreeSet<>(loan.written()),
-                        loan.doubtUntil() == SettingRecord.NO_DOUBT ? null : loan.doubtUntil())));
-    ledger.plans().forEach((id, claim) -> file.plans.add(ClaimV1.of(id, claim)));
-    new TreeMap<>(ledger.writtenAt())
+                        record.topicId(),
+                        record.original(),
+                        new TreeSet<>(record.written()),
+                        record.doubtUntil() == SettingRecord.NO_DOUBT
+                            ? null
+                            : record.doubtUntil())));
+    shared.plans().forEach((id, plan) -> file.plans.add(StoredNeeds.of(id, plan)));
+    new TreeMap<>(shared.writtenAt())
         .forEach((key, at) -> file.written.add(new WriteV1(key.setting().key(), key.owner(), at)));
     return file;
   }
 
-  /** No claim is running in it: only the locks can tell that. */
+  /** No plan is running in it: only the locks can tell that. */
   @Override
   public Saved<ClusterRecord> toModel() {
-    Map<SettingKey, SettingRecord> loans = new HashMap<>();
+    Map<SettingKey, SettingRecord> records = new HashMap<>();
     settings.forEach(
-        loan ->
-            loans.put(
-                StoredFormat.key(loan.setting(), loan.owner(), loan.prior()),
+        record ->
+            records.put(
+                StoredFormat.key(record.setting(), record.owner(), record.prior()),
                 new SettingRecord(
-                    loan.prior(),
-                    loan.ours(),
-                    loan.topicId(),
-                    requireNonNullElse(loan.doubtUntil(), SettingRecord.NO_DOUBT))));
-    Map<String, PlanNeeds> claims = new HashMap<>();
-    plans.forEach(claim -> claims.put(claim.id(), claim.toModel()));
+                    record.prior(),
+                    record.ours(),
+                    record.topicId(),
+                    requireNonNullElse(record.doubtUntil(), SettingRecord.NO_DOUBT))));
+    Map<String, PlanNeeds> needs = new HashMap<>();
+    plans.forEach(plan -> needs.put(plan.id(), plan.toModel()));
     Map<SettingKey, Long> times = new HashMap<>();
     written.forEach(
         write -> times.put(StoredFormat.key(write.setting(), write.owner(), null), write.at()));
-    return new Saved<>(new ClusterRecord(loans, claims, times), savedAt, null);
+    return new Saved<>(new ClusterRecord(records, needs, times), savedAt, null);
   }
 }

@@ -42,11 +42,11 @@ public final class ThrottleList {
    * The list without the entries that were written. If nobody else has changed it, that is the
    * original to the letter, spaces and order included.
    */
-  public static @Nullable String without(@Nullable String current, SettingRecord loan) {
+  public static @Nullable String without(@Nullable String current, SettingRecord record) {
     Set<String> entries = parse(current);
-    boolean hadOurs = entries.removeAll(loan.written());
-    if (current == null || entries.equals(parse(loan.original()))) {
-      return loan.original();
+    boolean hadOurs = entries.removeAll(record.written());
+    if (current == null || entries.equals(parse(record.original()))) {
+      return record.original();
     }
     if (!hadOurs) {
       return current;

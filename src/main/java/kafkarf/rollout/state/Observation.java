@@ -109,31 +109,32 @@ public record Observation(
   }
 
   /** Those of the recorded settings that have what was written, or may have. */
-  public SortedMap<SettingKey, SettingRecord> stillBorrowed(Map<SettingKey, SettingRecord> loans) {
-    SortedMap<SettingKey, SettingRecord> owed = SettingRecord.toPutBack(loans);
+  public SortedMap<SettingKey, SettingRecord> stillBorrowed(
+      Map<SettingKey, SettingRecord> records) {
+    SortedMap<SettingKey, SettingRecord> owed = SettingRecord.toPutBack(records);
     owed.entrySet().removeIf(each -> isStale(each.getKey(), each.getValue()));
     return owed;
   }
 
-  private boolean isStale(SettingKey key, SettingRecord loan) {
+  private boolean isStale(SettingKey key, SettingRecord record) {
     Topic topic = topics.get(key.owner());
     if (key.setting().isRate()
         ? isUnregistered(key)
-        : covers(key.owner()) && (topic == null || loan.predates(topic))) {
+        : covers(key.owner()) && (topic == null || record.predates(topic))) {
       return true;
     }
-    return settings.containsKey(key) && !loan.inDoubt(now) && !loan.showsIn(setting(key).own());
+    return settings.containsKey(key) && !record.inDoubt(now) && !record.showsIn(setting(key).own());
   }
 
   /** The same as it would be with these settings put back. */
-  public Observation without(Map<SettingKey, SettingRecord> loans) {
+  public Observation without(Map<SettingKey, SettingRecord> records) {
     Map<SettingKey, SettingValue> own = new HashMap<>(settings);
     Map<String, Topic> restored = new HashMap<>(topics);
-    stillBorrowed(loans)
+    stillBorrowed(records)
         .forEach(
-            (key, loan) -> {
+            (key, record) -> {
               own.computeIfPresent(
-                  key, (k, v) -> new SettingValue(loan.takenOutOf(k, v.own()), v.inherited()));
+                  key, (k, v) -> new SettingValue(record.takenOutOf(k, v.own()), v.inherited()));
               restored.computeIfPresent(
                   key.owner(),
                   (name, topic) ->

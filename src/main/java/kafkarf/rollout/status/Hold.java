@@ -16,26 +16,22 @@ import kafkarf.rollout.state.Observation;
  * @param running whether that has a runner
  */
 public record Hold(String topic, int now, int own, String plan, boolean running) {
-  public static List<Hold> in(ClusterRecord ledger, Observation seen) {
+  public static List<Hold> in(ClusterRecord shared, Observation seen) {
     List<Hold> holds = new ArrayList<>();
-    seen.stillBorrowed(ledger.settings())
+    seen.stillBorrowed(shared.settings())
         .forEach(
-            (key, loan) -> {
+            (key, record) -> {
               SettingValue now = seen.setting(key);
-              if (key.setting() == Setting.MIN_ISR && loan.showsIn(now.own())) {
-                int own = new SettingValue(loan.original(), now.inherited()).minIsr();
-                ledger.plans().values().stream()
-                    .filter(claim -> claim.keys().contains(key))
+              if (key.setting() == Setting.MIN_ISR && record.showsIn(now.own())) {
+                int own = new SettingValue(record.original(), now.inherited()).minIsr();
+                shared.plans().values().stream()
+                    .filter(plan -> plan.keys().contains(key))
                     .max(Comparator.comparing(PlanNeeds::running))
                     .ifPresent(
-                        claim ->
+                        plan ->
                             holds.add(
                                 new Hold(
-                                    key.owner(),
-                                    now.minIsr(),
-                                    own,
-                                    claim.name(),
-                                    claim.running())));
+                                    key.owner(), now.minIsr(), own, plan.name(), plan.running())));
               }
             });
     return holds;

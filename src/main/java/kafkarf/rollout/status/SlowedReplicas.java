@@ -39,8 +39,8 @@ public record SlowedReplicas(
     for (Topic topic : new TreeMap<>(seen.topics()).values()) {
       for (Setting list : topic.settings().throttled() ? Setting.LISTS : Set.<Setting>of()) {
         SettingKey key = new SettingKey(list, topic.name());
-        SettingRecord loan = borrowed.get(key);
-        Set<String> ours = loan == null ? Set.of() : loan.written();
+        SettingRecord record = borrowed.get(key);
+        Set<String> ours = record == null ? Set.of() : record.written();
         Set<String> entries = ThrottleList.parse(seen.setting(key).own());
         Set<String> harmful = new HashSet<>();
         Map<Boolean, Set<PartitionId>> byOwner = new TreeMap<>();
