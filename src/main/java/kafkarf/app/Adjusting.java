@@ -120,7 +120,7 @@ public record Adjusting(Steering steering) implements Session.Job {
       Observation seen = session.reader.observe(Observation.Request.brief(preview.plan()));
       Records records = session.store.records().load();
       List<PartitionStatus> moving =
-          Assessment.of(preview.plan(), records, preview.run().options(), seen)
+          Assessment.of(preview.plan(), records, preview.preflight().options(), seen)
               .in(PartitionStatus.State.MOVING);
       Limits limits = steering.over(records.limits());
       List<SettingKey> other =
@@ -132,15 +132,15 @@ public record Adjusting(Steering steering) implements Session.Job {
       if (achieved
           || steering.pause()
           || session.clock.now() - since > (own == null ? IN_FORCE_WITHIN : Timeouts.SETTLE)) {
-        boolean ownWord =
+        boolean hasOwnReason =
             own != null
                 && (own.outcome() == RunResult.Outcome.FAILED || (steering.pause() && !achieved));
         StopReason why =
-            ownWord
+            hasOwnReason
                 ? requireNonNull(own).why()
                 : achieved ? null : new StopReason("the new limits are not in force");
         boolean cancelled =
-            Stream.of(records, preview.now().records())
+            Stream.of(records, preview.assessment().records())
                 .anyMatch(each -> each.has(RunRecord.Mark.CANCELLED));
         return new Outcome(
             preview, why, own, List.of(), new Effect(limits, moving.size(), other, cancelled));

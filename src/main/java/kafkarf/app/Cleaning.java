@@ -85,7 +85,7 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
     List<SettingKey> changed =
         new ArrayList<>(seen.stillBorrowed(now.records().borrowed()).keySet());
     resets.forEach(reset -> changed.add(reset.key()));
-    requireCopiesInSync(changed, run, now.records());
+    requireCopiesInSync(changed, plan, run, now.records());
     if (resets.isEmpty()) {
       run.baseline().requireFound(seen);
     }
@@ -114,12 +114,14 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
    * Unclean elections are allowed again only once none could choose a replica that the plan has
    * added.
    */
-  private void requireCopiesInSync(List<SettingKey> changed, Preflight run, Records records) {
+  private void requireCopiesInSync(
+      List<SettingKey> changed, Plan plan, Preflight run, Records records) {
+    boolean allBack = Direction.of(plan, records, run.seen()).isBack();
     List<Violation> lagging = new ArrayList<>();
     for (SettingKey key : changed) {
       Topic topic =
           key.setting() == Setting.UNCLEAN_ELECTION ? run.seen().topics().get(key.owner()) : null;
-      boolean back = Direction.of(records).isBack() || records.undone().contains(key.owner());
+      boolean back = allBack || records.undone().contains(key.owner());
       for (ReplicaId copy :
           topic == null
               ? List.<ReplicaId>of()
@@ -153,13 +155,14 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
         .resets().stream()
             .filter(agreed.resets()::contains)
             .forEach(reset -> adopted.put(reset.key(), reset.asRecord()));
-    Baseline baseline = now.run().baseline();
+    Baseline baseline = now.preflight().baseline();
     session.update(
         latest -> {
           RunRecord last = latest.run();
           Set<RunRecord.Mark> marks = new HashSet<>(last == null ? Set.of() : last.marks());
-          marks.addAll(
-              RunRecord.Mark.of(false, false, false, now.now().leftovers().afterUnrecordedRun()));
+          if (now.assessment().leftovers().afterUnrecordedRun()) {
+            marks.add(RunRecord.Mark.AFTER_UNRECORDED_RUN);
+          }
           RunRecord run =
               new RunRecord(
                   marks,

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param unseen what the input cannot show; empty for a live cluster
  */
 public record PlanStatus(
-    Assessment plan,
+    Assessment assessment,
     Progress progress,
     NextRun nextRun,
     boolean running,
@@ -59,36 +59,41 @@ public record PlanStatus(
 
   /** Done means at the target. A plan that has been rolled back is not done. */
   public State state() {
-    boolean goingBack = plan.direction().isBack();
-    if (plan.isSettled()) {
+    boolean goingBack = assessment.direction().isBack();
+    if (assessment.isSettled()) {
       boolean allBack =
-          !(plan.partitions().isEmpty() && plan.minIsrs().isEmpty())
-              && plan.partitions().stream().allMatch(PartitionStatus::goesBack)
-              && plan.minIsrs().stream().allMatch(MinIsrStep::back);
-      State ifBack = needsCleanup() ? State.PARTLY_ROLLED_BACK : State.ROLLED_BACK;
-      return allBack ? ifBack : plan.shortfalls().isEmpty() ? State.DONE : State.PARTLY_DONE;
+          !(assessment.partitions().isEmpty() && assessment.minIsrs().isEmpty())
+              && assessment.partitions().stream().allMatch(PartitionStatus::goesBack)
+              && assessment.minIsrs().stream().allMatch(MinIsrStep::back);
+      State ifBack =
+          settledCause() == ExitCause.ROLLED_BACK ? State.ROLLED_BACK : State.PARTLY_ROLLED_BACK;
+      return allBack ? ifBack : assessment.shortfalls().isEmpty() ? State.DONE : State.PARTLY_DONE;
     }
     if (progress.moving() > 0) {
       return goingBack ? State.ROLLING_BACK : State.MOVING;
     }
     boolean untouched =
-        plan.partitions().stream()
+        assessment.partitions().stream()
                 .allMatch(
                     e -> e.partition() != null && e.partition().replicas().equals(e.original()))
-            && plan.minIsrs().stream()
+            && assessment.minIsrs().stream()
                 .allMatch(step -> (step.state() == MinIsrStep.State.DONE) == step.back());
     return goingBack ? State.PARTLY_ROLLED_BACK : untouched ? State.NOT_STARTED : State.PARTLY_DONE;
   }
 
-  private boolean needsCleanup() {
-    return plan.shortfalls().contains(StopReason.LEFTOVERS);
+  /** Why a plan that no run has anything left to do for is not done. */
+  private ExitCause settledCause() {
+    return assessment.shortfalls().stream()
+        .map(StopReason::cause)
+        .findFirst()
+        .orElse(ExitCause.ROLLED_BACK);
   }
 
   /**
    * Whether copies are in flight, or settings borrowed, with no runner known here to see to them.
    */
   public boolean unattended() {
-    return !running && (progress.moving() > 0 || !plan.borrowed().isEmpty());
+    return !running && (progress.moving() > 0 || !assessment.borrowed().isEmpty());
   }
 
   /** Null if it is done. */
@@ -96,27 +101,29 @@ public record PlanStatus(
     if (state() == State.DONE) {
       return null;
     }
-    if (plan.isSettled()) {
-      return (plan.direction().isBack() || !plan.undone().isEmpty()) && !needsCleanup()
-          ? ExitCause.ROLLED_BACK
-          : ExitCause.STUCK;
+    if (assessment.isSettled()) {
+      return settledCause();
     }
     if (isBlocked() || !progress.stalls().isEmpty() || next() == Step.NONE) {
       return ExitCause.STUCK;
     }
-    return !running && !plan.borrowed().isEmpty() ? ExitCause.INTERRUPTED : ExitCause.UNFINISHED;
+    return !running && !assessment.borrowed().isEmpty()
+        ? ExitCause.INTERRUPTED
+        : ExitCause.UNFINISHED;
   }
 
   public Step next() {
-    if (plan.isSettled()) {
-      return needsCleanup() && !running ? Step.CLEANUP : Step.NONE;
+    if (assessment.isSettled()) {
+      return assessment.shortfalls().contains(StopReason.LEFTOVERS) && !running
+          ? Step.CLEANUP
+          : Step.NONE;
     }
     if (running) {
       return Step.WATCH;
     }
     // To run it would undo a later plan's work.
     if (!superseded.isEmpty()) {
-      return plan.borrowed().isEmpty() ? Step.NONE : Step.CANCEL;
+      return assessment.borrowed().isEmpty() ? Step.NONE : Step.CANCEL;
     }
     if (awaitsBroker()) {
       return Step.NONE;
@@ -124,7 +131,7 @@ public record PlanStatus(
     if (!nextRun.isBlocked()) {
       return hasWork() ? Step.RUN : Step.NONE;
     }
-    return plan.borrowed().isEmpty() || progress.moving() > 0 ? Step.NONE : Step.CANCEL;
+    return assessment.borrowed().isEmpty() || progress.moving() > 0 ? Step.NONE : Step.CANCEL;
   }
 
   /**
@@ -144,23 +151,25 @@ public record PlanStatus(
         || (down > 0
             && down == progress.waiting()
             && progress.moving() == 0
-            && plan.borrowed().isEmpty());
+            && assessment.borrowed().isEmpty());
   }
 
   private boolean hasWork() {
-    return nextRun.preflight().changesAnything() || !plan.borrowed().isEmpty();
+    return nextRun.preflight().changesAnything() || !assessment.borrowed().isEmpty();
   }
 
   /** A run in progress has been through the guards, perhaps with some lifted. */
   public boolean isBlocked() {
-    return !running && !plan.isSettled() && superseded.isEmpty() && nextRun.isBlocked();
+    return !running && !assessment.isSettled() && superseded.isEmpty() && nextRun.isBlocked();
   }
 
   /** The recovery to show. Going back is not brought up while a plan is on its way forward. */
   public @Nullable Recovery recovery() {
     return !superseded.isEmpty()
         ? null
-        : onward != null || back == null || (back.cancel() != null && !plan.direction().isBack())
+        : onward != null
+                || back == null
+                || (back.cancel() != null && !assessment.direction().isBack())
             ? onward
             : back;
   }

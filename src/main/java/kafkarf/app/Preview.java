@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Preview(
     Plan plan,
-    Preflight run,
-    Assessment now,
+    Preflight preflight,
+    Assessment assessment,
     boolean running,
     boolean needsConsent,
     Detail detail) {
@@ -48,17 +48,20 @@ public record Preview(
   /** The settings that earlier runs have left borrowed, and that this one would put back. */
   public SortedMap<SettingKey, SettingRecord> toPutBack() {
     SortedMap<SettingKey, SettingRecord> settings =
-        run.seen().stillBorrowed(now.records().borrowed());
+        preflight.seen().stillBorrowed(assessment.records().borrowed());
     settings
         .keySet()
         .removeIf(
-            key -> key.setting().isRate() && run.options().goneBrokers().contains(key.broker()));
+            key ->
+                key.setting().isRate() && preflight.options().goneBrokers().contains(key.broker()));
     return settings;
   }
 
   /** Why the command would not end with exit 0, as far as that is known already; or null. */
   public @Nullable StopReason foreseen() {
-    StopReason obstacle = run.obstacle(plan);
-    return detail instanceof Steer ? null : obstacle != null ? obstacle : now.beyondARun();
+    StopReason obstacle = preflight.obstacle(plan);
+    return detail instanceof Steer
+        ? null
+        : obstacle != null ? obstacle : assessment.shortfallAfterARun();
   }
 }

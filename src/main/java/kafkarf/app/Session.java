@@ -118,7 +118,7 @@ public final class Session {
   }
 
   private Outcome perform(Job job) {
-    records.leaveTo(PermissionCheck.plansOutOfReach(cluster, records.load()));
+    records.ignoreSettingsOf(PermissionCheck.plansOutOfReach(cluster, records.load()));
     Records last = records.load();
     job.require(this, last);
     ChangeRequest request = job.request(last);
@@ -126,7 +126,7 @@ public final class Session {
     Plan plan = resolved.plan();
     RunOptions options = request.on(plan, last);
     Preview preview = assess(job, plan, options, job.measuresWrites(options, last));
-    resolved.warnings(preview.run(), store.name()).forEach(operator::warn);
+    resolved.warnings(preview.preflight(), store.name()).forEach(operator::warn);
     if (!operator.approve(preview)) {
       return new Outcome(preview, preview.foreseen(), null, List.of(), null);
     }
@@ -217,6 +217,6 @@ public final class Session {
 
   RunResult run(Preview now, Signals from) {
     return new Runner(cluster, clock, records, from, operator)
-        .run(now.plan(), now.run().options(), traffic, now.run().seen());
+        .run(now.plan(), now.preflight().options(), traffic, now.preflight().seen());
   }
 }

@@ -78,7 +78,7 @@ public record StatusChecking(
       for (boolean again = !seen.request().whole(); ; again = true) {
         PlanStatus result = judge(plan, seen, traffic, estimator, allowed, List.of());
         // A second observation tells drift from a stale read.
-        if (result.plan().isSettled()
+        if (result.assessment().isSettled()
             || (watcher == null && (again || result.progress().skipped() == 0))) {
           return result;
         }

@@ -2,18 +2,21 @@ package kafkarf.model;
 
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The Kafka settings that this tool reads or borrows. */
+/** The Kafka settings that this tool reads. Those that it borrows have the form of their values. */
 public enum Setting {
-  LEADER_RATE("leader.replication.throttled.rate"),
-  FOLLOWER_RATE("follower.replication.throttled.rate"),
-  LEADER_REPLICAS("leader.replication.throttled.replicas"),
-  FOLLOWER_REPLICAS("follower.replication.throttled.replicas"),
-  MIN_ISR("min.insync.replicas"),
-  UNCLEAN_ELECTION("unclean.leader.election.enable"),
-  PLACEMENT("confluent.placement.constraints"),
-  TIERED("remote.storage.enable");
+  LEADER_RATE("leader.replication.throttled.rate", "\\d{1,19}"),
+  FOLLOWER_RATE("follower.replication.throttled.rate", "\\d{1,19}"),
+  LEADER_REPLICAS("leader.replication.throttled.replicas", "(?s).*"),
+  FOLLOWER_REPLICAS("follower.replication.throttled.replicas", "(?s).*"),
+  MIN_ISR("min.insync.replicas", "\\d{1,19}"),
+  UNCLEAN_ELECTION("unclean.leader.election.enable", "(?i)true|false"),
+  PLACEMENT("confluent.placement.constraints", null),
+  TIERED("remote.storage.enable", null);
 
   public static final Set<Setting> RATES =
       Collections.unmodifiableSet(EnumSet.of(LEADER_RATE, FOLLOWER_RATE));
@@ -22,8 +25,8 @@ public enum Setting {
       Collections.unmodifiableSet(EnumSet.of(LEADER_REPLICAS, FOLLOWER_REPLICAS));
 
   /** Those that a run ever changes. */
-  public static final Set<Setting> BORROWABLE =
-      Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(PLACEMENT, TIERED)));
+  public static final List<Setting> BORROWABLE =
+      Stream.of(values()).filter(each -> each.form != null).toList();
 
   /** The longest value that the protocol carries. One character more kills the client's thread. */
   public static final int MAX_LENGTH = 32_767;
@@ -33,8 +36,16 @@ public enum Setting {
 
   private final String key;
 
-  Setting(String key) {
+  private final @Nullable String form;
+
+  Setting(String key, @Nullable String form) {
     this.key = key;
+    this.form = form;
+  }
+
+  /** Whether a run may write this to it. */
+  public boolean takes(String value) {
+    return form != null && value.strip().matches(form);
   }
 
   /** Kafka's name for it. */

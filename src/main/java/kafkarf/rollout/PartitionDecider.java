@@ -30,7 +30,7 @@ record PartitionDecider(
     ThrottleBudget budget,
     LastingMinIsrs minIsrs) {
   /** What an active partition calls for. */
-  enum Verdict {
+  enum NextAction {
     /** It is queued, blocked, done or skipped. */
     INACTIVE,
     /** It is copying, or what it shows has yet to be confirmed. */
@@ -90,7 +90,7 @@ record PartitionDecider(
    *
    * @param topic with the min ISR that it has when not blocked; null if it does not exist
    */
-  Verdict review(PartitionRun run, @Nullable Topic topic, Observation seen, boolean cancelling) {
+  NextAction review(PartitionRun run, @Nullable Topic topic, Observation seen, boolean cancelling) {
     Partition partition = topic == null ? null : topic.partition(run.id().partition());
     run.stalledBy(null);
     if (topic != null && baseline.recreated(topic) != null) {
@@ -98,7 +98,7 @@ record PartitionDecider(
     }
     if (topic != null && !topic.settings().minIsrKnown()) {
       run.explain(Event.Kind.HELD, new WaitReason("the settings of its topic cannot be read"));
-      return Verdict.BLOCKED;
+      return NextAction.BLOCKED;
     }
     if (topic == null || partition == null || run.route().locate(partition) == Route.OFF) {
       // Moves in flight are listed by the controller, so those are never stale.
@@ -106,7 +106,7 @@ record PartitionDecider(
           (partition != null && partition.moving())
               || run.hasLasted(PartitionRun.Wait.OFF_ROUTE, seen.now());
       Violation drift = PartitionGuards.drift(run.id(), run.route(), partition);
-      return certain ? giveUp(run, WaitReason.drifted(drift.detail())) : Verdict.BUSY;
+      return certain ? giveUp(run, WaitReason.drifted(drift.detail())) : NextAction.BUSY;
     }
     if (partition.moving()) {
       return inFlight(run, topic, partition, seen, cancelling);
@@ -116,16 +116,16 @@ record PartitionDecider(
         : atRest(run, topic, partition, seen);
   }
 
-  private Verdict giveUp(PartitionRun run, WaitReason reason) {
+  private NextAction giveUp(PartitionRun run, WaitReason reason) {
     if (options.direction().submitsMoves()) {
       run.becomeSkipped(reason);
     } else {
       run.becomeForeign();
     }
-    return Verdict.INACTIVE;
+    return NextAction.INACTIVE;
   }
 
-  private Verdict inFlight(
+  private NextAction inFlight(
       PartitionRun run, Topic topic, Partition partition, Observation seen, boolean cancelling) {
     boolean cancel = cancelling || options.direction().mustCancel(run.route(), partition);
     run.becomeInFlight(partition, options.direction(), cancel, sizeOf(run, partition));
@@ -134,7 +134,7 @@ record PartitionDecider(
       WaitReason stalled =
           objection(run, stall != null ? stall : budget.stallOf(run, partition), List.of());
       run.explain(Event.Kind.STALLED, stalled);
-      return stalled == null ? Verdict.BUSY : Verdict.BLOCKED;
+      return stalled == null ? NextAction.BUSY : NextAction.BLOCKED;
     }
     List<Violation> found = new ArrayList<>();
     PartitionGuards.checkCancel(topic, partition, found);
@@ -142,17 +142,17 @@ record PartitionDecider(
         objection(
             run, Stall.unresponsive(run.id(), run.from().within(partition.inSync()), seen), found);
     if (objection == null) {
-      return run.mayActAt(seen.now()) ? Verdict.CANCEL : Verdict.BUSY;
+      return run.mayActAt(seen.now()) ? NextAction.CANCEL : NextAction.BUSY;
     }
     run.explain(Event.Kind.HELD, objection);
-    return Verdict.BLOCKED;
+    return NextAction.BLOCKED;
   }
 
   /**
    * The controller no longer lists the move, but the broker that described the partition may not
    * know yet.
    */
-  private Verdict landing(PartitionRun run, Topic topic, Partition partition, Observation seen) {
+  private NextAction landing(PartitionRun run, Topic topic, Partition partition, Observation seen) {
     boolean expected =
         run.state() == PartitionRun.State.CANCELLING
             ? partition.replicas().sameBrokers(run.from())
@@ -162,23 +162,23 @@ record PartitionDecider(
     boolean undone =
         run.wasAccepted() && run.copies() && partition.replicas().sameBrokers(run.from());
     if (!expected && !run.hasLasted(wait, seen.now())) {
-      return undone ? Verdict.SEEMS_UNDONE : Verdict.BUSY;
+      return undone ? NextAction.SEEMS_UNDONE : NextAction.BUSY;
     }
     run.landed(expected, seen.now());
     classify(run, topic);
-    return undone ? Verdict.UNDONE : Verdict.LANDED;
+    return undone ? NextAction.UNDONE : NextAction.LANDED;
   }
 
-  private Verdict atRest(PartitionRun run, Topic topic, Partition partition, Observation seen) {
+  private NextAction atRest(PartitionRun run, Topic topic, Partition partition, Observation seen) {
     if (!options.direction().submitsMoves()) {
       run.becomeDone();
-      return Verdict.INACTIVE;
+      return NextAction.INACTIVE;
     }
     Direction.Step step = setNextMove(run, partition);
     if (step.needed() && run.hasGoneBack()) {
       return run.hasLasted(PartitionRun.Wait.UNDONE, seen.now())
-          ? Verdict.UNDONE
-          : Verdict.SEEMS_UNDONE;
+          ? NextAction.UNDONE
+          : NextAction.SEEMS_UNDONE;
     }
     WaitReason lags = options.direction().waitFor(lagging(run, partition), step);
     if (lags != null) {
@@ -190,15 +190,15 @@ record PartitionDecider(
     } else {
       return readyToStart(run, topic, partition, seen);
     }
-    return Verdict.INACTIVE;
+    return NextAction.INACTIVE;
   }
 
-  private Verdict readyToStart(
+  private NextAction readyToStart(
       PartitionRun run, Topic topic, Partition partition, Observation seen) {
     boolean reordered = run.route().exactly(partition.replicas()) == Route.OFF;
     if (!run.mayActAt(seen.now())
         || (reordered && !run.hasLasted(PartitionRun.Wait.CANCEL_ORDER, seen.now()))) {
-      return run.reason() == null ? Verdict.BUSY : Verdict.BLOCKED;
+      return run.reason() == null ? NextAction.BUSY : NextAction.BLOCKED;
     }
     WaitReason objection =
         objection(
@@ -207,10 +207,10 @@ record PartitionDecider(
             baseline.judge(
                 minIsrs.whileMoving(topic), partition, run.to(), options, health.logs()));
     if (objection == null) {
-      return Verdict.START;
+      return NextAction.START;
     }
     run.becomeBlocked(objection);
-    return Verdict.INACTIVE;
+    return NextAction.INACTIVE;
   }
 
   /** The stall, which is noted, or else the first guard that is not lifted; or null. */

@@ -13,7 +13,7 @@ import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Topic;
-import kafkarf.rollout.PartitionDecider.Verdict;
+import kafkarf.rollout.PartitionDecider.NextAction;
 import kafkarf.rollout.settings.RequiredSettings;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
@@ -66,8 +66,8 @@ record PartitionReview(
   }
 
   /** What each active partition calls for. Those in {@code surplus} are to be cancelled. */
-  Map<Verdict, List<PartitionRun>> ofActive(Observation seen, Set<PartitionId> surplus) {
-    Map<Verdict, List<PartitionRun>> verdicts = new EnumMap<>(Verdict.class);
+  Map<NextAction, List<PartitionRun>> ofActive(Observation seen, Set<PartitionId> surplus) {
+    Map<NextAction, List<PartitionRun>> byAction = new EnumMap<>(NextAction.class);
     Map<String, Topic> ownMinIsr = new HashMap<>();
     for (PartitionRun run : List.copyOf(runState.active())) {
       Topic read = seen.topics().get(run.id().topic());
@@ -75,22 +75,22 @@ record PartitionReview(
           read == null
               ? null
               : ownMinIsr.computeIfAbsent(read.name(), name -> settings.withoutHold(read, seen));
-      Verdict verdict =
+      NextAction action =
           seen.covers(run.id().topic())
               ? decider.review(run, topic, seen, stop.cancelling() || surplus.contains(run.id()))
-              : Verdict.BUSY;
-      verdicts.computeIfAbsent(verdict, v -> new ArrayList<>()).add(run);
+              : NextAction.BUSY;
+      byAction.computeIfAbsent(action, v -> new ArrayList<>()).add(run);
       Optional.ofNullable(degradation(run, seen))
           .filter(any -> run.work().arrived())
           .ifPresent(runState::addDegraded);
     }
-    List<PartitionRun> undone = verdicts.get(Verdict.UNDONE);
+    List<PartitionRun> undone = byAction.get(NextAction.UNDONE);
     if (undone != null) {
       stop.abort(
           new StopReason(
               "somebody else has cancelled or undone the move of "
                   + undone.get(undone.size() - 1).id()));
     }
-    return verdicts;
+    return byAction;
   }
 }

@@ -23,7 +23,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
-import kafkarf.rollout.PartitionDecider.Verdict;
+import kafkarf.rollout.PartitionDecider.NextAction;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Records;
@@ -198,15 +198,15 @@ public final class Rollout {
     }
     boolean checked = observe(seen);
     Set<PartitionId> surplus = stop.stopping() ? Set.of() : budget.surplus(runState);
-    Map<Verdict, List<PartitionRun>> verdicts = review.ofActive(seen, surplus);
+    Map<NextAction, List<PartitionRun>> byAction = review.ofActive(seen, surplus);
     DropBatch drops = new DropBatch();
     Set<PartitionId> cancels =
-        cancels(verdicts.getOrDefault(Verdict.CANCEL, List.of()), surplus, drops);
+        cancels(byAction.getOrDefault(NextAction.CANCEL, List.of()), surplus, drops);
     // Somebody who has cancelled a move does not want the next one started.
-    boolean seemsUndone = verdicts.containsKey(Verdict.SEEMS_UNDONE);
+    boolean seemsUndone = byAction.containsKey(NextAction.SEEMS_UNDONE);
     List<PartitionRun> starts =
         admission.withinLimits(
-            verdicts.getOrDefault(Verdict.START, List.of()), seemsUndone, drops, seen);
+            byAction.getOrDefault(NextAction.START, List.of()), seemsUndone, drops, seen);
     boolean awaitingSettings = borrowFor(starts, seen);
     long millisOfWork = drops.isEmpty() ? runState.scheduler().millisOfWork() : 0;
     boolean admitted = admission.admit(seen.now());
@@ -222,17 +222,18 @@ public final class Rollout {
     survivors = survivors(starts, cancels, seen);
     List<SettingChange> changes = borrowed.proposed();
     boolean requests = !changes.isEmpty() || !targets.isEmpty() || !cancels.isEmpty();
-    boolean moved = !starts.isEmpty() || !cancels.isEmpty() || verdicts.containsKey(Verdict.LANDED);
+    boolean moved =
+        !starts.isEmpty() || !cancels.isEmpty() || byAction.containsKey(NextAction.LANDED);
     stop.step(
         moved || requests,
-        moved || admitted || seemsUndone || verdicts.containsKey(Verdict.BUSY),
+        moved || admitted || seemsUndone || byAction.containsKey(NextAction.BUSY),
         checked,
         seen);
     RunResult result =
         !requests && stop.isOver(seen, checked && !elrCleanup.isPending()) ? end(seen, now) : null;
     long pause =
         polls.nextPause(moved || requests || (admitted && !awaitingSettings), millisOfWork);
-    boolean promises = result != null && result.lastCheck() != null && result.blocked().isEmpty();
+    boolean saysInSync = result != null && result.lastCheck() != null && result.blocked().isEmpty();
     return new Actions(
         changes,
         cancels,
@@ -241,7 +242,7 @@ public final class Rollout {
         survivors,
         pause,
         result,
-        promises ? review.holders(seen) : Set.of());
+        saysInSync ? review.holders(seen) : Set.of());
   }
 
   /** Takes an observation in, and says whether it is a last check. */

@@ -15,7 +15,7 @@ public interface RunStore {
   Records load();
 
   /** From now on, leaves what these other plans have borrowed to them, as if they had runners. */
-  default void leaveTo(Set<String> plans) {}
+  default void ignoreSettingsOf(Set<String> plans) {}
 
   /** The cluster's record alone, for a runner that has saved since it loaded. */
   default ClusterRecord shared() {

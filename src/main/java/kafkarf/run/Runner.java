@@ -101,7 +101,7 @@ public record Runner(
     Optional.ofNullable(signals.steering()).ifPresent(rollout::steer);
     return store.inTurn(
         () -> {
-          // The cluster's record no longer tells what other runs wrote that long ago.
+          // Read again if the wait for the turn was longer than other runs' writes are remembered.
           Observation fresh =
               clock.now() - seen.now() < Timeouts.LATE_WRITE
                   ? seen

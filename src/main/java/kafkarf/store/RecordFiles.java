@@ -58,7 +58,7 @@ final class RecordFiles implements RunStore {
   }
 
   @Override
-  public void leaveTo(Set<String> plans) {
+  public void ignoreSettingsOf(Set<String> plans) {
     leftTo.addAll(plans);
   }
 

@@ -125,7 +125,8 @@ class BusyClusterIT extends OnRealBrokers {
     topics.fill("t", IN_FLIGHT);
     var before = topics.settings("t");
     Path file = file("t", "1,2 1,2 1,2 1,2");
-    assertThat(live("adjust %s --throttle 1MB --yes", file).expect(2).err()).contains("never run");
+    assertThat(live("adjust %s --throttle 1MB --yes", file).expect(2).err())
+        .contains("is recorded here, so there is none to adjust");
     try (ChildProcess run = spawn("execute %s --max-partitions 1" + CRAWL + UNATTENDED, file)) {
       topics.awaitMoving("t");
       live("adjust %s --throttle fast --yes", file).expect(2);

@@ -64,6 +64,7 @@ class RecordsTest extends OnSimulator {
         .contains("a record is damaged", "Going on without it")
         .doesNotContain("No setting is left");
     assertInForce(plan.resolve("rollback.json"));
+    assertThat(live("status %s", plan).expect(2).err()).contains("left as it is");
     assertThat(damaged).allMatch(file -> TestFiles.read(file).equals("{\"form\0\0"));
 
     damaged.forEach(TestFiles::delete);

@@ -160,7 +160,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
       scenario.cluster().sleep(RESTART);
       PlanStatus status = plan.status(scenario.cluster());
       Referee.require(
-          status.plan().isSettled()
+          status.assessment().isSettled()
               && status.next() == PlanStatus.Step.NONE
               && (last.isBack()
                   || result.isComplete() == (status.state() == PlanStatus.State.DONE)),

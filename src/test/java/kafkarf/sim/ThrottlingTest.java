@@ -348,7 +348,7 @@ class ThrottlingTest extends SilentOperator {
 
   @Override
   public boolean approve(Preview preview) {
-    forecast = preview.run().forecast();
+    forecast = preview.preflight().forecast();
     return true;
   }
 

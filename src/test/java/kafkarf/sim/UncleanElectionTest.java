@@ -114,6 +114,22 @@ class UncleanElectionTest extends OnSimulator {
   }
 
   @Test
+  void cleanupKnowsWhenAnotherToolHasTakenARolledBackPlanForwardAgain() {
+    Path plan = raise(true);
+    live("execute %s --yes", plan).expect(0);
+    String raised = topics.layout("t");
+    live("rollback %s --yes", plan).expect(0);
+    topics.set("t", UNCLEAN, "false");
+    topics.reassign("t", 0, raised);
+    awaitLayout("t", raised);
+    assertThat(live("status %s", plan).expect(4).out()).contains(UNCLEAN, "kafka-rf cleanup");
+    cluster.stop(2);
+
+    assertThat(live("cleanup %s --yes", plan).expect(3).err()).contains("--forget-brokers");
+    assertThat(topics.own("t")).containsEntry(UNCLEAN, "false");
+  }
+
+  @Test
   void whereItCannotBeTurnedOffNothingIsCopiedUnlessThatIsAllowed() {
     Path plan = raise(false);
     cluster.forbidden.add(Setting.UNCLEAN_ELECTION);

@@ -51,10 +51,7 @@ abstract class RunCommand extends Subcommand {
 
   abstract Session.Job job();
 
-  /**
-   * Whether nothing but the cluster may stop it: no damaged record, and no file that it cannot
-   * write.
-   */
+  /** Whether it goes on despite a damaged record, or a file that it cannot write. */
   boolean undoes() {
     return false;
   }
@@ -106,7 +103,7 @@ abstract class RunCommand extends Subcommand {
     RunReport report =
         new RunReport(
             terminal,
-            advice.toward(outcome.preview().run().options().direction().goal()),
+            advice.toward(outcome.preview().preflight().options().direction().goal()),
             outcome,
             exit);
     log.ended(report);

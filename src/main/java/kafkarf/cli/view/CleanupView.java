@@ -67,8 +67,9 @@ final class CleanupView {
               + Words.brokers(SettingKey.brokersOf(cleanup.inUse()))
               + ", so they are left until it has finished.");
     }
-    warnings.addAll(LeftoversView.doubts(preview.now().leftovers(), preview.run().options()));
-    String clusterId = preview.run().seen().clusterId();
+    warnings.addAll(
+        LeftoversView.doubts(preview.assessment().leftovers(), preview.preflight().options()));
+    String clusterId = preview.preflight().seen().clusterId();
     var json =
         new PreviewJson(
             "cleanup",

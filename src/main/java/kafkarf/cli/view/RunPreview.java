@@ -52,7 +52,7 @@ record RunPreview(Terminal terminal, String plan, Preview preview) {
       List<String> warnings) {}
 
   Shown shown(boolean dryRun) {
-    Preflight run = preview.run();
+    Preflight run = preview.preflight();
     Limits limits = run.options().limits();
     List<String> losses = run.losses().stream().map(SurvivalLoss::sentence).toList();
     List<String> warnings = warnings(run);

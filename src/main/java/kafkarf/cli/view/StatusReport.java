@@ -98,17 +98,17 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
     return new StatusJson(
         status.state(),
         status.cause(),
-        status.plan().direction().isBack() ? "rollback" : "forward",
+        status.assessment().direction().isBack() ? "rollback" : "forward",
         status.running(),
         status.unattended(),
-        List.copyOf(status.plan().undone()),
+        List.copyOf(status.assessment().undone()),
         List.copyOf(status.superseded().keySet()),
-        MinIsrView.json(status.plan().minIsrs()),
+        MinIsrView.json(status.assessment().minIsrs()),
         status.holds(),
         new ProgressView.AsJson(status.progress()),
         status.progress().stalls().stream().map(s -> json(s, resume)).toList(),
         slowed(),
-        leftovers(status.plan().leftovers()).json(),
+        leftovers(status.assessment().leftovers()).json(),
         status.back() == null ? List.of() : new RecoveryView(advice, status.back()).plans(),
         recovery().map(RecoveryView::json).orElse(null),
         causes(),
@@ -126,14 +126,14 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
     return new WholeJson(
         "status",
         json(),
-        status.plan().partitions().stream()
+        status.assessment().partitions().stream()
             .map(each -> PartitionJson.of(each, copies(each)))
             .toList());
   }
 
   private List<Progress.Copy> copies(PartitionStatus each) {
     return each.state() == State.MOVING
-        ? Progress.Copy.of(each.id(), status.plan().seen())
+        ? Progress.Copy.of(each.id(), status.assessment().seen())
         : List.of();
   }
 
@@ -149,14 +149,15 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
             ? ", and a kafka-rf is running it"
             : status.unattended() ? ", and no runner is known here" : "";
     lines.add(advice.plan() + ": " + state() + running);
-    String where = status.plan().direction().isBack() ? " on the original lists" : " at the target";
-    if (progress.partitions() > 0 || status.plan().minIsrs().isEmpty()) {
+    String where =
+        status.assessment().direction().isBack() ? " on the original lists" : " at the target";
+    if (progress.partitions() > 0 || status.assessment().minIsrs().isEmpty()) {
       lines.addAll(
-          status.plan().isSettled()
+          status.assessment().isSettled()
               ? List.of(count(progress.done(), "partition") + where + ", all in sync.")
               : ProgressView.block(terminal, progress).subList(0, 2));
     }
-    lines.addAll(MinIsrView.lines(status.plan().minIsrs()));
+    lines.addAll(MinIsrView.lines(status.assessment().minIsrs()));
     lines.addAll(unfinished());
     if (status.unattended() && progress.moving() > 0) {
       lines.add(
@@ -170,10 +171,10 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
             (later, ids) ->
                 lines.add(
                     "Superseded by %s, which has since moved %s.".formatted(later, some(ids))));
-    if (!status.plan().undone().isEmpty()) {
+    if (!status.assessment().undone().isEmpty()) {
       lines.add(
           "Undone, and left alone by execute until --topic names them: "
-              + some(status.plan().undone())
+              + some(status.assessment().undone())
               + ".");
     }
     for (Hold hold : status.holds()) {
@@ -199,7 +200,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
     }
     recovery().ifPresent(view -> lines.addAll(view.lines()));
     lines.addAll(
-        leftovers(progress.moving() == 0 ? status.plan().leftovers() : LeftoverSettings.NONE)
+        leftovers(progress.moving() == 0 ? status.assessment().leftovers() : LeftoverSettings.NONE)
             .lines());
     if (!status.unseen().isEmpty()) {
       lines.addAll(List.of("", "The input cannot show:"));
@@ -214,8 +215,8 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
   private List<String> unfinished() {
     List<PartitionStatus> entries = new ArrayList<>();
     Stream.of(State.DRIFTED, State.OUT_OF_SYNC, State.MOVING, State.WAITING)
-        .forEach(state -> entries.addAll(status.plan().in(state)));
-    boolean back = status.plan().direction().isBack();
+        .forEach(state -> entries.addAll(status.assessment().in(state)));
+    boolean back = status.assessment().direction().isBack();
     Table table = new Table("lrllllr");
     boolean sized = status.unseen().isEmpty();
     String leftTitle = sized && status.progress().moving() > 0 ? "Left" : "";
@@ -250,7 +251,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
   }
 
   private LeftoversView leftovers(LeftoverSettings settings) {
-    Assessment plan = status.plan();
+    Assessment plan = status.assessment();
     return new LeftoversView(advice, plan.options(), plan.unplanned(), plan.borrowed(), settings);
   }
 

@@ -31,8 +31,13 @@ public final class StatusView implements StatusChecking.Watcher {
 
   private Metrics measure(PlanStatus status) {
     return metrics
-        .ofPlan(status.running(), status.progress(), status.plan().borrowed().keySet())
-        .leftovers(status.plan().leftovers().blocking(status.plan().options().allowed()).size());
+        .ofPlan(status.running(), status.progress(), status.assessment().borrowed().keySet())
+        .leftovers(
+            status
+                .assessment()
+                .leftovers()
+                .blocking(status.assessment().options().allowed())
+                .size());
   }
 
   private void show(PlanStatus status) {

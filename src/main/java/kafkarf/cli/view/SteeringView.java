@@ -41,9 +41,9 @@ final class SteeringView {
   static RunPreview.Shown preview(
       Advice advice, Preview preview, Preview.Steer steer, boolean dryRun) {
     Limits before = steer.before();
-    Limits after = preview.run().options().limits();
+    Limits after = preview.preflight().options().limits();
     boolean pause = steer.steering().pause();
-    List<String> warnings = ForecastView.warnings(preview.run().forecast(), after.throttle());
+    List<String> warnings = ForecastView.warnings(preview.preflight().forecast(), after.throttle());
     Table table = new Table("ll");
     table.rowIf(
         pause,
@@ -53,7 +53,7 @@ final class SteeringView {
     change(table, "Partitions at once", before.maxPartitions(), after.maxPartitions());
     change(table, "Per broker", before.maxPerBroker(), after.maxPerBroker());
     change(table, "Fullest disk", before.maxDiskPercent() + "%", after.maxDiskPercent() + "%");
-    String clusterId = preview.run().seen().clusterId();
+    String clusterId = preview.preflight().seen().clusterId();
     String title =
         "%s %s on cluster %s, %s"
             .formatted(

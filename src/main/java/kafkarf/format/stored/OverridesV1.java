@@ -2,6 +2,7 @@ package kafkarf.format.stored;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +42,8 @@ record OverridesV1(String type, String owner, SortedMap<String, String> own) {
   static Map<SettingKey, Optional<String>> toModel(@Nullable List<OverridesV1> owners) {
     Map<SettingKey, Optional<String>> overrides = new HashMap<>();
     for (OverridesV1 each : requireNonNullElse(owners, List.<OverridesV1>of())) {
-      for (Setting setting : Setting.BORROWABLE) {
+      // A setting that is absent is known to be unset only if this version records it.
+      for (Setting setting : EnumSet.range(Setting.LEADER_RATE, Setting.UNCLEAN_ELECTION)) {
         if (typeOf(setting).equals(each.type())) {
           String value = each.own().get(setting.key());
           overrides.put(

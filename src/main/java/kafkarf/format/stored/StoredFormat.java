@@ -200,8 +200,7 @@ public record StoredFormat<T>(
                 () ->
                     new IllegalArgumentException(
                         Words.quote(setting) + " is not a setting that is ever borrowed"));
-    String form = known == Setting.UNCLEAN_ELECTION ? "(?i)true|false" : "\\d{1,19}";
-    if (!known.isList() && value != null && !value.strip().matches(form)) {
+    if (value != null && !known.takes(value)) {
       throw new IllegalArgumentException(Words.quote(value) + " is no value for " + setting);
     }
     return new SettingKey(known, requireNonNull(owner));

@@ -155,7 +155,7 @@ public record Assessment(
   }
 
   /** The first shortfall that a run would not mend, as the cluster is now; or null. */
-  public @Nullable StopReason beyondARun() {
+  public @Nullable StopReason shortfallAfterARun() {
     Brokers brokers = seen.brokers();
     Set<StopReason> mended =
         new HashSet<>(Set.of(StopReason.MOVES_LEFT, StopReason.MIN_ISR_LEFT, StopReason.DEGRADED));

@@ -138,7 +138,8 @@ public record LeftoverSettings(
         idle.stream().anyMatch(reset -> reset.key().setting().isList())
             || (records.run() == null
                 ? seen.hasBegun(same) || shareARate(idle)
-                : records.has(RunRecord.Mark.AFTER_UNRECORDED_RUN));
+                : records.has(RunRecord.Mark.AFTER_UNRECORDED_RUN)
+                    || (records.has(RunRecord.Mark.ROLLBACK_FINISHED) && seen.hasBegun(same)));
     return signs && !inOrder
         ? new LeftoverSettings(resets, lowered, throttles, unknownMinIsrs, unread, true, stale)
         : new LeftoverSettings(
