@@ -202,7 +202,8 @@ class ManualTest {
                         .toList()));
     assertThat(examples).hasSizeGreaterThan(25);
     for (String example : examples) {
-      String[] words = Tool.words(example);
+      // A time of day is refused for the half of the day after it.
+      String[] words = Tool.words(example.replaceAll("(?<=--finish-by )\\d\\d:\\d\\d", "3h"));
       assertThat(
               COMMANDS
                   .get(words[1])
