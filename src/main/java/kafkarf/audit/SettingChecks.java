@@ -133,7 +133,7 @@ final class SettingChecks {
     findings.info(
         "min-isr-unknown",
         topics.stream().filter(topic -> !topic.settings().minIsrKnown()).map(Topic::name).toList(),
-        SettingChecks.MIN_ISR_UNKNOWN);
+        MIN_ISR_UNKNOWN);
     if (topics.size() == cluster.topics().size()) {
       new TreeMap<>(cluster.defaultFactors()).forEach(this::newTopics);
     }

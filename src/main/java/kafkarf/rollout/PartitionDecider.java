@@ -88,7 +88,7 @@ record PartitionDecider(
   /**
    * Reviews an active partition.
    *
-   * @param topic with the min ISR that it has when not blocked; null if it does not exist
+   * @param topic with the min ISR that it has when not held; null if it does not exist
    */
   NextAction review(PartitionRun run, @Nullable Topic topic, Observation seen, boolean cancelling) {
     Partition partition = topic == null ? null : topic.partition(run.id().partition());

@@ -44,7 +44,7 @@ public record OutputFile(Path path) {
       DurableFiles.replace(path, text);
     } catch (IOException e) {
       throw new InputException(
-          "cannot write " + path + ": " + Input.reason(e) + ".", OutputFile.CHOOSE_WRITABLE);
+          "cannot write " + path + ": " + Input.reason(e) + ".", CHOOSE_WRITABLE);
     }
   }
 }

@@ -150,7 +150,7 @@ final class RunLock implements RunControl, AutoCloseable {
       if (sender != null && !Files.deleteIfExists(file)) {
         return true;
       }
-      throw RunLock.noAnswer(folder.toString());
+      throw noAnswer(folder.toString());
     } catch (IOException e) {
       throw unlockable(e);
     } finally {

@@ -66,7 +66,7 @@ public final class RunPlaces {
           ("Cannot write to the state folder %s, so other plans will not know"
                   + " what this run borrows, and only a plan folder that can be written"
                   + " keeps its record. Name another with --state-dir.")
-              .formatted(state.path().toString()));
+              .formatted(state.path()));
     }
   }
 
@@ -133,7 +133,7 @@ public final class RunPlaces {
   /** Says once what is wrong with a file, which is then neither read nor written. */
   void passOver(Path file, String problem) {
     damaged.add(file);
-    warn.accept(RunPlaces.passedOver(problem));
+    warn.accept(passedOver(problem));
   }
 
   boolean isDamaged(Path file) {

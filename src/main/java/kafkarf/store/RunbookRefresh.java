@@ -16,7 +16,6 @@ import kafkarf.format.OwnFiles;
 import kafkarf.format.stored.Digests;
 import kafkarf.format.stored.PlanManifest;
 import kafkarf.message.InputException;
-import kafkarf.message.Words;
 
 /**
  * Brings a folder's runbook, stock procedure and manifest up to date when the same plan is made
@@ -44,7 +43,7 @@ final class RunbookRefresh {
       return List.of(
           ("%s was planned with a higher min.insync.replicas for %s, and keeps that"
                   + " runbook. For a new one, choose another folder with --out.")
-              .formatted(folder.toString(), Words.some(lower)));
+              .formatted(folder, some(lower)));
     }
     if (fresh.files().equals(old.files())) {
       // Once a plan has run, what it first found is the record of last resort.

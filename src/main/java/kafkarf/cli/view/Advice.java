@@ -148,7 +148,7 @@ public record Advice(
     }
     CommandText plan = planForRealRacks(refusal.violations());
     if (plan != null) {
-      cures.put(Guard.RACK_SPREAD, Advice.realRacks(plan.toString()));
+      cures.put(Guard.RACK_SPREAD, realRacks(plan.toString()));
     }
     return new RefusedException(refusal.violations(), cures);
   }

@@ -47,7 +47,7 @@ public final class MinIsrGuard {
         .filter(
             p -> p.inSync().size() < (restoring ? Math.min(minIsr, p.replicas().size()) : minIsr))
         .findFirst()
-        .map(p -> MinIsrGuard.tooFewInSync(topic.idOf(p)))
+        .map(p -> tooFewInSync(topic.idOf(p)))
         .orElse(null);
   }
 

@@ -49,7 +49,7 @@ public record Violation(Guard guard, Object subject, String detail, @Nullable Mo
   }
 
   public static String heldBack(Guard guard, List<Violation> cases) {
-    return "Held back by %s: %s.".formatted(guard.id(), Violation.first(cases));
+    return "Held back by %s: %s.".formatted(guard.id(), first(cases));
   }
 
   @Override
