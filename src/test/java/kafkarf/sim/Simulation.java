@@ -302,7 +302,8 @@ final class Simulation extends SilentOperator implements Playable, Signals {
     log("== " + command);
     interrupted = false;
     // A log that has grown through earlier runs can take over an hour to copy beside its writes.
-    world.deadline = world.now() + 10 * 3_600_000;
+    // Copying back a log that has grown, with a tenth of the throttle to spare, takes ten hours.
+    world.deadline = world.now() + 24 * 3_600_000;
     try {
       return work.get();
     } catch (FaultyCluster.Crash e) {
