@@ -15,7 +15,7 @@ class UnregisteredBrokerIT extends OnRealBrokers {
   private static final String LEADER_RATE = "leader.replication.throttled.rate";
 
   @Test
-  void theLoansOnABrokerThatIsGoneForGoodAreWrittenOff() {
+  void whatWasBorrowedFromABrokerThatIsGoneForGoodIsWrittenOff() {
     topics.create("t", "1");
     topics.fill("t", IN_FLIGHT);
     Path plan = plan("--topic t --replication-factor 2 --broker-list 1,4");

@@ -41,7 +41,10 @@ class ContainerContractIT extends RealContract {
     IntStream.rangeClosed(1, 4).forEach(ContainerContractIT::startBroker);
     String bootstrap = RUNNING.get(1).getBootstrapServers();
     topics =
-        new Topics(Admin.create(Map.<String, Object>of("bootstrap.servers", bootstrap)), bootstrap);
+        new Topics(
+            Admin.create(Map.<String, Object>of("bootstrap.servers", bootstrap)),
+            bootstrap,
+            () -> {});
     awaitBrokers();
   }
 

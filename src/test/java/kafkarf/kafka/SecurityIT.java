@@ -163,6 +163,7 @@ class SecurityIT {
                         new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096),
                         password)))
             .all());
+    cluster.awaitAgreement();
   }
 
   private void user(String name, List<String> grants) {
@@ -188,6 +189,7 @@ class SecurityIT {
                         })
                     .toList())
             .all());
+    cluster.awaitAgreement();
   }
 
   private static String jaas(String user, String password) {

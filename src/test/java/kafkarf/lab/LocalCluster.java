@@ -18,12 +18,15 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.Uuid;
 
@@ -36,6 +39,9 @@ public final class LocalCluster implements AutoCloseable {
 
   /** Among a spec's settings: the port that the second listener advertises, such as a proxy's. */
   public static final String ADVERTISED_PORT = "test.advertised.port";
+
+  /** A cluster-wide setting that {@link #awaitAgreement} writes, at values that limit nothing. */
+  static final String MARK = "max.connections";
 
   public static final List<String> FOUR_IN_THREE_RACKS = List.of("a", "b", "c", "a");
 
@@ -79,6 +85,7 @@ public final class LocalCluster implements AutoCloseable {
   private final Map<Integer, Process> running = new ConcurrentHashMap<>();
   private final Set<Integer> frozen = new TreeSet<>();
   private final Admin admin;
+  private final AtomicInteger marks = new AtomicInteger(1_000_000);
   private volatile boolean closed;
 
   public LocalCluster(Spec spec) {
@@ -101,6 +108,7 @@ public final class LocalCluster implements AutoCloseable {
                 "default.api.timeout.ms",
                 30_000));
     brokers().forEach(this::awaitUp);
+    awaitAgreement();
   }
 
   public List<Integer> brokers() {
@@ -393,7 +401,47 @@ public final class LocalCluster implements AutoCloseable {
   public void awaitGone(int id) {
     if (id != CONTROLLER) {
       Wait.until("broker " + id + " is gone", () -> !up().contains(id));
+      awaitAgreement();
     }
+  }
+
+  /**
+   * Waits until every broker that answers knows all that the controller has decided so far. One
+   * broker's answer says nothing about the next one's, and a command may ask any. Brokers apply the
+   * metadata log in order, so a mark at its end shows when they have.
+   */
+  public void awaitAgreement() {
+    if (!answers(CONTROLLER)) {
+      return;
+    }
+    int mark = marks.incrementAndGet();
+    AlterConfigOp write =
+        new AlterConfigOp(new ConfigEntry(MARK, "" + mark), AlterConfigOp.OpType.SET);
+    Wait.until(
+        "the mark is written",
+        () ->
+            admin.incrementalAlterConfigs(Map.of(Topics.broker(""), List.of(write))).all().get()
+                == null);
+    Wait.until(
+        "every broker has the mark",
+        () ->
+            admin
+                .describeConfigs(up().stream().filter(this::answers).map(Topics::broker).toList())
+                .all()
+                .get()
+                .values()
+                .stream()
+                .allMatch(config -> isAtLeast(config.get(MARK), mark)));
+  }
+
+  private static boolean isAtLeast(ConfigEntry shown, int mark) {
+    return shown.source() == ConfigEntry.ConfigSource.DYNAMIC_DEFAULT_BROKER_CONFIG
+        && Integer.parseInt(shown.value()) >= mark;
+  }
+
+  private boolean answers(int id) {
+    Process process = running.get(id);
+    return process != null && process.isAlive() && !frozen.contains(id);
   }
 
   /** Thaws the nodes that are frozen, and starts those that are stopped. */
@@ -413,6 +461,7 @@ public final class LocalCluster implements AutoCloseable {
             .toList();
     stopped.forEach(this::launch);
     brokers().forEach(this::awaitUp);
+    awaitAgreement();
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
@@ -34,12 +35,21 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.NotEnoughReplicasException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** Sets up and inspects topics on real brokers, without the code under test. */
-public record Topics(Admin admin, String bootstrap) {
+/**
+ * Sets up and inspects topics on real brokers, without the code under test.
+ *
+ * @param agreement waits until every broker knows what one of them has shown
+ */
+public record Topics(Admin admin, String bootstrap, Runnable agreement) {
   private static final int RECORD_BYTES = 50_000;
 
   public static Topics of(LocalCluster cluster) {
-    return new Topics(cluster.admin(), cluster.bootstrap());
+    return new Topics(cluster.admin(), cluster.bootstrap(), cluster::awaitAgreement);
+  }
+
+  private void awaitEverywhere(String what, Callable<Boolean> condition) {
+    Wait.until(what, condition);
+    agreement.run();
   }
 
   /**
@@ -150,7 +160,8 @@ public record Topics(Admin admin, String bootstrap) {
   }
 
   public void awaitLayout(String topic, String layout) {
-    Wait.until(topic + " is on " + layout, () -> !isMoving(topic) && layout(topic).equals(layout));
+    awaitEverywhere(
+        topic + " is on " + layout, () -> !isMoving(topic) && layout(topic).equals(layout));
   }
 
   /** Waits until nothing moves and the cluster has the lists of a reassignment file. */
@@ -161,7 +172,7 @@ public record Topics(Admin admin, String bootstrap) {
             .map(id -> id.substring(0, id.lastIndexOf('-')))
             .distinct()
             .toArray(String[]::new);
-    Wait.until(
+    awaitEverywhere(
         "the cluster matches " + file,
         () ->
             Arrays.stream(names).noneMatch(this::isMoving)
@@ -169,7 +180,7 @@ public record Topics(Admin admin, String bootstrap) {
   }
 
   public void awaitInSync(String topic) {
-    Wait.until(
+    awaitEverywhere(
         topic + " is in sync",
         () ->
             describe(topic).stream()
@@ -185,7 +196,7 @@ public record Topics(Admin admin, String bootstrap) {
   }
 
   public void awaitMoving(String topic) {
-    Wait.until(topic + " is moving", () -> isMoving(topic));
+    awaitEverywhere(topic + " is moving", () -> isMoving(topic));
   }
 
   /** Somebody else's reassignment; an empty list cancels. */
@@ -217,7 +228,7 @@ public record Topics(Admin admin, String bootstrap) {
             new ConfigEntry(key, value),
             value == null ? AlterConfigOp.OpType.DELETE : AlterConfigOp.OpType.SET);
     Wait.on(admin.incrementalAlterConfigs(Map.of(resource, List.of(change))).all());
-    Wait.until(key + " shows", () -> Objects.equals(own(resource).get(key), value));
+    awaitEverywhere(key + " shows", () -> Objects.equals(own(resource).get(key), value));
   }
 
   /** The settings that a topic or broker has of its own. */
@@ -231,7 +242,7 @@ public record Topics(Admin admin, String bootstrap) {
     Config config = Wait.on(admin.describeConfigs(List.of(resource)).all()).get(resource);
     SortedMap<String, String> own = new TreeMap<>();
     config.entries().stream()
-        .filter(entry -> entry.source() == source)
+        .filter(entry -> entry.source() == source && !entry.name().equals(LocalCluster.MARK))
         .forEach(entry -> own.put(entry.name(), entry.value()));
     return own;
   }
@@ -260,7 +271,7 @@ public record Topics(Admin admin, String bootstrap) {
       }
       settings.keySet().forEach(key -> set(topic(name), key, null));
     }
-    Wait.until(
+    awaitEverywhere(
         "all topics are gone",
         () -> {
           Set<String> names = admin.listTopics().names().get();
@@ -290,11 +301,12 @@ public record Topics(Admin admin, String bootstrap) {
   }
 
   public void awaitElr(String topic, String layout) {
-    Wait.until("the ELR of " + topic + " is " + layout, () -> elr(topic).equals(layout));
+    awaitEverywhere("the ELR of " + topic + " is " + layout, () -> elr(topic).equals(layout));
   }
 
   public void delete(String topic) {
     Wait.on(admin.deleteTopics(List.of(topic)).all());
+    agreement.run();
   }
 
   /** Adds partitions, laid out as in {@link #create}. */
@@ -302,6 +314,6 @@ public record Topics(Admin admin, String bootstrap) {
     List<List<Integer>> lists = Arrays.stream(layout.split(" ", -1)).map(Topics::ids).toList();
     int count = describe(topic).size() + lists.size();
     Wait.on(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(count, lists))).all());
-    Wait.until("the partitions show", () -> describe(topic).size() == count);
+    awaitEverywhere("the partitions show", () -> describe(topic).size() == count);
   }
 }
