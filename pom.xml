@@ -211,6 +211,8 @@
           <argLine>${jit} -XX:+UseSerialGC -Xms1g</argLine>
           <environmentVariables>
             <KAFKA_RF_STATE_DIR>${project.build.directory}/state/${surefire.forkNumber}</KAFKA_RF_STATE_DIR>
+            <KAFKA_RF_BOOTSTRAP_SERVER/>
+            <KAFKA_RF_COMMAND_CONFIG/>
           </environmentVariables>
           <systemPropertyVariables>
             <many.seeds>${many.seeds}</many.seeds>
@@ -468,6 +470,8 @@
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
               <environmentVariables>
                 <KAFKA_RF_STATE_DIR>${project.build.directory}/state</KAFKA_RF_STATE_DIR>
+                <KAFKA_RF_BOOTSTRAP_SERVER/>
+                <KAFKA_RF_COMMAND_CONFIG/>
               </environmentVariables>
               <systemPropertyVariables>
                 <project.version>${project.version}</project.version>

@@ -25,3 +25,19 @@ tests:
           - {labels: '{alertname="KafkaRfMinIsrHeld",plan="killed"}', value: 1}
           - {labels: '{alertname="KafkaRfSettingsLeft",plan="interrupted"}', value: 1}
           - {labels: '{alertname="KafkaRfFailed",plan="refused"}', value: 1}
+  - interval: 5m
+    input_series:
+      - {series: 'kafka_rf_running{command="status",cluster="watched"}', values: 1+0x300}
+      - {series: 'kafka_rf_updated_timestamp_seconds{command="status",cluster="watched"}', values: 0+0x300}
+      - {series: 'kafka_rf_finding_subjects{cluster="weak",severity="error"}', values: 2+0x300}
+      - {series: 'kafka_rf_exit_code{command="audit",cluster="weak"}', values: 9+0x300}
+      - {series: 'kafka_rf_finding_subjects{cluster="fair",severity="warning"}', values: 1+0x300}
+      - {series: 'kafka_rf_finding_subjects{cluster="good",severity="info"}', values: 1+0x300}
+      - {series: 'kafka_rf_exit_code{command="audit",cluster="gone"}', values: 1+0x300}
+    promql_expr_test:
+      - expr: count by (alertname, cluster) (ALERTS{alertstate="firing"})
+        eval_time: 1445m
+        exp_samples:
+          - {labels: '{alertname="KafkaRfAuditError",cluster="weak"}', value: 1}
+          - {labels: '{alertname="KafkaRfAuditWarning",cluster="fair"}', value: 1}
+          - {labels: '{alertname="KafkaRfAuditFailed",cluster="gone"}', value: 1}

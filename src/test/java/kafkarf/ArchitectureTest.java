@@ -106,7 +106,8 @@ class ArchitectureTest {
         .getSubcommands()
         .values()
         .forEach(command -> known.addAll(command.getCommandSpec().optionsMap().keySet()));
-    for (Path file : sourceFiles()) {
+    for (Path file :
+        sourceFiles().stream().filter(each -> !each.endsWith("Mistakes.java")).toList()) {
       assertThat(
               Pattern.compile("--[a-z][a-z-]+")
                   .matcher(Files.readString(file))

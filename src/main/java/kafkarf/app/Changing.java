@@ -10,6 +10,7 @@ import kafkarf.message.Words;
 import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.plan.Proposal;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.RunResult;
@@ -19,12 +20,21 @@ import kafkarf.rollout.status.Assessment;
 import kafkarf.run.PermissionCheck;
 import org.jspecify.annotations.Nullable;
 
-/** Executes, rolls back or cancels a plan. */
-public record Changing(ChangeRequest request, boolean electLeaders) implements Session.Job {
+/**
+ * Executes, rolls back or cancels a plan.
+ *
+ * @param planned the plan, if it was made just now to be applied
+ */
+public record Changing(ChangeRequest request, boolean electLeaders, @Nullable Proposal planned)
+    implements Session.Job {
   /** An election stalls the partition's producers for a moment, so only a few happen at once. */
   private static final int ELECTION_BATCH = 50;
 
   private static final long ELECTION_PAUSE = 500;
+
+  public Changing(ChangeRequest request, boolean electLeaders) {
+    this(request, electLeaders, null);
+  }
 
   @Override
   public ChangeRequest request(Records records) {
@@ -65,7 +75,7 @@ public record Changing(ChangeRequest request, boolean electLeaders) implements S
             || running
             || run.changesAnything()
             || !run.seen().stillBorrowed(now.records().borrowed()).isEmpty();
-    return new Preview(plan, run, now, running, changes, new Preview.Moves(elects));
+    return new Preview(plan, run, now, running, changes, new Preview.Moves(elects, planned));
   }
 
   /** Only an execute is refused as a whole. The others hold back the partitions concerned. */
@@ -90,7 +100,7 @@ public record Changing(ChangeRequest request, boolean electLeaders) implements S
 
   @Override
   public Outcome run(Session session, Preview approved, Preview now) {
-    RunResult result = session.run(now);
+    RunResult result = session.run(now).orShortBy(now.leftOut());
     List<PartitionId> unelected =
         result.lastCheck() == null ? List.of() : result.lastCheck().unelected();
     return Outcome.of(now, result, electLeaders ? elect(session, unelected) : unelected);

@@ -3,6 +3,7 @@ package kafkarf.app;
 import java.util.List;
 import java.util.Map;
 import kafkarf.model.PartitionId;
+import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Stall;
@@ -94,6 +95,18 @@ public record PlanStatus(
    */
   public boolean unattended() {
     return !running && (progress.moving() > 0 || !assessment.borrowed().isEmpty());
+  }
+
+  /**
+   * Whether a run is going on, or has stopped short. One that was cancelled before it changed
+   * anything is over.
+   */
+  boolean isUnfinished() {
+    boolean givenUp =
+        assessment.records().has(RunRecord.Mark.CANCELLED) && state() == State.NOT_STARTED;
+    return running
+        || !assessment.borrowed().isEmpty()
+        || (hasWork() && superseded.isEmpty() && !givenUp);
   }
 
   /** Null if it is done. */

@@ -1,9 +1,12 @@
 package kafkarf.app;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
+import kafkarf.plan.Proposal;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.SettingRecord;
@@ -29,8 +32,12 @@ public record Preview(
     Detail detail) {
   public sealed interface Detail {}
 
-  /** Of an execute, a rollback or a cancel, which may end by electing new preferred leaders. */
-  public record Moves(boolean elects) implements Detail {}
+  /**
+   * Of an execute, a rollback or a cancel, which may end by electing new preferred leaders.
+   *
+   * @param planned the plan, if it was made just now and the operator has not seen it
+   */
+  public record Moves(boolean elects, @Nullable Proposal planned) implements Detail {}
 
   /** Of a pause or an adjustment. */
   public record Steer(Steering steering, Limits before) implements Detail {}
@@ -62,6 +69,22 @@ public record Preview(
     StopReason obstacle = preflight.obstacle(plan);
     return detail instanceof Steer
         ? null
-        : obstacle != null ? obstacle : assessment.shortfallAfterARun();
+        : Stream.of(obstacle, assessment.shortfallAfterARun(), leftOut())
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
+  }
+
+  public @Nullable Proposal planned() {
+    return detail instanceof Moves moves ? moves.planned() : null;
+  }
+
+  /** Why not even the whole of a new plan gives what was asked for; or null. */
+  @Nullable StopReason leftOut() {
+    Proposal planned = planned();
+    return planned != null && planned.leavesSomeOut()
+        ? new StopReason(
+            "part of what was asked for has to wait for partitions that cannot be changed now")
+        : null;
   }
 }

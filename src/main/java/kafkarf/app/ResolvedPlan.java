@@ -138,16 +138,12 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
 
   /** What to tell of a bare file, beyond what the preview of its run does. */
   List<String> warnings(Preflight run, String file) {
-    List<String> warnings = new ArrayList<>();
-    for (Warning each :
-        unsaved == null || !run.options().direction().submitsMoves()
-            ? List.<Warning>of()
-            : unsaved.warnings()) {
-      if (!each.equals(new Warning.NoneToSpare(run.noneToSpare()))
-          && !(each instanceof Warning.SurvivesLess || each instanceof Warning.UncleanElection)) {
-        warnings.add(each.text());
-      }
-    }
+    List<String> warnings =
+        new ArrayList<>(
+            unsaved == null || !run.options().direction().submitsMoves()
+                ? List.of()
+                : unsaved.warningsBesidePreview());
+    warnings.remove(Warning.noneToSpare(run.noneToSpare()).text());
     int inPlace = plan.alreadyInPlace().size();
     if (inPlace > 0) {
       warnings.add(

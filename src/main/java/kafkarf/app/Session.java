@@ -2,21 +2,16 @@ package kafkarf.app;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import kafkarf.model.Plan;
-import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Records;
-import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Timeouts;
@@ -106,10 +101,7 @@ public final class Session {
     Cluster cluster = connect.get();
     try {
       store.records().attach(cluster.members().clusterId());
-      Map<SettingKey, String> written = new HashMap<>();
-      SettingRecord.toPutBack(store.records().shared().settings())
-          .forEach((key, record) -> written.put(key, Collections.max(record.written())));
-      cluster.recall(written);
+      cluster.recall(store.records().shared().lastWritten());
       return cluster;
     } catch (RuntimeException e) {
       cluster.close();

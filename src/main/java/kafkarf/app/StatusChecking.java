@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -22,7 +23,6 @@ import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
-import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.Assessment;
 import kafkarf.rollout.status.Hold;
 import kafkarf.rollout.status.PartitionStatus;
@@ -33,28 +33,18 @@ import kafkarf.rollout.traffic.TrafficMeter;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
-import kafkarf.run.RunControl;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out where a plan stands, once or until it has settled. It changes nothing. */
-public record StatusChecking(
-    PlanStore store, RunControl control, Supplier<Cluster> connect, Clock clock) {
-  private static final long INTERVAL = 2_000;
+public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock clock) {
+  static final long INTERVAL = 2_000;
 
   /** Throttled copies come in bursts, so a rate over less time would mislead. */
-  private static final long WARM_UP = 10_000;
-
-  /** Who follows a plan. */
-  public interface Watcher {
-    void update(PlanStatus status);
-
-    void warn(String warning);
-
-    boolean hasGone();
-  }
+  static final long WARM_UP = 10_000;
 
   /** With a watcher, it goes on until the plan has settled; null if the watcher has gone before. */
-  public @Nullable PlanStatus check(Set<Guard> allowed, @Nullable Watcher watcher) {
+  public @Nullable PlanStatus check(
+      Supplier<Cluster> connect, Set<Guard> allowed, @Nullable Watcher<PlanStatus> watcher) {
     try (Cluster cluster = Session.attach(connect, store)) {
       Records first = store.records().load();
       ClusterReader reader = new ClusterReader(cluster, clock);
@@ -66,15 +56,15 @@ public record StatusChecking(
       RateEstimator estimator = new RateEstimator(WARM_UP);
 
       Observation seen =
-          throughOutage(
+          Watcher.throughOutage(
+              watcher,
               reader,
               () ->
                   reader.measure(
                       plan,
                       first,
                       traffic,
-                      o -> NextRun.of(plan, first, o, traffic).preflight().copiesAnything()),
-              watcher);
+                      o -> NextRun.of(plan, first, o, traffic).preflight().copiesAnything()));
       for (boolean again = !seen.request().whole(); ; again = true) {
         PlanStatus result = judge(plan, seen, traffic, estimator, allowed, List.of());
         // A second observation tells drift from a stale read.
@@ -90,14 +80,14 @@ public record StatusChecking(
         }
         clock.sleep(INTERVAL);
         seen =
-            throughOutage(
+            Watcher.throughOutage(
+                watcher,
                 reader,
                 () ->
                     reader.observe(
                         Observation.Request.full(plan)
                             .and(store.records().shared().settings().keySet())
-                            .narrowedTo(traffic.sharingTopics())),
-                watcher);
+                            .narrowedTo(traffic.sharingTopics())));
         traffic.observe(seen, BorrowedSettings.recorded(store.records().load()));
       }
     }
@@ -130,6 +120,12 @@ public record StatusChecking(
         view.unseen());
   }
 
+  /** The same verdict from one observation of the whole cluster, which has no rates of copying. */
+  PlanStatus check(Plan plan, Observation whole) {
+    store.records().attach(whole.clusterId());
+    return judge(plan, whole, new TrafficMeter(), new RateEstimator(WARM_UP), Set.of(), List.of());
+  }
+
   private PlanStatus judge(
       Plan plan,
       Observation seen,
@@ -138,7 +134,7 @@ public record StatusChecking(
       Set<Guard> allowed,
       List<String> unseen) {
     Records records = store.records().load();
-    boolean running = control.isLocked();
+    boolean running = isRunning.getAsBoolean();
     Assessment now =
         Assessment.of(
             plan,
@@ -190,12 +186,5 @@ public record StatusChecking(
       open.removeIf(moved);
     }
     return superseded;
-  }
-
-  private static Observation throughOutage(
-      ClusterReader reader, Supplier<Observation> observe, @Nullable Watcher watcher) {
-    return watcher == null
-        ? observe.get()
-        : reader.throughOutage(observe, Timeouts.LONG, watcher::hasGone, watcher::warn);
   }
 }

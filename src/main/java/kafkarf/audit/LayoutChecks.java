@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import java.util.BitSet;
 import java.util.List;
 import java.util.TreeMap;
 import kafkarf.message.Words;
@@ -12,7 +11,6 @@ import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
-import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.plan.KeptReplicas;
 import kafkarf.plan.LeaderShares;
@@ -28,7 +26,6 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
   void run(List<Topic> topics) {
     if (cluster.brokers().rackNames().size() > 1) {
       sharedRacks(topics);
-      emptyRacks(topics);
     }
     deadReplicas(topics);
     Warning.LopsidedLeaders lopsided = LeaderShares.lopsided(cluster, topics, List.of());
@@ -85,26 +82,6 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
         ids,
         "Replicas share a rack needlessly, so losing that rack costs more copies than it has to.",
         fix);
-  }
-
-  private boolean missesARack(Replicas list) {
-    BitSet covered = new BitSet();
-    for (int i = 0; i < list.size(); i++) {
-      covered.set(cluster.brokers().rackOf(list.get(i)));
-    }
-    return covered.nextClearBit(0) < cluster.brokers().rackNames().size();
-  }
-
-  private void emptyRacks(List<Topic> topics) {
-    int racks = cluster.brokers().rackNames().size();
-    List<PartitionId> uncovered =
-        Topic.partitionsWhere(topics, (t, p) -> missesARack(p.replicas()));
-    findings.info(
-        "rack-without-replica",
-        uncovered,
-        ("Some of the %s racks hold no replica, so consumers there"
-                + " cannot fetch from one in their own rack.")
-            .formatted(racks));
   }
 
   private void sizes() {

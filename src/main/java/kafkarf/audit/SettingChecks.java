@@ -142,7 +142,16 @@ final class SettingChecks {
   /** A default matters only for a topic that is still to be created. */
   private void newTopics(DefaultFactor setting, int factor) {
     String topic = setting.topic();
-    if (factor < advised && (topic == null || cluster.topic(topic) == null)) {
+    if (setting == DefaultFactor.MIN_ISR) {
+      findings.warning(
+          "default-min-isr",
+          factor == 1 && advised == RECOMMENDED
+              ? List.of(new Findings.Subject("cluster", setting.key()))
+              : List.of(),
+          "A broker has min.insync.replicas=1, so a new topic can acknowledge a write that has one"
+              + " copy. Set it to 2 on the brokers, but only once every topic that inherits it has"
+              + " three replicas.");
+    } else if (factor < advised && (topic == null || cluster.topic(topic) == null)) {
       findings.warning(
           "default-rf",
           List.of(new Findings.Subject("cluster", setting.key())),

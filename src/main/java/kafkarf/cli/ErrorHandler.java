@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import kafkarf.cli.command.Exit;
 import kafkarf.cli.command.Subcommand;
+import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.Words;
@@ -82,6 +83,8 @@ record ErrorHandler(Terminal terminal)
     } else if (e instanceof CommandLine.MissingParameterException) {
       problem = problem.replaceFirst("(?s) but found '.*", "");
     }
+    CommandText meant = Mistakes.meant(List.of(args), Main.commandLine(terminal));
+    cure = meant == null ? cure : "Did you mean: " + meant;
     boolean json =
         List.of(args).contains("--format=json")
             || Collections.indexOfSubList(List.of(args), List.of("--format", "json")) >= 0;

@@ -1,12 +1,14 @@
 package kafkarf.cli;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 
 /**
  * Lists a command's options in groups: first the few that most people need, then the rest by
@@ -18,6 +20,11 @@ final class HelpGroups implements CommandLine.IHelpSectionRenderer {
 
   private static final Map<String, String> MOST_USED =
       Map.ofEntries(
+          Map.entry(
+              "apply",
+              "--topic --all-topics --replication-factor --set-min-isr --bootstrap-server"
+                  + " --throttle --dry-run --yes"),
+          Map.entry("cancel", "--all --bootstrap-server --command-config --dry-run --yes"),
           Map.entry(
               "plan",
               "--replication-factor --set-min-isr --topic --all-topics --bootstrap-server"
@@ -51,9 +58,9 @@ final class HelpGroups implements CommandLine.IHelpSectionRenderer {
               "Placement",
               "--broker-list --exclude-brokers --balance --disable-rack-aware --elect-leaders"),
           Map.entry(
-              "Stages and pace",
-              "--step --stage-partitions --stage-bytes --throttle --max-partitions"
-                  + " --max-per-broker"),
+              "The plan, its stages and its pace",
+              "--out --step --stage-partitions --stage-bytes --throttle --max-partitions"
+                  + " --max-per-broker --hold-min-isr"),
           Map.entry(
               "When to stop", "--until-stage --stop-after --finish-by --cancel-at-stop --max-wait"),
           Map.entry(
@@ -61,6 +68,17 @@ final class HelpGroups implements CommandLine.IHelpSectionRenderer {
               "--allow --max-disk-percent --dry-run --forget-brokers --fail-on --ignore"),
           Map.entry("A saved cluster", "--log-dirs --disk-capacity --min-isr --snapshot"),
           Map.entry("Connection", "--command-config --command-property --timeout --state-dir"));
+
+  /** A command's help starts with what it is for and some examples. */
+  static void install(CommandLine command) {
+    command.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, new HelpGroups());
+    List<String> sections = new ArrayList<>(command.getHelpSectionKeys());
+    Collections.rotate(
+        sections.subList(
+            sections.indexOf(UsageMessageSpec.SECTION_KEY_SYNOPSIS_HEADING), sections.size()),
+        2);
+    command.setHelpSectionKeys(sections);
+  }
 
   @Override
   public String render(CommandLine.Help help) {

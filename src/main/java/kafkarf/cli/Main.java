@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.stream.Stream;
 import kafkarf.cli.command.AdjustCommand;
+import kafkarf.cli.command.ApplyCommand;
 import kafkarf.cli.command.AuditCommand;
 import kafkarf.cli.command.Backend;
 import kafkarf.cli.command.CancelCommand;
@@ -31,9 +32,17 @@ import picocli.CommandLine.Command;
     versionProvider = Main.Version.class,
     usageHelpWidth = 100,
     synopsisSubcommandLabel = "COMMAND",
-    description =
-        "Raises or lowers the replication factor of Kafka topics: plans it, runs it, and undoes"
-            + " it.",
+    description = {
+      "Raises or lowers the replication factor of Kafka topics: plans it, runs it, and undoes it.",
+      "",
+      "The usual path:",
+      "  export KAFKA_RF_BOOTSTRAP_SERVER=kafka:9092",
+      "  kafka-rf audit                           # what needs changing",
+      "  kafka-rf apply --topic orders --rf 3     # shows the plan, asks, and runs it",
+      "  kafka-rf status                          # what is going on",
+      "  kafka-rf rollback plans/rf3-1a2b3c4d     # undoes it",
+      ""
+    },
     commandListHeading = "%nCommands:%n",
     footer = {
       "",
@@ -44,6 +53,7 @@ import picocli.CommandLine.Command;
 public final class Main {
   private static final List<String> COMMANDS =
       List.of(
+          "apply",
           "plan",
           "execute",
           "status",
@@ -69,6 +79,13 @@ public final class Main {
   }
 
   public static int run(Terminal terminal, Backend backend, String... args) {
+    if (args.length > 0 && args[0].equals("help")) {
+      return run(
+          terminal,
+          backend,
+          Stream.concat(Stream.of(args).skip(1).limit(1), Stream.of("--help"))
+              .toArray(String[]::new));
+    }
     // Setting up a command is much of the start-up time, so only the one asked for is built.
 
     boolean known = args.length > 0 && COMMANDS.contains(args[0]);
@@ -102,16 +119,7 @@ public final class Main {
     System.setProperty("picocli.disable.closures", "true");
     CommandLine commandLine = new CommandLine(new Main());
     names.forEach(name -> commandLine.addSubcommand(name, command(name, terminal, backend)));
-    commandLine
-        .getSubcommands()
-        .values()
-        .forEach(
-            command ->
-                command
-                    .getHelpSectionMap()
-                    .put(
-                        CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST,
-                        new HelpGroups()));
+    commandLine.getSubcommands().values().forEach(HelpGroups::install);
     ErrorHandler errors = new ErrorHandler(terminal);
     return commandLine
         .setOut(terminal.out())
@@ -124,6 +132,7 @@ public final class Main {
 
   private static Subcommand command(String name, Terminal terminal, Backend backend) {
     return switch (name) {
+      case "apply" -> new ApplyCommand(terminal, backend);
       case "plan" -> new PlanCommand(terminal, backend);
       case "execute" -> new ExecuteCommand(terminal, backend);
       case "status" -> new StatusCommand(terminal, backend);

@@ -25,21 +25,21 @@ public record Connection(String bootstrap, Map<String, String> properties, int t
       Pattern.compile("=\\s*(?:\"([^\"]*)\"|'([^']*)'|([^\\s;]+))");
 
   /** One of the bootstrap servers. */
-  record Address(String host, int port) {}
+  public record Address(String host, int port) {}
 
   public Connection {
     addresses(bootstrap);
     properties = Map.copyOf(properties);
   }
 
-  static List<Address> addresses(String bootstrap) {
+  public static List<Address> addresses(String bootstrap) {
     List<Address> addresses = new ArrayList<>();
     for (String address : bootstrap.split(",", -1)) {
       Matcher match = ADDRESS.matcher(address.strip());
       if (!match.matches() || Integer.parseInt(match.group(3)) > 65_535) {
         String shown = bootstrap.contains("@") ? "the value" : Words.quote(address);
         throw new InputException(
-            shown + " is not an address for --bootstrap-server.",
+            shown + " is not an address for --bootstrap-server or bootstrap.servers.",
             "Write HOST:PORT, such as kafka-1:9092, with commas between several. Credentials go in"
                 + " --command-config.");
       }

@@ -2,9 +2,13 @@ package kafkarf.model;
 
 import org.jspecify.annotations.Nullable;
 
-/** A broker setting that gives the replication factor of topics which do not exist yet. */
+/**
+ * A broker setting that gives the replication factor or the min ISR of topics which do not exist
+ * yet.
+ */
 public enum DefaultFactor {
   ANY_TOPIC("default.replication.factor", null),
+  MIN_ISR("min.insync.replicas", null),
   OFFSETS("offsets.topic.replication.factor", "__consumer_offsets"),
   TRANSACTIONS("transaction.state.log.replication.factor", "__transaction_state"),
   SHARE_GROUPS("share.coordinator.state.topic.replication.factor", "__share_group_state");

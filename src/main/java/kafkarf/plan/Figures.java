@@ -100,11 +100,13 @@ public record Figures(
    */
   public record RackSpread(int racks, int bestBefore, int bestAfter) {}
 
-  /** The least and the most of something, among the brokers that are up and end with replicas. */
+  /**
+   * The least and the most of something, among the brokers that are up and are not being emptied.
+   */
   public Range perBroker(ToIntFunction<BrokerChange> figure) {
     return Range.of(
         brokers.stream()
-            .filter(b -> b.broker().up() && b.replicasAfter() > 0)
+            .filter(b -> b.broker().up() && (b.replicasAfter() > 0 || b.replicasBefore() == 0))
             .mapToInt(figure)
             .summaryStatistics());
   }

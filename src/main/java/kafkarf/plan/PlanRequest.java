@@ -1,5 +1,6 @@
 package kafkarf.plan;
 
+import java.util.List;
 import java.util.Set;
 import kafkarf.model.Partition;
 import kafkarf.model.Setting;
@@ -66,5 +67,23 @@ public record PlanRequest(
   public PlanRequest with(PlacementRules changed) {
     return new PlanRequest(
         selection, target, policy, lower, changed, ignoreRacks, staging, allowed, throttle);
+  }
+
+  /**
+   * Whether it asks for the same result. Limits, stages and lifted guards only say how to get
+   * there.
+   */
+  public boolean asksTheSameAs(PlanRequest other) {
+    return aim().equals(other.aim());
+  }
+
+  private List<Object> aim() {
+    return List.of(
+        selection,
+        target,
+        policy == null ? "" : policy.digest(),
+        lower,
+        rules.withDisksUpTo(100),
+        ignoreRacks);
   }
 }

@@ -68,14 +68,15 @@ public final class PlanWarnings {
         outages.stream().filter(id -> weakened.contains(id.topic())),
         ids ->
             Warning.of(
-                ("write-outage: %s would refuse acks=all writes, and show consumers nothing new,"
-                        + " while copying, having fewer replicas than min.insync.replicas. Run with"
-                        + " --hold-min-isr, or follow STOCK-TOOLS.md.")
-                    .formatted(Words.some(ids)),
-                Words.some(ids)
-                    + " would refuse acks=all writes while copying, so their topics' min ISR is"
-                    + " lowered meanwhile and then put back. Until then, a write to those topics"
-                    + " can be acknowledged with fewer copies."));
+                    ("write-outage: %s would refuse acks=all writes, and show consumers nothing"
+                         + " new, while copying, having fewer replicas than min.insync.replicas."
+                         + " Run with --hold-min-isr, or follow STOCK-TOOLS.md.")
+                        .formatted(Words.some(ids)),
+                    Words.some(ids)
+                        + " would refuse acks=all writes while copying, so their topics' min ISR is"
+                        + " lowered meanwhile and then put back. Until then, a write to those"
+                        + " topics can be acknowledged with fewer copies.")
+                .alsoPreviewed());
     addIfAny(
         outages.stream()
             .map(PartitionId::topic)
@@ -83,14 +84,15 @@ public final class PlanWarnings {
             .distinct(),
         names ->
             Warning.of(
-                ("write-outage: fewer replicas than min.insync.replicas: %s. To keep acks=all"
-                        + " writes going, execute and stock-tools.sh lower that setting during the"
-                        + " copy; kafka-reassign-partitions.sh by itself does not.")
-                    .formatted(Words.some(names)),
-                ("Min ISR of %s is lowered during the copy and then put back,"
-                        + " or acks=all writes would be refused. No write is"
-                        + " acknowledged with fewer copies than it is today.")
-                    .formatted(Words.some(names))));
+                    ("write-outage: fewer replicas than min.insync.replicas: %s. To keep acks=all"
+                         + " writes going, execute and stock-tools.sh lower that setting during the"
+                         + " copy; kafka-reassign-partitions.sh by itself does not.")
+                        .formatted(Words.some(names)),
+                    ("Min ISR of %s is lowered during the copy and then put back,"
+                            + " or acks=all writes would be refused. No write is"
+                            + " acknowledged with fewer copies than it is today.")
+                        .formatted(Words.some(names)))
+                .alsoPreviewed());
     Violation.byGuard(proposal.refusals())
         .forEach((guard, cases) -> found.add(Warning.allowedPast(guard, cases)));
     return this;
@@ -199,13 +201,19 @@ public final class PlanWarnings {
             Warning.of(
                 "Replication factor 1 keeps a single copy, and one lost broker loses it: %s."
                     .formatted(Words.some(names))));
-    addIfAny(noneToSpare(), Warning.NoneToSpare::new);
+    addIfAny(noneToSpare(), Warning::noneToSpare);
     addIfAny(
         figures.topics().stream()
             .filter(t -> t.copies() > 0)
             .map(Figures.TopicChange::name)
             .filter(name -> requireNonNull(cluster.topic(name)).settings().uncleanElection()),
-        Warning.UncleanElection::new);
+        names ->
+            Warning.of(
+                    "Unclean elections are allowed, so losing a leader during the copy would lose records: %s. execute and stock-tools.sh turn them off meanwhile; kafka-reassign-partitions.sh by itself does not."
+                        .formatted(Words.some(names)),
+                    "Unclean elections are turned off for %s during the copy, and then on again. Meanwhile their partitions wait for their leader rather than lose records."
+                        .formatted(Words.some(names)))
+                .alsoPreviewed());
     addIfAny(
         cluster.brokers().ids(broker -> !broker.up()).stream(),
         ids -> Warning.of("Down, and so given no new replicas: " + Words.brokers(ids) + "."));

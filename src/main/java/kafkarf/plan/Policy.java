@@ -1,9 +1,13 @@
 package kafkarf.plan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
@@ -16,8 +20,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source the file or folder that it was read from
  * @param rules a stored plan has none
+ * @param digest tells these rules from others, wherever they were read from
  */
-public record Policy(String source, List<Rule> rules) {
+public record Policy(String source, List<Rule> rules, String digest) {
+  public Policy(String source, List<Rule> rules) {
+    this(
+        source,
+        rules,
+        UUID.nameUUIDFromBytes(
+                rules.stream()
+                    .map(
+                        rule ->
+                            rule.topics().stream().map(TopicPattern::text).toList()
+                                + " "
+                                + (rule.target() == null
+                                    ? ""
+                                    : rule.target().replicationFactor()
+                                        + " "
+                                        + rule.target().minIsr()))
+                    .collect(joining("\n"))
+                    .getBytes(UTF_8))
+            .toString());
+  }
+
   /** With no target, its topics are ignored. */
   public record Rule(int line, List<TopicPattern> topics, PlanRequest.@Nullable Target target) {}
 

@@ -38,10 +38,13 @@ public record Proposal(
     return request == null ? List.of() : List.copyOf(Violation.byGuard(refusals()).keySet());
   }
 
-  /** What the plan leaves weaker comes before them all. */
+  /**
+   * What the plan leaves weaker comes before them all. A runbook leads with that, so its risks do
+   * not repeat it.
+   */
   public Proposal withWarnings(List<Warning> others) {
     List<Warning> all = new ArrayList<>();
-    figures.losses().forEach(loss -> all.add(new Warning.SurvivesLess(loss.sentence())));
+    figures.losses().forEach(loss -> all.add(Warning.of(loss.sentence(), "").alsoPreviewed()));
     all.addAll(others);
     return new Proposal(
         plan, figures, request, leftAlone, violations, weakenedByHold, smallVolumes, all);
@@ -58,8 +61,17 @@ public record Proposal(
 
   /** Whether all that was asked for has to wait for partitions that cannot be changed. */
   public boolean isStuck() {
-    return plan.isEmpty()
-        && (leftAlone.stream().anyMatch(left -> left.reason() == Scope.WhyLeft.LEADERLESS)
-            || warnings.stream().anyMatch(Warning.MinIsrNotRaised.class::isInstance));
+    return plan.isEmpty() && leavesSomeOut();
+  }
+
+  /** Whether part of it has to. */
+  public boolean leavesSomeOut() {
+    return leftAlone.stream().anyMatch(left -> left.reason() == Scope.WhyLeft.LEADERLESS)
+        || warnings.stream().anyMatch(Warning.MinIsrNotRaised.class::isInstance);
+  }
+
+  /** The warnings that the preview of a run does not give in its own words. */
+  public List<String> warningsBesidePreview() {
+    return warnings.stream().filter(warning -> !warning.previewed()).map(Warning::text).toList();
   }
 }

@@ -1,6 +1,8 @@
 package kafkarf.plan;
 
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
@@ -30,6 +32,23 @@ public final class TopicPattern {
   /** Throws PatternSyntaxException. */
   public static TopicPattern of(String text) {
     return new TopicPattern(text, Pattern.compile(text), shapeOf(text));
+  }
+
+  /**
+   * The terms in the values of a flag, in order. No name has a comma, so that parts them unless it
+   * is inside a pattern's brackets.
+   */
+  public static SortedSet<String> terms(List<String> values) {
+    SortedSet<String> terms = new TreeSet<>();
+    for (String value : values) {
+      List<String> parts =
+          Stream.of(value.split("(?<!\\\\),(?![^{]*}|[^\\[]*]|[^(]*\\))"))
+              .map(String::strip)
+              .filter(part -> !part.isEmpty())
+              .toList();
+      terms.addAll(parts.isEmpty() ? List.of(value) : parts);
+    }
+    return terms;
   }
 
   /** Only ever a name. */

@@ -25,11 +25,24 @@ public interface Warning {
     return null;
   }
 
+  /** Whether the preview of a run says the same. */
+  default boolean previewed() {
+    return false;
+  }
+
   /** A warning that no code has to tell from another. */
-  record Text(String text, String risk, Function<PlacementRules, @Nullable PlacementRules> mend)
+  record Text(
+      String text,
+      String risk,
+      boolean previewed,
+      Function<PlacementRules, @Nullable PlacementRules> mend)
       implements Warning {
     Text mendedBy(Function<PlacementRules, @Nullable PlacementRules> other) {
-      return new Text(text, risk, other);
+      return new Text(text, risk, previewed, other);
+    }
+
+    Text alsoPreviewed() {
+      return new Text(text, risk, true, mend);
     }
 
     @Override
@@ -39,7 +52,7 @@ public interface Warning {
   }
 
   static Text of(String text, String risk) {
-    return new Text(text, risk, rules -> null);
+    return new Text(text, risk, false, rules -> null);
   }
 
   static Text of(String text) {
@@ -53,8 +66,9 @@ public interface Warning {
   /** For every case of one guard that was lifted. */
   static Warning allowedPast(Guard guard, List<Violation> cases) {
     return of(
-        "Allowed past %s: %s.".formatted(guard.id(), Violation.first(cases)),
-        "A safety check (%s) was overridden: %s.".formatted(guard.id(), Violation.first(cases)));
+            "Allowed past %s: %s.".formatted(guard.id(), Violation.first(cases)),
+            "A safety check (%s) was overridden: %s.".formatted(guard.id(), Violation.first(cases)))
+        .alsoPreviewed();
   }
 
   static Warning failedDirs(int broker, List<String> paths) {
@@ -64,40 +78,10 @@ public interface Warning {
             .formatted(broker, Words.some(paths)));
   }
 
-  /** Plans and previews lead with these, so no list of risks repeats them. */
-  record SurvivesLess(String text) implements Warning {
-    @Override
-    public String risk() {
-      return "";
-    }
-  }
-
-  record UncleanElection(List<String> topics) implements Warning {
-    @Override
-    public String text() {
-      return ("Unclean elections are allowed, so losing a leader during the copy would"
-              + " lose records: %s. execute and stock-tools.sh turn them off meanwhile;"
-              + " kafka-reassign-partitions.sh by itself does not.")
-          .formatted(Words.some(topics));
-    }
-
-    @Override
-    public String risk() {
-      return ("Unclean elections are turned off for %s during the copy,"
-              + " and then on again. Meanwhile their partitions wait for"
-              + " their leader rather than lose records.")
-          .formatted(Words.some(topics));
-    }
-  }
-
-  record NoneToSpare(List<String> topics) implements Warning {
-    @Override
-    public String text() {
-      return ("The replication factor will not exceed"
-              + " min.insync.replicas, so one restart stops acks=all writes:"
-              + " %s.")
-          .formatted(Words.some(topics));
-    }
+  static Warning noneToSpare(List<String> topics) {
+    return of(
+        "The replication factor will not exceed min.insync.replicas, so one restart stops acks=all writes: %s."
+            .formatted(Words.some(topics)));
   }
 
   record MinIsrNotRaised(List<String> topics) implements Warning {

@@ -147,7 +147,7 @@ record HistorySections(Change change, History history) {
       facts.add(new Block.Fact("Planned", new ChangeSections(change).time(change.seconds()) + "."));
     }
     for (String command : List.of("execute", "rollback")) {
-      List<Run> own = runs.stream().filter(run -> run.command().equals(command)).toList();
+      List<Run> own = runs.stream().filter(run -> run.goal().equals(command)).toList();
       if (!own.isEmpty()) {
         String atLeast = own.stream().anyMatch(run -> run.exitCode() == null) ? "at least " : "";
         facts.add(
@@ -171,7 +171,7 @@ record HistorySections(Change change, History history) {
             List.of(new Block.Heading("Time planned and time taken"), new Block.Facts(facts)));
     List<Timeline> longest =
         runs.stream()
-            .filter(run -> run.command().matches("execute|rollback") && run.progress().size() > 1)
+            .filter(run -> run.goal().matches("execute|rollback") && run.progress().size() > 1)
             .sorted(Comparator.comparingLong(run -> -run.seconds()))
             .limit(MOST_CHARTS)
             .sorted(Comparator.comparingInt(runs::indexOf))

@@ -77,4 +77,9 @@ record Run(
   Instant ended() {
     return Instant.parse(started).plusSeconds(seconds);
   }
+
+  /** An apply is an execute of the plan that it made. */
+  String goal() {
+    return command.equals("apply") ? "execute" : command;
+  }
 }

@@ -43,6 +43,6 @@ public final class Title {
     return Words.count(plan.moves().size(), "partition")
         + " of "
         + Words.count(movingTopics, "topic")
-        + (others == 0 ? "" : ", and min ISR alone of " + Words.number(others) + " more");
+        + (others == 0 ? "" : ", and a new min ISR for " + Words.count(others, "other topic"));
   }
 }

@@ -104,7 +104,7 @@ final class ClusterHealth {
     }
     if (!foreign.isEmpty() && !options.allows(Guard.OTHER_REASSIGNMENTS)) {
       return new WaitReason(
-          "somebody else's reassignment is running (--allow other-reassignments)");
+          "a reassignment outside this plan is running (--allow other-reassignments)");
     }
     for (int broker : run.endpoints().toList()) {
       if (newlyUnderMinIsr.containsKey(broker)) {

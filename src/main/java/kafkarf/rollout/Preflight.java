@@ -37,6 +37,8 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.Baseline;
@@ -120,7 +122,7 @@ public final class Preflight {
     named.forEach(
         (replica, path) -> PartitionGuards.checkLogDir(replica, path, seen.sizes(), violations));
     if (!moves.isEmpty()) {
-      checkOtherMovesAndDisks(routes, named);
+      checkOtherMovesAndDisks(routes, named, records.shared());
     }
     // Later stages are judged too, so that a plan for other racks is not even begun.
     if (options.direction().isForward()) {
@@ -263,7 +265,7 @@ public final class Preflight {
 
   /** Only the brokers that this run copies to are judged, with what others copy to them too. */
   private void checkOtherMovesAndDisks(
-      Map<PartitionId, Route> routes, Map<ReplicaId, String> named) {
+      Map<PartitionId, Route> routes, Map<ReplicaId, String> named, ClusterRecord shared) {
     DiskBudget disks = new DiskBudget(options.limits().maxDiskPercent());
     receivers().forEach(broker -> disks.measure(broker, seen.sizes().disk(broker)));
     List<Map.Entry<ReplicaId, Long>> largestFirst = new ArrayList<>(copies.entrySet());
@@ -276,7 +278,10 @@ public final class Preflight {
     for (var foreign : seen.foreignMoves(routes::get).entrySet()) {
       PartitionId id = foreign.getKey();
       if (options.direction().yieldsToOthers()) {
-        violations.add(PartitionGuards.foreignMove(id, foreign.getValue()));
+        PlanNeeds other = shared.planThat(needs -> needs.moves().contains(id));
+        violations.add(
+            PartitionGuards.foreignMove(
+                id, foreign.getValue(), other == null ? null : other.name()));
       }
       Progress.Copy.of(id, seen)
           .forEach(

@@ -125,10 +125,15 @@ public final class Rollout {
     marks =
         new HashSet<>(
             RunRecord.Mark.of(
-                back,
-                stillBack,
-                direction.equals(Direction.HALT),
-                leftoversAtStart.afterUnrecordedRun()));
+                Map.of(
+                    RunRecord.Mark.ROLLING_BACK,
+                    back,
+                    RunRecord.Mark.ROLLBACK_FINISHED,
+                    stillBack,
+                    RunRecord.Mark.CANCELLED,
+                    direction.equals(Direction.HALT),
+                    RunRecord.Mark.AFTER_UNRECORDED_RUN,
+                    leftoversAtStart.afterUnrecordedRun())));
     baseline = new Baseline(whole, records, first, direction.isForward());
     budget = new ThrottleBudget(traffic, options);
     runState = new RunState(plan, options.limits(), budget, events);
@@ -431,6 +436,11 @@ public final class Rollout {
     }
     if (options.direction().equals(Direction.BACK) && lastCheck.hasArrived()) {
       marks.add(RunRecord.Mark.ROLLBACK_FINISHED);
+    }
+    if (options.direction().isForward()
+        && options.direction().topics().isEmpty()
+        && lastCheck.isSettled()) {
+      marks.add(RunRecord.Mark.FINISHED);
     }
     if (options.direction().equals(Direction.CLEAN_UP) && lastCheck.shortfalls().isEmpty()) {
       marks.remove(RunRecord.Mark.AFTER_UNRECORDED_RUN);

@@ -61,6 +61,26 @@ public record RunResult(
     return Outcome.of(why);
   }
 
+  /** The same, but incomplete for this reason if it has none of its own. */
+  public RunResult orShortBy(@Nullable StopReason other) {
+    return new RunResult(
+        options,
+        why != null ? why : other,
+        finished,
+        progress,
+        skipped,
+        blocked,
+        minIsrsSet,
+        minIsrLeft,
+        borrowed,
+        othersBorrow,
+        leftInFlight,
+        standing,
+        throttleNeeded,
+        leftovers,
+        lastCheck);
+  }
+
   public boolean isComplete() {
     return why == null;
   }

@@ -7,12 +7,14 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import kafkarf.app.PlanStore;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
+import kafkarf.format.stored.Digests;
 import kafkarf.format.stored.PlanManifest;
 import kafkarf.format.stored.PlanSummary;
 import kafkarf.format.stored.StoredFormat;
@@ -79,6 +81,33 @@ public record PlanArgument(
             request == null ? approvalOfFile(given) : requireNonNull(manifest).approval(),
             plan);
     return new PlanArgument(given, folder, wording, file, request, plan, places, records);
+  }
+
+  /**
+   * A plan that has no folder. A run of it is recorded in the state folder alone, as one of its
+   * kind.
+   */
+  public static PlanArgument unsaved(
+      String name,
+      Plan plan,
+      @Nullable PlanRequest request,
+      Approval approval,
+      StateFolder state,
+      RunPlaces.Use use,
+      Consumer<String> warn) {
+    Path nowhere = Path.of(name);
+    RunPlaces places = new RunPlaces(nowhere, state, use, warn);
+    places.identify(Digests.sha256(UUID.randomUUID().toString()));
+    Function<Proposal, PlanTexts> none = proposal -> new PlanTexts(List.of(), List.of(), Map.of());
+    return new PlanArgument(
+        nowhere,
+        nowhere,
+        none,
+        null,
+        request,
+        plan,
+        places,
+        new RecordFiles(places, name, approval, plan));
   }
 
   /** A file of a plan folder keeps to the limits of that plan, even as a change of its own. */

@@ -47,9 +47,11 @@ final class RunbookRefresh {
     }
     if (fresh.files().equals(old.files())) {
       // Once a plan has run, what it first found is the record of last resort.
-      if (!fresh.found().equals(old.found())
-          && !fresh.found().isEmpty()
-          && Files.notExists(folder.resolve(OwnFiles.RUN_RECORD))) {
+      boolean foundAnew =
+          !fresh.found().equals(old.found())
+              && Files.notExists(folder.resolve(OwnFiles.RUN_RECORD));
+      if (!fresh.found().isEmpty()
+          && (foundAnew || !Objects.equals(fresh.request(), old.request()))) {
         DurableFiles.rename(draft.resolve(OwnFiles.MANIFEST), folder.resolve(OwnFiles.MANIFEST));
       }
       return List.of();

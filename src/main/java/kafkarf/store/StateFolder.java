@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -87,12 +88,20 @@ public record StateFolder(Path path, boolean chosen) {
    */
   static List<String> runAfter(Path home) {
     long own = readable(home).mapToLong(Saved::at).sum();
-    return homesIn(requireNonNull(home.getParent())).stream()
-        .flatMap(other -> readable(other.toPath()))
+    return latestFirst(requireNonNull(home.getParent())).values().stream()
         .filter(run -> run.at() > own)
-        .sorted(Comparator.comparingLong(run -> -run.at()))
         .flatMap(run -> Stream.ofNullable(run.path()))
         .toList();
+  }
+
+  /** The record of each plan that has run on a cluster, by its folder. */
+  static Map<Path, Saved<RunRecord>> latestFirst(Path cluster) {
+    Map<Path, Saved<RunRecord>> runs = new LinkedHashMap<>();
+    homesIn(cluster).stream()
+        .flatMap(home -> readable(home.toPath()).map(run -> Map.entry(home.toPath(), run)))
+        .sorted(Comparator.comparingLong(run -> -run.getValue().at()))
+        .forEach(run -> runs.put(run.getKey(), run.getValue()));
+    return runs;
   }
 
   private static List<File> homesIn(Path cluster) {

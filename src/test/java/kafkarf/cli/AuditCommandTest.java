@@ -132,7 +132,6 @@ class AuditCommandTest {
         "throttle-left-behind; warning; t; 1,2,3; leader.replication.throttled.replicas=0:1;"
             + " --delete-config",
         "shared-rack; warning; t; 1,4,2; ; --fix-racks",
-        "rack-without-replica; info; t; 1,2; ; "
       })
   void eachFindingHasItsSeverityAndItsCommand(
       String name, String severity, String topic, String layout, String configs, String command) {

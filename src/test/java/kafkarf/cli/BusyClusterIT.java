@@ -102,7 +102,7 @@ class BusyClusterIT extends OnRealBrokers {
       assertThat(planned.all())
           .contains(
               "never done at 1.0 MB/s",
-              "the least throttle that works",
+              "needs a throttle of at least",
               "t-0 cannot catch up at a throttle of 1MB");
       Path faster = folder.resolve("faster");
       follow(planned.out(), "kafka-rf plan", " --out " + faster).expect(0);

@@ -56,7 +56,10 @@ class ManualTest {
                 "| `"
                     + each.getKey()
                     + each.getValue().getCommandSpec().positionalParameters().stream()
-                        .map(parameter -> " " + parameter.paramLabel())
+                        .map(
+                            parameter ->
+                                (parameter.arity().min() == 0 ? " [%s]" : " %s")
+                                    .formatted(parameter.paramLabel()))
                         .collect(joining())
                     + "` | "
                     + each.getValue().getCommandSpec().usageMessage().header()[0]
@@ -73,7 +76,7 @@ class ManualTest {
                     option ->
                         rows.computeIfAbsent(
                                 List.of(
-                                    option.longestName()
+                                    String.join("`, `", option.names())
                                         + (option.arity().max() == 0
                                             ? ""
                                             : " " + option.paramLabel().replace("|", "\\|")),
@@ -81,7 +84,7 @@ class ManualTest {
                                 key -> new ArrayList<>())
                             .add(name)));
     return rows.entrySet().stream()
-        .sorted(Comparator.comparing(row -> row.getKey().get(0)))
+        .sorted(Comparator.comparing(row -> row.getKey().get(0).replaceFirst(".*`", "")))
         .map(
             row ->
                 "| `"
@@ -188,7 +191,11 @@ class ManualTest {
     List<String> examples = new ArrayList<>();
     COMMANDS.forEach(
         (name, command) -> {
-          assertThat(Tool.run(name + " --help").expect(0).out()).contains("Examples:");
+          assertThat(Tool.run(name + " --help").expect(0).out())
+              .containsSubsequence("Examples:", "Usage:", "Most used:");
+          assertThat(command.getCommandSpec().usageMessage().footer())
+              .as(name)
+              .hasSizeBetween(2, 3);
           examples.addAll(List.of(command.getCommandSpec().usageMessage().footer()));
         });
     TestFiles.contents(Path.of("docs"))
@@ -223,7 +230,7 @@ class ManualTest {
           for (String part : Tool.run(name + " --help").out().split("\n\n", -1)) {
             groups.put(
                 part.lines().findFirst().orElseThrow(),
-                Pattern.compile("(?m)^  (?:-h,|   ) (--[a-z\\[\\]-]+)")
+                Pattern.compile("(?m)^  (?:-h,|   ) (?:--rf, )?(--[a-z\\[\\]-]+)")
                     .matcher(part)
                     .results()
                     .map(found -> found.group(1).replace("[no-]", ""))

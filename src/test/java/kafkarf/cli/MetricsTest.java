@@ -22,8 +22,9 @@ class MetricsTest extends OnSimulator {
     Tool.run(AUDIT, file).expect(1);
     assertThat(TestFiles.read(file))
         .contains(
-            "kafka_rf_finding_subjects{command=\"audit\",finding=\"rf-1\",severity=\"error\"} 2\n",
-            "kafka_rf_exit_code{command=\"audit\"} 1\n");
+            "kafka_rf_finding_subjects{command=\"audit\",cluster=\"samples/describe.txt\",finding=\"rf-1\",severity=\"error\"}"
+                + " 2\n",
+            "kafka_rf_exit_code{command=\"audit\",cluster=\"samples/describe.txt\"} 1\n");
   }
 
   @Test

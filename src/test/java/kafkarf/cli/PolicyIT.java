@@ -98,7 +98,10 @@ class PolicyIT extends OnRealBrokers {
     Path snapshot = folder.resolve("snapshot.json");
     live("snapshot --out %s", snapshot).expect(0);
     assertThat(Tool.run("audit --fail-on never --snapshot %s", snapshot).out())
-        .contains("warning default-rf, default.replication.factor", "default.replication.factor=1");
+        .contains(
+            "warning default-rf, default.replication.factor",
+            "default.replication.factor=1",
+            "warning default-min-isr");
     var created =
         cluster
             .admin()

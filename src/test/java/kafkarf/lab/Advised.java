@@ -11,7 +11,7 @@ import picocli.CommandLine;
 /** The commands that kafka-rf prints for somebody to type. */
 public final class Advised {
   private static final Pattern COMMAND =
-      Pattern.compile("(?m)(?:^ +|: )(kafka-(?:rf [a-z]+ |[a-z-]+\\.sh --bootstrap-server ).*)$");
+      Pattern.compile("(?m)(?:^ +|: +)(kafka-(?:rf [a-z]+ |[a-z-]+\\.sh --bootstrap-server ).*)$");
   private static final Pattern WORD = Pattern.compile("(?:'[^']*'|[^\\s'])+");
 
   /** Kept, because building one takes longer than most commands on the simulator. */

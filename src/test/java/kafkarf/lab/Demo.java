@@ -15,6 +15,7 @@ import kafkarf.message.Words;
  * producer.
  */
 public final class Demo {
+  private static final String ADDRESS = "KAFKA_RF_BOOTSTRAP_SERVER";
   private static volatile boolean stopping;
 
   private final Path launcher;
@@ -69,13 +70,13 @@ public final class Demo {
     topics.fill("payments", 2_000_000);
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "orders")) {
       say("A producer is now writing to orders with acks=all");
+      say("$ export " + ADDRESS + "=" + address());
       run(1, "audit");
       run(
           0,
-          "plan --all-topics --replication-factor 3 --set-min-isr 2 --throttle 6MB"
-              + " --max-disk-percent 100 --out plan");
-      run(0, "execute plan --yes");
-      run(0, "status plan");
+          "apply --all-topics --rf 3 --set-min-isr 2 --throttle 6MB --max-disk-percent 100 --out"
+              + " plan --yes");
+      run(0, "status");
       say("Undoing one topic, and doing it again");
       run(0, "rollback plan --topic clicks --yes");
       run(0, "execute plan --topic clicks --throttle 50MB --yes");
@@ -90,18 +91,15 @@ public final class Demo {
   }
 
   private void run(int expectedExit, String line, Object... values) {
-    List<String> words = List.of(Tool.words(line + " --bootstrap-server " + address(), values));
+    List<String> words = List.of(Tool.words(line, values));
     say("$ kafka-rf " + new CommandText(words));
     List<String> command = new ArrayList<>(List.of(launcher.toString()));
     command.addAll(words);
-    assertThat(
-            Jvm.await(
-                TestFiles.unchecked(
-                    () ->
-                        new ProcessBuilder(command)
-                            .directory(cluster.folder().toFile())
-                            .inheritIO()
-                            .start())))
+    ProcessBuilder process =
+        new ProcessBuilder(command).directory(cluster.folder().toFile()).inheritIO();
+    process.environment().put(ADDRESS, address());
+    process.environment().remove("KAFKA_RF_COMMAND_CONFIG");
+    assertThat(Jvm.await(TestFiles.unchecked(process::start)))
         .as("exit code")
         .isEqualTo(expectedExit);
   }
@@ -117,10 +115,9 @@ public final class Demo {
     for (String line :
         List.of(
             "audit --lose-racks a",
-            "plan --topic clicks --replication-factor 4 --step --out " + plan,
-            "execute " + plan + " --throttle 1MB",
-            "status " + plan + " --watch",
-            "cancel " + plan,
+            "apply --topic clicks --rf 4 --throttle 1MB --out " + plan,
+            "status --watch",
+            "cancel --all",
             "rollback " + plan)) {
       System.out.println(
           "  "

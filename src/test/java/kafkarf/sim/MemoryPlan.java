@@ -108,7 +108,7 @@ public record MemoryPlan(Plan savedPlan, RunStore records, Signals signals)
   }
 
   PlanStatus status(SimCluster cluster) {
-    return new StatusChecking(this, this, () -> cluster, cluster)
-        .check(Set.of(Guard.CHANGED_RATES), null);
+    return new StatusChecking(this, this::isLocked, cluster)
+        .check(() -> cluster, Set.of(Guard.CHANGED_RATES), null);
   }
 }

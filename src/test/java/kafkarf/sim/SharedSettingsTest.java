@@ -46,7 +46,7 @@ class SharedSettingsTest extends OnSimulator {
         .contains("min-isr-held", "throttle-left-behind, 1 broker: 1\n")
         .doesNotContain("min-isr-1");
     assertThat(TestFiles.read(metrics))
-        .contains("kafka_rf_min_isr_held{command=\"audit\",topic=\"t\"} 1");
+        .contains("kafka_rf_min_isr_held{command=\"audit\",cluster=\"simulated\",topic=\"t\"} 1");
     assertThat(follow(audit, "kafka-rf status", "").expect(4).out())
         .contains("held at 1, in place of 2");
 

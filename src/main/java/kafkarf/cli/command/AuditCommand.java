@@ -29,11 +29,10 @@ import picocli.CommandLine.Option;
     footer = {
       "  kafka-rf audit --bootstrap-server kafka:9092",
       "  kafka-rf audit --bootstrap-server kafka:9092 --policy policy.yaml",
-      "  kafka-rf audit --describe describe.txt --racks racks.csv --lose-racks a",
-      "  kafka-rf audit --snapshot prod.json --after plans/rf3-1a2b3c4d --fail-on warning"
+      "  kafka-rf audit --describe describe.txt --racks racks.csv --lose-racks a"
     })
 public final class AuditCommand extends Subcommand {
-  @Mixin private SourceOptions source = new SourceOptions(backend);
+  @Mixin private SourceOptions source = new SourceOptions(this);
   @Mixin private SelectionOptions topics = new SelectionOptions();
   @Mixin private RackOptions racks = new RackOptions();
   @Mixin private VerdictOptions verdict = new VerdictOptions();
@@ -83,26 +82,26 @@ public final class AuditCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Metrics metrics = new Metrics(terminal, metricsFile.file(), "audit", null).checked(false);
+    Metrics metrics = new Metrics(terminal, metricsFile.file(), "audit").checked(false);
     return metrics.around(() -> audit(metrics), Exit::of);
   }
 
   private int audit(Metrics metrics) {
+    metrics.aboutCluster(source.cluster.name());
     if (consumers > 0 && !advisePartitions) {
       throw new InputException(
           "--consumers only matters to the advice on partitions.", "Add --advise-partitions.");
     }
     Selection selection = topics.selection();
     Policy policy = topics.policy();
-    DescribedCluster cluster = source.read(terminal, verbose, List.of()).warning(topics.warnings());
+    DescribedCluster cluster = source.read(List.of()).warning(topics.warnings());
+    metrics.aboutCluster(cluster.cluster().id());
     Audit.Options options = new Audit.Options(advisePartitions, consumers);
     Auditing.Result result =
         new Auditing(selection, policy, racks.disabled, options, lostBrokers, lostRacks)
             .audit(
                 cluster,
-                after == null
-                    ? null
-                    : source.cluster.connection.open(after, RunPlaces.Use.READ, terminal));
+                after == null ? null : source.cluster.connection.open(after, RunPlaces.Use.READ));
     Remedies remedies =
         new Remedies(
             source.planCommand().withIf(racks.disabled, "--disable-rack-aware"),
@@ -111,6 +110,6 @@ public final class AuditCommand extends Subcommand {
             source.cluster.connection.flags());
     new AuditReport(terminal, result, remedies).print(json());
     metrics.ofAudit(result.subject().audit().findings(), cluster.holds());
-    return verdict.fails(result.subject().audit().findings()) ? Exit.FAILED : Exit.DONE;
+    return verdict.exit(result.subject().audit().findings());
   }
 }

@@ -35,7 +35,7 @@ public final class CheckCommand extends Subcommand {
   @Parameters(paramLabel = "FILE", description = "A file for kafka-reassign-partitions.sh.")
   private Path file = Path.of("");
 
-  @Mixin private SourceOptions source = new SourceOptions(backend);
+  @Mixin private SourceOptions source = new SourceOptions(this);
   @Mixin private PlacementOptions placement = new PlacementOptions();
   @Mixin private RackOptions racks = new RackOptions();
   @Mixin private GuardOptions guards = new GuardOptions();
@@ -49,7 +49,7 @@ public final class CheckCommand extends Subcommand {
   public Integer call() {
     Path json = Files.isDirectory(file) ? file.resolve(OwnFiles.REASSIGNMENT) : file;
     Assignment assignment = StockReading.of(json.toString(), Input.bytesOf(json));
-    DescribedCluster cluster = source.read(terminal, verbose, placement.brokerList);
+    DescribedCluster cluster = source.read(placement.brokerList);
     PlacementRules rules = placement.rules(false, guards.diskPercent());
     FileReview review =
         Planning.check(cluster, assignment, rules, racks.disabled, guards.allowed());
@@ -61,6 +61,6 @@ public final class CheckCommand extends Subcommand {
             PlanRequest.keepingFactors(rules, racks.disabled));
     new CheckReport(terminal, file.toString(), assignment.targets().size(), review, passed, mending)
         .print(json());
-    return passed ? Exit.DONE : Exit.FAILED;
+    return verdict.exit(review.findings());
   }
 }

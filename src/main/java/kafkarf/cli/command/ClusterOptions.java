@@ -1,12 +1,14 @@
 package kafkarf.cli.command;
 
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ForkJoinTask;
+import java.util.stream.Stream;
 import kafkarf.app.DescribedCluster;
 import kafkarf.app.PlanStatus;
 import kafkarf.app.StatusChecking;
-import kafkarf.cli.view.Terminal;
+import kafkarf.app.Watcher;
 import kafkarf.format.input.ClusterText;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.StoredFormat;
@@ -37,14 +39,27 @@ public final class ClusterOptions {
 
   @Mixin public ConnectionOptions connection;
 
+  private final Subcommand command;
   private @Nullable ForkJoinTask<@Nullable DescribedCluster> ahead;
 
-  public ClusterOptions(Backend backend) {
-    connection = new ConnectionOptions(backend);
+  ClusterOptions(Subcommand command) {
+    this.command = command;
+    connection = new ConnectionOptions(command, this::isSaved);
   }
 
-  public boolean given() {
-    return describe != null || snapshot != null || connection.given();
+  boolean isSaved() {
+    return describe != null || snapshot != null;
+  }
+
+  boolean given() {
+    return isSaved() || isLive();
+  }
+
+  /** The file or the address. */
+  @Nullable String name() {
+    return describe != null
+        ? describe
+        : snapshot != null ? snapshot.toString() : connection.printableAddress();
   }
 
   /** What was given, for people. */
@@ -57,17 +72,17 @@ public final class ClusterOptions {
     return snapshot != null ? "the snapshot " + snapshot.getFileName() : "the live cluster";
   }
 
-  public boolean isLive() {
-    return connection.given();
+  boolean isLive() {
+    return connection.address() != null;
   }
 
   /** What describe text or a snapshot shows; null for a live cluster. */
-  public @Nullable DescribedCluster saved(Terminal terminal) {
+  @Nullable DescribedCluster saved() {
     requireOne();
     if (describe != null) {
       return ClusterText.read(
           describe.equals("-")
-              ? Input.read("stdin", terminal.in())
+              ? Input.read("stdin", command.terminal.in())
               : Input.read(Path.of(describe)));
     }
     return snapshot == null
@@ -76,42 +91,37 @@ public final class ClusterOptions {
   }
 
   /** Starts to read it on another thread, for {@link #status}, while a plan is being opened. */
-  public void readAhead(Terminal terminal) {
-    ahead = ForkJoinTask.<@Nullable DescribedCluster>adapt(() -> saved(terminal)).fork();
+  void readAhead() {
+    ahead = isSaved() ? ForkJoinTask.<@Nullable DescribedCluster>adapt(this::saved).fork() : null;
   }
 
   void requireOne() {
-    if ((describe == null ? 0 : 1) + (snapshot == null ? 0 : 1) + (isLive() ? 1 : 0) != 1) {
+    if (!given()
+        || Stream.of(describe, snapshot, connection.bootstrap).filter(Objects::nonNull).count()
+            > 1) {
       throw new InputException(
           "give the cluster in exactly one way.",
-          "Use --describe FILE, --snapshot FILE or --bootstrap-server HOSTS.");
+          "Use --bootstrap-server HOSTS (or set KAFKA_RF_BOOTSTRAP_SERVER), --describe FILE or"
+              + " --snapshot FILE.");
     }
   }
 
   /** Where a plan stands, by whichever was given; null if the watcher has gone. */
-  public @Nullable PlanStatus status(
-      PlanArgument plan,
-      Set<Guard> allowed,
-      StatusChecking.@Nullable Watcher watcher,
-      Terminal terminal,
-      boolean verbose) {
+  @Nullable PlanStatus status(
+      PlanArgument plan, Set<Guard> allowed, @Nullable Watcher<PlanStatus> watcher) {
     StatusChecking checking =
-        new StatusChecking(
-            plan,
-            new RunLocks(plan.places()),
-            () -> connection.connect(verbose),
-            connection.clock());
+        new StatusChecking(plan, new RunLocks(plan.places())::isLocked, command.backend.clock());
     // A damaged record is reported whatever else is wrong.
     plan.records().load();
-    DescribedCluster saved = ahead == null ? saved(terminal) : ahead.join();
+    DescribedCluster saved = ahead == null ? saved() : ahead.join();
     if (saved == null) {
-      return checking.check(allowed, watcher);
+      return checking.check(connection::connect, allowed, watcher);
     }
     if (watcher != null) {
       throw new InputException(
           "--watch needs a live cluster.", "Leave it out, or use --bootstrap-server HOSTS.");
     }
-    terminal.warn(Warning.texts(saved.warnings()));
+    command.terminal.warn(Warning.texts(saved.warnings()));
     return checking.check(saved, allowed);
   }
 }

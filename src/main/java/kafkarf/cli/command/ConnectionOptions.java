@@ -1,31 +1,37 @@
 package kafkarf.cli.command;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import kafkarf.app.ClusterChecking;
 import kafkarf.app.DescribedCluster;
 import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.ConnectionFlags;
 import kafkarf.cli.view.PlanWording;
-import kafkarf.cli.view.Terminal;
 import kafkarf.format.input.Input;
 import kafkarf.kafka.Connection;
 import kafkarf.kafka.Connector;
 import kafkarf.message.InputException;
-import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
 import kafkarf.store.PlanArgument;
+import kafkarf.store.RecordedRuns;
 import kafkarf.store.RunPlaces;
 import kafkarf.store.StateFolder;
 import org.jspecify.annotations.Nullable;
@@ -36,23 +42,35 @@ import picocli.CommandLine.Option;
  * cluster's records.
  */
 public final class ConnectionOptions {
+  private static final String ADDRESS_VARIABLE = "KAFKA_RF_BOOTSTRAP_SERVER";
+  private static final String CONFIG_VARIABLE = "KAFKA_RF_COMMAND_CONFIG";
+  private static final String SERVERS = "bootstrap.servers";
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(15);
 
   /** The only client settings whose values are ever printed. */
   private static final Set<String> HARMLESS =
       Set.of(
-          "security.protocol", "sasl.mechanism", "ssl.truststore.location", "ssl.truststore.type");
+          SERVERS,
+          "security.protocol",
+          "sasl.mechanism",
+          "ssl.truststore.location",
+          "ssl.truststore.type");
 
   @Option(
       names = "--bootstrap-server",
       paramLabel = "HOSTS",
-      description = "A live cluster: HOST:PORT, with commas between several.")
-  private @Nullable String bootstrap;
+      description =
+          "A live cluster: HOST:PORT, with commas between several. Default: bootstrap.servers of"
+              + " --command-config, or $"
+              + ADDRESS_VARIABLE
+              + ".")
+  @Nullable String bootstrap;
 
   @Option(
       names = "--command-config",
       paramLabel = "FILE",
-      description = "A file of client properties, for TLS and SASL.")
+      description =
+          "A file of client properties, for TLS and SASL. Default: $" + CONFIG_VARIABLE + ".")
   private @Nullable Path config;
 
   @Option(
@@ -76,37 +94,108 @@ public final class ConnectionOptions {
               + " ~/.local/state.")
   private @Nullable Path stateDir;
 
-  private final Backend backend;
+  private final Subcommand command;
+  private final BooleanSupplier offline;
+  private @Nullable Target target;
 
-  public ConnectionOptions(Backend backend) {
-    this.backend = backend;
+  /** The cluster that the flags, the file and the environment name between them. */
+  private record Target(
+      @Nullable String address, @Nullable Path config, Map<String, String> properties) {}
+
+  ConnectionOptions(Subcommand command) {
+    this(command, () -> false);
   }
 
-  Clock clock() {
-    return backend.clock();
+  /**
+   * If it is {@code offline}, the cluster is read from a file, and these flags only go into advice.
+   */
+  ConnectionOptions(Subcommand command, BooleanSupplier offline) {
+    this.command = command;
+    this.offline = offline;
   }
 
-  public StateFolder state() {
-    return StateFolder.of(stateDir, System.getenv());
+  private Target target() {
+    if (target == null) {
+      target = offline.getAsBoolean() ? new Target(null, config, Map.of()) : resolve();
+    }
+    return target;
+  }
+
+  /** What was typed wins over the environment, and then an address over a file. */
+  private Target resolve() {
+    Path file = config != null ? config : variable(CONFIG_VARIABLE).map(Path::of).orElse(null);
+    Map<String, String> settings = clientProperties(file);
+    String listed =
+        Stream.of(settings.getOrDefault(SERVERS, "").split(","))
+            .map(String::strip)
+            .filter(each -> !each.isEmpty())
+            .collect(joining(","));
+    boolean typed =
+        config != null || properties.stream().anyMatch(each -> each.startsWith(SERVERS));
+    Optional<String> named =
+        bootstrap != null ? Optional.of(bootstrap) : variable(ADDRESS_VARIABLE);
+    if (listed.isEmpty() || named.isEmpty()) {
+      return new Target(listed.isEmpty() ? named.orElse(null) : listed, file, settings);
+    }
+    String address = bootstrap == null && typed ? listed : named.get();
+    if (Collections.disjoint(Connection.addresses(named.get()), Connection.addresses(listed))) {
+      command.terminal.warn(
+          List.of(
+              "%s is %s, but %s has %s=%s. Connecting to %s."
+                  .formatted(
+                      bootstrap != null ? "--bootstrap-server" : ADDRESS_VARIABLE,
+                      named.get(),
+                      Objects.toString(file, "--command-property"),
+                      SERVERS,
+                      listed,
+                      address)));
+    }
+    return new Target(address, file, settings);
+  }
+
+  private Optional<String> variable(String name) {
+    return Optional.ofNullable(command.backend.environment().get(name))
+        .filter(value -> !value.isBlank());
+  }
+
+  /** Null unless a live cluster is named. */
+  @Nullable String address() {
+    return target().address();
+  }
+
+  /** The same, but null if it could hold a password. */
+  @Nullable String printableAddress() {
+    return Optional.ofNullable(address()).filter(address -> !address.contains("@")).orElse(null);
+  }
+
+  /** Every run that is recorded. */
+  ClusterChecking checking(Cluster cluster, RunPlaces.Use use) {
+    return new ClusterChecking(
+        cluster,
+        command.backend.clock(),
+        new RecordedRuns(state(), use, path -> open(path, RunPlaces.Use.READ)));
+  }
+
+  StateFolder state() {
+    return StateFolder.of(stateDir, command.backend.environment());
   }
 
   /** The PLAN argument, with its records. */
-  public PlanArgument open(Path plan, RunPlaces.Use use, Terminal terminal) {
-    return PlanArgument.open(
-        plan, PlanWording::of, state(), use, warning -> terminal.warn(List.of(warning)));
+  PlanArgument open(Path plan, RunPlaces.Use use) {
+    return PlanArgument.open(plan, PlanWording::of, state(), use, command::warn);
   }
 
   /** The live cluster, as it would be with every borrowed setting put back. */
-  public DescribedCluster read(boolean verbose, Consumer<String> warn) {
-    try (Cluster cluster = connect(verbose)) {
+  DescribedCluster read(Consumer<String> warn) {
+    try (Cluster cluster = connect()) {
       String id = cluster.members().clusterId();
       return DescribedCluster.read(
-          new ClusterReader(cluster, backend.clock()), () -> state().shared(id), warn);
+          new ClusterReader(cluster, command.backend.clock()), () -> state().shared(id), warn);
     }
   }
 
   /** A command line, without the values of the client properties that may be secret. */
-  public List<String> withoutSecrets(List<String> words) {
+  List<String> withoutSecrets(List<String> words) {
     return words.stream()
         .map(
             word ->
@@ -120,38 +209,45 @@ public final class ConnectionOptions {
         .toList();
   }
 
-  private static String shown(String property) {
+  /** A client property as it may be printed. */
+  public static String shown(String property) {
     String key = property.split("=", 2)[0];
-    return HARMLESS.contains(key) ? property : key + "=...";
+    return HARMLESS.contains(key) && !(key.equals(SERVERS) && property.contains("@"))
+        ? property
+        : key + "=...";
   }
 
-  boolean given() {
-    return bootstrap != null;
-  }
-
-  public Cluster connect(boolean verbose) {
-    if (bootstrap == null) {
+  Cluster connect() {
+    String address = address();
+    if (address == null) {
       throw new InputException(
-          "this command needs a live cluster.", "Add --bootstrap-server HOST:PORT.");
+          "this command needs a live cluster.",
+          "Add --bootstrap-server HOST:PORT, or set " + ADDRESS_VARIABLE + ".");
     }
     if (timeout.toSeconds() < 1 || timeout.toHours() > 24) {
       throw new InputException("--timeout is out of range.", "Give from 1s to 24h.");
     }
-    Connector.showClientLog(verbose);
-    return backend
+    Connector.showClientLog(command.verbose);
+    return command
+        .backend
         .connector()
-        .apply(new Connection(bootstrap, clientProperties(), (int) timeout.toMillis()));
+        .apply(new Connection(address, target().properties(), (int) timeout.toMillis()));
   }
 
-  private Map<String, String> clientProperties() {
+  private Map<String, String> clientProperties(@Nullable Path file) {
     Properties all = new Properties();
-    if (config != null) {
+    if (file != null) {
       try {
-        all.load(new ByteArrayInputStream(Input.withoutMark(Input.bytesOf(config))));
+        all.load(new ByteArrayInputStream(Input.withoutMark(Input.bytesOf(file))));
       } catch (IOException | IllegalArgumentException e) {
         throw new InputException(
-            config + " is not a Java properties file.",
+            file + " is not a Java properties file.",
             "Write KEY=VALUE lines, and double every backslash.");
+      } catch (InputException e) {
+        throw config != null
+            ? e
+            : new InputException(
+                e.problem(), CONFIG_VARIABLE + " names it. Mend that, or unset it.");
       }
     }
     for (String property : properties) {
@@ -165,11 +261,12 @@ public final class ConnectionOptions {
         .collect(Collectors.toMap(name -> name, all::getProperty));
   }
 
-  public ConnectionFlags flags() {
+  /** They spell out what the environment gave, so that a command does the same in any shell. */
+  ConnectionFlags flags() {
     // Older stock tools have no --command-property.
     CommandText stock =
-        CommandText.of("--bootstrap-server", requireNonNullElse(bootstrap, "HOST:PORT"))
-            .option("--command-config", config);
+        CommandText.of("--bootstrap-server", requireNonNullElse(address(), "HOST:PORT"))
+            .option("--command-config", target().config());
     CommandText own =
         stock
             .option("--timeout", timeout.equals(DEFAULT_TIMEOUT) ? null : timeout.toSeconds() + "s")

@@ -1,20 +1,11 @@
 package kafkarf.cli.command;
 
-import java.time.Duration;
-import java.util.Set;
-import kafkarf.app.ChangeRequest;
-import kafkarf.app.Changing;
 import kafkarf.app.Session;
 import kafkarf.cli.view.Terminal;
-import kafkarf.message.InputException;
-import kafkarf.rollout.state.Direction;
-import kafkarf.rollout.state.RunOptions;
-import kafkarf.rollout.state.Timeouts;
 import kafkarf.store.MetricsFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "execute",
@@ -30,35 +21,7 @@ public final class ExecuteCommand extends RunCommand {
   @Mixin private GuardOptions guards = new GuardOptions();
 
   @Mixin private PartOptions part = new PartOptions();
-  @Mixin private LimitOptions limits = new LimitOptions();
-  @Mixin private MetricsOptions metrics = new MetricsOptions();
-
-  @Option(
-      names = "--until-stage",
-      paramLabel = "N",
-      converter = OptionValues.Positive.class,
-      description = "Stop after stage N, with every setting put back.")
-  private int untilStage = Direction.ALL_STAGES;
-
-  @Option(
-      names = "--stop-after",
-      paramLabel = "DURATION",
-      converter = OptionValues.Time.class,
-      description = "Submit nothing more after this long, such as 2h, and let the copies finish.")
-  private @Nullable Duration stopAfter;
-
-  @Option(
-      names = "--finish-by",
-      paramLabel = "TIME|DURATION",
-      converter = TimeLeft.class,
-      description =
-          "Start only the copies that will land by then: 05:00, an ISO date and time, or 3h.")
-  private @Nullable Duration finishBy;
-
-  @Option(
-      names = "--cancel-at-stop",
-      description = "With --stop-after or --finish-by: abort the copies that are in flight then.")
-  private boolean cancelAtStop;
+  @Mixin private ExecuteOptions options = new ExecuteOptions();
 
   public ExecuteCommand(Terminal terminal, Backend backend) {
     super(terminal, backend);
@@ -66,28 +29,11 @@ public final class ExecuteCommand extends RunCommand {
 
   @Override
   Session.Job job() {
-    if (cancelAtStop && stopAfter == null && finishBy == null) {
-      throw new InputException(
-          "--cancel-at-stop has no stop to act at.",
-          "Add --stop-after DURATION or --finish-by TIME, or leave it out: --until-stage stops only"
-              + " once its copies have landed.");
-    }
-    var request =
-        new ChangeRequest(
-            new Direction(Direction.Goal.EXECUTE, untilStage, part.topics()),
-            last -> limits.over(last, guards),
-            guards.allowed(),
-            new RunOptions.Stop(
-                stopAfter == null ? RunOptions.NO_STOP : stopAfter.toMillis(),
-                finishBy == null ? RunOptions.NO_STOP : backend.clock().now() + finishBy.toMillis(),
-                cancelAtStop),
-            limits.maxWaitOr(Timeouts.LONG),
-            Set.of());
-    return new Changing(request, limits.electLeaders);
+    return options.job(options.stop(backend.clock().now()), part.topics(), guards, null);
   }
 
   @Override
   @Nullable MetricsFile metricsFile() {
-    return metrics.file();
+    return options.metrics.file();
   }
 }

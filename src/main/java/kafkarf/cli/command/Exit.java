@@ -11,6 +11,8 @@ public final class Exit {
   public static final int REFUSED = 3;
   public static final int NOT_FINISHED = 4;
 
+  static final int FINDINGS = 9;
+
   private Exit() {}
 
   public static int of(Exception failure) {

@@ -44,6 +44,12 @@ public final class LimitOptions {
         : paced.holding(holdMinIsr ? MinIsrHold.ALWAYS : MinIsrHold.NEVER);
   }
 
+  /** The rate that was given, for a plan to note; or null. */
+  @Nullable Long rate() {
+    Long throttle = pace.steering(null).throttle();
+    return throttle == null || throttle == Limits.NO_THROTTLE ? null : throttle;
+  }
+
   public long maxWaitOr(long millis) {
     return maxWait == null ? millis : maxWait.toMillis();
   }

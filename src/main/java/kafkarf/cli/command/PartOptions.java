@@ -3,7 +3,7 @@ package kafkarf.cli.command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
+import kafkarf.plan.TopicPattern;
 import picocli.CommandLine.Option;
 
 /** Working on part of a plan. */
@@ -13,10 +13,10 @@ public final class PartOptions {
       paramLabel = "T",
       description =
           "Only this topic of the plan: a name or a pattern. One that is rolled back so stays"
-              + " undone until execute names it. Repeats.")
+              + " undone until execute names it. Repeats, or takes commas.")
   private List<String> topics = new ArrayList<>();
 
   public Set<String> topics() {
-    return new TreeSet<>(topics);
+    return TopicPattern.terms(topics);
   }
 }

@@ -10,7 +10,10 @@ import picocli.CommandLine.Command;
     name = "pause",
     header = "Have a run start nothing more, finish its copies, put every setting back and stop.",
     customSynopsis = "kafka-rf pause PLAN --bootstrap-server HOSTS [OPTIONS]",
-    footer = "  kafka-rf pause plans/rf3-1a2b3c4d --bootstrap-server kafka:9092")
+    footer = {
+      "  kafka-rf pause plans/rf3-1a2b3c4d --bootstrap-server kafka:9092",
+      "  kafka-rf pause plans/rf3-1a2b3c4d --bootstrap-server kafka:9092 --yes"
+    })
 public final class PauseCommand extends RunCommand {
   public PauseCommand(Terminal terminal, Backend backend) {
     super(terminal, backend);

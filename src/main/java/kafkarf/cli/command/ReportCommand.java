@@ -47,7 +47,7 @@ public final class ReportCommand extends Subcommand {
               + " report is ever replaced.")
   private String out = "-";
 
-  @Mixin private ClusterOptions cluster = new ClusterOptions(backend);
+  @Mixin private ClusterOptions cluster = new ClusterOptions(this);
   @Mixin private LeftoverOptions leftovers = new LeftoverOptions();
 
   public ReportCommand(Terminal terminal, Backend backend) {
@@ -64,10 +64,8 @@ public final class ReportCommand extends Subcommand {
     }
     OutputFile file =
         out.equals("-") ? null : OutputFile.forA("report", Path.of(out), Report::starts);
-    if (cluster.given()) {
-      cluster.readAhead(terminal);
-    }
-    PlanArgument plan = cluster.connection.open(path, RunPlaces.Use.READ, terminal);
+    cluster.readAhead();
+    PlanArgument plan = cluster.connection.open(path, RunPlaces.Use.READ);
     Change change = plan.change();
     Journal journal = new Journal(plan.places());
     // Writing up a large run's journal takes as long as judging the cluster.
@@ -87,8 +85,7 @@ public final class ReportCommand extends Subcommand {
   }
 
   private Report.Standing standing(PlanArgument plan) {
-    PlanStatus status =
-        requireNonNull(cluster.status(plan, leftovers.allowed(), null, terminal, verbose));
+    PlanStatus status = requireNonNull(cluster.status(plan, leftovers.allowed(), null));
     Advice advice =
         Advice.on(plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
     return StatusView.standing(terminal, advice, status, cluster.source());

@@ -12,6 +12,7 @@ import kafkarf.format.input.PolicyReader;
 import kafkarf.message.Words;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Selection;
+import kafkarf.plan.TopicPattern;
 import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -22,7 +23,8 @@ public final class SelectionOptions {
       names = "--topic",
       paramLabel = "T",
       description =
-          "A topic or, if none has that name, a regular expression for the whole name. Repeats.")
+          "A topic or, if none has that name, a regular expression for the whole name. Repeats, or"
+              + " takes commas.")
   private List<String> topics = new ArrayList<>();
 
   @Option(names = "--all-topics", description = "Every topic.")
@@ -37,7 +39,7 @@ public final class SelectionOptions {
   @Option(
       names = "--exclude-topic",
       paramLabel = "T",
-      description = "Leave out a topic or pattern. Repeats.")
+      description = "Leave out a topic or pattern. Repeats, or takes commas.")
   private List<String> excluded = new ArrayList<>();
 
   @Option(names = "--exclude-internal", description = "Leave out topics whose names start with __.")
@@ -97,8 +99,8 @@ public final class SelectionOptions {
         file == null
             ? List.of()
             : AssignmentReader.readTopicsToMove(Input.read(file), unusedKeys::add);
-    List<String> terms = List.copyOf(new TreeSet<>(topics));
-    List<String> without = List.copyOf(new TreeSet<>(excluded));
+    List<String> terms = List.copyOf(TopicPattern.terms(topics));
+    List<String> without = List.copyOf(TopicPattern.terms(excluded));
     return new Selection(all || !given(), terms, names, without, excludeInternal, currentRf);
   }
 }

@@ -33,7 +33,7 @@ public final class SnapshotCommand extends Subcommand {
           "The file to write, or - for stdout. Only an earlier snapshot is ever replaced.")
   private String out = "";
 
-  @Mixin private ConnectionOptions connection = new ConnectionOptions(backend);
+  @Mixin private ConnectionOptions connection = new ConnectionOptions(this);
 
   record SnapshotJson(
       String file,
@@ -54,7 +54,7 @@ public final class SnapshotCommand extends Subcommand {
             ? null
             : OutputFile.forA("snapshot", Path.of(out), StoredFormat.SNAPSHOT::labels);
     List<String> warnings = new ArrayList<>();
-    ClusterState state = connection.read(verbose, warnings::add).cluster();
+    ClusterState state = connection.read(warnings::add).cluster();
     terminal.warn(warnings);
     String text = StoredFormat.SNAPSHOT.write(StoredSnapshot.of(state));
     if (file == null) {

@@ -14,7 +14,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kafkarf.app.DescribedCluster;
 import kafkarf.cli.view.CommandText;
-import kafkarf.cli.view.Terminal;
 import kafkarf.format.input.BrokerStates;
 import kafkarf.format.input.ByteSizes;
 import kafkarf.format.input.DescribedSizes;
@@ -64,15 +63,18 @@ public final class SourceOptions {
       description = "min.insync.replicas of the topics that do not show it. It sets nothing.")
   private @Nullable Integer minIsr;
 
-  public SourceOptions(Backend backend) {
-    cluster = new ClusterOptions(backend);
+  private final Subcommand command;
+
+  SourceOptions(Subcommand command) {
+    this.command = command;
+    cluster = new ClusterOptions(command);
   }
 
   /**
    * Reads the cluster. With text input, {@code declared} brokers are added if the text never shows
    * them.
    */
-  public DescribedCluster read(Terminal terminal, boolean verbose, Collection<Integer> declared) {
+  DescribedCluster read(Collection<Integer> declared) {
     cluster.requireOne();
     if (cluster.describe == null && (racks != null || logDirs != null)) {
       throw new InputException(
@@ -84,10 +86,10 @@ public final class SourceOptions {
           "--disk-capacity goes only with --log-dirs, which shows how much is in use.",
           "Add --log-dirs FILE, or leave it out.");
     }
-    DescribedCluster described = cluster.saved(terminal);
+    DescribedCluster described = cluster.saved();
     if (described == null) {
       // These warnings go only to the screen: a cluster and its snapshot give the same folder.
-      described = cluster.connection.read(verbose, warning -> terminal.warn(List.of(warning)));
+      described = cluster.connection.read(command::warn);
     } else if (cluster.describe != null) {
       described = completed(described, declared);
     }

@@ -1,12 +1,17 @@
 package kafkarf.cli.command;
 
+import java.util.List;
 import java.util.concurrent.Callable;
 import kafkarf.cli.view.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** What every command has: a terminal, a format and a verbosity. */
-@Command(abbreviateSynopsis = true, usageHelpWidth = 100, footerHeading = "%nExamples:%n")
+@Command(
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    footerHeading = "%nExamples:%n",
+    synopsisHeading = "%nUsage: ")
 public abstract class Subcommand implements Callable<Integer> {
   enum Format {
     TEXT,
@@ -38,5 +43,9 @@ public abstract class Subcommand implements Callable<Integer> {
 
   public final boolean json() {
     return format == Format.JSON;
+  }
+
+  final void warn(String warning) {
+    terminal.warn(List.of(warning));
   }
 }

@@ -28,7 +28,16 @@ public final class VerdictOptions {
       description = "Report a finding of this name, but do not fail on it. Repeats.")
   private List<String> ignored = new ArrayList<>();
 
-  public boolean fails(List<Finding> findings) {
+  @Option(
+      names = "--detailed-exit-codes",
+      description = "Exit 9 on such a finding, so that 1 means only that the command failed.")
+  private boolean detailed;
+
+  int exit(List<Finding> findings) {
+    return !fails(findings) ? Exit.DONE : detailed ? Exit.FINDINGS : Exit.FAILED;
+  }
+
+  boolean fails(List<Finding> findings) {
     return threshold != Threshold.NEVER
         && findings.stream()
             .filter(finding -> !ignored.contains(finding.name()))

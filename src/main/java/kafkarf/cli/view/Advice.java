@@ -19,6 +19,7 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.UnplannedPartitions;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,11 @@ public record Advice(
   public static Advice on(
       PlanStore plan, ConnectionFlags flags, Direction.Goal goal, Set<Guard> allowed) {
     return new Advice(plan.name(), flags, goal, allowed, plan.request());
+  }
+
+  /** The plan and the cluster, for the title of a preview. */
+  String on(Observation seen) {
+    return plan + " on " + connection.cluster(seen.clusterId());
   }
 
   CommandText about(String folder, String name) {

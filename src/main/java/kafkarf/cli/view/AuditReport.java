@@ -104,8 +104,15 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
 
   private List<String> survival() {
     Table table = new Table("lll").row("", "Brokers", racksKnown() ? "Racks" : "");
-    addSurvival(table, "As assigned", Audit.Resilience::assigned);
-    addSurvival(table, "With today's ISR", Audit.Resilience::today);
+    boolean lagging =
+        Stream.of(result.today(), result.subject())
+            .filter(Objects::nonNull)
+            .map(side -> requireNonNull(side.audit().whole()))
+            .anyMatch(whole -> !whole.assigned().equals(whole.today()));
+    addSurvival(table, lagging ? "As assigned: " : "", Audit.Resilience::assigned);
+    if (lagging) {
+      addSurvival(table, "With today's ISR: ", Audit.Resilience::today);
+    }
     String when = result.today() == null ? "" : ", today -> after the plan";
     return table.under("", "Losses that every partition survives" + when);
   }
@@ -122,11 +129,11 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
                 .map(s -> Survival.spelled(figure.applyAsInt(s)))
                 .collect(joining(" -> "));
     table.row(
-        title + ": reads, acks=0 or 1",
+        title + "reads, acks=0 or 1",
         cell.apply(Survival::brokers),
         racksKnown() ? cell.apply(Survival::racks) : "");
     table.row(
-        title + ": acks=all",
+        title + "acks=all",
         cell.apply(Survival::brokersAcksAll),
         racksKnown() ? cell.apply(Survival::racksAcksAll) : "");
   }

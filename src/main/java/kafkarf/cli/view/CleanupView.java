@@ -13,6 +13,7 @@ final class CleanupView {
   record PreviewJson(
       String command,
       boolean dryRun,
+      String bootstrapServer,
       @Nullable String clusterId,
       List<LeftoversView.ResetJson> resets,
       List<LeftoversView.BorrowedJson> borrowed,
@@ -74,6 +75,7 @@ final class CleanupView {
         new PreviewJson(
             "cleanup",
             dryRun,
+            advice.connection().address(),
             clusterId,
             LeftoversView.ResetJson.of(cleanup.resets()),
             LeftoversView.BorrowedJson.of(preview.toPutBack()),
@@ -82,7 +84,7 @@ final class CleanupView {
     String idle = preview.needsConsent() ? "" : ": nothing to change";
     return new RunPreview.Shown(
         json,
-        table.under("Clean up after " + advice.plan() + " on cluster " + clusterId + idle),
+        table.under("Clean up after " + advice.on(preview.preflight().seen()) + idle),
         warnings);
   }
 }

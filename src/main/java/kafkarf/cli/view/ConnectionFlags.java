@@ -12,6 +12,20 @@ import org.jspecify.annotations.Nullable;
  * @param stock those for Kafka's own scripts
  */
 public record ConnectionFlags(List<String> own, List<String> stock) {
+  String address() {
+    return own.get(own.indexOf("--bootstrap-server") + 1);
+  }
+
+  /** Nobody knows a cluster by its id alone. */
+  String cluster(@Nullable String id) {
+    return "cluster " + id + " at " + address();
+  }
+
+  /** A kafka-rf command that takes no plan. */
+  public CommandText command(String... words) {
+    return CommandText.of("kafka-rf").with(words).with(own);
+  }
+
   /** A {@code kafka-configs.sh} command that alters one topic or broker. */
   public CommandText alter(SettingKey key) {
     String type = key.setting().isRate() ? "brokers" : "topics";

@@ -18,14 +18,22 @@ import kafkarf.rollout.traffic.Forecast;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what a change does to topics, brokers and resilience. */
-record FiguresView(Terminal terminal, Figures figures, long throttle, @Nullable Forecast forecast) {
+record FiguresView(Terminal terminal, Figures figures) {
   private static final int MOST_TOPICS = 10;
   private static final int MOST_BROKERS = 14;
   private static final int BAR = 20;
 
-  List<String> lines() {
+  List<String> lines(long throttle, @Nullable Forecast forecast) {
+    return linesAfter(cost(throttle, forecast));
+  }
+
+  List<String> withoutCost() {
+    return linesAfter(new Table("ll"));
+  }
+
+  private List<String> linesAfter(Table cost) {
     return (figures.partitions() > 0
-            ? Stream.of(topics(), brokers(), totals())
+            ? Stream.of(topics(), brokers(), totals(cost))
             : Stream.of(resilience(new Table("ll"))))
         .flatMap(t -> t.under("").stream())
         .toList();
@@ -90,7 +98,7 @@ record FiguresView(Terminal terminal, Figures figures, long throttle, @Nullable 
     return table;
   }
 
-  private Table totals() {
+  private Table cost(long throttle, @Nullable Forecast forecast) {
     Table table = new Table("ll");
     String time =
         forecast == null
@@ -101,7 +109,10 @@ record FiguresView(Terminal terminal, Figures figures, long throttle, @Nullable 
     if (forecast != null) {
       table.row("Writes", ForecastView.writes(forecast));
     }
-    table.rowIf(figures.drops() > 0, "Replicas to drop", Words.number(figures.drops()));
+    return table.rowIf(figures.drops() > 0, "Replicas to drop", Words.number(figures.drops()));
+  }
+
+  private Table totals(Table table) {
     Figures.RackSpread racks = figures.racks();
     String allow = count(racks.racks(), "rack") + (racks.racks() == 1 ? " allows" : " allow");
     String best =
@@ -137,13 +148,14 @@ record FiguresView(Terminal terminal, Figures figures, long throttle, @Nullable 
                 table.row(
                     "Min ISR",
                     change(values.get(0), values.get(1)) + " for " + Words.some(topics)));
+    String brokers =
+        losses(Survival::brokers) + "; with acks=all " + losses(Survival::brokersAcksAll);
+    String racks = losses(Survival::racks) + "; with acks=all " + losses(Survival::racksAcksAll);
+    boolean racked = figures.racks().racks() > 0;
     table.row(
         "Broker losses survived",
-        losses(Survival::brokers) + "; with acks=all " + losses(Survival::brokersAcksAll));
-    return table.rowIf(
-        figures.racks().racks() > 0,
-        "Rack losses survived",
-        losses(Survival::racks) + "; with acks=all " + losses(Survival::racksAcksAll));
+        brokers + (racked && racks.equals(brokers) ? "; the same for racks" : ""));
+    return table.rowIf(racked && !racks.equals(brokers), "Rack losses survived", racks);
   }
 
   private String losses(ToIntFunction<Survival> figure) {

@@ -53,7 +53,7 @@ public final class ForecastView {
     return forecast.leastThrottle() == 0
         ? rate
         : rate
-            + "; the least throttle that works, with headroom, is "
+            + " over all brokers; the busiest one needs a throttle of at least "
             + Words.rate(forecast.leastThrottle());
   }
 

@@ -13,6 +13,7 @@ import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import kafkarf.app.ClusterStatus;
 import kafkarf.audit.Finding;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers gauges, and writes them in Prometheus's text format. Every series names its command and
- * plan, so that the files of several commands can share a collector.
+ * its plan or cluster, so that the files of several commands can share a collector.
  */
 public final class Metrics {
   private static final Pattern OWED =
@@ -35,25 +36,35 @@ public final class Metrics {
               + " (\\d{1,9})$");
 
   private final Terminal terminal;
-  private final @Nullable MetricsFile file;
   private final String command;
-  private final @Nullable String plan;
+  private @Nullable MetricsFile file;
+  private String subject = "";
 
   /** By the head of each gauge, its samples. */
   private final Map<String, List<String>> gauges = new LinkedHashMap<>();
 
   private boolean warned;
 
-  public Metrics(
-      Terminal terminal, @Nullable MetricsFile file, String command, @Nullable String plan) {
+  public Metrics(Terminal terminal, @Nullable MetricsFile file, String command) {
     this.terminal = terminal;
     this.file = file;
     this.command = command;
-    this.plan = plan;
   }
 
   public Metrics withoutFile() {
-    return new Metrics(terminal, null, command, plan);
+    file = null;
+    return this;
+  }
+
+  public Metrics aboutPlan(String path) {
+    subject = "," + label("plan", path);
+    return this;
+  }
+
+  /** By its id or, until that is known, by how it was given. Null changes nothing. */
+  public Metrics aboutCluster(@Nullable String name) {
+    subject = name == null ? subject : "," + label("cluster", name);
+    return this;
   }
 
   /** Throws if the file cannot be used, unless the command is to go on regardless. */
@@ -93,11 +104,31 @@ public final class Metrics {
         progress.stalls().size());
     gauge("copied_bytes", "What has been copied.", progress.bytesDone());
     gauge("planned_bytes", "What there is to copy in all.", progress.bytesTotal());
-    if (running && progress.secondsLeft() != null) {
-      gauge("remaining_seconds", "The estimated time left.", progress.secondsLeft());
+    if (running) {
+      remaining(progress);
     }
     borrowed(borrowed.size());
     return held(heldTopics(borrowed));
+  }
+
+  private void remaining(Progress progress) {
+    if (progress.secondsLeft() != null) {
+      gauge("remaining_seconds", "The estimated time left.", progress.secondsLeft());
+    }
+  }
+
+  Metrics ofCluster(ClusterStatus status) {
+    aboutCluster(status.seen().clusterId());
+    if (!status.hasRunner()) {
+      remaining(status.progress());
+    }
+    gauge(
+        "unfinished_runs", "Runs that are going on, or have stopped short.", status.runs().size());
+    gauge(
+        "other_throttles",
+        "Throttle rates and lists that no run has borrowed.",
+        status.settings().size() - status.borrowed().size());
+    return ofPlan(status.hasRunner(), status.progress(), status.borrowed());
   }
 
   private void running(boolean running) {
@@ -150,10 +181,7 @@ public final class Metrics {
   /** {@code labels} are names and values in turn. */
   private void gauge(String name, String help, long value, String... labels) {
     StringJoiner series = new StringJoiner(",", "kafka_rf_" + name + "{", "} " + value + "\n");
-    series.add(label("command", command));
-    if (plan != null) {
-      series.add(label("plan", plan));
-    }
+    series.add(label("command", command) + subject);
     for (int i = 0; i < labels.length; i += 2) {
       series.add(label(labels[i], labels[i + 1]));
     }

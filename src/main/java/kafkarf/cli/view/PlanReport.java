@@ -1,21 +1,16 @@
 package kafkarf.cli.view;
 
-import static java.util.Objects.requireNonNull;
-import static kafkarf.message.Words.count;
-import static kafkarf.message.Words.some;
-
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import kafkarf.format.FiguresJson;
 import kafkarf.message.Words;
-import kafkarf.model.Stage;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Scope;
 import kafkarf.plan.Warning;
-import kafkarf.report.Title;
+import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.traffic.Forecast;
 import kafkarf.store.PlanWriter;
 import org.jspecify.annotations.Nullable;
@@ -23,18 +18,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Prints a new plan: one screen to approve it from, or the same as data.
  *
+ * @param saved null for a dry run
  * @param instead the plans that mend what it warns of
  */
 public record PlanReport(
     Terminal terminal,
     Proposal proposal,
-    PlanWriter.Saved saved,
+    PlanWriter.@Nullable Saved saved,
     @Nullable Forecast forecast,
     CommandText next,
     List<CommandText> instead) {
   record PlanJson(
-      String folder,
-      String id,
+      @Nullable String folder,
+      @Nullable String id,
       boolean written,
       FiguresJson figures,
       List<FiguresJson.TopicRow> topics,
@@ -57,9 +53,9 @@ public record PlanReport(
     terminal.warn(warnings());
     terminal.json(
         new PlanJson(
-            saved.folder().toString(),
-            saved.id(),
-            saved.written(),
+            saved == null ? null : saved.folder().toString(),
+            saved == null ? null : saved.id(),
+            saved != null && saved.written(),
             FiguresJson.of(figures),
             FiguresJson.topicRows(figures),
             figures.minIsr(),
@@ -70,42 +66,20 @@ public record PlanReport(
             forecast == null ? null : ForecastView.AsJson.of(forecast),
             warnings(),
             Words.all(instead),
-            proposal.plan().isEmpty() ? null : next.toString()));
+            saved == null || proposal.plan().isEmpty() ? null : next.toString()));
   }
 
   private void printText() {
-    List<Stage> stages = proposal.plan().stages();
     Figures figures = proposal.figures();
-    String title = Title.of(requireNonNull(proposal.request()));
     figures.losses().forEach(loss -> terminal.result(terminal.wrap(loss.sentence(), "")));
-    if (proposal.plan().isEmpty()) {
-      terminal.result(
-          title + (proposal.isStuck() ? ": nothing can be changed now." : ": nothing to change."));
-    } else {
-      String staged =
-          stages.isEmpty()
-              ? ""
-              : ", in "
-                  + count(stages.size(), "stage")
-                  + (stages.get(0).isCanary() ? ", the first a canary" : "");
-      terminal.result(
-          title + " for " + Title.scope(proposal.plan(), figures.topics().size()) + staged);
-      terminal.result(new FiguresView(terminal, figures, proposal.throttle(), forecast).lines());
-    }
-    proposal
-        .replaced()
-        .forEach(
-            (broker, ids) ->
-                terminal.result(
-                    terminal.wrap(
-                        "  Leaving broker %s: %s, of %s"
-                            .formatted(broker, count(ids.size(), "replica"), some(ids)),
-                        "    ")));
-    terminal.result(leftAlone());
-    terminal.result("");
+    terminal.result(new PlanSummaryView(terminal, proposal).lines(forecast));
     terminal.warn(warnings().subList(figures.losses().size(), warnings().size()));
     instead.forEach(
         command -> terminal.result(List.of("To mend that, plan this instead:", "  " + command)));
+    if (saved == null) {
+      terminal.result("Dry run: nothing was written.");
+      return;
+    }
     String where = (saved.written() ? "Wrote " : "This plan is already in ") + saved.folder();
     terminal.result(
         proposal.plan().isEmpty()
@@ -113,28 +87,28 @@ public record PlanReport(
             : List.of(where + ". Review its RUNBOOK.md, then:", "  " + next));
   }
 
-  private List<String> leftAlone() {
-    Map<Scope.WhyLeft, List<Scope.LeftAlone>> byReason = new EnumMap<>(Scope.WhyLeft.class);
-    proposal
-        .leftAlone()
-        .forEach(
-            left -> byReason.computeIfAbsent(left.reason(), reason -> new ArrayList<>()).add(left));
-    List<String> lines = new ArrayList<>();
-    byReason.forEach(
-        (reason, topics) -> {
-          long partitions = topics.stream().mapToLong(Scope.LeftAlone::partitions).sum();
-          String names = some(topics.stream().map(Scope.LeftAlone::topic).toList());
-          String line =
-              "  Left alone: %s of %s (%s)"
-                  .formatted(count(partitions, "partition"), names, reason.words());
-          lines.addAll(terminal.wrap(line, "    "));
-        });
-    return lines;
+  /** For an apply that has nothing to run. */
+  public static void printIdle(Terminal terminal, boolean json, Proposal proposal, int exit) {
+    if (json) {
+      StopReason why = proposal.isStuck() ? new StopReason("nothing can be changed now") : null;
+      terminal.event(
+          "end",
+          new RunReport.Ending(
+              RunResult.Outcome.of(why),
+              exit,
+              why == null ? null : why.cause(),
+              Objects.toString(why, "nothing to change")));
+    } else {
+      terminal.result(
+          new PlanSummaryView(terminal, proposal)
+              .beforeARun().stream().filter(line -> !line.isEmpty()).toList());
+    }
+    terminal.warn(Warning.texts(proposal.warnings()));
   }
 
   private List<String> warnings() {
     List<String> warnings = new ArrayList<>(Warning.texts(proposal.warnings()));
-    warnings.addAll(saved.warnings());
+    warnings.addAll(saved == null ? List.of() : saved.warnings());
     warnings.addAll(
         forecast == null ? List.of() : ForecastView.warnings(forecast, proposal.throttle()));
     return warnings;

@@ -59,7 +59,12 @@ public final class RunLog {
     this.metrics = metrics;
   }
 
+  public Metrics metrics() {
+    return metrics;
+  }
+
   public void keep(Journal kept, String name, List<String> words) {
+    started = false;
     journal = kept;
     command = name;
     arguments = words;

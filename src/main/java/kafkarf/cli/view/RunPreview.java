@@ -9,6 +9,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,7 +30,7 @@ import kafkarf.run.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what execute, rollback or cancel is about to do. */
-record RunPreview(Terminal terminal, String plan, Preview preview) {
+record RunPreview(Terminal terminal, Advice advice, Preview preview) {
   private static final int SHOWN = 5;
 
   /** A preview of any command, for programs and for people. */
@@ -38,6 +39,8 @@ record RunPreview(Terminal terminal, String plan, Preview preview) {
   record PreviewJson(
       Direction.Goal command,
       boolean dryRun,
+      String plan,
+      String bootstrapServer,
       @Nullable String clusterId,
       int partitions,
       int cancels,
@@ -60,6 +63,8 @@ record RunPreview(Terminal terminal, String plan, Preview preview) {
         new PreviewJson(
             run.options().direction().goal(),
             dryRun,
+            advice.plan(),
+            advice.connection().address(),
             run.seen().clusterId(),
             run.moves().size(),
             run.cancels().size(),
@@ -74,12 +79,17 @@ record RunPreview(Terminal terminal, String plan, Preview preview) {
             Stream.concat(losses.stream(), warnings.stream()).toList());
     List<String> lines = new ArrayList<>();
     losses.forEach(loss -> lines.addAll(terminal.wrap(loss, "")));
+    if (preview.planned() != null) {
+      lines.addAll(new PlanSummaryView(terminal, preview.planned()).beforeARun());
+    }
     lines.addAll(lines(run));
     return new Shown(data, lines, warnings);
   }
 
   private List<String> warnings(Preflight run) {
-    List<String> warnings = new ArrayList<>();
+    Set<String> warnings =
+        new LinkedHashSet<>(
+            preview.planned() == null ? List.of() : preview.planned().warningsBesidePreview());
     List<String> heldBack = new ArrayList<>();
     for (var cases : Violation.byGuard(run.violations()).values()) {
       Guard guard = cases.get(0).guard();
@@ -107,7 +117,7 @@ record RunPreview(Terminal terminal, String plan, Preview preview) {
                 warnings.add("Has to wait: " + MinIsrView.cannotChange(topic, obstacle)));
     warnings.addAll(ForecastView.warnings(run.forecast(), run.options().limits().throttle()));
     if (!run.noneToSpare().isEmpty()) {
-      warnings.add(new Warning.NoneToSpare(run.noneToSpare()).text());
+      warnings.add(Warning.noneToSpare(run.noneToSpare()).text());
     }
     if (!run.dropsIntoElr().isEmpty()) {
       warnings.add(
@@ -122,7 +132,7 @@ record RunPreview(Terminal terminal, String plan, Preview preview) {
           "No disk capacity is reported for %s, so the disk guard does not apply there."
               .formatted(Words.brokers(run.unmeasuredDisks())));
     }
-    return warnings;
+    return List.copyOf(warnings);
   }
 
   private List<String> lines(Preflight run) {
@@ -131,8 +141,8 @@ record RunPreview(Terminal terminal, String plan, Preview preview) {
     List<Move> moves = run.moves();
     Table table = new Table("ll");
     table.rowIf(!run.cancels().isEmpty(), "Cancel", some(run.cancels()));
-    if (!moves.isEmpty()) {
-      int last = options.direction().untilStage();
+    int last = options.direction().untilStage();
+    if (!moves.isEmpty() && (preview.planned() == null || last != Direction.ALL_STAGES)) {
       String topics = some(moves.stream().map(move -> move.id().topic()).distinct().toList());
       String upTo = last == Direction.ALL_STAGES ? "" : ", up to stage " + last;
       table.row("Change", count(moves.size(), "partition") + " of " + topics + upTo);
@@ -191,7 +201,7 @@ record RunPreview(Terminal terminal, String plan, Preview preview) {
     MinIsrView.lines(run.minIsrs()).forEach(line -> table.row("Set", line));
     int owed = preview.toPutBack().size();
     table.rowIf(
-        preview.detail().equals(new Preview.Moves(true)),
+        preview.detail() instanceof Preview.Moves change && change.elects(),
         "Elect",
         "each new preferred leader that does not lead yet");
     table.rowIf(owed > 0, "Put back", count(owed, "setting") + " borrowed earlier");
@@ -203,6 +213,6 @@ record RunPreview(Terminal terminal, String plan, Preview preview) {
           case CANCEL, CLEANUP -> "Cancel";
         };
     String idle = table.lines().isEmpty() ? ": nothing to change" : "";
-    return table.under(verb + " " + plan + " on cluster " + run.seen().clusterId() + idle);
+    return table.under(verb + " " + advice.on(run.seen()) + idle);
   }
 }

@@ -9,12 +9,10 @@ import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.app.Operator;
 import kafkarf.app.Preview;
-import kafkarf.message.InputException;
 import kafkarf.message.Words;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Stall;
-import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
 import kafkarf.run.Clock;
@@ -30,38 +28,31 @@ public final class RunView implements Operator, AutoCloseable {
   private final Terminal terminal;
   private final boolean json;
   private final Advice advice;
-  private final boolean approved;
-  private final boolean dryRun;
+  private final Consent consent;
   private final boolean live;
   private final LiveBlock block;
   private final RunLog log;
   private final Set<WaitReason> advised = new HashSet<>();
   private long dueAt = Clock.SYSTEM.now();
 
-  public RunView(
-      Terminal terminal,
-      boolean json,
-      Advice advice,
-      boolean approved,
-      boolean dryRun,
-      RunLog log) {
+  public RunView(Terminal terminal, boolean json, Advice advice, Consent consent, RunLog log) {
     this.log = log;
     this.terminal = terminal;
     this.json = json;
     this.advice = advice;
-    this.approved = approved;
-    this.dryRun = dryRun;
+    this.consent = consent;
     live = !json && terminal.columns() > 0;
     block = new LiveBlock(terminal);
   }
 
   private RunPreview.Shown shown(Preview preview) {
+    boolean dryRun = consent == Consent.WITHHELD;
     if (preview.detail() instanceof Preview.Steer steer) {
       return SteeringView.preview(advice, preview, steer, dryRun);
     }
     return preview.detail() instanceof Preview.Cleanup cleanup
         ? CleanupView.preview(advice, preview, cleanup, dryRun)
-        : new RunPreview(terminal, advice.plan(), preview).shown(dryRun);
+        : new RunPreview(terminal, advice, preview).shown(dryRun);
   }
 
   @Override
@@ -69,38 +60,10 @@ public final class RunView implements Operator, AutoCloseable {
     log.started(shown(preview).json());
   }
 
-  /** The preview is the result of a dry run, and otherwise comes before the question. */
   @Override
   public boolean approve(Preview preview) {
-    RunPreview.Shown shown = shown(preview);
-    if (json) {
-      terminal.event("preview", shown.json());
-    }
-    if (dryRun && !json) {
-      terminal.result(shown.lines());
-    } else if (!json || terminal.canAsk()) {
-      terminal.note(shown.lines());
-    }
-    terminal.warn(shown.warnings());
-    if (dryRun && !json) {
-      StopReason foreseen = preview.foreseen();
-      terminal.result(
-          "Dry run: nothing was changed."
-              + (foreseen == null ? "" : " As things are, it would not finish: " + foreseen + "."));
-    }
-    if (approved || dryRun || !preview.needsConsent()) {
-      return !dryRun;
-    }
-    if (!terminal.canAsk()) {
-      throw new InputException(
-          "there is no terminal to ask on.",
-          "Pass --yes to go ahead, or --dry-run only to check. Nothing was changed.");
-    }
-    boolean agreed = terminal.ask("Go ahead? [y/N] ").matches("(?i)y|yes");
-    if (!agreed) {
-      terminal.note("Nothing was changed.");
-    }
-    return agreed;
+    return consent.obtain(
+        terminal, json, shown(preview), preview.needsConsent(), preview.foreseen());
   }
 
   @Override

@@ -242,7 +242,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
   }
 
   /** By their reason, in words. */
-  Map<String, List<Stall>> stalls() {
+  private Map<String, List<Stall>> stalls() {
     Map<String, List<Stall>> stalls = new TreeMap<>();
     status.progress().stalls().stream()
         .collect(groupingBy(Stall::reason))
@@ -317,7 +317,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
     return status.isBlocked() ? Objects.toString(advice.override(status.nextRun()), null) : null;
   }
 
-  private @Nullable String next() {
+  @Nullable String next() {
     return switch (status.next()) {
       case NONE -> null;
       case WATCH -> advice.status().with("--watch").toString();

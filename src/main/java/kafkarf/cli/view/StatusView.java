@@ -1,26 +1,16 @@
 package kafkarf.cli.view;
 
-import java.util.ArrayList;
-import java.util.List;
 import kafkarf.app.PlanStatus;
-import kafkarf.app.StatusChecking;
 import kafkarf.message.Words;
 import kafkarf.report.Report;
 
 /** Shows a plan's status: as it changes under {@code --watch}, and in the end. */
-public final class StatusView implements StatusChecking.Watcher {
-  private final Terminal terminal;
-  private final boolean json;
+public final class StatusView extends Watch<PlanStatus> {
   private final Advice advice;
-  private final LiveBlock block;
-  private final Metrics metrics;
 
   public StatusView(Terminal terminal, boolean json, Advice advice, Metrics metrics) {
-    this.metrics = metrics;
-    this.terminal = terminal;
-    this.json = json;
+    super(terminal, json, metrics);
     this.advice = advice;
-    block = new LiveBlock(terminal);
   }
 
   @Override
@@ -41,35 +31,11 @@ public final class StatusView implements StatusChecking.Watcher {
   }
 
   private void show(PlanStatus status) {
-    StatusReport report = new StatusReport(terminal, advice, status);
-    if (json) {
-      terminal.event("status", report.json());
-    } else if (terminal.columns() > 0) {
-      List<String> lines = new ArrayList<>(ProgressView.block(terminal, status.progress()));
-      report.stalls().keySet().stream().limit(3).forEach(why -> lines.add("Stalled: " + why));
-      lines.addAll(
-          status.unattended() ? List.of("No runner of this plan is known here.") : List.of());
-      block.draw(lines);
-    } else {
-      String pace = ProgressView.pace(status.progress());
-      List<String> parts = new ArrayList<>(List.of(ProgressView.line(status.progress())));
-      parts.add(pace.isEmpty() ? Words.name(status.state()) : pace);
-      parts.addAll(report.stalls().keySet());
-      parts.addAll(status.unattended() ? List.of("no runner is known here") : List.of());
-      terminal.result(Terminal.timestamp() + " " + String.join("; ", parts));
-    }
-  }
-
-  @Override
-  public void warn(String warning) {
-    block.clear();
-    terminal.warn(List.of(warning));
-  }
-
-  /** Whether the pipe that it prints to has been closed. */
-  @Override
-  public boolean hasGone() {
-    return terminal.out().checkError();
+    show(
+        new StatusReport(terminal, advice, status).json(),
+        status.progress(),
+        Words.name(status.state()),
+        status.unattended());
   }
 
   /** The same verdict, for a report. */

@@ -25,6 +25,7 @@ final class SteeringView {
   record PreviewJson(
       String command,
       boolean dryRun,
+      String bootstrapServer,
       @Nullable String clusterId,
       boolean running,
       @JsonUnwrapped LimitsJson limits,
@@ -55,16 +56,16 @@ final class SteeringView {
     change(table, "Fullest disk", before.maxDiskPercent() + "%", after.maxDiskPercent() + "%");
     String clusterId = preview.preflight().seen().clusterId();
     String title =
-        "%s %s on cluster %s, %s"
+        "%s %s, %s"
             .formatted(
                 pause ? "Pause" : "Adjust",
-                advice.plan(),
-                clusterId,
+                advice.on(preview.preflight().seen()),
                 preview.running() ? "which a kafka-rf is running" : "which has no runner here");
     var json =
         new PreviewJson(
             pause ? "pause" : "adjust",
             dryRun,
+            advice.connection().address(),
             clusterId,
             preview.running(),
             LimitsJson.of(after),

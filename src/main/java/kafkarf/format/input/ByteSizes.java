@@ -7,10 +7,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads sizes as people type them: 50MB, 2 GiB, 1000000. */
+/**
+ * Reads sizes as people type them: 50MB, 50mb, 2 GiB, 1000000. 50Mb would be bits, and is not read.
+ */
 public final class ByteSizes {
   private static final Pattern SIZE =
-      Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?) ?(?:([kKmMgGtT])(i?))?(B?)(?:/s)?");
+      Pattern.compile(
+          "(\\d{1,18}(?:\\.\\d{1,9})?)"
+              + " ?(?:([kKmMgGtT])(i?))?(?:B|(?<=[kmgt]|[kmgt]i)b)?(?:/[sS])?");
 
   private ByteSizes() {}
 

@@ -27,7 +27,7 @@ public final class Digests {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  static String sha256(String text) {
+  public static String sha256(String text) {
     try {
       return HexFormat.of()
           .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));

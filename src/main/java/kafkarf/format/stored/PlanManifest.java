@@ -36,6 +36,10 @@ public record PlanManifest(
     List<Broker> brokers,
     Map<SettingKey, Optional<String>> found) {
   public Approval approval() {
+    return approvalOf(request, brokers);
+  }
+
+  public static Approval approvalOf(@Nullable PlanRequest request, List<Broker> brokers) {
     return request == null
         ? Approval.OF_A_FILE
         : new Approval(

@@ -94,7 +94,8 @@ public record StoredPlan(
       @MayBeAbsent @Nullable SortedSet<Integer> replaceBrokers,
       @MayBeAbsent boolean balanceLeaders,
       @MayBeAbsent @Nullable Integer setMinIsr,
-      @MayBeAbsent @Nullable String policy) {
+      @MayBeAbsent @Nullable String policy,
+      @MayBeAbsent @Nullable String policyDigest) {
     static OptionsV1 of(PlanRequest request) {
       Selection topics = request.selection();
       PlacementRules rules = request.rules();
@@ -122,7 +123,8 @@ public record StoredPlan(
           new TreeSet<>(rules.replacedBrokers()),
           rules.balanceLeaders(),
           request.target().minIsr() == 0 ? null : request.target().minIsr(),
-          request.policy() == null ? null : request.policy().source());
+          request.policy() == null ? null : request.policy().source(),
+          request.policy() == null ? null : request.policy().digest());
     }
 
     PlanRequest toModel() {
@@ -143,7 +145,10 @@ public record StoredPlan(
           new Staging(step, stagePartitions, requireNonNullElse(stageBytes, Staging.ANY_SIZE));
       Set<Guard> allowed = allow.stream().map(id -> constant(Guard.class, id)).collect(toSet());
       var target = new PlanRequest.Target(replicationFactor, requireNonNullElse(setMinIsr, 0));
-      Policy rulesFrom = policy == null ? null : new Policy(policy, List.of());
+      Policy rulesFrom =
+          policy == null
+              ? null
+              : new Policy(policy, List.of(), requireNonNullElse(policyDigest, "unknown"));
       return new PlanRequest(
           topics, target, rulesFrom, lower, rules, disableRackAware, staging, allowed, throttle);
     }

@@ -29,6 +29,7 @@ public record StoredRun(
     List<StoredTopic> topics,
     @MayBeAbsent @Nullable SortedSet<String> undone,
     List<StoredSetting> settings,
+    @MayBeAbsent boolean finished,
     @MayBeAbsent boolean rollbackFinished,
     @MayBeAbsent boolean cancelled,
     @MayBeAbsent boolean afterUnrecordedRun,
@@ -89,6 +90,7 @@ public record StoredRun(
         topics,
         new TreeSet<>(run.undone()),
         settings,
+        run.marks().contains(Mark.FINISHED),
         run.marks().contains(Mark.ROLLBACK_FINISHED),
         run.marks().contains(Mark.CANCELLED),
         run.marks().contains(Mark.AFTER_UNRECORDED_RUN),
@@ -111,7 +113,18 @@ public record StoredRun(
           new SettingRecord(s.prior(), s.ours()));
     }
     Set<Mark> marks =
-        Mark.of(direction.equals("rollback"), rollbackFinished, cancelled, afterUnrecordedRun);
+        Mark.of(
+            Map.of(
+                Mark.ROLLING_BACK,
+                direction.equals("rollback"),
+                Mark.FINISHED,
+                finished,
+                Mark.ROLLBACK_FINISHED,
+                rollbackFinished,
+                Mark.CANCELLED,
+                cancelled,
+                Mark.AFTER_UNRECORDED_RUN,
+                afterUnrecordedRun));
     Set<String> named = requireNonNullElse(undone, Set.of());
     return new Saved<>(
         new RunRecord(marks, limits.toModel(), clusterId, stamps, borrowed, named), savedAt, path);

@@ -36,7 +36,7 @@ public final class ChangeGuards {
     for (Topic each : cluster.topics()) {
       for (Partition partition : each.partitions()) {
         if (partition.moving()) {
-          found.add(PartitionGuards.foreignMove(each.idOf(partition), partition.target()));
+          found.add(PartitionGuards.foreignMove(each.idOf(partition), partition.target(), null));
           addCopies(disks, partition, partition.adding(), partition.isr());
         }
       }

@@ -10,15 +10,15 @@ public enum Guard {
           + " min.insync.replicas in the same plan, with --set-min-isr or a policy's min-isr."),
   WRITE_OUTAGE(
       true,
-      "Pass --hold-min-isr to execute or rollback: it lowers the topic's setting while the copies"
-          + " run, and puts it back. Meanwhile every partition of the topic can acknowledge a write"
-          + " with that few copies."),
+      "Pass --hold-min-isr to apply, execute or rollback: it lowers the topic's setting while the"
+          + " copies run, and puts it back. Meanwhile every partition of the topic can acknowledge"
+          + " a write with that few copies."),
   DISK(true, "Free or add space, plan again with --exclude-brokers, or raise --max-disk-percent."),
   DRIFT(
       true,
       "The cluster has changed since the plan was made: plan again. When allowed, what has changed"
           + " is skipped."),
-  OTHER_REASSIGNMENTS(true, "Wait for it to finish; kafka-reassign-partitions.sh --list shows it."),
+  OTHER_REASSIGNMENTS(true, "Wait for it to finish; status with no plan shows it."),
   MANAGED_PLACEMENT(
       true,
       "Change the topic's placement constraints instead, or leave it out with --exclude-topic."),
@@ -44,7 +44,8 @@ public enum Guard {
   MID_MOVE(
       false,
       "Its list is neither the old one nor the new, so no rollback can be written. Let the move"
-          + " finish or cancel it, and read the cluster again; or use --exclude-topic."),
+          + " finish or cancel it, and read the cluster again; or use --exclude-topic. To see whose"
+          + " move it is, run status with no plan."),
   WRONG_CLUSTER(
       false,
       "Check that this is the cluster that you mean. If it is, make a plan for it with"

@@ -127,10 +127,17 @@ public final class PartitionGuards {
     }
   }
 
-  /** Describes a move in flight that is not part of the change being judged. */
-  public static Violation foreignMove(PartitionId id, Replicas target) {
+  /**
+   * Describes a move in flight that is not part of the change being judged, with its plan if that
+   * is known.
+   */
+  public static Violation foreignMove(PartitionId id, Replicas target, @Nullable String plan) {
     return new Violation(
-        Guard.OTHER_REASSIGNMENTS, id, "is being reassigned to " + target + " by somebody else");
+        Guard.OTHER_REASSIGNMENTS,
+        id,
+        "is being reassigned to "
+            + target
+            + (plan == null ? ", outside this plan" : " by the plan " + plan));
   }
 
   /** Describes a partition that is off its route, or gone. */

@@ -69,4 +69,9 @@ public record PlacementRules(
     return new PlacementRules(
         balance, fixRacks, brokerList, excludedBrokers, maxDiskPercent, replacedBrokers, balanced);
   }
+
+  public PlacementRules withDisksUpTo(int percent) {
+    return new PlacementRules(
+        balance, fixRacks, brokerList, excludedBrokers, percent, replacedBrokers, balanceLeaders);
+  }
 }

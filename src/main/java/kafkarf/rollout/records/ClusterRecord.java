@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings that are borrowed from one cluster, by whichever plans. Each has one record, so the
@@ -51,6 +53,22 @@ public record ClusterRecord(
         .filter(id -> !id.equals(plan))
         .map(plans::get)
         .anyMatch(other -> other.running() && other.keys().contains(key));
+  }
+
+  /** A plan whose needs pass a test, and that has a runner if any of those has; or null. */
+  public @Nullable PlanNeeds planThat(Predicate<PlanNeeds> test) {
+    return plans.values().stream()
+        .filter(test)
+        .max(Comparator.comparing(PlanNeeds::running))
+        .orElse(null);
+  }
+
+  /** The value that each borrowed setting was last given. */
+  public Map<SettingKey, String> lastWritten() {
+    Map<SettingKey, String> written = new HashMap<>();
+    SettingRecord.toPutBack(settings)
+        .forEach((key, record) -> written.put(key, Collections.max(record.written())));
+    return written;
   }
 
   /** Adds a plan's settings that were recorded somewhere else. */

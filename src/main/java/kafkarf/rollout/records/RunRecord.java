@@ -29,23 +29,15 @@ public record RunRecord(
     ROLLING_BACK,
     /** It got every partition back. */
     ROLLBACK_FINISHED,
+    /** The last run got the whole plan to its target, and put every setting back. */
+    FINISHED,
     /** The last run was a cancel. */
     CANCELLED,
     /** Something ran it without leaving a record, and may have left settings behind. */
     AFTER_UNRECORDED_RUN;
 
-    public static Set<Mark> of(
-        boolean back, boolean finished, boolean cancelled, boolean unrecorded) {
-      Map<Mark, Boolean> applies =
-          Map.of(
-              ROLLING_BACK,
-              back,
-              ROLLBACK_FINISHED,
-              finished,
-              CANCELLED,
-              cancelled,
-              AFTER_UNRECORDED_RUN,
-              unrecorded);
+    /** Those that map to true. */
+    public static Set<Mark> of(Map<Mark, Boolean> applies) {
       return applies.keySet().stream().filter(applies::get).collect(toSet());
     }
   }

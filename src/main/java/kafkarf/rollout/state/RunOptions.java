@@ -31,6 +31,11 @@ public record RunOptions(
    */
   public record Stop(long after, long finishBy, boolean cancels) {
     public static final Stop NEVER = new Stop(NO_STOP, NO_STOP, false);
+
+    /** What is left once so much time has passed. */
+    public Stop less(long millis) {
+      return new Stop(after == NO_STOP ? after : Math.max(0, after - millis), finishBy, cancels);
+    }
   }
 
   /** Options with no time to stop at. */

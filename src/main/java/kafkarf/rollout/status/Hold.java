@@ -1,7 +1,6 @@
 package kafkarf.rollout.status;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingValue;
@@ -24,14 +23,10 @@ public record Hold(String topic, int now, int own, String plan, boolean running)
               SettingValue now = seen.setting(key);
               if (key.setting() == Setting.MIN_ISR && record.showsIn(now.own())) {
                 int own = new SettingValue(record.original(), now.inherited()).minIsr();
-                shared.plans().values().stream()
-                    .filter(plan -> plan.keys().contains(key))
-                    .max(Comparator.comparing(PlanNeeds::running))
-                    .ifPresent(
-                        plan ->
-                            holds.add(
-                                new Hold(
-                                    key.owner(), now.minIsr(), own, plan.name(), plan.running())));
+                PlanNeeds plan = shared.planThat(needs -> needs.keys().contains(key));
+                if (plan != null) {
+                  holds.add(new Hold(key.owner(), now.minIsr(), own, plan.name(), plan.running()));
+                }
               }
             });
     return holds;

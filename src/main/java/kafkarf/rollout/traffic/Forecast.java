@@ -115,6 +115,11 @@ public record Forecast(
     double inTurn = 0;
     for (Transfer transfer : transfers) {
       double alone = 0;
+      boolean unlimited =
+          transfer.charges().stream()
+              .allMatch(
+                  charge ->
+                      charge.copies() == 0 || quotas.expected(charge.link()) == Quotas.UNLIMITED);
       for (Transfer.Charge charge : transfer.charges()) {
         Work work = requireNonNull(links.get(charge.link()));
         double load = (double) transfer.load(charge);
@@ -130,7 +135,7 @@ public record Forecast(
             expected
                 - Math.max(
                     atOnce * load, transfer.inFlight() ? (double) inFlight.load(charge.link()) : 0);
-        if (charge.backlog() > 0 && (expected == Quotas.UNLIMITED || spare <= 0)) {
+        if (charge.backlog() > 0 && (unlimited || spare <= 0)) {
           return null;
         }
         work.backlog += charge.backlog();

@@ -1,0 +1,236 @@
+package kafkarf.app;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import kafkarf.message.InputException;
+import kafkarf.model.Broker;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
+import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
+import kafkarf.model.Stage;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.guard.RefusedException;
+import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.PlanNeeds;
+import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.records.ThrottleList;
+import kafkarf.rollout.settings.BorrowedSettings;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.status.Assessment;
+import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.status.RateEstimator;
+import kafkarf.rollout.traffic.TrafficMeter;
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+import kafkarf.run.ClusterReader;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out what is going on in a whole cluster, once or until nothing is. It changes nothing. */
+public final class ClusterChecking {
+  /** The records of every plan, by cluster id. */
+  public interface State {
+    ClusterRecord shared(@Nullable String clusterId);
+
+    /** The latest first. */
+    List<RecordedRun> runs(@Nullable String clusterId);
+  }
+
+  private final Cluster cluster;
+  private final Clock clock;
+  private final State state;
+  private final ClusterReader reader;
+  private final TrafficMeter traffic = new TrafficMeter();
+
+  /** Those that have landed stay, so that progress only grows. */
+  private final SortedMap<PartitionId, Move> moves = new TreeMap<>();
+
+  private @Nullable RateEstimator estimator;
+
+  public ClusterChecking(Cluster cluster, Clock clock, State state) {
+    this.cluster = cluster;
+    this.clock = clock;
+    this.state = state;
+    reader = new ClusterReader(cluster, clock);
+  }
+
+  /** With a watcher, it goes on while the cluster is busy, or until the watcher has gone. */
+  public ClusterStatus check(@Nullable Watcher<ClusterStatus> watcher) {
+    for (boolean first = true; ; first = false) {
+      long since = clock.now();
+      ClusterStatus status = Watcher.throughOutage(watcher, reader, this::look);
+      // The time left takes two looks.
+      if (watcher == null ? !first || status.progress().bytesTotal() == 0 : !status.isBusy()) {
+        return status;
+      }
+      if (watcher != null) {
+        watcher.update(status);
+        if (watcher.hasGone()) {
+          return status;
+        }
+      }
+      clock.sleep(
+          Math.max(StatusChecking.INTERVAL, watcher == null ? 0 : 4 * (clock.now() - since)));
+    }
+  }
+
+  /** The run that a request goes on with, in place of a new plan. */
+  public Optional<RecordedRun> unfinishedRunOf(PlanRequest request) {
+    boolean any =
+        state.runs(cluster.members().clusterId()).stream().anyMatch(run -> !run.finished());
+    return !any
+        ? Optional.empty()
+        : look().runs().stream()
+            .filter(run -> run.isResumedBy(request))
+            .map(ClusterStatus.Run::recorded)
+            .findFirst();
+  }
+
+  /** One look, which measures no rates. */
+  public ClusterStatus look() {
+    Cluster.Members members = cluster.members();
+    ClusterRecord before = state.shared(members.clusterId());
+    cluster.recall(before.lastWritten());
+    Set<String> moving =
+        cluster.reassignments().keySet().stream().map(PartitionId::topic).collect(toSet());
+    Set<Integer> brokers = members.brokers().stream().map(Broker::id).collect(toSet());
+    Observation seen =
+        reader.observe(new Observation.Request(moving, brokers, brokers, true, !moving.isEmpty()));
+    ClusterRecord shared = state.shared(members.clusterId()).since(before);
+
+    SortedMap<PartitionId, Move> inFlight = new TreeMap<>();
+    seen.reassignments()
+        .forEach(
+            (id, move) -> {
+              if (!move.source().equals(move.target())) {
+                inFlight.put(id, new Move(id, move.source(), move.target()));
+              }
+            });
+    moves
+        .values()
+        .removeIf(move -> !seen.topics().containsKey(move.id().topic()) || !hasLanded(move, seen));
+    moves.putAll(inFlight);
+    List<ClusterStatus.Changed> settings = settings(seen, shared);
+    if (estimator == null) {
+      boolean bursts = settings.stream().anyMatch(each -> each.key().setting().isList());
+      estimator = new RateEstimator(bursts ? StatusChecking.WARM_UP : StatusChecking.INTERVAL);
+    }
+    Records none = Records.NONE.with(null, shared);
+    traffic.observe(seen, BorrowedSettings.recorded(none));
+    Assessment all =
+        Assessment.of(
+            planOf(moves.values(), seen),
+            none,
+            RunOptions.toTheEnd(Direction.FORWARD, Limits.DEFAULT, Set.of(), 0),
+            seen);
+    Progress progress = Progress.of(all, List.copyOf(inFlight.values()), traffic, estimator, true);
+    return new ClusterStatus(
+        seen,
+        shared,
+        planOf(inFlight.values(), seen),
+        progress,
+        settings,
+        unfinished(seen, shared));
+  }
+
+  private static boolean hasLanded(Move move, Observation seen) {
+    Partition partition = seen.partition(move.id());
+    return partition != null && !partition.moving() && partition.replicas().equals(move.to());
+  }
+
+  private static Plan planOf(Collection<Move> all, Observation seen) {
+    List<Move> moves = all.stream().filter(move -> seen.partition(move.id()) != null).toList();
+    SortedMap<String, Plan.TopicStamp> topics = new TreeMap<>();
+    moves.forEach(
+        move ->
+            topics.computeIfAbsent(
+                move.id().topic(),
+                name -> Plan.TopicStamp.of(requireNonNull(seen.topics().get(name)))));
+    List<Stage> stages = moves.isEmpty() ? List.of() : List.of(new Stage(1, 1, moves));
+    return new Plan(
+        seen.clusterId(),
+        topics,
+        new TreeMap<>(),
+        moves,
+        stages,
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        Map.of());
+  }
+
+  private static List<ClusterStatus.Changed> settings(Observation seen, ClusterRecord shared) {
+    SortedMap<SettingKey, SettingRecord> borrowed = seen.stillBorrowed(shared.settings());
+    SortedSet<SettingKey> keys = new TreeSet<>(borrowed.keySet());
+    seen.settings()
+        .forEach(
+            (key, value) -> {
+              if ((key.setting().isRate() || key.setting().isList())
+                  && !ThrottleList.parse(value.effective()).isEmpty()) {
+                keys.add(key);
+              }
+            });
+    return keys.stream()
+        .map(
+            key -> {
+              SettingValue value = seen.setting(key);
+              PlanNeeds plan =
+                  borrowed.containsKey(key)
+                      ? shared.planThat(needs -> needs.keys().contains(key))
+                      : null;
+              return new ClusterStatus.Changed(
+                  key,
+                  value.effective(),
+                  value.own() == null && value.inherited() != null,
+                  borrowed.get(key),
+                  plan == null ? null : plan.name());
+            })
+        .toList();
+  }
+
+  /** The record says which runs to look at, and the cluster whether they are unfinished. */
+  private List<ClusterStatus.Run> unfinished(Observation seen, ClusterRecord shared) {
+    List<ClusterStatus.Run> runs = new ArrayList<>();
+    for (RecordedRun run : state.runs(seen.clusterId())) {
+      PlanNeeds needs = shared.plans().get(run.id());
+      boolean active =
+          run.running()
+              || (needs != null
+                  && !Collections.disjoint(
+                      needs.keys(), seen.stillBorrowed(shared.settings()).keySet()));
+      PlanStore plan = active || !run.finished() ? run.plan().get() : null;
+      PlanStatus status = plan == null ? null : statusOf(plan, run, seen);
+      if (status == null ? active : status.isUnfinished()) {
+        runs.add(new ClusterStatus.Run(run, plan, status));
+      }
+    }
+    return runs;
+  }
+
+  private @Nullable PlanStatus statusOf(PlanStore plan, RecordedRun run, Observation seen) {
+    try {
+      return new StatusChecking(plan, run::running, clock)
+          .check(requireNonNull(plan.savedPlan()), seen);
+    } catch (RefusedException | InputException topicsGoneOrRecordDamaged) {
+      return null;
+    }
+  }
+}

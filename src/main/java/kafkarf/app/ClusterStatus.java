@@ -1,0 +1,113 @@
+package kafkarf.app;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.List;
+import java.util.Set;
+import kafkarf.model.Plan;
+import kafkarf.model.SettingKey;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.Preflight;
+import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.ExitCause;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.traffic.TrafficMeter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is going on in a whole cluster, whoever started it.
+ *
+ * @param moves the reassignments in flight, taken as one plan
+ * @param settings every throttle that is set, and whatever else is borrowed
+ * @param runs those that are unfinished, the latest first
+ */
+public record ClusterStatus(
+    Observation seen,
+    ClusterRecord shared,
+    Plan moves,
+    Progress progress,
+    List<Changed> settings,
+    List<Run> runs) {
+  /**
+   * One setting.
+   *
+   * @param value null if it cannot be read now
+   * @param inherited whether it is a default for the whole cluster
+   * @param borrowed its record, if a run has to put it back
+   * @param plan the path of that run's plan, if known
+   */
+  public record Changed(
+      SettingKey key,
+      @Nullable String value,
+      boolean inherited,
+      @Nullable SettingRecord borrowed,
+      @Nullable String plan) {}
+
+  /** A run that has not finished. Its status is null if its plan can no longer be read. */
+  public record Run(RecordedRun recorded, @Nullable PlanStore plan, @Nullable PlanStatus status) {
+    /** Whether a cancel has anything to do for it. */
+    public boolean isActive() {
+      return recorded.running() || (status != null && status.unattended());
+    }
+
+    /**
+     * Whether the same request goes on with it. One that has drifted is planned afresh, once it is
+     * at rest.
+     */
+    public boolean isResumedBy(PlanRequest request) {
+      return plan != null
+          && status != null
+          && plan.request() != null
+          && plan.request().asksTheSameAs(request)
+          && status.nextRun().direction().isForward()
+          && (isActive() || !status.nextRun().skipsDrift());
+    }
+  }
+
+  public Set<SettingKey> borrowed() {
+    return settings.stream()
+        .filter(each -> each.borrowed() != null)
+        .map(Changed::key)
+        .collect(toSet());
+  }
+
+  public boolean hasRunner() {
+    return runs.stream().anyMatch(run -> run.recorded().running());
+  }
+
+  /** Whether something will change without anybody doing anything. */
+  public boolean isBusy() {
+    return hasRunner() || !seen.reassignments().isEmpty();
+  }
+
+  /** What cancelling everything leads to. */
+  public boolean isAtRest() {
+    return !isBusy() && borrowed().isEmpty();
+  }
+
+  /** Null if nothing moves, and nothing is borrowed or unfinished. */
+  public @Nullable ExitCause cause() {
+    if (!progress.stalls().isEmpty()) {
+      return ExitCause.STUCK;
+    }
+    if (!hasRunner() && !borrowed().isEmpty()) {
+      return ExitCause.INTERRUPTED;
+    }
+    return isAtRest() && runs.isEmpty() ? null : ExitCause.UNFINISHED;
+  }
+
+  /** The guards that keep some moves from being cancelled. */
+  public List<Violation> keptFromCancel(Set<Guard> allowed) {
+    RunOptions halt = RunOptions.toTheEnd(Direction.HALT, Limits.DEFAULT, allowed, 0);
+    return new Preflight(moves, Records.NONE.with(null, shared), halt, seen, new TrafficMeter())
+        .violations().stream().filter(v -> !v.liftedBy(allowed)).toList();
+  }
+}

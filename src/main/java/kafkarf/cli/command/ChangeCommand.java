@@ -1,0 +1,121 @@
+package kafkarf.cli.command;
+
+import java.nio.file.Path;
+import kafkarf.app.ChangeRequest;
+import kafkarf.app.Outcome;
+import kafkarf.app.Session;
+import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.Consent;
+import kafkarf.cli.view.Metrics;
+import kafkarf.cli.view.RunLog;
+import kafkarf.cli.view.RunReport;
+import kafkarf.cli.view.RunView;
+import kafkarf.cli.view.Terminal;
+import kafkarf.plan.guard.RefusedException;
+import kafkarf.rollout.state.ExitCause;
+import kafkarf.run.RunControl;
+import kafkarf.store.Journal;
+import kafkarf.store.MetricsFile;
+import kafkarf.store.PlanArgument;
+import kafkarf.store.RunPlaces;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What the commands that change a cluster share. */
+abstract class ChangeCommand extends Subcommand {
+  @Mixin ConnectionOptions connection = new ConnectionOptions(this);
+  @Mixin ExitOptions exits = new ExitOptions();
+
+  @CommandLine.Spec
+  private CommandLine.Model.CommandSpec spec = CommandLine.Model.CommandSpec.create();
+
+  @Option(names = "--yes", description = "Do not ask. Required without a terminal.")
+  private boolean yes;
+
+  @Option(
+      names = "--dry-run",
+      description = "Run every guard and show what would happen, changing nothing.")
+  boolean dryRun;
+
+  ChangeCommand(Terminal terminal, Backend backend) {
+    super(terminal, backend);
+  }
+
+  /** Returns the exit code. */
+  abstract int act(RunLog log);
+
+  /** Whether it goes on despite a damaged record, or a file that it cannot write. */
+  boolean undoes() {
+    return false;
+  }
+
+  @Nullable MetricsFile metricsFile() {
+    return null;
+  }
+
+  final Consent consent() {
+    return dryRun ? Consent.WITHHELD : yes ? Consent.GIVEN : Consent.ASKED;
+  }
+
+  @Override
+  public final Integer call() {
+    Metrics metrics = new Metrics(terminal, metricsFile(), spec.name()).checked(undoes());
+    RunLog log = new RunLog(dryRun ? metrics.withoutFile() : metrics);
+    try {
+      return act(log);
+    } catch (RuntimeException e) {
+      log.failed(e, Exit.of(e));
+      throw e;
+    }
+  }
+
+  final PlanArgument open(Path path, RunLog log) {
+    log.metrics().aboutPlan(path.toString());
+    return connection.open(path, undoes() ? RunPlaces.Use.UNDO : RunPlaces.Use.RUN);
+  }
+
+  /** Takes a job through a {@link Session}, and returns the exit code. */
+  final int run(Session.Job job, PlanArgument plan, Consent consent, RunLog log) {
+    log.keep(
+        new Journal(plan.places()),
+        spec.name(),
+        connection.withoutSecrets(spec.commandLine().getParseResult().originalArgs()));
+    try (var control =
+        new InterruptibleControl(plan.places(), terminal, exits.code(ExitCause.INTERRUPTED))) {
+      return control.exit(perform(job, plan, control, consent, log));
+    }
+  }
+
+  private int perform(
+      Session.Job job, PlanArgument plan, RunControl control, Consent consent, RunLog log) {
+    ChangeRequest asked = job.request(plan.records().load());
+    Advice advice =
+        Advice.on(plan, connection.flags(), asked.direction().goal(), asked.allowed())
+            .forTopics(asked.direction().topics());
+    Outcome outcome;
+    try (RunView view = new RunView(terminal, json(), advice, consent, log)) {
+      outcome = Session.perform(job, plan, control, connection::connect, backend.clock(), view);
+    } catch (RefusedException refusal) {
+      throw advice.complete(refusal, plan.parent());
+    }
+    if (!outcome.wentAhead()) {
+      return dryRun ? exits.code(outcome.why()) : exits.code(ExitCause.STOPPED);
+    }
+    int exit = exits.code(outcome.why());
+    RunReport report =
+        new RunReport(
+            terminal,
+            advice.toward(outcome.preview().preflight().options().direction().goal()),
+            outcome,
+            exit);
+    log.ended(report);
+    if (consent != Consent.GIVEN_EARLIER) {
+      report.print(json());
+    } else if (exit == Exit.FAILED) {
+      terminal.note("error: " + outcome.why());
+    }
+    return exit;
+  }
+}

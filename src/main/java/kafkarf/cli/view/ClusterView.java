@@ -1,0 +1,321 @@
+package kafkarf.cli.view;
+
+import static java.util.Objects.requireNonNullElse;
+import static kafkarf.message.Words.bytes;
+import static kafkarf.message.Words.count;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import kafkarf.app.ClusterStatus;
+import kafkarf.app.PlanStatus;
+import kafkarf.message.Words;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.records.ThrottleList;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.ExitCause;
+import kafkarf.rollout.status.PartitionStatus;
+import kafkarf.rollout.status.Progress;
+import org.jspecify.annotations.Nullable;
+
+/** Shows what is going on in a whole cluster, on one screen however large that is. */
+public final class ClusterView extends Watch<ClusterStatus> {
+  private static final int MOST_MOVES = 8;
+  private static final int MOST_SETTINGS = 8;
+  private static final int MOST_RUNS = 4;
+  private static final int MOST_COMMANDS = 2;
+
+  record StatusJson(
+      String bootstrapServer,
+      @Nullable String clusterId,
+      @Nullable ExitCause cause,
+      @JsonUnwrapped ProgressView.AsJson progress,
+      List<MoveJson> reassignments,
+      List<SettingJson> settings,
+      List<RunJson> runs,
+      List<String> clearThrottles) {}
+
+  record MoveJson(
+      PartitionId partition,
+      Replicas original,
+      Replicas target,
+      long bytesDone,
+      long bytesTotal,
+      @Nullable String plan,
+      @Nullable String stall) {}
+
+  record SettingJson(
+      String setting,
+      String owner,
+      @Nullable String value,
+      boolean inherited,
+      boolean borrowed,
+      @Nullable String prior,
+      @Nullable String plan) {}
+
+  record RunJson(String plan, PlanStatus.@Nullable State state, boolean running, String next) {}
+
+  private final ConnectionFlags connection;
+
+  public ClusterView(Terminal terminal, boolean json, ConnectionFlags connection, Metrics metrics) {
+    super(terminal, json, metrics);
+    this.connection = connection;
+  }
+
+  @Override
+  public void update(ClusterStatus status) {
+    metrics.ofCluster(status).write(null);
+    show(json(status), status.progress(), count(status.runs().size(), "unfinished run"), false);
+  }
+
+  public void print(ClusterStatus status, boolean watched) {
+    metrics.ofCluster(status);
+    block.clear();
+    if (!json) {
+      terminal.result(lines(status));
+    } else if (watched) {
+      terminal.event("status", json(status));
+    } else {
+      terminal.json(json(status));
+    }
+  }
+
+  StatusJson json(ClusterStatus status) {
+    return new StatusJson(
+        connection.address(),
+        status.seen().clusterId(),
+        status.cause(),
+        new ProgressView.AsJson(status.progress()),
+        moves(status),
+        status.settings().stream().map(ClusterView::json).toList(),
+        status.runs().stream()
+            .map(
+                run ->
+                    new RunJson(
+                        run.recorded().path(),
+                        run.status() == null ? null : run.status().state(),
+                        run.recorded().running(),
+                        next(run, status)))
+            .toList(),
+        clearThrottles(status));
+  }
+
+  private static SettingJson json(ClusterStatus.Changed each) {
+    SettingRecord record = each.borrowed();
+    return new SettingJson(
+        each.key().setting().key(),
+        each.key().owner(),
+        each.value(),
+        each.inherited(),
+        record != null,
+        record == null ? null : record.original(),
+        each.plan());
+  }
+
+  /** Those that are stalled first, and then those with most left to copy. */
+  private static List<MoveJson> moves(ClusterStatus status) {
+    Map<PartitionId, String> stalls = new HashMap<>();
+    status.progress().stalls().forEach(stall -> stalls.put(stall.id(), stall.reason().text()));
+    Map<PartitionId, String> plans = new HashMap<>();
+    for (ClusterStatus.Run run : status.runs()) {
+      if (run.status() != null) {
+        run.status()
+            .assessment()
+            .in(PartitionStatus.State.MOVING)
+            .forEach(each -> plans.putIfAbsent(each.id(), run.recorded().path()));
+      }
+    }
+    status
+        .shared()
+        .plans()
+        .values()
+        .forEach(needs -> needs.moves().forEach(id -> plans.putIfAbsent(id, needs.name())));
+    List<MoveJson> moves = new ArrayList<>();
+    new TreeMap<>(status.seen().reassignments())
+        .forEach(
+            (id, move) -> {
+              Partition partition = status.seen().partition(id);
+              long total = partition == null ? 0 : move.adding().size() * partition.knownBytes();
+              long left =
+                  Progress.Copy.of(id, status.seen()).stream().mapToLong(Progress.Copy::left).sum();
+              moves.add(
+                  new MoveJson(
+                      id,
+                      move.source(),
+                      move.target(),
+                      Math.max(0, total - left),
+                      total,
+                      plans.get(id),
+                      stalls.get(id)));
+            });
+    moves.sort(
+        Comparator.comparing((MoveJson move) -> move.stall() == null)
+            .thenComparingLong(move -> move.bytesDone() - move.bytesTotal()));
+    return moves;
+  }
+
+  List<String> lines(ClusterStatus status) {
+    List<MoveJson> moves = moves(status);
+    String state =
+        (moves.isEmpty()
+                ? "nothing is"
+                : count(moves.size(), "partition") + (moves.size() == 1 ? " is" : " are"))
+            + " moving"
+            + (status.cause() == null ? ", borrowed or unfinished" : "");
+    List<String> lines =
+        new ArrayList<>(
+            List.of("On " + connection.cluster(status.seen().clusterId()) + ", " + state + "."));
+    if (!moves.isEmpty()) {
+      lines.add(ProgressView.block(terminal, status.progress()).get(0));
+      Table table = new Table("lllrll").row("Partition", "From", "To", "Copied", "Plan");
+      moves.stream()
+          .limit(MOST_MOVES)
+          .forEach(
+              move ->
+                  table.row(
+                      move.partition(),
+                      move.original(),
+                      move.target(),
+                      bytes(move.bytesDone()) + " of " + bytes(move.bytesTotal()),
+                      requireNonNullElse(move.plan(), "none known here"),
+                      move.stall() == null ? "" : "stalled: " + move.stall()));
+      lines.addAll(table.under(""));
+      addOmitted(lines, moves.size() - MOST_MOVES);
+    }
+    addSettings(lines, status);
+    if (!status.runs().isEmpty()) {
+      lines.addAll(List.of("", "Unfinished runs"));
+      status.runs().stream()
+          .limit(MOST_RUNS)
+          .forEach(
+              run ->
+                  lines.addAll(
+                      List.of(
+                          "  " + run.recorded().path() + ": " + state(run),
+                          "    Next: " + next(run, status))));
+      addOmitted(lines, status.runs().size() - MOST_RUNS);
+    } else if (!status.borrowed().isEmpty()) {
+      lines.add("  Next: " + putBack(status));
+    }
+    return lines;
+  }
+
+  private static void addOmitted(List<String> lines, int more) {
+    if (more > 0) {
+      lines.add(Terminal.omitted(Words.number(more) + " more"));
+    }
+  }
+
+  /**
+   * Those that differ only in their topic or broker share a row. What weakens a topic comes first.
+   */
+  private void addSettings(List<String> lines, ClusterStatus status) {
+    Map<List<String>, List<SettingKey>> alike = new LinkedHashMap<>();
+    status.settings().stream()
+        .sorted(
+            Comparator.comparing(
+                    (ClusterStatus.Changed each) ->
+                        each.key().setting().isRate() || each.key().setting().isList())
+                .thenComparing(each -> each.key().setting()))
+        .forEach(
+            each ->
+                alike
+                    .computeIfAbsent(
+                        List.of(each.key().setting().key() + value(each), whose(each)),
+                        row -> new ArrayList<>())
+                    .add(each.key()));
+    Table table = new Table("lll");
+    alike.entrySet().stream()
+        .limit(MOST_SETTINGS)
+        .forEach(
+            row -> {
+              List<SettingKey> keys = row.getValue();
+              String owners =
+                  keys.get(0).setting().isRate()
+                      ? Words.brokers(SettingKey.brokersOf(keys))
+                      : Words.some(keys.stream().map(SettingKey::owner).toList());
+              table.row(row.getKey().get(0), owners, row.getKey().get(1));
+            });
+    lines.addAll(alike.isEmpty() ? List.of() : table.under("", "Throttles and borrowed settings"));
+    addOmitted(lines, alike.size() - MOST_SETTINGS);
+    List<String> commands = clearThrottles(status);
+    if (!commands.isEmpty()) {
+      lines.add(
+          "  A throttle that no move needs slows a replica that falls behind. Unless it is meant:");
+      commands.stream().limit(MOST_COMMANDS).forEach(command -> lines.add("    " + command));
+      addOmitted(lines, commands.size() - MOST_COMMANDS);
+    }
+  }
+
+  private static String value(ClusterStatus.Changed each) {
+    String value = each.value();
+    if (value == null
+        || (each.key().setting().isList() && !value.equals(ThrottleList.EVERYTHING))) {
+      return "";
+    }
+    return "="
+        + (each.key().setting().isRate() && value.matches("\\d{1,18}")
+            ? Words.rate(Long.parseLong(value))
+            : value);
+  }
+
+  private static String whose(ClusterStatus.Changed each) {
+    if (each.borrowed() == null) {
+      return each.inherited()
+          ? "a default of the brokers"
+          : "not set by a run that is recorded here";
+    }
+    return "borrowed by " + requireNonNullElse(each.plan(), "a run");
+  }
+
+  private List<String> clearThrottles(ClusterStatus status) {
+    return Words.all(
+        connection.deleting(
+            status.settings().stream()
+                .filter(each -> !status.isBusy() && each.borrowed() == null && !each.inherited())
+                .map(ClusterStatus.Changed::key)
+                .toList()));
+  }
+
+  private static String state(ClusterStatus.Run run) {
+    String runner =
+        run.recorded().running() ? "a kafka-rf is running it" : "no runner is known here";
+    PlanStatus status = run.status();
+    return status == null
+        ? "its plan cannot be read from here, and " + runner
+        : (status.assessment().direction().isBack() ? "rolling back, " : "")
+            + ProgressView.done(status.progress())
+            + ", and "
+            + runner;
+  }
+
+  /** Where no one command helps, the plan's own status has the causes and their cures. */
+  private String next(ClusterStatus.Run run, ClusterStatus whole) {
+    if (run.plan() == null || run.status() == null) {
+      return putBack(whole).toString();
+    }
+    Advice advice = Advice.on(run.plan(), connection, Direction.Goal.EXECUTE, Set.of());
+    return requireNonNullElse(
+        new StatusReport(terminal, advice, run.status()).next(), advice.status().toString());
+  }
+
+  /**
+   * Without its plan, only a cancel of everything puts a setting back, and that aborts nothing once
+   * all has landed.
+   */
+  private CommandText putBack(ClusterStatus status) {
+    return status.isBusy()
+        ? connection.command("status", "--watch")
+        : connection.command("cancel", "--all");
+  }
+}

@@ -1,0 +1,76 @@
+package kafkarf.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import kafkarf.app.ClusterChecking;
+import kafkarf.app.RecordedRun;
+import kafkarf.message.InputException;
+import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.RunRecord;
+import kafkarf.rollout.state.Direction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every run that a state folder has a record of.
+ *
+ * @param open opens a plan by its path
+ */
+public record RecordedRuns(StateFolder state, RunPlaces.Use use, Function<Path, PlanArgument> open)
+    implements ClusterChecking.State {
+  /** Damage does not stop a command that undoes. */
+  @Override
+  public ClusterRecord shared(@Nullable String clusterId) {
+    try {
+      return state.shared(clusterId);
+    } catch (InputException damaged) {
+      if (use != RunPlaces.Use.UNDO) {
+        throw damaged;
+      }
+      return StateFolder.rebuilt(state.of(clusterId));
+    }
+  }
+
+  @Override
+  public List<RecordedRun> runs(@Nullable String clusterId) {
+    List<RecordedRun> runs = new ArrayList<>();
+    StateFolder.latestFirst(state.of(clusterId))
+        .forEach(
+            (home, saved) -> {
+              String id = String.valueOf(home.getFileName());
+              String path = requireNonNullElse(saved.path(), home.toString());
+              Set<RunRecord.Mark> marks = saved.record().marks();
+              boolean finished =
+                  marks.contains(RunRecord.Mark.FINISHED)
+                      || marks.contains(RunRecord.Mark.ROLLBACK_FINISHED);
+              runs.add(
+                  new RecordedRun(
+                      id,
+                      path,
+                      StateFolder.isRunning(home),
+                      finished,
+                      () -> planAt(path, id),
+                      () -> stop(home)));
+            });
+    return runs;
+  }
+
+  private @Nullable PlanArgument planAt(String path, String id) {
+    try {
+      PlanArgument plan = open.apply(Path.of(path));
+      return plan.id().equals(id) ? plan : null;
+    } catch (InputException goneOrDamaged) {
+      return null;
+    }
+  }
+
+  private static boolean stop(Path home) {
+    try (RunLock lock = new RunLock(home)) {
+      return lock.takeOver(Direction.Goal.CANCEL);
+    }
+  }
+}
