@@ -57,7 +57,7 @@ class DisksCommandTest {
     assertThat(plan("--racks 1:a,2:b --disk-capacity 1GB", EMPTY).expect(0).err())
         .doesNotContain("skipped");
     assertThat(plan("--racks 1:a,2:b --disk-capacity 1GB,2:900MB", EMPTY).expect(3).err())
-        .contains("broker 2 would be 88.9% full");
+        .contains("\n  broker 2 would be 88.9% full");
     assertThat(plan("--racks 1:a,2:b --disk-capacity 500", EMPTY).expect(2).err())
         .contains("with its unit");
     Function<String, String> table =

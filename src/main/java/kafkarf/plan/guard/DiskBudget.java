@@ -130,7 +130,7 @@ public final class DiskBudget {
               found.add(
                   new Violation(
                       Guard.DISK,
-                      "all.size() == 1 ? \"broker\" : \"a volume of broker " + broker,
+                      (all.size() == 1 ? "broker " : "a volume of broker ") + broker,
                       detail));
             }
           }
