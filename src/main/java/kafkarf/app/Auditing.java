@@ -18,6 +18,7 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.RackRules;
 import kafkarf.model.Route;
 import kafkarf.model.Topic;
 import kafkarf.plan.PlanRequest;
@@ -41,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 public record Auditing(
     Selection selection,
     @Nullable Policy policy,
-    boolean ignoreRacks,
+    RackRules racks,
     Audit.Options options,
     List<Integer> lostBrokers,
     List<String> lostRacks) {
@@ -59,7 +60,7 @@ public record Auditing(
 
   public Result audit(DescribedCluster source, @Nullable PlanStore after) {
     List<Warning> warnings = new ArrayList<>(source.warnings());
-    ClusterState cluster = Planning.withRacks(source.cluster(), ignoreRacks, warnings);
+    ClusterState cluster = Planning.withRacks(source.cluster(), racks, warnings);
     if (cluster.gaps().contains(ClusterState.Gap.ISR)) {
       warnings.add(
           Warning.of(
@@ -89,7 +90,7 @@ public record Auditing(
         policy,
         lower,
         PlacementRules.DEFAULT,
-        ignoreRacks,
+        racks,
         Staging.DEFAULT,
         Set.of(),
         null);

@@ -26,11 +26,13 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.RackRules;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
 import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
 import kafkarf.plan.MinIsrScope;
+import kafkarf.plan.PlacementWarnings;
 import kafkarf.plan.PlanFigures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.PlanWarnings;
@@ -126,7 +128,7 @@ public final class Planning {
   public static Proposal plan(
       DescribedCluster source, PlanRequest request, @Nullable Plan earlier) {
     List<Warning> warnings = new ArrayList<>(source.warnings());
-    ClusterState cluster = withRacks(source.cluster(), request.ignoreRacks(), warnings);
+    ClusterState cluster = withRacks(source.cluster(), request.racks(), warnings);
     requireFeasible(cluster, request);
     Scope scope = Scope.of(cluster, request);
     Set<String> selected = scope.selected().stream().map(Topic::name).collect(toSet());
@@ -169,7 +171,8 @@ public final class Planning {
     RefusedException.unlessLifted(proposal.refusals(), request.allowed());
     PlanWarnings found = new PlanWarnings(cluster, proposal).ofGuards().ofInput().ofSizes();
     found.ofDisks().ofChange().ofMinIsr(minIsr).ofSelection(scope.selected(), request.rules());
-    warnings.addAll(found.ofPlacement(scope, request.rules(), placed).all());
+    warnings.addAll(found.all());
+    warnings.addAll(new PlacementWarnings(cluster, scope, request.rules(), proposal).all(placed));
     return proposal.withWarnings(warnings);
   }
 
@@ -191,10 +194,10 @@ public final class Planning {
       DescribedCluster source,
       Assignment file,
       PlacementRules rules,
-      boolean ignoreRacks,
+      RackRules racks,
       Set<Guard> allowed) {
     List<Warning> warnings = new ArrayList<>(source.warnings());
-    ClusterState cluster = withRacks(source.cluster(), ignoreRacks, warnings);
+    ClusterState cluster = withRacks(source.cluster(), racks, warnings);
     requireFeasible(cluster, rules);
     source.requireTrusted(file.targets()::containsKey);
     Assignment.Change change = file.on(cluster);
@@ -215,12 +218,23 @@ public final class Planning {
   }
 
   /** The cluster with the racks that placement is to use. */
-  static ClusterState withRacks(ClusterState cluster, boolean ignoreRacks, List<Warning> warnings) {
-    Brokers brokers = cluster.brokers();
-    if (ignoreRacks) {
+  static ClusterState withRacks(ClusterState cluster, RackRules racks, List<Warning> warnings) {
+    cluster.brokers().require(racks.given().keySet(), "--racks");
+    Brokers brokers = racks.over(cluster.brokers());
+    if (racks.ignored()) {
       return cluster.withBrokers(brokers.map(broker -> broker.withRack(null)));
     }
-    brokers.rackNames().stream()
+    List<String> unmatched =
+        brokers.racks().names().stream()
+            .filter(name -> racks.levels() != null && !name.matches(racks.levels()))
+            .toList();
+    if (!unmatched.isEmpty()) {
+      throw new InputException(
+          "--rack-levels does not match " + Words.some(unmatched) + ".",
+          "It has to match the whole name of every rack, with a group for each level, as"
+              + " '(.*)-(.*)' does for fra-r1.");
+    }
+    brokers.racks().names().stream()
         .collect(
             groupingBy(
                 rack -> rack.toLowerCase(Locale.ROOT).replaceAll("[\\s_.-]+", " "),
@@ -238,16 +252,15 @@ public final class Planning {
                             .formatted(Words.some(alike)))));
     List<Integer> up = brokers.ids(broker -> broker.rack() == null && broker.up());
     List<Integer> down = brokers.ids(broker -> broker.rack() == null && !broker.up());
-    if (brokers.rackNames().isEmpty()) {
+    if (brokers.racks().names().isEmpty()) {
       warnings.add(
           Warning.of(
-              "No racks are known, so replicas may share one. With --describe, give them with"
-                  + " --racks.",
+              "No racks are known, so replicas may share one. Give them with --racks.",
               "Racks were not known, so all copies of a partition may be in one rack or zone."));
     } else if (!up.isEmpty()) {
       throw new InputException(
           "the rack of %s is unknown, but other brokers have racks.".formatted(Words.brokers(up)),
-          "Give every broker a rack, or pass --disable-rack-aware.");
+          "Give every broker a rack, with --racks if need be, or pass --disable-rack-aware.");
     } else if (!down.isEmpty()) {
       // Before Kafka 4, a cluster forgets the rack of a broker that is down.
       warnings.add(
@@ -255,7 +268,7 @@ public final class Planning {
               "The rack of %s (down) is unknown, and is taken to differ from all others."
                   .formatted(Words.brokers(down))));
     }
-    return cluster;
+    return racks.equals(RackRules.NONE) ? cluster : cluster.withBrokers(brokers);
   }
 
   private static void requireBrokers(ClusterState cluster, List<TopicGoal> goals) {
@@ -278,7 +291,8 @@ public final class Planning {
 
   private static void requireFeasible(ClusterState cluster, PlanRequest request) {
     requireFeasible(cluster, request.rules());
-    if (request.rules().fixRacks() && cluster.brokers().rackNames().isEmpty()) {
+    if (request.rules().movable() == PlacementRules.Movable.FOR_RACKS
+        && cluster.brokers().racks().names().isEmpty()) {
       throw new InputException(
           "--fix-racks needs racks, and none are in use.",
           "Give them with --racks, and leave out --disable-rack-aware.");
@@ -292,6 +306,8 @@ public final class Planning {
     cluster.brokers().require(rules.brokerList(), "--broker-list");
     cluster.brokers().require(rules.excludedBrokers(), "--exclude-brokers");
     cluster.brokers().require(rules.replacedBrokers(), "--replace-brokers");
+    cluster.brokers().require(rules.leaders().demoted(), "--demote-brokers");
+    cluster.brokers().racks().require(rules.leaders().racks());
     if (rules.balance() == PlacementRules.Balance.BYTES && !cluster.hasSizes()) {
       throw sizesNeeded("--balance bytes");
     }

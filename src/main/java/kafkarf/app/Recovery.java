@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import kafkarf.model.Broker;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.RackRules;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
@@ -28,6 +29,7 @@ import kafkarf.model.Topic;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Selection;
 import kafkarf.plan.guard.Guard;
+import kafkarf.plan.placement.LeaderRules;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.Preflight;
@@ -114,7 +116,9 @@ public record Recovery(
         return null;
       }
       PlanRequest asked =
-          request != null ? request : PlanRequest.keepingFactors(PlacementRules.DEFAULT, false);
+          request != null
+              ? request
+              : PlanRequest.keepingFactors(PlacementRules.DEFAULT, RackRules.NONE);
       PlacementRules rules = rules(back ? PlacementRules.DEFAULT : asked.rules(), lost);
       List<Integer> receivers = seen().brokers().ids(rules::mayReceive);
       int lacking = 0;
@@ -162,12 +166,15 @@ public record Recovery(
           ids -> new TreeSet<>(ids.stream().filter(known::contains).toList());
       return new PlacementRules(
           first.balance(),
-          first.fixRacks(),
+          first.movable(),
           ifKnown.apply(first.brokerList()),
           ifKnown.apply(first.excludedBrokers()),
           limits().maxDiskPercent(),
           ifKnown.apply(first.alsoReplacing(lost).replacedBrokers()),
-          first.balanceLeaders());
+          new LeaderRules(
+              first.leaders().balanced(),
+              ifKnown.apply(first.leaders().demoted()),
+              first.leaders().racks()));
     }
 
     /** A plan for each target. A topic that is to have several factors keeps those that it has. */
@@ -248,7 +255,7 @@ public record Recovery(
           null,
           asked.lower(),
           rules,
-          asked.ignoreRacks(),
+          asked.racks(),
           asked.staging(),
           allowed,
           throttle);

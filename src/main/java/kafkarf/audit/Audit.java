@@ -66,12 +66,6 @@ public record Audit(
   /** A topic whose min ISR a run has lowered, with that run's plan and whether it has a runner. */
   public record Held(String topic, String plan, boolean running) {}
 
-  private static final Comparator<Survival> WEAKEST =
-      Comparator.comparingInt(Survival::brokers)
-          .thenComparingInt(Survival::brokersAcksAll)
-          .thenComparingInt(Survival::racks)
-          .thenComparingInt(Survival::racksAcksAll);
-
   /**
    * Audits some of a cluster's topics, which may have only some of their partitions. A policy takes
    * the place of our own opinions on factors and min ISR.
@@ -96,13 +90,14 @@ public record Audit(
       settings.advise(selected);
     }
     new LayoutChecks(cluster, findings).run(selected);
+    new SiteChecks(cluster.brokers(), selected, findings).run();
     if (options.advisePartitions()) {
       PartitionAdvice.add(cluster, selected, options.consumers(), findings);
     }
     Resilience whole = topics.stream().reduce(Resilience::with).orElse(null);
     Comparator<Resilience> worstFirst =
-        Comparator.comparing(Resilience::today, WEAKEST)
-            .thenComparing(Resilience::assigned, WEAKEST);
+        Comparator.comparing(Resilience::today, Survival::compare)
+            .thenComparing(Resilience::assigned, Survival::compare);
     return new Audit(
         topics.stream().sorted(worstFirst).toList(),
         whole,

@@ -25,7 +25,7 @@ import kafkarf.plan.placement.TopicTargets;
 
 /**
  * Holds a file's moves against the best plan that gives the same partitions the same numbers of
- * replicas, and replaces the same useless ones.
+ * replicas, and replaces the same useless ones. The best rebalance may move any partition.
  */
 public final class BestPlanComparison {
   /**
@@ -50,6 +50,10 @@ public final class BestPlanComparison {
   private final List<Move> moves = new ArrayList<>();
 
   private final List<TopicTargets> targets;
+
+  /** Those that the best plan places. */
+  private final List<TopicTargets> placed;
+
   private final Placement best;
   private final Figures ideal;
 
@@ -57,8 +61,9 @@ public final class BestPlanComparison {
     this.cluster = cluster;
     this.rules = rules;
     brokers = cluster.brokers();
-    targets = targets(all, moves);
-    best = Placement.of(cluster, targets, rules);
+    targets = targets(all, moves, false);
+    placed = rules.rebalance() ? targets(all, new ArrayList<>(), true) : targets;
+    best = Placement.of(cluster, placed, rules);
     ideal =
         PlanFigures.of(
             cluster, best.moves(), List.of(), Map.of(), rules::mayReceive, best.byteBalance());
@@ -68,8 +73,11 @@ public final class BestPlanComparison {
     return ideal;
   }
 
-  /** The targets of some moves. Those that have one are added to {@code placeable}. */
-  private List<TopicTargets> targets(List<Move> some, List<Move> placeable) {
+  /**
+   * The targets of some moves, and perhaps of every other partition. Moves that have one are added
+   * to {@code placeable}.
+   */
+  private List<TopicTargets> targets(List<Move> some, List<Move> placeable, boolean others) {
     List<Integer> receivers = brokers.ids(rules::mayReceive);
     boolean anyUseless = receivers.size() < brokers.size();
     List<TopicTargets> found = new ArrayList<>();
@@ -83,6 +91,11 @@ public final class BestPlanComparison {
           if (Placement.brokersLacking(staying, move.to().size(), receivers) == 0) {
             target.add(partition, move.to().size(), staying);
             placeable.add(move);
+          }
+        } else if (others && partition.hasLeader() && !partition.moving()) {
+          Replicas staying = rules.staying(partition.replicas());
+          if (Placement.brokersLacking(staying, partition.replicas().size(), receivers) == 0) {
+            target.add(partition, partition.replicas().size(), staying);
           }
         }
       }
@@ -116,16 +129,10 @@ public final class BestPlanComparison {
             .toList();
     if (!repairs.isEmpty()) {
       PlacementRules repairing =
-          new PlacementRules(
-              PlacementRules.Balance.CLUSTER,
-              true,
-              rules.brokerList(),
-              rules.excludedBrokers(),
-              rules.maxDiskPercent(),
-              rules.replacedBrokers(),
-              false);
+          rules.with(PlacementRules.Balance.CLUSTER, PlacementRules.Movable.FOR_RACKS);
       List<Replicas> repaired =
-          listsUnder(Placement.of(cluster, targets(repairs, new ArrayList<>()), repairing).moves());
+          listsUnder(
+              Placement.of(cluster, targets(repairs, new ArrayList<>(), false), repairing).moves());
       for (int i = 0; i < lists.size(); i++) {
         Replicas from = moves.get(i).from();
         if (repaired.get(i).minus(from).size() > lists.get(i).minus(from).size()) {
@@ -139,8 +146,16 @@ public final class BestPlanComparison {
   /** For each of the file's moves, the list that other moves leave its partition on. */
   private List<Replicas> listsUnder(List<Move> other) {
     List<Replicas> lists = new ArrayList<>(moves.size());
+    MoveCursor file = new MoveCursor(moves);
     MoveCursor after = new MoveCursor(other);
-    targets.forEach(t -> t.partitions().forEach(p -> lists.add(after.listOf(t.topic(), p))));
+    for (TopicTargets target : placed) {
+      for (Partition partition : target.partitions()) {
+        Replicas list = after.listOf(target.topic(), partition);
+        if (file.moveOf(target.topic(), partition) != null) {
+          lists.add(list);
+        }
+      }
+    }
     return lists;
   }
 
@@ -158,7 +173,10 @@ public final class BestPlanComparison {
       for (Partition partition : target.partitions()) {
         Move move = moves.get(at);
         Replicas reference = references.get(at++);
-        int extra = Math.max(0, move.copies() - reference.size() + reference.countIn(move.from()));
+        int extra =
+            rules.rebalance()
+                ? 0
+                : Math.max(0, move.copies() - reference.size() + reference.countIn(move.from()));
         copies += extra;
         size += extra * partition.knownBytes();
         if (extra > 0) {
@@ -167,7 +185,9 @@ public final class BestPlanComparison {
         if (racksMayDiffer && brokers.rackSkew(move.to()) > brokers.rackSkew(reference)) {
           sharingRacks.add(move.id());
         }
-        if (move.changesPreferredLeader() && reference.first() == move.from().first()) {
+        if (move.changesPreferredLeader()
+            && reference.first() == move.from().first()
+            && (!rules.rebalance() || move.to().contains(move.from().first()))) {
           leaderChanged.add(move);
         }
         if (move.copies() == 0
@@ -180,16 +200,22 @@ public final class BestPlanComparison {
     if (evensOutLeaders(leaderChanged, file)) {
       leaderChanged.clear();
     }
+    if (rules.rebalance()
+        && rules.balance() != PlacementRules.Balance.BYTES
+        && file.copies() > ideal.copies()) {
+      copies = file.copies() - ideal.copies();
+      size = Math.max(0, file.bytes() - ideal.bytes());
+      findings.error(
+          "needless-copies",
+          List.of(new Findings.Subject("cluster", Words.count(copies, "copy"))),
+          "The most even plan there is takes only %s."
+              .formatted(Words.count(ideal.copies(), "copy")));
+    }
     findings.error(
         "needless-copies",
         needless,
-        size > 0
-            ? ("Replicas that could have stayed are moved, at the cost of %s and %s. If"
-                    + " the file retires a broker, name it with --replace-brokers.")
-                .formatted(Words.count(copies, "copy"), Words.bytes(size))
-            : ("Replicas that could have stayed are moved, at the cost of %s. If the"
-                    + " file retires a broker, name it with --replace-brokers.")
-                .formatted(Words.count(copies, "copy")));
+        "Replicas that could have stayed are moved, at the cost of %s%s. If the file retires a broker, name it with --replace-brokers; if it evens the brokers out, pass --rebalance."
+            .formatted(Words.count(copies, "copy"), size > 0 ? " and " + Words.bytes(size) : ""));
     findings.error(
         "drops-in-sync-replica",
         dropsInSync,
@@ -199,7 +225,7 @@ public final class BestPlanComparison {
         Guard.RACK_SPREAD.id(),
         allowed.contains(Guard.RACK_SPREAD) ? Finding.Severity.INFO : Finding.Severity.ERROR,
         sharingRacks,
-        "Replicas share a rack, and need not.");
+        "Replicas share a %s, and need not.".formatted(brokers.racks().noun()));
     findings.error(
         "preferred-leader-changed",
         leaderChanged.stream().map(Move::id).toList(),
@@ -257,7 +283,7 @@ public final class BestPlanComparison {
     MoveCursor file = new MoveCursor(moves);
     MoveCursor planned = new MoveCursor(best.moves());
     int[] held = new int[brokers.size()];
-    return targets.stream()
+    return placed.stream()
         .map(TopicTargets::topic)
         .filter(topic -> squares(topic, file, held) > squares(topic, planned, held))
         .map(Topic::name)

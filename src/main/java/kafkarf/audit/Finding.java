@@ -53,6 +53,8 @@ public record Finding(
 
   public record ReplaceBrokers(List<Integer> brokers, List<String> topics) implements Remedy {}
 
+  public record Rebalance() implements Remedy {}
+
   public record BalanceLeaders() implements Remedy {}
 
   public record ClearThrottles(List<SettingKey> keys) implements Remedy {}

@@ -4,19 +4,26 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.Function;
 import kafkarf.message.Words;
+import kafkarf.model.BestSpread;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
-import kafkarf.model.Partition;
+import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Topic;
+import kafkarf.plan.BrokerShares;
+import kafkarf.plan.Figures;
 import kafkarf.plan.KeptReplicas;
 import kafkarf.plan.LeaderShares;
 import kafkarf.plan.PlanWarnings;
 import kafkarf.plan.Warning;
+import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
+import kafkarf.plan.placement.TopicTargets;
 
 /** Findings about where replicas are, and how many. */
 record LayoutChecks(ClusterState cluster, Findings findings) {
@@ -24,10 +31,11 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
   private static final Finding.Remedy[] NO_REMEDY = {};
 
   void run(List<Topic> topics) {
-    if (cluster.brokers().rackNames().size() > 1) {
+    if (cluster.brokers().racks().names().size() > 1) {
       sharedRacks(topics);
     }
     deadReplicas(topics);
+    evenness(topics);
     Warning.LopsidedLeaders lopsided = LeaderShares.lopsided(cluster, topics, List.of());
     if (lopsided != null) {
       findings.warning(
@@ -37,6 +45,62 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
           new Finding.BalanceLeaders());
     }
     sizes();
+  }
+
+  /**
+   * A rebalance is worked out only if the counts alone give cause, and advised only if it would
+   * help.
+   */
+  private void evenness(List<Topic> topics) {
+    Brokers brokers = cluster.brokers();
+    BrokerShares shares = BrokerShares.of(brokers, topics, List.of(), PlacementRules.DEFAULT);
+    if (!shares.crowded().isEmpty()) {
+      findings.info("unequal-racks", shares.crowded(), shares.explanation());
+    }
+    int[] now = cluster.replicasPerBroker();
+    List<Integer> suspects =
+        shares.byBroker().keySet().stream()
+            .filter(
+                id -> {
+                  int held = now[brokers.indexOf(id)];
+                  return held == 0
+                      || BrokerShares.isFarAbove(
+                          held, requireNonNull(shares.byBroker().get(id)).replicas());
+                })
+            .toList();
+    if (suspects.isEmpty()) {
+      return;
+    }
+    List<Move> moves =
+        Placement.of(
+                cluster, TopicTargets.keepingFactors(topics), PlacementRules.DEFAULT.rebalancing())
+            .moves();
+    int[] then = cluster.after(moves).replicasPerBroker();
+    List<Integer> uneven =
+        suspects.stream()
+            .filter(
+                id -> {
+                  int b = brokers.indexOf(id);
+                  return now[b] == 0
+                      ? then[b] > 0 && Arrays.stream(now).anyMatch(n -> n > 1)
+                      : BrokerShares.isFarAbove(now[b], then[b]);
+                })
+            .toList();
+    Function<int[], Figures.Range> range =
+        held ->
+            Figures.Range.of(
+                shares.byBroker().keySet().stream()
+                    .mapToInt(id -> held[brokers.indexOf(id)])
+                    .summaryStatistics());
+    findings.warning(
+        "uneven-brokers",
+        uneven,
+        "Empty, or holding far more than a fair share. Brokers hold %s replicas; a rebalance makes that %s, by copying %s."
+            .formatted(
+                range.apply(now),
+                range.apply(then),
+                Words.count(moves.stream().mapToLong(Move::copies).sum(), "replica")),
+        new Finding.Rebalance());
   }
 
   private void deadReplicas(List<Topic> topics) {
@@ -61,10 +125,9 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
 
   private void sharedRacks(List<Topic> topics) {
     Brokers brokers = cluster.brokers();
-    int[] leastSkews = brokers.leastRackSkews(PlacementRules.DEFAULT::mayReceive);
+    BestSpread best = new BestSpread(brokers, PlacementRules.DEFAULT::mayReceive);
     List<PartitionId> shared =
-        Topic.partitionsWhere(
-            topics, (topic, p) -> !p.moving() && !brokers.isBestSpread(p.replicas(), leastSkews));
+        Topic.partitionsWhere(topics, (topic, p) -> !p.moving() && !best.isMetBy(p.replicas()));
     shared.stream()
         .collect(groupingBy(this::factorOf, TreeMap::new, toList()))
         .forEach(this::sharedRack);
@@ -80,20 +143,14 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     findings.warning(
         "shared-rack",
         ids,
-        "Replicas share a rack needlessly, so losing that rack costs more copies than it has to.",
+        "Replicas share a %s needlessly, so losing it costs more copies than it has to."
+            .formatted(cluster.brokers().racks().noun()),
         fix);
   }
 
   private void sizes() {
     Brokers brokers = cluster.brokers();
-    int[] replicas = new int[brokers.size()];
-    for (Topic topic : cluster.topics()) {
-      for (Partition partition : topic.partitions()) {
-        for (int i = 0; i < partition.replicas().size(); i++) {
-          replicas[brokers.indexOf(partition.replicas().get(i))]++;
-        }
-      }
-    }
+    int[] replicas = cluster.replicasPerBroker();
     int most = PlanWarnings.REPLICAS_PER_BROKER;
     List<Integer> large = brokers.ids(broker -> replicas[brokers.indexOf(broker.id())] > most);
     findings.info(

@@ -151,7 +151,9 @@ final class SettingChecks {
           "A broker has min.insync.replicas=1, so a new topic can acknowledge a write that has one"
               + " copy. Set it to 2 on the brokers, but only once every topic that inherits it has"
               + " three replicas.");
-    } else if (factor < advised && (topic == null || cluster.topic(topic) == null)) {
+    } else if (setting != DefaultFactor.AUTO_LEADER_REBALANCE
+        && factor < advised
+        && (topic == null || cluster.topic(topic) == null)) {
       findings.warning(
           "default-rf",
           List.of(new Findings.Subject("cluster", setting.key())),

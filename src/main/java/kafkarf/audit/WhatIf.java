@@ -9,8 +9,6 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import kafkarf.message.InputException;
-import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
@@ -80,19 +78,8 @@ public record WhatIf(
   private static SortedSet<Integer> resolve(
       Brokers brokers, Collection<Integer> ids, Collection<String> racks) {
     brokers.require(ids, "--lose-brokers");
-    for (String rack : racks) {
-      if (!brokers.rackNames().contains(rack)) {
-        throw new InputException(
-            "there is no rack " + Words.quote(rack) + ".",
-            brokers.rackNames().isEmpty()
-                ? "No racks are known. With --describe, give them with --racks."
-                : "The racks are " + Words.some(brokers.rackNames()) + ".");
-      }
-    }
-    return new TreeSet<>(
-        brokers.ids(
-            broker ->
-                ids.contains(broker.id())
-                    || (broker.rack() != null && racks.contains(broker.rack()))));
+    SortedSet<Integer> lost = new TreeSet<>(ids);
+    lost.addAll(brokers.in(racks));
+    return lost;
   }
 }

@@ -48,7 +48,9 @@ final class HelpGroups implements CommandLine.IHelpSectionRenderer {
   private static final List<Map.Entry<String, String>> SUBJECTS =
       List.of(
           Map.entry(
-              "Other changes", "--replace-brokers --balance-leaders --policy --lower --fix-racks"),
+              "Other changes",
+              "--replace-brokers --rebalance --policy --lower --fix-racks --balance-leaders"
+                  + " --demote-brokers --leader-racks"),
           Map.entry("What if", "--lose-brokers --after --advise-partitions --consumers"),
           Map.entry(
               "Choosing topics",
@@ -56,7 +58,8 @@ final class HelpGroups implements CommandLine.IHelpSectionRenderer {
                   + " --current-rf"),
           Map.entry(
               "Placement",
-              "--broker-list --exclude-brokers --balance --disable-rack-aware --elect-leaders"),
+              "--broker-list --exclude-brokers --balance --racks --rack-levels --disable-rack-aware"
+                  + " --elect-leaders"),
           Map.entry(
               "The plan, its stages and its pace",
               "--out --step --stage-partitions --stage-bytes --throttle --max-partitions"

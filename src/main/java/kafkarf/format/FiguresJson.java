@@ -1,10 +1,13 @@
 package kafkarf.format;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import kafkarf.model.Disk;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Stage;
@@ -29,6 +32,7 @@ public record FiguresJson(
     int preferredLeadersChanged,
     int worstTakeover,
     int racks,
+    int sites,
     int bestRackSpreadBefore,
     int bestRackSpreadAfter,
     @Nullable Survives survivesBefore,
@@ -36,6 +40,7 @@ public record FiguresJson(
     @Nullable List<SurvivalLoss> survivesLess,
     @Nullable Balance byteBalance,
     @Nullable Long bytesAcrossRacks,
+    @Nullable Long bytesAcrossSites,
     @Nullable Long busiestBrokerBytes,
     @Nullable Long rollbackBytesToCopy,
     @Nullable Long rollbackBusiestBrokerBytes,
@@ -65,16 +70,38 @@ public record FiguresJson(
       int brokers,
       @Nullable Integer brokersAcksAll,
       @Nullable Integer racks,
-      @Nullable Integer racksAcksAll) {
+      @Nullable Integer racksAcksAll,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<Losses> sites) {
+    /** Of one kind of thing. */
+    public record Losses(String of, int losses, @Nullable Integer lossesAcksAll) {}
+
     public static @Nullable Survives of(@Nullable Survival s, boolean racksKnown) {
       if (s == null) {
         return null;
       }
+      List<Losses> all =
+          IntStream.range(0, s.kinds())
+              .mapToObj(
+                  kind ->
+                      new Losses(
+                          s.nameOf(kind), s.losses(kind, false), known(s.losses(kind, true))))
+              .toList();
+      Losses brokers = all.get(Survival.BROKERS);
+      Losses racks = all.get(Survival.RACKS);
       return new Survives(
-          s.brokers(),
-          known(s.brokersAcksAll()),
-          racksKnown ? s.racks() : null,
-          racksKnown ? known(s.racksAcksAll()) : null);
+          brokers.losses(),
+          brokers.lossesAcksAll(),
+          racksKnown ? racks.losses() : null,
+          racksKnown ? racks.lossesAcksAll() : null,
+          all.subList(Survival.RACKS + 1, all.size()));
+    }
+
+    /** Every kind that is known. */
+    public List<Losses> byKind() {
+      List<Losses> all = new ArrayList<>(List.of(new Losses("broker", brokers, brokersAcksAll)));
+      all.addAll(racks == null ? List.of() : List.of(new Losses("rack", racks, racksAcksAll)));
+      all.addAll(requireNonNullElse(sites, List.of()));
+      return all;
     }
 
     private static @Nullable Integer known(int losses) {
@@ -95,6 +122,7 @@ public record FiguresJson(
   public record BrokerRow(
       int id,
       @Nullable String rack,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String site,
       boolean up,
       int replicasBefore,
       int replicasAfter,
@@ -140,6 +168,7 @@ public record FiguresJson(
         f.preferredLeadersChanged(),
         f.worstTakeover(),
         f.racks().racks(),
+        f.racks().sites(),
         f.racks().bestBefore(),
         f.racks().bestAfter(),
         Survives.of(f.before(), racks),
@@ -147,6 +176,7 @@ public record FiguresJson(
         f.losses(),
         f.byteBalance() == null ? null : Balance.of(f.byteBalance()),
         racks ? sized(f, f.bytesAcrossRacks()) : null,
+        f.racks().sites() > 0 ? sized(f, f.bytesAcrossSites()) : null,
         sized(f, f.busiestBytes()),
         sized(f, f.rollback().bytes()),
         sized(f, f.rollback().busiestBytes()),
@@ -160,6 +190,7 @@ public record FiguresJson(
                 new BrokerRow(
                     b.broker().id(),
                     b.broker().rack(),
+                    b.site(),
                     b.broker().up(),
                     b.replicasBefore(),
                     b.replicasAfter(),

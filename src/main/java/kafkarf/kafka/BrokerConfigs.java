@@ -46,7 +46,9 @@ final class BrokerConfigs {
 
   private static @Nullable Integer number(Config config, String name) {
     ConfigEntry entry = config.get(name);
-    return entry == null || entry.value() == null ? null : Integer.valueOf(entry.value());
+    return entry == null || entry.value() == null
+        ? null
+        : Integer.valueOf(entry.value().replace("true", "1").replace("false", "0"));
   }
 
   void wrote(SettingKey key, @Nullable String value) {

@@ -117,4 +117,13 @@ public final class Words {
   public static List<String> all(Collection<?> values) {
     return values.stream().map(Object::toString).toList();
   }
+
+  /** {@code 3 racks}, or {@code 2 sites with 6 racks}. */
+  public static String racks(int sites, int racks) {
+    return (sites == 0 ? "" : count(sites, "site") + " with ") + count(racks, "rack");
+  }
+
+  public static String capitalized(String text) {
+    return text.substring(0, 1).toUpperCase(Locale.ROOT) + text.substring(1);
+  }
 }

@@ -2,30 +2,27 @@ package kafkarf.model;
 
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cluster's brokers in id order. Brokers and racks also get dense numbers from zero, so that
- * arrays can stand in for maps however large the ids are.
+ * A cluster's brokers in id order. They also get dense numbers from zero, so that arrays can stand
+ * in for maps however large the ids are.
  */
 public final class Brokers {
   /** Far above any real cluster. The planner keeps a table of brokers by brokers. */
   public static final int MAX_SIZE = 10_000;
 
   private final List<Broker> all;
-  private final List<String> rackNames;
-  private final int[] rackNumbers;
+  private final Racks racks;
   private final int[] ids;
   private final boolean anyDown;
 
@@ -33,34 +30,28 @@ public final class Brokers {
   private final int[] table;
 
   public Brokers(Collection<Broker> brokers) {
+    this(brokers, null);
+  }
+
+  Brokers(Collection<Broker> brokers, @Nullable Pattern rackLevels) {
     if (brokers.size() > MAX_SIZE) {
       throw new InputException(
           "the input names " + brokers.size() + " brokers; the limit is " + MAX_SIZE + ".",
           "Check that it describes one Kafka cluster.");
     }
     SortedMap<Integer, Broker> byId = new TreeMap<>();
-    SortedSet<String> racks = new TreeSet<>();
     for (Broker broker : brokers) {
       if (byId.put(broker.id(), broker) != null) {
         throw new IllegalArgumentException("broker " + broker.id() + " is listed twice");
       }
-      if (broker.rack() != null) {
-        racks.add(broker.rack());
-      }
     }
     all = List.copyOf(byId.values());
     anyDown = !all.stream().allMatch(Broker::up);
-    rackNames = List.copyOf(racks);
+    racks = new Racks(all, rackLevels);
     ids = new int[all.size()];
-    rackNumbers = new int[all.size()];
     table = new int[Integer.highestOneBit(all.size() + 1) * 8];
-    int unnamed = rackNames.size();
     for (int i = 0; i < ids.length; i++) {
-      String rack = all.get(i).rack();
       ids[i] = all.get(i).id();
-      if (!racks.isEmpty()) {
-        rackNumbers[i] = rack == null ? unnamed++ : Collections.binarySearch(rackNames, rack);
-      }
       table[slotOf(ids[i])] = i + 1;
     }
   }
@@ -131,75 +122,65 @@ public final class Brokers {
     return given.stream().filter(id -> !contains(id)).distinct().toList();
   }
 
-  public List<String> rackNames() {
-    return rackNames;
+  public Racks racks() {
+    return racks;
+  }
+
+  /** The brokers in some racks or sites, which have to exist. */
+  public List<Integer> in(Collection<String> places) {
+    racks.require(places);
+    return ids(broker -> places.stream().anyMatch(place -> racks.isIn(broker.rack(), place)));
   }
 
   /**
-   * The rack's dense number. With no racks known all share one; else a broker without a rack is
-   * alone in one.
+   * The lower, the better a list is spread. It orders lists of one length as the sums of squares of
+   * their replicas per domain do, level by level.
    */
-  public int rackAt(int index) {
-    return rackNumbers[index];
-  }
-
-  /** One more than the highest rack number. */
-  public int rackCount() {
-    return Arrays.stream(rackNumbers).max().orElse(0) + 1;
-  }
-
-  public int rackOf(int id) {
-    return rackNumbers[indexOf(id)];
-  }
-
-  /** The sum of squares of replicas per rack: the lower, the better they are spread. */
-  public int rackSkew(Replicas replicas) {
-    int skew = replicas.size();
+  public long rackSkew(Replicas replicas) {
+    long skew = 0;
     for (int i = 1; i < replicas.size(); i++) {
-      int rack = rackOf(replicas.get(i));
+      int broker = indexOf(replicas.get(i));
       for (int j = 0; j < i; j++) {
-        skew += rackOf(replicas.get(j)) == rack ? 2 : 0;
+        skew += racks.closeness(broker, indexOf(replicas.get(j)));
       }
     }
     return skew;
   }
 
-  /** The least skew of each list length, from 0 to the number of usable brokers. */
-  public int[] leastRackSkews(Predicate<Broker> usable) {
-    int[] held = new int[rackCount()];
-    int[] costs = new int[size() + 1];
-    int next = 1;
-    for (int i = 0; i < size(); i++) {
-      if (usable.test(at(i))) {
-        costs[next++] = 2 * held[rackNumbers[i]]++ + 1;
+  /** How many of a list's replicas are in each domain that it uses at a level, the most first. */
+  public int[] perDomain(Replicas replicas, int level) {
+    int[] domains = new int[replicas.size()];
+    int[] held = new int[replicas.size()];
+    int used = 0;
+    for (int i = 0; i < replicas.size(); i++) {
+      domains[used] = racks.domainAt(level, indexOf(replicas.get(i)));
+      int at = 0;
+      while (domains[at] != domains[used]) {
+        at++;
       }
+      used = Math.max(used, at + 1);
+      int domain = domains[at];
+      int now = held[at] + 1;
+      for (; at > 0 && held[at - 1] < now; at--) {
+        held[at] = held[at - 1];
+        domains[at] = domains[at - 1];
+      }
+      held[at] = now;
+      domains[at] = domain;
     }
-    int[] least = Arrays.copyOf(costs, next);
-    Arrays.sort(least);
-    for (int i = 1; i < least.length; i++) {
-      least[i] += least[i - 1];
-    }
-    return least;
-  }
-
-  /**
-   * Whether no list of the same length is better spread, given the result of {@link
-   * #leastRackSkews}.
-   */
-  public boolean isBestSpread(Replicas replicas, int[] leastSkews) {
-    return replicas.size() >= leastSkews.length
-        || rackSkew(replicas) <= leastSkews[replicas.size()];
+    return used == held.length ? held : Arrays.copyOf(held, used);
   }
 
   /** The same brokers with these too, as down: before Kafka 4, a cluster does not list those. */
   public Brokers including(Collection<Integer> more) {
     return new Brokers(
         Stream.concat(all.stream(), unknown(more).stream().map(id -> Broker.of(id, null, false)))
-            .toList());
+            .toList(),
+        racks.form());
   }
 
   public Brokers map(UnaryOperator<Broker> change) {
-    return new Brokers(all.stream().map(change).toList());
+    return new Brokers(all.stream().map(change).toList(), racks.form());
   }
 
   @Override

@@ -119,6 +119,19 @@ public record ClusterState(
     return led;
   }
 
+  /** How many replicas each broker holds, likewise. */
+  public int[] replicasPerBroker() {
+    int[] held = new int[brokers.size()];
+    for (Topic topic : topics) {
+      for (Partition partition : topic.partitions()) {
+        for (int i = 0; i < partition.replicas().size(); i++) {
+          held[brokers.indexOf(partition.replicas().get(i))]++;
+        }
+      }
+    }
+    return held;
+  }
+
   /** Whether the size of any partition is known. */
   public boolean hasSizes() {
     return topics.stream().flatMap(t -> t.partitions().stream()).anyMatch(p -> p.bytes() >= 0);

@@ -3,11 +3,13 @@ package kafkarf.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A broker setting that gives the replication factor or the min ISR of topics which do not exist
- * yet.
+ * A broker setting that is only read: what topics get that do not exist yet, and whether the
+ * controller elects preferred leaders.
  */
 public enum DefaultFactor {
   ANY_TOPIC("default.replication.factor", null),
+  /** 1 for on. */
+  AUTO_LEADER_REBALANCE("auto.leader.rebalance.enable", null),
   MIN_ISR("min.insync.replicas", null),
   OFFSETS("offsets.topic.replication.factor", "__consumer_offsets"),
   TRANSACTIONS("transaction.state.log.replication.factor", "__transaction_state"),

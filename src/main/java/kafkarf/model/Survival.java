@@ -1,53 +1,53 @@
 package kafkarf.model;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How many losses a partition is sure to survive, whichever brokers or racks they hit. -1 means
+ * How many losses a partition is sure to survive, whichever they hit. There are figures for each
+ * kind of loss: of brokers, of racks, and then of each level of sites, the widest last. -1 means
  * that it does not work even now.
- *
- * @param brokers broker losses that leave it readable, and writable at acks=0 or 1
- * @param brokersAcksAll broker losses that leave it writable at acks=all
  */
-public record Survival(int brokers, int brokersAcksAll, int racks, int racksAcksAll) {
-  private static final int FAILING = -1;
+public final class Survival {
+  public static final int BROKERS = 0;
+  public static final int RACKS = 1;
 
   /** An acks=all figure, where min ISR is not known. */
   public static final int UNKNOWN = -2;
 
+  private static final int FAILING = -1;
+
   /** The starting point for {@link #worst}. */
-  public static final Survival UNLIMITED =
-      new Survival(Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
+  public static final Survival UNLIMITED = new Survival(new int[0]);
+
+  /**
+   * For each kind, the losses that leave it readable and writable at acks=0 or 1, and then those
+   * that leave it writable at acks=all.
+   */
+  private final int[] figures;
+
+  private Survival(int[] figures) {
+    this.figures = figures;
+  }
 
   /** The survival of these copies of a partition, whose replica list has so many brokers. */
   public static Survival of(Replicas copies, int listed, TopicSettings settings, Brokers brokers) {
-    Survival survival = of(copies, settings.effectiveMinIsr(listed), brokers);
-    return copies.isEmpty() || settings.knowsEffectiveMinIsr(listed)
-        ? survival
-        : new Survival(survival.brokers, UNKNOWN, survival.racks, UNKNOWN);
-  }
-
-  private static Survival of(Replicas copies, int minIsr, Brokers brokers) {
-    int[] racks = new int[copies.size()];
-    int[] held = new int[copies.size()];
-    int used = 0;
-    for (int i = 0; i < copies.size(); i++) {
-      racks[used] = brokers.rackOf(copies.get(i));
-      int at = 0;
-      while (racks[at] != racks[used]) {
-        at++;
+    int minIsr = settings.effectiveMinIsr(listed);
+    boolean known = copies.isEmpty() || settings.knowsEffectiveMinIsr(listed);
+    int levels = brokers.racks().levels();
+    int[] figures = new int[2 * (1 + levels)];
+    figures[0] = copies.size() - 1;
+    figures[1] = known ? Math.max(FAILING, copies.size() - minIsr) : UNKNOWN;
+    for (int kind = RACKS; kind <= levels; kind++) {
+      int[] held = brokers.perDomain(copies, levels - kind);
+      int lost = FAILING;
+      for (int left = copies.size(); left >= minIsr; left -= held[lost]) {
+        lost++;
       }
-      held[at]++;
-      used = Math.max(used, at + 1);
+      figures[2 * kind] = held.length - 1;
+      figures[2 * kind + 1] = known ? lost : UNKNOWN;
     }
-    if (used < copies.size()) {
-      Arrays.sort(held, 0, used);
-    }
-    int lost = -1;
-    for (int left = copies.size(); left >= minIsr; left -= held[used - 1 - lost]) {
-      lost++;
-    }
-    return new Survival(copies.size() - 1, Math.max(-1, copies.size() - minIsr), used - 1, lost);
+    return new Survival(figures);
   }
 
   /** The survival of a partition once these replicas are in sync, but for those that are down. */
@@ -55,21 +55,53 @@ public record Survival(int brokers, int brokersAcksAll, int racks, int racksAcks
     return of(brokers.live(replicas), replicas.size(), settings, brokers);
   }
 
-  public Survival worst(Survival other) {
-    return new Survival(
-        Math.min(brokers, other.brokers),
-        least(brokersAcksAll, other.brokersAcksAll),
-        Math.min(racks, other.racks),
-        least(racksAcksAll, other.racksAcksAll));
+  public int kinds() {
+    return figures.length / 2;
+  }
+
+  public int losses(int kind, boolean acksAll) {
+    return figures[2 * kind + (acksAll ? 1 : 0)];
+  }
+
+  /** What is lost, as a noun. Several levels of sites are numbered from the widest. */
+  public String nameOf(int kind) {
+    return kind == BROKERS
+        ? "broker"
+        : kind == RACKS ? "rack" : kinds() == 3 ? "site" : "level-" + (kinds() - kind) + " site";
   }
 
   /** Nothing that is unknown can be worse than failing. */
-  private static int least(int one, int other) {
-    return one == FAILING || other == FAILING ? FAILING : Math.min(one, other);
+  public Survival worst(Survival other) {
+    if (figures.length == 0 || equals(other)) {
+      return other;
+    }
+    int[] least = new int[figures.length];
+    for (int i = 0; i < least.length; i++) {
+      least[i] =
+          figures[i] == FAILING || other.figures[i] == FAILING
+              ? FAILING
+              : Math.min(figures[i], other.figures[i]);
+    }
+    return new Survival(least);
+  }
+
+  /** The weaker comes first. */
+  public static int compare(Survival one, Survival other) {
+    return Arrays.compare(one.figures, other.figures);
   }
 
   /** One of the figures, for people. */
   public static String spelled(int losses) {
     return losses == UNKNOWN ? "unknown" : losses == FAILING ? "failing" : Integer.toString(losses);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Survival survival && Arrays.equals(figures, survival.figures);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(figures);
   }
 }

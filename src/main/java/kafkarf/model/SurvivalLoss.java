@@ -12,14 +12,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * Topics that a change leaves with a partition which survives less than it does now. The names
  * appear in JSON output.
+ *
+ * @param ofRacks whether the losses are of racks or sites, and not of brokers
+ * @param of what they are of, as a noun; null in an older plan
  */
 public record SurvivalLoss(
-    boolean ofRacks, boolean acksAll, int before, int after, List<String> topics) {
+    boolean ofRacks,
+    @Nullable String of,
+    boolean acksAll,
+    int before,
+    int after,
+    List<String> topics) {
   public String sentence() {
     return "This change leaves %s weaker: %s losses survived%s go from %s to %s."
         .formatted(
             Words.some(topics),
-            ofRacks ? "rack" : "broker",
+            of != null ? of : ofRacks ? "rack" : "broker",
             acksAll ? " with acks=all" : "",
             Survival.spelled(before),
             Survival.spelled(after));
@@ -30,31 +38,26 @@ public record SurvivalLoss(
     private final Map<SurvivalLoss, Set<String>> topics = new LinkedHashMap<>();
 
     /**
-     * Notes the gravest loss. Fewer replicas were asked for, so of a lowering only racks that it
-     * could have kept count.
+     * Notes the gravest loss. Fewer replicas were asked for, so of a lowering only racks and sites
+     * that it could have kept count.
      */
     public void add(String topic, Replicas from, Replicas to, Survival before, Survival after) {
-      SurvivalLoss loss = null;
-      if (to.size() < from.size()) {
-        loss =
-            after.racks() < after.brokers() ? of(true, false, before.racks(), after.racks()) : null;
-      } else if (!before.equals(after)) {
-        loss = of(false, false, before.brokers(), after.brokers());
-        loss = loss != null ? loss : of(true, false, before.racks(), after.racks());
-        loss =
-            loss != null ? loss : of(false, true, before.brokersAcksAll(), after.brokersAcksAll());
-        loss = loss != null ? loss : of(true, true, before.racksAcksAll(), after.racksAcksAll());
+      boolean lowers = to.size() < from.size();
+      for (int figure = 0; figure < (lowers ? 1 : 2) * before.kinds(); figure++) {
+        int kind = figure % before.kinds();
+        boolean acksAll = figure >= before.kinds();
+        int was = before.losses(kind, acksAll);
+        int now = after.losses(kind, acksAll);
+        if (now < was
+            && now != Survival.UNKNOWN
+            && (!lowers || now < after.losses(Survival.BROKERS, false))) {
+          SurvivalLoss loss =
+              new SurvivalLoss(
+                  kind > Survival.BROKERS, before.nameOf(kind), acksAll, was, now, List.of());
+          topics.computeIfAbsent(loss, first -> new TreeSet<>()).add(topic);
+          return;
+        }
       }
-      if (loss != null) {
-        topics.computeIfAbsent(loss, first -> new TreeSet<>()).add(topic);
-      }
-    }
-
-    private static @Nullable SurvivalLoss of(
-        boolean ofRacks, boolean acksAll, int before, int after) {
-      return after < before && after != Survival.UNKNOWN
-          ? new SurvivalLoss(ofRacks, acksAll, before, after, List.of())
-          : null;
     }
 
     public List<SurvivalLoss> found() {
@@ -63,7 +66,12 @@ public record SurvivalLoss(
           (loss, names) ->
               found.add(
                   new SurvivalLoss(
-                      loss.ofRacks, loss.acksAll, loss.before, loss.after, List.copyOf(names))));
+                      loss.ofRacks,
+                      loss.of,
+                      loss.acksAll,
+                      loss.before,
+                      loss.after,
+                      List.copyOf(names))));
       return found;
     }
   }

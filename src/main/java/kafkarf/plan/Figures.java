@@ -41,6 +41,7 @@ public record Figures(
     int worstTakeover,
     @Nullable ByteBalance byteBalance,
     long bytesAcrossRacks,
+    long bytesAcrossSites,
     Cost rollback) {
 
   /** The least and the greatest of some counts, such as replication factors. */
@@ -84,6 +85,7 @@ public record Figures(
   /** One broker's part. Its leaders are the partitions that prefer it. */
   public record BrokerChange(
       Broker broker,
+      @Nullable String site,
       int replicasBefore,
       int replicasAfter,
       int dropped,
@@ -95,10 +97,10 @@ public record Figures(
       long bytesOut) {}
 
   /**
-   * How many changed partitions are spread as well as the racks allow; {@code racks} counts those
-   * that can take a replica, and is 0 if none are known.
+   * How many changed partitions are spread as well as the racks allow; {@code racks} and {@code
+   * sites} count those that can take a replica, and are 0 if none are known.
    */
-  public record RackSpread(int racks, int bestBefore, int bestAfter) {}
+  public record RackSpread(int racks, int sites, int bestBefore, int bestAfter) {}
 
   /**
    * The least and the most of something, among the brokers that are up and are not being emptied.

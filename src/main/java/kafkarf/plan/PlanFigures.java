@@ -4,8 +4,11 @@ import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import kafkarf.model.BestSpread;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -41,14 +44,24 @@ public final class PlanFigures {
       this.broker = broker;
     }
 
-    Figures.BrokerChange change() {
+    Figures.BrokerChange change(Brokers all) {
       return new Figures.BrokerChange(
-          broker, before, after, dropped, ledBefore, ledAfter, bytesBefore, bytesAfter, in, out);
+          broker,
+          all.racks().siteAt(all.indexOf(broker.id())),
+          before,
+          after,
+          dropped,
+          ledBefore,
+          ledAfter,
+          bytesBefore,
+          bytesAfter,
+          in,
+          out);
     }
   }
 
   private final Brokers brokers;
-  private final int[] leastSkews;
+  private final BestSpread best;
   private final Load[] loads;
   private final int[][] takeover;
   private final List<Figures.TopicChange> topics = new ArrayList<>();
@@ -62,10 +75,11 @@ public final class PlanFigures {
   private int leadersDropped;
   private int worstTakeover;
   private long bytesAcrossRacks;
+  private long bytesAcrossSites;
 
   private PlanFigures(Brokers brokers, Predicate<Broker> usable) {
     this.brokers = brokers;
-    leastSkews = brokers.leastRackSkews(usable);
+    best = new BestSpread(brokers, usable);
     int size = brokers.size();
     loads = brokers.all().stream().map(Load::new).toArray(Load[]::new);
     takeover = new int[size][size];
@@ -91,11 +105,14 @@ public final class PlanFigures {
     return new Figures(
         figures.topics,
         figures.minIsr,
-        Stream.of(figures.loads).map(Load::change).toList(),
+        Stream.of(figures.loads).map(load -> load.change(cluster.brokers())).toList(),
         sized,
         stageBytes,
         new Figures.RackSpread(
-            racksOf(cluster.brokers(), usable), figures.bestBefore, figures.bestAfter),
+            racksOf(cluster.brokers(), usable),
+            sitesOf(cluster.brokers(), usable),
+            figures.bestBefore,
+            figures.bestAfter),
         changes ? figures.before : null,
         changes ? figures.after : null,
         figures.losses.found(),
@@ -104,6 +121,7 @@ public final class PlanFigures {
         figures.worstTakeover,
         balance,
         figures.bytesAcrossRacks,
+        figures.bytesAcrossSites,
         new Figures.Cost(
             Stream.of(figures.loads).mapToLong(load -> load.inOnRollback).sum(),
             Stream.of(figures.loads)
@@ -112,8 +130,18 @@ public final class PlanFigures {
                 .orElse(0)));
   }
 
+  private static int sitesOf(Brokers brokers, Predicate<Broker> usable) {
+    return (int)
+        IntStream.range(0, brokers.size())
+            .filter(b -> usable.test(brokers.at(b)))
+            .mapToObj(brokers.racks()::siteAt)
+            .filter(Objects::nonNull)
+            .distinct()
+            .count();
+  }
+
   private static int racksOf(Brokers brokers, Predicate<Broker> usable) {
-    return brokers.rackNames().isEmpty()
+    return brokers.racks().names().isEmpty()
         ? 0
         : (int)
             Math.max(1, brokers.all().stream().filter(usable).map(Broker::rack).distinct().count());
@@ -163,8 +191,8 @@ public final class PlanFigures {
   }
 
   private void addMove(Partition partition, Move move) {
-    bestBefore += brokers.isBestSpread(move.from(), leastSkews) ? 1 : 0;
-    bestAfter += brokers.isBestSpread(move.to(), leastSkews) ? 1 : 0;
+    bestBefore += best.isMetBy(move.from()) ? 1 : 0;
+    bestAfter += best.isMetBy(move.to()) ? 1 : 0;
     preferredChanged += move.changesPreferredLeader() ? 1 : 0;
     leadersDropped += partition.hasLeader() && !move.to().contains(partition.leader()) ? 1 : 0;
   }
@@ -191,9 +219,12 @@ public final class PlanFigures {
       load.bytesAfter += size;
       if (size > 0 && partition.hasLeader() && !from.contains(to.get(i))) {
         load.in += size;
-        loads[brokers.indexOf(partition.leader())].out += size;
+        int leader = brokers.indexOf(partition.leader());
+        int follower = brokers.indexOf(to.get(i));
+        loads[leader].out += size;
         bytesAcrossRacks +=
-            brokers.rackOf(to.get(i)) == brokers.rackOf(partition.leader()) ? 0 : size;
+            brokers.racks().rackAt(leader) == brokers.racks().rackAt(follower) ? 0 : size;
+        bytesAcrossSites += brokers.racks().closeness(leader, follower) > 0 ? 0 : size;
       }
     }
     if (to.size() > 1) {

@@ -3,6 +3,7 @@ package kafkarf.plan;
 import java.util.List;
 import java.util.Set;
 import kafkarf.model.Partition;
+import kafkarf.model.RackRules;
 import kafkarf.model.Setting;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
@@ -22,7 +23,7 @@ public record PlanRequest(
     @Nullable Policy policy,
     boolean lower,
     PlacementRules rules,
-    boolean ignoreRacks,
+    RackRules racks,
     Staging staging,
     Set<Guard> allowed,
     @Nullable Long throttle) {
@@ -41,17 +42,9 @@ public record PlanRequest(
   }
 
   /** A request for every topic that changes no replication factor. */
-  public static PlanRequest keepingFactors(PlacementRules rules, boolean ignoreRacks) {
+  public static PlanRequest keepingFactors(PlacementRules rules, RackRules racks) {
     return new PlanRequest(
-        Selection.ALL,
-        Target.SAME,
-        null,
-        false,
-        rules,
-        ignoreRacks,
-        Staging.DEFAULT,
-        Set.of(),
-        null);
+        Selection.ALL, Target.SAME, null, false, rules, racks, Staging.DEFAULT, Set.of(), null);
   }
 
   /** The rate that a plan is to run at. The plan of a bare file has no request. */
@@ -60,13 +53,12 @@ public record PlanRequest(
   }
 
   public PlanRequest throttledAt(long rate) {
-    return new PlanRequest(
-        selection, target, policy, lower, rules, ignoreRacks, staging, allowed, rate);
+    return new PlanRequest(selection, target, policy, lower, rules, racks, staging, allowed, rate);
   }
 
   public PlanRequest with(PlacementRules changed) {
     return new PlanRequest(
-        selection, target, policy, lower, changed, ignoreRacks, staging, allowed, throttle);
+        selection, target, policy, lower, changed, racks, staging, allowed, throttle);
   }
 
   /**
@@ -84,6 +76,6 @@ public record PlanRequest(
         policy == null ? "" : policy.digest(),
         lower,
         rules.withDisksUpTo(100),
-        ignoreRacks);
+        racks);
   }
 }

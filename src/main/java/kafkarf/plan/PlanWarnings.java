@@ -24,7 +24,6 @@ import kafkarf.model.TopicSettings;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.Violation;
-import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
 
 /** Finds the warnings about a plan. */
@@ -69,8 +68,8 @@ public final class PlanWarnings {
         ids ->
             Warning.of(
                     ("write-outage: %s would refuse acks=all writes, and show consumers nothing"
-                         + " new, while copying, having fewer replicas than min.insync.replicas."
-                         + " Run with --hold-min-isr, or follow STOCK-TOOLS.md.")
+                            + " new, while copying, having fewer replicas than min.insync.replicas."
+                            + " Run with --hold-min-isr, or follow STOCK-TOOLS.md.")
                         .formatted(Words.some(ids)),
                     Words.some(ids)
                         + " would refuse acks=all writes while copying, so their topics' min ISR is"
@@ -419,11 +418,6 @@ public final class PlanWarnings {
                         + " Kafka's own scripts cannot start it.")
                     .formatted(Words.brokers(ids))));
     excludedLeaders(selected, rules);
-    Warning lopsided =
-        rules.balanceLeaders() ? null : LeaderShares.lopsided(cluster, selected, moves);
-    if (lopsided != null) {
-      found.add(lopsided);
-    }
     return this;
   }
 
@@ -469,31 +463,6 @@ public final class PlanWarnings {
                 "The change was meant to spare %s, which will still hold %s."
                     .formatted(Words.brokers(kept.brokers()), Words.some(lowered)))
             .mendedBy(kept::mend));
-  }
-
-  /** Adds what follows from how the replicas were placed. */
-  public PlanWarnings ofPlacement(Scope scope, PlacementRules rules, Placement placement) {
-    int[] leastSkews = cluster.brokers().leastRackSkews(rules::mayReceive);
-    long sharing =
-        proposal.figures().partitions()
-            - proposal.figures().racks().bestAfter()
-            + scope.atTarget().stream()
-                .filter(p -> !cluster.brokers().isBestSpread(p.replicas(), leastSkews))
-                .count();
-    addIf(
-        sharing > 0 && !rules.fixRacks(),
-        Warning.of(
-            ("Existing replicas of %s share a rack needlessly. Only"
-                    + " --fix-racks can mend that, at the cost of extra copies.")
-                .formatted(Words.count(sharing, "partition")),
-            ("Existing replicas of %s share a rack, and stay so."
-                    + " Losing that rack costs several copies at once.")
-                .formatted(Words.count(sharing, "partition"))));
-    addIf(
-        placement.bentForDisks(),
-        Warning.of("The most even plan would overfill a disk, so this one is less even and fits."));
-
-    return this;
   }
 
   private static Warning minIsrNotShown(List<String> topics) {

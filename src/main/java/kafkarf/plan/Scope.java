@@ -108,7 +108,7 @@ public record Scope(
     int size = partition.replicas().size();
     int factor = chosen.target().sizeOf(partition);
     Replicas staying = rules.staying(partition.replicas());
-    boolean anyway = staying.size() < size || rules.balanceLeaders();
+    boolean anyway = staying.size() < size || rules.choosesLeaders();
     if (size == factor && !rules.fixRacks() && !anyway) {
       return WhyLeft.AT_TARGET;
     }

@@ -24,6 +24,7 @@ import kafkarf.model.Survival;
 import kafkarf.model.SurvivalLoss;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.placement.LeaderRules;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a change, for its runbook and its report alike. */
@@ -90,6 +91,19 @@ record ChangeSections(Change change) {
       why.addAll(
           request.policy() == null ? List.of() : List.of("These topics are off their policy."));
       why.addAll(
+          request.rules().rebalance()
+              ? List.of("Replicas are evened out over the brokers.")
+              : List.of());
+      LeaderRules leaders = request.rules().leaders();
+      why.addAll(
+          leaders.demoted().isEmpty()
+              ? List.of()
+              : List.of("Leaderships are taken off " + Words.brokers(leaders.demoted()) + "."));
+      why.addAll(
+          leaders.racks().isEmpty()
+              ? List.of()
+              : List.of("Leaderships are kept in " + some(leaders.racks()) + "."));
+      why.addAll(
           request.rules().balanceLeaders() && change.figures().preferredLeadersChanged() > 0
               ? List.of("Leaderships are evened out, to spread the load.")
               : List.of());
@@ -154,17 +168,10 @@ record ChangeSections(Change change) {
     FiguresJson.Survives before = requireNonNull(change.figures().survivesBefore());
     FiguresJson.Survives after = requireNonNull(change.figures().survivesAfter());
     Map<String, List<BarChart.Value>> losses = new LinkedHashMap<>();
-    losses.put(
-        "Brokers",
-        losses(before.brokers(), after.brokers(), before.brokersAcksAll(), after.brokersAcksAll()));
-    if (before.racks() != null) {
+    for (int kind = 0; kind < before.byKind().size(); kind++) {
       losses.put(
-          "Racks",
-          losses(
-              before.racks(),
-              requireNonNull(after.racks()),
-              before.racksAcksAll(),
-              after.racksAcksAll()));
+          Words.capitalized(before.byKind().get(kind).of()) + "s",
+          losses(before.byKind().get(kind), after.byKind().get(kind)));
     }
     LongFunction<String> spelled = n -> Survival.spelled((int) n);
     long most = Math.max(1, Math.max(before.brokers(), after.brokers()));
@@ -187,14 +194,14 @@ record ChangeSections(Change change) {
   }
 
   private static List<BarChart.Value> losses(
-      int before, int after, @Nullable Integer acksAllBefore, @Nullable Integer acksAllAfter) {
+      FiguresJson.Survives.Losses before, FiguresJson.Survives.Losses after) {
     return List.of(
-        new BarChart.Value("", "staying online", before, after),
+        new BarChart.Value("", "staying online", before.losses(), after.losses()),
         new BarChart.Value(
             "",
             "taking acks=all writes",
-            requireNonNullElse(acksAllBefore, Survival.UNKNOWN),
-            requireNonNullElse(acksAllAfter, Survival.UNKNOWN)));
+            requireNonNullElse(before.lossesAcksAll(), Survival.UNKNOWN),
+            requireNonNullElse(after.lossesAcksAll(), Survival.UNKNOWN)));
   }
 
   List<Block> cost() {
@@ -212,7 +219,14 @@ record ChangeSections(Change change) {
                   : bytes(figures.bytesToCopy())
                       + (across == null
                           ? "; how much of it crosses racks is unknown."
-                          : ", of which " + bytes(across) + " cross racks.")));
+                          : ", of which "
+                              + bytes(across)
+                              + " cross racks"
+                              + (figures.bytesAcrossSites() == null
+                                  ? "."
+                                  : " and "
+                                      + bytes(figures.bytesAcrossSites())
+                                      + " cross sites."))));
       facts.add(new Block.Fact("Time", time(change.seconds()) + "."));
       facts.add(new Block.Fact("Fullest disk", fullestDisk(figures.fullestDisk())));
     }
@@ -222,7 +236,7 @@ record ChangeSections(Change change) {
               "Rack spread",
               "the best possible on %s for %s of %s."
                   .formatted(
-                      count(figures.racks(), "rack"),
+                      Words.racks(figures.sites(), figures.racks()),
                       number(figures.bestRackSpreadAfter()),
                       count(figures.partitions(), "partition"))));
     }

@@ -1,6 +1,5 @@
 package kafkarf.report;
 
-import java.util.Locale;
 import java.util.StringJoiner;
 import kafkarf.message.Words;
 import kafkarf.model.Plan;
@@ -27,11 +26,19 @@ public final class Title {
     if (request.target().minIsr() > 0) {
       aims.add("min ISR " + request.target().minIsr());
     }
-    if (rules.balanceLeaders()) {
+    if (rules.fixRacks()) {
+      aims.add(rules.rebalance() ? "a rebalance" : "a better rack spread");
+    }
+    if (rules.leaders().balanced()) {
       aims.add("even leaders");
     }
-    String title = aims.toString();
-    return title.substring(0, 1).toUpperCase(Locale.ROOT) + title.substring(1);
+    if (!rules.leaders().demoted().isEmpty()) {
+      aims.add("no leaders on " + Words.brokers(rules.leaders().demoted()));
+    }
+    if (!rules.leaders().racks().isEmpty()) {
+      aims.add("leaders in " + Words.some(rules.leaders().racks()));
+    }
+    return Words.capitalized(aims.toString());
   }
 
   /** What a plan changes, such as "12 partitions of 3 topics". */

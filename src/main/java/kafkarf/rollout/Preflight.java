@@ -23,6 +23,7 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.RackRules;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
@@ -64,6 +65,7 @@ public final class Preflight {
 
   private final Baseline baseline;
   private final Forecast forecast;
+  private final RackRules racks;
   private final List<Move> moves = new ArrayList<>();
   private final List<PartitionId> cancels = new ArrayList<>();
   private final List<Violation> violations = new ArrayList<>();
@@ -86,6 +88,7 @@ public final class Preflight {
       Plan whole, Records records, RunOptions options, Observation seen, TrafficMeter traffic) {
     this.options = options;
     this.seen = seen;
+    racks = records.approval().told();
     Plan plan = options.direction().scope(whole, records);
     baseline = new Baseline(whole, records, seen, options.direction().isForward());
     baseline.requireSameCluster(seen);
@@ -133,7 +136,9 @@ public final class Preflight {
               .check(
                   plan.moves().stream().filter(move -> unstarted.contains(move.id())).toList(),
                   id -> requireNonNull(seen.partition(id)),
-                  seen.brokers().map(broker -> broker.with(seen.sizes().of(broker.id())))));
+                  racks
+                      .over(seen.brokers().including(plan.brokers()))
+                      .map(broker -> broker.with(seen.sizes().of(broker.id())))));
     }
     Map<SettingKey, String> theirs =
         options.newThrottle()
@@ -379,7 +384,7 @@ public final class Preflight {
     Set<Integer> named = new HashSet<>();
     changed.forEach(topic -> topic.partitions().forEach(p -> p.replicas().addTo(named)));
     targets.values().forEach(list -> list.addTo(named));
-    Brokers brokers = seen.brokers().including(named);
+    Brokers brokers = racks.over(seen.brokers().including(named));
     SurvivalLoss.Finder losses = new SurvivalLoss.Finder();
     for (Topic topic : changed) {
       MinIsrStep step = minIsrs.get(topic.name());

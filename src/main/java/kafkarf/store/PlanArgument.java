@@ -114,9 +114,8 @@ public record PlanArgument(
   private static Approval approvalOfFile(Path file) {
     Path parent = parentOf(file);
     try {
-      return parent == null
-          ? Approval.OF_A_FILE
-          : new Approval(PlanFolder.manifest(parent).approval().limits(), RackGuard.FOR_A_FILE);
+      Approval whole = parent == null ? Approval.OF_A_FILE : PlanFolder.manifest(parent).approval();
+      return new Approval(whole.limits(), RackGuard.FOR_A_FILE, whole.told());
     } catch (InputException damaged) {
       // Running its files one by one is the way round a damaged plan.json.
       return Approval.OF_A_FILE;

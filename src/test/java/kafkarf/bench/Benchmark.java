@@ -21,9 +21,15 @@ public final class Benchmark {
 
   public static void main(String[] args) {
     Map<String, Runnable> parts = new LinkedHashMap<>();
-    parts.put("quality", PlanningBenchmark::quality);
+    parts.put(
+        "quality",
+        () -> {
+          PlanningBenchmark.quality();
+          RebalanceBenchmark.quality();
+        });
     parts.put("planning", PlanningBenchmark::speed);
     parts.put("modes", PlanningBenchmark::modes);
+    parts.put("rebalance", RebalanceBenchmark::speed);
     parts.put("policy", PlanningBenchmark::policy);
     parts.put("report", ReportBenchmark::run);
     parts.put("simulated", SimulatedBenchmark::run);

@@ -20,6 +20,7 @@ import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
 import kafkarf.plan.Scope;
 import kafkarf.plan.Staging;
+import kafkarf.plan.placement.LeaderRules;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.sim.SimCluster;
@@ -108,7 +109,15 @@ record ClusterShape(
   }
 
   static Plan raise(ClusterState cluster, PlacementRules.Balance balance) {
-    PlacementRules rules = new PlacementRules(balance, false, Set.of(), Set.of(), 85);
+    PlacementRules rules =
+        new PlacementRules(
+            balance,
+            PlacementRules.Movable.of(false, false),
+            Set.of(),
+            Set.of(),
+            85,
+            Set.of(),
+            LeaderRules.NONE);
     List<Move> moves =
         Placement.of(cluster, Scope.of(cluster, PlanRequests.all(3, rules)).targets(), rules)
             .moves();

@@ -113,7 +113,7 @@ final class PlanningBenchmark {
     judge("StripedReplicaPlacer", cluster, striped(cluster));
   }
 
-  private static void judge(String name, ClusterState cluster, List<Move> moves) {
+  static void judge(String name, ClusterState cluster, List<Move> moves) {
     Figures figures = PlanFigures.of(cluster, moves, List.of(), Map.of(), Broker::up, null);
     IntSummaryStatistics replicas =
         figures.brokers().stream()
@@ -136,7 +136,7 @@ final class PlanningBenchmark {
         String.format(Locale.ROOT, "%.3f", (double) sizes.getMax() / sizes.getAverage()));
   }
 
-  private static List<Move> striped(ClusterState cluster) {
+  static List<Move> striped(ClusterState cluster) {
     List<UsableBroker> usable =
         cluster.brokers().all().stream()
             .map(broker -> new UsableBroker(broker.id(), Optional.of(broker.rack()), false))
@@ -163,12 +163,13 @@ final class PlanningBenchmark {
       topic
           .partitions()
           .forEach(
-              p ->
-                  moves.add(
-                      new Move(
-                          topic.idOf(p),
-                          p.replicas(),
-                          Replicas.of(lists.get(p.index()).replicas()))));
+              p -> {
+                Replicas list = Replicas.of(lists.get(p.index()).replicas());
+                moves.addAll(
+                    list.equals(p.replicas())
+                        ? List.of()
+                        : List.of(new Move(topic.idOf(p), p.replicas(), list)));
+              });
     }
     return moves;
   }
@@ -272,7 +273,7 @@ final class PlanningBenchmark {
     }
   }
 
-  private static double modeTime(Path input, String mode) {
+  static double modeTime(Path input, String mode) {
     String source = input.endsWith("describe.txt") ? "--describe" : "--snapshot";
     Path out = input.resolveSibling("plan");
     return median(

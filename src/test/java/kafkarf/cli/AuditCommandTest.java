@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kafkarf.audit.Audit;
 import kafkarf.audit.PartitionAdvice;
@@ -21,6 +22,7 @@ import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.model.ClusterState;
+import kafkarf.model.Racks;
 import kafkarf.model.Survival;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
@@ -68,27 +70,45 @@ class AuditCommandTest {
       int minIsr = 1 + seed % 3;
       ClusterState cluster =
           Clusters.random(new Random(seed), 6, 1, 4).mapTopics(topic -> topic.withMinIsr(minIsr));
-      Survival claimed =
-          Audit.of(cluster, cluster.topics(), List.of(), new Audit.Options(false, 0), null)
-              .whole()
-              .today();
-      List<Integer> ids = cluster.brokers().ids(broker -> true);
-      List<String> racks = cluster.brokers().rackNames();
-      assertThat(claimed.brokers())
-          .isEqualTo(
-              survived(ids, lost -> WhatIf.of(cluster, cluster.topics(), lost, List.of()), false));
-      assertThat(claimed.brokersAcksAll())
-          .isEqualTo(
-              survived(ids, lost -> WhatIf.of(cluster, cluster.topics(), lost, List.of()), true));
-      if (!racks.isEmpty()) {
-        assertThat(claimed.racks())
+      cluster = seed % 2 == 0 ? cluster : Clusters.withSites(cluster, new Random(seed));
+      assertSurvival(cluster);
+    }
+  }
+
+  private static void assertSurvival(ClusterState cluster) {
+    Survival claimed =
+        Audit.of(cluster, cluster.topics(), List.of(), new Audit.Options(false, 0), null)
+            .whole()
+            .today();
+    List<Integer> ids = cluster.brokers().ids(broker -> true);
+    Racks racks = cluster.brokers().racks();
+    assertThat(claimed.losses(Survival.BROKERS, false))
+        .isEqualTo(
+            survived(ids, lost -> WhatIf.of(cluster, cluster.topics(), lost, List.of()), false));
+    assertThat(claimed.losses(Survival.BROKERS, true))
+        .isEqualTo(
+            survived(ids, lost -> WhatIf.of(cluster, cluster.topics(), lost, List.of()), true));
+    for (int level = 0; level < racks.levels() && !racks.names().isEmpty(); level++) {
+      int at = level;
+      List<List<Integer>> domains =
+          List.copyOf(
+              ids.stream()
+                  .collect(
+                      Collectors.groupingBy(
+                          id -> racks.domainAt(at, cluster.brokers().indexOf(id))))
+                  .values());
+      for (boolean acksAll : List.of(false, true)) {
+        assertThat(claimed.losses(racks.levels() - level, acksAll))
             .isEqualTo(
                 survived(
-                    racks, lost -> WhatIf.of(cluster, cluster.topics(), List.of(), lost), false));
-        assertThat(claimed.racksAcksAll())
-            .isEqualTo(
-                survived(
-                    racks, lost -> WhatIf.of(cluster, cluster.topics(), List.of(), lost), true));
+                    domains,
+                    lost ->
+                        WhatIf.of(
+                            cluster,
+                            cluster.topics(),
+                            lost.stream().flatMap(List::stream).toList(),
+                            List.of()),
+                    acksAll));
       }
     }
   }

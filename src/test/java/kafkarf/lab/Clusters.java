@@ -103,6 +103,25 @@ public final class Clusters {
     return new ClusterState(null, new Brokers(brokers), topics, Set.of());
   }
 
+  /** The same brokers in racks that are paths of one to three steps. */
+  public static ClusterState withSites(ClusterState cluster, Random random) {
+    return cluster.withBrokers(
+        cluster
+            .brokers()
+            .map(
+                broker ->
+                    broker.withRack(
+                        "/dc"
+                            + random.nextInt(3)
+                            + (random.nextInt(8) == 0
+                                ? ""
+                                : "/r"
+                                    + random.nextInt(2)
+                                    + (random.nextInt(4) == 0
+                                        ? "/row" + random.nextInt(2)
+                                        : "")))));
+  }
+
   public static String describe(ClusterState cluster) {
     StringBuilder text = new StringBuilder();
     for (Topic topic : cluster.topics()) {

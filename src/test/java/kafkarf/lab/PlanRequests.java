@@ -1,6 +1,7 @@
 package kafkarf.lab;
 
 import java.util.Set;
+import kafkarf.model.RackRules;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Selection;
@@ -18,7 +19,7 @@ public final class PlanRequests {
         null,
         true,
         rules,
-        false,
+        RackRules.NONE,
         Staging.DEFAULT,
         Set.of(),
         null);
@@ -31,7 +32,7 @@ public final class PlanRequests {
         policy,
         true,
         rules,
-        false,
+        RackRules.NONE,
         Staging.DEFAULT,
         Set.of(),
         null);

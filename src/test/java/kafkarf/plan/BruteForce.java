@@ -12,8 +12,11 @@ import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.plan.placement.PlacementRules;
@@ -47,7 +50,9 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
     old.removeAll(rules.replacedBrokers());
     sets.removeIf(
         set ->
-            (old.contains(partition.leader()) && !set.contains(partition.leader()))
+            (!rules.rebalance()
+                    && old.contains(partition.leader())
+                    && !set.contains(partition.leader()))
                 || set.stream()
                     .anyMatch(
                         id ->
@@ -58,7 +63,29 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
                 .filter(id -> old.contains(id) && id != partition.leader())
                 .mapToInt(id -> tier(partition, id))
                 .sum();
-    if (!rules.fixRacks()) {
+    if (rules.rebalance()) {
+      // It keeps as few replicas that are down as a plain lowering would, and none in worse health.
+      List<Integer> tiers = old.stream().map(id -> tier(partition, id)).sorted().toList();
+      int worst = size >= old.size() ? Integer.MAX_VALUE : tiers.get(size - 1);
+      List<Integer> down =
+          partition
+              .replicas()
+              .filter(id -> old.contains(id) && !cluster.brokers().isUp(id))
+              .toList();
+      Set<Integer> pinned =
+          Set.copyOf(
+              down.subList(0, Math.max(0, Math.min(down.size(), size - old.size() + down.size()))));
+      sets.removeIf(
+          set ->
+              !set.containsAll(pinned)
+                  || set.stream()
+                      .anyMatch(
+                          id ->
+                              old.contains(id)
+                                  && !pinned.contains(id)
+                                  && (down.contains(id) || tier(partition, id) > worst)));
+      return least(sets, this::skew);
+    } else if (!rules.fixRacks()) {
       sets = least(least(least(sets, set -> copies(old, set)), worth), this::skew);
     } else {
       // Repairing racks never keeps a replica in worse health than a plain lowering would.
@@ -93,16 +120,31 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
     return (int) set.stream().filter(id -> !old.contains(id)).count();
   }
 
+  /** The sums of squares at each level, the widest first, as the digits of one number. */
   private int skew(Set<Integer> set) {
-    return set.stream()
-        .collect(
-            Collectors.groupingBy(
-                id -> String.valueOf(cluster.brokers().at(cluster.brokers().indexOf(id)).rack()),
-                Collectors.counting()))
-        .values()
-        .stream()
-        .mapToInt(n -> (int) (n * n))
-        .sum();
+    int skew = 0;
+    for (int level = 1; level <= 3; level++) {
+      int steps = level;
+      skew =
+          100 * skew
+              + set.stream()
+                  .collect(
+                      Collectors.groupingBy(
+                          id ->
+                              Stream.of(String.valueOf(broker(id).rack()).split("(?=/)", -1))
+                                  .limit(steps)
+                                  .toList(),
+                          Collectors.counting()))
+                  .values()
+                  .stream()
+                  .mapToInt(n -> (int) (n * n))
+                  .sum();
+    }
+    return skew;
+  }
+
+  private Broker broker(int id) {
+    return cluster.brokers().at(cluster.brokers().indexOf(id));
   }
 
   private static List<Set<Integer>> least(
@@ -111,13 +153,16 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
     return sets.stream().filter(set -> measure.applyAsInt(set) == best).toList();
   }
 
-  /** Rules 5 and 6 as one number, for a cluster's own lists. The lower, the more even. */
+  /**
+   * Rules 5 and 6, and then the copies, as one number for a cluster's own lists. The lower, the
+   * more even.
+   */
   long unevenness(ClusterState state) {
-    return search(state, partition -> List.of(Set.copyOf(partition.replicas().toList())));
+    return search(id -> List.of(Set.copyOf(state.partition(id).replicas().toList())));
   }
 
   long leastUnevenness() {
-    return search(cluster, this::choices);
+    return search(id -> choices(cluster.partition(id)));
   }
 
   /** The least bytes that the fullest broker that is up can be left with. */
@@ -152,11 +197,27 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
 
   List<Integer> mayLead(Partition before, Replicas list) {
     int preferred = before.replicas().first();
-    List<Integer> live = list.filter(id -> id == preferred || cluster.brokers().isUp(id)).toList();
-    boolean free = rules.balanceLeaders() || rules.replacedBrokers().contains(preferred);
-    return free && before.hasLeader() && !live.isEmpty()
-        ? live
-        : List.of(before.replicas().within(list).plus(list).first());
+    int usual = before.replicas().within(list).plus(list).first();
+    boolean kept =
+        rules.balanceLeaders() ? usual == preferred : !rules.replacedBrokers().contains(preferred);
+    ToIntFunction<Integer> barred =
+        id ->
+            (rules.leaders().demoted().contains(id) ? 4 : 0)
+                + (rules.leaders().racks().isEmpty()
+                        || rules.leaders().racks().stream()
+                            .anyMatch(place -> (broker(id).rack() + "/").startsWith(place + "/"))
+                    ? 0
+                    : 2);
+    ToIntFunction<Integer> unfit =
+        id ->
+            barred.applyAsInt(id)
+                + (kept && id == usual ? 0 : (broker(id).up() ? 0 : 8) + (rules.wants(id) ? 0 : 1));
+    int best = list.toList().stream().mapToInt(unfit).min().orElseThrow();
+    boolean stays =
+        kept && unfit.applyAsInt(usual) == best && (!rules.balanceLeaders() || best > 0);
+    return stays || !before.hasLeader()
+        ? List.of(usual)
+        : list.filter(id -> unfit.applyAsInt(id) == best).toList();
   }
 
   private long leastLeaderScore(
@@ -190,31 +251,51 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
   }
 
   /** Tries every combination, merging those that give the same counts. */
-  private long search(ClusterState state, Function<Partition, List<Set<Integer>>> choices) {
-    Set<List<Long>> totals = Set.of(zeros());
+  private long search(Function<PartitionId, List<Set<Integer>>> choices) {
+    Map<List<Long>, Long> totals = Map.of(zeros(), 0L);
     long byTopic = 0;
-    for (Topic topic : state.topics()) {
-      Set<List<Long>> counts = Set.of(zeros());
+    for (Topic topic : cluster.topics()) {
+      Map<List<Long>, Long> counts = Map.of(zeros(), 0L);
       for (Partition partition : topic.partitions()) {
-        counts = extend(counts, choices.apply(partition), 1);
+        Map<List<Long>, Long> lists = new HashMap<>();
+        choices
+            .apply(topic.idOf(partition))
+            .forEach(
+                set ->
+                    lists.put(
+                        extend(Set.of(zeros()), List.of(set), 1).iterator().next(),
+                        (long) copies(Set.copyOf(partition.replicas().toList()), set)));
+        counts = sums(counts, lists);
       }
-      long best = counts.stream().mapToLong(BruteForce::squares).min().orElseThrow();
-      boolean even = rules.balance() == PlacementRules.Balance.TOPIC;
-      byTopic += even ? best : 0;
-      Set<List<Long>> next = new HashSet<>();
-      for (List<Long> own : counts) {
-        if (!even || squares(own) == best) {
-          totals.forEach(
-              total ->
-                  next.add(
-                      IntStream.range(0, total.size())
-                          .mapToObj(b -> total.get(b) + own.get(b))
-                          .toList()));
-        }
+      if (rules.balance() == PlacementRules.Balance.TOPIC) {
+        long best = counts.keySet().stream().mapToLong(BruteForce::squares).min().orElseThrow();
+        byTopic += best;
+        counts.keySet().removeIf(own -> squares(own) > best);
       }
-      totals = next;
+      totals = sums(totals, counts);
     }
-    return byTopic * 1_000_000 + totals.stream().mapToLong(BruteForce::squares).min().orElseThrow();
+    return byTopic * 1_000_000_000
+        + totals.entrySet().stream()
+            .mapToLong(total -> 1000 * squares(total.getKey()) + total.getValue())
+            .min()
+            .orElseThrow();
+  }
+
+  /** Every sum of one count from each, with the fewest copies that give it. */
+  private static Map<List<Long>, Long> sums(
+      Map<List<Long>, Long> some, Map<List<Long>, Long> more) {
+    Map<List<Long>, Long> sums = new HashMap<>();
+    some.forEach(
+        (one, copies) ->
+            more.forEach(
+                (other, further) ->
+                    sums.merge(
+                        IntStream.range(0, one.size())
+                            .mapToObj(b -> one.get(b) + other.get(b))
+                            .toList(),
+                        copies + further,
+                        Math::min)));
+    return sums;
   }
 
   private Set<List<Long>> extend(Set<List<Long>> loads, List<Set<Integer>> choices, long weight) {

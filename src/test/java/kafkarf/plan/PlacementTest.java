@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kafkarf.lab.Clusters;
@@ -29,6 +30,7 @@ import kafkarf.model.Stage;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
 import kafkarf.plan.guard.ChangeGuards;
+import kafkarf.plan.placement.LeaderRules;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
 import org.junit.jupiter.api.Test;
@@ -46,11 +48,20 @@ class PlacementTest {
       int brokers = 4 + random.nextInt(4);
       ClusterState cluster =
           Clusters.random(random, brokers, 1 + random.nextInt(topics), partitions);
+      cluster = seed % 3 == 1 ? Clusters.withSites(cluster, random) : cluster;
       Set<Integer> excluded =
           random.nextInt(4) == 0
               ? Set.of(cluster.brokers().idAt(random.nextInt(brokers)))
               : Set.of();
-      PlacementRules rules = new PlacementRules(balance, fixRacks, Set.of(), excluded, 85);
+      PlacementRules rules =
+          new PlacementRules(
+              balance,
+              PlacementRules.Movable.of(fixRacks, false),
+              Set.of(),
+              excluded,
+              85,
+              Set.of(),
+              LeaderRules.NONE);
       return new Case(
           cluster,
           rules,
@@ -70,6 +81,10 @@ class PlacementTest {
 
     Case balancingLeaders() {
       return new Case(cluster, rules.balancingLeaders(true), size);
+    }
+
+    Case under(UnaryOperator<PlacementRules> change) {
+      return new Case(cluster, change.apply(rules), size);
     }
 
     boolean isFeasible() {
@@ -94,7 +109,7 @@ class PlacementTest {
       assertThat(list.minus(first).within(old))
           .as("seed %d", seed)
           .isEqualTo(old.within(list).minus(first));
-      if (rules.staying(old).equals(old) && list.first() == old.first()) {
+      if (rules.staying(old).equals(old) && list.first() == old.first() && !rules.rebalance()) {
         assertThat(list.startsWith(old.within(list))).as("seed %d appends", seed).isTrue();
       }
     }
@@ -151,6 +166,108 @@ class PlacementTest {
           .isEqualTo(oracle.leastLeaderScore(after));
     }
     assertThat(refused).isBetween(1, 200);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TOPIC", "CLUSTER"})
+  void noRebalanceThatBruteForceFindsIsMoreEvenOrCopiesLess(PlacementRules.Balance balance) {
+    for (int seed = 0; seed < 800 / Seeded.FEWER; seed++) {
+      Case plain = Case.random(seed, balance, false, 3, 3);
+      Case given =
+          (seed % 4 == 0
+                  ? plain.replacing(seed)
+                  : new Case(plain.cluster(), plain.rules(), seed % 2 * plain.size()))
+              .under(PlacementRules::rebalancing);
+      if (given.isFeasible()) {
+        ClusterState after = given.cluster().after(given.place().moves());
+        BruteForce oracle = given.oracle();
+        given.assertRulesOneToFour(after, seed);
+        assertThat(oracle.unevenness(after))
+            .as("seed %d", seed)
+            .isEqualTo(oracle.leastUnevenness());
+        assertThat(oracle.leaderScore(after))
+            .as("seed %d", seed)
+            .isEqualTo(oracle.leastLeaderScore(after));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(PlacementRules.Balance.class)
+  void aSecondRebalanceChangesNothing(PlacementRules.Balance balance) {
+    int moved = 0;
+    for (int seed = 0; seed < 300 / Seeded.FEWER; seed++) {
+      Case plain = Case.random(seed, balance, false, 8, 20);
+      PlacementRules rules = plain.rules().rebalancing();
+      List<Move> moves = new Case(plain.cluster(), rules, 0).place().moves();
+      moved += moves.size();
+      assertThat(new Case(plain.cluster().after(moves), rules, 0).place().moves())
+          .as("seed %d", seed)
+          .isEmpty();
+    }
+    assertThat(moved).isPositive();
+  }
+
+  @Test
+  void aRebalanceOfBytesComesNearTheBoundAndMovesLittleMoreThanThatTakes() {
+    Random random = new Random(1);
+    Brokers brokers =
+        new Brokers(
+            IntStream.range(0, 12).mapToObj(id -> Broker.of(id, "r" + id % 3, true)).toList());
+    List<Partition> partitions =
+        IntStream.range(0, 900)
+            .mapToObj(
+                p -> {
+                  Replicas list =
+                      Replicas.of(
+                          3 * random.nextInt(3),
+                          1 + 3 * random.nextInt(3),
+                          2 + 3 * random.nextInt(3));
+                  return Partition.of(p, list.first(), list, list)
+                      .withBytes((long) Math.exp(12 + random.nextGaussian()));
+                })
+            .toList();
+    ClusterState cluster =
+        new ClusterState(
+            null,
+            brokers,
+            List.of(new Topic("t", null, partitions, TopicSettings.UNKNOWN)),
+            Set.of());
+    Placement placed =
+        new Case(
+                cluster,
+                PlacementRules.DEFAULT.with(
+                    PlacementRules.Balance.BYTES, PlacementRules.Movable.ALL),
+                0)
+            .place();
+
+    assertThat(placed.byteBalance().percentAboveBound()).isLessThanOrEqualTo(5);
+    double all = 3.0 * partitions.stream().mapToLong(Partition::bytes).sum();
+    assertThat((double) cluster.bytesToCopy(placed.moves()))
+        .isLessThan(1.02 * (all - 9 * 1.05 * all / 12));
+  }
+
+  @Test
+  void leadersThatMayNotLeadHandOverAsEvenlyAsBruteForceCan() {
+    for (int seed = 0; seed < 500 / Seeded.FEWER; seed++) {
+      Case plain = Case.random(seed, PlacementRules.Balance.TOPIC, false, 3, 6);
+      Brokers brokers = plain.cluster().brokers();
+      List<String> places = brokers.racks().names(0);
+      LeaderRules who =
+          new LeaderRules(
+              seed % 5 == 0,
+              seed % 4 == 0 ? Set.of() : Set.of(brokers.idAt(seed % brokers.size())),
+              seed % 2 == 0 && !places.isEmpty() ? Set.of(places.get(0)) : Set.of());
+      Case given =
+          new Case(plain.cluster(), plain.rules().with(who), seed % 7 == 0 ? plain.size() : 0);
+      ClusterState after = given.cluster().after(given.place().moves());
+      given.assertRulesOneToFour(after, seed);
+      if (given.size() == 0) {
+        assertThat(given.oracle().leaderScore(after))
+            .as("seed %d", seed)
+            .isEqualTo(given.oracle().leastLeaderScore(after));
+      }
+    }
   }
 
   @Test
@@ -306,7 +423,14 @@ class PlacementTest {
     List<Move> moves =
         new Case(
                 new ClusterState(null, brokers, topics, Set.of()),
-                new PlacementRules(PlacementRules.Balance.TOPIC, false, Set.of(), Set.of(), 85),
+                new PlacementRules(
+                    PlacementRules.Balance.TOPIC,
+                    PlacementRules.Movable.of(false, false),
+                    Set.of(),
+                    Set.of(),
+                    85,
+                    Set.of(),
+                    LeaderRules.NONE),
                 size)
             .place()
             .moves();
@@ -339,7 +463,18 @@ class PlacementTest {
             TopicSettings.UNKNOWN);
     ClusterState cluster = new ClusterState(null, brokers, List.of(topic), Set.of());
     Placement placement =
-        new Case(cluster, new PlacementRules(balance, false, Set.of(), Set.of(), 85), 2).place();
+        new Case(
+                cluster,
+                new PlacementRules(
+                    balance,
+                    PlacementRules.Movable.of(false, false),
+                    Set.of(),
+                    Set.of(),
+                    85,
+                    Set.of(),
+                    LeaderRules.NONE),
+                2)
+            .place();
     assertThat(placement.bentForDisks()).isTrue();
     assertThat(placement.moves()).filteredOn(move -> move.to().contains(2)).hasSize(2);
     assertThat(ChangeGuards.check(cluster, placement.moves(), 85)).isEmpty();

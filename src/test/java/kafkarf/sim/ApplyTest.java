@@ -90,7 +90,7 @@ class ApplyTest extends OnSimulator {
 
     CommandResult resumed =
         live("apply --topic=orders --replication-factor 3 --throttle 50mb --max-disk-percent 90"
-                 + " --yes")
+                + " --yes")
             .expect(0);
     assertThat(resumed.err()).contains("Resuming", plan.toString());
     assertRaised("orders");

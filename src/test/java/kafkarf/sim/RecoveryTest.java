@@ -16,6 +16,7 @@ import kafkarf.app.Recovery;
 import kafkarf.lab.Seeded;
 import kafkarf.lab.SilentOperator;
 import kafkarf.model.ClusterState;
+import kafkarf.model.RackRules;
 import kafkarf.model.Topic;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Selection;
@@ -79,7 +80,7 @@ class RecoveryTest extends SilentOperator {
               null,
               false,
               PlacementRules.DEFAULT,
-              false,
+              RackRules.NONE,
               new Staging(random.nextBoolean(), 5, Staging.ANY_SIZE),
               Set.of(),
               null);

@@ -13,6 +13,7 @@ import kafkarf.app.Planning;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
+import kafkarf.model.RackRules;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
@@ -21,6 +22,7 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
+import kafkarf.plan.placement.LeaderRules;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.MinIsrHold;
@@ -110,7 +112,14 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
     int factor = 1 + random.nextInt(4);
     boolean drains = factor < cluster.racks.size() && random.nextInt(5) == 0;
     PlacementRules rules =
-        new PlacementRules(PlacementRules.Balance.TOPIC, fixRacks, Set.of(), Set.of(), 85)
+        new PlacementRules(
+                PlacementRules.Balance.TOPIC,
+                PlacementRules.Movable.of(fixRacks, false),
+                Set.of(),
+                Set.of(),
+                85,
+                Set.of(),
+                LeaderRules.NONE)
             .alsoReplacing(drains ? anyList(cluster, 1, random).toList() : List.of())
             .balancingLeaders(random.nextInt(5) == 0);
     PlanRequest request =
@@ -120,7 +129,7 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
             null,
             true,
             rules,
-            false,
+            RackRules.NONE,
             Staging.DEFAULT,
             Set.of(Guard.BELOW_MIN_ISR),
             null);

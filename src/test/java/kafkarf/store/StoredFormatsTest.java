@@ -24,6 +24,7 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.RackRules;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
@@ -245,7 +246,7 @@ class StoredFormatsTest {
                 null,
                 false,
                 PlacementRules.DEFAULT,
-                false,
+                RackRules.NONE,
                 new Staging(true, 1000, Staging.ANY_SIZE),
                 Set.of(Guard.OTHER_REASSIGNMENTS),
                 null));

@@ -59,7 +59,9 @@ public final class ApplyCommand extends ChangeCommand {
     log.metrics().aboutCluster(connection.printableAddress());
     long start = backend.clock().now();
     RunOptions.Stop stop = options.stop(start);
-    PlanRequest request = change.request(options.limits.rate());
+    PlanRequest request = change.request(options.limits.rate(), false);
+    // As the command that plan advises does.
+    options.limits.electLeaders |= request.rules().choosesLeaders();
     Path unfinished = unfinishedRunOf(request);
     if (unfinished != null) {
       terminal.note("Resuming the unfinished run of the same request.");

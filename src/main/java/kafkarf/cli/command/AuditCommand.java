@@ -10,9 +10,11 @@ import kafkarf.app.DescribedCluster;
 import kafkarf.audit.Audit;
 import kafkarf.cli.view.AuditReport;
 import kafkarf.cli.view.Metrics;
+import kafkarf.cli.view.PlanFlags;
 import kafkarf.cli.view.Remedies;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.InputException;
+import kafkarf.model.RackRules;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Selection;
 import kafkarf.store.RunPlaces;
@@ -53,7 +55,7 @@ public final class AuditCommand extends Subcommand {
       paramLabel = "NAMES",
       split = ",",
       hideParamSyntax = true,
-      description = "The same for every broker in these racks.")
+      description = "The same for every broker in these racks or sites.")
   private List<String> lostRacks = new ArrayList<>();
 
   @Option(
@@ -94,17 +96,18 @@ public final class AuditCommand extends Subcommand {
     }
     Selection selection = topics.selection();
     Policy policy = topics.policy();
-    DescribedCluster cluster = source.read(List.of()).warning(topics.warnings());
+    RackRules told = racks.rules(source.isText());
+    DescribedCluster cluster = source.read(racks, List.of()).warning(topics.warnings());
     metrics.aboutCluster(cluster.cluster().id());
     Audit.Options options = new Audit.Options(advisePartitions, consumers);
     Auditing.Result result =
-        new Auditing(selection, policy, racks.disabled, options, lostBrokers, lostRacks)
+        new Auditing(selection, policy, told, options, lostBrokers, lostRacks)
             .audit(
                 cluster,
                 after == null ? null : source.cluster.connection.open(after, RunPlaces.Use.READ));
     Remedies remedies =
         new Remedies(
-            source.planCommand().withIf(racks.disabled, "--disable-rack-aware"),
+            source.planCommand(racks).with(PlanFlags.of(told)),
             topics.flags(),
             requireNonNullElse(result.today(), result.subject()).audit(),
             source.cluster.connection.flags());

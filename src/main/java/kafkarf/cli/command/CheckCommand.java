@@ -14,6 +14,7 @@ import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
 import kafkarf.format.input.StockReading;
 import kafkarf.model.Assignment;
+import kafkarf.model.RackRules;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.placement.PlacementRules;
 import picocli.CommandLine.Command;
@@ -49,16 +50,14 @@ public final class CheckCommand extends Subcommand {
   public Integer call() {
     Path json = Files.isDirectory(file) ? file.resolve(OwnFiles.REASSIGNMENT) : file;
     Assignment assignment = StockReading.of(json.toString(), Input.bytesOf(json));
-    DescribedCluster cluster = source.read(placement.brokerList);
+    DescribedCluster cluster = source.read(racks, placement.brokerList);
     PlacementRules rules = placement.rules(false, guards.diskPercent());
-    FileReview review =
-        Planning.check(cluster, assignment, rules, racks.disabled, guards.allowed());
+    RackRules told = racks.rules(source.isText());
+    FileReview review = Planning.check(cluster, assignment, rules, told, guards.allowed());
     boolean passed = !verdict.fails(review.findings());
     List<CommandText> mending =
         PlanFlags.mending(
-            review.warnings(),
-            source.planCommand(),
-            PlanRequest.keepingFactors(rules, racks.disabled));
+            review.warnings(), source.planCommand(racks), PlanRequest.keepingFactors(rules, told));
     new CheckReport(terminal, file.toString(), assignment.targets().size(), review, passed, mending)
         .print(json());
     return verdict.exit(review.findings());

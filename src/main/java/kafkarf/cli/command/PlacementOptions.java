@@ -3,6 +3,7 @@ package kafkarf.cli.command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
+import kafkarf.plan.placement.LeaderRules;
 import kafkarf.plan.placement.PlacementRules;
 import picocli.CommandLine.Option;
 
@@ -43,14 +44,20 @@ public final class PlacementOptions {
           "Make even: each topic and then the cluster (default), only the cluster, or the bytes.")
   private PlacementRules.Balance balance = PlacementRules.Balance.TOPIC;
 
+  @Option(
+      names = "--rebalance",
+      description =
+          "Let any replica that is up move, to make the brokers even with the fewest copies.")
+  private boolean rebalance;
+
   public PlacementRules rules(boolean fixRacks, int maxDiskPercent) {
     return new PlacementRules(
         balance,
-        fixRacks,
+        PlacementRules.Movable.of(fixRacks, rebalance),
         new TreeSet<>(brokerList),
         new TreeSet<>(excluded),
         maxDiskPercent,
         new TreeSet<>(replaced),
-        false);
+        LeaderRules.NONE);
   }
 }

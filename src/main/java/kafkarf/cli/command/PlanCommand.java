@@ -39,7 +39,7 @@ import picocli.CommandLine.Option;
     header = "Read a cluster and write a plan folder, with its rollback and runbook.",
     customSynopsis = {
       "kafka-rf plan (--replication-factor N [--set-min-isr N] (--topic T | --all-topics)",
-      "               | --policy FILE | --replace-brokers IDS | --balance-leaders)",
+      "               | --policy FILE | --replace-brokers IDS | --rebalance | ...)",
       "         (--describe FILE | --snapshot FILE | --bootstrap-server HOSTS) [OPTIONS]"
     },
     footer = {
@@ -75,10 +75,10 @@ public final class PlanCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    PlanRequest request = change.request(throttle);
+    PlanRequest request = change.request(throttle, source.isText());
     // Jackson is slow to set up, and is not needed until the plan is written.
     new Thread(() -> Json.prepare(StoredPlan.class)).start();
-    DescribedCluster cluster = source.read(change.placement.brokerList);
+    DescribedCluster cluster = source.read(change.racks, change.placement.brokerList);
     Path folder = out == null ? null : Path.of(out);
     Proposal proposal = change.plan(cluster, request, folder);
     int exit = proposal.isStuck() ? Exit.NOT_FINISHED : Exit.DONE;
@@ -113,10 +113,11 @@ public final class PlanCommand extends Subcommand {
             needed != null ? needed : throttle);
     PlanRequest fastEnough = needed == null ? request : request.throttledAt(needed);
     List<CommandText> instead =
-        new ArrayList<>(PlanFlags.mending(proposal.warnings(), source.planCommand(), fastEnough));
+        new ArrayList<>(
+            PlanFlags.mending(proposal.warnings(), source.planCommand(change.racks), fastEnough));
     if (needed != null && instead.isEmpty()) {
       // The runbook and the stock procedure have the throttle that was too low.
-      instead.add(PlanFlags.of(source.planCommand(), fastEnough));
+      instead.add(PlanFlags.of(source.planCommand(change.racks), fastEnough));
     }
     new PlanReport(terminal, proposal, saved, forecast, next, instead).print(json());
     return exit;

@@ -3,7 +3,9 @@ package kafkarf.cli.command;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeSet;
 import kafkarf.app.DescribedCluster;
 import kafkarf.app.Planning;
 import kafkarf.cli.view.PlanWording;
@@ -12,6 +14,7 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Staging;
+import kafkarf.plan.placement.LeaderRules;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.store.PlanFolder;
 import kafkarf.store.PlanWriter;
@@ -29,7 +32,11 @@ public final class PlanOptions {
           "--set-min-isr",
           "--policy",
           "--replace-brokers",
-          "--balance-leaders");
+          "--rebalance",
+          "--fix-racks",
+          "--balance-leaders",
+          "--demote-brokers",
+          "--leader-racks");
 
   @Option(
       names = {"--rf", "--replication-factor"},
@@ -67,6 +74,24 @@ public final class PlanOptions {
   private boolean balanceLeaders;
 
   @Option(
+      names = "--demote-brokers",
+      paramLabel = "IDS",
+      split = ",",
+      hideParamSyntax = true,
+      converter = OptionValues.BrokerId.class,
+      description = "Also take preferred leadership off these brokers, copying nothing for it.")
+  private List<Integer> demoted = new ArrayList<>();
+
+  @Option(
+      names = "--leader-racks",
+      paramLabel = "NAMES",
+      split = ",",
+      hideParamSyntax = true,
+      description =
+          "Also keep preferred leadership in these racks or sites, copying nothing for it.")
+  private List<String> leaderRacks = new ArrayList<>();
+
+  @Option(
       names = "--step",
       description = "One replica at a time: every second copy before any third.")
   private boolean step;
@@ -85,9 +110,13 @@ public final class PlanOptions {
       description = "The most bytes that a stage copies, such as 500GB.")
   private long stageBytes = Staging.ANY_SIZE;
 
-  PlanRequest request(@Nullable Long throttle) {
+  PlanRequest request(@Nullable Long throttle, boolean ofText) {
     PlacementRules rules =
-        placement.rules(fixRacks, guards.diskPercent()).balancingLeaders(balanceLeaders);
+        placement
+            .rules(fixRacks, guards.diskPercent())
+            .with(
+                new LeaderRules(
+                    balanceLeaders, new TreeSet<>(demoted), new TreeSet<>(leaderRacks)));
     PlanRequest.Target target = new PlanRequest.Target(replicationFactor, setMinIsr);
     Policy policy = topics.policy();
     requireOneChange(target, policy, rules);
@@ -97,7 +126,7 @@ public final class PlanOptions {
         policy,
         lower,
         rules,
-        racks.disabled,
+        racks.rules(ofText),
         new Staging(step, stagePartitions, stageBytes),
         guards.allowed(),
         throttle);
@@ -106,11 +135,12 @@ public final class PlanOptions {
   private void requireOneChange(
       PlanRequest.Target target, @Nullable Policy policy, PlacementRules rules) {
     boolean byFlags = !target.equals(PlanRequest.Target.SAME);
-    if (!byFlags && policy == null && rules.replacedBrokers().isEmpty() && !balanceLeaders) {
+    if (!byFlags && policy == null && !rules.changesLists()) {
       throw new InputException(
           "no change was asked for.",
-          "Use --replication-factor N, --set-min-isr N, --policy FILE, --replace-brokers IDS or"
-              + " --balance-leaders.");
+          "Use --replication-factor N, or one of "
+              + String.join(", ", CHANGES.subList(2, CHANGES.size()))
+              + ".");
     }
     if (byFlags && policy != null) {
       throw new InputException(
@@ -154,6 +184,9 @@ public final class PlanOptions {
     if (target.minIsr() > 0 || request.policy() != null) {
       return target.minIsr() > 0 ? "min-isr" + target.minIsr() + "-" : "policy-";
     }
-    return request.rules().replacedBrokers().isEmpty() ? "leaders-" : "replace-";
+    PlacementRules rules = request.rules();
+    return !rules.replacedBrokers().isEmpty()
+        ? "replace-"
+        : rules.rebalance() ? "rebalance-" : rules.fixRacks() ? "racks-" : "leaders-";
   }
 }

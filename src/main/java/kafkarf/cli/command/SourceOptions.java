@@ -2,7 +2,6 @@ package kafkarf.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.File;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -37,14 +36,6 @@ public final class SourceOptions {
   @Mixin public ClusterOptions cluster;
 
   @Option(
-      names = "--racks",
-      paramLabel = "FILE|1:a,2:b",
-      description =
-          "With --describe: each broker's rack. CSV, id=rack lines, or output of"
-              + " kafka-broker-api-versions.sh or kafka-cluster.sh list-endpoints.")
-  private @Nullable String racks;
-
-  @Option(
       names = "--log-dirs",
       paramLabel = "FILE",
       description = "With --describe: output of kafka-log-dirs.sh, for partition sizes.")
@@ -74,12 +65,12 @@ public final class SourceOptions {
    * Reads the cluster. With text input, {@code declared} brokers are added if the text never shows
    * them.
    */
-  DescribedCluster read(Collection<Integer> declared) {
+  DescribedCluster read(RackOptions racks, Collection<Integer> declared) {
     cluster.requireOne();
-    if (cluster.describe == null && (racks != null || logDirs != null)) {
+    if (!isText() && logDirs != null) {
       throw new InputException(
-          "--racks and --log-dirs go only with --describe.",
-          "Leave them out: a snapshot or a live cluster has its own racks and sizes.");
+          "--log-dirs goes only with --describe.",
+          "Leave it out: a snapshot or a live cluster has its own sizes.");
     }
     if (diskCapacity != null && logDirs == null) {
       throw new InputException(
@@ -91,7 +82,7 @@ public final class SourceOptions {
       // These warnings go only to the screen: a cluster and its snapshot give the same folder.
       described = cluster.connection.read(command::warn);
     } else if (cluster.describe != null) {
-      described = completed(described, declared);
+      described = completed(described, racks.listing(), declared);
     }
     int given = Objects.requireNonNullElse(minIsr, TopicSettings.UNKNOWN_MIN_ISR);
     UnaryOperator<Topic> fill = t -> t.settings().minIsrKnown() ? t : t.withMinIsr(given);
@@ -108,8 +99,12 @@ public final class SourceOptions {
     return minIsr == null ? described : described.with(described.cluster().mapTopics(fill));
   }
 
-  private DescribedCluster completed(DescribedCluster text, Collection<Integer> declared) {
-    RackReader.Listing racked = racks == null ? RackReader.Listing.NONE : readRacks(racks);
+  boolean isText() {
+    return cluster.describe != null;
+  }
+
+  private DescribedCluster completed(
+      DescribedCluster text, RackReader.Listing racked, Collection<Integer> declared) {
     LogDirs logs = logDirs == null ? LogDirs.NONE : LogDirsReader.read(Input.read(logDirs));
     BrokerStates brokers = new BrokerStates(text.cluster());
     brokers.add(racked);
@@ -153,17 +148,11 @@ public final class SourceOptions {
     return capacities;
   }
 
-  private static RackReader.Listing readRacks(String argument) {
-    return RackReader.isInline(argument) && !new File(argument).exists()
-        ? new RackReader.Listing(RackReader.readInline(argument), false)
-        : RackReader.read(Input.read(Path.of(argument)));
-  }
-
   /** The start of a plan command for the same cluster. */
-  public CommandText planCommand() {
+  CommandText planCommand(RackOptions racks) {
     return CommandText.of("kafka-rf", "plan")
         .option("--describe", cluster.describe)
-        .option("--racks", racks)
+        .option("--racks", isText() ? racks.argument : null)
         .option("--log-dirs", logDirs)
         .option("--disk-capacity", diskCapacity)
         .option("--snapshot", cluster.snapshot)

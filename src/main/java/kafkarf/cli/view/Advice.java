@@ -104,7 +104,7 @@ public record Advice(
   }
 
   private boolean balancesLeaders() {
-    return request != null && request.rules().balanceLeaders();
+    return request != null && request.rules().choosesLeaders();
   }
 
   /** The first run of a new plan, or its first rollback. */

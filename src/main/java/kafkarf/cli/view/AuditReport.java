@@ -16,7 +16,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.app.Auditing;
 import kafkarf.audit.Audit;
@@ -76,7 +77,10 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     Audit audit = subject.audit();
     String held =
         count(audit.topics().size(), "topic") + " and " + count(audit.partitions(), "partition");
-    String racks = racksKnown() ? " in " + count(brokers.rackNames().size(), "rack") : "";
+    String racks =
+        racksKnown()
+            ? " in " + Words.racks(brokers.racks().sites().size(), brokers.racks().names().size())
+            : "";
     String when = today == null ? "" : ", as the plan would leave them";
     terminal.result(held + " on " + count(brokers.size(), "broker") + racks + when);
     if (audit.whole() != null) {
@@ -99,11 +103,28 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
   }
 
   private boolean racksKnown() {
-    return !result.brokers().rackNames().isEmpty();
+    return !result.brokers().racks().names().isEmpty();
+  }
+
+  /** A cell for each kind of loss: of brokers, and of racks and sites if those are known. */
+  private List<String> perKind(IntFunction<String> cell) {
+    return IntStream.range(0, racksKnown() ? 1 + result.brokers().racks().levels() : 1)
+        .mapToObj(cell)
+        .toList();
+  }
+
+  private List<String> kindTitles() {
+    Survival any = requireNonNull(result.subject().audit().whole()).assigned();
+    return perKind(kind -> Words.capitalized(any.nameOf(kind)) + "s");
+  }
+
+  private static Object[] cells(List<?>... parts) {
+    return Stream.of(parts).flatMap(List::stream).toArray();
   }
 
   private List<String> survival() {
-    Table table = new Table("lll").row("", "Brokers", racksKnown() ? "Racks" : "");
+    Table table =
+        new Table("l".repeat(1 + kindTitles().size())).row(cells(List.of(""), kindTitles()));
     boolean lagging =
         Stream.of(result.today(), result.subject())
             .filter(Objects::nonNull)
@@ -123,19 +144,16 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
             .filter(Objects::nonNull)
             .map(side -> which.apply(requireNonNull(side.audit().whole())))
             .toList();
-    Function<ToIntFunction<Survival>, String> cell =
-        figure ->
-            sides.stream()
-                .map(s -> Survival.spelled(figure.applyAsInt(s)))
-                .collect(joining(" -> "));
-    table.row(
-        title + "reads, acks=0 or 1",
-        cell.apply(Survival::brokers),
-        racksKnown() ? cell.apply(Survival::racks) : "");
-    table.row(
-        title + "acks=all",
-        cell.apply(Survival::brokersAcksAll),
-        racksKnown() ? cell.apply(Survival::racksAcksAll) : "");
+    for (boolean acksAll : List.of(false, true)) {
+      table.row(
+          cells(
+              List.of(title + (acksAll ? "acks=all" : "reads, acks=0 or 1")),
+              perKind(
+                  kind ->
+                      sides.stream()
+                          .map(side -> Survival.spelled(side.losses(kind, acksAll)))
+                          .collect(joining(" -> ")))));
+    }
   }
 
   /** Topics that fare alike share a row. */
@@ -143,20 +161,22 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     Map<List<Object>, List<String>> groups = new LinkedHashMap<>();
     for (Audit.Resilience topic : result.subject().audit().topics()) {
       String minIsr = TopicSettings.spelled(topic.settings().minIsr());
-      String brokers = both(topic, Survival::brokers, Survival::brokersAcksAll);
-      String racks = racksKnown() ? both(topic, Survival::racks, Survival::racksAcksAll) : "";
-      List<Object> key = List.of(topic.replicationFactor(), minIsr, brokers, racks);
+      List<Object> key =
+          List.of(
+              cells(
+                  List.of(topic.replicationFactor(), minIsr), perKind(kind -> both(topic, kind))));
       groups.computeIfAbsent(key, alike -> new ArrayList<>()).add(topic.topic());
     }
     int most = groups.values().stream().mapToInt(List::size).max().orElse(0);
     Table table =
-        new Table("llllrll").row("RF", "Min ISR", "Brokers", racksKnown() ? "Racks" : "", "Topics");
+        new Table("l".repeat(2 + kindTitles().size()) + "rll")
+            .row(cells(List.of("RF", "Min ISR"), kindTitles(), List.of("Topics")));
     for (List<Object> key : groups.keySet().stream().limit(MOST_GROUPS).toList()) {
       List<String> names = requireNonNull(groups.get(key));
       String bar = terminal.bar(Math.max(names.size(), (double) most / BAR), 0, most, BAR);
       String first =
           names.stream().limit(2).collect(joining(", ", "", names.size() > 2 ? ", ..." : ""));
-      table.row(key.get(0), key.get(1), key.get(2), key.get(3), names.size(), bar, first);
+      table.row(cells(key, List.of(names.size(), bar, first)));
     }
     List<String> lines =
         new ArrayList<>(
@@ -171,13 +191,12 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     return lines;
   }
 
-  private static String both(
-      Audit.Resilience topic, ToIntFunction<Survival> reads, ToIntFunction<Survival> writes) {
+  private static String both(Audit.Resilience topic, int kind) {
     Function<Survival, String> pair =
         survival ->
-            Survival.spelled(reads.applyAsInt(survival))
+            Survival.spelled(survival.losses(kind, false))
                 + " / "
-                + Survival.spelled(writes.applyAsInt(survival));
+                + Survival.spelled(survival.losses(kind, true));
     String assigned = pair.apply(topic.assigned());
     return assigned.equals(pair.apply(topic.today()))
         ? assigned
@@ -217,7 +236,7 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     return new SideJson(
         new ClusterJson(
             brokers.size(),
-            brokers.rackNames().size(),
+            brokers.racks().names().size(),
             audit.topics().size(),
             audit.partitions(),
             Survives.of(whole == null ? null : whole.assigned(), racksKnown()),

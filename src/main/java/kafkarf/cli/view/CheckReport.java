@@ -78,7 +78,7 @@ public record CheckReport(
     row.accept("Preferred leaders changed", Figures::preferredLeadersChanged);
     if (file.racks().racks() > 0) {
       row.accept(
-          "Changed lists that share a rack",
+          "Changed lists that share a " + (file.racks().sites() > 0 ? "site or rack" : "rack"),
           figures -> figures.partitions() - figures.racks().bestAfter());
     }
     row.accept("Replicas per broker", CheckReport::replicasPerBroker);

@@ -1,6 +1,7 @@
 package kafkarf.cli.view;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.count;
 
@@ -8,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.model.Survival;
@@ -114,7 +115,12 @@ record FiguresView(Terminal terminal, Figures figures) {
 
   private Table totals(Table table) {
     Figures.RackSpread racks = figures.racks();
-    String allow = count(racks.racks(), "rack") + (racks.racks() == 1 ? " allows" : " allow");
+    table.rowIf(
+        racks.sites() > 0 && figures.bytes() > 0,
+        "Across sites",
+        bytes(figures.bytesAcrossSites()));
+    String allow =
+        Words.racks(racks.sites(), racks.racks()) + (racks.racks() == 1 ? " allows" : " allow");
     String best =
         Words.number(racks.bestAfter()) + " of " + count(figures.partitions(), "partition");
     table.row(
@@ -148,20 +154,36 @@ record FiguresView(Terminal terminal, Figures figures) {
                 table.row(
                     "Min ISR",
                     change(values.get(0), values.get(1)) + " for " + Words.some(topics)));
-    String brokers =
-        losses(Survival::brokers) + "; with acks=all " + losses(Survival::brokersAcksAll);
-    String racks = losses(Survival::racks) + "; with acks=all " + losses(Survival::racksAcksAll);
-    boolean racked = figures.racks().racks() > 0;
+    Survival after = requireNonNull(figures.after());
+    List<Integer> others =
+        IntStream.range(Survival.RACKS, figures.racks().racks() > 0 ? after.kinds() : 0)
+            .boxed()
+            .toList();
+    String brokers = losses(Survival.BROKERS);
+    String alike =
+        others.stream()
+            .filter(kind -> losses(kind).equals(brokers))
+            .map(kind -> after.nameOf(kind) + "s")
+            .collect(joining(" and "));
     table.row(
-        "Broker losses survived",
-        brokers + (racked && racks.equals(brokers) ? "; the same for racks" : ""));
-    return table.rowIf(racked && !racks.equals(brokers), "Rack losses survived", racks);
+        "Broker losses survived", brokers + (alike.isEmpty() ? "" : "; the same for " + alike));
+    others.forEach(
+        kind ->
+            table.rowIf(
+                !losses(kind).equals(brokers),
+                Words.capitalized(after.nameOf(kind)) + " losses survived",
+                losses(kind)));
+    return table;
   }
 
-  private String losses(ToIntFunction<Survival> figure) {
+  private String losses(int kind) {
+    return losses(kind, false) + "; with acks=all " + losses(kind, true);
+  }
+
+  private String losses(int kind, boolean acksAll) {
     return change(
-        Survival.spelled(figure.applyAsInt(requireNonNull(figures.before()))),
-        Survival.spelled(figure.applyAsInt(requireNonNull(figures.after()))));
+        Survival.spelled(requireNonNull(figures.before()).losses(kind, acksAll)),
+        Survival.spelled(requireNonNull(figures.after()).losses(kind, acksAll)));
   }
 
   private static String load(double value, ByteBalance balance) {

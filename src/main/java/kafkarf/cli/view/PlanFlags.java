@@ -1,9 +1,13 @@
 package kafkarf.cli.view;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.message.Words;
+import kafkarf.model.RackRules;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
@@ -31,8 +35,10 @@ public final class PlanFlags {
         .option("--policy", request.policy() == null ? null : request.policy().source())
         .withIf(request.lower(), "--lower")
         .brokers("--replace-brokers", rules.replacedBrokers())
-        .withIf(rules.balanceLeaders(), "--balance-leaders")
-        .withIf(rules.fixRacks(), "--fix-racks")
+        .withIf(rules.leaders().balanced(), "--balance-leaders")
+        .brokers("--demote-brokers", rules.leaders().demoted())
+        .unless("--leader-racks", String.join(",", rules.leaders().racks()), "")
+        .withIf(rules.fixRacks(), rules.rebalance() ? "--rebalance" : "--fix-racks")
         .with(placing(request))
         .unless(
             "--balance", Words.name(rules.balance()), Words.name(PlacementRules.DEFAULT.balance()))
@@ -52,13 +58,26 @@ public final class PlanFlags {
         .words();
   }
 
+  public static List<String> of(RackRules racks) {
+    String given =
+        new TreeMap<>(racks.given())
+            .entrySet().stream()
+                .map(each -> each.getKey() + ":" + each.getValue())
+                .collect(joining(","));
+    return CommandText.of()
+        .withIf(racks.ignored(), "--disable-rack-aware")
+        .unless("--racks", given, "")
+        .option("--rack-levels", racks.levels())
+        .words();
+  }
+
   /** The flags by which a further plan keeps to the same brokers and disks. */
   static List<String> placing(PlanRequest request) {
     PlacementRules rules = request.rules();
     return CommandText.of()
         .brokers("--broker-list", rules.brokerList())
         .brokers("--exclude-brokers", rules.excludedBrokers())
-        .withIf(request.ignoreRacks(), "--disable-rack-aware")
+        .with(of(request.racks()))
         .unless("--max-disk-percent", rules.maxDiskPercent(), DiskBudget.DEFAULT_PERCENT)
         .words();
   }

@@ -29,10 +29,12 @@ public record Remedies(
           audit.unplannable(),
           CommandText.of().brokers("--replace-brokers", replace.brokers()));
     }
-    if (remedy instanceof Finding.BalanceLeaders) {
+    if (remedy instanceof Finding.BalanceLeaders || remedy instanceof Finding.Rebalance) {
       // The finding promises a figure for all the topics together.
       return audit.degraded().isEmpty()
-          ? List.of(plan.with(selection).with("--balance-leaders"))
+          ? List.of(
+              plan.with(selection)
+                  .with(remedy instanceof Finding.Rebalance ? "--rebalance" : "--balance-leaders"))
           : List.of();
     }
     if (remedy instanceof Finding.ShowStatus show) {

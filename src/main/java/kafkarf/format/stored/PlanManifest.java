@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import kafkarf.model.Broker;
+import kafkarf.model.Brokers;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.PlanRequest;
@@ -49,8 +50,12 @@ public record PlanManifest(
                 Limits.DEFAULT.maxPerBroker(),
                 request.rules().maxDiskPercent(),
                 Limits.DEFAULT.holdMinIsr()),
-            request.ignoreRacks() || request.allowed().contains(Guard.RACK_SPREAD)
+            request.racks().ignored() || request.allowed().contains(Guard.RACK_SPREAD)
                 ? RackGuard.OFF
-                : RackGuard.assuming(brokers, request.rules()::wants, request.rules().fixRacks()));
+                : RackGuard.assuming(
+                    request.racks().over(new Brokers(brokers)),
+                    request.rules()::wants,
+                    request.rules().fixRacks()),
+            request.racks());
   }
 }

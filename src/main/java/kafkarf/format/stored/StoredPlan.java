@@ -25,6 +25,7 @@ import kafkarf.message.Words;
 import kafkarf.model.Assignment;
 import kafkarf.model.Broker;
 import kafkarf.model.Plan;
+import kafkarf.model.RackRules;
 import kafkarf.model.TopicSettings;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
@@ -32,6 +33,7 @@ import kafkarf.plan.Proposal;
 import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
+import kafkarf.plan.placement.LeaderRules;
 import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +66,12 @@ public record StoredPlan(
       @MayBeAbsent @Nullable Integer partitions,
       @MayBeAbsent @Nullable Long bytesToCopy) {}
 
-  record BrokerV1(int id, @Nullable String rack, boolean up) {}
+  record BrokerV1(int id, @Nullable String rack, @MayBeAbsent @Nullable String site, boolean up) {
+    /** A plan that names no sites took every rack's name as flat. */
+    Broker toModel() {
+      return Broker.of(id, rack == null || site != null ? rack : rack.replace('/', '|'), up);
+    }
+  }
 
   record StageV1(
       int number, int round, boolean canary, int partitions, @Nullable Long bytesToCopy) {}
@@ -95,7 +102,12 @@ public record StoredPlan(
       @MayBeAbsent boolean balanceLeaders,
       @MayBeAbsent @Nullable Integer setMinIsr,
       @MayBeAbsent @Nullable String policy,
-      @MayBeAbsent @Nullable String policyDigest) {
+      @MayBeAbsent @Nullable String policyDigest,
+      @MayBeAbsent boolean rebalance,
+      @MayBeAbsent @Nullable SortedSet<Integer> demoteBrokers,
+      @MayBeAbsent @Nullable SortedSet<String> leaderRacks,
+      @MayBeAbsent @Nullable SortedMap<Integer, String> racks,
+      @MayBeAbsent @Nullable String rackLevels) {
     static OptionsV1 of(PlanRequest request) {
       Selection topics = request.selection();
       PlacementRules rules = request.rules();
@@ -111,9 +123,9 @@ public record StoredPlan(
           request.lower(),
           new TreeSet<>(rules.brokerList()),
           new TreeSet<>(rules.excludedBrokers()),
-          request.ignoreRacks(),
+          request.racks().ignored(),
           Words.name(rules.balance()),
-          rules.fixRacks(),
+          rules.movable() == PlacementRules.Movable.FOR_RACKS,
           staging.step(),
           staging.maxPartitions(),
           staging.maxBytes() == Staging.ANY_SIZE ? null : staging.maxBytes(),
@@ -121,10 +133,15 @@ public record StoredPlan(
           rules.maxDiskPercent(),
           request.throttle(),
           new TreeSet<>(rules.replacedBrokers()),
-          rules.balanceLeaders(),
+          rules.leaders().balanced(),
           request.target().minIsr() == 0 ? null : request.target().minIsr(),
           request.policy() == null ? null : request.policy().source(),
-          request.policy() == null ? null : request.policy().digest());
+          request.policy() == null ? null : request.policy().digest(),
+          rules.rebalance(),
+          new TreeSet<>(rules.leaders().demoted()),
+          new TreeSet<>(rules.leaders().racks()),
+          new TreeMap<>(request.racks().given()),
+          request.racks().levels());
     }
 
     PlanRequest toModel() {
@@ -135,12 +152,16 @@ public record StoredPlan(
       var rules =
           new PlacementRules(
               even,
-              fixRacks,
+              PlacementRules.Movable.of(fixRacks, rebalance),
               brokerList,
               excludeBrokers,
               maxDiskPercent,
               requireNonNullElse(replaceBrokers, Set.of()),
-              balanceLeaders);
+              new LeaderRules(
+                  balanceLeaders,
+                  requireNonNullElse(demoteBrokers, Set.of()),
+                  requireNonNullElse(leaderRacks, Set.of())));
+      var told = new RackRules(disableRackAware, requireNonNullElse(racks, Map.of()), rackLevels);
       var staging =
           new Staging(step, stagePartitions, requireNonNullElse(stageBytes, Staging.ANY_SIZE));
       Set<Guard> allowed = allow.stream().map(id -> constant(Guard.class, id)).collect(toSet());
@@ -150,7 +171,7 @@ public record StoredPlan(
               ? null
               : new Policy(policy, List.of(), requireNonNullElse(policyDigest, "unknown"));
       return new PlanRequest(
-          topics, target, rulesFrom, lower, rules, disableRackAware, staging, allowed, throttle);
+          topics, target, rulesFrom, lower, rules, told, staging, allowed, throttle);
     }
   }
 
@@ -237,7 +258,7 @@ public record StoredPlan(
         Stream.of(
                 StoredFormat.bind(
                     requireNonNullElse(brokers, List.of()), BrokerV1[].class, "brokers"))
-            .map(b -> Broker.of(b.id(), b.rack(), b.up()))
+            .map(BrokerV1::toModel)
             .toList(),
         OverridesV1.toModel(found));
   }

@@ -1,50 +1,57 @@
 package kafkarf.plan.guard;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
-import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
+import org.jspecify.annotations.Nullable;
 
-/** Holds moves against the racks that the brokers really have. */
+/** Holds moves against the racks and sites that the brokers really have. */
 public interface RackGuard {
   RackGuard OFF = (moves, now, live) -> List.of();
 
-  /** A file has assumed nothing, so it only has to keep the racks that a list of its length can. */
+  /**
+   * A file has assumed nothing, so it only has to keep the racks and sites that a list of its
+   * length can.
+   */
   RackGuard FOR_A_FILE =
-      (moves, now, live) -> {
-        List<Violation> found = new ArrayList<>();
-        for (Move move : live.rackNames().isEmpty() ? List.<Move>of() : moves) {
-          int before = perRack(move.from(), live).size();
-          int after = perRack(move.to(), live).size();
-          if (after < Math.min(before, move.to().size())) {
-            found.add(
-                new Violation(
-                    Guard.RACK_SPREAD,
-                    move.id(),
-                    "would go from %s, on %s, to %s, on %s"
-                        .formatted(Words.count(before, "rack"), move.from(), after, move.to()),
-                    move));
-          }
-        }
-        return found;
-      };
+      (moves, now, live) ->
+          live.racks().names().isEmpty()
+              ? List.of()
+              : moves.stream().flatMap(move -> Stream.ofNullable(narrowing(move, live))).toList();
 
-  /** Judges whole moves, each from its original list. {@code live} has the cordons too. */
+  /**
+   * Judges whole moves, each from its original list. {@code live} has the cordons too, and every
+   * broker that the moves name.
+   */
   List<Violation> check(List<Move> moves, Function<PartitionId, Partition> now, Brokers live);
+
+  private static @Nullable Violation narrowing(Move move, Brokers live) {
+    for (int level = 0; level < live.racks().levels(); level++) {
+      int before = live.perDomain(move.from(), level).length;
+      int after = live.perDomain(move.to(), level).length;
+      if (after < Math.min(before, move.to().size())) {
+        String held = Words.count(before, level + 1 < live.racks().levels() ? "site" : "rack");
+        return new Violation(
+            Guard.RACK_SPREAD,
+            move.id(),
+            "would go from %s, on %s, to %s, on %s".formatted(held, move.from(), after, move.to()),
+            move);
+      }
+    }
+    return null;
+  }
 
   /**
    * For a plan. It is the best for the racks that it assumed, so it is judged only if the real ones
@@ -54,73 +61,75 @@ public interface RackGuard {
    * @param wanted the brokers that the plan was allowed to use
    * @param fixRacks whether it was asked to move existing followers too
    */
-  static RackGuard assuming(List<Broker> assumed, IntPredicate wanted, boolean fixRacks) {
+  static RackGuard assuming(Brokers assumed, IntPredicate wanted, boolean fixRacks) {
     return (moves, now, live) -> {
       List<Violation> found = new ArrayList<>();
       List<Integer> receivers =
           live.ids(b -> b.up() && !b.cordoned() && b.rack() != null && wanted.test(b.id()));
       for (Move move : areAlike(assumed, live) ? List.<Move>of() : moves) {
-        Map<String, Integer> held = perRack(move.to(), live);
         Partition partition = now.apply(move.id());
         List<Integer> dropped = move.dropped().within(partition.inSync()).filter(wanted).toList();
+        long skew = live.rackSkew(move.to());
         // Spread is convex, so a list that no single swap improves is the best there is.
         IntPredicate misplaced =
             broker -> {
-              int sharing = requireNonNull(held.get(rackOf(broker, live)));
               boolean leads = broker == move.to().first() || broker == partition.leader();
               List<Integer> others =
                   !move.from().contains(broker)
                       ? receivers
                       : leads ? List.of() : fixRacks ? receivers : dropped;
-              return sharing > 1
-                  && others.stream()
-                      .anyMatch(
-                          other ->
-                              !move.to().contains(other)
-                                  && held.getOrDefault(rackOf(other, live), 0) + 1 < sharing);
+              Replicas rest = move.to().minus(Replicas.of(broker));
+              return others.stream()
+                  .anyMatch(
+                      other ->
+                          !move.to().contains(other)
+                              && live.rackSkew(rest.plus(Replicas.of(other))) < skew);
             };
-        Replicas crowded = move.to().filter(misplaced);
+        Replicas crowded = skew == 0 ? Replicas.NONE : move.to().filter(misplaced);
         if (!crowded.isEmpty()) {
+          String rack = Words.quote(String.valueOf(live.at(live.indexOf(crowded.first())).rack()));
           found.add(
               new Violation(
                   Guard.RACK_SPREAD,
                   move.id(),
-                  "would be on %s, with more replicas in rack %s than the cluster's racks call for"
-                      .formatted(move.to(), Words.quote(rackOf(crowded.first(), live)))));
+                  "would be on %s, with more replicas in rack %s%s than the cluster's racks call for"
+                      .formatted(
+                          move.to(), rack, live.racks().levels() > 1 ? " or its site" : "")));
         }
       }
       return found;
     };
   }
 
-  /** Whether the brokers are grouped the same way, whatever the racks are called. */
-  private static boolean areAlike(List<Broker> assumed, Brokers live) {
-    Set<List<String>> pairs = new HashSet<>();
-    for (Broker planned : assumed) {
-      String rack = live.contains(planned.id()) ? live.at(live.indexOf(planned.id())).rack() : null;
-      if (rack != null && planned.rack() == null) {
-        return false;
-      }
-      if (rack != null) {
-        pairs.add(List.of(requireNonNull(planned.rack()), rack));
-      }
+  /**
+   * Whether the brokers are grouped the same way at every level, whatever the groups are called.
+   */
+  private static boolean areAlike(Brokers assumed, Brokers live) {
+    List<Integer> ids = live.ids(broker -> broker.rack() != null && assumed.contains(broker.id()));
+    if (live.racks().names().isEmpty()) {
+      return true;
     }
-    return pairs.size() == live.rackNames().size()
-        && Stream.of(0, 1)
-            .allMatch(
-                side ->
-                    pairs.stream().map(pair -> pair.get(side)).distinct().count() == pairs.size());
-  }
-
-  private static Map<String, Integer> perRack(Replicas list, Brokers live) {
-    Map<String, Integer> held = new HashMap<>();
-    list.stream().forEach(broker -> held.merge(rackOf(broker, live), 1, Integer::sum));
-    return held;
-  }
-
-  /** A broker whose rack is unknown is taken to be alone in one. */
-  private static String rackOf(int broker, Brokers live) {
-    String rack = live.contains(broker) ? live.at(live.indexOf(broker)).rack() : null;
-    return rack != null ? rack : "\0" + broker;
+    if (assumed.racks().levels() != live.racks().levels()
+        || ids.stream().anyMatch(id -> assumed.at(assumed.indexOf(id)).rack() == null)) {
+      return false;
+    }
+    return IntStream.range(0, live.racks().levels())
+        .allMatch(
+            level -> {
+              Set<List<Integer>> pairs =
+                  ids.stream()
+                      .map(
+                          id ->
+                              List.of(
+                                  assumed.racks().domainAt(level, assumed.indexOf(id)),
+                                  live.racks().domainAt(level, live.indexOf(id))))
+                      .collect(toSet());
+              return pairs.size() == live.racks().names(level).size()
+                  && Stream.of(0, 1)
+                      .allMatch(
+                          side ->
+                              pairs.stream().map(pair -> pair.get(side)).distinct().count()
+                                  == pairs.size());
+            });
   }
 }

@@ -40,4 +40,14 @@ final class BrokerBits {
     }
     return -1;
   }
+
+  /** Whether a row has every member of a set that fills its array. */
+  static boolean isWithin(long[] set, long[] rows, int row) {
+    for (int w = 0; w < set.length; w++) {
+      if ((set[w] & ~rows[row + w]) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
 }

@@ -1,6 +1,8 @@
 package kafkarf.plan.placement;
 
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import kafkarf.model.Brokers;
@@ -11,7 +13,8 @@ import kafkarf.model.Partition;
 /**
  * Lightens the fullest broker, by bytes or, where every capacity is known, by share of its disk.
  * The problem is NP-hard: this places the largest partitions first, improves on that by swaps and
- * exchanges, and reports a lower bound to judge the result by.
+ * exchanges, and reports a lower bound to judge the result by. A rebalance moves only what it takes
+ * to come near that bound.
  */
 final class ByteBalancer {
   private static final int MAX_IMPROVEMENTS = 2_000;
@@ -25,6 +28,14 @@ final class ByteBalancer {
 
   /** Improving stops this close to the lower bound. */
   private static final double CLOSE_ENOUGH = 1.00005;
+
+  /**
+   * A rebalance stops this close, or when every move would fill another broker to within {@link
+   * #LEAST_GAIN} of the fullest.
+   */
+  private static final double NEAR = 1.05;
+
+  private static final double LEAST_GAIN = 0.01;
 
   private final ReplicaSlots slots;
   private final ClusterState cluster;
@@ -61,9 +72,12 @@ final class ByteBalancer {
   }
 
   void balance() {
-    long[] pinned = load.clone();
     fillLargestFirst();
-    lowerBound = boundFrom(pinned);
+    lowerBound = ByteBound.of(slots, load, capacity);
+    if (slots.rules.rebalance()) {
+      rebalance();
+      return;
+    }
     boolean[] stuck = new boolean[load.length];
     SplittableRandom random = new SplittableRandom(1);
     for (int i = 0; i < MAX_IMPROVEMENTS && budget > 0; i++) {
@@ -77,6 +91,57 @@ final class ByteBalancer {
         stuck[fullest] = true;
       }
     }
+  }
+
+  /** It ends by a test of the result alone, so that a second rebalance changes nothing. */
+  private void rebalance() {
+    for (boolean moved = true; moved; lowerBound = ByteBound.of(slots, load, capacity)) {
+      moved = false;
+      while (shed(fullest(new boolean[load.length]))) {
+        moved = true;
+      }
+    }
+  }
+
+  /**
+   * Moves the largest replicas that are no more than the broker's excess, and then the smallest
+   * that is more.
+   */
+  private boolean shed(int from) {
+    double limit = NEAR * lowerBound;
+    List<Integer> own =
+        Arrays.stream(ownSlots(from))
+            .boxed()
+            .sorted(Comparator.comparingLong(s -> -sizeAt(s)))
+            .toList();
+    boolean moved = false;
+    for (int slot : own) {
+      moved |= share(from, -sizeAt(slot)) >= limit && moveBelow(slot, limit);
+    }
+    for (int i = own.size() - 1; i >= 0 && share(from, 0) > limit; i--) {
+      moved |=
+          slots.broker[own.get(i)] == from
+              && moveBelow(own.get(i), Math.max(limit, share(from, 0) - LEAST_GAIN * lowerBound));
+    }
+    return moved;
+  }
+
+  /** Gives a slot to the broker that it leaves lightest, if that stays within a limit. */
+  private boolean moveBelow(int slot, double limit) {
+    long[] options = new long[slots.words];
+    slots.addOptions(slot, options);
+    int best = -1;
+    for (int to = BrokerBits.next(options, 0); to >= 0; to = BrokerBits.next(options, to + 1)) {
+      best = share(to, sizeAt(slot)) <= (best < 0 ? limit : share(best, sizeAt(slot))) ? to : best;
+    }
+    if (best >= 0) {
+      swap(slot, best);
+    }
+    return best >= 0;
+  }
+
+  private int[] ownSlots(int b) {
+    return IntStream.iterate(firstOwn[b], s -> s != ReplicaSlots.EMPTY, s -> nextOwn[s]).toArray();
   }
 
   /** Measures the slots as they are now, which may differ from how {@link #balance} left them. */
@@ -114,9 +179,7 @@ final class ByteBalancer {
    * Makes the one swap, or else exchange, that most lowers the fuller of the two brokers involved.
    */
   private boolean relieve(int fullest, SplittableRandom random) {
-    int[] own =
-        IntStream.iterate(firstOwn[fullest], s -> s != ReplicaSlots.EMPTY, s -> nextOwn[s])
-            .toArray();
+    int[] own = ownSlots(fullest);
     long[] swaps = new long[slots.words];
     double best = share(fullest, 0);
     int bestSlot = -1;
@@ -190,51 +253,6 @@ final class ByteBalancer {
       nextOwn[slot] = firstOwn[b];
       firstOwn[b] = slot;
     }
-  }
-
-  /**
-   * No plan beats what is pinned to one broker, nor the mean over a set of brokers of the bytes
-   * that cannot leave it. The sets tried are each broker, each rack and the whole cluster.
-   */
-  private double boundFrom(long[] pinned) {
-    Brokers brokers = slots.brokers;
-    double[] rackBytes = new double[brokers.rackCount()];
-    double[] rackCapacity = new double[rackBytes.length];
-    long[] trapped = pinned.clone();
-    long[] swaps = new long[slots.words];
-    for (int s = 0; s < slots.broker.length; s++) {
-      if (slots.isFree(s) && brokers.at(slots.broker[s]).up()) {
-        Arrays.fill(swaps, 0);
-        slots.addSwaps(s, swaps, 0);
-        int rack = brokers.rackAt(slots.broker[s]);
-        int other = BrokerBits.next(swaps, 0);
-        trapped[slots.broker[s]] += other < 0 ? sizeAt(s) : 0;
-        while (other >= 0 && brokers.rackAt(other) == rack) {
-          other = BrokerBits.next(swaps, other + 1);
-        }
-        rackBytes[rack] += other < 0 ? sizeAt(s) : 0;
-      }
-    }
-    double bound = 0;
-    double allBytes = 0;
-    double allCapacity = 0;
-    for (int b = 0; b < load.length; b++) {
-      if (brokers.at(b).up() && (load[b] > 0 || slots.mayReceive(b) || couldKeep(b))) {
-        bound = Math.max(bound, trapped[b] / capacity[b]);
-        rackBytes[brokers.rackAt(b)] += (double) pinned[b];
-        rackCapacity[brokers.rackAt(b)] += capacity[b];
-        allBytes += (double) load[b];
-        allCapacity += capacity[b];
-      }
-    }
-    for (int r = 0; r < rackBytes.length; r++) {
-      bound = rackCapacity[r] > 0 ? Math.max(bound, rackBytes[r] / rackCapacity[r]) : bound;
-    }
-    return allCapacity > 0 ? Math.max(bound, allBytes / allCapacity) : bound;
-  }
-
-  private boolean couldKeep(int b) {
-    return IntStream.range(0, slots.partitions.length).anyMatch(p -> slots.existed(p, b));
   }
 
   private int fullest(boolean[] skipped) {

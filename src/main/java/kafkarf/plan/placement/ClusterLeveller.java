@@ -1,7 +1,10 @@
 package kafkarf.plan.placement;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Evens out the whole cluster, by steps that leave every topic as even as it was. A step is a whole
@@ -9,7 +12,7 @@ import java.util.BitSet;
  */
 final class ClusterLeveller extends LoadLeveller {
   private final ReplicaSlots slots;
-  private final int[] total;
+  private final @Nullable CopyPrices prices;
   private final TopicCounts counts;
   private final SwapLeveller swaps;
 
@@ -22,13 +25,13 @@ final class ClusterLeveller extends LoadLeveller {
   private final long[][] ends;
   private int cursor;
 
-  /** Every step is booked in {@code total}. */
-  ClusterLeveller(ReplicaSlots slots, int[] total, TopicCounts counts) {
-    super(total.length);
+  /** A rebalance has {@code prices}, and takes only the steps that they allow. */
+  ClusterLeveller(ReplicaSlots slots, TopicCounts counts, @Nullable CopyPrices prices) {
+    super(slots.brokers.size());
     this.slots = slots;
-    this.total = total;
+    this.prices = prices;
     this.counts = counts;
-    swaps = new SwapLeveller(slots, counts::move);
+    swaps = new SwapLeveller(slots, prices == null ? slots : prices);
     starts = new int[slots.topics.size()][];
     ends = new long[slots.topics.size()][];
   }
@@ -37,13 +40,33 @@ final class ClusterLeveller extends LoadLeveller {
    * Rule 5 for one topic, whose slots are filled and counted in {@code counts} but not yet in the
    * total.
    */
-  void levelTopic(int topic) {
+  void levelTopic(int topic, int[] total) {
     open(topic);
-    swaps.level(counts.onBroker);
-    if (swaps.changed()) {
+    if (swaps.level(counts.onBroker, total)) {
+      counts.load(topic);
       open(topic);
     }
     recordSteps(topic);
+  }
+
+  /**
+   * Lowers each broker's price to that of the cheapest chain of steps to it, and finds the steps
+   * that lie on such chains.
+   */
+  void reprice(int[] price) {
+    CopyPrices copies = requireNonNull(prices);
+    for (int topic = 0, agreeing = 0;
+        agreeing < starts.length;
+        topic = (topic + 1) % starts.length) {
+      counts.load(topic);
+      agreeing = copies.enterTopic(topic, counts, price) ? 0 : agreeing + 1;
+      open(topic);
+      recordSteps(topic);
+    }
+    Arrays.fill(edges, 0);
+    for (int topic = 0; topic < starts.length; topic++) {
+      addEdges(starts[topic], ends[topic]);
+    }
   }
 
   private void open(int topic) {
@@ -61,12 +84,19 @@ final class ClusterLeveller extends LoadLeveller {
     }
     close(from, rows);
     counts.keepOneFewer(from, rows);
-    for (int i = 0; i < size; i++) {
+    if (prices != null) {
+      prices.keepCheapest(from, rows, counts);
+    }
+    addEdges(from, rows);
+    starts[topic] = from;
+    ends[topic] = rows;
+  }
+
+  private void addEdges(int[] from, long[] rows) {
+    for (int i = 0; i < from.length; i++) {
       BrokerBits.set(sources, 0, from[i]);
       BrokerBits.or(edges, from[i] * words, rows, i * words, words);
     }
-    starts[topic] = from;
-    ends[topic] = rows;
   }
 
   /** Warshall's transitive closure: from single swaps to chains of them. */
@@ -102,10 +132,15 @@ final class ClusterLeveller extends LoadLeveller {
   @Override
   void take(int topic, int from, int to) {
     counts.load(topic);
+    if (prices != null) {
+      prices.reenterTopic(topic, counts);
+    }
     open(topic);
     swaps.carry(from, to);
-    total[from]--;
-    total[to]++;
+    counts.move(from, to);
+    if (prices != null) {
+      prices.reenterTopic(topic, counts);
+    }
     open(topic);
     recordSteps(topic);
   }

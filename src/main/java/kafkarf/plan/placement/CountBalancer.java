@@ -8,7 +8,7 @@ import kafkarf.model.ClusterState;
 /** Placement rules 5 and 6, exactly: a greedy fill, then chains of swaps until none improves it. */
 final class CountBalancer {
   /** A replica of the same topic outweighs any number of others. */
-  private static final long SAME_TOPIC = 1L << 32;
+  static final long SAME_TOPIC = 1L << 32;
 
   private final ReplicaSlots slots;
   private final int[] total;
@@ -33,25 +33,19 @@ final class CountBalancer {
         }
       }
     }
-    SwapLeveller chains =
-        new SwapLeveller(
-            slots,
-            (from, to) -> {
-              total[from]--;
-              total[to]++;
-            });
+    SwapLeveller chains = new SwapLeveller(slots, slots);
     chains.open(0, slots.partitions.length);
-    chains.level(total);
+    chains.level(total, total);
   }
 
   /** Rule 5, then rule 6. */
   void byTopic() {
     TopicCounts counts = new TopicCounts(slots);
-    ClusterLeveller chains = new ClusterLeveller(slots, total, counts);
-    for (int topic : largestFirst()) {
+    ClusterLeveller chains = new ClusterLeveller(slots, counts, null);
+    for (int topic : largestFirst(slots)) {
       placeTopic(topic, counts, chains);
     }
-    chains.level(total);
+    chains.level(total, total);
   }
 
   private void placeTopic(int topic, TopicCounts counts, ClusterLeveller chains) {
@@ -69,7 +63,7 @@ final class CountBalancer {
     for (int b = counts.next(0); b >= 0; b = counts.next(b + 1)) {
       cost[b] = total[b];
     }
-    chains.levelTopic(topic);
+    chains.levelTopic(topic, total);
     book(slots.firstOfTopic[topic], slots.firstOfTopic[topic + 1]);
   }
 
@@ -82,7 +76,7 @@ final class CountBalancer {
   }
 
   /** Small topics can go anywhere, so placing them last evens out what the large ones leave. */
-  private List<Integer> largestFirst() {
+  static List<Integer> largestFirst(ReplicaSlots slots) {
     return IntStream.range(0, slots.topics.size())
         .boxed()
         .sorted(Comparator.comparingInt(t -> slots.firstOfTopic[t] - slots.firstOfTopic[t + 1]))

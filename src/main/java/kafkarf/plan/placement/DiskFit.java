@@ -62,20 +62,23 @@ final class DiskFit {
 
   private void rehome(int slot) {
     long size = gainAt(slot);
+    int p = slots.partitionOf[slot];
+    long[] options = new long[slots.words];
+    slots.addOptions(slot, options);
     int best = -1;
     for (int to = 0; to < replicas.length; to++) {
-      if (disks.fits(slots.brokers.idAt(to), size, null)
-          && (best < 0 || replicas[to] < replicas[best])
-          && slots.canSwap(slot, to)) {
+      if (BrokerBits.has(options, 0, to)
+          && (slots.existed(p, to) || disks.fits(slots.brokers.idAt(to), size, null))
+          && (best < 0 || replicas[to] < replicas[best])) {
         best = to;
       }
     }
     if (best >= 0) {
       disks.removeCopy(slots.brokers.idAt(slots.broker[slot]), size);
       replicas[slots.broker[slot]]--;
-      disks.addCopy(slots.brokers.idAt(best), size, null);
-      replicas[best]++;
       slots.broker[slot] = best;
+      disks.addCopy(slots.brokers.idAt(best), gainAt(slot), null);
+      replicas[best]++;
     }
   }
 

@@ -112,7 +112,10 @@ final class FailoverBalancer {
 
   private boolean isOpen(int p, int[] lists) {
     return slots.order(p, list) > 1
-        && (slots.isSingle(p) || slots.replaces(p) || lists[slots.start[p]] != list[0]);
+        && (slots.isSingle(p)
+            || slots.replaces(p)
+            || (slots.rules.rebalance() && slots.hasDropped(p))
+            || lists[slots.start[p]] != list[0]);
   }
 
   private void chooseSecond(int p, int[] lists) {
@@ -159,9 +162,9 @@ final class FailoverBalancer {
       for (int other = 0; other < fair.length; other++) {
         led += pairs[b][other];
         boolean elsewhere =
-            brokers.rackNames().size() < 2
+            brokers.racks().names().size() < 2
                 ? other != b
-                : brokers.rackAt(other) != brokers.rackAt(b);
+                : brokers.racks().closeness(other, b) == 0;
         heirs += elsewhere && slots.mayReceive(other) ? 1 : 0;
       }
       fair[b] = heirs == 0 ? 0 : (led + heirs - 1) / heirs;

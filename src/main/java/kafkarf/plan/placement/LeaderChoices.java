@@ -16,6 +16,8 @@ final class LeaderChoices {
   static final int NONE = -1;
   static final int LEAST_COST = -1;
   static final int MOST_COST = 1;
+  private static final int DOWN = 8;
+  private static final int EXCLUDED = 1;
   private static final int COSTS = MOST_COST - LEAST_COST + 1;
 
   private final ReplicaSlots slots;
@@ -33,10 +35,16 @@ final class LeaderChoices {
   private final int[] previous;
 
   /**
-   * A partition whose preferred leader is replaced may choose, and under {@code everyPartition} all
-   * may. Each starts at home, if it has one.
+   * By broker: how badly it would do as a leader. From the worst: down, demoted, outside the
+   * leaders' racks, excluded.
    */
-  LeaderChoices(ReplicaSlots slots, int[] lists, boolean everyPartition) {
+  private final int[] unfit;
+
+  /**
+   * A partition whose preferred leader is replaced or may not lead has to choose, and where leaders
+   * are balanced all may. Each starts at home, if it has one.
+   */
+  LeaderChoices(ReplicaSlots slots, int[] lists) {
     this.slots = slots;
     this.lists = lists;
     candidate = new boolean[lists.length];
@@ -45,22 +53,43 @@ final class LeaderChoices {
     heads = new int[slots.brokers.size()][];
     next = new int[lists.length];
     previous = new int[lists.length];
+    unfit =
+        slots.brokers.all().stream()
+            .mapToInt(
+                b ->
+                    (b.up() ? 0 : DOWN)
+                        + 2 * slots.rules.leaders().objection(b, slots.brokers.racks())
+                        + (slots.rules.wants(b.id()) ? 0 : EXCLUDED))
+            .toArray();
     for (int p = 0; p < home.length; p++) {
-      if (everyPartition || !slots.staying[p].contains(slots.partitions[p].replicas().first())) {
-        open(p, everyPartition);
-      }
+      open(p, slots.rules.balanceLeaders());
     }
   }
 
-  private void open(int p, boolean everyPartition) {
+  private void open(int p, boolean balanced) {
     Partition partition = slots.partitions[p];
+    int first = lists[slots.start[p]];
+    boolean stays =
+        balanced
+            ? slots.brokers.idAt(first) == partition.replicas().first()
+            : slots.staying[p].contains(partition.replicas().first());
+    // One that is down or excluded may keep its place. It only gains none.
+    int kept = stays ? unfit[first] & ~(DOWN | EXCLUDED) : Integer.MAX_VALUE;
+    int best = kept;
+    for (int s = slots.start[p]; s < slots.start[p + 1]; s++) {
+      best = Math.min(best, unfit[lists[s]]);
+    }
+    if (kept == best && (!balanced || best > 0)) {
+      return;
+    }
     // Where the preferred leader has to change anyway, the one that leads today saves an election.
-    int id = everyPartition ? partition.replicas().first() : partition.leader();
-    home[p] = slots.holds(p, slots.brokers.indexOf(id)) ? slots.brokers.indexOf(id) : NONE;
+    int usual = kept == best ? first : balanced ? NONE : slots.brokers.indexOf(partition.leader());
+    home[p] = NONE;
     for (int s = slots.start[p + 1] - 1; s >= slots.start[p]; s--) {
-      candidate[s] = lists[s] == home[p] || slots.brokers.at(lists[s]).up();
-      if (candidate[s] && (home[p] == NONE || lists[s] == home[p])) {
+      candidate[s] = unfit[lists[s]] == best || (kept == best && lists[s] == first);
+      if (candidate[s] && home[p] == NONE) {
         leader[p] = s;
+        home[p] = lists[s] == usual ? usual : NONE;
       }
     }
     link(p);

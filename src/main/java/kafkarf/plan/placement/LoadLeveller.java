@@ -45,11 +45,15 @@ abstract class LoadLeveller {
    */
   abstract int find(int from, int to);
 
-  /** Takes a step, keeps the loads up to date, and adds the edges that it opens. */
+  /** Takes a step, and adds the edges that it opens. */
   abstract void take(int step, int from, int to);
 
-  /** Makes the load as even as it can be. */
-  final void level(int[] load) {
+  /**
+   * Makes the load as even as it can be, and says whether it has changed. Among equals, it fills
+   * the broker with the least {@code other} load.
+   */
+  final boolean level(int[] load, int[] other) {
+    boolean changed = false;
     long[] settled = new long[words];
     while (true) {
       int fullest = -1;
@@ -59,18 +63,24 @@ abstract class LoadLeveller {
         }
       }
       if (fullest < 0 || load[fullest] < 2) {
-        return;
+        return changed;
       }
       search(fullest);
       int emptiest = fullest;
       for (int i = 1; i < reachedCount; i++) {
-        emptiest = load[queue[i]] < load[emptiest] ? queue[i] : emptiest;
+        int b = queue[i];
+        emptiest =
+            load[b] < load[emptiest] || (load[b] == load[emptiest] && other[b] < other[emptiest])
+                ? b
+                : emptiest;
       }
-      if (load[emptiest] <= load[fullest] - 2) {
-        follow(fullest, emptiest);
-      } else {
+      if (load[emptiest] > load[fullest] - 2) {
         // Nothing can leave these brokers, and none is empty enough to gain from a later chain.
         BrokerBits.or(settled, 0, reached, 0, words);
+      } else if (follow(fullest, emptiest)) {
+        load[fullest]--;
+        load[emptiest]++;
+        changed = true;
       }
     }
   }

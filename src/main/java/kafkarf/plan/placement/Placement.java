@@ -34,6 +34,8 @@ public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boo
         rules.balance() == PlacementRules.Balance.BYTES ? new ByteBalancer(slots, cluster) : null;
     if (byBytes != null) {
       byBytes.balance();
+    } else if (rules.rebalance()) {
+      new Rebalancer(slots, cluster).balance();
     } else if (rules.balance() == PlacementRules.Balance.TOPIC) {
       new CountBalancer(slots, cluster).byTopic();
     } else {
@@ -51,10 +53,9 @@ public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boo
       bent = !disks.fits() && disks.repair();
     }
     int[] lists = slots.ordered();
-    if (rules.balanceLeaders()
+    if (rules.choosesLeaders()
         || IntStream.range(0, slots.partitions.length).anyMatch(slots::replaces)) {
-      new LeaderBalancer(slots, cluster, new LeaderChoices(slots, lists, rules.balanceLeaders()))
-          .balance();
+      new LeaderBalancer(slots, cluster, new LeaderChoices(slots, lists)).balance();
       failover.chooseSeconds(lists);
     }
     return new Placement(movesOf(slots, lists), byBytes == null ? null : byBytes.result(), bent);

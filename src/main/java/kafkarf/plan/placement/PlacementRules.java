@@ -13,33 +13,67 @@ import kafkarf.plan.guard.DiskBudget;
  * @param brokerList where new replicas may go; empty means anywhere
  * @param maxDiskPercent how full a broker that gains bytes may get, where its capacity is known
  * @param replacedBrokers those that every replica has to leave
- * @param balanceLeaders whether any replica that is up may become the preferred leader
  */
 public record PlacementRules(
     Balance balance,
-    boolean fixRacks,
+    Movable movable,
     Set<Integer> brokerList,
     Set<Integer> excludedBrokers,
     int maxDiskPercent,
     Set<Integer> replacedBrokers,
-    boolean balanceLeaders) {
+    LeaderRules leaders) {
   public static final PlacementRules DEFAULT =
-      new PlacementRules(Balance.TOPIC, false, Set.of(), Set.of(), DiskBudget.DEFAULT_PERCENT);
-
-  public PlacementRules(
-      Balance balance,
-      boolean fixRacks,
-      Set<Integer> brokerList,
-      Set<Integer> excludedBrokers,
-      int maxDiskPercent) {
-    this(balance, fixRacks, brokerList, excludedBrokers, maxDiskPercent, Set.of(), false);
-  }
+      new PlacementRules(
+          Balance.TOPIC,
+          Movable.NONE,
+          Set.of(),
+          Set.of(),
+          DiskBudget.DEFAULT_PERCENT,
+          Set.of(),
+          LeaderRules.NONE);
 
   /** What is made even once the rack spread is settled. */
   public enum Balance {
     TOPIC,
     CLUSTER,
     BYTES
+  }
+
+  /** Which existing replicas may move though their broker stays. */
+  public enum Movable {
+    NONE,
+    /** Followers, for a better spread over racks. */
+    FOR_RACKS,
+    /** Any that is up, also to make the brokers even. */
+    ALL;
+
+    public static Movable of(boolean fixRacks, boolean rebalance) {
+      return rebalance ? ALL : fixRacks ? FOR_RACKS : NONE;
+    }
+  }
+
+  /** Whether existing replicas move for the best spread over racks. */
+  public boolean fixRacks() {
+    return movable != Movable.NONE;
+  }
+
+  public boolean rebalance() {
+    return movable == Movable.ALL;
+  }
+
+  /** Whether any replica that is up may become the preferred leader. */
+  public boolean balanceLeaders() {
+    return leaders.balanced() || rebalance();
+  }
+
+  /** Whether other preferred leaders are among its aims. */
+  public boolean choosesLeaders() {
+    return rebalance() || !leaders.equals(LeaderRules.NONE);
+  }
+
+  /** Whether it asks for a change even where the replication factor stays. */
+  public boolean changesLists() {
+    return fixRacks() || choosesLeaders() || !replacedBrokers.isEmpty();
   }
 
   /** Whether the operator wants replicas on this broker. */
@@ -62,16 +96,29 @@ public record PlacementRules(
     Set<Integer> all = new TreeSet<>(replacedBrokers);
     all.addAll(brokers);
     return new PlacementRules(
-        balance, fixRacks, brokerList, excludedBrokers, maxDiskPercent, all, balanceLeaders);
+        balance, movable, brokerList, excludedBrokers, maxDiskPercent, all, leaders);
+  }
+
+  public PlacementRules with(Balance even, Movable moving) {
+    return new PlacementRules(
+        even, moving, brokerList, excludedBrokers, maxDiskPercent, replacedBrokers, leaders);
+  }
+
+  public PlacementRules with(LeaderRules who) {
+    return new PlacementRules(
+        balance, movable, brokerList, excludedBrokers, maxDiskPercent, replacedBrokers, who);
+  }
+
+  public PlacementRules rebalancing() {
+    return with(balance, Movable.ALL);
   }
 
   public PlacementRules balancingLeaders(boolean balanced) {
-    return new PlacementRules(
-        balance, fixRacks, brokerList, excludedBrokers, maxDiskPercent, replacedBrokers, balanced);
+    return with(new LeaderRules(balanced, leaders.demoted(), leaders.racks()));
   }
 
   public PlacementRules withDisksUpTo(int percent) {
     return new PlacementRules(
-        balance, fixRacks, brokerList, excludedBrokers, percent, replacedBrokers, balanceLeaders);
+        balance, movable, brokerList, excludedBrokers, percent, replacedBrokers, leaders);
   }
 }

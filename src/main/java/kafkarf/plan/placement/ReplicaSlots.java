@@ -1,7 +1,6 @@
 package kafkarf.plan.placement;
 
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -18,12 +17,14 @@ import kafkarf.model.Topic;
  * because rules 1 and 2 keep that replica. The other two are <em>free</em>, and {@link #fill} gives
  * them the best rack spread, say 2 and 3. A <em>swap</em> puts another broker in a free slot
  * without making the list better or worse by rules 1 to 4: here 5 for 2, but never 4. Swaps can
- * reach every list that those rules allow, so the balancers need no other operation.
+ * reach every list that those rules allow, so the balancers need no other operation. A rebalance
+ * pins only the replicas that are down, and also makes <em>moves</em>: swaps that may cost or save
+ * a copy.
  *
  * <p>The slots of all partitions lie end to end in one array. In this package, {@code t} is the
  * index of a topic, {@code p} of a partition, {@code s} of a slot and {@code b} of a broker.
  */
-final class ReplicaSlots {
+final class ReplicaSlots implements Swaps {
   static final int EMPTY = -1;
 
   /** The rank of a broker that has to copy the data: behind every replica that exists. */
@@ -47,13 +48,13 @@ final class ReplicaSlots {
   final int[] broker;
   final int[] partitionOf;
 
-  private final boolean fixRacks;
-  private final int[] rack;
+  final PlacementRules rules;
+  private final Crowding racks;
   private final boolean[] wanted;
-  private final long[] receivers;
-  private final long[] receiversOfRack;
-  private final int[][] receiverLists;
-  private final int[] held;
+
+  /** By rack, for the list that is being filled. */
+  private final long[] crowding;
+
   private final long[] scratch;
 
   /**
@@ -70,25 +71,15 @@ final class ReplicaSlots {
   ReplicaSlots(Brokers brokers, List<TopicTargets> topics, PlacementRules rules) {
     this.brokers = brokers;
     this.topics = topics;
-    fixRacks = rules.fixRacks();
+    this.rules = rules;
     words = BrokerBits.words(brokers.size());
-    rack = new int[brokers.size()];
-    wanted = new boolean[brokers.size()];
-    held = new int[brokers.rackCount()];
+    racks = new Crowding(brokers, rules::mayReceive);
+    crowding = new long[racks.receiversIn.length];
     scratch = new long[words];
-    receivers = new long[words];
-    receiversOfRack = new long[held.length * words];
-    receiverLists = new int[held.length][];
+    wanted = new boolean[brokers.size()];
     for (int b = 0; b < brokers.size(); b++) {
-      rack[b] = brokers.rackAt(b);
       wanted[b] = rules.wants(brokers.idAt(b)) && !brokers.at(b).cordoned();
-      if (rules.mayReceive(brokers.at(b))) {
-        BrokerBits.set(receivers, 0, b);
-        BrokerBits.set(receiversOfRack, rack[b] * words, b);
-      }
     }
-    int[] all = BitSet.valueOf(receivers).stream().toArray();
-    Arrays.setAll(receiverLists, r -> Arrays.stream(all).filter(b -> rack[b] == r).toArray());
     firstOfTopic = new int[topics.size() + 1];
     for (int t = 0; t < topics.size(); t++) {
       firstOfTopic[t + 1] = firstOfTopic[t] + topics.get(t).partitions().size();
@@ -121,21 +112,24 @@ final class ReplicaSlots {
   private void pin(int p) {
     Replicas old = staying[p];
     int size = start[p + 1] - start[p];
+    int leader = rules.rebalance() ? Partition.NO_LEADER : partitions[p].leader();
     int boundary = NEW / 2;
     if (size < old.size()) {
       int[] tiers = new int[old.size()];
       for (int i = 0; i < tiers.length; i++) {
-        tiers[i] = old.get(i) == partitions[p].leader() ? -1 : rank(p, old.get(i)) / 2;
+        tiers[i] = old.get(i) == leader ? -1 : rank(p, old.get(i)) / 2;
       }
       Arrays.sort(tiers);
       boundary = tiers[size - 1];
     }
     worstTier[p] = (byte) boundary;
     int slot = start[p];
+    int placesForDown = rules.rebalance() ? size - brokers.live(old).size() : 0;
     for (int i = 0; i < old.size(); i++) {
       int id = old.get(i);
-      if (id == partitions[p].leader()
-          || (!fixRacks && (size >= old.size() || rank(p, id) / 2 < boundary))) {
+      if (id == leader
+          || (slot - start[p] < placesForDown && !brokers.isUp(id))
+          || (!rules.fixRacks() && (size >= old.size() || rank(p, id) / 2 < boundary))) {
         broker[slot++] = brokers.indexOf(id);
       }
     }
@@ -162,41 +156,53 @@ final class ReplicaSlots {
   }
 
   /**
-   * Rules 3 and 4: fills the free slots one by one, from the emptiest rack, then by rank, then by
-   * least cost. The skew is convex in each rack's count, so this greedy choice is the best.
+   * Rules 3 and 4: fills the free slots one by one, from the least crowded rack, then by rank, then
+   * by least cost. The skew is convex in the count of each rack and site, so this greedy choice is
+   * the best.
    */
   void fill(int p, long[] cost) {
-    for (int s = start[p]; s < firstFree[p]; s++) {
-      held[rack[broker[s]]]++;
-    }
     int size = start[p + 1] - start[p];
-    boolean mayAdd = fixRacks || size > staying[p].size();
-    boolean mayKeep = fixRacks || !mayAdd;
-    for (int s = firstFree[p]; s < start[p + 1]; s++) {
-      int kept = mayKeep ? bestExisting(p, cost) : EMPTY;
-      int added = mayAdd ? bestNew(p, cost) : EMPTY;
-      broker[s] =
-          kept == EMPTY || (added != EMPTY && held[rack[added]] < held[rack[kept]]) ? added : kept;
-      held[rack[broker[s]]]++;
-    }
+    boolean mayAdd = rules.fixRacks() || size > staying[p].size();
+    boolean mayKeep = rules.fixRacks() || !mayAdd;
+    Arrays.fill(crowding, 0);
     for (int s = start[p]; s < start[p + 1]; s++) {
-      held[rack[broker[s]]] = 0;
+      if (s >= firstFree[p]) {
+        int kept = mayKeep ? bestExisting(p, cost) : EMPTY;
+        int added = mayAdd && (kept == EMPTY || crowdingAt(kept) > 0) ? bestNew(p, cost) : EMPTY;
+        broker[s] =
+            kept == EMPTY || (added != EMPTY && crowdingAt(added) < crowdingAt(kept))
+                ? added
+                : kept;
+      }
+      racks.add(broker[s], crowding);
     }
+  }
+
+  private long crowdingAt(int b) {
+    return crowding[racks.rack[b]];
+  }
+
+  /** Whether a broker that has a replica today may have one in a free slot. */
+  private boolean mayKeep(int p, int b) {
+    return (!rules.rebalance() || brokers.at(b).up())
+        && (worstTier[p] == NEW / 2 || rank(p, brokers.idAt(b)) / 2 <= worstTier[p]);
   }
 
   private int bestExisting(int p, long[] cost) {
     Replicas old = staying[p];
     int best = EMPTY;
-    int bestKey = Integer.MAX_VALUE;
+    int bestRank = NEW;
     for (int i = 0; i < old.size(); i++) {
       int b = brokers.indexOf(old.get(i));
-      int rank = rank(p, old.get(i));
-      int key = held[rack[b]] * NEW + rank;
-      if (rank / 2 <= worstTier[p]
-          && !holds(p, b)
-          && (key < bestKey || (key == bestKey && cost[b] < cost[best]))) {
-        best = b;
-        bestKey = key;
+      if (!holds(p, b) && mayKeep(p, b)) {
+        int rank = rank(p, old.get(i));
+        if (best == EMPTY
+            || crowdingAt(b) < crowdingAt(best)
+            || (crowdingAt(b) == crowdingAt(best)
+                && (rank < bestRank || (rank == bestRank && cost[b] < cost[best])))) {
+          best = b;
+          bestRank = rank;
+        }
       }
     }
     return best;
@@ -205,17 +211,14 @@ final class ReplicaSlots {
   private int bestNew(int p, long[] cost) {
     int best = EMPTY;
     long bestCost = Long.MAX_VALUE;
-    for (int level = 0; best == EMPTY && level < start[p + 1] - start[p]; level++) {
-      for (int r = 0; r < held.length; r++) {
-        if (held[r] != level) {
-          continue;
-        }
-        for (int b : receiverLists[r]) {
-          if (cost[b] < bestCost
-              && (level == 0 || !holds(p, b))
-              && !((fixRacks || level > 0) && existed(p, b))) {
+    long least = Long.MAX_VALUE;
+    for (int r = 0; r < crowding.length; r++) {
+      if (crowding[r] <= least) {
+        for (int b : racks.receiversIn[r]) {
+          if ((crowding[r] < least || cost[b] < bestCost) && !holds(p, b) && !existed(p, b)) {
             best = b;
             bestCost = cost[b];
+            least = crowding[r];
           }
         }
       }
@@ -257,65 +260,81 @@ final class ReplicaSlots {
   }
 
   boolean mayReceive(int b) {
-    return BrokerBits.has(receivers, 0, b);
+    return racks.mayReceive(b);
   }
 
-  /** Whether broker {@code to} may take over this free slot. */
-  boolean canSwap(int slot, int to) {
+  /**
+   * Whether broker {@code to} may take over this free slot, whatever that does to the number of
+   * copies.
+   */
+  boolean canMove(int slot, int to) {
+    int p = partitionOf[slot];
+    int from = racks.rack[broker[slot]];
+    int into = racks.rack[to];
+    return !holds(p, to)
+        && (from == into
+            || racks.of(from, broker, start[p], start[p + 1], slot)
+                == racks.of(into, broker, start[p], start[p + 1], slot))
+        && (existed(p, to) ? mayKeep(p, to) : mayReceive(to));
+  }
+
+  @Override
+  public boolean canSwap(int slot, int to) {
     int p = partitionOf[slot];
     int from = broker[slot];
-    if (holds(p, to)
-        || (rack[to] != rack[from] && inRack(p, rack[to]) != inRack(p, rack[from]) - 1)) {
-      return false;
-    }
-    return existed(p, from)
-        ? existed(p, to) && rank(p, brokers.idAt(to)) == rank(p, brokers.idAt(from))
-        : mayReceive(to) && !existed(p, to);
+    return canMove(slot, to)
+        && (existed(p, from)
+            ? existed(p, to) && rank(p, brokers.idAt(to)) == rank(p, brokers.idAt(from))
+            : !existed(p, to));
   }
 
-  /** Adds every broker for which {@link #canSwap} holds to a row of bits. */
-  void addSwaps(int slot, long[] rows, int row) {
+  /**
+   * The brokers without a replica today for which {@link #canMove} holds. The next call overwrites
+   * the result.
+   */
+  long[] newTargets(int slot) {
     int p = partitionOf[slot];
-    Replicas old = staying[p];
-    if (existed(p, broker[slot])) {
-      for (int i = 0; i < old.size(); i++) {
-        int b = brokers.indexOf(old.get(i));
-        if (canSwap(slot, b)) {
-          BrokerBits.set(rows, row, b);
-        }
-      }
-      return;
-    }
-    int own = rack[broker[slot]];
-    int fewer = inRack(p, own) - 1;
-    for (int w = 0; w < words; w++) {
-      scratch[w] = fewer == 0 ? receivers[w] : receiversOfRack[own * words + w];
-    }
-    for (int s = start[p]; s < start[p + 1]; s++) {
-      int r = rack[broker[s]];
-      if (r != own && fewer == 0) {
-        for (int w = 0; w < words; w++) {
-          scratch[w] &= ~receiversOfRack[r * words + w];
-        }
-      } else if (r != own && inRack(p, r) == fewer) {
-        BrokerBits.or(scratch, 0, receiversOfRack, r * words, words);
-      }
-    }
+    racks.standIns(broker, start[p], start[p + 1], slot, scratch);
     for (int s = start[p]; s < start[p + 1]; s++) {
       BrokerBits.clear(scratch, 0, broker[s]);
     }
-    for (int i = 0; fixRacks && i < old.size(); i++) {
-      BrokerBits.clear(scratch, 0, brokers.indexOf(old.get(i)));
+    for (int i = hasDropped(p) ? staying[p].size() - 1 : -1; i >= 0; i--) {
+      BrokerBits.clear(scratch, 0, brokers.indexOf(staying[p].get(i)));
     }
-    BrokerBits.or(rows, row, scratch, 0, words);
+    return scratch;
   }
 
-  private int inRack(int p, int r) {
-    int found = 0;
-    for (int s = start[p]; s < start[p + 1]; s++) {
-      found += rack[broker[s]] == r ? 1 : 0;
+  /** Whether a replica that could have stayed is not in the list. */
+  boolean hasDropped(int p) {
+    int kept = 0;
+    for (int s = start[p]; !appendsOnly[p] && s < start[p + 1]; s++) {
+      kept += existed(p, broker[s]) ? 1 : 0;
     }
-    return found;
+    return !appendsOnly[p] && kept < staying[p].size();
+  }
+
+  @Override
+  public void addSwaps(int slot, long[] rows, int row) {
+    addTargets(slot, rows, row, false);
+  }
+
+  /** Like {@link #addSwaps}, and in a rebalance every other move too. */
+  void addOptions(int slot, long[] rows) {
+    addTargets(slot, rows, 0, rules.rebalance());
+  }
+
+  private void addTargets(int slot, long[] rows, int row, boolean anyMove) {
+    int p = partitionOf[slot];
+    boolean kept = existed(p, broker[slot]);
+    if (anyMove || !kept) {
+      BrokerBits.or(rows, row, newTargets(slot), 0, words);
+    }
+    for (int i = 0; (anyMove || kept) && i < staying[p].size(); i++) {
+      int b = brokers.indexOf(staying[p].get(i));
+      if (anyMove ? canMove(slot, b) : canSwap(slot, b)) {
+        BrokerBits.set(rows, row, b);
+      }
+    }
   }
 
   /**

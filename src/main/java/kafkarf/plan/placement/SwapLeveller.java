@@ -4,27 +4,20 @@ import java.util.Arrays;
 
 /** Evens out a range of partitions. Each step is one swap: a new replica goes to another broker. */
 final class SwapLeveller extends LoadLeveller {
-  /** Keeps the load that is being levelled. */
-  interface LoadKeeper {
-    void move(int from, int to);
-  }
+
+  /** How many more slots are tried once a second choice has been found. */
+  private static final int LOOK_AHEAD = 2_000;
 
   private final ReplicaSlots slots;
-  private final LoadKeeper loads;
-  private boolean changed;
+  private final Swaps swaps;
   private int firstSlot;
   private int endSlot;
   private int cursor;
 
-  SwapLeveller(ReplicaSlots slots, LoadKeeper loads) {
+  SwapLeveller(ReplicaSlots slots, Swaps swaps) {
     super(slots.brokers.size());
     this.slots = slots;
-    this.loads = loads;
-  }
-
-  /** Whether a swap has been made since {@link #open}. */
-  boolean changed() {
-    return changed;
+    this.swaps = swaps;
   }
 
   /** Turns to the partitions from {@code first} up to {@code end}, with exact edges. */
@@ -36,7 +29,6 @@ final class SwapLeveller extends LoadLeveller {
     firstSlot = slots.start[first];
     endSlot = slots.start[end];
     cursor = firstSlot;
-    changed = false;
     for (int p = first; p < end; p++) {
       addEdges(p);
     }
@@ -45,23 +37,31 @@ final class SwapLeveller extends LoadLeveller {
   private void addEdges(int p) {
     for (int s = slots.firstFree[p]; s < slots.start[p + 1]; s++) {
       BrokerBits.set(sources, 0, slots.broker[s]);
-      slots.addSwaps(s, edges, slots.broker[s] * words);
+      swaps.addSwaps(s, edges, slots.broker[s] * words);
     }
   }
 
   @Override
   int find(int from, int to) {
+    int found = NO_STEP;
     // Going on from the last find keeps a long run of steps from rereading the same slots.
     for (int left = endSlot - firstSlot; left > 0; left--) {
       cursor = cursor + 1 == endSlot ? firstSlot : cursor + 1;
-      if (slots.broker[cursor] == from && slots.isFree(cursor) && slots.canSwap(cursor, to)) {
-        return cursor;
+      if (slots.broker[cursor] == from && slots.isFree(cursor) && swaps.canSwap(cursor, to)) {
+        if (!swaps.isSecondChoice(cursor)) {
+          return cursor;
+        }
+        found = cursor;
+        left = Math.min(left, LOOK_AHEAD);
       }
+    }
+    if (found != NO_STEP) {
+      return found;
     }
     clearRow(from);
     for (int s = firstSlot; s < endSlot; s++) {
       if (slots.broker[s] == from && slots.isFree(s)) {
-        slots.addSwaps(s, edges, from * words);
+        swaps.addSwaps(s, edges, from * words);
       }
     }
     return NO_STEP;
@@ -70,8 +70,6 @@ final class SwapLeveller extends LoadLeveller {
   @Override
   void take(int slot, int from, int to) {
     slots.broker[slot] = to;
-    loads.move(from, to);
-    changed = true;
     addEdges(slots.partitionOf[slot]);
   }
 }

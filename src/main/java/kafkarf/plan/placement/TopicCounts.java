@@ -4,9 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
-/**
- * One topic's replicas on each broker. Turning to another topic costs its size, not the cluster's.
- */
+/** One topic's replicas on each broker. */
 final class TopicCounts {
   final int[] onBroker;
 
@@ -20,9 +18,7 @@ final class TopicCounts {
   }
 
   void load(int topic) {
-    for (int b = next(0); b >= 0; b = next(b + 1)) {
-      onBroker[b] = 0;
-    }
+    Arrays.fill(onBroker, 0);
     Arrays.fill(present, 0);
     slots.visitTopic(topic, (broker, partition) -> add(broker));
   }

@@ -8,6 +8,7 @@ import java.util.Set;
 import kafkarf.cli.Main;
 import kafkarf.lab.CommandResult;
 import kafkarf.model.PartitionId;
+import kafkarf.model.RackRules;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.PlanRequest;
@@ -64,7 +65,7 @@ class AdviceTest {
                 null,
                 false,
                 PlacementRules.DEFAULT,
-                false,
+                RackRules.NONE,
                 Staging.DEFAULT,
                 Set.of(),
                 null));

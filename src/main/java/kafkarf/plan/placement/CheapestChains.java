@@ -1,0 +1,63 @@
+package kafkarf.plan.placement;
+
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/**
+ * Makes a load as even as it can be, at the least cost. This is a minimum-cost flow: the load
+ * travels only along the cheapest chains of steps, so at every moment nothing gives the same counts
+ * for less. It is over when no chain leads to a broker that holds two fewer, and none of negative
+ * cost to a broker that holds one fewer. The load has to start at its least cost.
+ *
+ * @param reprice given a price of 0 for some brokers, lowers every other to the cost of the
+ *     cheapest chain from those, and leaves the leveller with just the steps that lie on such
+ *     chains
+ * @param other a load that settles ties
+ */
+record CheapestChains(LoadLeveller leveller, Consumer<int[]> reprice, int[] other) {
+  static final int UNREACHED = Integer.MAX_VALUE / 2;
+
+  void balance(int[] load) {
+    // The count of a settled broker is final. No chain leads from one to the others.
+    boolean[] settled = new boolean[load.length];
+    int[] price = new int[load.length];
+    for (boolean fromMany = true; ; ) {
+      long sum = 0;
+      int open = 0;
+      int most = 0;
+      for (int b = 0; b < load.length; b++) {
+        if (!settled[b]) {
+          sum += load[b];
+          open++;
+          most = Math.max(most, load[b]);
+        }
+      }
+      if (most == 0) {
+        return;
+      }
+      // Starting at every broker above the mean does most of the work in a few rounds.
+      long least = fromMany ? (sum + open - 1) / open : most;
+      Arrays.setAll(price, b -> !settled[b] && load[b] >= least ? 0 : UNREACHED);
+      reprice.accept(price);
+      fromMany = leveller.level(load, other) || (least == most && savesCost(load, price, most));
+      if (!fromMany && least == most) {
+        fromMany = true;
+        for (int b = 0; b < load.length; b++) {
+          settled[b] |= price[b] != UNREACHED;
+        }
+      }
+    }
+  }
+
+  /** Trades places between brokers that hold {@code most} and one fewer, where that costs less. */
+  private boolean savesCost(int[] load, int[] price, int most) {
+    int[] before = new int[load.length];
+    Arrays.setAll(
+        before,
+        b -> load[b] == most && price[b] == 0 ? 2 : load[b] == most - 1 && price[b] < 0 ? 0 : 1);
+    int[] after = before.clone();
+    boolean changed = leveller.level(after, other);
+    Arrays.setAll(load, b -> load[b] + after[b] - before[b]);
+    return changed;
+  }
+}

@@ -1,0 +1,211 @@
+package kafkarf.plan.placement;
+
+import java.util.Arrays;
+
+/**
+ * Prices the moves of a rebalance. A move costs 1 copy if it takes a replica from where it is today
+ * to a new broker, -1 if it brings one back, and else 0. Within some partitions, a broker's
+ * <em>label</em> is the cost of the cheapest chain of moves to it, and the swaps on offer are the
+ * moves that lie on such a chain.
+ */
+final class CopyPrices implements Swaps {
+  private static final long UNREACHED = Long.MAX_VALUE / 2;
+
+  /**
+   * A replica of the topic, in a label. It outweighs any copies, so that a step leaves the topic as
+   * even as it was.
+   */
+  private static final long REPLICA = 1L << 32;
+
+  private final ReplicaSlots slots;
+  private final long[] label;
+
+  /**
+   * The few labels in use, each with the brokers that have been offered it, and at the end with
+   * those that have it.
+   */
+  private long[] values = new long[0];
+
+  private long[][] sets = new long[0][];
+  private int[] price = new int[0];
+
+  CopyPrices(ReplicaSlots slots) {
+    this.slots = slots;
+    label = new long[slots.brokers.size()];
+  }
+
+  /**
+   * Lowers the brokers' prices by the chains within the partitions from {@code first} up to {@code
+   * end}.
+   */
+  void enter(int first, int end, int[] prices) {
+    Arrays.setAll(label, b -> prices[b] == CheapestChains.UNREACHED ? UNREACHED : prices[b]);
+    spread(first, end);
+    Arrays.setAll(prices, b -> (int) Math.min(label[b], CheapestChains.UNREACHED));
+  }
+
+  /**
+   * The same by the steps within a topic, each to a broker that holds one replica of it fewer. Says
+   * whether a price fell.
+   */
+  boolean enterTopic(int topic, TopicCounts counts, int[] prices) {
+    price = prices;
+    reenterTopic(topic, counts);
+    boolean fell = false;
+    for (int b = 0; b < label.length; b++) {
+      if (priceOfStepTo(b, counts) < price[b]) {
+        price[b] = (int) priceOfStepTo(b, counts);
+        fell = true;
+      }
+    }
+    return fell;
+  }
+
+  /** Labels a topic by the prices as they stand. */
+  void reenterTopic(int topic, TopicCounts counts) {
+    Arrays.fill(label, UNREACHED);
+    for (int b = counts.next(0); b >= 0; b = counts.next(b + 1)) {
+      label[b] = labelOfStepFrom(b, counts);
+    }
+    spread(slots.firstOfTopic[topic], slots.firstOfTopic[topic + 1]);
+  }
+
+  private long labelOfStepFrom(int b, TopicCounts counts) {
+    return price[b] == CheapestChains.UNREACHED || counts.onBroker[b] == 0
+        ? UNREACHED
+        : price[b] - REPLICA * counts.onBroker[b];
+  }
+
+  private long priceOfStepTo(int b, TopicCounts counts) {
+    return label[b] + REPLICA * (counts.onBroker[b] + 1);
+  }
+
+  /**
+   * Leaves in row i only the ends of those steps from broker {@code from[i]} that lie on a cheapest
+   * chain.
+   */
+  void keepCheapest(int[] from, long[] rows, TopicCounts counts) {
+    long[] ends = new long[slots.words];
+    for (int b = 0; b < label.length; b++) {
+      if (priceOfStepTo(b, counts) == price[b]) {
+        BrokerBits.set(ends, 0, b);
+      }
+    }
+    for (int i = 0; i < from.length; i++) {
+      boolean starts = label[from[i]] == labelOfStepFrom(from[i], counts);
+      for (int w = 0; w < ends.length; w++) {
+        rows[i * ends.length + w] &= starts ? ends[w] : 0;
+      }
+    }
+  }
+
+  /** Bellman and Ford's shortest paths. */
+  private void spread(int first, int end) {
+    values = new long[0];
+    long[] used = new long[label.length];
+    Arrays.fill(used, UNREACHED);
+    while (!Arrays.equals(used, label)) {
+      long[] last = used;
+      used = label.clone();
+      for (int p = first; p < end; p++) {
+        for (int s = slots.firstFree[p]; s < slots.start[p + 1]; s++) {
+          if (used[slots.broker[s]] < last[slots.broker[s]]) {
+            offer(p, s);
+          }
+        }
+      }
+    }
+    values = new long[0];
+    for (int b = 0; b < label.length; b++) {
+      if (label[b] != UNREACHED) {
+        BrokerBits.set(setFor(label[b]), 0, b);
+      }
+    }
+  }
+
+  private void offer(int p, int slot) {
+    long back = leaving(slot);
+    long[] offered = setFor(back + 1);
+    long[] targets = slots.newTargets(slot);
+    for (int w = 0; w < offered.length; w++) {
+      for (long fresh = targets[w] & ~offered[w]; fresh != 0; fresh &= fresh - 1) {
+        int to = w * 64 + Long.numberOfTrailingZeros(fresh);
+        label[to] = Math.min(label[to], back + 1);
+      }
+      offered[w] |= targets[w];
+    }
+    for (int i = slots.hasDropped(p) ? slots.staying[p].size() - 1 : -1; i >= 0; i--) {
+      int to = slots.brokers.indexOf(slots.staying[p].get(i));
+      if (back < label[to] && slots.canMove(slot, to)) {
+        label[to] = back;
+      }
+    }
+  }
+
+  /** The label with which a slot's replica would arrive at a broker that needs no copy. */
+  private long leaving(int slot) {
+    return label[slots.broker[slot]] - copies(slot, slots.broker[slot]);
+  }
+
+  private int copies(int slot, int b) {
+    return slots.existed(slots.partitionOf[slot], b) ? 0 : 1;
+  }
+
+  private int indexOf(long value) {
+    int at = values.length - 1;
+    while (at >= 0 && values[at] != value) {
+      at--;
+    }
+    return at;
+  }
+
+  private long[] setFor(long value) {
+    if (indexOf(value) < 0) {
+      values = Arrays.copyOf(values, values.length + 1);
+      sets = Arrays.copyOf(sets, values.length);
+      values[values.length - 1] = value;
+      sets[values.length - 1] = new long[slots.words];
+    }
+    return sets[indexOf(value)];
+  }
+
+  @Override
+  public boolean canSwap(int slot, int to) {
+    return label[slots.broker[slot]] != UNREACHED
+        && leaving(slot) + copies(slot, to) == label[to]
+        && slots.canMove(slot, to);
+  }
+
+  @Override
+  public void addSwaps(int slot, long[] rows, int row) {
+    if (label[slots.broker[slot]] == UNREACHED) {
+      return;
+    }
+    int p = slots.partitionOf[slot];
+    int at = indexOf(leaving(slot) + 1);
+    if (at >= 0) {
+      long[] targets = slots.newTargets(slot);
+      for (int w = 0; w < slots.words; w++) {
+        rows[row + w] |= targets[w] & sets[at][w];
+      }
+    }
+    for (int i = slots.hasDropped(p) ? slots.staying[p].size() - 1 : -1; i >= 0; i--) {
+      int to = slots.brokers.indexOf(slots.staying[p].get(i));
+      if (canSwap(slot, to)) {
+        BrokerBits.set(rows, row, to);
+      }
+    }
+  }
+
+  /**
+   * Moving a leader's replica stalls its producers, and a list that keeps most of its replicas
+   * leaves more choice of leaders.
+   */
+  @Override
+  public boolean isSecondChoice(int slot) {
+    int p = slots.partitionOf[slot];
+    return copies(slot, slots.broker[slot]) == 0
+        && (slots.brokers.idAt(slots.broker[slot]) == slots.partitions[p].leader()
+            || slots.hasDropped(p));
+  }
+}

@@ -1,0 +1,101 @@
+package kafkarf.plan.placement;
+
+import java.util.Arrays;
+import java.util.function.Consumer;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Replicas;
+
+/**
+ * Placement rules 5 and 6 where any replica that is up may move, exactly, and with the fewest
+ * copies. Every list starts at the best spread that it can have for the fewest copies, and {@link
+ * CheapestChains} does the rest.
+ */
+final class Rebalancer {
+  private final ReplicaSlots slots;
+  private final CopyPrices prices;
+  private final SwapLeveller moves;
+
+  /** A partition that is not filled yet counts where it is today. */
+  private final int[] total;
+
+  Rebalancer(ReplicaSlots slots, ClusterState cluster) {
+    this.slots = slots;
+    prices = new CopyPrices(slots);
+    moves = new SwapLeveller(slots, prices);
+    total = cluster.replicasPerBroker();
+  }
+
+  void balance() {
+    if (slots.rules.balance() == PlacementRules.Balance.TOPIC) {
+      byTopic();
+    } else {
+      byCluster();
+    }
+  }
+
+  private void byCluster() {
+    fill(0, slots.partitions.length, new int[total.length]);
+    level(0, slots.partitions.length, total);
+  }
+
+  private void byTopic() {
+    TopicCounts counts = new TopicCounts(slots);
+    for (int topic : CountBalancer.largestFirst(slots)) {
+      int first = slots.firstOfTopic[topic];
+      int end = slots.firstOfTopic[topic + 1];
+      int[] today = new int[total.length];
+      slots
+          .topics
+          .get(topic)
+          .topic()
+          .partitions()
+          .forEach(p -> p.replicas().stream().forEach(id -> today[slots.brokers.indexOf(id)]++));
+      fill(first, end, today);
+      counts.load(topic);
+      if (Arrays.stream(counts.onBroker).anyMatch(held -> held > 1)) {
+        Arrays.setAll(total, b -> total[b] - counts.onBroker[b]);
+        level(first, end, counts.onBroker);
+        Arrays.setAll(total, b -> total[b] + counts.onBroker[b]);
+      }
+    }
+    ClusterLeveller steps = new ClusterLeveller(slots, counts, prices);
+    new CheapestChains(steps, steps::reprice, total).balance(total);
+  }
+
+  /**
+   * Where a copy has to be made, it goes to the broker with the least of the {@code group}, and
+   * then with the least in all.
+   */
+  private void fill(int first, int end, int[] group) {
+    long[] cost = new long[total.length];
+    Arrays.setAll(cost, b -> CountBalancer.SAME_TOPIC * group[b] + total[b]);
+    for (int p = first; p < end; p++) {
+      Replicas today = slots.partitions[p].replicas();
+      for (int i = 0; i < today.size(); i++) {
+        book(slots.brokers.indexOf(today.get(i)), -1, cost);
+      }
+      slots.fill(p, cost);
+      for (int s = slots.start[p]; s < slots.start[p + 1]; s++) {
+        book(slots.broker[s], 1, cost);
+      }
+    }
+  }
+
+  private void book(int b, int sign, long[] cost) {
+    total[b] += sign;
+    cost[b] +=
+        sign
+            * (slots.rules.balance() == PlacementRules.Balance.TOPIC
+                ? CountBalancer.SAME_TOPIC + 1
+                : 1);
+  }
+
+  private void level(int first, int end, int[] load) {
+    Consumer<int[]> reprice =
+        price -> {
+          prices.enter(first, end, price);
+          moves.open(first, end);
+        };
+    new CheapestChains(moves, reprice, total).balance(load);
+  }
+}
