@@ -1,6 +1,5 @@
 package kafkarf.app;
 
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param path that of its plan, as it was last run
  * @param finished whether it got the whole plan to its target, or back
  * @param plan opens the plan; null if that is gone, damaged or has been replaced
- * @param stop stops its runner, and says whether that is gone
+ * @param stop asks its runner to stop, and waits a while for that
  */
 public record RecordedRun(
     String id,
@@ -18,4 +17,4 @@ public record RecordedRun(
     boolean running,
     boolean finished,
     Supplier<@Nullable PlanStore> plan,
-    BooleanSupplier stop) {}
+    Runnable stop) {}

@@ -1,5 +1,7 @@
 package kafkarf.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -64,7 +66,8 @@ final class Mistakes {
     if (name.isEmpty() || args.stream().anyMatch(arg -> arg.contains("@"))) {
       return null;
     }
-    CommandLine.Model.CommandSpec target = parser.getSubcommands().get(name).getCommandSpec();
+    CommandLine.Model.CommandSpec target =
+        requireNonNull(parser.getSubcommands().get(name)).getCommandSpec();
     List<String> words = new ArrayList<>(List.of(name));
     String lastFlag = "";
     for (Iterator<String> next = typed.subList(given.isEmpty() ? 0 : 1, typed.size()).iterator();

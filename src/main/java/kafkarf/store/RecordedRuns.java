@@ -68,9 +68,9 @@ public record RecordedRuns(StateFolder state, RunPlaces.Use use, Function<Path, 
     }
   }
 
-  private static boolean stop(Path home) {
+  private static void stop(Path home) {
     try (RunLock lock = new RunLock(home)) {
-      return lock.takeOver(Direction.Goal.CANCEL);
+      lock.takeOver(Direction.Goal.CANCEL);
     }
   }
 }

@@ -103,7 +103,7 @@ public final class CancelCommand extends ChangeCommand {
       active.stream()
           .map(ClusterStatus.Run::recorded)
           .filter(RecordedRun::running)
-          .forEach(run -> attempt(run.stop()::getAsBoolean));
+          .forEach(run -> attempt(run.stop()));
       if (!status.isAtRest()) {
         PlanArgument moves =
             PlanArgument.unsaved(

@@ -12,12 +12,12 @@ import java.util.function.Consumer;
  * @param reprice given a price of 0 for some brokers, lowers every other to the cost of the
  *     cheapest chain from those, and leaves the leveller with just the steps that lie on such
  *     chains
- * @param other a load that settles ties
  */
-record CheapestChains(LoadLeveller leveller, Consumer<int[]> reprice, int[] other) {
+record CheapestChains(LoadLeveller leveller, Consumer<int[]> reprice) {
   static final int UNREACHED = Integer.MAX_VALUE / 2;
 
-  void balance(int[] load) {
+  /** The {@code other} load settles ties. */
+  void balance(int[] load, int[] other) {
     // The count of a settled broker is final. No chain leads from one to the others.
     boolean[] settled = new boolean[load.length];
     int[] price = new int[load.length];
@@ -56,7 +56,7 @@ record CheapestChains(LoadLeveller leveller, Consumer<int[]> reprice, int[] othe
         before,
         b -> load[b] == most && price[b] == 0 ? 2 : load[b] == most - 1 && price[b] < 0 ? 0 : 1);
     int[] after = before.clone();
-    boolean changed = leveller.level(after, other);
+    boolean changed = leveller.level(after, load);
     Arrays.setAll(load, b -> load[b] + after[b] - before[b]);
     return changed;
   }

@@ -27,7 +27,7 @@ final class LeaderBalancer extends LoadLeveller {
   }
 
   void balance() {
-    new CheapestChains(this, this::reprice, led).balance(led);
+    new CheapestChains(this, this::reprice).balance(led, led);
     choices.putFirst();
   }
 

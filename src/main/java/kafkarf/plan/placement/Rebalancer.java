@@ -59,7 +59,7 @@ final class Rebalancer {
       }
     }
     ClusterLeveller steps = new ClusterLeveller(slots, counts, prices);
-    new CheapestChains(steps, steps::reprice, total).balance(total);
+    new CheapestChains(steps, steps::reprice).balance(total, total);
   }
 
   /**
@@ -96,6 +96,6 @@ final class Rebalancer {
           prices.enter(first, end, price);
           moves.open(first, end);
         };
-    new CheapestChains(moves, reprice, total).balance(load);
+    new CheapestChains(moves, reprice).balance(load, total);
   }
 }
