@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import kafkarf.audit.Audit;
 import kafkarf.audit.PolicyChecks;
 import kafkarf.audit.WhatIf;
@@ -21,6 +22,7 @@ import kafkarf.model.Plan;
 import kafkarf.model.RackRules;
 import kafkarf.model.Route;
 import kafkarf.model.Topic;
+import kafkarf.model.TopicSettings;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Proposal;
@@ -68,6 +70,16 @@ public record Auditing(
     }
     List<Topic> selected = selection.covered(goals(cluster).stream().map(TopicGoal::topic));
     warnings.addAll(selection.warnings(cluster));
+    warnOf(
+        cluster.topics(),
+        TopicSettings::diskless,
+        "Diskless, and so left out: %s. No broker holds their data.",
+        warnings);
+    warnOf(
+        lostBrokers.isEmpty() && lostRacks.isEmpty() ? List.of() : selected,
+        TopicSettings::managedPlacement,
+        "Observers are not counted, and promoting them may keep acks=all writes going for %s.",
+        warnings);
     boolean plannable = policy != null && isPlannable(source, policy, warnings);
     Side today = side(cluster, selected, source.holds(), plannable);
     if (after == null) {
@@ -81,6 +93,15 @@ public record Auditing(
     }
     return new Result(
         cluster.brokers(), side(changed, moved, List.of(), plannable), today, warnings);
+  }
+
+  private static void warnOf(
+      List<Topic> topics, Predicate<TopicSettings> test, String sentence, List<Warning> warnings) {
+    List<String> names =
+        topics.stream().filter(topic -> test.test(topic.settings())).map(Topic::name).toList();
+    if (!names.isEmpty()) {
+      warnings.add(Warning.of(sentence.formatted(Words.some(names))));
+    }
   }
 
   private PlanRequest request(boolean lower) {
@@ -98,7 +119,7 @@ public record Auditing(
 
   private List<TopicGoal> goals(ClusterState cluster) {
     return TopicGoal.of(cluster, request(false)).stream()
-        .filter(goal -> !goal.topic().settings().markedForDeletion())
+        .filter(goal -> !goal.topic().settings().isLeftAlone())
         .toList();
   }
 

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import kafkarf.audit.BestPlanComparison;
 import kafkarf.audit.FileReview;
+import kafkarf.audit.PolicyChecks;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
 import kafkarf.model.Assignment;
@@ -36,7 +37,6 @@ import kafkarf.plan.PlacementWarnings;
 import kafkarf.plan.PlanFigures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.PlanWarnings;
-import kafkarf.plan.Policy;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Scope;
 import kafkarf.plan.Staging;
@@ -137,7 +137,7 @@ public final class Planning {
     warnings.addAll(request.selection().warnings(cluster));
     if (request.policy() != null) {
       warnings.addAll(request.policy().warnings());
-      warnings.addAll(scope.goals().isEmpty() ? List.of(Policy.COVERS_NOTHING) : List.of());
+      warnings.addAll(new PolicyChecks(request.policy(), scope.goals(), false).warnings(cluster));
     }
     requireAtRest(scope.moving(), source);
 

@@ -2,9 +2,6 @@ package kafkarf.audit;
 
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
@@ -20,17 +17,9 @@ import org.jspecify.annotations.Nullable;
  * What a cluster survives, and what to change.
  *
  * @param topics worst first
- * @param unplannable the topics that advice leaves out, because a plan for them would be refused,
- *     would change nothing, or could have a wrong rollback
- * @param degraded those and the ones with a dead replica, for which only a replacement can finish
  * @param whole the number of all partitions, and the least that any survives; null without topics
  */
-public record Audit(
-    List<Resilience> topics,
-    @Nullable Resilience whole,
-    List<Finding> findings,
-    Set<String> unplannable,
-    Set<String> degraded) {
+public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Finding> findings) {
 
   /**
    * What a topic's weakest partition survives.
@@ -81,7 +70,7 @@ public record Audit(
     Findings findings = new Findings();
     List<PartitionId> suspect = HiddenMoves.in(cluster, selected);
     new HealthChecks(cluster, selected, suspect, findings).run();
-    Set<String> unplannable = unplannable(cluster, selected, suspect);
+    SafeAdvice advice = SafeAdvice.of(cluster, selected, suspect);
     SettingChecks settings = new SettingChecks(cluster, findings);
     settings.ofHolds(selected, held);
     if (policy != null) {
@@ -101,49 +90,14 @@ public record Audit(
     return new Audit(
         topics.stream().sorted(worstFirst).toList(),
         whole,
-        findings.worstFirst(),
-        unplannable,
-        degraded(cluster, selected, unplannable));
-  }
-
-  private static Set<String> unplannable(
-      ClusterState cluster, List<Topic> selected, List<PartitionId> suspect) {
-    Set<String> names = new TreeSet<>();
-    suspect.forEach(id -> names.add(id.topic()));
-    Set<Integer> cordoned = Set.copyOf(cluster.brokers().ids(Broker::cordoned));
-    selected.stream()
-        .filter(topic -> !isPlannable(topic, cordoned))
-        .forEach(topic -> names.add(topic.name()));
-    return names;
-  }
-
-  private static Set<String> degraded(
-      ClusterState cluster, List<Topic> selected, Set<String> unplannable) {
-    Set<String> names = new TreeSet<>(unplannable);
-    selected.stream()
-        .filter(
-            topic ->
-                topic.partitions().stream().anyMatch(p -> !cluster.brokers().allUp(p.replicas())))
-        .forEach(topic -> names.add(topic.name()));
-    return names;
-  }
-
-  private static boolean isPlannable(Topic topic, Set<Integer> cordoned) {
-    return !topic.settings().managedPlacement()
-        && topic.partitions().stream().anyMatch(Partition::hasLeader)
-        && topic.partitions().stream()
-            .noneMatch(
-                p ->
-                    p.moving()
-                        || (!cordoned.isEmpty()
-                            && p.replicas().stream().anyMatch(cordoned::contains)));
+        findings.worstFirst().stream().map(advice::tried).toList());
   }
 
   public int partitions() {
     return whole == null ? 0 : whole.partitions();
   }
 
-  private static Resilience resilience(Topic topic, Brokers brokers) {
+  static Resilience resilience(Topic topic, Brokers brokers) {
     Survival assigned = Survival.UNLIMITED;
     Survival today = Survival.UNLIMITED;
     for (Partition partition : topic.partitions()) {

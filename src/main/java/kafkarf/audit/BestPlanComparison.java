@@ -54,7 +54,11 @@ public final class BestPlanComparison {
   /** Those that the best plan places. */
   private final List<TopicTargets> placed;
 
-  private final Placement best;
+  private final List<Move> best;
+
+  /** The list that each of the file's moves is measured by. */
+  private final List<Replicas> references;
+
   private final Figures ideal;
 
   public BestPlanComparison(ClusterState cluster, List<Move> all, PlacementRules rules) {
@@ -63,10 +67,18 @@ public final class BestPlanComparison {
     brokers = cluster.brokers();
     targets = targets(all, moves, false);
     placed = rules.rebalance() ? targets(all, new ArrayList<>(), true) : targets;
-    best = Placement.of(cluster, placed, rules);
+    Placement placement = Placement.of(cluster, placed, rules);
+    references = references(placement.moves());
+    best =
+        rules.rebalance()
+            ? placement.moves()
+            : IntStream.range(0, moves.size())
+                .filter(i -> !references.get(i).equals(moves.get(i).from()))
+                .mapToObj(i -> new Move(moves.get(i).id(), moves.get(i).from(), references.get(i)))
+                .toList();
     ideal =
         PlanFigures.of(
-            cluster, best.moves(), List.of(), Map.of(), rules::mayReceive, best.byteBalance());
+            cluster, best, List.of(), Map.of(), rules::mayReceive, placement.byteBalance());
   }
 
   Figures best() {
@@ -117,13 +129,13 @@ public final class BestPlanComparison {
   }
 
   /**
-   * The list that each move is measured by: the best plan's or, where the file spreads its
-   * partition better than that can, the best repair's.
+   * For each move, the best plan's list or, where the file spreads its partition better than that
+   * can, the best repair's.
    */
-  private List<Replicas> references(boolean racksMayDiffer) {
-    List<Replicas> lists = listsUnder(best.moves());
+  private List<Replicas> references(List<Move> planned) {
+    List<Replicas> lists = listsUnder(planned);
     List<Move> repairs =
-        IntStream.range(0, racksMayDiffer ? moves.size() : 0)
+        IntStream.range(0, moves.size())
             .filter(i -> brokers.rackSkew(moves.get(i).to()) < brokers.rackSkew(lists.get(i)))
             .mapToObj(moves::get)
             .toList();
@@ -160,8 +172,6 @@ public final class BestPlanComparison {
   }
 
   Excess judge(Figures file, Findings findings, Set<Guard> allowed) {
-    boolean racksMayDiffer = !isBestSpread(file) || !isBestSpread(ideal);
-    List<Replicas> references = references(racksMayDiffer);
     List<PartitionId> needless = new ArrayList<>();
     List<PartitionId> sharingRacks = new ArrayList<>();
     List<Move> leaderChanged = new ArrayList<>();
@@ -182,7 +192,7 @@ public final class BestPlanComparison {
         if (extra > 0) {
           needless.add(move.id());
         }
-        if (racksMayDiffer && brokers.rackSkew(move.to()) > brokers.rackSkew(reference)) {
+        if (brokers.rackSkew(move.to()) > brokers.rackSkew(reference)) {
           sharingRacks.add(move.id());
         }
         if (move.changesPreferredLeader()
@@ -255,13 +265,6 @@ public final class BestPlanComparison {
         copies, size, sharingRacks.size(), leaderChanged.size(), uneven.size(), misplaced);
   }
 
-  /** Whether no lists at all would spread the changed partitions better. */
-  private boolean isBestSpread(Figures figures) {
-    return brokers.all().stream().allMatch(rules::mayReceive)
-        && figures.partitions() == moves.size()
-        && figures.racks().bestAfter() == moves.size();
-  }
-
   /** Whether the file's leaders would be less even without these changes. */
   private boolean evensOutLeaders(List<Move> changes, Figures file) {
     int[] led = file.brokers().stream().mapToInt(Figures.BrokerChange::leadersAfter).toArray();
@@ -281,7 +284,7 @@ public final class BestPlanComparison {
    */
   private List<String> unevenTopics() {
     MoveCursor file = new MoveCursor(moves);
-    MoveCursor planned = new MoveCursor(best.moves());
+    MoveCursor planned = new MoveCursor(best);
     int[] held = new int[brokers.size()];
     return placed.stream()
         .map(TopicTargets::topic)

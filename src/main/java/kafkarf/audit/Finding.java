@@ -1,8 +1,10 @@
 package kafkarf.audit;
 
 import java.util.List;
+import java.util.Set;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.placement.PlacementRules;
 
 /**
  * Something that is wrong, or worth knowing.
@@ -28,34 +30,51 @@ public record Finding(
   public sealed interface Remedy {}
 
   /**
-   * A plan. Unless {@code currentRf} is 0, it does the same for all the selected topics that have
-   * that factor.
+   * A plan.
+   *
+   * @param topics those that it is for
+   * @param whole whether it is made for every selected topic at once, as a rebalance has to be
+   * @param currentRf unless 0, it does the same for all the selected topics that have that factor
+   * @param leftOut the topics that it must not be made for, as {@link SafeAdvice} has found
    */
   public record Replan(
       List<String> topics,
+      boolean whole,
       int currentRf,
       PlanRequest.Target target,
-      boolean fixRacks,
-      boolean lower)
+      PlacementRules rules,
+      boolean lower,
+      Set<String> leftOut)
       implements Remedy {
-    Replan(List<String> topics, int currentRf, int replicationFactor, boolean fixRacks) {
-      this(
+    static Replan toFactor(List<String> topics, int currentRf, int factor) {
+      return new Replan(
           topics,
+          false,
           currentRf,
-          new PlanRequest.Target(replicationFactor),
-          fixRacks,
-          currentRf > replicationFactor);
+          new PlanRequest.Target(factor),
+          PlacementRules.DEFAULT,
+          currentRf > factor,
+          Set.of());
+    }
+
+    static Replan ofAll(List<String> topics, PlacementRules rules) {
+      return new Replan(topics, true, 0, PlanRequest.Target.SAME, rules, false, Set.of());
+    }
+
+    Replan without(Set<String> names) {
+      return new Replan(
+          topics.stream().filter(name -> !names.contains(name)).toList(),
+          whole,
+          currentRf,
+          target,
+          rules,
+          lower,
+          names);
     }
   }
 
   /** The one plan that brings every topic to its rule. */
   public record ApplyPolicy(String source, boolean lower) implements Remedy {}
-
-  public record ReplaceBrokers(List<Integer> brokers, List<String> topics) implements Remedy {}
-
-  public record Rebalance() implements Remedy {}
-
-  public record BalanceLeaders() implements Remedy {}
 
   public record ClearThrottles(List<SettingKey> keys) implements Remedy {}
 

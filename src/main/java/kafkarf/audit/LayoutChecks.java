@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import kafkarf.message.Words;
@@ -19,6 +22,7 @@ import kafkarf.plan.BrokerShares;
 import kafkarf.plan.Figures;
 import kafkarf.plan.KeptReplicas;
 import kafkarf.plan.LeaderShares;
+import kafkarf.plan.PlanRequest;
 import kafkarf.plan.PlanWarnings;
 import kafkarf.plan.Warning;
 import kafkarf.plan.placement.Placement;
@@ -28,7 +32,6 @@ import kafkarf.plan.placement.TopicTargets;
 /** Findings about where replicas are, and how many. */
 record LayoutChecks(ClusterState cluster, Findings findings) {
   private static final int PARTITIONS_PER_CLUSTER = 200_000;
-  private static final Finding.Remedy[] NO_REMEDY = {};
 
   void run(List<Topic> topics) {
     if (cluster.brokers().racks().names().size() > 1) {
@@ -42,7 +45,9 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
           "lopsided-leaders",
           List.of(lopsided.broker()),
           lopsided.text(),
-          new Finding.BalanceLeaders());
+          Finding.Replan.ofAll(
+              topics.stream().map(Topic::name).toList(),
+              PlacementRules.DEFAULT.balancingLeaders(true)));
     }
     sizes();
   }
@@ -100,27 +105,44 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
                 range.apply(now),
                 range.apply(then),
                 Words.count(moves.stream().mapToLong(Move::copies).sum(), "replica")),
-        new Finding.Rebalance());
+        Finding.Replan.ofAll(
+            topics.stream().map(Topic::name).toList(), PlacementRules.DEFAULT.rebalancing()));
   }
 
   private void deadReplicas(List<Topic> topics) {
     KeptReplicas dead =
         KeptReplicas.dead(cluster.brokers(), topics, List.of(), PlacementRules.DEFAULT);
-    Finding.Remedy[] replace =
-        dead.isEmpty() || dead.lacking() > 0
-            ? NO_REMEDY
-            : new Finding.Remedy[] {
-              new Finding.ReplaceBrokers(
-                  dead.brokers(),
-                  dead.partitions().stream().map(PartitionId::topic).distinct().toList())
-            };
+    if (dead.lacking() == 0) {
+      deadReplicas(dead, 0);
+    } else {
+      byFactor(dead.partitions())
+          .forEach((factor, ids) -> deadReplicas(dead.atFactor(factor, ids), factor));
+    }
+  }
+
+  /** The factor is 0 if one cure does for partitions of any. */
+  private void deadReplicas(KeptReplicas dead, int factor) {
+    List<String> names = PartitionId.topicsOf(dead.partitions());
+    List<Finding.Remedy> cures = new ArrayList<>();
+    if (dead.lacking() == 0) {
+      cures.add(
+          new Finding.Replan(
+              names,
+              factor == 0,
+              factor,
+              PlanRequest.Target.SAME,
+              PlacementRules.DEFAULT.alsoReplacing(dead.brokers()),
+              false,
+              Set.of()));
+    } else if (dead.areSpare()) {
+      cures.add(Finding.Replan.toFactor(names, factor, dead.receivers()));
+    }
     findings.warning(
         "dead-replica",
         dead.partitions(),
-        ("A replica on %s (down) is no copy. Start what is"
-                + " down or, if it is gone for good, %s")
+        "A replica on %s (down) is no copy. Start what is down or, if it is gone for good, %s"
             .formatted(Words.brokers(dead.brokers()), dead.cure()),
-        replace);
+        cures.toArray(Finding.Remedy[]::new));
   }
 
   private void sharedRacks(List<Topic> topics) {
@@ -128,18 +150,30 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     BestSpread best = new BestSpread(brokers, PlacementRules.DEFAULT::mayReceive);
     List<PartitionId> shared =
         Topic.partitionsWhere(topics, (topic, p) -> !p.moving() && !best.isMetBy(p.replicas()));
-    shared.stream()
-        .collect(groupingBy(this::factorOf, TreeMap::new, toList()))
-        .forEach(this::sharedRack);
+    byFactor(shared).forEach(this::sharedRack);
   }
 
-  private int factorOf(PartitionId id) {
-    return requireNonNull(cluster.partition(id)).replicas().size();
+  private Map<Integer, List<PartitionId>> byFactor(List<PartitionId> ids) {
+    return ids.stream()
+        .collect(
+            groupingBy(
+                id -> requireNonNull(cluster.partition(id)).replicas().size(),
+                TreeMap::new,
+                toList()));
   }
 
   private void sharedRack(int factor, List<PartitionId> ids) {
-    List<String> names = ids.stream().map(PartitionId::topic).distinct().toList();
-    Finding.Remedy fix = new Finding.Replan(names, factor, factor, true);
+    PlacementRules repair =
+        PlacementRules.DEFAULT.with(PlacementRules.Balance.TOPIC, PlacementRules.Movable.FOR_RACKS);
+    Finding.Remedy fix =
+        new Finding.Replan(
+            PartitionId.topicsOf(ids),
+            false,
+            factor,
+            PlanRequest.Target.SAME,
+            repair,
+            false,
+            Set.of());
     findings.warning(
         "shared-rack",
         ids,

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.TopicSettings;
@@ -12,6 +13,7 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Scope;
 import kafkarf.plan.TopicGoal;
+import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * @param plannable whether a plan for the policy would be accepted now
  */
 public record PolicyChecks(Policy policy, List<TopicGoal> goals, boolean plannable) {
+  private static final String DELETED =
+      "Strimzi's operator will delete it. Add it to spec.config to keep it.";
+
   public boolean anyDrift() {
     return goals.stream().anyMatch(goal -> drift(goal) != null);
   }
@@ -58,22 +63,58 @@ public record PolicyChecks(Policy policy, List<TopicGoal> goals, boolean plannab
             ofMinIsr);
   }
 
-  /** Topics that are off alike share a finding, and one plan mends them all. */
-  void addTo(Findings findings, ClusterState cluster) {
+  /** For a plan, what an audit has findings for. */
+  public List<Warning> warnings(ClusterState cluster) {
+    Findings findings = new Findings();
+    addBesideDrift(findings, cluster);
+    return findings.worstFirst().stream()
+        .<Warning>map(
+            f ->
+                Warning.of(
+                    f.name().equals("policy-unused")
+                        ? f.why()
+                        : Words.some(f.subjects()) + ": " + f.why()))
+        .toList();
+  }
+
+  private List<String> where(Predicate<TopicGoal> test) {
+    return goals.stream().filter(test).map(goal -> goal.topic().name()).toList();
+  }
+
+  /** What is wrong with the policy itself, so that no plan mends it. */
+  private void addBesideDrift(Findings findings, ClusterState cluster) {
     findings.warning(
         "policy-unused",
         goals.isEmpty() ? List.of("the whole policy") : List.of(),
-        Policy.COVERS_NOTHING.text());
+        "The policy covers none of the selected topics.");
+    List<String> missing = policy.namesMissingFrom(cluster);
+    findings.warning("policy-unused", missing, Policy.missing(missing, cluster));
+    findings.error(
+        "off-policy",
+        where(goal -> goal.losesItsMinIsr(cluster)),
+        "It has a min.insync.replicas of its own, and its KafkaTopic has none, so " + DELETED);
     findings.warning(
-        "policy-unused",
-        policy.namesMissingFrom(cluster),
-        "A KafkaTopic resource names it, and the cluster does not show it.");
+        "off-policy",
+        where(goal -> goal.mayLoseItsMinIsr(cluster)),
+        "Its KafkaTopic has no min.insync.replicas, and the input does not show whether the topic's"
+            + " value is inherited. If it is not, "
+            + DELETED);
+    findings.warning(
+        "min-isr-at-rf",
+        where(
+            goal ->
+                goal.target().replicationFactor() > 0
+                    && goal.target().minIsr() > goal.target().replicationFactor()),
+        "Its KafkaTopic has a min.insync.replicas above its replicas. One restart then stops"
+            + " acks=all writes, and before Kafka 3.7 they are refused all the time.");
+  }
+
+  /** Topics that are off alike share a finding, and one plan mends them all. */
+  void addTo(Findings findings, ClusterState cluster) {
+    addBesideDrift(findings, cluster);
     findings.warning(
         "min-isr-unknown",
-        goals.stream()
-            .filter(goal -> goal.target().minIsr() > 0 && !goal.topic().settings().minIsrKnown())
-            .map(goal -> goal.topic().name())
-            .toList(),
+        where(goal -> goal.target().minIsr() > 0 && !goal.topic().settings().minIsrKnown()),
         SettingChecks.MIN_ISR_UNKNOWN);
     Map<String, List<String>> alike = new LinkedHashMap<>();
     for (TopicGoal goal : goals) {

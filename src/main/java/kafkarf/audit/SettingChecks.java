@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -181,31 +182,16 @@ final class SettingChecks {
             .count();
     return new Finding.Replan(
         names,
+        false,
         changed == names.size() ? factor : 0,
         new PlanRequest.Target(0, advice.value()),
-        false,
-        advice.lowers());
+        PlacementRules.DEFAULT,
+        advice.lowers(),
+        Set.of());
   }
 
   private void replan(String finding, List<String> names, String why, int factor) {
-    findings.warning(finding, names, why, plan(names, 0, factor));
-  }
-
-  /**
-   * Leaves out the topics that it would take below their min ISR, or below the factor that is
-   * advised.
-   */
-  private Finding.Remedy plan(List<String> names, int currentRf, int factor) {
-    List<String> safe =
-        names.stream()
-            .map(name -> requireNonNull(cluster.topic(name)))
-            .filter(
-                t ->
-                    Audit.factorOf(t).high() <= factor
-                        || factor >= Math.max(RECOMMENDED, t.settings().minIsr()))
-            .map(Topic::name)
-            .toList();
-    return new Finding.Replan(safe, safe.size() == names.size() ? currentRf : 0, factor, false);
+    findings.warning(finding, names, why, Finding.Replan.toFactor(names, 0, factor));
   }
 
   /** A stray replica is dropped, not matched. Of two that are as common, the higher. */
@@ -234,12 +220,13 @@ final class SettingChecks {
     } else if (factor == 2) {
       findings.info("rf-2", names, Words.and(TWO_COPIES, shortage()));
     } else if (factor > MOST_USEFUL) {
-      Finding.Remedy lower = plan(names, factor, Math.min(MOST_USEFUL, brokersUp));
       findings.info(
           "rf-above-4",
-          names,
-          "More than four copies cost disk and acks=all latency for little gain.",
-          lower);
+          names.stream()
+              .filter(name -> factor > requireNonNull(cluster.topic(name)).settings().minIsr() + 2)
+              .toList(),
+          "More than four copies cost disk and acks=all latency for little gain. Fewer survive"
+              + " fewer losses, so lowering the factor is your choice.");
     }
   }
 
@@ -293,14 +280,9 @@ final class SettingChecks {
         && topic.withMinIsr(minIsr).acceptsAcksAll(partition);
   }
 
-  /** A plan that selects by the present factor lowers nothing, so it need leave no topic out. */
   private Finding.Remedy[] raise(List<String> names, int currentRf, int now) {
     return advised > now
-        ? new Finding.Remedy[] {
-          currentRf > 0
-              ? new Finding.Replan(names, currentRf, advised, false)
-              : plan(names, 0, advised)
-        }
+        ? new Finding.Remedy[] {Finding.Replan.toFactor(names, currentRf, advised)}
         : new Finding.Remedy[0];
   }
 

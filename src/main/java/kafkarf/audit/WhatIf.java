@@ -22,7 +22,8 @@ import kafkarf.model.Topic;
  * @param offline the partitions with no in-sync replica left, those that are offline already
  *     included
  * @param belowMinIsr the partitions that stay up but refuse acks=all
- * @param minIsrUnknown those that stay up with a replica missing, under a min ISR that is not known
+ * @param minIsrUnknown those that stay up with a replica missing, under a min ISR that is not
+ *     known; or below it, with observers that may be promoted
  * @param takeover how many leaderships each broker gains
  * @param newLeaders for each partition that loses its leader and stays up, who takes over
  */
@@ -65,7 +66,8 @@ public record WhatIf(
       return;
     }
     if (left.size() < topic.settings().effectiveMinIsr(partition.replicas().size())) {
-      belowMinIsr.add(topic.idOf(partition));
+      (topic.settings().managedPlacement() ? minIsrUnknown : belowMinIsr)
+          .add(topic.idOf(partition));
     } else if (!topic.settings().minIsrKnown() && left.size() < partition.replicas().size()) {
       minIsrUnknown.add(topic.idOf(partition));
     }

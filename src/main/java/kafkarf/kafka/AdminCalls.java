@@ -100,11 +100,11 @@ record AdminCalls(Connection connection, boolean loggedIn) {
   Failure failure(Throwable error) {
     boolean rejected =
         error instanceof InvalidReplicaAssignmentException
+            || error instanceof InvalidReplicationFactorException
             || error instanceof NoReassignmentInProgressException
             || error instanceof UnknownTopicOrPartitionException;
     boolean denied =
         error instanceof AuthorizationException
-            || error instanceof InvalidReplicationFactorException
             || error instanceof PolicyViolationException
             || error instanceof UnsupportedVersionException
             // A failed login is one of these too, and may well pass.

@@ -33,6 +33,7 @@ import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.LogOffsets;
 import kafkarf.run.Cluster;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterPartitionReassignmentsOptions;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeClusterResult;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
@@ -72,6 +73,7 @@ final class AdminCluster implements Cluster {
   private final AdminSettings settings;
   private boolean listsFencedBrokers = true;
   private boolean knowsLocalOffsets = true;
+  private boolean guardsFactors = true;
 
   AdminCluster(Admin admin, AdminCalls calls) {
     this.admin = admin;
@@ -276,24 +278,51 @@ final class AdminCluster implements Cluster {
   }
 
   @Override
-  public Map<PartitionId, Failure> reassign(Map<PartitionId, Replicas> targets) {
-    return submit(
-        targets.keySet(),
-        id -> Optional.of(new NewPartitionReassignment(requireNonNull(targets.get(id)).toList())));
+  public Map<PartitionId, Failure> reassign(
+      Map<PartitionId, Replicas> targets, Set<PartitionId> keepingFactor) {
+    Map<PartitionId, Failure> failures = new HashMap<>();
+    targets.keySet().stream()
+        .collect(Collectors.partitioningBy(keepingFactor::contains))
+        .forEach(
+            (keeping, ids) ->
+                failures.putAll(
+                    submit(
+                        ids,
+                        id ->
+                            Optional.of(
+                                new NewPartitionReassignment(
+                                    requireNonNull(targets.get(id)).toList())),
+                        keeping)));
+    return failures;
   }
 
   @Override
   public Map<PartitionId, Failure> cancel(Set<PartitionId> partitions) {
-    return submit(partitions, id -> Optional.empty());
+    return submit(partitions, id -> Optional.empty(), false);
   }
 
   private Map<PartitionId, Failure> submit(
-      Set<PartitionId> partitions,
-      Function<PartitionId, Optional<NewPartitionReassignment>> target) {
+      Collection<PartitionId> partitions,
+      Function<PartitionId, Optional<NewPartitionReassignment>> target,
+      boolean keepingFactor) {
     Map<PartitionId, Failure> failures = new HashMap<>();
     for (List<PartitionId> batch : batches(partitions)) {
       var request = batch.stream().collect(Collectors.toMap(AdminCluster::kafkaId, target));
-      var answers = admin.alterPartitionReassignments(request).values();
+      boolean guarded = keepingFactor && guardsFactors;
+      var answers =
+          admin
+              .alterPartitionReassignments(
+                  request,
+                  new AlterPartitionReassignmentsOptions().allowReplicationFactorChange(!guarded))
+              .values();
+      if (guarded
+          && calls
+                  .answer(requireNonNull(answers.get(kafkaId(batch.get(0)))), calls.deadline())
+                  .error()
+              instanceof UnsupportedVersionException) {
+        guardsFactors = false;
+        answers = admin.alterPartitionReassignments(request).values();
+      }
       failures.putAll(calls.failures(answers, partition -> List.of(idOf(partition))));
     }
     failures.replaceAll((id, failure) -> calls.withVendorsCure(failure));

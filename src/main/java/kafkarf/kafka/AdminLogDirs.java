@@ -38,17 +38,17 @@ record AdminLogDirs(Admin admin, AdminCalls calls) {
 
   private static LogDir dirOf(String path, LogDirDescription directory) {
     Map<PartitionId, Long> sizes = new HashMap<>();
+    Map<PartitionId, Long> arriving = new HashMap<>();
     directory
         .replicaInfos()
         .forEach(
-            (partition, replica) -> {
-              if (!replica.isFuture()) {
-                sizes.put(AdminCluster.idOf(partition), Math.max(0, replica.size()));
-              }
-            });
+            (partition, replica) ->
+                (replica.isFuture() ? arriving : sizes)
+                    .put(AdminCluster.idOf(partition), Math.max(0, replica.size())));
     return new LogDir(
         path,
         sizes,
+        arriving,
         directory.totalBytes().orElse(0),
         directory.usableBytes().orElse(0),
         directory.error() != null,

@@ -33,10 +33,14 @@ public final class BestSpread {
       return true;
     }
     if (leastSkews[size] < 0) {
-      leastSkews[size] =
-          brokers.rackSkew(Replicas.of(list(size, b -> false).map(brokers::idAt).toArray()));
+      leastSkews[size] = brokers.rackSkew(anyOf(size));
     }
     return brokers.rackSkew(list) <= leastSkews[size];
+  }
+
+  /** One of the best lists of this length; a shorter one if there are too few brokers. */
+  public Replicas anyOf(int size) {
+    return Replicas.of(list(size, b -> false).map(brokers::idAt).toArray());
   }
 
   /**

@@ -37,7 +37,10 @@ public record Disk(long totalBytes, long usedBytes, List<Disk> volumes, List<Str
               group -> group.add(dir), () -> groups.add(new ArrayList<>(List.of(dir))));
     }
     List<Disk> volumes =
-        groups.stream().map(Disk::volumeOf).filter(volume -> !volume.paths.isEmpty()).toList();
+        groups.stream()
+            .map(group -> volumeOf(group, dirs))
+            .filter(volume -> !volume.paths.isEmpty())
+            .toList();
     if (volumes.size() < 2) {
       return volumes.isEmpty() ? null : volumes.get(0);
     }
@@ -58,11 +61,14 @@ public record Disk(long totalBytes, long usedBytes, List<Disk> volumes, List<Str
             <= dir.totalBytes() - dir.usableBytes() + slack;
   }
 
-  private static Disk volumeOf(List<LogDir> dirs) {
+  /** A replica that is being moved onto it counts in full. */
+  private static Disk volumeOf(List<LogDir> dirs, List<LogDir> all) {
     LogDir first = dirs.get(0);
     return new Disk(
         first.totalBytes(),
-        first.totalBytes() - first.usableBytes(),
+        first.totalBytes()
+            - first.usableBytes()
+            + dirs.stream().mapToLong(dir -> dir.bytesToCome(all)).sum(),
         List.of(),
         dirs.stream().filter(LogDir::takesReplicas).map(LogDir::path).toList());
   }

@@ -1,5 +1,7 @@
 package kafkarf.model;
 
+import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Names one partition. Prints as Kafka does: {@code orders-3}. */
@@ -33,5 +35,9 @@ public record PartitionId(String topic, int partition) implements Comparable<Par
   @Override
   public String toString() {
     return topic + "-" + partition;
+  }
+
+  public static List<String> topicsOf(Collection<PartitionId> partitions) {
+    return partitions.stream().map(PartitionId::topic).distinct().toList();
   }
 }

@@ -16,6 +16,7 @@ public enum Setting {
   MIN_ISR("min.insync.replicas", "\\d{1,19}"),
   UNCLEAN_ELECTION("unclean.leader.election.enable", "(?i)true|false"),
   PLACEMENT("confluent.placement.constraints", null),
+  DISKLESS("diskless.enable", null),
   TIERED("remote.storage.enable", null);
 
   public static final Set<Setting> RATES =

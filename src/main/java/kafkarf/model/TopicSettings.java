@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param managedPlacement whether it has observers or placement constraints
  * @param throttled whether it has a throttled-replicas list
  * @param tiered whether its older segments are in remote storage
+ * @param diskless whether its data is in an object store, and on no broker
  * @param uncleanElection whether a replica that is out of sync may be elected
  * @param observers how many replicas of a partition are outside the ISR by design, where that is
  *     shown
@@ -22,12 +23,13 @@ public record TopicSettings(
     boolean throttled,
     boolean markedForDeletion,
     boolean tiered,
+    boolean diskless,
     boolean uncleanElection,
     boolean capped,
     int observers) {
   public static final int UNKNOWN_MIN_ISR = 0;
   public static final TopicSettings UNKNOWN =
-      new TopicSettings(UNKNOWN_MIN_ISR, false, false, false, false, false, true, 0);
+      new TopicSettings(UNKNOWN_MIN_ISR, false, false, false, false, false, false, true, 0);
 
   public TopicSettings {
     if (minIsr < 0) {
@@ -46,6 +48,7 @@ public record TopicSettings(
             || hasText(value.apply(Setting.FOLLOWER_REPLICAS)),
         false,
         Boolean.parseBoolean(value.apply(Setting.TIERED)),
+        Boolean.parseBoolean(value.apply(Setting.DISKLESS)),
         new SettingValue(value.apply(Setting.UNCLEAN_ELECTION), null).isOn(),
         true,
         0);
@@ -62,6 +65,11 @@ public record TopicSettings(
 
   private static boolean hasText(@Nullable String value) {
     return value != null && !value.isBlank();
+  }
+
+  /** Whether no plan changes the topic, and no audit judges it. */
+  public boolean isLeftAlone() {
+    return markedForDeletion || diskless;
   }
 
   public boolean minIsrKnown() {
@@ -95,6 +103,7 @@ public record TopicSettings(
         throttled,
         markedForDeletion,
         tiered,
+        diskless,
         uncleanElection,
         capped,
         observers);
@@ -107,6 +116,7 @@ public record TopicSettings(
         throttled,
         markedForDeletion,
         tiered,
+        diskless,
         uncleanElection,
         cap,
         observers);

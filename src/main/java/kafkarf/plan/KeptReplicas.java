@@ -22,8 +22,10 @@ import org.jspecify.annotations.Nullable;
  * Replicas that stay on brokers where they are of no use, or not wanted.
  *
  * @param lacking how many brokers would have to be added before they could all be replaced
+ * @param receivers how many brokers can take replicas
  */
-public record KeptReplicas(List<Integer> brokers, List<PartitionId> partitions, int lacking) {
+public record KeptReplicas(
+    List<Integer> brokers, List<PartitionId> partitions, int lacking, int receivers) {
   /**
    * Those that some moves leave on brokers which are down and not being replaced. Partitions that
    * cannot be planned for, having no leader or being in mid-move, are left out.
@@ -60,19 +62,35 @@ public record KeptReplicas(List<Integer> brokers, List<PartitionId> partitions, 
         }
       }
     }
-    return new KeptReplicas(List.copyOf(holding), partitions, lacking);
+    return new KeptReplicas(List.copyOf(holding), partitions, lacking, receivers.size());
+  }
+
+  /** Those in some partitions, which all have this many replicas. */
+  public KeptReplicas atFactor(int factor, List<PartitionId> ids) {
+    return new KeptReplicas(
+        brokers, ids, Math.min(lacking, Math.max(0, factor - receivers)), receivers);
   }
 
   public boolean isEmpty() {
     return partitions.isEmpty();
   }
 
+  /**
+   * Whether they cannot be replaced, and dropping them leaves the three replicas that are advised.
+   */
+  public boolean areSpare() {
+    return lacking > 0 && receivers >= 3;
+  }
+
   /** How to be rid of them. */
   public String cure() {
     return lacking == 0
         ? "plan with --replace-brokers " + Words.ids(brokers) + "."
-        : "add %s and then plan with --replace-brokers %s."
-            .formatted(Words.count(lacking, "broker"), Words.ids(brokers));
+        : (areSpare()
+                ? "drop it with a factor of " + receivers + ", which copies nothing; or "
+                : "")
+            + "add %s and then plan with --replace-brokers %s."
+                .formatted(Words.count(lacking, "broker"), Words.ids(brokers));
   }
 
   /** The same rules with these brokers replaced; null if too few would be left. */

@@ -44,7 +44,7 @@ public record MinIsrScope(
       for (Partition partition : topic.partitions()) {
         leastFactor = Math.min(leastFactor, after.listOf(topic, partition).size());
       }
-      if (goal.target().minIsr() > 0 && !topic.settings().markedForDeletion()) {
+      if (goal.target().minIsr() > 0 && !topic.settings().isLeftAlone()) {
         scope.add(goal, leastFactor);
       }
     }
@@ -61,7 +61,7 @@ public record MinIsrScope(
       notLowered.computeIfAbsent(goal.notLowered(), why -> new ArrayList<>()).add(name);
     } else if (wanted <= leastFactor) {
       targets.put(name, wanted);
-    } else if (wanted <= goal.target().replicationFactor()) {
+    } else if (wanted <= goal.target().replicationFactor() || goal.byResource()) {
       tooFewReplicas.add(name);
     } else {
       throw new InputException(

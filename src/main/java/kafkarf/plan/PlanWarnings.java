@@ -418,6 +418,7 @@ public final class PlanWarnings {
                         + " Kafka's own scripts cannot start it.")
                     .formatted(Words.brokers(ids))));
     excludedLeaders(selected, rules);
+    idleExclusions(selected, rules);
     return this;
   }
 
@@ -434,6 +435,35 @@ public final class PlanWarnings {
         .filter(some -> !some.isEmpty())
         .findFirst()
         .orElse(all);
+  }
+
+  /** Excluding a broker moves nothing off it. */
+  private void idleExclusions(List<Topic> selected, PlacementRules rules) {
+    List<Integer> unwanted =
+        cluster
+            .brokers()
+            .ids(b -> b.up() && !rules.wants(b.id()) && !rules.replacedBrokers().contains(b.id()));
+    boolean idle =
+        proposal.figures().copies() + proposal.figures().drops() == 0 && !rules.choosesLeaders();
+    KeptReplicas kept =
+        KeptReplicas.on(
+            idle ? unwanted : List.of(),
+            cluster.brokers(),
+            selected,
+            proposal.plan().moves(),
+            rules,
+            Partition::hasLeader);
+    addIf(
+        !kept.isEmpty(),
+        Warning.of(
+                "%s only says where new replicas go, and there are none, so %s stay on %s. To move them, %s"
+                    .formatted(
+                        rules.excludedBrokers().isEmpty() ? "--broker-list" : "--exclude-brokers",
+                        Words.some(kept.partitions()),
+                        Words.brokers(kept.brokers()),
+                        kept.cure()),
+                "")
+            .mendedBy(kept::mend));
   }
 
   private void excludedLeaders(List<Topic> selected, PlacementRules rules) {

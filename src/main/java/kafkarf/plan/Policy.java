@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import kafkarf.message.InputException;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Topic;
@@ -21,9 +22,10 @@ import org.jspecify.annotations.Nullable;
  * @param source the file or folder that it was read from
  * @param rules a stored plan has none
  * @param digest tells these rules from others, wherever they were read from
+ * @param doubts what reading it has skipped, or found to be probably not meant
  */
-public record Policy(String source, List<Rule> rules, String digest) {
-  public Policy(String source, List<Rule> rules) {
+public record Policy(String source, List<Rule> rules, String digest, List<String> doubts) {
+  public Policy(String source, List<Rule> rules, List<String> doubts) {
     this(
         source,
         rules,
@@ -40,7 +42,13 @@ public record Policy(String source, List<Rule> rules, String digest) {
                                         + rule.target().minIsr()))
                     .collect(joining("\n"))
                     .getBytes(UTF_8))
-            .toString());
+            .toString(),
+        doubts);
+  }
+
+  /** Whether it was read from Strimzi's resources. */
+  boolean isOfResources() {
+    return !rules.isEmpty() && rules.get(0).topics().get(0).isOnlyAName();
   }
 
   /** With no target, its topics are ignored. */
@@ -62,27 +70,67 @@ public record Policy(String source, List<Rule> rules, String digest) {
         }
       }
     }
+    MatchBudget budget = new MatchBudget();
     return name -> {
       int byName = named.getOrDefault(name, PatternIndex.NONE);
-      int first = Math.min(byName, patterns.first(name, pattern -> pattern.matches(name)));
+      int first = Math.min(byName, patterns.first(name, pattern -> pattern.matches(name, budget)));
       PlanRequest.Target target = first == PatternIndex.NONE ? null : rules.get(first).target();
       return target == null ? null : new Match(target, first == byName);
     };
   }
 
-  /** The topics that it gives by name alone, as Strimzi's resources do, and that do not exist. */
+  /**
+   * The topics that it names literally, and that do not exist. A dot in a name of our own rules
+   * matches any character.
+   */
   public List<String> namesMissingFrom(ClusterState cluster) {
+    MatchBudget budget = new MatchBudget();
     return rules.stream()
         .flatMap(rule -> rule.topics().stream())
-        .filter(TopicPattern::isOnlyAName)
+        .filter(term -> Topic.isLegalName(term.text()) && cluster.topic(term.text()) == null)
+        .filter(
+            term ->
+                term.isOnlyAName()
+                    || !term.text().contains(".")
+                    || cluster.topics().stream()
+                        .noneMatch(topic -> term.matches(topic.name(), budget)))
         .map(TopicPattern::text)
-        .filter(name -> cluster.topic(name) == null)
+        .distinct()
         .toList();
+  }
+
+  /** What to say of those, with the nearest names for the first few. */
+  public static String missing(List<String> names, ClusterState cluster) {
+    List<String> known = cluster.topics().stream().map(Topic::name).toList();
+    List<String> meant =
+        names.stream()
+            .limit(5)
+            .flatMap(
+                name ->
+                    SimilarNames.of(name, known).stream()
+                        .limit(1)
+                        .map(near -> near + " for " + name))
+            .toList();
+    return Words.and(
+        "The policy names %s, which the cluster does not show.".formatted(Words.some(names)),
+        meant.isEmpty() ? null : "Did you mean " + String.join(", ", meant) + "?");
   }
 
   /** What is allowed, and probably not meant. */
   public List<Warning> warnings() {
     List<Warning> warnings = new ArrayList<>();
+    doubts.forEach(doubt -> warnings.add(Warning.of(doubt, "")));
+    try {
+      checkRules(warnings);
+    } catch (InputException tooManySteps) {
+      warnings.add(
+          Warning.of("The policy has too many patterns to check for rules that never apply.", ""));
+    }
+    return warnings;
+  }
+
+  private void checkRules(List<Warning> warnings) {
+    MatchBudget budget = new MatchBudget();
     PatternIndex earlier = new PatternIndex();
     for (Rule rule : rules) {
       List<TopicPattern> terms =
@@ -95,7 +143,7 @@ public record Policy(String source, List<Rule> rules, String digest) {
                           Topic.isLegalName(term.text())
                               ? term.text()
                               : String.join("*", term.literals()),
-                          other -> other.covers(term)))
+                          other -> other.covers(term, budget)))
               .toList();
       if (!hiding.isEmpty() && !hiding.contains(PatternIndex.NONE)) {
         warnings.add(
@@ -119,9 +167,5 @@ public record Policy(String source, List<Rule> rules, String digest) {
         }
       }
     }
-    return warnings;
   }
-
-  public static final Warning COVERS_NOTHING =
-      Warning.of("The policy covers none of the selected topics.");
 }

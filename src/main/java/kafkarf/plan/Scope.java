@@ -42,6 +42,7 @@ public record Scope(
     INTERNAL("internal and above the target; they are lowered only by name"),
     LEADERLESS("without a leader"),
     MARKED_FOR_DELETION("marked for deletion"),
+    DISKLESS("diskless, so there is nothing to copy"),
     DEAD_REPLICA("at the target only by counting a replica that is down");
 
     private final String words;
@@ -78,8 +79,11 @@ public record Scope(
       if (!request.selection().includes(partition)) {
         continue;
       }
-      if (topic.settings().markedForDeletion()) {
-        left.merge(WhyLeft.MARKED_FOR_DELETION, 1, Integer::sum);
+      if (topic.settings().isLeftAlone()) {
+        left.merge(
+            topic.settings().diskless() ? WhyLeft.DISKLESS : WhyLeft.MARKED_FOR_DELETION,
+            1,
+            Integer::sum);
       } else if (partition.moving()) {
         moving.add(topic.idOf(partition));
       } else {

@@ -39,6 +39,7 @@ public record Selection(
   /** The selected topics, in name order. */
   public List<Selected> resolve(ClusterState cluster) {
     Set<String> known = namesIn(cluster);
+    MatchBudget budget = new MatchBudget();
     Set<String> named = new HashSet<>(names);
     Set<String> matched = new HashSet<>();
     Set<String> dropped = new HashSet<>();
@@ -48,12 +49,15 @@ public record Selection(
       }
     }
     for (String term : topics) {
-      (cluster.topic(term) != null ? named : matched).addAll(matching("--topic", term, known));
+      (cluster.topic(term) != null ? named : matched)
+          .addAll(matching("--topic", term, known, budget));
     }
     for (String term : excluded) {
       String part = "--exclude-topic";
       dropped.addAll(
-          Topic.isLegalName(term) ? matching(part, term, known) : matches(part, term, known));
+          Topic.isLegalName(term)
+              ? matching(part, term, known, budget)
+              : matches(part, term, known, budget));
     }
     List<Selected> selected = new ArrayList<>();
     for (Topic topic : cluster.topics()) {
@@ -68,10 +72,13 @@ public record Selection(
     return selected;
   }
 
-  /** The partitions that it covers of some selected topics. Topics being deleted are left out. */
+  /**
+   * The partitions that it covers of some selected topics. Topics that are being deleted or are
+   * diskless are left out.
+   */
   public List<Topic> covered(Stream<Topic> resolved) {
     return resolved
-        .filter(topic -> !topic.settings().markedForDeletion())
+        .filter(topic -> !topic.settings().isLeftAlone())
         .map(t -> currentRf == 0 ? t : t.filterPartitions(this::includes))
         .toList();
   }
@@ -87,7 +94,7 @@ public record Selection(
   public List<Warning> warnings(ClusterState cluster) {
     List<Warning> warnings = new ArrayList<>();
     for (String term : excluded) {
-      if (matches("--exclude-topic", term, namesIn(cluster)).isEmpty()) {
+      if (matches("--exclude-topic", term, namesIn(cluster), new MatchBudget()).isEmpty()) {
         warnings.add(
             Warning.of(
                 "--exclude-topic " + Words.quote(term) + " matches no topic.",
@@ -116,7 +123,12 @@ public record Selection(
 
   /** The names that a term stands for. Throws if there are none. */
   public static List<String> matching(String part, String term, Set<String> known) {
-    List<String> found = matches(part, term, known);
+    return matching(part, term, known, new MatchBudget());
+  }
+
+  private static List<String> matching(
+      String part, String term, Set<String> known, MatchBudget budget) {
+    List<String> found = matches(part, term, known, budget);
     if (found.isEmpty()) {
       throw new InputException(
           "no topic matches %s %s.".formatted(part, Words.quote(term)),
@@ -125,11 +137,14 @@ public record Selection(
     return found;
   }
 
-  private static List<String> matches(String part, String term, Set<String> known) {
+  private static List<String> matches(
+      String part, String term, Set<String> known, MatchBudget budget) {
+    if (known.contains(term)) {
+      return List.of(term);
+    }
     try {
-      return known.contains(term)
-          ? List.of(term)
-          : known.stream().filter(TopicPattern.of(term)::matches).toList();
+      TopicPattern pattern = TopicPattern.of(term);
+      return known.stream().filter(name -> pattern.matches(name, budget)).toList();
     } catch (PatternSyntaxException e) {
       throw new InputException(
           "%s %s is neither a topic nor a regular expression: %s."

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  * expression for the whole name.
  */
 public final class TopicPattern {
-  private static final int MOST_STEPS = 50_000_000;
+  /** What it takes to start a match, and to compare two patterns, beside reading one character. */
+  private static final int STEPS_TO_START = 10;
+
+  private static final int STEPS_TO_COMPARE = 1_000;
 
   private final String text;
   private final @Nullable Pattern pattern;
@@ -85,9 +88,12 @@ public final class TopicPattern {
     return List.of(shape.split("\\*", -1));
   }
 
-  boolean matches(String name) {
+  boolean matches(String name, MatchBudget budget) {
+    budget.spend(STEPS_TO_START);
     try {
-      return pattern == null ? text.equals(name) : pattern.matcher(new CountedName(name)).matches();
+      return pattern == null
+          ? text.equals(name)
+          : pattern.matcher(new CountedName(name, budget)).matches();
     } catch (StackOverflowError e) {
       throw tooHard(text, name);
     }
@@ -96,15 +102,16 @@ public final class TopicPattern {
   /** Java's matcher can backtrack for ever, and is stopped only by the text that it reads. */
   private final class CountedName implements CharSequence {
     private final String name;
-    private int steps;
+    private final MatchBudget budget;
 
-    CountedName(String name) {
+    CountedName(String name, MatchBudget budget) {
+      this.budget = budget;
       this.name = name;
     }
 
     @Override
     public char charAt(int index) {
-      if (++steps > MOST_STEPS) {
+      if (!budget.spend(1)) {
         throw tooHard(text, name);
       }
       return name.charAt(index);
@@ -122,26 +129,21 @@ public final class TopicPattern {
   }
 
   /** Whether it is sure to match whatever another does. Where that is hard to tell, it is not. */
-  boolean covers(TopicPattern other) {
-    try {
-      return matchesExamplesOf(other);
-    } catch (InputException tooHard) {
-      return false;
+  boolean covers(TopicPattern other, MatchBudget budget) {
+    if (!budget.spend(STEPS_TO_COMPARE)) {
+      throw tooHard(text, other.text);
     }
-  }
-
-  private boolean matchesExamplesOf(TopicPattern other) {
     if (text.equals(other.text) || Topic.isLegalName(text)) {
       return text.equals(other.text);
     }
     if (Topic.isLegalName(other.text)) {
-      return matches(other.text);
+      return matches(other.text, budget);
     }
     // No character of ours matches a NUL, so only a wildcard can take the place of the other's.
     return text.replace("\\.", "").replaceAll("\\.[*+]", "").matches("[\\w-]*")
-        && Stream.of("\0".repeat(Topic.MAX_NAME_LENGTH + 1), "")
+        && Stream.of("\0", "")
             .map(fill -> other.shape.replace("*", fill))
-            .allMatch(example -> matches(example.isEmpty() ? "\0" : example));
+            .allMatch(example -> matches(example.isEmpty() ? "\0" : example, budget));
   }
 
   /** The regular expression for what the shell would make of a text. */
@@ -156,8 +158,9 @@ public final class TopicPattern {
 
   private static InputException tooHard(String pattern, String topic) {
     return new InputException(
-        "the pattern %s takes too many steps to match %s."
+        "matching topics takes too many steps; it was given up at the pattern %s and %s."
             .formatted(Words.quote(pattern), Words.quote(topic)),
-        "Write it without a repetition inside a repetition.");
+        "Write patterns without one repetition inside or after another, as .*.* has, and use fewer"
+            + " of them.");
   }
 }

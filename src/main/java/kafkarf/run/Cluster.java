@@ -87,7 +87,12 @@ public interface Cluster extends AutoCloseable {
   /** False only if the cluster says that reassigning is not permitted. */
   boolean mayReassign();
 
-  Map<PartitionId, Failure> reassign(Map<PartitionId, Replicas> targets);
+  /**
+   * From Kafka 4.1, the controller refuses a move among {@code keepingFactor} if it would change
+   * the number of replicas.
+   */
+  Map<PartitionId, Failure> reassign(
+      Map<PartitionId, Replicas> targets, Set<PartitionId> keepingFactor);
 
   /**
    * Tells brokers which directory to put a replica in when it comes. One that is there already is

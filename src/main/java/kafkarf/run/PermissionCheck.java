@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.Words;
 import kafkarf.model.Move;
@@ -91,6 +93,14 @@ public final class PermissionCheck {
             ? "leave min ISR alone: plan no change of it, and pass --no-hold-min-isr, with --allow"
                 + " write-outage for a raise."
             : "pass --throttle none.";
+    Matcher stale =
+        Pattern.compile("Unknown topic config name: ([\\w.]*\\w)").matcher(failure.message());
+    if (stale.find()) {
+      return new ExplainedException(
+          "topic %s still has %s, a setting of an older release, and Kafka 4.0.0 to 4.2.0 then reject any change of its settings."
+              .formatted(key.owner(), stale.group(1)),
+          "Delete that setting from the topic, or " + without + " Nothing was changed.");
+    }
     return new ExplainedException(
         "the cluster does not allow the " + key + " to be changed: " + failure.message(),
         "That is an alter-config policy or a rule of the service, and no ACL will help. Have it"

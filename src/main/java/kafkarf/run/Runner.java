@@ -1,5 +1,6 @@
 package kafkarf.run;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashMap;
@@ -108,7 +109,7 @@ public record Runner(
                   : new ClusterReader(cluster, clock).observe(seen.request());
           Actions actions = rollout.decide(fresh, shared.get(), clock.now());
           store.save(rollout.record(), rollout.shared(clock.now()));
-          Actions.Answers answers = act(actions);
+          Actions.Answers answers = act(actions, fresh);
           rollout.apply(answers);
           if (!actions.changes().isEmpty()) {
             store.save(rollout.record(), rollout.shared(clock.now()));
@@ -120,7 +121,7 @@ public record Runner(
   /**
    * After a wait for a silent broker the observation is too old to act on, so nothing more is sent.
    */
-  private Actions.Answers act(Actions actions) {
+  private Actions.Answers act(Actions actions, Observation seen) {
     Map<SettingKey, Failure> unconfirmed =
         actions.changes().isEmpty() ? Map.of() : cluster.alter(actions.changes());
     Set<Integer> silent = new HashSet<>();
@@ -144,7 +145,12 @@ public record Runner(
             ? cluster.chooseLogDirs(actions.logDirs())
             : Map.of();
     refused.keySet().forEach(id -> starts.remove(id.partition()));
-    failures.putAll(starts.isEmpty() ? Map.of() : cluster.reassign(starts));
+    Set<PartitionId> keepingFactor = new HashSet<>(starts.keySet());
+    keepingFactor.removeIf(
+        id ->
+            requireNonNull(seen.partition(id)).replicas().size()
+                != requireNonNull(starts.get(id)).size());
+    failures.putAll(starts.isEmpty() ? Map.of() : cluster.reassign(starts, keepingFactor));
     return new Actions.Answers(
         unconfirmed, silent, refused, cancels, starts.keySet(), failures, clock.now());
   }

@@ -59,7 +59,7 @@ public record PlanArgument(
       throw new InputException(
           given + " is not a reassignment file.", "Pass its plan folder, " + parentOf(given) + ".");
     }
-    Assignment file = bare && (!saved || Files.exists(given)) ? readBare(given) : null;
+    Assignment file = bare && (!saved || Files.exists(given)) ? readBare(given, use) : null;
     PlanManifest manifest = saved ? PlanFolder.manifest(folder) : null;
     if (file != null
         && manifest != null
@@ -122,8 +122,13 @@ public record PlanArgument(
     }
   }
 
-  private static Assignment readBare(Path path) {
-    Assignment assignment = AssignmentReader.read(Input.read(path));
+  /** Nothing is run from a file that holds both a way forward and a way back. */
+  private static Assignment readBare(Path path, RunPlaces.Use use) {
+    Input input = Input.read(path);
+    Assignment assignment =
+        use == RunPlaces.Use.READ
+            ? AssignmentReader.readProposal(input)
+            : AssignmentReader.read(input);
     if (assignment.ambiguous()) {
       throw new InputException(
           assignment.rejections().get(0) + ".",

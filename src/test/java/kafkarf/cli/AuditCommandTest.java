@@ -138,7 +138,7 @@ class AuditCommandTest {
       value = {
         "rf-1; error; t; 1 2; min.insync.replicas=1; --replication-factor 3",
         "rf-2; warning; t; 1,2; ; --replication-factor 3",
-        "rf-above-4; info; t; 1,2,3,4,5; ; --replication-factor 4",
+        "rf-above-4; info; t; 1,2,3,4,5; ; ",
         "rf-mixed; warning; t; 1,2 1,2,3; ; --replication-factor 3",
         "internal-rf; warning; __consumer_offsets; 1,2; ; --topic __consumer_offsets",
         "min-isr-at-rf; warning; t; 1,2,3; min.insync.replicas=3; --topic t --set-min-isr 2",

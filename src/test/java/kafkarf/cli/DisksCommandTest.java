@@ -86,6 +86,7 @@ class DisksCommandTest {
             new LogDir(
                 "/" + bytes,
                 Map.of(new PartitionId("t", bytes), (long) bytes),
+                Map.of(),
                 1000,
                 600,
                 false,
@@ -96,7 +97,9 @@ class DisksCommandTest {
         .isEqualTo(2000);
     assertThat(
             Disk.under(
-                    List.of(holding.apply(1), new LogDir("/c", Map.of(), 5000, 5000, false, true)))
+                    List.of(
+                        holding.apply(1),
+                        new LogDir("/c", Map.of(), Map.of(), 5000, 5000, false, true)))
                 .totalBytes())
         .isEqualTo(1000);
   }
@@ -145,5 +148,16 @@ class DisksCommandTest {
               .summaryStatistics();
       assertThat(lengths.getMax()).isBetween(32_700, 32_767);
     }
+  }
+
+  @Test
+  void aReplicaThatIsMovingBetweenDisksCountsInFullOnBoth() {
+    PartitionId id = new PartitionId("t", 0);
+    Disk disk =
+        Disk.under(
+            List.of(
+                new LogDir("/from", Map.of(id, 500L), Map.of(), 1000, 500, false, false),
+                new LogDir("/to", Map.of(), Map.of(id, 100L), 2000, 1900, false, false)));
+    assertThat(disk.volumes()).extracting(Disk::usedBytes).containsExactly(500L, 500L);
   }
 }

@@ -277,7 +277,6 @@ class PolicyCommandTest {
   void strimziResourcesAreRulesForOneNameEach() {
     Path resources = folder.resolve("topics");
     TestFiles.unchecked(() -> Files.createDirectories(resources.resolve("team")));
-    TestFiles.write(resources.resolve("kustomization.yaml"), "resources: [a.yaml]\n");
     TestFiles.write(
         resources.resolve("a.yaml"),
         """

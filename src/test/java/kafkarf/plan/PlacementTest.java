@@ -285,7 +285,8 @@ class PlacementTest {
                 1, List.of(TopicPattern.of(topic.name())), new PlanRequest.Target(factor)));
       }
       Scope scope =
-          Scope.of(given.cluster(), PlanRequests.under(new Policy("", rules), given.rules()));
+          Scope.of(
+              given.cluster(), PlanRequests.under(new Policy("", rules, List.of()), given.rules()));
       ClusterState after =
           given
               .cluster()

@@ -57,7 +57,7 @@ class PolicyTest {
                 .filter(i -> name.matches(patterns.get(i).text()))
                 .findFirst()
                 .orElse(PatternIndex.NONE);
-        if (index.first(name, pattern -> pattern.matches(name)) != first) {
+        if (index.first(name, pattern -> pattern.matches(name, new MatchBudget())) != first) {
           throw new AssertionError(name + " should have matched " + patterns.get(first).text());
         }
       }
@@ -72,11 +72,14 @@ class PolicyTest {
     for (int i = 0; i < 50_000; i++) {
       TopicPattern earlier = anyPattern(random);
       TopicPattern later = anyPattern(random);
-      if (!Topic.isLegalName(later.text()) && earlier.covers(later)) {
+      if (!Topic.isLegalName(later.text()) && earlier.covers(later, new MatchBudget())) {
         hidden++;
         assertThat(names)
             .as("%s before %s", earlier.text(), later.text())
-            .noneMatch(name -> later.matches(name) && !earlier.matches(name));
+            .noneMatch(
+                name ->
+                    later.matches(name, new MatchBudget())
+                        && !earlier.matches(name, new MatchBudget()));
       }
     }
     assertThat(hidden).isGreaterThan(100);

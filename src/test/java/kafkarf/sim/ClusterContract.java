@@ -66,7 +66,7 @@ public abstract class ClusterContract {
   }
 
   private void submit(int... list) {
-    assertThat(cluster().reassign(Map.of(T0, Replicas.of(list)))).isEmpty();
+    assertThat(cluster().reassign(Map.of(T0, Replicas.of(list)), Set.of())).isEmpty();
   }
 
   private Reassignment move() {
@@ -213,12 +213,22 @@ public abstract class ClusterContract {
   void aRequestIsAnsweredPartitionByPartitionAndDroppingTheLeaderElectsTheFirst() {
     create(Replicas.of(1, 2, 3), 0);
     PartitionId absent = new PartitionId("t", 7);
-    assertThat(cluster().reassign(Map.of(T0, Replicas.of(1, 99)))).containsOnlyKeys(T0);
-    assertThat(cluster().reassign(Map.of(T0, Replicas.of(3, 2), absent, Replicas.of(1))))
+    assertThat(cluster().reassign(Map.of(T0, Replicas.of(1, 99)), Set.of())).containsOnlyKeys(T0);
+    assertThat(cluster().reassign(Map.of(T0, Replicas.of(3, 2), absent, Replicas.of(1)), Set.of()))
         .containsOnlyKeys(absent);
     awaitRest(3, 2);
     await("broker 3 leads", () -> partition().leader() == 3);
     assertThat(cluster().topics(List.of("t", "absent"))).containsOnlyKeys("t");
+  }
+
+  @Test
+  void aMoveThatIsMeantToKeepTheFactorCannotChangeItWhereTheBrokersKnowHow() {
+    create(Replicas.of(1, 2), 0);
+    assertThat(cluster().reassign(Map.of(T0, Replicas.of(2, 1)), Set.of(T0))).isEmpty();
+    awaitRest(2, 1);
+    assertThat(cluster().reassign(Map.of(T0, Replicas.of(2)), Set.of(T0)).values())
+        .extracting(Failure::kind)
+        .isEqualTo(modern() ? List.of(Failure.Kind.REJECTED) : List.of());
   }
 
   @Test

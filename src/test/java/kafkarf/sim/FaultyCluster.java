@@ -193,14 +193,15 @@ final class FaultyCluster implements Cluster, Clock {
   }
 
   @Override
-  public Map<PartitionId, Failure> reassign(Map<PartitionId, Replicas> targets) {
+  public Map<PartitionId, Failure> reassign(
+      Map<PartitionId, Replicas> targets, Set<PartitionId> keepingFactor) {
     return write(
         targets.keySet(),
         id ->
             refereed(
                 "moves " + cluster.partition(id) + " to " + targets.get(id),
                 act -> referee.submit(id, targets.get(id), act),
-                () -> cluster.reassign(Map.of(id, targets.get(id)))));
+                () -> cluster.reassign(Map.of(id, targets.get(id)), keepingFactor)));
   }
 
   @Override

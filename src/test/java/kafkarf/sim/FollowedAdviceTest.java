@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -178,7 +179,14 @@ class FollowedAdviceTest {
           assertThat(result.exit()).as("seed %d: %s%n%s", seed, finding, result.all()).isZero();
         }
         List<JsonNode> after = findings();
-        Set<String> named = subjects(List.of(finding), name);
+        Set<String> named = new HashSet<>(subjects(List.of(finding), name));
+        String[] why = finding.get("why").asText().split("No plan is advised for ", -1);
+        if (why.length > 1) {
+          named.removeIf(
+              subject ->
+                  why[1].split(":", -1)[0].matches(
+                      ".*\\b" + subject.replaceAll("-\\d+$", "") + "\\b.*"));
+        }
         // A topic with a dead replica is left to the replacement, and one without a leader stays as
         // it is.
         if (subjects(before, "dead-replica").isEmpty()
@@ -200,7 +208,6 @@ class FollowedAdviceTest {
             "rf-1",
             "rf-2",
             "rf-mixed",
-            "rf-above-4",
             "min-isr-1",
             "min-isr-at-rf",
             "shared-rack",

@@ -497,6 +497,7 @@ public final class SimCluster implements Cluster, Clock {
                             new LogDir(
                                 "/data",
                                 new HashMap<>(),
+                                Map.of(),
                                 CAPACITY,
                                 fullDisks.contains(id) ? 0 : CAPACITY,
                                 false,
@@ -560,11 +561,21 @@ public final class SimCluster implements Cluster, Clock {
     return true;
   }
 
-  @Override
   public Map<PartitionId, Failure> reassign(Map<PartitionId, Replicas> targets) {
+    return reassign(targets, Set.of());
+  }
+
+  @Override
+  public Map<PartitionId, Failure> reassign(
+      Map<PartitionId, Replicas> targets, Set<PartitionId> keepingFactor) {
     return each(
         targets.keySet(),
-        partition -> racks.keySet().containsAll(targets.get(partition.id).toList()),
+        partition ->
+            racks.keySet().containsAll(targets.get(partition.id).toList())
+                && !(modern
+                    && keepingFactor.contains(partition.id)
+                    && partition.replicas.minus(partition.removing).size()
+                        != targets.get(partition.id).size()),
         partition -> {
           int threshold = elrThreshold(partition);
           partition.submit(targets.get(partition.id), threshold, modern);

@@ -2,16 +2,21 @@ package kafkarf.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import kafkarf.cli.command.Backend;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.state.Failure;
+import kafkarf.run.Cluster;
 import org.junit.jupiter.api.Test;
 
 /** What execute, rollback and status say is true, and the commands that they advise work. */
@@ -288,5 +293,41 @@ class VerdictsTest extends OnSimulator {
     assertThat(watching(meddle, "execute %s --yes" + CRAWL, file("t", "1,2")).expect(4).all())
         .contains("somebody removed the " + rate + " of broker 2", "somebody else has cancelled");
     assertThat(topics.settings().values()).allMatch(Map::isEmpty);
+  }
+
+  @Test
+  void aTopicsOwnMinIsrIsOffAResourceThatHasNone() {
+    topics.create("t", "1,2,3", Map.of(MIN_ISR, "2"));
+    Path resource =
+        TestFiles.write(
+            folder.resolve("t.yaml"),
+            "{kind: KafkaTopic, metadata: {name: t}, spec: {replicas: 3}}");
+    assertThat(live("audit --policy %s", resource).expect(1).out())
+        .contains("error off-policy", "operator will delete it");
+    topics.set("t", MIN_ISR, null);
+    live("audit --policy %s --fail-on warning", resource).expect(0);
+  }
+
+  @Test
+  void aSettingOfAnOlderReleaseIsNotBlamedOnAPolicy() {
+    topics.create("t", "1");
+    Failure stale =
+        new Failure(Failure.Kind.DENIED, "Unknown topic config name: message.format.version.");
+    Cluster rejecting =
+        (Cluster)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Cluster.class},
+                (proxy, method, args) ->
+                    method.getName().equals("validate")
+                        ? Map.of(new SettingKey(Setting.LEADER_REPLICAS, "t"), stale)
+                        : method.invoke(cluster, args));
+    CommandResult result =
+        Tool.runOn(
+            new Backend(connection -> rejecting, cluster),
+            Tool.words("apply --topic t --rf 2 --dry-run --bootstrap-server sim:1"));
+    assertThat(result.expect(1).err())
+        .contains("still has message.format.version")
+        .doesNotContain("policy");
   }
 }

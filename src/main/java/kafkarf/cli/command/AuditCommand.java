@@ -1,7 +1,5 @@
 package kafkarf.cli.command;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,7 +107,6 @@ public final class AuditCommand extends Subcommand {
         new Remedies(
             source.planCommand(racks).with(PlanFlags.of(told)),
             topics.flags(),
-            requireNonNullElse(result.today(), result.subject()).audit(),
             source.cluster.connection.flags());
     new AuditReport(terminal, result, remedies).print(json());
     metrics.ofAudit(result.subject().audit().findings(), cluster.holds());

@@ -38,7 +38,7 @@ final class RackOptions {
     }
     return RackReader.isInline(argument) && !new File(argument).exists()
         ? new RackReader.Listing(RackReader.readInline(argument), false)
-        : RackReader.read(Input.read(Path.of(argument)));
+        : RackReader.read(Input.readSmall(Path.of(argument)));
   }
 
   /**

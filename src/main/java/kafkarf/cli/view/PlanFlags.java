@@ -34,11 +34,7 @@ public final class PlanFlags {
         .with(of(request.target()))
         .option("--policy", request.policy() == null ? null : request.policy().source())
         .withIf(request.lower(), "--lower")
-        .brokers("--replace-brokers", rules.replacedBrokers())
-        .withIf(rules.leaders().balanced(), "--balance-leaders")
-        .brokers("--demote-brokers", rules.leaders().demoted())
-        .unless("--leader-racks", String.join(",", rules.leaders().racks()), "")
-        .withIf(rules.fixRacks(), rules.rebalance() ? "--rebalance" : "--fix-racks")
+        .with(changing(rules))
         .with(placing(request))
         .unless(
             "--balance", Words.name(rules.balance()), Words.name(PlacementRules.DEFAULT.balance()))
@@ -55,6 +51,17 @@ public final class PlanFlags {
     return CommandText.of()
         .unless("--replication-factor", target.replicationFactor(), 0)
         .unless("--set-min-isr", target.minIsr(), 0)
+        .words();
+  }
+
+  /** The flags that ask for other lists at the same factor. */
+  static List<String> changing(PlacementRules rules) {
+    return CommandText.of()
+        .brokers("--replace-brokers", rules.replacedBrokers())
+        .withIf(rules.leaders().balanced(), "--balance-leaders")
+        .brokers("--demote-brokers", rules.leaders().demoted())
+        .unless("--leader-racks", String.join(",", rules.leaders().racks()), "")
+        .withIf(rules.fixRacks(), rules.rebalance() ? "--rebalance" : "--fix-racks")
         .words();
   }
 

@@ -3,8 +3,6 @@ package kafkarf.cli.view;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import kafkarf.audit.Audit;
 import kafkarf.audit.Finding;
 
 /**
@@ -12,30 +10,14 @@ import kafkarf.audit.Finding;
  *
  * @param plan the start of a plan command for the same input
  * @param selection the flags that select the audited topics
- * @param audit of the cluster as it is, which knows the topics that no plan is advised for
  */
-public record Remedies(
-    CommandText plan, List<String> selection, Audit audit, ConnectionFlags connection) {
+public record Remedies(CommandText plan, List<String> selection, ConnectionFlags connection) {
   private static final int MOST_NAMES = 8;
   private static final int MOST_EXCLUDED = 20;
 
   List<CommandText> commands(Finding.Remedy remedy) {
     if (remedy instanceof Finding.Replan replan) {
       return plans(replan);
-    }
-    if (remedy instanceof Finding.ReplaceBrokers replace) {
-      return forAll(
-          replace.topics(),
-          audit.unplannable(),
-          CommandText.of().brokers("--replace-brokers", replace.brokers()));
-    }
-    if (remedy instanceof Finding.BalanceLeaders || remedy instanceof Finding.Rebalance) {
-      // The finding promises a figure for all the topics together.
-      return audit.degraded().isEmpty()
-          ? List.of(
-              plan.with(selection)
-                  .with(remedy instanceof Finding.Rebalance ? "--rebalance" : "--balance-leaders"))
-          : List.of();
     }
     if (remedy instanceof Finding.ShowStatus show) {
       return List.of(CommandText.of("kafka-rf", "status", show.plan()).with(connection.own()));
@@ -63,34 +45,27 @@ public record Remedies(
     return List.of(CommandText.of("kafka-leader-election.sh").with(flags));
   }
 
-  /** One plan for the whole selection, unless it could do nothing for the topics concerned. */
-  private List<CommandText> forAll(
-      List<String> concerned, Set<String> leftOut, CommandText change) {
-    List<String> excluded = leftOut.stream().map(name -> "--exclude-topic=" + name).toList();
-    return leftOut.containsAll(concerned) || leftOut.size() > MOST_EXCLUDED
-        ? List.of()
-        : List.of(plan.with(selection).with(excluded).with(change.words()));
-  }
-
+  /**
+   * One plan for the whole selection where that comes to the same, and else plans for a few topics
+   * each.
+   */
   private List<CommandText> plans(Finding.Replan replan) {
-    List<String> names =
-        replan.topics().stream().filter(name -> !audit.degraded().contains(name)).toList();
-    boolean byFactor =
-        names.size() > MOST_NAMES
-            && replan.currentRf() > 0
-            && audit.degraded().size() <= MOST_EXCLUDED;
+    List<String> names = replan.topics();
+    boolean forAll =
+        replan.leftOut().size() <= MOST_EXCLUDED
+            && (replan.whole() || (names.size() > MOST_NAMES && replan.currentRf() > 0));
     List<String> target =
         CommandText.of()
             .unless(
-                "--current-rf",
-                byFactor || replan.target().minIsr() == 0 ? replan.currentRf() : 0,
-                0)
+                "--current-rf", forAll || replan.target().minIsr() == 0 ? replan.currentRf() : 0, 0)
             .with(PlanFlags.of(replan.target()))
-            .withIf(replan.fixRacks(), "--fix-racks")
+            .with(PlanFlags.changing(replan.rules()))
             .words();
-    if (byFactor) {
-      return forAll(
-          names, audit.degraded(), CommandText.of().with(target).withIf(replan.lower(), "--lower"));
+    if (forAll && !names.isEmpty()) {
+      List<String> excluded =
+          replan.leftOut().stream().map(name -> "--exclude-topic=" + name).toList();
+      return List.of(
+          plan.with(selection).with(excluded).with(target).withIf(replan.lower(), "--lower"));
     }
     List<CommandText> commands = new ArrayList<>();
     for (int at = 0; at < names.size(); at += MOST_NAMES) {

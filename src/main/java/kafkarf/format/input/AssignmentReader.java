@@ -70,6 +70,11 @@ public final class AssignmentReader {
         reader.targets, reader.rejections, reader.ambiguous, reader.namedDirs, false);
   }
 
+  /** The same, but of the whole output of the stock {@code --generate}, its proposal. */
+  public static Assignment readProposal(Input input) {
+    return read(input.from(Math.max(0, input.indexOf(ClusterText.PROPOSED, 0))));
+  }
+
   /** Reads a file as the present state of a cluster. */
   static DescribedCluster readAsCluster(Input input, JsonReader json, boolean partial) {
     ClusterListing listing = new ClusterListing(input, DescribeReader.COMMAND);

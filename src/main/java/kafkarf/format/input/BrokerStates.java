@@ -25,9 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Works out which brokers there are and which are up, from everything that text inputs say of them.
- * One that any input calls down gets no replicas, and a disagreement is reported.
+ * One that has answered a tool of Kafka's is up, whatever the ISRs suggest; one that such a tool
+ * calls down gets no replicas.
  */
 public final class BrokerStates {
+  private static final String DESCRIBED = "the describe text";
+
   /** By broker: an input that calls it up, and one that calls it down. */
   private final Map<Integer, String> up = new TreeMap<>();
 
@@ -60,7 +63,7 @@ public final class BrokerStates {
       if (!broker.up() && adding.contains(broker.id()) && !holding.contains(broker.id())) {
         catchingUp.add(broker.id());
       } else {
-        (broker.up() ? up : down).put(broker.id(), "the describe text");
+        (broker.up() ? up : down).put(broker.id(), DESCRIBED);
       }
     }
   }
@@ -72,7 +75,7 @@ public final class BrokerStates {
     for (int id : listing.fromTheCluster() ? racks.keySet() : Set.<Integer>of()) {
       boolean listedUp =
           listing.brokers().stream().anyMatch(broker -> broker.id() == id && broker.up());
-      (listedUp ? up : down).putIfAbsent(id, "the list of brokers");
+      (listedUp ? up : down).put(id, "the list of brokers");
     }
   }
 
@@ -108,6 +111,13 @@ public final class BrokerStates {
 
   /** The cluster with these brokers, and with what is in doubt about them. */
   public DescribedCluster applyTo(DescribedCluster described) {
+    List<Integer> lagging =
+        up.keySet().stream().filter(id -> DESCRIBED.equals(down.get(id))).toList();
+    down.keySet().removeAll(lagging);
+    warnIfAny(
+        lagging,
+        "In no ISR, though another input shows an answer from there: %s. Taken as up and catching"
+            + " up. If that input is the older, save them again together.");
     Map<List<String>, List<Integer>> disputed =
         down.keySet().stream()
             .filter(up::containsKey)
@@ -124,7 +134,7 @@ public final class BrokerStates {
                     + inputs.get(0)
                     + ", down by "
                     + inputs.get(1)
-                    + ". Taken as down. One is stale, or it is catching up; save them again"
+                    + ". Taken as down. One is stale; save them again"
                     + " together."));
     List<Integer> unknown =
         catchingUp.stream().filter(id -> !up.containsKey(id) && !down.containsKey(id)).toList();

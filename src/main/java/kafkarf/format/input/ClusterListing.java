@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import kafkarf.app.DescribedCluster;
 import kafkarf.message.InputException;
 import kafkarf.model.Broker;
@@ -21,6 +22,7 @@ import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
@@ -34,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class ClusterListing {
   /** What a listing says of a topic as a whole. A replication factor of 0 is not stated. */
   record Header(
-      @Nullable String id, int partitions, int replicationFactor, TopicSettings settings) {}
+      @Nullable String id, int partitions, int replicationFactor, Map<Setting, String> settings) {}
 
   private record Row(Partition partition, int line) {}
 
@@ -50,6 +52,8 @@ final class ClusterListing {
       this.name = name;
     }
   }
+
+  final ConfigsText configs = new ConfigsText();
 
   private final Input input;
   private final String saveAgain;
@@ -117,10 +121,6 @@ final class ClusterListing {
     }
     listed.header = header;
     listed.headerLine = line;
-  }
-
-  void shows(SettingKey key, String value) {
-    shown.put(key, value);
   }
 
   void row(String topic, Partition partition, int line) {
@@ -247,7 +247,7 @@ final class ClusterListing {
             listed.rows.get(i).line(), "topic " + listed.name + " lacks partition " + i + ".");
       }
     }
-    TopicSettings stated = header == null ? TopicSettings.UNKNOWN : header.settings();
+    TopicSettings stated = settingsOf(listed);
     boolean managed = stated.managedPlacement() || listed.observers > 0;
     var settings =
         new TopicSettings(
@@ -256,10 +256,40 @@ final class ClusterListing {
             stated.throttled(),
             listed.deleting,
             stated.tiered(),
+            stated.diskless(),
             stated.uncleanElection(),
             true,
             listed.observers);
     return new Topic(listed.name, header == null ? null : header.id(), partitions, settings);
+  }
+
+  private TopicSettings settingsOf(TopicRows listed) {
+    Map<Setting, String> stated = listed.header == null ? Map.of() : listed.header.settings();
+    Function<Setting, @Nullable String> value =
+        setting -> {
+          String own =
+              stated.containsKey(setting) ? stated.get(setting) : configs.of(listed.name, setting);
+          return own != null ? own : configs.inherited(setting);
+        };
+    String other = configs.of(listed.name, Setting.MIN_ISR);
+    if (other != null && !other.equals(value.apply(Setting.MIN_ISR))) {
+      throw contradiction(
+          listed.headerLine,
+          "the configs of topic " + listed.name + " show another min.insync.replicas.");
+    }
+    for (Setting setting :
+        List.of(Setting.UNCLEAN_ELECTION, Setting.LEADER_REPLICAS, Setting.FOLLOWER_REPLICAS)) {
+      if (!stated.getOrDefault(setting, "").isEmpty()) {
+        shown.put(new SettingKey(setting, listed.name), stated.get(setting));
+      }
+    }
+    try {
+      return TopicSettings.of(value);
+    } catch (IllegalArgumentException e) {
+      throw damaged(
+          listed.headerLine,
+          "the min.insync.replicas of topic " + listed.name + " is not a number.");
+    }
   }
 
   private List<Partition> distinct(TopicRows listed) {

@@ -23,14 +23,15 @@ public final class ClusterText {
     Lines line = new Lines(input);
     int current = -1;
     int proposed = -1;
-    while (line.next()) {
+    for (long read = 0; read < UnparsedLines.MOST_BYTES && line.next(); ) {
       if (line.tooLong()) {
         continue;
       }
-      if (scanner.open(line)) {
+      read += line.end - line.start + 1;
+      String text = line.text();
+      if (scanner.open(line) || ConfigsText.starts(text)) {
         return DescribeReader.read(input);
       }
-      String text = line.text();
       if (KcatReader.START.matcher(text).find()) {
         return KcatReader.readText(input);
       }
@@ -97,7 +98,7 @@ public final class ClusterText {
   private static String whatItIs(Input input) {
     Lines line = new Lines(input);
     boolean blank = true;
-    while (line.next()) {
+    while (line.end < UnparsedLines.MOST_BYTES && line.next()) {
       String text = line.text();
       if (text.contains("PARTITION") && text.contains("REPLICAS")) {
         return "the rows of this table name no topic, and rpk sorts their replicas, so no rollback"

@@ -1,5 +1,8 @@
 package kafkarf.format.input;
 
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,8 +13,6 @@ import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
-import kafkarf.model.SettingKey;
-import kafkarf.model.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the output of {@code kafka-topics.sh --describe}, from Kafka 0.8 on. */
@@ -33,6 +34,8 @@ final class DescribeReader {
   private final Lines line;
   private final FieldScanner scanner;
   private final ClusterListing listing;
+  private long skippedBytes;
+  private int joinedUpTo;
   private int previousRowLine = -1;
   private int previousFields;
   private boolean previousMoving;
@@ -55,8 +58,11 @@ final class DescribeReader {
 
   private void readLine() {
     line.requireShort();
+    if (line.number <= joinedUpTo) {
+      return;
+    }
     if (!scanner.open(line)) {
-      UnparsedLines.requireHarmless(line, previousRowLine == line.number - 1, listing);
+      skip();
       return;
     }
     try {
@@ -74,6 +80,35 @@ final class DescribeReader {
           "this line of topic %s cannot be read: %s."
               .formatted(Words.quote(scanner.topic()), e.getMessage()));
     }
+  }
+
+  private void skip() {
+    if (!listing.configs.read(line.text())) {
+      UnparsedLines.requireHarmless(line, previousRowLine == line.number - 1, listing);
+      skippedBytes += line.end - line.start + 1;
+      if (skippedBytes > UnparsedLines.MOST_BYTES) {
+        throw line.error(
+            "by here, 8 MiB of it are no describe output.",
+            "Check that it is the right file. Save one with: " + COMMAND);
+      }
+    }
+  }
+
+  /**
+   * The rest of a header's settings, where they were wrapped onto the lines before its first row.
+   */
+  private String wrappedConfigs() {
+    StringBuilder rest = new StringBuilder();
+    for (Lines next = line.fork();
+        next.next() && !scanner.open(next) && next.start - line.end < Lines.MAX_LENGTH; ) {
+      String more = UnparsedLines.restOfConfigs(next, listing);
+      if (more == null) {
+        break;
+      }
+      rest.append(more);
+      joinedUpTo = next.number;
+    }
+    return rest.toString();
   }
 
   private void readRow() {
@@ -162,36 +197,28 @@ final class DescribeReader {
     if (configs.contains("Partition: ")) {
       throw new IllegalArgumentException("its partitions are on the same line");
     }
-    TopicSettings settings = settingsOf(configs);
-    listing.header(
-        scanner.topic(), new ClusterListing.Header(id, partitions, factor, settings), line.number);
-    String unclean = valueStart(configs, Setting.UNCLEAN_ELECTION.key());
-    if (unclean != null) {
-      listing.shows(new SettingKey(Setting.UNCLEAN_ELECTION, scanner.topic()), unclean);
+    String topic = scanner.topic();
+    String all =
+        configs.stripTrailing() + ((seen & bit(Field.CONFIGS)) == 0 ? "" : wrappedConfigs());
+    Map<Setting, String> stated = new EnumMap<>(Setting.class);
+    for (Setting setting : all.isEmpty() ? List.<Setting>of() : List.of(Setting.values())) {
+      stated.compute(setting, (key, none) -> valueStart(all, key.key()));
     }
-    if (settings.throttled()) {
-      for (Matcher list = THROTTLED_REPLICAS.matcher(configs); list.find(); ) {
-        Setting side =
-            list.group(1).equals("leader") ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS;
-        listing.shows(new SettingKey(side, scanner.topic()), list.group(2));
-      }
+    for (Matcher list = THROTTLED_REPLICAS.matcher(all);
+        all.contains(".throttled.") && list.find(); ) {
+      stated.put(
+          list.group(1).equals("leader") ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS,
+          list.group(2));
     }
+    listing.header(topic, new ClusterListing.Header(id, partitions, factor, stated), line.number);
     if (configs.contains("MarkedForDeletion:true") || configs.contains("MarkedForDeletion: true")) {
-      listing.mark(scanner.topic(), 0, true, line.number);
+      listing.mark(topic, 0, true, line.number);
     }
   }
 
   /** Brokers that have no topic ids report the id that is all zeros. */
   private static @Nullable String topicId(String word) {
     return word.isEmpty() || word.equals("AAAAAAAAAAAAAAAAAAAAAA") ? null : word;
-  }
-
-  private static TopicSettings settingsOf(String configs) {
-    try {
-      return TopicSettings.of(setting -> valueStart(configs, setting.key()));
-    } catch (NumberFormatException e) {
-      throw new IllegalArgumentException("its min.insync.replicas is not a number", e);
-    }
   }
 
   /**

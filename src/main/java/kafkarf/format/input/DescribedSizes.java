@@ -75,6 +75,9 @@ public final class DescribedSizes {
     List<LogDir> dirs = logs.of(broker.id()).dirs();
     return capacity == null || dirs.isEmpty()
         ? broker
-        : broker.withDisk(new Disk(capacity, dirs.stream().mapToLong(LogDir::logBytes).sum()));
+        : broker.withDisk(
+            new Disk(
+                capacity,
+                dirs.stream().mapToLong(dir -> dir.logBytes() + dir.bytesToCome(dirs)).sum()));
   }
 }

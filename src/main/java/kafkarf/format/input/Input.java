@@ -16,6 +16,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import kafkarf.message.InputException;
 
 /** Text that somebody saved, decoded and cleaned, with the name to use for it in errors. */
@@ -23,8 +24,18 @@ public final class Input {
   /** About ten million partitions of describe text. */
   public static final int MAX_BYTES = 1 << 30;
 
-  private final String name;
+  /** The limit for what people write: a policy, or a table of racks. */
+  static final int SMALL = 16 << 20;
 
+  /** A larger input has to show a sign of its form within so many bytes. */
+  private static final int START = 4 << 20;
+
+  private static final Pattern SIGN =
+      Pattern.compile(
+          "Topic:\\s{0,9}\\S{1,300}\\s{1,99}(?:TopicId|Partition)|Metadata for |configs for"
+              + " (?:topic|broker)|\"(?:partitions|topics|brokers)\"\\s{0,9}:\\s{0,9}\\[|\"kafka-rf");
+
+  private final String name;
   final byte[] text;
   final int length;
 
@@ -75,26 +86,25 @@ public final class Input {
 
   public static Input read(String name, InputStream stream) {
     try {
-      return new Input(name, bounded(name, stream));
+      return new Input(name, bounded(name, stream, 0, MAX_BYTES));
     } catch (IOException e) {
       throw unreadable(name, e);
     }
   }
 
+  public static Input readSmall(Path file) {
+    return new Input(file.toString(), bytesOf(file, SMALL));
+  }
+
   /** A file as it is, within the size limit. */
   public static byte[] bytesOf(Path file) {
+    return bytesOf(file, MAX_BYTES);
+  }
+
+  private static byte[] bytesOf(Path file, int limit) {
     try (InputStream stream = Files.newInputStream(file)) {
-      long size = Files.size(file);
-      if (size > MAX_BYTES) {
-        throw tooLarge(file.toString());
-      }
-      if (size == 0 || !Files.isRegularFile(file)) {
-        return bounded(file.toString(), stream);
-      }
-      // No more than the stated size is read, because a zip can understate it.
-      byte[] content = new byte[(int) size];
-      int length = stream.readNBytes(content, 0, content.length);
-      return length == size ? content : Arrays.copyOf(content, length);
+      return bounded(
+          file.toString(), stream, Files.isRegularFile(file) ? Files.size(file) : 0, limit);
     } catch (IOException e) {
       throw unreadable(file.toString(), e);
     }
@@ -105,17 +115,48 @@ public final class Input {
     return TextCleaner.hasUtf8Mark(raw) ? Arrays.copyOfRange(raw, 3, raw.length) : raw;
   }
 
-  private static byte[] bounded(String name, InputStream stream) throws IOException {
-    byte[] raw = stream.readNBytes(MAX_BYTES);
-    if (raw.length == MAX_BYTES && stream.read() >= 0) {
-      throw tooLarge(name);
+  /**
+   * The size is 0 if it is unknown. No more than a stated size is read, because a zip can
+   * understate it.
+   */
+  private static byte[] bounded(String name, InputStream stream, long size, int limit)
+      throws IOException {
+    requireWithin(name, size, limit);
+    byte[] start = stream.readNBytes((int) Math.min(START, size == 0 ? START : size));
+    if (start.length < START) {
+      return start;
     }
-    return raw;
+    Input shown = Input.of(name, start);
+    if (limit > SMALL && !SIGN.matcher(new String(shown.text, 0, shown.length, UTF_8)).find()) {
+      throw shown.error(
+          "its first 4 MiB show no topics, partitions or brokers in any form that is read here.",
+          "Check that it is the right file.");
+    }
+    long room = Runtime.getRuntime().maxMemory() / 2;
+    byte[] rest = size > 0 ? new byte[0] : stream.readNBytes((int) Math.min(limit, room / 2));
+    long all = size > 0 ? size : (long) START + rest.length;
+    requireWithin(name, all, limit);
+    if (all > room || (size == 0 && stream.read() >= 0)) {
+      throw new InputException(
+          name + " is too large for the memory that Java has.",
+          "Check that it is the right file. If it is, give Java more, as in: KAFKA_RF_OPTS=-Xmx4g"
+              + " kafka-rf ...");
+    }
+    byte[] content = Arrays.copyOf(start, (int) all);
+    System.arraycopy(rest, 0, content, START, rest.length);
+    int length =
+        START
+            + rest.length
+            + stream.readNBytes(content, START + rest.length, content.length - START - rest.length);
+    return length == all ? content : Arrays.copyOf(content, length);
   }
 
-  private static InputException tooLarge(String name) {
-    return new InputException(
-        name + " is larger than the limit of 1 GiB.", "Check that it is the right file.");
+  private static void requireWithin(String name, long size, int limit) {
+    if (size > limit) {
+      throw new InputException(
+          name + " is larger than the limit of " + (limit > SMALL ? "1 GiB." : "16 MiB."),
+          "Check that it is the right file.");
+    }
   }
 
   public static InputException unreadable(String name, IOException e) {
@@ -140,6 +181,15 @@ public final class Input {
 
   public String name() {
     return name;
+  }
+
+  /** The same with everything before an offset blanked, so that lines keep their numbers. */
+  Input from(int offset) {
+    byte[] rest = offset == 0 ? text : text.clone();
+    for (int at = 0; at < offset; at++) {
+      rest[at] = rest[at] == '\n' ? rest[at] : (byte) ' ';
+    }
+    return new Input(name, rest, length);
   }
 
   /** Where ASCII text first occurs at or after an offset, or -1. */

@@ -1,58 +1,118 @@
 package kafkarf.format.input;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import kafkarf.message.Words;
 import kafkarf.model.Setting;
 import kafkarf.model.Topic;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
+import kafkarf.plan.SimilarNames;
 import kafkarf.plan.TopicPattern;
 
-/** Gathers Strimzi's KafkaTopic resources, each as a rule for one name. Other kinds are skipped. */
+/**
+ * Gathers Strimzi's KafkaTopic resources, each as a rule for one name. Whatever else stands among
+ * them is refused or named.
+ */
 final class KafkaTopicResources {
+  private static final String KIND = "KafkaTopic";
+
   private record Resource(YamlNode name, PlanRequest.Target target) {}
 
   private final Map<String, Resource> byName = new LinkedHashMap<>();
+  private final Set<String> clusters = new TreeSet<>();
+  private final Set<String> skipped = new TreeSet<>();
+  private final List<String> doubts = new ArrayList<>();
 
   void add(YamlNode document) {
     boolean allTopics = isA("KafkaTopicList", document);
     for (YamlNode item :
         (allTopics || isA("List", document) ? document.get("items") : document).items()) {
-      if (allTopics || isA("KafkaTopic", item)) {
+      if (allTopics || isA(KIND, item)) {
         addTopic(item);
-      } else if (item.get("kind").value() instanceof String kind
-          ? kind.matches("(?i)kafka\\W?topics?\\W*")
-          : !item.get("spec").isAbsent() && !item.get("metadata").isAbsent()) {
-        throw item.get("kind")
-            .error(
-                "the kind of this resource is missing or misspelt.",
-                "Write kind: KafkaTopic, if that is what it is.");
+      } else {
+        addOther(item);
       }
     }
+  }
+
+  void skip(String what) {
+    skipped.add(what);
   }
 
   private static boolean isA(String kind, YamlNode resource) {
     return kind.equals(resource.get("kind").value());
   }
 
+  private void addOther(YamlNode item) {
+    String kind = item.get("kind").value() instanceof String text ? text : null;
+    if (kind != null
+        ? kind.matches("(?i)kafka\\W?topics?\\W*")
+        : !item.get("spec").isAbsent() && !item.get("metadata").isAbsent()) {
+      throw item.get("kind")
+          .error(
+              "the kind of this resource is missing or misspelt.",
+              "Write kind: KafkaTopic, if that is what it is.");
+    }
+    if (isA("Kustomization", item)
+        || (!item.get("op").isAbsent() && !item.get("path").isAbsent())) {
+      throw item.error(
+          PolicyReader.KUSTOMIZE,
+          "Render it, and pass the result: kubectl kustomize FOLDER > topics.yaml");
+    }
+    YamlNode inner = item.find(node -> isA(KIND, node) && !node.get("spec").isAbsent());
+    if (inner != null) {
+      throw inner.error(
+          "this KafkaTopic is inside %s, and is not read there."
+              .formatted(kind == null ? "another document" : "a " + kind),
+          "Render it first, and pass the result. For an OpenShift Template: oc process --local -o"
+              + " yaml -f FILE > topics.yaml");
+    }
+    skip(kind != null ? "kind " + kind : item.input().name());
+  }
+
   private void addTopic(YamlNode resource) {
+    YamlNode api = resource.get("apiVersion");
+    if (!api.isEmpty() && !api.text().startsWith("kafka.strimzi.io/")) {
+      throw api.error(
+          "this KafkaTopic has apiVersion %s, and only Strimzi's are read."
+              .formatted(Words.quote(api.text())),
+          "Write its factor and min ISR as rules. " + PolicyReader.EXAMPLE);
+    }
+    YamlNode metadata = resource.get("metadata");
     YamlNode spec = resource.get("spec");
     if (!spec.isEmpty()) {
       spec.requireKeys(List.of("topicName", "partitions", "replicas", "config"));
     }
-    YamlNode name =
-        spec.get("topicName").isEmpty() || spec.get("topicName").text().matches("null|~")
-            ? resource.get("metadata").get("name")
-            : spec.get("topicName");
+    YamlNode name = isUnset(spec.get("topicName")) ? metadata.get("name") : spec.get("topicName");
     if (!(name.value() instanceof String topic) || !Topic.isLegalName(topic)) {
       throw name.error(
-          "this KafkaTopic has no legal topic name.",
-          "Give spec.topicName or metadata.name. Render a template first.");
+          "this KafkaTopic has no legal topic name.", "Give spec.topicName or metadata.name.");
     }
-    PlanRequest.Target target =
-        PolicyReader.target(spec.get("replicas"), spec.get("config").get(Setting.MIN_ISR.key()));
+    if (metadata.get("annotations").get("strimzi.io/managed").value() instanceof String managed
+        && managed.equalsIgnoreCase("false")) {
+      skip(topic + " (not managed)");
+      return;
+    }
+    if (metadata.get("labels").get("strimzi.io/cluster").value() instanceof String cluster
+        && clusters.add(cluster)
+        && clusters.size() > 1) {
+      throw name.error(
+          "the resources belong to several clusters: " + Words.some(clusters) + ".",
+          "Give only those of one, as from: kubectl get kafkatopics -l strimzi.io/cluster=NAME -o"
+              + " yaml");
+    }
+    noteDoubts(resource);
+    var target =
+        new PlanRequest.Target(
+            spec.get("replicas").count(), spec.get("config").get(Setting.MIN_ISR.key()).count());
     Resource other = byName.putIfAbsent(topic, new Resource(name, target));
     if (other != null && !other.target().equals(target)) {
       throw name.error(
@@ -60,6 +120,48 @@ final class KafkaTopicResources {
               .formatted(other.name().input().name(), other.name().line(), topic),
           "Make them agree, or give only the resources of one cluster.");
     }
+  }
+
+  private static boolean isUnset(YamlNode node) {
+    return node.isEmpty() || (node.value() instanceof String text && text.matches("null|~"));
+  }
+
+  private void noteDoubts(YamlNode resource) {
+    for (YamlNode parent : List.of(resource, resource.get("metadata"))) {
+      Stream.of("config", "replicas")
+          .map(parent::get)
+          .filter(node -> !node.isAbsent())
+          .forEach(node -> doubt(node, "is outside spec, so it does nothing."));
+    }
+    YamlNode config = resource.get("spec").get("config");
+    for (String key : isUnset(config) ? List.<String>of() : config.keys()) {
+      String letters = key.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
+      if (!key.equals(Setting.MIN_ISR.key())
+          && (letters.matches("min(isr|insync.*)?")
+              || !SimilarNames.of("mininsyncreplicas", List.of(letters)).isEmpty())) {
+        doubt(config.get(key), "is no setting of Kafka's. Did you mean min.insync.replicas?");
+      }
+    }
+  }
+
+  private void doubt(YamlNode node, String what) {
+    doubts.add(
+        "%s:%s: %s %s"
+            .formatted(
+                Path.of(node.input().name()).getFileName(),
+                node.line(),
+                Words.quote(node.key()),
+                what));
+  }
+
+  /** What was skipped, and the first few other doubts. */
+  List<String> doubts() {
+    return Stream.concat(
+            skipped.isEmpty()
+                ? Stream.of()
+                : Stream.of("Skipped in the policy: " + Words.some(skipped) + "."),
+            doubts.stream().limit(10))
+        .toList();
   }
 
   List<Policy.Rule> rules() {

@@ -14,7 +14,6 @@ import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
-import kafkarf.model.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -150,8 +149,7 @@ final class KcatReader {
           line,
           "kcat could not describe topic " + Words.quote(name) + ": " + Words.quote(error) + ".");
     }
-    listing.header(
-        name, new ClusterListing.Header(null, partitions, 0, TopicSettings.UNKNOWN), line);
+    listing.header(name, new ClusterListing.Header(null, partitions, 0, Map.of()), line);
   }
 
   private void requireTotal(String what, int found, int line) {

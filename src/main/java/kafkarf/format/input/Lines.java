@@ -22,6 +22,15 @@ final class Lines {
     this.input = input;
   }
 
+  /** Another walk, from the same line. */
+  Lines fork() {
+    Lines fork = new Lines(input);
+    fork.number = number;
+    fork.start = start;
+    fork.end = end;
+    return fork;
+  }
+
   boolean next() {
     byte[] text = input.text;
     int at = end + 1;

@@ -20,6 +20,7 @@ public final class LogDirsReader {
 
   private @Nullable Integer broker;
   private Map<PartitionId, Long> sizes = new HashMap<>();
+  private Map<PartitionId, Long> arriving = new HashMap<>();
   private List<LogDir> dirs = new ArrayList<>();
   private String path = "";
   private long total;
@@ -66,13 +67,14 @@ public final class LogDirsReader {
   private void readDirectory() {
     path = "";
     sizes = new HashMap<>();
+    arriving = new HashMap<>();
     total = 0;
     usable = 0;
     failed = false;
     json.object(this::readDirectoryField);
     // Redpanda lists what is in its object store as a directory, such as remote://bucket.
     if (!path.contains("://")) {
-      dirs.add(new LogDir(path, sizes, total, usable, failed, false));
+      dirs.add(new LogDir(path, sizes, arriving, total, usable, failed, false));
     }
   }
 
@@ -111,10 +113,8 @@ public final class LogDirsReader {
     if (held < 0 || held > Partition.MAX_BYTES) {
       throw new IllegalArgumentException(Words.quote(name) + " cannot have the size " + held);
     }
-    if (!future) {
-      String topic = topicNames.computeIfAbsent(name.substring(0, dash), Function.identity());
-      sizes.merge(
-          new PartitionId(topic, Integer.parseInt(name.substring(dash + 1))), held, Math::max);
-    }
+    String topic = topicNames.computeIfAbsent(name.substring(0, dash), Function.identity());
+    (future ? arriving : sizes)
+        .merge(new PartitionId(topic, Integer.parseInt(name.substring(dash + 1))), held, Math::max);
   }
 }

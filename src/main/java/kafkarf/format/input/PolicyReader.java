@@ -1,6 +1,7 @@
 package kafkarf.format.input;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,6 +9,7 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
@@ -15,10 +17,16 @@ import kafkarf.message.Words;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
 import kafkarf.plan.TopicPattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a policy: our own rules, or Strimzi's KafkaTopic resources in a file or a folder. */
 public final class PolicyReader {
-  private static final String EXAMPLE =
+  static final String KUSTOMIZE = "this is for kustomize, whose patches are not applied here.";
+  private static final int LONGEST_PATTERN = 100_000;
+  private static final int MOST_TOPICS = 100_000;
+  private static final Pattern PLACEHOLDER =
+      Pattern.compile("(?m)^[^#\\n]*?(?:\\{\\{|\\{%|\\$\\{|\\$\\(|<%|#@ )");
+  static final String EXAMPLE =
       "A policy looks like: {version: 1, rules: [{topics: ['.*'], replication-factor: 3, min-isr:"
           + " 2}]}";
 
@@ -31,28 +39,66 @@ public final class PolicyReader {
         folder || Files.isRegularFile(path) ? path.toString() : "SAVE-THE-POLICY-TO-A-FILE";
     KafkaTopicResources resources = new KafkaTopicResources();
     for (Path file : folder ? filesIn(path) : List.of(path)) {
-      Input input = Input.read(file);
-      List<YamlNode> documents = YamlNode.documents(input);
-      if (!folder && documents.isEmpty()) {
-        throw input.error(1, "the policy is empty.", EXAMPLE);
+      String name = String.valueOf(file.getFileName());
+      if (name.matches("(?i)kustomization(\\.ya?ml)?")) {
+        throw new InputException(
+            file + ": " + KUSTOMIZE,
+            "Render it, and pass the result: kubectl kustomize FOLDER > topics.yaml");
       }
-      for (YamlNode document : documents) {
+      if (folder && !name.matches("(?i).*\\.(ya?ml|json)")) {
+        resources.skip(name);
+        continue;
+      }
+      Input input = Input.readSmall(file);
+      try {
+        List<YamlNode> documents = YamlNode.documents(input);
+        if (!folder && documents.isEmpty()) {
+          throw input.error(1, "the policy is empty.", EXAMPLE);
+        }
         if (!folder
             && documents.size() == 1
-            && document.items().stream().allMatch(item -> item.get("kind").isAbsent())) {
-          return new Policy(source, rules(document));
-        } else if (!document.get("rules").isAbsent()) {
-          throw document.error(
-              "rules stand among other documents.",
-              "Give one file that holds nothing but the rules, or only KafkaTopic resources.");
+            && documents.get(0).items().stream().allMatch(item -> item.get("kind").isAbsent())) {
+          return new Policy(source, rules(documents.get(0)), List.of());
         }
-        resources.add(document);
+        documents.forEach(document -> add(document, resources));
+      } catch (InputException e) {
+        throw requireNonNullElse(otherForm(input), e);
       }
     }
     if (resources.rules().isEmpty()) {
-      throw new InputException(path + " holds no rules and no KafkaTopic resource.", EXAMPLE);
+      throw new InputException(
+          path + " holds no rules and no KafkaTopic resource that counts.",
+          String.join(" ", resources.doubts())
+              + (resources.doubts().isEmpty() ? "" : " ")
+              + EXAMPLE);
     }
-    return new Policy(source, resources.rules());
+    return new Policy(source, resources.rules(), resources.doubts());
+  }
+
+  private static void add(YamlNode document, KafkaTopicResources resources) {
+    if (!document.get("rules").isAbsent() && document.get("kind").isAbsent()) {
+      throw document.error(
+          "rules stand among other documents.",
+          "Give one file that holds nothing but the rules, or only KafkaTopic resources.");
+    }
+    resources.add(document);
+  }
+
+  /** The likelier cause, where text that cannot be read is a template or a table; or null. */
+  private static @Nullable InputException otherForm(Input input) {
+    for (Lines line = new Lines(input); line.next() && !line.tooLong(); ) {
+      if (line.text().matches("(NAMESPACE +)?NAME +[A-Z ]+")) {
+        return line.error(
+            "this is kubectl's table, which leaves out min ISR and the topics' real names.",
+            "Save the resources with: kubectl get kafkatopics -o yaml > topics.yaml");
+      }
+      if (PLACEHOLDER.matcher(line.text()).lookingAt()) {
+        return line.error(
+            "this is a template that has not been rendered.",
+            "Render it, and pass the result. For a Helm chart: helm template CHART > topics.yaml");
+      }
+    }
+    return null;
   }
 
   /** Hidden entries are left out: a mounted ConfigMap has each file in one of those too. */
@@ -65,7 +111,7 @@ public final class PolicyReader {
                       .normalize()
                       .relativize(file)
                       .toString()
-                      .matches("(?i)([^./][^/]*/)*[^./][^/]*\\.(ya?ml|json)"))
+                      .matches("([^./][^/]*/)*[^./][^/]*"))
           .filter(Files::isRegularFile)
           .sorted()
           .toList();
@@ -89,6 +135,16 @@ public final class PolicyReader {
     }
     if (policy.get("rules").items().isEmpty()) {
       throw policy.get("rules").error("the policy has no rules.", EXAMPLE);
+    }
+    if (policy.get("rules").items().stream()
+            .mapToLong(rule -> rule.get("topics").items().size())
+            .sum()
+        > MOST_TOPICS) {
+      throw policy
+          .get("rules")
+          .error(
+              "the rules have more than 100,000 names and patterns, counting what aliases repeat.",
+              "Use fewer, wider patterns.");
     }
     return policy.get("rules").items().stream().map(PolicyReader::rule).toList();
   }
@@ -124,7 +180,10 @@ public final class PolicyReader {
     String cure = "Write .* for any text, and put a comma between two, as in [orders, 'logs-.*'].";
     String problem =
         Words.quote(term.text()) + " is neither a topic nor a regular expression for one";
-    if (term.text().replaceAll("\\{\\d*,\\d*}", "").matches("(?s)!.*|.*[\\s,;/\"'\\P{ASCII}].*")) {
+    if (term.text().length() > LONGEST_PATTERN
+        || term.text()
+            .replaceAll("\\{\\d*,\\d*}", "")
+            .matches("(?s)!.*|.*[\\s,;/\"'\\P{ASCII}].*")) {
       throw term.error(problem + ".", cure);
     }
     try {
@@ -134,7 +193,7 @@ public final class PolicyReader {
     }
   }
 
-  static PlanRequest.Target target(YamlNode factor, YamlNode minIsr) {
+  private static PlanRequest.Target target(YamlNode factor, YamlNode minIsr) {
     if (factor.count() > 0 && minIsr.count() > factor.count()) {
       throw minIsr.error(
           "%s is %s, which is above the replication factor of %s."

@@ -95,6 +95,15 @@ public final class RackReader {
     if (reader.brokers.isEmpty()) {
       throw input.error("it names no brokers.", CURE);
     }
+    if (!endpoints
+        && !apiVersions
+        && reader.brokers.values().stream()
+            .allMatch(broker -> broker.rack() == null && broker.disk() == null)) {
+      throw input.error(
+          "its rack column is empty.",
+          "Fill it in. If the cluster has no racks, leave out --racks, and declare empty brokers"
+              + " with --broker-list.");
+    }
     return new Listing(List.copyOf(reader.brokers.values()), endpoints || apiVersions);
   }
 
@@ -136,7 +145,7 @@ public final class RackReader {
         || Long.parseLong(number.group(1)) > Integer.MAX_VALUE) {
       throw new IllegalArgumentException(Words.quote(id.strip()) + " is not a broker id");
     }
-    String name = rack.strip();
+    String name = rack.strip().replaceFirst("^['`\u2018\u201c](.*)['`\u2019\u201d]$", "$1").strip();
     if (ADDRESS.matcher(name).matches()) {
       throw new IllegalArgumentException(Words.quote(name) + " is an address, not a rack");
     }

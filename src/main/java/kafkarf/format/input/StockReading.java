@@ -28,12 +28,11 @@ public final class StockReading {
     String fault = faultIn(name, raw);
     Input input = fault == null ? new Input(name, raw, raw.length) : Input.of(name, raw);
     if (input.indexOf(ClusterText.PROPOSED, 0) >= 0) {
-      return unreadable(
-          name + ": this is the whole output of --generate. Keep only the JSON of its proposal.",
-          false);
+      fault =
+          name + ": this is the whole output of --generate. Keep only the JSON of its proposal.";
     }
     try {
-      Assignment file = AssignmentReader.read(input);
+      Assignment file = AssignmentReader.readProposal(input);
       List<String> rejections =
           Stream.concat(file.rejections().stream(), Stream.ofNullable(fault)).toList();
       return new Assignment(file.targets(), rejections, file.ambiguous(), file.logDirs(), false);

@@ -3,11 +3,19 @@ package kafkarf.format.input;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kafkarf.message.Words;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether a line that is not part of a listing can be skipped without losing a partition.
  */
 final class UnparsedLines {
+  /** With more such text than this, the file is something else, such as a log. */
+  static final int MOST_BYTES = 8 << 20;
+
+  /** People write these too, and no row is lost to a line that has nothing else. */
+  private static final Pattern EVERYDAY_PIECE =
+      Pattern.compile("(?i)(?<!ing )\\b(?:replicas|leader)\\s{0,8}:\\s{0,8}\\d{1,10}(?!\\d|,\\d)");
+
   private static final Pattern PARTITION_PIECE =
       Pattern.compile(
           "(?i)(?:partition(?:count)?|leader|replicas|isrs?|elr)\"?\\s{0,8}:\\s{0,8}\\[?-?\\d|partition"
@@ -34,7 +42,9 @@ final class UnparsedLines {
     // Log lines do mention a partition or an ISR, but not several such fields.
     int allowed = LOG_LINE.matcher(text).find() ? 1 : 0;
     Matcher start = ROW_START.matcher(text);
-    if ((pieces(text) > allowed && !isProse(text))
+    if ((pieces(text) > allowed
+            && !isProse(text)
+            && pieces(EVERYDAY_PIECE.matcher(text).replaceAll("")) > 0)
         || (start.find() && (line.unterminated() || start.group(1) != null))
         || (followsRow && WRAPPED_LIST.matcher(text).matches())) {
       throw listing.damaged(
@@ -43,6 +53,24 @@ final class UnparsedLines {
               + Words.quote(text.strip())
               + ".");
     }
+  }
+
+  /**
+   * What a line adds to the settings of the header above it, which was wrapped; null if it is
+   * something else.
+   */
+  static @Nullable String restOfConfigs(Lines line, ClusterListing listing) {
+    String text = line.text().replaceFirst("^[>|\\s]*+", "").strip();
+    if (text.matches("[\\w.,:=*\"{}\\[\\]-]*+")) {
+      return text;
+    }
+    if (!LOG_LINE.matcher(text).find() && text.matches("(?s).*\\w\\.[\\w.]+=.*")) {
+      throw listing.damaged(
+          line.number,
+          "this looks like the rest of the Configs of the topic above, but cannot be joined to"
+              + " them.");
+    }
+    return null;
   }
 
   private static long pieces(String text) {

@@ -2,18 +2,26 @@ package kafkarf.format.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.Reader;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +36,6 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
  * @param key that of the field which it is in, for errors
  */
 record YamlNode(Input input, int line, String key, @Nullable Object value) {
-  private static final int MAX_BYTES = 16 << 20;
 
   private static final int MAX_ALIASES = 1_000;
 
@@ -36,15 +43,22 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
 
   /** Every document that is not empty. */
   static List<YamlNode> documents(Input input) {
-    if (input.length > MAX_BYTES) {
-      throw input.error(
-          "it is larger than the limit of 16 MiB.", "Split it into a folder of files.");
+    // JSON may have tabs and long lines, on which a YAML parser fails or crawls.
+    boolean json =
+        new String(input.text, 0, Math.min(input.length, 200), UTF_8)
+            .matches("(?s)\\s*\\[?\\s*\\{\\s*\".*");
+    for (Lines line = new Lines(input); !json && line.next(); ) {
+      line.requireShort();
     }
     LoaderOptions limits = new LoaderOptions();
-    limits.setCodePointLimit(MAX_BYTES);
-    YAMLFactory yaml = YAMLFactory.builder().loaderOptions(limits).build();
-    Reader text = new InputStreamReader(input.stream(), UTF_8);
-    try (YAMLParser parser = yaml.createParser(text)) {
+    limits.setCodePointLimit(Input.SMALL);
+    JsonFactory factory =
+        json
+            ? JsonFactory.builder()
+                .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_YAML_COMMENTS)
+                .build()
+            : YAMLFactory.builder().loaderOptions(limits).build();
+    try (JsonParser parser = factory.createParser(new InputStreamReader(input.stream(), UTF_8))) {
       return new Builder(input, parser).documents();
     } catch (IOException e) {
       throw input.error("it cannot be read: " + e.getMessage(), "Check the file.");
@@ -53,11 +67,11 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
 
   private static final class Builder {
     private final Input input;
-    private final YAMLParser parser;
+    private final JsonParser parser;
     private final Map<String, YamlNode> anchors = new HashMap<>();
     private int aliases;
 
-    Builder(Input input, YAMLParser parser) {
+    Builder(Input input, JsonParser parser) {
       this.input = input;
       this.parser = parser;
     }
@@ -81,13 +95,14 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
 
     /** Jackson reads an alias as the text of its name. Here it shares its anchor's value. */
     private YamlNode node(int line, String key, int depth) throws IOException {
-      if (depth > MAX_DEPTH || (parser.isCurrentAlias() && ++aliases > MAX_ALIASES)) {
+      boolean alias = parser instanceof YAMLParser yaml && yaml.isCurrentAlias();
+      if (depth > MAX_DEPTH || (alias && ++aliases > MAX_ALIASES)) {
         throw input.error(
             line(),
             "it is past the limit of %s levels or %s aliases.".formatted(MAX_DEPTH, MAX_ALIASES),
             "Write out what the aliases stand for.");
       }
-      if (parser.isCurrentAlias()) {
+      if (alias) {
         YamlNode anchor = anchors.get(parser.getText());
         if (anchor == null) {
           throw input.error(
@@ -98,13 +113,13 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
         }
         return new YamlNode(input, line, key, anchor.value);
       }
-      if (parser.getTypeId() != null && !parser.getTypeId().startsWith("tag:yaml.org")) {
+      if (parser.getTypeId() != null && !parser.getTypeId().toString().startsWith("tag:yaml.org")) {
         throw input.error(
             line(),
             "YAML takes " + Words.quote("!" + parser.getTypeId()) + " for a tag.",
             "Leave it out. To exclude topics, give them an earlier rule with ignore: true.");
       }
-      String anchor = parser.currentToken().isStructStart() ? parser.getObjectId() : null;
+      Object anchor = parser.currentToken().isStructStart() ? parser.getObjectId() : null;
       YamlNode node =
           new YamlNode(
               input,
@@ -116,7 +131,7 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
                 default -> parser.getText();
               });
       if (anchor != null) {
-        anchors.put(anchor, node);
+        anchors.put(anchor.toString(), node);
       }
       return node;
     }
@@ -153,6 +168,10 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
     private InputException fault(JsonProcessingException e) {
 
       int line = parser.currentLocation().getLineNr();
+      if (!(parser instanceof YAMLParser)) {
+        return input.error(
+            line, JsonDocuments.describe(e), "Mend the JSON, or write the policy as YAML.");
+      }
       String problem =
           e.getOriginalMessage()
               .lines()
@@ -198,10 +217,31 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
     return value == null;
   }
 
-  private List<String> keys() {
+  /**
+   * The first node at or below this one that passes a test, or null. What aliases share is searched
+   * once.
+   */
+  @Nullable YamlNode find(Predicate<YamlNode> test) {
+    Set<Object> searched = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Deque<YamlNode> open = new ArrayDeque<>(List.of(this)); !open.isEmpty(); ) {
+      YamlNode node = open.pop();
+      if (test.test(node)) {
+        return node;
+      }
+      if (node.value instanceof Map<?, ?> && searched.add(node.value)) {
+        node.keys().forEach(name -> open.add(node.get(name)));
+      } else if (node.value instanceof List<?> && searched.add(node.value)) {
+        open.addAll(node.items());
+      }
+    }
+    return null;
+  }
+
+  /** Refuses anything but a mapping. */
+  List<String> keys() {
     if (!(value instanceof Map<?, ?> fields)) {
       throw error(
-          "expected keys with values here.",
+          (key.isEmpty() ? "expected" : key + " needs") + " keys with values here.",
           "Write each as key: value, with a space after the colon.");
     }
     return fields.keySet().stream().map(String.class::cast).toList();

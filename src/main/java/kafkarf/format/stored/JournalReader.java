@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Scanner;
 import java.util.function.Consumer;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import kafkarf.format.Json;
 import kafkarf.format.input.Input;
@@ -23,10 +22,11 @@ public final class JournalReader {
   /** Hands over each line in turn: null for one that is damaged, or was cut short by a crash. */
   public static void read(Path file, Consumer<@Nullable JournalLine> each) {
     try (Scanner text = new Scanner(Files.newInputStream(file), ISO_8859_1)) {
-      text.findAll(LINE)
-          .map(MatchResult::group)
-          .filter(line -> !line.isBlank())
-          .forEach(line -> each.accept(parse(line.getBytes(ISO_8859_1))));
+      for (String line; (line = text.findWithinHorizon(LINE, 0)) != null; ) {
+        if (!line.isBlank()) {
+          each.accept(parse(line.getBytes(ISO_8859_1)));
+        }
+      }
       if (text.ioException() != null) {
         throw text.ioException();
       }

@@ -169,7 +169,8 @@ public record StoredPlan(
       Policy rulesFrom =
           policy == null
               ? null
-              : new Policy(policy, List.of(), requireNonNullElse(policyDigest, "unknown"));
+              : new Policy(
+                  policy, List.of(), requireNonNullElse(policyDigest, "unknown"), List.of());
       return new PlanRequest(
           topics, target, rulesFrom, lower, rules, told, staging, allowed, throttle);
     }

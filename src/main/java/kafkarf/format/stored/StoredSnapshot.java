@@ -92,6 +92,7 @@ public record StoredSnapshot(
       boolean throttled,
       boolean markedForDeletion,
       @MayBeAbsent boolean tiered,
+      @MayBeAbsent boolean diskless,
       @MayBeAbsent boolean uncleanElection,
       @MayBeAbsent @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean minIsrCapped) {
     static TopicV1 of(Topic t) {
@@ -107,6 +108,7 @@ public record StoredSnapshot(
           s.throttled(),
           s.markedForDeletion(),
           s.tiered(),
+          s.diskless(),
           s.uncleanElection(),
           s.capped() ? null : false);
     }
@@ -128,6 +130,7 @@ public record StoredSnapshot(
               throttled,
               markedForDeletion,
               tiered,
+              diskless,
               uncleanElection,
               !Boolean.FALSE.equals(minIsrCapped),
               0));
