@@ -50,7 +50,7 @@ class ArchitectureTest {
         "store: kafkarf.report kafkarf.format kafkarf.app kafkarf.run kafkarf.rollout kafkarf.plan"
             + " com.fasterxml.jackson.annotation",
         "kafka: kafkarf.run kafkarf.rollout.state kafkarf.rollout.records org.apache.kafka",
-        "report: kafkarf.format kafkarf.plan com.github.mustachejava"
+        "report: kafkarf.format kafkarf.rollout kafkarf.plan com.github.mustachejava"
             + " com.fasterxml.jackson.annotation",
         "format: kafkarf.app kafkarf.rollout.state kafkarf.rollout.records kafkarf.plan"
             + " com.fasterxml.jackson org.yaml",

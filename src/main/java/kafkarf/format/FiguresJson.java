@@ -130,7 +130,8 @@ public record FiguresJson(
       @Nullable Integer preferredLeadersBefore,
       @Nullable Integer preferredLeadersAfter,
       @Nullable Long bytesBefore,
-      @Nullable Long bytesAfter) {}
+      @Nullable Long bytesAfter,
+      @Nullable Long bytesToDrop) {}
 
   public record TopicRow(
       String name,
@@ -198,7 +199,8 @@ public record FiguresJson(
                     b.leadersBefore(),
                     b.leadersAfter(),
                     sized(f, b.bytesBefore()),
-                    sized(f, b.bytesAfter())))
+                    sized(f, b.bytesAfter()),
+                    sized(f, b.bytesDropped())))
         .toList();
   }
 

@@ -65,7 +65,8 @@ public record Figures(
       Range to,
       long copies,
       long drops,
-      long bytes) {}
+      long bytes,
+      long bytesDropped) {}
 
   /** Bytes to copy, and the most of them that one broker sends or receives. */
   public record Cost(long bytes, long busiestBytes) {}
@@ -93,6 +94,7 @@ public record Figures(
       int leadersAfter,
       long bytesBefore,
       long bytesAfter,
+      long bytesDropped,
       long bytesIn,
       long bytesOut) {}
 

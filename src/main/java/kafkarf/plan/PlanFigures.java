@@ -55,6 +55,7 @@ public final class PlanFigures {
           ledAfter,
           bytesBefore,
           bytesAfter,
+          inOnRollback,
           in,
           out);
     }
@@ -156,6 +157,7 @@ public final class PlanFigures {
     long copies = 0;
     long drops = 0;
     long copied = 0;
+    long deleted = 0;
     IntSummaryStatistics from = new IntSummaryStatistics();
     IntSummaryStatistics to = new IntSummaryStatistics();
     for (Partition partition : topic.partitions()) {
@@ -171,7 +173,9 @@ public final class PlanFigures {
       if (move != null) {
         int added = move.copies();
         copies += added;
-        drops += move.from().size() + added - move.to().size();
+        int dropped = move.from().size() + added - move.to().size();
+        drops += dropped;
+        deleted += dropped * partition.knownBytes();
         copied += added * partition.knownBytes();
         from.accept(move.from().size());
         to.accept(move.to().size());
@@ -186,7 +190,15 @@ public final class PlanFigures {
       int all = topic.partitions().size();
       topics.add(
           new Figures.TopicChange(
-              topic.name(), changed, all, Range.of(from), Range.of(to), copies, drops, copied));
+              topic.name(),
+              changed,
+              all,
+              Range.of(from),
+              Range.of(to),
+              copies,
+              drops,
+              copied,
+              deleted));
     }
   }
 

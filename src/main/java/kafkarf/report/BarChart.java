@@ -1,15 +1,12 @@
 package kafkarf.report;
 
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.LongFunction;
-import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
+import java.util.function.DoubleFunction;
 import kafkarf.message.Words;
 
 /**
@@ -17,72 +14,53 @@ import kafkarf.message.Words;
  * width, so that the text keeps its size on any screen.
  */
 record BarChart(String caption, List<Group> groups) {
-  /** With more bars than this they are thin, and each group has one label. */
-  private static final int MOST_LABELLED = 24;
+  /** A bar shows what stays, then what is gained, and then what is lost. */
+  record Value(String group, String label, String text, double kept, double gained, double lost) {
+    /** Where only the net change is known. */
+    static Value net(String label, String text, long before, long after) {
+      long from = Math.max(0, before);
+      long to = Math.max(0, after);
+      return new Value(
+          "",
+          label,
+          text,
+          (double) Math.min(from, to),
+          (double) Math.max(0, to - from),
+          (double) Math.max(0, from - to));
+    }
+  }
 
-  private static final int LABELLED_ROW = 28;
-  private static final int LABELLED_BAR = 10;
-  private static final int THIN_CHART = 600;
-
-  record Value(String group, String label, long before, long after) {}
-
-  record Group(String name, String range, int height, List<Bar> bars) {}
+  record Group(String name, List<Bar> bars) {}
 
   record Bar(
-      String label,
-      String value,
-      boolean labelled,
-      int top,
-      int thickness,
-      String kept,
-      String change,
-      String changed) {}
+      String label, String value, String kept, String gained, String lostFrom, String lost) {}
 
   /** The groups come in the order of their first values, and share one scale. */
-  static BarChart of(
-      String caption, List<Value> values, long fullScale, LongFunction<String> spelled) {
+  static BarChart of(String caption, List<Value> values, long fullScale) {
     double full =
         Math.max(
-            fullScale,
-            values.stream().mapToLong(v -> Math.max(v.before(), v.after())).max().orElse(0));
-    boolean labelled = values.size() <= MOST_LABELLED;
-    int row = labelled ? LABELLED_ROW : Math.max(2, Math.min(8, THIN_CHART / values.size()));
-    int thickness = labelled ? LABELLED_BAR : row - (row > 3 ? 1 : 0);
+            (double) fullScale,
+            values.stream().mapToDouble(v -> v.kept() + v.gained() + v.lost()).max().orElse(0));
+    DoubleFunction<String> share = length -> Words.decimal(100 * length / full);
     List<Group> groups = new ArrayList<>();
     values.stream()
         .collect(groupingBy(Value::group, LinkedHashMap::new, toList()))
         .forEach(
-            (name, members) -> {
-              List<Bar> bars = new ArrayList<>();
-              for (Value v : members) {
-                long before = Math.max(0, v.before());
-                long after = Math.max(0, v.after());
-                bars.add(
-                    new Bar(
-                        v.label(),
-                        spelled.apply(v.before()) + " \u2192 " + spelled.apply(v.after()),
-                        labelled,
-                        row * (bars.size() + 1) - thickness,
-                        thickness,
-                        Words.decimal(100 * Math.min(before, after) / full),
-                        after < before ? "lost" : "gained",
-                        Words.decimal(100 * Math.abs(after - before) / full)));
-              }
-              String range =
-                  range(members, Value::before, spelled)
-                      + " \u2192 "
-                      + range(members, Value::after, spelled);
-              groups.add(new Group(name, labelled ? "" : range, row * bars.size(), bars));
-            });
+            (name, members) ->
+                groups.add(
+                    new Group(
+                        name,
+                        members.stream()
+                            .map(
+                                v ->
+                                    new Bar(
+                                        v.label(),
+                                        v.text(),
+                                        share.apply(v.kept()),
+                                        share.apply(v.gained()),
+                                        share.apply(v.kept() + v.gained()),
+                                        share.apply(v.lost())))
+                            .toList())));
     return new BarChart(caption, groups);
-  }
-
-  private static String range(
-      List<Value> values, ToLongFunction<Value> figure, LongFunction<String> spelled) {
-    var all = values.stream().mapToLong(figure).summaryStatistics();
-    return Stream.of(all.getMin(), all.getMax())
-        .map(spelled::apply)
-        .distinct()
-        .collect(joining("\u2013"));
   }
 }

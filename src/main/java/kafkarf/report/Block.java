@@ -41,6 +41,11 @@ sealed interface Block {
       }
     }
 
+    /** Whether its rows need more than a tablet's width. */
+    boolean isWide() {
+      return titles.size() > 5;
+    }
+
     static Table of(Stream<List<String>> rows, String... titles) {
       return new Table(List.of(titles), rows.toList());
     }

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IntSummaryStatistics;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 import kafkarf.format.FiguresJson;
 import kafkarf.format.stored.PlanSummary;
 import kafkarf.model.Move;
@@ -31,17 +31,36 @@ public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summa
       int maxRfBefore,
       int minRfAfter,
       int maxRfAfter,
-      @Nullable Long bytesToCopy) {}
+      long replicasToCopy,
+      long replicasToDrop,
+      @Nullable Long bytesToCopy,
+      @Nullable Long bytesToDrop) {
+    boolean shrinks() {
+      return replicasToDrop > replicasToCopy;
+    }
+  }
 
   FiguresJson figures() {
     return summary.figures();
   }
 
   String title() {
-    return plan.isEmpty()
-        ? "Nothing to change"
-        : (request == null ? "Reassign " : Title.of(request) + " for ")
-            + Title.scope(plan, figures().topics());
+    if (plan.isEmpty()) {
+      return "Nothing to change";
+    }
+    String aim = request == null ? "Reassign " : Title.of(request) + " for ";
+    String way = raised() == 0 ? "Lowering to r" : "Raising and lowering to r";
+    return (lowered() == 0 ? aim : aim.replaceFirst("^R(?=eplication)", way))
+        + Title.scope(plan, figures().topics());
+  }
+
+  /** How many partitions get more replicas than they have. */
+  long raised() {
+    return plan.moves().stream().filter(move -> move.to().size() > move.from().size()).count();
+  }
+
+  long lowered() {
+    return plan.moves().stream().filter(move -> move.to().size() < move.from().size()).count();
   }
 
   long throttle() {
@@ -64,18 +83,20 @@ public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summa
     return busiestBytes == null ? null : Math.max(1, busiestBytes / throttle());
   }
 
-  /** The largest first: by bytes, and failing that by partitions. */
+  /** The largest first: by the bytes copied and deleted, and failing that by partitions. */
   List<TopicMoves> topics() {
-    Map<String, Long> bytes = summary.bytesToCopy();
+    Function<String, PlanSummary.TopicBytes> bytes = summary.bytes();
     List<TopicMoves> topics = new ArrayList<>();
     List<Move> moves = plan.moves();
     for (int at = 0; at < moves.size(); ) {
       String name = moves.get(at).id().topic();
       IntSummaryStatistics from = new IntSummaryStatistics();
       IntSummaryStatistics to = new IntSummaryStatistics();
+      long copies = 0;
       for (; at < moves.size() && moves.get(at).id().topic().equals(name); at++) {
         from.accept(moves.get(at).from().size());
         to.accept(moves.get(at).to().size());
+        copies += moves.get(at).copies();
       }
       topics.add(
           new TopicMoves(
@@ -85,10 +106,16 @@ public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summa
               from.getMax(),
               to.getMin(),
               to.getMax(),
-              bytes.get(name)));
+              copies,
+              from.getSum() + copies - to.getSum(),
+              bytes.apply(name).bytesToCopy(),
+              bytes.apply(name).bytesToDrop()));
     }
     topics.sort(
-        Comparator.comparingLong((TopicMoves t) -> -requireNonNullElse(t.bytesToCopy(), 0L))
+        Comparator.comparingLong(
+                (TopicMoves t) ->
+                    -requireNonNullElse(t.bytesToCopy(), 0L)
+                        - requireNonNullElse(t.bytesToDrop(), 0L))
             .thenComparingInt(t -> -t.changed()));
     return topics;
   }

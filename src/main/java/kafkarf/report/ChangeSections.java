@@ -2,6 +2,7 @@ package kafkarf.report;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.count;
 import static kafkarf.message.Words.duration;
@@ -14,8 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.function.LongFunction;
-import java.util.stream.IntStream;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import kafkarf.format.FiguresJson;
 import kafkarf.message.Words;
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes a change, for its runbook and its report alike. */
 record ChangeSections(Change change) {
+  private static final String ARROW = " \u2192 ";
   private static final String NO_SIZES = "unknown, since the plan has no partition sizes";
 
   /** What comes before all else: whatever the change leaves weaker, unasked. */
@@ -40,49 +41,47 @@ record ChangeSections(Change change) {
 
   List<Block> whatAndWhy(int mostTopics) {
     List<Block> blocks = new ArrayList<>(List.of(new Block.Heading("What changes and why")));
-    blocks.add(new Block.Text(String.join(" ", why()) + " " + String.join(" ", what())));
-    List<Change.TopicMoves> topics = change.topics();
-    if (!topics.isEmpty()) {
-      List<Change.TopicMoves> rest =
-          topics.subList(
-              topics.size() > mostTopics + 1 ? mostTopics : topics.size(), topics.size());
-      Stream<List<Change.TopicMoves>> rows =
-          topics.subList(0, topics.size() - rest.size()).stream().map(List::of);
-      blocks.add(
-          Block.Table.of(
-              Stream.concat(rows, Stream.of(rest))
-                  .filter(row -> !row.isEmpty())
-                  .map(ChangeSections::topicRow),
-              "Topic",
-              "Partitions",
-              "Replication factor",
-              "Bytes to copy"));
-    }
+    blocks.add(
+        new Block.Text(
+            Stream.of(deletion(), why(), what()).flatMap(List::stream).collect(joining(" "))));
+    blocks.addAll(TopicTable.of(change.topics(), mostTopics));
     return blocks;
   }
 
-  private static List<String> topicRow(List<Change.TopicMoves> topics) {
-    Figures.Range from =
-        Figures.Range.of(
-            topics.stream()
-                .flatMapToInt(t -> IntStream.of(t.minRfBefore(), t.maxRfBefore()))
-                .summaryStatistics());
-    Figures.Range to =
-        Figures.Range.of(
-            topics.stream()
-                .flatMapToInt(t -> IntStream.of(t.minRfAfter(), t.maxRfAfter()))
-                .summaryStatistics());
+  /** A lowering leads with what it destroys. */
+  private List<String> deletion() {
+    if (change.lowered() == 0) {
+      return List.of();
+    }
+    FiguresJson figures = change.figures();
+    String survived =
+        requireNonNull(figures.survivesAfter()).byKind().stream()
+            .filter(kind -> kind.losses() > 0)
+            .map(kind -> count(kind.losses(), kind.of()))
+            .collect(joining(" or "));
+    Long freed = figures.rollbackBytesToCopy();
+    Long seconds = change.rollbackSeconds();
     return List.of(
-        topics.size() == 1 ? topics.get(0).name() : number(topics.size()) + " smaller topics",
-        number(topics.stream().mapToLong(Change.TopicMoves::changed).sum()),
-        from + " to " + to,
-        topics.get(0).bytesToCopy() == null
-            ? "unknown"
-            : bytes(topics.stream().mapToLong(t -> requireNonNullElse(t.bytesToCopy(), 0L)).sum()));
+        "This lowers the replication factor of %s. It deletes %s%s."
+            .formatted(
+                count(change.lowered(), "partition"),
+                count(figures.replicasToDrop(), "replica"),
+                freed == null ? ", of unknown size" : ", which frees " + bytes(freed)),
+        "Afterwards the weakest partition survives "
+            + (survived.isEmpty() ? "no loss of a broker." : "the loss of " + survived + "."),
+        "To undo it, all of that has to be copied again%s."
+            .formatted(seconds == null ? "" : ", which takes about " + duration(seconds)));
   }
 
   private List<String> why() {
     List<String> why = new ArrayList<>();
+    if (change.raised() > 0) {
+      why.add(
+          (change.lowered() > 0 ? "It also" : "This")
+              + " raises the replication factor of "
+              + count(change.raised(), "partition")
+              + ".");
+    }
     PlanRequest request = change.request();
     if (request == null) {
       why.add("This makes the moves of a reassignment file.");
@@ -90,10 +89,15 @@ record ChangeSections(Change change) {
       why.addAll(replacement(request.rules().replacedBrokers()));
       why.addAll(
           request.policy() == null ? List.of() : List.of("These topics are off their policy."));
-      why.addAll(
-          request.rules().rebalance()
-              ? List.of("Replicas are evened out over the brokers.")
-              : List.of());
+      if (request.rules().rebalance()) {
+        why.add(
+            "Replicas are evened out: a broker holds %s now, and %s afterwards."
+                .formatted(
+                    perBroker(FiguresJson.BrokerRow::replicasBefore),
+                    perBroker(FiguresJson.BrokerRow::replicasAfter)));
+      } else if (request.rules().fixRacks()) {
+        why.add("Replicas move to spread each partition over the racks as well as they allow.");
+      }
       LeaderRules leaders = request.rules().leaders();
       why.addAll(
           leaders.demoted().isEmpty()
@@ -116,10 +120,18 @@ record ChangeSections(Change change) {
               .formatted(count(before + 1L, "broker"), after + 1));
     } else if (after < before) {
       why.add(
-          "This saves disk and replication traffic. The price is that losing %s can take a partition offline, where it took %s."
+          "Losing %s can then take a partition offline, where it took %s."
               .formatted(count(after + 1L, "broker"), before + 1));
     }
     return why;
+  }
+
+  private Figures.Range perBroker(ToIntFunction<FiguresJson.BrokerRow> figure) {
+    return Figures.Range.of(
+        change.summary().brokers().stream()
+            .filter(FiguresJson.BrokerRow::up)
+            .mapToInt(figure)
+            .summaryStatistics());
   }
 
   private List<String> replacement(Set<Integer> replaced) {
@@ -141,13 +153,19 @@ record ChangeSections(Change change) {
   private List<String> what() {
     FiguresJson figures = change.figures();
     List<String> what = new ArrayList<>();
-    if (figures.partitions() > 0) {
+    if (figures.partitions() == 0) {
+      what.add("No replica moves.");
+    } else {
       what.add(
-          "Kafka copies %s and drops %s, in %s, while the topics stay in use."
-              .formatted(
-                  count(figures.replicasToCopy(), "replica"),
-                  figures.replicasToDrop() == 0 ? "none" : number(figures.replicasToDrop()),
-                  count(change.plan().stages().size(), "stage")));
+          figures.replicasToCopy() + figures.replicasToDrop() == 0
+              ? "Only the order of the replica lists changes, so nothing is copied or deleted."
+              : "Kafka copies %s and drops %s, in %s, while the topics stay in use."
+                  .formatted(
+                      figures.replicasToCopy() == 0
+                          ? "nothing"
+                          : count(figures.replicasToCopy(), "replica"),
+                      figures.replicasToDrop() == 0 ? "none" : number(figures.replicasToDrop()),
+                      count(change.plan().stages().size(), "stage")));
       int leaders = figures.preferredLeadersChanged();
       what.add(
           leaders == 0
@@ -173,20 +191,19 @@ record ChangeSections(Change change) {
           Words.capitalized(before.byKind().get(kind).of()) + "s",
           losses(before.byKind().get(kind), after.byKind().get(kind)));
     }
-    LongFunction<String> spelled = n -> Survival.spelled((int) n);
     long most = Math.max(1, Math.max(before.brokers(), after.brokers()));
     List<BarChart> charts = new ArrayList<>();
     List<List<String>> rows = new ArrayList<>();
     losses.forEach(
         (lost, values) -> {
-          charts.add(BarChart.of(lost + " that can be lost", values, most, spelled));
+          charts.add(BarChart.of(lost + " that can be lost", values, most));
           values.forEach(
               v ->
                   rows.add(
-                      List.of(
-                          lost + " that can be lost, " + v.label(),
-                          spelled.apply(v.before()),
-                          spelled.apply(v.after()))));
+                      Stream.concat(
+                              Stream.of(lost + " that can be lost, " + v.label()),
+                              Stream.of(v.text().split(ARROW, -1)))
+                          .toList()));
         });
     return List.of(
         new Block.Heading("What the weakest changed partition survives"),
@@ -196,12 +213,16 @@ record ChangeSections(Change change) {
   private static List<BarChart.Value> losses(
       FiguresJson.Survives.Losses before, FiguresJson.Survives.Losses after) {
     return List.of(
-        new BarChart.Value("", "staying online", before.losses(), after.losses()),
-        new BarChart.Value(
-            "",
+        losses("staying online", before.losses(), after.losses()),
+        losses(
             "taking acks=all writes",
             requireNonNullElse(before.lossesAcksAll(), Survival.UNKNOWN),
             requireNonNullElse(after.lossesAcksAll(), Survival.UNKNOWN)));
+  }
+
+  private static BarChart.Value losses(String label, int before, int after) {
+    return BarChart.Value.net(
+        label, Survival.spelled(before) + ARROW + Survival.spelled(after), before, after);
   }
 
   List<Block> cost() {

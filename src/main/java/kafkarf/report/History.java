@@ -33,7 +33,11 @@ public final class History {
       @Nullable String value,
       @Nullable String prior,
       @Nullable String borrowed,
-      @Nullable String returned) {}
+      @Nullable String returned) {
+    String owner() {
+      return topic != null ? topic : String.valueOf(broker);
+    }
+  }
 
   /** What else befell a setting, such as a lasting change or somebody else taking it over. */
   record SettingNote(String time, String message) {}
@@ -43,7 +47,7 @@ public final class History {
   private final List<Borrowing> borrowings = new ArrayList<>();
 
   /** The rows of those not yet returned, by setting and then by topic or broker. */
-  private final Map<String, Map<@Nullable Object, List<Integer>>> unreturned = new HashMap<>();
+  private final Map<String, Map<String, List<Integer>>> unreturned = new HashMap<>();
 
   private final List<SettingNote> settingNotes = new ArrayList<>();
   private int unreadableLines;
@@ -92,8 +96,8 @@ public final class History {
 
   /** Takes a borrowing or a return. A borrowing has a row for each value that it was set to. */
   private void pair(Borrowing half) {
-    Object owner = half.topic() != null ? half.topic() : half.broker();
-    Map<@Nullable Object, List<Integer>> ofSetting =
+    String owner = half.owner();
+    Map<String, List<Integer>> ofSetting =
         unreturned.computeIfAbsent(half.setting(), none -> new HashMap<>());
     List<Integer> open = ofSetting.computeIfAbsent(owner, none -> new ArrayList<>(1));
     if (half.returned() == null) {
@@ -131,6 +135,25 @@ public final class History {
 
   List<Run> runs() {
     return runs;
+  }
+
+  List<Attempt> attempts() {
+    return Attempt.among(runs);
+  }
+
+  boolean hasMovedAnything() {
+    return runs.stream()
+        .filter(Run::movesPartitions)
+        .anyMatch(
+            run ->
+                run.goesBack()
+                    || run.finishes()
+                    || run.arguments().contains("finish")
+                    || run.progress().stream().anyMatch(sample -> sample.done() > 0));
+  }
+
+  long stillBorrowed() {
+    return unreturned.values().stream().mapToLong(Map::size).sum();
   }
 
   List<Stall> stalls() {

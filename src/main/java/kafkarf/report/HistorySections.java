@@ -1,24 +1,22 @@
 package kafkarf.report;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 import static kafkarf.message.Words.count;
 import static kafkarf.message.Words.duration;
 import static kafkarf.message.Words.number;
 import static kafkarf.message.Words.some;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +26,6 @@ record HistorySections(Change change, History history) {
   private static final int MOST_ROWS = 100;
   private static final int MOST_CHARTS = 6;
   private static final int MOST_OWNERS = 30;
-  private static final Comparator<@Nullable String> EARLIER_FIRST =
-      Comparator.nullsLast(Comparator.naturalOrder());
-  private static final Comparator<@Nullable String> LATER_FIRST =
-      Comparator.nullsLast(Comparator.reverseOrder());
 
   List<Block> blocks() {
     List<Block> blocks = new ArrayList<>(List.of(new Block.Heading("Who ran what")));
@@ -60,7 +54,7 @@ record HistorySections(Change change, History history) {
         "Planned",
         "Took",
         "Ended");
-    blocks.addAll(time(runs));
+    blocks.addAll(timeTaken(history.attempts()));
     blocks.add(new Block.Heading("Stalls"));
     addTable(
         blocks,
@@ -80,7 +74,7 @@ record HistorySections(Change change, History history) {
     blocks.add(new Block.Heading("Settings borrowed and returned"));
     addTable(
         blocks,
-        alike(history.borrowings()),
+        periods(history.borrowings()),
         HistorySections::borrowingRow,
         "Setting",
         "Of",
@@ -141,65 +135,87 @@ record HistorySections(Change change, History history) {
             : "exit " + run.exitCode() + (why.isEmpty() ? "" : ": " + why));
   }
 
-  private List<Block> time(List<Run> runs) {
+  private List<Block> timeTaken(List<Attempt> all) {
     List<Block.Fact> facts = new ArrayList<>();
     if (change.figures().replicasToCopy() > 0) {
       facts.add(new Block.Fact("Planned", new ChangeSections(change).time(change.seconds()) + "."));
     }
-    for (String command : List.of("execute", "rollback")) {
-      List<Run> own = runs.stream().filter(run -> run.goal().equals(command)).toList();
-      if (!own.isEmpty()) {
-        String atLeast = own.stream().anyMatch(run -> run.exitCode() == null) ? "at least " : "";
-        facts.add(
-            new Block.Fact(
-                "Taken by " + command,
-                atLeast
-                    + duration(own.stream().mapToLong(Run::seconds).sum())
-                    + ", in "
-                    + count(own.size(), "run")
-                    + "."));
+    List<Timeline> charts = new ArrayList<>();
+    for (Attempt attempt : all.subList(Math.max(0, all.size() - MOST_CHARTS), all.size())) {
+      String name = attempt.back() ? "rollback" : "change";
+      long between = attempt.secondsBetweenRuns();
+      facts.add(
+          new Block.Fact(
+              "Taken by the " + name,
+              (attempt.lastRun().finishes() ? "" : "unfinished after ")
+                  + duration(attempt.seconds())
+                  + ", in "
+                  + count(attempt.runs().size(), "run")
+                  + (between == 0 ? "." : ", with " + duration(between) + " between them.")));
+      if (attempt.runs().stream().mapToInt(run -> run.progress().size()).sum() > 1) {
+        charts.add(
+            Timeline.of(
+                "The " + name + ", from " + time(attempt.runs().get(0).started()), attempt));
       }
     }
-    Instant end = runs.stream().map(Run::ended).max(Comparator.naturalOrder()).orElseThrow();
-    facts.add(
-        new Block.Fact(
-            "First command to last",
-            duration(Duration.between(Instant.parse(runs.get(0).started()), end).toSeconds())
-                + "."));
     List<Block> blocks =
         new ArrayList<>(
             List.of(new Block.Heading("Time planned and time taken"), new Block.Facts(facts)));
-    List<Timeline> longest =
-        runs.stream()
-            .filter(run -> run.goal().matches("execute|rollback") && run.progress().size() > 1)
-            .sorted(Comparator.comparingLong(run -> -run.seconds()))
-            .limit(MOST_CHARTS)
-            .sorted(Comparator.comparingInt(runs::indexOf))
-            .map(run -> Timeline.of(run.command() + ", " + time(run.started()), run))
-            .toList();
-    blocks.addAll(longest.isEmpty() ? List.of() : List.of(new Block.Timelines(longest)));
-    return blocks;
+    blocks.addAll(charts.isEmpty() ? List.of() : List.of(new Block.Timelines(charts)));
+    return facts.isEmpty() ? List.of() : blocks;
   }
 
   /**
-   * Borrowings that differ only in their owners and times. Those that were not returned come last.
+   * Borrowings of one value from different owners, which overlap in time. Those that were not
+   * returned come last.
    */
-  private static List<List<History.Borrowing>> alike(List<History.Borrowing> borrowings) {
-    return borrowings.stream()
-        .collect(
-            groupingBy(
-                borrowing ->
-                    List.of(
-                        borrowing.setting(),
-                        valueOf(borrowing),
-                        priorOf(borrowing),
-                        borrowing.returned() == null),
-                LinkedHashMap::new,
-                toList()))
-        .values()
-        .stream()
-        .sorted(Comparator.comparing(group -> group.get(0).returned() == null))
+  private static List<Period> periods(List<History.Borrowing> borrowings) {
+    List<Period> periods = new ArrayList<>();
+    Map<List<Object>, Period> latest = new HashMap<>();
+    for (History.Borrowing each : borrowings) {
+      List<Object> kind =
+          List.of(
+              each.setting(),
+              valueOf(each),
+              priorOf(each),
+              each.borrowed() == null,
+              each.returned() == null);
+      Period period = latest.get(kind);
+      if (period == null || !period.takes(each)) {
+        period = new Period(each);
+        latest.put(kind, period);
+        periods.add(period);
+      }
+    }
+    return periods.stream()
+        .sorted(Comparator.comparing(period -> period.returned == null))
         .toList();
+  }
+
+  private static final class Period {
+    final History.Borrowing first;
+    final Set<String> owners =
+        new TreeSet<>(
+            Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()));
+    @Nullable String returned;
+
+    Period(History.Borrowing first) {
+      this.first = first;
+      returned = first.returned();
+      owners.add(first.owner());
+    }
+
+    boolean takes(History.Borrowing next) {
+      if (isAfter(next.borrowed(), returned) || !owners.add(next.owner())) {
+        return false;
+      }
+      returned = isAfter(next.returned(), returned) ? next.returned() : returned;
+      return true;
+    }
+
+    private static boolean isAfter(@Nullable String one, @Nullable String other) {
+      return one != null && other != null && Instant.parse(one).isAfter(Instant.parse(other));
+    }
   }
 
   private static String valueOf(History.Borrowing borrowing) {
@@ -218,26 +234,9 @@ record HistorySections(Change change, History history) {
         : value;
   }
 
-  private static List<String> borrowingRow(List<History.Borrowing> borrowings) {
-    History.Borrowing first = borrowings.get(0);
-    Set<String> names = new HashSet<>();
-    String borrowed = null;
-    String returned = null;
-    for (History.Borrowing borrowing : borrowings) {
-      names.add(requireNonNullElse(borrowing.topic(), String.valueOf(borrowing.broker())));
-      borrowed =
-          EARLIER_FIRST.compare(borrowed, borrowing.borrowed()) <= 0
-              ? borrowed
-              : borrowing.borrowed();
-      returned =
-          LATER_FIRST.compare(returned, borrowing.returned()) <= 0
-              ? returned
-              : borrowing.returned();
-    }
-    List<String> owners =
-        names.stream()
-            .sorted(Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()))
-            .toList();
+  private static List<String> borrowingRow(Period period) {
+    History.Borrowing first = period.first;
+    Set<String> owners = period.owners;
     return List.of(
         first.setting(),
         (first.topic() != null ? "" : owners.size() == 1 ? "broker " : "brokers ")
@@ -247,8 +246,8 @@ record HistorySections(Change change, History history) {
                 : ""),
         valueOf(first),
         priorOf(first),
-        borrowed == null ? "not in this journal" : time(borrowed),
-        returned == null ? "NOT in this journal" : time(returned));
+        first.borrowed() == null ? "not in this journal" : time(first.borrowed()),
+        period.returned == null ? "NOT in this journal" : time(period.returned));
   }
 
   static String time(String instant) {

@@ -2,6 +2,7 @@ package kafkarf.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import kafkarf.format.FiguresJson;
 import kafkarf.format.Json;
 import kafkarf.plan.Figures;
@@ -20,7 +21,8 @@ public record Report(
     Change change,
     History history,
     List<Block> body,
-    @Nullable Standing standing) {
+    @Nullable Standing standing,
+    Commands commands) {
   private static final String FORMAT = "kafka-rf-report";
   private static final String TITLE = "Change report: ";
 
@@ -28,14 +30,7 @@ public record Report(
   private static final int MOST_LINES = 100;
   private static final int LONGEST_TEXT = 1000;
 
-  /**
-   * What status says of the plan.
-   *
-   * @param source what was looked at
-   * @param json the same as data
-   */
-  public record Standing(
-      boolean inForce, String state, String source, List<String> lines, Object json) {}
+  public record Commands(String execute, String rollback) {}
 
   record ReportJson(
       String format,
@@ -44,7 +39,10 @@ public record Report(
       String id,
       @Nullable String clusterId,
       String title,
+      String verdict,
       @Nullable Boolean inForce,
+      @Nullable String next,
+      @Nullable String undo,
       long throttle,
       @Nullable Long plannedSeconds,
       @Nullable Long rollbackSeconds,
@@ -61,7 +59,8 @@ public record Report(
       @Nullable Object status) {}
 
   /** A report for which no cluster has been looked at. */
-  public static Report of(String planId, String written, Change change, History history) {
+  public static Report of(
+      String planId, String written, Change change, History history, Commands commands) {
     List<Block> body = new ArrayList<>();
     if (!change.plan().isEmpty()) {
       ChangeSections sections = new ChangeSections(change);
@@ -76,11 +75,11 @@ public record Report(
       body.addAll(sections.risks(MOST_LINES));
     }
     body.addAll(new HistorySections(change, history).blocks());
-    return new Report(planId, written, change, history, body, null);
+    return new Report(planId, written, change, history, body, null, commands);
   }
 
   public Report with(@Nullable Standing found) {
-    return new Report(planId, written, change, history, body, found);
+    return new Report(planId, written, change, history, body, found, commands);
   }
 
   /** Whether a file that starts like this is a report, in any form. */
@@ -107,7 +106,10 @@ public record Report(
             planId,
             change.plan().clusterId(),
             change.title(),
+            verdict(),
             standing == null ? null : standing.inForce(),
+            next(),
+            undo(),
             change.throttle(),
             change.seconds(),
             change.rollbackSeconds(),
@@ -126,11 +128,9 @@ public record Report(
 
   private List<Block> blocks() {
     String clusterId = change.plan().clusterId();
-    Block.Tone tone =
-        standing == null
-            ? Block.Tone.NEUTRAL
-            : standing.inForce() ? Block.Tone.GOOD : Block.Tone.BAD;
-    List<Block> blocks = new ArrayList<>(List.of(new Block.Verdict(tone, verdict())));
+    Verdict verdict = Verdict.of(standing, history);
+    List<Block> blocks =
+        new ArrayList<>(List.of(new Block.Verdict(verdict.tone(), verdict.text())));
     blocks.add(
         new Block.Text(
             "Plan %s%s. Written %s UTC."
@@ -139,6 +139,11 @@ public record Report(
                     clusterId == null ? "" : ", for cluster " + clusterId,
                     HistorySections.time(written))));
     blocks.addAll(body);
+    blocks.addAll(
+        next() == null && undo() == null ? List.of() : List.of(new Block.Heading("Commands")));
+    blocks.addAll(command(history.attempts().isEmpty() ? "To run it:" : "To go on:", next()));
+    blocks.addAll(
+        command("To undo the change, while the brokers that it started from are up:", undo()));
     if (standing != null) {
       blocks.add(new Block.Heading("Where it stands"));
       blocks.add(new Block.Text("What kafka-rf status says of " + standing.source() + ":"));
@@ -147,21 +152,48 @@ public record Report(
     return blocks;
   }
 
-  /** Whether the plan is in force, in one sentence. */
   public String verdict() {
-    return standing == null
-        ? "Not verified: no cluster was looked at for this report."
-        : (standing.inForce() ? "In force" : "Not in force: " + standing.state())
-            + ", according to "
-            + standing.source()
-            + ".";
+    return Verdict.of(standing, history).text();
+  }
+
+  private static List<Block> command(String purpose, @Nullable String line) {
+    return line == null
+        ? List.of()
+        : List.of(new Block.Text(purpose), new Block.Listing(List.of(line)));
+  }
+
+  /** The command that goes on with what is unfinished. */
+  private @Nullable String next() {
+    if (change.plan().isEmpty() || Verdict.of(standing, history).rolledBack()) {
+      return null;
+    }
+    List<Attempt> attempts = history.attempts();
+    if (standing != null || attempts.isEmpty()) {
+      return standing == null ? null : standing.next();
+    }
+    Run last = attempts.get(attempts.size() - 1).lastRun();
+    // Only the cluster can tell what is left of a run for some topics, or of the stock procedure.
+    if (last.finishes() || last.isForSomeTopics() || last.byStockTools()) {
+      return null;
+    }
+    String hold = "--hold-min-isr";
+    return (last.goesBack() ? commands.rollback() : commands.execute())
+        + (last.arguments().contains(hold) ? " " + hold : "");
+  }
+
+  private @Nullable String undo() {
+    boolean nothing =
+        change.plan().isEmpty()
+            || (standing != null && standing.superseded())
+            || Verdict.of(standing, history).rolledBack();
+    return nothing || Objects.equals(commands.rollback(), next()) ? null : commands.rollback();
   }
 
   static List<String> cut(List<String> texts) {
     return texts.stream().map(text -> cut(text, LONGEST_TEXT)).toList();
   }
 
-  static String cut(String text, int most) {
+  private static String cut(String text, int most) {
     return text.codePointCount(0, text.length()) <= most
         ? text
         : text.substring(0, text.offsetByCodePoints(0, most)) + "...";

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.stored.JournalLine;
@@ -78,8 +79,21 @@ record Run(
     return Instant.parse(started).plusSeconds(seconds);
   }
 
-  /** An apply is an execute of the plan that it made. */
-  String goal() {
-    return command.equals("apply") ? "execute" : command;
+  boolean movesPartitions() {
+    return byStockTools() || command.matches("apply|execute|rollback");
+  }
+
+  boolean goesBack() {
+    return byStockTools() ? arguments.contains("rollback") : command.equals("rollback");
+  }
+
+  /** Whether it got to the end. Of the stock procedure's steps, only the last check tells. */
+  boolean finishes() {
+    return Objects.equals(exitCode, 0) && (!byStockTools() || arguments.contains("verify"));
+  }
+
+  boolean isForSomeTopics() {
+    return !command.equals("apply")
+        && arguments.stream().anyMatch(word -> String.valueOf(word).startsWith("--topic"));
   }
 }

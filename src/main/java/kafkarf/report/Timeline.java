@@ -3,6 +3,7 @@ package kafkarf.report;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -12,9 +13,10 @@ import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The progress of one run over time, on a plane of 1,000 by 100.
+ * The progress of one attempt over time, on a plane of 1,000 by 100.
  *
- * @param planned where its forecast ends, or null
+ * @param planned where the first run's forecast ends, or null
+ * @param gaps the times between its runs
  * @param bytes with {@code partitions}, the points of a line
  */
 record Timeline(
@@ -22,37 +24,62 @@ record Timeline(
     String middle,
     String end,
     @Nullable Long planned,
+    List<Gap> gaps,
     List<Long> stalls,
     String bytes,
     String partitions) {
   private static final int WIDTH = 1000;
 
-  static Timeline of(String caption, Run run) {
-    long planned = requireNonNullElse(run.plannedSeconds(), 0L);
-    long half = Math.max(planned, run.seconds()) / 2 + 1;
+  record Gap(long x, long width) {}
+
+  static Timeline of(String caption, Attempt attempt) {
+    long planned = requireNonNullElse(attempt.runs().get(0).plannedSeconds(), 0L);
+    long half = Math.max(planned, attempt.seconds()) / 2 + 1;
     long span = 2 * half;
     DoubleFunction<Long> x = seconds -> Math.min(WIDTH, Math.round(WIDTH * seconds / span));
+    List<Gap> gaps = new ArrayList<>();
+    List<Long> stalls = new ArrayList<>();
+    long reached = 0;
+    for (Run run : attempt.runs()) {
+      double start = (double) attempt.startOf(run);
+      if (x.apply(start) > reached) {
+        gaps.add(new Gap(reached, x.apply(start) - reached));
+      }
+      reached = x.apply(start + run.seconds());
+      run.stalledAt().forEach(seconds -> stalls.add(x.apply(start + seconds)));
+    }
     return new Timeline(
         caption,
         Words.duration(half),
         Words.duration(span),
         planned == 0 ? null : x.apply((double) planned),
-        run.stalledAt().stream().map(x::apply).distinct().toList(),
-        line(run, x, Run.Sample::bytesDone, Run.Sample::bytesTotal),
-        line(run, x, Run.Sample::done, Run.Sample::partitions));
+        gaps,
+        stalls.stream().distinct().toList(),
+        line(attempt, x, Run.Sample::bytesDone, Run.Sample::bytesTotal),
+        line(attempt, x, Run.Sample::done, Run.Sample::partitions));
   }
 
-  /** One point for each step across, however long the run was. */
+  /**
+   * One point for each step across, however long it took. A resumed run may count only the rest, so
+   * each point goes by what is left.
+   */
   private static String line(
-      Run run,
+      Attempt attempt,
       DoubleFunction<Long> x,
       ToLongFunction<Run.Sample> done,
       ToLongFunction<Run.Sample> total) {
+    long whole =
+        attempt.runs().stream()
+            .flatMap(run -> run.progress().stream())
+            .mapToLong(total)
+            .max()
+            .orElse(0);
     SortedMap<Long, String> points = new TreeMap<>();
-    for (Run.Sample sample : run.progress()) {
-      if (total.applyAsLong(sample) > 0) {
-        double share = Math.min(1, (double) done.applyAsLong(sample) / total.applyAsLong(sample));
-        points.put(x.apply(sample.seconds()), Words.decimal(100 - 100 * share));
+    for (Run run : whole == 0 ? List.<Run>of() : attempt.runs()) {
+      for (Run.Sample sample : run.progress()) {
+        long left = Math.max(0, total.applyAsLong(sample) - done.applyAsLong(sample));
+        points.put(
+            x.apply(attempt.startOf(run) + sample.seconds()), Words.decimal(100.0 * left / whole));
       }
     }
     return points.entrySet().stream()

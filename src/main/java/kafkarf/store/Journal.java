@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +20,7 @@ import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
 import kafkarf.report.History;
 import kafkarf.report.JournalCopy;
+import kafkarf.run.Clock;
 
 /**
  * Appends lines to journal.jsonl, beside each run.json, and reads them back. It is only a log:
@@ -30,12 +30,14 @@ public final class Journal {
   private record Line(String time, String event, long pid, @JsonUnwrapped Object fields) {}
 
   private final RunPlaces places;
+  private final Clock clock;
   private final Set<Path> begun = new HashSet<>();
 
   /** Lines wait here until a bare file's plan has been saved. */
   private final StringBuilder pending = new StringBuilder();
 
-  public Journal(RunPlaces places) {
+  public Journal(RunPlaces places, Clock clock) {
+    this.clock = clock;
     this.places = places;
   }
 
@@ -75,7 +77,7 @@ public final class Journal {
 
   /** Returns the line's length. */
   public int append(String event, Object fields) {
-    String time = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
+    String time = Instant.ofEpochMilli(clock.now()).toString();
     String line = Json.line(new Line(time, event, ProcessHandle.current().pid(), fields));
     pending.append(line);
     if (places.planId().isEmpty()) {

@@ -1,5 +1,6 @@
 package kafkarf.report;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.awt.Color;
@@ -40,6 +41,8 @@ class ReportPageTest {
           "</text></svg><script>document.title='run'</script>",
           "\"'><img src=x onerror=document.title='run'>",
           "{{title}} &lt; " + "W".repeat(300));
+
+  private static final String REPLICAS = "figure:has(figcaption:containsOwn(Replicas)) .bar";
 
   @TempDir Path root;
 
@@ -87,12 +90,12 @@ class ReportPageTest {
     return page;
   }
 
-  private static void assertInert(Document page, int brokers) {
+  private static void assertInert(Document page) {
     assertThat(page.title()).startsWith("Change report: ");
     assertThat(page.select("script, img, link, iframe, a, object, [src], [href], [onerror]"))
         .isEmpty();
     assertThat(page.select("style").html()).doesNotContain("url(", "@import");
-    assertThat(page.select(".group b").eachText())
+    assertThat(page.select(".group").eachText())
         .contains("Rack " + HOSTILE.get(0), "Rack " + HOSTILE.get(1));
     assertThat(page.text())
         .contains("Rack {{title}} &lt; WWW", "x".repeat(249))
@@ -100,17 +103,16 @@ class ReportPageTest {
     assertThat(page.select("td").eachText()).contains(HOSTILE.get(0) + "?" + HOSTILE.get(1));
     assertThat(page.select("figcaption").eachText())
         .contains("Replicas", "Preferred leaders", "Bytes", "Racks that can be lost");
-    assertThat(page.select("figure:has(figcaption:containsOwn(Replicas)) g")).hasSize(brokers);
+    assertThat(page.select(REPLICAS)).hasSizeBetween(3, 12);
     assertThat(page.select("polyline")).isNotEmpty();
   }
 
   @Test
   void hostileNamesStayTextAndTheBarsAreToScale() {
     Document page = Jsoup.parse(TestFiles.read(page(3)));
-    assertInert(page, 3);
-    for (Element bar : page.select("figure:has(figcaption:containsOwn(Replicas)) g")) {
-      int before =
-          Integer.parseInt(bar.select("title").text().replaceAll(".*: (\\d+) \u2192 9", "$1"));
+    assertInert(page);
+    for (Element bar : page.select(REPLICAS)) {
+      int before = Integer.parseInt(bar.text().replaceAll(".* (\\d+) \u2192 9", "$1"));
       assertThat(bar.select(".kept").attr("width"))
           .isEqualTo(Words.decimal(100.0 * before / 9) + "%");
       assertThat(bar.select(".gained").attr("width"))
@@ -127,16 +129,25 @@ class ReportPageTest {
   void chromiumShowsItOnAPhoneInTheDarkAndOnPaper(int brokers) throws IOException {
     Programs.require("command -v chromium");
     Path page = page(brokers);
-    assertInert(Jsoup.parse(chromium(page, "--dump-dom")), brokers);
+    assertInert(Jsoup.parse(chromium(page, "--dump-dom")));
 
-    Path phone =
+    // Each frame adds how far it scrolls sideways, and how many of its cells overlap the next.
+    String frame =
+"""
+<iframe src=report.html width=%s height=5000 onload="const d = this.contentDocument, e = d.documentElement;
+const boxes = [...d.querySelectorAll('td > span')].map(cell => cell.getBoundingClientRect());
+const overlap = (a, b) => b && a.right > b.left && b.right > a.left && a.bottom > b.top + 1 && b.bottom > a.top + 1;
+document.title += ' ' + (e.scrollWidth - e.clientWidth) + '/' + boxes.filter((a, i) => overlap(a, boxes[i + 1])).length"></iframe>
+""";
+    Path screens =
         TestFiles.write(
-            root.resolve("phone.html"),
-            "<iframe src=report.html width=360 height=5000 onload=\"const e ="
-                + " this.contentDocument.documentElement; document.title = 'overflow ' +"
-                + " (e.scrollWidth - e.clientWidth)\"></iframe>");
-    assertThat(Jsoup.parse(chromium(phone, "--allow-file-access-from-files", "--dump-dom")).title())
-        .isEqualTo("overflow 0");
+            root.resolve("screens.html"),
+            IntStream.of(360, 600, 641, 768, 844, 1280)
+                .mapToObj(frame::formatted)
+                .collect(joining()));
+    assertThat(
+            Jsoup.parse(chromium(screens, "--allow-file-access-from-files", "--dump-dom")).title())
+        .isEqualTo("0/0 0/0 0/0 0/0 0/0 0/0");
 
     assertThat(background(page, brokers + "-light")).isGreaterThan(240);
     assertThat(background(page, brokers + "-dark", "--blink-settings=preferredColorScheme=0"))

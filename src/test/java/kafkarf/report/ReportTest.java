@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import kafkarf.lab.CommandResult;
@@ -70,7 +71,7 @@ class ReportTest {
     assertThat(report("").expect(0).out())
         .contains(
             "Not verified",
-            "| t | 2 | 1 to 3 | 120.0 MB |",
+            "| t | 2 | 1 to 3 | 4 (120.0 MB) | none |",
             "of which 120.0 MB cross racks",
             "about 1m 0s at a throttle of 1.0 MB/s",
             "No journal of a run");
@@ -127,7 +128,29 @@ class ReportTest {
             "| ops on h | kafka-rf execute | 30s | 45s | exit 4: paused |",
             "| kafka-rf adjust | - | 2s | exit 0 |",
             "| 2027-01-02 03:00:20 | 2027-01-02 03:00:25 | stalled | slow | t-0, t-1 |",
-            "**Taken by execute:** 45s, in 1 run.");
+            "**Taken by the change:** unfinished after 45s, in 1 run.");
+  }
+
+  @Test
+  void theStepsOfTheStockProcedureAddUpToAChangeAndItsRollback() {
+    List<String> lines = new ArrayList<>();
+    for (String step :
+        List.of(
+            "start','1",
+            "finish','1",
+            "verify",
+            "rollback','start','1",
+            "rollback','finish','1",
+            "rollback','verify")) {
+      lines.add(start(2 * lines.size(), "stock-tools.sh").replace("['stock-tools.sh", "['" + step));
+      lines.add(at(2 * lines.size(), 1, "end", "'exit_code':0"));
+    }
+    journal(lines.toArray(String[]::new));
+    assertThat(report("").out())
+        .contains(
+            "the rollback finished",
+            "**Taken by the change:** 10s, in 3 runs, with 4s between them.");
+    assertThat(live("report " + plan).out()).contains("Not in force: rolled back");
   }
 
   @Test

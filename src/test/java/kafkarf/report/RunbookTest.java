@@ -55,7 +55,7 @@ class RunbookTest {
                 + " 1:100GB,2:10GB,3:100GB"
                 + sizes("t-0", "", "u-0"));
     assertThat(page)
-        .containsSubsequence("| t | 1 | 1 to 3 | 12.0 GB |", "| u | 1 | 1 to 3 | 2.0 GB |")
+        .containsSubsequence("| t | 1 | 1 to 3 | 2 (12.0 GB) |", "| u | 1 | 1 to 3 | 2 (2.0 GB) |")
         .contains(
             "losing 1 broker can take a partition offline; afterwards it takes 3",
             "14.0 GB, of which 8.0 GB cross racks",
@@ -74,10 +74,7 @@ class RunbookTest {
             "--replication-factor 1 --lower --throttle 20MB" + sizes("t-0", "t-0", "t-0"));
     assertThat(page)
         .contains(
-            "The price is that losing 1 broker",
-            "Nothing is copied",
-            "(12.0 GB) again",
-            "about 10m 0s");
+            "survives no loss of a broker", "Nothing is copied", "(12.0 GB) again", "about 10m 0s");
   }
 
   @Test
@@ -100,7 +97,7 @@ class RunbookTest {
         .anyMatch(line -> line.contains("more. kafka-rf report"));
     String page = runbook(describe, flags);
     assertThat(page.substring(0, page.indexOf("## Commands")))
-        .contains("295 smaller topics", "Racks were not known")
+        .contains("295 more topics", "Racks were not known")
         .doesNotContain("--replace", " --", "docs/");
   }
 }

@@ -28,6 +28,7 @@ import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.records.SettingRecord;
+import kafkarf.run.Clock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -217,7 +218,7 @@ class RecordFilesTest {
   void aJournalThatWasCutShortGoesOnInANewLine() {
     Path plan = copy("plan");
     TestFiles.write(plan.resolve("journal.jsonl"), "{\"time\":\"20");
-    Journal journal = new Journal(open(plan, state(), CLUSTER).places());
+    Journal journal = new Journal(open(plan, state(), CLUSTER).places(), Clock.SYSTEM);
     journal.append("start", new SettingRecord(null, Set.of()));
     List<String> lines = TestFiles.read(plan.resolve("journal.jsonl")).lines().toList();
     assertThat(lines).hasSize(2).startsWith("{\"time\":\"20");
@@ -227,7 +228,7 @@ class RecordFilesTest {
   @Test
   void aJournalThatCannotBeWrittenIsWarnedOfOnce() throws IOException {
     Path plan = copy("plan");
-    Journal journal = new Journal(open(plan, state(), CLUSTER).places());
+    Journal journal = new Journal(open(plan, state(), CLUSTER).places(), Clock.SYSTEM);
     Files.createDirectory(plan.resolve("journal.jsonl"));
     journal.append("start", new SettingRecord(null, Set.of()));
     journal.append("end", new SettingRecord(null, Set.of()));

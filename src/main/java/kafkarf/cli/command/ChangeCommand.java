@@ -62,7 +62,7 @@ abstract class ChangeCommand extends Subcommand {
   @Override
   public final Integer call() {
     Metrics metrics = new Metrics(terminal, metricsFile(), spec.name()).checked(undoes());
-    RunLog log = new RunLog(dryRun ? metrics.withoutFile() : metrics);
+    RunLog log = new RunLog(dryRun ? metrics.withoutFile() : metrics, backend.clock());
     try {
       return act(log);
     } catch (RuntimeException e) {
@@ -79,7 +79,7 @@ abstract class ChangeCommand extends Subcommand {
   /** Takes a job through a {@link Session}, and returns the exit code. */
   final int run(Session.Job job, PlanArgument plan, Consent consent, RunLog log) {
     log.keep(
-        new Journal(plan.places()),
+        new Journal(plan.places(), backend.clock()),
         spec.name(),
         connection.withoutSecrets(spec.commandLine().getParseResult().originalArgs()));
     try (var control =

@@ -1,7 +1,5 @@
 package kafkarf.cli.command;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Path;
 import java.util.concurrent.ForkJoinTask;
 import kafkarf.app.PlanStatus;
@@ -67,13 +65,30 @@ public final class ReportCommand extends Subcommand {
     cluster.readAhead();
     PlanArgument plan = cluster.connection.open(path, RunPlaces.Use.READ);
     Change change = plan.change();
-    Journal journal = new Journal(plan.places());
+    Journal journal = new Journal(plan.places(), backend.clock());
+    Advice advice =
+        Advice.on(plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
+    String execute = advice.run(Direction.Goal.EXECUTE).toString();
+    String rollback = advice.run(Direction.Goal.ROLLBACK).toString();
     // Writing up a large run's journal takes as long as judging the cluster.
     ForkJoinTask<Report> writeUp =
-        ForkJoinTask.adapt(() -> Report.of(plan.id(), Terminal.timestamp(), change, journal.read()))
+        ForkJoinTask.adapt(
+                () ->
+                    Report.of(
+                        plan.id(),
+                        Terminal.timestamp(),
+                        change,
+                        journal.read(),
+                        new Report.Commands(execute, rollback)))
             .fork();
-    Report.Standing standing = cluster.given() ? standing(plan) : null;
-    Report report = writeUp.join().with(standing);
+    PlanStatus status = cluster.given() ? cluster.status(plan, leftovers.allowed(), null) : null;
+    Report report =
+        writeUp
+            .join()
+            .with(
+                status == null
+                    ? null
+                    : StatusView.standing(terminal, advice, status, cluster.source()));
     String text = html ? report.html() : json() ? report.json() : report.markdown();
     if (file == null) {
       terminal.document(text);
@@ -82,12 +97,5 @@ public final class ReportCommand extends Subcommand {
       terminal.note("Wrote " + out + ". " + report.verdict());
     }
     return Exit.DONE;
-  }
-
-  private Report.Standing standing(PlanArgument plan) {
-    PlanStatus status = requireNonNull(cluster.status(plan, leftovers.allowed(), null));
-    Advice advice =
-        Advice.on(plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
-    return StatusView.standing(terminal, advice, status, cluster.source());
   }
 }

@@ -43,6 +43,7 @@ public final class RunLog {
   record FailureJson(RunResult.Outcome result, int exitCode, String reason) {}
 
   private final Metrics metrics;
+  private final Clock clock;
   private @Nullable Journal journal;
   private String command = "";
   private List<String> arguments = List.of();
@@ -55,7 +56,8 @@ public final class RunLog {
   private long sampleDue;
   private long metricsDue;
 
-  public RunLog(Metrics metrics) {
+  public RunLog(Metrics metrics, Clock clock) {
+    this.clock = clock;
     this.metrics = metrics;
   }
 
@@ -135,7 +137,7 @@ public final class RunLog {
    * before their next turn.
    */
   void progress(Supplier<Progress> measure, Set<SettingKey> settings) {
-    long now = Clock.SYSTEM.now();
+    long now = clock.now();
     boolean same = apartFromThrottles(settings).equals(apartFromThrottles(borrowed));
     borrowed = settings;
     if (same && now < metricsDue) {

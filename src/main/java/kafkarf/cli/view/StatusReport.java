@@ -137,7 +137,11 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
         : List.of();
   }
 
-  String state() {
+  private String state() {
+    if (status.assessment().isOnlyDegraded()) {
+      return (status.assessment().direction().isBack() ? "rolled back" : "in force")
+          + ", but degraded";
+    }
     return Words.name(status.state()).replace('-', ' ');
   }
 

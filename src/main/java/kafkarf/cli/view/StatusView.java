@@ -1,8 +1,9 @@
 package kafkarf.cli.view;
 
+import java.util.List;
 import kafkarf.app.PlanStatus;
 import kafkarf.message.Words;
-import kafkarf.report.Report;
+import kafkarf.report.Standing;
 
 /** Shows a plan's status: as it changes under {@code --watch}, and in the end. */
 public final class StatusView extends Watch<PlanStatus> {
@@ -39,15 +40,20 @@ public final class StatusView extends Watch<PlanStatus> {
   }
 
   /** The same verdict, for a report. */
-  public static Report.Standing standing(
+  public static Standing standing(
       Terminal terminal, Advice advice, PlanStatus status, String source) {
     Terminal page = new Terminal(terminal.in(), terminal.out(), terminal.err(), false, 0, false);
     StatusReport report = new StatusReport(page, advice, status);
-    return new Report.Standing(
-        status.state() == PlanStatus.State.DONE,
-        report.state(),
+    List<String> lines = report.lines();
+    return new Standing(
+        status.assessment(),
+        status.state() == PlanStatus.State.NOT_STARTED,
+        Words.name(status.state()).replace('-', ' '),
+        status.running(),
+        !status.superseded().isEmpty(),
+        report.next(),
         source,
-        report.lines(),
+        lines.subList(1, lines.size()),
         report.json());
   }
 

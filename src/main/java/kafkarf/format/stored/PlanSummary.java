@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.format.FiguresJson;
 import kafkarf.format.Json;
@@ -24,7 +25,7 @@ public record PlanSummary(
     List<String> warnings,
     @Nullable List<String> risks) {
 
-  public record TopicBytes(String name, @Nullable Long bytesToCopy) {}
+  public record TopicBytes(String name, @Nullable Long bytesToCopy, @Nullable Long bytesToDrop) {}
 
   public PlanSummary {
     Stream.of(figures, brokers, topics, warnings).forEach(Objects::requireNonNull);
@@ -36,7 +37,7 @@ public record PlanSummary(
         FiguresJson.brokers(figures),
         figures.topics().stream()
             .filter(topic -> figures.sizesKnown())
-            .map(topic -> new TopicBytes(topic.name(), topic.bytes()))
+            .map(topic -> new TopicBytes(topic.name(), topic.bytes(), topic.bytesDropped()))
             .toList(),
         warnings,
         risks);
@@ -52,10 +53,10 @@ public record PlanSummary(
     }
   }
 
-  /** By topic, where they are known. */
-  public Map<String, Long> bytesToCopy() {
-    Map<String, Long> bytes = new HashMap<>();
-    topics.forEach(topic -> bytes.compute(topic.name(), (name, none) -> topic.bytesToCopy()));
-    return bytes;
+  /** The figures of any topic, by its name. */
+  public Function<String, TopicBytes> bytes() {
+    Map<String, TopicBytes> byName = new HashMap<>();
+    topics.forEach(topic -> byName.put(topic.name(), topic));
+    return name -> byName.getOrDefault(name, new TopicBytes(name, null, null));
   }
 }

@@ -18,6 +18,7 @@ import java.util.SortedSet;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.format.FiguresJson;
 import kafkarf.format.stored.StoredFormat.MayBeAbsent;
@@ -64,7 +65,8 @@ public record StoredPlan(
       @Nullable Integer minIsr,
       @MayBeAbsent boolean uncleanElection,
       @MayBeAbsent @Nullable Integer partitions,
-      @MayBeAbsent @Nullable Long bytesToCopy) {}
+      @MayBeAbsent @Nullable Long bytesToCopy,
+      @MayBeAbsent @Nullable Long bytesToDrop) {}
 
   record BrokerV1(int id, @Nullable String rack, @MayBeAbsent @Nullable String site, boolean up) {
     /** A plan that names no sites took every rack's name as flat. */
@@ -182,7 +184,7 @@ public record StoredPlan(
       SortedMap<String, String> files,
       @Nullable String source) {
     Plan plan = proposal.plan();
-    Map<String, Long> bytes = summary.bytesToCopy();
+    Function<String, PlanSummary.TopicBytes> bytes = summary.bytes();
     List<TopicV1> topics = new ArrayList<>();
     for (var topic : plan.topics().entrySet()) {
       String name = topic.getKey();
@@ -195,7 +197,8 @@ public record StoredPlan(
               minIsr,
               stamp.uncleanElection(),
               plan.partitionCounts().get(name),
-              bytes.get(name)));
+              bytes.apply(name).bytesToCopy(),
+              bytes.apply(name).bytesToDrop()));
     }
     List<StageV1> stages =
         FiguresJson.stages(proposal).stream()

@@ -149,6 +149,11 @@ public record Assessment(
         && minIsrs.stream().allMatch(step -> step.state() == MinIsrStep.State.DONE);
   }
 
+  /** Whether all was done, and replicas have since fallen out of sync, as when a broker dies. */
+  public boolean isOnlyDegraded() {
+    return shortfalls().equals(List.of(StopReason.DEGRADED));
+  }
+
   /** Whether no run has anything left to do. */
   public boolean isSettled() {
     return hasArrived() && borrowed.isEmpty();

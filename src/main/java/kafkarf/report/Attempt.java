@@ -1,0 +1,41 @@
+package kafkarf.report;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The runs that take a plan one way, until one finishes or the plan is turned round. */
+record Attempt(boolean back, List<Run> runs) {
+  static List<Attempt> among(List<Run> all) {
+    List<Attempt> attempts = new ArrayList<>();
+    Attempt open = null;
+    for (Run run : all.stream().filter(Run::movesPartitions).toList()) {
+      if (open == null || open.back != run.goesBack() || open.lastRun().finishes()) {
+        open = new Attempt(run.goesBack(), new ArrayList<>());
+        attempts.add(open);
+      }
+      open.runs.add(run);
+    }
+    return attempts;
+  }
+
+  Run lastRun() {
+    return runs.get(runs.size() - 1);
+  }
+
+  /** How long after the first run a run began. */
+  long startOf(Run run) {
+    return Duration.between(Instant.parse(runs.get(0).started()), Instant.parse(run.started()))
+        .toSeconds();
+  }
+
+  /** From the first line to the last. Kafka goes on copying between the runs. */
+  long seconds() {
+    return startOf(lastRun()) + lastRun().seconds();
+  }
+
+  long secondsBetweenRuns() {
+    return Math.max(0, seconds() - runs.stream().mapToLong(Run::seconds).sum());
+  }
+}
