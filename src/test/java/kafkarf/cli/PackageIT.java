@@ -44,6 +44,8 @@ class PackageIT {
             .directory(folder.toFile());
     // Maven exports the tests' class path, which would hide a jar that the package lacks.
     command.environment().remove("CLASSPATH");
+    // No cache can be made here.
+    command.environment().put("XDG_CACHE_HOME", "/dev/null");
     return command;
   }
 
@@ -82,6 +84,7 @@ class PackageIT {
                 folder.resolve("link"), folder.relativize(home.resolve("bin/kafka-rf"))),
             plan());
     run.environment().put("JAVA_HOME", javaHome.toString());
+    run.environment().put("XDG_CACHE_HOME", folder.resolve("a cache").toString());
     CommandResult outcome = CommandResult.of(run).expect(0);
     assertThat(outcome.err()).isEmpty();
     assertThat(
@@ -90,11 +93,32 @@ class PackageIT {
         .hasSize(18);
   }
 
+  /** Java 17 archives no class from a path with a space in it. */
+  @Test
+  void theFirstUseMakesAClassArchiveAndTheNextLoadsFromIt() throws IOException {
+    ProcessBuilder run =
+        command(Files.move(unpack(), folder.resolve("home")).resolve("bin/kafka-rf"), plan());
+    run.environment().put("XDG_CACHE_HOME", folder.resolve("a cache").toString());
+    CommandResult.of(run).expect(0);
+    assertThat(TestFiles.contents(folder.resolve("a cache")).keySet())
+        .singleElement()
+        .asString()
+        .endsWith("classes.jsa");
+    run.environment().put("KAFKA_RF_OPTS", "-Xlog:class+load");
+    assertThat(CommandResult.of(run).expect(0).out())
+        .contains("kafkarf.plan.PlanFigures source: shared objects file");
+  }
+
   @Test
   void theArchiveHoldsLicencesAndCompletionAndLoadsExtraJars() throws IOException {
     Path home = unpack();
     assertThat(TestFiles.contents(home).keySet())
-        .contains("LICENSE", "licenses/README.md", "completion/_kafka-rf", "docs/safety.md")
+        .contains(
+            "LICENSE",
+            "CHANGELOG.md",
+            "licenses/README.md",
+            "completion/_kafka-rf",
+            "docs/safety.md")
         .anyMatch(name -> name.startsWith("licenses/slf4j-api"));
     assertThat(
             CommandResult.of(
