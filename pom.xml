@@ -29,7 +29,7 @@
     <compression.libraries>zstd-jni,lz4-java,snappy-java</compression.libraries>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <!-- The tags of the tests to run. The ones left out each have a profile. -->
-    <suites>!slow &amp; !versions &amp; !containers</suites>
+    <suites>!slow &amp; !versions &amp; !containers &amp; !image</suites>
     <many.seeds>false</many.seeds>
     <!-- Short tests end before the optimising compiler pays for itself. -->
     <jit>-XX:TieredStopAtLevel=1</jit>
@@ -510,6 +510,96 @@
       <properties>
         <suites>containers</suites>
       </properties>
+    </profile>
+    <!-- Makes target/kafka-rf-image.tar, an OCI image of the unpacked archive. It needs no Docker. -->
+    <profile>
+      <id>image</id>
+      <properties>
+        <suites>image</suites>
+        <skip.checks>true</skip.checks>
+        <image.base>eclipse-temurin:17-jre</image.base>
+        <image.name>kafka-rf:${project.version}</image.name>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <configuration>
+              <formats>
+                <format>tar.gz</format>
+                <format>dir</format>
+              </formats>
+            </configuration>
+          </plugin>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>com.google.cloud.tools</groupId>
+                <artifactId>jib-layer-filter-extension-maven</artifactId>
+                <version>0.3.0</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <from>
+                <image>${image.base}</image>
+              </from>
+              <to>
+                <image>${image.name}</image>
+              </to>
+              <container>
+                <format>OCI</format>
+                <user>1000:1000</user>
+                <entrypoint>/opt/kafka-rf/bin/kafka-rf</entrypoint>
+                <environment>
+                  <!-- A container is not used twice, so a class-data archive would not pay. -->
+                  <XDG_CACHE_HOME>/dev/null</XDG_CACHE_HOME>
+                </environment>
+              </container>
+              <extraDirectories>
+                <paths>
+                  <path>
+                    <from>${project.build.directory}/${project.build.finalName}/${project.build.finalName}</from>
+                    <into>/opt/kafka-rf</into>
+                  </path>
+                </paths>
+                <permissions>
+                  <permission>
+                    <file>/opt/kafka-rf/bin/kafka-rf</file>
+                    <mode>755</mode>
+                  </permission>
+                </permissions>
+              </extraDirectories>
+              <outputPaths>
+                <tar>${project.build.directory}/kafka-rf-image.tar</tar>
+              </outputPaths>
+              <!-- Leaves out Jib's own copy of the classes and libraries. -->
+              <pluginExtensions>
+                <pluginExtension>
+                  <implementation>com.google.cloud.tools.jib.maven.extension.layerfilter.JibLayerFilterExtension</implementation>
+                  <configuration implementation="com.google.cloud.tools.jib.maven.extension.layerfilter.Configuration">
+                    <filters>
+                      <filter>
+                        <glob>/app/**</glob>
+                      </filter>
+                    </filters>
+                  </configuration>
+                </pluginExtension>
+              </pluginExtensions>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>buildTar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

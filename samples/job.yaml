@@ -1,19 +1,11 @@
-# Runs a zipped plan as a Kubernetes Job; see docs/unattended.md. It needs Kubernetes 1.31 or later.
-#   zip -r plan.zip plans/rf3 && kubectl create configmap rf3-plan --from-file=plan.zip
-apiVersion: v1
-kind: PersistentVolumeClaim
-metadata:
-  name: kafka-rf-state # One for the Kafka cluster. It has to outlive every Job.
-spec:
-  accessModes: [ReadWriteOnce]
-  resources:
-    requests:
-      storage: 1Gi
----
+# Brings every topic into line with a policy; see docs/unattended.md. It needs Kubernetes 1.31 or later.
+#   kubectl apply -f volume.yaml
+#   kubectl create configmap kafka-rf-policy --from-file=policy.yaml
+# To run it again, delete the Job and apply it again. It resumes what was left unfinished.
 apiVersion: batch/v1
 kind: Job
 metadata:
-  name: rf3
+  name: kafka-rf
 spec:
   backoffLimit: 6 # For exit 1 (failed), exit 6 (stuck), and a container that is killed.
   podReplacementPolicy: Failed # A new pod starts only once the old one has let go of the lock.
@@ -30,21 +22,22 @@ spec:
       securityContext: {runAsNonRoot: true, runAsUser: 1000, fsGroup: 1000}
       containers:
         - name: kafka-rf
-          image: your-registry.example/kafka-rf:0.2.0 # Any image with Java 17 and the unpacked package.
-          command: [kafka-rf]
+          image: your-registry.example/kafka-rf:0.2.0 # Built by: mvn package -Pimage
+          securityContext: {readOnlyRootFilesystem: true, allowPrivilegeEscalation: false}
+          workingDir: /state # Plans are saved under plans/ here.
           args:
-            - execute
-            - /plan/plan.zip
+            - apply
+            - --policy=/policy/policy.yaml
             - --bootstrap-server=kafka:9092
             - --state-dir=/state
             - --detailed-exit-codes
             - --format=json
             - --yes
           volumeMounts:
-            - {name: plan, mountPath: /plan, readOnly: true}
+            - {name: policy, mountPath: /policy, readOnly: true}
             - {name: state, mountPath: /state}
       volumes:
-        - name: plan
-          configMap: {name: rf3-plan}
+        - name: policy
+          configMap: {name: kafka-rf-policy}
         - name: state
           persistentVolumeClaim: {claimName: kafka-rf-state}

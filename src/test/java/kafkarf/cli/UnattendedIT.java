@@ -11,6 +11,7 @@ import kafkarf.lab.CommandResult;
 import kafkarf.lab.Jvm;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Programs;
+import kafkarf.lab.SampleJob;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Wait;
@@ -25,24 +26,19 @@ class UnattendedIT extends OnRealBrokers {
   }
 
   @Test
-  void theSampleJobRunsAZippedPlanAndGoesOnAfterAnEviction() {
+  void theSampleJobAppliesAPolicyAndGoesOnAfterAnEviction() {
     topics.create("t", "1", Map.of("min.insync.replicas", "2"));
     topics.fill("t", IN_FLIGHT);
     var before = topics.settings("t");
-    Path zip =
-        TestFiles.zip(
-            plan("--topic t --replication-factor 3"), "plans/rf3/", folder.resolve("plan.zip"));
+    Path policy = Path.of("samples/policy.yaml").toAbsolutePath();
     Path metrics = folder.resolve("rf3.prom");
-    String job = TestFiles.read(Path.of("samples/job.yaml"));
     String line =
-        job.substring(job.indexOf("args:") + 5, job.indexOf("volumeMounts:"))
-                .replaceAll("\\s+- ", " ")
-                .strip()
-                .replace("/plan/plan.zip", "%s")
+        SampleJob.arguments(cluster.bootstrap())
+                .replace("=/policy/policy.yaml", " %s")
                 .replace("=/state", " %s")
-                .replace("kafka:9092", cluster.bootstrap())
-            + " --metrics-file %s --max-disk-percent 100";
-    try (ChildProcess pod = Tool.start(line + CRAWL, zip, folder.resolve("state"), metrics)) {
+            + " --metrics-file %s --out %s --max-disk-percent 100";
+    Object[] paths = {policy, folder.resolve("state"), metrics, folder.resolve("plan")};
+    try (ChildProcess pod = Tool.start(line + CRAWL, paths)) {
       pod.awaitOutput("\"started\"");
       Wait.until(
           "the hold shows", () -> TestFiles.read(metrics).contains("kafka_rf_min_isr_held{"));
@@ -57,7 +53,7 @@ class UnattendedIT extends OnRealBrokers {
         .containsPattern("kafka_rf_running\\{.*} 0")
         .contains("min_isr_held");
 
-    Tool.run(line + " --throttle 50MB", zip, folder.resolve("state"), metrics).expect(0);
+    Tool.run(line + " --throttle 50MB", paths).expect(0);
     assertThat(topics.settings("t")).isEqualTo(before);
     assertThat(TestFiles.read(metrics))
         .containsPattern("kafka_rf_exit_code\\{.*} 0")
