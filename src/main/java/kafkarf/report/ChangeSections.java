@@ -116,7 +116,7 @@ record ChangeSections(Change change) {
     int after = requireNonNull(change.figures().survivesAfter()).brokers();
     if (before >= 0 && after > before) {
       why.add(
-          "Before the change, losing %s can take a partition offline; afterwards it takes %s."
+          "Before the change, losing %s can take a partition offline. After it, %s would have to be lost at once."
               .formatted(count(before + 1L, "broker"), after + 1));
     } else if (after < before) {
       why.add(

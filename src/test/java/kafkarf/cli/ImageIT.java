@@ -53,6 +53,9 @@ class ImageIT extends OnRealBrokers {
     assertThat(Files.getAttribute(plan, "unix:uid")).isEqualTo(1000);
     run(List.of(), job).expect(0);
     assertThat(folder.resolve("state/plans").toFile().list()).hasSize(1);
+    run(List.of(), job.replaceFirst("apply --policy=\\S+", "rollback plans/" + plan.getFileName()))
+        .expect(0);
+    topics.awaitFile(plan.resolve("rollback.json"));
   }
 
   /** JUnit would warn of every absolute link in it. */

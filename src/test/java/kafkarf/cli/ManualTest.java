@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -36,7 +37,8 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Keeps the manual true. */
 class ManualTest {
-  private static final String REFERENCE = TestFiles.read(Path.of("docs/reference.md"));
+  private static final String REFERENCE =
+      TestFiles.read(Path.of("docs/reference.md")) + TestFiles.read(Path.of("docs/formats.md"));
   private static final Map<String, CommandLine> COMMANDS =
       Main.commandLine(
               new Terminal(
@@ -256,7 +258,48 @@ class ManualTest {
   }
 
   @Test
-  void theReadmeShowsWhatItsCommandPrints(@TempDir Path folder) {
+  void everyLinkLeadsToAFileAndAHeading() {
+    Map<Path, String> pages = new LinkedHashMap<>();
+    TestFiles.contents(Path.of("docs"))
+        .forEach((name, text) -> pages.put(Path.of("docs", name), text));
+    pages.keySet().removeIf(page -> !page.toString().endsWith(".md"));
+    Stream.of("README.md", "CHANGELOG.md", "samples/README.md")
+        .map(Path::of)
+        .forEach(page -> pages.put(page, TestFiles.read(page)));
+    pages.forEach(
+        (page, text) ->
+            Pattern.compile("]\\(([^)#]*)#?([^)]*)\\)")
+                .matcher(text)
+                .results()
+                .forEach(
+                    link -> {
+                      Path target =
+                          link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                      assertThat(target).as("in %s", page).exists();
+                      if (!link.group(2).isEmpty()) {
+                        assertThat(
+                                TestFiles.read(target)
+                                    .lines()
+                                    .filter(line -> line.startsWith("#"))
+                                    .map(
+                                        line ->
+                                            line.toLowerCase(Locale.ROOT)
+                                                .replaceAll("^#+ |[^\\w -]", "")
+                                                .replace(' ', '-')))
+                            .as("%s in %s", link.group(), page)
+                            .contains(link.group(2));
+                      }
+                    }));
+    assertThat(
+            Pattern.compile("docs/[a-z-]+\\.md")
+                .matcher(String.join("", TestFiles.contents(Path.of("src/main")).values()))
+                .results())
+        .isNotEmpty()
+        .allMatch(named -> pages.containsKey(Path.of(named.group())));
+  }
+
+  @Test
+  void theManualShowsWhatTheReadmesCommandPrints(@TempDir Path folder) {
     JsonNode plan =
         Tool.run(
                 "plan --all-topics --replication-factor 3 --format json --out %s" + SAMPLE,
@@ -267,8 +310,9 @@ class ManualTest {
             .expect(0)
             .out();
     assertThat(TestFiles.read(Path.of("README.md")))
+        .contains("scripts/kafka-rf plan" + SAMPLE + " --all-topics --replication-factor 3");
+    assertThat(TestFiles.read(Path.of("docs/runbook-files.md")))
         .contains(
-            "scripts/kafka-rf plan" + SAMPLE + " --all-topics --replication-factor 3",
             printed.replace(
                 folder.resolve("b").toString(),
                 "plans/rf3-" + plan.get("id").asText().substring(0, 8)));

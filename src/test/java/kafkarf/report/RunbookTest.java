@@ -57,7 +57,7 @@ class RunbookTest {
     assertThat(page)
         .containsSubsequence("| t | 1 | 1 to 3 | 2 (12.0 GB) |", "| u | 1 | 1 to 3 | 2 (2.0 GB) |")
         .contains(
-            "losing 1 broker can take a partition offline; afterwards it takes 3",
+            "losing 1 broker can take a partition offline. After it, 3 would have to be lost",
             "14.0 GB, of which 8.0 GB cross racks",
             "about 20m 0s at a throttle of 10.0 MB/s",
             "broker 2, 0% full before and 70% at the peak",
