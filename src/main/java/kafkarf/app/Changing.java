@@ -17,6 +17,7 @@ import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.status.Assessment;
+import kafkarf.rollout.status.PartitionStatus;
 import kafkarf.run.PermissionCheck;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +76,11 @@ public record Changing(ChangeRequest request, boolean electLeaders, @Nullable Pr
             || running
             || run.changesAnything()
             || !run.seen().stillBorrowed(now.records().borrowed()).isEmpty();
-    return new Preview(plan, run, now, running, changes, new Preview.Moves(elects, planned));
+    boolean drifted =
+        request.direction().isBack() && !now.in(PartitionStatus.State.DRIFTED).isEmpty();
+    List<String> later =
+        drifted ? List.copyOf(StatusChecking.superseded(session.store, now).keySet()) : List.of();
+    return new Preview(plan, run, now, running, changes, new Preview.Moves(elects, planned, later));
   }
 
   /** Only an execute is refused as a whole. The others hold back the partitions concerned. */

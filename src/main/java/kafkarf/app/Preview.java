@@ -36,8 +36,10 @@ public record Preview(
    * Of an execute, a rollback or a cancel, which may end by electing new preferred leaders.
    *
    * @param planned the plan, if it was made just now and the operator has not seen it
+   * @param later for a rollback, the plans that have since moved its partitions, the latest first
    */
-  public record Moves(boolean elects, @Nullable Proposal planned) implements Detail {}
+  public record Moves(boolean elects, @Nullable Proposal planned, List<String> later)
+      implements Detail {}
 
   /** Of a pause or an adjustment. */
   public record Steer(Steering steering, Limits before) implements Detail {}

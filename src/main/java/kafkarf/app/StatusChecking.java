@@ -160,14 +160,14 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
         running,
         Hold.in(records.shared(), seen),
         SlowedReplicas.of(now, running),
-        running ? Map.of() : superseded(now),
+        running ? Map.of() : superseded(store, now),
         ways.onward(),
         ways.back(),
         unseen);
   }
 
   /** The partitions that are not done because a later plan has put them where they are. */
-  private Map<String, List<PartitionId>> superseded(Assessment now) {
+  static Map<String, List<PartitionId>> superseded(PlanStore store, Assessment now) {
     List<PartitionStatus> open = new ArrayList<>(now.in(PartitionStatus.State.DRIFTED));
     open.addAll(now.records().run() == null ? List.of() : now.in(PartitionStatus.State.WAITING));
     Map<String, List<PartitionId>> superseded = new LinkedHashMap<>();

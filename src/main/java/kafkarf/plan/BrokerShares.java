@@ -52,7 +52,7 @@ public record BrokerShares(SortedMap<Integer, BestSpread.Share> byBroker) {
   public String explanation() {
     BestSpread.Share worst =
         Collections.max(byBroker.values(), Comparator.comparingDouble(BestSpread.Share::replicas));
-    return "The racks differ in size. Spreading replicas over them gives %s, which has %s, %s replicas for each, against a mean of %s. Only more brokers there can even that out."
+    return "The racks differ in size, and %s has only %s. Spreading replicas over the racks puts %s on each broker there, against a mean of %s. Only more brokers there can even that out."
         .formatted(
             Words.quote(worst.domain()),
             Words.count(worst.brokers(), "broker"),

@@ -47,7 +47,13 @@ record HistorySections(Change change, History history) {
     addTable(
         blocks,
         runs,
-        run -> runRow(run, severalClusters),
+        run ->
+            runRow(
+                run,
+                severalClusters,
+                history.attempts().stream()
+                    .anyMatch(
+                        attempt -> attempt.runs().contains(run) && !attempt.lastRun().equals(run))),
         "Started (UTC)",
         "By",
         "Command",
@@ -115,7 +121,7 @@ record HistorySections(Change change, History history) {
             : Block.Table.of(items.stream().skip(omitted).map(row).map(Report::cut), titles));
   }
 
-  private static List<String> runRow(Run run, boolean namesCluster) {
+  private static List<String> runRow(Run run, boolean namesCluster, boolean resumed) {
     String program = run.byStockTools() ? run.command() : "kafka-rf";
     Long planned = run.plannedSeconds();
     String why = run.reason().isEmpty() ? requireNonNullElse(run.cause(), "") : run.reason();
@@ -131,7 +137,7 @@ record HistorySections(Change change, History history) {
         planned == null || planned == 0 ? "-" : duration(planned),
         (run.exitCode() == null ? "at least " : "") + duration(run.seconds()),
         run.exitCode() == null
-            ? "not recorded: killed, or still running"
+            ? resumed ? "killed" : "not recorded: killed, or still running"
             : "exit " + run.exitCode() + (why.isEmpty() ? "" : ": " + why));
   }
 

@@ -312,7 +312,7 @@ public final class Preflight {
             || !blockedMinIsrs.isEmpty()
             || !forecast.outgrown().isEmpty();
     if (blocked) {
-      return new StopReason("part of it has to wait");
+      return new StopReason("part of it is held back");
     }
     return options.direction().reachesEndOf(plan)
         ? null

@@ -171,7 +171,7 @@ class ReplaceCommandTest {
         plan(describe, "--topic t --replication-factor 3 --racks 7:a,8:b,9:c").expect(0);
     assertThat(flat(raise)).contains("broker 7 is the preferred leader of 6 of 6", "more than 2.");
     assertThat(flat(follow(describe, raise.out()).expect(0)))
-        .contains("4 changed; per broker 0-6 -> 2", "--elect-leaders")
+        .contains("4 changed; each broker leads 0-6 -> 2", "--elect-leaders")
         .doesNotContain("lopsided");
     assertThat(TestFiles.read(out.resolve("RUNBOOK.md"))).contains("--elect-leaders");
     assertThat(

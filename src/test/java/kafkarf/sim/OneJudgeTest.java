@@ -62,7 +62,10 @@ class OneJudgeTest extends OnSimulator {
     Runnable other =
         () -> {
           assertThat(live("status %s" + elsewhere(), zip).expect(4).out())
-              .contains("no runner is known here", "Copies are in flight", "may be running it")
+              .contains(
+                  "no kafka-rf is known to be running it",
+                  "Copies are in flight",
+                  "may be running it")
               .doesNotContain("nobody");
           assertThat(live("pause %s --yes" + elsewhere(), zip).expect(2).err())
               .contains("recorded here", "elsewhere");
@@ -152,7 +155,12 @@ class OneJudgeTest extends OnSimulator {
     live("execute %s --yes", second).expect(0);
     assertThat(live("status %s", first).expect(4).out())
         .contains("Superseded by " + second + ", which has since moved t-0, t-1")
+        .contains(first + ": superseded by a later plan")
         .doesNotContain("--allow drift", "Next:");
+    follow(live("rollback %s --dry-run", first).expect(4).err(), "kafka-rf rollback", " --yes")
+        .expect(0);
+    live("rollback %s --yes", first).expect(0);
+    assertInForce(first.resolve("rollback.json"));
   }
 
   @Test

@@ -37,7 +37,7 @@ class SharedSettingsTest extends OnSimulator {
     assertThat(status.get("seconds_left").isNull()).isTrue();
     assertThat(status.at("/held_min_isr/0/own").asInt()).isEqualTo(2);
     assertThat(watchUntilClosed("status %s --watch", first))
-        .contains("no runner is known here")
+        .contains("no kafka-rf is known to be running it")
         .doesNotContain(" left");
     await(() -> !copying());
     Path metrics = folder.resolve("audit.prom");

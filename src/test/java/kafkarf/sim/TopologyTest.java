@@ -147,7 +147,7 @@ class TopologyTest extends OnSimulator {
         .contains("unequal-racks, 2 brokers: 2, 3")
         .doesNotContain("uneven-brokers");
     assertThat(live("plan --rebalance --dry-run").expect(0).err())
-        .contains("The racks differ in size", "40 replicas for each, against a mean of 30");
+        .contains("The racks differ in size", "40 on each broker there, against a mean of 30");
   }
 
   @Test

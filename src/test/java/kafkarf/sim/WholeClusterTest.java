@@ -44,6 +44,16 @@ class WholeClusterTest extends OnSimulator {
   }
 
   @Test
+  void aDeadBrokerIsNamedThoughNothingMoves() {
+    cluster.stop(2);
+    cluster.sleep(20_000);
+    String out = live("status").expect(0).out();
+    assertThat(out).contains("Replicas are out of sync in 1 partition, with broker 2 down.");
+    assertThat(follow(out, "kafka-rf audit", "").out())
+        .contains("racks; broker 2 is down", "error offline");
+  }
+
+  @Test
   void aKilledRunIsShownWithItsMovesItsSettingsAndACommandThatFinishesIt() {
     killInFlight("execute %s --yes --throttle 500kB", plan);
     Path metrics = folder.resolve("cluster.prom");
@@ -55,7 +65,7 @@ class WholeClusterTest extends OnSimulator {
             "orders-0",
             MIN_ISR + "=1",
             "borrowed by " + plan,
-            "no runner is known here");
+            "no kafka-rf is known to be running it");
     assertThat(TestFiles.read(metrics))
         .contains(
             "kafka_rf_unfinished_runs{command=\"status\",cluster=\"" + cluster.id + "\"} 1",

@@ -81,8 +81,17 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
         racksKnown()
             ? " in " + Words.racks(brokers.racks().sites().size(), brokers.racks().names().size())
             : "";
+    List<Integer> down = brokers.ids(broker -> !broker.up());
     String when = today == null ? "" : ", as the plan would leave them";
-    terminal.result(held + " on " + count(brokers.size(), "broker") + racks + when);
+    terminal.result(
+        held
+            + " on "
+            + count(brokers.size(), "broker")
+            + racks
+            + when
+            + (down.isEmpty()
+                ? ""
+                : "; " + Words.brokers(down) + (down.size() == 1 ? " is down" : " are down")));
     if (audit.whole() != null) {
       terminal.result(survival());
       terminal.result(groups());

@@ -1,5 +1,6 @@
 package kafkarf.cli.view;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.count;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import kafkarf.app.ClusterStatus;
 import kafkarf.app.PlanStatus;
 import kafkarf.message.Words;
@@ -20,10 +22,12 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingKey;
+import kafkarf.model.Topic;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.ExitCause;
+import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.status.PartitionStatus;
 import kafkarf.rollout.status.Progress;
 import org.jspecify.annotations.Nullable;
@@ -192,6 +196,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
       lines.addAll(table.under(""));
       addOmitted(lines, moves.size() - MOST_MOVES);
     }
+    addHealth(lines, status.seen());
     addSettings(lines, status);
     if (!status.runs().isEmpty()) {
       lines.addAll(List.of("", "Unfinished runs"));
@@ -208,6 +213,31 @@ public final class ClusterView extends Watch<ClusterStatus> {
       lines.add("  Next: " + putBack(status));
     }
     return lines;
+  }
+
+  /**
+   * That is no work of a run's, and does not decide the exit code, but whoever asks has to know.
+   */
+  private void addHealth(List<String> lines, Observation seen) {
+    List<PartitionId> lagging =
+        Topic.partitionsWhere(
+            List.copyOf(seen.topics().values()),
+            (topic, p) -> !p.source().minus(p.inSync()).isEmpty());
+    if (!lagging.isEmpty()) {
+      Set<Integer> down = new TreeSet<>();
+      lagging.forEach(
+          id ->
+              requireNonNull(seen.partition(id))
+                  .source()
+                  .filter(broker -> !seen.brokers().isUp(broker))
+                  .addTo(down));
+      lines.add(
+          "Replicas are out of sync in %s%s. To see what that risks: %s"
+              .formatted(
+                  count(lagging.size(), "partition"),
+                  down.isEmpty() ? "" : ", with " + Words.brokers(down) + " down",
+                  connection.command("audit")));
+    }
   }
 
   private static void addOmitted(List<String> lines, int more) {
@@ -289,7 +319,9 @@ public final class ClusterView extends Watch<ClusterStatus> {
 
   private static String state(ClusterStatus.Run run) {
     String runner =
-        run.recorded().running() ? "a kafka-rf is running it" : "no runner is known here";
+        run.recorded().running()
+            ? "a kafka-rf is running it"
+            : "no kafka-rf is known to be running it";
     PlanStatus status = run.status();
     return status == null
         ? "its plan cannot be read from here, and " + runner

@@ -134,7 +134,7 @@ record FiguresView(Terminal terminal, Figures figures) {
             figures.perBroker(Figures.BrokerChange::leadersAfter));
     table.row(
         "Preferred leaders",
-        changed == 0 ? "unchanged" : Words.number(changed) + " changed; per broker " + led);
+        changed == 0 ? "unchanged" : Words.number(changed) + " changed; each broker leads " + led);
     ByteBalance balance = figures.byteBalance();
     if (balance != null) {
       String gap =

@@ -100,10 +100,16 @@ record RunPreview(Terminal terminal, Advice advice, Preview preview) {
       }
     }
     warnings.addAll(heldBack);
+    if (preview.detail() instanceof Preview.Moves moves && !moves.later().isEmpty()) {
+      warnings.add(
+          "A later plan has moved some of these partitions, so this undoes only the rest. To undo"
+              + " everything, first run: "
+              + advice.about(moves.later().get(0), "rollback"));
+    }
     if (!run.cancels().isEmpty() && !preview.running()) {
       warnings.add(
-          "No runner of this plan is known here, so none is stopped. A kafka-rf elsewhere stops"
-              + " once it sees its moves cancelled; another tool may submit them again.");
+          "No kafka-rf is known to be running this plan, so none is stopped. A kafka-rf elsewhere"
+              + " stops once it sees its moves cancelled; another tool may submit them again.");
     }
     RunReport.grouped(run.stalls().stream().collect(Collectors.toMap(Stall::id, Stall::reason)))
         .forEach(line -> warnings.add("Has to wait: " + line + "."));

@@ -137,7 +137,10 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
         : List.of();
   }
 
-  private String state() {
+  String state() {
+    if (!status.superseded().isEmpty()) {
+      return "superseded by a later plan";
+    }
     if (status.assessment().isOnlyDegraded()) {
       return (status.assessment().direction().isBack() ? "rolled back" : "in force")
           + ", but degraded";
@@ -151,11 +154,12 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
     String running =
         status.running()
             ? ", and a kafka-rf is running it"
-            : status.unattended() ? ", and no runner is known here" : "";
+            : status.unattended() ? ", and no kafka-rf is known to be running it" : "";
     lines.add(advice.plan() + ": " + state() + running);
     String where =
         status.assessment().direction().isBack() ? " on the original lists" : " at the target";
-    if (progress.partitions() > 0 || status.assessment().minIsrs().isEmpty()) {
+    if (status.superseded().isEmpty()
+        && (progress.partitions() > 0 || status.assessment().minIsrs().isEmpty())) {
       lines.addAll(
           status.assessment().isSettled()
               ? List.of(count(progress.done(), "partition") + where + ", all in sync.")

@@ -48,7 +48,7 @@ public final class StatusView extends Watch<PlanStatus> {
     return new Standing(
         status.assessment(),
         status.state() == PlanStatus.State.NOT_STARTED,
-        Words.name(status.state()).replace('-', ' '),
+        report.state(),
         status.running(),
         !status.superseded().isEmpty(),
         report.next(),

@@ -60,7 +60,9 @@ final class SteeringView {
             .formatted(
                 pause ? "Pause" : "Adjust",
                 advice.on(preview.preflight().seen()),
-                preview.running() ? "which a kafka-rf is running" : "which has no runner here");
+                preview.running()
+                    ? "which a kafka-rf is running"
+                    : "which no kafka-rf is known to be running");
     var json =
         new PreviewJson(
             pause ? "pause" : "adjust",
@@ -89,7 +91,7 @@ final class SteeringView {
           + (pause || outcome.why() != null ? "" : " The next run has the new limits.");
     }
     if (pause) {
-      return "Pausing: the runner starts nothing more. Once its "
+      return "Pausing: the run starts nothing more. Once its "
           + inFlight
           + " have landed, it puts every setting back and exits.";
     }

@@ -31,14 +31,15 @@ abstract class Watch<T> implements Watcher<T> {
     } else if (terminal.columns() > 0) {
       List<String> lines = new ArrayList<>(ProgressView.block(terminal, progress));
       stalls.stream().limit(3).forEach(why -> lines.add("Stalled: " + why));
-      lines.addAll(unattended ? List.of("No runner of this plan is known here.") : List.of());
+      lines.addAll(
+          unattended ? List.of("No kafka-rf is known to be running this plan.") : List.of());
       block.draw(lines);
     } else {
       String pace = ProgressView.pace(progress);
       List<String> parts =
           new ArrayList<>(List.of(ProgressView.line(progress), pace.isEmpty() ? state : pace));
       parts.addAll(stalls);
-      parts.addAll(unattended ? List.of("no runner is known here") : List.of());
+      parts.addAll(unattended ? List.of("no kafka-rf is known to be running it") : List.of());
       terminal.result(Terminal.timestamp() + " " + String.join("; ", parts));
     }
   }
