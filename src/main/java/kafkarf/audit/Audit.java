@@ -78,7 +78,7 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
     } else {
       settings.advise(selected);
     }
-    new LayoutChecks(cluster, findings).run(selected);
+    new LayoutChecks(cluster, advice, findings).run(selected);
     new SiteChecks(cluster.brokers(), selected, findings).run();
     if (options.advisePartitions()) {
       PartitionAdvice.add(cluster, selected, options.consumers(), findings);
@@ -90,7 +90,7 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
     return new Audit(
         topics.stream().sorted(worstFirst).toList(),
         whole,
-        findings.worstFirst().stream().map(advice::tried).toList());
+        findings.worstFirst().parallelStream().map(advice::tried).toList());
   }
 
   public int partitions() {

@@ -25,12 +25,10 @@ import kafkarf.plan.LeaderShares;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.PlanWarnings;
 import kafkarf.plan.Warning;
-import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
-import kafkarf.plan.placement.TopicTargets;
 
 /** Findings about where replicas are, and how many. */
-record LayoutChecks(ClusterState cluster, Findings findings) {
+record LayoutChecks(ClusterState cluster, SafeAdvice advice, Findings findings) {
   private static final int PARTITIONS_PER_CLUSTER = 200_000;
 
   void run(List<Topic> topics) {
@@ -76,10 +74,10 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
     if (suspects.isEmpty()) {
       return;
     }
-    List<Move> moves =
-        Placement.of(
-                cluster, TopicTargets.keepingFactors(topics), PlacementRules.DEFAULT.rebalancing())
-            .moves();
+    Finding.Replan rebalance =
+        Finding.Replan.ofAll(
+            topics.stream().map(Topic::name).toList(), PlacementRules.DEFAULT.rebalancing());
+    List<Move> moves = advice.trial(rebalance).moves();
     int[] then = cluster.after(moves).replicasPerBroker();
     List<Integer> uneven =
         suspects.stream()
@@ -105,8 +103,7 @@ record LayoutChecks(ClusterState cluster, Findings findings) {
                 range.apply(now),
                 range.apply(then),
                 Words.count(moves.stream().mapToLong(Move::copies).sum(), "replica")),
-        Finding.Replan.ofAll(
-            topics.stream().map(Topic::name).toList(), PlacementRules.DEFAULT.rebalancing()));
+        rebalance);
   }
 
   private void deadReplicas(List<Topic> topics) {

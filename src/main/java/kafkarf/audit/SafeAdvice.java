@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import kafkarf.message.Words;
 import kafkarf.model.Brokers;
@@ -31,7 +33,10 @@ import kafkarf.plan.placement.TopicTargets;
  * @param unplannable the topics for which any plan would be refused, would change nothing, or could
  *     have a wrong rollback
  */
-record SafeAdvice(ClusterState cluster, Set<String> unplannable) {
+record SafeAdvice(
+    ClusterState cluster, Set<String> unplannable, Map<Finding.Replan, Trial> trials) {
+  record Trial(List<Move> moves, Set<String> harmed) {}
+
   static SafeAdvice of(ClusterState cluster, List<Topic> selected, List<PartitionId> suspect) {
     Set<String> names = new TreeSet<>();
     suspect.forEach(id -> names.add(id.topic()));
@@ -42,7 +47,12 @@ record SafeAdvice(ClusterState cluster, Set<String> unplannable) {
                     || topic.partitions().stream().noneMatch(Partition::hasLeader)
                     || topic.partitions().stream().anyMatch(Partition::moving))
         .forEach(topic -> names.add(topic.name()));
-    return new SafeAdvice(cluster, names);
+    return new SafeAdvice(cluster, names, new ConcurrentHashMap<>());
+  }
+
+  /** Each plan is worked out once, since on a large cluster that takes seconds. */
+  Trial trial(Finding.Replan plan) {
+    return trials.computeIfAbsent(plan.without(unplannable), this::run);
   }
 
   Finding tried(Finding finding) {
@@ -51,7 +61,7 @@ record SafeAdvice(ClusterState cluster, Set<String> unplannable) {
     for (Finding.Remedy remedy : finding.remedies()) {
       if (remedy instanceof Finding.Replan plan) {
         Set<String> leftOut = new TreeSet<>(unplannable);
-        leftOut.addAll(harmed(plan.without(unplannable)));
+        leftOut.addAll(trial(plan).harmed());
         plan.topics().stream().filter(leftOut::contains).forEach(spared::add);
         remedies.add(plan.without(leftOut));
       } else {
@@ -72,7 +82,7 @@ record SafeAdvice(ClusterState cluster, Set<String> unplannable) {
         remedies);
   }
 
-  private Set<String> harmed(Finding.Replan plan) {
+  private Trial run(Finding.Replan plan) {
     Set<String> harmed = new HashSet<>();
     List<Integer> receivers = cluster.brokers().ids(plan.rules()::mayReceive);
     List<TopicTargets> targets = new ArrayList<>();
@@ -96,18 +106,18 @@ record SafeAdvice(ClusterState cluster, Set<String> unplannable) {
       }
       targets.add(topic);
     }
-    MoveCursor moves =
-        new MoveCursor(
-            Placement.of(
-                    cluster,
-                    targets.stream().filter(each -> !each.partitions().isEmpty()).toList(),
-                    plan.rules())
-                .moves());
+    List<Move> all =
+        Placement.of(
+                cluster,
+                targets.stream().filter(each -> !each.partitions().isEmpty()).toList(),
+                plan.rules())
+            .moves();
+    MoveCursor moves = new MoveCursor(all);
     targets.stream()
         .map(TopicTargets::topic)
         .filter(topic -> harms(topic, moves, plan.target().minIsr()))
         .forEach(topic -> harmed.add(topic.name()));
-    return harmed;
+    return new Trial(all, harmed);
   }
 
   private boolean harms(Topic topic, MoveCursor moves, int minIsr) {

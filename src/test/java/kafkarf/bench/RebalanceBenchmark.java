@@ -60,13 +60,17 @@ final class RebalanceBenchmark {
         "preferred leaders changed",
         "replicas per broker",
         "topics that are uneven");
+    List<TopicTargets> everyPartition = cluster.topics().stream().map(TopicTargets::new).toList();
+    everyPartition.forEach(
+        each ->
+            each.topic().partitions().forEach(p -> each.add(p, p.replicas().size(), p.replicas())));
     for (PlacementRules.Balance balance :
         List.of(PlacementRules.Balance.TOPIC, PlacementRules.Balance.CLUSTER)) {
       PlacementRules rules = PlacementRules.DEFAULT.with(balance, PlacementRules.Movable.ALL);
       judge(
           "kafka-rf --rebalance --balance " + Words.name(balance),
           cluster,
-          Placement.of(cluster, TopicTargets.keepingFactors(cluster.topics()), rules).moves());
+          Placement.of(cluster, everyPartition, rules).moves());
     }
     judge("a greedy mover", cluster, greedy(cluster));
     judge("StripedReplicaPlacer", cluster, PlanningBenchmark.striped(cluster));

@@ -24,15 +24,4 @@ public record TopicTargets(
     sizes.add(size);
     staying.add(mayStay);
   }
-
-  /** Every partition of these topics that can be placed, at the length that it has. */
-  public static List<TopicTargets> keepingFactors(List<Topic> topics) {
-    List<TopicTargets> all = topics.stream().map(TopicTargets::new).toList();
-    all.forEach(
-        each ->
-            each.topic.partitions().stream()
-                .filter(p -> p.hasLeader() && !p.moving())
-                .forEach(p -> each.add(p, p.replicas().size(), p.replicas())));
-    return all.stream().filter(each -> !each.partitions.isEmpty()).toList();
-  }
 }
