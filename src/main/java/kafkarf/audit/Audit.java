@@ -90,7 +90,7 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
     return new Audit(
         topics.stream().sorted(worstFirst).toList(),
         whole,
-        findings.worstFirst().parallelStream().map(advice::tried).toList());
+        findings.worstFirst().stream().map(advice::tried).toList());
   }
 
   public int partitions() {

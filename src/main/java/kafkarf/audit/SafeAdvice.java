@@ -3,12 +3,12 @@ package kafkarf.audit;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import kafkarf.message.Words;
 import kafkarf.model.Brokers;
@@ -47,7 +47,7 @@ record SafeAdvice(
                     || topic.partitions().stream().noneMatch(Partition::hasLeader)
                     || topic.partitions().stream().anyMatch(Partition::moving))
         .forEach(topic -> names.add(topic.name()));
-    return new SafeAdvice(cluster, names, new ConcurrentHashMap<>());
+    return new SafeAdvice(cluster, names, new HashMap<>());
   }
 
   /** Each plan is worked out once, since on a large cluster that takes seconds. */
