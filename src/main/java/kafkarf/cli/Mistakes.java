@@ -26,32 +26,27 @@ final class Mistakes {
 
   /** The stock tool's actions, each with the command that does it. */
   private static final Map<String, String> ACTIONS =
-      Map.of(
-          "--execute",
-          "execute",
-          "--verify",
-          "status",
-          "--list",
-          "status",
-          "--generate",
-          "plan",
-          "--cancel",
-          "cancel");
+      Map.ofEntries(
+          Map.entry("--execute", "execute"),
+          Map.entry("--verify", "status"),
+          Map.entry("--list", "status"),
+          Map.entry("--generate", "plan"),
+          Map.entry("--cancel", "cancel"),
+          Map.entry("--cancel-all", "cancel"));
+
+  /** Its flags that are not needed here. */
+  private static final Set<String> NEEDLESS = Set.of("--additional", "--preserve-throttles");
 
   private static final Map<String, String> RENAMED =
-      Map.of(
-          "-b",
-          "--bootstrap-server",
-          "--bootstrap-servers",
-          "--bootstrap-server",
-          ZOOKEEPER,
-          "--bootstrap-server",
-          "-t",
-          "--topic",
-          "--topics",
-          "--topic",
-          "--min-isr",
-          "--set-min-isr");
+      Map.ofEntries(
+          Map.entry("-b", "--bootstrap-server"),
+          Map.entry("--bootstrap-servers", "--bootstrap-server"),
+          Map.entry(ZOOKEEPER, "--bootstrap-server"),
+          Map.entry("-t", "--topic"),
+          Map.entry("--topics", "--topic"),
+          Map.entry("--replicas", "--rf"),
+          Map.entry("--min-isr", "--set-min-isr"),
+          Map.entry("--cancel-all", "--all"));
 
   private Mistakes() {}
 
@@ -61,7 +56,14 @@ final class Mistakes {
         args.stream()
             .flatMap(arg -> arg.startsWith("--") ? Stream.of(arg.split("=", 2)) : Stream.of(arg))
             .toList();
-    String given = parser.getSubcommands().containsKey(typed.get(0)) ? typed.get(0) : "";
+    // The command may come after the flags, as it can for kubectl.
+    String given =
+        typed.stream()
+            .limit(Collections.disjoint(typed, ACTIONS.keySet()) ? typed.size() : 1)
+            .filter(parser.getSubcommands()::containsKey)
+            .findFirst()
+            .orElse("");
+
     String name = commandFor(typed, given);
     if (name.isEmpty() || args.stream().anyMatch(arg -> arg.contains("@"))) {
       return null;
@@ -69,9 +71,11 @@ final class Mistakes {
     CommandLine.Model.CommandSpec target =
         requireNonNull(parser.getSubcommands().get(name)).getCommandSpec();
     List<String> words = new ArrayList<>(List.of(name));
+    List<String> rest = new ArrayList<>(typed);
+    rest.remove(given);
     String lastFlag = "";
-    for (Iterator<String> next = typed.subList(given.isEmpty() ? 0 : 1, typed.size()).iterator();
-        next.hasNext(); ) {
+    for (Iterator<String> next = rest.iterator(); next.hasNext(); ) {
+
       String word = next.next();
       String flag = target.optionsMap().containsKey(word) ? word : RENAMED.getOrDefault(word, word);
       CommandLine.Model.OptionSpec option = target.optionsMap().get(flag);
@@ -87,18 +91,19 @@ final class Mistakes {
                   : flag.equals(PROPERTY) ? ConnectionOptions.shown(value) : value);
         }
         lastFlag = flag;
-      } else if (!word.startsWith("-")
-          && !lastFlag.equals(PROPERTY)
-          && !target.positionalParameters().isEmpty()) {
+      } else if (word.startsWith("-") || lastFlag.equals(PROPERTY)) {
+        if (!ACTIONS.containsKey(word) && !NEEDLESS.contains(word)) {
+          return null;
+        }
+      } else if (!target.positionalParameters().isEmpty()) {
         words.add(1, word);
-      } else if (!word.startsWith("-")
-          && (lastFlag.isEmpty()
-              || lastFlag.equals("--topic")
-              || (!lastFlag.equals(PROPERTY)
-                  && !typed.contains("--topic")
-                  && !typed.contains("--all-topics")))) {
+      } else if (word.matches("\\d")) {
+        words.addAll(List.of("--rf", word));
+      } else if (lastFlag.isEmpty()
+          || lastFlag.equals("--topic")
+          || Collections.disjoint(typed, List.of("--topic", "--all-topics"))) {
         words.addAll(List.of("--topic", word));
-      } else if (!ACTIONS.containsKey(word)) {
+      } else {
         return null;
       }
     }

@@ -144,6 +144,12 @@ class TypingTest extends OnSimulator {
           execute --dry-run --reassignment-json-file=FILE      | execute FILE --dry-run
           --verify --reassignment-json-file FILE               | status FILE
           execute FILE --verify                                | status FILE
+          plan a 2 --dry-run                                   | plan --topic a --rf 2 --dry-run
+          apply -t a --replicas 2 --dry-run                    | apply --topic a --rf 2 --dry-run
+          --bootstrap-server sim:1 status                      | status --bootstrap-server sim:1
+          --verify --preserve-throttles FILE                   | status FILE
+          execute FILE --additional --dry-run                  | execute FILE --dry-run
+          --cancel-all --dry-run                               | cancel --all --dry-run
           --generate --topic a --broker-list 1,2,3 --dry-run   | plan --topic a --broker-list 1,2,3 --dry-run --rf 3
           --list --command-property ssl.key.password=hunter2   | status --command-property ssl.key.password=...
           """)
