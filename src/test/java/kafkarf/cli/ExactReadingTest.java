@@ -80,6 +80,20 @@ class ExactReadingTest {
             + TOPIC
             + "metadata: {name: scans}|spec: {config: {min.insync.replica: 2}}; Did you mean"
             + " min.insync.replicas",
+        "b.yaml; " + TOPIC + "metadata: {name: scans}|Spec: {replicas: 2}; 'Spec' is outside spec",
+        "b.yaml; " + TOPIC + "metadata: {name: scans, spec: {replicas: 2}}; 'spec' is outside spec",
+        "b.yaml; "
+            + TOPIC
+            + "metadata: {name: scans}|spec: {config: {replication.factor: 2}}; is spec.replicas",
+        "b.yaml; "
+            + TOPIC
+            + "metadata: {name: scans, namespace: a}|---|"
+            + TOPIC
+            + "metadata: {name: scans, namespace: b}; several namespaces: a, b",
+        "b.yaml; "
+            + TOPIC
+            + "metadata: {name: scans}|a: 1|b: 1|c: 1|d: 1|e: 1|f: 1|g: 1|h: 1|i: 1|j: 1|k: 1|l: 1;"
+            + " has 2 more of these",
         "b.yaml; "
             + TOPIC
             + "metadata: {name: scnas}|spec: {replicas: 2}; Did you mean scans for scnas",
@@ -97,8 +111,22 @@ class ExactReadingTest {
     assertThat(run("audit --policy %s", folder).expect(1).all()).contains(warning);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "version: 1|rules: [{topics: ['$PREFIX.*', orders], min-isr: 1}]; not been rendered",
+        "version: 1|rules: [{topics: ['$(ENV)-a', orders], min-isr: 1}]; not been rendered",
+        "```yaml|version: 1|rules: [{topics: [orders], min-isr: 1}]|```; Markdown fence",
+        "Kind: KafkaTopic|metadata: {name: orders}|spec: {replicas: 3}; missing or misspelt"
+      })
+  void aFileIsRefusedWithTheLikeliestCause(String text, String cause) {
+    assertThat(run("audit --policy %s", file("p.yaml", text)).expect(2).err()).contains(cause);
+  }
+
   @Test
   void aPolicyMayBeJsonWithTabsButNotATable() {
+
     Path json =
         file(
             "p.json",

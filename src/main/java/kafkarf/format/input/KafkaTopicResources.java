@@ -23,11 +23,18 @@ import kafkarf.plan.TopicPattern;
  */
 final class KafkaTopicResources {
   private static final String KIND = "KafkaTopic";
+  private static final String OUTSIDE = "is outside spec, so it does nothing.";
+  private static final int MOST_DOUBTS = 10;
+
+  private static final List<String> PARTS =
+      List.of("apiVersion", "kind", "metadata", "spec", "status");
+  private static final List<String> SPEC = List.of("topicName", "partitions", "replicas", "config");
 
   private record Resource(YamlNode name, PlanRequest.Target target) {}
 
   private final Map<String, Resource> byName = new LinkedHashMap<>();
   private final Set<String> clusters = new TreeSet<>();
+  private final Set<String> namespaces = new TreeSet<>();
   private final Set<String> skipped = new TreeSet<>();
   private final List<String> doubts = new ArrayList<>();
 
@@ -63,9 +70,7 @@ final class KafkaTopicResources {
     }
     if (isA("Kustomization", item)
         || (!item.get("op").isAbsent() && !item.get("path").isAbsent())) {
-      throw item.error(
-          PolicyReader.KUSTOMIZE,
-          "Render it, and pass the result: kubectl kustomize FOLDER > topics.yaml");
+      throw item.error(PolicyReader.KUSTOMIZE, PolicyReader.RUN_KUSTOMIZE);
     }
     YamlNode inner = item.find(node -> isA(KIND, node) && !node.get("spec").isAbsent());
     if (inner != null) {
@@ -89,7 +94,7 @@ final class KafkaTopicResources {
     YamlNode metadata = resource.get("metadata");
     YamlNode spec = resource.get("spec");
     if (!spec.isEmpty()) {
-      spec.requireKeys(List.of("topicName", "partitions", "replicas", "config"));
+      spec.requireKeys(SPEC);
     }
     YamlNode name = isUnset(spec.get("topicName")) ? metadata.get("name") : spec.get("topicName");
     if (!(name.value() instanceof String topic) || !Topic.isLegalName(topic)) {
@@ -109,6 +114,9 @@ final class KafkaTopicResources {
           "Give only those of one, as from: kubectl get kafkatopics -l strimzi.io/cluster=NAME -o"
               + " yaml");
     }
+    if (metadata.get("namespace").value() instanceof String namespace) {
+      namespaces.add(namespace);
+    }
     noteDoubts(resource);
     var target =
         new PlanRequest.Target(
@@ -127,12 +135,16 @@ final class KafkaTopicResources {
   }
 
   private void noteDoubts(YamlNode resource) {
-    for (YamlNode parent : List.of(resource, resource.get("metadata"))) {
-      Stream.of("config", "replicas")
-          .map(parent::get)
-          .filter(node -> !node.isAbsent())
-          .forEach(node -> doubt(node, "is outside spec, so it does nothing."));
+    for (String key : resource.keys()) {
+      if (!PARTS.contains(key)) {
+        doubt(resource.get(key), OUTSIDE);
+      }
     }
+    Stream.concat(Stream.of("spec"), SPEC.stream())
+        .map(resource.get("metadata")::get)
+        .filter(node -> !node.isAbsent())
+        .forEach(node -> doubt(node, OUTSIDE));
+
     YamlNode config = resource.get("spec").get("config");
     for (String key : isUnset(config) ? List.<String>of() : config.keys()) {
       String letters = key.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
@@ -140,6 +152,8 @@ final class KafkaTopicResources {
           && (letters.matches("min(isr|insync.*)?")
               || !SimilarNames.of("mininsyncreplicas", List.of(letters)).isEmpty())) {
         doubt(config.get(key), "is no setting of Kafka's. Did you mean min.insync.replicas?");
+      } else if (letters.matches("(default)?replicationfactor|replicas")) {
+        doubt(config.get(key), "is no setting of a topic. The factor is spec.replicas.");
       }
     }
   }
@@ -156,12 +170,22 @@ final class KafkaTopicResources {
 
   /** What was skipped, and the first few other doubts. */
   List<String> doubts() {
-    return Stream.concat(
-            skipped.isEmpty()
-                ? Stream.of()
-                : Stream.of("Skipped in the policy: " + Words.some(skipped) + "."),
-            doubts.stream().limit(10))
-        .toList();
+    List<String> all = new ArrayList<>();
+    if (!skipped.isEmpty()) {
+      all.add("Skipped in the policy: " + Words.some(skipped) + ".");
+    }
+    // Several operators can serve one cluster, so this is no reason to refuse.
+    if (namespaces.size() > 1) {
+      all.add(
+          "The resources are in several namespaces: "
+              + Words.some(namespaces)
+              + ". Check that they are all for this cluster.");
+    }
+    all.addAll(doubts.subList(0, Math.min(MOST_DOUBTS, doubts.size())));
+    if (doubts.size() > MOST_DOUBTS) {
+      all.add("The policy has %s more of these.".formatted(doubts.size() - MOST_DOUBTS));
+    }
+    return all;
   }
 
   List<Policy.Rule> rules() {

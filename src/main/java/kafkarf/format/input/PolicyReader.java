@@ -22,10 +22,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads a policy: our own rules, or Strimzi's KafkaTopic resources in a file or a folder. */
 public final class PolicyReader {
   static final String KUSTOMIZE = "this is for kustomize, whose patches are not applied here.";
+  static final String RUN_KUSTOMIZE =
+      "Render it, and pass the result: kubectl kustomize FOLDER > topics.yaml";
   private static final int LONGEST_PATTERN = 100_000;
   private static final int MOST_TOPICS = 100_000;
   private static final Pattern PLACEHOLDER =
-      Pattern.compile("(?m)^[^#\\n]*?(?:\\{\\{|\\{%|\\$\\{|\\$\\(|<%|#@ )");
+      Pattern.compile("(?m)^[^#\\n]*?(?:\\{\\{|\\{%|\\$[{(\\w]|<%|#@ )");
   static final String EXAMPLE =
       "A policy looks like: {version: 1, rules: [{topics: ['.*'], replication-factor: 3, min-isr:"
           + " 2}]}";
@@ -41,9 +43,7 @@ public final class PolicyReader {
     for (Path file : folder ? filesIn(path) : List.of(path)) {
       String name = String.valueOf(file.getFileName());
       if (name.matches("(?i)kustomization(\\.ya?ml)?")) {
-        throw new InputException(
-            file + ": " + KUSTOMIZE,
-            "Render it, and pass the result: kubectl kustomize FOLDER > topics.yaml");
+        throw new InputException(file + ": " + KUSTOMIZE, RUN_KUSTOMIZE);
       }
       if (folder && !name.matches("(?i).*\\.(ya?ml|json)")) {
         resources.skip(name);
@@ -57,7 +57,8 @@ public final class PolicyReader {
         }
         if (!folder
             && documents.size() == 1
-            && documents.get(0).items().stream().allMatch(item -> item.get("kind").isAbsent())) {
+            && documents.get(0).items().stream().allMatch(PolicyReader::isOurs)) {
+
           return new Policy(source, rules(documents.get(0)), List.of());
         }
         documents.forEach(document -> add(document, resources));
@@ -75,7 +76,12 @@ public final class PolicyReader {
     return new Policy(source, resources.rules(), resources.doubts());
   }
 
+  private static boolean isOurs(YamlNode document) {
+    return document.get("kind").isAbsent() && document.get("spec").isAbsent();
+  }
+
   private static void add(YamlNode document, KafkaTopicResources resources) {
+
     if (!document.get("rules").isAbsent() && document.get("kind").isAbsent()) {
       throw document.error(
           "rules stand among other documents.",
@@ -91,6 +97,11 @@ public final class PolicyReader {
         return line.error(
             "this is kubectl's table, which leaves out min ISR and the topics' real names.",
             "Save the resources with: kubectl get kafkatopics -o yaml > topics.yaml");
+      }
+      if (line.text().startsWith("```")) {
+        return line.error(
+            "this line is a Markdown fence, and no part of the policy.",
+            "Keep only what is between the fences.");
       }
       if (PLACEHOLDER.matcher(line.text()).lookingAt()) {
         return line.error(
@@ -183,7 +194,7 @@ public final class PolicyReader {
     if (term.text().length() > LONGEST_PATTERN
         || term.text()
             .replaceAll("\\{\\d*,\\d*}", "")
-            .matches("(?s)!.*|.*[\\s,;/\"'\\P{ASCII}].*")) {
+            .matches("(?s)!.*|.*(?:[\\s,;/\"'\\P{ASCII}]|\\$[(\\w]).*")) {
       throw term.error(problem + ".", cure);
     }
     try {
