@@ -57,6 +57,27 @@ class OneJudgeTest extends OnSimulator {
   }
 
   @Test
+  void aMinIsrThatIsSetByHandAfterItsRollbackIsDone() {
+    topics.create("t", "1,2,3");
+    Path plan = plan("--topic t --set-min-isr 2");
+    live("execute %s --yes", plan).expect(0);
+    live("rollback %s --yes", plan).expect(0);
+    assertThat(live("status %s", plan).expect(4).out()).contains(": rolled back");
+    topics.set("t", MIN_ISR, "2");
+    assertThat(live("status %s", plan).expect(0).out()).contains(": done");
+  }
+
+  @Test
+  void aPlanThatAnotherToolHasUndoneIsNotSaidNeverToHaveStarted() {
+    topics.create("t", "1");
+    Path plan = plan(RAISE);
+    live("execute %s --yes", plan).expect(0);
+    topics.reassign("t", 0, "1");
+    awaitLayout("t", "1");
+    assertThat(live("status %s", plan).expect(4).out()).contains(": undone since its run finished");
+  }
+
+  @Test
   void fromAnotherStateFolderStatusKnowsNoRunnerAndCancelStopsItByItsMoves() {
     Path zip = zipped(raise());
     Runnable other =

@@ -20,6 +20,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
+import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Stall;
@@ -145,7 +146,10 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
       return (status.assessment().direction().isBack() ? "rolled back" : "in force")
           + ", but degraded";
     }
-    return Words.name(status.state()).replace('-', ' ');
+    boolean ran = status.assessment().records().has(RunRecord.Mark.FINISHED);
+    return ran && status.state() == PlanStatus.State.NOT_STARTED
+        ? "undone since its run finished"
+        : Words.name(status.state()).replace('-', ' ');
   }
 
   List<String> lines() {

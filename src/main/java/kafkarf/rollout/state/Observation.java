@@ -1,5 +1,7 @@
 package kafkarf.rollout.state;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +18,7 @@ import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
+import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
@@ -155,10 +158,21 @@ public record Observation(
         offsets);
   }
 
-  /** Whether some partition has left its original list for another of the plan's. */
+  /**
+   * Whether some partition has left its original list for another of the plan's, or some topic has
+   * been given its new min ISR.
+   */
   public boolean hasBegun(Plan plan) {
     return Route.of(plan).entrySet().stream()
-        .anyMatch(each -> each.getValue().locate(partition(each.getKey())) > 0);
+            .anyMatch(each -> each.getValue().locate(partition(each.getKey())) > 0)
+        || plan.minIsrTargets().keySet().stream().anyMatch(topic -> hasNewMinIsr(topic, plan));
+  }
+
+  /** Where the plan did not know the old value, the topic may have had the new one all along. */
+  private boolean hasNewMinIsr(String topic, Plan plan) {
+    String own = setting(new SettingKey(Setting.MIN_ISR, topic)).own();
+    return requireNonNull(plan.topics().get(topic)).minIsr() != TopicSettings.UNKNOWN_MIN_ISR
+        && String.valueOf(plan.minIsrTargets().get(topic)).equals(own);
   }
 
   public boolean covers(String topic) {
