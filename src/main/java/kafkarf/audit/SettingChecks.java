@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
+import kafkarf.model.BrokerDefault;
 import kafkarf.model.ClusterState;
-import kafkarf.model.DefaultFactor;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
@@ -105,7 +105,7 @@ final class SettingChecks {
                     Math.min(factor.high(), topic.settings().minIsr()))),
             topic);
       }
-      if (Stream.of(DefaultFactor.values()).anyMatch(kafkas -> topic.name().equals(kafkas.topic()))
+      if (Stream.of(BrokerDefault.values()).anyMatch(kafkas -> topic.name().equals(kafkas.topic()))
           && factor.low() < RECOMMENDED) {
         add(internal, factor.low(), topic);
       }
@@ -136,14 +136,14 @@ final class SettingChecks {
         topics.stream().filter(topic -> !topic.settings().minIsrKnown()).map(Topic::name).toList(),
         MIN_ISR_UNKNOWN);
     if (topics.size() == cluster.topics().size()) {
-      new TreeMap<>(cluster.defaultFactors()).forEach(this::newTopics);
+      new TreeMap<>(cluster.defaults()).forEach(this::newTopics);
     }
   }
 
   /** A default matters only for a topic that is still to be created. */
-  private void newTopics(DefaultFactor setting, int factor) {
+  private void newTopics(BrokerDefault setting, int factor) {
     String topic = setting.topic();
-    if (setting == DefaultFactor.MIN_ISR) {
+    if (setting == BrokerDefault.MIN_ISR) {
       findings.warning(
           "default-min-isr",
           factor == 1 && advised == RECOMMENDED
@@ -152,7 +152,7 @@ final class SettingChecks {
           "A broker has min.insync.replicas=1, so a new topic can acknowledge a write that has one"
               + " copy. Set it to 2 on the brokers, but only once every topic that inherits it has"
               + " three replicas.");
-    } else if (setting != DefaultFactor.AUTO_LEADER_REBALANCE
+    } else if (setting != BrokerDefault.AUTO_LEADER_REBALANCE
         && factor < advised
         && (topic == null || cluster.topic(topic) == null)) {
       findings.warning(

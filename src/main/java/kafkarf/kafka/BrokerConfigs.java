@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import kafkarf.model.DefaultFactor;
+import kafkarf.model.BrokerDefault;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
@@ -22,7 +22,7 @@ final class BrokerConfigs {
   /** No call gives a broker's version. This setting came in the same release as the cap, 3.7. */
   private static final String SINCE_THE_CAP = "telemetry.max.bytes";
 
-  private final Map<Integer, Map<DefaultFactor, Integer>> factors = new HashMap<>();
+  private final Map<Integer, Map<BrokerDefault, Integer>> defaults = new HashMap<>();
   private final Map<Integer, Integer> minIsrs = new HashMap<>();
   private final Map<Integer, Boolean> uncleanElections = new HashMap<>();
   private final Set<Integer> uncapped = new HashSet<>();
@@ -30,11 +30,11 @@ final class BrokerConfigs {
   private final Map<SettingKey, String> written = new HashMap<>();
 
   void note(int broker, Config config) {
-    Map<DefaultFactor, Integer> own = new EnumMap<>(DefaultFactor.class);
-    for (DefaultFactor setting : DefaultFactor.values()) {
+    Map<BrokerDefault, Integer> own = new EnumMap<>(BrokerDefault.class);
+    for (BrokerDefault setting : BrokerDefault.values()) {
       own.compute(setting, (key, none) -> number(config, key.key()));
     }
-    factors.put(broker, own);
+    defaults.put(broker, own);
     minIsrs.compute(broker, (id, earlier) -> number(config, Setting.MIN_ISR.key()));
     ConfigEntry unclean = config.get(Setting.UNCLEAN_ELECTION.key());
     uncleanElections.put(broker, unclean != null && Boolean.parseBoolean(unclean.value()));
@@ -89,8 +89,8 @@ final class BrokerConfigs {
   }
 
   Cluster.Defaults defaults() {
-    Map<DefaultFactor, Integer> least = new EnumMap<>(DefaultFactor.class);
-    factors
+    Map<BrokerDefault, Integer> least = new EnumMap<>(BrokerDefault.class);
+    defaults
         .values()
         .forEach(own -> own.forEach((setting, factor) -> least.merge(setting, factor, Math::min)));
     return new Cluster.Defaults(

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *     borrow. An empty value is unset, and one that is absent is unknown.
  * @param inForce the values that {@code overrides} leaves out: what runs have borrowed or, of text,
  *     the throttled-replicas lists and the setting for unclean elections
- * @param defaultFactors the least that any broker has, of those that are known
+ * @param defaults the least that any broker has, of those that are known
  */
 public record ClusterState(
     @Nullable String id,
@@ -32,7 +32,7 @@ public record ClusterState(
     Set<Gap> gaps,
     Map<SettingKey, Optional<String>> overrides,
     Map<SettingKey, String> inForce,
-    Map<DefaultFactor, Integer> defaultFactors) {
+    Map<BrokerDefault, Integer> defaults) {
 
   /** What the source could not show. */
   public enum Gap {
@@ -138,22 +138,16 @@ public record ClusterState(
   }
 
   public ClusterState withBrokers(Brokers changed) {
-    return new ClusterState(id, changed, topics, gaps, overrides, inForce, defaultFactors);
+    return new ClusterState(id, changed, topics, gaps, overrides, inForce, defaults);
   }
 
   public ClusterState withOverrides(Map<SettingKey, Optional<String>> known) {
-    return new ClusterState(id, brokers, topics, gaps, known, inForce, defaultFactors);
+    return new ClusterState(id, brokers, topics, gaps, known, inForce, defaults);
   }
 
   public ClusterState mapTopics(UnaryOperator<Topic> change) {
     return new ClusterState(
-        id,
-        brokers,
-        topics.stream().map(change).toList(),
-        gaps,
-        overrides,
-        inForce,
-        defaultFactors);
+        id, brokers, topics.stream().map(change).toList(), gaps, overrides, inForce, defaults);
   }
 
   /** Adds partition sizes and the state of the disks. */
@@ -169,7 +163,7 @@ public record ClusterState(
         gaps,
         overrides,
         inForce,
-        defaultFactors);
+        defaults);
   }
 
   /** The same with another min ISR for some topics. */

@@ -6,9 +6,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.model.BestSpread;
+import kafkarf.model.BrokerDefault;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
-import kafkarf.model.DefaultFactor;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Topic;
 import kafkarf.plan.placement.Placement;
@@ -78,7 +78,7 @@ public record PlacementWarnings(
   }
 
   private @Nullable Warning elections() {
-    Integer automatic = cluster.defaultFactors().get(DefaultFactor.AUTO_LEADER_REBALANCE);
+    Integer automatic = cluster.defaults().get(BrokerDefault.AUTO_LEADER_REBALANCE);
     return !rules.choosesLeaders()
             || proposal.figures().preferredLeadersChanged() == 0
             || Objects.equals(automatic, 0)

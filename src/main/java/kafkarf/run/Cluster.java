@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import kafkarf.model.Broker;
-import kafkarf.model.DefaultFactor;
+import kafkarf.model.BrokerDefault;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
@@ -47,13 +47,13 @@ public interface Cluster extends AutoCloseable {
   /**
    * What {@link #settings} has seen of the brokers so far, besides their rates.
    *
-   * @param factors the least on any broker
+   * @param least the lowest value of each on any broker
    * @param minIsrs each default that some broker has; a topic is reported to inherit the highest
    * @param capsMinIsr false before Kafka 3.7, which does not cap it at the replication factor
    * @param hidingRates the brokers with a rate that is set and not revealed, which counts as unread
    */
   record Defaults(
-      Map<DefaultFactor, Integer> factors,
+      Map<BrokerDefault, Integer> least,
       List<Integer> minIsrs,
       boolean capsMinIsr,
       Set<Integer> hidingRates) {

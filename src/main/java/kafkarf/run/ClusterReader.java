@@ -130,7 +130,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         gaps,
         overrides,
         borrowed,
-        defaults.factors());
+        defaults.least());
   }
 
   public Observation observe(Observation.Request request) {

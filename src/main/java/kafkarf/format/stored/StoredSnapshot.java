@@ -16,9 +16,9 @@ import java.util.TreeMap;
 import kafkarf.format.stored.StoredFormat.MayBeAbsent;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
+import kafkarf.model.BrokerDefault;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
-import kafkarf.model.DefaultFactor;
 import kafkarf.model.Disk;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
@@ -175,7 +175,7 @@ public record StoredSnapshot(
 
   public static StoredSnapshot of(ClusterState cluster) {
     SortedMap<String, Integer> defaults = new TreeMap<>();
-    cluster.defaultFactors().forEach((setting, factor) -> defaults.put(setting.key(), factor));
+    cluster.defaults().forEach((setting, factor) -> defaults.put(setting.key(), factor));
     return new StoredSnapshot(
         cluster.id(),
         cluster.gaps().stream().sorted().map(Words::name).toList(),
@@ -207,8 +207,8 @@ public record StoredSnapshot(
     }
     Brokers members = new Brokers(brokers.stream().map(BrokerV1::toModel).toList());
     var gaps = unknown.stream().map(gap -> StoredFormat.constant(ClusterState.Gap.class, gap));
-    Map<DefaultFactor, Integer> defaults = new EnumMap<>(DefaultFactor.class);
-    for (DefaultFactor setting : DefaultFactor.values()) {
+    Map<BrokerDefault, Integer> defaults = new EnumMap<>(BrokerDefault.class);
+    for (BrokerDefault setting : BrokerDefault.values()) {
       defaults.compute(
           setting, (key, none) -> defaultFactors == null ? null : defaultFactors.get(key.key()));
     }

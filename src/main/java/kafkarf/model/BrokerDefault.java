@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * A broker setting that is only read: what topics get that do not exist yet, and whether the
  * controller elects preferred leaders.
  */
-public enum DefaultFactor {
+public enum BrokerDefault {
   ANY_TOPIC("default.replication.factor", null),
   /** 1 for on. */
   AUTO_LEADER_REBALANCE("auto.leader.rebalance.enable", null),
@@ -18,7 +18,7 @@ public enum DefaultFactor {
   private final String key;
   private final @Nullable String topic;
 
-  DefaultFactor(String key, @Nullable String topic) {
+  BrokerDefault(String key, @Nullable String topic) {
     this.key = key;
     this.topic = topic;
   }
