@@ -206,10 +206,6 @@ public record Plan(
   }
 
   /** A plan for this cluster, which must hold every partition that moves. */
-  public static Plan of(ClusterState cluster, List<Move> moves, List<Stage> stages) {
-    return of(cluster, moves, stages, new TreeMap<>());
-  }
-
   public static Plan of(
       ClusterState cluster,
       List<Move> moves,

@@ -46,14 +46,10 @@ public record ClusterReader(Cluster cluster, Clock clock) {
   /** An outage of this length is always outlasted, however impatient the caller is otherwise. */
   private static final long SHORTEST_OUTAGE = 120_000;
 
-  /** The whole cluster. What it does not offer or permit is left unknown, with a warning. */
-  public ClusterState state(Consumer<String> warn) {
-    return state(warn, () -> ClusterRecord.EMPTY, held -> {});
-  }
-
   /**
-   * The same as it would be with every borrowed setting put back. {@code held} is told of each min
-   * ISR that is not.
+   * The whole cluster, as it would be with every borrowed setting put back. {@code held} is told of
+   * each min ISR that is not. What the cluster does not offer or permit is left unknown, with a
+   * warning.
    */
   public ClusterState state(
       Consumer<String> warn, Supplier<ClusterRecord> record, Consumer<Hold> held) {

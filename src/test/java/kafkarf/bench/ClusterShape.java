@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import kafkarf.lab.PlanRequests;
@@ -121,7 +122,7 @@ record ClusterShape(
     List<Move> moves =
         Placement.of(cluster, Scope.of(cluster, PlanRequests.all(3, rules)).targets(), rules)
             .moves();
-    return Plan.of(cluster, moves, Staging.DEFAULT.stages(cluster, moves));
+    return Plan.of(cluster, moves, Staging.DEFAULT.stages(cluster, moves), new TreeMap<>());
   }
 
   /** The same partitions with three replicas, added whatever the racks. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import kafkarf.app.Adjusting;
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Cleaning;
@@ -30,7 +31,6 @@ import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
-import kafkarf.run.ClusterReader;
 import kafkarf.run.MemoryStore;
 import kafkarf.run.Signals;
 import org.junit.jupiter.api.BeforeEach;
@@ -48,10 +48,10 @@ class LostRecordTest extends SilentOperator {
   void loseTheRecord() {
     cluster.create("t", List.of(Replicas.of(1)), () -> 20_000_000);
     cluster.create("other", List.of(Replicas.of(1)), () -> 20_000_000);
-    ClusterState state = new ClusterReader(cluster, cluster).state(warning -> {});
+    ClusterState state = cluster.read();
     List<Move> moves =
         List.of(new Move(new PartitionId("t", 0), Replicas.of(1), Replicas.of(1, 2)));
-    Plan raise = Plan.of(state, moves, Staging.DEFAULT.stages(state, moves));
+    Plan raise = Plan.of(state, moves, Staging.DEFAULT.stages(state, moves), new TreeMap<>());
     plan =
         new MemoryPlan(
             raise,

@@ -29,7 +29,6 @@ import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.StopReason;
-import kafkarf.run.ClusterReader;
 import kafkarf.run.MemoryStore;
 import kafkarf.run.Signals;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,7 +43,7 @@ class RecoveryTest extends SilentOperator {
 
   private MemoryPlan plan(PlanRequest request, Signals signals) {
     cluster.sleep(2 * Scenario.MOST_LAG);
-    ClusterState state = new ClusterReader(cluster, cluster).state(warning -> {});
+    ClusterState state = cluster.read();
     return new MemoryPlan(
         Planning.plan(DescribedCluster.of(state), request).plan(),
         new MemoryStore(Records.NONE),

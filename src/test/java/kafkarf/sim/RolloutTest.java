@@ -49,7 +49,6 @@ import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.Progress;
 import kafkarf.run.Cluster;
-import kafkarf.run.ClusterReader;
 import kafkarf.run.MemoryStore;
 import kafkarf.run.Signals;
 import org.junit.jupiter.api.Test;
@@ -75,7 +74,7 @@ class RolloutTest extends SilentOperator {
   }
 
   private Plan plan(Staging staging, UnaryOperator<Replicas> target) {
-    ClusterState state = new ClusterReader(cluster, cluster).state(warning -> {});
+    ClusterState state = cluster.read();
     List<Move> moves =
         state.topic("t").partitions().stream()
             .map(
@@ -83,7 +82,7 @@ class RolloutTest extends SilentOperator {
                     new Move(
                         new PartitionId("t", p.index()), p.replicas(), target.apply(p.replicas())))
             .toList();
-    return Plan.of(state, moves, staging.stages(state, moves));
+    return Plan.of(state, moves, staging.stages(state, moves), new TreeMap<>());
   }
 
   private RunResult run(Plan plan, Direction goal, Limits limits, Guard... allowed) {

@@ -26,7 +26,6 @@ import kafkarf.plan.placement.LeaderRules;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.MinIsrHold;
-import kafkarf.run.ClusterReader;
 
 /** A random cluster, with settings that somebody left on it, and a random plan for it. */
 record Scenario(SimCluster cluster, Plan plan, Limits limits) {
@@ -104,7 +103,7 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
    * The last topic is left out.
    */
   private static Plan anyPlan(SimCluster cluster, Random random, boolean maySetMinIsr) {
-    ClusterState state = new ClusterReader(cluster, cluster).state(warning -> {});
+    ClusterState state = cluster.read();
     Selection selection =
         new Selection(
             true, List.of(), List.of(), List.of("t" + (cluster.topics.size() - 1)), false, 0);

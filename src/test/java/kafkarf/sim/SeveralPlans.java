@@ -148,7 +148,7 @@ final class SeveralPlans implements Playable, Clock {
         }
         plan =
             new MemoryPlan(
-                Plan.of(state, own(whole.moves()), stages),
+                Plan.of(state, own(whole.moves()), stages, new TreeMap<>()),
                 records.of(name, whole.topics(), world),
                 this);
         log(name + ": " + stages);

@@ -22,6 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import kafkarf.model.Broker;
+import kafkarf.model.ClusterState;
 import kafkarf.model.LogDir;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
@@ -34,11 +35,13 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.LogOffsets;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterException;
+import kafkarf.run.ClusterReader;
 
 /**
  * An in-memory cluster with its own clock. It behaves like Kafka 4.4 if it is modern, and like 3.9
@@ -407,6 +410,12 @@ public final class SimCluster implements Cluster, Clock {
   private long readTime() {
     publish();
     return lag == 0 || random.nextBoolean() ? now : now - random.nextLong(lag + 1);
+  }
+
+  /** As a plan would find it, with no record of what is borrowed. */
+  ClusterState read() {
+    return new ClusterReader(this, this)
+        .state(warning -> {}, () -> ClusterRecord.EMPTY, hold -> {});
   }
 
   @Override

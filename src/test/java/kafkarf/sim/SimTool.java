@@ -12,7 +12,6 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.run.Clock;
-import kafkarf.run.ClusterReader;
 
 /** Runs command lines against a simulated cluster. */
 public record SimTool(SimCluster cluster) {
@@ -81,7 +80,7 @@ public record SimTool(SimCluster cluster) {
   /** What kafka-topics.sh --describe would print. */
   public String describe() {
     StringBuilder text = new StringBuilder();
-    for (Topic topic : new ClusterReader(cluster, cluster).state(warning -> {}).topics()) {
+    for (Topic topic : cluster.read().topics()) {
       StringBuilder configs = new StringBuilder("min.insync.replicas=" + topic.settings().minIsr());
       for (Setting list :
           List.of(Setting.LEADER_REPLICAS, Setting.FOLLOWER_REPLICAS, Setting.UNCLEAN_ELECTION)) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -38,7 +39,6 @@ import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.SlowedReplicas;
 import kafkarf.rollout.traffic.Forecast;
-import kafkarf.run.ClusterReader;
 import kafkarf.run.MemoryStore;
 import kafkarf.run.Signals;
 import org.junit.jupiter.api.Test;
@@ -60,7 +60,7 @@ class ThrottlingTest extends SilentOperator {
 
   /** The plan that adds some brokers to every partition of t. */
   private MemoryPlan adding(int... brokers) {
-    ClusterState state = new ClusterReader(cluster, cluster).state(warning -> {});
+    ClusterState state = cluster.read();
     List<Move> moves =
         state.topic("t").partitions().stream()
             .map(
@@ -71,7 +71,9 @@ class ThrottlingTest extends SilentOperator {
                         p.source().plus(Replicas.of(brokers))))
             .toList();
     return new MemoryPlan(
-        Plan.of(state, moves, Staging.DEFAULT.stages(state, moves)), records, Signals.NONE);
+        Plan.of(state, moves, Staging.DEFAULT.stages(state, moves), new TreeMap<>()),
+        records,
+        Signals.NONE);
   }
 
   private void create(

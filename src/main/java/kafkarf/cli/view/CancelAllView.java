@@ -5,7 +5,6 @@ import static kafkarf.message.Words.count;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import kafkarf.app.ClusterStatus;
 import kafkarf.app.RecordedRun;
@@ -14,7 +13,6 @@ import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
-import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.StopReason;
 import org.jspecify.annotations.Nullable;
 
@@ -99,15 +97,7 @@ public record CancelAllView(
         new ClusterView(terminal, json, connection, new Metrics(terminal, null, "cancel"));
     terminal.warn(heldBack(status.keptFromCancel(allowed)));
     if (json) {
-      terminal.event(
-          "end",
-          new EndJson(
-              new RunReport.Ending(
-                  RunResult.Outcome.of(why),
-                  exit,
-                  why == null ? null : why.cause(),
-                  Objects.toString(why, "")),
-              view.json(status)));
+      terminal.event("end", new EndJson(RunReport.Ending.of(why, exit, ""), view.json(status)));
     } else {
       terminal.result(
           why == null

@@ -2,14 +2,12 @@ package kafkarf.cli.view;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import kafkarf.format.FiguresJson;
 import kafkarf.message.Words;
 import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Scope;
 import kafkarf.plan.Warning;
-import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.traffic.Forecast;
 import kafkarf.store.PlanWriter;
@@ -91,13 +89,7 @@ public record PlanReport(
   public static void printIdle(Terminal terminal, boolean json, Proposal proposal, int exit) {
     if (json) {
       StopReason why = proposal.isStuck() ? new StopReason("nothing can be changed now") : null;
-      terminal.event(
-          "end",
-          new RunReport.Ending(
-              RunResult.Outcome.of(why),
-              exit,
-              why == null ? null : why.cause(),
-              Objects.toString(why, "nothing to change")));
+      terminal.event("end", RunReport.Ending.of(why, exit, "nothing to change"));
     } else {
       terminal.result(
           new PlanSummaryView(terminal, proposal)

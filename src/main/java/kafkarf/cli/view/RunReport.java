@@ -34,7 +34,13 @@ import org.jspecify.annotations.Nullable;
 public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int exitCode) {
   private static final int MOST_REASONS = 10;
 
-  record Ending(RunResult.Outcome result, int exitCode, @Nullable ExitCause cause, String reason) {}
+  record Ending(RunResult.Outcome result, int exitCode, @Nullable ExitCause cause, String reason) {
+    static Ending of(@Nullable StopReason why, int exitCode, String ifComplete) {
+      ExitCause cause = why == null ? null : why.cause();
+      return new Ending(
+          RunResult.Outcome.of(why), exitCode, cause, Objects.toString(why, ifComplete));
+    }
+  }
 
   record EndJson(
       @JsonUnwrapped Ending ending,

@@ -61,9 +61,7 @@ public final class RackReader {
           throw new IllegalArgumentException(Words.quote(pair) + " has no rack");
         }
       } catch (IllegalArgumentException e) {
-        throw new InputException(
-            "--racks: " + String.valueOf(e.getMessage()) + ".",
-            "Give one broker to a line, as 1,rack-a or 1=rack-a; or inline, as --racks 1:a,2:b.");
+        throw new InputException("--racks: " + e.getMessage() + ".", CURE);
       }
     }
     return List.copyOf(reader.brokers.values());

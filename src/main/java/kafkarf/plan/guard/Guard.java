@@ -1,6 +1,6 @@
 package kafkarf.plan.guard;
 
-import java.util.Locale;
+import kafkarf.message.Words;
 
 /** A reason to refuse a change, or not to call it done. */
 public enum Guard {
@@ -72,7 +72,7 @@ public enum Guard {
 
   /** Its name in flags, findings and JSON: {@code below-min-isr}. */
   public String id() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Words.name(this);
   }
 
   /** What to do about it, other than to lift it. */

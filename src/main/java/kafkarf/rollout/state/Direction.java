@@ -207,13 +207,9 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     if (lagging.isEmpty() || (isBack() && next.needed())) {
       return null;
     }
-    return isBack()
-        ? new WaitReason(
-            "its restored replica on %s is not in sync".formatted(Words.brokers(lagging.toList())),
-            WaitReason.Kind.LAGGING)
-        : new WaitReason(
-            "its new replica on " + Words.brokers(lagging.toList()) + " is not in sync",
-            WaitReason.Kind.LAGGING);
+    String replica = isBack() ? "its restored replica on " : "its new replica on ";
+    return new WaitReason(
+        replica + Words.brokers(lagging.toList()) + " is not in sync", WaitReason.Kind.LAGGING);
   }
 
   /** Whether its moves wait for partitions outside the plan. Nothing outside stops a rollback. */
