@@ -21,10 +21,8 @@ public final class GuardOptions {
       paramLabel = "GUARD",
       split = ",",
       converter = OptionValues.LiftableGuard.class,
-      description =
-          "Lift one guard: below-min-isr, write-outage, disk, drift, other-reassignments,"
-              + " managed-placement, cordoned, rack-spread, unclean-election, lowered-min-isr or"
-              + " changed-rates. Repeats.")
+      completionCandidates = OptionValues.LiftableGuard.class,
+      description = "Lift one guard: ${COMPLETION-CANDIDATES}. Repeats.")
   private List<Guard> allowed = new ArrayList<>();
 
   @Option(

@@ -2,6 +2,7 @@ package kafkarf.cli.command;
 
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -98,18 +99,27 @@ public final class OptionValues {
     }
   }
 
-  public static final class LiftableGuard implements ITypeConverter<Guard> {
+  /** It also lists them, for the help and for completion. */
+  public static final class LiftableGuard implements ITypeConverter<Guard>, Iterable<String> {
+    private final List<Guard> liftable =
+        Arrays.stream(Guard.values()).filter(Guard::liftable).toList();
+
     @Override
     public Guard convert(String text) {
-      List<Guard> liftable = Arrays.stream(Guard.values()).filter(Guard::liftable).toList();
-      List<String> ids = liftable.stream().map(Guard::id).toList();
-      if (!ids.contains(text)) {
-        throw new TypeConversionException(
-            Words.quote(text)
-                + " is not a guard that can be lifted. Those are "
-                + String.join(", ", ids));
-      }
-      return liftable.get(ids.indexOf(text));
+      return liftable.stream()
+          .filter(guard -> guard.id().equals(text))
+          .findAny()
+          .orElseThrow(
+              () ->
+                  new TypeConversionException(
+                      Words.quote(text)
+                          + " is not a guard that can be lifted. Those are "
+                          + String.join(", ", this)));
+    }
+
+    @Override
+    public Iterator<String> iterator() {
+      return liftable.stream().map(Guard::id).iterator();
     }
   }
 
