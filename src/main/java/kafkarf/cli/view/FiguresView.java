@@ -6,14 +6,17 @@ import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.count;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.model.Survival;
 import kafkarf.plan.Figures;
+import kafkarf.plan.Figures.BrokerChange;
 import kafkarf.plan.placement.ByteBalance;
 import kafkarf.rollout.traffic.Forecast;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +43,21 @@ record FiguresView(Terminal terminal, Figures figures) {
         .toList();
   }
 
+  /** Whether only the order of the lists changes. */
+  private boolean onlyLeaders() {
+    return figures.copies() + figures.drops() == 0;
+  }
+
   private Table topics() {
     Table table = new Table("lrrrrr");
     boolean dropping = figures.drops() > 0;
-    table.row("Topic", "Partitions", "RF", "Copies", dropping ? "Drops" : "", ifSized("Bytes"));
+    table.row(
+        "Topic",
+        "Partitions",
+        "RF",
+        onlyLeaders() ? "" : "Copies",
+        dropping ? "Drops" : "",
+        ifSized("Bytes"));
     List<Figures.TopicChange> topics = new ArrayList<>(figures.topics());
     if (topics.size() > MOST_TOPICS) {
       topics.sort(
@@ -60,8 +74,8 @@ record FiguresView(Terminal terminal, Figures figures) {
                   : "");
       String factor = change(topic.from(), topic.to());
       Object drops = dropping ? topic.drops() : "";
-      table.row(
-          topic.name(), changed, factor, topic.copies(), drops, ifSized(bytes(topic.bytes())));
+      Object copies = onlyLeaders() ? "" : topic.copies();
+      table.row(topic.name(), changed, factor, copies, drops, ifSized(bytes(topic.bytes())));
     }
     int hidden = topics.size() - MOST_TOPICS;
     return table.rowIf(hidden > 0, "and " + Words.number(hidden) + " smaller");
@@ -69,31 +83,36 @@ record FiguresView(Terminal terminal, Figures figures) {
 
   private Table brokers() {
     boolean racks = figures.racks().racks() > 0;
+    ToIntFunction<BrokerChange> before =
+        onlyLeaders() ? BrokerChange::leadersBefore : BrokerChange::replicasBefore;
+    ToIntFunction<BrokerChange> after =
+        onlyLeaders() ? BrokerChange::leadersAfter : BrokerChange::replicasAfter;
+    String what = onlyLeaders() ? "Leaders" : "Replicas";
     Table table =
         new Table("lllrlr")
-            .row("Broker", racks ? "Rack" : "", "Before", "Replicas", "After", ifSized("Bytes"));
-    List<Figures.BrokerChange> brokers = new ArrayList<>(figures.brokers());
+            .row("Broker", racks ? "Rack" : "", "Before", what, "After", ifSized("Bytes"));
+    List<BrokerChange> brokers = new ArrayList<>(figures.brokers());
     int most =
         brokers.stream()
-            .mapToInt(b -> Math.max(b.replicasBefore(), b.replicasAfter()))
+            .mapToInt(b -> Math.max(before.applyAsInt(b), after.applyAsInt(b)))
             .max()
             .orElse(0);
     int hidden = Math.max(0, brokers.size() - MOST_BROKERS);
     if (hidden > 0) {
-      brokers.sort((a, b) -> b.replicasAfter() - a.replicasAfter());
+      brokers.sort(Comparator.comparingInt(after).reversed());
     }
     int width = figures.sizesKnown() ? BAR * 3 / 5 : BAR;
     for (int i = 0; i < brokers.size(); i++) {
-      Figures.BrokerChange b = brokers.get(i);
+      BrokerChange b = brokers.get(i);
       table.rowIf(
           hidden > 0 && i == MOST_BROKERS / 2, "...", "", Words.number(hidden) + " between");
       table.rowIf(
           i < MOST_BROKERS / 2 || i >= MOST_BROKERS / 2 + hidden,
           b.broker().id() + (b.broker().up() ? "" : " down"),
           racks ? Objects.requireNonNullElse(b.broker().rack(), "?") : "",
-          terminal.bar(b.replicasBefore(), 0, most, width),
-          change(Words.number(b.replicasBefore()), Words.number(b.replicasAfter())),
-          terminal.bar(b.replicasAfter(), 0, most, width),
+          terminal.bar(before.applyAsInt(b), 0, most, width),
+          change(Words.number(before.applyAsInt(b)), Words.number(after.applyAsInt(b))),
+          terminal.bar(after.applyAsInt(b), 0, most, width),
           ifSized(change(bytes(b.bytesBefore()), bytes(b.bytesAfter()))));
     }
     return table;
@@ -130,8 +149,8 @@ record FiguresView(Terminal terminal, Figures figures) {
     int changed = figures.preferredLeadersChanged();
     String led =
         change(
-            figures.perBroker(Figures.BrokerChange::leadersBefore),
-            figures.perBroker(Figures.BrokerChange::leadersAfter));
+            figures.perBroker(BrokerChange::leadersBefore),
+            figures.perBroker(BrokerChange::leadersAfter));
     table.row(
         "Preferred leaders",
         changed == 0 ? "unchanged" : Words.number(changed) + " changed; each broker leads " + led);
@@ -193,7 +212,7 @@ record FiguresView(Terminal terminal, Figures figures) {
   }
 
   private String ifSized(String text) {
-    return figures.sizesKnown() ? text : "";
+    return figures.sizesKnown() && !onlyLeaders() ? text : "";
   }
 
   private static String change(Object before, Object after) {
