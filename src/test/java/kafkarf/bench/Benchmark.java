@@ -32,6 +32,7 @@ public final class Benchmark {
     parts.put("rebalance", RebalanceBenchmark::speed);
     parts.put("policy", PlanningBenchmark::policy);
     parts.put("report", ReportBenchmark::run);
+    parts.put("status", StatusBenchmark::run);
     parts.put("simulated", SimulatedBenchmark::run);
     parts.put("brokers", BrokerBenchmark::speed);
     parts.put("empty", BrokerBenchmark::emptyPartitions);
