@@ -47,7 +47,7 @@ final class StopPolicy {
   private @Nullable StopReason abortedBy;
 
   private @Nullable String leftInFlight;
-  private long abortedAt;
+  private long settlingSince;
   private int stepsSinceAbort;
 
   /** When something was last changed or seen to end, and when anything was last able to proceed. */
@@ -131,7 +131,7 @@ final class StopPolicy {
 
   /** The first reason stands, unless a later one is a failure. */
   void abort(StopReason reason) {
-    abortedAt = abortedBy == null ? now : abortedAt;
+
     abortedBy =
         abortedBy == null || (reason.isFailure() && !abortedBy.isFailure()) ? reason : abortedBy;
   }
@@ -180,6 +180,9 @@ final class StopPolicy {
     stepsWithoutProceeding = proceeding ? 0 : stepsWithoutProceeding + 1;
     checked = idle() && (didCheck || checked);
     stepsSinceAbort += aborting() ? 1 : 0;
+    // The first of those steps may have waited long for its observation, and only then found
+    // settings in doubt.
+    settlingSince = stepsSinceAbort <= 2 ? now : settlingSince;
     long longestWait =
         Math.max(
             3 * Timeouts.SETTLE,
@@ -203,7 +206,7 @@ final class StopPolicy {
       // One more step puts back what is no longer needed; unreadable settings get more time.
 
       return stepsSinceAbort > 1
-          && (now - abortedAt > Timeouts.SETTLE
+          && (now - settlingSince > Timeouts.SETTLE
               || borrowed.owned().keySet().stream()
                   .noneMatch(key -> borrowed.isUnsettled(key, seen)));
     }

@@ -3,17 +3,20 @@ package kafkarf.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import kafkarf.cli.command.Backend;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.message.Words;
 import kafkarf.model.Setting;
+import kafkarf.run.Cluster;
 import kafkarf.store.PlanFolder;
 import kafkarf.store.StateFolder;
 import org.junit.jupiter.api.Test;
@@ -233,6 +236,28 @@ class OneJudgeTest extends OnSimulator {
         };
     assertThat(meanwhile(this::copying, block, SLOWLY, plan).expect(1).all())
         .contains("cannot write " + record, "Still borrowed", LEADER_RATE + " (was unset)");
+  }
+
+  @Test
+  void theCopiesOfADeadRunAreAdjustedThoughTheClusterIsSlowToRead() {
+    Path plan = raise();
+    killInFlight(SLOWLY, plan);
+    Cluster slow =
+        (Cluster)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Cluster.class},
+                (proxy, method, args) -> {
+                  cluster.sleep(method.getName().equals("topicNames") ? 3_000 : 0);
+                  return method.invoke(cluster, args);
+                });
+    Tool.runOn(
+            new Backend(connection -> slow, cluster),
+            Tool.words(
+                "adjust %s --throttle 100MB --yes --bootstrap-server sim:1 --state-dir %s",
+                plan, state()))
+        .expect(0);
+    assertThat(topics.own(1)).doesNotContainEntry(LEADER_RATE, "50000");
   }
 
   @Test
