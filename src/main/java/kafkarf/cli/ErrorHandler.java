@@ -68,7 +68,6 @@ record ErrorHandler(Terminal terminal)
     }
     if (!unmatched.isEmpty()) {
       // Only the first word, up to any '=': a password may follow a mistyped --command-property.
-
       String typed = unmatched.get(0).split("=", 2)[0];
       boolean flag = typed.startsWith("-");
       String kind = flag ? "option" : "command";
@@ -107,7 +106,6 @@ record ErrorHandler(Terminal terminal)
     }
     boolean json = command.json();
     if (e instanceof ExplainedException explained) {
-
       return report(json, Exit.of(e), explained.problem(), explained.cure());
     }
     if (e instanceof InvalidPathException) {

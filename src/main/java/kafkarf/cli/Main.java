@@ -87,7 +87,6 @@ public final class Main {
               .toArray(String[]::new));
     }
     // Setting up a command is much of the start-up time, so only the one asked for is built.
-
     boolean known = args.length > 0 && COMMANDS.contains(args[0]);
     CommandLine commandLine = commandLine(terminal, backend, known ? List.of(args[0]) : COMMANDS);
     try {

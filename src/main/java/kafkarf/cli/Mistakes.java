@@ -75,7 +75,6 @@ final class Mistakes {
     rest.remove(given);
     String lastFlag = "";
     for (Iterator<String> next = rest.iterator(); next.hasNext(); ) {
-
       String word = next.next();
       String flag = target.optionsMap().containsKey(word) ? word : RENAMED.getOrDefault(word, word);
       CommandLine.Model.OptionSpec option = target.optionsMap().get(flag);

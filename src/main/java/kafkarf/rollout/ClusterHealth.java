@@ -50,7 +50,6 @@ final class ClusterHealth {
   }
 
   void observe(Observation seen) {
-
     foreign =
         seen
             .foreignMoves(id -> runState.find(id) == null ? null : runState.get(id).route())

@@ -131,7 +131,6 @@ final class StopPolicy {
 
   /** The first reason stands, unless a later one is a failure. */
   void abort(StopReason reason) {
-
     abortedBy =
         abortedBy == null || (reason.isFailure() && !abortedBy.isFailure()) ? reason : abortedBy;
   }
@@ -204,7 +203,6 @@ final class StopPolicy {
   boolean isOver(Observation seen, boolean didCheck) {
     if (aborting()) {
       // One more step puts back what is no longer needed; unreadable settings get more time.
-
       return stepsSinceAbort > 1
           && (now - settlingSince > Timeouts.SETTLE
               || borrowed.owned().keySet().stream()

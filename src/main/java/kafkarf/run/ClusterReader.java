@@ -202,7 +202,6 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     boolean capped = cluster.defaults().capsMinIsr();
     Map<String, Topic> topics = new HashMap<>();
     for (Topic topic : topics(names, request)) {
-
       Topic current =
           topic.mapPartitions(
               p -> {

@@ -42,7 +42,6 @@ public record CheckReport(
     Figures figures = review.figures();
     terminal.warn(Warning.texts(review.warnings()));
     if (json) {
-
       terminal.json(
           new CheckJson(
               passed,

@@ -66,7 +66,6 @@ record LeftoversView(
       UnplannedJson unplanned) {}
 
   AsJson json() {
-
     UnplannedJson uncovered = new UnplannedJson(unplanned.added(), unplanned.strayed(), plans());
     return new AsJson(
         BorrowedJson.of(borrowed),

@@ -58,7 +58,6 @@ public final class PolicyReader {
         if (!folder
             && documents.size() == 1
             && documents.get(0).items().stream().allMatch(PolicyReader::isOurs)) {
-
           return new Policy(source, rules(documents.get(0)), List.of());
         }
         documents.forEach(document -> add(document, resources));
@@ -81,7 +80,6 @@ public final class PolicyReader {
   }
 
   private static void add(YamlNode document, KafkaTopicResources resources) {
-
     if (!document.get("rules").isAbsent() && document.get("kind").isAbsent()) {
       throw document.error(
           "rules stand among other documents.",

@@ -166,7 +166,6 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
     }
 
     private InputException fault(JsonProcessingException e) {
-
       int line = parser.currentLocation().getLineNr();
       if (!(parser instanceof YAMLParser)) {
         return input.error(

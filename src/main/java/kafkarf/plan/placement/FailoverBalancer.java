@@ -233,7 +233,6 @@ final class FailoverBalancer {
   }
 
   private boolean rotateIfBetter(int[] ring) {
-
     int change = book(ring, -1);
     for (int i = 1; i < ring.length; i++) {
       trade(ring[i - 1], ring[i]);

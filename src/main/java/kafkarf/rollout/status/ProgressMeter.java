@@ -28,7 +28,6 @@ public final class ProgressMeter {
   }
 
   public void observe(Observation seen) {
-
     if (seen.logs() == null) {
       return;
     }
@@ -37,7 +36,6 @@ public final class ProgressMeter {
     for (PartitionRun run : runState.active()) {
       Partition partition = seen.partition(run.id());
       if (partition != null && partition.moving()) {
-
         copies.put(run.id(), Progress.Copy.of(run.id(), seen));
       }
     }
