@@ -12,6 +12,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,23 +45,20 @@ record HistorySections(Change change, History history) {
     }
     boolean severalClusters =
         runs.stream().map(Run::clusterId).filter(Objects::nonNull).distinct().count() > 1;
+    List<Attempt> attempts = history.attempts();
+    Set<Run> resumed = new HashSet<>();
+    attempts.forEach(each -> resumed.addAll(each.runs().subList(0, each.runs().size() - 1)));
     addTable(
         blocks,
         runs,
-        run ->
-            runRow(
-                run,
-                severalClusters,
-                history.attempts().stream()
-                    .anyMatch(
-                        attempt -> attempt.runs().contains(run) && !attempt.lastRun().equals(run))),
+        run -> runRow(run, severalClusters, resumed.contains(run)),
         "Started (UTC)",
         "By",
         "Command",
         "Planned",
         "Took",
         "Ended");
-    blocks.addAll(timeTaken(history.attempts()));
+    blocks.addAll(timeTaken(attempts));
     blocks.add(new Block.Heading("Stalls"));
     addTable(
         blocks,

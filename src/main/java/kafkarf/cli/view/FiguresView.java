@@ -21,11 +21,19 @@ import kafkarf.plan.placement.ByteBalance;
 import kafkarf.rollout.traffic.Forecast;
 import org.jspecify.annotations.Nullable;
 
-/** Shows what a change does to topics, brokers and resilience. */
-record FiguresView(Terminal terminal, Figures figures) {
+/**
+ * Shows what a change does to topics, brokers and resilience.
+ *
+ * @param onlyLeaders whether only the order of the lists changes
+ */
+record FiguresView(Terminal terminal, Figures figures, boolean onlyLeaders) {
   private static final int MOST_TOPICS = 10;
   private static final int MOST_BROKERS = 14;
   private static final int BAR = 20;
+
+  FiguresView(Terminal terminal, Figures figures) {
+    this(terminal, figures, figures.copies() + figures.drops() == 0);
+  }
 
   List<String> lines(long throttle, @Nullable Forecast forecast) {
     return linesAfter(cost(throttle, forecast));
@@ -43,11 +51,6 @@ record FiguresView(Terminal terminal, Figures figures) {
         .toList();
   }
 
-  /** Whether only the order of the lists changes. */
-  private boolean onlyLeaders() {
-    return figures.copies() + figures.drops() == 0;
-  }
-
   private Table topics() {
     Table table = new Table("lrrrrr");
     boolean dropping = figures.drops() > 0;
@@ -55,7 +58,7 @@ record FiguresView(Terminal terminal, Figures figures) {
         "Topic",
         "Partitions",
         "RF",
-        onlyLeaders() ? "" : "Copies",
+        onlyLeaders ? "" : "Copies",
         dropping ? "Drops" : "",
         ifSized("Bytes"));
     List<Figures.TopicChange> topics = new ArrayList<>(figures.topics());
@@ -74,7 +77,7 @@ record FiguresView(Terminal terminal, Figures figures) {
                   : "");
       String factor = change(topic.from(), topic.to());
       Object drops = dropping ? topic.drops() : "";
-      Object copies = onlyLeaders() ? "" : topic.copies();
+      Object copies = onlyLeaders ? "" : topic.copies();
       table.row(topic.name(), changed, factor, copies, drops, ifSized(bytes(topic.bytes())));
     }
     int hidden = topics.size() - MOST_TOPICS;
@@ -84,10 +87,10 @@ record FiguresView(Terminal terminal, Figures figures) {
   private Table brokers() {
     boolean racks = figures.racks().racks() > 0;
     ToIntFunction<BrokerChange> before =
-        onlyLeaders() ? BrokerChange::leadersBefore : BrokerChange::replicasBefore;
+        onlyLeaders ? BrokerChange::leadersBefore : BrokerChange::replicasBefore;
     ToIntFunction<BrokerChange> after =
-        onlyLeaders() ? BrokerChange::leadersAfter : BrokerChange::replicasAfter;
-    String what = onlyLeaders() ? "Leaders" : "Replicas";
+        onlyLeaders ? BrokerChange::leadersAfter : BrokerChange::replicasAfter;
+    String what = onlyLeaders ? "Leaders" : "Replicas";
     Table table =
         new Table("lllrlr")
             .row("Broker", racks ? "Rack" : "", "Before", what, "After", ifSized("Bytes"));
@@ -212,7 +215,7 @@ record FiguresView(Terminal terminal, Figures figures) {
   }
 
   private String ifSized(String text) {
-    return figures.sizesKnown() && !onlyLeaders() ? text : "";
+    return figures.sizesKnown() && !onlyLeaders ? text : "";
   }
 
   private static String change(Object before, Object after) {
