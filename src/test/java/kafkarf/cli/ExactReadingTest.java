@@ -126,7 +126,6 @@ class ExactReadingTest {
 
   @Test
   void aPolicyMayBeJsonWithTabsButNotATable() {
-
     Path json =
         file(
             "p.json",

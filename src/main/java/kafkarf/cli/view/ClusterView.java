@@ -221,16 +221,11 @@ public final class ClusterView extends Watch<ClusterStatus> {
   private void addHealth(List<String> lines, Observation seen) {
     List<PartitionId> lagging =
         Topic.partitionsWhere(
-            List.copyOf(seen.topics().values()),
-            (topic, p) -> !p.source().minus(p.inSync()).isEmpty());
+            seen.topics().values(), (topic, p) -> !p.source().minus(p.inSync()).isEmpty());
     if (!lagging.isEmpty()) {
       Set<Integer> down = new TreeSet<>();
       lagging.forEach(
-          id ->
-              requireNonNull(seen.partition(id))
-                  .source()
-                  .filter(broker -> !seen.brokers().isUp(broker))
-                  .addTo(down));
+          id -> seen.brokers().down(requireNonNull(seen.partition(id)).source()).addTo(down));
       lines.add(
           "Replicas are out of sync in %s%s. To see what that risks: %s"
               .formatted(
