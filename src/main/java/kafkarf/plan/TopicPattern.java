@@ -20,6 +20,9 @@ public final class TopicPattern {
 
   private static final int STEPS_TO_COMPARE = 1_000;
 
+  /** One match gets only a part of the budget, so that a runaway pattern is refused at once. */
+  private static final int STEPS_FOR_A_NAME = 50_000_000;
+
   private final String text;
   private final @Nullable Pattern pattern;
 
@@ -103,6 +106,7 @@ public final class TopicPattern {
   private final class CountedName implements CharSequence {
     private final String name;
     private final MatchBudget budget;
+    private int steps;
 
     CountedName(String name, MatchBudget budget) {
       this.budget = budget;
@@ -111,7 +115,7 @@ public final class TopicPattern {
 
     @Override
     public char charAt(int index) {
-      if (!budget.spend(1)) {
+      if (++steps > STEPS_FOR_A_NAME || !budget.spend(1)) {
         throw tooHard(text, name);
       }
       return name.charAt(index);

@@ -9,9 +9,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.lab.CommandResult;
+import kafkarf.lab.Slow;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import org.junit.jupiter.api.Test;
@@ -375,5 +378,18 @@ class PastedInputTest {
     String text = topic("a".repeat(200), "1,2") + topic("u", "3,2,1");
     assertThat(flat(run(text, "plan --replication-factor 3 --out - " + flags).expect(exit)))
         .contains(says);
+  }
+
+  @Test
+  @Slow
+  void aPatternThatEachNameCanAffordIsRefusedForManyTogether() {
+    String plan = "plan --replication-factor 3 --out - --topic u|.*a.*a.*a.*b";
+    IntFunction<String> text =
+        names ->
+            IntStream.range(0, names)
+                .mapToObj(i -> topic("a".repeat(120) + i, "1,2"))
+                .collect(Collectors.joining("", topic("u", "3,2"), ""));
+    run(text.apply(1), plan).expect(0);
+    assertThat(flat(run(text.apply(100), plan).expect(2))).contains("too many steps");
   }
 }
