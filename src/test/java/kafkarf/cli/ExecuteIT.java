@@ -107,6 +107,12 @@ class ExecuteIT extends OnRealBrokers {
       assertThat(topics.own(topic("listed")).get("follower.replication.throttled.replicas"))
           .contains("0:4");
       assertThat(topics.own(broker(1))).containsEntry(RATE, "50000");
+      assertThat(
+              live("execute %s --state-dir %s" + UNATTENDED, plan, folder.resolve("state"))
+                  .expect(3)
+                  .err())
+          .as("the plan folder's lock shuts out a runner that has another state folder")
+          .contains("already-running");
       run.interrupt();
       assertThat(run.await().expect(4).out())
           .contains(
