@@ -1,9 +1,12 @@
 package kafkarf.lab;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summarizingLong;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -130,12 +133,14 @@ public final class Traffic implements AutoCloseable {
                 50),
             new StringDeserializer(),
             new StringDeserializer())) {
-      Map<TopicPartition, Long> last = new HashMap<>();
-      acknowledged.forEach(
-          record ->
-              last.merge(
-                  new TopicPartition(topic, record.partition()), record.offset(), Math::max));
-      consumer.assign(last.keySet());
+      Map<TopicPartition, LongSummaryStatistics> offsets =
+          acknowledged.stream()
+              .collect(
+                  groupingBy(
+                      record -> new TopicPartition(topic, record.partition()),
+                      summarizingLong(Acknowledged::offset)));
+      consumer.assign(offsets.keySet());
+      offsets.forEach((partition, range) -> consumer.seek(partition, range.getMin()));
       Wait.until(
           "every acknowledged record is read",
           () -> {
@@ -143,8 +148,8 @@ public final class Traffic implements AutoCloseable {
               stored.put(
                   record.partition() + "@" + record.offset(), record.key() + "=" + record.value());
             }
-            return last.entrySet().stream()
-                .allMatch(end -> consumer.position(end.getKey()) > end.getValue());
+            return offsets.entrySet().stream()
+                .allMatch(range -> consumer.position(range.getKey()) > range.getValue().getMax());
           });
     }
     return stored;
