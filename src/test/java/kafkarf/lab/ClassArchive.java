@@ -20,13 +20,24 @@ import java.util.stream.Stream;
  * same classes. This keeps those classes ready, with the JVM's class data sharing.
  */
 final class ClassArchive {
-  private static volatile Supplier<List<String>> options = List::of;
+  private static final String JARS =
+      Stream.of(Jvm.OWN_CLASS_PATH.split(File.pathSeparator, -1))
+          .filter(Jvm::isJar)
+          .collect(joining(File.pathSeparator));
+  private static final Path ARCHIVE =
+      Path.of("target", "classes-%x.jsa".formatted((Jvm.JAVA + JARS).hashCode())).toAbsolutePath();
+
+  /** While the sample runs: where each JVM lists the classes that it loads. */
+  private static volatile Path lists;
 
   private ClassArchive() {}
 
   /** For a JVM on {@link Jvm#OWN_CLASS_PATH}. */
   static List<String> options() {
-    return options.get();
+    if (lists != null) {
+      return List.of("-XX:DumpLoadedClassList=" + lists.resolve("" + UUID.randomUUID()));
+    }
+    return Files.exists(ARCHIVE) ? List.of("-XX:SharedArchiveFile=" + ARCHIVE) : List.of();
   }
 
   /**
@@ -34,37 +45,46 @@ final class ClassArchive {
    * get here makes the archive, and the others wait for it.
    */
   static <T> T makeFrom(Supplier<T> sample, Supplier<T> plain) {
-    String jars =
-        Stream.of(Jvm.OWN_CLASS_PATH.split(File.pathSeparator, -1))
-            .filter(Jvm::isJar)
-            .collect(joining(File.pathSeparator));
-    Path archive =
-        Path.of("target", "classes-%x.jsa".formatted((Jvm.JAVA + jars).hashCode()))
-            .toAbsolutePath();
-    String use = "-XX:SharedArchiveFile=" + archive;
-    T result = null;
     try (FileChannel lock =
             FileChannel.open(
-                Path.of(archive + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                Path.of(ARCHIVE + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         FileLock held = lock.lock()) {
-      if (Files.notExists(archive)) {
-        Path lists = TestFiles.temporaryFolder();
-        options = () -> List.of("-XX:DumpLoadedClassList=" + lists.resolve("" + UUID.randomUUID()));
-        result = sample.get();
-        // Each list numbers its classes, and the numbers of two would clash.
-        String classes =
-            String.join("", TestFiles.contents(lists).values()).replaceAll(" id: \\d+", "");
-        Path all = TestFiles.write(lists.resolve("all"), classes);
-        // A JVM that cannot make an archive only runs the tests more slowly.
-        CommandResult.of(
-            new ProcessBuilder(
-                Jvm.JAVA, "-Xshare:dump", "-XX:SharedClassListFile=" + all, use, "-cp", jars));
-        TestFiles.delete(lists);
+      if (Files.notExists(ARCHIVE)) {
+        lists = TestFiles.temporaryFolder();
+        try {
+          T result = sample.get();
+          dump();
+          return result;
+        } finally {
+          TestFiles.delete(lists);
+          lists = null;
+        }
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    options = Files.exists(archive) ? () -> List.of(use) : List::of;
-    return result != null ? result : plain.get();
+    return plain.get();
+  }
+
+  private static void dump() throws IOException {
+    // Each list numbers its classes, and the numbers of two would clash.
+    String classes =
+        String.join("", TestFiles.contents(lists).values()).replaceAll(" id: \\d+", "");
+    Path all = TestFiles.write(lists.resolve("all"), classes);
+    // Under another name, so that no other fork starts a JVM from half an archive.
+    Path draft = Path.of(ARCHIVE + ".draft");
+    CommandResult dumped =
+        CommandResult.of(
+            new ProcessBuilder(
+                Jvm.JAVA,
+                "-Xshare:dump",
+                "-XX:SharedClassListFile=" + all,
+                "-XX:SharedArchiveFile=" + draft,
+                "-cp",
+                JARS));
+    // A JVM that cannot make an archive only runs the tests more slowly.
+    if (dumped.exit() == 0) {
+      Files.move(draft, ARCHIVE);
+    }
   }
 }
