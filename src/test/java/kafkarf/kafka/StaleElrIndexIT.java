@@ -99,6 +99,7 @@ class StaleElrIndexIT {
     assertCannotRegisterAfterACrash(2);
 
     cluster.configure(LocalCluster.CONTROLLER, "metadata.log.max.snapshot.interval.ms", "5000");
+    cluster.configure(LocalCluster.CONTROLLER, "metadata.max.idle.interval.ms", "500");
     restartController();
     assertCannotRegister(2);
 

@@ -273,6 +273,9 @@ public final class LocalCluster implements AutoCloseable {
                 "1048576",
                 "log.segment.delete.delay.ms",
                 "1000",
+                // Else every node of an idle cluster forces an empty record to disk twice a second.
+                "metadata.max.idle.interval.ms",
+                "0",
                 "num.network.threads",
                 "2",
                 "num.io.threads",
