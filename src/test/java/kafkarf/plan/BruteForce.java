@@ -1,6 +1,7 @@
 package kafkarf.plan;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,9 +11,9 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
@@ -26,6 +27,8 @@ import kafkarf.plan.placement.PlacementRules;
  * With a factor of 0, each partition keeps its own.
  */
 record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Partition> factor) {
+  private static final Pattern STEP = Pattern.compile("(?=/)");
+
   BruteForce(ClusterState cluster, PlacementRules rules, int factor) {
     this(cluster, rules, partition -> factor);
   }
@@ -122,23 +125,15 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
 
   /** The sums of squares at each level, the widest first, as the digits of one number. */
   private int skew(Set<Integer> set) {
+    List<List<String>> paths =
+        set.stream().map(id -> List.of(STEP.split(String.valueOf(broker(id).rack()), -1))).toList();
     int skew = 0;
     for (int level = 1; level <= 3; level++) {
-      int steps = level;
-      skew =
-          100 * skew
-              + set.stream()
-                  .collect(
-                      Collectors.groupingBy(
-                          id ->
-                              Stream.of(String.valueOf(broker(id).rack()).split("(?=/)", -1))
-                                  .limit(steps)
-                                  .toList(),
-                          Collectors.counting()))
-                  .values()
-                  .stream()
-                  .mapToInt(n -> (int) (n * n))
-                  .sum();
+      Map<List<String>, Integer> counts = new HashMap<>();
+      for (List<String> path : paths) {
+        counts.merge(path.subList(0, Math.min(level, path.size())), 1, Integer::sum);
+      }
+      skew = 100 * skew + counts.values().stream().mapToInt(n -> n * n).sum();
     }
     return skew;
   }
@@ -288,14 +283,14 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
     some.forEach(
         (one, copies) ->
             more.forEach(
-                (other, further) ->
-                    sums.merge(
-                        IntStream.range(0, one.size())
-                            .mapToObj(b -> one.get(b) + other.get(b))
-                            .toList(),
-                        copies + further,
-                        Math::min)));
+                (other, further) -> sums.merge(sum(one, other), copies + further, Math::min)));
     return sums;
+  }
+
+  private static List<Long> sum(List<Long> one, List<Long> other) {
+    Long[] sum = new Long[one.size()];
+    Arrays.setAll(sum, b -> one.get(b) + other.get(b));
+    return Arrays.asList(sum);
   }
 
   private Set<List<Long>> extend(Set<List<Long>> loads, List<Set<Integer>> choices, long weight) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import kafkarf.lab.Seeded;
 import kafkarf.lab.Slow;
@@ -99,15 +100,18 @@ class SimulationTest {
   }
 
   private static String transcripts(LongFunction<Playable> kind) {
-    StringBuilder all = new StringBuilder();
-    for (long seed = 0; seed < 150; seed++) {
-      Playable once = kind.apply(seed);
-      Playable again = kind.apply(seed);
-      once.run();
-      again.run();
-      assertThat(again.transcript()).isEqualTo(once.transcript());
-      all.append(once.transcript());
-    }
-    return all.toString();
+    return LongStream.range(0, 150)
+        .parallel()
+        .mapToObj(seed -> playTwice(kind, seed))
+        .collect(Collectors.joining());
+  }
+
+  private static String playTwice(LongFunction<Playable> kind, long seed) {
+    Playable once = kind.apply(seed);
+    Playable again = kind.apply(seed);
+    once.run();
+    again.run();
+    assertThat(again.transcript()).as("seed %d", seed).isEqualTo(once.transcript());
+    return once.transcript().toString();
   }
 }

@@ -14,9 +14,12 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Preview;
 import kafkarf.lab.LocalCluster;
+import kafkarf.lab.Seeded;
 import kafkarf.lab.SilentOperator;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
@@ -43,8 +46,10 @@ import kafkarf.run.MemoryStore;
 import kafkarf.run.Signals;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs under writes, on the simulator's clock. */
 class ThrottlingTest extends SilentOperator {
@@ -328,8 +333,15 @@ class ThrottlingTest extends SilentOperator {
     assertThat(execute(plan, 5 * MB).isComplete()).isTrue();
   }
 
+  /** Seeds, each with a network that is faster or slower than the throttle. */
+  static Stream<Arguments> windows() {
+    return (Seeded.MANY ? LongStream.rangeClosed(1, 7) : LongStream.of(1, 6))
+        .mapToObj(seed -> Arguments.of(seed, seed <= 5 ? 1e9 : 2e6));
+  }
+
   @ParameterizedTest
-  @CsvSource({"1, 1e9", "2, 1e9", "3, 1e9", "4, 1e9", "5, 1e9", "6, 2e6", "7, 2e6"})
+  @MethodSource("windows")
+  @Seeded
   void aChangeWindowIsNeitherOverrunNorThrownAway(long seed, double wireSpeed) {
     Random random = new Random(seed);
     cluster.wireSpeed = wireSpeed;
