@@ -31,8 +31,9 @@
     <!-- The tags of the tests to run. The ones left out each have a profile. -->
     <suites>!slow &amp; !versions &amp; !containers &amp; !image</suites>
     <many.seeds>false</many.seeds>
-    <!-- Short tests end before the optimising compiler pays for itself. -->
-    <jit>-XX:TieredStopAtLevel=1</jit>
+    <!-- Short tests end before the optimising compiler pays for itself. Without it, Java would
+         leave too little room for compiled code. -->
+    <jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</jit>
     <skip.checks>false</skip.checks>
   </properties>
 
@@ -206,11 +207,19 @@
         <version>3.6.1</version>
         <configuration>
           <groups>${suites}</groups>
-          <!-- One more than the cores: records are forced to disk, and that is waiting. -->
-          <forkCount>3</forkCount>
+          <!-- One JVM, which loads and compiles the code once. One thread more than the cores:
+               records are forced to disk, and that is waiting. -->
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 3
+            </configurationParameters>
+          </properties>
           <argLine>${jit} -XX:+UseSerialGC -Xms1g</argLine>
           <environmentVariables>
-            <KAFKA_RF_STATE_DIR>${project.build.directory}/state/${surefire.forkNumber}</KAFKA_RF_STATE_DIR>
+            <KAFKA_RF_STATE_DIR>${project.build.directory}/state</KAFKA_RF_STATE_DIR>
             <KAFKA_RF_BOOTSTRAP_SERVER/>
             <KAFKA_RF_COMMAND_CONFIG/>
           </environmentVariables>
@@ -464,6 +473,8 @@
               <groups>${suites}</groups>
               <!-- These tests mostly wait. Each fork has brokers of its own, which need the cores. -->
               <forkCount>3</forkCount>
+              <!-- The long classes of kafkarf.kafka go first, so that no fork is left to work alone. -->
+              <runOrder>reversealphabetical</runOrder>
               <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
               <!-- Brokers and the tool are started with the tests' own class path. -->
               <useManifestOnlyJar>false</useManifestOnlyJar>
@@ -495,7 +506,6 @@
       <properties>
         <suites>(slow | seeded) &amp; !versions</suites>
         <many.seeds>true</many.seeds>
-        <jit></jit>
         <skip.checks>true</skip.checks>
       </properties>
     </profile>
