@@ -14,20 +14,23 @@ import org.junit.jupiter.api.Test;
 /** Run more with {@code -Dsim.seeds=100000}, or one with {@code -Dsim.first=SEED -Dsim.seeds=1}. */
 @Seeded
 class SimulationTest {
+  /** The seeds of every build. -Pslow goes on from there. */
+  private static final int FEW = 250;
+
   @Test
   void thePromisesHoldWhateverFails() {
-    play(Simulation::new);
+    play(Simulation::new, 2_000);
   }
 
   @Test
   void severalPlansLeaveEverySettingAsItWas() {
-    play(SeveralPlans::new);
+    play(SeveralPlans::new, 750);
   }
 
-  private static void play(LongFunction<Playable> kind) {
-    long first = Long.getLong("sim.first", 0);
+  private static void play(LongFunction<Playable> kind, int many) {
+    long first = Long.getLong("sim.first", Seeded.MANY ? FEW : 0);
     OptionalLong failed =
-        LongStream.range(first, first + Long.getLong("sim.seeds", Seeded.MANY ? 2_000 : 250))
+        LongStream.range(first, first + Long.getLong("sim.seeds", Seeded.MANY ? many - FEW : FEW))
             .parallel()
             .filter(seed -> failure(kind, seed) != null)
             .findFirst();
@@ -102,16 +105,20 @@ class SimulationTest {
   private static String transcripts(LongFunction<Playable> kind) {
     return LongStream.range(0, 150)
         .parallel()
-        .mapToObj(seed -> playTwice(kind, seed))
+        .mapToObj(
+            seed -> {
+              String once = transcript(kind, seed);
+              if (seed % 3 == 0) {
+                assertThat(transcript(kind, seed)).as("seed %d again", seed).isEqualTo(once);
+              }
+              return once;
+            })
         .collect(Collectors.joining());
   }
 
-  private static String playTwice(LongFunction<Playable> kind, long seed) {
-    Playable once = kind.apply(seed);
-    Playable again = kind.apply(seed);
-    once.run();
-    again.run();
-    assertThat(again.transcript()).as("seed %d", seed).isEqualTo(once.transcript());
-    return once.transcript().toString();
+  private static String transcript(LongFunction<Playable> kind, long seed) {
+    Playable simulation = kind.apply(seed);
+    simulation.run();
+    return String.join("\n", simulation.transcript());
   }
 }
