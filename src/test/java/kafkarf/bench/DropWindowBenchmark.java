@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import kafkarf.kafka.Connection;
 import kafkarf.kafka.Connector;
+import kafkarf.lab.Intercepted;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.SilentOperator;
 import kafkarf.lab.Topics;
@@ -47,21 +48,23 @@ final class DropWindowBenchmark {
   }
 
   private void lower(Cluster cluster, Path folder) {
+    Cluster asked =
+        Intercepted.call(
+            cluster,
+            "unresponsive",
+            (args, real) -> {
+              askedAt = System.nanoTime();
+              return real.call();
+            });
     Cluster timed =
-        (Cluster)
-            java.lang.reflect.Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Cluster.class},
-                (proxy, method, args) -> {
-                  if (method.getName().equals("unresponsive")) {
-                    askedAt = System.nanoTime();
-                  }
-                  Object answer = method.invoke(cluster, args);
-                  if (method.getName().equals("reassign")) {
-                    millis.add((System.nanoTime() - askedAt) / 1e6);
-                  }
-                  return answer;
-                });
+        Intercepted.call(
+            asked,
+            "reassign",
+            (args, real) -> {
+              Object answer = real.call();
+              millis.add((System.nanoTime() - askedAt) / 1e6);
+              return answer;
+            });
     MemoryPlan.execute(PlanFolder.load(folder), timed, Clock.SYSTEM, new SilentOperator());
   }
 }

@@ -3,7 +3,6 @@ package kafkarf.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;
@@ -12,6 +11,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.cli.command.Backend;
 import kafkarf.lab.CommandResult;
+import kafkarf.lab.Intercepted;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.message.Words;
@@ -243,14 +243,13 @@ class OneJudgeTest extends OnSimulator {
     Path plan = raise();
     killInFlight(SLOWLY, plan);
     Cluster slow =
-        (Cluster)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Cluster.class},
-                (proxy, method, args) -> {
-                  cluster.sleep(method.getName().equals("topicNames") ? 3_000 : 0);
-                  return method.invoke(cluster, args);
-                });
+        Intercepted.call(
+            cluster,
+            "topicNames",
+            (args, real) -> {
+              cluster.sleep(3_000);
+              return real.call();
+            });
     Tool.runOn(
             new Backend(connection -> slow, cluster),
             Tool.words(

@@ -3,7 +3,6 @@ package kafkarf.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -20,6 +19,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Changing;
+import kafkarf.lab.Intercepted;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.SilentOperator;
 import kafkarf.message.Words;
@@ -375,13 +375,7 @@ class RolloutTest extends SilentOperator {
 
   /** Has the tool see another answer to one kind of call. */
   private void tamper(String call, Supplier<Object> answer) {
-    seen =
-        (Cluster)
-            java.lang.reflect.Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Cluster.class},
-                (proxy, method, args) ->
-                    method.getName().equals(call) ? answer.get() : method.invoke(cluster, args));
+    seen = Intercepted.call(cluster, call, (args, real) -> answer.get());
   }
 
   private List<Stall.Cause> stalls(Plan plan) {
@@ -441,16 +435,13 @@ class RolloutTest extends SilentOperator {
     create("t", 120, Replicas.of(1, 2), 0);
     SortedMap<Long, Integer> batches = new TreeMap<>();
     seen =
-        (Cluster)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Cluster.class},
-                (proxy, method, args) -> {
-                  if (method.getName().equals("electPreferredLeaders")) {
-                    batches.merge(cluster.now(), ((Collection<?>) args[0]).size(), Integer::sum);
-                  }
-                  return method.invoke(cluster, args);
-                });
+        Intercepted.call(
+            cluster,
+            "electPreferredLeaders",
+            (args, real) -> {
+              batches.merge(cluster.now(), ((Collection<?>) args[0]).size(), Integer::sum);
+              return real.call();
+            });
     var request = ChangeRequest.toTheEnd(Direction.FORWARD, last -> last, Set.of(), 20_000);
     new MemoryPlan(plan(Staging.DEFAULT, Replicas.of(2, 1)), records, Signals.NONE)
         .perform(new Changing(request, true), seen, cluster, this);

@@ -2,7 +2,6 @@ package kafkarf.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kafkarf.cli.command.Backend;
 import kafkarf.lab.CommandResult;
+import kafkarf.lab.Intercepted;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.model.Setting;
@@ -314,14 +314,10 @@ class VerdictsTest extends OnSimulator {
     Failure stale =
         new Failure(Failure.Kind.DENIED, "Unknown topic config name: message.format.version.");
     Cluster rejecting =
-        (Cluster)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Cluster.class},
-                (proxy, method, args) ->
-                    method.getName().equals("validate")
-                        ? Map.of(new SettingKey(Setting.LEADER_REPLICAS, "t"), stale)
-                        : method.invoke(cluster, args));
+        Intercepted.call(
+            cluster,
+            "validate",
+            (args, real) -> Map.of(new SettingKey(Setting.LEADER_REPLICAS, "t"), stale));
     CommandResult result =
         Tool.runOn(
             new Backend(connection -> rejecting, cluster),
