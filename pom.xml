@@ -31,9 +31,6 @@
     <!-- The tags of the tests to run. The ones left out each have a profile. -->
     <suites>!slow &amp; !versions &amp; !containers &amp; !image</suites>
     <many.seeds>false</many.seeds>
-    <!-- Short tests end before the optimising compiler pays for itself. Without it, Java would
-         leave too little room for compiled code. -->
-    <jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</jit>
     <skip.checks>false</skip.checks>
   </properties>
 
@@ -217,7 +214,9 @@
               junit.jupiter.execution.parallel.config.fixed.parallelism = 3
             </configurationParameters>
           </properties>
-          <argLine>${jit} -XX:+UseSerialGC -Xms1g</argLine>
+          <!-- Short tests end before the optimising compiler pays for itself. Turning it off also
+               shrinks the room for compiled code, so that is set back. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xms1g</argLine>
           <environmentVariables>
             <KAFKA_RF_STATE_DIR>${project.build.directory}/state</KAFKA_RF_STATE_DIR>
             <KAFKA_RF_BOOTSTRAP_SERVER/>
