@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads journal.jsonl, a line at a time. */
 public final class JournalReader {
   /** A longer line than this, such as the zeros that a power cut leaves, is read in pieces. */
-  private static final Pattern LINE = Pattern.compile("[^\r\n]{1," + (1 << 28) + "}");
+  private static final Pattern LINE = Pattern.compile("[^\r\n]{1," + (1 << 28) + "}+");
 
   private JournalReader() {}
 
