@@ -1,7 +1,6 @@
 package kafkarf.plan;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +27,9 @@ import kafkarf.plan.placement.PlacementRules;
  */
 record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Partition> factor) {
   private static final Pattern STEP = Pattern.compile("(?=/)");
+
+  /** No {@link #counts} yet, at no cost. */
+  private static final Map<Long, Long> NOTHING = Map.of(0L, 0L);
 
   BruteForce(ClusterState cluster, PlacementRules rules, int factor) {
     this(cluster, rules, partition -> factor);
@@ -162,7 +164,7 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
 
   /** The least bytes that the fullest broker that is up can be left with. */
   long leastFullest() {
-    Set<List<Long>> loads = Set.of(zeros());
+    Set<List<Long>> loads = Set.of(Collections.nCopies(cluster.brokers().size(), 0L));
     for (Topic topic : cluster.topics()) {
       for (Partition partition : topic.partitions()) {
         loads = extend(loads, choices(partition), partition.bytes());
@@ -217,26 +219,17 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
 
   private long leastLeaderScore(
       ClusterState after, BiFunction<Partition, Replicas, List<Integer>> choices) {
-    Map<List<Long>, Long> changes = Map.of(zeros(), 0L);
+    Map<Long, Long> changes = NOTHING;
     for (Topic topic : cluster.topics()) {
       for (Partition before : topic.partitions()) {
-        Map<List<Long>, Long> next = new HashMap<>();
+        Map<Long, Long> leaders = new HashMap<>();
         for (int id : choices.apply(before, after.partition(topic.idOf(before)).replicas())) {
-          long cost = id == before.replicas().first() ? 0 : 1;
-          changes.forEach(
-              (led, so) ->
-                  next.merge(
-                      extend(Set.of(led), List.of(Set.of(id)), 1).iterator().next(),
-                      so + cost,
-                      Math::min));
+          leaders.put(counts(Set.of(id)), id == before.replicas().first() ? 0L : 1L);
         }
-        changes = next;
+        changes = sums(changes, leaders);
       }
     }
-    return changes.entrySet().stream()
-        .mapToLong(e -> 1000 * squares(e.getKey()) + e.getValue())
-        .min()
-        .orElseThrow();
+    return leastScore(changes);
   }
 
   private List<Set<Integer>> choices(Partition partition) {
@@ -247,19 +240,15 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
 
   /** Tries every combination, merging those that give the same counts. */
   private long search(Function<PartitionId, List<Set<Integer>>> choices) {
-    Map<List<Long>, Long> totals = Map.of(zeros(), 0L);
+    Map<Long, Long> totals = NOTHING;
     long byTopic = 0;
     for (Topic topic : cluster.topics()) {
-      Map<List<Long>, Long> counts = Map.of(zeros(), 0L);
+      Map<Long, Long> counts = NOTHING;
       for (Partition partition : topic.partitions()) {
-        Map<List<Long>, Long> lists = new HashMap<>();
-        choices
-            .apply(topic.idOf(partition))
-            .forEach(
-                set ->
-                    lists.put(
-                        extend(Set.of(zeros()), List.of(set), 1).iterator().next(),
-                        (long) copies(Set.copyOf(partition.replicas().toList()), set)));
+        Map<Long, Long> lists = new HashMap<>();
+        for (Set<Integer> set : choices.apply(topic.idOf(partition))) {
+          lists.put(counts(set), (long) copies(Set.copyOf(partition.replicas().toList()), set));
+        }
         counts = sums(counts, lists);
       }
       if (rules.balance() == PlacementRules.Balance.TOPIC) {
@@ -269,49 +258,53 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
       }
       totals = sums(totals, counts);
     }
-    return byTopic * 1_000_000_000
-        + totals.entrySet().stream()
-            .mapToLong(total -> 1000 * squares(total.getKey()) + total.getValue())
-            .min()
-            .orElseThrow();
+    return byTopic * 1_000_000_000 + leastScore(totals);
   }
 
-  /** Every sum of one count from each, with the fewest copies that give it. */
-  private static Map<List<Long>, Long> sums(
-      Map<List<Long>, Long> some, Map<List<Long>, Long> more) {
-    Map<List<Long>, Long> sums = new HashMap<>();
+  /**
+   * A count for each broker, as two digits each of one number, so that counts add as numbers do.
+   * These brokers have 1, and the others 0.
+   */
+  private long counts(Set<Integer> brokers) {
+    long counts = 0;
+    for (Broker broker : cluster.brokers().all()) {
+      counts = Math.multiplyExact(counts, 100) + (brokers.contains(broker.id()) ? 1 : 0);
+    }
+    return counts;
+  }
+
+  private static long squares(long counts) {
+    return counts == 0 ? 0 : (counts % 100) * (counts % 100) + squares(counts / 100);
+  }
+
+  /** Every sum of counts from each, with the least cost that gives it. */
+  private static Map<Long, Long> sums(Map<Long, Long> some, Map<Long, Long> more) {
+    Map<Long, Long> sums = new HashMap<>();
     some.forEach(
-        (one, copies) ->
-            more.forEach(
-                (other, further) -> sums.merge(sum(one, other), copies + further, Math::min)));
+        (one, cost) ->
+            more.forEach((other, further) -> sums.merge(one + other, cost + further, Math::min)));
     return sums;
   }
 
-  private static List<Long> sum(List<Long> one, List<Long> other) {
-    Long[] sum = new Long[one.size()];
-    Arrays.setAll(sum, b -> one.get(b) + other.get(b));
-    return Arrays.asList(sum);
+  /** The most even counts and, among those, the least cost; as one number. */
+  private static long leastScore(Map<Long, Long> costs) {
+    return costs.entrySet().stream()
+        .mapToLong(each -> 1000 * squares(each.getKey()) + each.getValue())
+        .min()
+        .orElseThrow();
   }
 
-  private Set<List<Long>> extend(Set<List<Long>> loads, List<Set<Integer>> choices, long weight) {
+  private Set<List<Long>> extend(Set<List<Long>> loads, List<Set<Integer>> choices, long bytes) {
     Set<List<Long>> next = new HashSet<>();
     for (List<Long> load : loads) {
       for (Set<Integer> choice : choices) {
         List<Long> more = new ArrayList<>(load);
         choice.stream()
             .map(cluster.brokers()::indexOf)
-            .forEach(b -> more.set(b, more.get(b) + weight));
+            .forEach(b -> more.set(b, more.get(b) + bytes));
         next.add(more);
       }
     }
     return next;
-  }
-
-  private List<Long> zeros() {
-    return Collections.nCopies(cluster.brokers().size(), 0L);
-  }
-
-  private static long squares(List<Long> counts) {
-    return counts.stream().mapToLong(n -> n * n).sum();
   }
 }
