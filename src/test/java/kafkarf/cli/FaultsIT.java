@@ -46,8 +46,7 @@ class FaultsIT extends OnRealBrokers {
       topics.fill("inherits", 3_000_000);
       var before = topics.settings("own", "inherits");
       Path plan = plan("--all-topics --replication-factor 3");
-      try (Traffic own = new Traffic(cluster.bootstrap(), "own");
-          Traffic inherits = new Traffic(cluster.bootstrap(), "inherits")) {
+      try (Traffic traffic = new Traffic(cluster.bootstrap(), "own", "inherits")) {
         assertThat(process("execute %s --no-hold-min-isr --dry-run", plan).expect(3).err())
             .contains("write-outage", "own-0", "inherits-1", "--hold-min-isr");
         assertThat(process("execute %s --throttle 3MB" + UNATTENDED, plan).expect(0).err())
@@ -58,9 +57,8 @@ class FaultsIT extends OnRealBrokers {
         assertThat(topics.describe("own"))
             .as("no dropped replica is left eligible")
             .allMatch(partition -> partition.elr().isEmpty());
-        own.assertNothingLost();
-        inherits.assertNothingLost();
-        assertThat(own.refused() + inherits.refused()).isZero();
+        traffic.assertNothingLost();
+        assertThat(traffic.refused()).isZero();
       }
     } finally {
       topics.set(broker(""), MIN_ISR, "1");

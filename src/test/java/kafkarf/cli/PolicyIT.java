@@ -52,9 +52,7 @@ class PolicyIT extends OnRealBrokers {
                 replication-factor: 3
                 min-isr: 2
             """);
-    List<Traffic> writers =
-        Stream.of(ALL).map(topic -> new Traffic(cluster.bootstrap(), topic)).toList();
-    try {
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), ALL)) {
       Path plan = folder.resolve("plan");
       String audit = live("audit --policy %s", policy).expect(1).out();
       String planned =
@@ -73,7 +71,7 @@ class PolicyIT extends OnRealBrokers {
       assertThat(Stream.of(ALL).map(this::minIsr)).containsExactly("2", "2", "2", "1", "2");
       live("audit --policy %s", policy).expect(0);
       live("status %s", plan).expect(0);
-      writers.forEach(Traffic::awaitMore);
+      traffic.awaitMore();
 
       try (ChildProcess run = spawn("rollback %s --yes" + CRAWL, plan)) {
         run.awaitOutput("is inherited again");
@@ -83,13 +81,9 @@ class PolicyIT extends OnRealBrokers {
       live("rollback %s --yes --throttle 50MB", plan).expect(0);
       assertThat(topics.lists(ALL)).isEqualTo(lists);
       assertThat(topics.settings(ALL)).isEqualTo(settings);
-      for (Traffic writer : writers) {
-        writer.awaitMore();
-        writer.assertNothingLost();
-        assertThat(writer.refused()).isZero();
-      }
-    } finally {
-      writers.forEach(Traffic::close);
+      traffic.awaitMore();
+      traffic.assertNothingLost();
+      assertThat(traffic.refused()).isZero();
     }
   }
 

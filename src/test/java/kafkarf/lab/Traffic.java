@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Queue;
@@ -31,10 +32,10 @@ import org.apache.kafka.common.serialization.StringSerializer;
  * every refusal shows.
  */
 public final class Traffic implements AutoCloseable {
-  private record Acknowledged(String key, String value, int partition, long offset) {}
+  private record Acknowledged(String key, String value, TopicPartition partition, long offset) {}
 
   private final String bootstrap;
-  private final String topic;
+  private final List<String> topics;
   private final KafkaProducer<String, String> producer;
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private final Queue<Acknowledged> acknowledged = new ConcurrentLinkedQueue<>();
@@ -42,10 +43,10 @@ public final class Traffic implements AutoCloseable {
   private final Future<?> sending;
   private int sent;
 
-  /** Sends twenty records a second. */
-  public Traffic(String bootstrap, String topic) {
+  /** Sends twenty records a second to each topic. */
+  public Traffic(String bootstrap, String... topics) {
     this.bootstrap = bootstrap;
-    this.topic = topic;
+    this.topics = List.of(topics);
     producer =
         new KafkaProducer<>(
             Map.of(
@@ -58,7 +59,7 @@ public final class Traffic implements AutoCloseable {
                 "enable.idempotence",
                 false,
                 "linger.ms",
-                0,
+                5,
                 "max.in.flight.requests.per.connection",
                 1,
                 "request.timeout.ms",
@@ -67,19 +68,23 @@ public final class Traffic implements AutoCloseable {
                 15_000),
             new StringSerializer(),
             new StringSerializer());
-    sending = timer.scheduleWithFixedDelay(this::send, 0, 50, TimeUnit.MILLISECONDS);
+    sending =
+        timer.scheduleWithFixedDelay(
+            () -> this.topics.forEach(this::send), 0, 50, TimeUnit.MILLISECONDS);
     awaitMore();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback has the result.
-  private void send() {
-    String key = "key-" + sent % 31;
+  private void send(String topic) {
+    String key = topic + "-" + sent % 31;
     String value = Integer.toString(sent++);
     producer.send(
         new ProducerRecord<>(topic, key, value),
         (RecordMetadata where, Exception error) -> {
           if (error == null) {
-            acknowledged.add(new Acknowledged(key, value, where.partition(), where.offset()));
+            acknowledged.add(
+                new Acknowledged(
+                    key, value, new TopicPartition(topic, where.partition()), where.offset()));
           } else if (error instanceof NotEnoughReplicasException
               || error instanceof NotEnoughReplicasAfterAppendException) {
             refused.incrementAndGet();
@@ -87,10 +92,19 @@ public final class Traffic implements AutoCloseable {
         });
   }
 
-  /** Waits for a few more acknowledgements. */
+  /** Waits for ten more acknowledgements from each topic. */
   public void awaitMore() {
-    int wanted = acknowledged.size() + 10;
-    Wait.until("records are acknowledged", () -> acknowledged.size() >= wanted);
+    int before = acknowledged.size();
+    for (String topic : topics) {
+      Wait.until(
+          "records of " + topic + " are acknowledged",
+          () ->
+              acknowledged.stream()
+                      .skip(before)
+                      .filter(record -> record.partition().topic().equals(topic))
+                      .count()
+                  >= 10);
+    }
   }
 
   /** Writes refused for too few in-sync replicas. */
@@ -135,10 +149,7 @@ public final class Traffic implements AutoCloseable {
             new StringDeserializer())) {
       Map<TopicPartition, LongSummaryStatistics> offsets =
           acknowledged.stream()
-              .collect(
-                  groupingBy(
-                      record -> new TopicPartition(topic, record.partition()),
-                      summarizingLong(Acknowledged::offset)));
+              .collect(groupingBy(Acknowledged::partition, summarizingLong(Acknowledged::offset)));
       consumer.assign(offsets.keySet());
       offsets.forEach((partition, range) -> consumer.seek(partition, range.getMin()));
       Wait.until(
@@ -146,7 +157,8 @@ public final class Traffic implements AutoCloseable {
           () -> {
             for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(200))) {
               stored.put(
-                  record.partition() + "@" + record.offset(), record.key() + "=" + record.value());
+                  new TopicPartition(record.topic(), record.partition()) + "@" + record.offset(),
+                  record.key() + "=" + record.value());
             }
             return offsets.entrySet().stream()
                 .allMatch(range -> consumer.position(range.getKey()) > range.getValue().getMax());
