@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kafkarf.lab.CommandResult;
@@ -68,23 +69,21 @@ class StockProcedureIT extends OnRealBrokers {
         stock("kafka-topics.sh --describe"), false, Tool.words("status %s --describe -", plan));
   }
 
-  @Test
-  void aRaiseGoesForwardAndBackUnderWritesAndItsChecksFailWhenTheyShould() {
+  /** Plans a raise of two topics that have settings of their own, and returns all settings. */
+  private Map<String, SortedMap<String, String>> planARaise() {
     topics.create("orders.v1", "1", Map.of("min.insync.replicas", "2", UNCLEAN, "true"));
     topics.create("payments", "2,3");
-    topics.fill("orders.v1", IN_FLIGHT);
     topics.set(Topics.broker(1), LEADER_RATE, "77000000");
     topics.set(topic("payments"), "leader.replication.throttled.replicas", "0:2,0:3");
-    var before = topics.settings("orders.v1", "payments");
-    planFromText("--replication-factor 3 --stage-partitions 1 --throttle 100kB");
-    try (Traffic traffic = new Traffic(cluster.bootstrap(), "orders.v1")) {
-      topics.reassign("payments", 0, "3,2");
-      topics.awaitLayout("payments", "3,2");
-      assertThat(step("start 1").expect(3).err()).contains("drift", "payments-0 is on 3,2");
-      assertThat(topics.settings("orders.v1", "payments")).isEqualTo(before);
-      topics.reassign("payments", 0, "2,3");
-      topics.awaitLayout("payments", "2,3");
+    planFromText("--replication-factor 3 --throttle 100kB");
+    return topics.settings("orders.v1", "payments");
+  }
 
+  @Test
+  void aRaiseUnderWritesIsNotCalledDoneUntilItIsAndLeavesEverySettingAsItWas() {
+    var before = planARaise();
+    topics.fill("orders.v1", IN_FLIGHT);
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "orders.v1")) {
       assertThat(bash(block("check").replace("HOST:PORT", cluster.bootstrap())).expect(0).out())
           .contains("The next stage is 1.");
       step("start 1").expect(0);
@@ -96,30 +95,36 @@ class StockProcedureIT extends OnRealBrokers {
       assertThat(verifyFromAPaste().expect(4).out()).contains(": moving");
       bash(block("throttle")).expect(0);
       assertThat(topics.own(Topics.broker(1))).containsEntry(LEADER_RATE, "100000000");
-      topics.awaitFile(plan.resolve("stages/001.json"));
-      step("wait 1").expect(0);
-      bash(block("start 1").replace(" 1", " 2")).expect(0);
-      assertThat(bash(block("verify")).expect(0).out())
-          .contains("2 of them at replication factor 3");
       topics.awaitFile(plan.resolve("reassignment.json"));
-      assertThat(topics.settings("orders.v1", "payments")).isEqualTo(before);
-
-      assertThat(bash(block("after.txt")).expect(0).err())
-          .contains("In force, according to the describe text after.txt");
-      Tool.run("status %s --describe %s", plan, plan.resolve("after.txt")).expect(0);
-      assertThat(TestFiles.read(plan.resolve("report.html")))
-          .contains("stock-tools.sh start 1", "exit 3", "stock-tools.sh verify");
-
-      bash(block("rollback start 1").replace(" 1", " 2")).expect(0);
-      bash(block("rollback start 1")).expect(0);
-      bash(block("rollback verify")).expect(0);
-      topics.awaitLayout("orders.v1", "1");
-      topics.awaitLayout("payments", "2,3");
-      assertThat(topics.elr("orders.v1")).isEqualTo("-");
+      step("wait 1").expect(0);
       assertThat(topics.settings("orders.v1", "payments")).isEqualTo(before);
       traffic.assertNothingLost();
       assertThat(traffic.refused()).isZero();
     }
+    assertThat(bash(block("verify")).expect(0).out()).contains("2 of them at replication factor 3");
+    assertThat(bash(block("after.txt")).expect(0).err())
+        .contains("In force, according to the describe text after.txt");
+    Tool.run("status %s --describe %s", plan, plan.resolve("after.txt")).expect(0);
+    assertThat(TestFiles.read(plan.resolve("report.html")))
+        .contains("stock-tools.sh start 1", "exit 4", "stock-tools.sh verify");
+  }
+
+  @Test
+  void aRaiseIsUndoneUnderWritesAndLeavesEverySettingAsItWas() {
+    var before = planARaise();
+    Path raise = plan.resolve("reassignment.json");
+    stock("kafka-reassign-partitions.sh --execute --reassignment-json-file %s", raise);
+    topics.awaitFile(raise);
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "orders.v1")) {
+      bash(block("rollback start 1")).expect(0);
+      traffic.assertNothingLost();
+      assertThat(traffic.refused()).isZero();
+    }
+    bash(block("rollback verify")).expect(0);
+    topics.awaitLayout("orders.v1", "1");
+    topics.awaitLayout("payments", "2,3");
+    assertThat(topics.elr("orders.v1")).isEqualTo("-");
+    assertThat(topics.settings("orders.v1", "payments")).isEqualTo(before);
   }
 
   @Test
@@ -214,15 +219,14 @@ class StockProcedureIT extends OnRealBrokers {
               - {topics: [down], replication-factor: 2, min-isr: 1}
             """);
     planFromText("--lower --policy " + policy);
-    try (Traffic up = new Traffic(cluster.bootstrap(), "up");
-        Traffic down = new Traffic(cluster.bootstrap(), "down")) {
+    try (Traffic traffic = new Traffic(cluster.bootstrap(), "up", "down")) {
       bash(block("start 1")).expect(0);
       assertThat(step("verify").expect(4).err()).contains("up has 1, not 2", "'min-isr'");
       bash(block("min-isr")).expect(0);
       verifyFromAPaste().expect(0);
       bash(block("rollback start 1") + " && " + block("rollback min-isr")).expect(0);
       Wait.until("the settings are back", () -> topics.settings("up", "down").equals(before));
-      assertThat(up.refused() + down.refused()).isZero();
+      assertThat(traffic.refused()).isZero();
     }
   }
 }

@@ -170,6 +170,29 @@ class StockScriptTest {
   }
 
   @Test
+  void twoStagesGoForwardAndBackAndAnotherOrderOfReplicasIsDrift() {
+    String before = topic("t", "1,2 1,2");
+    String half = topic("t", "1,2,3 1,2");
+    String done = topic("t", "1,2,3 1,2,3");
+    plan(before, "--replication-factor 3 --broker-list 1,2,3 --stage-partitions 1");
+    assertThat(refusal(3, "start 1", topic("t", "1,2 2,1"))).contains("drift", "t-1 is on 2,1");
+    assertSubmits("", 1, before, half, Map.of("t-0", List.of(1, 2, 3)));
+    assertThat(step("check", half).expect(0).out()).contains("The next stage is 2.");
+    assertSubmits("", 2, half, done, Map.of("t-1", List.of(1, 2, 3)));
+    step("verify", done).expect(0);
+    assertSubmits("rollback ", 2, done, half, Map.of("t-1", List.of(1, 2)));
+    assertSubmits("rollback ", 1, half, before, Map.of("t-0", List.of(1, 2)));
+    step("rollback verify", before).expect(0);
+  }
+
+  private void assertSubmits(
+      String way, int stage, String from, String to, Map<String, List<Integer>> lists) {
+    step(way + "start " + stage, from).expect(0);
+    assertThat(Tool.lists(root.resolve("submitted.json"))).isEqualTo(lists);
+    step(way + "wait " + stage, to).expect(0);
+  }
+
+  @Test
   void anotherClusterOrARecreatedTopicIsDrift() {
     String describe =
         topic("t", "1,2,3")
