@@ -70,7 +70,8 @@ final class ClassArchive {
     // Each list numbers its classes, and the numbers of two would clash.
     String classes =
         String.join("", TestFiles.contents(lists).values()).replaceAll(" id: \\d+", "");
-    Path all = TestFiles.write(lists.resolve("all"), classes);
+    Path all =
+        TestFiles.write(lists.resolve("all"), classes.lines().distinct().collect(joining("\n")));
     // Under another name, so that no other fork starts a JVM from half an archive.
     Path draft = Path.of(ARCHIVE + ".draft");
     CommandResult dumped =
