@@ -2,7 +2,6 @@ package kafkarf.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
 import java.util.Map;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.OnRealBrokers;
@@ -16,26 +15,6 @@ class MinIsrChangeIT extends OnRealBrokers {
   private static final Map<String, String> MIN_ISR_2 = Map.of("min.insync.replicas", "2");
 
   @Test
-  void aDropWaitsForItsHoldAndWithoutOneLeavesNothingInTheElr() {
-    topics.create("t", "1 4", MIN_ISR_2);
-    Path file = file("t", "1,2");
-    live("execute %s --hold-min-isr" + UNATTENDED, file).expect(0);
-    cluster.stop(4);
-    assertThat(live("rollback %s --yes --max-wait 1s", file).expect(4).out())
-        .contains(
-            "t-0: min.insync.replicas of t cannot be held, because t-1 has no leader"
-                + " (--no-hold-min-isr)");
-    assertThat(topics.layout("t")).isEqualTo("1,2 4");
-
-    live("rollback %s --yes --no-hold-min-isr", file).expect(0);
-    assertThat(topics.layout("t")).isEqualTo("1 4");
-    assertThat(topics.elr("t")).isEqualTo("- 4");
-    cluster.startAll();
-    live("execute %s --yes --hold-min-isr", file).expect(0);
-    assertBroker2SurvivesDeletionAndACrash();
-  }
-
-  @Test
   void aHoldFirstTakesReplicasThatSomebodyElseDroppedOutOfTheElr() {
     topics.create("t", "1 4", MIN_ISR_2);
     topics.reassign("t", 0, "1,2");
@@ -46,11 +25,8 @@ class MinIsrChangeIT extends OnRealBrokers {
     assertThat(live("execute %s --hold-min-isr" + UNATTENDED, file("t", "1 4,3")).expect(0).err())
         .containsSubsequence("t-0: submitting the same list again", "holding min.insync.replicas");
     assertThat(topics.layout("t")).isEqualTo("1 4,3");
-    assertBroker2SurvivesDeletionAndACrash();
-  }
-
-  private void assertBroker2SurvivesDeletionAndACrash() {
     assertThat(topics.own(Topics.topic("t"))).isEqualTo(MIN_ISR_2);
+
     topics.delete("t");
     cluster.kill(2);
     cluster.startAll();

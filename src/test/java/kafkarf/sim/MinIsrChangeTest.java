@@ -48,6 +48,26 @@ class MinIsrChangeTest extends OnSimulator {
   }
 
   @Test
+  void aDropWaitsForItsHoldAndWithoutOneLeavesNothingInTheElr() {
+    topics.create("t", "1 4", Map.of(MIN_ISR, "2"));
+    Path file = file("t", "1,2");
+    live("execute %s --hold-min-isr --yes", file).expect(0);
+    cluster.stop(4);
+    assertThat(live("rollback %s --yes --max-wait 1s", file).expect(4).out())
+        .contains(
+            "t-0: min.insync.replicas of t cannot be held, because t-1 has no leader"
+                + " (--no-hold-min-isr)");
+    assertThat(topics.layout("t")).isEqualTo("1,2 4");
+
+    live("rollback %s --yes --no-hold-min-isr", file).expect(0);
+    assertThat(topics.layout("t")).isEqualTo("1 4");
+    assertThat(topics.elr("t")).isEqualTo("- 4");
+    startAll();
+    live("execute %s --yes --hold-min-isr", file).expect(0);
+    assertThat(minIsr("t")).isEqualTo("2");
+  }
+
+  @Test
   void anElrThatPartition0KeepsFromClearingIsNamedAndARaiseWithoutAHoldClearsIt() {
     topics.create("t", "1,3 4,2", Map.of(MIN_ISR, "2"));
     Path file = file("t", "1,3 4");
