@@ -14,6 +14,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -47,6 +48,7 @@ import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.Progress;
 import kafkarf.run.Cluster;
 import kafkarf.run.MemoryStore;
@@ -397,6 +399,78 @@ class RolloutTest extends SilentOperator {
     RunResult result = execute(plan, 1);
     assertThat(result.outcome()).isEqualTo(RunResult.Outcome.STOPPED);
     assertThat(Words.all(result.blocked().values())).containsExactly("broker 1 is down");
+  }
+
+  @Test
+  void aRunEndsAtOnceWhenItsAddressLeadsToAnotherCluster() {
+    create("t", 2, Replicas.of(1), 20_000_000);
+    Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
+    eachStep = () -> cluster.id = cluster.reassignments().isEmpty() ? cluster.id : "another";
+    RunResult result = execute(plan, 1);
+    assertThat(result.outcome()).isEqualTo(RunResult.Outcome.FAILED);
+    assertThat(sizes(Event.Kind.STARTED)).containsExactly(1);
+    assertThat(sizes(Event.Kind.RETURNED)).isEmpty();
+  }
+
+  @Test
+  void aReplacementDoesNotUndoARaiseThatSomebodyMadeSinceTheLastLook() {
+    create("t", 1, Replicas.of(1, 2), 0);
+    Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 3));
+    SimTopics topics = new SimTopics(cluster);
+    seen =
+        Intercepted.call(
+            cluster,
+            "reassign",
+            (args, real) -> {
+              topics.reassign("t", 0, "1,2,4");
+              return real.call();
+            });
+    assertThat(execute(plan, 1).skipped()).hasSize(1);
+    assertThat(topics.layout("t")).isEqualTo("1,2,4");
+  }
+
+  @Test
+  void afterALongWaitForItsTurnARunLooksAgainBeforeItActs() {
+    create("t", 1, Replicas.of(1), 0);
+    Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
+    AtomicLong lookedAt = new AtomicLong();
+    List<Long> ages = new ArrayList<>();
+    cluster.reading = () -> lookedAt.set(cluster.now());
+    beforeEachTurn(() -> cluster.sleep(Timeouts.LATE_WRITE));
+    seen =
+        Intercepted.call(
+            cluster,
+            "reassign",
+            (args, real) -> {
+              ages.add(cluster.now() - lookedAt.get());
+              return real.call();
+            });
+    execute(plan, 1);
+    assertThat(ages).containsExactly(0L);
+  }
+
+  @Test
+  void aCancelKeepsTheNewCopyIfTheOldOneHasDiedSinceTheLastLook() {
+    create("t", 1, Replicas.of(4), 0);
+    Plan plan = plan(Staging.DEFAULT, Replicas.of(4, 1, 3));
+    cluster.stop(3);
+    new SimTopics(cluster).reassign("t", 0, "4,1,3");
+    beforeEachTurn(() -> cluster.crash(4));
+    assertThat(run(plan, Direction.HALT, Limits.DEFAULT).outcome())
+        .isEqualTo(RunResult.Outcome.STOPPED);
+    assertThat(cluster.partition(new PartitionId("t", 0)).leader).isEqualTo(1);
+  }
+
+  /** Has something happen between each look at the cluster and the step that it leads to. */
+  private void beforeEachTurn(Runnable event) {
+    records =
+        new MemoryStore(records.load()) {
+          @Override
+          public <T> T inTurn(Supplier<T> step) {
+            event.run();
+            return step.get();
+          }
+        };
   }
 
   /** Has the tool see another answer to one kind of call. */
