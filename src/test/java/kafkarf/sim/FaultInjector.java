@@ -118,8 +118,7 @@ final class FaultInjector {
   private void shrinkIsr(SimPartition partition) {
     int broker = any(partition.replicas.toList());
     if (broker != partition.leader && !partition.stuck.remove(broker)) {
-      partition.stuck.add(broker);
-      partition.leaveIsr(broker, cluster.elrThreshold(partition));
+      cluster.fallBehind(partition, broker);
     }
     cluster.touch(partition);
     referee.disturbed(partition.id.topic());

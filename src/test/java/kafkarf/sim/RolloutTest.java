@@ -271,7 +271,7 @@ class RolloutTest extends SilentOperator {
     create("t", 1, Replicas.of(1), 0);
     Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
     execute(plan, 1);
-    fallBehind(2);
+    cluster.fallBehind(cluster.partition(new PartitionId("t", 0)), 2);
     RunResult waited = execute(plan, 1);
     assertThat(Words.all(waited.blocked().values()))
         .containsExactly("its new replica on broker 2 is not in sync");
@@ -287,20 +287,12 @@ class RolloutTest extends SilentOperator {
     assertThat(execute(plan, 1).outcome()).isEqualTo(RunResult.Outcome.COMPLETE);
   }
 
-  /** The broker stops fetching t-0, until it is started again. */
-  private void fallBehind(int broker) {
-    SimPartition partition = cluster.partition(new PartitionId("t", 0));
-    partition.stuck.add(broker);
-    partition.leaveIsr(broker, 1);
-    cluster.touch(partition);
-  }
-
   @Test
   void aRollbackWaitsForALaggingOriginalAndIsExemptFromMinIsrOnlyIfThatIsUnchanged() {
     create("t", 1, Replicas.of(1, 2), 0);
     Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2, 3));
     execute(plan, 1);
-    fallBehind(2);
+    cluster.fallBehind(cluster.partition(new PartitionId("t", 0)), 2);
     assertThat(Words.all(run(plan, Direction.BACK, Limits.DEFAULT).blocked().values()))
         .containsExactly("the old replica on broker 2 is out of sync");
     assertThat(stalls(plan)).containsExactly(Stall.Cause.OLD_REPLICA_OUT_OF_SYNC);

@@ -297,6 +297,13 @@ public final class SimCluster implements Cluster, Clock {
     }
   }
 
+  /** A follower stops fetching one partition, until its broker is started again. */
+  void fallBehind(SimPartition partition, int broker) {
+    partition.stuck.add(broker);
+    partition.leaveIsr(broker, elrThreshold(partition));
+    touch(partition);
+  }
+
   public void start(int broker) {
     crashedAt.remove(broker);
     down.remove(broker);

@@ -260,9 +260,7 @@ class ThrottlingTest extends SilentOperator {
   void aLeaderWithALaggingOldFollowerListsNeitherThatPartitionNorStartsAnother() {
     create("t", 3, Replicas.of(1, 2), 10 * MB, 0, SimLog.Cleanup.NONE);
     SimPartition lagging = cluster.partition(T0);
-    lagging.stuck.add(2);
-    lagging.leaveIsr(2, 1);
-    cluster.touch(lagging);
+    cluster.fallBehind(lagging, 2);
     List<Integer> besideIt = new ArrayList<>();
     eachStep =
         progress -> {
