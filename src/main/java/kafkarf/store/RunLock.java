@@ -37,14 +37,19 @@ final class RunLock implements RunControl, AutoCloseable {
   private static final long POLL = 50;
   private static final long TAKE_OVER_WITHIN = 120_000;
 
-  private final Clock clock = Clock.SYSTEM;
+  private final Clock clock;
   private final Path folder;
   private @Nullable FileChannel channel;
   private boolean owned;
 
   /** Nothing is created until the lock is asked for. */
-  RunLock(Path folder) {
+  RunLock(Path folder, Clock clock) {
     this.folder = folder;
+    this.clock = clock;
+  }
+
+  RunLock(Path folder) {
+    this(folder, Clock.SYSTEM);
   }
 
   private FileChannel channel() {

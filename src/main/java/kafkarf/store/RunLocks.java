@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
+import kafkarf.run.Clock;
 import kafkarf.run.RunControl;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +18,16 @@ import org.jspecify.annotations.Nullable;
  */
 public class RunLocks implements RunControl, AutoCloseable {
   private final RunPlaces places;
+  private final Clock clock;
   private final Map<Path, RunLock> locks = new HashMap<>();
 
-  public RunLocks(RunPlaces places) {
+  public RunLocks(RunPlaces places, Clock clock) {
     this.places = places;
+    this.clock = clock;
   }
 
   private RunLock in(Path place) {
-    return locks.computeIfAbsent(place, RunLock::new);
+    return locks.computeIfAbsent(place, folder -> new RunLock(folder, clock));
   }
 
   /** Always in the same order, so that two processes never hold one each and wait. */

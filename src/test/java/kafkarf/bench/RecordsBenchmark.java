@@ -13,6 +13,7 @@ import kafkarf.lab.TestFiles;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
+import kafkarf.run.Clock;
 import kafkarf.store.PlanArgument;
 import kafkarf.store.RunLocks;
 import kafkarf.store.RunPlaces;
@@ -56,7 +57,7 @@ final class RecordsBenchmark {
             new StateFolder(state, true),
             RunPlaces.Use.RUN,
             warning -> {});
-    try (RunLocks locks = new RunLocks(plan.places())) {
+    try (RunLocks locks = new RunLocks(plan.places(), Clock.SYSTEM)) {
       return Benchmark.seconds(
           () -> {
             plan.records().attach(CLUSTER);

@@ -61,7 +61,7 @@ class RecordFilesTest {
 
   /** Saves as a run that has put everything back. */
   private void finish(PlanArgument plan) {
-    try (RunLocks locks = new RunLocks(plan.places())) {
+    try (RunLocks locks = new RunLocks(plan.places(), Clock.SYSTEM)) {
       assertThat(locks.acquire()).isTrue();
       assertThat(plan.records().load().borrowed()).containsKey(HOLD);
       plan.records()

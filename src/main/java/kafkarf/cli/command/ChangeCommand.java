@@ -83,7 +83,8 @@ abstract class ChangeCommand extends Subcommand {
         spec.name(),
         connection.withoutSecrets(spec.commandLine().getParseResult().originalArgs()));
     try (var control =
-        new InterruptibleControl(plan.places(), terminal, exits.code(ExitCause.INTERRUPTED))) {
+        new InterruptibleControl(
+            plan.places(), backend.clock(), terminal, exits.code(ExitCause.INTERRUPTED))) {
       return control.exit(perform(job, plan, control, consent, log));
     }
   }

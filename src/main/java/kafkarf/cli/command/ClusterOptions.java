@@ -15,6 +15,7 @@ import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
 import kafkarf.plan.Warning;
 import kafkarf.plan.guard.Guard;
+import kafkarf.run.Clock;
 import kafkarf.store.PlanArgument;
 import kafkarf.store.RunLocks;
 import org.jspecify.annotations.Nullable;
@@ -109,8 +110,9 @@ public final class ClusterOptions {
   /** Where a plan stands, by whichever was given; null if the watcher has gone. */
   @Nullable PlanStatus status(
       PlanArgument plan, Set<Guard> allowed, @Nullable Watcher<PlanStatus> watcher) {
+    Clock clock = command.backend.clock();
     StatusChecking checking =
-        new StatusChecking(plan, new RunLocks(plan.places())::isLocked, command.backend.clock());
+        new StatusChecking(plan, new RunLocks(plan.places(), clock)::isLocked, clock);
     // A damaged record is reported whatever else is wrong.
     plan.records().load();
     DescribedCluster saved = ahead == null ? saved() : ahead.join();

@@ -4,6 +4,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import kafkarf.cli.view.Terminal;
 import kafkarf.rollout.state.StopReason;
+import kafkarf.run.Clock;
 import kafkarf.store.RunLocks;
 import kafkarf.store.RunPlaces;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +26,8 @@ final class InterruptibleControl extends RunLocks {
   private volatile int exit;
 
   /** {@code exit} is the code for a run that does not stop in time. */
-  InterruptibleControl(RunPlaces places, Terminal terminal, int exit) {
-    super(places);
+  InterruptibleControl(RunPlaces places, Clock clock, Terminal terminal, int exit) {
+    super(places, clock);
     this.exit = exit;
     this.terminal = terminal;
   }
