@@ -17,9 +17,9 @@ import kafkarf.lab.WriteLoad;
 import org.junit.jupiter.api.Test;
 
 /** Runs under writes that matter to the throttle. */
+@Slow
 class BusyClusterIT extends OnRealBrokers {
   private static final String LEADER_LIST = "leader.replication.throttled.replicas";
-  private static final String RATE = "follower.replication.throttled.rate";
 
   private WriteLoad load(long bytesPerSecond) {
     return new WriteLoad(cluster.bootstrap(), "t", bytesPerSecond);
@@ -34,7 +34,6 @@ class BusyClusterIT extends OnRealBrokers {
   }
 
   @Test
-  @Slow
   void anOldFollowerGetsBackIntoTheIsrWhileTheCopyGoesOnAndStatusSaysWhenItCannot() {
     topics.create("t", "1,2,3", Map.of("min.insync.replicas", "2"));
     topics.fill("t", 30_000_000);
@@ -66,7 +65,6 @@ class BusyClusterIT extends OnRealBrokers {
   }
 
   @Test
-  @Slow
   void partitionsThatOutrunTheThrottleTogetherGoAFewAtATimeUnderRetention() {
     topics.create(
         "t", "1 ".repeat(12), Map.of("retention.bytes", "1000000", "segment.bytes", "1048576"));
@@ -88,7 +86,6 @@ class BusyClusterIT extends OnRealBrokers {
   }
 
   @Test
-  @Slow
   void aCompactedPartitionThatCannotCatchUpIsNotStartedAndTheAdvisedThrottleFinishesIt() {
     topics.create("t", "1,2,3", Map.of("cleanup.policy", "compact", "segment.bytes", "3000000"));
     try (WriteLoad load = load(1_500_000)) {
@@ -117,46 +114,5 @@ class BusyClusterIT extends OnRealBrokers {
       follow(held.out(), "kafka-rf execute", " --yes").expect(0);
     }
     topics.awaitLayout("t", "1,2,3,4");
-  }
-
-  @Test
-  void aRunIsAdjustedAndPausedFromOutsideAndSoAreTheCopiesOfADeadOne() {
-    topics.create("t", "1 1 1 1");
-    topics.fill("t", IN_FLIGHT);
-    var before = topics.settings("t");
-    Path file = file("t", "1,2 1,2 1,2 1,2");
-    assertThat(live("adjust %s --throttle 1MB --yes", file).expect(2).err())
-        .contains("is recorded here, so there is none to adjust");
-    try (ChildProcess run = spawn("execute %s --max-partitions 1" + CRAWL + UNATTENDED, file)) {
-      topics.awaitMoving("t");
-      live("adjust %s --throttle fast --yes", file).expect(2);
-      live("adjust %s --throttle 0 --yes", file).expect(2);
-      live("adjust %s --yes", file).expect(2);
-      live("adjust %s --throttle 1MB --dry-run", file).expect(0);
-      assertThat(topics.own(Topics.broker(2))).containsEntry(RATE, "50000");
-
-      assertThat(live("adjust %s --throttle 60kB --max-partitions 2 --yes", file).expect(0).out())
-          .contains("in force");
-      Wait.until(
-          "both limits show",
-          () ->
-              topics.moving().size() == 2
-                  && "60000".equals(topics.own(Topics.broker(2)).get(RATE)));
-      assertThat(live("pause %s --yes", file).expect(0).out()).contains("Pausing");
-      live("adjust %s --throttle 100MB --yes", file).expect(0);
-      assertThat(run.await().expect(4).out())
-          .contains("Not finished: paused. 2 of 4 partitions done.");
-    }
-    assertThat(topics.settings("t")).isEqualTo(before);
-
-    try (ChildProcess run = spawn("execute %s --max-partitions 1 --yes" + CRAWL, file)) {
-      topics.awaitMoving("t");
-    }
-    assertThat(live("adjust %s --throttle 70kB --yes", file).expect(0).out())
-        .contains("Nobody is running");
-    live("adjust %s --throttle 100MB --yes", file).expect(0);
-    assertThat(live("pause %s --yes", file).expect(0).out())
-        .contains("Paused: nothing of this plan is in flight. 3 of 4");
-    assertThat(topics.settings("t")).isEqualTo(before);
   }
 }

@@ -7,12 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import kafkarf.cli.command.Backend;
 import kafkarf.lab.ChildProcess;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.OnRealBrokers;
@@ -21,36 +19,11 @@ import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Traffic;
 import kafkarf.lab.Wait;
-import kafkarf.run.Clock;
 import kafkarf.store.PlanFolder;
 import org.junit.jupiter.api.Test;
 
 class ExecuteIT extends OnRealBrokers {
   private static final String RATE = "leader.replication.throttled.rate";
-
-  /**
-   * The window of {@code --stop-after} closes once this many copies run, however long that takes.
-   */
-  private CommandResult inAWindowFor(int copies, String line, Path plan) {
-    Clock clock =
-        new Clock() {
-          private long behind = Duration.ofMinutes(5).toMillis();
-
-          @Override
-          public long now() {
-            return SYSTEM.now() - behind;
-          }
-
-          @Override
-          public void sleep(long millis) {
-            behind = topics.moving().size() == copies ? 0 : behind;
-            SYSTEM.sleep(millis);
-          }
-        };
-    return Tool.runOn(
-        new Backend(Backend.REAL.connector(), clock),
-        Tool.words(line + " --stop-after 5m --bootstrap-server %s", plan, cluster.bootstrap()));
-  }
 
   @Test
   void aStagedRaiseALoweringAndBothRollbacksLoseNothingUnderAProducer() {
@@ -113,6 +86,9 @@ class ExecuteIT extends OnRealBrokers {
                   .err())
           .as("the plan folder's lock shuts out a runner that has another state folder")
           .contains("already-running");
+      live("adjust %s --throttle 60kB --yes", plan).expect(0);
+      cluster.awaitAgreement();
+      assertThat(topics.own(broker(1))).containsEntry(RATE, "60000");
       run.interrupt();
       assertThat(run.await().expect(4).out())
           .contains(
@@ -168,35 +144,6 @@ class ExecuteIT extends OnRealBrokers {
     assertThat(perBroker).contains(2L).allMatch(n -> n <= 2);
     // Each broker sends 12 MB. This is a floor that the throttle enforces, not a measure of speed.
     assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(6));
-  }
-
-  @Test
-  @Slow
-  void copiesInFlightAreAbortedAtAStopByCancelAndByRollback() {
-    topics.create("t", "3,1 2,1");
-    topics.fill("t", IN_FLIGHT);
-    var before = topics.settings("t");
-    Path file = file("t", "2,1,3 2,1,4");
-
-    inAWindowFor(2, "execute %s --cancel-at-stop" + CRAWL + UNATTENDED, file).expect(4);
-    assertThat(topics.layout("t")).as("a cancel leaves the target's order").isEqualTo("1,3 2,1");
-    assertThat(topics.settings("t")).isEqualTo(before);
-
-    for (String undo : List.of("cancel", "rollback")) {
-      try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
-          ChildProcess run = spawn("execute %s --yes --detailed-exit-codes", file)) {
-        Wait.until("both copies run", () -> topics.moving().size() == 2);
-        assertThat(live("execute %s --yes", file).expect(3).err())
-            .contains("is being run by another");
-        live(undo + " %s --yes", file).expect(0);
-        assertThat(run.await().expect(undo.equals("rollback") ? 8 : 5).out())
-            .contains("taking over");
-        traffic.assertNothingLost();
-      }
-      assertThat(topics.moving()).isEmpty();
-      assertThat(topics.settings("t")).isEqualTo(before);
-    }
-    assertThat(topics.layout("t")).isEqualTo("3,1 2,1");
   }
 
   @Test

@@ -7,8 +7,10 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import kafkarf.cli.Main;
 import kafkarf.cli.command.Backend;
@@ -35,6 +37,8 @@ public abstract class OnSimulator {
   protected final SimCluster cluster = newCluster();
   protected final SimTopics topics = new SimTopics(cluster);
 
+  private final Processes processes = new Processes(cluster);
+
   @TempDir protected Path folder;
 
   /** kill -9. */
@@ -59,7 +63,20 @@ public abstract class OnSimulator {
   }
 
   protected final CommandResult live(String line, Object... values) {
-    return on(cluster, line, values);
+    return Tool.runOn(new Backend(connection -> cluster, processes), connected(line, values));
+  }
+
+  /** Runs a command while, from its first copy on, somebody types others that may wait for it. */
+  protected final CommandResult beside(Runnable otherTerminal, String line, Object... values) {
+    AtomicReference<CommandResult> result = new AtomicReference<>();
+    processes.run(
+        List.of(
+            () -> result.set(live(line, values)),
+            () -> {
+              await(this::copying);
+              otherTerminal.run();
+            }));
+    return result.get();
   }
 
   protected final CommandResult on(SimCluster other, String line, Object... values) {
@@ -124,7 +141,7 @@ public abstract class OnSimulator {
 
   /** Lets time pass until something holds. */
   protected final void await(BooleanSupplier condition) {
-    for (long start = cluster.now(); !condition.getAsBoolean(); cluster.sleep(500)) {
+    for (long start = cluster.now(); !condition.getAsBoolean(); processes.sleep(500)) {
       assertThat(cluster.now() - start).as("the time waited").isLessThan(3_600_000);
     }
   }

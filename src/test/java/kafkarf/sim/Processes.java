@@ -4,12 +4,13 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import kafkarf.run.Clock;
 
 /**
  * Runs several scripts on the simulator's clock. Each has a thread, but only one runs at a time, in
  * an order that the seed decides.
  */
-final class Processes {
+final class Processes implements Clock {
   private static final class Sleeper {
     final Semaphore go = new Semaphore(0);
     long wakesAt;
@@ -51,8 +52,14 @@ final class Processes {
     }
   }
 
+  @Override
+  public long now() {
+    return cluster.now();
+  }
+
   /** Lets the others run until it is this one's time. */
-  void sleep(long millis) {
+  @Override
+  public void sleep(long millis) {
     long until = cluster.now() + millis;
     Sleeper self = current;
     if (self != null) {

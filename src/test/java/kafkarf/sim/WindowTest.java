@@ -78,4 +78,22 @@ class WindowTest extends OnSimulator {
             "No setting is left borrowed");
     assertThat(topics.layout("t")).isEqualTo("1 1,2 1,2");
   }
+
+  @Test
+  void copiesThatAreCancelledAtTheStopLeaveNoSettingAndTheRollbackRestoresTheOrder() {
+    topics.create("t", "3,1 2,1");
+    topics.fill("t", IN_FLIGHT);
+    var before = topics.settings();
+    Path file = file("t", "2,1,3 2,1,4");
+    meanwhile(
+            () -> topics.moving().size() == 2,
+            () -> {},
+            "execute %s --stop-after 1m --cancel-at-stop --yes" + CRAWL,
+            file)
+        .expect(4);
+    assertThat(topics.layout("t")).as("a cancel leaves the target's order").isEqualTo("1,3 2,1");
+    assertThat(topics.settings()).isEqualTo(before);
+    live("rollback %s --yes", file).expect(0);
+    assertThat(topics.layout("t")).isEqualTo("3,1 2,1");
+  }
 }
