@@ -65,24 +65,17 @@ class ReplaceIT extends OnRealBrokers {
 
   @Test
   @Slow
-  void aDeadBrokerIsReplacedAndTheRollbackWaitsForItsReturn() {
+  void aDeadBrokerIsReplacedAndThatIsRolledBackOnceItReturns() {
     topics.create("t", "4,2,3 2,4,3 3,2,4", TWO_IN_SYNC);
-    topics.fill("t", 0, 0, IN_FLIGHT);
+    topics.fill("t", 1_000_000);
     cluster.kill(4);
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "t")) {
-      Path plan = plan("--replace-brokers 4 --stage-partitions 2");
-      live("execute %s --until-stage 1" + UNATTENDED, plan).expect(4);
-      killInFlight("execute %s --yes" + CRAWL, plan);
-      assertThat(live("rollback %s --yes --max-wait 1s", plan).expect(4).out())
-          .contains("t-0, t-1, t-2: broker 4 is down", "No setting is left borrowed");
-      assertThat(topics.moving()).isEmpty();
-      assertThat(topics.lists("t").get("t-2")).containsExactlyInAnyOrder(2, 3, 4);
-      assertThat(topics.lists("t").get("t-1")).containsExactlyInAnyOrder(1, 2, 3);
-
-      live("execute %s --yes --throttle 50MB", plan).expect(0);
+      Path plan = plan("--replace-brokers 4");
+      live("execute %s" + UNATTENDED, plan).expect(0);
       live("status %s", plan).expect(0);
       assertOnLiveReplicas("t", 3);
       assertNoThrottles("t");
+
       cluster.startAll();
       live("rollback %s --yes", plan).expect(0);
       topics.awaitLayout("t", "4,2,3 2,4,3 3,2,4");

@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A broker is down before or during a run. */
 class BrokerDownTest extends OnSimulator {
@@ -129,6 +133,93 @@ class BrokerDownTest extends OnSimulator {
     assertThat(live("status %s --timeout 3s", plan).expect(4).out())
         .contains("broker 4 is listed as up, but does not answer");
     live("execute %s" + " --timeout 6s --max-wait 1s", plan).expect(4);
+  }
+
+  @Test
+  void aDeadBrokerIsReplacedAndTheRollbackWaitsForItsReturn() {
+    topics.create("t", "4,2,3 2,4,3 3,2,4", Map.of(MIN_ISR, "2"));
+    topics.fill("t", 0, 0, IN_FLIGHT);
+    cluster.stop(4);
+    Path plan = plan("--replace-brokers 4 --stage-partitions 2");
+    live("execute %s --until-stage 1 --yes", plan).expect(4);
+    killInFlight("execute %s --yes" + CRAWL, plan);
+
+    assertThat(live("rollback %s --yes --max-wait 1s", plan).expect(4).out())
+        .contains("t-0, t-1, t-2: broker 4 is down", "No setting is left borrowed");
+    assertThat(topics.moving()).isEmpty();
+    assertThat(topics.lists("t").get("t-2")).containsExactlyInAnyOrder(2, 3, 4);
+    assertThat(topics.lists("t").get("t-1")).containsExactlyInAnyOrder(1, 2, 3);
+
+    live("execute %s --yes --throttle 50MB", plan).expect(0);
+    assertOnLiveReplicas(3);
+    startAll();
+    live("rollback %s --yes", plan).expect(0);
+    assertThat(topics.layout("t")).isEqualTo("4,2,3 2,4,3 3,2,4");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"execute", "rollback"})
+  void dropsStopWhenTheBrokerThatIsLeftWithTheDataCrashes(String command) {
+    boolean rollback = command.equals("rollback");
+    String one = "4 ".repeat(20).strip();
+    String three = "4,1,2 ".repeat(20).strip();
+    topics.create("t", rollback ? one : three);
+    Path file = file("t", rollback ? three : one);
+    if (rollback) {
+      live("execute %s --yes", file).expect(0);
+    }
+    AtomicReference<String> atTheCrash = new AtomicReference<>();
+    Runnable crash =
+        () -> {
+          cluster.crash(4);
+          atTheCrash.set(topics.layout("t"));
+        };
+    assertThat(
+            meanwhile(
+                    () -> !topics.layout("t").equals(three),
+                    crash,
+                    command + " %s --yes --max-partitions 2 --max-wait 1s",
+                    file)
+                .expect(4)
+                .all())
+        .contains("broker 4")
+        .doesNotContain("Rolled back", "Done");
+    assertThat(topics.layout("t")).isEqualTo(atTheCrash.get()).contains("4,1,2");
+
+    startAll();
+    live(command + " %s --yes", file).expect(0);
+    assertThat(topics.layout("t")).isEqualTo(one);
+  }
+
+  @Test
+  void aCancelKeepsTheNewCopyIfTheOldOneDiesAtThePrompt() {
+    topics.create("t", "4");
+    cluster.stop(3);
+    topics.reassign("t", 0, "4,1,3");
+    answering(Tool.answer("y", () -> cluster.crash(4)), "cancel %s", file("t", "4,1,3")).expect(4);
+    assertThat(cluster.partition(new PartitionId("t", 0)).leader).isEqualTo(1);
+  }
+
+  @Test
+  void whatWasBorrowedFromABrokerThatIsGoneForGoodIsWrittenOff() {
+    topics.create("t", "1");
+    topics.fill("t", IN_FLIGHT);
+    Path plan = plan("--topic t --replication-factor 2 --broker-list 1,4");
+    killInFlight("execute %s --yes" + CRAWL, plan);
+    assertThat(live("cancel %s --dry-run", plan).expect(0).out()).contains("Put back");
+    cluster.stop(4);
+    String ended = live("cancel %s --yes", plan).expect(4).out();
+    Path copy = TestFiles.copy(plan, folder.resolve("copy"));
+    Path otherState = newFolder();
+
+    live("cleanup %s --forget-brokers 1 --yes", plan).expect(2);
+    follow(ended, "kafka-rf cleanup", " --yes").expect(0);
+    live("cancel %s --yes", plan).expect(0);
+
+    live("cancel %s --yes --state-dir %s", copy, otherState).expect(4);
+    cluster.unregister(4);
+    assertThat(live("cancel %s --yes --state-dir %s", copy, otherState).expect(0).err())
+        .contains("writing off");
   }
 
   private void assertOnLiveReplicas(int factor) {

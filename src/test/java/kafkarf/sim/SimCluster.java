@@ -297,6 +297,11 @@ public final class SimCluster implements Cluster, Clock {
     }
   }
 
+  /** The controller forgets a broker that is down. */
+  void unregister(int broker) {
+    racks.remove(broker);
+  }
+
   /** A follower stops fetching one partition, until its broker is started again. */
   void fallBehind(SimPartition partition, int broker) {
     partition.stuck.add(broker);
