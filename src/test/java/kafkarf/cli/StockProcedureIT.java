@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import kafkarf.lab.Advised;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.OnRealBrokers;
 import kafkarf.lab.Programs;
@@ -17,7 +17,6 @@ import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Traffic;
-import kafkarf.lab.Wait;
 import org.junit.jupiter.api.Test;
 
 /** Follows a generated STOCK-TOOLS.md in bash, with Kafka's own scripts, as an operator would. */
@@ -39,15 +38,8 @@ class StockProcedureIT extends OnRealBrokers {
         .expect(0);
   }
 
-  /** The first block of commands in the procedure that has these words. */
   private String block(String words) {
-    return Pattern.compile("(?s)```sh\n(.*?)\n```")
-        .matcher(TestFiles.read(plan.resolve("STOCK-TOOLS.md")))
-        .results()
-        .map(found -> found.group(1))
-        .filter(commands -> commands.contains(words))
-        .findFirst()
-        .orElseThrow();
+    return Advised.block(plan, words);
   }
 
   private CommandResult bash(String commands) {
@@ -205,10 +197,10 @@ class StockProcedureIT extends OnRealBrokers {
 
   @Test
   @Slow
-  void minIsrChangesEachWayAtItsMomentAndIsRestored() {
+  void minIsrChangesEachWayAndNoWriteIsRefused() {
     topics.create("up", "1");
     topics.create("down", "1,2,3", Map.of("min.insync.replicas", "3"));
-    var before = topics.settings("up", "down");
+
     Path policy =
         TestFiles.write(
             folder.resolve("policy.yaml"),
@@ -221,11 +213,10 @@ class StockProcedureIT extends OnRealBrokers {
     planFromText("--lower --policy " + policy);
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "up", "down")) {
       bash(block("start 1")).expect(0);
-      assertThat(step("verify").expect(4).err()).contains("up has 1, not 2", "'min-isr'");
+
       bash(block("min-isr")).expect(0);
       verifyFromAPaste().expect(0);
-      bash(block("rollback start 1") + " && " + block("rollback min-isr")).expect(0);
-      Wait.until("the settings are back", () -> topics.settings("up", "down").equals(before));
+      traffic.awaitMore();
       assertThat(traffic.refused()).isZero();
     }
   }

@@ -1,5 +1,6 @@
 package kafkarf.lab;
 
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -21,6 +22,17 @@ public final class Advised {
 
   public static List<String> in(String output) {
     return COMMAND.matcher(output).results().map(found -> found.group(1)).distinct().toList();
+  }
+
+  /** The first block of commands in a plan's STOCK-TOOLS.md that has these words. */
+  public static String block(Path plan, String words) {
+    return Pattern.compile("(?s)```sh\n(.*?)\n```")
+        .matcher(TestFiles.read(plan.resolve("STOCK-TOOLS.md")))
+        .results()
+        .map(found -> found.group(1))
+        .filter(commands -> commands.contains(words))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** As a shell would split it. */

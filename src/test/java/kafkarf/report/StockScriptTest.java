@@ -16,6 +16,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.format.stored.StoredSnapshot;
+import kafkarf.lab.Advised;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Programs;
 import kafkarf.lab.Slow;
@@ -103,10 +104,14 @@ class StockScriptTest {
         .expect(0);
   }
 
-  private CommandResult step(String words, String describe) {
+  private CommandResult bash(String commands, String describe) {
     TestFiles.write(root.resolve("describe.txt"), describe);
     return Programs.bash(
-        plan, root.resolve("bin"), "BOOTSTRAP=x ALLOW=" + allow + " bash stock-tools.sh " + words);
+        plan, root.resolve("bin"), "export BOOTSTRAP=x ALLOW=" + allow + "; " + commands);
+  }
+
+  private CommandResult step(String words, String describe) {
+    return bash("bash stock-tools.sh " + words, describe);
   }
 
   /** The error of a step that must change nothing. */
@@ -338,6 +343,47 @@ class StockScriptTest {
     String undone = topic("t", "1,2,3", MIN_ISR_1);
     step("rollback wait 1", undone).expect(0);
     assertThat(step("rollback min-isr", undone).expect(0).out()).contains(MIN_ISR_2);
+  }
+
+  @Test
+  void eitherWayMinIsrFallsBeforeTheStageAndRisesAfterItAndAnInheritedOneIsInheritedAgain() {
+    String minIsr3 = "min.insync.replicas=3";
+    String before = topic("up", "1", MIN_ISR_1) + topic("down", "1,2,3", minIsr3);
+    Path policy =
+        TestFiles.write(
+            root.resolve("policy.yaml"),
+            """
+            version: 1
+            rules:
+              - {topics: [up], replication-factor: 3, min-isr: 2}
+              - {topics: [down], replication-factor: 2, min-isr: 1}
+            """);
+    plan(before, "--lower --policy " + policy);
+    var lists = Tool.lists(plan.resolve("reassignment.json"));
+    String down = topic("down", Words.ids(lists.get("down-0")), MIN_ISR_1);
+    String moved = topic("up", Words.ids(lists.get("up-0")), MIN_ISR_1) + down;
+    String done = topic("up", Words.ids(lists.get("up-0")), MIN_ISR_2) + down;
+    String unmoved = before.replace(minIsr3, MIN_ISR_1);
+
+    TestFiles.write(root.resolve("own.txt"), "  " + minIsr3 + "\n");
+    TestFiles.write(root.resolve("altered.txt"), unmoved);
+    assertThat(step("start 1", before).expect(0).out())
+        .containsSubsequence("=down --alter --add-config " + MIN_ISR_1, "--execute")
+        .doesNotContain("=up --alter");
+    step("wait 1", moved).expect(0);
+    assertThat(refusal(4, "verify", moved)).contains("up has 1, not 2", "'min-isr'");
+    TestFiles.delete(root.resolve("own.txt"));
+    assertThat(step("min-isr", moved).expect(0).out())
+        .contains("=up --alter --add-config " + MIN_ISR_2);
+
+    TestFiles.write(root.resolve("altered.txt"), moved);
+    assertThat(step("rollback start 1", done).expect(0).out())
+        .containsSubsequence("=up --alter --delete-config min.insync.replicas", "--execute")
+        .doesNotContain("=down --alter");
+    step("rollback wait 1", unmoved).expect(0);
+    assertThat(bash(Advised.block(plan, "rollback min-isr"), unmoved).expect(0).out())
+        .contains("=down --alter --add-config " + minIsr3);
+    step("rollback verify", before).expect(0);
   }
 
   @Test
