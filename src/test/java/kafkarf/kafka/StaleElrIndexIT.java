@@ -16,14 +16,20 @@ import kafkarf.lab.Slow;
 import kafkarf.lab.StockTools;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 
 /**
  * The fault in Kafka's controller that docs/safety.md describes under "Changing min ISR", and the
- * ways out that it gives. The tests damage a cluster, so each starts its own.
+ * ways out that it gives. The tests damage a cluster, so they have one to themselves.
  */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 @Slow
 class StaleElrIndexIT {
@@ -36,7 +42,7 @@ class StaleElrIndexIT {
               List.of("a", "b", "c"), Jvm.OWN_CLASS_PATH, false, LocalCluster.IMPATIENT));
   private final Topics topics = Topics.of(cluster);
 
-  @AfterEach
+  @AfterAll
   void stopCluster() {
     cluster.close();
   }
@@ -62,8 +68,11 @@ class StaleElrIndexIT {
     cluster.crash(broker);
   }
 
+  /** It comes last, because it turns ELR off. */
+  @Order(Integer.MAX_VALUE)
   @Test
   void anyElrMemberIsHitWhenMinIsrChangesAndTurningElrOffLetsItStart() {
+    int before = cluster.logOf(LocalCluster.CONTROLLER).length();
     dropIntoElr("unchanged", 2);
     dropIntoElr("resubmitted", 2);
     topics.reassign("resubmitted", 0, "1");
@@ -73,7 +82,7 @@ class StaleElrIndexIT {
     topics.delete("resubmitted");
     cluster.kill(2);
     cluster.startAll();
-    assertThat(cluster.logOf(LocalCluster.CONTROLLER)).doesNotContain(SYMPTOM);
+    assertThat(cluster.logOf(LocalCluster.CONTROLLER).substring(before)).doesNotContain(SYMPTOM);
 
     topics.create("t", "1,3", Map.of(MIN_ISR, "2"));
     cluster.stop(3);
@@ -93,9 +102,9 @@ class StaleElrIndexIT {
 
   @Test
   void aControllerForgetsTheStaleEntryOnlyByStartingFromALaterSnapshot() {
-    dropIntoElr("t", 2);
-    topics.set(topic("t"), MIN_ISR, "1");
-    topics.delete("t");
+    dropIntoElr("dropped", 2);
+    topics.set(topic("dropped"), MIN_ISR, "1");
+    topics.delete("dropped");
     assertCannotRegisterAfterACrash(2);
 
     cluster.configure(LocalCluster.CONTROLLER, "metadata.log.max.snapshot.interval.ms", "5000");
