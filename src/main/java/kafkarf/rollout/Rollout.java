@@ -358,12 +358,16 @@ public final class Rollout {
         .forEach(
             change -> answered(change.key(), answers.settings(), "the %s cannot be changed: %s"));
     borrowed.answered(answers.settings(), now);
-    for (var refused : answers.logDirs().entrySet()) {
-      String why =
-          "broker %s did not take the choice of a log directory: %s"
-              .formatted(refused.getKey().broker(), refused.getValue().message());
-      runState.get(refused.getKey().partition()).becomeBlocked(new WaitReason(why));
-    }
+    Set<PartitionId> refused = new HashSet<>();
+    answers
+        .logDirs()
+        .forEach(
+            (replica, failure) -> {
+              if (refused.add(replica.partition())) {
+                String who = "broker " + replica.broker() + ", asked for a log directory,";
+                runState.get(replica.partition()).moveRejected(who, failure.message());
+              }
+            });
     elrCleanup.moved(answers.cancels(), now);
     elrCleanup.moved(answers.starts(), now);
     survivors.forEach((id, kept) -> gate.dropped(id, kept.size(), now));
@@ -377,7 +381,7 @@ public final class Rollout {
       if (failure == null || failure.kind() == Failure.Kind.UNKNOWN) {
         runState.get(id).moveSubmitted(failure == null);
       } else {
-        runState.get(id).moveRejected(failure.message());
+        runState.get(id).moveRejected("the controller", failure.message());
       }
       answered(id, answers.moves(), "%s cannot be reassigned: %s");
     }

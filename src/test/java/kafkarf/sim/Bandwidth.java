@@ -61,7 +61,7 @@ final class Bandwidth {
         if (partition.hasLeader()
             && cluster.isAlive(partition.leader)
             && cluster.isAlive(broker)
-            && !cluster.fullDisks.contains(broker)
+            && !cluster.disks.full.contains(broker)
             && !partition.stuck.contains(broker)) {
           double start = partition.log.start(cluster.now() - millis);
           if (partition.copied.get(broker) < start) {

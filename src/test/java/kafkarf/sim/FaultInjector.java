@@ -58,7 +58,7 @@ final class FaultInjector {
           log.accept(
               "the disk of broker "
                   + broker
-                  + (cluster.fullDisks.remove(broker) || !cluster.fullDisks.add(broker)
+                  + (cluster.disks.full.remove(broker) || !cluster.disks.full.add(broker)
                       ? " has room again"
                       : " fills"));
       case 5 -> deleteTopic(partition.id.topic());
@@ -205,7 +205,7 @@ final class FaultInjector {
   void heal() {
     log.accept("the faults stop");
     cluster.racks.keySet().forEach(cluster::start);
-    cluster.fullDisks.clear();
+    cluster.disks.full.clear();
     cluster.partitions().stream()
         .filter(
             partition -> !partition.hasLeader() && partition.elr.countIn(partition.replicas) == 0)

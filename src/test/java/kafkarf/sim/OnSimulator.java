@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -16,6 +17,7 @@ import kafkarf.cli.Main;
 import kafkarf.cli.command.Backend;
 import kafkarf.cli.view.Terminal;
 import kafkarf.lab.CommandResult;
+import kafkarf.lab.Intercepted;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
@@ -47,7 +49,9 @@ public abstract class OnSimulator {
   }
 
   protected static SimCluster newCluster() {
-    return new SimCluster(true, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
+    SimCluster cluster = new SimCluster(true, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
+    cluster.endOfTime = Duration.ofHours(3).toMillis();
+    return cluster;
   }
 
   protected final Path state() {
@@ -81,6 +85,14 @@ public abstract class OnSimulator {
 
   protected final CommandResult on(SimCluster other, String line, Object... values) {
     return Tool.runOn(new Backend(connection -> other, other), connected(line, values));
+  }
+
+  /** Runs a command on a cluster that answers one kind of call in another way. */
+  protected final CommandResult answeredBy(
+      String call, Intercepted instead, String line, Object... values) {
+    return Tool.runOn(
+        new Backend(connection -> Intercepted.call(cluster, call, instead), cluster),
+        connected(line, values));
   }
 
   /** Runs a command, and has something happen each time that it sleeps. */
@@ -141,8 +153,8 @@ public abstract class OnSimulator {
 
   /** Lets time pass until something holds. */
   protected final void await(BooleanSupplier condition) {
-    for (long start = cluster.now(); !condition.getAsBoolean(); processes.sleep(500)) {
-      assertThat(cluster.now() - start).as("the time waited").isLessThan(3_600_000);
+    while (!condition.getAsBoolean()) {
+      processes.sleep(500);
     }
   }
 

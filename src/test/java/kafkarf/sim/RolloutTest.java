@@ -249,7 +249,7 @@ class RolloutTest extends SilentOperator {
   void aFullDiskRefusesAtTheStartAndInMidRunIsNamedAsTheCauseOfTheStall() {
     create("t", 2, Replicas.of(1), 5_000_000);
     Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2));
-    cluster.fullDisks.add(2);
+    cluster.disks.full.add(2);
     assertThatThrownBy(() -> execute(plan, 1))
         .isInstanceOfSatisfying(
             RefusedException.class,
@@ -258,9 +258,9 @@ class RolloutTest extends SilentOperator {
                     .contains("broker 2 would be 100.0% full"));
     assertThat(records.load().run()).isNull();
 
-    cluster.fullDisks.clear();
+    cluster.disks.full.clear();
     eachStep =
-        () -> cluster.fullDisks.addAll(cluster.reassignments().isEmpty() ? Set.of() : Set.of(2));
+        () -> cluster.disks.full.addAll(cluster.reassignments().isEmpty() ? Set.of() : Set.of(2));
     assertThat(Words.all(execute(plan, 2).blocked().values()))
         .containsOnly("the disk of broker 2 is full or has failed");
     assertThat(stalls(plan)).containsOnly(Stall.Cause.DISK_FULL);

@@ -23,7 +23,6 @@ import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
-import kafkarf.model.LogDir;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Reassignment;
@@ -56,8 +55,6 @@ public final class SimCluster implements Cluster, Clock {
   /** How long the tool waits for an answer from one broker, by default. */
   private static final long BROKER_TIMEOUT = 5_000;
 
-  private static final long CAPACITY = 1_000_000_000_000_000L;
-
   /** A topic as the controller holds it. */
   record SimTopic(String name, String id, List<SimPartition> partitions) {}
 
@@ -68,7 +65,7 @@ public final class SimCluster implements Cluster, Clock {
   /** Brokers that have crashed or frozen and are not fenced yet, each with the time that it did. */
   final Map<Integer, Long> crashedAt = new TreeMap<>();
 
-  final Set<Integer> fullDisks = new TreeSet<>();
+  final SimDisks disks = new SimDisks();
   final Map<String, SimTopic> topics = new TreeMap<>();
 
   /** The partitions that are moving, or have a replica out of sync. */
@@ -119,6 +116,9 @@ public final class SimCluster implements Cluster, Clock {
 
   /** The bytes a second that a link carries if no throttle limits it. */
   double wireSpeed = 1e9;
+
+  /** When a run that has not ended is taken to be going round in circles. */
+  long endOfTime = Long.MAX_VALUE;
 
   private int topicsCreated;
 
@@ -325,6 +325,7 @@ public final class SimCluster implements Cluster, Clock {
 
   @Override
   public void sleep(long millis) {
+    Referee.require(now < endOfTime, "this would go on for ever");
     for (long left = millis; left > 0; left -= TICK) {
       publish();
       now += Math.min(left, TICK);
@@ -500,37 +501,14 @@ public final class SimCluster implements Cluster, Clock {
 
   @Override
   public Map<ReplicaId, Failure> chooseLogDirs(Map<ReplicaId, String> paths) {
-    throw new AssertionError("each broker has one directory, so there is none to choose");
+    disks.chosen.putAll(paths);
+    return Map.of();
   }
 
   @Override
   public LogDirs logDirs(Collection<Integer> brokers) {
     call(brokers);
-    Map<Integer, LogDirs.OnBroker> logs = new HashMap<>();
-    brokers.stream()
-        .filter(this::isAlive)
-        .forEach(
-            id ->
-                logs.put(
-                    id,
-                    new LogDirs.OnBroker(
-                        List.of(
-                            new LogDir(
-                                "/data",
-                                new HashMap<>(),
-                                Map.of(),
-                                CAPACITY,
-                                fullDisks.contains(id) ? 0 : CAPACITY,
-                                false,
-                                false)))));
-    for (SimPartition partition : partitions()) {
-      partition.replicas.stream()
-          .filter(logs::containsKey)
-          .forEach(
-              id ->
-                  logs.get(id).dirs().get(0).sizes().put(partition.id, partition.sizeOn(id, now)));
-    }
-    return new LogDirs(logs);
+    return disks.describe(brokers.stream().filter(this::isAlive).toList(), partitions(), now);
   }
 
   @Override
@@ -593,6 +571,7 @@ public final class SimCluster implements Cluster, Clock {
         targets.keySet(),
         partition ->
             racks.keySet().containsAll(targets.get(partition.id).toList())
+                && Collections.disjoint(disks.cordoned, targets.get(partition.id).toList())
                 && !(modern
                     && keepingFactor.contains(partition.id)
                     && partition.replicas.minus(partition.removing).size()

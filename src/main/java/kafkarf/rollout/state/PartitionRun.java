@@ -167,12 +167,12 @@ public final class PartitionRun {
     }
   }
 
-  /** The controller refused its move. */
-  public void moveRejected(String message) {
+  /** The controller refused its move, or a broker what has to come before it. */
+  public void moveRejected(String who, String message) {
     if (++rejections < MOST_REJECTIONS) {
-      becomeBlocked(new WaitReason("the controller refused: " + message));
+      becomeBlocked(new WaitReason(who + " refused: " + message));
     } else {
-      becomeSkipped(new WaitReason("the controller keeps refusing: " + message));
+      becomeSkipped(new WaitReason(who + " keeps refusing: " + message));
     }
   }
 
