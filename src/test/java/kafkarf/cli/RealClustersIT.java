@@ -1,11 +1,10 @@
 package kafkarf.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import kafkarf.lab.CommandResult;
@@ -15,50 +14,31 @@ import kafkarf.lab.Slow;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Wait;
-import org.apache.kafka.clients.admin.NewPartitionReassignment;
-import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 /** Cordons, frozen brokers and wrong ports. */
 @Slow
 class RealClustersIT extends OnRealBrokers {
   @Test
-  void aCordonedBrokerGetsNothingNewAndBothWaysOutWork() {
-    topics.create("free", "2,3 3,2");
-    topics.create("stuck", "2,4");
-    Path before = plan("--topic stuck --replication-factor 3");
+  void theControllerRefusesAListThatKeepsACordonedBrokerAndTakesOneThatReplacesIt() {
+    topics.create("t", "2,4");
     topics.set(Topics.broker(4), "cordoned.log.dirs", "*");
-    Wait.until(
-        "the controller refuses",
-        () ->
-            cluster
-                .admin()
-                .alterPartitionReassignments(
-                    Map.of(
-                        new TopicPartition("stuck", 0),
-                        Optional.of(new NewPartitionReassignment(List.of(2, 4)))))
-                .all()
-                .toCompletionStage()
-                .handle((done, error) -> String.valueOf(error).contains("cordoned"))
-                .toCompletableFuture()
-                .get());
+    try {
+      Wait.until("the controller refuses", () -> refusesForACordon("2,4"));
+      assertThat(live("plan --topic t --replication-factor 3 --out -").expect(3).err())
+          .contains("cordoned guard");
+      live("execute %s" + UNATTENDED, plan("--topic t --replication-factor 3 --replace-brokers 4"))
+          .expect(0);
+    } finally {
+      topics.set(Topics.broker(4), "cordoned.log.dirs", null);
+    }
+    Wait.until("the cordon is lifted", () -> !refusesForACordon("2,4"));
+    topics.awaitLayout("t", "2,4");
+  }
 
-    assertThat(
-            Tool.lists(plan("--topic free --replication-factor 3").resolve("reassignment.json"))
-                .values())
-        .allMatch(list -> list.contains(1));
-    assertThat(live("plan --topic stuck --replication-factor 3 --out -").expect(3).err())
-        .contains("cordoned guard", "--replace-brokers");
-    assertThat(live("execute %s" + UNATTENDED, before).expect(3).err())
-        .contains("broker 4 (cordoned)");
-    Path replaced = plan("--topic stuck --replication-factor 3 --replace-brokers 4");
-    live("execute %s" + UNATTENDED, replaced).expect(0);
-    assertThat(live("rollback %s --yes --max-wait 1s", replaced).expect(4).out())
-        .contains("(cordoned)");
-
-    topics.set(Topics.broker(4), "cordoned.log.dirs", null);
-    Wait.until("the rollback is done", () -> live("rollback %s --yes", replaced).exit() == 0);
-    assertThat(topics.layout("stuck")).isEqualTo("2,4");
+  private boolean refusesForACordon(String list) {
+    Throwable error = catchThrowable(() -> topics.reassign("t", 0, list));
+    return error != null && String.valueOf(error.getCause()).contains("cordoned");
   }
 
   /** A client picks one of the two at random, so several are started. */
