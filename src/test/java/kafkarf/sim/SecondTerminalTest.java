@@ -55,8 +55,9 @@ class SecondTerminalTest extends OnSimulator {
           assertThat(live("pause %s --yes", file).expect(0).out()).contains("Pausing");
           live("adjust %s --throttle 100MB --yes", file).expect(0);
         };
-    assertThat(beside(steer, ONE_SLOW_COPY, file).expect(4).out())
-        .contains("Not finished: paused. 2 of 4 partitions done.");
+    assertThat(beside(steer, ONE_SLOW_COPY, file).expect(4).all())
+        .contains(
+            "pausing: submitting nothing more", "Not finished: paused. 2 of 4 partitions done.");
     assertThat(topics.settings()).isEqualTo(before);
   }
 
@@ -86,5 +87,19 @@ class SecondTerminalTest extends OnSimulator {
     assertThat(topics.moving()).isEmpty();
     assertThat(topics.layout("t")).isEqualTo(layout);
     assertThat(topics.settings()).isEqualTo(before);
+  }
+
+  @Test
+  void aRunnerThatIsSuspendedIsNamedAndNothingIsDoneInItsPlace() {
+    Runnable whileSuspended =
+        () -> {
+          assertThat(live("rollback %s --yes", file).expect(1).err())
+              .contains("has not stopped", "kill -9 is safe");
+          assertThat(live("adjust %s --throttle 1MB --yes", file).expect(1).err())
+              .contains("did not take the request");
+          assertThat(topics.own(2)).containsEntry(RATE, "50000");
+          assertThat(copying()).isTrue();
+        };
+    meanwhile(this::copying, whileSuspended, ONE_SLOW_COPY, file).expect(0);
   }
 }

@@ -2,13 +2,13 @@ package kafkarf.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import kafkarf.cli.command.Backend;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Intercepted;
 import kafkarf.lab.TestFiles;
@@ -16,7 +16,6 @@ import kafkarf.lab.Tool;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.state.Failure;
-import kafkarf.run.Cluster;
 import org.junit.jupiter.api.Test;
 
 /** What execute, rollback and status say is true, and the commands that they advise work. */
@@ -313,17 +312,44 @@ class VerdictsTest extends OnSimulator {
     topics.create("t", "1");
     Failure stale =
         new Failure(Failure.Kind.DENIED, "Unknown topic config name: message.format.version.");
-    Cluster rejecting =
-        Intercepted.call(
-            cluster,
-            "validate",
-            (args, real) -> Map.of(new SettingKey(Setting.LEADER_REPLICAS, "t"), stale));
-    CommandResult result =
-        Tool.runOn(
-            new Backend(connection -> rejecting, cluster),
-            Tool.words("apply --topic t --rf 2 --dry-run --bootstrap-server sim:1"));
-    assertThat(result.expect(1).err())
+    Intercepted rejecting =
+        (args, real) -> Map.of(new SettingKey(Setting.LEADER_REPLICAS, "t"), stale);
+    assertThat(
+            answeredBy("validate", rejecting, "apply --topic t --rf 2 --dry-run").expect(1).err())
         .contains("still has message.format.version")
         .doesNotContain("policy");
+  }
+
+  @Test
+  void aStageOrAPartitionThatDoesNotExistIsBadInput() {
+    topics.create("t", "1");
+    assertThat(
+            live("execute %s --yes --until-stage 2", plan("--topic t --replication-factor 2"))
+                .expect(2)
+                .err())
+        .contains("there is no stage 2", "The plan has 1 stage");
+    assertThat(live("execute %s --yes", file("t", "1,2 1,2")).expect(2).err())
+        .contains("names t-1, which the cluster does not have");
+    assertThat(topics.layout("t")).isEqualTo("1");
+  }
+
+  @Test
+  void aRefusalInJsonNamesEachCaseAndItsGuard() {
+    topics.create("t", "1,2 2,3", Map.of(MIN_ISR, "2"));
+    JsonNode error =
+        live("plan --topic t --replication-factor 1 --out - --format json")
+            .expect(3)
+            .json()
+            .get("error");
+    assertThat(error.get("exit_code").asInt()).isEqualTo(3);
+    assertThat(error.get("violations"))
+        .map(
+            each ->
+                each.get("guard").asText()
+                    + " "
+                    + each.get("subject").asText()
+                    + " "
+                    + each.get("liftable"))
+        .containsExactly("below-min-isr t-0 true", "below-min-isr t-1 true");
   }
 }

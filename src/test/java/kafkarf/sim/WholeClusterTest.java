@@ -194,4 +194,26 @@ class WholeClusterTest extends OnSimulator {
         .expect(0);
     assertThat(topics.layout("theirs")).isEqualTo("1");
   }
+
+  @Test
+  void cancelAllGoesOnWithADamagedRecordOfTheLoans() {
+    var before = topics.settings();
+    killInFlight("execute %s --yes" + CRAWL, plan);
+    TestFiles.write(stateOfCluster().resolve("loans.json"), "{");
+    assertThat(live("status").expect(2).err()).contains("loans.json");
+    CommandResult cancelled = live("cancel --all --yes --format json").expect(0);
+    assertThat(cancelled.err()).contains("loans.json: it is damaged");
+    assertThat(cancelled.events("end"))
+        .map(end -> end.get("result").asText())
+        .containsExactly("complete");
+    assertThat(topics.layout("orders")).isEqualTo("1 2 3");
+    assertThat(topics.settings()).isEqualTo(before);
+  }
+
+  @Test
+  void aCancelTakesEitherAPlanOrAll() {
+    assertThat(live("cancel %s --all --yes", plan).expect(2).err())
+        .contains("either a plan or --all");
+    follow(live("cancel --yes").expect(2).err(), "kafka-rf status", "").expect(0);
+  }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import kafkarf.lab.CommandResult;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Setting;
 import org.junit.jupiter.api.Test;
 
 /** Runs that have only so much time or bandwidth. */
@@ -95,5 +96,33 @@ class WindowTest extends OnSimulator {
     assertThat(topics.settings()).isEqualTo(before);
     live("rollback %s --yes", file).expect(0);
     assertThat(topics.layout("t")).isEqualTo("3,1 2,1");
+  }
+
+  @Test
+  void aPlanForAThrottleThatTheWritesOutrunAdvisesOneThatFinishes() {
+    topics.create("t", "1,2,3");
+    topics.fill("t", IN_FLIGHT);
+    cluster.write(new PartitionId("t", 0), 1_500_000, SimLog.Cleanup.RETENTION);
+    CommandResult planned =
+        live("plan --topic t --replication-factor 4 --throttle 1MB --out %s", newFolder())
+            .expect(0);
+    assertThat(planned.all())
+        .contains("never done at 1.0 MB/s", "t-0 cannot catch up at a throttle of 1MB");
+    String faster = follow(planned.out(), "kafka-rf plan", " --out " + newFolder()).expect(0).out();
+    follow(faster, "kafka-rf execute", " --yes").expect(0);
+  }
+
+  @Test
+  void statusSaysWhoseThrottleHoldsAnOldReplicaBackAndHowToLiftIt() {
+    topics.create("t", "1,2,3");
+    topics.fill("t", IN_FLIGHT);
+    Path file = file("t", "1,2,3,4");
+    killInFlight("execute %s --yes" + CRAWL, file);
+    cluster.fallBehind(cluster.partition(new PartitionId("t", 0)), 3);
+    assertThat(live("status %s", file).expect(4).out())
+        .contains("throttles an old replica of t-0 that is out of sync", "but none is going on");
+    topics.set("t", Setting.LEADER_REPLICAS.key(), "*");
+    assertThat(live("status %s", file).expect(4).out())
+        .contains("is not kafka-rf's", "--delete-config " + Setting.LEADER_REPLICAS.key());
   }
 }

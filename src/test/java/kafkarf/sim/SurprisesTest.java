@@ -1,0 +1,86 @@
+package kafkarf.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Map;
+import kafkarf.lab.CommandResult;
+import kafkarf.model.PartitionId;
+import kafkarf.rollout.state.Failure;
+import org.junit.jupiter.api.Test;
+
+/** The cluster does not do what a run asks, or changes under it. */
+class SurprisesTest extends OnSimulator {
+  @Test
+  void aMoveThatTheControllerKeepsRefusingIsSkippedAndTheRunIsNotDone() {
+    topics.create("t", "1");
+    var refused = Map.of(new PartitionId("t", 0), new Failure(Failure.Kind.REJECTED, "not now"));
+    assertThat(
+            answeredBy("reassign", (args, real) -> refused, "execute %s --yes", file("t", "1,2"))
+                .expect(4)
+                .all())
+        .contains(
+            "the controller keeps refusing: not now",
+            "some partitions were skipped",
+            "No setting is left borrowed");
+  }
+
+  @Test
+  void anElectionThatFailsIsNamed() {
+    topics.create("t", "1,2");
+    var refused = Map.of(new PartitionId("t", 0), new Failure(Failure.Kind.REJECTED, "not now"));
+    assertThat(
+            answeredBy(
+                    "electPreferredLeaders",
+                    (args, real) -> refused,
+                    "execute %s --yes --elect-leaders",
+                    file("t", "2,1"))
+                .expect(0)
+                .all())
+        .contains("No election for t-0: not now")
+        .doesNotContain("Elected");
+  }
+
+  @Test
+  void aCancelLeavesAMoveToAnotherListUntilItsAdviceIsFollowed() {
+    topics.create("t", "1");
+    topics.fill("t", IN_FLIGHT);
+    cluster.wireSpeed = 50_000;
+    topics.reassign("t", 0, "1,3");
+    Path file = file("t", "1,2");
+    assertThat(live("cancel %s --yes", file).expect(0).err())
+        .contains("t-0 of this file", "--allow other-reassignments");
+    assertThat(topics.isMoving("t")).isTrue();
+    live("cancel %s --yes --allow other-reassignments", file).expect(0);
+    assertThat(topics.layout("t")).isEqualTo("1");
+  }
+
+  @Test
+  void nothingMoreOfATopicIsStartedWhileItsSettingsCannotBeRead() {
+    topics.create("t", "1,2 1,2 1,2");
+    Path file = file("t", "1 1 1");
+    CommandResult run =
+        meanwhile(
+            () -> topics.layout("t").startsWith("1 "),
+            () -> cluster.withoutConfigAcl.add("t"),
+            "execute %s --yes --max-partitions 1 --max-wait 1s",
+            file);
+    assertThat(run.expect(4).all()).contains("the settings of its topic cannot be read");
+    assertThat(topics.layout("t")).isEqualTo("1 1,2 1,2");
+  }
+
+  @Test
+  void aMoveThatSomebodyUndoesAfterItHasLandedStopsTheRunAndIsNotMadeAgain() {
+    topics.create("t", "1 1");
+    topics.fill("t", 2 * IN_FLIGHT, IN_FLIGHT);
+    CommandResult run =
+        meanwhile(
+            () -> topics.moving().contains(new PartitionId("t", 1)),
+            () -> topics.reassign("t", 0, "1"),
+            "execute %s --yes --max-partitions 1 --throttle 1MB",
+            file("t", "1,2 1,2"));
+    assertThat(run.expect(4).out())
+        .contains("somebody else has cancelled or undone the move of t-0");
+    assertThat(topics.layout("t")).isEqualTo("1 1,2");
+  }
+}
