@@ -3,6 +3,7 @@ package kafkarf.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.SortedMap;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
@@ -59,6 +60,21 @@ class SecondTerminalTest extends OnSimulator {
         .contains(
             "pausing: submitting nothing more", "Not finished: paused. 2 of 4 partitions done.");
     assertThat(topics.settings()).isEqualTo(before);
+  }
+
+  @Test
+  void aThrottleThatIsGivenAnewOverridesSomebodysRateWhichIsPutBackAfterwards() {
+    Runnable steer =
+        () -> {
+          topics.set(2, RATE, "40000");
+          live("adjust %s --max-partitions 2 --yes", file).expect(0);
+          await(() -> topics.moving().size() == 2);
+          assertThat(topics.own(2)).containsEntry(RATE, "40000");
+          live("adjust %s --throttle 1MB --yes", file).expect(0);
+          assertThat(topics.own(2)).containsEntry(RATE, "1000000");
+        };
+    beside(steer, ONE_SLOW_COPY, file).expect(0);
+    assertThat(topics.own(2)).isEqualTo(Map.of(RATE, "40000"));
   }
 
   @Test
