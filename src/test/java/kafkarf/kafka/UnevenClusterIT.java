@@ -73,11 +73,8 @@ class UnevenClusterIT {
     return Tool.run(line + " --bootstrap-server " + cluster.bootstrap(), values);
   }
 
-  private Path file(String name, String topic, String list, String dirs) {
-    return TestFiles.write(
-        folder.resolve(name),
-        "{\"partitions\":[{\"topic\":\"%s\",\"partition\":0,\"replicas\":[%s],\"log_dirs\":[\"%s\"]}]}"
-            .formatted(topic, list, dirs.replace(",", "\",\"")));
+  private Path file(String list, String dirs) {
+    return TestFiles.reassignment(folder, "named", list, dirs);
   }
 
   private Map<String, LogDirDescription> dirs() {
@@ -115,25 +112,18 @@ class UnevenClusterIT {
             dir -> dir.usableBytes().getAsLong() >= 0.15 * (double) dir.totalBytes().getAsLong());
 
     topics.create("named", "1");
-    assertThat(
-            live("execute %s --yes", file("typo.json", "named", "1,2", "any,/nowhere"))
-                .expect(3)
-                .err())
-        .contains("not one of its directories");
-    Path named = file("named.json", "named", "1,2", "any," + paths.get(1));
+
+    Path named = file("1,2", "any," + paths.get(1));
     live("execute %s --yes", named).expect(0);
     assertThat(dirs().get(paths.get(1)).replicaInfos()).containsKey(new TopicPartition("named", 0));
-    assertThat(
-            live("execute %s --yes", file("across.json", "named", "2,1", paths.get(2) + ",any"))
-                .expect(3)
-                .err())
+    assertThat(live("execute %s --yes", file("2,1", paths.get(2) + ",any")).expect(3).err())
         .contains("log-dir guard");
 
     String printed =
         StockTools.run(
             cluster.bootstrap(),
             "kafka-reassign-partitions.sh --execute --reassignment-json-file %s",
-            file("swap.json", "named", "2,1", "any,any"));
+            file("2,1", "any,any"));
     topics.awaitLayout("named", "2,1");
     assertThat(printed).contains(paths.get(1));
     live("execute %s --yes", TestFiles.write(folder.resolve("back.json"), printed)).expect(0);

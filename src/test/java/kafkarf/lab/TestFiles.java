@@ -98,4 +98,12 @@ public final class TestFiles {
                         .formatted(topic, p, lists[p]))
             .collect(joining(",\n", "{\"version\": 1, \"partitions\": [", "]}")));
   }
+
+  /** A file for partition 0 that also names log directories, such as {@code "any,/b"}. */
+  public static Path reassignment(Path folder, String topic, String list, String dirs) {
+    return write(
+        unchecked(() -> Files.createTempFile(folder, topic, ".json")),
+        "{\"partitions\":[{\"topic\":\"%s\",\"partition\":0,\"replicas\":[%s],\"log_dirs\":[\"%s\"]}]}"
+            .formatted(topic, list, dirs.replace(",", "\",\"")));
+  }
 }

@@ -27,10 +27,7 @@ class LogDirsTest extends OnSimulator {
   }
 
   private Path naming(String list, String dirs) {
-    return TestFiles.write(
-        newFolder().resolve("move.json"),
-        "{\"partitions\":[{\"topic\":\"t\",\"partition\":0,\"replicas\":[%s],\"log_dirs\":[\"%s\"]}]}"
-            .formatted(list, dirs.replace(",", "\",\"")));
+    return TestFiles.reassignment(folder, "t", list, dirs);
   }
 
   @Test

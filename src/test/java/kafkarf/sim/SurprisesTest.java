@@ -1,13 +1,22 @@
 package kafkarf.sim;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import kafkarf.lab.CommandResult;
+import kafkarf.lab.Intercepted;
+import kafkarf.lab.TestFiles;
 import kafkarf.model.PartitionId;
+import kafkarf.model.SettingChange;
 import kafkarf.rollout.state.Failure;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The cluster does not do what a run asks, or changes under it. */
 class SurprisesTest extends OnSimulator {
@@ -82,5 +91,32 @@ class SurprisesTest extends OnSimulator {
     assertThat(run.expect(4).out())
         .contains("somebody else has cancelled or undone the move of t-0");
     assertThat(topics.layout("t")).isEqualTo("1 1,2");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Failure.Kind.class)
+  void aRunEndsUnfinishedWhicheverRequestAlwaysFails(Failure.Kind kind) {
+    cluster.disks.paths = List.of("/a", "/b");
+    for (String call : List.of("alter", "chooseLogDirs", "reassign", "cancel")) {
+      topics.create(call, "1");
+      topics.fill(call, IN_FLIGHT);
+      Path file = TestFiles.reassignment(folder, call, "1,2", "any,/b");
+      String command = call.equals("cancel") ? "cancel" : "execute";
+      if (call.equals("cancel")) {
+        killInFlight("execute %s --yes" + CRAWL, file);
+      }
+      Intercepted failing =
+          (args, real) ->
+              itemsOf(args[0]).collect(toMap(item -> item, item -> new Failure(kind, "no luck")));
+      CommandResult run = answeredBy(call, failing, command + " %s --yes", file);
+      assertThat(run.exit()).as(run.all()).isIn(1, 4);
+      assertThat(run.all()).contains("no luck");
+    }
+  }
+
+  /** What the answer to a request is keyed by. */
+  private static Stream<Object> itemsOf(Object request) {
+    Collection<?> items = request instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) request;
+    return items.stream().map(item -> item instanceof SettingChange change ? change.key() : item);
   }
 }
