@@ -167,7 +167,7 @@ public final class PartitionRun {
     }
   }
 
-  /** The controller refused its move, or a broker what has to come before it. */
+  /** The controller refused its move, or a broker refused the directory for its copy. */
   public void moveRejected(String who, String message) {
     if (++rejections < MOST_REJECTIONS) {
       becomeBlocked(new WaitReason(who + " refused: " + message));
