@@ -215,7 +215,10 @@ class StockProcedureIT extends OnRealBrokers {
       bash(block("start 1")).expect(0);
 
       bash(block("min-isr")).expect(0);
+      cluster.awaitAgreement();
       verifyFromAPaste().expect(0);
+      assertThat(topics.own(topic("up"))).isEqualTo(MIN_ISR_2);
+      assertThat(topics.own(topic("down"))).isEqualTo(Map.of("min.insync.replicas", "1"));
       traffic.awaitMore();
       assertThat(traffic.refused()).isZero();
     }
