@@ -3,13 +3,9 @@ package kafkarf.lab;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -81,7 +77,7 @@ public final class LocalCluster implements AutoCloseable {
   private final Spec spec;
   private final Path folder = TestFiles.temporaryFolder();
   private final String clusterId = "k" + Uuid.randomUuid().toString().substring(1);
-  private final Map<Integer, Integer> ports = new TreeMap<>();
+  private final Ports ports = Ports.reserve(new Random());
   private final Map<Integer, Process> running = new ConcurrentHashMap<>();
   private final Set<Integer> frozen = new TreeSet<>();
   private final Admin admin;
@@ -91,7 +87,7 @@ public final class LocalCluster implements AutoCloseable {
   public LocalCluster(Spec spec) {
     this.spec = spec;
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
-    reservePorts();
+
     configureController();
     launch(CONTROLLER);
     for (int id : brokers()) {
@@ -116,16 +112,16 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   public String bootstrap() {
-    return brokers().stream().map(id -> "127.0.0.1:" + ports.get(id)).collect(joining(","));
+    return brokers().stream().map(id -> "127.0.0.1:" + port(id)).collect(joining(","));
   }
 
   /** The address of a broker's second listener, if the settings give it one. */
   public String secondAddress(int id) {
-    return "127.0.0.1:" + ports.get(-id);
+    return "127.0.0.1:" + secondPort(id);
   }
 
   public String address(int id) {
-    return "127.0.0.1:" + ports.get(id);
+    return "127.0.0.1:" + port(id);
   }
 
   public Admin admin() {
@@ -136,25 +132,12 @@ public final class LocalCluster implements AutoCloseable {
     return folder;
   }
 
-  /**
-   * Ports below the ephemeral range, so that no outgoing connection takes that of a stopped broker.
-   */
-  private void reservePorts() {
-    Iterator<Integer> free =
-        new Random().ints(15_000, 32_000).distinct().filter(LocalCluster::isFree).iterator();
-    ports.put(CONTROLLER, free.next());
-    for (int id : brokers()) {
-      ports.put(id, free.next());
-      ports.put(-id, free.next());
-    }
+  private int port(int id) {
+    return ports.get(id == CONTROLLER ? 0 : 2 * id - 1);
   }
 
-  private static boolean isFree(int port) {
-    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-      return true;
-    } catch (IOException taken) {
-      return false;
-    }
+  private int secondPort(int id) {
+    return ports.get(2 * id);
   }
 
   private void configureController() {
@@ -165,7 +148,7 @@ public final class LocalCluster implements AutoCloseable {
               "dataDir",
               data(CONTROLLER),
               "clientPort",
-              "" + ports.get(CONTROLLER),
+              "" + port(CONTROLLER),
               "clientPortAddress",
               "127.0.0.1",
               "admin.enableServer",
@@ -180,7 +163,7 @@ public final class LocalCluster implements AutoCloseable {
             "process.roles",
             "controller",
             "listeners",
-            "CONTROLLER://127.0.0.1:" + ports.get(CONTROLLER)));
+            "CONTROLLER://127.0.0.1:" + port(CONTROLLER)));
     save(CONTROLLER, settings);
     CommandResult.of(
             new ProcessBuilder(
@@ -199,16 +182,16 @@ public final class LocalCluster implements AutoCloseable {
     Map<String, String> settings = common(id);
     String listeners =
         "PLAINTEXT://127.0.0.1:"
-            + ports.get(id)
-            + spec.settings().getOrDefault("listeners", "").replace("{port}", "" + ports.get(-id));
+            + port(id)
+            + spec.settings().getOrDefault("listeners", "").replace("{port}", "" + secondPort(id));
     settings.putAll(
         Map.of(
             "listeners",
             listeners,
             "advertised.listeners",
             listeners.replace(
-                ":" + ports.get(-id),
-                ":" + spec.settings().getOrDefault(ADVERTISED_PORT, "" + ports.get(-id))),
+                ":" + secondPort(id),
+                ":" + spec.settings().getOrDefault(ADVERTISED_PORT, "" + secondPort(id))),
             "broker.rack",
             spec.racks().get(id - 1)));
     if (!spec.zooKeeper()) {
@@ -286,14 +269,14 @@ public final class LocalCluster implements AutoCloseable {
                 "broker.id",
                 "" + id,
                 "zookeeper.connect",
-                "127.0.0.1:" + ports.get(CONTROLLER),
+                "127.0.0.1:" + port(CONTROLLER),
                 "zookeeper.connection.timeout.ms",
                 "60000")
             : Map.of(
                 "node.id",
                 "" + id,
                 "controller.quorum.voters",
-                CONTROLLER + "@127.0.0.1:" + ports.get(CONTROLLER),
+                CONTROLLER + "@127.0.0.1:" + port(CONTROLLER),
                 "controller.listener.names",
                 "CONTROLLER",
                 "listener.security.protocol.map",
@@ -476,6 +459,7 @@ public final class LocalCluster implements AutoCloseable {
     running.values().forEach(Process::destroyForcibly);
     running.values().forEach(process -> process.onExit().join());
     running.clear();
+    ports.close();
     TestFiles.delete(folder);
   }
 }
