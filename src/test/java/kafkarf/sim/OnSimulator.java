@@ -24,6 +24,7 @@ import kafkarf.lab.Tool;
 import kafkarf.model.Setting;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A base for tests that type commands at a simulated cluster of four brokers in three racks. */
@@ -66,8 +67,12 @@ public abstract class OnSimulator {
         values);
   }
 
+  private CommandResult run(Cluster reached, Clock clock, String line, Object... values) {
+    return Tool.runOn(new Backend(connection -> reached, clock), connected(line, values));
+  }
+
   protected final CommandResult live(String line, Object... values) {
-    return Tool.runOn(new Backend(connection -> cluster, processes), connected(line, values));
+    return run(cluster, processes, line, values);
   }
 
   /** Runs a command while, from its first copy on, somebody types others that may wait for it. */
@@ -84,15 +89,13 @@ public abstract class OnSimulator {
   }
 
   protected final CommandResult on(SimCluster other, String line, Object... values) {
-    return Tool.runOn(new Backend(connection -> other, other), connected(line, values));
+    return run(other, other, line, values);
   }
 
   /** Runs a command on a cluster that answers one kind of call in another way. */
   protected final CommandResult answeredBy(
       String call, Intercepted instead, String line, Object... values) {
-    return Tool.runOn(
-        new Backend(connection -> Intercepted.call(cluster, call, instead), cluster),
-        connected(line, values));
+    return run(Intercepted.call(cluster, call, instead), cluster, line, values);
   }
 
   /** Runs a command, and has something happen each time that it sleeps. */
@@ -110,7 +113,7 @@ public abstract class OnSimulator {
             cluster.sleep(millis);
           }
         };
-    return Tool.runOn(new Backend(connection -> cluster, clock), connected(line, values));
+    return run(cluster, clock, line, values);
   }
 
   /** Runs a command, and has something happen once, at a moment that has to come. */

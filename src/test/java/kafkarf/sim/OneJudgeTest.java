@@ -9,14 +9,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import kafkarf.cli.command.Backend;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Intercepted;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.message.Words;
 import kafkarf.model.Setting;
-import kafkarf.run.Cluster;
 import kafkarf.store.PlanFolder;
 import kafkarf.store.StateFolder;
 import org.junit.jupiter.api.Test;
@@ -242,20 +240,12 @@ class OneJudgeTest extends OnSimulator {
   void theCopiesOfADeadRunAreAdjustedThoughTheClusterIsSlowToRead() {
     Path plan = raise();
     killInFlight(SLOWLY, plan);
-    Cluster slow =
-        Intercepted.call(
-            cluster,
-            "topicNames",
-            (args, real) -> {
-              cluster.sleep(3_000);
-              return real.call();
-            });
-    Tool.runOn(
-            new Backend(connection -> slow, cluster),
-            Tool.words(
-                "adjust %s --throttle 100MB --yes --bootstrap-server sim:1 --state-dir %s",
-                plan, state()))
-        .expect(0);
+    Intercepted slowly =
+        (args, real) -> {
+          cluster.sleep(3_000);
+          return real.call();
+        };
+    answeredBy("topicNames", slowly, "adjust %s --throttle 100MB --yes", plan).expect(0);
     assertThat(topics.own(1)).doesNotContainEntry(LEADER_RATE, "50000");
   }
 
