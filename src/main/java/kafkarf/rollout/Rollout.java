@@ -359,15 +359,13 @@ public final class Rollout {
             change -> answered(change.key(), answers.settings(), "the %s cannot be changed: %s"));
     borrowed.answered(answers.settings(), now);
     Set<PartitionId> refused = new HashSet<>();
-    answers
-        .logDirs()
-        .forEach(
-            (replica, failure) -> {
-              if (refused.add(replica.partition())) {
-                String who = "broker " + replica.broker() + ", asked for a log directory,";
-                runState.get(replica.partition()).moveRejected(who, failure.message());
-              }
-            });
+    for (var each : answers.logDirs().entrySet()) {
+      ReplicaId replica = each.getKey();
+      if (refused.add(replica.partition())) {
+        String who = "broker " + replica.broker() + ", asked for a log directory,";
+        runState.get(replica.partition()).moveRejected(who, each.getValue().message());
+      }
+    }
     elrCleanup.moved(answers.cancels(), now);
     elrCleanup.moved(answers.starts(), now);
     survivors.forEach((id, kept) -> gate.dropped(id, kept.size(), now));
