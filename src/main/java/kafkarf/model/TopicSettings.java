@@ -56,11 +56,7 @@ public record TopicSettings(
 
   /** The same, from the settings that were read of a cluster. */
   public static TopicSettings of(String topic, Map<SettingKey, SettingValue> read) {
-    return of(
-        s ->
-            s.isRate()
-                ? null
-                : read.getOrDefault(new SettingKey(s, topic), SettingValue.UNSET).effective());
+    return of(s -> read.getOrDefault(new SettingKey(s, topic), SettingValue.UNSET).effective());
   }
 
   private static boolean hasText(@Nullable String value) {

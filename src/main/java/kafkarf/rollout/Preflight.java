@@ -42,6 +42,8 @@ import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.BorrowedSettings;
+import kafkarf.rollout.settings.MoveFlags;
+import kafkarf.rollout.settings.MoveNeeds;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.ExitCause;
@@ -66,13 +68,16 @@ public final class Preflight {
   private final Baseline baseline;
   private final Forecast forecast;
   private final RackRules racks;
+  private final MoveFlags flags;
   private final List<Move> moves = new ArrayList<>();
+  private final List<MoveNeeds> needs = new ArrayList<>();
   private final List<PartitionId> cancels = new ArrayList<>();
   private final List<Violation> violations = new ArrayList<>();
   private final List<Stall> stalls = new ArrayList<>();
   private final SortedMap<String, Integer> holds = new TreeMap<>();
   private final SortedMap<String, String> blockedHolds = new TreeMap<>();
-  private final SortedSet<String> unclean = new TreeSet<>();
+  private final SortedSet<String> uncleanOff = new TreeSet<>();
+  private final Set<String> uncleanLeftOn = new HashSet<>();
   private final SortedSet<String> noneToSpare = new TreeSet<>();
   private final List<PartitionId> dropsIntoElr = new ArrayList<>();
   private final SortedMap<String, MinIsrStep> minIsrs = new TreeMap<>();
@@ -92,6 +97,9 @@ public final class Preflight {
     Plan plan = options.direction().scope(whole, records);
     baseline = new Baseline(whole, records, seen, options.direction().isForward());
     baseline.requireSameCluster(seen);
+    flags =
+        MoveFlags.ofThisRun(
+            options.limits(), baseline, topic -> options.allows(Guard.UNCLEAN_ELECTION));
     own = seen.without(records.shared().settings());
     Map<String, Violation> recreated = new TreeMap<>();
     for (String name : plan.topics().keySet()) {
@@ -190,18 +198,21 @@ public final class Preflight {
     if (step != null && !partition.moving() && step.isAwaitedBy(move.from(), move.to())) {
       awaitingMinIsr.add(topic.name());
     }
-    addMinIsr(move, judged, partition);
+    MoveNeeds needed =
+        MoveNeeds.of(
+            id, move.from(), move.to(), partition, judged.settings(), seen.brokers(), flags);
+    needs.add(needed);
+    addMinIsr(move, needed.hold(), judged, partition);
     for (int broker : move.added().toList()) {
       long left =
           Math.max(0, partition.knownBytes() - Math.max(0, seen.sizes().sizeOn(broker, id)));
       copies.put(new ReplicaId(id, broker), left);
     }
-    if (move.copies() > 0 && topic.settings().uncleanElection()) {
-      if (unclean.add(topic.name()) && options.allows(Guard.UNCLEAN_ELECTION)) {
-        violations.add(
-            new Violation(
-                Guard.UNCLEAN_ELECTION, "topic " + topic.name(), Violation.ALLOWS_UNCLEAN));
-      }
+    if (needed.unclean() == MoveNeeds.Unclean.TURNED_OFF) {
+      uncleanOff.add(topic.name());
+    } else if (needed.unclean() == MoveNeeds.Unclean.LEFT_ON && uncleanLeftOn.add(topic.name())) {
+      violations.add(
+          new Violation(Guard.UNCLEAN_ELECTION, "topic " + topic.name(), Violation.ALLOWS_UNCLEAN));
     }
     Stall stall = Stall.of(id, partition, move.to(), seen, seen.sizes());
     if (stall != null && !cancel) {
@@ -213,23 +224,21 @@ public final class Preflight {
     }
   }
 
-  private void addMinIsr(Move move, Topic topic, Partition partition) {
+  private void addMinIsr(Move move, @Nullable Integer hold, Topic topic, Partition partition) {
     Topic inForce = requireNonNull(seen.topics().get(topic.name()));
     boolean dropsBelow =
         !move.dropped().isEmpty()
             && move.to().size() < Math.min(inForce.settings().minIsr(), topic.settings().minIsr());
-    int harmless = Move.harmlessMinIsr(move.from(), move.to(), partition);
-    boolean mayHold = baseline.mayHold(topic.name(), harmless, options.limits().holdMinIsr());
-    if (dropsBelow && !mayHold) {
+    if (dropsBelow
+        && !flags
+            .mayHold()
+            .test(topic.name(), Move.harmlessMinIsr(move.from(), move.to(), partition))) {
       dropsIntoElr.add(move.id());
     }
-    if (harmless < topic.settings().minIsr()
-        && mayHold
-        && harmless < holds.getOrDefault(topic.name(), Integer.MAX_VALUE)) {
-      holds.put(topic.name(), harmless);
-
+    if (hold != null && hold < holds.getOrDefault(topic.name(), Integer.MAX_VALUE)) {
+      holds.put(topic.name(), hold);
       String obstacle = MinIsrGuard.obstacleAfterCleanup(inForce);
-      if (obstacle != null && harmless < inForce.settings().minIsr()) {
+      if (obstacle != null && hold < inForce.settings().minIsr()) {
         blockedHolds.put(topic.name(), obstacle);
       }
     }
@@ -283,7 +292,7 @@ public final class Preflight {
     for (var foreign : seen.foreignMoves(routes::get).entrySet()) {
       PartitionId id = foreign.getKey();
       if (options.direction().yieldsToOthers()) {
-        PlanNeeds other = shared.planThat(needs -> needs.moves().contains(id));
+        PlanNeeds other = shared.planThat(plan -> plan.moves().contains(id));
         violations.add(
             PartitionGuards.foreignMove(
                 id, foreign.getValue(), other == null ? null : other.name()));
@@ -337,6 +346,11 @@ public final class Preflight {
     return moves;
   }
 
+  /** What each of the moves needs borrowed. */
+  public List<MoveNeeds> needs() {
+    return needs;
+  }
+
   /** The moves in flight that the run would cancel. */
   public List<PartitionId> cancels() {
     return cancels;
@@ -358,12 +372,12 @@ public final class Preflight {
 
   /** The topics whose unclean elections would be turned off while they are copied. */
   public Set<String> uncleanOff() {
-    return options.allows(Guard.UNCLEAN_ELECTION) ? Set.of() : unclean;
+    return uncleanOff;
   }
 
   /** Takes in the cluster's refusals to do that. */
   public void refused(Map<String, Violation> byTopic) {
-    unclean.removeAll(byTopic.keySet());
+    uncleanOff.removeAll(byTopic.keySet());
     violations.addAll(byTopic.values());
   }
 

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
@@ -33,6 +34,7 @@ import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.settings.ElrCleanup;
 import kafkarf.rollout.settings.LastingMinIsrs;
 import kafkarf.rollout.settings.MinIsrGate;
+import kafkarf.rollout.settings.MoveFlags;
 import kafkarf.rollout.settings.OtherPlans;
 import kafkarf.rollout.settings.RequiredSettings;
 import kafkarf.rollout.settings.Throttles;
@@ -86,6 +88,7 @@ public final class Rollout {
   private final Throttles throttles;
   private final MinIsrGate gate;
   private final UncleanElections unclean;
+  private final Predicate<String> leavesUncleanOn;
   private final LastingMinIsrs minIsrs;
   private final ElrCleanup elrCleanup;
   private final PartitionReview review;
@@ -143,12 +146,19 @@ public final class Rollout {
     gate = new MinIsrGate(events, first.now());
     elrCleanup = new ElrCleanup(plan, baseline, events, first.now());
     Function<Topic, List<ReplicaId>> lagging =
-        topic ->
-            baseline.laggingCopies(
-                topic, back || undone.contains(topic.name()), options.goneBrokers());
-    unclean =
-        new UncleanElections(
-            borrowed, options.allows(Guard.UNCLEAN_ELECTION), lagging, keptUnclean);
+        topic -> {
+          boolean restoring = back || undone.contains(topic.name());
+          // A lifted guard gives up the protection of this plan's own copies, and of no others.
+          return baseline.laggingCopies(topic, restoring, options.goneBrokers()).stream()
+              .filter(
+                  copy ->
+                      !options.allows(Guard.UNCLEAN_ELECTION)
+                          || !baseline.isCopiedByPlan(copy, restoring))
+              .toList();
+        };
+    unclean = new UncleanElections(borrowed, lagging, keptUnclean);
+    leavesUncleanOn =
+        topic -> options.allows(Guard.UNCLEAN_ELECTION) || keptUnclean.containsKey(topic);
     throttles = new Throttles(borrowed, health::usedByOthers);
     throttles.adjust(options.limits(), options.newThrottle());
     settings = new RequiredSettings(borrowed, others, baseline, throttles, unclean, gate);
@@ -312,10 +322,14 @@ public final class Rollout {
     Stream<PartitionRun> inFlight =
         runState.active().stream()
             .filter(run -> run.state().inFlight() && (resumed || run.isOurs()));
+    MoveFlags flags = MoveFlags.ofThisRun(runState.limits(), baseline, leavesUncleanOn);
     settings.reconcile(
-        Stream.concat(inFlight, starts.stream()).toList(), runState.limits(), keepsRates(), seen);
-    awaiting |=
-        starts.removeIf(run -> lacks(run, settings.lacking(run, runState.limits(), seen), seen));
+        Stream.concat(inFlight, starts.stream()).toList(),
+        flags,
+        runState.limits(),
+        keepsRates(),
+        seen);
+    awaiting |= starts.removeIf(run -> lacks(run, settings.lacking(run, flags, seen), seen));
     if (!stop.stopping()) {
       minIsrs.reconcile(seen);
     }

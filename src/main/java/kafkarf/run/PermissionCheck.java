@@ -16,14 +16,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.Words;
-import kafkarf.model.Move;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
-import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.UncleanElections;
@@ -56,8 +54,7 @@ public final class PermissionCheck {
     List<SettingKey> rates =
         trials.keySet().stream().filter(key -> key.setting().isRate()).toList();
     List<Integer> hidden =
-        rates.stream()
-            .map(SettingKey::broker)
+        SettingKey.brokersOf(rates).stream()
             .filter(cluster.defaults().hidingRates()::contains)
             .toList();
     if (!hidden.isEmpty()) {
@@ -150,23 +147,21 @@ public final class PermissionCheck {
     return failures;
   }
 
-  /** A value for one setting of each topic and broker that the run would change. */
+  /**
+   * A value for each setting that the run would change. Unclean elections are left to {@link
+   * #keptUnclean}, because the operator may accept a refusal to turn them off.
+   */
   private static SortedMap<SettingKey, String> trials(Preflight preflight) {
-    Limits limits = preflight.options().limits();
+    Map<SettingKey, List<String>> needed = new HashMap<>();
+    preflight.needs().forEach(move -> needed.putAll(move.settings()));
     SortedMap<SettingKey, String> trials = new TreeMap<>();
-    for (Move move : preflight.moves()) {
-      if (limits.throttled() && move.copies() > 0) {
-        trials.put(new SettingKey(Setting.LEADER_REPLICAS, move.id().topic()), "0:0");
-        for (int b :
-            move.from().plus(move.to()).filter(preflight.seen().brokers()::isUp).toList()) {
-          trials.put(SettingKey.of(Setting.LEADER_RATE, b), Long.toString(limits.throttle()));
-        }
-      }
-    }
-    preflight
-        .holds()
-        .forEach(
-            (topic, value) -> trials.put(new SettingKey(Setting.MIN_ISR, topic), value.toString()));
+    needed.forEach((key, values) -> trials.put(key, String.join(",", values)));
+    trials
+        .keySet()
+        .removeIf(
+            key ->
+                key.setting() == Setting.UNCLEAN_ELECTION
+                    || (key.setting().isRate() && !preflight.seen().brokers().isUp(key.broker())));
     preflight.minIsrs().forEach(step -> trials.put(step.key(), Integer.toString(step.value())));
     return trials;
   }

@@ -145,4 +145,22 @@ class UncleanElectionTest extends OnSimulator {
     assertThat(topics.layout("t")).isEqualTo("4");
     live("rollback %s --yes --allow unclean-election", lowering).expect(0);
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"execute", "rollback", "cancel", "cleanup"})
+  void aGuardThatIsLiftedForOnePlanStaysOnForTheCopiesOfAnother(String command) {
+    topics.create("other", "1");
+    Path unrelated = plan("--topic other --replication-factor 2");
+    Path killed = raise(true);
+    var before = topics.settings();
+    killInFlight("execute %s --yes" + CRAWL, killed);
+
+    live(command + " %s --yes --allow other-reassignments --allow unclean-election", unrelated);
+
+    assertThat(topics.isMoving("t")).isTrue();
+    assertThat(topics.own("t")).containsEntry(UNCLEAN, "false");
+    restart(4);
+    live("execute %s --yes --throttle 50MB", killed).expect(0);
+    assertThat(topics.settings()).isEqualTo(before);
+  }
 }

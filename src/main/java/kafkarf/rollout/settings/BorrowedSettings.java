@@ -1,6 +1,7 @@
 package kafkarf.rollout.settings;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
+import kafkarf.model.TopicSettings;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
@@ -262,6 +264,18 @@ public final class BorrowedSettings {
             && (now == null || now.own() == null || record.showsIn(now.own()))
         ? new SettingValue(record.original(), read.inherited())
         : now;
+  }
+
+  /**
+   * A topic's settings as they are when no run has borrowed them. Just after one is put back, a
+   * read may still show the borrowed value.
+   */
+  public TopicSettings unborrowed(String topic, Observation seen) {
+    return TopicSettings.of(
+        setting -> {
+          SettingKey key = new SettingKey(setting, topic);
+          return requireNonNullElse(original(key, seen), seen.setting(key)).effective();
+        });
   }
 
   /** The rates that stay in force after the run, because somebody else has set them. */

@@ -1,10 +1,8 @@
 package kafkarf.rollout.settings;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import kafkarf.model.Move;
@@ -13,56 +11,18 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
-import kafkarf.model.TopicSettings;
 import kafkarf.plan.guard.MinIsrGuard;
-import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.SettingRecord;
-import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers a topic's min ISR while a move would otherwise stop its acks=all writes. */
-record MinIsrHolds(BorrowedSettings borrowed, Baseline baseline, MinIsrGate gate)
-    implements SettingKind {
+record MinIsrHolds(BorrowedSettings borrowed, MinIsrGate gate) implements SettingKind {
   @Override
   public boolean covers(Setting setting) {
     return setting == Setting.MIN_ISR;
-  }
-
-  @Override
-  public Map<SettingKey, List<String>> neededBy(Mover move, Observation seen) {
-    SettingKey key = new SettingKey(Setting.MIN_ISR, move.id().topic());
-    Partition partition = seen.partition(move.id());
-    int harmless =
-        partition == null
-            ? Integer.MAX_VALUE
-            : Move.harmlessMinIsr(move.from(), move.to(), partition);
-    boolean needed =
-        harmless < original(borrowed, key.owner(), seen) && mayHold(move, key, harmless);
-    return needed ? Map.of(key, List.of(Integer.toString(harmless))) : Map.of();
-  }
-
-  /** Only its own run can tell whether a hold is harmless for a move. If so, it has taken it. */
-  private boolean mayHold(Mover move, SettingKey key, int value) {
-    SettingRecord record = borrowed.get(key).record();
-    MinIsrHold when = move.limits().holdMinIsr();
-    return move.ownRun()
-        ? baseline.mayHold(key.owner(), value, when)
-        : when == MinIsrHold.ALWAYS || (record != null && record.showsIn(Integer.toString(value)));
-  }
-
-  /**
-   * A topic's min ISR when it is not held. Just after a hold has ended, a read may still show the
-   * held value.
-   */
-  static int original(BorrowedSettings borrowed, String topic, Observation seen) {
-    SettingKey key = new SettingKey(Setting.MIN_ISR, topic);
-    SettingValue read = seen.settings().get(key);
-    return read == null
-        ? TopicSettings.UNKNOWN_MIN_ISR
-        : requireNonNullElse(borrowed.original(key, seen), read).minIsr();
   }
 
   @Override
@@ -112,7 +72,7 @@ record MinIsrHolds(BorrowedSettings borrowed, Baseline baseline, MinIsrGate gate
 
   @Override
   public @Nullable WaitReason objection(
-      Mover move, SettingKey key, List<String> needed, SettingValue inForce) {
+      MoveNeeds move, SettingKey key, List<String> needed, SettingValue inForce) {
     String obstacle = gate.lastObstacle(key.owner());
     return inForce.minIsr() <= Move.harmlessMinIsr(move.from(), move.to())
         ? null

@@ -12,7 +12,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
-import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
@@ -107,13 +106,13 @@ public final class OtherPlans {
   }
 
   /**
-   * Notes which of this run's moves rely on borrowed settings, and returns everybody else's that
-   * do.
+   * Notes which of this run's moves rely on borrowed settings, and forgets the moves of dead runs
+   * that have landed.
    */
-  List<SettingKind.Mover> movesBesides(Set<PartitionId> own, Limits limits, Observation seen) {
+  void noteMoves(Set<PartitionId> own, Observation seen) {
     moves = own;
-    Map<PartitionId, Reassignment> inFlight = seen.reassignments();
-    carried.retainAll(inFlight.keySet());
+    Set<PartitionId> inFlight = seen.reassignments().keySet();
+    carried.retainAll(inFlight);
     others.replaceAll(
         (plan, needs) ->
             needs.running()
@@ -121,19 +120,28 @@ public final class OtherPlans {
                 : needs.with(
                     Set.of(),
                     needs.moves().stream()
-                        .filter(id -> inFlight.containsKey(id) || !knownBefore.contains(id))
+                        .filter(id -> inFlight.contains(id) || !knownBefore.contains(id))
                         .collect(toSet())));
-    List<SettingKind.Mover> found = new ArrayList<>();
-    for (PlanNeeds needs :
+  }
+
+  /** What the moves in flight that other runs have submitted need, each by its own plan's flags. */
+  List<MoveNeeds> needsOfOthers(Limits limits, Observation seen) {
+    List<MoveNeeds> found = new ArrayList<>();
+    for (PlanNeeds plan :
         Stream.concat(Stream.of(needs(limits, carried)), others.values().stream()).toList()) {
-      for (PartitionId id : new TreeSet<>(needs.moves())) {
-        Reassignment move = inFlight.get(id);
-        Partition now = seen.partition(id);
+      MoveFlags flags = MoveFlags.ofAnotherRun(plan.limits(), latest.settings());
+      for (PartitionId id : new TreeSet<>(plan.moves())) {
+        Reassignment move = seen.reassignments().get(id);
         if (move != null) {
-          int leader = now == null ? Partition.NO_LEADER : now.leader();
           found.add(
-              new SettingKind.Mover(
-                  id, move.source(), move.target(), leader, needs.limits(), false));
+              MoveNeeds.of(
+                  id,
+                  move.source(),
+                  move.target(),
+                  seen.partition(id),
+                  borrowed.unborrowed(id.topic(), seen),
+                  seen.brokers(),
+                  flags));
         }
       }
     }

@@ -49,17 +49,18 @@ public final class RequiredSettings {
     this.borrowed = borrowed;
     this.others = others;
     this.baseline = baseline;
-    kinds = List.of(throttles, unclean, new MinIsrHolds(borrowed, baseline, gate));
+    kinds = List.of(throttles, unclean, new MinIsrHolds(borrowed, gate));
   }
 
-  private static SettingKind.Mover mover(PartitionRun run, Limits limits) {
-    return new SettingKind.Mover(run.id(), run.from(), run.to(), run.leader(), limits, true);
-  }
-
-  private Map<SettingKey, List<String>> neededBy(SettingKind.Mover move, Observation seen) {
-    Map<SettingKey, List<String>> needs = new LinkedHashMap<>();
-    kinds.forEach(kind -> needs.putAll(kind.neededBy(move, seen)));
-    return needs;
+  private MoveNeeds needsOf(PartitionRun run, MoveFlags flags, Observation seen) {
+    return MoveNeeds.of(
+        run.id(),
+        run.from(),
+        run.to(),
+        seen.partition(run.id()),
+        borrowed.unborrowed(run.id().topic(), seen),
+        seen.brokers(),
+        flags);
   }
 
   private SettingKind kindOf(SettingKey key) {
@@ -72,11 +73,15 @@ public final class RequiredSettings {
    * @param moves the partitions that are in flight, followed by those about to start
    */
   public void reconcile(
-      List<PartitionRun> moves, Limits limits, boolean copiesToCome, Observation seen) {
+      List<PartitionRun> moves,
+      MoveFlags flags,
+      Limits limits,
+      boolean copiesToCome,
+      Observation seen) {
     Set<String> copying =
         moves.stream().filter(PartitionRun::copies).map(run -> run.id().topic()).collect(toSet());
     inForce.clear();
-    for (var each : wanted(moves, limits, seen).entrySet()) {
+    for (var each : wanted(moves, flags, limits, seen).entrySet()) {
       SettingKey key = each.getKey();
       boolean rate = key.setting().isRate();
       if (rate || (seen.covers(key.owner()) && isSameTopic(key, seen))) {
@@ -89,13 +94,13 @@ public final class RequiredSettings {
 
   /** Each setting that this run has to see to, with what every plan's moves need of it. */
   private Map<SettingKey, Set<String>> wanted(
-      List<PartitionRun> moves, Limits limits, Observation seen) {
+      List<PartitionRun> moves, MoveFlags flags, Limits limits, Observation seen) {
     Map<SettingKey, Set<String>> wanted = new LinkedHashMap<>();
     new TreeSet<>(borrowed.owned().keySet()).forEach(key -> borrowed.dropIfStale(key, seen));
     new TreeSet<>(borrowed.owned().keySet()).forEach(key -> wanted.put(key, new LinkedHashSet<>()));
     Set<PartitionId> relying = new HashSet<>();
     for (PartitionRun run : moves) {
-      for (var need : neededBy(mover(run, limits), seen).entrySet()) {
+      for (var need : needsOf(run, flags, seen).settings().entrySet()) {
         wanted.computeIfAbsent(need.getKey(), key -> new LinkedHashSet<>()).addAll(need.getValue());
         borrowed.own(need.getKey());
         relying.add(run.id());
@@ -113,9 +118,8 @@ public final class RequiredSettings {
             wanted.get(key).addAll(needed);
           }
         };
-    others
-        .movesBesides(relying, limits, seen)
-        .forEach(move -> neededBy(move, seen).forEach(alsoWanted));
+    others.noteMoves(relying, seen);
+    others.needsOfOthers(limits, seen).forEach(needs -> needs.settings().forEach(alsoWanted));
     others.movesNotSeenYet(seen).forEach(id -> inForceFor(id, seen).forEach(alsoWanted));
     return wanted;
   }
@@ -179,13 +183,13 @@ public final class RequiredSettings {
 
   /** The topic with the min ISR that it has when it is not held. */
   public Topic withoutHold(Topic topic, Observation seen) {
-    return topic.withMinIsr(MinIsrHolds.original(borrowed, topic.name(), seen));
+    return topic.withMinIsr(borrowed.unborrowed(topic.name(), seen).minIsr());
   }
 
   /**
    * What a partition that is about to start would still lack after this step's changes, or null.
    */
-  public @Nullable WaitReason lacking(PartitionRun run, Limits limits, Observation seen) {
+  public @Nullable WaitReason lacking(PartitionRun run, MoveFlags flags, Observation seen) {
     // Just after another run has put a setting back, a read may still show its value, and so hide
     // the need for it.
     for (Setting setting :
@@ -195,8 +199,8 @@ public final class RequiredSettings {
         return WaitReason.unavailable(key);
       }
     }
-    SettingKind.Mover move = mover(run, limits);
-    for (var need : neededBy(move, seen).entrySet()) {
+    MoveNeeds move = needsOf(run, flags, seen);
+    for (var need : move.settings().entrySet()) {
       SettingKey key = need.getKey();
       SettingValue value = inForce.get(key);
       boolean ofBrokerDown = key.setting().isRate() && !seen.brokers().isUp(key.broker());

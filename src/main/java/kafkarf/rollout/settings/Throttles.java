@@ -4,16 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import kafkarf.model.Brokers;
-import kafkarf.model.Partition;
-import kafkarf.model.PartitionId;
-import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
@@ -72,45 +67,9 @@ public final class Throttles implements SettingKind {
     return rates;
   }
 
-  /**
-   * Whether a move has to stay off the leader's list. That list throttles every follower that is
-   * out of the ISR, so under writes an old one might never get back in. One that is down and about
-   * to be dropped needs no such care.
-   */
-  public static boolean hasLaggingOldFollower(
-      Partition partition, Replicas from, Replicas to, Brokers brokers) {
-    return partition.hasLeader()
-        && !from.minus(partition.isr()).filter(b -> to.contains(b) || brokers.isUp(b)).isEmpty();
-  }
-
   @Override
   public boolean covers(Setting setting) {
     return setting.isRate() || setting.isList();
-  }
-
-  @Override
-  public Map<SettingKey, List<String>> neededBy(Mover move, Observation seen) {
-    Map<SettingKey, List<String>> needs = new LinkedHashMap<>();
-    if (!move.copies() || !move.limits().throttled()) {
-      return needs;
-    }
-    PartitionId id = move.id();
-    Partition partition = seen.partition(id);
-    if (partition == null
-        || !hasLaggingOldFollower(partition, move.from(), move.to(), seen.brokers())) {
-      // Any old replica may come to lead during the copy, as may a new one that has caught up.
-      Replicas senders = move.from().plus(move.to().filter(broker -> broker == move.leader()));
-      needs.put(
-          new SettingKey(Setting.LEADER_REPLICAS, id.topic()), ThrottleList.entries(id, senders));
-    }
-    Replicas receivers = move.to().minus(move.from());
-    needs.put(
-        new SettingKey(Setting.FOLLOWER_REPLICAS, id.topic()), ThrottleList.entries(id, receivers));
-    List<String> rate = List.of(Long.toString(move.limits().throttle()));
-    for (int broker : move.from().plus(move.to()).toList()) {
-      Setting.RATES.forEach(side -> needs.put(SettingKey.of(side, broker), rate));
-    }
-    return needs;
   }
 
   @Override
@@ -156,7 +115,7 @@ public final class Throttles implements SettingKind {
 
   @Override
   public @Nullable WaitReason objection(
-      Mover move, SettingKey key, List<String> needed, SettingValue inForce) {
+      MoveNeeds move, SettingKey key, List<String> needed, SettingValue inForce) {
     String list = "," + Objects.toString(inForce.own(), "").replace(" ", "") + ",";
     return key.setting().isRate()
             || list.equals("," + ThrottleList.EVERYTHING + ",")

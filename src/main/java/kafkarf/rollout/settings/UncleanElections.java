@@ -1,7 +1,6 @@
 package kafkarf.rollout.settings;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashMap;
 import java.util.List;
@@ -29,21 +28,23 @@ public final class UncleanElections implements SettingKind {
   public static final String OFF = "false";
 
   private final BorrowedSettings borrowed;
-  private final boolean lifted;
+
   private final Function<Topic, List<ReplicaId>> laggingCopies;
   private final Map<String, Violation> refusals;
 
   /** By topic: what last kept the setting from being put back. */
   private final Map<String, ReplicaId> awaited = new HashMap<>();
 
-  /** {@code refusals} has the topics that the cluster will not turn them off for. */
+  /**
+   * @param laggingCopies a topic's new replicas that are out of sync, and must not be elected
+   * @param refusals the topics that the cluster will not turn unclean elections off for
+   */
   public UncleanElections(
       BorrowedSettings borrowed,
-      boolean lifted,
       Function<Topic, List<ReplicaId>> laggingCopies,
       Map<String, Violation> refusals) {
     this.borrowed = borrowed;
-    this.lifted = lifted;
+
     this.laggingCopies = laggingCopies;
     this.refusals = refusals;
   }
@@ -64,17 +65,6 @@ public final class UncleanElections implements SettingKind {
   }
 
   @Override
-  public Map<SettingKey, List<String>> neededBy(Mover move, Observation seen) {
-    SettingKey key = keyOf(move.id().topic());
-    boolean needed =
-        move.copies()
-            && !lifted
-            && !refusals.containsKey(key.owner())
-            && requireNonNullElse(borrowed.original(key, seen), seen.setting(key)).isOn();
-    return needed ? Map.of(key, List.of(OFF)) : Map.of();
-  }
-
-  @Override
   public @Nullable SettingValue change(
       SettingKey key, Set<String> wanted, boolean copying, Observation seen) {
     return borrowed.change(
@@ -90,8 +80,7 @@ public final class UncleanElections implements SettingKind {
   }
 
   private boolean mayPutBack(SettingKey key, SettingValue original, Observation seen) {
-    List<ReplicaId> lagging =
-        lifted ? List.of() : laggingCopies.apply(requireNonNull(seen.topics().get(key.owner())));
+    List<ReplicaId> lagging = laggingCopies.apply(requireNonNull(seen.topics().get(key.owner())));
     ReplicaId first = lagging.isEmpty() ? null : lagging.get(0);
     if (first != null && !first.equals(awaited.put(key.owner(), first))) {
       borrowed.tell(
@@ -105,7 +94,7 @@ public final class UncleanElections implements SettingKind {
 
   @Override
   public @Nullable WaitReason objection(
-      Mover move, SettingKey key, List<String> needed, SettingValue inForce) {
+      MoveNeeds move, SettingKey key, List<String> needed, SettingValue inForce) {
     return inForce.isOn()
         ? WaitReason.guarded(Guard.UNCLEAN_ELECTION, Violation.ALLOWS_UNCLEAN)
         : null;

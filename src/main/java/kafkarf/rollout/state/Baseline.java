@@ -141,15 +141,22 @@ public final class Baseline {
     for (Partition partition : topic.partitions()) {
       for (int broker :
           partition.replicas().minus(partition.inSync()).filter(b -> !gone.contains(b)).toList()) {
-        Move move = recreated(topic) == null ? moveOf(topic.idOf(partition)) : null;
+        ReplicaId replica = new ReplicaId(topic.idOf(partition), broker);
         if (partition.adding().contains(broker)
-            || (move != null
-                && (move.added().contains(broker) || (back && move.dropped().contains(broker))))) {
-          lagging.add(new ReplicaId(topic.idOf(partition), broker));
+            || (recreated(topic) == null && isCopiedByPlan(replica, back))) {
+          lagging.add(replica);
         }
       }
     }
     return lagging;
+  }
+
+  /** Whether the plan adds a replica or, if it is going {@code back}, has to restore it. */
+  public boolean isCopiedByPlan(ReplicaId replica, boolean back) {
+    Move move = moveOf(replica.partition());
+    return move != null
+        && (move.added().contains(replica.broker())
+            || (back && move.dropped().contains(replica.broker())));
   }
 
   /** The plan's whole move of a partition, or null. */

@@ -17,7 +17,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.settings.BorrowedSettings;
-import kafkarf.rollout.settings.Throttles;
+import kafkarf.rollout.settings.MoveNeeds;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Stall;
 import org.jspecify.annotations.Nullable;
@@ -122,7 +122,7 @@ public final class TrafficMeter {
         0,
         new Transfer.Charge(
             out, copies, lists.names(id, out) ? 0 : partition.isr().size() - 1, backlog));
-    boolean unlisted = Throttles.hasLaggingOldFollower(partition, from, to, brokers);
+    boolean unlisted = MoveNeeds.hasLaggingOldFollower(partition, from, to, brokers);
     return new Transfer(
         id, partition.moving(), writes.rate(id), writes.grows(id), unlisted, charges);
   }

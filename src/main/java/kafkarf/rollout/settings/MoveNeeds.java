@@ -1,0 +1,125 @@
+package kafkarf.rollout.settings;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import kafkarf.model.Brokers;
+import kafkarf.model.Move;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.model.TopicSettings;
+import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.ThrottleList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that have to be borrowed while one move is in flight. The preview, the check of
+ * permissions and the run all get them from {@link #of}.
+ *
+ * @param throttle the rate for the brokers of a copy; {@link Limits#NO_THROTTLE} if none is needed
+ * @param senders the brokers for the topic's list of throttled leaders
+ * @param hold the value that the topic's min ISR has to be lowered to, or null
+ */
+public record MoveNeeds(
+    PartitionId id,
+    Replicas from,
+    Replicas to,
+    long throttle,
+    Replicas senders,
+    @Nullable Integer hold,
+    Unclean unclean) {
+
+  /** What becomes of unclean elections while the move is in flight. */
+  public enum Unclean {
+    /** The move copies nothing, or the topic does not allow them. */
+    NO_RISK,
+    TURNED_OFF,
+    /** A half-copied replica could be elected, and the move's plan accepts that. */
+    LEFT_ON
+  }
+
+  /**
+   * @param partition null if it was not observed
+   * @param topic the topic's settings with nothing borrowed
+   */
+  public static MoveNeeds of(
+      PartitionId id,
+      Replicas from,
+      Replicas to,
+      @Nullable Partition partition,
+      TopicSettings topic,
+      Brokers brokers,
+      MoveFlags flags) {
+    boolean copies = !from.containsAll(to);
+    int harmless = partition == null ? Integer.MAX_VALUE : Move.harmlessMinIsr(from, to, partition);
+    boolean holds = harmless < topic.minIsr() && flags.mayHold().test(id.topic(), harmless);
+    Unclean unclean = Unclean.NO_RISK;
+    if (copies && topic.uncleanElection()) {
+      unclean = flags.leavesUncleanOn().test(id.topic()) ? Unclean.LEFT_ON : Unclean.TURNED_OFF;
+    }
+    return new MoveNeeds(
+        id,
+        from,
+        to,
+        copies ? flags.throttle() : Limits.NO_THROTTLE,
+        senders(from, to, partition, brokers),
+        holds ? Integer.valueOf(harmless) : null,
+        unclean);
+  }
+
+  /** Any old replica may come to lead during the copy, as may a new one that has caught up. */
+  private static Replicas senders(
+      Replicas from, Replicas to, @Nullable Partition partition, Brokers brokers) {
+    if (partition == null) {
+      return from;
+    }
+    if (hasLaggingOldFollower(partition, from, to, brokers)) {
+      return Replicas.NONE;
+    }
+    return from.plus(to.filter(broker -> broker == partition.leader()));
+  }
+
+  /**
+   * Whether a move has to stay off the leader's list. That list throttles every follower that is
+   * out of the ISR, so under writes an old one might never get back in. One that is down and about
+   * to be dropped needs no such care.
+   */
+  public static boolean hasLaggingOldFollower(
+      Partition partition, Replicas from, Replicas to, Brokers brokers) {
+    return partition.hasLeader()
+        && !from.minus(partition.isr()).filter(b -> to.contains(b) || brokers.isUp(b)).isEmpty();
+  }
+
+  boolean copies() {
+    return !from.containsAll(to);
+  }
+
+  /** Each setting that is needed, with a list's entries or with its one value. */
+  public Map<SettingKey, List<String>> settings() {
+    Map<SettingKey, List<String>> needs = new LinkedHashMap<>();
+    if (throttle != Limits.NO_THROTTLE) {
+      if (!senders.isEmpty()) {
+        needs.put(key(Setting.LEADER_REPLICAS), ThrottleList.entries(id, senders));
+      }
+      needs.put(key(Setting.FOLLOWER_REPLICAS), ThrottleList.entries(id, to.minus(from)));
+      List<String> rate = List.of(Long.toString(throttle));
+      for (int broker : from.plus(to).toList()) {
+        Setting.RATES.forEach(side -> needs.put(SettingKey.of(side, broker), rate));
+      }
+    }
+    if (unclean == Unclean.TURNED_OFF) {
+      needs.put(key(Setting.UNCLEAN_ELECTION), List.of(UncleanElections.OFF));
+    }
+    if (hold != null) {
+      needs.put(key(Setting.MIN_ISR), List.of(hold.toString()));
+    }
+    return needs;
+  }
+
+  private SettingKey key(Setting setting) {
+    return new SettingKey(setting, id.topic());
+  }
+}
