@@ -138,7 +138,10 @@ public record Adjusting(Steering steering) implements Session.Job {
         StopReason why =
             hasOwnReason
                 ? requireNonNull(own).why()
-                : achieved ? null : new StopReason("the new limits are not in force");
+                : achieved
+                    ? null
+                    : StopReason.Name.LIMITS_NOT_IN_FORCE.because(
+                        "the new limits are not in force");
         boolean cancelled =
             Stream.of(records, preview.assessment().records())
                 .anyMatch(each -> each.has(RunRecord.Mark.CANCELLED));

@@ -18,6 +18,7 @@ import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +92,16 @@ public record ClusterStatus(
   /** What cancelling everything leads to. */
   public boolean isAtRest() {
     return !isBusy() && borrowed().isEmpty();
+  }
+
+  /** Why cancelling everything has not brought the cluster to rest; null if it has. */
+  public @Nullable StopReason whyNotAtRest() {
+    if (isBusy()) {
+      return StopReason.Name.STILL_MOVING.because("not everything could be stopped");
+    }
+    return isAtRest()
+        ? null
+        : StopReason.Name.SETTINGS_OWED.because("some settings cannot be put back yet");
   }
 
   /** Null if nothing moves, and nothing is borrowed or unfinished. */

@@ -85,7 +85,7 @@ public record Preview(
   @Nullable StopReason leftOut() {
     Proposal planned = planned();
     return planned != null && planned.leavesSomeOut()
-        ? new StopReason(
+        ? StopReason.Name.LEFT_OUT.because(
             "part of what was asked for has to wait for partitions that cannot be changed now")
         : null;
   }

@@ -103,11 +103,13 @@ final class ClusterHealth {
     }
     if (!foreign.isEmpty() && !options.allows(Guard.OTHER_REASSIGNMENTS)) {
       return new WaitReason(
+          Guard.OTHER_REASSIGNMENTS,
           "a reassignment outside this plan is running (--allow other-reassignments)");
     }
     for (int broker : run.endpoints().toList()) {
       if (newlyUnderMinIsr.containsKey(broker)) {
         return new WaitReason(
+            Guard.BELOW_MIN_ISR,
             "%s, outside the plan, has fallen under min ISR, and shares broker %s"
                 .formatted(newlyUnderMinIsr.get(broker), broker));
       }

@@ -81,6 +81,7 @@ final class CopyDisks {
         size <= 0 || options.allows(Guard.DISK) ? List.<Integer>of() : run.added().toList()) {
       if (!budget.fits(broker, size, namedByFile.get(new ReplicaId(run.id(), broker)))) {
         return new WaitReason(
+            Guard.DISK,
             "broker %s would pass %s%% full (--allow disk)"
                 .formatted(broker, runState.limits().maxDiskPercent()));
       }

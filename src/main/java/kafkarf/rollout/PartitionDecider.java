@@ -6,6 +6,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
 import kafkarf.model.Topic;
+import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.settings.LastingMinIsrs;
@@ -94,10 +95,15 @@ record PartitionDecider(
     Partition partition = topic == null ? null : topic.partition(run.id().partition());
     run.stalledBy(null);
     if (topic != null && baseline.recreated(topic) != null) {
-      return giveUp(run, new WaitReason("the topic has been recreated (topic-recreated)"));
+      return giveUp(
+          run,
+          new WaitReason(Guard.TOPIC_RECREATED, "the topic has been recreated (topic-recreated)"));
     }
     if (topic != null && !topic.settings().minIsrKnown()) {
-      run.explain(Event.Kind.HELD, new WaitReason("the settings of its topic cannot be read"));
+      run.explain(
+          Event.Kind.HELD,
+          new WaitReason(
+              WaitReason.Name.SETTING_UNAVAILABLE, "the settings of its topic cannot be read"));
       return NextAction.BLOCKED;
     }
     if (topic == null || partition == null || run.route().locate(partition) == Route.OFF) {

@@ -87,7 +87,7 @@ record PartitionReview(
     List<PartitionRun> undone = byAction.get(NextAction.UNDONE);
     if (undone != null) {
       stop.abort(
-          new StopReason(
+          StopReason.Name.MOVE_CANCELLED.because(
               "somebody else has cancelled or undone the move of "
                   + undone.get(undone.size() - 1).id()));
     }

@@ -46,7 +46,6 @@ import kafkarf.rollout.settings.MoveFlags;
 import kafkarf.rollout.settings.MoveNeeds;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
-import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
@@ -321,12 +320,12 @@ public final class Preflight {
             || !blockedMinIsrs.isEmpty()
             || !forecast.outgrown().isEmpty();
     if (blocked) {
-      return new StopReason("part of it is held back");
+      return StopReason.Name.HELD_BACK.because("part of it is held back");
     }
     return options.direction().reachesEndOf(plan)
         ? null
-        : new StopReason(
-            "it stops after stage " + options.direction().untilStage(), ExitCause.STOPPED);
+        : StopReason.Name.LAST_STAGE.because(
+            "it stops after stage " + options.direction().untilStage());
   }
 
   public RunOptions options() {

@@ -6,7 +6,6 @@ import kafkarf.rollout.settings.LastingMinIsrs;
 import kafkarf.rollout.settings.OtherPlans;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
-import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunState;
@@ -190,12 +189,13 @@ final class StopPolicy {
         && now - proceededAt > longestWait + (idle() ? Timeouts.CONFIRM : 0)) {
       leftInFlight = idle() && !aborting() ? others.unattended() : leftInFlight;
       abort(
-          new StopReason(
-              leftInFlight != null
-                  ? "settings stay borrowed for copies of "
+          leftInFlight != null
+              ? StopReason.Name.COPIES_UNATTENDED.because(
+                  "settings stay borrowed for copies of "
                       + leftInFlight
-                      + " that are in flight, and that nobody is running"
-                  : "nothing could proceed for " + Words.duration((now - proceededAt) / 1000)));
+                      + " that are in flight, and that nobody is running")
+              : StopReason.Name.WAITED_TOO_LONG.because(
+                  "nothing could proceed for " + Words.duration((now - proceededAt) / 1000)));
     }
   }
 
@@ -251,8 +251,8 @@ final class StopPolicy {
       return verdict;
     }
     return progress.waiting() > runState.degraded().size()
-        ? new StopReason(
-            "stage " + options.direction().untilStage() + " is done", ExitCause.STOPPED)
+        ? StopReason.Name.LAST_STAGE.because(
+            "stage " + options.direction().untilStage() + " is done")
         : StopReason.SKIPPED;
   }
 }

@@ -36,6 +36,16 @@ public record CommandResult(int exit, String out, String err) {
         .toList();
   }
 
+  /** The last event of a command that changes a cluster, under {@code --format json}. */
+  public JsonNode end() {
+    List<JsonNode> ends = events("end");
+    return ends.get(ends.size() - 1);
+  }
+
+  public String reasonName() {
+    return end().get("reason_name").asText();
+  }
+
   public String all() {
     return out + err;
   }

@@ -48,7 +48,9 @@ import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.Timeouts;
+import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
 import kafkarf.run.Cluster;
 import kafkarf.run.MemoryStore;
@@ -101,6 +103,11 @@ class RolloutTest extends SilentOperator {
         Direction.FORWARD,
         new Limits(1_000_000, maxPartitions, maxPartitions, 85, MinIsrHold.NEVER),
         allowed);
+  }
+
+  /** The name of the reason that each blocked partition has. */
+  private static List<Object> waits(RunResult result) {
+    return result.blocked().values().stream().<Object>map(WaitReason::name).toList();
   }
 
   private List<Integer> sizes(Event.Kind kind) {
@@ -239,9 +246,8 @@ class RolloutTest extends SilentOperator {
     eachStep = () -> cluster.stop(4);
     RunResult result = execute(plan(Staging.DEFAULT, Replicas.of(1, 2)), 1);
     assertThat(result.outcome()).isEqualTo(RunResult.Outcome.STOPPED);
-    assertThat(Words.all(result.blocked().values()))
-        .hasSize(2)
-        .allMatch(reason -> reason.startsWith("other-0, outside the plan"));
+    assertThat(waits(result)).hasSize(2).containsOnly(Guard.BELOW_MIN_ISR);
+    assertThat(Words.all(result.blocked().values())).allMatch(text -> text.contains("other-0"));
     assertThat(result.borrowed()).isEmpty();
   }
 
@@ -261,8 +267,7 @@ class RolloutTest extends SilentOperator {
     cluster.disks.full.clear();
     eachStep =
         () -> cluster.disks.full.addAll(cluster.reassignments().isEmpty() ? Set.of() : Set.of(2));
-    assertThat(Words.all(execute(plan, 2).blocked().values()))
-        .containsOnly("the disk of broker 2 is full or has failed");
+    assertThat(execute(plan, 2).blocked().values()).containsOnly(Stall.Cause.DISK_FULL.on(2));
     assertThat(stalls(plan)).containsOnly(Stall.Cause.DISK_FULL);
   }
 
@@ -273,8 +278,7 @@ class RolloutTest extends SilentOperator {
     execute(plan, 1);
     cluster.fallBehind(cluster.partition(new PartitionId("t", 0)), 2);
     RunResult waited = execute(plan, 1);
-    assertThat(Words.all(waited.blocked().values()))
-        .containsExactly("its new replica on broker 2 is not in sync");
+    assertThat(waits(waited)).containsExactly(WaitReason.Name.COPY_OUT_OF_SYNC);
     assertThat(waited.progress().done()).isZero();
 
     long backAt = cluster.now() + 15_000;
@@ -293,16 +297,14 @@ class RolloutTest extends SilentOperator {
     Plan plan = plan(Staging.DEFAULT, Replicas.of(1, 2, 3));
     execute(plan, 1);
     cluster.fallBehind(cluster.partition(new PartitionId("t", 0)), 2);
-    assertThat(Words.all(run(plan, Direction.BACK, Limits.DEFAULT).blocked().values()))
-        .containsExactly("the old replica on broker 2 is out of sync");
+    assertThat(run(plan, Direction.BACK, Limits.DEFAULT).blocked().values())
+        .containsExactly(Stall.Cause.OLD_REPLICA_OUT_OF_SYNC.on(2));
     assertThat(stalls(plan)).containsExactly(Stall.Cause.OLD_REPLICA_OUT_OF_SYNC);
 
     cluster.start(2);
     cluster.set(new SettingKey(Setting.MIN_ISR, "t"), "3");
-    assertThat(Words.all(run(plan, Direction.BACK, Limits.DEFAULT).blocked().values()))
-        .singleElement()
-        .asString()
-        .endsWith("(--allow below-min-isr)");
+    assertThat(waits(run(plan, Direction.BACK, Limits.DEFAULT)))
+        .containsExactly(Guard.BELOW_MIN_ISR);
     assertThat(run(plan, Direction.BACK, Limits.DEFAULT, Guard.BELOW_MIN_ISR).outcome())
         .isEqualTo(RunResult.Outcome.COMPLETE);
   }
@@ -314,7 +316,7 @@ class RolloutTest extends SilentOperator {
     cluster.stop(4);
     cluster.reassign(Map.of(new PartitionId("t", 0), Replicas.of(2, 1, 4)));
     cluster.cancel(Set.of(new PartitionId("t", 0)));
-    assertThat(execute(plan, 1).why().text()).startsWith("nothing could proceed");
+    assertThat(execute(plan, 1).why().name()).isEqualTo(StopReason.Name.WAITED_TOO_LONG);
   }
 
   @ParameterizedTest
@@ -347,9 +349,7 @@ class RolloutTest extends SilentOperator {
           LogDirs.OnBroker source = cluster.logDirs(List.of(1)).brokers().get(1);
           return new LogDirs(call < 4 ? Map.of(1, source, 2, target) : Map.of(1, source));
         });
-    assertThat(Words.all(execute(plan, 1).blocked().values()))
-        .hasSize(2)
-        .allMatch(reason -> reason.endsWith("(--allow disk)"));
+    assertThat(waits(execute(plan, 1))).hasSize(2).containsOnly(Guard.DISK);
   }
 
   @Test
@@ -390,7 +390,7 @@ class RolloutTest extends SilentOperator {
     eachStep = () -> cluster.crash(1);
     RunResult result = execute(plan, 1);
     assertThat(result.outcome()).isEqualTo(RunResult.Outcome.STOPPED);
-    assertThat(Words.all(result.blocked().values())).containsExactly("broker 1 is down");
+    assertThat(result.blocked().values()).containsExactly(Stall.Cause.BROKER_DOWN.on(1));
   }
 
   @Test

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import kafkarf.app.Adjusting;
@@ -17,7 +16,6 @@ import kafkarf.app.PlanStatus;
 import kafkarf.app.Preview;
 import kafkarf.lab.SilentOperator;
 import kafkarf.message.ExplainedException;
-import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
@@ -32,6 +30,7 @@ import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.Timeouts;
+import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.SlowedReplicas;
 import kafkarf.run.Signals;
@@ -147,8 +146,11 @@ final class Simulation extends SilentOperator implements Playable, Signals {
     }
     Referee.require(result != null, "the last run was refused");
     result = fasterIfAdvised(freedIfAdvised(elrClearedIfAdvised(result, last), last), last);
-    if (result.blocked().values().stream()
-        .anyMatch(reason -> reason.text().matches(".* cannot be held, because .* in its ELR .*"))) {
+    if (result.blocked().entrySet().stream()
+        .anyMatch(
+            each ->
+                each.getValue().is(WaitReason.Name.HOLD_BLOCKED)
+                    && hasElr(each.getKey().topic()))) {
       log("a hold is out of reach for good, so the operator follows the advice");
       referee.outageAllowed = true;
       Set<Guard> allowed =
@@ -166,6 +168,11 @@ final class Simulation extends SilentOperator implements Playable, Signals {
                   || result.isComplete() == (status.state() == PlanStatus.State.DONE)),
           "status disagrees: " + status.state());
     }
+  }
+
+  private boolean hasElr(String topic) {
+    return scenario.cluster().topics.get(topic).partitions().stream()
+        .anyMatch(p -> !p.elr.isEmpty());
   }
 
   /** Only somebody else's drop, or one without a hold, can leave an ELR that no run can clear. */
@@ -251,9 +258,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
                   world,
                   world,
                   this);
-          Map<PartitionId, String> held = new TreeMap<>();
-          result.blocked().forEach((id, reason) -> held.put(id, reason.text()));
-          log("== " + result.outcome() + " " + result.why() + " " + held);
+          log("== " + result.outcome() + " " + result.why() + " " + result.blocked());
           if (result.isComplete()) {
             referee.checkComplete(possible);
           }

@@ -3,6 +3,7 @@ package kafkarf.sim;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -24,14 +25,18 @@ class SurprisesTest extends OnSimulator {
   void aMoveThatTheControllerKeepsRefusingIsSkippedAndTheRunIsNotDone() {
     topics.create("t", "1");
     var refused = Map.of(new PartitionId("t", 0), new Failure(Failure.Kind.REJECTED, "not now"));
-    assertThat(
-            answeredBy("reassign", (args, real) -> refused, "execute %s --yes", file("t", "1,2"))
-                .expect(4)
-                .all())
-        .contains(
-            "the controller keeps refusing: not now",
-            "some partitions were skipped",
-            "No setting is left borrowed");
+    JsonNode end =
+        answeredBy(
+                "reassign",
+                (args, real) -> refused,
+                "execute %s --yes --format json",
+                file("t", "1,2"))
+            .expect(4)
+            .end();
+    assertThat(end.get("reason_name").asText()).isEqualTo("skipped");
+    assertThat(end.at("/skipped_partitions/0/reason_name").asText()).isEqualTo("refused");
+    assertThat(end.at("/skipped_partitions/0/reason").asText()).contains("not now");
+    assertThat(end.get("borrowed")).isEmpty();
   }
 
   @Test
@@ -72,9 +77,11 @@ class SurprisesTest extends OnSimulator {
         meanwhile(
             () -> topics.layout("t").startsWith("1 "),
             () -> cluster.withoutConfigAcl.add("t"),
-            "execute %s --yes --max-partitions 1 --max-wait 1s",
+            "execute %s --yes --max-partitions 1 --max-wait 1s --format json",
             file);
-    assertThat(run.expect(4).all()).contains("the settings of its topic cannot be read");
+
+    assertThat(run.expect(4).end().get("held_partitions").findValuesAsText("reason_name"))
+        .containsOnly("setting-unavailable");
     assertThat(topics.layout("t")).isEqualTo("1 1,2 1,2");
   }
 

@@ -231,7 +231,7 @@ class ThrottlingTest extends SilentOperator {
     create("t", 1, Replicas.of(1), 50 * MB, MB, cleanup);
     cluster.wireSpeed = 800_000;
     RunResult result = execute(adding(2), 10 * MB);
-    assertThat(result.why().text()).startsWith("nothing could proceed");
+    assertThat(result.why().name()).isEqualTo(StopReason.Name.WAITED_TOO_LONG);
     assertThat(result.progress().stalls())
         .map(Stall::cause)
         .containsExactly(Stall.Cause.NOT_CATCHING_UP);

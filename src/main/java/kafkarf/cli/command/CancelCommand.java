@@ -130,13 +130,7 @@ public final class CancelCommand extends ChangeCommand {
                                 log)));
         status = look.get();
       }
-      StopReason why =
-          status.isAtRest()
-              ? null
-              : new StopReason(
-                  status.isBusy()
-                      ? "not everything could be stopped"
-                      : "some settings cannot be put back yet");
+      StopReason why = status.whyNotAtRest();
       view.print(status, why, exits.code(why));
       return exits.code(why);
     }

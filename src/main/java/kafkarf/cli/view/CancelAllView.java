@@ -78,7 +78,9 @@ public record CancelAllView(
         json,
         shown,
         !status.isAtRest(),
-        kept.isEmpty() ? null : new StopReason("some moves cannot be cancelled safely"));
+        kept.isEmpty()
+            ? null
+            : StopReason.Name.HELD_BACK.because("some moves cannot be cancelled safely"));
   }
 
   private static List<String> heldBack(List<Violation> kept) {

@@ -88,7 +88,10 @@ public record PlanReport(
   /** For an apply that has nothing to run. */
   public static void printIdle(Terminal terminal, boolean json, Proposal proposal, int exit) {
     if (json) {
-      StopReason why = proposal.isStuck() ? new StopReason("nothing can be changed now") : null;
+      StopReason why =
+          proposal.isStuck()
+              ? StopReason.Name.LEFT_OUT.because("nothing can be changed now")
+              : null;
       terminal.event("end", RunReport.Ending.of(why, exit, "nothing to change"));
     } else {
       terminal.result(

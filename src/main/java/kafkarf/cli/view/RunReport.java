@@ -34,11 +34,20 @@ import org.jspecify.annotations.Nullable;
 public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int exitCode) {
   private static final int MOST_REASONS = 10;
 
-  record Ending(RunResult.Outcome result, int exitCode, @Nullable ExitCause cause, String reason) {
+  record Ending(
+      RunResult.Outcome result,
+      int exitCode,
+      @Nullable ExitCause cause,
+      StopReason.@Nullable Name reasonName,
+      String reason) {
     static Ending of(@Nullable StopReason why, int exitCode, String ifComplete) {
-      ExitCause cause = why == null ? null : why.cause();
-      return new Ending(
-          RunResult.Outcome.of(why), exitCode, cause, Objects.toString(why, ifComplete));
+      return saying(why, exitCode, Objects.toString(why, ifComplete));
+    }
+
+    static Ending saying(@Nullable StopReason why, int exitCode, String reason) {
+      return why == null
+          ? new Ending(RunResult.Outcome.COMPLETE, exitCode, null, null, reason)
+          : new Ending(RunResult.Outcome.of(why), exitCode, why.cause(), why.name(), reason);
     }
   }
 
@@ -55,9 +64,17 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
 
   record StandingJson(int broker, String setting, String value) {}
 
-  record TopicReasonJson(String topic, String reason) {}
+  record TopicReasonJson(String topic, String reasonName, String reason) {
+    static TopicReasonJson of(String topic, WaitReason why) {
+      return new TopicReasonJson(topic, Words.name(why.name()), why.text());
+    }
+  }
 
-  record ReasonJson(PartitionId partition, String reason) {}
+  record ReasonJson(PartitionId partition, String reasonName, String reason) {
+    static ReasonJson of(PartitionId partition, WaitReason why) {
+      return new ReasonJson(partition, Words.name(why.name()), why.text());
+    }
+  }
 
   private boolean pauses() {
     return outcome.preview().detail() instanceof Preview.Steer steer && steer.steering().pause();
@@ -67,14 +84,6 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
   @Nullable RunResult run() {
     boolean failed = outcome.why() != null && outcome.why().isFailure();
     return outcome.steered() == null || pauses() || failed ? outcome.run() : null;
-  }
-
-  private Ending ending(@Nullable StopReason why, String reason) {
-    return new Ending(
-        RunResult.Outcome.of(why),
-        exitCode,
-        outcome.why() == null ? null : outcome.why().cause(),
-        reason);
   }
 
   private LeftoversView leftovers(RunResult run) {
@@ -87,17 +96,17 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
     if (run == null) {
       Adjusting.Effect effect = requireNonNull(outcome.steered());
       return new SteeringView.EndJson(
-          ending(outcome.why(), SteeringView.said(outcome, effect, pauses())),
+          Ending.saying(outcome.why(), exitCode, SteeringView.said(outcome, effect, pauses())),
           outcome.run() == null,
           effect.inFlight(),
           SteeringView.LimitsJson.of(effect.limits()));
     }
     return new EndJson(
-        ending(run.why(), Objects.toString(run.why(), "")),
+        Ending.of(outcome.why() != null ? outcome.why() : run.why(), exitCode, ""),
         new ProgressView.AsJson(run.progress()),
-        listed(run.skipped(), ReasonJson::new),
-        listed(run.blocked(), ReasonJson::new),
-        listed(run.minIsrLeft(), TopicReasonJson::new),
+        listed(run.skipped(), ReasonJson::of),
+        listed(run.blocked(), ReasonJson::of),
+        listed(run.minIsrLeft(), TopicReasonJson::of),
         outcome.unelected(),
         listed(
             run.standing(),
@@ -106,9 +115,9 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
         leftovers(run).json());
   }
 
-  private static <K, T> List<T> listed(Map<K, ?> values, BiFunction<K, String, T> row) {
+  private static <K, V, T> List<T> listed(Map<K, V> values, BiFunction<K, V, T> row) {
     return values.entrySet().stream()
-        .map(each -> row.apply(each.getKey(), each.getValue().toString()))
+        .map(each -> row.apply(each.getKey(), each.getValue()))
         .toList();
   }
 

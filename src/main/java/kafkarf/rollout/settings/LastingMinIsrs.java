@@ -112,6 +112,7 @@ public final class LastingMinIsrs {
     awaited.add(name);
     WaitReason why = unfinished.get(name);
     return new WaitReason(
+        WaitReason.Name.MIN_ISR_COMES_FIRST,
         "min.insync.replicas of %s has to be set first, and %s"
             .formatted(
                 name,
@@ -137,7 +138,7 @@ public final class LastingMinIsrs {
       return WaitReason.MOVES_COME_FIRST;
     }
     if (borrowed.get(step.key()).record() != null || borrowed.isUnsettled(step.key(), seen)) {
-      return new WaitReason("a hold on it has to end first");
+      return new WaitReason(WaitReason.Name.HOLD_ENDS_FIRST, "a hold on it has to end first");
     }
     String obstacle = step.obstacle(topic);
     Event.About change = new Event.About(step.key(), step.goal(), step.start());
@@ -163,7 +164,7 @@ public final class LastingMinIsrs {
     }
     return obstacle == null
         ? WaitReason.MIN_ISR_NOT_SET_YET
-        : new WaitReason("it cannot change while " + obstacle);
+        : new WaitReason(WaitReason.Name.MIN_ISR_BLOCKED, "it cannot change while " + obstacle);
   }
 
   /** A topic that has none belongs to the last stage, and waits for the canary. */

@@ -77,6 +77,7 @@ record MinIsrHolds(BorrowedSettings borrowed, MinIsrGate gate) implements Settin
     return inForce.minIsr() <= Move.harmlessMinIsr(move.from(), move.to())
         ? null
         : new WaitReason(
+            WaitReason.Name.HOLD_BLOCKED,
             "min.insync.replicas of %s cannot be held%s (--no-hold-min-isr%s)"
                 .formatted(
                     key.owner(),

@@ -121,6 +121,6 @@ public final class Throttles implements SettingKind {
             || list.equals("," + ThrottleList.EVERYTHING + ",")
             || needed.stream().allMatch(entry -> list.contains("," + entry + ","))
         ? null
-        : new WaitReason("the " + key + " is full");
+        : new WaitReason(WaitReason.Name.THROTTLE_LIST_FULL, "the " + key + " is full");
   }
 }

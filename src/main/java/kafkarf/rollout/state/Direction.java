@@ -209,7 +209,8 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     }
     String replica = isBack() ? "its restored replica on " : "its new replica on ";
     return new WaitReason(
-        replica + Words.brokers(lagging.toList()) + " is not in sync", WaitReason.Kind.LAGGING);
+        WaitReason.Name.COPY_OUT_OF_SYNC,
+        replica + Words.brokers(lagging.toList()) + " is not in sync");
   }
 
   /** Whether its moves wait for partitions outside the plan. Nothing outside stops a rollback. */

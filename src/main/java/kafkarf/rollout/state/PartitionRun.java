@@ -170,9 +170,9 @@ public final class PartitionRun {
   /** The controller refused its move, or a broker refused the directory for its copy. */
   public void moveRejected(String who, String message) {
     if (++rejections < MOST_REJECTIONS) {
-      becomeBlocked(new WaitReason(who + " refused: " + message));
+      becomeBlocked(new WaitReason(WaitReason.Name.REFUSED, who + " refused: " + message));
     } else {
-      becomeSkipped(new WaitReason(who + " keeps refusing: " + message));
+      becomeSkipped(new WaitReason(WaitReason.Name.REFUSED, who + " keeps refusing: " + message));
     }
   }
 
@@ -315,7 +315,7 @@ public final class PartitionRun {
   /** Whether it is blocked for a lagging copy, and now has every replica in sync. */
   public boolean hasCaughtUp(@Nullable Partition now) {
     return state == State.BLOCKED
-        && requireNonNull(reason).kind() == WaitReason.Kind.LAGGING
+        && requireNonNull(reason).is(WaitReason.Name.COPY_OUT_OF_SYNC)
         && now != null
         && now.inSync().containsAll(now.replicas());
   }

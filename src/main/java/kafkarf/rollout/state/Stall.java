@@ -45,7 +45,7 @@ public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need
     }
 
     public WaitReason on(int broker) {
-      return new WaitReason(words.formatted(broker));
+      return new WaitReason(this, words.formatted(broker));
     }
   }
 

@@ -2,43 +2,90 @@ package kafkarf.rollout.state;
 
 import org.jspecify.annotations.Nullable;
 
-/** Why a plan is not done, or a run has ended before it was. A failure has no cause. */
-public record StopReason(String text, @Nullable ExitCause cause) {
-  public static final StopReason MOVES_LEFT =
-      new StopReason("some moves are still to be made", ExitCause.UNFINISHED);
-  public static final StopReason INTERRUPTED = new StopReason("interrupted", ExitCause.INTERRUPTED);
-  public static final StopReason TAKEN_OVER =
-      new StopReason("another kafka-rf is taking over, to cancel or roll back", ExitCause.STOPPED);
-  public static final StopReason ROLLING_BACK =
-      new StopReason("another kafka-rf is taking over, to roll back", ExitCause.ROLLED_BACK);
-  public static final StopReason LEFTOVERS =
-      new StopReason(
-          "some settings are not as the plan found them, and no record accounts for that");
-  public static final StopReason RECORD_DAMAGED =
-      new StopReason("a record is damaged, so it cannot be told whether every setting is back");
-  public static final StopReason TIME_UP =
-      new StopReason("the time given by --stop-after is up", ExitCause.STOPPED);
-  public static final StopReason NO_TIME_LEFT =
-      new StopReason("the rest does not fit before --finish-by", ExitCause.STOPPED);
-  public static final StopReason PAUSED = new StopReason("paused", ExitCause.STOPPED);
-  public static final StopReason ADJUSTED =
-      new StopReason("only the limits were adjusted", ExitCause.STOPPED);
-  public static final StopReason SKIPPED = new StopReason("some partitions were skipped");
-  public static final StopReason DEGRADED =
-      new StopReason("the replica lists are in place, but not every replica is alive and in sync");
-  public static final StopReason UNPLANNED =
-      new StopReason("every planned move is made, but the plan does not cover every partition");
-  public static final StopReason SETTINGS_OWED =
-      new StopReason("a broker is down, so its settings cannot be put back yet");
-  public static final StopReason MIN_ISR_LEFT =
-      new StopReason("min.insync.replicas is not set for every topic");
+/**
+ * Why a plan is not done, or a run has ended before it was.
+ *
+ * @param name what scripts and tests go by
+ * @param text the same for people, with the details
+ * @param cause what decides the exit code; null for a failure
+ */
+public record StopReason(Name name, String text, @Nullable ExitCause cause) {
+  /** The names appear in JSON output. Each has the cause that it usually exits with. */
+  public enum Name {
+    FAILED(null),
+    MOVES_LEFT(ExitCause.UNFINISHED),
+    INTERRUPTED(ExitCause.INTERRUPTED),
 
-  public StopReason(String text) {
-    this(text, ExitCause.STUCK);
+    PAUSED(ExitCause.STOPPED),
+    TAKEN_OVER(ExitCause.STOPPED),
+    TIME_UP(ExitCause.STOPPED),
+    NO_TIME_LEFT(ExitCause.STOPPED),
+    LAST_STAGE(ExitCause.STOPPED),
+    ADJUSTED(ExitCause.STOPPED),
+    MOVE_CANCELLED(ExitCause.STUCK),
+
+    ROLLING_BACK(ExitCause.ROLLED_BACK),
+    TOPICS_UNDONE(ExitCause.ROLLED_BACK),
+
+    HELD_BACK(ExitCause.STUCK),
+    BROKER_DOWN(ExitCause.STUCK),
+    WAITED_TOO_LONG(ExitCause.STUCK),
+    COPIES_UNATTENDED(ExitCause.STUCK),
+    SKIPPED(ExitCause.STUCK),
+    DEGRADED(ExitCause.STUCK),
+    UNPLANNED(ExitCause.STUCK),
+    LEFT_OUT(ExitCause.STUCK),
+    MIN_ISR_LEFT(ExitCause.STUCK),
+    SETTINGS_OWED(ExitCause.STUCK),
+    LEFTOVERS(ExitCause.STUCK),
+    RECORD_DAMAGED(ExitCause.STUCK),
+    LIMITS_NOT_IN_FORCE(ExitCause.STUCK),
+    STILL_MOVING(ExitCause.STUCK);
+
+    private final @Nullable ExitCause cause;
+
+    Name(@Nullable ExitCause cause) {
+      this.cause = cause;
+    }
+
+    public StopReason because(String text) {
+      return new StopReason(this, text, cause);
+    }
   }
 
+  public static final StopReason MOVES_LEFT =
+      Name.MOVES_LEFT.because("some moves are still to be made");
+  public static final StopReason INTERRUPTED = Name.INTERRUPTED.because("interrupted");
+  public static final StopReason TAKEN_OVER =
+      Name.TAKEN_OVER.because("another kafka-rf is taking over, to cancel or roll back");
+  public static final StopReason ROLLING_BACK =
+      Name.ROLLING_BACK.because("another kafka-rf is taking over, to roll back");
+  public static final StopReason LEFTOVERS =
+      Name.LEFTOVERS.because(
+          "some settings are not as the plan found them, and no record accounts for that");
+  public static final StopReason RECORD_DAMAGED =
+      Name.RECORD_DAMAGED.because(
+          "a record is damaged, so it cannot be told whether every setting is back");
+  public static final StopReason TIME_UP =
+      Name.TIME_UP.because("the time given by --stop-after is up");
+  public static final StopReason NO_TIME_LEFT =
+      Name.NO_TIME_LEFT.because("the rest does not fit before --finish-by");
+  public static final StopReason PAUSED = Name.PAUSED.because("paused");
+  public static final StopReason ADJUSTED = Name.ADJUSTED.because("only the limits were adjusted");
+  public static final StopReason SKIPPED = Name.SKIPPED.because("some partitions were skipped");
+  public static final StopReason DEGRADED =
+      Name.DEGRADED.because(
+          "the replica lists are in place, but not every replica is alive and in sync");
+  public static final StopReason UNPLANNED =
+      Name.UNPLANNED.because(
+          "every planned move is made, but the plan does not cover every partition");
+  public static final StopReason SETTINGS_OWED =
+      Name.SETTINGS_OWED.because("a broker is down, so its settings cannot be put back yet");
+  public static final StopReason MIN_ISR_LEFT =
+      Name.MIN_ISR_LEFT.because("min.insync.replicas is not set for every topic");
+
   public static StopReason failure(String text) {
-    return new StopReason(text, null);
+    return Name.FAILED.because(text);
   }
 
   public boolean isFailure() {

@@ -6,39 +6,52 @@ import kafkarf.plan.guard.Guard;
 /**
  * Why a partition is blocked, stalled or skipped. It does not name the partition, so that equal
  * reasons of many make one event.
+ *
+ * @param name what scripts and tests go by: a {@link Guard}, a {@link Stall.Cause} or a {@link
+ *     Name}
+ * @param text the same for people, with the details
  */
-public record WaitReason(String text, Kind kind) {
+public record WaitReason(Enum<?> name, String text) {
+  /** The reasons that are neither a guard nor a stall. The names appear in JSON output. */
+  public enum Name {
+    WOULD_LAND_LATE,
+    COPY_OUT_OF_SYNC,
+    REFUSED,
+    SETTING_UNAVAILABLE,
+    THROTTLE_LIST_FULL,
+    HOLD_BLOCKED,
+    MIN_ISR_COMES_FIRST,
+    MOVES_COME_FIRST,
+    HOLD_ENDS_FIRST,
+    MIN_ISR_BLOCKED,
+    MIN_ISR_NOT_SET_YET
+  }
+
   public static final WaitReason WOULD_LAND_LATE =
-      new WaitReason("its copy would not land in time (--finish-by)");
+      new WaitReason(Name.WOULD_LAND_LATE, "its copy would not land in time (--finish-by)");
   public static final WaitReason MOVES_COME_FIRST =
-      new WaitReason("it changes once the moves before it are made");
-  public static final WaitReason MIN_ISR_NOT_SET_YET = new WaitReason("it is not in force yet");
-
-  /** The reasons that a run treats differently. */
-  public enum Kind {
-    LAGGING,
-    DRIFTED,
-    OTHER
-  }
-
-  public WaitReason(String text) {
-    this(text, Kind.OTHER);
-  }
+      new WaitReason(Name.MOVES_COME_FIRST, "it changes once the moves before it are made");
+  public static final WaitReason MIN_ISR_NOT_SET_YET =
+      new WaitReason(Name.MIN_ISR_NOT_SET_YET, "it is not in force yet");
 
   public static WaitReason drifted(String detail) {
-    return new WaitReason(detail + " (drift)", Kind.DRIFTED);
+    return new WaitReason(Guard.DRIFT, detail + " (drift)");
   }
 
   public static WaitReason guarded(Guard guard, String detail) {
-    return new WaitReason("it " + detail + " (" + guard.flag() + ")");
+    return new WaitReason(guard, "it " + detail + " (" + guard.flag() + ")");
   }
 
   public static WaitReason unavailable(SettingKey key) {
-    return new WaitReason("the " + key + " cannot be read or set");
+    return new WaitReason(Name.SETTING_UNAVAILABLE, "the " + key + " cannot be read or set");
+  }
+
+  public boolean is(Enum<?> other) {
+    return name == other;
   }
 
   public boolean isDrift() {
-    return kind == Kind.DRIFTED;
+    return is(Guard.DRIFT);
   }
 
   @Override

@@ -21,7 +21,6 @@ import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
-import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
@@ -132,8 +131,8 @@ public record Assessment(
     applies.put(StopReason.RECORD_DAMAGED, records.damaged());
     applies.put(StopReason.LEFTOVERS, leftovers.keepFromDone(options));
     applies.put(
-        new StopReason(
-            "what was rolled back by name stays so: " + Words.some(undone), ExitCause.ROLLED_BACK),
+        StopReason.Name.TOPICS_UNDONE.because(
+            "what was rolled back by name stays so: " + Words.some(undone)),
         !undone.isEmpty());
     return applies.keySet().stream().filter(applies::get).toList();
   }
@@ -179,7 +178,7 @@ public record Assessment(
                         !undone.contains(each.id().topic())
                             && !brokers.down(each.goal()).isEmpty());
     return needsBrokerDown
-        ? new StopReason("it needs a broker that is down")
+        ? StopReason.Name.BROKER_DOWN.because("it needs a broker that is down")
         : shortfalls().stream().filter(each -> !mended.contains(each)).findFirst().orElse(null);
   }
 
