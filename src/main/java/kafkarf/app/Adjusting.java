@@ -1,21 +1,19 @@
 package kafkarf.app;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import kafkarf.message.InputException;
 import kafkarf.model.Plan;
+import kafkarf.model.Reassignment;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Records;
-import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
@@ -23,7 +21,6 @@ import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.Assessment;
-import kafkarf.rollout.status.PartitionStatus;
 import kafkarf.run.Signals;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +46,8 @@ public record Adjusting(Steering steering) implements Session.Job {
 
   @Override
   public ChangeRequest request(Records records) {
-    return ChangeRequest.toTheEnd(Direction.of(records), steering::over, Set.of(), Timeouts.BRIEF);
+    return ChangeRequest.toTheEnd(
+        Direction.toward(records.goal().latest()), steering::over, Set.of(), Timeouts.BRIEF);
   }
 
   private static InputException noRun(PlanStore store) {
@@ -75,7 +73,7 @@ public record Adjusting(Steering steering) implements Session.Job {
 
   @Override
   public Preview preview(Session session, Plan plan, Preflight run, Assessment now) {
-    if (now.records().has(RunRecord.Mark.ROLLBACK_FINISHED) && !run.cancels().isEmpty()) {
+    if (now.records().goal().wasRolledBack() && !run.cancels().isEmpty()) {
       throw noRun(session.store);
     }
     return new Preview(
@@ -111,7 +109,7 @@ public record Adjusting(Steering steering) implements Session.Job {
             return once.isEmpty() ? session.control.steering() : once.poll();
           }
         };
-    return verify(session, now, session.run(now, signals));
+    return verify(session, now, session.run(now, now.preflight().options().steering(), signals));
   }
 
   /** Goes by the record and the brokers, not by the runner's word. */
@@ -119,43 +117,52 @@ public record Adjusting(Steering steering) implements Session.Job {
     for (long since = session.clock.now(); ; session.clock.sleep(POLL)) {
       Observation seen = session.reader.observe(Observation.Request.brief(preview.plan()));
       Records records = session.store.records().load();
-      List<PartitionStatus> moving =
-          Assessment.of(preview.plan(), records, preview.preflight().options(), seen)
-              .in(PartitionStatus.State.MOVING);
+      Collection<Reassignment> moving = seen.movesOf(preview.plan()).values();
       Limits limits = steering.over(records.limits());
       List<SettingKey> other =
           steering.throttle() == null ? List.of() : otherRates(moving, limits, records, seen);
-      boolean achieved =
-          steering.pause()
-              ? own == null || (own.progress().moving() == 0 && records.borrowed().isEmpty())
-              : limits.equals(records.limits()) && other.isEmpty();
-      if (achieved
-          || steering.pause()
-          || session.clock.now() - since > (own == null ? IN_FORCE_WITHIN : Timeouts.SETTLE)) {
-        boolean hasOwnReason =
-            own != null
-                && (own.outcome() == RunResult.Outcome.FAILED || (steering.pause() && !achieved));
+      boolean inForce = limits.equals(records.limits()) && other.isEmpty();
+      boolean overdue =
+          session.clock.now() - since > (own == null ? IN_FORCE_WITHIN : Timeouts.SETTLE);
+      if (steering.pause() || inForce || overdue) {
         StopReason why =
-            hasOwnReason
-                ? requireNonNull(own).why()
-                : achieved
-                    ? null
-                    : StopReason.Name.LIMITS_NOT_IN_FORCE.because(
-                        "the new limits are not in force");
-        boolean cancelled =
-            Stream.of(records, preview.assessment().records())
-                .anyMatch(each -> each.has(RunRecord.Mark.CANCELLED));
+            steering.pause()
+                ? whyNotPaused(own, moving.isEmpty() && records.borrowed().isEmpty())
+                : whyNotAdjusted(own, inForce);
         return new Outcome(
-            preview, why, own, List.of(), new Effect(limits, moving.size(), other, cancelled));
+            preview,
+            why,
+            own == null ? null : own.orShortBy(why),
+            List.of(),
+            new Effect(limits, moving.size(), other, records.goal().isCancelled()));
       }
     }
   }
 
+  /** {@code own} is null if a runner has taken the request, and will see to the rest. */
+  private static @Nullable StopReason whyNotPaused(@Nullable RunResult own, boolean atRest) {
+    if (own == null || (atRest && own.outcome() != RunResult.Outcome.FAILED)) {
+      return null;
+    }
+    return own.why() == null || own.why().name() == StopReason.Name.PAUSED
+        ? StopReason.Name.STILL_MOVING.because(
+            "copies of other topics of the plan are still in flight")
+        : own.why();
+  }
+
+  private static @Nullable StopReason whyNotAdjusted(@Nullable RunResult own, boolean inForce) {
+    if (own != null && own.outcome() == RunResult.Outcome.FAILED) {
+      return own.why();
+    }
+    return inForce
+        ? null
+        : StopReason.Name.LIMITS_NOT_IN_FORCE.because("the new limits are not in force");
+  }
+
   private static List<SettingKey> otherRates(
-      List<PartitionStatus> moving, Limits limits, Records records, Observation seen) {
+      Collection<Reassignment> moving, Limits limits, Records records, Observation seen) {
     Set<SettingKey> borrowed = records.borrowed().keySet();
     return moving.stream()
-        .map(each -> requireNonNull(each.partition()))
         .filter(p -> !p.adding().isEmpty())
         .flatMap(p -> p.replicas().filter(seen.brokers()::isUp).toList().stream())
         .distinct()

@@ -51,6 +51,6 @@ public record ChangeRequest(
     Limits next = limits.apply(last.limits());
     boolean newThrottle = last.run() != null && next.throttle() != last.limits().throttle();
     return new RunOptions(
-        direction.forTopics(names), next, allowed, stop, maxWait, newThrottle, goneBrokers);
+        direction.forTopics(names), next, allowed, stop, maxWait, newThrottle, goneBrokers, false);
   }
 }

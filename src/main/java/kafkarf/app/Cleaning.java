@@ -2,19 +2,13 @@ package kafkarf.app;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
-import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.Reassignment;
 import kafkarf.model.ReplicaId;
-import kafkarf.model.Route;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
@@ -22,6 +16,7 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
+import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.records.SettingRecord;
@@ -99,14 +94,13 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
   }
 
   private static void requireAtRest(Plan plan, Observation seen) {
-    SortedMap<PartitionId, Reassignment> own = new TreeMap<>(seen.reassignments());
-    own.keySet().removeAll(seen.foreignMoves(Route.of(plan)::get).keySet());
     List<Violation> moving = new ArrayList<>();
-    own.forEach(
-        (id, move) ->
-            moving.add(
-                new Violation(
-                    Guard.MID_MOVE, id, Violation.inFlight(move.source(), move.target()))));
+    seen.movesOf(plan)
+        .forEach(
+            (id, move) ->
+                moving.add(
+                    new Violation(
+                        Guard.MID_MOVE, id, Violation.inFlight(move.source(), move.target()))));
     RefusedException.unlessLifted(moving, Set.of());
   }
 
@@ -116,12 +110,12 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
    */
   private void requireCopiesInSync(
       List<SettingKey> changed, Plan plan, Preflight run, Records records) {
-    boolean allBack = Direction.of(plan, records, run.seen()).isBack();
+    PlanGoal goal = Direction.goalAsSeen(plan, records, run.seen());
     List<Violation> lagging = new ArrayList<>();
     for (SettingKey key : changed) {
       Topic topic =
           key.setting() == Setting.UNCLEAN_ELECTION ? run.seen().topics().get(key.owner()) : null;
-      boolean back = allBack || records.undone().contains(key.owner());
+      boolean back = goal.goesBack(key.owner());
       for (ReplicaId copy :
           topic == null
               ? List.<ReplicaId>of()
@@ -158,19 +152,14 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
     Baseline baseline = now.preflight().baseline();
     session.update(
         latest -> {
-          RunRecord last = latest.run();
-          Set<RunRecord.Mark> marks = new HashSet<>(last == null ? Set.of() : last.marks());
-          if (now.assessment().leftovers().afterUnrecordedRun()) {
-            marks.add(RunRecord.Mark.AFTER_UNRECORDED_RUN);
-          }
           RunRecord run =
               new RunRecord(
-                  marks,
+                  latest.goal(),
+                  now.assessment().leftovers().afterUnrecordedRun(),
                   latest.limits(),
                   baseline.clusterId(),
                   baseline.learned(),
-                  Map.of(),
-                  latest.undone());
+                  Map.of());
           return latest.with(
               run,
               latest

@@ -94,8 +94,10 @@ public final class ClusterChecking {
 
   /** The run that a request goes on with, in place of a new plan. */
   public Optional<RecordedRun> unfinishedRunOf(PlanRequest request) {
+    String id = cluster.members().clusterId();
     boolean any =
-        state.runs(cluster.members().clusterId()).stream().anyMatch(run -> !run.finished());
+        !state.shared(id).plans().isEmpty()
+            || state.runs(id).stream().anyMatch(run -> run.goal().isUnreached());
     return !any
         ? Optional.empty()
         : look().runs().stream()
@@ -216,7 +218,7 @@ public final class ClusterChecking {
               || (needs != null
                   && !Collections.disjoint(
                       needs.keys(), seen.stillBorrowed(shared.settings()).keySet()));
-      PlanStore plan = active || !run.finished() ? run.plan().get() : null;
+      PlanStore plan = active || run.goal().isUnreached() ? run.plan().get() : null;
       PlanStatus status = plan == null ? null : statusOf(plan, run, seen);
       if (status == null ? active : status.isUnfinished()) {
         runs.add(new ClusterStatus.Run(run, plan, status));

@@ -3,7 +3,6 @@ package kafkarf.app;
 import java.util.List;
 import java.util.Map;
 import kafkarf.model.PartitionId;
-import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Stall;
@@ -102,8 +101,7 @@ public record PlanStatus(
    * anything is over.
    */
   boolean isUnfinished() {
-    boolean givenUp =
-        assessment.records().has(RunRecord.Mark.CANCELLED) && state() == State.NOT_STARTED;
+    boolean givenUp = assessment.records().goal().isCancelled() && state() == State.NOT_STARTED;
     return running
         || !assessment.borrowed().isEmpty()
         || (hasWork() && superseded.isEmpty() && !givenUp);

@@ -1,13 +1,13 @@
 package kafkarf.app;
 
 import java.util.function.Supplier;
+import kafkarf.rollout.records.PlanGoal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A run as the state folder has it.
  *
  * @param path that of its plan, as it was last run
- * @param finished whether it got the whole plan to its target, or back
  * @param plan opens the plan; null if that is gone, damaged or has been replaced
  * @param stop asks its runner to stop, and waits a while for that
  */
@@ -15,6 +15,6 @@ public record RecordedRun(
     String id,
     String path,
     boolean running,
-    boolean finished,
+    PlanGoal goal,
     Supplier<@Nullable PlanStore> plan,
     Runnable stop) {}

@@ -204,11 +204,11 @@ public final class Session {
   }
 
   RunResult run(Preview now) {
-    return run(now, signals);
+    return run(now, now.preflight().options(), signals);
   }
 
-  RunResult run(Preview now, Signals from) {
+  RunResult run(Preview now, RunOptions options, Signals from) {
     return new Runner(cluster, clock, records, from, operator)
-        .run(now.plan(), now.preflight().options(), traffic, now.preflight().seen());
+        .run(now.plan(), options, traffic, now.preflight().seen());
   }
 }

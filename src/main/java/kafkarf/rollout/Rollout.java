@@ -27,6 +27,7 @@ import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.PartitionDecider.NextAction;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.records.SettingRecord;
@@ -72,8 +73,8 @@ public final class Rollout {
   private final Plan whole;
   private final RunOptions options;
   private final Records start;
-  private final Set<RunRecord.Mark> marks;
-  private final Set<String> undone;
+  private PlanGoal goal;
+  private boolean afterUnrecordedRun;
   private final LeftoverSettings leftoversAtStart;
   private final Events events = new Events();
   private final PollSchedule polls = new PollSchedule();
@@ -120,23 +121,10 @@ public final class Rollout {
     start = records;
     Direction direction = options.direction();
     Plan plan = direction.scope(whole, records);
-    boolean back = direction.after(Direction.of(whole, records, first)).isBack();
-    undone = direction.undoneAfter(whole, records);
-    leftoversAtStart = Assessment.of(whole, records, options, first).leftovers();
-    boolean stillBack =
-        back && records.has(RunRecord.Mark.ROLLBACK_FINISHED) && !first.hasBegun(whole);
-    marks =
-        new HashSet<>(
-            RunRecord.Mark.of(
-                Map.of(
-                    RunRecord.Mark.ROLLING_BACK,
-                    back,
-                    RunRecord.Mark.ROLLBACK_FINISHED,
-                    stillBack,
-                    RunRecord.Mark.CANCELLED,
-                    direction.equals(Direction.HALT),
-                    RunRecord.Mark.AFTER_UNRECORDED_RUN,
-                    leftoversAtStart.afterUnrecordedRun())));
+    Assessment found = Assessment.of(whole, records, options, first);
+    leftoversAtStart = found.leftovers();
+    afterUnrecordedRun = leftoversAtStart.afterUnrecordedRun();
+    goal = GoalSteps.atStart(whole, found);
     baseline = new Baseline(whole, records, first, direction.isForward());
     budget = new ThrottleBudget(traffic, options);
     runState = new RunState(plan, options.limits(), budget, events);
@@ -147,7 +135,7 @@ public final class Rollout {
     elrCleanup = new ElrCleanup(plan, baseline, events, first.now());
     Function<Topic, List<ReplicaId>> lagging =
         topic -> {
-          boolean restoring = back || undone.contains(topic.name());
+          boolean restoring = goal.goesBack(topic.name());
           // A lifted guard gives up the protection of this plan's own copies, and of no others.
           return baseline.laggingCopies(topic, restoring, options.goneBrokers()).stream()
               .filter(
@@ -450,16 +438,9 @@ public final class Rollout {
     if (lastCheck.leftovers().mayBeStale()) {
       return null;
     }
-    if (options.direction().equals(Direction.BACK) && lastCheck.hasArrived()) {
-      marks.add(RunRecord.Mark.ROLLBACK_FINISHED);
-    }
-    if (options.direction().isForward()
-        && options.direction().topics().isEmpty()
-        && lastCheck.isSettled()) {
-      marks.add(RunRecord.Mark.FINISHED);
-    }
+    goal = GoalSteps.atEnd(whole, lastCheck);
     if (options.direction().equals(Direction.CLEAN_UP) && lastCheck.shortfalls().isEmpty()) {
-      marks.remove(RunRecord.Mark.AFTER_UNRECORDED_RUN);
+      afterUnrecordedRun = false;
     }
     return result(lastCheck);
   }
@@ -505,7 +486,7 @@ public final class Rollout {
     own.keySet().removeIf(key -> !key.setting().isRate() && !baseline.covers(key.owner()));
     own.replaceAll((key, record) -> new SettingRecord(record.original(), record.written()));
     return new RunRecord(
-        marks, runState.limits(), baseline.clusterId(), baseline.learned(), own, undone);
+        goal, afterUnrecordedRun, runState.limits(), baseline.clusterId(), baseline.learned(), own);
   }
 
   public SortedMap<SettingKey, SettingRecord> toPutBack() {

@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import kafkarf.app.ClusterChecking;
 import kafkarf.app.RecordedRun;
 import kafkarf.message.InputException;
 import kafkarf.rollout.records.ClusterRecord;
-import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Direction;
 import org.jspecify.annotations.Nullable;
 
@@ -43,16 +41,13 @@ public record RecordedRuns(StateFolder state, RunPlaces.Use use, Function<Path, 
             (home, saved) -> {
               String id = String.valueOf(home.getFileName());
               String path = requireNonNullElse(saved.path(), home.toString());
-              Set<RunRecord.Mark> marks = saved.record().marks();
-              boolean finished =
-                  marks.contains(RunRecord.Mark.FINISHED)
-                      || marks.contains(RunRecord.Mark.ROLLBACK_FINISHED);
+
               runs.add(
                   new RecordedRun(
                       id,
                       path,
                       StateFolder.isRunning(home),
-                      finished,
+                      saved.record().goal(),
                       () -> planAt(path, id),
                       () -> stop(home)));
             });

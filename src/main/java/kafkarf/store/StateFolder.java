@@ -130,10 +130,7 @@ public record StateFolder(Path path, boolean chosen) {
     }
   }
 
-  /**
-   * Deletes the records of plans that finished long ago. One with an undone topic is not finished,
-   * and one that cannot be read is kept.
-   */
+  /** Deletes the records of plans that last ran long ago. One that cannot be read is kept. */
   static void prune(Path cluster, Predicate<String> inUse, Instant now) {
     long cutoff = now.minus(KEPT_FOR).toEpochMilli();
     for (File home : homesIn(cluster)) {
@@ -141,7 +138,7 @@ public record StateFolder(Path path, boolean chosen) {
       if (record.isFile()
           && record.lastModified() < cutoff
           && !inUse.test(home.getName())
-          && readable(home.toPath()).map(Saved::record).anyMatch(StateFolder::isFinished)
+          && readable(home.toPath()).map(Saved::record).anyMatch(StateFolder::mayBeForgotten)
           && !isRunning(home.toPath())) {
         Stream.of(OwnFiles.JOURNAL, OwnFiles.LOCK, OwnFiles.RUN_RECORD, "")
             .forEach(name -> new File(home, name).delete());
@@ -149,7 +146,8 @@ public record StateFolder(Path path, boolean chosen) {
     }
   }
 
-  private static boolean isFinished(RunRecord run) {
-    return run.undone().isEmpty() && !run.marks().contains(RunRecord.Mark.AFTER_UNRECORDED_RUN);
+  /** The cluster cannot tell which topics were undone by name, or that a cleanup is due. */
+  private static boolean mayBeForgotten(RunRecord run) {
+    return run.goal().undone().isEmpty() && !run.afterUnrecordedRun();
   }
 }

@@ -11,6 +11,7 @@ import kafkarf.format.stored.StoredFormat;
 import kafkarf.format.stored.StoredRun;
 import kafkarf.lab.TestFiles;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.run.Clock;
@@ -35,7 +36,13 @@ final class RecordsBenchmark {
     String finished =
         StoredFormat.RUN.write(
             StoredRun.of(
-                new RunRecord(Set.of(), Limits.DEFAULT, CLUSTER, Map.of(), Map.of(), Set.of()),
+                new RunRecord(
+                    PlanGoal.NOT_STARTED.after(new PlanGoal.Reached(Set.of())),
+                    false,
+                    Limits.DEFAULT,
+                    CLUSTER,
+                    Map.of(),
+                    Map.of()),
                 1L,
                 "plan"));
     for (int plans : List.of(0, 1000)) {

@@ -116,7 +116,7 @@ class LostRecordTest extends SilentOperator {
           }
         };
     folderOnly.save(
-        new RunRecord(Set.of(), records.limits(), null, Map.of(), loans, Set.of()),
+        new RunRecord(records.goal(), false, records.limits(), null, Map.of(), loans),
         ClusterRecord.EMPTY);
     cluster.stop(4);
     assertThat(

@@ -24,6 +24,7 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
@@ -67,12 +68,12 @@ class RecordFilesTest {
       plan.records()
           .save(
               new RunRecord(
-                  Set.of(RunRecord.Mark.ROLLING_BACK),
+                  PlanGoal.NOT_STARTED.after(new PlanGoal.Started(true, true)),
+                  false,
                   Limits.DEFAULT,
                   CLUSTER,
                   Map.of(),
-                  Map.of(),
-                  Set.of()),
+                  Map.of()),
               ClusterRecord.EMPTY);
     }
   }
@@ -108,7 +109,7 @@ class RecordFilesTest {
     finish(open(copy("live"), state(), CLUSTER));
     Records records = open(stale, state(), CLUSTER).records().load();
     assertThat(records.borrowed()).isEmpty();
-    assertThat(records.has(RunRecord.Mark.ROLLING_BACK)).isTrue();
+    assertThat(records.goal().whole().back()).isTrue();
   }
 
   @Test

@@ -36,6 +36,7 @@ import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.MinIsrHold;
+import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.records.Saved;
 import kafkarf.rollout.records.SettingRecord;
@@ -115,7 +116,8 @@ class StoredFormatsTest {
     assertThat(runIn(V1.resolve("plan")).record())
         .isEqualTo(
             new RunRecord(
-                Set.of(),
+                PlanGoal.NOT_STARTED.after(new PlanGoal.Started(false, true)),
+                false,
                 new Limits(2_000_000, 10, 4, 90, MinIsrHold.ALWAYS),
                 "kQ3xVd0sRmO1h7cLw2Ya9g",
                 Map.of("orders", new Plan.TopicStamp("bW9yZGVycy10b3BpYy1pZA", 3)),
@@ -127,8 +129,7 @@ class StoredFormatsTest {
                     new SettingKey(Setting.FOLLOWER_REPLICAS, "orders"),
                     new SettingRecord(null, Set.of("0:3", "1:1")),
                     new SettingKey(Setting.MIN_ISR, "orders"),
-                    new SettingRecord("3", Set.of("1"))),
-                Set.of()));
+                    new SettingRecord("3", Set.of("1")))));
   }
 
   @Test
@@ -161,8 +162,8 @@ class StoredFormatsTest {
   void aVersion2RunRecordOpensWholeAndIsStillWrittenSo() {
     Path v2 = V1.resolveSibling("v2");
     RunRecord record = runIn(v2).record();
-    assertThat(record.undone()).containsExactly("orders");
-    assertThat(record.marks()).contains(RunRecord.Mark.AFTER_UNRECORDED_RUN);
+    assertThat(record.goal().undone()).containsExactly("orders");
+    assertThat(record.afterUnrecordedRun()).isTrue();
     assertThat(StoredFormat.RUN.write(StoredRun.of(record, runIn(v2).at(), runIn(v2).path())))
         .isEqualTo(TestFiles.read(v2.resolve("run.json")));
   }

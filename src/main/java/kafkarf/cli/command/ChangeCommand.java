@@ -108,7 +108,7 @@ abstract class ChangeCommand extends Subcommand {
     RunReport report =
         new RunReport(
             terminal,
-            advice.toward(outcome.preview().preflight().options().direction().goal()),
+            advice.toward(outcome.preview().preflight().options().direction()),
             outcome,
             exit);
     log.ended(report);

@@ -53,8 +53,13 @@ public record Advice(
     return new Advice(plan, connection, goal, allowed, request, new TreeSet<>(names));
   }
 
-  public Advice toward(Direction.Goal other) {
-    return new Advice(plan, connection, other, allowed, request, topics);
+  /**
+   * For a run in this direction. Topics that were typed stay as they were, since they may be
+   * patterns.
+   */
+  public Advice toward(Direction run) {
+    return new Advice(
+        plan, connection, run.goal(), allowed, request, topics.isEmpty() ? run.topics() : topics);
   }
 
   public static Advice on(

@@ -20,7 +20,6 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
-import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Stall;
@@ -146,7 +145,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
       return (status.assessment().direction().isBack() ? "rolled back" : "in force")
           + ", but degraded";
     }
-    boolean ran = status.assessment().records().has(RunRecord.Mark.FINISHED);
+    boolean ran = status.assessment().records().goal().wasExecuted();
     return ran && status.state() == PlanStatus.State.NOT_STARTED
         ? "undone since its run finished"
         : Words.name(status.state()).replace('-', ' ');

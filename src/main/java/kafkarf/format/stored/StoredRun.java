@@ -15,8 +15,8 @@ import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.MinIsrHold;
+import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.RunRecord;
-import kafkarf.rollout.records.RunRecord.Mark;
 import kafkarf.rollout.records.Saved;
 import kafkarf.rollout.records.SettingRecord;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +32,8 @@ public record StoredRun(
     @MayBeAbsent boolean finished,
     @MayBeAbsent boolean rollbackFinished,
     @MayBeAbsent boolean cancelled,
+    @MayBeAbsent boolean notStarted,
+    @MayBeAbsent @Nullable StoredPart part,
     @MayBeAbsent boolean afterUnrecordedRun,
     @MayBeAbsent long savedAt,
     @MayBeAbsent @Nullable String path)
@@ -61,6 +63,20 @@ public record StoredRun(
     }
   }
 
+  record StoredPart(String direction, SortedSet<String> topics, @MayBeAbsent boolean cancelled) {
+    static StoredPart of(PlanGoal.Aim part) {
+      return new StoredPart(
+          directionOf(part),
+          new TreeSet<>(part.topics()),
+          part.ending() == PlanGoal.Ending.CANCELLED);
+    }
+
+    PlanGoal.Aim toModel() {
+      return new PlanGoal.Aim(
+          isBack(direction), topics, cancelled ? PlanGoal.Ending.CANCELLED : PlanGoal.Ending.OPEN);
+    }
+  }
+
   record StoredTopic(
       String name,
       @Nullable String id,
@@ -83,26 +99,47 @@ public record StoredRun(
       settings.add(
           new StoredSetting(key.setting().key(), key.owner(), each.getValue().original(), written));
     }
+    PlanGoal goal = run.goal();
     return new StoredRun(
-        run.marks().contains(Mark.ROLLING_BACK) ? "rollback" : "forward",
+        directionOf(goal.whole()),
         run.clusterId(),
         StoredLimits.of(run.limits()),
         topics,
-        new TreeSet<>(run.undone()),
+        new TreeSet<>(goal.undone()),
         settings,
-        run.marks().contains(Mark.FINISHED),
-        run.marks().contains(Mark.ROLLBACK_FINISHED),
-        run.marks().contains(Mark.CANCELLED),
-        run.marks().contains(Mark.AFTER_UNRECORDED_RUN),
+        goal.wasExecuted(),
+        goal.wasRolledBack(),
+        goal.whole().ending() == PlanGoal.Ending.CANCELLED,
+        goal.whole().ending() == PlanGoal.Ending.NOT_STARTED,
+        goal.part() == null ? null : StoredPart.of(goal.part()),
+        run.afterUnrecordedRun(),
         savedAt,
         path);
   }
 
-  @Override
-  public Saved<RunRecord> toModel() {
+  private static String directionOf(PlanGoal.Aim aim) {
+    return aim.back() ? "rollback" : "forward";
+  }
+
+  private static boolean isBack(String direction) {
     if (!List.of("forward", "rollback").contains(direction)) {
       throw new IllegalArgumentException("its direction is unknown");
     }
+    return direction.equals("rollback");
+  }
+
+  private PlanGoal.Ending ending() {
+    if (finished || rollbackFinished) {
+      return PlanGoal.Ending.REACHED;
+    }
+    if (cancelled) {
+      return PlanGoal.Ending.CANCELLED;
+    }
+    return notStarted ? PlanGoal.Ending.NOT_STARTED : PlanGoal.Ending.OPEN;
+  }
+
+  @Override
+  public Saved<RunRecord> toModel() {
     Map<String, Plan.TopicStamp> stamps = new HashMap<>();
     topics.forEach(
         t -> stamps.put(t.name(), new Plan.TopicStamp(t.id(), t.minIsr(), t.minIsrInherited())));
@@ -112,21 +149,14 @@ public record StoredRun(
           StoredFormat.key(s.setting(), s.owner(), s.prior()),
           new SettingRecord(s.prior(), s.ours()));
     }
-    Set<Mark> marks =
-        Mark.of(
-            Map.of(
-                Mark.ROLLING_BACK,
-                direction.equals("rollback"),
-                Mark.FINISHED,
-                finished,
-                Mark.ROLLBACK_FINISHED,
-                rollbackFinished,
-                Mark.CANCELLED,
-                cancelled,
-                Mark.AFTER_UNRECORDED_RUN,
-                afterUnrecordedRun));
-    Set<String> named = requireNonNullElse(undone, Set.of());
+    PlanGoal goal =
+        new PlanGoal(
+            new PlanGoal.Aim(isBack(direction), Set.of(), ending()),
+            part == null ? null : part.toModel(),
+            requireNonNullElse(undone, Set.of()));
     return new Saved<>(
-        new RunRecord(marks, limits.toModel(), clusterId, stamps, borrowed, named), savedAt, path);
+        new RunRecord(goal, afterUnrecordedRun, limits.toModel(), clusterId, stamps, borrowed),
+        savedAt,
+        path);
   }
 }

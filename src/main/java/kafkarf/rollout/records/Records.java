@@ -32,12 +32,12 @@ public record Records(
     return run == null ? approval.limits() : run.limits();
   }
 
-  public SortedSet<String> undone() {
-    return new TreeSet<>(run == null ? Set.of() : run.undone());
+  public PlanGoal goal() {
+    return run == null ? PlanGoal.NOT_STARTED : run.goal();
   }
 
-  public boolean has(RunRecord.Mark mark) {
-    return run != null && run.marks().contains(mark);
+  public SortedSet<String> undone() {
+    return new TreeSet<>(goal().undone());
   }
 
   /** The settings that a run of the plan would put back. */

@@ -2,6 +2,7 @@ package kafkarf.rollout.state;
 
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import kafkarf.message.Words;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
@@ -10,8 +11,8 @@ import kafkarf.model.Plan;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
+import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.Records;
-import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,26 +59,23 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
       boolean arrived,
       boolean partWay) {}
 
-  /** The direction that a plan's last run left it in. */
-  public static Direction of(Records records) {
-    return records.has(RunRecord.Mark.ROLLING_BACK) ? BACK : FORWARD;
+  public static Direction toward(PlanGoal.Aim aim) {
+    return (aim.back() ? BACK : FORWARD).forTopics(new TreeSet<>(aim.topics()));
   }
 
   /**
-   * The same, unless a rollback has finished and something has since taken the plan forward again.
+   * The stored goal, unless a rollback has finished and the plan has since been taken forward
+   * again.
    */
+  public static PlanGoal goalAsSeen(Plan plan, Records records, Observation seen) {
+    PlanGoal stored = records.goal();
+    boolean redone = stored.wasRolledBack() && seen.hasBegun(plan);
+    return redone ? stored.after(new PlanGoal.RedoneElsewhere()) : stored;
+  }
+
+  /** The direction that a plan as a whole is to be judged by. */
   public static Direction of(Plan plan, Records records, Observation seen) {
-    return records.has(RunRecord.Mark.ROLLBACK_FINISHED) && seen.hasBegun(plan)
-        ? FORWARD
-        : of(records);
-  }
-
-  /**
-   * The direction that this run leaves a plan in. A cancel keeps the one that it had, and so does
-   * undoing a part.
-   */
-  public Direction after(Direction before) {
-    return isForward() || (isBack() && topics.isEmpty()) ? this : before;
+    return toward(goalAsSeen(plan, records, seen).whole());
   }
 
   public Direction forTopics(Set<String> names) {
@@ -93,21 +91,6 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     return goal == Goal.CLEANUP
         ? plan.withoutMoves()
         : plan.only(name -> topics.isEmpty() ? !left.contains(name) : topics.contains(name));
-  }
-
-  /**
-   * The topics that stay undone after this run. Redoing part of a plan that was rolled back leaves
-   * the rest so.
-   */
-  public Set<String> undoneAfter(Plan plan, Records records) {
-    Set<String> undone = records.undone();
-    if (isBack()) {
-      undone.addAll(topics);
-    } else if (!topics.isEmpty()) {
-      undone.addAll(of(records).isBack() ? plan.topics().keySet() : Set.of());
-      undone.removeAll(topics);
-    }
-    return undone;
   }
 
   /** The directories that a file names are for its own lists, not for the way back. */

@@ -197,6 +197,13 @@ public record Observation(
     return foreign;
   }
 
+  /** The moves in flight that are toward a list of a plan. */
+  public SortedMap<PartitionId, Reassignment> movesOf(Plan plan) {
+    SortedMap<PartitionId, Reassignment> own = new TreeMap<>(reassignments);
+    own.keySet().removeAll(foreignMoves(Route.of(plan)::get).keySet());
+    return own;
+  }
+
   /** The topics whose settings could not be read. */
   public List<String> unreadTopics() {
     return topics.values().stream()

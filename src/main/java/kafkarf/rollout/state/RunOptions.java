@@ -11,6 +11,7 @@ import kafkarf.rollout.records.Limits;
  * @param newThrottle whether the throttle was given anew, and so overrides a rate that somebody
  *     else has set
  * @param goneBrokers those that are gone for good, so that nothing is put back on them
+ * @param steers whether it is a pause or an adjustment, which stands in for a runner that has died
  */
 public record RunOptions(
     Direction direction,
@@ -19,7 +20,8 @@ public record RunOptions(
     Stop stop,
     long maxWait,
     boolean newThrottle,
-    Set<Integer> goneBrokers) {
+    Set<Integer> goneBrokers,
+    boolean steers) {
   public static final long NO_STOP = Long.MAX_VALUE;
 
   /**
@@ -41,7 +43,12 @@ public record RunOptions(
   /** Options with no time to stop at. */
   public static RunOptions toTheEnd(
       Direction direction, Limits limits, Set<Guard> allowed, long maxWait) {
-    return new RunOptions(direction, limits, allowed, Stop.NEVER, maxWait, false, Set.of());
+    return new RunOptions(direction, limits, allowed, Stop.NEVER, maxWait, false, Set.of(), false);
+  }
+
+  public RunOptions steering() {
+    return new RunOptions(
+        direction, limits, allowed, stop, maxWait, newThrottle, goneBrokers, true);
   }
 
   public boolean allows(Guard guard) {

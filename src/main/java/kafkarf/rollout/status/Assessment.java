@@ -148,6 +148,12 @@ public record Assessment(
         && minIsrs.stream().allMatch(step -> step.state() == MinIsrStep.State.DONE);
   }
 
+  /** Whether some move or change of min ISR has yet to be made. */
+  public boolean hasChangesLeft() {
+    List<StopReason> left = shortfalls();
+    return left.contains(StopReason.MOVES_LEFT) || left.contains(StopReason.MIN_ISR_LEFT);
+  }
+
   /** Whether all was done, and replicas have since fallen out of sync, as when a broker dies. */
   public boolean isOnlyDegraded() {
     return shortfalls().equals(List.of(StopReason.DEGRADED));

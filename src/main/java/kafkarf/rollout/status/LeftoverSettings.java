@@ -24,7 +24,6 @@ import kafkarf.model.SettingValue;
 import kafkarf.model.TopicSettings;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.records.Records;
-import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.settings.UncleanElections;
@@ -138,8 +137,8 @@ public record LeftoverSettings(
         idle.stream().anyMatch(reset -> reset.key().setting().isList())
             || (records.run() == null
                 ? seen.hasBegun(same) || shareARate(idle)
-                : records.has(RunRecord.Mark.AFTER_UNRECORDED_RUN)
-                    || (records.has(RunRecord.Mark.ROLLBACK_FINISHED) && seen.hasBegun(same)));
+                : records.run().afterUnrecordedRun()
+                    || (records.goal().wasRolledBack() && seen.hasBegun(same)));
     return signs && !inOrder
         ? new LeftoverSettings(resets, lowered, throttles, unknownMinIsrs, unread, true, stale)
         : new LeftoverSettings(

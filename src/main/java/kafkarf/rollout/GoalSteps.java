@@ -1,0 +1,49 @@
+package kafkarf.rollout;
+
+import java.util.Set;
+import kafkarf.model.Plan;
+import kafkarf.rollout.records.PlanGoal;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.status.Assessment;
+
+/** Says which steps of a {@link PlanGoal} a run takes, at its start and at its last check. */
+final class GoalSteps {
+  private GoalSteps() {}
+
+  /** {@code found} is the plan as the run finds it. */
+  static PlanGoal atStart(Plan plan, Assessment found) {
+    Direction direction = found.direction();
+    if (found.options().steers() || direction.goal() == Direction.Goal.CLEANUP) {
+      return found.records().goal();
+    }
+    PlanGoal goal = Direction.goalAsSeen(plan, found.records(), found.seen());
+    if (!direction.submitsMoves()) {
+      return goal.after(new PlanGoal.Cancelled());
+    }
+    if (direction.topics().isEmpty()) {
+      return goal.after(new PlanGoal.Started(direction.isBack(), found.hasChangesLeft()));
+    }
+    return goal.after(
+        new PlanGoal.StartedPart(direction.isBack(), direction.topics(), plan.topics().keySet()));
+  }
+
+  static PlanGoal atEnd(Plan plan, Assessment lastCheck) {
+    PlanGoal goal = lastCheck.records().goal();
+    Direction direction = lastCheck.direction();
+    if (lastCheck.options().steers() || !direction.submitsMoves() || !lastCheck.hasArrived()) {
+      return goal;
+    }
+    goal = goal.after(new PlanGoal.Reached(direction.topics()));
+    if (direction.topics().isEmpty()) {
+      return goal;
+    }
+    // The topics that were named may have been the last.
+    RunOptions ofWhole =
+        RunOptions.toTheEnd(
+            Direction.toward(goal.whole()), lastCheck.options().limits(), Set.of(), 0);
+    boolean wholeArrived =
+        Assessment.of(plan, lastCheck.records(), ofWhole, lastCheck.seen()).hasArrived();
+    return wholeArrived ? goal.after(new PlanGoal.Reached(Set.of())) : goal;
+  }
+}

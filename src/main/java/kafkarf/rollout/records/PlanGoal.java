@@ -1,0 +1,158 @@
+package kafkarf.rollout.records;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a plan's runs are for, and how they ended. It is stored, and changes only through {@link
+ * #after}. A pause, an adjustment and a cleanup leave it alone.
+ *
+ * @param whole where the plan as a whole is going
+ * @param part the topics that a run was given by name, until they get there; else null
+ * @param undone the topics that were rolled back by name, and that an execute leaves alone
+ */
+public record PlanGoal(Aim whole, @Nullable Aim part, Set<String> undone) {
+  public static final PlanGoal NOT_STARTED =
+      new PlanGoal(new Aim(false, Set.of(), Ending.NOT_STARTED), null, Set.of());
+
+  public enum Ending {
+    NOT_STARTED,
+    /** A run is going on, was killed, or has stopped short. */
+    OPEN,
+    CANCELLED,
+    /** A run saw every partition and min ISR in place. What happens later is not its business. */
+    REACHED
+  }
+
+  /**
+   * Where some topics are going.
+   *
+   * @param back whether to their original lists
+   * @param topics none stands for the whole plan
+   */
+  public record Aim(boolean back, Set<String> topics, Ending ending) {
+    public Aim {
+      topics = Set.copyOf(topics);
+    }
+
+    private Aim ended(Ending how) {
+      return new Aim(back, topics, how);
+    }
+
+    private Aim cancelled() {
+      return ending == Ending.REACHED ? this : ended(Ending.CANCELLED);
+    }
+  }
+
+  /** Something that changes the goal. */
+  public sealed interface Step {}
+
+  /**
+   * An execute or a rollback of the whole plan goes ahead.
+   *
+   * @param hasWork false if it finds every list and min ISR as it wants them
+   */
+  public record Started(boolean back, boolean hasWork) implements Step {}
+
+  /** An execute or a rollback of the {@code named} topics, out of {@code all}, goes ahead. */
+  public record StartedPart(boolean back, Set<String> named, Set<String> all) implements Step {}
+
+  /** A run has seen these topics where they belong; none stands for the whole plan. */
+  public record Reached(Set<String> topics) implements Step {}
+
+  /** A cancel goes ahead. */
+  public record Cancelled() implements Step {}
+
+  /** After a complete rollback, another tool or machine has taken the plan forward again. */
+  public record RedoneElsewhere() implements Step {}
+
+  public PlanGoal {
+    undone = Set.copyOf(undone);
+  }
+
+  public PlanGoal after(Step step) {
+    if (step instanceof Started started) {
+      boolean idle =
+          !started.hasWork() && started.back() == whole.back() && whole.ending() == Ending.REACHED;
+      return idle
+          ? this
+          : new PlanGoal(new Aim(started.back(), Set.of(), Ending.OPEN), null, undone);
+    }
+    if (step instanceof StartedPart started) {
+      return withPart(started);
+    }
+    if (step instanceof Reached reached) {
+      return reached.topics().isEmpty()
+          ? new PlanGoal(whole.ended(Ending.REACHED), null, undone)
+          : new PlanGoal(whole, partWithout(reached.topics()), undone);
+    }
+    if (step instanceof Cancelled) {
+      return new PlanGoal(whole.cancelled(), part == null ? null : part.cancelled(), undone);
+    }
+    return new PlanGoal(NOT_STARTED.whole, null, undone);
+  }
+
+  private PlanGoal withPart(StartedPart started) {
+    Set<String> staysUndone = new HashSet<>(undone);
+    boolean wholeGoesBack = whole.back() && started.back();
+    if (started.back()) {
+      staysUndone.addAll(started.named());
+    } else {
+      // Redoing part of a plan that was rolled back leaves the rest rolled back.
+      staysUndone.addAll(whole.back() ? started.all() : Set.of());
+      staysUndone.removeAll(started.named());
+    }
+    Ending ending = whole.ending() == Ending.NOT_STARTED ? Ending.OPEN : whole.ending();
+    Set<String> topics = new HashSet<>(started.named());
+    Aim unfinished = partWithout(started.named());
+    if (unfinished != null && unfinished.back() == started.back()) {
+      topics.addAll(unfinished.topics());
+    } else if (unfinished != null) {
+      // Only one part is kept, so the whole has to show that something is left to do.
+      ending = Ending.OPEN;
+    }
+    return new PlanGoal(
+        new Aim(wholeGoesBack, Set.of(), ending),
+        new Aim(started.back(), topics, Ending.OPEN),
+        staysUndone);
+  }
+
+  private @Nullable Aim partWithout(Set<String> topics) {
+    if (part == null || topics.containsAll(part.topics())) {
+      return null;
+    }
+    Set<String> rest = new HashSet<>(part.topics());
+    rest.removeAll(topics);
+    return new Aim(part.back(), rest, part.ending());
+  }
+
+  /** What the latest execute or rollback was for, unless that was a part which is in place. */
+  public Aim latest() {
+    return part != null ? part : whole;
+  }
+
+  /** Whether some run has set out for a goal, and none has reached it. */
+  public boolean isUnreached() {
+    return latest().ending() == Ending.OPEN || isCancelled();
+  }
+
+  public boolean isCancelled() {
+    return latest().ending() == Ending.CANCELLED;
+  }
+
+  /** Whether a run got the plan to its target, apart from what was undone by name. */
+  public boolean wasExecuted() {
+    return !whole.back() && whole.ending() == Ending.REACHED;
+  }
+
+  /** Whether a rollback got the whole plan back. */
+  public boolean wasRolledBack() {
+    return whole.back() && whole.ending() == Ending.REACHED;
+  }
+
+  /** Whether a topic belongs on its original lists. */
+  public boolean goesBack(String topic) {
+    return whole.back() || undone.contains(topic);
+  }
+}
