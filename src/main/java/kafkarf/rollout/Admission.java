@@ -2,36 +2,95 @@ package kafkarf.rollout;
 
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import kafkarf.model.PartitionId;
 import kafkarf.rollout.state.CopyScheduler;
 import kafkarf.rollout.state.DropBatch;
-import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.PartitionRun;
+import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunState;
 import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.traffic.ThrottleBudget;
+import org.jspecify.annotations.Nullable;
 
-/** Decides whose turn it is: which partitions are observed next, and which of those may start. */
+/**
+ * Decides whose turn it is: which moves are cancelled or started, and which partitions are observed
+ * next.
+ */
 record Admission(
-    RunState runState, ClusterHealth health, CopyDisks disks, PollSchedule polls, StopPolicy stop) {
-  /** Those of the candidates that may start now. The others are queued again, or blocked. */
-  List<PartitionRun> withinLimits(
-      List<PartitionRun> candidates, boolean notNow, DropBatch drops, Observation seen) {
+    RunOptions options,
+    RunState runState,
+    ThrottleBudget budget,
+    PollSchedule polls,
+    StopPolicy policy,
+    Events events) {
+
+  /**
+   * The moves that fit into one step.
+   *
+   * @param starts those that start as soon as their settings are in force
+   * @param dropsAny whether some replica is dropped at once
+   * @param phase the run's, with the other partitions queued again or blocked
+   */
+  record Turn(List<PartitionRun> starts, Set<PartitionId> cancels, boolean dropsAny, Phase phase) {}
+
+  Turn choose(Look look, PartitionReview review) {
+    DropBatch drops = new DropBatch();
+    Set<PartitionId> cancels =
+        review.phase().isAborted() ? Set.of() : cancels(review, look.surplus(), drops);
+    List<PartitionRun> starts = withinLimits(look, review, drops);
+    return new Turn(
+        starts,
+        cancels,
+        !drops.isEmpty(),
+        policy.given(review.phase(), StepFacts.Partitions.of(runState)));
+  }
+
+  private Set<PartitionId> cancels(
+      PartitionReview review, Set<PartitionId> surplus, DropBatch drops) {
+    Set<PartitionId> cancels = new LinkedHashSet<>();
+    for (PartitionRun run : review.calledFor(NextAction.CANCEL)) {
+      if (drops.add(run)) {
+        cancels.add(run.id());
+      }
+    }
+    cancels.stream()
+        .filter(surplus::contains)
+        .forEach(
+            id ->
+                events.add(
+                    Event.Kind.NOTICE,
+                    id,
+                    "cancelling for now, so that other copies can catch up; it starts again after"
+                        + " them"));
+    if (!surplus.isEmpty() && cancels.containsAll(surplus)) {
+      budget.madeWay();
+    }
+    return cancels;
+  }
+
+  /** Those that may start now. The others are queued again, or blocked. */
+  private List<PartitionRun> withinLimits(Look look, PartitionReview review, DropBatch drops) {
     CopyScheduler scheduler = runState.scheduler();
     scheduler.clearCounts();
     runState.active().stream().filter(run -> run.state().inFlight()).forEach(scheduler::occupy);
     // A move whose topic was not observed is in flight too, on brokers that are not known yet.
     boolean unseen =
         runState.active().stream()
-            .anyMatch(run -> !run.state().inFlight() && seen.reassignments().containsKey(run.id()));
+            .anyMatch(
+                run ->
+                    !run.state().inFlight() && look.seen().reassignments().containsKey(run.id()));
+    boolean submits = review.phase().submits();
+    // Somebody who has cancelled a move does not want the next one started.
+    boolean putOff = submits && review.any(NextAction.SEEMS_UNDONE);
     List<PartitionRun> starts = new ArrayList<>();
-    for (PartitionRun run : candidates) {
-      WaitReason objection = health.objection(run);
-      objection = objection != null ? objection : disks.objection(run);
-      if (notNow && !stop.stopping()) {
-        continue;
-      }
-      if (stop.stopping() || unseen || !scheduler.fits(run)) {
+    for (PartitionRun run : putOff ? List.<PartitionRun>of() : review.calledFor(NextAction.START)) {
+      WaitReason objection = objection(run, look);
+      if (!submits || unseen || !scheduler.fits(run)) {
         run.becomeQueued();
       } else if (objection != null) {
         run.becomeBlocked(objection);
@@ -39,7 +98,7 @@ record Admission(
         run.becomeQueued();
       } else {
         scheduler.occupy(run);
-        disks.book(run);
+        look.room().book(run);
         starts.add(run);
       }
     }
@@ -50,9 +109,14 @@ record Admission(
     return starts;
   }
 
+  private @Nullable WaitReason objection(PartitionRun run, Look look) {
+    WaitReason outside = look.around().objection(run, options);
+    return outside != null ? outside : look.room().objection(run);
+  }
+
   /** Admits partitions for the next observation, and says whether any of them is not a retry. */
-  boolean admit(long now) {
-    if (stop.stopping()) {
+  boolean admit(Phase phase, long now) {
+    if (!phase.submits()) {
       return false;
     }
     if (polls.retryDue(now, runState.blocked().size())) {

@@ -41,10 +41,19 @@ final class CopyDisks {
     namedByFile = options.direction().logDirs(plan);
   }
 
+  /** The room on the disks in one step. */
+  interface Room {
+    /** Why a partition's copies do not fit now, or null. */
+    @Nullable WaitReason objection(PartitionRun run);
+
+    /** Takes the room for a partition's copies. */
+    void book(PartitionRun run);
+  }
+
   /**
    * {@code logs} has each broker's last answer, so that one which misses a request stays guarded.
    */
-  void observe(Observation seen, LogDirs logs) {
+  Room measure(Observation seen, LogDirs logs) {
     budget.limitTo(runState.limits().maxDiskPercent());
     Set<Integer> measured = seen.sizes().brokers().keySet();
     measured.forEach(broker -> budget.measure(broker, logs.disk(broker)));
@@ -72,10 +81,20 @@ final class CopyDisks {
                 .formatted(id.broker(), path, wanted));
       }
     }
+    return new Room() {
+      @Override
+      public @Nullable WaitReason objection(PartitionRun run) {
+        return CopyDisks.this.objection(run);
+      }
+
+      @Override
+      public void book(PartitionRun run) {
+        CopyDisks.this.book(run);
+      }
+    };
   }
 
-  /** Why a partition's copies do not fit now, or null. */
-  @Nullable WaitReason objection(PartitionRun run) {
+  private @Nullable WaitReason objection(PartitionRun run) {
     long size = run.work().bytes();
     for (int broker :
         size <= 0 || options.allows(Guard.DISK) ? List.<Integer>of() : run.added().toList()) {
@@ -89,7 +108,7 @@ final class CopyDisks {
     return null;
   }
 
-  void book(PartitionRun run) {
+  private void book(PartitionRun run) {
     for (int broker : run.added().toList()) {
       ReplicaId id = new ReplicaId(run.id(), broker);
       String path =

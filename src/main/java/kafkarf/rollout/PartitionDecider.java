@@ -2,6 +2,7 @@ package kafkarf.rollout;
 
 import java.util.ArrayList;
 import java.util.List;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
@@ -27,26 +28,9 @@ record PartitionDecider(
     RunOptions options,
     RunState runState,
     Baseline baseline,
-    ClusterHealth health,
+    LogDirs logs,
     ThrottleBudget budget,
-    LastingMinIsrs minIsrs) {
-  /** What an active partition calls for. */
-  enum NextAction {
-    /** It is queued, blocked, done or skipped. */
-    INACTIVE,
-    /** It is copying, or what it shows has yet to be confirmed. */
-    BUSY,
-    /** It stays active, but is getting nowhere. */
-    BLOCKED,
-    START,
-    CANCEL,
-    /** Its move has ended, and it is no longer active. */
-    LANDED,
-    /** It is back where it was, though its move was accepted. That has yet to be confirmed. */
-    SEEMS_UNDONE,
-    /** Somebody else has cancelled or undone its move. */
-    UNDONE
-  }
+    LastingMinIsrs.Steps minIsrs) {
 
   /** Queues a partition that is not active, or finds it done. One off its route is admitted. */
   void classify(PartitionRun run, @Nullable Topic topic) {
@@ -76,7 +60,7 @@ record PartitionDecider(
   }
 
   private long sizeOf(PartitionRun run, Partition partition) {
-    return health.logs().sizeOf(run.id(), partition);
+    return logs.sizeOf(run.id(), partition);
   }
 
   /** Once a partition has arrived, a replica that falls behind is left to the last check. */
@@ -136,7 +120,7 @@ record PartitionDecider(
     boolean cancel = cancelling || options.direction().mustCancel(run.route(), partition);
     run.becomeInFlight(partition, options.direction(), cancel, sizeOf(run, partition));
     if (!cancel) {
-      Stall stall = Stall.of(run.id(), partition, partition.target(), seen, health.logs());
+      Stall stall = Stall.of(run.id(), partition, partition.target(), seen, logs);
       WaitReason stalled =
           objection(run, stall != null ? stall : budget.stallOf(run, partition), List.of());
       run.explain(Event.Kind.STALLED, stalled);
@@ -209,9 +193,8 @@ record PartitionDecider(
     WaitReason objection =
         objection(
             run,
-            Stall.of(run.id(), partition, run.to(), seen, health.logs()),
-            baseline.judge(
-                minIsrs.whileMoving(topic), partition, run.to(), options, health.logs()));
+            Stall.of(run.id(), partition, run.to(), seen, logs),
+            baseline.judge(minIsrs.whileMoving(topic), partition, run.to(), options, logs));
     if (objection == null) {
       return NextAction.START;
     }

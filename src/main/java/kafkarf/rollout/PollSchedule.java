@@ -1,10 +1,7 @@
 package kafkarf.rollout;
 
-import static java.util.Objects.requireNonNull;
-
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Timeouts;
-import org.jspecify.annotations.Nullable;
 
 /** When to poll again, and when to add the costly reads: every topic, and the log directories. */
 final class PollSchedule {
@@ -19,20 +16,15 @@ final class PollSchedule {
   private long pause = SHORTEST_PAUSE;
   private long wholeClusterAt;
   private long wholeClusterTook;
-  private @Nullable Observation latest;
+
   private long sizesDue;
   private long retriedAt;
-
-  void observe(Observation seen) {
-    latest = seen;
-  }
 
   /**
    * Costly reads are spaced from their end, and get at most a fifth of the time however slow the
    * cluster is.
    */
-  void observationEnded(long now) {
-    Observation seen = requireNonNull(latest);
+  void stepEnded(Observation seen, long now) {
     if (seen.request().whole()) {
       wholeClusterAt = now;
       wholeClusterTook = now - seen.now();

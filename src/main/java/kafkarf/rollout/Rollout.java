@@ -1,6 +1,7 @@
 package kafkarf.rollout;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,9 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
@@ -21,10 +19,7 @@ import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
-import kafkarf.model.Topic;
-import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
-import kafkarf.rollout.PartitionDecider.NextAction;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.PlanGoal;
@@ -35,14 +30,12 @@ import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.settings.ElrCleanup;
 import kafkarf.rollout.settings.LastingMinIsrs;
 import kafkarf.rollout.settings.MinIsrGate;
-import kafkarf.rollout.settings.MoveFlags;
 import kafkarf.rollout.settings.OtherPlans;
 import kafkarf.rollout.settings.RequiredSettings;
 import kafkarf.rollout.settings.Throttles;
 import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
-import kafkarf.rollout.state.DropBatch;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Failure;
@@ -50,12 +43,9 @@ import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunState;
-import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
-import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.status.Assessment;
-import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.ProgressMeter;
 import kafkarf.rollout.traffic.ThrottleBudget;
@@ -68,46 +58,55 @@ import org.jspecify.annotations.Nullable;
  * decision follows from observations, so resuming is the same as starting.
  */
 public final class Rollout {
-  private static final int MOST_FAILURES = 5;
-
   private final Plan whole;
   private final RunOptions options;
   private final Records start;
-  private PlanGoal goal;
-  private boolean afterUnrecordedRun;
-  private final LeftoverSettings leftoversAtStart;
+  private final TrafficMeter traffic;
   private final Events events = new Events();
   private final PollSchedule polls = new PollSchedule();
-  private final Map<Object, Integer> failuresInARow = new HashMap<>();
-  private final Baseline baseline;
-  private final RunState runState;
-  private final ClusterHealth health;
-  private final CopyDisks disks;
+  private final FailedRequests failures = new FailedRequests();
   private final BorrowedSettings borrowed = new BorrowedSettings(events);
+  private final Throttles throttles = new Throttles(borrowed);
+  private final Baseline baseline;
+  private final StopPolicy policy;
+  private final ThrottleBudget budget;
+  private final RunState runState;
+  private final CopyDisks disks;
   private final OtherPlans others;
-  private final RequiredSettings settings;
-  private final Throttles throttles;
   private final MinIsrGate gate;
-  private final UncleanElections unclean;
-  private final Predicate<String> leavesUncleanOn;
   private final LastingMinIsrs minIsrs;
   private final ElrCleanup elrCleanup;
-  private final PartitionReview review;
+  private final PartitionReview.Reviewer reviewer;
   private final Admission admission;
+  private final Borrowing borrowing;
   private final ProgressMeter meter;
-  private final TrafficMeter traffic;
-  private final ThrottleBudget budget;
-  private final StopPolicy stop;
+  private final RunEnding ending;
+
+  private PlanGoal goal;
+  private boolean afterUnrecordedRun;
+  private Phase phase;
+  private LastStep last;
 
   /** Brokers that did not answer when last asked. Every observation asks them again. */
-  private final Set<Integer> suspects = new HashSet<>();
+  private Set<Integer> suspects = Set.of();
 
-  /** From the last step: lists resubmitted to clear the ELR, and the replicas left by each drop. */
-  private Set<PartitionId> resubmitted = Set.of();
+  /**
+   * What one step leaves for its answers and for the next.
+   *
+   * @param resubmitted the partitions whose lists were submitted again, to clear an ELR
+   * @param survivors the replicas in sync that each drop leaves
+   */
+  private record LastStep(
+      Observation seen,
+      Surroundings around,
+      Map<SettingKey, String> loweredRates,
+      Set<PartitionId> resubmitted,
+      Map<PartitionId, Replicas> survivors) {}
 
-  private Map<PartitionId, Replicas> survivors = Map.of();
-
-  /** {@code first} covers the plan and the whole cluster, and is also the first to decide on. */
+  /**
+   * @param first covers the plan and the whole cluster, and is also the first to decide on
+   * @param keptUnclean the topics that the cluster will not turn unclean elections off for
+   */
   public Rollout(
       Plan whole,
       Records records,
@@ -122,52 +121,48 @@ public final class Rollout {
     Direction direction = options.direction();
     Plan plan = direction.scope(whole, records);
     Assessment found = Assessment.of(whole, records, options, first);
-    leftoversAtStart = found.leftovers();
-    afterUnrecordedRun = leftoversAtStart.afterUnrecordedRun();
     goal = GoalSteps.atStart(whole, found);
+    afterUnrecordedRun = found.leftovers().afterUnrecordedRun();
     baseline = new Baseline(whole, records, first, direction.isForward());
+    policy = new StopPolicy(options, first.now());
     budget = new ThrottleBudget(traffic, options);
     runState = new RunState(plan, options.limits(), budget, events);
-    health = new ClusterHealth(options, runState);
     disks = new CopyDisks(options, plan, runState, events);
     others = new OtherPlans(records, plan, borrowed, events);
     gate = new MinIsrGate(events, first.now());
-    elrCleanup = new ElrCleanup(plan, baseline, events, first.now());
-    Function<Topic, List<ReplicaId>> lagging =
-        topic -> {
-          boolean restoring = goal.goesBack(topic.name());
-          // A lifted guard gives up the protection of this plan's own copies, and of no others.
-          return baseline.laggingCopies(topic, restoring, options.goneBrokers()).stream()
-              .filter(
-                  copy ->
-                      !options.allows(Guard.UNCLEAN_ELECTION)
-                          || !baseline.isCopiedByPlan(copy, restoring))
-              .toList();
-        };
-    unclean = new UncleanElections(borrowed, lagging, keptUnclean);
-    leavesUncleanOn =
-        topic -> options.allows(Guard.UNCLEAN_ELECTION) || keptUnclean.containsKey(topic);
-    throttles = new Throttles(borrowed, health::usedByOthers);
-    throttles.adjust(options.limits(), options.newThrottle());
-    settings = new RequiredSettings(borrowed, others, baseline, throttles, unclean, gate);
     minIsrs = new LastingMinIsrs(plan, direction, baseline, runState, borrowed, gate);
+    elrCleanup = new ElrCleanup(plan, baseline, events, first.now());
+    reviewer = new PartitionReview.Reviewer(options, runState, baseline, budget, borrowed, policy);
+    admission = new Admission(options, runState, budget, polls, policy, events);
+    UncleanElections unclean = new UncleanElections(borrowed, baseline, goal, options, keptUnclean);
+    borrowing =
+        new Borrowing(
+            runState,
+            baseline,
+            new RequiredSettings(borrowed, others, baseline, throttles, unclean, gate),
+            unclean,
+            minIsrs,
+            !records.needs().keys().isEmpty() || !records.needs().moves().isEmpty());
     meter = new ProgressMeter(runState, budget);
-    stop = new StopPolicy(options, runState, borrowed, others, minIsrs, events, first.now());
-    var decider = new PartitionDecider(options, runState, baseline, health, budget, minIsrs);
-    review = new PartitionReview(runState, decider, settings, stop);
-    admission = new Admission(runState, health, disks, polls, stop);
-    health.observe(first);
-    review.classifyInactive(first);
+    ending = new RunEnding(options, runState, minIsrs, borrowed, others, budget, found.leftovers());
+    if (options.newThrottle()) {
+      throttles.giveAnew();
+    }
+    reviewer.classifyAll(first);
+    phase = policy.first();
+    last =
+        new LastStep(
+            first, Surroundings.atStart(Neighbours.atStart(first)), Map.of(), Set.of(), Map.of());
   }
 
   /**
    * What to observe next: the active partitions and the borrowed settings, and now and then more.
    */
   public Observation.Request request(long now) {
-    boolean lastCheck = stop.checkDue(now);
+    boolean lastCheck = phase.isCheckDue(now);
     Set<String> topics = new HashSet<>(lastCheck ? whole.watchedTopics() : Set.of());
     Set<Integer> brokers = new HashSet<>(lastCheck ? whole.brokers() : Set.of());
-    boolean sizes = working() && polls.sizesDue(now);
+    boolean sizes = phase.isBusy() && polls.sizesDue(now);
     if (sizes) {
       topics.addAll(runState.copyingTopics());
       topics.addAll(traffic.sharingTopics());
@@ -179,157 +174,110 @@ public final class Rollout {
       }
     }
     Set<SettingKey> keys = new HashSet<>(borrowed.owned().keySet());
-    Set<SettingKey> standing = borrowed.standingRates().keySet();
-    keys.removeIf(
-        key ->
-            key.setting().isRate()
-                && keepsRates()
-                && runState.limits().throttled()
-                && !standing.contains(key));
-    boolean everything = working() && polls.wholeClusterDue(now, health.hasNeighboursUnderMinIsr());
-    return new Observation.Request(topics, brokers, Set.copyOf(suspects), everything, sizes)
-        .and(keys);
+    if (borrowing.keepsRates(phase)) {
+      Set<SettingKey> standing = borrowed.standingRates().keySet();
+      keys.removeIf(key -> key.setting().isRate() && !standing.contains(key));
+    }
+    boolean everything =
+        phase.isBusy()
+            && polls.wholeClusterDue(now, !last.around().neighbours().fallen().isEmpty());
+    return new Observation.Request(topics, brokers, suspects, everything, sizes).and(keys);
   }
 
-  /** {@code shared} is the cluster's record, as other runs have left it by {@code now}. */
+  /**
+   * Takes one step. Each part needs the value that the one before returns, which fixes their order.
+   *
+   * @param shared the cluster's record, as other runs have left it by {@code now}
+   */
   public Actions decide(Observation seen, ClusterRecord shared, long now) {
-    others.takeIn(shared, now);
+    BorrowedSettings known = others.takeIn(shared, now);
     Violation wrongCluster = baseline.wrongCluster(seen);
     if (wrongCluster != null) {
       RunResult lost = abandon(StopReason.failure(wrongCluster.toString()));
       return new Actions(List.of(), Set.of(), Map.of(), Map.of(), Map.of(), 0, lost, Set.of());
     }
-    boolean checked = observe(seen);
-    Set<PartitionId> surplus = stop.stopping() ? Set.of() : budget.surplus(runState);
-    Map<NextAction, List<PartitionRun>> byAction = review.ofActive(seen, surplus);
-    DropBatch drops = new DropBatch();
-    Set<PartitionId> cancels =
-        cancels(byAction.getOrDefault(NextAction.CANCEL, List.of()), surplus, drops);
-    // Somebody who has cancelled a move does not want the next one started.
-    boolean seemsUndone = byAction.containsKey(NextAction.SEEMS_UNDONE);
-    List<PartitionRun> starts =
-        admission.withinLimits(
-            byAction.getOrDefault(NextAction.START, List.of()), seemsUndone, drops, seen);
-    boolean awaitingSettings = borrowFor(starts, seen);
-    long millisOfWork = drops.isEmpty() ? runState.scheduler().millisOfWork() : 0;
-    boolean admitted = admission.admit(seen.now());
-    meter.observe(seen);
-
-    Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
-    starts.forEach(run -> targets.put(run.id(), run.to()));
-    Map<ReplicaId, String> logDirs = disks.directories(targets.keySet());
-    Map<PartitionId, Replicas> again =
-        stop.aborting() ? Map.of() : elrCleanup.resubmissions(seen, targets.keySet(), checked);
-    targets.putAll(again);
-    resubmitted = again.keySet();
-    survivors = survivors(starts, cancels, seen);
-    List<SettingChange> changes = borrowed.proposed();
-    boolean requests = !changes.isEmpty() || !targets.isEmpty() || !cancels.isEmpty();
-    boolean moved =
-        !starts.isEmpty() || !cancels.isEmpty() || byAction.containsKey(NextAction.LANDED);
-    stop.step(
-        moved || requests,
-        moved || admitted || seemsUndone || byAction.containsKey(NextAction.BUSY),
-        checked,
-        seen);
-    RunResult result =
-        !requests && stop.isOver(seen, checked && !elrCleanup.isPending()) ? end(seen, now) : null;
-    long pause =
-        polls.nextPause(moved || requests || (admitted && !awaitingSettings), millisOfWork);
-    boolean saysInSync = result != null && result.lastCheck() != null && result.blocked().isEmpty();
-    return new Actions(
-        changes,
-        cancels,
-        targets,
-        logDirs,
-        survivors,
-        pause,
-        result,
-        saysInSync ? review.holders(seen) : Set.of());
+    Look look = look(seen, known);
+    PartitionReview review = reviewer.review(look);
+    Admission.Turn turn = admission.choose(look, review);
+    Borrowing.Borrowed ready = borrowing.borrowFor(look, turn);
+    return conclude(look, review, turn, ready, now);
   }
 
-  /** Takes an observation in, and says whether it is a last check. */
-  private boolean observe(Observation seen) {
-    suspects.clear();
-    suspects.addAll(seen.unresponsive());
-    polls.observe(seen);
-    health.observe(seen);
-    disks.observe(seen, health.logs());
-    gate.observe(seen);
-    minIsrs.observe(seen);
-    traffic.observe(seen, borrowed);
-    budget.observe(seen, runState, throttles.otherRates(seen));
-    stop.observe(seen.now());
-    boolean checked =
-        stop.checkDue(seen.now())
+  /** Taking the same observation in twice changes nothing. */
+  private Look look(Observation seen, BorrowedSettings known) {
+    Phase timed = policy.atTime(phase, seen.now());
+    Surroundings around = last.around().after(seen, runState, known::isBorrowed);
+    Set<PartitionId> surplus = budget.observe(seen, runState, known, otherRates(seen, around));
+    boolean isLastCheck =
+        timed.isCheckDue(seen.now())
             && seen.request().topics().containsAll(whole.watchedTopics())
             && seen.request().brokers().containsAll(whole.brokers());
-    for (PartitionId id : seen.reassignments().keySet()) {
-      PartitionRun run = runState.find(id);
-      if (run != null && !run.state().isActive() && run.isWatched()) {
-        run.becomeAdmitted();
-      }
-    }
-    if (checked) {
-      review.classifyInactive(seen);
-    }
-    return checked;
+    return new Look(
+        seen,
+        timed,
+        isLastCheck,
+        around,
+        disks.measure(seen, around.logs()),
+        minIsrs.observe(seen),
+        timed.submits() ? surplus : Set.of());
   }
 
-  private Set<PartitionId> cancels(
-      List<PartitionRun> wanted, Set<PartitionId> surplus, DropBatch drops) {
-    Set<PartitionId> cancels = new LinkedHashSet<>();
-    for (PartitionRun run : wanted) {
-      if (!stop.aborting()
-          && drops.add(run)
-          && cancels.add(run.id())
-          && surplus.contains(run.id())) {
-        events.add(
-            Event.Kind.NOTICE,
-            run.id(),
-            "cancelling for now, so that other copies can catch up; it starts again after them");
-      }
-    }
-    if (!surplus.isEmpty() && cancels.containsAll(surplus)) {
-      budget.madeWay();
-    }
-    return cancels;
+  /** The rates that hold in place of the throttle, or would once a copy needed them. */
+  private Map<SettingKey, String> otherRates(Observation seen, Surroundings around) {
+    Map<SettingKey, String> rates = new HashMap<>(last.loweredRates());
+    rates.putAll(throttles.overriddenRates(seen));
+    rates.putAll(runState.limits().throttled() ? around.ratesOfOthers() : Map.of());
+    return rates;
   }
 
-  /**
-   * Proposes this step's changes of settings. Takes out the starts that still lack one, and says
-   * whether any did.
-   */
-  private boolean borrowFor(List<PartitionRun> starts, Observation seen) {
-    boolean awaiting =
-        starts.removeIf(
-            run ->
-                lacks(run, unclean.refusal(run), seen) || lacks(run, minIsrs.awaitedBy(run), seen));
-    // A move to be cancelled may be that of an earlier run, and then stays throttled.
-    boolean resumed = !start.needs().keys().isEmpty() || !start.needs().moves().isEmpty();
-    Stream<PartitionRun> inFlight =
-        runState.active().stream()
-            .filter(run -> run.state().inFlight() && (resumed || run.isOurs()));
-    MoveFlags flags = MoveFlags.ofThisRun(runState.limits(), baseline, leavesUncleanOn);
-    settings.reconcile(
-        Stream.concat(inFlight, starts.stream()).toList(),
-        flags,
-        runState.limits(),
-        keepsRates(),
-        seen);
-    awaiting |= starts.removeIf(run -> lacks(run, settings.lacking(run, flags, seen), seen));
-    if (!stop.stopping()) {
-      minIsrs.reconcile(seen);
-    }
-    return awaiting;
-  }
+  private Actions conclude(
+      Look look, PartitionReview review, Admission.Turn turn, Borrowing.Borrowed ready, long now) {
+    Observation seen = look.seen();
+    long millisOfWork = turn.dropsAny() ? 0 : runState.scheduler().millisOfWork();
+    boolean admitted = admission.admit(ready.phase(), seen.now());
+    meter.observe(seen);
+    Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
+    ready.starts().forEach(run -> targets.put(run.id(), run.to()));
+    Map<ReplicaId, String> logDirs = disks.directories(targets.keySet());
+    ElrCleanup.Resubmissions again =
+        ready.phase().isAborted()
+            ? ElrCleanup.Resubmissions.NONE
+            : elrCleanup.resubmissions(seen, targets.keySet(), look.isLastCheck());
+    targets.putAll(again.lists());
+    last =
+        new LastStep(
+            seen,
+            look.around(),
+            ready.loweredRates(),
+            again.lists().keySet(),
+            survivors(ready.starts(), turn.cancels(), seen));
 
-  /** A setting is often unknown for a moment, so the partition stays active for a while. */
-  private static boolean lacks(PartitionRun run, @Nullable WaitReason lacking, Observation seen) {
-    if (lacking != null && run.hasLasted(PartitionRun.Wait.SETTINGS, seen.now())) {
-      run.becomeBlocked(lacking);
-    }
-    return lacking != null;
+    List<SettingChange> changes = borrowed.proposed();
+    boolean moved =
+        !ready.starts().isEmpty() || !turn.cancels().isEmpty() || review.any(NextAction.LANDED);
+    StepFacts step =
+        new StepFacts(
+            seen.now(),
+            look.isLastCheck(),
+            moved || !changes.isEmpty() || !targets.isEmpty(),
+            moved || admitted || review.any(NextAction.SEEMS_UNDONE) || review.any(NextAction.BUSY),
+            StepFacts.Partitions.of(runState),
+            StepFacts.Settings.of(borrowed, others, seen),
+            new StepFacts.MinIsrs(
+                minIsrs.mayProceed(), look.minIsrs().awaitLateWrite(), again.pending()));
+    enter(policy.afterStep(ready.phase(), step));
+    RunResult result = policy.isOver(phase, step) ? end(seen, now) : null;
+    long pause =
+        polls.nextPause(step.acted() || (admitted && !ready.awaitsSettings()), millisOfWork);
+    return new Actions(
+        changes,
+        turn.cancels(),
+        targets,
+        logDirs,
+        last.survivors(),
+        pause,
+        result,
+        ending.holders(result, seen));
   }
 
   private Map<PartitionId, Replicas> survivors(
@@ -341,25 +289,34 @@ public final class Rollout {
     return kept;
   }
 
-  /** Whether the run is going on with moves, and not just closing. */
-  private boolean working() {
-    return !stop.aborting() && !stop.idle();
+  private void enter(Phase next) {
+    String notice = policy.notice(phase, next, last.seen().now());
+    if (notice != null) {
+      events.add(Event.Kind.NOTICE, notice);
+    }
+    phase = next;
   }
 
-  /** An idle rate is not harmless: it wakes everybody's throttled-replicas lists. */
-  private boolean keepsRates() {
-    return working() && runState.hasCopiesLeft();
-  }
-
+  /** Takes in what came of the actions that {@link #decide} last returned. */
   public void apply(Actions.Answers answers) {
     long now = answers.at();
-    polls.observationEnded(now);
-    suspects.addAll(answers.silent());
-    borrowed
-        .proposed()
-        .forEach(
-            change -> answered(change.key(), answers.settings(), "the %s cannot be changed: %s"));
+    Set<PartitionId> starts = new LinkedHashSet<>(answers.starts());
+    starts.removeAll(last.resubmitted());
+    List<StopReason> fatal = failures.count(borrowed.proposed(), starts, answers);
+    polls.stepEnded(last.seen(), now);
+    suspects =
+        Stream.concat(last.seen().unresponsive().stream(), answers.silent().stream())
+            .collect(toSet());
     borrowed.answered(answers.settings(), now);
+    elrCleanup.moved(answers.cancels(), now);
+    elrCleanup.moved(answers.starts(), now);
+    last.survivors().forEach((id, kept) -> gate.dropped(id, kept.size(), now));
+    answeredMoves(starts, answers);
+    enter(policy.answered(phase, now));
+    fatal.forEach(this::stop);
+  }
+
+  private void answeredMoves(Set<PartitionId> starts, Actions.Answers answers) {
     Set<PartitionId> refused = new HashSet<>();
     for (var each : answers.logDirs().entrySet()) {
       ReplicaId replica = each.getKey();
@@ -368,46 +325,31 @@ public final class Rollout {
         runState.get(replica.partition()).moveRejected(who, each.getValue().message());
       }
     }
-    elrCleanup.moved(answers.cancels(), now);
-    elrCleanup.moved(answers.starts(), now);
-    survivors.forEach((id, kept) -> gate.dropped(id, kept.size(), now));
     for (PartitionId id : answers.cancels()) {
-      runState.get(id).cancelSubmitted(!answers.moves().containsKey(id), now);
-      answered(id, answers.moves(), "the move of %s cannot be cancelled: %s");
+      runState.get(id).cancelSubmitted(!answers.moves().containsKey(id), answers.at());
     }
-    for (PartitionId id :
-        answers.starts().stream().filter(id -> !resubmitted.contains(id)).toList()) {
+    for (PartitionId id : starts) {
       Failure failure = answers.moves().get(id);
       if (failure == null || failure.kind() == Failure.Kind.UNKNOWN) {
         runState.get(id).moveSubmitted(failure == null);
       } else {
         runState.get(id).moveRejected("the controller", failure.message());
       }
-      answered(id, answers.moves(), "%s cannot be reassigned: %s");
-    }
-  }
-
-  /** Ends the run when a request is denied, or keeps failing. */
-  private <K> void answered(K item, Map<K, Failure> failures, String sentence) {
-    Failure failure = failures.get(item);
-    if (failure == null) {
-      failuresInARow.remove(item);
-    } else if (failure.kind() == Failure.Kind.DENIED
-        || failuresInARow.merge(item, 1, Integer::sum) >= MOST_FAILURES) {
-      stop.abort(StopReason.failure(sentence.formatted(item, failure.message())));
     }
   }
 
   /** Pauses, or goes on with other limits. */
   public void steer(Steering steering) {
     if (steering.pause()) {
-      stop.pause();
+      enter(policy.paused(phase));
       return;
     }
     Limits limits = steering.over(runState.limits());
     runState.scheduler().adjust(limits);
-    throttles.adjust(limits, steering.throttle() != null);
-    stop.allowMoreTime();
+    if (steering.throttle() != null) {
+      throttles.giveAnew();
+    }
+    enter(policy.adjusted(phase, last.seen().now()));
     events.add(
         Event.Kind.NOTICE,
         "adjusted: throttle %s, at most %s at once and %s per broker, disks up to %s%%"
@@ -420,19 +362,19 @@ public final class Rollout {
 
   /** Stops submitting and ends the run within seconds. Copies in flight go on, throttled. */
   public void stop(StopReason why) {
-    stop.abort(why);
+    enter(policy.aborted(phase, why));
   }
 
   /** Ends the run at once, touching nothing more. */
   public RunResult abandon(StopReason why) {
-    stop.abort(why);
-    return result(null);
+    stop(why);
+    return ending.result(phase, progress(), null);
   }
 
   /** Null if the last check has to be made again. */
   private @Nullable RunResult end(Observation seen, long now) {
-    if (stop.aborting()) {
-      return result(null);
+    if (phase.isAborted()) {
+      return ending.result(phase, progress(), null);
     }
     Assessment lastCheck = Assessment.of(whole, start.with(record(), shared(now)), options, seen);
     if (lastCheck.leftovers().mayBeStale()) {
@@ -442,38 +384,7 @@ public final class Rollout {
     if (options.direction().equals(Direction.CLEAN_UP) && lastCheck.shortfalls().isEmpty()) {
       afterUnrecordedRun = false;
     }
-    return result(lastCheck);
-  }
-
-  private RunResult result(@Nullable Assessment lastCheck) {
-    SortedMap<PartitionId, WaitReason> skipped = new TreeMap<>();
-    SortedMap<PartitionId, WaitReason> blocked = new TreeMap<>();
-    for (PartitionRun run : runState.all()) {
-      if (run.reason() != null && run.state() != PartitionRun.State.DONE) {
-        (run.state() == PartitionRun.State.SKIPPED ? skipped : blocked).put(run.id(), run.reason());
-      }
-    }
-    runState.degraded().forEach(stall -> blocked.put(stall.id(), stall.reason()));
-    Progress progress = meter.progress();
-    boolean tooSlow =
-        progress.stalls().stream()
-            .anyMatch(stall -> stall.cause() == Stall.Cause.OUTGROWS_THROTTLE);
-    return new RunResult(
-        options,
-        stop.why(lastCheck, progress),
-        stop.finished(),
-        progress,
-        skipped,
-        blocked,
-        minIsrs.done(),
-        minIsrs.unfinished(),
-        toPutBack(),
-        !toPutBack().keySet().containsAll(SettingRecord.toPutBack(shared(0).settings()).keySet()),
-        stop.leftInFlight(),
-        borrowed.standingRates(),
-        tooSlow ? budget.forecast().leastThrottle() : null,
-        lastCheck == null ? leftoversAtStart : lastCheck.leftovers().with(leftoversAtStart),
-        lastCheck);
+    return ending.result(phase, progress(), lastCheck);
   }
 
   /** The cluster's record as this run leaves it. */

@@ -1,258 +1,192 @@
 package kafkarf.rollout;
 
+import static java.util.Objects.requireNonNullElse;
+
 import kafkarf.message.Words;
-import kafkarf.rollout.settings.BorrowedSettings;
-import kafkarf.rollout.settings.LastingMinIsrs;
-import kafkarf.rollout.settings.OtherPlans;
-import kafkarf.rollout.state.Event;
-import kafkarf.rollout.state.Events;
-import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
-import kafkarf.rollout.state.RunState;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.Timeouts;
-import kafkarf.rollout.state.WaitReason;
-import kafkarf.rollout.status.Assessment;
-import kafkarf.rollout.status.Progress;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when a run stops submitting, and when it is over. Whether it is done is for {@link
- * Assessment} to say.
+ * Takes a run from one {@link Phase} to the next, and says when it is over. It keeps no state.
+ * Whether the plan is done is for {@link Assessment} to say.
  */
-final class StopPolicy {
-  /** Finishing takes a few steps in which nothing proceeds, however slow they are. */
-  private static final int CLOSING_STEPS = 8;
-
+record StopPolicy(RunOptions options, long startedAt) {
   /** The most that a run waits for replicas to be in sync once it has made all of its moves. */
   private static final long CATCH_UP = 60_000;
 
-  private final RunOptions options;
-  private final boolean onlyCancels;
-  private final RunState runState;
-  private final BorrowedSettings borrowed;
-  private final OtherPlans others;
-  private final LastingMinIsrs minIsrs;
-  private final Events events;
-  private final long startedAt;
+  /** The least that a run waits for anything: long enough for a write to show and be acted on. */
+  private static final long LEAST_WAIT = 3 * Timeouts.SETTLE;
 
-  private long now;
-  private boolean timeIsUp;
-
-  /** Set once the run is to submit nothing more, and to end when its copies have. */
-  private @Nullable StopReason closedBy;
-
-  /** Set once the run is to end without waiting for its copies. */
-  private @Nullable StopReason abortedBy;
-
-  private @Nullable String leftInFlight;
-  private long settlingSince;
-  private int stepsSinceAbort;
-
-  /** When something was last changed or seen to end, and when anything was last able to proceed. */
-  private long activeAt;
-
-  private long proceededAt;
-  private int stepsWithoutProceeding;
-  private boolean checked;
-
-  /** Whether every setting that can be put back has been. */
-  private boolean allPutBack;
-
-  StopPolicy(
-      RunOptions options,
-      RunState runState,
-      BorrowedSettings borrowed,
-      OtherPlans others,
-      LastingMinIsrs minIsrs,
-      Events events,
-      long now) {
-    this.options = options;
-    onlyCancels = !options.direction().submitsMoves();
-    this.runState = runState;
-    this.borrowed = borrowed;
-    this.others = others;
-    this.minIsrs = minIsrs;
-    this.events = events;
-    this.now = now;
-    startedAt = now;
-    activeAt = now;
-    proceededAt = now;
+  Phase first() {
+    return options.direction().submitsMoves()
+        ? new Phase(Phase.Name.WORKING, Phase.Moves.SUBMIT, null, startedAt, startedAt)
+        : new Phase(Phase.Name.DRAINING, Phase.Moves.CANCEL, null, startedAt, startedAt);
   }
 
-  void observe(long time) {
-    now = time;
+  /** Closes the run if its window has ended. */
+  Phase atTime(Phase phase, long now) {
     RunOptions.Stop stop = options.stop();
-    if (!timeIsUp && (now - startedAt >= stop.after() || now >= stop.finishBy())) {
-      timeIsUp = true;
-      close(
-          now >= stop.finishBy() ? StopReason.NO_TIME_LEFT : StopReason.TIME_UP,
-          stop.cancels()
-              ? "time is up: submitting nothing more, and cancelling the copies in flight"
-              : "time is up: submitting nothing more, and letting the copies in flight finish");
+    if (now - startedAt < stop.after() && now < stop.finishBy()) {
+      return phase;
     }
+    return closed(
+        phase,
+        now >= stop.finishBy() ? StopReason.NO_TIME_LEFT : StopReason.TIME_UP,
+        stop.cancels() ? Phase.Moves.CANCEL : Phase.Moves.LET_FINISH);
   }
 
-  /** The operator has just acted on what kept the run waiting. */
-  void allowMoreTime() {
-    proceededAt = now;
+  Phase paused(Phase phase) {
+    return closed(phase, StopReason.PAUSED, Phase.Moves.LET_FINISH);
   }
 
-  void pause() {
-    close(
-        StopReason.PAUSED,
-        "pausing: submitting nothing more, and letting the copies in flight finish");
+  /** The operator has just acted on what kept the run waiting, so its patience starts afresh. */
+  Phase adjusted(Phase phase, long now) {
+    return phase.isAborted() ? phase : phase.proceedingAt(now);
+  }
+
+  /** The first reason stands, and so does a decision to cancel. */
+  private static Phase closed(Phase phase, StopReason why, Phase.Moves moves) {
+    if (phase.isAborted()) {
+      return phase;
+    }
+    return new Phase(
+        phase.name() == Phase.Name.WORKING ? Phase.Name.DRAINING : phase.name(),
+        phase.cancels() ? Phase.Moves.CANCEL : moves,
+        requireNonNullElse(phase.why(), why),
+        phase.actedAt(),
+        phase.proceededAt());
+  }
+
+  /** Has the run end within seconds, without waiting for its copies. */
+  Phase aborted(Phase phase, StopReason why) {
+    return new Phase(
+        phase.isAborted() ? phase.name() : Phase.Name.ABORTING,
+        phase.submits() ? Phase.Moves.LET_FINISH : phase.moves(),
+        reasonToAbort(phase, why),
+        phase.actedAt(),
+        phase.proceededAt());
+  }
+
+  /** The first reason to abort stands, unless a later one is a failure. */
+  private StopReason reasonToAbort(Phase phase, StopReason later) {
+    StopReason earlier = phase.why();
+    if (earlier == null || !phase.isAborted()) {
+      return later;
+    }
+    return later.isFailure() && !earlier.isFailure() ? later : earlier;
+  }
+
+  /** The requests of a step have been answered, so the next observation is made for this phase. */
+  Phase answered(Phase phase, long now) {
+    return phase.name() == Phase.Name.ABORTING
+        ? phase.named(Phase.Name.SETTLING).proceedingAt(now)
+        : phase;
+  }
+
+  /** The phase that fits where the partitions stand. */
+  Phase given(Phase before, StepFacts.Partitions partitions) {
+    if (before.isAborted()) {
+      return before;
+    }
+    // Time only runs out further, so once all that is left would land late, waiting is no use.
+    Phase phase =
+        partitions == StepFacts.Partitions.TOO_LATE
+            ? closed(before, StopReason.NO_TIME_LEFT, Phase.Moves.LET_FINISH)
+            : before;
+    if (partitions == StepFacts.Partitions.ACTIVE
+        || (partitions == StepFacts.Partitions.WAITING && phase.submits())) {
+      return phase.named(phase.submits() ? Phase.Name.WORKING : Phase.Name.DRAINING);
+    }
+    return phase.isIdle() ? phase : phase.named(Phase.Name.CHECKING);
+  }
+
+  /** The phase at the end of a step. The run gives up once nothing has proceeded for too long. */
+  Phase afterStep(Phase before, StepFacts step) {
+    if (before.isAborted()) {
+      return before;
+    }
+    Phase phase = given(before, step.partitions());
+    boolean proceeded =
+        step.proceeded()
+            || (step.minIsrs().awaitLateWrite() && phase.submits())
+            || (phase.isIdle() && !step.settings().allBack() && step.settings().inDoubt());
+    Phase next =
+        new Phase(
+            nextName(phase, step),
+            phase.moves(),
+            phase.why(),
+            step.acted() ? step.now() : phase.actedAt(),
+            proceeded ? step.now() : phase.proceededAt());
+    return next.name() == before.name() && hasWaitedTooLong(next, step) && !isOver(next, step)
+        ? aborted(next, whyGivenUp(next, step))
+        : next;
+  }
+
+  private static Phase.Name nextName(Phase phase, StepFacts step) {
+    if (!phase.isIdle()) {
+      return phase.name();
+    }
+    boolean checked = step.wasLastCheck() || phase.name() == Phase.Name.RETURNING;
+    return checked && !step.settings().allBack() ? Phase.Name.RETURNING : Phase.Name.CHECKING;
   }
 
   /**
-   * Time only runs out further, so once all that is left would land late, there is nothing to wait
-   * for.
+   * However slow its observations are, a run sees the effect of its last act, and makes its last
+   * check.
    */
-  private void closeIfNothingFits() {
-    if (!stopping()
-        && runState.active().isEmpty()
-        && runState.scheduler().isEmpty()
-        && !runState.blocked().isEmpty()
-        && runState.blocked().stream()
-            .allMatch(run -> WaitReason.WOULD_LAND_LATE.equals(run.reason()))) {
-      close(StopReason.NO_TIME_LEFT, "no other copy would land in time");
+  private boolean hasWaitedTooLong(Phase phase, StepFacts step) {
+    long asked =
+        phase.why() == null ? options.maxWait() : Math.min(options.maxWait(), Timeouts.BRIEF);
+    long longest = Math.max(LEAST_WAIT, asked) + (phase.isIdle() ? Timeouts.CONFIRM : 0);
+    return step.now() - phase.proceededAt() > longest
+        && !step.acted()
+        && (phase.name() != Phase.Name.CHECKING || step.wasLastCheck());
+  }
+
+  private static StopReason whyGivenUp(Phase phase, StepFacts step) {
+    String unattended = step.settings().unattended();
+    if (phase.isIdle() && unattended != null) {
+      return StopReason.Name.COPIES_UNATTENDED.because(
+          "settings stay borrowed for copies of "
+              + unattended
+              + " that are in flight, and that nobody is running");
     }
+    return StopReason.Name.WAITED_TOO_LONG.because(
+        "nothing could proceed for " + Words.duration((step.now() - phase.proceededAt()) / 1000));
   }
 
-  private void close(StopReason why, String notice) {
-    closedBy = closedBy == null ? why : closedBy;
-    events.add(Event.Kind.NOTICE, notice);
-  }
-
-  private boolean closing() {
-    return closedBy != null;
-  }
-
-  /** The first reason stands, unless a later one is a failure. */
-  void abort(StopReason reason) {
-    abortedBy =
-        abortedBy == null || (reason.isFailure() && !abortedBy.isFailure()) ? reason : abortedBy;
-  }
-
-  boolean aborting() {
-    return abortedBy != null;
-  }
-
-  /** Whether no more moves are to be submitted. */
-  boolean stopping() {
-    return closing() || aborting() || onlyCancels;
-  }
-
-  /** Whether the moves in flight are to be cancelled. */
-  boolean cancelling() {
-    return onlyCancels || (timeIsUp && options.stop().cancels());
-  }
-
-  /** Whether no partition is active, and the run means to start no more. */
-  boolean idle() {
-    return runState.active().isEmpty()
-        && (stopping() || (!runState.hasQueued() && runState.blocked().isEmpty()));
-  }
-
-  /**
-   * Whether the next observation is to be a last check, which waits until no read can be stale. A
-   * run ends only on one, so it is repeated after a wait for settings.
-   */
-  boolean checkDue(long time) {
-    return (!checked || allPutBack) && !aborting() && idle() && time - activeAt >= Timeouts.QUIET;
-  }
-
-  void step(boolean acting, boolean moving, boolean didCheck, Observation seen) {
-    closeIfNothingFits();
-    allPutBack =
-        borrowed.owned().keySet().stream()
-            .allMatch(key -> key.setting().isRate() && !seen.brokers().isUp(key.broker()));
-    boolean proceeding =
-        moving
-            || (minIsrs.awaitsLateWrite() && !stopping())
-            || (idle()
-                && !allPutBack
-                && borrowed.owned().values().stream().anyMatch(record -> record.inDoubt(now)));
-    activeAt = acting ? now : activeAt;
-    proceededAt = proceeding ? now : proceededAt;
-    stepsWithoutProceeding = proceeding ? 0 : stepsWithoutProceeding + 1;
-    checked = idle() && (didCheck || checked);
-    stepsSinceAbort += aborting() ? 1 : 0;
-    // The first of those steps may have waited long for its observation, and only then found
-    // settings in doubt.
-    settlingSince = stepsSinceAbort <= 2 ? now : settlingSince;
-    long longestWait =
-        Math.max(
-            3 * Timeouts.SETTLE,
-            closing() ? Math.min(options.maxWait(), Timeouts.BRIEF) : options.maxWait());
-    if (stepsWithoutProceeding > CLOSING_STEPS
-        && now - proceededAt > longestWait + (idle() ? Timeouts.CONFIRM : 0)) {
-      leftInFlight = idle() && !aborting() ? others.unattended() : leftInFlight;
-      abort(
-          leftInFlight != null
-              ? StopReason.Name.COPIES_UNATTENDED.because(
-                  "settings stay borrowed for copies of "
-                      + leftInFlight
-                      + " that are in flight, and that nobody is running")
-              : StopReason.Name.WAITED_TOO_LONG.because(
-                  "nothing could proceed for " + Words.duration((now - proceededAt) / 1000)));
+  /** Whether the run ends with this step. {@code phase} is the one after it. */
+  boolean isOver(Phase phase, StepFacts step) {
+    long waited = step.now() - phase.proceededAt();
+    if (step.acted()) {
+      return false;
     }
+    if (phase.name() == Phase.Name.SETTLING) {
+      return !step.settings().unsettled() || waited > Timeouts.SETTLE;
+    }
+    long patience = Math.min(CATCH_UP, options.maxWait());
+    boolean mayRecover = step.partitions() == StepFacts.Partitions.DEGRADED && waited < patience;
+    boolean maySetMinIsr = step.minIsrs().mayProceed() && waited < Math.max(LEAST_WAIT, patience);
+    return phase.name() == Phase.Name.CHECKING
+        && step.wasLastCheck()
+        && !step.minIsrs().elrPending()
+        && (phase.why() != null || !(mayRecover || maySetMinIsr));
   }
 
-  /** Asked only when a step has found nothing to do. */
-  boolean isOver(Observation seen, boolean didCheck) {
-    if (aborting()) {
-      // One more step puts back what is no longer needed; unreadable settings get more time.
-      return stepsSinceAbort > 1
-          && (now - settlingSince > Timeouts.SETTLE
-              || borrowed.owned().keySet().stream()
-                  .noneMatch(key -> borrowed.isUnsettled(key, seen)));
+  /** What to tell the operator when the run stops submitting, or begins to cancel; else null. */
+  @Nullable String notice(Phase before, Phase after, long now) {
+    if (before.moves() == after.moves() || after.isAborted()) {
+      return null;
     }
-    boolean mayRecover =
-        !runState.degraded().isEmpty()
-            && !closing()
-            && runState.skipped() == 0
-            && now - proceededAt < Math.min(CATCH_UP, options.maxWait());
-    boolean maySetMinIsr =
-        minIsrs.mayProceed()
-            && !closing()
-            && now - proceededAt
-                < Math.max(3 * Timeouts.SETTLE, Math.min(CATCH_UP, options.maxWait()));
-    return didCheck
-        && checked
-        && allPutBack
-        && now - activeAt >= Timeouts.QUIET
-        && !mayRecover
-        && !maySetMinIsr;
-  }
-
-  boolean finished() {
-    return !aborting() && !closing();
-  }
-
-  @Nullable String leftInFlight() {
-    return leftInFlight;
-  }
-
-  /** The last check's verdict, or what made the run stop short of it. Null if it is complete. */
-  @Nullable StopReason why(@Nullable Assessment lastCheck, Progress progress) {
-    if (lastCheck == null) {
-      return abortedBy;
+    if (after.cancels()) {
+      return "time is up: submitting nothing more, and cancelling the copies in flight";
     }
-    StopReason verdict =
-        onlyCancels && !runState.degraded().isEmpty()
-            ? StopReason.DEGRADED
-            : lastCheck.shortfalls().stream().findFirst().orElse(null);
-    boolean movesLeft = StopReason.MOVES_LEFT.equals(verdict);
-    if (closing() && (movesLeft || StopReason.MIN_ISR_LEFT.equals(verdict))) {
-      return closedBy;
+    if (StopReason.NO_TIME_LEFT.equals(after.why()) && now < options.stop().finishBy()) {
+      return "no other copy would land in time";
     }
-    if (!movesLeft) {
-      return verdict;
-    }
-    return progress.waiting() > runState.degraded().size()
-        ? StopReason.Name.LAST_STAGE.because(
-            "stage " + options.direction().untilStage() + " is done")
-        : StopReason.SKIPPED;
+    return (StopReason.PAUSED.equals(after.why()) ? "pausing" : "time is up")
+        + ": submitting nothing more, and letting the copies in flight finish";
   }
 }

@@ -34,6 +34,16 @@ public final class ThrottleList {
     return list.contains(entry) ? entry : null;
   }
 
+  /**
+   * Whether a list throttles all that these entries would. It is searched as text, since it can be
+   * long.
+   */
+  public static boolean covers(@Nullable String list, List<String> entries) {
+    String text = "," + Objects.toString(list, "").replace(" ", "") + ",";
+    return text.equals("," + EVERYTHING + ",")
+        || entries.stream().allMatch(entry -> text.contains("," + entry + ","));
+  }
+
   public static List<String> entries(PartitionId id, Replicas brokers) {
     return brokers.stream().mapToObj(broker -> id.partition() + ":" + broker).toList();
   }

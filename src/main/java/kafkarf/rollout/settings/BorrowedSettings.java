@@ -73,6 +73,11 @@ public final class BorrowedSettings {
     return known != null ? known : BorrowedSetting.untouched(key);
   }
 
+  /** Whether any run has a record of a setting. */
+  public boolean isBorrowed(SettingKey key) {
+    return get(key).record() != null;
+  }
+
   void put(BorrowedSetting setting) {
     settings.put(setting.key(), setting);
   }

@@ -34,7 +34,14 @@ public final class ElrCleanup {
 
   private final Map<PartitionId, Integer> tries = new HashMap<>();
   private final Set<PartitionId> reported = new HashSet<>();
-  private boolean pending;
+
+  /**
+   * @param lists those to submit again now
+   * @param pending whether another ELR can be cleared in a moment
+   */
+  public record Resubmissions(Map<PartitionId, Replicas> lists, boolean pending) {
+    public static final Resubmissions NONE = new Resubmissions(Map.of(), false);
+  }
 
   public ElrCleanup(Plan plan, Baseline baseline, Events events, long now) {
     this.plan = plan;
@@ -53,12 +60,12 @@ public final class ElrCleanup {
    * @param starting the partitions that this step moves anyway
    * @param lastCheck whether the run has made its moves, so that what cannot be cleared now stays
    */
-  public Map<PartitionId, Replicas> resubmissions(
+  public Resubmissions resubmissions(
       Observation seen, Set<PartitionId> starting, boolean lastCheck) {
     movedAt.values().removeIf(at -> seen.now() - at >= Timeouts.QUIET);
     moved(seen.reassignments().keySet(), seen.now());
     moved(starting, seen.now());
-    pending = false;
+    boolean pending = false;
     Map<PartitionId, Replicas> lists = new TreeMap<>();
     for (Topic topic : seen.topics().values()) {
       if (!plan.topics().containsKey(topic.name()) || baseline.recreated(topic) != null) {
@@ -90,11 +97,6 @@ public final class ElrCleanup {
         }
       }
     }
-    return lists;
-  }
-
-  /** Whether the last observation showed an ELR that can be cleared in a moment. */
-  public boolean isPending() {
-    return pending;
+    return new Resubmissions(lists, pending);
   }
 }

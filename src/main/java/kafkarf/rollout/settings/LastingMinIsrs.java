@@ -2,7 +2,7 @@ package kafkarf.rollout.settings;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -36,14 +36,34 @@ public final class LastingMinIsrs {
   private final BorrowedSettings borrowed;
   private final MinIsrGate gate;
 
-  /** From the last observation. A topic is absent if a write to its min ISR may be on its way. */
-  private final SortedMap<String, MinIsrStep> steps = new TreeMap<>();
-
-  /** The topics whose moves have just asked for the change. */
-  private final Set<String> awaited = new HashSet<>();
-
   private final SortedMap<String, WaitReason> unfinished = new TreeMap<>();
-  private boolean inDoubt;
+
+  /**
+   * The changes as one observation shows them.
+   *
+   * @param topics all that the plan has a change for
+   * @param known a topic is absent if it was not observed, or a write to its min ISR may be on its
+   *     way
+   * @param awaitLateWrite whether some change waits for a write that was never answered, which
+   *     takes a minute at most
+   */
+  public record Steps(
+      Set<String> topics, SortedMap<String, MinIsrStep> known, boolean awaitLateWrite) {
+    public static final Steps NONE = new Steps(Set.of(), Collections.emptySortedMap(), false);
+
+    /** The topic as the guards are to judge its moves. */
+    public Topic whileMoving(Topic own) {
+      MinIsrStep step = known.get(own.name());
+      return step == null ? own : step.whileMoving(own);
+    }
+
+    /** Whether a move that is about to start has to wait for its topic's min ISR. */
+    public boolean isAwaitedBy(PartitionRun run) {
+      MinIsrStep step = known.get(run.id().topic());
+      return topics.contains(run.id().topic())
+          && (step == null || step.isAwaitedBy(run.from(), run.to()));
+    }
+  }
 
   public LastingMinIsrs(
       Plan plan,
@@ -62,82 +82,85 @@ public final class LastingMinIsrs {
     topics.forEach(name -> unfinished.put(name, WaitReason.MIN_ISR_NOT_SET_YET));
   }
 
-  public void observe(Observation seen) {
-    steps.clear();
-    awaited.clear();
-    inDoubt = false;
+  /** Finds out where each change stands, and notes those that are done or have drifted. */
+  public Steps observe(Observation seen) {
+    SortedMap<String, MinIsrStep> known = new TreeMap<>();
+    boolean inDoubt = false;
     for (String name : seen.request().whole() ? topics : seen.request().topics()) {
-      if (topics.contains(name)) {
-        observe(new SettingKey(Setting.MIN_ISR, name), seen);
+      if (!topics.contains(name)) {
+        continue;
       }
+      SettingKey key = new SettingKey(Setting.MIN_ISR, name);
+      MinIsrStep step = stepOf(key, seen);
+      if (step == null) {
+        unfinished.put(name, WaitReason.MIN_ISR_NOT_SET_YET);
+      } else {
+        known.put(name, step);
+        note(step);
+      }
+      inDoubt |=
+          (step == null || step.state() == MinIsrStep.State.WAITING)
+              && borrowed.get(key).state(seen.now()) == BorrowedSetting.State.IN_DOUBT;
     }
+    return new Steps(topics, known, inDoubt);
   }
 
-  private void observe(SettingKey key, Observation seen) {
-    String name = key.owner();
+  /** Null while a write to the topic's min ISR may be on its way. */
+  private @Nullable MinIsrStep stepOf(SettingKey key, Observation seen) {
     SettingValue own = borrowed.original(key, seen);
     SettingRecord record = borrowed.get(key).record();
-    boolean doubted = record != null && record.inDoubt(seen.now());
-    if ((doubted && requireNonNull(record).overridden())
-        || (own == null && seen.settings().containsKey(key))) {
-      unfinished.put(name, WaitReason.MIN_ISR_NOT_SET_YET);
-      inDoubt |= doubted;
-      return;
-    }
-    MinIsrStep step = baseline.minIsrStep(name, direction.isBack(), seen.topics().get(name), own);
-    steps.put(name, step);
-    switch (step.state()) {
-      case DONE -> unfinished.remove(name);
-      case DRIFTED -> unfinished.put(name, WaitReason.drifted(step.drift().detail()));
-      case WAITING -> {
-        unfinished.putIfAbsent(name, WaitReason.MIN_ISR_NOT_SET_YET);
-        inDoubt |= doubted;
-      }
-    }
-  }
-
-  /** The topic as the guards are to judge its moves. */
-  public Topic whileMoving(Topic own) {
-    MinIsrStep step = steps.get(own.name());
-    return step == null ? own : step.whileMoving(own);
-  }
-
-  /** Why a move that is about to start has to wait for its topic's min ISR, or null. */
-  public @Nullable WaitReason awaitedBy(PartitionRun run) {
-    String name = run.id().topic();
-    MinIsrStep step = steps.get(name);
-    if (!topics.contains(name) || (step != null && !step.isAwaitedBy(run.from(), run.to()))) {
+    boolean unanswered = record != null && record.inDoubt(seen.now()) && record.overridden();
+    if (unanswered || (own == null && seen.settings().containsKey(key))) {
       return null;
     }
-    awaited.add(name);
-    WaitReason why = unfinished.get(name);
+    return baseline.minIsrStep(
+        key.owner(), direction.isBack(), seen.topics().get(key.owner()), own);
+  }
+
+  private void note(MinIsrStep step) {
+    switch (step.state()) {
+      case DONE -> unfinished.remove(step.topic());
+      case DRIFTED -> unfinished.put(step.topic(), WaitReason.drifted(step.drift().detail()));
+      case WAITING -> unfinished.putIfAbsent(step.topic(), WaitReason.MIN_ISR_NOT_SET_YET);
+    }
+  }
+
+  /** What to tell of a move that waits for its topic's min ISR. */
+  public WaitReason waitFor(String topic) {
+    WaitReason why = unfinished.get(topic);
     return new WaitReason(
         WaitReason.Name.MIN_ISR_COMES_FIRST,
         "min.insync.replicas of %s has to be set first, and %s"
             .formatted(
-                name,
+                topic,
                 why == null || why.equals(WaitReason.MOVES_COME_FIRST)
                     ? WaitReason.MIN_ISR_NOT_SET_YET
                     : why));
   }
 
-  /** Proposes the changes that are due and safe. Call it once this step's holds are proposed. */
-  public void reconcile(Observation seen) {
-    for (MinIsrStep step : steps.values()) {
+  /**
+   * Proposes the changes that are due and safe.
+   *
+   * @param awaited the topics whose moves are waiting for the change
+   * @param holds what this step has proposed to borrow and to put back
+   */
+  public void propose(Steps steps, Set<String> awaited, RequiredSettings.Proposal holds) {
+    for (MinIsrStep step : steps.known().values()) {
       if (step.state() == MinIsrStep.State.WAITING) {
-        unfinished.put(step.topic(), propose(step, seen));
+        unfinished.put(step.topic(), propose(step, awaited.contains(step.topic()), holds));
       }
     }
   }
 
-  private WaitReason propose(MinIsrStep step, Observation seen) {
+  private WaitReason propose(MinIsrStep step, boolean awaited, RequiredSettings.Proposal holds) {
+    Observation seen = holds.seen();
     Topic topic =
         requireNonNull(seen.topics().get(step.topic()))
             .withMinIsr(requireNonNull(step.now()).minIsr());
-    if (!awaited.contains(step.topic()) && !hasMadeItsMoves(topic)) {
+    if (!awaited && !hasMadeItsMoves(topic)) {
       return WaitReason.MOVES_COME_FIRST;
     }
-    if (borrowed.get(step.key()).record() != null || borrowed.isUnsettled(step.key(), seen)) {
+    if (holds.occupies(step.key())) {
       return new WaitReason(WaitReason.Name.HOLD_ENDS_FIRST, "a hold on it has to end first");
     }
     String obstacle = step.obstacle(topic);
@@ -193,12 +216,5 @@ public final class LastingMinIsrs {
   public boolean mayProceed() {
     return unfinished.values().stream()
         .anyMatch(why -> !why.equals(WaitReason.MOVES_COME_FIRST) && !why.isDrift());
-  }
-
-  /**
-   * Whether some change waits for a write that was never answered, which takes a minute at most.
-   */
-  public boolean awaitsLateWrite() {
-    return inDoubt;
   }
 }

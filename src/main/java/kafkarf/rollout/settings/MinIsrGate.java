@@ -34,7 +34,7 @@ public final class MinIsrGate {
     startedAt = now;
   }
 
-  public void observe(Observation seen) {
+  void observe(Observation seen) {
     recentDrops.values().removeIf(at -> seen.now() - at >= Timeouts.QUIET);
     for (var move : seen.reassignments().entrySet()) {
       Partition now = seen.partition(move.getKey());

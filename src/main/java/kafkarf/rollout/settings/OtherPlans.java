@@ -55,8 +55,10 @@ public final class OtherPlans {
     scope.moves().forEach(move -> carried.remove(move.id()));
   }
 
-  /** Takes in the cluster's record as other runs have left it. */
-  public void takeIn(ClusterRecord shared, long now) {
+  /**
+   * Takes in the cluster's record as other runs have left it, and returns what is borrowed by that.
+   */
+  public BorrowedSettings takeIn(ClusterRecord shared, long now) {
     // If that was lost and begun anew, it lacks what this run has written, or takes that for an
     // original.
     Map<SettingKey, SettingRecord> lost = borrowed.owned();
@@ -80,6 +82,7 @@ public final class OtherPlans {
     others.putAll(latest.plans());
     others.remove(start.plan());
     others.replaceAll((plan, needs) -> needs.running() ? needs : takenOver(needs));
+    return borrowed;
   }
 
   private static boolean isKnown(SettingRecord own, @Nullable SettingRecord shared) {

@@ -33,11 +33,10 @@ public final class RequiredSettings {
   private final BorrowedSettings borrowed;
   private final OtherPlans others;
   private final Baseline baseline;
-  private final List<SettingKind> kinds;
+  private final Throttles throttles;
+  private final UncleanElections unclean;
+  private final MinIsrGate gate;
   private final Map<String, Long> missingSince = new HashMap<>();
-
-  /** What each setting will be once this step's changes are made, where that can be told. */
-  private final Map<SettingKey, SettingValue> inForce = new HashMap<>();
 
   public RequiredSettings(
       BorrowedSettings borrowed,
@@ -49,7 +48,74 @@ public final class RequiredSettings {
     this.borrowed = borrowed;
     this.others = others;
     this.baseline = baseline;
-    kinds = List.of(throttles, unclean, new MinIsrHolds(borrowed, gate));
+    this.throttles = throttles;
+    this.unclean = unclean;
+    this.gate = gate;
+  }
+
+  /** The changes that one step has proposed, and what the settings will be once they are made. */
+  public final class Proposal {
+    private final MoveFlags flags;
+    private final List<SettingKind> kinds;
+    private final Observation seen;
+
+    /** A setting is absent if its value cannot be told. */
+    private final Map<SettingKey, SettingValue> inForce = new HashMap<>();
+
+    private final Map<SettingKey, String> loweredRates = new HashMap<>();
+
+    private Proposal(MoveFlags flags, List<SettingKind> kinds, Observation seen) {
+      this.flags = flags;
+      this.kinds = kinds;
+      this.seen = seen;
+    }
+
+    private SettingKind kindOf(SettingKey key) {
+      return kinds.stream().filter(kind -> kind.covers(key.setting())).findAny().orElseThrow();
+    }
+
+    Observation seen() {
+      return seen;
+    }
+
+    /** Whether a setting is borrowed, is about to be, or has only just been put back. */
+    boolean occupies(SettingKey key) {
+      return borrowed.isBorrowed(key) || borrowed.isUnsettled(key, seen);
+    }
+
+    /** The rates that the copies of another plan keep below this run's throttle. */
+    public Map<SettingKey, String> loweredRates() {
+      return loweredRates;
+    }
+
+    /** What a partition that is about to start would still lack, or null. */
+    public @Nullable WaitReason lacking(PartitionRun run) {
+      // Just after another run has put a setting back, a read may still show its value, and so hide
+      // the need for it.
+      for (Setting setting : List.of(Setting.MIN_ISR, Setting.UNCLEAN_ELECTION)) {
+        SettingKey key = new SettingKey(setting, run.id().topic());
+        if (borrowed.original(key, seen) == null && seen.settings().containsKey(key)) {
+          return WaitReason.unavailable(key);
+        }
+      }
+      MoveNeeds move = needsOf(run, flags, seen);
+      for (var need : move.settings().entrySet()) {
+        WaitReason lack = lacking(move, need.getKey(), need.getValue());
+        if (lack != null) {
+          return lack;
+        }
+      }
+      return null;
+    }
+
+    private @Nullable WaitReason lacking(MoveNeeds move, SettingKey key, List<String> needed) {
+      SettingValue value = inForce.get(key);
+      if (value == null) {
+        boolean ofBrokerDown = key.setting().isRate() && !seen.brokers().isUp(key.broker());
+        return ofBrokerDown ? null : WaitReason.unavailable(key);
+      }
+      return kindOf(key).objection(move, key, needed, value);
+    }
   }
 
   private MoveNeeds needsOf(PartitionRun run, MoveFlags flags, Observation seen) {
@@ -63,33 +129,35 @@ public final class RequiredSettings {
         flags);
   }
 
-  private SettingKind kindOf(SettingKey key) {
-    return kinds.stream().filter(kind -> kind.covers(key.setting())).findAny().orElseThrow();
-  }
-
   /**
    * Proposes this step's changes.
    *
    * @param moves the partitions that are in flight, followed by those about to start
    */
-  public void reconcile(
-      List<PartitionRun> moves,
-      MoveFlags flags,
-      Limits limits,
-      boolean copiesToCome,
-      Observation seen) {
+  public Proposal propose(
+      List<PartitionRun> moves, MoveFlags flags, Throttles.Situation rates, Observation seen) {
+    gate.observe(seen);
+    Proposal proposal =
+        new Proposal(
+            flags, List.of(throttles.in(rates), unclean, new MinIsrHolds(borrowed, gate)), seen);
     Set<String> copying =
         moves.stream().filter(PartitionRun::copies).map(run -> run.id().topic()).collect(toSet());
-    inForce.clear();
-    for (var each : wanted(moves, flags, limits, seen).entrySet()) {
+    for (var each : wanted(moves, flags, rates.limits(), seen).entrySet()) {
       SettingKey key = each.getKey();
-      boolean rate = key.setting().isRate();
-      if (rate || (seen.covers(key.owner()) && isSameTopic(key, seen))) {
-        boolean copies = rate ? copiesToCome : copying.contains(key.owner());
-        inForce.compute(
-            key, (same, none) -> kindOf(key).change(key, each.getValue(), copies, seen));
+      if (key.setting().isRate()) {
+        BorrowedSetting.lowest(each.getValue()).stream()
+            .filter(rate -> Long.parseLong(rate) < flags.throttle())
+            .forEach(rate -> proposal.loweredRates.put(key, rate));
+      } else if (!seen.covers(key.owner()) || !isSameTopic(key, seen)) {
+        continue;
+      }
+      SettingValue value =
+          proposal.kindOf(key).change(key, each.getValue(), copying.contains(key.owner()), seen);
+      if (value != null) {
+        proposal.inForce.put(key, value);
       }
     }
+    return proposal;
   }
 
   /** Each setting that this run has to see to, with what every plan's moves need of it. */
@@ -114,7 +182,7 @@ public final class RequiredSettings {
     }
     BiConsumer<SettingKey, List<String>> alsoWanted =
         (key, needed) -> {
-          if (wanted.containsKey(key) && borrowed.get(key).record() != null) {
+          if (wanted.containsKey(key) && borrowed.isBorrowed(key)) {
             wanted.get(key).addAll(needed);
           }
         };
@@ -179,39 +247,5 @@ public final class RequiredSettings {
     }
     borrowed.put(setting.ended(seen.now()));
     return false;
-  }
-
-  /** The topic with the min ISR that it has when it is not held. */
-  public Topic withoutHold(Topic topic, Observation seen) {
-    return topic.withMinIsr(borrowed.unborrowed(topic.name(), seen).minIsr());
-  }
-
-  /**
-   * What a partition that is about to start would still lack after this step's changes, or null.
-   */
-  public @Nullable WaitReason lacking(PartitionRun run, MoveFlags flags, Observation seen) {
-    // Just after another run has put a setting back, a read may still show its value, and so hide
-    // the need for it.
-    for (Setting setting :
-        Setting.BORROWABLE.stream().filter(each -> !each.isRate() && !each.isList()).toList()) {
-      SettingKey key = new SettingKey(setting, run.id().topic());
-      if (borrowed.original(key, seen) == null && seen.settings().containsKey(key)) {
-        return WaitReason.unavailable(key);
-      }
-    }
-    MoveNeeds move = needsOf(run, flags, seen);
-    for (var need : move.settings().entrySet()) {
-      SettingKey key = need.getKey();
-      SettingValue value = inForce.get(key);
-      boolean ofBrokerDown = key.setting().isRate() && !seen.brokers().isUp(key.broker());
-      WaitReason lack =
-          value != null
-              ? kindOf(key).objection(move, key, need.getValue(), value)
-              : ofBrokerDown ? null : WaitReason.unavailable(key);
-      if (lack != null) {
-        return lack;
-      }
-    }
-    return null;
   }
 }

@@ -18,7 +18,7 @@ interface SettingKind {
   /**
    * Changes a setting toward what is wanted, or back, if that is safe now.
    *
-   * @param copying whether this run is copying the topic or, for a broker, has copies to come
+   * @param copying whether this run is copying the topic
    * @return its value once the change is made; null if that cannot be told
    */
   @Nullable SettingValue change(

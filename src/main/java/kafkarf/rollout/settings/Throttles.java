@@ -1,12 +1,8 @@
 package kafkarf.rollout.settings;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import kafkarf.model.Setting;
@@ -22,85 +18,83 @@ import org.jspecify.annotations.Nullable;
  * Throttles copies. That takes a rate on each broker, and an entry in each of the topic's two
  * throttled-replicas lists.
  */
-public final class Throttles implements SettingKind {
+public final class Throttles {
+  /**
+   * What the rates depend on in one step, besides the moves.
+   *
+   * @param keepsRates whether a broker keeps its rates between its copies
+   * @param usedByOthers whether somebody else's reassignment relies on a broker's rates
+   */
+  public record Situation(Limits limits, boolean keepsRates, IntPredicate usedByOthers) {}
+
   private final BorrowedSettings borrowed;
-  private final IntPredicate usedByOthers;
-  private Limits limits = Limits.DEFAULT;
-  private boolean reclaimAll;
+  private boolean givenAnew;
 
-  /** Rates that a newly given throttle has yet to be applied to. */
-  private final Set<SettingKey> toReclaim = new HashSet<>();
+  /** The rates that the throttle has been applied to since it was given anew. */
+  private final Set<SettingKey> applied = new HashSet<>();
 
-  /** As last read. A broker's rates are not read while its copies are only waiting. */
-  private final Map<SettingKey, String> unborrowed = new HashMap<>();
-
-  /** The rates that the copies of another plan keep below this run's throttle. */
-  private final Map<SettingKey, String> lowered = new HashMap<>();
-
-  /** {@code usedByOthers} has the brokers whose rates somebody else's reassignment relies on. */
-  public Throttles(BorrowedSettings borrowed, IntPredicate usedByOthers) {
+  public Throttles(BorrowedSettings borrowed) {
     this.borrowed = borrowed;
-    this.usedByOthers = usedByOthers;
   }
 
-  /** A throttle that is given anew overrides the rates that somebody else has set. */
-  public void adjust(Limits changed, boolean newThrottle) {
-    limits = changed;
-    reclaimAll |= newThrottle;
+  /** A throttle that is given anew overrides, once, the rates that somebody else has set. */
+  public void giveAnew() {
+    givenAnew = true;
+    applied.clear();
   }
 
-  /** The rates that hold in place of the throttle, or would once a copy needed them. */
-  public Map<SettingKey, String> otherRates(Observation seen) {
+  /** The borrowed rates that somebody else has changed, and that this run leaves so. */
+  public Map<SettingKey, String> overriddenRates(Observation seen) {
     Map<SettingKey, String> rates = borrowed.overriddenRates(seen);
-    toReclaim.addAll(reclaimAll ? borrowed.owned().keySet() : Set.of());
-    reclaimAll = false;
-    rates.keySet().removeAll(toReclaim);
-    seen.settings().keySet().stream()
-        .filter(key -> key.setting().isRate())
-        .forEach(key -> unborrowed.compute(key, (k, before) -> seen.setting(k).own()));
-    unborrowed.keySet().removeIf(key -> borrowed.get(key).record() != null);
-    lowered.forEach(rates::putIfAbsent);
-    lowered.clear();
-    unborrowed.keySet().stream()
-        .filter(key -> limits.throttled() && usedByOthers.test(key.broker()))
-        .forEach(key -> rates.put(key, requireNonNull(unborrowed.get(key))));
+    rates.keySet().removeIf(key -> givenAnew && !applied.contains(key));
     return rates;
   }
 
-  @Override
-  public boolean covers(Setting setting) {
-    return setting.isRate() || setting.isList();
-  }
+  /** How rates and lists are changed in one step. */
+  SettingKind in(Situation situation) {
+    return new SettingKind() {
+      @Override
+      public boolean covers(Setting setting) {
+        return setting.isRate() || setting.isList();
+      }
 
-  @Override
-  public @Nullable SettingValue change(
-      SettingKey key, Set<String> wanted, boolean copying, Observation seen) {
-    if (key.setting().isRate() && !wanted.isEmpty()) {
-      BorrowedSetting.lowest(wanted).stream()
-          .filter(rate -> Long.parseLong(rate) < limits.throttle())
-          .forEach(rate -> lowered.put(key, rate));
-      settleWhoseRate(key, seen);
-    }
-    // A broker keeps its rates between its copies.
-    boolean kept = key.setting().isRate() && wanted.isEmpty() && copying && limits.throttled();
-    return kept ? null : borrowed.change(key, wanted, (from, to) -> true, seen);
+      @Override
+      public @Nullable SettingValue change(
+          SettingKey key, Set<String> wanted, boolean copying, Observation seen) {
+        if (key.setting().isRate() && wanted.isEmpty() && situation.keepsRates()) {
+          return null;
+        }
+        if (key.setting().isRate() && !wanted.isEmpty()) {
+          settleWhoseRate(key, situation, seen);
+        }
+        return borrowed.change(key, wanted, (from, to) -> true, seen);
+      }
+
+      @Override
+      public @Nullable WaitReason objection(
+          MoveNeeds move, SettingKey key, List<String> needed, SettingValue inForce) {
+        return key.setting().isRate() || ThrottleList.covers(inForce.own(), needed)
+            ? null
+            : new WaitReason(WaitReason.Name.THROTTLE_LIST_FULL, "the " + key + " is full");
+      }
+    };
   }
 
   /**
    * Takes a rate back for a throttle that was given anew, or leaves it to a reassignment that
    * relies on it.
    */
-  private void settleWhoseRate(SettingKey key, Observation seen) {
+  private void settleWhoseRate(SettingKey key, Situation situation, Observation seen) {
     SettingValue now = borrowed.current(key, seen);
     if (now == null) {
       return;
     }
-    if (toReclaim.remove(key) && borrowed.overriddenRates(seen).containsKey(key)) {
+    if (givenAnew && applied.add(key) && borrowed.overriddenRates(seen).containsKey(key)) {
       borrowed.put(borrowed.get(key).ended(seen.now()));
     }
     if (now.own() != null
-        && borrowed.get(key).record() == null
-        && usedByOthers.test(key.broker())) {
+        && !borrowed.isBorrowed(key)
+        && situation.usedByOthers().test(key.broker())) {
       borrowed.put(
           borrowed
               .get(key)
@@ -111,16 +105,5 @@ public final class Throttles implements SettingKind {
           "keeping the %s, %s, which another reassignment uses".formatted(key, now.own()),
           now.own());
     }
-  }
-
-  @Override
-  public @Nullable WaitReason objection(
-      MoveNeeds move, SettingKey key, List<String> needed, SettingValue inForce) {
-    String list = "," + Objects.toString(inForce.own(), "").replace(" ", "") + ",";
-    return key.setting().isRate()
-            || list.equals("," + ThrottleList.EVERYTHING + ",")
-            || needed.stream().allMatch(entry -> list.contains("," + entry + ","))
-        ? null
-        : new WaitReason(WaitReason.Name.THROTTLE_LIST_FULL, "the " + key + " is full");
   }
 }

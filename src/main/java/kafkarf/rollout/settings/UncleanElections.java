@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
@@ -14,8 +13,11 @@ import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.records.PlanGoal;
+import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
+import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
@@ -29,24 +31,40 @@ public final class UncleanElections implements SettingKind {
 
   private final BorrowedSettings borrowed;
 
-  private final Function<Topic, List<ReplicaId>> laggingCopies;
+  private final Baseline baseline;
+  private final PlanGoal goal;
+  private final RunOptions options;
   private final Map<String, Violation> refusals;
 
   /** By topic: what last kept the setting from being put back. */
   private final Map<String, ReplicaId> awaited = new HashMap<>();
 
-  /**
-   * @param laggingCopies a topic's new replicas that are out of sync, and must not be elected
-   * @param refusals the topics that the cluster will not turn unclean elections off for
-   */
+  /** {@code refusals} has the topics that the cluster will not turn them off for. */
   public UncleanElections(
       BorrowedSettings borrowed,
-      Function<Topic, List<ReplicaId>> laggingCopies,
+      Baseline baseline,
+      PlanGoal goal,
+      RunOptions options,
       Map<String, Violation> refusals) {
     this.borrowed = borrowed;
-
-    this.laggingCopies = laggingCopies;
+    this.baseline = baseline;
+    this.goal = goal;
+    this.options = options;
     this.refusals = refusals;
+  }
+
+  /** Whether this run does without turning them off for its own copies of a topic. */
+  public boolean leavesOn(String topic) {
+    return options.allows(Guard.UNCLEAN_ELECTION) || refusals.containsKey(topic);
+  }
+
+  /** A lifted guard gives up the protection of this plan's own copies, and of no others. */
+  private List<ReplicaId> mustNotBeElected(Topic topic) {
+    boolean back = goal.goesBack(topic.name());
+    return baseline.laggingCopies(topic, back, options.goneBrokers()).stream()
+        .filter(
+            copy -> !options.allows(Guard.UNCLEAN_ELECTION) || !baseline.isCopiedByPlan(copy, back))
+        .toList();
   }
 
   public static SettingKey keyOf(String topic) {
@@ -80,7 +98,7 @@ public final class UncleanElections implements SettingKind {
   }
 
   private boolean mayPutBack(SettingKey key, SettingValue original, Observation seen) {
-    List<ReplicaId> lagging = laggingCopies.apply(requireNonNull(seen.topics().get(key.owner())));
+    List<ReplicaId> lagging = mustNotBeElected(requireNonNull(seen.topics().get(key.owner())));
     ReplicaId first = lagging.isEmpty() ? null : lagging.get(0);
     if (first != null && !first.equals(awaited.put(key.owner(), first))) {
       borrowed.tell(

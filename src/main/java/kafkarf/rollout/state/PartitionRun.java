@@ -33,6 +33,19 @@ public final class PartitionRun {
     public boolean isActive() {
       return this == ADMITTED || inFlight();
     }
+
+    /** The arrows of the diagram. */
+    public boolean leadsTo(State next) {
+      return switch (this) {
+        case DONE -> next == QUEUED || next == ADMITTED || next == DONE;
+        case QUEUED -> next == ADMITTED || next == BLOCKED;
+        case ADMITTED -> next != ADMITTED && next != CANCELLING;
+        case BLOCKED -> next == QUEUED || next == ADMITTED || next == DONE;
+        case IN_FLIGHT -> next.inFlight() || next == DONE || next == SKIPPED;
+        case CANCELLING -> next == IN_FLIGHT || next == DONE || next == SKIPPED;
+        case SKIPPED -> false;
+      };
+    }
   }
 
   /** What one observation may show wrongly, and how long it has to last to be believed. */
@@ -248,6 +261,9 @@ public final class PartitionRun {
   }
 
   private void enter(State next) {
+    if (!state.leadsTo(next)) {
+      throw new IllegalStateException(id + " cannot go from " + state + " to " + next);
+    }
     owner.reindex(this, next);
     state = next;
   }

@@ -14,6 +14,7 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
+import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.CopyScheduler;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
@@ -53,8 +54,17 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
     quotas = meter.quotas(options.limits().throttle(), Map.of(), Map.of());
   }
 
-  /** Takes in an observation that the meter has seen. */
-  public void observe(Observation seen, RunState runState, Map<SettingKey, String> theirRates) {
+  /**
+   * Takes in an observation, and returns the {@link #surplus}.
+   *
+   * @param theirRates those that hold in place of the throttle
+   */
+  public Set<PartitionId> observe(
+      Observation seen,
+      RunState runState,
+      BorrowedSettings borrowed,
+      Map<SettingKey, String> theirRates) {
+    meter.observe(seen, borrowed);
     now = seen.now();
     Quotas before = quotas;
     quotas = meter.quotas(runState.limits().throttle(), Map.of(), theirRates);
@@ -70,6 +80,7 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
           runState.all().stream().map(PartitionRun::copiesToCome).filter(Objects::nonNull).toList();
       forecast = meter.forecast(left, quotas, runState.limits());
     }
+    return surplus(runState);
   }
 
   private static Stream<PartitionRun> flying(RunState runState) {
@@ -136,7 +147,7 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
    * they have copied, so it comes only after half of the time that the run would wait, and spares
    * those nearest their end.
    */
-  public Set<PartitionId> surplus(RunState runState) {
+  private Set<PartitionId> surplus(RunState runState) {
     LinkLoads kept = new LinkLoads();
     List<Transfer> jammed = new ArrayList<>();
     for (PartitionRun run : flying(runState).toList()) {

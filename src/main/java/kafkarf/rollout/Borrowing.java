@@ -1,0 +1,106 @@
+package kafkarf.rollout;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.settings.LastingMinIsrs;
+import kafkarf.rollout.settings.MoveFlags;
+import kafkarf.rollout.settings.RequiredSettings;
+import kafkarf.rollout.settings.Throttles;
+import kafkarf.rollout.settings.UncleanElections;
+import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.PartitionRun;
+import kafkarf.rollout.state.RunState;
+import kafkarf.rollout.state.WaitReason;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Proposes the changes of settings that one step's moves need, and lets those start that have
+ * theirs.
+ *
+ * @param resumed whether an earlier run of the plan has left settings or moves to this one
+ */
+record Borrowing(
+    RunState runState,
+    Baseline baseline,
+    RequiredSettings settings,
+    UncleanElections unclean,
+    LastingMinIsrs minIsrs,
+    boolean resumed) {
+
+  /**
+   * @param starts the moves to submit
+   * @param awaitsSettings whether others would start too, but for a setting
+   * @param loweredRates those that the copies of another plan keep below this run's throttle
+   * @param phase the run's, as it was
+   */
+  record Borrowed(
+      List<PartitionRun> starts,
+      boolean awaitsSettings,
+      Map<SettingKey, String> loweredRates,
+      Phase phase) {}
+
+  /** An idle rate is not harmless: it wakes everybody's throttled-replicas lists. */
+  boolean keepsRates(Phase phase) {
+    return phase.isBusy() && runState.hasCopiesLeft() && runState.limits().throttled();
+  }
+
+  Borrowed borrowFor(Look look, Admission.Turn turn) {
+    Observation seen = look.seen();
+    List<PartitionRun> possible = without(turn.starts(), unclean::refusal, seen);
+    Set<String> awaitedMinIsrs =
+        possible.stream()
+            .filter(look.minIsrs()::isAwaitedBy)
+            .map(run -> run.id().topic())
+            .collect(toSet());
+    List<PartitionRun> ready =
+        without(
+            possible,
+            run -> look.minIsrs().isAwaitedBy(run) ? minIsrs.waitFor(run.id().topic()) : null,
+            seen);
+    // A move to be cancelled may be that of an earlier run, and then stays throttled.
+    Stream<PartitionRun> inFlight =
+        runState.active().stream()
+            .filter(run -> run.state().inFlight() && (resumed || run.isOurs()));
+    RequiredSettings.Proposal proposal =
+        settings.propose(
+            Stream.concat(inFlight, ready.stream()).toList(),
+            MoveFlags.ofThisRun(runState.limits(), baseline, unclean::leavesOn),
+            new Throttles.Situation(
+                runState.limits(), keepsRates(turn.phase()), look.around()::usedByOthers),
+            seen);
+    List<PartitionRun> starts = without(ready, proposal::lacking, seen);
+    if (turn.phase().submits()) {
+      minIsrs.propose(look.minIsrs(), awaitedMinIsrs, proposal);
+    }
+    return new Borrowed(
+        starts, starts.size() < turn.starts().size(), proposal.loweredRates(), turn.phase());
+  }
+
+  /**
+   * Leaves out the partitions that lack something. One is blocked only after some seconds, because
+   * a setting is often unreadable for a moment.
+   */
+  private static List<PartitionRun> without(
+      List<PartitionRun> runs,
+      Function<PartitionRun, @Nullable WaitReason> lacking,
+      Observation seen) {
+    List<PartitionRun> rest = new ArrayList<>();
+    for (PartitionRun run : runs) {
+      WaitReason lack = lacking.apply(run);
+      if (lack == null) {
+        rest.add(run);
+      } else if (run.hasLasted(PartitionRun.Wait.SETTINGS, seen.now())) {
+        run.becomeBlocked(lack);
+      }
+    }
+    return rest;
+  }
+}

@@ -1,0 +1,79 @@
+package kafkarf.rollout;
+
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.state.Timeouts;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run may do now. {@link StopPolicy} takes it from one phase to the next.
+ *
+ * <pre>
+ * WORKING ---> DRAINING ---> CHECKING <---> RETURNING       any ---> ABORTING ---> SETTLING
+ *    ^                          |
+ *    +--------------------------+  a last check finds work again
+ * </pre>
+ *
+ * @param why what has stopped the run short of its goal; null if nothing has
+ * @param actedAt when it last changed something, or saw a move end
+ * @param proceededAt when anything was last able to proceed; in SETTLING, when that phase began
+ */
+record Phase(Name name, Moves moves, @Nullable StopReason why, long actedAt, long proceededAt) {
+  enum Name {
+    /** Submits moves. */
+    WORKING,
+    /** Submits nothing more, and has moves in flight to wait for or to cancel. */
+    DRAINING,
+    /**
+     * No move is left. Settings go back, and the whole plan is checked once no read can be stale.
+     */
+    CHECKING,
+    /** The plan has been checked, and some setting has to wait before it can go back. */
+    RETURNING,
+    /** Has just been told to end without waiting for its copies. */
+    ABORTING,
+    /** Looks at every borrowed setting once more, puts back those that no copy needs, and ends. */
+    SETTLING
+  }
+
+  /** What is done about the plan's moves. */
+  enum Moves {
+    SUBMIT,
+    LET_FINISH,
+    CANCEL
+  }
+
+  boolean submits() {
+    return moves == Moves.SUBMIT;
+  }
+
+  /** Whether the moves in flight are unwanted. A run that is aborting no longer cancels them. */
+  boolean cancels() {
+    return moves == Moves.CANCEL;
+  }
+
+  /** Whether partitions are moving, or are still to be moved. */
+  boolean isBusy() {
+    return name == Name.WORKING || name == Name.DRAINING;
+  }
+
+  boolean isIdle() {
+    return name == Name.CHECKING || name == Name.RETURNING;
+  }
+
+  boolean isAborted() {
+    return name == Name.ABORTING || name == Name.SETTLING;
+  }
+
+  /** Whether an observation at this time is to be a last check. */
+  boolean isCheckDue(long time) {
+    return name == Name.CHECKING && time - actedAt >= Timeouts.QUIET;
+  }
+
+  Phase named(Name next) {
+    return new Phase(next, moves, why, actedAt, proceededAt);
+  }
+
+  Phase proceedingAt(long time) {
+    return new Phase(name, moves, why, actedAt, time);
+  }
+}

@@ -1,0 +1,103 @@
+package kafkarf.rollout;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import kafkarf.model.PartitionId;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.settings.BorrowedSettings;
+import kafkarf.rollout.settings.LastingMinIsrs;
+import kafkarf.rollout.settings.OtherPlans;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.PartitionRun;
+import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.RunState;
+import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.Assessment;
+import kafkarf.rollout.status.LeftoverSettings;
+import kafkarf.rollout.status.Progress;
+import kafkarf.rollout.traffic.ThrottleBudget;
+import org.jspecify.annotations.Nullable;
+
+/** Puts together the result of a run that is over. */
+record RunEnding(
+    RunOptions options,
+    RunState runState,
+    LastingMinIsrs minIsrs,
+    BorrowedSettings borrowed,
+    OtherPlans others,
+    ThrottleBudget budget,
+    LeftoverSettings leftoversAtStart) {
+
+  /** {@code lastCheck} is null if the run had to end at once. */
+  RunResult result(Phase phase, Progress progress, @Nullable Assessment lastCheck) {
+    SortedMap<PartitionId, WaitReason> skipped = new TreeMap<>();
+    SortedMap<PartitionId, WaitReason> blocked = new TreeMap<>();
+    for (PartitionRun run : runState.all()) {
+      if (run.reason() != null && run.state() != PartitionRun.State.DONE) {
+        (run.state() == PartitionRun.State.SKIPPED ? skipped : blocked).put(run.id(), run.reason());
+      }
+    }
+    runState.degraded().forEach(stall -> blocked.put(stall.id(), stall.reason()));
+    boolean tooSlow =
+        progress.stalls().stream()
+            .anyMatch(stall -> stall.cause() == Stall.Cause.OUTGROWS_THROTTLE);
+    StopReason why = lastCheck == null ? phase.why() : verdict(phase, progress, lastCheck);
+    boolean unattended = why != null && why.name() == StopReason.Name.COPIES_UNATTENDED;
+    SortedMap<SettingKey, SettingRecord> owed = SettingRecord.toPutBack(borrowed.owned());
+    Set<SettingKey> ofAnyPlan =
+        SettingRecord.toPutBack(others.toSave(runState.limits(), 0).settings()).keySet();
+    return new RunResult(
+        options,
+        why,
+        phase.why() == null,
+        progress,
+        skipped,
+        blocked,
+        minIsrs.done(),
+        minIsrs.unfinished(),
+        owed,
+        !owed.keySet().containsAll(ofAnyPlan),
+        unattended ? others.unattended() : null,
+        borrowed.standingRates(),
+        tooSlow ? budget.forecast().leastThrottle() : null,
+        lastCheck == null ? leftoversAtStart : lastCheck.leftovers().with(leftoversAtStart),
+        lastCheck);
+  }
+
+  /** The last check's verdict, or what made the run stop short of it. Null if it is complete. */
+  private @Nullable StopReason verdict(Phase phase, Progress progress, Assessment lastCheck) {
+    if (!options.direction().submitsMoves() && !runState.degraded().isEmpty()) {
+      return StopReason.DEGRADED;
+    }
+    StopReason shortfall = lastCheck.shortfalls().stream().findFirst().orElse(null);
+    boolean movesLeft = StopReason.MOVES_LEFT.equals(shortfall);
+    if (phase.why() != null && (movesLeft || StopReason.MIN_ISR_LEFT.equals(shortfall))) {
+      return phase.why();
+    }
+    if (!movesLeft) {
+      return shortfall;
+    }
+    return progress.waiting() > runState.degraded().size()
+        ? StopReason.Name.LAST_STAGE.because(
+            "stage " + options.direction().untilStage() + " is done")
+        : StopReason.SKIPPED;
+  }
+
+  /** The brokers that have to answer directly before a result that says "in sync" stands. */
+  Set<Integer> holders(@Nullable RunResult result, Observation seen) {
+    Set<Integer> holders = new HashSet<>();
+    if (result != null && result.lastCheck() != null && result.blocked().isEmpty()) {
+      runState.all().stream()
+          .filter(run -> run.work().arrived() || run.wasCancelled())
+          .flatMap(run -> Stream.ofNullable(seen.partition(run.id())))
+          .forEach(partition -> partition.inSync().addTo(holders));
+    }
+    return holders;
+  }
+}
