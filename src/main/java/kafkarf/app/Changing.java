@@ -85,8 +85,11 @@ public record Changing(ChangeRequest request, boolean electLeaders, @Nullable Pr
 
   /** Only an execute is refused as a whole. The others hold back the partitions concerned. */
   private void refuseIfGuarded(Preflight run) {
-    RefusedException.unlessLifted(
-        request.direction().isForward() ? run.violations() : List.of(), request.allowed());
+    if (request.direction().isForward()) {
+      RefusedException.unlessLifted(
+          run.violations().stream().filter(v -> v.guard().refusesWholeRun()).toList(),
+          request.allowed());
+    }
   }
 
   @Override

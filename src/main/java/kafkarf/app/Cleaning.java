@@ -159,7 +159,8 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
                   latest.limits(),
                   baseline.clusterId(),
                   baseline.learned(),
-                  Map.of());
+                  Map.of(),
+                  latest.fallenNeighbours());
           return latest.with(
               run,
               latest

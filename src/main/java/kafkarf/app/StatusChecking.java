@@ -79,6 +79,8 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
           }
         }
         clock.sleep(INTERVAL);
+        Set<String> others =
+            ClusterReader.besidesThePlan(result.assessment().records(), traffic, seen);
         seen =
             Watcher.throughOutage(
                 watcher,
@@ -87,7 +89,7 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
                     reader.observe(
                         Observation.Request.full(plan)
                             .and(store.records().shared().settings().keySet())
-                            .narrowedTo(traffic.sharingTopics())));
+                            .narrowedTo(others)));
         traffic.observe(seen, BorrowedSettings.recorded(store.records().load()));
       }
     }

@@ -3,6 +3,7 @@ package kafkarf.rollout;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,12 +13,17 @@ import java.util.function.Predicate;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
+import kafkarf.plan.guard.Guard;
+import kafkarf.rollout.records.PlanGoal;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunOptions;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The partitions outside a plan that have fallen under min ISR while it ran. The copies may be the
- * cause, so no more are started on their brokers.
+ * cause, so no more are started on their brokers. A run hands them on to the next, which would
+ * otherwise take them for normal.
  *
  * @param accepted those that were under min ISR before, and hold nothing back
  * @param byBroker for each broker that has a replica of a fallen partition, the first of those
@@ -25,9 +31,11 @@ import org.jspecify.annotations.Nullable;
 record Neighbours(
     Set<PartitionId> accepted, Set<PartitionId> fallen, Map<Integer, PartitionId> byBroker) {
 
-  /** {@code first} is a run's first observation. */
-  static Neighbours atStart(Observation first) {
-    return new Neighbours(Set.copyOf(underMinIsr(first)), Set.of(), Map.of());
+  /** By a run's first observation, and by what the plan's last run has recorded. */
+  static Neighbours atStart(Observation first, Records records, Predicate<PartitionId> inPlan) {
+    Set<PartitionId> accepted = new HashSet<>(underMinIsr(first));
+    accepted.removeAll(records.fallenNeighbours());
+    return new Neighbours(accepted, Set.of(), Map.of()).after(first, inPlan);
   }
 
   private static List<PartitionId> underMinIsr(Observation seen) {
@@ -44,6 +52,17 @@ record Neighbours(
           .forEach(broker -> brokers.putIfAbsent(broker, id));
     }
     return new Neighbours(accepted, now, brokers);
+  }
+
+  /** What a run records of them for the next. A rollback or a cancel does not judge them. */
+  Set<PartitionId> toRecord(Records before, RunOptions options, PlanGoal goal) {
+    if (!goal.isUnreached()) {
+      return Set.of();
+    }
+    if (!options.direction().yieldsToOthers()) {
+      return before.fallenNeighbours();
+    }
+    return options.allows(Guard.NEIGHBOUR_UNDER_MIN_ISR) ? Set.of() : fallen;
   }
 
   /** Why a copy between these brokers has to wait, or null. */

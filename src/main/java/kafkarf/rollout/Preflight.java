@@ -48,6 +48,7 @@ import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.StopReason;
@@ -128,6 +129,9 @@ public final class Preflight {
       }
     }
     checkMinIsrs(plan);
+    if (options.direction().yieldsToOthers() && !records.fallenNeighbours().isEmpty()) {
+      checkNeighbours(Neighbours.atStart(seen, records, routes::containsKey));
+    }
     Map<ReplicaId, String> named = options.direction().logDirs(plan);
     named.forEach(
         (replica, path) -> PartitionGuards.checkLogDir(replica, path, seen.sizes(), violations));
@@ -245,6 +249,20 @@ public final class Preflight {
     if (move.to().size() > 1
         && move.to().size() <= (step == null ? topic.settings().minIsr() : step.value())) {
       noneToSpare.add(topic.name());
+    }
+  }
+
+  private void checkNeighbours(Neighbours neighbours) {
+    for (Move move : moves) {
+      Partition partition = requireNonNull(seen.partition(move.id()));
+      String harm =
+          partition.moving()
+              ? null
+              : neighbours.harmBy(
+                  PartitionRun.endpoints(move.from(), move.to(), partition.leader()));
+      if (harm != null) {
+        violations.add(new Violation(Guard.NEIGHBOUR_UNDER_MIN_ISR, move.id(), harm));
+      }
     }
   }
 

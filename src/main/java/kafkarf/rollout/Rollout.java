@@ -150,9 +150,8 @@ public final class Rollout {
     }
     reviewer.classifyAll(first);
     phase = policy.first();
-    last =
-        new LastStep(
-            first, Surroundings.atStart(Neighbours.atStart(first)), Map.of(), Set.of(), Map.of());
+    Neighbours neighbours = Neighbours.atStart(first, records, id -> runState.find(id) != null);
+    last = new LastStep(first, Surroundings.atStart(neighbours), Map.of(), Set.of(), Map.of());
   }
 
   /**
@@ -397,7 +396,13 @@ public final class Rollout {
     own.keySet().removeIf(key -> !key.setting().isRate() && !baseline.covers(key.owner()));
     own.replaceAll((key, record) -> new SettingRecord(record.original(), record.written()));
     return new RunRecord(
-        goal, afterUnrecordedRun, runState.limits(), baseline.clusterId(), baseline.learned(), own);
+        goal,
+        afterUnrecordedRun,
+        runState.limits(),
+        baseline.clusterId(),
+        baseline.learned(),
+        own,
+        last.around().neighbours().toRecord(start, options, goal));
   }
 
   public SortedMap<SettingKey, SettingRecord> toPutBack() {

@@ -69,13 +69,20 @@ record StopPolicy(RunOptions options, long startedAt) {
         phase.proceededAt());
   }
 
-  /** The first reason to abort stands, unless a later one is a failure. */
+  /**
+   * The first reason to abort stands, unless a later one is a failure. Somebody's stop outranks
+   * both, or a retry would undo it. A pause that stands in for a dead runner is the stop itself,
+   * and reports whatever keeps it from its aim.
+   */
   private StopReason reasonToAbort(Phase phase, StopReason later) {
     StopReason earlier = phase.why();
-    if (earlier == null || !phase.isAborted()) {
+    if (earlier == null) {
       return later;
     }
-    return later.isFailure() && !earlier.isFailure() ? later : earlier;
+    if (earlier.isSomebodysStop() != later.isSomebodysStop() && !options.steers()) {
+      return earlier.isSomebodysStop() ? earlier.alsoTelling(later) : later.alsoTelling(earlier);
+    }
+    return !phase.isAborted() || (later.isFailure() && !earlier.isFailure()) ? later : earlier;
   }
 
   /** The requests of a step have been answered, so the next observation is made for this phase. */

@@ -84,6 +84,8 @@ record Surroundings(
           "a reassignment outside this plan is running (--allow other-reassignments)");
     }
     String harm = neighbours.harmBy(run.endpoints());
-    return harm == null ? null : WaitReason.guarded(Guard.BELOW_MIN_ISR, harm);
+    return harm == null || options.allows(Guard.NEIGHBOUR_UNDER_MIN_ISR)
+        ? null
+        : WaitReason.guarded(Guard.NEIGHBOUR_UNDER_MIN_ISR, harm);
   }
 }

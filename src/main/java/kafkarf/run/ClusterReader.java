@@ -155,10 +155,24 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         more;
         more = traffic.anyWrites() && seen.offsets().at() - since < MEASURING) {
       clock.sleep(Math.max(0, seen.offsets().at() + SAMPLE_EVERY - clock.now()));
-      seen = observe(request.narrowedTo(traffic.sharingTopics()));
+      seen = observe(request.narrowedTo(besidesThePlan(records, traffic, seen)));
       traffic.observe(seen, recorded);
     }
     return seen;
+  }
+
+  /**
+   * The topics of an earlier observation that bear on a plan, and so have to be in the next one
+   * too.
+   */
+  public static Set<String> besidesThePlan(
+      Records records, TrafficMeter traffic, Observation earlier) {
+    Set<String> topics = new HashSet<>(traffic.sharingTopics());
+    records.fallenNeighbours().stream()
+        .map(PartitionId::topic)
+        .filter(earlier.topics()::containsKey)
+        .forEach(topics::add);
+    return topics;
   }
 
   /** Keeps trying through a controller restart or a network fault, and says so once. */

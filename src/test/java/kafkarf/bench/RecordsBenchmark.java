@@ -42,7 +42,8 @@ final class RecordsBenchmark {
                     Limits.DEFAULT,
                     CLUSTER,
                     Map.of(),
-                    Map.of()),
+                    Map.of(),
+                    Set.of()),
                 1L,
                 "plan"));
     for (int plans : List.of(0, 1000)) {

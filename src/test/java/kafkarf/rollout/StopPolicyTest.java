@@ -2,9 +2,11 @@ package kafkarf.rollout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Set;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.Timeouts;
@@ -185,5 +187,22 @@ class StopPolicyTest {
     phase = policy.aborted(phase, StopReason.INTERRUPTED);
     assertThat(policy.aborted(phase, StopReason.SKIPPED).why()).isEqualTo(StopReason.INTERRUPTED);
     assertThat(policy.aborted(phase, StopReason.failure("no")).why().isFailure()).isTrue();
+  }
+
+  @Test
+  void whateverComesBeforeOrAfterSomebodysStopDoesNotInviteARetry() {
+    StopReason cancelled = StopReason.Name.MOVE_CANCELLED.because("cancelled");
+    for (StopReason other :
+        List.of(StopReason.INTERRUPTED, StopReason.failure("no luck"), StopReason.SKIPPED)) {
+      for (Phase both :
+          List.of(
+              policy.aborted(policy.aborted(phase, cancelled), other),
+              policy.aborted(policy.aborted(phase, other), cancelled),
+              policy.aborted(policy.paused(phase), other))) {
+        assertThat(both.why().cause()).isEqualTo(ExitCause.STOPPED);
+        assertThat(both.why().text()).containsOnlyOnce(other.text());
+        assertThat(policy.aborted(both, other)).isEqualTo(both);
+      }
+    }
   }
 }

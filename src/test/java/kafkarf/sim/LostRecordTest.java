@@ -116,7 +116,7 @@ class LostRecordTest extends SilentOperator {
           }
         };
     folderOnly.save(
-        new RunRecord(records.goal(), false, records.limits(), null, Map.of(), loans),
+        new RunRecord(records.goal(), false, records.limits(), null, Map.of(), loans, Set.of()),
         ClusterRecord.EMPTY);
     cluster.stop(4);
     assertThat(

@@ -246,7 +246,7 @@ class RolloutTest extends SilentOperator {
     eachStep = () -> cluster.stop(4);
     RunResult result = execute(plan(Staging.DEFAULT, Replicas.of(1, 2)), 1);
     assertThat(result.outcome()).isEqualTo(RunResult.Outcome.STOPPED);
-    assertThat(waits(result)).hasSize(2).containsOnly(Guard.BELOW_MIN_ISR);
+    assertThat(waits(result)).hasSize(2).containsOnly(Guard.NEIGHBOUR_UNDER_MIN_ISR);
     assertThat(Words.all(result.blocked().values())).allMatch(text -> text.contains("other-0"));
     assertThat(result.borrowed()).isEmpty();
   }

@@ -73,7 +73,8 @@ class RecordFilesTest {
                   Limits.DEFAULT,
                   CLUSTER,
                   Map.of(),
-                  Map.of()),
+                  Map.of(),
+                  Set.of()),
               ClusterRecord.EMPTY);
     }
   }

@@ -129,7 +129,8 @@ class StoredFormatsTest {
                     new SettingKey(Setting.FOLLOWER_REPLICAS, "orders"),
                     new SettingRecord(null, Set.of("0:3", "1:1")),
                     new SettingKey(Setting.MIN_ISR, "orders"),
-                    new SettingRecord("3", Set.of("1")))));
+                    new SettingRecord("3", Set.of("1"))),
+                Set.of()));
   }
 
   @Test

@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.format.stored.StoredFormat.MayBeAbsent;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Limits;
@@ -35,6 +38,7 @@ public record StoredRun(
     @MayBeAbsent boolean notStarted,
     @MayBeAbsent @Nullable StoredPart part,
     @MayBeAbsent boolean afterUnrecordedRun,
+    @MayBeAbsent @Nullable SortedMap<String, SortedSet<Integer>> underMinIsr,
     @MayBeAbsent long savedAt,
     @MayBeAbsent @Nullable String path)
     implements StoredFormat.Fields<Saved<RunRecord>> {
@@ -113,8 +117,24 @@ public record StoredRun(
         goal.whole().ending() == PlanGoal.Ending.NOT_STARTED,
         goal.part() == null ? null : StoredPart.of(goal.part()),
         run.afterUnrecordedRun(),
+        byTopic(run.fallenNeighbours()),
         savedAt,
         path);
+  }
+
+  static SortedMap<String, SortedSet<Integer>> byTopic(Set<PartitionId> partitions) {
+    SortedMap<String, SortedSet<Integer>> numbers = new TreeMap<>();
+    partitions.forEach(
+        id -> numbers.computeIfAbsent(id.topic(), topic -> new TreeSet<>()).add(id.partition()));
+    return numbers;
+  }
+
+  static Set<PartitionId> partitions(Map<String, SortedSet<Integer>> byTopic) {
+    Set<PartitionId> partitions = new HashSet<>();
+    byTopic.forEach(
+        (topic, numbers) ->
+            numbers.forEach(number -> partitions.add(new PartitionId(topic, number))));
+    return partitions;
   }
 
   private static String directionOf(PlanGoal.Aim aim) {
@@ -155,7 +175,14 @@ public record StoredRun(
             part == null ? null : part.toModel(),
             requireNonNullElse(undone, Set.of()));
     return new Saved<>(
-        new RunRecord(goal, afterUnrecordedRun, limits.toModel(), clusterId, stamps, borrowed),
+        new RunRecord(
+            goal,
+            afterUnrecordedRun,
+            limits.toModel(),
+            clusterId,
+            stamps,
+            borrowed,
+            partitions(requireNonNullElse(underMinIsr, Map.of()))),
         savedAt,
         path);
   }

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +15,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.format.stored.StoredFormat.MayBeAbsent;
 import kafkarf.message.Words;
-import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.PlanNeeds;
@@ -46,31 +44,29 @@ public record StoredSettings(
       List<KeyV1> settings,
       SortedMap<String, SortedSet<Integer>> moving) {
     static StoredNeeds of(String id, PlanNeeds plan) {
-      SortedMap<String, SortedSet<Integer>> moving = new TreeMap<>();
-      plan.moves()
-          .forEach(
-              p -> moving.computeIfAbsent(p.topic(), topic -> new TreeSet<>()).add(p.partition()));
       List<KeyV1> keys =
           plan.keys().stream()
               .sorted()
               .map(key -> new KeyV1(key.setting().key(), key.owner()))
               .toList();
       return new StoredNeeds(
-          id, plan.name(), StoredRun.StoredLimits.of(plan.limits()), keys, moving);
+          id,
+          plan.name(),
+          StoredRun.StoredLimits.of(plan.limits()),
+          keys,
+          StoredRun.byTopic(plan.moves()));
     }
 
     PlanNeeds toModel() {
       if (!id.matches(Digests.SHA_256)) {
         throw new IllegalArgumentException(Words.quote(id) + " is not the id of a plan");
       }
-      Set<PartitionId> moves = new HashSet<>();
-      moving.forEach(
-          (topic, numbers) -> numbers.forEach(number -> moves.add(new PartitionId(topic, number))));
       Set<SettingKey> keys =
           settings.stream()
               .map(key -> StoredFormat.key(key.setting(), key.owner(), null))
               .collect(toSet());
-      return new PlanNeeds(requireNonNull(path), false, limits.toModel(), keys, moves);
+      return new PlanNeeds(
+          requireNonNull(path), false, limits.toModel(), keys, StoredRun.partitions(moving));
     }
   }
 

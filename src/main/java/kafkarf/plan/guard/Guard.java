@@ -19,6 +19,10 @@ public enum Guard {
       "The cluster has changed since the plan was made: plan again. When allowed, what has changed"
           + " is skipped."),
   OTHER_REASSIGNMENTS(true, "Wait for it to finish; status with no plan shows it."),
+  NEIGHBOUR_UNDER_MIN_ISR(
+      true,
+      "It fell under min ISR while this plan ran, and more copies on its brokers could keep it"
+          + " there. Bring its replicas back in sync; audit says which are out."),
   MANAGED_PLACEMENT(
       true,
       "Change the topic's placement constraints instead, or leave it out with --exclude-topic."),
@@ -68,6 +72,14 @@ public enum Guard {
   /** Whether the operator can allow a change in spite of it. */
   public boolean liftable() {
     return liftable;
+  }
+
+  /**
+   * Whether it refuses an execute as a whole. If not, the partitions concerned wait, and a retry
+   * may succeed.
+   */
+  public boolean refusesWholeRun() {
+    return this != NEIGHBOUR_UNDER_MIN_ISR;
   }
 
   /** Its name in flags, findings and JSON: {@code below-min-isr}. */

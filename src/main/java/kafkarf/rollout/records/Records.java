@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,10 @@ public record Records(
 
   public PlanGoal goal() {
     return run == null ? PlanGoal.NOT_STARTED : run.goal();
+  }
+
+  public Set<PartitionId> fallenNeighbours() {
+    return run == null ? Set.of() : run.fallenNeighbours();
   }
 
   public SortedSet<String> undone() {

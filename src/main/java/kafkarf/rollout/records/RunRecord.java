@@ -2,6 +2,8 @@ package kafkarf.rollout.records;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param settings a copy of the plan's part of the {@link ClusterRecord}, in case that is lost
  * @param afterUnrecordedRun whether something ran the plan without leaving a record, and may have
  *     left settings behind
+ * @param fallenNeighbours the partitions outside the plan that fell under min ISR during a run, and
+ *     hold back the next
  */
 public record RunRecord(
     PlanGoal goal,
@@ -20,11 +24,13 @@ public record RunRecord(
     Limits limits,
     @Nullable String clusterId,
     Map<String, Plan.TopicStamp> topics,
-    Map<SettingKey, SettingRecord> settings) {
+    Map<SettingKey, SettingRecord> settings,
+    Set<PartitionId> fallenNeighbours) {
 
   public RunRecord {
     topics = Map.copyOf(topics);
     settings = Map.copyOf(settings);
+    fallenNeighbours = Set.copyOf(fallenNeighbours);
   }
 
   /** Whether it can be of this cluster. */
@@ -37,6 +43,7 @@ public record RunRecord(
     Map<String, Plan.TopicStamp> stamps = new HashMap<>(topics);
     stamps.replaceAll(
         (name, stamp) -> new Plan.TopicStamp(null, stamp.minIsr(), stamp.minIsrInherited()));
-    return new RunRecord(goal, afterUnrecordedRun, limits, clusterId, stamps, settings);
+    return new RunRecord(
+        goal, afterUnrecordedRun, limits, clusterId, stamps, settings, fallenNeighbours);
   }
 }

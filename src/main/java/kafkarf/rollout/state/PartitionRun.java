@@ -386,12 +386,16 @@ public final class PartitionRun {
     return now >= notBefore;
   }
 
-  /**
-   * The brokers whose links this move uses: the leader, then those that it copies to. While it has
-   * no leader, any old replica may be about to send.
-   */
   public Replicas endpoints() {
+    return endpoints(from, to, leader);
+  }
+
+  /**
+   * The brokers whose links a move uses: the leader, then those that it copies to. While it has no
+   * leader, any old replica may be about to send.
+   */
+  public static Replicas endpoints(Replicas from, Replicas to, int leader) {
     Replicas senders = leader == Partition.NO_LEADER ? from : Replicas.of(leader);
-    return copies() ? senders.plus(added()) : Replicas.NONE;
+    return from.containsAll(to) ? Replicas.NONE : senders.plus(to.minus(from));
   }
 }

@@ -22,7 +22,7 @@ public record StopReason(Name name, String text, @Nullable ExitCause cause) {
     NO_TIME_LEFT(ExitCause.STOPPED),
     LAST_STAGE(ExitCause.STOPPED),
     ADJUSTED(ExitCause.STOPPED),
-    MOVE_CANCELLED(ExitCause.STUCK),
+    MOVE_CANCELLED(ExitCause.STOPPED),
 
     ROLLING_BACK(ExitCause.ROLLED_BACK),
     TOPICS_UNDONE(ExitCause.ROLLED_BACK),
@@ -86,6 +86,23 @@ public record StopReason(Name name, String text, @Nullable ExitCause cause) {
 
   public static StopReason failure(String text) {
     return Name.FAILED.because(text);
+  }
+
+  /**
+   * Whether somebody has stopped the run on purpose, so that a scheduler must not start it again.
+   */
+  public boolean isSomebodysStop() {
+    return name == Name.PAUSED
+        || name == Name.TAKEN_OVER
+        || name == Name.ROLLING_BACK
+        || name == Name.MOVE_CANCELLED;
+  }
+
+  /** The same name and exit code, also telling of another reason. */
+  public StopReason alsoTelling(StopReason other) {
+    return text.contains(other.text)
+        ? this
+        : new StopReason(name, text + "; also: " + other.text, cause);
   }
 
   public boolean isFailure() {
