@@ -4,7 +4,6 @@ import java.util.Set;
 import kafkarf.model.Plan;
 import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.state.Direction;
-import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.status.Assessment;
 
 /** Says which steps of a {@link PlanGoal} a run takes, at its start and at its last check. */
@@ -39,11 +38,7 @@ final class GoalSteps {
       return goal;
     }
     // The topics that were named may have been the last.
-    RunOptions ofWhole =
-        RunOptions.toTheEnd(
-            Direction.toward(goal.whole()), lastCheck.options().limits(), Set.of(), 0);
-    boolean wholeArrived =
-        Assessment.of(plan, lastCheck.records(), ofWhole, lastCheck.seen()).hasArrived();
+    boolean wholeArrived = lastCheck.ofWhole(plan, goal).hasArrived();
     return wholeArrived ? goal.after(new PlanGoal.Reached(Set.of())) : goal;
   }
 }

@@ -32,6 +32,10 @@ record PartitionReview(Map<NextAction, List<PartitionRun>> byAction, Phase phase
     return byAction.getOrDefault(action, List.of());
   }
 
+  Stream<PartitionRun> all() {
+    return byAction.values().stream().flatMap(List::stream);
+  }
+
   boolean any(NextAction action) {
     return byAction.containsKey(action);
   }

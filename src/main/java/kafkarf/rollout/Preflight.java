@@ -69,6 +69,7 @@ public final class Preflight {
   private final Forecast forecast;
   private final RackRules racks;
   private final MoveFlags flags;
+  private final Map<PartitionId, Route> routes;
   private final List<Move> moves = new ArrayList<>();
   private final List<MoveNeeds> needs = new ArrayList<>();
   private final List<PartitionId> cancels = new ArrayList<>();
@@ -122,7 +123,7 @@ public final class Preflight {
         violations.add(step.drift());
       }
     }
-    Map<PartitionId, Route> routes = Route.of(plan);
+    routes = Route.of(plan);
     for (PartitionId id : routes.keySet()) {
       if (!recreated.containsKey(id.topic())) {
         add(id, requireNonNull(routes.get(id)), own.topics().get(id.topic()));
@@ -136,7 +137,7 @@ public final class Preflight {
     named.forEach(
         (replica, path) -> PartitionGuards.checkLogDir(replica, path, seen.sizes(), violations));
     if (!moves.isEmpty()) {
-      checkOtherMovesAndDisks(routes, named, records.shared());
+      checkOtherMovesAndDisks(named, records.shared());
     }
     // Later stages are judged too, so that a plan for other racks is not even begun.
     if (options.direction().isForward()) {
@@ -295,8 +296,7 @@ public final class Preflight {
   }
 
   /** Only the brokers that this run copies to are judged, with what others copy to them too. */
-  private void checkOtherMovesAndDisks(
-      Map<PartitionId, Route> routes, Map<ReplicaId, String> named, ClusterRecord shared) {
+  private void checkOtherMovesAndDisks(Map<ReplicaId, String> named, ClusterRecord shared) {
     DiskBudget disks = new DiskBudget(options.limits().maxDiskPercent());
     receivers().forEach(broker -> disks.measure(broker, seen.sizes().disk(broker)));
     List<Map.Entry<ReplicaId, Long>> largestFirst = new ArrayList<>(copies.entrySet());
@@ -403,7 +403,10 @@ public final class Preflight {
     return blockedHolds;
   }
 
-  /** What the run would leave weaker than it is, by the cluster's own racks and min ISRs. */
+  /**
+   * What the run would leave weaker, by the cluster's own racks and min ISRs. What an earlier run
+   * of the same change has gained on the way is not counted as lost.
+   */
   public List<SurvivalLoss> losses() {
     Map<PartitionId, Replicas> targets = new HashMap<>();
     moves.forEach(move -> targets.put(move.id(), move.to()));
@@ -415,6 +418,7 @@ public final class Preflight {
     Set<Integer> named = new HashSet<>();
     changed.forEach(topic -> topic.partitions().forEach(p -> p.replicas().addTo(named)));
     targets.values().forEach(list -> list.addTo(named));
+    routes.values().forEach(route -> startOf(route).addTo(named));
     Brokers brokers = racks.over(seen.brokers().including(named));
     SurvivalLoss.Finder losses = new SurvivalLoss.Finder();
     for (Topic topic : changed) {
@@ -424,15 +428,19 @@ public final class Preflight {
       for (Partition partition : topic.partitions()) {
         Replicas from = partition.source();
         Replicas to = targets.getOrDefault(topic.idOf(partition), from);
-        losses.add(
-            topic.name(),
-            from,
-            to,
-            Survival.atRest(from, topic.settings(), brokers),
-            Survival.atRest(to, next, brokers));
+        Survival before = Survival.atRest(from, topic.settings(), brokers);
+        Route route = routes.get(topic.idOf(partition));
+        if (route != null && options.direction().submitsMoves()) {
+          before = before.worst(Survival.atRest(startOf(route), topic.settings(), brokers));
+        }
+        losses.add(topic.name(), from, to, before, Survival.atRest(to, next, brokers));
       }
     }
     return losses.found();
+  }
+
+  private Replicas startOf(Route route) {
+    return route.list(options.direction().isBack() ? route.end() : 0);
   }
 
   /** The topics that would be left with no more replicas than their min ISR. */

@@ -143,7 +143,9 @@ public final class Rollout {
             unclean,
             minIsrs,
             !records.needs().keys().isEmpty() || !records.needs().moves().isEmpty());
-    meter = new ProgressMeter(runState, budget);
+    // A cancel takes no partition anywhere, so it shows how far the plan itself has come.
+    Assessment shown = direction.equals(Direction.HALT) ? found.ofWhole(whole, goal) : found;
+    meter = new ProgressMeter(shown, runState, baseline, budget);
     ending = new RunEnding(options, runState, minIsrs, borrowed, others, budget, found.leftovers());
     if (options.newThrottle()) {
       throttles.giveAnew();
@@ -234,7 +236,7 @@ public final class Rollout {
     Observation seen = look.seen();
     long millisOfWork = turn.dropsAny() ? 0 : runState.scheduler().millisOfWork();
     boolean admitted = admission.admit(ready.phase(), seen.now());
-    meter.observe(seen);
+    meter.observe(seen, look.around().logs(), review.all(), look.isLastCheck());
     Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
     ready.starts().forEach(run -> targets.put(run.id(), run.to()));
     Map<ReplicaId, String> logDirs = disks.directories(targets.keySet());

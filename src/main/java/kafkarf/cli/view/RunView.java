@@ -110,7 +110,8 @@ public final class RunView implements Operator, AutoCloseable {
   @Override
   public void progress(Supplier<Progress> measure, Set<SettingKey> borrowed) {
     log.progress(measure, borrowed);
-    if (Clock.SYSTEM.now() < dueAt) {
+    // One step of a larger change has no progress that means anything to the operator.
+    if (Clock.SYSTEM.now() < dueAt || consent == Consent.GIVEN_EARLIER) {
       return;
     }
     Progress progress = measure.get();

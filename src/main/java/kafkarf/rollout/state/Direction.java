@@ -48,16 +48,9 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
    * @param needed false if this run has no move for the partition
    * @param last the list that this run leaves it on
    * @param arrived whether it is at the end of the plan, or back at the start
-   * @param partWay whether it rests between two moves of the plan
    */
   public record Step(
-      int position,
-      int stage,
-      int round,
-      boolean needed,
-      Replicas last,
-      boolean arrived,
-      boolean partWay) {}
+      int position, int stage, int round, boolean needed, Replicas last, boolean arrived) {}
 
   public static Direction toward(PlanGoal.Aim aim) {
     return (aim.back() ? BACK : FORWARD).forTopics(new TreeSet<>(aim.topics()));
@@ -130,15 +123,15 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     int at = route.locate(partition);
     if (!isForward()) {
       boolean needed = !partition.replicas().equals(route.list(0));
-      return new Step(0, 0, 0, needed, route.list(0), !needed && at == 0, false);
+      return new Step(0, 0, 0, needed, route.list(0), !needed && at == 0);
     }
     int position = at < destination(route) ? at + 1 : at;
     Route.Leg leg = route.legTo(position);
     boolean needed = position > 0 && !partition.replicas().equals(route.list(position));
     boolean arrived = !needed && at == route.end();
-    boolean partWay = at > 0 && at < route.end();
+
     Replicas last = lastList(route, at, partition);
-    return new Step(position, leg.stage(), leg.round(), needed, last, arrived, partWay);
+    return new Step(position, leg.stage(), leg.round(), needed, last, arrived);
   }
 
   /** The list that this run leaves a partition on, which has reached a position on its route. */

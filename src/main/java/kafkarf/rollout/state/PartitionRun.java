@@ -71,16 +71,13 @@ public final class PartitionRun {
   }
 
   /**
-   * What the partition adds to the run's progress.
+   * What the run has to copy of the partition.
    *
    * @param copiesLeft those that the run still has to make of it, the move in flight included
-   * @param copiesInAll those, and the ones that the run has made
    * @param arrived whether it is at the end of the plan, not just as far as this run goes
-   * @param partWay whether it rests between two moves of the plan
    */
-  public record Work(
-      long bytes, int copiesLeft, int copiesInAll, boolean arrived, boolean partWay) {
-    static final Work NONE = new Work(0, 0, 0, false, false);
+  public record Work(long bytes, int copiesLeft, boolean arrived) {
+    static final Work NONE = new Work(0, 0, false);
   }
 
   private static final int MOST_REJECTIONS = 3;
@@ -134,11 +131,7 @@ public final class PartitionRun {
     to = route.list(heading);
     last = step.last();
     leader = partition.leader();
-    count(
-        bytes,
-        step.needed() ? step.last().minus(from).size() : 0,
-        step.arrived() && !lagging,
-        step.partWay());
+    count(bytes, step.needed() ? step.last().minus(from).size() : 0, step.arrived() && !lagging);
   }
 
   /** It has a move to make, and waits for its turn. */
@@ -164,7 +157,7 @@ public final class PartitionRun {
     // A copy that is cancelled at a stop is still to be made.
     int reached = toBeCancelled ? route.atRest(from) : heading;
     last = direction.lastList(route, reached, partition);
-    count(bytes, last.minus(from).size(), false, false);
+    count(bytes, last.minus(from).size(), false);
     enter(State.IN_FLIGHT);
   }
 
@@ -230,10 +223,10 @@ public final class PartitionRun {
     enter(State.BLOCKED);
   }
 
-  /** The run gives it up. Its copies leave the total, or they would count as made. */
+  /** The run gives it up. */
   public void becomeSkipped(WaitReason why) {
     explain(Event.Kind.SKIPPED, why);
-    setWork(new Work(work.bytes(), 0, work.copiesInAll() - work.copiesLeft(), false, false));
+    setWork(new Work(work.bytes(), 0, false));
     enter(State.SKIPPED);
   }
 
@@ -268,11 +261,9 @@ public final class PartitionRun {
     state = next;
   }
 
-  private void count(long size, int copiesLeft, boolean arrived, boolean partWay) {
+  private void count(long size, int copiesLeft, boolean arrived) {
     sizeIsKnown = size != Partition.UNKNOWN_SIZE;
-    long bytes = Math.max(0, size);
-    setWork(
-        new Work(bytes, copiesLeft, Math.max(work.copiesInAll(), copiesLeft), arrived, partWay));
+    setWork(new Work(Math.max(0, size), copiesLeft, arrived));
   }
 
   private void setWork(Work next) {

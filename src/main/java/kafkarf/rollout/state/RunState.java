@@ -22,8 +22,8 @@ import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the partitions of a run, indexed by state, with running totals. A step costs no more than the
- * active partitions do, unless it asks for {@link #all}.
+ * All the partitions of a run, indexed by state. A step costs no more than the active partitions
+ * do, unless it asks for {@link #all}.
  */
 public final class RunState {
   private final Map<PartitionId, PartitionRun> all = new LinkedHashMap<>();
@@ -39,12 +39,10 @@ public final class RunState {
   private final SortedMap<PartitionId, Stall> degraded = new TreeMap<>();
 
   private int round = -1;
-  private int arrived;
+
   private int skipped;
-  private int partWay;
+
   private long copiesLeft;
-  private long bytesLeft;
-  private long bytesInAll;
 
   public RunState(Plan plan, Limits limits, CopyScheduler.Bandwidth bandwidth, Events events) {
     this.events = events;
@@ -82,10 +80,6 @@ public final class RunState {
 
   void recount(PartitionRun.Work before, PartitionRun.Work after) {
     copiesLeft += after.copiesLeft() - before.copiesLeft();
-    bytesLeft += after.copiesLeft() * after.bytes() - before.copiesLeft() * before.bytes();
-    bytesInAll += after.copiesInAll() * after.bytes() - before.copiesInAll() * before.bytes();
-    arrived += Boolean.compare(after.arrived(), before.arrived());
-    partWay += Boolean.compare(after.partWay(), before.partWay());
   }
 
   /** Opens the next round if nothing is left of this one. */
@@ -130,7 +124,11 @@ public final class RunState {
 
   /** Whether the canary is done, if there is one, or no partition is left to see to. */
   public boolean isPastCanary() {
-    return round > Stage.CANARY_ROUND || (active.isEmpty() && blocked.isEmpty() && !hasQueued());
+    return round > Stage.CANARY_ROUND || !hasMovesLeft();
+  }
+
+  public boolean hasMovesLeft() {
+    return !active.isEmpty() || !blocked.isEmpty() || hasQueued();
   }
 
   public boolean hasQueued() {
@@ -182,27 +180,11 @@ public final class RunState {
     return events;
   }
 
-  public int done() {
-    return arrived - (int) degraded().stream().filter(s -> get(s.id()).work().arrived()).count();
-  }
-
   public int skipped() {
     return skipped;
   }
 
-  public int partWay() {
-    return partWay;
-  }
-
   public boolean hasCopiesLeft() {
     return copiesLeft > 0;
-  }
-
-  public long bytesInAll() {
-    return bytesInAll;
-  }
-
-  public long bytesLeft() {
-    return bytesLeft;
   }
 }

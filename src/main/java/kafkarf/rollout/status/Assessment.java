@@ -17,6 +17,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Route;
 import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.state.Baseline;
@@ -102,6 +103,15 @@ public record Assessment(
         LeftoverSettings.of(plan, records, baseline, unborrowed),
         UnplannedPartitions.of(scope, direction, baseline, seen),
         undone);
+  }
+
+  /** The same observation, judged by where the plan as a whole is going. */
+  public Assessment ofWhole(Plan plan, PlanGoal goal) {
+    return of(
+        plan,
+        records,
+        RunOptions.toTheEnd(Direction.toward(goal.whole()), options.limits(), Set.of(), 0),
+        seen);
   }
 
   public Direction direction() {

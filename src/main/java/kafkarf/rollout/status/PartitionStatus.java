@@ -16,14 +16,17 @@ import org.jspecify.annotations.Nullable;
  * @param move the plan's whole move of it
  * @param stage the stage that it is in or waits for; its last one when it is done
  * @param goesBack whether it belongs on its original list
+ * @param undone whether that is because its topic was rolled back by name
  */
 public record PartitionStatus(
     Move move,
+    Route route,
     State state,
     @Nullable Partition partition,
     int stage,
     @Nullable Stall stall,
-    boolean goesBack) {
+    boolean goesBack,
+    boolean undone) {
   /** The names appear in JSON output. */
   public enum State {
     DONE,
@@ -46,7 +49,7 @@ public record PartitionStatus(
     int at = route.locate(partition);
     if (partition == null || at == Route.OFF) {
       return new PartitionStatus(
-          move, State.DRIFTED, partition, route.legTo(0).stage(), null, goesBack);
+          move, route, State.DRIFTED, partition, route.legTo(0).stage(), null, goesBack, undone);
     }
     Replicas goal = partition.moving() ? partition.target() : goesBack ? move.from() : move.to();
     boolean arrived = !partition.moving() && partition.replicas().equals(goal);
@@ -60,7 +63,12 @@ public record PartitionStatus(
             ? underWay
             : stall != null ? State.OUT_OF_SYNC : undone ? State.UNDONE : State.DONE;
     int stage = route.legTo(partition.moving() ? at : Math.min(route.end(), at + 1)).stage();
-    return new PartitionStatus(move, state, partition, stage, stall, goesBack);
+    return new PartitionStatus(move, route, state, partition, stage, stall, goesBack, undone);
+  }
+
+  /** The same partition, by a later observation. */
+  PartitionStatus again(@Nullable Partition now, Observation seen) {
+    return of(move, route, now, goesBack, undone, seen);
   }
 
   public PartitionId id() {

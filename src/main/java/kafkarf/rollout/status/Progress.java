@@ -14,7 +14,6 @@ import kafkarf.model.LogDirs;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
-import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Limits;
@@ -27,8 +26,8 @@ import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a run has come. Byte figures are zero where sizes are unknown. The names appear in JSON
- * output.
+ * How far a plan has come. A run and {@code status} both add it up with {@link #sum}. Byte figures
+ * are zero where sizes are unknown. The names appear in JSON output.
  *
  * @param partWay those of the waiting partitions that have taken some of their steps
  * @param bytesPerSecond as measured, over all brokers
@@ -69,11 +68,14 @@ public record Progress(
      */
     public static List<Copy> of(PartitionId id, Observation seen) {
       Partition partition = seen.partition(id);
-      if (partition == null || !partition.moving()) {
+      return partition == null ? List.of() : of(id, partition, seen.sizes());
+    }
+
+    static List<Copy> of(PartitionId id, Partition partition, LogDirs logs) {
+      if (!partition.moving()) {
         return List.of();
       }
-      LogDirs logs = seen.sizes();
-      long total = Math.max(0, logs.sizeOf(id, partition));
+      long total = partition.knownBytes();
       return partition.adding().minus(partition.isr()).stream()
           .mapToObj(b -> new Copy(id, b, Math.min(total, Math.max(0, logs.sizeOn(b, id))), total))
           .toList();
@@ -81,8 +83,7 @@ public record Progress(
   }
 
   /**
-   * The progress that an onlooker sees. A partition that has drifted, or was undone, counts as
-   * skipped.
+   * The progress that an onlooker sees.
    *
    * @param left the moves that are still to be made
    * @param goesOn whether anything is known to be running the plan. If not, there is no time left.
@@ -105,67 +106,83 @@ public record Progress(
     Map<PartitionId, Stall> outgrown =
         forecast.outgrown().stream().collect(toMap(Stall::id, stall -> stall));
     List<Stall> stalls = new ArrayList<>();
-    List<Copy> copies = new ArrayList<>();
-    long total = 0;
-    long toCopy = 0;
-    int partWay = 0;
     for (PartitionStatus each : plan.partitions()) {
       Partition now = each.partition();
-      if (now == null || each.state() == PartitionStatus.State.DRIFTED) {
-        continue;
+      if (now != null && each.state() != PartitionStatus.State.DRIFTED) {
+        Stream.of(each.stall(), outgrown.get(each.id()), traffic.notCatchingUp(each.id(), now))
+            .filter(Objects::nonNull)
+            .limit(1)
+            .forEach(stalls::add);
       }
-      Stream.of(each.stall(), outgrown.get(each.id()), traffic.notCatchingUp(each.id(), now))
-          .filter(Objects::nonNull)
-          .limit(1)
-          .forEach(stalls::add);
-      Replicas wanted =
-          plan.undone().contains(each.id().topic())
-              ? Replicas.NONE
-              : plan.direction().oriented(each.move()).added();
-      List<Copy> own = Copy.of(each.id(), seen);
-      copies.addAll(own);
-      total += wanted.size() * now.knownBytes();
-      toCopy +=
-          wanted.minus(now.replicas()).size() * now.knownBytes()
-              + own.stream()
-                  .filter(copy -> wanted.contains(copy.broker()))
-                  .mapToLong(Copy::left)
-                  .sum();
-      partWay +=
-          each.state() == PartitionStatus.State.WAITING
-                  && !each.goesBack()
-                  && !now.replicas().sameBrokers(each.original())
-              ? 1
-              : 0;
     }
-    int done = plan.in(PartitionStatus.State.DONE).size();
-    int moving = plan.in(PartitionStatus.State.MOVING).size();
-    int skipped =
-        plan.in(PartitionStatus.State.DRIFTED).size()
-            + plan.in(PartitionStatus.State.UNDONE).size();
-    int waiting = plan.partitions().size() - done - moving - skipped;
-    long copied = Math.max(0, total - toCopy);
-    estimator.add(seen.now(), copied, done);
+    Progress counted =
+        sum(
+            plan.partitions().stream()
+                .map(each -> PartitionProgress.of(each, seen.sizes()))
+                .toList());
+    estimator.add(seen.now(), counted);
     boolean flowing =
         goesOn
-            && moving > 0
+            && counted.moving() > 0
             && outgrown.isEmpty()
             && stalls.stream().noneMatch(stall -> seen.reassignments().containsKey(stall.id()));
-    Long secondsLeft =
-        flowing ? estimator.secondsLeft(forecast, copied, total, moving + waiting) : null;
+    return counted.timed(estimator, forecast, flowing, stalls);
+  }
+
+  /** The counts and the bytes, with no rates or stalls. */
+  static Progress sum(List<PartitionProgress> partitions) {
+    int done = 0;
+    int moving = 0;
+    int waiting = 0;
+    int skipped = 0;
+    int partWay = 0;
+    long bytesDone = 0;
+    long bytesTotal = 0;
+    List<Copy> copies = new ArrayList<>();
+    for (PartitionProgress each : partitions) {
+      switch (each.count()) {
+        case DONE -> done++;
+        case MOVING -> moving++;
+        case WAITING -> waiting++;
+        case SKIPPED -> skipped++;
+      }
+      partWay += each.partWay() ? 1 : 0;
+      bytesDone += each.bytesDone();
+      bytesTotal += each.bytesTotal();
+      copies.addAll(each.copies());
+    }
     return new Progress(
         done,
         moving,
         waiting,
         partWay,
         skipped,
-        copied,
-        total,
-        estimator.rate(),
-        secondsLeft,
-        forecast.writeRate(),
+        bytesDone,
+        bytesTotal,
+        0,
+        null,
+        0,
         Copy.slowest(copies.stream()),
-        stalls);
+        List.of());
+  }
+
+  /** Adds the rates and the stalls, and the time left if the copies are {@code flowing}. */
+  Progress timed(RateEstimator estimator, Forecast forecast, boolean flowing, List<Stall> found) {
+    Long seconds =
+        flowing ? estimator.secondsLeft(forecast, bytesDone, bytesTotal, moving + waiting) : null;
+    return new Progress(
+        done,
+        moving,
+        waiting,
+        partWay,
+        skipped,
+        bytesDone,
+        bytesTotal,
+        estimator.rate(),
+        seconds,
+        forecast.writeRate(),
+        slowest,
+        found);
   }
 
   /** The rates that the plan's copies in flight are under, whoever started them. */

@@ -1,98 +1,116 @@
 package kafkarf.rollout.status;
 
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunState;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.traffic.Forecast;
 import kafkarf.rollout.traffic.ThrottleBudget;
+import org.jspecify.annotations.Nullable;
 
-/** Measures how fast a run is going, from the sizes of the new replicas. */
+/**
+ * Keeps a plan's {@link Progress} up to date during a run. A poll covers only some partitions and
+ * can be stale, so each partition counts as it was last believed to be.
+ */
 public final class ProgressMeter {
-
   private final RunState runState;
+  private final Baseline baseline;
   private final ThrottleBudget budget;
   private final RateEstimator estimator = new RateEstimator(0);
-  private final Map<PartitionId, List<Progress.Copy>> copies = new HashMap<>();
+  private final Map<PartitionId, Entry> entries = new LinkedHashMap<>();
 
-  public ProgressMeter(RunState runState, ThrottleBudget budget) {
+  /** {@code run} is null for a partition that this run leaves alone. */
+  private record Entry(
+      @Nullable PartitionRun run, PartitionStatus status, PartitionProgress progress) {
+    PartitionProgress counted() {
+      if (run != null && run.state() == PartitionRun.State.SKIPPED) {
+        return PartitionProgress.SKIPPED;
+      }
+      return run != null && run.state().inFlight() ? progress.moving() : progress;
+    }
+  }
+
+  /** {@code start} is the plan as status would judge it at the start of the run. */
+  public ProgressMeter(
+      Assessment start, RunState runState, Baseline baseline, ThrottleBudget budget) {
     this.runState = runState;
+    this.baseline = baseline;
     this.budget = budget;
+    for (PartitionStatus each : start.partitions()) {
+      entries.put(
+          each.id(),
+          new Entry(
+              runState.find(each.id()), each, PartitionProgress.of(each, start.seen().sizes())));
+    }
   }
 
-  public void observe(Observation seen) {
-    if (seen.logs() == null) {
-      return;
+  /**
+   * @param logs each broker's last answer
+   * @param reviewed the partitions that the run has just judged by this observation
+   */
+  public void observe(
+      Observation seen, LogDirs logs, Stream<PartitionRun> reviewed, boolean isLastCheck) {
+    reviewed.forEach(
+        run -> entries.computeIfPresent(run.id(), (id, entry) -> updated(entry, seen, logs)));
+    if (seen.logs() != null || isLastCheck) {
+      // Just after a move has landed, a broker can still show the old list.
+      entries.replaceAll(
+          (id, entry) ->
+              entry.run() == null || entry.run().mayActAt(seen.now())
+                  ? updated(entry, seen, logs)
+                  : entry);
     }
-
-    copies.clear();
-    for (PartitionRun run : runState.active()) {
-      Partition partition = seen.partition(run.id());
-      if (partition != null && partition.moving()) {
-        copies.put(run.id(), Progress.Copy.of(run.id(), seen));
-      }
+    if (seen.logs() != null) {
+      estimator.add(seen.now(), counted());
     }
-
-    estimator.add(seen.now(), bytesDone(), runState.done());
   }
 
-  private long bytesDone() {
-    long done = runState.bytesInAll() - runState.bytesLeft();
-    for (PartitionRun run : runState.active()) {
-      List<Progress.Copy> own = copies.get(run.id());
-      if (own != null
-          && run.state() == PartitionRun.State.IN_FLIGHT
-          && run.work().copiesLeft() > 0) {
-        done += run.added().size() * run.work().bytes();
-        done -= own.stream().mapToLong(Progress.Copy::left).sum();
-      }
+  private Entry updated(Entry entry, Observation seen, LogDirs logs) {
+    PartitionId id = entry.status().id();
+    if (!seen.covers(id.topic())) {
+      return entry;
     }
-    return Math.max(0, Math.min(runState.bytesInAll(), done));
+    Partition now = baseline.partition(id, seen);
+    Partition before = entry.status().partition();
+    if (now != null && before != null && now.bytes() == Partition.UNKNOWN_SIZE) {
+      now = now.withBytes(before.bytes());
+    }
+    PartitionStatus status = entry.status().again(now, seen);
+    PartitionRun run = entry.run();
+    boolean unconfirmed =
+        run != null
+            && run.isWatched()
+            && (status.state() == PartitionStatus.State.DRIFTED
+                || (run.state().inFlight() && status.state() != PartitionStatus.State.MOVING));
+    return unconfirmed ? entry : new Entry(run, status, PartitionProgress.of(status, logs));
+  }
+
+  private Progress counted() {
+    return Progress.sum(entries.values().stream().map(Entry::counted).toList());
   }
 
   public Progress progress() {
-    List<PartitionRun> inFlight =
-        runState.active().stream().filter(run -> run.state().inFlight()).toList();
-    int waiting = runState.all().size() - runState.done() - runState.skipped() - inFlight.size();
-    long done = bytesDone();
-    long bytesTotal = runState.bytesInAll();
-
-    List<Progress.Copy> slowest =
-        Progress.Copy.slowest(
-            inFlight.stream().flatMap(run -> copies.getOrDefault(run.id(), List.of()).stream()));
     Forecast forecast = budget.forecast();
     Map<PartitionId, Stall> stalls = new LinkedHashMap<>();
-    inFlight.stream()
+    runState.active().stream()
+        .filter(run -> run.state().inFlight())
         .map(PartitionRun::stall)
         .filter(Objects::nonNull)
         .forEach(stall -> stalls.put(stall.id(), stall));
     forecast.outgrown().stream()
         .filter(stall -> runState.get(stall.id()).work().copiesLeft() > 0)
         .forEach(stall -> stalls.putIfAbsent(stall.id(), stall));
-    Long secondsLeft =
-        stalls.isEmpty()
-            ? estimator.secondsLeft(forecast, done, bytesTotal, waiting + inFlight.size())
-            : null;
+    boolean flowing = stalls.isEmpty() && runState.hasMovesLeft();
     runState.degraded().forEach(stall -> stalls.put(stall.id(), stall));
-    return new Progress(
-        runState.done(),
-        inFlight.size(),
-        waiting,
-        runState.partWay(),
-        runState.skipped(),
-        done,
-        bytesTotal,
-        estimator.rate(),
-        secondsLeft,
-        forecast.writeRate(),
-        slowest,
-        List.copyOf(stalls.values()));
+    return counted().timed(estimator, forecast, flowing, List.copyOf(stalls.values()));
   }
 }

@@ -21,8 +21,8 @@ public final class RateEstimator {
     this.warmUp = warmUp;
   }
 
-  public void add(long now, long bytesDone, int partitionsDone) {
-    samples.addLast(new Sample(now, bytesDone, partitionsDone));
+  void add(long now, Progress progress) {
+    samples.addLast(new Sample(now, progress.bytesDone(), progress.done()));
     while (now - samples.getFirst().at() > SPAN && samples.size() > 2) {
       samples.removeFirst();
     }
