@@ -1,6 +1,7 @@
 package kafkarf.kafka;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -40,8 +41,11 @@ public record Connection(String bootstrap, Map<String, String> properties, int t
         String shown = bootstrap.contains("@") ? "the value" : Words.quote(address);
         throw new InputException(
             shown + " is not an address for --bootstrap-server or bootstrap.servers.",
-            "Write HOST:PORT, such as kafka-1:9092, with commas between several. Credentials go in"
-                + " --command-config.");
+            address.contains("${")
+                ? "A variable needs its provider in config.providers of the client settings, and a"
+                    + " value there."
+                : "Write HOST:PORT, such as kafka-1:9092, with commas between several. Credentials"
+                    + " go in --command-config.");
       }
       addresses.add(
           new Address(
@@ -49,6 +53,15 @@ public record Connection(String bootstrap, Map<String, String> properties, int t
               Integer.parseInt(match.group(3))));
     }
     return addresses;
+  }
+
+  /** Whether two lists are well formed, and have no server in common. */
+  public static boolean nameOtherServers(String some, String others) {
+    try {
+      return Collections.disjoint(addresses(some), addresses(others));
+    } catch (InputException reportedIfItIsUsed) {
+      return false;
+    }
   }
 
   String protocol() {
@@ -60,6 +73,10 @@ public record Connection(String bootstrap, Map<String, String> properties, int t
 
   /** Blanks every secret of this connection out of a message from the client. */
   String redact(String message) {
+    return redact(message, properties);
+  }
+
+  static String redact(String message, Map<String, String> properties) {
     List<String> secrets = new ArrayList<>();
     for (var property : properties.entrySet()) {
       if (SECRET_KEY.matcher(property.getKey()).find()) {

@@ -21,6 +21,8 @@ import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** Opens a connection, and fails clearly when it cannot. */
@@ -41,6 +43,22 @@ public final class Connector {
     System.setProperty("org.slf4j.simpleLogger.log.org.apache.kafka.common.config", "off");
     System.setProperty(
         "org.slf4j.simpleLogger.log.org.apache.kafka.clients.admin.AdminClientConfig", "off");
+  }
+
+  /**
+   * The client settings' bootstrap.servers, with any variable such as ${env:BROKERS} resolved as
+   * Kafka's client resolves it. One that no config provider knows stays as it is.
+   */
+  public static String resolvedServers(Map<String, String> properties) {
+    try {
+      return String.valueOf(
+          new AbstractConfig(new ConfigDef(), properties, false)
+              .originals()
+              .get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG));
+    } catch (KafkaException e) {
+      throw badSettings(
+          e, Connection.redact(String.valueOf(AdminCalls.rootOf(e).getMessage()), properties));
+    }
   }
 
   public static Cluster connect(Connection connection) {
@@ -152,30 +170,36 @@ public final class Connector {
             "cannot reach " + connection.bootstrap() + ": the host name is unknown.",
             "Check --bootstrap-server.");
       }
-      if (reason.contains("No LoginModule found") || reason.contains("could not be found")) {
-        throw new InputException(
-            "the client settings name a class that is missing: " + reason,
-            "Add its jar to CLASSPATH.");
-      }
-      if (reason.contains(ALLOWED_URLS)) {
-        throw new InputException(
-            "Kafka's client calls a token endpoint only if a system property allows it.",
-            "Set KAFKA_OPTS=-D"
-                + ALLOWED_URLS
-                + "=URL, with the sasl.oauthbearer.token.endpoint.url of the client settings.");
-      }
-      // The JAAS parser quotes the text that it stumbles on, which can be part of a password.
-      boolean jaas =
-          Arrays.stream(AdminCalls.rootOf(e).getStackTrace())
-              .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
-      String file = AdminCalls.rootOf(e) instanceof NoSuchFileException ? "there is no file " : "";
-      throw new InputException(
-          "the client settings are wrong: "
-              + (jaas
-                  ? "sasl.jaas.config cannot be parsed. Quote its values, and end it with a"
-                      + " semicolon."
-                  : file + reason),
-          "Check --command-config and --command-property.");
+      throw badSettings(e, reason);
     }
+  }
+
+  private static InputException badSettings(RuntimeException e, String reason) {
+    if (reason.contains("No LoginModule found")
+        || reason.contains("could not be found")
+        || reason.contains("Could not load config provider")) {
+      return new InputException(
+          "the client settings name a class that is missing: " + reason,
+          "Add its jar to CLASSPATH.");
+    }
+    if (reason.contains(ALLOWED_URLS)) {
+      return new InputException(
+          "Kafka's client calls a token endpoint only if a system property allows it.",
+          "Set KAFKA_OPTS=-D"
+              + ALLOWED_URLS
+              + "=URL, with the sasl.oauthbearer.token.endpoint.url of the client settings.");
+    }
+    // The JAAS parser quotes the text that it stumbles on, which can be part of a password.
+    boolean jaas =
+        Arrays.stream(AdminCalls.rootOf(e).getStackTrace())
+            .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
+    String file = AdminCalls.rootOf(e) instanceof NoSuchFileException ? "there is no file " : "";
+    return new InputException(
+        "the client settings are wrong:  "
+            + (jaas
+                ? "sasl.jaas.config cannot be parsed. Quote its values, and end it with a"
+                    + " semicolon."
+                : file + reason),
+        "Check --command-config and  --command-property.");
   }
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.List;
 import java.util.Map;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.Tool;
@@ -116,5 +117,18 @@ class ConnectionErrorsTest {
                 .withVendorsCure(refusal)
                 .message())
         .contains("intelligent rebalancing");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"absent.Provider", "org.apache.kafka.common.config.provider.Absent"})
+  void aConfigProviderThatIsMissingIsAMatterOfTheClassPath(String provider) {
+    String flags =
+        "audit --command-property config.providers=v --command-property config.providers.v.class="
+            + provider;
+    for (String address :
+        List.of(
+            " --bootstrap-server localhost:1", " --command-property bootstrap.servers=${v:a}")) {
+      assertThat(Tool.run(flags + address).expect(2).err()).contains(provider, "CLASSPATH");
+    }
   }
 }

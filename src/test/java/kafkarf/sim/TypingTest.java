@@ -192,4 +192,38 @@ class TypingTest extends OnSimulator {
     assertThat(TestFiles.read(metrics))
         .contains("kafka_rf_exit_code{command=\"audit\",cluster=\"gone:1\"} 1");
   }
+
+  @Test
+  void anAddressThatAConfigProviderSuppliesIsResolvedByKafkasClient() {
+    Path source = TestFiles.write(folder.resolve("brokers.properties"), "brokers=provided:9092");
+    String variable = "bootstrap.servers=${file:" + source + ":brokers}\n";
+    Path config =
+        TestFiles.write(
+            folder.resolve("client.properties"),
+            variable
+                + "config.providers=file\n"
+                + "config.providers.file.class=org.apache.kafka.common.config.provider.FileConfigProvider");
+    Path withoutProvider = TestFiles.write(folder.resolve("bare.properties"), variable);
+    List<String> reached = new ArrayList<>();
+    Function<String, CommandResult> status =
+        flags ->
+            Tool.runOn(
+                new Backend(
+                    connection -> {
+                      reached.add(connection.bootstrap());
+                      return cluster;
+                    },
+                    cluster,
+                    Map.of()),
+                Tool.words("status --state-dir %s --command-config " + flags, state()));
+
+    status.apply(config.toString()).expect(0);
+    assertThat(status.apply(config + " --bootstrap-server flag:1").expect(0).err())
+        .contains("provided:9092");
+    status.apply(withoutProvider + " --bootstrap-server flag:2").expect(0);
+    assertThat(status.apply(withoutProvider.toString()).expect(2).err())
+        .contains("config.providers");
+
+    assertThat(reached).containsExactly("provided:9092", "flag:1", "flag:2");
+  }
 }

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -126,7 +125,7 @@ public final class ConnectionOptions {
     Path file = config != null ? config : variable(CONFIG_VARIABLE).map(Path::of).orElse(null);
     Map<String, String> settings = clientProperties(file);
     String listed =
-        Stream.of(settings.getOrDefault(SERVERS, "").split(","))
+        Stream.of(serversIn(settings).split(","))
             .map(String::strip)
             .filter(each -> !each.isEmpty())
             .collect(joining(","));
@@ -138,7 +137,7 @@ public final class ConnectionOptions {
       return new Target(listed.isEmpty() ? named.orElse(null) : listed, file, settings);
     }
     String address = bootstrap == null && typed ? listed : named.get();
-    if (Collections.disjoint(Connection.addresses(named.get()), Connection.addresses(listed))) {
+    if (Connection.nameOtherServers(named.get(), listed)) {
       command.terminal.warn(
           List.of(
               "%s is %s, but %s has %s=%s. Connecting to %s."
@@ -151,6 +150,16 @@ public final class ConnectionOptions {
                       address)));
     }
     return new Target(address, file, settings);
+  }
+
+  /** Kafka's client is slow to load, so it is asked only about a variable. */
+  private String serversIn(Map<String, String> settings) {
+    String servers = settings.getOrDefault(SERVERS, "");
+    if (!servers.contains("${")) {
+      return servers;
+    }
+    Connector.showClientLog(command.verbose);
+    return Connector.resolvedServers(settings);
   }
 
   private Optional<String> variable(String name) {
