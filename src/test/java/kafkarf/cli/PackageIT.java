@@ -187,6 +187,7 @@ class PackageIT {
   @ParameterizedTest
   @CsvSource({
     "KAFKA_OPTS, -XX:+UseG1GC, UseG1GC += true",
+    "_JAVA_OPTIONS, -XX:+UseG1GC, UseG1GC += true",
     "KAFKA_HEAP_OPTS, -Xmx128M, MaxHeapSize += 134217728",
     "KAFKA_HEAP_OPTS, -Xmx1G -XX:MaxRAM=256G, InitialHeapSize += 1073741824",
     "KAFKA_HEAP_OPTS, -Xmx1G -Xms1G, UseSerialGC += true"
