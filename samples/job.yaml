@@ -19,11 +19,18 @@ spec:
     spec:
       restartPolicy: Never
       terminationGracePeriodSeconds: 40 # kafka-rf takes up to 30 s to stop in good order.
-      securityContext: {runAsNonRoot: true, runAsUser: 1000, fsGroup: 1000}
+      securityContext: # With the container's, this is what the Restricted pod security level asks for.
+        runAsNonRoot: true
+        runAsUser: 1000
+        fsGroup: 1000
+        seccompProfile: {type: RuntimeDefault}
       containers:
         - name: kafka-rf
           image: your-registry.example/kafka-rf:0.2.0 # Built by: mvn package -Pimage
-          securityContext: {readOnlyRootFilesystem: true, allowPrivilegeEscalation: false}
+          securityContext:
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
           workingDir: /state # Plans are saved under plans/ here.
           args:
             - apply
