@@ -8,7 +8,13 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.BooleanSupplier;
 import kafkarf.lab.TestFiles;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.store.StateFolder;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Borrowed settings come back, whichever plans run, and whatever becomes of their machines. */
 class SharedSettingsTest extends OnSimulator {
@@ -116,5 +122,23 @@ class SharedSettingsTest extends OnSimulator {
     topics.set("t", MIN_ISR, "1");
     assertThat(live("status %s", plan).expect(4).out()).contains("--allow lowered-min-isr");
     live("status %s --allow lowered-min-isr", plan).expect(0);
+  }
+
+  /** Kafka 2.4 hides a rate, so the next run has to be told what it is. */
+  @ParameterizedTest
+  @CsvSource({"900kB, 100kB, 100000", "100kB, 900kB, 900000"})
+  void theRateThatIsRecalledIsTheLastThatWasWritten(String first, String then, String bytes) {
+    topics.create("hidden", "1");
+    topics.fill("hidden", IN_FLIGHT);
+    Path file = file("hidden", "1,2");
+    killInFlight("execute %s --yes --throttle " + first, file);
+    killWhen(
+        () -> bytes.equals(topics.own(1).get(LEADER_RATE)),
+        "execute %s --yes --throttle " + then,
+        file);
+
+    ClusterRecord shared = new StateFolder(state(), true).shared(cluster.id);
+
+    assertThat(shared.lastWritten()).containsEntry(SettingKey.of(Setting.LEADER_RATE, 1), bytes);
   }
 }

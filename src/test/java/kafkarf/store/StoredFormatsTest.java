@@ -177,7 +177,8 @@ class StoredFormatsTest {
     assertThat(ledger.settings())
         .containsEntry(
             hold,
-            new SettingRecord("3", Set.of("1"), "bW9yZGVycy10b3BpYy1pZA", 1_798_000_062_000L));
+            new SettingRecord(
+                "3", Set.of("1"), "bW9yZGVycy10b3BpYy1pZA", 1_798_000_062_000L, null));
     assertThat(ledger.plans().values())
         .singleElement()
         .satisfies(

@@ -35,7 +35,8 @@ public record StoredSettings(
       @Nullable String topicId,
       @Nullable String prior,
       SortedSet<String> ours,
-      @Nullable Long doubtUntil) {}
+      @Nullable Long doubtUntil,
+      @MayBeAbsent @Nullable String last) {}
 
   record StoredNeeds(
       String id,
@@ -87,9 +88,8 @@ public record StoredSettings(
                         record.topicId(),
                         record.original(),
                         new TreeSet<>(record.written()),
-                        record.doubtUntil() == SettingRecord.NO_DOUBT
-                            ? null
-                            : record.doubtUntil())));
+                        record.doubtUntil() == SettingRecord.NO_DOUBT ? null : record.doubtUntil(),
+                        record.lastConfirmed())));
     shared.plans().forEach((id, plan) -> file.plans.add(StoredNeeds.of(id, plan)));
     new TreeMap<>(shared.writtenAt())
         .forEach((key, at) -> file.written.add(new WriteV1(key.setting().key(), key.owner(), at)));
@@ -108,7 +108,8 @@ public record StoredSettings(
                     record.prior(),
                     record.ours(),
                     record.topicId(),
-                    requireNonNullElse(record.doubtUntil(), SettingRecord.NO_DOUBT))));
+                    requireNonNullElse(record.doubtUntil(), SettingRecord.NO_DOUBT),
+                    record.last())));
     Map<String, PlanNeeds> needs = new HashMap<>();
     plans.forEach(plan -> needs.put(plan.id(), plan.toModel()));
     Map<SettingKey, Long> times = new HashMap<>();

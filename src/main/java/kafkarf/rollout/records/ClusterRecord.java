@@ -67,7 +67,7 @@ public record ClusterRecord(
   public Map<SettingKey, String> lastWritten() {
     Map<SettingKey, String> written = new HashMap<>();
     SettingRecord.toPutBack(settings)
-        .forEach((key, record) -> written.put(key, Collections.max(record.written())));
+        .forEach((key, record) -> written.put(key, record.lastWritten()));
     return written;
   }
 
@@ -121,7 +121,8 @@ public record ClusterRecord(
       String topicId = stamp == null ? null : stamp.id();
       more.put(
           key,
-          new SettingRecord(record.original(), record.written(), topicId, SettingRecord.NO_DOUBT));
+          new SettingRecord(
+              record.original(), record.written(), topicId, SettingRecord.NO_DOUBT, null));
       moves.addAll(ThrottleList.partitions(key.owner(), record.written()));
     }
     return more.isEmpty()

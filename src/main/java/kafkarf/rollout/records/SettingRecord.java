@@ -18,17 +18,27 @@ import org.jspecify.annotations.Nullable;
  *     there are none, somebody else has overridden it, and there is nothing to put back.
  * @param topicId that of the topic which it was borrowed from, if known
  * @param doubtUntil the time until which a write that was never answered can still land
+ * @param lastConfirmed for a rate that has several {@code written} values, the latest that the
+ *     cluster confirmed
  */
 public record SettingRecord(
-    @Nullable String original, Set<String> written, @Nullable String topicId, long doubtUntil) {
+    @Nullable String original,
+    Set<String> written,
+    @Nullable String topicId,
+    long doubtUntil,
+    @Nullable String lastConfirmed) {
   public static final long NO_DOUBT = Long.MIN_VALUE;
 
   public SettingRecord {
     written = Set.copyOf(written);
+    lastConfirmed =
+        lastConfirmed != null && written.size() > 1 && written.contains(lastConfirmed)
+            ? lastConfirmed
+            : null;
   }
 
   public SettingRecord(@Nullable String original, Set<String> written) {
-    this(original, written, null, NO_DOUBT);
+    this(original, written, null, NO_DOUBT, null);
   }
 
   /** Those that nobody has overridden, in order. */
@@ -48,7 +58,19 @@ public record SettingRecord(
   }
 
   public SettingRecord doubtedUntil(long time) {
-    return new SettingRecord(original, written, topicId, time);
+    return new SettingRecord(original, written, topicId, time, lastConfirmed);
+  }
+
+  public SettingRecord confirmedAs(@Nullable String value) {
+    return new SettingRecord(original, written, topicId, doubtUntil, value);
+  }
+
+  /**
+   * The value that a rate was last given. Where that was not recorded, any that was written has to
+   * do.
+   */
+  public String lastWritten() {
+    return lastConfirmed != null ? lastConfirmed : Collections.min(written);
   }
 
   /** Whether an override is a value that was written, or a list with entries that were. */
@@ -78,6 +100,7 @@ public record SettingRecord(
     }
     Set<String> both = new HashSet<>(written);
     both.addAll(other.written);
-    return new SettingRecord(other.takenOutOf(key, original), both, topicId, doubtUntil);
+    return new SettingRecord(
+        other.takenOutOf(key, original), both, topicId, doubtUntil, lastConfirmed);
   }
 }

@@ -212,7 +212,13 @@ record BorrowedSetting(
       all.addAll(record.written());
       doubt = record.doubtUntil();
     }
-    return with(new SettingRecord(original, all, read.topicId(), doubt), readBack, writes, pending);
+    String confirmed = record == null || record.overridden() ? null : record.lastWritten();
+    return with(
+        new SettingRecord(
+            original, all, read.topicId(), doubt, key.setting().isRate() ? confirmed : null),
+        readBack,
+        writes,
+        pending);
   }
 
   BorrowedSetting writing(Write write) {
@@ -227,6 +233,8 @@ record BorrowedSetting(
       next = null;
     } else if (record != null && failure != null && failure.kind() == Failure.Kind.UNKNOWN) {
       next = record.doubtedUntil(now + Timeouts.LATE_WRITE);
+    } else if (record != null && failure == null && key.setting().isRate()) {
+      next = record.confirmedAs(write.value());
     }
     return with(next, readBack, writes.after(write, failure == null, now), null);
   }
