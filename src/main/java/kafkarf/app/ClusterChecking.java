@@ -78,7 +78,9 @@ public final class ClusterChecking {
       long since = clock.now();
       ClusterStatus status = Watcher.throughOutage(watcher, reader, this::look);
       // The time left takes two looks.
-      if (watcher == null ? !first || status.progress().bytesTotal() == 0 : !status.isBusy()) {
+      if (watcher == null
+          ? !first || status.progress().bytesTotal() == 0
+          : !status.isBusy() && status.diskMoves().isEmpty()) {
         return status;
       }
       if (watcher != null) {
@@ -115,17 +117,11 @@ public final class ClusterChecking {
         cluster.reassignments().keySet().stream().map(PartitionId::topic).collect(toSet());
     Set<Integer> brokers = members.brokers().stream().map(Broker::id).collect(toSet());
     Observation seen =
-        reader.observe(new Observation.Request(moving, brokers, brokers, true, !moving.isEmpty()));
+        reader.observe(new Observation.Request(moving, brokers, brokers, true, true));
     ClusterRecord shared = state.shared(members.clusterId()).since(before);
 
     SortedMap<PartitionId, Move> inFlight = new TreeMap<>();
-    seen.reassignments()
-        .forEach(
-            (id, move) -> {
-              if (!move.source().equals(move.target())) {
-                inFlight.put(id, new Move(id, move.source(), move.target()));
-              }
-            });
+    seen.reassignments().forEach((id, move) -> inFlight.put(id, move.asMove(id)));
     moves
         .values()
         .removeIf(move -> !seen.topics().containsKey(move.id().topic()) || !hasLanded(move, seen));
@@ -150,7 +146,8 @@ public final class ClusterChecking {
         planOf(inFlight.values(), seen),
         progress,
         settings,
-        unfinished(seen, shared));
+        unfinished(seen, shared),
+        cluster.diskMoveRates());
   }
 
   private static boolean hasLanded(Move move, Observation seen) {

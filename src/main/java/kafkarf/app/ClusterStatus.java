@@ -3,7 +3,9 @@ package kafkarf.app;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.PlanRequest;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param moves the reassignments in flight, taken as one plan
  * @param settings every throttle that is set, and whatever else is borrowed
  * @param runs those that are unfinished, the latest first
+ * @param diskMoveRates by broker, its throttle for moves between its own disks
  */
 public record ClusterStatus(
     Observation seen,
@@ -36,7 +39,8 @@ public record ClusterStatus(
     Plan moves,
     Progress progress,
     List<Changed> settings,
-    List<Run> runs) {
+    List<Run> runs,
+    Map<Integer, String> diskMoveRates) {
   /**
    * One setting.
    *
@@ -80,6 +84,11 @@ public record ClusterStatus(
         .collect(toSet());
   }
 
+  /** These are no reassignments, so no cancel reaches them. */
+  public List<LogDirs.DiskMove> diskMoves() {
+    return seen.sizes().diskMoves();
+  }
+
   public boolean hasRunner() {
     return runs.stream().anyMatch(run -> run.recorded().running());
   }
@@ -112,7 +121,7 @@ public record ClusterStatus(
     if (!hasRunner() && !borrowed().isEmpty()) {
       return ExitCause.INTERRUPTED;
     }
-    return isAtRest() && runs.isEmpty() ? null : ExitCause.UNFINISHED;
+    return isAtRest() && runs.isEmpty() && diskMoves().isEmpty() ? null : ExitCause.UNFINISHED;
   }
 
   /** The guards that keep some moves from being cancelled. */

@@ -175,8 +175,8 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
     List<Move> moves = new ArrayList<>();
     for (PartitionId id : new TreeSet<>(partitions)) {
       Partition partition = state.partition(id);
-      if (partition != null && !partition.target().equals(partition.source())) {
-        moves.add(new Move(id, partition.source(), partition.target()));
+      if (partition != null && partition.moving()) {
+        moves.add(partition.reassignment().asMove(id));
       }
     }
     return moves;

@@ -59,10 +59,7 @@ record SavedObservation(ClusterState cluster, Plan plan, Records records) {
               .mapPartitions(p -> p.withBytes(Partition.UNKNOWN_SIZE)));
       topic.partitions().stream()
           .filter(Partition::moving)
-          .forEach(
-              p ->
-                  moving.put(
-                      topic.idOf(p), new Reassignment(p.replicas(), p.adding(), p.removing())));
+          .forEach(p -> moving.put(topic.idOf(p), p.reassignment()));
     }
     return new Observation(
         now,

@@ -195,6 +195,11 @@ final class AdminCluster implements Cluster {
   }
 
   @Override
+  public Map<Integer, String> diskMoveRates() {
+    return settings.configs().diskMoveRates();
+  }
+
+  @Override
   public void recall(Map<SettingKey, String> rates) {
     rates.forEach(settings.configs()::wrote);
   }

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import kafkarf.model.BrokerDefault;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
@@ -25,6 +26,7 @@ final class BrokerConfigs {
   private final Map<Integer, Map<BrokerDefault, Integer>> defaults = new HashMap<>();
   private final Map<Integer, Integer> minIsrs = new HashMap<>();
   private final Map<Integer, Boolean> uncleanElections = new HashMap<>();
+  private final Map<Integer, String> diskMoveRates = new HashMap<>();
   private final Set<Integer> uncapped = new HashSet<>();
   private final Set<SettingKey> hidden = new HashSet<>();
   private final Map<SettingKey, String> written = new HashMap<>();
@@ -38,6 +40,10 @@ final class BrokerConfigs {
     minIsrs.compute(broker, (id, earlier) -> number(config, Setting.MIN_ISR.key()));
     ConfigEntry unclean = config.get(Setting.UNCLEAN_ELECTION.key());
     uncleanElections.put(broker, unclean != null && Boolean.parseBoolean(unclean.value()));
+    ConfigEntry diskRate = config.get(Setting.DISK_MOVE_RATE);
+    diskMoveRates.compute(
+        broker,
+        (id, earlier) -> diskRate == null || diskRate.isDefault() ? null : diskRate.value());
     uncapped.remove(broker);
     if (minIsrs.containsKey(broker) && config.get(SINCE_THE_CAP) == null) {
       uncapped.add(broker);
@@ -82,6 +88,10 @@ final class BrokerConfigs {
   /** Likewise; and any of them may be the controller, whose default is the one that counts. */
   SettingValue uncleanElection(SettingValue read) {
     return uncleanElections.containsValue(true) ? new SettingValue(read.own(), "true") : read;
+  }
+
+  Map<Integer, String> diskMoveRates() {
+    return new TreeMap<>(diskMoveRates);
   }
 
   List<Integer> distinctMinIsrs() {

@@ -1,5 +1,7 @@
 package kafkarf.model;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,12 @@ public record LogDirs(Map<Integer, OnBroker> brokers) {
           && dirs.stream().noneMatch(LogDir::takesReplicas);
     }
   }
+
+  /**
+   * A replica on its way {@code to} another directory of its broker. The names appear in JSON
+   * output.
+   */
+  public record DiskMove(PartitionId partition, int broker, String to) {}
 
   private static final OnBroker UNKNOWN = new OnBroker(List.of());
 
@@ -62,5 +70,17 @@ public record LogDirs(Map<Integer, OnBroker> brokers) {
     return onLeader >= 0
         ? onLeader
         : partition.source().stream().mapToLong(broker -> sizeOn(broker, id)).max().orElseThrow();
+  }
+
+  public List<DiskMove> diskMoves() {
+    List<DiskMove> moves = new ArrayList<>();
+    brokers.forEach(
+        (broker, logs) -> {
+          for (LogDir dir : logs.dirs()) {
+            dir.arriving().keySet().forEach(id -> moves.add(new DiskMove(id, broker, dir.path())));
+          }
+        });
+    moves.sort(Comparator.comparing(DiskMove::partition).thenComparing(DiskMove::broker));
+    return moves;
   }
 }

@@ -68,6 +68,18 @@ public record Partition(
     return !adding.isEmpty() || !removing.isEmpty();
   }
 
+  public Reassignment reassignment() {
+    return new Reassignment(replicas, adding, removing);
+  }
+
+  /**
+   * The brokers that the move in flight both adds and removes, so that it never ends. Kafka 4.4
+   * does this when a move is sent back to its original list.
+   */
+  public Replicas addedAndRemoved() {
+    return adding.within(removing);
+  }
+
   /** The replicas that remain if the move in flight is cancelled. */
   public Replicas source() {
     return replicas.minus(adding);

@@ -2,6 +2,19 @@ package kafkarf.model;
 
 /** A move in flight, as the controller lists it. */
 public record Reassignment(Replicas replicas, Replicas adding, Replicas removing) {
+  /** Kafka lists the replicas that are being removed after the target. Redpanda leaves them out. */
+  public Reassignment {
+    replicas = replicas.plus(removing);
+  }
+
+  /**
+   * The same as a move of a plan, by which it can be followed and cancelled. One that was sent back
+   * to its original list is taken as the raise that it began as.
+   */
+  public Move asMove(PartitionId id) {
+    return new Move(id, source(), target().equals(source()) ? replicas : target());
+  }
+
   public Replicas source() {
     return replicas.minus(adding);
   }

@@ -29,6 +29,9 @@ public enum Setting {
   public static final List<Setting> BORROWABLE =
       Stream.of(values()).filter(each -> each.form != null).toList();
 
+  /** A broker's throttle for moves between its own disks. It is only ever shown. */
+  public static final String DISK_MOVE_RATE = "replica.alter.log.dirs.io.max.bytes.per.second";
+
   /** The longest value that the protocol carries. One character more kills the client's thread. */
   public static final int MAX_LENGTH = 32_767;
 

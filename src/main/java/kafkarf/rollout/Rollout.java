@@ -234,7 +234,8 @@ public final class Rollout {
   private Actions conclude(
       Look look, PartitionReview review, Admission.Turn turn, Borrowing.Borrowed ready, long now) {
     Observation seen = look.seen();
-    long millisOfWork = turn.dropsAny() ? 0 : runState.scheduler().millisOfWork();
+    long millisOfWork =
+        turn.dropsAny() || ready.awaitsSettings() ? 0 : runState.scheduler().millisOfWork();
     boolean admitted = admission.admit(ready.phase(), seen.now());
     meter.observe(seen, look.around().logs(), review.all(), look.isLastCheck());
     Map<PartitionId, Replicas> targets = new LinkedHashMap<>();

@@ -64,6 +64,11 @@ public interface Cluster extends AutoCloseable {
     return Defaults.UNKNOWN;
   }
 
+  /** By broker, the {@link Setting#DISK_MOVE_RATE} that {@link #settings} last saw. */
+  default Map<Integer, String> diskMoveRates() {
+    return Map.of();
+  }
+
   /** Tells what earlier runs have set these rates to, for brokers that do not reveal them. */
   default void recall(Map<SettingKey, String> rates) {}
 

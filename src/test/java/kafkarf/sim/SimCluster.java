@@ -117,6 +117,9 @@ public final class SimCluster implements Cluster, Clock {
   /** The bytes a second that a link carries if no throttle limits it. */
   double wireSpeed = 1e9;
 
+  /** How long after a change is acknowledged the brokers have it, as under ZooKeeper. */
+  long settingsDelay;
+
   /** When a run that has not ended is taken to be going round in circles. */
   long endOfTime = Long.MAX_VALUE;
 
@@ -181,6 +184,13 @@ public final class SimCluster implements Cluster, Clock {
     return settings.containsKey(key) ? settings.get(key).latest().orElse(null) : null;
   }
 
+  /** A setting as the brokers have it. */
+  private String applied(SettingKey key) {
+    return settings.containsKey(key)
+        ? settings.get(key).at(now - settingsDelay).orElse(null)
+        : null;
+  }
+
   void set(SettingKey key, String value) {
     if (key.setting() == Setting.MIN_ISR && modern && !Objects.equals(value, setting(key))) {
       for (SimPartition partition : topics.get(key.owner()).partitions()) {
@@ -227,12 +237,12 @@ public final class SimCluster implements Cluster, Clock {
    */
   Long throttle(SimPartition partition, int broker, boolean sending) {
     String list =
-        setting(
+        applied(
             new SettingKey(
                 sending ? Setting.LEADER_REPLICAS : Setting.FOLLOWER_REPLICAS,
                 partition.id.topic()));
     String rate =
-        setting(SettingKey.of(sending ? Setting.LEADER_RATE : Setting.FOLLOWER_RATE, broker));
+        applied(SettingKey.of(sending ? Setting.LEADER_RATE : Setting.FOLLOWER_RATE, broker));
     boolean listed =
         list != null
             && (list.equals("*")
@@ -488,7 +498,9 @@ public final class SimCluster implements Cluster, Clock {
         values.put(
             key,
             new SettingValue(
-                settings.containsKey(key) ? settings.get(key).at(time).orElse(null) : null,
+                settings.containsKey(key)
+                    ? settings.get(key).at(time - settingsDelay).orElse(null)
+                    : null,
                 switch (setting) {
                   case MIN_ISR -> Integer.toString(defaultMinIsr);
                   case UNCLEAN_ELECTION -> Boolean.toString(uncleanByDefault);
@@ -497,6 +509,11 @@ public final class SimCluster implements Cluster, Clock {
       }
     }
     return values;
+  }
+
+  @Override
+  public Map<Integer, String> diskMoveRates() {
+    return disks.rates;
   }
 
   @Override

@@ -17,6 +17,11 @@ final class SimDisks {
   List<String> paths = List.of("/data");
 
   final Map<ReplicaId, String> chosen = new HashMap<>();
+
+  /** The replicas that are being moved to another directory, and the brokers' rates for that. */
+  final Map<ReplicaId, String> arriving = new HashMap<>();
+
+  final Map<Integer, String> rates = new HashMap<>();
   final Set<Integer> full = new TreeSet<>();
   final Set<Integer> cordoned = new TreeSet<>();
 
@@ -31,12 +36,19 @@ final class SimDisks {
         logs.get(id).dirs().get(dir).sizes().put(partition.id, partition.sizeOn(id, now));
       }
     }
+    arriving.forEach(
+        (id, path) ->
+            logs.get(id.broker())
+                .dirs()
+                .get(paths.indexOf(path))
+                .arriving()
+                .put(id.partition(), 0L));
     return new LogDirs(logs);
   }
 
   private LogDir empty(int broker, String path) {
     long usable = full.contains(broker) ? 0 : CAPACITY;
     return new LogDir(
-        path, new HashMap<>(), Map.of(), CAPACITY, usable, false, cordoned.contains(broker));
+        path, new HashMap<>(), new HashMap<>(), CAPACITY, usable, false, cordoned.contains(broker));
   }
 }

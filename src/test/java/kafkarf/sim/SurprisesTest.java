@@ -13,6 +13,8 @@ import kafkarf.lab.CommandResult;
 import kafkarf.lab.Intercepted;
 import kafkarf.lab.TestFiles;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Reassignment;
+import kafkarf.model.Replicas;
 import kafkarf.model.SettingChange;
 import kafkarf.rollout.state.Failure;
 import org.junit.jupiter.api.Test;
@@ -125,5 +127,41 @@ class SurprisesTest extends OnSimulator {
   private static Stream<Object> itemsOf(Object request) {
     Collection<?> items = request instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) request;
     return items.stream().map(item -> item instanceof SettingChange change ? change.key() : item);
+  }
+
+  @Test
+  void aMoveIsSubmittedOnlyOnceTheBrokersHaveItsThrottle() {
+    topics.create("t", "1 1");
+    topics.fill("t", IN_FLIGHT);
+    cluster.settingsDelay = 900;
+
+    live("execute %s --yes --max-partitions 1 --throttle 200kB", file("t", "1,2 1,2")).expect(0);
+
+    assertThat(cluster.now() / 1000)
+        .as("seconds taken")
+        .isGreaterThanOrEqualTo(2 * IN_FLIGHT / 200_000);
+  }
+
+  @Test
+  void aMoveThatIsListedWithItsTargetAloneIsUnderstood() {
+    topics.create("t", "1,2");
+    topics.fill("t", IN_FLIGHT);
+    cluster.wireSpeed = 50_000;
+    topics.reassign("t", 0, "1,3");
+    Intercepted asRedpanda =
+        (args, real) ->
+            Map.of(
+                new PartitionId("t", 0),
+                new Reassignment(Replicas.of(1, 3), Replicas.of(3), Replicas.of(2)));
+
+    assertThat(
+            answeredBy("reassignments", asRedpanda, "status --format json")
+                .expect(4)
+                .json()
+                .at("/reassignments/0/original")
+                .toString())
+        .isEqualTo("[1,2]");
+    answeredBy("reassignments", asRedpanda, "audit --fail-on never").expect(0);
+    answeredBy("reassignments", asRedpanda, "plan --topic t --rf 3 --dry-run").expect(3);
   }
 }

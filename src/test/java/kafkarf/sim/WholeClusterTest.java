@@ -4,14 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
+import kafkarf.model.PartitionId;
+import kafkarf.model.ReplicaId;
 import kafkarf.model.Setting;
+import kafkarf.rollout.state.Stall;
 import org.assertj.core.data.Percentage;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Status and cancel with no plan. */
 class WholeClusterTest extends OnSimulator {
@@ -215,5 +221,60 @@ class WholeClusterTest extends OnSimulator {
     assertThat(live("cancel %s --all --yes", plan).expect(2).err())
         .contains("either a plan or --all");
     follow(live("cancel --yes").expect(2).err(), "kafka-rf status", "").expect(0);
+  }
+
+  /** The stock rollback file does this on Kafka 4.4, if it is run in mid-copy. */
+  private void submitTheOriginalListInMidCopy() {
+    topics.create("stuck", "1");
+    topics.fill("stuck", IN_FLIGHT);
+    cluster.wireSpeed = 50_000;
+    topics.reassign("stuck", 0, "1,2");
+    topics.reassign("stuck", 0, "1");
+  }
+
+  @Test
+  void aMoveThatBothAddsAndRemovesABrokerIsStuckAndTheAdviceCancelsIt() {
+    submitTheOriginalListInMidCopy();
+
+    assertThat(
+            live("status --format json --detailed-exit-codes")
+                .expect(6)
+                .json()
+                .at("/reassignments/0/stall")
+                .asText())
+        .isEqualTo(Stall.Cause.ADDED_AND_REMOVED.on(2).text());
+
+    assertThat(follow(live("status").out(), "kafka-rf cancel", " --yes").expect(0).err())
+        .contains("stuck-0");
+    assertThat(topics.moving()).isEmpty();
+    assertThat(topics.layout("stuck")).isEqualTo("1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1", "1,2"})
+  void theAdviceForEitherFileOfSuchAMoveEndsIt(String list) {
+    submitTheOriginalListInMidCopy();
+    Path file = file("stuck", list);
+
+    follow(live("status %s", file).expect(4).out(), "kafka-rf cancel", " --yes").expect(0);
+
+    assertThat(topics.moving()).isEmpty();
+  }
+
+  @Test
+  void aMoveBetweenTheDisksOfABrokerIsShownWithItsThrottle() {
+    topics.create("inside", "2");
+    cluster.disks.paths = List.of("/a", "/b");
+    cluster.disks.arriving.put(new ReplicaId(new PartitionId("inside", 0), 2), "/b");
+    cluster.disks.rates.put(2, "1000000");
+
+    JsonNode status = live("status --format json").expect(4).json();
+
+    assertThat(status.get("disk_moves").toString())
+        .contains("\"inside-0\"", "\"broker\":2", "\"to\":\"/b\"");
+    assertThat(status.at("/disk_move_rates/2").asText()).isEqualTo("1000000");
+    assertThat(live("status").out())
+        .contains("inside-0", "/b", "replica.alter.log.dirs.io.max.bytes.per.second");
+    assertThat(live("cancel --all --yes").expect(0).out()).contains("inside-0");
   }
 }

@@ -221,13 +221,16 @@ public record Advice(
           case OUTGROWS_THROTTLE ->
               "Kafka charges the throttle for the followers in sync too. This is enough:";
           case OUTGROWS_THEIR_RATE -> "Theirs stands. If they agree, this is enough:";
+          case ADDED_AND_REMOVED ->
+              "Kafka 4.4 does that if the original list is submitted in mid-copy. Only a cancel"
+                  + " ends it:";
           case NOT_CATCHING_UP ->
               "The writes do not explain it. Look at the log and the network of broker %1$s and of"
                   + " the leader. Then:";
         };
-    return cure.formatted(stall.broker())
-        + " "
-        + (stall.cause() == Stall.Cause.DISK_FULL ? run(Direction.Goal.CANCEL) : faster);
+    boolean cancels =
+        stall.cause() == Stall.Cause.DISK_FULL || stall.cause() == Stall.Cause.ADDED_AND_REMOVED;
+    return cure.formatted(stall.broker()) + " " + (cancels ? run(Direction.Goal.CANCEL) : faster);
   }
 
   public CommandText planFor(PlanRequest wanted) {

@@ -103,7 +103,7 @@ public record CancelAllView(
     } else {
       terminal.result(
           why == null
-              ? "Cancelled everything. Another tool may submit its moves again."
+              ? "Cancelled every reassignment. Another tool may submit its moves again."
               : "Not finished: " + why + ".");
       terminal.result(view.lines(status));
     }

@@ -18,9 +18,11 @@ import java.util.TreeSet;
 import kafkarf.app.ClusterStatus;
 import kafkarf.app.PlanStatus;
 import kafkarf.message.Words;
+import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
+import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.rollout.records.SettingRecord;
@@ -28,6 +30,7 @@ import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.PartitionStatus;
 import kafkarf.rollout.status.Progress;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +48,8 @@ public final class ClusterView extends Watch<ClusterStatus> {
       @Nullable ExitCause cause,
       @JsonUnwrapped ProgressView.AsJson progress,
       List<MoveJson> reassignments,
+      List<LogDirs.DiskMove> diskMoves,
+      Map<Integer, String> diskMoveRates,
       List<SettingJson> settings,
       List<RunJson> runs,
       List<String> clearThrottles) {}
@@ -101,6 +106,8 @@ public final class ClusterView extends Watch<ClusterStatus> {
         status.cause(),
         new ProgressView.AsJson(status.progress()),
         moves(status),
+        status.diskMoves(),
+        status.diskMoveRates(),
         status.settings().stream().map(ClusterView::json).toList(),
         status.runs().stream()
             .map(
@@ -174,7 +181,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
         (moves.isEmpty()
                 ? "nothing is"
                 : count(moves.size(), "partition") + (moves.size() == 1 ? " is" : " are"))
-            + " moving"
+            + (status.diskMoves().isEmpty() ? " moving" : " moving between brokers")
             + (status.cause() == null ? ", borrowed or unfinished" : "");
     List<String> lines =
         new ArrayList<>(
@@ -196,6 +203,11 @@ public final class ClusterView extends Watch<ClusterStatus> {
       lines.addAll(table.under(""));
       addOmitted(lines, moves.size() - MOST_MOVES);
     }
+    if (status.progress().stalls().stream()
+        .anyMatch(stall -> stall.cause() == Stall.Cause.ADDED_AND_REMOVED)) {
+      lines.add("  " + connection.cancelNeverEnding());
+    }
+    addDiskMoves(lines, status);
     addHealth(lines, status.seen());
     addSettings(lines, status);
     if (!status.runs().isEmpty()) {
@@ -232,6 +244,24 @@ public final class ClusterView extends Watch<ClusterStatus> {
                   count(lagging.size(), "partition"),
                   down.isEmpty() ? "" : ", with " + Words.brokers(down) + " down",
                   connection.command("audit")));
+    }
+  }
+
+  private static void addDiskMoves(List<String> lines, ClusterStatus status) {
+    List<String> moves =
+        status.diskMoves().stream()
+            .map(move -> move.partition() + " on broker " + move.broker() + " to " + move.to())
+            .toList();
+    if (!moves.isEmpty()) {
+      lines.add(
+          "Moving between the disks of a broker, which kafka-rf cannot stop: "
+              + Words.some(moves)
+              + ".");
+    }
+    if (!status.diskMoveRates().isEmpty()) {
+      lines.add(
+          "Moves between disks are throttled on %s, by %s."
+              .formatted(Words.brokers(status.diskMoveRates().keySet()), Setting.DISK_MOVE_RATE));
     }
   }
 

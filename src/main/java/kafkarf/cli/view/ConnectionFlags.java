@@ -26,6 +26,12 @@ public record ConnectionFlags(List<String> own, List<String> stock) {
     return CommandText.of("kafka-rf").with(words).with(own);
   }
 
+  /** The cure for a move that both adds and removes a broker, and that no plan has. */
+  String cancelNeverEnding() {
+    return "Only a cancel ends such a move. This aborts every move in flight: "
+        + command("cancel", "--all");
+  }
+
   /** A {@code kafka-configs.sh} command that alters one topic or broker. */
   public CommandText alter(SettingKey key) {
     String type = key.setting().isRate() ? "brokers" : "topics";

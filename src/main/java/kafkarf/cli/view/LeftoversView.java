@@ -19,6 +19,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.LeftoverSettings;
 import kafkarf.rollout.status.UnplannedPartitions;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +95,15 @@ record LeftoversView(
       lines.add("Added since the plan was made, and so left as they are: " + some(added) + ".");
     }
     addUnder(lines, "Once this plan's moves are made, plan and execute:", plans());
-    if (!unplanned.strayed().isEmpty()) {
+    if (!unplanned.neverEnding().isEmpty()) {
+      Stall first = unplanned.neverEnding().get(0);
+      lines.add(
+          "Stalled because "
+              + first.reason()
+              + ": "
+              + some(unplanned.neverEnding().stream().map(Stall::id).toList()));
+      lines.add("  " + advice.connection().cancelNeverEnding());
+    } else if (!unplanned.strayed().isEmpty()) {
       lines.add(
           "No longer as %s lists them, though they were at its first run: %s. To move them, copy the file to a new name and execute that."
               .formatted(advice.plan(), some(unplanned.strayed())));

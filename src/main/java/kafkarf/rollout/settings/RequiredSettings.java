@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
@@ -114,7 +115,21 @@ public final class RequiredSettings {
         boolean ofBrokerDown = key.setting().isRate() && !seen.brokers().isUp(key.broker());
         return ofBrokerDown ? null : WaitReason.unavailable(key);
       }
-      return kindOf(key).objection(move, key, needed, value);
+      WaitReason objection = kindOf(key).objection(move, key, needed, value);
+      return objection != null || isShown(key, needed, value)
+          ? objection
+          : WaitReason.unavailable(key);
+    }
+
+    /**
+     * Whether the observation itself has what a move needs. A change is acknowledged before the
+     * brokers have it, and a move that overtook it would copy unthrottled.
+     */
+    private boolean isShown(SettingKey key, List<String> needed, SettingValue value) {
+      String read = seen.setting(key).own();
+      return key.setting().isList()
+          ? ThrottleList.covers(read, needed)
+          : Objects.equals(read, value.own());
     }
   }
 

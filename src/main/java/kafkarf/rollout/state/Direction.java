@@ -162,10 +162,9 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
       return false;
     }
     int heading = route.locate(partition);
-    // On Kafka 4.4, submitting the original list leaves a broker both adding and removing, for
-    // good.
+
     return !submitsMoves()
-        || partition.adding().countIn(partition.removing()) > 0
+        || !partition.addedAndRemoved().isEmpty()
         || (isBack() ? heading != 0 : heading == 0 || heading < route.atRest(partition.source()));
   }
 

@@ -36,6 +36,7 @@ public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need
     DISK_FULL("the disk of broker %s is full or has failed"),
     OUTGROWS_THROTTLE("writes outrun the throttle of broker %s"),
     OUTGROWS_THEIR_RATE("writes outrun a rate that somebody else has set on broker %s"),
+    ADDED_AND_REMOVED("the move both adds and removes broker %s, so it can never end"),
     NOT_CATCHING_UP("the new replica on broker %s is not catching up");
 
     private final String words;
@@ -74,6 +75,9 @@ public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need
       return down.isEmpty()
           ? new Stall(id, Cause.NO_LEADER, partition.replicas().first())
           : new Stall(id, Cause.BROKER_DOWN, down.first());
+    }
+    if (!partition.addedAndRemoved().isEmpty()) {
+      return new Stall(id, Cause.ADDED_AND_REMOVED, partition.addedAndRemoved().first());
     }
     Stall silent = partition.moving() ? null : unresponsive(id, target, seen);
     if (silent != null || behind.isEmpty()) {

@@ -9,10 +9,12 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.Stall;
 
 /**
  * Partitions that the operator would expect a plan to cover, and that it has no move for.
@@ -21,11 +23,12 @@ import kafkarf.rollout.state.Observation;
  *     the run gives the rest
  * @param recreated the same for the partitions of a topic that was deleted and created again
  * @param strayed those that a bare file lists, which were in place at its first run and have moved
+ * @param neverEnding those of the strayed whose move both adds and removes a broker
  */
 public record UnplannedPartitions(
-    List<Added> added, List<Added> recreated, List<PartitionId> strayed) {
+    List<Added> added, List<Added> recreated, List<PartitionId> strayed, List<Stall> neverEnding) {
   public static final UnplannedPartitions NONE =
-      new UnplannedPartitions(List.of(), List.of(), List.of());
+      new UnplannedPartitions(List.of(), List.of(), List.of(), List.of());
 
   /** A new partition, with the replication factor that it has and the one that the rest get. */
   public record Added(PartitionId partition, int replicationFactor, int wanted) {}
@@ -56,13 +59,22 @@ public record UnplannedPartitions(
               .forEach((same ? added : recreated)::add);
         });
     List<PartitionId> strayed = new ArrayList<>();
-    for (var listed : plan.alreadyInPlace().entrySet()) {
+    List<Stall> neverEnding = new ArrayList<>();
+    for (var listed :
+        direction.isForward()
+            ? plan.alreadyInPlace().entrySet()
+            : Map.<PartitionId, Replicas>of().entrySet()) {
       Partition now = seen.partition(listed.getKey());
       if (now == null || now.moving() || !now.replicas().equals(listed.getValue())) {
         strayed.add(listed.getKey());
       }
+      if (now != null && !now.addedAndRemoved().isEmpty()) {
+        neverEnding.add(
+            new Stall(
+                listed.getKey(), Stall.Cause.ADDED_AND_REMOVED, now.addedAndRemoved().first()));
+      }
     }
-    return new UnplannedPartitions(added, recreated, direction.isForward() ? strayed : List.of());
+    return new UnplannedPartitions(added, recreated, strayed, neverEnding);
   }
 
   public boolean isEmpty() {
