@@ -16,6 +16,7 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
@@ -152,6 +153,11 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
     Baseline baseline = now.preflight().baseline();
     session.update(
         latest -> {
+          ClusterRecord shared =
+              latest
+                  .shared()
+                  .without(agreed.writtenOff())
+                  .including(latest.plan(), latest.needs(), adopted);
           RunRecord run =
               new RunRecord(
                   latest.goal(),
@@ -159,14 +165,9 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
                   latest.limits(),
                   baseline.clusterId(),
                   baseline.learned(),
-                  Map.of(),
+                  RunRecord.copyOf(shared.ownedBy(latest.plan()), baseline::covers),
                   latest.fallenNeighbours());
-          return latest.with(
-              run,
-              latest
-                  .shared()
-                  .without(agreed.writtenOff())
-                  .including(latest.plan(), latest.needs(), adopted));
+          return latest.with(run, shared);
         });
     return Outcome.of(now, session.run(now), List.of());
   }

@@ -395,16 +395,14 @@ public final class Rollout {
   }
 
   public RunRecord record() {
-    Map<SettingKey, SettingRecord> own = borrowed.owned();
-    own.keySet().removeIf(key -> !key.setting().isRate() && !baseline.covers(key.owner()));
-    own.replaceAll((key, record) -> new SettingRecord(record.original(), record.written()));
+
     return new RunRecord(
         goal,
         afterUnrecordedRun,
         runState.limits(),
         baseline.clusterId(),
         baseline.learned(),
-        own,
+        RunRecord.copyOf(borrowed.owned(), baseline::covers),
         last.around().neighbours().toRecord(start, options, goal));
   }
 

@@ -3,6 +3,7 @@ package kafkarf.rollout.records;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
@@ -31,6 +32,18 @@ public record RunRecord(
     topics = Map.copyOf(topics);
     settings = Map.copyOf(settings);
     fallenNeighbours = Set.copyOf(fallenNeighbours);
+  }
+
+  /**
+   * What a plan's own record keeps of the settings that it has to put back: the rates, and its
+   * topics'.
+   */
+  public static Map<SettingKey, SettingRecord> copyOf(
+      Map<SettingKey, SettingRecord> owned, Predicate<String> isOwnTopic) {
+    Map<SettingKey, SettingRecord> copy = new HashMap<>(owned);
+    copy.keySet().removeIf(key -> !key.setting().isRate() && !isOwnTopic.test(key.owner()));
+    copy.replaceAll((key, record) -> new SettingRecord(record.original(), record.written()));
+    return copy;
   }
 
   /** Whether it can be of this cluster. */
