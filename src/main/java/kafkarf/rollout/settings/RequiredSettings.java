@@ -91,11 +91,14 @@ public final class RequiredSettings {
 
     /** What a partition that is about to start would still lack, or null. */
     public @Nullable WaitReason lacking(PartitionRun run) {
-      // Just after another run has put a setting back, a read may still show its value, and so hide
-      // the need for it.
+      // Just after a run has changed one of these, a read may still show the old value. That could
+      // hide the need for the setting, or mean that the brokers do not have the new value yet.
       for (Setting setting : List.of(Setting.MIN_ISR, Setting.UNCLEAN_ELECTION)) {
         SettingKey key = new SettingKey(setting, run.id().topic());
-        if (borrowed.original(key, seen) == null && seen.settings().containsKey(key)) {
+        SettingValue read = seen.settings().get(key);
+        SettingValue believed = borrowed.current(key, seen);
+        if (read != null
+            && (believed == null ? borrowed.original(key, seen) == null : !believed.equals(read))) {
           return WaitReason.unavailable(key);
         }
       }
