@@ -22,12 +22,15 @@ final class ExpectedMinIsrs {
   /** The topics that have the lower of their two values as their own, and not by a hold. */
   private final Set<String> low = new HashSet<>();
 
-  /** Whether the last execute or rollback was a rollback. */
-  boolean back;
+  /** The topics whose last execute or rollback was a rollback. */
+  private final Set<String> goingBack = new HashSet<>();
+
+  private final Set<String> ofPlan;
 
   ExpectedMinIsrs(Scenario scenario) {
     cluster = scenario.cluster();
     planned = PlannedLists.of(scenario.plan());
+    ofPlan = scenario.plan().minIsrTargets().keySet();
     scenario
         .plan()
         .minIsrTargets()
@@ -42,6 +45,22 @@ final class ExpectedMinIsrs {
     return cluster.setting(new SettingKey(Setting.MIN_ISR, topic));
   }
 
+  void heading(Set<String> topics, boolean back) {
+    goingBack.removeAll(topics);
+    goingBack.addAll(back ? topics : Set.of());
+  }
+
+  boolean isPlanned(SettingKey key) {
+    return key.setting() == Setting.MIN_ISR && ofPlan.contains(key.owner());
+  }
+
+  /**
+   * Somebody else has changed the topic's min ISR, so where it ends is no longer the plan's doing.
+   */
+  void abandon(String topic) {
+    changes.remove(topic);
+  }
+
   Set<String> topics() {
     return changes.keySet();
   }
@@ -53,7 +72,7 @@ final class ExpectedMinIsrs {
       return;
     }
     int now = cluster.minIsr(topic);
-    if (now < Math.max(change.from(), change.to()) && isAt(topic, back)) {
+    if (now < Math.max(change.from(), change.to()) && isAt(topic, goingBack.contains(topic))) {
       low.add(topic);
     } else if (now == Math.max(change.from(), change.to()) && low.remove(topic) && !excused) {
       for (SimPartition p : cluster.topics.get(topic).partitions()) {
@@ -73,7 +92,8 @@ final class ExpectedMinIsrs {
     Referee.require(
         change == null
             || target.size() >= partition.replicas.size()
-            || cluster.minIsr(partition.id.topic()) <= (back ? change.from() : change.to()),
+            || cluster.minIsr(partition.id.topic())
+                <= (goingBack.contains(partition.id.topic()) ? change.from() : change.to()),
         "dropped replicas of " + partition + " before min ISR was lowered");
   }
 

@@ -18,7 +18,9 @@ final class ExpectedSettings {
   private static final class Expectation {
     final Set<String> everTheirs = new HashSet<>();
     final Set<String> acceptable = new HashSet<>();
+
     boolean raced;
+    boolean writtenOff;
   }
 
   private final SimCluster cluster;
@@ -49,15 +51,26 @@ final class ExpectedSettings {
   void somebodySet(SettingKey key, String value) {
     Expectation expectation = expectation(key);
     String theirs = value != null && key.setting().isList() ? withoutOurs(value) : value;
+    // A value that a run might write, or that the setting has had, can pass for ours or for a stale
+    // read.
+    boolean recognisable =
+        value != null
+            && (key.setting().isList()
+                || !(Set.of("1", "2", "false").contains(value)
+                    || expectation.everTheirs.contains(value)));
     expectation.everTheirs.add(theirs);
     expectation.acceptable.clear();
-    expectation.acceptable.addAll(value == null ? expectation.everTheirs : Set.of(theirs));
-    expectation.raced &= value == null;
+    expectation.acceptable.addAll(recognisable ? Set.of(theirs) : expectation.everTheirs);
+    expectation.raced &= !recognisable;
   }
 
   /** A write that raced with somebody's change may have overwritten it unseen. */
   void toolSet(SettingKey key, boolean raced) {
     expectation(key).raced |= raced;
+  }
+
+  void writtenOff(SettingKey key) {
+    expectation(key).writtenOff = true;
   }
 
   void checkAllPutBack() {
@@ -75,7 +88,8 @@ final class ExpectedSettings {
                       || (expectation.raced ? expectation.everTheirs : expectation.acceptable)
                           .contains(value);
           Referee.require(
-              right, "the " + key + " was left as " + value + ", not " + expectation.acceptable);
+              right || expectation.writtenOff,
+              "the " + key + " was left as " + value + ", not " + expectation.acceptable);
         });
   }
 

@@ -15,7 +15,7 @@ import kafkarf.model.SettingKey;
 
 /** What the world does to the cluster while the tool runs. */
 final class FaultInjector {
-  static final int ALL_KINDS = 13;
+  static final int ALL_KINDS = 15;
 
   /** The first few only stop and start brokers, and move leaders. */
   static final int OUTAGES = 3;
@@ -76,8 +76,18 @@ final class FaultInjector {
                   partition.id.topic()));
       case 10 -> crash(broker);
       case 11 -> changeWrites();
+      case 12 -> changeOwn(Setting.MIN_ISR, partition, "1", "2", "3");
+      case 13 -> changeOwn(Setting.UNCLEAN_ELECTION, partition, "true", "false");
       default -> cancel(partition);
     }
+  }
+
+  /** Sets a topic's override to one of these values, or deletes it. */
+  private void changeOwn(Setting setting, SimPartition partition, String... values) {
+    int choice = random.nextInt(values.length + 1);
+    set(
+        new SettingKey(setting, partition.id.topic()),
+        choice < values.length ? values[choice] : null);
   }
 
   private void changeWrites() {

@@ -108,7 +108,10 @@ public record MemoryPlan(Plan savedPlan, RunStore records, Signals signals)
   }
 
   PlanStatus status(SimCluster cluster) {
-    return new StatusChecking(this, this::isLocked, cluster)
-        .check(() -> cluster, Set.of(Guard.CHANGED_RATES), null);
+    return status(cluster, Set.of(Guard.CHANGED_RATES));
+  }
+
+  PlanStatus status(SimCluster cluster, Set<Guard> accepted) {
+    return new StatusChecking(this, this::isLocked, cluster).check(() -> cluster, accepted, null);
   }
 }

@@ -6,12 +6,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import kafkarf.model.PartitionId;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
+import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Direction;
@@ -46,18 +48,36 @@ final class Referee {
   /** The replicas that the tool has added, each with the same. */
   private final Map<ReplicaId, Long> added = new HashMap<>();
 
-  /** By topic: when a late write last changed whether it allows unclean elections. */
+  /**
+   * By topic: when somebody else, or a late write, last changed whether it allows unclean
+   * elections.
+   */
   private final Map<String, Long> uncleanLandedAt = new HashMap<>();
 
   private final Map<Object, Long> disturbedAt = new HashMap<>();
   private final Set<PartitionId> meddledWith = new HashSet<>();
   private final ExpectedSettings expected;
-  final ExpectedMinIsrs lasting;
+  private final ExpectedMinIsrs lasting;
   private final Set<SimPartition> original;
   private final ThreadLocal<Long> lastLook = ThreadLocal.withInitial(() -> 0L);
 
-  /** Whether the operator has lifted the write-outage guard. */
-  boolean outageAllowed;
+  /** What the process that is acting was started with. */
+  private record Flags(Set<Guard> lifted, boolean throttled, Predicate<String> topics) {
+    boolean mayStopWrites() {
+      return lifted.contains(Guard.WRITE_OUTAGE) || lifted.contains(Guard.BELOW_MIN_ISR);
+    }
+  }
+
+  private final ThreadLocal<Flags> flags =
+      ThreadLocal.withInitial(() -> new Flags(Set.of(), true, topic -> true));
+
+  /** The moves that a run of their own plan has left unthrottled, or has let stop writes. */
+  private final Set<SimPartition> unthrottled = new HashSet<>();
+
+  private final Set<SimPartition> mayStopWrites = new HashSet<>();
+
+  /** The topics whose min ISR somebody else has changed. */
+  private final Set<String> minIsrMeddledWith = new HashSet<>();
 
   private long throttlesDisturbedAt = Long.MIN_VALUE;
 
@@ -76,6 +96,36 @@ final class Referee {
     cluster.fenced = this::disturbedEverything;
     cluster.timedOut = this::hindered;
     cluster.electingUncleanly = this::electingUncleanly;
+  }
+
+  /**
+   * A process starts on a plan. Its flags give up promises for that plan's partitions, and for no
+   * others.
+   */
+  void starting(Set<PartitionId> ofPlan, Set<Guard> lifted, long throttle) {
+    flags.set(new Flags(lifted, throttle != Limits.NO_THROTTLE, topic -> true));
+    if (lifted.contains(Guard.UNCLEAN_ELECTION)) {
+      added.keySet().removeIf(replica -> ofPlan.contains(replica.partition()));
+    }
+    if (!flags.get().throttled()) {
+      ours.keySet().stream().filter(p -> ofPlan.contains(p.id)).forEach(unthrottled::add);
+    }
+  }
+
+  /** The process that is starting moves these topics. */
+  void heading(Set<String> topics, boolean back) {
+    flags.set(new Flags(flags.get().lifted(), flags.get().throttled(), topics::contains));
+    lasting.heading(topics, back);
+  }
+
+  /** The operator has declared a broker gone for good, so nothing is owed to it. */
+  void writtenOff(int broker) {
+    added.keySet().removeIf(replica -> replica.broker() == broker);
+    Setting.RATES.forEach(rate -> expected.writtenOff(SettingKey.of(rate, broker)));
+  }
+
+  boolean isMinIsrMeddledWith(String topic) {
+    return minIsrMeddledWith.contains(topic);
   }
 
   void looking() {
@@ -109,9 +159,19 @@ final class Referee {
   }
 
   void somebodySet(SettingKey key, String value) {
-    expected.somebodySet(key, value);
+    if (!lasting.isPlanned(key)) {
+      expected.somebodySet(key, value);
+    }
     disturbedAt.put(key, cluster.now());
     throttlesDisturbedAt = cluster.now();
+    if (key.setting() == Setting.MIN_ISR) {
+      disturbed(key.owner());
+      minIsrMeddledWith.add(key.owner());
+      lasting.abandon(key.owner());
+    }
+    if (key.setting() == Setting.UNCLEAN_ELECTION) {
+      uncleanLandedAt.put(key.owner(), cluster.now());
+    }
   }
 
   /** No client can stop a late write, or know what it has overwritten. */
@@ -127,7 +187,7 @@ final class Referee {
   }
 
   private void expect(SettingKey key, long basedOnLookAt) {
-    if (key.setting() != Setting.MIN_ISR || !lasting.topics().contains(key.owner())) {
+    if (!lasting.isPlanned(key)) {
       expected.toolSet(key, excused(key, basedOnLookAt));
     }
   }
@@ -215,10 +275,18 @@ final class Referee {
       return;
     }
     ours.put(partition, lastLook.get());
-    partition.adding.stream()
-        .forEach(broker -> added.put(new ReplicaId(id, broker), lastLook.get()));
+    for (int broker : partition.adding.toList()) {
+      boolean exposed = flags.get().lifted().contains(Guard.UNCLEAN_ELECTION);
+      added.compute(
+          new ReplicaId(id, broker), (replica, before) -> exposed ? null : lastLook.get());
+    }
+    mark(unthrottled, partition, !flags.get().throttled());
+    mark(mayStopWrites, partition, flags.get().mayStopWrites());
     ours.keySet().removeIf(each -> !each.moving() || !isPlanned(each.id.topic()));
-    require(ours.size() <= limits.maxPartitions(), ours.size() + " partitions are in flight");
+    // The limits of a run are for its own topics.
+    List<SimPartition> counted =
+        ours.keySet().stream().filter(p -> flags.get().topics().test(p.id.topic())).toList();
+    require(counted.size() <= limits.maxPartitions(), counted.size() + " partitions are in flight");
     for (int broker :
         partition.adding.isEmpty()
                 || excused
@@ -226,7 +294,7 @@ final class Referee {
             ? List.<Integer>of()
             : partition.adding.plus(Replicas.of(partition.leader)).toList()) {
       require(
-          ours.keySet().stream()
+          counted.stream()
                   .filter(
                       p -> p.adding.contains(broker) || (p.leader == broker && !p.adding.isEmpty()))
                   .count()
@@ -238,6 +306,13 @@ final class Referee {
             || throttlesDisturbedAt >= lastLook.get() - Scenario.MOST_LAG - Timeouts.SETTLE
             || excused,
         "started " + partition + " unthrottled");
+  }
+
+  private static void mark(Set<SimPartition> marked, SimPartition partition, boolean applies) {
+    marked.remove(partition);
+    if (applies) {
+      marked.add(partition);
+    }
   }
 
   void cancel(PartitionId id, Runnable apply) {
@@ -283,14 +358,18 @@ final class Referee {
   void checkComplete(Direction goal) {
     for (String topic : goal.submitsMoves() ? lasting.topics() : Set.<String>of()) {
       require(
-          excused(topic, lastLook.get()) || lasting.isAt(topic, goal.isBack()),
+          !covers(goal, topic)
+              || excused(topic, lastLook.get())
+              || lasting.isAt(topic, goal.isBack()),
           "exited 0 with the wrong min ISR on " + topic);
     }
     planned.forEach(
         (id, lists) -> {
-          if (!goal.equals(Direction.HALT) && !excused(id.topic(), lastLook.get())) {
+          if (goal.submitsMoves()
+              && covers(goal, id.topic())
+              && !excused(id.topic(), lastLook.get())) {
             SimPartition partition = cluster.partition(id);
-            Replicas wanted = lists.goal(goal.equals(Direction.BACK));
+            Replicas wanted = lists.goal(goal.isBack());
             require(
                 isPlanned(id.topic())
                     && partition.replicas.equals(wanted)
@@ -298,6 +377,10 @@ final class Referee {
                 "exited 0 with " + partition + ", not with live copies on " + wanted);
           }
         });
+  }
+
+  private static boolean covers(Direction goal, String topic) {
+    return goal.topics().isEmpty() || goal.topics().contains(topic);
   }
 
   private void harmless(String topic, String act, Runnable apply) {
@@ -314,7 +397,10 @@ final class Referee {
     apply.run();
     led.forEach(p -> require(p.hasLeader(), act + " left " + p + " without an in-sync replica"));
     accepting.forEach(
-        p -> require(cluster.accepts(p.id) || outageAllowed, act + " stopped writes to " + p));
+        p ->
+            require(
+                cluster.accepts(p.id) || flags.get().mayStopWrites(),
+                act + " stopped writes to " + p));
   }
 
   private boolean isPartialCopyOfOurs(SimPartition partition, int broker) {
@@ -343,6 +429,7 @@ final class Referee {
       disturbed(partition.id.topic());
     }
     if (basedOn != null
+        && !mayStopWrites.contains(partition)
         && !excused(partition.id.topic(), basedOn)
         && cluster.accepts(partition.id)) {
       require(
@@ -364,6 +451,7 @@ final class Referee {
 
   private boolean isThrottled(SimPartition partition, boolean mayBeUnlisted) {
     return !partition.hasLeader()
+        || unthrottled.contains(partition)
         || partition.copied.keySet().stream()
             .filter(broker -> partition.adding.contains(broker) && !cluster.down.contains(broker))
             .allMatch(
@@ -468,7 +556,7 @@ final class Referee {
                 meddledWith.contains(id) || !isPlanned(id.topic()),
                 "skipped " + id + ", which nobody else had touched");
           } else {
-            Replicas wanted = lists.goal(goal.equals(Direction.BACK));
+            Replicas wanted = lists.goal(goal.isBack());
             require(
                 isPlanned(id.topic()) && !partition.moving() && partition.replicas.equals(wanted),
                 "ended with "
@@ -488,8 +576,7 @@ final class Referee {
           "ended with the wrong min ISR on " + topic + ": " + result.why());
     }
     boolean leftOut =
-        goal.equals(Direction.FORWARD)
-            && cluster.partitions().stream().anyMatch(this::isNewAndOffTarget);
+        goal.isForward() && cluster.partitions().stream().anyMatch(this::isNewAndOffTarget);
     require(
         (result.outcome() == RunResult.Outcome.COMPLETE)
                 == (result.skipped().isEmpty() && !leftOut && result.minIsrLeft().isEmpty())

@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Changing;
@@ -45,6 +46,8 @@ final class SeveralPlans implements Playable, Clock {
   private static final Set<Guard> TOLERANT = Set.of(Guard.OTHER_REASSIGNMENTS);
 
   private final Random random;
+  private final RandomFlags flags;
+  private final Referee referee;
   private final SimCluster cluster;
   private final FaultInjector faults;
   private final FaultyCluster world;
@@ -54,6 +57,8 @@ final class SeveralPlans implements Playable, Clock {
   private final List<String> transcript = new ArrayList<>();
   private final Map<SettingKey, String> original;
   private boolean everLost;
+  private boolean ranWithoutHold;
+  private boolean everChangedFromOutside;
 
   SeveralPlans(long seed) {
     random = new Random(new SplittableRandom(seed).nextLong());
@@ -61,7 +66,8 @@ final class SeveralPlans implements Playable, Clock {
     cluster = scenario.cluster();
     cluster.partitions().forEach(p -> cluster.write(p.id, 0, SimLog.Cleanup.NONE));
     original = settings();
-    Referee referee = new Referee(new Scenario(cluster, scenario.plan(), Limits.DEFAULT));
+    flags = new RandomFlags(random);
+    referee = new Referee(new Scenario(cluster, scenario.plan(), Limits.DEFAULT));
     faults = new FaultInjector(scenario, FaultInjector.OUTAGES, referee, random, this::log);
     world = new FaultyCluster(cluster, referee, faults, random, this::log);
     world.deadline = 10 * 3_600_000;
@@ -89,7 +95,11 @@ final class SeveralPlans implements Playable, Clock {
     world.faultRate = 0;
     faults.heal();
     Collections.shuffle(owners, random);
-    owners.forEach(owner -> owner.command(owner.anyDirection()));
+    owners.forEach(owner -> owner.anyCommand());
+    if (ranWithoutHold) {
+      // Such a drop can leave an ELR that no run can clear, so the operator follows docs/safety.md.
+      cluster.partitions().forEach(cluster::clearDroppedFromElr);
+    }
     owners.forEach(owner -> owner.command(Direction.HALT));
     sleep(60_000);
     owners.forEach(
@@ -163,11 +173,15 @@ final class SeveralPlans implements Playable, Clock {
     void work() {
       for (int left = 1 + random.nextInt(4); left > 0; left--) {
         processes.sleep(random.nextInt(random.nextBoolean() ? 2_000 : 20_000));
-        command(anyDirection());
+        anyCommand();
         if (records.running.isEmpty()
+            && !everChangedFromOutside
             && world.chance(0.1)
             && owners.stream().allMatch(Owner::knowsTheRates)) {
           loseRecords();
+        }
+        if (records.running.isEmpty() && !everLost && world.chance(0.1)) {
+          changeFromOutside();
         }
       }
     }
@@ -179,7 +193,7 @@ final class SeveralPlans implements Playable, Clock {
           .allMatch(id -> made.found().containsKey(SettingKey.of(Setting.LEADER_RATE, id)));
     }
 
-    Direction anyDirection() {
+    void anyCommand() {
       Direction direction =
           List.of(
                   Direction.FORWARD,
@@ -188,22 +202,37 @@ final class SeveralPlans implements Playable, Clock {
                   Direction.BACK,
                   Direction.HALT)
               .get(random.nextInt(5));
-      List<String> topics = List.copyOf(plan().savedPlan().topics().keySet());
-      return direction.submitsMoves() && !topics.isEmpty() && random.nextInt(4) == 0
-          ? direction.forTopics(Set.of(topics.get(random.nextInt(topics.size()))))
-          : direction;
+      Set<Guard> lifted = flags.guards(Set.of());
+      lifted.addAll(TOLERANT);
+      command(
+          flags.narrowed(direction, plan().savedPlan()),
+          lifted,
+          flags.throttle(500_000L * (1 + random.nextInt(3))),
+          flags.hold());
+    }
+
+    boolean command(Direction direction) {
+      return command(direction, TOLERANT, 1_000_000, MinIsrHold.ALWAYS);
     }
 
     /** Whether it ended with exit 0, and with nothing left to clean up. */
-    boolean command(Direction direction) {
-      Limits limits =
-          new Limits(
-              500_000L * (1 + random.nextInt(3)), 1 + random.nextInt(6), 4, 85, MinIsrHold.ALWAYS);
-      ChangeRequest request = ChangeRequest.toTheEnd(direction, last -> limits, TOLERANT, 10_000);
+    private boolean command(
+        Direction direction, Set<Guard> lifted, long throttle, MinIsrHold hold) {
+      ranWithoutHold |= hold != MinIsrHold.ALWAYS;
+      Limits limits = new Limits(throttle, 1 + random.nextInt(6), 4, flags.diskPercent(), hold);
+      ChangeRequest request = ChangeRequest.toTheEnd(direction, last -> limits, lifted, 10_000);
       Outcome outcome =
           process(
-              direction + " " + limits,
-              () -> plan().perform(new Changing(request, false), world, SeveralPlans.this, this));
+              direction + " " + limits + ", allowing " + new TreeSet<>(lifted),
+              () -> {
+                referee.starting(partitions, lifted, throttle);
+                return plan()
+                    .perform(
+                        new Changing(request, random.nextInt(4) == 0),
+                        world,
+                        SeveralPlans.this,
+                        this);
+              });
       if (outcome != null && !outcome.run().leftovers().resets().isEmpty()) {
         log(
             name
@@ -281,6 +310,25 @@ final class SeveralPlans implements Playable, Clock {
     @Override
     public StopReason stopRequest() {
       return world.chance(0.005) ? StopReason.INTERRUPTED : null;
+    }
+  }
+
+  /**
+   * Somebody raises a min ISR or allows unclean elections, where nothing is borrowed. A change the
+   * other way would look like a hold whose record is lost.
+   */
+  private void changeFromOutside() {
+    String topic = "t" + random.nextInt(cluster.topics.size());
+    SettingKey key =
+        new SettingKey(random.nextBoolean() ? Setting.MIN_ISR : Setting.UNCLEAN_ELECTION, topic);
+    String value =
+        key.setting() == Setting.MIN_ISR
+            ? Integer.toString(Math.min(3, cluster.minIsr(topic) + 1))
+            : "true";
+    if (!records.shared().settings().containsKey(key)) {
+      everChangedFromOutside = true;
+      original.put(key, value);
+      faults.set(key, value);
     }
   }
 

@@ -307,6 +307,11 @@ public final class SimCluster implements Cluster, Clock {
     }
   }
 
+  void clearDroppedFromElr(SimPartition partition) {
+    partition.elr = partition.elr.within(partition.replicas);
+    touch(partition);
+  }
+
   /** The controller forgets a broker that is down. */
   void unregister(int broker) {
     racks.remove(broker);

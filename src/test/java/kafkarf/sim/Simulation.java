@@ -1,6 +1,7 @@
 package kafkarf.sim;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,10 +13,14 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import kafkarf.app.Adjusting;
 import kafkarf.app.ChangeRequest;
+import kafkarf.app.Changing;
+import kafkarf.app.Cleaning;
 import kafkarf.app.PlanStatus;
 import kafkarf.app.Preview;
 import kafkarf.lab.SilentOperator;
 import kafkarf.message.ExplainedException;
+import kafkarf.model.Move;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
@@ -44,6 +49,11 @@ final class Simulation extends SilentOperator implements Playable, Signals {
       Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS, Guard.CHANGED_RATES);
 
   private final Random random;
+  private final RandomFlags flags;
+
+  /** The guards that the last runs lift. */
+  private final Set<Guard> lifted = new TreeSet<>(TOLERANT);
+
   private final Scenario scenario;
   private final Referee referee;
   private final FaultInjector faults;
@@ -57,6 +67,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
 
   Simulation(long seed) {
     random = new Random(new SplittableRandom(seed).nextLong());
+    flags = new RandomFlags(random);
     scenario = Scenario.random(random);
     throttle = scenario.limits().throttle();
     referee = new Referee(scenario);
@@ -96,11 +107,14 @@ final class Simulation extends SilentOperator implements Playable, Signals {
         goal = random.nextInt(3) == 0 ? Direction.Goal.CANCEL : Direction.Goal.ROLLBACK;
       }
       boolean forward = goal == Direction.Goal.EXECUTE;
+      Limits usual = scenario.limits();
       Limits limits =
-          limits(
-              random.nextInt(8) == 0
-                  ? MinIsrHold.NEVER
-                  : random.nextInt(3) == 0 ? MinIsrHold.IF_HARMLESS : MinIsrHold.ALWAYS);
+          new Limits(
+              flags.throttle(throttle),
+              usual.maxPartitions(),
+              usual.maxPerBroker(),
+              flags.diskPercent(),
+              flags.hold());
       int untilStage =
           forward && random.nextInt(5) == 0 ? 1 + random.nextInt(3) : Direction.ALL_STAGES;
       RunOptions.Stop stop =
@@ -111,11 +125,14 @@ final class Simulation extends SilentOperator implements Playable, Signals {
                   : RunOptions.NO_STOP,
               random.nextBoolean());
       change(
-          new Direction(goal, untilStage),
+          flags.narrowed(new Direction(goal, untilStage), scenario.plan()),
           limits,
-          random.nextBoolean() ? Set.of() : TOLERANT,
+          flags.guards(TOLERANT),
           stop,
-          10_000);
+          1_000 + random.nextInt(20_000));
+      if (random.nextInt(12) == 0) {
+        cleanUp();
+      }
       if (random.nextInt(6) == 0) {
         steerDeadRun();
       }
@@ -127,17 +144,40 @@ final class Simulation extends SilentOperator implements Playable, Signals {
       scenario.cluster().sleep(1_000);
     }
     faults.heal();
-    finish(
+    boolean forward =
         random.nextBoolean()
-                && !scenario.plan().topics().entrySet().stream().allMatch(this::isRecreated)
-            ? Direction.FORWARD
-            : Direction.BACK);
+            && !scenario.plan().topics().entrySet().stream().allMatch(this::isRecreated);
+    // A topic that was rolled back by name goes forward again only if it is named.
+    Set<String> named =
+        plan.records().load().undone().isEmpty() ? Set.of() : scenario.plan().topics().keySet();
+    finish(forward ? Direction.FORWARD.forTopics(named) : Direction.BACK);
+  }
+
+  /** A cleanup that keeps what others have set, and may write off a broker that is down. */
+  private void cleanUp() {
+    Set<Integer> gone = random.nextBoolean() ? Set.copyOf(scenario.cluster().down) : Set.of();
+    Set<Guard> kept = Set.of(Guard.CHANGED_RATES, Guard.LOWERED_MIN_ISR, Guard.UNCLEAN_ELECTION);
+    process(
+        "cleanup, forgetting " + new TreeSet<>(gone),
+        () -> {
+          referee.starting(partitions(), kept, plan.records().load().limits().throttle());
+          gone.forEach(referee::writtenOff);
+          return plan.perform(new Cleaning(gone, kept), world, world, this).run();
+        });
+  }
+
+  private Set<PartitionId> partitions() {
+    return scenario.plan().moves().stream().map(Move::id).collect(toSet());
   }
 
   /** The operator follows each kind of advice once. */
   private void finish(Direction last) {
     boolean recovering =
         scenario.cluster().partitions().stream().anyMatch(p -> !p.laggingOld().isEmpty());
+    if (scenario.plan().topics().keySet().stream().anyMatch(referee::isMinIsrMeddledWith)) {
+      log("somebody has changed a min ISR, and the operator accepts what follows from that");
+      lifted.addAll(Set.of(Guard.BELOW_MIN_ISR, Guard.LOWERED_MIN_ISR));
+    }
     RunResult result = runToTheEnd(last);
     if (result == null && recovering) {
       log("old replicas were still catching up, so the operator waits and tries again");
@@ -152,15 +192,13 @@ final class Simulation extends SilentOperator implements Playable, Signals {
                 each.getValue().is(WaitReason.Name.HOLD_BLOCKED)
                     && hasElr(each.getKey().topic()))) {
       log("a hold is out of reach for good, so the operator follows the advice");
-      referee.outageAllowed = true;
-      Set<Guard> allowed =
-          Set.of(Guard.DRIFT, Guard.OTHER_REASSIGNMENTS, Guard.CHANGED_RATES, Guard.WRITE_OUTAGE);
-      result = change(last, limits(MinIsrHold.NEVER), allowed, RunOptions.Stop.NEVER, 60_000);
+      lifted.add(Guard.WRITE_OUTAGE);
+      result = change(last, limits(MinIsrHold.NEVER), lifted, RunOptions.Stop.NEVER, 60_000);
     }
     referee.checkEnd(last, result);
     if (result.skipped().isEmpty() && result.minIsrLeft().isEmpty()) {
       scenario.cluster().sleep(RESTART);
-      PlanStatus status = plan.status(scenario.cluster());
+      PlanStatus status = plan.status(scenario.cluster(), lifted);
       Referee.require(
           status.assessment().isSettled()
               && status.next() == PlanStatus.Step.NONE
@@ -188,14 +226,13 @@ final class Simulation extends SilentOperator implements Playable, Signals {
       return result;
     }
     log("dropped replicas are in an ELR, so the operator takes them out");
-    stuck.forEach(p -> p.elr = p.elr.within(p.replicas));
-    stuck.forEach(scenario.cluster()::touch);
+    stuck.forEach(scenario.cluster()::clearDroppedFromElr);
     referee.disturbedEverything();
     return runToTheEnd(last);
   }
 
   private RunResult runToTheEnd(Direction last) {
-    return change(last, limits(MinIsrHold.ALWAYS), TOLERANT, RunOptions.Stop.NEVER, 60_000);
+    return change(last, limits(MinIsrHold.ALWAYS), lifted, RunOptions.Stop.NEVER, 60_000);
   }
 
   /** Only a run that waits for an old replica, and not for a higher throttle, needs this. */
@@ -243,21 +280,25 @@ final class Simulation extends SilentOperator implements Playable, Signals {
       Direction direction, Limits limits, Set<Guard> allowed, RunOptions.Stop stop, long maxWait) {
     Direction possible =
         direction.untilStage() > scenario.plan().stages().size()
-            ? new Direction(direction.goal(), Direction.ALL_STAGES)
+            ? new Direction(direction.goal(), Direction.ALL_STAGES, direction.topics())
             : direction;
-    ranWithoutHold |= limits.holdMinIsr() != MinIsrHold.ALWAYS;
-    referee.lasting.back = direction.submitsMoves() ? direction.isBack() : referee.lasting.back;
+    ranWithoutHold |=
+        limits.holdMinIsr() != MinIsrHold.ALWAYS || allowed.contains(Guard.BELOW_MIN_ISR);
     return process(
-        "%s %s, allowing %s, until stage %s, %s"
+        "%s %s %s, allowing %s, until stage %s, %s"
             .formatted(
-                direction.goal(), limits, new TreeSet<>(allowed), direction.untilStage(), stop),
+                direction.goal(),
+                new TreeSet<>(direction.topics()),
+                limits,
+                new TreeSet<>(allowed),
+                direction.untilStage(),
+                stop),
         () -> {
+          referee.starting(partitions(), allowed, limits.throttle());
+          var request =
+              new ChangeRequest(possible, last -> limits, allowed, stop, maxWait, Set.of());
           RunResult result =
-              plan.change(
-                  new ChangeRequest(possible, last -> limits, allowed, stop, maxWait, Set.of()),
-                  world,
-                  world,
-                  this);
+              plan.perform(new Changing(request, random.nextInt(4) == 0), world, world, this).run();
           log("== " + result.outcome() + " " + result.why() + " " + result.blocked());
           if (result.isComplete()) {
             referee.checkComplete(possible);
@@ -284,6 +325,8 @@ final class Simulation extends SilentOperator implements Playable, Signals {
     process(
         steering.toString(),
         () -> {
+          referee.starting(
+              partitions(), Set.of(), steering.over(plan.records().load().limits()).throttle());
           boolean achieved =
               plan.perform(new Adjusting(steering), world, world, this).why() == null;
           log("== achieved: " + achieved);
@@ -329,6 +372,12 @@ final class Simulation extends SilentOperator implements Playable, Signals {
 
   @Override
   public boolean approve(Preview preview) {
+    Direction direction = preview.preflight().options().direction();
+    if (direction.submitsMoves()) {
+      referee.heading(
+          direction.scope(scenario.plan(), preview.assessment().records()).topics().keySet(),
+          direction.isBack());
+    }
     referee.attentive(
         !(preview.detail() instanceof Preview.Steer steer) || steer.steering().pause());
     return true;

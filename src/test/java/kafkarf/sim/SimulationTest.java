@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import kafkarf.lab.Seeded;
 import kafkarf.lab.Slow;
+import kafkarf.plan.guard.Guard;
 import org.junit.jupiter.api.Test;
 
 /** Run more with {@code -Dsim.seeds=100000}, or one with {@code -Dsim.first=SEED -Dsim.seeds=1}. */
@@ -76,7 +77,11 @@ class SimulationTest {
                 "is deleted",
                 "gains a partition",
                 "somebody reassigns",
-                "somebody sets",
+                "somebody sets the leader",
+                "somebody sets the min.insync",
+                "somebody sets the unclean",
+                "== cleanup",
+                "throttle=0",
                 "somebody cancels",
                 "== CANCEL",
                 "== ROLLBACK",
@@ -91,8 +96,15 @@ class SimulationTest {
                 "an older loans.json",
                 "a late write"))
         .allMatch(all::contains);
-    assertThat(transcripts(SeveralPlans::new))
+    String several = transcripts(SeveralPlans::new);
+    for (String lines : List.of(all, several)) {
+      assertThat(Guard.values())
+          .filteredOn(Guard::liftable)
+          .allMatch(guard -> lines.contains(guard.name()));
+    }
+    assertThat(several)
         .contains(
+            "somebody sets the",
             "kill -9",
             "every record is lost",
             "taking over",
