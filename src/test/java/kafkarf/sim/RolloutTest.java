@@ -541,4 +541,22 @@ class RolloutTest extends SilentOperator {
     assertThat(batches.lastKey() - batches.firstKey()).isGreaterThanOrEqualTo(1_000);
     assertThat(cluster.topics(List.of("t")).get("t").partitions()).allMatch(p -> p.leader() == 2);
   }
+
+  @Test
+  void theLastCheckComesAQuietSecondAfterTheLastCopyHasLanded() {
+    create("t", 1, Replicas.of(1), 5_000_000);
+    cluster.wireSpeed = 1_000_000;
+    AtomicLong landedAt = new AtomicLong();
+    eachStep =
+        () -> landedAt.compareAndSet(0, sizes(Event.Kind.FINISHED).isEmpty() ? 0 : cluster.now());
+
+    RunResult result =
+        run(
+            plan(Staging.DEFAULT, Replicas.of(1, 2)),
+            Direction.FORWARD,
+            new Limits(Limits.NO_THROTTLE, 1, 1, 85, MinIsrHold.NEVER));
+
+    assertThat(result.lastCheck().seen().now() - landedAt.get())
+        .isBetween(Timeouts.QUIET, 2 * Timeouts.QUIET);
+  }
 }

@@ -65,6 +65,10 @@ final class SeveralPlans implements Playable, Clock {
     Scenario scenario = Scenario.random(random, false);
     cluster = scenario.cluster();
     cluster.partitions().forEach(p -> cluster.write(p.id, 0, SimLog.Cleanup.NONE));
+    if (random.nextBoolean()) {
+      // Long copies, so that one plan's are often in flight when another's command comes.
+      cluster.partitions().forEach(p -> p.log.append(random.nextInt(10_000_000)));
+    }
     original = settings();
     flags = new RandomFlags(random);
     referee = new Referee(new Scenario(cluster, scenario.plan(), Limits.DEFAULT));
@@ -202,7 +206,7 @@ final class SeveralPlans implements Playable, Clock {
                   Direction.BACK,
                   Direction.HALT)
               .get(random.nextInt(5));
-      Set<Guard> lifted = flags.guards(Set.of());
+      Set<Guard> lifted = flags.guards(Set.of(Guard.UNCLEAN_ELECTION));
       lifted.addAll(TOLERANT);
       command(
           flags.narrowed(direction, plan().savedPlan()),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -135,11 +136,24 @@ class SurprisesTest extends OnSimulator {
     topics.fill("t", IN_FLIGHT);
     cluster.settingsDelay = 900;
 
-    live("execute %s --yes --max-partitions 1 --throttle 200kB", file("t", "1,2 1,2")).expect(0);
+    List<Long> rates = new ArrayList<>();
+    Intercepted noting =
+        (args, real) -> {
+          SimPartition moved =
+              cluster.partition((PartitionId) itemsOf(args[0]).findFirst().orElseThrow());
+          rates.add(cluster.throttle(moved, 1, true));
+          rates.add(cluster.throttle(moved, 2, false));
+          return real.call();
+        };
 
-    assertThat(cluster.now() / 1000)
-        .as("seconds taken")
-        .isGreaterThanOrEqualTo(2 * IN_FLIGHT / 200_000);
+    answeredBy(
+            "reassign",
+            noting,
+            "execute %s --yes --max-partitions 1 --throttle 200kB",
+            file("t", "1,2 1,2"))
+        .expect(0);
+
+    assertThat(rates).hasSize(4).containsOnly(200_000L);
   }
 
   @Test
