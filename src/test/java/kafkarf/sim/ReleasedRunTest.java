@@ -23,7 +23,9 @@ class ReleasedRunTest extends OnSimulator {
     "v1/killed, , true",
     "v1/killed, , false",
     "v2/killed/plan, v2/killed/state, true",
-    "v2/killed/plan, v2/killed/state, false"
+    "v2/killed/plan, v2/killed/state, false",
+    "v2/killed-apply/plan, v2/killed-apply/state, true",
+    "v2/killed-apply/plan, v2/killed-apply/state, false"
   })
   void aKilledRunResumesAndRollsBack(String planSample, String stateSample, boolean resume) {
     Path plan = TestFiles.copy(FORMATS.resolve(planSample), newFolder());
