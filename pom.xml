@@ -6,7 +6,7 @@
 
   <groupId>kafkarf</groupId>
   <artifactId>kafka-rf</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>kafka-rf</name>
   <description>Plans, runs and undoes changes to the replication factor of Kafka topics.</description>
 

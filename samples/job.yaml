@@ -26,7 +26,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: kafka-rf
-          image: your-registry.example/kafka-rf:0.2.0 # Built by: mvn package -Pimage
+          image: your-registry.example/kafka-rf:0.3.0 # Built by: mvn package -Pimage
           securityContext:
             readOnlyRootFilesystem: true
             allowPrivilegeEscalation: false

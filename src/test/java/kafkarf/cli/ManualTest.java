@@ -30,6 +30,9 @@ import kafkarf.lab.Tool;
 import kafkarf.message.Words;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.state.Event;
+import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.state.WaitReason;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
@@ -316,5 +319,15 @@ class ManualTest {
             printed.replace(
                 folder.resolve("b").toString(),
                 "plans/rf3-" + plan.get("id").asText().substring(0, 8)));
+  }
+
+  @Test
+  void everyReasonIsListedByItsName() {
+    String formats = TestFiles.read(Path.of("docs/formats.md"));
+    for (Enum<?>[] names :
+        List.<Enum<?>[]>of(
+            StopReason.Name.values(), WaitReason.Name.values(), Stall.Cause.values())) {
+      assertThat(names).allMatch(name -> formats.contains("`" + Words.name(name) + "`"));
+    }
   }
 }
