@@ -34,9 +34,10 @@ class ReleasedRunTest extends OnSimulator {
     }
     JsonNode record = CommandResult.parse(TestFiles.read(plan.resolve("run.json")));
     cluster.id = record.get("cluster_id").asText();
+    JsonNode planned = CommandResult.parse(TestFiles.read(plan.resolve("plan.json")));
     cluster.create(
         "t",
-        record.at("/topics/0/id").asText(),
+        (record.get("topics").isEmpty() ? planned : record).at("/topics/0/id").asText(),
         List.of(Replicas.of(1), Replicas.of(2)),
         () -> IN_FLIGHT);
     topics.set("t", MIN_ISR, "2");

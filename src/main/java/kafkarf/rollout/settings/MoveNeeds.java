@@ -42,6 +42,8 @@ public record MoveNeeds(
   }
 
   /**
+   * Works out what a move needs.
+   *
    * @param partition null if it was not observed
    * @param topic the topic's settings with nothing borrowed
    */
