@@ -23,6 +23,7 @@ import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.Assessment;
 import kafkarf.rollout.status.Hold;
 import kafkarf.rollout.status.PartitionStatus;
@@ -66,10 +67,12 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
                       traffic,
                       o -> NextRun.of(plan, first, o, traffic).preflight().copiesAnything()));
       for (boolean again = !seen.request().whole(); ; again = true) {
-        PlanStatus result = judge(plan, seen, traffic, estimator, allowed, List.of());
+        PlanStatus result =
+            judge(plan, store.records().load(), seen, traffic, estimator, allowed, List.of());
         // A second observation tells drift from a stale read.
-        if (result.assessment().isSettled()
-            || (watcher == null && (again || result.progress().skipped() == 0))) {
+        boolean confirmed = again || result.progress().skipped() == 0;
+        if (!mayBeStale(result)
+            && (result.assessment().isSettled() || (watcher == null && confirmed))) {
           return result;
         }
         if (watcher != null) {
@@ -95,6 +98,17 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
     }
   }
 
+  /** Whether a run has only just ended, and brokers may still show what it has since changed. */
+  private static boolean mayBeStale(PlanStatus status) {
+    Assessment plan = status.assessment();
+    return !status.running()
+        && (plan.leftovers().mayBeStale() || !plan.shortfalls().isEmpty())
+        && plan.records().shared().writtenAt().keySet().stream()
+            .anyMatch(
+                key ->
+                    plan.records().shared().isFreshlyWritten(key, plan.seen().now(), Timeouts.LAG));
+  }
+
   /** The same verdict from describe text or a snapshot, without connecting. */
   public PlanStatus check(DescribedCluster saved, Set<Guard> allowed) {
     ClusterState cluster = saved.cluster();
@@ -112,9 +126,12 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
         .filter(Objects::nonNull)
         .findFirst()
         .ifPresent(store.records()::attach);
-    SavedObservation view = new SavedObservation(cluster, plan, store.records().load());
+    Records records = store.records().load();
+    SavedObservation view = new SavedObservation(cluster, plan, records);
+    // A saved input has no time, so the times of writes say nothing about it.
     return judge(
         plan,
+        records.with(records.run(), records.shared().withoutTimes()),
         view.at(clock.now()),
         new TrafficMeter(),
         new RateEstimator(WARM_UP),
@@ -125,17 +142,24 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
   /** The same verdict from one observation of the whole cluster, which has no rates of copying. */
   PlanStatus check(Plan plan, Observation whole) {
     store.records().attach(whole.clusterId());
-    return judge(plan, whole, new TrafficMeter(), new RateEstimator(WARM_UP), Set.of(), List.of());
+    return judge(
+        plan,
+        store.records().load(),
+        whole,
+        new TrafficMeter(),
+        new RateEstimator(WARM_UP),
+        Set.of(),
+        List.of());
   }
 
   private PlanStatus judge(
       Plan plan,
+      Records records,
       Observation seen,
       TrafficMeter traffic,
       RateEstimator estimator,
       Set<Guard> allowed,
       List<String> unseen) {
-    Records records = store.records().load();
     boolean running = isRunning.getAsBoolean();
     Assessment now =
         Assessment.of(

@@ -81,6 +81,7 @@ public final class Rollout {
   private final Borrowing borrowing;
   private final ProgressMeter meter;
   private final RunEnding ending;
+  private final boolean beganAfresh;
 
   private PlanGoal goal;
   private boolean afterUnrecordedRun;
@@ -122,6 +123,7 @@ public final class Rollout {
     Plan plan = direction.scope(whole, records);
     Assessment found = Assessment.of(whole, records, options, first);
     goal = GoalSteps.atStart(whole, found);
+    beganAfresh = found.isAllAhead();
     afterUnrecordedRun = found.leftovers().afterUnrecordedRun();
     baseline = new Baseline(whole, records, first, direction.isForward());
     policy = new StopPolicy(options, first.now());
@@ -379,7 +381,9 @@ public final class Rollout {
       return ending.result(phase, progress(), null);
     }
     Assessment lastCheck = Assessment.of(whole, start.with(record(), shared(now)), options, seen);
-    if (lastCheck.leftovers().mayBeStale()) {
+    boolean inOrder = lastCheck.shortfalls().isEmpty() && borrowed.isUpToDate(seen);
+    if (lastCheck.leftovers().mayBeStale()
+        || !policy.stands(phase, seen.now(), inOrder, beganAfresh)) {
       return null;
     }
     goal = GoalSteps.atEnd(whole, lastCheck);

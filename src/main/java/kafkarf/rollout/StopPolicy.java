@@ -17,7 +17,7 @@ record StopPolicy(RunOptions options, long startedAt) {
   private static final long CATCH_UP = 60_000;
 
   /** The least that a run waits for anything: long enough for a write to show and be acted on. */
-  private static final long LEAST_WAIT = 3 * Timeouts.SETTLE;
+  private static final long LEAST_WAIT = 3 * Timeouts.SETTLE + Timeouts.QUIET;
 
   Phase first() {
     return options.direction().submitsMoves()
@@ -180,6 +180,18 @@ record StopPolicy(RunOptions options, long startedAt) {
         && step.wasLastCheck()
         && !step.minIsrs().elrPending()
         && (phase.why() != null || !(mayRecover || maySetMinIsr));
+  }
+
+  /**
+   * Whether a last check stands, or has to be made again because a read may be stale. What the run
+   * has itself seen arrive needs no such wait.
+   *
+   * @param inOrder whether the check found no shortfall, and shows what the run has written
+   * @param sawAllArrive whether the run began with nothing of its goal in place
+   */
+  boolean stands(Phase phase, long now, boolean inOrder, boolean sawAllArrive) {
+    return (inOrder || now - phase.actedAt() >= Timeouts.LAG)
+        && (sawAllArrive || now - startedAt >= Timeouts.LAG);
   }
 
   /** What to tell the operator when the run stops submitting, or begins to cancel; else null. */

@@ -205,4 +205,14 @@ class StopPolicyTest {
       }
     }
   }
+
+  @Test
+  void aLastCheckThatCouldBeStaleStandsOnlyIfItConfirmsWhatTheRunSawArrive() {
+    landed(1_000, StepFacts.Partitions.AT_REST);
+    assertThat(policy.stands(phase, 2_000, true, true)).isTrue();
+    assertThat(policy.stands(phase, Timeouts.LAG - 1, true, false)).isFalse();
+    assertThat(policy.stands(phase, Timeouts.LAG, true, false)).isTrue();
+    assertThat(policy.stands(phase, 999 + Timeouts.LAG, false, true)).isFalse();
+    assertThat(policy.stands(phase, 1_000 + Timeouts.LAG, false, true)).isTrue();
+  }
 }

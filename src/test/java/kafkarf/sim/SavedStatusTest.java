@@ -2,6 +2,7 @@ package kafkarf.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -106,9 +107,15 @@ class SavedStatusTest {
         assertThat(saved)
             .as("seed %s, after %s: %s", seed, command, truth.out())
             .containsOnly(verdict(truth));
+        // Only the record knows of a rollback that was killed before it changed anything.
+        JsonNode shown = truth.json();
+        boolean onlyBegun =
+            shown.get("direction").asText().equals("rollback")
+                && shown.get("borrowed").isEmpty()
+                && shown.get("done").asInt() == 0;
         assertThat(elsewhere)
             .as("seed %s, after %s, with no record", seed, command)
-            .allMatch(exit -> (exit == 0) == (truth.exit() == 0));
+            .allMatch(exit -> onlyBegun || (exit == 0) == (truth.exit() == 0));
         if (stopped > 0) {
           cluster.start(stopped);
           cluster.sleep(30_000);

@@ -29,7 +29,7 @@ import kafkarf.rollout.records.MinIsrHold;
 
 /** A random cluster, with settings that somebody left on it, and a random plan for it. */
 record Scenario(SimCluster cluster, Plan plan, Limits limits) {
-  static final long MOST_LAG = 800;
+  static final long MOST_LAG = 3_000;
 
   static Scenario random(Random random) {
     return random(random, true);

@@ -149,7 +149,7 @@ final class SeveralPlans implements Playable, Clock {
      */
     MemoryPlan plan() {
       if (plan == null) {
-        cluster.sleep(Timeouts.QUIET);
+        cluster.sleep(Scenario.MOST_LAG);
         ClusterState state =
             new ClusterReader(cluster, cluster).state(warning -> {}, records::shared, hold -> {});
         List<Stage> stages = new ArrayList<>();

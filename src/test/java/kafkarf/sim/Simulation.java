@@ -197,7 +197,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
     }
     referee.checkEnd(last, result);
     if (result.skipped().isEmpty() && result.minIsrLeft().isEmpty()) {
-      scenario.cluster().sleep(RESTART);
+      scenario.cluster().sleep(Scenario.MOST_LAG);
       PlanStatus status = plan.status(scenario.cluster(), lifted);
       Referee.require(
           status.assessment().isSettled()

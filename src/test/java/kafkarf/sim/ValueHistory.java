@@ -4,7 +4,7 @@ import java.util.TreeMap;
 
 /** A value and its recent past, for serving stale reads. */
 final class ValueHistory<T> {
-  private static final long KEPT = 2_000;
+  private static final long KEPT = 2 * Scenario.MOST_LAG;
 
   private final TreeMap<Long, T> values = new TreeMap<>();
 

@@ -63,6 +63,16 @@ public record ClusterRecord(
         .orElse(null);
   }
 
+  /** Whether a run wrote a setting within {@code millis} of a time. Another clock may be ahead. */
+  public boolean isFreshlyWritten(SettingKey key, long now, long millis) {
+    Long at = writtenAt.get(key);
+    return at != null && Math.abs(now - at) < millis;
+  }
+
+  public ClusterRecord withoutTimes() {
+    return new ClusterRecord(settings, plans, Map.of());
+  }
+
   /** The value that each borrowed setting was last given. */
   public Map<SettingKey, String> lastWritten() {
     Map<SettingKey, String> written = new HashMap<>();

@@ -256,6 +256,12 @@ public final class BorrowedSettings {
     return seen.settings().containsKey(key) && current(key, seen) == null;
   }
 
+  /** Whether an observation shows every setting that has lately been written as it really is. */
+  public boolean isUpToDate(Observation seen) {
+    return settings.keySet().stream()
+        .allMatch(key -> Objects.equals(current(key, seen), seen.settings().get(key)));
+  }
+
   /** What a setting is when no run has borrowed it; null if that cannot be told now. */
   @Nullable SettingValue original(SettingKey key, Observation seen) {
     SettingValue now = current(key, seen);

@@ -36,6 +36,8 @@ public final class ElrCleanup {
   private final Set<PartitionId> reported = new HashSet<>();
 
   /**
+   * What one step does about the ELRs.
+   *
    * @param lists those to submit again now
    * @param pending whether another ELR can be cleared in a moment
    */
@@ -62,7 +64,7 @@ public final class ElrCleanup {
    */
   public Resubmissions resubmissions(
       Observation seen, Set<PartitionId> starting, boolean lastCheck) {
-    movedAt.values().removeIf(at -> seen.now() - at >= Timeouts.QUIET);
+    movedAt.values().removeIf(at -> seen.now() - at >= Timeouts.LAG);
     moved(seen.reassignments().keySet(), seen.now());
     moved(starting, seen.now());
     boolean pending = false;
@@ -85,7 +87,7 @@ public final class ElrCleanup {
                 "a dropped replica is still in the ELR. Do not change the topic's"
                     + " min.insync.replicas until it is out; see docs/safety.md");
           }
-        } else if (movedAt.containsKey(id) || seen.now() - startedAt < Timeouts.QUIET) {
+        } else if (movedAt.containsKey(id) || seen.now() - startedAt < Timeouts.LAG) {
           pending = true;
         } else {
           tries.merge(id, 1, Integer::sum);

@@ -35,7 +35,7 @@ public final class MinIsrGate {
   }
 
   void observe(Observation seen) {
-    recentDrops.values().removeIf(at -> seen.now() - at >= Timeouts.QUIET);
+    recentDrops.values().removeIf(at -> seen.now() - at >= Timeouts.LAG);
     for (var move : seen.reassignments().entrySet()) {
       Partition now = seen.partition(move.getKey());
       if (!move.getValue().removing().isEmpty()) {
@@ -72,7 +72,7 @@ public final class MinIsrGate {
       return false;
     }
     // An earlier run's drop may have landed just before this one started.
-    if (now - startedAt < Timeouts.QUIET
+    if (now - startedAt < Timeouts.LAG
         || recentDrops.keySet().stream()
             .anyMatch(
                 drop ->

@@ -59,9 +59,9 @@ public final class PartitionRun {
     /** The partition is back before a move that the controller accepted. */
     UNDONE(Timeouts.CONFIRM),
     /** Its replicas are in another order than planned: after a cancel, or in stale metadata. */
-    CANCEL_ORDER(Timeouts.QUIET),
+    CANCEL_ORDER(Timeouts.LAG),
     /** A throttle or hold that its move needs is not in force. */
-    SETTINGS(2 * Timeouts.SETTLE);
+    SETTINGS(3 * Timeouts.SETTLE);
 
     private final long millis;
 
@@ -200,7 +200,7 @@ public final class PartitionRun {
           .add(state == State.CANCELLING ? Event.Kind.CANCELLED : Event.Kind.FINISHED, id, null);
       waitingSince = null;
     }
-    notBefore = now + Timeouts.QUIET;
+    notBefore = now + Timeouts.LAG;
     becomeDone();
   }
 

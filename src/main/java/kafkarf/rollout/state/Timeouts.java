@@ -5,11 +5,14 @@ package kafkarf.rollout.state;
  * controller's, usually by under 50 ms.
  */
 public final class Timeouts {
-  /** After this long without activity, an observation is taken to be up to date. */
+  /** The most that a read may lag without misleading a run. */
+  public static final long LAG = 3_000;
+
+  /** After this long without activity, a read is nearly always up to date, and so worth making. */
   public static final long QUIET = 1_000;
 
-  /** How long a setting that we wrote may still read as it was. */
-  public static final long SETTLE = 2_000;
+  /** How long a setting that was written may still read as it was. */
+  public static final long SETTLE = LAG + 200;
 
   /** How long a partition has to look wrong before that is believed. */
   public static final long CONFIRM = 6_000;

@@ -158,6 +158,14 @@ public record Assessment(
         && minIsrs.stream().allMatch(step -> step.state() == MinIsrStep.State.DONE);
   }
 
+  /** Whether there is something to do, and none of it has been begun. */
+  public boolean isAllAhead() {
+    return direction().submitsMoves()
+        && hasChangesLeft()
+        && in(PartitionStatus.State.WAITING).size() == partitions.size()
+        && minIsrs.stream().allMatch(step -> step.state() == MinIsrStep.State.WAITING);
+  }
+
   /** Whether some move or change of min ISR has yet to be made. */
   public boolean hasChangesLeft() {
     List<StopReason> left = shortfalls();

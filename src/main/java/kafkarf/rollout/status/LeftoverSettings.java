@@ -115,11 +115,9 @@ public record LeftoverSettings(
     List<String> unknownMinIsrs = unknownMinIsrs(same, seen);
     List<Integer> unread = unread(plan, seen);
     boolean inOrder = Stream.of(resets, throttles, unknownMinIsrs, unread).allMatch(List::isEmpty);
-    Map<SettingKey, Long> writtenAt = records.shared().writtenAt();
     boolean stale =
         resets.removeIf(
-            reset ->
-                writtenAt.getOrDefault(reset.key(), Long.MIN_VALUE) > seen.now() - Timeouts.QUIET);
+            reset -> records.shared().isFreshlyWritten(reset.key(), seen.now(), Timeouts.LAG));
     resets.sort(Comparator.comparing(Reset::key));
     List<LoweredMinIsr> lowered =
         resets.stream()

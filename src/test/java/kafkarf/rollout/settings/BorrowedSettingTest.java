@@ -77,15 +77,15 @@ class BorrowedSettingTest {
       textBlock =
           """
           # replaced, by us, confirmed, read, milliseconds later, believed
-          7,   false, true,  7,   1999,  200
-          7,   false, true,  7,   2000,  7
+          7,   false, true,  7,   3199,  200
+          7,   false, true,  7,   3200,  7
           100, true,  true,  100, 59999, 200
           100, true,  true,  100, 60000, 100
           7,   false, true,  200, 1,     200
           7,   false, true,  9,   1,
-          7,   false, true,  9,   2000,  9
-          7,   false, false, 200, 1999,
-          7,   false, false, 7,   2000,  7
+          7,   false, true,  9,   3200,  9
+          7,   false, false, 200, 3199,
+          7,   false, false, 7,   3200,  7
           """)
   void aReadAfterAWriteOf200(
       String replaced, boolean byUs, boolean confirmed, String read, long later, String believed) {
