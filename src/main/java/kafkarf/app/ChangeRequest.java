@@ -1,5 +1,6 @@
 package kafkarf.app;
 
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
@@ -17,6 +18,7 @@ import kafkarf.rollout.state.RunOptions;
  * What the operator asks of a run. Times are in milliseconds.
  *
  * @param limits gives the limits for this run from those of the plan's last
+ * @param heldBefore see {@link RunOptions#heldBefore}
  */
 public record ChangeRequest(
     Direction direction,
@@ -24,11 +26,35 @@ public record ChangeRequest(
     Set<Guard> allowed,
     RunOptions.Stop stop,
     long maxWait,
-    Set<Integer> goneBrokers) {
+    Set<Integer> goneBrokers,
+    Map<String, Integer> heldBefore) {
+
+  public ChangeRequest(
+      Direction direction,
+      UnaryOperator<Limits> limits,
+      Set<Guard> allowed,
+      RunOptions.Stop stop,
+      long maxWait,
+      Set<Integer> goneBrokers) {
+    this(direction, limits, allowed, stop, maxWait, goneBrokers, Map.of());
+  }
+
   /** A request with no time to stop at. */
   public static ChangeRequest toTheEnd(
       Direction direction, UnaryOperator<Limits> limits, Set<Guard> allowed, long maxWait) {
     return new ChangeRequest(direction, limits, allowed, RunOptions.Stop.NEVER, maxWait, Set.of());
+  }
+
+  /** The same for a plan that goes on past whatever has drifted. */
+  public ChangeRequest skippingDrift() {
+    Set<Guard> lifted = new TreeSet<>(allowed);
+    lifted.add(Guard.DRIFT);
+    return new ChangeRequest(direction, limits, lifted, stop, maxWait, goneBrokers, heldBefore);
+  }
+
+  public ChangeRequest afterHolding(Map<String, Integer> holds) {
+    return new ChangeRequest(
+        direction, limits, allowed, stop, maxWait, goneBrokers, Map.copyOf(holds));
   }
 
   /** The options for a plan, with each pattern replaced by the topics that it matches. */
@@ -51,6 +77,14 @@ public record ChangeRequest(
     Limits next = limits.apply(last.limits());
     boolean newThrottle = last.run() != null && next.throttle() != last.limits().throttle();
     return new RunOptions(
-        direction.forTopics(names), next, allowed, stop, maxWait, newThrottle, goneBrokers, false);
+        direction.forTopics(names),
+        next,
+        allowed,
+        stop,
+        maxWait,
+        newThrottle,
+        goneBrokers,
+        heldBefore,
+        false);
   }
 }

@@ -1,5 +1,7 @@
 package kafkarf.app;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -14,6 +16,7 @@ import kafkarf.plan.Proposal;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.RunResult;
+import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.status.Assessment;
@@ -69,6 +72,13 @@ public record Changing(ChangeRequest request, boolean electLeaders, @Nullable Pr
     PermissionCheck.require(session.cluster, run);
     run.refused(PermissionCheck.keptUnclean(session.cluster, run.uncleanOff()));
     refuseIfGuarded(run);
+    run.refusedNotes(
+        PermissionCheck.withoutNote(
+            session.cluster,
+            run.needs().stream()
+                .filter(move -> move.borrowsAny() && move.throttle() == Limits.NO_THROTTLE)
+                .map(move -> move.id().topic())
+                .collect(toSet())));
     boolean elects = electLeaders && plan.moves().stream().anyMatch(Move::changesPreferredLeader);
     boolean running = session.hasOtherRunner();
     boolean changes =

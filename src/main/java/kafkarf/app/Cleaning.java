@@ -5,8 +5,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Setting;
@@ -16,6 +19,7 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
+import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.Records;
@@ -23,18 +27,34 @@ import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Notes;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.Assessment;
+import kafkarf.rollout.status.IdleThrottles;
 import kafkarf.rollout.status.LeftoverSettings;
 
 /**
- * Puts back what a run without a record has left behind, taking the plan for the record. The
- * leftovers are recorded as borrowed, so they go back as any borrowed setting does: min ISR only at
- * a safe moment, and safe to kill.
+ * Puts back what dead runs have borrowed, and resets the settings that nothing accounts for. Those
+ * are recorded as borrowed, so they go back as any borrowed setting does: min ISR only at a safe
+ * moment, and safe to kill.
  */
-public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements Session.Job {
+public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed)
+    implements Session.Job {
+  /** What is reset, besides putting back what is borrowed. */
+  public enum Reach {
+    /** The settings that are not as the plan found them. */
+    LEFTOVERS_OF_PLAN,
+    /** The throttles of the whole cluster that no move uses. */
+    IDLE_THROTTLES,
+    NOTHING_MORE
+  }
+
+  public Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) {
+    this(Reach.LEFTOVERS_OF_PLAN, goneForGood, allowed);
+  }
+
   @Override
   public ChangeRequest request(Records records) {
     return new ChangeRequest(
@@ -54,24 +74,12 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
   @Override
   public Preview preview(Session session, Plan plan, Preflight run, Assessment now) {
     Observation seen = run.seen();
+    ClusterRecord shared = now.records().shared();
     requireAtRest(plan, seen);
-    List<Integer> up = goneForGood.stream().filter(seen.brokers()::isUp).sorted().toList();
-    if (!up.isEmpty()) {
-      throw new InputException(
-          "--forget-brokers is for brokers that are gone for good, and the cluster lists "
-              + Words.brokers(up)
-              + " as up.",
-          "Leave it out: the settings of a broker that is up are put back.");
-    }
-    List<LeftoverSettings.Reset> resets = new ArrayList<>(now.leftovers().unaccepted(allowed));
-    List<SettingKey> inUse =
-        resets.stream()
-            .filter(reset -> reset.isInUse(seen))
-            .map(LeftoverSettings.Reset::key)
-            .toList();
-    resets.removeIf(reset -> inUse.contains(reset.key()));
+    requireGone(seen);
+    List<LeftoverSettings.Reset> resets = resets(now);
     List<SettingKey> writtenOff =
-        now.records().shared().settings().keySet().stream()
+        shared.settings().keySet().stream()
             .filter(
                 key ->
                     key.setting().isRate()
@@ -85,13 +93,56 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
     if (resets.isEmpty()) {
       run.baseline().requireFound(seen);
     }
+    List<SettingKey> inUse =
+        now.leftovers().inUse().stream().map(LeftoverSettings.Reset::key).toList();
     return new Preview(
         plan,
         run,
         now,
         false,
         !changed.isEmpty() || !writtenOff.isEmpty(),
-        new Preview.Cleanup(resets, writtenOff, inUse));
+        new Preview.Cleanup(
+            resets,
+            writtenOff,
+            inUse,
+            reach == Reach.IDLE_THROTTLES ? unattended(shared, seen) : Set.of()));
+  }
+
+  private List<LeftoverSettings.Reset> resets(Assessment now) {
+    return switch (reach) {
+      case LEFTOVERS_OF_PLAN -> now.leftovers().unaccepted(allowed);
+      case IDLE_THROTTLES ->
+          IdleThrottles.in(now.seen(), now.records().shared()).stream()
+              .filter(
+                  reset ->
+                      !reset.key().setting().isRate() || !allowed.contains(Guard.CHANGED_RATES))
+              .toList();
+      case NOTHING_MORE -> List.of();
+    };
+  }
+
+  /**
+   * The topics that have copies in flight under borrowed settings, and no runner that is known
+   * here.
+   */
+  private static Set<String> unattended(ClusterRecord shared, Observation seen) {
+    return shared.plans().values().stream()
+        .filter(plan -> !plan.running() || plan.path() == null)
+        .flatMap(plan -> plan.moves().stream())
+        .filter(seen.reassignments()::containsKey)
+        .map(PartitionId::topic)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  private void requireGone(Observation seen) {
+    List<Integer> up = goneForGood.stream().filter(seen.brokers()::isUp).sorted().toList();
+    if (!up.isEmpty()) {
+      throw new InputException(
+          "--forget-brokers is for brokers that are gone for good, and the cluster lists "
+              + Words.brokers(up)
+              + " as up.",
+          "Leave it out: the settings of a broker that is up are put back.");
+    }
   }
 
   private static void requireAtRest(Plan plan, Observation seen) {
@@ -114,13 +165,14 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
     PlanGoal goal = Direction.goalAsSeen(plan, records, run.seen());
     List<Violation> lagging = new ArrayList<>();
     for (SettingKey key : changed) {
-      Topic topic =
-          key.setting() == Setting.UNCLEAN_ELECTION ? run.seen().topics().get(key.owner()) : null;
-      boolean back = goal.goesBack(key.owner());
+      Topic topic = run.seen().topics().get(key.owner());
+      if (key.setting() != Setting.UNCLEAN_ELECTION
+          || topic == null
+          || !plan.topics().containsKey(topic.name())) {
+        continue;
+      }
       for (ReplicaId copy :
-          topic == null
-              ? List.<ReplicaId>of()
-              : run.baseline().laggingCopies(topic, back, goneForGood)) {
+          run.baseline().laggingCopies(topic, goal.goesBack(topic.name()), goneForGood)) {
         lagging.add(
             new Violation(
                 Guard.UNCLEAN_ELECTION,
@@ -153,15 +205,16 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
     Baseline baseline = now.preflight().baseline();
     session.update(
         latest -> {
+          // The notes are taken in first, or the run would read the written-off rates back from
+          // them.
+          ClusterRecord noted =
+              Notes.withoutLeftAlone(
+                  Notes.addedTo(latest, now.plan(), now.preflight().seen()).shared());
           ClusterRecord shared =
-              latest
-                  .shared()
-                  .without(agreed.writtenOff())
-                  .including(latest.plan(), latest.needs(), adopted);
+              noted.including(latest.plan(), latest.needs(), adopted).without(agreed.writtenOff());
           RunRecord run =
               new RunRecord(
                   latest.goal(),
-                  now.assessment().leftovers().afterUnrecordedRun(),
                   latest.limits(),
                   baseline.clusterId(),
                   baseline.learned(),
@@ -169,6 +222,8 @@ public record Cleaning(Set<Integer> goneForGood, Set<Guard> allowed) implements 
                   latest.fallenNeighbours());
           return latest.with(run, shared);
         });
-    return Outcome.of(now, session.run(now), List.of());
+    RunResult result = session.run(now);
+    return Outcome.of(
+        now, result.othersBorrow() ? result.orShortBy(now.leftOut()) : result, List.of());
   }
 }

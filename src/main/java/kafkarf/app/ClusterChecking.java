@@ -14,6 +14,8 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import kafkarf.message.InputException;
 import kafkarf.model.Broker;
 import kafkarf.model.Move;
@@ -33,8 +35,10 @@ import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Notes;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.Assessment;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.status.RateEstimator;
@@ -53,6 +57,8 @@ public final class ClusterChecking {
     /** The latest first. */
     List<RecordedRun> runs(@Nullable String clusterId);
   }
+
+  private static final int MOST_FINISHED = 5;
 
   private final Cluster cluster;
   private final Clock clock;
@@ -108,6 +114,38 @@ public final class ClusterChecking {
             .findFirst();
   }
 
+  /**
+   * Waits for the {@link ClusterStatus#copiesToAwait} that are in a request's way, and then until
+   * no read can show them in flight.
+   *
+   * @param tell is told once what is waited for
+   * @return those that are still in flight at the deadline
+   */
+  public Set<PartitionId> awaitCopies(
+      PlanRequest request,
+      Predicate<String> inTheWay,
+      long deadline,
+      Consumer<Set<PartitionId>> tell) {
+    for (boolean first = true; ; first = false) {
+      long since = clock.now();
+      Set<PartitionId> copies =
+          reader
+              .throughOutage(this::look, deadline - since, () -> false, notice -> {})
+              .copiesToAwait(request);
+      copies.removeIf(id -> !inTheWay.test(id.topic()));
+      if (copies.isEmpty()) {
+        clock.sleep(Timeouts.LAG);
+      }
+      if (copies.isEmpty() || clock.now() >= deadline) {
+        return copies;
+      }
+      if (first) {
+        tell.accept(copies);
+      }
+      clock.sleep(Math.max(StatusChecking.INTERVAL, 4 * (clock.now() - since)));
+    }
+  }
+
   /** One look, which measures no rates. */
   public ClusterStatus look() {
     Cluster.Members members = cluster.members();
@@ -118,7 +156,7 @@ public final class ClusterChecking {
     Set<Integer> brokers = members.brokers().stream().map(Broker::id).collect(toSet());
     Observation seen =
         reader.observe(new Observation.Request(moving, brokers, brokers, true, true));
-    ClusterRecord shared = state.shared(members.clusterId()).since(before);
+    ClusterRecord shared = Notes.addedTo(state.shared(members.clusterId()).since(before), seen);
 
     SortedMap<PartitionId, Move> inFlight = new TreeMap<>();
     seen.reassignments().forEach((id, move) -> inFlight.put(id, move.asMove(id)));
@@ -140,13 +178,15 @@ public final class ClusterChecking {
             RunOptions.toTheEnd(Direction.FORWARD, Limits.DEFAULT, Set.of(), 0),
             seen);
     Progress progress = Progress.of(all, List.copyOf(inFlight.values()), traffic, estimator, true);
+    List<RecordedRun> recorded = state.runs(seen.clusterId());
     return new ClusterStatus(
         seen,
         shared,
         planOf(inFlight.values(), seen),
         progress,
         settings,
-        unfinished(seen, shared),
+        unfinished(recorded, seen, shared),
+        recorded.stream().filter(run -> run.goal().wasExecuted()).limit(MOST_FINISHED).toList(),
         cluster.diskMoveRates());
   }
 
@@ -200,15 +240,16 @@ public final class ClusterChecking {
                   value.effective(),
                   value.own() == null && value.inherited() != null,
                   borrowed.get(key),
-                  plan == null ? null : plan.name());
+                  plan == null ? null : plan.path());
             })
         .toList();
   }
 
   /** The record says which runs to look at, and the cluster whether they are unfinished. */
-  private List<ClusterStatus.Run> unfinished(Observation seen, ClusterRecord shared) {
+  private List<ClusterStatus.Run> unfinished(
+      List<RecordedRun> recorded, Observation seen, ClusterRecord shared) {
     List<ClusterStatus.Run> runs = new ArrayList<>();
-    for (RecordedRun run : state.runs(seen.clusterId())) {
+    for (RecordedRun run : recorded) {
       PlanNeeds needs = shared.plans().get(run.id());
       boolean active =
           run.running()

@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import kafkarf.model.LogDirs;
+import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.PlanRequest;
@@ -21,6 +24,9 @@ import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.status.IdleThrottles;
+import kafkarf.rollout.status.LeftoverSettings;
+import kafkarf.rollout.status.PartitionStatus;
 import kafkarf.rollout.status.Progress;
 import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param moves the reassignments in flight, taken as one plan
  * @param settings every throttle that is set, and whatever else is borrowed
  * @param runs those that are unfinished, the latest first
+ * @param finished the latest of those that got their plan to its target, the latest first
  * @param diskMoveRates by broker, its throttle for moves between its own disks
  */
 public record ClusterStatus(
@@ -40,6 +47,7 @@ public record ClusterStatus(
     Progress progress,
     List<Changed> settings,
     List<Run> runs,
+    List<RecordedRun> finished,
     Map<Integer, String> diskMoveRates) {
   /**
    * One setting.
@@ -64,8 +72,8 @@ public record ClusterStatus(
     }
 
     /**
-     * Whether the same request goes on with it. One that has drifted is planned afresh, once it is
-     * at rest.
+     * Whether the same request goes on with it. Running one that a later plan has superseded would
+     * undo that.
      */
     public boolean isResumedBy(PlanRequest request) {
       return plan != null
@@ -73,7 +81,16 @@ public record ClusterStatus(
           && plan.request() != null
           && plan.request().asksTheSameAs(request)
           && status.nextRun().direction().isForward()
-          && (isActive() || !status.nextRun().skipsDrift());
+          && status.superseded().isEmpty();
+    }
+
+    /** Its moves in flight. */
+    public List<PartitionId> moving() {
+      return status == null
+          ? List.of()
+          : status.assessment().in(PartitionStatus.State.MOVING).stream()
+              .map(PartitionStatus::id)
+              .toList();
     }
   }
 
@@ -87,6 +104,29 @@ public record ClusterStatus(
   /** These are no reassignments, so no cancel reaches them. */
   public List<LogDirs.DiskMove> diskMoves() {
     return seen.sizes().diskMoves();
+  }
+
+  /**
+   * The copies in flight that an apply waits for: they run under borrowed settings, and no other
+   * request's plan is at hand to finish or undo them with.
+   */
+  public SortedSet<PartitionId> copiesToAwait(PlanRequest request) {
+    Set<String> borrowing =
+        borrowed().stream()
+            .filter(key -> !key.setting().isRate())
+            .map(SettingKey::owner)
+            .collect(toSet());
+    SortedSet<PartitionId> copies = new TreeSet<>(seen.reassignments().keySet());
+    copies.removeIf(id -> !borrowing.contains(id.topic()));
+    runs.stream()
+        .filter(run -> !run.isResumedBy(request))
+        .forEach(run -> run.moving().forEach(copies::remove));
+    return copies;
+  }
+
+  /** What a cleanup with no plan would clear. */
+  public List<LeftoverSettings.Reset> idleThrottles() {
+    return IdleThrottles.in(seen, shared);
   }
 
   public boolean hasRunner() {
@@ -108,9 +148,7 @@ public record ClusterStatus(
     if (isBusy()) {
       return StopReason.Name.STILL_MOVING.because("not everything could be stopped");
     }
-    return isAtRest()
-        ? null
-        : StopReason.Name.SETTINGS_OWED.because("some settings cannot be put back yet");
+    return isAtRest() ? null : StopReason.SETTINGS_OWED;
   }
 
   /** Null if nothing moves, and nothing is borrowed or unfinished. */

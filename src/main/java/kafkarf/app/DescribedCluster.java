@@ -42,13 +42,13 @@ public record DescribedCluster(
       ClusterReader reader, Supplier<ClusterRecord> shared, Consumer<String> warn) {
     List<Hold> holds = new ArrayList<>();
     ClusterState cluster = reader.state(warn, shared, holds::add);
-    holds.forEach(
-        hold ->
-            warn.accept(
-                ("min.insync.replicas of %s is held at %s by %s. Its own"
-                        + " is %s, and that is the value used here.")
-                    .formatted(hold.topic(), hold.now(), hold.plan(), hold.own())));
+    holds.forEach(hold -> warn.accept(warningOf(hold)));
     return new DescribedCluster(cluster, List.of(), Map.of(), Map.of(), holds);
+  }
+
+  static String warningOf(Hold hold) {
+    return "min.insync.replicas of %s is held at %s by %s. Its own is %s, and that is the value used here."
+        .formatted(hold.topic(), hold.now(), hold.holder(), hold.own());
   }
 
   public static DescribedCluster of(ClusterState cluster) {

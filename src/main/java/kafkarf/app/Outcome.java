@@ -1,6 +1,9 @@
 package kafkarf.app;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import kafkarf.model.PartitionId;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.StopReason;
@@ -22,6 +25,35 @@ public record Outcome(
     Adjusting.@Nullable Effect steered) {
   static Outcome of(Preview preview, RunResult run, List<PartitionId> unelected) {
     return new Outcome(preview, run.why(), run, unelected, null);
+  }
+
+  /**
+   * Whether the run did all that its plan could, so that another plan may do what the request still
+   * lacks.
+   */
+  public boolean leavesRoomForAnotherPlan() {
+    return run != null
+        && (why == null
+            || Set.of(
+                    StopReason.Name.SKIPPED,
+                    StopReason.Name.UNPLANNED,
+                    StopReason.Name.MIN_ISR_LEFT,
+                    StopReason.Name.TOPICS_UNDONE)
+                .contains(why.name()));
+  }
+
+  /**
+   * The topics whose min ISR the run found held, or was permitted to hold, each with the lowest
+   * value.
+   */
+  public Map<String, Integer> holds() {
+    Map<String, Integer> holds = new HashMap<>(preview.preflight().holds());
+    preview
+        .preflight()
+        .baseline()
+        .holdsFound()
+        .forEach((topic, value) -> holds.merge(topic, value, Math::min));
+    return holds;
   }
 
   /** False after a dry run, or if the operator said no. */

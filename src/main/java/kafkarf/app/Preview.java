@@ -2,8 +2,10 @@ package kafkarf.app;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.Stream;
+import kafkarf.message.Words;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.Proposal;
@@ -49,9 +51,14 @@ public record Preview(
    *
    * @param writtenOff the settings of brokers that are gone for good
    * @param inUse the rates that have to wait for somebody's move
+   * @param unattended the topics whose settings have to wait for the copies of a run that has no
+   *     runner here
    */
   public record Cleanup(
-      List<LeftoverSettings.Reset> resets, List<SettingKey> writtenOff, List<SettingKey> inUse)
+      List<LeftoverSettings.Reset> resets,
+      List<SettingKey> writtenOff,
+      List<SettingKey> inUse,
+      Set<String> unattended)
       implements Detail {}
 
   /** The settings that earlier runs have left borrowed, and that this one would put back. */
@@ -81,8 +88,14 @@ public record Preview(
     return detail instanceof Moves moves ? moves.planned() : null;
   }
 
-  /** Why not even the whole of a new plan gives what was asked for; or null. */
+  /** Why not even a complete run gives all that was asked for; or null. */
   @Nullable StopReason leftOut() {
+    if (detail instanceof Cleanup cleanup && !cleanup.unattended().isEmpty()) {
+      return StopReason.Name.STILL_MOVING.because(
+          "settings stay borrowed for the copies of "
+              + Words.some(cleanup.unattended())
+              + " that are in flight");
+    }
     Proposal planned = planned();
     return planned != null && planned.leavesSomeOut()
         ? StopReason.Name.LEFT_OUT.because(

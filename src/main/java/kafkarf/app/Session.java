@@ -12,6 +12,7 @@ import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Records;
+import kafkarf.rollout.state.Notes;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Timeouts;
@@ -180,7 +181,7 @@ public final class Session {
             first ->
                 measuresWrites
                     && new Preflight(plan, before, options, first, traffic).copiesAnything());
-    Records after = records.load();
+    Records after = Notes.addedTo(records.load(), plan, seen);
     return job.preview(
         this,
         plan,

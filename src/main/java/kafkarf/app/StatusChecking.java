@@ -21,6 +21,7 @@ import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Notes;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Timeouts;
@@ -154,12 +155,13 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
 
   private PlanStatus judge(
       Plan plan,
-      Records records,
+      Records recorded,
       Observation seen,
       TrafficMeter traffic,
       RateEstimator estimator,
       Set<Guard> allowed,
       List<String> unseen) {
+    Records records = Notes.addedTo(recorded, plan, seen);
     boolean running = isRunning.getAsBoolean();
     Assessment now =
         Assessment.of(

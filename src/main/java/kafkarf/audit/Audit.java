@@ -52,8 +52,11 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
    */
   public record Options(boolean advisePartitions, int consumers) {}
 
-  /** A topic whose min ISR a run has lowered, with that run's plan and whether it has a runner. */
-  public record Held(String topic, String plan, boolean running) {}
+  /**
+   * A topic whose min ISR a run has lowered, with that run's plan if that is known, and whether it
+   * has a runner.
+   */
+  public record Held(String topic, @Nullable String plan, boolean running) {}
 
   /**
    * Audits some of a cluster's topics, which may have only some of their partitions. A policy takes

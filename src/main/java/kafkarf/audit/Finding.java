@@ -5,6 +5,7 @@ import java.util.Set;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.placement.PlacementRules;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that is wrong, or worth knowing.
@@ -82,5 +83,5 @@ public record Finding(
 
   public record AddPartitions(String topic, int partitions) implements Remedy {}
 
-  public record ShowStatus(String plan) implements Remedy {}
+  public record ShowStatus(@Nullable String plan) implements Remedy {}
 }

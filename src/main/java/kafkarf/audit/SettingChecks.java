@@ -62,7 +62,15 @@ final class SettingChecks {
     for (Audit.Held hold : held) {
       List<String> names = topics.stream().map(Topic::name).filter(hold.topic()::equals).toList();
       Finding.Remedy look = new Finding.ShowStatus(hold.plan());
-      if (hold.running()) {
+      if (hold.plan() == null) {
+        findings.error(
+            "min-isr-held",
+            names,
+            "A run that is not recorded here has lowered min.insync.replicas. Unless it is still"
+                + " going on, acks=all writes can be acknowledged with fewer copies than the topic"
+                + " asks for until that is put back.",
+            look);
+      } else if (hold.running()) {
         findings.info(
             "min-isr-held",
             names,

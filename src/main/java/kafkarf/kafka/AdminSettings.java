@@ -129,16 +129,7 @@ record AdminSettings(Admin admin, AdminCalls calls, BrokerConfigs configs) {
     }
     Map<SettingKey, Failure> failures = new HashMap<>();
     var options = new AlterConfigsOptions().validateOnly(validateOnly);
-    // Topics go first. A broker takes in changes in order, so one that shows its rate has the lists
-    // too. Under ZooKeeper nothing else tells that, since a topic's settings are read from there.
-    Map<Boolean, List<ConfigResource>> ofBrokers =
-        keys.keySet().stream()
-            .collect(
-                Collectors.partitioningBy(owner -> owner.type() == ConfigResource.Type.BROKER));
-    List<List<ConfigResource>> batches =
-        new ArrayList<>(AdminCluster.batches(requireNonNull(ofBrokers.get(false))));
-    batches.addAll(AdminCluster.batches(requireNonNull(ofBrokers.get(true))));
-    for (List<ConfigResource> batch : batches) {
+    for (List<ConfigResource> batch : AdminCluster.batches(keys.keySet())) {
       var request = batch.stream().collect(Collectors.toMap(owner -> owner, operations::get));
       var answers = admin.incrementalAlterConfigs(request, options).values();
       failures.putAll(calls.failures(answers, owner -> requireNonNull(keys.get(owner))));

@@ -145,6 +145,10 @@ public record ClusterState(
     return new ClusterState(id, brokers, topics, gaps, known, inForce, defaults);
   }
 
+  public ClusterState withInForce(Map<SettingKey, String> values) {
+    return new ClusterState(id, brokers, topics, gaps, overrides, values, defaults);
+  }
+
   public ClusterState mapTopics(UnaryOperator<Topic> change) {
     return new ClusterState(
         id, brokers, topics.stream().map(change).toList(), gaps, overrides, inForce, defaults);

@@ -80,6 +80,20 @@ public record Plan(
     }
   }
 
+  /** The plan of a command that has none. */
+  public static Plan empty() {
+    return new Plan(
+        null,
+        new TreeMap<>(),
+        new TreeMap<>(),
+        List.of(),
+        List.of(),
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        Map.of());
+  }
+
   public boolean isEmpty() {
     return moves.isEmpty() && minIsrTargets.isEmpty();
   }

@@ -25,6 +25,10 @@ public enum Setting {
   public static final Set<Setting> LISTS =
       Collections.unmodifiableSet(EnumSet.of(LEADER_REPLICAS, FOLLOWER_REPLICAS));
 
+  /** Those of a topic that a run ever changes. */
+  public static final List<Setting> OF_TOPICS =
+      List.of(LEADER_REPLICAS, FOLLOWER_REPLICAS, MIN_ISR, UNCLEAN_ELECTION);
+
   /** Those that a run ever changes. */
   public static final List<Setting> BORROWABLE =
       Stream.of(values()).filter(each -> each.form != null).toList();

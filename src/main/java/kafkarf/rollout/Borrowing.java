@@ -9,6 +9,8 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.model.SettingKey;
+import kafkarf.model.Topic;
+import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.settings.LastingMinIsrs;
 import kafkarf.rollout.settings.MoveFlags;
 import kafkarf.rollout.settings.RequiredSettings;
@@ -17,7 +19,9 @@ import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
+import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.RunState;
+import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param resumed whether an earlier run of the plan has left settings or moves to this one
  */
 record Borrowing(
+    RunOptions options,
     RunState runState,
     Baseline baseline,
     RequiredSettings settings,
@@ -52,6 +57,23 @@ record Borrowing(
     return phase.isBusy() && runState.hasCopiesLeft() && runState.limits().throttled();
   }
 
+  /**
+   * Whether a topic's note has to say that it may be held at a value. Half way through a raise, a
+   * new plan would take the hold for one that weakens the partitions which are done. A run that was
+   * asked to stop leaves nothing behind; any other may be retried from a machine that has no record
+   * of it.
+   */
+  private boolean keepsHold(String name, int value, Phase phase, Observation seen) {
+    StopReason why = phase.why();
+    Topic topic = seen.topics().get(name);
+    return options.limits().holdMinIsr() == MinIsrHold.IF_HARMLESS
+        && options.direction().submitsMoves()
+        && (why == null || why.invitesRetry() || why.name() == StopReason.Name.ADJUSTED)
+        && runState.hasMovesLeft(name)
+        && topic != null
+        && topic.partitions().stream().anyMatch(partition -> partition.replicas().size() > value);
+  }
+
   Borrowed borrowFor(Look look, Admission.Turn turn) {
     Observation seen = look.seen();
     List<PartitionRun> possible = without(turn.starts(), unclean::refusal, seen);
@@ -72,9 +94,10 @@ record Borrowing(
     RequiredSettings.Proposal proposal =
         settings.propose(
             Stream.concat(inFlight, ready.stream()).toList(),
-            MoveFlags.ofThisRun(runState.limits(), baseline, unclean::leavesOn),
+            MoveFlags.ofThisRun(runState.limits().throttle(), options, baseline, unclean::leavesOn),
             new Throttles.Situation(
                 runState.limits(), keepsRates(turn.phase()), look.around()::usedByOthers),
+            (topic, value) -> keepsHold(topic, value, turn.phase(), seen),
             seen);
     List<PartitionRun> starts = without(ready, proposal::lacking, seen);
     if (turn.phase().submits()) {

@@ -41,6 +41,7 @@ import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
+import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.settings.MoveFlags;
 import kafkarf.rollout.settings.MoveNeeds;
@@ -78,6 +79,7 @@ public final class Preflight {
   private final SortedMap<String, Integer> holds = new TreeMap<>();
   private final SortedMap<String, String> blockedHolds = new TreeMap<>();
   private final SortedSet<String> uncleanOff = new TreeSet<>();
+  private final Set<String> refusedNotes = new HashSet<>();
   private final Set<String> uncleanLeftOn = new HashSet<>();
   private final SortedSet<String> noneToSpare = new TreeSet<>();
   private final List<PartitionId> dropsIntoElr = new ArrayList<>();
@@ -100,7 +102,10 @@ public final class Preflight {
     baseline.requireSameCluster(seen);
     flags =
         MoveFlags.ofThisRun(
-            options.limits(), baseline, topic -> options.allows(Guard.UNCLEAN_ELECTION));
+            options.limits().throttle(),
+            options,
+            baseline,
+            topic -> options.allows(Guard.UNCLEAN_ELECTION));
     own = seen.without(records.shared().settings());
     Map<String, Violation> recreated = new TreeMap<>();
     for (String name : plan.topics().keySet()) {
@@ -385,6 +390,26 @@ public final class Preflight {
   /** The topics whose min ISR would be held, each with the lowest value. */
   public SortedMap<String, Integer> holds() {
     return holds;
+  }
+
+  /**
+   * The topics that would be borrowed from, and can take no note: both of their lists are {@code
+   * *}, or may not be changed.
+   */
+  public SortedSet<String> withoutNote() {
+    SortedSet<String> topics = new TreeSet<>(refusedNotes);
+    needs.stream()
+        .filter(MoveNeeds::borrowsAny)
+        .map(move -> move.id().topic())
+        .distinct()
+        .filter(topic -> ThrottleList.forNote(topic, key -> seen.setting(key).own()) == null)
+        .forEach(topics::add);
+    return topics;
+  }
+
+  /** Takes in the topics whose lists the cluster will not let the run change. */
+  public void refusedNotes(Set<String> topics) {
+    refusedNotes.addAll(topics);
   }
 
   /** The topics whose unclean elections would be turned off while they are copied. */

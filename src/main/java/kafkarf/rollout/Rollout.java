@@ -39,6 +39,7 @@ import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.Notes;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
 import kafkarf.rollout.state.RunOptions;
@@ -84,7 +85,7 @@ public final class Rollout {
   private final boolean beganAfresh;
 
   private PlanGoal goal;
-  private boolean afterUnrecordedRun;
+
   private Phase phase;
   private LastStep last;
 
@@ -104,44 +105,52 @@ public final class Rollout {
       Set<PartitionId> resubmitted,
       Map<PartitionId, Replicas> survivors) {}
 
-  /**
-   * @param first covers the plan and the whole cluster, and is also the first to decide on
-   * @param keptUnclean the topics that the cluster will not turn unclean elections off for
-   */
+  /** {@code first} covers the plan and the whole cluster, and is also the first to decide on. */
   public Rollout(
       Plan whole,
-      Records records,
+      Records recorded,
       RunOptions options,
       TrafficMeter traffic,
       Observation first,
-      Map<String, Violation> keptUnclean) {
+      Refusals refusals) {
     this.whole = whole;
     this.options = options;
     this.traffic = traffic;
-    start = records;
+    Records records = Notes.addedTo(recorded, whole, first);
+    start = recorded;
     Direction direction = options.direction();
     Plan plan = direction.scope(whole, records);
     Assessment found = Assessment.of(whole, records, options, first);
     goal = GoalSteps.atStart(whole, found);
     beganAfresh = found.isAllAhead();
-    afterUnrecordedRun = found.leftovers().afterUnrecordedRun();
+
     baseline = new Baseline(whole, records, first, direction.isForward());
     policy = new StopPolicy(options, first.now());
     budget = new ThrottleBudget(traffic, options);
     runState = new RunState(plan, options.limits(), budget, events);
     disks = new CopyDisks(options, plan, runState, events);
-    others = new OtherPlans(records, plan, borrowed, events);
+    others =
+        new OtherPlans(
+            recorded,
+            plan,
+            takesNotesOf(whole, first, refusals),
+            id -> direction.submitsMoves() && runState.find(id) != null,
+            borrowed,
+            events);
     gate = new MinIsrGate(events, first.now());
     minIsrs = new LastingMinIsrs(plan, direction, baseline, runState, borrowed, gate);
     elrCleanup = new ElrCleanup(plan, baseline, events, first.now());
     reviewer = new PartitionReview.Reviewer(options, runState, baseline, budget, borrowed, policy);
     admission = new Admission(options, runState, budget, polls, policy, events);
-    UncleanElections unclean = new UncleanElections(borrowed, baseline, goal, options, keptUnclean);
+    UncleanElections unclean =
+        new UncleanElections(borrowed, baseline, goal, options, refusals.unclean());
     borrowing =
         new Borrowing(
+            options,
             runState,
             baseline,
-            new RequiredSettings(borrowed, others, baseline, throttles, unclean, gate),
+            new RequiredSettings(
+                borrowed, others, baseline, throttles, unclean, gate, refusals.lists()),
             unclean,
             minIsrs,
             !records.needs().keys().isEmpty() || !records.needs().moves().isEmpty());
@@ -156,6 +165,17 @@ public final class Rollout {
     phase = policy.first();
     Neighbours neighbours = Neighbours.atStart(first, records, id -> runState.find(id) != null);
     last = new LastStep(first, Surroundings.atStart(neighbours), Map.of(), Set.of(), Map.of());
+  }
+
+  /**
+   * The plan's own topics, and the others that have a note, no move in flight, and can be changed.
+   */
+  private static Set<String> takesNotesOf(Plan plan, Observation first, Refusals refusals) {
+    Set<String> topics = new HashSet<>(Notes.in(first, ClusterRecord.EMPTY).byTopic().keySet());
+    topics.removeAll(first.movingTopics());
+    topics.removeAll(refusals.lists());
+    topics.addAll(plan.watchedTopics());
+    return topics;
   }
 
   /**
@@ -184,7 +204,9 @@ public final class Rollout {
     boolean everything =
         phase.isBusy()
             && polls.wholeClusterDue(now, !last.around().neighbours().fallen().isEmpty());
-    return new Observation.Request(topics, brokers, suspects, everything, sizes).and(keys);
+    return new Observation.Request(
+            topics, brokers, suspects, everything || borrowing.settings().needWholeLook(now), sizes)
+        .and(keys);
   }
 
   /**
@@ -193,7 +215,7 @@ public final class Rollout {
    * @param shared the cluster's record, as other runs have left it by {@code now}
    */
   public Actions decide(Observation seen, ClusterRecord shared, long now) {
-    BorrowedSettings known = others.takeIn(shared, now);
+    BorrowedSettings known = others.takeIn(shared, seen, now);
     Violation wrongCluster = baseline.wrongCluster(seen);
     if (wrongCluster != null) {
       RunResult lost = abandon(StopReason.failure(wrongCluster.toString()));
@@ -380,16 +402,19 @@ public final class Rollout {
     if (phase.isAborted()) {
       return ending.result(phase, progress(), null);
     }
-    Assessment lastCheck = Assessment.of(whole, start.with(record(), shared(now)), options, seen);
+    Assessment lastCheck =
+        Assessment.of(
+            whole,
+            start.with(record(), others.withNotesLeftAlone(runState.limits(), now)),
+            options,
+            seen);
     boolean inOrder = lastCheck.shortfalls().isEmpty() && borrowed.isUpToDate(seen);
     if (lastCheck.leftovers().mayBeStale()
         || !policy.stands(phase, seen.now(), inOrder, beganAfresh)) {
       return null;
     }
     goal = GoalSteps.atEnd(whole, lastCheck);
-    if (options.direction().equals(Direction.CLEAN_UP) && lastCheck.shortfalls().isEmpty()) {
-      afterUnrecordedRun = false;
-    }
+
     return ending.result(phase, progress(), lastCheck);
   }
 
@@ -402,7 +427,6 @@ public final class Rollout {
 
     return new RunRecord(
         goal,
-        afterUnrecordedRun,
         runState.limits(),
         baseline.clusterId(),
         baseline.learned(),

@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.SettingRecord;
@@ -50,8 +51,7 @@ record RunEnding(
     StopReason why = lastCheck == null ? phase.why() : verdict(phase, progress, lastCheck);
     boolean unattended = why != null && why.name() == StopReason.Name.COPIES_UNATTENDED;
     SortedMap<SettingKey, SettingRecord> owed = SettingRecord.toPutBack(borrowed.owned());
-    Set<SettingKey> ofAnyPlan =
-        SettingRecord.toPutBack(others.toSave(runState.limits(), 0).settings()).keySet();
+
     return new RunResult(
         options,
         why,
@@ -62,11 +62,11 @@ record RunEnding(
         minIsrs.done(),
         minIsrs.unfinished(),
         owed,
-        !owed.keySet().containsAll(ofAnyPlan),
+        others.borrowBesides(owed.keySet()),
         unattended ? others.unattended() : null,
         borrowed.standingRates(),
         tooSlow ? budget.forecast().leastThrottle() : null,
-        lastCheck == null ? leftoversAtStart : lastCheck.leftovers().with(leftoversAtStart),
+        lastCheck == null ? leftoversAtStart : lastCheck.leftovers(),
         lastCheck);
   }
 
@@ -81,7 +81,13 @@ record RunEnding(
       return phase.why();
     }
     if (!movesLeft) {
-      return shortfall;
+      return shortfall != null || others.notRestored().isEmpty()
+          ? shortfall
+          : StopReason.Name.NOT_RESTORED.because(
+              "entries of an earlier run may be left in the "
+                  + Words.some(others.notRestored())
+                  + ", because somebody has changed the list since, or its note is of a newer"
+                  + " kafka-rf");
     }
     return progress.waiting() > runState.degraded().size()
         ? StopReason.Name.LAST_STAGE.because(

@@ -93,7 +93,6 @@ public record RunResult(
    * Whether it is known that no setting is changed, apart from those that are recorded as borrowed.
    */
   public boolean knowsAllSettings() {
-    return leftovers.isEmpty()
-        && (lastCheck == null ? !leftovers.afterUnrecordedRun() : !lastCheck.records().damaged());
+    return leftovers.isEmpty() && (lastCheck == null || !lastCheck.records().damaged());
   }
 }

@@ -2,6 +2,7 @@ package kafkarf.rollout;
 
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.settings.BorrowedSettings;
@@ -61,7 +62,8 @@ record StepFacts(
   /**
    * Where the settings that the run has to put back stand.
    *
-   * @param allBack whether none is left, but for the rates of brokers that are down
+   * @param allBack whether none is left, but for the rates of brokers that are down, and the note
+   *     that stays with those
    * @param inDoubt whether a write that was never answered can still land
    * @param unsettled whether a read of one cannot be trusted yet
    * @param unattended a plan whose copies need them, and that nobody is running
@@ -70,11 +72,17 @@ record StepFacts(
       boolean allBack, boolean inDoubt, boolean unsettled, @Nullable String unattended) {
     static Settings of(BorrowedSettings borrowed, OtherPlans others, Observation seen) {
       Map<SettingKey, SettingRecord> owned = borrowed.owned();
+      Predicate<SettingKey> ofBrokerDown =
+          key -> key.setting().isRate() && !seen.brokers().isUp(key.broker());
+      boolean anyDown = owned.keySet().stream().anyMatch(ofBrokerDown);
       return new Settings(
-          owned.keySet().stream()
-              .allMatch(key -> key.setting().isRate() && !seen.brokers().isUp(key.broker())),
+          owned.entrySet().stream()
+              .allMatch(
+                  each ->
+                      ofBrokerDown.test(each.getKey())
+                          || (anyDown && each.getValue().isOnlyANote())),
           owned.values().stream().anyMatch(record -> record.inDoubt(seen.now())),
-          owned.keySet().stream().anyMatch(key -> borrowed.isUnsettled(key, seen)),
+          owned.keySet().stream().anyMatch(key -> borrowed.awaitsRead(key, seen)),
           others.unattended());
     }
   }

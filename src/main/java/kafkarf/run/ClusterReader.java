@@ -29,6 +29,7 @@ import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.LogOffsets;
+import kafkarf.rollout.state.Notes;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.status.Hold;
 import kafkarf.rollout.traffic.TrafficMeter;
@@ -69,7 +70,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     Set<Integer> up = new HashSet<>(new Brokers(members.brokers()).ids(Broker::up));
     Observation.Request all = new Observation.Request(Set.of(), up, Set.of(), true, true);
     Observation inForce = read(all, clock.now(), members, Set.of(), moving);
-    ClusterRecord shared = record.get().since(before);
+    ClusterRecord shared = Notes.addedTo(record.get().since(before), inForce);
     Hold.in(shared, inForce).forEach(held);
     Observation seen = inForce.without(shared.settings());
     Map<SettingKey, Optional<String>> overrides = new HashMap<>();
@@ -212,7 +213,11 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     LogDirs logs = request.sizes() ? cluster.logDirs(alive) : null;
     long sizedAt = clock.now();
     Map<SettingKey, SettingValue> settings =
-        cluster.settings(names, alive.stream().filter(request.brokers()::contains).toList());
+        cluster.settings(
+            names,
+            alive.stream()
+                .filter(id -> request.whole() || request.brokers().contains(id))
+                .toList());
     boolean capped = cluster.defaults().capsMinIsr();
     Map<String, Topic> topics = new HashMap<>();
     for (Topic topic : topics(names, request)) {

@@ -2,11 +2,13 @@ package kafkarf.run;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,18 +16,25 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.Words;
+import kafkarf.model.Plan;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
+import kafkarf.rollout.Refusals;
+import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.Notes;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.RunOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out, before anything changes, whether the cluster will let a run do what it has to. */
@@ -47,7 +56,15 @@ public final class PermissionCheck {
           "Grant this user DescribeConfigs on the topics.");
     }
     SortedMap<SettingKey, String> trials = trials(preflight);
-    SortedMap<SettingKey, Failure> denied = denied(cluster, trials);
+    // A refusal is for all of a topic's changes in one request, so min ISR is tried by itself.
+    SortedMap<SettingKey, Failure> denied = new TreeMap<>();
+    trials.entrySet().stream()
+        .collect(
+            Collectors.partitioningBy(
+                each -> each.getKey().setting() == Setting.MIN_ISR,
+                toMap(Map.Entry::getKey, Map.Entry::getValue)))
+        .values()
+        .forEach(some -> denied.putAll(denied(cluster, some)));
     if (!denied.isEmpty()) {
       throw refusal(denied.firstKey(), requireNonNull(denied.get(denied.firstKey())));
     }
@@ -104,6 +121,29 @@ public final class PermissionCheck {
             + " lifted, or "
             + without
             + " Nothing was changed.");
+  }
+
+  /** Asks about the changes that a run can do without. {@code first} is its first observation. */
+  static Refusals refusals(Cluster cluster, Plan plan, RunOptions options, Observation first) {
+    List<String> unclean =
+        plan.topics().keySet().stream()
+            .filter(
+                topic ->
+                    !options.allows(Guard.UNCLEAN_ELECTION)
+                        && first.setting(UncleanElections.keyOf(topic)).isOn())
+            .toList();
+    Set<String> lists = new HashSet<>(Notes.in(first, ClusterRecord.EMPTY).byTopic().keySet());
+    lists.addAll(plan.topics().keySet());
+    return new Refusals(keptUnclean(cluster, unclean), withoutNote(cluster, lists));
+  }
+
+  /** Those of the topics that the cluster will not let a run write a note on. */
+  public static Set<String> withoutNote(Cluster cluster, Collection<String> topics) {
+    Map<SettingKey, String> trials =
+        topics.stream()
+            .collect(
+                toMap(topic -> new SettingKey(Setting.FOLLOWER_REPLICAS, topic), any -> "0:0"));
+    return denied(cluster, trials).keySet().stream().map(SettingKey::owner).collect(toSet());
   }
 
   /** Those of the topics that the cluster will not turn unclean elections off for. */

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -18,12 +17,10 @@ import kafkarf.model.Plan;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.SettingKey;
-import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.Actions;
 import kafkarf.rollout.Rollout;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.ClusterRecord;
-import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.Observation;
@@ -55,13 +52,6 @@ public record Runner(
    * just now.
    */
   public RunResult run(Plan plan, RunOptions options, TrafficMeter traffic, Observation first) {
-    List<String> unclean =
-        plan.topics().keySet().stream()
-            .filter(
-                topic ->
-                    !options.allows(Guard.UNCLEAN_ELECTION)
-                        && first.setting(UncleanElections.keyOf(topic)).isOn())
-            .toList();
     Rollout rollout =
         new Rollout(
             plan,
@@ -69,7 +59,7 @@ public record Runner(
             options,
             traffic,
             first,
-            PermissionCheck.keptUnclean(cluster, unclean));
+            PermissionCheck.refusals(cluster, plan, options, first));
     ClusterReader reader = new ClusterReader(cluster, clock);
     // The cluster is read outside the turn, so that a slow broker holds up no other run.
     Supplier<Step> next =

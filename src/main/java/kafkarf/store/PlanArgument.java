@@ -188,7 +188,7 @@ public record PlanArgument(
     return !PlanZip.isNamed(given) && !isManifest(given) && !Files.isDirectory(given);
   }
 
-  private static Path folderOf(Path given) {
+  static Path folderOf(Path given) {
     if (PlanZip.isNamed(given)) {
       return PlanZip.folderIn(given);
     }

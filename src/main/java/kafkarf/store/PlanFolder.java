@@ -23,6 +23,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Stage;
+import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Staging;
 import org.jspecify.annotations.Nullable;
 
@@ -146,5 +147,15 @@ public final class PlanFolder {
             && manifest.request().staging().equals(staging)
         ? load(folder, manifest)
         : null;
+  }
+
+  /** Whether a folder holds a plan that was made for the same request. */
+  public static boolean wasMadeFor(PlanRequest request, Path folder) {
+    try {
+      PlanRequest made = manifest(folder).request();
+      return made != null && made.asksTheSameAs(request);
+    } catch (InputException absentOrDamaged) {
+      return false;
+    }
   }
 }

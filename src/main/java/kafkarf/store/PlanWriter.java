@@ -67,6 +67,23 @@ public record PlanWriter(Proposal proposal, PlanTexts texts, @Nullable String so
         id -> prefix.resolveSibling(prefix.getFileName() + id.substring(0, ID_LENGTH_IN_NAME)));
   }
 
+  /**
+   * Writes to a folder or, if that holds another plan, beside it with the start of the id added to
+   * its name.
+   */
+  public Saved writeToOrBeside(Path folder) {
+    Path whole = folder.toAbsolutePath().normalize();
+    String there = PlanFolder.manifest(folder).id();
+    Path named = folder.endsWith(whole.getFileName()) ? folder : whole;
+    return write(
+        named.resolveSibling(named.getFileName() + "-"),
+        id ->
+            id.equals(there)
+                ? folder
+                : named.resolveSibling(
+                    named.getFileName() + "-" + id.substring(0, ID_LENGTH_IN_NAME)));
+  }
+
   private Saved write(Path near, Function<String, Path> name) {
     try (FolderDraft draft = new FolderDraft(near)) {
       Path files = draft.create();

@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.function.Function;
 import kafkarf.app.ClusterChecking;
 import kafkarf.app.RecordedRun;
+import kafkarf.format.stored.PlanManifest;
 import kafkarf.message.InputException;
+import kafkarf.report.Title;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.state.Direction;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,8 @@ public record RecordedRuns(StateFolder state, RunPlaces.Use use, Function<Path, 
                       path,
                       StateFolder.isRunning(home),
                       saved.record().goal(),
+                      saved.at(),
+                      () -> titleAt(path, id),
                       () -> planAt(path, id),
                       () -> stop(home)));
             });
@@ -58,6 +62,19 @@ public record RecordedRuns(StateFolder state, RunPlaces.Use use, Function<Path, 
     try {
       PlanArgument plan = open.apply(Path.of(path));
       return plan.id().equals(id) ? plan : null;
+    } catch (InputException goneOrDamaged) {
+      return null;
+    }
+  }
+
+  /** Only the manifest is read, since a plan can be large. */
+  private static @Nullable String titleAt(String path, String id) {
+    try {
+      PlanManifest manifest = PlanFolder.manifest(PlanArgument.folderOf(Path.of(path)));
+      if (!manifest.id().equals(id)) {
+        return null;
+      }
+      return manifest.request() == null ? "A reassignment file" : Title.of(manifest.request());
     } catch (InputException goneOrDamaged) {
       return null;
     }

@@ -146,8 +146,8 @@ public record StateFolder(Path path, boolean chosen) {
     }
   }
 
-  /** The cluster cannot tell which topics were undone by name, or that a cleanup is due. */
+  /** The cluster cannot tell which topics were undone by name. */
   private static boolean mayBeForgotten(RunRecord run) {
-    return run.goal().undone().isEmpty() && !run.afterUnrecordedRun();
+    return run.goal().undone().isEmpty();
   }
 }

@@ -38,7 +38,6 @@ final class RecordsBenchmark {
             StoredRun.of(
                 new RunRecord(
                     PlanGoal.NOT_STARTED.after(new PlanGoal.Reached(Set.of())),
-                    false,
                     Limits.DEFAULT,
                     CLUSTER,
                     Map.of(),

@@ -3,6 +3,7 @@ package kafkarf.rollout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Direction;
@@ -27,7 +28,8 @@ class StopPolicyTest {
 
   private static StopPolicy policy(Direction direction, RunOptions.Stop stop) {
     return new StopPolicy(
-        new RunOptions(direction, Limits.DEFAULT, Set.of(), stop, MAX_WAIT, false, Set.of(), false),
+        new RunOptions(
+            direction, Limits.DEFAULT, Set.of(), stop, MAX_WAIT, false, Set.of(), Map.of(), false),
         0);
   }
 

@@ -66,7 +66,10 @@ class BrokerDownTest extends OnSimulator {
               .isTrue();
         };
     assertThat(
-            watching(outage, "execute %s --hold-min-isr --yes" + CRAWL, file("t", "1,2"))
+            watching(
+                    outage,
+                    "execute %s --hold-min-isr --allow changed-rates --yes" + CRAWL,
+                    file("t", "1,2"))
                 .expect(0)
                 .all())
         .contains(

@@ -95,7 +95,7 @@ final class ExpectedSettings {
 
   private static String withoutOurs(String list) {
     return Arrays.stream(list.split(",", -1))
-        .filter(entry -> !entry.matches("\\d+:\\d"))
+        .filter(entry -> !entry.matches("\\d+:(\\d|\\d{10})"))
         .collect(joining(","));
   }
 }

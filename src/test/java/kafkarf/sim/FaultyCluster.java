@@ -1,5 +1,7 @@
 package kafkarf.sim;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -10,6 +12,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import kafkarf.message.ExplainedException;
 import kafkarf.model.LogDirs;
 import kafkarf.model.PartitionId;
@@ -179,17 +182,35 @@ final class FaultyCluster implements Cluster, Clock {
             .filter(key -> key.setting().isRate())
             .map(SettingKey::broker)
             .toList());
-    Map<SettingKey, SettingChange> byKey = new TreeMap<>();
-    changes.forEach(change -> byKey.put(change.key(), change));
-    return write(
-        byKey.keySet(),
-        key ->
-            fault(0.005, "the write of the " + key + " is held up")
-                ? landLate(byKey.get(key))
-                : refereed(
-                    "sets the " + key + " to " + byKey.get(key).value(),
-                    act -> referee.alter(byKey.get(key), act),
-                    () -> cluster.alter(List.of(byKey.get(key)))));
+    // Kafka applies the changes of one topic or broker whole or not at all.
+    Map<String, List<SettingChange>> byOwner =
+        changes.stream()
+            .collect(groupingBy(change -> change.key().owner(), TreeMap::new, Collectors.toList()));
+    Map<SettingKey, Failure> failures = new HashMap<>();
+    write(
+            byOwner.keySet(),
+            owner ->
+                fault(0.01, "the write to " + owner + " is held up")
+                    ? landLate(owner, byOwner.get(owner))
+                    : apply(owner, byOwner.get(owner)))
+        .forEach(
+            (owner, failure) ->
+                byOwner.get(owner).forEach(change -> failures.put(change.key(), failure)));
+    return failures;
+  }
+
+  private Map<String, Failure> apply(String owner, List<SettingChange> changes) {
+    Map<SettingKey, Failure> refused = cluster.validate(changes);
+    if (!refused.isEmpty()) {
+      return Map.of(owner, refused.values().iterator().next());
+    }
+    for (SettingChange change : changes) {
+      refereed(
+          "sets the " + change.key() + " to " + change.value(),
+          act -> referee.alter(change, act),
+          () -> cluster.alter(List.of(change)));
+    }
+    return Map.of();
   }
 
   @Override
@@ -254,18 +275,18 @@ final class FaultyCluster implements Cluster, Clock {
   }
 
   /** A broker goes on retrying a forwarded write for a minute after its sender has given up. */
-  private Map<SettingKey, Failure> landLate(SettingChange change) {
+  private Map<String, Failure> landLate(String owner, List<SettingChange> changes) {
     long sentAt = cluster.now();
     cluster.lateWrites.put(
         sentAt + random.nextInt(58_000),
         () -> {
-          log.accept("a late write sets the " + change.key() + " to " + change.value());
-          referee.landsLate(change.key(), sentAt);
-          if (cluster.validate(List.of(change)).isEmpty()) {
-            cluster.set(change.key(), change.value());
+          for (SettingChange change : changes) {
+            log.accept("a late write sets the " + change.key() + " to " + change.value());
+            referee.landsLate(change.key(), sentAt);
           }
+          cluster.alter(changes);
         });
-    return Map.of(change.key(), TIMEOUT);
+    return Map.of(owner, TIMEOUT);
   }
 
   @Override

@@ -36,7 +36,7 @@ import kafkarf.run.Signals;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A run is cut off with its copy in flight, and its record is lost. */
+/** A run is cut off with its copy in flight, and both its record and its note are lost. */
 class LostRecordTest extends SilentOperator {
   private static final SettingKey RATE = SettingKey.of(Setting.LEADER_RATE, 1);
 
@@ -59,6 +59,7 @@ class LostRecordTest extends SilentOperator {
             () -> cluster.reassignments().isEmpty() ? null : StopReason.INTERRUPTED);
     execute(RunOptions.Stop.NEVER);
     plan = new MemoryPlan(raise, new MemoryStore(Records.NONE), Signals.NONE);
+    cluster.set(new SettingKey(Setting.FOLLOWER_REPLICAS, "t"), "0:2");
   }
 
   private RunResult execute(RunOptions.Stop stop) {
@@ -116,7 +117,7 @@ class LostRecordTest extends SilentOperator {
           }
         };
     folderOnly.save(
-        new RunRecord(records.goal(), false, records.limits(), null, Map.of(), loans, Set.of()),
+        new RunRecord(records.goal(), records.limits(), null, Map.of(), loans, Set.of()),
         ClusterRecord.EMPTY);
     cluster.stop(4);
     assertThat(

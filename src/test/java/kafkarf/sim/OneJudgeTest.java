@@ -91,9 +91,9 @@ class OneJudgeTest extends OnSimulator {
               .doesNotContain("nobody");
           assertThat(live("pause %s --yes" + elsewhere(), zip).expect(2).err())
               .contains("recorded here", "elsewhere");
-          assertThat(live("cancel %s --yes" + elsewhere(), zip).expect(4).all())
-              .contains("none is stopped")
-              .doesNotContain("No setting is left");
+          assertThat(live("cancel %s --yes" + elsewhere(), zip).expect(0).all())
+              .contains("none is stopped");
+          assertThat(topics.own("t")).isEqualTo(Map.of(MIN_ISR, "2"));
         };
     CommandResult run = meanwhile(this::copying, other, SLOWLY, zip).expect(4);
     assertThat(run.all())
@@ -103,26 +103,16 @@ class OneJudgeTest extends OnSimulator {
   }
 
   @Test
-  void whatAnotherMachineLeftOfABareFileIsPutBackOrNamed() {
+  void whatAnotherMachineLeftOfABareFileIsPutBack() {
     topics.create("t", "1 2", Map.of(MIN_ISR, "2"));
     topics.fill("t", IN_FLIGHT);
     Path file = file("t", "1,2,3 2,3,4");
     killInFlight(
         "execute %s --yes" + CRAWL + elsewhere(),
         TestFiles.write(folder.resolve("copy.json"), TestFiles.read(file)));
-    String cancelled = live("cancel %s --yes", file).expect(4).out();
-    assertThat(cancelled)
-        .contains("min.insync.replicas of t is as low as a hold")
-        .doesNotContain("No setting is left");
-    String cleaned = follow(cancelled, "kafka-rf cleanup", " --yes").expect(4).out();
-    assertThat(topics.own("t")).isEqualTo(Map.of(MIN_ISR, "1"));
-    assertThat(cleaned)
-        .contains(
-            "--entity-type brokers --entity-name 1",
-            "--allow lowered-min-isr",
-            "--allow changed-rates");
-    topics.set("t", MIN_ISR, "2");
-    live("cleanup %s --yes --allow changed-rates", file).expect(0);
+    live("cancel %s --yes", file).expect(0);
+    assertThat(topics.own("t")).isEqualTo(Map.of(MIN_ISR, "2"));
+    assertThat(topics.own(1)).isEmpty();
   }
 
   @ParameterizedTest
@@ -203,7 +193,7 @@ class OneJudgeTest extends OnSimulator {
     Runnable loss =
         () -> {
           TestFiles.delete(state());
-          live("rollback %s --yes", zip).expect(4);
+          live("rollback %s --yes", zip).expect(0);
         };
     assertThat(meanwhile(this::copying, loss, SLOWLY, zip).expect(4).out())
         .contains("No setting is left borrowed");

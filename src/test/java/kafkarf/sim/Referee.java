@@ -128,6 +128,10 @@ final class Referee {
     return minIsrMeddledWith.contains(topic);
   }
 
+  boolean isUncleanElectionMeddledWith() {
+    return !uncleanLandedAt.isEmpty();
+  }
+
   void looking() {
     lastLook.set(cluster.now());
   }

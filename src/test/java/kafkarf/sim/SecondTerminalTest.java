@@ -73,7 +73,7 @@ class SecondTerminalTest extends OnSimulator {
           live("adjust %s --throttle 1MB --yes", file).expect(0);
           assertThat(topics.own(2)).containsEntry(RATE, "1000000");
         };
-    beside(steer, ONE_SLOW_COPY, file).expect(0);
+    beside(steer, ONE_SLOW_COPY + " --allow changed-rates", file).expect(0);
     assertThat(topics.own(2)).isEqualTo(Map.of(RATE, "40000"));
   }
 

@@ -99,10 +99,11 @@ class SharedSettingsTest extends OnSimulator {
   }
 
   @Test
-  void withEveryRecordLostThePlanIsTheRecord() {
+  void withEveryRecordAndNoteLostThePlanIsTheRecord() {
     Path plan = raise();
     Path lost = TestFiles.copy(plan, folder.resolve("lost"));
     killInFlight("execute %s --state-dir %s" + ONE_SLOW_COPY, lost, folder.resolve("lost-state"));
+    topics.deleteNote("t");
     assertThat(live("cleanup %s --yes", plan).expect(3).err()).contains("kafka-rf cancel");
 
     String ended =

@@ -570,6 +570,13 @@ public final class SimCluster implements Cluster, Clock {
                 "no answer"));
       }
     }
+    // One refusal fails all the changes of its topic or broker.
+    for (var refused : Map.copyOf(failures).entrySet()) {
+      changes.stream()
+          .map(SettingChange::key)
+          .filter(key -> key.owner().equals(refused.getKey().owner()))
+          .forEach(key -> failures.putIfAbsent(key, refused.getValue()));
+    }
     return failures;
   }
 

@@ -81,7 +81,8 @@ public record SimTool(SimCluster cluster) {
   public String describe() {
     StringBuilder text = new StringBuilder();
     for (Topic topic : cluster.read().topics()) {
-      StringBuilder configs = new StringBuilder("min.insync.replicas=" + topic.settings().minIsr());
+      StringBuilder configs =
+          new StringBuilder("min.insync.replicas=" + cluster.minIsr(topic.name()));
       for (Setting list :
           List.of(Setting.LEADER_REPLICAS, Setting.FOLLOWER_REPLICAS, Setting.UNCLEAN_ELECTION)) {
         String entries = cluster.setting(new SettingKey(list, topic.name()));

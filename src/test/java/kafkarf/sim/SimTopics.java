@@ -15,6 +15,8 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.Note;
+import kafkarf.rollout.records.ThrottleList;
 
 /**
  * Sets up and inspects topics on the simulator, in the terms that {@link Topics} has for real
@@ -118,5 +120,15 @@ public record SimTopics(SimCluster cluster) {
     cluster.racks.keySet().forEach(id -> all.put("broker " + id, own(id)));
     cluster.topics.keySet().forEach(name -> all.put(name, own(name)));
     return all;
+  }
+
+  /** Leaves a topic as a run that writes no note would have. */
+  public void deleteNote(String topic) {
+    for (Setting list : Setting.LISTS) {
+      SettingKey key = new SettingKey(list, topic);
+      Set<String> entries = ThrottleList.parse(cluster.setting(key));
+      entries.removeIf(Note::isPair);
+      cluster.set(key, entries.isEmpty() ? null : String.join(",", entries));
+    }
   }
 }

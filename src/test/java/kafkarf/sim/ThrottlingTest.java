@@ -290,6 +290,7 @@ class ThrottlingTest extends SilentOperator {
     assertThat(plan.status(cluster).slowed())
         .containsExactly(new SlowedReplicas(list, List.of(T0), false, null));
     cluster.set(list, null);
+    cluster.set(SettingKey.of(Setting.LEADER_RATE, 1), null);
     assertThat(execute(plan, MB).isComplete()).isTrue();
   }
 
@@ -328,7 +329,9 @@ class ThrottlingTest extends SilentOperator {
     assertThat(stall.cause()).isEqualTo(Stall.Cause.OUTGROWS_THEIR_RATE);
     eachStep = progress -> {};
     cluster.set(stall.need().rate(), Long.toString(stall.need().bytesPerSecond()));
-    assertThat(execute(plan, 5 * MB).isComplete()).isTrue();
+    assertThat(
+            execute(plan, 5 * MB, RunOptions.Stop.NEVER, Set.of(Guard.CHANGED_RATES)).isComplete())
+        .isTrue();
   }
 
   /** Seeds, each with a network that is faster or slower than the throttle. */

@@ -62,10 +62,10 @@ class UncleanElectionTest extends OnSimulator {
     Path metrics = folder.resolve("m.prom");
     assertThat(live("status %s --metrics-file %s", plan, metrics).expect(4).out())
         .contains(UNCLEAN);
-    assertThat(TestFiles.read(metrics)).containsPattern("borrowed_settings\\{.*} 1");
+    assertThat(TestFiles.read(metrics)).containsPattern("borrowed_settings\\{.*} 2");
     JsonNode snapshot = live("snapshot --out -").json();
     assertThat(snapshot.at("/topics/0/unclean_election").asBoolean()).isTrue();
-    assertThat(snapshot.at("/borrowed/0/setting").asText()).isEqualTo(UNCLEAN);
+    assertThat(snapshot.get("borrowed").findValuesAsText("setting")).contains(UNCLEAN);
     cluster.start(4);
     cluster.sleep(2_000);
     live("cancel %s --yes", plan).expect(0);
@@ -93,7 +93,7 @@ class UncleanElectionTest extends OnSimulator {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void withTheRecordLostItIsLeftOverAndCleanedUp(boolean fromText) {
+  void withTheRecordAndTheNoteLostItIsLeftOverAndCleanedUp(boolean fromText) {
     Path live = raise(true);
     Path plan =
         fromText
@@ -103,6 +103,7 @@ class UncleanElectionTest extends OnSimulator {
         "execute %s --yes --throttle none --state-dir %s",
         TestFiles.copy(slowed(plan), newFolder()), newFolder());
     await(() -> !copying());
+    topics.deleteNote("t");
     assertThat(
             Tool.runWith(describe(), false, Tool.words("status %s --describe -", plan))
                 .expect(4)

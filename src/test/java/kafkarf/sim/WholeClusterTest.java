@@ -44,9 +44,10 @@ class WholeClusterTest extends OnSimulator {
         .hasLineCount(1)
         .contains("at sim:9092", "nothing is moving, borrowed or unfinished");
     topics.set(2, LEADER_RATE, "1000000");
-    assertThat(live("status").expect(0).out())
-        .contains(
-            LEADER_RATE + "=1MB", "broker 2", "--entity-name 2 --delete-config " + LEADER_RATE);
+    String out = live("status").expect(0).out();
+    assertThat(out).contains(LEADER_RATE + "=1MB", "broker 2");
+    follow(out, "kafka-rf cleanup", " --yes").expect(0);
+    assertThat(topics.own(2)).isEmpty();
   }
 
   @Test
@@ -171,7 +172,7 @@ class WholeClusterTest extends OnSimulator {
         .contains("cannot be read from here", "status --watch");
     String landed = live("status --watch").expect(4).out();
 
-    follow(landed, "kafka-rf cancel --all", " --yes").expect(0);
+    follow(landed, "kafka-rf cleanup", " --yes").expect(0);
     assertThat(topics.settings()).isEqualTo(before);
     live("status").expect(0);
   }

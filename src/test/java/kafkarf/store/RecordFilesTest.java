@@ -69,7 +69,6 @@ class RecordFilesTest {
           .save(
               new RunRecord(
                   PlanGoal.NOT_STARTED.after(new PlanGoal.Started(true, true)),
-                  false,
                   Limits.DEFAULT,
                   CLUSTER,
                   Map.of(),

@@ -117,7 +117,6 @@ class StoredFormatsTest {
         .isEqualTo(
             new RunRecord(
                 PlanGoal.NOT_STARTED.after(new PlanGoal.Started(false, true)),
-                false,
                 new Limits(2_000_000, 10, 4, 90, MinIsrHold.ALWAYS),
                 "kQ3xVd0sRmO1h7cLw2Ya9g",
                 Map.of("orders", new Plan.TopicStamp("bW9yZGVycy10b3BpYy1pZA", 3)),
@@ -164,9 +163,12 @@ class StoredFormatsTest {
     Path v2 = V1.resolveSibling("v2");
     RunRecord record = runIn(v2).record();
     assertThat(record.goal().undone()).containsExactly("orders");
-    assertThat(record.afterUnrecordedRun()).isTrue();
+
     assertThat(StoredFormat.RUN.write(StoredRun.of(record, runIn(v2).at(), runIn(v2).path())))
-        .isEqualTo(TestFiles.read(v2.resolve("run.json")));
+        .as("but for a mark that nothing goes by any more")
+        .isEqualTo(
+            TestFiles.read(v2.resolve("run.json"))
+                .replace("  \"after_unrecorded_run\": true,\n", ""));
   }
 
   @Test

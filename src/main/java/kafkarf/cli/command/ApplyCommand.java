@@ -1,18 +1,42 @@
 package kafkarf.cli.command;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import kafkarf.app.ChangeRequest;
+import kafkarf.app.Changing;
+import kafkarf.app.Cleaning;
+import kafkarf.app.DescribedCluster;
+import kafkarf.app.RecordedRun;
 import kafkarf.cli.view.PlanReport;
 import kafkarf.cli.view.RunLog;
+import kafkarf.cli.view.RunReport;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.stored.PlanManifest;
+import kafkarf.message.Words;
 import kafkarf.model.Broker;
+import kafkarf.model.Partition;
+import kafkarf.model.PartitionId;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
+import kafkarf.plan.TopicGoal;
+import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.RefusedException;
+import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.state.Timeouts;
+import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.store.MetricsFile;
 import kafkarf.store.PlanArgument;
@@ -55,56 +79,224 @@ public final class ApplyCommand extends ChangeCommand {
   }
 
   @Override
+  boolean goesOnAfterARun() {
+    return true;
+  }
+
+  @Override
   int act(RunLog log) {
     log.metrics().aboutCluster(connection.printableAddress());
-    long start = backend.clock().now();
-    RunOptions.Stop stop = options.stop(start);
+    RunOptions.Stop stop = options.stop(backend.clock().now());
     PlanRequest request = change.request(options.limits.rate(), false);
-    // As the command that plan advises does.
-    options.limits.electLeaders |= request.rules().choosesLeaders();
-    Path unfinished = unfinishedRunOf(request);
-    if (unfinished != null) {
-      terminal.note("Resuming the unfinished run of the same request.");
-      int exit =
-          run(
-              options.job(stop, Set.of(), change.guards, null),
-              open(unfinished, log),
-              consent(),
-              log);
-      if (exit != Exit.DONE || dryRun) {
-        return exit;
-      }
-      // The request may cover topics that have come since, and they get what is left of the time.
-      stop = stop.less(backend.clock().now() - start);
+    return new Application(request, stop, log).meetRequest();
+  }
+
+  /**
+   * One apply. A plan is only the means: it resumes or waits for what earlier runs have left, and
+   * then plans and runs until planning the request again would change nothing.
+   */
+  private final class Application {
+    /**
+     * The cluster can change under each plan, but one that never stands still has to be reported.
+     */
+    private static final int MOST_PLANS = 3;
+
+    private final PlanRequest request;
+    private final RunOptions.Stop stop;
+    private final RunLog log;
+    private final Clock clock = backend.clock();
+    private final long start = clock.now();
+    private final Set<String> warned = new HashSet<>();
+
+    /**
+     * The holds of its runs so far. A later plan may take them again, though they weaken what is
+     * done by then.
+     */
+    private final Map<String, Integer> holds = new HashMap<>();
+
+    private @Nullable Ended last;
+
+    Application(PlanRequest request, RunOptions.Stop stop, RunLog log) {
+      this.request = request;
+      this.stop = stop;
+      this.log = log;
     }
-    Proposal proposal = change.plan(connection.read(this::warn), request, out);
-    if (!proposal.plan().isEmpty()) {
+
+    int meetRequest() {
+      resume();
+      for (int plans = 0; last == null || last.outcome().leavesRoomForAnotherPlan(); plans++) {
+        DescribedCluster cluster = read();
+        if (!cluster.cluster().inForce().isEmpty()) {
+          StopReason waiting = awaitCopies(cluster);
+          if (waiting != null) {
+            return end(waiting);
+          }
+          cluster = read();
+        } else if (last != null && !isMet(cluster)) {
+          // A broker may still show the cluster as it was before the last run ended.
+          clock.sleep(Timeouts.LAG);
+          cluster = read();
+        }
+        Proposal proposal = change.plan(cluster, request, out);
+        if (proposal.plan().isEmpty()) {
+          return finish(proposal, cluster);
+        }
+        if (plans == MOST_PLANS) {
+          return end(
+              StopReason.Name.UNPLANNED.because(
+                  "after " + MOST_PLANS + " plans, the request would still change the cluster"));
+        }
+        runNew(proposal);
+      }
+      return requireNonNull(last).exit();
+    }
+
+    /** A plan that is refused now is no reason to give up: a new one may do. */
+    private void resume() {
+      Optional<RecordedRun> unfinished;
+      try (Cluster cluster = connection.connect()) {
+        unfinished = connection.checking(cluster, RunPlaces.Use.READ).unfinishedRunOf(request);
+      }
+      if (unfinished.isEmpty()) {
+        return;
+      }
+      terminal.note("Resuming the unfinished run of the same request.");
+      try {
+        runPlan(
+            open(Path.of(unfinished.get().path()), log), forward(Set.of()).skippingDrift(), null);
+      } catch (RefusedException refusal) {
+        Violation first = refusal.violations().get(0);
+        if (first.guard() == Guard.ALREADY_RUNNING) {
+          throw refusal;
+        }
+        terminal.note(
+            "It is refused by the %s guard, because %s. Planning afresh."
+                .formatted(first.guard().id(), first));
+      }
+    }
+
+    private DescribedCluster read() {
+      return connection.read(
+          warning -> terminal.warn(warned.add(warning) ? List.of(warning) : List.of()));
+    }
+
+    private boolean isMet(DescribedCluster cluster) {
+      try {
+        return change.plan(cluster, request, out).plan().isEmpty();
+      } catch (RefusedException maybeStale) {
+        return false;
+      }
+    }
+
+    private Set<String> topicsIn(DescribedCluster cluster) {
+      return TopicGoal.of(cluster.cluster(), request).stream()
+          .map(goal -> goal.topic().name())
+          .collect(toSet());
+    }
+
+    /** Null once no copy of an earlier run is in the way; else why the command ends here. */
+    private @Nullable StopReason awaitCopies(DescribedCluster found) {
+      Set<String> own = topicsIn(found);
+      long patience = dryRun ? clock.now() : clock.now() + options.maxWait();
+      long deadline = Math.min(patience, stop.endsAt(start));
+      Set<PartitionId> left;
+      try (Cluster cluster = connection.connect()) {
+        left =
+            connection
+                .checking(cluster, RunPlaces.Use.READ)
+                .awaitCopies(
+                    request,
+                    topic ->
+                        own.contains(topic)
+                            || !request.allowed().contains(Guard.OTHER_REASSIGNMENTS),
+                    deadline,
+                    copies ->
+                        terminal.note(
+                            "Waiting for the copies of %s, which an earlier run has started, for at most %s..."
+                                .formatted(
+                                    Words.some(copies),
+                                    Words.duration((deadline - clock.now()) / 1000))));
+      }
+      StopReason.Name name =
+          deadline < patience ? StopReason.Name.TIME_UP : StopReason.Name.STILL_MOVING;
+      return left.isEmpty()
+          ? null
+          : name.because(
+              "the copies of "
+                  + Words.some(left)
+                  + ", which an earlier run has started, are still in flight");
+    }
+
+    private void runNew(Proposal proposal) {
+      if (last != null) {
+        terminal.note("Planning what the request still lacks.");
+      }
       PlanArgument plan = dryRun ? unsaved(proposal, request) : save(proposal, log);
       // The same plan may have run before, and had its topics rolled back by name.
       Set<String> topics =
           plan.records().load().undone().isEmpty() ? Set.of() : proposal.plan().topics().keySet();
-      return run(options.job(stop, topics, change.guards, proposal), plan, consent(), log);
+      runPlan(plan, forward(topics), proposal);
     }
-    int exit = exits.code(proposal.isStuck() ? ExitCause.STUCK : null);
-    if (unfinished == null || proposal.isStuck()) {
-      PlanReport.printIdle(terminal, json(), proposal, exit);
-      log.metrics().write(exit);
-    }
-    return exit;
-  }
 
-  private @Nullable Path unfinishedRunOf(PlanRequest request) {
-    try (Cluster cluster = connection.connect()) {
-      return connection
-          .checking(cluster, RunPlaces.Use.READ)
-          .unfinishedRunOf(request)
-          .map(run -> Path.of(run.path()))
-          .orElse(null);
+    private ChangeRequest forward(Set<String> topics) {
+      return options
+          .request(stop.less(clock.now() - start), topics, change.guards)
+          .afterHolding(holds);
+    }
+
+    private void runPlan(PlanArgument plan, ChangeRequest run, @Nullable Proposal planned) {
+      // As the command that plan advises does.
+      boolean elects = options.limits.electLeaders || request.rules().choosesLeaders();
+      last = run(new Changing(run, elects, planned), plan, consent(), log);
+      last.outcome().holds().forEach((topic, value) -> holds.merge(topic, value, Math::min));
+    }
+
+    /** No partition has to move. What is left is to put back what dead runs have borrowed. */
+    private int finish(Proposal proposal, DescribedCluster cluster) {
+      Set<String> own = topicsIn(cluster);
+      Predicate<DescribedCluster> borrowsOwn =
+          now ->
+              now.cluster().inForce().keySet().stream()
+                  .anyMatch(key -> !key.setting().isRate() && own.contains(key.owner()));
+      boolean atRest =
+          cluster.cluster().topics().stream()
+              .flatMap(topic -> topic.partitions().stream())
+              .noneMatch(Partition::moving);
+      if (borrowsOwn.test(cluster) || (atRest && !cluster.cluster().inForce().isEmpty())) {
+        last =
+            run(
+                new Cleaning(Cleaning.Reach.NOTHING_MORE, Set.of(), Set.of()),
+                noPlan(),
+                consent(),
+                log);
+        if (last.exit() != Exit.DONE || dryRun) {
+          return last.exit();
+        }
+        if (borrowsOwn.test(read())) {
+          return end(
+              StopReason.Name.SETTINGS_OWED.because(
+                  "another run still borrows settings of these topics"));
+        }
+      }
+      int exit = exits.code(proposal.isStuck() ? ExitCause.STUCK : null);
+      if (last == null || last.exit() != exit) {
+        PlanReport.printIdle(terminal, json(), proposal, exit);
+        log.metrics().write(exit);
+      }
+      return exit;
+    }
+
+    private int end(StopReason why) {
+      int exit = exits.code(why);
+      RunReport.printEnding(terminal, json(), why, exit);
+      nameWhatIsBorrowed();
+      log.metrics().asBefore().write(exit);
+      return exit;
     }
   }
 
   private PlanArgument save(Proposal proposal, RunLog log) {
-    PlanWriter.Saved saved = PlanOptions.save(proposal, out);
+    PlanWriter.Saved saved = PlanOptions.saveNext(proposal, out);
     terminal.warn(saved.warnings());
     return open(saved.folder(), log);
   }

@@ -15,6 +15,7 @@ import kafkarf.cli.view.Terminal;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.InputException;
 import kafkarf.rollout.records.Approval;
+import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.StopReason;
@@ -79,7 +80,7 @@ public final class CancelCommand extends ChangeCommand {
           "To see what is going on, and the plan of each run: "
               + connection.flags().command("status"));
     }
-    return path != null ? run(job(), open(path, log), consent(), log) : cancelAll(log);
+    return path != null ? run(job(), open(path, log), consent(), log).exit() : cancelAll(log);
   }
 
   /**
@@ -107,14 +108,14 @@ public final class CancelCommand extends ChangeCommand {
       if (!status.isAtRest()) {
         PlanArgument moves =
             PlanArgument.unsaved(
-                "cancel --all",
+                PlanNeeds.CANCEL_ALL,
                 look.get().moves(),
                 null,
                 Approval.NONE,
                 connection.state(),
                 RunPlaces.Use.UNDO,
                 this::warn);
-        if (run(job(), moves, Consent.GIVEN_EARLIER, log) == Exit.FAILED) {
+        if (run(job(), moves, Consent.GIVEN_EARLIER, log).exit() == Exit.FAILED) {
           return Exit.FAILED;
         }
         active.stream()

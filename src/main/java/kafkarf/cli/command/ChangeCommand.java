@@ -5,14 +5,21 @@ import kafkarf.app.ChangeRequest;
 import kafkarf.app.Outcome;
 import kafkarf.app.Session;
 import kafkarf.cli.view.Advice;
+import kafkarf.cli.view.ClusterView;
 import kafkarf.cli.view.Consent;
 import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.RunLog;
 import kafkarf.cli.view.RunReport;
 import kafkarf.cli.view.RunView;
 import kafkarf.cli.view.Terminal;
+import kafkarf.message.ExplainedException;
+import kafkarf.model.Plan;
 import kafkarf.plan.guard.RefusedException;
+import kafkarf.rollout.records.Approval;
+import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.state.ExitCause;
+import kafkarf.run.Cluster;
+import kafkarf.run.ClusterException;
 import kafkarf.run.RunControl;
 import kafkarf.store.Journal;
 import kafkarf.store.MetricsFile;
@@ -67,8 +74,46 @@ abstract class ChangeCommand extends Subcommand {
       return act(log);
     } catch (RuntimeException e) {
       log.failed(e, Exit.of(e));
+      if (e instanceof RefusedException
+          || (e instanceof ExplainedException && !(e instanceof ClusterException))) {
+        nameWhatIsBorrowed();
+      }
       throw e;
     }
+  }
+
+  /** For a command that ends before its run, and so has no report that would say so. */
+  final void nameWhatIsBorrowed() {
+    if (!connection.wasReached()) {
+      return;
+    }
+    try (Cluster cluster = connection.connect()) {
+      terminal.note(
+          ClusterView.stillBorrowed(
+              connection.checking(cluster, RunPlaces.Use.UNDO).look(), connection.flags()));
+    } catch (ExplainedException e) {
+      warn("It cannot be told what is still borrowed: " + e.problem());
+    }
+  }
+
+  /** What stands in for the plan of a cleanup that has none. */
+  final PlanArgument noPlan() {
+    return PlanArgument.unsaved(
+        PlanNeeds.CLEANUP,
+        Plan.empty(),
+        null,
+        Approval.NONE,
+        connection.state(),
+        RunPlaces.Use.RUN,
+        this::warn);
+  }
+
+  /**
+   * Whether the command goes on after a run that is complete, so that a signal then leaves it
+   * unfinished.
+   */
+  boolean goesOnAfterARun() {
+    return false;
   }
 
   final PlanArgument open(Path path, RunLog log) {
@@ -76,8 +121,11 @@ abstract class ChangeCommand extends Subcommand {
     return connection.open(path, undoes() ? RunPlaces.Use.UNDO : RunPlaces.Use.RUN);
   }
 
-  /** Takes a job through a {@link Session}, and returns the exit code. */
-  final int run(Session.Job job, PlanArgument plan, Consent consent, RunLog log) {
+  /** What came of a job, and the exit code for that. */
+  record Ended(Outcome outcome, int exit) {}
+
+  /** Takes a job through a {@link Session}. */
+  final Ended run(Session.Job job, PlanArgument plan, Consent consent, RunLog log) {
     log.keep(
         new Journal(plan.places(), backend.clock()),
         spec.name(),
@@ -85,11 +133,16 @@ abstract class ChangeCommand extends Subcommand {
     try (var control =
         new InterruptibleControl(
             plan.places(), backend.clock(), terminal, exits.code(ExitCause.INTERRUPTED))) {
-      return control.exit(perform(job, plan, control, consent, log));
+      Ended ended = perform(job, plan, control, consent, log);
+      control.exitWith(
+          ended.exit() == Exit.DONE && goesOnAfterARun()
+              ? exits.code(ExitCause.INTERRUPTED)
+              : ended.exit());
+      return ended;
     }
   }
 
-  private int perform(
+  private Ended perform(
       Session.Job job, PlanArgument plan, RunControl control, Consent consent, RunLog log) {
     ChangeRequest asked = job.request(plan.records().load());
     Advice advice =
@@ -102,7 +155,10 @@ abstract class ChangeCommand extends Subcommand {
       throw advice.complete(refusal, plan.parent());
     }
     if (!outcome.wentAhead()) {
-      return dryRun ? exits.code(outcome.why()) : exits.code(ExitCause.STOPPED);
+      if (!dryRun) {
+        nameWhatIsBorrowed();
+      }
+      return new Ended(outcome, dryRun ? exits.code(outcome.why()) : exits.code(ExitCause.STOPPED));
     }
     int exit = exits.code(outcome.why());
     RunReport report =
@@ -117,6 +173,6 @@ abstract class ChangeCommand extends Subcommand {
     } else if (exit == Exit.FAILED) {
       terminal.note("error: " + outcome.why());
     }
-    return exit;
+    return new Ended(outcome, exit);
   }
 }

@@ -96,6 +96,7 @@ public final class ConnectionOptions {
   private final Subcommand command;
   private final BooleanSupplier offline;
   private @Nullable Target target;
+  private boolean reached;
 
   /** The cluster that the flags, the file and the environment name between them. */
   private record Target(
@@ -237,10 +238,18 @@ public final class ConnectionOptions {
       throw new InputException("--timeout is out of range.", "Give from 1s to 24h.");
     }
     Connector.showClientLog(command.verbose);
-    return command
-        .backend
-        .connector()
-        .apply(new Connection(address, target().properties(), (int) timeout.toMillis()));
+    Cluster cluster =
+        command
+            .backend
+            .connector()
+            .apply(new Connection(address, target().properties(), (int) timeout.toMillis()));
+    reached = true;
+    return cluster;
+  }
+
+  /** Whether this command has connected to the cluster. */
+  boolean wasReached() {
+    return reached;
   }
 
   private Map<String, String> clientProperties(@Nullable Path file) {

@@ -1,5 +1,6 @@
 package kafkarf.cli.command;
 
+import kafkarf.app.Changing;
 import kafkarf.app.Session;
 import kafkarf.cli.view.Terminal;
 import kafkarf.store.MetricsFile;
@@ -29,7 +30,9 @@ public final class ExecuteCommand extends RunCommand {
 
   @Override
   Session.Job job() {
-    return options.job(options.stop(backend.clock().now()), part.topics(), guards, null);
+    return new Changing(
+        options.request(options.stop(backend.clock().now()), part.topics(), guards),
+        options.limits.electLeaders);
   }
 
   @Override

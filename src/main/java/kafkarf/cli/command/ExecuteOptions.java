@@ -3,9 +3,7 @@ package kafkarf.cli.command;
 import java.time.Duration;
 import java.util.Set;
 import kafkarf.app.ChangeRequest;
-import kafkarf.app.Changing;
 import kafkarf.message.InputException;
-import kafkarf.plan.Proposal;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Timeouts;
@@ -59,16 +57,18 @@ final class ExecuteOptions {
         cancelAtStop);
   }
 
-  Changing job(
-      RunOptions.Stop stop, Set<String> topics, GuardOptions guards, @Nullable Proposal planned) {
-    var request =
-        new ChangeRequest(
-            new Direction(Direction.Goal.EXECUTE, untilStage, topics),
-            last -> limits.over(last, guards),
-            guards.allowed(),
-            stop,
-            limits.maxWaitOr(Timeouts.LONG),
-            Set.of());
-    return new Changing(request, limits.electLeaders, planned);
+  /** A run forward with these flags. */
+  ChangeRequest request(RunOptions.Stop stop, Set<String> topics, GuardOptions guards) {
+    return new ChangeRequest(
+        new Direction(Direction.Goal.EXECUTE, untilStage, topics),
+        last -> limits.over(last, guards),
+        guards.allowed(),
+        stop,
+        maxWait(),
+        Set.of());
+  }
+
+  long maxWait() {
+    return limits.maxWaitOr(Timeouts.LONG);
   }
 }

@@ -44,9 +44,8 @@ final class InterruptibleControl extends RunLocks {
   }
 
   /** Notes the code to exit with if the process is already shutting down. */
-  int exit(int code) {
+  void exitWith(int code) {
     exit = code;
-    return code;
   }
 
   private void awaitRun() {

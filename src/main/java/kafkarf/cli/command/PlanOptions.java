@@ -176,6 +176,15 @@ public final class PlanOptions {
         : writer.writeTo(out);
   }
 
+  /**
+   * The same for apply, which can need several plans for one request. None ever replaces another.
+   */
+  static PlanWriter.Saved saveNext(Proposal proposal, @Nullable Path out) {
+    return out != null && PlanFolder.wasMadeFor(requireNonNull(proposal.request()), out)
+        ? new PlanWriter(proposal, PlanWording.of(proposal), null).writeToOrBeside(out)
+        : save(proposal, out);
+  }
+
   private static String folderPrefix(PlanRequest request) {
     PlanRequest.Target target = request.target();
     if (target.replicationFactor() > 0) {

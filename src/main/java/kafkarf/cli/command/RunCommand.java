@@ -22,6 +22,6 @@ abstract class RunCommand extends ChangeCommand {
   @Override
   final int act(RunLog log) {
     log.metrics().aboutPlan(path.toString());
-    return run(job(), open(path, log), consent(), log);
+    return run(job(), open(path, log), consent(), log).exit();
   }
 }

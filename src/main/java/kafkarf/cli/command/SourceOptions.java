@@ -12,6 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kafkarf.app.DescribedCluster;
+import kafkarf.app.SavedNotes;
 import kafkarf.cli.view.CommandText;
 import kafkarf.format.input.BrokerStates;
 import kafkarf.format.input.ByteSizes;
@@ -81,8 +82,11 @@ public final class SourceOptions {
     if (described == null) {
       // These warnings go only to the screen: a cluster and its snapshot give the same folder.
       described = cluster.connection.read(command::warn);
-    } else if (cluster.describe != null) {
-      described = completed(described, racks.listing(), declared);
+    } else {
+      described =
+          SavedNotes.read(
+              isText() ? completed(described, racks.listing(), declared) : described,
+              command::warn);
     }
     int given = Objects.requireNonNullElse(minIsr, TopicSettings.UNKNOWN_MIN_ISR);
     UnaryOperator<Topic> fill = t -> t.settings().minIsrKnown() ? t : t.withMinIsr(given);

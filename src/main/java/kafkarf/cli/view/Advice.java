@@ -18,6 +18,7 @@ import kafkarf.plan.Proposal;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
+import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Stall;
@@ -69,16 +70,22 @@ public record Advice(
 
   /** The plan and the cluster, for the title of a preview. */
   String on(Observation seen) {
-    return plan + " on " + connection.cluster(seen.clusterId());
+    return (PlanNeeds.isPath(plan) ? plan : "every run")
+        + " on "
+        + connection.cluster(seen.clusterId());
   }
 
+  /** A command for a plan or, where there is none to name, for the whole cluster. */
   CommandText about(String folder, String name) {
+    if (!PlanNeeds.isPath(folder)) {
+      return name.equals("cancel") ? connection.command(name, "--all") : connection.command(name);
+    }
     return CommandText.of("kafka-rf", name, folder.startsWith("-") ? "./" + folder : folder)
         .with(connection.own());
   }
 
   public CommandText status() {
-    return statusOf(plan).allowing(accepted());
+    return statusOf(plan).allowing(PlanNeeds.isPath(plan) ? accepted() : List.of());
   }
 
   public CommandText statusOf(String other) {

@@ -5,6 +5,7 @@ import java.util.List;
 import kafkarf.app.Preview;
 import kafkarf.message.Words;
 import kafkarf.model.SettingKey;
+import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.status.LeftoverSettings;
 import org.jspecify.annotations.Nullable;
 
@@ -41,14 +42,23 @@ final class CleanupView {
                 table.row(
                     "Put back",
                     key,
-                    "to " + LeftoversView.shown(record.original()) + ", as recorded"));
+                    "to " + LeftoversView.shown(record.original()) + ", as it was"));
     table.rowIf(!forgotten.isEmpty(), "Write off", "the rates of " + Words.brokers(forgotten), "");
     List<String> warnings = new ArrayList<>();
     if (!cleanup.resets().isEmpty()) {
       warnings.add(
-          "No record says who changed what is reset. If somebody did so on purpose since the plan"
-              + " was made, keep it with --allow lowered-min-isr, changed-rates or"
-              + " unclean-election.");
+          PlanNeeds.isPath(advice.plan())
+              ? "No record says who changed what is reset. If somebody did so on purpose since the"
+                  + " plan was made, keep it with --allow lowered-min-isr, changed-rates or"
+                  + " unclean-election."
+              : "No record says who set what is reset. If the rates are meant to stay, keep them"
+                  + " with --allow changed-rates.");
+    }
+    if (!cleanup.unattended().isEmpty()) {
+      warnings.add(
+          "Copies of "
+              + Words.some(cleanup.unattended())
+              + " are in flight, so what they need stays borrowed.");
     }
     List<SettingKey> inferred =
         cleanup.resets().stream()
@@ -68,8 +78,7 @@ final class CleanupView {
               + Words.brokers(SettingKey.brokersOf(cleanup.inUse()))
               + ", so they are left until it has finished.");
     }
-    warnings.addAll(
-        LeftoversView.doubts(preview.assessment().leftovers(), preview.preflight().options()));
+
     String clusterId = preview.preflight().seen().clusterId();
     var json =
         new PreviewJson(

@@ -6,17 +6,21 @@ import static kafkarf.message.Words.bytes;
 import static kafkarf.message.Words.count;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.app.ClusterStatus;
 import kafkarf.app.PlanStatus;
+import kafkarf.app.RecordedRun;
 import kafkarf.message.Words;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
@@ -25,13 +29,13 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
+import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Stall;
-import kafkarf.rollout.status.PartitionStatus;
 import kafkarf.rollout.status.Progress;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +44,6 @@ public final class ClusterView extends Watch<ClusterStatus> {
   private static final int MOST_MOVES = 8;
   private static final int MOST_SETTINGS = 8;
   private static final int MOST_RUNS = 4;
-  private static final int MOST_COMMANDS = 2;
 
   record StatusJson(
       String bootstrapServer,
@@ -52,7 +55,16 @@ public final class ClusterView extends Watch<ClusterStatus> {
       Map<Integer, String> diskMoveRates,
       List<SettingJson> settings,
       List<RunJson> runs,
-      List<String> clearThrottles) {}
+      List<FinishedJson> finishedChanges,
+      List<String> clearThrottles,
+      @Nullable String next) {}
+
+  record FinishedJson(@Nullable String time, @Nullable String title, String plan) {
+    static FinishedJson of(RecordedRun run) {
+      String time = Instant.ofEpochMilli(run.savedAt()).truncatedTo(ChronoUnit.SECONDS).toString();
+      return new FinishedJson(run.savedAt() == 0 ? null : time, run.title().get(), run.path());
+    }
+  }
 
   record MoveJson(
       PartitionId partition,
@@ -118,7 +130,9 @@ public final class ClusterView extends Watch<ClusterStatus> {
                         run.recorded().running(),
                         next(run, status)))
             .toList(),
-        clearThrottles(status));
+        status.finished().stream().map(FinishedJson::of).toList(),
+        clearThrottles(status),
+        Objects.toString(nextForSettings(status), null));
   }
 
   private static SettingJson json(ClusterStatus.Changed each) {
@@ -138,18 +152,11 @@ public final class ClusterView extends Watch<ClusterStatus> {
     Map<PartitionId, String> stalls = new HashMap<>();
     status.progress().stalls().forEach(stall -> stalls.put(stall.id(), stall.reason().text()));
     Map<PartitionId, String> plans = new HashMap<>();
-    for (ClusterStatus.Run run : status.runs()) {
-      if (run.status() != null) {
-        run.status()
-            .assessment()
-            .in(PartitionStatus.State.MOVING)
-            .forEach(each -> plans.putIfAbsent(each.id(), run.recorded().path()));
-      }
-    }
     status
-        .shared()
-        .plans()
-        .values()
+        .runs()
+        .forEach(run -> run.moving().forEach(id -> plans.putIfAbsent(id, run.recorded().path())));
+    status.shared().plans().values().stream()
+        .filter(needs -> needs.path() != null)
         .forEach(needs -> needs.moves().forEach(id -> plans.putIfAbsent(id, needs.name())));
     List<MoveJson> moves = new ArrayList<>();
     new TreeMap<>(status.seen().reassignments())
@@ -221,8 +228,48 @@ public final class ClusterView extends Watch<ClusterStatus> {
                           "  " + run.recorded().path() + ": " + state(run),
                           "    Next: " + next(run, status))));
       addOmitted(lines, status.runs().size() - MOST_RUNS);
-    } else if (!status.borrowed().isEmpty()) {
-      lines.add("  Next: " + putBack(status));
+    }
+    CommandText next = nextForSettings(status);
+    if (next != null) {
+      lines.add("  Next: " + next);
+    }
+    addFinished(lines, status);
+    return lines;
+  }
+
+  /** The command for the borrowed settings that none of the listed runs would put back; or null. */
+  private @Nullable CommandText nextForSettings(ClusterStatus status) {
+    return status.runs().isEmpty() && !status.borrowed().isEmpty()
+        ? putBack(status, connection)
+        : null;
+  }
+
+  private static void addFinished(List<String> lines, ClusterStatus status) {
+    Table table = new Table("lll");
+    for (FinishedJson change : status.finished().stream().map(FinishedJson::of).toList()) {
+      table.row(
+          requireNonNullElse(change.time(), ""),
+          requireNonNullElse(change.title(), "Its plan is no longer there"),
+          change.plan());
+    }
+    lines.addAll(
+        status.finished().isEmpty()
+            ? List.of()
+            : table.under("", "Last finished changes; rollback takes the folder"));
+  }
+
+  /**
+   * What a command that ends before its run has to say of the borrowed settings; nothing if there
+   * are none.
+   */
+  public static List<String> stillBorrowed(ClusterStatus status, ConnectionFlags connection) {
+    List<String> lines = new ArrayList<>();
+    LeftoversView.addUnder(
+        lines,
+        "Still borrowed, by earlier or other runs:",
+        LeftoversView.borrowedLines(status.seen().stillBorrowed(status.shared().settings())));
+    if (!lines.isEmpty()) {
+      lines.add("To see what puts them back: " + connection.command("status"));
     }
     return lines;
   }
@@ -303,12 +350,10 @@ public final class ClusterView extends Watch<ClusterStatus> {
             });
     lines.addAll(alike.isEmpty() ? List.of() : table.under("", "Throttles and borrowed settings"));
     addOmitted(lines, alike.size() - MOST_SETTINGS);
-    List<String> commands = clearThrottles(status);
-    if (!commands.isEmpty()) {
+    if (!status.idleThrottles().isEmpty()) {
       lines.add(
-          "  A throttle that no move needs slows a replica that falls behind. Unless it is meant:");
-      commands.stream().limit(MOST_COMMANDS).forEach(command -> lines.add("    " + command));
-      addOmitted(lines, commands.size() - MOST_COMMANDS);
+          "  A throttle that no move needs slows a replica that falls behind. Unless it is meant: "
+              + connection.command("cleanup"));
     }
   }
 
@@ -330,7 +375,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
           ? "a default of the brokers"
           : "not set by a run that is recorded here";
     }
-    return "borrowed by " + requireNonNullElse(each.plan(), "a run");
+    return "borrowed by " + requireNonNullElse(each.plan(), PlanNeeds.UNRECORDED);
   }
 
   private List<String> clearThrottles(ClusterStatus status) {
@@ -359,20 +404,17 @@ public final class ClusterView extends Watch<ClusterStatus> {
   /** Where no one command helps, the plan's own status has the causes and their cures. */
   private String next(ClusterStatus.Run run, ClusterStatus whole) {
     if (run.plan() == null || run.status() == null) {
-      return putBack(whole).toString();
+      return putBack(whole, connection).toString();
     }
     Advice advice = Advice.on(run.plan(), connection, Direction.Goal.EXECUTE, Set.of());
     return requireNonNullElse(
         new StatusReport(terminal, advice, run.status()).next(), advice.status().toString());
   }
 
-  /**
-   * Without its plan, only a cancel of everything puts a setting back, and that aborts nothing once
-   * all has landed.
-   */
-  private CommandText putBack(ClusterStatus status) {
+  /** With no plan at hand, a cleanup puts the settings back once the copies have landed. */
+  private static CommandText putBack(ClusterStatus status, ConnectionFlags connection) {
     return status.isBusy()
         ? connection.command("status", "--watch")
-        : connection.command("cancel", "--all");
+        : connection.command("cleanup");
   }
 }

@@ -33,7 +33,6 @@ record LeftoversView(
     UnplannedPartitions unplanned,
     SortedMap<SettingKey, SettingRecord> borrowed,
     LeftoverSettings settings) {
-  private static final int MOST_COMMANDS = 30;
 
   record BorrowedJson(String setting, String owner, @Nullable String prior) {
     static List<BorrowedJson> of(SortedMap<SettingKey, SettingRecord> records) {
@@ -108,27 +107,25 @@ record LeftoversView(
           "No longer as %s lists them, though they were at its first run: %s. To move them, copy the file to a new name and execute that."
               .formatted(advice.plan(), some(unplanned.strayed())));
     }
-    addUnder(lines, "Still borrowed:", borrowedLines());
-    List<String> commands = clearing(settings.unknownThrottles());
-    addUnder(
-        lines,
-        "These throttles were set before this run. If the stock tool or a lost run left them, clear"
-            + " them once nothing is moving:",
-        commands.stream().limit(MOST_COMMANDS).toList());
-    if (commands.size() > MOST_COMMANDS) {
-      lines.add(Terminal.omitted(Words.number(commands.size() - MOST_COMMANDS) + " more"));
+    addUnder(lines, "Still borrowed:", borrowedLines(borrowed));
+    if (!settings.unknownThrottles().isEmpty()) {
+      lines.add(
+          "The plan did not note the "
+              + some(settings.unknownThrottles())
+              + ". If another tool left them, this clears every throttle that no move uses:");
+      lines.add("  " + advice.connection().command("cleanup"));
     }
     List<LeftoverSettings.Reset> resets = settings.unaccepted(advice.allowed());
     addUnder(
-        lines, "Not as the plan found them, and no record accounts for that:", described(resets));
+        lines,
+        "Not as the plan found them, and no record or note accounts for that:",
+        described(resets));
     if (!resets.isEmpty()) {
-      lines.add("If the stock tool or a lost run left them, put them back once nothing is moving:");
+      lines.add("If another tool left them, put them back once nothing is moving:");
       lines.add("  " + advice.cleanup());
     }
-    Set<Guard> accepting =
-        new TreeSet<>(options.direction().submitsMoves() ? Set.of() : settings.doubts(options));
-    lines.addAll(accepting.isEmpty() ? List.of() : doubts(settings, options));
-    settings.blocking(advice.allowed()).stream()
+    Set<Guard> accepting = new TreeSet<>();
+    resets.stream()
         .filter(reset -> !reset.key().setting().isList())
         .forEach(reset -> accepting.add(reset.guard()));
     for (Guard guard : accepting) {
@@ -139,34 +136,6 @@ record LeftoversView(
             default -> "that min ISR is";
           };
       lines.add("If " + what + " meant, add --allow " + guard.id() + ".");
-    }
-    return lines;
-  }
-
-  /** What an unrecorded run may have left, and no cleanup can put back. */
-  static List<String> doubts(LeftoverSettings settings, RunOptions options) {
-    Set<Guard> doubts = settings.doubts(options);
-    List<Integer> unknown = SettingKey.brokersOf(settings.unknownThrottles());
-    List<Integer> unread =
-        settings.unread().stream()
-            .filter(broker -> !options.goneBrokers().contains(broker))
-            .toList();
-    List<String> lines = new ArrayList<>();
-    if (doubts.contains(Guard.CHANGED_RATES) && !unknown.isEmpty()) {
-      lines.add(
-          "The plan did not note the rates of "
-              + Words.brokers(unknown)
-              + ", so they are left as they are.");
-    }
-    if (doubts.contains(Guard.CHANGED_RATES) && !unread.isEmpty()) {
-      lines.add("The rates of " + Words.brokers(unread) + " cannot be read.");
-    }
-    if (doubts.contains(Guard.LOWERED_MIN_ISR)) {
-      lines.add(
-          "min.insync.replicas of "
-              + some(settings.unknownMinIsrs())
-              + " is as low as a hold would leave it, and its own value is not known here. Check"
-              + " it, and set it back by hand.");
     }
     return lines;
   }
@@ -198,7 +167,7 @@ record LeftoversView(
     return lines;
   }
 
-  private List<String> borrowedLines() {
+  static List<String> borrowedLines(SortedMap<SettingKey, SettingRecord> borrowed) {
     Map<String, List<String>> owners = new LinkedHashMap<>();
     borrowed.forEach(
         (key, record) -> {

@@ -20,7 +20,10 @@ public record Remedies(CommandText plan, List<String> selection, ConnectionFlags
       return plans(replan);
     }
     if (remedy instanceof Finding.ShowStatus show) {
-      return List.of(CommandText.of("kafka-rf", "status", show.plan()).with(connection.own()));
+      return List.of(
+          show.plan() == null
+              ? connection.command("status")
+              : connection.command("status", show.plan()));
     }
     if (remedy instanceof Finding.ClearThrottles throttles) {
       return connection.deleting(throttles.keys());

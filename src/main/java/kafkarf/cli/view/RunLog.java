@@ -159,7 +159,7 @@ public final class RunLog {
     if (run != null) {
       metrics
           .ofPlan(false, run.progress(), run.borrowed().keySet())
-          .leftovers(run.leftovers().blocking(run.options().allowed()).size())
+          .leftovers(run.leftovers().unaccepted(run.options().allowed()).size())
           .write(report.exitCode());
     }
   }

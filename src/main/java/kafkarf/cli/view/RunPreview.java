@@ -133,6 +133,13 @@ record RunPreview(Terminal terminal, Advice advice, Preview preview) {
               + " restarting. The run clears the ELR where it can; --hold-min-isr keeps them out of"
               + " it.");
     }
+    if (!run.withoutNote().isEmpty()) {
+      warnings.add(
+          ("No note can be left on %s: both throttled-replicas lists are *, or may not be changed."
+                  + " So if this run is killed, only this machine's record can put back what it"
+                  + " borrows there.")
+              .formatted(Words.some(run.withoutNote())));
+    }
     if (!run.unmeasuredDisks().isEmpty()) {
       warnings.add(
           "No disk capacity is reported for %s, so the disk guard does not apply there."

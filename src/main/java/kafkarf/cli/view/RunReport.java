@@ -121,6 +121,15 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
         .toList();
   }
 
+  /** For a command that ends short, outside any run. */
+  public static void printEnding(Terminal terminal, boolean json, StopReason why, int exit) {
+    if (json) {
+      terminal.event("end", Ending.of(why, exit, ""));
+    } else {
+      terminal.result(terminal.wrap("Not finished: " + why + ".", ""));
+    }
+  }
+
   public void print(boolean json) {
     RunResult run = run();
     if (outcome.why() != null && outcome.why().isFailure()) {
@@ -240,16 +249,18 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
     next.rowIf(goal == Goal.CLEANUP && !run.isComplete(), "Afterwards:", advice.cleanup());
     next.rowIf(goal != Goal.CLEANUP && unfinished && hasWorkLeft(run), "Resume:", resume(run));
     Set<String> undone = run.lastCheck() == null ? Set.of() : run.lastCheck().undone();
-    List<Integer> down = new ArrayList<>(SettingKey.brokersOf(run.borrowed().keySet()));
-    down.addAll(
-        goal == Goal.CLEANUP && run.borrowed().isEmpty() ? run.leftovers().unread() : List.of());
+    List<Integer> down = SettingKey.brokersOf(run.borrowed().keySet());
     if (run.leftInFlight() != null) {
       next.row("For those copies:", advice.statusOf(run.leftInFlight()));
-    } else if (run.finished()
-        && !run.isComplete()
-        && (!down.isEmpty() || !run.borrowed().isEmpty())) {
+    } else if (run.finished() && !run.isComplete() && !run.borrowed().isEmpty()) {
       next.row("If gone for good:", advice.cleanup().brokers("--forget-brokers", down));
     }
+    StopReason.Name why = run.why() == null ? null : run.why().name();
+    next.rowIf(
+        why == StopReason.Name.NOT_RESTORED,
+        "Clear what no move uses:",
+        advice.connection().command("cleanup"));
+    next.rowIf(why == StopReason.Name.STILL_MOVING, "Follow:", advice.status().with("--watch"));
     next.rowIf(!undone.isEmpty(), "Redo:", advice.forTopics(undone).run(Goal.EXECUTE));
     boolean brokerDown =
         progress.stalls().stream().anyMatch(stall -> stall.cause() == Stall.Cause.BROKER_DOWN);

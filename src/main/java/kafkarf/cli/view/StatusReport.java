@@ -195,8 +195,8 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
                   hold.topic(),
                   hold.now(),
                   hold.own(),
-                  hold.plan(),
-                  hold.running() ? "" : ", which nobody is running"));
+                  hold.holder(),
+                  hold.running() || hold.plan() == null ? "" : ", which nobody is running"));
     }
     for (Map.Entry<String, List<Stall>> same : stalls().entrySet()) {
       String partitions = some(same.getValue().stream().map(Stall::id).toList());

@@ -27,7 +27,7 @@ public final class StatusView extends Watch<PlanStatus> {
             status
                 .assessment()
                 .leftovers()
-                .blocking(status.assessment().options().allowed())
+                .unaccepted(status.assessment().options().allowed())
                 .size());
   }
 

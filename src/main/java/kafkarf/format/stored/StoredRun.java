@@ -37,7 +37,6 @@ public record StoredRun(
     @MayBeAbsent boolean cancelled,
     @MayBeAbsent boolean notStarted,
     @MayBeAbsent @Nullable StoredPart part,
-    @MayBeAbsent boolean afterUnrecordedRun,
     @MayBeAbsent @Nullable SortedMap<String, SortedSet<Integer>> underMinIsr,
     @MayBeAbsent long savedAt,
     @MayBeAbsent @Nullable String path)
@@ -116,7 +115,6 @@ public record StoredRun(
         goal.whole().ending() == PlanGoal.Ending.CANCELLED,
         goal.whole().ending() == PlanGoal.Ending.NOT_STARTED,
         goal.part() == null ? null : StoredPart.of(goal.part()),
-        run.afterUnrecordedRun(),
         byTopic(run.fallenNeighbours()),
         savedAt,
         path);
@@ -177,7 +175,6 @@ public record StoredRun(
     return new Saved<>(
         new RunRecord(
             goal,
-            afterUnrecordedRun,
             limits.toModel(),
             clusterId,
             stamps,

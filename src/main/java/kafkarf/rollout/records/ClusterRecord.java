@@ -88,7 +88,9 @@ public record ClusterRecord(
     Map<String, PlanNeeds> all = new HashMap<>(plans);
     all.put(
         plan,
-        needs.with(union(before.keys(), more.keySet()), union(before.moves(), needs.moves())));
+        needs.with(
+            union(union(before.keys(), needs.keys()), more.keySet()),
+            union(before.moves(), needs.moves())));
     return new ClusterRecord(mergedWith(more), all, writtenAt);
   }
 

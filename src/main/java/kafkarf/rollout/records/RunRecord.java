@@ -14,14 +14,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param topics the topics as they were when first run, where the plan does not already say so
  * @param settings a copy of the plan's part of the {@link ClusterRecord}, in case that is lost
- * @param afterUnrecordedRun whether something ran the plan without leaving a record, and may have
- *     left settings behind
  * @param fallenNeighbours the partitions outside the plan that fell under min ISR during a run, and
  *     hold back the next
  */
 public record RunRecord(
     PlanGoal goal,
-    boolean afterUnrecordedRun,
     Limits limits,
     @Nullable String clusterId,
     Map<String, Plan.TopicStamp> topics,
@@ -56,7 +53,6 @@ public record RunRecord(
     Map<String, Plan.TopicStamp> stamps = new HashMap<>(topics);
     stamps.replaceAll(
         (name, stamp) -> new Plan.TopicStamp(null, stamp.minIsr(), stamp.minIsrInherited()));
-    return new RunRecord(
-        goal, afterUnrecordedRun, limits, clusterId, stamps, settings, fallenNeighbours);
+    return new RunRecord(goal, limits, clusterId, stamps, settings, fallenNeighbours);
   }
 }

@@ -86,6 +86,11 @@ public record SettingRecord(
     return key.setting().isList() ? ThrottleList.without(override, this) : original;
   }
 
+  /** Whether it is a list that has been given a note, and no entry that throttles anything. */
+  public boolean isOnlyANote() {
+    return !overridden() && written.stream().allMatch(Note::isPair);
+  }
+
   /** Whether it was borrowed from an earlier topic of the same name. */
   public boolean predates(@Nullable Topic topic) {
     return topicId != null && topic != null && topic.id() != null && !topicId.equals(topic.id());
@@ -94,7 +99,7 @@ public record SettingRecord(
   /**
    * One record for two that were made without knowing of each other. The earlier original is kept.
    */
-  SettingRecord mergedWith(SettingKey key, SettingRecord other) {
+  public SettingRecord mergedWith(SettingKey key, SettingRecord other) {
     if (overridden() || other.overridden()) {
       return overridden() ? other : this;
     }

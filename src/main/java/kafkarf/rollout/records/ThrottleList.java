@@ -4,12 +4,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,10 +81,29 @@ public final class ThrottleList {
     return fitting;
   }
 
+  /**
+   * The list of a topic that takes its note. A list of {@code *} takes no entry, so it is null if
+   * both are.
+   */
+  public static @Nullable SettingKey forNote(
+      String topic, Function<SettingKey, @Nullable String> own) {
+    return Stream.of(Setting.FOLLOWER_REPLICAS, Setting.LEADER_REPLICAS)
+        .map(list -> new SettingKey(list, topic))
+        .filter(key -> !isEverything(own.apply(key)))
+        .findFirst()
+        .orElse(null);
+  }
+
+  public static boolean isEverything(@Nullable String list) {
+    return list != null && list.strip().equals(EVERYTHING);
+  }
+
   /** The partitions that some entries name. */
   public static List<PartitionId> partitions(String topic, Set<String> entries) {
     return entries.stream()
-        .filter(entry -> entry.matches("\\d{1,9}:\\d+"))
+        .filter(
+            entry ->
+                entry.matches("\\d{1,9}:\\d+") && !Note.isPair(entry) && !Note.isNewerPair(entry))
         .map(
             entry ->
                 new PartitionId(topic, Integer.parseInt(entry.substring(0, entry.indexOf(':')))))

@@ -95,6 +95,11 @@ record BorrowedSetting(
     return readBack ? State.BORROWED : State.WRITING;
   }
 
+  /** Whether something may still have to be put back once the pending write is made. */
+  boolean staysBorrowed(long now) {
+    return record != null && !record.overridden() && state(now) != State.RETURNING;
+  }
+
   /**
    * Takes it one step toward what is wanted or, if nothing is, back to its original.
    *

@@ -14,6 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
+import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
@@ -145,6 +146,37 @@ public final class BorrowedSettings {
     return records(owned.keySet());
   }
 
+  /** The rates that any run has to put back. */
+  Map<SettingKey, SettingRecord> recordedRates() {
+    Map<SettingKey, SettingRecord> rates =
+        records(settings.keySet().stream().filter(key -> key.setting().isRate()).collect(toSet()));
+    rates.values().removeIf(SettingRecord::overridden);
+    return rates;
+  }
+
+  boolean owesRates() {
+    return recordedRates().keySet().stream().anyMatch(owned::containsKey);
+  }
+
+  /** What a setting really holds, unless another process has just written to it; else null. */
+  @Nullable SettingValue trusted(SettingKey key, Observation seen, ClusterRecord shared) {
+    boolean byAnother =
+        shared.isFreshlyWritten(key, seen.now(), Timeouts.LAG)
+            && !Objects.equals(shared.writtenAt().get(key), writtenAt.get(key));
+    return byAnother ? null : current(key, seen);
+  }
+
+  /** A throttled-replicas list, as it was before this step, without what runs have written. */
+  @Nullable String listWithoutOurs(SettingKey key, Observation seen) {
+    BorrowedSetting list = get(key);
+    SettingRecord record = list.record();
+    SettingValue now = current(key, seen);
+    if (now == null) {
+      return record == null ? null : record.original();
+    }
+    return record == null ? now.own() : ThrottleList.without(now.own(), record);
+  }
+
   void own(SettingKey key) {
     owned.putIfAbsent(key, Origin.THIS_RUN);
   }
@@ -165,7 +197,7 @@ public final class BorrowedSettings {
 
   /**
    * Drops a record whose broker is unregistered, or whose setting lost our value while no run was
-   * looking. A value that somebody set under this same plan stands, as it would in mid-run.
+   * looking. A rate that somebody set under this same plan stands, as it would in mid-run.
    */
   void dropIfStale(SettingKey key, Observation seen) {
     SettingRecord record = requireNonNull(get(key).record());
@@ -182,7 +214,7 @@ public final class BorrowedSettings {
     } else if (origin != Origin.THIS_RUN && now != null && !record.inDoubt(seen.now())) {
       owned.put(key, Origin.THIS_RUN);
       stale =
-          origin == Origin.OTHER_PLAN
+          origin == Origin.OTHER_PLAN || !key.setting().isRate()
               ? !record.showsIn(now.own()) || record.predates(seen.topics().get(key.owner()))
               : now.own() == null;
     }
@@ -256,6 +288,17 @@ public final class BorrowedSettings {
     return seen.settings().containsKey(key) && current(key, seen) == null;
   }
 
+  /**
+   * Whether a setting has to wait for a trustworthy read: of itself or, since they share a note, of
+   * any of its topic.
+   */
+  public boolean awaitsRead(SettingKey key, Observation seen) {
+    return key.setting().isRate()
+        ? isUnsettled(key, seen)
+        : Setting.OF_TOPICS.stream()
+            .anyMatch(setting -> isUnsettled(new SettingKey(setting, key.owner()), seen));
+  }
+
   /** Whether an observation shows every setting that has lately been written as it really is. */
   public boolean isUpToDate(Observation seen) {
     return settings.keySet().stream()
@@ -296,6 +339,16 @@ public final class BorrowedSettings {
         .filter(s -> s.key().setting().isRate())
         .forEach(s -> rates.compute(s.key(), (key, none) -> s.standing()));
     return rates;
+  }
+
+  /** Whether a borrowed setting shows somebody else's value. */
+  boolean isOverridden(SettingKey key, Observation seen) {
+    SettingRecord record = get(key).record();
+    SettingValue now = current(key, seen);
+    return record != null
+        && now != null
+        && now.own() != null
+        && (record.overridden() || get(key).isSomebodyElses(now.own(), seen.now()));
   }
 
   /** The borrowed rates that hold somebody else's value, as far as is known. */

@@ -9,6 +9,7 @@ import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.RunOptions;
 
 /**
  * The flags that decide what a move needs borrowed. They are always those of the plan that owns the
@@ -23,11 +24,9 @@ public record MoveFlags(
 
   /** The flags for the moves that a run makes itself. */
   public static MoveFlags ofThisRun(
-      Limits limits, Baseline baseline, Predicate<String> leavesUncleanOn) {
+      long throttle, RunOptions options, Baseline baseline, Predicate<String> leavesUncleanOn) {
     return new MoveFlags(
-        limits.throttle(),
-        (topic, value) -> baseline.mayHold(topic, value, limits.holdMinIsr()),
-        leavesUncleanOn);
+        throttle, (topic, value) -> baseline.mayHold(topic, value, options), leavesUncleanOn);
   }
 
   /**

@@ -99,6 +99,10 @@ public record MoveNeeds(
     return !from.containsAll(to);
   }
 
+  public boolean borrowsAny() {
+    return throttle != Limits.NO_THROTTLE || hold != null || unclean == Unclean.TURNED_OFF;
+  }
+
   /** Each setting that is needed, with a list's entries or with its one value. */
   public Map<SettingKey, List<String>> settings() {
     Map<SettingKey, List<String>> needs = new LinkedHashMap<>();

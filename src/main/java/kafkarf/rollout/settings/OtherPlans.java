@@ -8,14 +8,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
 import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.PlanNeeds;
@@ -23,6 +27,7 @@ import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
+import kafkarf.rollout.state.Notes;
 import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +51,26 @@ public final class OtherPlans {
   private ClusterRecord latest;
   private Set<PartitionId> moves = Set.of();
 
-  public OtherPlans(Records start, Plan scope, BorrowedSettings borrowed, Events events) {
+  private Notes notes = Notes.NONE;
+
+  /**
+   * The topics whose notes this run takes over. Any other's runner may be alive on another machine.
+   */
+  private final Set<String> takesNotesOf;
+
+  private final Predicate<PartitionId> isOwnMove;
+  private final SortedSet<SettingKey> unsure = new TreeSet<>();
+
+  /** {@code isOwnMove} has the partitions whose moves this run looks after by its own flags. */
+  public OtherPlans(
+      Records start,
+      Plan scope,
+      Set<String> takesNotesOf,
+      Predicate<PartitionId> isOwnMove,
+      BorrowedSettings borrowed,
+      Events events) {
+    this.takesNotesOf = takesNotesOf;
+    this.isOwnMove = isOwnMove;
     this.start = start;
     this.borrowed = borrowed;
     this.events = events;
@@ -56,9 +80,10 @@ public final class OtherPlans {
   }
 
   /**
-   * Takes in the cluster's record as other runs have left it, and returns what is borrowed by that.
+   * Takes in the cluster's record as other runs have left it, and the notes, and returns what is
+   * borrowed by those.
    */
-  public BorrowedSettings takeIn(ClusterRecord shared, long now) {
+  public BorrowedSettings takeIn(ClusterRecord shared, Observation seen, long now) {
     // If that was lost and begun anew, it lacks what this run has written, or takes that for an
     // original.
     Map<SettingKey, SettingRecord> lost = borrowed.owned();
@@ -67,6 +92,7 @@ public final class OtherPlans {
         lost.isEmpty()
             ? shared
             : shared.including(start.plan(), needs(start.limits(), moves), lost);
+    latest = withNotes(latest, seen);
     borrowed.takeIn(latest, now);
     Set<SettingKey> earlier = start.with(start.run(), latest).needs().keys();
     for (SettingKey key : latest.ownedBy(start.plan()).keySet()) {
@@ -85,6 +111,27 @@ public final class OtherPlans {
     return borrowed;
   }
 
+  private ClusterRecord withNotes(ClusterRecord shared, Observation seen) {
+    Function<SettingKey, @Nullable SettingValue> trusted =
+        key -> borrowed.trusted(key, seen, shared);
+    notes = notes.after(seen, shared, trusted);
+    notes.byTopic().values().stream()
+        .filter(noted -> takesNotesOf.contains(noted.name()))
+        .forEach(noted -> unsure.addAll(noted.unsure()));
+    return notes.addTo(shared, seen, trusted, topic -> !takesNotesOf.contains(topic), isOwnMove);
+  }
+
+  /** The lists that a note could not restore exactly. */
+  public SortedSet<SettingKey> notRestored() {
+    return unsure;
+  }
+
+  /** Whether a setting is borrowed that this run leaves to another. */
+  public boolean borrowBesides(Set<SettingKey> own) {
+    return !own.containsAll(
+        SettingRecord.toPutBack(borrowed.toSave(others, 0).settings()).keySet());
+  }
+
   private static boolean isKnown(SettingRecord own, @Nullable SettingRecord shared) {
     return own.overridden()
         || (shared != null && (!own.showsIn(shared.original()) || own.showsIn(own.original())));
@@ -98,8 +145,11 @@ public final class OtherPlans {
     if (settings > 0) {
       events.add(
           Event.Kind.NOTICE,
-          "taking over %s borrowed by %s, which nobody is running"
-              .formatted(Words.count(settings, "setting"), dead.name()));
+          "taking over %s borrowed by %s%s"
+              .formatted(
+                  Words.count(settings, "setting"),
+                  dead.name(),
+                  dead.path() == null ? "" : ", which nobody is running"));
     }
     return dead.with(Set.of(), dead.moves());
   }
@@ -177,6 +227,11 @@ public final class OtherPlans {
 
   /** The cluster's record as this run leaves it. */
   public ClusterRecord toSave(Limits limits, long now) {
+    return Notes.withoutLeftAlone(withNotesLeftAlone(limits, now));
+  }
+
+  /** The same with what the notes that it leaves alone account for, to judge the cluster by. */
+  public ClusterRecord withNotesLeftAlone(Limits limits, long now) {
     Map<String, PlanNeeds> plans = new HashMap<>(others);
     plans.put(
         start.plan(),

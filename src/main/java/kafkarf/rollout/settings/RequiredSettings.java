@@ -13,12 +13,14 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Note;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Baseline;
@@ -37,15 +39,20 @@ public final class RequiredSettings {
   private final Throttles throttles;
   private final UncleanElections unclean;
   private final MinIsrGate gate;
+  private final Set<String> withoutNote;
+  private final OwnRates ownRates = new OwnRates();
   private final Map<String, Long> missingSince = new HashMap<>();
 
+  /** {@code withoutNote} has the topics whose lists the cluster will not let the run change. */
   public RequiredSettings(
       BorrowedSettings borrowed,
       OtherPlans others,
       Baseline baseline,
       Throttles throttles,
       UncleanElections unclean,
-      MinIsrGate gate) {
+      MinIsrGate gate,
+      Set<String> withoutNote) {
+    this.withoutNote = withoutNote;
     this.borrowed = borrowed;
     this.others = others;
     this.baseline = baseline;
@@ -73,6 +80,15 @@ public final class RequiredSettings {
 
     private SettingKind kindOf(SettingKey key) {
       return kinds.stream().filter(kind -> kind.covers(key.setting())).findAny().orElseThrow();
+    }
+
+    private void change(SettingKey key, Set<String> wanted, boolean copying) {
+      if (key.setting().isRate()) {
+        BorrowedSetting.lowest(wanted).stream()
+            .filter(rate -> Long.parseLong(rate) < flags.throttle())
+            .forEach(rate -> loweredRates.put(key, rate));
+      }
+      inForce.compute(key, (same, none) -> kindOf(key).change(key, wanted, copying, seen));
     }
 
     Observation seen() {
@@ -151,31 +167,61 @@ public final class RequiredSettings {
    * Proposes this step's changes.
    *
    * @param moves the partitions that are in flight, followed by those about to start
+   * @param keepsHold whether a topic that may be held at a value has to remember so
    */
   public Proposal propose(
-      List<PartitionRun> moves, MoveFlags flags, Throttles.Situation rates, Observation seen) {
+      List<PartitionRun> moves,
+      MoveFlags flags,
+      Throttles.Situation rates,
+      BiPredicate<String, Integer> keepsHold,
+      Observation seen) {
     gate.observe(seen);
+    ownRates.observe(seen);
+    Map<SettingKey, Set<String>> wanted = wanted(moves, flags, rates.limits(), seen);
+    wanted
+        .keySet()
+        .removeIf(
+            key ->
+                key.setting().isRate()
+                    ? isUnexplained(key, seen)
+                    : !seen.covers(key.owner()) || !isSameTopic(key, seen));
+    NoteKeeper notes = new NoteKeeper(borrowed, wanted, withoutNote::contains, seen);
     Proposal proposal =
         new Proposal(
-            flags, List.of(throttles.in(rates), unclean, new MinIsrHolds(borrowed, gate)), seen);
+            flags,
+            List.of(throttles.in(rates, notes), unclean, new MinIsrHolds(borrowed, gate)),
+            seen);
     Set<String> copying =
         moves.stream().filter(PartitionRun::copies).map(run -> run.id().topic()).collect(toSet());
-    for (var each : wanted(moves, flags, rates.limits(), seen).entrySet()) {
-      SettingKey key = each.getKey();
-      if (key.setting().isRate()) {
-        BorrowedSetting.lowest(each.getValue()).stream()
-            .filter(rate -> Long.parseLong(rate) < flags.throttle())
-            .forEach(rate -> proposal.loweredRates.put(key, rate));
-      } else if (!seen.covers(key.owner()) || !isSameTopic(key, seen)) {
-        continue;
-      }
-      SettingValue value =
-          proposal.kindOf(key).change(key, each.getValue(), copying.contains(key.owner()), seen);
-      if (value != null) {
-        proposal.inForce.put(key, value);
-      }
-    }
+    Set<SettingKey> noted = new HashSet<>(notes.lists());
+    wanted.forEach(
+        (key, values) -> {
+          if (key.setting().isRate() || (notes.mayChange(key.owner()) && !noted.contains(key))) {
+            proposal.change(key, values, copying.contains(key.owner()));
+          }
+        });
+    notes
+        .withNotes(key -> wanted.getOrDefault(key, Set.of()), proposal.inForce, keepsHold)
+        .forEach(
+            (key, values) -> {
+              borrowed.own(key);
+              proposal.change(key, values, false);
+            });
     return proposal;
+  }
+
+  /**
+   * Whether a rate has a value that no record explains, and that is not yet known to be the
+   * broker's own.
+   */
+  private boolean isUnexplained(SettingKey key, Observation seen) {
+    SettingValue now = borrowed.isBorrowed(key) ? null : borrowed.current(key, seen);
+    return now != null && now.own() != null && !ownRates.confirm(key, now.own());
+  }
+
+  /** Whether a move waits for an observation of the whole cluster. */
+  public boolean needWholeLook(long now) {
+    return ownRates.needWholeLook(now);
   }
 
   /** Each setting that this run has to see to, with what every plan's moves need of it. */
@@ -192,11 +238,21 @@ public final class RequiredSettings {
         relying.add(run.id());
       }
     }
+    // Whoever changes a topic's settings rewrites its note, and so has to see to both of its lists.
+    Set<String> inUse = new HashSet<>();
     for (SettingKey key : List.copyOf(wanted.keySet())) {
       if (requireNonNull(wanted.get(key)).isEmpty() && others.hasRunnerFor(key)) {
         borrowed.leaveToOtherRunner(key);
         wanted.remove(key);
+      } else if (!key.setting().isRate()) {
+        inUse.add(key.owner());
       }
+    }
+    for (String topic : new TreeSet<>(inUse)) {
+      Setting.LISTS.stream()
+          .map(list -> new SettingKey(list, topic))
+          .filter(borrowed::isBorrowed)
+          .forEach(key -> wanted.putIfAbsent(key, new LinkedHashSet<>()));
     }
     BiConsumer<SettingKey, List<String>> alsoWanted =
         (key, needed) -> {
@@ -213,7 +269,7 @@ public final class RequiredSettings {
   /** What a topic's borrowed settings hold now for one of its partitions. */
   private Map<SettingKey, List<String>> inForceFor(PartitionId id, Observation seen) {
     Map<SettingKey, List<String>> held = new LinkedHashMap<>();
-    for (Setting setting : Setting.BORROWABLE.stream().filter(each -> !each.isRate()).toList()) {
+    for (Setting setting : Setting.OF_TOPICS) {
       SettingKey key = new SettingKey(setting, id.topic());
       SettingRecord record = borrowed.get(key).record();
       SettingValue now = borrowed.current(key, seen);
@@ -222,7 +278,10 @@ public final class RequiredSettings {
             key,
             ThrottleList.parse(now.own()).stream()
                 .filter(record.written()::contains)
-                .filter(value -> !setting.isList() || value.startsWith(id.partition() + ":"))
+                .filter(
+                    value ->
+                        !setting.isList()
+                            || (value.startsWith(id.partition() + ":") && !Note.isPair(value)))
                 .toList());
       }
     }

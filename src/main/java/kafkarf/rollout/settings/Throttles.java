@@ -51,7 +51,7 @@ public final class Throttles {
   }
 
   /** How rates and lists are changed in one step. */
-  SettingKind in(Situation situation) {
+  SettingKind in(Situation situation, NoteKeeper notes) {
     return new SettingKind() {
       @Override
       public boolean covers(Setting setting) {
@@ -66,6 +66,9 @@ public final class Throttles {
         }
         if (key.setting().isRate() && !wanted.isEmpty()) {
           settleWhoseRate(key, situation, seen);
+          if (awaitsNote(key, BorrowedSetting.lowest(wanted).iterator().next(), notes, seen)) {
+            return null;
+          }
         }
         return borrowed.change(key, wanted, (from, to) -> true, seen);
       }
@@ -80,6 +83,15 @@ public final class Throttles {
     };
   }
 
+  /** Whether a rate is to be set to a value that no note covers yet. */
+  private boolean awaitsNote(SettingKey key, String value, NoteKeeper notes, Observation seen) {
+    SettingValue now = borrowed.current(key, seen);
+    return now != null
+        && !value.equals(now.own())
+        && !borrowed.isOverridden(key, seen)
+        && !notes.permitsRate(key, value);
+  }
+
   /**
    * Takes a rate back for a throttle that was given anew, or leaves it to a reassignment that
    * relies on it.
@@ -89,7 +101,7 @@ public final class Throttles {
     if (now == null) {
       return;
     }
-    if (givenAnew && applied.add(key) && borrowed.overriddenRates(seen).containsKey(key)) {
+    if (givenAnew && applied.add(key) && borrowed.isOverridden(key, seen)) {
       borrowed.put(borrowed.get(key).ended(seen.now()));
     }
     if (now.own() != null

@@ -29,6 +29,7 @@ import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.records.MinIsrHold;
+import kafkarf.rollout.records.Note;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,8 @@ public final class Baseline {
   private final Map<String, Plan.TopicStamp> stamps;
   private final Map<String, Topic> atStart;
 
+  private final Map<String, Integer> holdsFound = new HashMap<>();
+
   /** Both are filled only when they are needed, which is seldom. */
   private final Map<PartitionId, Move> moves = new HashMap<>();
 
@@ -67,6 +70,7 @@ public final class Baseline {
     boolean firstExecute = executing && record == null;
     Observation seen = first.without(records.shared().settings());
     atStart = seen.topics();
+    plan.topics().keySet().forEach(topic -> findHold(topic, first));
     String known =
         plan.clusterId() != null || record == null ? plan.clusterId() : record.clusterId();
     if (plan.clusterId() == null && hasPlannedTopicId(seen)) {
@@ -168,10 +172,41 @@ public final class Baseline {
   }
 
   /** Whether a topic's min ISR may be held at a value. */
+  public boolean mayHold(String topic, int value, RunOptions options) {
+    MinIsrHold when = options.limits().holdMinIsr();
+    return mayHold(topic, value, when)
+        || (when == MinIsrHold.IF_HARMLESS
+            && value >= options.heldBefore().getOrDefault(topic, Integer.MAX_VALUE));
+  }
+
+  /**
+   * With no flag, it may if that weakens no partition, or if the hold is in force or noted already.
+   */
   public boolean mayHold(String topic, int value, MinIsrHold when) {
     return when == MinIsrHold.ALWAYS
         || (when == MinIsrHold.IF_HARMLESS
-            && value >= lowestHolds.computeIfAbsent(topic, this::lowestHarmlessHold));
+            && (value >= holdsFound.getOrDefault(topic, Integer.MAX_VALUE)
+                || value >= lowestHolds.computeIfAbsent(topic, this::lowestHarmlessHold)));
+  }
+
+  /**
+   * The plan's topics that were held when the run began, or whose note permits a hold, each with
+   * its value.
+   */
+  public Map<String, Integer> holdsFound() {
+    return holdsFound;
+  }
+
+  private void findHold(String topic, Observation first) {
+    Note note = Note.on(topic, key -> first.setting(key).own());
+    if (note != null && note.lowestHold() != null) {
+      holdsFound.put(topic, note.lowestHold());
+    }
+    Topic own = atStart.get(topic);
+    Topic inForce = first.topics().get(topic);
+    if (own != null && inForce != null && inForce.settings().minIsr() < own.settings().minIsr()) {
+      holdsFound.merge(topic, inForce.settings().minIsr(), Math::min);
+    }
   }
 
   /**
@@ -318,9 +353,7 @@ public final class Baseline {
             (v.guard() == Guard.BELOW_MIN_ISR && returnsToHowItWas)
                 || (v.guard() == Guard.WRITE_OUTAGE
                     && mayHold(
-                        topic.name(),
-                        Move.harmlessMinIsr(partition.replicas(), target),
-                        options.limits().holdMinIsr())));
+                        topic.name(), Move.harmlessMinIsr(partition.replicas(), target), options)));
     return found;
   }
 }

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import kafkarf.model.Brokers;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
@@ -54,7 +55,7 @@ public record Observation(
    *
    * @param brokers the brokers whose rates to read
    * @param probed the brokers to ask directly whether they are alive
-   * @param whole whether to add every other topic
+   * @param whole whether to add every other topic, and the rates of every other broker
    */
   public record Request(
       Set<String> topics, Set<Integer> brokers, Set<Integer> probed, boolean whole, boolean sizes) {
@@ -195,6 +196,12 @@ public record Observation(
           }
         });
     return foreign;
+  }
+
+  public Set<String> movingTopics() {
+    return reassignments.keySet().stream()
+        .map(PartitionId::topic)
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   /** The moves in flight that are toward a list of a plan. */

@@ -34,6 +34,10 @@ public final class PartitionRun {
       return this == ADMITTED || inFlight();
     }
 
+    boolean isOver() {
+      return this == DONE || this == SKIPPED;
+    }
+
     /** The arrows of the diagram. */
     public boolean leadsTo(State next) {
       return switch (this) {

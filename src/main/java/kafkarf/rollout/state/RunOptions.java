@@ -1,5 +1,6 @@
 package kafkarf.rollout.state;
 
+import java.util.Map;
 import java.util.Set;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.records.Limits;
@@ -11,6 +12,8 @@ import kafkarf.rollout.records.Limits;
  * @param newThrottle whether the throttle was given anew, and so overrides a rate that somebody
  *     else has set
  * @param goneBrokers those that are gone for good, so that nothing is put back on them
+ * @param heldBefore the topics whose min ISR an earlier plan of the same command has held, each
+ *     with the value
  * @param steers whether it is a pause or an adjustment, which stands in for a runner that has died
  */
 public record RunOptions(
@@ -21,6 +24,7 @@ public record RunOptions(
     long maxWait,
     boolean newThrottle,
     Set<Integer> goneBrokers,
+    Map<String, Integer> heldBefore,
     boolean steers) {
   public static final long NO_STOP = Long.MAX_VALUE;
 
@@ -34,6 +38,13 @@ public record RunOptions(
   public record Stop(long after, long finishBy, boolean cancels) {
     public static final Stop NEVER = new Stop(NO_STOP, NO_STOP, false);
 
+    /**
+     * The time at which a run that starts at {@code start} is to stop; {@link #NO_STOP} if never.
+     */
+    public long endsAt(long start) {
+      return Math.min(finishBy, after == NO_STOP ? NO_STOP : start + after);
+    }
+
     /** What is left once so much time has passed. */
     public Stop less(long millis) {
       return new Stop(after == NO_STOP ? after : Math.max(0, after - millis), finishBy, cancels);
@@ -43,12 +54,13 @@ public record RunOptions(
   /** Options with no time to stop at. */
   public static RunOptions toTheEnd(
       Direction direction, Limits limits, Set<Guard> allowed, long maxWait) {
-    return new RunOptions(direction, limits, allowed, Stop.NEVER, maxWait, false, Set.of(), false);
+    return new RunOptions(
+        direction, limits, allowed, Stop.NEVER, maxWait, false, Set.of(), Map.of(), false);
   }
 
   public RunOptions steering() {
     return new RunOptions(
-        direction, limits, allowed, stop, maxWait, newThrottle, goneBrokers, true);
+        direction, limits, allowed, stop, maxWait, newThrottle, goneBrokers, heldBefore, true);
   }
 
   public boolean allows(Guard guard) {

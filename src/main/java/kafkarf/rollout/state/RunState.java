@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -38,6 +39,9 @@ public final class RunState {
   /** The partitions that were found on their final lists, and yet not done. */
   private final SortedMap<PartitionId, Stall> degraded = new TreeMap<>();
 
+  /** By topic, how many partitions are neither done nor skipped. */
+  private final Map<String, Integer> unfinished = new HashMap<>();
+
   private int round = -1;
 
   private int skipped;
@@ -56,6 +60,8 @@ public final class RunState {
         && !laterRounds.getOrDefault(run.round(), new HashSet<>()).remove(run)) {
       scheduler.remove(run);
     }
+    unfinished.merge(
+        run.id().topic(), Boolean.compare(run.state().isOver(), next.isOver()), Integer::sum);
     blocked.remove(run);
     if (!next.isActive()) {
       active.remove(run);
@@ -129,6 +135,10 @@ public final class RunState {
 
   public boolean hasMovesLeft() {
     return !active.isEmpty() || !blocked.isEmpty() || hasQueued();
+  }
+
+  public boolean hasMovesLeft(String topic) {
+    return unfinished.getOrDefault(topic, 0) > 0;
   }
 
   public boolean hasQueued() {

@@ -38,6 +38,7 @@ public record StopReason(Name name, String text, @Nullable ExitCause cause) {
     MIN_ISR_LEFT(ExitCause.STUCK),
     SETTINGS_OWED(ExitCause.STUCK),
     LEFTOVERS(ExitCause.STUCK),
+    NOT_RESTORED(ExitCause.STUCK),
     RECORD_DAMAGED(ExitCause.STUCK),
     LIMITS_NOT_IN_FORCE(ExitCause.STUCK),
     STILL_MOVING(ExitCause.STUCK);
@@ -80,7 +81,7 @@ public record StopReason(Name name, String text, @Nullable ExitCause cause) {
       Name.UNPLANNED.because(
           "every planned move is made, but the plan does not cover every partition");
   public static final StopReason SETTINGS_OWED =
-      Name.SETTINGS_OWED.because("a broker is down, so its settings cannot be put back yet");
+      Name.SETTINGS_OWED.because("some settings cannot be put back yet");
   public static final StopReason MIN_ISR_LEFT =
       Name.MIN_ISR_LEFT.because("min.insync.replicas is not set for every topic");
 
@@ -103,6 +104,11 @@ public record StopReason(Name name, String text, @Nullable ExitCause cause) {
     return text.contains(other.text)
         ? this
         : new StopReason(name, text + "; also: " + other.text, cause);
+  }
+
+  /** Whether its exit code is one that a scheduler is told to retry. */
+  public boolean invitesRetry() {
+    return isFailure() || cause == ExitCause.STUCK || cause == ExitCause.INTERRUPTED;
   }
 
   public boolean isFailure() {

@@ -23,6 +23,7 @@ import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.MinIsrStep;
+import kafkarf.rollout.state.Notes;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.StopReason;
@@ -85,7 +86,12 @@ public record Assessment(
                         name, direction.isBack() || undone.contains(name), unborrowed))
             .toList();
     SortedMap<SettingKey, SettingRecord> borrowed = seen.stillBorrowed(records.borrowed());
-    Set<SettingKey> needed = records.needs().keys();
+    Set<SettingKey> needed = new HashSet<>(records.needs().keys());
+    Set<SettingKey> noted = Notes.takenOverIn(records.shared());
+    Set<String> watched = noted.isEmpty() ? Set.of() : plan.watchedTopics();
+    if (noted.stream().anyMatch(key -> !key.setting().isRate() && watched.contains(key.owner()))) {
+      needed.addAll(noted);
+    }
     borrowed
         .keySet()
         .removeIf(
@@ -191,7 +197,7 @@ public record Assessment(
         .allMatch(key -> !key.setting().isRate() || brokers.isUp(key.broker()))) {
       mended.add(StopReason.SETTINGS_OWED);
     }
-    if (direction().equals(Direction.CLEAN_UP) && !leftovers.leaveDoubt(options)) {
+    if (direction().equals(Direction.CLEAN_UP) && leftovers.inUse().isEmpty()) {
       mended.add(StopReason.LEFTOVERS);
     }
     boolean needsBrokerDown =

@@ -7,14 +7,21 @@ import kafkarf.model.SettingValue;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.state.Observation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic whose min ISR is lowered by a run, for now.
  *
- * @param plan the path of the plan that answers for it
- * @param running whether that has a runner
+ * @param plan the path of the plan that answers for it; null if that is not recorded here
+ * @param running whether that is known to have a runner
  */
-public record Hold(String topic, int now, int own, String plan, boolean running) {
+public record Hold(String topic, int now, int own, @Nullable String plan, boolean running) {
+
+  /** Who holds it, for people. */
+  public String holder() {
+    return plan == null ? PlanNeeds.UNRECORDED : plan;
+  }
+
   public static List<Hold> in(ClusterRecord shared, Observation seen) {
     List<Hold> holds = new ArrayList<>();
     seen.stillBorrowed(shared.settings())
@@ -24,9 +31,14 @@ public record Hold(String topic, int now, int own, String plan, boolean running)
               if (key.setting() == Setting.MIN_ISR && record.showsIn(now.own())) {
                 int own = new SettingValue(record.original(), now.inherited()).minIsr();
                 PlanNeeds plan = shared.planThat(needs -> needs.keys().contains(key));
-                if (plan != null) {
-                  holds.add(new Hold(key.owner(), now.minIsr(), own, plan.name(), plan.running()));
-                }
+                String path = plan == null ? null : plan.path();
+                holds.add(
+                    new Hold(
+                        key.owner(),
+                        now.minIsr(),
+                        own,
+                        path,
+                        plan != null && path != null && plan.running()));
               }
             });
     return holds;

@@ -12,8 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
@@ -21,43 +19,37 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
-import kafkarf.model.TopicSettings;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.settings.UncleanElections;
 import kafkarf.rollout.state.Baseline;
+import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Settings that look borrowed, and that no record accounts for. The stock tools or a run whose
- * record is lost may have left them, so the plan serves as the record. Only a cleanup changes them.
+ * Settings that neither a record nor a note accounts for, and that differ from what the plan found
+ * in a way that a run could have left. The stock tools do leave such. Each keeps the plan from
+ * being done, until a cleanup resets it or the operator accepts it.
  *
  * @param resets what would bring each back to how the plan found it
- * @param throttles those on the plan's topics and brokers, where the plan has no record and did not
- *     find them so
- * @param unknownMinIsrs the topics whose min ISR may be held, and whose own value the plan did not
- *     note
- * @param unread the brokers whose rates cannot be read
- * @param afterUnrecordedRun whether something has run the plan without a record, and may have left
- *     settings behind. If not, a rate that differs, or unclean elections that are off, are more
- *     likely the operator's own.
- * @param mayBeStale whether some were left out, because another run has only just written to them
+ * @param inUse the same for the rates that a move in flight relies on, which have to stay for now
+ * @param unknownThrottles those on the plan's topics and brokers that it did not note. They are
+ *     only named.
+ * @param mayBeStale whether some were left out, because a run has only just written to them
  */
 public record LeftoverSettings(
     List<Reset> resets,
+    List<Reset> inUse,
     List<LoweredMinIsr> minIsr,
-    List<SettingKey> throttles,
-    List<String> unknownMinIsrs,
-    List<Integer> unread,
-    boolean afterUnrecordedRun,
+    List<SettingKey> unknownThrottles,
     boolean mayBeStale) {
   public static final LeftoverSettings NONE =
-      new LeftoverSettings(List.of(), List.of(), List.of(), List.of(), List.of(), false, false);
+      new LeftoverSettings(List.of(), List.of(), List.of(), List.of(), false);
 
   /** A topic whose min ISR is lower than it was when the plan was made. */
   public record LoweredMinIsr(String topic, int planned, int now) {}
@@ -84,7 +76,7 @@ public record LeftoverSettings(
     }
 
     /** Whether it is a rate that a move in flight relies on. */
-    public boolean isInUse(Observation seen) {
+    boolean isInUse(Observation seen) {
       return key.setting().isRate()
           && seen.reassignments().values().stream()
               .anyMatch(move -> move.replicas().contains(key.broker()));
@@ -111,10 +103,12 @@ public record LeftoverSettings(
         .filter(key -> key.setting().isRate() && seen.setting(key).own() != null)
         .forEach(key -> resets.add(reset(plan, key, seen, null)));
     resets.removeIf(reset -> Objects.equals(reset.now(), reset.to()));
-    List<SettingKey> throttles = throttles(plan, seen);
-    List<String> unknownMinIsrs = unknownMinIsrs(same, seen);
-    List<Integer> unread = unread(plan, seen);
-    boolean inOrder = Stream.of(resets, throttles, unknownMinIsrs, unread).allMatch(List::isEmpty);
+    Set<SettingKey> differing = resets.stream().map(Reset::key).collect(toSet());
+    List<SettingKey> unknown =
+        throttles(plan, seen).stream()
+            .filter(key -> !differing.contains(key) && !plan.found().containsKey(key))
+            .filter(key -> !records.shared().isFreshlyWritten(key, seen.now(), Timeouts.LAG))
+            .toList();
     boolean stale =
         resets.removeIf(
             reset -> records.shared().isFreshlyWritten(reset.key(), seen.now(), Timeouts.LAG));
@@ -130,43 +124,9 @@ public record LeftoverSettings(
                         requireNonNull(plan.topics().get(key.owner())).minIsr(),
                         seen.setting(key).minIsr()))
             .toList();
-    List<Reset> idle = resets.stream().filter(reset -> !reset.isInUse(seen)).toList();
-    boolean signs =
-        idle.stream().anyMatch(reset -> reset.key().setting().isList())
-            || (records.run() == null
-                ? seen.hasBegun(same) || shareARate(idle)
-                : records.run().afterUnrecordedRun()
-                    || (records.goal().wasRolledBack() && seen.hasBegun(same)));
-    return signs && !inOrder
-        ? new LeftoverSettings(resets, lowered, throttles, unknownMinIsrs, unread, true, stale)
-        : new LeftoverSettings(
-            idle,
-            lowered,
-            records.run() == null ? throttles : List.of(),
-            List.of(),
-            List.of(),
-            false,
-            stale);
-  }
-
-  private static List<Integer> unread(Plan plan, Observation seen) {
-    return plan.brokers().stream()
-        .sorted()
-        .map(broker -> SettingKey.of(Setting.LEADER_RATE, broker))
-        .filter(key -> !seen.settings().containsKey(key) && !seen.isUnregistered(key))
-        .map(SettingKey::broker)
-        .toList();
-  }
-
-  /** A tool that throttles a copy gives both rates of both its ends one value. */
-  private static boolean shareARate(List<Reset> resets) {
-    List<String> rates =
-        resets.stream()
-            .filter(reset -> reset.key().setting().isRate())
-            .map(reset -> requireNonNull(reset.now()))
-            .toList();
-    return rates.stream()
-        .anyMatch(rate -> Collections.frequency(rates, rate) > Setting.RATES.size());
+    List<Reset> inUse = resets.stream().filter(reset -> reset.isInUse(seen)).toList();
+    resets.removeAll(inUse);
+    return new LeftoverSettings(resets, inUse, lowered, unknown, stale);
   }
 
   /** Back to what the plan found or, if it did not note that, to what is inferred. */
@@ -189,34 +149,6 @@ public record LeftoverSettings(
     return lowered
         ? reset(plan, key, seen, inherits ? null : Integer.toString(planned))
         : new Reset(key, null, null, true);
-  }
-
-  private static List<String> unknownMinIsrs(Plan plan, Observation seen) {
-    Map<String, Integer> held = new TreeMap<>();
-    plan.alreadyInPlace()
-        .forEach((id, list) -> held.merge(id.topic(), list.size() > 1 ? 1 : 0, Math::max));
-    plan.moves().stream()
-        .filter(move -> move.from().size() != move.to().size())
-        .forEach(
-            move ->
-                held.merge(
-                    move.id().topic(), Move.harmlessMinIsr(move.from(), move.to()), Math::max));
-    return held.keySet().stream()
-        .map(topic -> new SettingKey(Setting.MIN_ISR, topic))
-        // A plan from text notes no settings, but knows each min ISR that the text showed.
-        .filter(
-            key ->
-                plan.clusterId() != null
-                    || !plan.topics().containsKey(key.owner())
-                    || plan.topics().get(key.owner()).minIsr() == TopicSettings.UNKNOWN_MIN_ISR)
-        .filter(
-            key -> !plan.found().containsKey(key) && !plan.minIsrTargets().containsKey(key.owner()))
-        .filter(
-            key ->
-                seen.setting(key).own() != null
-                    && seen.setting(key).minIsr() <= held.getOrDefault(key.owner(), 0))
-        .map(SettingKey::owner)
-        .toList();
   }
 
   /** For a topic that the plan found with unclean elections allowed. */
@@ -280,63 +212,33 @@ public record LeftoverSettings(
                     ? brokers.contains(key.broker())
                     : key.setting().isList() && topics.contains(key.owner()))
         .filter(key -> !Objects.toString(seen.setting(key).own(), "").isBlank())
-        .filter(key -> !Optional.ofNullable(seen.setting(key).own()).equals(plan.found().get(key)))
         .sorted()
         .toList();
   }
 
-  /** The same, also naming the throttles that were there before a run. */
-  public LeftoverSettings with(LeftoverSettings before) {
-    List<SettingKey> both =
-        Stream.concat(throttles.stream(), before.throttles.stream()).distinct().sorted().toList();
-    return new LeftoverSettings(
-        resets, minIsr, both, unknownMinIsrs, unread, afterUnrecordedRun, mayBeStale);
-  }
-
   public boolean isEmpty() {
-    return resets.isEmpty() && throttles.isEmpty() && unknownMinIsrs.isEmpty();
+    return resets.isEmpty() && inUse.isEmpty() && unknownThrottles.isEmpty();
   }
 
-  /** The throttles that no reset covers, because the plan does not know what they were. */
-  public List<SettingKey> unknownThrottles() {
-    Set<SettingKey> covered = resets.stream().map(Reset::key).collect(toSet());
-    return throttles.stream().filter(key -> !covered.contains(key)).toList();
-  }
-
-  boolean keepFromDone(RunOptions options) {
-    return !blocking(options.allowed()).isEmpty()
-        || (!options.direction().submitsMoves() && leaveDoubt(options));
+  /** The rates and lists among them, whether or not the plan knows what they were. */
+  public List<SettingKey> throttles() {
+    return Stream.concat(
+            resets.stream()
+                .map(Reset::key)
+                .filter(key -> key.setting().isRate() || key.setting().isList()),
+            unknownThrottles.stream())
+        .sorted()
+        .toList();
   }
 
   /**
-   * The guards that would accept what an unrecorded run may have left, and no cleanup can put back.
-   * A cancel and a cleanup promise that nothing is left, so they go by this too.
+   * A rate that is in use is somebody's own for now, except to a cleanup, which promises that
+   * nothing is left.
    */
-  public Set<Guard> doubts(RunOptions options) {
-    Set<Guard> doubts =
-        new TreeSet<>(unknownMinIsrs.isEmpty() ? Set.of() : Set.of(Guard.LOWERED_MIN_ISR));
-    if (afterUnrecordedRun
-        && (!options.goneBrokers().containsAll(unread)
-            || unknownThrottles().stream().anyMatch(key -> key.setting().isRate()))) {
-      doubts.add(Guard.CHANGED_RATES);
-    }
-    doubts.removeAll(options.allowed());
-    return doubts;
-  }
-
-  boolean leaveDoubt(RunOptions options) {
-    return !doubts(options).isEmpty();
-  }
-
-  /** Those of the resets that keep the plan from being done. */
-  public List<Reset> blocking(Set<Guard> allowed) {
-    return unaccepted(allowed).stream()
-        .filter(
-            reset ->
-                afterUnrecordedRun
-                    || reset.key().setting().isList()
-                    || reset.key().setting() == Setting.MIN_ISR)
-        .toList();
+  boolean keepFromDone(RunOptions options) {
+    boolean cleans = options.direction().goal() == Direction.Goal.CLEANUP;
+    return !unaccepted(options.allowed()).isEmpty()
+        || (cleans && !inUse.isEmpty() && !options.allows(Guard.CHANGED_RATES));
   }
 
   /** Those that the operator has not accepted as they are. */

@@ -16,6 +16,7 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
+import kafkarf.rollout.records.Note;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Observation;
@@ -54,7 +55,8 @@ public record SlowedReplicas(
             }
           }
         }
-        entries.removeIf(entry -> harmful.contains(entry) || ours.contains(entry));
+        entries.removeIf(
+            entry -> harmful.contains(entry) || (ours.contains(entry) && !Note.isPair(entry)));
         String rest = entries.isEmpty() ? null : String.join(",", entries);
         byOwner.forEach(
             (own, ids) -> found.add(new SlowedReplicas(key, List.copyOf(ids), own, rest)));

@@ -92,8 +92,7 @@ class PlanGoalTest {
     assertThat(spelled(goal.undone())).isEqualTo(undone);
     assertThat(goal.isUnreached()).isEqualTo(unreached);
 
-    RunRecord record =
-        new RunRecord(goal, false, Limits.DEFAULT, "c", Map.of(), Map.of(), Set.of());
+    RunRecord record = new RunRecord(goal, Limits.DEFAULT, "c", Map.of(), Map.of(), Set.of());
     String stored = StoredFormat.RUN.write(StoredRun.of(record, 1, "plan"));
     assertThat(StoredFormat.RUN.read(Input.of("run.json", stored.getBytes(UTF_8))).record())
         .isEqualTo(record);

@@ -1,0 +1,65 @@
+package kafkarf.rollout.settings;
+
+import java.util.HashMap;
+import java.util.Map;
+import kafkarf.model.SettingKey;
+import kafkarf.rollout.state.Observation;
+import kafkarf.rollout.state.Timeouts;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when a rate that no record explains may be taken for the broker's own, and so be put back
+ * later. It could be that of a run on another machine, whose note is on a topic that this run does
+ * not poll, or a stale read of one that has just ended. So it has to last for longer than a read
+ * can lag, and then show in an observation of the whole cluster.
+ */
+final class OwnRates {
+  private record Sighting(String value, long since, boolean confirmed) {}
+
+  private final Map<SettingKey, Sighting> sightings = new HashMap<>();
+
+  /** When a look at the whole cluster would confirm a rate that a move is waiting for. */
+  private long confirmableAt = Long.MAX_VALUE;
+
+  void observe(Observation seen) {
+    confirmableAt = Long.MAX_VALUE;
+    seen.settings()
+        .forEach(
+            (key, value) -> {
+              if (key.setting().isRate()) {
+                sightings.compute(key, (same, before) -> after(before, value.own(), seen));
+              }
+            });
+  }
+
+  private static @Nullable Sighting after(
+      @Nullable Sighting before, @Nullable String value, Observation seen) {
+    if (value == null) {
+      return null;
+    }
+    if (before == null || !before.value().equals(value)) {
+      return new Sighting(value, seen.now(), false);
+    }
+    boolean confirms = seen.request().whole() && seen.now() - before.since() >= Timeouts.LAG;
+    return confirms ? new Sighting(value, before.since(), true) : before;
+  }
+
+  /**
+   * Whether a value is known to be the broker's own. If not, a look at the whole cluster is asked
+   * for.
+   */
+  boolean confirm(SettingKey key, String value) {
+    Sighting sighting = sightings.get(key);
+    if (sighting == null || !sighting.value().equals(value)) {
+      return false;
+    }
+    if (!sighting.confirmed()) {
+      confirmableAt = Math.min(confirmableAt, sighting.since() + Timeouts.LAG);
+    }
+    return sighting.confirmed();
+  }
+
+  boolean needWholeLook(long now) {
+    return now >= confirmableAt;
+  }
+}

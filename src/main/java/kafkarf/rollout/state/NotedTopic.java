@@ -1,0 +1,109 @@
+package kafkarf.rollout.state;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
+import kafkarf.model.Topic;
+import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Note;
+import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.records.ThrottleList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topic's {@link Note}, read into the records that its run would have kept.
+ *
+ * @param settings those of the topic itself that are still as the run left them
+ * @param unsure the lists that have entries of a run which cannot be told from somebody else's
+ */
+public record NotedTopic(
+    String name,
+    Note.Rates rates,
+    Map<SettingKey, SettingRecord> settings,
+    Set<SettingKey> unsure) {
+
+  /**
+   * Null if the topic has no note.
+   *
+   * @param own gives the override of each of the topic's settings
+   */
+  public static @Nullable NotedTopic of(Topic topic, Function<SettingKey, @Nullable String> own) {
+    Note note = Note.on(topic.name(), own);
+    Map<SettingKey, SettingRecord> settings = new HashMap<>();
+    Set<SettingKey> unsure = new TreeSet<>();
+    for (Setting list : Setting.LISTS) {
+      SettingKey key = new SettingKey(list, topic.name());
+      Set<String> entries = ThrottleList.parse(own.apply(key));
+      boolean told = note == null || addList(key, entries, note, topic, settings);
+      if (!told || entries.stream().anyMatch(Note::isNewerPair)) {
+        unsure.add(key);
+      }
+    }
+    if (note == null) {
+      return unsure.isEmpty()
+          ? null
+          : new NotedTopic(topic.name(), Note.Rates.NONE, Map.of(), unsure);
+    }
+    Note.MinIsr hold = note.minIsr();
+    if (hold != null) {
+      settings.put(
+          new SettingKey(Setting.MIN_ISR, topic.name()),
+          record(
+              hold.own() ? Integer.toString(hold.before()) : null,
+              Set.of(Integer.toString(hold.held())),
+              topic));
+    }
+    if (note.unclean() != null) {
+      settings.put(
+          new SettingKey(Setting.UNCLEAN_ELECTION, topic.name()),
+          record(note.unclean() == Note.UncleanWas.OWN ? "true" : null, Set.of("false"), topic));
+    }
+    // A value that somebody has changed since then stands.
+    settings.entrySet().removeIf(each -> !each.getValue().showsIn(own.apply(each.getKey())));
+    return new NotedTopic(topic.name(), note.rates(), settings, unsure);
+  }
+
+  /** False if a run's entries cannot be told from the others. The note itself always can. */
+  private static boolean addList(
+      SettingKey key,
+      Set<String> all,
+      Note note,
+      Topic topic,
+      Map<SettingKey, SettingRecord> settings) {
+    Note.Entries noted = note.lists().getOrDefault(key.setting(), Note.Entries.of(List.of(), null));
+    List<String> rest = new ArrayList<>(all);
+    rest.removeIf(Note::isPair);
+    List<String> ours = all.contains(ThrottleList.EVERYTHING) ? List.of() : noted.in(rest);
+    Set<String> written = new HashSet<>(ours == null ? List.of() : ours);
+    all.stream().filter(Note::isPair).forEach(written::add);
+    rest.removeAll(written);
+    String original =
+        rest.isEmpty() && noted.was() != Note.ListWas.EMPTY ? null : String.join(",", rest);
+    settings.put(key, record(original, written, topic));
+    return ours != null;
+  }
+
+  private static SettingRecord record(@Nullable String original, Set<String> written, Topic topic) {
+    return new SettingRecord(original, written, topic.id(), SettingRecord.NO_DOUBT, null);
+  }
+
+  /** Whether the records already have this very note, so that it tells nothing new. */
+  boolean isRecordedIn(ClusterRecord shared) {
+    for (var each : settings.entrySet()) {
+      SettingRecord known = shared.settings().get(each.getKey());
+      Set<String> recorded = known == null ? Set.of() : known.written();
+      if (each.getValue().written().stream()
+          .anyMatch(entry -> Note.isPair(entry) && !recorded.contains(entry))) {
+        return false;
+      }
+    }
+    return !settings.isEmpty();
+  }
+}
