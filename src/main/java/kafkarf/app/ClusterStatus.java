@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -116,7 +117,7 @@ public record ClusterStatus(
             .filter(key -> !key.setting().isRate())
             .map(SettingKey::owner)
             .collect(toSet());
-    SortedSet<PartitionId> copies = new TreeSet<>(seen.reassignments().keySet());
+    NavigableSet<PartitionId> copies = new TreeSet<>(seen.reassignments().keySet());
     copies.removeIf(id -> !borrowing.contains(id.topic()));
     runs.stream()
         .filter(run -> !run.isResumedBy(request))

@@ -11,9 +11,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -78,10 +78,10 @@ public final class Preflight {
   private final List<Stall> stalls = new ArrayList<>();
   private final SortedMap<String, Integer> holds = new TreeMap<>();
   private final SortedMap<String, String> blockedHolds = new TreeMap<>();
-  private final SortedSet<String> uncleanOff = new TreeSet<>();
+  private final NavigableSet<String> uncleanOff = new TreeSet<>();
   private final Set<String> refusedNotes = new HashSet<>();
   private final Set<String> uncleanLeftOn = new HashSet<>();
-  private final SortedSet<String> noneToSpare = new TreeSet<>();
+  private final NavigableSet<String> noneToSpare = new TreeSet<>();
   private final List<PartitionId> dropsIntoElr = new ArrayList<>();
   private final SortedMap<String, MinIsrStep> minIsrs = new TreeMap<>();
   private final SortedMap<String, String> blockedMinIsrs = new TreeMap<>();
@@ -396,8 +396,8 @@ public final class Preflight {
    * The topics that would be borrowed from, and can take no note: both of their lists are {@code
    * *}, or may not be changed.
    */
-  public SortedSet<String> withoutNote() {
-    SortedSet<String> topics = new TreeSet<>(refusedNotes);
+  public NavigableSet<String> withoutNote() {
+    NavigableSet<String> topics = new TreeSet<>(refusedNotes);
     needs.stream()
         .filter(MoveNeeds::borrowsAny)
         .map(move -> move.id().topic())

@@ -18,6 +18,8 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
+import kafkarf.rollout.records.Note;
+import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.LogOffsets;
 import kafkarf.run.Cluster;
@@ -103,6 +105,33 @@ public abstract class ClusterContract {
     set(SettingKey.of(Setting.LEADER_RATE, 1), null);
     awaitRest(1, 2);
     await("both are in sync", () -> partition().isr().size() == 2);
+  }
+
+  @Test
+  void aNoteThrottlesNothingAndIsWrittenWithItsTopicsOtherSettingsOrNotAtAll() {
+    create(Replicas.of(1), LARGE);
+    SettingKey list = new SettingKey(Setting.FOLLOWER_REPLICAS, "t");
+    SettingKey minIsr = new SettingKey(Setting.MIN_ISR, "t");
+    Note note = new Note(new Note.MinIsr(1, 2, false), 1, null, Map.of(), Note.Rates.NONE);
+    String pairs = String.join(",", note.pairs());
+    assertThat(
+            cluster()
+                .alter(
+                    List.of(new SettingChange(minIsr, "1"), new SettingChange(list, pairs + ",x"))))
+        .containsOnlyKeys(minIsr, list);
+    set(SettingKey.of(Setting.FOLLOWER_RATE, 2), "1000");
+    assertThat(read(minIsr).own()).isNull();
+
+    assertThat(
+            cluster()
+                .alter(List.of(new SettingChange(minIsr, "1"), new SettingChange(list, pairs))))
+        .isEmpty();
+    await("the note shows", () -> note.equals(Note.in(ThrottleList.parse(read(list).own()))));
+    await("the hold shows", () -> "1".equals(read(minIsr).own()));
+    // Its first pair reads like an entry for partition 1, and this one for partition 0.
+    set(list, pairs + ",0:2010500000");
+    submit(1, 2);
+    awaitRest(1, 2);
   }
 
   private long size(int broker) {

@@ -78,7 +78,7 @@ final class ExpectedMinIsrs {
       for (SimPartition p : cluster.topics.get(topic).partitions()) {
         Referee.require(
             !planned.containsKey(p.id)
-                || p.replicas.equals(planned.get(p.id).goal(now == change.from())),
+                || planned.get(p.id).isGoal(p.replicas, now == change.from()),
             "raised min ISR before " + p + " had arrived");
         Referee.require(
             p.isr.size() >= Math.min(now, p.replicas.size()),

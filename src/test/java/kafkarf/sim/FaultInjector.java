@@ -20,6 +20,9 @@ final class FaultInjector {
   /** The first few only stop and start brokers, and move leaders. */
   static final int OUTAGES = 3;
 
+  /** With the next few, followers fall behind, disks fill, and topics go or grow. */
+  static final int LEAVING_SETTINGS = 7;
+
   private final SimCluster cluster;
   private final Referee referee;
   private final Plan plan;

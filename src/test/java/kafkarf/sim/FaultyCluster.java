@@ -35,7 +35,7 @@ import kafkarf.run.ClusterException;
  */
 final class FaultyCluster implements Cluster, Clock {
   /** kill -9. */
-  static final class Crash extends RuntimeException {
+  static final class Crash extends Error {
     private static final long serialVersionUID = 1;
 
     Crash() {
@@ -58,6 +58,11 @@ final class FaultyCluster implements Cluster, Clock {
 
   /** Lets other processes act in the middle of an observation. */
   Runnable beforeRead = () -> {};
+
+  /** Before and after each single write: the settings of one topic or broker, or one move. */
+  Runnable beforeWrite = () -> {};
+
+  Runnable afterWrite = () -> {};
 
   FaultyCluster(
       SimCluster cluster,
@@ -113,12 +118,12 @@ final class FaultyCluster implements Cluster, Clock {
   private <K> Map<K, Failure> write(Collection<K> items, Function<K, Map<K, Failure>> apply) {
     between(0.02);
     Map<K, Failure> failures = new HashMap<>();
-    items.forEach(
-        item ->
-            failures.putAll(
-                fault(0.02, "the request fails for " + item)
-                    ? Map.of(item, TIMEOUT)
-                    : apply.apply(item)));
+    for (K item : items) {
+      beforeWrite.run();
+      failures.putAll(
+          fault(0.02, "the request fails for " + item) ? Map.of(item, TIMEOUT) : apply.apply(item));
+      afterWrite.run();
+    }
     if (fault(0.04, "the reply is lost")) {
       items.forEach(item -> failures.put(item, TIMEOUT));
     }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Plan;
 import kafkarf.model.ReplicaId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
@@ -110,6 +111,12 @@ final class Referee {
     if (!flags.get().throttled()) {
       ours.keySet().stream().filter(p -> ofPlan.contains(p.id)).forEach(unthrottled::add);
     }
+  }
+
+  /** An apply has made another plan, whose lists are allowed from now on too. */
+  void follow(Plan plan) {
+    PlannedLists.of(plan).forEach((id, lists) -> planned.merge(id, lists, PlannedLists::then));
+    plan.topics().forEach((name, stamp) -> topicIds.put(name, stamp.id()));
   }
 
   /** The process that is starting moves these topics. */

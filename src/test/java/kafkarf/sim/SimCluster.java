@@ -1,5 +1,6 @@
 package kafkarf.sim;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
 import kafkarf.model.LogDirs;
@@ -568,6 +570,10 @@ public final class SimCluster implements Cluster, Clock {
             new Failure(
                 key.setting().isRate() ? Failure.Kind.UNKNOWN : Failure.Kind.REJECTED,
                 "no answer"));
+      } else if (key.setting().isList()
+          && !Stream.of(requireNonNullElse(change.value(), "").split(",", -1))
+              .allMatch(entry -> entry.strip().matches("\\*|(\\d+:\\d+)?"))) {
+        failures.put(key, new Failure(Failure.Kind.REJECTED, "not a list of pairs"));
       }
     }
     // One refusal fails all the changes of its topic or broker.

@@ -28,10 +28,19 @@ class SimulationTest {
     play(SeveralPlans::new, 750);
   }
 
+  @Test
+  void onceTheFaultsStopOneApplyEndsIt() {
+    play(RepeatedApply::new, 30, 300);
+  }
+
   private static void play(LongFunction<Playable> kind, int many) {
-    long first = Long.getLong("sim.first", Seeded.MANY ? FEW : 0);
+    play(kind, FEW, many);
+  }
+
+  private static void play(LongFunction<Playable> kind, int few, int many) {
+    long first = Long.getLong("sim.first", Seeded.MANY ? few : 0);
     OptionalLong failed =
-        LongStream.range(first, first + Long.getLong("sim.seeds", Seeded.MANY ? many - FEW : FEW))
+        LongStream.range(first, first + Long.getLong("sim.seeds", Seeded.MANY ? many - few : few))
             .parallel()
             .filter(seed -> failure(kind, seed) != null)
             .findFirst();

@@ -214,8 +214,8 @@ public final class BorrowedSettings {
     } else if (origin != Origin.THIS_RUN && now != null && !record.inDoubt(seen.now())) {
       owned.put(key, Origin.THIS_RUN);
       stale =
-          origin == Origin.OTHER_PLAN || !key.setting().isRate()
-              ? !record.showsIn(now.own()) || record.predates(seen.topics().get(key.owner()))
+          (origin == Origin.OTHER_PLAN || !key.setting().isRate())
+              ? (!record.showsIn(now.own()) || record.predates(seen.topics().get(key.owner())))
               : now.own() == null;
     }
     if (stale) {

@@ -11,10 +11,10 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
@@ -43,10 +43,10 @@ final class NoteKeeper {
   private final Note.Rates rates;
 
   /** The notes that the run's topics are known to have before this step. */
-  private final SortedMap<String, Note> inForce = new TreeMap<>();
+  private final NavigableMap<String, Note> inForce = new TreeMap<>();
 
   /** The topics that have a note, or are to get one, each with the list for it. */
-  private final SortedMap<String, SettingKey> lists = new TreeMap<>();
+  private final NavigableMap<String, SettingKey> lists = new TreeMap<>();
 
   private final Set<String> unsettled = new HashSet<>();
 

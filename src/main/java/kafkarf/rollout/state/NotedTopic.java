@@ -10,6 +10,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
+import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Note;
@@ -105,5 +106,21 @@ public record NotedTopic(
       }
     }
     return !settings.isEmpty();
+  }
+
+  /** A runner elsewhere may set a rate under a note that was written from here. */
+  boolean explainsARate(
+      ClusterRecord shared, Function<SettingKey, @Nullable SettingValue> trusted) {
+    for (var rate : rates.earlier().entrySet()) {
+      SettingValue now =
+          shared.settings().containsKey(rate.getKey()) ? null : trusted.apply(rate.getKey());
+      String value = now == null ? null : now.own();
+      if (value != null
+          && rates.written().contains(value)
+          && !value.equals(rate.getValue().orElse(null))) {
+        return true;
+      }
+    }
+    return false;
   }
 }

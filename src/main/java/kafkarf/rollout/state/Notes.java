@@ -98,7 +98,8 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
                     : NotedTopic.of(topic, key -> requireNonNull(values.get(key)).own()));
       }
     }
-    next.values().removeIf(noted -> noted.isRecordedIn(shared));
+    next.values()
+        .removeIf(noted -> noted.isRecordedIn(shared) && !noted.explainsARate(shared, trusted));
     return new Notes(next);
   }
 

@@ -54,6 +54,8 @@ public final class ProgressMeter {
   }
 
   /**
+   * Takes in one observation.
+   *
    * @param logs each broker's last answer
    * @param reviewed the partitions that the run has just judged by this observation
    */

@@ -1,0 +1,26 @@
+package kafkarf.kafka;
+
+import kafkarf.lab.LocalCluster;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+
+@Tag("versions")
+class ZooKeeperAnyMachineIT extends AnyMachineIT {
+  private static LocalCluster brokers;
+
+  @BeforeAll
+  static void start() {
+    brokers = Releases.start("2.8.2");
+  }
+
+  @AfterAll
+  static void close() {
+    brokers.close();
+  }
+
+  @Override
+  LocalCluster cluster() {
+    return brokers;
+  }
+}

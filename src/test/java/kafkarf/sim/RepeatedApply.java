@@ -1,0 +1,150 @@
+package kafkarf.sim;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SplittableRandom;
+import kafkarf.lab.TestFiles;
+import kafkarf.model.Setting;
+
+/**
+ * One seed: applies under faults, on two machines and at times both at once, while topics come, go
+ * and grow. Then the faults stop, and one apply has to end it.
+ */
+final class RepeatedApply implements Playable {
+  /** After an orderly stop a topic is half raised and not held, so a new hold needs the flag. */
+  private static final String HOLD = " --hold-min-isr";
+
+  private final Random random;
+  private final Request request;
+  private final List<String> transcript = new ArrayList<>();
+
+  RepeatedApply(long seed) {
+    random = new Random(new SplittableRandom(seed).nextLong());
+    request = any(Request.values());
+  }
+
+  @Override
+  public List<String> transcript() {
+    return transcript;
+  }
+
+  @Override
+  public void run() {
+    Path root = TestFiles.unchecked(() -> Files.createTempDirectory("applies"));
+    Applies applies = start(root);
+    try {
+      Applies undisturbed = start(root);
+      undisturbed.apply(Applies.Kept.NEITHER).expect(0);
+      play(applies, undisturbed.settings());
+    } finally {
+      transcript.addAll(applies.transcript);
+      TestFiles.delete(root);
+    }
+  }
+
+  private Applies start(Path root) {
+    long lag = random.nextInt(4) == 0 ? 0 : random.nextLong(Scenario.MOST_LAG);
+    return new Applies(request, request.cluster(random.nextBoolean(), lag, random), root, random);
+  }
+
+  private void play(Applies applies, SortedMap<String, SortedMap<String, String>> undisturbed) {
+    SimCluster cluster = applies.cluster;
+    Map<String, String> first = new HashMap<>();
+    cluster.topics.forEach((name, topic) -> first.put(name, topic.id()));
+    applies.log(request + " on Kafka " + (cluster.modern ? "4.4" : "3.9"));
+    applies.world.faultRate = new double[] {0, 0.3, 1, 3}[random.nextInt(4)];
+    for (int rounds = 1 + random.nextInt(3); rounds > 0; rounds--) {
+      applies.killAfterWrite(applies.writes() + 1 + random.nextInt(30));
+      Processes processes = new Processes(cluster);
+      applies.world.beforeRead = () -> processes.sleep(0);
+      List<Runnable> runners = new ArrayList<>();
+      for (String host : random.nextInt(3) == 0 ? List.of("one", "two") : List.of(anyHost())) {
+        long delay = random.nextLong(1_000, 9_000);
+        Applies.Kept kept = any(Applies.Kept.values());
+        runners.add(
+            () -> {
+              processes.sleep(delay);
+              applies.apply(host, kept, HOLD + " --max-wait 1m", processes);
+            });
+      }
+      processes.run(runners);
+      changeTopics(applies);
+    }
+    applies.world.beforeRead = () -> {};
+    applies.world.faultRate = 0;
+    applies.killAfterWrite(0);
+    while (!cluster.lateWrites.isEmpty()) {
+      cluster.sleep(1_000);
+    }
+    applies.faults.heal();
+    cluster.sleep(60_000);
+    int exit = applies.apply(anyHost(), any(Applies.Kept.values()), HOLD, applies.world).exit();
+    Referee.require(exit == 0, "the last apply exited " + exit);
+    request.check(cluster);
+    checkSettings(applies, first, undisturbed);
+  }
+
+  private <T> T any(T[] choices) {
+    return choices[random.nextInt(choices.length)];
+  }
+
+  private String anyHost() {
+    return random.nextBoolean() ? "one" : "two";
+  }
+
+  private void changeTopics(Applies applies) {
+    SimCluster cluster = applies.cluster;
+    SimTopics topics = new SimTopics(cluster);
+    String name = random.nextBoolean() ? "t" : "u";
+    int change = cluster.topics.containsKey(name) ? random.nextInt(6) : 0;
+    if (change == 0) {
+      name = "new" + applies.transcript.size();
+      topics.create(name, "1,2,3 2,3,4");
+    } else if (change == 1 && cluster.topics.size() > 1) {
+      topics.delete(name);
+    } else if (change == 2) {
+      topics.extend(name, "1,2,3");
+    } else {
+      return;
+    }
+    applies.referee.disturbed(name);
+    applies.log("somebody changes topic " + name + ": " + cluster.topics.get(name));
+  }
+
+  /** A note dies with its topic, and may have been the last to know of a rate. */
+  private void checkSettings(
+      Applies applies,
+      Map<String, String> first,
+      SortedMap<String, SortedMap<String, String>> undisturbed) {
+    Set<String> kept = new HashSet<>(first.keySet());
+    kept.removeIf(
+        name ->
+            !applies.cluster.topics.containsKey(name)
+                || !applies.cluster.topics.get(name).id().equals(first.get(name)));
+    boolean deleted =
+        applies.transcript.stream()
+                .anyMatch(line -> line.matches(".* (is deleted|is recreated|: null)"))
+            || kept.size() < first.size();
+    Map<String, String> ofNewTopic =
+        request == Request.POLICY ? Map.of(Setting.MIN_ISR.key(), "2") : Map.of();
+    applies
+        .settings()
+        .forEach(
+            (owner, own) -> {
+              boolean broker = !applies.cluster.topics.containsKey(owner);
+              Map<String, String> expected =
+                  broker || kept.contains(owner) ? undisturbed.get(owner) : ofNewTopic;
+              Referee.require(
+                  own.equals(expected) || (broker && deleted),
+                  owner + " was left with " + own + ", not " + expected);
+            });
+  }
+}
