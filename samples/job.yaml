@@ -47,4 +47,4 @@ spec:
         - name: policy
           configMap: {name: kafka-rf-policy}
         - name: state
-          persistentVolumeClaim: {claimName: kafka-rf-state}
+          persistentVolumeClaim: {claimName: kafka-rf-state} # Keeps the rollback. Without it, use emptyDir: {}
