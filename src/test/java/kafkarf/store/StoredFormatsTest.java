@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import kafkarf.cli.view.PlanWording;
 import kafkarf.format.input.AssignmentReader;
@@ -36,10 +37,12 @@ import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.MinIsrHold;
+import kafkarf.rollout.records.Note;
 import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.records.Saved;
 import kafkarf.rollout.records.SettingRecord;
+import kafkarf.rollout.records.ThrottleList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +60,27 @@ class StoredFormatsTest {
 
   private static Saved<RunRecord> runIn(Path plan) {
     return StoredFormat.RUN.read(plan.resolve("run.json"));
+  }
+
+  @Test
+  void aVersion1NoteOpensWhole() {
+    Set<String> list = ThrottleList.parse(TestFiles.read(V1.resolve("note.txt")).strip());
+    Note note = Note.in(list);
+    assertThat(note.minIsr()).isEqualTo(new Note.MinIsr(1, 2, true));
+    assertThat(note.lowestHold()).isEqualTo(1);
+    assertThat(note.unclean()).isEqualTo(Note.UncleanWas.OWN);
+    assertThat(note.lists().get(Setting.LEADER_REPLICAS))
+        .isEqualTo(Note.Entries.of(List.of("0:1"), null));
+    assertThat(
+            note.lists()
+                .get(Setting.FOLLOWER_REPLICAS)
+                .in(list.stream().filter(entry -> !Note.isPair(entry)).toList()))
+        .containsExactly("0:6", "0:5");
+    assertThat(note.rates().written()).containsExactly("1000000");
+    assertThat(note.rates().earlier())
+        .hasSize(12)
+        .containsEntry(SettingKey.of(Setting.LEADER_RATE, 2), Optional.of("7000000"))
+        .containsEntry(SettingKey.of(Setting.LEADER_RATE, 5), Optional.empty());
   }
 
   @Test
