@@ -8,16 +8,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.SortedMap;
 import kafkarf.cli.command.Backend;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
+import kafkarf.model.Plan;
 import kafkarf.rollout.records.Limits;
 import kafkarf.run.Clock;
 import kafkarf.store.PlanFolder;
@@ -39,10 +38,12 @@ final class Applies {
 
   private final Path root;
   private final String flags;
-  private final Set<Path> followed = new HashSet<>();
+  private final Map<Path, Plan> followed = new HashMap<>();
   private int writes;
   private int killAfter = Integer.MAX_VALUE;
   private Path lastWriter;
+  private long lastWriteAt;
+  private boolean raced;
 
   /** The folder of each runner's machine. */
   private final Map<Thread, Path> running = new HashMap<>();
@@ -89,19 +90,30 @@ final class Applies {
     killAfter = number;
   }
 
+  /**
+   * Whether two live runners have written within the time that a read can lag. Kafka has no
+   * compare-and-set, so one may have overwritten what the other had noted of a rate.
+   */
+  boolean runnersRaced() {
+    return raced;
+  }
+
   /** The referee learns each plan from its folder. To a runner, a second one is somebody else. */
   private void beforeWrite() {
     Path machine = running.get(Thread.currentThread());
     Path plans = machine.resolve("plans");
     for (File folder : requireNonNullElse(plans.toFile().listFiles(), new File[0])) {
-      if (followed.add(folder.toPath())) {
-        referee.follow(PlanFolder.load(folder.toPath()));
-      }
+      referee.follow(followed.computeIfAbsent(folder.toPath(), PlanFolder::load));
     }
     if (!machine.equals(lastWriter) && running.containsValue(lastWriter)) {
       referee.disturbedEverything();
     }
+    raced |=
+        lastWriter != null
+            && !machine.equals(lastWriter)
+            && cluster.now() - lastWriteAt < Scenario.MOST_LAG;
     lastWriter = machine;
+    lastWriteAt = cluster.now();
   }
 
   /** Null if it was killed. */
@@ -109,7 +121,7 @@ final class Applies {
     Path home = root.resolve(host);
     if (kept != Kept.BOTH_FOLDERS) {
       TestFiles.delete(kept == Kept.NEITHER ? home : home.resolve("plans"));
-      followed.removeIf(plan -> plan.startsWith(home));
+      followed.keySet().removeIf(plan -> plan.startsWith(home));
     }
     log("== apply on " + host + ", which has kept " + kept);
     running.put(Thread.currentThread(), home);

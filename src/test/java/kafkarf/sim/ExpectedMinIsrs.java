@@ -27,9 +27,9 @@ final class ExpectedMinIsrs {
 
   private final Set<String> ofPlan;
 
-  ExpectedMinIsrs(Scenario scenario) {
+  ExpectedMinIsrs(Scenario scenario, Map<PartitionId, PlannedLists> planned) {
     cluster = scenario.cluster();
-    planned = PlannedLists.of(scenario.plan());
+    this.planned = planned;
     ofPlan = scenario.plan().minIsrTargets().keySet();
     scenario
         .plan()

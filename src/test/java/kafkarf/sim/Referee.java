@@ -39,6 +39,7 @@ final class Referee {
   private final Limits limits;
   private final Map<PartitionId, PlannedLists> planned;
   private final Map<String, String> topicIds = new HashMap<>();
+  private final Set<Plan> followed = new HashSet<>();
 
   /**
    * The moves in flight that the tool submitted, with the start of the observation that each was
@@ -91,7 +92,7 @@ final class Referee {
     planned = PlannedLists.of(scenario.plan());
     scenario.plan().topics().forEach((name, stamp) -> topicIds.put(name, stamp.id()));
     expected = new ExpectedSettings(cluster);
-    lasting = new ExpectedMinIsrs(scenario);
+    lasting = new ExpectedMinIsrs(scenario, planned);
     original = Set.copyOf(cluster.partitions());
     cluster.completing = this::completing;
     cluster.fenced = this::disturbedEverything;
@@ -115,8 +116,13 @@ final class Referee {
 
   /** An apply has made another plan, whose lists are allowed from now on too. */
   void follow(Plan plan) {
-    PlannedLists.of(plan).forEach((id, lists) -> planned.merge(id, lists, PlannedLists::then));
-    plan.topics().forEach((name, stamp) -> topicIds.put(name, stamp.id()));
+    if (followed.add(plan)) {
+      PlannedLists.of(plan).forEach((id, lists) -> planned.merge(id, lists, PlannedLists::then));
+    }
+    plan.topics()
+        .forEach(
+            (name, stamp) ->
+                topicIds.compute(name, (same, id) -> isPlanned(name) ? id : stamp.id()));
   }
 
   /** The process that is starting moves these topics. */

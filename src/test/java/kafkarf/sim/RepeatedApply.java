@@ -1,14 +1,14 @@
 package kafkarf.sim;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.SplittableRandom;
 import kafkarf.lab.TestFiles;
@@ -86,10 +86,16 @@ final class RepeatedApply implements Playable {
     }
     applies.faults.heal();
     cluster.sleep(60_000);
-    int exit = applies.apply(anyHost(), any(Applies.Kept.values()), HOLD, applies.world).exit();
+    // A note dies with its topic, and may have been the last to know of a rate.
+    boolean ratesMayBeLost =
+        applies.runnersRaced()
+            || applies.transcript.stream()
+                .anyMatch(line -> line.matches(".* is (deleted|recreated)"));
+    String flags = HOLD + (ratesMayBeLost ? " --allow changed-rates" : "");
+    int exit = applies.apply(anyHost(), any(Applies.Kept.values()), flags, applies.world).exit();
     Referee.require(exit == 0, "the last apply exited " + exit);
     request.check(cluster);
-    checkSettings(applies, first, undisturbed);
+    checkSettings(applies, first, undisturbed, ratesMayBeLost);
   }
 
   private <T> T any(T[] choices) {
@@ -116,35 +122,28 @@ final class RepeatedApply implements Playable {
       return;
     }
     applies.referee.disturbed(name);
-    applies.log("somebody changes topic " + name + ": " + cluster.topics.get(name));
+    applies.log("topic " + name + (change == 1 ? " is deleted" : " gains partitions"));
   }
 
-  /** A note dies with its topic, and may have been the last to know of a rate. */
   private void checkSettings(
       Applies applies,
       Map<String, String> first,
-      SortedMap<String, SortedMap<String, String>> undisturbed) {
-    Set<String> kept = new HashSet<>(first.keySet());
-    kept.removeIf(
-        name ->
-            !applies.cluster.topics.containsKey(name)
-                || !applies.cluster.topics.get(name).id().equals(first.get(name)));
-    boolean deleted =
-        applies.transcript.stream()
-                .anyMatch(line -> line.matches(".* (is deleted|is recreated|: null)"))
-            || kept.size() < first.size();
+      SortedMap<String, SortedMap<String, String>> undisturbed,
+      boolean ratesMayBeLost) {
     Map<String, String> ofNewTopic =
         request == Request.POLICY ? Map.of(Setting.MIN_ISR.key(), "2") : Map.of();
     applies
         .settings()
         .forEach(
             (owner, own) -> {
-              boolean broker = !applies.cluster.topics.containsKey(owner);
-              Map<String, String> expected =
-                  broker || kept.contains(owner) ? undisturbed.get(owner) : ofNewTopic;
-              Referee.require(
-                  own.equals(expected) || (broker && deleted),
-                  owner + " was left with " + own + ", not " + expected);
+              SimCluster.SimTopic topic = applies.cluster.topics.get(owner);
+              Map<String, String> expected = requireNonNullElse(undisturbed.get(owner), ofNewTopic);
+              boolean right = own.equals(expected) || (topic == null && ratesMayBeLost);
+              if (topic != null && !topic.id().equals(first.get(owner))) {
+                // A stale read can hand a topic the settings of the one that it replaces.
+                right = expected.entrySet().containsAll(own.entrySet());
+              }
+              Referee.require(right, owner + " was left with " + own + ", not " + expected);
             });
   }
 }

@@ -99,13 +99,33 @@ public record NotedTopic(
   boolean isRecordedIn(ClusterRecord shared) {
     for (var each : settings.entrySet()) {
       SettingRecord known = shared.settings().get(each.getKey());
-      Set<String> recorded = known == null ? Set.of() : known.written();
-      if (each.getValue().written().stream()
-          .anyMatch(entry -> Note.isPair(entry) && !recorded.contains(entry))) {
+      if (known == null
+          || each.getValue().written().stream()
+              .anyMatch(entry -> Note.isPair(entry) && !known.written().contains(entry))) {
         return false;
       }
     }
-    return !settings.isEmpty();
+    return !settings.isEmpty() && outdatedIn(shared).isEmpty();
+  }
+
+  /**
+   * The settings whose records this note replaces: those of an earlier topic of this name, and
+   * those that have taken another machine's write for an operator's.
+   */
+  Set<SettingKey> outdatedIn(ClusterRecord shared) {
+    Set<SettingKey> outdated = new HashSet<>();
+    settings.forEach(
+        (key, noted) -> {
+          SettingRecord known = shared.settings().get(key);
+          if (known != null
+              && (known.overridden()
+                  || (known.topicId() != null
+                      && noted.topicId() != null
+                      && !known.topicId().equals(noted.topicId())))) {
+            outdated.add(key);
+          }
+        });
+    return outdated;
   }
 
   /** A runner elsewhere may set a rate under a note that was written from here. */

@@ -120,6 +120,9 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
     for (boolean left : byTopic.isEmpty() ? List.<Boolean>of() : List.of(false, true)) {
       List<NotedTopic> topics =
           byTopic.values().stream().filter(noted -> leftAlone.test(noted.name()) == left).toList();
+      for (NotedTopic noted : topics) {
+        all = all.without(noted.outdatedIn(all));
+      }
       if (!topics.isEmpty()) {
         Map<SettingKey, SettingRecord> settings = rates(topics, all, seen, trusted);
         topics.forEach(noted -> settings.putAll(noted.settings()));
