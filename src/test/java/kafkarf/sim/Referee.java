@@ -17,6 +17,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Timeouts;
 
@@ -233,7 +234,7 @@ final class Referee {
         topic.isEmpty()
             || isPlanned(topic)
             || excused(topic, lastLook.get())
-            || (change.value() == null && topicIds.containsKey(topic)),
+            || (takesOursOut(change) && topicIds.containsKey(topic)),
         "changed the " + key + ", outside the plan");
     if (key.setting() == Setting.MIN_ISR && isPlanned(topic) && !excused(topic, lastLook.get())) {
       require(
@@ -256,6 +257,14 @@ final class Referee {
     if (key.setting() == Setting.MIN_ISR) {
       lasting.written(topic, !isUntouched(topic) || excused(topic, lastLook.get()));
     }
+  }
+
+  /** A late write can land on a topic that has been recreated, and has to be undone there. */
+  private boolean takesOursOut(SettingChange change) {
+    return change.value() == null
+        || (change.key().setting().isList()
+            && ThrottleList.parse(cluster.setting(change.key()))
+                .containsAll(ThrottleList.parse(change.value())));
   }
 
   void submit(PartitionId id, Replicas target, Runnable apply) {

@@ -195,8 +195,8 @@ final class Simulation extends SilentOperator implements Playable, Signals {
       lifted.add(Guard.WRITE_OUTAGE);
       result = change(last, limits(MinIsrHold.NEVER), lifted, RunOptions.Stop.NEVER, 60_000);
     }
-    if (StopReason.LEFTOVERS.equals(result.why()) && referee.isUncleanElectionMeddledWith()) {
-      log("somebody has turned unclean elections off, and the operator accepts that");
+    if (!result.isComplete() && referee.isUncleanElectionMeddledWith()) {
+      log("somebody may have turned unclean elections off, and the operator accepts that");
       lifted.add(Guard.UNCLEAN_ELECTION);
       result = runToTheEnd(last);
     }

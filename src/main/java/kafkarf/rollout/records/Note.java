@@ -137,7 +137,7 @@ public record Note(
         sum ^= end < entries.size() ? hash(entries.get(end)) : 0;
         sum ^= end >= count && end < entries.size() ? hash(entries.get(end - count)) : 0;
       }
-      return was == ListWas.SOMEBODYS && !entries.isEmpty() ? null : entries;
+      return entries.isEmpty() ? entries : null;
     }
   }
 

@@ -79,6 +79,7 @@ class NoteTest {
     Note.Entries ours = Note.Entries.of(List.of("0:2", "1:3"), "0:90");
     assertThat(ours.in(List.of("0:90", "0:2", "1:3", "5:91"))).containsExactly("0:2", "1:3");
     assertThat(ours.in(List.of("0:2", "0:90", "1:3"))).isNull();
+    assertThat(Note.Entries.of(List.of("0:2"), null).in(List.of("2:95"))).isNull();
   }
 
   @Test
