@@ -56,6 +56,11 @@ public record PlanRequest(
     return new PlanRequest(selection, target, policy, lower, rules, racks, staging, allowed, rate);
   }
 
+  public PlanRequest with(Selection changed) {
+    return new PlanRequest(
+        changed, target, policy, lower, rules, racks, staging, allowed, throttle);
+  }
+
   public PlanRequest with(PlacementRules changed) {
     return new PlanRequest(
         selection, target, policy, lower, changed, racks, staging, allowed, throttle);

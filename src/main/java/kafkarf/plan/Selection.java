@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -81,6 +82,15 @@ public record Selection(
         .filter(topic -> !topic.settings().isLeftAlone())
         .map(t -> currentRf == 0 ? t : t.filterPartitions(this::includes))
         .toList();
+  }
+
+  /** The same without the names of topics that are gone, unless it has no others. */
+  public Selection without(Predicate<String> gone) {
+    List<String> otherTopics = topics.stream().filter(gone.negate()).toList();
+    List<String> otherNames = names.stream().filter(gone.negate()).toList();
+    return otherTopics.isEmpty() && otherNames.isEmpty()
+        ? this
+        : new Selection(all, otherTopics, otherNames, excluded, excludeInternal, currentRf);
   }
 
   public boolean includes(Partition partition) {

@@ -157,13 +157,10 @@ class StockProcedureIT extends OnRealBrokers {
         .hasToString("[{\"topic\":\"t\",\"planned\":2,\"now\":1}]");
 
     // A plan from text did not note the rates, so those are left to the operator.
-    String ended = live("cleanup %s --yes", plan).expect(4).out();
+    String ended = live("cleanup %s --yes", plan).expect(0).out();
     assertThat(topics.own(topic("t"))).isEqualTo(MIN_ISR_2);
-    ended
-        .lines()
-        .filter(line -> line.contains("kafka-configs.sh"))
-        .forEach(line -> follow(line, "kafka-configs.sh", "").expect(0));
-    live("cleanup %s --yes", plan).expect(0);
+    assertThat(ended).doesNotContain("No setting is left");
+    follow(ended, "kafka-rf cleanup", " --yes").expect(0);
     assertThat(topics.own(Topics.broker(1))).isEmpty();
   }
 

@@ -84,14 +84,26 @@ class AnyMachineIT {
   private void happen(Meanwhile meanwhile, Topics topics) {
     switch (meanwhile) {
       case COPIES_LAND_AND_THE_MACHINE_IS_LOST -> {
-        Wait.until("the copies land", () -> topics.moving().isEmpty());
+        awaitCopies(topics);
         TestFiles.delete(machine);
       }
       case THE_MACHINE_IS_LOST -> TestFiles.delete(machine);
       case THE_PLAN_FOLDER_IS_LOST -> TestFiles.delete(machine.resolve("plan"));
       case ANOTHER_TOPIC_IS_DELETED -> topics.delete("u");
-      case A_PARTITION_OF_THREE_REPLICAS_IS_ADDED -> topics.extend("t", "2,3,4");
-      case A_PARTITION_OF_ONE_REPLICA_IS_ADDED -> topics.extend("t", "4");
+      case A_PARTITION_OF_THREE_REPLICAS_IS_ADDED -> addPartition(topics, "2,3,4");
+      case A_PARTITION_OF_ONE_REPLICA_IS_ADDED -> addPartition(topics, "2");
     }
+  }
+
+  private static void awaitCopies(Topics topics) {
+    Wait.until("the copies land", () -> topics.moving().isEmpty());
+  }
+
+  /** ZooKeeper adds none to a topic that is moving, and Kafka only with partition 0's factor. */
+  private static void addPartition(Topics topics, String list) {
+    awaitCopies(topics);
+    topics.extend("t", "2,3,4");
+    topics.reassign("t", 2, list);
+    Wait.until("the new partition rests", () -> topics.layout("t").endsWith(" " + list));
   }
 }

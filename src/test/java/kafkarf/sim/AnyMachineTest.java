@@ -36,7 +36,9 @@ class AnyMachineTest extends OnSimulator {
     topics.fill("t", IN_FLIGHT);
     topics.set(1, LEADER_RATE, "77000000");
     before = topics.settings();
-    apply = "apply --all-topics --rf 3 --yes --throttle 1MB --out " + folder.resolve("plans/rf3");
+    apply =
+        "apply --topic t --topic u --topic .* --rf 3 --yes --throttle 1MB --out "
+            + folder.resolve("plans/rf3");
     killWhen(() -> topics.isMoving("t"), apply);
     cluster.sleep(Timeouts.LAG);
     assertThat(topics.own("t")).containsEntry(MIN_ISR, "1").containsEntry(UNCLEAN, "false");

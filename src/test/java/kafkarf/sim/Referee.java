@@ -17,7 +17,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
-import kafkarf.rollout.records.ThrottleList;
+import kafkarf.rollout.records.Note;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Timeouts;
 
@@ -234,7 +234,7 @@ final class Referee {
         topic.isEmpty()
             || isPlanned(topic)
             || excused(topic, lastLook.get())
-            || (takesOursOut(change) && topicIds.containsKey(topic)),
+            || (undoesStrayWrite(change) && topicIds.containsKey(topic)),
         "changed the " + key + ", outside the plan");
     if (key.setting() == Setting.MIN_ISR && isPlanned(topic) && !excused(topic, lastLook.get())) {
       require(
@@ -259,12 +259,9 @@ final class Referee {
     }
   }
 
-  /** A late write can land on a topic that has been recreated, and has to be undone there. */
-  private boolean takesOursOut(SettingChange change) {
-    return change.value() == null
-        || (change.key().setting().isList()
-            && ThrottleList.parse(cluster.setting(change.key()))
-                .containsAll(ThrottleList.parse(change.value())));
+  /** A write can land on a topic that has just been recreated, and has to be undone there. */
+  private boolean undoesStrayWrite(SettingChange change) {
+    return change.value() == null || Note.on(change.key().owner(), cluster::setting) != null;
   }
 
   void submit(PartitionId id, Replicas target, Runnable apply) {

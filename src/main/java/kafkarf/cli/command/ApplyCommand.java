@@ -101,7 +101,7 @@ public final class ApplyCommand extends ChangeCommand {
      */
     private static final int MOST_PLANS = 3;
 
-    private final PlanRequest request;
+    private PlanRequest request;
     private final RunOptions.Stop stop;
     private final RunLog log;
     private final Clock clock = backend.clock();
@@ -114,6 +114,7 @@ public final class ApplyCommand extends ChangeCommand {
      */
     private final Map<String, Integer> holds = new HashMap<>();
 
+    private Set<String> resumedTopics = Set.of();
     private @Nullable Ended last;
 
     Application(PlanRequest request, RunOptions.Stop stop, RunLog log) {
@@ -160,10 +161,11 @@ public final class ApplyCommand extends ChangeCommand {
       if (unfinished.isEmpty()) {
         return;
       }
+      PlanArgument plan = open(Path.of(unfinished.get().path()), log);
+      resumedTopics = requireNonNull(plan.savedPlan()).topics().keySet();
       terminal.note("Resuming the unfinished run of the same request.");
       try {
-        runPlan(
-            open(Path.of(unfinished.get().path()), log), forward(Set.of()).skippingDrift(), null);
+        runPlan(plan, forward(Set.of()).skippingDrift(), null);
       } catch (RefusedException refusal) {
         Violation first = refusal.violations().get(0);
         if (first.guard() == Guard.ALREADY_RUNNING) {
@@ -175,9 +177,18 @@ public final class ApplyCommand extends ChangeCommand {
       }
     }
 
+    /** A name that the resumed plan had is no typing mistake, so a deleted topic is left out. */
     private DescribedCluster read() {
-      return connection.read(
-          warning -> terminal.warn(warned.add(warning) ? List.of(warning) : List.of()));
+      DescribedCluster now =
+          connection.read(
+              warning -> terminal.warn(warned.add(warning) ? List.of(warning) : List.of()));
+      request =
+          request.with(
+              request
+                  .selection()
+                  .without(
+                      name -> resumedTopics.contains(name) && now.cluster().topic(name) == null));
+      return now;
     }
 
     private boolean isMet(DescribedCluster cluster) {
