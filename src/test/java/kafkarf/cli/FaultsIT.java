@@ -105,7 +105,8 @@ class FaultsIT extends OnRealBrokers {
     topics.fill("t", IN_FLIGHT);
     Path file = file("t", "1,2,4");
     try (Traffic traffic = new Traffic(cluster.bootstrap(), "t");
-        ChildProcess run = spawn("execute %s --timeout 5s" + CRAWL + UNATTENDED, file)) {
+        ChildProcess run =
+            spawn("execute %s --timeout 5s --allow changed-rates" + CRAWL + UNATTENDED, file)) {
       topics.awaitMoving("t");
       cluster.kill(4);
       run.awaitOutput("stalled t-0: broker 4 is down");
