@@ -43,6 +43,11 @@ class AnyMachineIT {
     return OnRealBrokers.sharedCluster();
   }
 
+  /** A topic with one replica and this min ISR has to take writes. */
+  String minIsr() {
+    return "2";
+  }
+
   @AfterEach
   void restore() {
     Topics.of(cluster()).clear();
@@ -54,7 +59,7 @@ class AnyMachineIT {
     Topics topics = Topics.of(cluster());
     topics.create("t", "1 2", Map.of(Setting.UNCLEAN_ELECTION.key(), "true"));
     topics.fill("t", 6_000_000);
-    topics.set(Topics.topic("t"), Setting.MIN_ISR.key(), "2");
+    topics.set(Topics.topic("t"), Setting.MIN_ISR.key(), minIsr());
     topics.create("u", "3");
     var before = topics.settings("t");
     String apply =
@@ -63,19 +68,19 @@ class AnyMachineIT {
             + cluster().bootstrap();
     Path plan = machine.resolve("plan");
     Path state = machine.resolve("state");
-    Traffic producer;
-    try (ChildProcess run = Tool.start(apply, plan, state)) {
-      run.awaitOutput("started t-");
-      // Before Kafka 4, the topic takes acks=all writes only from the hold on.
-      producer = new Traffic(cluster().bootstrap(), "t");
-    }
-    try (producer) {
-      assertThat(topics.own(Topics.topic("t"))).containsEntry(Setting.MIN_ISR.key(), "1");
+    try (Traffic producer = new Traffic(cluster().bootstrap(), "t")) {
+      try (ChildProcess run = Tool.start(apply, plan, state)) {
+        run.awaitOutput("started t-");
+      }
+      assertThat(topics.own(Topics.topic("t")))
+          .containsEntry(Setting.MIN_ISR.key(), "1")
+          .containsEntry(Setting.UNCLEAN_ELECTION.key(), "false");
       assertThat(topics.isMoving("t")).isTrue();
       happen(meanwhile, topics);
       Tool.run(apply, plan, state).expect(0);
       producer.awaitMore();
       assertThat(producer.assertNothingLost()).isPositive();
+      assertThat(producer.refused()).isZero();
     }
     assertThat(topics.lists("t").values()).allMatch(list -> list.size() == 3);
     Wait.until("every setting is back", () -> topics.settings("t").equals(before));

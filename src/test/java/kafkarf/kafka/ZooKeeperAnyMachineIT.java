@@ -23,4 +23,10 @@ class ZooKeeperAnyMachineIT extends AnyMachineIT {
   LocalCluster cluster() {
     return brokers;
   }
+
+  /** Before Kafka 4, one replica is too few for more, so there is nothing to hold. */
+  @Override
+  String minIsr() {
+    return "1";
+  }
 }
