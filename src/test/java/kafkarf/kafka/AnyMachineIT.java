@@ -107,7 +107,7 @@ class AnyMachineIT {
   /** ZooKeeper adds none to a topic that is moving, and Kafka only with partition 0's factor. */
   private static void addPartition(Topics topics, String list) {
     awaitCopies(topics);
-    topics.extend("t", "2,3,4");
+    topics.extend("t", topics.lists("t").get("t-0").size() == 1 ? "2" : "2,3,4");
     topics.reassign("t", 2, list);
     Wait.until("the new partition rests", () -> topics.layout("t").endsWith(" " + list));
   }

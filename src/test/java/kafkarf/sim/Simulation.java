@@ -144,6 +144,7 @@ final class Simulation extends SilentOperator implements Playable, Signals {
       scenario.cluster().sleep(1_000);
     }
     faults.heal();
+    scenario.cluster().sleep(Scenario.MOST_LAG);
     boolean forward =
         random.nextBoolean()
             && !scenario.plan().topics().entrySet().stream().allMatch(this::isRecreated);

@@ -20,6 +20,7 @@ import kafkarf.model.Plan;
 import kafkarf.model.Reassignment;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
+import kafkarf.model.Topic;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.PlanNeeds;
@@ -58,6 +59,7 @@ public final class OtherPlans {
    */
   private final Set<String> takesNotesOf;
 
+  private final Map<String, String> topicIds = new HashMap<>();
   private final Predicate<PartitionId> isOwnMove;
   private final SortedSet<SettingKey> unsure = new TreeSet<>();
 
@@ -69,7 +71,7 @@ public final class OtherPlans {
       Predicate<PartitionId> isOwnMove,
       BorrowedSettings borrowed,
       Events events) {
-    this.takesNotesOf = takesNotesOf;
+    this.takesNotesOf = new HashSet<>(takesNotesOf);
     this.isOwnMove = isOwnMove;
     this.start = start;
     this.borrowed = borrowed;
@@ -114,6 +116,13 @@ public final class OtherPlans {
   private ClusterRecord withNotes(ClusterRecord shared, Observation seen) {
     Function<SettingKey, @Nullable SettingValue> trusted =
         key -> borrowed.trusted(key, seen, shared);
+    // A topic that is recreated in mid-run can show the note of the one before it.
+    takesNotesOf.removeIf(
+        name -> {
+          Topic topic = seen.topics().get(name);
+          String id = topic == null ? null : topic.id();
+          return id != null && !id.equals(topicIds.computeIfAbsent(name, first -> id));
+        });
     notes = notes.after(seen, shared, trusted);
     notes.byTopic().values().stream()
         .filter(noted -> takesNotesOf.contains(noted.name()))
