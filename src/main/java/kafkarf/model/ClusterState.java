@@ -10,9 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -184,5 +187,18 @@ public record ClusterState(
     BiFunction<Partition, @Nullable Replicas, Partition> moved =
         (p, to) -> to == null ? p : p.movedTo(to);
     return mapTopics(t -> t.mapPartitions(p -> moved.apply(p, targets.get(t.idOf(p)))));
+  }
+
+  /**
+   * The brokers that hold replicas and are the preferred leader of none. This is how a cluster
+   * remembers a demotion.
+   */
+  public Set<Integer> leadingNothing() {
+    int[] led = preferredLeaderships();
+    int[] held = replicasPerBroker();
+    return IntStream.range(0, led.length)
+        .filter(b -> led[b] == 0 && held[b] > 0)
+        .mapToObj(brokers()::idAt)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 }

@@ -17,8 +17,9 @@ public final class LeaderShares {
    * The broker that leads most once the moves are made, if the selected partitions could take over
    * a third of their leaderships from it, and at least two; else null.
    *
-   * <p>If each partition shared its leadership evenly among its live replicas, no broker would lead
-   * more than some ceiling. Such a share can always be rounded to a real choice of leaders.
+   * <p>If each partition shared its leadership evenly among the replicas that can lead, no broker
+   * would lead more than some ceiling. Such a share can always be rounded to a real choice of
+   * leaders.
    */
   public static Warning.@Nullable LopsidedLeaders lopsided(
       ClusterState cluster, List<Topic> selected, List<Move> moves) {
@@ -33,7 +34,7 @@ public final class LeaderShares {
         if (partition.hasLeader() && !partition.moving() && brokers.isUp(list.first())) {
           fixed[brokers.indexOf(partition.replicas().first())]--;
           free[brokers.indexOf(list.first())]++;
-          Replicas live = brokers.live(list);
+          Replicas live = brokers.live(list).minus(partition.replicas().minus(partition.isr()));
           for (int i = 0; i < live.size(); i++) {
             share[brokers.indexOf(live.get(i))] += 1.0 / live.size();
           }

@@ -182,7 +182,10 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
         .orElseThrow();
   }
 
-  /** How uneven the preferred leaders are and, after that, how many have changed; as one number. */
+  /**
+   * How uneven the preferred leaders are, by topic and in all, and, after that, how many have
+   * changed; as one number.
+   */
   long leaderScore(ClusterState after) {
     return leastLeaderScore(after, (before, list) -> List.of(list.first()));
   }
@@ -197,39 +200,54 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
     int usual = before.replicas().within(list).plus(list).first();
     boolean kept =
         rules.balanceLeaders() ? usual == preferred : !rules.replacedBrokers().contains(preferred);
-    ToIntFunction<Integer> barred =
-        id ->
-            (rules.leaders().demoted().contains(id) ? 4 : 0)
-                + (rules.leaders().racks().isEmpty()
-                        || rules.leaders().racks().stream()
-                            .anyMatch(place -> (broker(id).rack() + "/").startsWith(place + "/"))
-                    ? 0
-                    : 2);
+    if (!before.hasLeader()
+        || (kept && !rules.balanceLeaders() && barred(usual) + barred(before.leader()) == 0)) {
+      return List.of(usual);
+    }
     ToIntFunction<Integer> unfit =
         id ->
-            barred.applyAsInt(id)
-                + (kept && id == usual ? 0 : (broker(id).up() ? 0 : 8) + (rules.wants(id) ? 0 : 1));
+            (broker(id).up() ? 0 : 10_000)
+                + 1_000 * barred(id)
+                + (before.replicas().minus(before.isr()).contains(id) ? 100 : 0)
+                + (kept && id == usual ? 0 : (rules.wants(id) ? 0 : 10) + (wasDemoted(id) ? 1 : 0));
     int best = list.toList().stream().mapToInt(unfit).min().orElseThrow();
     boolean stays =
         kept && unfit.applyAsInt(usual) == best && (!rules.balanceLeaders() || best > 0);
-    return stays || !before.hasLeader()
-        ? List.of(usual)
-        : list.filter(id -> unfit.applyAsInt(id) == best).toList();
+    return stays ? List.of(usual) : list.filter(id -> unfit.applyAsInt(id) == best).toList();
+  }
+
+  int barred(int id) {
+    Set<String> racks = rules.leaders().racks();
+    boolean inside =
+        racks.isEmpty()
+            || racks.stream().anyMatch(place -> (broker(id).rack() + "/").startsWith(place + "/"));
+    return (rules.leaders().demoted().contains(id) ? 2 : 0) + (inside ? 0 : 1);
+  }
+
+  private boolean wasDemoted(int id) {
+    List<Replicas> lists =
+        cluster.topics().stream()
+            .flatMap(t -> t.partitions().stream())
+            .map(Partition::replicas)
+            .toList();
+    return !rules.balanceLeaders()
+        && rules.leaders().racks().isEmpty()
+        && lists.stream().anyMatch(list -> list.contains(id))
+        && lists.stream().noneMatch(list -> list.first() == id);
   }
 
   private long leastLeaderScore(
       ClusterState after, BiFunction<Partition, Replicas, List<Integer>> choices) {
-    Map<Long, Long> changes = NOTHING;
-    for (Topic topic : cluster.topics()) {
-      for (Partition before : topic.partitions()) {
-        Map<Long, Long> leaders = new HashMap<>();
-        for (int id : choices.apply(before, after.partition(topic.idOf(before)).replicas())) {
-          leaders.put(counts(Set.of(id)), id == before.replicas().first() ? 0L : 1L);
-        }
-        changes = sums(changes, leaders);
-      }
-    }
-    return leastScore(changes);
+    return leastOverTopics(
+        rules.balance() != PlacementRules.Balance.CLUSTER,
+        id -> {
+          Partition before = cluster.partition(id);
+          Map<Long, Long> leaders = new HashMap<>();
+          for (int broker : choices.apply(before, after.partition(id).replicas())) {
+            leaders.put(counts(Set.of(broker)), broker == before.replicas().first() ? 0L : 1L);
+          }
+          return leaders;
+        });
   }
 
   private List<Set<Integer>> choices(Partition partition) {
@@ -238,20 +256,31 @@ record BruteForce(ClusterState cluster, PlacementRules rules, ToIntFunction<Part
         : List.of(Set.copyOf(partition.replicas().toList()));
   }
 
-  /** Tries every combination, merging those that give the same counts. */
   private long search(Function<PartitionId, List<Set<Integer>>> choices) {
+    return leastOverTopics(
+        rules.balance() == PlacementRules.Balance.TOPIC,
+        id -> {
+          Set<Integer> old = Set.copyOf(cluster.partition(id).replicas().toList());
+          Map<Long, Long> lists = new HashMap<>();
+          choices.apply(id).forEach(set -> lists.put(counts(set), (long) copies(old, set)));
+          return lists;
+        });
+  }
+
+  /**
+   * Tries every combination, merging those that give the same counts. {@code choices} has the cost
+   * of each count that a partition can add.
+   */
+  private long leastOverTopics(
+      boolean topicsFirst, Function<PartitionId, Map<Long, Long>> choices) {
     Map<Long, Long> totals = NOTHING;
     long byTopic = 0;
     for (Topic topic : cluster.topics()) {
       Map<Long, Long> counts = NOTHING;
       for (Partition partition : topic.partitions()) {
-        Map<Long, Long> lists = new HashMap<>();
-        for (Set<Integer> set : choices.apply(topic.idOf(partition))) {
-          lists.put(counts(set), (long) copies(Set.copyOf(partition.replicas().toList()), set));
-        }
-        counts = sums(counts, lists);
+        counts = sums(counts, choices.apply(topic.idOf(partition)));
       }
-      if (rules.balance() == PlacementRules.Balance.TOPIC) {
+      if (topicsFirst) {
         long best = counts.keySet().stream().mapToLong(BruteForce::squares).min().orElseThrow();
         byTopic += best;
         counts.keySet().removeIf(own -> squares(own) > best);

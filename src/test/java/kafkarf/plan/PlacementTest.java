@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -106,10 +107,15 @@ class PlacementTest {
       Replicas old = partition.replicas();
       Replicas first = Replicas.of(list.first());
       assertThat(oracle().mayLead(partition, list)).as("seed %d", seed).contains(list.first());
-      assertThat(list.minus(first).within(old))
+      Comparator<Integer> barredLast = Comparator.comparingInt(oracle()::barred);
+      assertThat(list.minus(first).toList()).as("seed %d", seed).isSortedAccordingTo(barredLast);
+      assertThat(list.minus(first).within(old).toList())
           .as("seed %d", seed)
-          .isEqualTo(old.within(list).minus(first));
-      if (rules.staying(old).equals(old) && list.first() == old.first() && !rules.rebalance()) {
+          .isEqualTo(old.within(list).minus(first).toList().stream().sorted(barredLast).toList());
+      if (rules.staying(old).equals(old)
+          && list.first() == old.first()
+          && !rules.rebalance()
+          && list.stream().allMatch(id -> oracle().barred(id) == 0)) {
         assertThat(list.startsWith(old.within(list))).as("seed %d appends", seed).isTrue();
       }
     }

@@ -29,6 +29,15 @@ final class BrokerBits {
     }
   }
 
+  static boolean isEmpty(long[] rows, int row, int words) {
+    for (int w = 0; w < words; w++) {
+      if (rows[row + w] != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The first member at or after {@code start} of a set that fills its array, or -1. */
   static int next(long[] set, int start) {
     long skip = -1L << start;

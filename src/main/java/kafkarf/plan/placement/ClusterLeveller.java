@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * chain of swaps inside one topic, from a broker to one that holds exactly one replica of it fewer.
  */
 final class ClusterLeveller extends LoadLeveller {
-  private final ReplicaSlots slots;
+  private final Slots slots;
   private final @Nullable CopyPrices prices;
   private final TopicCounts counts;
   private final SwapLeveller swaps;
@@ -23,17 +23,23 @@ final class ClusterLeveller extends LoadLeveller {
   private final int[][] starts;
 
   private final long[][] ends;
+
+  /** For each broker, the topics that a step from it may be in. It can be optimistic. */
+  private final BitSet[] topicsFrom;
+
   private int cursor;
 
-  /** A rebalance has {@code prices}, and takes only the steps that they allow. */
-  ClusterLeveller(ReplicaSlots slots, TopicCounts counts, @Nullable CopyPrices prices) {
+  /** Given {@link CopyPrices}, it takes only the steps that they allow. */
+  ClusterLeveller(Slots slots, TopicCounts counts, Swaps allowed) {
     super(slots.brokers.size());
     this.slots = slots;
-    this.prices = prices;
+    prices = allowed instanceof CopyPrices priced ? priced : null;
     this.counts = counts;
-    swaps = new SwapLeveller(slots, prices == null ? slots : prices);
+    swaps = new SwapLeveller(slots, allowed);
     starts = new int[slots.topics.size()][];
     ends = new long[slots.topics.size()][];
+    topicsFrom = new BitSet[slots.brokers.size()];
+    Arrays.setAll(topicsFrom, b -> new BitSet());
   }
 
   /**
@@ -88,6 +94,9 @@ final class ClusterLeveller extends LoadLeveller {
       prices.keepCheapest(from, rows, counts);
     }
     addEdges(from, rows);
+    for (int b : from) {
+      topicsFrom[b].set(topic);
+    }
     starts[topic] = from;
     ends[topic] = rows;
   }
@@ -115,13 +124,16 @@ final class ClusterLeveller extends LoadLeveller {
   @Override
   int find(int from, int to) {
     long[] exact = new long[words];
-    for (int left = starts.length; left > 0; left--) {
-      cursor = cursor + 1 == starts.length ? 0 : cursor + 1;
+    BitSet topics = topicsFrom[from];
+    for (int left = topics.cardinality(); left > 0; left--) {
+      int next = topics.nextSetBit(cursor + 1);
+      cursor = next < 0 ? topics.nextSetBit(0) : next;
       int at = Arrays.binarySearch(starts[cursor], from);
-      if (at >= 0) {
-        if (BrokerBits.has(ends[cursor], at * words, to)) {
-          return cursor;
-        }
+      if (at < 0 || BrokerBits.isEmpty(ends[cursor], at * words, words)) {
+        topics.clear(cursor);
+      } else if (BrokerBits.has(ends[cursor], at * words, to)) {
+        return cursor;
+      } else {
         BrokerBits.or(exact, 0, ends[cursor], at * words, words);
       }
     }

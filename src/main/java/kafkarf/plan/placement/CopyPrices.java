@@ -1,12 +1,13 @@
 package kafkarf.plan.placement;
 
 import java.util.Arrays;
+import kafkarf.model.Replicas;
 
 /**
  * Prices the moves of a rebalance. A move costs 1 copy if it takes a replica from where it is today
  * to a new broker, -1 if it brings one back, and else 0. Within some partitions, a broker's
  * <em>label</em> is the cost of the cheapest chain of moves to it, and the swaps on offer are the
- * moves that lie on such a chain.
+ * moves that lie on such a chain. Leaderships are priced alike: read "changed leader" for "copy".
  */
 final class CopyPrices implements Swaps {
   private static final long UNREACHED = Long.MAX_VALUE / 2;
@@ -17,7 +18,7 @@ final class CopyPrices implements Swaps {
    */
   private static final long REPLICA = 1L << 32;
 
-  private final ReplicaSlots slots;
+  private final Slots slots;
   private final long[] label;
 
   /**
@@ -29,7 +30,7 @@ final class CopyPrices implements Swaps {
   private long[][] sets = new long[0][];
   private int[] price = new int[0];
 
-  CopyPrices(ReplicaSlots slots) {
+  CopyPrices(Slots slots) {
     this.slots = slots;
     label = new long[slots.brokers.size()];
   }
@@ -134,8 +135,9 @@ final class CopyPrices implements Swaps {
       }
       offered[w] |= targets[w];
     }
-    for (int i = slots.hasDropped(p) ? slots.staying[p].size() - 1 : -1; i >= 0; i--) {
-      int to = slots.brokers.indexOf(slots.staying[p].get(i));
+    Replicas old = slots.mayReturn(p);
+    for (int i = old.size() - 1; i >= 0; i--) {
+      int to = slots.brokers.indexOf(old.get(i));
       if (back < label[to] && slots.canMove(slot, to)) {
         label[to] = back;
       }
@@ -189,23 +191,12 @@ final class CopyPrices implements Swaps {
         rows[row + w] |= targets[w] & sets[at][w];
       }
     }
-    for (int i = slots.hasDropped(p) ? slots.staying[p].size() - 1 : -1; i >= 0; i--) {
-      int to = slots.brokers.indexOf(slots.staying[p].get(i));
+    Replicas old = slots.mayReturn(p);
+    for (int i = old.size() - 1; i >= 0; i--) {
+      int to = slots.brokers.indexOf(old.get(i));
       if (canSwap(slot, to)) {
         BrokerBits.set(rows, row, to);
       }
     }
-  }
-
-  /**
-   * Moving a leader's replica stalls its producers, and a list that keeps most of its replicas
-   * leaves more choice of leaders.
-   */
-  @Override
-  public boolean isSecondChoice(int slot) {
-    int p = slots.partitionOf[slot];
-    return copies(slot, slots.broker[slot]) == 0
-        && (slots.brokers.idAt(slots.broker[slot]) == slots.partitions[p].leader()
-            || slots.hasDropped(p));
   }
 }

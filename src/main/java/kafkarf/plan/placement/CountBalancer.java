@@ -41,7 +41,7 @@ final class CountBalancer {
   /** Rule 5, then rule 6. */
   void byTopic() {
     TopicCounts counts = new TopicCounts(slots);
-    ClusterLeveller chains = new ClusterLeveller(slots, counts, null);
+    ClusterLeveller chains = new ClusterLeveller(slots, counts, slots);
     for (int topic : largestFirst(slots)) {
       placeTopic(topic, counts, chains);
     }
@@ -76,7 +76,7 @@ final class CountBalancer {
   }
 
   /** Small topics can go anywhere, so placing them last evens out what the large ones leave. */
-  static List<Integer> largestFirst(ReplicaSlots slots) {
+  static List<Integer> largestFirst(Slots slots) {
     return IntStream.range(0, slots.topics.size())
         .boxed()
         .sorted(Comparator.comparingInt(t -> slots.firstOfTopic[t] - slots.firstOfTopic[t + 1]))

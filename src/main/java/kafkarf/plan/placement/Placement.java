@@ -55,8 +55,10 @@ public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boo
     int[] lists = slots.ordered();
     if (rules.choosesLeaders()
         || IntStream.range(0, slots.partitions.length).anyMatch(slots::replaces)) {
-      new LeaderBalancer(slots, cluster, new LeaderChoices(slots, lists)).balance();
+      LeaderSlots leaders = new LeaderSlots(slots, lists, cluster);
+      leaders.choose();
       failover.chooseSeconds(lists);
+      leaders.putBarredLast();
     }
     return new Placement(movesOf(slots, lists), byBytes == null ? null : byBytes.result(), bent);
   }

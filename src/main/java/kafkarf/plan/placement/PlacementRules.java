@@ -66,6 +66,11 @@ public record PlacementRules(
     return leaders.balanced() || rebalance();
   }
 
+  /** Whether a broker that was demoted earlier gets leaderships again. */
+  public boolean restoresLeaders() {
+    return balanceLeaders() || !leaders.racks().isEmpty();
+  }
+
   /** Whether other preferred leaders are among its aims. */
   public boolean choosesLeaders() {
     return rebalance() || !leaders.equals(LeaderRules.NONE);

@@ -1,28 +1,25 @@
 package kafkarf.plan.placement;
 
 import java.util.Arrays;
-import java.util.function.Consumer;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Replicas;
 
 /**
  * Placement rules 5 and 6 where any replica that is up may move, exactly, and with the fewest
- * copies. Every list starts at the best spread that it can have for the fewest copies, and {@link
- * CheapestChains} does the rest.
+ * copies. Every list starts at the best spread that it can have for the fewest copies, and the
+ * {@link SlotLeveller} does the rest.
  */
 final class Rebalancer {
   private final ReplicaSlots slots;
-  private final CopyPrices prices;
-  private final SwapLeveller moves;
+  private final SlotLeveller leveller;
 
   /** A partition that is not filled yet counts where it is today. */
   private final int[] total;
 
   Rebalancer(ReplicaSlots slots, ClusterState cluster) {
     this.slots = slots;
-    prices = new CopyPrices(slots);
-    moves = new SwapLeveller(slots, prices);
     total = cluster.replicasPerBroker();
+    leveller = new SlotLeveller(slots, total);
   }
 
   void balance() {
@@ -35,11 +32,11 @@ final class Rebalancer {
 
   private void byCluster() {
     fill(0, slots.partitions.length, new int[total.length]);
-    level(0, slots.partitions.length, total);
+    leveller.levelCluster();
   }
 
   private void byTopic() {
-    TopicCounts counts = new TopicCounts(slots);
+
     for (int topic : CountBalancer.largestFirst(slots)) {
       int first = slots.firstOfTopic[topic];
       int end = slots.firstOfTopic[topic + 1];
@@ -51,15 +48,9 @@ final class Rebalancer {
           .partitions()
           .forEach(p -> p.replicas().stream().forEach(id -> today[slots.brokers.indexOf(id)]++));
       fill(first, end, today);
-      counts.load(topic);
-      if (Arrays.stream(counts.onBroker).anyMatch(held -> held > 1)) {
-        Arrays.setAll(total, b -> total[b] - counts.onBroker[b]);
-        level(first, end, counts.onBroker);
-        Arrays.setAll(total, b -> total[b] + counts.onBroker[b]);
-      }
+      leveller.levelTopic(topic);
     }
-    ClusterLeveller steps = new ClusterLeveller(slots, counts, prices);
-    new CheapestChains(steps, steps::reprice).balance(total, total);
+    leveller.levelAcrossTopics();
   }
 
   /**
@@ -88,14 +79,5 @@ final class Rebalancer {
             * (slots.rules.balance() == PlacementRules.Balance.TOPIC
                 ? CountBalancer.SAME_TOPIC + 1
                 : 1);
-  }
-
-  private void level(int first, int end, int[] load) {
-    Consumer<int[]> reprice =
-        price -> {
-          prices.enter(first, end, price);
-          moves.open(first, end);
-        };
-    new CheapestChains(moves, reprice).balance(load, total);
   }
 }

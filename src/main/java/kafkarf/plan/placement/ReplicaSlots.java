@@ -20,33 +20,13 @@ import kafkarf.model.Topic;
  * reach every list that those rules allow, so the balancers need no other operation. A rebalance
  * pins only the replicas that are down, and also makes <em>moves</em>: swaps that may cost or save
  * a copy.
- *
- * <p>The slots of all partitions lie end to end in one array. In this package, {@code t} is the
- * index of a topic, {@code p} of a partition, {@code s} of a slot and {@code b} of a broker.
  */
-final class ReplicaSlots implements Swaps {
-  static final int EMPTY = -1;
-
+final class ReplicaSlots extends Slots implements Swaps {
   /** The rank of a broker that has to copy the data: behind every replica that exists. */
   private static final int NEW = 12;
 
-  final Brokers brokers;
-  final List<TopicTargets> topics;
-  final int words;
-  final Partition[] partitions;
-
   /** Each partition's list without the replicas to be replaced. The rules start from this. */
   final Replicas[] staying;
-
-  /** Topic t has the partitions from firstOfTopic[t] up to firstOfTopic[t + 1]. */
-  final int[] firstOfTopic;
-
-  /** Partition p has the slots from start[p] up to start[p + 1], free from firstFree[p]. */
-  final int[] start;
-
-  final int[] firstFree;
-  final int[] broker;
-  final int[] partitionOf;
 
   final PlacementRules rules;
   private final Crowding racks;
@@ -69,10 +49,8 @@ final class ReplicaSlots implements Swaps {
   private final boolean[] appendsOnly;
 
   ReplicaSlots(Brokers brokers, List<TopicTargets> topics, PlacementRules rules) {
-    this.brokers = brokers;
-    this.topics = topics;
+    super(brokers, topics, size -> size);
     this.rules = rules;
-    words = BrokerBits.words(brokers.size());
     racks = new Crowding(brokers, rules::mayReceive);
     crowding = new long[racks.receiversIn.length];
     scratch = new long[words];
@@ -80,31 +58,12 @@ final class ReplicaSlots implements Swaps {
     for (int b = 0; b < brokers.size(); b++) {
       wanted[b] = rules.wants(brokers.idAt(b)) && !brokers.at(b).cordoned();
     }
-    firstOfTopic = new int[topics.size() + 1];
-    for (int t = 0; t < topics.size(); t++) {
-      firstOfTopic[t + 1] = firstOfTopic[t] + topics.get(t).partitions().size();
-    }
-    partitions = new Partition[firstOfTopic[topics.size()]];
-    staying = new Replicas[partitions.length];
-    start = new int[partitions.length + 1];
-    for (int t = 0; t < topics.size(); t++) {
-      layOut(topics.get(t), firstOfTopic[t]);
-    }
-    firstFree = new int[partitions.length];
+    staying = topics.stream().flatMap(topic -> topic.staying().stream()).toArray(Replicas[]::new);
     worstTier = new byte[partitions.length];
     appendsOnly = new boolean[partitions.length];
-    broker = new int[start[partitions.length]];
-    partitionOf = new int[broker.length];
+
     for (int p = 0; p < partitions.length; p++) {
       pin(p);
-    }
-  }
-
-  private void layOut(TopicTargets topic, int first) {
-    for (int i = 0; i < topic.partitions().size(); i++) {
-      partitions[first + i] = topic.partitions().get(i);
-      staying[first + i] = topic.staying().get(i);
-      start[first + i + 1] = start[first + i] + topic.sizes().get(i);
     }
   }
 
@@ -240,6 +199,7 @@ final class ReplicaSlots implements Swaps {
   }
 
   /** Whether the broker has a replica of the partition today, and may keep it. */
+  @Override
   boolean existed(int p, int b) {
     return appendsOnly[p]
         ? isAmong(b, start[p], firstFree[p])
@@ -255,18 +215,11 @@ final class ReplicaSlots implements Swaps {
     return staying[p].size() < partitions[p].replicas().size();
   }
 
-  boolean isFree(int slot) {
-    return slot >= firstFree[partitionOf[slot]];
-  }
-
   boolean mayReceive(int b) {
     return racks.mayReceive(b);
   }
 
-  /**
-   * Whether broker {@code to} may take over this free slot, whatever that does to the number of
-   * copies.
-   */
+  @Override
   boolean canMove(int slot, int to) {
     int p = partitionOf[slot];
     int from = racks.rack[broker[slot]];
@@ -288,10 +241,7 @@ final class ReplicaSlots implements Swaps {
             : !existed(p, to));
   }
 
-  /**
-   * The brokers without a replica today for which {@link #canMove} holds. The next call overwrites
-   * the result.
-   */
+  @Override
   long[] newTargets(int slot) {
     int p = partitionOf[slot];
     racks.standIns(broker, start[p], start[p + 1], slot, scratch);
@@ -302,6 +252,23 @@ final class ReplicaSlots implements Swaps {
       BrokerBits.clear(scratch, 0, brokers.indexOf(staying[p].get(i)));
     }
     return scratch;
+  }
+
+  @Override
+  Replicas mayReturn(int p) {
+    return hasDropped(p) ? staying[p] : Replicas.NONE;
+  }
+
+  /**
+   * Moving a leader's replica stalls its producers, and a list that keeps most of its replicas
+   * leaves more choice of leaders.
+   */
+  @Override
+  boolean isSecondChoice(int slot) {
+    int p = partitionOf[slot];
+    return rules.rebalance()
+        && existed(p, broker[slot])
+        && (brokers.idAt(broker[slot]) == partitions[p].leader() || hasDropped(p));
   }
 
   /** Whether a replica that could have stayed is not in the list. */
@@ -379,28 +346,8 @@ final class ReplicaSlots implements Swaps {
     lists[to] = promoted;
   }
 
-  /** Receives one replica. */
-  interface ReplicaVisitor {
-    void visit(int broker, Partition partition);
-  }
-
-  /** Visits every replica of a topic as things stand, leaving out slots that are still empty. */
-  void visitTopic(int t, ReplicaVisitor visitor) {
-    int p = firstOfTopic[t];
-    for (Partition partition : topics.get(t).topic().partitions()) {
-      if (p < firstOfTopic[t + 1] && partitions[p].index() == partition.index()) {
-        for (int s = start[p]; s < start[p + 1] && broker[s] != EMPTY; s++) {
-          visitor.visit(broker[s], partition);
-        }
-        p++;
-      } else {
-        visitPartition(partition, visitor);
-      }
-    }
-  }
-
   /** Like {@link #visitTopic}, for all topics; they must be in the cluster's order. */
-  void visitCluster(ClusterState cluster, ReplicaVisitor visitor) {
+  void visitCluster(ClusterState cluster, Visitor visitor) {
     int t = 0;
     for (Topic topic : cluster.topics()) {
       if (t < topics.size() && topics.get(t).topic().name().equals(topic.name())) {
@@ -411,7 +358,8 @@ final class ReplicaSlots implements Swaps {
     }
   }
 
-  private void visitPartition(Partition partition, ReplicaVisitor visitor) {
+  @Override
+  void visitPartition(Partition partition, Visitor visitor) {
     for (int i = 0; i < partition.replicas().size(); i++) {
       visitor.visit(brokers.indexOf(partition.replicas().get(i)), partition);
     }

@@ -8,13 +8,13 @@ final class SwapLeveller extends LoadLeveller {
   /** How many more slots are tried once a second choice has been found. */
   private static final int LOOK_AHEAD = 2_000;
 
-  private final ReplicaSlots slots;
+  private final Slots slots;
   private final Swaps swaps;
   private int firstSlot;
   private int endSlot;
   private int cursor;
 
-  SwapLeveller(ReplicaSlots slots, Swaps swaps) {
+  SwapLeveller(Slots slots, Swaps swaps) {
     super(slots.brokers.size());
     this.slots = slots;
     this.swaps = swaps;
@@ -48,7 +48,7 @@ final class SwapLeveller extends LoadLeveller {
     for (int left = endSlot - firstSlot; left > 0; left--) {
       cursor = cursor + 1 == endSlot ? firstSlot : cursor + 1;
       if (slots.broker[cursor] == from && slots.isFree(cursor) && swaps.canSwap(cursor, to)) {
-        if (!swaps.isSecondChoice(cursor)) {
+        if (!slots.isSecondChoice(cursor)) {
           return cursor;
         }
         found = cursor;

@@ -8,10 +8,10 @@ import java.util.Map;
 final class TopicCounts {
   final int[] onBroker;
 
-  private final ReplicaSlots slots;
+  private final Slots slots;
   private final long[] present;
 
-  TopicCounts(ReplicaSlots slots) {
+  TopicCounts(Slots slots) {
     this.slots = slots;
     onBroker = new int[slots.brokers.size()];
     present = new long[slots.words];

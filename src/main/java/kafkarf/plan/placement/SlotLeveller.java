@@ -1,0 +1,53 @@
+package kafkarf.plan.placement;
+
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/**
+ * Makes slots as even as they can be, at the least cost: in each topic and then in the cluster, or
+ * in the cluster alone. The slots have to start at their least cost.
+ */
+final class SlotLeveller {
+  private final Slots slots;
+  private final CopyPrices prices;
+  private final SwapLeveller moves;
+  private final TopicCounts counts;
+  private final int[] total;
+
+  /** {@code total} has each broker's slots in the whole cluster, and is kept up to date. */
+  SlotLeveller(Slots slots, int[] total) {
+    this.slots = slots;
+    this.total = total;
+    prices = new CopyPrices(slots);
+    moves = new SwapLeveller(slots, prices);
+    counts = new TopicCounts(slots);
+  }
+
+  void levelCluster() {
+    level(0, slots.partitions.length, total);
+  }
+
+  void levelTopic(int topic) {
+    counts.load(topic);
+    if (Arrays.stream(counts.onBroker).anyMatch(held -> held > 1)) {
+      Arrays.setAll(total, b -> total[b] - counts.onBroker[b]);
+      level(slots.firstOfTopic[topic], slots.firstOfTopic[topic + 1], counts.onBroker);
+      Arrays.setAll(total, b -> total[b] + counts.onBroker[b]);
+    }
+  }
+
+  /** Once every topic is level: the cluster, by steps that leave each topic as even as it is. */
+  void levelAcrossTopics() {
+    ClusterLeveller steps = new ClusterLeveller(slots, counts, prices);
+    new CheapestChains(steps, steps::reprice).balance(total, total);
+  }
+
+  private void level(int first, int end, int[] load) {
+    Consumer<int[]> reprice =
+        price -> {
+          prices.enter(first, end, price);
+          moves.open(first, end);
+        };
+    new CheapestChains(moves, reprice).balance(load, total);
+  }
+}

@@ -1,0 +1,104 @@
+package kafkarf.plan.placement;
+
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import kafkarf.model.Brokers;
+import kafkarf.model.Partition;
+import kafkarf.model.Replicas;
+
+/**
+ * Places that brokers fill, and that a {@link SlotLeveller} evens out: the replicas of each
+ * partition, or its one leadership. Brokers are named by their index in {@link Brokers}.
+ *
+ * <p>The slots of all partitions lie end to end in one array. In this package, {@code t} is the
+ * index of a topic, {@code p} of a partition, {@code s} of a slot and {@code b} of a broker.
+ */
+abstract class Slots {
+  static final int EMPTY = -1;
+
+  final Brokers brokers;
+  final List<TopicTargets> topics;
+  final int words;
+  final Partition[] partitions;
+
+  /** Topic t has the partitions from firstOfTopic[t] up to firstOfTopic[t + 1]. */
+  final int[] firstOfTopic;
+
+  /** Partition p has the slots from start[p] up to start[p + 1], free from firstFree[p]. */
+  final int[] start;
+
+  final int[] firstFree;
+  final int[] broker;
+  final int[] partitionOf;
+
+  /** {@code slotsFor} says how many a partition has whose list is of some length. */
+  Slots(Brokers brokers, List<TopicTargets> topics, IntUnaryOperator slotsFor) {
+    this.brokers = brokers;
+    this.topics = topics;
+    words = BrokerBits.words(brokers.size());
+    firstOfTopic = new int[topics.size() + 1];
+    for (int t = 0; t < topics.size(); t++) {
+      firstOfTopic[t + 1] = firstOfTopic[t] + topics.get(t).partitions().size();
+    }
+    partitions = new Partition[firstOfTopic[topics.size()]];
+    start = new int[partitions.length + 1];
+    for (int t = 0; t < topics.size(); t++) {
+      layOut(topics.get(t), firstOfTopic[t], slotsFor);
+    }
+    firstFree = new int[partitions.length];
+    broker = new int[start[partitions.length]];
+    partitionOf = new int[broker.length];
+  }
+
+  private void layOut(TopicTargets topic, int first, IntUnaryOperator slotsFor) {
+    for (int i = 0; i < topic.partitions().size(); i++) {
+      partitions[first + i] = topic.partitions().get(i);
+      start[first + i + 1] = start[first + i] + slotsFor.applyAsInt(topic.sizes().get(i));
+    }
+  }
+
+  /** Whether broker {@code to} may take over this free slot, whatever that costs. */
+  abstract boolean canMove(int slot, int to);
+
+  /** Whether the broker has a slot of the partition today, so that it costs nothing there. */
+  abstract boolean existed(int p, int b);
+
+  /**
+   * The brokers without a slot today for which {@link #canMove} holds. The next call overwrites the
+   * result.
+   */
+  abstract long[] newTargets(int slot);
+
+  /** The brokers that have a slot today, by id, if one of them has lost it; else none. */
+  abstract Replicas mayReturn(int p);
+
+  /** Whether another slot that can make the same move would be a better choice. */
+  abstract boolean isSecondChoice(int slot);
+
+  /** Visits the slots that a partition which is not being placed has today. */
+  abstract void visitPartition(Partition partition, Visitor visitor);
+
+  final boolean isFree(int slot) {
+    return slot >= firstFree[partitionOf[slot]];
+  }
+
+  /** Receives one slot. */
+  interface Visitor {
+    void visit(int broker, Partition partition);
+  }
+
+  /** Visits every slot of a topic as things stand, leaving out those that are still empty. */
+  final void visitTopic(int t, Visitor visitor) {
+    int p = firstOfTopic[t];
+    for (Partition partition : topics.get(t).topic().partitions()) {
+      if (p < firstOfTopic[t + 1] && partitions[p].index() == partition.index()) {
+        for (int s = start[p]; s < start[p + 1] && broker[s] != EMPTY; s++) {
+          visitor.visit(broker[s], partition);
+        }
+        p++;
+      } else {
+        visitPartition(partition, visitor);
+      }
+    }
+  }
+}
