@@ -1,24 +1,26 @@
 package kafkarf.app;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.TreeSet;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.InputException;
-import kafkarf.message.Words;
+import kafkarf.model.Brokers;
 import kafkarf.model.Move;
-import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
+import kafkarf.model.Topic;
+import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
+import kafkarf.plan.WrongLeader;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Records;
-import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.status.Assessment;
 import kafkarf.rollout.status.PartitionStatus;
 import kafkarf.run.PermissionCheck;
@@ -29,15 +31,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param planned the plan, if it was made just now to be applied
  */
-public record Changing(ChangeRequest request, boolean electLeaders, @Nullable Proposal planned)
-    implements Session.Job {
-  /** An election stalls the partition's producers for a moment, so only a few happen at once. */
-  private static final int ELECTION_BATCH = 50;
-
-  private static final long ELECTION_PAUSE = 500;
-
-  public Changing(ChangeRequest request, boolean electLeaders) {
-    this(request, electLeaders, null);
+public record Changing(ChangeRequest request, @Nullable Proposal planned) implements Session.Job {
+  public Changing(ChangeRequest request) {
+    this(request, null);
   }
 
   @Override
@@ -79,7 +75,10 @@ public record Changing(ChangeRequest request, boolean electLeaders, @Nullable Pr
                 .filter(move -> move.borrowsAny() && move.throttle() == Limits.NO_THROTTLE)
                 .map(move -> move.id().topic())
                 .collect(toSet())));
-    boolean elects = electLeaders && plan.moves().stream().anyMatch(Move::changesPreferredLeader);
+    boolean elects =
+        elects(run)
+            && (plan.moves().stream().anyMatch(Move::changesPreferredLeader)
+                || !LeaderGoal.missedBy(now, session.store.request()).isEmpty());
     boolean running = session.hasOtherRunner();
     boolean changes =
         elects
@@ -119,39 +118,50 @@ public record Changing(ChangeRequest request, boolean electLeaders, @Nullable Pr
   @Override
   public Outcome run(Session session, Preview approved, Preview now) {
     RunResult result = session.run(now).orShortBy(now.leftOut());
-    List<PartitionId> unelected =
-        result.lastCheck() == null ? List.of() : result.lastCheck().unelected();
-    return Outcome.of(now, result, electLeaders ? elect(session, unelected) : unelected);
+    Assessment last = result.lastCheck();
+    if (last == null) {
+      return Outcome.of(now, result, List.of());
+    }
+    return elect(session, now, result, last).with(emptied(session, last));
   }
 
-  /** Returns the partitions whose preferred leader still does not lead. */
-  private static List<PartitionId> elect(Session session, List<PartitionId> partitions) {
-    if (partitions.size() > ELECTION_BATCH) {
-      session.operator.note(
-          "Electing the preferred leader of %s, %s at a time..."
-              .formatted(Words.count(partitions.size(), "partition"), ELECTION_BATCH));
+  private static Outcome.Emptied emptied(Session session, Assessment last) {
+    PlanRequest asked = session.store.request();
+    Set<Integer> empty =
+        new TreeSet<>(
+            asked != null && last.direction().isForward()
+                ? asked.rules().replacedBrokers()
+                : Set.of());
+    Brokers brokers = last.seen().brokers();
+    empty.retainAll(brokers.ids(broker -> broker.up() && !broker.cordoned()));
+    if (empty.isEmpty() || !last.hasArrived()) {
+      return Outcome.Emptied.NONE;
     }
-    SortedMap<PartitionId, Failure> failures = new TreeMap<>();
-    int asked = 0;
-    while (asked < partitions.size() && session.control.stopRequest() == null) {
-      session.clock.sleep(asked == 0 ? 0 : ELECTION_PAUSE);
-      int end = Math.min(partitions.size(), asked + ELECTION_BATCH);
-      failures.putAll(session.cluster.electPreferredLeaders(partitions.subList(asked, end)));
-      asked = end;
+    for (Topic topic : session.cluster.topics(session.cluster.topicNames()).values()) {
+      // The run has checked its own topics, and this read may be older.
+      topic.partitions().stream()
+          .map(p -> requireNonNullElse(last.seen().partition(topic.idOf(p)), p))
+          .forEach(p -> empty.removeIf(p.replicas()::contains));
     }
-    if (failures.size() < asked) {
-      session.operator.note(
-          "Elected the preferred leader of "
-              + Words.count(asked - failures.size(), "partition")
-              + ".");
+    return new Outcome.Emptied(List.copyOf(empty), session.cluster.defaults().cordons());
+  }
+
+  private static Outcome elect(Session session, Preview now, RunResult result, Assessment last) {
+    if (!elects(now.preflight())) {
+      return Outcome.of(now, result, LeaderGoal.missedBy(last, null));
     }
-    if (!failures.isEmpty()) {
-      session.operator.warn(
-          "No election for "
-              + Words.some(failures.keySet())
-              + ": "
-              + failures.values().iterator().next().message());
-    }
-    return Stream.concat(failures.keySet().stream(), partitions.stream().skip(asked)).toList();
+    List<WrongLeader> wrong =
+        new Elections(
+                session.cluster,
+                session.clock,
+                () -> session.control.stopRequest() != null,
+                session.operator::note)
+            .hold(LeaderGoal.of(last, session.store.request(), session.cluster::topicNames));
+    StopReason why = requireNonNullElse(session.control.stopRequest(), StopReason.WRONG_LEADERS);
+    return Outcome.of(now, result.orShortBy(wrong.isEmpty() ? null : why), wrong);
+  }
+
+  private static boolean elects(Preflight run) {
+    return run.options().limits().elects() && run.options().direction().submitsMoves();
   }
 }

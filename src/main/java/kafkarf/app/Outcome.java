@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import kafkarf.model.PartitionId;
+import kafkarf.plan.WrongLeader;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.StopReason;
 import org.jspecify.annotations.Nullable;
@@ -14,17 +14,40 @@ import org.jspecify.annotations.Nullable;
  *
  * @param why null for exit 0
  * @param run null if it made no run of its own
- * @param unelected the partitions whose new preferred leader still does not lead
+ * @param wrongLeaders the partitions that are not led as they are to be
  * @param steered for a pause or an adjustment, what it achieved
  */
 public record Outcome(
     Preview preview,
     @Nullable StopReason why,
     @Nullable RunResult run,
-    List<PartitionId> unelected,
-    Adjusting.@Nullable Effect steered) {
-  static Outcome of(Preview preview, RunResult run, List<PartitionId> unelected) {
-    return new Outcome(preview, run.why(), run, unelected, null);
+    List<WrongLeader> wrongLeaders,
+    Adjusting.@Nullable Effect steered,
+    Emptied emptied) {
+  /**
+   * The live brokers that a replacement has left with no replica. Any later plan would fill them.
+   *
+   * @param cordons whether Kafka can keep them empty
+   */
+  public record Emptied(List<Integer> brokers, boolean cordons) {
+    static final Emptied NONE = new Emptied(List.of(), false);
+  }
+
+  Outcome(
+      Preview preview,
+      @Nullable StopReason why,
+      @Nullable RunResult run,
+      List<WrongLeader> wrongLeaders,
+      Adjusting.@Nullable Effect steered) {
+    this(preview, why, run, wrongLeaders, steered, Emptied.NONE);
+  }
+
+  static Outcome of(Preview preview, RunResult run, List<WrongLeader> wrongLeaders) {
+    return new Outcome(preview, run.why(), run, wrongLeaders, null);
+  }
+
+  Outcome with(Emptied brokers) {
+    return new Outcome(preview, why, run, wrongLeaders, steered, brokers);
   }
 
   /**
@@ -37,6 +60,7 @@ public record Outcome(
             || Set.of(
                     StopReason.Name.SKIPPED,
                     StopReason.Name.UNPLANNED,
+                    StopReason.Name.WRONG_LEADERS,
                     StopReason.Name.MIN_ISR_LEFT,
                     StopReason.Name.TOPICS_UNDONE)
                 .contains(why.name()));

@@ -3,6 +3,7 @@ package kafkarf.app;
 import java.util.List;
 import java.util.Map;
 import kafkarf.model.PartitionId;
+import kafkarf.plan.WrongLeader;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.MinIsrStep;
 import kafkarf.rollout.state.Stall;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param running whether a process is known to be running it
  * @param holds every min ISR that is held, by this plan or another
  * @param slowed the old replicas that a throttled-replicas list holds back
+ * @param wrongLeaders what is left of the elections, if the last run was to hold them
  * @param superseded by the path of each later plan, the partitions that it has moved
  * @param onward with {@code back}, the ways round the brokers that are down, where they are in the
  *     way
@@ -33,6 +35,7 @@ public record PlanStatus(
     boolean running,
     List<Hold> holds,
     List<SlowedReplicas> slowed,
+    List<WrongLeader> wrongLeaders,
     Map<String, List<PartitionId>> superseded,
     @Nullable Recovery onward,
     @Nullable Recovery back,
@@ -67,7 +70,11 @@ public record PlanStatus(
               && assessment.minIsrs().stream().allMatch(MinIsrStep::back);
       State ifBack =
           settledCause() == ExitCause.ROLLED_BACK ? State.ROLLED_BACK : State.PARTLY_ROLLED_BACK;
-      return allBack ? ifBack : assessment.shortfalls().isEmpty() ? State.DONE : State.PARTLY_DONE;
+      return allBack
+          ? ifBack
+          : (assessment.shortfalls().isEmpty() && wrongLeaders.isEmpty())
+              ? State.DONE
+              : State.PARTLY_DONE;
     }
     if (progress.moving() > 0) {
       return goingBack ? State.ROLLING_BACK : State.MOVING;
@@ -86,7 +93,7 @@ public record PlanStatus(
     return assessment.shortfalls().stream()
         .map(StopReason::cause)
         .findFirst()
-        .orElse(ExitCause.ROLLED_BACK);
+        .orElse(wrongLeaders.isEmpty() ? ExitCause.ROLLED_BACK : ExitCause.STUCK);
   }
 
   /**
@@ -124,6 +131,9 @@ public record PlanStatus(
   }
 
   public Step next() {
+    if (assessment.isSettled() && !WrongLeader.electable(wrongLeaders).isEmpty()) {
+      return running ? Step.WATCH : Step.RUN;
+    }
     if (assessment.isSettled()) {
       return assessment.shortfalls().contains(StopReason.LEFTOVERS) && !running
           ? Step.CLEANUP

@@ -84,7 +84,9 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
         }
         clock.sleep(INTERVAL);
         Set<String> others =
-            ClusterReader.besidesThePlan(result.assessment().records(), traffic, seen);
+            result.assessment().records().limits().elects()
+                ? cluster.topicNames()
+                : ClusterReader.besidesThePlan(result.assessment().records(), traffic, seen);
         seen =
             Watcher.throughOutage(
                 watcher,
@@ -188,6 +190,9 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
         running,
         Hold.in(records.shared(), seen),
         SlowedReplicas.of(now, running),
+        records.limits().elects() && now.isSettled()
+            ? LeaderGoal.missedBy(now, store.request())
+            : List.of(),
         running ? Map.of() : superseded(store, now),
         ways.onward(),
         ways.back(),

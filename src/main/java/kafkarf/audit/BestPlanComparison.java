@@ -207,7 +207,8 @@ public final class BestPlanComparison {
         }
       }
     }
-    if (evensOutLeaders(leaderChanged, file)) {
+    // Where leaders are to be balanced, many choices are equally good.
+    if (rules.balanceLeaders() || evensOutLeaders(leaderChanged, file)) {
       leaderChanged.clear();
     }
     if (rules.rebalance()

@@ -3,6 +3,7 @@ package kafkarf.audit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,6 +18,7 @@ import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
+import kafkarf.model.RackRules;
 import kafkarf.model.Topic;
 import kafkarf.plan.BrokerShares;
 import kafkarf.plan.Figures;
@@ -24,7 +26,10 @@ import kafkarf.plan.KeptReplicas;
 import kafkarf.plan.LeaderShares;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.PlanWarnings;
+import kafkarf.plan.Scope;
+import kafkarf.plan.Selection;
 import kafkarf.plan.Warning;
+import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
 
 /** Findings about where replicas are, and how many. */
@@ -47,7 +52,35 @@ record LayoutChecks(ClusterState cluster, SafeAdvice advice, Findings findings) 
               topics.stream().map(Topic::name).toList(),
               PlacementRules.DEFAULT.balancingLeaders(true)));
     }
+    leadingNothing(topics);
     sizes();
+  }
+
+  /**
+   * Only a broker that balancing would give a leadership to: with few partitions, some get none.
+   */
+  private void leadingNothing(List<Topic> topics) {
+    Set<Integer> idle = cluster.leadingNothing();
+    idle.removeIf(id -> !cluster.brokers().isUp(id));
+    if (idle.isEmpty()
+        || topics.stream().mapToInt(topic -> topic.partitions().size()).sum()
+            <= cluster.brokers().size()) {
+      return;
+    }
+    PlacementRules balancing = PlacementRules.DEFAULT.balancingLeaders(true);
+    List<String> names = topics.stream().map(Topic::name).toList();
+    PlanRequest request =
+        PlanRequest.keepingFactors(balancing, RackRules.NONE)
+            .with(new Selection(false, List.of(), names, List.of(), false, 0));
+    idle.retainAll(
+        Placement.of(cluster, Scope.of(cluster, request).targets(), balancing).moves().stream()
+            .map(move -> move.to().first())
+            .collect(toSet()));
+    findings.info(
+        "leads-nothing",
+        List.copyOf(idle),
+        "It holds replicas and is the preferred leader of none, as after a demotion.",
+        Finding.Replan.ofAll(names, balancing));
   }
 
   /**

@@ -31,6 +31,8 @@ final class BrokerConfigs {
   private final Set<SettingKey> hidden = new HashSet<>();
   private final Map<SettingKey, String> written = new HashMap<>();
 
+  private boolean cordons;
+
   void note(int broker, Config config) {
     Map<BrokerDefault, Integer> own = new EnumMap<>(BrokerDefault.class);
     for (BrokerDefault setting : BrokerDefault.values()) {
@@ -44,6 +46,7 @@ final class BrokerConfigs {
     diskMoveRates.compute(
         broker,
         (id, earlier) -> diskRate == null || diskRate.isDefault() ? null : diskRate.value());
+    cordons |= config.get(Setting.CORDON) != null;
     uncapped.remove(broker);
     if (minIsrs.containsKey(broker) && config.get(SINCE_THE_CAP) == null) {
       uncapped.add(broker);
@@ -107,6 +110,7 @@ final class BrokerConfigs {
         least,
         distinctMinIsrs(),
         uncapped.isEmpty(),
+        cordons,
         hidden.stream().map(SettingKey::broker).collect(toSet()));
   }
 }

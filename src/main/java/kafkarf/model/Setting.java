@@ -56,6 +56,9 @@ public enum Setting {
     return form != null && value.strip().matches(form);
   }
 
+  /** The log directories of a broker that take no new replicas. It is never written. */
+  public static final String CORDON = "cordoned.log.dirs";
+
   /** Kafka's name for it. */
   public String key() {
     return key;

@@ -1,14 +1,19 @@
 package kafkarf.plan;
 
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.model.BestSpread;
 import kafkarf.model.BrokerDefault;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
+import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Topic;
 import kafkarf.plan.placement.Placement;
@@ -31,7 +36,16 @@ public record PlacementWarnings(
         rules.choosesLeaders()
             ? null
             : LeaderShares.lopsided(cluster, scope.selected(), placement.moves());
-    return Stream.of(lopsided, sharedRacks(), unequalRacks(), bent, barredLeaders(), elections())
+    return Stream.of(
+            lopsided,
+            sharedRacks(),
+            unequalRacks(),
+            bent,
+            barredLeaders(),
+            restoredLeaders(),
+            filledBrokers(),
+            missingElections(),
+            elections())
         .filter(Objects::nonNull)
         .toList();
   }
@@ -75,6 +89,50 @@ public record PlacementWarnings(
         : Warning.of(
             "No replica that is up may lead %s, so one that may not is still the preferred leader. Only a replica on another broker can change that."
                 .formatted(Words.some(stuck)));
+  }
+
+  private @Nullable Warning restoredLeaders() {
+    // Where there are few partitions, some broker always leads none.
+    Set<Integer> demoted = rules.restoresLeaders() ? cluster.leadingNothing() : Set.of();
+    List<Integer> restored =
+        brokersWhere(b -> demoted.contains(b.broker().id()) && b.leadersAfter() > 0);
+    return restored.isEmpty()
+        ? null
+        : Warning.of(
+            "This gives leaderships to %s, which holds replicas and leads none now. To keep a broker demoted, name it with --demote-brokers."
+                .formatted(Words.brokers(restored)));
+  }
+
+  private @Nullable Warning filledBrokers() {
+    List<Integer> filled = brokersWhere(b -> b.replicasBefore() == 0 && b.replicasAfter() > 0);
+    return filled.isEmpty()
+        ? null
+        : Warning.of(
+            "This gives replicas to %s, which holds none now. To keep a broker empty, name it with --exclude-brokers."
+                .formatted(Words.brokers(filled)));
+  }
+
+  private List<Integer> brokersWhere(Predicate<Figures.BrokerChange> which) {
+    return proposal.figures().brokers().stream().filter(which).map(b -> b.broker().id()).toList();
+  }
+
+  private @Nullable Warning missingElections() {
+    if (!rules.choosesLeaders()) {
+      return null;
+    }
+    List<PartitionId> due =
+        new ArrayList<>(
+            WrongLeader.electable(
+                WrongLeader.among(scope.selected(), cluster.brokers(), rules, id -> false)));
+    if (!due.isEmpty()) {
+      due.removeAll(proposal.plan().moves().stream().map(Move::id).collect(toSet()));
+    }
+    return due.isEmpty()
+        ? null
+        : Warning.of(
+                "The replica lists of %s are right, and only an election is missing. apply with the same flags holds it."
+                    .formatted(Words.some(due)))
+            .alsoPreviewed();
   }
 
   private @Nullable Warning elections() {

@@ -84,6 +84,17 @@ public record Selection(
         .toList();
   }
 
+  /** Those of these topics that it names or matches. Unlike {@link #resolve}, it never fails. */
+  public Set<String> among(Set<String> known) {
+    MatchBudget budget = new MatchBudget();
+    Set<String> found = new HashSet<>(all ? known : names);
+    topics.forEach(term -> found.addAll(matches("--topic", term, known, budget)));
+    excluded.forEach(
+        term -> matches("--exclude-topic", term, known, budget).forEach(found::remove));
+    found.removeIf(name -> !known.contains(name) || (excludeInternal && Topic.isInternal(name)));
+    return found;
+  }
+
   /** The same without the names of topics that are gone, unless it has no others. */
   public Selection without(Predicate<String> gone) {
     List<String> otherTopics = topics.stream().filter(gone.negate()).toList();

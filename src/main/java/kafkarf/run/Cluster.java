@@ -50,14 +50,16 @@ public interface Cluster extends AutoCloseable {
    * @param least the lowest value of each on any broker
    * @param minIsrs each default that some broker has; a topic is reported to inherit the highest
    * @param capsMinIsr false before Kafka 3.7, which does not cap it at the replication factor
+   * @param cordons whether the brokers can be cordoned, as from Kafka 4.3
    * @param hidingRates the brokers with a rate that is set and not revealed, which counts as unread
    */
   record Defaults(
       Map<BrokerDefault, Integer> least,
       List<Integer> minIsrs,
       boolean capsMinIsr,
+      boolean cordons,
       Set<Integer> hidingRates) {
-    public static final Defaults UNKNOWN = new Defaults(Map.of(), List.of(), true, Set.of());
+    public static final Defaults UNKNOWN = new Defaults(Map.of(), List.of(), true, false, Set.of());
   }
 
   default Defaults defaults() {

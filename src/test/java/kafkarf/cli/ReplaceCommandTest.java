@@ -187,7 +187,7 @@ class ReplaceCommandTest {
         .contains("Even leaders for 4 partitions", "Replicas to copy 0");
     run(grown, "check %s --fail-on warning", out).expect(0);
     assertThat(run(grown, "audit --after %s", out).out())
-        .contains("The plan mends: lopsided-leaders.");
+        .contains("The plan mends: lopsided-leaders, leads-nothing.");
   }
 
   @Test

@@ -30,6 +30,7 @@ class LiveAuditTest extends OnSimulator {
                 minIsrs[0]),
             List.of(minIsrs),
             true,
+            false,
             Set.of());
     return answeredBy("defaults", (args, real) -> defaults, "audit --fail-on never")
         .expect(0)

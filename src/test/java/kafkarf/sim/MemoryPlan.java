@@ -104,7 +104,7 @@ public record MemoryPlan(Plan savedPlan, RunStore records, Signals signals)
   }
 
   RunResult change(ChangeRequest request, Cluster cluster, Clock clock, Operator operator) {
-    return perform(new Changing(request, false), cluster, clock, operator).run();
+    return perform(new Changing(request), cluster, clock, operator).run();
   }
 
   PlanStatus status(SimCluster cluster) {

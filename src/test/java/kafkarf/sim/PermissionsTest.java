@@ -65,7 +65,8 @@ class PermissionsTest extends OnSimulator {
 
   @Test
   void aRateThatTheBrokerHidesIsNotOverwritten() {
-    Intercepted hiding = (args, real) -> new Cluster.Defaults(Map.of(), List.of(), true, Set.of(1));
+    Intercepted hiding =
+        (args, real) -> new Cluster.Defaults(Map.of(), List.of(), true, false, Set.of(1));
     assertThat(refusal("defaults", hiding))
         .contains("broker 1", "could not be put back", "--throttle none");
     answeredBy("defaults", hiding, "execute %s --yes --throttle none", plan).expect(0);

@@ -534,9 +534,10 @@ class RolloutTest extends SilentOperator {
               batches.merge(cluster.now(), ((Collection<?>) args[0]).size(), Integer::sum);
               return real.call();
             });
-    var request = ChangeRequest.toTheEnd(Direction.FORWARD, last -> last, Set.of(), 20_000);
+    var request =
+        ChangeRequest.toTheEnd(Direction.FORWARD, last -> last.electing(true), Set.of(), 20_000);
     new MemoryPlan(plan(Staging.DEFAULT, Replicas.of(2, 1)), records, Signals.NONE)
-        .perform(new Changing(request, true), seen, cluster, this);
+        .perform(new Changing(request), seen, cluster, this);
     assertThat(batches.values()).containsExactly(50, 50, 20);
     assertThat(batches.lastKey() - batches.firstKey()).isGreaterThanOrEqualTo(1_000);
     assertThat(cluster.topics(List.of("t")).get("t").partitions()).allMatch(p -> p.leader() == 2);

@@ -230,12 +230,7 @@ final class SeveralPlans implements Playable, Clock {
               direction + " " + limits + ", allowing " + new TreeSet<>(lifted),
               () -> {
                 referee.starting(partitions, lifted, throttle);
-                return plan()
-                    .perform(
-                        new Changing(request, random.nextInt(4) == 0),
-                        world,
-                        SeveralPlans.this,
-                        this);
+                return plan().perform(new Changing(request), world, SeveralPlans.this, this);
               });
       if (outcome != null && !outcome.run().leftovers().resets().isEmpty()) {
         log(

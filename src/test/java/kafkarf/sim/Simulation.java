@@ -301,10 +301,11 @@ final class Simulation extends SilentOperator implements Playable, Signals {
                 stop),
         () -> {
           referee.starting(partitions(), allowed, limits.throttle());
+          boolean elects = random.nextInt(4) == 0;
           var request =
-              new ChangeRequest(possible, last -> limits, allowed, stop, maxWait, Set.of());
-          RunResult result =
-              plan.perform(new Changing(request, random.nextInt(4) == 0), world, world, this).run();
+              new ChangeRequest(
+                  possible, last -> limits.electing(elects), allowed, stop, maxWait, Set.of());
+          RunResult result = plan.perform(new Changing(request), world, world, this).run();
           log("== " + result.outcome() + " " + result.why() + " " + result.blocked());
           if (result.isComplete()) {
             referee.checkComplete(possible);

@@ -52,9 +52,9 @@ class SurprisesTest extends OnSimulator {
                     (args, real) -> refused,
                     "execute %s --yes --elect-leaders",
                     file("t", "2,1"))
-                .expect(0)
+                .expect(4)
                 .all())
-        .contains("No election for t-0: not now")
+        .contains("No election for t-0: not now", "Resume:")
         .doesNotContain("Elected");
   }
 

@@ -153,11 +153,11 @@ class TopologyTest extends OnSimulator {
   @Test
   void leadershipLeavesADemotedBrokerAndKeepsToTheNamedRacksWithoutACopy() {
     topics.create("t", "1,2,3 1,2,3 2,1,3 3,4,2 1");
-    assertThat(live("apply --demote-brokers 1 --yes --out %s", newFolder()).expect(0).err())
+    assertThat(live("apply --demote-brokers 1 --yes --out %s", newFolder()).expect(4).err())
         .contains("No replica that is up may lead t-4", " Leaders ")
         .containsPattern("\n  1 .* 3 -> 1 ")
         .doesNotContain("Copies", "Bytes");
-    assertThat(topics.layout("t")).isIn("2,1,3 3,1,2 2,1,3 3,4,2 1", "3,1,2 2,1,3 2,1,3 3,4,2 1");
+    assertThat(topics.layout("t")).isIn("2,3,1 3,2,1 2,3,1 3,4,2 1", "3,2,1 2,3,1 2,3,1 3,4,2 1");
     assertThat(live("audit").out()).as("they were elected").doesNotContain("not-preferred-leader");
 
     live("apply --leader-racks a --yes --out %s", newFolder()).expect(0);

@@ -15,7 +15,10 @@ import kafkarf.app.ChangeRequest;
 import kafkarf.app.Changing;
 import kafkarf.app.Cleaning;
 import kafkarf.app.DescribedCluster;
+import kafkarf.app.Elections;
+import kafkarf.app.LeaderGoal;
 import kafkarf.app.RecordedRun;
+import kafkarf.cli.view.ElectionView;
 import kafkarf.cli.view.PlanReport;
 import kafkarf.cli.view.RunLog;
 import kafkarf.cli.view.RunReport;
@@ -29,6 +32,7 @@ import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.TopicGoal;
+import kafkarf.plan.WrongLeader;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
@@ -88,6 +92,7 @@ public final class ApplyCommand extends ChangeCommand {
     log.metrics().aboutCluster(connection.printableAddress());
     RunOptions.Stop stop = options.stop(backend.clock().now());
     PlanRequest request = change.request(options.limits.rate(), false);
+    options.limits.electLeaders |= request.rules().choosesLeaders();
     return new Application(request, stop, log).meetRequest();
   }
 
@@ -256,9 +261,7 @@ public final class ApplyCommand extends ChangeCommand {
     }
 
     private void runPlan(PlanArgument plan, ChangeRequest run, @Nullable Proposal planned) {
-      // As the command that plan advises does.
-      boolean elects = options.limits.electLeaders || request.rules().choosesLeaders();
-      last = run(new Changing(run, elects, planned), plan, consent(), log);
+      last = run(new Changing(run, planned), plan, consent(), log);
       last.outcome().holds().forEach((topic, value) -> holds.merge(topic, value, Math::min));
     }
 
@@ -289,11 +292,50 @@ public final class ApplyCommand extends ChangeCommand {
                   "another run still borrows settings of these topics"));
         }
       }
+      if (request.rules().choosesLeaders()) {
+        LeaderGoal goal = LeaderGoal.of(request, own, cluster.cluster().brokers());
+        List<WrongLeader> wrong = goal.missedIn(cluster.cluster().topics());
+        if (!wrong.isEmpty()) {
+          // The last run has held its elections, and said what is left.
+          boolean reported = last != null && last.outcome().wrongLeaders().equals(wrong);
+          return reported ? requireNonNull(last).exit() : elect(goal, wrong, cluster, proposal);
+        }
+      } else if (last != null
+          && !last.outcome().wrongLeaders().isEmpty()
+          && options.limits.electLeaders) {
+        return last.exit();
+      }
       int exit = exits.code(proposal.isStuck() ? ExitCause.STUCK : null);
       if (last == null || last.exit() != exit) {
         PlanReport.printIdle(terminal, json(), proposal, exit);
         log.metrics().write(exit);
       }
+      return exit;
+    }
+
+    private int elect(
+        LeaderGoal goal, List<WrongLeader> found, DescribedCluster seen, Proposal proposal) {
+      ElectionView view = new ElectionView(terminal, json(), connection.flags());
+      List<PartitionId> due = WrongLeader.electable(found);
+      if (!due.isEmpty() && !view.approve(found, seen.cluster().id(), consent())) {
+        return dryRun
+            ? exits.code(due.size() < found.size() ? ExitCause.STUCK : null)
+            : exits.code(ExitCause.STOPPED);
+      }
+      List<WrongLeader> wrong = found;
+      if (!due.isEmpty()) {
+        try (Cluster cluster = connection.connect()) {
+          wrong = new Elections(cluster, clock, () -> false, terminal::note).hold(goal);
+        }
+      }
+      StopReason leftOut =
+          proposal.isStuck()
+              ? StopReason.Name.LEFT_OUT.because("some partitions have no leader")
+              : null;
+      StopReason why = wrong.isEmpty() ? leftOut : StopReason.WRONG_LEADERS;
+      int exit = exits.code(why);
+      view.end(wrong, why, exit);
+      log.metrics().write(exit);
       return exit;
     }
 

@@ -66,10 +66,9 @@ public final class CancelCommand extends ChangeCommand {
     return new Changing(
         ChangeRequest.toTheEnd(
             Direction.HALT,
-            last -> new LimitOptions().over(last, guards),
+            last -> new LimitOptions().over(last, guards).electing(last.elects()),
             guards.allowed(),
-            Timeouts.BRIEF),
-        false);
+            Timeouts.BRIEF));
   }
 
   @Override

@@ -17,6 +17,7 @@ import kafkarf.model.Plan;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.records.Approval;
 import kafkarf.rollout.records.PlanNeeds;
+import kafkarf.rollout.records.Records;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterException;
@@ -144,10 +145,12 @@ abstract class ChangeCommand extends Subcommand {
 
   private Ended perform(
       Session.Job job, PlanArgument plan, RunControl control, Consent consent, RunLog log) {
-    ChangeRequest asked = job.request(plan.records().load());
+    Records last = plan.records().load();
+    ChangeRequest asked = job.request(last);
     Advice advice =
         Advice.on(plan, connection.flags(), asked.direction().goal(), asked.allowed())
-            .forTopics(asked.direction().topics());
+            .forTopics(asked.direction().topics())
+            .electing(asked.limits().apply(last.limits()).elects());
     Outcome outcome;
     try (RunView view = new RunView(terminal, json(), advice, consent, log)) {
       outcome = Session.perform(job, plan, control, connection::connect, backend.clock(), view);

@@ -31,8 +31,7 @@ public final class ExecuteCommand extends RunCommand {
   @Override
   Session.Job job() {
     return new Changing(
-        options.request(options.stop(backend.clock().now()), part.topics(), guards),
-        options.limits.electLeaders);
+        options.request(options.stop(backend.clock().now()), part.topics(), guards));
   }
 
   @Override

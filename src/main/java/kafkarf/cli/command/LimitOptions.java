@@ -38,7 +38,7 @@ public final class LimitOptions {
   private @Nullable Duration maxWait;
 
   public Limits over(Limits last, GuardOptions guards) {
-    Limits paced = pace.steering(guards.maxDiskPercent).over(last);
+    Limits paced = pace.steering(guards.maxDiskPercent).over(last).electing(electLeaders);
     return holdMinIsr == null
         ? paced
         : paced.holding(holdMinIsr ? MinIsrHold.ALWAYS : MinIsrHold.NEVER);

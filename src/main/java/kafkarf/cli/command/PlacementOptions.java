@@ -3,8 +3,8 @@ package kafkarf.cli.command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
-import kafkarf.plan.placement.LeaderRules;
 import kafkarf.plan.placement.PlacementRules;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where replicas go. */
@@ -50,6 +50,8 @@ public final class PlacementOptions {
           "Let any replica that is up move, to make the brokers even with the fewest copies.")
   private boolean rebalance;
 
+  @Mixin private LeaderOptions leaders = new LeaderOptions();
+
   public PlacementRules rules(boolean fixRacks, int maxDiskPercent) {
     return new PlacementRules(
         balance,
@@ -58,6 +60,6 @@ public final class PlacementOptions {
         new TreeSet<>(excluded),
         maxDiskPercent,
         new TreeSet<>(replaced),
-        LeaderRules.NONE);
+        leaders.rules());
   }
 }

@@ -3,9 +3,7 @@ package kafkarf.cli.command;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeSet;
 import kafkarf.app.DescribedCluster;
 import kafkarf.app.Planning;
 import kafkarf.cli.view.PlanWording;
@@ -14,7 +12,6 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Staging;
-import kafkarf.plan.placement.LeaderRules;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.store.PlanFolder;
 import kafkarf.store.PlanWriter;
@@ -69,29 +66,6 @@ public final class PlanOptions {
   private boolean fixRacks;
 
   @Option(
-      names = "--balance-leaders",
-      description = "Also make the preferred leaders even, copying nothing for it.")
-  private boolean balanceLeaders;
-
-  @Option(
-      names = "--demote-brokers",
-      paramLabel = "IDS",
-      split = ",",
-      hideParamSyntax = true,
-      converter = OptionValues.BrokerId.class,
-      description = "Also take preferred leadership off these brokers, copying nothing for it.")
-  private List<Integer> demoted = new ArrayList<>();
-
-  @Option(
-      names = "--leader-racks",
-      paramLabel = "NAMES",
-      split = ",",
-      hideParamSyntax = true,
-      description =
-          "Also keep preferred leadership in these racks or sites, copying nothing for it.")
-  private List<String> leaderRacks = new ArrayList<>();
-
-  @Option(
       names = "--step",
       description = "One replica at a time: every second copy before any third.")
   private boolean step;
@@ -111,12 +85,7 @@ public final class PlanOptions {
   private long stageBytes = Staging.ANY_SIZE;
 
   PlanRequest request(@Nullable Long throttle, boolean ofText) {
-    PlacementRules rules =
-        placement
-            .rules(fixRacks, guards.diskPercent())
-            .with(
-                new LeaderRules(
-                    balanceLeaders, new TreeSet<>(demoted), new TreeSet<>(leaderRacks)));
+    PlacementRules rules = placement.rules(fixRacks, guards.diskPercent());
     PlanRequest.Target target = new PlanRequest.Target(replicationFactor, setMinIsr);
     Policy policy = topics.policy();
     requireOneChange(target, policy, rules);

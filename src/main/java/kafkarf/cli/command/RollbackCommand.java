@@ -38,7 +38,7 @@ public final class RollbackCommand extends RunCommand {
             last -> limits.over(last, guards),
             guards.allowed(),
             limits.maxWaitOr(Timeouts.BRIEF));
-    return new Changing(request, limits.electLeaders);
+    return new Changing(request);
   }
 
   @Override

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param goal the command that the guards in {@code allowed} were lifted for
  * @param topics those that the command was limited to
  * @param request what the plan was asked to do, if that is known
+ * @param elects whether its runs are to end in elections
  */
 public record Advice(
     String plan,
@@ -38,8 +39,8 @@ public record Advice(
     Direction.Goal goal,
     Set<Guard> allowed,
     @Nullable PlanRequest request,
-    Set<String> topics) {
-  private static final String ELECT = "--elect-leaders";
+    Set<String> topics,
+    boolean elects) {
 
   public Advice(
       String plan,
@@ -47,11 +48,18 @@ public record Advice(
       Direction.Goal goal,
       Set<Guard> allowed,
       @Nullable PlanRequest request) {
-    this(plan, connection, goal, allowed, request, Set.of());
+    this(
+        plan,
+        connection,
+        goal,
+        allowed,
+        request,
+        Set.of(),
+        request != null && request.rules().choosesLeaders());
   }
 
   public Advice forTopics(Set<String> names) {
-    return new Advice(plan, connection, goal, allowed, request, new TreeSet<>(names));
+    return new Advice(plan, connection, goal, allowed, request, new TreeSet<>(names), elects);
   }
 
   /**
@@ -60,7 +68,13 @@ public record Advice(
    */
   public Advice toward(Direction run) {
     return new Advice(
-        plan, connection, run.goal(), allowed, request, topics.isEmpty() ? run.topics() : topics);
+        plan,
+        connection,
+        run.goal(),
+        allowed,
+        request,
+        topics.isEmpty() ? run.topics() : topics,
+        elects);
   }
 
   public static Advice on(
@@ -107,16 +121,12 @@ public record Advice(
     return about(plan, Words.name(wanted))
         .topics(moves ? topics : Set.of())
         .allowing(wanted == goal ? allowed : accepted())
-        .withIf(moves && balancesLeaders(), ELECT);
+        .withIf(moves && elects, "--elect-leaders");
   }
 
-  /** The same run, ending in elections. */
-  public CommandText electing() {
-    return run(goal).withIf(!balancesLeaders(), ELECT);
-  }
-
-  private boolean balancesLeaders() {
-    return request != null && request.rules().choosesLeaders();
+  /** For a run that has been told to end in elections, or not. */
+  public Advice electing(boolean asked) {
+    return new Advice(plan, connection, goal, allowed, request, topics, elects || asked);
   }
 
   /** The first run of a new plan, or its first rollback. */

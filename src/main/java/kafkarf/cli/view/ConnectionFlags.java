@@ -3,6 +3,7 @@ package kafkarf.cli.view;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,12 @@ public record ConnectionFlags(List<String> own, List<String> stock) {
     return CommandText.of("kafka-configs.sh")
         .with(stock)
         .with("--alter", "--entity-type", type, "--entity-name", key.owner());
+  }
+
+  /** The command that keeps new replicas off a broker. */
+  public CommandText cordon(int broker) {
+    return alter(SettingKey.of(Setting.LEADER_RATE, broker))
+        .option("--add-config", Setting.CORDON + "=*");
   }
 
   /** The command that sets one setting or, for null, deletes it. */

@@ -17,8 +17,10 @@ import kafkarf.app.Adjusting;
 import kafkarf.app.Outcome;
 import kafkarf.app.Preview;
 import kafkarf.message.Words;
+import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
+import kafkarf.plan.WrongLeader;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.Direction;
@@ -27,6 +29,8 @@ import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.WaitReason;
+import kafkarf.rollout.status.Assessment;
+import kafkarf.rollout.status.PartitionStatus;
 import kafkarf.rollout.status.Progress;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +62,7 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
       List<ReasonJson> heldPartitions,
       List<TopicReasonJson> minIsrLeft,
       List<PartitionId> unelected,
+      List<WrongLeader> wrongLeaders,
       List<StandingJson> standingRates,
       @Nullable Long throttleNeeded,
       @JsonUnwrapped LeftoversView.AsJson leftovers) {}
@@ -107,7 +112,8 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
         listed(run.skipped(), ReasonJson::of),
         listed(run.blocked(), ReasonJson::of),
         listed(run.minIsrLeft(), TopicReasonJson::of),
-        outcome.unelected(),
+        outcome.wrongLeaders().stream().map(WrongLeader::partition).toList(),
+        outcome.wrongLeaders(),
         listed(
             run.standing(),
             (key, value) -> new StandingJson(key.broker(), key.setting().key(), value)),
@@ -172,13 +178,19 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
         .distinct()
         .forEach(lines::add);
     lines.addAll(leftovers(run).lines());
-    if (!outcome.unelected().isEmpty()) {
+    List<PartitionId> electable = WrongLeader.electable(outcome.wrongLeaders());
+    if (run.options().limits().elects()) {
+      WrongLeader.lines(outcome.wrongLeaders())
+          .forEach(line -> lines.addAll(terminal.wrap("  " + line, "    ")));
+    } else if (!electable.isEmpty()) {
       lines.add(
           "The new preferred leader of "
-              + Words.some(outcome.unelected())
+              + Words.some(electable)
               + " does not lead yet. To elect it now:");
-      lines.add("  " + advice.electing());
+      lines.add("  " + advice.electing(true).run(advice.goal()));
     }
+    lines.addAll(keepingEmpty());
+    lines.addAll(reordered(run));
     List<SettingKey> standing = List.copyOf(run.standing().keySet());
     LeftoversView.addUnder(
         lines,
@@ -188,6 +200,57 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
         Words.all(advice.connection().deleting(standing)));
     lines.addAll(nextSteps(run).lines());
     return lines;
+  }
+
+  private List<String> keepingEmpty() {
+    List<Integer> brokers = outcome.emptied().brokers();
+    if (brokers.isEmpty()) {
+      return List.of();
+    }
+    String risk =
+        "No replica is left on "
+            + Words.brokers(brokers)
+            + ", but the next plan or new topic can put some there. ";
+    if (!outcome.emptied().cordons()) {
+      return terminal.wrap(
+          risk
+              + "Until that is shut down, give every plan "
+              + CommandText.of().brokers("--exclude-brokers", brokers)
+              + ".",
+          "");
+    }
+    List<String> lines =
+        new ArrayList<>(
+            terminal.wrap(
+                risk + "A cordon prevents that, and has to be lifted before a rollback:", ""));
+    brokers.forEach(broker -> lines.add("  " + advice.connection().cordon(broker)));
+    return lines;
+  }
+
+  /** Kafka cancels a move by taking the new replicas out of its merged list. */
+  private List<String> reordered(RunResult run) {
+    Assessment last = run.lastCheck();
+    List<PartitionId> changed =
+        last == null || advice.goal() != Goal.CANCEL
+            ? List.of()
+            : last.partitions().stream()
+                .filter(
+                    each -> {
+                      Partition now = each.partition();
+                      return now != null
+                          && now.replicas().sameBrokers(each.original())
+                          && !now.replicas().equals(each.original())
+                          && !now.replicas().equals(each.target());
+                    })
+                .map(PartitionStatus::id)
+                .toList();
+    return changed.isEmpty()
+        ? List.of()
+        : terminal.wrap(
+            "In cancelling, Kafka has left the replicas of "
+                + Words.some(changed)
+                + " in another order. A rollback restores it.",
+            "");
   }
 
   private String success(RunResult run) {
@@ -275,8 +338,9 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
   }
 
   /** What has drifted is no work for another run. */
-  private static boolean hasWorkLeft(RunResult run) {
+  private boolean hasWorkLeft(RunResult run) {
     return !run.finished()
+        || !WrongLeader.electable(outcome.wrongLeaders()).isEmpty()
         || run.progress().waiting() > 0
         || !run.borrowed().isEmpty()
         || !run.blocked().isEmpty()

@@ -18,6 +18,7 @@ import kafkarf.message.Words;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
+import kafkarf.plan.WrongLeader;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.state.Direction;
@@ -34,6 +35,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints where a plan stands. */
 record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
+  StatusReport {
+    advice = advice.electing(status.assessment().records().limits().elects());
+  }
+
   private static final int MOST_ROWS = 15;
   private static final String HOLD_CURE =
       "Start any broker that is down, and wait until every partition of the topic has a leader and"
@@ -57,6 +62,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
       @JsonUnwrapped ProgressView.AsJson progress,
       List<StallJson> stalls,
       List<SlowedJson> slowedReplicas,
+      List<WrongLeader> wrongLeaders,
       @JsonUnwrapped LeftoversView.AsJson leftovers,
       List<String> withoutLostBrokers,
       RecoveryView.@Nullable AsJson recovery,
@@ -108,6 +114,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
         new ProgressView.AsJson(status.progress()),
         status.progress().stalls().stream().map(s -> json(s, resume)).toList(),
         slowed(),
+        status.wrongLeaders(),
         leftovers(status.assessment().leftovers()).json(),
         status.back() == null ? List.of() : new RecoveryView(advice, status.back()).plans(),
         recovery().map(RecoveryView::json).orElse(null),
@@ -170,6 +177,8 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
     }
     lines.addAll(MinIsrView.lines(status.assessment().minIsrs()));
     lines.addAll(unfinished());
+    WrongLeader.lines(status.wrongLeaders())
+        .forEach(line -> lines.addAll(terminal.wrap(line, "  ")));
     if (status.unattended() && progress.moving() > 0) {
       lines.add(
           "Copies are in flight. Another tool, or a kafka-rf with another state folder, may be"

@@ -48,7 +48,8 @@ public record StoredRun(
       int maxPerBroker,
       int maxDiskPercent,
       boolean holdMinIsr,
-      @MayBeAbsent boolean noHoldMinIsr) {
+      @MayBeAbsent boolean noHoldMinIsr,
+      @MayBeAbsent boolean electLeaders) {
     static StoredLimits of(Limits l) {
       return new StoredLimits(
           l.throttle(),
@@ -56,13 +57,14 @@ public record StoredRun(
           l.maxPerBroker(),
           l.maxDiskPercent(),
           l.holdMinIsr() == MinIsrHold.ALWAYS,
-          l.holdMinIsr() == MinIsrHold.NEVER);
+          l.holdMinIsr() == MinIsrHold.NEVER,
+          l.elects());
     }
 
     Limits toModel() {
       MinIsrHold unasked = noHoldMinIsr ? MinIsrHold.NEVER : MinIsrHold.IF_HARMLESS;
       MinIsrHold hold = holdMinIsr ? MinIsrHold.ALWAYS : unasked;
-      return new Limits(throttle, maxPartitions, maxPerBroker, maxDiskPercent, hold);
+      return new Limits(throttle, maxPartitions, maxPerBroker, maxDiskPercent, hold, electLeaders);
     }
   }
 

@@ -9,9 +9,15 @@ import kafkarf.plan.guard.DiskBudget;
  * @param throttle bytes a second for each broker and direction, or {@link #NO_THROTTLE}
  * @param maxPartitions partitions in flight in all
  * @param maxPerBroker partitions in flight that one broker sends or receives
+ * @param elects whether the last execute or rollback was to end in elections
  */
 public record Limits(
-    long throttle, int maxPartitions, int maxPerBroker, int maxDiskPercent, MinIsrHold holdMinIsr) {
+    long throttle,
+    int maxPartitions,
+    int maxPerBroker,
+    int maxDiskPercent,
+    MinIsrHold holdMinIsr,
+    boolean elects) {
   public static final long NO_THROTTLE = 0;
 
   public static final Limits DEFAULT =
@@ -28,8 +34,21 @@ public record Limits(
     }
   }
 
+  public Limits(
+      long throttle,
+      int maxPartitions,
+      int maxPerBroker,
+      int maxDiskPercent,
+      MinIsrHold holdMinIsr) {
+    this(throttle, maxPartitions, maxPerBroker, maxDiskPercent, holdMinIsr, false);
+  }
+
   public Limits holding(MinIsrHold when) {
-    return new Limits(throttle, maxPartitions, maxPerBroker, maxDiskPercent, when);
+    return new Limits(throttle, maxPartitions, maxPerBroker, maxDiskPercent, when, elects);
+  }
+
+  public Limits electing(boolean atTheEnd) {
+    return new Limits(throttle, maxPartitions, maxPerBroker, maxDiskPercent, holdMinIsr, atTheEnd);
   }
 
   public boolean throttled() {

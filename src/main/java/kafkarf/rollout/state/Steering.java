@@ -23,6 +23,7 @@ public record Steering(
         requireNonNullElse(maxPartitions, last.maxPartitions()),
         requireNonNullElse(maxPerBroker, last.maxPerBroker()),
         requireNonNullElse(maxDiskPercent, last.maxDiskPercent()),
-        last.holdMinIsr());
+        last.holdMinIsr(),
+        last.elects());
   }
 }

@@ -35,6 +35,7 @@ public record StopReason(Name name, String text, @Nullable ExitCause cause) {
     DEGRADED(ExitCause.STUCK),
     UNPLANNED(ExitCause.STUCK),
     LEFT_OUT(ExitCause.STUCK),
+    WRONG_LEADERS(ExitCause.STUCK),
     MIN_ISR_LEFT(ExitCause.STUCK),
     SETTINGS_OWED(ExitCause.STUCK),
     LEFTOVERS(ExitCause.STUCK),
@@ -84,6 +85,10 @@ public record StopReason(Name name, String text, @Nullable ExitCause cause) {
       Name.SETTINGS_OWED.because("some settings cannot be put back yet");
   public static final StopReason MIN_ISR_LEFT =
       Name.MIN_ISR_LEFT.because("min.insync.replicas is not set for every topic");
+
+  public static final StopReason WRONG_LEADERS =
+      Name.WRONG_LEADERS.because(
+          "some partitions are still led by another broker than was asked for");
 
   public static StopReason failure(String text) {
     return Name.FAILED.because(text);

@@ -212,8 +212,8 @@ public record Assessment(
         : shortfalls().stream().filter(each -> !mended.contains(each)).findFirst().orElse(null);
   }
 
-  /** The partitions that have a new preferred leader which does not lead yet. */
-  public List<PartitionId> unelected() {
+  /** The partitions that have arrived, with a new preferred leader. */
+  public List<PartitionId> reordered() {
     return partitions.stream()
         .filter(
             each ->
@@ -224,7 +224,6 @@ public record Assessment(
             each ->
                 each.state() == PartitionStatus.State.DONE
                     || each.state() == PartitionStatus.State.OUT_OF_SYNC)
-        .filter(each -> requireNonNull(each.partition()).isLedByAnother())
         .map(PartitionStatus::id)
         .toList();
   }

@@ -1,0 +1,84 @@
+package kafkarf.app;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import kafkarf.message.Words;
+import kafkarf.model.PartitionId;
+import kafkarf.plan.WrongLeader;
+import kafkarf.rollout.state.Failure;
+import kafkarf.rollout.state.Timeouts;
+import kafkarf.run.Clock;
+import kafkarf.run.Cluster;
+
+/** Holds preferred elections until a {@link LeaderGoal} is met, or cannot be. */
+public record Elections(
+    Cluster cluster, Clock clock, BooleanSupplier stopped, Consumer<String> note) {
+  /** An election stalls the partition's producers for a moment, so only a few happen at once. */
+  private static final int BATCH = 50;
+
+  private static final long PAUSE = 500;
+  private static final int ATTEMPTS = 3;
+
+  /** Returns the partitions that the brokers still show with a wrong leader. */
+  public List<WrongLeader> hold(LeaderGoal goal) {
+    List<WrongLeader> wrong = look(goal);
+    int elected = WrongLeader.electable(wrong).size();
+    for (int attempt = 0;
+        attempt < ATTEMPTS && !wrong.isEmpty() && !stopped.getAsBoolean();
+        attempt++) {
+      List<PartitionId> due = WrongLeader.electable(wrong);
+      if (due.isEmpty() && attempt > 0) {
+        break;
+      }
+      elect(due);
+      wrong = awaitLeaders(goal);
+    }
+    elected -= WrongLeader.electable(wrong).size();
+    if (elected > 0) {
+      note.accept("Elected the preferred leader of " + Words.count(elected, "partition") + ".");
+    }
+    return wrong;
+  }
+
+  private List<WrongLeader> look(LeaderGoal goal) {
+    return goal.topics().isEmpty()
+        ? List.of()
+        : goal.missedIn(cluster.topics(goal.topics()).values());
+  }
+
+  /** A broker can show the old leader for as long as a read can lag. */
+  private List<WrongLeader> awaitLeaders(LeaderGoal goal) {
+    long deadline = clock.now() + Timeouts.SETTLE;
+    List<WrongLeader> wrong = look(goal);
+    while (!wrong.isEmpty() && clock.now() < deadline) {
+      clock.sleep(PAUSE);
+      wrong = look(goal);
+    }
+    return wrong;
+  }
+
+  private void elect(List<PartitionId> partitions) {
+    if (partitions.size() > BATCH) {
+      note.accept(
+          "Electing the preferred leader of %s, %s at a time..."
+              .formatted(Words.count(partitions.size(), "partition"), BATCH));
+    }
+    SortedMap<PartitionId, Failure> failures = new TreeMap<>();
+    for (int asked = 0; asked < partitions.size() && !stopped.getAsBoolean(); asked += BATCH) {
+      clock.sleep(asked == 0 ? 0 : PAUSE);
+      failures.putAll(
+          cluster.electPreferredLeaders(
+              partitions.subList(asked, Math.min(partitions.size(), asked + BATCH))));
+    }
+    if (!failures.isEmpty()) {
+      note.accept(
+          "No election for "
+              + Words.some(failures.keySet())
+              + ": "
+              + failures.values().iterator().next().message());
+    }
+  }
+}
