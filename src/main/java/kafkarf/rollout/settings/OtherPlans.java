@@ -71,7 +71,7 @@ public final class OtherPlans {
       Predicate<PartitionId> isOwnMove,
       BorrowedSettings borrowed,
       Events events) {
-    this.takesNotesOf = new HashSet<>(takesNotesOf);
+    this.takesNotesOf = takesNotesOf;
     this.isOwnMove = isOwnMove;
     this.start = start;
     this.borrowed = borrowed;
@@ -116,18 +116,24 @@ public final class OtherPlans {
   private ClusterRecord withNotes(ClusterRecord shared, Observation seen) {
     Function<SettingKey, @Nullable SettingValue> trusted =
         key -> borrowed.trusted(key, seen, shared);
-    // A topic that is recreated in mid-run can show the note of the one before it.
-    takesNotesOf.removeIf(
-        name -> {
-          Topic topic = seen.topics().get(name);
-          String id = topic == null ? null : topic.id();
-          return id != null && !id.equals(topicIds.computeIfAbsent(name, first -> id));
-        });
-    notes = notes.after(seen, shared, trusted);
+    notes = notes.after(seen, shared, trusted).without(recreatedBy(seen));
     notes.byTopic().values().stream()
         .filter(noted -> takesNotesOf.contains(noted.name()))
         .forEach(noted -> unsure.addAll(noted.unsure()));
     return notes.addTo(shared, seen, trusted, topic -> !takesNotesOf.contains(topic), isOwnMove);
+  }
+
+  /** A topic that is recreated in mid-run can show the note of the one before it. */
+  private Set<String> recreatedBy(Observation seen) {
+    Set<String> recreated = new HashSet<>();
+    for (String name : takesNotesOf) {
+      Topic topic = seen.topics().get(name);
+      String id = topic == null ? null : topic.id();
+      if (id != null && !id.equals(topicIds.computeIfAbsent(name, first -> id))) {
+        recreated.add(name);
+      }
+    }
+    return recreated;
   }
 
   /** The lists that a note could not restore exactly. */

@@ -103,6 +103,12 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
     return new Notes(next);
   }
 
+  public Notes without(Set<String> topics) {
+    SortedMap<String, NotedTopic> rest = new TreeMap<>(byTopic);
+    rest.keySet().removeAll(topics);
+    return new Notes(rest);
+  }
+
   /**
    * The cluster's record with what these notes account for.
    *
