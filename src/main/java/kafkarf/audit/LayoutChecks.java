@@ -3,7 +3,6 @@ package kafkarf.audit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,15 +55,11 @@ record LayoutChecks(ClusterState cluster, SafeAdvice advice, Findings findings) 
     sizes();
   }
 
-  /**
-   * Only a broker that balancing would give a leadership to: with few partitions, some get none.
-   */
+  /** Only a broker that balancing would give two or more: among few partitions, one is chance. */
   private void leadingNothing(List<Topic> topics) {
     Set<Integer> idle = cluster.leadingNothing();
     idle.removeIf(id -> !cluster.brokers().isUp(id));
-    if (idle.isEmpty()
-        || topics.stream().mapToInt(topic -> topic.partitions().size()).sum()
-            <= cluster.brokers().size()) {
+    if (idle.isEmpty() || topics.isEmpty()) {
       return;
     }
     PlacementRules balancing = PlacementRules.DEFAULT.balancingLeaders(true);
@@ -72,10 +67,9 @@ record LayoutChecks(ClusterState cluster, SafeAdvice advice, Findings findings) 
     PlanRequest request =
         PlanRequest.keepingFactors(balancing, RackRules.NONE)
             .with(new Selection(false, List.of(), names, List.of(), false, 0));
-    idle.retainAll(
-        Placement.of(cluster, Scope.of(cluster, request).targets(), balancing).moves().stream()
-            .map(move -> move.to().first())
-            .collect(toSet()));
+    List<Move> moves =
+        Placement.of(cluster, Scope.of(cluster, request).targets(), balancing).moves();
+    idle.removeIf(id -> moves.stream().filter(move -> move.to().first() == id).count() < 2);
     findings.info(
         "leads-nothing",
         List.copyOf(idle),

@@ -142,7 +142,7 @@ class PolicyCommandTest {
   void auditPrintsTheOnePlanThatMendsTheDriftAndThenHasNoOpinion() {
     String audit = run(MIXED, "audit --policy %s", sample()).expect(1).out();
     assertThat(audit)
-        .containsOnlyOnce(" --policy ")
+        .containsOnlyOnce("$ kafka-rf plan")
         .contains("The replication factor is 3, and its rule says 2.")
         .doesNotContain("legacy-a", "rf-1");
     follow(MIXED, audit);
