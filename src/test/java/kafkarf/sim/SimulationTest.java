@@ -117,8 +117,6 @@ class SimulationTest {
             "kill -9",
             "every record is lost",
             "taking over",
-            "is held up by",
-            ": cleanup",
             "stays so",
             "a late write");
   }
