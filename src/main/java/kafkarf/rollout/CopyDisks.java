@@ -1,6 +1,7 @@
 package kafkarf.rollout;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +34,12 @@ final class CopyDisks {
   /** The directories that were chosen, until the replica shows. */
   private final Map<ReplicaId, String> chosen = new HashMap<>();
 
+  /**
+   * The copies that have had room booked since their broker was last measured. A copy that waits
+   * for its throttle or its hold gets its turn at every step, and must not be counted each time.
+   */
+  private final Set<ReplicaId> booked = new HashSet<>();
+
   CopyDisks(RunOptions options, Plan plan, RunState runState, Events events) {
     this.options = options;
     this.runState = runState;
@@ -57,6 +64,7 @@ final class CopyDisks {
     budget.limitTo(runState.limits().maxDiskPercent());
     Set<Integer> measured = seen.sizes().brokers().keySet();
     measured.forEach(broker -> budget.measure(broker, logs.disk(broker)));
+    booked.removeIf(id -> measured.contains(id.broker()));
     seen.reassignments()
         .forEach(
             (id, move) -> {
@@ -98,7 +106,8 @@ final class CopyDisks {
     long size = run.work().bytes();
     for (int broker :
         size <= 0 || options.allows(Guard.DISK) ? List.<Integer>of() : run.added().toList()) {
-      if (!budget.fits(broker, size, namedByFile.get(new ReplicaId(run.id(), broker)))) {
+      ReplicaId id = new ReplicaId(run.id(), broker);
+      if (!booked.contains(id) && !budget.fits(broker, size, namedByFile.get(id))) {
         return new WaitReason(
             Guard.DISK,
             "broker %s would pass %s%% full (--allow disk)"
@@ -111,6 +120,9 @@ final class CopyDisks {
   private void book(PartitionRun run) {
     for (int broker : run.added().toList()) {
       ReplicaId id = new ReplicaId(run.id(), broker);
+      if (!booked.add(id)) {
+        continue;
+      }
       String path =
           namedByFile.containsKey(id)
               ? namedByFile.get(id)

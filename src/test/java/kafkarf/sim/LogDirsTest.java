@@ -102,4 +102,13 @@ class LogDirsTest extends OnSimulator {
                 .err())
         .containsOnlyOnce("broker 2 has put its copy in /a, and not in /b");
   }
+
+  @Test
+  void aCopyThatWaitsForItsHoldIsCountedOnceAgainstADiskThatItJustFits() {
+    topics.create("tight", "1", Map.of(MIN_ISR, "2"));
+    topics.fill("tight", 600_000);
+    cluster.racks.keySet().forEach(broker -> cluster.disks.capacities.put(broker, 1_000_000L));
+    live("apply --topic tight --rf 3 --yes --out %s", newFolder()).expect(0);
+    assertThat(topics.lists("tight").get("tight-0")).hasSize(3);
+  }
 }

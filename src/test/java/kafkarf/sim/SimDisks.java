@@ -25,6 +25,9 @@ final class SimDisks {
   final Set<Integer> full = new TreeSet<>();
   final Set<Integer> cordoned = new TreeSet<>();
 
+  /** The size of each directory of the brokers whose disks are small enough to fill. */
+  final Map<Integer, Long> capacities = new HashMap<>();
+
   LogDirs describe(List<Integer> brokers, List<SimPartition> partitions, long now) {
     Map<Integer, LogDirs.OnBroker> logs = new HashMap<>();
     for (int id : brokers) {
@@ -43,7 +46,25 @@ final class SimDisks {
                 .get(paths.indexOf(path))
                 .arriving()
                 .put(id.partition(), 0L));
+    capacities.forEach(
+        (id, capacity) ->
+            logs.computeIfPresent(
+                id,
+                (same, on) ->
+                    new LogDirs.OnBroker(
+                        on.dirs().stream().map(dir -> sized(dir, capacity)).toList())));
     return new LogDirs(logs);
+  }
+
+  private static LogDir sized(LogDir dir, long capacity) {
+    return new LogDir(
+        dir.path(),
+        dir.sizes(),
+        dir.arriving(),
+        capacity,
+        Math.max(0, capacity - dir.logBytes()),
+        false,
+        dir.cordoned());
   }
 
   private LogDir empty(int broker, String path) {
