@@ -38,7 +38,8 @@ class ArchitectureTest {
   private static final String KAFKAS_FLAGS =
       "--reassignment-json-file --execute --verify --all --set --additional --no-hold-min-isr"
           + " --list --generate --alter --entity-type --entity-name --add-config --delete-config"
-          + " --zookeeper --partitions --election-type --all-topic-partitions --admin --local";
+          + " --cancel --cancel-all --preserve-throttles --replicas --zookeeper --partitions"
+          + " --election-type --all-topic-partitions --admin --local";
   private static final String[] ON_PORTS = {"kafkarf.run..", "kafkarf.app.."};
 
   /** Each name stands for a package and all below it. */

@@ -6,12 +6,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import kafkarf.audit.Audit;
-import kafkarf.audit.PolicyChecks;
+import kafkarf.audit.AuditScope;
 import kafkarf.audit.WhatIf;
 import kafkarf.message.InputException;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -23,13 +24,8 @@ import kafkarf.model.RackRules;
 import kafkarf.model.Route;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
-import kafkarf.plan.PlanRequest;
-import kafkarf.plan.Policy;
-import kafkarf.plan.Proposal;
-import kafkarf.plan.Selection;
-import kafkarf.plan.Staging;
-import kafkarf.plan.TopicGoal;
-import kafkarf.plan.Warning;
+import kafkarf.plan.PlanInput;
+import kafkarf.plan.RackChoice;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 import kafkarf.plan.placement.PlacementRules;
@@ -42,12 +38,7 @@ import org.jspecify.annotations.Nullable;
  * @param lostBrokers with {@code lostRacks}, a loss to show the effect of
  */
 public record Auditing(
-    Selection selection,
-    @Nullable Policy policy,
-    RackRules racks,
-    Audit.Options options,
-    List<Integer> lostBrokers,
-    List<String> lostRacks) {
+    AuditScope scope, RackRules racks, List<Integer> lostBrokers, List<String> lostRacks) {
   /** One state of the cluster, judged. */
   public record Side(Audit audit, @Nullable WhatIf whatIf) {}
 
@@ -58,30 +49,37 @@ public record Auditing(
    * @param today given a plan, the cluster as it is
    */
   public record Result(
-      Brokers brokers, Side subject, @Nullable Side today, List<Warning> warnings) {}
+      Brokers brokers, Side subject, @Nullable Side today, List<Notice> warnings) {}
 
   public Result audit(DescribedCluster source, @Nullable PlanStore after) {
-    List<Warning> warnings = new ArrayList<>(source.warnings());
-    ClusterState cluster = Planning.withRacks(source.cluster(), racks, warnings);
+    List<Notice> warnings = new ArrayList<>(source.warnings());
+    ClusterState cluster =
+        RackChoice.apply(source.cluster(), racks, PlacementRules.DEFAULT::mayReceive, warnings);
     if (cluster.gaps().contains(ClusterState.Gap.ISR)) {
       warnings.add(
-          Warning.of(
+          Problem.ISR_UNKNOWN.notice(
               "The input shows no leaders or ISR, so every replica is taken to be in sync."));
     }
-    List<Topic> selected = selection.covered(goals(cluster).stream().map(TopicGoal::topic));
-    warnings.addAll(selection.warnings(cluster));
-    warnOf(
-        cluster.topics(),
-        TopicSettings::diskless,
-        "Diskless, and so left out: %s. No broker holds their data.",
-        warnings);
-    warnOf(
-        lostBrokers.isEmpty() && lostRacks.isEmpty() ? List.of() : selected,
-        TopicSettings::managedPlacement,
-        "Observers are not counted, and promoting them may keep acks=all writes going for %s.",
-        warnings);
-    boolean plannable = policy != null && isPlannable(source, policy, warnings);
-    Side today = side(cluster, selected, source.holds(), plannable);
+    List<Topic> selected = scope.topics(cluster);
+    warnings.addAll(scope.selection().warnings(cluster));
+    List<String> diskless = namesOf(cluster.topics(), TopicSettings::diskless);
+    if (!diskless.isEmpty()) {
+      warnings.add(
+          Problem.DISKLESS.notice(
+              "Diskless, and so left out: %s. No broker holds their data."
+                  .formatted(Words.some(diskless))));
+    }
+    List<String> observed = namesOf(selected, TopicSettings::managedPlacement);
+    if (hasWhatIf() && !observed.isEmpty()) {
+      warnings.add(
+          Problem.OBSERVERS.notice(
+              "Observers are not counted, and promoting them may keep acks=all writes going for %s."
+                  .formatted(Words.some(observed))));
+    }
+    if (scope.policy() != null) {
+      warnings.addAll(scope.policy().warnings());
+    }
+    Side today = side(source.input().with(cluster), selected, source.holds());
     if (after == null) {
       return new Result(cluster.brokers(), today, null, warnings);
     }
@@ -92,84 +90,30 @@ public record Auditing(
       moved.add(topic.filterPartitions(p -> before.partition(p.index()) != null));
     }
     return new Result(
-        cluster.brokers(), side(changed, moved, List.of(), plannable), today, warnings);
+        cluster.brokers(), side(source.input().with(changed), moved, List.of()), today, warnings);
   }
 
-  private static void warnOf(
-      List<Topic> topics, Predicate<TopicSettings> test, String sentence, List<Warning> warnings) {
-    List<String> names =
-        topics.stream().filter(topic -> test.test(topic.settings())).map(Topic::name).toList();
-    if (!names.isEmpty()) {
-      warnings.add(Warning.of(sentence.formatted(Words.some(names))));
-    }
+  private static List<String> namesOf(List<Topic> topics, Predicate<TopicSettings> test) {
+    return topics.stream().filter(topic -> test.test(topic.settings())).map(Topic::name).toList();
   }
 
-  private PlanRequest request(boolean lower) {
-    return new PlanRequest(
-        selection,
-        PlanRequest.Target.SAME,
-        policy,
-        lower,
-        PlacementRules.DEFAULT,
-        racks,
-        Staging.DEFAULT,
-        Set.of(),
-        null);
+  private boolean hasWhatIf() {
+    return !lostBrokers.isEmpty() || !lostRacks.isEmpty();
   }
 
-  private List<TopicGoal> goals(ClusterState cluster) {
-    return TopicGoal.of(cluster, request(false)).stream()
-        .filter(goal -> !goal.topic().settings().isLeftAlone())
-        .toList();
-  }
-
-  /** The plan that mends drift is advised only once it has been tried. */
-  private boolean isPlannable(DescribedCluster source, Policy rules, List<Warning> warnings) {
-    warnings.addAll(rules.warnings());
-    PolicyChecks checks = new PolicyChecks(rules, goals(source.cluster()), false);
-
-    try {
-      Proposal plan =
-          checks.anyDrift() ? Planning.plan(source, request(checks.needsLowering())) : null;
-      if (plan != null && plan.isStuck()) {
-        warnings.add(
-            Warning.of("No plan can mend the drift yet: what is off its rule has no leader."));
-      }
-      return plan != null && !plan.plan().isEmpty();
-    } catch (RefusedException e) {
-      Violation first = e.violations().get(0);
-      warnings.add(
-          Warning.of(
-              "No plan can mend the drift now: %s (%s). %s"
-                  .formatted(first, first.guard().id(), first.guard().cure())));
-    } catch (InputException e) {
-      warnings.add(
-          Warning.of("No plan can mend the drift now: %s %s".formatted(e.problem(), e.cure())));
-    }
-    return false;
-  }
-
-  private Side side(
-      ClusterState cluster, List<Topic> selected, List<Hold> holds, boolean plannable) {
+  private Side side(PlanInput input, List<Topic> selected, List<Hold> holds) {
     List<Audit.Held> held =
         holds.stream()
             .map(hold -> new Audit.Held(hold.topic(), hold.plan(), hold.running()))
             .toList();
     return new Side(
-        Audit.of(
-            cluster,
-            selected,
-            held,
-            options,
-            policy == null ? null : new PolicyChecks(policy, goals(cluster), plannable)),
-        lostBrokers.isEmpty() && lostRacks.isEmpty()
-            ? null
-            : WhatIf.of(cluster, selected, lostBrokers, lostRacks));
+        Audit.of(input, selected, held, scope),
+        hasWhatIf() ? WhatIf.of(input.cluster(), selected, lostBrokers, lostRacks) : null);
   }
 
   /** The cluster as execute would leave it, which skips partitions that have drifted. */
   private static ClusterState afterPlan(
-      PlanStore store, ClusterState cluster, List<Warning> warnings) {
+      PlanStore store, ClusterState cluster, List<Notice> warnings) {
     Plan plan = ResolvedPlan.of(store, () -> cluster).plan();
     if (plan.clusterId() != null
         && cluster.id() != null
@@ -205,7 +149,7 @@ public record Auditing(
     }
     if (!drifted.isEmpty()) {
       warnings.add(
-          Warning.of(
+          Problem.DRIFT.notice(
               "The plan no longer fits %s, which are audited as they are."
                   .formatted(Words.some(drifted))));
     }

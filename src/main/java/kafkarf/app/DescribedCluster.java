@@ -4,13 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import kafkarf.message.InputException;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.model.ClusterState;
 import kafkarf.model.PartitionId;
-import kafkarf.plan.Warning;
+import kafkarf.plan.PlanInput;
 import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.status.Hold;
 import kafkarf.run.ClusterReader;
@@ -25,13 +25,13 @@ import kafkarf.run.ClusterReader;
  */
 public record DescribedCluster(
     ClusterState cluster,
-    List<Warning> warnings,
+    List<Notice> warnings,
     Map<PartitionId, String> movingAt,
     Map<PartitionId, String> unsure,
     List<Hold> holds) {
   public DescribedCluster(
       ClusterState cluster,
-      List<Warning> warnings,
+      List<Notice> warnings,
       Map<PartitionId, String> movingAt,
       Map<PartitionId, String> unsure) {
     this(cluster, warnings, movingAt, unsure, List.of());
@@ -39,42 +39,34 @@ public record DescribedCluster(
 
   /** A live cluster, as it would be with every borrowed setting put back. */
   public static DescribedCluster read(
-      ClusterReader reader, Supplier<ClusterRecord> shared, Consumer<String> warn) {
+      ClusterReader reader, Supplier<ClusterRecord> shared, Consumer<Notice> warn) {
     List<Hold> holds = new ArrayList<>();
     ClusterState cluster = reader.state(warn, shared, holds::add);
     holds.forEach(hold -> warn.accept(warningOf(hold)));
     return new DescribedCluster(cluster, List.of(), Map.of(), Map.of(), holds);
   }
 
-  static String warningOf(Hold hold) {
-    return "min.insync.replicas of %s is held at %s by %s. Its own is %s, and that is the value used here."
-        .formatted(hold.topic(), hold.now(), hold.holder(), hold.own());
+  static Notice warningOf(Hold hold) {
+    return Problem.MIN_ISR_HELD.notice(
+        "min.insync.replicas of %s is held at %s by %s. Its own is %s, and that is the value used here."
+            .formatted(hold.topic(), hold.now(), hold.holder(), hold.own()));
   }
 
   public static DescribedCluster of(ClusterState cluster) {
     return new DescribedCluster(cluster, List.of(), Map.of(), Map.of());
   }
 
-  public DescribedCluster warning(List<Warning> more) {
+  public DescribedCluster warning(List<Notice> more) {
     return new DescribedCluster(
         cluster,
-        Stream.<Warning>concat(warnings.stream(), more.stream()).toList(),
+        Stream.<Notice>concat(warnings.stream(), more.stream()).toList(),
         movingAt,
         unsure,
         holds);
   }
 
-  /** Throws if the row of one of these partitions cannot be trusted. */
-  void requireTrusted(Predicate<PartitionId> concerned) {
-    unsure.forEach(
-        (id, problem) -> {
-          if (concerned.test(id)) {
-            throw new InputException(
-                problem,
-                "No rollback or verdict can rest on it. Read the cluster again with kafka-topics.sh"
-                    + " --describe, or leave the topic out of a plan with --exclude-topic.");
-          }
-        });
+  public PlanInput input() {
+    return new PlanInput(cluster, warnings, movingAt, unsure);
   }
 
   public DescribedCluster with(ClusterState changed) {

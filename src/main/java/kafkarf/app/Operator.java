@@ -1,10 +1,11 @@
 package kafkarf.app;
 
+import kafkarf.message.Notice;
 import kafkarf.run.Runner;
 
 /** Whoever follows a change, and agrees to it. */
 public interface Operator extends Runner.Watcher {
-  void warn(String warning);
+  void warn(Notice warning);
 
   void note(String note);
 

@@ -79,13 +79,10 @@ public record PlanStatus(
     if (progress.moving() > 0) {
       return goingBack ? State.ROLLING_BACK : State.MOVING;
     }
-    boolean untouched =
-        assessment.partitions().stream()
-                .allMatch(
-                    e -> e.partition() != null && e.partition().replicas().equals(e.original()))
-            && assessment.minIsrs().stream()
-                .allMatch(step -> (step.state() == MinIsrStep.State.DONE) == step.back());
-    return goingBack ? State.PARTLY_ROLLED_BACK : untouched ? State.NOT_STARTED : State.PARTLY_DONE;
+    if (goingBack) {
+      return State.PARTLY_ROLLED_BACK;
+    }
+    return assessment.isUntouched() ? State.NOT_STARTED : State.PARTLY_DONE;
   }
 
   /** Why a plan that no run has anything left to do for is not done. */

@@ -5,6 +5,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.Stream;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
@@ -101,5 +103,20 @@ public record Preview(
         ? StopReason.Name.LEFT_OUT.because(
             "part of what was asked for has to wait for partitions that cannot be changed now")
         : null;
+  }
+
+  /**
+   * A plan's warnings without those that a preview works out for itself, from the cluster as it is
+   * just before the run.
+   */
+  public static List<Notice> notRepeated(List<Notice> ofPlan) {
+    List<Problem> previewed =
+        List.of(
+            Problem.WEAKER,
+            Problem.WRITE_OUTAGE,
+            Problem.UNCLEAN_ELECTION,
+            Problem.GUARD_LIFTED,
+            Problem.ELECTION_MISSING);
+    return ofPlan.stream().filter(warning -> previewed.stream().noneMatch(warning::is)).toList();
   }
 }

@@ -29,6 +29,7 @@ import kafkarf.model.Topic;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Selection;
 import kafkarf.plan.guard.Guard;
+import kafkarf.plan.guard.Violation;
 import kafkarf.plan.placement.LeaderRules;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
@@ -58,6 +59,20 @@ public record Recovery(
     List<PlanRequest> plans,
     int lacking,
     List<PartitionId> leaderless) {
+
+  /** The guards that would hold back its cancel. */
+  public Map<Guard, List<Violation>> obstacles() {
+    return cancel == null ? Map.of() : Violation.byGuard(cancel.violations());
+  }
+
+  /** The lost brokers that a cleanup has to stop waiting for. */
+  public List<Integer> writtenOff() {
+    // Unclean elections stay off for as long as a new replica on one of them is out of sync.
+    if (borrowed.stream().anyMatch(key -> key.setting() == Setting.UNCLEAN_ELECTION)) {
+      return lost;
+    }
+    return SettingKey.brokersOf(borrowed).stream().filter(lost::contains).toList();
+  }
 
   /**
    * Works out recoveries from one observation. A {@code request} is what the plan was asked for.

@@ -14,6 +14,8 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import kafkarf.message.InputException;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.Assignment;
 import kafkarf.model.ClusterState;
@@ -24,8 +26,8 @@ import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
+import kafkarf.plan.CommonNotices;
 import kafkarf.plan.Proposal;
-import kafkarf.plan.Warning;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
@@ -92,7 +94,7 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
 
   /** The same for a run. A file's partitions may be moving elsewhere, as when it undoes a raise. */
   static ResolvedPlan forRun(
-      PlanStore store, ChangeRequest options, ClusterReader reader, Consumer<String> warn) {
+      PlanStore store, ChangeRequest options, ClusterReader reader, Consumer<Notice> warn) {
     if (!needsPlanning(store) || options.direction().isBack()) {
       return new ResolvedPlan(
           withLists(requireNonNull(store.savedPlan()), store.file()), null, false);
@@ -101,11 +103,11 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
     PlanStore.Parent parent = store.parent();
     if (parent != null) {
       warn.accept(
-          store.name()
-              + " runs as a change of its own. To run or undo the plan that it belongs to, pass the"
-              + " folder "
-              + parent.folder()
-              + " to execute or rollback.");
+          Problem.PART_OF_A_PLAN.notice(
+              store.name() + " runs as a change of its own.",
+              "To run or undo the plan that it belongs to, pass the folder "
+                  + parent.folder()
+                  + " to execute or rollback."));
     }
     ClusterState state = reader.state(warning -> {}, store.records()::shared, hold -> {});
     Map<PartitionId, Replicas> listed = requireNonNull(store.file()).targets();
@@ -130,30 +132,30 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
           true);
     }
     warn.accept(
-        Words.some(contrary.stream().map(Move::id).toList())
-            + " of this file are being moved to other lists. --allow other-reassignments cancels"
-            + " those moves too.");
+        Problem.OTHER_REASSIGNMENTS.notice(
+            Words.some(contrary.stream().map(Move::id).toList())
+                + " of this file are being moved to other lists.",
+            "--allow other-reassignments cancels those moves too."));
     return of(store, () -> state);
   }
 
   /** What to tell of a bare file, beyond what the preview of its run does. */
-  List<String> warnings(Preflight run, String file) {
-    List<String> warnings =
-        new ArrayList<>(
-            unsaved == null || !run.options().direction().submitsMoves()
-                ? List.of()
-                : unsaved.warningsBesidePreview());
-    warnings.remove(Warning.noneToSpare(run.noneToSpare()).text());
+  List<Notice> warnings(Preflight run, String file) {
+    List<Notice> warnings = new ArrayList<>();
+    if (unsaved != null && run.options().direction().submitsMoves()) {
+      warnings.addAll(Preview.notRepeated(unsaved.warnings()));
+    }
     int inPlace = plan.alreadyInPlace().size();
     if (inPlace > 0) {
       warnings.add(
-          ("%s of the %s in %s already had the listed replicas when kafka-rf first ran it."
-                  + " If another tool moved them, a rollback will not undo that.")
-              .formatted(
-                  Words.number(inPlace),
-                  Words.count(inPlace + plan.moves().size(), "partition"),
-                  file));
+          Problem.ALREADY_IN_PLACE.notice(
+              "%s of the %s in %s already had the listed replicas when kafka-rf first ran it. If another tool moved them, a rollback will not undo that."
+                  .formatted(
+                      Words.number(inPlace),
+                      Words.count(inPlace + plan.moves().size(), "partition"),
+                      file)));
     }
+    warnings.remove(CommonNotices.noneToSpare(run.noneToSpare()));
     return warnings;
   }
 

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import kafkarf.message.Notice;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
@@ -29,7 +30,7 @@ public final class SavedNotes {
    * The cluster as it would be with every noted setting put back. {@code warn} is told of each
    * hold.
    */
-  public static DescribedCluster read(DescribedCluster saved, Consumer<String> warn) {
+  public static DescribedCluster read(DescribedCluster saved, Consumer<Notice> warn) {
     ClusterState cluster = saved.cluster();
     if (cluster.inForce().isEmpty()) {
       return saved;

@@ -123,7 +123,7 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
     }
     Plan plan = ResolvedPlan.of(store, () -> cluster).plan();
     Set<String> topics = plan.watchedTopics();
-    saved.requireTrusted(id -> topics.contains(id.topic()));
+    saved.input().requireTrusted(id -> topics.contains(id.topic()));
     RunRecord run = store.records().load().run();
     Stream.of(cluster.id(), plan.clusterId(), run == null ? null : run.clusterId())
         .filter(Objects::nonNull)

@@ -1,6 +1,7 @@
 package kafkarf.app;
 
 import java.util.function.Supplier;
+import kafkarf.message.Notice;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.run.ClusterReader;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public interface Watcher<T> {
   void update(T status);
 
-  void warn(String warning);
+  void warn(Notice warning);
 
   boolean hasGone();
 

@@ -3,14 +3,12 @@ package kafkarf.audit;
 import java.util.Comparator;
 import java.util.List;
 import kafkarf.model.Brokers;
-import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
-import kafkarf.model.PartitionId;
 import kafkarf.model.Survival;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
 import kafkarf.plan.Figures;
-import kafkarf.plan.HiddenMoves;
+import kafkarf.plan.PlanInput;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +16,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param topics worst first
  * @param whole the number of all partitions, and the least that any survives; null without topics
+ * @param mender works out the commands for the findings, on demand: on a large cluster each takes
+ *     seconds
  */
-public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Finding> findings) {
+public record Audit(
+    List<Resilience> topics, @Nullable Resilience whole, List<Finding> findings, Mender mender) {
 
   /**
    * What a topic's weakest partition survives.
@@ -59,41 +60,26 @@ public record Audit(List<Resilience> topics, @Nullable Resilience whole, List<Fi
   public record Held(String topic, @Nullable String plan, boolean running) {}
 
   /**
-   * Audits some of a cluster's topics, which may have only some of their partitions. A policy takes
-   * the place of our own opinions on factors and min ISR.
+   * Audits some topics of a cluster whose racks are settled. The topics may have only some of their
+   * partitions.
    */
-  public static Audit of(
-      ClusterState cluster,
-      List<Topic> selected,
-      List<Held> held,
-      Options options,
-      @Nullable PolicyChecks policy) {
+  public static Audit of(PlanInput input, List<Topic> selected, List<Held> held, AuditScope scope) {
     List<Resilience> topics =
-        selected.stream().map(topic -> resilience(topic, cluster.brokers())).toList();
-    Findings findings = new Findings();
-    List<PartitionId> suspect = HiddenMoves.in(cluster, selected);
-    new HealthChecks(cluster, selected, suspect, findings).run();
-    SafeAdvice advice = SafeAdvice.of(cluster, selected, suspect);
-    SettingChecks settings = new SettingChecks(cluster, findings);
-    settings.ofHolds(selected, held);
-    if (policy != null) {
-      policy.addTo(findings, cluster);
-    } else {
-      settings.advise(selected);
-    }
-    new LayoutChecks(cluster, advice, findings).run(selected);
-    new SiteChecks(cluster.brokers(), selected, findings).run();
-    if (options.advisePartitions()) {
-      PartitionAdvice.add(cluster, selected, options.consumers(), findings);
-    }
-    Resilience whole = topics.stream().reduce(Resilience::with).orElse(null);
+        selected.stream().map(topic -> resilience(topic, input.cluster().brokers())).toList();
+    Trials trials = new Trials(input);
+    List<Finding> findings = scope.findings(trials, selected, held);
     Comparator<Resilience> worstFirst =
         Comparator.comparing(Resilience::today, Survival::compare)
             .thenComparing(Resilience::assigned, Survival::compare);
     return new Audit(
         topics.stream().sorted(worstFirst).toList(),
-        whole,
-        findings.worstFirst().stream().map(advice::tried).toList());
+        wholeOf(topics),
+        findings,
+        new Mender(scope, trials, findings));
+  }
+
+  static @Nullable Resilience wholeOf(List<Resilience> topics) {
+    return topics.stream().reduce(Resilience::with).orElse(null);
   }
 
   public int partitions() {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -61,7 +62,7 @@ public final class BestPlanComparison {
 
   private final Figures ideal;
 
-  public BestPlanComparison(ClusterState cluster, List<Move> all, PlacementRules rules) {
+  BestPlanComparison(ClusterState cluster, List<Move> all, PlacementRules rules) {
     this.cluster = cluster;
     this.rules = rules;
     brokers = cluster.brokers();
@@ -217,50 +218,54 @@ public final class BestPlanComparison {
       copies = file.copies() - ideal.copies();
       size = Math.max(0, file.bytes() - ideal.bytes());
       findings.error(
-          "needless-copies",
-          List.of(new Findings.Subject("cluster", Words.count(copies, "copy"))),
-          "The most even plan there is takes only %s."
-              .formatted(Words.count(ideal.copies(), "copy")));
+          Problem.NEEDLESS_COPIES.notice(
+              "The most even plan there is takes only %s."
+                  .formatted(Words.count(ideal.copies(), "copy"))),
+          Findings.cluster(Words.count(copies, "copy")));
     }
     findings.error(
-        "needless-copies",
-        needless,
-        "Replicas that could have stayed are moved, at the cost of %s%s. If the file retires a broker, name it with --replace-brokers; if it evens the brokers out, pass --rebalance."
-            .formatted(Words.count(copies, "copy"), size > 0 ? " and " + Words.bytes(size) : ""));
+        Problem.NEEDLESS_COPIES.notice(
+            "Replicas that could have stayed are moved, at the cost of %s%s."
+                .formatted(
+                    Words.count(copies, "copy"), size > 0 ? " and " + Words.bytes(size) : ""),
+            "If the file retires a broker, name it with --replace-brokers; if it evens the brokers"
+                + " out, pass --rebalance."),
+        needless);
     findings.error(
-        "drops-in-sync-replica",
-        dropsInSync,
-        "A replica in sync is dropped while one that is not stays. Kafka waits for that one to"
-            + " catch up.");
+        Problem.DROPS_IN_SYNC_REPLICA.notice(
+            "A replica in sync is dropped while one that is not stays. Kafka waits for that one to"
+                + " catch up."),
+        dropsInSync);
     findings.add(
-        Guard.RACK_SPREAD.id(),
         allowed.contains(Guard.RACK_SPREAD) ? Finding.Severity.INFO : Finding.Severity.ERROR,
-        sharingRacks,
-        "Replicas share a %s, and need not.".formatted(brokers.racks().noun()));
+        Guard.RACK_SPREAD.notice(
+            "Replicas share a %s, and need not.".formatted(brokers.racks().noun()), null),
+        sharingRacks);
     findings.error(
-        "preferred-leader-changed",
-        leaderChanged.stream().map(Move::id).toList(),
-        "The first replica changes, and need not, so leadership will move.");
+        Problem.PREFERRED_LEADER_CHANGED.notice(
+            "The first replica changes, and need not, so leadership will move."),
+        leaderChanged.stream().map(Move::id).toList());
 
     List<String> uneven =
         rules.balance() == PlacementRules.Balance.TOPIC ? unevenTopics() : List.of();
     long misplaced = rules.balance() == PlacementRules.Balance.BYTES ? 0 : misplaced(file, ideal);
     findings.warning(
-        "uneven-topic", uneven, "Its replicas could be spread more evenly over the brokers.");
+        Problem.UNEVEN_TOPIC.notice("Its replicas could be spread more evenly over the brokers."),
+        uneven);
     if (misplaced > 0) {
-      var replicas = List.of(new Findings.Subject("cluster", Words.count(misplaced, "replica")));
+      String replicas = Words.count(misplaced, "replica");
       findings.warning(
-          "uneven-cluster",
-          replicas,
-          "The best plan is more even: it puts %s on other brokers."
-              .formatted(Words.count(misplaced, "replica")));
+          Problem.UNEVEN_CLUSTER.notice(
+              "The best plan is more even: it puts %s on other brokers.".formatted(replicas)),
+          Findings.cluster(replicas));
     }
     long heavier = fullest(file) - fullest(ideal);
     if (rules.balance() == PlacementRules.Balance.BYTES && heavier > fullest(ideal) / 100) {
       findings.warning(
-          "uneven-bytes",
-          List.of(new Findings.Subject("cluster", Words.bytes(heavier))),
-          "The best plan leaves %s less on the fullest broker.".formatted(Words.bytes(heavier)));
+          Problem.UNEVEN_BYTES.notice(
+              "The best plan leaves %s less on the fullest broker."
+                  .formatted(Words.bytes(heavier))),
+          Findings.cluster(Words.bytes(heavier)));
     }
     return new Excess(
         copies, size, sharingRacks.size(), leaderChanged.size(), uneven.size(), misplaced);

@@ -8,20 +8,35 @@ import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.Assignment;
+import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.RackRules;
 import kafkarf.model.ReplicaId;
+import kafkarf.model.Replicas;
+import kafkarf.model.Stage;
 import kafkarf.model.Topic;
 import kafkarf.plan.Figures;
 import kafkarf.plan.MoveCursor;
+import kafkarf.plan.PlanInput;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.PlanWarnings;
+import kafkarf.plan.Planner;
 import kafkarf.plan.Proposal;
-import kafkarf.plan.Warning;
+import kafkarf.plan.RackChoice;
+import kafkarf.plan.ReplicaWarnings;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
+import kafkarf.plan.placement.PlacementRules;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A judgement of somebody's reassignment file.
@@ -29,18 +44,71 @@ import kafkarf.plan.guard.Violation;
  * @param figures what the file does
  * @param best what the best plan for the same replication factors does, without its stages
  * @param excess how far the file is from that plan
+ * @param remedy a plan that replaces the dead replicas which the file leaves, and that the planner
+ *     accepts
  */
 public record FileReview(
     List<Finding> findings,
     Figures figures,
     Figures best,
     BestPlanComparison.Excess excess,
-    List<Warning> warnings) {
+    List<Notice> warnings,
+    @Nullable PlanRequest remedy) {
   private static final String REJECTED =
       "kafka-reassign-partitions.sh would reject the whole file.";
 
+  /** Judges a reassignment file by the guards, and beside the best plan for the same factors. */
+  public static FileReview of(
+      PlanInput input, Assignment file, PlacementRules given, RackRules racks, Set<Guard> allowed) {
+    List<Notice> warnings = new ArrayList<>(input.warnings());
+    Assignment.Change change = file.on(input.cluster());
+    Set<Integer> named = Set.copyOf(change.brokers());
+    ClusterState cluster =
+        RackChoice.apply(
+            input.cluster(), racks, b -> given.mayReceive(b) && named.contains(b.id()), warnings);
+    PlacementRules rules = withoutRackless(given, cluster.brokers());
+    Planner.requireFeasible(cluster, rules);
+    input.requireTrusted(file.targets()::containsKey);
+    List<Move> moves = runnableMoves(cluster, change);
+
+    List<Stage> atOnce = moves.isEmpty() ? List.of() : List.of(new Stage(1, 1, moves));
+    // Neither needs the other, and on a large cluster each takes seconds.
+    List<Object> both =
+        Stream.<Supplier<Object>>of(
+                () -> Planner.ofMoves(cluster, moves, rules, atOnce),
+                () -> new BestPlanComparison(cluster, moves, rules))
+            .parallel()
+            .map(Supplier::get)
+            .toList();
+    Proposal own = (Proposal) both.get(0);
+    BestPlanComparison comparison = (BestPlanComparison) both.get(1);
+    ReplicaWarnings replicas = new ReplicaWarnings(cluster, moves, cluster.topics(), given);
+    warnings.addAll(new PlanWarnings(cluster, own).ofInput().ofDisks().ofChange().all());
+    warnings.addAll(replicas.ofFile());
+    PlanRequest replacing = PlanRequest.keepingFactors(replicas.withDeadReplaced(), racks);
+    boolean advised = !replacing.rules().equals(given) && Planner.accepts(input, replacing);
+
+    Findings findings = findingsOf(cluster, file, change, own, allowed);
+
+    BestPlanComparison.Excess excess = comparison.judge(own.figures(), findings, allowed);
+    return new FileReview(
+        findings.worstFirst(),
+        own.figures(),
+        comparison.best(),
+        excess,
+        own.withWarnings(warnings).warnings(),
+        advised ? replacing : null);
+  }
+
+  /** Among brokers that have racks, one without is no place for the best plan to put a replica. */
+  private static PlacementRules withoutRackless(PlacementRules rules, Brokers brokers) {
+    return brokers.racks().names().isEmpty()
+        ? rules
+        : rules.alsoExcluding(brokers.ids(b -> b.rack() == null && rules.mayReceive(b)));
+  }
+
   /** The file's moves that Kafka would take, and that can be judged further. */
-  public static List<Move> runnableMoves(ClusterState cluster, Assignment.Change change) {
+  private static List<Move> runnableMoves(ClusterState cluster, Assignment.Change change) {
     Set<PartitionId> moving = Set.copyOf(moving(cluster));
     Set<Integer> unknown = Set.copyOf(cluster.brokers().unknown(change.brokers()));
     return change.moves().stream()
@@ -49,48 +117,51 @@ public record FileReview(
         .toList();
   }
 
-  /** Judges a file, given the proposal that its {@link #runnableMoves} make. */
-  public static FileReview of(
+  private static Findings findingsOf(
       ClusterState cluster,
       Assignment file,
       Assignment.Change change,
       Proposal proposal,
-      BestPlanComparison comparison,
       Set<Guard> allowed) {
     Findings findings = new Findings();
     addRejections(cluster, file, change, findings);
     for (Violation violation : proposal.violations()) {
       boolean lifted = violation.liftedBy(allowed);
       String why = lifted ? "Allowed." : violation.guard().cure();
-      findings.add(violation.guard().id(), lifted ? INFO : ERROR, List.of(violation), why);
+      findings.add(lifted ? INFO : ERROR, violation.guard().notice(why, null), List.of(violation));
     }
     findings.warning(
-        "min-isr-unknown",
+        SettingChecks.MIN_ISR_UNKNOWN,
         proposal.plan().topics().keySet().stream()
             .filter(name -> !requireNonNull(cluster.topic(name)).settings().minIsrKnown())
-            .toList(),
-        SettingChecks.MIN_ISR_UNKNOWN);
+            .toList());
     findings.error(
-        "rf-mixed",
-        leftMixed(cluster, proposal.plan().moves()),
-        "The file leaves out partitions, so the topic would end with mixed replication factors. For"
-            + " one stage of a larger change, pass --ignore rf-mixed.");
-    BestPlanComparison.Excess excess = comparison.judge(proposal.figures(), findings, allowed);
-    return new FileReview(
-        findings.worstFirst(), proposal.figures(), comparison.best(), excess, proposal.warnings());
+        Problem.RF_MIXED.notice(
+            "The file leaves out partitions, so the topic would end with mixed replication"
+                + " factors.",
+            "For one stage of a larger change, pass --ignore rf-mixed."),
+        leftMixed(cluster, file, proposal.plan().moves()));
+    return findings;
   }
 
-  /** The topics whose factor it changes for only some of the partitions that could be changed. */
-  private static List<String> leftMixed(ClusterState cluster, List<Move> moves) {
+  /**
+   * The topics whose factor it changes for only some of the partitions that could be changed. An
+   * entry that is faulty has a finding of its own, and is not taken for a missing one.
+   */
+  private static List<String> leftMixed(ClusterState cluster, Assignment file, List<Move> moves) {
     MoveCursor after = new MoveCursor(moves);
     List<String> mixed = new ArrayList<>();
     for (Topic topic : cluster.topics()) {
       IntSummaryStatistics factors = new IntSummaryStatistics();
       boolean changed = false;
       for (Partition partition : topic.partitions()) {
-        int factor = after.listOf(topic, partition).size();
+        Replicas list = after.listOf(topic, partition);
+        int factor = list.size();
         changed |= factor != partition.replicas().size();
-        if (partition.hasLeader() && !partition.moving()) {
+        PartitionId id = topic.idOf(partition);
+        boolean faulty =
+            file.unreadable().contains(id) || !file.targets().getOrDefault(id, list).equals(list);
+        if (partition.hasLeader() && !partition.moving() && !faulty) {
           factors.accept(factor);
         }
       }
@@ -105,37 +176,35 @@ public record FileReview(
   private static void addRejections(
       ClusterState cluster, Assignment file, Assignment.Change change, Findings findings) {
     String unknown = Words.and("The cluster does not have it.", REJECTED);
-    var faults =
-        file.rejections().stream().map(fault -> new Findings.Subject("fault", fault)).toList();
     findings.error(
-        "invalid-file",
-        faults,
-        file.readInPart()
-            ? "kafka-reassign-partitions.sh takes such a file, and drops part of it without a word."
-            : REJECTED);
-    findings.error("unknown-partition", change.unknown(), unknown);
+        Problem.INVALID_FILE.notice(
+            file.readInPart()
+                ? "kafka-reassign-partitions.sh takes such a file, and drops part of it without a"
+                    + " word."
+                : REJECTED),
+        file.rejections().stream()
+            .map(fault -> new Findings.Subject(Finding.SubjectType.FAULT, fault))
+            .toList());
+    findings.error(Problem.UNKNOWN_PARTITION.notice(unknown), change.unknown());
     List<Integer> named = change.brokers();
-    List<Integer> unlisted = cluster.brokers().unknown(named);
     findings.error(
-        "unknown-broker",
-        unlisted,
-        Words.and(
+        Problem.UNKNOWN_BROKER.notice(
             unknown,
-            "If describe text only fails to show it, declare it with --racks or --broker-list."));
-    List<Integer> down = cluster.brokers().ids(b -> !b.up() && named.contains(b.id()));
-    findings.error("broker-down", down, Words.and("It is down.", REJECTED));
-    findings.warning(
-        "log-dirs",
-        file.logDirs().keySet().stream().map(ReplicaId::partition).distinct().toList(),
-        "It names a log directory. kafka-rf execute puts a new replica there, and refuses to move"
-            + " one that exists.");
-    List<PartitionId> moving =
-        moving(cluster).stream().filter(file.targets()::containsKey).toList();
+            "If describe text only fails to show it, declare it with --racks or --broker-list."),
+        cluster.brokers().unknown(named));
     findings.error(
-        "mid-move",
-        moving,
-        "It is being reassigned, and a new target would lose the list to return to. Let the move"
-            + " finish, or cancel it.");
+        Problem.BROKER_DOWN.notice(Words.and("It is down.", REJECTED)),
+        cluster.brokers().ids(b -> !b.up() && named.contains(b.id())));
+    findings.warning(
+        Problem.LOG_DIRS.notice(
+            "It names a log directory. kafka-rf execute puts a new replica there, and refuses to"
+                + " move one that exists."),
+        file.logDirs().keySet().stream().map(ReplicaId::partition).distinct().toList());
+    findings.error(
+        Guard.MID_MOVE.notice(
+            "It is being reassigned, and a new target would lose the list to return to.",
+            "Let the move finish, or cancel it."),
+        moving(cluster).stream().filter(file.targets()::containsKey).toList());
   }
 
   private static List<PartitionId> moving(ClusterState cluster) {

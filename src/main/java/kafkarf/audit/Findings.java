@@ -9,60 +9,64 @@ import java.util.List;
 import java.util.Map;
 import kafkarf.audit.Finding.Remedy;
 import kafkarf.audit.Finding.Severity;
+import kafkarf.audit.Finding.SubjectType;
+import kafkarf.message.Notice;
 import kafkarf.model.PartitionId;
 import kafkarf.plan.guard.Violation;
 
-/** Collects findings, merging those with the same name and reason. */
+/** Collects findings, merging those that say the same of different subjects. */
 final class Findings {
-  private static final Map<Class<?>, String> NOUNS =
+  private static final Map<Class<?>, SubjectType> TYPES =
       Map.of(
-          PartitionId.class,
-          "partition",
-          String.class,
-          "topic",
-          Integer.class,
-          "broker",
-          Violation.class,
-          "case");
+          PartitionId.class, SubjectType.PARTITION,
+          String.class, SubjectType.TOPIC,
+          Integer.class, SubjectType.BROKER,
+          Violation.class, SubjectType.CASE);
 
-  /** A subject of any other kind, in words. */
-  record Subject(String noun, String text) {
+  /** A subject that is given in words. */
+  record Subject(SubjectType type, String text) {
     @Override
     public String toString() {
       return text;
     }
   }
 
-  private record Key(String name, Severity severity, String noun, String why) {}
+  /** The one subject of a finding about the whole cluster. */
+  static List<Subject> cluster(String figure) {
+    return List.of(new Subject(SubjectType.CLUSTER, figure));
+  }
+
+  private record Key(Notice notice, Severity severity, SubjectType type) {}
 
   private final Map<Key, Finding> found = new LinkedHashMap<>();
 
   /** Adds subjects to a finding. With no subjects there is nothing to report. */
-  void add(String name, Severity severity, List<?> subjects, String why, Remedy... remedies) {
-    if (!subjects.isEmpty()) {
-      String noun =
-          subjects.get(0) instanceof Subject other
-              ? other.noun()
-              : requireNonNull(NOUNS.get(subjects.get(0).getClass()));
-      Finding finding =
-          found.computeIfAbsent(
-              new Key(name, severity, noun, why),
-              key -> new Finding(name, severity, noun, new ArrayList<>(), why, new ArrayList<>()));
-      finding.subjects().addAll(subjects);
-      finding.remedies().addAll(List.of(remedies));
+  void add(Severity severity, Notice notice, List<?> subjects, Remedy... remedies) {
+    if (subjects.isEmpty()) {
+      return;
     }
+    SubjectType type =
+        subjects.get(0) instanceof Subject other
+            ? other.type()
+            : requireNonNull(TYPES.get(subjects.get(0).getClass()));
+    Finding finding =
+        found.computeIfAbsent(
+            new Key(notice, severity, type),
+            key -> new Finding(notice, severity, type, new ArrayList<>(), new ArrayList<>()));
+    finding.subjects().addAll(subjects);
+    finding.remedies().addAll(List.of(remedies));
   }
 
-  void error(String name, List<?> subjects, String why, Remedy... remedies) {
-    add(name, Severity.ERROR, subjects, why, remedies);
+  void error(Notice notice, List<?> subjects, Remedy... remedies) {
+    add(Severity.ERROR, notice, subjects, remedies);
   }
 
-  void warning(String name, List<?> subjects, String why, Remedy... remedies) {
-    add(name, Severity.WARNING, subjects, why, remedies);
+  void warning(Notice notice, List<?> subjects, Remedy... remedies) {
+    add(Severity.WARNING, notice, subjects, remedies);
   }
 
-  void info(String name, List<?> subjects, String why, Remedy... remedies) {
-    add(name, Severity.INFO, subjects, why, remedies);
+  void info(Notice notice, List<?> subjects, Remedy... remedies) {
+    add(Severity.INFO, notice, subjects, remedies);
   }
 
   List<Finding> worstFirst() {

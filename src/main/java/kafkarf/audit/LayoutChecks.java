@@ -1,139 +1,174 @@
 package kafkarf.audit;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.BestSpread;
+import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
-import kafkarf.model.RackRules;
 import kafkarf.model.Topic;
 import kafkarf.plan.BrokerShares;
+import kafkarf.plan.CommonNotices;
 import kafkarf.plan.Figures;
 import kafkarf.plan.KeptReplicas;
 import kafkarf.plan.LeaderShares;
 import kafkarf.plan.PlanRequest;
-import kafkarf.plan.PlanWarnings;
-import kafkarf.plan.Scope;
-import kafkarf.plan.Selection;
-import kafkarf.plan.Warning;
-import kafkarf.plan.placement.Placement;
+import kafkarf.plan.guard.DiskBudget;
 import kafkarf.plan.placement.PlacementRules;
 
-/** Findings about where replicas are, and how many. */
-record LayoutChecks(ClusterState cluster, SafeAdvice advice, Findings findings) {
+/** Findings about where replicas and leaders are, and how many there are. */
+record LayoutChecks(ClusterState cluster, List<Topic> topics, Trials trials, Findings findings) {
   private static final int PARTITIONS_PER_CLUSTER = 200_000;
 
-  void run(List<Topic> topics) {
+  void run() {
     if (cluster.brokers().racks().names().size() > 1) {
-      sharedRacks(topics);
+      sharedRacks();
     }
-    deadReplicas(topics);
-    evenness(topics);
-    Warning.LopsidedLeaders lopsided = LeaderShares.lopsided(cluster, topics, List.of());
+    deadReplicas();
+    fullDisks();
+    evenness();
+    LeaderShares.Lopsided lopsided = LeaderShares.lopsided(cluster, topics, List.of());
     if (lopsided != null) {
       findings.warning(
-          "lopsided-leaders",
+          lopsided.notice(),
           List.of(lopsided.broker()),
-          lopsided.text(),
-          Finding.Replan.ofAll(
-              topics.stream().map(Topic::name).toList(),
-              PlacementRules.DEFAULT.balancingLeaders(true)));
+          ofAllTopics(PlacementRules.DEFAULT.balancingLeaders(true)));
     }
-    leadingNothing(topics);
+    leadingNothing();
     sizes();
   }
 
+  private Finding.Replan ofAllTopics(PlacementRules rules) {
+    return Finding.Replan.placing(topics.stream().map(Topic::name).toList(), rules);
+  }
+
   /** Only a broker that balancing would give two or more: among few partitions, one is chance. */
-  private void leadingNothing(List<Topic> topics) {
+  private void leadingNothing() {
     Set<Integer> idle = cluster.leadingNothing();
     idle.removeIf(id -> !cluster.brokers().isUp(id));
-    if (idle.isEmpty() || topics.isEmpty()) {
+    if (idle.isEmpty()) {
       return;
     }
-    PlacementRules balancing = PlacementRules.DEFAULT.balancingLeaders(true);
-    List<String> names = topics.stream().map(Topic::name).toList();
-    PlanRequest request =
-        PlanRequest.keepingFactors(balancing, RackRules.NONE)
-            .with(new Selection(false, List.of(), names, List.of(), false, 0));
-    List<Move> moves =
-        Placement.of(cluster, Scope.of(cluster, request).targets(), balancing).moves();
-    idle.removeIf(id -> moves.stream().filter(move -> move.to().first() == id).count() < 2);
+    Finding.Replan balancing = ofAllTopics(PlacementRules.DEFAULT.balancingLeaders(true));
+    Map<Integer, Long> gains =
+        trials.movesDespiteGuards(balancing.request()).stream()
+            .collect(groupingBy(move -> move.to().first(), counting()));
+    idle.removeIf(id -> gains.getOrDefault(id, 0L) < 2);
     findings.info(
-        "leads-nothing",
+        Problem.LEADS_NOTHING.notice(
+            "It holds replicas and is the preferred leader of none, as after a demotion."),
         List.copyOf(idle),
-        "It holds replicas and is the preferred leader of none, as after a demotion.",
-        Finding.Replan.ofAll(names, balancing));
+        balancing);
+  }
+
+  /** A rebalance by bytes is the remedy only if it brings a full disk back under the limit. */
+  private void fullDisks() {
+    List<Integer> full = fullDisks(cluster.brokers());
+    if (full.isEmpty()) {
+      return;
+    }
+    Finding.Replan byBytes =
+        ofAllTopics(
+            PlacementRules.DEFAULT.with(PlacementRules.Balance.BYTES, PlacementRules.Movable.ALL));
+    boolean helps =
+        !fullDisks(cluster.after(trials.movesDespiteGuards(byBytes.request())).brokers())
+            .containsAll(full);
+    double fullest =
+        cluster.brokers().all().stream().mapToDouble(LayoutChecks::percentFull).max().orElseThrow();
+    Notice notice =
+        Problem.DISK_FULL.notice(
+            "A disk is %s%s%% full, and no plan copies anything to one that is past %s%%."
+                .formatted(
+                    full.size() > 1 ? "up to " : "",
+                    Math.round(fullest),
+                    DiskBudget.DEFAULT_PERCENT),
+            helps
+                ? null
+                : "No rebalance makes enough room. Add disks or brokers, or shorten the"
+                      + " retention.");
+    findings.warning(notice, full, helps ? new Finding.Remedy[] {byBytes} : new Finding.Remedy[0]);
+  }
+
+  private static List<Integer> fullDisks(Brokers brokers) {
+    return brokers.ids(broker -> percentFull(broker) > DiskBudget.DEFAULT_PERCENT);
+  }
+
+  private static double percentFull(Broker broker) {
+    return broker.disk() == null ? 0 : broker.disk().fullestPercent();
   }
 
   /**
    * A rebalance is worked out only if the counts alone give cause, and advised only if it would
    * help.
    */
-  private void evenness(List<Topic> topics) {
+  private void evenness() {
     Brokers brokers = cluster.brokers();
     BrokerShares shares = BrokerShares.of(brokers, topics, List.of(), PlacementRules.DEFAULT);
+    Map<Integer, Integer> now = replicasByBroker(cluster, shares);
     if (!shares.crowded().isEmpty()) {
-      findings.info("unequal-racks", shares.crowded(), shares.explanation());
+      findings.info(shares.notice(now), shares.crowded());
     }
-    int[] now = cluster.replicasPerBroker();
-    List<Integer> suspects =
-        shares.byBroker().keySet().stream()
-            .filter(
-                id -> {
-                  int held = now[brokers.indexOf(id)];
-                  return held == 0
-                      || BrokerShares.isFarAbove(
-                          held, requireNonNull(shares.byBroker().get(id)).replicas());
-                })
-            .toList();
+    List<Integer> suspects = new ArrayList<>();
+    shares
+        .byBroker()
+        .forEach(
+            (id, share) -> {
+              int held = now.getOrDefault(id, 0);
+              if (held == 0 || BrokerShares.isFarAbove(held, share.replicas())) {
+                suspects.add(id);
+              }
+            });
     if (suspects.isEmpty()) {
       return;
     }
-    Finding.Replan rebalance =
-        Finding.Replan.ofAll(
-            topics.stream().map(Topic::name).toList(), PlacementRules.DEFAULT.rebalancing());
-    List<Move> moves = advice.trial(rebalance).moves();
-    int[] then = cluster.after(moves).replicasPerBroker();
-    List<Integer> uneven =
-        suspects.stream()
-            .filter(
-                id -> {
-                  int b = brokers.indexOf(id);
-                  return now[b] == 0
-                      ? then[b] > 0 && Arrays.stream(now).anyMatch(n -> n > 1)
-                      : BrokerShares.isFarAbove(now[b], then[b]);
-                })
-            .toList();
-    Function<int[], Figures.Range> range =
-        held ->
-            Figures.Range.of(
-                shares.byBroker().keySet().stream()
-                    .mapToInt(id -> held[brokers.indexOf(id)])
-                    .summaryStatistics());
+
+    Finding.Replan rebalance = ofAllTopics(PlacementRules.DEFAULT.rebalancing());
+    List<Move> moves = trials.movesDespiteGuards(rebalance.request());
+    Map<Integer, Integer> then = replicasByBroker(cluster.after(moves), shares);
+    boolean anyToSpare = rangeOf(now).high() > 1;
+    suspects.removeIf(
+        id -> {
+          int before = now.getOrDefault(id, 0);
+          int after = then.getOrDefault(id, 0);
+          return before == 0 ? after == 0 || !anyToSpare : !BrokerShares.isFarAbove(before, after);
+        });
     findings.warning(
-        "uneven-brokers",
-        uneven,
-        "Empty, or holding far more than a fair share. Brokers hold %s replicas; a rebalance makes that %s, by copying %s."
-            .formatted(
-                range.apply(now),
-                range.apply(then),
-                Words.count(moves.stream().mapToLong(Move::copies).sum(), "replica")),
+        Problem.UNEVEN_BROKERS.notice(
+            "Empty, or holding far more than a fair share. Brokers hold %s replicas; a rebalance makes that %s, by copying %s."
+                .formatted(
+                    rangeOf(now),
+                    rangeOf(then),
+                    Words.count(moves.stream().mapToLong(Move::copies).sum(), "replica"))),
+        suspects,
         rebalance);
   }
 
-  private void deadReplicas(List<Topic> topics) {
+  /** For the brokers that can take replicas. */
+  private static Map<Integer, Integer> replicasByBroker(ClusterState state, BrokerShares shares) {
+    int[] held = state.replicasPerBroker();
+    return shares.byBroker().keySet().stream()
+        .collect(toMap(id -> id, id -> held[state.brokers().indexOf(id)]));
+  }
+
+  private static Figures.Range rangeOf(Map<Integer, Integer> held) {
+    return Figures.Range.of(held.values().stream().mapToInt(count -> count).summaryStatistics());
+  }
+
+  private void deadReplicas() {
     KeptReplicas dead =
         KeptReplicas.dead(cluster.brokers(), topics, List.of(), PlacementRules.DEFAULT);
     if (dead.lacking() == 0) {
@@ -150,31 +185,35 @@ record LayoutChecks(ClusterState cluster, SafeAdvice advice, Findings findings) 
     List<Finding.Remedy> cures = new ArrayList<>();
     if (dead.lacking() == 0) {
       cures.add(
-          new Finding.Replan(
+          Finding.Replan.of(
               names,
-              factor == 0,
               factor,
               PlanRequest.Target.SAME,
-              PlacementRules.DEFAULT.alsoReplacing(dead.brokers()),
-              false,
-              Set.of()));
+              PlacementRules.DEFAULT.alsoReplacing(dead.brokers())));
     } else if (dead.areSpare()) {
-      cures.add(Finding.Replan.toFactor(names, factor, dead.receivers()));
+      cures.add(Finding.Replan.toFactor(names, factor, dead.receivers()).lowering());
     }
     findings.warning(
-        "dead-replica",
+        Problem.DEAD_REPLICA.notice(
+            "A replica on %s (down) is no copy.".formatted(Words.brokers(dead.brokers())),
+            "Start what is down or, if it is gone for good, " + dead.cure()),
         dead.partitions(),
-        "A replica on %s (down) is no copy. Start what is down or, if it is gone for good, %s"
-            .formatted(Words.brokers(dead.brokers()), dead.cure()),
         cures.toArray(Finding.Remedy[]::new));
   }
 
-  private void sharedRacks(List<Topic> topics) {
-    Brokers brokers = cluster.brokers();
-    BestSpread best = new BestSpread(brokers, PlacementRules.DEFAULT::mayReceive);
+  private void sharedRacks() {
+    BestSpread best = new BestSpread(cluster.brokers(), PlacementRules.DEFAULT::mayReceive);
     List<PartitionId> shared =
         Topic.partitionsWhere(topics, (topic, p) -> !p.moving() && !best.isMetBy(p.replicas()));
-    byFactor(shared).forEach(this::sharedRack);
+    findings.warning(
+        Problem.SHARED_RACK.notice(
+            "Replicas share a %s needlessly, so losing it costs more copies than it has to."
+                .formatted(cluster.brokers().racks().noun())),
+        shared,
+        Finding.Replan.placing(
+            PartitionId.topicsOf(shared),
+            PlacementRules.DEFAULT.with(
+                PlacementRules.Balance.TOPIC, PlacementRules.Movable.FOR_RACKS)));
   }
 
   private Map<Integer, List<PartitionId>> byFactor(List<PartitionId> ids) {
@@ -186,45 +225,22 @@ record LayoutChecks(ClusterState cluster, SafeAdvice advice, Findings findings) 
                 toList()));
   }
 
-  private void sharedRack(int factor, List<PartitionId> ids) {
-    PlacementRules repair =
-        PlacementRules.DEFAULT.with(PlacementRules.Balance.TOPIC, PlacementRules.Movable.FOR_RACKS);
-    Finding.Remedy fix =
-        new Finding.Replan(
-            PartitionId.topicsOf(ids),
-            false,
-            factor,
-            PlanRequest.Target.SAME,
-            repair,
-            false,
-            Set.of());
-    findings.warning(
-        "shared-rack",
-        ids,
-        "Replicas share a %s needlessly, so losing it costs more copies than it has to."
-            .formatted(cluster.brokers().racks().noun()),
-        fix);
-  }
-
   private void sizes() {
     Brokers brokers = cluster.brokers();
     int[] replicas = cluster.replicasPerBroker();
-    int most = PlanWarnings.REPLICAS_PER_BROKER;
-    List<Integer> large = brokers.ids(broker -> replicas[brokers.indexOf(broker.id())] > most);
+    int most = CommonNotices.REPLICAS_PER_BROKER;
+    String guidance = " That is ZooKeeper-era guidance; KRaft clusters can hold more.";
     findings.info(
-        "broker-replicas",
-        large,
-        ("More than %s replicas on one broker. That is"
-                + " ZooKeeper-era guidance; KRaft clusters can hold more.")
-            .formatted(Words.number(most)));
+        Problem.BROKER_REPLICAS.notice(
+            "More than %s replicas on one broker.".formatted(Words.number(most)) + guidance),
+        brokers.ids(broker -> replicas[brokers.indexOf(broker.id())] > most));
     if (cluster.partitionCount() > PARTITIONS_PER_CLUSTER) {
       findings.info(
-          "cluster-partitions",
-          List.of(
-              new Findings.Subject("cluster", Words.count(cluster.partitionCount(), "partition"))),
-          ("More than %s partitions in one cluster. That is"
-                  + " ZooKeeper-era guidance; KRaft clusters can hold more.")
-              .formatted(Words.number(PARTITIONS_PER_CLUSTER)));
+          Problem.CLUSTER_PARTITIONS.notice(
+              "More than %s partitions in one cluster."
+                      .formatted(Words.number(PARTITIONS_PER_CLUSTER))
+                  + guidance),
+          Findings.cluster(Words.count(cluster.partitionCount(), "partition")));
     }
   }
 }

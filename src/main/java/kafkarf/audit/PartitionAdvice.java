@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
 import java.util.List;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Topic;
@@ -45,16 +46,17 @@ public final class PartitionAdvice {
       int now = requireNonNull(cluster.topic(name)).partitions().size();
       if (now >= SUSPICIOUS) {
         findings.info(
-            "many-partitions",
-            List.of(name),
-            "1,000 partitions or more is seldom needed, and the count cannot be lowered.");
+            Problem.MANY_PARTITIONS.notice(
+                "1,000 partitions or more is seldom needed, and the count cannot be lowered."),
+            List.of(name));
       } else if (now < advised && !Topic.isInternal(name)) {
         findings.info(
-            "few-partitions",
+            Problem.FEW_PARTITIONS.notice(
+                ("The rule of thumb is %s partitions, %s. Adding partitions breaks"
+                        + " key order: going from %s to %s moves %s%% of keys.")
+                    .formatted(
+                        advised, rule, now, advised, Math.round(100 * movedKeys(now, advised)))),
             List.of(name),
-            ("The rule of thumb is %s partitions, %s. Adding partitions breaks"
-                    + " key order: going from %s to %s moves %s%% of keys.")
-                .formatted(advised, rule, now, advised, Math.round(100 * movedKeys(now, advised))),
             new Finding.AddPartitions(name, advised));
       }
     }

@@ -4,35 +4,63 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
-import kafkarf.message.Words;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.model.ClusterState;
 import kafkarf.model.TopicSettings;
 import kafkarf.plan.Figures;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
+import kafkarf.plan.PolicyFault;
 import kafkarf.plan.Scope;
 import kafkarf.plan.TopicGoal;
-import kafkarf.plan.Warning;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Findings about topics that are off their rule in a policy, in either direction.
  *
  * @param goals the topics that the policy covers
- * @param plannable whether a plan for the policy would be accepted now
  */
-public record PolicyChecks(Policy policy, List<TopicGoal> goals, boolean plannable) {
-  private static final String DELETED =
-      "Strimzi's operator will delete it. Add it to spec.config to keep it.";
+record PolicyChecks(ClusterState cluster, Policy policy, List<TopicGoal> goals, Findings findings) {
+  void run() {
+    for (PolicyFault fault : PolicyFault.in(policy, goals, cluster)) {
+      findings.add(
+          fault.harmful() ? Finding.Severity.ERROR : Finding.Severity.WARNING,
+          fault.notice(),
+          fault.subjects());
+    }
+    findings.warning(
+        SettingChecks.MIN_ISR_UNKNOWN,
+        namesOf(
+            goals, goal -> goal.target().minIsr() > 0 && !goal.topic().settings().minIsrKnown()));
 
-  public boolean anyDrift() {
-    return goals.stream().anyMatch(goal -> drift(goal) != null);
+    Map<Notice, List<TopicGoal>> alike = new LinkedHashMap<>();
+    for (TopicGoal goal : goals) {
+      if (isAbove(goal) || isBelow(goal)) {
+        alike.computeIfAbsent(drift(goal), first -> new ArrayList<>()).add(goal);
+      }
+    }
+    alike.forEach(
+        (notice, same) -> findings.error(notice, namesOf(same, any -> true), remedies(same)));
   }
 
-  /** Whether the plan that mends the drift has to be allowed to lower. */
-  public boolean needsLowering() {
-    return goals.stream().anyMatch(goal -> isAbove(goal) && !isSpared(goal));
+  /** A raise never shares a command with a lowering, so a topic that needs both has two. */
+  private Finding.Remedy[] remedies(List<TopicGoal> drifted) {
+    List<Finding.Remedy> remedies = new ArrayList<>();
+    List<String> below = namesOf(drifted, PolicyChecks::isBelow);
+    List<String> above = namesOf(drifted, goal -> isAbove(goal) && !isSpared(goal));
+    if (!below.isEmpty()) {
+      remedies.add(Finding.Replan.toPolicy(below, policy));
+    }
+    if (!above.isEmpty()) {
+      remedies.add(Finding.Replan.toPolicy(above, policy).lowering());
+    }
+    return remedies.toArray(Finding.Remedy[]::new);
+  }
+
+  private static List<String> namesOf(List<TopicGoal> some, Predicate<TopicGoal> test) {
+    return some.stream().filter(test).map(goal -> goal.topic().name()).toList();
   }
 
   private static boolean isSpared(TopicGoal goal) {
@@ -40,101 +68,32 @@ public record PolicyChecks(Policy policy, List<TopicGoal> goals, boolean plannab
   }
 
   private static boolean isAbove(TopicGoal goal) {
-    PlanRequest.Target rule = goal.target();
-    return (rule.replicationFactor() > 0
-            && Audit.factorOf(goal.topic()).high() > rule.replicationFactor())
-        || (rule.minIsr() > 0 && goal.topic().settings().assumedMinIsr() > rule.minIsr());
+    return goal.target().isBelow(goal.topic());
   }
 
-  private static @Nullable String drift(TopicGoal goal) {
+  private static boolean isBelow(TopicGoal goal) {
+    return goal.target().isAbove(goal.topic());
+  }
+
+  private static Notice drift(TopicGoal goal) {
     PlanRequest.Target rule = goal.target();
     Figures.Range factor = Audit.factorOf(goal.topic());
     TopicSettings settings = goal.topic().settings();
     int wanted = rule.replicationFactor();
-    String ofMinIsr =
-        rule.minIsr() == 0 || rule.minIsr() == settings.assumedMinIsr()
-            ? null
-            : "min.insync.replicas is %s, and its rule says %s."
-                .formatted(TopicSettings.spelled(settings.minIsr()), rule.minIsr());
-    return wanted == 0 || factor.equals(new Figures.Range(wanted, wanted))
-        ? ofMinIsr
-        : Words.and(
-            "The replication factor is %s, and its rule says %s.".formatted(factor, wanted),
-            ofMinIsr);
-  }
-
-  /** For a plan, what an audit has findings for. */
-  public List<Warning> warnings(ClusterState cluster) {
-    Findings findings = new Findings();
-    addBesideDrift(findings, cluster);
-    return findings.worstFirst().stream()
-        .<Warning>map(
-            f ->
-                Warning.of(
-                    f.name().equals("policy-unused")
-                        ? f.why()
-                        : Words.some(f.subjects()) + ": " + f.why()))
-        .toList();
-  }
-
-  private List<String> where(Predicate<TopicGoal> test) {
-    return goals.stream().filter(test).map(goal -> goal.topic().name()).toList();
-  }
-
-  /** What is wrong with the policy itself, so that no plan mends it. */
-  private void addBesideDrift(Findings findings, ClusterState cluster) {
-    findings.warning(
-        "policy-unused",
-        goals.isEmpty() ? List.of("the whole policy") : List.of(),
-        "The policy covers none of the selected topics.");
-    List<String> missing = policy.namesMissingFrom(cluster);
-    findings.warning("policy-unused", missing, Policy.missing(missing, cluster));
-    findings.error(
-        "off-policy",
-        where(goal -> goal.losesItsMinIsr(cluster)),
-        "It has a min.insync.replicas of its own, and its KafkaTopic has none, so " + DELETED);
-    findings.warning(
-        "off-policy",
-        where(goal -> goal.mayLoseItsMinIsr(cluster)),
-        "Its KafkaTopic has no min.insync.replicas, and the input does not show whether the topic's"
-            + " value is inherited. If it is not, "
-            + DELETED);
-    findings.warning(
-        "min-isr-at-rf",
-        where(
-            goal ->
-                goal.target().replicationFactor() > 0
-                    && goal.target().minIsr() > goal.target().replicationFactor()),
-        "Its KafkaTopic has a min.insync.replicas above its replicas. One restart then stops"
-            + " acks=all writes, and before Kafka 3.7 they are refused all the time.");
-  }
-
-  /** Topics that are off alike share a finding, and one plan mends them all. */
-  void addTo(Findings findings, ClusterState cluster) {
-    addBesideDrift(findings, cluster);
-    findings.warning(
-        "min-isr-unknown",
-        where(goal -> goal.target().minIsr() > 0 && !goal.topic().settings().minIsrKnown()),
-        SettingChecks.MIN_ISR_UNKNOWN);
-    Map<String, List<String>> alike = new LinkedHashMap<>();
-    for (TopicGoal goal : goals) {
-      String drift = drift(goal);
-      if (drift != null && isSpared(goal)) {
-        findings.error(
-            "off-policy",
-            List.of(goal.topic().name()),
-            Words.and(
-                drift,
-                "An internal topic is lowered only by a rule that has its exact name. Give it one,"
-                    + " or ignore it."));
-      } else if (drift != null) {
-        alike.computeIfAbsent(drift, key -> new ArrayList<>()).add(goal.topic().name());
-      }
+    StringJoiner facts = new StringJoiner(" ");
+    if (wanted > 0 && !factor.equals(new Figures.Range(wanted, wanted))) {
+      facts.add("The replication factor is %s, and its rule says %s.".formatted(factor, wanted));
     }
-    Finding.Remedy[] plan =
-        plannable
-            ? new Finding.Remedy[] {new Finding.ApplyPolicy(policy.source(), needsLowering())}
-            : new Finding.Remedy[0];
-    alike.forEach((drift, names) -> findings.error("off-policy", names, drift, plan));
+    if (rule.minIsr() > 0 && rule.minIsr() != settings.assumedMinIsr()) {
+      facts.add(
+          "min.insync.replicas is %s, and its rule says %s."
+              .formatted(TopicSettings.spelled(settings.minIsr()), rule.minIsr()));
+    }
+    return Problem.OFF_POLICY.notice(
+        facts.toString(),
+        isSpared(goal)
+            ? "An internal topic is lowered only by a rule that has its exact name. Give it one, or"
+                  + " ignore it."
+            : null);
   }
 }

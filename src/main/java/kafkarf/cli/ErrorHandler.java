@@ -1,12 +1,10 @@
 package kafkarf.cli;
 
 import java.nio.file.InvalidPathException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import kafkarf.cli.command.Exit;
 import kafkarf.cli.command.Subcommand;
-import kafkarf.cli.view.CommandText;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.Words;
@@ -78,15 +76,17 @@ record ErrorHandler(Terminal terminal)
           flag || command.getParent() == null
               ? "unknown " + kind + " " + Words.quote(typed) + "."
               : "there is an argument too many. If a value has spaces in it, quote it.";
-      cure = near.isEmpty() ? cure : "Did you mean " + String.join(" or ", near) + "?";
+      String ours = StockFlags.cureFor(unmatched);
+      if (ours != null) {
+        cure = ours;
+      } else if (!near.isEmpty()) {
+        cure = "Did you mean " + String.join(" or ", near) + "?";
+      }
     } else if (e instanceof CommandLine.MissingParameterException) {
       problem = problem.replaceFirst("(?s) but found '.*", "");
     }
-    CommandText meant = Mistakes.meant(List.of(args), Main.commandLine(terminal));
-    cure = meant == null ? cure : "Did you mean: " + meant;
-    boolean json =
-        List.of(args).contains("--format=json")
-            || Collections.indexOfSubList(List.of(args), List.of("--format", "json")) >= 0;
+    // The parser has given up, so this flag is read here, in any case as the parser would.
+    boolean json = (" " + String.join(" ", args) + " ").matches("(?is).* --format[= ]json .*");
     return report(
         json,
         Exit.BAD_INPUT,

@@ -1,6 +1,7 @@
 package kafkarf.format;
 
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** The names of what the tool writes. */
 public final class OwnFiles {
@@ -38,5 +39,12 @@ public final class OwnFiles {
 
   public static String stageRollback(int stage) {
     return "stages/" + label(stage) + ".rollback.json";
+  }
+
+  /**
+   * Whether text starts as our JSON of one format does: with the format's name as its first field.
+   */
+  public static boolean startsAs(String format, String start) {
+    return start.matches("(?s)\\W*?\\{\\s*\"format\"\\s*:\\s*\"" + Pattern.quote(format) + "\".*");
   }
 }

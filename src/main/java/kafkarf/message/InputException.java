@@ -1,7 +1,7 @@
 package kafkarf.message;
 
 /** Bad usage or bad input. */
-public final class InputException extends ExplainedException {
+public class InputException extends ExplainedException {
   private static final long serialVersionUID = 1;
 
   public InputException(String problem, String cure) {

@@ -11,6 +11,8 @@ import java.util.Set;
  * The content of a reassignment file.
  *
  * @param targets the list wanted for each partition, in the file's order
+ * @param unreadable the partitions that it lists with a list that is no list, such as one with a
+ *     broker twice
  * @param rejections why kafka-reassign-partitions.sh would reject the file, whatever the cluster
  * @param ambiguous whether some rejection also leaves the file's meaning in doubt
  * @param readInPart whether the stock tool takes it all the same, and drops a part without a word
@@ -18,6 +20,7 @@ import java.util.Set;
  */
 public record Assignment(
     Map<PartitionId, Replicas> targets,
+    Set<PartitionId> unreadable,
     List<String> rejections,
     boolean ambiguous,
     Map<ReplicaId, String> logDirs,
@@ -31,6 +34,12 @@ public record Assignment(
    * @param brokers those that it names, in order
    */
   public record Change(List<Move> moves, List<PartitionId> unknown, List<Integer> brokers) {}
+
+  /** How many different partitions it lists. */
+  public int listed() {
+    return targets.size()
+        + (int) unreadable.stream().filter(id -> !targets.containsKey(id)).count();
+  }
 
   public Change on(ClusterState cluster) {
     List<Move> moves = new ArrayList<>();

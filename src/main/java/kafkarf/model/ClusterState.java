@@ -186,7 +186,33 @@ public record ClusterState(
     moves.forEach(move -> targets.put(move.id(), move.to()));
     BiFunction<Partition, @Nullable Replicas, Partition> moved =
         (p, to) -> to == null ? p : p.movedTo(to);
-    return mapTopics(t -> t.mapPartitions(p -> moved.apply(p, targets.get(t.idOf(p)))));
+    Set<String> changed = moves.stream().map(move -> move.id().topic()).collect(Collectors.toSet());
+    List<Topic> after =
+        topics.stream()
+            .map(
+                t ->
+                    changed.contains(t.name())
+                        ? t.mapPartitions(p -> moved.apply(p, targets.get(t.idOf(p))))
+                        : t)
+            .toList();
+    return new ClusterState(id, disksAfter(moves), after, gaps, overrides, inForce, defaults);
+  }
+
+  private Brokers disksAfter(List<Move> moves) {
+    if (brokers.all().stream().allMatch(broker -> broker.disk() == null)) {
+      return brokers;
+    }
+    Map<Integer, Long> gained = new HashMap<>();
+    var finder = finder();
+    for (Move move : moves) {
+      Partition now = requireNonNull(finder.apply(move.id()));
+      move.to().minus(now.replicas()).stream()
+          .forEach(b -> gained.merge(b, now.knownBytes(), Long::sum));
+      now.replicas().minus(move.to()).stream()
+          .forEach(b -> gained.merge(b, -now.knownBytes(), Long::sum));
+    }
+    return brokers.map(
+        b -> b.disk() == null ? b : b.withDisk(b.disk().plus(gained.getOrDefault(b.id(), 0L))));
   }
 
   /**

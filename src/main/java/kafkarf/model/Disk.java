@@ -2,6 +2,7 @@ package kafkarf.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +82,29 @@ public record Disk(long totalBytes, long usedBytes, List<Disk> volumes, List<Str
   /** Bytes that still fit below the given fullness; negative when it is already past it. */
   public long roomBelow(int percent) {
     return (long) (totalBytes / 100.0 * percent) - usedBytes;
+  }
+
+  /**
+   * The disk once it has gained some bytes, or lost them. Which volume takes or frees them cannot
+   * be known, so a gain is shared out by free space, and a loss by what is in use.
+   */
+  public Disk plus(long bytes) {
+    ToDoubleFunction<Disk> share =
+        disk ->
+            bytes > 0 ? Math.max(1, disk.totalBytes - disk.usedBytes) : Math.max(1, disk.usedBytes);
+    double whole = volumes.stream().mapToDouble(share).sum();
+    List<Disk> changed =
+        volumes.stream()
+            .map(
+                volume ->
+                    volume.plus((long) (share.applyAsDouble(volume) / whole * (double) bytes)))
+            .toList();
+    return new Disk(totalBytes, Math.max(0, usedBytes + bytes), changed, paths);
+  }
+
+  /** How full its fullest volume is. */
+  public double fullestPercent() {
+    return eachVolume().stream().mapToDouble(volume -> volume.percentWith(0)).max().orElseThrow();
   }
 
   public double percentWith(long moreBytes) {

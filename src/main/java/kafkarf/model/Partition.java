@@ -105,6 +105,16 @@ public record Partition(
     return Math.max(0, bytes);
   }
 
+  /**
+   * The partition after a preferred election, which changes nothing unless that replica is in sync.
+   */
+  public Partition ledByPreferred() {
+    int elected = inSync().contains(replicas.first()) ? replicas.first() : leader;
+    return elected == leader
+        ? this
+        : new Partition(index, elected, replicas, isr, adding, removing, elr, bytes);
+  }
+
   public Partition withBytes(long size) {
     return new Partition(index, leader, replicas, isr, adding, removing, elr, size);
   }

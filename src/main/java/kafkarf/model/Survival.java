@@ -1,6 +1,7 @@
 package kafkarf.model;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,6 +84,26 @@ public final class Survival {
               : Math.min(figures[i], other.figures[i]);
     }
     return new Survival(least);
+  }
+
+  /**
+   * Whether one figure is a loss against what it was before a change. A higher min ISR stops
+   * acks=all writes sooner by design, so then that figure counts only if they no longer outlast a
+   * single loss.
+   */
+  public boolean isBelow(Survival before, int kind, boolean acksAll, boolean raisesMinIsr) {
+    int now = losses(kind, acksAll);
+    boolean traded = acksAll && raisesMinIsr && now >= 1;
+    return now != UNKNOWN && now < before.losses(kind, acksAll) && !traded;
+  }
+
+  /** The same for any of the figures. */
+  public boolean isBelow(Survival before, boolean raisesMinIsr) {
+    return IntStream.range(0, kinds())
+        .anyMatch(
+            kind ->
+                isBelow(before, kind, false, raisesMinIsr)
+                    || isBelow(before, kind, true, raisesMinIsr));
   }
 
   /** The weaker comes first. */

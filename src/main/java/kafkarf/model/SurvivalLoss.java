@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,10 @@ public record SurvivalLoss(
     int before,
     int after,
     List<String> topics) {
+  public Notice notice() {
+    return Problem.WEAKER.notice(sentence());
+  }
+
   public String sentence() {
     return "This change leaves %s weaker: %s losses survived%s go from %s to %s."
         .formatted(
@@ -38,18 +44,23 @@ public record SurvivalLoss(
     private final Map<SurvivalLoss, Set<String>> topics = new LinkedHashMap<>();
 
     /**
-     * Notes the gravest loss. Fewer replicas were asked for, so of a lowering only racks and sites
-     * that it could have kept count.
+     * Notes the gravest loss that nobody asked for. Fewer replicas were asked for, so of a lowering
+     * only the racks and sites that it could have kept count.
      */
-    public void add(String topic, Replicas from, Replicas to, Survival before, Survival after) {
+    public void add(
+        String topic,
+        Replicas from,
+        Replicas to,
+        Survival before,
+        Survival after,
+        boolean raisesMinIsr) {
       boolean lowers = to.size() < from.size();
       for (int figure = 0; figure < (lowers ? 1 : 2) * before.kinds(); figure++) {
         int kind = figure % before.kinds();
         boolean acksAll = figure >= before.kinds();
         int was = before.losses(kind, acksAll);
         int now = after.losses(kind, acksAll);
-        if (now < was
-            && now != Survival.UNKNOWN
+        if (after.isBelow(before, kind, acksAll, raisesMinIsr)
             && (!lowers || now < after.losses(Survival.BROKERS, false))) {
           SurvivalLoss loss =
               new SurvivalLoss(

@@ -1,13 +1,19 @@
 package kafkarf.plan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.BestSpread;
 import kafkarf.model.Brokers;
@@ -48,15 +54,28 @@ public record BrokerShares(SortedMap<Integer, BestSpread.Share> byBroker) {
         .toList();
   }
 
-  /** Why, for the worst of them. There has to be one. */
-  public String explanation() {
+  /**
+   * Explains the most crowded site or rack; there has to be one. It quotes the numbers that the
+   * brokers really hold, given by id, so that it agrees with any table beside it.
+   */
+  public Notice notice(Map<Integer, Integer> held) {
     BestSpread.Share worst =
         Collections.max(byBroker.values(), Comparator.comparingDouble(BestSpread.Share::replicas));
-    return "The racks differ in size, and %s has only %s. Spreading replicas over the racks puts %s on each broker there, against a mean of %s. Only more brokers there can even that out."
-        .formatted(
-            Words.quote(worst.domain()),
-            Words.count(worst.brokers(), "broker"),
-            Words.number(Math.round(worst.replicas())),
-            Words.number(Math.round(worst.mean())));
+    Set<Integer> crowded = Set.copyOf(crowded());
+    Map<Boolean, IntSummaryStatistics> inside =
+        byBroker.entrySet().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    each -> crowded.contains(each.getKey()),
+                    Collectors.summarizingInt(each -> held.getOrDefault(each.getKey(), 0))));
+    return Problem.UNEQUAL_RACKS.notice(
+        "The racks differ in size, and %s has only %s. The spread over racks leaves %s replicas on each of %s, and %s on each other."
+            .formatted(
+                Words.quote(worst.domain()),
+                Words.count(worst.brokers(), "broker"),
+                Figures.Range.of(requireNonNull(inside.get(true))),
+                Words.brokers(crowded()),
+                Figures.Range.of(requireNonNull(inside.get(false)))),
+        "Only more brokers there can even that out.");
   }
 }

@@ -16,7 +16,6 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Replicas that stay on brokers where they are of no use, or not wanted.
@@ -93,8 +92,8 @@ public record KeptReplicas(
                 .formatted(Words.count(lacking, "broker"), Words.ids(brokers));
   }
 
-  /** The same rules with these brokers replaced; null if too few would be left. */
-  @Nullable PlacementRules mend(PlacementRules rules) {
-    return lacking == 0 ? rules.alsoReplacing(brokers) : null;
+  /** The rules with these brokers replaced too; unchanged if too few would be left. */
+  PlacementRules replacedUnder(PlacementRules rules) {
+    return lacking == 0 && !isEmpty() ? rules.alsoReplacing(brokers) : rules;
   }
 }

@@ -1,6 +1,9 @@
 package kafkarf.plan;
 
 import java.util.List;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
+import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
@@ -14,6 +17,20 @@ public final class LeaderShares {
   private LeaderShares() {}
 
   /**
+   * A broker that is the preferred leader of {@code led} partitions, where {@code ceiling} would
+   * do.
+   */
+  public record Lopsided(int broker, int led, int partitions, int ceiling) {
+    public Notice notice() {
+      return Problem.LOPSIDED_LEADERS.notice(
+          "Leaders are lopsided: broker %s is the preferred leader of %s of %s."
+              .formatted(broker, Words.number(led), Words.count(partitions, "partition")),
+          "With --balance-leaders, which copies nothing, no broker leads more than %s."
+              .formatted(Words.number(ceiling)));
+    }
+  }
+
+  /**
    * The broker that leads most once the moves are made, if the selected partitions could take over
    * a third of their leaderships from it, and at least two; else null.
    *
@@ -21,7 +38,7 @@ public final class LeaderShares {
    * would lead more than some ceiling. Such a share can always be rounded to a real choice of
    * leaders.
    */
-  public static Warning.@Nullable LopsidedLeaders lopsided(
+  public static @Nullable Lopsided lopsided(
       ClusterState cluster, List<Topic> selected, List<Move> moves) {
     Brokers brokers = cluster.brokers();
     int[] fixed = cluster.preferredLeaderships();
@@ -51,7 +68,7 @@ public final class LeaderShares {
     }
     int led = most < 0 ? 0 : fixed[most] + free[most];
     return led - ceiling >= 2 && 3 * (led - ceiling) > free[most]
-        ? new Warning.LopsidedLeaders(brokers.idAt(most), led, cluster.partitionCount(), ceiling)
+        ? new Lopsided(brokers.idAt(most), led, cluster.partitionCount(), ceiling)
         : null;
   }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import kafkarf.message.InputException;
+import kafkarf.message.UnplannableException;
 import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.Topic;
@@ -64,7 +64,8 @@ public record MinIsrScope(
     } else if (wanted <= goal.target().replicationFactor() || goal.byResource()) {
       tooFewReplicas.add(name);
     } else {
-      throw new InputException(
+      throw new UnplannableException(
+          List.of(name),
           "min ISR %s is above the replication factor of %s, which is %s."
               .formatted(wanted, name, leastFactor),
           "Raise the factor in the same plan, choose a lower min ISR, or leave the topic out with"

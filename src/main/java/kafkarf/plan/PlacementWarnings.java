@@ -1,5 +1,6 @@
 package kafkarf.plan;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
@@ -8,6 +9,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.BestSpread;
 import kafkarf.model.BrokerDefault;
@@ -26,18 +29,18 @@ import org.jspecify.annotations.Nullable;
  */
 public record PlacementWarnings(
     ClusterState cluster, Scope scope, PlacementRules rules, Proposal proposal) {
-  public List<Warning> all(Placement placement) {
-    Warning bent =
+  public List<Notice> all(Placement placement) {
+    Notice bent =
         placement.bentForDisks()
-            ? Warning.of(
+            ? Problem.UNEVEN_FOR_DISKS.notice(
                 "The most even plan would overfill a disk, so this one is less even and fits.")
             : null;
-    Warning lopsided =
+    LeaderShares.Lopsided lopsided =
         rules.choosesLeaders()
             ? null
             : LeaderShares.lopsided(cluster, scope.selected(), placement.moves());
     return Stream.of(
-            lopsided,
+            lopsided == null ? null : lopsided.notice(),
             sharedRacks(),
             unequalRacks(),
             bent,
@@ -50,32 +53,36 @@ public record PlacementWarnings(
         .toList();
   }
 
-  private @Nullable Warning sharedRacks() {
+  private @Nullable Notice sharedRacks() {
     BestSpread best = new BestSpread(cluster.brokers(), rules::mayReceive);
     long sharing =
         proposal.figures().partitions()
             - proposal.figures().racks().bestAfter()
             + scope.atTarget().stream().filter(p -> !best.isMetBy(p.replicas())).count();
-    String which =
-        "Existing replicas of %s share a %s"
-            .formatted(Words.count(sharing, "partition"), cluster.brokers().racks().noun());
-    return sharing == 0 || rules.fixRacks()
-        ? null
-        : Warning.of(
-            which + " needlessly. Only --fix-racks can mend that, at the cost of extra copies.",
-            which + ", and stay so. Losing it costs several copies at once.");
+    if (sharing == 0 || rules.fixRacks()) {
+      return null;
+    }
+    return Problem.SHARED_RACK.notice(
+        "Existing replicas of %s share a %s needlessly, and stay so."
+            .formatted(Words.count(sharing, "partition"), cluster.brokers().racks().noun()),
+        "Only --fix-racks can mend that, at the cost of extra copies.");
   }
 
-  private @Nullable Warning unequalRacks() {
+  private @Nullable Notice unequalRacks() {
     if (proposal.figures().copies() == 0 && !rules.rebalance()) {
       return null;
     }
     BrokerShares shares =
         BrokerShares.of(cluster.brokers(), scope.selected(), proposal.plan().moves(), rules);
-    return shares.crowded().isEmpty() ? null : Warning.of(shares.explanation());
+    if (shares.crowded().isEmpty()) {
+      return null;
+    }
+    return shares.notice(
+        proposal.figures().brokers().stream()
+            .collect(toMap(each -> each.broker().id(), Figures.BrokerChange::replicasAfter)));
   }
 
-  private @Nullable Warning barredLeaders() {
+  private @Nullable Notice barredLeaders() {
     Brokers brokers = cluster.brokers();
     Set<Integer> barred =
         Set.copyOf(brokers.ids(broker -> rules.leaders().objection(broker, brokers.racks()) > 0));
@@ -86,37 +93,39 @@ public record PlacementWarnings(
             (topic, p) -> barred.contains(after.listOf(topic, p).first()));
     return stuck.isEmpty()
         ? null
-        : Warning.of(
-            "No replica that is up may lead %s, so one that may not is still the preferred leader. Only a replica on another broker can change that."
-                .formatted(Words.some(stuck)));
+        : Problem.BARRED_LEADER.notice(
+            "No replica that is up may lead %s, so one that may not is still the preferred leader."
+                .formatted(Words.some(stuck)),
+            "Only a replica on another broker can change that.");
   }
 
-  private @Nullable Warning restoredLeaders() {
+  private @Nullable Notice restoredLeaders() {
     // Where there are few partitions, some broker always leads none.
     Set<Integer> demoted = rules.restoresLeaders() ? cluster.leadingNothing() : Set.of();
     List<Integer> restored =
         brokersWhere(b -> demoted.contains(b.broker().id()) && b.leadersAfter() > 0);
     return restored.isEmpty()
         ? null
-        : Warning.of(
-            "This gives leaderships to %s, which holds replicas and leads none now. To keep a broker demoted, name it with --demote-brokers."
-                .formatted(Words.brokers(restored)));
+        : Problem.DEMOTION_ENDED.notice(
+            "This gives leaderships to %s, which holds replicas and leads none now."
+                .formatted(Words.brokers(restored)),
+            "To keep a broker demoted, name it with --demote-brokers.");
   }
 
-  private @Nullable Warning filledBrokers() {
+  private @Nullable Notice filledBrokers() {
     List<Integer> filled = brokersWhere(b -> b.replicasBefore() == 0 && b.replicasAfter() > 0);
     return filled.isEmpty()
         ? null
-        : Warning.of(
-            "This gives replicas to %s, which holds none now. To keep a broker empty, name it with --exclude-brokers."
-                .formatted(Words.brokers(filled)));
+        : Problem.FILLS_EMPTY_BROKER.notice(
+            "This gives replicas to %s, which holds none now.".formatted(Words.brokers(filled)),
+            "To keep a broker empty, name it with --exclude-brokers.");
   }
 
   private List<Integer> brokersWhere(Predicate<Figures.BrokerChange> which) {
     return proposal.figures().brokers().stream().filter(which).map(b -> b.broker().id()).toList();
   }
 
-  private @Nullable Warning missingElections() {
+  private @Nullable Notice missingElections() {
     if (!rules.choosesLeaders()) {
       return null;
     }
@@ -129,19 +138,19 @@ public record PlacementWarnings(
     }
     return due.isEmpty()
         ? null
-        : Warning.of(
-                "The replica lists of %s are right, and only an election is missing. apply with the same flags holds it."
-                    .formatted(Words.some(due)))
-            .alsoPreviewed();
+        : Problem.ELECTION_MISSING.notice(
+            "The replica lists of %s are right, and only an election is missing."
+                .formatted(Words.some(due)),
+            "apply with the same flags holds it.");
   }
 
-  private @Nullable Warning elections() {
+  private @Nullable Notice elections() {
     Integer automatic = cluster.defaults().get(BrokerDefault.AUTO_LEADER_REBALANCE);
     return !rules.choosesLeaders()
             || proposal.figures().preferredLeadersChanged() == 0
             || Objects.equals(automatic, 0)
         ? null
-        : Warning.of(
+        : Problem.AUTOMATIC_ELECTIONS.notice(
             (automatic == null
                     ? "If auto.leader.rebalance.enable is on, as it is by default,"
                     : "auto.leader.rebalance.enable is on, so")

@@ -168,7 +168,13 @@ public final class PlanFigures {
         Survival then = Survival.atRest(last, next, brokers);
         before = before.worst(now);
         after = after.worst(then);
-        losses.add(topic.name(), partition.source(), last, now, then);
+        losses.add(
+            topic.name(),
+            partition.source(),
+            last,
+            now,
+            then,
+            next.assumedMinIsr() > old.assumedMinIsr());
       }
       if (move != null) {
         int added = move.copies();

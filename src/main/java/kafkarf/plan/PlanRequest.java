@@ -5,6 +5,7 @@ import java.util.Set;
 import kafkarf.model.Partition;
 import kafkarf.model.RackRules;
 import kafkarf.model.Setting;
+import kafkarf.model.Topic;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,19 @@ public record PlanRequest(
       this(replicationFactor, 0);
     }
 
+    /** Whether the topic has to gain replicas, or get a higher min ISR, to reach this. */
+    public boolean isAbove(Topic topic) {
+      return minIsr > topic.settings().assumedMinIsr()
+          || topic.partitions().stream().anyMatch(p -> p.source().size() < replicationFactor);
+    }
+
+    /** Whether the topic has to lose replicas, or get a lower min ISR, to reach this. */
+    public boolean isBelow(Topic topic) {
+      return (minIsr > 0 && minIsr < topic.settings().assumedMinIsr())
+          || (replicationFactor > 0
+              && topic.partitions().stream().anyMatch(p -> p.source().size() > replicationFactor));
+    }
+
     public int sizeOf(Partition partition) {
       return replicationFactor == 0 ? partition.replicas().size() : replicationFactor;
     }
@@ -54,6 +68,16 @@ public record PlanRequest(
 
   public PlanRequest throttledAt(long rate) {
     return new PlanRequest(selection, target, policy, lower, rules, racks, staging, allowed, rate);
+  }
+
+  public PlanRequest asking(Target wanted, @Nullable Policy rulesByTopic) {
+    return new PlanRequest(
+        selection, wanted, rulesByTopic, lower, rules, racks, staging, allowed, throttle);
+  }
+
+  public PlanRequest lowering(boolean mayLower) {
+    return new PlanRequest(
+        selection, target, policy, mayLower, rules, racks, staging, allowed, throttle);
   }
 
   public PlanRequest with(Selection changed) {

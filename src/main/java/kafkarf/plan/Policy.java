@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import kafkarf.message.InputException;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Topic;
@@ -100,7 +102,7 @@ public record Policy(String source, List<Rule> rules, String digest, List<String
   }
 
   /** What to say of those, with the nearest names for the first few. */
-  public static String missing(List<String> names, ClusterState cluster) {
+  static Notice missing(List<String> names, ClusterState cluster) {
     List<String> known = cluster.topics().stream().map(Topic::name).toList();
     List<String> meant =
         names.stream()
@@ -111,25 +113,26 @@ public record Policy(String source, List<Rule> rules, String digest, List<String
                         .limit(1)
                         .map(near -> near + " for " + name))
             .toList();
-    return Words.and(
+    return Problem.POLICY_UNUSED.notice(
         "The policy names %s, which the cluster does not show.".formatted(Words.some(names)),
         meant.isEmpty() ? null : "Did you mean " + String.join(", ", meant) + "?");
   }
 
   /** What is allowed, and probably not meant. */
-  public List<Warning> warnings() {
-    List<Warning> warnings = new ArrayList<>();
-    doubts.forEach(doubt -> warnings.add(Warning.of(doubt, "")));
+  public List<Notice> warnings() {
+    List<Notice> warnings = new ArrayList<>();
+    doubts.forEach(doubt -> warnings.add(Problem.POLICY_DOUBT.notice(doubt)));
     try {
       checkRules(warnings);
     } catch (InputException tooManySteps) {
       warnings.add(
-          Warning.of("The policy has too many patterns to check for rules that never apply.", ""));
+          Problem.POLICY_DOUBT.notice(
+              "The policy has too many patterns to check for rules that never apply."));
     }
     return warnings;
   }
 
-  private void checkRules(List<Warning> warnings) {
+  private void checkRules(List<Notice> warnings) {
     MatchBudget budget = new MatchBudget();
     PatternIndex earlier = new PatternIndex();
     for (Rule rule : rules) {
@@ -147,23 +150,17 @@ public record Policy(String source, List<Rule> rules, String digest, List<String
               .toList();
       if (!hiding.isEmpty() && !hiding.contains(PatternIndex.NONE)) {
         warnings.add(
-            Warning.of(
-                ("The rule on line %s of the policy never applies: earlier"
-                        + " rules, such as the one on line %s, match all of its topics."
-                        + " The first match decides, so move it up.")
-                    .formatted(rule.line(), hiding.get(0))));
+            Problem.RULE_HIDDEN.notice(
+                "The rule on line %s of the policy never applies: earlier rules, such as the one on line %s, match all of its topics."
+                    .formatted(rule.line(), hiding.get(0)),
+                "The first match decides, so move it up."));
       }
       for (TopicPattern term : terms) {
         earlier.add(rule.line(), term);
         if (TopicPattern.looksLikeShellPattern(term.text())) {
           warnings.add(
-              Warning.of(
-                  ("In the rule on line %s of the policy, %s is a regular expression, where *"
-                          + " repeats the character before it. For any text, write %s.")
-                      .formatted(
-                          rule.line(),
-                          Words.quote(term.text()),
-                          Words.quote(TopicPattern.fromShell(term.text())))));
+              TopicPattern.shellPatternWarning(term.text())
+                  .about(List.of("In the rule on line " + rule.line() + " of the policy")));
         }
       }
     }

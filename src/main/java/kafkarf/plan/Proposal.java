@@ -4,6 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
+import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.plan.guard.Guard;
@@ -14,20 +17,25 @@ import org.jspecify.annotations.Nullable;
  * A plan with everything that is said about it.
  *
  * @param request null for the plan of a reassignment file
+ * @param offRule under a policy, the topics that the plan does not bring to their rule
  * @param violations every case of a guard firing, lifted or not
  * @param weakenedByHold the topics that need their min ISR held below what some partition has in
  *     effect
  * @param smallVolumes see {@link SmallVolumes#byStage}
+ * @param remedy a request that would plan the same without some of the warnings. It has not been
+ *     tried yet
  */
 public record Proposal(
     Plan plan,
     Figures figures,
     @Nullable PlanRequest request,
     List<Scope.LeftAlone> leftAlone,
+    List<OffRule> offRule,
     List<Violation> violations,
     Set<String> weakenedByHold,
     SortedMap<Integer, Set<Integer>> smallVolumes,
-    List<Warning> warnings) {
+    List<Notice> warnings,
+    @Nullable PlanRequest remedy) {
   /** The guards that refuse to plan. A write outage only warns: its cure is chosen at the run. */
   public List<Violation> refusals() {
     return violations.stream().filter(v -> v.guard() != Guard.WRITE_OUTAGE).toList();
@@ -39,15 +47,38 @@ public record Proposal(
   }
 
   /**
-   * What the plan leaves weaker comes before them all. A runbook leads with that, so its risks do
-   * not repeat it.
+   * The same with these warnings, and before them one for each way in which it leaves topics
+   * weaker.
    */
-  public Proposal withWarnings(List<Warning> others) {
-    List<Warning> all = new ArrayList<>();
-    figures.losses().forEach(loss -> all.add(Warning.of(loss.sentence(), "").alsoPreviewed()));
+  public Proposal withWarnings(List<Notice> others) {
+    List<Notice> all = new ArrayList<>();
+    figures.losses().forEach(loss -> all.add(loss.notice()));
     all.addAll(others);
     return new Proposal(
-        plan, figures, request, leftAlone, violations, weakenedByHold, smallVolumes, all);
+        plan,
+        figures,
+        request,
+        leftAlone,
+        offRule,
+        violations,
+        weakenedByHold,
+        smallVolumes,
+        all,
+        remedy);
+  }
+
+  public Proposal withRemedy(@Nullable PlanRequest better) {
+    return new Proposal(
+        plan,
+        figures,
+        request,
+        leftAlone,
+        offRule,
+        violations,
+        weakenedByHold,
+        smallVolumes,
+        warnings,
+        better);
   }
 
   public long throttle() {
@@ -67,11 +98,17 @@ public record Proposal(
   /** Whether part of it has to. */
   public boolean leavesSomeOut() {
     return leftAlone.stream().anyMatch(left -> left.reason() == Scope.WhyLeft.LEADERLESS)
-        || warnings.stream().anyMatch(Warning.MinIsrNotRaised.class::isInstance);
+        || warnings.stream().anyMatch(warning -> warning.is(Problem.MIN_ISR_NOT_RAISED));
   }
 
-  /** The warnings that the preview of a run does not give in its own words. */
-  public List<String> warningsBesidePreview() {
-    return warnings.stream().filter(warning -> !warning.previewed()).map(Warning::text).toList();
+  /** What to say of a plan that is empty. It never claims that all is well when it is not. */
+  public String whyEmpty() {
+    if (isStuck()) {
+      return "nothing can be changed now";
+    }
+    return offRule.isEmpty()
+        ? "nothing to change"
+        : "nothing is changed, which leaves %s off the policy"
+            .formatted(Words.count(OffRule.topicsOf(offRule).size(), "topic"));
   }
 }

@@ -37,22 +37,33 @@ public record Scope(
 
   /** Why a selected partition does not change. The names appear in JSON output. */
   public enum WhyLeft {
-    AT_TARGET("already at the target"),
-    ABOVE_TARGET("above the target; --lower lowers them"),
-    INTERNAL("internal and above the target; they are lowered only by name"),
-    LEADERLESS("without a leader"),
-    MARKED_FOR_DELETION("marked for deletion"),
-    DISKLESS("diskless, so there is nothing to copy"),
-    DEAD_REPLICA("at the target only by counting a replica that is down");
+    AT_TARGET("already at the target", null),
+    ABOVE_TARGET("above the target", "--lower lowers them."),
+    INTERNAL(
+        "above the target in an internal topic", "Those are lowered only by their exact name."),
+    LEADERLESS("stuck without a leader", "See docs/dead-broker.md."),
+    MARKED_FOR_DELETION("marked for deletion", null),
+    DISKLESS("diskless, so there is nothing to copy", null),
+    DEAD_REPLICA("at the target only by counting a replica that is down", null),
+    /** Of a min ISR that is to go up. */
+    TOO_FEW_REPLICAS(
+        "limited by a partition with too few replicas", "Plan again once it has more.");
 
-    private final String words;
+    private final String fact;
+    private final @Nullable String cure;
 
-    WhyLeft(String words) {
-      this.words = words;
+    WhyLeft(String fact, @Nullable String cure) {
+      this.fact = fact;
+      this.cure = cure;
     }
 
-    public String words() {
-      return words;
+    /** Words that can follow "it is". */
+    public String fact() {
+      return fact;
+    }
+
+    public @Nullable String cure() {
+      return cure;
     }
   }
 
@@ -112,8 +123,8 @@ public record Scope(
     int size = partition.replicas().size();
     int factor = chosen.target().sizeOf(partition);
     Replicas staying = rules.staying(partition.replicas());
-    boolean anyway = staying.size() < size || rules.choosesLeaders();
-    if (size == factor && !rules.fixRacks() && !anyway) {
+    boolean anyway = staying.size() < size || rules.choosesLeaders() || rules.fixRacks();
+    if (size == factor && !anyway) {
       return WhyLeft.AT_TARGET;
     }
     if (!partition.hasLeader()) {

@@ -11,6 +11,8 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
@@ -33,6 +35,14 @@ public record Selection(
     int currentRf) {
   public static final Selection ALL =
       new Selection(true, List.of(), List.of(), List.of(), false, 0);
+
+  /**
+   * Exactly these topics. With a {@code currentRf} other than 0, only their partitions of that
+   * factor.
+   */
+  public static Selection ofNames(List<String> names, int currentRf) {
+    return new Selection(false, List.of(), List.copyOf(names), List.of(), false, currentRf);
+  }
 
   /** A selected topic, and whether it was asked for by its exact name. */
   public record Selected(Topic topic, boolean byName) {}
@@ -112,27 +122,20 @@ public record Selection(
    * What is allowed, and probably not meant. A pattern may exclude nothing today, and a name may
    * not.
    */
-  public List<Warning> warnings(ClusterState cluster) {
-    List<Warning> warnings = new ArrayList<>();
+  public List<Notice> warnings(ClusterState cluster) {
+    List<Notice> warnings = new ArrayList<>();
     for (String term : excluded) {
       if (matches("--exclude-topic", term, namesIn(cluster), new MatchBudget()).isEmpty()) {
         warnings.add(
-            Warning.of(
-                "--exclude-topic " + Words.quote(term) + " matches no topic.",
-                "The pattern %s was meant to leave topics out of this change, and matches none."
-                    .formatted(Words.quote(term))));
+            Problem.PATTERN_UNUSED.notice(
+                "The pattern %s was meant to leave topics out, and matches no topic."
+                    .formatted(Words.quote(term)),
+                "Check --exclude-topic."));
       }
     }
     Stream.concat(topics.stream(), excluded.stream())
         .filter(TopicPattern::looksLikeShellPattern)
-        .forEach(
-            term ->
-                warnings.add(
-                    Warning.of(
-                        ("%s is a regular expression, where * repeats the"
-                                + " character before it. For any text, write %s.")
-                            .formatted(
-                                Words.quote(term), Words.quote(TopicPattern.fromShell(term))))));
+        .forEach(term -> warnings.add(TopicPattern.shellPatternWarning(term)));
     return warnings;
   }
 

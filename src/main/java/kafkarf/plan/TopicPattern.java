@@ -6,6 +6,8 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
@@ -166,5 +168,13 @@ public final class TopicPattern {
             .formatted(Words.quote(pattern), Words.quote(topic)),
         "Write patterns without one repetition inside or after another, as .*.* has, and use fewer"
             + " of them.");
+  }
+
+  /** For a term that {@link #looksLikeShellPattern}. */
+  static Notice shellPatternWarning(String term) {
+    return Problem.SHELL_PATTERN.notice(
+        "%s is a regular expression, where * repeats the character before it."
+            .formatted(Words.quote(term)),
+        "For any text, write %s.".formatted(Words.quote(fromShell(term))));
   }
 }

@@ -10,9 +10,9 @@ record Attempt(boolean back, List<Run> runs) {
   static List<Attempt> among(List<Run> all) {
     List<Attempt> attempts = new ArrayList<>();
     Attempt open = null;
-    for (Run run : all.stream().filter(Run::movesPartitions).toList()) {
-      if (open == null || open.back != run.goesBack() || open.lastRun().finishes()) {
-        open = new Attempt(run.goesBack(), new ArrayList<>());
+    for (Run run : all.stream().filter(each -> each.invocation().movesPartitions()).toList()) {
+      if (open == null || open.back != run.invocation().goesBack() || open.lastRun().finishes()) {
+        open = new Attempt(run.invocation().goesBack(), new ArrayList<>());
         attempts.add(open);
       }
       open.runs.add(run);

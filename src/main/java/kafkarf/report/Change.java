@@ -45,13 +45,7 @@ public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summa
   }
 
   String title() {
-    if (plan.isEmpty()) {
-      return "Nothing to change";
-    }
-    String aim = request == null ? "Reassign " : Title.of(request) + " for ";
-    String way = raised() == 0 ? "Lowering to r" : "Raising and lowering to r";
-    return (lowered() == 0 ? aim : aim.replaceFirst("^R(?=eplication)", way))
-        + Title.scope(plan, figures().topics());
+    return plan.isEmpty() ? "Nothing to change" : Title.of(request, plan);
   }
 
   /** How many partitions get more replicas than they have. */

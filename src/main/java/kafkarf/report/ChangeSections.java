@@ -10,9 +10,7 @@ import static kafkarf.message.Words.number;
 import static kafkarf.message.Words.some;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.ToIntFunction;
@@ -185,44 +183,42 @@ record ChangeSections(Change change) {
   List<Block> survival() {
     FiguresJson.Survives before = requireNonNull(change.figures().survivesBefore());
     FiguresJson.Survives after = requireNonNull(change.figures().survivesAfter());
-    Map<String, List<BarChart.Value>> losses = new LinkedHashMap<>();
-    for (int kind = 0; kind < before.byKind().size(); kind++) {
-      losses.put(
-          Words.capitalized(before.byKind().get(kind).of()) + "s",
-          losses(before.byKind().get(kind), after.byKind().get(kind)));
-    }
     long most = Math.max(1, Math.max(before.brokers(), after.brokers()));
     List<BarChart> charts = new ArrayList<>();
     List<List<String>> rows = new ArrayList<>();
-    losses.forEach(
-        (lost, values) -> {
-          charts.add(BarChart.of(lost + " that can be lost", values, most));
-          values.forEach(
-              v ->
-                  rows.add(
-                      Stream.concat(
-                              Stream.of(lost + " that can be lost, " + v.label()),
-                              Stream.of(v.text().split(ARROW, -1)))
-                          .toList()));
-        });
+    for (int kind = 0; kind < before.byKind().size(); kind++) {
+      String lost = Words.capitalized(before.byKind().get(kind).of()) + "s that can be lost";
+      List<Survived> figures = Survived.of(before.byKind().get(kind), after.byKind().get(kind));
+      charts.add(BarChart.of(lost, figures.stream().map(Survived::bar).toList(), most));
+      figures.forEach(
+          each ->
+              rows.add(
+                  List.of(
+                      lost + ", " + each.label(),
+                      Survival.spelled(each.before()),
+                      Survival.spelled(each.after()))));
+    }
     return List.of(
         new Block.Heading("What the weakest changed partition survives"),
         new Block.BarCharts(charts, Block.Table.of(rows.stream(), "At once", "Before", "After")));
   }
 
-  private static List<BarChart.Value> losses(
-      FiguresJson.Survives.Losses before, FiguresJson.Survives.Losses after) {
-    return List.of(
-        losses("staying online", before.losses(), after.losses()),
-        losses(
-            "taking acks=all writes",
-            requireNonNullElse(before.lossesAcksAll(), Survival.UNKNOWN),
-            requireNonNullElse(after.lossesAcksAll(), Survival.UNKNOWN)));
-  }
+  /** How many losses of one kind a partition survives, before the change and after it. */
+  private record Survived(String label, int before, int after) {
+    static List<Survived> of(
+        FiguresJson.Survives.Losses before, FiguresJson.Survives.Losses after) {
+      return List.of(
+          new Survived("staying online", before.losses(), after.losses()),
+          new Survived(
+              "taking acks=all writes",
+              requireNonNullElse(before.lossesAcksAll(), Survival.UNKNOWN),
+              requireNonNullElse(after.lossesAcksAll(), Survival.UNKNOWN)));
+    }
 
-  private static BarChart.Value losses(String label, int before, int after) {
-    return BarChart.Value.net(
-        label, Survival.spelled(before) + ARROW + Survival.spelled(after), before, after);
+    BarChart.Value bar() {
+      return BarChart.Value.net(
+          label, Survival.spelled(before) + ARROW + Survival.spelled(after), before, after);
+    }
   }
 
   List<Block> cost() {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import kafkarf.format.stored.Invocation;
 import kafkarf.format.stored.JournalLine;
 import org.jspecify.annotations.Nullable;
 
@@ -141,14 +142,45 @@ public final class History {
     return Attempt.among(runs);
   }
 
-  boolean hasMovedAnything() {
+  /** The last command that moved partitions, either way; null if none has. */
+  @Nullable Run lastMove() {
     return runs.stream()
-        .filter(Run::movesPartitions)
+        .filter(run -> run.invocation().movesPartitions())
+        .reduce((first, second) -> second)
+        .orElse(null);
+  }
+
+  /** Null unless a cancel has succeeded since then. */
+  @Nullable Run cancelAfterLastMove() {
+    return runs.subList(runs.lastIndexOf(lastMove()) + 1, runs.size()).stream()
+        .filter(run -> run.invocation().kind() == Invocation.Kind.CANCEL && run.succeeded())
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** What that last command was asked to do, if it did not get to the end; else null. */
+  public @Nullable Invocation unfinished() {
+    Run last = lastMove();
+    return last == null || last.finishes() ? null : last.invocation();
+  }
+
+  public boolean endsRolledBack() {
+    Run last = lastMove();
+    return last != null
+        && last.finishes()
+        && last.invocation().goesBack()
+        && !last.invocation().isForSomeTopics();
+  }
+
+  public boolean hasMovedAnything() {
+    return runs.stream()
+        .filter(run -> run.invocation().movesPartitions())
         .anyMatch(
             run ->
-                run.goesBack()
+                run.invocation().goesBack()
                     || run.finishes()
-                    || run.arguments().contains("finish")
+                    || (run.invocation().stockStep() == Invocation.StockStep.STAGE_DONE
+                        && run.succeeded())
                     || run.progress().stream().anyMatch(sample -> sample.done() > 0));
   }
 

@@ -95,7 +95,7 @@ record HistorySections(Change change, History history) {
           "When (UTC)",
           "What");
     }
-    if (runs.stream().anyMatch(Run::byStockTools)) {
+    if (runs.stream().anyMatch(run -> run.invocation().stockStep() != null)) {
       blocks.add(
           new Block.Text(
               "The stock procedure journals only its steps, not its stalls or settings. Its last"
@@ -120,7 +120,7 @@ record HistorySections(Change change, History history) {
   }
 
   private static List<String> runRow(Run run, boolean namesCluster, boolean resumed) {
-    String program = run.byStockTools() ? run.command() : "kafka-rf";
+    String program = run.invocation().stockStep() != null ? run.command() : "kafka-rf";
     Long planned = run.plannedSeconds();
     String why = run.reason().isEmpty() ? requireNonNullElse(run.cause(), "") : run.reason();
     return List.of(

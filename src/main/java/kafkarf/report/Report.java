@@ -2,9 +2,9 @@ package kafkarf.report;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import kafkarf.format.FiguresJson;
 import kafkarf.format.Json;
+import kafkarf.format.OwnFiles;
 import kafkarf.plan.Figures;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,10 @@ public record Report(
   private static final int MOST_LINES = 100;
   private static final int LONGEST_TEXT = 1000;
 
-  public record Commands(String execute, String rollback) {}
+  /** The command that goes on with the change, and the one that undoes it. Either can be null. */
+  public record Commands(@Nullable String next, @Nullable String undo) {
+    public static final Commands NONE = new Commands(null, null);
+  }
 
   record ReportJson(
       String format,
@@ -59,8 +62,7 @@ public record Report(
       @Nullable Object status) {}
 
   /** A report for which no cluster has been looked at. */
-  public static Report of(
-      String planId, String written, Change change, History history, Commands commands) {
+  public static Report of(String planId, String written, Change change, History history) {
     List<Block> body = new ArrayList<>();
     if (!change.plan().isEmpty()) {
       ChangeSections sections = new ChangeSections(change);
@@ -75,18 +77,25 @@ public record Report(
       body.addAll(sections.risks(MOST_LINES));
     }
     body.addAll(new HistorySections(change, history).blocks());
-    return new Report(planId, written, change, history, body, null, commands);
+    return new Report(planId, written, change, history, body, null, Commands.NONE);
   }
 
-  public Report with(@Nullable Standing found) {
-    return new Report(planId, written, change, history, body, found, commands);
+  public Report with(@Nullable Standing found, Commands advised) {
+    return new Report(
+        planId,
+        written,
+        change,
+        history,
+        body,
+        found,
+        change.plan().isEmpty() ? Commands.NONE : advised);
   }
 
   /** Whether a file that starts like this is a report, in any form. */
   public static boolean starts(String text) {
     return text.startsWith("# " + TITLE)
-        || text.contains("<title>" + TITLE)
-        || text.contains("\"" + FORMAT + "\"");
+        || text.matches("(?is)<!doctype html>.*<title>" + TITLE + ".*")
+        || OwnFiles.startsAs(FORMAT, text);
   }
 
   public String markdown() {
@@ -107,9 +116,9 @@ public record Report(
             change.plan().clusterId(),
             change.title(),
             verdict(),
-            standing == null ? null : standing.inForce(),
-            next(),
-            undo(),
+            standing == null ? null : standing.assessment().isInForce(),
+            commands.next(),
+            commands.undo(),
             change.throttle(),
             change.seconds(),
             change.rollbackSeconds(),
@@ -140,10 +149,14 @@ public record Report(
                     HistorySections.time(written))));
     blocks.addAll(body);
     blocks.addAll(
-        next() == null && undo() == null ? List.of() : List.of(new Block.Heading("Commands")));
-    blocks.addAll(command(history.attempts().isEmpty() ? "To run it:" : "To go on:", next()));
+        commands.next() == null && commands.undo() == null
+            ? List.of()
+            : List.of(new Block.Heading("Commands")));
     blocks.addAll(
-        command("To undo the change, while the brokers that it started from are up:", undo()));
+        command(history.attempts().isEmpty() ? "To run it:" : "To go on:", commands.next()));
+    blocks.addAll(
+        command(
+            "To undo the change, while the brokers that it started from are up:", commands.undo()));
     if (standing != null) {
       blocks.add(new Block.Heading("Where it stands"));
       blocks.add(new Block.Text("What kafka-rf status says of " + standing.source() + ":"));
@@ -160,33 +173,6 @@ public record Report(
     return line == null
         ? List.of()
         : List.of(new Block.Text(purpose), new Block.Listing(List.of(line)));
-  }
-
-  /** The command that goes on with what is unfinished. */
-  private @Nullable String next() {
-    if (change.plan().isEmpty() || Verdict.of(standing, history).rolledBack()) {
-      return null;
-    }
-    List<Attempt> attempts = history.attempts();
-    if (standing != null || attempts.isEmpty()) {
-      return standing == null ? null : standing.next();
-    }
-    Run last = attempts.get(attempts.size() - 1).lastRun();
-    // Only the cluster can tell what is left of a run for some topics, or of the stock procedure.
-    if (last.finishes() || last.isForSomeTopics() || last.byStockTools()) {
-      return null;
-    }
-    String hold = "--hold-min-isr";
-    return (last.goesBack() ? commands.rollback() : commands.execute())
-        + (last.arguments().contains(hold) ? " " + hold : "");
-  }
-
-  private @Nullable String undo() {
-    boolean nothing =
-        change.plan().isEmpty()
-            || (standing != null && standing.superseded())
-            || Verdict.of(standing, history).rolledBack();
-    return nothing || Objects.equals(commands.rollback(), next()) ? null : commands.rollback();
   }
 
   static List<String> cut(List<String> texts) {

@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
-import kafkarf.format.OwnFiles;
+import kafkarf.format.stored.Invocation;
 import kafkarf.format.stored.JournalLine;
 import org.jspecify.annotations.Nullable;
 
@@ -71,29 +71,21 @@ record Run(
         lines.stream().filter(History::isStall).map(seconds::applyAsDouble).toList());
   }
 
-  boolean byStockTools() {
-    return command.equals(OwnFiles.STOCK_SCRIPT);
+  Invocation invocation() {
+    return Invocation.of(command, arguments);
   }
 
   Instant ended() {
     return Instant.parse(started).plusSeconds(seconds);
   }
 
-  boolean movesPartitions() {
-    return byStockTools() || command.matches("apply|execute|rollback");
-  }
-
-  boolean goesBack() {
-    return byStockTools() ? arguments.contains("rollback") : command.equals("rollback");
-  }
-
   /** Whether it got to the end. Of the stock procedure's steps, only the last check tells. */
   boolean finishes() {
-    return Objects.equals(exitCode, 0) && (!byStockTools() || arguments.contains("verify"));
+    Invocation.StockStep step = invocation().stockStep();
+    return succeeded() && (step == null || step == Invocation.StockStep.PLAN_DONE);
   }
 
-  boolean isForSomeTopics() {
-    return !command.equals("apply")
-        && arguments.stream().anyMatch(word -> String.valueOf(word).startsWith("--topic"));
+  boolean succeeded() {
+    return Objects.equals(exitCode, 0);
   }
 }

@@ -14,7 +14,7 @@ public final class Runbook {
 
   private Runbook() {}
 
-  /** The commands are those of {@link PlanTexts}. */
+  /** The commands come in order, by what each is for. Their cluster is HOST:PORT. */
   public static String of(Change change, Map<String, String> commands) {
     ChangeSections sections = new ChangeSections(change);
     String clusterId = change.plan().clusterId();

@@ -1,55 +1,79 @@
 package kafkarf.report;
 
-import java.util.StringJoiner;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
 import kafkarf.message.Words;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.placement.PlacementRules;
+import org.jspecify.annotations.Nullable;
 
 /** Names a change, for the first line of its summary and of its runbook. */
 public final class Title {
+  private static final int MOST_AIMS = 2;
+
   private Title() {}
 
-  /** Such as "Replication factor 3 and even leaders". */
+  /** Such as "Replication factor 3 with min ISR 2, rebalance". */
   public static String of(PlanRequest request) {
+    return of(request, "");
+  }
+
+  /**
+   * The same for a plan's moves, with how much it changes. A lowering says so, since it deletes.
+   *
+   * @param request null for the plan of a reassignment file
+   */
+  public static String of(@Nullable PlanRequest request, Plan plan) {
+    int topics = plan.topics().size();
+    String scope = Words.count(topics, "topic");
+    if (!plan.moves().isEmpty()) {
+      scope = Words.count(plan.moves().size(), "partition") + " in " + scope;
+    }
+    if (request == null) {
+      return "Reassignment: " + scope;
+    }
+    boolean lowers = plan.moves().stream().anyMatch(move -> move.to().size() < move.from().size());
+    boolean raises =
+        lowers && plan.moves().stream().anyMatch(move -> move.to().size() > move.from().size());
+    String way = raises ? "raising and lowering to " : "lowering to ";
+    return of(request, lowers ? way : "") + ": " + scope;
+  }
+
+  /** The aims come in order of weight, and a title has room for only the first ones. */
+  private static String of(PlanRequest request, String way) {
     PlacementRules rules = request.rules();
-    StringJoiner aims = new StringJoiner(" and ");
+    PlanRequest.Target target = request.target();
+    List<String> aims = new ArrayList<>();
+    if (request.policy() != null) {
+      aims.add(way + "the policy");
+    } else if (target.replicationFactor() > 0) {
+      aims.add(
+          way
+              + "replication factor "
+              + target.replicationFactor()
+              + (target.minIsr() > 0 ? " with min ISR " + target.minIsr() : ""));
+    } else if (target.minIsr() > 0) {
+      aims.add("min ISR " + target.minIsr());
+    }
     if (!rules.replacedBrokers().isEmpty()) {
       aims.add("replacement of " + Words.brokers(rules.replacedBrokers()));
     }
-    if (request.policy() != null) {
-      aims.add("the policy");
-    }
-    if (request.target().replicationFactor() > 0) {
-      aims.add("replication factor " + request.target().replicationFactor());
-    }
-    if (request.target().minIsr() > 0) {
-      aims.add("min ISR " + request.target().minIsr());
+    if (!rules.leaders().demoted().isEmpty()) {
+      aims.add("demotion of " + Words.brokers(rules.leaders().demoted()));
     }
     if (rules.fixRacks()) {
-      aims.add(rules.rebalance() ? "a rebalance" : "a better rack spread");
-    }
-    if (rules.leaders().balanced()) {
-      aims.add("even leaders");
-    }
-    if (!rules.leaders().demoted().isEmpty()) {
-      aims.add("no leaders on " + Words.brokers(rules.leaders().demoted()));
+      aims.add(rules.rebalance() ? "rebalance" : "rack repair");
     }
     if (!rules.leaders().racks().isEmpty()) {
       aims.add("leaders in " + Words.some(rules.leaders().racks()));
     }
-    return Words.capitalized(aims.toString());
-  }
-
-  /** What a plan changes, such as "12 partitions of 3 topics". */
-  public static String scope(Plan plan, int movingTopics) {
-    int others = plan.topics().size() - movingTopics;
-    if (movingTopics == 0) {
-      return Words.count(others, "topic");
+    if (rules.leaders().balanced()) {
+      aims.add("even leaders");
     }
-    return Words.count(plan.moves().size(), "partition")
-        + " of "
-        + Words.count(movingTopics, "topic")
-        + (others == 0 ? "" : ", and a new min ISR for " + Words.count(others, "other topic"));
+    String first = aims.stream().limit(MOST_AIMS).collect(joining(", "));
+    return Words.capitalized(aims.size() > MOST_AIMS ? first + " and more" : first);
   }
 }

@@ -458,7 +458,13 @@ public final class Preflight {
         if (route != null && options.direction().submitsMoves()) {
           before = before.worst(Survival.atRest(startOf(route), topic.settings(), brokers));
         }
-        losses.add(topic.name(), from, to, before, Survival.atRest(to, next, brokers));
+        losses.add(
+            topic.name(),
+            from,
+            to,
+            before,
+            Survival.atRest(to, next, brokers),
+            next.assumedMinIsr() > topic.settings().assumedMinIsr());
       }
     }
     return losses.found();

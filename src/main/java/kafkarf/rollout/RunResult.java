@@ -95,4 +95,24 @@ public record RunResult(
   public boolean knowsAllSettings() {
     return leftovers.isEmpty() && (lastCheck == null || !lastCheck.records().damaged());
   }
+
+  /** Whether it skipped a partition or a min ISR because somebody else has changed it. */
+  public boolean metDrift() {
+    return !skipped.isEmpty() || minIsrLeft.values().stream().anyMatch(WaitReason::isDrift);
+  }
+
+  /** Whether another run could get further. What has drifted is no work for one. */
+  public boolean hasWorkLeft() {
+    boolean minIsrToSet =
+        minIsrLeft.values().stream()
+            .anyMatch(
+                left ->
+                    !left.isDrift()
+                        && !(left.equals(WaitReason.MOVES_COME_FIRST) && !skipped.isEmpty()));
+    return !finished
+        || progress.waiting() > 0
+        || !borrowed.isEmpty()
+        || !blocked.isEmpty()
+        || minIsrToSet;
+  }
 }

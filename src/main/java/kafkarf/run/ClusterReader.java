@@ -11,6 +11,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
@@ -53,7 +55,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
    * warning.
    */
   public ClusterState state(
-      Consumer<String> warn, Supplier<ClusterRecord> record, Consumer<Hold> held) {
+      Consumer<Notice> warn, Supplier<ClusterRecord> record, Consumer<Hold> held) {
     ClusterRecord before = record.get();
     Cluster.Members members = cluster.members();
     Map<PartitionId, Reassignment> moving = Map.of();
@@ -64,7 +66,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
       if (e.passing()) {
         throw e;
       }
-      warn.accept("Moves in flight cannot be listed: " + e.problem());
+      warn.accept(Problem.MOVES_UNKNOWN.notice("Moves in flight cannot be listed: " + e.problem()));
       gaps = Set.of(ClusterState.Gap.MOVES);
     }
     Set<Integer> up = new HashSet<>(new Brokers(members.brokers()).ids(Broker::up));
@@ -84,10 +86,11 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     Cluster.Defaults defaults = cluster.defaults();
     if (defaults.minIsrs().size() > 1) {
       warn.accept(
-          ("The brokers have different defaults for min.insync.replicas:"
-                  + " %s. A topic that inherits it has that of each partition's"
-                  + " leader, and the highest is used here.")
-              .formatted(Words.some(defaults.minIsrs())));
+          Problem.DEFAULTS_DIFFER.notice(
+              ("The brokers have different defaults for min.insync.replicas: %s. A topic that"
+                   + " inherits it has that of each partition's leader, and the highest is used"
+                   + " here.")
+                  .formatted(Words.some(defaults.minIsrs()))));
     }
     Map<Integer, Broker> brokers = new HashMap<>();
     for (Broker broker : members.brokers()) {
@@ -109,16 +112,18 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     List<String> unread = seen.unreadTopics();
     if (!unread.isEmpty()) {
       warn.accept(
-          "The settings of %s cannot be read. That takes DescribeConfigs on the topic."
-              .formatted(Words.some(unread)));
+          Problem.SETTINGS_UNKNOWN.notice(
+              "The settings of %s cannot be read.".formatted(Words.some(unread)),
+              "That takes DescribeConfigs on the topic."));
     }
     List<Integer> silent =
         up.stream().filter(id -> !seen.sizes().brokers().containsKey(id)).sorted().toList();
     if (!silent.isEmpty()) {
       warn.accept(
-          ("No sizes came from %s, so the disk guard cannot cover"
-                  + " them. That takes Describe on the cluster.")
-              .formatted(Words.brokers(silent)));
+          Problem.SIZES_UNKNOWN.notice(
+              "No sizes came from %s, so the disk guard cannot cover them."
+                  .formatted(Words.brokers(silent)),
+              "That takes Describe on the cluster."));
     }
     return new ClusterState(
         members.clusterId(),
@@ -178,7 +183,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
 
   /** Keeps trying through a controller restart or a network fault, and says so once. */
   public <T> T throughOutage(
-      Supplier<T> observe, long maxWait, BooleanSupplier giveUp, Consumer<String> tell) {
+      Supplier<T> observe, long maxWait, BooleanSupplier giveUp, Consumer<Notice> tell) {
     long since = clock.now();
     for (boolean first = true; ; first = false) {
       try {
@@ -190,7 +195,7 @@ public record ClusterReader(Cluster cluster, Clock clock) {
           throw e;
         }
         if (first) {
-          tell.accept(e.problem() + " Trying again.");
+          tell.accept(Problem.CLUSTER_UNREACHABLE.notice(e.problem() + " Trying again."));
         }
         clock.sleep(RETRY_PAUSE);
       }

@@ -77,7 +77,7 @@ public record Runner(
                 next,
                 options.maxWait(),
                 () -> signals.stopRequest() != null,
-                notice -> watcher.event(Event.of(Event.Kind.NOTICE, notice)));
+                notice -> watcher.event(Event.of(Event.Kind.NOTICE, notice.text())));
       }
     } catch (ClusterException e) {
       return rollout.abandon(

@@ -20,13 +20,13 @@ import kafkarf.format.stored.PlanSummary;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.format.stored.StoredPlan;
 import kafkarf.message.InputException;
+import kafkarf.message.Notice;
 import kafkarf.model.Assignment;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.guard.RackGuard;
 import kafkarf.report.Change;
-import kafkarf.report.PlanTexts;
 import kafkarf.rollout.records.Approval;
 import kafkarf.run.RunStore;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public record PlanArgument(
     Path given,
     Path path,
-    Function<Proposal, PlanTexts> wording,
+    Function<Proposal, Map<String, String>> wording,
     @Nullable Assignment file,
     @Nullable PlanRequest request,
     @Nullable Plan savedPlan,
@@ -48,10 +48,10 @@ public record PlanArgument(
   /** {@code wording} is for the folder of a bare file. */
   public static PlanArgument open(
       Path given,
-      Function<Proposal, PlanTexts> wording,
+      Function<Proposal, Map<String, String>> wording,
       StateFolder state,
       RunPlaces.Use use,
-      Consumer<String> warn) {
+      Consumer<Notice> warn) {
     boolean bare = isBare(given);
     Path folder = folderOf(given);
     boolean saved = !bare || Files.exists(folder);
@@ -94,11 +94,11 @@ public record PlanArgument(
       Approval approval,
       StateFolder state,
       RunPlaces.Use use,
-      Consumer<String> warn) {
+      Consumer<Notice> warn) {
     Path nowhere = Path.of(name);
     RunPlaces places = new RunPlaces(nowhere, state, use, warn);
     places.identify(Digests.sha256(UUID.randomUUID().toString()));
-    Function<Proposal, PlanTexts> none = proposal -> new PlanTexts(List.of(), List.of(), Map.of());
+    Function<Proposal, Map<String, String>> none = proposal -> Map.of();
     return new PlanArgument(
         nowhere,
         nowhere,

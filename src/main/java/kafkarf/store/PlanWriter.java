@@ -26,12 +26,12 @@ import kafkarf.format.stored.PlanSummary;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.format.stored.StoredPlan;
 import kafkarf.message.InputException;
+import kafkarf.message.Notice;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
 import kafkarf.model.Stage;
 import kafkarf.plan.Proposal;
 import kafkarf.report.Change;
-import kafkarf.report.PlanTexts;
 import kafkarf.report.Runbook;
 import kafkarf.report.StockProcedure;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source the digest of the bare file that the plan was made from, if any
  */
-public record PlanWriter(Proposal proposal, PlanTexts texts, @Nullable String source) {
+public record PlanWriter(Proposal proposal, Map<String, String> commands, @Nullable String source) {
   /** Each file waits for the disk, so more writers than cores pay off. */
   private static final int WRITERS = 4;
 
@@ -54,7 +54,7 @@ public record PlanWriter(Proposal proposal, PlanTexts texts, @Nullable String so
    * @param written false if the folder held this plan already
    * @param warnings what became of the runbook that was there
    */
-  public record Saved(Path folder, String id, boolean written, List<String> warnings) {}
+  public record Saved(Path folder, String id, boolean written, List<Notice> warnings) {}
 
   public Saved writeTo(Path folder) {
     return write(folder, id -> folder);
@@ -114,12 +114,11 @@ public record PlanWriter(Proposal proposal, PlanTexts texts, @Nullable String so
       }
     }
     SortedMap<String, String> digests = createAll(draft, contents);
-    PlanSummary summary = PlanSummary.of(proposal.figures(), texts.warnings(), texts.risks());
+    PlanSummary summary = PlanSummary.of(proposal.figures(), proposal.warnings());
     if (!plan.isEmpty()) {
       Map<String, String> documents = new TreeMap<>(new StockProcedure(proposal).files(digests));
       documents.put(
-          OwnFiles.RUNBOOK,
-          Runbook.of(new Change(plan, proposal.request(), summary), texts.commands()));
+          OwnFiles.RUNBOOK, Runbook.of(new Change(plan, proposal.request(), summary), commands));
       contents.clear();
       documents.forEach((name, text) -> contents.put(name, out -> out.write(text.getBytes(UTF_8))));
       digests.putAll(createAll(draft, contents));

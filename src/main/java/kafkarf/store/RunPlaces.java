@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,13 +32,13 @@ public final class RunPlaces {
   private final Path folder;
   private final StateFolder state;
   private final Use use;
-  private final Consumer<String> warn;
+  private final Consumer<Notice> warn;
   private final Set<Path> damaged = new HashSet<>();
   private String planId = "";
   private @Nullable Path cluster;
   private boolean stateWritable;
 
-  RunPlaces(Path folder, StateFolder state, Use use, Consumer<String> warn) {
+  RunPlaces(Path folder, StateFolder state, Use use, Consumer<Notice> warn) {
     this.folder = folder;
     this.state = state;
     this.use = use;
@@ -63,10 +65,10 @@ public final class RunPlaces {
         throw stateNotWritable();
       }
       warn.accept(
-          ("Cannot write to the state folder %s, so other plans will not know"
-                  + " what this run borrows, and only a plan folder that can be written"
-                  + " keeps its record. Name another with --state-dir.")
-              .formatted(state.path()));
+          Problem.STATE_NOT_WRITABLE.notice(
+              "Cannot write to the state folder %s, so other plans will not know what this run borrows, and only a plan folder that can be written keeps its record."
+                  .formatted(state.path()),
+              "Name another with --state-dir."));
     }
   }
 
@@ -152,7 +154,7 @@ public final class RunPlaces {
   }
 
   /** The warning for a file that cannot be used. */
-  public static String passedOver(String problem) {
-    return problem + " Going on without it; it is left as it is.";
+  public static Notice passedOver(String problem) {
+    return Problem.FILE_UNUSABLE.notice(problem + " Going on without it; it is left as it is.");
   }
 }

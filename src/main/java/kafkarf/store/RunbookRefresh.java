@@ -16,6 +16,8 @@ import kafkarf.format.OwnFiles;
 import kafkarf.format.stored.Digests;
 import kafkarf.format.stored.PlanManifest;
 import kafkarf.message.InputException;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 
 /**
  * Brings a folder's runbook, stock procedure and manifest up to date when the same plan is made
@@ -26,7 +28,7 @@ final class RunbookRefresh {
   private RunbookRefresh() {}
 
   /** Takes the files from a fresh draft of the folder, and returns what to tell the operator. */
-  static List<String> apply(Path draft, Path folder) throws IOException {
+  static List<Notice> apply(Path draft, Path folder) throws IOException {
     PlanManifest old = PlanFolder.manifest(folder);
     PlanManifest fresh = PlanFolder.manifest(draft);
     List<String> lower = topicsWhere(old, fresh, (before, now) -> before > Math.max(1, now));
@@ -41,9 +43,10 @@ final class RunbookRefresh {
             "Choose another folder with --out.");
       }
       return List.of(
-          ("%s was planned with a higher min.insync.replicas for %s, and keeps that"
-                  + " runbook. For a new one, choose another folder with --out.")
-              .formatted(folder, some(lower)));
+          Problem.RUNBOOK_KEPT.notice(
+              "%s was planned with a higher min.insync.replicas for %s, and keeps that runbook."
+                  .formatted(folder, some(lower)),
+              "For a new one, choose another folder with --out."));
     }
     if (fresh.files().equals(old.files())) {
       // Once a plan has run, what it first found is the record of last resort.
@@ -56,7 +59,7 @@ final class RunbookRefresh {
       }
       return List.of();
     }
-    List<String> notes = new ArrayList<>();
+    List<Notice> notes = new ArrayList<>();
     for (String name : new TreeSet<>(fresh.files().keySet())) {
       Path file = folder.resolve(name);
       if (!Objects.equals(fresh.files().get(name), old.files().get(name))) {
@@ -65,8 +68,9 @@ final class RunbookRefresh {
           Path kept = unusedName(folder, name);
           Files.copy(file, kept);
           notes.add(
-              "Your edited %s is now %s. Do not follow it: carry your changes over to the new one."
-                  .formatted(name, kept));
+              Problem.RUNBOOK_EDITED.notice(
+                  "Your edited %s is now %s.".formatted(name, kept),
+                  "Do not follow it: carry your changes over to the new one."));
         }
         DurableFiles.rename(draft.resolve(name), file);
       }
@@ -75,10 +79,10 @@ final class RunbookRefresh {
     DurableFiles.rename(draft.resolve(OwnFiles.MANIFEST), folder.resolve(OwnFiles.MANIFEST));
     notes.add(
         0,
-        "The runbook in "
-            + folder
-            + " was written anew from this input. Replace any copy of it"
-            + (learned ? ": min.insync.replicas is higher than it allowed for." : "."));
+        Problem.RUNBOOK_RENEWED.notice(
+            "The runbook in " + folder + " was written anew from this input.",
+            "Replace any copy of it"
+                + (learned ? ": min.insync.replicas is higher than it allowed for." : ".")));
     return notes;
   }
 

@@ -115,10 +115,13 @@ class AuditAdviceTest {
           left.retainAll(cases(after.get("findings").valueStream()));
           followed.add(finding.get("name").asText());
         }
+        // A topic that is given as a pattern is above the target too, and stays so.
         boolean forAll =
-            !finding.get("why").asText().contains("No plan is advised")
+            commands.stream().noneMatch(command -> command.contains("'("))
+                && before.at("/fix_details/left_out").isEmpty()
                 && cases(before.get("findings").valueStream()).stream()
-                    .noneMatch(each -> each.startsWith("offline"));
+                    .noneMatch(
+                        each -> each.startsWith("offline") || each.startsWith("dead-replica"));
         if (!commands.isEmpty() && forAll) {
           assertThat(left).as("seed %d: %s", seed, finding).isEmpty();
         }

@@ -10,11 +10,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kafkarf.audit.Audit;
+import kafkarf.audit.AuditScope;
 import kafkarf.audit.PartitionAdvice;
 import kafkarf.audit.WhatIf;
 import kafkarf.lab.Clusters;
@@ -24,6 +26,8 @@ import kafkarf.lab.Tool;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Racks;
 import kafkarf.model.Survival;
+import kafkarf.plan.PlanInput;
+import kafkarf.plan.Selection;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,7 +81,11 @@ class AuditCommandTest {
 
   private static void assertSurvival(ClusterState cluster) {
     Survival claimed =
-        Audit.of(cluster, cluster.topics(), List.of(), new Audit.Options(false, 0), null)
+        Audit.of(
+                PlanInput.of(cluster),
+                cluster.topics(),
+                List.of(),
+                new AuditScope(Selection.ALL, null, new Audit.Options(false, 0), Set.of()))
             .whole()
             .today();
     List<Integer> ids = cluster.brokers().ids(broker -> true);

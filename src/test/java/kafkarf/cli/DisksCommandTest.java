@@ -110,12 +110,13 @@ class DisksCommandTest {
         EMPTY + ",{\"logDir\":\"/b\",\"error\":\"KafkaStorageException\",\"partitions\":[]}";
     assertThat(
             run(
-                    "plan --all-topics --replication-factor 2 --out - --racks 1:a,2:b",
+                    "plan --all-topics --replication-factor 2 --dry-run --format json --racks"
+                        + " 1:a,2:b",
                     "remote.storage.enable=true",
                     dirs)
                 .expect(0)
-                .err())
-        .contains("failed log directory: /b", "Only the local bytes");
+                .notices())
+        .contains("log-dir-failed", "tiered-storage");
     assertThat(run("audit --racks 1:a,2:b", "", dirs).out())
         .contains("log-dir-failed, 1 broker: 2");
   }

@@ -27,6 +27,7 @@ import kafkarf.format.stored.StoredSnapshot;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.state.Event;
@@ -180,15 +181,9 @@ class ManualTest {
                             + " \\|")
                     .matcher(manual)
                     .find());
-    String checks =
-        String.join("", TestFiles.contents(Path.of("src/main/java/kafkarf/audit")).values());
-    assertThat(
-            Pattern.compile("(?:findings\\.\\w+|replan|adviseMinIsr)\\(\\s*\"([a-z0-9-]+)\"")
-                .matcher(checks)
-                .results()
-                .map(match -> match.group(1)))
-        .hasSizeGreaterThan(25)
-        .allMatch(name -> manual.contains("`" + name + "`"));
+    assertThat(Problem.values())
+        .filteredOn(problem -> !manual.contains("`" + problem.id() + "`"))
+        .isEmpty();
   }
 
   @Test

@@ -129,7 +129,7 @@ class PastedInputTest {
   void oldTextThatLooksLikeAMoveIsDoubtedAndItsThrottleIsLeftAlone() {
     String throttle = "follower.replication.throttled.replicas=0:3,1:3";
     String moving = old(topic("t", "3,1/1 3,2/2", throttle) + topic("u", "3,1"));
-    assertThat(flat(run(moving, RAISE))).contains("Possibly in mid-move", "t-0");
+    assertThat(flat(run(moving, RAISE))).contains("t-0, t-1 may be in a move");
     assertThat(audit(moving))
         .containsKey("possibly-moving")
         .doesNotContainKey("throttle-left-behind");

@@ -236,16 +236,17 @@ class PlanCommandTest {
         .contains("refused by the " + guard, "--allow " + guard, "-0 ");
     assertThat(folder).isEmptyDirectory();
     CommandResult allowed =
-        plan(describe, "--topic t --replication-factor 2 --allow " + guard).expect(0);
-    assertThat(allowed.err()).contains("Allowed past " + guard);
+        plan(describe, "--topic t --replication-factor 2 --format json --allow " + guard).expect(0);
+    assertThat(allowed.notice("guard-lifted")).contains(guard);
     assertThat(allowed.out()).contains("--allow " + guard);
   }
 
   @Test
   void aWriteOutageOnlyWarnsSinceTheRunHoldsMinIsr() {
     CommandResult outcome =
-        plan(topic("t", "1 2 3", ""), "--topic t --replication-factor 3 --min-isr 2").expect(0);
-    assertThat(outcome.err()).contains("write-outage");
+        plan(topic("t", "1 2 3", ""), "--topic t --replication-factor 3 --min-isr 2 --format json")
+            .expect(0);
+    assertThat(outcome.notices()).contains("write-outage");
     assertThat(outcome.out()).doesNotContain("--hold-min-isr");
   }
 

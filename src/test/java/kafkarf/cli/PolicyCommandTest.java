@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static kafkarf.lab.Clusters.topic;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
@@ -73,7 +74,7 @@ class PolicyCommandTest {
                 plan(topic("t", "1 2"), "--all-topics --replication-factor 3 --set-min-isr 2")
                     .expect(0)))
         .contains(
-            "Replication factor 3 and min ISR 2 for 2 partitions",
+            "Replication factor 3 with min ISR 2: 2 partitions",
             "Min ISR 1 -> 2 for t",
             "Broker losses survived 0 -> 2; with acks=all 0 -> 1")
         .doesNotContain("--hold-min-isr");
@@ -88,9 +89,10 @@ class PolicyCommandTest {
   void minIsrAloneIsAPlanAndIsLoweredOnlyWhenThatIsMeant() {
     assertThat(flat(plan(MIXED, "--topic fine|logs-a --set-min-isr 2").expect(0)))
         .contains(
-            "Min ISR 2 for 1 topic",
+            "Min ISR 2: 1 topic",
             "with acks=all 2 -> 1",
-            "logs-a is left alone (above the target; --lower",
+            "logs-a is left alone",
+            "--lower",
             "kafka-rf execute");
     assertThat(changes()).isEqualTo("[] {fine=2}");
     plan(MIXED, "--topic logs-a --replication-factor 2").expect(3);
@@ -139,19 +141,17 @@ class PolicyCommandTest {
   }
 
   @Test
-  void auditPrintsTheOnePlanThatMendsTheDriftAndThenHasNoOpinion() {
-    String audit = run(MIXED, "audit --policy %s", sample()).expect(1).out();
-    assertThat(audit)
-        .containsOnlyOnce("$ kafka-rf plan")
-        .contains("The replication factor is 3, and its rule says 2.")
-        .doesNotContain("legacy-a", "rf-1");
-    follow(MIXED, audit);
+  void auditHasNoOpinionBesideThePolicy() {
+    JsonNode findings =
+        run(MIXED, "audit --format json --policy %s", sample()).expect(1).json().get("findings");
+    assertThat(findings.findValuesAsText("name")).containsOnly("off-policy");
+    plan(MIXED, "--policy %s --lower", sample()).expect(0);
     assertThat(
-            run(MIXED, "audit --policy %s --fail-on warning --after %s", sample(), out)
+            run(MIXED, "audit --format json --policy %s --after %s", sample(), out)
                 .expect(0)
-                .out())
-        .contains("The plan mends: off-policy")
-        .doesNotContain("rf-2");
+                .json()
+                .get("findings"))
+        .isEmpty();
   }
 
   @Test
@@ -159,7 +159,7 @@ class PolicyCommandTest {
     String rules = "version: 1\nrules: [{topics: ['%s'], replication-factor: %s}]";
     assertThat(
             flat(run(MIXED, "audit --policy %s", policy(rules.formatted("logs-a", 2))).expect(1)))
-        .contains("No plan can mend the drift now", "below-min-isr")
+        .contains("below-min-isr")
         .doesNotContain("$ kafka-rf");
     assertThat(flat(run(MIXED, "audit --policy %s", policy(rules.formatted("fine", 4))).expect(1)))
         .contains("needs 4 brokers")

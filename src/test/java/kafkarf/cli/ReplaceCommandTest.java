@@ -69,7 +69,7 @@ class ReplaceCommandTest {
     assertThat(lists("rollback.json")).contains("parcels-2=[3,1,2]");
     assertThat(summary)
         .contains(
-            "Replacement of broker 3 for 4 partitions",
+            "Replacement of broker 3: 4 partitions",
             "Replicas to copy 4 ",
             "Leaving broker 3: 4 replicas, of __consumer_offsets-0, parcels-0",
             "Broker losses survived 0 -> 1",
@@ -121,7 +121,7 @@ class ReplaceCommandTest {
             "broker 3 (down): t-0, t-1.",
             "rejects the whole file");
     assertThat(TestFiles.read(out.resolve("RUNBOOK.md")))
-        .contains("Replicas stay on broker 3", "staying online | 0 | 1 |");
+        .contains("broker 3 (down)", "staying online | 0 | 1 |");
     assertThat(flat(follow(describe, kept.out()).expect(0)))
         .contains("Broker losses survived 0 -> 2")
         .doesNotContain("Fewer live");
@@ -138,7 +138,7 @@ class ReplaceCommandTest {
     String describe = topic("t", "1,2,3,4 2,3,1,4");
     CommandResult kept =
         plan(describe, "--topic t --replication-factor 3 --exclude-brokers 2").expect(0);
-    assertThat(flat(kept)).contains("broker 2 (excluded) will still hold t-1.");
+    assertThat(flat(kept)).contains("t-1", "--replace-brokers 2");
     follow(describe, kept.out()).expect(0);
     assertThat(lists("reassignment.json")).doesNotContain("2");
   }
@@ -184,10 +184,10 @@ class ReplaceCommandTest {
     CommandResult audit = run(grown, "audit").expect(0);
     assertThat(audit.out()).contains("warning lopsided-leaders, 1 broker: 7");
     assertThat(flat(follow(grown, audit.out()).expect(0)))
-        .contains("Even leaders for 4 partitions", "Replicas to copy 0");
+        .contains("even leaders: 4 partitions", "Replicas to copy 0");
     run(grown, "check %s --fail-on warning", out).expect(0);
     assertThat(run(grown, "audit --after %s", out).out())
-        .contains("The plan mends: lopsided-leaders, leads-nothing.");
+        .contains("The plan mends: min-isr-1, lopsided-leaders, leads-nothing.");
   }
 
   @Test
@@ -197,7 +197,7 @@ class ReplaceCommandTest {
     assertThat(audit.at("/topics/0/survives_assigned/brokers").asInt(-9)).isEqualTo(1);
     follow(describe, run(describe, "audit" + RACKS).out()).expect(0);
     assertThat(run(describe, "audit --after %s" + RACKS, out).out())
-        .contains("The plan mends: under-replicated, dead-replica.");
+        .contains("The plan mends: under-replicated, min-isr-1, dead-replica.");
     assertThat(flat(run(describe, "audit")))
         .contains("add 1 broker and then plan with --replace-brokers 3")
         .doesNotContain("--all-topics --replace-brokers");

@@ -12,7 +12,8 @@ import picocli.CommandLine;
 /** The commands that kafka-rf prints for somebody to type. */
 public final class Advised {
   private static final Pattern COMMAND =
-      Pattern.compile("(?m)(?:^ +|: +)(kafka-(?:rf [a-z]+ |[a-z-]+\\.sh --bootstrap-server ).*)$");
+      Pattern.compile(
+          "(?m)(?:^ +(?:\\$ )?|: +)(kafka-(?:rf [a-z]+ |[a-z-]+\\.sh --bootstrap-server ).*)$");
   private static final Pattern WORD = Pattern.compile("(?:'[^']*'|[^\\s'])+");
 
   /** Kept, because building one takes longer than most commands on the simulator. */
@@ -54,7 +55,8 @@ public final class Advised {
             .results()
             .map(found -> found.group(1));
     Stream<String> all = result.startsWith("{") ? inJson : in(result).stream();
-    all.filter(line -> line.startsWith("kafka-rf "))
+    all.flatMap(line -> Stream.of(line.split(" && ")))
+        .filter(line -> line.startsWith("kafka-rf "))
         .map(Advised::words)
         .forEach(words -> parser.parseArgs(Arrays.copyOfRange(words, 1, words.length)));
   }

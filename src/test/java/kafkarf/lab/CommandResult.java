@@ -1,11 +1,14 @@
 package kafkarf.lab;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** How a command ended. */
 public record CommandResult(int exit, String out, String err) {
@@ -40,6 +43,28 @@ public record CommandResult(int exit, String out, String err) {
   public JsonNode end() {
     List<JsonNode> ends = events("end");
     return ends.get(ends.size() - 1);
+  }
+
+  /** The names of the warnings in its JSON, be that one document or a stream of events. */
+  public List<String> notices() {
+    return notices(any -> true).stream().map(notice -> notice.get("name").asText()).toList();
+  }
+
+  /** The message and the cure of each warning of this name. */
+  public String notice(String name) {
+    assertThat(notices()).as(all()).contains(name);
+    return notices(name::equals).stream()
+        .map(notice -> notice.get("message").asText() + " " + notice.get("cure").asText(""))
+        .collect(joining("\n"));
+  }
+
+  private List<JsonNode> notices(Predicate<String> named) {
+    Stream<JsonNode> documents =
+        out.startsWith("{\n") ? Stream.of(json()) : out.lines().map(CommandResult::parse);
+    return documents
+        .flatMap(each -> each.path("notices").valueStream())
+        .filter(notice -> named.test(notice.get("name").asText()))
+        .toList();
   }
 
   public String reasonName() {

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import kafkarf.cli.view.CommandText;
+import kafkarf.cli.advice.CommandText;
 import kafkarf.message.Words;
 
 /**

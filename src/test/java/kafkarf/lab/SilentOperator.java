@@ -4,6 +4,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.app.Operator;
 import kafkarf.app.Preview;
+import kafkarf.message.Notice;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.status.Progress;
@@ -16,7 +17,7 @@ public class SilentOperator implements Operator {
   }
 
   @Override
-  public void warn(String warning) {}
+  public void warn(Notice warning) {}
 
   @Override
   public void note(String note) {}

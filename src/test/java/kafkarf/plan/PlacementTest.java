@@ -333,7 +333,7 @@ class PlacementTest {
       assertThat(given.oracle().leaderScore(after))
           .as("seed %d", seed)
           .isEqualTo(given.oracle().leastLeaderScore(after));
-      Warning.LopsidedLeaders warning = LeaderShares.lopsided(cluster, cluster.topics(), List.of());
+      LeaderShares.Lopsided warning = LeaderShares.lopsided(cluster, cluster.topics(), List.of());
       if (warning != null) {
         warned++;
         int[] led = after.preferredLeaderships();

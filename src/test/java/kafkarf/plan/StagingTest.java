@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import kafkarf.app.DescribedCluster;
-import kafkarf.app.Planning;
 import kafkarf.lab.PlanRequests;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
@@ -38,7 +37,8 @@ class StagingTest {
   }
 
   private static Plan raise(DescribedCluster cluster, Plan earlier) {
-    return Planning.plan(cluster, PlanRequests.all(2, PlacementRules.DEFAULT), earlier).plan();
+    return Planner.plan(cluster.input(), PlanRequests.all(2, PlacementRules.DEFAULT), earlier)
+        .plan();
   }
 
   private static List<String> names(Stage stage) {

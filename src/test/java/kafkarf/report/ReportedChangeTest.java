@@ -108,12 +108,12 @@ class ReportedChangeTest extends OnSimulator {
   @CsvSource(
       delimiter = ';',
       value = {
-        "--all-topics --rebalance; A rebalance for; Replicas are evened out: a broker holds 0-6"
+        "--all-topics --rebalance; Rebalance:; Replicas are evened out: a broker holds 0-6"
             + " now, and 3 afterwards.",
-        "--replace-brokers 2; Replacement of broker 2 for; The replicas on broker 2 are replaced",
-        "--all-topics --balance-leaders; Even leaders for; Only the order of the replica lists"
+        "--replace-brokers 2; Replacement of broker 2:; The replicas on broker 2 are replaced",
+        "--all-topics --balance-leaders; Even leaders:; Only the order of the replica lists"
             + " changes",
-        "--topic t --set-min-isr 2; Min ISR 2 for 1 topic; No replica moves. Min ISR, the copies"
+        "--topic t --set-min-isr 2; Min ISR 2: 1 topic; No replica moves. Min ISR, the copies"
             + " that an acks=all write needs, goes from 1 to 2"
       })
   void eachKindOfChangeSaysWhatItIs(String flags, String title, String sentence) {

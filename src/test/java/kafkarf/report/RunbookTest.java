@@ -97,7 +97,7 @@ class RunbookTest {
         .anyMatch(line -> line.contains("more. kafka-rf report"));
     String page = runbook(describe, flags);
     assertThat(page.substring(0, page.indexOf("## Commands")))
-        .contains("295 more topics", "Racks were not known")
+        .contains("295 more topics", "No racks are known")
         .doesNotContain("--replace", " --", "docs/");
   }
 }

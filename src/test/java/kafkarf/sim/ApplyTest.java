@@ -3,8 +3,11 @@ package kafkarf.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import kafkarf.lab.CommandResult;
+import kafkarf.lab.LocalCluster;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,7 +43,7 @@ class ApplyTest extends OnSimulator {
             .expect(0);
     assertThat(result.err())
         .containsOnlyOnce("Go ahead?")
-        .containsOnlyOnce("Replication factor 3 for 3 partitions")
+        .containsOnlyOnce("Replication factor 3: 3 partitions")
         .containsOnlyOnce("6 replicas, ")
         .contains(" at sim:9092", "Broker losses survived");
     assertRaised("orders");
@@ -65,7 +68,7 @@ class ApplyTest extends OnSimulator {
   @Test
   void aDryRunADeclineAndARefusalChangeNothing() {
     assertThat(live(raise() + " --dry-run").expect(0).out())
-        .contains("Replication factor 3 for", "Dry run: nothing was changed");
+        .contains("Replication factor 3:", "Dry run: nothing was changed");
     assertThat(live("plan --topic orders --rf 3 --dry-run --out %s", plan).expect(0).out())
         .contains("Replicas to copy", "nothing was written")
         .doesNotContain("kafka-rf execute");
@@ -160,5 +163,41 @@ class ApplyTest extends OnSimulator {
     live(two + " --dry-run").expect(4);
     assertThat(live(two).expect(4).out()).contains("has to wait").doesNotContain("Done");
     assertThat(live(two).expect(4).out()).contains("nothing can be changed now");
+  }
+
+  @Test
+  void whatChangesSafetyComesLastBesideTheQuestion() {
+    topics.create("held", "1 2", Map.of(MIN_ISR, "2"));
+    List<String> lines =
+        answering(Tool.answer("n", () -> {}), "apply --topic held --rf 3 --out %s", newFolder())
+            .err()
+            .lines()
+            .toList();
+    assertThat(lines.get(lines.size() - 2)).contains("Hold", "held");
+    assertThat(lines).filteredOn(line -> line.startsWith("warning: ")).isNotEmpty();
+  }
+
+  @Test
+  void anApplyThatLeavesATopicOffItsRuleNamesIt() {
+    topics.create("wide", "1,2,3");
+    Path policy =
+        TestFiles.write(
+            folder.resolve("p.yaml"),
+            "{version: 1, rules: [{topics: [wide], replication-factor: 2}]}");
+    CommandResult result = live("apply --policy %s --yes --format json", policy).expect(0);
+    assertThat(result.end().at("/off_rule/0/topic").asText()).isEqualTo("wide");
+    assertThat(result.notice("off-policy")).contains("wide", "--lower");
+    assertThat(live("apply --policy %s --yes", policy).all())
+        .contains("wide")
+        .doesNotContain("nothing to change");
+  }
+
+  @Test
+  void aReplacementEndsWellThoughTheClusterThenForgetsTheDeadBroker() {
+    SimCluster old = new SimCluster(false, LocalCluster.FOUR_IN_THREE_RACKS, 0, new Random(1));
+    new SimTopics(old).create("t", "1,2,3 2,3,1");
+    old.stop(1);
+    on(old, "apply --replace-brokers 1 --yes --out %s", newFolder()).expect(0);
+    assertThat(old.partitions()).noneMatch(partition -> partition.replicas.contains(1));
   }
 }

@@ -170,6 +170,15 @@ class FollowedAdviceTest {
     for (int seed = 0; seed < SEEDS; seed++) {
       build(seed, true);
       List<JsonNode> before = findings();
+      Set<String> leftOut =
+          run("kafka-rf audit --format json" + live)
+              .json()
+              .at("/fix_details/left_out")
+              .findValues("topics")
+              .stream()
+              .flatMap(JsonNode::valueStream)
+              .map(JsonNode::asText)
+              .collect(toSet());
       boolean offline = !subjects(before, "offline").isEmpty();
       for (JsonNode finding : before.stream().filter(f -> !f.get("commands").isEmpty()).toList()) {
         build(seed, true);
@@ -180,20 +189,23 @@ class FollowedAdviceTest {
         }
         List<JsonNode> after = findings();
         Set<String> named = new HashSet<>(subjects(List.of(finding), name));
-        String[] why = finding.get("why").asText().split("No plan is advised for ", -1);
-        if (why.length > 1) {
-          named.removeIf(
-              subject ->
-                  why[1].split(":", -1)[0].matches(
-                      ".*\\b" + subject.replaceAll("-\\d+$", "") + "\\b.*"));
-        }
+        String typed = finding.get("commands").toString();
+        // A topic can need the other changes of the fix first, and is then missing from this
+        // command.
+        named.removeIf(
+            subject -> {
+              String topic = subject.replaceAll("-\\d+$", "");
+              return leftOut.contains(topic)
+                  || (typed.contains("--topic ") && !typed.contains("--topic " + topic))
+                  || typed.contains("--exclude-topic=" + topic);
+            });
         // A topic with a dead replica is left to the replacement, and one without a leader stays as
         // it is.
         if (subjects(before, "dead-replica").isEmpty()
             || (name.equals("dead-replica") && !offline)) {
           assertThat(subjects(after, name))
               .as("seed %d: %s", seed, finding)
-              .doesNotContainAnyElementsOf(named);
+              .noneMatch(named::contains);
           mended.add(name);
         }
         for (String error : List.of("rf-1", "offline", "under-min-isr")) {

@@ -1,6 +1,5 @@
 package kafkarf.sim;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -143,17 +142,11 @@ class LeadersTest extends OnSimulator {
     assertThat(led(2) + led(4)).isZero();
     String audit = live("audit").out();
     assertThat(audit).contains("leads-nothing");
-    CommandResult planned =
-        follow(
-                audit
-                    .lines()
-                    .filter(line -> line.contains("--balance-leaders"))
-                    .collect(joining("\n")),
-                "kafka-rf plan",
-                " --out " + newFolder())
-            .expect(0);
-    assertThat(planned.err()).contains("brokers 2, 4");
-    follow(planned.out(), "kafka-rf execute", " --yes").expect(0);
+    assertThat(
+            follow(audit, "kafka-rf apply", " --yes --format json --out " + newFolder())
+                .expect(0)
+                .notice("demotion-ended"))
+        .contains("brokers 2, 4");
     assertThat(List.of(led(1), led(2), led(3), led(4))).containsOnly(4L);
   }
 

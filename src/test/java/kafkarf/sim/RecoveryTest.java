@@ -9,16 +9,16 @@ import java.util.Set;
 import java.util.stream.Stream;
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Cleaning;
-import kafkarf.app.DescribedCluster;
 import kafkarf.app.PlanStatus;
-import kafkarf.app.Planning;
 import kafkarf.app.Recovery;
 import kafkarf.lab.Seeded;
 import kafkarf.lab.SilentOperator;
 import kafkarf.model.ClusterState;
 import kafkarf.model.RackRules;
 import kafkarf.model.Topic;
+import kafkarf.plan.PlanInput;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Planner;
 import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
@@ -45,7 +45,7 @@ class RecoveryTest extends SilentOperator {
     cluster.sleep(2 * Scenario.MOST_LAG);
     ClusterState state = cluster.read();
     return new MemoryPlan(
-        Planning.plan(DescribedCluster.of(state), request).plan(),
+        Planner.plan(PlanInput.of(state), request, null).plan(),
         new MemoryStore(Records.NONE),
         signals);
   }

@@ -8,8 +8,6 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import kafkarf.app.DescribedCluster;
-import kafkarf.app.Planning;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
@@ -18,7 +16,9 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
+import kafkarf.plan.PlanInput;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Planner;
 import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
@@ -133,7 +133,7 @@ record Scenario(SimCluster cluster, Plan plan, Limits limits) {
             Set.of(Guard.BELOW_MIN_ISR),
             null);
     List<Move> moves =
-        new ArrayList<>(Planning.plan(DescribedCluster.of(state), request).plan().moves());
+        new ArrayList<>(Planner.plan(PlanInput.of(state), request, null).plan().moves());
     boolean byHand = random.nextBoolean();
     if (byHand) {
       moves.replaceAll(

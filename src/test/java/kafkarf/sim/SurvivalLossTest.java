@@ -22,22 +22,29 @@ class SurvivalLossTest extends OnSimulator {
   }
 
   @Test
-  void replacingTheOnlyBrokerOfARackIsSaidFirstEverywhere() {
+  void replacingTheOnlyBrokerOfARackIsSaidEverywhere() {
     Path plan = newFolder();
     assertThat(live("plan --replace-brokers 3 --out %s", plan).expect(0).out())
         .startsWith(LOSS)
         .contains("the best that 2 racks allow");
     assertThat(TestFiles.read(plan.resolve("RUNBOOK.md")).lines().skip(2).findFirst())
         .contains("**" + LOSS + "**");
-    assertThat(live("execute %s --dry-run", plan).expect(0).out()).startsWith(LOSS);
+    assertThat(live("execute %s --dry-run", plan).expect(0).out().lines().toList())
+        .endsWith(LOSS, "Dry run: nothing was changed.");
     assertThat(live("plan --replace-brokers 3 --out -").err()).startsWith("warning: " + LOSS);
     assertThat(Tool.run("report %s", plan).out()).contains(LOSS);
   }
 
   @Test
-  void aHigherMinIsrAndALoweringThatGivesUpARackAreSaidToo() {
-    assertThat(live("plan --topic t --set-min-isr 2 --out %s", newFolder()).out())
-        .contains("broker losses survived with acks=all go from 2 to 1");
+  void aHigherMinIsrIsALossOnlyIfWritesOutlastNoFailure() {
+    assertThat(live("plan --topic t --set-min-isr 2 --dry-run --format json").notices())
+        .doesNotContain("weaker");
+    assertThat(live("plan --topic t --set-min-isr 3 --dry-run --format json").notice("weaker"))
+        .contains("from 2 to 0");
+  }
+
+  @Test
+  void aLoweringThatGivesUpARackIsALoss() {
     topics.create("v", "1,2,4");
     assertThat(
             live(

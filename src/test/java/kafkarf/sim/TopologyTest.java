@@ -46,7 +46,7 @@ class TopologyTest extends OnSimulator {
     SimCluster sites = clusterIn(List.of(racks.split(" ", -1)), "1 2 3 4 5 6 ".repeat(3));
     String flags = " " + Objects.toString(told, "");
     assertThat(on(sites, "audit --fail-on never" + flags).out())
-        .contains("3 sites with 6 racks", "site-loss-offline, 18 partitions");
+        .contains("3 sites with 6 racks", "site-loss-offline");
 
     assertThat(
             on(sites, "apply --topic t --rf 3 --yes --out %s" + flags, newFolder()).expect(0).err())
@@ -72,9 +72,10 @@ class TopologyTest extends OnSimulator {
     String audit = on(sites, "audit").out();
     assertThat(audit)
         .contains(
-            "site-loss-stops-writes, 1 partition: t-0",
-            "min-isr-in-one-site, 1 partition: t-0",
-            "--fix-racks")
+            "shared-rack, 1 partition: t-0",
+            "site-loss-stops-writes",
+            "min-isr-in-one-site",
+            "kafka-rf apply")
         .doesNotContain("With two sites");
     on(sites, "apply --fix-racks --yes --out %s", newFolder()).expect(0);
     assertOneInEachSite(sites);
@@ -112,11 +113,11 @@ class TopologyTest extends OnSimulator {
     String layout = "1,2 2,3 3,1 ".repeat(4).strip();
     topics.create("t", layout, Map.of(MIN_ISR, "2"));
     topics.fill("t", 1_000_000);
-    String audit = live("audit").out();
+    String audit = live("audit --ignore rf-2,min-isr-at-rf").out();
     assertThat(audit).contains("uneven-brokers, 1 broker: 4", "0-8 replicas", "copying 6 replicas");
     Path plan = newFolder();
     String planned =
-        follow(audit.substring(audit.indexOf("uneven-brokers")), "kafka-rf plan", " --out " + plan)
+        follow(audit.replace("kafka-rf apply", "kafka-rf plan"), "kafka-rf plan", " --out " + plan)
             .expect(0)
             .out();
     live("check %s --rebalance --fail-on info", plan).expect(0);
@@ -147,7 +148,9 @@ class TopologyTest extends OnSimulator {
         .contains("unequal-racks, 2 brokers: 2, 3")
         .doesNotContain("uneven-brokers");
     assertThat(live("plan --rebalance --dry-run").expect(0).err())
-        .contains("The racks differ in size", "40 on each broker there, against a mean of 30");
+        .contains(
+            "The racks differ in size",
+            "40 replicas on each of brokers 2, 3, and 20 on each other");
   }
 
   @Test

@@ -90,9 +90,10 @@ class TypingTest extends OnSimulator {
     assertThat(result.err().contains("Connecting to " + reached)).isEqualTo(warned);
 
     Connection first = connections.get(0);
-    in(Map.of(), Advised.in(result.out()).get(0).substring("kafka-rf ".length()) + " --yes")
-        .expect(0);
-    assertThat(connections).as("what was printed needs no variable").containsOnly(first);
+    String printed = Advised.in(result.out()).get(0);
+    assertThat(printed).doesNotContain("v:1", "e.properties");
+    in(environment, printed.substring("kafka-rf ".length()) + " --yes").expect(0);
+    assertThat(connections).as("what was printed reaches the same cluster").containsOnly(first);
   }
 
   @Test
@@ -135,30 +136,21 @@ class TypingTest extends OnSimulator {
       delimiter = '|',
       textBlock =
           """
-          plan a --rf 2 -b sim:1 --dry-run                     | plan --topic a --rf 2 --bootstrap-server sim:1 --dry-run
-          apply --topic a b --rf 2 --dry-run                   | apply --topic a --topic b --rf 2 --dry-run
-          apply --topic a --rf 3 --min-isr 2 --dry-run         | apply --topic a --rf 3 --set-min-isr 2 --dry-run
-          status --zookeeper zk:2181                           | status --bootstrap-server HOST:PORT
-          plan --topic a --rf 2 --execute --dry-run            | apply --topic a --rf 2 --dry-run
-          --reassignment-json-file FILE --execute --dry-run    | execute FILE --dry-run
-          execute --dry-run --reassignment-json-file=FILE      | execute FILE --dry-run
-          --verify --reassignment-json-file FILE               | status FILE
-          execute FILE --verify                                | status FILE
-          plan a 2 --dry-run                                   | plan --topic a --rf 2 --dry-run
-          apply -t a --replicas 2 --dry-run                    | apply --topic a --rf 2 --dry-run
-          --bootstrap-server sim:1 status                      | status --bootstrap-server sim:1
-          --verify --preserve-throttles FILE                   | status FILE
-          execute FILE --additional --dry-run                  | execute FILE --dry-run
-          --cancel-all --dry-run                               | cancel --all --dry-run
-          --generate --topic a --broker-list 1,2,3 --dry-run   | plan --topic a --broker-list 1,2,3 --dry-run --rf 3
-          --list --command-property ssl.key.password=hunter2   | status --command-property ssl.key.password=...
+          status --zookeeper zk:2181                         | --bootstrap-server
+          plan --topic a --rf 2 --execute                    | kafka-rf apply
+          --reassignment-json-file a.json --execute          | kafka-rf execute FILE
+          execute a.json --verify                            | kafka-rf status FILE
+          --cancel-all                                       | kafka-rf cancel --all
+          --generate --topic a                               | kafka-rf plan
+          apply --topic a --rf 3 --min-isr 2                 | --set-min-isr
+          --list --command-property ssl.key.password=hunter2 | kafka-rf status
+          apply --topic a --rf 3 --throtle 1MB               | --throttle
+          apply --topic a 10 --yes                           | --help
           """)
-  void anotherToolsCommandIsAnsweredWithOneThatWorks(String typed, String meant) {
-    String file = file("a", "1").toString();
-    Map<String, String> environment = Map.of(ADDRESS, "sim:1");
-    assertThat(in(environment, typed.replace("FILE", file)).expect(2).err())
-        .contains("Did you mean: kafka-rf " + meant.replace("FILE", file) + "\n");
-    in(environment, meant.replace("FILE", file).replace("HOST:PORT", "sim:1")).expect(0);
+  void aMistakeIsAnsweredWithOurNameForItAndNeverWithAGuessedCommand(String typed, String named) {
+    CommandResult result = in(Map.of(), typed + " --format JSON").expect(2);
+    assertThat(result.json().at("/error/cure").asText()).contains(named);
+    assertThat(result.all()).doesNotContain("hunter2", "--rf 3");
   }
 
   @Test

@@ -136,8 +136,11 @@ class UncleanElectionTest extends OnSimulator {
     cluster.forbidden.add(Setting.UNCLEAN_ELECTION);
     assertThat(live("execute %s --yes", plan).expect(3).err())
         .contains("unclean-election guard", "--allow unclean-election");
-    assertThat(live("execute %s --yes --allow unclean-election", plan).expect(0).err())
-        .contains("Allowed past unclean-election");
+    assertThat(
+            live("execute %s --yes --allow unclean-election --format json", plan)
+                .expect(0)
+                .notice("guard-lifted"))
+        .contains("unclean-election");
 
     Path lowering = plan("--topic t --replication-factor 1");
     live("execute %s --yes", lowering).expect(0);

@@ -51,7 +51,8 @@ class RecordFilesTest {
 
   private PlanArgument open(Path plan, StateFolder state, String cluster) {
     PlanArgument opened =
-        PlanArgument.open(plan, PlanWording::of, state, RunPlaces.Use.RUN, warnings::add);
+        PlanArgument.open(
+            plan, PlanWording::of, state, RunPlaces.Use.RUN, w -> warnings.add(w.text()));
     opened.records().attach(cluster);
     return opened;
   }

@@ -24,6 +24,7 @@ import kafkarf.cli.view.RunLog;
 import kafkarf.cli.view.RunReport;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.stored.PlanManifest;
+import kafkarf.message.Notice;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Partition;
@@ -36,6 +37,7 @@ import kafkarf.plan.WrongLeader;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
+import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.StopReason;
@@ -111,7 +113,7 @@ public final class ApplyCommand extends ChangeCommand {
     private final RunLog log;
     private final Clock clock = backend.clock();
     private final long start = clock.now();
-    private final Set<String> warned = new HashSet<>();
+    private final Set<Notice> warned = new HashSet<>();
 
     /**
      * The holds of its runs so far. A later plan may take them again, though they weaken what is
@@ -193,7 +195,19 @@ public final class ApplyCommand extends ChangeCommand {
                   .selection()
                   .without(
                       name -> resumedTopics.contains(name) && now.cluster().topic(name) == null));
-      return now;
+      if (last == null) {
+        return now;
+      }
+      PlacementRules rules = request.rules();
+      if (last.exit() == Exit.DONE
+          && rules.rebalance()
+          && rules.balance() == PlacementRules.Balance.BYTES) {
+        // Sizes never stand still, so there would always be another plan.
+        request = request.with(rules.with(rules.balance(), PlacementRules.Movable.NONE));
+      }
+      // Before Kafka 4, a cluster forgets a broker that is down once its last replica has left.
+      return now.with(
+          now.cluster().withBrokers(now.cluster().brokers().including(rules.replacedBrokers())));
     }
 
     private boolean isMet(DescribedCluster cluster) {

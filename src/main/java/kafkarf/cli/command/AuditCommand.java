@@ -6,10 +6,11 @@ import java.util.List;
 import kafkarf.app.Auditing;
 import kafkarf.app.DescribedCluster;
 import kafkarf.audit.Audit;
+import kafkarf.audit.AuditScope;
+import kafkarf.cli.advice.PlanFlags;
+import kafkarf.cli.advice.Remedies;
 import kafkarf.cli.view.AuditReport;
 import kafkarf.cli.view.Metrics;
-import kafkarf.cli.view.PlanFlags;
-import kafkarf.cli.view.Remedies;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.InputException;
 import kafkarf.model.RackRules;
@@ -99,14 +100,18 @@ public final class AuditCommand extends Subcommand {
     metrics.aboutCluster(cluster.cluster().id());
     Audit.Options options = new Audit.Options(advisePartitions, consumers);
     Auditing.Result result =
-        new Auditing(selection, policy, told, options, lostBrokers, lostRacks)
+        new Auditing(
+                new AuditScope(selection, policy, options, verdict.ignored()),
+                told,
+                lostBrokers,
+                lostRacks)
             .audit(
                 cluster,
                 after == null ? null : source.cluster.connection.open(after, RunPlaces.Use.READ));
     Remedies remedies =
         new Remedies(
-            source.planCommand(racks).with(PlanFlags.of(told)),
-            topics.flags(),
+            source.flags(racks).with(PlanFlags.of(told)).words(),
+            source.cluster.isLive(),
             source.cluster.connection.flags());
     new AuditReport(terminal, result, remedies).print(json());
     metrics.ofAudit(result.subject().audit().findings(), cluster.holds());

@@ -14,6 +14,7 @@ import kafkarf.cli.view.RunLog;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.ExplainedException;
 import kafkarf.message.InputException;
+import kafkarf.message.Problem;
 import kafkarf.rollout.records.Approval;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.state.Direction;
@@ -144,7 +145,7 @@ public final class CancelCommand extends ChangeCommand {
     try {
       step.run();
     } catch (ExplainedException e) {
-      warn(e.problem());
+      warn(Problem.FILE_UNUSABLE.notice(e.problem()));
     }
   }
 }

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import kafkarf.app.ChangeRequest;
 import kafkarf.app.Outcome;
 import kafkarf.app.Session;
-import kafkarf.cli.view.Advice;
+import kafkarf.cli.advice.Advice;
 import kafkarf.cli.view.ClusterView;
 import kafkarf.cli.view.Consent;
 import kafkarf.cli.view.Metrics;
@@ -13,6 +13,7 @@ import kafkarf.cli.view.RunReport;
 import kafkarf.cli.view.RunView;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.ExplainedException;
+import kafkarf.message.Problem;
 import kafkarf.model.Plan;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.records.Approval;
@@ -93,7 +94,9 @@ abstract class ChangeCommand extends Subcommand {
           ClusterView.stillBorrowed(
               connection.checking(cluster, RunPlaces.Use.UNDO).look(), connection.flags()));
     } catch (ExplainedException e) {
-      warn("It cannot be told what is still borrowed: " + e.problem());
+      warn(
+          Problem.CLUSTER_UNREACHABLE.notice(
+              "It cannot be told what is still borrowed: " + e.problem()));
     }
   }
 

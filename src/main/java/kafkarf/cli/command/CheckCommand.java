@@ -4,11 +4,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import kafkarf.app.DescribedCluster;
-import kafkarf.app.Planning;
 import kafkarf.audit.FileReview;
+import kafkarf.cli.advice.CommandText;
+import kafkarf.cli.advice.PlanFlags;
 import kafkarf.cli.view.CheckReport;
-import kafkarf.cli.view.CommandText;
-import kafkarf.cli.view.PlanFlags;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
@@ -53,12 +52,12 @@ public final class CheckCommand extends Subcommand {
     DescribedCluster cluster = source.read(racks, placement.brokerList);
     PlacementRules rules = placement.rules(false, guards.diskPercent());
     RackRules told = racks.rules(source.isText());
-    FileReview review = Planning.check(cluster, assignment, rules, told, guards.allowed());
+    FileReview review = FileReview.of(cluster.input(), assignment, rules, told, guards.allowed());
     boolean passed = !verdict.fails(review.findings());
+    PlanRequest remedy = review.remedy();
     List<CommandText> mending =
-        PlanFlags.mending(
-            review.warnings(), source.planCommand(racks), PlanRequest.keepingFactors(rules, told));
-    new CheckReport(terminal, file.toString(), assignment.targets().size(), review, passed, mending)
+        remedy == null ? List.of() : List.of(PlanFlags.of(source.planCommand(racks), remedy));
+    new CheckReport(terminal, file.toString(), assignment.listed(), review, passed, mending)
         .print(json());
     return verdict.exit(review.findings());
   }

@@ -13,7 +13,6 @@ import kafkarf.format.input.ClusterText;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
-import kafkarf.plan.Warning;
 import kafkarf.plan.guard.Guard;
 import kafkarf.run.Clock;
 import kafkarf.store.PlanArgument;
@@ -123,7 +122,7 @@ public final class ClusterOptions {
       throw new InputException(
           "--watch needs a live cluster.", "Leave it out, or use --bootstrap-server HOSTS.");
     }
-    command.terminal.warn(Warning.texts(saved.warnings()));
+    command.terminal.warn(saved.warnings());
     return checking.check(saved, allowed);
   }
 }

@@ -20,13 +20,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kafkarf.app.ClusterChecking;
 import kafkarf.app.DescribedCluster;
-import kafkarf.cli.view.CommandText;
-import kafkarf.cli.view.ConnectionFlags;
+import kafkarf.cli.advice.CommandText;
+import kafkarf.cli.advice.ConnectionFlags;
 import kafkarf.cli.view.PlanWording;
 import kafkarf.format.input.Input;
 import kafkarf.kafka.Connection;
 import kafkarf.kafka.Connector;
 import kafkarf.message.InputException;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
 import kafkarf.store.PlanArgument;
@@ -140,7 +142,7 @@ public final class ConnectionOptions {
     String address = bootstrap == null && typed ? listed : named.get();
     if (Connection.nameOtherServers(named.get(), listed)) {
       command.terminal.warn(
-          List.of(
+          Problem.ADDRESS_CONFLICT.notice(
               "%s is %s, but %s has %s=%s. Connecting to %s."
                   .formatted(
                       bootstrap != null ? "--bootstrap-server" : ADDRESS_VARIABLE,
@@ -196,7 +198,7 @@ public final class ConnectionOptions {
   }
 
   /** The live cluster, as it would be with every borrowed setting put back. */
-  DescribedCluster read(Consumer<String> warn) {
+  DescribedCluster read(Consumer<Notice> warn) {
     try (Cluster cluster = connect()) {
       String id = cluster.members().clusterId();
       return DescribedCluster.read(
@@ -279,19 +281,26 @@ public final class ConnectionOptions {
         .collect(Collectors.toMap(name -> name, all::getProperty));
   }
 
-  /** They spell out what the environment gave, so that a command does the same in any shell. */
+  /**
+   * Our own commands repeat only what was typed: the next one finds the rest in the same
+   * environment.
+   */
   ConnectionFlags flags() {
     // Older stock tools have no --command-property.
+    String address = requireNonNullElse(address(), "HOST:PORT");
     CommandText stock =
-        CommandText.of("--bootstrap-server", requireNonNullElse(address(), "HOST:PORT"))
-            .option("--command-config", target().config());
+        CommandText.of("--bootstrap-server", address).option("--command-config", target().config());
+    boolean ofEnvironment =
+        bootstrap == null && variable(ADDRESS_VARIABLE).filter(address::equals).isPresent();
     CommandText own =
-        stock
+        CommandText.of()
+            .option("--bootstrap-server", ofEnvironment ? null : address)
+            .option("--command-config", config)
             .option("--timeout", timeout.equals(DEFAULT_TIMEOUT) ? null : timeout.toSeconds() + "s")
             .option("--state-dir", stateDir);
     for (String property : properties) {
       own = own.with("--command-property", shown(property));
     }
-    return new ConnectionFlags(own.words(), stock.words());
+    return new ConnectionFlags(address, own.words(), stock.words());
   }
 }

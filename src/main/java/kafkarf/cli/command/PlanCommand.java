@@ -5,15 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import kafkarf.app.DescribedCluster;
 import kafkarf.app.Planning;
-import kafkarf.cli.view.Advice;
-import kafkarf.cli.view.CommandText;
-import kafkarf.cli.view.PlanFlags;
+import kafkarf.cli.advice.Advice;
+import kafkarf.cli.advice.CommandText;
+import kafkarf.cli.advice.PlanFlags;
 import kafkarf.cli.view.PlanReport;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.Json;
@@ -22,8 +20,8 @@ import kafkarf.format.stored.StoredPlan;
 import kafkarf.message.InputException;
 import kafkarf.model.ClusterState;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Planner;
 import kafkarf.plan.Proposal;
-import kafkarf.plan.Warning;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.traffic.Forecast;
@@ -90,7 +88,7 @@ public final class PlanCommand extends Subcommand {
       }
       ByteArrayOutputStream json = new ByteArrayOutputStream();
       AssignmentWriter.write(proposal.plan().moves(), false, json);
-      terminal.warn(Warning.texts(proposal.warnings()));
+      terminal.warn(proposal.warnings());
       terminal.document(json.toString(UTF_8));
       return exit;
     }
@@ -111,14 +109,16 @@ public final class PlanCommand extends Subcommand {
             proposal,
             change.guards.maxDiskPercent,
             needed != null ? needed : throttle);
-    PlanRequest fastEnough = needed == null ? request : request.throttledAt(needed);
-    List<CommandText> instead =
-        new ArrayList<>(
-            PlanFlags.mending(proposal.warnings(), source.planCommand(change.racks), fastEnough));
-    if (needed != null && instead.isEmpty()) {
-      // The runbook and the stock procedure have the throttle that was too low.
-      instead.add(PlanFlags.of(source.planCommand(change.racks), fastEnough));
-    }
+    PlanRequest remedy = proposal.remedy();
+    PlanRequest better =
+        remedy != null && Planner.accepts(cluster.input(), remedy) ? remedy : request;
+    // The runbook and the stock procedure have the throttle that was too low.
+    better = needed == null ? better : better.throttledAt(needed);
+    PlanReport.Instead instead =
+        better.equals(request)
+            ? null
+            : new PlanReport.Instead(
+                better, PlanFlags.of(source.planCommand(change.racks), better));
     new PlanReport(terminal, proposal, saved, forecast, next, instead).print(json());
     return exit;
   }

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.Path;
 import java.util.List;
 import kafkarf.app.DescribedCluster;
-import kafkarf.app.Planning;
 import kafkarf.cli.view.PlanWording;
 import kafkarf.message.InputException;
 import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Planner;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Staging;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 /** The change to plan. */
 public final class PlanOptions {
   /** The flags that ask for a change. */
-  public static final List<String> CHANGES =
+  private static final List<String> CHANGES =
       List.of(
           "--rf",
           "--replication-factor",
@@ -132,8 +132,8 @@ public final class PlanOptions {
 
   /** {@code out} is the folder that was named for it, which may hold the same plan already. */
   Proposal plan(DescribedCluster cluster, PlanRequest request, @Nullable Path out) {
-    return Planning.plan(
-        cluster.warning(topics.warnings()),
+    return Planner.plan(
+        cluster.warning(topics.warnings()).input(),
         request,
         out == null ? null : PlanFolder.stagedBy(request.staging(), out));
   }

@@ -3,7 +3,8 @@ package kafkarf.cli.command;
 import java.nio.file.Path;
 import java.util.concurrent.ForkJoinTask;
 import kafkarf.app.PlanStatus;
-import kafkarf.cli.view.Advice;
+import kafkarf.cli.advice.Advice;
+import kafkarf.cli.advice.NextSteps;
 import kafkarf.cli.view.StatusView;
 import kafkarf.cli.view.Terminal;
 import kafkarf.message.InputException;
@@ -41,8 +42,8 @@ public final class ReportCommand extends Subcommand {
       names = "--out",
       paramLabel = "FILE",
       description =
-          "The file to write, in place of stdout: an HTML page if it ends in .html. Only an earlier"
-              + " report is ever replaced.")
+          "The file to write, in place of stdout: an HTML page if it ends in .html, and JSON if in"
+              + " .json. Only an earlier report is ever replaced.")
   private String out = "-";
 
   @Mixin private ClusterOptions cluster = new ClusterOptions(this);
@@ -68,28 +69,25 @@ public final class ReportCommand extends Subcommand {
     Journal journal = new Journal(plan.places(), backend.clock());
     Advice advice =
         Advice.on(plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
-    String execute = advice.run(Direction.Goal.EXECUTE).toString();
-    String rollback = advice.run(Direction.Goal.ROLLBACK).toString();
+
     // Writing up a large run's journal takes as long as judging the cluster.
     ForkJoinTask<Report> writeUp =
-        ForkJoinTask.adapt(
-                () ->
-                    Report.of(
-                        plan.id(),
-                        Terminal.timestamp(),
-                        change,
-                        journal.read(),
-                        new Report.Commands(execute, rollback)))
+        ForkJoinTask.adapt(() -> Report.of(plan.id(), Terminal.timestamp(), change, journal.read()))
             .fork();
     PlanStatus status = cluster.given() ? cluster.status(plan, leftovers.allowed(), null) : null;
+    Report written = writeUp.join();
     Report report =
-        writeUp
-            .join()
-            .with(
-                status == null
-                    ? null
-                    : StatusView.standing(terminal, advice, status, cluster.source()));
-    String text = html ? report.html() : json() ? report.json() : report.markdown();
+        written.with(
+            status == null ? null : StatusView.standing(terminal, advice, status, cluster.source()),
+            NextSteps.forReport(advice, status, written.history()));
+    String text;
+    if (html) {
+      text = report.html();
+    } else if (json() || out.matches("(?is).*\\.json")) {
+      text = report.json();
+    } else {
+      text = report.markdown();
+    }
     if (file == null) {
       terminal.document(text);
     } else {

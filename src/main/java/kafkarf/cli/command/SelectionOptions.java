@@ -5,15 +5,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import kafkarf.cli.view.CommandText;
 import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
 import kafkarf.format.input.PolicyReader;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.plan.Policy;
 import kafkarf.plan.Selection;
 import kafkarf.plan.TopicPattern;
-import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -67,30 +67,18 @@ public final class SelectionOptions {
   }
 
   /** What {@link #selection} has found to warn of. */
-  public List<Warning> warnings() {
+  public List<Notice> warnings() {
     return unusedKeys.isEmpty()
         ? List.of()
         : List.of(
-            Warning.of(
-                ("Only the names in the topics-to-move file are used, and not %s. To give"
-                        + " topics their own replication factor or min ISR, use --policy.")
+            Problem.FLAG_UNUSED.notice(
+                "Only the names in the topics-to-move file are used, and not %s."
                     .formatted(Words.some(unusedKeys.stream().map(Words::quote).toList())),
-                ""));
+                "To give topics their own replication factor or min ISR, use --policy."));
   }
 
   public boolean given() {
     return all || !topics.isEmpty() || file != null;
-  }
-
-  /** The same selection for a plan command, without --current-rf. */
-  public List<String> flags() {
-    return CommandText.of()
-        .withIf(all || !given(), "--all-topics")
-        .topics(topics)
-        .option("--topics-to-move-json-file", file)
-        .with(excluded.stream().map(term -> "--exclude-topic=" + term).toList())
-        .withIf(excludeInternal, "--exclude-internal")
-        .words();
   }
 
   /** With no topics given, every topic. */

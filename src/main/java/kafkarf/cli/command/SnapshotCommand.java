@@ -3,8 +3,6 @@ package kafkarf.cli.command;
 import static kafkarf.message.Words.count;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import kafkarf.cli.view.Terminal;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.format.stored.StoredSnapshot;
@@ -36,12 +34,7 @@ public final class SnapshotCommand extends Subcommand {
   @Mixin private ConnectionOptions connection = new ConnectionOptions(this);
 
   record SnapshotJson(
-      String file,
-      @Nullable String clusterId,
-      int brokers,
-      int topics,
-      int partitions,
-      List<String> warnings) {}
+      String file, @Nullable String clusterId, int brokers, int topics, int partitions) {}
 
   public SnapshotCommand(Terminal terminal, Backend backend) {
     super(terminal, backend);
@@ -53,9 +46,7 @@ public final class SnapshotCommand extends Subcommand {
         out.equals("-")
             ? null
             : OutputFile.forA("snapshot", Path.of(out), StoredFormat.SNAPSHOT::labels);
-    List<String> warnings = new ArrayList<>();
-    ClusterState state = connection.read(warnings::add).cluster();
-    terminal.warn(warnings);
+    ClusterState state = connection.read(this::warn).cluster();
     String text = StoredFormat.SNAPSHOT.write(StoredSnapshot.of(state));
     if (file == null) {
       terminal.document(text);
@@ -66,7 +57,7 @@ public final class SnapshotCommand extends Subcommand {
     int topics = state.topics().size();
     int partitions = state.partitionCount();
     if (json()) {
-      terminal.json(new SnapshotJson(out, state.id(), brokers, topics, partitions, warnings));
+      terminal.json(new SnapshotJson(out, state.id(), brokers, topics, partitions));
     } else {
       String held = count(brokers, "broker") + ", " + count(topics, "topic");
       terminal.result("Wrote " + out + ": " + held + ", " + count(partitions, "partition") + ".");

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kafkarf.app.DescribedCluster;
 import kafkarf.app.SavedNotes;
-import kafkarf.cli.view.CommandText;
+import kafkarf.cli.advice.CommandText;
 import kafkarf.format.input.BrokerStates;
 import kafkarf.format.input.ByteSizes;
 import kafkarf.format.input.DescribedSizes;
@@ -21,13 +21,13 @@ import kafkarf.format.input.Input;
 import kafkarf.format.input.LogDirsReader;
 import kafkarf.format.input.RackReader;
 import kafkarf.message.InputException;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
-import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -94,11 +94,10 @@ public final class SourceOptions {
         && described.cluster().topics().stream().allMatch(t -> t.settings().minIsrKnown())) {
       return described.warning(
           List.of(
-              Warning.of(
+              Problem.FLAG_UNUSED.notice(
                   "--min-isr has no effect: it only stands in for a value that the input does not"
-                      + " show, and every topic shows its own. To change min.insync.replicas, plan"
-                      + " with --set-min-isr N.",
-                  "")));
+                      + " show, and every topic shows its own.",
+                  "To change min.insync.replicas, plan with --set-min-isr N.")));
     }
     return minIsr == null ? described : described.with(described.cluster().mapTopics(fill));
   }
@@ -154,7 +153,12 @@ public final class SourceOptions {
 
   /** The start of a plan command for the same cluster. */
   CommandText planCommand(RackOptions racks) {
-    return CommandText.of("kafka-rf", "plan")
+    return CommandText.of("kafka-rf", "plan").with(flags(racks).words());
+  }
+
+  /** The flags that give another command the same cluster. */
+  CommandText flags(RackOptions racks) {
+    return CommandText.of()
         .option("--describe", cluster.describe)
         .option("--racks", isText() ? racks.argument : null)
         .option("--log-dirs", logDirs)

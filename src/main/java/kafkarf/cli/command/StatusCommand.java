@@ -3,7 +3,7 @@ package kafkarf.cli.command;
 import java.nio.file.Path;
 import kafkarf.app.ClusterStatus;
 import kafkarf.app.PlanStatus;
-import kafkarf.cli.view.Advice;
+import kafkarf.cli.advice.Advice;
 import kafkarf.cli.view.ClusterView;
 import kafkarf.cli.view.Metrics;
 import kafkarf.cli.view.StatusView;

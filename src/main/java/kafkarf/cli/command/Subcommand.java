@@ -1,8 +1,8 @@
 package kafkarf.cli.command;
 
-import java.util.List;
 import java.util.concurrent.Callable;
 import kafkarf.cli.view.Terminal;
+import kafkarf.message.Notice;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -45,7 +45,7 @@ public abstract class Subcommand implements Callable<Integer> {
     return format == Format.JSON;
   }
 
-  final void warn(String warning) {
-    terminal.warn(List.of(warning));
+  final void warn(Notice warning) {
+    terminal.warn(warning);
   }
 }

@@ -2,6 +2,7 @@ package kafkarf.cli.command;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import kafkarf.audit.Finding;
 import picocli.CommandLine.Option;
 
@@ -32,6 +33,10 @@ public final class VerdictOptions {
       names = "--detailed-exit-codes",
       description = "Exit 9 on such a finding, so that 1 means only that the command failed.")
   private boolean detailed;
+
+  Set<String> ignored() {
+    return Set.copyOf(ignored);
+  }
 
   int exit(List<Finding> findings) {
     return !fails(findings) ? Exit.DONE : detailed ? Exit.FINDINGS : Exit.FAILED;

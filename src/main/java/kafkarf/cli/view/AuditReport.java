@@ -21,14 +21,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.app.Auditing;
 import kafkarf.audit.Audit;
+import kafkarf.audit.Fix;
 import kafkarf.audit.WhatIf;
+import kafkarf.cli.advice.Remedies;
 import kafkarf.format.FiguresJson.Survives;
 import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Survival;
 import kafkarf.model.TopicSettings;
-import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 
 /** Prints an audit. */
@@ -37,7 +38,10 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
   private static final int BAR = 12;
 
   record AuditJson(
-      @JsonUnwrapped SideJson subject, @Nullable SideJson today, List<String> warnings) {}
+      @JsonUnwrapped SideJson subject,
+      @Nullable SideJson today,
+      @Nullable String fix,
+      FixView.DetailsJson fixDetails) {}
 
   record SideJson(
       ClusterJson cluster,
@@ -67,11 +71,16 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     Auditing.Side subject = result.subject();
     Auditing.Side today = result.today();
     Brokers brokers = result.brokers();
-    terminal.warn(Warning.texts(result.warnings()));
+    terminal.warn(result.warnings());
+    Fix fix = subject.audit().mender().fix();
+    FixView ending = new FixView(terminal, fix, remedies, racksKnown());
     if (json) {
       terminal.json(
           new AuditJson(
-              json(subject), today == null ? null : json(today), Warning.texts(result.warnings())));
+              json(subject),
+              today == null ? null : json(today),
+              ending.command(),
+              ending.details()));
       return;
     }
     Audit audit = subject.audit();
@@ -96,7 +105,13 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
       terminal.result(survival());
       terminal.result(groups());
     }
-    terminal.result(new FindingsView(terminal, audit.findings(), remedies::commands).lines());
+    // A finding has a plan of its own only for the topics that the last command leaves out.
+    terminal.result(
+        new FindingsView(terminal, audit.findings())
+            .lines(
+                finding ->
+                    remedies.of(
+                        finding, audit.mender(), fix.topicsLeftWith(finding.name())::contains)));
     if (today != null) {
       Set<String> mended = new LinkedHashSet<>();
       today.audit().findings().forEach(finding -> mended.add(finding.name()));
@@ -109,6 +124,7 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     if (subject.whatIf() != null) {
       terminal.result(whatIf(subject.whatIf(), today == null ? null : today.whatIf()));
     }
+    terminal.result(ending.lines(today != null));
   }
 
   private boolean racksKnown() {
@@ -251,7 +267,8 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
             Survives.of(whole == null ? null : whole.assigned(), racksKnown()),
             Survives.of(whole == null ? null : whole.today(), racksKnown())),
         audit.topics().stream().map(this::json).toList(),
-        new FindingsView(terminal, audit.findings(), remedies::commands).json(),
+        new FindingsView(terminal, audit.findings())
+            .json(finding -> remedies.of(finding, audit.mender(), any -> true)),
         side.whatIf());
   }
 

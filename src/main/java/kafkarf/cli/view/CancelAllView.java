@@ -8,6 +8,9 @@ import java.util.List;
 import java.util.Set;
 import kafkarf.app.ClusterStatus;
 import kafkarf.app.RecordedRun;
+import kafkarf.cli.advice.ConnectionFlags;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.Move;
 import kafkarf.model.PartitionId;
@@ -25,8 +28,7 @@ public record CancelAllView(
       String bootstrapServer,
       @Nullable String clusterId,
       int cancels,
-      List<String> runners,
-      List<String> warnings) {}
+      List<String> runners) {}
 
   record EndJson(@JsonUnwrapped RunReport.Ending ending, ClusterView.StatusJson status) {}
 
@@ -57,7 +59,7 @@ public record CancelAllView(
                 "Put back",
                 count(status.borrowed().size(), "borrowed setting"));
     String id = status.seen().clusterId();
-    List<String> warnings = heldBack(kept);
+    List<Notice> warnings = heldBack(kept);
     var shown =
         new RunPreview.Shown(
             new PreviewJson(
@@ -66,8 +68,7 @@ public record CancelAllView(
                 connection.address(),
                 id,
                 cancels.size(),
-                runners,
-                warnings),
+                runners),
             table.under(
                 "Cancel everything on "
                     + connection.cluster(id)
@@ -83,14 +84,13 @@ public record CancelAllView(
             : StopReason.Name.HELD_BACK.because("some moves cannot be cancelled safely"));
   }
 
-  private static List<String> heldBack(List<Violation> kept) {
+  private static List<Notice> heldBack(List<Violation> kept) {
     return Violation.byGuard(kept).entrySet().stream()
         .map(
             each ->
-                Violation.heldBack(each.getKey(), each.getValue())
-                    + (each.getKey().liftable()
-                        ? " To cancel anyway: " + each.getKey().flag()
-                        : ""))
+                Problem.HELD_BACK.notice(
+                    Violation.heldBack(each.getKey(), each.getValue()),
+                    each.getKey().liftable() ? "To cancel anyway: " + each.getKey().flag() : null))
         .toList();
   }
 

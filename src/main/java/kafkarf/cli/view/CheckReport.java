@@ -9,10 +9,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.audit.BestPlanComparison;
 import kafkarf.audit.FileReview;
+import kafkarf.cli.advice.CommandText;
 import kafkarf.format.FiguresJson;
 import kafkarf.message.Words;
 import kafkarf.plan.Figures;
-import kafkarf.plan.Warning;
 
 /**
  * Prints the review of a reassignment file, which lists {@code listed} partitions.
@@ -34,24 +34,22 @@ public record CheckReport(
       BestPlanComparison.Excess excess,
       List<FiguresJson.TopicRow> topics,
       List<FiguresJson.BrokerRow> brokers,
-      List<String> warnings,
       List<String> plans) {}
 
   public void print(boolean json) {
-    FindingsView findings = new FindingsView(terminal, review.findings(), remedy -> List.of());
+    FindingsView findings = new FindingsView(terminal, review.findings());
     Figures figures = review.figures();
-    terminal.warn(Warning.texts(review.warnings()));
+    terminal.warn(review.warnings());
     if (json) {
       terminal.json(
           new CheckJson(
               passed,
-              findings.json(),
+              findings.json(finding -> List.of()),
               FiguresJson.of(figures),
               FiguresJson.of(review.best()),
               review.excess(),
               FiguresJson.topicRows(figures),
               FiguresJson.brokers(figures),
-              Warning.texts(review.warnings()),
               Words.all(mending)));
       return;
     }
@@ -59,7 +57,7 @@ public record CheckReport(
         "%s changes %s of the %s that it lists"
             .formatted(name, count(figures.partitions(), "partition"), Words.number(listed)));
     terminal.result(figures.partitions() == 0 ? List.of() : comparison(figures, review.best()));
-    terminal.result(findings.lines());
+    terminal.result(findings.lines(finding -> List.of()));
     mending.forEach(
         plan ->
             terminal.result(List.of("", "To replace the replicas that are down:", "  " + plan)));

@@ -3,6 +3,9 @@ package kafkarf.cli.view;
 import java.util.ArrayList;
 import java.util.List;
 import kafkarf.app.Preview;
+import kafkarf.cli.advice.Advice;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.PlanNeeds;
@@ -18,8 +21,7 @@ final class CleanupView {
       @Nullable String clusterId,
       List<LeftoversView.ResetJson> resets,
       List<LeftoversView.BorrowedJson> borrowed,
-      List<Integer> forgottenBrokers,
-      List<String> warnings) {}
+      List<Integer> forgottenBrokers) {}
 
   private CleanupView() {}
 
@@ -44,21 +46,22 @@ final class CleanupView {
                     key,
                     "to " + LeftoversView.shown(record.original()) + ", as it was"));
     table.rowIf(!forgotten.isEmpty(), "Write off", "the rates of " + Words.brokers(forgotten), "");
-    List<String> warnings = new ArrayList<>();
+    List<Notice> warnings = new ArrayList<>();
     if (!cleanup.resets().isEmpty()) {
       warnings.add(
-          PlanNeeds.isPath(advice.plan())
-              ? "No record says who changed what is reset. If somebody did so on purpose since the"
-                  + " plan was made, keep it with --allow lowered-min-isr, changed-rates or"
-                  + " unclean-election."
-              : "No record says who set what is reset. If the rates are meant to stay, keep them"
-                  + " with --allow changed-rates.");
+          Problem.RESET_UNRECORDED.notice(
+              "No record says who set what is reset.",
+              PlanNeeds.isPath(advice.plan())
+                  ? "If somebody did so on purpose since the plan was made, keep it with --allow"
+                      + " lowered-min-isr, changed-rates or unclean-election."
+                  : "If the rates are meant to stay, keep them with --allow changed-rates."));
     }
     if (!cleanup.unattended().isEmpty()) {
       warnings.add(
-          "Copies of "
-              + Words.some(cleanup.unattended())
-              + " are in flight, so what they need stays borrowed.");
+          Problem.STILL_IN_USE.notice(
+              "Copies of "
+                  + Words.some(cleanup.unattended())
+                  + " are in flight, so what they need stays borrowed."));
     }
     List<SettingKey> inferred =
         cleanup.resets().stream()
@@ -67,16 +70,18 @@ final class CleanupView {
             .toList();
     if (!inferred.isEmpty()) {
       warnings.add(
-          "The plan did not note the "
-              + Words.some(inferred)
-              + ". It cannot tell a value of the topic's own from an inherited one, nor which"
-              + " entries for its replicas were there before.");
+          Problem.SETTINGS_UNKNOWN.notice(
+              "The plan did not note the "
+                  + Words.some(inferred)
+                  + ". It cannot tell a value of the topic's own from an inherited one, nor which"
+                  + " entries for its replicas were there before."));
     }
     if (!cleanup.inUse().isEmpty()) {
       warnings.add(
-          "A reassignment in flight uses the rates of "
-              + Words.brokers(SettingKey.brokersOf(cleanup.inUse()))
-              + ", so they are left until it has finished.");
+          Problem.STILL_IN_USE.notice(
+              "A reassignment in flight uses the rates of "
+                  + Words.brokers(SettingKey.brokersOf(cleanup.inUse()))
+                  + ", so they are left until it has finished."));
     }
 
     String clusterId = preview.preflight().seen().clusterId();
@@ -88,8 +93,7 @@ final class CleanupView {
             clusterId,
             LeftoversView.ResetJson.of(cleanup.resets()),
             LeftoversView.BorrowedJson.of(preview.toPutBack()),
-            forgotten,
-            warnings);
+            forgotten);
     String idle = preview.needsConsent() ? "" : ": nothing to change";
     return new RunPreview.Shown(
         json,

@@ -14,13 +14,15 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.app.ClusterStatus;
 import kafkarf.app.PlanStatus;
 import kafkarf.app.RecordedRun;
+import kafkarf.cli.advice.ConnectionFlags;
+import kafkarf.cli.advice.NextStep;
+import kafkarf.cli.advice.NextSteps;
 import kafkarf.message.Words;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Partition;
@@ -32,7 +34,6 @@ import kafkarf.model.Topic;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
-import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Stall;
@@ -132,7 +133,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
             .toList(),
         status.finished().stream().map(FinishedJson::of).toList(),
         clearThrottles(status),
-        Objects.toString(nextForSettings(status), null));
+        StatusReport.commandOf(NextSteps.forSettings(connection, status)));
   }
 
   private static SettingJson json(ClusterStatus.Changed each) {
@@ -229,19 +230,12 @@ public final class ClusterView extends Watch<ClusterStatus> {
                           "    Next: " + next(run, status))));
       addOmitted(lines, status.runs().size() - MOST_RUNS);
     }
-    CommandText next = nextForSettings(status);
+    NextStep next = NextSteps.forSettings(connection, status);
     if (next != null) {
-      lines.add("  Next: " + next);
+      lines.add("  Next: " + next.command());
     }
     addFinished(lines, status);
     return lines;
-  }
-
-  /** The command for the borrowed settings that none of the listed runs would put back; or null. */
-  private @Nullable CommandText nextForSettings(ClusterStatus status) {
-    return status.runs().isEmpty() && !status.borrowed().isEmpty()
-        ? putBack(status, connection)
-        : null;
   }
 
   private static void addFinished(List<String> lines, ClusterStatus status) {
@@ -401,20 +395,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
             + runner;
   }
 
-  /** Where no one command helps, the plan's own status has the causes and their cures. */
   private String next(ClusterStatus.Run run, ClusterStatus whole) {
-    if (run.plan() == null || run.status() == null) {
-      return putBack(whole, connection).toString();
-    }
-    Advice advice = Advice.on(run.plan(), connection, Direction.Goal.EXECUTE, Set.of());
-    return requireNonNullElse(
-        new StatusReport(terminal, advice, run.status()).next(), advice.status().toString());
-  }
-
-  /** With no plan at hand, a cleanup puts the settings back once the copies have landed. */
-  private static CommandText putBack(ClusterStatus status, ConnectionFlags connection) {
-    return status.isBusy()
-        ? connection.command("status", "--watch")
-        : connection.command("cleanup");
+    return NextSteps.forRun(connection, run, whole).command().toString();
   }
 }

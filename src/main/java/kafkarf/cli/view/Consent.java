@@ -1,6 +1,14 @@
 package kafkarf.cli.view;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import kafkarf.message.InputException;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.rollout.state.StopReason;
 import org.jspecify.annotations.Nullable;
 
@@ -30,15 +38,32 @@ public enum Consent {
       return true;
     }
     boolean isResult = this == WITHHELD && !json;
+    Consumer<List<String>> print =
+        lines -> {
+          if (isResult) {
+            terminal.result(lines);
+          } else if (!json || terminal.canAsk()) {
+            terminal.note(lines);
+          }
+        };
+    // What bears on safety comes last, where it is on the screen beside the question.
+    print.accept(shown.lines());
+    Map<Boolean, List<Notice>> grave =
+        shown.warnings().stream()
+            .collect(Collectors.partitioningBy(warning -> warning.weight() == Notice.Weight.GRAVE));
+    requireNonNull(grave.get(false)).forEach(terminal::warnBriefly);
+    print.accept(shown.safety());
+    for (Notice warning : requireNonNull(grave.get(true))) {
+      // The result of a dry run goes into tickets, which must not lack this.
+      if (isResult && warning.is(Problem.WEAKER)) {
+        terminal.result(terminal.wrap(warning.text(), ""));
+      } else {
+        terminal.warn(warning);
+      }
+    }
     if (json) {
-      terminal.event("preview", shown.json());
+      terminal.event("preview", terminal.withWarnings(shown.json()));
     }
-    if (isResult) {
-      terminal.result(shown.lines());
-    } else if (!json || terminal.canAsk()) {
-      terminal.note(shown.lines());
-    }
-    terminal.warn(shown.warnings());
     if (isResult) {
       terminal.result(
           "Dry run: nothing was changed."

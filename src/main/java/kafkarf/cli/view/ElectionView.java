@@ -3,6 +3,7 @@ package kafkarf.cli.view;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.ArrayList;
 import java.util.List;
+import kafkarf.cli.advice.ConnectionFlags;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.plan.WrongLeader;

@@ -12,47 +12,50 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import kafkarf.audit.Finding;
+import kafkarf.audit.Folding;
+import kafkarf.cli.advice.CommandText;
 import kafkarf.message.Words;
 
-/** Shows findings, each with the commands that mend it. */
-record FindingsView(
-    Terminal terminal,
-    List<Finding> findings,
-    Function<Finding.Remedy, List<CommandText>> remedies) {
+/** Shows the findings of audit or check. */
+record FindingsView(Terminal terminal, List<Finding> findings) {
   private static final int MOST_COMMANDS = 2;
   private static final int MOST_OF_A_NAME = 3;
   private static final int MOST_SENTENCES = 5;
 
-  private List<String> commands(Finding finding) {
-    return Words.all(
-        finding.remedies().stream().flatMap(remedy -> remedies.apply(remedy).stream()).toList());
-  }
-
   record AsJson(
       String name,
       Finding.Severity severity,
-      String subjectType,
+      Finding.SubjectType subjectType,
       List<String> subjects,
       String why,
       List<String> commands) {}
 
-  List<AsJson> json() {
-    return findings.stream().map(this::json).toList();
+  List<AsJson> json(Function<Finding, List<CommandText>> commands) {
+    return findings.stream()
+        .map(
+            f ->
+                new AsJson(
+                    f.name(),
+                    f.severity(),
+                    f.subjectType(),
+                    Words.all(f.subjects()),
+                    f.notice().text(),
+                    Words.all(commands.apply(f))))
+        .toList();
   }
 
-  private AsJson json(Finding f) {
-    List<String> subjects = Words.all(f.subjects());
-    return new AsJson(f.name(), f.severity(), f.noun(), subjects, f.why(), commands(f));
-  }
-
-  List<String> lines() {
+  List<String> lines(Function<Finding, List<CommandText>> commands) {
+    List<Folding> shown = Folding.of(findings);
     List<String> lines =
-        new ArrayList<>(List.of("", findings.isEmpty() ? "No findings." : "Findings: " + counts()));
+        new ArrayList<>(
+            List.of("", shown.isEmpty() ? "No findings." : "Findings: " + counts(shown)));
     Map<String, Integer> seen = new LinkedHashMap<>();
-    Set<String> given = new HashSet<>();
-    for (Finding finding : findings) {
-      if (seen.merge(finding.name(), 1, Integer::sum) <= MOST_OF_A_NAME) {
-        lines.addAll(linesOf(finding, given));
+    Set<CommandText> given = new HashSet<>();
+    for (Folding each : shown) {
+      if (seen.merge(each.finding().name(), 1, Integer::sum) <= MOST_OF_A_NAME) {
+        lines.addAll(linesOf(each));
+        lines.addAll(
+            commandLines(commands.apply(each.finding()).stream().filter(given::add).toList()));
       }
     }
     seen.values().removeIf(times -> times <= MOST_OF_A_NAME);
@@ -61,10 +64,10 @@ record FindingsView(
     return lines;
   }
 
-  private String counts() {
+  private static String counts(List<Folding> shown) {
     StringJoiner counts = new StringJoiner(", ");
     for (Finding.Severity severity : Finding.Severity.values()) {
-      long n = findings.stream().filter(finding -> finding.severity() == severity).count();
+      long n = shown.stream().filter(each -> each.finding().severity() == severity).count();
       if (n > 0) {
         counts.add(
             severity == Finding.Severity.INFO ? n + " info" : count(n, Words.name(severity)));
@@ -73,24 +76,33 @@ record FindingsView(
     return counts.toString();
   }
 
-  /** Leaves out the commands that an earlier finding has given, and adds its own to them. */
-  private List<String> linesOf(Finding finding, Set<String> given) {
+  private List<String> linesOf(Folding shown) {
+    Finding finding = shown.finding();
     List<Object> subjects = finding.subjects();
-    boolean sentences = List.of("case", "fault").contains(finding.noun());
-    String names = sentences ? "" : ": " + some(subjects);
-    String what =
-        finding.noun().equals("cluster")
-            ? subjects.get(0).toString()
-            : count(subjects.size(), finding.noun()) + names;
-    String title = "  " + Words.name(finding.severity()) + " " + finding.name() + ", " + what;
-    List<String> lines = new ArrayList<>(terminal.wrap(title, "      "));
-    if (sentences) {
-      subjects.stream()
-          .limit(MOST_SENTENCES)
-          .forEach(sentence -> lines.addAll(terminal.wrap("      " + sentence, "        ")));
+    String counted = count(subjects.size(), Words.name(finding.subjectType()));
+    String title = "  " + Words.name(finding.severity()) + " " + finding.name() + ", ";
+    List<String> lines = new ArrayList<>();
+    switch (finding.subjectType()) {
+      case CLUSTER -> lines.addAll(terminal.wrap(title + subjects.get(0), "      "));
+      case PARTITION, TOPIC, BROKER ->
+          lines.addAll(terminal.wrap(title + counted + ": " + some(subjects), "      "));
+      case CASE, FAULT -> {
+        lines.add(title + counted);
+        subjects.stream()
+            .limit(MOST_SENTENCES)
+            .forEach(sentence -> lines.addAll(terminal.wrap("      " + sentence, "        ")));
+      }
     }
-    lines.addAll(terminal.wrap("      " + finding.why(), "      "));
-    List<String> commands = commands(finding).stream().filter(given::add).toList();
+    String follows =
+        shown.consequences().isEmpty()
+            ? null
+            : "This also causes " + String.join(" and ", shown.consequences()) + ".";
+    lines.addAll(terminal.wrap("      " + Words.and(finding.notice().text(), follows), "      "));
+    return lines;
+  }
+
+  private static List<String> commandLines(List<CommandText> commands) {
+    List<String> lines = new ArrayList<>();
     commands.stream().limit(MOST_COMMANDS).forEach(command -> lines.add("      $ " + command));
     if (commands.size() > MOST_COMMANDS) {
       lines.add("    " + Terminal.omitted(count(commands.size() - MOST_COMMANDS, "more command")));

@@ -2,6 +2,8 @@ package kafkarf.cli.view;
 
 import java.util.ArrayList;
 import java.util.List;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.rollout.records.Limits;
@@ -57,22 +59,24 @@ public final class ForecastView {
             + Words.rate(forecast.leastThrottle());
   }
 
-  public static List<String> warnings(Forecast forecast, long throttle) {
-    List<String> warnings = new ArrayList<>();
+  public static List<Notice> warnings(Forecast forecast, long throttle) {
+    List<Notice> warnings = new ArrayList<>();
     if (forecast.throttleNeeded() != null) {
       warnings.add(
-          "%s cannot catch up at a throttle of %s. --throttle %s is enough."
-              .formatted(
-                  Words.some(forecast.outgrown().stream().map(Stall::id).toList()),
-                  Words.rate(throttle),
-                  Words.rate(forecast.leastThrottle())));
+          Problem.THROTTLE_TOO_LOW.notice(
+              "%s cannot catch up at a throttle of %s."
+                  .formatted(
+                      Words.some(forecast.outgrown().stream().map(Stall::id).toList()),
+                      Words.rate(throttle)),
+              "--throttle %s is enough.".formatted(Words.rate(forecast.leastThrottle()))));
     }
     if (!forecast.sharing().isEmpty() && throttle != Limits.NO_THROTTLE) {
       warnings.add(
-          ("The throttled-replicas lists of %s are not this plan's, but"
-                  + " share its throttle. Their writes are counted, and a replica"
-                  + " that they list is slowed if it falls behind.")
-              .formatted(Words.some(forecast.sharing())));
+          Problem.THROTTLE_SHARED.notice(
+              "The throttled-replicas lists of %s are not this plan's, but share its throttle."
+                  .formatted(Words.some(forecast.sharing())),
+              "Their writes are counted, and a replica that they list is slowed if it falls"
+                  + " behind."));
     }
     return warnings;
   }

@@ -12,6 +12,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import kafkarf.cli.advice.Advice;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;

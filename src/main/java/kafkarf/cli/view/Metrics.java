@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import kafkarf.app.ClusterStatus;
 import kafkarf.audit.Finding;
 import kafkarf.message.InputException;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
@@ -231,7 +232,7 @@ public final class Metrics {
         file.write(text.toString());
       }
     } catch (InputException e) {
-      terminal.warn(warned ? List.of() : List.of(e.problem()));
+      terminal.warn(warned ? List.of() : List.of(Problem.FILE_UNUSABLE.notice(e.problem())));
       warned = true;
     }
   }

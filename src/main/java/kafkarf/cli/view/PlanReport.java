@@ -1,13 +1,25 @@
 package kafkarf.cli.view;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import kafkarf.cli.advice.CommandText;
 import kafkarf.format.FiguresJson;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.plan.Figures;
+import kafkarf.plan.OffRule;
+import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.Scope;
-import kafkarf.plan.Warning;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.traffic.Forecast;
 import kafkarf.store.PlanWriter;
@@ -17,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Prints a new plan: one screen to approve it from, or the same as data.
  *
  * @param saved null for a dry run
- * @param instead the plans that mend what it warns of
+ * @param instead null if no other plan would do better
  */
 public record PlanReport(
     Terminal terminal,
@@ -25,7 +37,12 @@ public record PlanReport(
     PlanWriter.@Nullable Saved saved,
     @Nullable Forecast forecast,
     CommandText next,
-    List<CommandText> instead) {
+    @Nullable Instead instead) {
+  /** A plan that the planner accepts, and that mends some of this one's warnings. */
+  public record Instead(PlanRequest request, CommandText command) {}
+
+  record IdleJson(@JsonUnwrapped RunReport.Ending ending, List<OffRule> offRule) {}
+
   record PlanJson(
       @Nullable String folder,
       @Nullable String id,
@@ -38,7 +55,7 @@ public record PlanReport(
       List<FiguresJson.ReplacedRow> replaced,
       List<Scope.LeftAlone> leftAlone,
       ForecastView.@Nullable AsJson forecast,
-      List<String> warnings,
+      List<OffRule> offRule,
       List<String> instead,
       @Nullable String next) {}
 
@@ -62,18 +79,25 @@ public record PlanReport(
             FiguresJson.replaced(proposal),
             proposal.leftAlone(),
             forecast == null ? null : ForecastView.AsJson.of(forecast),
-            warnings(),
-            Words.all(instead),
+            proposal.offRule(),
+            instead == null ? List.of() : List.of(instead.command().toString()),
             saved == null || proposal.plan().isEmpty() ? null : next.toString()));
   }
 
   private void printText() {
-    Figures figures = proposal.figures();
-    figures.losses().forEach(loss -> terminal.result(terminal.wrap(loss.sentence(), "")));
+    Map<Boolean, List<Notice>> weaker =
+        warnings().stream()
+            .collect(Collectors.partitioningBy(warning -> warning.is(Problem.WEAKER)));
+    requireNonNull(weaker.get(true))
+        .forEach(loss -> terminal.result(terminal.wrap(loss.text(), "")));
     terminal.result(new PlanSummaryView(terminal, proposal).lines(forecast));
-    terminal.warn(warnings().subList(figures.losses().size(), warnings().size()));
-    instead.forEach(
-        command -> terminal.result(List.of("To mend that, plan this instead:", "  " + command)));
+    terminal.warn(requireNonNull(weaker.get(false)));
+    if (instead != null) {
+      terminal.result(
+          List.of(
+              "To " + gainsOf(instead.request()) + ", plan this instead:",
+              "  " + instead.command()));
+    }
     if (saved == null) {
       terminal.result("Dry run: nothing was written.");
       return;
@@ -85,24 +109,45 @@ public record PlanReport(
             : List.of(where + ". Review its RUNBOOK.md, then:", "  " + next));
   }
 
+  /** What another request does that this plan's does not. */
+  private String gainsOf(PlanRequest better) {
+    PlanRequest asked = requireNonNull(proposal.request());
+    List<String> gains = new ArrayList<>();
+    Set<Integer> emptied = new TreeSet<>(better.rules().replacedBrokers());
+    emptied.removeAll(asked.rules().replacedBrokers());
+    if (!emptied.isEmpty()) {
+      gains.add("also move the replicas off " + Words.brokers(emptied));
+    }
+    if (better.rules().balanceLeaders() && !asked.rules().balanceLeaders()) {
+      gains.add("even out the leaders");
+    }
+    if (!Objects.equals(better.throttle(), asked.throttle())) {
+      gains.add("keep up with the writes");
+    }
+    return String.join(" and ", gains);
+  }
+
   /** For an apply that has nothing to run. */
   public static void printIdle(Terminal terminal, boolean json, Proposal proposal, int exit) {
     if (json) {
+      terminal.warn(proposal.warnings());
       StopReason why =
           proposal.isStuck()
               ? StopReason.Name.LEFT_OUT.because("nothing can be changed now")
               : null;
-      terminal.event("end", RunReport.Ending.of(why, exit, "nothing to change"));
+      terminal.event(
+          "end",
+          new IdleJson(RunReport.Ending.of(why, exit, proposal.whyEmpty()), proposal.offRule()));
     } else {
       terminal.result(
           new PlanSummaryView(terminal, proposal)
               .beforeARun().stream().filter(line -> !line.isEmpty()).toList());
+      terminal.warn(proposal.warnings());
     }
-    terminal.warn(Warning.texts(proposal.warnings()));
   }
 
-  private List<String> warnings() {
-    List<String> warnings = new ArrayList<>(Warning.texts(proposal.warnings()));
+  private List<Notice> warnings() {
+    List<Notice> warnings = new ArrayList<>(proposal.warnings());
     warnings.addAll(saved == null ? List.of() : saved.warnings());
     warnings.addAll(
         forecast == null ? List.of() : ForecastView.warnings(forecast, proposal.throttle()));

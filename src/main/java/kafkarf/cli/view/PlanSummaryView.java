@@ -30,11 +30,10 @@ record PlanSummaryView(Terminal terminal, Proposal proposal) {
 
   private List<String> around(Function<FiguresView, List<String>> figures) {
     List<Stage> stages = proposal.plan().stages();
-    String title = Title.of(requireNonNull(proposal.request()));
+
     List<String> lines = new ArrayList<>();
     if (proposal.plan().isEmpty()) {
-      lines.add(
-          title + (proposal.isStuck() ? ": nothing can be changed now." : ": nothing to change."));
+      lines.add(Title.of(requireNonNull(proposal.request())) + ": " + proposal.whyEmpty() + ".");
     } else {
       String staged =
           stages.isEmpty()
@@ -42,11 +41,7 @@ record PlanSummaryView(Terminal terminal, Proposal proposal) {
               : ", in "
                   + count(stages.size(), "stage")
                   + (stages.get(0).isCanary() ? ", the first a canary" : "");
-      lines.add(
-          title
-              + " for "
-              + Title.scope(proposal.plan(), proposal.figures().topics().size())
-              + staged);
+      lines.add(Title.of(proposal.request(), proposal.plan()) + staged);
       lines.addAll(figures.apply(new FiguresView(terminal, proposal.figures())));
     }
     proposal
@@ -65,8 +60,10 @@ record PlanSummaryView(Terminal terminal, Proposal proposal) {
               String names = Words.some(topics.stream().map(Scope.LeftAlone::topic).toList());
               lines.addAll(
                   terminal.wrap(
-                      "  Left alone: %s of %s (%s)"
-                          .formatted(count(partitions, "partition"), names, reason.words()),
+                      Words.and(
+                          "  Left alone: %s of %s (%s)."
+                              .formatted(count(partitions, "partition"), names, reason.fact()),
+                          reason.cure()),
                       "    "));
             });
     lines.add("");

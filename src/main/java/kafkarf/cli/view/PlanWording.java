@@ -4,32 +4,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import kafkarf.cli.advice.Advice;
+import kafkarf.cli.advice.CommandText;
+import kafkarf.cli.advice.ConnectionFlags;
 import kafkarf.model.Plan;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Proposal;
-import kafkarf.plan.Warning;
 import kafkarf.plan.guard.DiskBudget;
-import kafkarf.report.PlanTexts;
 import kafkarf.rollout.state.Direction;
 
-/** Words the warnings and the commands that go into a plan folder. */
+/** Words the commands that go into a plan folder. */
 public final class PlanWording {
   private PlanWording() {}
 
-  public static PlanTexts of(Proposal proposal) {
-    List<String> risks =
-        proposal.warnings().stream().map(Warning::risk).filter(risk -> !risk.isEmpty()).toList();
-    return new PlanTexts(Warning.texts(proposal.warnings()), risks, commands(proposal));
-  }
-
-  private static Map<String, String> commands(Proposal proposal) {
+  /** The commands of a runbook, in order, by what each is for. Their cluster is HOST:PORT. */
+  public static Map<String, String> of(Proposal proposal) {
     Plan plan = proposal.plan();
     PlanRequest request = proposal.request();
     List<String> cluster = List.of("--bootstrap-server", "HOST:PORT");
     Advice advice =
         new Advice(
             ".",
-            new ConnectionFlags(cluster, cluster),
+            new ConnectionFlags("HOST:PORT", cluster, cluster),
             Direction.Goal.EXECUTE,
             new TreeSet<>(proposal.allowed()),
             request);

@@ -2,14 +2,11 @@ package kafkarf.cli.view;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import kafkarf.app.Recovery;
+import kafkarf.cli.advice.Advice;
+import kafkarf.cli.advice.NextSteps;
 import kafkarf.message.Words;
-import kafkarf.model.Setting;
-import kafkarf.model.SettingKey;
-import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
-import kafkarf.rollout.state.Direction;
 
 /** Spells out a {@link Recovery}. */
 record RecoveryView(Advice advice, Recovery recovery) {
@@ -53,16 +50,9 @@ record RecoveryView(Advice advice, Recovery recovery) {
   }
 
   private List<String> commands() {
-    List<String> commands = new ArrayList<>();
-    if (recovery.cancel() != null) {
-      List<Guard> lift = obstacles().keySet().stream().filter(Guard::liftable).toList();
-      commands.add(advice.run(Direction.Goal.CANCEL).allowing(lift).toString());
-    }
-    if (!writtenOff().isEmpty() || (recovery.cancel() == null && !recovery.borrowed().isEmpty())) {
-      commands.add(advice.cleanup().brokers("--forget-brokers", writtenOff()).toString());
-    }
-    commands.addAll(plans());
-    return commands;
+    return NextSteps.around(advice, recovery).stream()
+        .map(step -> step.command().toString())
+        .toList();
   }
 
   private List<String> notes() {
@@ -72,11 +62,11 @@ record RecoveryView(Advice advice, Recovery recovery) {
           "Too few brokers are left for that: add %s before you plan."
               .formatted(Words.count(recovery.lacking(), "broker")));
     }
-    if (recovery.cancel() != null && !writtenOff().isEmpty()) {
+    if (recovery.cancel() != null && !recovery.writtenOff().isEmpty()) {
       notes.add(
           ("The cancel exits 4 if a setting cannot be put back"
                   + " without %s. The cleanup sees to that.")
-              .formatted(Words.brokers(writtenOff())));
+              .formatted(Words.brokers(recovery.writtenOff())));
     }
     if (!recovery.leaderless().isEmpty()) {
       notes.add(
@@ -85,7 +75,8 @@ record RecoveryView(Advice advice, Recovery recovery) {
                   + " has one. docs/dead-broker.md says how.")
               .formatted(Words.some(recovery.leaderless())));
     }
-    obstacles()
+    recovery
+        .obstacles()
         .forEach(
             (guard, cases) ->
                 notes.add(
@@ -97,19 +88,5 @@ record RecoveryView(Advice advice, Recovery recovery) {
                                 + " docs/dead-broker.md says what to do if they cannot.")
                             .formatted(Violation.first(cases))));
     return notes;
-  }
-
-  private Map<Guard, List<Violation>> obstacles() {
-    return recovery.cancel() == null ? Map.of() : Violation.byGuard(recovery.cancel().violations());
-  }
-
-  private List<Integer> writtenOff() {
-    // Unclean elections stay off for as long as a new replica on one of them is out of sync.
-    if (recovery.borrowed().stream().anyMatch(key -> key.setting() == Setting.UNCLEAN_ELECTION)) {
-      return recovery.lost();
-    }
-    return SettingKey.brokersOf(recovery.borrowed()).stream()
-        .filter(recovery.lost()::contains)
-        .toList();
   }
 }

@@ -9,23 +9,18 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import kafkarf.app.Preview;
+import kafkarf.cli.advice.Advice;
+import kafkarf.message.Notice;
 import kafkarf.message.Words;
 import kafkarf.model.Move;
-import kafkarf.model.SurvivalLoss;
-import kafkarf.plan.Warning;
-import kafkarf.plan.guard.Guard;
-import kafkarf.plan.guard.Violation;
+import kafkarf.plan.OffRule;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.RunOptions;
-import kafkarf.rollout.state.Stall;
 import kafkarf.run.Clock;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +28,16 @@ import org.jspecify.annotations.Nullable;
 record RunPreview(Terminal terminal, Advice advice, Preview preview) {
   private static final int SHOWN = 5;
 
-  /** A preview of any command, for programs and for people. */
-  record Shown(Object json, List<String> lines, List<String> warnings) {}
+  /**
+   * A preview of any command, for programs and for people.
+   *
+   * @param safety the lines on what is deleted, and on the settings that protect data
+   */
+  record Shown(Object json, List<String> lines, List<String> safety, List<Notice> warnings) {
+    Shown(Object json, List<String> lines, List<Notice> warnings) {
+      this(json, lines, List.of(), warnings);
+    }
+  }
 
   record PreviewJson(
       Direction.Goal command,
@@ -52,13 +55,12 @@ record RunPreview(Terminal terminal, Advice advice, Preview preview) {
       Set<String> uncleanElectionOff,
       List<MinIsrView.AsJson> minIsrChanges,
       ForecastView.AsJson forecast,
-      List<String> warnings) {}
+      List<OffRule> offRule) {}
 
   Shown shown(boolean dryRun) {
     Preflight run = preview.preflight();
     Limits limits = run.options().limits();
-    List<String> losses = run.losses().stream().map(SurvivalLoss::sentence).toList();
-    List<String> warnings = warnings(run);
+
     PreviewJson data =
         new PreviewJson(
             run.options().direction().goal(),
@@ -76,76 +78,37 @@ record RunPreview(Terminal terminal, Advice advice, Preview preview) {
             run.uncleanOff(),
             MinIsrView.json(run.minIsrs()),
             ForecastView.AsJson.of(run.forecast()),
-            Stream.concat(losses.stream(), warnings.stream()).toList());
+            preview.planned() == null ? List.of() : preview.planned().offRule());
     List<String> lines = new ArrayList<>();
-    losses.forEach(loss -> lines.addAll(terminal.wrap(loss, "")));
+
     if (preview.planned() != null) {
       lines.addAll(new PlanSummaryView(terminal, preview.planned()).beforeARun());
     }
     lines.addAll(lines(run));
-    return new Shown(data, lines, warnings);
+    return new Shown(data, lines, safety(run), new PreviewWarnings(advice, preview).all());
   }
 
-  private List<String> warnings(Preflight run) {
-    Set<String> warnings =
-        new LinkedHashSet<>(
-            preview.planned() == null ? List.of() : preview.planned().warningsBesidePreview());
-    List<String> heldBack = new ArrayList<>();
-    for (var cases : Violation.byGuard(run.violations()).values()) {
-      Guard guard = cases.get(0).guard();
-      if (cases.get(0).liftedBy(run.options().allowed())) {
-        warnings.add(Warning.allowedPast(guard, cases).text());
-      } else {
-        heldBack.add(Violation.heldBack(guard, cases));
-      }
+  /** What the run deletes, and what it does to min ISR and to unclean elections. */
+  private static List<String> safety(Preflight run) {
+    Table table = new Table("ll");
+    MinIsrView.lines(run.minIsrs()).forEach(line -> table.row("Set", line));
+    if (!run.uncleanOff().isEmpty()) {
+      table.row(
+          "Turn off",
+          "unclean.leader.election.enable of " + some(run.uncleanOff()) + ", while it is copied");
+      table.row("", "meanwhile its partitions wait for their leader rather than lose records");
     }
-    warnings.addAll(heldBack);
-    if (preview.detail() instanceof Preview.Moves moves && !moves.later().isEmpty()) {
-      warnings.add(
-          "A later plan has moved some of these partitions, so this undoes only the rest. To undo"
-              + " everything, first run: "
-              + advice.about(moves.later().get(0), "rollback"));
-    }
-    if (!run.cancels().isEmpty() && !preview.running()) {
-      warnings.add(
-          "No kafka-rf is known to be running this plan, so none is stopped. A kafka-rf elsewhere"
-              + " stops once it sees its moves cancelled; another tool may submit them again.");
-    }
-    RunReport.grouped(run.stalls().stream().collect(Collectors.toMap(Stall::id, Stall::reason)))
-        .forEach(line -> warnings.add("Has to wait: " + line + "."));
-    run.blockedHolds()
-        .forEach(
-            (topic, obstacle) ->
-                warnings.add("Has to wait: " + MinIsrView.cannotHold(topic, obstacle)));
-    run.blockedMinIsrs()
-        .forEach(
-            (topic, obstacle) ->
-                warnings.add("Has to wait: " + MinIsrView.cannotChange(topic, obstacle)));
-    warnings.addAll(ForecastView.warnings(run.forecast(), run.options().limits().throttle()));
-    if (!run.noneToSpare().isEmpty()) {
-      warnings.add(Warning.noneToSpare(run.noneToSpare()).text());
-    }
-    if (!run.dropsIntoElr().isEmpty()) {
-      warnings.add(
-          Words.some(run.dropsIntoElr())
-              + " will have fewer replicas than min.insync.replicas. Kafka then keeps the dropped"
-              + " ones in the ELR, and changing min ISR meanwhile can stop their brokers from"
-              + " restarting. The run clears the ELR where it can; --hold-min-isr keeps them out of"
-              + " it.");
-    }
-    if (!run.withoutNote().isEmpty()) {
-      warnings.add(
-          ("No note can be left on %s: both throttled-replicas lists are *, or may not be changed."
-                  + " So if this run is killed, only this machine's record can put back what it"
-                  + " borrows there.")
-              .formatted(Words.some(run.withoutNote())));
-    }
-    if (!run.unmeasuredDisks().isEmpty()) {
-      warnings.add(
-          "No disk capacity is reported for %s, so the disk guard does not apply there."
-              .formatted(Words.brokers(run.unmeasuredDisks())));
-    }
-    return List.copyOf(warnings);
+    List<String> holds =
+        run.holds().entrySet().stream()
+            .map(hold -> hold.getKey() + " at " + hold.getValue())
+            .toList();
+    table.rowIf(
+        !holds.isEmpty(),
+        "Hold",
+        "min.insync.replicas of " + some(holds) + ", while its partitions move");
+    long drops = run.moves().stream().mapToLong(move -> move.dropped().size()).sum();
+    table.rowIf(drops > 0, "Delete", count(drops, "replica"));
+    return table.lines().isEmpty() ? List.of() : table.under("What changes safety");
   }
 
   private List<String> lines(Preflight run) {
@@ -163,7 +126,7 @@ record RunPreview(Terminal terminal, Advice advice, Preview preview) {
       table.rowIf(moves.size() > SHOWN, "", "...");
     }
     long copies = moves.stream().mapToLong(Move::copies).sum();
-    long drops = moves.stream().mapToLong(move -> move.dropped().size()).sum();
+
     if (copies > 0) {
       String time = ForecastView.time(run.forecast(), limits.throttle());
       table.row("Copy", count(copies, "replica") + ", " + bytes(run.bytesToCopy()) + ", " + time);
@@ -195,23 +158,7 @@ record RunPreview(Terminal terminal, Advice advice, Preview preview) {
           "%s, in %s: starting only what lands by then%s"
               .formatted(time, duration(seconds), stop.cancels() ? then : ""));
     }
-    table.rowIf(drops > 0, "Delete", count(drops, "replica"));
-    table.rowIf(
-        !run.holds().isEmpty(),
-        "Hold",
-        "min.insync.replicas of "
-            + some(
-                run.holds().entrySet().stream()
-                    .map(hold -> hold.getKey() + " at " + hold.getValue())
-                    .toList())
-            + ", while its partitions move");
-    if (!run.uncleanOff().isEmpty()) {
-      table.row(
-          "Turn off",
-          "unclean.leader.election.enable of " + some(run.uncleanOff()) + ", while it is copied");
-      table.row("", "meanwhile its partitions wait for their leader rather than lose records");
-    }
-    MinIsrView.lines(run.minIsrs()).forEach(line -> table.row("Set", line));
+
     int owed = preview.toPutBack().size();
     table.rowIf(
         preview.detail() instanceof Preview.Moves change && change.elects(),
@@ -225,7 +172,10 @@ record RunPreview(Terminal terminal, Advice advice, Preview preview) {
           case ROLLBACK -> "Roll back";
           case CANCEL, CLEANUP -> "Cancel";
         };
-    String idle = table.lines().isEmpty() ? ": nothing to change" : "";
+    String idle =
+        table.lines().isEmpty() && moves.isEmpty() && safety(run).isEmpty()
+            ? ": nothing to change"
+            : "";
     return table.under(verb + " " + advice.on(run.seen()) + idle);
   }
 }

@@ -16,14 +16,15 @@ import java.util.function.BiFunction;
 import kafkarf.app.Adjusting;
 import kafkarf.app.Outcome;
 import kafkarf.app.Preview;
+import kafkarf.cli.advice.Advice;
+import kafkarf.cli.advice.CommandText;
+import kafkarf.cli.advice.NextSteps;
 import kafkarf.message.Words;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.WrongLeader;
-import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
-import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Direction.Goal;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Stall;
@@ -149,10 +150,7 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
       terminal.result(
           terminal.wrap(
               SteeringView.said(outcome, requireNonNull(outcome.steered()), pauses()), ""));
-      terminal.result(
-          outcome.run() == null
-              ? "  Follow:  " + advice.status().with("--watch")
-              : "  Resume:  " + advice.run(advice.goal()));
+      terminal.result(nextSteps(null));
     }
   }
 
@@ -183,11 +181,7 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
       WrongLeader.lines(outcome.wrongLeaders())
           .forEach(line -> lines.addAll(terminal.wrap("  " + line, "    ")));
     } else if (!electable.isEmpty()) {
-      lines.add(
-          "The new preferred leader of "
-              + Words.some(electable)
-              + " does not lead yet. To elect it now:");
-      lines.add("  " + advice.electing(true).run(advice.goal()));
+      lines.add("The new preferred leader of " + Words.some(electable) + " does not lead yet.");
     }
     lines.addAll(keepingEmpty());
     lines.addAll(reordered(run));
@@ -198,7 +192,7 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
             + Words.brokers(SettingKey.brokersOf(standing))
             + ". To lift those once nothing is moving:",
         Words.all(advice.connection().deleting(standing)));
-    lines.addAll(nextSteps(run).lines());
+    lines.addAll(nextSteps(run));
     return lines;
   }
 
@@ -302,68 +296,11 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
     return sentences.toString();
   }
 
-  private Table nextSteps(RunResult run) {
-    Goal goal = advice.goal();
-    Progress progress = run.progress();
-    Table next = new Table("ll");
-    // Then the partitions are as they should be, and the cure is printed with the settings.
-    boolean onlySettings = StopReason.LEFTOVERS.equals(run.why()) || run.leftInFlight() != null;
-    boolean unfinished = !run.isComplete() && !onlySettings;
-    next.rowIf(goal == Goal.CLEANUP && !run.isComplete(), "Afterwards:", advice.cleanup());
-    next.rowIf(goal != Goal.CLEANUP && unfinished && hasWorkLeft(run), "Resume:", resume(run));
-    Set<String> undone = run.lastCheck() == null ? Set.of() : run.lastCheck().undone();
-    List<Integer> down = SettingKey.brokersOf(run.borrowed().keySet());
-    if (run.leftInFlight() != null) {
-      next.row("For those copies:", advice.statusOf(run.leftInFlight()));
-    } else if (run.finished() && !run.isComplete() && !run.borrowed().isEmpty()) {
-      next.row("If gone for good:", advice.cleanup().brokers("--forget-brokers", down));
-    }
-    StopReason.Name why = run.why() == null ? null : run.why().name();
-    next.rowIf(
-        why == StopReason.Name.NOT_RESTORED,
-        "Clear what no move uses:",
-        advice.connection().command("cleanup"));
-    next.rowIf(why == StopReason.Name.STILL_MOVING, "Follow:", advice.status().with("--watch"));
-    next.rowIf(!undone.isEmpty(), "Redo:", advice.forTopics(undone).run(Goal.EXECUTE));
-    boolean brokerDown =
-        progress.stalls().stream().anyMatch(stall -> stall.cause() == Stall.Cause.BROKER_DOWN);
-    next.rowIf(
-        unfinished && (goal == Goal.ROLLBACK || brokerDown), "Causes and cures:", advice.status());
-    next.rowIf(progress.moving() > 0 && goal != Goal.CANCEL, "Cancel:", advice.run(Goal.CANCEL));
-    next.rowIf(goal == Goal.CANCEL, "Go on:", advice.run(Goal.EXECUTE));
-    boolean mayRollBack =
-        (goal == Goal.EXECUTE || goal == Goal.CANCEL)
-            && progress.partitions() + run.minIsrsSet() > 0;
-    return next.rowIf(mayRollBack, "Roll back:", advice.run(Goal.ROLLBACK));
-  }
-
-  /** What has drifted is no work for another run. */
-  private boolean hasWorkLeft(RunResult run) {
-    return !run.finished()
-        || !WrongLeader.electable(outcome.wrongLeaders()).isEmpty()
-        || run.progress().waiting() > 0
-        || !run.borrowed().isEmpty()
-        || !run.blocked().isEmpty()
-        || run.minIsrLeft().values().stream()
-            .anyMatch(
-                why ->
-                    !why.isDrift()
-                        && !(why.equals(WaitReason.MOVES_COME_FIRST) && !run.skipped().isEmpty()));
-  }
-
-  private CommandText resume(RunResult run) {
-    // What was skipped would refuse the next execute.
-    boolean drifted =
-        !run.skipped().isEmpty()
-            || run.minIsrLeft().values().stream().anyMatch(WaitReason::isDrift);
-    boolean needsFlag =
-        drifted && advice.goal() == Goal.EXECUTE && !run.options().allows(Guard.DRIFT);
-    int last = run.finished() ? Direction.ALL_STAGES : run.options().direction().untilStage();
-    return advice
-        .run(advice.goal())
-        .allowing(needsFlag ? Set.of(Guard.DRIFT) : Set.of())
-        .unless("--until-stage", last, Direction.ALL_STAGES)
-        .throttle(run.throttleNeeded());
+  private List<String> nextSteps(@Nullable RunResult run) {
+    Table table = new Table("ll");
+    NextSteps.afterCommand(advice, outcome, run)
+        .forEach(step -> table.row(step.purpose().label() + ":", step.command()));
+    return table.lines();
   }
 
   /** A line for each reason, naming its partitions; the commonest reasons first. */

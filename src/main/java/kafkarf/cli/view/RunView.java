@@ -3,12 +3,13 @@ package kafkarf.cli.view;
 import static kafkarf.message.Words.some;
 
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.app.Operator;
 import kafkarf.app.Preview;
+import kafkarf.cli.advice.Advice;
+import kafkarf.message.Notice;
 import kafkarf.message.Words;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.state.Event;
@@ -57,7 +58,8 @@ public final class RunView implements Operator, AutoCloseable {
 
   @Override
   public void begin(Preview preview) {
-    log.started(shown(preview).json());
+    RunPreview.Shown shown = shown(preview);
+    log.started(Terminal.withWarnings(shown.json(), shown.warnings()));
   }
 
   @Override
@@ -67,10 +69,10 @@ public final class RunView implements Operator, AutoCloseable {
   }
 
   @Override
-  public void warn(String warning) {
+  public void warn(Notice warning) {
     block.clear();
-    terminal.warn(List.of(warning));
-    log.event(Event.of(Event.Kind.NOTICE, warning));
+    terminal.warn(warning);
+    log.event(Event.of(Event.Kind.NOTICE, warning.text()));
   }
 
   @Override

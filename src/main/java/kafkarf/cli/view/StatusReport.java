@@ -9,11 +9,14 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import kafkarf.app.PlanStatus;
+import kafkarf.cli.advice.Advice;
+import kafkarf.cli.advice.CommandText;
+import kafkarf.cli.advice.NextStep;
+import kafkarf.cli.advice.NextSteps;
 import kafkarf.message.Words;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
@@ -21,7 +24,7 @@ import kafkarf.model.Replicas;
 import kafkarf.plan.WrongLeader;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
-import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.state.ExitCause;
 import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.Assessment;
@@ -36,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** Prints where a plan stands. */
 record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
   StatusReport {
-    advice = advice.electing(status.assessment().records().limits().elects());
+    advice = advice.asLastRun(status);
   }
 
   private static final int MOST_ROWS = 15;
@@ -152,20 +155,34 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
       return (status.assessment().direction().isBack() ? "rolled back" : "in force")
           + ", but degraded";
     }
-    boolean ran = status.assessment().records().goal().wasExecuted();
-    return ran && status.state() == PlanStatus.State.NOT_STARTED
-        ? "undone since its run finished"
-        : Words.name(status.state()).replace('-', ' ');
+    PlanGoal goal = status.assessment().records().goal();
+    if (status.state() == PlanStatus.State.NOT_STARTED && goal.wasExecuted()) {
+      return "undone since its run finished";
+    }
+    String state = Words.name(status.state()).replace('-', ' ');
+    if (!goal.isCancelled() || status.assessment().isSettled()) {
+      return state;
+    }
+    return status.assessment().isUntouched()
+        ? "cancelled, with nothing changed"
+        : "cancelled, and " + state;
   }
 
   List<String> lines() {
+    String runner = "";
+    if (status.running()) {
+      runner = ", and a kafka-rf is running it";
+    } else if (status.unattended()) {
+      runner = ", and no kafka-rf is known to be running it";
+    }
+    return Stream.concat(Stream.of(advice.plan() + ": " + state() + runner), details().stream())
+        .toList();
+  }
+
+  /** All that follows the first line. */
+  List<String> details() {
     Progress progress = status.progress();
     List<String> lines = new ArrayList<>();
-    String running =
-        status.running()
-            ? ", and a kafka-rf is running it"
-            : status.unattended() ? ", and no kafka-rf is known to be running it" : "";
-    lines.add(advice.plan() + ": " + state() + running);
     String where =
         status.assessment().direction().isBack() ? " on the original lists" : " at the target";
     if (status.superseded().isEmpty()
@@ -292,20 +309,15 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
             ? "A run takes that entry out at once, but none is going on:"
             : "The entry is not kafka-rf's. Unless somebody's move needs it, take it out:";
     CommandText command =
-        slowed.ours() ? resume() : advice.connection().setting(slowed.list(), slowed.rest());
+        slowed.ours()
+            ? NextSteps.resume(advice, status)
+            : advice.connection().setting(slowed.list(), slowed.rest());
     return new SlowedJson(
         slowed.partitions(), slowed.list().setting().key(), harm + cure, command.toString());
   }
 
-  /** The next run, with a throttle that is enough for the writes. */
-  private CommandText resume() {
-    return advice
-        .resume(status.nextRun())
-        .throttle(status.nextRun().preflight().forecast().throttleNeeded());
-  }
-
   private CommandText afterStall() {
-    return status.resumesAfterStall() ? advice.resume(status.nextRun()) : advice.status();
+    return NextSteps.afterStall(advice, status);
   }
 
   private List<Cause> causes() {
@@ -334,16 +346,14 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
   }
 
   private @Nullable String override() {
-    return status.isBlocked() ? Objects.toString(advice.override(status.nextRun()), null) : null;
+    return commandOf(NextSteps.override(advice, status));
   }
 
-  @Nullable String next() {
-    return switch (status.next()) {
-      case NONE -> null;
-      case WATCH -> advice.status().with("--watch").toString();
-      case RUN -> resume().toString();
-      case CLEANUP -> advice.cleanup().toString();
-      case CANCEL -> advice.run(Direction.Goal.CANCEL).toString();
-    };
+  private @Nullable String next() {
+    return commandOf(NextSteps.forPlan(advice, status));
+  }
+
+  static @Nullable String commandOf(@Nullable NextStep step) {
+    return step == null ? null : step.command().toString();
   }
 }

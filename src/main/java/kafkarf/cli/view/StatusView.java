@@ -1,7 +1,7 @@
 package kafkarf.cli.view;
 
-import java.util.List;
 import kafkarf.app.PlanStatus;
+import kafkarf.cli.advice.Advice;
 import kafkarf.message.Words;
 import kafkarf.report.Standing;
 
@@ -44,16 +44,12 @@ public final class StatusView extends Watch<PlanStatus> {
       Terminal terminal, Advice advice, PlanStatus status, String source) {
     Terminal page = new Terminal(terminal.in(), terminal.out(), terminal.err(), false, 0, false);
     StatusReport report = new StatusReport(page, advice, status);
-    List<String> lines = report.lines();
     return new Standing(
         status.assessment(),
-        status.state() == PlanStatus.State.NOT_STARTED,
         report.state(),
         status.running(),
-        !status.superseded().isEmpty(),
-        report.next(),
         source,
-        lines.subList(1, lines.size()),
+        report.details(),
         report.json());
   }
 

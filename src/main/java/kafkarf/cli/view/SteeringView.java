@@ -5,6 +5,8 @@ import java.util.List;
 import kafkarf.app.Adjusting;
 import kafkarf.app.Outcome;
 import kafkarf.app.Preview;
+import kafkarf.cli.advice.Advice;
+import kafkarf.message.Notice;
 import kafkarf.message.Words;
 import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +30,7 @@ final class SteeringView {
       String bootstrapServer,
       @Nullable String clusterId,
       boolean running,
-      @JsonUnwrapped LimitsJson limits,
-      List<String> warnings) {}
+      @JsonUnwrapped LimitsJson limits) {}
 
   record EndJson(
       @JsonUnwrapped RunReport.Ending ending,
@@ -44,7 +45,7 @@ final class SteeringView {
     Limits before = steer.before();
     Limits after = preview.preflight().options().limits();
     boolean pause = steer.steering().pause();
-    List<String> warnings = ForecastView.warnings(preview.preflight().forecast(), after.throttle());
+    List<Notice> warnings = ForecastView.warnings(preview.preflight().forecast(), after.throttle());
     Table table = new Table("ll");
     table.rowIf(
         pause,
@@ -70,8 +71,7 @@ final class SteeringView {
             advice.connection().address(),
             clusterId,
             preview.running(),
-            LimitsJson.of(after),
-            warnings);
+            LimitsJson.of(after));
     return new RunPreview.Shown(json, table.under(title), warnings);
   }
 

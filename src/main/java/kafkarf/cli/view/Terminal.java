@@ -16,7 +16,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import kafkarf.format.Json;
+import kafkarf.format.NoticesJson;
 import kafkarf.message.ExplainedException;
+import kafkarf.message.Notice;
 import kafkarf.message.Words;
 
 /**
@@ -25,6 +27,7 @@ import kafkarf.message.Words;
  * @param canAsk whether a person can answer a question
  * @param columns the width of the screen that stderr is on, or 0 if it is not on one
  * @param unicode whether the locale can show block characters
+ * @param unreported the warnings that have been printed, and that no JSON has carried yet
  */
 public record Terminal(
     InputStream in,
@@ -32,8 +35,20 @@ public record Terminal(
     PrintWriter err,
     boolean canAsk,
     int columns,
-    boolean unicode) {
+    boolean unicode,
+    List<Notice> unreported) {
   private static final int USUAL_COLUMNS = 80;
+  private static final int WIDEST_PROSE = 110;
+
+  public Terminal(
+      InputStream in,
+      PrintWriter out,
+      PrintWriter err,
+      boolean canAsk,
+      int columns,
+      boolean unicode) {
+    this(in, out, err, canAsk, columns, unicode, new ArrayList<>());
+  }
 
   /**
    * Java can only tell whether stdin and stdout are both terminals, so the launcher passes what the
@@ -77,8 +92,22 @@ public record Terminal(
     print(out, List.of(line));
   }
 
+  /** Prints a command's result as JSON, with every warning that the command has printed. */
   public void json(Object document) {
-    document(Json.document(document));
+    document(Json.document(withWarnings(document)));
+  }
+
+  private record WithWarnings(@JsonUnwrapped Object fields, @JsonUnwrapped NoticesJson warnings) {}
+
+  /** The fields of a record, and beside them the warnings that no JSON has carried yet. */
+  Object withWarnings(Object fields) {
+    Object both = withWarnings(fields, unreported);
+    unreported.clear();
+    return both;
+  }
+
+  static Object withWarnings(Object fields, List<Notice> warnings) {
+    return new WithWarnings(fields, NoticesJson.of(warnings));
   }
 
   /** Prints a result that some program is to read, and so must arrive whole. */
@@ -95,10 +124,14 @@ public record Terminal(
   private record EventJson(String time, String event, @JsonUnwrapped Object fields) {}
 
   /**
-   * One line of a stream of JSON events: the time, the event's name, and the fields of a record.
+   * One line of a stream of JSON events: the time, the event's name, the fields of a record, and
+   * any warnings since the event before.
    */
   public void event(String name, Object fields) {
-    out.print(Json.line(new EventJson(timestamp(), name, fields)));
+    out.print(
+        Json.line(
+            new EventJson(
+                timestamp(), name, unreported.isEmpty() ? fields : withWarnings(fields))));
     out.flush();
   }
 
@@ -132,15 +165,27 @@ public record Terminal(
     print(err, List.of(line));
   }
 
-  public void warn(Collection<String> warnings) {
-    warnings.forEach(warning -> note(wrap("warning: " + warning, "  ")));
+  public void warn(Collection<Notice> warnings) {
+    warnings.forEach(this::warn);
+  }
+
+  public void warn(Notice warning) {
+    unreported.add(warning);
+    note(wrap("warning: " + warning.text(), "  "));
+  }
+
+  /** Prints a warning on one line. Its cure is left out if the screen is too narrow for both. */
+  void warnBriefly(Notice warning) {
+    unreported.add(warning);
+    String whole = "warning: " + warning.text();
+    note(columns == 0 || whole.length() < columns ? whole : "warning: " + warning.fact());
   }
 
   /** Breaks prose at spaces to fit the screen. In a pipe it stays on one line, for grep. */
   public List<String> wrap(String text, String indent) {
     List<String> lines = new ArrayList<>();
     String rest = text;
-    int width = Math.min(columns, 110) - 1;
+    int width = Math.min(columns, WIDEST_PROSE) - 1;
     for (int cut = rest.lastIndexOf(' ', width);
         columns > 0 && rest.length() > width && cut > indent.length() + 10;
         cut = rest.lastIndexOf(' ', width)) {

@@ -3,6 +3,7 @@ package kafkarf.cli.view;
 import java.util.ArrayList;
 import java.util.List;
 import kafkarf.app.Watcher;
+import kafkarf.message.Notice;
 import kafkarf.rollout.status.Progress;
 
 /**
@@ -45,9 +46,9 @@ abstract class Watch<T> implements Watcher<T> {
   }
 
   @Override
-  public final void warn(String warning) {
+  public final void warn(Notice warning) {
     block.clear();
-    terminal.warn(List.of(warning));
+    terminal.warn(warning);
   }
 
   /** Whether the pipe that it prints to has been closed. */

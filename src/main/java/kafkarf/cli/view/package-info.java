@@ -1,6 +1,4 @@
-/**
- * Everything that is printed, as text or JSON: the wording of reasons, and the advised commands.
- */
+/** Everything that is printed, as text or JSON. */
 @NullMarked
 package kafkarf.cli.view;
 

@@ -3,6 +3,7 @@ package kafkarf.format.input;
 import static kafkarf.message.Words.count;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ public final class AssignmentReader {
   private final Input input;
   private final JsonReader json;
   private final Map<PartitionId, Replicas> targets = new LinkedHashMap<>();
+  private final Set<PartitionId> unreadable = new HashSet<>();
   private final List<String> rejections = new ArrayList<>();
   private final Map<ReplicaId, String> namedDirs = new LinkedHashMap<>();
   private final @Nullable ClusterListing listing;
@@ -67,7 +69,12 @@ public final class AssignmentReader {
       reader.rejections.add("the file lists no partitions");
     }
     return new Assignment(
-        reader.targets, reader.rejections, reader.ambiguous, reader.namedDirs, false);
+        reader.targets,
+        reader.unreadable,
+        reader.rejections,
+        reader.ambiguous,
+        reader.namedDirs,
+        false);
   }
 
   /** The same, but of the whole output of the stock {@code --generate}, its proposal. */
@@ -146,6 +153,7 @@ public final class AssignmentReader {
       if (listing != null) {
         throw new IllegalArgumentException(id + ": " + e.getMessage(), e);
       }
+      unreadable.add(id);
       reject(line, id + ": " + e.getMessage());
     }
   }
@@ -162,8 +170,11 @@ public final class AssignmentReader {
       }
       case "observers" -> {
         if (json.integers().length > 0) {
-          throw new IllegalArgumentException(
-              "it has observers, which only Confluent's own tools can place");
+          throw new ReadInPartException(
+              input.error(
+                  json.line(),
+                  "it has observers, which only Confluent's own tools can place.",
+                  CURE));
         }
       }
       default -> json.skip();

@@ -15,12 +15,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import kafkarf.app.DescribedCluster;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
 import kafkarf.model.LogDirs;
-import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +41,7 @@ public final class BrokerStates {
   /** Those that only receive copies, and so are in no ISR whether they are up or not. */
   private final Set<Integer> catchingUp = new TreeSet<>();
 
-  private final List<Warning> warnings = new ArrayList<>();
+  private final List<Notice> warnings = new ArrayList<>();
 
   public BrokerStates(ClusterState described) {
     Set<Integer> adding = new HashSet<>();
@@ -105,7 +106,7 @@ public final class BrokerStates {
 
   private void warnIfAny(List<Integer> ids, String sentence) {
     if (!ids.isEmpty()) {
-      warnings.add(Warning.of(sentence.formatted(Words.brokers(ids))));
+      warnings.add(Problem.BROKER_STATE_UNSURE.notice(sentence.formatted(Words.brokers(ids))));
     }
   }
 

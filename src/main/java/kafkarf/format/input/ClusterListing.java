@@ -16,6 +16,8 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import kafkarf.app.DescribedCluster;
 import kafkarf.message.InputException;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.model.Broker;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -26,7 +28,6 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
-import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +66,7 @@ final class ClusterListing {
   private final Set<Integer> offline = new HashSet<>();
   private final Set<String> withGaps = new TreeSet<>();
   private final SortedSet<String> withoutHeader = new TreeSet<>();
-  private final List<Warning> warnings = new ArrayList<>();
+  private final List<Notice> warnings = new ArrayList<>();
   private final Set<Integer> listedUp = new TreeSet<>();
   private @Nullable TopicRows last;
 
@@ -88,7 +89,7 @@ final class ClusterListing {
   void endsIn(Replicas replicas, Replicas isr) {
     if (isr.size() < replicas.size()) {
       warnings.add(
-          Warning.of(
+          Problem.INPUT_DOUBTFUL.notice(
               "The input ends without a line break, in a short ISR. If it was cut there, that ISR"
                   + " was misread."));
     }
@@ -181,8 +182,8 @@ final class ClusterListing {
     down.addTo(offline);
   }
 
-  void warn(String sentence) {
-    warnings.add(Warning.of(sentence));
+  void warn(Notice warning) {
+    warnings.add(warning);
   }
 
   void mark(String topic, int observers, boolean deleting, int line) {
@@ -206,19 +207,21 @@ final class ClusterListing {
     }
     if (!unsure.isEmpty()) {
       warn(
-          "The rows of "
-              + some(unsure.keySet())
-              + " do not add up or carry an error, so what is said of them may be wrong.");
+          Problem.INPUT_DOUBTFUL.notice(
+              "The rows of "
+                  + some(unsure.keySet())
+                  + " do not add up or carry an error, so what is said of them may be wrong."));
     }
     if (!partial && !withGaps.isEmpty()) {
       warn(
-          "The listing is partial: it has only some rows of "
-              + some(withGaps)
-              + ". Every figure covers only the rows that it has, and a broker that is in none of"
-              + " their ISRs is taken as down.");
+          Problem.INPUT_PARTIAL.notice(
+              "The listing is partial: it has only some rows of "
+                  + some(withGaps)
+                  + ". Every figure covers only the rows that it has, and a broker that is in none"
+                  + " of their ISRs is taken as down."));
     } else if (!withoutHeader.isEmpty()) {
-      warnings.add(
-          Warning.of(
+      warn(
+          Problem.INPUT_PARTIAL.notice(
               "The input gives no partition count for "
                   + some(withoutHeader)
                   + ", so partitions missing from it would go unnoticed."));

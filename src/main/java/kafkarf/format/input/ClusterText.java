@@ -36,7 +36,8 @@ public final class ClusterText {
         return KcatReader.readText(input);
       }
       UnparsedLines.requireNoFailure(line, text);
-      if (text.contains("KafkaTopic") && text.matches("(?s).*\\bkind\\W{1,4}KafkaTopic.*")) {
+      if (text.contains("KafkaTopic")
+          && text.matches("(?s).*\\bkind[\"']?\\s*:\\s*[\"']?KafkaTopic.*")) {
         throw input.error(
             "a KafkaTopic resource declares a factor, and shows no assignment.",
             "Pass it to --policy, and the output of kafka-topics.sh --describe to --describe.");
@@ -69,11 +70,10 @@ public final class ClusterText {
     if (JsonDocuments.find(input, 0) < 0) {
       throw input.error(whatItIs(input), CURE);
     }
-    if (input.indexOf("\"" + OwnFiles.SNAPSHOT_FORMAT + "\"", 0) >= 0
-        && input.indexOf("\"format\"", 0) >= 0) {
+    if (hasKey(input, "format") && input.indexOf("\"" + OwnFiles.SNAPSHOT_FORMAT + "\"", 0) >= 0) {
       throw input.error("this is a snapshot.", "Pass it to --snapshot.");
     }
-    if (input.indexOf("\"isrs\"", 0) >= 0 || input.indexOf("\"originating_broker\"", 0) >= 0) {
+    if (hasKey(input, "isrs") || hasKey(input, "originating_broker")) {
       return JsonDocuments.readOnly(
           input,
           "Save it again with: kcat -b HOST:PORT -L -J",
@@ -93,6 +93,21 @@ public final class ClusterText {
     }
     return JsonDocuments.readOnly(
         input, AssignmentReader.CURE, json -> AssignmentReader.readAsCluster(input, json, true));
+  }
+
+  /** Forms of JSON are told by their keys. A value can be any topic's name, and tells nothing. */
+  private static boolean hasKey(Input input, String key) {
+    String quoted = "\"" + key + "\"";
+    for (int at = input.indexOf(quoted, 0); at >= 0; at = input.indexOf(quoted, at + 1)) {
+      int next = at + quoted.length();
+      while (next < input.length && Character.isWhitespace(input.text[next])) {
+        next++;
+      }
+      if (next < input.length && input.text[next] == ':') {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static String whatItIs(Input input) {

@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import kafkarf.app.DescribedCluster;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.Broker;
 import kafkarf.model.ClusterState;
@@ -15,7 +17,6 @@ import kafkarf.model.Disk;
 import kafkarf.model.LogDir;
 import kafkarf.model.LogDirs;
 import kafkarf.model.Topic;
-import kafkarf.plan.Warning;
 import org.jspecify.annotations.Nullable;
 
 /** Adds the sizes of one text input to the cluster of another, which may cover more or less. */
@@ -25,7 +26,7 @@ public final class DescribedSizes {
   public static DescribedCluster add(
       DescribedCluster described, LogDirs logs, Map<Integer, Long> capacities) {
     ClusterState sized = described.cluster().with(logs);
-    List<Warning> warnings = new ArrayList<>();
+    List<Notice> warnings = new ArrayList<>();
     List<String> unsized =
         sized.topics().stream()
             .filter(
@@ -34,7 +35,7 @@ public final class DescribedSizes {
             .toList();
     if (!unsized.isEmpty()) {
       warnings.add(
-          Warning.of(
+          Problem.SIZES_UNKNOWN.notice(
               "The list of log directories lacks sizes for "
                   + Words.some(unsized)
                   + ". The bytes on each broker, their balance and the disk guard leave those"
@@ -54,9 +55,10 @@ public final class DescribedSizes {
     }
     if (!others.isEmpty()) {
       warnings.add(
-          Warning.of(
-              "The brokers also hold %s of %s, which the describe text does not show. The bytes on each broker and their balance leave that out; describe every topic."
-                  .formatted(Words.bytes(bytes), Words.some(others))));
+          Problem.INPUT_PARTIAL.notice(
+              "The brokers also hold %s of %s, which the describe text does not show. The bytes on each broker and their balance leave that out."
+                  .formatted(Words.bytes(bytes), Words.some(others)),
+              "Describe every topic."));
     }
     ClusterState cluster =
         capacities.isEmpty()

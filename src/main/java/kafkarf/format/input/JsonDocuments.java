@@ -21,13 +21,13 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import kafkarf.message.InputException;
 
 /**
  * Finds JSON in saved text, and turns whatever is wrong with it into an error that gives the line.
  */
 public final class JsonDocuments {
-  static final String SECOND_DOCUMENT =
-      "a second JSON document follows the first, so it is unclear which is meant.";
+
   private static final int MAX_DEPTH = 64;
 
   public static final JsonFactory FACTORY =
@@ -60,7 +60,11 @@ public final class JsonDocuments {
     Document<T> document = read(input, start, cure, reader);
     int second = find(input, document.end());
     if (second >= 0) {
-      throw input.error(lineAt(input, second), SECOND_DOCUMENT, "Keep only one. " + cure);
+      throw new ReadInPartException(
+          input.error(
+              lineAt(input, second),
+              "a second JSON document follows the first, so it is unclear which is meant.",
+              "Keep only one. " + cure));
     }
     return document.value();
   }
@@ -108,20 +112,33 @@ public final class JsonDocuments {
         throw input.error(json.line(), e.getMessage() + ".", cure);
       } catch (UncheckedIOException e) {
         JsonLocation where = parser.currentLocation();
-        throw input.error(
-            firstLine + where.getLineNr() - 1, describe(requireNonNull(e.getCause())), cure);
+        IOException fault = requireNonNull(e.getCause());
+        InputException error =
+            input.error(firstLine + where.getLineNr() - 1, describe(fault), cure);
+        // Jackson has no type for a repeated key. Its own message starts so, whatever the file
+        // holds.
+        throw messageOf(fault).startsWith("Duplicate field")
+            ? new ReadInPartException(error)
+            : error;
       }
     } catch (IOException e) {
       throw input.error(firstLine, describe(e), cure);
     }
   }
 
+  private static String messageOf(IOException e) {
+    return e instanceof JsonProcessingException json
+        ? json.getOriginalMessage()
+        : String.valueOf(e.getMessage());
+  }
+
+  /**
+   * What Jackson has found wrong, in words for somebody who has a file to mend and no parser to
+   * configure.
+   */
   public static String describe(IOException e) {
-    String message =
-        e instanceof JsonProcessingException json
-            ? json.getOriginalMessage()
-            : String.valueOf(e.getMessage());
-    if (e instanceof JsonEOFException || message.contains("end-of-input")) {
+    String message = messageOf(e);
+    if (e instanceof JsonEOFException || message.startsWith("Unexpected end-of-input")) {
       return "the JSON is cut off.";
     }
     if (e instanceof StreamConstraintsException) {
@@ -139,7 +156,13 @@ public final class JsonDocuments {
           Locale.ROOT, "it has the character U+%04X, %s.", code, Character.getName(code));
     }
     String first = message.lines().findFirst().orElse("");
-    String plain = first.replaceFirst(" ?\\((?:for|start marker|not recognized).*", "");
+    String plain =
+        first
+            .replaceFirst(" ?\\((?:for|start marker|not recognized).*", "")
+            .replaceFirst(
+                "(?i)[:;,.]? ?\\(?(?:consider )?(?:enabl|disabl|set )\\w*"
+                    + " ?[`'](?:\\w+\\.)?\\w*Feature.*",
+                "");
     return "this is not valid JSON: " + plain + ".";
   }
 

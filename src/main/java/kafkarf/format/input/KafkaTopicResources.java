@@ -40,6 +40,9 @@ final class KafkaTopicResources {
 
   void add(YamlNode document) {
     boolean allTopics = isA("KafkaTopicList", document);
+    if (allTopics) {
+      requireStrimzis(document);
+    }
     for (YamlNode item :
         (allTopics || isA("List", document) ? document.get("items") : document).items()) {
       if (allTopics || isA(KIND, item)) {
@@ -83,14 +86,24 @@ final class KafkaTopicResources {
     skip(kind != null ? "kind " + kind : item.input().name());
   }
 
-  private void addTopic(YamlNode resource) {
+  /**
+   * Other tools, such as Jikkou, use the same kinds with other fields. The items of a list need not
+   * repeat its apiVersion.
+   */
+  private static void requireStrimzis(YamlNode resource) {
     YamlNode api = resource.get("apiVersion");
-    if (!api.isEmpty() && !api.text().startsWith("kafka.strimzi.io/")) {
+    if (!api.isEmpty()
+        && !api.text().startsWith("kafka.strimzi.io/")
+        && !(api.text().equals("v1") && isA("KafkaTopicList", resource))) {
       throw api.error(
           "this KafkaTopic has apiVersion %s, and only Strimzi's are read."
               .formatted(Words.quote(api.text())),
           "Write its factor and min ISR as rules. " + PolicyReader.EXAMPLE);
     }
+  }
+
+  private void addTopic(YamlNode resource) {
+    requireStrimzis(resource);
     YamlNode metadata = resource.get("metadata");
     YamlNode spec = resource.get("spec");
     if (!spec.isEmpty()) {

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kafkarf.app.DescribedCluster;
+import kafkarf.message.Problem;
 import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Partition;
@@ -135,10 +136,11 @@ final class KcatReader {
   private DescribedCluster build() {
     if (allAscending && firstPassedOver) {
       listing.warn(
-          "Every replica list is in order of id, yet first replicas that are in sync do not lead."
-              + " Old brokers give kcat the replicas in no fixed order, so the preferred leaders,"
-              + " and the rollback, may be wrong. Prefer: "
-              + DescribeReader.COMMAND);
+          Problem.INPUT_DOUBTFUL.notice(
+              "Every replica list is in order of id, yet first replicas that are in sync do not"
+                  + " lead. Old brokers give kcat the replicas in no fixed order, so the preferred"
+                  + " leaders, and the rollback, may be wrong.",
+              "Prefer: " + DescribeReader.COMMAND));
     }
     return listing.build(GAPS, false);
   }

@@ -16,6 +16,7 @@ import kafkarf.message.InputException;
 import kafkarf.message.Words;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
+import kafkarf.plan.SimilarNames;
 import kafkarf.plan.TopicPattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,8 @@ public final class PolicyReader {
   static final String KUSTOMIZE = "this is for kustomize, whose patches are not applied here.";
   static final String RUN_KUSTOMIZE =
       "Render it, and pass the result: kubectl kustomize FOLDER > topics.yaml";
+  private static final String SAVE_RESOURCES =
+      "Save the resources with: kubectl get kafkatopics -o yaml > topics.yaml";
   private static final int LONGEST_PATTERN = 100_000;
   private static final int MOST_TOPICS = 100_000;
   private static final Pattern PLACEHOLDER =
@@ -94,7 +97,12 @@ public final class PolicyReader {
       if (line.text().matches("(NAMESPACE +)?NAME +[A-Z ]+")) {
         return line.error(
             "this is kubectl's table, which leaves out min ISR and the topics' real names.",
-            "Save the resources with: kubectl get kafkatopics -o yaml > topics.yaml");
+            SAVE_RESOURCES);
+      }
+      if (line.text().startsWith("API Version:")) {
+        return line.error(
+            "this is what kubectl describe prints, which changes the names of settings.",
+            SAVE_RESOURCES);
       }
       if (line.text().startsWith("```")) {
         return line.error(
@@ -132,6 +140,15 @@ public final class PolicyReader {
   }
 
   private static List<Policy.Rule> rules(YamlNode policy) {
+    List<String> keys = List.copyOf(policy.keys());
+    if (!keys.contains("rules")
+        && !keys.equals(List.of("version"))
+        && SimilarNames.of("rules", keys).isEmpty()) {
+      // Its keys are no mistake: they may be right for the tool that it was written for.
+      throw policy.error(
+          "this has no rules, and is no Strimzi resource. Other tools' files are not read.",
+          EXAMPLE + " " + SAVE_RESOURCES);
+    }
     policy.requireKeys(List.of("version", "rules"));
     YamlNode version = policy.get("version");
     if (version.isAbsent()) {

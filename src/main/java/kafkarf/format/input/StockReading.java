@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import kafkarf.message.InputException;
 import kafkarf.model.Assignment;
@@ -35,19 +36,15 @@ public final class StockReading {
       Assignment file = AssignmentReader.readProposal(input);
       List<String> rejections =
           Stream.concat(file.rejections().stream(), Stream.ofNullable(fault)).toList();
-      return new Assignment(file.targets(), rejections, file.ambiguous(), file.logDirs(), false);
+      return new Assignment(
+          file.targets(), file.unreadable(), rejections, file.ambiguous(), file.logDirs(), false);
     } catch (InputException e) {
-      String problem = String.valueOf(e.getMessage());
-      return unreadable(
-          problem,
-          fault == null
-              && Stream.of(JsonDocuments.SECOND_DOCUMENT, "Duplicate field", "observers")
-                  .anyMatch(problem::contains));
+      return unreadable(e.problem(), fault == null && e instanceof ReadInPartException);
     }
   }
 
   private static Assignment unreadable(String why, boolean readInPart) {
-    return new Assignment(Map.of(), List.of(why), true, Map.of(), readInPart);
+    return new Assignment(Map.of(), Set.of(), List.of(why), true, Map.of(), readInPart);
   }
 
   /**

@@ -9,20 +9,25 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import kafkarf.format.FiguresJson;
 import kafkarf.format.Json;
+import kafkarf.format.NoticesJson;
 import kafkarf.format.input.Input;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
 import kafkarf.plan.Figures;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The part of plan.json that is for people, and that no run depends on.
  *
- * @param risks the warnings as they are worded for an approver; null in an older file
+ * @param notices the same warnings with their names; null in an older file
+ * @param risks the facts of the warnings that concern an approver; null in an older file
  */
 public record PlanSummary(
     FiguresJson figures,
     List<FiguresJson.BrokerRow> brokers,
     List<TopicBytes> topics,
     List<String> warnings,
+    @Nullable List<NoticesJson.NoticeJson> notices,
     @Nullable List<String> risks) {
 
   public record TopicBytes(String name, @Nullable Long bytesToCopy, @Nullable Long bytesToDrop) {}
@@ -31,7 +36,14 @@ public record PlanSummary(
     Stream.of(figures, brokers, topics, warnings).forEach(Objects::requireNonNull);
   }
 
-  public static PlanSummary of(Figures figures, List<String> warnings, List<String> risks) {
+  public static PlanSummary of(Figures figures, List<Notice> warnings) {
+    NoticesJson json = NoticesJson.of(warnings);
+    // A runbook opens with what is left weaker, so its risks do not repeat that.
+    List<String> risks =
+        warnings.stream()
+            .filter(each -> each.weight() != Notice.Weight.LOCAL && !each.is(Problem.WEAKER))
+            .map(Notice::fact)
+            .toList();
     return new PlanSummary(
         FiguresJson.of(figures),
         FiguresJson.brokers(figures),
@@ -39,7 +51,8 @@ public record PlanSummary(
             .filter(topic -> figures.sizesKnown())
             .map(topic -> new TopicBytes(topic.name(), topic.bytes(), topic.bytesDropped()))
             .toList(),
-        warnings,
+        json.warnings(),
+        json.notices(),
         risks);
   }
 

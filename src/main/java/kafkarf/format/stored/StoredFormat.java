@@ -129,7 +129,7 @@ public record StoredFormat<T>(
 
   /** Whether a file that starts like this is of this kind. */
   public boolean labels(String start) {
-    return start.contains("\"" + name + "\"");
+    return OwnFiles.startsAs(name, start);
   }
 
   public T read(Path file) {

@@ -55,6 +55,7 @@ public record StoredPlan(
     @MayBeAbsent @Nullable List<OverridesV1> found,
     List<StageV1> stages,
     @MayBeAbsent @JsonInclude Object warnings,
+    @MayBeAbsent @JsonInclude @Nullable Object notices,
     @MayBeAbsent @JsonInclude @Nullable Object risks,
     SortedMap<String, String> files)
     implements StoredFormat.Fields<PlanManifest> {
@@ -222,6 +223,7 @@ public record StoredPlan(
         OverridesV1.of(plan.found()),
         stages,
         summary.warnings(),
+        summary.notices(),
         summary.risks(),
         files);
   }

@@ -1,6 +1,8 @@
 package kafkarf.plan.guard;
 
+import kafkarf.message.Notice;
 import kafkarf.message.Words;
+import org.jspecify.annotations.Nullable;
 
 /** A reason to refuse a change, or not to call it done. */
 public enum Guard {
@@ -90,6 +92,11 @@ public enum Guard {
   /** What to do about it, other than to lift it. */
   public String cure() {
     return cure;
+  }
+
+  /** A notice that bears the guard's name. */
+  public Notice notice(String fact, @Nullable String advice) {
+    return new Notice(id(), Notice.Weight.GRAVE, fact, advice);
   }
 
   /** The flag that gets past it; if none does, its name. */

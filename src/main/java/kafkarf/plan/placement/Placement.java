@@ -2,8 +2,10 @@ package kafkarf.plan.placement;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
-import kafkarf.message.InputException;
+import kafkarf.message.UnplannableException;
 import kafkarf.message.Words;
 import kafkarf.model.Brokers;
 import kafkarf.model.ClusterState;
@@ -66,39 +68,45 @@ public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boo
   private static void requireEnoughBrokers(
       Brokers brokers, List<TopicTargets> topics, PlacementRules rules) {
     List<Integer> receivers = brokers.ids(rules::mayReceive);
-    InputException worst = null;
-    int most = 0;
+    Set<String> tooLong = new TreeSet<>();
+    Shortage worst = null;
     for (TopicTargets t : topics) {
       for (int i = 0; i < t.sizes().size(); i++) {
         int size = t.sizes().get(i);
         Replicas staying = t.staying().get(i);
         int lacking = brokersLacking(staying, size, receivers);
-        if (lacking > most) {
-          PartitionId id = t.topic().idOf(t.partitions().get(i));
-          most = lacking;
-          worst =
-              rules.replacedBrokers().isEmpty()
-                  ? new InputException(
-                      "%s cannot reach %s replicas: it is on %s, and new ones may go only to %s."
-                          .formatted(id, size, staying, Replicas.of(receivers)),
-                      "Name more brokers in --broker-list, or exclude or cordon fewer.")
-                  : new InputException(
-                      "%s needs %s, and only %s would be left for it."
-                          .formatted(
-                              id,
-                              Words.count(size, "broker"),
-                              staying.plus(Replicas.of(receivers))),
-                      ("Add %s, or name its topic with --topic and a lower"
-                              + " --replication-factor. Describe text does not show empty"
-                              + " brokers; declare them with --racks or --broker-list.")
-                          .formatted(Words.count(lacking, "broker")));
+        if (lacking > 0) {
+          tooLong.add(t.topic().name());
+          if (worst == null || lacking > worst.lacking()) {
+            worst = new Shortage(t.topic().idOf(t.partitions().get(i)), size, staying, lacking);
+          }
         }
       }
     }
-    if (worst != null) {
-      throw worst;
+    if (worst == null) {
+      return;
     }
+    if (rules.replacedBrokers().isEmpty()) {
+      throw new UnplannableException(
+          tooLong,
+          "%s cannot reach %s replicas: it is on %s, and new ones may go only to %s."
+              .formatted(worst.id(), worst.size(), worst.staying(), Replicas.of(receivers)),
+          "Name more brokers in --broker-list, or exclude or cordon fewer.");
+    }
+    throw new UnplannableException(
+        tooLong,
+        "%s needs %s, and only %s would be left for it."
+            .formatted(
+                worst.id(),
+                Words.count(worst.size(), "broker"),
+                worst.staying().plus(Replicas.of(receivers))),
+        ("Add %s, or name its topic with --topic and a lower --replication-factor. Describe text"
+             + " does not show empty brokers; declare them with --racks or --broker-list.")
+            .formatted(Words.count(worst.lacking(), "broker")));
   }
+
+  /** A partition that is to have {@code size} replicas, and has too few brokers for that. */
+  private record Shortage(PartitionId id, int size, Replicas staying, int lacking) {}
 
   /** How many more brokers it would take to fill a list, beyond those that stay or may receive. */
   public static int brokersLacking(Replicas staying, int size, List<Integer> receivers) {

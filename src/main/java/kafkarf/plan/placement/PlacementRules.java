@@ -104,6 +104,13 @@ public record PlacementRules(
         balance, movable, brokerList, excludedBrokers, maxDiskPercent, all, leaders);
   }
 
+  public PlacementRules alsoExcluding(Collection<Integer> brokers) {
+    Set<Integer> all = new TreeSet<>(excludedBrokers);
+    all.addAll(brokers);
+    return new PlacementRules(
+        balance, movable, brokerList, all, maxDiskPercent, replacedBrokers, leaders);
+  }
+
   public PlacementRules with(Balance even, Movable moving) {
     return new PlacementRules(
         even, moving, brokerList, excludedBrokers, maxDiskPercent, replacedBrokers, leaders);

@@ -183,6 +183,51 @@ public record Assessment(
     return shortfalls().equals(List.of(StopReason.DEGRADED));
   }
 
+  /** Whether every replica list and min ISR is as it was before the plan. */
+  public boolean isUntouched() {
+    return partitions.stream()
+            .allMatch(
+                each ->
+                    each.partition() != null && each.partition().replicas().equals(each.original()))
+        && minIsrs.stream()
+            .allMatch(step -> (step.state() == MinIsrStep.State.DONE) == step.back());
+  }
+
+  /**
+   * Whether what the plan was for holds on the cluster, though a broker may have gone down since.
+   */
+  public boolean isInForce() {
+    return !direction().isBack()
+        && (isOnlyDegraded() || (isSettled() && shortfalls().isEmpty()) || keepsOnlyItsFactors());
+  }
+
+  /**
+   * Whether a change of replication factor was finished, and its factors still stand, though
+   * replicas have since moved to other brokers, as in a rebalance.
+   */
+  public boolean keepsOnlyItsFactors() {
+    return records.goal().wasExecuted()
+        && shortfalls().equals(List.of(StopReason.SKIPPED))
+        && partitions.stream()
+            .allMatch(
+                each ->
+                    each.original().size() != each.target().size()
+                        && each.partition() != null
+                        && each.partition().source().size() == each.target().size());
+  }
+
+  /**
+   * Whether the plan has been undone. Kafka's own scripts leave no record of a rollback, and then
+   * the plan looks as if it had never run; so the caller says whether it is known to have moved
+   * anything.
+   */
+  public boolean isRolledBack(boolean hasMoved) {
+    if (direction().isBack()) {
+      return isSettled() || isOnlyDegraded();
+    }
+    return hasMoved && isUntouched() && !has(PartitionStatus.State.MOVING) && !isSettled();
+  }
+
   /** Whether no run has anything left to do. */
   public boolean isSettled() {
     return hasArrived() && borrowed.isEmpty();

@@ -112,14 +112,15 @@ class ClusterTextTest {
         .isFalse();
 
     CommandResult planned =
-        Tool.run("plan --describe %s --all-topics --replication-factor 3 --out -", file);
+        Tool.run(
+            "plan --describe %s --all-topics --replication-factor 3 --dry-run --format json", file);
     if (name.contains("mid-") && !kcat) {
       assertThat(planned.expect(3).err())
           .contains("reassignment in progress", name + ":" + (name.contains("lowering") ? 6 : 2));
     } else {
-      assertThat(planned.expect(0).err().contains("Possibly in mid-move"))
+      assertThat(planned.expect(0).notices().contains("possibly-moving"))
           .isEqualTo(name.contains("mid-"));
-      assertThat(planned.err().contains("other-reassignments was not checked")).isEqualTo(kcat);
+      assertThat(planned.notices().contains("moves-unknown")).isEqualTo(kcat);
     }
   }
 

@@ -1,4 +1,4 @@
-package kafkarf.cli.view;
+package kafkarf.cli.advice;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,15 +10,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The flags that give a later command the same connection, with secrets left out.
  *
- * @param stock those for Kafka's own scripts
+ * @param own those for kafka-rf, which reads the same environment again
+ * @param stock those for Kafka's own scripts, which need everything spelled out
  */
-public record ConnectionFlags(List<String> own, List<String> stock) {
-  String address() {
-    return own.get(own.indexOf("--bootstrap-server") + 1);
-  }
+public record ConnectionFlags(String address, List<String> own, List<String> stock) {
 
   /** Nobody knows a cluster by its id alone. */
-  String cluster(@Nullable String id) {
+  public String cluster(@Nullable String id) {
     return "cluster " + id + " at " + address();
   }
 
@@ -28,7 +26,7 @@ public record ConnectionFlags(List<String> own, List<String> stock) {
   }
 
   /** The cure for a move that both adds and removes a broker, and that no plan has. */
-  String cancelNeverEnding() {
+  public String cancelNeverEnding() {
     return "Only a cancel ends such a move. This aborts every move in flight: "
         + command("cancel", "--all");
   }

@@ -1,4 +1,4 @@
-package kafkarf.cli.view;
+package kafkarf.cli.advice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import kafkarf.cli.Main;
+import kafkarf.cli.view.Terminal;
 import kafkarf.lab.CommandResult;
 import kafkarf.model.PartitionId;
 import kafkarf.model.RackRules;
@@ -27,7 +28,7 @@ import picocli.CommandLine;
 /** The real-broker tests run advised commands. These check that awkward names come through them. */
 class AdviceTest {
   private static final ConnectionFlags CONNECTION =
-      new ConnectionFlags(List.of("--bootstrap-server", "[::1]:9092"), List.of());
+      new ConnectionFlags("[::1]:9092", List.of("--bootstrap-server", "[::1]:9092"), List.of());
 
   private static CommandLine.ParseResult parse(CommandText command) {
     List<String> words = command.words();

@@ -1,4 +1,4 @@
-package kafkarf.cli.view;
+package kafkarf.cli.advice;
 
 import java.util.Collection;
 import java.util.HashMap;
@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import kafkarf.app.NextRun;
+import kafkarf.app.PlanStatus;
 import kafkarf.app.PlanStore;
 import kafkarf.message.Words;
 import kafkarf.model.Move;
@@ -26,7 +26,8 @@ import kafkarf.rollout.status.UnplannedPartitions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The commands that an operator is told to run next on a plan.
+ * The last request on a plan, which spells further commands so that they keep its flags. {@link
+ * NextSteps} chooses among them.
  *
  * @param goal the command that the guards in {@code allowed} were lifted for
  * @param topics those that the command was limited to
@@ -83,14 +84,14 @@ public record Advice(
   }
 
   /** The plan and the cluster, for the title of a preview. */
-  String on(Observation seen) {
+  public String on(Observation seen) {
     return (PlanNeeds.isPath(plan) ? plan : "every run")
         + " on "
         + connection.cluster(seen.clusterId());
   }
 
   /** A command for a plan or, where there is none to name, for the whole cluster. */
-  CommandText about(String folder, String name) {
+  public CommandText about(String folder, String name) {
     if (!PlanNeeds.isPath(folder)) {
       return name.equals("cancel") ? connection.command(name, "--all") : connection.command(name);
     }
@@ -141,26 +142,18 @@ public record Advice(
         .throttle(throttle);
   }
 
-  public CommandText resume(NextRun next) {
-    return withoutHold(next).withIf(next.needsHoldFlag(), "--hold-min-isr");
+  /** For a plan that status has found: it keeps what the plan's last run was told. */
+  public Advice asLastRun(PlanStatus status) {
+    return electing(status.assessment().records().limits().elects());
   }
 
-  /** The run that goes past whatever blocks it; null if none can. */
-  public @Nullable CommandText override(NextRun next) {
-    Set<Guard> lift = next.toLift();
-    if (lift == null) {
-      return null;
-    }
-    return (next.preflight().blockedHolds().isEmpty()
-            ? resume(next)
-            : withoutHold(next).with("--no-hold-min-isr"))
-        .allowing(lift);
+  CommandText watch() {
+    return status().with("--watch");
   }
 
-  private CommandText withoutHold(NextRun next) {
-    return forTopics(next.direction().topics())
-        .run(next.direction().goal())
-        .allowing(next.skipsDrift() ? Set.of(Guard.DRIFT) : Set.of());
+  /** The cleanup that stops waiting for these brokers. */
+  CommandText writeOff(List<Integer> brokers) {
+    return cleanup().brokers("--forget-brokers", brokers);
   }
 
   /** Adds the command to a refusal whose cure calls for one. */

@@ -1,8 +1,7 @@
-package kafkarf.cli.view;
+package kafkarf.cli.advice;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -11,7 +10,6 @@ import kafkarf.model.RackRules;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
-import kafkarf.plan.Warning;
 import kafkarf.plan.guard.DiskBudget;
 import kafkarf.plan.placement.PlacementRules;
 
@@ -25,7 +23,7 @@ public final class PlanFlags {
     PlacementRules rules = request.rules();
     Staging staging = request.staging();
     return start
-        .withIf(topics.all(), "--all-topics")
+        .withIf(topics.all() && request.policy() == null, "--all-topics")
         .topics(topics.topics())
         .topics(topics.names())
         .with(topics.excluded().stream().map(term -> "--exclude-topic=" + term).toList())
@@ -47,7 +45,7 @@ public final class PlanFlags {
         .throttle(request.throttle());
   }
 
-  static List<String> of(PlanRequest.Target target) {
+  private static List<String> of(PlanRequest.Target target) {
     return CommandText.of()
         .unless("--replication-factor", target.replicationFactor(), 0)
         .unless("--set-min-isr", target.minIsr(), 0)
@@ -55,7 +53,7 @@ public final class PlanFlags {
   }
 
   /** The flags that ask for other lists at the same factor. */
-  static List<String> changing(PlacementRules rules) {
+  private static List<String> changing(PlacementRules rules) {
     return CommandText.of()
         .brokers("--replace-brokers", rules.replacedBrokers())
         .withIf(rules.leaders().balanced(), "--balance-leaders")
@@ -87,18 +85,5 @@ public final class PlanFlags {
         .with(of(request.racks()))
         .unless("--max-disk-percent", rules.maxDiskPercent(), DiskBudget.DEFAULT_PERCENT)
         .words();
-  }
-
-  /** For each warning that other flags would mend, the same request with them. */
-  public static List<CommandText> mending(
-      List<Warning> warnings, CommandText start, PlanRequest request) {
-    List<CommandText> commands = new ArrayList<>();
-    for (Warning warning : warnings) {
-      PlacementRules rules = warning.mended(request.rules());
-      if (rules != null) {
-        commands.add(of(start, request.with(rules)));
-      }
-    }
-    return commands;
   }
 }

@@ -1,4 +1,4 @@
-package kafkarf.cli.view;
+package kafkarf.cli.advice;
 
 import java.util.Collection;
 import java.util.List;

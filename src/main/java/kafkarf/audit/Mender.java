@@ -1,0 +1,236 @@
+package kafkarf.audit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import kafkarf.message.Notice;
+import kafkarf.message.Problem;
+import kafkarf.message.Words;
+import kafkarf.model.ClusterState;
+import kafkarf.model.Topic;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.Proposal;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the remedies of an audit's findings into commands that are known to work. */
+public final class Mender {
+  /** A later search can only find what an earlier one gave up too soon, so few are needed. */
+  private static final int MOST_SEARCHES = 8;
+
+  private static final Set<Wish.Kind> ALL_KINDS = Set.of(Wish.Kind.values());
+
+  private static final Notice LOWERS =
+      Problem.NEEDS_LOWERING.notice(
+          "Mending it takes a lowering, which never shares a command with a raise.",
+          "Its command is printed with the finding, once there is nothing to raise.");
+  private static final Notice NO_EFFECT = Problem.NO_PLAN.notice("A plan would not mend it.");
+
+  private final AuditScope scope;
+  private final Stocktaking today;
+
+  Mender(AuditScope scope, Trials trials, List<Finding> findings) {
+    this.scope = scope;
+    today = new Stocktaking(scope, trials, findings);
+  }
+
+  /** The fewest commands found that mend all that plans can. */
+  public Fix fix() {
+    FixSearch.Result found = searchUntilNothingHelps(Map.of());
+    if (found.steps().size() > 1 && !found.givenUp().isEmpty()) {
+      // Knowing from the start what cannot be done, a search gives up nothing else.
+      FixSearch.Result again = searchUntilNothingHelps(found.givenUp());
+      if (again.steps().size() < found.steps().size()
+          && again.after().wishes().size() <= found.after().wishes().size()) {
+        found = again;
+      }
+    }
+    ClusterState after = found.after().cluster();
+    Audit.Resilience whole =
+        Audit.wholeOf(
+            audited(after).map(topic -> Audit.resilience(topic, after.brokers())).toList());
+    return new Fix(
+        found.steps().stream().map(Mender::stepOf).toList(),
+        mended(found.after()),
+        whole == null ? null : whole.assigned(),
+        found.steps().stream().flatMap(Mender::caveatsOf).distinct().toList(),
+        leftOut(found));
+  }
+
+  /**
+   * The partitions that were audited today, as they are in another state. A raise can take them out
+   * of the selection.
+   */
+  private Stream<Topic> audited(ClusterState other) {
+    return scope.topics(today.cluster()).stream()
+        .map(
+            before ->
+                requireNonNull(other.topic(before.name()))
+                    .filterPartitions(p -> before.partition(p.index()) != null));
+  }
+
+  /** The result's {@code givenUp} is what still cannot be done after all its steps. */
+  private FixSearch.Result searchUntilNothingHelps(Map<Wish, Notice> hopeless) {
+    FixSearch.Result last = new FixSearch(today, scope.policy(), hopeless).run(ALL_KINDS);
+    List<FixSearch.Tried> steps = new ArrayList<>(last.steps());
+    for (int searches = 1; searches < MOST_SEARCHES; searches++) {
+      last = searchForMore(last.after());
+      if (last.steps().isEmpty()) {
+        break;
+      }
+      steps.addAll(last.steps());
+    }
+    return new FixSearch.Result(steps, last.after(), last.givenUp());
+  }
+
+  /**
+   * When a topic stands in the way of several wishes, a search can blame the wrong one. So if no
+   * command grants them together, each kind is tried by itself.
+   */
+  private FixSearch.Result searchForMore(Stocktaking state) {
+    FixSearch.Result together = new FixSearch(state, scope.policy(), Map.of()).run(ALL_KINDS);
+    if (!together.steps().isEmpty()) {
+      return together;
+    }
+    Map<Wish, Notice> givenUp = new HashMap<>(together.givenUp());
+    for (Wish.Kind kind :
+        givenUp.keySet().stream()
+            .map(Wish::kind)
+            .distinct()
+            .sorted(Comparator.reverseOrder())
+            .toList()) {
+      FixSearch.Result alone = new FixSearch(state, scope.policy(), Map.of()).run(Set.of(kind));
+      if (!alone.steps().isEmpty()) {
+        return alone;
+      }
+      givenUp.putAll(alone.givenUp());
+    }
+    return new FixSearch.Result(List.of(), state, givenUp);
+  }
+
+  private static Fix.Step stepOf(FixSearch.Tried step) {
+    Proposal proposal = step.trial().proposal();
+    return new Fix.Step(step.request(), proposal.figures(), !proposal.weakenedByHold().isEmpty());
+  }
+
+  private static Stream<Notice> caveatsOf(FixSearch.Tried step) {
+    List<Notice> caveats = new ArrayList<>();
+    Set<Integer> replaced = step.request().rules().replacedBrokers();
+    if (!replaced.isEmpty()) {
+      caveats.add(
+          Problem.BROKER_DOWN.notice(
+              "This takes %s (down) as gone for good.".formatted(Words.brokers(replaced)),
+              "If it is only restarting, audit again once it is back."));
+    }
+    Proposal proposal = requireNonNull(step.trial().draft()).withWarnings();
+    for (Notice warning : proposal.warnings()) {
+      boolean undoesAChoice =
+          warning.is(Problem.DEMOTION_ENDED) || warning.is(Problem.FILLS_EMPTY_BROKER);
+      if (undoesAChoice) {
+        caveats.add(warning);
+      }
+    }
+    if (!proposal.weakenedByHold().isEmpty()) {
+      caveats.add(
+          Problem.WRITE_OUTAGE.notice(
+              "Min ISR of %s is lowered during the copy, so meanwhile a write can be acknowledged with fewer copies."
+                  .formatted(Words.some(new TreeSet<>(proposal.weakenedByHold())))));
+    }
+    return caveats.stream();
+  }
+
+  /** The findings that have a plan among their remedies, and have fewer subjects afterwards. */
+  private List<String> mended(Stocktaking after) {
+    Set<List<Object>> remaining =
+        after.findings().stream()
+            .flatMap(f -> f.subjects().stream().map(subject -> List.of(f.name(), subject)))
+            .collect(toSet());
+    return today.findings().stream()
+        .filter(finding -> !finding.plans().isEmpty())
+        .filter(
+            f ->
+                !f.subjects().stream()
+                    .allMatch(subject -> remaining.contains(List.of(f.name(), subject))))
+        .map(Finding::name)
+        .distinct()
+        .toList();
+  }
+
+  private static List<Fix.LeftOut> leftOut(FixSearch.Result found) {
+    Map<String, Fix.LeftOut> byReason = new LinkedHashMap<>();
+    for (Finding finding : found.after().toMend()) {
+      BiConsumer<String, Notice> add =
+          (topic, why) -> {
+            Fix.LeftOut left =
+                byReason.computeIfAbsent(
+                    why.is(Problem.NO_PLAN) ? why.fact() : why.name(),
+                    first -> new Fix.LeftOut(why, new TreeSet<>(), new TreeSet<>()));
+            left.topics().add(topic);
+            left.findings().add(finding.name());
+          };
+      for (PlanRequest plan : finding.plans()) {
+        if (plan.lower()) {
+          Map<String, Notice> refused = workable(found.after(), plan, any -> true).refused();
+          plan.selection()
+              .names()
+              .forEach(topic -> add.accept(topic, refused.getOrDefault(topic, LOWERS)));
+        } else {
+          Wish.of(plan)
+              .forEach(
+                  wish -> add.accept(wish.topic(), found.givenUp().getOrDefault(wish, NO_EFFECT)));
+        }
+      }
+    }
+    return List.copyOf(byReason.values());
+  }
+
+  /**
+   * The requests that mend one finding by itself, for those of some topics that they work for.
+   * Unlike the fix, they may lower, may leave out offline partitions, and may weaken a topic if its
+   * policy says so.
+   */
+  public List<PlanRequest> requestsFor(Finding finding, Predicate<String> topics) {
+    return finding.plans().stream()
+        .flatMap(plan -> Stream.ofNullable(workable(today, plan, topics).request()))
+        .toList();
+  }
+
+  /**
+   * A remedy for the topics that it works for, or null if there are none; and why not for the
+   * others.
+   */
+  private record Workable(@Nullable PlanRequest request, Map<String, Notice> refused) {}
+
+  private static Workable workable(
+      Stocktaking state, PlanRequest remedy, Predicate<String> wanted) {
+    List<String> topics = new ArrayList<>(remedy.selection().names());
+    topics.removeIf(wanted.negate());
+    Map<String, Notice> refused = new HashMap<>();
+    while (!topics.isEmpty()) {
+      PlanRequest request = state.selections().select(remedy, topics, refused.keySet());
+      Trial trial = state.trying(request);
+      Map<String, Obstacle> obstacles = trial.obstacles();
+      if (obstacles.isEmpty() && request.policy() == null) {
+        obstacles = trial.weakened();
+      }
+      if (obstacles.isEmpty()) {
+        // Without a policy, naming a topic is all that it takes to lower it.
+        PlanRequest typed = request.lowering(request.lower() && request.policy() != null);
+        return new Workable(trial.proposal().plan().isEmpty() ? null : typed, refused);
+      }
+      obstacles.forEach((topic, obstacle) -> refused.put(topic, obstacle.why()));
+      topics.removeIf(refused::containsKey);
+    }
+    return new Workable(null, refused);
+  }
+}

@@ -1,0 +1,99 @@
+package kafkarf.audit;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import kafkarf.plan.PlanRequest;
+import kafkarf.plan.placement.PlacementRules;
+
+/**
+ * One thing that a finding asks a plan to do to one topic. Remedies are taken apart into wishes, so
+ * that one command can grant those of many findings, and leave out only what cannot be done.
+ *
+ * @param value the factor, the min ISR or the broker to replace; otherwise 0
+ */
+record Wish(String topic, Kind kind, int value) {
+
+  /** In the order in which they are given up, when a topic cannot have them all. */
+  enum Kind {
+    EVEN_LEADERS,
+    EVEN_REPLICAS,
+    EVEN_BYTES,
+    RACK_SPREAD,
+    MIN_ISR,
+    FACTOR,
+    POLICY,
+    REPLACEMENT;
+
+    /**
+     * Whether it is about how even the whole cluster is, which other wishes may mend on their way.
+     */
+    boolean isEvenness() {
+      return this == EVEN_LEADERS || this == EVEN_REPLICAS || this == EVEN_BYTES;
+    }
+
+    /**
+     * Whether a command has a number for it, where the other kinds have a flag that is on or off.
+     */
+    boolean isTarget() {
+      return this == FACTOR || this == MIN_ISR;
+    }
+  }
+
+  /** The wishes of a remedy that lowers nothing. */
+  static List<Wish> of(PlanRequest remedy) {
+    PlacementRules rules = remedy.rules();
+    List<Wish> flags = new ArrayList<>();
+    if (remedy.target().replicationFactor() > 0) {
+      flags.add(new Wish("", Kind.FACTOR, remedy.target().replicationFactor()));
+    }
+    if (remedy.target().minIsr() > 0) {
+      flags.add(new Wish("", Kind.MIN_ISR, remedy.target().minIsr()));
+    }
+    if (remedy.policy() != null) {
+      flags.add(new Wish("", Kind.POLICY, 0));
+    }
+    rules.replacedBrokers().forEach(broker -> flags.add(new Wish("", Kind.REPLACEMENT, broker)));
+    if (rules.rebalance()) {
+      flags.add(
+          new Wish(
+              "",
+              rules.balance() == PlacementRules.Balance.BYTES
+                  ? Kind.EVEN_BYTES
+                  : Kind.EVEN_REPLICAS,
+              0));
+    } else if (rules.fixRacks()) {
+      flags.add(new Wish("", Kind.RACK_SPREAD, 0));
+    } else if (rules.balanceLeaders()) {
+      flags.add(new Wish("", Kind.EVEN_LEADERS, 0));
+    }
+    return remedy.selection().names().stream()
+        .flatMap(topic -> flags.stream().map(flag -> flag.forTopic(topic)))
+        .toList();
+  }
+
+  Wish forTopic(String other) {
+    return new Wish(other, kind, value);
+  }
+
+  /** The rules that grant these wishes, whichever topics they are for. */
+  static PlacementRules rulesFor(Collection<Wish> wishes) {
+    Set<Kind> kinds = wishes.stream().map(Wish::kind).collect(toSet());
+    boolean rebalance = kinds.contains(Kind.EVEN_REPLICAS) || kinds.contains(Kind.EVEN_BYTES);
+    return PlacementRules.DEFAULT
+        .with(
+            kinds.contains(Kind.EVEN_BYTES)
+                ? PlacementRules.Balance.BYTES
+                : PlacementRules.DEFAULT.balance(),
+            PlacementRules.Movable.of(kinds.contains(Kind.RACK_SPREAD), rebalance))
+        .balancingLeaders(kinds.contains(Kind.EVEN_LEADERS) && !rebalance)
+        .alsoReplacing(
+            wishes.stream()
+                .filter(wish -> wish.kind == Kind.REPLACEMENT)
+                .map(Wish::value)
+                .collect(toSet()));
+  }
+}

@@ -1,0 +1,240 @@
+package kafkarf.cli.advice;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import kafkarf.app.ClusterStatus;
+import kafkarf.app.NextRun;
+import kafkarf.app.Outcome;
+import kafkarf.app.PlanStatus;
+import kafkarf.app.Recovery;
+import kafkarf.cli.advice.NextStep.Purpose;
+import kafkarf.format.stored.Invocation;
+import kafkarf.model.SettingKey;
+import kafkarf.plan.WrongLeader;
+import kafkarf.plan.guard.Guard;
+import kafkarf.report.History;
+import kafkarf.report.Report;
+import kafkarf.rollout.RunResult;
+import kafkarf.rollout.state.Direction;
+import kafkarf.rollout.state.Direction.Goal;
+import kafkarf.rollout.state.Stall;
+import kafkarf.rollout.state.StopReason;
+import kafkarf.rollout.status.Progress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what should be typed next, from where a plan stands and from the last request, which the
+ * {@link Advice} holds. Every view only prints what it is given here.
+ */
+public final class NextSteps {
+  private final List<NextStep> steps = new ArrayList<>();
+
+  private NextSteps() {}
+
+  private void addIf(boolean applies, Purpose purpose, CommandText command) {
+    if (applies) {
+      steps.add(new NextStep(purpose, command));
+    }
+  }
+
+  /**
+   * When a command that changes the cluster has ended. {@code run} is null if it only steered
+   * another.
+   */
+  public static List<NextStep> afterCommand(
+      Advice advice, Outcome outcome, @Nullable RunResult run) {
+    NextSteps next = new NextSteps();
+    if (run == null) {
+      next.addIf(outcome.run() == null, Purpose.FOLLOW, advice.watch());
+      next.addIf(outcome.run() != null, Purpose.RESUME, advice.run(advice.goal()));
+      return next.steps;
+    }
+    Goal goal = advice.goal();
+    Progress progress = run.progress();
+    StopReason.Name why = run.why() == null ? null : run.why().name();
+    boolean electable = !WrongLeader.electable(outcome.wrongLeaders()).isEmpty();
+    // Then the partitions are as they should be, and the cure is printed with the settings.
+    boolean onlySettings = StopReason.LEFTOVERS.equals(run.why()) || run.leftInFlight() != null;
+    boolean unfinished = !run.isComplete() && !onlySettings;
+
+    next.addIf(
+        electable && !run.options().limits().elects(),
+        Purpose.ELECT,
+        advice.electing(true).run(goal));
+    next.addIf(goal == Goal.CLEANUP && !run.isComplete(), Purpose.CLEAN_UP, advice.cleanup());
+    next.addIf(
+        goal != Goal.CLEANUP && unfinished && (electable || run.hasWorkLeft()),
+        Purpose.RESUME,
+        resume(advice, run));
+    if (run.leftInFlight() != null) {
+      next.addIf(true, Purpose.SEE_OTHER_COPIES, advice.statusOf(run.leftInFlight()));
+    } else {
+      next.addIf(
+          run.finished() && !run.isComplete() && !run.borrowed().isEmpty(),
+          Purpose.WRITE_OFF,
+          advice.writeOff(SettingKey.brokersOf(run.borrowed().keySet())));
+    }
+    next.addIf(
+        why == StopReason.Name.NOT_RESTORED,
+        Purpose.CLEAR_IDLE,
+        advice.connection().command("cleanup"));
+    next.addIf(why == StopReason.Name.STILL_MOVING, Purpose.FOLLOW, advice.watch());
+    Set<String> undone = run.lastCheck() == null ? Set.of() : run.lastCheck().undone();
+    next.addIf(!undone.isEmpty(), Purpose.REDO, advice.forTopics(undone).run(Goal.EXECUTE));
+    boolean brokerDown =
+        progress.stalls().stream().anyMatch(stall -> stall.cause() == Stall.Cause.BROKER_DOWN);
+    next.addIf(
+        unfinished && (goal == Goal.ROLLBACK || brokerDown), Purpose.DIAGNOSE, advice.status());
+    next.addIf(
+        progress.moving() > 0 && goal != Goal.CANCEL, Purpose.CANCEL, advice.run(Goal.CANCEL));
+    next.addIf(goal == Goal.CANCEL, Purpose.GO_ON, advice.run(Goal.EXECUTE));
+    next.addIf(
+        (goal == Goal.EXECUTE || goal == Goal.CANCEL)
+            && progress.partitions() + run.minIsrsSet() > 0,
+        Purpose.ROLL_BACK,
+        advice.run(Goal.ROLLBACK));
+    return next.steps;
+  }
+
+  /** The one command that takes a plan further from where status finds it; null if none does. */
+  public static @Nullable NextStep forPlan(Advice given, PlanStatus status) {
+    Advice advice = given.asLastRun(status);
+    return switch (status.next()) {
+      case NONE -> null;
+      case WATCH -> new NextStep(Purpose.FOLLOW, advice.watch());
+      case RUN -> new NextStep(Purpose.RESUME, resume(advice, status));
+      case CLEANUP -> new NextStep(Purpose.CLEAN_UP, advice.cleanup());
+      case CANCEL -> new NextStep(Purpose.CANCEL, advice.run(Goal.CANCEL));
+    };
+  }
+
+  /** The run that goes past whatever blocks a plan; null if nothing does, or no flag can. */
+  public static @Nullable NextStep override(Advice advice, PlanStatus status) {
+    NextRun next = status.nextRun();
+    Set<Guard> lift = status.isBlocked() ? next.toLift() : null;
+    if (lift == null) {
+      return null;
+    }
+    CommandText run =
+        next.preflight().blockedHolds().isEmpty()
+            ? sameWay(advice, next).withIf(next.needsHoldFlag(), "--hold-min-isr")
+            : sameWay(advice, next).with("--no-hold-min-isr");
+    return new NextStep(Purpose.OVERRIDE, run.allowing(lift));
+  }
+
+  /**
+   * What to type once a stall is mended: the run, or only a look if no run is needed or possible.
+   */
+  public static CommandText afterStall(Advice advice, PlanStatus status) {
+    NextRun next = status.nextRun();
+    return status.resumesAfterStall()
+        ? sameWay(advice, next).withIf(next.needsHoldFlag(), "--hold-min-isr")
+        : advice.status();
+  }
+
+  /** The way round brokers that are gone for good. The steps are to be taken in turn. */
+  public static List<NextStep> around(Advice advice, Recovery recovery) {
+    NextSteps next = new NextSteps();
+    List<Guard> lift = recovery.obstacles().keySet().stream().filter(Guard::liftable).toList();
+    next.addIf(recovery.cancel() != null, Purpose.CANCEL, advice.run(Goal.CANCEL).allowing(lift));
+    next.addIf(
+        !recovery.writtenOff().isEmpty()
+            || (recovery.cancel() == null && !recovery.borrowed().isEmpty()),
+        Purpose.WRITE_OFF,
+        advice.writeOff(recovery.writtenOff()));
+    recovery.plans().forEach(plan -> next.addIf(true, Purpose.PLAN_AROUND, advice.planFor(plan)));
+    return next.steps;
+  }
+
+  /**
+   * For an unfinished run in the status of a whole cluster. Where no one command helps, its own
+   * status says why.
+   */
+  public static NextStep forRun(
+      ConnectionFlags connection, ClusterStatus.Run run, ClusterStatus whole) {
+    if (run.plan() == null || run.status() == null) {
+      return putBack(connection, whole);
+    }
+    Advice advice = Advice.on(run.plan(), connection, Goal.EXECUTE, Set.of());
+    return requireNonNullElse(
+        forPlan(advice, run.status()), new NextStep(Purpose.DIAGNOSE, advice.status()));
+  }
+
+  /** For the borrowed settings that no listed run would put back; null if there are none. */
+  public static @Nullable NextStep forSettings(ConnectionFlags connection, ClusterStatus status) {
+    return status.runs().isEmpty() && !status.borrowed().isEmpty()
+        ? putBack(connection, status)
+        : null;
+  }
+
+  /** With no plan at hand, a cleanup puts the settings back once the copies have landed. */
+  private static NextStep putBack(ConnectionFlags connection, ClusterStatus status) {
+    return status.isBusy()
+        ? new NextStep(Purpose.FOLLOW, connection.command("status", "--watch"))
+        : new NextStep(Purpose.CLEAN_UP, connection.command("cleanup"));
+  }
+
+  /** For a report. With no {@code status}, no cluster was looked at, and the journal has to do. */
+  public static Report.Commands forReport(
+      Advice advice, @Nullable PlanStatus status, History history) {
+    boolean rolledBack =
+        status == null
+            ? history.endsRolledBack()
+            : status.assessment().isRolledBack(history.hasMovedAnything());
+    if (rolledBack) {
+      return Report.Commands.NONE;
+    }
+    CommandText next = null;
+    Invocation unfinished = history.unfinished();
+    if (status != null) {
+      NextStep step = forPlan(advice, status);
+      next = step == null ? null : step.command();
+    } else if (unfinished != null
+        && !unfinished.isForSomeTopics()
+        && unfinished.stockStep() == null) {
+      // Only the cluster can tell what is left of a run for some topics, or of the stock procedure.
+      next =
+          advice
+              .run(unfinished.goesBack() ? Goal.ROLLBACK : Goal.EXECUTE)
+              .withIf(unfinished.holdsMinIsr(), "--hold-min-isr");
+    }
+    CommandText undo = advice.run(Goal.ROLLBACK);
+    boolean superseded = status != null && !status.superseded().isEmpty();
+    return new Report.Commands(
+        Objects.toString(next, null), superseded || undo.equals(next) ? null : undo.toString());
+  }
+
+  /**
+   * The next run after one that has just ended. Its hold of min ISR is stored, and needs no flag.
+   */
+  private static CommandText resume(Advice advice, RunResult run) {
+    // What was skipped would refuse the next execute.
+    boolean skipsDrift =
+        run.metDrift() && advice.goal() == Goal.EXECUTE && !run.options().allows(Guard.DRIFT);
+    int last = run.finished() ? Direction.ALL_STAGES : run.options().direction().untilStage();
+    return advice
+        .run(advice.goal())
+        .allowing(skipsDrift ? Set.of(Guard.DRIFT) : Set.of())
+        .unless("--until-stage", last, Direction.ALL_STAGES)
+        .throttle(run.throttleNeeded());
+  }
+
+  /** The next run as status has tried it, with a throttle that is enough for the writes. */
+  public static CommandText resume(Advice advice, PlanStatus status) {
+    NextRun next = status.nextRun();
+    return sameWay(advice, next)
+        .withIf(next.needsHoldFlag(), "--hold-min-isr")
+        .throttle(next.preflight().forecast().throttleNeeded());
+  }
+
+  private static CommandText sameWay(Advice advice, NextRun next) {
+    return advice
+        .forTopics(next.direction().topics())
+        .run(next.direction().goal())
+        .allowing(next.skipsDrift() ? Set.of(Guard.DRIFT) : Set.of());
+  }
+}
