@@ -38,7 +38,7 @@ final class Bundles {
       SortedMap<String, List<Wish>> wishes,
       Set<Wish> givenUp,
       @Nullable Policy policy) {
-    SortedMap<String, PlanRequest.Target> left = new TreeMap<>();
+    Map<String, PlanRequest.Target> left = new TreeMap<>();
     wishes.forEach(
         (topic, own) ->
             left.put(

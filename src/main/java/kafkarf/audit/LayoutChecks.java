@@ -99,7 +99,7 @@ record LayoutChecks(ClusterState cluster, List<Topic> topics, Trials trials, Fin
             helps
                 ? null
                 : "No rebalance makes enough room. Add disks or brokers, or shorten the"
-                      + " retention.");
+                    + " retention.");
     findings.warning(notice, full, helps ? new Finding.Remedy[] {byBytes} : new Finding.Remedy[0]);
   }
 

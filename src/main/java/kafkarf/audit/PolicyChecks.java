@@ -93,7 +93,7 @@ record PolicyChecks(ClusterState cluster, Policy policy, List<TopicGoal> goals, 
         facts.toString(),
         isSpared(goal)
             ? "An internal topic is lowered only by a rule that has its exact name. Give it one, or"
-                  + " ignore it."
+                + " ignore it."
             : null);
   }
 }

@@ -142,9 +142,14 @@ public final class Racks {
     for (int level = 0;
         level < domains.length && domains[level][one] == domains[level][other];
         level++) {
-      sum += 1L << (bitsPerLevel * (domains.length - 1 - level));
+      sum += weightOf(level);
     }
     return sum;
+  }
+
+  /** What sharing a domain of this level adds to {@link #closeness}. */
+  public long weightOf(int level) {
+    return 1L << (bitsPerLevel * (domains.length - 1 - level));
   }
 
   /** Whether a rack is the place that the operator named, or lies in it. */

@@ -82,8 +82,8 @@ public final class PlanWarnings {
         names ->
             Problem.WRITE_OUTAGE.notice(
                 ("Min ISR of %s is lowered during the copy and then put back, or acks=all writes"
-                     + " would be refused. No write is acknowledged with fewer copies than it is"
-                     + " today.")
+                        + " would be refused. No write is acknowledged with fewer copies than it is"
+                        + " today.")
                     .formatted(Words.some(names)),
                 "execute and stock-tools.sh do that; kafka-reassign-partitions.sh by itself does"
                     + " not."));
@@ -179,8 +179,8 @@ public final class PlanWarnings {
         names ->
             Problem.UNCLEAN_ELECTION.notice(
                 ("Unclean elections are turned off for %s during the copy, and then on again."
-                     + " Meanwhile their partitions wait for their leader rather than lose"
-                     + " records.")
+                        + " Meanwhile their partitions wait for their leader rather than lose"
+                        + " records.")
                     .formatted(Words.some(names)),
                 "execute and stock-tools.sh do that; kafka-reassign-partitions.sh by itself does"
                     + " not."));

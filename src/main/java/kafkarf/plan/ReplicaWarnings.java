@@ -152,7 +152,7 @@ public final class ReplicaWarnings {
     return Problem.OFFLINE.notice(
         "No leader, so nothing can be copied: %s.".formatted(Words.some(offline)),
         ("Start %s, and plan again. If that cannot be, only an unclean election brings them back,"
-             + " and it loses records; see docs/dead-broker.md.")
+                + " and it loses records; see docs/dead-broker.md.")
             .formatted(Words.brokers(awaited)));
   }
 

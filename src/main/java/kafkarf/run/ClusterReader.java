@@ -88,8 +88,8 @@ public record ClusterReader(Cluster cluster, Clock clock) {
       warn.accept(
           Problem.DEFAULTS_DIFFER.notice(
               ("The brokers have different defaults for min.insync.replicas: %s. A topic that"
-                   + " inherits it has that of each partition's leader, and the highest is used"
-                   + " here.")
+                      + " inherits it has that of each partition's leader, and the highest is used"
+                      + " here.")
                   .formatted(Words.some(defaults.minIsrs()))));
     }
     Map<Integer, Broker> brokers = new HashMap<>();

@@ -30,6 +30,7 @@ public final class Benchmark {
     parts.put("planning", PlanningBenchmark::speed);
     parts.put("modes", PlanningBenchmark::modes);
     parts.put("rebalance", RebalanceBenchmark::speed);
+    parts.put("shapes", ShapesBenchmark::run);
     parts.put("policy", PlanningBenchmark::policy);
     parts.put("report", ReportBenchmark::run);
     parts.put("status", StatusBenchmark::run);

@@ -43,10 +43,11 @@ final class ByteBalancer {
   private final long[] load;
   private final double[] capacity;
 
-  /** Each broker's free slots that hold data, as a linked list: its first, and each slot's next. */
+  /** Each broker's free slots that hold data, as a list that is linked both ways. */
   private final int[] firstOwn;
 
   private final int[] nextOwn;
+  private final int[] previousOwn;
   private final long[] slotBytes;
   private long budget = BUDGET;
   private double lowerBound;
@@ -61,6 +62,7 @@ final class ByteBalancer {
     firstOwn = new int[brokers.size()];
     Arrays.fill(firstOwn, ReplicaSlots.EMPTY);
     nextOwn = new int[slots.broker.length];
+    previousOwn = new int[slots.broker.length];
     slotBytes = new long[slots.broker.length];
     for (int b = 0; b < capacity.length; b++) {
       Disk disk = brokers.at(b).disk();
@@ -237,11 +239,16 @@ final class ByteBalancer {
   private void swap(int slot, int to) {
     int from = slots.broker[slot];
     load[from] -= sizeAt(slot);
-    if (firstOwn[from] == slot) {
-      firstOwn[from] = nextOwn[slot];
-    }
-    for (int s = firstOwn[from]; s != ReplicaSlots.EMPTY; s = nextOwn[s]) {
-      nextOwn[s] = nextOwn[s] == slot ? nextOwn[slot] : nextOwn[s];
+    if (sizeAt(slot) > 0) {
+      int next = nextOwn[slot];
+      if (firstOwn[from] == slot) {
+        firstOwn[from] = next;
+      } else {
+        nextOwn[previousOwn[slot]] = next;
+      }
+      if (next != ReplicaSlots.EMPTY) {
+        previousOwn[next] = previousOwn[slot];
+      }
     }
     put(slot, to);
   }
@@ -251,6 +258,9 @@ final class ByteBalancer {
     load[b] += sizeAt(slot);
     if (sizeAt(slot) > 0) {
       nextOwn[slot] = firstOwn[b];
+      if (firstOwn[b] != ReplicaSlots.EMPTY) {
+        previousOwn[firstOwn[b]] = slot;
+      }
       firstOwn[b] = slot;
     }
   }

@@ -19,28 +19,38 @@ final class Crowding {
   final int[][] receiversIn;
 
   private final int words;
-  private final int[] site;
+
+  /** By level, widest first: each broker's domain, and what sharing one adds to the crowding. */
+  private final int[][] domain;
+
+  private final long[] weight;
   private final long[][] closeness;
   private final long[] receivers;
-  private final long[] receiversOfRack;
-  private final long[] receiversOfSite;
+
+  /** By level, a row of receivers for each domain. */
+  private final long[][] receiversOf;
 
   Crowding(Brokers brokers, Predicate<Broker> mayReceive) {
     Racks racks = brokers.racks();
     int count = racks.count(racks.levels() - 1);
     words = BrokerBits.words(brokers.size());
     rack = IntStream.range(0, brokers.size()).map(racks::rackAt).toArray();
-    site = IntStream.range(0, brokers.size()).map(b -> racks.domainAt(0, b)).toArray();
+    domain = new int[racks.levels()][brokers.size()];
+    weight = IntStream.range(0, domain.length).mapToLong(racks::weightOf).toArray();
     receivers = new long[words];
-    receiversOfRack = new long[count * words];
-    receiversOfSite = new long[count * words];
+    receiversOf = new long[domain.length][count * words];
     int[] member = new int[count];
     for (int b = 0; b < brokers.size(); b++) {
       member[rack[b]] = b;
-      if (mayReceive.test(brokers.at(b))) {
+      boolean receives = mayReceive.test(brokers.at(b));
+      if (receives) {
         BrokerBits.set(receivers, 0, b);
-        BrokerBits.set(receiversOfRack, rack[b] * words, b);
-        BrokerBits.set(receiversOfSite, site[b] * words, b);
+      }
+      for (int level = 0; level < domain.length; level++) {
+        domain[level][b] = racks.domainAt(level, b);
+        if (receives) {
+          BrokerBits.set(receiversOf[level], domain[level][b] * words, b);
+        }
       }
     }
     int[] all = BitSet.valueOf(receivers).stream().toArray();
@@ -75,23 +85,43 @@ final class Crowding {
     return sum;
   }
 
-  /** Finds the receivers that could stand in for one of those brokers at the same spread. */
+  /**
+   * Finds the receivers that could stand in for one of those brokers at the same spread. A
+   * receiver's crowding depends only on the narrowest domain that it shares with the list. So this
+   * goes through the list's own domains, from wide to narrow, and never through all racks.
+   */
   void standIns(int[] brokers, int first, int end, int slot, long[] found) {
     long own = of(rack[brokers[slot]], brokers, first, end, slot);
-    if (own == 0) {
-      System.arraycopy(receivers, 0, found, 0, words);
+    for (int w = 0; w < words; w++) {
+      found[w] = own == 0 ? receivers[w] : 0;
+    }
+    int levels = own == 0 ? 1 : domain.length;
+    for (int level = 0; level < levels; level++) {
       for (int s = first; s < end; s++) {
-        for (int w = 0; s != slot && w < words; w++) {
-          found[w] &= ~receiversOfSite[site[brokers[s]] * words + w];
+        if (s == slot) {
+          continue;
+        }
+        boolean same = own > 0 && downTo(level, brokers[s], brokers, first, end, slot) == own;
+        int row = domain[level][brokers[s]] * words;
+        for (int w = 0; w < words; w++) {
+          long members = receiversOf[level][row + w];
+          found[w] = same ? found[w] | members : found[w] & ~members;
         }
       }
-      return;
     }
-    Arrays.fill(found, 0);
-    for (int r = 0; r < closeness.length; r++) {
-      if (of(r, brokers, first, end, slot) == own) {
-        BrokerBits.or(found, 0, receiversOfRack, r * words, words);
+  }
+
+  /**
+   * The crowding of a broker that is in b's domain of this level, and in no narrower one of the
+   * list.
+   */
+  private long downTo(int level, int b, int[] brokers, int first, int end, int without) {
+    long sum = 0;
+    for (int s = first; s < end; s++) {
+      for (int l = 0; s != without && l <= level && domain[l][brokers[s]] == domain[l][b]; l++) {
+        sum += weight[l];
       }
     }
+    return sum;
   }
 }

@@ -101,7 +101,7 @@ public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boo
                 Words.count(worst.size(), "broker"),
                 worst.staying().plus(Replicas.of(receivers))),
         ("Add %s, or name its topic with --topic and a lower --replication-factor. Describe text"
-             + " does not show empty brokers; declare them with --racks or --broker-list.")
+                + " does not show empty brokers; declare them with --racks or --broker-list.")
             .formatted(Words.count(worst.lacking(), "broker")));
   }
 
