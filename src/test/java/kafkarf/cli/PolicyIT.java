@@ -54,9 +54,11 @@ class PolicyIT extends OnRealBrokers {
             """);
     try (Traffic traffic = new Traffic(cluster.bootstrap(), ALL)) {
       Path plan = folder.resolve("plan");
-      String audit = live("audit --policy %s", policy).expect(1).out();
+      live("audit --policy %s", policy).expect(1);
       String planned =
-          follow(audit, "kafka-rf plan ", " --max-disk-percent 100 --out " + plan).expect(0).out();
+          live("plan --policy %s --lower --max-disk-percent 100 --out %s", policy, plan)
+              .expect(0)
+              .out();
       assertThat(live("execute %s --dry-run --hold-min-isr" + UNATTENDED, plan).expect(0).out())
           .contains("of big: 3 -> 1", "of one, same, two: 1 -> 2");
       try (ChildProcess run = spawn("execute %s --hold-min-isr" + CRAWL + UNATTENDED, plan)) {
