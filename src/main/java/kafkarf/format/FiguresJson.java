@@ -38,6 +38,7 @@ public record FiguresJson(
     @Nullable Survives survivesBefore,
     @Nullable Survives survivesAfter,
     @Nullable List<SurvivalLoss> survivesLess,
+    @Nullable List<Figures.Lowering> lowerings,
     @Nullable Balance byteBalance,
     @Nullable Long bytesAcrossRacks,
     @Nullable Long bytesAcrossSites,
@@ -129,6 +130,8 @@ public record FiguresJson(
       int replicasToDrop,
       @Nullable Integer preferredLeadersBefore,
       @Nullable Integer preferredLeadersAfter,
+      @Nullable Integer preferredLeadersLost,
+      @Nullable Integer replicasOfUnknownSize,
       @Nullable Long bytesBefore,
       @Nullable Long bytesAfter,
       @Nullable Long bytesToDrop) {}
@@ -175,6 +178,7 @@ public record FiguresJson(
         Survives.of(f.before(), racks),
         Survives.of(f.after(), racks),
         f.losses(),
+        f.lowerings(),
         f.byteBalance() == null ? null : Balance.of(f.byteBalance()),
         racks ? sized(f, f.bytesAcrossRacks()) : null,
         f.racks().sites() > 0 ? sized(f, f.bytesAcrossSites()) : null,
@@ -198,6 +202,8 @@ public record FiguresJson(
                     b.dropped(),
                     b.leadersBefore(),
                     b.leadersAfter(),
+                    b.leadersLost(),
+                    b.unsized(),
                     sized(f, b.bytesBefore()),
                     sized(f, b.bytesAfter()),
                     sized(f, b.bytesDropped())))

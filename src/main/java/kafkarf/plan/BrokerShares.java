@@ -69,12 +69,12 @@ public record BrokerShares(SortedMap<Integer, BestSpread.Share> byBroker) {
                     each -> crowded.contains(each.getKey()),
                     Collectors.summarizingInt(each -> held.getOrDefault(each.getKey(), 0))));
     return Problem.UNEQUAL_RACKS.notice(
-        "The racks differ in size, and %s has only %s. The spread over racks leaves %s replicas on each of %s, and %s on each other."
+        "The racks differ in size, and %s has only %s. The spread over racks leaves %s replicas on %s, and %s on each other."
             .formatted(
                 Words.quote(worst.domain()),
                 Words.count(worst.brokers(), "broker"),
                 Figures.Range.of(requireNonNull(inside.get(true))),
-                Words.brokers(crowded()),
+                (crowded.size() == 1 ? "" : "each of ") + Words.brokers(crowded()),
                 Figures.Range.of(requireNonNull(inside.get(false)))),
         "Only more brokers there can even that out.");
   }

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param before what the weakest partition that moves, or gets another min ISR, survives now; null
  *     when nothing changes
+ * @param lowerings the partitions that will survive fewer losses because they get fewer replicas.
+ *     Empty if {@code before} and {@code after} already say just that
  * @param stageBytes the bytes that each stage copies
  * @param worstTakeover the most leaderships that one broker's failure hands to one other broker
  * @param bytesAcrossRacks those that go from a leader to a new replica in another rack
@@ -36,6 +38,7 @@ public record Figures(
     @Nullable Survival before,
     @Nullable Survival after,
     List<SurvivalLoss> losses,
+    List<Lowering> lowerings,
     int preferredLeadersChanged,
     int leadersDropped,
     int worstTakeover,
@@ -68,6 +71,9 @@ public record Figures(
       long bytes,
       long bytesDropped) {}
 
+  /** Partitions that survive {@code before} broker losses now, and {@code after} once lowered. */
+  public record Lowering(int partitions, int before, int after) {}
+
   /** Bytes to copy, and the most of them that one broker sends or receives. */
   public record Cost(long bytes, long busiestBytes) {}
 
@@ -83,7 +89,12 @@ public record Figures(
     }
   }
 
-  /** One broker's part. Its leaders are the partitions that prefer it. */
+  /**
+   * What the plan does to one broker. Its leaders are the partitions that prefer it.
+   *
+   * @param unsized how many of the replicas that it ends with are missing from its bytes, because
+   *     their size is unknown
+   */
   public record BrokerChange(
       Broker broker,
       @Nullable String site,
@@ -92,6 +103,8 @@ public record Figures(
       int dropped,
       int leadersBefore,
       int leadersAfter,
+      int leadersLost,
+      int unsized,
       long bytesBefore,
       long bytesAfter,
       long bytesDropped,

@@ -107,8 +107,8 @@ public record PlacementWarnings(
     return restored.isEmpty()
         ? null
         : Problem.DEMOTION_ENDED.notice(
-            "This gives leaderships to %s, which holds replicas and leads none now."
-                .formatted(Words.brokers(restored)),
+            "This gives leaderships to %s, which %s none now."
+                .formatted(Words.brokers(restored), restored.size() == 1 ? "leads" : "lead"),
             "To keep a broker demoted, name it with --demote-brokers.");
   }
 
@@ -117,7 +117,8 @@ public record PlacementWarnings(
     return filled.isEmpty()
         ? null
         : Problem.FILLS_EMPTY_BROKER.notice(
-            "This gives replicas to %s, which holds none now.".formatted(Words.brokers(filled)),
+            "This gives replicas to %s, which %s empty now."
+                .formatted(Words.brokers(filled), filled.size() == 1 ? "is" : "are"),
             "To keep a broker empty, name it with --exclude-brokers.");
   }
 

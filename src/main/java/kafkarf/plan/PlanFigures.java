@@ -1,6 +1,8 @@
 package kafkarf.plan;
 
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,8 @@ public final class PlanFigures {
     int dropped;
     int ledBefore;
     int ledAfter;
+    int leadersLost;
+    int unsized;
     long bytesBefore;
     long bytesAfter;
     long in;
@@ -53,6 +57,8 @@ public final class PlanFigures {
           dropped,
           ledBefore,
           ledAfter,
+          leadersLost,
+          unsized,
           bytesBefore,
           bytesAfter,
           inOnRollback,
@@ -70,6 +76,10 @@ public final class PlanFigures {
   private Survival before = Survival.UNLIMITED;
   private Survival after = Survival.UNLIMITED;
   private final SurvivalLoss.Finder losses = new SurvivalLoss.Finder();
+
+  /** The number of lowered partitions, by the broker losses that they survive before and after. */
+  private final Map<List<Integer>, Integer> lowerings = new HashMap<>();
+
   private int bestBefore;
   private int bestAfter;
   private int preferredChanged;
@@ -117,6 +127,7 @@ public final class PlanFigures {
         changes ? figures.before : null,
         changes ? figures.after : null,
         figures.losses.found(),
+        figures.lowerings(),
         figures.preferredChanged,
         figures.leadersDropped,
         figures.worstTakeover,
@@ -129,6 +140,23 @@ public final class PlanFigures {
                 .mapToLong(load -> Math.max(load.inOnRollback, load.outOnRollback))
                 .max()
                 .orElse(0)));
+  }
+
+  private List<Figures.Lowering> lowerings() {
+    if (lowerings.size() == 1
+        && lowerings.containsKey(
+            List.of(
+                before.losses(Survival.BROKERS, false), after.losses(Survival.BROKERS, false)))) {
+      return List.of();
+    }
+    return lowerings.entrySet().stream()
+        .map(
+            each ->
+                new Figures.Lowering(each.getValue(), each.getKey().get(0), each.getKey().get(1)))
+        .sorted(
+            Comparator.comparingInt(Figures.Lowering::after)
+                .thenComparingInt(Figures.Lowering::before))
+        .toList();
   }
 
   private static int sitesOf(Brokers brokers, Predicate<Broker> usable) {
@@ -175,6 +203,11 @@ public final class PlanFigures {
             now,
             then,
             next.assumedMinIsr() > old.assumedMinIsr());
+        int survives = now.losses(Survival.BROKERS, false);
+        int willSurvive = then.losses(Survival.BROKERS, false);
+        if (last.size() < partition.source().size() && willSurvive < survives) {
+          lowerings.merge(List.of(survives, willSurvive), 1, Integer::sum);
+        }
       }
       if (move != null) {
         int added = move.copies();
@@ -227,13 +260,20 @@ public final class PlanFigures {
                 .outOnRollback +=
             size;
       }
-      load.ledBefore += i == 0 ? 1 : 0;
       load.bytesBefore += size;
+    }
+    Load ledBy = loads[brokers.indexOf(from.first())];
+    ledBy.ledBefore++;
+    loads[brokers.indexOf(to.first())].ledAfter++;
+    if (from.first() != to.first()) {
+      ledBy.leadersLost++;
     }
     for (int i = 0; i < to.size(); i++) {
       Load load = loads[brokers.indexOf(to.get(i))];
       load.after++;
-      load.ledAfter += i == 0 ? 1 : 0;
+      if (partition.bytes() < 0) {
+        load.unsized++;
+      }
       load.bytesAfter += size;
       if (size > 0 && partition.hasLeader() && !from.contains(to.get(i))) {
         load.in += size;

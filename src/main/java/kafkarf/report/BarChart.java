@@ -32,8 +32,30 @@ record BarChart(String caption, List<Group> groups) {
 
   record Group(String name, List<Bar> bars) {}
 
-  record Bar(
-      String label, String value, String kept, String gained, String lostFrom, String lost) {}
+  record Bar(String label, String value, String kept, String gained, String lostFrom, String lost) {
+    List<Block.Piece> pieces() {
+      return Block.Piece.of(value);
+    }
+  }
+
+  int barCount() {
+    return groups.stream().mapToInt(group -> group.bars().size()).sum();
+  }
+
+  /** The chart with only the bars from {@code from} up to {@code to}, on the same scale. */
+  BarChart slice(int from, int to) {
+    List<Group> kept = new ArrayList<>();
+    int first = 0;
+    for (Group group : groups) {
+      int start = Math.max(0, from - first);
+      int end = Math.min(group.bars().size(), to - first);
+      if (start < end) {
+        kept.add(new Group(group.name(), group.bars().subList(start, end)));
+      }
+      first += group.bars().size();
+    }
+    return new BarChart(caption, kept);
+  }
 
   /** The groups come in the order of their first values, and share one scale. */
   static BarChart of(String caption, List<Value> values, long fullScale) {

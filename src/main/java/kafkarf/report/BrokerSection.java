@@ -7,8 +7,10 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -30,6 +32,8 @@ final class BrokerSection {
   /** How far from the median of its group an outlier is, as a share of it. */
   private static final double FAR = 0.2;
 
+  private static final String BYTES = "Bytes";
+
   private static final List<Figure> FIGURES =
       List.of(
           new Figure(
@@ -42,16 +46,16 @@ final class BrokerSection {
               "Preferred leaders",
               BrokerRow::preferredLeadersBefore,
               BrokerRow::preferredLeadersAfter,
-              broker -> null,
+              BrokerRow::preferredLeadersLost,
               Words::number),
           new Figure(
-              "Bytes",
+              BYTES,
               BrokerRow::bytesBefore,
               BrokerRow::bytesAfter,
               BrokerRow::bytesToDrop,
               Words::bytes));
 
-  /** Each is null where the plan does not have it. */
+  /** One column, such as replicas. Its functions return null where the plan lacks the figure. */
   private record Figure(
       String caption,
       Function<BrokerRow, @Nullable Number> from,
@@ -82,17 +86,30 @@ final class BrokerSection {
 
     /** The bar is that of the average broker, and the text has the least and the most. */
     BarChart.Value of(Row row) {
-      String text = range(row, this::before) + " \u2192 " + range(row, this::after);
-      double gained = row.average(this::gained);
       double lost = row.average(this::lost);
-      String both = " (+%s, \u2212%s)".formatted(range(row, this::gained), range(row, this::lost));
       return new BarChart.Value(
           row.group(),
           row.label(),
-          gained > 0 && lost > 0 ? text + both : text,
+          text(row.brokers(), figure -> range(row, figure)),
           row.average(this::before) - lost,
-          gained,
+          row.average(this::gained),
           lost);
+    }
+
+    /** Before and after, and also the gains and losses where the difference would hide them. */
+    private String text(
+        List<BrokerRow> brokers, Function<ToLongFunction<BrokerRow>, String> spell) {
+      String text = spell.apply(this::before) + " \u2192 " + spell.apply(this::after);
+      if (brokers.stream().anyMatch(b -> gained(b) > 0)
+          && brokers.stream().anyMatch(b -> lost(b) > 0)) {
+        text += " (+%s, \u2212%s)".formatted(spell.apply(this::gained), spell.apply(this::lost));
+      }
+      long unsized =
+          brokers.stream().mapToLong(b -> requireNonNullElse(b.replicasOfUnknownSize(), 0)).sum();
+      if (caption.equals(BYTES) && unsized > 0) {
+        text += ", and " + Words.count(unsized, "replica") + " of unknown size";
+      }
+      return text;
     }
 
     private String range(Row row, ToLongFunction<BrokerRow> figure) {
@@ -104,17 +121,39 @@ final class BrokerSection {
     }
 
     String total(List<BrokerRow> brokers) {
-      return spelled.apply(brokers.stream().mapToLong(this::before).sum())
-          + " \u2192 "
-          + spelled.apply(brokers.stream().mapToLong(this::after).sum());
+      return text(brokers, figure -> spelled.apply(brokers.stream().mapToLong(figure).sum()));
     }
   }
 
-  private record Row(String group, List<BrokerRow> brokers) {
+  /** What happens to a broker. Only brokers with the same fate share a row. */
+  private enum Fate {
+    FILLING_FROM_EMPTY,
+    FILLING,
+    DRAINING,
+    EXCHANGING,
+    UNCHANGED;
+
+    static Fate of(BrokerRow broker, Figure figure) {
+      if (figure.after(broker) > figure.before(broker)) {
+        return figure.before(broker) == 0 ? FILLING_FROM_EMPTY : FILLING;
+      }
+      if (figure.after(broker) < figure.before(broker)) {
+        return DRAINING;
+      }
+      return figure.lost(broker) > 0 ? EXCHANGING : UNCHANGED;
+    }
+
+    String words() {
+      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+  }
+
+  /** One broker, or several of one group that have the same fate. */
+  private record Row(String group, Fate fate, List<BrokerRow> brokers) {
     String label() {
       BrokerRow first = brokers.get(0);
       return brokers.size() > 1
-          ? "each of " + Words.count(brokers.size(), "broker")
+          ? "each of " + Words.count(brokers.size(), "broker") + ", " + fate.words()
           : "broker " + first.id() + (first.up() ? "" : " (down)");
     }
 
@@ -128,17 +167,7 @@ final class BrokerSection {
   static List<Block> of(List<BrokerRow> all) {
     List<Figure> figures =
         FIGURES.stream().filter(figure -> all.stream().allMatch(figure::isKnown)).toList();
-    List<Row> rows = new ArrayList<>();
-    groups(all)
-        .forEach(
-            (name, brokers) -> {
-              List<BrokerRow> named =
-                  all.size() <= MOST_NAMED ? brokers : outliers(brokers, figures);
-              named.forEach(broker -> rows.add(new Row(name, List.of(broker))));
-              List<BrokerRow> rest =
-                  brokers.stream().filter(broker -> !named.contains(broker)).toList();
-              rows.addAll(rest.isEmpty() ? List.of() : List.of(new Row(name, rest)));
-            });
+    List<Row> rows = rows(all, figures);
     List<BarChart> charts =
         figures.stream()
             .map(figure -> BarChart.of(figure.caption(), rows.stream().map(figure::of).toList(), 1))
@@ -174,12 +203,42 @@ final class BrokerSection {
     return blocks;
   }
 
+  private static List<Row> rows(List<BrokerRow> all, List<Figure> figures) {
+    // A broker's fate is that of its replicas, or of its leaderships in a plan that copies nothing.
+    Figure changing =
+        figures.stream()
+            .filter(figure -> all.stream().anyMatch(b -> figure.gained(b) + figure.lost(b) > 0))
+            .findFirst()
+            .orElse(figures.get(0));
+    Function<BrokerRow, Fate> fateOf = broker -> Fate.of(broker, changing);
+    List<Row> rows = new ArrayList<>();
+    groups(all)
+        .forEach(
+            (name, brokers) -> {
+              Map<Fate, List<BrokerRow>> alike =
+                  brokers.stream().collect(groupingBy(fateOf, TreeMap::new, toList()));
+              List<BrokerRow> named =
+                  all.size() <= MOST_NAMED ? brokers : outliers(alike.values(), figures);
+              named.forEach(
+                  broker -> rows.add(new Row(name, fateOf.apply(broker), List.of(broker))));
+              alike.forEach(
+                  (fate, members) -> {
+                    List<BrokerRow> rest =
+                        members.stream().filter(broker -> !named.contains(broker)).toList();
+                    if (!rest.isEmpty()) {
+                      rows.add(new Row(name, fate, rest));
+                    }
+                  });
+            });
+    return rows;
+  }
+
   private static List<String> cells(
       String first, String second, List<Figure> figures, Function<Figure, String> cell) {
     return Stream.concat(Stream.of(first, second), figures.stream().map(cell)).toList();
   }
 
-  /** By rack or, of too many, by site or not at all. */
+  /** Groups the brokers by rack. With too many racks it uses sites, and failing that one group. */
   private static Map<String, List<BrokerRow>> groups(List<BrokerRow> all) {
     return Stream.<Function<BrokerRow, String>>of(
             broker -> broker.rack() == null ? "No known rack" : "Rack " + broker.rack(),
@@ -196,29 +255,30 @@ final class BrokerSection {
   }
 
   /**
-   * Those that are down, and then those farthest from the median in any figure, before or after.
+   * The brokers that get a row of their own: those that are down, and then those least like their
+   * peers.
    */
-  private static List<BrokerRow> outliers(List<BrokerRow> brokers, List<Figure> figures) {
-    Map<Integer, Double> distance = new TreeMap<>();
-    for (Figure figure : figures) {
-      for (ToLongFunction<BrokerRow> value :
-          List.<ToLongFunction<BrokerRow>>of(figure::before, figure::after)) {
-        long median = brokers.stream().mapToLong(value).sorted().toArray()[brokers.size() / 2];
-        // One more or less is as even as whole replicas can be.
-        brokers.forEach(
-            b ->
-                distance.merge(
-                    b.id(),
-                    b.up()
-                        ? (Math.abs(value.applyAsLong(b) - median) - 1.0) / Math.max(1, median)
-                        : Double.MAX_VALUE,
-                    Math::max));
+  private static List<BrokerRow> outliers(
+      Collection<List<BrokerRow>> peerGroups, List<Figure> figures) {
+    Map<BrokerRow, Double> distance = new LinkedHashMap<>();
+    for (List<BrokerRow> peers : peerGroups) {
+      for (Figure figure : figures) {
+        for (ToLongFunction<BrokerRow> value :
+            List.<ToLongFunction<BrokerRow>>of(figure::before, figure::after)) {
+          long median = peers.stream().mapToLong(value).sorted().toArray()[peers.size() / 2];
+          for (BrokerRow broker : peers) {
+            // One more or less is as even as whole replicas can be.
+            double far = (Math.abs(value.applyAsLong(broker) - median) - 1.0) / Math.max(1, median);
+            distance.merge(broker, broker.up() ? far : Double.MAX_VALUE, Math::max);
+          }
+        }
       }
     }
-    return brokers.stream()
-        .filter(b -> requireNonNull(distance.get(b.id())) > FAR)
-        .sorted(Comparator.comparing(b -> -requireNonNull(distance.get(b.id()))))
+    return distance.entrySet().stream()
+        .filter(each -> each.getValue() > FAR)
+        .sorted(Map.Entry.<BrokerRow, Double>comparingByValue().reversed())
         .limit(MOST_OUTLIERS)
+        .map(Map.Entry::getKey)
         .toList();
   }
 }

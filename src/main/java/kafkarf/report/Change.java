@@ -144,11 +144,7 @@ public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summa
     if (minIsr.stream().anyMatch(change -> change.to() < change.expected())) {
       risks.add("With a lower min ISR, an acks=all write can be acknowledged with fewer copies.");
     }
-    if (minIsr.stream().anyMatch(change -> change.to() > change.expected())) {
-      risks.add(
-          "With a higher min ISR, acks=all writes are refused whenever fewer replicas than that are"
-              + " in sync.");
-    }
+
     if (!plan.moves().isEmpty()) {
       risks.add(
           "The plan holds only while nobody else moves these partitions. That is checked before"

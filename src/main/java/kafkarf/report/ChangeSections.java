@@ -10,7 +10,10 @@ import static kafkarf.message.Words.number;
 import static kafkarf.message.Words.some;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.ToIntFunction;
@@ -18,6 +21,7 @@ import java.util.stream.Stream;
 import kafkarf.format.FiguresJson;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Stage;
 import kafkarf.model.Survival;
 import kafkarf.model.SurvivalLoss;
 import kafkarf.plan.Figures;
@@ -57,18 +61,48 @@ record ChangeSections(Change change) {
             .filter(kind -> kind.losses() > 0)
             .map(kind -> count(kind.losses(), kind.of()))
             .collect(joining(" or "));
-    Long freed = figures.rollbackBytesToCopy();
-    Long seconds = change.rollbackSeconds();
-    return List.of(
+    List<String> sentences = new ArrayList<>();
+    sentences.add(
         "This lowers the replication factor of %s. It deletes %s%s."
             .formatted(
                 count(change.lowered(), "partition"),
                 count(figures.replicasToDrop(), "replica"),
-                freed == null ? ", of unknown size" : ", which frees " + bytes(freed)),
+                spaceFreed()));
+    for (Figures.Lowering lowering : lowerings()) {
+      sentences.add(
+          "For %s, the broker losses survived go from %s to %s."
+              .formatted(
+                  count(lowering.partitions(), "partition"), lowering.before(), lowering.after()));
+    }
+    sentences.add(
         "Afterwards the weakest partition survives "
-            + (survived.isEmpty() ? "no loss of a broker." : "the loss of " + survived + "."),
-        "To undo it, all of that has to be copied again%s."
+            + (survived.isEmpty() ? "no loss of a broker." : "the loss of " + survived + "."));
+    Long seconds = change.rollbackSeconds();
+    sentences.add(
+        "To undo it, all that is deleted has to be copied again%s."
             .formatted(seconds == null ? "" : ", which takes about " + duration(seconds)));
+    return sentences;
+  }
+
+  /** The end of the sentence on deleted replicas. What the plan copies takes up space again. */
+  private String spaceFreed() {
+    Long deleted = change.figures().rollbackBytesToCopy();
+    Long copied = change.figures().bytesToCopy();
+    if (deleted == null || copied == null) {
+      return ", of unknown size";
+    }
+    if (copied == 0) {
+      return ", which frees " + bytes(deleted);
+    }
+    String net =
+        deleted >= copied
+            ? "frees " + bytes(deleted - copied)
+            : "takes " + bytes(copied - deleted) + " more";
+    return " (%s) and copies %s, so in all it %s".formatted(bytes(deleted), bytes(copied), net);
+  }
+
+  private List<Figures.Lowering> lowerings() {
+    return requireNonNullElse(change.figures().lowerings(), List.of());
   }
 
   private List<String> why() {
@@ -85,8 +119,9 @@ record ChangeSections(Change change) {
       why.add("This makes the moves of a reassignment file.");
     } else {
       why.addAll(replacement(request.rules().replacedBrokers()));
-      why.addAll(
-          request.policy() == null ? List.of() : List.of("These topics are off their policy."));
+      if (request.policy() != null) {
+        why.add("These topics are off their policy.");
+      }
       if (request.rules().rebalance()) {
         why.add(
             "Replicas are evened out: a broker holds %s now, and %s afterwards."
@@ -97,18 +132,15 @@ record ChangeSections(Change change) {
         why.add("Replicas move to spread each partition over the racks as well as they allow.");
       }
       LeaderRules leaders = request.rules().leaders();
-      why.addAll(
-          leaders.demoted().isEmpty()
-              ? List.of()
-              : List.of("Leaderships are taken off " + Words.brokers(leaders.demoted()) + "."));
-      why.addAll(
-          leaders.racks().isEmpty()
-              ? List.of()
-              : List.of("Leaderships are kept in " + some(leaders.racks()) + "."));
-      why.addAll(
-          request.rules().balanceLeaders() && change.figures().preferredLeadersChanged() > 0
-              ? List.of("Leaderships are evened out, to spread the load.")
-              : List.of());
+      if (!leaders.demoted().isEmpty()) {
+        why.add("Leaderships are taken off " + Words.brokers(leaders.demoted()) + ".");
+      }
+      if (!leaders.racks().isEmpty()) {
+        why.add("Leaderships are kept in " + some(leaders.racks()) + ".");
+      }
+      if (request.rules().balanceLeaders() && change.figures().preferredLeadersChanged() > 0) {
+        why.add("Leaderships are evened out, to spread the load.");
+      }
     }
     int before = requireNonNull(change.figures().survivesBefore()).brokers();
     int after = requireNonNull(change.figures().survivesAfter()).brokers();
@@ -157,13 +189,13 @@ record ChangeSections(Change change) {
       what.add(
           figures.replicasToCopy() + figures.replicasToDrop() == 0
               ? "Only the order of the replica lists changes, so nothing is copied or deleted."
-              : "Kafka copies %s and drops %s, in %s, while the topics stay in use."
+              : "Kafka copies %s and drops %s, while the topics stay in use."
                   .formatted(
                       figures.replicasToCopy() == 0
                           ? "nothing"
                           : count(figures.replicasToCopy(), "replica"),
-                      figures.replicasToDrop() == 0 ? "none" : number(figures.replicasToDrop()),
-                      count(change.plan().stages().size(), "stage")));
+                      figures.replicasToDrop() == 0 ? "none" : number(figures.replicasToDrop())));
+      what.addAll(waits());
       int leaders = figures.preferredLeadersChanged();
       what.add(
           leaders == 0
@@ -176,28 +208,94 @@ record ChangeSections(Change change) {
                 what.add(
                     "Min ISR, the copies that an acks=all write needs, goes from %s to %s for %s."
                         .formatted(values.get(0), values.get(1), some(topics))));
+    what.addAll(minIsrTrade());
     what.add("Every key stays in its partition, in order.");
     return what;
+  }
+
+  /** Says where a run waits. That is between rounds: the stages of one round run together. */
+  private List<String> waits() {
+    List<Stage> stages = change.plan().stages();
+    long rounds =
+        stages.stream().filter(stage -> !stage.isCanary()).map(Stage::round).distinct().count();
+    List<String> waits = new ArrayList<>();
+    if (stages.get(0).isCanary()) {
+      waits.add(
+          "kafka-rf first moves %s as a trial, and waits until that is done."
+              .formatted(count(stages.get(0).moves().size(), "partition")));
+    }
+    if (rounds > 1) {
+      waits.add(
+          "The moves come in %s, and each round waits for the one before."
+              .formatted(count(rounds, "round")));
+    } else if (stages.size() > 1) {
+      waits.add(
+          "The "
+              + (waits.isEmpty() ? "" : "other ")
+              + "moves follow each other with no further wait.");
+    }
+    return waits;
+  }
+
+  /** Says what a higher min ISR buys, and what it costs. It was asked for, so it is no warning. */
+  private List<String> minIsrTrade() {
+    OptionalInt copies =
+        change.minIsr().stream()
+            .filter(each -> each.to() > each.expected())
+            .mapToInt(Figures.MinIsrChange::to)
+            .min();
+    if (copies.isEmpty()) {
+      return List.of();
+    }
+    Integer survived = requireNonNull(change.figures().survivesAfter()).brokersAcksAll();
+    String stop =
+        survived == null || survived < 0
+            ? "while fewer replicas than that are in sync"
+            : "once a partition has lost " + count(survived + 1L, "replica");
+    return List.of(
+        "Each acknowledged write then has at least %s copies, and in return such writes can stop %s."
+            .formatted(copies.getAsInt(), stop));
   }
 
   List<Block> survival() {
     FiguresJson.Survives before = requireNonNull(change.figures().survivesBefore());
     FiguresJson.Survives after = requireNonNull(change.figures().survivesAfter());
-    long most = Math.max(1, Math.max(before.brokers(), after.brokers()));
+    Map<String, List<Survived>> losses = new LinkedHashMap<>();
+    for (int kind = 0; kind < before.byKind().size(); kind++) {
+      losses.put(
+          Words.capitalized(before.byKind().get(kind).of()) + "s that can be lost",
+          new ArrayList<>(Survived.of(before.byKind().get(kind), after.byKind().get(kind))));
+    }
+    if (!lowerings().isEmpty()) {
+      List<Survived> lowered =
+          lowerings().stream()
+              .map(
+                  each ->
+                      new Survived(
+                          count(each.partitions(), "lowered partition") + " staying online",
+                          each.before(),
+                          each.after()))
+              .toList();
+      requireNonNull(losses.get("Brokers that can be lost")).addAll(lowered);
+    }
     List<BarChart> charts = new ArrayList<>();
     List<List<String>> rows = new ArrayList<>();
-    for (int kind = 0; kind < before.byKind().size(); kind++) {
-      String lost = Words.capitalized(before.byKind().get(kind).of()) + "s that can be lost";
-      List<Survived> figures = Survived.of(before.byKind().get(kind), after.byKind().get(kind));
-      charts.add(BarChart.of(lost, figures.stream().map(Survived::bar).toList(), most));
-      figures.forEach(
-          each ->
-              rows.add(
-                  List.of(
-                      lost + ", " + each.label(),
-                      Survival.spelled(each.before()),
-                      Survival.spelled(each.after()))));
-    }
+    long most =
+        losses.values().stream()
+            .flatMap(List::stream)
+            .mapToInt(each -> Math.max(each.before(), each.after()))
+            .reduce(1, Math::max);
+    losses.forEach(
+        (lost, figures) -> {
+          charts.add(BarChart.of(lost, figures.stream().map(Survived::bar).toList(), most));
+          for (Survived each : figures) {
+            rows.add(
+                List.of(
+                    lost + ", " + each.label(),
+                    Survival.spelled(each.before()),
+                    Survival.spelled(each.after())));
+          }
+        });
     return List.of(
         new Block.Heading("What the weakest changed partition survives"),
         new Block.BarCharts(charts, Block.Table.of(rows.stream(), "At once", "Before", "After")));

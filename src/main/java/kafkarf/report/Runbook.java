@@ -7,9 +7,13 @@ import kafkarf.message.Words;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.guard.DiskBudget;
 
-/** Writes RUNBOOK.md: one page to approve a change from, of at most 100 lines at any size. */
+/**
+ * Writes RUNBOOK.md: one page to approve a change from, of at most 100 lines at any size, and after
+ * it a list of the topics.
+ */
 public final class Runbook {
   private static final int MOST_TOPICS = 5;
+
   private static final int MOST_RISKS = 25;
 
   private Runbook() {}
@@ -42,6 +46,7 @@ public final class Runbook {
             ? ""
             : "[reassignment.json](reassignment.json) has every new replica list, and"
                 + " [rollback.json](rollback.json) every present one. ";
+    String appendix = Markdown.of(TopicTable.appendix(change, MOST_TOPICS));
     return Markdown.of(change.title(), blocks)
         + """
 
@@ -54,7 +59,8 @@ public final class Runbook {
         %s
         Without kafka-rf, follow [STOCK-TOOLS.md](STOCK-TOOLS.md). %s[plan.json](plan.json) has the figures for each topic and broker.
         """
-            .formatted(rows, files);
+            .formatted(rows, files)
+        + (appendix.isEmpty() ? "" : "\n" + appendix);
   }
 
   private static List<String> abortCriteria(Change change) {

@@ -4,10 +4,14 @@ import static kafkarf.message.Words.number;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.plan.Figures;
 import kafkarf.report.Change.TopicMoves;
@@ -15,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Names the largest topics of a change: first those that shrink, and then the others. */
 final class TopicTable {
+  private static final int MOST_LISTED = 500;
+  private static final List<String> TITLES =
+      List.of("Topic", "Partitions", "Replication factor", "Replicas added", "Replicas dropped");
+
   private TopicTable() {}
 
   static List<Block> of(List<TopicMoves> all, int most) {
@@ -29,16 +37,43 @@ final class TopicTable {
             row(Words.count(rest.size(), shrinks ? "more lowered topic" : "more topic"), rest));
       }
     }
-    return all.isEmpty()
-        ? List.of()
-        : List.of(
-            Block.Table.of(
-                rows.stream(),
-                "Topic",
-                "Partitions",
-                "Replication factor",
-                "Replicas added",
-                "Replicas dropped"));
+    return all.isEmpty() ? List.of() : List.of(new Block.Table(TITLES, rows));
+  }
+
+  /**
+   * The runbook's appendix: every topic that changes, by name. Empty if the page names them all.
+   */
+  static List<Block> appendix(Change change, int most) {
+    SortedMap<String, List<String>> rows = new TreeMap<>();
+    change
+        .minIsr()
+        .forEach(
+            each ->
+                rows.put(each.topic(), List.of(each.topic(), "none", "unchanged", "none", "none")));
+    change.topics().forEach(topic -> rows.put(topic.name(), row(topic.name(), List.of(topic))));
+    if (rows.size() <= most) {
+      return List.of();
+    }
+    List<String> titles = new ArrayList<>(TITLES);
+    if (!change.minIsr().isEmpty()) {
+      titles.add("Min ISR");
+      Map<String, Integer> targets = change.plan().minIsrTargets();
+      rows.replaceAll(
+          (topic, cells) ->
+              Stream.concat(
+                      cells.stream(),
+                      Stream.of(
+                          targets.containsKey(topic) ? "to " + targets.get(topic) : "unchanged"))
+                  .toList());
+    }
+    List<Block> blocks = new ArrayList<>();
+    blocks.add(new Block.Heading("Every topic that changes"));
+    blocks.add(new Block.Table(titles, rows.values().stream().limit(MOST_LISTED).toList()));
+    if (rows.size() > MOST_LISTED) {
+      blocks.add(
+          new Block.Text("plan.json has the other " + number(rows.size() - MOST_LISTED) + "."));
+    }
+    return blocks;
   }
 
   private static List<String> row(String name, List<TopicMoves> topics) {

@@ -103,7 +103,10 @@ class ReportPageTest {
     assertThat(page.select("td").eachText()).contains(HOSTILE.get(0) + "?" + HOSTILE.get(1));
     assertThat(page.select("figcaption").eachText())
         .contains("Replicas", "Preferred leaders", "Bytes", "Racks that can be lost");
-    assertThat(page.select(REPLICAS)).hasSizeBetween(3, 12);
+    assertThat(page.select(REPLICAS)).hasSizeBetween(3, 18);
+    assertThat(page.select("td b").eachText())
+        .anyMatch(figure -> figure.matches("\\(?[\\d.]+ [MG]B\\)?"));
+    assertThat(page.select("figure")).allMatch(chart -> chart.select(".bar").size() <= 14);
     assertThat(page.select("polyline")).isNotEmpty();
   }
 
@@ -131,13 +134,14 @@ class ReportPageTest {
     Path page = page(brokers);
     assertInert(Jsoup.parse(chromium(page, "--dump-dom")));
 
-    // Each frame adds how far it scrolls sideways, and how many of its cells overlap the next.
+    // Each frame adds how far it scrolls sideways, and how many cells overlap or figures break.
     String frame =
 """
 <iframe src=report.html width=%s height=5000 onload="const d = this.contentDocument, e = d.documentElement;
 const boxes = [...d.querySelectorAll('td > span')].map(cell => cell.getBoundingClientRect());
-const overlap = (a, b) => b && a.right > b.left && b.right > a.left && a.bottom > b.top + 1 && b.bottom > a.top + 1;
-document.title += ' ' + (e.scrollWidth - e.clientWidth) + '/' + boxes.filter((a, i) => overlap(a, boxes[i + 1])).length"></iframe>
+const broken = [...d.querySelectorAll('b')].filter(figure => figure.getClientRects().length > 1);
+            const overlap = (a, b) => b && a.right > b.left && b.right > a.left && a.bottom > b.top + 1 && b.bottom > a.top + 1;
+document.title += ' ' + (e.scrollWidth - e.clientWidth) + '/' + (broken.length + boxes.filter((a, i) => overlap(a, boxes[i + 1])).length)"></iframe>
 """;
     Path screens =
         TestFiles.write(

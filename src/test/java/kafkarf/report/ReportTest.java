@@ -244,4 +244,36 @@ class ReportTest {
     plan = Path.of("samples/hand-written.json");
     assertThat(report("").expect(2).err()).contains("kafka-rf check");
   }
+
+  @Test
+  void afterAKillAndACancelTheBannerSaysCancelled() {
+    assertThat(
+            new SimTool(cluster)
+                .runAndKill(
+                    line("execute " + plan + " --yes --throttle 1MB --bootstrap-server sim:9092"),
+                    10_000))
+        .isTrue();
+    live("cancel " + plan + " --yes").expect(0);
+
+    for (CommandResult report :
+        List.of(report("--format json"), live("report " + plan + " --format json"))) {
+      assertThat(report.json().get("verdict").asText())
+          .contains("cancelled")
+          .doesNotContain("not started", "still running");
+    }
+  }
+
+  @Test
+  void aRaiseStaysInForceWhenALaterPlanMovesItsReplicas() {
+    cluster = new SimCluster(true, List.of("a", "b", "c", "a"), 0, new Random(1));
+    cluster.create("t", List.of(Replicas.of(1), Replicas.of(2)), () -> 1_000);
+    cluster.sleep(5_000);
+    plan = root.resolve("raise");
+    live("apply --topic t --rf 3 --yes --out " + plan).expect(0);
+    live("apply --replace-brokers 1 --yes --out " + root.resolve("later")).expect(0);
+
+    assertThat(live("report " + plan + " --format json").json().get("verdict").asText())
+        .startsWith("In force")
+        .contains("factors stand");
+  }
 }

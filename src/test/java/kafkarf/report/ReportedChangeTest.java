@@ -97,8 +97,8 @@ class ReportedChangeTest extends OnSimulator {
             "## What changes and why\n\n"
                 + "This lowers the replication factor of 29 partitions. It deletes 29 replicas,"
                 + " which frees 3.0 GB. Afterwards the weakest partition survives the loss of 1"
-                + " broker or 1 rack. To undo it, all of that has to be copied again, which takes"
-                + " about 1m 0s.",
+                + " broker or 1 rack. To undo it, all that is deleted has to be copied again, which"
+                + " takes about 1m 0s.",
             "|---|\n| z-large | 1 | 3 to 2 | none | 1 (3.0 GB) |",
             "| 5 more lowered topics |")
         .doesNotContain("0 B)");
@@ -147,7 +147,10 @@ class ReportedChangeTest extends OnSimulator {
         .isEqualTo(racks.stream().map(rack -> "Rack " + rack).toList());
     assertThat(replicas.select(".bar span:first-child").eachText())
         .containsExactly(
-            "broker 7", "each of 9 brokers", "each of 10 brokers", "each of 10 brokers");
+            "broker 7",
+            "each of 9 brokers, filling",
+            "each of 10 brokers, filling",
+            "each of 10 brokers, filling");
     assertThat(page.select("h2:contains(Each site) + div tbody tr").eachText())
         .satisfiesExactly(
             east -> assertThat(east).startsWith("/east 20 250 \u2192 "),

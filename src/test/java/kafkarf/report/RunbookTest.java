@@ -5,6 +5,7 @@ import static kafkarf.lab.Clusters.topic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafkarf.lab.TestFiles;
@@ -13,6 +14,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RunbookTest {
+  private static final String APPENDIX = "## Every topic that changes";
+
   @TempDir Path root;
 
   private String runbook(String describe, String flags) {
@@ -92,12 +95,68 @@ class RunbookTest {
         IntStream.range(0, 60).mapToObj(i -> " --exclude-topic x" + i + "*").collect(joining());
     String flags =
         "--replication-factor 3 --set-min-isr 2 --lower --allow below-min-isr --stage-partitions 2";
-    assertThat(runbook(describe, flags + excluded).lines())
+    assertThat(
+            runbook(describe, flags + excluded).lines().takeWhile(line -> !line.equals(APPENDIX)))
         .hasSizeLessThanOrEqualTo(100)
         .anyMatch(line -> line.contains("more. kafka-rf report"));
     String page = runbook(describe, flags);
     assertThat(page.substring(0, page.indexOf("## Commands")))
         .contains("295 more topics", "No racks are known")
         .doesNotContain("--replace", " --", "docs/");
+  }
+
+  @Test
+  void everyTopicIsListedAtTheEndUpToFiveHundred() {
+    String describe =
+        IntStream.range(1000, 1510)
+            .mapToObj(i -> topic("t" + i, i % 2 == 0 ? "1" : "1,2,3"))
+            .collect(joining());
+    String page = runbook(describe, "--replication-factor 3 --set-min-isr 2");
+
+    List<String> listed =
+        page.substring(page.indexOf(APPENDIX))
+            .lines()
+            .filter(line -> line.startsWith("| t1"))
+            .toList();
+    assertThat(listed)
+        .hasSize(500)
+        .startsWith(
+            "| t1000 | 1 | 1 to 3 | 2 | none | to 2 |",
+            "| t1001 | none | unchanged | none | none | to 2 |");
+    assertThat(page).endsWith("other 10.\n");
+    assertThat(runbook(topic("t", "1 2"), "--replication-factor 2")).doesNotContain(APPENDIX);
+  }
+
+  @Test
+  void aHigherMinIsrIsATradeAndNoWeakening() {
+    assertThat(
+            runbook(
+                topic("t", "1,2 2,3") + topic("u", "1,2,3"),
+                "--replication-factor 3 --set-min-isr 2"))
+        .contains("at least 2 copies", "has lost 2 replicas")
+        .doesNotContain("weaker");
+    assertThat(runbook(topic("t", "1,2 2,3"), "--replication-factor 2 --set-min-isr 2"))
+        .contains("weaker", "has lost 1 replica");
+  }
+
+  @Test
+  void aMixedPlanShowsWhatItsLoweredPartitionsLoseAndItsNetSpace() {
+    assertThat(
+            runbook(
+                topic("t", "1,2,3") + topic("u", "3"),
+                "--replication-factor 2 --lower" + sizes("t-0", "t-0", "t-0 u-0")))
+        .contains(
+            "| Brokers that can be lost, staying online | 0 | 1 |",
+            "| Brokers that can be lost, 1 lowered partition staying online | 2 | 1 |",
+            "frees 5.0 GB");
+  }
+
+  @Test
+  void itNamesTheRoundsThatARunWaitsForAndNotTheStages() {
+    String describe = topic("t", "1 2 3 ".repeat(20));
+    assertThat(runbook(describe, "--replication-factor 3 --stage-partitions 10"))
+        .contains("first moves 5 partitions", "no further wait")
+        .doesNotContain("7 stages", "rounds");
+    assertThat(runbook(describe, "--replication-factor 3 --step")).contains("in 2 rounds");
   }
 }

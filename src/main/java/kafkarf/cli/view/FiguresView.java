@@ -116,7 +116,11 @@ record FiguresView(Terminal terminal, Figures figures, boolean onlyLeaders) {
           terminal.bar(before.applyAsInt(b), 0, most, width),
           change(Words.number(before.applyAsInt(b)), Words.number(after.applyAsInt(b))),
           terminal.bar(after.applyAsInt(b), 0, most, width),
-          ifSized(change(bytes(b.bytesBefore()), bytes(b.bytesAfter()))));
+          ifSized(
+              change(bytes(b.bytesBefore()), bytes(b.bytesAfter()))
+                  + (b.unsized() > 0
+                      ? ", and " + Words.number(b.unsized()) + " of unknown size"
+                      : "")));
     }
     return table;
   }
@@ -195,6 +199,13 @@ record FiguresView(Terminal terminal, Figures figures, boolean onlyLeaders) {
                 !losses(kind).equals(brokers),
                 Words.capitalized(after.nameOf(kind)) + " losses survived",
                 losses(kind)));
+    for (Figures.Lowering lowering : figures.lowerings()) {
+      table.row(
+          "Lowered",
+          count(lowering.partitions(), "partition")
+              + "; broker losses survived "
+              + change(lowering.before(), lowering.after()));
+    }
     return table;
   }
 
