@@ -1,5 +1,6 @@
 package kafkarf.app;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -7,6 +8,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Topic;
 import kafkarf.plan.WrongLeader;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.Timeouts;
@@ -20,6 +22,7 @@ public record Elections(
   private static final int BATCH = 50;
 
   private static final long PAUSE = 500;
+  private static final long POLL = 100;
   private static final int ATTEMPTS = 3;
 
   /** Returns the partitions that the brokers still show with a wrong leader. */
@@ -44,9 +47,16 @@ public record Elections(
   }
 
   private List<WrongLeader> look(LeaderGoal goal) {
-    return goal.topics().isEmpty()
-        ? List.of()
-        : goal.missedIn(cluster.topics(goal.topics()).values());
+    if (goal.topics().isEmpty()) {
+      return List.of();
+    }
+    long deadline = clock.now() + Timeouts.SETTLE;
+    Collection<Topic> seen = cluster.topics(goal.topics()).values();
+    while (goal.predatesTheMoves(seen) && clock.now() < deadline) {
+      clock.sleep(POLL);
+      seen = cluster.topics(goal.topics()).values();
+    }
+    return goal.missedIn(seen);
   }
 
   /** A broker can show the old leader for as long as a read can lag. */
@@ -54,7 +64,7 @@ public record Elections(
     long deadline = clock.now() + Timeouts.SETTLE;
     List<WrongLeader> wrong = look(goal);
     while (!wrong.isEmpty() && clock.now() < deadline) {
-      clock.sleep(PAUSE);
+      clock.sleep(POLL);
       wrong = look(goal);
     }
     return wrong;

@@ -1,6 +1,9 @@
 package kafkarf.app;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -8,12 +11,14 @@ import java.util.Set;
 import java.util.function.Supplier;
 import kafkarf.model.Brokers;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.WrongLeader;
 import kafkarf.plan.placement.PlacementRules;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.status.Assessment;
+import kafkarf.rollout.status.PartitionStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,27 +26,36 @@ import org.jspecify.annotations.Nullable;
  *
  * @param topics those that are judged
  * @param reordered the partitions that have been given another preferred leader
+ * @param arrived the lists that the run has seen its partitions arrive on
  */
 public record LeaderGoal(
-    Set<String> topics, Brokers brokers, PlacementRules rules, Set<PartitionId> reordered) {
-
-  /** Of a request that needs no move, on the cluster that it was planned from. */
+    Set<String> topics,
+    Brokers brokers,
+    PlacementRules rules,
+    Set<PartitionId> reordered,
+    Map<PartitionId, Replicas> arrived) {
+  /** The goal of a request that needs no move, on the cluster that it was planned from. */
   public static LeaderGoal of(PlanRequest request, Set<String> topics, Brokers brokers) {
-    return new LeaderGoal(topics, request.racks().over(brokers), request.rules(), Set.of());
+    return new LeaderGoal(
+        topics, request.racks().over(brokers), request.rules(), Set.of(), Map.of());
   }
 
   /**
-   * Of a plan. Its new preferred leaders are to lead. Going forward, so are those that its request
-   * asks for in the lists that were right already.
+   * The goal of a plan: its new preferred leaders are to lead. Going forward, the request's rules
+   * for leaders also hold for the partitions whose lists were right already.
    */
   static LeaderGoal of(
       Assessment plan, @Nullable PlanRequest request, Supplier<Set<String>> allTopics) {
     Brokers brokers = plan.seen().brokers();
     Set<PartitionId> reordered = Set.copyOf(plan.reordered());
     Set<String> topics = new HashSet<>(PartitionId.topicsOf(reordered));
+    Map<PartitionId, Replicas> arrived = new HashMap<>();
+    for (PartitionStatus each : plan.in(PartitionStatus.State.DONE)) {
+      arrived.put(each.id(), requireNonNull(each.partition()).replicas());
+    }
     Direction direction = plan.direction();
     if (request == null || !direction.isForward() || !request.rules().choosesLeaders()) {
-      return new LeaderGoal(topics, brokers, PlacementRules.DEFAULT, reordered);
+      return new LeaderGoal(topics, brokers, PlacementRules.DEFAULT, reordered, arrived);
     }
     // A stored policy does not say which topics it ignores. Its apply sees to the others.
     topics.addAll(request.policy() == null ? request.selection().among(allTopics.get()) : Set.of());
@@ -49,16 +63,32 @@ public record LeaderGoal(
         name ->
             plan.undone().contains(name)
                 || !(direction.topics().isEmpty() || direction.topics().contains(name)));
-    return new LeaderGoal(topics, request.racks().over(brokers), request.rules(), reordered);
+    return new LeaderGoal(
+        topics, request.racks().over(brokers), request.rules(), reordered, arrived);
   }
 
-  /** What falls short of a plan's, as far as its observation shows. */
+  /**
+   * Whether a read is from before the run's moves had landed, and so says nothing about leaders.
+   */
+  boolean predatesTheMoves(Collection<Topic> seen) {
+    return !Topic.partitionsWhere(
+            seen,
+            (topic, partition) -> {
+              Replicas list = arrived.get(topic.idOf(partition));
+              return list != null && !list.equals(partition.replicas());
+            })
+        .isEmpty();
+  }
+
+  /**
+   * The partitions with a wrong leader, by a plan's goal and the observation that it was judged by.
+   */
   static List<WrongLeader> missedBy(Assessment plan, @Nullable PlanRequest request) {
     Map<String, Topic> seen = plan.seen().topics();
     return of(plan, request, seen::keySet).missedIn(seen.values());
   }
 
-  /** What falls short of it, among some topics as they were seen. */
+  /** The partitions of these topics that have a wrong leader. */
   public List<WrongLeader> missedIn(Collection<Topic> seen) {
     return WrongLeader.among(
         seen.stream()

@@ -210,7 +210,12 @@ final class Simulation extends SilentOperator implements Playable, Signals {
               && status.next() == PlanStatus.Step.NONE
               && (last.isBack()
                   || result.isComplete() == (status.state() == PlanStatus.State.DONE)),
-          "status disagrees: " + status.state());
+          "status disagrees: "
+              + status.state()
+              + ", "
+              + status.assessment().shortfalls()
+              + ", wrong leaders "
+              + status.wrongLeaders());
     }
   }
 
