@@ -11,8 +11,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import kafkarf.message.InputException;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterException;
@@ -24,6 +26,8 @@ import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
 
 /** Opens a connection, and fails clearly when it cannot. */
 public final class Connector {
@@ -36,7 +40,18 @@ public final class Connector {
 
   private Connector() {}
 
-  /** Must be called before the client is first used. */
+  /** A class of Kafka's client, by which its jar can be found. */
+  public static Class<?> clientClass() {
+    return Admin.class;
+  }
+
+  /** Loads the tables of Kafka's protocol, which the first connection would otherwise do. */
+  public static void loadProtocol() {
+    Stream.of(ApiKeys.values(), Errors.values(), AdminClientConfig.configNames())
+        .forEach(Objects::requireNonNull);
+  }
+
+  /** Shows or hides the log of Kafka's client. Call it before the client is first used. */
   public static void showClientLog(boolean show) {
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", show ? "info" : "off");
     // The client logs its whole configuration, and hides only the secrets that it knows of.
@@ -152,6 +167,7 @@ public final class Connector {
   private static Admin create(Connection connection, AdminCalls calls) {
     Map<String, Object> settings = new HashMap<>();
     settings.put(AdminClientConfig.CLIENT_ID_CONFIG, "kafka-rf");
+    settings.put(AdminClientConfig.METRIC_REPORTER_CLASSES_CONFIG, "");
     settings.put(AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG, 500);
     // Calls for the controller go to one broker until the metadata is renewed, even if it freezes.
     settings.put(AdminClientConfig.METADATA_MAX_AGE_CONFIG, 3_000);
