@@ -36,6 +36,8 @@ public final class Benchmark {
     parts.put("status", StatusBenchmark::run);
     parts.put("simulated", SimulatedBenchmark::run);
     parts.put("brokers", BrokerBenchmark::speed);
+    parts.put("small", LiveBenchmark::smallJob);
+    parts.put("large", LiveBenchmark::largeCluster);
     parts.put("empty", BrokerBenchmark::emptyPartitions);
     parts.put("latency", BrokerBenchmark::latency);
     parts.put("drops", DropWindowBenchmark::run);
@@ -72,7 +74,11 @@ public final class Benchmark {
   }
 
   static double median(int runs, Supplier<Double> measure) {
-    return Stream.generate(measure).limit(runs).sorted().toList().get(runs / 2);
+    return median(Stream.generate(measure).limit(runs).toList());
+  }
+
+  static double median(List<Double> values) {
+    return values.stream().sorted().toList().get(values.size() / 2);
   }
 
   /** Runs the tool through its launcher, as a user would. */

@@ -7,7 +7,7 @@ import static kafkarf.bench.Benchmark.seconds;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.DoubleSummaryStatistics;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +19,7 @@ import java.util.concurrent.Phaser;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.StockTools;
 import kafkarf.lab.Tool;
@@ -37,7 +38,7 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
   private static final long MB = 1_000_000;
 
   /** Throttled copies come in bursts: one run can differ from the next by a tenth. */
-  private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("RUNS", "6"));
+  private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("RUNS", "5"));
 
   private static void onBrokers(Consumer<BrokerBenchmark> work) {
     try (LocalCluster cluster = new LocalCluster(LocalCluster.Spec.current(Map.of()))) {
@@ -61,8 +62,9 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
     List<Mix> mixes =
         List.of(
             new Mix(
-                "64 partitions, the first of 30 MB and the rest 1 to 6, 2 MB/s",
-                LongStream.concat(LongStream.of(30 * MB), random.longs(63, MB, 6 * MB)),
+                "64 partitions: 30, 2, 2 and 12 MB, and then 4, 2, 6, 3 and 1 twelve times, 2 MB/s",
+                Stream.of(("30 2 2 12" + " 4 2 6 3 1".repeat(12)).split(" ", -1))
+                    .mapToLong(size -> Long.parseLong(size) * MB),
                 2 * MB),
             new Mix(
                 "80 partitions of log-normal sizes, 4 MB/s",
@@ -205,12 +207,12 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
       bare = warmUp(plan);
     }
     awaitTurn.run();
-    DoubleSummaryStatistics ours = new DoubleSummaryStatistics();
-    DoubleSummaryStatistics stock = new DoubleSummaryStatistics();
+    List<Double> ours = new ArrayList<>();
+    List<Double> stock = new ArrayList<>();
     for (int run = 0; run < RUNS; run++) {
-      ours.accept(seconds(() -> execute(plan, throttle)));
+      ours.add(seconds(() -> execute(plan, throttle)));
       reset(plan);
-      stock.accept(seconds(() -> executeStock(plan, throttle)));
+      stock.add(seconds(() -> executeStock(plan, throttle)));
       // The rollback leaves alone the throttles that the stock tool set.
       StockTools.run(
           cluster.bootstrap(),
@@ -220,16 +222,20 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
     }
     Benchmark.row(
         name,
-        meanAndRange(ours),
-        meanAndRange(stock),
-        ours.getAverage() / stock.getAverage(),
+        medianAndRange(ours),
+        medianAndRange(stock),
+        Benchmark.median(ours) / Benchmark.median(stock),
         bare);
     topics.clear();
   }
 
-  private static String meanAndRange(DoubleSummaryStatistics seconds) {
+  private static String medianAndRange(List<Double> seconds) {
     return String.format(
-        Locale.ROOT, "%.1f (%.0f-%.0f)", seconds.getAverage(), seconds.getMin(), seconds.getMax());
+        Locale.ROOT,
+        "%.1f (%.0f-%.0f)",
+        Benchmark.median(seconds),
+        Collections.min(seconds),
+        Collections.max(seconds));
   }
 
   private void execute(Path plan, long throttle) {

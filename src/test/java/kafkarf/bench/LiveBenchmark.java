@@ -1,0 +1,135 @@
+package kafkarf.bench;
+
+import static kafkarf.bench.Benchmark.header;
+import static kafkarf.bench.Benchmark.launch;
+import static kafkarf.bench.Benchmark.median;
+import static kafkarf.bench.Benchmark.row;
+import static kafkarf.bench.Benchmark.seconds;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import kafkarf.lab.LocalCluster;
+import kafkarf.lab.StockTools;
+import kafkarf.lab.Topics;
+import kafkarf.lab.Wait;
+import kafkarf.message.Words;
+import kafkarf.run.Clock;
+import org.apache.kafka.clients.admin.NewTopic;
+
+/**
+ * Times everyday commands on real brokers, beside the stock tools. Times include starting the
+ * process.
+ */
+final class LiveBenchmark {
+  private static final int RUNS = 7;
+  private static final int PARTITIONS =
+      Integer.parseInt(System.getenv().getOrDefault("PARTITIONS", "20000"));
+  private static final int TOPIC_SIZE = 20;
+
+  private LiveBenchmark() {}
+
+  /** The stock tool is given a ready file, and its copies have landed before it can verify them. */
+  static void smallJob() {
+    header(
+        "six partitions of 1 MB, raised from 1 to 3",
+        "apply, s",
+        "stock --execute and --verify, s",
+        "ratio");
+    try (LocalCluster cluster = new LocalCluster(LocalCluster.Spec.current(Map.of()))) {
+      Topics topics = Topics.of(cluster);
+      topics.create("t", "1 2 3 4 1 2");
+      topics.fill("t", 1_000_000);
+      String live = " --yes --max-disk-percent 100 --bootstrap-server " + cluster.bootstrap();
+      String stock = "kafka-reassign-partitions.sh --reassignment-json-file %s ";
+      List<Double> ours = new ArrayList<>();
+      List<Double> theirs = new ArrayList<>();
+      for (int run = 0; run < RUNS; run++) {
+        Path plan = cluster.folder().resolve("plan-" + run);
+        Path file = plan.resolve("reassignment.json");
+        ours.add(rested(() -> launch("apply --topic t --rf 3 --out %s" + live, plan)));
+        launch("rollback %s" + live, plan);
+        theirs.add(
+            rested(
+                () -> {
+                  StockTools.run(
+                      cluster.bootstrap(), stock + "--execute --throttle 50000000", file);
+                  Wait.until("nothing moves", () -> topics.moving().isEmpty());
+                  StockTools.run(cluster.bootstrap(), stock + "--verify", file);
+                }));
+        launch("rollback %s" + live, plan);
+      }
+      row("median of " + RUNS, median(ours), median(theirs), median(ours) / median(theirs));
+    }
+  }
+
+  private static double rested(Runnable work) {
+    Clock.SYSTEM.sleep(2_000);
+    return seconds(work);
+  }
+
+  static void largeCluster() {
+    try (LocalCluster cluster = new LocalCluster(LocalCluster.Spec.current(Map.of()))) {
+      fill(cluster);
+      String live = " --bootstrap-server " + cluster.bootstrap();
+      Path out = cluster.folder();
+      Map<String, IntConsumer> commands = new LinkedHashMap<>();
+      commands.put(
+          "kafka-topics.sh --describe",
+          run -> StockTools.run(cluster.bootstrap(), "kafka-topics.sh --describe"));
+      commands.put(
+          "plan",
+          run ->
+              launch(
+                  "plan --all-topics --rf 3 --max-disk-percent 100 --out %s" + live,
+                  out.resolve("plan-" + run)));
+      commands.put("audit", run -> launch("audit --fail-on never" + live));
+      commands.put("status", run -> launch("status" + live));
+      commands.put(
+          "snapshot", run -> launch("snapshot --out %s" + live, out.resolve("snapshot-" + run)));
+      Map<String, List<Double>> times = new LinkedHashMap<>();
+      for (int run = 0; run < RUNS; run++) {
+        int number = run;
+        commands.forEach(
+            (name, command) ->
+                times
+                    .computeIfAbsent(name, first -> new ArrayList<>())
+                    .add(seconds(() -> command.accept(number))));
+      }
+      header(
+          Words.number(PARTITIONS) + " partitions on 4 real brokers", "seconds", "over describe");
+      double describe = median(times.values().iterator().next());
+      times.forEach((name, all) -> row(name, median(all), median(all) / describe));
+    }
+  }
+
+  static void fill(LocalCluster cluster) {
+    for (int first = 0; first < PARTITIONS / TOPIC_SIZE; first += 50) {
+      Wait.on(
+          cluster
+              .admin()
+              .createTopics(
+                  IntStream.range(first, first + 50)
+                      .mapToObj(i -> new NewTopic("topic-" + i, TOPIC_SIZE, (short) 1))
+                      .toList())
+              .all());
+      int expected = (first + 50) * TOPIC_SIZE;
+      Wait.until(
+          "every log exists",
+          Duration.ofMinutes(5),
+          () ->
+              Wait.on(cluster.admin().describeLogDirs(cluster.brokers()).allDescriptions())
+                      .values()
+                      .stream()
+                      .flatMap(dirs -> dirs.values().stream())
+                      .mapToInt(dir -> dir.replicaInfos().size())
+                      .sum()
+                  >= expected);
+    }
+  }
+}
