@@ -2,6 +2,7 @@ package kafkarf.app;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Move;
 import kafkarf.model.Plan;
@@ -39,14 +40,14 @@ public final class Planning {
   public static Forecast forecast(Plan plan, long throttle, Cluster cluster, Clock clock) {
     Limits limits = new Steering(false, throttle, null, null, null).over(Limits.DEFAULT);
     TrafficMeter traffic = new TrafficMeter();
-    Observation seen =
-        new ClusterReader(cluster, clock).measure(plan, Records.NONE, traffic, any -> true);
-    return new Preflight(
-            plan,
-            Records.NONE,
-            RunOptions.toTheEnd(Direction.FORWARD, limits, Set.of(), 0),
-            seen,
-            traffic)
+    RunOptions options = RunOptions.toTheEnd(Direction.FORWARD, limits, Set.of(), 0);
+    Function<Observation, Preflight> preflight =
+        seen -> new Preflight(plan, Records.NONE, options, seen, traffic);
+    return preflight
+        .apply(
+            new ClusterReader(cluster, clock)
+                .measure(
+                    plan, Records.NONE, traffic, first -> preflight.apply(first).needsWriteRates()))
         .forecast();
   }
 }

@@ -180,7 +180,7 @@ public final class Session {
             traffic,
             first ->
                 measuresWrites
-                    && new Preflight(plan, before, options, first, traffic).copiesAnything());
+                    && new Preflight(plan, before, options, first, traffic).needsWriteRates());
     Records after = Notes.addedTo(records.load(), plan, seen);
     return job.preview(
         this,

@@ -66,7 +66,7 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
                       plan,
                       first,
                       traffic,
-                      o -> NextRun.of(plan, first, o, traffic).preflight().copiesAnything()));
+                      o -> NextRun.of(plan, first, o, traffic).preflight().needsWriteRates()));
       for (boolean again = !seen.request().whole(); ; again = true) {
         PlanStatus result =
             judge(plan, store.records().load(), seen, traffic, estimator, allowed, List.of());

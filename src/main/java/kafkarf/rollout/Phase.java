@@ -23,9 +23,7 @@ record Phase(Name name, Moves moves, @Nullable StopReason why, long actedAt, lon
     WORKING,
     /** Submits nothing more, and has moves in flight to wait for or to cancel. */
     DRAINING,
-    /**
-     * No move is left. Settings go back, and the whole plan is checked once no read can be stale.
-     */
+    /** No move is left. Settings go back, and the whole plan is checked. */
     CHECKING,
     /** The plan has been checked, and some setting has to wait before it can go back. */
     RETURNING,
@@ -64,9 +62,12 @@ record Phase(Name name, Moves moves, @Nullable StopReason why, long actedAt, lon
     return name == Name.ABORTING || name == Name.SETTLING;
   }
 
-  /** Whether an observation at this time is to be a last check. */
-  boolean isCheckDue(long time) {
-    return name == Name.CHECKING && time - actedAt >= Timeouts.QUIET;
+  /**
+   * Whether an observation at this time is to be a last check. That reads the whole plan, so it
+   * waits until the run's writes show on the brokers ({@code settled}), or have had the time to.
+   */
+  boolean isCheckDue(long time, boolean settled) {
+    return name == Name.CHECKING && (settled || time - actedAt >= Timeouts.QUIET);
   }
 
   Phase named(Name next) {

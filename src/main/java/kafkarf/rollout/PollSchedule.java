@@ -5,7 +5,7 @@ import kafkarf.rollout.state.Timeouts;
 
 /** When to poll again, and when to add the costly reads: every topic, and the log directories. */
 final class PollSchedule {
-  private static final long SHORTEST_PAUSE = 20;
+  private static final long SHORTEST_PAUSE = 10;
   private static final long LONGEST_PAUSE = 500;
   private static final long SIZES_EVERY = 2_000;
   private static final int REST = 4;
@@ -68,7 +68,7 @@ final class PollSchedule {
    * active partitions have a lot to copy.
    */
   long nextPause(boolean activity, long millisOfWork) {
-    pause = activity ? SHORTEST_PAUSE : Math.min(LONGEST_PAUSE, pause * 3 / 2);
+    pause = activity ? SHORTEST_PAUSE : Math.min(LONGEST_PAUSE, pause * 4 / 3);
     return Math.max(pause, Math.min(SIZES_EVERY, millisOfWork / 40));
   }
 }

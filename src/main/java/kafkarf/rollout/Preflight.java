@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -497,8 +498,18 @@ public final class Preflight {
     return receivers().filter(b -> seen.brokers().isUp(b) && seen.sizes().disk(b) == null).toList();
   }
 
-  public boolean copiesAnything() {
-    return !copies.isEmpty();
+  /**
+   * Whether the write rates are worth the seconds that it takes to measure them. They are not if
+   * the throttle is the run's own, and the copies would be over at once: a log that is written to
+   * at anything near the throttle is never that small. The run measures them in any case as it
+   * goes.
+   */
+  public boolean needsWriteRates() {
+    boolean overAtOnce =
+        Objects.equals(forecast.seconds(), 0L)
+            && forecast.sharing().isEmpty()
+            && forecast.otherRate() == null;
+    return !copies.isEmpty() && !overAtOnce;
   }
 
   public boolean movesAnything() {

@@ -97,13 +97,16 @@ public final class Rollout {
    *
    * @param resubmitted the partitions whose lists were submitted again, to clear an ELR
    * @param survivors the replicas in sync that each drop leaves
+   * @param settled whether the step had nothing to do, and saw every setting as the run has written
+   *     it
    */
   private record LastStep(
       Observation seen,
       Surroundings around,
       Map<SettingKey, String> loweredRates,
       Set<PartitionId> resubmitted,
-      Map<PartitionId, Replicas> survivors) {}
+      Map<PartitionId, Replicas> survivors,
+      boolean settled) {}
 
   /** {@code first} covers the plan and the whole cluster, and is also the first to decide on. */
   public Rollout(
@@ -164,7 +167,8 @@ public final class Rollout {
     reviewer.classifyAll(first);
     phase = policy.first();
     Neighbours neighbours = Neighbours.atStart(first, records, id -> runState.find(id) != null);
-    last = new LastStep(first, Surroundings.atStart(neighbours), Map.of(), Set.of(), Map.of());
+    last =
+        new LastStep(first, Surroundings.atStart(neighbours), Map.of(), Set.of(), Map.of(), false);
   }
 
   /**
@@ -182,7 +186,7 @@ public final class Rollout {
    * What to observe next: the active partitions and the borrowed settings, and now and then more.
    */
   public Observation.Request request(long now) {
-    boolean lastCheck = phase.isCheckDue(now);
+    boolean lastCheck = phase.isCheckDue(now, last.settled());
     Set<String> topics = new HashSet<>(lastCheck ? whole.watchedTopics() : Set.of());
     Set<Integer> brokers = new HashSet<>(lastCheck ? whole.brokers() : Set.of());
     boolean sizes = phase.isBusy() && polls.sizesDue(now);
@@ -234,7 +238,7 @@ public final class Rollout {
     Surroundings around = last.around().after(seen, runState, known::isBorrowed);
     Set<PartitionId> surplus = budget.observe(seen, runState, known, otherRates(seen, around));
     boolean isLastCheck =
-        timed.isCheckDue(seen.now())
+        timed.isCheckDue(seen.now(), last.settled())
             && seen.request().topics().containsAll(whole.watchedTopics())
             && seen.request().brokers().containsAll(whole.brokers());
     return new Look(
@@ -270,22 +274,23 @@ public final class Rollout {
             ? ElrCleanup.Resubmissions.NONE
             : elrCleanup.resubmissions(seen, targets.keySet(), look.isLastCheck());
     targets.putAll(again.lists());
+    List<SettingChange> changes = borrowed.proposed();
+    boolean moved =
+        !ready.starts().isEmpty() || !turn.cancels().isEmpty() || review.any(NextAction.LANDED);
+    boolean acted = moved || !changes.isEmpty() || !targets.isEmpty();
     last =
         new LastStep(
             seen,
             look.around(),
             ready.loweredRates(),
             again.lists().keySet(),
-            survivors(ready.starts(), turn.cancels(), seen));
-
-    List<SettingChange> changes = borrowed.proposed();
-    boolean moved =
-        !ready.starts().isEmpty() || !turn.cancels().isEmpty() || review.any(NextAction.LANDED);
+            survivors(ready.starts(), turn.cancels(), seen),
+            !acted && borrowed.isUpToDate(seen));
     StepFacts step =
         new StepFacts(
             seen.now(),
             look.isLastCheck(),
-            moved || !changes.isEmpty() || !targets.isEmpty(),
+            acted,
             moved || admitted || review.any(NextAction.SEEMS_UNDONE) || review.any(NextAction.BUSY),
             StepFacts.Partitions.of(runState),
             StepFacts.Settings.of(borrowed, others, seen),

@@ -44,7 +44,7 @@ class StopPolicyTest {
     StepFacts facts =
         new StepFacts(
             now,
-            timed.isCheckDue(now),
+            timed.isCheckDue(now, false),
             acted,
             proceeded,
             partitions,
@@ -74,9 +74,10 @@ class StopPolicyTest {
   }
 
   @Test
-  void aRunEndsOnlyOnALastCheckThatComesAQuietSecondAfterItsLastAct() {
+  void theLastCheckComesOnceTheRunsWritesShowOrAQuietSecondAfterItsLastAct() {
     assertThat(copying(0)).isEqualTo(Phase.Name.WORKING);
     assertThat(landed(5_000, StepFacts.Partitions.AT_REST)).isEqualTo(Phase.Name.CHECKING);
+    assertThat(phase.isCheckDue(5_020, true)).isTrue();
     atRest(5_000 + Timeouts.QUIET - 1, ALL_BACK);
     assertThat(over).isFalse();
     atRest(5_000 + Timeouts.QUIET, ALL_BACK);
@@ -88,7 +89,7 @@ class StopPolicyTest {
   void theCheckIsMadeAgainAfterAWaitForSettings() {
     landed(0, StepFacts.Partitions.AT_REST);
     assertThat(atRest(2_000, OWED)).isEqualTo(Phase.Name.RETURNING);
-    assertThat(phase.isCheckDue(3_000)).isFalse();
+    assertThat(phase.isCheckDue(3_000, true)).isFalse();
     assertThat(atRest(4_000, ALL_BACK)).isEqualTo(Phase.Name.CHECKING);
     assertThat(over).isFalse();
     atRest(4_100, ALL_BACK);

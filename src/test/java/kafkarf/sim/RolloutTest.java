@@ -544,7 +544,7 @@ class RolloutTest extends SilentOperator {
   }
 
   @Test
-  void theLastCheckComesAQuietSecondAfterTheLastCopyHasLanded() {
+  void theLastCheckComesSoonAfterTheLastCopyHasLanded() {
     create("t", 1, Replicas.of(1), 5_000_000);
     cluster.wireSpeed = 1_000_000;
     AtomicLong landedAt = new AtomicLong();
@@ -557,7 +557,6 @@ class RolloutTest extends SilentOperator {
             Direction.FORWARD,
             new Limits(Limits.NO_THROTTLE, 1, 1, 85, MinIsrHold.NEVER));
 
-    assertThat(result.lastCheck().seen().now() - landedAt.get())
-        .isBetween(Timeouts.QUIET, 2 * Timeouts.QUIET);
+    assertThat(result.lastCheck().seen().now() - landedAt.get()).isBetween(1L, Timeouts.QUIET / 2);
   }
 }

@@ -18,7 +18,7 @@ class WindowTest extends OnSimulator {
     var before = topics.settings();
     Path plan = plan("--topic t --replication-factor 2");
 
-    live("execute %s --throttle 1500kB --max-partitions 1 --stop-after 6s --yes", plan).expect(4);
+    live("execute %s --throttle 1500kB --max-partitions 1 --stop-after 2s --yes", plan).expect(4);
     assertThat(topics.moving()).isEmpty();
     assertThat(topics.settings()).isEqualTo(before);
     assertThat(topics.lists("t").values())

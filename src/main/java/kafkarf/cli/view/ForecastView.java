@@ -50,6 +50,9 @@ public final class ForecastView {
   }
 
   public static String writes(Forecast forecast) {
+    if (!forecast.measured() && forecast.writeRate() == 0) {
+      return "not measured";
+    }
     String rate =
         forecast.writeRate() == 0 ? "none seen" : Words.bytes(forecast.writeRate()) + "/s";
     return forecast.leastThrottle() == 0

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the copies that are left will take.
  *
+ * @param measured whether the write rate of every partition is known
  * @param writeRate the bytes a second that are written to their partitions
  * @param leastThrottle one at which each of them catches up, with headroom; 0 if any will do
  * @param seconds null if some cannot catch up, or if the speed of an unthrottled link is unknown
@@ -27,13 +28,14 @@ import org.jspecify.annotations.Nullable;
  * @param sharing the topics whose own throttled-replicas lists use the same links
  */
 public record Forecast(
+    boolean measured,
     long writeRate,
     long leastThrottle,
     @Nullable Long seconds,
     @Nullable Long otherRate,
     List<Stall> outgrown,
     List<String> sharing) {
-  public static final Forecast NONE = new Forecast(0, 0, null, null, List.of(), List.of());
+  public static final Forecast NONE = new Forecast(false, 0, 0, null, null, List.of(), List.of());
 
   /** With this, a third of the throttle is left for catching up, or for writes that rise. */
   private static final double HEADROOM = 1.5;
@@ -56,7 +58,8 @@ public record Forecast(
     }
   }
 
-  static Forecast of(List<Transfer> transfers, Quotas quotas, Limits limits, SharedLists lists) {
+  static Forecast of(
+      List<Transfer> transfers, Quotas quotas, Limits limits, SharedLists lists, boolean measured) {
     LinkLoads inFlight = new LinkLoads();
     transfers.stream().filter(Transfer::inFlight).forEach(transfer -> inFlight.add(transfer, true));
     Map<Link, Long> lasting = new HashMap<>();
@@ -99,7 +102,7 @@ public record Forecast(
             .map(quotas::rate)
             .orElse(null);
     return new Forecast(
-        writes, least, seconds, otherRate, outgrown, lists.topicsOn(links.keySet()));
+        measured, writes, least, seconds, otherRate, outgrown, lists.topicsOn(links.keySet()));
   }
 
   /** The time of the busiest link or, with few partitions at once, of taking them in turn. */

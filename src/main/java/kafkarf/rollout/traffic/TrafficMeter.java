@@ -136,7 +136,8 @@ public final class TrafficMeter {
         moves.stream().map(move -> transfer(move.id(), move.from(), move.to())).toList(),
         quotas,
         limits,
-        lists);
+        lists,
+        moves.stream().allMatch(move -> writes.knowsRate(move.id())));
   }
 
   long stalledAt(PartitionId id) {

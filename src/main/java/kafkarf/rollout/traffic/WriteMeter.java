@@ -139,6 +139,12 @@ final class WriteMeter {
     return logs.values().stream().anyMatch(log -> log.size > 0);
   }
 
+  /** Whether the partition's rate is known: it is empty, or has been seen twice. */
+  boolean knowsRate(PartitionId id) {
+    Log log = logs.getOrDefault(id, UNSEEN);
+    return log.size == 0 || log.millis > 0;
+  }
+
   boolean anyWrites() {
     return logs.values().stream().anyMatch(log -> log.rate() > 0);
   }
