@@ -3,7 +3,6 @@ package kafkarf.audit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -77,9 +76,7 @@ public final class BestPlanComparison {
                 .filter(i -> !references.get(i).equals(moves.get(i).from()))
                 .mapToObj(i -> new Move(moves.get(i).id(), moves.get(i).from(), references.get(i)))
                 .toList();
-    ideal =
-        PlanFigures.of(
-            cluster, best, List.of(), Map.of(), rules::mayReceive, placement.byteBalance());
+    ideal = PlanFigures.of(cluster, best, rules::mayReceive, placement.byteBalance());
   }
 
   Figures best() {

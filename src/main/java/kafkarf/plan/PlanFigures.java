@@ -67,6 +67,8 @@ public final class PlanFigures {
     }
   }
 
+  private final ClusterState cluster;
+  private final Predicate<Broker> usable;
   private final Brokers brokers;
   private final BestSpread best;
   private final Load[] loads;
@@ -88,55 +90,66 @@ public final class PlanFigures {
   private long bytesAcrossRacks;
   private long bytesAcrossSites;
 
-  private PlanFigures(Brokers brokers, Predicate<Broker> usable) {
-    this.brokers = brokers;
+  private PlanFigures(ClusterState cluster, Predicate<Broker> usable) {
+    this.cluster = cluster;
+    this.usable = usable;
+    brokers = cluster.brokers();
     best = new BestSpread(brokers, usable);
     int size = brokers.size();
     loads = brokers.all().stream().map(Load::new).toArray(Load[]::new);
     takeover = new int[size][size];
   }
 
-  /** The figures of a plan, judging rack spread by what the usable brokers allow. */
+  /** The figures of some moves that have no stages, and change no min ISR. */
   public static Figures of(
       ClusterState cluster,
       List<Move> moves,
-      List<Stage> stages,
-      Map<String, Integer> minIsrTargets,
       Predicate<Broker> usable,
       @Nullable ByteBalance balance) {
-    PlanFigures figures = new PlanFigures(cluster.brokers(), usable);
+    return count(cluster, moves, Map.of(), usable).figures(List.of(), balance);
+  }
+
+  /** Adds up what the moves do. Rack spread is judged by what the {@code usable} brokers allow. */
+  static PlanFigures count(
+      ClusterState cluster,
+      List<Move> moves,
+      Map<String, Integer> minIsrTargets,
+      Predicate<Broker> usable) {
+    PlanFigures figures = new PlanFigures(cluster, usable);
     MoveCursor cursor = new MoveCursor(moves);
     cluster
         .topics()
         .forEach(topic -> figures.addTopic(topic, minIsrTargets.get(topic.name()), cursor));
+    return figures;
+  }
+
+  /** The result, once the moves have been cut into stages. */
+  Figures figures(List<Stage> stages, @Nullable ByteBalance balance) {
     boolean sized = cluster.hasSizes();
     List<Long> stageBytes =
         stages.stream().map(stage -> sized ? cluster.bytesToCopy(stage.moves()) : 0).toList();
-    boolean changes = !moves.isEmpty() || !minIsrTargets.isEmpty();
+    boolean changes = !topics.isEmpty() || !minIsr.isEmpty();
     return new Figures(
-        figures.topics,
-        figures.minIsr,
-        Stream.of(figures.loads).map(load -> load.change(cluster.brokers())).toList(),
+        topics,
+        minIsr,
+        Stream.of(loads).map(load -> load.change(brokers)).toList(),
         sized,
         stageBytes,
         new Figures.RackSpread(
-            racksOf(cluster.brokers(), usable),
-            sitesOf(cluster.brokers(), usable),
-            figures.bestBefore,
-            figures.bestAfter),
-        changes ? figures.before : null,
-        changes ? figures.after : null,
-        figures.losses.found(),
-        figures.lowerings(),
-        figures.preferredChanged,
-        figures.leadersDropped,
-        figures.worstTakeover,
+            racksOf(brokers, usable), sitesOf(brokers, usable), bestBefore, bestAfter),
+        changes ? before : null,
+        changes ? after : null,
+        losses.found(),
+        lowerings(),
+        preferredChanged,
+        leadersDropped,
+        worstTakeover,
         balance,
-        figures.bytesAcrossRacks,
-        figures.bytesAcrossSites,
+        bytesAcrossRacks,
+        bytesAcrossSites,
         new Figures.Cost(
-            Stream.of(figures.loads).mapToLong(load -> load.inOnRollback).sum(),
-            Stream.of(figures.loads)
+            Stream.of(loads).mapToLong(load -> load.inOnRollback).sum(),
+            Stream.of(loads)
                 .mapToLong(load -> Math.max(load.inOnRollback, load.outOnRollback))
                 .max()
                 .orElse(0)));

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ForkJoinTask;
+import java.util.function.Supplier;
 import kafkarf.message.InputException;
 import kafkarf.message.Notice;
 import kafkarf.message.Problem;
@@ -78,6 +80,10 @@ public final class Planner {
     public Proposal withWarnings() {
       PlanRequest request = requireNonNull(proposal.request());
       PlacementRules rules = request.rules();
+      ForkJoinTask<List<Notice>> ofPlacement =
+          ForkJoinTask.adapt(
+                  () -> new PlacementWarnings(cluster, scope, rules, proposal).all(placement))
+              .fork();
       List<Notice> warnings = new ArrayList<>(doubts);
       warnings.addAll(
           new PlanWarnings(cluster, proposal)
@@ -91,7 +97,7 @@ public final class Planner {
       ReplicaWarnings replicas =
           new ReplicaWarnings(cluster, placement.moves(), scope.selected(), rules);
       warnings.addAll(replicas.ofSelection());
-      warnings.addAll(new PlacementWarnings(cluster, scope, rules, proposal).all(placement));
+      warnings.addAll(ofPlacement.join());
 
       PlacementRules mended = replicas.mended();
       if (warnings.stream().anyMatch(warning -> warning.is(Problem.LOPSIDED_LEADERS))) {
@@ -148,10 +154,11 @@ public final class Planner {
 
     Placement placed = Placement.of(cluster, scope.targets(), rules);
     List<Move> moves = placed.moves();
-    List<Stage> stages =
-        earlier != null && earlier.moves().equals(moves)
-            ? earlier.stages()
-            : request.staging().stages(cluster, moves);
+    Supplier<List<Stage>> stages =
+        () ->
+            earlier != null && earlier.moves().equals(moves)
+                ? earlier.stages()
+                : request.staging().stages(cluster, moves);
     MinIsrScope minIsr = MinIsrScope.of(scope.goals(), moves);
     Proposal bare = propose(cluster, moves, rules, stages, minIsr.targets(), placed.byteBalance());
     List<Scope.LeftAlone> unchanged = scope.unchanged(moves, cluster.brokers());
@@ -182,7 +189,7 @@ public final class Planner {
   /** A plan of somebody's own moves. The guards refuse nothing yet: a run applies them afresh. */
   public static Proposal ofMoves(
       ClusterState cluster, List<Move> moves, PlacementRules rules, List<Stage> stages) {
-    return propose(cluster, moves, rules, stages, new TreeMap<>(), null);
+    return propose(cluster, moves, rules, () -> stages, new TreeMap<>(), null);
   }
 
   /** The one path by which moves become a plan: through the guards, with figures. */
@@ -190,9 +197,15 @@ public final class Planner {
       ClusterState cluster,
       List<Move> moves,
       PlacementRules rules,
-      List<Stage> stages,
+      Supplier<List<Stage>> staging,
       SortedMap<String, Integer> minIsrTargets,
       @Nullable ByteBalance balance) {
+    // The figures take about as long as all the rest, so they are added up on another core.
+    ForkJoinTask<PlanFigures> counting =
+        ForkJoinTask.adapt(
+                () -> PlanFigures.count(cluster, moves, minIsrTargets, rules::mayReceive))
+            .fork();
+    List<Stage> stages = staging.get();
     Plan plan = Plan.of(cluster, moves, stages, minIsrTargets);
     // A min ISR goes down before the moves that it would be in the way of, and up after them.
     Map<String, Integer> lowered = new HashMap<>(minIsrTargets);
@@ -201,11 +214,10 @@ public final class Planner {
         .removeIf(to -> to.getValue() > requireNonNull(plan.topics().get(to.getKey())).minIsr());
     List<Violation> violations =
         ChangeGuards.check(cluster.withMinIsrs(lowered), moves, rules.maxDiskPercent());
-    Figures figures =
-        PlanFigures.of(cluster, moves, stages, minIsrTargets, rules::mayReceive, balance);
+
     return new Proposal(
         plan,
-        figures,
+        counting.join().figures(stages, balance),
         null,
         List.of(),
         List.of(),

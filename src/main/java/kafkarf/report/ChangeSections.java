@@ -41,13 +41,11 @@ record ChangeSections(Change change) {
         .toList();
   }
 
-  List<Block> whatAndWhy(int mostTopics) {
-    List<Block> blocks = new ArrayList<>(List.of(new Block.Heading("What changes and why")));
-    blocks.add(
+  List<Block> whatAndWhy() {
+    return List.of(
+        new Block.Heading("What changes and why"),
         new Block.Text(
             Stream.of(deletion(), why(), what()).flatMap(List::stream).collect(joining(" "))));
-    blocks.addAll(TopicTable.of(change.topics(), mostTopics));
-    return blocks;
   }
 
   /** A lowering leads with what it destroys. */

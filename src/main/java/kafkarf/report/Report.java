@@ -67,7 +67,8 @@ public record Report(
     if (!change.plan().isEmpty()) {
       ChangeSections sections = new ChangeSections(change);
       body.addAll(sections.losses());
-      body.addAll(sections.whatAndWhy(MOST_TOPICS));
+      body.addAll(sections.whatAndWhy());
+      body.addAll(TopicTable.of(change.topics(), MOST_TOPICS));
       body.addAll(sections.survival());
       body.addAll(
           change.plan().moves().isEmpty()

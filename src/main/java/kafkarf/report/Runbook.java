@@ -26,7 +26,9 @@ public final class Runbook {
     if (clusterId != null) {
       blocks.add(new Block.Text("For cluster " + clusterId + "."));
     }
-    blocks.addAll(sections.whatAndWhy(MOST_TOPICS));
+    List<Change.TopicMoves> topics = change.topics();
+    blocks.addAll(sections.whatAndWhy());
+    blocks.addAll(TopicTable.of(topics, MOST_TOPICS));
     blocks.addAll(sections.survival());
     blocks.addAll(sections.cost());
     blocks.addAll(sections.risks(MOST_RISKS));
@@ -46,7 +48,7 @@ public final class Runbook {
             ? ""
             : "[reassignment.json](reassignment.json) has every new replica list, and"
                 + " [rollback.json](rollback.json) every present one. ";
-    String appendix = Markdown.of(TopicTable.appendix(change, MOST_TOPICS));
+    String appendix = Markdown.of(TopicTable.appendix(change, topics, MOST_TOPICS));
     return Markdown.of(change.title(), blocks)
         + """
 

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the files with which Kafka's own scripts run a plan. */
 public record StockProcedure(Proposal proposal) {
+  private static final Pattern BLANK = Pattern.compile("\\s");
+
   /** A paragraph of the template that starts with {name} is there only if that applies. */
   private static final Pattern CONDITIONAL = Pattern.compile("(?ms)^\\{(\\w+)}(.*?\n\n)");
 
@@ -97,9 +100,11 @@ public record StockProcedure(Proposal proposal) {
   }
 
   private static String line(@Nullable Object... words) {
-    return Stream.of(words)
-        .map(word -> Objects.toString(word, "-").replaceAll("\\s", "?"))
-        .collect(joining(" ", "", "\n"));
+    StringJoiner line = new StringJoiner(" ", "", "\n");
+    for (Object word : words) {
+      line.add(BLANK.matcher(Objects.toString(word, "-")).replaceAll("?"));
+    }
+    return line.toString();
   }
 
   /** By "001" or "001.rollback": the topics whose min ISR must be held, and at what. */

@@ -1,17 +1,16 @@
 package kafkarf.report;
 
+import static java.util.stream.Collectors.toMap;
 import static kafkarf.message.Words.number;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import kafkarf.message.Words;
 import kafkarf.plan.Figures;
 import kafkarf.report.Change.TopicMoves;
@@ -43,35 +42,37 @@ final class TopicTable {
   /**
    * The runbook's appendix: every topic that changes, by name. Empty if the page names them all.
    */
-  static List<Block> appendix(Change change, int most) {
-    SortedMap<String, List<String>> rows = new TreeMap<>();
-    change
-        .minIsr()
-        .forEach(
-            each ->
-                rows.put(each.topic(), List.of(each.topic(), "none", "unchanged", "none", "none")));
-    change.topics().forEach(topic -> rows.put(topic.name(), row(topic.name(), List.of(topic))));
-    if (rows.size() <= most) {
+  static List<Block> appendix(Change change, List<TopicMoves> topics, int most) {
+    Set<String> names = change.plan().topics().keySet();
+    if (names.size() <= most) {
       return List.of();
     }
-    List<String> titles = new ArrayList<>(TITLES);
-    if (!change.minIsr().isEmpty()) {
-      titles.add("Min ISR");
-      Map<String, Integer> targets = change.plan().minIsrTargets();
-      rows.replaceAll(
-          (topic, cells) ->
-              Stream.concat(
-                      cells.stream(),
-                      Stream.of(
-                          targets.containsKey(topic) ? "to " + targets.get(topic) : "unchanged"))
-                  .toList());
+    Map<String, TopicMoves> moves =
+        topics.stream().collect(toMap(TopicMoves::name, topic -> topic));
+    Map<String, Integer> minIsrs = change.plan().minIsrTargets();
+    List<List<String>> rows = new ArrayList<>();
+    for (String name : names.stream().limit(MOST_LISTED).toList()) {
+      TopicMoves moved = moves.get(name);
+      List<String> cells =
+          new ArrayList<>(
+              moved == null
+                  ? List.of(name, "none", "unchanged", "none", "none")
+                  : row(name, List.of(moved)));
+      if (!minIsrs.isEmpty()) {
+        cells.add(minIsrs.containsKey(name) ? "to " + minIsrs.get(name) : "unchanged");
+      }
+      rows.add(cells);
     }
-    List<Block> blocks = new ArrayList<>();
-    blocks.add(new Block.Heading("Every topic that changes"));
-    blocks.add(new Block.Table(titles, rows.values().stream().limit(MOST_LISTED).toList()));
-    if (rows.size() > MOST_LISTED) {
+    List<String> titles = new ArrayList<>(TITLES);
+    if (!minIsrs.isEmpty()) {
+      titles.add("Min ISR");
+    }
+    List<Block> blocks =
+        new ArrayList<>(
+            List.of(new Block.Heading("Every topic that changes"), new Block.Table(titles, rows)));
+    if (names.size() > MOST_LISTED) {
       blocks.add(
-          new Block.Text("plan.json has the other " + number(rows.size() - MOST_LISTED) + "."));
+          new Block.Text("plan.json has the other " + number(names.size() - MOST_LISTED) + "."));
     }
     return blocks;
   }

@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutionException;
@@ -105,6 +104,16 @@ public record PlanWriter(Proposal proposal, Map<String, String> commands, @Nulla
   private String fill(Path draft) throws IOException {
     Plan plan = proposal.plan();
     Map<String, Digests.Content> contents = new LinkedHashMap<>();
+    PlanSummary summary = PlanSummary.of(proposal.figures(), proposal.warnings());
+    if (!plan.isEmpty()) {
+      // It is the slowest file to make, so it is begun first.
+      contents.put(
+          OwnFiles.RUNBOOK,
+          out ->
+              out.write(
+                  Runbook.of(new Change(plan, proposal.request(), summary), commands)
+                      .getBytes(UTF_8)));
+    }
     if (!plan.moves().isEmpty()) {
       Files.createDirectory(draft.resolve("stages"));
       addPair(contents, OwnFiles.REASSIGNMENT, OwnFiles.ROLLBACK, plan.moves());
@@ -114,11 +123,8 @@ public record PlanWriter(Proposal proposal, Map<String, String> commands, @Nulla
       }
     }
     SortedMap<String, String> digests = createAll(draft, contents);
-    PlanSummary summary = PlanSummary.of(proposal.figures(), proposal.warnings());
     if (!plan.isEmpty()) {
-      Map<String, String> documents = new TreeMap<>(new StockProcedure(proposal).files(digests));
-      documents.put(
-          OwnFiles.RUNBOOK, Runbook.of(new Change(plan, proposal.request(), summary), commands));
+      Map<String, String> documents = new StockProcedure(proposal).files(digests);
       contents.clear();
       documents.forEach((name, text) -> contents.put(name, out -> out.write(text.getBytes(UTF_8))));
       digests.putAll(createAll(draft, contents));

@@ -114,7 +114,7 @@ final class PlanningBenchmark {
   }
 
   static void judge(String name, ClusterState cluster, List<Move> moves) {
-    Figures figures = PlanFigures.of(cluster, moves, List.of(), Map.of(), Broker::up, null);
+    Figures figures = PlanFigures.of(cluster, moves, Broker::up, null);
     IntSummaryStatistics replicas =
         figures.brokers().stream()
             .mapToInt(Figures.BrokerChange::replicasAfter)
