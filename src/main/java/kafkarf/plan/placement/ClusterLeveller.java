@@ -27,6 +27,9 @@ final class ClusterLeveller extends LoadLeveller {
   /** For each broker, the topics that a step from it may be in. It can be optimistic. */
   private final BitSet[] topicsFrom;
 
+  /** Takes the bookings of the swaps within a topic, which are counted afresh afterwards. */
+  private final int[] inTopic;
+
   private int cursor;
 
   /** Given {@link CopyPrices}, it takes only the steps that they allow. */
@@ -35,9 +38,12 @@ final class ClusterLeveller extends LoadLeveller {
     this.slots = slots;
     prices = allowed instanceof CopyPrices priced ? priced : null;
     this.counts = counts;
+    inTopic = new int[slots.brokers.size()];
     swaps = new SwapLeveller(slots, allowed);
     starts = new int[slots.topics.size()][];
     ends = new long[slots.topics.size()][];
+    Arrays.fill(starts, new int[0]);
+    Arrays.fill(ends, new long[0]);
     topicsFrom = new BitSet[slots.brokers.size()];
     Arrays.setAll(topicsFrom, b -> new BitSet());
   }
@@ -48,7 +54,7 @@ final class ClusterLeveller extends LoadLeveller {
    */
   void levelTopic(int topic, int[] total) {
     open(topic);
-    if (swaps.level(counts.onBroker, total)) {
+    if (swaps.level(counts.onBroker.clone(), total)) {
       counts.load(topic);
       open(topic);
     }
@@ -64,6 +70,10 @@ final class ClusterLeveller extends LoadLeveller {
     for (int topic = 0, agreeing = 0;
         agreeing < starts.length;
         topic = (topic + 1) % starts.length) {
+      if (!slots.hasFreeSlot(topic)) {
+        agreeing++;
+        continue;
+      }
       counts.load(topic);
       agreeing = copies.enterTopic(topic, counts, price) ? 0 : agreeing + 1;
       open(topic);
@@ -143,17 +153,70 @@ final class ClusterLeveller extends LoadLeveller {
 
   @Override
   void take(int topic, int from, int to) {
+    enter(topic);
+    carryPromised(from, to);
+    enter(topic);
+    recordSteps(topic);
+  }
+
+  /**
+   * Entering a topic takes a walk over all of its slots, so every broker that can give the topic's
+   * replica to one with two fewer in all does so now. Steps between other brokers stay as cheap as
+   * they were, since only cheapest chains are followed.
+   */
+  @Override
+  void takeWithOthers(int topic, int from, int to, int[] load) {
+    enter(topic);
+    carryPromised(from, to);
+    long[] used = new long[words];
+    BrokerBits.set(used, 0, from);
+    BrokerBits.set(used, 0, to);
+    int[] givers = starts[topic];
+    for (int i = 0; i < givers.length; i++) {
+      // Only the brokers near the top give, or what they give would have to be taken back.
+      if (BrokerBits.has(used, 0, givers[i]) || 2 * load[givers[i]] <= load[from] + load[to]) {
+        continue;
+      }
+      int taker = emptiestEnd(ends[topic], i * words, used, load);
+      if (taker >= 0
+          && load[taker] <= load[givers[i]] - 2
+          && swaps.carry(givers[i], taker, inTopic)) {
+        load[givers[i]]--;
+        load[taker]++;
+        BrokerBits.set(used, 0, givers[i]);
+        BrokerBits.set(used, 0, taker);
+      }
+    }
+    enter(topic);
+    recordSteps(topic);
+  }
+
+  /** The broker of a row that has the least load and is not {@code used}, or -1. */
+  private int emptiestEnd(long[] rows, int row, long[] used, int[] load) {
+    int emptiest = -1;
+    for (int w = 0; w < words; w++) {
+      for (long left = rows[row + w] & ~used[w]; left != 0; left &= left - 1) {
+        int b = w * 64 + Long.numberOfTrailingZeros(left);
+        if (emptiest < 0 || load[b] < load[emptiest]) {
+          emptiest = b;
+        }
+      }
+    }
+    return emptiest;
+  }
+
+  private void carryPromised(int from, int to) {
+    if (!swaps.carry(from, to, inTopic)) {
+      throw new IllegalStateException("no chain of swaps where one was promised");
+    }
+  }
+
+  /** Counts and prices a topic as it is now, and opens its swaps. */
+  private void enter(int topic) {
     counts.load(topic);
     if (prices != null) {
       prices.reenterTopic(topic, counts);
     }
     open(topic);
-    swaps.carry(from, to);
-    counts.move(from, to);
-    if (prices != null) {
-      prices.reenterTopic(topic, counts);
-    }
-    open(topic);
-    recordSteps(topic);
   }
 }

@@ -21,6 +21,12 @@ final class CopyPrices implements Swaps {
   private final Slots slots;
   private final long[] label;
 
+  /** The brokers that have a label. A small topic reaches few, and only those are visited. */
+  private final long[] labelled;
+
+  /** The brokers whose label has fallen since their slots were last offered. */
+  private final long[] fallen;
+
   /**
    * The few labels in use, each with the brokers that have been offered it, and at the end with
    * those that have it.
@@ -33,6 +39,28 @@ final class CopyPrices implements Swaps {
   CopyPrices(Slots slots) {
     this.slots = slots;
     label = new long[slots.brokers.size()];
+    Arrays.fill(label, UNREACHED);
+    labelled = new long[slots.words];
+    fallen = new long[slots.words];
+  }
+
+  private int nextLabelled(int from) {
+    return BrokerBits.next(labelled, from);
+  }
+
+  private void clearLabels() {
+    for (int b = nextLabelled(0); b >= 0; b = nextLabelled(b + 1)) {
+      label[b] = UNREACHED;
+    }
+    Arrays.fill(labelled, 0);
+  }
+
+  private void lower(int b, long value) {
+    if (value < label[b]) {
+      label[b] = value;
+      BrokerBits.set(labelled, 0, b);
+      BrokerBits.set(fallen, 0, b);
+    }
   }
 
   /**
@@ -40,7 +68,12 @@ final class CopyPrices implements Swaps {
    * end}.
    */
   void enter(int first, int end, int[] prices) {
-    Arrays.setAll(label, b -> prices[b] == CheapestChains.UNREACHED ? UNREACHED : prices[b]);
+    clearLabels();
+    for (int b = 0; b < prices.length; b++) {
+      if (prices[b] != CheapestChains.UNREACHED) {
+        lower(b, prices[b]);
+      }
+    }
     spread(first, end);
     Arrays.setAll(prices, b -> (int) Math.min(label[b], CheapestChains.UNREACHED));
   }
@@ -53,7 +86,7 @@ final class CopyPrices implements Swaps {
     price = prices;
     reenterTopic(topic, counts);
     boolean fell = false;
-    for (int b = 0; b < label.length; b++) {
+    for (int b = nextLabelled(0); b >= 0; b = nextLabelled(b + 1)) {
       if (priceOfStepTo(b, counts) < price[b]) {
         price[b] = (int) priceOfStepTo(b, counts);
         fell = true;
@@ -64,9 +97,9 @@ final class CopyPrices implements Swaps {
 
   /** Labels a topic by the prices as they stand. */
   void reenterTopic(int topic, TopicCounts counts) {
-    Arrays.fill(label, UNREACHED);
+    clearLabels();
     for (int b = counts.next(0); b >= 0; b = counts.next(b + 1)) {
-      label[b] = labelOfStepFrom(b, counts);
+      lower(b, labelOfStepFrom(b, counts));
     }
     spread(slots.firstOfTopic[topic], slots.firstOfTopic[topic + 1]);
   }
@@ -87,7 +120,7 @@ final class CopyPrices implements Swaps {
    */
   void keepCheapest(int[] from, long[] rows, TopicCounts counts) {
     long[] ends = new long[slots.words];
-    for (int b = 0; b < label.length; b++) {
+    for (int b = nextLabelled(0); b >= 0; b = nextLabelled(b + 1)) {
       if (priceOfStepTo(b, counts) == price[b]) {
         BrokerBits.set(ends, 0, b);
       }
@@ -103,24 +136,20 @@ final class CopyPrices implements Swaps {
   /** Bellman and Ford's shortest paths. */
   private void spread(int first, int end) {
     values = new long[0];
-    long[] used = new long[label.length];
-    Arrays.fill(used, UNREACHED);
-    while (!Arrays.equals(used, label)) {
-      long[] last = used;
-      used = label.clone();
+    while (!BrokerBits.isEmpty(fallen, 0, fallen.length)) {
+      long[] due = fallen.clone();
+      Arrays.fill(fallen, 0);
       for (int p = first; p < end; p++) {
         for (int s = slots.firstFree[p]; s < slots.start[p + 1]; s++) {
-          if (used[slots.broker[s]] < last[slots.broker[s]]) {
+          if (BrokerBits.has(due, 0, slots.broker[s])) {
             offer(p, s);
           }
         }
       }
     }
     values = new long[0];
-    for (int b = 0; b < label.length; b++) {
-      if (label[b] != UNREACHED) {
-        BrokerBits.set(setFor(label[b]), 0, b);
-      }
+    for (int b = nextLabelled(0); b >= 0; b = nextLabelled(b + 1)) {
+      BrokerBits.set(setFor(label[b]), 0, b);
     }
   }
 
@@ -131,7 +160,7 @@ final class CopyPrices implements Swaps {
     for (int w = 0; w < offered.length; w++) {
       for (long fresh = targets[w] & ~offered[w]; fresh != 0; fresh &= fresh - 1) {
         int to = w * 64 + Long.numberOfTrailingZeros(fresh);
-        label[to] = Math.min(label[to], back + 1);
+        lower(to, back + 1);
       }
       offered[w] |= targets[w];
     }
@@ -139,7 +168,7 @@ final class CopyPrices implements Swaps {
     for (int i = old.size() - 1; i >= 0; i--) {
       int to = slots.brokers.indexOf(old.get(i));
       if (back < label[to] && slots.canMove(slot, to)) {
-        label[to] = back;
+        lower(to, back);
       }
     }
   }

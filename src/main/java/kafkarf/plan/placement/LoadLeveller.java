@@ -49,6 +49,14 @@ abstract class LoadLeveller {
   abstract void take(int step, int from, int to);
 
   /**
+   * Takes a step that is a whole chain by itself, and is already booked in {@code load}. Where a
+   * step is costly to prepare, others that even out the load can be taken and booked along with it.
+   */
+  void takeWithOthers(int step, int from, int to, int[] load) {
+    take(step, from, to);
+  }
+
+  /**
    * Makes the load as even as it can be, and says whether it has changed. Among equals, it fills
    * the broker with the least {@code other} load.
    */
@@ -77,22 +85,21 @@ abstract class LoadLeveller {
       if (load[emptiest] > load[fullest] - 2) {
         // Nothing can leave these brokers, and none is empty enough to gain from a later chain.
         BrokerBits.or(settled, 0, reached, 0, words);
-      } else if (follow(fullest, emptiest)) {
-        load[fullest]--;
-        load[emptiest]++;
-        changed = true;
+      } else {
+        changed |= follow(fullest, emptiest, load);
       }
     }
   }
 
-  /** Carries one replica between two brokers that a chain is known to join. */
-  final void carry(int from, int to) {
+  /** Carries one replica between two brokers, and returns false if no chain joins them. */
+  final boolean carry(int from, int to, int[] load) {
     do {
       search(from);
       if (!BrokerBits.has(reached, 0, to)) {
-        throw new IllegalStateException("no chain of swaps where one was promised");
+        return false;
       }
-    } while (!follow(from, to));
+    } while (!follow(from, to, load));
+    return true;
   }
 
   final void clearRow(int broker) {
@@ -122,7 +129,7 @@ abstract class LoadLeveller {
    * Takes the whole chain that the last search found, or nothing if one of its edges was
    * optimistic.
    */
-  private boolean follow(int from, int to) {
+  private boolean follow(int from, int to, int[] load) {
     int length = 0;
     for (int v = to; v != from; v = parent[v]) {
       length++;
@@ -133,6 +140,12 @@ abstract class LoadLeveller {
       if (steps[i] == NO_STEP) {
         return false;
       }
+    }
+    load[from]--;
+    load[to]++;
+    if (length == 1) {
+      takeWithOthers(steps[0], from, to, load);
+      return true;
     }
     for (int v = to, i = 0; v != from; v = parent[v], i++) {
       take(steps[i], parent[v], v);

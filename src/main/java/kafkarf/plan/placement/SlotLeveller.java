@@ -29,10 +29,11 @@ final class SlotLeveller {
 
   void levelTopic(int topic) {
     counts.load(topic);
-    if (Arrays.stream(counts.onBroker).anyMatch(held -> held > 1)) {
-      Arrays.setAll(total, b -> total[b] - counts.onBroker[b]);
-      level(slots.firstOfTopic[topic], slots.firstOfTopic[topic + 1], counts.onBroker);
-      Arrays.setAll(total, b -> total[b] + counts.onBroker[b]);
+    if (counts.most() > 1 && slots.hasFreeSlot(topic)) {
+      int[] load = counts.onBroker.clone();
+      Arrays.setAll(total, b -> total[b] - load[b]);
+      level(slots.firstOfTopic[topic], slots.firstOfTopic[topic + 1], load);
+      Arrays.setAll(total, b -> total[b] + load[b]);
     }
   }
 

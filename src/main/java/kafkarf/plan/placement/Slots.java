@@ -82,6 +82,15 @@ abstract class Slots {
     return slot >= firstFree[partitionOf[slot]];
   }
 
+  final boolean hasFreeSlot(int t) {
+    for (int p = firstOfTopic[t]; p < firstOfTopic[t + 1]; p++) {
+      if (firstFree[p] < start[p + 1]) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Receives one slot. */
   interface Visitor {
     void visit(int broker, Partition partition);

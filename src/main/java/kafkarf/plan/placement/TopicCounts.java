@@ -18,7 +18,9 @@ final class TopicCounts {
   }
 
   void load(int topic) {
-    Arrays.fill(onBroker, 0);
+    for (int b = next(0); b >= 0; b = next(b + 1)) {
+      onBroker[b] = 0;
+    }
     Arrays.fill(present, 0);
     slots.visitTopic(topic, (broker, partition) -> add(broker));
   }
@@ -28,9 +30,13 @@ final class TopicCounts {
     BrokerBits.set(present, 0, broker);
   }
 
-  void move(int from, int to) {
-    onBroker[from]--;
-    add(to);
+  /** The most replicas that one broker holds. */
+  int most() {
+    int most = 0;
+    for (int b = next(0); b >= 0; b = next(b + 1)) {
+      most = Math.max(most, onBroker[b]);
+    }
+    return most;
   }
 
   /** The next broker that has held a replica since {@link #load}, or -1. */
