@@ -113,7 +113,7 @@ public record Adjusting(Steering steering) implements Session.Job {
   }
 
   /** Goes by the record and the brokers, not by the runner's word. */
-  private Outcome verify(Session session, Preview preview, @Nullable RunResult own) {
+  private Outcome verify(Session session, Preview preview, @Nullable RunResult result) {
     for (long since = session.clock.now(); ; session.clock.sleep(POLL)) {
       Observation seen = session.reader.observe(Observation.Request.brief(preview.plan()));
       Records records = session.store.records().load();
@@ -123,16 +123,16 @@ public record Adjusting(Steering steering) implements Session.Job {
           steering.throttle() == null ? List.of() : otherRates(moving, limits, records, seen);
       boolean inForce = limits.equals(records.limits()) && other.isEmpty();
       boolean overdue =
-          session.clock.now() - since > (own == null ? IN_FORCE_WITHIN : Timeouts.SETTLE);
+          session.clock.now() - since > (result == null ? IN_FORCE_WITHIN : Timeouts.SETTLE);
       if (steering.pause() || inForce || overdue) {
         StopReason why =
             steering.pause()
-                ? whyNotPaused(own, moving.isEmpty() && records.borrowed().isEmpty())
-                : whyNotAdjusted(own, inForce);
+                ? whyNotPaused(result, moving.isEmpty() && records.borrowed().isEmpty())
+                : whyNotAdjusted(result, inForce);
         return new Outcome(
             preview,
             why,
-            own == null ? null : own.orShortBy(why),
+            result == null ? null : result.orShortBy(why),
             List.of(),
             new Effect(limits, moving.size(), other, records.goal().isCancelled()));
       }
@@ -140,19 +140,19 @@ public record Adjusting(Steering steering) implements Session.Job {
   }
 
   /** {@code own} is null if a runner has taken the request, and will see to the rest. */
-  private static @Nullable StopReason whyNotPaused(@Nullable RunResult own, boolean atRest) {
-    if (own == null || (atRest && own.outcome() != RunResult.Outcome.FAILED)) {
+  private static @Nullable StopReason whyNotPaused(@Nullable RunResult result, boolean atRest) {
+    if (result == null || (atRest && result.outcome() != RunResult.Outcome.FAILED)) {
       return null;
     }
-    return own.why() == null || own.why().name() == StopReason.Name.PAUSED
+    return result.why() == null || result.why().name() == StopReason.Name.PAUSED
         ? StopReason.Name.STILL_MOVING.because(
             "copies of other topics of the plan are still in flight")
-        : own.why();
+        : result.why();
   }
 
-  private static @Nullable StopReason whyNotAdjusted(@Nullable RunResult own, boolean inForce) {
-    if (own != null && own.outcome() == RunResult.Outcome.FAILED) {
-      return own.why();
+  private static @Nullable StopReason whyNotAdjusted(@Nullable RunResult result, boolean inForce) {
+    if (result != null && result.outcome() == RunResult.Outcome.FAILED) {
+      return result.why();
     }
     return inForce
         ? null

@@ -106,7 +106,7 @@ public record Changing(ChangeRequest request, @Nullable Proposal planned) implem
     if (request.direction().isForward()) {
       return Session.Job.super.whenRunning(session, approved);
     }
-    session.operator.note("Stopping the kafka-rf that is running this plan...");
+    session.operator.tell("Stopping the kafka-rf that is running this plan...");
     if (!session.control.takeOver(request.direction().goal())) {
       throw new ExplainedException(
           "the kafka-rf that is running " + session.store.name() + " has not stopped.",
@@ -155,8 +155,8 @@ public record Changing(ChangeRequest request, @Nullable Proposal planned) implem
                 session.cluster,
                 session.clock,
                 () -> session.control.stopRequest() != null,
-                session.operator::note)
-            .hold(LeaderGoal.of(last, session.store.request(), session.cluster::topicNames));
+                session.operator::tell)
+            .run(LeaderGoal.of(last, session.store.request(), session.cluster::topicNames));
     StopReason why = requireNonNullElse(session.control.stopRequest(), StopReason.WRONG_LEADERS);
     return Outcome.of(now, result.orShortBy(wrong.isEmpty() ? null : why), wrong);
   }

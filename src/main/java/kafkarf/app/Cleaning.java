@@ -20,7 +20,7 @@ import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.RunResult;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
@@ -74,12 +74,12 @@ public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed
   @Override
   public Preview preview(Session session, Plan plan, Preflight run, Assessment now) {
     Observation seen = run.seen();
-    ClusterRecord shared = now.records().shared();
+    Loans loans = now.records().loans();
     requireAtRest(plan, seen);
     requireGone(seen);
     List<LeftoverSettings.Reset> resets = resets(now);
     List<SettingKey> writtenOff =
-        shared.settings().keySet().stream()
+        loans.settings().keySet().stream()
             .filter(
                 key ->
                     key.setting().isRate()
@@ -105,14 +105,14 @@ public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed
             resets,
             writtenOff,
             inUse,
-            reach == Reach.IDLE_THROTTLES ? unattended(shared, seen) : Set.of()));
+            reach == Reach.IDLE_THROTTLES ? unattended(loans, seen) : Set.of()));
   }
 
   private List<LeftoverSettings.Reset> resets(Assessment now) {
     return switch (reach) {
       case LEFTOVERS_OF_PLAN -> now.leftovers().unaccepted(allowed);
       case IDLE_THROTTLES ->
-          IdleThrottles.in(now.seen(), now.records().shared()).stream()
+          IdleThrottles.in(now.seen(), now.records().loans()).stream()
               .filter(
                   reset ->
                       !reset.key().setting().isRate() || !allowed.contains(Guard.CHANGED_RATES))
@@ -125,8 +125,8 @@ public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed
    * The topics that have copies in flight under borrowed settings, and no runner that is known
    * here.
    */
-  private static Set<String> unattended(ClusterRecord shared, Observation seen) {
-    return shared.plans().values().stream()
+  private static Set<String> unattended(Loans loans, Observation seen) {
+    return loans.plans().values().stream()
         .filter(plan -> !plan.running() || plan.path() == null)
         .flatMap(plan -> plan.moves().stream())
         .filter(seen.reassignments()::containsKey)
@@ -207,10 +207,10 @@ public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed
         latest -> {
           // The notes are taken in first, or the run would read the written-off rates back from
           // them.
-          ClusterRecord noted =
+          Loans noted =
               Notes.withoutLeftAlone(
-                  Notes.addedTo(latest, now.plan(), now.preflight().seen()).shared());
-          ClusterRecord shared =
+                  Notes.addedTo(latest, now.plan(), now.preflight().seen()).loans());
+          Loans loans =
               noted.including(latest.plan(), latest.needs(), adopted).without(agreed.writtenOff());
           RunRecord run =
               new RunRecord(
@@ -218,9 +218,9 @@ public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed
                   latest.limits(),
                   baseline.clusterId(),
                   baseline.learned(),
-                  RunRecord.copyOf(shared.ownedBy(latest.plan()), baseline::covers),
+                  RunRecord.copyOf(loans.ownedBy(latest.plan()), baseline::covers),
                   latest.fallenNeighbours());
-          return latest.with(run, shared);
+          return latest.with(run, loans);
         });
     RunResult result = session.run(now);
     return Outcome.of(

@@ -27,8 +27,8 @@ import kafkarf.model.SettingValue;
 import kafkarf.model.Stage;
 import kafkarf.plan.PlanRequest;
 import kafkarf.plan.guard.RefusedException;
-import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.SettingRecord;
@@ -52,7 +52,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterChecking {
   /** The records of every plan, by cluster id. */
   public interface State {
-    ClusterRecord shared(@Nullable String clusterId);
+    Loans loans(@Nullable String clusterId);
 
     /** The latest first. */
     List<RecordedRun> runs(@Nullable String clusterId);
@@ -104,13 +104,13 @@ public final class ClusterChecking {
   public Optional<RecordedRun> unfinishedRunOf(PlanRequest request) {
     String id = cluster.members().clusterId();
     boolean any =
-        !state.shared(id).plans().isEmpty()
+        !state.loans(id).plans().isEmpty()
             || state.runs(id).stream().anyMatch(run -> run.goal().isUnreached());
     return !any
         ? Optional.empty()
         : look().runs().stream()
             .filter(run -> run.isResumedBy(request))
-            .map(ClusterStatus.Run::recorded)
+            .map(ClusterStatus.UnfinishedRun::recorded)
             .findFirst();
   }
 
@@ -149,14 +149,14 @@ public final class ClusterChecking {
   /** One look, which measures no rates. */
   public ClusterStatus look() {
     Cluster.Members members = cluster.members();
-    ClusterRecord before = state.shared(members.clusterId());
+    Loans before = state.loans(members.clusterId());
     cluster.recall(before.lastWritten());
     Set<String> moving =
         cluster.reassignments().keySet().stream().map(PartitionId::topic).collect(toSet());
     Set<Integer> brokers = members.brokers().stream().map(Broker::id).collect(toSet());
     Observation seen =
         reader.observe(new Observation.Request(moving, brokers, brokers, true, true));
-    ClusterRecord shared = Notes.addedTo(state.shared(members.clusterId()).since(before), seen);
+    Loans loans = Notes.addedTo(state.loans(members.clusterId()).since(before), seen);
 
     SortedMap<PartitionId, Move> inFlight = new TreeMap<>();
     seen.reassignments().forEach((id, move) -> inFlight.put(id, move.asMove(id)));
@@ -164,12 +164,12 @@ public final class ClusterChecking {
         .values()
         .removeIf(move -> !seen.topics().containsKey(move.id().topic()) || !hasLanded(move, seen));
     moves.putAll(inFlight);
-    List<ClusterStatus.Changed> settings = settings(seen, shared);
+    List<ClusterStatus.Changed> settings = settings(seen, loans);
     if (estimator == null) {
       boolean bursts = settings.stream().anyMatch(each -> each.key().setting().isList());
       estimator = new RateEstimator(bursts ? StatusChecking.WARM_UP : StatusChecking.INTERVAL);
     }
-    Records none = Records.NONE.with(null, shared);
+    Records none = Records.NONE.with(null, loans);
     traffic.observe(seen, BorrowedSettings.recorded(none));
     Assessment all =
         Assessment.of(
@@ -181,11 +181,11 @@ public final class ClusterChecking {
     List<RecordedRun> recorded = state.runs(seen.clusterId());
     return new ClusterStatus(
         seen,
-        shared,
+        loans,
         planOf(inFlight.values(), seen),
         progress,
         settings,
-        unfinished(recorded, seen, shared),
+        unfinished(recorded, seen, loans),
         recorded.stream().filter(run -> run.goal().wasExecuted()).limit(MOST_FINISHED).toList(),
         cluster.diskMoveRates());
   }
@@ -216,8 +216,8 @@ public final class ClusterChecking {
         Map.of());
   }
 
-  private static List<ClusterStatus.Changed> settings(Observation seen, ClusterRecord shared) {
-    SortedMap<SettingKey, SettingRecord> borrowed = seen.stillBorrowed(shared.settings());
+  private static List<ClusterStatus.Changed> settings(Observation seen, Loans loans) {
+    SortedMap<SettingKey, SettingRecord> borrowed = seen.stillBorrowed(loans.settings());
     SortedSet<SettingKey> keys = new TreeSet<>(borrowed.keySet());
     seen.settings()
         .forEach(
@@ -233,7 +233,7 @@ public final class ClusterChecking {
               SettingValue value = seen.setting(key);
               PlanNeeds plan =
                   borrowed.containsKey(key)
-                      ? shared.planThat(needs -> needs.keys().contains(key))
+                      ? loans.planThat(needs -> needs.keys().contains(key))
                       : null;
               return new ClusterStatus.Changed(
                   key,
@@ -246,20 +246,20 @@ public final class ClusterChecking {
   }
 
   /** The record says which runs to look at, and the cluster whether they are unfinished. */
-  private List<ClusterStatus.Run> unfinished(
-      List<RecordedRun> recorded, Observation seen, ClusterRecord shared) {
-    List<ClusterStatus.Run> runs = new ArrayList<>();
+  private List<ClusterStatus.UnfinishedRun> unfinished(
+      List<RecordedRun> recorded, Observation seen, Loans loans) {
+    List<ClusterStatus.UnfinishedRun> runs = new ArrayList<>();
     for (RecordedRun run : recorded) {
-      PlanNeeds needs = shared.plans().get(run.id());
+      PlanNeeds needs = loans.plans().get(run.id());
       boolean active =
           run.running()
               || (needs != null
                   && !Collections.disjoint(
-                      needs.keys(), seen.stillBorrowed(shared.settings()).keySet()));
+                      needs.keys(), seen.stillBorrowed(loans.settings()).keySet()));
       PlanStore plan = active || run.goal().isUnreached() ? run.plan().get() : null;
       PlanStatus status = plan == null ? null : statusOf(plan, run, seen);
       if (status == null ? active : status.isUnfinished()) {
-        runs.add(new ClusterStatus.Run(run, plan, status));
+        runs.add(new ClusterStatus.UnfinishedRun(run, plan, status));
       }
     }
     return runs;

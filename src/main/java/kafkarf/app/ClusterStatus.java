@@ -16,8 +16,8 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
-import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.state.Direction;
@@ -43,11 +43,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record ClusterStatus(
     Observation seen,
-    ClusterRecord shared,
+    Loans loans,
     Plan moves,
     Progress progress,
     List<Changed> settings,
-    List<Run> runs,
+    List<UnfinishedRun> runs,
     List<RecordedRun> finished,
     Map<Integer, String> diskMoveRates) {
   /**
@@ -66,7 +66,8 @@ public record ClusterStatus(
       @Nullable String plan) {}
 
   /** A run that has not finished. Its status is null if its plan can no longer be read. */
-  public record Run(RecordedRun recorded, @Nullable PlanStore plan, @Nullable PlanStatus status) {
+  public record UnfinishedRun(
+      RecordedRun recorded, @Nullable PlanStore plan, @Nullable PlanStatus status) {
     /** Whether a cancel has anything to do for it. */
     public boolean isActive() {
       return recorded.running() || (status != null && status.unattended());
@@ -127,7 +128,7 @@ public record ClusterStatus(
 
   /** What a cleanup with no plan would clear. */
   public List<LeftoverSettings.Reset> idleThrottles() {
-    return IdleThrottles.in(seen, shared);
+    return IdleThrottles.in(seen, loans);
   }
 
   public boolean hasRunner() {
@@ -166,7 +167,7 @@ public record ClusterStatus(
   /** The guards that keep some moves from being cancelled. */
   public List<Violation> keptFromCancel(Set<Guard> allowed) {
     RunOptions halt = RunOptions.toTheEnd(Direction.HALT, Limits.DEFAULT, allowed, 0);
-    return new Preflight(moves, Records.NONE.with(null, shared), halt, seen, new TrafficMeter())
+    return new Preflight(moves, Records.NONE.with(null, loans), halt, seen, new TrafficMeter())
         .violations().stream().filter(v -> !v.liftedBy(allowed)).toList();
   }
 }

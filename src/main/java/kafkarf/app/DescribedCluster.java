@@ -11,7 +11,7 @@ import kafkarf.message.Problem;
 import kafkarf.model.ClusterState;
 import kafkarf.model.PartitionId;
 import kafkarf.plan.PlanInput;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.status.Hold;
 import kafkarf.run.ClusterReader;
 
@@ -39,9 +39,9 @@ public record DescribedCluster(
 
   /** A live cluster, as it would be with every borrowed setting put back. */
   public static DescribedCluster read(
-      ClusterReader reader, Supplier<ClusterRecord> shared, Consumer<Notice> warn) {
+      ClusterReader reader, Supplier<Loans> loans, Consumer<Notice> warn) {
     List<Hold> holds = new ArrayList<>();
-    ClusterState cluster = reader.state(warn, shared, holds::add);
+    ClusterState cluster = reader.state(warn, loans, holds::add);
     holds.forEach(hold -> warn.accept(warningOf(hold)));
     return new DescribedCluster(cluster, List.of(), Map.of(), Map.of(), holds);
   }

@@ -15,9 +15,9 @@ import kafkarf.rollout.state.Timeouts;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 
-/** Holds preferred elections until a {@link LeaderGoal} is met, or cannot be. */
+/** Runs preferred elections until a {@link LeaderGoal} is met, or cannot be. */
 public record Elections(
-    Cluster cluster, Clock clock, BooleanSupplier stopped, Consumer<String> note) {
+    Cluster cluster, Clock clock, BooleanSupplier stopped, Consumer<String> tell) {
   /** An election stalls the partition's producers for a moment, so only a few happen at once. */
   private static final int BATCH = 50;
 
@@ -26,7 +26,7 @@ public record Elections(
   private static final int ATTEMPTS = 3;
 
   /** Returns the partitions that the brokers still show with a wrong leader. */
-  public List<WrongLeader> hold(LeaderGoal goal) {
+  public List<WrongLeader> run(LeaderGoal goal) {
     List<WrongLeader> wrong = look(goal);
     int elected = WrongLeader.electable(wrong).size();
     for (int attempt = 0;
@@ -41,7 +41,7 @@ public record Elections(
     }
     elected -= WrongLeader.electable(wrong).size();
     if (elected > 0) {
-      note.accept("Elected the preferred leader of " + Words.count(elected, "partition") + ".");
+      tell.accept("Elected the preferred leader of " + Words.count(elected, "partition") + ".");
     }
     return wrong;
   }
@@ -72,7 +72,7 @@ public record Elections(
 
   private void elect(List<PartitionId> partitions) {
     if (partitions.size() > BATCH) {
-      note.accept(
+      tell.accept(
           "Electing the preferred leader of %s, %s at a time..."
               .formatted(Words.count(partitions.size(), "partition"), BATCH));
     }
@@ -84,7 +84,7 @@ public record Elections(
               partitions.subList(asked, Math.min(partitions.size(), asked + BATCH))));
     }
     if (!failures.isEmpty()) {
-      note.accept(
+      tell.accept(
           "No election for "
               + Words.some(failures.keySet())
               + ": "

@@ -4,10 +4,10 @@ import kafkarf.message.Notice;
 import kafkarf.run.Runner;
 
 /** Whoever follows a change, and agrees to it. */
-public interface Operator extends Runner.Watcher {
+public interface Operator extends Runner.Listener {
   void warn(Notice warning);
 
-  void note(String note);
+  void tell(String message);
 
   /** Shows the preview, and says whether to go ahead. */
   boolean approve(Preview preview);

@@ -52,7 +52,7 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
       return new ResolvedPlan(withLists(requireNonNull(saved), file), null, false);
     }
     ClusterState state = cluster.get();
-    Assignment.Change change = file.on(state);
+    Assignment.Effect change = file.on(state);
     if (!change.unknown().isEmpty()) {
       throw new InputException(
           "%s names %s, which the cluster does not have."
@@ -109,7 +109,7 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
                   + parent.folder()
                   + " to execute or rollback."));
     }
-    ClusterState state = reader.state(warning -> {}, store.records()::shared, hold -> {});
+    ClusterState state = reader.state(warning -> {}, store.records()::loans, hold -> {});
     Map<PartitionId, Replicas> listed = requireNonNull(store.file()).targets();
     List<Move> inFlight = inFlight(state, listed.keySet());
     List<Move> contrary =

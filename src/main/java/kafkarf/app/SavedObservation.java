@@ -161,7 +161,7 @@ record SavedObservation(ClusterState cluster, Plan plan, Records records) {
         !identified);
     boolean hidesMoves = cluster.gaps().contains(ClusterState.Gap.MOVES);
     applies.put(
-        "moves in flight: a partition in mid-move shows as out of sync, or as drifted", hidesMoves);
+        "moves in flight: a partition in mid-move shows as out of sync, or as drift", hidesMoves);
     applies.put(
         "whether a throttle rate is left on a broker; kafka-configs.sh --describe --entity-type"
             + " brokers lists them",

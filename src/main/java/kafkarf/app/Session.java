@@ -102,7 +102,7 @@ public final class Session {
     Cluster cluster = connect.get();
     try {
       store.records().attach(cluster.members().clusterId());
-      cluster.recall(store.records().shared().lastWritten());
+      cluster.recall(store.records().loans().lastWritten());
       return cluster;
     } catch (RuntimeException e) {
       cluster.close();
@@ -130,10 +130,10 @@ public final class Session {
         || (store.savedPlan() == null
             && !options.direction().submitsMoves()
             && !preview.needsConsent())) {
-      records = new MemoryStore(last.with(null, last.shared().withRunners(any -> true)));
+      records = new MemoryStore(last.with(null, last.loans().withRunners(any -> true)));
       signals = Signals.NONE;
     } else {
-      resolved.save(store, operator::note);
+      resolved.save(store, operator::tell);
       Outcome elsewhere = control.acquire() ? null : job.whenRunning(this, preview);
       if (elsewhere != null) {
         return elsewhere;
@@ -199,7 +199,7 @@ public final class Session {
     records.inTurn(
         () -> {
           Records changed = change.apply(records.load());
-          records.save(requireNonNull(changed.run()), changed.shared());
+          records.save(requireNonNull(changed.run()), changed.loans());
           return changed;
         });
   }

@@ -52,7 +52,7 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
       ClusterReader reader = new ClusterReader(cluster, clock);
       Plan plan =
           ResolvedPlan.of(
-                  store, () -> reader.state(warning -> {}, store.records()::shared, hold -> {}))
+                  store, () -> reader.state(warning -> {}, store.records()::loans, hold -> {}))
               .plan();
       TrafficMeter traffic = new TrafficMeter();
       RateEstimator estimator = new RateEstimator(WARM_UP);
@@ -94,7 +94,7 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
                 () ->
                     reader.observe(
                         Observation.Request.full(plan)
-                            .and(store.records().shared().settings().keySet())
+                            .and(store.records().loans().settings().keySet())
                             .narrowedTo(others)));
         traffic.observe(seen, BorrowedSettings.recorded(store.records().load()));
       }
@@ -106,10 +106,10 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
     Assessment plan = status.assessment();
     return !status.running()
         && (plan.leftovers().mayBeStale() || !plan.shortfalls().isEmpty())
-        && plan.records().shared().writtenAt().keySet().stream()
+        && plan.records().loans().writtenAt().keySet().stream()
             .anyMatch(
                 key ->
-                    plan.records().shared().isFreshlyWritten(key, plan.seen().now(), Timeouts.LAG));
+                    plan.records().loans().isFreshlyWritten(key, plan.seen().now(), Timeouts.LAG));
   }
 
   /** The same verdict from describe text or a snapshot, without connecting. */
@@ -134,7 +134,7 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
     // A saved input has no time, so the times of writes say nothing about it.
     return judge(
         plan,
-        records.with(records.run(), records.shared().withoutTimes()),
+        records.with(records.run(), records.loans().withoutTimes()),
         view.at(clock.now()),
         new TrafficMeter(),
         new RateEstimator(WARM_UP),
@@ -188,7 +188,7 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
         Progress.of(now, next.preflight().moves(), traffic, estimator, goesOn),
         next,
         running,
-        Hold.in(records.shared(), seen),
+        Hold.in(records.loans(), seen),
         SlowedReplicas.of(now, running),
         records.limits().elects() && now.isSettled()
             ? LeaderGoal.missedBy(now, store.request())

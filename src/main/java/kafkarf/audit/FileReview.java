@@ -61,7 +61,7 @@ public record FileReview(
   public static FileReview of(
       PlanInput input, Assignment file, PlacementRules given, RackRules racks, Set<Guard> allowed) {
     List<Notice> warnings = new ArrayList<>(input.warnings());
-    Assignment.Change change = file.on(input.cluster());
+    Assignment.Effect change = file.on(input.cluster());
     Set<Integer> named = Set.copyOf(change.brokers());
     ClusterState cluster =
         RackChoice.apply(
@@ -108,7 +108,7 @@ public record FileReview(
   }
 
   /** The file's moves that Kafka would take, and that can be judged further. */
-  private static List<Move> runnableMoves(ClusterState cluster, Assignment.Change change) {
+  private static List<Move> runnableMoves(ClusterState cluster, Assignment.Effect change) {
     Set<PartitionId> moving = Set.copyOf(moving(cluster));
     Set<Integer> unknown = Set.copyOf(cluster.brokers().unknown(change.brokers()));
     return change.moves().stream()
@@ -120,7 +120,7 @@ public record FileReview(
   private static Findings findingsOf(
       ClusterState cluster,
       Assignment file,
-      Assignment.Change change,
+      Assignment.Effect change,
       Proposal proposal,
       Set<Guard> allowed) {
     Findings findings = new Findings();
@@ -174,7 +174,7 @@ public record FileReview(
 
   /** Reports what the stock tool would reject, or should. */
   private static void addRejections(
-      ClusterState cluster, Assignment file, Assignment.Change change, Findings findings) {
+      ClusterState cluster, Assignment file, Assignment.Effect change, Findings findings) {
     String unknown = Words.and("The cluster does not have it.", REJECTED);
     findings.error(
         Problem.INVALID_FILE.notice(

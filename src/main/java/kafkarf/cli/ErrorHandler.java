@@ -34,7 +34,7 @@ record ErrorHandler(Terminal terminal)
   }
 
   static int outOfMemory(Terminal terminal) {
-    terminal.note(
+    terminal.toStderr(
         List.of(
             "error: Java ran out of memory.",
             "Give it more, as in: KAFKA_RF_OPTS=-Xmx4g kafka-rf ..."));
@@ -43,7 +43,7 @@ record ErrorHandler(Terminal terminal)
 
   /** Going on would merge different names, or write to a folder of another name. */
   static int undecodable(Terminal terminal) {
-    terminal.note(
+    terminal.toStderr(
         List.of(
             "error: an argument or the current folder's name has characters that this locale cannot"
                 + " read.",
@@ -117,7 +117,7 @@ record ErrorHandler(Terminal terminal)
   }
 
   private int report(boolean json, int exit, String problem, String cure) {
-    terminal.note(List.of("error: " + problem, cure));
+    terminal.toStderr(List.of("error: " + problem, cure));
     if (json) {
       printJson(new ErrorJson(exit, problem, cure));
     }
@@ -127,22 +127,22 @@ record ErrorHandler(Terminal terminal)
   private int refuse(boolean json, List<Violation> violations, Map<Guard, String> cures) {
     for (List<Violation> cases : Violation.byGuard(violations).values()) {
       Guard guard = cases.get(0).guard();
-      terminal.note("error: refused by the " + guard.id() + " guard:");
-      cases.stream().limit(SHOWN_PER_GUARD).forEach(v -> terminal.note("  " + v));
+      terminal.toStderr("error: refused by the " + guard.id() + " guard:");
+      cases.stream().limit(SHOWN_PER_GUARD).forEach(v -> terminal.toStderr("  " + v));
       if (cases.size() > SHOWN_PER_GUARD) {
-        terminal.note(Terminal.omitted(Words.number(cases.size() - SHOWN_PER_GUARD) + " more"));
+        terminal.toStderr(Terminal.omitted(Words.number(cases.size() - SHOWN_PER_GUARD) + " more"));
       }
       String lift =
           guard.liftable()
               ? " To go ahead anyway: --allow " + guard.id()
               : " This guard cannot be lifted.";
       String cure = cures.get(guard);
-      terminal.note(cure != null ? List.of(cure) : terminal.wrap(guard.cure() + lift, ""));
+      terminal.toStderr(cure != null ? List.of(cure) : terminal.wrap(guard.cure() + lift, ""));
       if (cure != null && guard.liftable()) {
-        terminal.note(lift.strip());
+        terminal.toStderr(lift.strip());
       }
     }
-    terminal.note("Nothing was changed.");
+    terminal.toStderr("Nothing was changed.");
     if (json) {
       Guard first = violations.get(0).guard();
       String advice = cures.getOrDefault(first, first.cure());

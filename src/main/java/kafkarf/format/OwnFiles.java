@@ -9,7 +9,7 @@ public final class OwnFiles {
   public static final String REASSIGNMENT = "reassignment.json";
   public static final String ROLLBACK = "rollback.json";
   public static final String RUN_RECORD = "run.json";
-  public static final String BORROWED = "loans.json";
+  public static final String LOANS = "loans.json";
   public static final String JOURNAL = "journal.jsonl";
   public static final String RUNBOOK = "RUNBOOK.md";
   public static final String STOCK_PROCEDURE = "STOCK-TOOLS.md";

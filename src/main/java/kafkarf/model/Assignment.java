@@ -33,7 +33,7 @@ public record Assignment(
    * @param unknown the partitions that it names and the cluster does not have
    * @param brokers those that it names, in order
    */
-  public record Change(List<Move> moves, List<PartitionId> unknown, List<Integer> brokers) {}
+  public record Effect(List<Move> moves, List<PartitionId> unknown, List<Integer> brokers) {}
 
   /** How many different partitions it lists. */
   public int listed() {
@@ -41,7 +41,7 @@ public record Assignment(
         + (int) unreadable.stream().filter(id -> !targets.containsKey(id)).count();
   }
 
-  public Change on(ClusterState cluster) {
+  public Effect on(ClusterState cluster) {
     List<Move> moves = new ArrayList<>();
     List<PartitionId> unknown = new ArrayList<>();
     Set<Integer> named = new HashSet<>();
@@ -59,6 +59,6 @@ public record Assignment(
           }
         });
     moves.sort(Comparator.comparing(Move::id));
-    return new Change(moves, unknown, named.stream().sorted().toList());
+    return new Effect(moves, unknown, named.stream().sorted().toList());
   }
 }

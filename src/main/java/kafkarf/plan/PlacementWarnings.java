@@ -142,7 +142,7 @@ public record PlacementWarnings(
         : Problem.ELECTION_MISSING.notice(
             "The replica lists of %s are right, and only an election is missing."
                 .formatted(Words.some(due)),
-            "apply with the same flags holds it.");
+            "apply with the same flags runs it.");
   }
 
   private @Nullable Notice elections() {

@@ -6,11 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The runs that take a plan one way, until one finishes or the plan is turned round. */
-record Attempt(boolean back, List<Run> runs) {
-  static List<Attempt> among(List<Run> all) {
+record Attempt(boolean back, List<JournalledRun> runs) {
+  static List<Attempt> among(List<JournalledRun> all) {
     List<Attempt> attempts = new ArrayList<>();
     Attempt open = null;
-    for (Run run : all.stream().filter(each -> each.invocation().movesPartitions()).toList()) {
+    for (JournalledRun run :
+        all.stream().filter(each -> each.invocation().movesPartitions()).toList()) {
       if (open == null || open.back != run.invocation().goesBack() || open.lastRun().finishes()) {
         open = new Attempt(run.invocation().goesBack(), new ArrayList<>());
         attempts.add(open);
@@ -20,12 +21,12 @@ record Attempt(boolean back, List<Run> runs) {
     return attempts;
   }
 
-  Run lastRun() {
+  JournalledRun lastRun() {
     return runs.get(runs.size() - 1);
   }
 
   /** How long after the first run a run began. */
-  long startOf(Run run) {
+  long startOf(JournalledRun run) {
     return Duration.between(Instant.parse(runs.get(0).started()), Instant.parse(run.started()))
         .toSeconds();
   }
@@ -36,6 +37,6 @@ record Attempt(boolean back, List<Run> runs) {
   }
 
   long secondsBetweenRuns() {
-    return Math.max(0, seconds() - runs.stream().mapToLong(Run::seconds).sum());
+    return Math.max(0, seconds() - runs.stream().mapToLong(JournalledRun::seconds).sum());
   }
 }

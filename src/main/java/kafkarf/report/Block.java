@@ -14,7 +14,7 @@ sealed interface Block {
   record Text(String text) implements Block {}
 
   /** The sentence that a reader in a hurry is looking for. */
-  record Verdict(Tone tone, String text) implements Block {}
+  record Banner(Tone tone, String text) implements Block {}
 
   enum Tone {
     GOOD,

@@ -37,7 +37,7 @@ record ChangeSections(Change change) {
   /** What comes before all else: whatever the change leaves weaker, unasked. */
   List<Block> losses() {
     return requireNonNullElse(change.figures().survivesLess(), List.<SurvivalLoss>of()).stream()
-        .<Block>map(loss -> new Block.Verdict(Block.Tone.BAD, loss.sentence()))
+        .<Block>map(loss -> new Block.Banner(Block.Tone.BAD, loss.sentence()))
         .toList();
   }
 

@@ -21,13 +21,13 @@ public final class History {
   private static final Set<String> STALLS = Set.of("stalled", "held", "skipped");
 
   /** Every time that partitions stalled, were held or were skipped for one reason. */
-  record Stall(String kind, String reason, String first, String last, Set<String> partitions) {}
+  record StallRow(String kind, String reason, String first, String last, Set<String> partitions) {}
 
   /**
    * One setting, from when it was borrowed until it was returned. Either time is null if this
    * journal lacks it: the run of another plan can take a borrowing over.
    */
-  record Borrowing(
+  record SettingRow(
       String setting,
       @Nullable String topic,
       @Nullable Integer broker,
@@ -43,9 +43,9 @@ public final class History {
   /** What else befell a setting, such as a lasting change or somebody else taking it over. */
   record SettingNote(String time, String message) {}
 
-  private final List<Run> runs = new ArrayList<>();
-  private final Map<List<String>, Stall> stalls = new LinkedHashMap<>();
-  private final List<Borrowing> borrowings = new ArrayList<>();
+  private final List<JournalledRun> runs = new ArrayList<>();
+  private final Map<List<String>, StallRow> stalls = new LinkedHashMap<>();
+  private final List<SettingRow> borrowings = new ArrayList<>();
 
   /** The rows of those not yet returned, by setting and then by topic or broker. */
   private final Map<String, Map<String, List<Integer>>> unreturned = new HashMap<>();
@@ -70,7 +70,7 @@ public final class History {
         .sorted(Comparator.comparing(command -> command.lines.get(0).at()))
         .forEach(
             command -> {
-              history.runs.add(Run.of(command.lines, command.last));
+              history.runs.add(JournalledRun.of(command.lines, command.last));
               command.lines.forEach(history::addStall);
               command.lines.forEach(history::addNote);
               command.borrowings.forEach(history::pair);
@@ -85,18 +85,19 @@ public final class History {
   private void addStall(JournalLine line) {
     if (isStall(line) && line.partitions() instanceof List<?> ids) {
       String reason = requireNonNullElse(line.message(), "");
-      Stall stall =
+      StallRow stall =
           stalls.merge(
               List.of(line.event(), reason),
-              new Stall(line.event(), reason, line.time(), line.time(), new LinkedHashSet<>()),
+              new StallRow(line.event(), reason, line.time(), line.time(), new LinkedHashSet<>()),
               (earlier, now) ->
-                  new Stall(now.kind(), reason, earlier.first(), now.last(), earlier.partitions()));
+                  new StallRow(
+                      now.kind(), reason, earlier.first(), now.last(), earlier.partitions()));
       ids.forEach(id -> stall.partitions().add(String.valueOf(id)));
     }
   }
 
   /** Takes a borrowing or a return. A borrowing has a row for each value that it was set to. */
-  private void pair(Borrowing half) {
+  private void pair(SettingRow half) {
     String owner = half.owner();
     Map<String, List<Integer>> ofSetting =
         unreturned.computeIfAbsent(half.setting(), none -> new HashMap<>());
@@ -114,10 +115,10 @@ public final class History {
       borrowings.add(half);
     }
     for (int row : open) {
-      Borrowing borrowing = borrowings.get(row);
+      SettingRow borrowing = borrowings.get(row);
       borrowings.set(
           row,
-          new Borrowing(
+          new SettingRow(
               borrowing.setting(),
               borrowing.topic(),
               borrowing.broker(),
@@ -134,7 +135,7 @@ public final class History {
     }
   }
 
-  List<Run> runs() {
+  List<JournalledRun> runs() {
     return runs;
   }
 
@@ -143,7 +144,7 @@ public final class History {
   }
 
   /** The last command that moved partitions, either way; null if none has. */
-  @Nullable Run lastMove() {
+  @Nullable JournalledRun lastMove() {
     return runs.stream()
         .filter(run -> run.invocation().movesPartitions())
         .reduce((first, second) -> second)
@@ -151,7 +152,7 @@ public final class History {
   }
 
   /** Null unless a cancel has succeeded since then. */
-  @Nullable Run cancelAfterLastMove() {
+  @Nullable JournalledRun cancelAfterLastMove() {
     return runs.subList(runs.lastIndexOf(lastMove()) + 1, runs.size()).stream()
         .filter(run -> run.invocation().kind() == Invocation.Kind.CANCEL && run.succeeded())
         .findFirst()
@@ -160,12 +161,12 @@ public final class History {
 
   /** What that last command was asked to do, if it did not get to the end; else null. */
   public @Nullable Invocation unfinished() {
-    Run last = lastMove();
+    JournalledRun last = lastMove();
     return last == null || last.finishes() ? null : last.invocation();
   }
 
   public boolean endsRolledBack() {
-    Run last = lastMove();
+    JournalledRun last = lastMove();
     return last != null
         && last.finishes()
         && last.invocation().goesBack()
@@ -188,11 +189,11 @@ public final class History {
     return unreturned.values().stream().mapToLong(Map::size).sum();
   }
 
-  List<Stall> stalls() {
+  List<StallRow> stalls() {
     return List.copyOf(stalls.values());
   }
 
-  List<Borrowing> borrowings() {
+  List<SettingRow> borrowings() {
     return borrowings;
   }
 

@@ -32,21 +32,21 @@ record HistorySections(Change change, History history) {
     List<Block> blocks = new ArrayList<>(List.of(new Block.Heading("Who ran what")));
     if (history.unreadableLines() > 0) {
       blocks.add(
-          new Block.Verdict(
+          new Block.Banner(
               Block.Tone.BAD,
               "The journal is incomplete: "
                   + count(history.unreadableLines(), "line")
                   + " of it cannot be read."));
     }
-    List<Run> runs = history.runs();
+    List<JournalledRun> runs = history.runs();
     if (runs.isEmpty()) {
       blocks.add(new Block.Text("No journal of a run is in the plan folder or the state folder."));
       return blocks;
     }
     boolean severalClusters =
-        runs.stream().map(Run::clusterId).filter(Objects::nonNull).distinct().count() > 1;
+        runs.stream().map(JournalledRun::clusterId).filter(Objects::nonNull).distinct().count() > 1;
     List<Attempt> attempts = history.attempts();
-    Set<Run> resumed = new HashSet<>();
+    Set<JournalledRun> resumed = new HashSet<>();
     attempts.forEach(each -> resumed.addAll(each.runs().subList(0, each.runs().size() - 1)));
     addTable(
         blocks,
@@ -119,7 +119,7 @@ record HistorySections(Change change, History history) {
             : Block.Table.of(items.stream().skip(omitted).map(row).map(Report::cut), titles));
   }
 
-  private static List<String> runRow(Run run, boolean namesCluster, boolean resumed) {
+  private static List<String> runRow(JournalledRun run, boolean namesCluster, boolean resumed) {
     String program = run.invocation().stockStep() != null ? run.command() : "kafka-rf";
     Long planned = run.plannedSeconds();
     String why = run.reason().isEmpty() ? requireNonNullElse(run.cause(), "") : run.reason();
@@ -173,10 +173,10 @@ record HistorySections(Change change, History history) {
    * Borrowings of one value from different owners, which overlap in time. Those that were not
    * returned come last.
    */
-  private static List<Period> periods(List<History.Borrowing> borrowings) {
+  private static List<Period> periods(List<History.SettingRow> borrowings) {
     List<Period> periods = new ArrayList<>();
     Map<List<Object>, Period> latest = new HashMap<>();
-    for (History.Borrowing each : borrowings) {
+    for (History.SettingRow each : borrowings) {
       List<Object> kind =
           List.of(
               each.setting(),
@@ -197,19 +197,19 @@ record HistorySections(Change change, History history) {
   }
 
   private static final class Period {
-    final History.Borrowing first;
+    final History.SettingRow first;
     final Set<String> owners =
         new TreeSet<>(
             Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()));
     @Nullable String returned;
 
-    Period(History.Borrowing first) {
+    Period(History.SettingRow first) {
       this.first = first;
       returned = first.returned();
       owners.add(first.owner());
     }
 
-    boolean takes(History.Borrowing next) {
+    boolean takes(History.SettingRow next) {
       if (isAfter(next.borrowed(), returned) || !owners.add(next.owner())) {
         return false;
       }
@@ -222,24 +222,24 @@ record HistorySections(Change change, History history) {
     }
   }
 
-  private static String valueOf(History.Borrowing borrowing) {
+  private static String valueOf(History.SettingRow borrowing) {
     return borrowing.setting().endsWith("throttled.replicas")
         ? "the replicas being copied"
         : spelled(borrowing, requireNonNullElse(borrowing.value(), "-"));
   }
 
-  private static String priorOf(History.Borrowing borrowing) {
+  private static String priorOf(History.SettingRow borrowing) {
     return spelled(borrowing, requireNonNullElse(borrowing.prior(), "unset"));
   }
 
-  private static String spelled(History.Borrowing borrowing, String value) {
+  private static String spelled(History.SettingRow borrowing, String value) {
     return borrowing.setting().endsWith("throttled.rate") && value.matches("\\d{4,18}")
         ? Words.rate(Long.parseLong(value)) + "/s"
         : value;
   }
 
   private static List<String> borrowingRow(Period period) {
-    History.Borrowing first = period.first;
+    History.SettingRow first = period.first;
     Set<String> owners = period.owners;
     return List.of(
         first.setting(),

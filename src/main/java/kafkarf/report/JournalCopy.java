@@ -20,7 +20,7 @@ public final class JournalCopy {
     final List<JournalLine> lines = new ArrayList<>();
 
     /** Each borrowing and each return, still to be paired. */
-    final List<History.Borrowing> borrowings = new ArrayList<>();
+    final List<History.SettingRow> borrowings = new ArrayList<>();
 
     JournalLine last;
     int length;
@@ -66,7 +66,7 @@ public final class JournalCopy {
     boolean returns = line.event().equals("returned");
     if (setting != null) {
       command.borrowings.add(
-          new History.Borrowing(
+          new History.SettingRow(
               setting,
               line.topic(),
               line.broker(),

@@ -29,7 +29,7 @@ final class Markdown {
       return "## " + escape(heading.text()) + "\n";
     } else if (block instanceof Block.Text text) {
       return escape(text.text()) + "\n";
-    } else if (block instanceof Block.Verdict verdict) {
+    } else if (block instanceof Block.Banner verdict) {
       return "**" + escape(verdict.text()) + "**\n";
     } else if (block instanceof Block.Bullets bullets) {
       return lines(bullets.items(), item -> "- " + escape(item));

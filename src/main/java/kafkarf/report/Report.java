@@ -54,9 +54,9 @@ public record Report(
       List<Figures.MinIsrChange> minIsr,
       List<FiguresJson.BrokerRow> brokers,
       List<String> risks,
-      List<Run> runs,
-      List<History.Stall> stalls,
-      List<History.Borrowing> settings,
+      List<JournalledRun> runs,
+      List<History.StallRow> stalls,
+      List<History.SettingRow> settings,
       List<History.SettingNote> settingNotes,
       int unreadableJournalLines,
       @Nullable Object status) {}
@@ -139,8 +139,7 @@ public record Report(
   private List<Block> blocks() {
     String clusterId = change.plan().clusterId();
     Verdict verdict = Verdict.of(standing, history);
-    List<Block> blocks =
-        new ArrayList<>(List.of(new Block.Verdict(verdict.tone(), verdict.text())));
+    List<Block> blocks = new ArrayList<>(List.of(new Block.Banner(verdict.tone(), verdict.text())));
     blocks.add(
         new Block.Text(
             "Plan %s%s. Written %s UTC."

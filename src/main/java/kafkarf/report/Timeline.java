@@ -40,7 +40,7 @@ record Timeline(
     List<Gap> gaps = new ArrayList<>();
     List<Long> stalls = new ArrayList<>();
     long reached = 0;
-    for (Run run : attempt.runs()) {
+    for (JournalledRun run : attempt.runs()) {
       double start = (double) attempt.startOf(run);
       if (x.apply(start) > reached) {
         gaps.add(new Gap(reached, x.apply(start) - reached));
@@ -55,8 +55,8 @@ record Timeline(
         planned == 0 ? null : x.apply((double) planned),
         gaps,
         stalls.stream().distinct().toList(),
-        line(attempt, x, Run.Sample::bytesDone, Run.Sample::bytesTotal),
-        line(attempt, x, Run.Sample::done, Run.Sample::partitions));
+        line(attempt, x, JournalledRun.Sample::bytesDone, JournalledRun.Sample::bytesTotal),
+        line(attempt, x, JournalledRun.Sample::done, JournalledRun.Sample::partitions));
   }
 
   /**
@@ -66,8 +66,8 @@ record Timeline(
   private static String line(
       Attempt attempt,
       DoubleFunction<Long> x,
-      ToLongFunction<Run.Sample> done,
-      ToLongFunction<Run.Sample> total) {
+      ToLongFunction<JournalledRun.Sample> done,
+      ToLongFunction<JournalledRun.Sample> total) {
     long whole =
         attempt.runs().stream()
             .flatMap(run -> run.progress().stream())
@@ -75,8 +75,8 @@ record Timeline(
             .max()
             .orElse(0);
     SortedMap<Long, String> points = new TreeMap<>();
-    for (Run run : whole == 0 ? List.<Run>of() : attempt.runs()) {
-      for (Run.Sample sample : run.progress()) {
+    for (JournalledRun run : whole == 0 ? List.<JournalledRun>of() : attempt.runs()) {
+      for (JournalledRun.Sample sample : run.progress()) {
         long left = Math.max(0, total.applyAsLong(sample) - done.applyAsLong(sample));
         points.put(
             x.apply(attempt.startOf(run) + sample.seconds()), Words.decimal(100.0 * left / whole));

@@ -48,11 +48,11 @@ record Verdict(Block.Tone tone, String text) {
 
   private static Verdict byJournal(History history) {
     String text = "Not verified: no cluster was looked at for this report.";
-    Run run = history.lastMove();
+    JournalledRun run = history.lastMove();
     if (run == null) {
       return new Verdict(Block.Tone.NEUTRAL, text);
     }
-    Run cancel = history.cancelAfterLastMove();
+    JournalledRun cancel = history.cancelAfterLastMove();
     String end;
     if (run.finishes()) {
       end = "finished";

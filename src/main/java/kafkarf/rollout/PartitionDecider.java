@@ -85,7 +85,7 @@ record PartitionDecider(
     }
     if (topic != null && !topic.settings().minIsrKnown()) {
       run.explain(
-          Event.Kind.HELD,
+          Event.Kind.BLOCKED,
           new WaitReason(
               WaitReason.Name.SETTING_UNAVAILABLE, "the settings of its topic cannot be read"));
       return NextAction.BLOCKED;
@@ -134,7 +134,7 @@ record PartitionDecider(
     if (objection == null) {
       return run.mayActAt(seen.now()) ? NextAction.CANCEL : NextAction.BUSY;
     }
-    run.explain(Event.Kind.HELD, objection);
+    run.explain(Event.Kind.BLOCKED, objection);
     return NextAction.BLOCKED;
   }
 

@@ -70,7 +70,7 @@ record PartitionReview(Map<NextAction, List<PartitionRun>> byAction, Phase phase
       }
       StopReason why =
           StopReason.Name.MOVE_CANCELLED.because(
-              "somebody else has cancelled or undone the move of "
+              "somebody else has cancelled or reversed the move of "
                   + undone.get(undone.size() - 1).id());
       return new PartitionReview(byAction, policy.aborted(look.phase(), why));
     }

@@ -39,7 +39,7 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.plan.guard.PartitionGuards;
 import kafkarf.plan.guard.Violation;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.ThrottleList;
@@ -65,7 +65,7 @@ public final class Preflight {
   private final Observation seen;
 
   /** The same with every borrowed setting put back. */
-  private final Observation own;
+  private final Observation unborrowed;
 
   private final Baseline baseline;
   private final Forecast forecast;
@@ -107,7 +107,7 @@ public final class Preflight {
             options,
             baseline,
             topic -> options.allows(Guard.UNCLEAN_ELECTION));
-    own = seen.without(records.shared().settings());
+    unborrowed = seen.without(records.loans().settings());
     Map<String, Violation> recreated = new TreeMap<>();
     for (String name : plan.topics().keySet()) {
       Topic topic = seen.topics().get(name);
@@ -123,7 +123,7 @@ public final class Preflight {
     }
     for (String name :
         options.direction().submitsMoves() ? plan.minIsrTargets().keySet() : Set.<String>of()) {
-      MinIsrStep step = baseline.minIsrStep(name, options.direction().isBack(), own);
+      MinIsrStep step = baseline.minIsrStep(name, options.direction().isBack(), unborrowed);
       minIsrs.put(name, step);
       if (step.state() == MinIsrStep.State.DRIFTED && !recreated.containsKey(name)) {
         violations.add(step.drift());
@@ -132,7 +132,7 @@ public final class Preflight {
     routes = Route.of(plan);
     for (PartitionId id : routes.keySet()) {
       if (!recreated.containsKey(id.topic())) {
-        add(id, requireNonNull(routes.get(id)), own.topics().get(id.topic()));
+        add(id, requireNonNull(routes.get(id)), unborrowed.topics().get(id.topic()));
       }
     }
     checkMinIsrs(plan);
@@ -143,7 +143,7 @@ public final class Preflight {
     named.forEach(
         (replica, path) -> PartitionGuards.checkLogDir(replica, path, seen.sizes(), violations));
     if (!moves.isEmpty()) {
-      checkOtherMovesAndDisks(named, records.shared());
+      checkOtherMovesAndDisks(named, records.loans());
     }
     // Later stages are judged too, so that a plan for other racks is not even begun.
     if (options.direction().isForward()) {
@@ -170,7 +170,7 @@ public final class Preflight {
       for (int broker : requireNonNull(seen.reassignments().get(id)).replicas().toList()) {
         Setting.RATES.stream()
             .map(rate -> SettingKey.of(rate, broker))
-            .filter(key -> !records.shared().settings().containsKey(key))
+            .filter(key -> !records.loans().settings().containsKey(key))
             .forEach(key -> theirs.compute(key, (same, none) -> seen.setting(key).own()));
       }
     }
@@ -228,7 +228,7 @@ public final class Preflight {
     if (stall != null && !cancel) {
       stalls.add(stall);
     }
-    // A partition without a leader is held back by itself. It is no reason to refuse the others.
+    // A partition without a leader is blocked by itself. It is no reason to refuse the others.
     if (!partition.moving() && partition.hasLeader()) {
       violations.addAll(baseline.judge(judged, partition, move.to(), options, seen.sizes()));
     }
@@ -296,13 +296,13 @@ public final class Preflight {
                 name,
                 (key, none) ->
                     step.obstacle(
-                        MinIsrGuard.afterCleanup(requireNonNull(own.topics().get(name)))));
+                        MinIsrGuard.afterCleanup(requireNonNull(unborrowed.topics().get(name)))));
           }
         });
   }
 
   /** Only the brokers that this run copies to are judged, with what others copy to them too. */
-  private void checkOtherMovesAndDisks(Map<ReplicaId, String> named, ClusterRecord shared) {
+  private void checkOtherMovesAndDisks(Map<ReplicaId, String> named, Loans loans) {
     DiskBudget disks = new DiskBudget(options.limits().maxDiskPercent());
     receivers().forEach(broker -> disks.measure(broker, seen.sizes().disk(broker)));
     List<Map.Entry<ReplicaId, Long>> largestFirst = new ArrayList<>(copies.entrySet());
@@ -315,7 +315,7 @@ public final class Preflight {
     for (var foreign : seen.foreignMoves(routes::get).entrySet()) {
       PartitionId id = foreign.getKey();
       if (options.direction().yieldsToOthers()) {
-        PlanNeeds other = shared.planThat(plan -> plan.moves().contains(id));
+        PlanNeeds other = loans.planThat(plan -> plan.moves().contains(id));
         violations.add(
             PartitionGuards.foreignMove(
                 id, foreign.getValue(), other == null ? null : other.name()));
@@ -344,7 +344,7 @@ public final class Preflight {
             || !blockedMinIsrs.isEmpty()
             || !forecast.outgrown().isEmpty();
     if (blocked) {
-      return StopReason.Name.HELD_BACK.because("part of it is held back");
+      return StopReason.Name.BLOCKED.because("part of it is blocked");
     }
     return options.direction().reachesEndOf(plan)
         ? null
@@ -437,7 +437,7 @@ public final class Preflight {
     Map<PartitionId, Replicas> targets = new HashMap<>();
     moves.forEach(move -> targets.put(move.id(), move.to()));
     List<Topic> changed =
-        own.topics().values().stream()
+        unborrowed.topics().values().stream()
             .filter(topic -> changes(topic.name()))
             .sorted(Comparator.comparing(Topic::name))
             .toList();

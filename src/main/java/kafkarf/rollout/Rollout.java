@@ -20,8 +20,8 @@ import kafkarf.model.Replicas;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Violation;
-import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
@@ -175,7 +175,7 @@ public final class Rollout {
    * The plan's own topics, and the others that have a note, no move in flight, and can be changed.
    */
   private static Set<String> takesNotesOf(Plan plan, Observation first, Refusals refusals) {
-    Set<String> topics = new HashSet<>(Notes.in(first, ClusterRecord.EMPTY).byTopic().keySet());
+    Set<String> topics = new HashSet<>(Notes.in(first, Loans.EMPTY).byTopic().keySet());
     topics.removeAll(first.movingTopics());
     topics.removeAll(refusals.lists());
     topics.addAll(plan.watchedTopics());
@@ -216,10 +216,10 @@ public final class Rollout {
   /**
    * Takes one step. Each part needs the value that the one before returns, which fixes their order.
    *
-   * @param shared the cluster's record, as other runs have left it by {@code now}
+   * @param loans the cluster's record, as other runs have left it by {@code now}
    */
-  public Actions decide(Observation seen, ClusterRecord shared, long now) {
-    BorrowedSettings known = others.takeIn(shared, seen, now);
+  public Actions decide(Observation seen, Loans loans, long now) {
+    BorrowedSettings known = others.takeIn(loans, seen, now);
     Violation wrongCluster = baseline.wrongCluster(seen);
     if (wrongCluster != null) {
       RunResult lost = abandon(StopReason.failure(wrongCluster.toString()));
@@ -424,7 +424,7 @@ public final class Rollout {
   }
 
   /** The cluster's record as this run leaves it. */
-  public ClusterRecord shared(long now) {
+  public Loans loans(long now) {
     return others.toSave(runState.limits(), now);
   }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * How a run ended.
  *
  * @param why null if it is complete
- * @param finished whether it went as far as it was told to, and was not cut short
+ * @param ranToItsEnd whether it went as far as it was told to, and was not cut short
  * @param skipped the partitions that were given up on, each with the reason
  * @param blocked the partitions that were still waiting for something, each with the reason
  * @param minIsrsSet how many lasting changes of min ISR are in force
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public record RunResult(
     RunOptions options,
     @Nullable StopReason why,
-    boolean finished,
+    boolean ranToItsEnd,
     Progress progress,
     SortedMap<PartitionId, WaitReason> skipped,
     SortedMap<PartitionId, WaitReason> blocked,
@@ -66,7 +66,7 @@ public record RunResult(
     return new RunResult(
         options,
         why != null ? why : other,
-        finished,
+        ranToItsEnd,
         progress,
         skipped,
         blocked,
@@ -109,7 +109,7 @@ public record RunResult(
                 left ->
                     !left.isDrift()
                         && !(left.equals(WaitReason.MOVES_COME_FIRST) && !skipped.isEmpty()));
-    return !finished
+    return !ranToItsEnd
         || progress.waiting() > 0
         || !borrowed.isEmpty()
         || !blocked.isEmpty()

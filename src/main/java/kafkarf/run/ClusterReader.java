@@ -27,7 +27,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.LogOffsets;
@@ -54,9 +54,8 @@ public record ClusterReader(Cluster cluster, Clock clock) {
    * each min ISR that is not. What the cluster does not offer or permit is left unknown, with a
    * warning.
    */
-  public ClusterState state(
-      Consumer<Notice> warn, Supplier<ClusterRecord> record, Consumer<Hold> held) {
-    ClusterRecord before = record.get();
+  public ClusterState state(Consumer<Notice> warn, Supplier<Loans> record, Consumer<Hold> held) {
+    Loans before = record.get();
     Cluster.Members members = cluster.members();
     Map<PartitionId, Reassignment> moving = Map.of();
     Set<ClusterState.Gap> gaps = Set.of();
@@ -72,15 +71,15 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     Set<Integer> up = new HashSet<>(new Brokers(members.brokers()).ids(Broker::up));
     Observation.Request all = new Observation.Request(Set.of(), up, Set.of(), true, true);
     Observation inForce = read(all, clock.now(), members, Set.of(), moving);
-    ClusterRecord shared = Notes.addedTo(record.get().since(before), inForce);
-    Hold.in(shared, inForce).forEach(held);
-    Observation seen = inForce.without(shared.settings());
+    Loans loans = Notes.addedTo(record.get().since(before), inForce);
+    Hold.in(loans, inForce).forEach(held);
+    Observation seen = inForce.without(loans.settings());
     Map<SettingKey, Optional<String>> overrides = new HashMap<>();
     seen.settings().forEach((key, value) -> overrides.put(key, Optional.ofNullable(value.own())));
     overrides.keySet().removeIf(key -> !Setting.BORROWABLE.contains(key.setting()));
     Map<SettingKey, String> borrowed = new HashMap<>();
     inForce
-        .stillBorrowed(shared.settings())
+        .stillBorrowed(loans.settings())
         .keySet()
         .forEach(key -> borrowed.compute(key, (k, none) -> inForce.setting(k).own()));
     Cluster.Defaults defaults = cluster.defaults();

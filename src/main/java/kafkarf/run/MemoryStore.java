@@ -1,6 +1,6 @@
 package kafkarf.run;
 
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 
@@ -18,7 +18,7 @@ public class MemoryStore implements RunStore {
   }
 
   @Override
-  public final void save(RunRecord run, ClusterRecord shared) {
-    records = records.with(run, shared);
+  public final void save(RunRecord run, Loans loans) {
+    records = records.with(run, loans);
   }
 }

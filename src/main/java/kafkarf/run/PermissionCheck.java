@@ -27,7 +27,7 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.Preflight;
 import kafkarf.rollout.Refusals;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.settings.UncleanElections;
@@ -132,7 +132,7 @@ public final class PermissionCheck {
                     !options.allows(Guard.UNCLEAN_ELECTION)
                         && first.setting(UncleanElections.keyOf(topic)).isOn())
             .toList();
-    Set<String> lists = new HashSet<>(Notes.in(first, ClusterRecord.EMPTY).byTopic().keySet());
+    Set<String> lists = new HashSet<>(Notes.in(first, Loans.EMPTY).byTopic().keySet());
     lists.addAll(plan.topics().keySet());
     return new Refusals(keptUnclean(cluster, unclean), withoutNote(cluster, lists));
   }
@@ -172,7 +172,7 @@ public final class PermissionCheck {
     Set<SettingKey> own = records.needs().keys();
     originals.keySet().removeIf(key -> key.setting().isRate() || own.contains(key));
     Set<SettingKey> denied = denied(cluster, originals).keySet();
-    Map<String, PlanNeeds> needs = new HashMap<>(records.shared().plans());
+    Map<String, PlanNeeds> needs = new HashMap<>(records.loans().plans());
     needs.values().removeIf(plan -> Collections.disjoint(plan.keys(), denied));
     return needs.keySet();
   }

@@ -2,7 +2,7 @@ package kafkarf.run;
 
 import java.util.Set;
 import java.util.function.Supplier;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +18,15 @@ public interface RunStore {
   default void ignoreSettingsOf(Set<String> plans) {}
 
   /** The cluster's record alone, for a runner that has saved since it loaded. */
-  default ClusterRecord shared() {
-    return load().shared();
+  default Loans loans() {
+    return load().loans();
   }
 
   /**
    * Returns once both are on disk. If it throws, the old version or the new one of each is there,
    * whole.
    */
-  void save(RunRecord run, ClusterRecord shared);
+  void save(RunRecord run, Loans loans);
 
   /** Takes a step while no other run on the cluster does: Kafka has no compare-and-set. */
   default <T> T inTurn(Supplier<T> step) {

@@ -20,7 +20,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.rollout.Actions;
 import kafkarf.rollout.Rollout;
 import kafkarf.rollout.RunResult;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.Observation;
@@ -35,9 +35,9 @@ import org.jspecify.annotations.Nullable;
  * Runs a plan: observes, decides, saves, acts, and again, until the rollout says that it is over.
  */
 public record Runner(
-    Cluster cluster, Clock clock, RunStore store, Signals signals, Watcher watcher) {
+    Cluster cluster, Clock clock, RunStore store, Signals signals, Listener listener) {
   /** Who follows a run. */
-  public interface Watcher {
+  public interface Listener {
     void event(Event event);
 
     /** Told after each step, with the settings that the run has yet to put back. */
@@ -63,21 +63,21 @@ public record Runner(
     ClusterReader reader = new ClusterReader(cluster, clock);
     // The cluster is read outside the turn, so that a slow broker holds up no other run.
     Supplier<Step> next =
-        () -> step(rollout, reader.observe(rollout.request(clock.now())), store::shared);
+        () -> step(rollout, reader.observe(rollout.request(clock.now())), store::loans);
     try {
-      for (Step step = step(rollout, first, () -> store.load().shared()); ; ) {
-        rollout.drainEvents().forEach(watcher::event);
+      for (Step step = step(rollout, first, () -> store.load().loans()); ; ) {
+        rollout.drainEvents().forEach(listener::event);
         if (step.result() != null) {
           return step.result();
         }
-        watcher.progress(rollout::progress, rollout.toPutBack().keySet());
+        listener.progress(rollout::progress, rollout.toPutBack().keySet());
         clock.sleep(step.pause());
         step =
             reader.throughOutage(
                 next,
                 options.maxWait(),
                 () -> signals.stopRequest() != null,
-                notice -> watcher.event(Event.of(Event.Kind.NOTICE, notice.text())));
+                notice -> listener.event(Event.of(Event.Kind.NOTICE, notice.text())));
       }
     } catch (ClusterException e) {
       return rollout.abandon(
@@ -87,7 +87,7 @@ public record Runner(
     }
   }
 
-  private Step step(Rollout rollout, Observation seen, Supplier<ClusterRecord> shared) {
+  private Step step(Rollout rollout, Observation seen, Supplier<Loans> loans) {
     Optional.ofNullable(signals.stopRequest()).ifPresent(rollout::stop);
     Optional.ofNullable(signals.steering()).ifPresent(rollout::steer);
     return store.inTurn(
@@ -97,12 +97,12 @@ public record Runner(
               clock.now() - seen.now() < Timeouts.LATE_WRITE
                   ? seen
                   : new ClusterReader(cluster, clock).observe(seen.request());
-          Actions actions = rollout.decide(fresh, shared.get(), clock.now());
-          store.save(rollout.record(), rollout.shared(clock.now()));
+          Actions actions = rollout.decide(fresh, loans.get(), clock.now());
+          store.save(rollout.record(), rollout.loans(clock.now()));
           Actions.Answers answers = act(actions, fresh);
           rollout.apply(answers);
           if (!actions.changes().isEmpty()) {
-            store.save(rollout.record(), rollout.shared(clock.now()));
+            store.save(rollout.record(), rollout.loans(clock.now()));
           }
           return new Step(actions.pause(), answers.silent().isEmpty() ? actions.result() : null);
         });

@@ -13,12 +13,12 @@ import java.util.function.Supplier;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.format.stored.StoredLoans;
 import kafkarf.format.stored.StoredRun;
-import kafkarf.format.stored.StoredSettings;
 import kafkarf.message.ExplainedException;
 import kafkarf.model.Plan;
 import kafkarf.rollout.records.Approval;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.records.Saved;
@@ -42,7 +42,7 @@ final class RecordFiles implements RunStore {
   private @Nullable RunRecord savedRecord;
 
   /** As last read or saved. */
-  private Saved<ClusterRecord> shared = new Saved<>(ClusterRecord.EMPTY, 0, null);
+  private Saved<Loans> loans = new Saved<>(Loans.EMPTY, 0, null);
 
   RecordFiles(RunPlaces places, String name, Approval approval, @Nullable Plan plan) {
     this.approval = approval;
@@ -67,7 +67,7 @@ final class RecordFiles implements RunStore {
     Path home = places.home();
     Saved<RunRecord> inFolder = read(places.folder());
     Saved<RunRecord> inState = home == null ? null : read(home);
-    ClusterRecord ofCluster = shared();
+    Loans ofCluster = loans();
     RunRecord elsewhere =
         inFolder != null || inState != null
             ? null
@@ -82,14 +82,14 @@ final class RecordFiles implements RunStore {
             .merging(
                 inFolder,
                 inState,
-                shared.at(),
+                loans.at(),
                 clusterId,
                 running,
                 plan == null ? Map.of() : plan.topics());
     // The same text gives the same plan again after its topics were recreated.
     boolean afresh = inFolder == null && places.writable().contains(places.folder());
     RunRecord run = records.run();
-    return run != null && afresh ? records.with(run.withoutTopicIds(), records.shared()) : records;
+    return run != null && afresh ? records.with(run.withoutTopicIds(), records.loans()) : records;
   }
 
   /**
@@ -118,23 +118,23 @@ final class RecordFiles implements RunStore {
    * Where the file is damaged or cannot be written, what this process has saved stands in for it.
    */
   @Override
-  public ClusterRecord shared() {
+  public Loans loans() {
     Path cluster = places.cluster();
     if (cluster == null) {
-      return shared.record();
+      return loans.record();
     }
     if (savedRecord == null || places.sharesState()) {
-      Path file = cluster.resolve(OwnFiles.BORROWED);
-      Saved<ClusterRecord> read = places.read(file, () -> StoredFormat.BORROWED.read(file));
-      shared =
+      Path file = cluster.resolve(OwnFiles.LOANS);
+      Saved<Loans> read = places.read(file, () -> StoredFormat.LOANS.read(file));
+      loans =
           read != null
               ? read
               : new Saved<>(
-                  savedRecord == null ? StateFolder.rebuilt(cluster) : shared.record(), 0, null);
+                  savedRecord == null ? StateFolder.rebuilt(cluster) : loans.record(), 0, null);
     }
     // Trying this process's own lock would release it.
     String own = places.onlyReads() ? "" : places.planId();
-    return shared
+    return loans
         .record()
         .withRunners(
             id ->
@@ -147,17 +147,16 @@ final class RecordFiles implements RunStore {
    * The cluster's record goes first, and has the same time, so it is never the older of the two.
    */
   @Override
-  public void save(RunRecord run, ClusterRecord next) {
-    ClusterRecord stored = next.withRunners(id -> false);
-    if (run.equals(savedRecord) && shared.at() > 0 && stored.equals(shared.record())) {
+  public void save(RunRecord run, Loans next) {
+    Loans stored = next.withRunners(id -> false);
+    if (run.equals(savedRecord) && loans.at() > 0 && stored.equals(loans.record())) {
       return;
     }
-    savedAt = Math.max(Math.max(savedAt, shared.at()) + 1, clock.now());
+    savedAt = Math.max(Math.max(savedAt, loans.at()) + 1, clock.now());
     Path cluster = places.cluster();
     if (cluster != null && places.sharesState()) {
       write(
-          cluster.resolve(OwnFiles.BORROWED),
-          StoredFormat.BORROWED.write(StoredSettings.of(next, savedAt)));
+          cluster.resolve(OwnFiles.LOANS), StoredFormat.LOANS.write(StoredLoans.of(next, savedAt)));
       if (savedRecord == null) {
         StateFolder.prune(
             cluster,
@@ -165,7 +164,7 @@ final class RecordFiles implements RunStore {
             Instant.now());
       }
     }
-    shared = new Saved<>(stored, savedAt, null);
+    loans = new Saved<>(stored, savedAt, null);
     if (!run.equals(savedRecord)) {
       String text = StoredFormat.RUN.write(StoredRun.of(run, savedAt, name));
       places.writable().forEach(place -> write(place.resolve(OwnFiles.RUN_RECORD), text));

@@ -11,7 +11,7 @@ import kafkarf.app.RecordedRun;
 import kafkarf.format.stored.PlanManifest;
 import kafkarf.message.InputException;
 import kafkarf.report.Title;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.state.Direction;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +24,9 @@ public record RecordedRuns(StateFolder state, RunPlaces.Use use, Function<Path, 
     implements ClusterChecking.State {
   /** Damage does not stop a command that undoes. */
   @Override
-  public ClusterRecord shared(@Nullable String clusterId) {
+  public Loans loans(@Nullable String clusterId) {
     try {
-      return state.shared(clusterId);
+      return state.loans(clusterId);
     } catch (InputException damaged) {
       if (use != RunPlaces.Use.UNDO) {
         throw damaged;

@@ -20,7 +20,7 @@ import kafkarf.format.OwnFiles;
 import kafkarf.format.stored.Digests;
 import kafkarf.format.stored.StoredFormat;
 import kafkarf.message.InputException;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.records.Saved;
 import org.jspecify.annotations.Nullable;
@@ -62,18 +62,18 @@ public record StateFolder(Path path, boolean chosen) {
   }
 
   /** What is borrowed from a cluster, for a command that runs no plan. */
-  public ClusterRecord shared(@Nullable String clusterId) {
+  public Loans loans(@Nullable String clusterId) {
     Path cluster = of(clusterId);
-    Path file = cluster.resolve(OwnFiles.BORROWED);
-    return (Files.exists(file) ? StoredFormat.BORROWED.read(file).record() : rebuilt(cluster))
+    Path file = cluster.resolve(OwnFiles.LOANS);
+    return (Files.exists(file) ? StoredFormat.LOANS.read(file).record() : rebuilt(cluster))
         .withRunners(id -> isRunning(cluster.resolve(id)));
   }
 
   /**
    * What stands in for a loans.json that is lost or damaged: the settings in each plan's record.
    */
-  static ClusterRecord rebuilt(Path cluster) {
-    ClusterRecord all = ClusterRecord.EMPTY;
+  static Loans rebuilt(Path cluster) {
+    Loans all = Loans.EMPTY;
     for (File home : homesIn(cluster)) {
       for (Saved<RunRecord> run : readable(home.toPath()).toList()) {
         String name = requireNonNullElse(run.path(), home.toString());

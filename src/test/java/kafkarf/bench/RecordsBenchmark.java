@@ -70,7 +70,7 @@ final class RecordsBenchmark {
             plan.records().attach(CLUSTER);
             assertThat(locks.acquire()).isTrue();
             Records records = plan.records().load();
-            plan.records().save(records.run(), records.shared());
+            plan.records().save(records.run(), records.loans());
           });
     }
   }

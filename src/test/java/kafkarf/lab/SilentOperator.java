@@ -20,7 +20,7 @@ public class SilentOperator implements Operator {
   public void warn(Notice warning) {}
 
   @Override
-  public void note(String note) {}
+  public void tell(String message) {}
 
   @Override
   public void event(Event event) {}

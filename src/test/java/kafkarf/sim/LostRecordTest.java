@@ -21,8 +21,8 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.plan.Staging;
 import kafkarf.rollout.RunResult;
-import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
@@ -113,12 +113,12 @@ class LostRecordTest extends SilentOperator {
           public Records load() {
             Records saved = super.load();
             return saved.with(
-                saved.run(), saved.shared().including("", "", false, saved.run(), Map.of()));
+                saved.run(), saved.loans().including("", "", false, saved.run(), Map.of()));
           }
         };
     folderOnly.save(
         new RunRecord(records.goal(), records.limits(), null, Map.of(), loans, Set.of()),
-        ClusterRecord.EMPTY);
+        Loans.EMPTY);
     cluster.stop(4);
     assertThat(
             new MemoryPlan(plan.savedPlan(), folderOnly, Signals.NONE)

@@ -75,7 +75,7 @@ class OneJudgeTest extends OnSimulator {
     live("execute %s --yes", plan).expect(0);
     topics.reassign("t", 0, "1");
     awaitLayout("t", "1");
-    assertThat(live("status %s", plan).expect(4).out()).contains(": undone since its run finished");
+    assertThat(live("status %s", plan).expect(4).out()).contains(": rolled back by other means");
   }
 
   @Test
@@ -166,8 +166,8 @@ class OneJudgeTest extends OnSimulator {
     Path second = plan(RAISE);
     live("execute %s --yes", second).expect(0);
     assertThat(live("status %s", first).expect(4).out())
-        .contains("Superseded by " + second + ", which has since moved t-0, t-1")
-        .contains(first + ": superseded by a later plan")
+        .contains("The later plan " + second + " has since moved t-0, t-1")
+        .contains(first + ": changed since by a later plan")
         .doesNotContain("--allow drift", "Next:");
     follow(live("rollback %s --dry-run", first).expect(4).err(), "kafka-rf rollback", " --yes")
         .expect(0);

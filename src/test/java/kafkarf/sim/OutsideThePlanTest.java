@@ -56,7 +56,7 @@ class OutsideThePlanTest extends OnSimulator {
     topics.set(1, LEADER_RATE, "100000");
     topics.reassign("other", 0, "1,4,2");
     var before = topics.settings();
-    assertThat(live("rollback %s --yes", lowering).expect(0).all()).doesNotContain("Held back");
+    assertThat(live("rollback %s --yes", lowering).expect(0).all()).doesNotContain("Blocked");
     assertThat(topics.isMoving("other")).isTrue();
     assertThat(topics.settings()).isEqualTo(before);
   }

@@ -31,7 +31,7 @@ class RackGuardTest extends OnSimulator {
     assertThat(refusal).contains("rack-spread guard", "in rack 'a'", "--allow rack-spread");
     assertThat(topics.lists("t").values()).allMatch(list -> list.size() == 1);
     assertThat(live("status %s", plan).expect(4).out())
-        .contains("Held back by rack-spread", "kafka-rf plan ")
+        .contains("Blocked by rack-spread", "kafka-rf plan ")
         .doesNotContain("Next:");
 
     follow(

@@ -22,7 +22,7 @@ class RecordsTest extends OnSimulator {
     assertThat(topics.lists("b").values()).allMatch(list -> list.size() == 2);
 
     assertThat(live("status %s --detailed-exit-codes", plan).expect(8).out())
-        .contains("Undone")
+        .contains("Rolled back")
         .doesNotContain("Next:");
     String ended = live("execute %s --yes", plan).expect(4).out();
     assertThat(topics.layout("a")).isEqualTo("1 2");

@@ -38,8 +38,8 @@ import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.RefusedException;
 import kafkarf.rollout.RunResult;
-import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.SettingRecord;
@@ -126,7 +126,7 @@ class RolloutTest extends SilentOperator {
     cluster.lateWrites.put(cluster.now() + 700, () -> cluster.set(minIsr, "2"));
     records.save(
         null,
-        new ClusterRecord(
+        new Loans(
             stillHeld ? Map.of(minIsr, new SettingRecord("3", Set.of("2"))) : Map.of(),
             Map.of(),
             Map.of(minIsr, cluster.now())));

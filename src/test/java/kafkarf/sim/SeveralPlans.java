@@ -151,7 +151,7 @@ final class SeveralPlans implements Playable, Clock {
       if (plan == null) {
         cluster.sleep(Scenario.MOST_LAG);
         ClusterState state =
-            new ClusterReader(cluster, cluster).state(warning -> {}, records::shared, hold -> {});
+            new ClusterReader(cluster, cluster).state(warning -> {}, records::loans, hold -> {});
         List<Stage> stages = new ArrayList<>();
         for (Stage stage : whole.stages()) {
           List<Move> moves = own(stage.moves());
@@ -324,7 +324,7 @@ final class SeveralPlans implements Playable, Clock {
         key.setting() == Setting.MIN_ISR
             ? Integer.toString(Math.min(3, cluster.minIsr(topic) + 1))
             : "true";
-    if (!records.shared().settings().containsKey(key)) {
+    if (!records.loans().settings().containsKey(key)) {
       everChangedFromOutside = true;
       original.put(key, value);
       faults.set(key, value);

@@ -10,7 +10,7 @@ import java.util.function.BooleanSupplier;
 import kafkarf.lab.TestFiles;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.store.StateFolder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -138,8 +138,8 @@ class SharedSettingsTest extends OnSimulator {
         "execute %s --yes --throttle " + then,
         file);
 
-    ClusterRecord shared = new StateFolder(state(), true).shared(cluster.id);
+    Loans loans = new StateFolder(state(), true).loans(cluster.id);
 
-    assertThat(shared.lastWritten()).containsEntry(SettingKey.of(Setting.LEADER_RATE, 1), bytes);
+    assertThat(loans.lastWritten()).containsEntry(SettingKey.of(Setting.LEADER_RATE, 1), bytes);
   }
 }

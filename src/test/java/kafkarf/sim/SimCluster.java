@@ -36,7 +36,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.LogOffsets;
 import kafkarf.run.Clock;
@@ -444,8 +444,7 @@ public final class SimCluster implements Cluster, Clock {
 
   /** As a plan would find it, with no record of what is borrowed. */
   ClusterState read() {
-    return new ClusterReader(this, this)
-        .state(warning -> {}, () -> ClusterRecord.EMPTY, hold -> {});
+    return new ClusterReader(this, this).state(warning -> {}, () -> Loans.EMPTY, hold -> {});
   }
 
   @Override

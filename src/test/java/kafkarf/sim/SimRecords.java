@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kafkarf.model.Plan;
 import kafkarf.rollout.records.Approval;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.records.Saved;
@@ -16,7 +16,7 @@ import kafkarf.run.RunStore;
 
 /** A state folder in memory, and the copy of each record in its plan folder. */
 final class SimRecords {
-  private static final Saved<ClusterRecord> NOTHING = new Saved<>(ClusterRecord.EMPTY, 0, null);
+  private static final Saved<Loans> NOTHING = new Saved<>(Loans.EMPTY, 0, null);
 
   final Set<String> running = new TreeSet<>();
 
@@ -25,8 +25,8 @@ final class SimRecords {
 
   private final Map<String, Saved<RunRecord>> inState = new HashMap<>();
   private final Map<String, Saved<RunRecord>> inFolder = new HashMap<>();
-  private Saved<ClusterRecord> shared = NOTHING;
-  private Saved<ClusterRecord> backup = NOTHING;
+  private Saved<Loans> loans = NOTHING;
+  private Saved<Loans> backup = NOTHING;
   private long saves;
 
   void lose() {
@@ -36,7 +36,7 @@ final class SimRecords {
 
   void loseStateFolder() {
     inState.clear();
-    shared = NOTHING;
+    loans = NOTHING;
     backup = NOTHING;
   }
 
@@ -45,16 +45,16 @@ final class SimRecords {
    * backup.
    */
   boolean restoreBackup() {
-    Saved<ClusterRecord> older = backup;
-    backup = shared;
+    Saved<Loans> older = backup;
+    backup = loans;
     boolean restored =
         older.at() > 0 && inState.values().stream().anyMatch(run -> run.at() > older.at());
-    shared = restored ? older : shared;
+    loans = restored ? older : loans;
     return restored;
   }
 
-  ClusterRecord shared() {
-    return shared.record().withRunners(running::contains);
+  Loans loans() {
+    return loans.record().withRunners(running::contains);
   }
 
   RunStore of(String plan, Map<String, Plan.TopicStamp> topics, FaultyCluster world) {
@@ -64,20 +64,20 @@ final class SimRecords {
       @Override
       public Records load() {
         saved = null;
-        return new Records(plan, plan, Approval.NONE, null, SimRecords.this.shared(), false)
-            .merging(inFolder.get(plan), inState.get(plan), shared.at(), null, false, topics);
+        return new Records(plan, plan, Approval.NONE, null, SimRecords.this.loans(), false)
+            .merging(inFolder.get(plan), inState.get(plan), loans.at(), null, false, topics);
       }
 
       @Override
-      public ClusterRecord shared() {
-        return SimRecords.this.shared();
+      public Loans loans() {
+        return SimRecords.this.loans();
       }
 
       @Override
-      public void save(RunRecord record, ClusterRecord next) {
+      public void save(RunRecord record, Loans next) {
         long at = ++saves;
-        if (!next.equals(shared.record()) || !record.equals(saved)) {
-          world.save(() -> shared = new Saved<>(next, at, null));
+        if (!next.equals(loans.record()) || !record.equals(saved)) {
+          world.save(() -> loans = new Saved<>(next, at, null));
         }
         if (!record.equals(saved)) {
           Stream.of(inState, inFolder)

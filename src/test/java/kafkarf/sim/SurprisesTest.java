@@ -99,7 +99,7 @@ class SurprisesTest extends OnSimulator {
             "execute %s --yes --max-partitions 1 --throttle 1MB",
             file("t", "1,2 1,2"));
     assertThat(run.expect(4).out())
-        .contains("somebody else has cancelled or undone the move of t-0");
+        .contains("somebody else has cancelled or reversed the move of t-0");
     assertThat(topics.layout("t")).isEqualTo("1 1,2");
   }
 

@@ -98,7 +98,7 @@ class VerdictsTest extends OnSimulator {
 
     CommandResult status = live("status %s", file).expect(4);
     assertThat(status.out())
-        .contains("50%", "Held back by below-min-isr: t-0")
+        .contains("50%", "Blocked by below-min-isr: t-0")
         .doesNotContain("100%", "Next:");
     follow(status, "rollback", "--yes").expect(0);
     assertThat(topics.layout("t")).isEqualTo("1 2,3");

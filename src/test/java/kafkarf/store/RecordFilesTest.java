@@ -15,15 +15,15 @@ import java.util.Map;
 import java.util.Set;
 import kafkarf.cli.view.PlanWording;
 import kafkarf.format.stored.StoredFormat;
-import kafkarf.format.stored.StoredSettings;
+import kafkarf.format.stored.StoredLoans;
 import kafkarf.lab.CommandResult;
 import kafkarf.lab.TestFiles;
 import kafkarf.message.InputException;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
-import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
@@ -75,7 +75,7 @@ class RecordFilesTest {
                   Map.of(),
                   Map.of(),
                   Set.of()),
-              ClusterRecord.EMPTY);
+              Loans.EMPTY);
     }
   }
 
@@ -122,11 +122,10 @@ class RecordFilesTest {
 
   @Test
   void ofTwoLoansThatDidNotKnowOfEachOtherTheEarlierValueIsPutBack() {
-    ClusterRecord later =
-        new ClusterRecord(Map.of(HOLD, new SettingRecord("1", Set.of("1"))), Map.of(), Map.of());
+    Loans later = new Loans(Map.of(HOLD, new SettingRecord("1", Set.of("1"))), Map.of(), Map.of());
     TestFiles.write(
         state().of(CLUSTER).resolve("loans.json"),
-        StoredFormat.BORROWED.write(StoredSettings.of(later, 1)));
+        StoredFormat.LOANS.write(StoredLoans.of(later, 1)));
     assertThat(
             open(copy("plan"), state(), CLUSTER).records().load().borrowed().get(HOLD).original())
         .isEqualTo("3");
@@ -193,7 +192,7 @@ class RecordFilesTest {
     Path plan = copy("plan");
     TestFiles.delete(plan.resolve("run.json"));
     assertThat(open(plan, state(), CLUSTER).records().load().borrowed()).containsKey(HOLD);
-    PlanNeeds other = state().shared(CLUSTER).plans().get(idOf("other"));
+    PlanNeeds other = state().loans(CLUSTER).plans().get(idOf("other"));
     assertThat(other.name()).isEqualTo("/plans/rf3");
     assertThat(other.moves())
         .containsExactlyInAnyOrder(new PartitionId("orders", 0), new PartitionId("orders", 1));

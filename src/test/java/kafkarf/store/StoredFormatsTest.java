@@ -12,8 +12,8 @@ import kafkarf.cli.view.PlanWording;
 import kafkarf.format.input.AssignmentReader;
 import kafkarf.format.input.Input;
 import kafkarf.format.stored.StoredFormat;
+import kafkarf.format.stored.StoredLoans;
 import kafkarf.format.stored.StoredRun;
-import kafkarf.format.stored.StoredSettings;
 import kafkarf.format.stored.StoredSnapshot;
 import kafkarf.lab.Clusters;
 import kafkarf.lab.TestFiles;
@@ -34,8 +34,8 @@ import kafkarf.plan.Selection;
 import kafkarf.plan.Staging;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.placement.PlacementRules;
-import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.MinIsrHold;
 import kafkarf.rollout.records.Note;
 import kafkarf.rollout.records.PlanGoal;
@@ -198,7 +198,7 @@ class StoredFormatsTest {
   @Test
   void aVersion1LedgerOpensWholeAndIsStillWrittenSo() {
     Path file = V1.resolve("state/loans.json");
-    ClusterRecord ledger = StoredFormat.BORROWED.read(file).record();
+    Loans ledger = StoredFormat.LOANS.read(file).record();
     SettingKey hold = new SettingKey(Setting.MIN_ISR, "orders");
     assertThat(ledger.settings())
         .containsEntry(
@@ -209,8 +209,7 @@ class StoredFormatsTest {
         .singleElement()
         .satisfies(
             claim -> assertThat(claim.moves()).containsExactly(new PartitionId("orders", 1)));
-    assertThat(StoredFormat.BORROWED.write(StoredSettings.of(ledger, 0)))
-        .isEqualTo(TestFiles.read(file));
+    assertThat(StoredFormat.LOANS.write(StoredLoans.of(ledger, 0))).isEqualTo(TestFiles.read(file));
   }
 
   @ParameterizedTest

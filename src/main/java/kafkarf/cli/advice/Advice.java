@@ -67,7 +67,7 @@ public record Advice(
    * For a run in this direction. Topics that were typed stay as they were, since they may be
    * patterns.
    */
-  public Advice toward(Direction run) {
+  public Advice forDirection(Direction run) {
     return new Advice(
         plan,
         connection,
@@ -78,20 +78,20 @@ public record Advice(
         elects);
   }
 
-  public static Advice on(
+  public static Advice forPlan(
       PlanStore plan, ConnectionFlags flags, Direction.Goal goal, Set<Guard> allowed) {
     return new Advice(plan.name(), flags, goal, allowed, plan.request());
   }
 
   /** The plan and the cluster, for the title of a preview. */
-  public String on(Observation seen) {
+  public String planAndCluster(Observation seen) {
     return (PlanNeeds.isPath(plan) ? plan : "every run")
         + " on "
         + connection.cluster(seen.clusterId());
   }
 
   /** A command for a plan or, where there is none to name, for the whole cluster. */
-  public CommandText about(String folder, String name) {
+  public CommandText commandFor(String folder, String name) {
     if (!PlanNeeds.isPath(folder)) {
       return name.equals("cancel") ? connection.command(name, "--all") : connection.command(name);
     }
@@ -104,7 +104,7 @@ public record Advice(
   }
 
   public CommandText statusOf(String other) {
-    return about(other, "status");
+    return commandFor(other, "status");
   }
 
   public CommandText cleanup() {
@@ -119,7 +119,7 @@ public record Advice(
   /** A guard is lifted for one action, not for its opposite. */
   public CommandText run(Direction.Goal wanted) {
     boolean moves = new Direction(wanted, Direction.ALL_STAGES).submitsMoves();
-    return about(plan, Words.name(wanted))
+    return commandFor(plan, Words.name(wanted))
         .topics(moves ? topics : Set.of())
         .allowing(wanted == goal ? allowed : accepted())
         .withIf(moves && elects, "--elect-leaders");
@@ -163,7 +163,7 @@ public record Advice(
       cures.put(
           Guard.MID_MOVE,
           parent != null && parent.undoesFile()
-              ? "To undo the whole plan: " + about(parent.folder(), "rollback")
+              ? "To undo the whole plan: " + commandFor(parent.folder(), "rollback")
               : "Let the moves finish, or cancel them and run this again: "
                   + run(Direction.Goal.CANCEL).allowing(Set.of(Guard.OTHER_REASSIGNMENTS)));
     }
@@ -214,7 +214,7 @@ public record Advice(
     if (need != null && stall.cause() == Stall.Cause.OUTGROWS_THEIR_RATE) {
       faster = connection.setting(need.rate(), Long.toString(need.bytesPerSecond()));
     } else if (need != null) {
-      faster = (running ? about(plan, "adjust") : resume).throttle(need.bytesPerSecond());
+      faster = (running ? commandFor(plan, "adjust") : resume).throttle(need.bytesPerSecond());
     }
     String cure =
         switch (stall.cause()) {

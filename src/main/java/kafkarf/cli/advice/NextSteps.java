@@ -74,7 +74,7 @@ public final class NextSteps {
       next.addIf(true, Purpose.SEE_OTHER_COPIES, advice.statusOf(run.leftInFlight()));
     } else {
       next.addIf(
-          run.finished() && !run.isComplete() && !run.borrowed().isEmpty(),
+          run.ranToItsEnd() && !run.isComplete() && !run.borrowed().isEmpty(),
           Purpose.WRITE_OFF,
           advice.writeOff(SettingKey.brokersOf(run.borrowed().keySet())));
     }
@@ -137,7 +137,7 @@ public final class NextSteps {
   }
 
   /** The way round brokers that are gone for good. The steps are to be taken in turn. */
-  public static List<NextStep> around(Advice advice, Recovery recovery) {
+  public static List<NextStep> waysOut(Advice advice, Recovery recovery) {
     NextSteps next = new NextSteps();
     List<Guard> lift = recovery.obstacles().keySet().stream().filter(Guard::liftable).toList();
     next.addIf(recovery.cancel() != null, Purpose.CANCEL, advice.run(Goal.CANCEL).allowing(lift));
@@ -155,11 +155,11 @@ public final class NextSteps {
    * status says why.
    */
   public static NextStep forRun(
-      ConnectionFlags connection, ClusterStatus.Run run, ClusterStatus whole) {
+      ConnectionFlags connection, ClusterStatus.UnfinishedRun run, ClusterStatus whole) {
     if (run.plan() == null || run.status() == null) {
       return putBack(connection, whole);
     }
-    Advice advice = Advice.on(run.plan(), connection, Goal.EXECUTE, Set.of());
+    Advice advice = Advice.forPlan(run.plan(), connection, Goal.EXECUTE, Set.of());
     return requireNonNullElse(
         forPlan(advice, run.status()), new NextStep(Purpose.DIAGNOSE, advice.status()));
   }
@@ -215,7 +215,7 @@ public final class NextSteps {
     // What was skipped would refuse the next execute.
     boolean skipsDrift =
         run.metDrift() && advice.goal() == Goal.EXECUTE && !run.options().allows(Guard.DRIFT);
-    int last = run.finished() ? Direction.ALL_STAGES : run.options().direction().untilStage();
+    int last = run.ranToItsEnd() ? Direction.ALL_STAGES : run.options().direction().untilStage();
     return advice
         .run(advice.goal())
         .allowing(skipsDrift ? Set.of(Guard.DRIFT) : Set.of())

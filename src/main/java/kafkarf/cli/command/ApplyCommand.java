@@ -170,7 +170,7 @@ public final class ApplyCommand extends ChangeCommand {
       }
       PlanArgument plan = open(Path.of(unfinished.get().path()), log);
       resumedTopics = requireNonNull(plan.savedPlan()).topics().keySet();
-      terminal.note("Resuming the unfinished run of the same request.");
+      terminal.toStderr("Resuming the unfinished run of the same request.");
       try {
         runPlan(plan, forward(Set.of()).skippingDrift(), null);
       } catch (RefusedException refusal) {
@@ -178,7 +178,7 @@ public final class ApplyCommand extends ChangeCommand {
         if (first.guard() == Guard.ALREADY_RUNNING) {
           throw refusal;
         }
-        terminal.note(
+        terminal.toStderr(
             "It is refused by the %s guard, because %s. Planning afresh."
                 .formatted(first.guard().id(), first));
       }
@@ -241,7 +241,7 @@ public final class ApplyCommand extends ChangeCommand {
                             || !request.allowed().contains(Guard.OTHER_REASSIGNMENTS),
                     deadline,
                     copies ->
-                        terminal.note(
+                        terminal.toStderr(
                             "Waiting for the copies of %s, which an earlier run has started, for at most %s..."
                                 .formatted(
                                     Words.some(copies),
@@ -259,7 +259,7 @@ public final class ApplyCommand extends ChangeCommand {
 
     private void runNew(Proposal proposal) {
       if (last != null) {
-        terminal.note("Planning what the request still lacks.");
+        terminal.toStderr("Planning what the request still lacks.");
       }
       PlanArgument plan = dryRun ? unsaved(proposal, request) : save(proposal, log);
       // The same plan may have run before, and had its topics rolled back by name.
@@ -339,7 +339,7 @@ public final class ApplyCommand extends ChangeCommand {
       List<WrongLeader> wrong = found;
       if (!due.isEmpty()) {
         try (Cluster cluster = connection.connect()) {
-          wrong = new Elections(cluster, clock, () -> false, terminal::note).hold(goal);
+          wrong = new Elections(cluster, clock, () -> false, terminal::toStderr).run(goal);
         }
       }
       StopReason leftOut =

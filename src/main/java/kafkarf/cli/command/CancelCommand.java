@@ -99,10 +99,10 @@ public final class CancelCommand extends ChangeCommand {
                 ? ExitCause.STOPPED
                 : status.keptFromCancel(guards.allowed()).isEmpty() ? null : ExitCause.STUCK);
       }
-      List<ClusterStatus.Run> active =
-          status.runs().stream().filter(ClusterStatus.Run::isActive).toList();
+      List<ClusterStatus.UnfinishedRun> active =
+          status.runs().stream().filter(ClusterStatus.UnfinishedRun::isActive).toList();
       active.stream()
-          .map(ClusterStatus.Run::recorded)
+          .map(ClusterStatus.UnfinishedRun::recorded)
           .filter(RecordedRun::running)
           .forEach(run -> attempt(run.stop()));
       if (!status.isAtRest()) {

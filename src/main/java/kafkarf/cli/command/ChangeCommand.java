@@ -90,7 +90,7 @@ abstract class ChangeCommand extends Subcommand {
       return;
     }
     try (Cluster cluster = connection.connect()) {
-      terminal.note(
+      terminal.toStderr(
           ClusterView.stillBorrowed(
               connection.checking(cluster, RunPlaces.Use.UNDO).look(), connection.flags()));
     } catch (ExplainedException e) {
@@ -151,7 +151,7 @@ abstract class ChangeCommand extends Subcommand {
     Records last = plan.records().load();
     ChangeRequest asked = job.request(last);
     Advice advice =
-        Advice.on(plan, connection.flags(), asked.direction().goal(), asked.allowed())
+        Advice.forPlan(plan, connection.flags(), asked.direction().goal(), asked.allowed())
             .forTopics(asked.direction().topics())
             .electing(asked.limits().apply(last.limits()).elects());
     Outcome outcome;
@@ -170,14 +170,14 @@ abstract class ChangeCommand extends Subcommand {
     RunReport report =
         new RunReport(
             terminal,
-            advice.toward(outcome.preview().preflight().options().direction()),
+            advice.forDirection(outcome.preview().preflight().options().direction()),
             outcome,
             exit);
     log.ended(report);
     if (consent != Consent.GIVEN_EARLIER) {
       report.print(json());
     } else if (exit == Exit.FAILED) {
-      terminal.note("error: " + outcome.why());
+      terminal.toStderr("error: " + outcome.why());
     }
     return new Ended(outcome, exit);
   }

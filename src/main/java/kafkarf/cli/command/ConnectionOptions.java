@@ -202,7 +202,7 @@ public final class ConnectionOptions {
     try (Cluster cluster = connect()) {
       String id = cluster.members().clusterId();
       return DescribedCluster.read(
-          new ClusterReader(cluster, command.backend.clock()), () -> state().shared(id), warn);
+          new ClusterReader(cluster, command.backend.clock()), () -> state().loans(id), warn);
     }
   }
 

@@ -21,7 +21,7 @@ final class InterruptibleControl extends RunLocks {
 
   private final Terminal terminal;
   private final Thread hook = new Thread(this::awaitRun, "interrupt");
-  private final CountDownLatch finished = new CountDownLatch(1);
+  private final CountDownLatch closed = new CountDownLatch(1);
   private volatile boolean requested;
   private volatile int exit;
 
@@ -51,8 +51,8 @@ final class InterruptibleControl extends RunLocks {
   private void awaitRun() {
     requested = true;
     try {
-      if (!finished.await(STOP_WITHIN_SECONDS, TimeUnit.SECONDS)) {
-        terminal.note(
+      if (!closed.await(STOP_WITHIN_SECONDS, TimeUnit.SECONDS)) {
+        terminal.toStderr(
             "Interrupted. Copies in flight go on, throttled; kafka-rf status says what is left.");
       }
     } catch (InterruptedException e) {
@@ -63,7 +63,7 @@ final class InterruptibleControl extends RunLocks {
 
   @Override
   public void close() {
-    finished.countDown();
+    closed.countDown();
     if (!requested) {
       Runtime.getRuntime().removeShutdownHook(hook);
     }

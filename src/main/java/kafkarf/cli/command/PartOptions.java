@@ -13,7 +13,7 @@ public final class PartOptions {
       paramLabel = "T",
       description =
           "Only this topic of the plan: a name or a pattern. One that is rolled back so stays"
-              + " undone until execute names it. Repeats, or takes commas.")
+              + " rolled back until execute names it. Repeats, or takes commas.")
   private List<String> topics = new ArrayList<>();
 
   public Set<String> topics() {

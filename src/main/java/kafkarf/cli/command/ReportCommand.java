@@ -68,7 +68,8 @@ public final class ReportCommand extends Subcommand {
     Change change = plan.change();
     Journal journal = new Journal(plan.places(), backend.clock());
     Advice advice =
-        Advice.on(plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
+        Advice.forPlan(
+            plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
 
     // Writing up a large run's journal takes as long as judging the cluster.
     ForkJoinTask<Report> writeUp =
@@ -92,7 +93,7 @@ public final class ReportCommand extends Subcommand {
       terminal.document(text);
     } else {
       file.write(text);
-      terminal.note("Wrote " + out + ". " + report.verdict());
+      terminal.toStderr("Wrote " + out + ". " + report.verdict());
     }
     return Exit.DONE;
   }

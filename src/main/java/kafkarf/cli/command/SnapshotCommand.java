@@ -60,7 +60,7 @@ public final class SnapshotCommand extends Subcommand {
       terminal.json(new SnapshotJson(out, state.id(), brokers, topics, partitions));
     } else {
       String held = count(brokers, "broker") + ", " + count(topics, "topic");
-      terminal.result("Wrote " + out + ": " + held + ", " + count(partitions, "partition") + ".");
+      terminal.toStdout("Wrote " + out + ": " + held + ", " + count(partitions, "partition") + ".");
     }
     return Exit.DONE;
   }

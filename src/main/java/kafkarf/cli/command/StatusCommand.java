@@ -86,7 +86,8 @@ public final class StatusCommand extends Subcommand {
     metrics.aboutPlan(given.toString());
     PlanArgument plan = cluster.connection.open(given, RunPlaces.Use.READ);
     Advice advice =
-        Advice.on(plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
+        Advice.forPlan(
+            plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
     StatusView view = new StatusView(terminal, json(), advice, metrics);
     PlanStatus status = cluster.status(plan, leftovers.allowed(), watch ? view : null);
     if (status == null) {

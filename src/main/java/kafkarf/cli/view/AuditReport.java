@@ -92,7 +92,7 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
             : "";
     List<Integer> down = brokers.ids(broker -> !broker.up());
     String when = today == null ? "" : ", as the plan would leave them";
-    terminal.result(
+    terminal.toStdout(
         held
             + " on "
             + count(brokers.size(), "broker")
@@ -102,11 +102,11 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
                 ? ""
                 : "; " + Words.brokers(down) + (down.size() == 1 ? " is down" : " are down")));
     if (audit.whole() != null) {
-      terminal.result(survival());
-      terminal.result(groups());
+      terminal.toStdout(survival());
+      terminal.toStdout(groups());
     }
     // A finding has a plan of its own only for the topics that the last command leaves out.
-    terminal.result(
+    terminal.toStdout(
         new FindingsView(terminal, audit.findings())
             .lines(
                 finding ->
@@ -116,15 +116,15 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
       Set<String> mended = new LinkedHashSet<>();
       today.audit().findings().forEach(finding -> mended.add(finding.name()));
       audit.findings().forEach(finding -> mended.remove(finding.name()));
-      terminal.result(
+      terminal.toStdout(
           mended.isEmpty()
               ? "The plan mends no finding."
               : "The plan mends: " + String.join(", ", mended) + ".");
     }
     if (subject.whatIf() != null) {
-      terminal.result(whatIf(subject.whatIf(), today == null ? null : today.whatIf()));
+      terminal.toStdout(whatIf(subject.whatIf(), today == null ? null : today.whatIf()));
     }
-    terminal.result(ending.lines(today != null));
+    terminal.toStdout(ending.lines(today != null));
   }
 
   private boolean racksKnown() {
@@ -148,8 +148,8 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
   }
 
   private List<String> survival() {
-    Table table =
-        new Table("l".repeat(1 + kindTitles().size())).row(cells(List.of(""), kindTitles()));
+    TextTable table =
+        new TextTable("l".repeat(1 + kindTitles().size())).row(cells(List.of(""), kindTitles()));
     boolean lagging =
         Stream.of(result.today(), result.subject())
             .filter(Objects::nonNull)
@@ -163,7 +163,8 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     return table.under("", "Losses that every partition survives" + when);
   }
 
-  private void addSurvival(Table table, String title, Function<Audit.Resilience, Survival> which) {
+  private void addSurvival(
+      TextTable table, String title, Function<Audit.Resilience, Survival> which) {
     List<Survival> sides =
         Stream.of(result.today(), result.subject())
             .filter(Objects::nonNull)
@@ -193,8 +194,8 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
       groups.computeIfAbsent(key, alike -> new ArrayList<>()).add(topic.topic());
     }
     int most = groups.values().stream().mapToInt(List::size).max().orElse(0);
-    Table table =
-        new Table("l".repeat(2 + kindTitles().size()) + "rll")
+    TextTable table =
+        new TextTable("l".repeat(2 + kindTitles().size()) + "rll")
             .row(cells(List.of("RF", "Min ISR"), kindTitles(), List.of("Topics")));
     for (List<Object> key : groups.keySet().stream().limit(MOST_GROUPS).toList()) {
       List<String> names = requireNonNull(groups.get(key));
@@ -233,7 +234,7 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
         part ->
             (before == null ? "" : Words.number(part.apply(before).size()) + " -> ")
                 + Words.number(part.apply(after).size());
-    Table table = new Table("lrl");
+    TextTable table = new TextTable("lrl");
     table.row("Offline", cell.apply(WhatIf::offline), some(after.offline()));
     table.row(
         "Up, but refusing acks=all", cell.apply(WhatIf::belowMinIsr), some(after.belowMinIsr()));

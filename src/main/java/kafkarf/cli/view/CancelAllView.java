@@ -40,12 +40,12 @@ public record CancelAllView(
         status.moves().moves().stream().map(Move::id).filter(id -> !staying.contains(id)).toList();
     List<String> runners =
         status.runs().stream()
-            .map(ClusterStatus.Run::recorded)
+            .map(ClusterStatus.UnfinishedRun::recorded)
             .filter(RecordedRun::running)
             .map(RecordedRun::path)
             .toList();
-    Table table =
-        new Table("ll")
+    TextTable table =
+        new TextTable("ll")
             .rowIf(
                 !runners.isEmpty(), "Stop", "the kafka-rf that is running " + Words.some(runners))
             .rowIf(
@@ -59,7 +59,7 @@ public record CancelAllView(
                 "Put back",
                 count(status.borrowed().size(), "borrowed setting"));
     String id = status.seen().clusterId();
-    List<Notice> warnings = heldBack(kept);
+    List<Notice> warnings = blocked(kept);
     var shown =
         new RunPreview.Shown(
             new PreviewJson(
@@ -81,15 +81,15 @@ public record CancelAllView(
         !status.isAtRest(),
         kept.isEmpty()
             ? null
-            : StopReason.Name.HELD_BACK.because("some moves cannot be cancelled safely"));
+            : StopReason.Name.BLOCKED.because("some moves cannot be cancelled safely"));
   }
 
-  private static List<Notice> heldBack(List<Violation> kept) {
+  private static List<Notice> blocked(List<Violation> kept) {
     return Violation.byGuard(kept).entrySet().stream()
         .map(
             each ->
-                Problem.HELD_BACK.notice(
-                    Violation.heldBack(each.getKey(), each.getValue()),
+                Problem.BLOCKED.notice(
+                    Violation.blocked(each.getKey(), each.getValue()),
                     each.getKey().liftable() ? "To cancel anyway: " + each.getKey().flag() : null))
         .toList();
   }
@@ -97,15 +97,15 @@ public record CancelAllView(
   public void print(ClusterStatus status, @Nullable StopReason why, int exit) {
     ClusterView view =
         new ClusterView(terminal, json, connection, new Metrics(terminal, null, "cancel"));
-    terminal.warn(heldBack(status.keptFromCancel(allowed)));
+    terminal.warn(blocked(status.keptFromCancel(allowed)));
     if (json) {
       terminal.event("end", new EndJson(RunReport.Ending.of(why, exit, ""), view.json(status)));
     } else {
-      terminal.result(
+      terminal.toStdout(
           why == null
               ? "Cancelled every reassignment. Another tool may submit its moves again."
               : "Not finished: " + why + ".");
-      terminal.result(view.lines(status));
+      terminal.toStdout(view.lines(status));
     }
   }
 }

@@ -53,19 +53,19 @@ public record CheckReport(
               Words.all(mending)));
       return;
     }
-    terminal.result(
+    terminal.toStdout(
         "%s changes %s of the %s that it lists"
             .formatted(name, count(figures.partitions(), "partition"), Words.number(listed)));
-    terminal.result(figures.partitions() == 0 ? List.of() : comparison(figures, review.best()));
-    terminal.result(findings.lines(finding -> List.of()));
+    terminal.toStdout(figures.partitions() == 0 ? List.of() : comparison(figures, review.best()));
+    terminal.toStdout(findings.lines(finding -> List.of()));
     mending.forEach(
         plan ->
-            terminal.result(List.of("", "To replace the replicas that are down:", "  " + plan)));
-    terminal.result(List.of("", passed ? "Passed." : "Failed."));
+            terminal.toStdout(List.of("", "To replace the replicas that are down:", "  " + plan)));
+    terminal.toStdout(List.of("", passed ? "Passed." : "Failed."));
   }
 
   private static List<String> comparison(Figures file, Figures best) {
-    Table table = new Table("lrr").row("", "This file", "Best plan");
+    TextTable table = new TextTable("lrr").row("", "This file", "Best plan");
     BiConsumer<String, Function<Figures, Object>> row =
         (title, figure) -> table.row(title, figure.apply(file), figure.apply(best));
     row.accept("Replicas to copy", Figures::copies);

@@ -28,7 +28,7 @@ final class CleanupView {
   static RunPreview.Shown preview(
       Advice advice, Preview preview, Preview.Cleanup cleanup, boolean dryRun) {
     List<Integer> forgotten = SettingKey.brokersOf(cleanup.writtenOff());
-    Table table = new Table("lll");
+    TextTable table = new TextTable("lll");
     cleanup
         .resets()
         .forEach(
@@ -97,7 +97,7 @@ final class CleanupView {
     String idle = preview.needsConsent() ? "" : ": nothing to change";
     return new RunPreview.Shown(
         json,
-        table.under("Clean up after " + advice.on(preview.preflight().seen()) + idle),
+        table.under("Clean up after " + advice.planAndCluster(preview.preflight().seen()) + idle),
         warnings);
   }
 }

@@ -104,7 +104,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
     metrics.ofCluster(status);
     block.clear();
     if (!json) {
-      terminal.result(lines(status));
+      terminal.toStdout(lines(status));
     } else if (watched) {
       terminal.event("status", json(status));
     } else {
@@ -156,7 +156,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
     status
         .runs()
         .forEach(run -> run.moving().forEach(id -> plans.putIfAbsent(id, run.recorded().path())));
-    status.shared().plans().values().stream()
+    status.loans().plans().values().stream()
         .filter(needs -> needs.path() != null)
         .forEach(needs -> needs.moves().forEach(id -> plans.putIfAbsent(id, needs.name())));
     List<MoveJson> moves = new ArrayList<>();
@@ -196,7 +196,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
             List.of("On " + connection.cluster(status.seen().clusterId()) + ", " + state + "."));
     if (!moves.isEmpty()) {
       lines.add(ProgressView.block(terminal, status.progress()).get(0));
-      Table table = new Table("lllrll").row("Partition", "From", "To", "Copied", "Plan");
+      TextTable table = new TextTable("lllrll").row("Partition", "From", "To", "Copied", "Plan");
       moves.stream()
           .limit(MOST_MOVES)
           .forEach(
@@ -239,7 +239,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
   }
 
   private static void addFinished(List<String> lines, ClusterStatus status) {
-    Table table = new Table("lll");
+    TextTable table = new TextTable("lll");
     for (FinishedJson change : status.finished().stream().map(FinishedJson::of).toList()) {
       table.row(
           requireNonNullElse(change.time(), ""),
@@ -261,7 +261,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
     LeftoversView.addUnder(
         lines,
         "Still borrowed, by earlier or other runs:",
-        LeftoversView.borrowedLines(status.seen().stillBorrowed(status.shared().settings())));
+        LeftoversView.borrowedLines(status.seen().stillBorrowed(status.loans().settings())));
     if (!lines.isEmpty()) {
       lines.add("To see what puts them back: " + connection.command("status"));
     }
@@ -330,7 +330,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
                         List.of(each.key().setting().key() + value(each), whose(each)),
                         row -> new ArrayList<>())
                     .add(each.key()));
-    Table table = new Table("lll");
+    TextTable table = new TextTable("lll");
     alike.entrySet().stream()
         .limit(MOST_SETTINGS)
         .forEach(
@@ -381,7 +381,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
                 .toList()));
   }
 
-  private static String state(ClusterStatus.Run run) {
+  private static String state(ClusterStatus.UnfinishedRun run) {
     String runner =
         run.recorded().running()
             ? "a kafka-rf is running it"
@@ -395,7 +395,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
             + runner;
   }
 
-  private String next(ClusterStatus.Run run, ClusterStatus whole) {
+  private String next(ClusterStatus.UnfinishedRun run, ClusterStatus whole) {
     return NextSteps.forRun(connection, run, whole).command().toString();
   }
 }

@@ -41,9 +41,9 @@ public enum Consent {
     Consumer<List<String>> print =
         lines -> {
           if (isResult) {
-            terminal.result(lines);
+            terminal.toStdout(lines);
           } else if (!json || terminal.canAsk()) {
-            terminal.note(lines);
+            terminal.toStderr(lines);
           }
         };
     // What bears on safety comes last, where it is on the screen beside the question.
@@ -56,7 +56,7 @@ public enum Consent {
     for (Notice warning : requireNonNull(grave.get(true))) {
       // The result of a dry run goes into tickets, which must not lack this.
       if (isResult && warning.is(Problem.WEAKER)) {
-        terminal.result(terminal.wrap(warning.text(), ""));
+        terminal.toStdout(terminal.wrap(warning.text(), ""));
       } else {
         terminal.warn(warning);
       }
@@ -65,7 +65,7 @@ public enum Consent {
       terminal.event("preview", terminal.withWarnings(shown.json()));
     }
     if (isResult) {
-      terminal.result(
+      terminal.toStdout(
           "Dry run: nothing was changed."
               + (foreseen == null ? "" : " As things are, it would not finish: " + foreseen + "."));
     }
@@ -79,7 +79,7 @@ public enum Consent {
     }
     boolean agreed = terminal.ask("Go ahead? [y/N] ").matches("(?i)y|yes");
     if (!agreed) {
-      terminal.note("Nothing was changed.");
+      terminal.toStderr("Nothing was changed.");
     }
     return agreed;
   }

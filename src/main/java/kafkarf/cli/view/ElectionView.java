@@ -50,6 +50,6 @@ public record ElectionView(Terminal terminal, boolean json, ConnectionFlags conn
                     : "Not finished: " + why + ".",
                 ""));
     WrongLeader.lines(wrong).forEach(line -> lines.addAll(terminal.wrap("  " + line, "    ")));
-    terminal.result(lines);
+    terminal.toStdout(lines);
   }
 }

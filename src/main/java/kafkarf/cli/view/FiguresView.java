@@ -40,19 +40,19 @@ record FiguresView(Terminal terminal, Figures figures, boolean onlyLeaders) {
   }
 
   List<String> withoutCost() {
-    return linesAfter(new Table("ll"));
+    return linesAfter(new TextTable("ll"));
   }
 
-  private List<String> linesAfter(Table cost) {
+  private List<String> linesAfter(TextTable cost) {
     return (figures.partitions() > 0
             ? Stream.of(topics(), brokers(), totals(cost))
-            : Stream.of(resilience(new Table("ll"))))
+            : Stream.of(resilience(new TextTable("ll"))))
         .flatMap(t -> t.under("").stream())
         .toList();
   }
 
-  private Table topics() {
-    Table table = new Table("lrrrrr");
+  private TextTable topics() {
+    TextTable table = new TextTable("lrrrrr");
     boolean dropping = figures.drops() > 0;
     table.row(
         "Topic",
@@ -84,15 +84,15 @@ record FiguresView(Terminal terminal, Figures figures, boolean onlyLeaders) {
     return table.rowIf(hidden > 0, "and " + Words.number(hidden) + " smaller");
   }
 
-  private Table brokers() {
+  private TextTable brokers() {
     boolean racks = figures.racks().racks() > 0;
     ToIntFunction<BrokerChange> before =
         onlyLeaders ? BrokerChange::leadersBefore : BrokerChange::replicasBefore;
     ToIntFunction<BrokerChange> after =
         onlyLeaders ? BrokerChange::leadersAfter : BrokerChange::replicasAfter;
     String what = onlyLeaders ? "Leaders" : "Replicas";
-    Table table =
-        new Table("lllrlr")
+    TextTable table =
+        new TextTable("lllrlr")
             .row("Broker", racks ? "Rack" : "", "Before", what, "After", ifSized("Bytes"));
     List<BrokerChange> brokers = new ArrayList<>(figures.brokers());
     int most =
@@ -125,8 +125,8 @@ record FiguresView(Terminal terminal, Figures figures, boolean onlyLeaders) {
     return table;
   }
 
-  private Table cost(long throttle, @Nullable Forecast forecast) {
-    Table table = new Table("ll");
+  private TextTable cost(long throttle, @Nullable Forecast forecast) {
+    TextTable table = new TextTable("ll");
     String time =
         forecast == null
             ? ForecastView.time(figures.busiestBytes() / throttle, throttle)
@@ -139,7 +139,7 @@ record FiguresView(Terminal terminal, Figures figures, boolean onlyLeaders) {
     return table.rowIf(figures.drops() > 0, "Replicas to drop", Words.number(figures.drops()));
   }
 
-  private Table totals(Table table) {
+  private TextTable totals(TextTable table) {
     Figures.RackSpread racks = figures.racks();
     table.rowIf(
         racks.sites() > 0 && figures.bytes() > 0,
@@ -173,7 +173,7 @@ record FiguresView(Terminal terminal, Figures figures, boolean onlyLeaders) {
     return table;
   }
 
-  private Table resilience(Table table) {
+  private TextTable resilience(TextTable table) {
     Figures.alike(figures.minIsr())
         .forEach(
             (values, topics) ->

@@ -14,7 +14,7 @@ public final class LiveBlock {
   /** Lines are cut to the width of the screen: one that wrapped would throw the count off. */
   public void draw(List<String> lines) {
     terminal.err().print(drawn > 0 ? "\r\u001b[" + drawn + "A\u001b[J" : "");
-    terminal.note(
+    terminal.toStderr(
         lines.stream()
             .map(line -> line.substring(0, Math.min(line.length(), terminal.columns() - 1)))
             .toList());

@@ -89,21 +89,21 @@ public record PlanReport(
         warnings().stream()
             .collect(Collectors.partitioningBy(warning -> warning.is(Problem.WEAKER)));
     requireNonNull(weaker.get(true))
-        .forEach(loss -> terminal.result(terminal.wrap(loss.text(), "")));
-    terminal.result(new PlanSummaryView(terminal, proposal).lines(forecast));
+        .forEach(loss -> terminal.toStdout(terminal.wrap(loss.text(), "")));
+    terminal.toStdout(new PlanSummaryView(terminal, proposal).lines(forecast));
     terminal.warn(requireNonNull(weaker.get(false)));
     if (instead != null) {
-      terminal.result(
+      terminal.toStdout(
           List.of(
               "To " + gainsOf(instead.request()) + ", plan this instead:",
               "  " + instead.command()));
     }
     if (saved == null) {
-      terminal.result("Dry run: nothing was written.");
+      terminal.toStdout("Dry run: nothing was written.");
       return;
     }
     String where = (saved.written() ? "Wrote " : "This plan is already in ") + saved.folder();
-    terminal.result(
+    terminal.toStdout(
         proposal.plan().isEmpty()
             ? List.of(where)
             : List.of(where + ". Review its RUNBOOK.md, then:", "  " + next));
@@ -139,7 +139,7 @@ public record PlanReport(
           "end",
           new IdleJson(RunReport.Ending.of(why, exit, proposal.whyEmpty()), proposal.offRule()));
     } else {
-      terminal.result(
+      terminal.toStdout(
           new PlanSummaryView(terminal, proposal)
               .beforeARun().stream().filter(line -> !line.isEmpty()).toList());
       terminal.warn(proposal.warnings());

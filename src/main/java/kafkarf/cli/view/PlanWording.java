@@ -49,7 +49,7 @@ public final class PlanWording {
     commands.put("Run, or resume", execute.toString());
     commands.put("Verify (exits 0 only when done)", advice.status().toString());
     if (copies) {
-      commands.put("Stop cleanly", advice.about(".", "pause").toString());
+      commands.put("Stop cleanly", advice.commandFor(".", "pause").toString());
     }
     commands.put(
         "Abort and roll back",
@@ -62,7 +62,7 @@ public final class PlanWording {
             .toString());
     commands.put(
         "Write the evidence",
-        advice.about(".", "report").option("--out", "report.html").toString());
+        advice.commandFor(".", "report").option("--out", "report.html").toString());
     return commands;
   }
 }

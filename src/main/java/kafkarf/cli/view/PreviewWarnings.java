@@ -54,7 +54,7 @@ final class PreviewWarnings {
                 found.add(
                     cases.get(0).liftedBy(run.options().allowed())
                         ? CommonNotices.guardLifted(guard, cases)
-                        : Problem.HELD_BACK.notice(Violation.heldBack(guard, cases))));
+                        : Problem.BLOCKED.notice(Violation.blocked(guard, cases))));
   }
 
   private void addOtherRuns() {
@@ -62,7 +62,8 @@ final class PreviewWarnings {
       found.add(
           Problem.LATER_PLAN.notice(
               "A later plan has moved some of these partitions, so this undoes only the rest.",
-              "To undo everything, first run: " + advice.about(moves.later().get(0), "rollback")));
+              "To undo everything, first run: "
+                  + advice.commandFor(moves.later().get(0), "rollback")));
     }
     if (!run.cancels().isEmpty() && !preview.running()) {
       found.add(

@@ -48,7 +48,7 @@ final class ProgressView {
             ? (double) progress.bytesDone() / progress.bytesTotal()
             : (double) progress.done() / Math.max(1, progress.partitions());
     String whole = terminal.bar(share, 1, 1, BAR) + " " + (int) (100 * share) + "%  ";
-    Table slowest = new Table("lllr");
+    TextTable slowest = new TextTable("lllr");
     for (Progress.Copy copy : progress.slowest()) {
       double total = (double) copy.bytesTotal();
       String bar = terminal.bar((double) copy.bytesDone(), total, total, BAR / 3);

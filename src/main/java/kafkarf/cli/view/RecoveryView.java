@@ -50,7 +50,7 @@ record RecoveryView(Advice advice, Recovery recovery) {
   }
 
   private List<String> commands() {
-    return NextSteps.around(advice, recovery).stream()
+    return NextSteps.waysOut(advice, recovery).stream()
         .map(step -> step.command().toString())
         .toList();
   }

@@ -12,7 +12,6 @@ import java.util.function.Supplier;
 import kafkarf.format.OwnFiles;
 import kafkarf.format.stored.JournalLine;
 import kafkarf.message.ExplainedException;
-import kafkarf.message.Words;
 import kafkarf.model.SettingKey;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.state.Event;
@@ -112,7 +111,7 @@ public final class RunLog {
             || (key != null && key.setting().isList());
     boolean full = routineBytes > MOST_ROUTINE_BYTES;
     if (!routine || !full || (event.kind() == Event.Kind.RETURNED && listed.contains(key))) {
-      int length = append(Words.name(event.kind()), EventJson.of(event));
+      int length = append(event.kind().id(), EventJson.of(event));
       routineBytes += routine ? length : 0;
       if (key != null && routine && !listed.remove(key) && event.kind() == Event.Kind.BORROWED) {
         listed.add(key);

@@ -90,7 +90,7 @@ record RunPreview(Terminal terminal, Advice advice, Preview preview) {
 
   /** What the run deletes, and what it does to min ISR and to unclean elections. */
   private static List<String> safety(Preflight run) {
-    Table table = new Table("ll");
+    TextTable table = new TextTable("ll");
     MinIsrView.lines(run.minIsrs()).forEach(line -> table.row("Set", line));
     if (!run.uncleanOff().isEmpty()) {
       table.row(
@@ -115,7 +115,7 @@ record RunPreview(Terminal terminal, Advice advice, Preview preview) {
     RunOptions options = run.options();
     Limits limits = options.limits();
     List<Move> moves = run.moves();
-    Table table = new Table("ll");
+    TextTable table = new TextTable("ll");
     table.rowIf(!run.cancels().isEmpty(), "Cancel", some(run.cancels()));
     int last = options.direction().untilStage();
     if (!moves.isEmpty() && (preview.planned() == null || last != Direction.ALL_STAGES)) {
@@ -176,6 +176,6 @@ record RunPreview(Terminal terminal, Advice advice, Preview preview) {
         table.lines().isEmpty() && moves.isEmpty() && safety(run).isEmpty()
             ? ": nothing to change"
             : "";
-    return table.under(verb + " " + advice.on(run.seen()) + idle);
+    return table.under(verb + " " + advice.planAndCluster(run.seen()) + idle);
   }
 }

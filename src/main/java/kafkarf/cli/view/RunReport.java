@@ -133,24 +133,24 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
     if (json) {
       terminal.event("end", Ending.of(why, exit, ""));
     } else {
-      terminal.result(terminal.wrap("Not finished: " + why + ".", ""));
+      terminal.toStdout(terminal.wrap("Not finished: " + why + ".", ""));
     }
   }
 
   public void print(boolean json) {
     RunResult run = run();
     if (outcome.why() != null && outcome.why().isFailure()) {
-      terminal.note("error: " + outcome.why());
+      terminal.toStderr("error: " + outcome.why());
     }
     if (json) {
       terminal.event("end", json());
     } else if (run != null) {
-      terminal.result(lines(run));
+      terminal.toStdout(lines(run));
     } else {
-      terminal.result(
+      terminal.toStdout(
           terminal.wrap(
               SteeringView.said(outcome, requireNonNull(outcome.steered()), pauses()), ""));
-      terminal.result(nextSteps(null));
+      terminal.toStdout(nextSteps(null));
     }
   }
 
@@ -297,7 +297,7 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
   }
 
   private List<String> nextSteps(@Nullable RunResult run) {
-    Table table = new Table("ll");
+    TextTable table = new TextTable("ll");
     NextSteps.afterCommand(advice, outcome, run)
         .forEach(step -> table.row(step.purpose().label() + ":", step.command()));
     return table.lines();

@@ -76,10 +76,10 @@ public final class RunView implements Operator, AutoCloseable {
   }
 
   @Override
-  public void note(String note) {
+  public void tell(String message) {
     block.clear();
-    terminal.note(note);
-    log.event(Event.of(Event.Kind.NOTICE, note));
+    terminal.toStderr(message);
+    log.event(Event.of(Event.Kind.NOTICE, message));
   }
 
   @Override
@@ -87,7 +87,7 @@ public final class RunView implements Operator, AutoCloseable {
     String message = Objects.toString(event.message(), "");
     log.event(event);
     if (json) {
-      terminal.event(Words.name(event.kind()), EventJson.of(event));
+      terminal.event(event.kind().id(), EventJson.of(event));
     } else if (event.kind() == Event.Kind.BORROWED || event.kind() == Event.Kind.RETURNED) {
       // There are several for each broker and topic, too many to read.
       return;
@@ -105,7 +105,7 @@ public final class RunView implements Operator, AutoCloseable {
 
   private void say(String message) {
     block.clear();
-    terminal.note(Terminal.timestamp() + " " + message);
+    terminal.toStderr(Terminal.timestamp() + " " + message);
     dueAt = live ? Clock.SYSTEM.now() : dueAt;
   }
 

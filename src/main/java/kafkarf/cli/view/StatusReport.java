@@ -149,7 +149,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
 
   String state() {
     if (!status.superseded().isEmpty()) {
-      return "superseded by a later plan";
+      return "changed since by a later plan";
     }
     if (status.assessment().isOnlyDegraded()) {
       return (status.assessment().direction().isBack() ? "rolled back" : "in force")
@@ -157,7 +157,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
     }
     PlanGoal goal = status.assessment().records().goal();
     if (status.state() == PlanStatus.State.NOT_STARTED && goal.wasExecuted()) {
-      return "undone since its run finished";
+      return "rolled back by other means since it ran";
     }
     String state = Words.name(status.state()).replace('-', ' ');
     if (!goal.isCancelled() || status.assessment().isSettled()) {
@@ -206,11 +206,10 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
         .superseded()
         .forEach(
             (later, ids) ->
-                lines.add(
-                    "Superseded by %s, which has since moved %s.".formatted(later, some(ids))));
+                lines.add("The later plan %s has since moved %s.".formatted(later, some(ids))));
     if (!status.assessment().undone().isEmpty()) {
       lines.add(
-          "Undone, and left alone by execute until --topic names them: "
+          "Rolled back, and left alone by execute until --topic names them: "
               + some(status.assessment().undone())
               + ".");
     }
@@ -254,7 +253,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
     Stream.of(State.DRIFTED, State.OUT_OF_SYNC, State.MOVING, State.WAITING)
         .forEach(state -> entries.addAll(status.assessment().in(state)));
     boolean back = status.assessment().direction().isBack();
-    Table table = new Table("lrllllr");
+    TextTable table = new TextTable("lrllllr");
     boolean sized = status.unseen().isEmpty();
     String leftTitle = sized && status.progress().moving() > 0 ? "Left" : "";
     table.row("Partition", "Stage", "State", "Now", "ISR", back ? "Original" : "Target", leftTitle);
@@ -330,7 +329,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
                 CommandText plan = advice.planForRealRacks(cases);
                 causes.add(
                     new Cause(
-                        Violation.heldBack(guard, cases),
+                        Violation.blocked(guard, cases),
                         plan == null ? guard.cure() : Advice.realRacks(plan.toString())));
               });
       next.blockedHolds()

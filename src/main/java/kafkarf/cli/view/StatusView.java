@@ -58,7 +58,7 @@ public final class StatusView extends Watch<PlanStatus> {
     measure(status);
     block.clear();
     if (!json) {
-      terminal.result(report.lines());
+      terminal.toStdout(report.lines());
     } else if (watched) {
       show(status);
     } else {

@@ -46,7 +46,7 @@ final class SteeringView {
     Limits after = preview.preflight().options().limits();
     boolean pause = steer.steering().pause();
     List<Notice> warnings = ForecastView.warnings(preview.preflight().forecast(), after.throttle());
-    Table table = new Table("ll");
+    TextTable table = new TextTable("ll");
     table.rowIf(
         pause,
         "Pause",
@@ -60,7 +60,7 @@ final class SteeringView {
         "%s %s, %s"
             .formatted(
                 pause ? "Pause" : "Adjust",
-                advice.on(preview.preflight().seen()),
+                advice.planAndCluster(preview.preflight().seen()),
                 preview.running()
                     ? "which a kafka-rf is running"
                     : "which no kafka-rf is known to be running");
@@ -75,7 +75,7 @@ final class SteeringView {
     return new RunPreview.Shown(json, table.under(title), warnings);
   }
 
-  private static void change(Table table, String name, Object before, Object after) {
+  private static void change(TextTable table, String name, Object before, Object after) {
     table.rowIf(!before.equals(after), name, before + " -> " + after);
   }
 

@@ -84,11 +84,11 @@ public record Terminal(
   }
 
   /** Prints lines of a result. Whatever is in them stays text. */
-  public void result(List<String> lines) {
+  public void toStdout(List<String> lines) {
     print(out, lines);
   }
 
-  public void result(String line) {
+  public void toStdout(String line) {
     print(out, List.of(line));
   }
 
@@ -121,7 +121,7 @@ public record Terminal(
     }
   }
 
-  private record EventJson(String time, String event, @JsonUnwrapped Object fields) {}
+  private record EventLine(String time, String event, @JsonUnwrapped Object fields) {}
 
   /**
    * One line of a stream of JSON events: the time, the event's name, the fields of a record, and
@@ -130,7 +130,7 @@ public record Terminal(
   public void event(String name, Object fields) {
     out.print(
         Json.line(
-            new EventJson(
+            new EventLine(
                 timestamp(), name, unreported.isEmpty() ? fields : withWarnings(fields))));
     out.flush();
   }
@@ -157,11 +157,11 @@ public record Terminal(
     }
   }
 
-  public void note(List<String> lines) {
+  public void toStderr(List<String> lines) {
     print(err, lines);
   }
 
-  public void note(String line) {
+  public void toStderr(String line) {
     print(err, List.of(line));
   }
 
@@ -171,14 +171,14 @@ public record Terminal(
 
   public void warn(Notice warning) {
     unreported.add(warning);
-    note(wrap("warning: " + warning.text(), "  "));
+    toStderr(wrap("warning: " + warning.text(), "  "));
   }
 
   /** Prints a warning on one line. Its cure is left out if the screen is too narrow for both. */
   void warnBriefly(Notice warning) {
     unreported.add(warning);
     String whole = "warning: " + warning.text();
-    note(columns == 0 || whole.length() < columns ? whole : "warning: " + warning.fact());
+    toStderr(columns == 0 || whole.length() < columns ? whole : "warning: " + warning.fact());
   }
 
   /** Breaks prose at spaces to fit the screen. In a pipe it stays on one line, for grep. */

@@ -41,7 +41,7 @@ abstract class Watch<T> implements Watcher<T> {
           new ArrayList<>(List.of(ProgressView.line(progress), pace.isEmpty() ? state : pace));
       parts.addAll(stalls);
       parts.addAll(unattended ? List.of("no kafka-rf is known to be running it") : List.of());
-      terminal.result(Terminal.timestamp() + " " + String.join("; ", parts));
+      terminal.toStdout(Terminal.timestamp() + " " + String.join("; ", parts));
     }
   }
 

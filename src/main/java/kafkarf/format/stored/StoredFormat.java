@@ -30,7 +30,7 @@ import kafkarf.message.Words;
 import kafkarf.model.ClusterState;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.RunRecord;
 import kafkarf.rollout.records.Saved;
 import org.jspecify.annotations.Nullable;
@@ -60,8 +60,8 @@ public record StoredFormat<T>(
   public static final StoredFormat<Saved<RunRecord>> RUN =
       new StoredFormat<>("kafka-rf-run", 2, StoredRun.class, LOST_SETTINGS);
 
-  public static final StoredFormat<Saved<ClusterRecord>> BORROWED =
-      new StoredFormat<>("kafka-rf-loans", 1, StoredSettings.class, LOST_SETTINGS);
+  public static final StoredFormat<Saved<Loans>> LOANS =
+      new StoredFormat<>("kafka-rf-loans", 1, StoredLoans.class, LOST_SETTINGS);
 
   /** The cure for a file that is not damaged, but newer than this release. */
   public static final String UPGRADE =

@@ -48,8 +48,8 @@ public record Violation(Guard guard, Object subject, String detail, @Nullable Mo
         + (cases.size() > 1 ? ", and " + Words.number(cases.size() - 1) + " more" : "");
   }
 
-  public static String heldBack(Guard guard, List<Violation> cases) {
-    return "Held back by %s: %s.".formatted(guard.id(), first(cases));
+  public static String blocked(Guard guard, List<Violation> cases) {
+    return "Blocked by %s: %s.".formatted(guard.id(), first(cases));
   }
 
   @Override

@@ -23,10 +23,9 @@ public record Records(
     String name,
     Approval approval,
     @Nullable RunRecord run,
-    ClusterRecord shared,
+    Loans loans,
     boolean damaged) {
-  public static final Records NONE =
-      new Records("", "", Approval.NONE, null, ClusterRecord.EMPTY, false);
+  public static final Records NONE = new Records("", "", Approval.NONE, null, Loans.EMPTY, false);
 
   /** Those of the plan's last run, or else the plan's own. */
   public Limits limits() {
@@ -47,16 +46,16 @@ public record Records(
 
   /** The settings that a run of the plan would put back. */
   public SortedMap<SettingKey, SettingRecord> borrowed() {
-    return SettingRecord.toPutBack(shared.ownedBy(plan));
+    return SettingRecord.toPutBack(loans.ownedBy(plan));
   }
 
   public PlanNeeds needs() {
-    return shared
+    return loans
         .plans()
         .getOrDefault(plan, new PlanNeeds(name, false, limits(), Set.of(), Set.of()));
   }
 
-  public Records with(@Nullable RunRecord otherRun, ClusterRecord otherShared) {
+  public Records with(@Nullable RunRecord otherRun, Loans otherShared) {
     return new Records(plan, name, approval, otherRun, otherShared, damaged);
   }
 
@@ -85,7 +84,7 @@ public record Records(
       return this;
     }
     boolean outdated = stateIsLater && sharedAt > 0 && sharedAt < later.at();
-    ClusterRecord known = outdated ? shared.without(needs().keys()) : shared;
+    Loans known = outdated ? loans.without(needs().keys()) : loans;
     boolean unseen = later.record().isFor(clusterId) && (outdated || !stateIsLater);
     return with(
         later.record(),

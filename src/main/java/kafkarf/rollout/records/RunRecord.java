@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What is kept of one plan's runs: only what the cluster cannot tell later.
  *
  * @param topics the topics as they were when first run, where the plan does not already say so
- * @param settings a copy of the plan's part of the {@link ClusterRecord}, in case that is lost
+ * @param settings a copy of the plan's part of the {@link Loans}, in case that is lost
  * @param fallenNeighbours the partitions outside the plan that fell under min ISR during a run, and
  *     hold back the next
  */

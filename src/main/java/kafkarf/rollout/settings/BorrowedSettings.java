@@ -20,7 +20,7 @@ import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.SettingRecord;
@@ -62,10 +62,10 @@ public final class BorrowedSettings {
   public static BorrowedSettings recorded(Records records) {
     BorrowedSettings all = new BorrowedSettings(new Events());
     records
-        .shared()
+        .loans()
         .settings()
         .forEach((key, record) -> all.put(all.get(key).changedElsewhere(record, Long.MIN_VALUE)));
-    records.shared().ownedBy(records.plan()).keySet().forEach(all::own);
+    records.loans().ownedBy(records.plan()).keySet().forEach(all::own);
     return all;
   }
 
@@ -92,13 +92,13 @@ public final class BorrowedSettings {
   /**
    * Takes in what other processes have borrowed, written and put back since this one last saved.
    */
-  void takeIn(ClusterRecord shared, long now) {
+  void takeIn(Loans loans, long now) {
     for (SettingKey key :
-        Stream.of(settings, shared.settings(), shared.writtenAt())
+        Stream.of(settings, loans.settings(), loans.writtenAt())
             .flatMap(map -> map.keySet().stream())
             .collect(toSet())) {
-      SettingRecord record = shared.settings().get(key);
-      Long at = shared.writtenAt().get(key);
+      SettingRecord record = loans.settings().get(key);
+      Long at = loans.writtenAt().get(key);
       boolean written = at != null && !at.equals(writtenAt.put(key, at));
       if (written || !Objects.equals(record, get(key).record())) {
         // The clock of whoever saved it may have been ahead.
@@ -127,12 +127,12 @@ public final class BorrowedSettings {
    * The cluster's record as this run leaves it. Each write is saved as in doubt until it is
    * answered.
    */
-  ClusterRecord toSave(Map<String, PlanNeeds> plans, long now) {
+  Loans toSave(Map<String, PlanNeeds> plans, long now) {
     Map<SettingKey, SettingRecord> all = records(settings.keySet());
     long doubt = now + Timeouts.SENDING + Timeouts.LATE_WRITE;
     changes.forEach(
         change -> all.computeIfPresent(change.key(), (key, record) -> record.doubtedUntil(doubt)));
-    return new ClusterRecord(all, plans, writtenAt);
+    return new Loans(all, plans, writtenAt);
   }
 
   private Map<SettingKey, SettingRecord> records(Set<SettingKey> keys) {
@@ -159,10 +159,10 @@ public final class BorrowedSettings {
   }
 
   /** What a setting really holds, unless another process has just written to it; else null. */
-  @Nullable SettingValue trusted(SettingKey key, Observation seen, ClusterRecord shared) {
+  @Nullable SettingValue trusted(SettingKey key, Observation seen, Loans loans) {
     boolean byAnother =
-        shared.isFreshlyWritten(key, seen.now(), Timeouts.LAG)
-            && !Objects.equals(shared.writtenAt().get(key), writtenAt.get(key));
+        loans.isFreshlyWritten(key, seen.now(), Timeouts.LAG)
+            && !Objects.equals(loans.writtenAt().get(key), writtenAt.get(key));
     return byAnother ? null : current(key, seen);
   }
 

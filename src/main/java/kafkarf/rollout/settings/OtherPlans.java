@@ -21,8 +21,8 @@ import kafkarf.model.Reassignment;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
-import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.SettingRecord;
@@ -49,7 +49,7 @@ public final class OtherPlans {
   /** The other plans' moves that were recorded before the observation was made. */
   private Set<PartitionId> knownBefore = Set.of();
 
-  private ClusterRecord latest;
+  private Loans latest;
   private Set<PartitionId> moves = Set.of();
 
   private Notes notes = Notes.NONE;
@@ -76,7 +76,7 @@ public final class OtherPlans {
     this.start = start;
     this.borrowed = borrowed;
     this.events = events;
-    latest = start.shared();
+    latest = start.loans();
     carried = new HashSet<>(start.needs().moves());
     scope.moves().forEach(move -> carried.remove(move.id()));
   }
@@ -85,15 +85,13 @@ public final class OtherPlans {
    * Takes in the cluster's record as other runs have left it, and the notes, and returns what is
    * borrowed by those.
    */
-  public BorrowedSettings takeIn(ClusterRecord shared, Observation seen, long now) {
+  public BorrowedSettings takeIn(Loans loans, Observation seen, long now) {
     // If that was lost and begun anew, it lacks what this run has written, or takes that for an
     // original.
     Map<SettingKey, SettingRecord> lost = borrowed.owned();
-    lost.entrySet().removeIf(own -> isKnown(own.getValue(), shared.settings().get(own.getKey())));
+    lost.entrySet().removeIf(own -> isKnown(own.getValue(), loans.settings().get(own.getKey())));
     latest =
-        lost.isEmpty()
-            ? shared
-            : shared.including(start.plan(), needs(start.limits(), moves), lost);
+        lost.isEmpty() ? loans : loans.including(start.plan(), needs(start.limits(), moves), lost);
     latest = withNotes(latest, seen);
     borrowed.takeIn(latest, now);
     Set<SettingKey> earlier = start.with(start.run(), latest).needs().keys();
@@ -113,14 +111,14 @@ public final class OtherPlans {
     return borrowed;
   }
 
-  private ClusterRecord withNotes(ClusterRecord shared, Observation seen) {
+  private Loans withNotes(Loans loans, Observation seen) {
     Function<SettingKey, @Nullable SettingValue> trusted =
-        key -> borrowed.trusted(key, seen, shared);
-    notes = notes.after(seen, shared, trusted).without(recreatedBy(seen));
+        key -> borrowed.trusted(key, seen, loans);
+    notes = notes.after(seen, loans, trusted).without(recreatedBy(seen));
     notes.byTopic().values().stream()
         .filter(noted -> takesNotesOf.contains(noted.name()))
         .forEach(noted -> unsure.addAll(noted.unsure()));
-    return notes.addTo(shared, seen, trusted, topic -> !takesNotesOf.contains(topic), isOwnMove);
+    return notes.addTo(loans, seen, trusted, topic -> !takesNotesOf.contains(topic), isOwnMove);
   }
 
   /** A topic that is recreated in mid-run can show the note of the one before it. */
@@ -147,9 +145,9 @@ public final class OtherPlans {
         SettingRecord.toPutBack(borrowed.toSave(others, 0).settings()).keySet());
   }
 
-  private static boolean isKnown(SettingRecord own, @Nullable SettingRecord shared) {
+  private static boolean isKnown(SettingRecord own, @Nullable SettingRecord loans) {
     return own.overridden()
-        || (shared != null && (!own.showsIn(shared.original()) || own.showsIn(own.original())));
+        || (loans != null && (!own.showsIn(loans.original()) || own.showsIn(own.original())));
   }
 
   private PlanNeeds takenOver(PlanNeeds dead) {
@@ -241,12 +239,12 @@ public final class OtherPlans {
   }
 
   /** The cluster's record as this run leaves it. */
-  public ClusterRecord toSave(Limits limits, long now) {
+  public Loans toSave(Limits limits, long now) {
     return Notes.withoutLeftAlone(withNotesLeftAlone(limits, now));
   }
 
   /** The same with what the notes that it leaves alone account for, to judge the cluster by. */
-  public ClusterRecord withNotesLeftAlone(Limits limits, long now) {
+  public Loans withNotesLeftAlone(Limits limits, long now) {
     Map<String, PlanNeeds> plans = new HashMap<>(others);
     plans.put(
         start.plan(),

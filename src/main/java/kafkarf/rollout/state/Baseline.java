@@ -68,7 +68,7 @@ public final class Baseline {
     this.plan = plan;
     RunRecord record = records.run();
     boolean firstExecute = executing && record == null;
-    Observation seen = first.without(records.shared().settings());
+    Observation seen = first.without(records.loans().settings());
     atStart = seen.topics();
     plan.topics().keySet().forEach(topic -> findHold(topic, first));
     String known =

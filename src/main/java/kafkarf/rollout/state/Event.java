@@ -1,6 +1,7 @@
 package kafkarf.rollout.state;
 
 import java.util.List;
+import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
@@ -23,19 +24,23 @@ public record Event(
     }
   }
 
-  /** The names appear in JSON output. */
+  /** What has happened. {@link #id} gives its name in JSON output and in the journal. */
   public enum Kind {
     STARTED,
     FINISHED,
     CANCELLED,
-    HELD,
+    BLOCKED,
     STALLED,
     SKIPPED,
     STAGE,
     SETTING,
     BORROWED,
     RETURNED,
-    NOTICE
+    NOTICE;
+
+    public String id() {
+      return this == BLOCKED ? "held" : Words.name(this);
+    }
   }
 
   public static Event of(Kind kind, @Nullable String message) {

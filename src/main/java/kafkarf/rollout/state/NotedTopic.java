@@ -12,7 +12,7 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.Note;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
@@ -96,27 +96,27 @@ public record NotedTopic(
   }
 
   /** Whether the records already have this very note, so that it tells nothing new. */
-  boolean isRecordedIn(ClusterRecord shared) {
+  boolean isRecordedIn(Loans loans) {
     for (var each : settings.entrySet()) {
-      SettingRecord known = shared.settings().get(each.getKey());
+      SettingRecord known = loans.settings().get(each.getKey());
       if (known == null
           || each.getValue().written().stream()
               .anyMatch(entry -> Note.isPair(entry) && !known.written().contains(entry))) {
         return false;
       }
     }
-    return !settings.isEmpty() && outdatedIn(shared).isEmpty();
+    return !settings.isEmpty() && outdatedIn(loans).isEmpty();
   }
 
   /**
    * The settings whose records this note replaces: those of an earlier topic of this name, and
    * those that have taken another machine's write for an operator's.
    */
-  Set<SettingKey> outdatedIn(ClusterRecord shared) {
+  Set<SettingKey> outdatedIn(Loans loans) {
     Set<SettingKey> outdated = new HashSet<>();
     settings.forEach(
         (key, noted) -> {
-          SettingRecord known = shared.settings().get(key);
+          SettingRecord known = loans.settings().get(key);
           if (known != null
               && (known.overridden()
                   || (known.topicId() != null
@@ -129,11 +129,10 @@ public record NotedTopic(
   }
 
   /** A runner elsewhere may set a rate under a note that was written from here. */
-  boolean explainsARate(
-      ClusterRecord shared, Function<SettingKey, @Nullable SettingValue> trusted) {
+  boolean explainsARate(Loans loans, Function<SettingKey, @Nullable SettingValue> trusted) {
     for (var rate : rates.earlier().entrySet()) {
       SettingValue now =
-          shared.settings().containsKey(rate.getKey()) ? null : trusted.apply(rate.getKey());
+          loans.settings().containsKey(rate.getKey()) ? null : trusted.apply(rate.getKey());
       String value = now == null ? null : now.own();
       if (value != null
           && rates.written().contains(value)

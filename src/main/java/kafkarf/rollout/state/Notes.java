@@ -19,8 +19,8 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
-import kafkarf.rollout.records.ClusterRecord;
 import kafkarf.rollout.records.Limits;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.Note;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
@@ -44,19 +44,19 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   private static final String LEFT_ALONE = "f".repeat(64);
 
   /** The notes in one observation, for a command that is not running a plan. */
-  public static Notes in(Observation seen, ClusterRecord shared) {
+  public static Notes in(Observation seen, Loans loans) {
     return NONE.after(
         seen,
-        shared,
+        loans,
         key ->
-            shared.isFreshlyWritten(key, seen.now(), Timeouts.LAG)
+            loans.isFreshlyWritten(key, seen.now(), Timeouts.LAG)
                 ? null
                 : seen.settings().get(key));
   }
 
   /** The cluster's record with every note in an observation. */
-  public static ClusterRecord addedTo(ClusterRecord shared, Observation seen) {
-    return in(seen, shared).addTo(shared, seen, seen.settings()::get, topic -> false, id -> false);
+  public static Loans addedTo(Loans loans, Observation seen) {
+    return in(seen, loans).addTo(loans, seen, seen.settings()::get, topic -> false, id -> false);
   }
 
   /**
@@ -64,12 +64,12 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
    * moving.
    */
   public static Records addedTo(Records records, Plan plan, Observation seen) {
-    ClusterRecord shared = records.shared();
+    Loans loans = records.loans();
     Set<String> moving = seen.movingTopics();
     moving.removeAll(plan.watchedTopics());
     return records.with(
         records.run(),
-        in(seen, shared).addTo(shared, seen, seen.settings()::get, moving::contains, id -> false));
+        in(seen, loans).addTo(loans, seen, seen.settings()::get, moving::contains, id -> false));
   }
 
   /**
@@ -78,9 +78,7 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
    * @param trusted gives what a setting really holds, or null if that cannot be told
    */
   public Notes after(
-      Observation seen,
-      ClusterRecord shared,
-      Function<SettingKey, @Nullable SettingValue> trusted) {
+      Observation seen, Loans loans, Function<SettingKey, @Nullable SettingValue> trusted) {
     SortedMap<String, NotedTopic> next = new TreeMap<>(byTopic);
     next.keySet().removeIf(seen::covers);
     for (Topic topic : seen.topics().values()) {
@@ -99,7 +97,7 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
       }
     }
     next.values()
-        .removeIf(noted -> noted.isRecordedIn(shared) && !noted.explainsARate(shared, trusted));
+        .removeIf(noted -> noted.isRecordedIn(loans) && !noted.explainsARate(loans, trusted));
     return new Notes(next);
   }
 
@@ -116,13 +114,13 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
    *     settings back
    * @param isOwnMove the moves in flight that the caller looks after by its own flags
    */
-  public ClusterRecord addTo(
-      ClusterRecord shared,
+  public Loans addTo(
+      Loans loans,
       Observation seen,
       Function<SettingKey, @Nullable SettingValue> trusted,
       Predicate<String> leftAlone,
       Predicate<PartitionId> isOwnMove) {
-    ClusterRecord all = shared;
+    Loans all = loans;
     for (boolean left : byTopic.isEmpty() ? List.<Boolean>of() : List.of(false, true)) {
       List<NotedTopic> topics =
           byTopic.values().stream().filter(noted -> leftAlone.test(noted.name()) == left).toList();
@@ -142,7 +140,7 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   /** The records of the noted rates that may still be in force, where they add to what is known. */
   private static Map<SettingKey, SettingRecord> rates(
       List<NotedTopic> topics,
-      ClusterRecord known,
+      Loans known,
       Observation seen,
       Function<SettingKey, @Nullable SettingValue> trusted) {
     Map<SettingKey, SettingRecord> records = new HashMap<>();
@@ -184,7 +182,7 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   /** Every move of a noted topic keeps what it has, unless some plan here answers for it. */
   private static PlanNeeds needs(
       List<NotedTopic> topics,
-      ClusterRecord known,
+      Loans known,
       boolean left,
       Observation seen,
       Predicate<PartitionId> isOwnMove) {
@@ -221,20 +219,20 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   }
 
   /** Takes out what is only there for the notes that are left alone. */
-  public static ClusterRecord withoutLeftAlone(ClusterRecord shared) {
-    Map<String, PlanNeeds> plans = new HashMap<>(shared.plans());
+  public static Loans withoutLeftAlone(Loans loans) {
+    Map<String, PlanNeeds> plans = new HashMap<>(loans.plans());
     PlanNeeds left = plans.remove(LEFT_ALONE);
     if (left == null) {
-      return shared;
+      return loans;
     }
     Set<SettingKey> theirs = new HashSet<>(left.keys());
     plans.values().forEach(plan -> theirs.removeAll(plan.keys()));
-    return new ClusterRecord(shared.settings(), plans, shared.writtenAt()).without(theirs);
+    return new Loans(loans.settings(), plans, loans.writtenAt()).without(theirs);
   }
 
   /** The settings that have been taken over from notes. */
-  public static Set<SettingKey> takenOverIn(ClusterRecord shared) {
-    PlanNeeds taken = shared.plans().get(TAKEN_OVER);
+  public static Set<SettingKey> takenOverIn(Loans loans) {
+    PlanNeeds taken = loans.plans().get(TAKEN_OVER);
     return taken == null ? Set.of() : taken.keys();
   }
 }

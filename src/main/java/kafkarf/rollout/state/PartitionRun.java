@@ -222,7 +222,7 @@ public final class PartitionRun {
 
   /** It cannot move now, and is queued again from time to time. */
   public void becomeBlocked(WaitReason why) {
-    explain(Event.Kind.HELD, why);
+    explain(Event.Kind.BLOCKED, why);
     waitingSince = null;
     enter(State.BLOCKED);
   }

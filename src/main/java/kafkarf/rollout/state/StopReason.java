@@ -27,7 +27,7 @@ public record StopReason(Name name, String text, @Nullable ExitCause cause) {
     ROLLING_BACK(ExitCause.ROLLED_BACK),
     TOPICS_UNDONE(ExitCause.ROLLED_BACK),
 
-    HELD_BACK(ExitCause.STUCK),
+    BLOCKED(ExitCause.STUCK),
     BROKER_DOWN(ExitCause.STUCK),
     WAITED_TOO_LONG(ExitCause.STUCK),
     COPIES_UNATTENDED(ExitCause.STUCK),

@@ -76,7 +76,7 @@ public record Assessment(
               undone.contains(id.topic()),
               seen));
     }
-    Observation unborrowed = seen.without(records.shared().settings());
+    Observation unborrowed = seen.without(records.loans().settings());
     List<MinIsrStep> minIsrs =
         judged.minIsrTargets().keySet().stream()
             .filter(any -> direction.submitsMoves())
@@ -87,7 +87,7 @@ public record Assessment(
             .toList();
     SortedMap<SettingKey, SettingRecord> borrowed = seen.stillBorrowed(records.borrowed());
     Set<SettingKey> needed = new HashSet<>(records.needs().keys());
-    Set<SettingKey> noted = Notes.takenOverIn(records.shared());
+    Set<SettingKey> noted = Notes.takenOverIn(records.loans());
     Set<String> watched = noted.isEmpty() ? Set.of() : plan.watchedTopics();
     if (noted.stream().anyMatch(key -> !key.setting().isRate() && watched.contains(key.owner()))) {
       needed.addAll(noted);

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingValue;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
@@ -22,15 +22,15 @@ public record Hold(String topic, int now, int own, @Nullable String plan, boolea
     return plan == null ? PlanNeeds.UNRECORDED : plan;
   }
 
-  public static List<Hold> in(ClusterRecord shared, Observation seen) {
+  public static List<Hold> in(Loans loans, Observation seen) {
     List<Hold> holds = new ArrayList<>();
-    seen.stillBorrowed(shared.settings())
+    seen.stillBorrowed(loans.settings())
         .forEach(
             (key, record) -> {
               SettingValue now = seen.setting(key);
               if (key.setting() == Setting.MIN_ISR && record.showsIn(now.own())) {
                 int own = new SettingValue(record.original(), now.inherited()).minIsr();
-                PlanNeeds plan = shared.planThat(needs -> needs.keys().contains(key));
+                PlanNeeds plan = loans.planThat(needs -> needs.keys().contains(key));
                 String path = plan == null ? null : plan.path();
                 holds.add(
                     new Hold(

@@ -9,7 +9,7 @@ import java.util.Set;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.Topic;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.Note;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Observation;
@@ -26,8 +26,8 @@ public final class IdleThrottles {
    * What would clear them. A list of {@code *} is meant to last, so it stays, and so do the rates
    * that it relies on. What runs have borrowed is left out: it is put back, and not cleared.
    */
-  public static List<LeftoverSettings.Reset> in(Observation inForce, ClusterRecord shared) {
-    Observation seen = inForce.without(shared.settings());
+  public static List<LeftoverSettings.Reset> in(Observation inForce, Loans loans) {
+    Observation seen = inForce.without(loans.settings());
     Set<SettingKey> reliedOn = ratesOfLastingLists(seen);
     List<LeftoverSettings.Reset> resets = new ArrayList<>();
     seen.settings()
@@ -46,8 +46,8 @@ public final class IdleThrottles {
         reset ->
             Objects.equals(reset.now(), reset.to())
                 || reset.isInUse(seen)
-                || shared.isFreshlyWritten(reset.key(), seen.now(), Timeouts.LAG)
-                || shared.planThat(plan -> plan.running() && plan.keys().contains(reset.key()))
+                || loans.isFreshlyWritten(reset.key(), seen.now(), Timeouts.LAG)
+                || loans.planThat(plan -> plan.running() && plan.keys().contains(reset.key()))
                     != null);
     resets.sort(Comparator.comparing(LeftoverSettings.Reset::key));
     return resets;

@@ -107,11 +107,11 @@ public record LeftoverSettings(
     List<SettingKey> unknown =
         throttles(plan, seen).stream()
             .filter(key -> !differing.contains(key) && !plan.found().containsKey(key))
-            .filter(key -> !records.shared().isFreshlyWritten(key, seen.now(), Timeouts.LAG))
+            .filter(key -> !records.loans().isFreshlyWritten(key, seen.now(), Timeouts.LAG))
             .toList();
     boolean stale =
         resets.removeIf(
-            reset -> records.shared().isFreshlyWritten(reset.key(), seen.now(), Timeouts.LAG));
+            reset -> records.loans().isFreshlyWritten(reset.key(), seen.now(), Timeouts.LAG));
     resets.sort(Comparator.comparing(Reset::key));
     List<LoweredMinIsr> lowered =
         resets.stream()

@@ -39,7 +39,7 @@ final class BacklogMeter {
 
   private static final double MEMORY = 60_000;
 
-  /** A link that carries this share of its capacity is held back by nothing else. */
+  /** A link that carries this share of its capacity is slowed by nothing else. */
   private static final double FULL = 0.75;
 
   /** The sizes of a partition's leader, and of the new replicas that are catching up. */

@@ -26,7 +26,7 @@ public final class ReadersFuzzer {
           YamlNode::documents,
           StoredFormat.SNAPSHOT::read,
           StoredFormat.RUN::read,
-          StoredFormat.BORROWED::read,
+          StoredFormat.LOANS::read,
           StoredFormat.PLAN::read);
 
   /** For the readers that take a file. */

@@ -16,19 +16,19 @@ import java.util.TreeSet;
 import kafkarf.format.stored.StoredFormat.MayBeAbsent;
 import kafkarf.message.Words;
 import kafkarf.model.SettingKey;
-import kafkarf.rollout.records.ClusterRecord;
+import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Saved;
 import kafkarf.rollout.records.SettingRecord;
 import org.jspecify.annotations.Nullable;
 
 /** loans.json. Times are milliseconds since 1970. */
-public record StoredSettings(
+public record StoredLoans(
     List<StoredSetting> settings,
     List<StoredNeeds> plans,
     List<WriteV1> written,
     @MayBeAbsent long savedAt)
-    implements StoredFormat.Fields<Saved<ClusterRecord>> {
+    implements StoredFormat.Fields<Saved<Loans>> {
   record StoredSetting(
       String setting,
       String owner,
@@ -75,10 +75,10 @@ public record StoredSettings(
 
   record WriteV1(String setting, String owner, long at) {}
 
-  public static StoredSettings of(ClusterRecord shared, long savedAt) {
-    StoredSettings file =
-        new StoredSettings(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), savedAt);
-    new TreeMap<>(shared.settings())
+  public static StoredLoans of(Loans loans, long savedAt) {
+    StoredLoans file =
+        new StoredLoans(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), savedAt);
+    new TreeMap<>(loans.settings())
         .forEach(
             (key, record) ->
                 file.settings.add(
@@ -90,15 +90,15 @@ public record StoredSettings(
                         new TreeSet<>(record.written()),
                         record.doubtUntil() == SettingRecord.NO_DOUBT ? null : record.doubtUntil(),
                         record.lastConfirmed())));
-    shared.plans().forEach((id, plan) -> file.plans.add(StoredNeeds.of(id, plan)));
-    new TreeMap<>(shared.writtenAt())
+    loans.plans().forEach((id, plan) -> file.plans.add(StoredNeeds.of(id, plan)));
+    new TreeMap<>(loans.writtenAt())
         .forEach((key, at) -> file.written.add(new WriteV1(key.setting().key(), key.owner(), at)));
     return file;
   }
 
   /** No plan is running in it: only the locks can tell that. */
   @Override
-  public Saved<ClusterRecord> toModel() {
+  public Saved<Loans> toModel() {
     Map<SettingKey, SettingRecord> records = new HashMap<>();
     settings.forEach(
         record ->
@@ -115,6 +115,6 @@ public record StoredSettings(
     Map<SettingKey, Long> times = new HashMap<>();
     written.forEach(
         write -> times.put(StoredFormat.key(write.setting(), write.owner(), null), write.at()));
-    return new Saved<>(new ClusterRecord(records, needs, times), savedAt, null);
+    return new Saved<>(new Loans(records, needs, times), savedAt, null);
   }
 }

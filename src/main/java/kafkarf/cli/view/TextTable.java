@@ -6,22 +6,22 @@ import java.util.stream.Stream;
 import kafkarf.message.Words;
 
 /** Lines up rows of text in columns. */
-public final class Table {
+public final class TextTable {
   private final String alignment;
   private final List<String[]> rows = new ArrayList<>();
 
   /** One letter a column: l to align it left, r to align it right. */
-  public Table(String alignment) {
+  public TextTable(String alignment) {
     this.alignment = alignment;
   }
 
   /** Numbers are written with separators. */
-  public Table row(Object... cells) {
-    rows.add(Stream.of(cells).map(Table::text).toArray(String[]::new));
+  public TextTable row(Object... cells) {
+    rows.add(Stream.of(cells).map(TextTable::text).toArray(String[]::new));
     return this;
   }
 
-  public Table rowIf(boolean applies, Object... cells) {
+  public TextTable rowIf(boolean applies, Object... cells) {
     return applies ? row(cells) : this;
   }
 

@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
  * @param writtenAt when each setting was last written, if that was lately. Another run has to know,
  *     because brokers can still show the old value.
  */
-public record ClusterRecord(
+public record Loans(
     Map<SettingKey, SettingRecord> settings,
     Map<String, PlanNeeds> plans,
     Map<SettingKey, Long> writtenAt) {
-  public static final ClusterRecord EMPTY = new ClusterRecord(Map.of(), Map.of(), Map.of());
+  public static final Loans EMPTY = new Loans(Map.of(), Map.of(), Map.of());
 
-  public ClusterRecord {
+  public Loans {
     settings = Map.copyOf(settings);
     plans = Collections.unmodifiableMap(new TreeMap<>(plans));
     writtenAt = Map.copyOf(writtenAt);
@@ -69,8 +69,8 @@ public record ClusterRecord(
     return at != null && Math.abs(now - at) < millis;
   }
 
-  public ClusterRecord withoutTimes() {
-    return new ClusterRecord(settings, plans, Map.of());
+  public Loans withoutTimes() {
+    return new Loans(settings, plans, Map.of());
   }
 
   /** The value that each borrowed setting was last given. */
@@ -82,8 +82,7 @@ public record ClusterRecord(
   }
 
   /** Adds a plan's settings that were recorded somewhere else. */
-  public ClusterRecord including(
-      String plan, PlanNeeds needs, Map<SettingKey, SettingRecord> more) {
+  public Loans including(String plan, PlanNeeds needs, Map<SettingKey, SettingRecord> more) {
     PlanNeeds before = plans.getOrDefault(plan, needs);
     Map<String, PlanNeeds> all = new HashMap<>(plans);
     all.put(
@@ -91,15 +90,15 @@ public record ClusterRecord(
         needs.with(
             union(union(before.keys(), needs.keys()), more.keySet()),
             union(before.moves(), needs.moves())));
-    return new ClusterRecord(mergedWith(more), all, writtenAt);
+    return new Loans(mergedWith(more), all, writtenAt);
   }
 
   /**
    * The same with the settings that were put back since an earlier time, for judging what was read
    * in between.
    */
-  public ClusterRecord since(ClusterRecord earlier) {
-    return new ClusterRecord(mergedWith(earlier.settings), plans, writtenAt);
+  public Loans since(Loans earlier) {
+    return new Loans(mergedWith(earlier.settings), plans, writtenAt);
   }
 
   private Map<SettingKey, SettingRecord> mergedWith(Map<SettingKey, SettingRecord> more) {
@@ -115,7 +114,7 @@ public record ClusterRecord(
    *
    * @param planned the plan's topics, if the plan is at hand
    */
-  public ClusterRecord including(
+  public Loans including(
       String plan,
       String name,
       boolean running,
@@ -143,17 +142,17 @@ public record ClusterRecord(
   }
 
   /** The same with each plan marked by whether it has a runner. */
-  public ClusterRecord withRunners(Predicate<String> running) {
+  public Loans withRunners(Predicate<String> running) {
     Map<String, PlanNeeds> marked = new HashMap<>(plans);
     marked.replaceAll(
         (id, p) -> new PlanNeeds(p.name(), running.test(id), p.limits(), p.keys(), p.moves()));
-    return new ClusterRecord(settings, marked, writtenAt);
+    return new Loans(settings, marked, writtenAt);
   }
 
-  public ClusterRecord without(Collection<SettingKey> keys) {
+  public Loans without(Collection<SettingKey> keys) {
     Map<SettingKey, SettingRecord> rest = new HashMap<>(settings);
     rest.keySet().removeAll(keys);
-    return new ClusterRecord(rest, plans, writtenAt);
+    return new Loans(rest, plans, writtenAt);
   }
 
   private static <T> Set<T> union(Set<T> some, Set<T> more) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param plannedSeconds what its preview forecast, at its own throttle and under the writes then
  * @param exitCode null if it was killed, or is still running
  */
-record Run(
+record JournalledRun(
     String started,
     long seconds,
     String user,
@@ -39,13 +39,13 @@ record Run(
   record Sample(double seconds, int done, int partitions, long bytesDone, long bytesTotal) {}
 
   /** The first line is its start. */
-  static Run of(List<JournalLine> lines, JournalLine last) {
+  static JournalledRun of(List<JournalLine> lines, JournalLine last) {
     JournalLine start = lines.get(0);
     JournalLine preview =
         lines.stream().filter(line -> line.event().equals("preview")).findFirst().orElse(start);
     ToDoubleFunction<JournalLine> seconds =
         line -> Math.max(0, Duration.between(start.at(), line.at()).toMillis()) / 1000.0;
-    return new Run(
+    return new JournalledRun(
         start.time(),
         Math.round(seconds.applyAsDouble(last)),
         requireNonNullElse(start.user(), "?"),
