@@ -88,6 +88,8 @@ class ArchitectureTest {
           .resideInAnyPackage(packages)
           .and()
           .doNotImplement(kafkarf.run.Clock.class)
+          .and()
+          .doNotHaveFullyQualifiedName("kafkarf.plan.SecondCore")
           .should()
           .dependOnClassesThat()
           .resideInAnyPackage(

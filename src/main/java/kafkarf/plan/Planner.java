@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.ForkJoinTask;
 import java.util.function.Supplier;
 import kafkarf.message.InputException;
 import kafkarf.message.Notice;
@@ -80,10 +79,9 @@ public final class Planner {
     public Proposal withWarnings() {
       PlanRequest request = requireNonNull(proposal.request());
       PlacementRules rules = request.rules();
-      ForkJoinTask<List<Notice>> ofPlacement =
-          ForkJoinTask.adapt(
-                  () -> new PlacementWarnings(cluster, scope, rules, proposal).all(placement))
-              .fork();
+      Supplier<List<Notice>> ofPlacement =
+          SecondCore.start(
+              () -> new PlacementWarnings(cluster, scope, rules, proposal).all(placement));
       List<Notice> warnings = new ArrayList<>(doubts);
       warnings.addAll(
           new PlanWarnings(cluster, proposal)
@@ -97,7 +95,7 @@ public final class Planner {
       ReplicaWarnings replicas =
           new ReplicaWarnings(cluster, placement.moves(), scope.selected(), rules);
       warnings.addAll(replicas.ofSelection());
-      warnings.addAll(ofPlacement.join());
+      warnings.addAll(ofPlacement.get());
 
       PlacementRules mended = replicas.mended();
       if (warnings.stream().anyMatch(warning -> warning.is(Problem.LOPSIDED_LEADERS))) {
@@ -201,10 +199,8 @@ public final class Planner {
       SortedMap<String, Integer> minIsrTargets,
       @Nullable ByteBalance balance) {
     // The figures take about as long as all the rest, so they are added up on another core.
-    ForkJoinTask<PlanFigures> counting =
-        ForkJoinTask.adapt(
-                () -> PlanFigures.count(cluster, moves, minIsrTargets, rules::mayReceive))
-            .fork();
+    Supplier<PlanFigures> counting =
+        SecondCore.start(() -> PlanFigures.count(cluster, moves, minIsrTargets, rules::mayReceive));
     List<Stage> stages = staging.get();
     Plan plan = Plan.of(cluster, moves, stages, minIsrTargets);
     // A min ISR goes down before the moves that it would be in the way of, and up after them.
@@ -217,7 +213,7 @@ public final class Planner {
 
     return new Proposal(
         plan,
-        counting.join().figures(stages, balance),
+        counting.get().figures(stages, balance),
         null,
         List.of(),
         List.of(),
