@@ -8,15 +8,17 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The content of a reassignment file.
+ * The content of a reassignment file, as kafka-reassign-partitions.sh takes it, and what is wrong
+ * with the file.
  *
- * @param targets the list wanted for each partition, in the file's order
- * @param unreadable the partitions that it lists with a list that is no list, such as one with a
- *     broker twice
+ * @param targets the replica list wanted for each partition, in the file's order
+ * @param unreadable the partitions for which the file gives an invalid replica list, such as one
+ *     that names a broker twice
  * @param rejections why kafka-reassign-partitions.sh would reject the file, whatever the cluster
- * @param ambiguous whether some rejection also leaves the file's meaning in doubt
- * @param readInPart whether the stock tool takes it all the same, and drops a part without a word
- * @param logDirs the log directories that it names, other than "any"
+ * @param ambiguous whether one of the rejections also makes it unclear what the file asks for
+ * @param readInPart whether kafka-reassign-partitions.sh would accept the faulty file, and silently
+ *     ignore part of it
+ * @param logDirs the log directories that the file names, other than "any"
  */
 public record Assignment(
     Map<PartitionId, Replicas> targets,
@@ -27,15 +29,15 @@ public record Assignment(
     boolean readInPart) {
 
   /**
-   * A file beside a cluster.
+   * What a reassignment file would do to a given cluster.
    *
-   * @param moves those that it makes on the partitions that exist, in order of partition
-   * @param unknown the partitions that it names and the cluster does not have
-   * @param brokers those that it names, in order
+   * @param moves the changes that the file makes to existing partitions, sorted by partition
+   * @param unknown the partitions that the file names and the cluster does not have
+   * @param brokers the ids of all brokers that the file names, sorted
    */
   public record Effect(List<Move> moves, List<PartitionId> unknown, List<Integer> brokers) {}
 
-  /** How many different partitions it lists. */
+  /** How many different partitions the file lists, with a valid replica list or not. */
   public int listed() {
     return targets.size()
         + (int) unreadable.stream().filter(id -> !targets.containsKey(id)).count();

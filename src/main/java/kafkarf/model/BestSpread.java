@@ -10,12 +10,18 @@ import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** The best that lists can be spread over the sites and racks of some brokers. */
+/**
+ * Works out how evenly a replica list can be spread, at best, over the sites and racks of the
+ * usable brokers.
+ */
 public final class BestSpread {
   private final Brokers brokers;
   private final int[] usable;
 
-  /** By length; filled as needed. */
+  /**
+   * The lowest possible {@link Brokers#rackSkew} for each list length, or -1 until it is first
+   * needed.
+   */
   private final long[] leastSkews;
 
   public BestSpread(Brokers brokers, Predicate<Broker> usable) {
@@ -26,7 +32,10 @@ public final class BestSpread {
     Arrays.fill(leastSkews, -1);
   }
 
-  /** Whether no list of the same length is better spread. */
+  /**
+   * Whether a replica list is spread as well as any list of its length on the usable brokers can
+   * be.
+   */
   public boolean isMetBy(Replicas list) {
     int size = list.size();
     if (size > usable.length) {
@@ -38,14 +47,18 @@ public final class BestSpread {
     return brokers.rackSkew(list) <= leastSkews[size];
   }
 
-  /** One of the best lists of this length; a shorter one if there are too few brokers. */
+  /**
+   * Returns a best-spread replica list of this length, or a shorter list if there are too few
+   * usable brokers.
+   */
   public Replicas anyOf(int size) {
     return Replicas.of(list(size, b -> false).map(brokers::idAt).toArray());
   }
 
   /**
-   * A best list, by broker index, with as few of some brokers as it can have. Skew is convex, so a
-   * greedy choice finds one.
+   * Builds a best-spread list of broker indexes, using as few of the {@code avoided} brokers as
+   * such a list can. Rack skew is convex, so it is enough to pick the least crowded broker each
+   * time.
    */
   private IntStream list(int size, IntPredicate avoided) {
     long[] crowding = new long[usable.length];
@@ -68,14 +81,22 @@ public final class BestSpread {
   }
 
   /**
-   * A site or rack, and the replicas that each of its brokers has to take on average, beside the
-   * mean of all brokers.
+   * The number of replicas that each broker of one site or rack has to take.
+   *
+   * @param domain the name of the site or rack; empty if the share is simply the mean
+   * @param brokers how many usable brokers share the load
+   * @param replicas the average number of replicas on each of these brokers
+   * @param mean the average number of replicas on all usable brokers, for comparison
    */
   public record Share(String domain, int brokers, double replicas, double mean) {}
 
   /**
-   * For each usable broker, by id, the greatest share that the best spread of so many lists of each
-   * length forces on it.
+   * Works out, by broker id, how many replicas each usable broker has to take if every partition is
+   * spread as well as possible. That is the mean, unless the broker's rack or site forces more. For
+   * example, with three racks and replication factor 3, a broker that is alone in its rack gets a
+   * replica of every partition.
+   *
+   * @param lists the number of partitions of each replication factor
    */
   public SortedMap<Integer, Share> forcedShares(Map<Integer, Integer> lists) {
     Racks racks = brokers.racks();

@@ -4,10 +4,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A broker. Its rack and disk are null where they are unknown.
+ * A broker of the cluster. Its rack and disk are null where they are unknown.
  *
- * @param throttled whether it has a replication rate limit of its own
- * @param cordoned whether all of its log directories are, so that no new replica list may name it
+ * @param throttled whether a replication throttle rate is set on this broker itself
+ * @param cordoned whether all of its working log directories are cordoned, so that no new replica
+ *     list may name the broker
  */
 public record Broker(
     int id,

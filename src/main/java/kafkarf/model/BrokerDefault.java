@@ -3,12 +3,15 @@ package kafkarf.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A broker setting that is only read: what topics get that do not exist yet, and whether the
- * controller elects preferred leaders.
+ * The broker settings that this tool reads and never changes: the defaults for topics that are
+ * created later, and whether the controller elects preferred leaders by itself.
  */
 public enum BrokerDefault {
   ANY_TOPIC("default.replication.factor", null),
-  /** 1 for on. */
+  /**
+   * Whether the controller elects preferred leaders by itself. The value is kept as a number, with
+   * 1 for true.
+   */
   AUTO_LEADER_REBALANCE("auto.leader.rebalance.enable", null),
   MIN_ISR("min.insync.replicas", null),
   OFFSETS("offsets.topic.replication.factor", "__consumer_offsets"),
@@ -23,12 +26,14 @@ public enum BrokerDefault {
     this.topic = topic;
   }
 
-  /** Kafka's name for it. */
+  /** The setting's name in Kafka's configuration. */
   public String key() {
     return key;
   }
 
-  /** The one internal topic that it is for, if it is for one. */
+  /**
+   * The internal topic whose replication factor this setting gives, or null for the other settings.
+   */
   public @Nullable String topic() {
     return topic;
   }

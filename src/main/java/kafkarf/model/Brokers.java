@@ -14,11 +14,14 @@ import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cluster's brokers in id order. They also get dense numbers from zero, so that arrays can stand
- * in for maps however large the ids are.
+ * A cluster's brokers in id order. Each broker also has an <em>index</em>, its position in that
+ * order from zero, so that arrays can be used in place of maps however large the ids are.
  */
 public final class Brokers {
-  /** Far above any real cluster. The planner keeps a table of brokers by brokers. */
+  /**
+   * The most brokers that are accepted, far more than any real cluster has. There is a limit
+   * because the planner keeps a table with an entry for every pair of brokers.
+   */
   public static final int MAX_SIZE = 10_000;
 
   private final List<Broker> all;
@@ -26,7 +29,10 @@ public final class Brokers {
   private final int[] ids;
   private final boolean anyDown;
 
-  /** An open-addressed table of index + 1: this look-up runs several times for every replica. */
+  /**
+   * An open-addressed hash table from broker id to index + 1, with 0 for an empty slot. It is used
+   * in place of a map because the look-up runs several times for every replica.
+   */
   private final int[] table;
 
   public Brokers(Collection<Broker> brokers) {
@@ -72,7 +78,7 @@ public final class Brokers {
     return ids.length;
   }
 
-  /** The broker's dense number, or -1 if there is no such broker. */
+  /** The position of the broker with this id in {@link #all}, or -1 if there is no such broker. */
   public int indexOf(int id) {
     return table[slotOf(id)] - 1;
   }
@@ -89,7 +95,10 @@ public final class Brokers {
     return indexOf(id) >= 0;
   }
 
-  /** Those that are down. Unlike {@link #allUp}, it takes any list: an unknown broker is down. */
+  /**
+   * The brokers of a list that are down. Unlike {@link #allUp}, this allows for ids that the
+   * cluster does not have, and counts them as down.
+   */
   public Replicas down(Replicas list) {
     for (int i = 0; i < list.size(); i++) {
       if (!isUp(list.get(i))) {
@@ -103,12 +112,12 @@ public final class Brokers {
     return contains(id) && at(indexOf(id)).up();
   }
 
-  /** Those that are up, in a list of these brokers. */
+  /** The brokers of a list that are up. The list must name only brokers of this cluster. */
   public Replicas live(Replicas list) {
     return anyDown ? list.filter(this::isUp) : list;
   }
 
-  /** Whether a list of these brokers has none that is down. */
+  /** Whether every broker of a list is up. The list must name only brokers of this cluster. */
   public boolean allUp(Replicas list) {
     return live(list).size() == list.size();
   }
@@ -117,7 +126,7 @@ public final class Brokers {
     return all.stream().filter(which).map(Broker::id).toList();
   }
 
-  /** Those of the ids that no broker has. */
+  /** The given ids that belong to no broker of this cluster. */
   public List<Integer> unknown(Collection<Integer> given) {
     return given.stream().filter(id -> !contains(id)).distinct().toList();
   }
@@ -126,15 +135,19 @@ public final class Brokers {
     return racks;
   }
 
-  /** The brokers in some racks or sites, which have to exist. */
+  /**
+   * The ids of the brokers in the named racks or sites. Throws {@link InputException} for a name
+   * that is neither.
+   */
   public List<Integer> in(Collection<String> places) {
     racks.require(places);
     return ids(broker -> places.stream().anyMatch(place -> racks.isIn(broker.rack(), place)));
   }
 
   /**
-   * The lower, the better a list is spread. It orders lists of one length as the sums of squares of
-   * their replicas per domain do, level by level.
+   * Scores how unevenly a replica list is spread over sites and racks; lower is better. The score
+   * adds up {@link Racks#closeness} over all pairs of replicas. Lists of one length rank as they
+   * would by the sum of the squares of their replica counts per site, and then per rack.
    */
   public long rackSkew(Replicas replicas) {
     long skew = 0;
@@ -147,7 +160,10 @@ public final class Brokers {
     return skew;
   }
 
-  /** How many of a list's replicas are in each domain that it uses at a level, the most first. */
+  /**
+   * Counts a list's replicas in each rack or site that it uses at one {@link Racks} level, largest
+   * count first. Two replicas in one rack and one in another give [2, 1].
+   */
   public int[] perDomain(Replicas replicas, int level) {
     int[] domains = new int[replicas.size()];
     int[] held = new int[replicas.size()];
@@ -171,7 +187,10 @@ public final class Brokers {
     return used == held.length ? held : Arrays.copyOf(held, used);
   }
 
-  /** The same brokers with these too, as down: before Kafka 4, a cluster does not list those. */
+  /**
+   * Returns these brokers plus a broker marked as down for each given id that is missing. Before
+   * Kafka 4, a cluster does not list the brokers that are down.
+   */
   public Brokers including(Collection<Integer> more) {
     return new Brokers(
         Stream.concat(all.stream(), unknown(more).stream().map(id -> Broker.of(id, null, false)))
@@ -198,7 +217,11 @@ public final class Brokers {
     return all.toString();
   }
 
-  /** Refuses ids that the operator gave, in {@code where}, and that the cluster does not have. */
+  /**
+   * Throws {@link InputException} if the operator gave a broker id that the cluster does not have.
+   *
+   * @param where names the input that the ids came from, for the error message
+   */
   public void require(Collection<Integer> given, String where) {
     List<Integer> unknown = unknown(given);
     if (!unknown.isEmpty()) {

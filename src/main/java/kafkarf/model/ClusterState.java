@@ -19,14 +19,16 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cluster at one moment, however it was read. Topics are in name order, and every replica is on a
- * listed broker.
+ * A cluster's brokers, topics and settings at one moment, whether read live, from a snapshot or
+ * from describe text. Topics are in name order, and every replica is on a listed broker.
  *
- * @param overrides what each topic and broker has of its own, of the settings that a run can
- *     borrow. An empty value is unset, and one that is absent is unknown.
- * @param inForce the values that {@code overrides} leaves out: what runs have borrowed or, of text,
- *     the throttled-replicas lists and the setting for unclean elections
- * @param defaults the least that any broker has, of those that are known
+ * @param overrides the overrides on each topic and broker, for the settings that a run can borrow,
+ *     as they are when nothing is borrowed. An empty value means that there is no override, and a
+ *     missing key that it is unknown.
+ * @param inForce the current values that {@code overrides} leaves out: the values that runs have
+ *     given borrowed settings or, for describe text, the throttled-replicas lists and the setting
+ *     for unclean elections
+ * @param defaults for each broker default that is known, the lowest value on any broker
  */
 public record ClusterState(
     @Nullable String id,
@@ -37,11 +39,13 @@ public record ClusterState(
     Map<SettingKey, String> inForce,
     Map<BrokerDefault, Integer> defaults) {
 
-  /** What the source could not show. */
+  /** A kind of information that the input did not include, and that has to be assumed. */
   public enum Gap {
-    /** Every replica is taken to be in sync, and the first to lead. */
+    /**
+     * The ISRs are unknown. Every replica is assumed to be in sync, and the first replica to lead.
+     */
     ISR,
-    /** Every partition is taken to be at rest. */
+    /** The reassignments are unknown. No partition is assumed to be moving. */
     MOVES
   }
 
@@ -87,13 +91,18 @@ public record ClusterState(
     return topic == null ? null : topic.partition(partition.partition());
   }
 
-  /** Like {@link #partition}, and much quicker for many partitions that come topic by topic. */
+  /**
+   * Returns a function that looks up partitions as {@link #partition} does. The function remembers
+   * the last topic, so it is much quicker for many partitions that come topic by topic.
+   */
   public Function<PartitionId, @Nullable Partition> finder() {
     @Nullable Topic[] last = {null};
     return id -> {
       Topic topic = last[0];
-      last[0] =
-          topic = topic != null && topic.name().equals(id.topic()) ? topic : topic(id.topic());
+      if (topic == null || !topic.name().equals(id.topic())) {
+        topic = topic(id.topic());
+        last[0] = topic;
+      }
       return topic == null ? null : topic.partition(id.partition());
     };
   }
@@ -122,7 +131,7 @@ public record ClusterState(
     return led;
   }
 
-  /** How many replicas each broker holds, likewise. */
+  /** How many replicas each broker has, by its {@link Brokers#indexOf index}. */
   public int[] replicasPerBroker() {
     int[] held = new int[brokers.size()];
     for (Topic topic : topics) {
@@ -157,7 +166,10 @@ public record ClusterState(
         id, brokers, topics.stream().map(change).toList(), gaps, overrides, inForce, defaults);
   }
 
-  /** Adds partition sizes and the state of the disks. */
+  /**
+   * Returns this cluster with the partition sizes and the disk states that the log directories
+   * show.
+   */
   public ClusterState with(LogDirs logs) {
     List<Topic> sized =
         topics.stream()
@@ -173,7 +185,7 @@ public record ClusterState(
         defaults);
   }
 
-  /** The same with another min ISR for some topics. */
+  /** Returns this cluster with the min ISR of the given topics replaced. */
   public ClusterState withMinIsrs(Map<String, Integer> minIsrs) {
     return minIsrs.isEmpty()
         ? this
@@ -216,8 +228,8 @@ public record ClusterState(
   }
 
   /**
-   * The brokers that hold replicas and are the preferred leader of none. This is how a cluster
-   * remembers a demotion.
+   * The ids of the brokers that have replicas but are the preferred leader of no partition. This is
+   * the only trace that demoting a broker leaves in a cluster.
    */
   public Set<Integer> leadingNothing() {
     int[] led = preferredLeaderships();

@@ -6,13 +6,18 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The volumes of a broker that a new replica can land on, or one of them.
+ * The capacity and usage of a broker's storage: either one volume, or the sum of all the broker's
+ * volumes that can take a new replica.
  *
- * @param volumes each by itself, if there are several
- * @param paths for one volume, its log directories that take replicas, where those are known
+ * @param volumes the individual volumes if this is the sum of several; otherwise empty
+ * @param paths for a single volume, its log directories that take new replicas, where those are
+ *     known
  */
 public record Disk(long totalBytes, long usedBytes, List<Disk> volumes, List<String> paths) {
-  /** Free space is read for one directory after another, while writes go on. */
+  /**
+   * The fraction of the capacity by which the free space of two directories on one volume may
+   * differ. A broker reads free space for one directory after another, while writes go on.
+   */
   private static final double ABOUT_THE_SAME = 0.001;
 
   public Disk {
@@ -26,7 +31,10 @@ public record Disk(long totalBytes, long usedBytes, List<Disk> volumes, List<Str
     this(totalBytes, usedBytes, List.of(), List.of());
   }
 
-  /** Null if no directory that takes replicas reports a capacity. */
+  /**
+   * Works out a broker's storage from its log directories, counting a volume once even if several
+   * directories are on it. Returns null if no directory that takes replicas reports a capacity.
+   */
   public static @Nullable Disk under(List<LogDir> dirs) {
     List<List<LogDir>> groups = new ArrayList<>();
     for (LogDir dir :
@@ -52,7 +60,12 @@ public record Disk(long totalBytes, long usedBytes, List<Disk> volumes, List<Str
         List.of());
   }
 
-  /** Kafka names no volume. Alike disks show as such only by holding more than one has in use. */
+  /**
+   * Guesses whether a log directory is on the same volume as a group of others, since Kafka does
+   * not name volumes. They must report the same capacity and about the same free space. Separate
+   * disks that match in both are recognized only if their logs add up to more than one disk has in
+   * use.
+   */
   private static boolean shareAVolume(List<LogDir> group, LogDir dir) {
     LogDir first = group.get(0);
     double slack = ABOUT_THE_SAME * (double) dir.totalBytes();
@@ -62,7 +75,10 @@ public record Disk(long totalBytes, long usedBytes, List<Disk> volumes, List<Str
             <= dir.totalBytes() - dir.usableBytes() + slack;
   }
 
-  /** A replica that is being moved onto it counts in full. */
+  /**
+   * Builds the volume that a group of log directories share. A replica that is being moved onto the
+   * volume from another of the broker's directories counts as used space at its full size.
+   */
   private static Disk volumeOf(List<LogDir> dirs, List<LogDir> all) {
     LogDir first = dirs.get(0);
     return new Disk(
@@ -74,19 +90,23 @@ public record Disk(long totalBytes, long usedBytes, List<Disk> volumes, List<Str
         dirs.stream().filter(LogDir::takesReplicas).map(LogDir::path).toList());
   }
 
-  /** Never empty. */
+  /** The individual volumes, or just this disk if it is a single volume. */
   public List<Disk> eachVolume() {
     return volumes.isEmpty() ? List.of(this) : volumes;
   }
 
-  /** Bytes that still fit below the given fullness; negative when it is already past it. */
+  /**
+   * How many more bytes fit before the disk is {@code percent} full. Negative if it is already
+   * fuller.
+   */
   public long roomBelow(int percent) {
     return (long) (totalBytes / 100.0 * percent) - usedBytes;
   }
 
   /**
-   * The disk once it has gained some bytes, or lost them. Which volume takes or frees them cannot
-   * be known, so a gain is shared out by free space, and a loss by what is in use.
+   * Returns this disk with {@code bytes} more in use, or fewer if negative. Which volume takes or
+   * frees the bytes cannot be known, so a gain is shared out in proportion to free space, and a
+   * loss in proportion to used space.
    */
   public Disk plus(long bytes) {
     ToDoubleFunction<Disk> share =
@@ -102,7 +122,7 @@ public record Disk(long totalBytes, long usedBytes, List<Disk> volumes, List<Str
     return new Disk(totalBytes, Math.max(0, usedBytes + bytes), changed, paths);
   }
 
-  /** How full its fullest volume is. */
+  /** How full the fullest volume is, in percent. */
   public double fullestPercent() {
     return eachVolume().stream().mapToDouble(volume -> volume.percentWith(0)).max().orElseThrow();
   }

@@ -7,10 +7,11 @@ import java.util.stream.Stream;
 /**
  * One of a broker's log directories.
  *
- * @param sizes its replicas
- * @param arriving what it holds so far of those that are being moved into it from another of the
- *     broker's directories
- * @param totalBytes with {@code usableBytes}, those of the whole volume that it is on; 0 if unknown
+ * @param sizes the size in bytes of each replica in the directory
+ * @param arriving the bytes copied so far of each replica that is being moved here from another of
+ *     the broker's directories
+ * @param totalBytes the capacity of the whole volume that the directory is on; 0 if unknown
+ * @param usableBytes the free space of that volume; 0 if unknown
  */
 public record LogDir(
     String path,
@@ -20,7 +21,10 @@ public record LogDir(
     long usableBytes,
     boolean failed,
     boolean cordoned) {
-  /** Elastic file systems report the largest number there is. */
+  /**
+   * Clamps the capacity and the free space to a safe range, because elastic file systems report the
+   * largest possible number.
+   */
   public LogDir {
     totalBytes = Math.max(0, Math.min(totalBytes, Partition.MAX_BYTES));
     usableBytes = Math.max(0, Math.min(usableBytes, totalBytes));
@@ -36,7 +40,9 @@ public record LogDir(
         .sum();
   }
 
-  /** What is still to arrive from the broker's other directories. */
+  /**
+   * How many bytes are still to be copied into this directory from the broker's other directories.
+   */
   public long bytesToCome(List<LogDir> all) {
     return arriving.entrySet().stream()
         .mapToLong(

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the brokers that answered hold on disk, by broker id. */
+/**
+ * The log directories of each broker that answered, by broker id, with the sizes of the replicas in
+ * them.
+ */
 public record LogDirs(Map<Integer, OnBroker> brokers) {
   public static final LogDirs NONE = new LogDirs(Map.of());
 
@@ -28,14 +31,16 @@ public record LogDirs(Map<Integer, OnBroker> brokers) {
   }
 
   /**
-   * A replica on its way {@code to} another directory of its broker. The names appear in JSON
-   * output.
+   * A replica that is being moved to another log directory of the same broker. The field names
+   * appear in JSON output.
+   *
+   * @param to the path of the destination directory
    */
   public record DiskMove(PartitionId partition, int broker, String to) {}
 
   private static final OnBroker UNKNOWN = new OnBroker(List.of());
 
-  /** One that has not answered has no directories. */
+  /** The log directories of one broker. A broker that did not answer has none. */
   public OnBroker of(int broker) {
     return brokers.getOrDefault(broker, UNKNOWN);
   }
@@ -44,7 +49,10 @@ public record LogDirs(Map<Integer, OnBroker> brokers) {
     return of(broker).disk();
   }
 
-  /** The directory that holds a replica, or null. */
+  /**
+   * The path of the directory in which a broker keeps its replica of a partition, or null if none
+   * is known.
+   */
   public @Nullable String pathOf(int broker, PartitionId id) {
     return of(broker).dirs().stream()
         .filter(dir -> dir.sizes().containsKey(id))
@@ -63,7 +71,8 @@ public record LogDirs(Map<Integer, OnBroker> brokers) {
   }
 
   /**
-   * What a new replica has to copy: the leader's size, or failing that the largest old replica's.
+   * How many bytes a new replica of a partition has to copy: the size on the leader or, if that is
+   * unknown, on the largest old replica. {@link Partition#UNKNOWN_SIZE} if no size is known.
    */
   public long sizeOf(PartitionId id, Partition partition) {
     long onLeader = sizeOn(partition.leader(), id);

@@ -22,9 +22,13 @@ public record Move(PartitionId id, Replicas from, Replicas to) {
   }
 
   /**
-   * The highest min ISR under which a move does no harm. Above the old length, a copy stops
-   * acks=all writes, and consumers see nothing new. Above the new length, Kafka keeps the dropped
-   * replicas in the ELR, and min ISR cannot be changed safely until they are out of it.
+   * The highest min ISR under which a move does no harm, or {@link Integer#MAX_VALUE} if the move
+   * only reorders replicas.
+   *
+   * <p>If the move adds replicas, a min ISR above the old replica count stops acks=all writes
+   * during the copy, and consumers see nothing new. If the move drops replicas, a min ISR above the
+   * new replica count makes Kafka keep the dropped replicas in the ELR, and min ISR cannot be
+   * changed safely until they are out of it.
    */
   public static int harmlessMinIsr(Replicas from, Replicas to) {
     return Math.min(
@@ -32,7 +36,11 @@ public record Move(PartitionId id, Replicas from, Replicas to) {
         to.containsAll(from) ? Integer.MAX_VALUE : to.size());
   }
 
-  /** Dropping only replicas that are out of sync adds nothing to the ELR, and so does no harm. */
+  /**
+   * The highest min ISR under which a move does no harm, given the partition's current ISR. A move
+   * that only drops out-of-sync replicas adds nothing to the ELR, and so is harmless under any min
+   * ISR.
+   */
   public static int harmlessMinIsr(Replicas from, Replicas to, Partition partition) {
     return from.containsAll(to) && to.containsAll(partition.isr())
         ? Integer.MAX_VALUE

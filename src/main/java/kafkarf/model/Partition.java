@@ -1,8 +1,8 @@
 package kafkarf.model;
 
 /**
- * A partition as Kafka describes it. In mid-move, {@code replicas} is the target followed by the
- * replicas being removed.
+ * A partition as Kafka describes it. During a reassignment, {@code replicas} is the target list
+ * followed by the replicas being removed.
  *
  * @param elr the eligible leader replicas: out of the ISR, yet known to hold every committed record
  * @param bytes the size of one replica, or {@link #UNKNOWN_SIZE}
@@ -19,7 +19,10 @@ public record Partition(
   public static final int NO_LEADER = -1;
   public static final long UNKNOWN_SIZE = -1;
 
-  /** One petabyte. Keeps every sum of sizes far from overflow. */
+  /**
+   * The largest partition size that is accepted: one petabyte. The limit keeps every sum of sizes
+   * far from overflow.
+   */
   public static final long MAX_BYTES = 1_000_000_000_000_000L;
 
   public Partition {
@@ -45,7 +48,7 @@ public record Partition(
     }
   }
 
-  /** A partition at rest, of unknown size. */
+  /** Creates a partition that is not being reassigned, and whose size is unknown. */
   public static Partition of(int index, int leader, Replicas replicas, Replicas isr) {
     return of(index, leader, replicas, isr, Replicas.NONE);
   }
@@ -59,7 +62,7 @@ public record Partition(
     return leader != NO_LEADER;
   }
 
-  /** Whether its preferred leader does not lead. */
+  /** Whether the partition is led by a broker other than its preferred leader, or has no leader. */
   public boolean isLedByAnother() {
     return leader != replicas.first();
   }
@@ -73,8 +76,9 @@ public record Partition(
   }
 
   /**
-   * The brokers that the move in flight both adds and removes, so that it never ends. Kafka 4.4
-   * does this when a move is sent back to its original list.
+   * The brokers that the reassignment in flight both adds and removes. If there are any, the
+   * reassignment never ends. Kafka 4.4 gets into this state when a moving partition is reassigned
+   * back to its original list.
    */
   public Replicas addedAndRemoved() {
     return adding.within(removing);
@@ -90,7 +94,10 @@ public record Partition(
     return replicas.minus(removing);
   }
 
-  /** The ISR that can serve. Kafka 3.9 keeps a dead broker in the ISR of a leaderless partition. */
+  /**
+   * The in-sync replicas that can serve: the ISR, or none if there is no leader. Kafka 3.9 keeps a
+   * dead broker in the ISR of a leaderless partition.
+   */
   public Replicas inSync() {
     return hasLeader() ? isr : Replicas.NONE;
   }
@@ -100,13 +107,14 @@ public record Partition(
     return elr.minus(replicas);
   }
 
-  /** The size, taking an unknown one as zero. */
+  /** The size of one replica in bytes, or zero if it is unknown. */
   public long knownBytes() {
     return Math.max(0, bytes);
   }
 
   /**
-   * The partition after a preferred election, which changes nothing unless that replica is in sync.
+   * Returns the partition as it would be after a preferred leader election. Nothing changes unless
+   * the preferred leader is in sync.
    */
   public Partition ledByPreferred() {
     int elected = inSync().contains(replicas.first()) ? replicas.first() : leader;

@@ -24,8 +24,8 @@ public record PartitionId(String topic, int partition) implements Comparable<Par
   }
 
   /**
-   * The default hash collides heavily on numbered names: topic-1 partition 31 and topic-2 partition
-   * 0.
+   * Spreads the hash codes of topics with numbered names. A record's default hash collides heavily
+   * on them: topic-1 partition 31 and topic-2 partition 0 get the same code.
    */
   @Override
   public int hashCode() {

@@ -16,17 +16,22 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to change and in which order.
+ * A change to a cluster: which partitions get which replica lists, in what order, and which topics
+ * get a new min ISR. A plan comes from the planner, or from a <em>bare file</em>: a Kafka
+ * reassignment file that is run by itself, with no plan folder.
  *
  * @param topics each changed topic as it was when the plan was made
- * @param minIsrTargets the min ISR that some of these topics are to keep from now on
- * @param moves one for each changed partition, from its original list to its final one, in order of
- *     partition
- * @param stages the same change in running order; stepwise, a partition is in several
+ * @param minIsrTargets the new, lasting min ISR of each topic for which the plan changes it
+ * @param moves one move for each changed partition, from its original list to its final list,
+ *     sorted by partition
+ * @param stages the moves grouped in running order. A partition that moves in several steps is in
+ *     several stages.
  * @param partitionCounts how many partitions each topic had, where that is known
- * @param alreadyInPlace for the plan of a bare file, the lists in it that needed no move
- * @param logDirs for the plan of a bare file, the directories that it names
- * @param found the {@link ClusterState#overrides} of its topics and brokers when it was made
+ * @param alreadyInPlace for a bare file, the partitions that already had the replica list which the
+ *     file asks for
+ * @param logDirs for a bare file, the log directories that the file names
+ * @param found the {@link ClusterState#overrides} of the plan's topics and brokers when the plan
+ *     was made
  */
 public record Plan(
     @Nullable String clusterId,
@@ -39,9 +44,12 @@ public record Plan(
     Map<ReplicaId, String> logDirs,
     Map<SettingKey, Optional<String>> found) {
   /**
-   * Enough of a topic to tell later whether it is still the same.
+   * What a plan remembers of a topic, to tell later whether the topic has been recreated or its
+   * settings have changed.
    *
-   * @param minIsrInherited learned by a run, for a topic whose min ISR the plan changes
+   * @param minIsrInherited whether the min ISR came from a default, with no override on the topic.
+   *     Null until a run finds that out, which it does only for a topic whose min ISR the plan
+   *     changes.
    * @param uncleanElection whether the plan found unclean elections allowed
    */
   public record TopicStamp(
@@ -54,12 +62,15 @@ public record Plan(
       this(id, minIsr, null);
     }
 
-    /** Kafka's default of 1 where it is unknown. */
+    /** The topic's min ISR, or Kafka's default of 1 if it is unknown. */
     public int assumedMinIsr() {
       return Math.max(1, minIsr);
     }
 
-    /** False only if both ids are known, and differ. */
+    /**
+     * Whether a topic can be the one that was stamped, and not a later topic of the same name.
+     * False only if both topic ids are known and differ.
+     */
     public boolean fits(Topic topic) {
       return id == null || topic.id() == null || id.equals(topic.id());
     }
@@ -80,7 +91,7 @@ public record Plan(
     }
   }
 
-  /** The plan of a command that has none. */
+  /** Returns a plan that changes nothing, for a command that runs without a plan. */
   public static Plan empty() {
     return new Plan(
         null,
@@ -98,7 +109,10 @@ public record Plan(
     return moves.isEmpty() && minIsrTargets.isEmpty();
   }
 
-  /** Whether a cluster has none of its topics, by name or by id. */
+  /**
+   * Whether a cluster has none of the plan's topics. A topic of the same name with another id does
+   * not count. False for a plan with no topics.
+   */
   public boolean isAbsentFrom(Function<String, @Nullable Topic> cluster) {
     return !topics.isEmpty()
         && topics.entrySet().stream()
@@ -109,12 +123,19 @@ public record Plan(
                 });
   }
 
+  /**
+   * Returns this plan with the extra facts of a bare reassignment file: the replica lists that
+   * needed no move, and the log directories that the file names.
+   */
   public Plan forFile(Map<PartitionId, Replicas> inPlace, Map<ReplicaId, String> dirs) {
     return new Plan(
         clusterId, topics, minIsrTargets, moves, stages, partitionCounts, inPlace, dirs, found);
   }
 
-  /** The part of the plan that concerns some topics. Its stages keep their numbers. */
+  /**
+   * Returns the part of the plan that concerns the topics whose names pass a test. The stages keep
+   * their numbers.
+   */
   public Plan only(Predicate<String> topic) {
     if (watchedTopics().stream().allMatch(topic)) {
       return this;
@@ -143,7 +164,7 @@ public record Plan(
         found);
   }
 
-  /** The same topics, with nothing to move. */
+  /** Returns this plan with its topics and min ISR targets, but with no partition to move. */
   public Plan withoutMoves() {
     return new Plan(
         clusterId,
@@ -158,7 +179,8 @@ public record Plan(
   }
 
   /**
-   * The brokers that a moving partition is on, before or after, and those that a bare file lists.
+   * The brokers in the original or final list of any move, and in the replica lists that were
+   * already in place.
    */
   public Set<Integer> brokers() {
     Set<Integer> brokers = brokersOf(moves);
@@ -175,7 +197,10 @@ public record Plan(
     return brokers;
   }
 
-  /** For each of these brokers that a moving partition starts on, those partitions. */
+  /**
+   * For each of the given brokers, the plan's partitions whose original list includes it, whether
+   * or not their move drops it. A broker with no such partition is left out.
+   */
   public SortedMap<Integer, List<PartitionId>> leaving(Set<Integer> brokers) {
     SortedMap<Integer, List<PartitionId>> leaving = new TreeMap<>();
     for (int broker : brokers) {
@@ -186,7 +211,10 @@ public record Plan(
     return leaving;
   }
 
-  /** The topics that have to be seen before the plan can be called done. */
+  /**
+   * The topics that have to be observed before the plan can be called done: the changed topics, and
+   * the topics of the partitions that were already in place.
+   */
   public Set<String> watchedTopics() {
     Set<String> names = new HashSet<>(topics.keySet());
     alreadyInPlace.keySet().forEach(id -> names.add(id.topic()));
@@ -194,8 +222,9 @@ public record Plan(
   }
 
   /**
-   * The topics that can need their min ISR held, with its value while their partitions move. In
-   * either direction that is the lower of the old and the new.
+   * The min ISR of each topic while its partitions move, for the topics where that is above 1. Only
+   * these topics can need a hold (a temporarily lowered min ISR). If the plan changes a min ISR,
+   * the lower of the old and the new value applies, in a rollback too.
    */
   public Map<String, Integer> minIsrsAboveOne() {
     Map<String, Integer> above = new HashMap<>();
@@ -209,7 +238,10 @@ public record Plan(
     return above;
   }
 
-  /** Whether some move calls for holding its topic's min ISR. */
+  /**
+   * Whether some move is harmless only under a hold, that is, with its topic's min ISR temporarily
+   * lowered.
+   */
   public boolean needsHold() {
     Map<String, Integer> minIsr = minIsrsAboveOne();
     return !minIsr.isEmpty()
@@ -219,7 +251,10 @@ public record Plan(
                     Move.harmlessMinIsr(m.from(), m.to()) < minIsr.getOrDefault(m.id().topic(), 1));
   }
 
-  /** A plan for this cluster, which must hold every partition that moves. */
+  /**
+   * Creates a plan, and remembers in it how the cluster's affected topics and settings are at
+   * present. The cluster must have every partition that moves.
+   */
   public static Plan of(
       ClusterState cluster,
       List<Move> moves,

@@ -5,23 +5,30 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the operator has said about racks.
+ * The operator's options for racks: whether to ignore them, which rack each broker is in, and how
+ * to read rack names.
  *
- * @param ignored whether placement is to pay no heed to them
- * @param given racks that stand in for those which the brokers report
- * @param levels a regular expression whose groups are the levels of a rack's name
+ * @param ignored whether placement ignores racks
+ * @param given racks by broker id, which replace the racks that those brokers report
+ * @param levels a regular expression whose groups split a rack's name into levels, such as site and
+ *     rack
  */
 public record RackRules(boolean ignored, Map<Integer, String> given, @Nullable String levels) {
   public static final RackRules NONE = new RackRules(false, Map.of(), null);
 
-  /** Throws IllegalArgumentException. */
+  /**
+   * Throws IllegalArgumentException unless {@code levels} is null, or a regular expression with at
+   * least two groups.
+   */
   public RackRules {
     if (levels != null && Pattern.compile(levels).matcher("").groupCount() < 2) {
       throw new IllegalArgumentException("it has fewer than two groups");
     }
   }
 
-  /** The brokers with these racks and levels, whether or not those are ignored. */
+  /**
+   * Returns the brokers with the given racks and levels applied, even if {@code ignored} is set.
+   */
   public Brokers over(Brokers brokers) {
     return given.isEmpty() && levels == null
         ? brokers

@@ -18,13 +18,15 @@ import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What brokers can be lost together with. A rack's name may be a path, widest first, such as {@code
- * /dc-1/az-1}. Each step of it is a <em>level</em>, and the brokers that share a path down to some
- * level form a <em>domain</em>. The last level is the racks, and any before it are <em>sites</em>.
- * A level that tells no brokers apart is left out.
+ * The racks and sites of a cluster: the groups of brokers that can fail together. A rack's name may
+ * be a path, widest part first, such as {@code /dc-1/az-1}. Each step of the path is a
+ * <em>level</em>, and the brokers that share a path down to some level form a <em>domain</em>. The
+ * domains of the last level are the racks, and those of any earlier level are <em>sites</em>. A
+ * level that tells no brokers apart is left out.
  *
- * <p>Brokers go by their {@link Brokers#indexOf index} here. With no racks known all share one;
- * else a broker without a rack is alone at every level.
+ * <p>This class identifies brokers by their {@link Brokers#indexOf index}. If no broker has a rack,
+ * all are in one domain. Otherwise a broker without a rack is in a domain of its own at every
+ * level.
  */
 public final class Racks {
   private static final int MOST_LEVELS = 15;
@@ -32,13 +34,16 @@ public final class Racks {
   private final @Nullable Pattern form;
   private final List<String> names;
 
-  /** By level: each broker's domain, and the names of the domains that have one. */
+  /** The number of each broker's domain, by level and then by broker index. */
   private final int[][] domains;
 
   private final List<List<String>> domainNames = new ArrayList<>();
   private final int bitsPerLevel;
 
-  /** The groups of {@code form} are the levels of the names that it matches. */
+  /**
+   * Works out the levels and domains from the brokers' rack names. A name that {@code form} matches
+   * is split into the pattern's groups, and any other name at its slashes.
+   */
   Racks(List<Broker> brokers, @Nullable Pattern form) {
     this.form = form;
     names =
@@ -72,7 +77,11 @@ public final class Racks {
         : Stream.of(name.split("/")).filter(step -> !step.isEmpty()).toList();
   }
 
-  /** Every site is spelled alike, however its racks are. */
+  /**
+   * Returns a function from a rack's name to the name of its site, which is the first {@code steps}
+   * parts of the path. All sites are written alike, with or without a leading slash, even if the
+   * rack names differ in that.
+   */
   private UnaryOperator<String> siteOf(int steps) {
     String root = names.get(0).startsWith("/") ? "/" : "";
     return rack -> pathOf(rack).stream().limit(steps).collect(joining("/", root, ""));
@@ -105,17 +114,23 @@ public final class Racks {
     return domains.length;
   }
 
-  /** The widest domains; none if the names have no sites. */
+  /** The names of the sites at the widest level. Empty if the rack names have only one level. */
   public List<String> sites() {
     return levels() > 1 ? names(0) : List.of();
   }
 
-  /** What replicas may share, for a message. */
+  /**
+   * The word that messages use for a failure domain: "site or rack" if there are sites, and
+   * otherwise "rack".
+   */
   public String noun() {
     return levels() > 1 ? "site or rack" : "rack";
   }
 
-  /** The broker's widest domain, if there are sites and it has a rack. */
+  /**
+   * The name of the widest site of the broker at this index. Null if there are no sites, or the
+   * broker has no rack.
+   */
   public @Nullable String siteAt(int broker) {
     return domainAt(0, broker) < sites().size() ? sites().get(domainAt(0, broker)) : null;
   }
@@ -128,13 +143,14 @@ public final class Racks {
     return domains[domains.length - 1][broker];
   }
 
-  /** One more than the highest number of a domain. */
+  /** How many domains a level has. They are numbered from zero. */
   public int count(int level) {
     return Arrays.stream(domains[level]).max().orElse(0) + 1;
   }
 
   /**
-   * How bad it is for two brokers to hold the same partition. Sharing a domain outweighs any number
+   * Scores how bad it is for the brokers at two indexes to have replicas of the same partition; 0
+   * if they share no domain. Sharing a wider domain, such as a site, outweighs sharing any number
    * of narrower ones.
    */
   public long closeness(int one, int other) {
@@ -152,7 +168,10 @@ public final class Racks {
     return 1L << (bitsPerLevel * (domains.length - 1 - level));
   }
 
-  /** Whether a rack is the place that the operator named, or lies in it. */
+  /**
+   * Whether a rack is the rack or site that the operator named, or lies inside it. For example,
+   * {@code /dc-1/az-1} is in {@code /dc-1}.
+   */
   public boolean isIn(@Nullable String rack, String place) {
     return rack != null
         && (rack.equals(place)
@@ -160,7 +179,9 @@ public final class Racks {
                 && Collections.indexOfSubList(pathOf(rack), pathOf(place)) == 0));
   }
 
-  /** Refuses a place that no rack is in. */
+  /**
+   * Throws {@link InputException} if one of the names is neither a rack nor a site of this cluster.
+   */
   public void require(Collection<String> places) {
     for (String place : places) {
       if (names.stream().noneMatch(rack -> isIn(rack, place))) {

@@ -2,14 +2,18 @@ package kafkarf.model;
 
 /** A move in flight, as the controller lists it. */
 public record Reassignment(Replicas replicas, Replicas adding, Replicas removing) {
-  /** Kafka lists the replicas that are being removed after the target. Redpanda leaves them out. */
+  /**
+   * Makes sure that {@code replicas} includes the replicas being removed. Kafka lists them after
+   * the target, but Redpanda leaves them out.
+   */
   public Reassignment {
     replicas = replicas.plus(removing);
   }
 
   /**
-   * The same as a move of a plan, by which it can be followed and cancelled. One that was sent back
-   * to its original list is taken as the raise that it began as.
+   * Converts this reassignment to a plan's {@link Move}, so that a run can follow or cancel it. A
+   * reassignment that was sent back to its original list has the same source and target, so it is
+   * treated as the move that it began as, which adds replicas.
    */
   public Move asMove(PartitionId id) {
     return new Move(id, source(), target().equals(source()) ? replicas : target());
@@ -23,7 +27,10 @@ public record Reassignment(Replicas replicas, Replicas adding, Replicas removing
     return replicas.minus(removing);
   }
 
-  /** A broker's description of the partition, corrected by this, which is newer. */
+  /**
+   * Returns a broker's description of the partition with the replica lists replaced by this
+   * reassignment's, which come from the controller and are newer.
+   */
   public Partition over(Partition described) {
     Replicas isr = described.isr().within(replicas);
     int leader = isr.contains(described.leader()) ? described.leader() : Partition.NO_LEADER;

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 public final class Replicas {
   public static final Replicas NONE = new Replicas(new int[0]);
 
-  /** Far above any real replication factor. It bounds the pairwise work done on a list. */
+  /**
+   * The most brokers that a list may have, far above any real replication factor. The limit bounds
+   * the work that is done for each pair of brokers in a list.
+   */
   public static final int MAX_SIZE = 1000;
 
   private final int[] ids;
@@ -28,7 +31,7 @@ public final class Replicas {
     return of(ids.stream().mapToInt(Integer::intValue).toArray());
   }
 
-  /** The first {@code size} ids of a buffer, copied. */
+  /** Creates a list from a copy of the first {@code size} ids of a buffer. */
   public static Replicas firstOf(int[] buffer, int size) {
     if (size > MAX_SIZE) {
       throw new IllegalArgumentException("a list has more than " + MAX_SIZE + " brokers");
@@ -112,10 +115,17 @@ public final class Replicas {
     return select(other, true);
   }
 
-  /** These run for every partition, and most keep all or none, which takes no allocation. */
+  /**
+   * Keeps the brokers that are in {@code other} if {@code shared} is true, and otherwise the
+   * brokers that are not. This runs for every partition and mostly keeps all or none, so those two
+   * cases allocate nothing.
+   */
   private Replicas select(Replicas other, boolean shared) {
     int kept = shared ? countIn(other) : size() - countIn(other);
-    return kept == size() ? this : kept == 0 ? NONE : filter(id -> other.contains(id) == shared);
+    if (kept == size()) {
+      return this;
+    }
+    return kept == 0 ? NONE : filter(id -> other.contains(id) == shared);
   }
 
   /** This list, followed by the brokers of {@code other} that it lacks. */

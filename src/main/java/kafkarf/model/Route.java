@@ -8,17 +8,18 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lists that a plan takes one partition through, from the original at position 0 to the target.
- * The drift guard fires for a partition that is nowhere on its route.
+ * The replica lists that a plan takes one partition through, from the original list at position 0
+ * to the target. A partition that is on none of them has <em>drifted</em>, and the drift guard
+ * fires for it.
  */
 public record Route(List<Leg> legs) {
-  /** The position of a partition that has drifted. */
+  /** The position given to a partition that has drifted: its replica list is not on the route. */
   public static final int OFF = -1;
 
-  /** One move, with the stage and round that it belongs to. */
+  /** One move along a route, with the stage and round that the move belongs to. */
   public record Leg(Move move, int stage, int round) {}
 
-  /** Every partition's route, in running order. */
+  /** Builds the route of every partition that a plan moves, in running order. */
   public static Map<PartitionId, Route> of(Plan plan) {
     Map<PartitionId, Route> routes = new LinkedHashMap<>(2 * plan.moves().size());
     for (Stage stage : plan.stages()) {
@@ -32,7 +33,7 @@ public record Route(List<Leg> legs) {
     return routes;
   }
 
-  /** The position of the target. */
+  /** The position of the target list, which is the last on the route. */
   public int end() {
     return legs.size();
   }
@@ -46,7 +47,10 @@ public record Route(List<Leg> legs) {
     return legs.get(Math.max(0, position - 1));
   }
 
-  /** The furthest position that the stages up to this one reach. */
+  /**
+   * The position that the partition reaches once all stages up to and including {@code stage} have
+   * run.
+   */
   public int endWithin(int stage) {
     int position = 0;
     while (position < end() && legs.get(position).stage() <= stage) {
@@ -56,17 +60,21 @@ public record Route(List<Leg> legs) {
   }
 
   /**
-   * Where a partition is or, if it is moving, where it is heading. One that is gone has drifted.
+   * The position of a partition's replica list on the route or, if the partition is moving, of the
+   * list that it is moving to. {@link #OFF} if that list is not on the route, or the partition is
+   * null because it is gone.
    */
   public int locate(@Nullable Partition partition) {
-    return partition == null
-        ? OFF
-        : partition.moving() ? exactly(partition.target()) : atRest(partition.replicas());
+    if (partition == null) {
+      return OFF;
+    }
+    return partition.moving() ? exactly(partition.target()) : atRest(partition.replicas());
   }
 
   /**
-   * The position of a list. A cancel reorders a list: cancelling [3,1] -> [2,1,3] leaves [1,3],
-   * which is still the position of [3,1].
+   * The position of the replica list of a partition that is not moving, or {@link #OFF}. This
+   * allows for the way a cancel reorders a list: cancelling [3,1] -> [2,1,3] leaves [1,3], which
+   * still has the position of [3,1].
    */
   public int atRest(Replicas replicas) {
     int exact = exactly(replicas);
@@ -84,7 +92,7 @@ public record Route(List<Leg> legs) {
     return exact;
   }
 
-  /** The position of exactly this list, or {@link #OFF}. */
+  /** The position of the list that has these brokers in this very order, or {@link #OFF}. */
   public int exactly(Replicas replicas) {
     for (int position = end(); position >= 0; position--) {
       if (list(position).equals(replicas)) {
@@ -94,7 +102,10 @@ public record Route(List<Leg> legs) {
     return OFF;
   }
 
-  /** Kafka lists the replicas being removed in order of id. */
+  /**
+   * Whether the broker ids ascend, which is the order in which Kafka lists the replicas being
+   * removed.
+   */
   private static boolean isSorted(Replicas replicas) {
     return IntStream.range(1, replicas.size()).allMatch(i -> replicas.get(i - 1) < replicas.get(i));
   }

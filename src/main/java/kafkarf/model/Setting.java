@@ -7,7 +7,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The Kafka settings that this tool reads. Those that it borrows have the form of their values. */
+/**
+ * The topic and broker settings that this tool reads. A setting that a run may borrow (change, and
+ * later put back) also has a regular expression for its valid values.
+ */
 public enum Setting {
   LEADER_RATE("leader.replication.throttled.rate", "\\d{1,19}"),
   FOLLOWER_RATE("follower.replication.throttled.rate", "\\d{1,19}"),
@@ -25,21 +28,27 @@ public enum Setting {
   public static final Set<Setting> LISTS =
       Collections.unmodifiableSet(EnumSet.of(LEADER_REPLICAS, FOLLOWER_REPLICAS));
 
-  /** Those of a topic that a run ever changes. */
+  /** The topic settings that a run may change. */
   public static final List<Setting> OF_TOPICS =
       List.of(LEADER_REPLICAS, FOLLOWER_REPLICAS, MIN_ISR, UNCLEAN_ELECTION);
 
-  /** Those that a run ever changes. */
+  /** All settings that a run may change, on topics and on brokers. */
   public static final List<Setting> BORROWABLE =
       Stream.of(values()).filter(each -> each.form != null).toList();
 
-  /** A broker's throttle for moves between its own disks. It is only ever shown. */
+  /**
+   * The name of the broker setting that throttles moves between the broker's own disks. This tool
+   * shows it, and never changes it.
+   */
   public static final String DISK_MOVE_RATE = "replica.alter.log.dirs.io.max.bytes.per.second";
 
-  /** The longest value that the protocol carries. One character more kills the client's thread. */
+  /**
+   * The longest setting value that Kafka's protocol carries. One character more kills the admin
+   * client's thread.
+   */
   public static final int MAX_LENGTH = 32_767;
 
-  /** The bytes a second that both rates are set to, unless the operator chooses others. */
+  /** The default throttle in bytes a second, for both the leader rate and the follower rate. */
   public static final long DEFAULT_RATE = 50_000_000;
 
   private final String key;
@@ -51,20 +60,29 @@ public enum Setting {
     this.form = form;
   }
 
-  /** Whether a run may write this to it. */
+  /**
+   * Whether a run may write this value to the setting. Always false for a setting that is only
+   * read.
+   */
   public boolean takes(String value) {
     return form != null && value.strip().matches(form);
   }
 
-  /** The log directories of a broker that take no new replicas. It is never written. */
+  /**
+   * The name of the broker setting that lists the log directories which take no new replicas. This
+   * tool never changes it.
+   */
   public static final String CORDON = "cordoned.log.dirs";
 
-  /** Kafka's name for it. */
+  /** The setting's name in Kafka's configuration. */
   public String key() {
     return key;
   }
 
-  /** Whether it belongs to a broker; the others belong to a topic. */
+  /**
+   * Whether this is one of the two throttle rates. The rates are set on brokers, and all other
+   * settings here on topics.
+   */
   public boolean isRate() {
     return this == LEADER_RATE || this == FOLLOWER_RATE;
   }

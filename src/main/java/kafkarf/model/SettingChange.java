@@ -2,7 +2,10 @@ package kafkarf.model;
 
 import org.jspecify.annotations.Nullable;
 
-/** Sets an override, or with a null value deletes it. */
+/**
+ * A change to one setting of a topic or broker. It sets the override to {@code value}, or deletes
+ * the override if {@code value} is null.
+ */
 public record SettingChange(SettingKey key, @Nullable String value) {
   public SettingChange {
     if (value != null && value.length() > Setting.MAX_LENGTH) {

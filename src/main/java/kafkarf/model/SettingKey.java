@@ -3,7 +3,7 @@ package kafkarf.model;
 import java.util.Collection;
 import java.util.List;
 
-/** One setting of one topic or broker. The owner is the topic's name or the broker's id. */
+/** Names one setting of one topic or broker. The owner is the topic's name or the broker's id. */
 public record SettingKey(Setting setting, String owner) implements Comparable<SettingKey> {
   public SettingKey {
     if (setting.isRate() && Integer.parseInt(owner) < 0) {
@@ -15,7 +15,7 @@ public record SettingKey(Setting setting, String owner) implements Comparable<Se
     return new SettingKey(rate, Integer.toString(broker));
   }
 
-  /** The brokers that these are the rates of, in order. */
+  /** The sorted ids of the brokers that have a throttle rate among these keys. */
   public static List<Integer> brokersOf(Collection<SettingKey> keys) {
     return keys.stream()
         .filter(key -> key.setting().isRate())

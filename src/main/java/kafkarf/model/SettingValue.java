@@ -4,21 +4,21 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A setting as the cluster reports it.
+ * The value of one setting of a topic or broker, as the cluster reports it.
  *
- * @param own the override of the topic or broker itself: the only part that is ever changed or put
- *     back
- * @param inherited what applies without that, such as a cluster-wide default
+ * @param own the override on the topic or broker itself, or null. Only this part is ever changed or
+ *     put back.
+ * @param inherited the value that applies without the override, such as a cluster-wide default
  */
 public record SettingValue(@Nullable String own, @Nullable String inherited) {
   public static final SettingValue UNSET = new SettingValue(null, null);
 
-  /** The value as a min ISR, whose default is 1. */
+  /** The effective value as a min ISR; 1 if the setting is unset. */
   public int minIsr() {
     return Integer.parseInt(Objects.requireNonNullElse(effective(), "1").strip());
   }
 
-  /** The value as a switch, whose default is off. */
+  /** The effective value as a boolean; false if the setting is unset. */
   public boolean isOn() {
     return Boolean.parseBoolean(Objects.toString(effective(), "").strip());
   }

@@ -5,11 +5,11 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * A group of moves with a file of its own.
+ * One numbered group of a plan's moves. Each stage has its own reassignment file.
  *
- * @param number its place in the running order, from 1
- * @param round a stage starts only when every stage of an earlier round is done. The canary is
- *     round 0.
+ * @param number the stage's place in the running order, from 1
+ * @param round the stages of one round may run together, and start only when every stage of an
+ *     earlier round is done. Round 0 is the canary, a small first stage that tries the change out.
  */
 public record Stage(int number, int round, List<Move> moves) {
   public static final int CANARY_ROUND = 0;
@@ -21,7 +21,10 @@ public record Stage(int number, int round, List<Move> moves) {
     }
   }
 
-  /** What stages add up to: each partition's move from its first list to its last, in order. */
+  /**
+   * Merges the stages into one move for each partition, from its first replica list to its last,
+   * sorted by partition.
+   */
   public static List<Move> wholeMoves(List<Stage> stages) {
     List<Move> legs = new ArrayList<>();
     stages.forEach(stage -> legs.addAll(stage.moves));

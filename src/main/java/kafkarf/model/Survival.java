@@ -5,25 +5,28 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How many losses a partition is sure to survive, whichever they hit. There are figures for each
- * kind of loss: of brokers, of racks, and then of each level of sites, the widest last. -1 means
- * that it does not work even now.
+ * How many failures a partition is sure to survive, in the worst case. There are figures for each
+ * <em>kind</em> of loss: of brokers, of racks, and then of each level of sites, the widest last. A
+ * figure of -1 means that the partition is failing already.
+ *
+ * <p>For example, three in-sync replicas with min ISR 2 survive the loss of two brokers, or of one
+ * broker for acks=all writes.
  */
 public final class Survival {
   public static final int BROKERS = 0;
   public static final int RACKS = 1;
 
-  /** An acks=all figure, where min ISR is not known. */
+  /** The figure for acks=all writes when the topic's min ISR is not known. */
   public static final int UNKNOWN = -2;
 
   private static final int FAILING = -1;
 
-  /** The starting point for {@link #worst}. */
+  /** A survival with no figures, to start from when combining many with {@link #worst}. */
   public static final Survival UNLIMITED = new Survival(new int[0]);
 
   /**
-   * For each kind, the losses that leave it readable and writable at acks=0 or 1, and then those
-   * that leave it writable at acks=all.
+   * Two figures for each kind of loss: how many losses leave the partition readable and writable at
+   * acks=0 or 1, and how many leave it writable at acks=all.
    */
   private final int[] figures;
 
@@ -31,7 +34,12 @@ public final class Survival {
     this.figures = figures;
   }
 
-  /** The survival of these copies of a partition, whose replica list has so many brokers. */
+  /**
+   * Works out how many losses a partition survives.
+   *
+   * @param copies the replicas that are counted as having the data
+   * @param listed the length of the partition's replica list, which can cap its min ISR
+   */
   public static Survival of(Replicas copies, int listed, TopicSettings settings, Brokers brokers) {
     int minIsr = settings.effectiveMinIsr(listed);
     boolean known = copies.isEmpty() || settings.knowsEffectiveMinIsr(listed);
@@ -51,7 +59,10 @@ public final class Survival {
     return new Survival(figures);
   }
 
-  /** The survival of a partition once these replicas are in sync, but for those that are down. */
+  /**
+   * Works out how many losses a partition with this replica list survives once all its replicas on
+   * live brokers are in sync.
+   */
   public static Survival atRest(Replicas replicas, TopicSettings settings, Brokers brokers) {
     return of(brokers.live(replicas), replicas.size(), settings, brokers);
   }
@@ -64,14 +75,24 @@ public final class Survival {
     return figures[2 * kind + (acksAll ? 1 : 0)];
   }
 
-  /** What is lost, as a noun. Several levels of sites are numbered from the widest. */
+  /**
+   * The noun for a kind of loss, such as "broker", "rack" or "site". Several levels of sites are
+   * numbered from the widest.
+   */
   public String nameOf(int kind) {
-    return kind == BROKERS
-        ? "broker"
-        : kind == RACKS ? "rack" : kinds() == 3 ? "site" : "level-" + (kinds() - kind) + " site";
+    if (kind == BROKERS) {
+      return "broker";
+    }
+    if (kind == RACKS) {
+      return "rack";
+    }
+    return kinds() == 3 ? "site" : "level-" + (kinds() - kind) + " site";
   }
 
-  /** Nothing that is unknown can be worse than failing. */
+  /**
+   * Returns the worse of each figure of the two survivals. A figure is unknown if either is, unless
+   * the other is failing: nothing can be worse than that.
+   */
   public Survival worst(Survival other) {
     if (figures.length == 0 || equals(other)) {
       return other;
@@ -87,9 +108,9 @@ public final class Survival {
   }
 
   /**
-   * Whether one figure is a loss against what it was before a change. A higher min ISR stops
-   * acks=all writes sooner by design, so then that figure counts only if they no longer outlast a
-   * single loss.
+   * Whether one figure is lower than it was before a change. A higher min ISR stops acks=all writes
+   * sooner by design, so if the change raises min ISR, a lower acks=all figure counts only when
+   * such writes no longer survive a single loss.
    */
   public boolean isBelow(Survival before, int kind, boolean acksAll, boolean raisesMinIsr) {
     int now = losses(kind, acksAll);
@@ -97,7 +118,10 @@ public final class Survival {
     return now != UNKNOWN && now < before.losses(kind, acksAll) && !traded;
   }
 
-  /** The same for any of the figures. */
+  /**
+   * Whether any figure is lower than it was before a change, by the rule of {@link
+   * #isBelow(Survival, int, boolean, boolean)}.
+   */
   public boolean isBelow(Survival before, boolean raisesMinIsr) {
     return IntStream.range(0, kinds())
         .anyMatch(
@@ -106,14 +130,20 @@ public final class Survival {
                     || isBelow(before, kind, true, raisesMinIsr));
   }
 
-  /** The weaker comes first. */
+  /**
+   * Compares two survivals figure by figure, starting with broker losses, so that the weaker sorts
+   * first.
+   */
   public static int compare(Survival one, Survival other) {
     return Arrays.compare(one.figures, other.figures);
   }
 
-  /** One of the figures, for people. */
+  /** Formats a figure for output: the number, "unknown" or "failing". */
   public static String spelled(int losses) {
-    return losses == UNKNOWN ? "unknown" : losses == FAILING ? "failing" : Integer.toString(losses);
+    if (losses == UNKNOWN) {
+      return "unknown";
+    }
+    return losses == FAILING ? "failing" : Integer.toString(losses);
   }
 
   @Override

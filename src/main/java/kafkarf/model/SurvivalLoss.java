@@ -12,11 +12,12 @@ import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Topics that a change leaves with a partition which survives less than it does now. The names
- * appear in JSON output.
+ * One way in which a change weakens some topics: a partition of each survives fewer failures after
+ * the change than before. The field names appear in JSON output.
  *
  * @param ofRacks whether the losses are of racks or sites, and not of brokers
- * @param of what they are of, as a noun; null in an older plan
+ * @param of the noun for what is lost, such as "broker" or "site"; null in a plan that was stored
+ *     without it
  */
 public record SurvivalLoss(
     boolean ofRacks,
@@ -30,22 +31,24 @@ public record SurvivalLoss(
   }
 
   public String sentence() {
+    String kind = ofRacks ? "rack" : "broker";
     return "This change leaves %s weaker: %s losses survived%s go from %s to %s."
         .formatted(
             Words.some(topics),
-            of != null ? of : ofRacks ? "rack" : "broker",
+            of != null ? of : kind,
             acksAll ? " with acks=all" : "",
             Survival.spelled(before),
             Survival.spelled(after));
   }
 
-  /** Gathers the losses of a change, partition by partition. */
+  /** Collects the ways in which a change weakens topics, partition by partition. */
   public static final class Finder {
     private final Map<SurvivalLoss, Set<String>> topics = new LinkedHashMap<>();
 
     /**
-     * Notes the gravest loss that nobody asked for. Fewer replicas were asked for, so of a lowering
-     * only the racks and sites that it could have kept count.
+     * Records the gravest way, if any, in which one partition's move weakens it more than the
+     * operator asked for. A move to fewer replicas is meant to survive fewer broker losses, so it
+     * counts only if the remaining replicas survive fewer rack or site losses than broker losses.
      */
     public void add(
         String topic,

@@ -11,7 +11,10 @@ import java.util.function.UnaryOperator;
 import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
-/** A topic, with its partitions in order. Only a partial listing leaves gaps in their numbers. */
+/**
+ * A topic, with its partitions in order of number. Numbers are missing only if the input listed
+ * just some of the partitions.
+ */
 public record Topic(
     String name, @Nullable String id, List<Partition> partitions, TopicSettings settings) {
   public static final int MAX_NAME_LENGTH = 249;
@@ -30,7 +33,10 @@ public record Topic(
     }
   }
 
-  /** Kafka's rule for names. It also makes them safe to write into JSON as they are. */
+  /**
+   * Returns the name, or throws IllegalArgumentException if Kafka does not allow it for a topic. A
+   * legal name is also safe to write into JSON without escaping.
+   */
   public static String requireLegalName(String name) {
     if (!isLegalName(name)) {
       throw new IllegalArgumentException(Words.quote(name) + " is not a legal topic name");

@@ -5,7 +5,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a topic's configuration means for a change of replication factor.
+ * The parts of a topic's configuration that matter to a change of replication factor.
  *
  * @param minIsr {@code min.insync.replicas}, own or inherited, or {@link #UNKNOWN_MIN_ISR}
  * @param managedPlacement whether it has observers or placement constraints
@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param uncleanElection whether a replica that is out of sync may be elected
  * @param observers how many replicas of a partition are outside the ISR by design, where that is
  *     shown
- * @param capped whether its brokers cap min ISR at the length of a replica list, as from Kafka 3.7
+ * @param capped whether the brokers cap min ISR at the length of a replica list, as they do from
+ *     Kafka 3.7
  */
 public record TopicSettings(
     int minIsr,
@@ -54,7 +55,7 @@ public record TopicSettings(
         0);
   }
 
-  /** The same, from the settings that were read of a cluster. */
+  /** Interprets a topic's configuration from the settings that were read from a cluster. */
   public static TopicSettings of(String topic, Map<SettingKey, SettingValue> read) {
     return of(s -> read.getOrDefault(new SettingKey(s, topic), SettingValue.UNSET).effective());
   }
@@ -63,7 +64,7 @@ public record TopicSettings(
     return value != null && !value.isBlank();
   }
 
-  /** Whether no plan changes the topic, and no audit judges it. */
+  /** Whether plans and audits skip the topic, because it is being deleted or is diskless. */
   public boolean isLeftAlone() {
     return markedForDeletion || diskless;
   }
@@ -72,22 +73,28 @@ public record TopicSettings(
     return minIsr != UNKNOWN_MIN_ISR;
   }
 
-  /** One replica needs one, whatever the setting is. */
+  /**
+   * Whether {@link #effectiveMinIsr} is certain for a partition with this many replicas. Where min
+   * ISR is capped, it is 1 for a single replica even if the setting is unknown.
+   */
   public boolean knowsEffectiveMinIsr(int replicas) {
     return minIsrKnown() || (capped && replicas == 1);
   }
 
-  /** A min ISR, for people. */
+  /** Formats a min ISR for output: the number, or "unknown". */
   public static String spelled(int minIsr) {
     return minIsr == UNKNOWN_MIN_ISR ? "unknown" : Integer.toString(minIsr);
   }
 
-  /** The setting, or Kafka's default of 1 where it is unknown. */
+  /** The topic's min ISR, or Kafka's default of 1 if it is unknown. */
   public int assumedMinIsr() {
     return Math.max(1, minIsr);
   }
 
-  /** In-sync replicas that an {@code acks=all} write needs. */
+  /**
+   * How many in-sync replicas an {@code acks=all} write needs, for a partition with this many
+   * replicas.
+   */
   public int effectiveMinIsr(int replicas) {
     return capped ? Math.min(assumedMinIsr(), replicas) : assumedMinIsr();
   }
