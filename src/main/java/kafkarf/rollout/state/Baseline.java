@@ -35,15 +35,17 @@ import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cluster and topics as they were before the change, and the guards that compare an observation
- * with them.
+ * Remembers the cluster and the plan's topics as they were before the change, and checks later
+ * observations against that: whether this is the right cluster, whether a topic was recreated, what
+ * its original min ISR was, and whether a move passes the guards.
  */
 public final class Baseline {
   private final Plan plan;
   private final @Nullable String clusterId;
 
   /**
-   * Whether a cluster id or a topic id shows that the first observation is of the plan's cluster.
+   * Whether a matching cluster id or topic id proves that the first observation came from the
+   * plan's cluster.
    */
   private final boolean identified;
 
@@ -52,17 +54,24 @@ public final class Baseline {
 
   private final Map<String, Integer> holdsFound = new HashMap<>();
 
-  /** Both are filled only when they are needed, which is seldom. */
+  /**
+   * The plan's move of each partition. This map and {@link #lowestHolds} are filled on first use,
+   * since they are seldom needed.
+   */
   private final Map<PartitionId, Move> moves = new HashMap<>();
 
   private final Map<String, Integer> lowestHolds = new HashMap<>();
 
-  /** The stamps that the plan lacks, and so the run record has to keep. */
+  /**
+   * The topic ids and original min ISRs that runs have found out and that the plan lacks or has
+   * differently. The run record has to keep them.
+   */
   private final Map<String, Plan.TopicStamp> learned;
 
   /**
-   * The observation is the run's first. If this is the plan's first execute, it also shows each min
-   * ISR from before the change, which the plan may not have known.
+   * Builds the baseline from the plan, the records and the run's first observation. On the plan's
+   * first execute, that observation also shows each min ISR from before the change, which the plan
+   * may not have known.
    */
   public Baseline(Plan plan, Records records, Observation first, boolean executing) {
     this.plan = plan;
@@ -83,12 +92,16 @@ public final class Baseline {
       Plan.TopicStamp planned = plan.topics().get(topic.name());
       if (planned != null) {
         Plan.TopicStamp last = extra.getOrDefault(topic.name(), planned);
-        String id =
-            planned.id() != null ? planned.id() : last.id() != null ? last.id() : topic.id();
+        String id = planned.id() != null ? planned.id() : last.id();
+        if (id == null) {
+          id = topic.id();
+        }
         Plan.TopicStamp stamp = new Plan.TopicStamp(id, last.minIsr(), last.minIsrInherited());
         SettingValue now = seen.settings().get(new SettingKey(Setting.MIN_ISR, topic.name()));
         if (!plan.minIsrTargets().containsKey(topic.name())) {
-          stamp = firstExecute ? new Plan.TopicStamp(id, topic.settings().minIsr()) : stamp;
+          if (firstExecute) {
+            stamp = new Plan.TopicStamp(id, topic.settings().minIsr());
+          }
         } else if (last.minIsrInherited() == null
             && now != null
             && isUnchanged(topic.name(), now, firstExecute)) {
@@ -117,7 +130,10 @@ public final class Baseline {
             });
   }
 
-  /** Whether a min ISR that the plan changes is still as the plan found it, as far as it knew. */
+  /**
+   * Whether a topic whose min ISR the plan changes still has its original value. If the plan did
+   * not know the original, then on the first execute the target value counts as original too.
+   */
   private boolean isUnchanged(String name, SettingValue now, boolean firstExecute) {
     Plan.TopicStamp planned = requireNonNull(plan.topics().get(name));
     return now.minIsr() == planned.assumedMinIsr()
@@ -135,10 +151,11 @@ public final class Baseline {
   }
 
   /**
-   * The replicas of a topic that are out of sync, and that a copy has put there: one in flight,
-   * whoever's it is, or one of this plan's that has landed.
+   * Finds a topic's new replicas that are out of sync: the replicas that any reassignment in flight
+   * is adding, and the replicas that a finished move of this plan has added.
    *
    * @param back whether a rollback may have copied the dropped replicas again
+   * @param gone the brokers that are gone for good, whose replicas are ignored
    */
   public List<ReplicaId> laggingCopies(Topic topic, boolean back, Set<Integer> gone) {
     List<ReplicaId> lagging = new ArrayList<>();
@@ -155,7 +172,10 @@ public final class Baseline {
     return lagging;
   }
 
-  /** Whether the plan adds a replica or, if it is going {@code back}, has to restore it. */
+  /**
+   * Whether the plan adds this replica or, if {@code back} is set, drops it so that a rollback has
+   * to copy it again.
+   */
   public boolean isCopiedByPlan(ReplicaId replica, boolean back) {
     Move move = moveOf(replica.partition());
     return move != null
@@ -163,7 +183,10 @@ public final class Baseline {
             || (back && move.dropped().contains(replica.broker())));
   }
 
-  /** The plan's whole move of a partition, or null. */
+  /**
+   * The plan's move of a partition from its original list to its final list, or null if the plan
+   * does not move it.
+   */
   private @Nullable Move moveOf(PartitionId id) {
     if (moves.isEmpty()) {
       plan.moves().forEach(move -> moves.put(move.id(), move));
@@ -171,7 +194,11 @@ public final class Baseline {
     return moves.get(id);
   }
 
-  /** Whether a topic's min ISR may be held at a value. */
+  /**
+   * Whether this run may temporarily lower (hold) a topic's min ISR to {@code value}. Where only
+   * harmless holds are allowed, a value that an earlier plan of the same command held the topic at
+   * is allowed too.
+   */
   public boolean mayHold(String topic, int value, RunOptions options) {
     MinIsrHold when = options.limits().holdMinIsr();
     return mayHold(topic, value, when)
@@ -180,7 +207,9 @@ public final class Baseline {
   }
 
   /**
-   * With no flag, it may if that weakens no partition, or if the hold is in force or noted already.
+   * Whether a topic's min ISR may be temporarily lowered (held) to {@code value} under the given
+   * rule. Under {@link MinIsrHold#IF_HARMLESS} it may if that weakens no partition, or if a hold at
+   * least as low was already in force, or permitted by the topic's note, when the run began.
    */
   public boolean mayHold(String topic, int value, MinIsrHold when) {
     return when == MinIsrHold.ALWAYS
@@ -190,8 +219,8 @@ public final class Baseline {
   }
 
   /**
-   * The plan's topics that were held when the run began, or whose note permits a hold, each with
-   * its value.
+   * The plan's topics whose min ISR was already temporarily lowered (held) when the run began, or
+   * whose note permits a hold, each with the lowered value.
    */
   public Map<String, Integer> holdsFound() {
     return holdsFound;
@@ -210,7 +239,9 @@ public final class Baseline {
   }
 
   /**
-   * The copies that this plan has made do not count, or a run would stop half way through a topic.
+   * The lowest value that a topic's min ISR can be held at without weakening any partition.
+   * Replicas that this plan has already added do not count, or a run would stop half way through a
+   * topic.
    */
   private int lowestHarmlessHold(String name) {
     Topic topic = atStart.get(name);
@@ -249,12 +280,17 @@ public final class Baseline {
   }
 
   /**
-   * For a command that would change nothing. Its record would tie the plan to this cluster, and
-   * topics of the same names are not enough for that.
+   * Refuses a cluster that may not be the plan's: one where no id matches the plan, and some
+   * partition is missing or on a replica list that the plan does not have. This check is for a
+   * command that would change nothing. Its record would still tie the plan to this cluster, and
+   * matching topic names are not enough for that.
    */
   public void requireFound(Observation seen) {
+    if (identified) {
+      return;
+    }
     List<PartitionId> elsewhere = new ArrayList<>();
-    (identified ? Map.<PartitionId, Route>of() : Route.of(plan))
+    Route.of(plan)
         .forEach(
             (id, route) -> {
               if (route.locate(seen.partition(id)) == Route.OFF) {
@@ -269,12 +305,19 @@ public final class Baseline {
     }
   }
 
-  /** Null if it is gone, or its topic was recreated. */
+  /**
+   * Looks up a partition in an observation. Returns null if the partition is gone, or its topic was
+   * recreated.
+   */
   public @Nullable Partition partition(PartitionId id, Observation seen) {
     Topic topic = seen.topics().get(id.topic());
     return topic == null || recreated(topic) != null ? null : topic.partition(id.partition());
   }
 
+  /**
+   * Returns a violation if the topic's id shows that it was deleted and created again since the
+   * plan was made, and otherwise null.
+   */
   public @Nullable Violation recreated(Topic topic) {
     Plan.TopicStamp stamp = stamps.get(topic.name());
     if (stamp == null || stamp.fits(topic)) {
@@ -287,10 +330,11 @@ public final class Baseline {
   }
 
   /**
-   * The plan's change of a topic's min ISR.
+   * Describes the plan's lasting change of a topic's min ISR, with the value that the topic has at
+   * present.
    *
-   * @param topic null if it does not exist
-   * @param own its min ISR apart from any hold; null if that was not read
+   * @param topic null if the topic does not exist
+   * @param own the topic's min ISR as it is without any hold; null if that was not read
    */
   public MinIsrStep minIsrStep(
       String name, boolean back, @Nullable Topic topic, @Nullable SettingValue own) {
@@ -308,7 +352,10 @@ public final class Baseline {
     return new MinIsrStep(name, back, now, back ? target : original, back ? original : target);
   }
 
-  /** The same, from an observation that is {@link Observation#without} the borrowed settings. */
+  /**
+   * Describes the plan's lasting change of a topic's min ISR, reading the present value from an
+   * observation that is {@link Observation#without} the borrowed settings.
+   */
   public MinIsrStep minIsrStep(String name, boolean back, Observation own) {
     return minIsrStep(
         name,
@@ -317,7 +364,11 @@ public final class Baseline {
         own.settings().get(new SettingKey(Setting.MIN_ISR, name)));
   }
 
-  /** Describe text does not tell an override from a default, so with no record that is inferred. */
+  /**
+   * The min ISR override that a topic had before the plan, or null if it inherited its min ISR.
+   * Describe text does not tell an override from a default, so if neither the plan nor a run
+   * recorded which it was, a value that is unknown or equals the default is taken as inherited.
+   */
   private @Nullable String originalMinIsr(String name, @Nullable SettingValue now) {
     Plan.TopicStamp stamp = requireNonNull(stamps.get(name));
     Optional<String> found = plan.found().get(new SettingKey(Setting.MIN_ISR, name));
@@ -334,8 +385,10 @@ public final class Baseline {
   }
 
   /**
-   * What the guards say to one move, lifted or not. With min ISR held there is no write outage, and
-   * a rollback may go below min ISR if the topic was there before the change.
+   * Checks one move against the guards, and returns the violations, including those of guards that
+   * the operator has lifted. Two are excused: a write outage that an allowed hold (a temporarily
+   * lowered min ISR) prevents, and going below min ISR in a rollback that only returns the
+   * partition to how it was before the change.
    */
   public List<Violation> judge(
       Topic topic, Partition partition, Replicas target, RunOptions options, LogDirs logs) {

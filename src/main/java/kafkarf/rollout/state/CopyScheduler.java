@@ -19,32 +19,47 @@ import org.jspecify.annotations.Nullable;
 /**
  * Chooses which queued partitions start next.
  *
- * <p>A broker has two throttled links, out and in, and a run lasts at least as long as its busiest
- * link needs. A fetch takes about 1 MB of each copy, so the links with most left to do get the most
- * copies at once, which wins them the larger share of their peers' bandwidth. Beyond that nothing
- * starts, even within the limits: it would only make each copy slower, and a pause longer.
+ * <p>A broker has two throttled <em>links</em>, its outgoing and its incoming replication traffic,
+ * and a run lasts at least as long as its busiest link needs. A fetch takes about 1 MB of each
+ * copy, so the links with most left to do get the most copies at once, which wins them the larger
+ * share of the bandwidth at the other ends. Once every link has enough work, nothing more starts,
+ * even within the limits: more copies would only make each copy slower, and a pause longer.
  */
 public final class CopyScheduler {
-  /** What the links can carry, given the writes. */
+  /**
+   * Tells the scheduler whether the brokers have bandwidth for another copy, given the throttle and
+   * what producers write.
+   */
   public interface Bandwidth {
     void clear();
 
+    /**
+     * Counts an active partition against its brokers' bandwidth. {@code copying} is false if its
+     * copy is stalled.
+     */
     void occupy(PartitionRun run, boolean copying);
 
     /** The bytes that a new replica of a partition in flight has so far. */
     long copied(PartitionRun run, int broker);
 
-    /** Whether it can start beside those that occupy its links. */
+    /**
+     * Whether a partition can start copying beside the active partitions that use the same links.
+     */
     boolean hasRoom(PartitionRun run);
 
-    /** Why it could not start even with its links to itself, or null. */
+    /**
+     * Why a partition could not start copying even with its links to itself, or null if it could.
+     */
     @Nullable WaitReason objection(PartitionRun run);
   }
 
   public static final int MOST_COPIES = 12;
   private static final int FEWEST_COPIES = 2;
 
-  /** The busiest link's backlog. Much less leaves its fetches of small partitions part empty. */
+  /**
+   * How many seconds of copying the busiest link is given at once. With much less, its fetches of
+   * small partitions are partly empty.
+   */
   private static final int SECONDS_OF_WORK = 90;
 
   private static final double MUCH_LESS = 0.8;
@@ -54,21 +69,25 @@ public final class CopyScheduler {
   private static final int LOOK_AHEAD = 32;
 
   /**
-   * Stage by stage, fewest copies first and internal topics before others; then the largest, so
-   * that none is left running alone at the end.
+   * Ranks queued partitions: the earlier stage first, then the partitions that have the fewest
+   * replicas, then internal topics before others.
    */
   private static final Comparator<PartitionRun> URGENCY =
       Comparator.<PartitionRun>comparingInt(run -> run.stage())
           .thenComparingInt(run -> run.from().size())
           .thenComparing(run -> !Topic.isInternal(run.id().topic()));
 
+  /**
+   * The order of a queue: by urgency, and then the largest partition first, so that no large one is
+   * left running alone at the end.
+   */
   private static final Comparator<PartitionRun> ORDER =
       URGENCY.thenComparingLong(run -> -run.work().bytes()).thenComparing(run -> run.id());
 
   private static final class LinkQueue {
     final TreeSet<PartitionRun> waiting = new TreeSet<>(ORDER);
 
-    /** The other ends of its active copies. */
+    /** The links at the other ends of this link's active copies. */
     final Set<LinkQueue> peers = new HashSet<>();
 
     long waitingBytes;
@@ -79,7 +98,11 @@ public final class CopyScheduler {
       return waitingBytes + activeBytes;
     }
 
-    /** What this leader's receivers would take from it, in throttles, if one had another leader. */
+    /**
+     * How fast this leader could send, as a multiple of the throttle, if {@code receiver} fetched
+     * from one more leader. Each receiver is assumed to split its throttle evenly among its
+     * leaders.
+     */
     double rateWithOneMoreAt(LinkQueue receiver) {
       return peers.stream()
           .mapToDouble(in -> 1.0 / (in.peers.size() + (in == receiver ? 1 : 0)))
@@ -96,7 +119,10 @@ public final class CopyScheduler {
   private final Bandwidth bandwidth;
   private Limits limits;
 
-  /** Keyed by broker id for what it receives, and by its complement for what it sends. */
+  /**
+   * The queue of each link. The key is the broker's id for its incoming link, and {@code ~id} for
+   * its outgoing link.
+   */
   private final Map<Integer, LinkQueue> links = new TreeMap<>();
 
   private final TreeSet<PartitionRun> copyless = new TreeSet<>(ORDER);
@@ -140,10 +166,17 @@ public final class CopyScheduler {
         queues.add(link.waiting);
       }
     }
-    queues.forEach(sign > 0 ? queue -> queue.add(run) : queue -> queue.remove(run));
+    if (sign > 0) {
+      queues.forEach(queue -> queue.add(run));
+    } else {
+      queues.forEach(queue -> queue.remove(run));
+    }
   }
 
-  /** The ends of the copy to one new replica. */
+  /**
+   * The links that the copy to one new replica uses: the receiver's incoming link and, if there is
+   * a leader, the leader's outgoing link.
+   */
   private List<LinkQueue> linksOf(PartitionRun run, int receiver) {
     LinkQueue in = links.computeIfAbsent(receiver, key -> new LinkQueue());
     return run.leader() == Partition.NO_LEADER
@@ -151,7 +184,10 @@ public final class CopyScheduler {
         : List.of(in, links.computeIfAbsent(~run.leader(), key -> new LinkQueue()));
   }
 
-  /** Starts counting the active partitions afresh, since leaders may have changed. */
+  /**
+   * Forgets the load of the active partitions, so that {@link #occupy} can count them afresh. Their
+   * leaders may have changed since the last count.
+   */
   public void clearCounts() {
     occupied = 0;
     perBroker.clear();
@@ -163,6 +199,7 @@ public final class CopyScheduler {
     }
   }
 
+  /** Counts an active partition against the limits and against the bandwidth of its links. */
   public void occupy(PartitionRun run) {
     occupied++;
     run.endpoints().stream().forEach(broker -> perBroker.merge(broker, 1, Integer::sum));
@@ -193,7 +230,9 @@ public final class CopyScheduler {
     return perBroker.getOrDefault(broker, 0) < limits.maxPerBroker();
   }
 
-  /** Admits the partitions that are to start next, and returns them. */
+  /**
+   * Chooses the queued partitions that are to start next, marks them as admitted, and returns them.
+   */
   public List<PartitionRun> admit() {
     List<PartitionRun> admitted = new ArrayList<>();
     long most =
@@ -224,7 +263,8 @@ public final class CopyScheduler {
   }
 
   /**
-   * Those at the front that can never have room are blocked, or they would hide the ones behind
+   * Picks the first partition in a link's queue that has room to start, or null. Partitions at the
+   * front that could not start even alone become blocked, or they would hide the partitions behind
    * them.
    */
   private @Nullable PartitionRun nextOn(LinkQueue link, long mostLeft) {
@@ -243,8 +283,10 @@ public final class CopyScheduler {
   }
 
   /**
-   * A broker has a fetcher for each leader, and they race for its quota on equal terms. So one more
-   * leader takes a full share from the others, however little it has to send.
+   * Whether starting this partition would take bandwidth that a leader with much more left to send
+   * needs. A receiving broker has a fetcher for each leader, and they compete for its quota on
+   * equal terms. So one more leader takes a full share from the others, however little it has to
+   * send.
    */
   private boolean crowdsOutABusierLeader(PartitionRun run, long mostLeft) {
     if (run.leader() == Partition.NO_LEADER) {
@@ -274,7 +316,7 @@ public final class CopyScheduler {
     return limits.throttled() ? limits.throttle() : UNTHROTTLED_RATE;
   }
 
-  /** How long the busiest link needs for the active partitions, in milliseconds. */
+  /** How many milliseconds the busiest link needs to finish copying the active partitions. */
   public long millisOfWork() {
     return links.values().stream()
         .mapToLong(link -> (long) (1000.0 * link.activeBytes / rate()))

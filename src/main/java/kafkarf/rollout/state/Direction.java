@@ -16,11 +16,11 @@ import kafkarf.rollout.records.Records;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a run takes a plan's partitions. Whatever differs between execute, rollback, cancel and
- * cleanup is decided here.
+ * Which way a run takes a plan's partitions, and how far. Whatever differs between execute,
+ * rollback, cancel and cleanup is decided here.
  *
  * @param untilStage the last stage that an execute runs
- * @param topics those that the operator has named; none stands for the whole plan
+ * @param topics the topics that the operator has named; empty for the whole plan
  */
 public record Direction(Goal goal, int untilStage, Set<String> topics) {
   public static final int ALL_STAGES = Integer.MAX_VALUE;
@@ -33,7 +33,7 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     this(goal, untilStage, Set.of());
   }
 
-  /** Each has the name of its command. */
+  /** The command that a run carries out. */
   public enum Goal {
     EXECUTE,
     ROLLBACK,
@@ -42,12 +42,13 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
   }
 
   /**
-   * The next move of a partition at rest.
+   * The next move of a partition that is not being reassigned.
    *
-   * @param position where on its route the move ends
+   * @param position where the move ends on the partition's {@link Route}
    * @param needed false if this run has no move for the partition
-   * @param last the list that this run leaves it on
-   * @param arrived whether it is at the end of the plan, or back at the start
+   * @param last the replica list that this run leaves the partition on
+   * @param arrived whether the partition is already on the plan's final list or, in a rollback, on
+   *     its original list
    */
   public record Step(
       int position, int stage, int round, boolean needed, Replicas last, boolean arrived) {}
@@ -57,8 +58,8 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
   }
 
   /**
-   * The stored goal, unless a rollback has finished and the plan has since been taken forward
-   * again.
+   * The plan's goal, corrected by what the cluster shows. This is the stored goal, unless a
+   * rollback had finished and another tool or machine has since taken the plan forward again.
    */
   public static PlanGoal goalAsSeen(Plan plan, Records records, Observation seen) {
     PlanGoal stored = records.goal();
@@ -66,7 +67,10 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     return redone ? stored.after(new PlanGoal.RedoneElsewhere()) : stored;
   }
 
-  /** The direction that a plan as a whole is to be judged by. */
+  /**
+   * The direction in which the plan as a whole is going, forward or back. Whether the plan is done
+   * is judged by this direction.
+   */
   public static Direction of(Plan plan, Records records, Observation seen) {
     return toward(goalAsSeen(plan, records, seen).whole());
   }
@@ -76,8 +80,8 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
   }
 
   /**
-   * The part of a plan that this run works on. An execute leaves undone topics alone unless they
-   * are named.
+   * The part of a plan that this run works on. An execute leaves out the topics that were rolled
+   * back by name, unless the operator names them again. A cleanup has no moves.
    */
   public Plan scope(Plan plan, Records records) {
     Set<String> left = isForward() ? records.undone() : Set.of();
@@ -86,7 +90,10 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
         : plan.only(name -> topics.isEmpty() ? !left.contains(name) : topics.contains(name));
   }
 
-  /** The directories that a file names are for its own lists, not for the way back. */
+  /**
+   * The log directories in which this run is to place replicas. The directories that a reassignment
+   * file names are for the file's own lists, so only an execute uses them.
+   */
   public Map<ReplicaId, String> logDirs(Plan plan) {
     return isForward() ? plan.logDirs() : Map.of();
   }
@@ -104,12 +111,18 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     return goal == Goal.ROLLBACK;
   }
 
-  /** A cancel or a cleanup leaves the partitions at rest where they are. */
+  /**
+   * Whether the run starts reassignments, as an execute or a rollback does. A cancel or a cleanup
+   * starts none.
+   */
   public boolean submitsMoves() {
     return isForward() || isBack();
   }
 
-  /** A whole move of the plan, the way round that this direction makes it. */
+  /**
+   * Returns a move of the plan as this run would make it: reversed for a rollback, and otherwise
+   * unchanged.
+   */
   public Move oriented(Move move) {
     return isBack() ? new Move(move.id(), move.to(), move.from()) : move;
   }
@@ -118,7 +131,11 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     return isBack() ? 0 : route.endWithin(untilStage);
   }
 
-  /** A rollback goes to the original list in one move, and has no stages or rounds. */
+  /**
+   * Works out the next move of a partition that is not being reassigned. An execute takes the next
+   * move of the route. A rollback goes to the original list in one move, and has no stages or
+   * rounds.
+   */
   public Step nextStep(Route route, Partition partition) {
     int at = route.locate(partition);
     if (!isForward()) {
@@ -134,7 +151,11 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     return new Step(position, leg.stage(), leg.round(), needed, last, arrived);
   }
 
-  /** The list that this run leaves a partition on, which has reached a position on its route. */
+  /**
+   * The replica list that a partition will have when this run ends.
+   *
+   * @param reached the position on its route that the partition has already reached
+   */
   public Replicas lastList(Route route, int reached, Partition partition) {
     return switch (goal) {
       case EXECUTE -> route.list(Math.max(reached, destination(route)));
@@ -143,7 +164,10 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
     };
   }
 
-  /** All that this run does to a partition on its route, as one move; null if it submits none. */
+  /**
+   * Everything that this run does to a partition, merged into one move. Null if the run leaves the
+   * partition's replica list as it is. The partition must be on its route.
+   */
   public @Nullable Move wholeMove(PartitionId id, Route route, Partition partition) {
     Replicas last =
         lastList(route, mustCancel(route, partition) ? 0 : route.locate(partition), partition);
@@ -154,8 +178,10 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
   }
 
   /**
-   * Whether a partition on its route is moving the wrong way. Such a move is never retargeted,
-   * because Kafka would then forget the list to return to.
+   * Whether this run has to cancel a partition's reassignment in flight: because it goes the wrong
+   * way, can never end, or the run is a cancel or a cleanup. The partition must be on its route. A
+   * reassignment is never given a new target instead, because Kafka would then forget the list to
+   * return to.
    */
   public boolean mustCancel(Route route, Partition partition) {
     if (!partition.moving()) {
@@ -169,15 +195,20 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
   }
 
   /**
-   * The replicas that this direction has copied to a partition, and that are not in sync. A
-   * rollback that finds the original list has copied none, unless it has submitted a move itself.
+   * The replicas that moves in this direction have added to a partition, and that are not in sync.
+   * In a rollback there are none unless a move back was {@code submitted}, since the partition may
+   * never have left its original list.
    */
   public Replicas laggingCopies(Route route, Partition partition, boolean submitted) {
     Replicas copied = partition.replicas().minus(route.list(isBack() ? route.end() : 0));
     return isBack() && !submitted ? Replicas.NONE : copied.minus(partition.inSync());
   }
 
-  /** Why lagging copies hold a partition back, or null. A rollback may be about to drop them. */
+  /**
+   * The reason to block a partition whose added replicas are out of sync, or null if it need not
+   * wait. A rollback that still has a move to make does not wait, since that move may drop the
+   * lagging replicas.
+   */
   public @Nullable WaitReason waitFor(Replicas lagging, Step next) {
     if (lagging.isEmpty() || (isBack() && next.needed())) {
       return null;
@@ -188,7 +219,10 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
         replica + Words.brokers(lagging.toList()) + " is not in sync");
   }
 
-  /** Whether its moves wait for partitions outside the plan. Nothing outside stops a rollback. */
+  /**
+   * Whether this run's moves wait when partitions outside the plan are in trouble. Only an execute
+   * waits; nothing outside the plan stops a rollback.
+   */
   public boolean yieldsToOthers() {
     return isForward();
   }

@@ -1,27 +1,30 @@
 package kafkarf.rollout.state;
 
 /**
- * The replicas that one step drops at once, by a cancel or by a move that copies nothing. That
- * cannot be undone, and a broker can die just after it has answered, so a batch is kept small.
+ * Limits how many partitions drop replicas in one step of a run, by a cancel or by a move that
+ * copies nothing. Dropping a replica cannot be undone, and a broker can die just after it has
+ * answered, so a batch is kept small.
  */
 public final class DropBatch {
   private static final int MOST_PARTITIONS = 50;
 
   /**
-   * A batch that holds no more than {@link #LITTLE} bytes in all risks little, and may be this
-   * long.
+   * The most partitions in a batch of no more than {@link #LITTLE} bytes in all. Such a batch risks
+   * little, so it may be longer.
    */
   private static final int MOST_NEARLY_EMPTY = 500;
 
   private static final long LITTLE = 50_000_000;
 
-  /** A partition that is larger than this goes in a batch of its own. */
+  /** The most bytes in a batch. A partition that is larger than this goes in a batch of its own. */
   private static final long MOST_BYTES = 10_000_000_000L;
 
   private int partitions;
   private long bytes;
 
-  /** Takes in a partition, unless the batch is full. */
+  /**
+   * Adds a partition to the batch. Returns false, and adds nothing, if the partition does not fit.
+   */
   public boolean add(PartitionRun run) {
     long size = run.sizeIsKnown() ? run.work().bytes() : LITTLE;
     int most = bytes + size > LITTLE ? MOST_PARTITIONS : MOST_NEARLY_EMPTY;

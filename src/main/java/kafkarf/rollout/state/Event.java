@@ -7,18 +7,19 @@ import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something for the operator to know. The message follows the names of the partitions, if there are
- * any.
+ * Something that happened in a run and that the operator is told about. If the event has
+ * partitions, the message is printed after their names.
  */
 public record Event(
     Kind kind, List<PartitionId> partitions, @Nullable String message, @Nullable About about) {
   /**
-   * The setting that an event is about. A value that is null is unset.
+   * The setting that an event is about. A null value means that there is no override.
    *
-   * @param value the override that it has, or is about to get
+   * @param value the override that the setting has, or is about to get
    * @param prior the override that is put back in the end
    */
   public record About(SettingKey key, @Nullable String value, @Nullable String prior) {
+    /** Creates an event that tells the operator something about this setting. */
     public Event told(String message) {
       return new Event(Kind.SETTING, List.of(), message, this);
     }

@@ -7,7 +7,10 @@ import java.util.Map;
 import kafkarf.model.PartitionId;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the events of one step, merging those that say the same of several partitions. */
+/**
+ * Collects the events of one step of a run. Events of one kind with the same message are merged
+ * into one event that lists all their partitions.
+ */
 public final class Events {
   private final Map<Event, List<PartitionId>> pending = new LinkedHashMap<>();
 

@@ -1,14 +1,17 @@
 package kafkarf.rollout.state;
 
-/** Why a plan is not finished, as far as a scheduler cares. The names appear in JSON output. */
+/**
+ * Why a plan is not finished, in the broad classes that decide the exit code, so that a job
+ * scheduler can tell whether to retry. The names appear in JSON output.
+ */
 public enum ExitCause {
-  /** Not started, or on its way. */
+  /** The plan has not been started, or is still under way. */
   UNFINISHED,
-  /** As the operator asked. */
+  /** The run stopped early because the operator asked for that. */
   STOPPED,
-  /** It needs the cluster to recover, or somebody to act. */
+  /** The plan cannot go on until the cluster recovers, or somebody acts. */
   STUCK,
-  /** Its runner was ended, and another can go on at once. */
+  /** The process that ran the plan was ended, and another can go on at once. */
   INTERRUPTED,
   ROLLED_BACK
 }

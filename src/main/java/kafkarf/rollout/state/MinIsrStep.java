@@ -15,12 +15,14 @@ import kafkarf.plan.guard.Violation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan's lasting change of one topic's min ISR, the way round that a run makes it. It goes down
- * before the moves that it is in the way of, and up once they are all made.
+ * A plan's lasting change of one topic's min ISR, reversed in a rollback. A run lowers min ISR
+ * before the moves that the old value would obstruct, and raises it once the topic's moves are all
+ * made.
  *
- * @param now the topic's own, apart from any hold; null if the topic is gone, recreated or
- *     unreadable
- * @param start with {@code goal}, the override before and after; null stands for inherited
+ * @param now the topic's present min ISR, as it is without any hold; null if the topic is gone,
+ *     recreated or unreadable
+ * @param start the topic's override before the change; null if the value is inherited
+ * @param goal the topic's override after the change; null if the value is inherited
  */
 public record MinIsrStep(
     String topic,
@@ -28,7 +30,10 @@ public record MinIsrStep(
     @Nullable SettingValue now,
     @Nullable String start,
     @Nullable String goal) {
-  /** The names appear in JSON output. */
+  /**
+   * Whether the min ISR has been changed, is still to be changed, or has drifted: somebody else set
+   * another value, or the topic is gone, recreated or unreadable. The names appear in JSON output.
+   */
   public enum State {
     DONE,
     WAITING,
@@ -53,7 +58,7 @@ public record MinIsrStep(
     return new SettingKey(Setting.MIN_ISR, topic);
   }
 
-  /** The min ISR that is in force once it is done. */
+  /** The min ISR that is in force once the change is made. */
   public int value() {
     return new SettingValue(goal, now == null ? null : now.inherited()).minIsr();
   }
@@ -62,15 +67,19 @@ public record MinIsrStep(
     return state() == State.WAITING && value() < requireNonNull(now).minIsr();
   }
 
-  /** The topic as the guards are to judge its moves. */
+  /**
+   * Returns the topic with the min ISR that it will have while its partitions move, for the guards
+   * to judge the moves by. That is the new value if min ISR is about to be lowered.
+   */
   public Topic whileMoving(Topic own) {
     return goesDown() ? own.withMinIsr(value()) : own;
   }
 
   /**
-   * Whether a move has to wait for it. Even the drop of a dead replica does: it could stay in the
-   * ELR for good, and min ISR could then never change. Its replacement does not, since that empties
-   * the ELR.
+   * Whether a move has to wait until min ISR has been lowered. Any move to fewer replicas waits,
+   * even one that drops a dead replica: that replica could stay in the ELR for good, and min ISR
+   * could then never change. Replacing a dead replica need not wait for that reason, since it
+   * empties the ELR.
    */
   public boolean isAwaitedBy(Replicas from, Replicas to) {
     return goesDown()
@@ -78,12 +87,18 @@ public record MinIsrStep(
             || Move.harmlessMinIsr(from, to) < requireNonNull(now).minIsr());
   }
 
-  /** What keeps it from being made now, the plan's own moves apart; or null. */
+  /**
+   * Why the topic's min ISR cannot be changed safely at present, or null if it can. The plan's own
+   * pending moves are not considered.
+   */
   public @Nullable String obstacle(Topic own) {
     return MinIsrGuard.obstacleTo(own, value(), back);
   }
 
-  /** Why it is given up, if it has drifted. */
+  /**
+   * The violation that explains why the change is given up, for a step whose state is {@link
+   * State#DRIFTED}.
+   */
   public Violation drift() {
     return new Violation(
         Guard.DRIFT,

@@ -19,10 +19,13 @@ import kafkarf.rollout.records.ThrottleList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A topic's {@link Note}, read into the records that its run would have kept.
+ * The {@link Note} that a run wrote in a topic's config about what it borrowed, converted to the
+ * records that the run would have kept. With these, another machine can put the settings back.
  *
- * @param settings those of the topic itself that are still as the run left them
- * @param unsure the lists that have entries of a run which cannot be told from somebody else's
+ * @param settings the records of the topic's borrowed settings that still have the values that the
+ *     run wrote
+ * @param unsure the throttled-replicas lists in which a run's entries cannot be told from somebody
+ *     else's
  */
 public record NotedTopic(
     String name,
@@ -31,7 +34,8 @@ public record NotedTopic(
     Set<SettingKey> unsure) {
 
   /**
-   * Null if the topic has no note.
+   * Reads the note in a topic's config. Returns null if the topic has no note. A note that only a
+   * later release can read gives a result with no settings, and with its list marked as unsure.
    *
    * @param own gives the override of each of the topic's settings
    */
@@ -66,12 +70,16 @@ public record NotedTopic(
           new SettingKey(Setting.UNCLEAN_ELECTION, topic.name()),
           record(note.unclean() == Note.UncleanWas.OWN ? "true" : null, Set.of("false"), topic));
     }
-    // A value that somebody has changed since then stands.
+    // A value that somebody has changed since the run wrote it is theirs, and is not put back.
     settings.entrySet().removeIf(each -> !each.getValue().showsIn(own.apply(each.getKey())));
     return new NotedTopic(topic.name(), note.rates(), settings, unsure);
   }
 
-  /** False if a run's entries cannot be told from the others. The note itself always can. */
+  /**
+   * Adds to {@code settings} the record of what a run wrote to one throttled-replicas list. Returns
+   * false if the run's throttle entries cannot be told from other people's. The entries that encode
+   * the note itself are always recognized.
+   */
   private static boolean addList(
       SettingKey key,
       Set<String> all,
@@ -95,7 +103,7 @@ public record NotedTopic(
     return new SettingRecord(original, written, topic.id(), SettingRecord.NO_DOUBT, null);
   }
 
-  /** Whether the records already have this very note, so that it tells nothing new. */
+  /** Whether the local records already contain this very note, so that it tells nothing new. */
   boolean isRecordedIn(Loans loans) {
     for (var each : settings.entrySet()) {
       SettingRecord known = loans.settings().get(each.getKey());
@@ -109,8 +117,8 @@ public record NotedTopic(
   }
 
   /**
-   * The settings whose records this note replaces: those of an earlier topic of this name, and
-   * those that have taken another machine's write for an operator's.
+   * The settings whose local records this note replaces: records from an earlier topic of the same
+   * name, and records that mistook a write by a run on another machine for an operator's override.
    */
   Set<SettingKey> outdatedIn(Loans loans) {
     Set<SettingKey> outdated = new HashSet<>();
@@ -128,7 +136,10 @@ public record NotedTopic(
     return outdated;
   }
 
-  /** A runner elsewhere may set a rate under a note that was written from here. */
+  /**
+   * Whether some broker has a throttle rate that this note accounts for and the local records lack.
+   * That happens when a run on another machine sets a rate under a note that was written from here.
+   */
   boolean explainsARate(Loans loans, Function<SettingKey, @Nullable SettingValue> trusted) {
     for (var rate : rates.earlier().entrySet()) {
       SettingValue now =

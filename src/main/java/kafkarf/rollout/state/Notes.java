@@ -28,22 +28,31 @@ import kafkarf.rollout.records.SettingRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The notes on a cluster's topics that the records here do not have: their runs used another state
- * folder, or that is lost. {@link #addTo} reads them into the records, and from there on a setting
- * is put back like any other.
+ * The notes on a cluster's topics that the local records do not account for. A note is what a run
+ * writes in a topic's config about what it borrowed. These notes come from runs that used another
+ * state folder, or whose folder is lost. {@link #addTo} reads them into the records, and from there
+ * on their settings are put back like any other.
  *
- * @param byTopic as last seen
+ * @param byTopic each topic's note as last observed
  */
 public record Notes(SortedMap<String, NotedTopic> byTopic) {
   public static final Notes NONE = new Notes(Collections.emptySortedMap());
 
-  /** Stands for the plans whose notes are taken over. */
+  /**
+   * The placeholder plan id under which the records list the noted settings that this machine is to
+   * put back.
+   */
   private static final String TAKEN_OVER = "0".repeat(64);
 
-  /** Stands for those that are left alone, as if they had a runner. It is never saved. */
+  /**
+   * The placeholder plan id for the noted settings that are left for their own run to put back.
+   * This plan counts as running, and is never saved.
+   */
   private static final String LEFT_ALONE = "f".repeat(64);
 
-  /** The notes in one observation, for a command that is not running a plan. */
+  /**
+   * Finds the unrecorded notes in a single observation, for a command that is not running a plan.
+   */
   public static Notes in(Observation seen, Loans loans) {
     return NONE.after(
         seen,
@@ -54,14 +63,14 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
                 : seen.settings().get(key));
   }
 
-  /** The cluster's record with every note in an observation. */
+  /** Returns the records of borrowed settings, extended by every note in an observation. */
   public static Loans addedTo(Loans loans, Observation seen) {
     return in(seen, loans).addTo(loans, seen, seen.settings()::get, topic -> false, id -> false);
   }
 
   /**
-   * The same for a command about one plan, which leaves a topic outside it alone while that is
-   * moving.
+   * Returns a plan's records, extended by the notes in an observation. If a topic outside the plan
+   * has a move in flight, its settings are left for the run that wrote its note to put back.
    */
   public static Records addedTo(Records records, Plan plan, Observation seen) {
     Loans loans = records.loans();
@@ -73,9 +82,9 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   }
 
   /**
-   * The same after another observation.
+   * Returns these notes, updated by another observation.
    *
-   * @param trusted gives what a setting really holds, or null if that cannot be told
+   * @param trusted gives the value that a setting really has, or null if that cannot be told
    */
   public Notes after(
       Observation seen, Loans loans, Function<SettingKey, @Nullable SettingValue> trusted) {
@@ -108,11 +117,13 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   }
 
   /**
-   * The cluster's record with what these notes account for.
+   * Returns the records of borrowed settings, extended by the settings that these notes account
+   * for.
    *
    * @param leftAlone the topics whose run may be alive on another machine, and is to put its own
    *     settings back
-   * @param isOwnMove the moves in flight that the caller looks after by its own flags
+   * @param isOwnMove tells which moves in flight the caller throttles and protects itself, by its
+   *     own flags
    */
   public Loans addTo(
       Loans loans,
@@ -120,8 +131,11 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
       Function<SettingKey, @Nullable SettingValue> trusted,
       Predicate<String> leftAlone,
       Predicate<PartitionId> isOwnMove) {
+    if (byTopic.isEmpty()) {
+      return loans;
+    }
     Loans all = loans;
-    for (boolean left : byTopic.isEmpty() ? List.<Boolean>of() : List.of(false, true)) {
+    for (boolean left : List.of(false, true)) {
       List<NotedTopic> topics =
           byTopic.values().stream().filter(noted -> leftAlone.test(noted.name()) == left).toList();
       for (NotedTopic noted : topics) {
@@ -137,7 +151,10 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
     return all;
   }
 
-  /** The records of the noted rates that may still be in force, where they add to what is known. */
+  /**
+   * Builds records for the noted throttle rates that may still be in force, where the {@code known}
+   * records do not account for them.
+   */
   private static Map<SettingKey, SettingRecord> rates(
       List<NotedTopic> topics,
       Loans known,
@@ -163,7 +180,11 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
     return records;
   }
 
-  /** Those of a note's rates that a broker has, or may have if it was not read. */
+  /**
+   * Picks, from the rate values that a note says were written, the values that have to be recorded
+   * for one broker's rate. With no {@code known} record, that is the value which the broker has, or
+   * all of them if its rate was not read.
+   */
   private static Set<String> writtenTo(
       Note.Rates rates, @Nullable SettingValue now, @Nullable SettingRecord known) {
     Set<String> written = new HashSet<>(rates.written());
@@ -179,7 +200,11 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
     return written;
   }
 
-  /** Every move of a noted topic keeps what it has, unless some plan here answers for it. */
+  /**
+   * Describes what the runs behind some notes still need, as if they were one plan. Every move in
+   * flight on a noted topic keeps its borrowed settings, under the lowest noted throttle, unless a
+   * locally recorded plan or the caller is responsible for the move.
+   */
   private static PlanNeeds needs(
       List<NotedTopic> topics,
       Loans known,
@@ -218,7 +243,10 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
     return new PlanNeeds(PlanNeeds.UNRECORDED, left, limits, covered, moves);
   }
 
-  /** Takes out what is only there for the notes that are left alone. */
+  /**
+   * Returns the records without the placeholder plan for notes that are left to their own runs, and
+   * without the settings that only this placeholder needs.
+   */
   public static Loans withoutLeftAlone(Loans loans) {
     Map<String, PlanNeeds> plans = new HashMap<>(loans.plans());
     PlanNeeds left = plans.remove(LEFT_ALONE);
@@ -230,7 +258,7 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
     return new Loans(loans.settings(), plans, loans.writtenAt()).without(theirs);
   }
 
-  /** The settings that have been taken over from notes. */
+  /** The borrowed settings that were read from notes, and that this machine is to put back. */
   public static Set<SettingKey> takenOverIn(Loans loans) {
     PlanNeeds taken = loans.plans().get(TAKEN_OVER);
     return taken == null ? Set.of() : taken.keys();

@@ -28,14 +28,16 @@ import kafkarf.rollout.records.SettingRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What was seen of the cluster at one time.
+ * The state of the cluster as one poll read it: brokers, reassignments, and the requested topics,
+ * settings and sizes.
  *
- * @param listsFenced whether a broker that is down is among the brokers, as from Kafka 4
+ * @param listsFenced whether {@code brokers} includes the brokers that are down, as it does from
+ *     Kafka 4
  * @param reassignments every move in flight; from the controller, so never stale
  * @param unresponsive the probed brokers that are listed as up, and did not answer
  * @param topics the requested topics that exist
- * @param settings those of the requested topics and brokers that could be read
- * @param logs null unless sizes were requested
+ * @param settings the settings of the requested topics and brokers, as far as they could be read
+ * @param logs the brokers' log directories; null unless sizes were requested
  */
 public record Observation(
     long now,
@@ -51,7 +53,7 @@ public record Observation(
     LogOffsets offsets) {
 
   /**
-   * What to observe.
+   * Which parts of the cluster an observation is to read.
    *
    * @param brokers the brokers whose rates to read
    * @param probed the brokers to ask directly whether they are alive
@@ -59,13 +61,16 @@ public record Observation(
    */
   public record Request(
       Set<String> topics, Set<Integer> brokers, Set<Integer> probed, boolean whole, boolean sizes) {
-    /** Everything that the start of a run, or a report on one, has to see. */
+    /**
+     * Requests everything that the start of a run, or a report on one, has to see: the whole
+     * cluster, with sizes, and a probe of the plan's brokers.
+     */
     public static Request full(Plan plan) {
       Set<Integer> brokers = plan.brokers();
       return new Request(plan.watchedTopics(), brokers, brokers, true, true);
     }
 
-    /** The same with the topics and brokers of these settings too. */
+    /** Returns this request, extended to the topics and brokers that these settings belong to. */
     public Request and(Set<SettingKey> keys) {
       Set<String> names = new HashSet<>(topics);
       Set<Integer> ids = new HashSet<>(brokers);
@@ -79,12 +84,14 @@ public record Observation(
       return new Request(names, ids, probed, whole, sizes);
     }
 
-    /** The plan's partitions and settings alone. */
+    /** Requests only the plan's topics and the rates of its brokers, with no sizes or probes. */
     public static Request brief(Plan plan) {
       return new Request(plan.watchedTopics(), plan.brokers(), Set.of(), false, false);
     }
 
-    /** The same with these topics too, in place of the whole cluster. */
+    /**
+     * Returns a request for this request's topics and {@code more}, instead of the whole cluster.
+     */
     public Request narrowedTo(Set<String> more) {
       Set<String> names = new HashSet<>(topics);
       names.addAll(more);
@@ -92,7 +99,8 @@ public record Observation(
     }
 
     /**
-     * Whether a topic's writes are measured: those that were asked for are, and those that share
+     * Whether a topic's write rate is measured. That takes a request for sizes and for some topics,
+     * and covers the requested topics and any topic with a throttled-replicas list, which shares
      * their throttle.
      */
     public boolean meters(Topic topic) {
@@ -102,7 +110,7 @@ public record Observation(
     }
   }
 
-  /** A setting that was not read counts as unset. */
+  /** The observed value of a setting. A setting that was not read counts as unset. */
   public SettingValue setting(SettingKey key) {
     return settings.getOrDefault(key, SettingValue.UNSET);
   }
@@ -112,7 +120,11 @@ public record Observation(
     return listsFenced && key.setting().isRate() && !brokers.contains(key.broker());
   }
 
-  /** Those of the recorded settings that have what was written, or may have. */
+  /**
+   * Picks the recorded settings that still have to be put back: the settings that show a value
+   * which a run wrote, or may have one because they were not read or a write is unconfirmed.
+   * Settings of deleted or recreated topics and of unregistered brokers are left out.
+   */
   public SortedMap<SettingKey, SettingRecord> stillBorrowed(
       Map<SettingKey, SettingRecord> records) {
     SortedMap<SettingKey, SettingRecord> owed = SettingRecord.toPutBack(records);
@@ -130,7 +142,7 @@ public record Observation(
     return settings.containsKey(key) && !record.inDoubt(now) && !record.showsIn(setting(key).own());
   }
 
-  /** The same as it would be with these settings put back. */
+  /** Returns this observation as it would be if the given borrowed settings had been put back. */
   public Observation without(Map<SettingKey, SettingRecord> records) {
     Map<SettingKey, SettingValue> own = new HashMap<>(settings);
     Map<String, Topic> restored = new HashMap<>(topics);
@@ -169,13 +181,20 @@ public record Observation(
         || plan.minIsrTargets().keySet().stream().anyMatch(topic -> hasNewMinIsr(topic, plan));
   }
 
-  /** Where the plan did not know the old value, the topic may have had the new one all along. */
+  /**
+   * Whether a topic has been given the min ISR that the plan sets. False if the plan did not know
+   * the old value, since the topic may then have had the new value all along.
+   */
   private boolean hasNewMinIsr(String topic, Plan plan) {
     String own = setting(new SettingKey(Setting.MIN_ISR, topic)).own();
     return requireNonNull(plan.topics().get(topic)).minIsr() != TopicSettings.UNKNOWN_MIN_ISR
         && String.valueOf(plan.minIsrTargets().get(topic)).equals(own);
   }
 
+  /**
+   * Whether this observation asked for a topic, so that the topic's absence means that it does not
+   * exist.
+   */
   public boolean covers(String topic) {
     return request.whole() || request.topics().contains(topic);
   }
@@ -185,7 +204,10 @@ public record Observation(
     return topic == null ? null : topic.partition(id.partition());
   }
 
-  /** The moves in flight that are not toward a list of the plan, with their targets. */
+  /**
+   * The reassignments in flight that are not the plan's, each with its target list. A reassignment
+   * is the plan's if its target is on the partition's route.
+   */
   public Map<PartitionId, Replicas> foreignMoves(Function<PartitionId, @Nullable Route> routes) {
     Map<PartitionId, Replicas> foreign = new TreeMap<>();
     reassignments.forEach(
@@ -204,7 +226,10 @@ public record Observation(
         .collect(Collectors.toCollection(HashSet::new));
   }
 
-  /** The moves in flight that are toward a list of a plan. */
+  /**
+   * The reassignments in flight whose target is one of the replica lists that the plan has for the
+   * partition, whoever submitted them.
+   */
   public SortedMap<PartitionId, Reassignment> movesOf(Plan plan) {
     SortedMap<PartitionId, Reassignment> own = new TreeMap<>(reassignments);
     own.keySet().removeAll(foreignMoves(Route.of(plan)::get).keySet());
@@ -220,7 +245,7 @@ public record Observation(
         .toList();
   }
 
-  /** The sizes, or none. */
+  /** The brokers' log directories with the replica sizes; empty if sizes were not requested. */
   public LogDirs sizes() {
     return logs == null ? LogDirs.NONE : logs;
   }

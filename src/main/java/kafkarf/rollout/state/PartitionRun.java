@@ -12,11 +12,16 @@ import kafkarf.model.Route;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one partition stands in a run. None of it is saved: a new run finds it all out by
- * observing. It changes only through the named steps below; docs/architecture.md has the diagram.
+ * Tracks one partition during a run: its state, its next or current move, and why it waits. Nothing
+ * here is saved: a new run finds it all out by observing. The state changes only through the named
+ * steps below; docs/architecture.md has the diagram.
  */
 public final class PartitionRun {
-  /** ADMITTED, IN_FLIGHT and CANCELLING are active: they are observed on every poll. */
+  /**
+   * Where a partition stands in a run. ADMITTED means that its turn has come, but no move has been
+   * submitted yet. ADMITTED, IN_FLIGHT and CANCELLING are the <em>active</em> states, in which the
+   * partition is observed on every poll.
+   */
   public enum State {
     QUEUED,
     ADMITTED,
@@ -38,7 +43,7 @@ public final class PartitionRun {
       return this == DONE || this == SKIPPED;
     }
 
-    /** The arrows of the diagram. */
+    /** Whether a partition may go from this state directly to {@code next}. */
     public boolean leadsTo(State next) {
       return switch (this) {
         case DONE -> next == QUEUED || next == ADMITTED || next == DONE;
@@ -52,19 +57,25 @@ public final class PartitionRun {
     }
   }
 
-  /** What one observation may show wrongly, and how long it has to last to be believed. */
+  /**
+   * The unexpected conditions that a stale read can show by mistake. Each has a time for which it
+   * must last before the run believes it.
+   */
   public enum Wait {
     /** The partition is gone, or on a list that the plan does not have. */
     OFF_ROUTE(Timeouts.CONFIRM),
     /** A move that the controller accepted has ended without the expected list. */
     LANDING(Timeouts.CONFIRM),
-    /** The same for a cancel, or for a request that was never answered. */
+    /** A cancel, or a request that was never answered, has ended without the expected list. */
     UNCONFIRMED_LANDING(Timeouts.SETTLE),
-    /** The partition is back before a move that the controller accepted. */
+    /**
+     * The partition is back on an earlier list, although the controller accepted a move away from
+     * it.
+     */
     UNDONE(Timeouts.CONFIRM),
-    /** Its replicas are in another order than planned: after a cancel, or in stale metadata. */
+    /** The replicas are in another order than planned: after a cancel, or in stale metadata. */
     CANCEL_ORDER(Timeouts.LAG),
-    /** A throttle or hold that its move needs is not in force. */
+    /** A throttle or a hold (a temporarily lowered min ISR) that the move needs is not in force. */
     SETTINGS(3 * Timeouts.SETTLE);
 
     private final long millis;
@@ -75,10 +86,13 @@ public final class PartitionRun {
   }
 
   /**
-   * What the run has to copy of the partition.
+   * How much of one partition the run still has to copy.
    *
-   * @param copiesLeft those that the run still has to make of it, the move in flight included
-   * @param arrived whether it is at the end of the plan, not just as far as this run goes
+   * @param bytes the size of one replica; 0 if unknown
+   * @param copiesLeft how many new replicas the run still has to create, including those of the
+   *     move in flight
+   * @param arrived whether the partition has reached the end of the whole plan, not just as far as
+   *     this run goes
    */
   public record Work(long bytes, int copiesLeft, boolean arrived) {
     static final Work NONE = new Work(0, 0, false);
@@ -96,7 +110,7 @@ public final class PartitionRun {
   private Replicas from;
   private Replicas to;
 
-  /** The list that this run leaves it on. */
+  /** The replica list that the partition will have when this run ends. */
   private Replicas last;
 
   private int heading;
@@ -104,7 +118,10 @@ public final class PartitionRun {
   private int round;
   private int leader = Partition.NO_LEADER;
 
-  /** Where the last move that the controller accepted was heading, or {@link Route#OFF}. */
+  /**
+   * The position on the route at which the last move that the controller accepted ends, or {@link
+   * Route#OFF}.
+   */
   private int accepted = Route.OFF;
 
   private boolean sizeIsKnown;
@@ -126,7 +143,10 @@ public final class PartitionRun {
     last = from;
   }
 
-  /** For a partition that is not being reassigned, nor queued: the queues sort by the move. */
+  /**
+   * Sets the move that the partition is to make next. Call this only while the partition is neither
+   * being reassigned nor queued, because the queues are sorted by the move.
+   */
   public void setNextMove(Direction.Step step, Partition partition, long bytes, boolean lagging) {
     heading = step.position();
     stage = step.stage();
@@ -138,17 +158,23 @@ public final class PartitionRun {
     count(bytes, step.needed() ? step.last().minus(from).size() : 0, step.arrived() && !lagging);
   }
 
-  /** It has a move to make, and waits for its turn. */
+  /** Marks the partition as having a move to make, and waiting for its turn. */
   public void becomeQueued() {
     enter(State.QUEUED);
   }
 
-  /** Its turn has come, or it looks wrong: the next observation is to cover it. */
+  /**
+   * Marks the partition as active, so that the next observation covers it. Either its turn has
+   * come, or its state looks wrong and has to be checked.
+   */
   public void becomeAdmitted() {
     enter(State.ADMITTED);
   }
 
-  /** The controller lists a move of it toward a list on its route, whoever submitted that. */
+  /**
+   * Records that the controller lists a reassignment of the partition toward one of the plan's
+   * lists, whoever submitted it.
+   */
   public void becomeInFlight(
       Partition partition, Direction direction, boolean toBeCancelled, long bytes) {
     heading = route.locate(partition);
@@ -165,7 +191,10 @@ public final class PartitionRun {
     enter(State.IN_FLIGHT);
   }
 
-  /** Its move was submitted. If the answer was lost, it is taken to be in flight all the same. */
+  /**
+   * Records that the partition's move was submitted. If the answer was lost, the move is taken to
+   * be in flight all the same.
+   */
   public void moveSubmitted(boolean confirmed) {
     accepted = confirmed ? heading : Route.OFF;
     submitted = true;
@@ -177,7 +206,10 @@ public final class PartitionRun {
     }
   }
 
-  /** The controller refused its move, or a broker refused the directory for its copy. */
+  /**
+   * Records that the controller refused the move, or that a broker refused the log directory for
+   * the copy. The partition is blocked, and on the third refusal skipped.
+   */
   public void moveRejected(String who, String message) {
     if (++rejections < MOST_REJECTIONS) {
       becomeBlocked(new WaitReason(WaitReason.Name.REFUSED, who + " refused: " + message));
@@ -186,7 +218,10 @@ public final class PartitionRun {
     }
   }
 
-  /** Its cancel was submitted. One that was not confirmed is tried again after a moment. */
+  /**
+   * Records that a cancel of the partition's move was submitted. A cancel that was not confirmed is
+   * tried again after a moment.
+   */
   public void cancelSubmitted(boolean confirmed, long now) {
     cancelled = true;
     if (confirmed) {
@@ -196,7 +231,10 @@ public final class PartitionRun {
     }
   }
 
-  /** Its move or cancel is over. The next waits until no observation can show the old list. */
+  /**
+   * Records that the partition's move or cancel is over. The next move waits until no stale
+   * observation can still show the old list.
+   */
   public void landed(boolean asExpected, long now) {
     if (asExpected) {
       owner
@@ -208,26 +246,33 @@ public final class PartitionRun {
     becomeDone();
   }
 
-  /** It has no move to make or to wait for. */
+  /** Marks the partition as having no move to make or to wait for. */
   public void becomeDone() {
     reason = null;
     enter(State.DONE);
   }
 
-  /** A cancel has found it off its route, so any move of it is somebody else's. */
+  /**
+   * Marks the partition as none of this run's business. A cancel or cleanup does this when the
+   * partition is gone, recreated or on a list that the plan does not have, since any move of it is
+   * then somebody else's.
+   */
   public void becomeForeign() {
     foreign = true;
     enter(State.DONE);
   }
 
-  /** It cannot move now, and is queued again from time to time. */
+  /**
+   * Marks the partition as unable to move at present, and tells the operator why. A blocked
+   * partition is queued again from time to time.
+   */
   public void becomeBlocked(WaitReason why) {
     explain(Event.Kind.BLOCKED, why);
     waitingSince = null;
     enter(State.BLOCKED);
   }
 
-  /** The run gives it up. */
+  /** Gives up on the partition for the rest of this run, and tells the operator why. */
   public void becomeSkipped(WaitReason why) {
     explain(Event.Kind.SKIPPED, why);
     setWork(new Work(work.bytes(), 0, false));
@@ -235,7 +280,8 @@ public final class PartitionRun {
   }
 
   /**
-   * It stays active, but gets nowhere. The operator is told once for each reason; null ends that.
+   * Records why the partition makes no progress, without changing its state. The operator is told
+   * only when the reason changes. A null reason clears the last one.
    */
   public void explain(Event.Kind kind, @Nullable WaitReason why) {
     if (why != null && !why.equals(reason)) {
@@ -244,7 +290,10 @@ public final class PartitionRun {
     reason = why;
   }
 
-  /** Notes what the latest observation shows to be in its way, if anything. */
+  /**
+   * Records the stall that the latest observation shows for the partition, or null if there is
+   * none.
+   */
   public void stalledBy(@Nullable Stall found) {
     stall = found;
   }
@@ -323,7 +372,10 @@ public final class PartitionRun {
     return stall;
   }
 
-  /** Whether it is blocked for a lagging copy, and now has every replica in sync. */
+  /**
+   * Whether the partition is blocked because a new replica was out of sync, and {@code now} shows
+   * every replica in sync.
+   */
   public boolean hasCaughtUp(@Nullable Partition now) {
     return state == State.BLOCKED
         && requireNonNull(reason).is(WaitReason.Name.COPY_OUT_OF_SYNC)
@@ -331,12 +383,17 @@ public final class PartitionRun {
         && now.inSync().containsAll(now.replicas());
   }
 
-  /** Whether a stall keeps it from copying anything. */
+  /**
+   * Whether the partition is stalled in a way that stops all copying, as by a broker that is down,
+   * and is not merely slow.
+   */
   public boolean isStalled() {
     return stall != null && stall.blocks();
   }
 
-  /** All that the run has yet to do to it, as one move; null if that copies nothing. */
+  /**
+   * The partition's remaining moves in this run, merged into one move. Null if they copy nothing.
+   */
   public @Nullable Move copiesToCome() {
     return work.copiesLeft() == 0 ? null : new Move(id, from, last);
   }
@@ -357,22 +414,33 @@ public final class PartitionRun {
     return cancelled;
   }
 
-  /** Whether the controller has accepted a move of it that this run means to complete. */
+  /**
+   * Whether the controller has accepted a move of the partition that this run means to complete.
+   */
   public boolean wasAccepted() {
     return accepted != Route.OFF;
   }
 
-  /** Whether this run has submitted its move, or taken it over. */
+  /**
+   * Whether this run has submitted a move of the partition, or has taken over a move that it found
+   * in flight.
+   */
   public boolean isOurs() {
     return submitted || wasAccepted();
   }
 
-  /** Whether a move of it that turns up is this run's business. */
+  /**
+   * Whether this run still attends to a reassignment of the partition that turns up. False once the
+   * partition is skipped, or found to be somebody else's.
+   */
   public boolean isWatched() {
     return state != State.SKIPPED && !foreign;
   }
 
-  /** Whether its next move is one that the controller has accepted before. */
+  /**
+   * Whether the partition seems to have gone backward: its next move is one that the controller has
+   * already accepted in this run.
+   */
   public boolean hasGoneBack() {
     return wasAccepted() && heading <= accepted;
   }
@@ -386,8 +454,9 @@ public final class PartitionRun {
   }
 
   /**
-   * The brokers whose links a move uses: the leader, then those that it copies to. While it has no
-   * leader, any old replica may be about to send.
+   * The brokers that send or receive data for a move: the leader, then the brokers that get new
+   * replicas. Empty if the move copies nothing. While there is no leader, every old replica counts,
+   * since any of them may be about to send.
    */
   public static Replicas endpoints(Replicas from, Replicas to, int leader) {
     Replicas senders = leader == Partition.NO_LEADER ? from : Replicas.of(leader);

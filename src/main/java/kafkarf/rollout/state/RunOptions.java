@@ -6,15 +6,17 @@ import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.records.Limits;
 
 /**
- * What the operator asked of one run.
+ * The options of one run: its direction, its limits, the guards that the operator has lifted, and
+ * when to stop.
  *
  * @param maxWait milliseconds to wait while nothing at all can proceed
- * @param newThrottle whether the throttle was given anew, and so overrides a rate that somebody
- *     else has set
- * @param goneBrokers those that are gone for good, so that nothing is put back on them
- * @param heldBefore the topics whose min ISR an earlier plan of the same command has held, each
- *     with the value
- * @param steers whether it is a pause or an adjustment, which stands in for a runner that has died
+ * @param newThrottle whether the operator gave the throttle on this command, so that it overrides a
+ *     rate that somebody else has set
+ * @param goneBrokers the brokers that are gone for good, so that nothing is put back on them
+ * @param heldBefore the topics whose min ISR an earlier plan of the same command has temporarily
+ *     lowered, each with the lowered value
+ * @param steers whether this run is a pause or an adjust command that acts itself, because the
+ *     process that ran the plan has died
  */
 public record RunOptions(
     Direction direction,
@@ -29,10 +31,10 @@ public record RunOptions(
   public static final long NO_STOP = Long.MAX_VALUE;
 
   /**
-   * When a run is to end short of its goal. Either time may be {@link #NO_STOP}.
+   * The time limits that end a run before its plan is done. Either time may be {@link #NO_STOP}.
    *
    * @param after milliseconds after which nothing more is submitted
-   * @param finishBy the time on the run's clock by which every copy is to have landed
+   * @param finishBy the time on the run's clock by which every copy is to have finished
    * @param cancels whether the copies that are in flight at either time are cancelled
    */
   public record Stop(long after, long finishBy, boolean cancels) {
@@ -45,13 +47,16 @@ public record RunOptions(
       return Math.min(finishBy, after == NO_STOP ? NO_STOP : start + after);
     }
 
-    /** What is left once so much time has passed. */
+    /**
+     * Returns these time limits with {@code millis} taken off {@code after}, for when that much
+     * time has already been used.
+     */
     public Stop less(long millis) {
       return new Stop(after == NO_STOP ? after : Math.max(0, after - millis), finishBy, cancels);
     }
   }
 
-  /** Options with no time to stop at. */
+  /** Creates the options for a run that has no time limit. */
   public static RunOptions toTheEnd(
       Direction direction, Limits limits, Set<Guard> allowed, long maxWait) {
     return new RunOptions(

@@ -23,8 +23,9 @@ import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the partitions of a run, indexed by state. A step costs no more than the active partitions
- * do, unless it asks for {@link #all}.
+ * Keeps the {@link PartitionRun} of every partition of a run, indexed by state. With the indexes,
+ * the cost of a step of the run depends only on the number of active partitions, unless the step
+ * asks for {@link #all}.
  */
 public final class RunState {
   private final Map<PartitionId, PartitionRun> all = new LinkedHashMap<>();
@@ -36,7 +37,10 @@ public final class RunState {
   /** The queued partitions whose round has not come. The others are with the scheduler. */
   private final NavigableMap<Integer, Set<PartitionRun>> laterRounds = new TreeMap<>();
 
-  /** The partitions that were found on their final lists, and yet not done. */
+  /**
+   * The partitions that are on their final replica lists but are not done, because a replica is out
+   * of sync or its broker does not answer.
+   */
   private final SortedMap<PartitionId, Stall> degraded = new TreeMap<>();
 
   /** By topic, how many partitions are neither done nor skipped. */
@@ -54,7 +58,9 @@ public final class RunState {
     Route.of(plan).forEach((id, route) -> all.put(id, new PartitionRun(this, id, route)));
   }
 
-  /** Files a partition that is about to enter a state. */
+  /**
+   * Updates the indexes and counts for a partition that is about to enter the state {@code next}.
+   */
   void reindex(PartitionRun run, PartitionRun.State next) {
     if (run.state() == PartitionRun.State.QUEUED
         && !laterRounds.getOrDefault(run.round(), new HashSet<>()).remove(run)) {
@@ -88,7 +94,10 @@ public final class RunState {
     copiesLeft += after.copiesLeft() - before.copiesLeft();
   }
 
-  /** Opens the next round if nothing is left of this one. */
+  /**
+   * Starts the next round if no partition of the current round is left. A round is the stages that
+   * may run together.
+   */
   public void openRound() {
     while (scheduler.isEmpty()
         && blocked.isEmpty()
@@ -111,7 +120,10 @@ public final class RunState {
     }
   }
 
-  /** Takes in the result of a last check, and tells the operator what is new in it. */
+  /**
+   * Replaces the set of degraded partitions (on their final lists, but not healthy) with the result
+   * of a check of the whole plan, and tells the operator of any that are new.
+   */
   public void setDegraded(List<Stall> stalls) {
     degraded.values().retainAll(new HashSet<>(stalls));
     stalls.forEach(this::addDegraded);
@@ -123,12 +135,17 @@ public final class RunState {
     }
   }
 
-  /** Whether a partition's round has come. */
+  /**
+   * Whether the round that a partition's move belongs to has started, so that the move may be made.
+   */
   public boolean isDue(PartitionRun run) {
     return run.round() <= round;
   }
 
-  /** Whether the canary is done, if there is one, or no partition is left to see to. */
+  /**
+   * Whether the run has got past its canary stage: a later round has started, or no partition has a
+   * move left.
+   */
   public boolean isPastCanary() {
     return round > Stage.CANARY_ROUND || !hasMovesLeft();
   }
@@ -174,7 +191,7 @@ public final class RunState {
     return scheduler.limits();
   }
 
-  /** The topics that have copies to come. */
+  /** The topics for which the run still has replicas to copy. */
   public Set<String> copyingTopics() {
     return all.values().stream()
         .filter(run -> run.work().copiesLeft() > 0)

@@ -11,12 +11,15 @@ import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why a partition is not getting anywhere.
+ * Why a partition's move is making no progress, or could not finish, and the broker concerned.
  *
- * @param need for a partition that outgrows a rate, what would do
+ * @param need if writes outrun a throttle rate, the rate that would be enough; otherwise null
  */
 public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need) {
-  /** The rate that is too low, and the bytes a second at which all of the plan catches up. */
+  /**
+   * A broker's throttle rate that is too low, and the bytes a second at which all of the plan's
+   * copies would catch up.
+   */
   public record Need(SettingKey rate, long bytesPerSecond) {}
 
   public Stall(PartitionId id, Cause cause, int broker) {
@@ -27,7 +30,7 @@ public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need
     return new Stall(id, cause, rate.broker(), new Need(rate, bytesPerSecond));
   }
 
-  /** The names appear in JSON output. */
+  /** The kinds of stall, each with its message. The names appear in JSON output. */
   public enum Cause {
     BROKER_DOWN("broker %s is down"),
     BROKER_UNRESPONSIVE("broker %s is listed as up, but does not answer"),
@@ -55,15 +58,16 @@ public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need
   }
 
   /**
-   * Whether nothing is copied until somebody mends the cluster. The others may only be too slow.
+   * Whether this stall stops all copying until somebody repairs the cluster. With the other stalls,
+   * the copy may only be too slow.
    */
   boolean blocks() {
     return need == null && cause != Cause.NOT_CATCHING_UP;
   }
 
   /**
-   * What keeps a partition from reaching a list, whether or not the move has been submitted; or
-   * null.
+   * Finds what keeps a partition from reaching the {@code target} list, whether or not the move has
+   * been submitted. Returns null if nothing does.
    */
   public static @Nullable Stall of(
       PartitionId id, Partition partition, Replicas target, Observation seen, LogDirs logs) {
@@ -100,8 +104,9 @@ public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need
   }
 
   /**
-   * What keeps a partition that rests on its final list from being done; or null. Done means that
-   * every replica is in sync, on a broker that answers. A run and {@code status} both go by this.
+   * Finds what keeps a partition that is already on its final list from being done, or returns null
+   * if it is done. Done means that every replica is in sync, on a broker that answers. A run and
+   * {@code status} both use this rule.
    */
   public static @Nullable Stall ofArrived(PartitionId id, Partition partition, Observation seen) {
     Stall stall = of(id, partition, partition.replicas(), seen, LogDirs.NONE);
@@ -111,14 +116,19 @@ public record Stall(PartitionId id, Cause cause, int broker, @Nullable Need need
         : waitingFor(id, behind.first(), seen.brokers());
   }
 
-  /** The stall behind one of these brokers that does not answer, or null. */
+  /**
+   * Returns a stall for the first of the {@code needed} brokers that is listed as up but does not
+   * answer, or null if there is none.
+   */
   public static @Nullable Stall unresponsive(PartitionId id, Replicas needed, Observation seen) {
     Set<Integer> brokers = seen.unresponsive();
     Replicas silent = brokers.isEmpty() ? Replicas.NONE : needed.filter(brokers::contains);
     return silent.isEmpty() ? null : new Stall(id, Cause.BROKER_UNRESPONSIVE, silent.first());
   }
 
-  /** The stall behind a replica that is out of sync. */
+  /**
+   * Returns the stall for an out-of-sync replica: either its broker is down, or the replica lags.
+   */
   private static Stall waitingFor(PartitionId id, int broker, Brokers brokers) {
     return new Stall(
         id, brokers.isUp(broker) ? Cause.OLD_REPLICA_OUT_OF_SYNC : Cause.BROKER_DOWN, broker);

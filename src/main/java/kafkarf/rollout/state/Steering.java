@@ -6,8 +6,8 @@ import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What another process asks of a run: to pause, or to go on with other limits. A limit that is null
- * stays as it is.
+ * A request from another process to a run in progress: to pause, or to go on with other limits. A
+ * limit that is null stays as it is.
  */
 public record Steering(
     boolean pause,
@@ -17,6 +17,7 @@ public record Steering(
     @Nullable Integer maxDiskPercent) {
   public static final Steering PAUSE = new Steering(true, null, null, null, null);
 
+  /** Returns the limits {@code last} with the requested changes applied. */
   public Limits over(Limits last) {
     return new Limits(
         requireNonNullElse(throttle, last.throttle()),

@@ -3,14 +3,17 @@ package kafkarf.rollout.state;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why a plan is not done, or a run has ended before it was.
+ * Why a plan is not done, or why a run ended before its plan was done.
  *
- * @param name what scripts and tests go by
- * @param text the same for people, with the details
+ * @param name the fixed identifier that scripts and tests match on
+ * @param text the reason in words, with the details
  * @param cause what decides the exit code; null for a failure
  */
 public record StopReason(Name name, String text, @Nullable ExitCause cause) {
-  /** The names appear in JSON output. Each has the cause that it usually exits with. */
+  /**
+   * The fixed identifiers of the stop reasons, each with its usual {@link ExitCause}. The names
+   * appear in JSON output.
+   */
   public enum Name {
     FAILED(null),
     MOVES_LEFT(ExitCause.UNFINISHED),
@@ -95,7 +98,8 @@ public record StopReason(Name name, String text, @Nullable ExitCause cause) {
   }
 
   /**
-   * Whether somebody has stopped the run on purpose, so that a scheduler must not start it again.
+   * Whether somebody has stopped the run on purpose, so that a job scheduler must not start it
+   * again.
    */
   public boolean isSomebodysStop() {
     return name == Name.PAUSED
@@ -104,14 +108,20 @@ public record StopReason(Name name, String text, @Nullable ExitCause cause) {
         || name == Name.MOVE_CANCELLED;
   }
 
-  /** The same name and exit code, also telling of another reason. */
+  /**
+   * Returns this reason with another reason's text appended, unless it is there already. The name
+   * and the exit code stay the same.
+   */
   public StopReason alsoTelling(StopReason other) {
     return text.contains(other.text)
         ? this
         : new StopReason(name, text + "; also: " + other.text, cause);
   }
 
-  /** Whether its exit code is one that a scheduler is told to retry. */
+  /**
+   * Whether this reason gives an exit code on which a job scheduler should retry: a failure, a
+   * stuck plan or an interruption.
+   */
   public boolean invitesRetry() {
     return isFailure() || cause == ExitCause.STUCK || cause == ExitCause.INTERRUPTED;
   }

@@ -4,12 +4,12 @@ import kafkarf.model.SettingKey;
 import kafkarf.plan.guard.Guard;
 
 /**
- * Why a partition is blocked, stalled or skipped. It does not name the partition, so that equal
- * reasons of many make one event.
+ * Why a partition is blocked, stalled or skipped. The reason does not name the partition, so that
+ * many partitions with the same reason can be reported in one event.
  *
- * @param name what scripts and tests go by: a {@link Guard}, a {@link Stall.Cause} or a {@link
- *     Name}
- * @param text the same for people, with the details
+ * @param name the fixed identifier that scripts and tests match on: a {@link Guard}, a {@link
+ *     Stall.Cause} or a {@link Name}
+ * @param text the reason in words, with the details
  */
 public record WaitReason(Enum<?> name, String text) {
   /** The reasons that are neither a guard nor a stall. The names appear in JSON output. */
