@@ -14,32 +14,34 @@ import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows what the copies in flight still lack: whether that falls, and how fast the links really
- * are.
+ * Tracks the backlog of each copy in flight, which is the bytes that the new replicas still lack.
+ * From that it finds the copies that are not catching up, and how fast the brokers really copy.
  */
 final class BacklogMeter {
   /**
-   * Throttled copies come in bursts, up to a quota window of 11 s apart, and take turns on their
-   * link.
+   * The least time, in milliseconds, that a backlog gets to fall before its copy counts as stalled.
+   * It is long because throttled copies come in bursts, up to a quota window of 11 s apart, and
+   * take turns on their link.
    */
   private static final long PATIENCE = 30_000;
 
   private static final long PATIENCE_PER_COPY = 1_000;
 
   /**
-   * A fetch brings up to this much of each copy, and a broker then waits until that is within its
-   * rate.
+   * The most bytes that one fetch brings of each copy. After a fetch, a broker waits until those
+   * bytes are within its throttle rate.
    */
   private static final long FETCH_BYTES = 1 << 20;
 
   private static final int FETCHES_IN_A_BURST = 10;
 
-  /** A link's speed is believed after this long, and forgotten over that long. */
+  /** How many milliseconds a link has to be measured before its speed is believed. */
   private static final double WARM_UP = 20_000;
 
+  /** The milliseconds after which a measurement of speed counts for 1/e as much. */
   private static final double MEMORY = 60_000;
 
-  /** A link that carries this share of its capacity is slowed by nothing else. */
+  /** The share of its capacity from which a link is taken to be limited only by its throttle. */
   private static final double FULL = 0.75;
 
   /** The sizes of a partition's leader, and of the new replicas that are catching up. */
@@ -49,8 +51,9 @@ final class BacklogMeter {
     }
 
     /**
-     * Retention and compaction trim each replica at a moment of its own, which is neither progress
-     * nor a setback.
+     * Whether these sizes can be compared with earlier ones: the leader and the new replicas are
+     * the same, and no log has shrunk. Retention and compaction trim each replica at a moment of
+     * its own, which is neither progress nor a setback.
      */
     boolean continues(Sizes before) {
       return leader == before.leader
@@ -62,8 +65,8 @@ final class BacklogMeter {
   }
 
   /**
-   * A backlog falls if it gets below the least that it was in the period before. Bursts do not
-   * change that.
+   * Tracks whether one partition's backlog is falling. It counts as falling if it gets below the
+   * least that it was in the period before, so the ups and downs of bursts do not matter.
    */
   private static final class Trend {
     long gained;
@@ -136,7 +139,10 @@ final class BacklogMeter {
     lastAt = now;
   }
 
-  /** Null if nothing is being copied, or if one of the brokers did not answer. */
+  /**
+   * Reads the sizes of a partition's leader and new replicas from an observation. Returns null if
+   * nothing is being copied, or if one of the brokers did not answer.
+   */
   private static @Nullable Sizes sizesOf(PartitionId id, Observation seen) {
     Partition partition = seen.partition(id);
     if (partition == null) {
@@ -152,7 +158,10 @@ final class BacklogMeter {
         : new Sizes(partition.leader(), onLeader, copied);
   }
 
-  /** Only a link that had something to copy from one sample to the next shows its speed. */
+  /**
+   * Updates the measured copy speed from the bytes copied since the last sample. Only a link that
+   * had something to copy for that whole time shows its speed.
+   */
   private void measureSpeed(Map<PartitionId, Sizes> sizes, Observation seen, Quotas quotas) {
     Map<Link, Long> bytes = new HashMap<>();
     Set<Link> busy = new HashSet<>();
@@ -195,7 +204,10 @@ final class BacklogMeter {
     speed = fastest > 0 ? fastest : speed;
   }
 
-  /** When a copy was found not to be catching up; {@link Long#MAX_VALUE} if it is. */
+  /**
+   * The time at which a partition's copy was found not to be catching up, or {@link Long#MAX_VALUE}
+   * if it is not stalled.
+   */
   long stalledAt(PartitionId id) {
     Trend trend = trends.get(id);
     return trend == null ? Long.MAX_VALUE : trend.stalledAt;

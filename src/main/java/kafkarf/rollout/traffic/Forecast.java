@@ -16,16 +16,20 @@ import kafkarf.rollout.state.Stall;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the copies that are left will take.
+ * A prediction for the copies that are left: how long they will take, and what throttle they need
+ * to catch up with producers' writes.
  *
  * @param measured whether the write rate of every partition is known
- * @param writeRate the bytes a second that are written to their partitions
- * @param leastThrottle one at which each of them catches up, with headroom; 0 if any will do
- * @param seconds null if some cannot catch up, or if the speed of an unthrottled link is unknown
- * @param otherRate the lowest rate that applies to them, if somebody else has set it
- * @param outgrown the partitions that cannot catch up: those in flight as they are, and the others
- *     even alone
- * @param sharing the topics whose own throttled-replicas lists use the same links
+ * @param writeRate the bytes a second that producers write to the partitions to be copied
+ * @param leastThrottle a throttle at which every copy catches up, with headroom; 0 if any will do
+ * @param seconds the time left; null if some copy cannot catch up, or if the speed of an
+ *     unthrottled link is unknown
+ * @param otherRate the lowest throttle rate that applies to the copies, if somebody else has set
+ *     it; otherwise null
+ * @param outgrown the partitions whose writes outrun the throttle. A partition in flight is judged
+ *     together with the others in flight, and a waiting partition as if it were alone.
+ * @param sharing the topics whose throttled-replicas lists, set by somebody else, use the same
+ *     throttle rates
  */
 public record Forecast(
     boolean measured,
@@ -37,10 +41,13 @@ public record Forecast(
     List<String> sharing) {
   public static final Forecast NONE = new Forecast(false, 0, 0, null, null, List.of(), List.of());
 
-  /** With this, a third of the throttle is left for catching up, or for writes that rise. */
+  /**
+   * The factor by which the advised throttle exceeds the writes. It leaves a third of the throttle
+   * for catching up, or for writes that rise.
+   */
   private static final double HEADROOM = 1.5;
 
-  /** The work of one link. */
+  /** The copying that one link (a broker's outgoing or incoming traffic) still has to do. */
   private static final class Work {
     int partitions;
     double backlog;
@@ -50,7 +57,8 @@ public record Forecast(
     double growth;
 
     /**
-     * They wait in line, so ever fewer of them grow. Summed up, that makes the time exponential.
+     * The seconds that the link needs, allowing for partitions that grow while they wait for their
+     * turn. Ever fewer are waiting as time goes on, and summed up that gives an exponential.
      */
     double secondsWithGrowth() {
       double share = backlog == 0 ? 0 : growth * seconds / backlog;
@@ -74,7 +82,7 @@ public record Forecast(
       for (Transfer.Charge charge : transfer.charges()) {
         Link link = charge.link();
         links.computeIfAbsent(link, key -> new Work()).partitions++;
-        // Any that waits may be the last to start, when all the others have landed.
+        // Any waiting partition may be the last to start, when all the other copies have finished.
         long others = lasting.getOrDefault(link, 0L) - lists.gain(transfer, charge);
         long load = transfer.inFlight() ? inFlight.load(link) : others + transfer.load(charge);
         most = Math.max(most, quotas.sharedOn(link) + load);
@@ -105,7 +113,11 @@ public record Forecast(
         measured, writes, least, seconds, otherRate, outgrown, lists.topicsOn(links.keySet()));
   }
 
-  /** The time of the busiest link or, with few partitions at once, of taking them in turn. */
+  /**
+   * Estimates the seconds that the copies need: the time of the busiest link or, if that is longer,
+   * the time to copy the partitions only as many at once as the limits allow. Null if there is no
+   * estimate.
+   */
   private static @Nullable Long seconds(
       List<Transfer> transfers,
       Map<Link, Work> links,
@@ -155,7 +167,10 @@ public record Forecast(
         links.values().stream().mapToDouble(Work::secondsWithGrowth).reduce(inTurn, Math::max));
   }
 
-  /** The throttle that a run needs in place of its own, or null if that is enough. */
+  /**
+   * The higher throttle that the run needs for all its copies to catch up, or null if the run's own
+   * throttle is not too low.
+   */
   public @Nullable Long throttleNeeded() {
     return outgrown.stream().anyMatch(stall -> stall.cause() == Stall.Cause.OUTGROWS_THROTTLE)
         ? leastThrottle

@@ -3,7 +3,10 @@ package kafkarf.rollout.traffic;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 
-/** What one broker sends, or what it receives. Each has a throttle rate of its own. */
+/**
+ * One direction of a broker's replication traffic: what it sends as a leader, or what it receives
+ * as a follower. Each direction has its own throttle rate.
+ */
 public record Link(int broker, boolean sending) {
   static Link of(SettingKey rate) {
     return new Link(rate.broker(), rate.setting() == Setting.LEADER_RATE);

@@ -7,24 +7,31 @@ import kafkarf.model.Setting;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds up what some transfers ask of each link, and says whether another has room.
+ * Adds up the load that some partitions' copies put on each {@link Link} (a broker's outgoing or
+ * incoming traffic), and says whether there is room for another copy.
  *
  * <p>Whatever is written to a partition while it is copied has to be sent as well, so the fewer
- * warm partitions are in flight, the more of the throttle goes to catching up. The copies on a link
- * share it about equally, so each is counted as if it were the hottest.
+ * busy partitions are in flight, the more of the throttle goes to catching up. The copies on a link
+ * share it about equally, so each is counted as if it had the highest write rate among them.
  */
 final class LinkLoads {
-  /** Writes may take this much of a link. */
+  /**
+   * The share of a link's capacity that producers' writes may take when more than two partitions
+   * are copied over it.
+   */
   static final double USUAL_SHARE = 0.1;
 
   /**
-   * A link with one partition is idle whenever that waits for its other end, so two may take more.
+   * The share of a link's capacity that writes may take when two partitions are copied over it. It
+   * is higher than usual to let a second partition start, because a link with only one is idle
+   * whenever that copy waits for the broker at its other end.
    */
   static final double SHARE_OF_TWO = 0.3;
 
-  /** A copy may take this much longer than its rate suggests, and a run this long to close. */
+  /** The factor by which a copy may take longer than its rate suggests. */
   private static final double MARGIN = 1.2;
 
+  /** The time that is set aside for a run to end after its last copy. */
   private static final long CLOSING_MILLIS = 4_000;
 
   private static final class Sum {
@@ -42,8 +49,8 @@ final class LinkLoads {
   private final Map<Link, Sum> sums = new HashMap<>();
 
   /**
-   * If it is not {@code copying}, as behind a broker that is down, only its replicas in sync use
-   * the links.
+   * Adds a partition's load to its links. If the partition is not {@code copying}, as when a broker
+   * is down, only the fetches of its in-sync replicas count.
    */
   void add(Transfer transfer, boolean copying) {
     for (Transfer.Charge charge : transfer.charges()) {
@@ -66,8 +73,8 @@ final class LinkLoads {
   }
 
   /**
-   * A link of a transfer that has been added, whose load is past this share of its capacity; or
-   * null.
+   * Finds a link of a transfer whose total load is above {@code share} of its capacity, or returns
+   * null. The transfer must have been added.
    */
   @Nullable Link overloaded(Transfer transfer, Quotas quotas, double share) {
     return transfer.charges().stream()
@@ -86,8 +93,8 @@ final class LinkLoads {
           if (sum.partitions == 0 || capacity == Quotas.UNLIMITED) {
             return sum.load + transfer.load(charge) <= Quotas.USABLE * capacity;
           }
-          // Only its receivers limit a partition that is off the leader's list, so the leader
-          // sends nothing else.
+          // A partition that is off the leader's throttled-replicas list is throttled only by its
+          // receivers, so the leader sends no other copy beside it.
           boolean exclusive =
               sum.unlisted || (transfer.leaderUnlisted() && charge.link().sending());
           long demand =
@@ -100,7 +107,8 @@ final class LinkLoads {
   }
 
   /**
-   * Whether all would still catch up with it, if slowly. That is enough to keep a copy that has
+   * Whether all copies on the transfer's links would still catch up, if slowly, with this transfer
+   * added. This is a weaker test than {@link #hasRoom}, and is enough to keep a copy that has
    * begun.
    */
   boolean canCarry(Transfer transfer, Quotas quotas) {
@@ -112,8 +120,8 @@ final class LinkLoads {
   }
 
   /**
-   * Whether it, and all that share its links, would land in this time. Until an unthrottled link is
-   * measured, the default throttle stands in for its speed.
+   * Whether the transfer, and all copies that share its links, would finish within {@code millis}.
+   * Until an unthrottled link has been measured, its speed is assumed to be the default throttle.
    */
   boolean landsWithin(long millis, Transfer transfer, Quotas quotas) {
     return onEachLink(

@@ -7,11 +7,14 @@ import kafkarf.rollout.state.Stall;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes a second that each link has for a plan's copies.
+ * The bytes a second that each {@link Link} (a broker's outgoing or incoming traffic) has available
+ * for a plan's copies.
  *
  * @param throttle the rate of every link that is not in {@code rates}
- * @param theirs the links whose rate somebody else has set, and that no throttle of ours changes
- * @param shared what other people's throttled-replicas lists take of each link
+ * @param theirs the links whose rate somebody else has set, and that the run's throttle does not
+ *     change
+ * @param shared the bytes a second that the replicas in other people's throttled-replicas lists
+ *     take of each link
  * @param speed the most that any link has been seen to carry, if that is well under its rate; else
  *     {@link #UNLIMITED}
  */
@@ -20,8 +23,8 @@ public record Quotas(
   static final long UNLIMITED = Long.MAX_VALUE / 4;
 
   /**
-   * Kafka keeps to a rate only roughly, so writes past this share of it leave nothing to catch up
-   * with.
+   * The share of a link's capacity that writes may take if a copy is still to catch up. Kafka keeps
+   * to a rate only roughly, so writes above this share leave nothing to catch up with.
    */
   static final double USABLE = 0.9;
 
@@ -29,7 +32,10 @@ public record Quotas(
     return rates.getOrDefault(link, throttle == Limits.NO_THROTTLE ? UNLIMITED : throttle);
   }
 
-  /** What the link's rate leaves for the plan. */
+  /**
+   * The bytes a second that are left for the plan: the link's rate, less what other people's
+   * throttled replicas take.
+   */
   long capacity(Link link) {
     return rate(link) >= UNLIMITED ? UNLIMITED : rate(link) - sharedOn(link);
   }
@@ -38,12 +44,18 @@ public record Quotas(
     return shared.getOrDefault(link, 0L);
   }
 
-  /** What the link can be expected to carry for the plan. */
+  /**
+   * The bytes a second that the link can be expected to carry for the plan: its capacity, or the
+   * measured speed if that is lower.
+   */
   long expected(Link link) {
     return Math.min(capacity(link), speed);
   }
 
-  /** A link on which the partition could not catch up even alone, or null. */
+  /**
+   * Finds a link on which a partition's writes are too fast for its copy to catch up, even with no
+   * other copy running. Returns null if there is none.
+   */
   @Nullable Link outgrownBy(Transfer transfer) {
     for (Transfer.Charge charge : transfer.charges()) {
       if (charge.copies() > 0 && transfer.load(charge) > USABLE * capacity(charge.link())) {

@@ -20,9 +20,9 @@ import kafkarf.rollout.settings.BorrowedSettings;
 import kafkarf.rollout.state.Observation;
 
 /**
- * Other people's entries in throttled-replicas lists, on any topic. A broker has one rate for all
- * of them, so setting it wakes every list, and what their replicas fetch comes out of the same
- * quota.
+ * Tracks the entries that somebody other than a run has put in throttled-replicas lists, on any
+ * topic, and the bandwidth that those replicas use. A broker's rate applies to all lists, so once a
+ * run sets a rate, these replicas are throttled too and share the quota with the run's copies.
  */
 final class SharedLists {
   private final Map<SettingKey, Set<String>> entries = new TreeMap<>();
@@ -45,15 +45,19 @@ final class SharedLists {
   }
 
   /**
-   * Adds up what the listed replicas fetch. An old follower that lags needs the writes as much as
-   * one in sync. A new one that lags is a {@link Transfer}'s to count.
+   * Adds up, for each link, the bytes a second that the listed replicas fetch. An old follower that
+   * lags counts like one in sync, since it needs the writes as much. A new replica that lags is
+   * left out, because its {@link Transfer} counts it.
    */
   void addUp(Map<String, Topic> latest, Brokers brokers, WriteMeter writes) {
     topics.clear();
     loads = new HashMap<>();
     for (String name : topicNames()) {
       Topic topic = latest.get(name);
-      for (Partition partition : topic == null ? List.<Partition>of() : topic.partitions()) {
+      if (topic == null) {
+        continue;
+      }
+      for (Partition partition : topic.partitions()) {
         PartitionId id = new PartitionId(name, partition.index());
         Replicas fetching =
             partition.hasLeader()
@@ -74,6 +78,7 @@ final class SharedLists {
     }
   }
 
+  /** Whether somebody else's list entry throttles this partition on this link. */
   boolean names(PartitionId id, Link link) {
     Set<String> list =
         entries.isEmpty()
@@ -85,7 +90,10 @@ final class SharedLists {
     return list != null && ThrottleList.entryFor(list, id, link.broker()) != null;
   }
 
-  /** What a transfer's copies go on taking of a link once they have landed, if a list has them. */
+  /**
+   * The bytes a second that a transfer's new replicas go on taking from a link's quota after the
+   * copy has finished. That is 0 unless somebody else's list throttles the partition on that link.
+   */
   long gain(Transfer transfer, Transfer.Charge charge) {
     return names(transfer.id(), charge.link()) ? transfer.writes() * charge.copies() : 0;
   }

@@ -25,12 +25,14 @@ import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spends a run's throttle: it lets only those copies start that will catch up, and in time, and
- * finds those in flight that do not.
+ * Decides how many copies a run's throttle can carry. A copy may start only if it will catch up
+ * with producers' writes, and finish before any deadline. This class also finds the copies in
+ * flight that are not catching up.
  */
 public final class ThrottleBudget implements CopyScheduler.Bandwidth {
   /**
-   * If a copy does not catch up, writes that take this share of its link are taken for the cause.
+   * The share of a link's capacity above which writes are blamed when a copy on that link does not
+   * catch up.
    */
   private static final double JAMMED = 0.75;
 
@@ -38,7 +40,10 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
   private final long finishBy;
   private final long maxWait;
 
-  /** The scheduler looks at the same queued partitions over and over. */
+  /**
+   * Caches the transfer of each queued partition, because the scheduler asks about the same
+   * partitions over and over.
+   */
   private final Map<PartitionRun, Transfer> queued = new HashMap<>();
 
   private LinkLoads loads = new LinkLoads();
@@ -55,9 +60,11 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
   }
 
   /**
-   * Takes in an observation, and returns the {@link #surplus}.
+   * Updates the measurements and the forecast from an observation. Returns the partitions whose
+   * copies should be cancelled for now, so that others can catch up; see {@link #surplus}.
    *
-   * @param theirRates those that hold in place of the throttle
+   * @param theirRates the rates that somebody else has set, and that apply in place of the run's
+   *     throttle
    */
   public Set<PartitionId> observe(
       Observation seen,
@@ -132,7 +139,10 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
     return finishBy == RunOptions.NO_STOP || beside.landsWithin(finishBy - now, transfer, quotas);
   }
 
-  /** The stall of a copy in flight whose backlog does not fall, whatever the cause; or null. */
+  /**
+   * Returns a stall if the backlog of a partition's copy in flight is not falling, and otherwise
+   * null. The stall blames the throttle if writes take most of one of the copy's links.
+   */
   public @Nullable Stall stallOf(PartitionRun run, Partition partition) {
     Stall stall = meter.notCatchingUp(run.id(), partition);
     Link link = stall == null ? null : inFlight.overloaded(transfer(run), quotas, JAMMED);
@@ -142,10 +152,10 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
   }
 
   /**
-   * The copies to cancel and start again later, because together they jam a link that would do for
-   * a few. That happens when writes rise, leaders move or the throttle falls. It throws away what
-   * they have copied, so it comes only after half of the time that the run would wait, and spares
-   * those nearest their end.
+   * Picks the copies to cancel and start again later, because together they overload a link that
+   * could carry a few of them. That happens when writes rise, leaders move or the throttle falls. A
+   * cancel throws away what was copied, so a copy is picked only once it has been stalled for half
+   * of the run's longest wait, and the copies nearest their end are spared.
    */
   private Set<PartitionId> surplus(RunState runState) {
     LinkLoads kept = new LinkLoads();
@@ -176,7 +186,10 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
         .collect(toSet());
   }
 
-  /** Some of the surplus has been cancelled, so the others get a fresh chance. */
+  /**
+   * Records that the {@link #surplus} copies have been cancelled. The remaining copies are measured
+   * afresh, so that their earlier stalls do not count against them.
+   */
   public void madeWay() {
     meter.forgetCopies();
   }

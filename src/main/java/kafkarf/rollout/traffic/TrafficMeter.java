@@ -23,8 +23,8 @@ import kafkarf.rollout.state.Stall;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a series of observations shows of writes and copies. A preview, a run and {@code status} all
- * go by this.
+ * Measures, over a series of observations, how fast partitions are written to and how their copies
+ * progress. A preview, a run and {@code status} all use these measurements.
  */
 public final class TrafficMeter {
   private final WriteMeter writes = new WriteMeter();
@@ -47,17 +47,23 @@ public final class TrafficMeter {
     lists.addUp(topics, brokers, writes);
   }
 
-  /** Follows the copies in flight, in an observation that has sizes. */
+  /** Updates the progress of the copies in flight. The observation must include sizes. */
   public void observeCopies(Observation seen, Quotas quotas) {
     backlogs.observe(seen, quotas);
   }
 
-  /** What the copies did until now says nothing about how they will do. */
+  /**
+   * Discards the measurements of the copies so far, after a change that makes them a poor guide,
+   * such as a new throttle.
+   */
   void forgetCopies() {
     backlogs = new BacklogMeter();
   }
 
-  /** Whether there is anything to measure: a log that is written to is not empty. */
+  /**
+   * Whether any measured partition has data. If none has, there are no writes to measure, since a
+   * log that is written to is not empty.
+   */
   public boolean anyData() {
     return writes.anyData();
   }
@@ -67,18 +73,20 @@ public final class TrafficMeter {
   }
 
   /**
-   * The topics with other people's throttled-replicas lists. They have to be observed along with
-   * the plan's.
+   * The topics that have other people's entries in their throttled-replicas lists. These topics
+   * share the throttle, so they have to be observed along with the plan's.
    */
   public Set<String> sharingTopics() {
     return lists.topicNames();
   }
 
   /**
-   * What each link can carry under a throttle.
+   * Works out the bytes a second that each broker can send and receive for the plan under a
+   * throttle.
    *
-   * @param inForce rates that hold in place of the throttle, and that a run would replace
-   * @param theirs rates that somebody else has set, and that stand
+   * @param inForce rates that apply at present in place of the throttle, and that a run would
+   *     replace
+   * @param theirs rates that somebody else has set, and that a run leaves alone
    */
   public Quotas quotas(
       long throttle, Map<SettingKey, String> inForce, Map<SettingKey, String> theirs) {
@@ -94,7 +102,10 @@ public final class TrafficMeter {
         backlogs.speed());
   }
 
-  /** A move of a partition, as that was last observed. Brokers that are down receive nothing. */
+  /**
+   * Works out the load that a move puts on each of its links, from the partition as it was last
+   * observed. Brokers that are down receive nothing.
+   */
   public Transfer transfer(PartitionId id, Replicas from, Replicas to) {
     Topic topic = topics.get(id.topic());
     Partition partition = topic == null ? null : topic.partition(id.partition());
@@ -145,7 +156,8 @@ public final class TrafficMeter {
   }
 
   /**
-   * The stall of a copy whose backlog does not fall, and that is not known to be outgrown; or null.
+   * Returns a {@link Stall.Cause#NOT_CATCHING_UP} stall if the backlog of a partition's copy is not
+   * falling, and otherwise null. Whether the throttle is to blame is left to the caller.
    */
   public @Nullable Stall notCatchingUp(PartitionId id, Partition partition) {
     Replicas behind = partition.adding().minus(partition.isr());

@@ -4,11 +4,13 @@ import java.util.List;
 import kafkarf.model.PartitionId;
 
 /**
- * What the copies of one partition ask of their links.
+ * The load that copying one partition puts on each {@link Link} that it uses: the leader's outgoing
+ * traffic, and each new replica's incoming traffic.
  *
- * @param writes the bytes a second that are written to it
- * @param grows whether its log keeps all of them, so that waiting makes the copy longer
- * @param leaderUnlisted whether its leader sends it unthrottled, for the sake of an old follower
+ * @param writes the bytes a second that producers write to the partition
+ * @param grows whether the log keeps all that is written, so that waiting makes the copy longer
+ * @param leaderUnlisted whether the partition stays off the leader's throttled-replicas list, so
+ *     that a lagging old follower can catch up. The leader then sends it unthrottled.
  */
 public record Transfer(
     PartitionId id,
@@ -18,16 +20,18 @@ public record Transfer(
     boolean leaderUnlisted,
     List<Charge> charges) {
   /**
-   * Its part on one link.
+   * The part of a transfer that counts against one link's throttle.
    *
-   * @param copies the new replicas that are catching up over the link
-   * @param inSync the replicas in sync whose fetches Kafka charges to the link as well, though it
-   *     never delays them
-   * @param backlog the bytes that the copies lack
+   * @param copies how many new replicas are catching up over the link
+   * @param inSync how many in-sync replicas have their fetches charged to the link as well, though
+   *     Kafka never delays them
+   * @param backlog the bytes that the new replicas still lack
    */
   public record Charge(Link link, int copies, int inSync, long backlog) {}
 
-  /** The bytes a second that it takes of a link just to keep up. */
+  /**
+   * The bytes a second that the partition takes of one link just to keep up with producers' writes.
+   */
   long load(Charge charge) {
     return writes * (charge.copies() + charge.inSync());
   }

@@ -10,25 +10,30 @@ import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Measures how fast partitions are written to, which no Kafka call tells. That is the growth of the
- * leader's log, unless retention, compaction or tiering deletes some of it in between. Then it is
- * the new offsets, times the bytes that an offset took while nothing was deleted.
+ * Measures how fast partitions are written to, which no Kafka call tells. The rate is normally the
+ * growth of the leader's log. If retention, compaction or tiering deletes data between two samples,
+ * the rate is the number of new offsets times the bytes that an offset took while nothing was
+ * deleted.
  */
 final class WriteMeter {
-  /** A sample counts for 1/e as much after this long. */
+  /** The milliseconds after which a sample counts for 1/e as much. */
   private static final double MEMORY = 30_000;
 
-  /** Sizes are not read at an exact moment, so samples that are closer than this say nothing. */
+  /**
+   * The fewest milliseconds between two samples. Sizes are not read at an exact moment, so samples
+   * that are closer together say nothing.
+   */
   private static final long SHORTEST_SPAN = 200;
 
   /**
-   * Sizes and offsets are read a moment apart, which shows in a span with fewer offsets than this.
+   * The fewest new offsets from which an estimate of the bytes per offset is updated. Sizes and
+   * offsets are read a moment apart, which distorts a smaller sample.
    */
   private static final long ENOUGH_OFFSETS = 20;
 
   private record Sample(long at, int leader, long size, LogOffsets.@Nullable Range range) {}
 
-  /** One partition. The sums fade with time. */
+  /** The write measurements of one partition. The sums decay, so that recent samples count most. */
   private static final class Log {
     @Nullable Sample last;
     long size;
@@ -37,19 +42,22 @@ final class WriteMeter {
     double bytes;
 
     /**
-     * Whether it has shrunk while its first offset stayed. Then growth can hide a deletion at any
-     * time.
+     * Whether the log has ever shrunk while its first offset stayed the same, as compaction does.
+     * In such a log, growth can hide a deletion at any time.
      */
     boolean compacted;
 
     double offsets;
 
-    /** Those of the offsets that were written while the sizes could not be compared. */
+    /**
+     * The part of {@code offsets} that was written while the sizes could not be compared, and so is
+     * missing from {@code bytes}.
+     */
     double uncountedOffsets;
 
     /**
-     * The most bytes that an offset has lately been seen to add. A hidden deletion can only make
-     * that look less.
+     * The most bytes that one offset has lately been seen to add. The maximum is used because a
+     * hidden deletion can only make the figure look smaller.
      */
     double perOffset;
 
@@ -118,7 +126,10 @@ final class WriteMeter {
     }
   }
 
-  /** Bytes a second; 0 until the partition has been seen twice. */
+  /**
+   * The bytes a second that are written to a partition; 0 until the partition has been observed
+   * twice.
+   */
   long rate(PartitionId id) {
     return logs.getOrDefault(id, UNSEEN).rate();
   }
@@ -128,8 +139,8 @@ final class WriteMeter {
   }
 
   /**
-   * Whether nothing is known to have been deleted from the log yet, so that it keeps all that is
-   * written.
+   * Whether a partition's log is taken to keep all that is written, because nothing is known to
+   * have been deleted from it yet.
    */
   boolean grows(PartitionId id) {
     return !logs.getOrDefault(id, UNSEEN).trimmed;
@@ -139,7 +150,9 @@ final class WriteMeter {
     return logs.values().stream().anyMatch(log -> log.size > 0);
   }
 
-  /** Whether the partition's rate is known: it is empty, or has been seen twice. */
+  /**
+   * Whether a partition's write rate is known: the partition is empty, or has been observed twice.
+   */
   boolean knowsRate(PartitionId id) {
     Log log = logs.getOrDefault(id, UNSEEN);
     return log.size == 0 || log.millis > 0;

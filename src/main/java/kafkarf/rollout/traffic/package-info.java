@@ -1,5 +1,5 @@
 /**
- * Writes, and how Kafka charges them to a replication throttle: what can start, what catches up,
- * and when it ends. Pure.
+ * Measures producers' writes and models how Kafka charges them to a replication throttle, to tell
+ * which copies can start, whether they catch up, and when they end. Does no I/O.
  */
 package kafkarf.rollout.traffic;
