@@ -30,12 +30,14 @@ import kafkarf.rollout.state.StopReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a plan stands. This is the one judge of "done": the last check of a run, a dry run, status,
- * the report and the exit codes all go by {@link #shortfalls}. The cluster is the truth, and the
+ * Compares a plan with one observation of the cluster, to tell how far the plan has come and
+ * whether it is done. This is the only judge of "done": the last check of a run, a dry run, status,
+ * the report and the exit codes all use {@link #shortfalls}. The cluster is the truth, and the
  * records only explain it.
  *
- * @param options those of the command that asks
- * @param minIsrs the plan's lasting changes, each the way round that its topic is going
+ * @param options the options of the command that asks
+ * @param minIsrs the plan's lasting changes of min ISR, reversed for a topic that is being rolled
+ *     back
  * @param borrowed the settings that a run has yet to put back
  * @param undone the topics that were rolled back by name, if the whole plan is going forward
  */
@@ -52,8 +54,8 @@ public record Assessment(
     Set<String> undone) {
 
   /**
-   * The records have to be loaded after the observation, so that they have every setting which that
-   * shows borrowed.
+   * Assesses a plan against an observation. The records have to be loaded after the observation was
+   * made, so that they include every borrowed setting that the observation shows.
    */
   public static Assessment of(Plan plan, Records records, RunOptions options, Observation seen) {
     Direction direction = options.direction();
@@ -111,7 +113,10 @@ public record Assessment(
         undone);
   }
 
-  /** The same observation, judged by where the plan as a whole is going. */
+  /**
+   * Assesses the same observation again for the whole plan, in the direction of the plan's goal,
+   * whichever topics or stages this command was limited to.
+   */
   public Assessment ofWhole(Plan plan, PlanGoal goal) {
     return of(
         plan,
@@ -128,7 +133,10 @@ public record Assessment(
     return byState.getOrDefault(state, List.of());
   }
 
-  /** All that keeps the plan from being done, the most pressing first. */
+  /**
+   * Lists every reason why the plan is not done, the most pressing first. Empty if the plan is
+   * done.
+   */
   public List<StopReason> shortfalls() {
     boolean moves = direction().submitsMoves();
     Map<StopReason, Boolean> applies = new LinkedHashMap<>();
@@ -164,7 +172,7 @@ public record Assessment(
         && minIsrs.stream().allMatch(step -> step.state() == MinIsrStep.State.DONE);
   }
 
-  /** Whether there is something to do, and none of it has been begun. */
+  /** Whether the plan has changes to make, and none of them has been begun. */
   public boolean isAllAhead() {
     return direction().submitsMoves()
         && hasChangesLeft()
@@ -178,7 +186,10 @@ public record Assessment(
     return left.contains(StopReason.MOVES_LEFT) || left.contains(StopReason.MIN_ISR_LEFT);
   }
 
-  /** Whether all was done, and replicas have since fallen out of sync, as when a broker dies. */
+  /**
+   * Whether the plan would be done, except that some replicas are out of sync, as when a broker has
+   * died since.
+   */
   public boolean isOnlyDegraded() {
     return shortfalls().equals(List.of(StopReason.DEGRADED));
   }
@@ -194,7 +205,8 @@ public record Assessment(
   }
 
   /**
-   * Whether what the plan was for holds on the cluster, though a broker may have gone down since.
+   * Whether the plan's change has been made and is still in effect. It still counts if a broker has
+   * gone down since, or if replicas have been moved without changing the replication factors.
    */
   public boolean isInForce() {
     return !direction().isBack()
@@ -202,8 +214,8 @@ public record Assessment(
   }
 
   /**
-   * Whether a change of replication factor was finished, and its factors still stand, though
-   * replicas have since moved to other brokers, as in a rebalance.
+   * Whether the plan changed replication factors and was finished, and the partitions still have
+   * those factors, though replicas have since moved to other brokers, as in a rebalance.
    */
   public boolean keepsOnlyItsFactors() {
     return records.goal().wasExecuted()
@@ -217,9 +229,9 @@ public record Assessment(
   }
 
   /**
-   * Whether the plan has been undone. Kafka's own scripts leave no record of a rollback, and then
-   * the plan looks as if it had never run; so the caller says whether it is known to have moved
-   * anything.
+   * Whether the plan has been rolled back. Kafka's own scripts leave no record of a rollback, and
+   * then the plan looks as if it had never run. So the caller says in {@code hasMoved} whether the
+   * plan is known to have moved anything.
    */
   public boolean isRolledBack(boolean hasMoved) {
     if (direction().isBack()) {
@@ -228,12 +240,18 @@ public record Assessment(
     return hasMoved && isUntouched() && !has(PartitionStatus.State.MOVING) && !isSettled();
   }
 
-  /** Whether no run has anything left to do. */
+  /**
+   * Whether a run would have nothing left to do: every partition and min ISR is in place, and no
+   * setting is still borrowed.
+   */
   public boolean isSettled() {
     return hasArrived() && borrowed.isEmpty();
   }
 
-  /** The first shortfall that a run would not mend, as the cluster is now; or null. */
+  /**
+   * Predicts why the plan would still not be done after a run, with the cluster as it is. Returns
+   * the most pressing such reason, or null if a run would finish the plan.
+   */
   public @Nullable StopReason shortfallAfterARun() {
     Brokers brokers = seen.brokers();
     Set<StopReason> mended =
@@ -257,7 +275,10 @@ public record Assessment(
         : shortfalls().stream().filter(each -> !mended.contains(each)).findFirst().orElse(null);
   }
 
-  /** The partitions that have arrived, with a new preferred leader. */
+  /**
+   * The partitions that have reached the list they belong on, and whose move changed the preferred
+   * leader.
+   */
   public List<PartitionId> reordered() {
     return partitions.stream()
         .filter(

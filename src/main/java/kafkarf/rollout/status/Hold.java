@@ -10,14 +10,20 @@ import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A topic whose min ISR is lowered by a run, for now.
+ * A topic whose min ISR a run has temporarily lowered, and has to put back.
  *
- * @param plan the path of the plan that answers for it; null if that is not recorded here
- * @param running whether that is known to have a runner
+ * @param now the lowered min ISR that is in force
+ * @param own the min ISR that the topic has without the hold
+ * @param plan the path of the plan that is responsible for the hold; null if that is not recorded
+ *     here
+ * @param running whether some process is known to be running that plan
  */
 public record Hold(String topic, int now, int own, @Nullable String plan, boolean running) {
 
-  /** Who holds it, for people. */
+  /**
+   * Names who lowered the min ISR, for a message: the plan's path, or a phrase for a run that is
+   * not recorded here.
+   */
   public String holder() {
     return plan == null ? PlanNeeds.UNRECORDED : plan;
   }

@@ -23,8 +23,10 @@ public final class IdleThrottles {
   private IdleThrottles() {}
 
   /**
-   * What would clear them. A list of {@code *} is meant to last, so it stays, and so do the rates
-   * that it relies on. What runs have borrowed is left out: it is put back, and not cleared.
+   * Lists the changes that would clear the cluster's unused throttle entries and rates. A
+   * throttled-replicas list of {@code *} is meant to last, so it stays, and so do the rates that it
+   * relies on. Settings that runs have borrowed are left out, because they are put back and not
+   * cleared.
    */
   public static List<LeftoverSettings.Reset> in(Observation inForce, Loans loans) {
     Observation seen = inForce.without(loans.settings());
@@ -54,8 +56,9 @@ public final class IdleThrottles {
   }
 
   /**
-   * The list itself if all of it is in use, and null if none is. A note that cannot be read here
-   * stays too.
+   * Reduces a throttled-replicas list to the entries for partitions that are moving. Returns the
+   * list unchanged if no entry is dropped, and null if none is left. The entries of a note that
+   * only a later release can read are kept too.
    */
   private static @Nullable String entriesInUse(String topic, String list, Observation seen) {
     Set<String> moving = ThrottleList.naming(topic, list, seen.reassignments()::containsKey);

@@ -32,15 +32,17 @@ import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Settings that neither a record nor a note accounts for, and that differ from what the plan found
- * in a way that a run could have left. The stock tools do leave such. Each keeps the plan from
- * being done, until a cleanup resets it or the operator accepts it.
+ * The settings that a run may have left behind: they differ from what the plan found in a way that
+ * a run could have caused, and neither a record nor a topic's note accounts for them. Kafka's own
+ * tools do leave such settings. Each keeps the plan from being done, until a cleanup resets it or
+ * the operator accepts it.
  *
- * @param resets what would bring each back to how the plan found it
- * @param inUse the same for the rates that a move in flight relies on, which have to stay for now
- * @param unknownThrottles those on the plan's topics and brokers that it did not note. They are
- *     only named.
- * @param mayBeStale whether some were left out, because a run has only just written to them
+ * @param resets the changes that would bring each setting back to how the plan found it
+ * @param inUse the resets that have to wait, because a move in flight relies on the rate
+ * @param unknownThrottles the throttle settings on the plan's topics and brokers whose earlier
+ *     values the plan did not record. They are only reported.
+ * @param mayBeStale whether some settings were left out, because a run has only just written them
+ *     and a read may be stale
  */
 public record LeftoverSettings(
     List<Reset> resets,
@@ -55,12 +57,17 @@ public record LeftoverSettings(
   public record LoweredMinIsr(String topic, int planned, int now) {}
 
   /**
-   * One override, and what to make it; null is unset.
+   * A change that would clear one leftover setting, from the override {@code now} to the override
+   * {@code to}. Null means no override.
    *
-   * @param known false if the plan did not note it, so that {@code to} is inferred
+   * @param known false if the plan did not record the setting's earlier value, so that {@code to}
+   *     is inferred
    */
   public record Reset(SettingKey key, @Nullable String now, @Nullable String to, boolean known) {
-    /** What accepts it as it is. Nothing accepts a list. */
+    /**
+     * The guard that the operator can lift to accept this setting as it is. The result means
+     * nothing for a throttled-replicas list, which cannot be accepted.
+     */
     public Guard guard() {
       if (key.setting() == Setting.UNCLEAN_ELECTION) {
         return Guard.UNCLEAN_ELECTION;
@@ -68,14 +75,19 @@ public record LeftoverSettings(
       return key.setting().isRate() ? Guard.CHANGED_RATES : Guard.LOWERED_MIN_ISR;
     }
 
-    /** What a run would have recorded. */
+    /**
+     * Converts this reset to the record that a run would have kept if it had borrowed the setting,
+     * so that the setting can be put back like a borrowed one.
+     */
     public SettingRecord asRecord() {
       Set<String> written = ThrottleList.parse(now);
       written.removeAll(ThrottleList.parse(to));
       return new SettingRecord(to, written);
     }
 
-    /** Whether it is a rate that a move in flight relies on. */
+    /**
+     * Whether the setting is a throttle rate of a broker that has a replica of a moving partition.
+     */
     boolean isInUse(Observation seen) {
       return key.setting().isRate()
           && seen.reassignments().values().stream()
@@ -83,7 +95,10 @@ public record LeftoverSettings(
     }
   }
 
-  /** The observation is {@link Observation#without} what is recorded as borrowed. */
+  /**
+   * Finds a plan's leftover settings. The observation has to be {@link Observation#without} the
+   * settings that are recorded as borrowed.
+   */
   static LeftoverSettings of(Plan plan, Records records, Baseline baseline, Observation seen) {
     Plan same =
         plan.only(
@@ -93,10 +108,9 @@ public record LeftoverSettings(
     List<Reset> resets = new ArrayList<>(lists(same, seen));
     for (var topic : same.topics().entrySet()) {
       resets.add(minIsr(same, topic.getKey(), topic.getValue().minIsr(), seen));
-      resets.addAll(
-          topic.getValue().uncleanElection()
-              ? List.of(uncleanElection(same, topic.getKey(), seen))
-              : List.of());
+      if (topic.getValue().uncleanElection()) {
+        resets.add(uncleanElection(same, topic.getKey(), seen));
+      }
     }
     // No run deletes a rate that it found.
     plan.found().keySet().stream()
@@ -129,7 +143,10 @@ public record LeftoverSettings(
     return new LeftoverSettings(resets, inUse, lowered, unknown, stale);
   }
 
-  /** Back to what the plan found or, if it did not note that, to what is inferred. */
+  /**
+   * Builds the reset of a setting to the value that the plan found or, if the plan did not record
+   * that, to {@code inferred}.
+   */
   private static Reset reset(
       Plan plan, SettingKey key, Observation seen, @Nullable String inferred) {
     Optional<String> found = plan.found().get(key);
@@ -137,7 +154,11 @@ public record LeftoverSettings(
         key, seen.setting(key).own(), found == null ? inferred : found.orElse(null), found != null);
   }
 
-  /** A hold is always an override, so an inherited value is none; nor is the plan's own target. */
+  /**
+   * Builds the reset of a topic's min ISR if it looks like a hold that was left behind: an override
+   * that is lower than the plan found, and is not the plan's own target. An inherited value is
+   * never a hold. Otherwise the reset changes nothing.
+   */
   private static Reset minIsr(Plan plan, String topic, int planned, Observation seen) {
     SettingKey key = new SettingKey(Setting.MIN_ISR, topic);
     SettingValue now = seen.setting(key);
@@ -151,7 +172,10 @@ public record LeftoverSettings(
         : new Reset(key, null, null, true);
   }
 
-  /** For a topic that the plan found with unclean elections allowed. */
+  /**
+   * Builds the reset that allows unclean elections again, for a topic that allowed them when the
+   * plan was made. The reset changes nothing unless an override has turned them off.
+   */
   private static Reset uncleanElection(Plan plan, String topic, Observation seen) {
     SettingKey key = UncleanElections.keyOf(topic);
     SettingValue now = seen.setting(key);
@@ -161,9 +185,10 @@ public record LeftoverSettings(
   }
 
   /**
-   * Takes out the entries that name the plan's partitions at rest. Where the plan did not note a
-   * topic's lists, only an entry for a new replica, or for a partition that a bare file found in
-   * place, shows that they are not the operator's own.
+   * Builds the resets that remove, from the throttled-replicas lists, the entries for the plan's
+   * partitions that are not moving. If the plan did not record a list's earlier value, the entries
+   * may be the operator's own. They are then removed only if there is an entry for a new replica,
+   * or for a partition that a reassignment file listed and that was already in place.
    */
   private static List<Reset> lists(Plan plan, Observation seen) {
     Map<String, List<Move>> moves =
@@ -220,7 +245,10 @@ public record LeftoverSettings(
     return resets.isEmpty() && inUse.isEmpty() && unknownThrottles.isEmpty();
   }
 
-  /** The rates and lists among them, whether or not the plan knows what they were. */
+  /**
+   * The leftover throttle rates and throttled-replicas lists, whether or not the plan knows their
+   * earlier values. The rates in {@link #inUse} are left out.
+   */
   public List<SettingKey> throttles() {
     return Stream.concat(
             resets.stream()
@@ -232,8 +260,8 @@ public record LeftoverSettings(
   }
 
   /**
-   * A rate that is in use is somebody's own for now, except to a cleanup, which promises that
-   * nothing is left.
+   * Whether these leftovers keep the plan from being done. A rate that a move in flight relies on
+   * counts only for a cleanup, which promises that nothing is left.
    */
   boolean keepFromDone(RunOptions options) {
     boolean cleans = options.direction().goal() == Direction.Goal.CLEANUP;
@@ -241,7 +269,10 @@ public record LeftoverSettings(
         || (cleans && !inUse.isEmpty() && !options.allows(Guard.CHANGED_RATES));
   }
 
-  /** Those that the operator has not accepted as they are. */
+  /**
+   * The resets that are still needed, because the operator has not accepted the setting as it is by
+   * lifting its guard.
+   */
   public List<Reset> unaccepted(Set<Guard> allowed) {
     return resets.stream()
         .filter(reset -> reset.key().setting().isList() || !allowed.contains(reset.guard()))

@@ -6,15 +6,15 @@ import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 
 /**
- * What one partition adds to a plan's {@link Progress}. Its bytes are those of the plan's whole
- * move, whichever run has copied them.
+ * One partition's contribution to a plan's {@link Progress}. The byte figures cover the plan's
+ * whole move of the partition, whichever run has copied them.
  *
- * @param partWay whether it rests between two moves of the plan
- * @param copies its new replicas that are catching up
+ * @param partWay whether the partition has made some of its moves, and waits for the next
+ * @param copies the partition's new replicas that are catching up
  */
 record PartitionProgress(
     Count count, boolean partWay, long bytesDone, long bytesTotal, List<Progress.Copy> copies) {
-  /** Which of the plan's counts it goes into. */
+  /** Which of the partition counts in {@link Progress} a partition is added to. */
   enum Count {
     DONE,
     MOVING,
@@ -25,7 +25,10 @@ record PartitionProgress(
   static final PartitionProgress SKIPPED =
       new PartitionProgress(Count.SKIPPED, false, 0, 0, List.of());
 
-  /** A partition that has drifted, or was undone, counts as skipped. */
+  /**
+   * Works out a partition's progress from its status and the replica sizes. A partition that has
+   * drifted off the plan's lists, or was rolled back by name, counts as skipped.
+   */
   static PartitionProgress of(PartitionStatus status, LogDirs logs) {
     Partition now = status.partition();
     Count count =
@@ -53,7 +56,10 @@ record PartitionProgress(
     return new PartitionProgress(count, partWay, Math.max(0, total - left), total, copies);
   }
 
-  /** The same once its move has been submitted, which no observation shows yet. */
+  /**
+   * Returns this progress counted as moving, for a partition whose move has been submitted but may
+   * not show in an observation yet.
+   */
   PartitionProgress moving() {
     return new PartitionProgress(Count.MOVING, false, bytesDone, bytesTotal, copies);
   }

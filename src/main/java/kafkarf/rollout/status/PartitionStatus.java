@@ -10,13 +10,13 @@ import kafkarf.rollout.state.Stall;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one partition of a plan stands.
+ * How far one partition of a plan has come, according to one observation.
  *
- * @param partition null if it is gone, or its topic was recreated
- * @param move the plan's whole move of it
- * @param stage the stage that it is in or waits for; its last one when it is done
- * @param goesBack whether it belongs on its original list
- * @param undone whether that is because its topic was rolled back by name
+ * @param partition the partition as observed; null if it is gone, or its topic was recreated
+ * @param move the plan's move of the partition from its original list to its final list
+ * @param stage the stage that the partition is in or waits for; its last stage when it is done
+ * @param goesBack whether the partition belongs on its original list
+ * @param undone whether the partition goes back because its topic was rolled back by name
  */
 public record PartitionStatus(
     Move move,
@@ -27,12 +27,17 @@ public record PartitionStatus(
     @Nullable Stall stall,
     boolean goesBack,
     boolean undone) {
-  /** The names appear in JSON output. */
+  /**
+   * Where a partition stands in relation to the replica list that it belongs on. The names appear
+   * in JSON output.
+   */
   public enum State {
     DONE,
+    /** On the right list, but a replica is out of sync or its broker does not answer. */
     OUT_OF_SYNC,
     MOVING,
     WAITING,
+    /** Gone, recreated, or on a replica list that the plan does not have. */
     DRIFTED,
     /** Back on its original list, because its topic was rolled back by name. */
     UNDONE
@@ -51,22 +56,26 @@ public record PartitionStatus(
       return new PartitionStatus(
           move, route, State.DRIFTED, partition, route.legTo(0).stage(), null, goesBack, undone);
     }
-    Replicas goal = partition.moving() ? partition.target() : goesBack ? move.from() : move.to();
+    Replicas finalList = goesBack ? move.from() : move.to();
+    Replicas goal = partition.moving() ? partition.target() : finalList;
     boolean arrived = !partition.moving() && partition.replicas().equals(goal);
     Stall stall =
         arrived
             ? Stall.ofArrived(move.id(), partition, seen)
             : Stall.of(move.id(), partition, goal, seen, seen.sizes());
-    State underWay = partition.moving() ? State.MOVING : State.WAITING;
-    State state =
-        !arrived
-            ? underWay
-            : stall != null ? State.OUT_OF_SYNC : undone ? State.UNDONE : State.DONE;
+    State state;
+    if (!arrived) {
+      state = partition.moving() ? State.MOVING : State.WAITING;
+    } else if (stall != null) {
+      state = State.OUT_OF_SYNC;
+    } else {
+      state = undone ? State.UNDONE : State.DONE;
+    }
     int stage = route.legTo(partition.moving() ? at : Math.min(route.end(), at + 1)).stage();
     return new PartitionStatus(move, route, state, partition, stage, stall, goesBack, undone);
   }
 
-  /** The same partition, by a later observation. */
+  /** Returns the status of this partition according to a later observation. */
   PartitionStatus again(@Nullable Partition now, Observation seen) {
     return of(move, route, now, goesBack, undone, seen);
   }
@@ -83,7 +92,10 @@ public record PartitionStatus(
     return move.to();
   }
 
-  /** The list that it belongs on. */
+  /**
+   * The replica list that the partition belongs on: its original list if it is being rolled back,
+   * and otherwise the plan's target.
+   */
   public Replicas goal() {
     return goesBack ? original() : target();
   }

@@ -26,11 +26,12 @@ import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a plan has come. A run and {@code status} both add it up with {@link #sum}. Byte figures
- * are zero where sizes are unknown. The names appear in JSON output.
+ * How far a plan has come, in partitions, bytes and time left. A run and {@code status} both add it
+ * up with {@link #sum}. Byte figures are zero where sizes are unknown. The field names appear in
+ * JSON output.
  *
- * @param partWay those of the waiting partitions that have taken some of their steps
- * @param bytesPerSecond as measured, over all brokers
+ * @param partWay how many of the waiting partitions have made some of their moves
+ * @param bytesPerSecond the measured copy rate, over all brokers
  * @param secondsLeft null if there is no estimate yet, or a copy is stalled
  * @param writeRate the bytes a second that are written to the partitions which have copies to come
  * @param slowest the copies that have most left to do
@@ -63,8 +64,8 @@ public record Progress(
     }
 
     /**
-     * The replicas that a partition is still copying. Kafka's own lag figure stays 0, so this goes
-     * by size.
+     * Lists the new replicas that a partition is still copying. Progress is measured by log size,
+     * because the lag that Kafka reports stays 0.
      */
     public static List<Copy> of(PartitionId id, Observation seen) {
       Partition partition = seen.partition(id);
@@ -83,10 +84,11 @@ public record Progress(
   }
 
   /**
-   * The progress that an onlooker sees.
+   * Works out a plan's progress from outside a run, as {@code status} does.
    *
    * @param left the moves that are still to be made
-   * @param goesOn whether anything is known to be running the plan. If not, there is no time left.
+   * @param goesOn whether anything is known to be running the plan. If not, the time left is not
+   *     estimated.
    */
   public static Progress of(
       Assessment plan,
@@ -129,7 +131,10 @@ public record Progress(
     return counted.timed(estimator, forecast, flowing, stalls);
   }
 
-  /** The counts and the bytes, with no rates or stalls. */
+  /**
+   * Adds up the partition counts and the bytes. The result has no rates, time left or stalls;
+   * {@link #timed} adds those.
+   */
   static Progress sum(List<PartitionProgress> partitions) {
     int done = 0;
     int moving = 0;
@@ -166,7 +171,10 @@ public record Progress(
         List.of());
   }
 
-  /** Adds the rates and the stalls, and the time left if the copies are {@code flowing}. */
+  /**
+   * Returns this progress with the rates and the stalls filled in, and also the time left if the
+   * copies are {@code flowing}.
+   */
   Progress timed(RateEstimator estimator, Forecast forecast, boolean flowing, List<Stall> found) {
     Long seconds =
         flowing ? estimator.secondsLeft(forecast, bytesDone, bytesTotal, moving + waiting) : null;
@@ -185,7 +193,10 @@ public record Progress(
         found);
   }
 
-  /** The rates that the plan's copies in flight are under, whoever started them. */
+  /**
+   * The throttle rates that apply to the plan's copies in flight, whoever started the copies. A
+   * rate that is not set is given as {@link Long#MAX_VALUE}.
+   */
   private static Map<SettingKey, String> ratesInUse(Assessment plan) {
     List<SettingKey> keys = new ArrayList<>();
     for (PartitionStatus each : plan.in(PartitionStatus.State.MOVING)) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a plan's {@link Progress} up to date during a run. A poll covers only some partitions and
- * can be stale, so each partition counts as it was last believed to be.
+ * can be stale, so each partition is counted in the last state that the run believed.
  */
 public final class ProgressMeter {
   private final RunState runState;
@@ -28,7 +28,10 @@ public final class ProgressMeter {
   private final RateEstimator estimator = new RateEstimator(0);
   private final Map<PartitionId, Entry> entries = new LinkedHashMap<>();
 
-  /** {@code run} is null for a partition that this run leaves alone. */
+  /**
+   * The last believed status and progress of one partition. {@code run} is null for a partition
+   * that this run leaves alone.
+   */
   private record Entry(
       @Nullable PartitionRun run, PartitionStatus status, PartitionProgress progress) {
     PartitionProgress counted() {
@@ -39,7 +42,10 @@ public final class ProgressMeter {
     }
   }
 
-  /** {@code start} is the plan as status would judge it at the start of the run. */
+  /**
+   * Creates a meter that begins from {@code start}, the plan as {@code status} would judge it at
+   * the start of the run.
+   */
   public ProgressMeter(
       Assessment start, RunState runState, Baseline baseline, ThrottleBudget budget) {
     this.runState = runState;
@@ -54,9 +60,9 @@ public final class ProgressMeter {
   }
 
   /**
-   * Takes in one observation.
+   * Updates the progress from one observation.
    *
-   * @param logs each broker's last answer
+   * @param logs the log directories that each broker last reported
    * @param reviewed the partitions that the run has just judged by this observation
    */
   public void observe(

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Estimates the copy rate and the time left, for a run and for {@code status} alike. */
 public final class RateEstimator {
-  /** Throttled copies come in bursts, with pauses of ten seconds and more between them. */
+  /**
+   * The milliseconds over which the rate is averaged. The span is long because throttled copies
+   * come in bursts, with pauses of ten seconds and more between them.
+   */
   private static final long SPAN = 45_000;
 
   private record Sample(long at, long bytesDone, int partitionsDone) {}
@@ -16,7 +19,9 @@ public final class RateEstimator {
   private final Deque<Sample> samples = new ArrayDeque<>();
   private final long warmUp;
 
-  /** It estimates nothing until its samples span {@code warmUp} milliseconds. */
+  /**
+   * Creates an estimator that measures no rate until its samples span {@code warmUp} milliseconds.
+   */
   public RateEstimator(long warmUp) {
     this.warmUp = warmUp;
   }
@@ -28,14 +33,16 @@ public final class RateEstimator {
     }
   }
 
-  /** Bytes a second, or 0. */
+  /** The recent copy rate in bytes a second, or 0 if there is no measurement yet. */
   long rate() {
     return (long) perSecond(Sample::bytesDone);
   }
 
   /**
-   * The forecast's time, if it has one. Without a throttle it goes by the rate so far, and without
-   * bytes to copy by partitions. Null means that there is no estimate.
+   * Estimates the seconds left, or returns null if there is no estimate. The forecast's time is
+   * used if it has one and bytes are left to copy. Otherwise, as without a throttle, the estimate
+   * goes by the recent copy rate or, for a plan with no bytes to copy, by how fast partitions
+   * finish.
    */
   @Nullable Long secondsLeft(
       Forecast forecast, long bytesDone, long bytesTotal, int partitionsLeft) {

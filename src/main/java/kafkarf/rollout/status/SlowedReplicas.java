@@ -23,22 +23,29 @@ import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Old replicas that are out of sync, and that one throttled-replicas list holds back. Under writes
- * they may never catch up.
+ * The partitions of one topic that have an out-of-sync old replica which a throttled-replicas list
+ * slows down. Under writes such a replica may never catch up.
  *
- * @param ours whether the entries are a run's own, which it takes out as soon as it is running
- * @param rest the list as it would be without those entries, and without a run's own; null if
- *     nothing would be left
+ * @param ours whether a run added the list entries. Once the plan is running, it takes them out
+ *     itself.
+ * @param rest the list as it would be without the harmful entries, and without a run's own throttle
+ *     entries; null if nothing would be left
  */
 public record SlowedReplicas(
     SettingKey list, List<PartitionId> partitions, boolean ours, @Nullable String rest) {
-  /** A run in progress takes its own entries out within seconds, so those are left out. */
+  /**
+   * Finds the out-of-sync old replicas that throttled-replicas lists slow down. If the plan is
+   * {@code running}, the run's own entries are left out, since it removes them within seconds.
+   */
   public static List<SlowedReplicas> of(Assessment plan, boolean running) {
     Map<SettingKey, SettingRecord> borrowed = plan.borrowed();
     Observation seen = plan.seen();
     List<SlowedReplicas> found = new ArrayList<>();
     for (Topic topic : new TreeMap<>(seen.topics()).values()) {
-      for (Setting list : topic.settings().throttled() ? Setting.LISTS : Set.<Setting>of()) {
+      if (!topic.settings().throttled()) {
+        continue;
+      }
+      for (Setting list : Setting.LISTS) {
         SettingKey key = new SettingKey(list, topic.name());
         SettingRecord record = borrowed.get(key);
         Set<String> ours = record == null ? Set.of() : record.written();
@@ -62,7 +69,8 @@ public record SlowedReplicas(
             (own, ids) -> found.add(new SlowedReplicas(key, List.copyOf(ids), own, rest)));
       }
     }
-    // The plan's rates wake every list. Without them, only what keeps it from being done matters.
+    // The plan's rates put every topic's list into effect. While the plan is not throttling, only
+    // its own partitions matter.
     boolean throttling = !borrowed.isEmpty() || !plan.in(PartitionStatus.State.MOVING).isEmpty();
     Set<PartitionId> planned =
         found.isEmpty()
@@ -76,8 +84,8 @@ public record SlowedReplicas(
   }
 
   /**
-   * The rates on this list's side that would apply to the old followers which are up and out of
-   * sync.
+   * The throttle rates that would slow a partition's old followers which are up and out of sync:
+   * the leader's rate for the leader list, and each such follower's own rate for the follower list.
    */
   private static List<SettingKey> ratesOfLagging(
       Setting list, Partition partition, Observation seen) {

@@ -9,7 +9,6 @@ import kafkarf.model.Move;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
-import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
@@ -19,11 +18,14 @@ import kafkarf.rollout.state.Stall;
 /**
  * Partitions that the operator would expect a plan to cover, and that it has no move for.
  *
- * @param added those that came into a topic after planning, with another replication factor than
- *     the run gives the rest
- * @param recreated the same for the partitions of a topic that was deleted and created again
- * @param strayed those that a bare file lists, which were in place at its first run and have moved
- * @param neverEnding those of the strayed whose move both adds and removes a broker
+ * @param added the partitions that were added to a topic after planning, and whose replication
+ *     factor differs from what the run gives the rest
+ * @param recreated the partitions of a topic that was deleted and created again, whose replication
+ *     factor differs from the planned one
+ * @param strayed for a plan that is just a reassignment file, the listed partitions that were
+ *     already in place at its first run, and have since moved or gone
+ * @param neverEnding the strayed partitions whose move both adds and removes a broker, and so can
+ *     never end
  */
 public record UnplannedPartitions(
     List<Added> added, List<Added> recreated, List<PartitionId> strayed, List<Stall> neverEnding) {
@@ -60,18 +62,17 @@ public record UnplannedPartitions(
         });
     List<PartitionId> strayed = new ArrayList<>();
     List<Stall> neverEnding = new ArrayList<>();
-    for (var listed :
-        direction.isForward()
-            ? plan.alreadyInPlace().entrySet()
-            : Map.<PartitionId, Replicas>of().entrySet()) {
-      Partition now = seen.partition(listed.getKey());
-      if (now == null || now.moving() || !now.replicas().equals(listed.getValue())) {
-        strayed.add(listed.getKey());
-      }
-      if (now != null && !now.addedAndRemoved().isEmpty()) {
-        neverEnding.add(
-            new Stall(
-                listed.getKey(), Stall.Cause.ADDED_AND_REMOVED, now.addedAndRemoved().first()));
+    if (direction.isForward()) {
+      for (var listed : plan.alreadyInPlace().entrySet()) {
+        Partition now = seen.partition(listed.getKey());
+        if (now == null || now.moving() || !now.replicas().equals(listed.getValue())) {
+          strayed.add(listed.getKey());
+        }
+        if (now != null && !now.addedAndRemoved().isEmpty()) {
+          neverEnding.add(
+              new Stall(
+                  listed.getKey(), Stall.Cause.ADDED_AND_REMOVED, now.addedAndRemoved().first()));
+        }
       }
     }
     return new UnplannedPartitions(added, recreated, strayed, neverEnding);

@@ -1,4 +1,4 @@
-/** How far a plan has come, and what is left over. */
+/** Judges how far a plan has come, whether it is done, and which settings are left over. */
 @NullMarked
 package kafkarf.rollout.status;
 
