@@ -12,11 +12,17 @@ import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 
-/** Applies to a whole change the guards that need only a description of the cluster. */
+/**
+ * Checks a whole set of moves against the guards that need only a description of the cluster, and
+ * no connection to it.
+ */
 public final class ChangeGuards {
   private ChangeGuards() {}
 
-  /** Every violation. The cluster must hold each partition and broker that the moves name. */
+  /**
+   * Returns every guard violation of the moves. The cluster must hold each partition and broker
+   * that the moves name.
+   */
   public static List<Violation> check(ClusterState cluster, List<Move> moves, int maxDiskPercent) {
     List<Violation> found = new ArrayList<>();
     DiskBudget disks = new DiskBudget(maxDiskPercent, cluster.brokers());

@@ -12,8 +12,9 @@ import kafkarf.model.Disk;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes that each volume may still gain. Placement, the guard and a run all count with this.
- * Space that a change frees is not counted: it comes back late.
+ * Tracks how many more bytes each volume of each broker may take before it passes the disk limit.
+ * Placement, the disk guard and a run all count with this class. Space that a change frees is not
+ * counted, because it comes back late.
  */
 public final class DiskBudget {
   public static final int DEFAULT_PERCENT = 85;
@@ -26,7 +27,10 @@ public final class DiskBudget {
       this.disk = disk;
     }
 
-    /** One that is past the limit can gain nothing. */
+    /**
+     * The bytes that this volume may still gain; negative if its booked copies do not fit. A volume
+     * that is already past the limit can gain nothing.
+     */
     long room() {
       return Math.max(0, disk.roomBelow(maxPercent)) - gain;
     }
@@ -45,7 +49,8 @@ public final class DiskBudget {
   }
 
   /**
-   * Takes in a broker's disk as it is now, and forgets its gains. Without a disk it has no limit.
+   * Records a broker's disk as it is now, and forgets the copies that were booked on it. A broker
+   * whose disk is unknown (null) has no limit.
    */
   public void measure(int broker, @Nullable Disk disk) {
     volumes.compute(
@@ -58,7 +63,10 @@ public final class DiskBudget {
     maxPercent = percent;
   }
 
-  /** The volumes that a copy into this directory, or into any, can land on. */
+  /**
+   * The broker's volumes that a copy into this log directory can land on; all its volumes if the
+   * path is null.
+   */
   private List<Volume> under(int broker, @Nullable String path) {
     List<Volume> all = volumes.getOrDefault(broker, List.of());
     return path == null || all.size() == 1
@@ -71,8 +79,8 @@ public final class DiskBudget {
   }
 
   /**
-   * Books a copy that is still to come: in the directory that is named for it, or else where there
-   * is most room, as a run can see to. Unknown sizes count as zero.
+   * Books the space for a copy that has not started: in the given log directory or, if the path is
+   * null, on the volume with most room, which a run can choose. Unknown sizes count as zero.
    */
   public void addCopy(int broker, long size, @Nullable String path) {
     List<Volume> possible = under(broker, path);
@@ -88,20 +96,27 @@ public final class DiskBudget {
         .ifPresent(v -> v.gain -= size);
   }
 
-  /** Books what is left of a copy in flight. Until its directory shows, it may be on any volume. */
+  /**
+   * Books the bytes that a copy in flight has yet to write. While its log directory is unknown
+   * (null), they are booked on every volume of the broker.
+   */
   public void addInFlight(int broker, long left, @Nullable String path) {
     under(broker, path).forEach(volume -> volume.gain += Math.max(0, left));
   }
 
-  /** Whether a copy of this size has room, in a directory or in any. */
+  /**
+   * Whether a copy of this size fits into the given log directory or, if the path is null, into any
+   * of the broker's.
+   */
   public boolean fits(int broker, long size, @Nullable String path) {
     List<Volume> possible = under(broker, path);
     return possible.isEmpty() || roomiest(possible).room() >= size;
   }
 
   /**
-   * The directory that a copy has to be given; null if any has room for it. Left to itself, a
-   * broker takes the one with the fewest logs, whatever its free space.
+   * The log directory that a copy has to be sent to so that it fits; null if there is only one
+   * volume, or every volume has room. Left to itself, a broker takes the directory with the fewest
+   * logs, whatever its free space.
    */
   public @Nullable String directoryFor(int broker, long size) {
     List<Volume> all = under(broker, null);
@@ -114,7 +129,9 @@ public final class DiskBudget {
     return under(broker, null).stream().anyMatch(volume -> volume.room() < 0);
   }
 
-  /** One for each volume that the booked copies would overfill. */
+  /**
+   * Returns a violation of the disk guard for each volume that the booked copies would overfill.
+   */
   public List<Violation> violations() {
     List<Violation> found = new ArrayList<>();
     volumes.forEach(

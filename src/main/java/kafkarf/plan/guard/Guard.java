@@ -4,7 +4,7 @@ import kafkarf.message.Notice;
 import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
-/** A reason to refuse a change, or not to call it done. */
+/** The safety checks. Each guard is a reason to refuse a change, or not to call the change done. */
 public enum Guard {
   BELOW_MIN_ISR(
       true,
@@ -71,35 +71,38 @@ public enum Guard {
     this.liftable = liftable;
   }
 
-  /** Whether the operator can allow a change in spite of it. */
+  /** Whether the operator can override this guard with a flag. */
   public boolean liftable() {
     return liftable;
   }
 
   /**
-   * Whether it refuses an execute as a whole. If not, the partitions concerned wait, and a retry
-   * may succeed.
+   * Whether a violation of this guard refuses an execute as a whole. If not, only the partitions
+   * concerned are blocked, and a retry may succeed.
    */
   public boolean refusesWholeRun() {
     return this != NEIGHBOUR_UNDER_MIN_ISR;
   }
 
-  /** Its name in flags, findings and JSON: {@code below-min-isr}. */
+  /** The guard's name in flags, findings and JSON, such as {@code below-min-isr}. */
   public String id() {
     return Words.name(this);
   }
 
-  /** What to do about it, other than to lift it. */
+  /** Advice on what to do about a violation of this guard. */
   public String cure() {
     return cure;
   }
 
-  /** A notice that bears the guard's name. */
+  /** Makes a grave notice that has this guard's name. */
   public Notice notice(String fact, @Nullable String advice) {
     return new Notice(id(), Notice.Weight.GRAVE, fact, advice);
   }
 
-  /** The flag that gets past it; if none does, its name. */
+  /**
+   * The flag that overrides this guard, such as {@code --allow disk}; just the guard's name if no
+   * flag does.
+   */
   public String flag() {
     return this == WRITE_OUTAGE ? "--hold-min-isr" : (liftable ? "--allow " : "") + id();
   }

@@ -8,15 +8,17 @@ import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says when a topic's min ISR may be changed. The change wipes the eligible leader replicas (ELR)
- * of all its partitions. That strands a partition which is offline. On Kafka 4.4 it also leaves
- * each wiped broker in an index of the controller's: once the topic is deleted, that broker cannot
- * register after a crash.
+ * Decides whether it is safe to change a topic's min ISR. The change wipes the eligible leader
+ * replicas (ELR) of all the topic's partitions, which strands a partition that is offline. On Kafka
+ * 4.4 it also leaves each wiped broker in an index of the controller's: once the topic is deleted,
+ * that broker cannot register after a crash.
  */
 public final class MinIsrGuard {
   private MinIsrGuard() {}
 
-  /** Why the topic's min ISR must not be changed now, whatever to; or null. */
+  /**
+   * Says why the topic's min ISR must not be changed now, to any value; null if a change is safe.
+   */
   public static @Nullable String obstacle(Topic topic) {
     for (Partition partition : topic.partitions()) {
       if (!partition.hasLeader()) {
@@ -35,8 +37,10 @@ public final class MinIsrGuard {
   }
 
   /**
-   * The same for a lasting change to a value. Going up, that many have to be in sync everywhere;
-   * or, where a rollback restores a min ISR that is above the factor, every replica.
+   * Says why the topic's min ISR must not be set to this value for good; null if that is safe.
+   * Beyond what {@link #obstacle} checks, a raise needs that many replicas in sync in every
+   * partition. Where a rollback is {@code restoring} a min ISR that is above the replication
+   * factor, all replicas in sync are enough.
    */
   public static @Nullable String obstacleTo(Topic topic, int minIsr, boolean restoring) {
     String unsafe = obstacle(topic);
@@ -51,18 +55,23 @@ public final class MinIsrGuard {
         .orElse(null);
   }
 
-  /** Why min ISR must not be changed, once a run has cleared the ELRs that it can. */
+  /**
+   * Says why the topic's min ISR must not be changed even after a run has cleared the ELRs that it
+   * can; null if a change is safe then.
+   */
   public static @Nullable String obstacleAfterCleanup(Topic topic) {
     return obstacle(afterCleanup(topic));
   }
 
+  /** The topic as it will be once a run has cleared the ELRs that it can. */
   public static Topic afterCleanup(Topic topic) {
     return topic.mapPartitions(p -> resubmittingClearsElr(topic, p) ? p.movedTo(p.replicas()) : p);
   }
 
   /**
-   * The lowest that a topic's min ISR can be held at without weakening any partition: the highest
-   * that is in effect on one, given their numbers of replicas.
+   * The lowest value that a topic's min ISR can be held at (temporarily lowered to) without
+   * weakening any partition. That is the highest min ISR in effect on any partition, as Kafka caps
+   * it at the number of replicas. With min ISR 3 and two replicas everywhere, the result is 2.
    */
   public static int lowestHarmlessHold(Topic topic, ToIntFunction<Partition> replicas) {
     return topic
@@ -76,9 +85,10 @@ public final class MinIsrGuard {
   }
 
   /**
-   * Whether submitting a partition's present list again takes dropped replicas out of its ELR. The
-   * controller then works the ELR out anew, and empties it if the ISR reaches min ISR. It caps that
-   * by the list of partition 0, whichever partition it is changing.
+   * Whether submitting a partition's present replica list again takes dropped replicas out of its
+   * ELR. The controller then works the ELR out anew, and empties it if the ISR reaches min ISR. The
+   * controller caps that min ISR at the number of replicas of partition 0, whichever partition it
+   * is changing.
    */
   public static boolean resubmittingClearsElr(Topic topic, Partition partition) {
     return !partition.moving()

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionGuards {
   private PartitionGuards() {}
 
-  /** Adds what is wrong with giving the partition this replica list. */
+  /**
+   * Checks a move of the partition to the {@code target} replica list, and adds any violations to
+   * {@code found}.
+   */
   public static void checkMove(
       Topic topic, Partition partition, Replicas target, List<Violation> found) {
     PartitionId id = topic.idOf(partition);
@@ -59,8 +62,8 @@ public final class PartitionGuards {
   }
 
   /**
-   * Adds what is wrong with cancelling the move in flight, which drops even the added replicas that
-   * have caught up.
+   * Checks a cancel of the partition's move in flight, and adds any violations to {@code found}. A
+   * cancel drops all the added replicas, even those that have caught up.
    */
   public static void checkCancel(Topic topic, Partition partition, List<Violation> found) {
     PartitionId id = topic.idOf(partition);
@@ -87,7 +90,8 @@ public final class PartitionGuards {
   }
 
   /**
-   * The controller refuses any list that names a cordoned broker, even for a replica that stays.
+   * Adds a violation if the target list names a cordoned broker. The controller refuses such a
+   * list, even where the broker already has the replica.
    */
   public static void checkCordons(
       PartitionId id, Replicas target, IntPredicate cordoned, List<Violation> found) {
@@ -102,7 +106,10 @@ public final class PartitionGuards {
     }
   }
 
-  /** Adds what is wrong with the directory that a file names for a replica. */
+  /**
+   * Checks the log directory that a reassignment file names for a replica. Adds a violation if the
+   * replica is in another directory, or if the broker has no such directory that takes replicas.
+   */
   public static void checkLogDir(
       ReplicaId replica, String path, LogDirs logs, List<Violation> found) {
     String present = logs.pathOf(replica.broker(), replica.partition());
@@ -128,8 +135,8 @@ public final class PartitionGuards {
   }
 
   /**
-   * Describes a move in flight that is not part of the change being judged, with its plan if that
-   * is known.
+   * The violation for a move in flight that is not part of the change being judged. It names the
+   * move's plan, if that is known.
    */
   public static Violation foreignMove(PartitionId id, Replicas target, @Nullable String plan) {
     return new Violation(
@@ -140,7 +147,10 @@ public final class PartitionGuards {
             + (plan == null ? ", outside this plan" : " by the plan " + plan));
   }
 
-  /** Describes a partition that is off its route, or gone. */
+  /**
+   * The violation for a partition that is gone, or has drifted: it is on none of the replica lists
+   * that the plan takes it through (its route).
+   */
   public static Violation drift(PartitionId id, Route route, @Nullable Partition partition) {
     Replicas from = route.list(0);
     Replicas to = route.list(route.end());

@@ -17,13 +17,17 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import org.jspecify.annotations.Nullable;
 
-/** Holds moves against the racks and sites that the brokers really have. */
+/**
+ * Checks that moves spread their replicas well over the racks and sites that the live brokers
+ * really have.
+ */
 public interface RackGuard {
   RackGuard OFF = (moves, now, live) -> List.of();
 
   /**
-   * A file has assumed nothing, so it only has to keep the racks and sites that a list of its
-   * length can.
+   * The guard for a reassignment file. A file records no racks that it was made for, so a move only
+   * must not reduce the number of racks or sites that its partition is in, unless the new list is
+   * too short to cover them.
    */
   RackGuard FOR_A_FILE =
       (moves, now, live) ->
@@ -32,7 +36,8 @@ public interface RackGuard {
               : moves.stream().flatMap(move -> Stream.ofNullable(narrowing(move, live))).toList();
 
   /**
-   * Judges whole moves, each from its original list. {@code live} has the cordons too, and every
+   * Returns a violation for each move that is spread badly. Each move must be whole, from the
+   * partition's original list to its final one. {@code live} must show cordons too, and have every
    * broker that the moves name.
    */
   List<Violation> check(List<Move> moves, Function<PartitionId, Partition> now, Brokers live);
@@ -54,19 +59,22 @@ public interface RackGuard {
   }
 
   /**
-   * For a plan. It is the best for the racks that it assumed, so it is judged only if the real ones
-   * differ.
+   * The guard for a plan that the planner made. Such a plan has the best spread for the racks that
+   * it assumed, so its moves are checked only if the real racks differ.
    *
    * @param assumed every broker that the plan knew, with its rack if it knew one
    * @param wanted the brokers that the plan was allowed to use
-   * @param fixRacks whether it was asked to move existing followers too
+   * @param fixRacks whether the plan was asked to move existing followers too
    */
   static RackGuard assuming(Brokers assumed, IntPredicate wanted, boolean fixRacks) {
     return (moves, now, live) -> {
       List<Violation> found = new ArrayList<>();
+      if (areAlike(assumed, live)) {
+        return found;
+      }
       List<Integer> receivers =
           live.ids(b -> b.up() && !b.cordoned() && b.rack() != null && wanted.test(b.id()));
-      for (Move move : areAlike(assumed, live) ? List.<Move>of() : moves) {
+      for (Move move : moves) {
         Partition partition = now.apply(move.id());
         List<Integer> dropped = move.dropped().within(partition.inSync()).filter(wanted).toList();
         long skew = live.rackSkew(move.to());
@@ -74,10 +82,11 @@ public interface RackGuard {
         IntPredicate misplaced =
             broker -> {
               boolean leads = broker == move.to().first() || broker == partition.leader();
-              List<Integer> others =
-                  !move.from().contains(broker)
-                      ? receivers
-                      : leads ? List.of() : fixRacks ? receivers : dropped;
+              boolean existing = move.from().contains(broker);
+              if (existing && leads) {
+                return false;
+              }
+              List<Integer> others = !existing || fixRacks ? receivers : dropped;
               Replicas rest = move.to().minus(Replicas.of(broker));
               return others.stream()
                   .anyMatch(
@@ -102,7 +111,8 @@ public interface RackGuard {
   }
 
   /**
-   * Whether the brokers are grouped the same way at every level, whatever the groups are called.
+   * Whether the assumed and the live racks group the brokers the same way at every level, whatever
+   * the racks and sites are called.
    */
   private static boolean areAlike(Brokers assumed, Brokers live) {
     List<Integer> ids = live.ids(broker -> broker.rack() != null && assumed.contains(broker.id()));

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Guards refused a change before anything was touched. */
+/** Thrown when guards refuse a change, before anything has been touched. */
 public final class RefusedException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -17,14 +17,20 @@ public final class RefusedException extends RuntimeException {
     this(violations, Map.of());
   }
 
-  /** With cures that fit the case better than the guards' own. */
+  /**
+   * A refusal with advice of its own for some guards, which takes the place of their usual {@link
+   * Guard#cure}.
+   */
   public RefusedException(List<Violation> violations, Map<Guard, String> cures) {
     super(violations.get(0).toString());
     this.cures = Map.copyOf(cures);
     this.violations = List.copyOf(violations);
   }
 
-  /** The id is null for describe text. */
+  /**
+   * The refusal for a cluster that is not the expected one. The cluster id is null if the input is
+   * describe text.
+   */
   public static RefusedException wrongCluster(@Nullable String id, String detail) {
     return new RefusedException(
         List.of(

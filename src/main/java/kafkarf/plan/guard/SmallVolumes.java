@@ -16,26 +16,33 @@ import kafkarf.model.Move;
 import kafkarf.model.Stage;
 
 /**
- * Finds where copies fit a broker, but not each of its volumes. A run chooses the directory then;
- * the stock tool leaves that to the broker, which does not look at free space.
+ * Finds the brokers with several volumes where the copies could overfill one of them. A run of
+ * kafka-rf then chooses the log directory. kafka-reassign-partitions.sh leaves the choice to the
+ * broker, which does not look at free space.
  */
 public final class SmallVolumes {
   private SmallVolumes() {}
 
   /**
-   * By stage: the brokers that it copies to, and whose smallest volume has no room for all they
-   * have gained by then.
+   * For each stage number, the brokers that the stage copies to, and whose volume with the least
+   * room cannot take all that the broker has gained by then.
    */
   public static SortedMap<Integer, Set<Integer>> byStage(
       ClusterState cluster, List<Stage> stages, int maxPercent) {
     Map<Integer, Long> room = new HashMap<>();
     for (Broker broker : cluster.brokers().all()) {
-      for (Disk volume : broker.disk() == null ? List.<Disk>of() : broker.disk().volumes()) {
+      if (broker.disk() == null) {
+        continue;
+      }
+      for (Disk volume : broker.disk().volumes()) {
         room.merge(broker.id(), volume.roomBelow(maxPercent), Math::min);
       }
     }
     SortedMap<Integer, Set<Integer>> tight = new TreeMap<>();
-    for (Stage stage : room.isEmpty() ? List.<Stage>of() : stages) {
+    if (room.isEmpty()) {
+      return tight;
+    }
+    for (Stage stage : stages) {
       for (Move move : stage.moves()) {
         long size = requireNonNull(cluster.partition(move.id())).knownBytes();
         for (int broker : move.added().filter(room::containsKey).toList()) {

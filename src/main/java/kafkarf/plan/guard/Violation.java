@@ -13,10 +13,10 @@ import kafkarf.model.Replicas;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One case of a guard firing.
+ * One thing that a guard objects to, such as a partition that would fall below min ISR.
  *
  * @param subject a {@link PartitionId}, or words such as "broker 4"
- * @param detail what is wrong with it, to follow its name
+ * @param detail what is wrong, in words that follow the subject's name
  * @param move the move at fault, where a cure depends on it
  */
 public record Violation(Guard guard, Object subject, String detail, @Nullable Move move) {
@@ -42,7 +42,7 @@ public record Violation(Guard guard, Object subject, String detail, @Nullable Mo
         .collect(groupingBy(Violation::guard, TreeMap::new, Collectors.toList()));
   }
 
-  /** The first case, and how many more there are. */
+  /** Describes the first violation, and says how many more there are. */
   public static String first(List<Violation> cases) {
     return cases.get(0)
         + (cases.size() > 1 ? ", and " + Words.number(cases.size() - 1) + " more" : "");
