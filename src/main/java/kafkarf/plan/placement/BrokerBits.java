@@ -1,8 +1,9 @@
 package kafkarf.plan.placement;
 
 /**
- * Sets of brokers as rows of bits inside a long array. One array holds many rows, which {@code
- * BitSet} cannot do: the planner has a row for each broker of each topic.
+ * Operations on sets of brokers that are stored as rows of bits in a long array. A {@code row}
+ * argument is the offset of the row's first word. One array holds many rows, which {@code BitSet}
+ * cannot do: the planner has a row for each broker of each topic.
  */
 final class BrokerBits {
   private BrokerBits() {}
@@ -38,7 +39,10 @@ final class BrokerBits {
     return true;
   }
 
-  /** The first member at or after {@code start} of a set that fills its array, or -1. */
+  /**
+   * Returns the first broker at or after {@code start} in the set, or -1. The array must hold just
+   * this one set.
+   */
   static int next(long[] set, int start) {
     long skip = -1L << start;
     for (int w = start >>> 6; w < set.length; w++) {
@@ -50,7 +54,10 @@ final class BrokerBits {
     return -1;
   }
 
-  /** Whether a row has every member of a set that fills its array. */
+  /**
+   * Whether every broker of {@code set}, an array that holds just one set, is also in the given
+   * row.
+   */
   static boolean isWithin(long[] set, long[] rows, int row) {
     for (int w = 0; w < set.length; w++) {
       if ((set[w] & ~rows[row + w]) != 0) {

@@ -1,9 +1,10 @@
 package kafkarf.plan.placement;
 
 /**
- * The load of the fullest broker, and a load that no plan can beat.
+ * How well a plan balances bytes: the load of the fullest broker, and a lower bound on that load
+ * which no plan can beat.
  *
- * @param shareOfDisk whether they are shares of a disk, from 0 to 1, and not bytes
+ * @param shareOfDisk whether both loads are shares of a disk, from 0 to 1, and not bytes
  */
 public record ByteBalance(double fullest, double lowerBound, boolean shareOfDisk) {
   public double percentAboveBound() {

@@ -11,27 +11,36 @@ import kafkarf.model.Disk;
 import kafkarf.model.Partition;
 
 /**
- * Lightens the fullest broker, by bytes or, where every capacity is known, by share of its disk.
- * The problem is NP-hard: this places the largest partitions first, improves on that by swaps and
- * exchanges, and reports a lower bound to judge the result by. A rebalance moves only what it takes
- * to come near that bound.
+ * Places replicas so that the fullest broker holds as little as possible, in bytes or, where every
+ * capacity is known, as a share of its disk.
+ *
+ * <p>The problem is NP-hard. This class places the largest partitions first, improves on that by
+ * swaps (one replica goes to another broker) and exchanges (two replicas trade brokers), and
+ * reports a lower bound to judge the result by. A rebalance moves only what it takes to come near
+ * that bound.
  */
 final class ByteBalancer {
   private static final int MAX_IMPROVEMENTS = 2_000;
   private static final int EXCHANGE_SAMPLE = 20_000;
 
-  /** Swaps and exchanges weighed in all, so that the search adds little to the time of a plan. */
+  /**
+   * The most swaps and exchanges that the search weighs in all, so that it adds little to the time
+   * of a plan.
+   */
   private static final int BUDGET = 20_000_000;
 
-  /** Listing a slot's swaps takes about as long as weighing this many. */
+  /**
+   * What listing one slot's swaps takes from the {@link #BUDGET}. It takes about as long as
+   * weighing this many swaps.
+   */
   private static final int LISTING_COST = 20;
 
-  /** Improving stops this close to the lower bound. */
+  /** The search stops once the fullest broker is within this factor of the lower bound. */
   private static final double CLOSE_ENOUGH = 1.00005;
 
   /**
-   * A rebalance stops this close, or when every move would fill another broker to within {@link
-   * #LEAST_GAIN} of the fullest.
+   * A rebalance stops once the fullest broker is within this factor of the lower bound, or when
+   * every move would fill another broker to within {@link #LEAST_GAIN} of the fullest.
    */
   private static final double NEAR = 1.05;
 
@@ -43,7 +52,10 @@ final class ByteBalancer {
   private final long[] load;
   private final double[] capacity;
 
-  /** Each broker's free slots that hold data, as a list that is linked both ways. */
+  /**
+   * For each broker, the first of its free slots that hold data. {@code nextOwn} and {@code
+   * previousOwn} link the rest into a list.
+   */
   private final int[] firstOwn;
 
   private final int[] nextOwn;
@@ -95,7 +107,11 @@ final class ByteBalancer {
     }
   }
 
-  /** It ends by a test of the result alone, so that a second rebalance changes nothing. */
+  /**
+   * Moves replicas off the fullest broker until it is near the lower bound, or no move helps. The
+   * end depends only on the result, and not on a budget, so that a second rebalance changes
+   * nothing.
+   */
   private void rebalance() {
     for (boolean moved = true; moved; lowerBound = ByteBound.of(slots, load, capacity)) {
       moved = false;
@@ -106,8 +122,9 @@ final class ByteBalancer {
   }
 
   /**
-   * Moves the largest replicas that are no more than the broker's excess, and then the smallest
-   * that is more.
+   * Moves replicas off a broker that is above the limit, and returns whether any moved. First go
+   * the largest replicas that are no bigger than the broker's excess, and then the smallest that is
+   * bigger.
    */
   private boolean shed(int from) {
     double limit = NEAR * lowerBound;
@@ -128,7 +145,10 @@ final class ByteBalancer {
     return moved;
   }
 
-  /** Gives a slot to the broker that it leaves lightest, if that stays within a limit. */
+  /**
+   * Gives a slot to the broker that would be lightest with it, unless that broker's load would pass
+   * the limit. Returns whether the slot moved.
+   */
   private boolean moveBelow(int slot, double limit) {
     long[] options = new long[slots.words];
     slots.addOptions(slot, options);
@@ -146,7 +166,10 @@ final class ByteBalancer {
     return IntStream.iterate(firstOwn[b], s -> s != ReplicaSlots.EMPTY, s -> nextOwn[s]).toArray();
   }
 
-  /** Measures the slots as they are now, which may differ from how {@link #balance} left them. */
+  /**
+   * Returns the load of the fullest broker, with the lower bound. The loads are measured afresh,
+   * since slots may have moved after {@link #balance}.
+   */
   ByteBalance result() {
     Arrays.fill(load, 0);
     slots.visitCluster(cluster, (broker, partition) -> load[broker] += partition.knownBytes());
@@ -178,7 +201,8 @@ final class ByteBalancer {
   }
 
   /**
-   * Makes the one swap, or else exchange, that most lowers the fuller of the two brokers involved.
+   * Lightens the fullest broker by one swap or, if no swap helps, by one exchange, and returns
+   * whether it found one. It picks the change that leaves the fuller of the two brokers lightest.
    */
   private boolean relieve(int fullest, SplittableRandom random) {
     int[] own = ownSlots(fullest);

@@ -8,15 +8,16 @@ import java.util.stream.IntStream;
 import kafkarf.model.Racks;
 
 /**
- * A load that no plan can beat on the fullest broker: the greatest mean, over a set of brokers, of
- * the bytes that cannot leave it.
+ * Works out a lower bound on the load of the fullest broker, which no plan can beat. If some bytes
+ * cannot leave a set of brokers, one of those brokers holds at least their mean. The bound is the
+ * greatest such mean.
  */
 final class ByteBound {
   private ByteBound() {}
 
   /**
-   * The sets tried are each broker, each rack and site, and the whole cluster. The slots have to be
-   * filled.
+   * Returns the lower bound. The sets of brokers that it tries are each single broker, each rack
+   * and site, and the whole cluster. The slots have to be filled.
    */
   static double of(ReplicaSlots slots, long[] load, double[] capacity) {
     Racks racks = slots.brokers.racks();

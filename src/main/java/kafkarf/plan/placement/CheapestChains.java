@@ -4,21 +4,28 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 
 /**
- * Makes a load as even as it can be, at the least cost. This is a minimum-cost flow: the load
- * travels only along the cheapest chains of steps, so at every moment nothing gives the same counts
- * for less. It is over when no chain leads to a broker that holds two fewer, and none of negative
- * cost to a broker that holds one fewer. The load has to start at its least cost.
+ * Makes the brokers' counts of replicas, or of leaderships, as even as they can be, for the fewest
+ * copies or changed leaders.
  *
- * @param reprice given a price of 0 for some brokers, lowers every other to the cost of the
- *     cheapest chain from those, and leaves the leveller with just the steps that lie on such
- *     chains
+ * <p>This is a minimum-cost flow: load travels from broker to broker only along the cheapest chains
+ * of steps, so at every moment nothing gives the same counts for less. The work is over when no
+ * chain leads to a broker that holds two fewer, and none of negative cost to a broker that holds
+ * one fewer. The load has to start at its least cost.
+ *
+ * @param reprice takes a price for each broker, which is 0 where chains may start. It lowers every
+ *     other price to the cost of the cheapest chain to that broker, and leaves the leveller with
+ *     just the steps that lie on such chains
  */
 record CheapestChains(LoadLeveller leveller, Consumer<int[]> reprice) {
   static final int UNREACHED = Integer.MAX_VALUE / 2;
 
-  /** The {@code other} load settles ties. */
+  /**
+   * Evens out {@code load}, which has a count for each broker. Among equal brokers, the one with
+   * the least {@code other} load is filled first.
+   */
   void balance(int[] load, int[] other) {
-    // The count of a settled broker is final. No chain leads from one to the others.
+    // The count of a settled broker is final. No chain leads from a settled broker to an unsettled
+    // one.
     boolean[] settled = new boolean[load.length];
     int[] price = new int[load.length];
     for (boolean fromMany = true; ; ) {
@@ -49,7 +56,11 @@ record CheapestChains(LoadLeveller leveller, Consumer<int[]> reprice) {
     }
   }
 
-  /** Trades places between brokers that hold {@code most} and one fewer, where that costs less. */
+  /**
+   * Shifts load from brokers that hold {@code most} to brokers that hold one fewer, along chains of
+   * negative cost. The counts stay as even as they were, and cost less. Returns whether anything
+   * moved.
+   */
   private boolean savesCost(int[] load, int[] price, int most) {
     int[] before = new int[load.length];
     Arrays.setAll(

@@ -7,8 +7,9 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Evens out the whole cluster, by steps that leave every topic as even as it was. A step is a whole
- * chain of swaps inside one topic, from a broker to one that holds exactly one replica of it fewer.
+ * Evens out the brokers' totals over the whole cluster, by steps that leave every topic as even as
+ * it was. A step is a whole chain of swaps inside one topic, from a broker to another that holds
+ * exactly one replica fewer of that topic.
  */
 final class ClusterLeveller extends LoadLeveller {
   private final Slots slots;
@@ -16,23 +17,33 @@ final class ClusterLeveller extends LoadLeveller {
   private final TopicCounts counts;
   private final SwapLeveller swaps;
 
-  /**
-   * For each topic, the brokers that a step can start from, in order, and a row of its ends for
-   * each.
-   */
+  /** For each topic, the brokers that a step can start from, in order. */
   private final int[][] starts;
 
+  /**
+   * For each topic, a row of bits for each of its {@link #starts}: the brokers that a step from
+   * there can end on.
+   */
   private final long[][] ends;
 
-  /** For each broker, the topics that a step from it may be in. It can be optimistic. */
+  /**
+   * For each broker, the topics in which a step may start from it. A topic can stay listed after
+   * its steps are gone.
+   */
   private final BitSet[] topicsFrom;
 
-  /** Takes the bookings of the swaps within a topic, which are counted afresh afterwards. */
+  /**
+   * A throwaway load array for the swaps within a topic to count in. Nothing depends on it, since
+   * the topic is counted afresh afterwards.
+   */
   private final int[] inTopic;
 
   private int cursor;
 
-  /** Given {@link CopyPrices}, it takes only the steps that they allow. */
+  /**
+   * Makes a leveller that uses only the {@code allowed} swaps. If those are {@link CopyPrices}, it
+   * takes only the steps that lie on cheapest chains.
+   */
   ClusterLeveller(Slots slots, TopicCounts counts, Swaps allowed) {
     super(slots.brokers.size());
     this.slots = slots;
@@ -49,8 +60,9 @@ final class ClusterLeveller extends LoadLeveller {
   }
 
   /**
-   * Rule 5 for one topic, whose slots are filled and counted in {@code counts} but not yet in the
-   * total.
+   * Spreads one topic evenly over the brokers (placement rule 5), and records the steps that the
+   * topic then offers. Its slots must be filled, and counted in {@code counts} but not yet in
+   * {@code total}.
    */
   void levelTopic(int topic, int[] total) {
     open(topic);
@@ -118,7 +130,10 @@ final class ClusterLeveller extends LoadLeveller {
     }
   }
 
-  /** Warshall's transitive closure: from single swaps to chains of them. */
+  /**
+   * Extends each row from the brokers that one swap reaches to the brokers that a chain of swaps
+   * reaches. This is Warshall's transitive closure.
+   */
   private void close(int[] from, long[] rows) {
     for (int via = 0; via < from.length; via++) {
       int word = from[via] >>> 6;
@@ -160,9 +175,10 @@ final class ClusterLeveller extends LoadLeveller {
   }
 
   /**
-   * Entering a topic takes a walk over all of its slots, so every broker that can give the topic's
-   * replica to one with two fewer in all does so now. Steps between other brokers stay as cheap as
-   * they were, since only cheapest chains are followed.
+   * Takes the step, and other useful steps in the same topic: each broker near the top of the load
+   * gives a replica to a broker with at least two fewer in all, if it can. They are taken together
+   * because entering a topic takes a walk over all its slots. Steps between other brokers stay as
+   * cheap as they were, since only cheapest chains are followed.
    */
   @Override
   void takeWithOthers(int topic, int from, int to, int[] load) {
@@ -211,7 +227,10 @@ final class ClusterLeveller extends LoadLeveller {
     }
   }
 
-  /** Counts and prices a topic as it is now, and opens its swaps. */
+  /**
+   * Makes a topic the current one: counts its replicas as they are now, prices its moves, and lists
+   * its possible swaps.
+   */
   private void enter(int topic) {
     counts.load(topic);
     if (prices != null) {

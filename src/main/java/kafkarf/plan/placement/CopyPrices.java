@@ -4,17 +4,19 @@ import java.util.Arrays;
 import kafkarf.model.Replicas;
 
 /**
- * Prices the moves of a rebalance. A move costs 1 copy if it takes a replica from where it is today
- * to a new broker, -1 if it brings one back, and else 0. Within some partitions, a broker's
- * <em>label</em> is the cost of the cheapest chain of moves to it, and the swaps on offer are the
- * moves that lie on such a chain. Leaderships are priced alike: read "changed leader" for "copy".
+ * Works out what each move of a rebalance costs in copies, and allows only the moves that lie on a
+ * cheapest chain. A move costs 1 if it takes a replica from where it is today to a new broker, -1
+ * if it brings a replica back, and else 0.
+ *
+ * <p>Within the partitions being worked on, a broker's <em>label</em> is the cost of the cheapest
+ * chain of moves to that broker. Leaderships are priced alike: read "changed leader" for "copy".
  */
 final class CopyPrices implements Swaps {
   private static final long UNREACHED = Long.MAX_VALUE / 2;
 
   /**
-   * A replica of the topic, in a label. It outweighs any copies, so that a step leaves the topic as
-   * even as it was.
+   * What one replica of the topic counts for in a label. It outweighs any number of copies, so that
+   * a step leaves the topic as even as it was.
    */
   private static final long REPLICA = 1L << 32;
 
@@ -24,12 +26,13 @@ final class CopyPrices implements Swaps {
   /** The brokers that have a label. A small topic reaches few, and only those are visited. */
   private final long[] labelled;
 
-  /** The brokers whose label has fallen since their slots were last offered. */
+  /** The brokers whose label has fallen since the moves from them were last tried. */
   private final long[] fallen;
 
   /**
-   * The few labels in use, each with the brokers that have been offered it, and at the end with
-   * those that have it.
+   * The few distinct label values in use. {@code sets} has a set of brokers for each value: during
+   * {@link #spread} the brokers that have been offered the value, and afterwards the brokers that
+   * have it.
    */
   private long[] values = new long[0];
 
@@ -64,8 +67,8 @@ final class CopyPrices implements Swaps {
   }
 
   /**
-   * Lowers the brokers' prices by the chains within the partitions from {@code first} up to {@code
-   * end}.
+   * Lowers each broker's price to the cost of the cheapest chain of moves to it, within the
+   * partitions from {@code first} up to {@code end}.
    */
   void enter(int first, int end, int[] prices) {
     clearLabels();
@@ -79,8 +82,9 @@ final class CopyPrices implements Swaps {
   }
 
   /**
-   * The same by the steps within a topic, each to a broker that holds one replica of it fewer. Says
-   * whether a price fell.
+   * Lowers each broker's price to the cost of the cheapest step to it within one topic, and returns
+   * whether a price fell. A step is a chain of moves that ends on a broker with one replica fewer
+   * of the topic than the broker that it starts from.
    */
   boolean enterTopic(int topic, TopicCounts counts, int[] prices) {
     price = prices;
@@ -95,7 +99,9 @@ final class CopyPrices implements Swaps {
     return fell;
   }
 
-  /** Labels a topic by the prices as they stand. */
+  /**
+   * Works out the brokers' labels within one topic from the present prices, and changes no price.
+   */
   void reenterTopic(int topic, TopicCounts counts) {
     clearLabels();
     for (int b = counts.next(0); b >= 0; b = counts.next(b + 1)) {
@@ -115,8 +121,8 @@ final class CopyPrices implements Swaps {
   }
 
   /**
-   * Leaves in row i only the ends of those steps from broker {@code from[i]} that lie on a cheapest
-   * chain.
+   * Removes the steps that lie on no cheapest chain. Row i has the brokers that the steps from
+   * broker {@code from[i]} end on.
    */
   void keepCheapest(int[] from, long[] rows, TopicCounts counts) {
     long[] ends = new long[slots.words];
@@ -133,7 +139,10 @@ final class CopyPrices implements Swaps {
     }
   }
 
-  /** Bellman and Ford's shortest paths. */
+  /**
+   * Lowers the labels along the moves of these partitions until none falls further. This is Bellman
+   * and Ford's algorithm for shortest paths.
+   */
   private void spread(int first, int end) {
     values = new long[0];
     while (!BrokerBits.isEmpty(fallen, 0, fallen.length)) {

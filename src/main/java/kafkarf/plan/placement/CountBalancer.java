@@ -5,9 +5,16 @@ import java.util.List;
 import java.util.stream.IntStream;
 import kafkarf.model.ClusterState;
 
-/** Placement rules 5 and 6, exactly: a greedy fill, then chains of swaps until none improves it. */
+/**
+ * Chooses brokers for the free slots so that replica counts are as even as possible, in each topic
+ * (placement rule 5) and in the cluster (rule 6). It fills the slots greedily, and then follows
+ * chains of swaps until none improves the counts. The result is exact.
+ */
 final class CountBalancer {
-  /** A replica of the same topic outweighs any number of others. */
+  /**
+   * What a replica of the same topic adds to a broker's cost. It outweighs any number of other
+   * topics' replicas, which add 1 each.
+   */
   static final long SAME_TOPIC = 1L << 32;
 
   private final ReplicaSlots slots;
@@ -21,7 +28,10 @@ final class CountBalancer {
     slots.visitCluster(cluster, (broker, partition) -> cost[broker] = ++total[broker]);
   }
 
-  /** Rule 6 alone. */
+  /**
+   * Fills the slots so that the brokers' totals are even (rule 6), without regard to each topic's
+   * spread.
+   */
   void byCluster() {
     // Lowerings have the fewest choices, so they go first.
     for (int pass = 0; pass < 2; pass++) {
@@ -38,7 +48,7 @@ final class CountBalancer {
     chains.level(total, total);
   }
 
-  /** Rule 5, then rule 6. */
+  /** Fills the slots so that each topic is even (rule 5), and then the brokers' totals (rule 6). */
   void byTopic() {
     TopicCounts counts = new TopicCounts(slots);
     ClusterLeveller chains = new ClusterLeveller(slots, counts, slots);
@@ -75,7 +85,10 @@ final class CountBalancer {
     }
   }
 
-  /** Small topics can go anywhere, so placing them last evens out what the large ones leave. */
+  /**
+   * The indexes of the topics, those with the most partitions to place first. Small topics can go
+   * anywhere, so placing them last evens out what the large topics leave.
+   */
   static List<Integer> largestFirst(Slots slots) {
     return IntStream.range(0, slots.topics.size())
         .boxed()

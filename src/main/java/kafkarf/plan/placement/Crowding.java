@@ -9,8 +9,10 @@ import kafkarf.model.Brokers;
 import kafkarf.model.Racks;
 
 /**
- * Placement rule 3. A rack's <em>crowding</em> is what one more replica there would add to the skew
- * of a list.
+ * Measures how a replica list is spread over racks and sites, for placement rule 3. A rack's
+ * <em>crowding</em> is what one more replica there would add to the list's {@link
+ * Brokers#rackSkew}; it is 0 if the list has no replica in that rack or its site. A <em>domain</em>
+ * is a site or a rack, and a <em>receiver</em> is a broker that may get new replicas.
  */
 final class Crowding {
   final int[] rack;
@@ -20,14 +22,16 @@ final class Crowding {
 
   private final int words;
 
-  /** By level, widest first: each broker's domain, and what sharing one adds to the crowding. */
+  /** For each level, widest first, the site or rack that each broker is in. */
   private final int[][] domain;
 
+  /** For each level, what sharing a site or rack of that level adds to the crowding. */
   private final long[] weight;
+
   private final long[][] closeness;
   private final long[] receivers;
 
-  /** By level, a row of receivers for each domain. */
+  /** For each level, a row of bits for each site or rack: its brokers that may receive replicas. */
   private final long[][] receiversOf;
 
   Crowding(Brokers brokers, Predicate<Broker> mayReceive) {
@@ -66,7 +70,7 @@ final class Crowding {
     return BrokerBits.has(receivers, 0, b);
   }
 
-  /** Adds a replica on this broker to the crowding of every rack. */
+  /** Updates the crowding of every rack for one more replica on broker {@code b}. */
   void add(int b, long[] crowding) {
     long[] row = closeness[rack[b]];
     for (int r = 0; r < row.length; r++) {
@@ -75,7 +79,8 @@ final class Crowding {
   }
 
   /**
-   * The crowding of a rack by the brokers from {@code first} up to {@code end}, leaving one out.
+   * The crowding of rack {@code r} by the replicas in the slots from {@code first} up to {@code
+   * end}, leaving out the slot {@code without}.
    */
   long of(int r, int[] brokers, int first, int end, int without) {
     long sum = 0;
@@ -86,9 +91,12 @@ final class Crowding {
   }
 
   /**
-   * Finds the receivers that could stand in for one of those brokers at the same spread. A
-   * receiver's crowding depends only on the narrowest domain that it shares with the list. So this
-   * goes through the list's own domains, from wide to narrow, and never through all racks.
+   * Writes to {@code found} the brokers that could take over {@code slot} and leave the list's rack
+   * spread as it is. The list is the slots from {@code first} up to {@code end}.
+   *
+   * <p>A broker's crowding depends only on the narrowest domain that it shares with the list. So
+   * this method goes through the list's own domains, from wide to narrow, and never through all
+   * racks.
    */
   void standIns(int[] brokers, int first, int end, int slot, long[] found) {
     long own = of(rack[brokers[slot]], brokers, first, end, slot);
@@ -112,8 +120,8 @@ final class Crowding {
   }
 
   /**
-   * The crowding of a broker that is in b's domain of this level, and in no narrower one of the
-   * list.
+   * The crowding that a broker would have if it shared broker {@code b}'s site or rack at this
+   * level, and shared no narrower one with the list.
    */
   private long downTo(int level, int b, int[] brokers, int first, int end, int without) {
     long sum = 0;

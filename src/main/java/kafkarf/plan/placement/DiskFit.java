@@ -6,7 +6,10 @@ import java.util.stream.IntStream;
 import kafkarf.model.ClusterState;
 import kafkarf.plan.guard.DiskBudget;
 
-/** Moves new replicas off brokers whose disks they would overfill, at equal rack spread. */
+/**
+ * Moves new replicas off the brokers whose disks they would overfill, without changing how well any
+ * list is spread over racks.
+ */
 final class DiskFit {
   private final ReplicaSlots slots;
 
@@ -38,8 +41,8 @@ final class DiskFit {
   }
 
   /**
-   * Tries to make the plan fit, largest replicas first so that few have to move. If it cannot,
-   * nothing changes.
+   * Tries to make the plan fit the disks, and returns whether it fits. The largest replicas move
+   * first, so that few have to. If the plan cannot be made to fit, the slots are left as they were.
    */
   boolean repair() {
     int[] before = slots.broker.clone();

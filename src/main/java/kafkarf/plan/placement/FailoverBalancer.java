@@ -9,21 +9,26 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 
 /**
- * Placement rule 7. When a broker fails, each partition that it leads goes to its second replica,
- * so this evens out the (first, second) pairs. It is a local search that never changes what rules 1
- * to 6 measure.
+ * Chooses second replicas so that a failed broker's leaderships scatter over the other brokers
+ * (placement rule 7). When a broker fails, each partition that it leads goes to its second replica,
+ * so this class evens out how often each (first, second) pair of brokers occurs. It is a local
+ * search that never changes what rules 1 to 6 measure.
  */
 final class FailoverBalancer {
   private static final int REORDER_PASSES = 3;
   private static final int EXCHANGE_PASSES = 8;
   private static final int PARTNERS = 40;
 
-  /** Partners tried in all, so that the search adds little to the time of a large plan. */
+  /**
+   * The most trades between partitions that the search tries in all, so that it adds little to the
+   * time of a large plan.
+   */
   private static final int BUDGET = 100_000;
 
   /**
-   * Counting a topic's replicas on a broker reads the whole topic. Larger topics have partners
-   * enough of their own.
+   * The most partitions that a topic may have and still trade brokers with other topics, where
+   * topics are kept even. Checking such a trade reads the whole topic, and a larger topic has
+   * enough partitions to trade within itself.
    */
   private static final int SMALL_TOPIC = 16;
 
@@ -51,7 +56,10 @@ final class FailoverBalancer {
     }
   }
 
-  /** Adds or removes the partition's pair, and returns the change in the sum of squares. */
+  /**
+   * Adds ({@code sign} 1) or removes (-1) the partition's first two brokers in the counts of pairs,
+   * and returns the change in the sum of squares of those counts.
+   */
   private int book(int p, int sign) {
     if (slots.order(p, list) < 2) {
       return 0;
@@ -133,7 +141,10 @@ final class FailoverBalancer {
     ReplicaSlots.promote(lists, best, second);
   }
 
-  /** Lets partitions trade brokers, which leaves every broker's count as it was. */
+  /**
+   * Evens out the (first, second) pairs by letting partitions trade brokers, which leaves every
+   * broker's replica count as it was.
+   */
   void exchange(boolean keepTopicsEven) {
     int[] fair = fairShares();
     boolean changed = true;
@@ -150,8 +161,8 @@ final class FailoverBalancer {
   }
 
   /**
-   * What each broker would hand to each of the others if it spread its leaderships evenly over the
-   * other racks.
+   * For each broker, how many leaderships its failure would hand to each other broker, if they were
+   * spread evenly over the brokers of the other racks.
    */
   private int[] fairShares() {
     Brokers brokers = slots.brokers;
@@ -172,7 +183,10 @@ final class FailoverBalancer {
     return fair;
   }
 
-  /** The free slot of the second replica if its pair is above the fair share, else -1. */
+  /**
+   * Returns the slot of the partition's second replica, if that slot is free and the partition's
+   * (first, second) pair occurs more often than is fair; else -1.
+   */
   private int crowdedSecond(int p, int[] fair) {
     if (slots.order(p, list) < 2 || pairs[list[0]][list[1]] <= fair[list[0]]) {
       return -1;
@@ -186,8 +200,9 @@ final class FailoverBalancer {
   }
 
   /**
-   * Tries rings of two and of three: with three racks, two partitions alone cannot shift the
-   * balance between racks.
+   * Looks for one or two random slots to trade brokers with this slot, makes the first trade that
+   * evens out the pairs, and returns whether it found one. Rings of three are needed because, with
+   * three racks, two partitions alone cannot shift the balance between racks.
    */
   private boolean findPartners(int t, int slot, boolean keepTopicsEven) {
     int first = slots.start[slots.firstOfTopic[t]];
@@ -210,12 +225,15 @@ final class FailoverBalancer {
     return false;
   }
 
-  /** The slot if it is free, else its partition's last, which is the likeliest to be. */
+  /**
+   * Returns the slot if it is free, and else the last slot of its partition, which is the likeliest
+   * to be free.
+   */
   private int lastFreeSlot(int slot) {
     return slots.isFree(slot) ? slot : slots.start[slots.partitionOf[slot] + 1] - 1;
   }
 
-  /** Whether each slot can take the broker of the next. */
+  /** Whether each slot of the ring can take the broker of the next slot. */
   private boolean canRotate(int[] ring, boolean acrossTopics) {
     for (int i = 0; i < ring.length; i++) {
       if (!slots.isFree(ring[i])

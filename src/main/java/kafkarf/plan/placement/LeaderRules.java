@@ -5,16 +5,20 @@ import kafkarf.model.Broker;
 import kafkarf.model.Racks;
 
 /**
- * Who may be a preferred leader.
+ * The operator's rules for which brokers may be preferred leaders.
  *
- * @param balanced whether every partition may change its own, to make them even
+ * @param balanced whether any partition may get another preferred leader, to even out the
+ *     leaderships
  * @param demoted brokers that are to lead nothing
  * @param racks the racks or sites that are to lead everything; empty means any
  */
 public record LeaderRules(boolean balanced, Set<Integer> demoted, Set<String> racks) {
   public static final LeaderRules NONE = new LeaderRules(false, Set.of(), Set.of());
 
-  /** How much it goes against these rules for a broker to lead; 0 if not at all. */
+  /**
+   * How strongly these rules object to a broker as a leader: 0 if it may lead, 1 if it is outside
+   * the leader racks, 2 if it is demoted, and 3 if both.
+   */
   public int objection(Broker broker, Racks all) {
     boolean outside =
         !racks.isEmpty() && racks.stream().noneMatch(place -> all.isIn(broker.rack(), place));

@@ -7,9 +7,12 @@ import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 
 /**
- * One slot for each partition, with the broker that is to be its preferred leader. The slot is free
- * if several replicas of the final list would do equally well. Taking a partition from its
- * <em>home</em> costs 1, so the costs add up to the number of preferred leaders changed.
+ * Chooses the preferred leaders, once the replica lists are final. Each partition has one slot,
+ * which holds the broker that is to be its preferred leader. The slot is free if several replicas
+ * of the list would do equally well.
+ *
+ * <p>A partition's <em>home</em> is the leader that counts as no change. Taking a partition from
+ * its home costs 1, so the costs add up to the number of preferred leaders changed.
  */
 final class LeaderSlots extends Slots {
   // How badly a replica would do as a leader. Each outweighs all the smaller ones together.
@@ -23,19 +26,28 @@ final class LeaderSlots extends Slots {
   private final PlacementRules rules;
   private final int[] lists;
 
-  /** By broker. */
+  /** For each broker, how badly it would do as a leader: a sum of the penalties above. */
   private final int[] unfit;
 
-  /** By place in the lists. */
+  /**
+   * For each entry of {@code lists}, whether that replica is among the best choices to lead its
+   * partition.
+   */
   private final boolean[] candidate;
 
-  /** The broker that partition p counts as unchanged with, or {@link #EMPTY}. */
+  /**
+   * For each partition, the broker whose choice as the leader counts as no change, or {@link
+   * #EMPTY}.
+   */
   private final int[] home;
 
   private final int[] total;
   private final long[] scratch;
 
-  /** {@code lists} are the {@link ReplicaSlots#ordered} ones. */
+  /**
+   * Sets up the choice of leaders for the replica lists from {@link ReplicaSlots#ordered}, which
+   * this class reorders in place.
+   */
   LeaderSlots(ReplicaSlots replicas, int[] lists, ClusterState cluster) {
     super(replicas.brokers, replicas.topics, size -> 1);
     this.replicas = replicas;
@@ -74,8 +86,10 @@ final class LeaderSlots extends Slots {
   }
 
   /**
-   * A partition has to choose if its preferred leader is replaced or may not lead, or leaves the
-   * lead to one that may not. Where leaders are balanced, all may. Each starts at home, if it can.
+   * Finds the replicas that may become partition p's preferred leader, and starts its slot on its
+   * home broker if that is among them. A partition has to choose anew if its preferred leader is
+   * replaced or may not lead, or if its present leader may not lead. Where leaders are balanced,
+   * every partition may choose.
    */
   private void open(int p) {
     Partition partition = partitions[p];
@@ -87,7 +101,8 @@ final class LeaderSlots extends Slots {
             : replicas.staying[p].contains(partition.replicas().first());
     int leader = brokers.indexOf(partition.leader());
     boolean mustLead = balanced || objection(first) > 0 || objection(leader) > 0;
-    // One that is excluded may keep its place. It only gains none.
+    // An excluded or earlier demoted broker may keep a leadership that it has. It only gains no new
+    // ones.
     int kept = Integer.MAX_VALUE;
     if (stays) {
       kept = mustLead ? unfit(p, first) & ~(EXCLUDED | DEMOTED_EARLIER) : 0;
@@ -102,7 +117,8 @@ final class LeaderSlots extends Slots {
     if (kept == best && (!balanced || best > 0)) {
       return;
     }
-    // Where the preferred leader has to change anyway, the one that leads today saves an election.
+    // Where the preferred leader has to change anyway, choosing the broker that leads today saves
+    // an election.
     int usual = kept == best ? first : balanced ? EMPTY : leader;
     int candidates = 0;
     home[p] = EMPTY;
@@ -131,7 +147,10 @@ final class LeaderSlots extends Slots {
     }
   }
 
-  /** A failover elects the first replica in sync, so those that may not lead go to the end. */
+  /**
+   * Moves the brokers that may not lead to the end of each list, because a failover elects the
+   * first replica in sync.
+   */
   void putBarredLast() {
     for (int p = 0; p < partitions.length; p++) {
       int second = replicas.start[p] + 1;

@@ -18,12 +18,13 @@ abstract class LoadLeveller {
   final int words;
 
   /**
-   * Row u has the brokers that a step from u may reach. It can be optimistic. If it lacks a step,
-   * the load ends only as even as the other steps can make it.
+   * The graph of steps: row u has the brokers that a step from broker u may reach. A row may list
+   * steps that are not possible any more. If it lacks a step, the load ends only as even as the
+   * other steps can make it.
    */
   final long[] edges;
 
-  /** The brokers that have a row. */
+  /** The brokers that a step may start from, which are those with a row in {@link #edges}. */
   final long[] sources;
 
   private final long[] reached;
@@ -41,16 +42,21 @@ abstract class LoadLeveller {
   }
 
   /**
-   * A step that is possible now, or {@link #NO_STEP} after making the row of {@code from} exact.
+   * Finds a step between the two brokers that is possible now. If there is none, it corrects the
+   * row of {@code from} in {@link #edges}, and returns {@link #NO_STEP}.
    */
   abstract int find(int from, int to);
 
-  /** Takes a step, and adds the edges that it opens. */
+  /**
+   * Takes a step that {@link #find} returned, and adds to {@link #edges} the steps that become
+   * possible.
+   */
   abstract void take(int step, int from, int to);
 
   /**
-   * Takes a step that is a whole chain by itself, and is already booked in {@code load}. Where a
-   * step is costly to prepare, others that even out the load can be taken and booked along with it.
+   * Takes a step that is a whole chain by itself, and is already counted in {@code load}. Where a
+   * step is costly to prepare, a subclass can take further steps that even out the load, and count
+   * them in {@code load} too.
    */
   void takeWithOthers(int step, int from, int to, int[] load) {
     take(step, from, to);
@@ -126,8 +132,8 @@ abstract class LoadLeveller {
   }
 
   /**
-   * Takes the whole chain that the last search found, or nothing if one of its edges was
-   * optimistic.
+   * Takes every step of the chain that the last search found. If one of the steps turns out not to
+   * be possible, it takes none and returns false.
    */
   private boolean follow(int from, int to, int[] load) {
     int length = 0;

@@ -17,7 +17,8 @@ import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The chosen replica lists. docs/placement.md gives the rules and says why the result is the best.
+ * The result of placement: the moves to the chosen replica lists. docs/placement.md gives the
+ * numbered rules, and says why the result is the best.
  *
  * @param moves in order of partition
  * @param bentForDisks whether evenness was given up so that the plan fits the disks
@@ -25,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 public record Placement(List<Move> moves, @Nullable ByteBalance byteBalance, boolean bentForDisks) {
 
   /**
-   * Places the topics, which must be in the cluster's order, not empty, and of partitions that have
-   * leaders.
+   * Chooses the new replica lists of the given partitions. The topics must be in the cluster's
+   * order, each must have a partition to place, and each such partition must have a leader.
    */
   public static Placement of(
       ClusterState cluster, List<TopicTargets> topics, PlacementRules rules) {

@@ -8,11 +8,12 @@ import kafkarf.model.Replicas;
 import kafkarf.plan.guard.DiskBudget;
 
 /**
- * How replicas are placed.
+ * The operator's choices for placement: what to even out, which replicas may move, and which
+ * brokers may get replicas or lead.
  *
  * @param brokerList where new replicas may go; empty means anywhere
  * @param maxDiskPercent how full a broker that gains bytes may get, where its capacity is known
- * @param replacedBrokers those that every replica has to leave
+ * @param replacedBrokers the brokers that every selected replica has to leave
  */
 public record PlacementRules(
     Balance balance,
@@ -39,12 +40,12 @@ public record PlacementRules(
     BYTES
   }
 
-  /** Which existing replicas may move though their broker stays. */
+  /** Which existing replicas may move, besides those on brokers that are being replaced. */
   public enum Movable {
     NONE,
-    /** Followers, for a better spread over racks. */
+    /** Followers may move, for a better spread over racks. */
     FOR_RACKS,
-    /** Any that is up, also to make the brokers even. */
+    /** Any replica that is up may move, for the spread over racks or to make the brokers even. */
     ALL;
 
     public static Movable of(boolean fixRacks, boolean rebalance) {
@@ -71,12 +72,15 @@ public record PlacementRules(
     return balanceLeaders() || !leaders.racks().isEmpty();
   }
 
-  /** Whether other preferred leaders are among its aims. */
+  /**
+   * Whether the operator has asked for preferred leaders to be chosen: by balancing them, by a
+   * rebalance, by demoting brokers or by naming leader racks.
+   */
   public boolean choosesLeaders() {
     return rebalance() || !leaders.equals(LeaderRules.NONE);
   }
 
-  /** Whether it asks for a change even where the replication factor stays. */
+  /** Whether these rules can change a replica list even where the replication factor stays. */
   public boolean changesLists() {
     return fixRacks() || choosesLeaders() || !replacedBrokers.isEmpty();
   }

@@ -5,15 +5,19 @@ import kafkarf.model.ClusterState;
 import kafkarf.model.Replicas;
 
 /**
- * Placement rules 5 and 6 where any replica that is up may move, exactly, and with the fewest
- * copies. Every list starts at the best spread that it can have for the fewest copies, and the
+ * Evens out the replica counts of each topic and of the cluster (placement rules 5 and 6) in a
+ * rebalance, where any replica that is up may move. The result is exact, and takes the fewest
+ * copies. Every list starts at the best rack spread that it can have for the fewest copies, and the
  * {@link SlotLeveller} does the rest.
  */
 final class Rebalancer {
   private final ReplicaSlots slots;
   private final SlotLeveller leveller;
 
-  /** A partition that is not filled yet counts where it is today. */
+  /**
+   * The number of replicas on each broker. A partition whose slots are not filled yet counts where
+   * it is today.
+   */
   private final int[] total;
 
   Rebalancer(ReplicaSlots slots, ClusterState cluster) {
@@ -54,8 +58,9 @@ final class Rebalancer {
   }
 
   /**
-   * Where a copy has to be made, it goes to the broker with the least of the {@code group}, and
-   * then with the least in all.
+   * Fills the slots of the partitions from {@code first} up to {@code end}. Where a copy has to be
+   * made, it goes to the broker with the lowest count in {@code group} (the replicas of the topic),
+   * and then with the fewest replicas in all.
    */
   private void fill(int first, int end, int[] group) {
     long[] cost = new long[total.length];

@@ -9,7 +9,8 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 
 /**
- * The new replica lists while they are being chosen, and placement rules 1 to 4.
+ * Holds the new replica lists while they are being chosen, and enforces placement rules 1 to 4:
+ * move nothing that is there, keep the data, spread over racks, and keep the preferred leader.
  *
  * <p>Each partition has one slot for each replica that it is to have, and a slot holds a broker's
  * index in {@link Brokers}. Take a partition on [1] that is raised to three, with brokers 1 and 4
@@ -25,26 +26,30 @@ final class ReplicaSlots extends Slots implements Swaps {
   /** The rank of a broker that has to copy the data: behind every replica that exists. */
   private static final int NEW = 12;
 
-  /** Each partition's list without the replicas to be replaced. The rules start from this. */
+  /**
+   * Each partition's present list, without the replicas to be replaced. Placement starts from these
+   * lists.
+   */
   final Replicas[] staying;
 
   final PlacementRules rules;
   private final Crowding racks;
   private final boolean[] wanted;
 
-  /** By rack, for the list that is being filled. */
+  /** The {@link Crowding} of each rack, for the list that is being filled. */
   private final long[] crowding;
 
   private final long[] scratch;
 
   /**
-   * Existing replicas of partition p with a worse tier than this are dropped whatever the racks.
+   * For each partition, the worst tier (see {@link #rank}) that an existing replica may have and
+   * still be kept. A replica with a worse tier is dropped whatever the racks.
    */
   private final byte[] worstTier;
 
   /**
-   * Whether partition p keeps its whole list, in its pinned slots. The usual case, and much quicker
-   * to work with.
+   * For each partition, whether it keeps its whole list in pinned slots, so that replicas are only
+   * appended. That is the usual case, and much quicker to work with.
    */
   private final boolean[] appendsOnly;
 
@@ -67,7 +72,10 @@ final class ReplicaSlots extends Slots implements Swaps {
     }
   }
 
-  /** Rules 1 and 2. */
+  /**
+   * Pins the replicas that partition p has to keep, by placement rules 1 and 2, and leaves its
+   * other slots free and empty.
+   */
   private void pin(int p) {
     Replicas old = staying[p];
     int size = start[p + 1] - start[p];
@@ -101,11 +109,11 @@ final class ReplicaSlots extends Slots implements Swaps {
   }
 
   /**
-   * The order in which a lowering keeps existing replicas, lowest first. It packs three things: 4
-   * times the health (in sync, lagging, down), 2 if the operator has excluded or cordoned the
-   * broker, and 1 unless it is the preferred leader. {@code rank / 2} leaves the last out and is
-   * called the tier: rule 2 compares tiers before racks, and rule 4 the preferred leader after
-   * racks.
+   * Ranks an existing replica for a lowering, which keeps the lowest ranks first. The rank is the
+   * sum of three things: 4 times the health (0 in sync, 1 lagging, 2 down), 2 if the operator has
+   * excluded or cordoned the broker, and 1 unless the replica is the preferred leader. {@code rank
+   * / 2} leaves the last out and is called the tier: rule 2 compares tiers before racks, and rule 4
+   * the preferred leader after racks.
    */
   private int rank(int p, int id) {
     int b = brokers.indexOf(id);
@@ -115,9 +123,10 @@ final class ReplicaSlots extends Slots implements Swaps {
   }
 
   /**
-   * Rules 3 and 4: fills the free slots one by one, from the least crowded rack, then by rank, then
-   * by least cost. The skew is convex in the count of each rack and site, so this greedy choice is
-   * the best.
+   * Fills partition p's free slots for the best rack spread, by placement rules 3 and 4. Each slot
+   * in turn gets a broker from the least crowded rack, then by {@link #rank}, then by least {@code
+   * cost}. The skew is convex in the count of each rack and site, so this greedy choice is the
+   * best.
    */
   void fill(int p, long[] cost) {
     int size = start[p + 1] - start[p];
@@ -206,7 +215,10 @@ final class ReplicaSlots extends Slots implements Swaps {
         : staying[p].contains(brokers.idAt(b));
   }
 
-  /** Whether the partition keeps a single replica, so that its second is free. */
+  /**
+   * Whether the partition starts from a single replica and keeps it, so that any new replica may
+   * come second.
+   */
   boolean isSingle(int p) {
     return appendsOnly[p] && firstFree[p] == start[p] + 1;
   }
@@ -260,8 +272,9 @@ final class ReplicaSlots extends Slots implements Swaps {
   }
 
   /**
-   * Moving a leader's replica stalls its producers, and a list that keeps most of its replicas
-   * leaves more choice of leaders.
+   * Whether a rebalance should rather move another slot: this one holds the leader's replica, or an
+   * existing replica of a list that has already lost one. Moving a leader's replica stalls its
+   * producers, and a list that keeps most of its replicas leaves more choice of leaders.
    */
   @Override
   boolean isSecondChoice(int slot) {
@@ -271,7 +284,10 @@ final class ReplicaSlots extends Slots implements Swaps {
         && (brokers.idAt(broker[slot]) == partitions[p].leader() || hasDropped(p));
   }
 
-  /** Whether a replica that could have stayed is not in the list. */
+  /**
+   * Whether partition p's new list lacks one of its present replicas, other than those that are to
+   * be replaced.
+   */
   boolean hasDropped(int p) {
     int kept = 0;
     for (int s = start[p]; !appendsOnly[p] && s < start[p + 1]; s++) {
@@ -285,7 +301,10 @@ final class ReplicaSlots extends Slots implements Swaps {
     addTargets(slot, rows, row, false);
   }
 
-  /** Like {@link #addSwaps}, and in a rebalance every other move too. */
+  /**
+   * Adds to a set of bits the brokers that may take over the slot: those of {@link #addSwaps} and,
+   * in a rebalance, also those that cost or save a copy.
+   */
   void addOptions(int slot, long[] rows) {
     addTargets(slot, rows, 0, rules.rebalance());
   }
@@ -305,8 +324,8 @@ final class ReplicaSlots extends Slots implements Swaps {
   }
 
   /**
-   * Writes the list in its final order: what is kept as it was, then what is added. Returns its
-   * length.
+   * Writes partition p's new list to {@code out} in its final order, and returns its length. The
+   * kept replicas come first, in their old order, and then the added replicas.
    */
   int order(int p, int[] out) {
     if (appendsOnly[p]) {
@@ -329,7 +348,10 @@ final class ReplicaSlots extends Slots implements Swaps {
     return size;
   }
 
-  /** Every list in that order, end to end like the slots. */
+  /**
+   * Returns every partition's new list in the order of {@link #order}, end to end in one array like
+   * the slots.
+   */
   int[] ordered() {
     int[] lists = new int[broker.length];
     int[] list = new int[Replicas.MAX_SIZE];
@@ -339,14 +361,20 @@ final class ReplicaSlots extends Slots implements Swaps {
     return lists;
   }
 
-  /** Moves an entry of such a list forward, and keeps the others in order. */
+  /**
+   * Moves the entry at index {@code from} forward to index {@code to}, and keeps the other entries
+   * in order.
+   */
   static void promote(int[] lists, int from, int to) {
     int promoted = lists[from];
     System.arraycopy(lists, to, lists, to + 1, from - to);
     lists[to] = promoted;
   }
 
-  /** Like {@link #visitTopic}, for all topics; they must be in the cluster's order. */
+  /**
+   * Visits every replica of the cluster as placed so far, also in the topics that are not being
+   * placed. The topics being placed must be in the cluster's order.
+   */
   void visitCluster(ClusterState cluster, Visitor visitor) {
     int t = 0;
     for (Topic topic : cluster.topics()) {

@@ -4,8 +4,9 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 
 /**
- * Makes slots as even as they can be, at the least cost: in each topic and then in the cluster, or
- * in the cluster alone. The slots have to start at their least cost.
+ * Spreads replicas or leaderships (the slots) evenly over the brokers, for the fewest copies or
+ * changed leaders. It evens out each topic and then the cluster, or the cluster alone. The slots
+ * have to start at their least cost.
  */
 final class SlotLeveller {
   private final Slots slots;
@@ -14,7 +15,10 @@ final class SlotLeveller {
   private final TopicCounts counts;
   private final int[] total;
 
-  /** {@code total} has each broker's slots in the whole cluster, and is kept up to date. */
+  /**
+   * Makes a leveller for the slots. {@code total} has each broker's number of slots in the whole
+   * cluster, and is kept up to date.
+   */
   SlotLeveller(Slots slots, int[] total) {
     this.slots = slots;
     this.total = total;
@@ -37,7 +41,10 @@ final class SlotLeveller {
     }
   }
 
-  /** Once every topic is level: the cluster, by steps that leave each topic as even as it is. */
+  /**
+   * Evens out the brokers' totals, by steps that leave each topic as even as it is. Call it after
+   * {@link #levelTopic} has evened out every topic.
+   */
   void levelAcrossTopics() {
     ClusterLeveller steps = new ClusterLeveller(slots, counts, prices);
     new CheapestChains(steps, steps::reprice).balance(total, total);

@@ -7,8 +7,10 @@ import kafkarf.model.Partition;
 import kafkarf.model.Replicas;
 
 /**
- * Places that brokers fill, and that a {@link SlotLeveller} evens out: the replicas of each
- * partition, or its one leadership. Brokers are named by their index in {@link Brokers}.
+ * The working state of placement. A slot is a place that one broker fills: one replica of a
+ * partition, or its preferred leadership. A slot is <em>free</em> if placement may still choose its
+ * broker, and a {@link SlotLeveller} evens out the brokers' numbers of slots. Brokers are named by
+ * their index in {@link Brokers}.
  *
  * <p>The slots of all partitions lie end to end in one array. In this package, {@code t} is the
  * index of a topic, {@code p} of a partition, {@code s} of a slot and {@code b} of a broker.
@@ -31,7 +33,10 @@ abstract class Slots {
   final int[] broker;
   final int[] partitionOf;
 
-  /** {@code slotsFor} says how many a partition has whose list is of some length. */
+  /**
+   * Lays out the slots of the partitions to place. {@code slotsFor} gives a partition's number of
+   * slots from the length of its new replica list.
+   */
   Slots(Brokers brokers, List<TopicTargets> topics, IntUnaryOperator slotsFor) {
     this.brokers = brokers;
     this.topics = topics;
@@ -64,18 +69,22 @@ abstract class Slots {
   abstract boolean existed(int p, int b);
 
   /**
-   * The brokers without a slot today for which {@link #canMove} holds. The next call overwrites the
-   * result.
+   * The set of brokers that may take over this slot and have no slot of its partition today, so
+   * that the move has a cost. The next call overwrites the result.
    */
   abstract long[] newTargets(int slot);
 
-  /** The brokers that have a slot today, by id, if one of them has lost it; else none. */
+  /**
+   * The ids of the brokers that a slot of partition p might move back to. If one of the brokers
+   * that have a slot of the partition today has lost it, these are all those brokers; otherwise
+   * there are none.
+   */
   abstract Replicas mayReturn(int p);
 
   /** Whether another slot that can make the same move would be a better choice. */
   abstract boolean isSecondChoice(int slot);
 
-  /** Visits the slots that a partition which is not being placed has today. */
+  /** Visits the present slots of a partition that is not being placed. */
   abstract void visitPartition(Partition partition, Visitor visitor);
 
   final boolean isFree(int slot) {
@@ -91,7 +100,7 @@ abstract class Slots {
     return false;
   }
 
-  /** Receives one slot. */
+  /** A callback that gets the broker and the partition of each slot that is visited. */
   interface Visitor {
     void visit(int broker, Partition partition);
   }

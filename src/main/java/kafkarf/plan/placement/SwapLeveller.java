@@ -2,10 +2,16 @@ package kafkarf.plan.placement;
 
 import java.util.Arrays;
 
-/** Evens out a range of partitions. Each step is one swap: a new replica goes to another broker. */
+/**
+ * Evens out the brokers' load within a range of partitions. Each step is one swap, which gives a
+ * free slot to another broker.
+ */
 final class SwapLeveller extends LoadLeveller {
 
-  /** How many more slots are tried once a second choice has been found. */
+  /**
+   * How many more slots are searched for a better one, after a slot has been found that can make
+   * the move but {@link Slots#isSecondChoice}.
+   */
   private static final int LOOK_AHEAD = 2_000;
 
   private final Slots slots;
@@ -20,7 +26,10 @@ final class SwapLeveller extends LoadLeveller {
     this.swaps = swaps;
   }
 
-  /** Turns to the partitions from {@code first} up to {@code end}, with exact edges. */
+  /**
+   * Starts work on the partitions from {@code first} up to {@code end}, and rebuilds the graph of
+   * possible swaps for them.
+   */
   void open(int first, int end) {
     for (int b = BrokerBits.next(sources, 0); b >= 0; b = BrokerBits.next(sources, b + 1)) {
       clearRow(b);

@@ -1,6 +1,9 @@
 package kafkarf.plan.placement;
 
-/** The brokers that may take over each free slot. */
+/**
+ * Says which brokers may take over a free slot, that is, a replica or leadership whose broker is
+ * still to be chosen.
+ */
 interface Swaps {
   boolean canSwap(int slot, int to);
 

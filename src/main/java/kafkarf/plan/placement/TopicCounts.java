@@ -4,7 +4,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One topic's replicas on each broker. */
+/**
+ * Counts one topic's replicas, or leaderships, on each broker. {@link #load} turns the counts to
+ * another topic.
+ */
 final class TopicCounts {
   final int[] onBroker;
 
@@ -39,12 +42,17 @@ final class TopicCounts {
     return most;
   }
 
-  /** The next broker that has held a replica since {@link #load}, or -1. */
+  /**
+   * The first broker at or after {@code start} that has been counted since {@link #load}, or -1.
+   */
   int next(int start) {
     return BrokerBits.next(present, start);
   }
 
-  /** Leaves in row i only the brokers that hold exactly one fewer than broker {@code from[i]}. */
+  /**
+   * Filters rows of brokers: row i keeps only the brokers that hold exactly one replica fewer of
+   * the topic than broker {@code from[i]}.
+   */
   void keepOneFewer(int[] from, long[] rows) {
     int words = slots.words;
     Map<Integer, long[]> holding = new HashMap<>();

@@ -7,11 +7,12 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 
 /**
- * The partitions of one topic that are to be placed.
+ * The partitions of one topic that placement is to choose replica lists for. The three lists have
+ * an entry for each partition.
  *
- * @param partitions some of the topic's own, in order
- * @param sizes the length that each one's list must have
- * @param staying each one's list without the replicas that have to be replaced
+ * @param partitions some or all of the topic's partitions, in order
+ * @param sizes the number of replicas that each partition is to have
+ * @param staying each partition's present list, without the replicas that have to be replaced
  */
 public record TopicTargets(
     Topic topic, List<Partition> partitions, List<Integer> sizes, List<Replicas> staying) {

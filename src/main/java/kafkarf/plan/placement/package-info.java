@@ -1,4 +1,7 @@
-/** Pure: chooses the brokers of each new replica list, by the rules of docs/placement.md. */
+/**
+ * Chooses the brokers and the preferred leader of each new replica list, by the numbered rules of
+ * docs/placement.md. This package does no I/O.
+ */
 @NullMarked
 package kafkarf.plan.placement;
 
