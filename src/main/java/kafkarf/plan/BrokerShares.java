@@ -22,12 +22,15 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import kafkarf.plan.placement.PlacementRules;
 
-/** How many replicas each broker should hold, as far as the sizes of the racks decide that. */
+/**
+ * How many replicas each broker has to hold when every partition is spread over the racks as well
+ * as possible. A broker in a small rack has to hold more than a broker in a large rack.
+ */
 public record BrokerShares(SortedMap<Integer, BestSpread.Share> byBroker) {
-  /** A load is far above another if it is a quarter more, and more by this many. */
+  /** The least difference between two loads that {@link #isFarAbove} counts as far. */
   private static final int LEAST_GAP = 5;
 
-  /** For some topics, once these moves are made. */
+  /** Works out each broker's share of the replicas that these topics have after the moves. */
   public static BrokerShares of(
       Brokers brokers, List<Topic> topics, List<Move> moves, PlacementRules rules) {
     int[] lists = new int[Replicas.MAX_SIZE + 1];
@@ -42,11 +45,15 @@ public record BrokerShares(SortedMap<Integer, BestSpread.Share> byBroker) {
     return new BrokerShares(new BestSpread(brokers, rules::mayReceive).forcedShares(byLength));
   }
 
+  /** Whether a load is at least a quarter more than another load, and at least 5 more. */
   public static boolean isFarAbove(double load, double other) {
     return load >= 1.25 * other && load >= other + LEAST_GAP;
   }
 
-  /** The brokers on which unequal racks force far more than the mean. */
+  /**
+   * The ids of the brokers that have to hold far more replicas than the mean, because the racks
+   * differ in size.
+   */
   public List<Integer> crowded() {
     return byBroker.entrySet().stream()
         .filter(each -> isFarAbove(each.getValue().replicas(), each.getValue().mean()))
@@ -55,8 +62,11 @@ public record BrokerShares(SortedMap<Integer, BestSpread.Share> byBroker) {
   }
 
   /**
-   * Explains the most crowded site or rack; there has to be one. It quotes the numbers that the
-   * brokers really hold, given by id, so that it agrees with any table beside it.
+   * A notice that explains why the brokers of the most crowded site or rack hold so many replicas.
+   * {@link #crowded} must not be empty.
+   *
+   * <p>{@code held} has the number of replicas that each broker really holds, by id. The notice
+   * quotes those numbers, so that it agrees with any table beside it.
    */
   public Notice notice(Map<Integer, Integer> held) {
     BestSpread.Share worst =

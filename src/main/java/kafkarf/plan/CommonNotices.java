@@ -11,12 +11,18 @@ import kafkarf.plan.guard.Violation;
 
 /** The notices that more than one of plan, audit and the preview of a run can give. */
 public final class CommonNotices {
-  /** Guidance from the ZooKeeper era. KRaft clusters can hold more. */
+  /**
+   * The most replicas that one broker should hold, by guidance from the ZooKeeper era. KRaft
+   * clusters can hold more.
+   */
   public static final int REPLICAS_PER_BROKER = 4000;
 
   private CommonNotices() {}
 
-  /** For all the cases of one guard that the operator has lifted. */
+  /**
+   * The warning that the operator has overridden a guard. One warning covers all the guard's
+   * violations.
+   */
   public static Notice guardLifted(Guard guard, List<Violation> cases) {
     return Problem.GUARD_LIFTED.notice(
         "The %s guard is overridden: %s.".formatted(guard.id(), Violation.first(cases)));
@@ -29,6 +35,10 @@ public final class CommonNotices {
         "Mend the disk, and restart the broker.");
   }
 
+  /**
+   * The warning that these topics will have no more replicas than their min ISR, so that one
+   * restart stops acks=all writes.
+   */
   public static Notice noneToSpare(List<String> topics) {
     return Problem.MIN_ISR_AT_RF.notice(
         "The replication factor will not exceed min.insync.replicas, so one restart stops acks=all writes: %s."

@@ -15,18 +15,19 @@ import kafkarf.plan.placement.ByteBalance;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a plan does, for the person who approves it. Byte figures are zero unless {@code
- * sizesKnown}.
+ * The numbers that sum up a plan for the person who approves it: what is copied, where to, and what
+ * the partitions survive before and after. Byte figures are zero unless {@code sizesKnown}.
  *
- * @param before what the weakest partition that moves, or gets another min ISR, survives now; null
- *     when nothing changes
+ * @param before how many failures the weakest partition survives today, among those that move or
+ *     get another min ISR; null when nothing changes
  * @param lowerings the partitions that will survive fewer losses because they get fewer replicas.
  *     Empty if {@code before} and {@code after} already say just that
  * @param stageBytes the bytes that each stage copies
- * @param worstTakeover the most leaderships that one broker's failure hands to one other broker
- * @param bytesAcrossRacks those that go from a leader to a new replica in another rack
- * @param rollback what undoing all of it would copy
- * @param byteBalance present when bytes are what is balanced
+ * @param worstTakeover the most leaderships that one broker's failure would hand to one other
+ *     broker, after the plan
+ * @param bytesAcrossRacks the bytes that are copied from a leader to a new replica in another rack
+ * @param rollback what a rollback of the whole plan would copy
+ * @param byteBalance how full the fullest broker ends up; null unless the plan balances bytes
  */
 public record Figures(
     List<TopicChange> topics,
@@ -59,7 +60,10 @@ public record Figures(
     }
   }
 
-  /** One topic's part; {@code from} and {@code to} cover the partitions that change. */
+  /**
+   * What the plan does to one topic. {@code from} and {@code to} are the old and new replication
+   * factors of the partitions that change.
+   */
   public record TopicChange(
       String name,
       int changed,
@@ -71,26 +75,39 @@ public record Figures(
       long bytes,
       long bytesDropped) {}
 
-  /** Partitions that survive {@code before} broker losses now, and {@code after} once lowered. */
+  /**
+   * A count of partitions that the plan weakens by dropping replicas: they survive the loss of
+   * {@code before} brokers today, and of {@code after} brokers afterwards.
+   */
   public record Lowering(int partitions, int before, int after) {}
 
-  /** Bytes to copy, and the most of them that one broker sends or receives. */
+  /**
+   * The cost of some moves: the bytes to copy in all, and the most that one broker sends or
+   * receives.
+   */
   public record Cost(long bytes, long busiestBytes) {}
 
-  /** A lasting change of a topic's min ISR. It is from null where that is unknown. */
+  /**
+   * A lasting change of a topic's min ISR. {@code from} is null if the input does not show the
+   * present value.
+   */
   public record MinIsrChange(String topic, @Nullable Integer from, int to) {
     public static MinIsrChange of(String topic, int from, int to) {
       return new MinIsrChange(topic, from == TopicSettings.UNKNOWN_MIN_ISR ? null : from, to);
     }
 
-    /** An unknown value is changed only if it turns out to be Kafka's default. */
+    /**
+     * The min ISR that the topic is expected to have before the change. If the value is unknown,
+     * this is Kafka's default of 1, and the change is made only if that turns out to be right.
+     */
     public int expected() {
       return from == null ? 1 : from;
     }
   }
 
   /**
-   * What the plan does to one broker. Its leaders are the partitions that prefer it.
+   * What the plan does to one broker. The leader figures count the partitions whose preferred
+   * leader it is.
    *
    * @param unsized how many of the replicas that it ends with are missing from its bytes, because
    *     their size is unknown
@@ -118,7 +135,8 @@ public record Figures(
   public record RackSpread(int racks, int sites, int bestBefore, int bestAfter) {}
 
   /**
-   * The least and the most of something, among the brokers that are up and are not being emptied.
+   * The least and the greatest value of a per-broker figure, among the brokers that are up and that
+   * the plan does not empty.
    */
   public Range perBroker(ToIntFunction<BrokerChange> figure) {
     return Range.of(
@@ -128,7 +146,10 @@ public record Figures(
             .summaryStatistics());
   }
 
-  /** The topics whose min ISR changes, by its old value and its new one. */
+  /**
+   * Groups the topics whose min ISR changes. Each key is a pair: the old value, or "unknown", and
+   * the new value.
+   */
   public static Map<List<Object>, List<String>> alike(List<MinIsrChange> minIsr) {
     return minIsr.stream()
         .collect(
@@ -163,8 +184,8 @@ public record Figures(
   }
 
   /**
-   * The most that one broker sends or receives. Over the throttle, it is the least time that the
-   * copy takes.
+   * The most bytes that one broker sends or receives. Divided by the throttle rate, this is the
+   * least time that the copies take.
    */
   public long busiestBytes() {
     return brokers.stream().mapToLong(b -> Math.max(b.bytesIn(), b.bytesOut())).max().orElse(0);

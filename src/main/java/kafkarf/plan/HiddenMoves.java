@@ -8,20 +8,27 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Topic;
 
 /**
- * Finds the partitions that look as if they were in mid-move, where the input may not show that.
+ * Finds the partitions that may be in the middle of a reassignment which the input does not show.
+ * The sign is a replica that is up but out of sync.
  */
 public final class HiddenMoves {
   private HiddenMoves() {}
 
   /**
-   * Text can always hide a move, from a user without Describe on the cluster. Then it takes more
-   * than a lagging replica to suspect one: a throttle, a list that is longer than the others, or
-   * every preferred leader lagging.
+   * The partitions of these topics that may be in a hidden reassignment.
+   *
+   * <p>If the input is known not to show moves, a lagging replica is enough for suspicion. Other
+   * describe text can hide a move too, if the user who saved it lacked Describe on the cluster.
+   * There it takes a second sign: the topic is throttled, the partition's list is longer than
+   * another of the topic's, or every preferred leader of the topic is out of sync.
    */
   public static List<PartitionId> in(ClusterState cluster, List<Topic> topics) {
     boolean neverShown = cluster.gaps().contains(ClusterState.Gap.MOVES);
     List<PartitionId> suspect = new ArrayList<>();
-    for (Topic topic : neverShown || cluster.id() == null ? topics : List.<Topic>of()) {
+    if (!neverShown && cluster.id() != null) {
+      return suspect;
+    }
+    for (Topic topic : topics) {
       List<Partition> lagging =
           topic.partitions().stream()
               .filter(

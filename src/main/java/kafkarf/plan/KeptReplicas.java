@@ -18,16 +18,18 @@ import kafkarf.plan.placement.Placement;
 import kafkarf.plan.placement.PlacementRules;
 
 /**
- * Replicas that stay on brokers where they are of no use, or not wanted.
+ * The replicas that a plan leaves on brokers which are down, or which the operator does not want
+ * replicas on.
  *
- * @param lacking how many brokers would have to be added before they could all be replaced
+ * @param lacking how many brokers would have to be added before all these replicas could be
+ *     replaced
  * @param receivers how many brokers can take replicas
  */
 public record KeptReplicas(
     List<Integer> brokers, List<PartitionId> partitions, int lacking, int receivers) {
   /**
-   * Those that some moves leave on brokers which are down and not being replaced. Partitions that
-   * cannot be planned for, having no leader or being in mid-move, are left out.
+   * Finds the replicas that the moves leave on brokers which are down and not being replaced.
+   * Partitions that have no leader or are in mid-move are left out, since no plan can change them.
    */
   public static KeptReplicas dead(
       Brokers brokers, List<Topic> topics, List<Move> moves, PlacementRules rules) {
@@ -35,7 +37,10 @@ public record KeptReplicas(
     return on(down, brokers, topics, moves, rules, p -> p.hasLeader() && !p.moving());
   }
 
-  /** Those that some moves leave on the given brokers, among the partitions that pass a test. */
+  /**
+   * Finds the replicas that the moves leave on the brokers with these ids, among the partitions
+   * that pass the test.
+   */
   static KeptReplicas on(
       Collection<Integer> ids,
       Brokers brokers,
@@ -44,12 +49,15 @@ public record KeptReplicas(
       PlacementRules rules,
       Predicate<Partition> test) {
     List<Integer> receivers = brokers.ids(rules.alsoReplacing(ids)::mayReceive);
+    if (ids.isEmpty()) {
+      return new KeptReplicas(List.of(), List.of(), 0, receivers.size());
+    }
     Set<Integer> holding = new TreeSet<>();
     List<PartitionId> partitions = new ArrayList<>();
     int lacking = 0;
     MoveCursor after = new MoveCursor(moves);
     IntPredicate listed = Set.copyOf(ids)::contains;
-    for (Topic topic : ids.isEmpty() ? List.<Topic>of() : topics) {
+    for (Topic topic : topics) {
       for (Partition partition : topic.partitions()) {
         Replicas list = after.listOf(topic, partition);
         Replicas kept = list.filter(listed);
@@ -64,7 +72,10 @@ public record KeptReplicas(
     return new KeptReplicas(List.copyOf(holding), partitions, lacking, receivers.size());
   }
 
-  /** Those in some partitions, which all have this many replicas. */
+  /**
+   * Narrows these replicas to the given partitions, which all have the replication factor {@code
+   * factor}.
+   */
   public KeptReplicas atFactor(int factor, List<PartitionId> ids) {
     return new KeptReplicas(
         brokers, ids, Math.min(lacking, Math.max(0, factor - receivers)), receivers);
@@ -75,13 +86,14 @@ public record KeptReplicas(
   }
 
   /**
-   * Whether they cannot be replaced, and dropping them leaves the three replicas that are advised.
+   * Whether these replicas had better be dropped: there are too few brokers to replace them, but
+   * enough for the three replicas that are advised.
    */
   public boolean areSpare() {
     return lacking > 0 && receivers >= 3;
   }
 
-  /** How to be rid of them. */
+  /** Advice on how to get rid of these replicas, worded as the end of a sentence. */
   public String cure() {
     return lacking == 0
         ? "plan with --replace-brokers " + Words.ids(brokers) + "."
@@ -92,7 +104,10 @@ public record KeptReplicas(
                 .formatted(Words.count(lacking, "broker"), Words.ids(brokers));
   }
 
-  /** The rules with these brokers replaced too; unchanged if too few would be left. */
+  /**
+   * Returns the rules with these brokers added to the brokers to replace. The rules are unchanged
+   * if too few brokers would be left.
+   */
   PlacementRules replacedUnder(PlacementRules rules) {
     return lacking == 0 && !isEmpty() ? rules.alsoReplacing(brokers) : rules;
   }

@@ -12,13 +12,16 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
 
-/** Finds preferred leaderships that are lopsided, without working out the best ones. */
+/**
+ * Detects that one broker is the preferred leader of far too many partitions, without the cost of
+ * working out the best leaders.
+ */
 public final class LeaderShares {
   private LeaderShares() {}
 
   /**
-   * A broker that is the preferred leader of {@code led} partitions, where {@code ceiling} would
-   * do.
+   * A broker that is the preferred leader of too many partitions: {@code led} of the cluster's
+   * {@code partitions}. With balanced leaders, no broker would lead more than {@code ceiling}.
    */
   public record Lopsided(int broker, int led, int partitions, int ceiling) {
     public Notice notice() {
@@ -31,12 +34,13 @@ public final class LeaderShares {
   }
 
   /**
-   * The broker that leads most once the moves are made, if the selected partitions could take over
-   * a third of their leaderships from it, and at least two; else null.
+   * Returns the broker that is the preferred leader of most partitions after the moves, if it leads
+   * far too many; else null. It leads far too many if balancing is sure to take away at least two
+   * of its leaderships, and more than a third of those that it has among the selected partitions.
    *
-   * <p>If each partition shared its leadership evenly among the replicas that can lead, no broker
-   * would lead more than some ceiling. Such a share can always be rounded to a real choice of
-   * leaders.
+   * <p>The bound comes from letting each partition share its leadership equally among the replicas
+   * that can lead, such as a third each. The largest sum on a broker, rounded up, is the ceiling:
+   * such shares can always be rounded to a real choice of leaders.
    */
   public static @Nullable Lopsided lopsided(
       ClusterState cluster, List<Topic> selected, List<Move> moves) {
@@ -62,7 +66,9 @@ public final class LeaderShares {
     int ceiling = 0;
     for (int b = 0; b < fixed.length; b++) {
       if (brokers.at(b).up()) {
-        most = most < 0 || fixed[b] + free[b] > fixed[most] + free[most] ? b : most;
+        if (most < 0 || fixed[b] + free[b] > fixed[most] + free[most]) {
+          most = b;
+        }
         ceiling = Math.max(ceiling, fixed[b] + (int) Math.ceil(share[b] - 1e-6));
       }
     }

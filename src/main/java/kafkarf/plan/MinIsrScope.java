@@ -13,12 +13,14 @@ import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
 
 /**
- * The lasting changes of min ISR in a plan.
+ * Which topics get a new, lasting min ISR from a plan, and which are left as they are.
  *
  * @param targets the new value of each topic that changes
- * @param notLowered the topics that stay above their target, by the reason
- * @param tooFewReplicas those that stay below it, because a partition does not reach its factor
- * @param assumed those that are at their target only if their unknown min ISR is Kafka's default
+ * @param notLowered the topics whose min ISR stays above the target, grouped by the reason
+ * @param tooFewReplicas the topics whose min ISR is not changed, because a partition ends with
+ *     fewer replicas than the target min ISR
+ * @param assumed the topics whose min ISR is unknown, and is at the target only if it is Kafka's
+ *     default
  */
 public record MinIsrScope(
     SortedMap<String, Integer> targets,
@@ -26,7 +28,10 @@ public record MinIsrScope(
     List<String> tooFewReplicas,
     List<String> assumed) {
 
-  /** The goals and the moves are both in the cluster's order. */
+  /**
+   * Decides what happens to the min ISR of each topic that has a target for it. The goals and the
+   * moves must both be in the cluster's order.
+   */
   public static MinIsrScope of(List<TopicGoal> goals, List<Move> moves) {
     MinIsrScope scope =
         new MinIsrScope(
@@ -34,11 +39,11 @@ public record MinIsrScope(
             new EnumMap<>(Scope.WhyLeft.class),
             new ArrayList<>(),
             new ArrayList<>());
+    if (goals.stream().noneMatch(each -> each.target().minIsr() > 0)) {
+      return scope;
+    }
     MoveCursor after = new MoveCursor(moves);
-    for (TopicGoal goal :
-        goals.stream().anyMatch(each -> each.target().minIsr() > 0)
-            ? goals
-            : List.<TopicGoal>of()) {
+    for (TopicGoal goal : goals) {
       Topic topic = goal.topic();
       int leastFactor = Integer.MAX_VALUE;
       for (Partition partition : topic.partitions()) {
@@ -56,7 +61,9 @@ public record MinIsrScope(
     TopicSettings now = goal.topic().settings();
     int wanted = goal.target().minIsr();
     if (wanted == now.assumedMinIsr()) {
-      assumed.addAll(now.minIsrKnown() ? List.of() : List.of(name));
+      if (!now.minIsrKnown()) {
+        assumed.add(name);
+      }
     } else if (wanted < now.assumedMinIsr() && goal.notLowered() != null) {
       notLowered.computeIfAbsent(goal.notLowered(), why -> new ArrayList<>()).add(name);
     } else if (wanted <= leastFactor) {

@@ -9,8 +9,9 @@ import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs partitions with their moves, with no look-ups. Both have to come in order of partition, and
- * no partition that has a move may be passed over.
+ * Finds each partition's move by walking a sorted list of moves, which is quicker than a map. The
+ * caller must ask for partitions in the order of the moves, and must not skip a partition that has
+ * a move.
  */
 public final class MoveCursor {
   private final List<Move> moves;
@@ -27,7 +28,9 @@ public final class MoveCursor {
         : null;
   }
 
-  /** The list that the partition ends on. */
+  /**
+   * The replica list that the partition has after its move, or its present list if it has no move.
+   */
   public Replicas listOf(Topic topic, Partition partition) {
     Move move = moveOf(topic, partition);
     return move == null ? partition.replicas() : move.to();

@@ -10,7 +10,8 @@ import kafkarf.message.Notice;
 import kafkarf.message.Problem;
 
 /**
- * A topic that a plan for a policy leaves off its rule. The names appear in JSON output.
+ * A topic that still breaks its rule in the policy after the plan has run, with the reason. The
+ * names appear in JSON output.
  *
  * @param setting the part of the rule that is not met
  */
@@ -23,7 +24,10 @@ public record OffRule(String topic, Part setting, Scope.WhyLeft reason) {
   private static final Set<Scope.WhyLeft> OFF_THE_FACTOR =
       EnumSet.of(Scope.WhyLeft.ABOVE_TARGET, Scope.WhyLeft.INTERNAL, Scope.WhyLeft.LEADERLESS);
 
-  /** From what a plan leaves alone. */
+  /**
+   * Lists the topics that stay off their rule, given the partitions and the min ISRs that the plan
+   * leaves unchanged.
+   */
   static List<OffRule> after(List<Scope.LeftAlone> unchanged, MinIsrScope minIsr) {
     List<OffRule> all = new ArrayList<>();
     unchanged.stream()
@@ -44,7 +48,7 @@ public record OffRule(String topic, Part setting, Scope.WhyLeft reason) {
     return all.stream().map(OffRule::topic).distinct().toList();
   }
 
-  /** One warning for each setting and reason. Each names all its topics. */
+  /** Builds one warning for each pair of setting and reason. Each warning names all its topics. */
   static List<Notice> warnings(List<OffRule> all) {
     Map<OffRule, List<String>> alike = new LinkedHashMap<>();
     for (OffRule each : all) {

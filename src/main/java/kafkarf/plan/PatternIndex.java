@@ -10,8 +10,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the first of many patterns that matches a name, without trying them all. Each is filed
- * under three characters that its matches must contain, and is tried only on names that have those.
+ * Finds the first of many patterns that matches a topic name, without trying them all. Each pattern
+ * is filed under three consecutive characters that all its matches contain, such as "ord" for
+ * {@code orders.*}, and is tried only on names that contain them. A pattern without such characters
+ * is tried on every name.
  */
 final class PatternIndex {
   static final int NONE = Integer.MAX_VALUE;
@@ -21,7 +23,10 @@ final class PatternIndex {
 
   private final Map<String, List<Entry>> byKey = new HashMap<>();
 
-  /** Ranks must not fall from one call to the next. */
+  /**
+   * Adds a pattern. Its rank is its place in the order of matching, and must not be lower than any
+   * rank added before.
+   */
   void add(int rank, TopicPattern pattern) {
     String rarest =
         pattern.literals().stream()
@@ -41,7 +46,8 @@ final class PatternIndex {
   }
 
   /**
-   * The least rank of a pattern that could match the text and passes the test, or {@link #NONE}.
+   * Returns the lowest rank among the patterns that could match the text and that pass the test, or
+   * {@link #NONE}.
    */
   int first(String text, Predicate<TopicPattern> test) {
     int first = NONE;

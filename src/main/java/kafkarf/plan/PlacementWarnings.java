@@ -24,8 +24,8 @@ import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds what a plan's placement leaves wanting: in the spread over racks, in evenness, and in who
- * leads.
+ * Finds the warnings about where a plan puts replicas and leaders: a poor spread over racks, uneven
+ * brokers, and the wrong broker leading.
  */
 public record PlacementWarnings(
     ClusterState cluster, Scope scope, PlacementRules rules, Proposal proposal) {

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the figures of a plan, in one pass over the cluster. */
 public final class PlanFigures {
+  /** The running totals of one broker. */
   private static final class Load {
     final Broker broker;
     int before;
@@ -100,7 +101,7 @@ public final class PlanFigures {
     takeover = new int[size][size];
   }
 
-  /** The figures of some moves that have no stages, and change no min ISR. */
+  /** Works out the figures of bare moves, without stages or changes of min ISR. */
   public static Figures of(
       ClusterState cluster,
       List<Move> moves,
@@ -123,7 +124,10 @@ public final class PlanFigures {
     return figures;
   }
 
-  /** The result, once the moves have been cut into stages. */
+  /**
+   * Builds the {@link Figures} from what {@link #count} added up, once the moves have been cut into
+   * stages.
+   */
   Figures figures(List<Stage> stages, @Nullable ByteBalance balance) {
     boolean sized = cluster.hasSizes();
     List<Long> stageBytes =

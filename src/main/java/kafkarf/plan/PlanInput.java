@@ -17,9 +17,10 @@ import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 
 /**
- * A cluster to plan for, with what is in doubt about the text that it was read from.
+ * The planner's input: a cluster, and any problems with the text that the cluster was read from.
  *
- * @param warnings they name no file, so they can go into a plan folder
+ * @param warnings the warnings from reading the text. They name no file, so they can go into a plan
+ *     folder
  * @param movingAt where the text shows each partition that is in mid-move, as FILE:LINE
  * @param unsure the partitions whose rows cannot be trusted, each with what is wrong and where
  */
@@ -37,7 +38,10 @@ public record PlanInput(
     return new PlanInput(changed, warnings, movingAt, unsure);
   }
 
-  /** Throws if the row of one of these partitions cannot be trusted. */
+  /**
+   * Throws if the input text has a row that cannot be trusted for one of the {@code concerned}
+   * partitions.
+   */
   public void requireTrusted(Predicate<PartitionId> concerned) {
     List<PartitionId> untrusted = unsure.keySet().stream().filter(concerned).toList();
     if (!untrusted.isEmpty()) {

@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the operator asks a plan to do.
  *
- * @param target that of each selected topic, unless there is a {@code policy}
+ * @param target what each selected topic is to become, unless there is a {@code policy}
  * @param lower whether topics that were not named exactly may be lowered
  * @param allowed the guards that are lifted
- * @param throttle the rate that it is to run at, if one was given
+ * @param throttle the throttle rate that the plan is to run at; null if none was given
  */
 public record PlanRequest(
     Selection selection,
@@ -29,7 +29,10 @@ public record PlanRequest(
     Set<Guard> allowed,
     @Nullable Long throttle) {
 
-  /** What a topic is to become. Either number can be 0, which keeps what there is. */
+  /**
+   * The replication factor and min ISR that a topic is to have. Either number can be 0, which keeps
+   * the present value.
+   */
   public record Target(int replicationFactor, int minIsr) {
     public static final Target SAME = new Target(0);
 
@@ -37,13 +40,19 @@ public record PlanRequest(
       this(replicationFactor, 0);
     }
 
-    /** Whether the topic has to gain replicas, or get a higher min ISR, to reach this. */
+    /**
+     * Whether this target is above the topic: the topic has to gain replicas, or get a higher min
+     * ISR.
+     */
     public boolean isAbove(Topic topic) {
       return minIsr > topic.settings().assumedMinIsr()
           || topic.partitions().stream().anyMatch(p -> p.source().size() < replicationFactor);
     }
 
-    /** Whether the topic has to lose replicas, or get a lower min ISR, to reach this. */
+    /**
+     * Whether this target is below the topic: the topic has to lose replicas, or get a lower min
+     * ISR.
+     */
     public boolean isBelow(Topic topic) {
       return (minIsr > 0 && minIsr < topic.settings().assumedMinIsr())
           || (replicationFactor > 0
@@ -61,7 +70,10 @@ public record PlanRequest(
         Selection.ALL, Target.SAME, null, false, rules, racks, Staging.DEFAULT, Set.of(), null);
   }
 
-  /** The rate that a plan is to run at. The plan of a bare file has no request. */
+  /**
+   * The throttle rate that a plan is to run at: the request's, or else the default. The request is
+   * null for the plan of a reassignment file.
+   */
   public static long throttleOf(@Nullable PlanRequest request) {
     return request == null || request.throttle == null ? Setting.DEFAULT_RATE : request.throttle;
   }
@@ -91,8 +103,8 @@ public record PlanRequest(
   }
 
   /**
-   * Whether it asks for the same result. Limits, stages and lifted guards only say how to get
-   * there.
+   * Whether the two requests ask for the same end result. Limits, stages and lifted guards are not
+   * compared, since they only say how to get there.
    */
   public boolean asksTheSameAs(PlanRequest other) {
     return aim().equals(other.aim());

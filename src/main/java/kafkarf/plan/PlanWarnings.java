@@ -57,7 +57,10 @@ public final class PlanWarnings {
     return requireNonNull(cluster.topic(topic)).settings();
   }
 
-  /** Adds the guards that fired and did not refuse. */
+  /**
+   * Adds warnings for the guards that fired without refusing the plan: write outages, and the
+   * guards that the operator has lifted.
+   */
   public PlanWarnings ofGuards() {
     List<PartitionId> outages =
         proposal.violations().stream()
@@ -92,7 +95,10 @@ public final class PlanWarnings {
     return this;
   }
 
-  /** Adds the guards that the input is too poor to answer. */
+  /**
+   * Adds warnings for what the guards could not check, because the input does not show the ISR,
+   * moves in flight or a min ISR.
+   */
   public PlanWarnings ofInput() {
     if (cluster.gaps().contains(ClusterState.Gap.ISR)) {
       found.add(
@@ -115,7 +121,10 @@ public final class PlanWarnings {
     return this;
   }
 
-  /** Adds what the disks leave in doubt, or rule out. */
+  /**
+   * Adds the warnings about storage: unknown capacities, volumes that are too small, failed or
+   * cordoned log directories, and tiered topics.
+   */
   public PlanWarnings ofDisks() {
     addIfAny(
         brokers(each -> each.bytesIn() > 0 && each.broker().disk() == null),
@@ -150,7 +159,10 @@ public final class PlanWarnings {
     return this;
   }
 
-  /** Adds the partitions that the byte figures miss, because their sizes are unknown. */
+  /**
+   * Adds a warning about the moved partitions whose sizes are unknown, and so are missing from the
+   * byte figures.
+   */
   public PlanWarnings ofSizes() {
     if (proposal.figures().sizesKnown()) {
       var finder = cluster.finder();
@@ -165,7 +177,10 @@ public final class PlanWarnings {
     return this;
   }
 
-  /** Adds what follows from the change itself. */
+  /**
+   * Adds warnings about the side effects of the change, such as a single copy, no replica to spare
+   * above min ISR, or a leader that is dropped.
+   */
   public PlanWarnings ofChange() {
     addIfAny(
         changedTopics(topic -> topic.to().low() == 1),
@@ -244,9 +259,12 @@ public final class PlanWarnings {
         .orElseThrow();
   }
 
-  /** Adds the changes of min ISR that are left out, or that will have to wait. */
+  /**
+   * Adds warnings about the changes of min ISR that the plan leaves out, or that a run will have to
+   * wait for.
+   */
   PlanWarnings ofMinIsr(MinIsrScope scope) {
-    // Under a policy, the warning about topics that stay off their rule names these.
+    // Under a policy, OffRule.warnings already names the topics that are not lowered.
     if (proposal.offRule().isEmpty()) {
       scope
           .notLowered()
@@ -268,7 +286,8 @@ public final class PlanWarnings {
     addIfAny(
         scope.assumed().stream().filter(name -> !proposal.plan().topics().containsKey(name)),
         CommonNotices::minIsrUnknown);
-    // The copies of a plan can be what lets min ISR change.
+    // A topic that gets copies is not reported: its new replicas may be what lets its min ISR
+    // change.
     Set<String> copying =
         changedTopics(topic -> topic.to().high() >= topic.from().low()).collect(toSet());
     addIfAny(

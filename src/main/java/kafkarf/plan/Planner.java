@@ -34,14 +34,15 @@ import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers what a request would plan. Every plan comes from here: those that are run, and those that
- * are only tried before they are advised.
+ * Turns a request and a cluster into a plan. Every plan comes from here: the plans that are run,
+ * and the plans that are only tried out before a command is advised.
  */
 public final class Planner {
   private Planner() {}
 
   /**
-   * A plan that the guards have judged, but not yet refused. Its warnings are found only on demand.
+   * A plan whose guard violations are recorded but have not been thrown as a refusal. Its warnings
+   * are worked out only on demand.
    */
   public static final class Draft {
     private final ClusterState cluster;
@@ -66,12 +67,15 @@ public final class Planner {
       this.doubts = doubts;
     }
 
-    /** The guards' objections are in its {@link Proposal#refusals}. */
+    /**
+     * The proposal without its warnings. The guards' objections are in its {@link
+     * Proposal#refusals}.
+     */
     public Proposal bare() {
       return proposal;
     }
 
-    /** Whether it is less even than it could be, so that it fits the disks. */
+    /** Whether the plan was made less even than it could be, so that it fits the disks. */
     public boolean isBentForDisks() {
       return placement.bentForDisks();
     }
@@ -108,10 +112,10 @@ public final class Planner {
   }
 
   /**
-   * The best plan for a request. Throws if a guard that is not lifted refuses it.
+   * Makes the best plan for a request. Throws if a guard that is not lifted refuses the plan.
    *
-   * @param earlier a plan that was staged by the same rules. If it makes the same moves, its stages
-   *     are kept: they go by sizes, which never stand still
+   * @param earlier a plan that was staged by the same rules, or null. If it makes the same moves,
+   *     its stages are kept: stages depend on partition sizes, which change all the time
    */
   public static Proposal plan(PlanInput input, PlanRequest request, @Nullable Plan earlier) {
     Draft draft = draft(input, request, earlier);
@@ -120,8 +124,8 @@ public final class Planner {
   }
 
   /**
-   * The same plan, for a caller that wants to know why it would be refused. A request that cannot
-   * be placed at all still throws.
+   * Makes the plan that {@link #plan} would, but returns it even if a guard objects, so that the
+   * caller can see why. A request that cannot be placed at all still throws.
    */
   public static Draft draft(PlanInput input, PlanRequest request) {
     return draft(input, request, null);
@@ -184,13 +188,19 @@ public final class Planner {
     return new Draft(cluster, scope, placed, minIsr, proposal, doubts);
   }
 
-  /** A plan of somebody's own moves. The guards refuse nothing yet: a run applies them afresh. */
+  /**
+   * Makes a plan from given moves, such as those of a reassignment file. Guard violations are
+   * recorded and not thrown: a run applies the guards afresh.
+   */
   public static Proposal ofMoves(
       ClusterState cluster, List<Move> moves, PlacementRules rules, List<Stage> stages) {
     return propose(cluster, moves, rules, () -> stages, new TreeMap<>(), null);
   }
 
-  /** The one path by which moves become a plan: through the guards, with figures. */
+  /**
+   * Turns moves into a proposal: cuts them into stages, applies the guards, and works out the
+   * figures. Every plan passes through here.
+   */
   private static Proposal propose(
       ClusterState cluster,
       List<Move> moves,
@@ -203,7 +213,8 @@ public final class Planner {
         SecondCore.start(() -> PlanFigures.count(cluster, moves, minIsrTargets, rules::mayReceive));
     List<Stage> stages = staging.get();
     Plan plan = Plan.of(cluster, moves, stages, minIsrTargets);
-    // A min ISR goes down before the moves that it would be in the way of, and up after them.
+    // A run lowers a min ISR before the moves and raises one after them, so the guards see only the
+    // lowerings.
     Map<String, Integer> lowered = new HashMap<>(minIsrTargets);
     lowered
         .entrySet()

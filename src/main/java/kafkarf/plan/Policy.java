@@ -18,13 +18,13 @@ import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The replication factor and min ISR that each topic is to have. The first rule that matches a
- * topic decides.
+ * Rules, read from a policy file or from Strimzi's resources, for the replication factor and min
+ * ISR that each topic is to have. The first rule that matches a topic decides.
  *
- * @param source the file or folder that it was read from
- * @param rules a stored plan has none
- * @param digest tells these rules from others, wherever they were read from
- * @param doubts what reading it has skipped, or found to be probably not meant
+ * @param source the file or folder that the policy was read from
+ * @param rules the rules in order; empty if the policy comes from a stored plan
+ * @param digest a hash of the rules, which does not depend on where they were read from
+ * @param doubts warnings from reading the policy: what was skipped, or is probably not meant
  */
 public record Policy(String source, List<Rule> rules, String digest, List<String> doubts) {
   public Policy(String source, List<Rule> rules, List<String> doubts) {
@@ -48,18 +48,27 @@ public record Policy(String source, List<Rule> rules, String digest, List<String
         doubts);
   }
 
-  /** Whether it was read from Strimzi's resources. */
+  /** Whether the policy was read from Strimzi's KafkaTopic resources. */
   boolean isOfResources() {
     return !rules.isEmpty() && rules.get(0).topics().get(0).isOnlyAName();
   }
 
-  /** With no target, its topics are ignored. */
+  /**
+   * One rule of a policy: some topics or patterns, and their target. A null target means that the
+   * topics are ignored.
+   */
   public record Rule(int line, List<TopicPattern> topics, PlanRequest.@Nullable Target target) {}
 
-  /** The rule that decides a topic, and whether that has the topic's exact name. */
+  /**
+   * The target that the policy gives a topic, and whether the deciding rule names the topic exactly
+   * rather than by a pattern.
+   */
   record Match(PlanRequest.Target target, boolean byName) {}
 
-  /** Gives null for a topic that is ignored, or that no rule matches. */
+  /**
+   * Returns a function that finds the deciding rule for a topic name. The function gives null for a
+   * topic that is ignored, or that no rule matches.
+   */
   Function<String, @Nullable Match> matcher(ClusterState cluster) {
     Map<String, Integer> named = new HashMap<>();
     PatternIndex patterns = new PatternIndex();
@@ -82,8 +91,8 @@ public record Policy(String source, List<Rule> rules, String digest, List<String
   }
 
   /**
-   * The topics that it names literally, and that do not exist. A dot in a name of our own rules
-   * matches any character.
+   * The topic names in the policy that the cluster does not have. Except in Strimzi's resources, a
+   * name with a dot is also a regular expression, so it is missing only if it matches no topic.
    */
   public List<String> namesMissingFrom(ClusterState cluster) {
     MatchBudget budget = new MatchBudget();
@@ -101,7 +110,10 @@ public record Policy(String source, List<Rule> rules, String digest, List<String
         .toList();
   }
 
-  /** What to say of those, with the nearest names for the first few. */
+  /**
+   * The warning that the policy names topics which the cluster does not have. It suggests similar
+   * names for the first few.
+   */
   static Notice missing(List<String> names, ClusterState cluster) {
     List<String> known = cluster.topics().stream().map(Topic::name).toList();
     List<String> meant =
@@ -118,7 +130,10 @@ public record Policy(String source, List<Rule> rules, String digest, List<String
         meant.isEmpty() ? null : "Did you mean " + String.join(", ", meant) + "?");
   }
 
-  /** What is allowed, and probably not meant. */
+  /**
+   * Warnings about what the policy may validly say but probably does not mean, such as a rule that
+   * earlier rules keep from ever applying.
+   */
   public List<Notice> warnings() {
     List<Notice> warnings = new ArrayList<>();
     doubts.forEach(doubt -> warnings.add(Problem.POLICY_DOUBT.notice(doubt)));

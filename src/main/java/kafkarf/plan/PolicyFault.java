@@ -8,10 +8,10 @@ import kafkarf.message.Problem;
 import kafkarf.model.ClusterState;
 
 /**
- * Something that is wrong with a policy itself, so that no plan mends it.
+ * A problem with a policy itself, which no plan can mend.
  *
  * @param subjects the topics concerned
- * @param harmful whether a topic will lose a setting by it
+ * @param harmful whether the fault will make a topic lose a setting
  */
 public record PolicyFault(Notice notice, List<String> subjects, boolean harmful) {
   private static final String KEEP_IT = "Add it to spec.config to keep it.";
@@ -60,7 +60,10 @@ public record PolicyFault(Notice notice, List<String> subjects, boolean harmful)
     return goals.stream().filter(test).map(goal -> goal.topic().name()).toList();
   }
 
-  /** A warning has no list of subjects, so its sentence has to name them. */
+  /**
+   * This fault as a warning of a plan. Unlike a finding, a warning has no list of subjects, so the
+   * topics are named in its text.
+   */
   Notice asWarning() {
     return notice.is(Problem.POLICY_UNUSED) ? notice : notice.about(subjects);
   }

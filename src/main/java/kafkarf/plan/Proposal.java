@@ -14,16 +14,16 @@ import kafkarf.plan.guard.Violation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan with everything that is said about it.
+ * What the planner returns: a plan, with its figures, guard violations and warnings.
  *
  * @param request null for the plan of a reassignment file
  * @param offRule under a policy, the topics that the plan does not bring to their rule
  * @param violations every case of a guard firing, lifted or not
- * @param weakenedByHold the topics that need their min ISR held below what some partition has in
- *     effect
+ * @param weakenedByHold the topics whose min ISR has to be held (lowered during the copy) below the
+ *     value in effect on some partition, so that writes are less safe meanwhile
  * @param smallVolumes see {@link SmallVolumes#byStage}
- * @param remedy a request that would plan the same without some of the warnings. It has not been
- *     tried yet
+ * @param remedy a changed request that would avoid some of the warnings, or null. It has not been
+ *     put through the planner yet
  */
 public record Proposal(
     Plan plan,
@@ -36,19 +36,22 @@ public record Proposal(
     SortedMap<Integer, Set<Integer>> smallVolumes,
     List<Notice> warnings,
     @Nullable PlanRequest remedy) {
-  /** The guards that refuse to plan. A write outage only warns: its cure is chosen at the run. */
+  /**
+   * The violations that refuse the plan unless they are lifted. A write outage is left out: it is
+   * only a warning here, and its cure is chosen at the run.
+   */
   public List<Violation> refusals() {
     return violations.stream().filter(v -> v.guard() != Guard.WRITE_OUTAGE).toList();
   }
 
-  /** The guards that a run has to have lifted too. */
+  /** The guards that were lifted to make this plan, and that have to be lifted for its run too. */
   public List<Guard> allowed() {
     return request == null ? List.of() : List.copyOf(Violation.byGuard(refusals()).keySet());
   }
 
   /**
-   * The same with these warnings, and before them one for each way in which it leaves topics
-   * weaker.
+   * Returns a copy with these warnings. Before them it puts one warning for each way in which the
+   * plan leaves topics surviving fewer failures.
    */
   public Proposal withWarnings(List<Notice> others) {
     List<Notice> all = new ArrayList<>();
@@ -90,18 +93,27 @@ public record Proposal(
     return plan.leaving(request == null ? Set.of() : request.rules().replacedBrokers());
   }
 
-  /** Whether all that was asked for has to wait for partitions that cannot be changed. */
+  /**
+   * Whether the plan is empty although a change was asked for, because the partitions concerned
+   * cannot be changed now.
+   */
   public boolean isStuck() {
     return plan.isEmpty() && leavesSomeOut();
   }
 
-  /** Whether part of it has to. */
+  /**
+   * Whether the plan leaves out part of the request, because a partition has no leader, or has too
+   * few replicas for the new min ISR.
+   */
   public boolean leavesSomeOut() {
     return leftAlone.stream().anyMatch(left -> left.reason() == Scope.WhyLeft.LEADERLESS)
         || warnings.stream().anyMatch(warning -> warning.is(Problem.MIN_ISR_NOT_RAISED));
   }
 
-  /** What to say of a plan that is empty. It never claims that all is well when it is not. */
+  /**
+   * A phrase that says why the plan is empty. It is "nothing to change" only if the plan is not
+   * stuck and leaves no topic off the policy.
+   */
   public String whyEmpty() {
     if (isStuck()) {
       return "nothing can be changed now";

@@ -18,13 +18,16 @@ import kafkarf.model.ClusterState;
 import kafkarf.model.RackRules;
 import org.jspecify.annotations.Nullable;
 
-/** Settles which rack each broker counts as being in. */
+/**
+ * Decides which rack each broker is in for planning, from the cluster's own racks and the
+ * operator's rack flags.
+ */
 public final class RackChoice {
   private RackChoice() {}
 
   /**
-   * The cluster with the racks that placement is to use. Doubts about them are added to {@code
-   * warnings}.
+   * Returns the cluster with the racks that placement is to use. Warnings about unknown or
+   * similarly spelled racks are added to {@code warnings}.
    *
    * @param receives the brokers that may get new replicas. Only their racks have to be known
    */

@@ -47,7 +47,7 @@ public final class ReplicaWarnings {
     unwanted = KeptReplicas.on(barred, brokers, topics, moves, rules, Partition::hasLeader);
   }
 
-  /** For a plan that was asked for. */
+  /** The warnings for a plan that was made from a request. */
   List<Notice> ofSelection() {
     return present(
         offline(),
@@ -59,7 +59,10 @@ public final class ReplicaWarnings {
         unwanted());
   }
 
-  /** For somebody's file, whose findings cover the rest. */
+  /**
+   * The warnings for the review of a reassignment file. There are fewer than for a plan, since the
+   * review's findings cover the rest.
+   */
   public List<Notice> ofFile() {
     return present(dead(), stillOnReplaced(), possiblyMoving(), lagging());
   }
@@ -69,14 +72,17 @@ public final class ReplicaWarnings {
   }
 
   /**
-   * The rules that would also move the replicas which are down or not wanted, where the brokers
-   * suffice.
+   * The placement rules, extended to replace the replicas on brokers that are down or not wanted,
+   * as far as there are enough other brokers.
    */
   PlacementRules mended() {
     return unwanted.replacedUnder(withDeadReplaced());
   }
 
-  /** The rules that would also move the replicas which are down, where the brokers suffice. */
+  /**
+   * The placement rules, extended to replace the replicas on brokers that are down, if there are
+   * enough other brokers.
+   */
   public PlacementRules withDeadReplaced() {
     return dead.replacedUnder(rules);
   }
@@ -103,7 +109,10 @@ public final class ReplicaWarnings {
             .formatted(Words.brokers(left.brokers()), Words.some(left.partitions())));
   }
 
-  /** Keeping new replicas off a broker does not move those that it has. */
+  /**
+   * The warning that replicas stay on brokers which the operator has ruled out, or null. Keeping
+   * new replicas off a broker does not move the replicas that it has.
+   */
   private @Nullable Notice unwanted() {
     if (unwanted.isEmpty()) {
       return null;
@@ -157,8 +166,8 @@ public final class ReplicaWarnings {
   }
 
   /**
-   * The brokers that an offline partition waits for: those in its last ISR or its ELR, or failing
-   * that those that are down, or failing that all.
+   * The brokers to start so that an offline partition gets a leader: the replicas in its last ISR
+   * or its ELR, or failing that the replicas that are down, or failing that all its replicas.
    */
   private Replicas awaitedBy(PartitionId id) {
     Partition partition = requireNonNull(cluster.partition(id));

@@ -17,10 +17,12 @@ import kafkarf.plan.placement.TopicTargets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The selected partitions, sorted into those to place and those to leave.
+ * The partitions that a request selects, divided into those that placement works on and those that
+ * are left unchanged.
  *
  * @param selected every selected partition, by topic
- * @param tooLong partitions that are placed but stay above the target, and why
+ * @param tooLong the partitions that go to placement but keep more replicas than the target, and
+ *     why
  * @param moving selected partitions that are in mid-move
  */
 public record Scope(
@@ -32,7 +34,7 @@ public record Scope(
     List<Partition> atTarget,
     List<PartitionId> moving) {
 
-  /** Selected partitions of one topic that do not change. */
+  /** How many selected partitions of one topic do not change, and why. */
   public record LeftAlone(String topic, int partitions, WhyLeft reason) {}
 
   /** Why a selected partition does not change. The names appear in JSON output. */
@@ -45,7 +47,7 @@ public record Scope(
     MARKED_FOR_DELETION("marked for deletion", null),
     DISKLESS("diskless, so there is nothing to copy", null),
     DEAD_REPLICA("at the target only by counting a replica that is down", null),
-    /** Of a min ISR that is to go up. */
+    /** A min ISR is not raised, because a partition has too few replicas for it. */
     TOO_FEW_REPLICAS(
         "limited by a partition with too few replicas", "Plan again once it has more.");
 
@@ -57,7 +59,7 @@ public record Scope(
       this.cure = cure;
     }
 
-    /** Words that can follow "it is". */
+    /** The reason, in words that can follow "it is". */
     public String fact() {
       return fact;
     }
@@ -115,7 +117,10 @@ public record Scope(
         (reason, partitions) -> leftAlone.add(new LeftAlone(topic.name(), partitions, reason)));
   }
 
-  /** Adds the partition to those that are placed, or returns why not. */
+  /**
+   * Adds the partition to {@code placed} and returns null, or returns why the partition is left
+   * unchanged.
+   */
   private @Nullable WhyLeft placeOrLeave(
       TopicGoal chosen, Partition partition, PlanRequest request, TopicTargets placed) {
     PlacementRules rules = request.rules();
@@ -146,7 +151,10 @@ public record Scope(
     return brokers.allUp(partition.replicas()) ? WhyLeft.AT_TARGET : WhyLeft.DEAD_REPLICA;
   }
 
-  /** What was left out of placement, and what placement found no reason to change. */
+  /**
+   * Counts the selected partitions that do not change, by topic and reason: those that were kept
+   * out of placement, and those for which placement made no move.
+   */
   public List<LeftAlone> unchanged(List<Move> moves, Brokers brokers) {
     List<LeftAlone> all = new ArrayList<>(leftAlone);
     MoveCursor changes = new MoveCursor(moves);

@@ -21,9 +21,9 @@ import kafkarf.model.Topic;
 /**
  * Which topics a command works on.
  *
- * @param topics each is a topic if one has exactly that name, else a regular expression for the
- *     whole name
- * @param names exact names only
+ * @param topics the values of --topic. Each is a topic's name if a topic has exactly that name, and
+ *     otherwise a regular expression for the whole name
+ * @param names exact topic names, which are never read as patterns
  * @param currentRf if not 0, only partitions that have this many replicas now
  */
 public record Selection(
@@ -37,8 +37,8 @@ public record Selection(
       new Selection(true, List.of(), List.of(), List.of(), false, 0);
 
   /**
-   * Exactly these topics. With a {@code currentRf} other than 0, only their partitions of that
-   * factor.
+   * Selects exactly these topics. With a {@code currentRf} other than 0, it selects only their
+   * partitions that have that many replicas.
    */
   public static Selection ofNames(List<String> names, int currentRf) {
     return new Selection(false, List.of(), List.copyOf(names), List.of(), false, currentRf);
@@ -84,8 +84,8 @@ public record Selection(
   }
 
   /**
-   * The partitions that it covers of some selected topics. Topics that are being deleted or are
-   * diskless are left out.
+   * Cuts each of the selected topics down to the partitions that this selection includes. Topics
+   * that are being deleted or are diskless are left out.
    */
   public List<Topic> covered(Stream<Topic> resolved) {
     return resolved
@@ -94,7 +94,10 @@ public record Selection(
         .toList();
   }
 
-  /** Those of these topics that it names or matches. Unlike {@link #resolve}, it never fails. */
+  /**
+   * The names among {@code known} that this selection names or matches. Unlike in {@link #resolve},
+   * a name or pattern that matches nothing is no error.
+   */
   public Set<String> among(Set<String> known) {
     MatchBudget budget = new MatchBudget();
     Set<String> found = new HashSet<>(all ? known : names);
@@ -105,7 +108,10 @@ public record Selection(
     return found;
   }
 
-  /** The same without the names of topics that are gone, unless it has no others. */
+  /**
+   * Returns this selection without the names of topics that are gone. If that would leave no name
+   * or pattern, the selection is returned unchanged.
+   */
   public Selection without(Predicate<String> gone) {
     List<String> otherTopics = topics.stream().filter(gone.negate()).toList();
     List<String> otherNames = names.stream().filter(gone.negate()).toList();
@@ -119,8 +125,9 @@ public record Selection(
   }
 
   /**
-   * What is allowed, and probably not meant. A pattern may exclude nothing today, and a name may
-   * not.
+   * Warnings about patterns that are valid but probably mistaken: an exclusion that matches no
+   * topic, or a pattern in the shell's style. An excluded plain name that matches nothing is an
+   * error in {@link #resolve} instead.
    */
   public List<Notice> warnings(ClusterState cluster) {
     List<Notice> warnings = new ArrayList<>();
@@ -145,7 +152,10 @@ public record Selection(
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
-  /** The names that a term stands for. Throws if there are none. */
+  /**
+   * The topic names that a name or pattern matches. Throws if there are none; {@code part} says in
+   * the error where the term came from, such as "--topic".
+   */
   public static List<String> matching(String part, String term, Set<String> known) {
     return matching(part, term, known, new MatchBudget());
   }

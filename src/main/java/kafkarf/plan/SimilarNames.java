@@ -7,7 +7,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** Finds the names that somebody may have meant. */
+/**
+ * Finds up to three existing names that are close to a mistyped name, for a "Did you mean" hint.
+ */
 public final class SimilarNames {
   private SimilarNames() {}
 

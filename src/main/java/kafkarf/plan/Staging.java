@@ -23,7 +23,7 @@ import kafkarf.model.Stage;
 import kafkarf.model.Topic;
 
 /**
- * Cuts a change into stages.
+ * The limits on the size of a stage, and the code that cuts a plan's moves into stages.
  *
  * @param step whether each partition changes by one replica at a time
  * @param maxBytes the most that a stage copies; a single partition may exceed it
@@ -42,7 +42,10 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
   private static final int REPLACING = Replicas.MAX_SIZE + 1;
   private static final int SHRINKING = 4 * Replicas.MAX_SIZE;
 
-  /** The stages, with the partitions that have the fewest copies first. */
+  /**
+   * Cuts the moves into stages. Within a round, the partitions that have the fewest replicas go
+   * first. A large plan starts with a canary: a small stage of its least risky moves.
+   */
   public List<Stage> stages(ClusterState cluster, List<Move> moves) {
     SortedMap<Integer, List<Move>> rounds = new TreeMap<>();
     if (step) {
@@ -72,7 +75,11 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
     return stages;
   }
 
-  /** What makes a move a worse canary, the weightiest first. The whole plan waits behind it. */
+  /**
+   * How risky a move is for the canary, the small first stage that the whole plan waits behind. The
+   * fields are compared in order; {@code needsHold} means that the move needs min ISR lowered while
+   * it runs.
+   */
   private record Risk(boolean needsHold, boolean internal, long bytes, int position) {}
 
   private static final Comparator<Risk> LEAST_RISK =
@@ -87,8 +94,9 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
     for (int i = 0; i < moves.size(); i++) {
       Move move = moves.get(i);
       String name = move.id().topic();
-      topic =
-          topic != null && topic.name().equals(name) ? topic : requireNonNull(cluster.topic(name));
+      if (topic == null || !topic.name().equals(name)) {
+        topic = requireNonNull(cluster.topic(name));
+      }
       int minIsr = topic.settings().minIsr();
       boolean needsHold = minIsr > 1 && Move.harmlessMinIsr(move.from(), move.to()) < minIsr;
       long bytes = requireNonNull(topic.partition(move.id().partition())).bytes();
@@ -103,7 +111,10 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
     return least.stream().map(risk -> moves.get(risk.position())).toList();
   }
 
-  /** Among equals, Kafka's internal topics come first: the whole cluster depends on them. */
+  /**
+   * Orders the moves so that the partitions with the fewest replicas come first. Among equals,
+   * Kafka's internal topics come first: the whole cluster depends on them.
+   */
   private static List<Move> fewestCopiesFirst(List<Move> moves) {
     Function<Move, Integer> rank =
         move -> 2 * move.from().size() + (Topic.isInternal(move.id().topic()) ? 0 : 1);
@@ -113,7 +124,7 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
     return ordered;
   }
 
-  /** How many moves from the front make one stage. */
+  /** How many moves from the front of the list fit into one stage. */
   private int fitting(ClusterState cluster, List<Move> moves, int limit) {
     int most = fittingTheStockTool(moves.subList(0, Math.min(limit, moves.size())));
     long copied = 0;
@@ -127,8 +138,10 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
   }
 
   /**
-   * The stock tool writes a topic's throttled replicas as one value, with an entry for each replica
-   * that a move starts from, and hangs if that is too long. A rollback starts from the other end.
+   * How many moves from the front of the list kafka-reassign-partitions.sh can throttle at once.
+   * That tool writes a topic's throttled replicas as one config value, with an entry for each
+   * replica that a move starts from, and hangs if the value is too long. The target lists have to
+   * fit too, since a rollback starts from them.
    */
   private static int fittingTheStockTool(List<Move> moves) {
     Map<String, int[]> lengths = new HashMap<>();
@@ -181,7 +194,8 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
   }
 
   /**
-   * The list once every dead replica that is to go has gone. They go together, because an older
+   * The replica list after the first step of a stepwise move, which drops all the dead replicas
+   * that are to go, and puts new replicas in their places. They go together, because an older
    * controller waits for every replica of a move's target.
    */
   private static Replicas withoutDead(Move move, Brokers brokers) {
@@ -194,7 +208,10 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
     return list.sameBrokers(move.to()) ? move.to() : list;
   }
 
-  /** Lagging before in sync, and from the end of the list. */
+  /**
+   * Chooses which of the leaving replicas to drop next: the last that is out of sync, or else the
+   * last in the list.
+   */
   private static int leastUseful(Replicas leaving, Partition partition) {
     Replicas lagging = leaving.minus(partition.isr());
     Replicas worst = lagging.isEmpty() ? leaving : lagging;

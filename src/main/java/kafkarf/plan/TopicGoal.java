@@ -11,12 +11,12 @@ import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A selected topic, with what it is to become.
+ * A selected topic, with the replication factor and min ISR that it is to have.
  *
- * @param notLowered why it keeps a replication factor or min ISR that is above the target; null if
- *     it does not
- * @param byResource whether the target is that of a Strimzi resource, which declares every setting
- *     that the topic is to have of its own
+ * @param notLowered why the topic may not be lowered, should it be above the target; null if it may
+ *     be
+ * @param byResource whether the target comes from a Strimzi KafkaTopic resource. Such a resource
+ *     declares every config override that the topic is to have
  */
 public record TopicGoal(
     Topic topic,
@@ -47,7 +47,10 @@ public record TopicGoal(
     return goals;
   }
 
-  /** Whether Strimzi's operator would delete a min ISR that the topic has of its own. */
+  /**
+   * Whether Strimzi's operator would delete the topic's min ISR override, because the topic's
+   * resource does not declare one.
+   */
   public boolean losesItsMinIsr(ClusterState cluster) {
     return byResource
         && target.minIsr() == 0
@@ -57,7 +60,10 @@ public record TopicGoal(
             .isPresent();
   }
 
-  /** The same where the input does not tell a topic's own value from an inherited one. */
+  /**
+   * Whether Strimzi's operator might delete the topic's min ISR: the resource declares none, and
+   * the input does not show whether the topic's value is an override or inherited.
+   */
   public boolean mayLoseItsMinIsr(ClusterState cluster) {
     return byResource
         && target.minIsr() == 0

@@ -13,22 +13,31 @@ import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A topic as a flag or a policy names it: by its name or, if no topic has that name, by a regular
- * expression for the whole name.
+ * A topic name or pattern, as given in a flag or a policy. It stands for the topic of exactly that
+ * name or, if there is none, is a regular expression for the whole name.
  */
 public final class TopicPattern {
-  /** What it takes to start a match, and to compare two patterns, beside reading one character. */
+  /**
+   * What starting one match costs in a {@link MatchBudget}, where reading one character costs 1.
+   */
   private static final int STEPS_TO_START = 10;
 
+  /** What comparing two patterns costs in a {@link MatchBudget}. */
   private static final int STEPS_TO_COMPARE = 1_000;
 
-  /** One match gets only a part of the budget, so that a runaway pattern is refused at once. */
+  /**
+   * The most steps that matching one name may take. It is only a part of the budget, so that a
+   * runaway pattern is refused at once.
+   */
   private static final int STEPS_FOR_A_NAME = 50_000_000;
 
   private final String text;
   private final @Nullable Pattern pattern;
 
-  /** What every match looks like: the characters that it must have, and * for anything else. */
+  /**
+   * An outline of every match: the characters that a match must have, and * for anything else. The
+   * shape of {@code orders-[0-9]} is {@code orders-*}.
+   */
   private final String shape;
 
   private TopicPattern(String text, @Nullable Pattern pattern, String shape) {
@@ -37,14 +46,18 @@ public final class TopicPattern {
     this.shape = shape;
   }
 
-  /** Throws PatternSyntaxException. */
+  /**
+   * Compiles a name or a regular expression. Throws PatternSyntaxException if the text is not a
+   * valid one.
+   */
   public static TopicPattern of(String text) {
     return new TopicPattern(text, Pattern.compile(text), shapeOf(text));
   }
 
   /**
-   * The terms in the values of a flag, in order. No name has a comma, so that parts them unless it
-   * is inside a pattern's brackets.
+   * Splits the values of a flag at commas into names and patterns, and sorts them. No topic name
+   * has a comma, so a comma separates two terms unless it is escaped or inside a pattern's
+   * brackets.
    */
   public static SortedSet<String> terms(List<String> values) {
     SortedSet<String> terms = new TreeSet<>();
@@ -59,13 +72,15 @@ public final class TopicPattern {
     return terms;
   }
 
-  /** Only ever a name. */
+  /** A pattern that matches exactly this name, and is never read as a regular expression. */
   public static TopicPattern named(String name) {
     return new TopicPattern(name, null, name);
   }
 
   /**
-   * Every part that is not a plain character becomes a dot, while a comma stands for a real dot.
+   * Works out the {@link #shape} of a regular expression, or "*" if the expression is too complex.
+   * During the work, a dot stands for each part that is not a plain character, and a comma for a
+   * literal dot.
    */
   private static String shapeOf(String text) {
     String flat = text.replace("\\.", ",").replace("\\-", "-").replaceAll("\\\\[dw]", ".");
@@ -104,7 +119,10 @@ public final class TopicPattern {
     }
   }
 
-  /** Java's matcher can backtrack for ever, and is stopped only by the text that it reads. */
+  /**
+   * A topic name that counts the characters which the matcher reads, and throws when there are too
+   * many. Java's matcher can backtrack for ever, and only the text that it reads can stop it.
+   */
   private final class CountedName implements CharSequence {
     private final String name;
     private final MatchBudget budget;
@@ -134,7 +152,10 @@ public final class TopicPattern {
     }
   }
 
-  /** Whether it is sure to match whatever another does. Where that is hard to tell, it is not. */
+  /**
+   * Whether this pattern is sure to match every name that the other pattern matches. False where
+   * that is hard to tell.
+   */
   boolean covers(TopicPattern other, MatchBudget budget) {
     if (!budget.spend(STEPS_TO_COMPARE)) {
       throw tooHard(text, other.text);
@@ -145,19 +166,25 @@ public final class TopicPattern {
     if (Topic.isLegalName(other.text)) {
       return matches(other.text, budget);
     }
-    // No character of ours matches a NUL, so only a wildcard can take the place of the other's.
+    // Try the other pattern's shape with a NUL, and with nothing, for each *. No literal character
+    // matches a NUL, so only a wildcard of this pattern can.
     return text.replace("\\.", "").replaceAll("\\.[*+]", "").matches("[\\w-]*")
         && Stream.of("\0", "")
             .map(fill -> other.shape.replace("*", fill))
             .allMatch(example -> matches(example.isEmpty() ? "\0" : example, budget));
   }
 
-  /** The regular expression for what the shell would make of a text. */
+  /**
+   * Translates a shell pattern into a regular expression: {@code logs-*} becomes {@code logs-.*}.
+   */
   static String fromShell(String text) {
     return text.replaceAll("(?<![.)\\]])\\*", ".*").replaceAll("(?<![.)\\]*(])\\?", ".");
   }
 
-  /** Such as logs-*, which is valid, and matches no more than "logs" and some dashes. */
+  /**
+   * Whether the text looks like a shell pattern, such as {@code logs-*}. That is a valid regular
+   * expression, but matches only "logs" and any number of dashes.
+   */
   static boolean looksLikeShellPattern(String text) {
     return text.matches("[\\w.-]*[\\w-]\\*");
   }
@@ -170,7 +197,10 @@ public final class TopicPattern {
             + " of them.");
   }
 
-  /** For a term that {@link #looksLikeShellPattern}. */
+  /**
+   * The warning for a term that {@link #looksLikeShellPattern}, with the regular expression that
+   * was probably meant.
+   */
   static Notice shellPatternWarning(String term) {
     return Problem.SHELL_PATTERN.notice(
         "%s is a regular expression, where * repeats the character before it."

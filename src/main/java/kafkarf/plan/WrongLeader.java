@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 public record WrongLeader(PartitionId partition, int leader, boolean electable, String reason) {
 
   /**
-   * Those of some topics' partitions that are at rest and have a leader.
+   * Finds the partitions of these topics that the wrong broker leads. Partitions that are in
+   * mid-move or have no leader are skipped.
    *
    * @param reordered the partitions that a plan has given another preferred leader
    */
@@ -86,7 +87,10 @@ public record WrongLeader(PartitionId partition, int leader, boolean electable, 
     return all.stream().filter(WrongLeader::electable).map(WrongLeader::partition).toList();
   }
 
-  /** One line for each leader and reason, which names every partition. */
+  /**
+   * Describes the wrong leaders, in one line for each leader and reason. Each line names all its
+   * partitions.
+   */
   public static List<String> lines(List<WrongLeader> all) {
     Map<String, List<String>> grouped = new LinkedHashMap<>();
     for (WrongLeader each : all) {

@@ -1,6 +1,6 @@
 /**
- * Pure: from a request and a cluster to the partitions to change, their stages, figures and
- * warnings.
+ * Turns a request and a cluster into a plan: the partitions to change, their stages, figures and
+ * warnings. This package does no I/O.
  */
 @NullMarked
 package kafkarf.plan;
