@@ -12,9 +12,10 @@ import kafkarf.plan.PlanInput;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a cluster survives, and what to change.
+ * The result of an audit: how many failures each topic survives, and the findings about what to
+ * change.
  *
- * @param topics worst first
+ * @param topics what each audited topic survives, worst first
  * @param whole the number of all partitions, and the least that any survives; null without topics
  * @param mender works out the commands for the findings, on demand: on a large cluster each takes
  *     seconds
@@ -23,10 +24,10 @@ public record Audit(
     List<Resilience> topics, @Nullable Resilience whole, List<Finding> findings, Mender mender) {
 
   /**
-   * What a topic's weakest partition survives.
+   * How many failures a topic survives, which is what its weakest partition survives.
    *
-   * @param assigned if every replica on a broker that is up were in sync
-   * @param today with the ISR as it is
+   * @param assigned what it would survive if every replica on a broker that is up were in sync
+   * @param today what it survives with the ISR as it is
    */
   public record Resilience(
       String topic,
@@ -48,20 +49,20 @@ public record Audit(
   }
 
   /**
-   * Advice on partition counts: whether to give it, and how many consumers a group has (0 if
-   * unknown).
+   * The options of an audit: whether to advise on partition counts, and how many consumers a group
+   * has (0 if unknown).
    */
   public record Options(boolean advisePartitions, int consumers) {}
 
   /**
-   * A topic whose min ISR a run has lowered, with that run's plan if that is known, and whether it
-   * has a runner.
+   * A topic whose min ISR a run has temporarily lowered. {@code plan} is that run's plan, or null
+   * if unknown, and {@code running} says whether a process is running the plan now.
    */
   public record Held(String topic, @Nullable String plan, boolean running) {}
 
   /**
-   * Audits some topics of a cluster whose racks are settled. The topics may have only some of their
-   * partitions.
+   * Audits the selected topics, which may have only some of their partitions. The cluster must
+   * already have the racks that {@code RackChoice} decides on.
    */
   public static Audit of(PlanInput input, List<Topic> selected, List<Held> held, AuditScope scope) {
     List<Resilience> topics =
@@ -101,7 +102,10 @@ public record Audit(
         topic.name(), partitions, factorOf(topic), topic.settings(), assigned, today);
   }
 
-  /** Replicas that are still being added do not count. */
+  /**
+   * The least and the greatest replication factor among the topic's partitions. Replicas that a
+   * move is still adding do not count.
+   */
   static Figures.Range factorOf(Topic topic) {
     return Figures.Range.of(
         topic.partitions().stream().mapToInt(p -> p.source().size()).summaryStatistics());

@@ -14,9 +14,10 @@ import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an audit looks at.
+ * Which topics an audit examines, and what it judges them by.
  *
- * @param policy it takes the place of our own opinions on factors and min ISR
+ * @param policy the operator's policy, or null. It takes the place of the built-in advice on
+ *     replication factors and min ISR
  * @param ignored the names of the findings that the operator accepts. No fix is made for them
  */
 public record AuditScope(

@@ -24,15 +24,16 @@ import kafkarf.plan.placement.PlacementRules;
 import kafkarf.plan.placement.TopicTargets;
 
 /**
- * Holds a file's moves against the best plan that gives the same partitions the same numbers of
- * replicas, and replaces the same useless ones. The best rebalance may move any partition.
+ * Compares the moves of a reassignment file with the best plan that the planner can make. That plan
+ * gives the same partitions the same numbers of replicas, and replaces the same dead or unwanted
+ * replicas. In a rebalance, the best plan may move any partition.
  */
 public final class BestPlanComparison {
   /**
-   * How far a file is from the best plan.
+   * How much worse a reassignment file is than the best plan.
    *
-   * @param misplacedReplicas replicas that would have to change broker for the cluster to be as
-   *     even
+   * @param misplacedReplicas how many replicas would have to change broker for the cluster to be as
+   *     even as under the best plan
    */
   public record Excess(
       long copies,
@@ -46,17 +47,23 @@ public final class BestPlanComparison {
   private final Brokers brokers;
   private final PlacementRules rules;
 
-  /** The moves that a plan could make too. They are in the order of the targets' partitions. */
+  /**
+   * The file's moves that can be compared, because the planner could place their partitions too.
+   * They are in the order of the partitions in {@code targets}.
+   */
   private final List<Move> moves = new ArrayList<>();
 
   private final List<TopicTargets> targets;
 
-  /** Those that the best plan places. */
+  /**
+   * The partitions that the best plan places: those of the file's moves and, in a rebalance, all
+   * others that can be placed.
+   */
   private final List<TopicTargets> placed;
 
   private final List<Move> best;
 
-  /** The list that each of the file's moves is measured by. */
+  /** For each of the file's moves, the replica list that it is compared with. */
   private final List<Replicas> references;
 
   private final Figures ideal;
@@ -84,8 +91,9 @@ public final class BestPlanComparison {
   }
 
   /**
-   * The targets of some moves, and perhaps of every other partition. Moves that have one are added
-   * to {@code placeable}.
+   * Builds the input for placement: the partition of each move, with the move's new number of
+   * replicas, and with {@code others} every other partition too. Partitions that cannot be placed
+   * are left out. The moves whose partitions are included are added to {@code placeable}.
    */
   private List<TopicTargets> targets(List<Move> some, List<Move> placeable, boolean others) {
     List<Integer> receivers = brokers.ids(rules::mayReceive);
@@ -116,7 +124,11 @@ public final class BestPlanComparison {
     return found;
   }
 
-  /** Replacing a replica that is down, or on a broker that is not wanted, is worth its copy. */
+  /**
+   * The replicas of a move's old list that the best plan starts from. Where the file replaces a
+   * replica that is down, or on a broker that is not wanted, the best plan replaces it too: that
+   * copy is not needless.
+   */
   private Replicas staying(Move move) {
     IntPredicate replaced =
         id ->
@@ -127,8 +139,9 @@ public final class BestPlanComparison {
   }
 
   /**
-   * For each move, the best plan's list or, where the file spreads its partition better than that
-   * can, the best repair's.
+   * Chooses the replica list to compare each of the file's moves with. That is the best plan's list
+   * or, where the file spreads the partition better over racks, the list that --fix-racks would
+   * give it.
    */
   private List<Replicas> references(List<Move> planned) {
     List<Replicas> lists = listsUnder(planned);
@@ -153,7 +166,10 @@ public final class BestPlanComparison {
     return lists;
   }
 
-  /** For each of the file's moves, the list that other moves leave its partition on. */
+  /**
+   * For each of the file's moves, the replica list that its partition has after the {@code other}
+   * moves instead.
+   */
   private List<Replicas> listsUnder(List<Move> other) {
     List<Replicas> lists = new ArrayList<>(moves.size());
     MoveCursor file = new MoveCursor(moves);
@@ -268,7 +284,10 @@ public final class BestPlanComparison {
         copies, size, sharingRacks.size(), leaderChanged.size(), uneven.size(), misplaced);
   }
 
-  /** Whether the file's leaders would be less even without these changes. */
+  /**
+   * Whether these changes of preferred leader make the leaderships more even than the file would
+   * leave them otherwise.
+   */
   private boolean evensOutLeaders(List<Move> changes, Figures file) {
     int[] led = file.brokers().stream().mapToInt(Figures.BrokerChange::leadersAfter).toArray();
     long growth = 0;
@@ -283,7 +302,8 @@ public final class BestPlanComparison {
   }
 
   /**
-   * The topics whose replicas per broker have a greater sum of squares than under the best plan.
+   * The topics that the file spreads less evenly than the best plan does, measured by the sum of
+   * squares of their replicas per broker.
    */
   private List<String> unevenTopics() {
     MoveCursor file = new MoveCursor(moves);

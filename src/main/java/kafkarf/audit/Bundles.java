@@ -20,18 +20,26 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Policy;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts wishes into few commands. One command has one factor, one min ISR and one set of flags. */
+/**
+ * Groups the changes that topics need (their {@link Wish}es) into few commands. One command has one
+ * replication factor, one min ISR and one set of flags.
+ */
 final class Bundles {
-  /** A command, before its topics are spelled. */
+  /**
+   * One command's request and the topics that it is for. The request does not select the topics
+   * yet; {@link Selections} does that.
+   */
   record Bundle(PlanRequest request, SortedSet<String> topics) {}
 
   private Bundles() {}
 
   /**
-   * No topic is in two bundles.
+   * Groups the topics into commands, so that each topic is in exactly one. It is greedy: the target
+   * that suits most topics is taken first.
    *
-   * @param wishes by topic
-   * @param givenUp a topic shares no command with a flag that it has had to give up
+   * @param wishes the changes that each topic needs
+   * @param givenUp the changes that cannot be made. A topic is kept out of any command with a flag
+   *     that was given up for it
    */
   static List<Bundle> of(
       ClusterState cluster,
@@ -77,7 +85,10 @@ final class Bundles {
         .orElse(0);
   }
 
-  /** Every pairing of a wanted factor with a wanted min ISR, those that ask least first. */
+  /**
+   * Lists the targets that a command could have: every pairing of a wanted replication factor with
+   * a wanted min ISR, those that ask least first.
+   */
   private static List<PlanRequest.Target> targetsAmong(Collection<PlanRequest.Target> wanted) {
     Set<Integer> factors = new TreeSet<>(List.of(0));
     Set<Integer> minIsrs = new TreeSet<>(List.of(0));
@@ -92,7 +103,10 @@ final class Bundles {
         .toList();
   }
 
-  /** Whether a command's target gives a topic all that it wants, and nothing else. */
+  /**
+   * Whether a command's target gives a topic the replication factor and min ISR that it needs, and
+   * raises nothing else.
+   */
   private static boolean serves(PlanRequest.Target target, PlanRequest.Target wanted, Topic topic) {
     int factor = target.replicationFactor();
     boolean ofFactor =
@@ -129,7 +143,10 @@ final class Bundles {
     return bundles;
   }
 
-  /** The flags that some topics wish for, as wishes that name no topic. */
+  /**
+   * The command flags that these topics need, such as a rebalance, as wishes with an empty topic
+   * name.
+   */
   private static Set<Wish> flagsOf(Collection<String> topics, Map<String, List<Wish>> wishes) {
     return topics.stream()
         .flatMap(topic -> requireNonNull(wishes.get(topic)).stream())

@@ -19,14 +19,17 @@ import kafkarf.plan.guard.DiskBudget;
 
 /** Chooses the topics to leave out of a plan that the disk guard refuses. */
 final class DiskHogs {
-  /** Each is a plan of its own, so a long list is halved first. */
+  /**
+   * The most topics that are tried one by one to see whether each fits the disks. Each try is a
+   * plan of its own, so a longer list is halved instead.
+   */
   private static final int MOST_TRIED_ALONE = 32;
 
   private DiskHogs() {}
 
   /**
-   * At least one topic. Without them the plan is placed anew, and the rest may then fit elsewhere,
-   * so this takes out only part of what overflows.
+   * Returns at least one topic to leave out of the refused plan. It may return only some of the
+   * topics that overflow the disks: the plan is then placed anew, and the rest may fit elsewhere.
    */
   static List<String> in(PlanInput input, PlanRequest request, Proposal refused) {
     List<String> suspects = overflowing(input.cluster(), request, refused);
@@ -46,7 +49,10 @@ final class DiskHogs {
     return suspects.subList(suspects.size() / 2, suspects.size());
   }
 
-  /** The topics that find no room when those with least to copy go first, in that order. */
+  /**
+   * The topics whose copies do not fit the disks, when the topics with least to copy get their
+   * space first. The result is in that order.
+   */
   private static List<String> overflowing(
       ClusterState cluster, PlanRequest request, Proposal refused) {
     Map<String, List<Move>> moves =

@@ -39,13 +39,14 @@ import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A judgement of somebody's reassignment file.
+ * The result of checking a reassignment file: what is wrong with it, and how it compares with the
+ * best plan.
  *
  * @param figures what the file does
  * @param best what the best plan for the same replication factors does, without its stages
  * @param excess how far the file is from that plan
- * @param remedy a plan that replaces the dead replicas which the file leaves, and that the planner
- *     accepts
+ * @param remedy a request that replaces the dead replicas which the file leaves, and that the
+ *     planner accepts; null if there is none
  */
 public record FileReview(
     List<Finding> findings,
@@ -100,14 +101,20 @@ public record FileReview(
         advised ? replacing : null);
   }
 
-  /** Among brokers that have racks, one without is no place for the best plan to put a replica. */
+  /**
+   * Returns the rules with the brokers that have no rack excluded, so that the best plan puts no
+   * replica on them. If no broker has a rack, the rules are unchanged.
+   */
   private static PlacementRules withoutRackless(PlacementRules rules, Brokers brokers) {
     return brokers.racks().names().isEmpty()
         ? rules
         : rules.alsoExcluding(brokers.ids(b -> b.rack() == null && rules.mayReceive(b)));
   }
 
-  /** The file's moves that Kafka would take, and that can be judged further. */
+  /**
+   * The file's moves that can be judged further: those whose partition is not in mid-move, and that
+   * name only known brokers.
+   */
   private static List<Move> runnableMoves(ClusterState cluster, Assignment.Effect change) {
     Set<PartitionId> moving = Set.copyOf(moving(cluster));
     Set<Integer> unknown = Set.copyOf(cluster.brokers().unknown(change.brokers()));
@@ -145,8 +152,9 @@ public record FileReview(
   }
 
   /**
-   * The topics whose factor it changes for only some of the partitions that could be changed. An
-   * entry that is faulty has a finding of its own, and is not taken for a missing one.
+   * The topics that the file leaves with mixed replication factors, because it changes only some of
+   * the partitions that could be changed. A faulty entry has a finding of its own, and does not
+   * count as a missing entry.
    */
   private static List<String> leftMixed(ClusterState cluster, Assignment file, List<Move> moves) {
     MoveCursor after = new MoveCursor(moves);
@@ -172,7 +180,7 @@ public record FileReview(
     return mixed;
   }
 
-  /** Reports what the stock tool would reject, or should. */
+  /** Adds findings for what kafka-reassign-partitions.sh would reject in the file, or should. */
   private static void addRejections(
       ClusterState cluster, Assignment file, Assignment.Effect change, Findings findings) {
     String unknown = Words.and("The cluster does not have it.", REJECTED);

@@ -13,9 +13,11 @@ import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A notice of audit or check, with what it applies to and how bad it is.
+ * One problem that audit or check has found, with how bad it is, what it applies to, and what mends
+ * it.
  *
- * @param subjects all of one {@code subjectType}
+ * @param subjects what the finding applies to, such as topics or brokers. All are of the one {@code
+ *     subjectType}
  */
 public record Finding(
     Notice notice,
@@ -24,7 +26,7 @@ public record Finding(
     List<Object> subjects,
     List<Remedy> remedies) {
 
-  /** From worst to least. */
+  /** How bad a finding is, worst first. */
   public enum Severity {
     ERROR,
     WARNING,
@@ -48,7 +50,7 @@ public record Finding(
     return notice.name();
   }
 
-  /** The plans among its remedies. */
+  /** The requests of those remedies that are plans ({@link Replan}). */
   List<PlanRequest> plans() {
     return remedies.stream()
         .filter(Replan.class::isInstance)
@@ -56,16 +58,19 @@ public record Finding(
         .toList();
   }
 
-  /** What mends a finding, for the caller to spell as a command. */
+  /**
+   * An action that mends a finding. The caller turns it into a command for the operator to type.
+   */
   public sealed interface Remedy {}
 
   /**
-   * A plan for the topics that its request names. It is advised only once the {@link Mender} has
-   * tried it.
+   * A remedy that is a plan for the topics that its request names. It is advised only after the
+   * {@link Mender} has put it through the planner and its guards.
    */
   public record Replan(PlanRequest request) implements Remedy {
     /**
-     * With a {@code currentRf} other than 0, it is only for the partitions that have that factor.
+     * A remedy that brings the topics to a target, under these placement rules. With a {@code
+     * currentRf} other than 0, it is only for the partitions that have that many replicas.
      */
     static Replan of(
         List<String> topics, int currentRf, PlanRequest.Target target, PlacementRules rules) {
@@ -99,7 +104,7 @@ public record Finding(
           placing(topics, PlacementRules.DEFAULT).request.asking(PlanRequest.Target.SAME, policy));
     }
 
-    /** Marks it as one that deletes replicas, or lowers a min ISR. */
+    /** Returns this remedy with permission to lower: to delete replicas, or to lower a min ISR. */
     Replan lowering() {
       return new Replan(request.lowering(true));
     }

@@ -23,7 +23,10 @@ final class Findings {
           Integer.class, SubjectType.BROKER,
           Violation.class, SubjectType.CASE);
 
-  /** A subject that is given in words. */
+  /**
+   * A subject of a finding that is plain text, such as a figure of the cluster or a fault in a
+   * file.
+   */
   record Subject(SubjectType type, String text) {
     @Override
     public String toString() {
@@ -31,7 +34,7 @@ final class Findings {
     }
   }
 
-  /** The one subject of a finding about the whole cluster. */
+  /** The subjects of a finding about the whole cluster: a single figure or setting, in words. */
   static List<Subject> cluster(String figure) {
     return List.of(new Subject(SubjectType.CLUSTER, figure));
   }
@@ -40,7 +43,10 @@ final class Findings {
 
   private final Map<Key, Finding> found = new LinkedHashMap<>();
 
-  /** Adds subjects to a finding. With no subjects there is nothing to report. */
+  /**
+   * Adds a finding, or adds the subjects and remedies to an equal finding that is already there.
+   * With no subjects it adds nothing.
+   */
   void add(Severity severity, Notice notice, List<?> subjects, Remedy... remedies) {
     if (subjects.isEmpty()) {
       return;

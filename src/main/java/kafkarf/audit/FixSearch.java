@@ -18,15 +18,21 @@ import kafkarf.plan.Policy;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks for the commands that grant all wishes at once. It tries them, audits the cluster that they
- * would leave, and adds what that audit asks for, such as min ISR 2 once there are three replicas.
- * Where a topic stands in the way, it gives up one of that topic's wishes and starts again.
+ * Searches for the commands that make all the changes which an audit's findings ask for. Each
+ * change to one topic is a {@link Wish}.
+ *
+ * <p>The search puts the commands through the planner, audits the cluster that they would leave,
+ * and adds what that audit asks for, such as min ISR 2 once there are three replicas. Where a topic
+ * makes a command fail, the search gives up one of that topic's wishes and starts again.
  */
 final class FixSearch {
-  /** A command that would change something, with its trial. */
+  /** A command that would change something, with the result of putting it through the planner. */
   record Tried(PlanRequest request, Trial trial) {}
 
-  /** The commands in order, and the cluster that they leave. */
+  /**
+   * What a search has found: the commands in order, the cluster that they leave, and the wishes
+   * that were given up, each with the reason.
+   */
   record Result(List<Tried> steps, Stocktaking after, Map<Wish, Notice> givenUp) {}
 
   private final Stocktaking start;
@@ -34,10 +40,16 @@ final class FixSearch {
   private final @Nullable Policy policy;
   private final Map<Wish, Notice> givenUp;
 
-  /** Topics that have been an obstacle, and so are not selected along with the others. */
+  /**
+   * The topics that have made a command fail. A command must not select them by a pattern that is
+   * meant for other topics.
+   */
   private final Set<String> avoided = new HashSet<>();
 
-  /** The wishes in {@code hopeless} are given up from the start. */
+  /**
+   * Prepares a search from a state of the cluster. The wishes in {@code hopeless} are known to
+   * fail, and are given up from the start.
+   */
   FixSearch(Stocktaking start, @Nullable Policy policy, Map<Wish, Notice> hopeless) {
     this.start = start;
     this.policy = policy;
@@ -46,7 +58,7 @@ final class FixSearch {
     hopeless.keySet().forEach(wish -> avoided.add(wish.topic()));
   }
 
-  /** Grants only wishes of these kinds. */
+  /** Runs the search, and considers only the changes of these kinds. */
   Result run(Set<Wish.Kind> kinds) {
     Set<Wish> wishes = new HashSet<>();
     while (true) {
@@ -58,8 +70,8 @@ final class FixSearch {
       if (obstacles.isEmpty() && wishes.addAll(nextWishes(after, wishes, kinds))) {
         continue;
       }
-      // Only the finished command is judged for this: min ISR 2 alone can weaken a topic that a
-      // fourth replica saves.
+      // Whether a topic ends up weaker is judged only once all wishes are in: min ISR 2 alone can
+      // weaken a topic that a fourth replica saves.
       if (obstacles.isEmpty()) {
         steps.forEach(step -> obstacles.putAll(step.trial().weakened()));
       }
@@ -68,14 +80,15 @@ final class FixSearch {
       }
       obstacles.forEach(
           (topic, obstacle) -> giveUp(topic, obstacle, byTopic.getOrDefault(topic, List.of())));
-      // Some wishes only followed from those that are gone.
+      // Start again from no wishes, since some only followed from those that were just given up.
       wishes.clear();
     }
   }
 
   /**
-   * Adds to {@code steps} until a command meets {@code obstacles}, and returns the cluster after
-   * them.
+   * Groups the wishes into commands, and tries each on the cluster that the earlier commands leave.
+   * Commands that work and change something are added to {@code steps}. The first that fails fills
+   * {@code obstacles} and ends the loop. Returns the cluster after the steps.
    */
   private Stocktaking tryInTurn(
       SortedMap<String, List<Wish>> wishes, List<Tried> steps, Map<String, Obstacle> obstacles) {
@@ -98,8 +111,9 @@ final class FixSearch {
   }
 
   /**
-   * The new wishes of a cluster. Evenness waits until nothing else is asked for, since a raise
-   * often brings it at no cost; and even leaders wait for a rebalance, which includes them.
+   * The changes that an audit of this state asks for, and that are neither known nor given up.
+   * Changes for evenness wait until nothing else is asked for, since a raise often brings evenness
+   * at no cost. Even leaders wait for a rebalance, which includes them.
    */
   private List<Wish> nextWishes(Stocktaking state, Set<Wish> known, Set<Wish.Kind> kinds) {
     List<Wish> fresh =

@@ -11,11 +11,13 @@ import kafkarf.message.Problem;
 import kafkarf.model.PartitionId;
 
 /**
- * A finding as the text shows it: without the subjects that it has only because of another finding,
- * and with the names of the findings that follow from it.
+ * A finding as the text output shows it, so that one cause is not reported many times. It lacks the
+ * subjects that it has only because of another finding, and has the names of the findings that
+ * follow from it. For example, a partition that is under min ISR is not listed again as
+ * under-replicated.
  */
 public record Folding(Finding finding, SortedSet<String> consequences) {
-  /** For each finding, those that it can follow from. */
+  /** For each problem, the problems that can cause it. */
   private static final Map<Problem, List<Problem>> CAUSES =
       Map.of(
           Problem.MIN_ISR_IN_ONE_SITE,
@@ -27,7 +29,10 @@ public record Folding(Finding finding, SortedSet<String> consequences) {
           Problem.INTERNAL_RF, List.of(Problem.RF_1, Problem.RF_2),
           Problem.UNDER_REPLICATED, List.of(Problem.UNDER_MIN_ISR, Problem.DEAD_REPLICA));
 
-  /** A subject is folded only into a finding that is at least as severe. */
+  /**
+   * Takes out of each finding the subjects that one of its causes already reports, and drops the
+   * findings that have no subject left. A cause counts only if it is at least as severe.
+   */
   public static List<Folding> of(List<Finding> findings) {
     List<Folding> all =
         findings.stream().map(finding -> new Folding(finding, new TreeSet<>())).toList();

@@ -19,7 +19,8 @@ import kafkarf.plan.CommonNotices;
 import kafkarf.plan.HiddenMoves;
 
 /**
- * Findings about how the cluster is doing right now.
+ * The audit's checks of how the cluster is doing right now: offline or lagging replicas, leaders,
+ * moves in flight, throttles and log directories.
  *
  * @param suspect the partitions that may be in a move which the input does not show
  */

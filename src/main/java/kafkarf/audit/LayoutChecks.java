@@ -30,7 +30,10 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.guard.DiskBudget;
 import kafkarf.plan.placement.PlacementRules;
 
-/** Findings about where replicas and leaders are, and how many there are. */
+/**
+ * The audit's checks of where replicas and leaders are: shared racks, dead replicas, full disks,
+ * uneven brokers, and very large counts.
+ */
 record LayoutChecks(ClusterState cluster, List<Topic> topics, Trials trials, Findings findings) {
   private static final int PARTITIONS_PER_CLUSTER = 200_000;
 
@@ -56,7 +59,11 @@ record LayoutChecks(ClusterState cluster, List<Topic> topics, Trials trials, Fin
     return Finding.Replan.placing(topics.stream().map(Topic::name).toList(), rules);
   }
 
-  /** Only a broker that balancing would give two or more: among few partitions, one is chance. */
+  /**
+   * Reports the brokers that hold replicas but are the preferred leader of none. A broker is
+   * reported only if balancing would give it at least two leaderships: among few partitions, a gap
+   * of one is chance.
+   */
   private void leadingNothing() {
     Set<Integer> idle = cluster.leadingNothing();
     idle.removeIf(id -> !cluster.brokers().isUp(id));
@@ -75,7 +82,10 @@ record LayoutChecks(ClusterState cluster, List<Topic> topics, Trials trials, Fin
         balancing);
   }
 
-  /** A rebalance by bytes is the remedy only if it brings a full disk back under the limit. */
+  /**
+   * Reports the brokers whose disks are past the limit. A rebalance by bytes is offered as the
+   * remedy only if it brings one of them back under the limit.
+   */
   private void fullDisks() {
     List<Integer> full = fullDisks(cluster.brokers());
     if (full.isEmpty()) {
@@ -112,8 +122,8 @@ record LayoutChecks(ClusterState cluster, List<Topic> topics, Trials trials, Fin
   }
 
   /**
-   * A rebalance is worked out only if the counts alone give cause, and advised only if it would
-   * help.
+   * Reports the brokers that are empty, or hold far more replicas than their share. A rebalance is
+   * worked out only if the counts alone give cause, and is advised only if it would help.
    */
   private void evenness() {
     Brokers brokers = cluster.brokers();
@@ -157,7 +167,7 @@ record LayoutChecks(ClusterState cluster, List<Topic> topics, Trials trials, Fin
         rebalance);
   }
 
-  /** For the brokers that can take replicas. */
+  /** The number of replicas on each broker that can take replicas, by broker id. */
   private static Map<Integer, Integer> replicasByBroker(ClusterState state, BrokerShares shares) {
     int[] held = state.replicasPerBroker();
     return shares.byBroker().keySet().stream()
@@ -179,7 +189,10 @@ record LayoutChecks(ClusterState cluster, List<Topic> topics, Trials trials, Fin
     }
   }
 
-  /** The factor is 0 if one cure does for partitions of any. */
+  /**
+   * Reports replicas on brokers that are down, with their cure. {@code factor} is the replication
+   * factor of all these partitions, or 0 if one cure suits partitions of any factor.
+   */
   private void deadReplicas(KeptReplicas dead, int factor) {
     List<String> names = PartitionId.topicsOf(dead.partitions());
     List<Finding.Remedy> cures = new ArrayList<>();

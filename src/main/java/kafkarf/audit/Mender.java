@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the remedies of an audit's findings into commands that are known to work. */
 public final class Mender {
-  /** A later search can only find what an earlier one gave up too soon, so few are needed. */
+  /**
+   * The most searches that are run one after another. A later search can only find what an earlier
+   * one gave up too soon, so few are needed.
+   */
   private static final int MOST_SEARCHES = 8;
 
   private static final Set<Wish.Kind> ALL_KINDS = Set.of(Wish.Kind.values());
@@ -44,11 +47,15 @@ public final class Mender {
     today = new Stocktaking(scope, trials, findings);
   }
 
-  /** The fewest commands found that mend all that plans can. */
+  /**
+   * Finds commands that mend all the findings which a plan can mend without lowering anything. It
+   * uses as few commands as it can find.
+   */
   public Fix fix() {
     FixSearch.Result found = searchUntilNothingHelps(Map.of());
     if (found.steps().size() > 1 && !found.givenUp().isEmpty()) {
-      // Knowing from the start what cannot be done, a search gives up nothing else.
+      // A search that knows from the start what cannot be done gives up nothing else, and may need
+      // fewer commands.
       FixSearch.Result again = searchUntilNothingHelps(found.givenUp());
       if (again.steps().size() < found.steps().size()
           && again.after().wishes().size() <= found.after().wishes().size()) {
@@ -68,8 +75,9 @@ public final class Mender {
   }
 
   /**
-   * The partitions that were audited today, as they are in another state. A raise can take them out
-   * of the selection.
+   * The audited topics and partitions, as they are in another state of the cluster. They are
+   * selected in today's state, since a raise can take partitions out of a selection by replication
+   * factor.
    */
   private Stream<Topic> audited(ClusterState other) {
     return scope.topics(today.cluster()).stream()
@@ -79,7 +87,11 @@ public final class Mender {
                     .filterPartitions(p -> before.partition(p.index()) != null));
   }
 
-  /** The result's {@code givenUp} is what still cannot be done after all its steps. */
+  /**
+   * Runs one search after another, each on the cluster that the last one leaves, until a search
+   * finds no command or {@link #MOST_SEARCHES} have run. The result has all their steps, and its
+   * {@code givenUp} is what still cannot be done after them.
+   */
   private FixSearch.Result searchUntilNothingHelps(Map<Wish, Notice> hopeless) {
     FixSearch.Result last = new FixSearch(today, scope.policy(), hopeless).run(ALL_KINDS);
     List<FixSearch.Tried> steps = new ArrayList<>(last.steps());
@@ -94,8 +106,9 @@ public final class Mender {
   }
 
   /**
-   * When a topic stands in the way of several wishes, a search can blame the wrong one. So if no
-   * command grants them together, each kind is tried by itself.
+   * Searches for further commands on the cluster that earlier commands leave. When a topic makes a
+   * command with several changes fail, a search can blame the wrong change. So if no command makes
+   * the changes together, each kind of change is tried by itself.
    */
   private FixSearch.Result searchForMore(Stocktaking state) {
     FixSearch.Result together = new FixSearch(state, scope.policy(), Map.of()).run(ALL_KINDS);
@@ -149,7 +162,10 @@ public final class Mender {
     return caveats.stream();
   }
 
-  /** The findings that have a plan among their remedies, and have fewer subjects afterwards. */
+  /**
+   * The names of the findings that the fix mends: they have a plan among their remedies, and at
+   * least one of their subjects is gone afterwards.
+   */
   private List<String> mended(Stocktaking after) {
     Set<List<Object>> remaining =
         after.findings().stream()
@@ -195,9 +211,9 @@ public final class Mender {
   }
 
   /**
-   * The requests that mend one finding by itself, for those of some topics that they work for.
-   * Unlike the fix, they may lower, may leave out offline partitions, and may weaken a topic if its
-   * policy says so.
+   * The requests that mend one finding by itself. Each covers the topics that pass the {@code
+   * topics} test and that it works for. Unlike the commands of {@link #fix}, the requests may
+   * lower, may leave out offline partitions, and may weaken a topic if its policy says so.
    */
   public List<PlanRequest> requestsFor(Finding finding, Predicate<String> topics) {
     return finding.plans().stream()
@@ -206,8 +222,8 @@ public final class Mender {
   }
 
   /**
-   * A remedy for the topics that it works for, or null if there are none; and why not for the
-   * others.
+   * A remedy cut down to the topics that it works for, with the reason why each other topic was
+   * refused. The request is null if it would change no topic.
    */
   private record Workable(@Nullable PlanRequest request, Map<String, Notice> refused) {}
 

@@ -7,15 +7,17 @@ import kafkarf.message.Notice;
 /** Why a command must not be given for a topic, and which part of the command is to blame. */
 record Obstacle(Notice why, Blame blame) {
   enum Blame {
-    /** Its replica lists cannot change at all. */
+    /** The topic's replica lists cannot change at all. */
     ANY_MOVE,
-    /** Some of the changes to its lists might do, but not all together. */
+    /** Some of the changes to the topic's replica lists might work, but not all together. */
     SOME_MOVES,
+    /** The change of the topic's min ISR is to blame. */
     MIN_ISR
   }
 
   /**
-   * The wishes of the topic to give up: as few as may be enough, and at least one if it has any.
+   * Chooses which of the changes wanted for a topic to give up, to get past this obstacle: as few
+   * as may be enough, and at least one if there are any.
    */
   List<Wish> toGiveUp(List<Wish> wishes) {
     List<Wish> suspects =

@@ -10,8 +10,8 @@ import kafkarf.model.ClusterState;
 import kafkarf.model.Topic;
 
 /**
- * Rules of thumb for partition counts. They know nothing of the workload, so they are given only on
- * request.
+ * Advises on the partition counts of topics, by rules of thumb. The rules know nothing of the
+ * workload, so the advice is given only on request.
  */
 public final class PartitionAdvice {
   private static final int SMALL_CLUSTER = 6;

@@ -18,7 +18,8 @@ import kafkarf.plan.Scope;
 import kafkarf.plan.TopicGoal;
 
 /**
- * Findings about topics that are off their rule in a policy, in either direction.
+ * The audit's checks against a policy. They report the topics whose replication factor or min ISR
+ * is above or below their rule, and faults of the policy itself.
  *
  * @param goals the topics that the policy covers
  */
@@ -45,7 +46,11 @@ record PolicyChecks(ClusterState cluster, Policy policy, List<TopicGoal> goals, 
         (notice, same) -> findings.error(notice, namesOf(same, any -> true), remedies(same)));
   }
 
-  /** A raise never shares a command with a lowering, so a topic that needs both has two. */
+  /**
+   * The plans that bring these topics to their rules: one that raises and one that lowers, as
+   * needed. A raise never shares a command with a lowering, so a topic that needs both is in both
+   * plans.
+   */
   private Finding.Remedy[] remedies(List<TopicGoal> drifted) {
     List<Finding.Remedy> remedies = new ArrayList<>();
     List<String> below = namesOf(drifted, PolicyChecks::isBelow);

@@ -14,20 +14,25 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Selection;
 
 /**
- * Spells the topics of an advised command in few words, and never so that it lowers one by
- * accident.
+ * Chooses how an advised command selects its topics: by name, or by the audit's own selection with
+ * exclusions. The selection is kept short, and never lowers a topic by accident.
  *
  * @param audited the selection that the operator typed
  * @param troubled the topics that some finding has a plan for
  */
 record Selections(ClusterState cluster, Selection audited, Set<String> troubled) {
-  /** So few are easier to check by their names. */
+  /**
+   * Up to this many topics are listed by name even where a wider selection is shorter, since so few
+   * names are easier to check.
+   */
   private static final int ALWAYS_NAMED = 3;
 
   /**
-   * The request for these topics. It may also select others that it would not change.
+   * Returns the request with a selection that covers these topics. The selection may also cover
+   * other topics, which the request would not change.
    *
-   * @param avoided topics that it must not select even then
+   * @param avoided other topics that must not be selected, even if the request would not change
+   *     them
    */
   PlanRequest select(PlanRequest wanted, Collection<String> topics, Set<String> avoided) {
     int currentRf = audited.currentRf() > 0 ? audited.currentRf() : wanted.selection().currentRf();
@@ -75,8 +80,9 @@ record Selections(ClusterState cluster, Selection audited, Set<String> troubled)
   }
 
   /**
-   * A topic that is given by its exact name is lowered without being asked. So unless that is
-   * meant, one that is above the target is given as a pattern that matches only itself.
+   * A selection that lists these topics one by one. A plan lowers a topic that is given by its
+   * exact name, even without --lower. So unless the request is meant to lower, a topic that is
+   * above the target is given as a pattern that matches only that topic, such as {@code (orders)}.
    */
   static Selection named(ClusterState cluster, PlanRequest request, Collection<String> topics) {
     List<String> terms = new ArrayList<>();

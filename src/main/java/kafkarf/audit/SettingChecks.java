@@ -28,8 +28,8 @@ import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Findings about replication factors and min ISR. The advice is 3 and 2, and never more replicas
- * than there are brokers up.
+ * The audit's checks of replication factors and min ISR. The advice is a factor of 3 with min ISR
+ * 2, and never more replicas than there are brokers that can take one.
  */
 final class SettingChecks {
   static final Notice MIN_ISR_UNKNOWN =
@@ -88,7 +88,10 @@ final class SettingChecks {
         .formatted(hold.plan(), risk);
   }
 
-  /** Our own opinions, for an audit that has no policy. */
+  /**
+   * Checks the topics and the brokers' defaults against the built-in advice. An audit that has a
+   * policy uses the policy instead.
+   */
   void advise() {
     factors();
     mixedFactors();
@@ -158,8 +161,9 @@ final class SettingChecks {
   }
 
   /**
-   * The factor that a mixed topic should have throughout: its commonest, so that a stray replica is
-   * dropped and not matched, but no less than is advised.
+   * The replication factor to advise for a topic whose partitions have different factors. It is the
+   * commonest one, so that a stray extra replica is dropped and not added to every other partition,
+   * but no less than the advised factor.
    */
   private int evenFactor(Topic topic) {
     Map<Integer, Long> counts =
@@ -221,7 +225,10 @@ final class SettingChecks {
         Finding.Replan.toMinIsr(loose, 2));
   }
 
-  /** A broker's default matters only for a topic that is still to be created. */
+  /**
+   * Reports a broker default that would give new topics too few replicas, or min ISR 1. The default
+   * for an internal topic matters only while that topic does not exist.
+   */
   private void newTopics(BrokerDefault setting, int value) {
     String topic = setting.topic();
     if (setting == BrokerDefault.MIN_ISR) {
@@ -260,7 +267,7 @@ final class SettingChecks {
         : new Finding.Remedy[0];
   }
 
-  /** Why fewer than three replicas are advised; null if three are. */
+  /** A sentence that says why fewer than three replicas are advised; null if three are. */
   private @Nullable String shortage() {
     if (advised == RECOMMENDED) {
       return null;

@@ -15,8 +15,8 @@ import kafkarf.model.Topic;
 import kafkarf.plan.placement.PlacementRules;
 
 /**
- * Findings about what the loss of one site, at the widest level, would do; or of one rack, where
- * there are no sites.
+ * The audit's checks of what the loss of one site, at the widest level, would do. Where there are
+ * no sites, they check the loss of one rack.
  */
 final class SiteChecks {
   private static final String TWO_SITES =
@@ -24,8 +24,8 @@ final class SiteChecks {
           + " after either site is lost can also be met inside one. That takes a third site.";
 
   /**
-   * The factor and min ISR of partitions whose writes stop, though they are spread as well as can
-   * be.
+   * A replication factor that is too low for a min ISR: losing one site or rack stops the writes of
+   * such partitions, though they are spread as well as can be.
    */
   private record TooFew(int factor, int minIsr) {}
 
@@ -38,7 +38,10 @@ final class SiteChecks {
   private final List<PartitionId> exposed = new ArrayList<>();
   private final Map<TooFew, List<PartitionId>> tooFew = new LinkedHashMap<>();
 
-  /** Under a policy the factors are not ours to choose, so it may not advise a raise. */
+  /**
+   * Prepares the checks. {@code mayRaise} says whether a higher replication factor may be offered
+   * as a remedy; it is false under a policy, which sets the factors.
+   */
   SiteChecks(Brokers brokers, boolean mayRaise, Findings findings) {
     this.brokers = brokers;
     this.mayRaise = mayRaise;
@@ -105,7 +108,10 @@ final class SiteChecks {
     }
   }
 
-  /** Names the least factor at which writes go on. */
+  /**
+   * Reports partitions that have too few replicas to take writes after the loss of a site or rack.
+   * The finding names the least replication factor at which writes would go on, if there is one.
+   */
   private void addTooFew(Problem problem, String fact, TooFew few, List<PartitionId> ids) {
     for (int factor = few.factor() + 1; factor <= 2 * few.minIsr(); factor++) {
       Replicas list = best.anyOf(factor);

@@ -18,7 +18,10 @@ final class Stocktaking {
   private final Map<Trial, Stocktaking> successors = new HashMap<>();
   private @Nullable List<Finding> findings;
 
-  /** The findings are null if the checks have yet to be run. */
+  /**
+   * Makes a state for the cluster of {@code trials}. If {@code findings} is null, the checks are
+   * run when the findings are first needed.
+   */
   Stocktaking(AuditScope scope, Trials trials, @Nullable List<Finding> findings) {
     this.scope = scope;
     this.trials = trials;
@@ -48,14 +51,17 @@ final class Stocktaking {
     return findings;
   }
 
-  /** The findings that the operator has not accepted. */
+  /** The findings to mend: all but those that the operator has chosen to ignore. */
   List<Finding> toMend() {
     return findings().stream()
         .filter(finding -> !scope.ignored().contains(finding.name()))
         .toList();
   }
 
-  /** What those ask for, lowerings aside. */
+  /**
+   * The changes to single topics that the findings in {@link #toMend} ask for. Lowerings are left
+   * out.
+   */
   List<Wish> wishes() {
     return raisesAmong(toMend()).flatMap(plan -> Wish.of(plan).stream()).toList();
   }

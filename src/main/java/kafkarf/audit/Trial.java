@@ -38,7 +38,10 @@ import kafkarf.plan.guard.RefusedException;
 import kafkarf.plan.guard.Violation;
 import org.jspecify.annotations.Nullable;
 
-/** One request, put through the planner and its guards, with the topics that stand in its way. */
+/**
+ * The result of trying out one request before it is advised: the plan that the planner makes for
+ * it, and the topics for which the plan would be refused or could not finish.
+ */
 final class Trial {
   private static final Notice MIN_ISR_BLOCKED =
       Problem.MIN_ISR_BLOCKED.notice(
@@ -54,7 +57,10 @@ final class Trial {
   private Planner.@Nullable Draft draft;
   private @Nullable PlanInput after;
 
-  /** {@code topics} are those that the request selects. */
+  /**
+   * Puts the request through the planner and its guards. {@code topics} are the topics that the
+   * request selects.
+   */
   Trial(PlanInput input, PlanRequest request, Set<String> topics) {
     this.input = input;
     this.request = request;
@@ -82,7 +88,10 @@ final class Trial {
     judge(draft.bare());
   }
 
-  /** Null if the request could not be placed. Then there are obstacles. */
+  /**
+   * The plan that the planner made; null if it could make none, in which case {@link #obstacles}
+   * says why.
+   */
   Planner.@Nullable Draft draft() {
     return draft;
   }
@@ -91,7 +100,9 @@ final class Trial {
     return requireNonNull(draft).bare();
   }
 
-  /** By topic, what would refuse the plan, or keep its run from finishing. */
+  /**
+   * For each topic that is in the way, why the plan would be refused, or its run could not finish.
+   */
   Map<String, Obstacle> obstacles() {
     return obstacles;
   }
@@ -102,7 +113,7 @@ final class Trial {
       Plan plan = proposal().plan();
       ClusterState moved = input.cluster().after(plan.moves()).withMinIsrs(plan.minIsrTargets());
       if (request.rules().choosesLeaders()) {
-        // apply holds the elections, and a later plan depends on who leads.
+        // apply runs the elections, and a later plan depends on who leads.
         moved =
             moved.mapTopics(
                 topic ->
@@ -143,8 +154,8 @@ final class Trial {
   }
 
   /**
-   * A violation that is not about a topic's own partition is held against all the {@code changed}
-   * topics.
+   * Records guard violations as obstacles of the topics that they concern. A violation that is not
+   * about one of the plan's own partitions is recorded for all the {@code changed} topics.
    */
   private void barByGuards(List<Violation> violations, Collection<String> changed) {
     Violation.byGuard(violations)
@@ -170,7 +181,10 @@ final class Trial {
         "The %s guard would refuse it: %s.".formatted(guard.id(), first), guard.cure());
   }
 
-  /** A raise never shares a command with a lowering. */
+  /**
+   * Records an obstacle for each topic that the plan would lower in a request to raise, or raise in
+   * a request to lower. A raise never shares a command with a lowering.
+   */
   private void barOtherDirection(Proposal proposal) {
     int sign = request.lower() ? 1 : -1;
     Set<String> wrong =
@@ -224,7 +238,9 @@ final class Trial {
   }
 
   /**
-   * Not every input shows the ELR. A partition can have one only with fewer in sync than min ISR.
+   * Whether it may be unsafe to change the topic's min ISR now. Not every input shows the ELR, so
+   * with an incomplete input a partition is taken to have one if it has fewer replicas in sync than
+   * min ISR. Only such a partition can have an ELR.
    */
   private boolean mayNotChangeMinIsr(Topic topic) {
     boolean poorInput = !input.cluster().gaps().isEmpty();
@@ -237,7 +253,8 @@ final class Trial {
   }
 
   /**
-   * The topics that the plan has to leave partly as they are, so that apply would not end with it.
+   * The topics that the plan can change only in part, each with the reason. apply would not be done
+   * with them after this one plan.
    */
   Map<String, Obstacle> unfinished() {
     Map<String, Obstacle> found = new TreeMap<>();
@@ -262,7 +279,10 @@ final class Trial {
     return found;
   }
 
-  /** The topics that the plan would leave surviving less: as assigned, or with today's ISR. */
+  /**
+   * The topics that would survive fewer failures after the plan, either with every live replica in
+   * sync or with today's ISR.
+   */
   Map<String, Obstacle> weakened() {
     Set<String> weaker = new TreeSet<>();
     proposal().figures().losses().forEach(loss -> weaker.addAll(loss.topics()));

@@ -14,9 +14,15 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.Selection;
 import kafkarf.plan.placement.PlacementRules;
 
-/** Tries requests on one state of a cluster. Each is planned once, since that can take seconds. */
+/**
+ * Tries out plan requests on one state of a cluster, and caches each {@link Trial}, since planning
+ * can take seconds.
+ */
 final class Trials {
-  /** What decides a plan, however its topics are spelled. */
+  /**
+   * The cache key: the parts of a request that decide its plan. It has the selected topics
+   * themselves, so a pattern and a list of the same topics are equal.
+   */
   private record Key(
       Set<String> topics,
       int currentRf,
@@ -53,8 +59,8 @@ final class Trials {
   }
 
   /**
-   * The moves that a request would make, for those of its topics that can be placed at all. This
-   * says what could be gained, so it does not matter if a guard would refuse them today.
+   * The moves that a request would make, for those of its topics that can be placed at all, even if
+   * a guard would refuse them today. The checks use the moves to see what a plan could gain.
    */
   List<Move> movesDespiteGuards(PlanRequest request) {
     List<String> topics = new ArrayList<>(request.selection().names());

@@ -17,13 +17,15 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Topic;
 
 /**
- * What happens if some brokers are lost at once. The names appear in JSON output.
+ * What would happen to the partitions if some brokers were lost at once. The names appear in JSON
+ * output.
  *
  * @param offline the partitions with no in-sync replica left, those that are offline already
  *     included
  * @param belowMinIsr the partitions that stay up but refuse acks=all
- * @param minIsrUnknown those that stay up with a replica missing, under a min ISR that is not
- *     known; or below it, with observers that may be promoted
+ * @param minIsrUnknown the partitions that stay up, but may or may not take acks=all writes: a
+ *     replica is missing and min ISR is unknown, or they are below min ISR and have observers that
+ *     may be promoted
  * @param takeover how many leaderships each broker gains
  * @param newLeaders for each partition that loses its leader and stays up, who takes over
  */

@@ -17,7 +17,10 @@ import kafkarf.plan.placement.PlacementRules;
  */
 record Wish(String topic, Kind kind, int value) {
 
-  /** In the order in which they are given up, when a topic cannot have them all. */
+  /**
+   * The kinds of change that a finding can ask for, in the order in which they are given up when a
+   * topic cannot have them all.
+   */
   enum Kind {
     EVEN_LEADERS,
     EVEN_REPLICAS,
@@ -29,21 +32,26 @@ record Wish(String topic, Kind kind, int value) {
     REPLACEMENT;
 
     /**
-     * Whether it is about how even the whole cluster is, which other wishes may mend on their way.
+     * Whether this kind of change evens out the whole cluster, which other changes may do as a side
+     * effect.
      */
     boolean isEvenness() {
       return this == EVEN_LEADERS || this == EVEN_REPLICAS || this == EVEN_BYTES;
     }
 
     /**
-     * Whether a command has a number for it, where the other kinds have a flag that is on or off.
+     * Whether this kind is part of a command's target, which is its replication factor and min ISR.
+     * The other kinds are flags of the command.
      */
     boolean isTarget() {
       return this == FACTOR || this == MIN_ISR;
     }
   }
 
-  /** The wishes of a remedy that lowers nothing. */
+  /**
+   * Takes a remedy apart into one wish for each of its topics and each kind of change. The remedy
+   * must lower nothing.
+   */
   static List<Wish> of(PlanRequest remedy) {
     PlacementRules rules = remedy.rules();
     List<Wish> flags = new ArrayList<>();
@@ -79,7 +87,10 @@ record Wish(String topic, Kind kind, int value) {
     return new Wish(other, kind, value);
   }
 
-  /** The rules that grant these wishes, whichever topics they are for. */
+  /**
+   * The placement rules that make the changes which these wishes ask for, whichever topics they are
+   * for.
+   */
   static PlacementRules rulesFor(Collection<Wish> wishes) {
     Set<Kind> kinds = wishes.stream().map(Wish::kind).collect(toSet());
     boolean rebalance = kinds.contains(Kind.EVEN_REPLICAS) || kinds.contains(Kind.EVEN_BYTES);
