@@ -25,21 +25,23 @@ import kafkarf.run.Signals;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pauses a plan's run or changes its limits: through its runner, or in the place of one that has
- * died.
+ * The job of pause and adjust: pauses a plan's run, or changes its limits. If a process is running
+ * the plan, the request is handed to that process. If none is, this command makes the change
+ * itself.
  */
 public record Adjusting(Steering steering) implements Session.Job {
-  /** How long a runner has for bringing a new rate into force. */
+  /** How many milliseconds the process that runs the plan gets to bring new limits into force. */
   private static final long IN_FORCE_WITHIN = 15_000;
 
   private static final long POLL = 200;
 
   /**
-   * What the records and the brokers show afterwards.
+   * What a pause or an adjustment has achieved, as read back from the records and the brokers.
    *
    * @param inFlight how many of the plan's partitions are moving
-   * @param otherRates the rates under which copies run that are not the throttle which was asked
-   *     for
+   * @param otherRates the brokers' throttle rates that apply to the plan's copies, and that are not
+   *     as was asked
+   * @param cancelled whether the plan's run is recorded as cancelled
    */
   public record Effect(
       Limits limits, int inFlight, List<SettingKey> otherRates, boolean cancelled) {}
@@ -64,7 +66,10 @@ public record Adjusting(Steering steering) implements Session.Job {
     }
   }
 
-  /** Only a lower throttle can newly be too low for the writes. */
+  /**
+   * Measures the producers' write rates only if the throttle is being lowered or turned on. No
+   * other adjustment can make the throttle too low for the writes.
+   */
   @Override
   public boolean measuresWrites(RunOptions options, Records last) {
     return options.limits().throttled()
@@ -91,8 +96,9 @@ public record Adjusting(Steering steering) implements Session.Job {
   }
 
   /**
-   * A run that starts nothing. A pause waits for the copies; an adjustment ends once the settings
-   * are right.
+   * Pauses or adjusts when no other process is running the plan, by making a run that starts no
+   * moves. For a pause, that run waits for the copies in flight. For an adjustment, it ends once
+   * the settings are right.
    */
   @Override
   public Outcome run(Session session, Preview approved, Preview now) {
@@ -112,7 +118,12 @@ public record Adjusting(Steering steering) implements Session.Job {
     return verify(session, now, session.run(now, now.preflight().options().steering(), signals));
   }
 
-  /** Goes by the record and the brokers, not by the runner's word. */
+  /**
+   * Checks in the records and on the brokers that the request has taken effect, without relying on
+   * the runner's word. New limits get some seconds to show.
+   *
+   * @param result this command's own run; null if the request was handed to another process
+   */
   private Outcome verify(Session session, Preview preview, @Nullable RunResult result) {
     for (long since = session.clock.now(); ; session.clock.sleep(POLL)) {
       Observation seen = session.reader.observe(Observation.Request.brief(preview.plan()));
@@ -139,7 +150,12 @@ public record Adjusting(Steering steering) implements Session.Job {
     }
   }
 
-  /** {@code own} is null if a runner has taken the request, and will see to the rest. */
+  /**
+   * Why the pause did not succeed, or null if it did.
+   *
+   * @param result this command's own run; null if another process has taken the request, and will
+   *     see to the rest
+   */
   private static @Nullable StopReason whyNotPaused(@Nullable RunResult result, boolean atRest) {
     if (result == null || (atRest && result.outcome() != RunResult.Outcome.FAILED)) {
       return null;
@@ -159,6 +175,10 @@ public record Adjusting(Steering steering) implements Session.Job {
         : StopReason.Name.LIMITS_NOT_IN_FORCE.because("the new limits are not in force");
   }
 
+  /**
+   * The throttle rates, on the live brokers of the copies in flight, that differ from the throttle
+   * in {@code limits}. With the throttle off, these are the rates that are still borrowed.
+   */
   private static List<SettingKey> otherRates(
       Collection<Reassignment> moving, Limits limits, Records records, Observation seen) {
     Set<SettingKey> borrowed = records.borrowed().keySet();

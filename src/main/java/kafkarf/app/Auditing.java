@@ -35,18 +35,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Audits a cluster as it is, or as a plan would leave it.
  *
- * @param lostBrokers with {@code lostRacks}, a loss to show the effect of
+ * @param lostBrokers the brokers whose loss the audit is to show the effect of
+ * @param lostRacks the racks or sites that are lost together with those brokers
  */
 public record Auditing(
     AuditScope scope, RackRules racks, List<Integer> lostBrokers, List<String> lostRacks) {
-  /** One state of the cluster, judged. */
+  /**
+   * The audit of one state of the cluster: as it is today, or as a plan would leave it.
+   *
+   * @param whatIf the effect of losing the given brokers and racks; null if none were given
+   */
   public record Side(Audit audit, @Nullable WhatIf whatIf) {}
 
   /**
-   * An audit.
+   * Everything that the audit command has found.
    *
-   * @param subject the cluster as it is or, given a plan, as that would leave it
-   * @param today given a plan, the cluster as it is
+   * @param subject the audit of the cluster as it is or, if a plan was given, as the plan would
+   *     leave it
+   * @param today if a plan was given, the audit of the cluster as it is, for comparison; else null
    */
   public record Result(
       Brokers brokers, Side subject, @Nullable Side today, List<Notice> warnings) {}
@@ -111,7 +117,10 @@ public record Auditing(
         hasWhatIf() ? WhatIf.of(input.cluster(), selected, lostBrokers, lostRacks) : null);
   }
 
-  /** The cluster as execute would leave it, which skips partitions that have drifted. */
+  /**
+   * The cluster as it would be after executing a plan. Like execute, this skips the partitions that
+   * have drifted: their replica lists are none that the plan expects.
+   */
   private static ClusterState afterPlan(
       PlanStore store, ClusterState cluster, List<Notice> warnings) {
     Plan plan = ResolvedPlan.of(store, () -> cluster).plan();

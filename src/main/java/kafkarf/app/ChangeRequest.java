@@ -15,9 +15,10 @@ import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.RunOptions;
 
 /**
- * What the operator asks of a run. Times are in milliseconds.
+ * What the operator asks of a run: its direction, its limits, the guards to lift and when to stop.
+ * Times are in milliseconds.
  *
- * @param limits gives the limits for this run from those of the plan's last
+ * @param limits computes this run's limits from the limits of the plan's last run
  * @param heldBefore see {@link RunOptions#heldBefore}
  */
 public record ChangeRequest(
@@ -39,25 +40,35 @@ public record ChangeRequest(
     this(direction, limits, allowed, stop, maxWait, goneBrokers, Map.of());
   }
 
-  /** A request with no time to stop at. */
+  /** A request for a run that has no deadline. */
   public static ChangeRequest toTheEnd(
       Direction direction, UnaryOperator<Limits> limits, Set<Guard> allowed, long maxWait) {
     return new ChangeRequest(direction, limits, allowed, RunOptions.Stop.NEVER, maxWait, Set.of());
   }
 
-  /** The same for a plan that goes on past whatever has drifted. */
+  /**
+   * A copy of this request that lifts the drift guard, so that the run skips partitions whose
+   * replica lists are none that the plan expects.
+   */
   public ChangeRequest skippingDrift() {
     Set<Guard> lifted = new TreeSet<>(allowed);
     lifted.add(Guard.DRIFT);
     return new ChangeRequest(direction, limits, lifted, stop, maxWait, goneBrokers, heldBefore);
   }
 
+  /**
+   * A copy of this request that may lower min ISR again as far as earlier plans of the same command
+   * have. {@code holds} has the lowered value by topic.
+   */
   public ChangeRequest afterHolding(Map<String, Integer> holds) {
     return new ChangeRequest(
         direction, limits, allowed, stop, maxWait, goneBrokers, Map.copyOf(holds));
   }
 
-  /** The options for a plan, with each pattern replaced by the topics that it matches. */
+  /**
+   * Turns this request into the options for a run of the given plan. Each topic pattern is replaced
+   * by the plan's topics that it matches.
+   */
   RunOptions on(Plan plan, Records last) {
     int stages = plan.stages().size();
     if (direction.untilStage() != Direction.ALL_STAGES

@@ -41,7 +41,11 @@ public record Changing(ChangeRequest request, @Nullable Proposal planned) implem
     return request;
   }
 
-  /** A rollback or a cancel stops the runner, and takes its place. */
+  /**
+   * Refuses an execute while another process is running the plan, and a rollback if no plan is
+   * saved. A rollback or a cancel is not refused for a running process: it stops that process, and
+   * takes its place.
+   */
   @Override
   public void require(Session session, Records records) {
     PlanStore store = session.store;
@@ -92,7 +96,11 @@ public record Changing(ChangeRequest request, @Nullable Proposal planned) implem
     return new Preview(plan, run, now, running, changes, new Preview.Moves(elects, planned, later));
   }
 
-  /** Only an execute is refused as a whole. The others hold back the partitions concerned. */
+  /**
+   * Refuses an execute that violates a guard which applies to the whole run, unless the guard is
+   * lifted. A rollback or a cancel is never refused here: only the partitions concerned are
+   * blocked.
+   */
   private void refuseIfGuarded(Preflight run) {
     if (request.direction().isForward()) {
       RefusedException.unlessLifted(
@@ -138,7 +146,7 @@ public record Changing(ChangeRequest request, @Nullable Proposal planned) implem
       return Outcome.Emptied.NONE;
     }
     for (Topic topic : session.cluster.topics(session.cluster.topicNames()).values()) {
-      // The run has checked its own topics, and this read may be older.
+      // For the plan's topics, use the run's last check: this new read may be staler.
       topic.partitions().stream()
           .map(p -> requireNonNullElse(last.seen().partition(topic.idOf(p)), p))
           .forEach(p -> empty.removeIf(p.replicas()::contains));

@@ -36,13 +36,15 @@ import kafkarf.rollout.status.IdleThrottles;
 import kafkarf.rollout.status.LeftoverSettings;
 
 /**
- * Puts back what dead runs have borrowed, and resets the settings that nothing accounts for. Those
- * are recorded as borrowed, so they go back as any borrowed setting does: min ISR only at a safe
- * moment, and safe to kill.
+ * The job of cleanup: puts back the settings that dead runs have borrowed, and resets leftover
+ * settings that no record accounts for.
+ *
+ * <p>The leftovers are first recorded as borrowed, so they go back as any borrowed setting does:
+ * min ISR changes only at a safe moment, and the command is safe to kill.
  */
 public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed)
     implements Session.Job {
-  /** What is reset, besides putting back what is borrowed. */
+  /** Which settings a cleanup resets, besides putting back the borrowed ones. */
   public enum Reach {
     /** The settings that are not as the plan found them. */
     LEFTOVERS_OF_PLAN,
@@ -122,8 +124,8 @@ public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed
   }
 
   /**
-   * The topics that have copies in flight under borrowed settings, and no runner that is known
-   * here.
+   * The topics with copies in flight for a plan that has borrowed settings, and that no process
+   * known to this machine is running.
    */
   private static Set<String> unattended(Loans loans, Observation seen) {
     return loans.plans().values().stream()
@@ -157,8 +159,8 @@ public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed
   }
 
   /**
-   * Unclean elections are allowed again only once none could choose a replica that the plan has
-   * added.
+   * Refuses to turn unclean elections back on for a topic while a replica that the plan has added
+   * is out of sync, because such a replica could be elected. The guard can be lifted.
    */
   private void requireCopiesInSync(
       List<SettingKey> changed, Plan plan, Preflight run, Records records) {
@@ -193,7 +195,10 @@ public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed
     }
   }
 
-  /** It resets only what was approved, and is still so. */
+  /**
+   * Runs the cleanup. A leftover setting is reset only if the operator approved that reset, and the
+   * setting has not changed since.
+   */
   @Override
   public Outcome run(Session session, Preview approved, Preview now) {
     Preview.Cleanup agreed = (Preview.Cleanup) approved.detail();
@@ -205,8 +210,8 @@ public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed
     Baseline baseline = now.preflight().baseline();
     session.update(
         latest -> {
-          // The notes are taken in first, or the run would read the written-off rates back from
-          // them.
+          // Copy the notes in the topics' configs into the records first. Otherwise the run would
+          // read the written-off rates back from those notes.
           Loans noted =
               Notes.withoutLeftAlone(
                   Notes.addedTo(latest, now.plan(), now.preflight().seen()).loans());

@@ -48,13 +48,17 @@ import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out what is going on in a whole cluster, once or until nothing is. It changes nothing. */
+/**
+ * Finds out what is going on in a whole cluster: the moves in flight, the throttles, the borrowed
+ * settings and the unfinished runs. It can check once, or watch until the cluster is idle. It
+ * changes nothing.
+ */
 public final class ClusterChecking {
-  /** The records of every plan, by cluster id. */
+  /** Reads what the state folder has recorded for a cluster: its borrowed settings and its runs. */
   public interface State {
     Loans loans(@Nullable String clusterId);
 
-    /** The latest first. */
+    /** The runs that are recorded for a cluster, the latest first. */
     List<RecordedRun> runs(@Nullable String clusterId);
   }
 
@@ -66,7 +70,10 @@ public final class ClusterChecking {
   private final ClusterReader reader;
   private final TrafficMeter traffic = new TrafficMeter();
 
-  /** Those that have landed stay, so that progress only grows. */
+  /**
+   * The moves seen in flight so far. A move that has finished stays here, so that progress only
+   * grows.
+   */
   private final SortedMap<PartitionId, Move> moves = new TreeMap<>();
 
   private @Nullable RateEstimator estimator;
@@ -78,15 +85,20 @@ public final class ClusterChecking {
     reader = new ClusterReader(cluster, clock);
   }
 
-  /** With a watcher, it goes on while the cluster is busy, or until the watcher has gone. */
+  /**
+   * Returns the cluster's status. With a watcher, it first keeps checking and updating the watcher
+   * until the cluster is no longer busy, or the watcher has gone.
+   */
   public ClusterStatus check(@Nullable Watcher<ClusterStatus> watcher) {
     for (boolean first = true; ; first = false) {
       long since = clock.now();
       ClusterStatus status = Watcher.throughOutage(watcher, reader, this::look);
-      // The time left takes two looks.
-      if (watcher == null
-          ? !first || status.progress().bytesTotal() == 0
-          : !status.isBusy() && status.diskMoves().isEmpty()) {
+      // Even with no watcher, observe twice if bytes are being copied: the time left needs a rate.
+      boolean done =
+          watcher == null
+              ? !first || status.progress().bytesTotal() == 0
+              : !status.isBusy() && status.diskMoves().isEmpty();
+      if (done) {
         return status;
       }
       if (watcher != null) {
@@ -100,7 +112,9 @@ public final class ClusterChecking {
     }
   }
 
-  /** The run that a request goes on with, in place of a new plan. */
+  /**
+   * Finds an unfinished run of the same request, which apply resumes in place of making a new plan.
+   */
   public Optional<RecordedRun> unfinishedRunOf(PlanRequest request) {
     String id = cluster.members().clusterId();
     boolean any =
@@ -115,11 +129,13 @@ public final class ClusterChecking {
   }
 
   /**
-   * Waits for the {@link ClusterStatus#copiesToAwait} that are in a request's way, and then until
-   * no read can show them in flight.
+   * Waits for the copies of earlier runs that are in a request's way (see {@link
+   * ClusterStatus#copiesToAwait}). Once they have finished, it waits a little longer, so that no
+   * lagging broker still shows them in flight.
    *
-   * @param tell is told once what is waited for
-   * @return those that are still in flight at the deadline
+   * @param inTheWay tests a topic's name for whether its copies have to be waited for
+   * @param tell is called once, with the partitions that are waited for
+   * @return the partitions that are still in flight at the deadline
    */
   public Set<PartitionId> awaitCopies(
       PlanRequest request,
@@ -146,7 +162,10 @@ public final class ClusterChecking {
     }
   }
 
-  /** One look, which measures no rates. */
+  /**
+   * Observes the whole cluster once, and returns its status. A single observation gives no copy or
+   * write rates.
+   */
   public ClusterStatus look() {
     Cluster.Members members = cluster.members();
     Loans before = state.loans(members.clusterId());
@@ -245,7 +264,10 @@ public final class ClusterChecking {
         .toList();
   }
 
-  /** The record says which runs to look at, and the cluster whether they are unfinished. */
+  /**
+   * Picks the recorded runs that are unfinished. The records only say which runs are worth
+   * checking; the state of the cluster decides.
+   */
   private List<ClusterStatus.UnfinishedRun> unfinished(
       List<RecordedRun> recorded, Observation seen, Loans loans) {
     List<ClusterStatus.UnfinishedRun> runs = new ArrayList<>();

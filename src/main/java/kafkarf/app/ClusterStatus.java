@@ -37,8 +37,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param moves the reassignments in flight, taken as one plan
  * @param settings every throttle that is set, and whatever else is borrowed
- * @param runs those that are unfinished, the latest first
- * @param finished the latest of those that got their plan to its target, the latest first
+ * @param runs the unfinished runs, the latest first
+ * @param finished the last few runs that got their plan to its target, the latest first
  * @param diskMoveRates by broker, its throttle for moves between its own disks
  */
 public record ClusterStatus(
@@ -51,7 +51,7 @@ public record ClusterStatus(
     List<RecordedRun> finished,
     Map<Integer, String> diskMoveRates) {
   /**
-   * One setting.
+   * A throttle setting that is in force, or any setting that a run has borrowed.
    *
    * @param value null if it cannot be read now
    * @param inherited whether it is a default for the whole cluster
@@ -68,14 +68,18 @@ public record ClusterStatus(
   /** A run that has not finished. Its status is null if its plan can no longer be read. */
   public record UnfinishedRun(
       RecordedRun recorded, @Nullable PlanStore plan, @Nullable PlanStatus status) {
-    /** Whether a cancel has anything to do for it. */
+    /**
+     * Whether a cancel has work to do for this run: a process is running it, or it has left copies
+     * in flight or settings borrowed.
+     */
     public boolean isActive() {
       return recorded.running() || (status != null && status.unattended());
     }
 
     /**
-     * Whether the same request goes on with it. Running one that a later plan has superseded would
-     * undo that.
+     * Whether applying the given request should resume this run. It should if the run is going
+     * forward and its plan was made for the same request, unless a later plan has moved its
+     * partitions: resuming would undo that plan's work.
      */
     public boolean isResumedBy(PlanRequest request) {
       return plan != null
@@ -86,7 +90,7 @@ public record ClusterStatus(
           && status.superseded().isEmpty();
     }
 
-    /** Its moves in flight. */
+    /** The partitions of this run that are moving. */
     public List<PartitionId> moving() {
       return status == null
           ? List.of()
@@ -103,14 +107,18 @@ public record ClusterStatus(
         .collect(toSet());
   }
 
-  /** These are no reassignments, so no cancel reaches them. */
+  /**
+   * The replicas that are moving between the disks of one broker. Such moves are not reassignments,
+   * so they cannot be cancelled.
+   */
   public List<LogDirs.DiskMove> diskMoves() {
     return seen.sizes().diskMoves();
   }
 
   /**
-   * The copies in flight that an apply waits for: they run under borrowed settings, and no other
-   * request's plan is at hand to finish or undo them with.
+   * The copies in flight that an apply of this request waits for. These are the copies of topics
+   * with borrowed settings, except those of a recorded run that the request does not resume: that
+   * run's own plan is there to finish or undo them.
    */
   public SortedSet<PartitionId> copiesToAwait(PlanRequest request) {
     Set<String> borrowing =
@@ -126,7 +134,7 @@ public record ClusterStatus(
     return copies;
   }
 
-  /** What a cleanup with no plan would clear. */
+  /** The throttles that no move uses, which a cleanup without a plan would clear. */
   public List<LeftoverSettings.Reset> idleThrottles() {
     return IdleThrottles.in(seen, loans);
   }
@@ -135,12 +143,15 @@ public record ClusterStatus(
     return runs.stream().anyMatch(run -> run.recorded().running());
   }
 
-  /** Whether something will change without anybody doing anything. */
+  /**
+   * Whether a process is running a plan or a reassignment is in flight, so that the cluster will
+   * change by itself.
+   */
   public boolean isBusy() {
     return hasRunner() || !seen.reassignments().isEmpty();
   }
 
-  /** What cancelling everything leads to. */
+  /** Whether nothing is running, moving or borrowed. This is the goal of {@code cancel --all}. */
   public boolean isAtRest() {
     return !isBusy() && borrowed().isEmpty();
   }
@@ -153,7 +164,7 @@ public record ClusterStatus(
     return isAtRest() ? null : StopReason.SETTINGS_OWED;
   }
 
-  /** Null if nothing moves, and nothing is borrowed or unfinished. */
+  /** Why status does not exit with 0; null if nothing is moving, borrowed or unfinished. */
   public @Nullable ExitCause cause() {
     if (!progress.stalls().isEmpty()) {
       return ExitCause.STUCK;
@@ -164,7 +175,7 @@ public record ClusterStatus(
     return isAtRest() && runs.isEmpty() && diskMoves().isEmpty() ? null : ExitCause.UNFINISHED;
   }
 
-  /** The guards that keep some moves from being cancelled. */
+  /** The guard violations that keep some of the moves in flight from being cancelled. */
   public List<Violation> keptFromCancel(Set<Guard> allowed) {
     RunOptions halt = RunOptions.toTheEnd(Direction.HALT, Limits.DEFAULT, allowed, 0);
     return new Preflight(moves, Records.NONE.with(null, loans), halt, seen, new TrafficMeter())

@@ -16,12 +16,14 @@ import kafkarf.rollout.status.Hold;
 import kafkarf.run.ClusterReader;
 
 /**
- * A cluster, from whichever source.
+ * A cluster's state as read from describe text, a snapshot or the live cluster, with what was
+ * noticed while reading it.
  *
- * @param warnings doubts about the text; they name no file, so they can go into a plan folder
+ * @param warnings doubts about the input text; they name no file, so they can go into a plan folder
  * @param movingAt the place, as FILE:LINE, of each partition that is shown in mid-move
  * @param unsure the rows that cannot be trusted for a rollback, each with what is wrong and where
- * @param holds the min ISRs that runs have lowered; {@code cluster} has each topic's own
+ * @param holds the min ISRs that runs have lowered for now; {@code cluster} has each topic's
+ *     original value
  */
 public record DescribedCluster(
     ClusterState cluster,
@@ -37,7 +39,10 @@ public record DescribedCluster(
     this(cluster, warnings, movingAt, unsure, List.of());
   }
 
-  /** A live cluster, as it would be with every borrowed setting put back. */
+  /**
+   * Reads a live cluster as it would be with every borrowed setting put back, and warns of each min
+   * ISR that a run has lowered.
+   */
   public static DescribedCluster read(
       ClusterReader reader, Supplier<Loans> loans, Consumer<Notice> warn) {
     List<Hold> holds = new ArrayList<>();

@@ -15,17 +15,25 @@ import kafkarf.rollout.state.Timeouts;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 
-/** Runs preferred elections until a {@link LeaderGoal} is met, or cannot be. */
+/**
+ * Runs preferred leader elections, in batches, until the leaders are as a {@link LeaderGoal} wants
+ * them or further elections would not help.
+ */
 public record Elections(
     Cluster cluster, Clock clock, BooleanSupplier stopped, Consumer<String> tell) {
-  /** An election stalls the partition's producers for a moment, so only a few happen at once. */
+  /**
+   * The most partitions to elect leaders for at once. An election stalls the partition's producers
+   * for a moment, so the batches are small.
+   */
   private static final int BATCH = 50;
 
   private static final long PAUSE = 500;
   private static final long POLL = 100;
   private static final int ATTEMPTS = 3;
 
-  /** Returns the partitions that the brokers still show with a wrong leader. */
+  /**
+   * Runs the elections, and returns the partitions that the brokers still show with a wrong leader.
+   */
   public List<WrongLeader> run(LeaderGoal goal) {
     List<WrongLeader> wrong = look(goal);
     int elected = WrongLeader.electable(wrong).size();
@@ -59,7 +67,10 @@ public record Elections(
     return goal.missedIn(seen);
   }
 
-  /** A broker can show the old leader for as long as a read can lag. */
+  /**
+   * Polls until no leader is wrong or some seconds have passed, and returns the wrong leaders that
+   * remain. The wait is needed because a broker with lagging metadata still shows the old leader.
+   */
   private List<WrongLeader> awaitLeaders(LeaderGoal goal) {
     long deadline = clock.now() + Timeouts.SETTLE;
     List<WrongLeader> wrong = look(goal);

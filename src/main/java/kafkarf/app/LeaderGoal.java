@@ -22,11 +22,13 @@ import kafkarf.rollout.status.PartitionStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who is to lead once a run has held its elections.
+ * Says which brokers should lead partitions after a run's elections, and finds the partitions that
+ * have another leader.
  *
- * @param topics those that are judged
+ * @param topics the topics whose leaders are checked
  * @param reordered the partitions that have been given another preferred leader
- * @param arrived the lists that the run has seen its partitions arrive on
+ * @param arrived the replica list of each partition that the run has seen finish, by which a stale
+ *     read is recognised
  */
 public record LeaderGoal(
     Set<String> topics,
@@ -34,15 +36,17 @@ public record LeaderGoal(
     PlacementRules rules,
     Set<PartitionId> reordered,
     Map<PartitionId, Replicas> arrived) {
-  /** The goal of a request that needs no move, on the cluster that it was planned from. */
+  /**
+   * The leader goal for a request that needs no move: only the request's rules for leaders apply.
+   */
   public static LeaderGoal of(PlanRequest request, Set<String> topics, Brokers brokers) {
     return new LeaderGoal(
         topics, request.racks().over(brokers), request.rules(), Set.of(), Map.of());
   }
 
   /**
-   * The goal of a plan: its new preferred leaders are to lead. Going forward, the request's rules
-   * for leaders also hold for the partitions whose lists were right already.
+   * The leader goal for a plan: each new preferred leader should lead. When the plan goes forward,
+   * the request's rules for leaders also apply to the partitions whose lists were right already.
    */
   static LeaderGoal of(
       Assessment plan, @Nullable PlanRequest request, Supplier<Set<String>> allTopics) {
@@ -57,7 +61,8 @@ public record LeaderGoal(
     if (request == null || !direction.isForward() || !request.rules().choosesLeaders()) {
       return new LeaderGoal(topics, brokers, PlacementRules.DEFAULT, reordered, arrived);
     }
-    // A stored policy does not say which topics it ignores. Its apply sees to the others.
+    // A stored policy does not say which topics it ignores, so only the plan's own are checked.
+    // The apply command checks the policy's other topics.
     topics.addAll(request.policy() == null ? request.selection().among(allTopics.get()) : Set.of());
     topics.removeIf(
         name ->
@@ -68,7 +73,8 @@ public record LeaderGoal(
   }
 
   /**
-   * Whether a read is from before the run's moves had landed, and so says nothing about leaders.
+   * Whether these topics were read before the run's moves had finished. Such a stale read says
+   * nothing about the leaders.
    */
   boolean predatesTheMoves(Collection<Topic> seen) {
     return !Topic.partitionsWhere(
@@ -81,7 +87,7 @@ public record LeaderGoal(
   }
 
   /**
-   * The partitions with a wrong leader, by a plan's goal and the observation that it was judged by.
+   * The partitions that have a wrong leader for a plan, going by the observation in its assessment.
    */
   static List<WrongLeader> missedBy(Assessment plan, @Nullable PlanRequest request) {
     Map<String, Topic> seen = plan.seen().topics();

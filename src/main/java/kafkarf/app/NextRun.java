@@ -19,11 +19,11 @@ import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The execute or rollback that would carry a plan on from where it stands, as its own guards judge
- * it. Status advises only what this says will be accepted.
+ * A preview of the execute or rollback that would continue a plan from where it stands, with the
+ * guards checked. Status uses it to advise only a command that will be accepted.
  *
- * @param preflight with every hold of min ISR permitted
- * @param holding which of them it may take unless it is told more
+ * @param preflight the checks before that run, made as if it could lower any topic's min ISR
+ * @param holding when the run may lower min ISR if it is given no further flag
  */
 public record NextRun(Preflight preflight, MinIsrHold holding) {
   static NextRun of(Plan plan, Records records, Observation seen, TrafficMeter traffic) {
@@ -37,7 +37,7 @@ public record NextRun(Preflight preflight, MinIsrHold holding) {
                 seen,
                 traffic);
     Direction direction = Direction.of(plan, records, seen);
-    // Undoing a topic that was cut short comes first.
+    // If a rollback of single topics was cut short, finishing it comes first.
     Preflight undo =
         direction.isBack() || records.undone().isEmpty()
             ? null
@@ -51,19 +51,25 @@ public record NextRun(Preflight preflight, MinIsrHold holding) {
     return preflight.options().direction();
   }
 
-  /** Whether it has to be told to hold min ISR. */
+  /**
+   * Whether the run needs {@code --hold-min-isr}, because it has to lower a min ISR that it may not
+   * lower without the flag.
+   */
   public boolean needsHoldFlag() {
     return preflight.holds().entrySet().stream()
         .anyMatch(hold -> !preflight.baseline().mayHold(hold.getKey(), hold.getValue(), holding));
   }
 
-  /** Whether it has to be allowed to skip what has drifted. A rollback does that anyway. */
+  /**
+   * Whether the run needs {@code --allow drift}, to skip partitions whose replica lists are none
+   * that the plan expects. A rollback skips those without the flag.
+   */
   public boolean skipsDrift() {
     return direction().isForward()
         && preflight.violations().stream().anyMatch(v -> v.guard() == Guard.DRIFT);
   }
 
-  /** The guards that would refuse it, or hold some of its partitions back. */
+  /** The guard violations that would refuse the run, or block some of its partitions. */
   public List<Violation> blockers() {
     return preflight.violations().stream()
         .filter(
@@ -83,8 +89,9 @@ public record NextRun(Preflight preflight, MinIsrHold holding) {
   }
 
   /**
-   * The guards to lift for it to go ahead, without any hold that is blocked; null if that cannot
-   * be.
+   * The guards that the operator has to lift for the run to go ahead; null if lifting guards is not
+   * enough. Where a min ISR cannot be lowered now, the run is taken to copy without lowering it,
+   * which needs the write-outage guard lifted.
    */
   public @Nullable SortedSet<Guard> toLift() {
     SortedSet<Guard> guards = new TreeSet<>(Violation.byGuard(blockers()).keySet());

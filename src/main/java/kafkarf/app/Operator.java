@@ -3,7 +3,10 @@ package kafkarf.app;
 import kafkarf.message.Notice;
 import kafkarf.run.Runner;
 
-/** Whoever follows a change, and agrees to it. */
+/**
+ * The person or script that runs a command: approves the change, and is told of its warnings and
+ * progress.
+ */
 public interface Operator extends Runner.Listener {
   void warn(Notice warning);
 
@@ -12,6 +15,6 @@ public interface Operator extends Runner.Listener {
   /** Shows the preview, and says whether to go ahead. */
   boolean approve(Preview preview);
 
-  /** The command goes ahead, so its journal starts. */
+  /** Called once the command has been approved, so that its journal can start. */
   default void begin(Preview preview) {}
 }

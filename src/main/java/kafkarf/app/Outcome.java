@@ -10,12 +10,12 @@ import kafkarf.rollout.state.StopReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of a command.
+ * The result of a command that changes a cluster.
  *
- * @param why null for exit 0
- * @param run null if it made no run of its own
- * @param wrongLeaders the partitions that are not led as they are to be
- * @param steered for a pause or an adjustment, what it achieved
+ * @param why why the command fell short; null if it exits with 0
+ * @param run the result of the command's run; null if it made no run of its own
+ * @param wrongLeaders the partitions that are led by another broker than was asked for
+ * @param steered for a pause or an adjustment, what it achieved; else null
  */
 public record Outcome(
     Preview preview,
@@ -25,9 +25,10 @@ public record Outcome(
     Adjusting.@Nullable Effect steered,
     Emptied emptied) {
   /**
-   * The live brokers that a replacement has left with no replica. Any later plan would fill them.
+   * The live brokers that {@code --replace-brokers} has left with no replica. The operator is told,
+   * because any later plan would fill them again.
    *
-   * @param cordons whether Kafka can keep them empty
+   * @param cordons whether this Kafka version can cordon brokers, which keeps them empty
    */
   public record Emptied(List<Integer> brokers, boolean cordons) {
     static final Emptied NONE = new Emptied(List.of(), false);
@@ -51,8 +52,8 @@ public record Outcome(
   }
 
   /**
-   * Whether the run did all that its plan could, so that another plan may do what the request still
-   * lacks.
+   * Whether apply may go on to make another plan for what the request still lacks. It may if this
+   * run did all that its own plan could.
    */
   public boolean leavesRoomForAnotherPlan() {
     return run != null
@@ -80,7 +81,7 @@ public record Outcome(
     return holds;
   }
 
-  /** False after a dry run, or if the operator said no. */
+  /** Whether the command was carried out. False after a dry run, or if the operator said no. */
   public boolean wentAhead() {
     return run != null || steered != null;
   }

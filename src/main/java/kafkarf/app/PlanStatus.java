@@ -16,17 +16,19 @@ import kafkarf.rollout.status.SlowedReplicas;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An {@link Assessment} with what an onlooker needs besides: the progress, the plan's state in a
+ * Where a plan stands, for the status command: its {@link Assessment}, its progress, its state in a
  * word, and what to do next.
  *
- * @param running whether a process is known to be running it
- * @param holds every min ISR that is held, by this plan or another
- * @param slowed the old replicas that a throttled-replicas list holds back
- * @param wrongLeaders what is left of the elections, if the last run was to hold them
+ * @param running whether a process is known to be running the plan
+ * @param holds every min ISR that is lowered for now, by this plan or another
+ * @param slowed the old replicas that are out of sync, and that a throttled-replicas list slows
+ *     down
+ * @param wrongLeaders the partitions that still have a wrong leader, if the last run was to elect
+ *     leaders
  * @param superseded by the path of each later plan, the partitions that it has moved
- * @param onward with {@code back}, the ways round the brokers that are down, where they are in the
- *     way
- * @param unseen what the input cannot show; empty for a live cluster
+ * @param onward how to finish the change without brokers that are down; null if none is in the way
+ * @param back how to undo the change without brokers that are down; null if none is in the way
+ * @param unseen sentences on what describe text or a snapshot cannot show; empty for a live cluster
  */
 public record PlanStatus(
     Assessment assessment,
@@ -40,7 +42,7 @@ public record PlanStatus(
     @Nullable Recovery onward,
     @Nullable Recovery back,
     List<String> unseen) {
-  /** The names appear in JSON output. */
+  /** A plan's state in a word. The names appear in JSON output. */
   public enum State {
     NOT_STARTED,
     MOVING,
@@ -51,7 +53,7 @@ public record PlanStatus(
     ROLLED_BACK
   }
 
-  /** A command that helps. */
+  /** The kind of command that the operator should type next. */
   public enum Step {
     NONE,
     WATCH,
@@ -60,7 +62,10 @@ public record PlanStatus(
     CLEANUP
   }
 
-  /** Done means at the target. A plan that has been rolled back is not done. */
+  /**
+   * The plan's state in a word. {@code DONE} means at the target, so a plan that has been rolled
+   * back is not done.
+   */
   public State state() {
     boolean goingBack = assessment.direction().isBack();
     if (assessment.isSettled()) {
@@ -68,13 +73,14 @@ public record PlanStatus(
           !(assessment.partitions().isEmpty() && assessment.minIsrs().isEmpty())
               && assessment.partitions().stream().allMatch(PartitionStatus::goesBack)
               && assessment.minIsrs().stream().allMatch(MinIsrStep::back);
-      State ifBack =
-          settledCause() == ExitCause.ROLLED_BACK ? State.ROLLED_BACK : State.PARTLY_ROLLED_BACK;
-      return allBack
-          ? ifBack
-          : (assessment.shortfalls().isEmpty() && wrongLeaders.isEmpty())
-              ? State.DONE
-              : State.PARTLY_DONE;
+      if (allBack) {
+        return settledCause() == ExitCause.ROLLED_BACK
+            ? State.ROLLED_BACK
+            : State.PARTLY_ROLLED_BACK;
+      }
+      return assessment.shortfalls().isEmpty() && wrongLeaders.isEmpty()
+          ? State.DONE
+          : State.PARTLY_DONE;
     }
     if (progress.moving() > 0) {
       return goingBack ? State.ROLLING_BACK : State.MOVING;
@@ -85,7 +91,7 @@ public record PlanStatus(
     return assessment.isUntouched() ? State.NOT_STARTED : State.PARTLY_DONE;
   }
 
-  /** Why a plan that no run has anything left to do for is not done. */
+  /** Why the plan is not done, although no run has anything left to do for it. */
   private ExitCause settledCause() {
     return assessment.shortfalls().stream()
         .map(StopReason::cause)
@@ -94,15 +100,16 @@ public record PlanStatus(
   }
 
   /**
-   * Whether copies are in flight, or settings borrowed, with no runner known here to see to them.
+   * Whether the plan has copies in flight or settings borrowed, while no process is known to be
+   * running it.
    */
   public boolean unattended() {
     return !running && (progress.moving() > 0 || !assessment.borrowed().isEmpty());
   }
 
   /**
-   * Whether a run is going on, or has stopped short. One that was cancelled before it changed
-   * anything is over.
+   * Whether the plan's run is going on, or has stopped short. A run that was cancelled before it
+   * changed anything counts as over.
    */
   boolean isUnfinished() {
     boolean givenUp = assessment.records().goal().isCancelled() && state() == State.NOT_STARTED;
@@ -111,7 +118,7 @@ public record PlanStatus(
         || (hasWork() && superseded.isEmpty() && !givenUp);
   }
 
-  /** Null if it is done. */
+  /** Why the plan is not done, which decides the exit code; null if it is done. */
   public @Nullable ExitCause cause() {
     if (state() == State.DONE) {
       return null;
@@ -139,7 +146,7 @@ public record PlanStatus(
     if (running) {
       return Step.WATCH;
     }
-    // To run it would undo a later plan's work.
+    // Running this plan would undo a later plan's work.
     if (!superseded.isEmpty()) {
       return assessment.borrowed().isEmpty() ? Step.NONE : Step.CANCEL;
     }
@@ -153,7 +160,8 @@ public record PlanStatus(
   }
 
   /**
-   * Whether a run would go on once the stalls are mended. If not, only the result is to be seen.
+   * Whether a run should be started once the causes of the stalls are mended. If not, the operator
+   * is only advised to check the status again.
    */
   public boolean resumesAfterStall() {
     return hasWork() && nextRun.blockers().isEmpty() && superseded.isEmpty();
@@ -176,19 +184,27 @@ public record PlanStatus(
     return nextRun.preflight().changesAnything() || !assessment.borrowed().isEmpty();
   }
 
-  /** A run in progress has been through the guards, perhaps with some lifted. */
+  /**
+   * Whether a guard, or a min ISR that cannot be changed now, stands in the way of the plan's next
+   * run. False while the plan is running: that run has passed the guards, perhaps with some lifted.
+   */
   public boolean isBlocked() {
     return !running && !assessment.isSettled() && superseded.isEmpty() && nextRun.isBlocked();
   }
 
-  /** The recovery to show. Going back is not brought up while a plan is on its way forward. */
+  /**
+   * The way around lost brokers that status should show, or null. The way forward is preferred. The
+   * way back is not offered while the plan is still running or copying forward, and neither is
+   * offered once a later plan has moved its partitions.
+   */
   public @Nullable Recovery recovery() {
-    return !superseded.isEmpty()
-        ? null
-        : onward != null
-                || back == null
-                || (back.cancel() != null && !assessment.direction().isBack())
-            ? onward
-            : back;
+    if (!superseded.isEmpty()) {
+      return null;
+    }
+    if (onward != null || back == null) {
+      return onward;
+    }
+    boolean stillGoingForward = back.cancel() != null && !assessment.direction().isBack();
+    return stillGoingForward ? null : back;
   }
 }

@@ -9,14 +9,18 @@ import kafkarf.run.RunStore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan as the operator named it: a saved one, a bare reassignment file, or a file and its plan.
+ * Gives access to the plan that the operator named, and to the records of its runs. That is a saved
+ * plan, a bare reassignment file (one passed in place of a plan folder), or such a file with the
+ * plan that an earlier run saved for it.
  */
 public interface PlanStore {
   /**
-   * The plan that a bare file was written as part of.
+   * The plan folder that a reassignment file belongs to, where the operator named a file inside
+   * such a folder.
    *
-   * @param undoesFile whether the file is one of its rollback files, and it can be rolled back
-   *     itself
+   * @param running whether a process is running that folder's plan
+   * @param undoesFile whether the file is one of the folder's rollback files, and the folder's plan
+   *     can be rolled back itself
    */
   record Parent(String folder, boolean running, boolean undoesFile) {}
 
@@ -27,7 +31,10 @@ public interface PlanStore {
 
   @Nullable Plan savedPlan();
 
-  /** What the saved plan was asked to do; null for that of a bare file. */
+  /**
+   * The request that the saved plan was made for; null if the plan comes from a bare reassignment
+   * file.
+   */
   @Nullable PlanRequest request();
 
   @Nullable Assignment file();
@@ -35,7 +42,8 @@ public interface PlanStore {
   @Nullable Parent parent();
 
   /**
-   * Saves a bare file's plan, in place of one that changes nothing. False if it was there already.
+   * Saves the plan made for a bare reassignment file, replacing a saved plan that changes nothing.
+   * Returns false if the same plan was there already.
    */
   boolean save(Proposal proposal);
 
@@ -45,7 +53,7 @@ public interface PlanStore {
   RunStore records();
 
   /**
-   * The plans that have run on the cluster since this one did, by their paths, the latest first.
+   * The plans that have run on the cluster since this plan did, by their paths, the latest first.
    */
   default Map<String, Plan> laterPlans() {
     return Map.of();

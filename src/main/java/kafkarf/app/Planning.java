@@ -24,11 +24,13 @@ import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
 
-/** What the commands need around the {@link Planner}: plans of bare files, and forecasts. */
+/**
+ * Makes the plan for a bare reassignment file, and forecasts how long a plan's copies will take.
+ */
 public final class Planning {
   private Planning() {}
 
-  /** The plan of a bare reassignment file's moves. */
+  /** Makes a plan, with stages and warnings, from the moves in a bare reassignment file. */
   static Proposal ofMoves(ClusterState cluster, List<Move> moves) {
     Proposal proposal =
         Planner.ofMoves(
@@ -36,7 +38,10 @@ public final class Planning {
     return proposal.withWarnings(new PlanWarnings(cluster, proposal).ofChange().all());
   }
 
-  /** What a plan's copies would take under today's writes. */
+  /**
+   * Measures the producers' writes on the live cluster, and forecasts how long a plan's copies
+   * would take at the given throttle.
+   */
   public static Forecast forecast(Plan plan, long throttle, Cluster cluster, Clock clock) {
     Limits limits = new Steering(false, throttle, null, null, null).over(Limits.DEFAULT);
     TrafficMeter traffic = new TrafficMeter();

@@ -21,10 +21,10 @@ import kafkarf.rollout.status.LeftoverSettings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a command is about to do.
+ * What a command is about to do to the cluster, for the operator to approve.
  *
  * @param running whether another process is running the plan
- * @param needsConsent false if it changes nothing
+ * @param needsConsent false if the command changes nothing
  * @param detail what only this kind of command has to show
  */
 public record Preview(
@@ -37,24 +37,29 @@ public record Preview(
   public sealed interface Detail {}
 
   /**
-   * Of an execute, a rollback or a cancel, which may end by electing new preferred leaders.
+   * The part of a preview that is particular to an execute, a rollback or a cancel.
    *
+   * @param elects whether the run will end by electing new preferred leaders
    * @param planned the plan, if it was made just now and the operator has not seen it
    * @param later for a rollback, the plans that have since moved its partitions, the latest first
    */
   public record Moves(boolean elects, @Nullable Proposal planned, List<String> later)
       implements Detail {}
 
-  /** Of a pause or an adjustment. */
+  /**
+   * The part of a preview that is particular to a pause or an adjustment: the request, and the
+   * limits before it.
+   */
   public record Steer(Steering steering, Limits before) implements Detail {}
 
   /**
-   * Of a cleanup.
+   * The part of a preview that is particular to a cleanup.
    *
-   * @param writtenOff the settings of brokers that are gone for good
-   * @param inUse the rates that have to wait for somebody's move
-   * @param unattended the topics whose settings have to wait for the copies of a run that has no
-   *     runner here
+   * @param writtenOff the borrowed rates that will not be put back, because their brokers are gone
+   *     for good
+   * @param inUse the throttle rates that cannot be reset yet, because a move in flight uses them
+   * @param unattended the topics whose settings stay borrowed for copies in flight, of a plan that
+   *     no process known here is running
    */
   public record Cleanup(
       List<LeftoverSettings.Reset> resets,
@@ -63,7 +68,7 @@ public record Preview(
       Set<String> unattended)
       implements Detail {}
 
-  /** The settings that earlier runs have left borrowed, and that this one would put back. */
+  /** The settings that earlier runs have left borrowed, and that this run would put back. */
   public SortedMap<SettingKey, SettingRecord> toPutBack() {
     SortedMap<SettingKey, SettingRecord> settings =
         preflight.seen().stillBorrowed(assessment.records().borrowed());
@@ -90,7 +95,7 @@ public record Preview(
     return detail instanceof Moves moves ? moves.planned() : null;
   }
 
-  /** Why not even a complete run gives all that was asked for; or null. */
+  /** Why even a complete run would not give all that was asked for; null if it would. */
   @Nullable StopReason leftOut() {
     if (detail instanceof Cleanup cleanup && !cleanup.unattended().isEmpty()) {
       return StopReason.Name.STILL_MOVING.because(
@@ -106,8 +111,8 @@ public record Preview(
   }
 
   /**
-   * A plan's warnings without those that a preview works out for itself, from the cluster as it is
-   * just before the run.
+   * Removes from a plan's warnings the kinds that a preview works out again, from the cluster as it
+   * is just before the run.
    */
   public static List<Notice> notRepeated(List<Notice> ofPlan) {
     List<Problem> previewed =

@@ -5,13 +5,14 @@ import kafkarf.rollout.records.PlanGoal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run as the state folder has it.
+ * One plan's run, as it is recorded in the state folder.
  *
- * @param path that of its plan, as it was last run
- * @param savedAt when its record was last saved, in milliseconds since 1970; 0 if that is unknown
- * @param title names its change; null if its plan is gone, damaged or has been replaced
- * @param plan opens the plan; null if that is gone, damaged or has been replaced
- * @param stop asks its runner to stop, and waits a while for that
+ * @param path the path by which the plan was last run
+ * @param savedAt when the record was last saved, in milliseconds since 1970; 0 if that is unknown
+ * @param title gives the title of the change; null if the plan is gone, damaged or has been
+ *     replaced
+ * @param plan opens the plan; null in the same cases
+ * @param stop asks the process that is running the plan to stop, and waits a while for it
  */
 public record RecordedRun(
     String id,

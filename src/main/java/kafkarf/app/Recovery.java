@@ -42,14 +42,16 @@ import kafkarf.rollout.status.PartitionStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to a plan's replication factors, or back to the old ones, without brokers that are gone
- * for good.
+ * The steps that finish or undo a change when brokers that it needs are gone for good: cancel,
+ * clean up, and run new plans without those brokers.
  *
- * @param cancel the cancel that has to come first, if one does
+ * @param back whether the steps lead back to the old replication factors, and not on to the plan's
+ * @param lost the brokers that are down and in the way
+ * @param cancel the checks of the cancel that has to come first; null if none is needed
  * @param borrowed the settings that then have to be put back or written off
- * @param plans to be made and executed in turn
- * @param lacking how many brokers have to be added before they can be
- * @param leaderless the plan's partitions that none of this can help
+ * @param plans the requests for the new plans, to be made and executed in turn
+ * @param lacking how many brokers have to be added before those plans can be made
+ * @param leaderless the plan's partitions that have no leader, which none of these steps can help
  */
 public record Recovery(
     boolean back,
@@ -60,14 +62,17 @@ public record Recovery(
     int lacking,
     List<PartitionId> leaderless) {
 
-  /** The guards that would hold back its cancel. */
+  /** The guard violations that would block the recovery's cancel, by guard. */
   public Map<Guard, List<Violation>> obstacles() {
     return cancel == null ? Map.of() : Violation.byGuard(cancel.violations());
   }
 
-  /** The lost brokers that a cleanup has to stop waiting for. */
+  /**
+   * The lost brokers that the cleanup has to be told to forget, because it would otherwise wait for
+   * them to put a setting back.
+   */
   public List<Integer> writtenOff() {
-    // Unclean elections stay off for as long as a new replica on one of them is out of sync.
+    // Unclean elections stay off while a new replica on any lost broker is out of sync.
     if (borrowed.stream().anyMatch(key -> key.setting() == Setting.UNCLEAN_ELECTION)) {
       return lost;
     }
@@ -75,7 +80,10 @@ public record Recovery(
   }
 
   /**
-   * Works out recoveries from one observation. A {@code request} is what the plan was asked for.
+   * Works out a plan's {@link Recovery}, forward or back, from one observation of the cluster.
+   *
+   * @param request the request that the plan was made for, if that is known
+   * @param halt gives the checks of a cancel of the plan
    */
   record Finder(
       Assessment status,
@@ -87,7 +95,10 @@ public record Recovery(
       return next.preflight().seen();
     }
 
-    /** Null unless the plan is going forward, to lists that name a broker which is down. */
+    /**
+     * The recovery that finishes the change. Null unless the plan is going forward, and a target
+     * list names a broker that is down.
+     */
     @Nullable Recovery onward() {
       List<PartitionStatus> entries =
           status.direction().isBack() ? List.of() : movable().filter(e -> !e.goesBack()).toList();
@@ -97,8 +108,9 @@ public record Recovery(
     }
 
     /**
-     * Null unless an original list names one, and its partition lacks its old number of live
-     * replicas.
+     * The recovery that restores the old replication factors. Null unless a partition's original
+     * list names a broker that is down, and the partition is not back at its old number of replicas
+     * or, in a rollback, has a replica that is down.
      */
     @Nullable Recovery back() {
       Predicate<PartitionStatus> needsPlan =
@@ -170,7 +182,11 @@ public record Recovery(
           leaderless);
     }
 
-    /** Before Kafka 4, a cluster knows a broker that is down only by its replicas. */
+    /**
+     * The placement rules for the new plans: the rules in {@code first}, with the lost brokers
+     * replaced. Brokers that the cluster no longer knows are left out of the rules, since before
+     * Kafka 4 a cluster knows a broker that is down only by its replicas.
+     */
     private PlacementRules rules(PlacementRules first, Set<Integer> lost) {
       Set<Integer> known = new HashSet<>(seen().brokers().ids(Broker::up));
       seen()
@@ -192,7 +208,10 @@ public record Recovery(
               first.leaders().racks()));
     }
 
-    /** A plan for each target. A topic that is to have several factors keeps those that it has. */
+    /**
+     * Makes one request for each pair of replication factor and min ISR that is wanted, naming its
+     * topics. A topic whose partitions would need different factors keeps the factors that it has.
+     */
     private List<PlanRequest> byName(
         PlanRequest asked, PlacementRules rules, Map<PartitionId, Integer> sizes, boolean back) {
       Map<String, Integer> minIsrs = new HashMap<>();
@@ -242,7 +261,8 @@ public record Recovery(
                     List.of(),
                     false,
                     0);
-            // The plan has been past this guard, or the topic was below min ISR before it.
+            // Lift this guard, because the original plan has been past it, or the topic was below
+            // min ISR before that plan.
             boolean below =
                 factor > 0
                     && target.minIsr() == 0

@@ -38,11 +38,12 @@ import kafkarf.run.ClusterReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The plan that a {@link PlanStore} stands for. A bare file that has no saved plan, or only one
- * that changes nothing, is planned against the cluster as it is now.
+ * The plan that a {@link PlanStore} stands for: the saved plan, or one made just now from a bare
+ * reassignment file. A file is planned against the current cluster if it has no saved plan, or only
+ * one that changes nothing.
  *
- * @param unsaved what was just planned, or null
- * @param foreign whether the plan only describes somebody's moves, in order to cancel them
+ * @param unsaved the plan that was made just now and is still to be saved, or null
+ * @param foreign whether the plan only describes somebody else's moves, in order to cancel them
  */
 record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
   static ResolvedPlan of(PlanStore store, Supplier<ClusterState> cluster) {
@@ -65,8 +66,9 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
   }
 
   /**
-   * Where something else has begun to run the file, the settings that are found are not taken for
-   * the originals.
+   * Removes from the cluster's state the settings that another tool may have changed, if one has
+   * begun to run the file: the settings of the topics concerned, and every throttle rate. The plan
+   * must not record such values as the originals.
    */
   private static ClusterState withoutOthersSettings(ClusterState state, Assignment file) {
     Set<String> begun = new HashSet<>();
@@ -92,14 +94,20 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
     return state.withOverrides(trusted);
   }
 
-  /** The same for a run. A file's partitions may be moving elsewhere, as when it undoes a raise. */
+  /**
+   * Resolves the plan for a command that changes the cluster.
+   *
+   * <p>A file's partitions may be moving to other lists than the file gives, as when the file
+   * undoes a raise that is still in flight. Every command but cancel is then refused, and cancel
+   * aborts those moves only if the other-reassignments guard is lifted.
+   */
   static ResolvedPlan forRun(
       PlanStore store, ChangeRequest options, ClusterReader reader, Consumer<Notice> warn) {
     if (!needsPlanning(store) || options.direction().isBack()) {
       return new ResolvedPlan(
           withLists(requireNonNull(store.savedPlan()), store.file()), null, false);
     }
-    // Said before the guards speak, because it can be why one of them refuses.
+    // Warn before the guards are checked, because this can be why one of them refuses.
     PlanStore.Parent parent = store.parent();
     if (parent != null) {
       warn.accept(
@@ -139,7 +147,9 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
     return of(store, () -> state);
   }
 
-  /** What to tell of a bare file, beyond what the preview of its run does. */
+  /**
+   * The warnings about a bare reassignment file that the preview of its run does not give already.
+   */
   List<Notice> warnings(Preflight run, String file) {
     List<Notice> warnings = new ArrayList<>();
     if (unsaved != null && run.options().direction().submitsMoves()) {
@@ -159,12 +169,15 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
     return warnings;
   }
 
-  /** Saves the plan of a bare file, unless there is one and this changes nothing either. */
-  void save(PlanStore store, Consumer<String> note) {
+  /**
+   * Saves the plan that was just made for a bare reassignment file. Does nothing if a plan is saved
+   * already and the new one has no moves.
+   */
+  void save(PlanStore store, Consumer<String> tell) {
     if (unsaved != null
         && (store.savedPlan() == null || !plan.moves().isEmpty())
         && store.save(unsaved)) {
-      note.accept("Wrote " + store.folder() + ", which holds the rollback.");
+      tell.accept("Wrote " + store.folder() + ", which holds the rollback.");
     }
   }
 
@@ -184,7 +197,10 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
     return moves;
   }
 
-  /** Adds what a bare file asks for beyond the plan's moves. */
+  /**
+   * Adds to a plan what its reassignment file asks for besides the moves: the lists that were in
+   * place already, and the log directories.
+   */
   private static Plan withLists(Plan plan, @Nullable Assignment file) {
     if (file == null) {
       return plan;

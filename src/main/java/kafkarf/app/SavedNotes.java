@@ -20,15 +20,16 @@ import kafkarf.rollout.state.NotedTopic;
 import kafkarf.rollout.status.Hold;
 
 /**
- * Reads the notes in describe text, and the holds in a snapshot, as a look at the live cluster
- * does.
+ * Finds the settings that runs had borrowed when a cluster was saved, so that saved input is
+ * treated like a live cluster. Describe text shows them in the notes that runs write in topic
+ * configs; a snapshot lists them.
  */
 public final class SavedNotes {
   private SavedNotes() {}
 
   /**
-   * The cluster as it would be with every noted setting put back. {@code warn} is told of each
-   * hold.
+   * Returns the saved cluster as it would be with its borrowed settings put back. {@code warn} is
+   * told of each min ISR that a run has lowered.
    */
   public static DescribedCluster read(DescribedCluster saved, Consumer<Notice> warn) {
     ClusterState cluster = saved.cluster();
@@ -36,7 +37,7 @@ public final class SavedNotes {
       return saved;
     }
     Map<SettingKey, String> inForce = new HashMap<>(cluster.inForce());
-    // A snapshot has each topic's own settings already.
+    // A snapshot has each topic's original settings already; only text needs them restored.
     ClusterState own =
         cluster.overrides().isEmpty()
             ? cluster.mapTopics(topic -> restored(topic, inForce))
@@ -59,7 +60,11 @@ public final class SavedNotes {
         own.withInForce(inForce), saved.warnings(), saved.movingAt(), saved.unsure(), holds);
   }
 
-  /** Adds a held min ISR to {@code inForce}, where the text's other settings are. */
+  /**
+   * Returns the topic with the settings that its note says it had before a run. If the run has
+   * lowered min ISR, the lowered value is added to {@code inForce}, which has the text's other
+   * current settings.
+   */
   private static Topic restored(Topic topic, Map<SettingKey, String> inForce) {
     Note note = Note.on(topic.name(), inForce::get);
     if (note == null) {

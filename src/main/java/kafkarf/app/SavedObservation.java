@@ -29,8 +29,8 @@ import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes of describe text or a snapshot what a look at the live cluster would have given, so that
- * one judge serves both. What the input does not show stays unread.
+ * Turns describe text or a snapshot into an {@link Observation}, so that status judges saved input
+ * with the same code as a live cluster. What the input does not show is marked as not read.
  */
 record SavedObservation(ClusterState cluster, Plan plan, Records records) {
 
@@ -75,7 +75,10 @@ record SavedObservation(ClusterState cluster, Plan plan, Records records) {
         LogOffsets.NONE);
   }
 
-  /** Text shows a broker only by its replicas. One that has none yet is not known to be down. */
+  /**
+   * The brokers, each marked as up or down. Describe text shows a broker only by its replicas, so a
+   * broker of the plan that has no replica yet is taken to be up.
+   */
   private Brokers brokers() {
     if (cluster.id() != null) {
       return cluster.brokers();
@@ -104,8 +107,8 @@ record SavedObservation(ClusterState cluster, Plan plan, Records records) {
       settings.put(
           key, new SettingValue(own.orElse(null), own.isEmpty() ? value : inheritedBefore));
     } else if (topic.settings().minIsrKnown()) {
-      // Text does not say whose value it is. The one from before the change is taken to be as it
-      // was.
+      // Text does not say whether min ISR is the topic's own or inherited. If it equals the value
+      // inherited before the change, and the plan does not set it, take it to be inherited still.
       boolean inherits =
           value.equals(inheritedBefore)
               && !Objects.equals(topic.settings().minIsr(), plan.minIsrTargets().get(topic.name()));
@@ -130,6 +133,7 @@ record SavedObservation(ClusterState cluster, Plan plan, Records records) {
         : plan.found().getOrDefault(key, Optional.empty()).isPresent();
   }
 
+  /** Lists, for the operator, what this input cannot show about the plan. */
   List<String> unseen() {
     List<String> absent = new ArrayList<>();
     List<String> withoutMinIsr = new ArrayList<>();

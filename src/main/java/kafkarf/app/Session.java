@@ -30,33 +30,43 @@ import kafkarf.run.Signals;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one way through a command that changes a cluster: connect, assess, preview, ask, lock, assess
- * again, and run. A {@link Job} supplies what is particular to the command.
+ * Takes every command that changes a cluster through the same steps: connect, assess, preview, ask,
+ * lock, assess again, and run. A {@link Job} supplies what is particular to the command.
  */
 public final class Session {
-  /** One command. */
+  /** The steps that differ between the commands that change a cluster. */
   public interface Job {
     ChangeRequest request(Records records);
 
     /** Throws if the records, or another process that is running the plan, rule the command out. */
     void require(Session session, Records records);
 
-    /** Whether its preview is worth the seconds that it takes to measure the writes. */
+    /** Whether to spend some seconds measuring the producers' write rates for the preview. */
     default boolean measuresWrites(RunOptions options, Records last) {
       return true;
     }
 
-    /** Throws if it is refused. It is asked again once the plan is locked. */
+    /**
+     * Works out what the command would do, and throws if the command is refused. It is called
+     * before the operator is asked, and again once the plan is locked.
+     */
     Preview preview(Session session, Plan plan, Preflight run, Assessment now);
 
     /**
-     * Another process has the plan's lock. Returns null once this one has it, or else the outcome.
+     * Called when another process has the plan's lock. Returns null if this process has since got
+     * the lock and should run the job; otherwise returns the command's outcome. By default the
+     * command is refused.
      */
     default @Nullable Outcome whenRunning(Session session, Preview approved) {
       throw alreadyRunning(session.store.folder());
     }
 
-    /** Runs it, with the lock. */
+    /**
+     * Carries out the command, once the plan is locked.
+     *
+     * @param approved the preview that the operator agreed to
+     * @param now the preview as made again after locking
+     */
     Outcome run(Session session, Preview approved, Preview now);
   }
 
@@ -97,7 +107,7 @@ public final class Session {
 
   /** Connects to a cluster, and opens what is recorded for it. */
   static Cluster attach(Supplier<Cluster> connect, PlanStore store) {
-    // A damaged record in the plan's own folder is reported without a cluster.
+    // Load first, so that a damaged record in the plan's folder is reported without connecting.
     store.records().load();
     Cluster cluster = connect.get();
     try {
@@ -124,8 +134,8 @@ public final class Session {
       return new Outcome(preview, preview.foreseen(), null, List.of(), null);
     }
     operator.begin(preview);
-    // A cancel of somebody's moves, or a command that changes nothing of a bare file, needs no
-    // folder or lock.
+    // No plan folder or lock is needed to cancel somebody else's moves, nor for a cancel or
+    // cleanup of a bare reassignment file that changes nothing.
     if (resolved.foreign()
         || (store.savedPlan() == null
             && !options.direction().submitsMoves()
@@ -134,16 +144,21 @@ public final class Session {
       signals = Signals.NONE;
     } else {
       resolved.save(store, operator::tell);
-      Outcome elsewhere = control.acquire() ? null : job.whenRunning(this, preview);
-      if (elsewhere != null) {
-        return elsewhere;
+      if (!control.acquire()) {
+        Outcome elsewhere = job.whenRunning(this, preview);
+        if (elsewhere != null) {
+          return elsewhere;
+        }
       }
     }
     locked = true;
     return job.run(this, preview, assess(job, plan, options, false));
   }
 
-  /** Throws if another process is running the plan, or the one that a file is part of. */
+  /**
+   * Throws if another process is running the plan or, for a file in a plan folder, that folder's
+   * plan.
+   */
   void requireNoRunner() {
     PlanStore.Parent parent = store.parent();
     if (control.isLocked()) {
@@ -160,7 +175,8 @@ public final class Session {
   }
 
   /**
-   * A refusal stands only if a second look confirms it: one surprising observation may be stale.
+   * Observes the cluster and makes the job's preview. After a refusal it waits and tries once more,
+   * because one surprising observation may be stale.
    */
   private Preview assess(Job job, Plan plan, RunOptions options, boolean measuresWrites) {
     try {
@@ -194,7 +210,7 @@ public final class Session {
     return !locked && control.isLocked();
   }
 
-  /** Changes the records, while no other run does. */
+  /** Loads, changes and saves the records, while no other run on the cluster can change them. */
   void update(UnaryOperator<Records> change) {
     records.inTurn(
         () -> {

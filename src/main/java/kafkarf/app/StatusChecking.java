@@ -37,14 +37,23 @@ import kafkarf.run.Cluster;
 import kafkarf.run.ClusterReader;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out where a plan stands, once or until it has settled. It changes nothing. */
+/**
+ * Finds out where a plan stands, for the status command. It can check once, or watch until no run
+ * has anything left to do. It changes nothing.
+ */
 public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock clock) {
   static final long INTERVAL = 2_000;
 
-  /** Throttled copies come in bursts, so a rate over less time would mislead. */
+  /**
+   * How many milliseconds to observe before estimating a copy rate. Throttled copies come in
+   * bursts, so a rate over less time would mislead.
+   */
   static final long WARM_UP = 10_000;
 
-  /** With a watcher, it goes on until the plan has settled; null if the watcher has gone before. */
+  /**
+   * Checks the plan against the live cluster. With a watcher, it keeps checking until no run has
+   * anything left to do, and returns null if the watcher has gone before that.
+   */
   public @Nullable PlanStatus check(
       Supplier<Cluster> connect, Set<Guard> allowed, @Nullable Watcher<PlanStatus> watcher) {
     try (Cluster cluster = Session.attach(connect, store)) {
@@ -112,7 +121,7 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
                     plan.records().loans().isFreshlyWritten(key, plan.seen().now(), Timeouts.LAG));
   }
 
-  /** The same verdict from describe text or a snapshot, without connecting. */
+  /** Checks the plan against describe text or a snapshot, without connecting. */
   public PlanStatus check(DescribedCluster saved, Set<Guard> allowed) {
     ClusterState cluster = saved.cluster();
     if (cluster.gaps().contains(ClusterState.Gap.ISR)) {
@@ -142,7 +151,10 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
         view.unseen());
   }
 
-  /** The same verdict from one observation of the whole cluster, which has no rates of copying. */
+  /**
+   * Checks the plan against an existing observation of the whole cluster. One observation gives no
+   * copy rates.
+   */
   PlanStatus check(Plan plan, Observation whole) {
     store.records().attach(whole.clusterId());
     return judge(
@@ -172,7 +184,7 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
             RunOptions.toTheEnd(Direction.of(plan, records, seen), records.limits(), allowed, 0),
             seen);
     NextRun next = NextRun.of(plan, records, seen, traffic);
-    // With no record, the stock tool may be running it.
+    // With no record of a run, kafka-reassign-partitions.sh may be running the plan.
     boolean goesOn =
         running || (records.run() == null && now.in(PartitionStatus.State.WAITING).isEmpty());
     RunOptions halt = RunOptions.toTheEnd(Direction.HALT, records.limits(), Set.of(), 0);
@@ -199,7 +211,9 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
         unseen);
   }
 
-  /** The partitions that are not done because a later plan has put them where they are. */
+  /**
+   * The partitions that are not done because a later plan has moved them, by the path of that plan.
+   */
   static Map<String, List<PartitionId>> superseded(PlanStore store, Assessment now) {
     List<PartitionStatus> open = new ArrayList<>(now.in(PartitionStatus.State.DRIFTED));
     open.addAll(now.records().run() == null ? List.of() : now.in(PartitionStatus.State.WAITING));

@@ -6,15 +6,19 @@ import kafkarf.rollout.state.Timeouts;
 import kafkarf.run.ClusterReader;
 import org.jspecify.annotations.Nullable;
 
-/** Who follows a plan or a cluster under --watch. */
+/** Receives each new status of a plan or a cluster under {@code --watch}. */
 public interface Watcher<T> {
   void update(T status);
 
   void warn(Notice warning);
 
+  /** Whether nobody reads the updates any more, so that the watch should end. */
   boolean hasGone();
 
-  /** A watch outlasts a controller's restart or a network fault. A single look does not. */
+  /**
+   * Observes the cluster. With a watcher, it retries through a controller's restart or a network
+   * fault. Without one, the first failure is thrown.
+   */
   static <R> R throughOutage(
       @Nullable Watcher<?> watcher, ClusterReader reader, Supplier<R> observe) {
     return watcher == null
