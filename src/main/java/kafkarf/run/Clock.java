@@ -1,14 +1,18 @@
 package kafkarf.run;
 
-/** Time, in milliseconds since 1970, so that processes can compare it. It never goes back. */
+/**
+ * Tells the time and sleeps. Time is in milliseconds since 1970, so that processes can compare it,
+ * and never goes back.
+ */
 public interface Clock {
   Clock SYSTEM =
       new Clock() {
         private long offset = Long.MIN_VALUE;
 
         /**
-         * The steady clock may stand still while the machine sleeps, and then catches up with the
-         * wall clock.
+         * Returns the monotonic clock's time, shifted to match the wall clock. The shift only
+         * grows: the result catches up after the machine has slept, and ignores a wall clock that
+         * is set back.
          */
         @Override
         public synchronized long now() {

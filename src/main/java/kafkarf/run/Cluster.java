@@ -20,8 +20,9 @@ import kafkarf.rollout.state.LogOffsets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Kafka cluster. No call hangs. A read either succeeds or throws {@link ClusterException}; a
- * write is not atomic, and returns the items that were not confirmed.
+ * The reads and writes that kafka-rf makes on a Kafka cluster. No call hangs. A read either
+ * succeeds or throws {@link ClusterException}; a write is not atomic, and returns the items that
+ * were not confirmed.
  */
 public interface Cluster extends AutoCloseable {
   /**
@@ -38,20 +39,28 @@ public interface Cluster extends AutoCloseable {
 
   Set<String> topicNames();
 
-  /** Those of the topics that exist, without their settings, sizes or moves. */
+  /**
+   * Describes the named topics, without their settings, sizes or moves. A topic that does not exist
+   * is left out.
+   */
   Map<String, Topic> topics(Collection<String> names);
 
-  /** Every {@link Setting} of those topics and brokers that could be read. */
+  /**
+   * Reads every {@link Setting} of the given topics and brokers. A setting that cannot be read is
+   * left out.
+   */
   Map<SettingKey, SettingValue> settings(Collection<String> topics, Collection<Integer> brokers);
 
   /**
-   * What {@link #settings} has seen of the brokers so far, besides their rates.
+   * The brokers' defaults and capabilities, as far as calls of {@link #settings} have shown them.
    *
-   * @param least the lowest value of each on any broker
-   * @param minIsrs each default that some broker has; a topic is reported to inherit the highest
-   * @param capsMinIsr false before Kafka 3.7, which does not cap it at the replication factor
+   * @param least for each default, its lowest value on any broker
+   * @param minIsrs each default min ISR that some broker has; a topic is reported to inherit the
+   *     highest
+   * @param capsMinIsr whether Kafka caps min ISR at the replication factor, as it does from 3.7
    * @param cordons whether the brokers can be cordoned, as from Kafka 4.3
-   * @param hidingRates the brokers with a rate that is set and not revealed, which counts as unread
+   * @param hidingRates the brokers that have a throttle rate set and do not reveal its value; such
+   *     a rate counts as unread
    */
   record Defaults(
       Map<BrokerDefault, Integer> least,
@@ -71,18 +80,27 @@ public interface Cluster extends AutoCloseable {
     return Map.of();
   }
 
-  /** Tells what earlier runs have set these rates to, for brokers that do not reveal them. */
+  /**
+   * Supplies the values that earlier runs have written, for use where a broker does not reveal its
+   * throttle rates.
+   */
   default void recall(Map<SettingKey, String> rates) {}
 
-  /** The logs of those brokers that answered. */
+  /**
+   * Describes the log directories of the given brokers. A broker that does not answer is left out.
+   */
   LogDirs logDirs(Collection<Integer> brokers);
 
-  /** The offsets of those of these partitions whose leaders answered. */
+  /**
+   * Reads the offsets of the given partitions. A partition whose leader does not answer is left
+   * out.
+   */
   Map<PartitionId, LogOffsets.Range> offsets(Collection<PartitionId> partitions);
 
   /**
-   * Asks each of these brokers itself, and returns those that did not answer. A broker that has
-   * crashed or frozen is listed as up and in sync until the controller fences it.
+   * Contacts each of these brokers directly, and returns the brokers that did not answer. The
+   * metadata is not enough: a broker that has crashed or frozen is listed as up and in sync until
+   * the controller fences it.
    */
   Set<Integer> unresponsive(Collection<Integer> brokers);
 
@@ -91,19 +109,24 @@ public interface Cluster extends AutoCloseable {
   /** Asks whether the changes would be accepted, without making them. */
   Map<SettingKey, Failure> validate(List<SettingChange> changes);
 
-  /** False only if the cluster says that reassigning is not permitted. */
+  /**
+   * Whether this user may reassign partitions. False only if the cluster says that it is not
+   * permitted.
+   */
   boolean mayReassign();
 
   /**
-   * From Kafka 4.1, the controller refuses a move among {@code keepingFactor} if it would change
-   * the number of replicas.
+   * Submits reassignments, and returns those that were not confirmed.
+   *
+   * @param keepingFactor the partitions whose number of replicas is meant to stay the same. From
+   *     Kafka 4.1, the controller refuses a move that would change it.
    */
   Map<PartitionId, Failure> reassign(
       Map<PartitionId, Replicas> targets, Set<PartitionId> keepingFactor);
 
   /**
-   * Tells brokers which directory to put a replica in when it comes. One that is there already is
-   * never moved, and fails unless it is in that directory.
+   * Tells brokers which log directory to create each new replica in. A replica that exists already
+   * is never moved, and is reported as a failure unless it is in that directory.
    */
   Map<ReplicaId, Failure> chooseLogDirs(Map<ReplicaId, String> paths);
 

@@ -3,8 +3,8 @@ package kafkarf.run;
 import kafkarf.message.ExplainedException;
 
 /**
- * The cluster could not be read. It carries no cause: the client's own message may hold a secret,
- * and a stack trace would show it.
+ * Thrown when the cluster cannot be read. It carries no cause: the Kafka client's own message may
+ * contain a secret, and a stack trace would show it.
  */
 public final class ClusterException extends ExplainedException {
   private static final long serialVersionUID = 1;

@@ -36,23 +36,29 @@ import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.status.Hold;
 import kafkarf.rollout.traffic.TrafficMeter;
 
-/** Reads a cluster: all of it for planning, or what a run asks for. */
+/** Reads a cluster: its whole state for planning, or the parts that a run asks to observe. */
 public record ClusterReader(Cluster cluster, Clock clock) {
 
   private static final long RETRY_PAUSE = 1_000;
 
-  /** One interval shows that nothing is written. If something is, a few give its rate. */
+  /**
+   * Milliseconds between samples of the offsets. One interval is enough to show that nothing is
+   * being written; otherwise a few intervals give the write rate.
+   */
   private static final long SAMPLE_EVERY = 1_000;
 
   private static final long MEASURING = 3_000;
 
-  /** An outage of this length is always outlasted, however impatient the caller is otherwise. */
+  /**
+   * The fewest milliseconds to keep retrying through an outage, even if the caller asks for a
+   * shorter wait.
+   */
   private static final long SHORTEST_OUTAGE = 120_000;
 
   /**
-   * The whole cluster, as it would be with every borrowed setting put back. {@code held} is told of
-   * each min ISR that is not. What the cluster does not offer or permit is left unknown, with a
-   * warning.
+   * Reads the whole cluster, as it would be with every borrowed setting put back. {@code held} is
+   * told of each min ISR that a run has lowered. What the cluster does not offer or permit is left
+   * unknown, with a warning.
    */
   public ClusterState state(Consumer<Notice> warn, Supplier<Loans> record, Consumer<Hold> held) {
     Loans before = record.get();
@@ -140,14 +146,15 @@ public record ClusterReader(Cluster cluster, Clock clock) {
         new Brokers(members.brokers())
             .ids(broker -> broker.up() && request.probed().contains(broker.id()));
     Set<Integer> unresponsive = probed.isEmpty() ? Set.of() : cluster.unresponsive(probed);
-    // The time is taken before the partitions are read: they are at least this recent, but for lag.
+    // Take the time before reading the partitions, so that the data is at least this recent, apart
+    // from the brokers' metadata lag.
     long now = clock.now();
     return read(request, now, members, unresponsive, cluster.reassignments());
   }
 
   /**
-   * Observes the whole cluster, and then, if that shows a need, a plan's topics for as long as it
-   * takes to know their write rates. Returns the last observation.
+   * Observes the whole cluster and, if {@code needsWrites} says so, keeps observing the plan's
+   * topics until {@code traffic} knows their write rates. Returns the last observation.
    */
   public Observation measure(
       Plan plan, Records records, TrafficMeter traffic, Predicate<Observation> needsWrites) {
@@ -167,8 +174,8 @@ public record ClusterReader(Cluster cluster, Clock clock) {
   }
 
   /**
-   * The topics of an earlier observation that bear on a plan, and so have to be in the next one
-   * too.
+   * The topics outside a plan that the next observation has to include too: those that share the
+   * plan's throttle, and those with a partition that fell under min ISR during a run.
    */
   public static Set<String> besidesThePlan(
       Records records, TrafficMeter traffic, Observation earlier) {
@@ -180,7 +187,11 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     return topics;
   }
 
-  /** Keeps trying through a controller restart or a network fault, and says so once. */
+  /**
+   * Calls {@code observe}, and retries through a controller restart or a network fault. {@code
+   * tell} is warned once. The failure is thrown if it is a lasting one, if the wait is over, or if
+   * {@code giveUp} says so.
+   */
   public <T> T throughOutage(
       Supplier<T> observe, long maxWait, BooleanSupplier giveUp, Consumer<Notice> tell) {
     long since = clock.now();
@@ -255,7 +266,8 @@ public record ClusterReader(Cluster cluster, Clock clock) {
   }
 
   /**
-   * The rest of the cluster is only looked at in passing, so one that is forbidden fails no run.
+   * Describes the named topics. If describing the whole cluster is forbidden, it falls back to the
+   * topics that the request names, so that an unrelated topic cannot fail a run.
    */
   private Collection<Topic> topics(Set<String> names, Observation.Request request) {
     try {
@@ -268,7 +280,10 @@ public record ClusterReader(Cluster cluster, Clock clock) {
     }
   }
 
-  /** Only leaders that have just answered are asked: the client would wait for any other. */
+  /**
+   * Reads the offsets of the non-empty partitions whose write rates are wanted. Only leaders that
+   * have just reported their sizes are asked, because the client would wait for any other.
+   */
   private Map<PartitionId, LogOffsets.Range> offsets(
       Collection<Topic> topics, Observation.Request request, LogDirs logs) {
     List<PartitionId> filled =

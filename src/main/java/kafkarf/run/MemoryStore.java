@@ -4,7 +4,10 @@ import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 
-/** Records that last only as long as the process. */
+/**
+ * A {@link RunStore} that keeps the records in memory, so that they last only as long as the
+ * process.
+ */
 public class MemoryStore implements RunStore {
   private Records records;
 

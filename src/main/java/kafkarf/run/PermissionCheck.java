@@ -56,7 +56,8 @@ public final class PermissionCheck {
           "Grant this user DescribeConfigs on the topics.");
     }
     SortedMap<SettingKey, String> trials = trials(preflight);
-    // A refusal is for all of a topic's changes in one request, so min ISR is tried by itself.
+    // Kafka refuses all of a topic's changes in one request together, so min ISR is validated in a
+    // request of its own.
     SortedMap<SettingKey, Failure> denied = new TreeMap<>();
     trials.entrySet().stream()
         .collect(
@@ -123,7 +124,11 @@ public final class PermissionCheck {
             + " Nothing was changed.");
   }
 
-  /** Asks about the changes that a run can do without. {@code first} is its first observation. */
+  /**
+   * Finds out which optional changes the cluster would refuse: turning unclean elections off, and
+   * writing a note of borrowed settings in a topic's config. {@code first} is the run's first
+   * observation.
+   */
   static Refusals refusals(Cluster cluster, Plan plan, RunOptions options, Observation first) {
     List<String> unclean =
         plan.topics().keySet().stream()
@@ -137,7 +142,10 @@ public final class PermissionCheck {
     return new Refusals(keptUnclean(cluster, unclean), withoutNote(cluster, lists));
   }
 
-  /** Those of the topics that the cluster will not let a run write a note on. */
+  /**
+   * The topics, among those given, whose config the cluster will not let a run write its note of
+   * borrowed settings in.
+   */
   public static Set<String> withoutNote(Cluster cluster, Collection<String> topics) {
     Map<SettingKey, String> trials =
         topics.stream()
@@ -146,7 +154,10 @@ public final class PermissionCheck {
     return denied(cluster, trials).keySet().stream().map(SettingKey::owner).collect(toSet());
   }
 
-  /** Those of the topics that the cluster will not turn unclean elections off for. */
+  /**
+   * The topics, among those given, for which the cluster refuses to turn unclean elections off,
+   * each with the guard violation to report.
+   */
   public static SortedMap<String, Violation> keptUnclean(
       Cluster cluster, Collection<String> topics) {
     SortedMap<String, Violation> refusals = new TreeMap<>();
@@ -165,7 +176,10 @@ public final class PermissionCheck {
     return refusals;
   }
 
-  /** The other plans that have borrowed from a topic which this user may not change. */
+  /**
+   * The ids of the other plans that have borrowed a topic setting which this user may not change,
+   * and so could not put back.
+   */
   public static Set<String> plansOutOfReach(Cluster cluster, Records records) {
     Map<SettingKey, @Nullable String> originals = new HashMap<>();
     records.borrowed().forEach((key, setting) -> originals.put(key, setting.original()));
@@ -188,8 +202,9 @@ public final class PermissionCheck {
   }
 
   /**
-   * A value for each setting that the run would change. Unclean elections are left to {@link
-   * #keptUnclean}, because the operator may accept a refusal to turn them off.
+   * The changes to validate with the cluster: a value for each setting that the run would change.
+   * Unclean elections are left to {@link #keptUnclean}, because the operator may accept a refusal
+   * to turn them off.
    */
   private static SortedMap<SettingKey, String> trials(Preflight preflight) {
     Map<SettingKey, List<String>> needed = new HashMap<>();

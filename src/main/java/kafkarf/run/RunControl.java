@@ -8,18 +8,21 @@ public interface RunControl extends Signals {
   /** Whether some process is running the plan. */
   boolean isLocked();
 
-  /** Becomes the runner, unless there is one. */
+  /**
+   * Takes the plan's lock, which makes this process the plan's runner. Returns false if another
+   * process has the lock.
+   */
   boolean acquire();
 
   /**
-   * Asks the runner to stop, for a rollback or a cancel, and takes its place. False if it has not
-   * stopped in time.
+   * Asks the process that is running the plan to stop, for a rollback or a cancel, and takes its
+   * lock. Returns false if that process has not stopped in time.
    */
   boolean takeOver(Direction.Goal goal);
 
   /**
-   * Hands a request to the runner. False if that has ended without taking it, and this process is
-   * now the runner.
+   * Hands a request to pause or adjust to the process that is running the plan. Returns false if
+   * that process ended without taking the request; this process then has the lock.
    */
   boolean steer(Steering steering);
 }

@@ -7,28 +7,43 @@ import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.RunRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Where a plan's record and its cluster's are kept. */
+/**
+ * Loads and saves what a run has to remember: the record of the plan's run, and the record of the
+ * settings that all plans have borrowed from the cluster.
+ */
 public interface RunStore {
-  /** Adds what is recorded for a cluster. Until then, only the plan's own folder is known. */
+  /**
+   * Names the cluster, so that later loads include what is recorded for it. Until then, only the
+   * record in the plan's own folder is read.
+   */
   default void attach(@Nullable String clusterId) {}
 
   Records load();
 
-  /** From now on, leaves what these other plans have borrowed to them, as if they had runners. */
+  /**
+   * Makes later loads treat these other plans as running, so that this run does not try to put back
+   * the settings that they have borrowed.
+   */
   default void ignoreSettingsOf(Set<String> plans) {}
 
-  /** The cluster's record alone, for a runner that has saved since it loaded. */
+  /**
+   * Loads only the cluster's record of borrowed settings. That is enough for a runner that has
+   * saved its own record since it last called {@link #load}.
+   */
   default Loans loans() {
     return load().loans();
   }
 
   /**
-   * Returns once both are on disk. If it throws, the old version or the new one of each is there,
-   * whole.
+   * Saves the run's record and the cluster's, and returns once both are on disk. If it throws, each
+   * record is whole, in either its old version or its new one.
    */
   void save(RunRecord run, Loans loans);
 
-  /** Takes a step while no other run on the cluster does: Kafka has no compare-and-set. */
+  /**
+   * Runs {@code step} while no other run on the cluster takes a step. Runs have to take turns
+   * because Kafka has no compare-and-set for settings.
+   */
   default <T> T inTurn(Supplier<T> step) {
     return step.get();
   }

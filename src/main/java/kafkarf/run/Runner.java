@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -25,6 +24,7 @@ import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
+import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.Progress;
@@ -32,24 +32,28 @@ import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a plan: observes, decides, saves, acts, and again, until the rollout says that it is over.
+ * Runs a plan in a loop: observes the cluster, lets the {@link Rollout} decide, saves the records,
+ * and acts, until the rollout says that the run is over.
  */
 public record Runner(
     Cluster cluster, Clock clock, RunStore store, Signals signals, Listener listener) {
-  /** Who follows a run. */
+  /** Receives the events and the progress of a run. */
   public interface Listener {
     void event(Event event);
 
-    /** Told after each step, with the settings that the run has yet to put back. */
+    /** Called after each step, with the settings that the run has yet to put back. */
     void progress(Supplier<Progress> progress, Set<SettingKey> borrowed);
   }
 
-  /** What came of one step; the result is null while the run goes on. */
+  /**
+   * The outcome of one pass through the loop: how many milliseconds to pause, and the run's result,
+   * which is null while the run goes on.
+   */
   private record Step(long pause, @Nullable RunResult result) {}
 
   /**
-   * Call it only as the plan's one runner. {@code first} is an observation of the whole plan, made
-   * just now.
+   * Runs the plan until the run is over. The caller must be the only process that is running this
+   * plan. {@code first} is an observation of the whole plan, made just now.
    */
   public RunResult run(Plan plan, RunOptions options, TrafficMeter traffic, Observation first) {
     Rollout rollout =
@@ -61,7 +65,8 @@ public record Runner(
             first,
             PermissionCheck.refusals(cluster, plan, options, first));
     ClusterReader reader = new ClusterReader(cluster, clock);
-    // The cluster is read outside the turn, so that a slow broker holds up no other run.
+    // The cluster is read before taking the lock that all runs share, so that a slow broker delays
+    // no other run.
     Supplier<Step> next =
         () -> step(rollout, reader.observe(rollout.request(clock.now())), store::loans);
     try {
@@ -88,11 +93,18 @@ public record Runner(
   }
 
   private Step step(Rollout rollout, Observation seen, Supplier<Loans> loans) {
-    Optional.ofNullable(signals.stopRequest()).ifPresent(rollout::stop);
-    Optional.ofNullable(signals.steering()).ifPresent(rollout::steer);
+    StopReason stop = signals.stopRequest();
+    if (stop != null) {
+      rollout.stop(stop);
+    }
+    Steering steering = signals.steering();
+    if (steering != null) {
+      rollout.steer(steering);
+    }
     return store.inTurn(
         () -> {
-          // Read again if the wait for the turn was longer than other runs' writes are remembered.
+          // Observe again if the wait for the lock was longer than other runs' writes are
+          // remembered.
           Observation fresh =
               clock.now() - seen.now() < Timeouts.LATE_WRITE
                   ? seen
@@ -109,7 +121,9 @@ public record Runner(
   }
 
   /**
-   * After a wait for a silent broker the observation is too old to act on, so nothing more is sent.
+   * Sends one step's actions to the cluster: setting changes, then cancels, then new moves. Before
+   * replicas are dropped, the brokers that keep the data are contacted directly. If one does not
+   * answer, nothing more is sent, because after that wait the observation is too old to act on.
    */
   private Actions.Answers act(Actions actions, Observation seen) {
     Map<SettingKey, Failure> unconfirmed =
@@ -140,7 +154,9 @@ public record Runner(
         id ->
             requireNonNull(seen.partition(id)).replicas().size()
                 != requireNonNull(starts.get(id)).size());
-    failures.putAll(starts.isEmpty() ? Map.of() : cluster.reassign(starts, keepingFactor));
+    if (!starts.isEmpty()) {
+      failures.putAll(cluster.reassign(starts, keepingFactor));
+    }
     return new Actions.Answers(
         unconfirmed, silent, refused, cancels, starts.keySet(), failures, clock.now());
   }

@@ -4,7 +4,7 @@ import kafkarf.rollout.state.Steering;
 import kafkarf.rollout.state.StopReason;
 import org.jspecify.annotations.Nullable;
 
-/** What reaches a run from outside. */
+/** The requests that reach a run from outside: to stop, to pause, or to change its limits. */
 public interface Signals {
   Signals NONE = () -> null;
 

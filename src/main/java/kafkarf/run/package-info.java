@@ -1,4 +1,7 @@
-/** The loop (observe, decide, save, act) and its ports: cluster, clock, record and control. */
+/**
+ * The loop of a run (observe, decide, save, act), and the interfaces through which it reaches the
+ * cluster, the clock, the saved records and other processes.
+ */
 @NullMarked
 package kafkarf.run;
 
