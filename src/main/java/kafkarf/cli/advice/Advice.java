@@ -26,13 +26,13 @@ import kafkarf.rollout.status.UnplannedPartitions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last request on a plan, which spells further commands so that they keep its flags. {@link
- * NextSteps} chooses among them.
+ * Builds the commands that the operator is advised to type next for a plan, so that they keep the
+ * flags of the last command. {@link NextSteps} chooses which of them to show.
  *
  * @param goal the command that the guards in {@code allowed} were lifted for
- * @param topics those that the command was limited to
- * @param request what the plan was asked to do, if that is known
- * @param elects whether its runs are to end in elections
+ * @param request the request that the plan was made for, if that is known
+ * @param topics the topics that the last command was limited to; empty for all
+ * @param elects whether the advised runs get {@code --elect-leaders}
  */
 public record Advice(
     String plan,
@@ -64,8 +64,8 @@ public record Advice(
   }
 
   /**
-   * For a run in this direction. Topics that were typed stay as they were, since they may be
-   * patterns.
+   * A copy of this advice for a run in the given direction. Topics that the operator typed stay as
+   * typed, since they may be patterns.
    */
   public Advice forDirection(Direction run) {
     return new Advice(
@@ -83,14 +83,17 @@ public record Advice(
     return new Advice(plan.name(), flags, goal, allowed, plan.request());
   }
 
-  /** The plan and the cluster, for the title of a preview. */
+  /** Names the plan and the cluster, for the title of a preview. */
   public String planAndCluster(Observation seen) {
     return (PlanNeeds.isPath(plan) ? plan : "every run")
         + " on "
         + connection.cluster(seen.clusterId());
   }
 
-  /** A command for a plan or, where there is none to name, for the whole cluster. */
+  /**
+   * The kafka-rf command called {@code name}, for the plan in {@code folder}. If {@code folder} is
+   * only a label and no path, the command is for the whole cluster.
+   */
   public CommandText commandFor(String folder, String name) {
     if (!PlanNeeds.isPath(folder)) {
       return name.equals("cancel") ? connection.command(name, "--all") : connection.command(name);
@@ -111,12 +114,19 @@ public record Advice(
     return run(Direction.Goal.CLEANUP);
   }
 
-  /** The guards that accept a setting as it is, and so hold for every command. */
+  /**
+   * The lifted guards that accept a changed setting as it is. Unlike other guards, these stay
+   * lifted in every advised command.
+   */
   private List<Guard> accepted() {
     return Stream.of(Guard.LOWERED_MIN_ISR, Guard.CHANGED_RATES).filter(allowed::contains).toList();
   }
 
-  /** A guard is lifted for one action, not for its opposite. */
+  /**
+   * The execute, rollback, cancel or cleanup command for this plan. It repeats the lifted guards
+   * only if the last command had the same goal: a guard is lifted for one action, not for its
+   * opposite.
+   */
   public CommandText run(Direction.Goal wanted) {
     boolean moves = new Direction(wanted, Direction.ALL_STAGES).submitsMoves();
     return commandFor(plan, Words.name(wanted))
@@ -125,12 +135,18 @@ public record Advice(
         .withIf(moves && elects, "--elect-leaders");
   }
 
-  /** For a run that has been told to end in elections, or not. */
+  /**
+   * A copy of this advice whose runs get {@code --elect-leaders} if {@code asked} is true. False
+   * changes nothing.
+   */
   public Advice electing(boolean asked) {
     return new Advice(plan, connection, goal, allowed, request, topics, elects || asked);
   }
 
-  /** The first run of a new plan, or its first rollback. */
+  /**
+   * The command for a new plan's first execute or first rollback, with the flags that later runs
+   * take from the record.
+   */
   public CommandText first(
       Direction.Goal wanted,
       Proposal content,
@@ -142,7 +158,10 @@ public record Advice(
         .throttle(throttle);
   }
 
-  /** For a plan that status has found: it keeps what the plan's last run was told. */
+  /**
+   * A copy of this advice whose runs get {@code --elect-leaders} if the plan's last run had that
+   * flag.
+   */
   public Advice asLastRun(PlanStatus status) {
     return electing(status.assessment().records().limits().elects());
   }
@@ -151,12 +170,18 @@ public record Advice(
     return status().with("--watch");
   }
 
-  /** The cleanup that stops waiting for these brokers. */
+  /**
+   * The cleanup command that gives up on putting settings back on these brokers, which are gone for
+   * good.
+   */
   CommandText writeOff(List<Integer> brokers) {
     return cleanup().brokers("--forget-brokers", brokers);
   }
 
-  /** Adds the command to a refusal whose cure calls for one. */
+  /**
+   * Returns the refusal with a command to type added to its cure, for the guards on partitions in
+   * mid-move and on rack spread.
+   */
   public RefusedException complete(RefusedException refusal, PlanStore.@Nullable Parent parent) {
     Map<Guard, String> cures = new HashMap<>(refusal.cures());
     if (refusal.violations().get(0).guard() == Guard.MID_MOVE) {
@@ -175,8 +200,9 @@ public record Advice(
   }
 
   /**
-   * The plan that cures the rack-spread guard. Null if that has not fired, or a file's aim cannot
-   * be told.
+   * The plan command that cures a violation of the rack-spread guard, by planning again from the
+   * live cluster. Null if that guard is not violated, or if a reassignment file does not aim at one
+   * new replication factor.
    */
   public @Nullable CommandText planForRealRacks(List<Violation> violations) {
     List<Violation> cases =
@@ -205,8 +231,9 @@ public record Advice(
   }
 
   /**
-   * What mends a stall, ending in the command that goes on from there. A run that is going on is
-   * adjusted instead.
+   * Says how to mend the cause of a stall, ending with the command to type then. Where a higher
+   * throttle is the cure and the plan is running, that command is adjust in place of {@code
+   * resume}.
    */
   public String cure(Stall stall, CommandText resume, boolean running) {
     Stall.Need need = stall.need();
@@ -247,7 +274,10 @@ public record Advice(
     return PlanFlags.of(planOf(List.of()), wanted);
   }
 
-  /** The plans that give partitions which were added later the replication factor of the rest. */
+  /**
+   * The plan commands that give the partitions added since this plan was made the same replication
+   * factor as the rest.
+   */
   public List<CommandText> plansFor(UnplannedPartitions unplanned) {
     Map<List<String>, Set<String>> topics = new LinkedHashMap<>();
     for (var added :
@@ -268,7 +298,7 @@ public record Advice(
     return CommandText.of("kafka-rf", "plan").with(connection.own()).topics(topics);
   }
 
-  /** Adds the flags by which a further plan places replicas as this one did. */
+  /** Adds the flags that make a further plan place replicas as this plan did. */
   private CommandText placedAlike(CommandText command) {
     return request == null
         ? command

@@ -9,7 +9,10 @@ import kafkarf.message.Words;
 import kafkarf.plan.guard.Guard;
 import org.jspecify.annotations.Nullable;
 
-/** A command that the operator is advised to run, as its words. It prints ready to paste. */
+/**
+ * A shell command that the operator is advised to run, as a list of words. It prints quoted, ready
+ * to paste.
+ */
 public record CommandText(List<String> words) {
   public static CommandText of(String... words) {
     return new CommandText(List.of(words));
@@ -37,7 +40,10 @@ public record CommandText(List<String> words) {
     return option(flag, value.equals(usual) ? null : value);
   }
 
-  /** With an equals sign where a name could be taken for a flag. */
+  /**
+   * Adds a {@code --topic} flag for each name. A name that starts with a dash is joined by an
+   * equals sign, so that it is not taken for a flag.
+   */
   public CommandText topics(Collection<String> names) {
     Function<String, Stream<String>> flag =
         t -> t.startsWith("-") ? Stream.of("--topic=" + t) : Stream.of("--topic", t);
@@ -57,7 +63,10 @@ public record CommandText(List<String> words) {
     return with(guards.stream().flatMap(guard -> Stream.of("--allow", guard.id())).toList());
   }
 
-  /** Of {@code --topic=name}, only the value is ever quoted. */
+  /**
+   * The command as one line, quoted for a shell. In a word like {@code --topic=name}, only the
+   * value is ever quoted.
+   */
   @Override
   public String toString() {
     StringJoiner line = new StringJoiner(" ");

@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The flags that give a later command the same connection, with secrets left out.
  *
- * @param own those for kafka-rf, which reads the same environment again
- * @param stock those for Kafka's own scripts, which need everything spelled out
+ * @param own the flags for kafka-rf, which reads the same environment variables again
+ * @param stock the flags for Kafka's own scripts, which need everything spelled out
  */
 public record ConnectionFlags(String address, List<String> own, List<String> stock) {
 
-  /** Nobody knows a cluster by its id alone. */
+  /**
+   * Names the cluster by its id and its address, since few people know a cluster by its id alone.
+   */
   public String cluster(@Nullable String id) {
     return "cluster " + id + " at " + address();
   }
@@ -25,13 +27,19 @@ public record ConnectionFlags(String address, List<String> own, List<String> sto
     return CommandText.of("kafka-rf").with(words).with(own);
   }
 
-  /** The cure for a move that both adds and removes a broker, and that no plan has. */
+  /**
+   * The advice for a move that belongs to no plan, and never ends because it both adds and removes
+   * the same broker: cancel every move.
+   */
   public String cancelNeverEnding() {
     return "Only a cancel ends such a move. This aborts every move in flight: "
         + command("cancel", "--all");
   }
 
-  /** A {@code kafka-configs.sh} command that alters one topic or broker. */
+  /**
+   * The start of a {@code kafka-configs.sh} command that alters the topic or broker which has this
+   * setting.
+   */
   public CommandText alter(SettingKey key) {
     String type = key.setting().isRate() ? "brokers" : "topics";
     return CommandText.of("kafka-configs.sh")

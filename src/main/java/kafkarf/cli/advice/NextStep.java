@@ -2,7 +2,7 @@ package kafkarf.cli.advice;
 
 /** A command to type, and what it is for. */
 public record NextStep(Purpose purpose, CommandText command) {
-  /** Each has the words that introduce its command. */
+  /** What an advised command is for, with the label that is printed before the command. */
   public enum Purpose {
     RESUME("Resume"),
     OVERRIDE("To go ahead anyway"),

@@ -27,8 +27,8 @@ import kafkarf.rollout.status.Progress;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what should be typed next, from where a plan stands and from the last request, which the
- * {@link Advice} holds. Every view only prints what it is given here.
+ * Decides which commands the operator should type next, from where a plan stands and from the last
+ * command's flags, which are in the {@link Advice}. The views only print what is decided here.
  */
 public final class NextSteps {
   private final List<NextStep> steps = new ArrayList<>();
@@ -42,8 +42,8 @@ public final class NextSteps {
   }
 
   /**
-   * When a command that changes the cluster has ended. {@code run} is null if it only steered
-   * another.
+   * The steps to advise after a command that changes the cluster has ended. {@code run} is null if
+   * the command only adjusted the limits, or asked another process to pause.
    */
   public static List<NextStep> afterCommand(
       Advice advice, Outcome outcome, @Nullable RunResult run) {
@@ -57,7 +57,8 @@ public final class NextSteps {
     Progress progress = run.progress();
     StopReason.Name why = run.why() == null ? null : run.why().name();
     boolean electable = !WrongLeader.electable(outcome.wrongLeaders()).isEmpty();
-    // Then the partitions are as they should be, and the cure is printed with the settings.
+    // If only settings are left, the partitions are as they should be, and the cure is printed
+    // with the settings.
     boolean onlySettings = StopReason.LEFTOVERS.equals(run.why()) || run.leftInFlight() != null;
     boolean unfinished = !run.isComplete() && !onlySettings;
 
@@ -112,7 +113,10 @@ public final class NextSteps {
     };
   }
 
-  /** The run that goes past whatever blocks a plan; null if nothing does, or no flag can. */
+  /**
+   * The run command with the flags that get past whatever blocks a plan; null if nothing blocks it,
+   * or no flag can help.
+   */
   public static @Nullable NextStep override(Advice advice, PlanStatus status) {
     NextRun next = status.nextRun();
     Set<Guard> lift = status.isBlocked() ? next.toLift() : null;
@@ -127,7 +131,8 @@ public final class NextSteps {
   }
 
   /**
-   * What to type once a stall is mended: the run, or only a look if no run is needed or possible.
+   * The command to type once a stall is mended: the plan's run, or status if no run is needed or
+   * possible.
    */
   public static CommandText afterStall(Advice advice, PlanStatus status) {
     NextRun next = status.nextRun();
@@ -136,7 +141,10 @@ public final class NextSteps {
         : advice.status();
   }
 
-  /** The way round brokers that are gone for good. The steps are to be taken in turn. */
+  /**
+   * The commands that finish or undo a change without brokers that are gone for good. They are to
+   * be run in order.
+   */
   public static List<NextStep> waysOut(Advice advice, Recovery recovery) {
     NextSteps next = new NextSteps();
     List<Guard> lift = recovery.obstacles().keySet().stream().filter(Guard::liftable).toList();
@@ -151,8 +159,8 @@ public final class NextSteps {
   }
 
   /**
-   * For an unfinished run in the status of a whole cluster. Where no one command helps, its own
-   * status says why.
+   * The step to advise for an unfinished run that is listed in the status of a whole cluster. If no
+   * single command helps, the step is the status of that run's plan, which says why.
    */
   public static NextStep forRun(
       ConnectionFlags connection, ClusterStatus.UnfinishedRun run, ClusterStatus whole) {
@@ -164,21 +172,30 @@ public final class NextSteps {
         forPlan(advice, run.status()), new NextStep(Purpose.DIAGNOSE, advice.status()));
   }
 
-  /** For the borrowed settings that no listed run would put back; null if there are none. */
+  /**
+   * The step that gets borrowed settings put back when no unfinished run is listed to do it; null
+   * if a run is listed or nothing is borrowed.
+   */
   public static @Nullable NextStep forSettings(ConnectionFlags connection, ClusterStatus status) {
     return status.runs().isEmpty() && !status.borrowed().isEmpty()
         ? putBack(connection, status)
         : null;
   }
 
-  /** With no plan at hand, a cleanup puts the settings back once the copies have landed. */
+  /**
+   * The step that gets borrowed settings put back without their plan: a cleanup or, while the
+   * cluster is still busy, a watch.
+   */
   private static NextStep putBack(ConnectionFlags connection, ClusterStatus status) {
     return status.isBusy()
         ? new NextStep(Purpose.FOLLOW, connection.command("status", "--watch"))
         : new NextStep(Purpose.CLEAN_UP, connection.command("cleanup"));
   }
 
-  /** For a report. With no {@code status}, no cluster was looked at, and the journal has to do. */
+  /**
+   * The commands that a report gives for going on with a change and for undoing it. If {@code
+   * status} is null, no cluster was read, and they are chosen from the journal alone.
+   */
   public static Report.Commands forReport(
       Advice advice, @Nullable PlanStatus status, History history) {
     boolean rolledBack =
@@ -196,7 +213,8 @@ public final class NextSteps {
     } else if (unfinished != null
         && !unfinished.isForSomeTopics()
         && unfinished.stockStep() == null) {
-      // Only the cluster can tell what is left of a run for some topics, or of the stock procedure.
+      // A run for some topics, or by Kafka's own scripts, is left out: only the cluster can tell
+      // what remains of it.
       next =
           advice
               .run(unfinished.goesBack() ? Goal.ROLLBACK : Goal.EXECUTE)
@@ -209,10 +227,11 @@ public final class NextSteps {
   }
 
   /**
-   * The next run after one that has just ended. Its hold of min ISR is stored, and needs no flag.
+   * The command that resumes a run which has just ended. It needs no {@code --hold-min-isr},
+   * because that choice is stored with the run.
    */
   private static CommandText resume(Advice advice, RunResult run) {
-    // What was skipped would refuse the next execute.
+    // Partitions that were skipped for drift would make the guard refuse the next execute.
     boolean skipsDrift =
         run.metDrift() && advice.goal() == Goal.EXECUTE && !run.options().allows(Guard.DRIFT);
     int last = run.ranToItsEnd() ? Direction.ALL_STAGES : run.options().direction().untilStage();
@@ -223,7 +242,10 @@ public final class NextSteps {
         .throttle(run.throttleNeeded());
   }
 
-  /** The next run as status has tried it, with a throttle that is enough for the writes. */
+  /**
+   * The command that resumes a plan, with the flags that status has found it to need, and a
+   * throttle that is enough for the writes.
+   */
   public static CommandText resume(Advice advice, PlanStatus status) {
     NextRun next = status.nextRun();
     return sameWay(advice, next)

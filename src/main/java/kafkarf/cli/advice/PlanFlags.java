@@ -13,11 +13,14 @@ import kafkarf.plan.Staging;
 import kafkarf.plan.guard.DiskBudget;
 import kafkarf.plan.placement.PlacementRules;
 
-/** Spells a request to plan as the flags that make it. */
+/** Turns a {@link PlanRequest} back into the command-line flags that ask for it. */
 public final class PlanFlags {
   private PlanFlags() {}
 
-  /** Completes the start of a plan command, which says where the cluster is. */
+  /**
+   * Appends a request's flags to {@code start}, a plan or apply command that already says where the
+   * cluster is.
+   */
   public static CommandText of(CommandText start, PlanRequest request) {
     Selection topics = request.selection();
     PlacementRules rules = request.rules();
@@ -52,7 +55,10 @@ public final class PlanFlags {
         .words();
   }
 
-  /** The flags that ask for other lists at the same factor. */
+  /**
+   * The flags that change replica lists without changing the replication factor, such as {@code
+   * --replace-brokers} and {@code --rebalance}.
+   */
   private static List<String> changing(PlacementRules rules) {
     return CommandText.of()
         .brokers("--replace-brokers", rules.replacedBrokers())
@@ -76,7 +82,7 @@ public final class PlanFlags {
         .words();
   }
 
-  /** The flags by which a further plan keeps to the same brokers and disks. */
+  /** The flags that give a further plan the same brokers, racks and disk limit as this request. */
   static List<String> placing(PlanRequest request) {
     PlacementRules rules = request.rules();
     return CommandText.of()

@@ -11,10 +11,11 @@ import kafkarf.audit.Mender;
 import kafkarf.plan.PlanRequest;
 
 /**
- * Spells the remedies of an audit as commands for the cluster that was audited.
+ * Turns the remedies for an audit's findings into commands to type against the cluster that was
+ * audited.
  *
  * @param source the flags that give plan or apply the same cluster, with the same racks
- * @param live whether apply can be given that source
+ * @param live whether the source is a live cluster, which apply needs
  */
 public record Remedies(List<String> source, boolean live, ConnectionFlags connection) {
 
@@ -31,7 +32,8 @@ public record Remedies(List<String> source, boolean live, ConnectionFlags connec
   }
 
   /**
-   * The commands for one finding by itself. Its plans are only for the topics that pass the test.
+   * The commands that mend one finding by itself. Plan commands cover only the topics that {@code
+   * topics} accepts.
    */
   public List<CommandText> of(Finding finding, Mender mender, Predicate<String> topics) {
     return Stream.concat(
