@@ -99,12 +99,13 @@ public final class ApplyCommand extends ChangeCommand {
   }
 
   /**
-   * One apply. A plan is only the means: it resumes or waits for what earlier runs have left, and
+   * Carries out one apply command. It first resumes or waits for what earlier runs have left, and
    * then plans and runs until planning the request again would change nothing.
    */
   private final class Application {
     /**
-     * The cluster can change under each plan, but one that never stands still has to be reported.
+     * The most new plans that one apply runs. Several can be needed if the cluster changes
+     * meanwhile, but a cluster that never stands still has to be reported.
      */
     private static final int MOST_PLANS = 3;
 
@@ -116,8 +117,9 @@ public final class ApplyCommand extends ChangeCommand {
     private final Set<Notice> warned = new HashSet<>();
 
     /**
-     * The holds of its runs so far. A later plan may take them again, though they weaken what is
-     * done by then.
+     * By topic, the lowest min ISR that this apply's runs have held, or were permitted to. A later
+     * plan may lower it that far again, even though that weakens the partitions that are done by
+     * then.
      */
     private final Map<String, Integer> holds = new HashMap<>();
 
@@ -159,7 +161,11 @@ public final class ApplyCommand extends ChangeCommand {
       return requireNonNull(last).exit();
     }
 
-    /** A plan that is refused now is no reason to give up: a new one may do. */
+    /**
+     * Resumes an unfinished run of the same request, if there is one. If a guard refuses that run,
+     * apply goes on, since a new plan may pass. Only a plan that is already running ends the
+     * command.
+     */
     private void resume() {
       Optional<RecordedRun> unfinished;
       try (Cluster cluster = connection.connect()) {
@@ -184,11 +190,19 @@ public final class ApplyCommand extends ChangeCommand {
       }
     }
 
-    /** A name that the resumed plan had is no typing mistake, so a deleted topic is left out. */
+    /**
+     * Reads the live cluster for the next plan, and updates the request to fit. A topic of the
+     * resumed plan that has since been deleted is dropped from the request, since its name is no
+     * typing mistake.
+     */
     private DescribedCluster read() {
       DescribedCluster now =
           connection.read(
-              warning -> terminal.warn(warned.add(warning) ? List.of(warning) : List.of()));
+              warning -> {
+                if (warned.add(warning)) {
+                  terminal.warn(warning);
+                }
+              });
       request =
           request.with(
               request
@@ -202,7 +216,7 @@ public final class ApplyCommand extends ChangeCommand {
       if (last.exit() == Exit.DONE
           && rules.rebalance()
           && rules.balance() == PlacementRules.Balance.BYTES) {
-        // Sizes never stand still, so there would always be another plan.
+        // Stop rebalancing by bytes: sizes keep changing, so there would always be another plan.
         request = request.with(rules.with(rules.balance(), PlacementRules.Movable.NONE));
       }
       // Before Kafka 4, a cluster forgets a broker that is down once its last replica has left.
@@ -224,7 +238,10 @@ public final class ApplyCommand extends ChangeCommand {
           .collect(toSet());
     }
 
-    /** Null once no copy of an earlier run is in the way; else why the command ends here. */
+    /**
+     * Waits for the copies of earlier runs that are in this request's way. Returns null once they
+     * have finished, or else why the command has to end.
+     */
     private @Nullable StopReason awaitCopies(DescribedCluster found) {
       Set<String> own = topicsIn(found);
       long patience = dryRun ? clock.now() : clock.now() + options.maxWait();
@@ -279,7 +296,10 @@ public final class ApplyCommand extends ChangeCommand {
       last.outcome().holds().forEach((topic, value) -> holds.merge(topic, value, Math::min));
     }
 
-    /** No partition has to move. What is left is to put back what dead runs have borrowed. */
+    /**
+     * Ends an apply that has no partition left to move: puts back what dead runs have borrowed, and
+     * elects leaders if the request asks for that. Returns the exit code.
+     */
     private int finish(Proposal proposal, DescribedCluster cluster) {
       Set<String> own = topicsIn(cluster);
       Predicate<DescribedCluster> borrowsOwn =
@@ -310,7 +330,7 @@ public final class ApplyCommand extends ChangeCommand {
         LeaderGoal goal = LeaderGoal.of(request, own, cluster.cluster().brokers());
         List<WrongLeader> wrong = goal.missedIn(cluster.cluster().topics());
         if (!wrong.isEmpty()) {
-          // The last run has held its elections, and said what is left.
+          // Do not elect again if the last run has tried, and reported these same partitions.
           boolean reported = last != null && last.outcome().wrongLeaders().equals(wrong);
           return reported ? requireNonNull(last).exit() : elect(goal, wrong, cluster, proposal);
         }

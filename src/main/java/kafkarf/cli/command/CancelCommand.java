@@ -84,8 +84,11 @@ public final class CancelCommand extends ChangeCommand {
   }
 
   /**
-   * All the moves are cancelled as one plan, before any throttle is put back that somebody else's
-   * move shares. Each recorded run is then cancelled as itself, so that its record says so.
+   * Cancels every reassignment on the cluster, and returns the exit code.
+   *
+   * <p>All the moves are first cancelled as one plan, so that no throttle is put back while
+   * somebody else's move still shares it. Each active recorded run is then cancelled by itself, so
+   * that its record says so.
    */
   private int cancelAll(RunLog log) {
     try (Cluster cluster = connection.connect()) {
@@ -94,10 +97,11 @@ public final class CancelCommand extends ChangeCommand {
           new CancelAllView(terminal, json(), connection.flags(), guards.allowed());
       ClusterStatus status = look.get();
       if (!view.approve(status, consent())) {
+        if (!dryRun) {
+          return exits.code(ExitCause.STOPPED);
+        }
         return exits.code(
-            !dryRun
-                ? ExitCause.STOPPED
-                : status.keptFromCancel(guards.allowed()).isEmpty() ? null : ExitCause.STUCK);
+            status.keptFromCancel(guards.allowed()).isEmpty() ? null : ExitCause.STUCK);
       }
       List<ClusterStatus.UnfinishedRun> active =
           status.runs().stream().filter(ClusterStatus.UnfinishedRun::isActive).toList();
@@ -138,8 +142,8 @@ public final class CancelCommand extends ChangeCommand {
   }
 
   /**
-   * One run that cannot be reached must not keep the others going. The last look shows what is
-   * left.
+   * Stops or cancels one run, and turns a failure into a warning, so that the other runs are still
+   * cancelled. The final status shows what is left.
    */
   private void attempt(Runnable step) {
     try {

@@ -32,7 +32,10 @@ import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What the commands that change a cluster share. */
+/**
+ * The base class of the commands that change a cluster. It has their shared options, and runs their
+ * jobs with a journal, metrics and a final report.
+ */
 abstract class ChangeCommand extends Subcommand {
   @Mixin ConnectionOptions connection = new ConnectionOptions(this);
   @Mixin ExitOptions exits = new ExitOptions();
@@ -52,10 +55,13 @@ abstract class ChangeCommand extends Subcommand {
     super(terminal, backend);
   }
 
-  /** Returns the exit code. */
+  /** Does the command's work, and returns its exit code. */
   abstract int act(RunLog log);
 
-  /** Whether it goes on despite a damaged record, or a file that it cannot write. */
+  /**
+   * Whether this command undoes a change, as rollback and cancel do. Such a command goes on despite
+   * a damaged record, or a file that it cannot write.
+   */
   boolean undoes() {
     return false;
   }
@@ -65,7 +71,10 @@ abstract class ChangeCommand extends Subcommand {
   }
 
   final Consent consent() {
-    return dryRun ? Consent.WITHHELD : yes ? Consent.GIVEN : Consent.ASKED;
+    if (dryRun) {
+      return Consent.WITHHELD;
+    }
+    return yes ? Consent.GIVEN : Consent.ASKED;
   }
 
   @Override
@@ -84,7 +93,10 @@ abstract class ChangeCommand extends Subcommand {
     }
   }
 
-  /** For a command that ends before its run, and so has no report that would say so. */
+  /**
+   * Prints the settings that are still borrowed on the cluster. This is for a command that ends
+   * before its run, and so has no report that would list them.
+   */
   final void nameWhatIsBorrowed() {
     if (!connection.wasReached()) {
       return;
@@ -100,7 +112,7 @@ abstract class ChangeCommand extends Subcommand {
     }
   }
 
-  /** What stands in for the plan of a cleanup that has none. */
+  /** An empty, unsaved plan, for a cleanup that was given none. */
   final PlanArgument noPlan() {
     return PlanArgument.unsaved(
         PlanNeeds.CLEANUP,
@@ -113,8 +125,8 @@ abstract class ChangeCommand extends Subcommand {
   }
 
   /**
-   * Whether the command goes on after a run that is complete, so that a signal then leaves it
-   * unfinished.
+   * Whether the command has more to do after a run that is complete, as apply has. A signal during
+   * such a run must not end in exit code 0.
    */
   boolean goesOnAfterARun() {
     return false;
@@ -125,10 +137,13 @@ abstract class ChangeCommand extends Subcommand {
     return connection.open(path, undoes() ? RunPlaces.Use.UNDO : RunPlaces.Use.RUN);
   }
 
-  /** What came of a job, and the exit code for that. */
+  /** The outcome of a job, with its exit code. */
   record Ended(Outcome outcome, int exit) {}
 
-  /** Takes a job through a {@link Session}. */
+  /**
+   * Runs a job in a {@link Session}, with a journal and with Ctrl-C handled, and reports how it
+   * ended.
+   */
   final Ended run(Session.Job job, PlanArgument plan, Consent consent, RunLog log) {
     log.keep(
         new Journal(plan.places(), backend.clock()),

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The three ways to give a cluster. */
+/** The options that say which cluster to read: describe text, a snapshot, or a live connection. */
 public final class ClusterOptions {
   @Option(
       names = "--describe",
@@ -55,14 +55,15 @@ public final class ClusterOptions {
     return isSaved() || isLive();
   }
 
-  /** The file or the address. */
+  /** The cluster's file or address as it was given; null if there is none that is safe to print. */
   @Nullable String name() {
-    return describe != null
-        ? describe
-        : snapshot != null ? snapshot.toString() : connection.printableAddress();
+    if (describe != null) {
+      return describe;
+    }
+    return snapshot != null ? snapshot.toString() : connection.printableAddress();
   }
 
-  /** What was given, for people. */
+  /** Says in words where the cluster was read from, such as "the snapshot prod.json". */
   public String source() {
     if (describe != null) {
       return describe.equals("-")
@@ -76,7 +77,7 @@ public final class ClusterOptions {
     return connection.address() != null;
   }
 
-  /** What describe text or a snapshot shows; null for a live cluster. */
+  /** Reads the cluster from the describe text or the snapshot; null if a live cluster was given. */
   @Nullable DescribedCluster saved() {
     requireOne();
     if (describe != null) {
@@ -90,7 +91,10 @@ public final class ClusterOptions {
         : DescribedCluster.of(StoredFormat.SNAPSHOT.read(Input.read(snapshot)));
   }
 
-  /** Starts to read it on another thread, for {@link #status}, while a plan is being opened. */
+  /**
+   * Starts to read the describe text or the snapshot on another thread, so that it is ready for
+   * {@link #status} once the plan has been opened.
+   */
   void readAhead() {
     ahead = isSaved() ? ForkJoinTask.<@Nullable DescribedCluster>adapt(this::saved).fork() : null;
   }
@@ -106,13 +110,16 @@ public final class ClusterOptions {
     }
   }
 
-  /** Where a plan stands, by whichever was given; null if the watcher has gone. */
+  /**
+   * Checks where a plan stands on the given cluster, whether live or saved. Returns null if the
+   * watcher has gone.
+   */
   @Nullable PlanStatus status(
       PlanArgument plan, Set<Guard> allowed, @Nullable Watcher<PlanStatus> watcher) {
     Clock clock = command.backend.clock();
     StatusChecking checking =
         new StatusChecking(plan, new RunLocks(plan.places(), clock)::isLocked, clock);
-    // A damaged record is reported whatever else is wrong.
+    // Load first, so that a damaged record is reported whatever else is wrong.
     plan.records().load();
     DescribedCluster saved = ahead == null ? saved() : ahead.join();
     if (saved == null) {

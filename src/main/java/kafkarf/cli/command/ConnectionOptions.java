@@ -39,8 +39,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /**
- * How to reach a live cluster. The flags are those of Kafka's own scripts, and one for the
- * cluster's records.
+ * The options for connecting to a live cluster. They follow Kafka's own scripts, and add {@code
+ * --state-dir} for where runs are recorded.
  */
 public final class ConnectionOptions {
   private static final String ADDRESS_VARIABLE = "KAFKA_RF_BOOTSTRAP_SERVER";
@@ -100,7 +100,10 @@ public final class ConnectionOptions {
   private @Nullable Target target;
   private boolean reached;
 
-  /** The cluster that the flags, the file and the environment name between them. */
+  /**
+   * The address and client properties to connect with, combined from the flags, the properties file
+   * and the environment.
+   */
   private record Target(
       @Nullable String address, @Nullable Path config, Map<String, String> properties) {}
 
@@ -109,7 +112,8 @@ public final class ConnectionOptions {
   }
 
   /**
-   * If it is {@code offline}, the cluster is read from a file, and these flags only go into advice.
+   * Makes the options for a command that can also read the cluster from a file. When {@code
+   * offline} says that it does, these flags are only repeated in advised commands.
    */
   ConnectionOptions(Subcommand command, BooleanSupplier offline) {
     this.command = command;
@@ -123,7 +127,11 @@ public final class ConnectionOptions {
     return target;
   }
 
-  /** What was typed wins over the environment, and then an address over a file. */
+  /**
+   * Works out the address and the client properties. What was typed wins over the environment.
+   * Where that does not decide, an address given by itself wins over {@code bootstrap.servers} in
+   * the properties.
+   */
   private Target resolve() {
     Path file = config != null ? config : variable(CONFIG_VARIABLE).map(Path::of).orElse(null);
     Map<String, String> settings = clientProperties(file);
@@ -155,7 +163,10 @@ public final class ConnectionOptions {
     return new Target(address, file, settings);
   }
 
-  /** Kafka's client is slow to load, so it is asked only about a variable. */
+  /**
+   * The value of {@code bootstrap.servers} in the client properties, with config-provider variables
+   * resolved. Kafka's client is slow to load, so it is used only if the value has such a variable.
+   */
   private String serversIn(Map<String, String> settings) {
     String servers = settings.getOrDefault(SERVERS, "");
     if (!servers.contains("${")) {
@@ -170,17 +181,20 @@ public final class ConnectionOptions {
         .filter(value -> !value.isBlank());
   }
 
-  /** Null unless a live cluster is named. */
+  /** The bootstrap servers to connect to; null unless a live cluster is named. */
   @Nullable String address() {
     return target().address();
   }
 
-  /** The same, but null if it could hold a password. */
+  /**
+   * The bootstrap servers for printing; null if there are none, or if the address could contain a
+   * password.
+   */
   @Nullable String printableAddress() {
     return Optional.ofNullable(address()).filter(address -> !address.contains("@")).orElse(null);
   }
 
-  /** Every run that is recorded. */
+  /** Makes a {@link ClusterChecking} that knows every run recorded in the state folder. */
   ClusterChecking checking(Cluster cluster, RunPlaces.Use use) {
     return new ClusterChecking(
         cluster,
@@ -192,12 +206,12 @@ public final class ConnectionOptions {
     return StateFolder.of(stateDir, command.backend.environment());
   }
 
-  /** The PLAN argument, with its records. */
+  /** Opens the plan that the PLAN argument names, with the records of its runs. */
   PlanArgument open(Path plan, RunPlaces.Use use) {
     return PlanArgument.open(plan, PlanWording::of, state(), use, command::warn);
   }
 
-  /** The live cluster, as it would be with every borrowed setting put back. */
+  /** Connects and reads the live cluster, as it would be with every borrowed setting put back. */
   DescribedCluster read(Consumer<Notice> warn) {
     try (Cluster cluster = connect()) {
       String id = cluster.members().clusterId();
@@ -206,7 +220,7 @@ public final class ConnectionOptions {
     }
   }
 
-  /** A command line, without the values of the client properties that may be secret. */
+  /** Returns a command line with the values hidden of the client properties that may be secret. */
   List<String> withoutSecrets(List<String> words) {
     return words.stream()
         .map(
@@ -221,7 +235,10 @@ public final class ConnectionOptions {
         .toList();
   }
 
-  /** A client property as it may be printed. */
+  /**
+   * Returns a KEY=VALUE client property for printing, with the value hidden unless it is known to
+   * be harmless.
+   */
   public static String shown(String property) {
     String key = property.split("=", 2)[0];
     return HARMLESS.contains(key) && !(key.equals(SERVERS) && property.contains("@"))
@@ -282,8 +299,8 @@ public final class ConnectionOptions {
   }
 
   /**
-   * Our own commands repeat only what was typed: the next one finds the rest in the same
-   * environment.
+   * The connection flags to put in advised commands. For kafka-rf commands, what came from the
+   * environment is left out, since the next command finds it there too.
    */
   ConnectionFlags flags() {
     // Older stock tools have no --command-property.

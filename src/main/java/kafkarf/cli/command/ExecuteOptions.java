@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** How a plan is run forward, and when to stop. */
+/** The options of execute and apply that say how fast a plan runs, and when it stops. */
 final class ExecuteOptions {
   @Mixin LimitOptions limits = new LimitOptions();
   @Mixin MetricsOptions metrics = new MetricsOptions();
@@ -43,7 +43,7 @@ final class ExecuteOptions {
       description = "With --stop-after or --finish-by: abort the copies that are in flight then.")
   private boolean cancelAtStop;
 
-  /** When to stop, for a command that starts now. */
+  /** When the run is to stop, for a command that starts at {@code now}. */
   RunOptions.Stop stop(long now) {
     if (cancelAtStop && stopAfter == null && finishBy == null) {
       throw new InputException(
@@ -57,7 +57,7 @@ final class ExecuteOptions {
         cancelAtStop);
   }
 
-  /** A run forward with these flags. */
+  /** The request to execute a plan with these options. */
   ChangeRequest request(RunOptions.Stop stop, Set<String> topics, GuardOptions guards) {
     return new ChangeRequest(
         new Direction(Direction.Goal.EXECUTE, untilStage, topics),

@@ -5,7 +5,7 @@ import kafkarf.rollout.state.StopReason;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How much an exit code tells. */
+/** The {@code --detailed-exit-codes} option, and the choice of the exit code that depends on it. */
 final class ExitOptions {
   @Option(
       names = "--detailed-exit-codes",
@@ -13,10 +13,13 @@ final class ExitOptions {
           "In place of exit 4: 5 stopped as asked, 6 stuck, 7 interrupted, 8 rolled back.")
   private boolean detailed;
 
-  /** No cause means done. */
+  /** The exit code for a command that is unfinished for this cause; 0 if the cause is null. */
   int code(@Nullable ExitCause cause) {
-    if (cause == null || !detailed) {
-      return cause == null ? Exit.DONE : Exit.NOT_FINISHED;
+    if (cause == null) {
+      return Exit.DONE;
+    }
+    if (!detailed) {
+      return Exit.NOT_FINISHED;
     }
     return switch (cause) {
       case UNFINISHED -> Exit.NOT_FINISHED;
@@ -28,6 +31,9 @@ final class ExitOptions {
   }
 
   int code(@Nullable StopReason why) {
-    return why == null ? Exit.DONE : why.isFailure() ? Exit.FAILED : code(why.cause());
+    if (why == null) {
+      return Exit.DONE;
+    }
+    return why.isFailure() ? Exit.FAILED : code(why.cause());
   }
 }

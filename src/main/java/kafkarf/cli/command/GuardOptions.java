@@ -10,7 +10,7 @@ import kafkarf.plan.guard.Guard;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Lifting guards. */
+/** The options that lift safety guards, or set the limit of the disk guard. */
 public final class GuardOptions {
   public static final String DISK_HELP =
       "How full a volume that gains bytes may get. Default: the last run's, else the plan's, else"

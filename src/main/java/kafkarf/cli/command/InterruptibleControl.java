@@ -10,12 +10,13 @@ import kafkarf.store.RunPlaces;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds Ctrl-C, and a request to terminate, to what stops a run in good order once it has the lock.
+ * A plan's locks, with Ctrl-C and SIGTERM handled: once the lock has been asked for, either signal
+ * makes the run stop in good order before the process exits.
  */
 final class InterruptibleControl extends RunLocks {
   /**
-   * The record is always ahead of the cluster, so giving up on a run that will not stop loses
-   * nothing.
+   * How long to wait for an interrupted run to stop before exiting anyway. Giving up loses nothing,
+   * because a run saves its record before each change to the cluster.
    */
   private static final long STOP_WITHIN_SECONDS = 30;
 
@@ -25,7 +26,10 @@ final class InterruptibleControl extends RunLocks {
   private volatile boolean requested;
   private volatile int exit;
 
-  /** {@code exit} is the code for a run that does not stop in time. */
+  /**
+   * Makes the control for one run. {@code exit} is the exit code to use if an interrupted run does
+   * not stop in time.
+   */
   InterruptibleControl(RunPlaces places, Clock clock, Terminal terminal, int exit) {
     super(places, clock);
     this.exit = exit;
@@ -43,7 +47,7 @@ final class InterruptibleControl extends RunLocks {
     return requested ? StopReason.INTERRUPTED : super.stopRequest();
   }
 
-  /** Notes the code to exit with if the process is already shutting down. */
+  /** Sets the code to exit with if a signal is already shutting the process down. */
   void exitWith(int code) {
     exit = code;
   }

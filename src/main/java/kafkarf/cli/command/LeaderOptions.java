@@ -6,7 +6,7 @@ import java.util.TreeSet;
 import kafkarf.plan.placement.LeaderRules;
 import picocli.CommandLine.Option;
 
-/** Who may lead. */
+/** The options that say which brokers should lead partitions. */
 final class LeaderOptions {
   @Option(
       names = "--balance-leaders",

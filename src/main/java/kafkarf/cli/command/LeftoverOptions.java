@@ -7,7 +7,10 @@ import java.util.TreeSet;
 import kafkarf.plan.guard.Guard;
 import picocli.CommandLine.Option;
 
-/** Accepting settings that are not as a plan found them. */
+/**
+ * The {@code --allow} option of status, report and cleanup, which accepts settings that are no
+ * longer as a plan found them.
+ */
 public final class LeftoverOptions {
   @Option(
       names = "--allow",

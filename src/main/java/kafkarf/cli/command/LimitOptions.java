@@ -8,8 +8,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /**
- * How hard a run pushes. What is not given is taken from the plan's last run, or else from the
- * plan.
+ * The options that set a run's pace, whether it may lower min ISR or elect leaders, and how long it
+ * waits. A limit that is not given is taken from the plan's last run, or else from the plan.
  */
 public final class LimitOptions {
   @Mixin private PaceOptions pace = new PaceOptions();
@@ -44,7 +44,9 @@ public final class LimitOptions {
         : paced.holding(holdMinIsr ? MinIsrHold.ALWAYS : MinIsrHold.NEVER);
   }
 
-  /** The rate that was given, for a plan to note; or null. */
+  /**
+   * The rate given with {@code --throttle}, to be stored in a new plan; null if no rate was given.
+   */
   @Nullable Long rate() {
     Long throttle = pace.steering(null).throttle();
     return throttle == null || throttle == Limits.NO_THROTTLE ? null : throttle;

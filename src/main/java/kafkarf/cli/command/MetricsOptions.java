@@ -5,7 +5,7 @@ import kafkarf.store.MetricsFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Metrics for Prometheus. */
+/** The option that names a textfile to write Prometheus metrics to. */
 public final class MetricsOptions {
   @Option(
       names = "--metrics-file",

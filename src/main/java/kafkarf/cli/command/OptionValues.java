@@ -17,7 +17,7 @@ import picocli.CommandLine.TypeConversionException;
 public final class OptionValues {
   private OptionValues() {}
 
-  /** {@code 500GB}, {@code 1.5GiB}, or a whole number of bytes from 1,000 up. */
+  /** Parses a size in bytes: {@code 500GB}, {@code 1.5GiB}, or a whole number from 1,000 up. */
   public static class Size implements ITypeConverter<Long> {
     String likelyUnit() {
       return "GB";
@@ -40,7 +40,7 @@ public final class OptionValues {
     }
   }
 
-  /** A size a second. */
+  /** Parses a rate in bytes a second, written like a size. */
   public static final class Rate extends Size {
     @Override
     String likelyUnit() {
@@ -48,7 +48,7 @@ public final class OptionValues {
     }
   }
 
-  /** A rate, or {@code none}. */
+  /** Parses a throttle: a rate in bytes a second, or {@code none}. */
   public static final class Throttle implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
@@ -56,7 +56,7 @@ public final class OptionValues {
     }
   }
 
-  /** {@code 90s}, {@code 1h30m}, or a plain number of seconds. */
+  /** Parses a duration: {@code 90s}, {@code 1h30m}, or a plain number of seconds. */
   public static final class Time implements ITypeConverter<Duration> {
     @Override
     public Duration convert(String text) {
@@ -99,7 +99,10 @@ public final class OptionValues {
     }
   }
 
-  /** It also lists them, for the help and for completion. */
+  /**
+   * Parses the name of a guard that can be lifted. It also lists those names, for the help and for
+   * completion.
+   */
   public static final class LiftableGuard implements ITypeConverter<Guard>, Iterable<String> {
     private final List<Guard> liftable =
         Arrays.stream(Guard.values()).filter(Guard::liftable).toList();

@@ -4,7 +4,10 @@ import kafkarf.rollout.state.Steering;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The limits that can also be changed in mid-run. */
+/**
+ * The options for a run's throttle and its number of moves at once. Adjust can also change these in
+ * mid-run.
+ */
 public final class PaceOptions {
   @Option(
       names = "--throttle",

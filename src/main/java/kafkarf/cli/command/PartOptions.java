@@ -6,7 +6,7 @@ import java.util.Set;
 import kafkarf.plan.TopicPattern;
 import picocli.CommandLine.Option;
 
-/** Working on part of a plan. */
+/** The {@code --topic} option that limits an execute or a rollback to some of a plan's topics. */
 public final class PartOptions {
   @Option(
       names = "--topic",

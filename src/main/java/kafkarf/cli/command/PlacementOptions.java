@@ -7,7 +7,7 @@ import kafkarf.plan.placement.PlacementRules;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Where replicas go. */
+/** The options that say which brokers may get replicas, and what is to be balanced. */
 public final class PlacementOptions {
   @Option(
       names = "--broker-list",

@@ -112,7 +112,8 @@ public final class PlanCommand extends Subcommand {
     PlanRequest remedy = proposal.remedy();
     PlanRequest better =
         remedy != null && Planner.accepts(cluster.input(), remedy) ? remedy : request;
-    // The runbook and the stock procedure have the throttle that was too low.
+    // Advise a new plan with the higher throttle, since this plan's runbook and its procedure for
+    // Kafka's own scripts have the throttle that is too low.
     better = needed == null ? better : better.throttledAt(needed);
     PlanReport.Instead instead =
         better.equals(request)
@@ -124,8 +125,9 @@ public final class PlanCommand extends Subcommand {
   }
 
   /**
-   * Only a live cluster shows writes. They stay out of the folder, so that a cluster and its
-   * snapshot give the same one.
+   * Forecasts the plan's copies under the current writes; null unless the cluster is live and fully
+   * readable, and the plan copies something. The forecast stays out of the plan folder, so that a
+   * cluster and its snapshot give the same folder.
    */
   private @Nullable Forecast forecast(ClusterState state, Proposal proposal) {
     if (!source.cluster.isLive()

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The change to plan. */
+/**
+ * The options of plan and apply that describe the change, with the steps that make a plan from them
+ * and save it.
+ */
 public final class PlanOptions {
   /** The flags that ask for a change. */
   private static final List<String> CHANGES =
@@ -130,7 +133,10 @@ public final class PlanOptions {
     }
   }
 
-  /** {@code out} is the folder that was named for it, which may hold the same plan already. */
+  /**
+   * Plans the request on a cluster. {@code out} is the folder named for the plan, if any, which may
+   * contain the same plan already.
+   */
   Proposal plan(DescribedCluster cluster, PlanRequest request, @Nullable Path out) {
     return Planner.plan(
         cluster.warning(topics.warnings()).input(),
@@ -146,7 +152,8 @@ public final class PlanOptions {
   }
 
   /**
-   * The same for apply, which can need several plans for one request. None ever replaces another.
+   * Saves a plan for apply, which can need several plans for one request. If {@code out} has
+   * another plan for the same request, the new plan goes beside it: none ever replaces another.
    */
   static PlanWriter.Saved saveNext(Proposal proposal, @Nullable Path out) {
     return out != null && PlanFolder.wasMadeFor(requireNonNull(proposal.request()), out)
@@ -159,12 +166,19 @@ public final class PlanOptions {
     if (target.replicationFactor() > 0) {
       return "rf" + target.replicationFactor() + "-";
     }
-    if (target.minIsr() > 0 || request.policy() != null) {
-      return target.minIsr() > 0 ? "min-isr" + target.minIsr() + "-" : "policy-";
+    if (target.minIsr() > 0) {
+      return "min-isr" + target.minIsr() + "-";
+    }
+    if (request.policy() != null) {
+      return "policy-";
     }
     PlacementRules rules = request.rules();
-    return !rules.replacedBrokers().isEmpty()
-        ? "replace-"
-        : rules.rebalance() ? "rebalance-" : rules.fixRacks() ? "racks-" : "leaders-";
+    if (!rules.replacedBrokers().isEmpty()) {
+      return "replace-";
+    }
+    if (rules.rebalance()) {
+      return "rebalance-";
+    }
+    return rules.fixRacks() ? "racks-" : "leaders-";
   }
 }

@@ -11,7 +11,7 @@ import kafkarf.model.RackRules;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Which rack each broker is in, and whether that counts. */
+/** The options that give each broker's rack, or turn rack awareness off. */
 final class RackOptions {
   @Option(
       names = "--racks",
@@ -42,8 +42,9 @@ final class RackOptions {
   }
 
   /**
-   * Describe text has no racks of its own, so there --racks is part of the input, and overrides
-   * nothing.
+   * The rack rules that these options ask for. With describe text ({@code ofText}), {@code --racks}
+   * is left out of the rules: text has no racks to override, so the flag is read as part of the
+   * input.
    */
   RackRules rules(boolean ofText) {
     Map<Integer, String> given = new TreeMap<>();

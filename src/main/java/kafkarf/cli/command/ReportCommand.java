@@ -71,7 +71,7 @@ public final class ReportCommand extends Subcommand {
         Advice.forPlan(
             plan, cluster.connection.flags(), Direction.Goal.EXECUTE, leftovers.allowed());
 
-    // Writing up a large run's journal takes as long as judging the cluster.
+    // Writing up a large run's journal takes as long as judging the cluster, so do both at once.
     ForkJoinTask<Report> writeUp =
         ForkJoinTask.adapt(() -> Report.of(plan.id(), Terminal.timestamp(), change, journal.read()))
             .fork();

@@ -6,7 +6,10 @@ import kafkarf.cli.view.RunLog;
 import kafkarf.cli.view.Terminal;
 import picocli.CommandLine.Parameters;
 
-/** A command that does one job on one plan. */
+/**
+ * The base class of the commands that take a PLAN argument and run one job on it: execute,
+ * rollback, adjust and pause.
+ */
 abstract class RunCommand extends ChangeCommand {
   @Parameters(
       paramLabel = "PLAN",

@@ -17,7 +17,7 @@ import kafkarf.plan.TopicPattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Which topics a command works on. */
+/** The options that choose the topics which a command works on. */
 public final class SelectionOptions {
   @Option(
       names = "--topic",
@@ -66,7 +66,10 @@ public final class SelectionOptions {
     return policy == null ? null : PolicyReader.read(policy);
   }
 
-  /** What {@link #selection} has found to warn of. */
+  /**
+   * Warns of keys in the topics-to-move file that are not used. Call {@link #selection} first,
+   * which reads that file.
+   */
   public List<Notice> warnings() {
     return unusedKeys.isEmpty()
         ? List.of()
@@ -81,7 +84,7 @@ public final class SelectionOptions {
     return all || !topics.isEmpty() || file != null;
   }
 
-  /** With no topics given, every topic. */
+  /** The topics that these options choose; every topic if none was given. */
   public Selection selection() {
     List<String> names =
         file == null

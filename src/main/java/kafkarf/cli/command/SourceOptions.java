@@ -32,7 +32,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** A cluster to plan for or to judge, with what describe text does not show. */
+/**
+ * The options that give plan, check and audit their cluster, and supply what describe text does not
+ * show: sizes, disk capacities and min ISR.
+ */
 public final class SourceOptions {
   @Mixin public ClusterOptions cluster;
 
@@ -80,7 +83,8 @@ public final class SourceOptions {
     }
     DescribedCluster described = cluster.saved();
     if (described == null) {
-      // These warnings go only to the screen: a cluster and its snapshot give the same folder.
+      // These warnings go only to the screen, so that a cluster and its snapshot give the same
+      // plan folder.
       described = cluster.connection.read(command::warn);
     } else {
       described =
@@ -127,7 +131,10 @@ public final class SourceOptions {
     return described;
   }
 
-  /** The flag overrides the rack table. */
+  /**
+   * The disk capacity of each broker in bytes, from the {@code --racks} table and from {@code
+   * --disk-capacity}, which overrides the table.
+   */
   private Map<Integer, Long> capacities(List<Broker> racked, Brokers brokers) {
     Map<Integer, Long> capacities = new HashMap<>();
     racked.stream()

@@ -6,7 +6,10 @@ import kafkarf.message.Notice;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** What every command has: a terminal, a format and a verbosity. */
+/**
+ * The base class of every command, with its terminal and the options for format, verbosity and
+ * help.
+ */
 @Command(
     abbreviateSynopsis = true,
     usageHelpWidth = 100,

@@ -54,8 +54,11 @@ public final class TimeLeft implements ITypeConverter<Duration> {
   }
 
   /**
-   * A time of day is the nearest such time, so that a retry just after a window does not open one
-   * of 24 hours. Without an offset, both forms are in this machine's zone.
+   * Parses a time of day, or an ISO date and time. Without an offset, both are in the local time
+   * zone.
+   *
+   * <p>A time of day means the nearest such time, even if that has passed. At 05:10, "05:00" is ten
+   * minutes ago, so a retry just after a maintenance window does not open a window of 24 hours.
    */
   private static ZonedDateTime timeOf(String text, ZonedDateTime now) {
     if (text.matches(TIME_OF_DAY)) {

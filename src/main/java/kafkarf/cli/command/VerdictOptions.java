@@ -6,7 +6,10 @@ import java.util.Set;
 import kafkarf.audit.Finding;
 import picocli.CommandLine.Option;
 
-/** Which findings make a command fail. */
+/**
+ * The options of audit and check that say which findings make the command fail, and with which exit
+ * code.
+ */
 public final class VerdictOptions {
   enum Threshold {
     ERROR,
@@ -39,7 +42,10 @@ public final class VerdictOptions {
   }
 
   int exit(List<Finding> findings) {
-    return !fails(findings) ? Exit.DONE : detailed ? Exit.FINDINGS : Exit.FAILED;
+    if (!fails(findings)) {
+      return Exit.DONE;
+    }
+    return detailed ? Exit.FINDINGS : Exit.FAILED;
   }
 
   boolean fails(List<Finding> findings) {
