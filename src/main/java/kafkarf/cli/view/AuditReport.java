@@ -105,7 +105,8 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
       terminal.toStdout(survival());
       terminal.toStdout(groups());
     }
-    // A finding has a plan of its own only for the topics that the last command leaves out.
+    // A finding gets a plan command of its own only for the topics that the audit's closing
+    // command leaves out.
     terminal.toStdout(
         new FindingsView(terminal, audit.findings())
             .lines(
@@ -131,7 +132,10 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     return !result.brokers().racks().names().isEmpty();
   }
 
-  /** A cell for each kind of loss: of brokers, and of racks and sites if those are known. */
+  /**
+   * Makes a table cell for each kind of loss: of brokers, and of racks and sites if those are
+   * known.
+   */
   private List<String> perKind(IntFunction<String> cell) {
     return IntStream.range(0, racksKnown() ? 1 + result.brokers().racks().levels() : 1)
         .mapToObj(cell)
@@ -182,7 +186,10 @@ public record AuditReport(Terminal terminal, Auditing.Result result, Remedies re
     }
   }
 
-  /** Topics that fare alike share a row. */
+  /**
+   * The table of the losses that each topic survives. Topics with the same replication factor, min
+   * ISR and figures share a row.
+   */
   private List<String> groups() {
     Map<List<Object>, List<String>> groups = new LinkedHashMap<>();
     for (Audit.Resilience topic : result.subject().audit().topics()) {

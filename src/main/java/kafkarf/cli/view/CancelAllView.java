@@ -19,7 +19,7 @@ import kafkarf.plan.guard.Violation;
 import kafkarf.rollout.state.StopReason;
 import org.jspecify.annotations.Nullable;
 
-/** Shows what cancelling everything is about to do, and what came of it. */
+/** Shows what {@code cancel --all} is about to do, and its result. */
 public record CancelAllView(
     Terminal terminal, boolean json, ConnectionFlags connection, Set<Guard> allowed) {
   record PreviewJson(
@@ -32,7 +32,10 @@ public record CancelAllView(
 
   record EndJson(@JsonUnwrapped RunReport.Ending ending, ClusterView.StatusJson status) {}
 
-  /** Says whether to go ahead. */
+  /**
+   * Shows what would be stopped, cancelled and put back, asks if necessary, and returns whether to
+   * go ahead.
+   */
   public boolean approve(ClusterStatus status, Consent consent) {
     List<Violation> kept = status.keptFromCancel(allowed);
     Set<Object> staying = kept.stream().map(Violation::subject).collect(toSet());

@@ -15,9 +15,10 @@ import kafkarf.message.Words;
 import kafkarf.plan.Figures;
 
 /**
- * Prints the review of a reassignment file, which lists {@code listed} partitions.
+ * Prints the check command's review of a reassignment file.
  *
- * @param mending the plans that mend what it warns of
+ * @param listed how many partitions the file lists
+ * @param mending the plan commands that mend what the review warns of
  */
 public record CheckReport(
     Terminal terminal,

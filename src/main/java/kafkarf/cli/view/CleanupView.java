@@ -12,7 +12,10 @@ import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.status.LeftoverSettings;
 import org.jspecify.annotations.Nullable;
 
-/** Shows what cleanup is about to do, and what it cannot know. */
+/**
+ * Builds the preview of a cleanup: the settings that it will reset or put back, with warnings where
+ * it cannot be sure of them.
+ */
 final class CleanupView {
   record PreviewJson(
       String command,

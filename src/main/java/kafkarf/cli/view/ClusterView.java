@@ -40,7 +40,10 @@ import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.status.Progress;
 import org.jspecify.annotations.Nullable;
 
-/** Shows what is going on in a whole cluster, on one screen however large that is. */
+/**
+ * Shows the status of a whole cluster. Long lists are cut short, so that the text fits one screen
+ * however large the cluster is.
+ */
 public final class ClusterView extends Watch<ClusterStatus> {
   private static final int MOST_MOVES = 8;
   private static final int MOST_SETTINGS = 8;
@@ -148,7 +151,7 @@ public final class ClusterView extends Watch<ClusterStatus> {
         each.plan());
   }
 
-  /** Those that are stalled first, and then those with most left to copy. */
+  /** Lists the moves in flight: the stalled moves first, and then by most bytes left to copy. */
   private static List<MoveJson> moves(ClusterStatus status) {
     Map<PartitionId, String> stalls = new HashMap<>();
     status.progress().stalls().forEach(stall -> stalls.put(stall.id(), stall.reason().text()));
@@ -253,8 +256,8 @@ public final class ClusterView extends Watch<ClusterStatus> {
   }
 
   /**
-   * What a command that ends before its run has to say of the borrowed settings; nothing if there
-   * are none.
+   * The lines that list the settings still borrowed on the cluster, for a command that ends before
+   * its run. Empty if nothing is borrowed.
    */
   public static List<String> stillBorrowed(ClusterStatus status, ConnectionFlags connection) {
     List<String> lines = new ArrayList<>();
@@ -269,7 +272,8 @@ public final class ClusterView extends Watch<ClusterStatus> {
   }
 
   /**
-   * That is no work of a run's, and does not decide the exit code, but whoever asks has to know.
+   * Adds a line if any partition has an old replica out of sync. No run mends that, and it does not
+   * affect the exit code, but whoever asks for the status has to know.
    */
   private void addHealth(List<String> lines, Observation seen) {
     List<PartitionId> lagging =
@@ -313,7 +317,9 @@ public final class ClusterView extends Watch<ClusterStatus> {
   }
 
   /**
-   * Those that differ only in their topic or broker share a row. What weakens a topic comes first.
+   * Adds the table of throttles and borrowed settings. Settings that differ only in their topic or
+   * broker share a row. Min ISR and unclean elections come before the throttles, since they bear on
+   * a topic's safety.
    */
   private void addSettings(List<String> lines, ClusterStatus status) {
     Map<List<String>, List<SettingKey>> alike = new LinkedHashMap<>();

@@ -15,17 +15,20 @@ import org.jspecify.annotations.Nullable;
 /** How the operator agrees to a change. */
 public enum Consent {
   ASKED,
-  /** With --yes. */
+  /** The operator has agreed in advance, with {@code --yes}. */
   GIVEN,
-  /** A dry run shows the preview, and stops. */
+  /** The command is a dry run: it shows the preview, and stops. */
   WITHHELD,
-  /** For one step of a larger change that has had its own preview. */
+  /**
+   * The operator has agreed to a larger change, of which this is one step, so no preview is shown.
+   */
   GIVEN_EARLIER;
 
   /**
-   * Shows a preview, which is the result of a dry run and otherwise comes before the question. Says
-   * whether to go ahead.
+   * Shows a preview, asks the operator if necessary, and returns whether to go ahead. In a dry run
+   * the preview is the command's result, and so goes to stdout.
    *
+   * @param needed false if the command changes nothing, so that there is no need to ask
    * @param foreseen why the change would not finish, if that is known
    */
   boolean obtain(
@@ -54,7 +57,7 @@ public enum Consent {
     requireNonNull(grave.get(false)).forEach(terminal::warnBriefly);
     print.accept(shown.safety());
     for (Notice warning : requireNonNull(grave.get(true))) {
-      // The result of a dry run goes into tickets, which must not lack this.
+      // A dry run's stdout is pasted into tickets, which must show that safety gets weaker.
       if (isResult && warning.is(Problem.WEAKER)) {
         terminal.toStdout(terminal.wrap(warning.text(), ""));
       } else {

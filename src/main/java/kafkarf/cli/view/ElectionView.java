@@ -10,13 +10,16 @@ import kafkarf.plan.WrongLeader;
 import kafkarf.rollout.state.StopReason;
 import org.jspecify.annotations.Nullable;
 
-/** What apply shows where the replica lists are right, and only leaders are not. */
+/**
+ * Shows the preview and the result of an apply that only has to elect leaders, because the replica
+ * lists are right already.
+ */
 public record ElectionView(Terminal terminal, boolean json, ConnectionFlags connection) {
   record PreviewJson(String command, boolean dryRun, List<PartitionId> elections) {}
 
   record EndJson(@JsonUnwrapped RunReport.Ending ending, List<WrongLeader> wrongLeaders) {}
 
-  /** Says whether to go ahead. */
+  /** Shows the elections that are due, asks if necessary, and returns whether to go ahead. */
   public boolean approve(List<WrongLeader> wrong, @Nullable String clusterId, Consent consent) {
     List<PartitionId> due = WrongLeader.electable(wrong);
     List<String> lines =

@@ -9,9 +9,9 @@ import kafkarf.rollout.state.Event;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fields of a run's event.
+ * The JSON form of a run's event, for the journal and for {@code --format json}.
  *
- * @param topic the one that it is about, or null if there is not just one
+ * @param topic the topic that the event is about, or null if there is not exactly one
  */
 record EventJson(
     List<PartitionId> partitions,

@@ -16,7 +16,10 @@ import kafkarf.message.Words;
 import kafkarf.model.Survival;
 import org.jspecify.annotations.Nullable;
 
-/** Shows the command that an audit ends with. */
+/**
+ * Shows the closing advice of an audit: the command, or the few commands, that mend its findings,
+ * with their cost and what they leave out.
+ */
 record FixView(Terminal terminal, Fix fix, Remedies remedies, boolean racksKnown) {
   record DetailsJson(
       List<String> commands,
@@ -34,7 +37,7 @@ record FixView(Terminal terminal, Fix fix, Remedies remedies, boolean racksKnown
     return Words.all(fix.steps().stream().map(remedies::of).toList());
   }
 
-  /** All of it as one line for a shell; null if no plan mends anything. */
+  /** All the mending commands joined into one line for a shell; null if no plan mends anything. */
   @Nullable String command() {
     return fix.steps().isEmpty() ? null : String.join(" && ", commands());
   }
@@ -55,7 +58,10 @@ record FixView(Terminal terminal, Fix fix, Remedies remedies, boolean racksKnown
             .toList());
   }
 
-  /** With {@code afterAPlan}, it is for the cluster as some plan will leave it. */
+  /**
+   * The closing advice as lines of text. {@code afterAPlan} says that the audit was of the cluster
+   * as a plan would leave it.
+   */
   List<String> lines(boolean afterAPlan) {
     if (fix.steps().isEmpty() && fix.leftOut().isEmpty()) {
       return List.of();

@@ -11,7 +11,10 @@ import kafkarf.rollout.state.Stall;
 import kafkarf.rollout.traffic.Forecast;
 import org.jspecify.annotations.Nullable;
 
-/** Shows what writes mean for a plan's copies, in a live plan and in the preview of a run. */
+/**
+ * Shows how long a plan's copies will take under the producers' writes, and whether the throttle is
+ * enough. Both plan, on a live cluster, and the preview of a run use it.
+ */
 public final class ForecastView {
   private ForecastView() {}
 
@@ -31,7 +34,10 @@ public final class ForecastView {
     }
   }
 
-  /** By the rate that will apply. */
+  /**
+   * Says how long the copies will take at the rate that will apply: the throttle, or a rate that
+   * somebody else has set.
+   */
   static String time(Forecast forecast, long throttle) {
     Long other = forecast.otherRate();
     return other == null

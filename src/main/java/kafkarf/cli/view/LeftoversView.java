@@ -26,7 +26,8 @@ import kafkarf.rollout.status.UnplannedPartitions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows what a plan leaves over: partitions that it does not cover, and settings that are not back.
+ * Shows what is left to do besides a plan's moves: partitions that the plan does not cover, and
+ * settings that are still borrowed or not as the plan found them.
  */
 record LeftoversView(
     Advice advice,
@@ -80,7 +81,10 @@ record LeftoversView(
     return Words.all(advice.connection().deleting(throttles));
   }
 
-  /** After a rollback there are none: they could not tell the new partitions from others. */
+  /**
+   * The plan commands for the partitions that were added since the plan was made. After a rollback
+   * there are none, because such commands could not tell the new partitions from the others.
+   */
   private List<String> plans() {
     return options.direction().isBack() ? List.of() : Words.all(advice.plansFor(unplanned));
   }

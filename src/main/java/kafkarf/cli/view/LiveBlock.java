@@ -11,7 +11,10 @@ public final class LiveBlock {
     this.terminal = terminal;
   }
 
-  /** Lines are cut to the width of the screen: one that wrapped would throw the count off. */
+  /**
+   * Replaces the lines drawn before with these lines. Each is cut to the width of the screen,
+   * because a line that wrapped would throw off the count of lines to erase.
+   */
   public void draw(List<String> lines) {
     terminal.err().print(drawn > 0 ? "\r\u001b[" + drawn + "A\u001b[J" : "");
     terminal.toStderr(

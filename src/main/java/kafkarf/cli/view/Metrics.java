@@ -41,7 +41,7 @@ public final class Metrics {
   private @Nullable MetricsFile file;
   private String subject = "";
 
-  /** By the head of each gauge, its samples. */
+  /** The sample lines gathered for each gauge, keyed by the gauge's HELP and TYPE lines. */
   private final Map<String, List<String>> gauges = new LinkedHashMap<>();
 
   private boolean warned;
@@ -62,13 +62,19 @@ public final class Metrics {
     return this;
   }
 
-  /** By its id or, until that is known, by how it was given. Null changes nothing. */
+  /**
+   * Labels the gauges that follow with a cluster: its id or, until that is known, its address or
+   * file. Null changes nothing.
+   */
   public Metrics aboutCluster(@Nullable String name) {
     subject = name == null ? subject : "," + label("cluster", name);
     return this;
   }
 
-  /** Throws if the file cannot be used, unless the command is to go on regardless. */
+  /**
+   * Checks that the metrics file can be used, and throws if not. With {@code regardless}, it warns
+   * instead, and goes on without the file.
+   */
   public Metrics checked(boolean regardless) {
     try {
       if (file != null) {
@@ -179,7 +185,7 @@ public final class Metrics {
     return held(holds.stream().map(Hold::topic).toList());
   }
 
-  /** {@code labels} are names and values in turn. */
+  /** Adds one sample of a gauge. {@code labels} are names and values in turn. */
   private void gauge(String name, String help, long value, String... labels) {
     StringJoiner series = new StringJoiner(",", "kafka_rf_" + name + "{", "} " + value + "\n");
     series.add(label("command", command) + subject);
@@ -198,7 +204,9 @@ public final class Metrics {
   }
 
   /**
-   * A command that fails before it has looked has put nothing back, and must not clear the alerts.
+   * Carries over, from the existing file, the gauges of borrowed, leftover and lowered min ISR
+   * settings. A command that fails before it has read the cluster has put nothing back, and must
+   * not clear the alerts on them.
    */
   public Metrics asBefore() {
     for (Matcher line = OWED.matcher(file == null ? "" : file.read()); line.find(); ) {
@@ -232,7 +240,9 @@ public final class Metrics {
         file.write(text.toString());
       }
     } catch (InputException e) {
-      terminal.warn(warned ? List.of() : List.of(Problem.FILE_UNUSABLE.notice(e.problem())));
+      if (!warned) {
+        terminal.warn(Problem.FILE_UNUSABLE.notice(e.problem()));
+      }
       warned = true;
     }
   }

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class MinIsrView {
   private MinIsrView() {}
 
-  /** {@code now} is null if the topic is gone, or the input does not show it. */
+  /**
+   * One topic's change of min ISR, as JSON. {@code now} is null if the topic is gone, or the input
+   * does not show its min ISR.
+   */
   record AsJson(
       String topic, MinIsrStep.State state, @Nullable Integer now, int target, boolean inherited) {}
 
@@ -36,7 +39,10 @@ final class MinIsrView {
         .toList();
   }
 
-  /** A line for the topics that fare alike, such as "min.insync.replicas of a, b: 1 -> 2". */
+  /**
+   * Describes the changes of min ISR, with one line for all topics that have the same change, such
+   * as "min.insync.replicas of a, b: 1 -> 2".
+   */
   static List<String> lines(Collection<MinIsrStep> steps) {
     return lines(steps.stream().collect(toMap(MinIsrStep::topic, MinIsrView::words)));
   }

@@ -26,10 +26,11 @@ import kafkarf.store.PlanWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Prints a new plan: one screen to approve it from, or the same as data.
+ * Prints a new plan: as one screen to approve it from, or as JSON.
  *
- * @param saved null for a dry run
- * @param instead null if no other plan would do better
+ * @param saved where the plan was written; null for a dry run
+ * @param next the command that executes the plan
+ * @param instead a better plan to suggest; null if there is none
  */
 public record PlanReport(
     Terminal terminal,
@@ -38,7 +39,10 @@ public record PlanReport(
     @Nullable Forecast forecast,
     CommandText next,
     @Nullable Instead instead) {
-  /** A plan that the planner accepts, and that mends some of this one's warnings. */
+  /**
+   * A request to suggest in place of the one that was planned, with its command. The planner
+   * accepts it, and it mends some of the plan's warnings.
+   */
   public record Instead(PlanRequest request, CommandText command) {}
 
   record IdleJson(@JsonUnwrapped RunReport.Ending ending, List<OffRule> offRule) {}
@@ -109,7 +113,7 @@ public record PlanReport(
             : List.of(where + ". Review its RUNBOOK.md, then:", "  " + next));
   }
 
-  /** What another request does that this plan's does not. */
+  /** Says in words what the suggested request would do that this plan's request does not. */
   private String gainsOf(PlanRequest better) {
     PlanRequest asked = requireNonNull(proposal.request());
     List<String> gains = new ArrayList<>();
@@ -127,7 +131,7 @@ public record PlanReport(
     return String.join(" and ", gains);
   }
 
-  /** For an apply that has nothing to run. */
+  /** Prints the result of an apply that has nothing to run. */
   public static void printIdle(Terminal terminal, boolean json, Proposal proposal, int exit) {
     if (json) {
       terminal.warn(proposal.warnings());
@@ -148,9 +152,12 @@ public record PlanReport(
 
   private List<Notice> warnings() {
     List<Notice> warnings = new ArrayList<>(proposal.warnings());
-    warnings.addAll(saved == null ? List.of() : saved.warnings());
-    warnings.addAll(
-        forecast == null ? List.of() : ForecastView.warnings(forecast, proposal.throttle()));
+    if (saved != null) {
+      warnings.addAll(saved.warnings());
+    }
+    if (forecast != null) {
+      warnings.addAll(ForecastView.warnings(forecast, proposal.throttle()));
+    }
     return warnings;
   }
 }

@@ -18,12 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows what a new plan changes, and what it leaves alone. */
 record PlanSummaryView(Terminal terminal, Proposal proposal) {
-  /** With what the copies will take. */
+  /** The summary of the plan, including the bytes and the time that its copies will take. */
   List<String> lines(@Nullable Forecast forecast) {
     return around(view -> view.lines(proposal.throttle(), forecast));
   }
 
-  /** The preview of the run follows, and says what the copies will take. */
+  /**
+   * The summary of the plan without the cost of its copies, which the preview of the run gives
+   * right after it.
+   */
   List<String> beforeARun() {
     return around(FiguresView::withoutCost);
   }

@@ -13,11 +13,14 @@ import kafkarf.plan.Proposal;
 import kafkarf.plan.guard.DiskBudget;
 import kafkarf.rollout.state.Direction;
 
-/** Words the commands that go into a plan folder. */
+/** Builds the kafka-rf commands that are printed in a plan folder's runbook. */
 public final class PlanWording {
   private PlanWording() {}
 
-  /** The commands of a runbook, in order, by what each is for. Their cluster is HOST:PORT. */
+  /**
+   * The runbook's commands in order, each keyed by what it is for. They have the placeholder
+   * HOST:PORT for the cluster.
+   */
   public static Map<String, String> of(Proposal proposal) {
     Plan plan = proposal.plan();
     PlanRequest request = proposal.request();

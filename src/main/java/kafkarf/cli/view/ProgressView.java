@@ -41,7 +41,10 @@ final class ProgressView {
     return pace.toString();
   }
 
-  /** The bar goes by bytes, or by partitions where there are no bytes left to copy. */
+  /**
+   * The lines of the live display: a progress bar, the counts, and the slowest copies. The bar goes
+   * by bytes, or by partitions where there are no bytes left to copy.
+   */
   static List<String> block(Terminal terminal, Progress progress) {
     double share =
         progress.bytesDone() < progress.bytesTotal()
@@ -58,6 +61,9 @@ final class ProgressView {
     return slowest.under(whole + pace(progress), line(progress));
   }
 
-  /** Stalls have events of their own, and {@code status} gives them with their cures. */
+  /**
+   * Progress as JSON, without its stalls: a run reports those as events of their own, and {@code
+   * status} lists them with their cures.
+   */
   record AsJson(@JsonUnwrapped @JsonIgnoreProperties("stalls") Progress progress) {}
 }

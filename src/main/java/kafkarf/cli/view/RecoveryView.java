@@ -8,7 +8,10 @@ import kafkarf.cli.advice.NextSteps;
 import kafkarf.message.Words;
 import kafkarf.plan.guard.Violation;
 
-/** Spells out a {@link Recovery}. */
+/**
+ * Shows a {@link Recovery}: the commands that finish or undo a change without brokers that are gone
+ * for good, and their caveats.
+ */
 record RecoveryView(Advice advice, Recovery recovery) {
   record AsJson(
       String direction,

@@ -21,8 +21,8 @@ import kafkarf.store.Journal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run writes for when nobody is watching: its journal, from the moment that it goes ahead,
- * and its metrics.
+ * Writes a run's journal and its metrics file, for when nobody is watching. The journal starts once
+ * the run has been approved.
  */
 public final class RunLog {
   private static final long SAMPLE_EVERY = 30_000;
@@ -99,8 +99,9 @@ public final class RunLog {
   }
 
   /**
-   * Past a limit, the events that come for every partition and every throttle are left out. What is
-   * recorded as borrowed is always recorded as returned.
+   * Writes an event to the journal. Once the routine events, about single moves and
+   * throttled-replicas lists, have reached a size limit, further ones are left out. A list that the
+   * journal shows as borrowed is still shown as put back.
    */
   void event(Event event) {
     SettingKey key = event.about() == null ? null : event.about().key();
@@ -132,8 +133,9 @@ public final class RunLog {
   }
 
   /**
-   * A setting that is no throttle shows in the metrics at once, because the process may be killed
-   * before their next turn.
+   * Updates the metrics, and adds a progress sample to the journal, when each is due. Borrowing or
+   * putting back a setting other than a throttle updates the metrics at once, because the process
+   * may be killed before the next update.
    */
   void progress(Supplier<Progress> measure, Set<SettingKey> settings) {
     long now = clock.now();
@@ -147,7 +149,7 @@ public final class RunLog {
     metricsDue = now + METRICS_EVERY;
     if (now >= sampleDue) {
       append("progress", new ProgressView.AsJson(progress));
-      // A short run needs more samples than that for its chart.
+      // The first samples come faster, so that a short run has enough for the report's chart.
       sampleDue = now + (++samples < EARLY_SAMPLES ? METRICS_EVERY : SAMPLE_EVERY);
     }
   }
@@ -172,6 +174,10 @@ public final class RunLog {
             failure instanceof ExplainedException explained
                 ? explained.problem()
                 : failure.getClass().getSimpleName()));
-    (progress == null ? metrics.asBefore() : metrics.ofPlan(false, progress, borrowed)).write(exit);
+    if (progress == null) {
+      metrics.asBefore().write(exit);
+    } else {
+      metrics.ofPlan(false, progress, borrowed).write(exit);
+    }
   }
 }

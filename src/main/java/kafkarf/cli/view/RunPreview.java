@@ -29,7 +29,7 @@ record RunPreview(Terminal terminal, Advice advice, Preview preview) {
   private static final int SHOWN = 5;
 
   /**
-   * A preview of any command, for programs and for people.
+   * The rendered preview of any command: its JSON, its lines of text and its warnings.
    *
    * @param safety the lines on what is deleted, and on the settings that protect data
    */
@@ -88,7 +88,7 @@ record RunPreview(Terminal terminal, Advice advice, Preview preview) {
     return new Shown(data, lines, safety(run), new PreviewWarnings(advice, preview).all());
   }
 
-  /** What the run deletes, and what it does to min ISR and to unclean elections. */
+  /** The lines on what the run deletes, and on what it does to min ISR and to unclean elections. */
   private static List<String> safety(Preflight run) {
     TextTable table = new TextTable("ll");
     MinIsrView.lines(run.minIsrs()).forEach(line -> table.row("Set", line));

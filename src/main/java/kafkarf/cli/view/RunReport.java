@@ -86,7 +86,10 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
     return outcome.preview().detail() instanceof Preview.Steer steer && steer.steering().pause();
   }
 
-  /** The run to report on. An adjustment has one only if it failed. */
+  /**
+   * The result of the run to report on; null if the command only handed a request to another
+   * process, or was an adjustment that did not fail.
+   */
   @Nullable RunResult run() {
     boolean failed = outcome.why() != null && outcome.why().isFailure();
     return outcome.steered() == null || pauses() || failed ? outcome.run() : null;
@@ -128,7 +131,7 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
         .toList();
   }
 
-  /** For a command that ends short, outside any run. */
+  /** Prints why a command has not finished, where it ended outside any run. */
   public static void printEnding(Terminal terminal, boolean json, StopReason why, int exit) {
     if (json) {
       terminal.event("end", Ending.of(why, exit, ""));
@@ -155,12 +158,13 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
   }
 
   private List<String> lines(RunResult run) {
-    String settings =
-        !run.borrowed().isEmpty() || !run.knowsAllSettings()
-            ? ""
-            : run.othersBorrow()
-                ? " What is still borrowed is for the run of another plan to put back."
-                : " No setting is left borrowed.";
+    String settings = "";
+    if (run.borrowed().isEmpty() && run.knowsAllSettings()) {
+      settings =
+          run.othersBorrow()
+              ? " What is still borrowed is for the run of another plan to put back."
+              : " No setting is left borrowed.";
+    }
     List<String> lines =
         new ArrayList<>(
             terminal.wrap((exitCode == 0 ? success(run) : shortfall(run)) + settings, ""));
@@ -221,7 +225,11 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
     return lines;
   }
 
-  /** Kafka cancels a move by taking the new replicas out of its merged list. */
+  /**
+   * After a cancel, the lines that name the partitions left with their original replicas in another
+   * order. That happens because Kafka cancels a move by taking the new replicas out of the merged
+   * list.
+   */
   private List<String> reordered(RunResult run) {
     Assessment last = run.lastCheck();
     List<PartitionId> changed =

@@ -19,8 +19,8 @@ import kafkarf.rollout.status.Progress;
 import kafkarf.run.Clock;
 
 /**
- * Asks before a run and follows it: live on a terminal, in timestamped lines in a pipe, or as one
- * JSON event to a line.
+ * Shows a run's preview, asks for approval, and then shows the run's progress: live on a terminal,
+ * as timestamped lines in a pipe, or as one JSON event to a line.
  */
 public final class RunView implements Operator, AutoCloseable {
   private static final long LIVE_EVERY = 200;
@@ -89,7 +89,7 @@ public final class RunView implements Operator, AutoCloseable {
     if (json) {
       terminal.event(event.kind().id(), EventJson.of(event));
     } else if (event.kind() == Event.Kind.BORROWED || event.kind() == Event.Kind.RETURNED) {
-      // There are several for each broker and topic, too many to read.
+      // These are not printed: there are several for each broker and topic, too many to read.
       return;
     } else if (event.partitions().isEmpty()) {
       say(message);
@@ -106,7 +106,9 @@ public final class RunView implements Operator, AutoCloseable {
   private void say(String message) {
     block.clear();
     terminal.toStderr(Terminal.timestamp() + " " + message);
-    dueAt = live ? Clock.SYSTEM.now() : dueAt;
+    if (live) {
+      dueAt = Clock.SYSTEM.now();
+    }
   }
 
   @Override

@@ -179,7 +179,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
         .toList();
   }
 
-  /** All that follows the first line. */
+  /** The lines of the status text that follow its headline. */
   List<String> details() {
     Progress progress = status.progress();
     List<String> lines = new ArrayList<>();
@@ -277,7 +277,7 @@ record StatusReport(Terminal terminal, Advice advice, PlanStatus status) {
     return entries.isEmpty() ? List.of() : lines;
   }
 
-  /** By their reason, in words. */
+  /** The stalled partitions, grouped by the text of their reason. */
   private Map<String, List<Stall>> stalls() {
     Map<String, List<Stall>> stalls = new TreeMap<>();
     status.progress().stalls().stream()

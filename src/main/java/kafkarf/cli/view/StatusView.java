@@ -39,7 +39,10 @@ public final class StatusView extends Watch<PlanStatus> {
         status.unattended());
   }
 
-  /** The same verdict, for a report. */
+  /**
+   * Renders a plan's status for the report command, as plain text that does not depend on the
+   * terminal.
+   */
   public static Standing standing(
       Terminal terminal, Advice advice, PlanStatus status, String source) {
     Terminal page = new Terminal(terminal.in(), terminal.out(), terminal.err(), false, 0, false);

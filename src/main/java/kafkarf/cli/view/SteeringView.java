@@ -83,7 +83,7 @@ final class SteeringView {
     return limits.throttled() ? Words.bytes(limits.throttle()) + "/s" : "NOT THROTTLED";
   }
 
-  /** What came of it, in a sentence or two. */
+  /** Says in a sentence or two what the pause or the adjustment has achieved. */
   static String said(Outcome outcome, Adjusting.Effect effect, boolean pause) {
     String inFlight = Words.count(effect.inFlight(), "partition") + " in flight";
     if (effect.cancelled() && effect.inFlight() == 0) {

@@ -22,7 +22,8 @@ import kafkarf.message.Notice;
 import kafkarf.message.Words;
 
 /**
- * The standard streams: results on one, progress and warnings on the other.
+ * Prints to the standard streams, and asks questions. Results go to stdout; progress and warnings
+ * go to stderr.
  *
  * @param canAsk whether a person can answer a question
  * @param columns the width of the screen that stderr is on, or 0 if it is not on one
@@ -51,8 +52,8 @@ public record Terminal(
   }
 
   /**
-   * Java can only tell whether stdin and stdout are both terminals, so the launcher passes what the
-   * shell knows.
+   * The terminal of this process. The launcher passes in system properties what the shell knows
+   * about the screen, because Java can only tell whether stdin and stdout are both terminals.
    */
   public static Terminal ofProcess() {
     String columns = System.getProperty("kafkarf.columns");
@@ -83,7 +84,10 @@ public record Terminal(
     return new PrintWriter(new FileOutputStream(stream), false, UTF_8);
   }
 
-  /** Prints lines of a result. Whatever is in them stays text. */
+  /**
+   * Prints lines of a result. Control characters in them are made harmless, so that the terminal
+   * does not act on them.
+   */
   public void toStdout(List<String> lines) {
     print(out, lines);
   }
@@ -99,7 +103,10 @@ public record Terminal(
 
   private record WithWarnings(@JsonUnwrapped Object fields, @JsonUnwrapped NoticesJson warnings) {}
 
-  /** The fields of a record, and beside them the warnings that no JSON has carried yet. */
+  /**
+   * Wraps a record for JSON output, adding the warnings that no JSON has carried yet. Those
+   * warnings then count as reported.
+   */
   Object withWarnings(Object fields) {
     Object both = withWarnings(fields, unreported);
     unreported.clear();
@@ -110,7 +117,7 @@ public record Terminal(
     return new WithWarnings(fields, NoticesJson.of(warnings));
   }
 
-  /** Prints a result that some program is to read, and so must arrive whole. */
+  /** Prints a document for a program to read, and throws if stdout did not take all of it. */
   public void document(String text) {
     out.print(text);
     if (out.checkError()) {
@@ -124,8 +131,8 @@ public record Terminal(
   private record EventLine(String time, String event, @JsonUnwrapped Object fields) {}
 
   /**
-   * One line of a stream of JSON events: the time, the event's name, the fields of a record, and
-   * any warnings since the event before.
+   * Prints one line of a stream of JSON events: the time, the event's name, the fields of a record,
+   * and any warnings since the event before.
    */
   public void event(String name, Object fields) {
     out.print(
@@ -144,7 +151,7 @@ public record Terminal(
     return Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString();
   }
 
-  /** The answer to a question; empty at the end of input. */
+  /** Asks a question on stderr, and returns the line that is typed; empty at the end of input. */
   public String ask(String question) {
     err.print(question);
     err.flush();

@@ -10,12 +10,15 @@ public final class TextTable {
   private final String alignment;
   private final List<String[]> rows = new ArrayList<>();
 
-  /** One letter a column: l to align it left, r to align it right. */
+  /**
+   * Makes an empty table. {@code alignment} has one letter for each column: l to align it left, r
+   * to align it right.
+   */
   public TextTable(String alignment) {
     this.alignment = alignment;
   }
 
-  /** Numbers are written with separators. */
+  /** Adds a row. Numbers are written with thousands separators. */
   public TextTable row(Object... cells) {
     rows.add(Stream.of(cells).map(TextTable::text).toArray(String[]::new));
     return this;

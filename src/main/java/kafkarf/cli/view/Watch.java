@@ -7,8 +7,8 @@ import kafkarf.message.Notice;
 import kafkarf.rollout.status.Progress;
 
 /**
- * What --watch prints meanwhile: a live block on a terminal, timestamped lines in a pipe, or JSON
- * events.
+ * Prints the updates of {@code status --watch}: as a live block on a terminal, as timestamped lines
+ * in a pipe, or as JSON events.
  */
 abstract class Watch<T> implements Watcher<T> {
   final Terminal terminal;
@@ -23,7 +23,10 @@ abstract class Watch<T> implements Watcher<T> {
     block = new LiveBlock(terminal);
   }
 
-  /** {@code state} stands in for a pace that is unknown. */
+  /**
+   * Prints one update. In a pipe, {@code state} is printed where there are no bytes copied or time
+   * left to show.
+   */
   final void show(Object data, Progress progress, String state, boolean unattended) {
     List<String> stalls =
         progress.stalls().stream().map(stall -> stall.reason().text()).distinct().sorted().toList();
@@ -32,15 +35,18 @@ abstract class Watch<T> implements Watcher<T> {
     } else if (terminal.columns() > 0) {
       List<String> lines = new ArrayList<>(ProgressView.block(terminal, progress));
       stalls.stream().limit(3).forEach(why -> lines.add("Stalled: " + why));
-      lines.addAll(
-          unattended ? List.of("No kafka-rf is known to be running this plan.") : List.of());
+      if (unattended) {
+        lines.add("No kafka-rf is known to be running this plan.");
+      }
       block.draw(lines);
     } else {
       String pace = ProgressView.pace(progress);
       List<String> parts =
           new ArrayList<>(List.of(ProgressView.line(progress), pace.isEmpty() ? state : pace));
       parts.addAll(stalls);
-      parts.addAll(unattended ? List.of("no kafka-rf is known to be running it") : List.of());
+      if (unattended) {
+        parts.add("no kafka-rf is known to be running it");
+      }
       terminal.toStdout(Terminal.timestamp() + " " + String.join("; ", parts));
     }
   }
@@ -51,7 +57,7 @@ abstract class Watch<T> implements Watcher<T> {
     terminal.warn(warning);
   }
 
-  /** Whether the pipe that it prints to has been closed. */
+  /** Whether stdout has been closed, as when the reader of a pipe has exited. */
   @Override
   public final boolean hasGone() {
     return terminal.out().checkError();
