@@ -15,7 +15,10 @@ import kafkarf.plan.guard.Violation;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
-/** Turns every failure into a cause, a cure and an exit code. */
+/**
+ * Reports every failure of a command: prints what is wrong and what to do, and chooses the exit
+ * code.
+ */
 record ErrorHandler(Terminal terminal)
     implements CommandLine.IParameterExceptionHandler, CommandLine.IExecutionExceptionHandler {
   private static final int SHOWN_PER_GUARD = 8;
@@ -41,7 +44,10 @@ record ErrorHandler(Terminal terminal)
     return Exit.FAILED;
   }
 
-  /** Going on would merge different names, or write to a folder of another name. */
+  /**
+   * Reports that the locale cannot decode an argument or the current folder's name, and returns the
+   * exit code. Going on would mix up different names, or write to a folder of another name.
+   */
   static int undecodable(Terminal terminal) {
     terminal.toStderr(
         List.of(
@@ -65,7 +71,8 @@ record ErrorHandler(Terminal terminal)
       unmatched = stray.getUnmatched();
     }
     if (!unmatched.isEmpty()) {
-      // Only the first word, up to any '=': a password may follow a mistyped --command-property.
+      // Repeat only the first word, up to any '=': a password may follow a mistyped
+      // --command-property.
       String typed = unmatched.get(0).split("=", 2)[0];
       boolean flag = typed.startsWith("-");
       String kind = flag ? "option" : "command";
@@ -85,7 +92,7 @@ record ErrorHandler(Terminal terminal)
     } else if (e instanceof CommandLine.MissingParameterException) {
       problem = problem.replaceFirst("(?s) but found '.*", "");
     }
-    // The parser has given up, so this flag is read here, in any case as the parser would.
+    // Parsing has failed, so look for --format json here, ignoring case as the parser would.
     boolean json = (" " + String.join(" ", args) + " ").matches("(?is).* --format[= ]json .*");
     return report(
         json,
@@ -152,7 +159,7 @@ record ErrorHandler(Terminal terminal)
     return Exit.REFUSED;
   }
 
-  /** On one line, so that it also fits into a stream of events. */
+  /** Prints an error as JSON on one line, so that it also fits into a stream of events. */
   private void printJson(Object error) {
     terminal.event("error", new ErrorEvent(error));
   }

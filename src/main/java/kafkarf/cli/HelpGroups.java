@@ -44,7 +44,10 @@ final class HelpGroups implements CommandLine.IHelpSectionRenderer {
   private static final String MOST_USED_ELSEWHERE =
       "--bootstrap-server --command-config --dry-run --yes";
 
-  /** In the order shown. An option that is in none of them goes last. */
+  /**
+   * The headings of the help in the order shown, each with its options. An option that is under no
+   * heading goes last.
+   */
   private static final List<Map.Entry<String, String>> SUBJECTS =
       List.of(
           Map.entry(
@@ -72,7 +75,10 @@ final class HelpGroups implements CommandLine.IHelpSectionRenderer {
           Map.entry("A saved cluster", "--log-dirs --disk-capacity --min-isr --snapshot"),
           Map.entry("Connection", "--command-config --command-property --timeout --state-dir"));
 
-  /** A command's help starts with what it is for and some examples. */
+  /**
+   * Sets up a command's help to group its options, and to start with the command's purpose and
+   * examples.
+   */
   static void install(CommandLine command) {
     command.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, new HelpGroups());
     List<String> sections = new ArrayList<>(command.getHelpSectionKeys());

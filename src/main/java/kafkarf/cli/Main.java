@@ -25,7 +25,7 @@ import kafkarf.cli.view.Terminal;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
-/** The entry point. */
+/** The entry point of kafka-rf: parses the command line, and runs the command that it names. */
 @Command(
     name = "kafka-rf",
     mixinStandardHelpOptions = true,
@@ -107,7 +107,10 @@ public final class Main {
     }
   }
 
-  /** Every command, for help, completion and the reference's test. */
+  /**
+   * Builds the command line with every command in it, for the completion scripts, the warm-up and
+   * tests.
+   */
   public static CommandLine commandLine(Terminal terminal) {
     return commandLine(terminal, Backend.REAL, COMMANDS);
   }

@@ -5,7 +5,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What to type here in place of a flag of Kafka's own scripts, or of kcat. */
+/**
+ * Tells the operator what to use in kafka-rf in place of a flag of Kafka's own scripts, or of kcat.
+ */
 final class StockFlags {
   private static final Map<String, String> OURS =
       Map.ofEntries(
@@ -38,8 +40,8 @@ final class StockFlags {
   private StockFlags() {}
 
   /**
-   * For the first of these arguments that is such a flag; null if none is. Nothing typed is
-   * repeated.
+   * The advice for the first of these arguments that is a flag of another tool; null if none is.
+   * The advice repeats nothing that was typed, which could be a password.
    */
   static @Nullable String cureFor(List<String> unmatched) {
     return unmatched.stream()

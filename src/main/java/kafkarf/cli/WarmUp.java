@@ -12,8 +12,9 @@ import kafkarf.cli.view.Terminal;
 import kafkarf.kafka.Connector;
 
 /**
- * The trial run from which the launcher makes its class-data archive, which shortens every later
- * start. It runs one command, and loads the classes that the others need. It connects to nothing.
+ * Loads the classes that kafka-rf needs, so that the launcher can make a class-data archive that
+ * shortens every later start. It runs one command, and loads the classes of the other commands. It
+ * connects to nothing.
  */
 public final class WarmUp {
   private WarmUp() {}
