@@ -19,8 +19,9 @@ import kafkarf.plan.placement.ByteBalance;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan's figures as JSON, for plan.json and for output. Byte figures are null if unknown, as is
- * whatever an older plan.json lacks.
+ * The totals of a plan, such as the replicas and bytes to copy, in the form that plan.json and JSON
+ * output use. Byte figures are null if sizes are unknown. A field that an older plan.json lacks is
+ * null too.
  */
 public record FiguresJson(
     int topics,
@@ -47,7 +48,10 @@ public record FiguresJson(
     @Nullable Long rollbackBusiestBrokerBytes,
     @Nullable FullestDisk fullestDisk) {
 
-  /** A broker's volumes together. The peak comes before any dropped replica has been deleted. */
+  /**
+   * The broker whose disks get fullest during the change, with all its volumes taken together. The
+   * peak is when every new replica has been copied and no dropped replica has been deleted yet.
+   */
   public record FullestDisk(int broker, int volumes, long percentBefore, long percentAtPeak) {
     static @Nullable FullestDisk of(Figures figures) {
       return figures.brokers().stream()
@@ -66,14 +70,21 @@ public record FiguresJson(
     }
   }
 
-  /** The rack figures are null if no racks are known, and those for acks=all if min ISR is not. */
+  /**
+   * How many brokers, racks or sites can be lost at once while a partition stays online, and while
+   * it still takes acks=all writes. The rack figures are null if no racks are known. The acks=all
+   * figures are null if min ISR is unknown.
+   */
   public record Survives(
       int brokers,
       @Nullable Integer brokersAcksAll,
       @Nullable Integer racks,
       @Nullable Integer racksAcksAll,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<Losses> sites) {
-    /** Of one kind of thing. */
+    /**
+     * How many losses of one kind a partition survives. {@code of} names the kind, such as
+     * "broker", "rack" or "site".
+     */
     public record Losses(String of, int losses, @Nullable Integer lossesAcksAll) {}
 
     public static @Nullable Survives of(@Nullable Survival s, boolean racksKnown) {
@@ -97,10 +108,15 @@ public record FiguresJson(
           all.subList(Survival.RACKS + 1, all.size()));
     }
 
-    /** Every kind that is known. */
+    /**
+     * Lists the losses survived for brokers, then for racks if any are known, then for each level
+     * of site.
+     */
     public List<Losses> byKind() {
       List<Losses> all = new ArrayList<>(List.of(new Losses("broker", brokers, brokersAcksAll)));
-      all.addAll(racks == null ? List.of() : List.of(new Losses("rack", racks, racksAcksAll)));
+      if (racks != null) {
+        all.add(new Losses("rack", racks, racksAcksAll));
+      }
       all.addAll(requireNonNullElse(sites, List.of()));
       return all;
     }
@@ -151,7 +167,7 @@ public record FiguresJson(
   public record StageRow(
       int number, int round, boolean canary, int partitions, @Nullable Long bytesToCopy) {}
 
-  /** The replicas that leave a broker which is being replaced. */
+  /** A broker that is being replaced, with the partitions whose replicas leave it. */
   public record ReplacedRow(int broker, List<PartitionId> partitions) {}
 
   public static List<ReplacedRow> replaced(Proposal proposal) {

@@ -22,7 +22,10 @@ import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 
-/** Records as JSON, with their components in order and in snake case. */
+/**
+ * Writes records as JSON, and reads them back. A record's components keep their order, and their
+ * names are in snake case.
+ */
 public final class Json {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
@@ -48,22 +51,28 @@ public final class Json {
     };
   }
 
-  /** Reads those fields of our own JSON that a record has. One that is absent is null, or zero. */
+  /**
+   * Parses JSON that kafka-rf wrote into a record. Fields that the record lacks are ignored. A
+   * component that the JSON lacks is null, or zero.
+   */
   public static <T> T read(byte[] text, Class<T> fields) throws IOException {
     return MAPPER.readValue(text, fields);
   }
 
-  /** Does ahead of time the work of first writing this type. */
+  /**
+   * Has Jackson build its serializer for a type ahead of time, so that the first real write is
+   * faster.
+   */
   public static void prepare(Class<?> type) {
     MAPPER.writerFor(type);
   }
 
-  /** On one line, with a line break. */
+  /** Returns a value as JSON on one line, followed by a line break. */
   public static String line(Object value) {
     return write(value, new MinimalPrettyPrinter());
   }
 
-  /** Indented, with a final line break. */
+  /** Returns a value as indented JSON, followed by a line break. */
   public static String document(Object value) {
     return write(value, new OneElementPerLine());
   }
@@ -77,7 +86,8 @@ public final class Json {
   }
 
   /**
-   * Each element of a list has one line, so that files diff and grep well. Numbers share theirs.
+   * A JSON layout that puts each element of a list on one line, so that files diff and grep well. A
+   * list of numbers stays on a single line.
    */
   private static final class OneElementPerLine extends DefaultPrettyPrinter {
     private static final long serialVersionUID = 1;

@@ -4,7 +4,10 @@ import java.util.List;
 import kafkarf.message.Notice;
 import org.jspecify.annotations.Nullable;
 
-/** Warnings in JSON: as the sentences that are printed, and again as objects with stable names. */
+/**
+ * A command's warnings as JSON output has them: once as the printed sentences, and again as objects
+ * with stable names for scripts.
+ */
 public record NoticesJson(List<String> warnings, List<NoticeJson> notices) {
   public record NoticeJson(String name, String message, @Nullable String cure) {
     public static NoticeJson of(Notice notice) {

@@ -3,7 +3,10 @@ package kafkarf.format;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** The names of what the tool writes. */
+/**
+ * The names of the files that kafka-rf writes in a plan folder or the state folder, and the names
+ * of their formats.
+ */
 public final class OwnFiles {
   public static final String MANIFEST = "plan.json";
   public static final String REASSIGNMENT = "reassignment.json";
@@ -20,10 +23,10 @@ public final class OwnFiles {
   public static final String LOCK = ".lock";
   public static final String REQUEST = ".request";
 
-  /** What a snapshot calls its format. */
+  /** The value of the "format" field in a snapshot file. */
   public static final String SNAPSHOT_FORMAT = "kafka-rf-snapshot";
 
-  /** What the first line of each command in a journal calls its format. */
+  /** The value of the "format" field in the first line that each command writes to a journal. */
   public static final String JOURNAL_FORMAT = "kafka-rf-journal";
 
   private OwnFiles() {}
@@ -42,7 +45,8 @@ public final class OwnFiles {
   }
 
   /**
-   * Whether text starts as our JSON of one format does: with the format's name as its first field.
+   * Whether the start of a file is that of a kafka-rf JSON file of the given format: an object
+   * whose first field is "format", with that name as its value.
    */
   public static boolean startsAs(String format, String start) {
     return start.matches("(?s)\\W*?\\{\\s*\"format\"\\s*:\\s*\"" + Pattern.quote(format) + "\".*");

@@ -1,4 +1,7 @@
-/** Writing JSON. With the packages under it, the only user of Jackson, apart from annotations. */
+/**
+ * Writes JSON, and names the files that kafka-rf writes. Only this package and the packages under
+ * it use Jackson, apart from its annotations.
+ */
 @NullMarked
 package kafkarf.format;
 

@@ -51,8 +51,9 @@ public final class AssignmentReader {
   }
 
   /**
-   * Reads a file as a change. What the stock tool would reject is reported in the result, not
-   * thrown.
+   * Reads a reassignment file as the replica lists that partitions should move to. Entries that
+   * kafka-reassign-partitions.sh would reject are listed in the result. JSON that is broken or has
+   * the wrong shape throws an InputException.
    */
   public static Assignment read(Input input) {
     AssignmentReader reader =
@@ -77,12 +78,20 @@ public final class AssignmentReader {
         false);
   }
 
-  /** The same, but of the whole output of the stock {@code --generate}, its proposal. */
+  /**
+   * Reads a reassignment file like {@link #read}, but also accepts the whole output of {@code
+   * kafka-reassign-partitions.sh --generate}, of which it reads the proposed assignment.
+   */
   public static Assignment readProposal(Input input) {
     return read(input.from(Math.max(0, input.indexOf(ClusterText.PROPOSED, 0))));
   }
 
-  /** Reads a file as the present state of a cluster. */
+  /**
+   * Reads reassignment JSON as the replica lists that a cluster has now. The JSON shows no ISRs, so
+   * every replica is taken as in sync and the first as the leader.
+   *
+   * @param partial whether the JSON may leave out some partitions of a topic
+   */
   static DescribedCluster readAsCluster(Input input, JsonReader json, boolean partial) {
     ClusterListing listing = new ClusterListing(input, DescribeReader.COMMAND);
     new AssignmentReader(input, json, listing).readDocument();
@@ -90,7 +99,8 @@ public final class AssignmentReader {
   }
 
   /**
-   * Reads the topic names in a topics-to-move file of the stock tool, which ignores any other key.
+   * Reads the topic names in a topics-to-move file of kafka-reassign-partitions.sh. That tool
+   * ignores keys that it does not know; here each is passed to {@code unusedKey}.
    */
   public static List<String> readTopicsToMove(Input input, Consumer<String> unusedKey) {
     return JsonDocuments.readOnly(

@@ -25,20 +25,26 @@ import kafkarf.model.LogDirs;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out which brokers there are and which are up, from everything that text inputs say of them.
- * One that has answered a tool of Kafka's is up, whatever the ISRs suggest; one that such a tool
- * calls down gets no replicas.
+ * Works out which brokers exist and which are up, by combining the text inputs: the describe text,
+ * the list of racks and the list of log directories. A broker that has answered one of Kafka's
+ * tools is up, even if it is in no ISR. A broker that such a tool shows as down is taken as down,
+ * and so gets no replicas.
  */
 public final class BrokerStates {
   private static final String DESCRIBED = "the describe text";
 
-  /** By broker: an input that calls it up, and one that calls it down. */
+  /** For each broker that some input shows as up, the name of that input, for use in warnings. */
   private final Map<Integer, String> up = new TreeMap<>();
 
+  /** For each broker that some input shows as down, the name of that input. */
   private final Map<Integer, String> down = new TreeMap<>();
+
   private final Map<Integer, @Nullable String> racks = new TreeMap<>();
 
-  /** Those that only receive copies, and so are in no ISR whether they are up or not. */
+  /**
+   * The brokers whose only replicas are still being added by a reassignment. Such a broker is in no
+   * ISR whether it is up or not, so the describe text cannot tell its state.
+   */
   private final Set<Integer> catchingUp = new TreeSet<>();
 
   private final List<Notice> warnings = new ArrayList<>();
@@ -73,14 +79,21 @@ public final class BrokerStates {
     for (Broker broker : listing.brokers()) {
       racks.put(broker.id(), broker.rack());
     }
-    for (int id : listing.fromTheCluster() ? racks.keySet() : Set.<Integer>of()) {
+    if (!listing.fromTheCluster()) {
+      return;
+    }
+    for (int id : racks.keySet()) {
       boolean listedUp =
           listing.brokers().stream().anyMatch(broker -> broker.id() == id && broker.up());
       (listedUp ? up : down).put(id, "the list of brokers");
     }
   }
 
-  /** Call it after the racks: where there are some, a broker without one cannot be planned for. */
+  /**
+   * Takes each broker that reported log directories as up. Call this after adding the racks: if any
+   * racks are known, a broker that no earlier input names cannot be planned for, and is left out
+   * with a warning.
+   */
   public void add(LogDirs logs) {
     boolean anyRack = racks.values().stream().anyMatch(Objects::nonNull);
     List<Integer> leftOut = new ArrayList<>();
@@ -96,7 +109,10 @@ public final class BrokerStates {
         leftOut, "The list of log directories has %s, which the racks do not name. Left out.");
   }
 
-  /** Brokers that the operator says exist. */
+  /**
+   * Adds brokers that the operator says exist. A broker that no input shows is taken as up and
+   * empty, with a warning.
+   */
   public void declare(Collection<Integer> ids) {
     List<Integer> unseen =
         ids.stream().filter(id -> !racks.containsKey(id)).distinct().sorted().toList();
@@ -110,7 +126,10 @@ public final class BrokerStates {
     }
   }
 
-  /** The cluster with these brokers, and with what is in doubt about them. */
+  /**
+   * Returns the cluster with the combined list of brokers, and with a warning for brokers whose
+   * state is disputed or unknown.
+   */
   public DescribedCluster applyTo(DescribedCluster described) {
     List<Integer> lagging =
         up.keySet().stream().filter(id -> DESCRIBED.equals(down.get(id))).toList();

@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads sizes as people type them: 50MB, 50mb, 2 GiB, 1000000. 50Mb would be bits, and is not read.
+ * Parses byte sizes as people type them: 50MB, 50mb, 2 GiB, 1000000. 50Mb is not accepted, because
+ * it would mean bits.
  */
 public final class ByteSizes {
   private static final Pattern SIZE =
@@ -18,7 +19,7 @@ public final class ByteSizes {
 
   private ByteSizes() {}
 
-  /** Null unless it is a size above zero. */
+  /** Returns the size in bytes, or null if the text is not a size above zero. */
   public static @Nullable Long parse(String text) {
     Matcher match = SIZE.matcher(text.strip());
     if (!match.matches()) {

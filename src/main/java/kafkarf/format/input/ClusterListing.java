@@ -31,11 +31,14 @@ import kafkarf.model.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects topics and partitions from any text form, in any order, and refuses a listing that is
- * cut off or contradicts itself.
+ * Builds a cluster from the topic headers and partition rows that a reader finds in text, in any
+ * order. It refuses a listing that is cut off or contradicts itself.
  */
 final class ClusterListing {
-  /** What a listing says of a topic as a whole. A replication factor of 0 is not stated. */
+  /**
+   * The header of a topic in a listing: its id, partition count, replication factor and settings.
+   * The replication factor is 0 if the listing does not state it.
+   */
   record Header(
       @Nullable String id, int partitions, int replicationFactor, Map<Setting, String> settings) {}
 
@@ -70,7 +73,12 @@ final class ClusterListing {
   private final Set<Integer> listedUp = new TreeSet<>();
   private @Nullable TopicRows last;
 
-  /** {@code command} is what prints this form, for the cure in errors. */
+  /**
+   * Starts an empty listing.
+   *
+   * @param command the command that prints this form of text; errors tell the operator to run it
+   *     again
+   */
   ClusterListing(Input input, String command) {
     this.input = input;
     saveAgain = "Save it again with: " + command;
@@ -85,7 +93,10 @@ final class ClusterListing {
     return input.error(line, problem, cause + saveAgain);
   }
 
-  /** Notes a row whose ISR is the very last thing in the input. */
+  /**
+   * Warns if the input may have been cut off inside its last ISR, which shows as an ISR shorter
+   * than the replica list. Call this for a row that ends with its ISR and has no line break.
+   */
   void endsIn(Replicas replicas, Replicas isr) {
     if (isr.size() < replicas.size()) {
       warnings.add(
@@ -95,7 +106,10 @@ final class ClusterListing {
     }
   }
 
-  /** Notes a broker that the listing says is up. Once there is one, all others are down. */
+  /**
+   * Records that the listing names a broker as up. If it names any, every broker that it does not
+   * name is taken as down.
+   */
   void brokerUp(int id) {
     listedUp.add(id);
   }
@@ -132,8 +146,9 @@ final class ClusterListing {
   }
 
   /**
-   * Adds a row as it was printed, which need not make sense: ZooKeeper can keep a broker in the ISR
-   * that is no replica. Such a row matters only if its partition is to change.
+   * Adds a partition's row as it was printed, even if it is inconsistent: under ZooKeeper, the ISR
+   * can keep a broker that is no longer a replica. An inconsistent row is corrected and marked as
+   * untrusted, which matters only if the plan would change that partition.
    */
   void row(
       String topic,
@@ -176,7 +191,10 @@ final class ClusterListing {
         id, "%s:%s: the row of %s cannot be trusted: %s.".formatted(input.name(), line, id, why));
   }
 
-  /** Notes a row that names its replicas which are offline, and so vouches for the others. */
+  /**
+   * Records a row's Offline field: the brokers in {@code down} are down. The row's other replicas
+   * count as up, unless another row shows them as offline.
+   */
   void offline(Replicas replicas, Replicas down) {
     replicas.addTo(vouchedFor);
     down.addTo(offline);
@@ -193,13 +211,17 @@ final class ClusterListing {
   }
 
   /**
-   * Builds the cluster. A partial listing, such as a reassignment file, may leave partitions out.
+   * Builds the cluster from the collected rows.
+   *
+   * @param gaps what this form of text cannot show, such as moves in flight
+   * @param partial whether partitions may be missing, as they may from a reassignment file
    */
   DescribedCluster build(Set<ClusterState.Gap> gaps, boolean partial) {
     if (byTopic.values().stream().allMatch(listed -> listed.rows.isEmpty())) {
       throw input.error("it has no row of a partition, in any form that is read here.", saveAgain);
     }
-    // With no header anywhere, a gap is the work of a filter. After a header, it is a lost row.
+    // If no topic has a header, the text went through a filter such as grep, so partitions may be
+    // missing. If there are headers, a missing partition is a lost row.
     boolean filtered = byTopic.values().stream().allMatch(listed -> listed.header == null);
     List<Topic> topics = new ArrayList<>(byTopic.size());
     for (TopicRows listed : byTopic.values()) {
@@ -348,7 +370,9 @@ final class ClusterListing {
   }
 
   /**
-   * Unless the listing says, a broker is up if it is in the ISR of a partition that has a leader.
+   * Lists the brokers that the rows name, and decides which are up. Unless the listing itself says
+   * which brokers are up or offline, a broker is up if it is in the ISR of a partition that has a
+   * leader.
    */
   private Brokers brokersOf(List<Topic> topics) {
     Set<Integer> all = new HashSet<>(listedUp);

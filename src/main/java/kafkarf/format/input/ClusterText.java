@@ -6,13 +6,20 @@ import java.util.regex.Pattern;
 import kafkarf.app.DescribedCluster;
 import kafkarf.format.OwnFiles;
 
-/** Reads a cluster from any text that shows one, telling the form by its content. */
+/**
+ * Reads a cluster from saved text: the output of {@code kafka-topics.sh --describe}, of kcat or of
+ * {@code kafka-reassign-partitions.sh --generate}, or reassignment JSON. The content shows which
+ * form it is.
+ */
 public final class ClusterText {
   private static final String CURRENT = "Current partition replica assignment";
   static final String PROPOSED = "Proposed partition reassignment";
   private static final String CURE = "Save it with: " + DescribeReader.COMMAND;
 
-  /** Other tools' JSON has partitions too, but by number, or without a topic in each. */
+  /**
+   * Matches reassignment JSON: a "partitions" list whose first entry has a "topic". Other tools'
+   * JSON has "partitions" too, but as a number, or without a topic in each entry.
+   */
   private static final Pattern ASSIGNMENT =
       Pattern.compile("\"partitions\"\\s*:\\W*?\\[[^{]*+(?:\\{[^{}]*\"topic\"|$)");
 
@@ -45,15 +52,23 @@ public final class ClusterText {
       if (text.contains(CURRENT) && current >= 0) {
         throw line.error("a second current assignment follows the first.", "Keep only the latest.");
       }
-      current = text.contains(CURRENT) ? line.start : current;
-      proposed = text.contains(PROPOSED) ? line.start : proposed;
+      if (text.contains(CURRENT)) {
+        current = line.start;
+      }
+      if (text.contains(PROPOSED)) {
+        proposed = line.start;
+      }
     }
     return current >= 0 || proposed >= 0
         ? readGenerated(input, current, proposed)
         : readJson(input);
   }
 
-  /** The output of the stock {@code --generate}: its current assignment, never the proposed one. */
+  /**
+   * Reads the current assignment, never the proposed one, from the output of {@code
+   * kafka-reassign-partitions.sh --generate}. {@code current} and {@code proposed} are the offsets
+   * of the two headings, or -1.
+   */
   private static DescribedCluster readGenerated(Input input, int current, int proposed) {
     int start = current < 0 ? -1 : JsonDocuments.find(input, current);
     if (start < 0 || (proposed > current && proposed < start)) {
@@ -95,7 +110,10 @@ public final class ClusterText {
         input, AssignmentReader.CURE, json -> AssignmentReader.readAsCluster(input, json, true));
   }
 
-  /** Forms of JSON are told by their keys. A value can be any topic's name, and tells nothing. */
+  /**
+   * Whether the JSON text has this key anywhere. The same word as a value does not count, since a
+   * topic can have any name.
+   */
   private static boolean hasKey(Input input, String key) {
     String quoted = "\"" + key + "\"";
     for (int at = input.indexOf(quoted, 0); at >= 0; at = input.indexOf(quoted, at + 1)) {

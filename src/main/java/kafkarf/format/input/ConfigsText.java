@@ -27,7 +27,10 @@ final class ConfigsText {
     return line.contains(" configs for ") && HEADING.matcher(line).find();
   }
 
-  /** False if the line is no part of such output. */
+  /**
+   * Reads one line of kafka-configs.sh output. Returns false if the line is not part of such
+   * output.
+   */
   boolean read(String line) {
     Matcher heading = HEADING.matcher(line);
     if (line.contains(" configs for ") && heading.find()) {
@@ -42,15 +45,18 @@ final class ConfigsText {
       return false;
     }
     if (Stream.of(Setting.values()).anyMatch(setting -> setting.key().equals(entry.group(1)))) {
-      // Of brokers that differ, the higher min ISR and the unclean election are the safer to
-      // assume.
+      // If brokers differ, keep the value that sorts last. That is the safer one to assume: the
+      // higher min ISR, and "true" for unclean elections.
       current.merge(
           entry.group(1), entry.group(2), (one, other) -> one.compareTo(other) >= 0 ? one : other);
     }
     return true;
   }
 
-  /** The value that was shown for a topic itself, or null. */
+  /**
+   * Returns the value of a setting as shown under the topic's own heading, or null if none was
+   * shown.
+   */
   @Nullable String of(String topic, Setting setting) {
     return byTopic.getOrDefault(topic, Map.of()).get(setting.key());
   }

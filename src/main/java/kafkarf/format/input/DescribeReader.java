@@ -1,7 +1,6 @@
 package kafkarf.format.input;
 
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -23,11 +22,17 @@ final class DescribeReader {
   private static final int ROW =
       bit(Field.PARTITION) | bit(Field.LEADER) | bit(Field.REPLICAS) | bit(Field.ISR);
 
-  /** Fields that a given version prints on every row, after the ISR. */
+  /**
+   * The bits of the fields that some versions of Kafka print after the ISR. A version that prints
+   * such a field prints it on every row.
+   */
   private static final int TRAILING =
       bit(Field.ELR) | bit(Field.LAST_KNOWN_ELR) | bit(Field.OFFLINE);
 
-  /** Commas part both the settings and the entries of a list. */
+  /**
+   * Matches a throttled-replicas setting in a topic's Configs. It needs a pattern of its own,
+   * because commas separate both the settings and the entries of this list.
+   */
   private static final Pattern THROTTLED_REPLICAS =
       Pattern.compile("(leader|follower)\\.replication\\.throttled\\.replicas=([\\d:*, ]*[\\d*])");
 
@@ -95,7 +100,8 @@ final class DescribeReader {
   }
 
   /**
-   * The rest of a header's settings, where they were wrapped onto the lines before its first row.
+   * Returns the rest of a topic's Configs, if the header was wrapped onto further lines before the
+   * topic's first row. Those lines are not read again.
    */
   private String wrappedConfigs() {
     StringBuilder rest = new StringBuilder();
@@ -157,13 +163,16 @@ final class DescribeReader {
     }
     boolean brokenMove =
         (seen & bit(Field.ADDING)) != 0 && (seen & bit(Field.REMOVING)) == 0 && !moving;
-    // Some versions print these two fields on every row, and the others only where one has a value.
+    // Some versions print Adding Replicas and Removing Replicas on every row, and others only when
+    // one of them has a value. So if both are empty at the very end of the input, the row is cut
+    // off, unless the row before had them empty too.
     boolean emptyMove =
         last == Field.REMOVING
             && !moving
             && line.unterminated()
             && (previousFields != seen || previousMoving);
-    // What is cut off after the ISR may have been the sign of a move in flight.
+    // The last row lacks the fields that the row before had after its ISR. The lost part may have
+    // shown a move in flight.
     boolean shorter =
         (previousFields & TRAILING) != 0 && (seen & TRAILING) == 0 && line.unterminated();
     if (brokenMove || emptyMove || shorter) {
@@ -172,7 +181,8 @@ final class DescribeReader {
   }
 
   private void readHeader() {
-    // The scripts before 2.4, which show no move in flight, put no space after these colons.
+    // Before Kafka 2.4, kafka-topics.sh shows no moves in flight. Its headers can be told by having
+    // no space after "Topic:".
     hidesMoves |= scanner.isTight();
     String id = null;
     int partitions = -1;
@@ -201,8 +211,10 @@ final class DescribeReader {
     String all =
         configs.stripTrailing() + ((seen & bit(Field.CONFIGS)) == 0 ? "" : wrappedConfigs());
     Map<Setting, String> stated = new EnumMap<>(Setting.class);
-    for (Setting setting : all.isEmpty() ? List.<Setting>of() : List.of(Setting.values())) {
-      stated.compute(setting, (key, none) -> valueStart(all, key.key()));
+    if (!all.isEmpty()) {
+      for (Setting setting : Setting.values()) {
+        stated.compute(setting, (key, none) -> valueStart(all, key.key()));
+      }
     }
     for (Matcher list = THROTTLED_REPLICAS.matcher(all);
         all.contains(".throttled.") && list.find(); ) {
@@ -216,14 +228,18 @@ final class DescribeReader {
     }
   }
 
-  /** Brokers that have no topic ids report the id that is all zeros. */
+  /**
+   * Returns the topic id, or null if there is none. Brokers that have no topic ids report an id of
+   * all zeros.
+   */
   private static @Nullable String topicId(String word) {
     return word.isEmpty() || word.equals("AAAAAAAAAAAAAAAAAAAAAA") ? null : word;
   }
 
   /**
-   * A value up to its first comma or blank. Values can hold commas, but none that matters here
-   * needs more.
+   * Returns the value of a setting in a topic's Configs, up to its first comma or blank; null if
+   * the setting is absent. A value can contain commas, but only the throttled-replicas lists are
+   * needed in full, and they are read separately.
    */
   private static @Nullable String valueStart(String configs, String key) {
     for (int at = configs.indexOf(key); at >= 0; at = configs.indexOf(key, at + 1)) {

@@ -19,7 +19,10 @@ import kafkarf.model.LogDirs;
 import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
 
-/** Adds the sizes of one text input to the cluster of another, which may cover more or less. */
+/**
+ * Adds partition sizes, from the output of kafka-log-dirs.sh, and disk capacities to a cluster that
+ * was read from describe text. It warns if the two inputs do not cover the same topics.
+ */
 public final class DescribedSizes {
   private DescribedSizes() {}
 
@@ -71,7 +74,8 @@ public final class DescribedSizes {
   }
 
   /**
-   * What is in use is taken to be the logs, so a broker whose logs are not listed stays unknown.
+   * Gives a broker a disk of the stated capacity. The space in use is taken to be the size of its
+   * logs, so if its logs are not listed, the broker is returned unchanged.
    */
   private static Broker withCapacity(Broker broker, @Nullable Long capacity, LogDirs logs) {
     List<LogDir> dirs = logs.of(broker.id()).dirs();

@@ -46,7 +46,10 @@ final class FieldScanner {
   private final byte[] text;
   private final int[] ids = new int[Replicas.MAX_SIZE];
 
-  /** Lists repeat, and sharing them saves most of a large cluster's memory. */
+  /**
+   * A cache of recently read broker lists, by hash. The same lists occur on many rows, and sharing
+   * them saves most of the memory that a large cluster would take.
+   */
   private final @Nullable Replicas[] recent = new Replicas[1 << 16];
 
   private int at;
@@ -60,8 +63,8 @@ final class FieldScanner {
   }
 
   /**
-   * Skips any prefix and reads {@code Topic: NAME}. False unless the line goes on as a header or a
-   * row.
+   * Starts scanning a line: skips any prefix, and reads {@code Topic: NAME}. Returns false unless
+   * the line goes on as a topic's header or a partition's row.
    */
   boolean open(Lines line) {
     end = line.end;
@@ -88,7 +91,7 @@ final class FieldScanner {
     return false;
   }
 
-  /** Whether the name came straight after its colon. */
+  /** Whether the topic's name followed {@code Topic:} with no space in between. */
   boolean isTight() {
     return tight;
   }
@@ -97,7 +100,7 @@ final class FieldScanner {
     return name;
   }
 
-  /** The next field, without moving on; null if what comes next is not a key. */
+  /** Returns the next field without consuming its key, or null if what comes next is not a key. */
   @Nullable Field peek() {
     skipBlanks();
     int colon = keyEnd();
@@ -105,8 +108,8 @@ final class FieldScanner {
   }
 
   /**
-   * Moves past the next key. Null at the end of the line, where a table's or a quotation's closing
-   * mark may stand.
+   * Consumes the next key, and returns its field. Returns null at the end of the line, where
+   * closing marks such as a table's border or a quote are allowed.
    */
   @Nullable Field next() {
     skipBlanks();
@@ -179,7 +182,9 @@ final class FieldScanner {
     return Partition.NO_LEADER;
   }
 
-  /** A list of broker ids, which may be empty or {@code N/A}. */
+  /**
+   * Reads a comma-separated list of broker ids. A missing value or {@code N/A} gives an empty list.
+   */
   Replicas list() {
     if (!atDigit()) {
       if (end - at >= 3 && text[at] == 'N' && text[at + 1] == '/' && text[at + 2] == 'A') {
@@ -217,7 +222,9 @@ final class FieldScanner {
     return known;
   }
 
-  /** The value up to the next blank; empty if a key comes first. */
+  /**
+   * Reads a value up to the next blank. Returns "" if the next key follows with no value before it.
+   */
   String word() {
     int start = at;
     if (keyEnd() < 0) {
@@ -228,7 +235,7 @@ final class FieldScanner {
     return new String(text, start, at - start, UTF_8);
   }
 
-  /** What is left of the line. */
+  /** Returns the rest of the line, without consuming it. */
   String rest() {
     return new String(text, at, end - at, UTF_8);
   }

@@ -19,15 +19,21 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import kafkarf.message.InputException;
 
-/** Text that somebody saved, decoded and cleaned, with the name to use for it in errors. */
+/**
+ * The text of an input file or stream, as UTF-8 and cleaned by {@link TextCleaner}, with the name
+ * that errors use for it.
+ */
 public final class Input {
-  /** About ten million partitions of describe text. */
+  /** The size limit for an input. It allows describe text of about ten million partitions. */
   public static final int MAX_BYTES = 1 << 30;
 
-  /** The limit for what people write: a policy, or a table of racks. */
+  /** The size limit for files that people write themselves: a policy, or a table of racks. */
   static final int SMALL = 16 << 20;
 
-  /** A larger input has to show a sign of its form within so many bytes. */
+  /**
+   * How many bytes are read first. Unless the input is one that people write, the rest is read only
+   * if these bytes look like a known form, so a large wrong file is refused early.
+   */
   private static final int START = 4 << 20;
 
   private static final Pattern SIGN =
@@ -49,14 +55,17 @@ public final class Input {
     }
   }
 
-  /** Takes UTF-8 as it is, with nothing cleaned. */
+  /** Wraps bytes that are already UTF-8, without cleaning them. */
   Input(String name, byte[] text, int length) {
     this.name = name;
     this.text = text;
     this.length = length;
   }
 
-  /** Jackson tells UTF-16 and UTF-32 from UTF-8, and reads those two through a {@code Reader}. */
+  /**
+   * Converts UTF-16 or UTF-32 text to UTF-8, and returns other text unchanged. Jackson detects the
+   * encoding: its parser uses a {@code Reader} only for those two.
+   */
   private byte[] toUtf8(byte[] raw) {
     try (JsonParser parser = JsonDocuments.FACTORY.createParser(raw)) {
       if (!(parser.getInputSource() instanceof Reader wide)) {
@@ -96,7 +105,10 @@ public final class Input {
     return new Input(file.toString(), bytesOf(file, SMALL));
   }
 
-  /** A file as it is, within the size limit. */
+  /**
+   * Reads a file's raw bytes, with no decoding or cleaning. It refuses a file above {@link
+   * #MAX_BYTES}.
+   */
   public static byte[] bytesOf(Path file) {
     return bytesOf(file, MAX_BYTES);
   }
@@ -110,14 +122,17 @@ public final class Input {
     }
   }
 
-  /** The bytes after a UTF-8 byte-order mark, if there is one. */
+  /** Returns the bytes without their leading UTF-8 byte-order mark, if they have one. */
   public static byte[] withoutMark(byte[] raw) {
     return TextCleaner.hasUtf8Mark(raw) ? Arrays.copyOfRange(raw, 3, raw.length) : raw;
   }
 
   /**
-   * The size is 0 if it is unknown. No more than a stated size is read, because a zip can
-   * understate it.
+   * Reads a stream into memory. It refuses a stream that exceeds the limit or Java's memory, and a
+   * large one whose start is in no known form.
+   *
+   * @param size the stated size, or 0 if unknown. No more than this is read, because a zip can
+   *     understate the size of an entry.
    */
   private static byte[] bounded(String name, InputStream stream, long size, int limit)
       throws IOException {
@@ -164,7 +179,9 @@ public final class Input {
         "cannot read " + name + ": " + reason(e) + ".", "Check the path and its permissions.");
   }
 
-  /** Why a file operation failed, without Java's class names. */
+  /**
+   * Says why a file operation failed, in words for an error message and without Java's class names.
+   */
   public static String reason(IOException e) {
     if (e instanceof NoSuchFileException) {
       return "no such file or folder";
@@ -183,7 +200,10 @@ public final class Input {
     return name;
   }
 
-  /** The same with everything before an offset blanked, so that lines keep their numbers. */
+  /**
+   * Returns this input with everything before an offset replaced by spaces. Line breaks are kept,
+   * so that errors give the original line numbers.
+   */
   Input from(int offset) {
     byte[] rest = offset == 0 ? text : text.clone();
     for (int at = 0; at < offset; at++) {
@@ -192,7 +212,10 @@ public final class Input {
     return new Input(name, rest, length);
   }
 
-  /** Where ASCII text first occurs at or after an offset, or -1. */
+  /**
+   * Returns the offset at which an ASCII string first occurs, at or after {@code from}; -1 if it
+   * does not.
+   */
   int indexOf(String ascii, int from) {
     for (int at = from; at <= length - ascii.length(); at++) {
       int i = 0;

@@ -24,7 +24,8 @@ import java.util.stream.IntStream;
 import kafkarf.message.InputException;
 
 /**
- * Finds JSON in saved text, and turns whatever is wrong with it into an error that gives the line.
+ * Finds and parses a JSON document in saved text, which may have other text around it. Any fault in
+ * the JSON becomes an error that gives the line.
  */
 public final class JsonDocuments {
 
@@ -40,7 +41,10 @@ public final class JsonDocuments {
   private static final Pattern LOG_RECORD =
       Pattern.compile("\"(?:@?timestamp|time|ts|level|instant)\"");
 
-  /** A first key whose quotes are wrong or missing. */
+  /**
+   * Matches a known first key even if its quotes are wrong or missing, so that mistyped JSON is
+   * still found and its fault reported.
+   */
   private static final Pattern MISTYPED_OPENING =
       Pattern.compile("\\W?(?:version|partitions|topics|brokers)\\W?\\s*:");
 
@@ -48,10 +52,16 @@ public final class JsonDocuments {
 
   private JsonDocuments() {}
 
-  /** What was read, and the offset at which the document ended. */
+  /**
+   * The value that was read from a JSON document, and the offset in the input at which the document
+   * ends.
+   */
   record Document<T>(T value, int end) {}
 
-  /** Reads the one document in the input, which may stand among prose, prompts and fences. */
+  /**
+   * Reads the only JSON document in the input, and refuses an input with none or several. Prose,
+   * shell prompts and Markdown fences may surround the document.
+   */
   static <T> T readOnly(Input input, String cure, Function<JsonReader, T> reader) {
     int start = find(input, 0);
     if (start < 0) {
@@ -69,7 +79,10 @@ public final class JsonDocuments {
     return document.value();
   }
 
-  /** The start of the next JSON object, passing over log records in JSON; or -1. */
+  /**
+   * Returns the offset of the next JSON object at or after {@code from}, or -1 if there is none.
+   * Log lines in JSON format are skipped.
+   */
   static int find(Input input, int from) {
     byte[] text = input.text;
     int at = input.indexOf("{", from);
@@ -115,8 +128,8 @@ public final class JsonDocuments {
         IOException fault = requireNonNull(e.getCause());
         InputException error =
             input.error(firstLine + where.getLineNr() - 1, describe(fault), cure);
-        // Jackson has no type for a repeated key. Its own message starts so, whatever the file
-        // holds.
+        // Jackson has no exception type for a repeated key, so go by the start of its message,
+        // which the file's content cannot affect.
         throw messageOf(fault).startsWith("Duplicate field")
             ? new ReadInPartException(error)
             : error;
@@ -133,8 +146,8 @@ public final class JsonDocuments {
   }
 
   /**
-   * What Jackson has found wrong, in words for somebody who has a file to mend and no parser to
-   * configure.
+   * Rewords one of Jackson's parse errors for somebody who has to mend the file. Jackson's advice
+   * on configuring the parser is left out.
    */
   public static String describe(IOException e) {
     String message = messageOf(e);
@@ -166,7 +179,10 @@ public final class JsonDocuments {
     return "this is not valid JSON: " + plain + ".";
   }
 
-  /** Blanks a prefix such as "> " that the document's lines share with its first. */
+  /**
+   * Overwrites with spaces a prefix, such as the "> " of a quoted mail, on each later line that
+   * starts with the same text as stands before the document on its first line.
+   */
   private static void blankPrefixes(Input input, int start) {
     byte[] text = input.text;
     int lineStart = start;

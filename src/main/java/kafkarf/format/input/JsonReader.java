@@ -11,7 +11,8 @@ import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cursor on the values of one JSON document. What does not fit is an IllegalArgumentException.
+ * Reads the values of one JSON document in order, as a thin layer over Jackson's streaming parser.
+ * A value of the wrong type throws IllegalArgumentException.
  */
 final class JsonReader {
   private final JsonParser parser;
@@ -28,7 +29,10 @@ final class JsonReader {
     return firstLine + parser.currentTokenLocation().getLineNr() - 1;
   }
 
-  /** Calls back for each field, with the reader at its value, which the callback must consume. */
+  /**
+   * Reads an object, and calls {@code eachField} with the name of each field. The reader is then at
+   * the field's value, which the callback must consume.
+   */
   void object(Consumer<String> eachField) {
     expect(JsonToken.START_OBJECT, "an object");
     while (advance() != JsonToken.END_OBJECT) {
@@ -39,7 +43,10 @@ final class JsonReader {
     }
   }
 
-  /** Reads an object for the sake of one field, which it must have. */
+  /**
+   * Reads an object that must have the {@code wanted} field. Runs {@code value} to consume that
+   * field's value, and skips all other fields.
+   */
   void objectWith(String wanted, Runnable value) {
     objectWith(wanted, value, other -> {});
   }
@@ -88,7 +95,7 @@ final class JsonReader {
     return parser.currentToken() == JsonToken.VALUE_TRUE;
   }
 
-  /** Also takes 3.0 and "3", as spreadsheets and scripts write them. */
+  /** Reads a whole number. It also accepts 3.0 and "3", as spreadsheets and scripts write them. */
   long longInteger() {
     if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
       return io(JsonParser::getLongValue);
@@ -97,7 +104,9 @@ final class JsonReader {
     if (!text.matches("-?\\d{1,18}(\\.0{1,2})?")) {
       expect(JsonToken.VALUE_NUMBER_INT, "a whole number");
     }
-    looseNumberLine = looseNumberLine == 0 ? line() : looseNumberLine;
+    if (looseNumberLine == 0) {
+      looseNumberLine = line();
+    }
     return new BigDecimal(text).longValueExact();
   }
 
@@ -109,7 +118,10 @@ final class JsonReader {
     return (int) value;
   }
 
-  /** The line of the first whole number that was not written as one, or 0. */
+  /**
+   * Returns the line of the first whole number that was written in quotes or with a decimal point,
+   * or 0 if there was none.
+   */
   int looseNumberLine() {
     return looseNumberLine;
   }
@@ -119,7 +131,9 @@ final class JsonReader {
     int[] values = new int[4];
     int size = 0;
     while (advance() != JsonToken.END_ARRAY) {
-      values = size < values.length ? values : Arrays.copyOf(values, 2 * size);
+      if (size == values.length) {
+        values = Arrays.copyOf(values, 2 * size);
+      }
       values[size++] = integer();
     }
     return Arrays.copyOf(values, size);
@@ -146,7 +160,10 @@ final class JsonReader {
     return io(JsonParser::nextToken);
   }
 
-  /** It is handed the parser, since a lambda that captured it would be allocated for each token. */
+  /**
+   * A call on the parser that may throw IOException. The parser is a parameter, because a lambda
+   * that captured it would be allocated for each token.
+   */
   private interface Read<T> {
     T from(JsonParser parser) throws IOException;
   }

@@ -18,8 +18,8 @@ import kafkarf.plan.SimilarNames;
 import kafkarf.plan.TopicPattern;
 
 /**
- * Gathers Strimzi's KafkaTopic resources, each as a rule for one name. Whatever else stands among
- * them is refused or named.
+ * Collects Strimzi's KafkaTopic resources, and turns each into a policy rule for its one topic. Any
+ * other document among them is either refused, or skipped with a warning.
  */
 final class KafkaTopicResources {
   private static final String KIND = "KafkaTopic";
@@ -87,8 +87,9 @@ final class KafkaTopicResources {
   }
 
   /**
-   * Other tools, such as Jikkou, use the same kinds with other fields. The items of a list need not
-   * repeat its apiVersion.
+   * Refuses a resource whose apiVersion is not Strimzi's: other tools, such as Jikkou, use the same
+   * kinds with other fields. A missing apiVersion is accepted, since the items of a list need not
+   * repeat it.
    */
   private static void requireStrimzis(YamlNode resource) {
     YamlNode api = resource.get("apiVersion");
@@ -159,7 +160,10 @@ final class KafkaTopicResources {
         .forEach(node -> doubt(node, OUTSIDE));
 
     YamlNode config = resource.get("spec").get("config");
-    for (String key : isUnset(config) ? List.<String>of() : config.keys()) {
+    if (isUnset(config)) {
+      return;
+    }
+    for (String key : config.keys()) {
       String letters = key.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
       if (!key.equals(Setting.MIN_ISR.key())
           && (letters.matches("min(isr|insync.*)?")
@@ -181,13 +185,16 @@ final class KafkaTopicResources {
                 what));
   }
 
-  /** What was skipped, and the first few other doubts. */
+  /**
+   * Returns the warnings about these resources: what was skipped, whether they span several
+   * namespaces, and the first few keys that look misplaced or misspelt.
+   */
   List<String> doubts() {
     List<String> all = new ArrayList<>();
     if (!skipped.isEmpty()) {
       all.add("Skipped in the policy: " + Words.some(skipped) + ".");
     }
-    // Several operators can serve one cluster, so this is no reason to refuse.
+    // Several Strimzi operators can serve one cluster, so several namespaces get only a warning.
     if (namespaces.size() > 1) {
       all.add(
           "The resources are in several namespaces: "

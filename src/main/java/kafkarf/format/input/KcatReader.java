@@ -107,7 +107,10 @@ final class KcatReader {
     }
   }
 
-  /** With an error, a broker leaves the replicas that are down out of the list. */
+  /**
+   * Adds a partition's row to the listing. A row that has a leader and also an error is marked as
+   * untrusted, because the broker then leaves replicas that are down out of the list.
+   */
   private void add(String name, Row row, int line) {
     listing.row(
         name,

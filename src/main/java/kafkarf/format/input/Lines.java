@@ -8,8 +8,8 @@ import kafkarf.message.InputException;
 /** Walks the lines of an input without copying them. */
 final class Lines {
   /**
-   * A topic's header can carry two throttle lists of 32,767 characters each. JSON has no such
-   * limit.
+   * The longest line that is accepted, in bytes. It is generous because a topic's header can carry
+   * two throttle lists of 32,767 characters each. The limit does not apply to JSON.
    */
   static final int MAX_LENGTH = 1 << 20;
 
@@ -22,7 +22,7 @@ final class Lines {
     this.input = input;
   }
 
-  /** Another walk, from the same line. */
+  /** Returns an independent cursor at the same line, for looking ahead. */
   Lines fork() {
     Lines fork = new Lines(input);
     fork.number = number;

@@ -20,7 +20,11 @@ import kafkarf.plan.SimilarNames;
 import kafkarf.plan.TopicPattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a policy: our own rules, or Strimzi's KafkaTopic resources in a file or a folder. */
+/**
+ * Reads a policy, which says what replication factor and min ISR each topic should have. A policy
+ * is either a file of kafka-rf's own rules, or Strimzi's KafkaTopic resources in a file or a
+ * folder.
+ */
 public final class PolicyReader {
   static final String KUSTOMIZE = "this is for kustomize, whose patches are not applied here.";
   static final String RUN_KUSTOMIZE =
@@ -39,7 +43,8 @@ public final class PolicyReader {
 
   public static Policy read(Path path) {
     boolean folder = Files.isDirectory(path);
-    // An advised command cannot read a pipe again.
+    // The source appears in the commands that kafka-rf suggests. A pipe cannot be read a second
+    // time, so it gets a placeholder.
     String source =
         folder || Files.isRegularFile(path) ? path.toString() : "SAVE-THE-POLICY-TO-A-FILE";
     KafkaTopicResources resources = new KafkaTopicResources();
@@ -91,7 +96,10 @@ public final class PolicyReader {
     resources.add(document);
   }
 
-  /** The likelier cause, where text that cannot be read is a template or a table; or null. */
+  /**
+   * Returns a more helpful error for a policy that could not be read, if the text is an unrendered
+   * template, kubectl's table or describe output, or has a Markdown fence. Returns null otherwise.
+   */
   private static @Nullable InputException otherForm(Input input) {
     for (Lines line = new Lines(input); line.next() && !line.tooLong(); ) {
       if (line.text().matches("(NAMESPACE +)?NAME +[A-Z ]+")) {
@@ -118,7 +126,10 @@ public final class PolicyReader {
     return null;
   }
 
-  /** Hidden entries are left out: a mounted ConfigMap has each file in one of those too. */
+  /**
+   * Lists the files in a folder and its subfolders, sorted. Hidden files and folders are left out,
+   * because a mounted ConfigMap has a second copy of each file in a hidden folder.
+   */
   private static List<Path> filesIn(Path folder) {
     try (Stream<Path> all = Files.walk(folder.resolve("."), FileVisitOption.FOLLOW_LINKS)) {
       return all.map(Path::normalize)
@@ -144,7 +155,8 @@ public final class PolicyReader {
     if (!keys.contains("rules")
         && !keys.equals(List.of("version"))
         && SimilarNames.of("rules", keys).isEmpty()) {
-      // Its keys are no mistake: they may be right for the tool that it was written for.
+      // Do not report its keys as unknown: they may be right for the tool that the file was written
+      // for.
       throw policy.error(
           "this has no rules, and is no Strimzi resource. Other tools' files are not read.",
           EXAMPLE + " " + SAVE_RESOURCES);

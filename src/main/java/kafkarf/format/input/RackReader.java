@@ -14,7 +14,7 @@ import kafkarf.model.Disk;
 /**
  * Reads which rack each broker is in: inline, as CSV or {@code id=rack} lines, or as {@code
  * kafka-broker-api-versions.sh} and {@code kafka-cluster.sh list-endpoints} print it. A table can
- * also give each one an empty disk of some capacity.
+ * also have a column of disk capacities; such a broker gets an empty disk of that size.
  */
 public final class RackReader {
   private static final String CURE =
@@ -34,10 +34,10 @@ public final class RackReader {
   private final Map<Integer, Broker> brokers = new TreeMap<>();
 
   /**
-   * Some brokers, with their racks.
+   * The brokers that a list of racks names, each with its rack.
    *
-   * @param fromTheCluster whether a tool of Kafka's printed it, so that it has every broker that is
-   *     up
+   * @param fromTheCluster whether one of Kafka's tools printed the list, so that it has every
+   *     broker that is up
    */
   public record Listing(List<Broker> brokers, boolean fromTheCluster) {
     public static final Listing NONE = new Listing(List.of(), false);
@@ -133,7 +133,10 @@ public final class RackReader {
     add(id, rack, up, "");
   }
 
-  /** A capacity counts only with its unit: a bare 500 is more likely gigabytes than bytes. */
+  /**
+   * Adds one broker from the text of its id, rack and disk capacity. A capacity without a unit is
+   * ignored, because a bare 500 more likely means gigabytes than bytes.
+   */
   private void add(String id, String rack, boolean up, String capacity) {
     Long bytes = capacity.matches(".*\\d") ? null : ByteSizes.parse(capacity);
     Matcher number = ID.matcher(id.strip());

@@ -29,7 +29,7 @@ final class RackTable {
   private static final Set<String> ADDRESS_TITLES =
       Set.of("host", "hostname", "address", "endpoint", "ip", "port");
 
-  /** Takes one row. A cell that the table does not have is empty. */
+  /** Receives each row of the table. A cell that the table does not have is passed as "". */
   interface Rows {
     void add(String id, String rack, String capacity);
   }
@@ -72,7 +72,8 @@ final class RackTable {
       }
     } else if (!readPair(text)
         && (started || text.matches("\\W*+\\d.*|.*[\t;,|=]\\W*+\\d++\\W*+"))) {
-      // Only a title may come before the rows.
+      // A line that is not a row is skipped only as a title: it must come before the rows, and must
+      // not look like one.
       throw new IllegalArgumentException(
           Words.quote(text)
               + " is not a broker id and a rack; a table with other columns needs the header"
@@ -108,15 +109,17 @@ final class RackTable {
     return false;
   }
 
-  /** Where several titles fit, the most exact one wins: "id" over "broker", "rack" over "zone". */
+  /**
+   * Returns the index of the column that has one of the known titles, or -1. If several have, the
+   * most exact title wins: "id" over "broker", "rack" over "zone".
+   */
   private static int column(List<String> titles, Set<String> known) {
     int found = -1;
     for (int i = 0; i < titles.size(); i++) {
       String title = titles.get(i);
-      found =
-          known.contains(title) && (found < 0 || title.endsWith("id") || title.endsWith("rack"))
-              ? i
-              : found;
+      if (known.contains(title) && (found < 0 || title.endsWith("id") || title.endsWith("rack"))) {
+        found = i;
+      }
     }
     return found;
   }

@@ -3,8 +3,9 @@ package kafkarf.format.input;
 import kafkarf.message.InputException;
 
 /**
- * A fault in a JSON file that kafka-reassign-partitions.sh does not reject. That tool drops part of
- * the file without a word, so we refuse it.
+ * A fault in a JSON file, such as a repeated key or a second document, that
+ * kafka-reassign-partitions.sh does not reject. That tool silently ignores part of such a file, so
+ * kafka-rf refuses it.
  */
 final class ReadInPartException extends InputException {
   private static final long serialVersionUID = 1;

@@ -18,13 +18,18 @@ import kafkarf.model.Assignment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a reassignment file to judge it, as kafka-reassign-partitions.sh would take it. Our own
- * reader forgives what happens to text on its way into a file, and that tool forgives none of it.
+ * Reads a reassignment file for {@code kafka-rf check}, as strictly as Kafka's own
+ * kafka-reassign-partitions.sh does. {@link AssignmentReader} alone forgives damage such as a
+ * byte-order mark, a trailing comma or text before the JSON. Kafka's tool does not, so here such
+ * damage is reported.
  */
 public final class StockReading {
   private StockReading() {}
 
-  /** JSON that cannot be read is one more rejection. */
+  /**
+   * Reads the file, and lists in the result each reason why kafka-reassign-partitions.sh would
+   * reject it. JSON that cannot be read is listed as a rejection too, and is not thrown.
+   */
   public static Assignment of(String name, byte[] raw) {
     String fault = faultIn(name, raw);
     Input input = fault == null ? new Input(name, raw, raw.length) : Input.of(name, raw);
@@ -48,7 +53,8 @@ public final class StockReading {
   }
 
   /**
-   * What a strict parser makes of the file's first value, taken as UTF-8; null if nothing is wrong.
+   * Parses the file's first JSON value strictly, as UTF-8, and returns a message about the first
+   * fault. Returns null if there is none.
    */
   private static @Nullable String faultIn(String name, byte[] raw) {
     try (JsonParser parser =

@@ -2,7 +2,10 @@ package kafkarf.format.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Undoes what terminals, editors and Windows do to text on its way into a file. */
+/**
+ * Removes what terminals, editors and Windows add to saved text: colour codes, carriage returns,
+ * non-breaking spaces and invisible characters.
+ */
 final class TextCleaner {
   private static final byte ESCAPE = 0x1b;
   private static final byte BELL = 0x07;
@@ -14,8 +17,9 @@ final class TextCleaner {
   }
 
   /**
-   * In place, ends lines with a line feed, turns odd spaces into plain ones, and drops terminal
-   * escapes and invisible characters. Returns the new length, or -1 for binary data.
+   * Cleans the text in place: ends lines with a line feed, turns unusual spaces into plain ones,
+   * and drops terminal escapes and invisible characters. Returns the new length, or -1 for binary
+   * data.
    */
   static int clean(byte[] text) {
     int at = 0;
@@ -56,7 +60,10 @@ final class TextCleaner {
     return out;
   }
 
-  /** The length of the UTF-8 sequence here; 1 for a byte of a legacy code page. */
+  /**
+   * Returns the length of the UTF-8 sequence at an offset, or 1 if the bytes there are not UTF-8,
+   * as in a legacy code page.
+   */
   private static int sequenceLength(byte[] text, int at) {
     int size = Integer.numberOfLeadingZeros(~(text[at] << 24));
     if (size < 2 || size > 4 || at + size > text.length) {
@@ -74,7 +81,10 @@ final class TextCleaner {
     return new String(text, at, size, UTF_8).codePointAt(0);
   }
 
-  /** Skips a colour or cursor code, or a window title. Never past the end of the line. */
+  /**
+   * Returns the offset after a terminal escape sequence: a colour or cursor code, or a window
+   * title. It never goes past the end of the line.
+   */
   private static int afterEscape(byte[] text, int start) {
     int at = start + 1;
     if (at < text.length && text[at] == ']') {

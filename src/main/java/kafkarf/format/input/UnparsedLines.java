@@ -6,13 +6,21 @@ import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether a line that is not part of a listing can be skipped without losing a partition.
+ * Checks the lines of a topic listing that could not be parsed. A prompt, a log line or prose may
+ * be skipped. A line that looks like a piece of a damaged row is refused, since skipping it could
+ * lose a partition.
  */
 final class UnparsedLines {
-  /** With more such text than this, the file is something else, such as a log. */
+  /**
+   * The most unparsed text that an input may have, in bytes. A file with more is taken to be
+   * something else, such as a log.
+   */
   static final int MOST_BYTES = 8 << 20;
 
-  /** People write these too, and no row is lost to a line that has nothing else. */
+  /**
+   * Matches a field such as "replicas: 3" or "leader: 1", which people also write in their own
+   * text. A line with only such fields is not taken for a damaged row.
+   */
   private static final Pattern EVERYDAY_PIECE =
       Pattern.compile("(?i)(?<!ing )\\b(?:replicas|leader)\\s{0,8}:\\s{0,8}\\d{1,10}(?!\\d|,\\d)");
 
@@ -23,7 +31,10 @@ final class UnparsedLines {
   private static final Pattern ROW_START =
       Pattern.compile("^[^\\w#*]{0,40}Topic:\\s*+\\S*+(\\s++(?:Pa|To)\\w*+:?)?\\s*+$");
 
-  /** Three words in a row, none of them a key: no tool prints those beside its fields. */
+  /**
+   * Matches prose: three words in a row, none of them a key. No tool prints such words beside its
+   * fields.
+   */
   private static final Pattern SENTENCE =
       Pattern.compile("(?<![\\w-])\\p{L}++(?: \\p{Ll}++){2}(?![:\\w-])");
 
@@ -39,7 +50,7 @@ final class UnparsedLines {
       return;
     }
     requireNoFailure(line, text);
-    // Log lines do mention a partition or an ISR, but not several such fields.
+    // A log line may mention one field, such as a partition or an ISR, but not several.
     int allowed = LOG_LINE.matcher(text).find() ? 1 : 0;
     Matcher start = ROW_START.matcher(text);
     if ((pieces(text) > allowed
@@ -56,8 +67,9 @@ final class UnparsedLines {
   }
 
   /**
-   * What a line adds to the settings of the header above it, which was wrapped; null if it is
-   * something else.
+   * Returns the text of a line that continues the wrapped Configs of the topic header above it, or
+   * null if the line is something else. Throws if the line looks like settings but cannot be joined
+   * to them.
    */
   static @Nullable String restOfConfigs(Lines line, ClusterListing listing) {
     String text = line.text().replaceFirst("^[>|\\s]*+", "").strip();
@@ -77,12 +89,18 @@ final class UnparsedLines {
     return PARTITION_PIECE.matcher(text).results().limit(3).count();
   }
 
-  /** Whether somebody's sentence only mentions a field or two. */
+  /**
+   * Whether a line is a person's sentence that mentions at most two fields, and so is not a damaged
+   * row.
+   */
   static boolean isProse(String text) {
     return pieces(text) < 3 && !text.contains("ing Replicas:") && SENTENCE.matcher(text).find();
   }
 
-  /** Refuses text which shows that the listing broke off, or is already out of date. */
+  /**
+   * Refuses a line which shows that the command that printed the listing failed, or that a
+   * reassignment was started and the listing is out of date.
+   */
   static void requireNoFailure(Lines line, String text) {
     if (text.contains("Error while executing") || text.contains("% ERROR:")) {
       throw line.error(

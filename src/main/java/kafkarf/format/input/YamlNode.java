@@ -33,7 +33,7 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
  * {@code 007} and {@code 1.10} stay as they are.
  *
  * @param value a String, a List of nodes, a Map of nodes, or null
- * @param key that of the field which it is in, for errors
+ * @param key the name of the field that holds this value, for errors
  */
 record YamlNode(Input input, int line, String key, @Nullable Object value) {
 
@@ -41,9 +41,10 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
 
   private static final int MAX_DEPTH = 64;
 
-  /** Every document that is not empty. */
+  /** Parses the input as YAML or JSON, and returns the root of each document that is not empty. */
   static List<YamlNode> documents(Input input) {
-    // JSON may have tabs and long lines, on which a YAML parser fails or crawls.
+    // JSON gets a JSON parser: it may have tabs, on which a YAML parser fails, and long lines, on
+    // which it is very slow.
     boolean json =
         new String(input.text, 0, Math.min(input.length, 200), UTF_8)
             .matches("(?s)\\s*\\[?\\s*\\{\\s*\".*");
@@ -93,7 +94,10 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
       return parser.currentTokenLocation().getLineNr();
     }
 
-    /** Jackson reads an alias as the text of its name. Here it shares its anchor's value. */
+    /**
+     * Builds the node at the parser's current token, with all its children. Jackson gives only the
+     * name of an alias, so aliases are resolved here, and share the value of their anchor.
+     */
     private YamlNode node(int line, String key, int depth) throws IOException {
       boolean alias = parser instanceof YAMLParser yaml && yaml.isCurrentAlias();
       if (depth > MAX_DEPTH || (alias && ++aliases > MAX_ALIASES)) {
@@ -159,8 +163,10 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
         }
       }
       YamlNode merge = fields.remove("<<");
-      for (YamlNode merged : merge == null ? List.<YamlNode>of() : merge.items()) {
-        merged.keys().forEach(key -> fields.putIfAbsent(key, merged.get(key)));
+      if (merge != null) {
+        for (YamlNode merged : merge.items()) {
+          merged.keys().forEach(key -> fields.putIfAbsent(key, merged.get(key)));
+        }
       }
       return fields;
     }
@@ -205,7 +211,10 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
     return value == null || value.equals("");
   }
 
-  /** An empty node where the field is absent, or this has no fields. */
+  /**
+   * Returns a field of this mapping. If there is no such field, or this is not a mapping, returns a
+   * node for which {@link #isAbsent} is true.
+   */
   YamlNode get(String field) {
     return value instanceof Map<?, ?> fields && fields.get(field) instanceof YamlNode found
         ? found
@@ -217,8 +226,8 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
   }
 
   /**
-   * The first node at or below this one that passes a test, or null. What aliases share is searched
-   * once.
+   * Returns the first node at or below this one that passes a test, or null. A value that several
+   * aliases share is searched only once.
    */
   @Nullable YamlNode find(Predicate<YamlNode> test) {
     Set<Object> searched = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -236,7 +245,7 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
     return null;
   }
 
-  /** Refuses anything but a mapping. */
+  /** Returns the keys of this mapping. Throws if this node is not a mapping. */
   List<String> keys() {
     if (!(value instanceof Map<?, ?> fields)) {
       throw error(
@@ -246,7 +255,7 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
     return fields.keySet().stream().map(String.class::cast).toList();
   }
 
-  /** Refuses anything but a mapping that has only some of these keys. */
+  /** Throws unless this node is a mapping whose keys are all among the known ones. */
   void requireKeys(List<String> known) {
     for (String name : keys()) {
       if (!known.contains(name)) {
@@ -258,7 +267,10 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
     }
   }
 
-  /** A single value counts as a list of one. */
+  /**
+   * Returns the items of this list. A single value counts as a list of one, and an empty node as an
+   * empty list.
+   */
   List<YamlNode> items() {
     if (value instanceof List<?> items) {
       return items.stream().map(YamlNode.class::cast).toList();
@@ -273,7 +285,10 @@ record YamlNode(Input input, int line, String key, @Nullable Object value) {
     return text;
   }
 
-  /** A number of replicas, in quotes or not; 0 if it is absent. */
+  /**
+   * Reads this node as a number of replicas from 1 to 999, in quotes or not. Returns 0 if the node
+   * is absent.
+   */
   int count() {
     if (value != null && !(value instanceof String text && text.matches("[1-9]\\d{0,2}"))) {
       throw error(

@@ -1,4 +1,7 @@
-/** Readers of other people's text: Kafka's tools, kcat, spreadsheets and pastes. */
+/**
+ * Reads text that kafka-rf did not write: the output of Kafka's tools and of kcat, policies,
+ * spreadsheets and pasted text.
+ */
 @NullMarked
 package kafkarf.format.input;
 

@@ -27,7 +27,9 @@ public final class AssignmentWriter {
 
   private AssignmentWriter() {}
 
-  /** Writes each move's final list or, for a rollback, its first. */
+  /**
+   * Writes the target replica list of each move or, if {@code rollback} is set, its original list.
+   */
   public static void write(List<Move> moves, boolean rollback, OutputStream out)
       throws IOException {
     AssignmentWriter writer = new AssignmentWriter();

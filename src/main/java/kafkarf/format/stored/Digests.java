@@ -15,9 +15,13 @@ import java.util.zip.CheckedOutputStream;
 import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
-/** The digests in stored files. A new format uses {@link #sha256} for everything. */
+/**
+ * Computes the hashes and checksums that stored files contain. The "V1" digest is a pair of CRCs,
+ * with which plan.json detects changed files. A new format should use {@link #sha256} for
+ * everything.
+ */
 public final class Digests {
-  /** The pattern of a {@link #sha256}, such as the id of a plan. */
+  /** A regular expression for a result of {@link #sha256}, such as the id of a plan. */
   public static final String SHA_256 = "[0-9a-f]{64}";
 
   private Digests() {}
@@ -36,7 +40,10 @@ public final class Digests {
     }
   }
 
-  /** Writes a file, and returns its digest for version 1 of plan.json: CRC-32C, then CRC-32. */
+  /**
+   * Writes content to a stream, and returns its digest as plan.json has it: the CRC-32C and then
+   * the CRC-32, in hex.
+   */
   public static String writeV1(Content content, OutputStream out) throws IOException {
     Checksum high = new CRC32C();
     Checksum low = new CRC32();
@@ -45,7 +52,8 @@ public final class Digests {
   }
 
   /**
-   * Whether a file has this digest. Git on Windows may have checked it out with other line ends.
+   * Whether a file's bytes have this digest. They also match with CRLF line ends, because Git on
+   * Windows may have checked the file out that way.
    */
   public static boolean matchesV1(byte[] file, @Nullable String digest) {
     return ofV1(file).equals(digest)
@@ -53,7 +61,10 @@ public final class Digests {
             .equals(digest);
   }
 
-  /** The CRC-32 within such a digest. gzip gives the same, so a shell script can check it. */
+  /**
+   * Returns the CRC-32 half of a digest from {@link #writeV1}. gzip computes the same checksum, so
+   * a shell script can check it.
+   */
   public static String crc32In(String digest) {
     return digest.substring(8);
   }

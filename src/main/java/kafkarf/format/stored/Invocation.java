@@ -5,27 +5,33 @@ import kafkarf.format.OwnFiles;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a command in the journal was asked to do. The journal has its command line, and this is the
- * one place that reads meaning into those words.
+ * What a command in the journal was asked to do, as worked out from its recorded command line. No
+ * other class interprets those command lines.
  *
- * @param stockStep null unless the command is stock-tools.sh
+ * @param stockStep null unless the command is stock-tools.sh, the script that runs a plan with
+ *     Kafka's own tools
+ * @param isForSomeTopics whether --topic limited the run to part of the plan
+ * @param holdsMinIsr whether --hold-min-isr was given
  */
 public record Invocation(
     Kind kind, @Nullable StockStep stockStep, boolean isForSomeTopics, boolean holdsMinIsr) {
-  /** Which way it takes the plan. */
+  /**
+   * What a command does to the plan: carries it out, rolls it back, cancels its moves, or none of
+   * these.
+   */
   public enum Kind {
     FORWARD,
     BACK,
     CANCEL,
-    /** It moves nothing, as with adjust or cleanup. */
+    /** The command moves no partitions, as with adjust or cleanup. */
     OTHER
   }
 
-  /** What a step of stock-tools.sh shows by exiting 0. */
+  /** What a step of the stock-tools.sh script proves about the plan if it exits 0. */
   public enum StockStep {
-    /** A stage has landed. */
+    /** The moves of one stage have completed. */
     STAGE_DONE,
-    /** The whole plan is in force, or undone. */
+    /** The whole plan has been carried out, or rolled back. */
     PLAN_DONE,
     OTHER
   }
@@ -41,12 +47,12 @@ public record Invocation(
           case "cancel" -> Kind.CANCEL;
           default -> Kind.OTHER;
         };
-    // For apply, --topic says what to plan. The run is of the whole plan.
+    // For apply, --topic selects what to plan, and the run then covers the whole plan.
     boolean someTopics = !command.equals("apply") && has(arguments, "--topic");
     return new Invocation(kind, null, someTopics, has(arguments, "--hold-min-isr"));
   }
 
-  /** Its arguments are: [rollback] STEP [N]. */
+  /** Interprets a call of stock-tools.sh, whose arguments are: [rollback] STEP [N]. */
   private static Invocation ofStockScript(List<String> arguments) {
     boolean back = !arguments.isEmpty() && "rollback".equals(arguments.get(0));
     String step = arguments.stream().skip(back ? 1 : 0).map(String::valueOf).findFirst().orElse("");

@@ -7,10 +7,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is read back of a line of journal.jsonl, in version 1. Each event has only some of the
- * fields; the others are null, or zero.
+ * One line of journal.jsonl, in format version 1, with the fields that are read back. Each kind of
+ * event has only some of the fields; the others are null, or zero.
  *
- * @param partitions a count in a preview, and otherwise their names
+ * @param partitions the number of partitions in a "preview" event, and a list of their names in
+ *     other events
  */
 public record JournalLine(
     String time,

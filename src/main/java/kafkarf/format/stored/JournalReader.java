@@ -14,12 +14,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads journal.jsonl, a line at a time. */
 public final class JournalReader {
-  /** A longer line than this, such as the zeros that a power cut leaves, is read in pieces. */
+  /**
+   * Matches one line of up to 256 MiB. A longer line, such as the zeros that a power cut leaves, is
+   * read in pieces.
+   */
   private static final Pattern LINE = Pattern.compile("[^\r\n]{1," + (1 << 28) + "}+");
 
   private JournalReader() {}
 
-  /** Hands over each line in turn: null for one that is damaged, or was cut short by a crash. */
+  /**
+   * Parses the journal, and passes each line to {@code each} in order. It passes null for a line
+   * that is damaged, or was cut short by a crash.
+   */
   public static void read(Path file, Consumer<@Nullable JournalLine> each) {
     try (Scanner text = new Scanner(Files.newInputStream(file), ISO_8859_1)) {
       for (String line; (line = text.findWithinHorizon(LINE, 0)) != null; ) {

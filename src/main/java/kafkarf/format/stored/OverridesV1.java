@@ -15,11 +15,18 @@ import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one topic or broker has of its own, of the settings that a run can borrow. One that is not
- * listed is unset.
+ * The stored form of the config overrides of one topic or broker. It covers only the settings that
+ * a run can borrow, which means change and later put back. Such a setting has no override if it is
+ * not in {@code own}.
+ *
+ * @param type "topic" or "broker"
+ * @param owner the topic's name or the broker's id
  */
 record OverridesV1(String type, String owner, SortedMap<String, String> own) {
-  /** Null if nothing is known, so that the field is left out. */
+  /**
+   * Groups overrides by topic or broker, for storing. Returns null if the map is empty, so that the
+   * field is left out of the file.
+   */
   static @Nullable List<OverridesV1> of(Map<SettingKey, Optional<String>> overrides) {
     Map<List<String>, OverridesV1> owners = new LinkedHashMap<>();
     new TreeMap<>(overrides)
@@ -42,7 +49,8 @@ record OverridesV1(String type, String owner, SortedMap<String, String> own) {
   static Map<SettingKey, Optional<String>> toModel(@Nullable List<OverridesV1> owners) {
     Map<SettingKey, Optional<String>> overrides = new HashMap<>();
     for (OverridesV1 each : requireNonNullElse(owners, List.<OverridesV1>of())) {
-      // A setting that is absent is known to be unset only if this version records it.
+      // Only the settings that this version of the format records: for any other setting, being
+      // absent does not mean being unset.
       for (Setting setting : EnumSet.range(Setting.LEADER_RATE, Setting.UNCLEAN_ELECTION)) {
         if (typeOf(setting).equals(each.type())) {
           String value = each.own().get(setting.key());

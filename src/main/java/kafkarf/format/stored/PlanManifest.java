@@ -16,13 +16,16 @@ import kafkarf.rollout.records.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What plan.json holds for later commands, whatever its version.
+ * The content of plan.json that later commands need, in a form that is the same for every version
+ * of the file.
  *
- * @param rounds the round of each stage, in order
+ * @param rounds for each stage in order, the number of its round; the stages of one round may run
+ *     together
  * @param files the digest of each file, by its path in the folder
- * @param source for a plan made from a bare reassignment file, a digest of what that file asks for
- * @param request null for such a plan
- * @param brokers those that the plan knew, with the racks that it assumed
+ * @param source for a plan made from a reassignment file, a digest of what that file asks for
+ * @param request null for a plan made from a reassignment file
+ * @param brokers the brokers that the plan knew, with the racks that it assumed
+ * @param found the config overrides that topics and brokers had when the plan was made
  */
 public record PlanManifest(
     String id,

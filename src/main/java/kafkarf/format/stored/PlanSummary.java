@@ -17,10 +17,12 @@ import kafkarf.plan.Figures;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of plan.json that is for people, and that no run depends on.
+ * The figures and warnings in plan.json, from which the runbook and the report are written. No run
+ * depends on them.
  *
- * @param notices the same warnings with their names; null in an older file
- * @param risks the facts of the warnings that concern an approver; null in an older file
+ * @param notices the warnings again, each with its stable name; null in an older file
+ * @param risks the facts of the warnings that concern whoever approves the change; null in an older
+ *     file
  */
 public record PlanSummary(
     FiguresJson figures,
@@ -38,7 +40,8 @@ public record PlanSummary(
 
   public static PlanSummary of(Figures figures, List<Notice> warnings) {
     NoticesJson json = NoticesJson.of(warnings);
-    // A runbook opens with what is left weaker, so its risks do not repeat that.
+    // A runbook opens with the topics that the change leaves less fault-tolerant, so its risks do
+    // not repeat that warning.
     List<String> risks =
         warnings.stream()
             .filter(each -> each.weight() != Notice.Weight.LOCAL && !each.is(Problem.WEAKER))
@@ -66,7 +69,10 @@ public record PlanSummary(
     }
   }
 
-  /** The figures of any topic, by its name. */
+  /**
+   * Returns a look-up from a topic's name to its bytes to copy and to drop. Both are null for a
+   * topic whose sizes are unknown.
+   */
   public Function<String, TopicBytes> bytes() {
     Map<String, TopicBytes> byName = new HashMap<>();
     topics.forEach(topic -> byName.put(topic.name(), topic));

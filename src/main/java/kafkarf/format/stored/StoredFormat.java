@@ -36,10 +36,11 @@ import kafkarf.rollout.records.Saved;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One kind of the tool's own files. Each file starts with the name and version of its format.
+ * Reads and writes one kind of kafka-rf's own JSON files: plan.json, run.json, loans.json or a
+ * snapshot. Each file starts with the name and version of its format.
  *
- * @param version the one that is written. Earlier ones are read into the same fields.
- * @param recovery what to do about a damaged file
+ * @param version the version that is written. Earlier versions are read into the same fields.
+ * @param recovery what to tell the operator to do about a damaged file
  */
 public record StoredFormat<T>(
     String name, int version, Class<? extends Fields<T>> fields, String recovery) {
@@ -63,7 +64,7 @@ public record StoredFormat<T>(
   public static final StoredFormat<Saved<Loans>> LOANS =
       new StoredFormat<>("kafka-rf-loans", 1, StoredLoans.class, LOST_SETTINGS);
 
-  /** The cure for a file that is not damaged, but newer than this release. */
+  /** The advice in the error for a file whose format is newer than this release reads. */
   public static final String UPGRADE =
       "Use the newer kafka-rf that wrote it. The file was left as it is.";
 
@@ -75,17 +76,21 @@ public record StoredFormat<T>(
           "Take it again with: kafka-rf snapshot --bootstrap-server HOST:PORT --out FILE");
 
   /**
-   * The fields of a file. They are plain values and records of the format's own, never the model's,
-   * so that the model can change without making stored files unreadable.
+   * A record whose components are the JSON fields of a stored file. They are plain values and
+   * records of the format's own, never the model's, so that the model can change without making
+   * stored files unreadable.
    */
   public interface Fields<T> {
-    /** Throws IllegalArgumentException if the fields make no sense. */
+    /**
+     * Converts the stored fields to the model. Throws IllegalArgumentException if they make no
+     * sense.
+     */
     T toModel();
   }
 
   /**
-   * Marks a field that some files lack, and that is left out when it is null, false or empty. Every
-   * other must be there.
+   * Marks a field that a stored file may lack, and that is not written when it is null, false or
+   * empty. A field without this mark must be in the file.
    */
   @Retention(RetentionPolicy.RUNTIME)
   @JacksonAnnotationsInside
@@ -96,7 +101,10 @@ public record StoredFormat<T>(
 
   private record Labelled(String format, int version, @JsonUnwrapped Object fields) {}
 
-  /** In a class of its own, so that a command which reads no stored file does not set it up. */
+  /**
+   * Holds the strict JSON mapper that reads stored files. It is a class of its own so that a
+   * command which reads no stored file does not pay for building the mapper.
+   */
   private static final class Strict {
     static final ObjectMapper MAPPER =
         JsonMapper.builder(JsonDocuments.FACTORY.copy())
@@ -127,7 +135,7 @@ public record StoredFormat<T>(
     return Json.document(new Labelled(name, version, values));
   }
 
-  /** Whether a file that starts like this is of this kind. */
+  /** Whether the start of a file names this format. */
   public boolean labels(String start) {
     return OwnFiles.startsAs(name, start);
   }
@@ -142,7 +150,10 @@ public record StoredFormat<T>(
     return read(input);
   }
 
-  /** Reads a file of any known version. Whatever is wrong with it is reported as damage. */
+  /**
+   * Reads a file of this format, in any version up to the current one. A newer version gets an
+   * error that says to upgrade, and any other fault is reported as damage.
+   */
   public T read(Input input) {
     try {
       Label label = requireNonNull(Strict.MAPPER.readValue(input.stream(), Label.class));
@@ -169,7 +180,8 @@ public record StoredFormat<T>(
     } catch (IllegalArgumentException e) {
       throw damaged(input, e.getMessage() + ".");
     } catch (NullPointerException e) {
-      // Jackson binds a JSON null wherever there is one.
+      // Jackson accepts a JSON null for any object, so a null in the wrong place shows up only
+      // here.
       throw damaged(input, "a value is null.");
     }
   }
@@ -178,7 +190,10 @@ public record StoredFormat<T>(
     return input.error("it is damaged: " + problem, recovery);
   }
 
-  /** Binds a part of a file that was read without a type. */
+  /**
+   * Converts a part of a file that was read as untyped JSON into the given type. {@code field}
+   * names the part in the error if it does not fit.
+   */
   static <S> S bind(Object part, Class<S> shape, String field) {
     try {
       return Strict.MAPPER.convertValue(part, shape);
@@ -188,8 +203,9 @@ public record StoredFormat<T>(
   }
 
   /**
-   * A setting that can be borrowed, by Kafka's name for it, checked along with a value that would
-   * be written to it.
+   * Builds the key of a setting from its Kafka name and its topic or broker, as a stored file has
+   * them. Throws unless a run can borrow (temporarily change) the setting, and {@code value}, if
+   * given, is valid for it.
    */
   static SettingKey key(String setting, String owner, @Nullable String value) {
     Setting known =
@@ -206,7 +222,10 @@ public record StoredFormat<T>(
     return new SettingKey(known, requireNonNull(owner));
   }
 
-  /** The constant that {@link Words#name} calls this. */
+  /**
+   * Returns the enum constant that a stored name, such as {@code below-min-isr}, stands for. It
+   * reverses {@link Words#name}.
+   */
   static <E extends Enum<E>> E constant(Class<E> type, String name) {
     return Stream.of(type.getEnumConstants())
         .filter(constant -> Words.name(constant).equals(name))

@@ -22,7 +22,10 @@ import kafkarf.rollout.records.Saved;
 import kafkarf.rollout.records.SettingRecord;
 import org.jspecify.annotations.Nullable;
 
-/** loans.json. Times are milliseconds since 1970. */
+/**
+ * The fields of loans.json, which lists the settings that runs have changed on one cluster and must
+ * put back, and the plans that need them. Times are milliseconds since 1970.
+ */
 public record StoredLoans(
     List<StoredSetting> settings,
     List<StoredNeeds> plans,
@@ -96,7 +99,10 @@ public record StoredLoans(
     return file;
   }
 
-  /** No plan is running in it: only the locks can tell that. */
+  /**
+   * Converts the stored fields to the model, with every plan marked as not running. Only the lock
+   * files can tell which plans are running.
+   */
   @Override
   public Saved<Loans> toModel() {
     Map<SettingKey, SettingRecord> records = new HashMap<>();

@@ -39,8 +39,11 @@ import kafkarf.plan.placement.PlacementRules;
 import org.jspecify.annotations.Nullable;
 
 /**
- * plan.json. Version 2 added {@code minIsrTargets}. The fields of type Object are for people, and
- * are read back as a {@link PlanSummary}. A run needs only the racks in {@code brokers}.
+ * The fields of plan.json, the manifest of a plan folder. Version 2 added {@code minIsrTargets}.
+ *
+ * <p>Apart from {@code options}, the fields of type Object are for people, and those that a report
+ * needs are read back as a {@link PlanSummary}. Of these fields, a run needs only the racks in
+ * {@code brokers}.
  */
 public record StoredPlan(
     String id,
@@ -70,7 +73,11 @@ public record StoredPlan(
       @MayBeAbsent @Nullable Long bytesToDrop) {}
 
   record BrokerV1(int id, @Nullable String rack, @MayBeAbsent @Nullable String site, boolean up) {
-    /** A plan that names no sites took every rack's name as flat. */
+    /**
+     * Converts the stored broker to the model. If the plan gives the broker no site, it did not
+     * read the rack's name as a path, so slashes are replaced to keep it from being read as
+     * site/rack.
+     */
     Broker toModel() {
       return Broker.of(id, rack == null || site != null ? rack : rack.replace('/', '|'), up);
     }
@@ -79,7 +86,10 @@ public record StoredPlan(
   record StageV1(
       int number, int round, boolean canary, int partitions, @Nullable Long bytesToCopy) {}
 
-  /** Each has the name of its flag. The plan of a bare file has none. */
+  /**
+   * The options that the plan was made with, each named after its command-line flag. A plan made
+   * from a reassignment file has none.
+   */
   @JsonNaming(PropertyNamingStrategies.KebabCaseStrategy.class)
   record OptionsV1(
       int replicationFactor,
@@ -270,8 +280,8 @@ public record StoredPlan(
   }
 
   /**
-   * The plan's identity: its assignment files, its rounds, its cluster and topic ids, and its new
-   * min ISRs.
+   * Computes the plan's id: a SHA-256 over the digests of its assignment files, its rounds, its
+   * cluster and topic ids, and its new min ISRs.
    */
   private static String idOf(
       @Nullable String clusterId,
@@ -291,7 +301,10 @@ public record StoredPlan(
     return Digests.sha256(text.toString());
   }
 
-  /** Identifies what a bare file asks for, whatever its order and layout. */
+  /**
+   * Computes a digest of the replica lists that a reassignment file asks for. The order of its
+   * entries and its layout do not affect the digest.
+   */
   public static String sourceOf(Assignment file) {
     StringJoiner text = new StringJoiner(", ", "{", "}");
     for (var entry : new TreeMap<>(file.targets()).entrySet()) {

@@ -24,7 +24,10 @@ import kafkarf.rollout.records.Saved;
 import kafkarf.rollout.records.SettingRecord;
 import org.jspecify.annotations.Nullable;
 
-/** run.json. Version 2 added {@code undone}. */
+/**
+ * The fields of run.json, which records a plan's runs: their direction, limits and outcome, and the
+ * settings to put back. Version 2 added {@code undone}.
+ */
 public record StoredRun(
     String direction,
     @Nullable String clusterId,

@@ -28,7 +28,8 @@ import kafkarf.model.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Version 1 of a snapshot: a whole cluster as one file. It holds no address, credential or time.
+ * The fields of a snapshot file, version 1, which describes a whole cluster. It holds no address,
+ * credential or time.
  */
 public record StoredSnapshot(
     @Nullable String clusterId,
