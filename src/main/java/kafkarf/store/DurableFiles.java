@@ -14,7 +14,9 @@ import java.nio.file.StandardOpenOption;
 import java.util.SplittableRandom;
 import kafkarf.format.stored.Digests;
 
-/** Writes that survive a crash, and appear whole or not at all. */
+/**
+ * Writes files so that they survive a crash. A file that is replaced changes whole or not at all.
+ */
 public final class DurableFiles {
 
   private DurableFiles() {}
@@ -44,7 +46,10 @@ public final class DurableFiles {
     }
   }
 
-  /** Whether a folder can be written in, or made. It creates nothing. */
+  /**
+   * Whether a folder is writable or, if it does not exist, could be created. This check creates
+   * nothing.
+   */
   static boolean canWriteIn(Path folder) {
     Path nearest = folder.toAbsolutePath();
     while (!Files.exists(nearest) && nearest.getParent() != null) {
@@ -65,7 +70,7 @@ public final class DurableFiles {
   }
 
   static void forceFolder(Path folder) throws IOException {
-    // Windows cannot open a folder, and does not need to.
+    // Windows cannot open a folder to force it to disk, and does not need to.
     if (File.separatorChar == '/') {
       try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
         channel.force(true);

@@ -13,18 +13,22 @@ import java.util.stream.Stream;
 import kafkarf.format.OwnFiles;
 
 /**
- * A folder that is being written under a temporary name. Unless it is put in place, nothing is left
- * of it, even if the process is told to end.
+ * A plan folder that is being written under a temporary name. Unless {@link #moveTo} puts it in
+ * place, it is deleted on close, or when the process is told to end.
  */
 final class FolderDraft implements AutoCloseable {
-  /** What the root of a new volume has. */
+  /** The entry that the root of a new volume has. A folder with only this entry counts as empty. */
   private static final String NOT_CONTENT = "lost+found";
 
   private final Path path;
   private final List<Path> createdParents = new ArrayList<>();
   private final Thread onExit = new Thread(this::discard);
 
-  /** It goes inside a folder that exists, since that may be a mount point. */
+  /**
+   * Chooses the draft's temporary path. It is inside the target folder {@code near} if that exists
+   * and is writable, because a rename cannot cross a mount point; otherwise it is beside the
+   * target.
+   */
   FolderDraft(Path near) throws IOException {
     Path real = resolved(near);
     path =
@@ -59,8 +63,8 @@ final class FolderDraft implements AutoCloseable {
   }
 
   /**
-   * A folder that exists is filled and not replaced, with the manifest last: it is a plan only
-   * then.
+   * Puts the draft in place as the given folder. If that folder exists, the files are moved into it
+   * one by one, with plan.json last, so that the folder counts as a plan only once it is complete.
    */
   synchronized void moveTo(Path folder) throws IOException {
     if (Files.isDirectory(folder)) {
@@ -79,7 +83,11 @@ final class FolderDraft implements AutoCloseable {
     createdParents.clear();
   }
 
-  /** What will not go must not hide the error that led here. Writers may still be adding files. */
+  /**
+   * Deletes the draft, and any parent folders that were created for it. It tries repeatedly,
+   * because other threads may still be adding files. Failures are ignored, so that they do not hide
+   * the error that led here.
+   */
   private synchronized void discard() {
     for (int tries = 0; tries < 100 && Files.exists(path); tries++) {
       delete(path.toFile());

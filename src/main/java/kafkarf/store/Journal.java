@@ -23,8 +23,8 @@ import kafkarf.report.JournalCopy;
 import kafkarf.run.Clock;
 
 /**
- * Appends lines to journal.jsonl, beside each run.json, and reads them back. It is only a log:
- * neither damage in it nor a line that cannot be written stops anything.
+ * Appends events to a plan's journal.jsonl, which lies beside each copy of its run.json, and reads
+ * them back. The journal is only a log: neither a damaged line nor a failed write stops a command.
  */
 public final class Journal {
   private record Line(String time, String event, long pid, @JsonUnwrapped Object fields) {}
@@ -33,7 +33,10 @@ public final class Journal {
   private final Clock clock;
   private final Set<Path> begun = new HashSet<>();
 
-  /** Lines wait here until a bare file's plan has been saved. */
+  /**
+   * The lines that are not written yet. The plan of a reassignment file has no id, and so no place
+   * for a journal, until it has been saved.
+   */
   private final StringBuilder pending = new StringBuilder();
 
   public Journal(RunPlaces places, Clock clock) {
@@ -41,7 +44,10 @@ public final class Journal {
     this.places = places;
   }
 
-  /** What every copy of the journal says. */
+  /**
+   * Reads every copy of the plan's journal, in the plan folder and the state folder, and merges
+   * them into one history.
+   */
   public History read() {
     List<JournalCopy> copies = new ArrayList<>();
     for (Path place : places.everywhere()) {
@@ -67,7 +73,10 @@ public final class Journal {
     return copy;
   }
 
-  /** A crash can leave the last line cut short, or filled with zeros. */
+  /**
+   * Whether the file's last line lacks its line break. A crash can leave that line cut short, or
+   * filled with zeros.
+   */
   private static boolean endsInMidLine(Path file) throws IOException {
     try (RandomAccessFile text = new RandomAccessFile(file.toFile(), "rw")) {
       text.seek(Math.max(0, text.length() - 1));
@@ -75,7 +84,7 @@ public final class Journal {
     }
   }
 
-  /** Returns the line's length. */
+  /** Appends an event to each writable copy of the journal, and returns the length of its line. */
   public int append(String event, Object fields) {
     String time = Instant.ofEpochMilli(clock.now()).toString();
     String line = Json.line(new Line(time, event, ProcessHandle.current().pid(), fields));

@@ -13,7 +13,9 @@ import kafkarf.message.InputException;
 public record MetricsFile(Path file) {
   private static final String START = "# HELP kafka_rf_";
 
-  /** Throws if it cannot be written, or is somebody else's file. */
+  /**
+   * Throws if the file cannot be written, or already holds something other than kafka-rf's metrics.
+   */
   public void check() {
     Path folder = requireNonNullElse(file.toAbsolutePath().getParent(), file);
     if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
@@ -32,7 +34,7 @@ public record MetricsFile(Path file) {
     return text.isEmpty() || text.startsWith(START);
   }
 
-  /** What it holds now; nothing if that cannot be read. */
+  /** Returns the file's current text, or "" if it cannot be read. */
   public String read() {
     try {
       return Files.readString(file);

@@ -11,15 +11,21 @@ import kafkarf.format.input.Input;
 import kafkarf.message.InputException;
 
 /**
- * A file that a command is asked to write. It never takes the place of a file of another kind,
- * which may be somebody's only rollback.
+ * A file that a command is asked to write with --out, such as a report or a snapshot. It never
+ * overwrites a file of another kind, which may be somebody's only rollback.
  */
 public record OutputFile(Path path) {
   private static final int START = 400;
   static final String CHOOSE_WRITABLE =
       "Nothing was written. Choose a place that you can write to with --out.";
 
-  /** Throws unless the name is free, or has an empty file or one that starts as this kind does. */
+  /**
+   * Returns an output file for the path, after checking that it is safe to write: the path must be
+   * unused, or hold an empty file or an earlier file of the same kind.
+   *
+   * @param kind the name of this kind of file, for the error
+   * @param starts tells from the start of a file whether it is of this kind
+   */
   public static OutputFile forA(String kind, Path path, Predicate<String> starts) {
     if (Files.exists(path)
         && !(Files.isRegularFile(path)
@@ -30,7 +36,7 @@ public record OutputFile(Path path) {
     return new OutputFile(path);
   }
 
-  /** Empty if it cannot be read. */
+  /** Returns the first 400 bytes of a file as text, or "" if it cannot be read. */
   static String startOf(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       return new String(in.readNBytes(START), UTF_8);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -32,8 +31,12 @@ import kafkarf.run.RunStore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The PLAN argument: a plan folder, a zip of one, or a bare reassignment file, whose folder is
- * FILE.plan.
+ * The plan that a command's PLAN argument names, with access to the records of its runs. The
+ * argument is a plan folder, a zip of one, or a "bare" reassignment file, whose plan is saved in
+ * the folder FILE.plan.
+ *
+ * @param given the argument as it was typed
+ * @param path the plan folder, which may not exist yet
  */
 public record PlanArgument(
     Path given,
@@ -45,7 +48,13 @@ public record PlanArgument(
     RunPlaces places,
     RunStore records)
     implements PlanStore {
-  /** {@code wording} is for the folder of a bare file. */
+  /**
+   * Opens the plan that an argument names. It refuses a reassignment file that has changed since
+   * its FILE.plan folder was made.
+   *
+   * @param wording gives the commands for the runbook, if a folder has to be written for a
+   *     reassignment file
+   */
   public static PlanArgument open(
       Path given,
       Function<Proposal, Map<String, String>> wording,
@@ -84,8 +93,8 @@ public record PlanArgument(
   }
 
   /**
-   * A plan that has no folder. A run of it is recorded in the state folder alone, as one of its
-   * kind.
+   * Wraps a plan that exists only in memory, such as that of cleanup or cancel --all. The plan gets
+   * a random id, so its run is recorded in the state folder apart from every other run.
    */
   public static PlanArgument unsaved(
       String name,
@@ -110,19 +119,27 @@ public record PlanArgument(
         new RecordFiles(places, name, approval, plan));
   }
 
-  /** A file of a plan folder keeps to the limits of that plan, even as a change of its own. */
+  /**
+   * Returns the limits and rack rules for running a reassignment file. A file that belongs to a
+   * plan folder keeps to the limits of that plan, even when it is run by itself.
+   */
   private static Approval approvalOfFile(Path file) {
     Path parent = parentOf(file);
     try {
       Approval whole = parent == null ? Approval.OF_A_FILE : PlanFolder.manifest(parent).approval();
       return new Approval(whole.limits(), RackGuard.FOR_A_FILE, whole.told());
     } catch (InputException damaged) {
-      // Running its files one by one is the way round a damaged plan.json.
+      // Use the defaults, because running a plan's files one by one is how the operator gets round
+      // a damaged plan.json.
       return Approval.OF_A_FILE;
     }
   }
 
-  /** Nothing is run from a file that holds both a way forward and a way back. */
+  /**
+   * Reads a reassignment file, and refuses one whose meaning is unclear. The whole output of {@code
+   * kafka-reassign-partitions.sh --generate} holds both a change and its rollback, so it is
+   * accepted only by a command that runs nothing.
+   */
   private static Assignment readBare(Path path, RunPlaces.Use use) {
     Input input = Input.read(path);
     Assignment assignment =
@@ -137,7 +154,10 @@ public record PlanArgument(
     return assignment;
   }
 
-  /** The plan folder that a file is part of, or null. */
+  /**
+   * Returns the plan folder that a file such as rollback.json or stages/001.json belongs to, or
+   * null if it belongs to none.
+   */
   private static @Nullable Path parentOf(Path path) {
     Path beside = path.resolveSibling(".");
     Path home =
@@ -152,7 +172,7 @@ public record PlanArgument(
     return home.toString().isEmpty() ? Path.of(".") : home;
   }
 
-  /** The saved plan with its figures. */
+  /** Returns the saved plan with its figures, for a report. Throws if no plan has been saved. */
   public Change change() {
     if (savedPlan == null) {
       throw new InputException(
@@ -163,16 +183,23 @@ public record PlanArgument(
         savedPlan, request, PlanSummary.read(Input.read(path.resolve(OwnFiles.MANIFEST))));
   }
 
-  /** One that is no longer at its path is left out. */
+  /**
+   * Loads the plans that have run on the cluster since this one did, by their paths, the latest
+   * first. A plan that is damaged, or no longer at its recorded path, is left out.
+   */
   @Override
   public Map<String, Plan> laterPlans() {
     Map<String, Plan> later = new LinkedHashMap<>();
-    for (String other :
-        places.home() == null ? List.<String>of() : StateFolder.runAfter(places.home())) {
+    Path home = places.home();
+    if (home == null) {
+      return later;
+    }
+    for (String other : StateFolder.runAfter(home)) {
       try {
         later.compute(other, (same, none) -> PlanFolder.load(folderOf(Path.of(other))));
       } catch (InputException goneOrDamaged) {
-        // It only explains a drift, and is reported when it is run itself.
+        // Here a later plan only explains why partitions have moved. Its damage is reported when it
+        // is run itself.
       }
     }
     return later;
@@ -192,9 +219,10 @@ public record PlanArgument(
     if (PlanZip.isNamed(given)) {
       return PlanZip.folderIn(given);
     }
-    return isBare(given)
-        ? Path.of(given + ".plan")
-        : isManifest(given) ? given.resolveSibling(".") : given;
+    if (isBare(given)) {
+      return Path.of(given + ".plan");
+    }
+    return isManifest(given) ? given.resolveSibling(".") : given;
   }
 
   public String id() {

@@ -41,7 +41,9 @@ public final class PlanFolder {
     return StoredFormat.PLAN.read(Input.read(file));
   }
 
-  /** The manifest, once every assignment file has been checked against it. */
+  /**
+   * Reads plan.json, and checks every assignment file against the digest that plan.json has for it.
+   */
   static PlanManifest verified(Path folder) {
     PlanManifest manifest = manifest(folder);
     manifest.files().keySet().stream()
@@ -50,7 +52,10 @@ public final class PlanFolder {
     return manifest;
   }
 
-  /** Clears a folder whose plan changes nothing, so that another plan can take its place. */
+  /**
+   * Deletes the files of a plan that changes nothing, so that another plan can be written to its
+   * folder.
+   */
   static void deleteEmpty(Path folder) {
     Stream.of(OwnFiles.RUN_RECORD, OwnFiles.JOURNAL, OwnFiles.LOCK, OwnFiles.MANIFEST)
         .forEach(name -> folder.resolve(name).toFile().delete());
@@ -95,8 +100,10 @@ public final class PlanFolder {
   }
 
   /**
-   * Where a manifest has no counts, but the plan was for whole topics, any partition after the last
-   * one that moves should have the plan's replication factor too.
+   * Returns the partition count of each topic when the plan was made. If plan.json lacks a count,
+   * but the plan was for whole topics, the count is taken to end at the last partition that moves.
+   * Any later partition then counts as added since, and should have the plan's replication factor
+   * too.
    */
   private static Map<String, Integer> partitionCounts(PlanManifest manifest, List<Move> moves) {
     Map<String, Integer> counts = new HashMap<>();
@@ -138,7 +145,10 @@ public final class PlanFolder {
     return content;
   }
 
-  /** The plan in a folder, if there is one and it was staged by these rules. */
+  /**
+   * Loads the plan in a folder if it was split into stages by the same staging options. Returns
+   * null if it was not, or the folder has no plan.
+   */
   public static @Nullable Plan stagedBy(Staging staging, Path folder) {
     PlanManifest manifest =
         Files.exists(folder.resolve(OwnFiles.MANIFEST)) ? manifest(folder) : null;

@@ -39,19 +39,23 @@ import org.jspecify.annotations.Nullable;
  * Writes a plan folder under a temporary name and renames it into place. It never replaces another
  * plan.
  *
- * @param source the digest of the bare file that the plan was made from, if any
+ * @param commands the commands that the runbook lists, by purpose
+ * @param source the digest of the reassignment file that the plan was made from, if any
  */
 public record PlanWriter(Proposal proposal, Map<String, String> commands, @Nullable String source) {
-  /** Each file waits for the disk, so more writers than cores pay off. */
+  /**
+   * How many threads write the files. Each write waits for the disk, so more threads than cores pay
+   * off.
+   */
   private static final int WRITERS = 4;
 
   private static final int ID_LENGTH_IN_NAME = 8;
 
   /**
-   * Where a plan is.
+   * The result of writing a plan: its folder and its id.
    *
    * @param written false if the folder held this plan already
-   * @param warnings what became of the runbook that was there
+   * @param warnings says whether a runbook that was already in the folder was kept or rewritten
    */
   public record Saved(Path folder, String id, boolean written, List<Notice> warnings) {}
 
@@ -67,8 +71,9 @@ public record PlanWriter(Proposal proposal, Map<String, String> commands, @Nulla
   }
 
   /**
-   * Writes to a folder or, if that holds another plan, beside it with the start of the id added to
-   * its name.
+   * Writes the plan when {@code folder} already holds a plan. If that is the same plan, the folder
+   * is reused. Otherwise this plan goes beside it, to a folder with the start of the id added to
+   * the name.
    */
   public Saved writeToOrBeside(Path folder) {
     Path whole = folder.toAbsolutePath().normalize();
@@ -106,7 +111,7 @@ public record PlanWriter(Proposal proposal, Map<String, String> commands, @Nulla
     Map<String, Digests.Content> contents = new LinkedHashMap<>();
     PlanSummary summary = PlanSummary.of(proposal.figures(), proposal.warnings());
     if (!plan.isEmpty()) {
-      // It is the slowest file to make, so it is begun first.
+      // The runbook is the slowest file to make, so it is begun first.
       contents.put(
           OwnFiles.RUNBOOK,
           out ->
@@ -144,7 +149,10 @@ public record PlanWriter(Proposal proposal, Map<String, String> commands, @Nulla
     contents.put(back, out -> AssignmentWriter.write(moves, true, out));
   }
 
-  /** Returns each file's digest. Even on a failure, no writer is still at work afterwards. */
+  /**
+   * Writes the files in parallel, and returns the digest of each by its name. If a write fails, it
+   * throws only once all the writes have ended.
+   */
   private static SortedMap<String, String> createAll(
       Path draft, Map<String, Digests.Content> contents) throws IOException {
     SortedMap<String, String> digests = new ConcurrentSkipListMap<>();

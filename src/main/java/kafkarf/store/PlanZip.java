@@ -15,7 +15,7 @@ import kafkarf.format.input.Input;
 import kafkarf.message.InputException;
 import kafkarf.message.Words;
 
-/** Opens a zip of a plan folder where it is. Nothing in it is ever written to disk. */
+/** Opens a zipped plan folder for reading, without unpacking anything to disk. */
 final class PlanZip {
   static final long MOST_BYTES = 100_000_000;
   static final long MOST_UNPACKED = 1_000_000_000;
@@ -34,7 +34,10 @@ final class PlanZip {
     return !path.getFileSystem().equals(FileSystems.getDefault());
   }
 
-  /** The plan folder in a zip, however deep. The zip stays open for as long as that is in use. */
+  /**
+   * Opens a zip, and returns the path of the one plan folder in it, at any depth. The zip is left
+   * open, so that the path stays usable.
+   */
   static Path folderIn(Path zip) {
     try {
       requireWithin(zip, "is", Files.size(zip), MOST_BYTES);

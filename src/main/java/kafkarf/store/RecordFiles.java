@@ -26,7 +26,11 @@ import kafkarf.run.Clock;
 import kafkarf.run.RunStore;
 import org.jspecify.annotations.Nullable;
 
-/** A plan's run.json, in each of its places, and its cluster's loans.json. */
+/**
+ * Loads and saves the records of a run: the plan's run.json, which has a copy in the plan folder
+ * and one in the state folder, and the cluster's loans.json, which lists the settings that runs
+ * must put back.
+ */
 final class RecordFiles implements RunStore {
   private static final long TURN_WITHIN = 120_000;
   private static final long POLL = 5;
@@ -41,7 +45,7 @@ final class RecordFiles implements RunStore {
   private long savedAt;
   private @Nullable RunRecord savedRecord;
 
-  /** As last read or saved. */
+  /** The content of loans.json, as this process last read or saved it. */
   private Saved<Loans> loans = new Saved<>(Loans.EMPTY, 0, null);
 
   RecordFiles(RunPlaces places, String name, Approval approval, @Nullable Plan plan) {
@@ -68,10 +72,10 @@ final class RecordFiles implements RunStore {
     Saved<RunRecord> inFolder = read(places.folder());
     Saved<RunRecord> inState = home == null ? null : read(home);
     Loans ofCluster = loans();
-    RunRecord elsewhere =
-        inFolder != null || inState != null
-            ? null
-            : savedRecord != null ? savedRecord : onAnotherCluster();
+    RunRecord elsewhere = null;
+    if (inFolder == null && inState == null) {
+      elsewhere = savedRecord != null ? savedRecord : onAnotherCluster();
+    }
     boolean running =
         places.onlyReads()
             && !PlanZip.holds(places.folder())
@@ -86,15 +90,17 @@ final class RecordFiles implements RunStore {
                 clusterId,
                 running,
                 plan == null ? Map.of() : plan.topics());
-    // The same text gives the same plan again after its topics were recreated.
+    // After topics are recreated, the same describe text gives a plan with the same id. So if this
+    // plan folder has not been run yet, forget the topic ids that the state folder remembers.
     boolean afresh = inFolder == null && places.writable().contains(places.folder());
     RunRecord run = records.run();
     return run != null && afresh ? records.with(run.withoutTopicIds(), records.loans()) : records;
   }
 
   /**
-   * A plan made from text is for the cluster that it first ran on, even if it cannot note that
-   * itself.
+   * Finds a record showing that this plan has run on a different cluster, or returns null. A plan
+   * made from text has no cluster id, and belongs to the cluster that it first ran on. The state
+   * folder is searched too, since the plan folder may be read-only.
    */
   private @Nullable RunRecord onAnotherCluster() {
     return clusterId == null || plan == null || plan.clusterId() != null
@@ -115,7 +121,9 @@ final class RecordFiles implements RunStore {
   }
 
   /**
-   * Where the file is damaged or cannot be written, what this process has saved stands in for it.
+   * Returns the settings that runs have borrowed from the cluster and must put back, from
+   * loans.json. If that file is missing, damaged or not writable, it uses what this process last
+   * saved. Before the first save, a missing or damaged file is rebuilt from each plan's run.json.
    */
   @Override
   public Loans loans() {
@@ -132,7 +140,8 @@ final class RecordFiles implements RunStore {
               : new Saved<>(
                   savedRecord == null ? StateFolder.rebuilt(cluster) : loans.record(), 0, null);
     }
-    // Trying this process's own lock would release it.
+    // A runner does not probe its own plan's lock: opening and closing the file again would release
+    // that lock.
     String own = places.onlyReads() ? "" : places.planId();
     return loans
         .record()
@@ -144,7 +153,8 @@ final class RecordFiles implements RunStore {
   }
 
   /**
-   * The cluster's record goes first, and has the same time, so it is never the older of the two.
+   * Saves loans.json and then run.json, with the same timestamp, so that loans.json is never the
+   * older of the two. The first save also deletes the records of plans that last ran long ago.
    */
   @Override
   public void save(RunRecord run, Loans next) {

@@ -16,13 +16,18 @@ import kafkarf.rollout.state.Direction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every run that a state folder has a record of.
+ * Lists the runs that the state folder records for a cluster, and the settings that they have yet
+ * to put back. It serves commands that look at a whole cluster and not at one plan.
  *
  * @param open opens a plan by its path
  */
 public record RecordedRuns(StateFolder state, RunPlaces.Use use, Function<Path, PlanArgument> open)
     implements ClusterChecking.State {
-  /** Damage does not stop a command that undoes. */
+  /**
+   * Reads which settings runs have borrowed from the cluster and must put back. If loans.json is
+   * damaged, a command that undoes, such as rollback or cancel, goes on with what each plan's
+   * run.json lists.
+   */
   @Override
   public Loans loans(@Nullable String clusterId) {
     try {
@@ -67,7 +72,10 @@ public record RecordedRuns(StateFolder state, RunPlaces.Use use, Function<Path, 
     }
   }
 
-  /** Only the manifest is read, since a plan can be large. */
+  /**
+   * Returns the title of the plan at a path, or null if the plan with this id is no longer there.
+   * Only plan.json is read, since a plan can be large.
+   */
   private static @Nullable String titleAt(String path, String id) {
     try {
       PlanManifest manifest = PlanFolder.manifest(PlanArgument.folderOf(Path.of(path)));

@@ -23,10 +23,13 @@ import kafkarf.run.RunControl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets one process hold a folder, and another ask it to stop, pause or adjust. Each is a lock on a
- * byte of one empty file, which dies with its process. A request to pause or adjust is also a file,
- * which counts only while its sender holds that lock; the runner deletes it to say that it has
- * arrived.
+ * The lock that lets only one process, the runner, use a folder, and through which other processes
+ * ask the runner to stop, pause or adjust.
+ *
+ * <p>Being the runner and each kind of request are locks on different bytes of one empty file, so
+ * they end when their process dies. A request to pause or adjust also writes a request file, which
+ * counts only while its sender holds the sender's lock. The runner deletes that file to acknowledge
+ * it.
  */
 final class RunLock implements RunControl, AutoCloseable {
   private static final int RUNNER = 0;
@@ -42,7 +45,10 @@ final class RunLock implements RunControl, AutoCloseable {
   private @Nullable FileChannel channel;
   private boolean owned;
 
-  /** Nothing is created until the lock is asked for. */
+  /**
+   * Prepares a lock on a folder. Neither the folder nor the lock file is created until a lock is
+   * first tried.
+   */
   RunLock(Path folder, Clock clock) {
     this.folder = folder;
     this.clock = clock;
@@ -64,7 +70,10 @@ final class RunLock implements RunControl, AutoCloseable {
     }
   }
 
-  /** It creates nothing, so it works on a folder that is read-only. */
+  /**
+   * Whether any process, including this one, holds the runner's lock. The check creates nothing, so
+   * it works on a read-only folder.
+   */
   @Override
   public boolean isLocked() {
     // Closing a second channel would release this process's locks.
@@ -92,7 +101,10 @@ final class RunLock implements RunControl, AutoCloseable {
             "A run keeps its lock and its record there. Make room, or mend the permissions.");
   }
 
-  /** It tries twice, because {@link #isLocked} takes the lock for an instant. */
+  /**
+   * Takes the runner's lock, and returns false if another process holds it. It tries twice, because
+   * another process's {@link #isLocked} takes the lock for an instant.
+   */
   @Override
   public boolean acquire() {
     if (tryAcquire()) {
@@ -114,8 +126,12 @@ final class RunLock implements RunControl, AutoCloseable {
     for (long since = clock.now();
         !tryAcquire() && clock.now() - since < TAKE_OVER_WITHIN;
         clock.sleep(POLL)) {
-      purpose = purpose != null || goal != Direction.Goal.ROLLBACK ? purpose : lock(FOR_ROLLBACK);
-      request = request != null ? request : lock(STOP_REQUEST);
+      if (purpose == null && goal == Direction.Goal.ROLLBACK) {
+        purpose = lock(FOR_ROLLBACK);
+      }
+      if (request == null) {
+        request = lock(STOP_REQUEST);
+      }
     }
     release(request);
     release(purpose);

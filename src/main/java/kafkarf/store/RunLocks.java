@@ -13,8 +13,9 @@ import kafkarf.run.RunControl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets one process run a plan. The lock in the state folder makes every copy of the plan one run.
- * The one in the plan folder shuts out a runner with another state folder.
+ * Lets only one process run a plan, by locking both the plan's folder in the state folder and the
+ * plan folder itself. The first lock keeps two copies of the same plan from running at once. The
+ * second shuts out a process that uses a different state folder.
  */
 public class RunLocks implements RunControl, AutoCloseable {
   private final RunPlaces places;
@@ -30,7 +31,10 @@ public class RunLocks implements RunControl, AutoCloseable {
     return locks.computeIfAbsent(place, folder -> new RunLock(folder, clock));
   }
 
-  /** Always in the same order, so that two processes never hold one each and wait. */
+  /**
+   * Returns the locks in the folders that this process can write to. They are always in the same
+   * order, so that two processes never take one each and wait for each other.
+   */
   private Stream<RunLock> takeable() {
     return places.writable().stream().map(this::in);
   }
@@ -40,7 +44,7 @@ public class RunLocks implements RunControl, AutoCloseable {
         .filter(place -> place != null && !PlanZip.holds(place));
   }
 
-  /** Whether somebody holds a lock that this process can only read. */
+  /** Whether another process holds the lock in a folder that this process cannot write to. */
   private boolean isShutOut() {
     return all().anyMatch(place -> !places.writable().contains(place) && in(place).isLocked());
   }

@@ -17,15 +17,18 @@ import kafkarf.message.Problem;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The folders that hold a plan's record, journal and lock: its own in the state folder, and the
- * plan folder. The first is known once both the cluster and the plan's id are.
+ * The two folders that hold a plan's run.json, journal and lock: the plan folder, and the plan's
+ * "home", which is CLUSTER_ID/PLAN_ID in the state folder. The home is known only once both ids
+ * are. This class also remembers which of the files there are damaged.
  */
 public final class RunPlaces {
-  /** What a command does with the records. */
+  /**
+   * How a command uses the records of a plan: it only reads them, runs the plan, or undoes a run.
+   */
   public enum Use {
     READ,
     RUN,
-    /** As for a run, but damage does not stop it. */
+    /** The command writes records as for RUN, but a damaged record does not stop it. */
     UNDO
   }
 
@@ -60,7 +63,8 @@ public final class RunPlaces {
       if (state.chosen()) {
         throw stateNotWritable();
       }
-      // With no record, a kill would leave every borrowed setting changed for good.
+      // The run could be recorded nowhere, so a kill would leave the settings that it borrows
+      // changed for good.
       if (use == Use.RUN && (PlanZip.holds(folder) || !DurableFiles.canWriteIn(folder))) {
         throw stateNotWritable();
       }
@@ -84,17 +88,26 @@ public final class RunPlaces {
     return folder;
   }
 
-  /** The cluster's part of the state folder; null until it is attached. */
+  /**
+   * Returns the cluster's folder in the state folder, or null until {@link #attach} has named the
+   * cluster.
+   */
   @Nullable Path cluster() {
     return cluster;
   }
 
-  /** The plan's part of that. */
+  /**
+   * Returns the plan's folder in the state folder, CLUSTER_ID/PLAN_ID, or null until both ids are
+   * known.
+   */
   @Nullable Path home() {
     return cluster == null || planId.isEmpty() ? null : cluster.resolve(planId);
   }
 
-  /** Those of the two that can be written, the state folder's first. */
+  /**
+   * Returns the folders in which this run can write its records: the plan's folder in the state
+   * folder and then the plan folder, each only if it is writable.
+   */
   List<Path> writable() {
     List<Path> places = new ArrayList<>();
     Path home = home();
@@ -107,7 +120,10 @@ public final class RunPlaces {
     return places;
   }
 
-  /** The plan folder, and the plan's part of the state folder for every cluster. */
+  /**
+   * Returns every folder that may hold a record of this plan: the plan folder, and the plan's
+   * folder under each cluster in the state folder.
+   */
   List<Path> everywhere() {
     return Stream.concat(Stream.of(folder), state.homesOf(planId).stream()).toList();
   }
@@ -117,8 +133,9 @@ public final class RunPlaces {
   }
 
   /**
-   * Reads a file, or gives null if there is none. A command that undoes is warned of damage, and
-   * goes on without the file.
+   * Reads a record file with the given reader, or returns null if the file does not exist. A
+   * damaged file throws, except for a command that undoes, which gets a warning and null. A file in
+   * a newer format always throws.
    */
   <T> @Nullable T read(Path file, Supplier<T> reader) {
     try {
@@ -132,7 +149,10 @@ public final class RunPlaces {
     }
   }
 
-  /** Says once what is wrong with a file, which is then neither read nor written. */
+  /**
+   * Warns that a file cannot be used, and marks it as damaged, so that this command neither reads
+   * nor writes it again.
+   */
   void passOver(Path file, String problem) {
     damaged.add(file);
     warn.accept(passedOver(problem));

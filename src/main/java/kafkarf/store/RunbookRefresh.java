@@ -20,14 +20,17 @@ import kafkarf.message.Notice;
 import kafkarf.message.Problem;
 
 /**
- * Brings a folder's runbook, stock procedure and manifest up to date when the same plan is made
- * again from input that shows more, such as min ISR. The assignment files are the same, and are not
- * touched.
+ * Updates the documents in a plan folder when the same plan is made again from input that shows
+ * more, such as min ISR. It rewrites the runbook, the procedure for Kafka's own scripts, and
+ * plan.json. The assignment files are the same, and are not touched.
  */
 final class RunbookRefresh {
   private RunbookRefresh() {}
 
-  /** Takes the files from a fresh draft of the folder, and returns what to tell the operator. */
+  /**
+   * Moves the documents that differ from a fresh draft into the existing plan folder, and returns
+   * what to tell the operator. A document that the operator has edited is kept under another name.
+   */
   static List<Notice> apply(Path draft, Path folder) throws IOException {
     PlanManifest old = PlanFolder.manifest(folder);
     PlanManifest fresh = PlanFolder.manifest(draft);
@@ -35,7 +38,8 @@ final class RunbookRefresh {
     boolean learned =
         !topicsWhere(old, fresh, (before, now) -> now > Math.max(1, before)).isEmpty();
     if (!lower.isEmpty()) {
-      // The lower value may be a hold, or only unknown. Either way the runbook must keep its holds.
+      // The lower min ISR may be one that a run has lowered temporarily (a hold), or may only be
+      // unknown. Either way, keep the old runbook, whose steps allow for the higher value.
       if (learned) {
         throw new InputException(
             "%s was planned with a higher min.insync.replicas for %s, and a lower one for others."
@@ -49,7 +53,8 @@ final class RunbookRefresh {
               "For a new one, choose another folder with --out."));
     }
     if (fresh.files().equals(old.files())) {
-      // Once a plan has run, what it first found is the record of last resort.
+      // Once the plan has run, keep the settings that it first found: if the other records are
+      // lost, only they show what to put back.
       boolean foundAnew =
           !fresh.found().equals(old.found())
               && Files.notExists(folder.resolve(OwnFiles.RUN_RECORD));

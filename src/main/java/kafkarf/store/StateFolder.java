@@ -26,10 +26,11 @@ import kafkarf.rollout.records.Saved;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where records are kept for each cluster, in a folder named by its id.
+ * The folder in which kafka-rf keeps the records of runs on this machine. It has a folder for each
+ * cluster, named by the cluster's id, and in that a "home" folder for each plan.
  *
- * @param chosen whether the operator has named it. If not, a run goes on without it where it cannot
- *     be written.
+ * @param chosen whether the operator named the folder. If not, and it cannot be written, a run may
+ *     go on without it.
  */
 public record StateFolder(Path path, boolean chosen) {
   private static final Duration KEPT_FOR = Duration.ofDays(90);
@@ -45,7 +46,10 @@ public record StateFolder(Path path, boolean chosen) {
         (base.isAbsolute() ? base : home.resolve(".local/state")).resolve("kafka-rf"), false);
   }
 
-  /** Whatever a broker gives as its cluster's id, it stays one name. */
+  /**
+   * Returns the folder of a cluster. The id is escaped, so that whatever a broker reports stays a
+   * single file name.
+   */
   Path of(@Nullable String clusterId) {
     return path.resolve(
         clusterId == null || clusterId.isEmpty()
@@ -53,7 +57,10 @@ public record StateFolder(Path path, boolean chosen) {
             : URLEncoder.encode(clusterId, UTF_8).replace(".", "%2E"));
   }
 
-  /** Where a plan may be recorded, on any cluster. */
+  /**
+   * Returns the folder that a plan would have under each cluster in the state folder, whether or
+   * not it exists.
+   */
   List<Path> homesOf(String planId) {
     File[] clusters = path.toFile().listFiles(File::isDirectory);
     return clusters == null
@@ -61,7 +68,10 @@ public record StateFolder(Path path, boolean chosen) {
         : Stream.of(clusters).sorted().map(cluster -> cluster.toPath().resolve(planId)).toList();
   }
 
-  /** What is borrowed from a cluster, for a command that runs no plan. */
+  /**
+   * Reads which settings runs have borrowed from a cluster and must put back, for a command that
+   * runs no plan.
+   */
   public Loans loans(@Nullable String clusterId) {
     Path cluster = of(clusterId);
     Path file = cluster.resolve(OwnFiles.LOANS);
@@ -70,7 +80,8 @@ public record StateFolder(Path path, boolean chosen) {
   }
 
   /**
-   * What stands in for a loans.json that is lost or damaged: the settings in each plan's record.
+   * Rebuilds the content of a lost or damaged loans.json from the borrowed settings in each plan's
+   * run.json.
    */
   static Loans rebuilt(Path cluster) {
     Loans all = Loans.EMPTY;
@@ -84,7 +95,8 @@ public record StateFolder(Path path, boolean chosen) {
   }
 
   /**
-   * The paths of the other plans that have run on a cluster since this one did, the latest first.
+   * Returns the paths of the plans that have run on the cluster since the plan recorded in {@code
+   * home} last did, the latest first.
    */
   static List<String> runAfter(Path home) {
     long own = readable(home).mapToLong(Saved::at).sum();
@@ -94,7 +106,10 @@ public record StateFolder(Path path, boolean chosen) {
         .toList();
   }
 
-  /** The record of each plan that has run on a cluster, by its folder. */
+  /**
+   * Reads the run.json of each plan that has run on a cluster, by the folder that holds it, the
+   * most recently saved first.
+   */
   static Map<Path, Saved<RunRecord>> latestFirst(Path cluster) {
     Map<Path, Saved<RunRecord>> runs = new LinkedHashMap<>();
     homesIn(cluster).stream()
@@ -109,7 +124,10 @@ public record StateFolder(Path path, boolean chosen) {
     return homes == null ? List.of() : Stream.of(homes).sorted().toList();
   }
 
-  /** A record that is damaged is reported when its own plan is run. */
+  /**
+   * Reads the run.json in a folder, as a stream that is empty if the file is absent or damaged.
+   * Damage is reported only when that plan itself is run.
+   */
   static Stream<Saved<RunRecord>> readable(Path home) {
     try {
       return Stream.of(StoredFormat.RUN.read(home.resolve(OwnFiles.RUN_RECORD)));
@@ -119,8 +137,8 @@ public record StateFolder(Path path, boolean chosen) {
   }
 
   /**
-   * Another plan whose lock cannot be tried may have a runner, so what it has borrowed is left to
-   * it.
+   * Whether a process is running the plan that is recorded in {@code home}. If the lock cannot be
+   * checked, the answer is true, so that other runs leave that plan's borrowed settings alone.
    */
   public static boolean isRunning(Path home) {
     try {
@@ -130,7 +148,10 @@ public record StateFolder(Path path, boolean chosen) {
     }
   }
 
-  /** Deletes the records of plans that last ran long ago. One that cannot be read is kept. */
+  /**
+   * Deletes the records of plans that last ran more than 90 days ago. A record is kept if it is in
+   * use, cannot be read, or lists topics that were rolled back by name.
+   */
   static void prune(Path cluster, Predicate<String> inUse, Instant now) {
     long cutoff = now.minus(KEPT_FOR).toEpochMilli();
     for (File home : homesIn(cluster)) {
@@ -146,7 +167,10 @@ public record StateFolder(Path path, boolean chosen) {
     }
   }
 
-  /** The cluster cannot tell which topics were undone by name. */
+  /**
+   * Whether an old run.json may be deleted. It may not if it lists topics that were rolled back
+   * with --topic, because the cluster cannot show which those were.
+   */
   private static boolean mayBeForgotten(RunRecord run) {
     return run.goal().undone().isEmpty();
   }

@@ -1,5 +1,6 @@
 /**
- * Plan folders on disk: finding, locking and writing them so that a crash leaves nothing half done.
+ * Reads, writes and locks what kafka-rf keeps on disk: plan folders, the state folder with the
+ * records of runs, and output files. It writes them so that a crash leaves nothing half done.
  */
 @NullMarked
 package kafkarf.store;
