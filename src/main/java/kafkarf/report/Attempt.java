@@ -5,7 +5,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The runs that take a plan one way, until one finishes or the plan is turned round. */
+/**
+ * One attempt to carry out a plan or to roll it back: consecutive runs in the same direction. An
+ * attempt ends when a run finishes the job, or the next run goes the other way.
+ *
+ * @param back whether the attempt is a rollback
+ */
 record Attempt(boolean back, List<JournalledRun> runs) {
   static List<Attempt> among(List<JournalledRun> all) {
     List<Attempt> attempts = new ArrayList<>();
@@ -25,13 +30,16 @@ record Attempt(boolean back, List<JournalledRun> runs) {
     return runs.get(runs.size() - 1);
   }
 
-  /** How long after the first run a run began. */
+  /** Returns the seconds from the start of the attempt's first run to the start of this run. */
   long startOf(JournalledRun run) {
     return Duration.between(Instant.parse(runs.get(0).started()), Instant.parse(run.started()))
         .toSeconds();
   }
 
-  /** From the first line to the last. Kafka goes on copying between the runs. */
+  /**
+   * Returns the seconds from the start of the first run to the last journal line of the last run.
+   * The time between runs counts, because Kafka goes on copying then.
+   */
   long seconds() {
     return startOf(lastRun()) + lastRun().seconds();
   }

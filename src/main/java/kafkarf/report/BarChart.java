@@ -10,13 +10,19 @@ import java.util.function.DoubleFunction;
 import kafkarf.message.Words;
 
 /**
- * A figure before and after, as one bar for each broker or the like. Lengths are percentages of the
- * width, so that the text keeps its size on any screen.
+ * A bar chart of one figure before and after the change, such as the replicas on each broker.
+ * Lengths are percentages of the chart's width, so that the text keeps its size on any screen.
  */
 record BarChart(String caption, List<Group> groups) {
-  /** A bar shows what stays, then what is gained, and then what is lost. */
+  /**
+   * The data of one bar, which is drawn in three parts: the amount that is kept, then the amount
+   * gained, then the amount lost.
+   */
   record Value(String group, String label, String text, double kept, double gained, double lost) {
-    /** Where only the net change is known. */
+    /**
+     * Makes a bar from only the figures before and after. Their difference is shown as gained or as
+     * lost.
+     */
     static Value net(String label, String text, long before, long after) {
       long from = Math.max(0, before);
       long to = Math.max(0, after);
@@ -42,7 +48,10 @@ record BarChart(String caption, List<Group> groups) {
     return groups.stream().mapToInt(group -> group.bars().size()).sum();
   }
 
-  /** The chart with only the bars from {@code from} up to {@code to}, on the same scale. */
+  /**
+   * Returns a chart with only the bars from index {@code from} up to, but not including, {@code
+   * to}, on the same scale.
+   */
   BarChart slice(int from, int to) {
     List<Group> kept = new ArrayList<>();
     int first = 0;
@@ -57,7 +66,11 @@ record BarChart(String caption, List<Group> groups) {
     return new BarChart(caption, kept);
   }
 
-  /** The groups come in the order of their first values, and share one scale. */
+  /**
+   * Builds a chart whose bars share one scale. The full width stands for {@code fullScale} or the
+   * longest bar, whichever is more. Groups come in the order in which they first appear in the
+   * values.
+   */
   static BarChart of(String caption, List<Value> values, long fullScale) {
     double full =
         Math.max(

@@ -7,13 +7,16 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One part of a document. All of its text is plain, and is escaped by whatever writes it out. */
+/**
+ * One part of a runbook or a report, such as a heading, a paragraph or a table. All of its text is
+ * plain, and {@link Markdown} or {@link Html} escapes it.
+ */
 sealed interface Block {
   record Heading(String text) implements Block {}
 
   record Text(String text) implements Block {}
 
-  /** The sentence that a reader in a hurry is looking for. */
+  /** A highlighted sentence, such as the verdict of a report, for a reader in a hurry. */
   record Banner(Tone tone, String text) implements Block {}
 
   enum Tone {
@@ -28,17 +31,23 @@ sealed interface Block {
 
   record Fact(String name, String value) {}
 
-  /** Lines as a terminal shows them. */
+  /** Preformatted lines, such as a command or its output. */
   record Listing(List<String> lines) implements Block {}
 
-  /** A part of a text, after which a line may break. A line never breaks inside a figure. */
+  /**
+   * A fragment of a text, which lets the HTML page control where lines break. A line may break
+   * after a piece, but never inside a figure such as "1.5 GB".
+   */
   record Piece(String text, boolean isFigure) {
     private static final Pattern FIGURE_OR_DOT =
         Pattern.compile(
             "(?<![\\w.])([(+\u2212]*\\d[\\d.,]{0,14}(?:"
                 + " [kMGTP]?B\\b)?[,)]?)(?![\\w.])|(?<=[a-z])\\.(?=[a-z])");
 
-    /** Cuts a text around its figures, and after the dots of a long name. */
+    /**
+     * Splits a text into pieces: around each figure, and after each dot in a name such as
+     * min.insync.replicas.
+     */
     static List<Piece> of(String text) {
       List<Piece> pieces = new ArrayList<>();
       Matcher found = FIGURE_OR_DOT.matcher(text);
@@ -62,7 +71,10 @@ sealed interface Block {
   }
 
   record Table(List<String> titles, List<List<String>> rows) implements Block {
-    /** For a narrow screen, where each cell stands beside the title of its column. */
+    /**
+     * A table cell together with the title of its column, which a narrow screen shows beside the
+     * cell.
+     */
     record Cell(String column, String text) {
       boolean isShort() {
         return text.length() <= 24;
@@ -73,7 +85,7 @@ sealed interface Block {
       }
     }
 
-    /** Whether its rows need more than a tablet's width. */
+    /** Whether the table has too many columns to fit the width of a tablet. */
     boolean isWide() {
       return titles.size() > 5;
     }
@@ -93,11 +105,17 @@ sealed interface Block {
     }
   }
 
-  /** Where nothing can be drawn, the table stands for the charts. */
+  /**
+   * A set of bar charts, and a table of the same figures for formats that cannot draw, such as
+   * Markdown.
+   */
   record BarCharts(List<BarChart> charts, Table table) implements Block {
     private static final int BARS_ON_A_PAGE = 14;
 
-    /** The charts cut into parts that each fit on a printed page, and each have their titles. */
+    /**
+     * Splits the charts into pages for printing. Each page has the next 14 bars of every chart,
+     * under that chart's caption.
+     */
     List<List<BarChart>> pages() {
       int bars = charts.stream().mapToInt(BarChart::barCount).max().orElse(0);
       return IntStream.iterate(0, from -> from < bars, from -> from + BARS_ON_A_PAGE)

@@ -21,15 +21,24 @@ import kafkarf.format.FiguresJson.BrokerRow;
 import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
-/** Shows replicas, leaders and bytes for each broker, grouped by rack. */
+/**
+ * Builds the section of a report that shows each broker's replicas, preferred leaders and bytes
+ * before and after the change, grouped by rack.
+ */
 final class BrokerSection {
-  /** Of more brokers than this, only those that stand out in their group are named. */
+  /**
+   * The most brokers that each get a row of their own. In a larger cluster, only the brokers that
+   * stand out in their group do, and the others share rows.
+   */
   private static final int MOST_NAMED = 24;
 
   private static final int MOST_GROUPS = 12;
   private static final int MOST_OUTLIERS = 3;
 
-  /** How far from the median of its group an outlier is, as a share of it. */
+  /**
+   * How far a broker's figure must be from the median of similar brokers for the broker to get its
+   * own row. 0.2 is 20% of the median.
+   */
   private static final double FAR = 0.2;
 
   private static final String BYTES = "Bytes";
@@ -55,7 +64,10 @@ final class BrokerSection {
               BrokerRow::bytesToDrop,
               Words::bytes));
 
-  /** One column, such as replicas. Its functions return null where the plan lacks the figure. */
+  /**
+   * One figure that is shown for each broker, such as its replicas, with functions that get it from
+   * a broker. They return null if the plan lacks the figure.
+   */
   private record Figure(
       String caption,
       Function<BrokerRow, @Nullable Number> from,
@@ -84,7 +96,10 @@ final class BrokerSection {
       return after(broker) - before(broker) + lost(broker);
     }
 
-    /** The bar is that of the average broker, and the text has the least and the most. */
+    /**
+     * Makes the bar of this figure for a row. If the row has several brokers, the bar shows their
+     * average, and its text gives the least and the most.
+     */
     BarChart.Value of(Row row) {
       double lost = row.average(this::lost);
       return new BarChart.Value(
@@ -96,7 +111,10 @@ final class BrokerSection {
           lost);
     }
 
-    /** Before and after, and also the gains and losses where the difference would hide them. */
+    /**
+     * Writes this figure before and after, with an arrow in between. If there are both gains and
+     * losses, which the net change would hide, it adds those in brackets.
+     */
     private String text(
         List<BrokerRow> brokers, Function<ToLongFunction<BrokerRow>, String> spell) {
       String text = spell.apply(this::before) + " \u2192 " + spell.apply(this::after);
@@ -125,7 +143,10 @@ final class BrokerSection {
     }
   }
 
-  /** What happens to a broker. Only brokers with the same fate share a row. */
+  /**
+   * How the change affects a broker: it gains, loses, swaps or keeps its load. Only brokers with
+   * the same fate share a row.
+   */
   private enum Fate {
     FILLING_FROM_EMPTY,
     FILLING,
@@ -148,7 +169,10 @@ final class BrokerSection {
     }
   }
 
-  /** One broker, or several of one group that have the same fate. */
+  /**
+   * One row of the charts and the table: a single broker, or several brokers of one rack or site
+   * that the change affects in the same way.
+   */
   private record Row(String group, Fate fate, List<BrokerRow> brokers) {
     String label() {
       BrokerRow first = brokers.get(0);
@@ -204,7 +228,8 @@ final class BrokerSection {
   }
 
   private static List<Row> rows(List<BrokerRow> all, List<Figure> figures) {
-    // A broker's fate is that of its replicas, or of its leaderships in a plan that copies nothing.
+    // A broker's fate goes by the first figure that changes anywhere: its replicas, or its
+    // preferred leaders in a plan that copies nothing.
     Figure changing =
         figures.stream()
             .filter(figure -> all.stream().anyMatch(b -> figure.gained(b) + figure.lost(b) > 0))
@@ -238,7 +263,10 @@ final class BrokerSection {
     return Stream.concat(Stream.of(first, second), figures.stream().map(cell)).toList();
   }
 
-  /** Groups the brokers by rack. With too many racks it uses sites, and failing that one group. */
+  /**
+   * Groups the brokers by rack. If a large cluster has too many racks, it groups them by site, and
+   * if there are too many sites as well, it makes one group.
+   */
   private static Map<String, List<BrokerRow>> groups(List<BrokerRow> all) {
     return Stream.<Function<BrokerRow, String>>of(
             broker -> broker.rack() == null ? "No known rack" : "Rack " + broker.rack(),
@@ -255,8 +283,8 @@ final class BrokerSection {
   }
 
   /**
-   * The brokers that get a row of their own: those that are down, and then those least like their
-   * peers.
+   * Picks up to three brokers of a group that get a row of their own: first those that are down,
+   * and then those whose figures are furthest from the median of their peers.
    */
   private static List<BrokerRow> outliers(
       Collection<List<BrokerRow>> peerGroups, List<Figure> figures) {
@@ -267,7 +295,7 @@ final class BrokerSection {
             List.<ToLongFunction<BrokerRow>>of(figure::before, figure::after)) {
           long median = peers.stream().mapToLong(value).sorted().toArray()[peers.size() / 2];
           for (BrokerRow broker : peers) {
-            // One more or less is as even as whole replicas can be.
+            // A difference of one does not count: whole replicas cannot be spread more evenly.
             double far = (Math.abs(value.applyAsLong(broker) - median) - 1.0) / Math.max(1, median);
             distance.merge(broker, broker.up() ? far : Double.MAX_VALUE, Math::max);
           }

@@ -17,13 +17,17 @@ import kafkarf.plan.PlanRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan with its figures, be it new or read from its folder.
+ * A plan together with its request and figures: what a runbook or a report needs to describe the
+ * change. The plan may be new, or read from its folder.
  *
  * @param request null for the plan of a reassignment file
  */
 public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summary) {
 
-  /** One topic's moves. */
+  /**
+   * The totals of one topic's moves: how many partitions change, their replication factors before
+   * and after, and what is copied and dropped.
+   */
   record TopicMoves(
       String name,
       int changed,
@@ -48,7 +52,7 @@ public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summa
     return plan.isEmpty() ? "Nothing to change" : Title.of(request, plan);
   }
 
-  /** How many partitions get more replicas than they have. */
+  /** Counts the partitions whose replication factor the plan raises. */
   long raised() {
     return plan.moves().stream().filter(move -> move.to().size() > move.from().size()).count();
   }
@@ -61,7 +65,10 @@ public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summa
     return PlanRequest.throttleOf(request);
   }
 
-  /** The least time that the copies take at the throttle; null if unknown. */
+  /**
+   * Returns the least time that the copies take at the plan's throttle, in seconds, or null if
+   * sizes are unknown.
+   */
   @Nullable Long seconds() {
     return secondsFor(figures().replicasToCopy(), figures().busiestBrokerBytes());
   }
@@ -77,7 +84,10 @@ public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summa
     return busiestBytes == null ? null : Math.max(1, busiestBytes / throttle());
   }
 
-  /** The largest first: by the bytes copied and deleted, and failing that by partitions. */
+  /**
+   * Returns the totals of each topic that has moves, the largest first: by the bytes copied and
+   * deleted, and then by the number of partitions that change.
+   */
   List<TopicMoves> topics() {
     Function<String, PlanSummary.TopicBytes> bytes = summary.bytes();
     List<TopicMoves> topics = new ArrayList<>();
@@ -125,7 +135,10 @@ public record Change(Plan plan, @Nullable PlanRequest request, PlanSummary summa
         .toList();
   }
 
-  /** What was found in planning it, and then what any such change risks. */
+  /**
+   * Lists the risks of the change as sentences: first the warnings from planning, and then the
+   * general risks of any change of this kind.
+   */
   List<String> risks() {
     List<String> risks = new ArrayList<>(requireNonNullElse(summary.risks(), summary.warnings()));
     if (figures().replicasToCopy() > 0) {

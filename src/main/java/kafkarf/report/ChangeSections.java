@@ -29,12 +29,18 @@ import kafkarf.plan.PlanRequest;
 import kafkarf.plan.placement.LeaderRules;
 import org.jspecify.annotations.Nullable;
 
-/** Describes a change, for its runbook and its report alike. */
+/**
+ * Builds the sections that describe a planned change, which the runbook and the report share: what
+ * changes and why, the failures survived, the cost and the risks.
+ */
 record ChangeSections(Change change) {
   private static final String ARROW = " \u2192 ";
   private static final String NO_SIZES = "unknown, since the plan has no partition sizes";
 
-  /** What comes before all else: whatever the change leaves weaker, unasked. */
+  /**
+   * Builds the banners that warn of topics which will survive fewer broker, rack or site failures
+   * after the change, as a side effect that nobody asked for. They come before all other sections.
+   */
   List<Block> losses() {
     return requireNonNullElse(change.figures().survivesLess(), List.<SurvivalLoss>of()).stream()
         .<Block>map(loss -> new Block.Banner(Block.Tone.BAD, loss.sentence()))
@@ -48,7 +54,10 @@ record ChangeSections(Change change) {
             Stream.of(deletion(), why(), what()).flatMap(List::stream).collect(joining(" "))));
   }
 
-  /** A lowering leads with what it destroys. */
+  /**
+   * Returns the sentences that say what lowering the replication factor deletes, and how much fault
+   * tolerance is lost. They open the description. Empty if the plan lowers nothing.
+   */
   private List<String> deletion() {
     if (change.lowered() == 0) {
       return List.of();
@@ -82,7 +91,10 @@ record ChangeSections(Change change) {
     return sentences;
   }
 
-  /** The end of the sentence on deleted replicas. What the plan copies takes up space again. */
+  /**
+   * Returns the end of the sentence "It deletes N replicas", which says how much disk space that
+   * frees. Whatever the plan copies is subtracted.
+   */
   private String spaceFreed() {
     Long deleted = change.figures().rollbackBytesToCopy();
     Long copied = change.figures().bytesToCopy();
@@ -211,7 +223,10 @@ record ChangeSections(Change change) {
     return what;
   }
 
-  /** Says where a run waits. That is between rounds: the stages of one round run together. */
+  /**
+   * Returns the sentences that say where a run waits: after its canary, which is a small first
+   * stage, and between rounds. A round is a set of stages that run together.
+   */
   private List<String> waits() {
     List<Stage> stages = change.plan().stages();
     long rounds =
@@ -235,7 +250,11 @@ record ChangeSections(Change change) {
     return waits;
   }
 
-  /** Says what a higher min ISR buys, and what it costs. It was asked for, so it is no warning. */
+  /**
+   * Returns a sentence on what a higher min ISR gains and costs: each write has more copies, but
+   * writes stop after fewer failures. The operator asked for it, so this is not a warning. Empty if
+   * no min ISR rises.
+   */
   private List<String> minIsrTrade() {
     OptionalInt copies =
         change.minIsr().stream()
@@ -323,23 +342,7 @@ record ChangeSections(Change change) {
     if (figures.replicasToCopy() == 0) {
       facts.add(new Block.Fact("Time", "Nothing is copied, so it does not wait for a throttle."));
     } else {
-      Long across = figures.bytesAcrossRacks();
-      facts.add(
-          new Block.Fact(
-              "Bytes to copy",
-              figures.bytesToCopy() == null
-                  ? NO_SIZES + "."
-                  : bytes(figures.bytesToCopy())
-                      + (across == null
-                          ? "; how much of it crosses racks is unknown."
-                          : ", of which "
-                              + bytes(across)
-                              + " cross racks"
-                              + (figures.bytesAcrossSites() == null
-                                  ? "."
-                                  : " and "
-                                      + bytes(figures.bytesAcrossSites())
-                                      + " cross sites."))));
+      facts.add(new Block.Fact("Bytes to copy", bytesToCopy(figures)));
       facts.add(new Block.Fact("Time", time(change.seconds()) + "."));
       facts.add(new Block.Fact("Fullest disk", fullestDisk(figures.fullestDisk())));
     }
@@ -355,6 +358,23 @@ record ChangeSections(Change change) {
     }
     facts.add(new Block.Fact("Rolling back", rollback()));
     return List.of(new Block.Heading("Cost"), new Block.Facts(facts));
+  }
+
+  private static String bytesToCopy(FiguresJson figures) {
+    Long total = figures.bytesToCopy();
+    if (total == null) {
+      return NO_SIZES + ".";
+    }
+    Long acrossRacks = figures.bytesAcrossRacks();
+    if (acrossRacks == null) {
+      return bytes(total) + "; how much of it crosses racks is unknown.";
+    }
+    Long acrossSites = figures.bytesAcrossSites();
+    return bytes(total)
+        + ", of which "
+        + bytes(acrossRacks)
+        + " cross racks"
+        + (acrossSites == null ? "." : " and " + bytes(acrossSites) + " cross sites.");
   }
 
   String time(@Nullable Long seconds) {

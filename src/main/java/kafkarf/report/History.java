@@ -16,16 +16,25 @@ import kafkarf.format.stored.Invocation;
 import kafkarf.format.stored.JournalLine;
 import org.jspecify.annotations.Nullable;
 
-/** What became of a plan, as its journal tells it. Times are those of the journal, in UTC. */
+/**
+ * The history of a plan, as its journal records it: the commands that ran, the stalls, and the
+ * settings that were borrowed and put back. Times are in UTC.
+ */
 public final class History {
   private static final Set<String> STALLS = Set.of("stalled", "held", "skipped");
 
-  /** Every time that partitions stalled, were held or were skipped for one reason. */
+  /**
+   * A summary of all the journal's events in which partitions stalled, were blocked or were skipped
+   * for one reason, with the times of the first and the last.
+   *
+   * @param kind the event's name: "stalled", "held" (for blocked) or "skipped"
+   */
   record StallRow(String kind, String reason, String first, String last, Set<String> partitions) {}
 
   /**
-   * One setting, from when it was borrowed until it was returned. Either time is null if this
-   * journal lacks it: the run of another plan can take a borrowing over.
+   * One temporary change of a setting on a topic or broker, with the times at which it was borrowed
+   * (changed) and returned (put back). Either time is null if this journal lacks it, as when the
+   * run of another plan took over putting the setting back.
    */
   record SettingRow(
       String setting,
@@ -40,14 +49,20 @@ public final class History {
     }
   }
 
-  /** What else befell a setting, such as a lasting change or somebody else taking it over. */
+  /**
+   * A journal message about a setting that is neither a borrowing nor a return, such as a lasting
+   * change, or somebody else overwriting the setting.
+   */
   record SettingNote(String time, String message) {}
 
   private final List<JournalledRun> runs = new ArrayList<>();
   private final Map<List<String>, StallRow> stalls = new LinkedHashMap<>();
   private final List<SettingRow> borrowings = new ArrayList<>();
 
-  /** The rows of those not yet returned, by setting and then by topic or broker. */
+  /**
+   * The indexes in {@code borrowings} of the settings that have not been put back yet, by setting
+   * and then by topic or broker.
+   */
   private final Map<String, Map<String, List<Integer>>> unreturned = new HashMap<>();
 
   private final List<SettingNote> settingNotes = new ArrayList<>();
@@ -55,7 +70,10 @@ public final class History {
 
   private History() {}
 
-  /** Merges the copies of a journal. For each command, the copy that has the most of it counts. */
+  /**
+   * Builds the history from all copies of a plan's journal. A command that is in several copies is
+   * taken from the copy that has the most lines of it.
+   */
   public static History of(Collection<JournalCopy> copies) {
     History history = new History();
     Map<JournalLine, JournalCopy.Command> commands = new LinkedHashMap<>();
@@ -96,7 +114,11 @@ public final class History {
     }
   }
 
-  /** Takes a borrowing or a return. A borrowing has a row for each value that it was set to. */
+  /**
+   * Adds a "borrowed" or a "returned" event to the rows of borrowed settings. A borrowing opens a
+   * row for each new value that the setting is given, and a return closes all of that setting's
+   * open rows.
+   */
   private void pair(SettingRow half) {
     String owner = half.owner();
     Map<String, List<Integer>> ofSetting =
@@ -143,7 +165,7 @@ public final class History {
     return Attempt.among(runs);
   }
 
-  /** The last command that moved partitions, either way; null if none has. */
+  /** Returns the last command that ran the plan or rolled it back, or null if there is none. */
   @Nullable JournalledRun lastMove() {
     return runs.stream()
         .filter(run -> run.invocation().movesPartitions())
@@ -151,7 +173,10 @@ public final class History {
         .orElse(null);
   }
 
-  /** Null unless a cancel has succeeded since then. */
+  /**
+   * Returns the first successful cancel after the last command that ran the plan or rolled it back,
+   * or null if there is none.
+   */
   @Nullable JournalledRun cancelAfterLastMove() {
     return runs.subList(runs.lastIndexOf(lastMove()) + 1, runs.size()).stream()
         .filter(run -> run.invocation().kind() == Invocation.Kind.CANCEL && run.succeeded())
@@ -159,7 +184,10 @@ public final class History {
         .orElse(null);
   }
 
-  /** What that last command was asked to do, if it did not get to the end; else null. */
+  /**
+   * Returns what the last run or rollback of the plan was asked to do, if it did not finish.
+   * Returns null if it finished, or there was none.
+   */
   public @Nullable Invocation unfinished() {
     JournalledRun last = lastMove();
     return last == null || last.finishes() ? null : last.invocation();

@@ -22,7 +22,11 @@ import java.util.function.Function;
 import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
-/** Describes what became of a plan. The tables are cut short, so that the page stays small. */
+/**
+ * Builds the sections of a report that come from the journal: who ran what, the time taken, the
+ * stalls, and the settings that were changed. Long tables are cut short, so that the page stays
+ * small.
+ */
 record HistorySections(Change change, History history) {
   private static final int MOST_ROWS = 100;
   private static final int MOST_CHARTS = 6;
@@ -104,7 +108,9 @@ record HistorySections(Change change, History history) {
     return blocks;
   }
 
-  /** Shows the last rows. */
+  /**
+   * Adds a table of the last 100 items to the blocks, and says how many earlier items are left out.
+   */
   private static <T> void addTable(
       List<Block> blocks, List<T> items, Function<T, List<String>> row, String... titles) {
     int omitted = Math.max(0, items.size() - MOST_ROWS);
@@ -122,7 +128,6 @@ record HistorySections(Change change, History history) {
   private static List<String> runRow(JournalledRun run, boolean namesCluster, boolean resumed) {
     String program = run.invocation().stockStep() != null ? run.command() : "kafka-rf";
     Long planned = run.plannedSeconds();
-    String why = run.reason().isEmpty() ? requireNonNullElse(run.cause(), "") : run.reason();
     return List.of(
         time(run.started()),
         run.user()
@@ -134,9 +139,15 @@ record HistorySections(Change change, History history) {
             + run.arguments().stream().map(String::valueOf).map(Words::shell).collect(joining(" ")),
         planned == null || planned == 0 ? "-" : duration(planned),
         (run.exitCode() == null ? "at least " : "") + duration(run.seconds()),
-        run.exitCode() == null
-            ? resumed ? "killed" : "not recorded: killed, or still running"
-            : "exit " + run.exitCode() + (why.isEmpty() ? "" : ": " + why));
+        ending(run, resumed));
+  }
+
+  private static String ending(JournalledRun run, boolean resumed) {
+    if (run.exitCode() == null) {
+      return resumed ? "killed" : "not recorded: killed, or still running";
+    }
+    String why = run.reason().isEmpty() ? requireNonNullElse(run.cause(), "") : run.reason();
+    return "exit " + run.exitCode() + (why.isEmpty() ? "" : ": " + why);
   }
 
   private List<Block> timeTaken(List<Attempt> all) {
@@ -165,13 +176,16 @@ record HistorySections(Change change, History history) {
     List<Block> blocks =
         new ArrayList<>(
             List.of(new Block.Heading("Time planned and time taken"), new Block.Facts(facts)));
-    blocks.addAll(charts.isEmpty() ? List.of() : List.of(new Block.Timelines(charts)));
+    if (!charts.isEmpty()) {
+      blocks.add(new Block.Timelines(charts));
+    }
     return facts.isEmpty() ? List.of() : blocks;
   }
 
   /**
-   * Borrowings of one value from different owners, which overlap in time. Those that were not
-   * returned come last.
+   * Merges borrowed settings into table rows. Topics or brokers share a row if they had the same
+   * setting changed from and to the same values, at overlapping times. Rows of settings that were
+   * not put back come last.
    */
   private static List<Period> periods(List<History.SettingRow> borrowings) {
     List<Period> periods = new ArrayList<>();
@@ -213,7 +227,9 @@ record HistorySections(Change change, History history) {
       if (isAfter(next.borrowed(), returned) || !owners.add(next.owner())) {
         return false;
       }
-      returned = isAfter(next.returned(), returned) ? next.returned() : returned;
+      if (isAfter(next.returned(), returned)) {
+        returned = next.returned();
+      }
       return true;
     }
 

@@ -10,16 +10,23 @@ import kafkarf.format.stored.JournalLine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One copy of a journal, sorted by command as it is read. A large run writes half a million lines,
- * so only what a report needs is kept.
+ * The content of one journal file, with its lines grouped by the command that wrote them. A plan
+ * can have a copy in its plan folder and another in the state folder. A large run writes half a
+ * million lines, so only what a report needs is kept.
  */
 public final class JournalCopy {
-  /** What one command wrote. */
+  /** The journal lines that one command wrote. */
   static final class Command {
-    /** Its start first, and none of those that come by the partition or the setting. */
+    /**
+     * The command's lines, beginning with its "start" event. The numerous events for single
+     * partitions and settings (started, finished, borrowed, returned) are left out.
+     */
     final List<JournalLine> lines = new ArrayList<>();
 
-    /** Each borrowing and each return, still to be paired. */
+    /**
+     * One entry for each "borrowed" and each "returned" event of a setting. {@link History} pairs
+     * them up.
+     */
     final List<History.SettingRow> borrowings = new ArrayList<>();
 
     JournalLine last;
@@ -36,9 +43,10 @@ public final class JournalCopy {
   private final Map<Long, Deque<Command>> open = new HashMap<>();
 
   /**
-   * Takes the next line, or null for one that cannot be read. An adjust writes in the middle of a
-   * run. In containers both can have the same process id, so a line belongs to the latest command
-   * of its process that has not ended.
+   * Adds the journal's next line to the command that wrote it; null counts as an unreadable line.
+   * Commands can interleave, as when adjust writes during a run, and in containers both can have
+   * the same process id. So a line belongs to the latest command with its process id that has not
+   * ended.
    */
   public void add(@Nullable JournalLine line) {
     if (line != null && line.event().equals("start")) {

@@ -14,10 +14,12 @@ import kafkarf.format.stored.JournalLine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One command that went ahead, from its lines in the journal.
+ * A summary of one command in a plan's journal: who ran it, how it progressed and how it ended. Dry
+ * runs and refused commands are not journalled.
  *
- * @param seconds until its last line
- * @param plannedSeconds what its preview forecast, at its own throttle and under the writes then
+ * @param seconds the time from its start to its last line
+ * @param plannedSeconds the duration that its preview forecast, at its own throttle and under the
+ *     producers' writes at that time
  * @param exitCode null if it was killed, or is still running
  */
 record JournalledRun(
@@ -35,10 +37,13 @@ record JournalledRun(
     List<Sample> progress,
     @JsonIgnore List<Double> stalledAt) {
 
-  /** How far it was, so many seconds in. */
+  /** The progress of a run at one moment, {@code seconds} after it started. */
   record Sample(double seconds, int done, int partitions, long bytesDone, long bytesTotal) {}
 
-  /** The first line is its start. */
+  /**
+   * Summarizes a command from its journal lines, the first of which must be its "start" event.
+   * {@code last} is the last line that the command wrote.
+   */
   static JournalledRun of(List<JournalLine> lines, JournalLine last) {
     JournalLine start = lines.get(0);
     JournalLine preview =
@@ -79,7 +84,10 @@ record JournalledRun(
     return Instant.parse(started).plusSeconds(seconds);
   }
 
-  /** Whether it got to the end. Of the stock procedure's steps, only the last check tells. */
+  /**
+   * Whether this command completed its job, by exiting 0. Among the steps of stock-tools.sh, only
+   * the final verify step counts.
+   */
   boolean finishes() {
     Invocation.StockStep step = invocation().stockStep();
     return succeeded() && (step == null || step == Invocation.StockStep.PLAN_DONE);

@@ -9,7 +9,11 @@ import kafkarf.message.Words;
 
 /** Writes a document as Markdown. */
 final class Markdown {
-  /** An underscore inside a word starts no emphasis. The last two would start a link. */
+  /**
+   * Matches the characters that Markdown could interpret, and that must be escaped. An underscore
+   * inside a word is safe, since it starts no emphasis. The last two alternatives, a colon and the
+   * dot after "www", would start a link.
+   */
   private static final Pattern ACTIVE =
       Pattern.compile(
           "[\\\\`*\\[\\]<>|&~#!$@]|(?<![^\\W_])_|_(?![^\\W_])|:(?![ \\d]|$)|(?<=www)\\.");
@@ -36,7 +40,7 @@ final class Markdown {
     } else if (block instanceof Block.Facts facts) {
       return lines(facts.facts(), fact -> "- **" + fact.name() + ":** " + escape(fact.value()));
     } else if (block instanceof Block.Listing listing) {
-      // Unlike a fence, indentation cannot be closed from inside.
+      // Indent the lines: their text could close a code fence, but cannot end an indented block.
       return lines(listing.lines(), line -> ("    " + Words.printable(line)).stripTrailing());
     } else if (block instanceof Block.Table table) {
       return row(table.titles())

@@ -9,11 +9,12 @@ import kafkarf.plan.Figures;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change and what became of it.
+ * The document that {@code kafka-rf report} writes: a planned change, the history of its runs, and
+ * where it stands now. It can be written as Markdown, HTML or JSON.
  *
- * @param written the time, in UTC
+ * @param written when the report was written, in UTC
  * @param body the sections on the change and its history
- * @param standing null if no cluster was looked at
+ * @param standing the plan's current status; null if no cluster was looked at
  */
 public record Report(
     String planId,
@@ -30,7 +31,10 @@ public record Report(
   private static final int MOST_LINES = 100;
   private static final int LONGEST_TEXT = 1000;
 
-  /** The command that goes on with the change, and the one that undoes it. Either can be null. */
+  /**
+   * The commands that a report suggests: one to continue the change, and one to undo it. Either can
+   * be null.
+   */
   public record Commands(@Nullable String next, @Nullable String undo) {
     public static final Commands NONE = new Commands(null, null);
   }
@@ -61,7 +65,10 @@ public record Report(
       int unreadableJournalLines,
       @Nullable Object status) {}
 
-  /** A report for which no cluster has been looked at. */
+  /**
+   * Builds a report from the plan and its journal alone. {@link #with} adds the status on a cluster
+   * and the suggested commands.
+   */
   public static Report of(String planId, String written, Change change, History history) {
     List<Block> body = new ArrayList<>();
     if (!change.plan().isEmpty()) {
@@ -70,10 +77,9 @@ public record Report(
       body.addAll(sections.whatAndWhy());
       body.addAll(TopicTable.of(change.topics(), MOST_TOPICS));
       body.addAll(sections.survival());
-      body.addAll(
-          change.plan().moves().isEmpty()
-              ? List.of()
-              : BrokerSection.of(change.summary().brokers()));
+      if (!change.plan().moves().isEmpty()) {
+        body.addAll(BrokerSection.of(change.summary().brokers()));
+      }
       body.addAll(sections.cost());
       body.addAll(sections.risks(MOST_LINES));
     }
@@ -92,7 +98,7 @@ public record Report(
         change.plan().isEmpty() ? Commands.NONE : advised);
   }
 
-  /** Whether a file that starts like this is a report, in any form. */
+  /** Whether the given start of a file is that of a kafka-rf report, in Markdown, HTML or JSON. */
   public static boolean starts(String text) {
     return text.startsWith("# " + TITLE)
         || text.matches("(?is)<!doctype html>.*<title>" + TITLE + ".*")
@@ -148,10 +154,9 @@ public record Report(
                     clusterId == null ? "" : ", for cluster " + clusterId,
                     HistorySections.time(written))));
     blocks.addAll(body);
-    blocks.addAll(
-        commands.next() == null && commands.undo() == null
-            ? List.of()
-            : List.of(new Block.Heading("Commands")));
+    if (commands.next() != null || commands.undo() != null) {
+      blocks.add(new Block.Heading("Commands"));
+    }
     blocks.addAll(
         command(history.attempts().isEmpty() ? "To run it:" : "To go on:", commands.next()));
     blocks.addAll(

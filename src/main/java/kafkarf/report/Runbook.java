@@ -18,7 +18,12 @@ public final class Runbook {
 
   private Runbook() {}
 
-  /** The commands come in order, by what each is for. Their cluster is HOST:PORT. */
+  /**
+   * Returns the text of RUNBOOK.md for a change.
+   *
+   * @param commands the kafka-rf commands to list, in order, keyed by their purpose. HOST:PORT in a
+   *     command is replaced by the shell variable BOOTSTRAP.
+   */
   public static String of(Change change, Map<String, String> commands) {
     ChangeSections sections = new ChangeSections(change);
     String clusterId = change.plan().clusterId();

@@ -29,16 +29,24 @@ import kafkarf.plan.Figures;
 import kafkarf.plan.Proposal;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the files with which Kafka's own scripts run a plan. */
+/**
+ * Makes the files with which an operator runs a plan using only Kafka's own ("stock") scripts:
+ * STOCK-TOOLS.md, stock-tools.sh, and the data files that this script reads.
+ */
 public record StockProcedure(Proposal proposal) {
   private static final Pattern BLANK = Pattern.compile("\\s");
 
-  /** A paragraph of the template that starts with {name} is there only if that applies. */
+  /**
+   * Matches a conditional paragraph of the template, which starts with a name in braces, such as
+   * {holds}. The paragraph is kept only if that condition applies to the plan.
+   */
   private static final Pattern CONDITIONAL = Pattern.compile("(?ms)^\\{(\\w+)}(.*?\n\n)");
 
   /**
-   * The procedure, its script and what that reads, by file name, given the digests of the
-   * assignment files.
+   * Returns the text of the procedure, its script and the script's data files, by file name.
+   *
+   * @param digests the digests of the plan's files that are already written, which the script
+   *     checks
    */
   public Map<String, String> files(Map<String, String> digests) {
     Map<String, SortedMap<String, Integer>> holds = holds();
@@ -70,7 +78,11 @@ public record StockProcedure(Proposal proposal) {
     return Digests.ofV1(text.getBytes(UTF_8));
   }
 
-  /** What the script has to know of the plan. It says what the lines mean. */
+  /**
+   * Returns the text of stock-plan.txt, which gives stock-tools.sh the checksums of the files, the
+   * topics as the plan found them, and the stages that may not fit a volume. A comment in the
+   * script explains the lines.
+   */
   private String facts(SortedMap<String, String> digests) {
     Plan plan = proposal.plan();
     Map<String, Integer> partitions = new HashMap<>();
@@ -107,11 +119,18 @@ public record StockProcedure(Proposal proposal) {
     return line.toString();
   }
 
-  /** By "001" or "001.rollback": the topics whose min ISR must be held, and at what. */
+  /**
+   * Finds the topics whose min ISR must be lowered temporarily (held) during each stage, and the
+   * value to lower it to. The outer key names the stage or its rollback, as in "001" or
+   * "001.rollback".
+   */
   private Map<String, SortedMap<String, Integer>> holds() {
     Map<String, SortedMap<String, Integer>> holds = new LinkedHashMap<>();
     Map<String, Integer> minIsr = proposal.plan().minIsrsAboveOne();
-    for (Stage stage : minIsr.isEmpty() ? List.<Stage>of() : proposal.plan().stages()) {
+    if (minIsr.isEmpty()) {
+      return holds;
+    }
+    for (Stage stage : proposal.plan().stages()) {
       SortedMap<String, Integer> topics = new TreeMap<>();
       for (Move move : stage.moves()) {
         int harmless = Move.harmlessMinIsr(move.from(), move.to());

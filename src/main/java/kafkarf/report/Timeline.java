@@ -13,11 +13,16 @@ import kafkarf.message.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The progress of one attempt over time, on a plane of 1,000 by 100.
+ * A chart of the progress of a change or a rollback over time, in SVG coordinates 1,000 wide and
+ * 100 high.
  *
- * @param planned where the first run's forecast ends, or null
- * @param gaps the times between its runs
- * @param bytes with {@code partitions}, the points of a line
+ * @param middle the label at the middle of the time axis
+ * @param end the label at the end of the time axis
+ * @param planned the x at which the first run was forecast to end, or null
+ * @param gaps the periods between runs
+ * @param stalls the x of each stall
+ * @param bytes the points of the line for bytes copied
+ * @param partitions the points of the line for partitions done
  */
 record Timeline(
     String caption,
@@ -60,8 +65,9 @@ record Timeline(
   }
 
   /**
-   * One point for each step across, however long it took. A resumed run may count only the rest, so
-   * each point goes by what is left.
+   * Returns the points of one progress line, as an SVG polyline takes them. There is at most one
+   * point for each x, however long the attempt took. A resumed run may count only the remaining
+   * work as its total, so the height is computed from the work that is left.
    */
   private static String line(
       Attempt attempt,
@@ -74,8 +80,11 @@ record Timeline(
             .mapToLong(total)
             .max()
             .orElse(0);
+    if (whole == 0) {
+      return "";
+    }
     SortedMap<Long, String> points = new TreeMap<>();
-    for (JournalledRun run : whole == 0 ? List.<JournalledRun>of() : attempt.runs()) {
+    for (JournalledRun run : attempt.runs()) {
       for (JournalledRun.Sample sample : run.progress()) {
         long left = Math.max(0, total.applyAsLong(sample) - done.applyAsLong(sample));
         points.put(

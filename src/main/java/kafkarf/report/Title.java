@@ -16,13 +16,14 @@ public final class Title {
 
   private Title() {}
 
-  /** Such as "Replication factor 3 with min ISR 2, rebalance". */
+  /** Names what a request asks for, such as "Replication factor 3 with min ISR 2, rebalance". */
   public static String of(PlanRequest request) {
     return of(request, "");
   }
 
   /**
-   * The same for a plan's moves, with how much it changes. A lowering says so, since it deletes.
+   * Names a plan by its aim and size, such as "Replication factor 3: 24 partitions in 2 topics". If
+   * the plan lowers a replication factor, the title says so, because that deletes replicas.
    *
    * @param request null for the plan of a reassignment file
    */
@@ -42,7 +43,11 @@ public final class Title {
     return of(request, lowers ? way : "") + ": " + scope;
   }
 
-  /** The aims come in order of weight, and a title has room for only the first ones. */
+  /**
+   * Names the two most important aims of a request, and adds "and more" if it has others.
+   *
+   * @param way a prefix for the replication factor or the policy, such as "lowering to ", or ""
+   */
   private static String of(PlanRequest request, String way) {
     PlacementRules rules = request.rules();
     PlanRequest.Target target = request.target();

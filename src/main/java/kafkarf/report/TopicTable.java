@@ -16,7 +16,10 @@ import kafkarf.plan.Figures;
 import kafkarf.report.Change.TopicMoves;
 import org.jspecify.annotations.Nullable;
 
-/** Names the largest topics of a change: first those that shrink, and then the others. */
+/**
+ * Builds the table of topics in a runbook or a report. It lists the topics that lose replicas and
+ * then the others, naming the largest of each kind and summing up the rest in one row.
+ */
 final class TopicTable {
   private static final int MOST_LISTED = 500;
   private static final List<String> TITLES =
@@ -40,7 +43,8 @@ final class TopicTable {
   }
 
   /**
-   * The runbook's appendix: every topic that changes, by name. Empty if the page names them all.
+   * Builds the runbook's appendix, which lists the topics that change by name, up to 500. It is
+   * empty if there are at most {@code most} topics, since the main page then names them all.
    */
   static List<Block> appendix(Change change, List<TopicMoves> topics, int most) {
     Set<String> names = change.plan().topics().keySet();
@@ -93,7 +97,10 @@ final class TopicTable {
     return Figures.Range.of(topics.stream().flatMapToInt(factors).summaryStatistics());
   }
 
-  /** With their size, if the plan has it. */
+  /**
+   * Returns the table cell for the replicas that some topics add or drop: their number, and their
+   * size if the plan knows it.
+   */
   private static String replicas(
       List<TopicMoves> topics,
       ToLongFunction<TopicMoves> count,

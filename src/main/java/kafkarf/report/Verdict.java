@@ -8,8 +8,9 @@ import kafkarf.rollout.status.PartitionStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sentence that a report opens with: what became of the plan. The cluster decides, if one was
- * looked at. The journal adds what no cluster shows.
+ * The sentence that a report opens with, which says what became of the plan. If a cluster was
+ * looked at, the verdict goes by the cluster's state, and the journal only adds what a cluster
+ * cannot show. Otherwise it goes by the journal, and says that it is not verified.
  */
 record Verdict(Block.Tone tone, String text) {
   static Verdict of(@Nullable Standing standing, History history) {

@@ -1,6 +1,7 @@
 /**
- * Documents for people: the runbook, the stock procedure and the report. Their templates and the
- * shell script are resources. It reads and writes no other file.
+ * Builds the documents for people: the runbook, the procedure for running a plan with Kafka's own
+ * scripts, and the report. Their templates and the shell script are resources. This package reads
+ * and writes no other file.
  */
 @NullMarked
 package kafkarf.report;
