@@ -2,7 +2,10 @@ package kafkarf.message;
 
 import org.jspecify.annotations.Nullable;
 
-/** A failure that can be told to the operator as a cause and a cure, with no stack trace. */
+/**
+ * A failure that is shown to the operator as a problem and what to do about it (the cure), with no
+ * stack trace.
+ */
 public class ExplainedException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

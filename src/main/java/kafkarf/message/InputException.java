@@ -1,6 +1,6 @@
 package kafkarf.message;
 
-/** Bad usage or bad input. */
+/** An error in what the operator supplied: the command line, or an input file. */
 public class InputException extends ExplainedException {
   private static final long serialVersionUID = 1;
 

@@ -5,21 +5,25 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that is wrong, or worth knowing. Warnings, findings and the risks in a runbook are all
- * made of these.
+ * A message to the operator about something that is wrong or worth knowing. Warnings, audit
+ * findings and the risks in a runbook are all notices.
  *
- * @param name stable, for scripts; {@link Problem} has the names
- * @param fact what is so. It names no flag, so that it also suits somebody who only approves
+ * @param name a stable name for scripts; {@link Problem} has the names
+ * @param fact what is the case. It names no flag, so that it also suits somebody who only approves
+ *     the change
  * @param cure what the operator can do about it; null if there is nothing to do
  */
 public record Notice(String name, Weight weight, String fact, @Nullable String cure) {
   /** Who needs to read a warning, and how prominently. */
   public enum Weight {
-    /** It is about what was typed, or about this machine. A runbook leaves it out. */
+    /** The warning is about the command line or this machine. A runbook leaves it out. */
     LOCAL,
-    /** A runbook lists it, and a preview gives it one line. */
+    /** An ordinary warning. A runbook lists it, and the preview before a run gives it one line. */
     ROUTINE,
-    /** It bears on data or on writes. A preview prints all of it, next to the question. */
+    /**
+     * The warning is about a risk to data or to writes. The preview before a run prints it in full,
+     * next to the request for confirmation.
+     */
     GRAVE
   }
 
@@ -27,7 +31,7 @@ public record Notice(String name, Weight weight, String fact, @Nullable String c
     return name.equals(problem.id());
   }
 
-  /** The fact and then the cure. */
+  /** Returns the notice as it is printed: the fact, followed by the cure if there is one. */
   public String text() {
     return Words.and(fact, cure);
   }
@@ -36,7 +40,10 @@ public record Notice(String name, Weight weight, String fact, @Nullable String c
     return notices.stream().map(Notice::text).toList();
   }
 
-  /** The same notice, with the topics or brokers that it is about in front. */
+  /**
+   * Returns a copy whose fact starts with the topics or brokers that it is about, as in "orders,
+   * logs: ...".
+   */
   public Notice about(Collection<?> subjects) {
     return new Notice(name, weight, Words.some(subjects) + ": " + fact, cure);
   }

@@ -7,11 +7,12 @@ import static kafkarf.message.Notice.Weight.ROUTINE;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The name of each warning and finding. Scripts go by them, so none is ever renamed, and
- * docs/reference.md lists them all. A problem has the same name whichever command meets it.
+ * The stable name and the weight of each kind of warning and finding. Scripts rely on the names, so
+ * none is ever renamed, and docs/reference.md lists them all. A problem has the same name whichever
+ * command meets it.
  */
 public enum Problem {
-  // What was typed, and this machine.
+  // The command line, and this machine.
   ADDRESS_CONFLICT(LOCAL),
   FLAG_UNUSED(LOCAL),
   PATTERN_UNUSED(ROUTINE),
@@ -96,7 +97,7 @@ public enum Problem {
   ELECTION_MISSING(ROUTINE),
   AUTOMATIC_ELECTIONS(ROUTINE),
 
-  // What a change does on its way, or leaves behind.
+  // The effects of a change, while it runs or afterwards.
   WEAKER(GRAVE),
   WRITE_OUTAGE(GRAVE),
   UNCLEAN_ELECTION(GRAVE),
@@ -119,11 +120,11 @@ public enum Problem {
   RESET_UNRECORDED(GRAVE),
   STILL_IN_USE(ROUTINE),
 
-  // Why the command of an audit leaves a topic out, where no guard or other name says it.
+  // Why the fix that audit suggests leaves a topic out, if no guard or other problem explains it.
   NEEDS_LOWERING(ROUTINE),
   NO_PLAN(ROUTINE),
 
-  // A reassignment file.
+  // Findings about a reassignment file.
   INVALID_FILE(ROUTINE),
   UNKNOWN_PARTITION(ROUTINE),
   UNKNOWN_BROKER(ROUTINE),
@@ -142,7 +143,7 @@ public enum Problem {
     this.weight = weight;
   }
 
-  /** Its name in output and in flags: {@code rf-1}. */
+  /** Returns the problem's name as output and flags spell it, such as {@code rf-1}. */
   public String id() {
     return id;
   }

@@ -3,7 +3,10 @@ package kafkarf.message;
 import java.util.Collection;
 import java.util.List;
 
-/** A request cannot be planned because of some of its topics. Without those, perhaps it can. */
+/**
+ * Thrown when a request cannot be planned because of certain topics, which it names. A request
+ * without those topics may succeed.
+ */
 public final class UnplannableException extends InputException {
   private static final long serialVersionUID = 1;
 

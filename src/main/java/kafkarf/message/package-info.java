@@ -1,6 +1,6 @@
 /**
- * What every package needs to tell the operator something: reasons, errors, and the spelling of
- * numbers and lists. It uses no other package.
+ * The types with which every package tells the operator something: errors, warnings, and the
+ * formatting of numbers and lists. This package uses no other.
  */
 @NullMarked
 package kafkarf.message;
