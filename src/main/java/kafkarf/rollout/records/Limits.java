@@ -4,12 +4,13 @@ import kafkarf.model.Setting;
 import kafkarf.plan.guard.DiskBudget;
 
 /**
- * How hard a run may push the cluster. A run records them, and later commands reuse them.
+ * The limits on how hard a run may push the cluster. A run records its limits, and later commands
+ * reuse them.
  *
  * @param throttle bytes a second for each broker and direction, or {@link #NO_THROTTLE}
- * @param maxPartitions partitions in flight in all
- * @param maxPerBroker partitions in flight that one broker sends or receives
- * @param elects whether the last execute or rollback was to end in elections
+ * @param maxPartitions the most partitions in flight at once
+ * @param maxPerBroker the most partitions in flight that one broker sends or receives
+ * @param elects whether the last execute or rollback was told to end by electing preferred leaders
  */
 public record Limits(
     long throttle,

@@ -18,11 +18,12 @@ import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings that are borrowed from one cluster, by whichever plans. Each has one record, so the
- * value to put back is always the earliest.
+ * The record of every setting that runs have borrowed from one cluster: changed, and not put back
+ * yet. All plans share this record. A setting appears once, however many plans need it, so the
+ * value to put back is always the one from before the first run.
  *
- * @param plans by their ids
- * @param writtenAt when each setting was last written, if that was lately. Another run has to know,
+ * @param plans what each plan needs of the settings, by plan id
+ * @param writtenAt when each recently written setting was last written. Other runs have to know,
  *     because brokers can still show the old value.
  */
 public record Loans(
@@ -37,7 +38,10 @@ public record Loans(
     writtenAt = Map.copyOf(writtenAt);
   }
 
-  /** The settings that a run of a plan has to put back: its own, and those that no runner does. */
+  /**
+   * The settings that a run of this plan has to put back: the plan's own, and any that no other
+   * running plan will put back.
+   */
   public Map<SettingKey, SettingRecord> ownedBy(String plan) {
     PlanNeeds own = plans.get(plan);
     Map<SettingKey, SettingRecord> owned = new HashMap<>(settings);
@@ -47,7 +51,7 @@ public record Loans(
     return owned;
   }
 
-  /** Whether the runner of some other plan is to put a setting back. */
+  /** Whether some other plan is running, and has this setting to put back. */
   public boolean hasOtherRunner(SettingKey key, String plan) {
     return plans.keySet().stream()
         .filter(id -> !id.equals(plan))
@@ -55,7 +59,7 @@ public record Loans(
         .anyMatch(other -> other.running() && other.keys().contains(key));
   }
 
-  /** A plan whose needs pass a test, and that has a runner if any of those has; or null. */
+  /** Finds a plan whose needs pass the test, preferring a running plan. Null if none passes. */
   public @Nullable PlanNeeds planThat(Predicate<PlanNeeds> test) {
     return plans.values().stream()
         .filter(test)
@@ -63,7 +67,10 @@ public record Loans(
         .orElse(null);
   }
 
-  /** Whether a run wrote a setting within {@code millis} of a time. Another clock may be ahead. */
+  /**
+   * Whether a run wrote the setting within {@code millis} of {@code now}, before or after: the
+   * writer's clock may be ahead.
+   */
   public boolean isFreshlyWritten(SettingKey key, long now, long millis) {
     Long at = writtenAt.get(key);
     return at != null && Math.abs(now - at) < millis;
@@ -81,7 +88,10 @@ public record Loans(
     return written;
   }
 
-  /** Adds a plan's settings that were recorded somewhere else. */
+  /**
+   * Returns a copy that also has a plan's needs and borrowed settings from another source, such as
+   * a note on a topic or the plan's own record.
+   */
   public Loans including(String plan, PlanNeeds needs, Map<SettingKey, SettingRecord> more) {
     PlanNeeds before = plans.getOrDefault(plan, needs);
     Map<String, PlanNeeds> all = new HashMap<>(plans);
@@ -94,8 +104,8 @@ public record Loans(
   }
 
   /**
-   * The same with the settings that were put back since an earlier time, for judging what was read
-   * in between.
+   * Returns a copy that also has the settings of an earlier version of this record. A read of the
+   * cluster made between the two versions can still show a setting that has since been put back.
    */
   public Loans since(Loans earlier) {
     return new Loans(mergedWith(earlier.settings), plans, writtenAt);
@@ -109,8 +119,8 @@ public record Loans(
   }
 
   /**
-   * Adds the settings in a plan's own record. Its moves in flight are among those that its lists
-   * name.
+   * Returns a copy that also has the borrowed settings in a plan's own run record. That record
+   * lists no moves, so every partition that its throttle entries name is taken to be in flight.
    *
    * @param planned the plan's topics, if the plan is at hand
    */
@@ -141,7 +151,7 @@ public record Loans(
         : including(plan, new PlanNeeds(name, running, run.limits(), Set.of(), moves), more);
   }
 
-  /** The same with each plan marked by whether it has a runner. */
+  /** Returns a copy in which each plan is marked as running or not, by a test of its id. */
   public Loans withRunners(Predicate<String> running) {
     Map<String, PlanNeeds> marked = new HashMap<>(plans);
     marked.replaceAll(

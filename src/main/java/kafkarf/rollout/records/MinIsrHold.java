@@ -4,8 +4,8 @@ package kafkarf.rollout.records;
 public enum MinIsrHold {
   NEVER,
   /**
-   * Only where Kafka's cap on min ISR gave no partition of the topic a higher one before the
-   * change.
+   * Only if the lower value weakens no partition of the topic. Kafka caps min ISR at a partition's
+   * number of replicas, so a topic with one replica and min ISR 2 loses nothing at min ISR 1.
    */
   IF_HARMLESS,
   ALWAYS

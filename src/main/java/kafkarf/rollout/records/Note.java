@@ -30,17 +30,18 @@ import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run leaves on a topic while it borrows from it, so that any machine can put things back.
+ * What a run writes in a topic's config about the settings that it has borrowed, so that any
+ * machine can put them back.
  *
- * <p>It is a few {@code value:tag} pairs in one of the topic's throttled-replicas lists. Kafka
- * takes the tag for a broker's id, and since no broker has it, the pair throttles nothing. The ten
- * digits of a tag are 20V FF GGGG P: the version, the field, a group for fields that repeat, and
- * the part of a number that is too long for an int. Their order does not matter. docs/formats.md
- * lists the fields.
+ * <p>A note is a few {@code value:tag} pairs in one of the topic's throttled-replicas lists. Kafka
+ * takes the tag for a broker id, and since no broker has that id, the pair throttles nothing. The
+ * ten digits of a tag are 20V FF GGGG P: the version, the field, a group for fields that repeat,
+ * and the part of a number that is too long for an int. The order of the pairs does not matter.
+ * docs/formats.md lists the fields.
  *
- * @param lowestHold the min ISR that the topic may be held at until its moves are made, with no
- *     flag
- * @param lists for each list that has entries of a run, how to tell which they are
+ * @param lowestHold the lowest value that a later run may lower the topic's min ISR to without
+ *     being given a flag, until the topic's moves are made
+ * @param lists for each throttled-replicas list that runs have added to, how to find their entries
  */
 public record Note(
     @Nullable MinIsr minIsr,
@@ -69,7 +70,10 @@ public record Note(
   private static final int LOWEST_HOLD = 4;
   private static final int UNCLEAN_WAS_OWN = 5;
 
-  /** Each list has three fields from here on: its count, its checksum, and what it was. */
+  /**
+   * The first of the three field numbers of each throttled-replicas list. The fields are the count,
+   * the checksum and the {@link ListWas} of its {@link Entries}.
+   */
   private static final Map<Setting, Integer> LIST_FIELDS =
       Map.of(Setting.LEADER_REPLICAS, 10, Setting.FOLLOWER_REPLICAS, 20);
 
@@ -79,12 +83,16 @@ public record Note(
   private static final int EARLIER_LEADER_RATE = 33;
   private static final int EARLIER_FOLLOWER_RATE = 34;
 
-  /** For brokers that have only one rate borrowed: 1 for the leader's, 2 for the follower's. */
+  /**
+   * The field for brokers that have only one of their two throttle rates borrowed. Its value is 1
+   * for the leader rate, and 2 for the follower rate.
+   */
   private static final int ONLY_SIDE = 35;
 
   /**
-   * A hold at {@code held}, in place of a min ISR of {@code before} that was the topic's {@code
-   * own} or inherited.
+   * A topic's min ISR that a run has temporarily lowered from {@code before} to {@code held}.
+   *
+   * @param own whether {@code before} was the topic's own override, and not inherited
    */
   public record MinIsr(int held, int before, boolean own) {}
 
@@ -94,7 +102,10 @@ public record Note(
     OWN
   }
 
-  /** What a list was before a run added to it. */
+  /**
+   * What a throttled-replicas list was before a run added to it: unset, set but empty, or holding
+   * somebody else's entries.
+   */
   public enum ListWas {
     UNSET,
     EMPTY,
@@ -102,11 +113,11 @@ public record Note(
   }
 
   /**
-   * The entries that runs have added to a list. They stand together, so a count and a checksum find
-   * them.
+   * Identifies the entries that runs have added to a throttled-replicas list. The entries are next
+   * to each other in the list, so their count and a checksum are enough to find them.
    */
   public record Entries(int count, int checksum, ListWas was) {
-    /** {@code original} is the list without them. */
+    /** Describes the added entries, {@code ours}. {@code original} is the list without them. */
     public static Entries of(Collection<String> ours, @Nullable String original) {
       ListWas was = ListWas.SOMEBODYS;
       if (ThrottleList.parse(original).isEmpty()) {
@@ -116,7 +127,7 @@ public record Note(
           ours.size(), ours.stream().mapToInt(Entries::hash).reduce(0, (a, b) -> a ^ b), was);
     }
 
-    /** Nine digits at most, so that it fits one pair. */
+    /** Hashes an entry to at most nine digits, so that the checksum fits in one pair. */
     private static int hash(String entry) {
       CRC32 crc = new CRC32();
       crc.update(entry.getBytes(UTF_8));
@@ -125,8 +136,8 @@ public record Note(
     }
 
     /**
-     * Finds them among a list's entries. Null if somebody has changed the list so that this cannot
-     * be told.
+     * Finds the entries that runs have added, among all the entries of a list. Null if somebody has
+     * changed the list so that they cannot be identified.
      */
     public @Nullable List<String> in(List<String> entries) {
       int sum = 0;
@@ -142,21 +153,28 @@ public record Note(
   }
 
   /**
-   * The brokers' rates.
+   * The part of a note that records the brokers' borrowed throttle rates.
    *
-   * @param written the values that runs have set, or are about to
-   * @param earlier each rate that may have one of those, with the broker's own value from before
+   * @param written the values that runs have set, or are about to set
+   * @param earlier each rate that may have been given a written value, with the broker's own value
+   *     from before; empty if the rate was unset
    */
   public record Rates(Set<String> written, Map<SettingKey, Optional<String>> earlier) {
     public static final Rates NONE = new Rates(Set.of(), Map.of());
 
-    /** Whether a rate could be put back from this value to that original by the note alone. */
+    /**
+     * Whether this note alone is enough to put a broker's rate back from {@code value} to {@code
+     * original}.
+     */
     public boolean cover(SettingKey rate, String value, @Nullable String original) {
       return written.contains(value)
           && Optional.ofNullable(plain(original)).equals(earlier.get(rate));
     }
 
-    /** A rate as a note spells it; null if it is unset, or no number that Kafka takes. */
+    /**
+     * A throttle rate in the plain digits that a note uses. Null if the rate is unset, or is not a
+     * number that Kafka accepts.
+     */
     public static @Nullable String plain(@Nullable String rate) {
       return rate != null && Setting.LEADER_RATE.takes(rate)
           ? new BigInteger(rate.strip()).toString()
@@ -164,12 +182,12 @@ public record Note(
     }
   }
 
-  /** Whether a list's entry belongs to a note of this release. */
+  /** Whether an entry of a throttled-replicas list is part of a note in this release's format. */
   public static boolean isPair(String entry) {
     return versionOf(entry) == VERSION;
   }
 
-  /** Whether it belongs to a note that only a later release can read. */
+  /** Whether a list entry is part of a note that only a later release can read. */
   public static boolean isNewerPair(String entry) {
     return versionOf(entry) > VERSION;
   }
@@ -182,7 +200,9 @@ public record Note(
         : 0;
   }
 
-  /** The note among a topic's list entries, or null if there is none. */
+  /**
+   * Parses the note among the entries of a topic's throttled-replicas lists. Null if there is none.
+   */
   public static @Nullable Note in(Collection<String> entries) {
     Fields fields = new Fields();
     entries.stream().filter(Note::isPair).forEach(fields::read);
@@ -205,7 +225,11 @@ public record Note(
         ratesIn(fields));
   }
 
-  /** The note on a topic, by the settings that were read of it; or null. */
+  /**
+   * Reads a topic's note from its throttled-replicas lists. Null if the topic has no note.
+   *
+   * @param own gives the topic's override of a setting
+   */
   public static @Nullable Note on(String topic, Function<SettingKey, @Nullable String> own) {
     return in(pairsOn(topic, own));
   }
@@ -261,7 +285,10 @@ public record Note(
     return new Rates(written, earlier);
   }
 
-  /** A last broker ends the range of the nearest first one below it. */
+  /**
+   * Decodes the broker ids of a group. Each LAST_BROKER ends a range that starts at the nearest
+   * FIRST_BROKER below it: firsts 1 and 7 with last 3 stand for brokers 1, 2, 3 and 7.
+   */
   private static Set<Integer> brokersIn(Fields fields, int group) {
     NavigableSet<Integer> firsts = fields.all(FIRST_BROKER, group, 0);
     Set<Integer> brokers = new HashSet<>(firsts);
@@ -274,7 +301,7 @@ public record Note(
     return brokers;
   }
 
-  /** The pairs to put into a list. */
+  /** Encodes this note as the {@code value:tag} pairs to add to a throttled-replicas list. */
   public List<String> pairs() {
     Fields fields = new Fields();
     fields.put(PRESENT, 0, 0, VERSION);
@@ -303,7 +330,10 @@ public record Note(
     return fields.pairs();
   }
 
-  /** Brokers that had the same rates share a group, in which neighbouring ids make a range. */
+  /**
+   * Encodes the throttle rates. To keep the note short, brokers that had the same rates share a
+   * group, and consecutive ids in a group are written as a range.
+   */
   private void putRates(Fields fields) {
     List<String> written = List.copyOf(new TreeSet<>(rates.written()));
     for (int group = 0; group < written.size(); group++) {
@@ -327,8 +357,11 @@ public record Note(
   }
 
   /**
-   * What the brokers of a group share. {@code sides} adds 1 if the leader's rate is borrowed, and 2
-   * if the follower's is.
+   * The throttle rates that a broker had before they were borrowed. Brokers with equal values share
+   * a group in the note.
+   *
+   * @param sides which rates are borrowed: 1 for the leader rate, 2 for the follower rate, 3 for
+   *     both
    */
   private record Earlier(int sides, @Nullable String leader, @Nullable String follower) {}
 

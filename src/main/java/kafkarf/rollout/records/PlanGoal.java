@@ -5,11 +5,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a plan's runs are for, and how they ended. It is stored, and changes only through {@link
- * #after}. A pause, an adjustment and a cleanup leave it alone.
+ * Records whether a plan is being executed or rolled back, for which topics, and whether that has
+ * finished. The goal is stored, and changes only through {@link #after}. A pause, an adjustment and
+ * a cleanup leave the goal alone.
  *
  * @param whole where the plan as a whole is going
- * @param part the topics that a run was given by name, until they get there; else null
+ * @param part where the topics that a run was given by name are going; null if no topics were
+ *     named, or all of them have arrived
  * @param undone the topics that were rolled back by name, and that an execute leaves alone
  */
 public record PlanGoal(Aim whole, @Nullable Aim part, Set<String> undone) {
@@ -21,15 +23,18 @@ public record PlanGoal(Aim whole, @Nullable Aim part, Set<String> undone) {
     /** A run is going on, was killed, or has stopped short. */
     OPEN,
     CANCELLED,
-    /** A run saw every partition and min ISR in place. What happens later is not its business. */
+    /**
+     * A run saw every partition and min ISR in place. Later changes to the cluster do not undo
+     * this.
+     */
     REACHED
   }
 
   /**
-   * Where some topics are going.
+   * The direction in which some topics are being moved, and whether they have arrived.
    *
-   * @param back whether to their original lists
-   * @param topics none stands for the whole plan
+   * @param back whether the topics are going back to their original replica lists
+   * @param topics empty for the whole plan
    */
   public record Aim(boolean back, Set<String> topics, Ending ending) {
     public Aim {
@@ -45,23 +50,26 @@ public record PlanGoal(Aim whole, @Nullable Aim part, Set<String> undone) {
     }
   }
 
-  /** Something that changes the goal. */
+  /** An event that changes a plan's goal, such as the start of a rollback. */
   public sealed interface Step {}
 
   /**
-   * An execute or a rollback of the whole plan goes ahead.
+   * An execute or a rollback of the whole plan has started.
    *
-   * @param hasWork false if it finds every list and min ISR as it wants them
+   * @param hasWork false if the run finds every replica list and min ISR already in place
    */
   public record Started(boolean back, boolean hasWork) implements Step {}
 
-  /** An execute or a rollback of the {@code named} topics, out of {@code all}, goes ahead. */
+  /**
+   * An execute or a rollback has started for only the {@code named} topics, out of {@code all} the
+   * plan's topics.
+   */
   public record StartedPart(boolean back, Set<String> named, Set<String> all) implements Step {}
 
-  /** A run has seen these topics where they belong; none stands for the whole plan. */
+  /** A run has seen these topics reach their goal. An empty set stands for the whole plan. */
   public record Reached(Set<String> topics) implements Step {}
 
-  /** A cancel goes ahead. */
+  /** The cancel command has started on the plan. */
   public record Cancelled() implements Step {}
 
   /** After a complete rollback, another tool or machine has taken the plan forward again. */
@@ -109,7 +117,8 @@ public record PlanGoal(Aim whole, @Nullable Aim part, Set<String> undone) {
     if (unfinished != null && unfinished.back() == started.back()) {
       topics.addAll(unfinished.topics());
     } else if (unfinished != null) {
-      // Only one part is kept, so the whole has to show that something is left to do.
+      // Only one part is stored, and the unfinished one is replaced. Reopen the whole plan, so that
+      // the work left over is not forgotten.
       ending = Ending.OPEN;
     }
     return new PlanGoal(
@@ -127,12 +136,15 @@ public record PlanGoal(Aim whole, @Nullable Aim part, Set<String> undone) {
     return new Aim(part.back(), rest, part.ending());
   }
 
-  /** What the latest execute or rollback was for, unless that was a part which is in place. */
+  /**
+   * The aim of the latest execute or rollback. If that run was for named topics and they have
+   * arrived, this is the aim of the whole plan.
+   */
   public Aim latest() {
     return part != null ? part : whole;
   }
 
-  /** Whether some run has set out for a goal, and none has reached it. */
+  /** Whether the latest execute or rollback has started but not finished, or was cancelled. */
   public boolean isUnreached() {
     return latest().ending() == Ending.OPEN || isCancelled();
   }
@@ -151,7 +163,10 @@ public record PlanGoal(Aim whole, @Nullable Aim part, Set<String> undone) {
     return whole.back() && whole.ending() == Ending.REACHED;
   }
 
-  /** Whether a topic belongs on its original lists. */
+  /**
+   * Whether a topic is meant to end on its original replica lists, because it or the whole plan is
+   * being or has been rolled back.
+   */
   public boolean goesBack(String topic) {
     return whole.back() || undone.contains(topic);
   }

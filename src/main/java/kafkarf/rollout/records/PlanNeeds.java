@@ -7,13 +7,14 @@ import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one plan needs of a cluster's borrowed settings.
+ * One plan's entry in a cluster's {@link Loans}: the borrowed settings that the plan has to put
+ * back, and its moves that rely on borrowed settings.
  *
  * @param name the path that the plan was last run by
- * @param running whether some process is running it
- * @param keys the settings that its runner is to put back
- * @param moves its partitions in flight, which stay throttled and held under {@code limits} whoever
- *     is running
+ * @param running whether some process is running the plan
+ * @param keys the settings that the plan's runner has to put back
+ * @param moves the plan's partitions in flight. Their throttles and min ISR holds follow {@code
+ *     limits}, whichever process looks after them.
  */
 public record PlanNeeds(
     String name, boolean running, Limits limits, Set<SettingKey> keys, Set<PartitionId> moves) {
@@ -30,7 +31,7 @@ public record PlanNeeds(
     moves = Set.copyOf(moves);
   }
 
-  /** Null unless the name is that of a plan which a command can be given. */
+  /** The plan's path, for use in a command. Null if the name is only a label, such as "cleanup". */
   public @Nullable String path() {
     return isPath(name) ? name : null;
   }

@@ -11,12 +11,12 @@ import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that is recorded for a plan and its cluster.
+ * Everything that is stored about a plan's runs, and about the settings borrowed from its cluster.
  *
  * @param plan the plan's id
- * @param name its path, for the runs of other plans to name it by
- * @param run null if it has never run, as far as is known
- * @param damaged whether a file could not be read, and was passed over
+ * @param name the plan's path, which the runs of other plans show in their messages
+ * @param run null if the plan has never run, as far as is known
+ * @param damaged whether a file could not be read, and was skipped
  */
 public record Records(
     String plan,
@@ -27,7 +27,9 @@ public record Records(
     boolean damaged) {
   public static final Records NONE = new Records("", "", Approval.NONE, null, Loans.EMPTY, false);
 
-  /** Those of the plan's last run, or else the plan's own. */
+  /**
+   * The limits of the plan's last run or, if it has never run, the limits that it was made with.
+   */
   public Limits limits() {
     return run == null ? approval.limits() : run.limits();
   }
@@ -60,12 +62,16 @@ public record Records(
   }
 
   /**
-   * Takes in the two copies of the plan's record, of which the later counts. Its settings count
-   * only if the cluster's record cannot have seen them: the plan last ran with another state
-   * folder, or that record has been replaced by an older one.
+   * Returns these records with the later of the two stored copies of the plan's run record: one
+   * from the plan folder, and one from the state folder.
    *
-   * @param sharedAt when the cluster's record was saved; 0 if that is unknown
-   * @param running whether the plan has a runner, if it last ran with another state folder
+   * <p>The borrowed settings in that copy are added to the cluster's {@link Loans} only if the
+   * loans cannot have seen them: the plan last ran with another state folder, or the loans file has
+   * been replaced by an older one.
+   *
+   * @param sharedAt when the cluster's loans were saved; 0 if unknown
+   * @param running whether a process is running the plan; matters if it last ran with another state
+   *     folder
    */
   public Records merging(
       @Nullable Saved<RunRecord> inFolder,

@@ -10,12 +10,12 @@ import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is kept of one plan's runs: only what the cluster cannot tell later.
+ * The stored record of one plan's runs. It has only what cannot be read from the cluster later.
  *
- * @param topics the topics as they were when first run, where the plan does not already say so
- * @param settings a copy of the plan's part of the {@link Loans}, in case that is lost
+ * @param topics the topics as they were at the first run, where the plan does not already say so
+ * @param settings a copy of the plan's part of the {@link Loans}, in case that file is lost
  * @param fallenNeighbours the partitions outside the plan that fell under min ISR during a run, and
- *     hold back the next
+ *     that block the next run's copies on their brokers
  */
 public record RunRecord(
     PlanGoal goal,
@@ -32,8 +32,8 @@ public record RunRecord(
   }
 
   /**
-   * What a plan's own record keeps of the settings that it has to put back: the rates, and its
-   * topics'.
+   * Picks the borrowed settings to copy into a plan's own record: the brokers' throttle rates, and
+   * the settings of the plan's topics. Only the original and the written values are kept.
    */
   public static Map<SettingKey, SettingRecord> copyOf(
       Map<SettingKey, SettingRecord> owned, Predicate<String> isOwnTopic) {
@@ -43,12 +43,15 @@ public record RunRecord(
     return copy;
   }
 
-  /** Whether it can be of this cluster. */
+  /**
+   * Whether this record may belong to the cluster with this id. An unknown id on either side
+   * matches.
+   */
   public boolean isFor(@Nullable String cluster) {
     return cluster == null || clusterId == null || clusterId.equals(cluster);
   }
 
-  /** The same without the topic ids that it has learned. */
+  /** Returns a copy without the topic ids that runs have learned from the cluster. */
   public RunRecord withoutTopicIds() {
     Map<String, Plan.TopicStamp> stamps = new HashMap<>(topics);
     stamps.replaceAll(

@@ -11,13 +11,15 @@ import kafkarf.model.Topic;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is recorded of a setting that has been borrowed.
+ * The stored record of one borrowed setting: the value to put back, and what runs have written in
+ * its place.
  *
  * @param original the override to put back, or null if there was none
- * @param written the values, or in a list the entries, that runs have written or are about to. If
- *     there are none, somebody else has overridden it, and there is nothing to put back.
- * @param topicId that of the topic which it was borrowed from, if known
- * @param doubtUntil the time until which a write that was never answered can still land
+ * @param written the values, or for a list the entries, that runs have written or are about to
+ *     write. Empty if somebody else has overridden the setting, so that there is nothing to put
+ *     back.
+ * @param topicId the id of the topic that the setting was borrowed from, if known
+ * @param doubtUntil the time until which a write that was never answered can still be applied
  * @param lastConfirmed for a rate that has several {@code written} values, the latest that the
  *     cluster confirmed
  */
@@ -41,7 +43,10 @@ public record SettingRecord(
     this(original, written, null, NO_DOUBT, null);
   }
 
-  /** Those that nobody has overridden, in order. */
+  /**
+   * The records that have something to put back, because nobody else has overridden their settings.
+   * Sorted by key.
+   */
   public static SortedMap<SettingKey, SettingRecord> toPutBack(
       Map<SettingKey, SettingRecord> records) {
     SortedMap<SettingKey, SettingRecord> rest = new TreeMap<>(records);
@@ -53,6 +58,7 @@ public record SettingRecord(
     return written.isEmpty();
   }
 
+  /** Whether a write to the setting was never answered, and can still be applied. */
   public boolean inDoubt(long now) {
     return now < doubtUntil;
   }
@@ -66,19 +72,25 @@ public record SettingRecord(
   }
 
   /**
-   * The value that a rate was last given. Where that was not recorded, any that was written has to
-   * do.
+   * The value that a run last gave a throttle rate. If the record does not say which was last,
+   * returns one of the written values.
    */
   public String lastWritten() {
     return lastConfirmed != null ? lastConfirmed : Collections.min(written);
   }
 
-  /** Whether an override is a value that was written, or a list with entries that were. */
+  /**
+   * Whether a setting's override still has something that a run wrote: a written value or, for a
+   * list, any written entry.
+   */
   public boolean showsIn(@Nullable String override) {
     return !Collections.disjoint(ThrottleList.parse(override), written);
   }
 
-  /** What an override would be once this was put back. */
+  /**
+   * The override as it would be after putting this setting back. An override that has nothing a run
+   * wrote is returned unchanged.
+   */
   public @Nullable String takenOutOf(SettingKey key, @Nullable String override) {
     if (!showsIn(override)) {
       return override;
@@ -86,18 +98,26 @@ public record SettingRecord(
     return key.setting().isList() ? ThrottleList.without(override, this) : original;
   }
 
-  /** Whether it is a list that has been given a note, and no entry that throttles anything. */
+  /**
+   * Whether all that runs have written is a {@link Note} in a throttled-replicas list, with no
+   * entry that throttles anything.
+   */
   public boolean isOnlyANote() {
     return !overridden() && written.stream().allMatch(Note::isPair);
   }
 
-  /** Whether it was borrowed from an earlier topic of the same name. */
+  /**
+   * Whether the setting was borrowed from an earlier topic of the same name, which has since been
+   * deleted and recreated.
+   */
   public boolean predates(@Nullable Topic topic) {
     return topicId != null && topic != null && topic.id() != null && !topicId.equals(topic.id());
   }
 
   /**
-   * One record for two that were made without knowing of each other. The earlier original is kept.
+   * Merges two records of one setting, made by runs that did not know of each other. The earlier
+   * original is kept: if this record's original is a value that the other run wrote, the other
+   * record's original replaces it.
    */
   public SettingRecord mergedWith(SettingKey key, SettingRecord other) {
     if (overridden() || other.overridden()) {

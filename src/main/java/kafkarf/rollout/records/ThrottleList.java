@@ -15,8 +15,8 @@ import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The value of a throttled-replicas setting: {@code partition:broker} entries, or {@code *}. It is
- * always read, merged and set whole.
+ * Parses and edits the value of a topic's leader or follower throttled-replicas setting: {@code
+ * partition:broker} entries, or {@code *}. A list is always read, merged and set whole.
  */
 public final class ThrottleList {
   public static final String EVERYTHING = "*";
@@ -37,8 +37,8 @@ public final class ThrottleList {
   }
 
   /**
-   * Whether a list throttles all that these entries would. It is searched as text, since it can be
-   * long.
+   * Whether a list already has all of these entries, or is {@code *}. The list can be long, so it
+   * is searched as text and not parsed.
    */
   public static boolean covers(@Nullable String list, List<String> entries) {
     String text = "," + Objects.toString(list, "").replace(" ", "") + ",";
@@ -51,8 +51,8 @@ public final class ThrottleList {
   }
 
   /**
-   * The list without the entries that were written. If nobody else has changed it, that is the
-   * original to the letter, spaces and order included.
+   * Removes the entries that runs have written from a list. If nobody else has changed the list,
+   * the result is exactly the original, spaces and order included.
    */
   public static @Nullable String without(@Nullable String current, SettingRecord record) {
     Set<String> entries = parse(current);
@@ -66,7 +66,10 @@ public final class ThrottleList {
     return entries.isEmpty() ? null : String.join(",", entries);
   }
 
-  /** Those of the wanted entries that are not there yet, as far as the length limit allows. */
+  /**
+   * The wanted entries that the list lacks, as many as fit within the length limit of a setting. A
+   * list of {@code *} lacks none.
+   */
   public static Set<String> fitting(Set<String> present, Set<String> wanted) {
     int length = present.stream().mapToInt(entry -> entry.length() + 1).sum();
     Set<String> fitting = new LinkedHashSet<>();
@@ -82,8 +85,9 @@ public final class ThrottleList {
   }
 
   /**
-   * The list of a topic that takes its note. A list of {@code *} takes no entry, so it is null if
-   * both are.
+   * Chooses the throttled-replicas list that a topic's {@link Note} goes in: the follower list, or
+   * else the leader list. Nothing can be added to a list of {@code *}, so the result is null if
+   * both are {@code *}.
    */
   public static @Nullable SettingKey forNote(
       String topic, Function<SettingKey, @Nullable String> own) {
@@ -98,7 +102,10 @@ public final class ThrottleList {
     return list != null && list.strip().equals(EVERYTHING);
   }
 
-  /** The partitions that some entries name. */
+  /**
+   * The partitions that these {@code partition:broker} entries name. The pairs of a note are
+   * skipped.
+   */
   public static List<PartitionId> partitions(String topic, Set<String> entries) {
     return entries.stream()
         .filter(
@@ -110,7 +117,7 @@ public final class ThrottleList {
         .toList();
   }
 
-  /** The entries of a list that name some of a topic's partitions. */
+  /** The entries of a topic's list whose partitions pass the test. */
   public static Set<String> naming(
       String topic, @Nullable String list, Predicate<PartitionId> partitions) {
     Set<String> entries = parse(list);

@@ -1,4 +1,7 @@
-/** What outlives a process: the record of each plan, and the settings borrowed from a cluster. */
+/**
+ * The records that are stored between runs: each plan's goal and limits, and the settings borrowed
+ * from a cluster.
+ */
 @NullMarked
 package kafkarf.rollout.records;
 
