@@ -20,7 +20,8 @@ import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One setting of one topic or broker, from before a run borrows it until it is put back.
+ * Tracks one setting of one topic or broker, from before a run borrows (changes) it until the run
+ * has put it back.
  *
  * <pre>
  * NONE -> WRITING -> BORROWED -> RETURNING -> NONE
@@ -33,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  * the write is sent, so no crash can lose the original. A value that somebody deletes is set again.
  * A throttled-replicas list is never overridden: everybody's entries are merged.
  *
- * @param record what is saved of it; null unless it is borrowed
- * @param readBack whether it has been seen holding what was written
+ * @param record what is saved about the setting; null unless the setting is borrowed
+ * @param readBack whether a read has shown the value that was written
  * @param pending the write that is about to be sent
  * @param standing the value that somebody else has set, and that stays in force
  */
@@ -55,10 +56,12 @@ record BorrowedSetting(
   }
 
   /**
-   * A change of the override; null is unset.
+   * One write of the setting's override. A null value means unset.
    *
-   * @param last whether the setting is no longer borrowed once this is confirmed
-   * @param done what to report then, if anything
+   * @param replaced the override before this write
+   * @param replacesWritten whether {@code replaced} has something that a run wrote
+   * @param last whether the setting is no longer borrowed once this write is confirmed
+   * @param done the event to report once this write is confirmed, if any
    */
   record Write(
       @Nullable String value,
@@ -67,11 +70,13 @@ record BorrowedSetting(
       boolean last,
       @Nullable Event done) {}
 
-  /** What one observation shows of it. The value is null if it was not read. */
+  /** The setting as one observation shows it. The value is null if the setting was not read. */
   record Read(@Nullable SettingValue value, long now, @Nullable String topicId) {}
 
   /**
-   * @param inForce its value once the pending write is made; null if that cannot be told
+   * The result of {@link #next}: the setting's new state, and an event to report, if any.
+   *
+   * @param inForce the setting's value once the pending write is made; null if unknown
    */
   record Step(BorrowedSetting next, @Nullable SettingValue inForce, @Nullable Event event) {}
 
@@ -101,10 +106,12 @@ record BorrowedSetting(
   }
 
   /**
-   * Takes it one step toward what is wanted or, if nothing is, back to its original.
+   * Takes the setting one step toward the wanted value or, if nothing is wanted, back to its
+   * original.
    *
-   * @param wanted a list's entries; for another setting, values of which the lowest serves all
-   * @param safe whether it may change from one value to another now
+   * @param wanted for a list, the entries to add; for another setting, the values that moves need,
+   *     of which the lowest is used
+   * @param safe whether the setting may change from the first value to the second now
    */
   Step next(Set<String> wanted, Read read, BiPredicate<SettingValue, SettingValue> safe) {
     SettingValue found = believed(read);
@@ -129,7 +136,8 @@ record BorrowedSetting(
       return this;
     }
     if (isSomebodyElses(found, read.now())) {
-      // While a write is in doubt it stays borrowed, and their value is the one to put back.
+      // While an unanswered write may still land, the setting stays borrowed, and the other
+      // person's value becomes the one to put back.
       return recording(found, Set.of(), read).withStanding(inDoubt ? standing : found);
     }
     if (record.overridden() && found == null && (key.setting().isRate() || !inDoubt)) {
@@ -140,8 +148,9 @@ record BorrowedSetting(
   }
 
   /**
-   * If it is the original, and what was written never showed, the likelier story is that the write
-   * did not land.
+   * Whether the value found was set by somebody other than a run. Never true of a list. The
+   * original value counts only after the run's own value has been read back: before that, it is
+   * likelier that the run's write did not land.
    */
   boolean isSomebodyElses(@Nullable String found, long now) {
     return record != null
@@ -158,8 +167,10 @@ record BorrowedSetting(
       BiPredicate<SettingValue, SettingValue> safe) {
     boolean list = key.setting().isList();
     String now = found.own();
-    String original =
-        record == null ? now : list ? ThrottleList.without(now, record) : record.original();
+    String original = now;
+    if (record != null) {
+      original = list ? ThrottleList.without(now, record) : record.original();
+    }
     Set<String> ours =
         list ? ThrottleList.fitting(ThrottleList.parse(original), wanted) : lowest(wanted);
     Set<String> merged = ThrottleList.parse(list ? original : null);
@@ -168,22 +179,25 @@ record BorrowedSetting(
         new SettingValue(ours.isEmpty() ? original : String.join(",", merged), found.inherited());
     boolean differs =
         ours.isEmpty() ? !next.equals(found) : !merged.equals(ThrottleList.parse(now));
-    if (differs ? !safe.test(found, next) : ours.isEmpty()) {
-      return new Step(differs ? this : ended(read.now()), found, null);
+    if (differs && !safe.test(found, next)) {
+      return new Step(this, found, null);
+    }
+    if (!differs && ours.isEmpty()) {
+      return new Step(ended(read.now()), found, null);
     }
     Set<String> showing = ThrottleList.parse(now);
     showing.retainAll(record == null ? Set.of() : record.written());
     Set<String> written = Stream.concat(ours.stream(), showing.stream()).collect(toSet());
-    BorrowedSetting noted = written.isEmpty() ? this : recording(original, written, read);
+    BorrowedSetting recorded = written.isEmpty() ? this : recording(original, written, read);
     if (!differs) {
-      return new Step(noted, next, null);
+      return new Step(recorded, next, null);
     }
-    Event done =
-        ours.isEmpty()
-            ? noted.event(Event.Kind.RETURNED, "put back the " + key, original)
-            : list && !showing.isEmpty()
-                ? null
-                : noted.event(Event.Kind.BORROWED, "borrowed the " + key, next.own());
+    Event done = null;
+    if (ours.isEmpty()) {
+      done = recorded.event(Event.Kind.RETURNED, "put back the " + key, original);
+    } else if (!list || showing.isEmpty()) {
+      done = recorded.event(Event.Kind.BORROWED, "borrowed the " + key, next.own());
+    }
     boolean removed = readBack && showing.isEmpty() && !ours.isEmpty();
     String text =
         (list
@@ -198,10 +212,15 @@ record BorrowedSetting(
             ours.isEmpty(),
             done);
     return new Step(
-        noted.writing(write), next, removed ? event(Event.Kind.SETTING, text, next.own()) : null);
+        recorded.writing(write),
+        next,
+        removed ? event(Event.Kind.SETTING, text, next.own()) : null);
   }
 
-  /** Numbers compare by their length first. */
+  /**
+   * The lowest of some numbers given as text, as a set of one; empty if there are none. Length is
+   * compared first, so that "9" is lower than "10".
+   */
   static Set<String> lowest(Set<String> values) {
     return values.stream()
         .sorted(Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()))
@@ -209,7 +228,10 @@ record BorrowedSetting(
         .collect(toSet());
   }
 
-  /** While a write is in doubt, whatever it might set still counts as written. */
+  /**
+   * Returns a copy whose record has this original and these written values. While an unanswered
+   * write may still land, the values recorded earlier also count as written.
+   */
   BorrowedSetting recording(@Nullable String original, Set<String> written, Read read) {
     Set<String> all = new HashSet<>(written);
     long doubt = SettingRecord.NO_DOUBT;
@@ -230,7 +252,10 @@ record BorrowedSetting(
     return with(record, readBack && write.replacesWritten() && !write.last(), writes, write);
   }
 
-  /** Takes in the answer to the pending write; no failure means that it was confirmed. */
+  /**
+   * Returns the state after the cluster has answered the pending write. A null failure means that
+   * the write was confirmed.
+   */
   BorrowedSetting answered(@Nullable Failure failure, long now) {
     Write write = requireNonNull(pending);
     SettingRecord next = record;
@@ -245,8 +270,9 @@ record BorrowedSetting(
   }
 
   /**
-   * Ends it without a write, unless one may still land. A lagging broker may show the old value
-   * once more, and that would then pass for the operator's own.
+   * Stops borrowing the setting without writing to it, unless an unanswered write may still land.
+   * Reads are then distrusted for a moment: a lagging broker may show the old value once more, and
+   * that would pass for the operator's own.
    */
   BorrowedSetting ended(long now) {
     return record == null || record.inDoubt(now)
@@ -254,12 +280,18 @@ record BorrowedSetting(
         : with(null, false, writes.unsettledAt(now), null);
   }
 
-  /** Another process has changed its record, or written to it. */
+  /**
+   * Returns the state after another process has changed the setting's record, or written to the
+   * setting. Reads are distrusted for a moment after {@code at}.
+   */
   BorrowedSetting changedElsewhere(@Nullable SettingRecord theirs, long at) {
     return with(theirs, false, writes.unsettledAt(at), null);
   }
 
-  /** What it really holds. Null if it was not read, or the read cannot be trusted yet. */
+  /**
+   * The setting's real value, allowing for stale reads. Null if the setting was not read, or the
+   * read cannot be trusted yet.
+   */
   @Nullable SettingValue believed(Read read) {
     boolean mayLandLate = record != null && record.doubtUntil() != SettingRecord.NO_DOUBT;
     return read.value() == null || pending != null

@@ -33,13 +33,13 @@ import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every {@link BorrowedSetting} of a cluster that a run knows of, and which of them it has to put
- * back.
+ * Tracks every {@link BorrowedSetting} of a cluster that a run knows of, which of them this run has
+ * to put back, and the writes proposed in the current step.
  */
 public final class BorrowedSettings {
   /**
-   * Who borrowed a setting that this run has to put back. The last two are until it has been
-   * compared with the cluster.
+   * Who borrowed a setting that this run has to put back. EARLIER_RUN and OTHER_PLAN become
+   * THIS_RUN once the record has been compared with the cluster.
    */
   enum Origin {
     THIS_RUN,
@@ -58,7 +58,10 @@ public final class BorrowedSettings {
     this.events = events;
   }
 
-  /** Those that are recorded for a plan, only to read the cluster by. */
+  /**
+   * Loads the borrowed settings from a plan's records, for a caller that only interprets reads of
+   * the cluster and changes nothing.
+   */
   public static BorrowedSettings recorded(Records records) {
     BorrowedSettings all = new BorrowedSettings(new Events());
     records
@@ -106,7 +109,8 @@ public final class BorrowedSettings {
             record == null
                 ? null
                 : record.doubtedUntil(Math.min(record.doubtUntil(), now + Timeouts.LATE_WRITE));
-        // A write that is long past needs no wait, unless its process may have died in mid-step.
+        // Reads can be trusted at once after an old write, unless the setting is still recorded:
+        // its process may have died in mid-step.
         put(
             get(key)
                 .changedElsewhere(theirs, record == null && at != null ? Math.min(at, now) : now));
@@ -124,8 +128,8 @@ public final class BorrowedSettings {
   }
 
   /**
-   * The cluster's record as this run leaves it. Each write is saved as in doubt until it is
-   * answered.
+   * The cluster's record of borrowed settings, as this run is to save it. Each proposed write is
+   * saved as unanswered ("in doubt"), in case the process dies before the answer comes.
    */
   Loans toSave(Map<String, PlanNeeds> plans, long now) {
     Map<SettingKey, SettingRecord> all = records(settings.keySet());
@@ -141,12 +145,12 @@ public final class BorrowedSettings {
     return records;
   }
 
-  /** Those that this run has to put back. */
+  /** The records of the borrowed settings that this run has to put back. */
   public Map<SettingKey, SettingRecord> owned() {
     return records(owned.keySet());
   }
 
-  /** The rates that any run has to put back. */
+  /** The records of the brokers' throttle rates that any run has to put back. */
   Map<SettingKey, SettingRecord> recordedRates() {
     Map<SettingKey, SettingRecord> rates =
         records(settings.keySet().stream().filter(key -> key.setting().isRate()).collect(toSet()));
@@ -158,7 +162,10 @@ public final class BorrowedSettings {
     return recordedRates().keySet().stream().anyMatch(owned::containsKey);
   }
 
-  /** What a setting really holds, unless another process has just written to it; else null. */
+  /**
+   * A setting's real value. Null if the value is unknown, or another process has just written to
+   * the setting.
+   */
   @Nullable SettingValue trusted(SettingKey key, Observation seen, Loans loans) {
     boolean byAnother =
         loans.isFreshlyWritten(key, seen.now(), Timeouts.LAG)
@@ -166,7 +173,10 @@ public final class BorrowedSettings {
     return byAnother ? null : current(key, seen);
   }
 
-  /** A throttled-replicas list, as it was before this step, without what runs have written. */
+  /**
+   * The value of a throttled-replicas list before this step, without the entries that runs have
+   * written.
+   */
   @Nullable String listWithoutOurs(SettingKey key, Observation seen) {
     BorrowedSetting list = get(key);
     SettingRecord record = list.record();
@@ -196,8 +206,10 @@ public final class BorrowedSettings {
   }
 
   /**
-   * Drops a record whose broker is unregistered, or whose setting lost our value while no run was
-   * looking. A rate that somebody set under this same plan stands, as it would in mid-run.
+   * Drops the record of a setting that has nothing to put back: its broker is unregistered, or it
+   * lost the run's value while no run was watching. The exception is a rate that an earlier run of
+   * this plan borrowed and somebody has since changed: its record stays, so that their value
+   * stands, as it would in mid-run.
    */
   void dropIfStale(SettingKey key, Observation seen) {
     SettingRecord record = requireNonNull(get(key).record());
@@ -224,7 +236,8 @@ public final class BorrowedSettings {
   }
 
   /**
-   * Takes one step of {@link BorrowedSetting#next}, and returns the value that will be in force.
+   * Moves a setting toward the wanted value with {@link BorrowedSetting#next}, and proposes the
+   * write, if any. Returns the value that will be in force, or null if unknown.
    */
   @Nullable SettingValue change(
       SettingKey key,
@@ -248,7 +261,7 @@ public final class BorrowedSettings {
     return step.inForce();
   }
 
-  /** Keeps a setting, and sends its pending write with this step's changes. */
+  /** Stores a setting's new state, and adds its pending write, if any, to this step's changes. */
   void propose(BorrowedSetting setting) {
     put(setting);
     if (setting.pending() != null) {
@@ -260,7 +273,10 @@ public final class BorrowedSettings {
     return List.copyOf(changes);
   }
 
-  /** Takes in the answers to the proposed changes. */
+  /**
+   * Records the cluster's answers to the proposed changes. A change without a failure was
+   * confirmed.
+   */
   public void answered(Map<SettingKey, Failure> failures, long now) {
     for (SettingChange change : changes) {
       BorrowedSetting setting = get(change.key());
@@ -276,7 +292,10 @@ public final class BorrowedSettings {
     events.add(get(key).event(Event.Kind.SETTING, text, value));
   }
 
-  /** What a setting really holds; null if that cannot be told now. */
+  /**
+   * A setting's real value, allowing for stale reads. Null if the setting was not read, or the read
+   * cannot be trusted yet.
+   */
   @Nullable SettingValue current(SettingKey key, Observation seen) {
     return settings.containsKey(key)
         ? get(key).believed(read(key, seen))
@@ -289,8 +308,8 @@ public final class BorrowedSettings {
   }
 
   /**
-   * Whether a setting has to wait for a trustworthy read: of itself or, since they share a note, of
-   * any of its topic.
+   * Whether a setting cannot be changed until a read can be trusted. A topic's setting waits for
+   * reads of all that topic's settings, because one note records them all.
    */
   public boolean awaitsRead(SettingKey key, Observation seen) {
     return key.setting().isRate()
@@ -299,13 +318,18 @@ public final class BorrowedSettings {
             .anyMatch(setting -> isUnsettled(new SettingKey(setting, key.owner()), seen));
   }
 
-  /** Whether an observation shows every setting that has lately been written as it really is. */
+  /**
+   * Whether the observation is up to date: it shows the real value of every borrowed or recently
+   * written setting that it has read.
+   */
   public boolean isUpToDate(Observation seen) {
     return settings.keySet().stream()
         .allMatch(key -> Objects.equals(current(key, seen), seen.settings().get(key)));
   }
 
-  /** What a setting is when no run has borrowed it; null if that cannot be told now. */
+  /**
+   * The value that a setting would have if no run had borrowed it. Null if that cannot be told now.
+   */
   @Nullable SettingValue original(SettingKey key, Observation seen) {
     SettingValue now = current(key, seen);
     SettingValue read = seen.settings().get(key);
@@ -332,7 +356,9 @@ public final class BorrowedSettings {
         });
   }
 
-  /** The rates that stay in force after the run, because somebody else has set them. */
+  /**
+   * The brokers' throttle rates that somebody else has set, and that stay in force after the run.
+   */
   public SortedMap<SettingKey, String> standingRates() {
     SortedMap<SettingKey, String> rates = new TreeMap<>();
     settings.values().stream()
@@ -351,7 +377,10 @@ public final class BorrowedSettings {
         && (record.overridden() || get(key).isSomebodyElses(now.own(), seen.now()));
   }
 
-  /** The borrowed rates that hold somebody else's value, as far as is known. */
+  /**
+   * The borrowed throttle rates that somebody else has set to another value, as far as is known,
+   * each with that value.
+   */
   public Map<SettingKey, String> overriddenRates(Observation seen) {
     Map<SettingKey, String> rates = new HashMap<>();
     for (var each : owned().entrySet()) {
@@ -367,7 +396,10 @@ public final class BorrowedSettings {
     return rates;
   }
 
-  /** Everybody else's entries in a throttled-replicas list, or null if they cannot be told. */
+  /**
+   * The entries of a throttled-replicas list, apart from those that this run has to take out again.
+   * Null if the list was not read, or the read cannot be trusted yet.
+   */
   public @Nullable Set<String> otherEntries(SettingKey key, Observation seen) {
     SettingValue now = current(key, seen);
     SettingRecord record = owned.containsKey(key) ? get(key).record() : null;

@@ -18,8 +18,9 @@ import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Timeouts;
 
 /**
- * Takes dropped replicas out of the ELRs of a plan's topics, by submitting a partition's present
- * list again. While they are there min ISR must not change, by a hold or by an operator's hand.
+ * Takes dropped replicas out of the eligible leader replicas (ELR) of a plan's topics, by
+ * submitting a partition's present replica list again. While a dropped replica is in the ELR,
+ * neither a run nor an operator can safely change the topic's min ISR.
  */
 public final class ElrCleanup {
   private static final int MOST_TRIES = 3;
@@ -29,17 +30,19 @@ public final class ElrCleanup {
   private final Events events;
   private final long startedAt;
 
-  /** Partitions that moved so lately that an observation may show an old list, with the time. */
+  /**
+   * When each recently moved partition last moved. An observation may still show its old replica
+   * list.
+   */
   private final Map<PartitionId, Long> movedAt = new HashMap<>();
 
   private final Map<PartitionId, Integer> tries = new HashMap<>();
   private final Set<PartitionId> reported = new HashSet<>();
 
   /**
-   * What one step does about the ELRs.
+   * The replica lists that one step submits again, to take dropped replicas out of the ELR.
    *
-   * @param lists those to submit again now
-   * @param pending whether another ELR can be cleared in a moment
+   * @param pending whether another partition's ELR can be cleared in a moment
    */
   public record Resubmissions(Map<PartitionId, Replicas> lists, boolean pending) {
     public static final Resubmissions NONE = new Resubmissions(Map.of(), false);
@@ -57,10 +60,11 @@ public final class ElrCleanup {
   }
 
   /**
-   * The lists to submit again.
+   * Chooses the partitions whose replica lists are submitted again now, to clear their ELRs.
    *
    * @param starting the partitions that this step moves anyway
-   * @param lastCheck whether the run has made its moves, so that what cannot be cleared now stays
+   * @param lastCheck whether the run has made its moves, so that an ELR which cannot be cleared now
+   *     is reported to the operator
    */
   public Resubmissions resubmissions(
       Observation seen, Set<PartitionId> starting, boolean lastCheck) {

@@ -24,8 +24,9 @@ import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a plan's lasting changes of min ISR, each a {@link MinIsrStep}. None is made while the
- * setting is borrowed, so a hold always puts back what it found.
+ * Makes a plan's lasting changes of min ISR, each a {@link MinIsrStep}. No change is made while the
+ * topic's min ISR is held (temporarily lowered), so a hold always puts back the value that it
+ * found.
  */
 public final class LastingMinIsrs {
   private final Set<String> topics;
@@ -39,19 +40,22 @@ public final class LastingMinIsrs {
   private final SortedMap<String, WaitReason> unfinished = new TreeMap<>();
 
   /**
-   * The changes as one observation shows them.
+   * The state of a plan's lasting changes of min ISR, as one observation shows it.
    *
-   * @param topics all that the plan has a change for
-   * @param known a topic is absent if it was not observed, or a write to its min ISR may be on its
-   *     way
+   * @param topics every topic whose min ISR the plan changes
+   * @param known the state of each change. A topic is absent if it was not observed, or a write to
+   *     its min ISR may be on its way.
    * @param awaitLateWrite whether some change waits for a write that was never answered, which
-   *     takes a minute at most
+   *     takes about a minute at most
    */
   public record Steps(
       Set<String> topics, SortedMap<String, MinIsrStep> known, boolean awaitLateWrite) {
     public static final Steps NONE = new Steps(Set.of(), Collections.emptySortedMap(), false);
 
-    /** The topic as the guards are to judge its moves. */
+    /**
+     * The topic with the min ISR that the guards judge its moves by: the plan's new value if that
+     * is lower, and else the topic's own.
+     */
     public Topic whileMoving(Topic own) {
       MinIsrStep step = known.get(own.name());
       return step == null ? own : step.whileMoving(own);
@@ -82,7 +86,10 @@ public final class LastingMinIsrs {
     topics.forEach(name -> unfinished.put(name, WaitReason.MIN_ISR_NOT_SET_YET));
   }
 
-  /** Finds out where each change stands, and notes those that are done or have drifted. */
+  /**
+   * Finds out where each lasting change of min ISR stands, and remembers which are done, and which
+   * topics somebody else has changed.
+   */
   public Steps observe(Observation seen) {
     SortedMap<String, MinIsrStep> known = new TreeMap<>();
     boolean inDoubt = false;
@@ -96,7 +103,7 @@ public final class LastingMinIsrs {
         unfinished.put(name, WaitReason.MIN_ISR_NOT_SET_YET);
       } else {
         known.put(name, step);
-        note(step);
+        updateUnfinished(step);
       }
       inDoubt |=
           (step == null || step.state() == MinIsrStep.State.WAITING)
@@ -105,7 +112,10 @@ public final class LastingMinIsrs {
     return new Steps(topics, known, inDoubt);
   }
 
-  /** Null while a write to the topic's min ISR may be on its way. */
+  /**
+   * The state of one topic's change of min ISR. Null while a write to its min ISR may be on its
+   * way.
+   */
   private @Nullable MinIsrStep stepOf(SettingKey key, Observation seen) {
     SettingValue own = borrowed.original(key, seen);
     SettingRecord record = borrowed.get(key).record();
@@ -117,7 +127,7 @@ public final class LastingMinIsrs {
         key.owner(), direction.isBack(), seen.topics().get(key.owner()), own);
   }
 
-  private void note(MinIsrStep step) {
+  private void updateUnfinished(MinIsrStep step) {
     switch (step.state()) {
       case DONE -> unfinished.remove(step.topic());
       case DRIFTED -> unfinished.put(step.topic(), WaitReason.drifted(step.drift().detail()));
@@ -125,7 +135,9 @@ public final class LastingMinIsrs {
     }
   }
 
-  /** What to tell of a move that waits for its topic's min ISR. */
+  /**
+   * The reason to report for a move that cannot start until its topic's min ISR has been changed.
+   */
   public WaitReason waitFor(String topic) {
     WaitReason why = unfinished.get(topic);
     return new WaitReason(
@@ -139,7 +151,7 @@ public final class LastingMinIsrs {
   }
 
   /**
-   * Proposes the changes that are due and safe.
+   * Proposes the lasting changes of min ISR that are due, and safe to make now.
    *
    * @param awaited the topics whose moves are waiting for the change
    * @param holds what this step has proposed to borrow and to put back
@@ -177,7 +189,7 @@ public final class LastingMinIsrs {
               false,
               true,
               change.told(done.formatted(step.topic(), step.value())));
-      // It is recorded with nothing to put back, so that every run knows that it may yet land.
+      // Record the write with nothing to put back, so that every run knows that it may yet land.
       borrowed.propose(
           borrowed
               .get(step.key())
@@ -190,7 +202,10 @@ public final class LastingMinIsrs {
         : new WaitReason(WaitReason.Name.MIN_ISR_BLOCKED, "it cannot change while " + obstacle);
   }
 
-  /** A topic that has none belongs to the last stage, and waits for the canary. */
+  /**
+   * Whether all of a topic's moves are done, so that its min ISR may change. A topic without moves
+   * counts as part of the last stage and, except in a rollback, also waits for the canary.
+   */
   private boolean hasMadeItsMoves(Topic topic) {
     boolean any = false;
     for (Partition partition : topic.partitions()) {
@@ -203,7 +218,7 @@ public final class LastingMinIsrs {
     return any || (reachesLastStage && (direction.isBack() || runState.isPastCanary()));
   }
 
-  /** The topics whose min ISR is not where the run takes it, each with the reason. */
+  /** The topics whose min ISR does not have the run's target value yet, each with the reason. */
   public SortedMap<String, WaitReason> unfinished() {
     return new TreeMap<>(unfinished);
   }
@@ -212,7 +227,10 @@ public final class LastingMinIsrs {
     return topics.size() - unfinished.size();
   }
 
-  /** Whether some change needs only time, or the cluster to recover. */
+  /**
+   * Whether some unfinished change of min ISR needs only time, or the cluster to recover. A change
+   * that waits for moves, or whose topic somebody else has changed, does not count.
+   */
   public boolean mayProceed() {
     return unfinished.values().stream()
         .anyMatch(why -> !why.equals(WaitReason.MOVES_COME_FIRST) && !why.isDrift());

@@ -21,12 +21,12 @@ public final class MinIsrGate {
   private final long startedAt;
 
   /**
-   * Drops so recent that an observation may not show the ISR and ELR that they left, with their
-   * times.
+   * The time of each recent move that dropped replicas. An observation may not yet show the ISR and
+   * ELR that such a move left.
    */
   private final Map<Drop, Long> recentDrops = new HashMap<>();
 
-  /** By topic: why its change was last put off. */
+  /** For each topic, why its change of min ISR was last put off. */
   private final Map<String, String> obstacles = new HashMap<>();
 
   public MinIsrGate(Events events, long now) {
@@ -49,10 +49,11 @@ public final class MinIsrGate {
   }
 
   /**
-   * Whether there is no obstacle to a change, and no reason to doubt the read that shows none. The
-   * operator is told of the wait, or of the change.
+   * Whether a topic's min ISR may be changed to {@code next} now: there is no obstacle, and no
+   * recent drop of replicas that a stale read could be hiding. Tells the operator of a new
+   * obstacle, or announces the change.
    *
-   * @param topic with the min ISR that is in force
+   * @param topic the topic with the min ISR that is in force
    */
   boolean permits(
       Topic topic,

@@ -18,7 +18,10 @@ import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
-/** Lowers a topic's min ISR while a move would otherwise stop its acks=all writes. */
+/**
+ * Temporarily lowers ("holds") a topic's min ISR while a move would otherwise stop its acks=all
+ * writes, or leave dropped replicas in the ELR.
+ */
 record MinIsrHolds(BorrowedSettings borrowed, MinIsrGate gate) implements SettingKind {
   @Override
   public boolean covers(Setting setting) {
@@ -55,14 +58,15 @@ record MinIsrHolds(BorrowedSettings borrowed, MinIsrGate gate) implements Settin
     if (unsafe != null) {
       return unsafe;
     }
-    // Without the cap, a partition that is shorter than min ISR took no writes before the hold
-    // either.
+    // Judge as if Kafka capped min ISR at the number of replicas. Where it does not, a partition
+    // with fewer replicas than min ISR took no writes before the hold either.
     Topic now = topic.withSettings(topic.settings().withCap(true));
     Topic changed = now.withMinIsr(next);
     for (Partition partition : topic.partitions()) {
       boolean after = changed.acceptsAcksAll(partition);
-      // Once a hold lets a partition under min ISR take writes, it cannot end until that recovers.
-      // Only copies are worth that.
+      // Once a hold lets a partition under min ISR take writes, the hold cannot end until that
+      // partition recovers. That is worth it for a copy, but not for a move that only drops
+      // replicas.
       if (now.acceptsAcksAll(partition) ? !after : after && onlyForDrops) {
         return MinIsrGuard.tooFewInSync(topic.idOf(partition));
       }

@@ -12,8 +12,8 @@ import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.RunOptions;
 
 /**
- * The flags that decide what a move needs borrowed. They are always those of the plan that owns the
- * move, whichever process is looking after its settings.
+ * The options that decide which settings a move needs borrowed. They always come from the plan that
+ * owns the move, whichever process is looking after its settings.
  *
  * @param throttle bytes a second, or {@link Limits#NO_THROTTLE}
  * @param mayHold whether a topic's min ISR may be lowered to a value
@@ -30,9 +30,10 @@ public record MoveFlags(
   }
 
   /**
-   * The flags for a move that another run has submitted, by the limits that it recorded. Only that
-   * run could tell whether a hold was harmless, so the hold that it took counts as permitted. A
-   * lifted guard is not recorded, so the move keeps whatever protection it has been given.
+   * The flags for a move that another run has submitted, rebuilt from the limits that it recorded.
+   * Only that run could tell whether lowering min ISR was harmless, so a hold that it took counts
+   * as permitted. Lifted guards are not recorded, so unclean elections that were turned off for the
+   * move stay off.
    */
   static MoveFlags ofAnotherRun(Limits recorded, Map<SettingKey, SettingRecord> borrowed) {
     return new MoveFlags(

@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * The settings that have to be borrowed while one move is in flight. The preview, the check of
  * permissions and the run all get them from {@link #of}.
  *
- * @param throttle the rate for the brokers of a copy; {@link Limits#NO_THROTTLE} if none is needed
- * @param senders the brokers for the topic's list of throttled leaders
+ * @param throttle the throttle rate for the brokers of a copy; {@link Limits#NO_THROTTLE} if none
+ *     is needed
+ * @param senders the brokers to add to the topic's leader throttled-replicas list
  * @param hold the value that the topic's min ISR has to be lowered to, or null
  */
 public record MoveNeeds(
@@ -34,7 +35,7 @@ public record MoveNeeds(
 
   /** What becomes of unclean elections while the move is in flight. */
   public enum Unclean {
-    /** The move copies nothing, or the topic does not allow them. */
+    /** The move copies nothing, or the topic does not allow unclean elections. */
     NO_RISK,
     TURNED_OFF,
     /** A half-copied replica could be elected, and the move's plan accepts that. */
@@ -42,9 +43,9 @@ public record MoveNeeds(
   }
 
   /**
-   * Works out what a move needs.
+   * Works out which settings a move needs borrowed.
    *
-   * @param partition null if it was not observed
+   * @param partition null if the partition was not observed
    * @param topic the topic's settings with nothing borrowed
    */
   public static MoveNeeds of(
@@ -72,7 +73,10 @@ public record MoveNeeds(
         unclean);
   }
 
-  /** Any old replica may come to lead during the copy, as may a new one that has caught up. */
+  /**
+   * The brokers to throttle as leaders of the partition. Any old replica may become the leader
+   * during the copy, and a new replica that has caught up is added once it leads.
+   */
   private static Replicas senders(
       Replicas from, Replicas to, @Nullable Partition partition, Brokers brokers) {
     if (partition == null) {
@@ -85,9 +89,10 @@ public record MoveNeeds(
   }
 
   /**
-   * Whether a move has to stay off the leader's list. That list throttles every follower that is
-   * out of the ISR, so under writes an old one might never get back in. One that is down and about
-   * to be dropped needs no such care.
+   * Whether one of a move's old replicas is out of the ISR, so that the partition has to stay off
+   * the leader throttled-replicas list. That list throttles every follower that is out of the ISR,
+   * so under writes the old replica might never get back in. A replica that is down and about to be
+   * dropped does not count.
    */
   public static boolean hasLaggingOldFollower(
       Partition partition, Replicas from, Replicas to, Brokers brokers) {
@@ -103,7 +108,10 @@ public record MoveNeeds(
     return throttle != Limits.NO_THROTTLE || hold != null || unclean == Unclean.TURNED_OFF;
   }
 
-  /** Each setting that is needed, with a list's entries or with its one value. */
+  /**
+   * Each setting that the move needs, with its one value or, for a throttled-replicas list, the
+   * entries to add.
+   */
   public Map<SettingKey, List<String>> settings() {
     Map<SettingKey, List<String>> needs = new LinkedHashMap<>();
     if (throttle != Limits.NO_THROTTLE) {

@@ -31,10 +31,13 @@ import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a {@link Note} on each topic that a run borrows from. The note is more entries of a list,
- * so it is borrowed and put back as they are. It changes in the same request as the topic's other
- * settings, which Kafka applies whole or not at all. A rate belongs to another request, so it is
- * set only once a note in force covers it, and some note stays until the last rate is back.
+ * Keeps a {@link Note} up to date on each topic that a run borrows from, so that another machine
+ * can put the settings back.
+ *
+ * <p>A note is extra entries in a throttled-replicas list, so it is borrowed and put back like any
+ * other entries. It changes in the same request as the topic's other settings, which Kafka applies
+ * whole or not at all. A broker's rate changes in a separate request, so a rate is set only once a
+ * note in force covers it, and some note stays until the last rate is back.
  */
 final class NoteKeeper {
   private final BorrowedSettings borrowed;
@@ -45,15 +48,20 @@ final class NoteKeeper {
   /** The notes that the run's topics are known to have before this step. */
   private final NavigableMap<String, Note> inForce = new TreeMap<>();
 
-  /** The topics that have a note, or are to get one, each with the list for it. */
+  /**
+   * The topics that have a note, or are about to get one, each with the throttled-replicas list
+   * that the note goes in.
+   */
   private final NavigableMap<String, SettingKey> lists = new TreeMap<>();
 
+  /** The topics with a setting that was not read, or whose read cannot be trusted yet. */
   private final Set<String> unsettled = new HashSet<>();
 
   /**
-   * Serves for one step.
+   * Reads the topics' present notes. A keeper serves for one step of a run only.
    *
-   * @param wanted each setting that the run has to see to, with what the moves need of it
+   * @param wanted each setting that the run has to borrow or put back, with the values that the
+   *     moves need
    * @param refused the topics whose lists the cluster will not let this run change
    */
   NoteKeeper(
@@ -72,10 +80,10 @@ final class NoteKeeper {
             borrowing.merge(key.owner(), !values.isEmpty(), Boolean::logicalOr);
           }
         });
-    borrowing.forEach(this::look);
+    borrowing.forEach(this::readNote);
   }
 
-  private void look(String topic, boolean borrows) {
+  private void readNote(String topic, boolean borrows) {
     Map<SettingKey, SettingValue> values = new HashMap<>();
     Setting.OF_TOPICS.forEach(
         setting ->
@@ -96,7 +104,10 @@ final class NoteKeeper {
     }
   }
 
-  /** Those that are recorded, by any plan, and those that are about to be set. */
+  /**
+   * The throttle rates that each note has to cover: the rates that any plan has borrowed, and the
+   * rates that are about to be set.
+   */
   private Note.Rates ratesToNote(Map<SettingKey, Set<String>> wanted) {
     Set<String> written = new HashSet<>();
     Set<SettingKey> keys = new HashSet<>();
@@ -130,15 +141,16 @@ final class NoteKeeper {
   }
 
   /**
-   * Whether a topic's settings can change in this step: its note can only be written if all of them
-   * are known.
+   * Whether a topic's settings can change in this step. Its note has to change with them, and can
+   * be written only if all of their values are known.
    */
   boolean mayChange(String topic) {
     return !unsettled.contains(topic);
   }
 
   /**
-   * Whether a rate may be given a value: a note covers that, or no topic of the run can have one.
+   * Whether a broker's throttle rate may be set to a value now. It may once a note in force covers
+   * the change, or if no topic of the run can have a note.
    */
   boolean permitsRate(SettingKey key, String value) {
     String original = originalRate(key);
@@ -147,18 +159,21 @@ final class NoteKeeper {
   }
 
   /**
-   * The lists that hold a note, or are to. They change after the other settings of their topics.
+   * The throttled-replicas lists that have a note, or are about to get one. Their changes are
+   * worked out after those of their topics' other settings.
    */
   Collection<SettingKey> lists() {
     return lists.values();
   }
 
   /**
-   * What each of those lists is to have, once the other settings have been seen to.
+   * Works out the entries that runs need in each of the {@link #lists}, note included. Call it
+   * after the changes to the other settings have been proposed.
    *
-   * @param entries what the moves need of a list
+   * @param entries the throttle entries that the moves need in a list
    * @param after each setting's value once this step's changes are made
-   * @param keepsHold whether a topic that may be held at a value has to remember so
+   * @param keepsHold whether a topic's note has to record that its min ISR may be lowered to a
+   *     value
    */
   Map<SettingKey, Set<String>> withNotes(
       Function<SettingKey, Set<String>> entries,
@@ -188,13 +203,13 @@ final class NoteKeeper {
   }
 
   /**
-   * Those of the entries that the list has room for beside the note, and does not have from
-   * somebody else.
+   * The throttle entries that fit in the list beside the note, leaving out any that somebody else
+   * has already put there.
    */
   private Set<String> fitting(SettingKey list, Note note, Set<String> entries) {
     Set<String> present = ThrottleList.parse(borrowed.listWithoutOurs(list, seen));
     present.addAll(note.pairs());
-    // With fewer entries the note's checksum changes, and can be longer.
+    // Reserve ten characters: with fewer entries the note's checksum changes, and can be longer.
     present.add("0".repeat(10));
     return ThrottleList.fitting(present, entries);
   }
@@ -234,7 +249,7 @@ final class NoteKeeper {
         hold, lowestHold, uncleanOn(UncleanElections.keyOf(topic), after), added, rates);
   }
 
-  /** What a setting will hold of the values that runs have written. */
+  /** The values or list entries, written by runs, that a setting will have after this step. */
   private Set<String> oursIn(SettingKey key, Map<SettingKey, SettingValue> after) {
     SettingRecord record = borrowed.get(key).record();
     SettingValue value = after.containsKey(key) ? after.get(key) : borrowed.current(key, seen);

@@ -33,9 +33,10 @@ import kafkarf.rollout.state.Observation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares a cluster's borrowed settings with the runs of other plans. A run puts back the settings
- * that it needs, and those that no live runner will. It leaves one that it no longer needs to
- * another runner that does, so the last to need a setting puts it back.
+ * Shares a cluster's borrowed settings with the runs of other plans. A run is responsible for the
+ * settings that it needs, and for any that no running plan will put back. When a run no longer
+ * needs a setting that another run still does, it leaves the setting to that run. So the last run
+ * to need a setting puts it back.
  */
 public final class OtherPlans {
   private final Records start;
@@ -55,7 +56,8 @@ public final class OtherPlans {
   private Notes notes = Notes.NONE;
 
   /**
-   * The topics whose notes this run takes over. Any other's runner may be alive on another machine.
+   * The topics whose notes this run takes over, putting back what they record. A note on any other
+   * topic may belong to a run that is alive on another machine.
    */
   private final Set<String> takesNotesOf;
 
@@ -63,7 +65,12 @@ public final class OtherPlans {
   private final Predicate<PartitionId> isOwnMove;
   private final SortedSet<SettingKey> unsure = new TreeSet<>();
 
-  /** {@code isOwnMove} has the partitions whose moves this run looks after by its own flags. */
+  /**
+   * Starts from the records as the run found them.
+   *
+   * @param scope the part of the plan that this run works on
+   * @param isOwnMove whether this run looks after a partition's move, by its own flags
+   */
   public OtherPlans(
       Records start,
       Plan scope,
@@ -82,12 +89,12 @@ public final class OtherPlans {
   }
 
   /**
-   * Takes in the cluster's record as other runs have left it, and the notes, and returns what is
-   * borrowed by those.
+   * Updates the borrowed settings from the cluster's record, as other runs have left it, and from
+   * the notes on the observed topics. Returns the updated settings.
    */
   public BorrowedSettings takeIn(Loans loans, Observation seen, long now) {
-    // If that was lost and begun anew, it lacks what this run has written, or takes that for an
-    // original.
+    // If the cluster's record was lost and begun anew, it lacks what this run has written, or takes
+    // that for an original value. Add this run's records again.
     Map<SettingKey, SettingRecord> lost = borrowed.owned();
     lost.entrySet().removeIf(own -> isKnown(own.getValue(), loans.settings().get(own.getKey())));
     latest =
@@ -121,7 +128,10 @@ public final class OtherPlans {
     return notes.addTo(loans, seen, trusted, topic -> !takesNotesOf.contains(topic), isOwnMove);
   }
 
-  /** A topic that is recreated in mid-run can show the note of the one before it. */
+  /**
+   * The topics that have been recreated during this run. Such a topic can show the note of the
+   * deleted topic of the same name.
+   */
   private Set<String> recreatedBy(Observation seen) {
     Set<String> recreated = new HashSet<>();
     for (String name : takesNotesOf) {
@@ -134,12 +144,18 @@ public final class OtherPlans {
     return recreated;
   }
 
-  /** The lists that a note could not restore exactly. */
+  /**
+   * The throttled-replicas lists that could not be restored exactly from a note, because a run's
+   * entries cannot be told from somebody else's.
+   */
   public SortedSet<SettingKey> notRestored() {
     return unsure;
   }
 
-  /** Whether a setting is borrowed that this run leaves to another. */
+  /**
+   * Whether any setting outside {@code own} is still borrowed, and so is left for another run to
+   * put back.
+   */
   public boolean borrowBesides(Set<SettingKey> own) {
     return !own.containsAll(
         SettingRecord.toPutBack(borrowed.toSave(others, 0).settings()).keySet());
@@ -172,8 +188,8 @@ public final class OtherPlans {
   }
 
   /**
-   * Notes which of this run's moves rely on borrowed settings, and forgets the moves of dead runs
-   * that have landed.
+   * Remembers which of this run's moves rely on borrowed settings, and forgets the finished moves
+   * of runs that have died.
    */
   void noteMoves(Set<PartitionId> own, Observation seen) {
     moves = own;
@@ -190,7 +206,10 @@ public final class OtherPlans {
                         .collect(toSet())));
   }
 
-  /** What the moves in flight that other runs have submitted need, each by its own plan's flags. */
+  /**
+   * The settings needed by the moves in flight that other runs have submitted. Each move is judged
+   * by its own plan's flags.
+   */
   List<MoveNeeds> needsOfOthers(Limits limits, Observation seen) {
     List<MoveNeeds> found = new ArrayList<>();
     for (PlanNeeds plan :
@@ -224,7 +243,8 @@ public final class OtherPlans {
   }
 
   /**
-   * The name of a plan whose moves in flight rely on borrowed settings and have no runner, or null.
+   * The name of a plan that nobody is running, but whose moves in flight rely on borrowed settings.
+   * Null if there is none.
    */
   public @Nullable String unattended() {
     return others.values().stream()
@@ -238,12 +258,15 @@ public final class OtherPlans {
     return new PlanNeeds(start.name(), true, limits, borrowed.owned().keySet(), partitions);
   }
 
-  /** The cluster's record as this run leaves it. */
+  /** The cluster's record of borrowed settings, as this run is to save it. */
   public Loans toSave(Limits limits, long now) {
     return Notes.withoutLeftAlone(withNotesLeftAlone(limits, now));
   }
 
-  /** The same with what the notes that it leaves alone account for, to judge the cluster by. */
+  /**
+   * The cluster's record of borrowed settings, plus the settings in the notes that this run leaves
+   * to other machines. This version is for judging the cluster, and is not saved.
+   */
   public Loans withNotesLeftAlone(Limits limits, long now) {
     Map<String, PlanNeeds> plans = new HashMap<>(others);
     plans.put(

@@ -8,17 +8,21 @@ import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when a rate that no record explains may be taken for the broker's own, and so be put back
- * later. It could be that of a run on another machine, whose note is on a topic that this run does
- * not poll, or a stale read of one that has just ended. So it has to last for longer than a read
- * can lag, and then show in an observation of the whole cluster.
+ * Decides when a throttle rate that no record explains may be taken for the broker's own, and so
+ * become the value to put back later. Such a rate could belong to a run on another machine, whose
+ * note is on a topic that this run does not poll. It could also be a stale read from a run that has
+ * just ended. So the rate has to last longer than a read can lag, and then show in an observation
+ * of the whole cluster.
  */
 final class OwnRates {
   private record Sighting(String value, long since, boolean confirmed) {}
 
   private final Map<SettingKey, Sighting> sightings = new HashMap<>();
 
-  /** When a look at the whole cluster would confirm a rate that a move is waiting for. */
+  /**
+   * The earliest time at which observing the whole cluster would confirm a rate that a move is
+   * waiting for.
+   */
   private long confirmableAt = Long.MAX_VALUE;
 
   void observe(Observation seen) {
@@ -45,8 +49,8 @@ final class OwnRates {
   }
 
   /**
-   * Whether a value is known to be the broker's own. If not, a look at the whole cluster is asked
-   * for.
+   * Whether a rate's value is known to be the broker's own. If the value has been seen but not
+   * confirmed, this also schedules an observation of the whole cluster.
    */
   boolean confirm(SettingKey key, String value) {
     Sighting sighting = sightings.get(key);

@@ -8,11 +8,14 @@ import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has lately been written to one setting, to see through stale reads. A broker can answer with
- * the value from before a write, and a write that timed out may or may not have been applied. Going
- * by the last read alone, a run would take its own old values for somebody else's change.
+ * Remembers the recent writes to one setting, so that stale reads can be recognised. A broker can
+ * answer with the value from before a write, and a write that timed out may or may not have been
+ * applied. Going by the last read alone, a run would take its own old values for somebody else's
+ * change.
  *
- * @param value with {@code confirmed} and {@code at}, the last write
+ * @param value the value of the last write
+ * @param confirmed whether the cluster confirmed the last write
+ * @param at the time of the last write
  */
 record RecentWrites(@Nullable String value, boolean confirmed, long at, List<Replaced> earlier) {
   static final RecentWrites NONE = new RecentWrites(null, true, Long.MIN_VALUE, List.of());
@@ -23,14 +26,18 @@ record RecentWrites(@Nullable String value, boolean confirmed, long at, List<Rep
   /** A value that a write has replaced, and until when reading it counts as stale. */
   record Replaced(@Nullable String value, long staleUntil) {}
 
-  /** The same, once a write whose value is unknown may be on its way. */
+  /**
+   * Returns a copy that distrusts reads for a moment after {@code now}, because a write of an
+   * unknown value may be on its way.
+   */
   RecentWrites unsettledAt(long now) {
     return new RecentWrites(null, false, now, earlier);
   }
 
-  /** The same, once a write has been answered. */
+  /** Returns a copy that includes a write which has just succeeded or failed. */
   RecentWrites after(BorrowedSetting.Write write, boolean succeeded, long now) {
-    // Somebody may well set their own value again, so that one counts as stale only briefly.
+    // Somebody may well set their own value again, so a replaced value that no run wrote counts as
+    // stale only briefly.
     Replaced replaced =
         new Replaced(write.replaced(), now + (write.replacesWritten() ? MEMORY : Timeouts.SETTLE));
     Stream<Replaced> stillStale = earlier.stream().filter(old -> now < old.staleUntil());
@@ -39,7 +46,8 @@ record RecentWrites(@Nullable String value, boolean confirmed, long at, List<Rep
   }
 
   /**
-   * What the setting really holds. Null if the read cannot be trusted yet.
+   * Works out the setting's real value from a read that may be stale. Null if the read cannot be
+   * trusted yet.
    *
    * @param mayLandLate whether an old value can really come back, by a write that timed out
    */

@@ -43,7 +43,12 @@ public final class RequiredSettings {
   private final OwnRates ownRates = new OwnRates();
   private final Map<String, Long> missingSince = new HashMap<>();
 
-  /** {@code withoutNote} has the topics whose lists the cluster will not let the run change. */
+  /**
+   * Creates the borrower for one run.
+   *
+   * @param withoutNote the topics whose throttled-replicas lists the cluster will not let the run
+   *     change, so that they get no note
+   */
   public RequiredSettings(
       BorrowedSettings borrowed,
       OtherPlans others,
@@ -67,7 +72,10 @@ public final class RequiredSettings {
     private final List<SettingKind> kinds;
     private final Observation seen;
 
-    /** A setting is absent if its value cannot be told. */
+    /**
+     * Each setting's value once the proposed changes are made. A setting is absent if its value is
+     * unknown.
+     */
     private final Map<SettingKey, SettingValue> inForce = new HashMap<>();
 
     private final Map<SettingKey, String> loweredRates = new HashMap<>();
@@ -100,12 +108,18 @@ public final class RequiredSettings {
       return borrowed.isBorrowed(key) || borrowed.isUnsettled(key, seen);
     }
 
-    /** The rates that the copies of another plan keep below this run's throttle. */
+    /**
+     * The brokers' rates that stay below this run's throttle, because another plan's copies need a
+     * lower rate.
+     */
     public Map<SettingKey, String> loweredRates() {
       return loweredRates;
     }
 
-    /** What a partition that is about to start would still lack, or null. */
+    /**
+     * Why a partition's move cannot start yet, if a setting that it needs is not in force.
+     * Otherwise null.
+     */
     public @Nullable WaitReason lacking(PartitionRun run) {
       // Just after a run has changed one of these, a read may still show the old value. That could
       // hide the need for the setting, or mean that the brokers do not have the new value yet.
@@ -141,8 +155,9 @@ public final class RequiredSettings {
     }
 
     /**
-     * Whether the observation itself has what a move needs. A change is acknowledged before the
-     * brokers have it, and a move that overtook it would copy unthrottled.
+     * Whether the observation already shows the value that a move needs. Kafka acknowledges a
+     * change before the brokers have it, and a move that overtook the change would copy
+     * unthrottled.
      */
     private boolean isShown(SettingKey key, List<String> needed, SettingValue value) {
       String read = seen.setting(key).own();
@@ -164,10 +179,11 @@ public final class RequiredSettings {
   }
 
   /**
-   * Proposes this step's changes.
+   * Proposes this step's changes of settings: borrows what the moves need, and puts back the rest.
    *
    * @param moves the partitions that are in flight, followed by those about to start
-   * @param keepsHold whether a topic that may be held at a value has to remember so
+   * @param keepsHold whether a topic's note has to record that its min ISR may be lowered to a
+   *     value
    */
   public Proposal propose(
       List<PartitionRun> moves,
@@ -219,12 +235,18 @@ public final class RequiredSettings {
     return now != null && now.own() != null && !ownRates.confirm(key, now.own());
   }
 
-  /** Whether a move waits for an observation of the whole cluster. */
+  /**
+   * Whether the whole cluster has to be observed now, to confirm that a throttle rate which a move
+   * is waiting for is the broker's own. See {@link OwnRates}.
+   */
   public boolean needWholeLook(long now) {
     return ownRates.needWholeLook(now);
   }
 
-  /** Each setting that this run has to see to, with what every plan's moves need of it. */
+  /**
+   * Each setting that this run has to borrow or put back, with the values that every plan's moves
+   * need. An empty set means that the setting goes back.
+   */
   private Map<SettingKey, Set<String>> wanted(
       List<PartitionRun> moves, MoveFlags flags, Limits limits, Observation seen) {
     Map<SettingKey, Set<String>> wanted = new LinkedHashMap<>();
@@ -266,15 +288,18 @@ public final class RequiredSettings {
     return wanted;
   }
 
-  /** What a topic's borrowed settings hold now for one of its partitions. */
+  /**
+   * The values that runs have written to a topic's settings, and that are still in force. From a
+   * throttled-replicas list, only this partition's entries are returned.
+   */
   private Map<SettingKey, List<String>> inForceFor(PartitionId id, Observation seen) {
-    Map<SettingKey, List<String>> held = new LinkedHashMap<>();
+    Map<SettingKey, List<String>> written = new LinkedHashMap<>();
     for (Setting setting : Setting.OF_TOPICS) {
       SettingKey key = new SettingKey(setting, id.topic());
       SettingRecord record = borrowed.get(key).record();
       SettingValue now = borrowed.current(key, seen);
       if (record != null && now != null) {
-        held.put(
+        written.put(
             key,
             ThrottleList.parse(now.own()).stream()
                 .filter(record.written()::contains)
@@ -285,10 +310,14 @@ public final class RequiredSettings {
                 .toList());
       }
     }
-    return held;
+    return written;
   }
 
-  /** False if the topic is gone or recreated. Nothing is put back on it then. */
+  /**
+   * Whether a setting's topic still exists, and has not been recreated. If it is gone or recreated,
+   * the old value is not put back: the setting's record is dropped, and a list with the run's
+   * entries on the new topic is unset.
+   */
   private boolean isSameTopic(SettingKey key, Observation seen) {
     Topic topic = seen.topics().get(key.owner());
     BorrowedSetting setting = borrowed.get(key);

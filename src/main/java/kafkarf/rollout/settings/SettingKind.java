@@ -10,21 +10,26 @@ import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one kind of borrowed setting is changed safely. {@link MoveNeeds} says which moves need it.
+ * The rules for safely changing one kind of borrowed setting: throttles, min ISR or unclean
+ * elections. {@link MoveNeeds} says which moves need each setting.
  */
 interface SettingKind {
   boolean covers(Setting setting);
 
   /**
-   * Changes a setting toward what is wanted, or back, if that is safe now.
+   * Proposes to change a setting to the wanted value, or to put it back if nothing is wanted,
+   * provided that the change is safe now.
    *
    * @param copying whether this run is copying the topic
-   * @return its value once the change is made; null if that cannot be told
+   * @return the setting's value once the change is made; null if unknown
    */
   @Nullable SettingValue change(
       SettingKey key, Set<String> wanted, boolean copying, Observation seen);
 
-  /** Why a move cannot start with this value in force, or null. */
+  /**
+   * Why a move cannot start while the setting has the value {@code inForce}. Null if the move can
+   * start.
+   */
   @Nullable WaitReason objection(
       MoveNeeds move, SettingKey key, List<String> needed, SettingValue inForce);
 }

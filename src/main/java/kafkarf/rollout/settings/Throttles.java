@@ -15,12 +15,12 @@ import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Throttles copies. That takes a rate on each broker, and an entry in each of the topic's two
- * throttled-replicas lists.
+ * Sets and removes the replication throttles of copies. A throttle takes a rate on each broker, and
+ * entries in the topic's two throttled-replicas lists.
  */
 public final class Throttles {
   /**
-   * What the rates depend on in one step, besides the moves.
+   * The facts, besides the moves, that decide the brokers' throttle rates in one step.
    *
    * @param keepsRates whether a broker keeps its rates between its copies
    * @param usedByOthers whether somebody else's reassignment relies on a broker's rates
@@ -30,27 +30,33 @@ public final class Throttles {
   private final BorrowedSettings borrowed;
   private boolean givenAnew;
 
-  /** The rates that the throttle has been applied to since it was given anew. */
+  /** The brokers' rates that have been handled since the last call of {@link #giveAnew}. */
   private final Set<SettingKey> applied = new HashSet<>();
 
   public Throttles(BorrowedSettings borrowed) {
     this.borrowed = borrowed;
   }
 
-  /** A throttle that is given anew overrides, once, the rates that somebody else has set. */
+  /**
+   * Records that the operator has just given a throttle. That throttle overrides, once, each
+   * borrowed rate that somebody else has changed.
+   */
   public void giveAnew() {
     givenAnew = true;
     applied.clear();
   }
 
-  /** The borrowed rates that somebody else has changed, and that this run leaves so. */
+  /**
+   * The borrowed throttle rates that somebody else has changed, and that this run leaves at the
+   * changed value.
+   */
   public Map<SettingKey, String> overriddenRates(Observation seen) {
     Map<SettingKey, String> rates = borrowed.overriddenRates(seen);
     rates.keySet().removeIf(key -> givenAnew && !applied.contains(key));
     return rates;
   }
 
-  /** How rates and lists are changed in one step. */
+  /** The rules for changing throttle rates and throttled-replicas lists in one step. */
   SettingKind in(Situation situation, NoteKeeper notes) {
     return new SettingKind() {
       @Override
@@ -93,8 +99,9 @@ public final class Throttles {
   }
 
   /**
-   * Takes a rate back for a throttle that was given anew, or leaves it to a reassignment that
-   * relies on it.
+   * Decides whether this run or somebody else controls a broker's rate. A throttle that the
+   * operator has just given takes back a rate that somebody overrode. A rate that somebody else's
+   * reassignment relies on is left as it is.
    */
   private void settleWhoseRate(SettingKey key, Situation situation, Observation seen) {
     SettingValue now = borrowed.current(key, seen);

@@ -22,9 +22,9 @@ import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps unclean elections off while a topic is copied. A new replica is in the partition's list
- * from its first byte, so if the replicas in sync went away, even for a restart, it would be
- * elected, and the rest of the log cut off.
+ * Keeps unclean elections off while a topic is copied. A new replica is in the partition's replica
+ * list from its first byte. If the replicas in sync went away, even for a restart, the new replica
+ * would be elected, and the rest of the log cut off.
  */
 public final class UncleanElections implements SettingKind {
   public static final String OFF = "false";
@@ -36,10 +36,18 @@ public final class UncleanElections implements SettingKind {
   private final RunOptions options;
   private final Map<String, Violation> refusals;
 
-  /** By topic: what last kept the setting from being put back. */
+  /**
+   * For each topic, the lagging replica that last kept unclean elections from being turned on
+   * again.
+   */
   private final Map<String, ReplicaId> awaited = new HashMap<>();
 
-  /** {@code refusals} has the topics that the cluster will not turn them off for. */
+  /**
+   * Creates the rules for one run.
+   *
+   * @param refusals the topics for which the cluster will not let the run turn unclean elections
+   *     off
+   */
   public UncleanElections(
       BorrowedSettings borrowed,
       Baseline baseline,
@@ -53,12 +61,18 @@ public final class UncleanElections implements SettingKind {
     this.refusals = refusals;
   }
 
-  /** Whether this run does without turning them off for its own copies of a topic. */
+  /**
+   * Whether this run leaves unclean elections on for a topic, because the operator has lifted the
+   * guard, or the cluster refuses to turn them off.
+   */
   public boolean leavesOn(String topic) {
     return options.allows(Guard.UNCLEAN_ELECTION) || refusals.containsKey(topic);
   }
 
-  /** A lifted guard gives up the protection of this plan's own copies, and of no others. */
+  /**
+   * The new replicas that are still out of sync, and for which unclean elections have to stay off.
+   * Lifting the guard exempts this plan's own copies, but nobody else's.
+   */
   private List<ReplicaId> mustNotBeElected(Topic topic) {
     boolean back = goal.goesBack(topic.name());
     return baseline.laggingCopies(topic, back, options.goneBrokers()).stream()
@@ -71,7 +85,10 @@ public final class UncleanElections implements SettingKind {
     return new SettingKey(Setting.UNCLEAN_ELECTION, topic);
   }
 
-  /** Why a move cannot be made safe at all, or null. */
+  /**
+   * Why a copy cannot start, if the cluster refuses to turn unclean elections off for its topic.
+   * Otherwise null.
+   */
   public @Nullable WaitReason refusal(PartitionRun run) {
     Violation refusal = run.copies() ? refusals.get(run.id().topic()) : null;
     return refusal == null ? null : WaitReason.guarded(refusal.guard(), refusal.detail());
