@@ -13,12 +13,14 @@ import kafkarf.rollout.state.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to do next, in this order, once the records are saved.
+ * The requests that one step of a run sends to the cluster. They are sent in this order, once the
+ * records are saved.
  *
- * @param starts to be submitted only if every one of the changes was confirmed
- * @param logDirs to be named just before; a move whose directory is refused is not submitted
- * @param survivors for each start or cancel that drops replicas, the in-sync ones that it keeps.
- *     Their brokers must answer directly just before the request is sent.
+ * @param starts the moves to submit, but only if every one of the {@code changes} was confirmed
+ * @param logDirs the log directories to ask for just before the moves. A move whose directory is
+ *     refused is not submitted.
+ * @param survivors for each start or cancel that drops replicas, the in-sync replicas that it
+ *     keeps. Their brokers must answer directly just before the request is sent.
  * @param pause milliseconds until the next observation
  * @param result null while the run goes on
  * @param finalHolders the brokers that must answer directly before the result stands
@@ -33,7 +35,10 @@ public record Actions(
     @Nullable RunResult result,
     Set<Integer> finalHolders) {
 
-  /** The brokers that are left holding these partitions' data, where replicas are dropped. */
+  /**
+   * The brokers of the in-sync replicas that these partitions keep when their other replicas are
+   * dropped.
+   */
   public Set<Integer> survivorsOf(Set<PartitionId> partitions) {
     Set<Integer> brokers = new HashSet<>();
     partitions.forEach(id -> survivors.getOrDefault(id, Replicas.NONE).addTo(brokers));
@@ -41,12 +46,14 @@ public record Actions(
   }
 
   /**
-   * What came of them.
+   * The cluster's answers to the requests of one step.
    *
    * @param settings the changes that were not confirmed
    * @param silent the brokers that were asked directly, and did not answer
-   * @param cancels with {@code starts}, those that were submitted
-   * @param moves those of them that were not confirmed
+   * @param logDirs the log directories that were refused
+   * @param cancels the cancels that were submitted
+   * @param starts the moves that were submitted
+   * @param moves the submitted cancels and moves that were not confirmed
    */
   public record Answers(
       Map<SettingKey, Failure> settings,

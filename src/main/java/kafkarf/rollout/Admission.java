@@ -18,8 +18,8 @@ import kafkarf.rollout.traffic.ThrottleBudget;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whose turn it is: which moves are cancelled or started, and which partitions are observed
- * next.
+ * Decides which moves one step starts or cancels within the run's limits, and which queued
+ * partitions are observed next.
  */
 record Admission(
     RunOptions options,
@@ -30,11 +30,11 @@ record Admission(
     Events events) {
 
   /**
-   * The moves that fit into one step.
+   * The moves that one step has chosen to start or cancel.
    *
-   * @param starts those that start as soon as their settings are in force
+   * @param starts the moves that start as soon as their settings are in force
    * @param dropsAny whether some replica is dropped at once
-   * @param phase the run's, with the other partitions queued again or blocked
+   * @param phase the run's phase, after the other partitions have been queued again or blocked
    */
   record Turn(List<PartitionRun> starts, Set<PartitionId> cancels, boolean dropsAny, Phase phase) {}
 
@@ -73,7 +73,10 @@ record Admission(
     return cancels;
   }
 
-  /** Those that may start now. The others are queued again, or blocked. */
+  /**
+   * Picks the ready moves that fit within the limits and may start now. The other ready moves are
+   * queued again, or blocked.
+   */
   private List<PartitionRun> withinLimits(Look look, PartitionReview review, DropBatch drops) {
     CopyScheduler scheduler = runState.scheduler();
     scheduler.clearCounts();
@@ -88,7 +91,8 @@ record Admission(
     // Somebody who has cancelled a move does not want the next one started.
     boolean putOff = submits && review.any(NextAction.SEEMS_UNDONE);
     List<PartitionRun> starts = new ArrayList<>();
-    for (PartitionRun run : putOff ? List.<PartitionRun>of() : review.calledFor(NextAction.START)) {
+    List<PartitionRun> candidates = putOff ? List.of() : review.calledFor(NextAction.START);
+    for (PartitionRun run : candidates) {
       WaitReason objection = objection(run, look);
       if (!submits || unseen || !scheduler.fits(run)) {
         run.becomeQueued();
@@ -114,7 +118,10 @@ record Admission(
     return outside != null ? outside : look.room().objection(run);
   }
 
-  /** Admits partitions for the next observation, and says whether any of them is not a retry. */
+  /**
+   * Admits queued partitions, so that the next observation covers them. Returns whether any
+   * admitted partition is new work, and not the retry of a blocked one.
+   */
   boolean admit(Phase phase, long now) {
     if (!phase.submits()) {
       return false;

@@ -26,10 +26,10 @@ import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Proposes the changes of settings that one step's moves need, and lets those start that have
- * theirs.
+ * Proposes the changes of settings that one step's moves need, and lets a move start once its
+ * settings are in force.
  *
- * @param resumed whether an earlier run of the plan has left settings or moves to this one
+ * @param resumed whether an earlier run of the plan has left settings or moves to this run
  */
 record Borrowing(
     RunOptions options,
@@ -41,10 +41,13 @@ record Borrowing(
     boolean resumed) {
 
   /**
+   * The moves that may start, once one step's changes of settings have been proposed.
+   *
    * @param starts the moves to submit
-   * @param awaitsSettings whether others would start too, but for a setting
-   * @param loweredRates those that the copies of another plan keep below this run's throttle
-   * @param phase the run's, as it was
+   * @param awaitsSettings whether other moves were chosen too, but still lack a setting
+   * @param loweredRates the brokers' rates that another plan's copies keep below this run's
+   *     throttle
+   * @param phase the run's phase, which borrowing does not change
    */
   record Borrowed(
       List<PartitionRun> starts,
@@ -52,16 +55,22 @@ record Borrowing(
       Map<SettingKey, String> loweredRates,
       Phase phase) {}
 
-  /** An idle rate is not harmless: it wakes everybody's throttled-replicas lists. */
+  /**
+   * Whether brokers keep their throttle rates between copies. They do only while the run has
+   * throttled copies left, because a rate also slows the replicas in everybody else's
+   * throttled-replicas lists.
+   */
   boolean keepsRates(Phase phase) {
     return phase.isBusy() && runState.hasCopiesLeft() && runState.limits().throttled();
   }
 
   /**
-   * Whether a topic's note has to say that it may be held at a value. Half way through a raise, a
-   * new plan would take the hold for one that weakens the partitions which are done. A run that was
-   * asked to stop leaves nothing behind; any other may be retried from a machine that has no record
-   * of it.
+   * Whether a topic's note has to record that its min ISR may be lowered to {@code value}. Without
+   * that, a new plan made half way through raising the replication factor would refuse the hold, as
+   * one that weakens the partitions which are done.
+   *
+   * <p>A run that was asked to stop leaves no such note behind. Any other run may be retried from a
+   * machine that has no record of it.
    */
   private boolean keepsHold(String name, int value, Phase phase, Observation seen) {
     StopReason why = phase.why();
@@ -108,8 +117,9 @@ record Borrowing(
   }
 
   /**
-   * Leaves out the partitions that lack something. One is blocked only after some seconds, because
-   * a setting is often unreadable for a moment.
+   * Returns the partitions for which {@code lacking} finds nothing missing. A partition that lacks
+   * something is blocked only after some seconds, because a setting is often unreadable for a
+   * moment.
    */
   private static List<PartitionRun> without(
       List<PartitionRun> runs,

@@ -21,8 +21,8 @@ import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a run's copies within the disks, and gives each a log directory where the broker's own
- * choice may not do.
+ * Keeps a run's copies from filling the brokers' disks past the limit, and picks a log directory
+ * for a copy where the broker's own choice may not do.
  */
 final class CopyDisks {
   private final RunOptions options;
@@ -31,7 +31,7 @@ final class CopyDisks {
   private final DiskBudget budget;
   private final Map<ReplicaId, String> namedByFile;
 
-  /** The directories that were chosen, until the replica shows. */
+  /** The log directory chosen for each new replica, kept until its broker reports the replica. */
   private final Map<ReplicaId, String> chosen = new HashMap<>();
 
   /**
@@ -48,17 +48,20 @@ final class CopyDisks {
     namedByFile = options.direction().logDirs(plan);
   }
 
-  /** The room on the disks in one step. */
+  /** The free disk space that the copies of one step can book. */
   interface Room {
     /** Why a partition's copies do not fit now, or null. */
     @Nullable WaitReason objection(PartitionRun run);
 
-    /** Takes the room for a partition's copies. */
+    /** Reserves disk space for a partition's new replicas. */
     void book(PartitionRun run);
   }
 
   /**
-   * {@code logs} has each broker's last answer, so that one which misses a request stays guarded.
+   * Updates the disk budget from the observed sizes and the copies in flight, and returns the room
+   * for this step's copies.
+   *
+   * @param logs each broker's last answer, so that a broker which misses a request stays guarded
    */
   Room measure(Observation seen, LogDirs logs) {
     budget.limitTo(runState.limits().maxDiskPercent());
@@ -80,8 +83,11 @@ final class CopyDisks {
             });
     for (ReplicaId id : List.copyOf(chosen.keySet())) {
       String path = seen.sizes().pathOf(id.broker(), id.partition());
-      String wanted = path == null ? null : chosen.remove(id);
-      if (path != null && wanted != null && !path.equals(wanted)) {
+      if (path == null) {
+        continue;
+      }
+      String wanted = chosen.remove(id);
+      if (wanted != null && !path.equals(wanted)) {
         events.add(
             Event.Kind.NOTICE,
             id.partition(),
@@ -104,8 +110,10 @@ final class CopyDisks {
 
   private @Nullable WaitReason objection(PartitionRun run) {
     long size = run.work().bytes();
-    for (int broker :
-        size <= 0 || options.allows(Guard.DISK) ? List.<Integer>of() : run.added().toList()) {
+    if (size <= 0 || options.allows(Guard.DISK)) {
+      return null;
+    }
+    for (int broker : run.added().toList()) {
       ReplicaId id = new ReplicaId(run.id(), broker);
       if (!booked.contains(id) && !budget.fits(broker, size, namedByFile.get(id))) {
         return new WaitReason(
@@ -132,7 +140,7 @@ final class CopyDisks {
     }
   }
 
-  /** The directories to name before these moves are submitted. */
+  /** The log directories to ask the brokers for, before these moves are submitted. */
   Map<ReplicaId, String> directories(Set<PartitionId> starts) {
     Map<ReplicaId, String> paths = new HashMap<>(chosen);
     paths.keySet().removeIf(id -> !starts.contains(id.partition()));

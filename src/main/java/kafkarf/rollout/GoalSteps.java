@@ -6,11 +6,17 @@ import kafkarf.rollout.records.PlanGoal;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.status.Assessment;
 
-/** Says which steps of a {@link PlanGoal} a run takes, at its start and at its last check. */
+/**
+ * Works out how a run changes the plan's stored {@link PlanGoal}, when the run starts and after its
+ * last check.
+ */
 final class GoalSteps {
   private GoalSteps() {}
 
-  /** {@code found} is the plan as the run finds it. */
+  /**
+   * The plan's goal once this run has started. {@code found} is the state in which the run finds
+   * the plan.
+   */
   static PlanGoal atStart(Plan plan, Assessment found) {
     Direction direction = found.direction();
     if (found.options().steers() || direction.goal() == Direction.Goal.CLEANUP) {
@@ -37,7 +43,7 @@ final class GoalSteps {
     if (direction.topics().isEmpty()) {
       return goal;
     }
-    // The topics that were named may have been the last.
+    // The named topics may have been the last ones that the whole plan was waiting for.
     boolean wholeArrived = lastCheck.ofWhole(plan, goal).hasArrived();
     return wholeArrived ? goal.after(new PlanGoal.Reached(Set.of())) : goal;
   }

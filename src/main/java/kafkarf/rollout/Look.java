@@ -6,11 +6,14 @@ import kafkarf.rollout.settings.LastingMinIsrs;
 import kafkarf.rollout.state.Observation;
 
 /**
- * One observation, with all that a run has worked out from it before it judges any partition.
+ * One observation of the cluster, with all that a run works out from it before judging any
+ * partition.
  *
- * @param phase the run's, at the time of the observation
- * @param isLastCheck whether it covers the whole plan, at a time when no read can be stale
- * @param surplus the copies to cancel for now, because they jam a link
+ * @param phase the run's phase at the time of the observation
+ * @param isLastCheck whether the observation is the check of the whole plan that a run ends on,
+ *     made once its writes have had time to show
+ * @param surplus the copies to cancel for now, so that other copies which share a broker's throttle
+ *     can catch up
  */
 record Look(
     Observation seen,

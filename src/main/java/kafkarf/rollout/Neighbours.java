@@ -21,17 +21,21 @@ import kafkarf.rollout.state.RunOptions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The partitions outside a plan that have fallen under min ISR while it ran. The copies may be the
- * cause, so no more are started on their brokers. A run hands them on to the next, which would
- * otherwise take them for normal.
+ * The partitions outside a plan that have fallen under min ISR while the plan ran. The plan's
+ * copies may be the cause, so no more are started on those partitions' brokers. A run records them
+ * for the next run, which would otherwise take their state for normal.
  *
- * @param accepted those that were under min ISR before, and hold nothing back
- * @param byBroker for each broker that has a replica of a fallen partition, the first of those
+ * @param accepted the partitions that were under min ISR before the run, and block nothing
+ * @param byBroker for each broker that has a replica of a fallen partition, the first such
+ *     partition
  */
 record Neighbours(
     Set<PartitionId> accepted, Set<PartitionId> fallen, Map<Integer, PartitionId> byBroker) {
 
-  /** By a run's first observation, and by what the plan's last run has recorded. */
+  /**
+   * Finds the fallen partitions at the start of a run. A partition that is already under min ISR
+   * counts as fallen only if the plan's last run recorded it so.
+   */
   static Neighbours atStart(Observation first, Records records, Predicate<PartitionId> inPlan) {
     Set<PartitionId> accepted = new HashSet<>(underMinIsr(first));
     accepted.removeAll(records.fallenNeighbours());
@@ -42,7 +46,7 @@ record Neighbours(
     return Topic.partitionsWhere(seen.topics().values(), (t, p) -> !t.acceptsAcksAll(p));
   }
 
-  /** The same by an observation that covers them. */
+  /** Finds the fallen partitions afresh, from an observation of the whole cluster. */
   Neighbours after(Observation seen, Predicate<PartitionId> inPlan) {
     SortedSet<PartitionId> now = new TreeSet<>(underMinIsr(seen));
     now.removeIf(id -> inPlan.test(id) || accepted.contains(id));
@@ -54,7 +58,10 @@ record Neighbours(
     return new Neighbours(accepted, now, brokers);
   }
 
-  /** What a run records of them for the next. A rollback or a cancel does not judge them. */
+  /**
+   * The fallen partitions to record for the plan's next run. A rollback or a cancel does not judge
+   * them, and passes on what was recorded before.
+   */
   Set<PartitionId> toRecord(Records before, RunOptions options, PlanGoal goal) {
     if (!goal.isUnreached()) {
       return Set.of();
@@ -65,7 +72,10 @@ record Neighbours(
     return options.allows(Guard.NEIGHBOUR_UNDER_MIN_ISR) ? Set.of() : fallen;
   }
 
-  /** Why a copy between these brokers has to wait, or null. */
+  /**
+   * Why a copy between these brokers is blocked: one of them has a replica of a fallen partition.
+   * Null if none has.
+   */
   @Nullable String harmBy(Replicas endpoints) {
     Replicas shared = endpoints.filter(byBroker::containsKey);
     return shared.isEmpty()

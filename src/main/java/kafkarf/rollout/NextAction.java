@@ -1,19 +1,28 @@
 package kafkarf.rollout;
 
-/** What an active partition calls for. */
+/**
+ * What a run has to do about an active partition, or what has become of the partition, according to
+ * one observation.
+ */
 enum NextAction {
-  /** It is queued, blocked, done or skipped. */
+  /** The partition has become queued, blocked, done or skipped. */
   INACTIVE,
-  /** It is copying, or what it shows has yet to be confirmed. */
+  /** The partition is copying, or its observed state has yet to be confirmed. */
   BUSY,
-  /** It stays active, but is getting nowhere. */
+  /** The partition stays active, but is making no progress. */
   BLOCKED,
   START,
   CANCEL,
-  /** Its move has ended, and it is no longer active. */
+  /**
+   * The partition's move has left the controller's list, and the partition has been classified
+   * again.
+   */
   LANDED,
-  /** It is back where it was, though its move was accepted. That has yet to be confirmed. */
+  /**
+   * The partition is back on its old replicas, though its move was accepted. This may yet prove to
+   * be a stale read.
+   */
   SEEMS_UNDONE,
-  /** Somebody else has cancelled or undone its move. */
+  /** Somebody else has cancelled or undone the partition's move. */
   UNDONE
 }

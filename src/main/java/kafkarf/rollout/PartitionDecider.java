@@ -23,7 +23,10 @@ import kafkarf.rollout.state.WaitReason;
 import kafkarf.rollout.traffic.ThrottleBudget;
 import org.jspecify.annotations.Nullable;
 
-/** Compares one partition with where the run wants it, and decides what becomes of it. */
+/**
+ * Compares one partition with where the run wants it, and decides whether to start its move, cancel
+ * it, wait or skip it.
+ */
 record PartitionDecider(
     RunOptions options,
     RunState runState,
@@ -32,7 +35,11 @@ record PartitionDecider(
     ThrottleBudget budget,
     LastingMinIsrs.Steps minIsrs) {
 
-  /** Queues a partition that is not active, or finds it done. One off its route is admitted. */
+  /**
+   * Queues a partition that has a move to make, or marks it done. The partition is admitted for a
+   * closer review instead if it is missing, recreated or moving, has a new replica that lags, or is
+   * on a replica list that the plan does not have.
+   */
   void classify(PartitionRun run, @Nullable Topic topic) {
     if (!options.direction().submitsMoves()) {
       return;
@@ -63,7 +70,10 @@ record PartitionDecider(
     return logs.sizeOf(run.id(), partition);
   }
 
-  /** Once a partition has arrived, a replica that falls behind is left to the last check. */
+  /**
+   * The replicas that were copied to a partition, and are not in sync. Empty once the partition has
+   * arrived: a replica that falls behind after that is left to the run's last check.
+   */
   private Replicas lagging(PartitionRun run, Partition partition) {
     return run.work().arrived()
         ? Replicas.NONE
@@ -71,9 +81,10 @@ record PartitionDecider(
   }
 
   /**
-   * Reviews an active partition.
+   * Decides the next action for a partition that is admitted or in flight, and updates its state.
    *
-   * @param topic with the min ISR that it has when not held; null if it does not exist
+   * @param topic the topic with its own min ISR, apart from any hold; null if it does not exist
+   * @param cancelling whether the run wants the partition's move in flight cancelled
    */
   NextAction review(PartitionRun run, @Nullable Topic topic, Observation seen, boolean cancelling) {
     Partition partition = topic == null ? null : topic.partition(run.id().partition());
@@ -139,8 +150,9 @@ record PartitionDecider(
   }
 
   /**
-   * The controller no longer lists the move, but the broker that described the partition may not
-   * know yet.
+   * Decides whether a move or cancel that the controller no longer lists has ended as expected. The
+   * broker that described the partition may not know yet, so an unexpected replica list is believed
+   * only after a wait.
    */
   private NextAction landing(PartitionRun run, Topic topic, Partition partition, Observation seen) {
     boolean expected =
@@ -202,7 +214,10 @@ record PartitionDecider(
     return NextAction.INACTIVE;
   }
 
-  /** The stall, which is noted, or else the first guard that is not lifted; or null. */
+  /**
+   * Why the partition cannot proceed: the stall if there is one, or else the first violation of a
+   * guard that is not lifted. Null if there is neither. Also records the stall on the partition.
+   */
   private @Nullable WaitReason objection(
       PartitionRun run, @Nullable Stall stall, List<Violation> violations) {
     run.stalledBy(stall);

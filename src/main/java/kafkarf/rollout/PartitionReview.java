@@ -23,9 +23,9 @@ import kafkarf.rollout.traffic.ThrottleBudget;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What each active partition calls for, by one observation.
+ * The run's active partitions, grouped by the action that each needs according to one observation.
  *
- * @param phase the run's, once it has taken this in
+ * @param phase the run's phase after this review
  */
 record PartitionReview(Map<NextAction, List<PartitionRun>> byAction, Phase phase) {
   List<PartitionRun> calledFor(NextAction action) {
@@ -40,7 +40,10 @@ record PartitionReview(Map<NextAction, List<PartitionRun>> byAction, Phase phase
     return byAction.containsKey(action);
   }
 
-  /** Puts the partitions of a run before the {@link PartitionDecider}. */
+  /**
+   * Makes a {@link PartitionReview} by asking the {@link PartitionDecider} about each active
+   * partition.
+   */
   record Reviewer(
       RunOptions options,
       RunState runState,
@@ -75,7 +78,7 @@ record PartitionReview(Map<NextAction, List<PartitionRun>> byAction, Phase phase
       return new PartitionReview(byAction, policy.aborted(look.phase(), why));
     }
 
-    /** Queues the partitions that have a move to make, by a run's first observation. */
+    /** Queues the partitions that have a move to make, according to a run's first observation. */
     void classifyAll(Observation first) {
       classifyInactive(
           first,
@@ -84,7 +87,9 @@ record PartitionReview(Map<NextAction, List<PartitionRun>> byAction, Phase phase
     }
 
     /**
-     * Every partition starts out as done. At a last check, one may no longer be where it was left.
+     * Classifies the partitions that are marked done, and records which of them have a dead or
+     * lagging replica. At the start of a run every partition is marked done. At a last check, a
+     * partition may no longer be where the run left it.
      */
     private void classifyInactive(Observation seen, PartitionDecider decider) {
       for (PartitionRun run : runState.all()) {
@@ -127,7 +132,10 @@ record PartitionReview(Map<NextAction, List<PartitionRun>> byAction, Phase phase
       return byAction;
     }
 
-    /** A partition can be on its final list, and yet have a replica that is dead or behind. */
+    /**
+     * What is wrong with a partition that is done, but has a replica that is dead or behind. Null
+     * if nothing is wrong, or the partition is not done.
+     */
     private static @Nullable Stall degradation(PartitionRun run, Observation seen) {
       Partition now = seen.partition(run.id());
       if (now == null || run.state() != PartitionRun.State.DONE) {

@@ -5,7 +5,8 @@ import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run may do now. {@link StopPolicy} takes it from one phase to the next.
+ * The phase that a run is in, which decides what the run may do now. {@link StopPolicy} takes the
+ * run from one phase to the next.
  *
  * <pre>
  * WORKING ---> DRAINING ---> CHECKING <---> RETURNING       any ---> ABORTING ---> SETTLING
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * @param why what has stopped the run short of its goal; null if nothing has
- * @param actedAt when it last changed something, or saw a move end
+ * @param actedAt when the run last changed something, or saw a move end
  * @param proceededAt when anything was last able to proceed; in SETTLING, when that phase began
  */
 record Phase(Name name, Moves moves, @Nullable StopReason why, long actedAt, long proceededAt) {
@@ -27,13 +28,13 @@ record Phase(Name name, Moves moves, @Nullable StopReason why, long actedAt, lon
     CHECKING,
     /** The plan has been checked, and some setting has to wait before it can go back. */
     RETURNING,
-    /** Has just been told to end without waiting for its copies. */
+    /** The run has just been told to end without waiting for its copies. */
     ABORTING,
-    /** Looks at every borrowed setting once more, puts back those that no copy needs, and ends. */
+    /** Reads every borrowed setting once more, puts back those that no copy needs, and ends. */
     SETTLING
   }
 
-  /** What is done about the plan's moves. */
+  /** Whether the run submits new moves, only lets the moves in flight finish, or cancels them. */
   enum Moves {
     SUBMIT,
     LET_FINISH,
@@ -63,8 +64,9 @@ record Phase(Name name, Moves moves, @Nullable StopReason why, long actedAt, lon
   }
 
   /**
-   * Whether an observation at this time is to be a last check. That reads the whole plan, so it
-   * waits until the run's writes show on the brokers ({@code settled}), or have had the time to.
+   * Whether an observation at this time is to be the run's last check. That check reads the whole
+   * plan, so it waits until the run's writes show on the brokers ({@code settled}), or have had
+   * time to show.
    */
   boolean isCheckDue(long time, boolean settled) {
     return name == Name.CHECKING && (settled || time - actedAt >= Timeouts.QUIET);

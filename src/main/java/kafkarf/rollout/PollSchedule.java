@@ -3,7 +3,10 @@ package kafkarf.rollout;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.Timeouts;
 
-/** When to poll again, and when to add the costly reads: every topic, and the log directories. */
+/**
+ * Decides when a run polls the cluster again, and when a poll adds the costly reads: every topic,
+ * and the log directories.
+ */
 final class PollSchedule {
   private static final long SHORTEST_PAUSE = 10;
   private static final long LONGEST_PAUSE = 500;
@@ -21,8 +24,8 @@ final class PollSchedule {
   private long retriedAt;
 
   /**
-   * Costly reads are spaced from their end, and get at most a fifth of the time however slow the
-   * cluster is.
+   * Schedules the next costly reads, if this step made any. The interval counts from the end of the
+   * step, and each kind of read gets at most a fifth of the time, however slow the cluster is.
    */
   void stepEnded(Observation seen, long now) {
     if (seen.request().whole()) {
@@ -44,7 +47,10 @@ final class PollSchedule {
   }
 
   /**
-   * It is urgent while partitions outside the plan hold moves back: it can show that they are well.
+   * Whether it is time to observe the whole cluster again.
+   *
+   * @param urgent whether partitions outside the plan are blocking moves. The cluster is then read
+   *     more often, to see when they recover.
    */
   boolean wholeClusterDue(long now, boolean urgent) {
     return now - wholeClusterAt
@@ -55,17 +61,22 @@ final class PollSchedule {
     return now >= sizesDue;
   }
 
-  /** Whether to give the blocked partitions another try. The more there are, the less often. */
+  /**
+   * Whether to give the blocked partitions another try now; if so, the interval starts again. The
+   * more partitions are blocked, the longer the interval.
+   */
   boolean retryDue(long now, int blocked) {
     boolean due =
         now - retriedAt >= Math.min(Timeouts.WHOLE_CLUSTER, Timeouts.QUIET + 5L * blocked);
-    retriedAt = due ? now : retriedAt;
+    if (due) {
+      retriedAt = now;
+    }
     return due;
   }
 
   /**
-   * Small partitions finish in milliseconds, so polls are quick after any activity, unless the
-   * active partitions have a lot to copy.
+   * The milliseconds to wait before the next poll. Small partitions finish in milliseconds, so
+   * polls are quick after any activity, unless the active partitions have a lot to copy.
    */
   long nextPause(boolean activity, long millisOfWork) {
     pause = activity ? SHORTEST_PAUSE : Math.min(LONGEST_PAUSE, pause * 4 / 3);

@@ -59,12 +59,12 @@ import kafkarf.rollout.traffic.Forecast;
 import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 
-/** What a run would do, and what the guards say to it, before anything changes. */
+/** Works out what a run would do, and which guards it would violate, before anything is changed. */
 public final class Preflight {
   private final RunOptions options;
   private final Observation seen;
 
-  /** The same with every borrowed setting put back. */
+  /** The observation as it would be with every borrowed setting put back. */
   private final Observation unborrowed;
 
   private final Baseline baseline;
@@ -121,12 +121,13 @@ public final class Preflight {
     for (Violation v : recreated.values()) {
       violations.add(skippable ? new Violation(Guard.DRIFT, v.subject(), v.detail()) : v);
     }
-    for (String name :
-        options.direction().submitsMoves() ? plan.minIsrTargets().keySet() : Set.<String>of()) {
-      MinIsrStep step = baseline.minIsrStep(name, options.direction().isBack(), unborrowed);
-      minIsrs.put(name, step);
-      if (step.state() == MinIsrStep.State.DRIFTED && !recreated.containsKey(name)) {
-        violations.add(step.drift());
+    if (options.direction().submitsMoves()) {
+      for (String name : plan.minIsrTargets().keySet()) {
+        MinIsrStep step = baseline.minIsrStep(name, options.direction().isBack(), unborrowed);
+        minIsrs.put(name, step);
+        if (step.state() == MinIsrStep.State.DRIFTED && !recreated.containsKey(name)) {
+          violations.add(step.drift());
+        }
       }
     }
     routes = Route.of(plan);
@@ -163,15 +164,14 @@ public final class Preflight {
             ? new HashMap<>()
             : BorrowedSettings.recorded(records).overriddenRates(seen);
     // A run leaves the rates that somebody else's reassignment relies on as they are.
-    for (PartitionId id :
-        options.limits().throttled()
-            ? seen.foreignMoves(routes::get).keySet()
-            : Set.<PartitionId>of()) {
-      for (int broker : requireNonNull(seen.reassignments().get(id)).replicas().toList()) {
-        Setting.RATES.stream()
-            .map(rate -> SettingKey.of(rate, broker))
-            .filter(key -> !records.loans().settings().containsKey(key))
-            .forEach(key -> theirs.compute(key, (same, none) -> seen.setting(key).own()));
+    if (options.limits().throttled()) {
+      for (PartitionId id : seen.foreignMoves(routes::get).keySet()) {
+        for (int broker : requireNonNull(seen.reassignments().get(id)).replicas().toList()) {
+          Setting.RATES.stream()
+              .map(rate -> SettingKey.of(rate, broker))
+              .filter(key -> !records.loans().settings().containsKey(key))
+              .forEach(key -> theirs.compute(key, (same, none) -> seen.setting(key).own()));
+        }
       }
     }
     forecast =
@@ -273,7 +273,10 @@ public final class Preflight {
     }
   }
 
-  /** Keeps the lasting changes that this run would make, and finds what is in their way now. */
+  /**
+   * Keeps only the lasting changes of min ISR that this run would make, and finds what blocks them
+   * now.
+   */
   private void checkMinIsrs(Plan plan) {
     Set<String> later =
         plan.stages().stream()
@@ -301,7 +304,10 @@ public final class Preflight {
         });
   }
 
-  /** Only the brokers that this run copies to are judged, with what others copy to them too. */
+  /**
+   * Adds the violations for other people's moves in flight, and for disks that would get too full.
+   * Only the brokers that this run copies to are checked, counting what others copy to them too.
+   */
   private void checkOtherMovesAndDisks(Map<ReplicaId, String> named, Loans loans) {
     DiskBudget disks = new DiskBudget(options.limits().maxDiskPercent());
     receivers().forEach(broker -> disks.measure(broker, seen.sizes().disk(broker)));
@@ -364,12 +370,15 @@ public final class Preflight {
     return seen;
   }
 
-  /** From each partition's present list to where the run would leave it. */
+  /**
+   * The moves that the run would make, each from a partition's present replica list to where the
+   * run would leave it.
+   */
   public List<Move> moves() {
     return moves;
   }
 
-  /** What each of the moves needs borrowed. */
+  /** The settings that each of the run's moves needs borrowed. */
   public List<MoveNeeds> needs() {
     return needs;
   }
@@ -379,7 +388,7 @@ public final class Preflight {
     return cancels;
   }
 
-  /** Lifted ones too. */
+  /** Every violation of a guard, including the guards that the operator has lifted. */
   public List<Violation> violations() {
     return violations;
   }
@@ -388,14 +397,15 @@ public final class Preflight {
     return stalls;
   }
 
-  /** The topics whose min ISR would be held, each with the lowest value. */
+  /** The topics whose min ISR would be held (temporarily lowered), each with the lowest value. */
   public SortedMap<String, Integer> holds() {
     return holds;
   }
 
   /**
-   * The topics that would be borrowed from, and can take no note: both of their lists are {@code
-   * *}, or may not be changed.
+   * The topics whose settings would be borrowed without a note in their config to say so. A note
+   * cannot be written if both throttled-replicas lists are {@code *}, or the run may not change
+   * them.
    */
   public NavigableSet<String> withoutNote() {
     NavigableSet<String> topics = new TreeSet<>(refusedNotes);
@@ -408,7 +418,10 @@ public final class Preflight {
     return topics;
   }
 
-  /** Takes in the topics whose lists the cluster will not let the run change. */
+  /**
+   * Records the topics that can get no note, because the cluster will not let the run change their
+   * throttled-replicas lists.
+   */
   public void refusedNotes(Set<String> topics) {
     refusedNotes.addAll(topics);
   }
@@ -418,20 +431,26 @@ public final class Preflight {
     return uncleanOff;
   }
 
-  /** Takes in the cluster's refusals to do that. */
+  /**
+   * Records, as violations, the topics for which the cluster refuses to turn unclean elections off.
+   */
   public void refused(Map<String, Violation> byTopic) {
     uncleanOff.removeAll(byTopic.keySet());
     violations.addAll(byTopic.values());
   }
 
-  /** The held topics whose min ISR cannot be changed now. */
+  /**
+   * The topics whose min ISR would have to be held, but cannot be changed now, each with the
+   * reason.
+   */
   public SortedMap<String, String> blockedHolds() {
     return blockedHolds;
   }
 
   /**
-   * What the run would leave weaker, by the cluster's own racks and min ISRs. What an earlier run
-   * of the same change has gained on the way is not counted as lost.
+   * Finds where the run would leave partitions able to survive fewer failures, by the cluster's own
+   * racks and min ISRs. What an earlier run of the same change has gained on the way is not counted
+   * as lost.
    */
   public List<SurvivalLoss> losses() {
     Map<PartitionId, Replicas> targets = new HashMap<>();
@@ -488,7 +507,10 @@ public final class Preflight {
     return forecast;
   }
 
-  /** The partitions that would drop to below min ISR without a hold. */
+  /**
+   * The partitions that would drop to fewer replicas than min ISR without a hold, so that Kafka
+   * would keep the dropped replicas in the ELR.
+   */
   public List<PartitionId> dropsIntoElr() {
     return dropsIntoElr;
   }
@@ -499,10 +521,10 @@ public final class Preflight {
   }
 
   /**
-   * Whether the write rates are worth the seconds that it takes to measure them. They are not if
-   * the throttle is the run's own, and the copies would be over at once: a log that is written to
-   * at anything near the throttle is never that small. The run measures them in any case as it
-   * goes.
+   * Whether the topics' write rates are worth the seconds that it takes to measure them before the
+   * run. They are not if the run has the throttle to itself, and the copies would be over at once:
+   * a log that is written to at anything near the throttle is never that small. The run measures
+   * the rates as it goes in any case.
    */
   public boolean needsWriteRates() {
     boolean overAtOnce =
@@ -516,7 +538,10 @@ public final class Preflight {
     return !moves.isEmpty() || !cancels.isEmpty();
   }
 
-  /** Whether it changes anything of this topic. */
+  /**
+   * Whether the run would move a partition of this topic, cancel a move of it, or make a lasting
+   * change to its min ISR.
+   */
   public boolean changes(String topic) {
     return changedTopics.contains(topic) || minIsrs.containsKey(topic);
   }
@@ -530,12 +555,18 @@ public final class Preflight {
     return minIsrs.values();
   }
 
-  /** Those of them that wait for no move, and still cannot be made now. */
+  /**
+   * The topics whose lasting change of min ISR waits for no move, and still cannot be made now,
+   * each with the reason.
+   */
   public SortedMap<String, String> blockedMinIsrs() {
     return blockedMinIsrs;
   }
 
-  /** Whether those are all that is left, or all that the moves left are waiting for. */
+  /**
+   * Whether the run could do nothing now, because all that is left is blocked changes of min ISR,
+   * and moves of the topics that have such a change.
+   */
   public boolean onlyAwaitsMinIsr() {
     return !blockedMinIsrs.isEmpty()
         && cancels.isEmpty()

@@ -54,9 +54,10 @@ import kafkarf.rollout.traffic.TrafficMeter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a plan, forward, backward or to a halt. The caller observes what {@link #request}
- * names, carries out what {@link #decide} returns, and hands the answers to {@link #apply}. Every
- * decision follows from observations, so resuming is the same as starting.
+ * Makes the decisions for one run of a plan (an execute, a rollback, a cancel or a cleanup), with
+ * no I/O. The caller observes what {@link #request} names, carries out what {@link #decide}
+ * returns, and hands the answers to {@link #apply}. Every decision follows from observations, so
+ * resuming is the same as starting.
  */
 public final class Rollout {
   private final Plan whole;
@@ -93,10 +94,10 @@ public final class Rollout {
   private Set<Integer> suspects = Set.of();
 
   /**
-   * What one step leaves for its answers and for the next.
+   * What the previous step saw and decided, kept for handling its answers and for the next step.
    *
-   * @param resubmitted the partitions whose lists were submitted again, to clear an ELR
-   * @param survivors the replicas in sync that each drop leaves
+   * @param resubmitted the partitions whose replica lists were submitted again, to clear an ELR
+   * @param survivors the in-sync replicas that each start or cancel keeps, if it drops any
    * @param settled whether the step had nothing to do, and saw every setting as the run has written
    *     it
    */
@@ -108,7 +109,12 @@ public final class Rollout {
       Map<PartitionId, Replicas> survivors,
       boolean settled) {}
 
-  /** {@code first} covers the plan and the whole cluster, and is also the first to decide on. */
+  /**
+   * Prepares a run from the stored records and a first observation.
+   *
+   * @param first an observation of the plan and the whole cluster. Pass it to the first call of
+   *     {@link #decide} too.
+   */
   public Rollout(
       Plan whole,
       Records recorded,
@@ -157,7 +163,7 @@ public final class Rollout {
             unclean,
             minIsrs,
             !records.needs().keys().isEmpty() || !records.needs().moves().isEmpty());
-    // A cancel takes no partition anywhere, so it shows how far the plan itself has come.
+    // A cancel has no target of its own, so its progress shows how far the plan itself has come.
     Assessment shown = direction.equals(Direction.HALT) ? found.ofWhole(whole, goal) : found;
     meter = new ProgressMeter(shown, runState, baseline, budget);
     ending = new RunEnding(options, runState, minIsrs, borrowed, others, budget, found.leftovers());
@@ -172,7 +178,8 @@ public final class Rollout {
   }
 
   /**
-   * The plan's own topics, and the others that have a note, no move in flight, and can be changed.
+   * The topics whose notes this run takes over, putting back what they record: the plan's own
+   * topics, and any other topic that has a note, has no move in flight, and can be changed.
    */
   private static Set<String> takesNotesOf(Plan plan, Observation first, Refusals refusals) {
     Set<String> topics = new HashSet<>(Notes.in(first, Loans.EMPTY).byTopic().keySet());
@@ -183,7 +190,8 @@ public final class Rollout {
   }
 
   /**
-   * What to observe next: the active partitions and the borrowed settings, and now and then more.
+   * Says what to observe next: the active partitions and the borrowed settings, and at intervals
+   * the log sizes or the whole cluster.
    */
   public Observation.Request request(long now) {
     boolean lastCheck = phase.isCheckDue(now, last.settled());
@@ -214,9 +222,11 @@ public final class Rollout {
   }
 
   /**
-   * Takes one step. Each part needs the value that the one before returns, which fixes their order.
+   * Decides the actions of one step from an observation. Each part of the step needs the value that
+   * the part before returns, which fixes their order.
    *
-   * @param loans the cluster's record, as other runs have left it by {@code now}
+   * @param loans the cluster's record of borrowed settings, as other runs have left it by {@code
+   *     now}
    */
   public Actions decide(Observation seen, Loans loans, long now) {
     BorrowedSettings known = others.takeIn(loans, seen, now);
@@ -232,7 +242,10 @@ public final class Rollout {
     return conclude(look, review, turn, ready, now);
   }
 
-  /** Taking the same observation in twice changes nothing. */
+  /**
+   * Works out all that a step needs from an observation before it judges any partition. Passing the
+   * same observation twice changes nothing.
+   */
   private Look look(Observation seen, BorrowedSettings known) {
     Phase timed = policy.atTime(phase, seen.now());
     Surroundings around = last.around().after(seen, runState, known::isBorrowed);
@@ -251,7 +264,10 @@ public final class Rollout {
         timed.submits() ? surplus : Set.of());
   }
 
-  /** The rates that hold in place of the throttle, or would once a copy needed them. */
+  /**
+   * The brokers' rates that apply in place of this run's throttle, or would once a copy needed
+   * them. Another plan or somebody else has set them.
+   */
   private Map<SettingKey, String> otherRates(Observation seen, Surroundings around) {
     Map<SettingKey, String> rates = new HashMap<>(last.loweredRates());
     rates.putAll(throttles.overriddenRates(seen));
@@ -328,7 +344,9 @@ public final class Rollout {
     phase = next;
   }
 
-  /** Takes in what came of the actions that {@link #decide} last returned. */
+  /**
+   * Updates the run with the cluster's answers to the actions that {@link #decide} last returned.
+   */
   public void apply(Actions.Answers answers) {
     long now = answers.at();
     Set<PartitionId> starts = new LinkedHashSet<>(answers.starts());
@@ -369,7 +387,7 @@ public final class Rollout {
     }
   }
 
-  /** Pauses, or goes on with other limits. */
+  /** Applies an operator's request to pause the run, or to go on with other limits. */
   public void steer(Steering steering) {
     if (steering.pause()) {
       enter(policy.paused(phase));
@@ -402,7 +420,10 @@ public final class Rollout {
     return ending.result(phase, progress(), null);
   }
 
-  /** Null if the last check has to be made again. */
+  /**
+   * Makes the result of a run that is over. Null if the last check of the plan may have read stale
+   * data, and has to be made again.
+   */
   private @Nullable RunResult end(Observation seen, long now) {
     if (phase.isAborted()) {
       return ending.result(phase, progress(), null);
@@ -423,7 +444,7 @@ public final class Rollout {
     return ending.result(phase, progress(), lastCheck);
   }
 
-  /** The cluster's record as this run leaves it. */
+  /** The cluster's record of borrowed settings, as this run is to save it. */
   public Loans loans(long now) {
     return others.toSave(runState.limits(), now);
   }

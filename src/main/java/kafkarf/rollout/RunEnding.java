@@ -35,7 +35,10 @@ record RunEnding(
     ThrottleBudget budget,
     LeftoverSettings leftoversAtStart) {
 
-  /** {@code lastCheck} is null if the run had to end at once. */
+  /**
+   * Builds the run's result. {@code lastCheck} is the final assessment of the plan, or null if the
+   * run had to end at once.
+   */
   RunResult result(Phase phase, Progress progress, @Nullable Assessment lastCheck) {
     SortedMap<PartitionId, WaitReason> skipped = new TreeMap<>();
     SortedMap<PartitionId, WaitReason> blocked = new TreeMap<>();
@@ -70,7 +73,10 @@ record RunEnding(
         lastCheck);
   }
 
-  /** The last check's verdict, or what made the run stop short of it. Null if it is complete. */
+  /**
+   * Why the run is incomplete: what its last check found lacking, or what stopped the run early.
+   * Null if the run is complete.
+   */
   private @Nullable StopReason verdict(Phase phase, Progress progress, Assessment lastCheck) {
     if (!options.direction().submitsMoves() && !runState.degraded().isEmpty()) {
       return StopReason.DEGRADED;
@@ -95,7 +101,11 @@ record RunEnding(
         : StopReason.SKIPPED;
   }
 
-  /** The brokers that have to answer directly before a result that says "in sync" stands. */
+  /**
+   * The brokers of the finished partitions' in-sync replicas. They have to answer directly before
+   * the run may report those partitions as in sync. Empty if there is no result, or the result
+   * makes no such claim.
+   */
   Set<Integer> holders(@Nullable RunResult result, Observation seen) {
     Set<Integer> holders = new HashSet<>();
     if (result != null && result.lastCheck() != null && result.blocked().isEmpty()) {

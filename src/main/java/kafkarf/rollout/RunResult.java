@@ -14,21 +14,22 @@ import kafkarf.rollout.status.UnplannedPartitions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a run ended.
+ * How a run ended, and what it left unfinished.
  *
- * @param why null if it is complete
- * @param ranToItsEnd whether it went as far as it was told to, and was not cut short
+ * @param why why the run is incomplete; null if it is complete
+ * @param ranToItsEnd whether the run went as far as it was told to, and was not cut short
  * @param skipped the partitions that were given up on, each with the reason
  * @param blocked the partitions that were still waiting for something, each with the reason
  * @param minIsrsSet how many lasting changes of min ISR are in force
- * @param minIsrLeft the topics of the others, each with the reason
+ * @param minIsrLeft the topics whose lasting change of min ISR is not in force, each with the
+ *     reason
  * @param borrowed the settings that are still to be put back
  * @param othersBorrow whether another plan still has settings to put back
  * @param leftInFlight a plan that nobody is running, for whose copies settings stay borrowed
- * @param standing the rates that somebody else has set, and that stay in force
- * @param throttleNeeded what the next run needs in place of this one's throttle; null if that will
- *     do
- * @param lastCheck null if the run had to end at once
+ * @param standing the throttle rates that somebody else has set, and that stay in force
+ * @param throttleNeeded the least throttle that the next run needs; null if this run's throttle
+ *     will do
+ * @param lastCheck the final assessment of the plan; null if the run had to end at once
  */
 public record RunResult(
     RunOptions options,
@@ -46,7 +47,10 @@ public record RunResult(
     @Nullable Long throttleNeeded,
     LeftoverSettings leftovers,
     @Nullable Assessment lastCheck) {
-  /** Only COMPLETE means that everything was done and put back. The names appear in JSON output. */
+  /**
+   * Whether a run completed, stopped early or failed. Only COMPLETE means that everything was done
+   * and put back. The names appear in JSON output.
+   */
   public enum Outcome {
     COMPLETE,
     STOPPED,
@@ -61,7 +65,10 @@ public record RunResult(
     return Outcome.of(why);
   }
 
-  /** The same, but incomplete for this reason if it has none of its own. */
+  /**
+   * Returns a copy that is incomplete for the {@code other} reason, unless this result already has
+   * a reason of its own.
+   */
   public RunResult orShortBy(@Nullable StopReason other) {
     return new RunResult(
         options,
@@ -90,18 +97,22 @@ public record RunResult(
   }
 
   /**
-   * Whether it is known that no setting is changed, apart from those that are recorded as borrowed.
+   * Whether the borrowed settings are known to be the only ones still changed: no unexplained
+   * setting was found, and no record is damaged.
    */
   public boolean knowsAllSettings() {
     return leftovers.isEmpty() && (lastCheck == null || !lastCheck.records().damaged());
   }
 
-  /** Whether it skipped a partition or a min ISR because somebody else has changed it. */
+  /** Whether the run skipped a partition, or a min ISR that somebody else has changed. */
   public boolean metDrift() {
     return !skipped.isEmpty() || minIsrLeft.values().stream().anyMatch(WaitReason::isDrift);
   }
 
-  /** Whether another run could get further. What has drifted is no work for one. */
+  /**
+   * Whether another run could get further. A partition or min ISR that somebody else has changed
+   * does not count, since another run would skip it too.
+   */
   public boolean hasWorkLeft() {
     boolean minIsrToSet =
         minIsrLeft.values().stream()

@@ -14,12 +14,12 @@ import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one step of a run found and did, as far as that bears on its {@link Phase}.
+ * The facts about one step of a run that {@link StopPolicy} needs to choose the next {@link Phase}.
  *
- * @param now the time of its observation
- * @param wasLastCheck whether that covered the whole plan, at a time when no read could be stale
- * @param acted whether it asks something of the cluster, or saw a move end
- * @param proceeded whether some partition is getting somewhere
+ * @param now the time of the step's observation
+ * @param wasLastCheck whether the observation was the check of the whole plan that a run ends on
+ * @param acted whether the step asks something of the cluster, or saw a move end
+ * @param proceeded whether some partition is making progress
  */
 record StepFacts(
     long now,
@@ -30,13 +30,13 @@ record StepFacts(
     Settings settings,
     MinIsrs minIsrs) {
 
-  /** Where the run's partitions stand; the first that applies. */
+  /** The overall state of a run's partitions. The first constant that applies is used. */
   enum Partitions {
-    /** Some are admitted or in flight. */
+    /** Some partitions are admitted or in flight. */
     ACTIVE,
-    /** All that are left would land after --finish-by. */
+    /** All the moves that are left would finish after --finish-by. */
     TOO_LATE,
-    /** Some are queued or blocked. */
+    /** Some partitions are queued or blocked. */
     WAITING,
     /** Every move is made, and replicas that are out of sync could still catch up. */
     DEGRADED,
@@ -60,13 +60,13 @@ record StepFacts(
   }
 
   /**
-   * Where the settings that the run has to put back stand.
+   * The state of the settings that the run has to put back.
    *
-   * @param allBack whether none is left, but for the rates of brokers that are down, and the note
-   *     that stays with those
+   * @param allBack whether every setting is back, except the rates of brokers that are down, and
+   *     the note that stays for those rates
    * @param inDoubt whether a write that was never answered can still land
-   * @param unsettled whether a read of one cannot be trusted yet
-   * @param unattended a plan whose copies need them, and that nobody is running
+   * @param unsettled whether the read of some setting cannot be trusted yet
+   * @param unattended a plan that nobody is running, and whose copies need borrowed settings
    */
   record Settings(
       boolean allBack, boolean inDoubt, boolean unsettled, @Nullable String unattended) {
@@ -88,10 +88,10 @@ record StepFacts(
   }
 
   /**
-   * Where the plan's lasting changes of min ISR stand.
+   * The state of the plan's lasting changes of min ISR.
    *
-   * @param mayProceed whether one needs only time, or the cluster to recover
-   * @param awaitLateWrite whether one waits for a write that was never answered
+   * @param mayProceed whether some change needs only time, or the cluster to recover
+   * @param awaitLateWrite whether some change waits for a write that was never answered
    * @param elrPending whether an ELR can be cleared in a moment
    */
   record MinIsrs(boolean mayProceed, boolean awaitLateWrite, boolean elrPending) {}

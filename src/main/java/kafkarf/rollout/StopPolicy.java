@@ -25,7 +25,10 @@ record StopPolicy(RunOptions options, long startedAt) {
         : new Phase(Phase.Name.DRAINING, Phase.Moves.CANCEL, null, startedAt, startedAt);
   }
 
-  /** Closes the run if its window has ended. */
+  /**
+   * Returns a phase that submits no more moves if the time given by --stop-after or --finish-by is
+   * up, and else the phase unchanged.
+   */
   Phase atTime(Phase phase, long now) {
     RunOptions.Stop stop = options.stop();
     if (now - startedAt < stop.after() && now < stop.finishBy()) {
@@ -41,12 +44,18 @@ record StopPolicy(RunOptions options, long startedAt) {
     return closed(phase, StopReason.PAUSED, Phase.Moves.LET_FINISH);
   }
 
-  /** The operator has just acted on what kept the run waiting, so its patience starts afresh. */
+  /**
+   * The phase after the operator has adjusted the limits. That may have cured what kept the run
+   * waiting, so the time until the run gives up starts afresh.
+   */
   Phase adjusted(Phase phase, long now) {
     return phase.isAborted() ? phase : phase.proceedingAt(now);
   }
 
-  /** The first reason stands, and so does a decision to cancel. */
+  /**
+   * Returns a phase that submits no more moves. An earlier reason to stop is kept, and so is an
+   * earlier decision to cancel.
+   */
   private static Phase closed(Phase phase, StopReason why, Phase.Moves moves) {
     if (phase.isAborted()) {
       return phase;
@@ -59,7 +68,7 @@ record StopPolicy(RunOptions options, long startedAt) {
         phase.proceededAt());
   }
 
-  /** Has the run end within seconds, without waiting for its copies. */
+  /** Returns a phase in which the run ends within seconds, without waiting for its copies. */
   Phase aborted(Phase phase, StopReason why) {
     return new Phase(
         phase.isAborted() ? phase.name() : Phase.Name.ABORTING,
@@ -70,9 +79,10 @@ record StopPolicy(RunOptions options, long startedAt) {
   }
 
   /**
-   * The first reason to abort stands, unless a later one is a failure. Somebody's stop outranks
-   * both, or a retry would undo it. A pause that stands in for a dead runner is the stop itself,
-   * and reports whatever keeps it from its aim.
+   * Chooses the reason that an aborted run reports. The first reason to abort stands, unless a
+   * later one is a failure. A deliberate stop, such as a pause, outranks both, or a scheduler's
+   * retry would undo the stop. The exception is a pause or adjustment that runs in place of a dead
+   * runner: it is the stop itself, and reports whatever keeps it from its aim.
    */
   private StopReason reasonToAbort(Phase phase, StopReason later) {
     StopReason earlier = phase.why();
@@ -85,14 +95,20 @@ record StopPolicy(RunOptions options, long startedAt) {
     return !phase.isAborted() || (later.isFailure() && !earlier.isFailure()) ? later : earlier;
   }
 
-  /** The requests of a step have been answered, so the next observation is made for this phase. */
+  /**
+   * The phase once a step's requests have been answered. ABORTING becomes SETTLING, so that the run
+   * observes its borrowed settings once more before it ends.
+   */
   Phase answered(Phase phase, long now) {
     return phase.name() == Phase.Name.ABORTING
         ? phase.named(Phase.Name.SETTLING).proceedingAt(now)
         : phase;
   }
 
-  /** The phase that fits where the partitions stand. */
+  /**
+   * The phase that fits the state of the partitions: WORKING or DRAINING while there are moves to
+   * make or wait for, and then CHECKING. An aborted run keeps its phase.
+   */
   Phase given(Phase before, StepFacts.Partitions partitions) {
     if (before.isAborted()) {
       return before;
@@ -140,8 +156,9 @@ record StopPolicy(RunOptions options, long startedAt) {
   }
 
   /**
-   * However slow its observations are, a run sees the effect of its last act, and makes its last
-   * check.
+   * Whether the run should give up, because nothing has proceeded for longer than it may wait.
+   * However slow its observations are, a run first sees the effect of its last act, and makes its
+   * last check.
    */
   private boolean hasWaitedTooLong(Phase phase, StepFacts step) {
     long asked =
@@ -164,7 +181,7 @@ record StopPolicy(RunOptions options, long startedAt) {
         "nothing could proceed for " + Words.duration((step.now() - phase.proceededAt()) / 1000));
   }
 
-  /** Whether the run ends with this step. {@code phase} is the one after it. */
+  /** Whether the run ends with this step. {@code phase} is the phase after the step. */
   boolean isOver(Phase phase, StepFacts step) {
     long waited = step.now() - phase.proceededAt();
     if (step.acted()) {
@@ -183,8 +200,9 @@ record StopPolicy(RunOptions options, long startedAt) {
   }
 
   /**
-   * Whether a last check stands, or has to be made again because a read may be stale. What the run
-   * has itself seen arrive needs no such wait.
+   * Whether the run's last check of the plan can be trusted, or has to be made again because a read
+   * may be stale. A run that has itself seen everything arrive, and finds all in order, need not
+   * wait.
    *
    * @param inOrder whether the check found no shortfall, and shows what the run has written
    * @param sawAllArrive whether the run began with nothing of its goal in place

@@ -18,12 +18,14 @@ import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run knows of the cluster around its own partitions. No one observation shows all of it, so
- * each adds to what the last one left.
+ * What a run knows of the cluster outside its own partitions. No single observation shows all of
+ * this, so each one adds to what is known.
  *
  * @param foreign the replica lists of other people's moves in flight
- * @param logs each broker's last answer, so that one which misses a request stays guarded
- * @param unborrowedRates the brokers' own rates, as last read while no run had borrowed them
+ * @param logs each broker's last answer about its log directories, so that a broker which misses a
+ *     request stays guarded
+ * @param unborrowedRates the brokers' own throttle rates, as last read while no run had borrowed
+ *     them
  */
 record Surroundings(
     List<Replicas> foreign,
@@ -66,7 +68,10 @@ record Surroundings(
     return foreign.stream().anyMatch(replicas -> replicas.contains(broker));
   }
 
-  /** The rates that somebody else's reassignment relies on, and that no run has borrowed. */
+  /**
+   * The brokers' throttle rates that somebody else's reassignment relies on, and that no run has
+   * borrowed.
+   */
   Map<SettingKey, String> ratesOfOthers() {
     Map<SettingKey, String> rates = new HashMap<>(unborrowedRates);
     rates.keySet().removeIf(key -> !usedByOthers(key.broker()));

@@ -1,6 +1,7 @@
 /**
- * Decides how a plan runs: from the plan, the run record and an observation to the next actions, as
- * data. It does no I/O and reads no clock, and nor do the packages under it.
+ * Decides what a run of a plan does next. It takes the plan, the stored records and an observation
+ * of the cluster, and returns the actions as data. Neither this package nor those under it do I/O
+ * or read a clock.
  */
 @NullMarked
 package kafkarf.rollout;
