@@ -35,13 +35,13 @@ import org.jspecify.annotations.Nullable;
  * Waits for the client's futures and puts its exceptions into words. Every wait has a deadline of
  * its own, because a future never completes if the client's thread has died.
  *
- * @param loggedIn whether a login has succeeded. One that fails after that is taken to be passing,
- *     as when a token endpoint is down or MSK limits new connections.
+ * @param loggedIn whether a login has succeeded. A login that fails after that is taken for a
+ *     temporary fault, as when a token endpoint is down or MSK limits new connections.
  */
 record AdminCalls(Connection connection, boolean loggedIn) {
   private static final long GRACE_MILLIS = 500;
 
-  /** A result, or what went wrong. */
+  /** The outcome of one call to Kafka: its value, or the error that came instead. */
   record Answer<T>(@Nullable T value, @Nullable Throwable error) {}
 
   long deadline(int timeoutMillis) {
@@ -53,8 +53,8 @@ record AdminCalls(Connection connection, boolean loggedIn) {
   }
 
   /**
-   * For calls that go to each broker: one that has died, and is not fenced yet, should not hold an
-   * observation up for long.
+   * The timeout, in milliseconds, of a call that goes to every broker. It is short, so that a
+   * broker which has died and is not fenced yet does not delay an observation for long.
    */
   int perBrokerTimeout() {
     return connection.timeoutMillis() / 3;
@@ -74,7 +74,10 @@ record AdminCalls(Connection connection, boolean loggedIn) {
     }
   }
 
-  /** The result of a read. {@code what} continues the sentence "cannot ...". */
+  /**
+   * Waits for a read and returns its result, or throws an error for the operator. {@code what}
+   * continues the sentence "cannot ...".
+   */
   <T> T read(KafkaFuture<T> future, String what) {
     Answer<T> answer = answer(future, deadline());
     if (answer.error() != null) {
@@ -83,7 +86,7 @@ record AdminCalls(Connection connection, boolean loggedIn) {
     return requireNonNull(answer.value());
   }
 
-  /** The items of a write that were not confirmed. */
+  /** Waits for the answers to a write, and returns why each item that was not confirmed failed. */
   <K, T> Map<T, Failure> failures(Map<K, KafkaFuture<Void>> futures, Function<K, List<T>> items) {
     long deadline = deadline();
     Map<T, Failure> failures = new HashMap<>();
@@ -118,7 +121,10 @@ record AdminCalls(Connection connection, boolean loggedIn) {
         error instanceof AuthorizationException);
   }
 
-  /** Adds the cure to a refused reassignment, where a vendor has reasons of its own. */
+  /**
+   * Adds a cure to a refused reassignment, if the refusal is one that Redpanda or MSK Express is
+   * known for.
+   */
   Failure withVendorsCure(Failure failure) {
     String cure = "";
     if (failure.message().contains("does not match the topic replication factor")) {

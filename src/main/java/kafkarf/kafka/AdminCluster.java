@@ -57,14 +57,18 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster port on an Admin client. */
+/** Implements {@link Cluster} for real brokers, with Kafka's Admin client. */
 final class AdminCluster implements Cluster {
-  /** Items in one request. The controller applies at most 10,000 changes of a request. */
+  /**
+   * The most topics, partitions or settings that go into one request. The controller applies at
+   * most 10,000 changes of a request.
+   */
   static final int BATCH = 1_000;
 
   /**
-   * The client describes topics by pages of 2,000 partitions, in turn, under one deadline. That
-   * gets this many timeouts, for as long as the cluster still answers.
+   * How many times the usual timeout a call to describe topics may take, as long as the cluster
+   * still answers other calls. The client fetches pages of 2,000 partitions one after another, all
+   * under one deadline.
    */
   private static final int PAGING_PATIENCE = 20;
 
@@ -244,8 +248,8 @@ final class AdminCluster implements Cluster {
   }
 
   /**
-   * Only the broker itself answers for its settings, and it refuses to for another id. A refusal
-   * for lack of permission is an answer too.
+   * Finds the brokers that do not answer, by asking each for its settings, which only that broker
+   * can give. A refusal for lack of permission counts as an answer.
    */
   @Override
   public Set<Integer> unresponsive(Collection<Integer> brokers) {

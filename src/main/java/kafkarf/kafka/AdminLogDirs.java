@@ -56,9 +56,10 @@ record AdminLogDirs(Admin admin, AdminCalls calls) {
   }
 
   /**
-   * For a replica that is not there yet, a broker answers with an error and remembers the choice.
-   * For one that is, the same call would start moving it between disks, unthrottled; so this looks
-   * first.
+   * Tells brokers which log directory each new replica is to go in, and returns the failures. For a
+   * replica that does not exist yet, a broker answers with an error and remembers the choice. For a
+   * replica that exists, the same call would start an unthrottled move between disks, so this first
+   * looks which exist.
    */
   Map<ReplicaId, Failure> choose(Map<ReplicaId, String> paths) {
     Map<TopicPartitionReplica, ReplicaId> ids = new HashMap<>();

@@ -95,8 +95,9 @@ record AdminSettings(Admin admin, AdminCalls calls, BrokerConfigs configs) {
   }
 
   /**
-   * An unset rate is absent. A cluster-wide default shows too, and must never be taken for the
-   * broker's own.
+   * Splits a config entry into the value that the topic or broker has set itself, and the value
+   * that it inherits. Kafka leaves an unset rate out. It does list a cluster-wide default, which
+   * must never be taken for the broker's own.
    */
   private static SettingValue valueOf(@Nullable ConfigEntry entry) {
     if (entry == null) {
@@ -116,7 +117,10 @@ record AdminSettings(Admin admin, AdminCalls calls, BrokerConfigs configs) {
             : ConfigEntry.ConfigSource.DYNAMIC_TOPIC_CONFIG);
   }
 
-  /** Only SET and DELETE: APPEND and SUBTRACT mishandle unset lists, {@code *} and spaces. */
+  /**
+   * Changes settings, or only has the changes validated, and returns those that failed. It uses
+   * only SET and DELETE, because APPEND and SUBTRACT mishandle unset lists, {@code *} and spaces.
+   */
   Map<SettingKey, Failure> alter(List<SettingChange> changes, boolean validateOnly) {
     Map<ConfigResource, Collection<AlterConfigOp>> operations = new HashMap<>();
     Map<ConfigResource, List<SettingKey>> keys = new HashMap<>();

@@ -18,9 +18,15 @@ import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.jspecify.annotations.Nullable;
 
-/** What the brokers' own configurations have shown, as they were last described. */
+/**
+ * Remembers what each broker's configuration showed when it was last read: its defaults for topics,
+ * and which features its version has.
+ */
 final class BrokerConfigs {
-  /** No call gives a broker's version. This setting came in the same release as the cap, 3.7. */
+  /**
+   * A broker setting that shows Kafka 3.7 or later, which caps min ISR at the replication factor.
+   * No call gives a broker's version.
+   */
   private static final String SINCE_THE_CAP = "telemetry.max.bytes";
 
   private final Map<Integer, Map<BrokerDefault, Integer>> defaults = new HashMap<>();
@@ -67,9 +73,10 @@ final class BrokerConfigs {
   }
 
   /**
-   * Kafka 2.4 and 2.5.0 give a rate that is set as null. It is then what we last wrote, if we did.
+   * The value of a broker's throttle rate. Kafka 2.4 and 2.5.0 say that a rate is set but hide its
+   * value, which is then taken to be the value that we last wrote.
    *
-   * @return null if it cannot be told
+   * @return null if the value is hidden and we have written none
    */
   @Nullable SettingValue rate(SettingKey key, SettingValue read, boolean isSet) {
     hidden.remove(key);
@@ -83,12 +90,18 @@ final class BrokerConfigs {
     return new SettingValue(written.get(key), null);
   }
 
-  /** Any broker may answer for a topic, each with its own default. */
+  /**
+   * A topic's min ISR, with the highest of the brokers' defaults as its inherited value if they
+   * differ. Any broker may have answered for the topic, each with its own default.
+   */
   static SettingValue minIsr(SettingValue read, List<Integer> all) {
     return all.size() < 2 ? read : new SettingValue(read.own(), all.get(all.size() - 1).toString());
   }
 
-  /** Likewise; and any of them may be the controller, whose default is the one that counts. */
+  /**
+   * A topic's setting for unclean elections, which inherits true if any broker's default is true.
+   * The controller's default is the one that counts, and any broker may be the controller.
+   */
   SettingValue uncleanElection(SettingValue read) {
     return uncleanElections.containsValue(true) ? new SettingValue(read.own(), "true") : read;
   }

@@ -55,7 +55,7 @@ public record Connection(String bootstrap, Map<String, String> properties, int t
     return addresses;
   }
 
-  /** Whether two lists are well formed, and have no server in common. */
+  /** Whether two lists of bootstrap servers are well formed, and have no server in common. */
   public static boolean nameOtherServers(String some, String others) {
     try {
       return Collections.disjoint(addresses(some), addresses(others));

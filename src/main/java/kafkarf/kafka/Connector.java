@@ -29,7 +29,7 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.Errors;
 
-/** Opens a connection, and fails clearly when it cannot. */
+/** Opens a connection to a cluster. If it cannot, the error names the cause and the cure. */
 public final class Connector {
   /** How long the first call gets before the other bootstrap servers are tried beside it. */
   private static final int FIRST_WAIT_MILLIS = 1_000;
@@ -101,16 +101,16 @@ public final class Connector {
   }
 
   /**
-   * A client picks one bootstrap server, and waits most of its timeout for one that has frozen. So
-   * each gets a client of its own.
+   * Starts one more client for each bootstrap server. A single client picks one server, and waits
+   * for most of its timeout if that server has frozen.
    */
   private static void tryEachAddress(
       Connection connection, AdminCalls calls, Map<Admin, KafkaFuture<Collection<Node>>> attempts) {
     List<String> addresses = List.of(connection.bootstrap().split(",", -1));
-    for (String address :
-        addresses.size() == 1
-            ? List.<String>of()
-            : addresses.stream().limit(MOST_ATTEMPTS).toList()) {
+    if (addresses.size() == 1) {
+      return;
+    }
+    for (String address : addresses.stream().limit(MOST_ATTEMPTS).toList()) {
       try {
         Admin admin =
             create(
@@ -118,12 +118,15 @@ public final class Connector {
                 calls);
         attempts.put(admin, admin.describeCluster().nodes());
       } catch (ClusterException unknownHost) {
-        // The others may do.
+        // Another address may work.
       }
     }
   }
 
-  /** Only the client that has every address can fail for all. */
+  /**
+   * A future of the first client that reaches the cluster. It fails only if {@code withAll}, the
+   * client that has every address, fails.
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // The callback has the result.
   private static Future<Admin> firstToAnswer(
       Map<Admin, KafkaFuture<Collection<Node>>> attempts, Admin withAll) {
@@ -211,11 +214,11 @@ public final class Connector {
             .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
     String file = AdminCalls.rootOf(e) instanceof NoSuchFileException ? "there is no file " : "";
     return new InputException(
-        "the client settings are wrong:  "
+        "the client settings are wrong: "
             + (jaas
                 ? "sasl.jaas.config cannot be parsed. Quote its values, and end it with a"
                     + " semicolon."
                 : file + reason),
-        "Check --command-config and  --command-property.");
+        "Check --command-config and --command-property.");
   }
 }

@@ -32,7 +32,10 @@ final class PortProbe {
 
   private PortProbe() {}
 
-  /** The cause, or null if there is none to be seen. */
+  /**
+   * Probes the bootstrap servers' ports, and returns an error that says why they cannot be used, or
+   * null if the probes show no cause.
+   */
   static @Nullable ClusterException diagnose(Connection connection) {
     List<Connection.Address> addresses = Connection.addresses(connection.bootstrap());
     Set<Reply> replies =
