@@ -83,12 +83,16 @@ public final class Benchmark {
 
   /** Runs the tool through its launcher, as a user would. */
   static void launch(String line, Object... values) {
+    CommandResult.of(launcher(line, values)).expect(0);
+  }
+
+  static ProcessBuilder launcher(String line, Object... values) {
     List<String> command =
         new ArrayList<>(
             List.of(Path.of(System.getProperty("project.root"), "scripts", "kafka-rf").toString()));
     command.addAll(List.of(Tool.words(line, values)));
     ProcessBuilder process = new ProcessBuilder(command);
     process.environment().put("KAFKA_RF_OPTS", "-Xmx2g");
-    CommandResult.of(process).expect(0);
+    return process;
   }
 }

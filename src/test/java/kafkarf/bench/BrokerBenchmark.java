@@ -133,9 +133,9 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
 
   private void verified(Path file, String flags) {
     String tool = "kafka-reassign-partitions.sh --reassignment-json-file %s ";
-    StockTools.run(cluster.bootstrap(), tool + "--execute" + flags, file);
+    StockTools.runAsShipped(cluster.bootstrap(), tool + "--execute" + flags, file);
     awaitRest();
-    StockTools.run(cluster.bootstrap(), tool + "--verify", file);
+    StockTools.runAsShipped(cluster.bootstrap(), tool + "--verify", file);
   }
 
   static void latency() {
@@ -214,7 +214,7 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
       reset(plan);
       stock.add(seconds(() -> executeStock(plan, throttle)));
       // The rollback leaves alone the throttles that the stock tool set.
-      StockTools.run(
+      StockTools.runAsShipped(
           cluster.bootstrap(),
           "kafka-reassign-partitions.sh --verify --reassignment-json-file %s",
           plan.resolve("reassignment.json"));
@@ -249,7 +249,7 @@ record BrokerBenchmark(LocalCluster cluster, Topics topics) {
    * second command.
    */
   private void executeStock(Path plan, long throttle) {
-    StockTools.run(
+    StockTools.runAsShipped(
         cluster.bootstrap(),
         "kafka-reassign-partitions.sh --execute --throttle %s --reassignment-json-file %s",
         throttle,

@@ -2,6 +2,7 @@ package kafkarf.bench;
 
 import static kafkarf.bench.Benchmark.header;
 import static kafkarf.bench.Benchmark.launch;
+import static kafkarf.bench.Benchmark.launcher;
 import static kafkarf.bench.Benchmark.median;
 import static kafkarf.bench.Benchmark.row;
 import static kafkarf.bench.Benchmark.seconds;
@@ -12,8 +13,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import kafkarf.lab.CommandResult;
 import kafkarf.lab.LocalCluster;
 import kafkarf.lab.StockTools;
 import kafkarf.lab.Topics;
@@ -31,6 +34,8 @@ final class LiveBenchmark {
   private static final int PARTITIONS =
       Integer.parseInt(System.getenv().getOrDefault("PARTITIONS", "20000"));
   private static final int TOPIC_SIZE = 20;
+  private static final Pattern SENT_REQUEST =
+      Pattern.compile("Sending [A-Z_]+ request with header");
 
   private LiveBenchmark() {}
 
@@ -57,10 +62,10 @@ final class LiveBenchmark {
         theirs.add(
             rested(
                 () -> {
-                  StockTools.run(
+                  StockTools.runAsShipped(
                       cluster.bootstrap(), stock + "--execute --throttle 50000000", file);
                   Wait.until("nothing moves", () -> topics.moving().isEmpty());
-                  StockTools.run(cluster.bootstrap(), stock + "--verify", file);
+                  StockTools.runAsShipped(cluster.bootstrap(), stock + "--verify", file);
                 }));
         launch("rollback %s" + live, plan);
       }
@@ -78,20 +83,20 @@ final class LiveBenchmark {
       fill(cluster);
       String live = " --bootstrap-server " + cluster.bootstrap();
       Path out = cluster.folder();
-      Map<String, IntConsumer> commands = new LinkedHashMap<>();
+      Map<String, IntFunction<ProcessBuilder>> commands = new LinkedHashMap<>();
       commands.put(
           "kafka-topics.sh --describe",
-          run -> StockTools.run(cluster.bootstrap(), "kafka-topics.sh --describe"));
+          run -> StockTools.asShipped(cluster.bootstrap(), "kafka-topics.sh --describe"));
       commands.put(
           "plan",
           run ->
-              launch(
+              launcher(
                   "plan --all-topics --rf 3 --max-disk-percent 100 --out %s" + live,
                   out.resolve("plan-" + run)));
-      commands.put("audit", run -> launch("audit --fail-on never" + live));
-      commands.put("status", run -> launch("status" + live));
+      commands.put("audit", run -> launcher("audit --fail-on never" + live));
+      commands.put("status", run -> launcher("status" + live));
       commands.put(
-          "snapshot", run -> launch("snapshot --out %s" + live, out.resolve("snapshot-" + run)));
+          "snapshot", run -> launcher("snapshot --out %s" + live, out.resolve("snapshot-" + run)));
       Map<String, List<Double>> times = new LinkedHashMap<>();
       for (int run = 0; run < RUNS; run++) {
         int number = run;
@@ -99,13 +104,37 @@ final class LiveBenchmark {
             (name, command) ->
                 times
                     .computeIfAbsent(name, first -> new ArrayList<>())
-                    .add(seconds(() -> command.accept(number))));
+                    .add(seconds(() -> CommandResult.of(command.apply(number)).expect(0))));
       }
       header(
-          Words.number(PARTITIONS) + " partitions on 4 real brokers", "seconds", "over describe");
+          Words.number(PARTITIONS) + " partitions on 4 real brokers",
+          "seconds",
+          "over describe",
+          "requests");
       double describe = median(times.values().iterator().next());
-      times.forEach((name, all) -> row(name, median(all), median(all) / describe));
+      times.forEach(
+          (name, all) ->
+              row(
+                  name,
+                  median(all),
+                  median(all) / describe,
+                  requests(commands.get(name).apply(RUNS))));
     }
+  }
+
+  /** Runs a command with the log of Kafka's client on, and counts the requests that it sends. */
+  private static long requests(ProcessBuilder command) {
+    command
+        .environment()
+        .put(
+            "JAVA_TOOL_OPTIONS",
+            "-Dorg.slf4j.simpleLogger.log.org.apache.kafka.clients.NetworkClient=debug");
+    return CommandResult.of(command)
+        .expect(0)
+        .err()
+        .lines()
+        .filter(SENT_REQUEST.asPredicate())
+        .count();
   }
 
   static void fill(LocalCluster cluster) {

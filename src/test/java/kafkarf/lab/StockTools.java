@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import kafkarf.message.Words;
 
@@ -26,6 +28,16 @@ public final class StockTools {
           "kafka-configs.sh",
           "org.apache.kafka.tools.ConfigCommand");
 
+  /** The defaults of kafka-run-class.sh, without its JMX agent. */
+  private static final List<String> SHIPPED_OPTIONS =
+      List.of(
+          "-Xmx256M",
+          "-XX:+UseG1GC",
+          "-XX:MaxGCPauseMillis=20",
+          "-XX:InitiatingHeapOccupancyPercent=35",
+          "-XX:+ExplicitGCInvokesConcurrent",
+          "-XX:MaxInlineLevel=15");
+
   private StockTools() {}
 
   /**
@@ -33,8 +45,7 @@ public final class StockTools {
    * stdout.
    */
   public static String run(String bootstrap, String line, Object... values) {
-    String[] words =
-        Tool.words(line.replaceFirst(" ", " --bootstrap-server " + bootstrap + " "), values);
+    String[] words = words(bootstrap, line, values);
     return CommandResult.of(
             new ProcessBuilder(
                 Jvm.command(
@@ -43,6 +54,27 @@ public final class StockTools {
                     Arrays.copyOfRange(words, 1, words.length))))
         .expect(0)
         .out();
+  }
+
+  /**
+   * Like {@link #run}, but with the Java options of Kafka's own scripts, and not those that make
+   * the tests quick. This is the one to time.
+   */
+  public static String runAsShipped(String bootstrap, String line, Object... values) {
+    return CommandResult.of(asShipped(bootstrap, line, values)).expect(0).out();
+  }
+
+  public static ProcessBuilder asShipped(String bootstrap, String line, Object... values) {
+    String[] words = words(bootstrap, line, values);
+    List<String> command = new ArrayList<>(List.of(Jvm.JAVA));
+    command.addAll(SHIPPED_OPTIONS);
+    command.addAll(List.of("-cp", Jvm.OWN_CLASS_PATH, MAIN_CLASSES.get(words[0])));
+    command.addAll(List.of(words).subList(1, words.length));
+    return new ProcessBuilder(command);
+  }
+
+  private static String[] words(String bootstrap, String line, Object... values) {
+    return Tool.words(line.replaceFirst(" ", " --bootstrap-server " + bootstrap + " "), values);
   }
 
   /** Has a tool's own options class read some arguments. It throws at an unknown one. */
