@@ -10,6 +10,7 @@ import kafkarf.lab.Programs;
 import kafkarf.lab.Slow;
 import kafkarf.lab.StockTools;
 import kafkarf.lab.TestFiles;
+import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
 
 /** Types the commands of a generated runbook into bash, as an operator would. */
@@ -53,8 +54,10 @@ class RunbookIT extends OnRealBrokers {
     type("Abort and roll back").expect(0);
     assertThat(topics.layout("t")).isEqualTo("1 2");
     assertThat(type("Write the evidence").expect(0).err()).contains("Not in force: rolled back");
-    assertThat(TestFiles.read(plan.resolve("report.html")))
-        .contains("kafka-rf rollback .", "min.insync.replicas", "<polyline")
+    var page = Jsoup.parse(TestFiles.read(plan.resolve("report.html")));
+    assertThat(page.select("polyline")).isNotEmpty();
+    assertThat(page.text())
+        .contains("kafka-rf rollback .", "min.insync.replicas")
         .doesNotContain("NOT in this journal");
   }
 }

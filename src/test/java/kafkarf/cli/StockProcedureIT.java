@@ -17,6 +17,7 @@ import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.lab.Topics;
 import kafkarf.lab.Traffic;
+import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
 
 /** Follows a generated STOCK-TOOLS.md in bash, with Kafka's own scripts, as an operator would. */
@@ -97,7 +98,7 @@ class StockProcedureIT extends OnRealBrokers {
     assertThat(bash(block("after.txt")).expect(0).err())
         .contains("In force, according to the describe text after.txt");
     Tool.run("status %s --describe %s", plan, plan.resolve("after.txt")).expect(0);
-    assertThat(TestFiles.read(plan.resolve("report.html")))
+    assertThat(Jsoup.parse(TestFiles.read(plan.resolve("report.html"))).text())
         .contains("stock-tools.sh start 1", "exit 4", "stock-tools.sh verify");
   }
 
