@@ -104,9 +104,10 @@ public record RunResult(
     return leftovers.isEmpty() && (lastCheck == null || !lastCheck.records().damaged());
   }
 
-  /** Whether the run skipped a partition, or a min ISR that somebody else has changed. */
+  /** Whether the run skipped a partition or a min ISR because somebody else has changed it. */
   public boolean metDrift() {
-    return !skipped.isEmpty() || minIsrLeft.values().stream().anyMatch(WaitReason::isDrift);
+    return skipped.values().stream().anyMatch(why -> !why.is(WaitReason.Name.REFUSED))
+        || minIsrLeft.values().stream().anyMatch(WaitReason::isDrift);
   }
 
   /**

@@ -43,6 +43,23 @@ class SurprisesTest extends OnSimulator {
   }
 
   @Test
+  void aRefusedMoveIsNoReasonToAdviseLiftingTheDriftGuard() {
+    topics.create("t", "1 2");
+    Path plan = plan("--topic t --rf 2 --stage-partitions 1");
+    Failure refusal = new Failure(Failure.Kind.REJECTED, "not now");
+    JsonNode end =
+        answeredBy(
+                "reassign",
+                (args, real) -> Map.of(new PartitionId("t", 0), refusal),
+                "execute %s --until-stage 1 --yes --format json",
+                plan)
+            .expect(4)
+            .end();
+    assertThat(end.at("/skipped_partitions/0/reason_name").asText()).isEqualTo("refused");
+    assertThat(end.get("next").toString()).contains("execute").doesNotContain("drift");
+  }
+
+  @Test
   void anElectionThatFailsIsNamed() {
     topics.create("t", "1,2");
     var refused = Map.of(new PartitionId("t", 0), new Failure(Failure.Kind.REJECTED, "not now"));
