@@ -47,16 +47,15 @@ class SurprisesTest extends OnSimulator {
     topics.create("t", "1 2");
     Path plan = plan("--topic t --rf 2 --stage-partitions 1");
     Failure refusal = new Failure(Failure.Kind.REJECTED, "not now");
-    JsonNode end =
+    String printed =
         answeredBy(
                 "reassign",
                 (args, real) -> Map.of(new PartitionId("t", 0), refusal),
-                "execute %s --until-stage 1 --yes --format json",
+                "execute %s --until-stage 1 --yes",
                 plan)
             .expect(4)
-            .end();
-    assertThat(end.at("/skipped_partitions/0/reason_name").asText()).isEqualTo("refused");
-    assertThat(end.get("next").toString()).contains("execute").doesNotContain("drift");
+            .all();
+    assertThat(printed).contains("not now", "kafka-rf execute").doesNotContain("--allow drift");
   }
 
   @Test
