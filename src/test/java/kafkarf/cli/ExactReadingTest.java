@@ -193,6 +193,11 @@ class ExactReadingTest {
       describe = text;
       assertThat(minIsr().asInt()).isEqualTo(2);
     }
+    describe =
+        topic("t", "1,2,3", "")
+            + configs.formatted("broker 1").replace("=2", "=10")
+            + configs.formatted("broker 2");
+    assertThat(minIsr().asInt()).isEqualTo(10);
     describe = topic("t", "1,2,3") + configs.formatted("topic t");
     assertThat(run("audit").expect(2).err()).contains("contradicts itself");
   }

@@ -1,7 +1,9 @@
 package kafkarf.format.input;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +20,15 @@ final class ConfigsText {
           "(?:All|Dynamic|Default) configs for (topic|broker)s? (\\S{1,300}+)[^:]{0,30} are:");
   private static final Pattern ENTRY =
       Pattern.compile("(?<![\\w.:])([\\w.]{1,200}+)=(.*?) sensitive=(?:true|false)");
+
+  /**
+   * Orders the values of brokers that differ: "true" for unclean elections comes last, and so does
+   * the higher min ISR.
+   */
+  private static final Comparator<String> SAFER_TO_ASSUME =
+      Comparator.<String, Boolean>comparing("true"::equals)
+          .thenComparing(String::length)
+          .thenComparing(Comparator.naturalOrder());
 
   private final Map<String, Map<String, String>> byTopic = new HashMap<>();
   private final Map<String, String> ofBrokers = new HashMap<>();
@@ -45,10 +56,7 @@ final class ConfigsText {
       return false;
     }
     if (Stream.of(Setting.values()).anyMatch(setting -> setting.key().equals(entry.group(1)))) {
-      // If brokers differ, keep the value that sorts last. That is the safer one to assume: the
-      // higher min ISR, and "true" for unclean elections.
-      current.merge(
-          entry.group(1), entry.group(2), (one, other) -> one.compareTo(other) >= 0 ? one : other);
+      current.merge(entry.group(1), entry.group(2), BinaryOperator.maxBy(SAFER_TO_ASSUME));
     }
     return true;
   }
