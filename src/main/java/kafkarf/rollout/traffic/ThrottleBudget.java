@@ -96,12 +96,12 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
   }
 
   private Transfer transfer(PartitionRun run) {
-    Transfer transfer = run.state() == PartitionRun.State.QUEUED ? queued.get(run) : null;
-    if (transfer == null) {
-      transfer = meter.transfer(run.id(), run.from(), run.to());
-      queued.put(run, transfer);
+    if (run.state() == PartitionRun.State.QUEUED) {
+      return queued.computeIfAbsent(run, first -> meter.transfer(run.id(), run.from(), run.to()));
     }
-    return transfer;
+    // When the partition is queued again, that may be for its next move.
+    queued.remove(run);
+    return meter.transfer(run.id(), run.from(), run.to());
   }
 
   @Override
