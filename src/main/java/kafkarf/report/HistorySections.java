@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import kafkarf.message.Words;
+import kafkarf.rollout.state.Event;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +72,7 @@ record HistorySections(Change change, History history) {
             List.of(
                 time(stall.first()),
                 time(stall.last()),
-                stall.kind(),
+                stall.kind().equals(Event.Kind.BLOCKED.id()) ? "blocked" : stall.kind(),
                 stall.reason(),
                 some(stall.partitions())),
         "First (UTC)",
