@@ -95,11 +95,13 @@ final class Bundles {
     wanted.forEach(target -> factors.add(target.replicationFactor()));
     wanted.forEach(target -> minIsrs.add(target.minIsr()));
     return factors.stream()
-        .flatMap(
-            factor ->
-                minIsrs.stream()
-                    .filter(minIsr -> factor == 0 || minIsr <= factor)
-                    .map(minIsr -> new PlanRequest.Target(factor, minIsr)))
+        .flatMap(factor -> minIsrs.stream().map(minIsr -> new PlanRequest.Target(factor, minIsr)))
+        // What a topic wants itself always stays, so that every topic finds a target.
+        .filter(
+            target ->
+                target.replicationFactor() == 0
+                    || target.minIsr() <= target.replicationFactor()
+                    || wanted.contains(target))
         .toList();
   }
 
