@@ -82,13 +82,13 @@ public record Preview(
 
   /** Why the command would not end with exit 0, as far as that is known already; or null. */
   public @Nullable StopReason foreseen() {
-    StopReason obstacle = preflight.obstacle(plan);
-    return detail instanceof Steer
-        ? null
-        : Stream.of(obstacle, assessment.shortfallAfterARun(), leftOut())
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElse(null);
+    if (detail instanceof Steer) {
+      return null;
+    }
+    return Stream.of(preflight.obstacle(plan), assessment.shortfallAfterARun(), leftOut())
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   public @Nullable Proposal planned() {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a run from one {@link Phase} to the next, and says when it is over. It keeps no state.
- * Whether the plan is done is for {@link Assessment} to say.
+ * Whether the plan is done is for {@code Assessment} to say.
  */
 record StopPolicy(RunOptions options, long startedAt) {
   /** The most that a run waits for replicas to be in sync once it has made all of its moves. */
