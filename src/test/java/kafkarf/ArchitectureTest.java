@@ -1,5 +1,7 @@
 package kafkarf;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -94,6 +96,8 @@ class ArchitectureTest {
           .dependOnClassesThat()
           .resideInAnyPackage(
               "java.io..", "java.nio.file..", "java.net..", "java.util.concurrent..")
+          .orShould()
+          .callMethodWhere(target(nameMatching("parallel(Stream)?")))
           .orShould()
           .callMethod(System.class, "nanoTime")
           .orShould()

@@ -9,7 +9,6 @@ import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import kafkarf.message.Notice;
 import kafkarf.message.Problem;
 import kafkarf.message.Words;
@@ -33,6 +32,7 @@ import kafkarf.plan.Planner;
 import kafkarf.plan.Proposal;
 import kafkarf.plan.RackChoice;
 import kafkarf.plan.ReplicaWarnings;
+import kafkarf.plan.SecondCore;
 import kafkarf.plan.guard.Guard;
 import kafkarf.plan.guard.Violation;
 import kafkarf.plan.placement.PlacementRules;
@@ -74,15 +74,10 @@ public record FileReview(
 
     List<Stage> atOnce = moves.isEmpty() ? List.of() : List.of(new Stage(1, 1, moves));
     // Neither needs the other, and on a large cluster each takes seconds.
-    List<Object> both =
-        Stream.<Supplier<Object>>of(
-                () -> Planner.ofMoves(cluster, moves, rules, atOnce),
-                () -> new BestPlanComparison(cluster, moves, rules))
-            .parallel()
-            .map(Supplier::get)
-            .toList();
-    Proposal own = (Proposal) both.get(0);
-    BestPlanComparison comparison = (BestPlanComparison) both.get(1);
+    Supplier<BestPlanComparison> comparing =
+        SecondCore.start(() -> new BestPlanComparison(cluster, moves, rules));
+    Proposal own = Planner.ofMoves(cluster, moves, rules, atOnce);
+    BestPlanComparison comparison = comparing.get();
     ReplicaWarnings replicas = new ReplicaWarnings(cluster, moves, cluster.topics(), given);
     warnings.addAll(new PlanWarnings(cluster, own).ofInput().ofDisks().ofChange().all());
     warnings.addAll(replicas.ofFile());
