@@ -28,13 +28,13 @@ public enum Setting {
   public static final Set<Setting> LISTS =
       Collections.unmodifiableSet(EnumSet.of(LEADER_REPLICAS, FOLLOWER_REPLICAS));
 
-  /** The topic settings that a run may change. */
-  public static final List<Setting> OF_TOPICS =
-      List.of(LEADER_REPLICAS, FOLLOWER_REPLICAS, MIN_ISR, UNCLEAN_ELECTION);
-
   /** All settings that a run may change, on topics and on brokers. */
   public static final List<Setting> BORROWABLE =
       Stream.of(values()).filter(each -> each.form != null).toList();
+
+  /** The topic settings that a run may change. */
+  public static final List<Setting> OF_TOPICS =
+      BORROWABLE.stream().filter(each -> !each.isRate()).toList();
 
   /**
    * The name of the broker setting that throttles moves between the broker's own disks. This tool
