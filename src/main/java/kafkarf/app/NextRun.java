@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * guards checked. Status uses it to advise only a command that will be accepted.
  *
  * @param preflight the checks before that run, made as if it could lower any topic's min ISR
- * @param holding when the run may lower min ISR if it is given no further flag
+ * @param holding the rule by which the run would lower min ISR for a copy, if it were given no
+ *     further flag
  */
 public record NextRun(Preflight preflight, MinIsrHold holding) {
   static NextRun of(Plan plan, Records records, Observation seen, TrafficMeter traffic) {

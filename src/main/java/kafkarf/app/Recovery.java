@@ -62,7 +62,10 @@ public record Recovery(
     int lacking,
     List<PartitionId> leaderless) {
 
-  /** The guard violations that would block the recovery's cancel, by guard. */
+  /**
+   * The guards that would refuse the {@code cancel} which is advised as the first step round a dead
+   * broker, each with its violations.
+   */
   public Map<Guard, List<Violation>> obstacles() {
     return cancel == null ? Map.of() : Violation.byGuard(cancel.violations());
   }

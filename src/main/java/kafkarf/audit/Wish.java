@@ -40,8 +40,9 @@ record Wish(String topic, Kind kind, int value) {
     }
 
     /**
-     * Whether this kind is part of a command's target, which is its replication factor and min ISR.
-     * The other kinds are flags of the command.
+     * Whether this kind of change sets a number: the replication factor or the min ISR. One command
+     * can have only one value of each, so topics are grouped by them. Every other kind is a flag,
+     * such as --fix-racks, and flags can be combined freely.
      */
     boolean isTarget() {
       return this == FACTOR || this == MIN_ISR;

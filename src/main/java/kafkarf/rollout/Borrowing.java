@@ -65,9 +65,9 @@ record Borrowing(
   }
 
   /**
-   * Whether a topic's note has to record that its min ISR may be lowered to {@code value}. Without
-   * that, a new plan made half way through raising the replication factor would refuse the hold, as
-   * one that weakens the partitions which are done.
+   * Whether a topic's note of borrowed settings has to record that its min ISR may be lowered to
+   * {@code value}. Without that, a new plan made half way through raising the replication factor
+   * would refuse the hold, as one that weakens the partitions which are done.
    *
    * <p>A run that was asked to stop leaves no such note behind. Any other run may be retried from a
    * machine that has no record of it.

@@ -45,7 +45,10 @@ record Phase(Name name, Moves moves, @Nullable StopReason why, long actedAt, lon
     return moves == Moves.SUBMIT;
   }
 
-  /** Whether the moves in flight are unwanted. A run that is aborting no longer cancels them. */
+  /**
+   * Whether the run is to cancel its moves in flight, and not wait for them. This stays true if the
+   * run then has to end at once ({@link #isAborted}), though it sends no more cancels.
+   */
   boolean cancels() {
     return moves == Moves.CANCEL;
   }

@@ -178,8 +178,9 @@ public final class Rollout {
   }
 
   /**
-   * The topics whose notes this run takes over, putting back what they record: the plan's own
-   * topics, and any other topic that has a note, has no move in flight, and can be changed.
+   * The topics whose notes of borrowed settings this run takes over, putting back what they record:
+   * the plan's own topics, and any other topic that has a note, has no move in flight, and can be
+   * changed.
    */
   private static Set<String> takesNotesOf(Plan plan, Observation first, Refusals refusals) {
     Set<String> topics = new HashSet<>(Notes.in(first, Loans.EMPTY).byTopic().keySet());

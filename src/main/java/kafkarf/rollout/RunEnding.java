@@ -102,9 +102,9 @@ record RunEnding(
   }
 
   /**
-   * The brokers of the finished partitions' in-sync replicas. They have to answer directly before
-   * the run may report those partitions as in sync. Empty if there is no result, or the result
-   * makes no such claim.
+   * The brokers of the finished partitions' in-sync replicas. Each has to answer a request before
+   * the run may report those partitions as in sync, because a crashed broker stays in the ISR for
+   * some seconds. Empty if there is no result, or the result makes no such claim.
    */
   Set<Integer> holders(@Nullable RunResult result, Observation seen) {
     Set<Integer> holders = new HashSet<>();

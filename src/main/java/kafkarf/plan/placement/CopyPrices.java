@@ -15,24 +15,30 @@ final class CopyPrices implements Swaps {
   private static final long UNREACHED = Long.MAX_VALUE / 2;
 
   /**
-   * What one replica of the topic counts for in a label. It outweighs any number of copies, so that
-   * a step leaves the topic as even as it was.
+   * What one replica of the topic counts for in the cost of a chain of moves. It outweighs any
+   * number of copies, so that a step leaves the topic as even as it was.
    */
   private static final long REPLICA = 1L << 32;
 
   private final Slots slots;
   private final long[] label;
 
-  /** The brokers that have a label. A small topic reaches few, and only those are visited. */
+  /**
+   * The brokers that some chain of moves reaches, and that so have a label. A small topic reaches
+   * few, and only those are visited.
+   */
   private final long[] labelled;
 
-  /** The brokers whose label has fallen since the moves from them were last tried. */
+  /**
+   * The brokers to which a cheaper chain of moves has been found since the moves from them were
+   * last tried.
+   */
   private final long[] fallen;
 
   /**
-   * The few distinct label values in use. {@code sets} has a set of brokers for each value: during
-   * {@link #spread} the brokers that have been offered the value, and afterwards the brokers that
-   * have it.
+   * The few distinct costs (labels) that brokers have at present. {@code sets} has a set of brokers
+   * for each value: during {@link #spread} the brokers that have been offered the value, and
+   * afterwards the brokers that have it.
    */
   private long[] values = new long[0];
 
@@ -100,7 +106,8 @@ final class CopyPrices implements Swaps {
   }
 
   /**
-   * Works out the brokers' labels within one topic from the present prices, and changes no price.
+   * Works out the cost of the cheapest chain of moves to each broker within one topic, from the
+   * present prices, and changes no price.
    */
   void reenterTopic(int topic, TopicCounts counts) {
     clearLabels();
@@ -140,8 +147,9 @@ final class CopyPrices implements Swaps {
   }
 
   /**
-   * Lowers the labels along the moves of these partitions until none falls further. This is Bellman
-   * and Ford's algorithm for shortest paths.
+   * Finds each broker's label: the fewest copies with which a chain of moves within these
+   * partitions can bring it a replica. It tries the moves until no label falls further, which is
+   * Bellman and Ford's algorithm for shortest paths.
    */
   private void spread(int first, int end) {
     values = new long[0];
@@ -182,7 +190,11 @@ final class CopyPrices implements Swaps {
     }
   }
 
-  /** The label with which a slot's replica would arrive at a broker that needs no copy. */
+  /**
+   * The cost, in copies, of the cheapest chain of moves up to the point where this replica has left
+   * its broker. That is the cost of reaching the broker, less the copy that is saved if the replica
+   * was new there.
+   */
   private long leaving(int slot) {
     return label[slots.broker[slot]] - copies(slot, slots.broker[slot]);
   }

@@ -105,7 +105,7 @@ abstract class Slots {
     void visit(int broker, Partition partition);
   }
 
-  /** Visits every slot of a topic as things stand, leaving out those that are still empty. */
+  /** Visits each replica or leadership (slot) of a topic that has been given a broker so far. */
   final void visitTopic(int t, Visitor visitor) {
     int p = firstOfTopic[t];
     for (Partition partition : topics.get(t).topic().partitions()) {

@@ -163,8 +163,8 @@ public record Note(
     public static final Rates NONE = new Rates(Set.of(), Map.of());
 
     /**
-     * Whether this note alone is enough to put a broker's rate back from {@code value} to {@code
-     * original}.
+     * Whether this note of borrowed settings alone is enough to put a broker's rate back from
+     * {@code value} to {@code original}.
      */
     public boolean cover(SettingKey rate, String value, @Nullable String original) {
       return written.contains(value)
@@ -187,7 +187,10 @@ public record Note(
     return versionOf(entry) == VERSION;
   }
 
-  /** Whether a list entry is part of a note that only a later release can read. */
+  /**
+   * Whether an entry of a throttled-replicas list belongs to a note of borrowed settings in a later
+   * release's format, which this release cannot read.
+   */
   public static boolean isNewerPair(String entry) {
     return versionOf(entry) > VERSION;
   }
@@ -375,7 +378,7 @@ public record Note(
         all.getOrDefault(follower, Optional.empty()).orElse(null));
   }
 
-  /** The values of a note, by their tags. */
+  /** The values of a note of borrowed settings, by their tags. */
   private static final class Fields {
     private static final int PARTS = 3;
 

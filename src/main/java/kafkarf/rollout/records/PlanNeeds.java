@@ -18,12 +18,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record PlanNeeds(
     String name, boolean running, Limits limits, Set<SettingKey> keys, Set<PartitionId> moves) {
-  /** The name of a plan that is known only by the notes on its topics. */
+  /** The name of a plan that is known only by the notes of borrowed settings on its topics. */
   public static final String UNRECORDED = "a run that is not recorded here";
 
-  /** The names of the commands that run with no plan of their own. */
+  /**
+   * The name under which {@code cleanup} with no plan is listed in loans.json, in place of a
+   * plan's, while it puts settings back.
+   */
   public static final String CLEANUP = "cleanup";
 
+  /** The name under which {@code cancel --all} is listed in loans.json, in place of a plan's. */
   public static final String CANCEL_ALL = "cancel --all";
 
   public PlanNeeds {

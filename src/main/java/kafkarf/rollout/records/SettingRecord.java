@@ -99,8 +99,8 @@ public record SettingRecord(
   }
 
   /**
-   * Whether all that runs have written is a {@link Note} in a throttled-replicas list, with no
-   * entry that throttles anything.
+   * Whether this is the record of a throttled-replicas list in which runs have throttled nothing,
+   * and have only stored the {@link Note} that tells other machines what is borrowed.
    */
   public boolean isOnlyANote() {
     return !overridden() && written.stream().allMatch(Note::isPair);

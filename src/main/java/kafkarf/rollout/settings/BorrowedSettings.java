@@ -309,7 +309,7 @@ public final class BorrowedSettings {
 
   /**
    * Whether a setting cannot be changed until a read can be trusted. A topic's setting waits for
-   * reads of all that topic's settings, because one note records them all.
+   * reads of all that topic's settings, because one note of borrowed settings records them all.
    */
   public boolean awaitsRead(SettingKey key, Observation seen) {
     return key.setting().isRate()
@@ -319,8 +319,8 @@ public final class BorrowedSettings {
   }
 
   /**
-   * Whether the observation is up to date: it shows the real value of every borrowed or recently
-   * written setting that it has read.
+   * Whether the brokers have caught up with our writes: of the settings that runs have changed,
+   * none that the observation includes still shows a stale value.
    */
   public boolean isUpToDate(Observation seen) {
     return settings.keySet().stream()

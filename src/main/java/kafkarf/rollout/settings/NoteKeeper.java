@@ -45,7 +45,7 @@ final class NoteKeeper {
   private final Predicate<String> refused;
   private final Note.Rates rates;
 
-  /** The notes that the run's topics are known to have before this step. */
+  /** The notes of borrowed settings that the run's topics are known to have before this step. */
   private final NavigableMap<String, Note> inForce = new TreeMap<>();
 
   /**
@@ -141,16 +141,16 @@ final class NoteKeeper {
   }
 
   /**
-   * Whether a topic's settings can change in this step. Its note has to change with them, and can
-   * be written only if all of their values are known.
+   * Whether a topic's settings can change in this step. Its note of borrowed settings has to change
+   * with them, and can be written only if all of their values are known.
    */
   boolean mayChange(String topic) {
     return !unsettled.contains(topic);
   }
 
   /**
-   * Whether a broker's throttle rate may be set to a value now. It may once a note in force covers
-   * the change, or if no topic of the run can have a note.
+   * Whether a broker's throttle rate may be set to a value now. It may once a note of borrowed
+   * settings in force covers the change, or if no topic of the run can have a note.
    */
   boolean permitsRate(SettingKey key, String value) {
     String original = originalRate(key);
@@ -203,8 +203,8 @@ final class NoteKeeper {
   }
 
   /**
-   * The throttle entries that fit in the list beside the note, leaving out any that somebody else
-   * has already put there.
+   * The throttle entries that fit in the list beside the note of borrowed settings, leaving out any
+   * that somebody else has already put there.
    */
   private Set<String> fitting(SettingKey list, Note note, Set<String> entries) {
     Set<String> present = ThrottleList.parse(borrowed.listWithoutOurs(list, seen));

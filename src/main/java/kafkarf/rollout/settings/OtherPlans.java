@@ -56,8 +56,8 @@ public final class OtherPlans {
   private Notes notes = Notes.NONE;
 
   /**
-   * The topics whose notes this run takes over, putting back what they record. A note on any other
-   * topic may belong to a run that is alive on another machine.
+   * The topics whose notes of borrowed settings this run takes over, putting back what they record.
+   * A note on any other topic may belong to a run that is alive on another machine.
    */
   private final Set<String> takesNotesOf;
 

@@ -89,7 +89,7 @@ public final class Throttles {
     };
   }
 
-  /** Whether a rate is to be set to a value that no note covers yet. */
+  /** Whether a rate is to be set to a value that no note of borrowed settings covers yet. */
   private boolean awaitsNote(SettingKey key, String value, NoteKeeper notes, Observation seen) {
     SettingValue now = borrowed.current(key, seen);
     return now != null

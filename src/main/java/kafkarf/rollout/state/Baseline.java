@@ -63,8 +63,9 @@ public final class Baseline {
   private final Map<String, Integer> lowestHolds = new HashMap<>();
 
   /**
-   * The topic ids and original min ISRs that runs have found out and that the plan lacks or has
-   * differently. The run record has to keep them.
+   * The topic ids and original min ISRs that the first run saw, where the plan does not have them
+   * or has other values. They are saved in run.json, because a later run or a rollback can no
+   * longer read them from the cluster.
    */
   private final Map<String, Plan.TopicStamp> learned;
 
@@ -220,7 +221,7 @@ public final class Baseline {
 
   /**
    * The plan's topics whose min ISR was already temporarily lowered (held) when the run began, or
-   * whose note permits a hold, each with the lowered value.
+   * whose note of borrowed settings permits a hold, each with the lowered value.
    */
   public Map<String, Integer> holdsFound() {
     return holdsFound;

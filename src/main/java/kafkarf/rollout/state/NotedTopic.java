@@ -76,9 +76,10 @@ public record NotedTopic(
   }
 
   /**
-   * Adds to {@code settings} the record of what a run wrote to one throttled-replicas list. Returns
-   * false if the run's throttle entries cannot be told from other people's. The entries that encode
-   * the note itself are always recognized.
+   * Works out which entries of one throttled-replicas list a run has added, and records them in
+   * {@code settings} so that they can be taken out again. It goes by the count and checksum that
+   * the run left on the topic. Returns false if no entries match those; then only the pairs that
+   * store the run's {@link Note} are recorded.
    */
   private static boolean addList(
       SettingKey key,
@@ -103,7 +104,10 @@ public record NotedTopic(
     return new SettingRecord(original, written, topic.id(), SettingRecord.NO_DOUBT, null);
   }
 
-  /** Whether the local records already contain this very note, so that it tells nothing new. */
+  /**
+   * Whether the local records already contain this very note of borrowed settings, so that it tells
+   * nothing new.
+   */
   boolean isRecordedIn(Loans loans) {
     for (var each : settings.entrySet()) {
       SettingRecord known = loans.settings().get(each.getKey());
@@ -117,8 +121,9 @@ public record NotedTopic(
   }
 
   /**
-   * The settings whose local records this note replaces: records from an earlier topic of the same
-   * name, and records that mistook a write by a run on another machine for an operator's override.
+   * The settings whose local records this note of borrowed settings replaces: records from an
+   * earlier topic of the same name, and records that mistook a write by a run on another machine
+   * for an operator's override.
    */
   Set<SettingKey> outdatedIn(Loans loans) {
     Set<SettingKey> outdated = new HashSet<>();
@@ -137,8 +142,9 @@ public record NotedTopic(
   }
 
   /**
-   * Whether some broker has a throttle rate that this note accounts for and the local records lack.
-   * That happens when a run on another machine sets a rate under a note that was written from here.
+   * Whether some broker has a throttle rate that this note of borrowed settings accounts for and
+   * the local records lack. That happens when a run on another machine sets a rate under a note
+   * that was written from here.
    */
   boolean explainsARate(Loans loans, Function<SettingKey, @Nullable SettingValue> trusted) {
     for (var rate : rates.earlier().entrySet()) {

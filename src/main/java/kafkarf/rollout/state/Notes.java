@@ -51,7 +51,8 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   private static final String LEFT_ALONE = "f".repeat(64);
 
   /**
-   * Finds the unrecorded notes in a single observation, for a command that is not running a plan.
+   * Finds the unrecorded notes of borrowed settings in a single observation, for a command that is
+   * not running a plan.
    */
   public static Notes in(Observation seen, Loans loans) {
     return NONE.after(
@@ -82,7 +83,7 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   }
 
   /**
-   * Returns these notes, updated by another observation.
+   * Returns these notes of borrowed settings, updated by another observation.
    *
    * @param trusted gives the value that a setting really has, or null if that cannot be told
    */
@@ -181,9 +182,9 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   }
 
   /**
-   * Picks, from the rate values that a note says were written, the values that have to be recorded
-   * for one broker's rate. With no {@code known} record, that is the value which the broker has, or
-   * all of them if its rate was not read.
+   * Picks, from the rate values that a note of borrowed settings says were written, the values that
+   * have to be recorded for one broker's rate. With no {@code known} record, that is the value
+   * which the broker has, or all of them if its rate was not read.
    */
   private static Set<String> writtenTo(
       Note.Rates rates, @Nullable SettingValue now, @Nullable SettingRecord known) {

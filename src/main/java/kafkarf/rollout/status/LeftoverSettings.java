@@ -155,9 +155,9 @@ public record LeftoverSettings(
   }
 
   /**
-   * Builds the reset of a topic's min ISR if it looks like a hold that was left behind: an override
-   * that is lower than the plan found, and is not the plan's own target. An inherited value is
-   * never a hold. Otherwise the reset changes nothing.
+   * Builds the reset that puts a topic's min ISR back, if a run seems to have lowered it and left
+   * it so: the topic has an override that is lower than the plan found, and is not the plan's own
+   * target. In every other case, an inherited value included, the reset changes nothing.
    */
   private static Reset minIsr(Plan plan, String topic, int planned, Observation seen) {
     SettingKey key = new SettingKey(Setting.MIN_ISR, topic);
