@@ -47,8 +47,12 @@ public final class OtherPlans {
   /** This plan's moves in flight that are outside this run's topics. */
   private final Set<PartitionId> carried;
 
-  /** The other plans' moves that were recorded before the observation was made. */
-  private Set<PartitionId> knownBefore = Set.of();
+  /**
+   * The moves of the plans whose runners were known to be dead before the observation was made.
+   * Only for these does the observation prove that a move is over: a live runner records a move
+   * before it submits it, and may have submitted it just before it died.
+   */
+  private Set<PartitionId> unattendedBefore = Set.of();
 
   private Loans latest;
   private Set<PartitionId> moves = Set.of();
@@ -109,8 +113,11 @@ public final class OtherPlans {
               ? BorrowedSettings.Origin.EARLIER_RUN
               : BorrowedSettings.Origin.OTHER_PLAN);
     }
-    knownBefore =
-        others.values().stream().flatMap(needs -> needs.moves().stream()).collect(toSet());
+    unattendedBefore =
+        others.values().stream()
+            .filter(needs -> !needs.running())
+            .flatMap(needs -> needs.moves().stream())
+            .collect(toSet());
     others.clear();
     others.putAll(latest.plans());
     others.remove(start.plan());
@@ -202,7 +209,7 @@ public final class OtherPlans {
                 : needs.with(
                     Set.of(),
                     needs.moves().stream()
-                        .filter(id -> inFlight.contains(id) || !knownBefore.contains(id))
+                        .filter(id -> inFlight.contains(id) || !unattendedBefore.contains(id))
                         .collect(toSet())));
   }
 
