@@ -44,6 +44,9 @@ final class Applies {
   private Path lastWriter;
   private long lastWriteAt;
   private boolean raced;
+  private Thread lastProcess;
+  private long writerChangedAt;
+  private boolean overwrittenLate;
 
   /** The folder of each runner's machine. */
   private final Map<Thread, Path> running = new HashMap<>();
@@ -69,6 +72,7 @@ final class Applies {
     world = new FaultyCluster(cluster, referee, faults, random, this::log);
     world.deadline = cluster.now() + Duration.ofHours(24).toMillis();
     world.beforeWrite = this::beforeWrite;
+    world.afterLateWrite = sentAt -> overwrittenLate |= writerChangedAt > sentAt;
     world.afterWrite =
         () -> {
           if (++writes == killAfter) {
@@ -98,6 +102,14 @@ final class Applies {
     return raced;
   }
 
+  /**
+   * Whether one apply's write has landed late, after another apply had begun to write. It may have
+   * put an older note in place of the other's.
+   */
+  boolean overwrittenLate() {
+    return overwrittenLate;
+  }
+
   /** The referee learns each plan from its folder. To a runner, a second one is somebody else. */
   private void beforeWrite() {
     Path machine = running.get(Thread.currentThread());
@@ -112,6 +124,10 @@ final class Applies {
         lastWriter != null
             && !machine.equals(lastWriter)
             && cluster.now() - lastWriteAt < Scenario.MOST_LAG;
+    if (!Thread.currentThread().equals(lastProcess)) {
+      lastProcess = Thread.currentThread();
+      writerChangedAt = cluster.now();
+    }
     lastWriter = machine;
     lastWriteAt = cluster.now();
   }

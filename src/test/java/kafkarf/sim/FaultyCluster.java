@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import kafkarf.message.ExplainedException;
@@ -63,6 +64,9 @@ final class FaultyCluster implements Cluster, Clock {
   Runnable beforeWrite = () -> {};
 
   Runnable afterWrite = () -> {};
+
+  /** Is given the time at which the write was sent. */
+  LongConsumer afterLateWrite = sentAt -> {};
 
   FaultyCluster(
       SimCluster cluster,
@@ -290,6 +294,7 @@ final class FaultyCluster implements Cluster, Clock {
             referee.landsLate(change.key(), sentAt);
           }
           cluster.alter(changes);
+          afterLateWrite.accept(sentAt);
         });
     return Map.of(owner, TIMEOUT);
   }

@@ -9,10 +9,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SplittableRandom;
 import kafkarf.lab.TestFiles;
 import kafkarf.model.Setting;
+import kafkarf.rollout.records.Note;
+import kafkarf.rollout.records.ThrottleList;
 
 /**
  * One seed: applies under faults, on two machines and at times both at once, while topics come, go
@@ -125,6 +128,21 @@ final class RepeatedApply implements Playable {
     applies.log("topic " + name + (change == 1 ? " is deleted" : " gains partitions"));
   }
 
+  /** Throttle entries that no note accounts for look like somebody else's, and so they stay. */
+  private static boolean differOnlyByAddedEntries(
+      Map<String, String> own, Map<String, String> expected) {
+    Map<String, String> rest = new HashMap<>(own);
+    for (Setting list : Setting.LISTS) {
+      Set<String> entries = ThrottleList.parse(own.get(list.key()));
+      if (entries.stream().anyMatch(Note::isPair)
+          || !entries.containsAll(ThrottleList.parse(expected.get(list.key())))) {
+        return false;
+      }
+      rest.compute(list.key(), (key, found) -> expected.get(key));
+    }
+    return rest.equals(expected);
+  }
+
   private void checkSettings(
       Applies applies,
       Map<String, String> first,
@@ -138,7 +156,10 @@ final class RepeatedApply implements Playable {
             (owner, own) -> {
               SimCluster.SimTopic topic = applies.cluster.topics.get(owner);
               Map<String, String> expected = requireNonNullElse(undisturbed.get(owner), ofNewTopic);
-              boolean right = own.equals(expected) || (topic == null && ratesMayBeLost);
+              boolean right =
+                  own.equals(expected)
+                      || (applies.overwrittenLate() && differOnlyByAddedEntries(own, expected))
+                      || (topic == null && ratesMayBeLost);
               if (topic != null && !topic.id().equals(first.get(owner))) {
                 // A stale read can hand a topic the settings of the one that it replaces.
                 right = expected.entrySet().containsAll(own.entrySet());
