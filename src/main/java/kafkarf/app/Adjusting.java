@@ -119,8 +119,9 @@ public record Adjusting(Steering steering) implements Session.Job {
   }
 
   /**
-   * Checks in the records and on the brokers that the request has taken effect, without relying on
-   * the runner's word. New limits get some seconds to show.
+   * Checks in the stored records and on the brokers that a pause or a change of limits has taken
+   * effect, without relying on the word of the process that runs the plan. New limits get some
+   * seconds to show.
    *
    * @param result this command's own run; null if the request was handed to another process
    */
@@ -151,10 +152,10 @@ public record Adjusting(Steering steering) implements Session.Job {
   }
 
   /**
-   * Why the pause did not succeed, or null if it did.
+   * Why pausing the plan's run did not succeed, or null if it did.
    *
    * @param result this command's own run; null if another process has taken the request, and will
-   *     see to the rest
+   *     complete the pause
    */
   private static @Nullable StopReason whyNotPaused(@Nullable RunResult result, boolean atRest) {
     if (result == null || (atRest && result.outcome() != RunResult.Outcome.FAILED)) {
@@ -176,8 +177,9 @@ public record Adjusting(Steering steering) implements Session.Job {
   }
 
   /**
-   * The throttle rates, on the live brokers of the copies in flight, that differ from the throttle
-   * in {@code limits}. With the throttle off, these are the rates that are still borrowed.
+   * Finds the throttle rates that an adjustment has not changed yet: the rates, on the live brokers
+   * of the copies in flight, that differ from the throttle in {@code limits}. With the throttle
+   * off, these are the rates that have yet to be put back.
    */
   private static List<SettingKey> otherRates(
       Collection<Reassignment> moving, Limits limits, Records records, Observation seen) {

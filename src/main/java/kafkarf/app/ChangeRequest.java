@@ -47,8 +47,8 @@ public record ChangeRequest(
   }
 
   /**
-   * A copy of this request that lifts the drift guard, so that the run skips partitions whose
-   * replica lists are none that the plan expects.
+   * A copy of this request under which the run skips a partition that is on a replica list which
+   * the plan does not have, where the drift guard would otherwise object.
    */
   public ChangeRequest skippingDrift() {
     Set<Guard> lifted = new TreeSet<>(allowed);
@@ -57,8 +57,8 @@ public record ChangeRequest(
   }
 
   /**
-   * A copy of this request that may lower min ISR again as far as earlier plans of the same command
-   * have. {@code holds} has the lowered value by topic.
+   * A copy of this request that lets the run temporarily lower a topic's min ISR as far as earlier
+   * plans of the same command did. {@code holds} has the lowered value by topic.
    */
   public ChangeRequest afterHolding(Map<String, Integer> holds) {
     return new ChangeRequest(

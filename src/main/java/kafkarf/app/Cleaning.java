@@ -46,9 +46,9 @@ public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed
     implements Session.Job {
   /** Which settings a cleanup resets, besides putting back the borrowed ones. */
   public enum Reach {
-    /** The settings that are not as the plan found them. */
+    /** Also reset the settings whose values differ from those that the plan found. */
     LEFTOVERS_OF_PLAN,
-    /** The throttles of the whole cluster that no move uses. */
+    /** Also clear the throttles, anywhere in the cluster, that no move uses. */
     IDLE_THROTTLES,
     NOTHING_MORE
   }
@@ -124,8 +124,8 @@ public record Cleaning(Reach reach, Set<Integer> goneForGood, Set<Guard> allowed
   }
 
   /**
-   * The topics with copies in flight for a plan that has borrowed settings, and that no process
-   * known to this machine is running.
+   * The topics with copies in flight that rely on a plan's temporary settings, such as throttles,
+   * while no process known to this machine is running that plan.
    */
   private static Set<String> unattended(Loans loans, Observation seen) {
     return loans.plans().values().stream()

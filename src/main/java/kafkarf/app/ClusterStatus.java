@@ -116,9 +116,10 @@ public record ClusterStatus(
   }
 
   /**
-   * The copies in flight that an apply of this request waits for. These are the copies of topics
-   * with borrowed settings, except those of a recorded run that the request does not resume: that
-   * run's own plan is there to finish or undo them.
+   * The partitions in flight that {@code apply} has to wait for before it carries out this request:
+   * those of topics whose settings a run has changed and not put back. The moves of a recorded run
+   * that the request does not resume are left out, since that run's own plan is there to finish or
+   * undo them.
    */
   public SortedSet<PartitionId> copiesToAwait(PlanRequest request) {
     Set<String> borrowing =
@@ -156,7 +157,10 @@ public record ClusterStatus(
     return !isBusy() && borrowed().isEmpty();
   }
 
-  /** Why cancelling everything has not brought the cluster to rest; null if it has. */
+  /**
+   * Why {@code cancel --all} has not finished: a plan or a move is still running, or a setting has
+   * yet to be put back. Null if it has finished.
+   */
   public @Nullable StopReason whyNotAtRest() {
     if (isBusy()) {
       return StopReason.Name.STILL_MOVING.because("not everything could be stopped");

@@ -68,8 +68,8 @@ public record Outcome(
   }
 
   /**
-   * The topics whose min ISR the run found held, or was permitted to hold, each with the lowest
-   * value.
+   * The topics whose min ISR the run found temporarily lowered, or was permitted to lower
+   * temporarily, each with the lowest value.
    */
   public Map<String, Integer> holds() {
     Map<String, Integer> holds = new HashMap<>(preview.preflight().holds());

@@ -91,7 +91,10 @@ public record PlanStatus(
     return assessment.isUntouched() ? State.NOT_STARTED : State.PARTLY_DONE;
   }
 
-  /** Why the plan is not done, although no run has anything left to do for it. */
+  /**
+   * Chooses the cause behind the status exit code for a plan that is not done, although no run has
+   * anything left to do for it, as after a rollback.
+   */
   private ExitCause settledCause() {
     return assessment.shortfalls().stream()
         .map(StopReason::cause)
@@ -193,9 +196,10 @@ public record PlanStatus(
   }
 
   /**
-   * The way around lost brokers that status should show, or null. The way forward is preferred. The
-   * way back is not offered while the plan is still running or copying forward, and neither is
-   * offered once a later plan has moved its partitions.
+   * The steps that status should show for finishing or undoing the change without brokers that are
+   * gone for good, or null. Finishing is preferred. Undoing is not offered while the plan is still
+   * running or copying forward, and neither is offered once a later plan has moved this plan's
+   * partitions.
    */
   public @Nullable Recovery recovery() {
     if (!superseded.isEmpty()) {

@@ -95,7 +95,10 @@ public record Preview(
     return detail instanceof Moves moves ? moves.planned() : null;
   }
 
-  /** Why even a complete run would not give all that was asked for; null if it would. */
+  /**
+   * Why the command would not do all that was asked even if it ran to its end, such as partitions
+   * that its plan had to leave out; null if it would do everything.
+   */
   @Nullable StopReason leftOut() {
     if (detail instanceof Cleanup cleanup && !cleanup.unattended().isEmpty()) {
       return StopReason.Name.STILL_MOVING.because(

@@ -83,10 +83,11 @@ public record Recovery(
   }
 
   /**
-   * Works out a plan's {@link Recovery}, forward or back, from one observation of the cluster.
+   * Works out how to finish or undo a plan whose brokers are gone for good, as a {@link Recovery},
+   * from one observation of the cluster.
    *
    * @param request the request that the plan was made for, if that is known
-   * @param halt gives the checks of a cancel of the plan
+   * @param halt supplies the guard checks that a cancel of the plan would have to pass
    */
   record Finder(
       Assessment status,
@@ -99,8 +100,8 @@ public record Recovery(
     }
 
     /**
-     * The recovery that finishes the change. Null unless the plan is going forward, and a target
-     * list names a broker that is down.
+     * The steps that finish the change without the brokers that are down. Null unless the plan is
+     * going forward, and a target replica list names a broker that is down.
      */
     @Nullable Recovery onward() {
       List<PartitionStatus> entries =

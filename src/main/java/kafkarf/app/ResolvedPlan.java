@@ -95,11 +95,12 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
   }
 
   /**
-   * Resolves the plan for a command that changes the cluster.
+   * Finds the plan for a command that changes the cluster: the saved plan, or one made now from a
+   * reassignment file.
    *
-   * <p>A file's partitions may be moving to other lists than the file gives, as when the file
-   * undoes a raise that is still in flight. Every command but cancel is then refused, and cancel
-   * aborts those moves only if the other-reassignments guard is lifted.
+   * <p>The file's partitions may be moving to other replica lists than the file gives, as when the
+   * file undoes a raise of the replication factor that is still in flight. Every command but cancel
+   * is then refused, and cancel aborts those moves only if the other-reassignments guard is lifted.
    */
   static ResolvedPlan forRun(
       PlanStore store, ChangeRequest options, ClusterReader reader, Consumer<Notice> warn) {
@@ -198,8 +199,8 @@ record ResolvedPlan(Plan plan, @Nullable Proposal unsaved, boolean foreign) {
   }
 
   /**
-   * Adds to a plan what its reassignment file asks for besides the moves: the lists that were in
-   * place already, and the log directories.
+   * Adds to a plan what its reassignment file asks for besides the moves: the replica lists that
+   * the partitions already had, and the log directories.
    */
   private static Plan withLists(Plan plan, @Nullable Assignment file) {
     if (file == null) {

@@ -38,7 +38,10 @@ public final class Session {
   public interface Job {
     ChangeRequest request(Records records);
 
-    /** Throws if the records, or another process that is running the plan, rule the command out. */
+    /**
+     * Throws if the command must be refused because of what earlier runs have recorded, or because
+     * another process is running the plan.
+     */
     void require(Session session, Records records);
 
     /** Whether to spend some seconds measuring the producers' write rates for the preview. */

@@ -328,7 +328,10 @@ public final class BestPlanComparison {
     return sum;
   }
 
-  /** Adds 1 or -1 to a broker's count, and returns the change in the sum of squares. */
+  /**
+   * Adds 1 or -1 to a broker's count of replicas or leaderships. Returns the change in the sum of
+   * the squares of all counts, which grows as the brokers get less even.
+   */
   private long book(int[] counts, int broker, int sign) {
     counts[brokers.indexOf(broker)] += sign;
     return 2L * sign * counts[brokers.indexOf(broker)] - 1;

@@ -34,8 +34,8 @@ final class Bundles {
   private Bundles() {}
 
   /**
-   * Groups the topics into commands, so that each topic is in exactly one. It is greedy: the target
-   * that suits most topics is taken first.
+   * Groups the topics that an audit wants changed into commands, so that each topic is in exactly
+   * one. It is greedy: the replication factor and min ISR that suit most topics are taken first.
    *
    * @param wishes the changes that each topic needs
    * @param givenUp the changes that cannot be made. A topic is kept out of any command with a flag

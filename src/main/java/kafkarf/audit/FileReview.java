@@ -58,7 +58,10 @@ public record FileReview(
   private static final String REJECTED =
       "kafka-reassign-partitions.sh would reject the whole file.";
 
-  /** Judges a reassignment file by the guards, and beside the best plan for the same factors. */
+  /**
+   * Checks a reassignment file against the safety guards, and compares it with the best plan that
+   * reaches the same replication factors.
+   */
   public static FileReview of(
       PlanInput input, Assignment file, PlacementRules given, RackRules racks, Set<Guard> allowed) {
     List<Notice> warnings = new ArrayList<>(input.warnings());
@@ -107,8 +110,8 @@ public record FileReview(
   }
 
   /**
-   * The file's moves that can be judged further: those whose partition is not in mid-move, and that
-   * name only known brokers.
+   * The reassignment file's moves that can be checked against the guards and the best plan: the
+   * moves whose partition is not being reassigned already, and that name only known brokers.
    */
   private static List<Move> runnableMoves(ClusterState cluster, Assignment.Effect change) {
     Set<PartitionId> moving = Set.copyOf(moving(cluster));

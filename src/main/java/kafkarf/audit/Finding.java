@@ -38,11 +38,11 @@ public record Finding(
     PARTITION,
     TOPIC,
     BROKER,
-    /** A figure or a setting of the whole cluster, in words. */
+    /** Each subject is a figure or a setting of the whole cluster, in words. */
     CLUSTER,
-    /** A {@link Violation} of a guard. */
+    /** Each subject is a {@link Violation}: one case in which a safety check fails. */
     CASE,
-    /** A sentence on what is wrong with a file. */
+    /** Each subject is a sentence on what is wrong with a file. */
     FAULT
   }
 
@@ -50,7 +50,9 @@ public record Finding(
     return notice.name();
   }
 
-  /** The requests of those remedies that are plans ({@link Replan}). */
+  /**
+   * The requests for the plans that would mend this problem, one for each {@link Replan} remedy.
+   */
   List<PlanRequest> plans() {
     return remedies.stream()
         .filter(Replan.class::isInstance)

@@ -30,8 +30,8 @@ final class FixSearch {
   record Tried(PlanRequest request, Trial trial) {}
 
   /**
-   * What a search has found: the commands in order, the cluster that they leave, and the wishes
-   * that were given up, each with the reason.
+   * The result of a search for fixes: the commands in order, the cluster that they would leave, and
+   * the wanted changes that were given up, each with the reason.
    */
   record Result(List<Tried> steps, Stocktaking after, Map<Wish, Notice> givenUp) {}
 
@@ -47,8 +47,8 @@ final class FixSearch {
   private final Set<String> avoided = new HashSet<>();
 
   /**
-   * Prepares a search from a state of the cluster. The wishes in {@code hopeless} are known to
-   * fail, and are given up from the start.
+   * Prepares a search for the commands that mend an audited cluster. The changes in {@code
+   * hopeless} are known to fail, and are given up from the start.
    */
   FixSearch(Stocktaking start, @Nullable Policy policy, Map<Wish, Notice> hopeless) {
     this.start = start;
@@ -58,7 +58,7 @@ final class FixSearch {
     hopeless.keySet().forEach(wish -> avoided.add(wish.topic()));
   }
 
-  /** Runs the search, and considers only the changes of these kinds. */
+  /** Finds the commands that mend what the audit has found, using only changes of these kinds. */
   Result run(Set<Wish.Kind> kinds) {
     Set<Wish> wishes = new HashSet<>();
     while (true) {
@@ -86,9 +86,10 @@ final class FixSearch {
   }
 
   /**
-   * Groups the wishes into commands, and tries each on the cluster that the earlier commands leave.
-   * Commands that work and change something are added to {@code steps}. The first that fails fills
-   * {@code obstacles} and ends the loop. Returns the cluster after the steps.
+   * Groups the changes wanted for each topic (the wishes) into commands, and tries each on the
+   * cluster that the earlier commands leave. Commands that work and change something are added to
+   * {@code steps}. The first that fails fills {@code obstacles} and ends the loop. Returns the
+   * cluster after the steps.
    */
   private Stocktaking tryInTurn(
       SortedMap<String, List<Wish>> wishes, List<Tried> steps, Map<String, Obstacle> obstacles) {

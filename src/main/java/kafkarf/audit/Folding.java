@@ -30,8 +30,9 @@ public record Folding(Finding finding, SortedSet<String> consequences) {
           Problem.UNDER_REPLICATED, List.of(Problem.UNDER_MIN_ISR, Problem.DEAD_REPLICA));
 
   /**
-   * Takes out of each finding the subjects that one of its causes already reports, and drops the
-   * findings that have no subject left. A cause counts only if it is at least as severe.
+   * Shortens an audit's findings so that one cause is reported once. Each finding loses the
+   * subjects, such as topics or partitions, that a finding which causes it already lists, and is
+   * dropped if none is left. A cause counts only if it is at least as severe.
    */
   public static List<Folding> of(List<Finding> findings) {
     List<Folding> all =

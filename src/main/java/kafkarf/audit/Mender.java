@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns the remedies of an audit's findings into commands that are known to work. */
 public final class Mender {
   /**
-   * The most searches that are run one after another. A later search can only find what an earlier
-   * one gave up too soon, so few are needed.
+   * The most times that the search for commands to mend an audit's findings is run. A later search
+   * can only find what an earlier one gave up too soon, so few are needed.
    */
   private static final int MOST_SEARCHES = 8;
 
@@ -88,9 +88,10 @@ public final class Mender {
   }
 
   /**
-   * Runs one search after another, each on the cluster that the last one leaves, until a search
-   * finds no command or {@link #MOST_SEARCHES} have run. The result has all their steps, and its
-   * {@code givenUp} is what still cannot be done after them.
+   * Searches repeatedly for commands that mend an audit's findings, each time on the cluster that
+   * the commands so far would leave, until a search finds none or {@link #MOST_SEARCHES} have run.
+   * The result has all the commands, and its {@code givenUp} is what still cannot be done after
+   * them.
    */
   private FixSearch.Result searchUntilNothingHelps(Map<Wish, Notice> hopeless) {
     FixSearch.Result last = new FixSearch(today, scope.policy(), hopeless).run(ALL_KINDS);
@@ -163,8 +164,9 @@ public final class Mender {
   }
 
   /**
-   * The names of the findings that the fix mends: they have a plan among their remedies, and at
-   * least one of their subjects is gone afterwards.
+   * The names of the audit findings that the advised commands mend, at least in part: a plan is
+   * among the finding's remedies, and at least one of the subjects that it lists is no longer
+   * reported afterwards.
    */
   private List<String> mended(Stocktaking after) {
     Set<List<Object>> remaining =

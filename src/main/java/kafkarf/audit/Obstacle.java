@@ -7,7 +7,7 @@ import kafkarf.message.Notice;
 /** Why a command must not be given for a topic, and which part of the command is to blame. */
 record Obstacle(Notice why, Blame blame) {
   enum Blame {
-    /** The topic's replica lists cannot change at all. */
+    /** No change to the topic's replica lists can work, so all such changes have to be given up. */
     ANY_MOVE,
     /** Some of the changes to the topic's replica lists might work, but not all together. */
     SOME_MOVES,

@@ -47,9 +47,9 @@ record PolicyChecks(ClusterState cluster, Policy policy, List<TopicGoal> goals, 
   }
 
   /**
-   * The plans that bring these topics to their rules: one that raises and one that lowers, as
-   * needed. A raise never shares a command with a lowering, so a topic that needs both is in both
-   * plans.
+   * The plans that bring these topics in line with the policy: one for the topics whose replication
+   * factor or min ISR is too low, and one for the topics where either is too high. A raise never
+   * shares a command with a lowering, so a topic that needs both is in both plans.
    */
   private Finding.Remedy[] remedies(List<TopicGoal> drifted) {
     List<Finding.Remedy> remedies = new ArrayList<>();

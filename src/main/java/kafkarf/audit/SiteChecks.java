@@ -15,8 +15,9 @@ import kafkarf.model.Topic;
 import kafkarf.plan.placement.PlacementRules;
 
 /**
- * The audit's checks of what the loss of one site, at the widest level, would do. Where there are
- * no sites, they check the loss of one rack.
+ * The audit's checks of what the loss of one site would do. A site is the first part of a rack
+ * path, such as dc-1 in /dc-1/az-1. Where there are no sites, the checks are for the loss of one
+ * rack.
  */
 final class SiteChecks {
   private static final String TWO_SITES =

@@ -11,7 +11,10 @@ import kafkarf.model.ClusterState;
 import kafkarf.plan.PlanRequest;
 import org.jspecify.annotations.Nullable;
 
-/** One state of the cluster, today's or one that some plans would leave, with its findings. */
+/**
+ * The audit's findings for one state of the cluster: today's, or the state that some proposed plans
+ * would leave. The audit uses it to see what those plans would mend.
+ */
 final class Stocktaking {
   private final AuditScope scope;
   private final Trials trials;
@@ -19,8 +22,8 @@ final class Stocktaking {
   private @Nullable List<Finding> findings;
 
   /**
-   * Makes a state for the cluster of {@code trials}. If {@code findings} is null, the checks are
-   * run when the findings are first needed.
+   * Pairs the cluster that {@code trials} plans for with the audit's findings about that cluster.
+   * If {@code findings} is null, the audit's checks are run when the findings are first needed.
    */
   Stocktaking(AuditScope scope, Trials trials, @Nullable List<Finding> findings) {
     this.scope = scope;
@@ -59,8 +62,8 @@ final class Stocktaking {
   }
 
   /**
-   * The changes to single topics that the findings in {@link #toMend} ask for. Lowerings are left
-   * out.
+   * The changes that would mend the audit's findings in {@link #toMend}, as one {@link Wish} for
+   * each change to one topic. Changes that lower a topic are left out.
    */
   List<Wish> wishes() {
     return raisesAmong(toMend()).flatMap(plan -> Wish.of(plan).stream()).toList();

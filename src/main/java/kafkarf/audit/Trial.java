@@ -101,7 +101,8 @@ final class Trial {
   }
 
   /**
-   * For each topic that is in the way, why the plan would be refused, or its run could not finish.
+   * The topics for which the plan would be refused, or its run could not finish, each with the
+   * reason.
    */
   Map<String, Obstacle> obstacles() {
     return obstacles;
@@ -253,8 +254,8 @@ final class Trial {
   }
 
   /**
-   * The topics that the plan can change only in part, each with the reason. apply would not be done
-   * with them after this one plan.
+   * The topics that the plan can change only in part, each with the reason. The {@code apply}
+   * command would still have work to do on these topics after this one plan.
    */
   Map<String, Obstacle> unfinished() {
     Map<String, Obstacle> found = new TreeMap<>();

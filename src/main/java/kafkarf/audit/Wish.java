@@ -50,8 +50,9 @@ record Wish(String topic, Kind kind, int value) {
   }
 
   /**
-   * Takes a remedy apart into one wish for each of its topics and each kind of change. The remedy
-   * must lower nothing.
+   * Splits a plan request that mends an audit finding into single changes (wishes), one for each
+   * topic and kind of change, so that they can be regrouped into few commands. The request must
+   * lower nothing.
    */
   static List<Wish> of(PlanRequest remedy) {
     PlacementRules rules = remedy.rules();
@@ -89,8 +90,8 @@ record Wish(String topic, Kind kind, int value) {
   }
 
   /**
-   * The placement rules that make the changes which these wishes ask for, whichever topics they are
-   * for.
+   * Combines the changes that audit findings ask for (wishes), such as a rebalance or a broker's
+   * replacement, into the placement rules of one command. The wishes' topics are ignored.
    */
   static PlacementRules rulesFor(Collection<Wish> wishes) {
     Set<Kind> kinds = wishes.stream().map(Wish::kind).collect(toSet());

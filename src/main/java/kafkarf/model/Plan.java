@@ -68,8 +68,8 @@ public record Plan(
     }
 
     /**
-     * Whether a topic can be the one that was stamped, and not a later topic of the same name.
-     * False only if both topic ids are known and differ.
+     * Whether a topic can be the one that the plan was made for, and not a recreated topic of the
+     * same name. False only if both topic ids are known and differ.
      */
     public boolean fits(Topic topic) {
       return id == null || topic.id() == null || id.equals(topic.id());

@@ -34,7 +34,10 @@ public final class Racks {
   private final @Nullable Pattern form;
   private final List<String> names;
 
-  /** The number of each broker's domain, by level and then by broker index. */
+  /**
+   * The number of the failure domain (site or rack) that each broker is in, by level of the rack
+   * path and then by broker index.
+   */
   private final int[][] domains;
 
   private final List<List<String>> domainNames = new ArrayList<>();
@@ -105,7 +108,10 @@ public final class Racks {
     return names;
   }
 
-  /** The names of a level's domains, by their numbers. */
+  /**
+   * The names of the failure domains (sites or racks) at one level of the rack path, indexed by
+   * domain number.
+   */
   public List<String> names(int level) {
     return domainNames.get(level);
   }
@@ -143,7 +149,10 @@ public final class Racks {
     return domains[domains.length - 1][broker];
   }
 
-  /** How many domains a level has. They are numbered from zero. */
+  /**
+   * How many failure domains (sites or racks) there are at one level of the rack path. The domains
+   * are numbered from zero.
+   */
   public int count(int level) {
     return Arrays.stream(domains[level]).max().orElse(0) + 1;
   }
@@ -163,7 +172,10 @@ public final class Racks {
     return sum;
   }
 
-  /** What sharing a domain of this level adds to {@link #closeness}. */
+  /**
+   * How much it adds to two brokers' {@link #closeness} that they share a failure domain (a site or
+   * rack) at this level of the rack path. Wider levels weigh more.
+   */
   public long weightOf(int level) {
     return 1L << (bitsPerLevel * (domains.length - 1 - level));
   }

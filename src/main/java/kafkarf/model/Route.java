@@ -16,10 +16,16 @@ public record Route(List<Leg> legs) {
   /** The position given to a partition that has drifted: its replica list is not on the route. */
   public static final int OFF = -1;
 
-  /** One move along a route, with the stage and round that the move belongs to. */
+  /**
+   * One of the moves that take a partition from its original replica list to its target, with the
+   * plan's stage and round that the move belongs to.
+   */
   public record Leg(Move move, int stage, int round) {}
 
-  /** Builds the route of every partition that a plan moves, in running order. */
+  /**
+   * Builds, for every partition that a plan moves, the sequence of replica lists that it goes
+   * through. The partitions are in running order.
+   */
   public static Map<PartitionId, Route> of(Plan plan) {
     Map<PartitionId, Route> routes = new LinkedHashMap<>(2 * plan.moves().size());
     for (Stage stage : plan.stages()) {
@@ -33,7 +39,10 @@ public record Route(List<Leg> legs) {
     return routes;
   }
 
-  /** The position of the target list, which is the last on the route. */
+  /**
+   * The position of the target list, the last of the replica lists that the plan takes the
+   * partition through. The original list is at 0.
+   */
   public int end() {
     return legs.size();
   }
@@ -42,7 +51,10 @@ public record Route(List<Leg> legs) {
     return position == 0 ? legs.get(0).move().from() : legs.get(position - 1).move().to();
   }
 
-  /** The move that ends at a position; for position 0, the first move. */
+  /**
+   * The move that brings the partition to the replica list at this position in its planned
+   * sequence. For position 0, the original list, it is the first move.
+   */
   public Leg legTo(int position) {
     return legs.get(Math.max(0, position - 1));
   }
@@ -60,9 +72,9 @@ public record Route(List<Leg> legs) {
   }
 
   /**
-   * The position of a partition's replica list on the route or, if the partition is moving, of the
-   * list that it is moving to. {@link #OFF} if that list is not on the route, or the partition is
-   * null because it is gone.
+   * Finds how far a partition has come: the position of its replica list among those that the plan
+   * takes it through or, if it is moving, of the list that it is moving to. {@link #OFF} if the
+   * plan has no such list, or the partition is null because it is gone.
    */
   public int locate(@Nullable Partition partition) {
     if (partition == null) {
@@ -92,7 +104,10 @@ public record Route(List<Leg> legs) {
     return exact;
   }
 
-  /** The position of the list that has these brokers in this very order, or {@link #OFF}. */
+  /**
+   * The position, among the replica lists that the plan takes the partition through, of the list
+   * with these brokers in this very order; {@link #OFF} if there is none.
+   */
   public int exactly(Replicas replicas) {
     for (int position = end(); position >= 0; position--) {
       if (list(position).equals(replicas)) {

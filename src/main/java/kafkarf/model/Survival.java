@@ -21,7 +21,10 @@ public final class Survival {
 
   private static final int FAILING = -1;
 
-  /** A survival with no figures, to start from when combining many with {@link #worst}. */
+  /**
+   * The starting value for finding, with {@link #worst}, the fewest losses that any of many
+   * partitions survives. It has no figures of its own.
+   */
   public static final Survival UNLIMITED = new Survival(new int[0]);
 
   /**

@@ -129,8 +129,9 @@ public record Figures(
       long bytesOut) {}
 
   /**
-   * How many changed partitions are spread as well as the racks allow; {@code racks} and {@code
-   * sites} count those that can take a replica, and are 0 if none are known.
+   * How many changed partitions are spread as well as the racks allow, before the plan and after
+   * it. {@code racks} and {@code sites} are the numbers of racks and of sites that can take a
+   * replica; 0 if none are known.
    */
   public record RackSpread(int racks, int sites, int bestBefore, int bestAfter) {}
 

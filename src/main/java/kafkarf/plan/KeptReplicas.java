@@ -73,8 +73,8 @@ public record KeptReplicas(
   }
 
   /**
-   * Narrows these replicas to the given partitions, which all have the replication factor {@code
-   * factor}.
+   * Returns only the kept replicas of the given partitions, which all have the replication factor
+   * {@code factor}, and works out how many more brokers it takes to replace them at that factor.
    */
   public KeptReplicas atFactor(int factor, List<PartitionId> ids) {
     return new KeptReplicas(
@@ -86,8 +86,9 @@ public record KeptReplicas(
   }
 
   /**
-   * Whether these replicas had better be dropped: there are too few brokers to replace them, but
-   * enough for the three replicas that are advised.
+   * Whether to advise dropping these replicas, on dead or unwanted brokers, by lowering the
+   * replication factor: there are too few brokers to replace them, but enough to keep three
+   * replicas.
    */
   public boolean areSpare() {
     return lacking > 0 && receivers >= 3;

@@ -7,7 +7,10 @@ package kafkarf.plan;
 final class MatchBudget {
   private long left = 400_000_000;
 
-  /** Takes steps from the budget, and returns false once the budget is used up. */
+  /**
+   * Counts {@code steps} of pattern matching against the limit, and returns false once the limit is
+   * passed.
+   */
   boolean spend(int steps) {
     left -= steps;
     return left >= 0;

@@ -25,8 +25,8 @@ public record OffRule(String topic, Part setting, Scope.WhyLeft reason) {
       EnumSet.of(Scope.WhyLeft.ABOVE_TARGET, Scope.WhyLeft.INTERNAL, Scope.WhyLeft.LEADERLESS);
 
   /**
-   * Lists the topics that stay off their rule, given the partitions and the min ISRs that the plan
-   * leaves unchanged.
+   * Lists the topics that will still break their rule in the policy, given the partitions and the
+   * min ISRs that the plan leaves unchanged.
    */
   static List<OffRule> after(List<Scope.LeftAlone> unchanged, MinIsrScope minIsr) {
     List<OffRule> all = new ArrayList<>();
@@ -48,7 +48,10 @@ public record OffRule(String topic, Part setting, Scope.WhyLeft reason) {
     return all.stream().map(OffRule::topic).distinct().toList();
   }
 
-  /** Builds one warning for each pair of setting and reason. Each warning names all its topics. */
+  /**
+   * Builds the warnings about topics that will still break the policy after the plan: one for each
+   * pair of setting and reason, naming all its topics.
+   */
   static List<Notice> warnings(List<OffRule> all) {
     Map<OffRule, List<String>> alike = new LinkedHashMap<>();
     for (OffRule each : all) {

@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the figures of a plan, in one pass over the cluster. */
 public final class PlanFigures {
-  /** The running totals of one broker. */
+  /**
+   * One broker's replicas, leaderships and bytes before and after a plan, added up partition by
+   * partition.
+   */
   private static final class Load {
     final Broker broker;
     int before;

@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  * What the operator asks a plan to do.
  *
  * @param target what each selected topic is to become, unless there is a {@code policy}
- * @param lower whether topics that were not named exactly may be lowered
- * @param allowed the guards that are lifted
+ * @param lower whether topics that were not named exactly may get a lower replication factor or min
+ *     ISR
+ * @param allowed the guards (safety checks) that the operator has waived
  * @param throttle the throttle rate that the plan is to run at; null if none was given
  */
 public record PlanRequest(

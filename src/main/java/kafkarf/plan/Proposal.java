@@ -37,14 +37,18 @@ public record Proposal(
     List<Notice> warnings,
     @Nullable PlanRequest remedy) {
   /**
-   * The violations that refuse the plan unless they are lifted. A write outage is left out: it is
-   * only a warning here, and its cure is chosen at the run.
+   * The failed safety checks that make the planner refuse the plan unless the operator overrides
+   * them. A write outage is left out: it is only a warning here, and the operator chooses how to
+   * deal with it when running the plan.
    */
   public List<Violation> refusals() {
     return violations.stream().filter(v -> v.guard() != Guard.WRITE_OUTAGE).toList();
   }
 
-  /** The guards that were lifted to make this plan, and that have to be lifted for its run too. */
+  /**
+   * The safety checks (guards) that the operator overrode to make this plan, and that have to be
+   * overridden for its run too.
+   */
   public List<Guard> allowed() {
     return request == null ? List.of() : List.copyOf(Violation.byGuard(refusals()).keySet());
   }

@@ -60,8 +60,8 @@ public final class ReplicaWarnings {
   }
 
   /**
-   * The warnings for the review of a reassignment file. There are fewer than for a plan, since the
-   * review's findings cover the rest.
+   * The warnings about replicas left in place, for the review of a reassignment file. There are
+   * fewer than for a plan, since the review reports the other problems itself.
    */
   public List<Notice> ofFile() {
     return present(dead(), stillOnReplaced(), possiblyMoving(), lagging());

@@ -43,8 +43,9 @@ public record Staging(boolean step, int maxPartitions, long maxBytes) {
   private static final int SHRINKING = 4 * Replicas.MAX_SIZE;
 
   /**
-   * Cuts the moves into stages. Within a round, the partitions that have the fewest replicas go
-   * first. A large plan starts with a canary: a small stage of its least risky moves.
+   * Cuts a plan's moves into stages, the numbered batches in which the moves run. Within a round
+   * (the stages that may run together), the partitions that have the fewest replicas go first. A
+   * large plan starts with a canary: a small stage of its least risky moves.
    */
   public List<Stage> stages(ClusterState cluster, List<Move> moves) {
     SortedMap<Integer, List<Move>> rounds = new TreeMap<>();

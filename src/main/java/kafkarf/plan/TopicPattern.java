@@ -22,7 +22,10 @@ public final class TopicPattern {
    */
   private static final int STEPS_TO_START = 10;
 
-  /** What comparing two patterns costs in a {@link MatchBudget}. */
+  /**
+   * What comparing two patterns counts for in the {@link MatchBudget}, the limit on work that keeps
+   * pattern matching from hanging a command.
+   */
   private static final int STEPS_TO_COMPARE = 1_000;
 
   /**
@@ -103,7 +106,7 @@ public final class TopicPattern {
     return pattern == null;
   }
 
-  /** The runs of characters that every match contains. */
+  /** The pieces of literal text that every topic name which matches this pattern contains. */
   List<String> literals() {
     return List.of(shape.split("\\*", -1));
   }

@@ -318,7 +318,10 @@ record ChangeSections(Change change) {
         new Block.BarCharts(charts, Block.Table.of(rows.stream(), "At once", "Before", "After")));
   }
 
-  /** How many losses of one kind a partition survives, before the change and after it. */
+  /**
+   * How many failures a partition survives, before the change and after it. {@code label} says what
+   * surviving means: staying online, or taking acks=all writes.
+   */
   private record Survived(String label, int before, int after) {
     static List<Survived> of(
         FiguresJson.Survives.Losses before, FiguresJson.Survives.Losses after) {

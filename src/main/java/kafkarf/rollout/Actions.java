@@ -13,8 +13,8 @@ import kafkarf.rollout.state.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The requests that one step of a run sends to the cluster. They are sent in this order, once the
- * records are saved.
+ * The requests that a run sends to the cluster after one poll. They are sent in the order of the
+ * fields, once the run's state and the settings to put back are saved to disk.
  *
  * @param starts the moves to submit, but only if every one of the {@code changes} was confirmed
  * @param logDirs the log directories to ask for just before the moves. A move whose directory is
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *     keeps. Their brokers must answer directly just before the request is sent.
  * @param pause milliseconds until the next observation
  * @param result null while the run goes on
- * @param finalHolders the brokers that must answer directly before the result stands
+ * @param finalHolders the brokers that must answer a direct request before {@code result} is
+ *     accepted, since metadata can show a dead broker as up
  */
 public record Actions(
     List<SettingChange> changes,

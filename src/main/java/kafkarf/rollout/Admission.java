@@ -74,8 +74,8 @@ record Admission(
   }
 
   /**
-   * Picks the ready moves that fit within the limits and may start now. The other ready moves are
-   * queued again, or blocked.
+   * Picks, from the moves that are ready, those that may start now within the limits on concurrent
+   * moves, bandwidth and disk space. The others are queued again, or blocked.
    */
   private List<PartitionRun> withinLimits(Look look, PartitionReview review, DropBatch drops) {
     CopyScheduler scheduler = runState.scheduler();
@@ -119,8 +119,8 @@ record Admission(
   }
 
   /**
-   * Admits queued partitions, so that the next observation covers them. Returns whether any
-   * admitted partition is new work, and not the retry of a blocked one.
+   * Picks the queued partitions that are to start next, so that the next observation of the cluster
+   * covers them. Returns whether any of them is new work, and not the retry of a blocked partition.
    */
   boolean admit(Phase phase, long now) {
     if (!phase.submits()) {

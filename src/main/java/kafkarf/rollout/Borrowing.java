@@ -26,8 +26,8 @@ import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Proposes the changes of settings that one step's moves need, and lets a move start once its
- * settings are in force.
+ * Proposes, on each poll, the temporary changes of settings that moves need, such as throttles, and
+ * lets a move start once its settings are in force.
  *
  * @param resumed whether an earlier run of the plan has left settings or moves to this run
  */
@@ -41,7 +41,8 @@ record Borrowing(
     boolean resumed) {
 
   /**
-   * The moves that may start, once one step's changes of settings have been proposed.
+   * The result of {@link #borrowFor}: the moves that may start now, because the settings that they
+   * need, such as throttles, are in force or about to be written.
    *
    * @param starts the moves to submit
    * @param awaitsSettings whether other moves were chosen too, but still lack a setting
@@ -65,9 +66,10 @@ record Borrowing(
   }
 
   /**
-   * Whether a topic's note of borrowed settings has to record that its min ISR may be lowered to
-   * {@code value}. Without that, a new plan made half way through raising the replication factor
-   * would refuse the hold, as one that weakens the partitions which are done.
+   * Whether a topic's note, the record of borrowed settings that a run keeps on the topic itself,
+   * has to say that min ISR may be temporarily lowered to {@code value}. Without that, a new plan
+   * made half way through raising the replication factor would refuse the lowering, because it
+   * weakens the partitions which are done.
    *
    * <p>A run that was asked to stop leaves no such note behind. Any other run may be retried from a
    * machine that has no record of it.
@@ -117,9 +119,9 @@ record Borrowing(
   }
 
   /**
-   * Returns the partitions for which {@code lacking} finds nothing missing. A partition that lacks
-   * something is blocked only after some seconds, because a setting is often unreadable for a
-   * moment.
+   * Returns the partitions whose moves have the settings that they need, which are those for which
+   * {@code lacking} gives null. Any other partition is marked blocked, but only after some seconds,
+   * because a setting is often unreadable for a moment.
    */
   private static List<PartitionRun> without(
       List<PartitionRun> runs,

@@ -35,8 +35,9 @@ final class CopyDisks {
   private final Map<ReplicaId, String> chosen = new HashMap<>();
 
   /**
-   * The copies that have had room booked since their broker was last measured. A copy that waits
-   * for its throttle or its hold gets its turn at every step, and must not be counted each time.
+   * The new replicas that have had disk space reserved since their broker's disks were last
+   * measured. A copy that waits for its throttle or a lowered min ISR is considered again in every
+   * pass of the run's loop, and must not be counted each time.
    */
   private final Set<ReplicaId> booked = new HashSet<>();
 
@@ -48,7 +49,10 @@ final class CopyDisks {
     namedByFile = options.direction().logDirs(plan);
   }
 
-  /** The free disk space that the copies of one step can book. */
+  /**
+   * The free disk space on the brokers, from which the copies that start in one pass of the run's
+   * loop reserve their share.
+   */
   interface Room {
     /** Why a partition's copies do not fit now, or null. */
     @Nullable WaitReason objection(PartitionRun run);
@@ -58,10 +62,11 @@ final class CopyDisks {
   }
 
   /**
-   * Updates the disk budget from the observed sizes and the copies in flight, and returns the room
-   * for this step's copies.
+   * Updates the disk budget from the observed sizes and the copies in flight, and returns the disk
+   * space that is left for the copies about to start.
    *
-   * @param logs each broker's last answer, so that a broker which misses a request stays guarded
+   * @param logs the log directories as each broker last reported them, so that the disk limit still
+   *     holds for a broker which misses a request
    */
   Room measure(Observation seen, LogDirs logs) {
     budget.limitTo(runState.limits().maxDiskPercent());

@@ -14,8 +14,9 @@ final class GoalSteps {
   private GoalSteps() {}
 
   /**
-   * The plan's goal once this run has started. {@code found} is the state in which the run finds
-   * the plan.
+   * Works out the goal to store as a run starts: whether the plan is now being executed, rolled
+   * back or cancelled, and for which topics. {@code found} is the state in which the run finds the
+   * plan.
    */
   static PlanGoal atStart(Plan plan, Assessment found) {
     Direction direction = found.direction();

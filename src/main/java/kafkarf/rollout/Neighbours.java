@@ -33,8 +33,9 @@ record Neighbours(
     Set<PartitionId> accepted, Set<PartitionId> fallen, Map<Integer, PartitionId> byBroker) {
 
   /**
-   * Finds the fallen partitions at the start of a run. A partition that is already under min ISR
-   * counts as fallen only if the plan's last run recorded it so.
+   * Finds, at the start of a run, the partitions outside the plan whose fall under min ISR blocks
+   * copies. A partition that is already under min ISR counts only if the plan's last run recorded
+   * its fall.
    */
   static Neighbours atStart(Observation first, Records records, Predicate<PartitionId> inPlan) {
     Set<PartitionId> accepted = new HashSet<>(underMinIsr(first));
@@ -46,7 +47,10 @@ record Neighbours(
     return Topic.partitionsWhere(seen.topics().values(), (t, p) -> !t.acceptsAcksAll(p));
   }
 
-  /** Finds the fallen partitions afresh, from an observation of the whole cluster. */
+  /**
+   * Finds afresh, from an observation of the whole cluster, the partitions outside the plan that
+   * have fallen under min ISR while the plan ran.
+   */
   Neighbours after(Observation seen, Predicate<PartitionId> inPlan) {
     SortedSet<PartitionId> now = new TreeSet<>(underMinIsr(seen));
     now.removeIf(id -> inPlan.test(id) || accepted.contains(id));
@@ -59,8 +63,9 @@ record Neighbours(
   }
 
   /**
-   * The fallen partitions to record for the plan's next run. A rollback or a cancel does not judge
-   * them, and passes on what was recorded before.
+   * The partitions outside the plan that have fallen under min ISR, to be saved so that they block
+   * copies in the plan's next run too. A rollback or a cancel does not judge them, and passes on
+   * what was saved before.
    */
   Set<PartitionId> toRecord(Records before, RunOptions options, PlanGoal goal) {
     if (!goal.isUnreached()) {
@@ -73,8 +78,8 @@ record Neighbours(
   }
 
   /**
-   * Why a copy between these brokers is blocked: one of them has a replica of a fallen partition.
-   * Null if none has.
+   * Why a copy between these brokers is blocked: one of them has a replica of a partition outside
+   * the plan that has fallen under min ISR. Null if none has.
    */
   @Nullable String harmBy(Replicas endpoints) {
     Replicas shared = endpoints.filter(byBroker::containsKey);

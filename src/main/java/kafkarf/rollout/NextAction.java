@@ -14,8 +14,8 @@ enum NextAction {
   START,
   CANCEL,
   /**
-   * The partition's move has left the controller's list, and the partition has been classified
-   * again.
+   * The partition's reassignment has ended: the controller no longer lists it. What the partition
+   * still needs has been worked out anew.
    */
   LANDED,
   /**

@@ -36,9 +36,9 @@ record PartitionDecider(
     LastingMinIsrs.Steps minIsrs) {
 
   /**
-   * Queues a partition that has a move to make, or marks it done. The partition is admitted for a
-   * closer review instead if it is missing, recreated or moving, has a new replica that lags, or is
-   * on a replica list that the plan does not have.
+   * Queues a partition that has a move to make, or marks it done. If the partition is missing,
+   * recreated or moving, has a new replica that lags, or is on a replica list that the plan does
+   * not have, it is made active instead, so that {@link #review} examines it.
    */
   void classify(PartitionRun run, @Nullable Topic topic) {
     if (!options.direction().submitsMoves()) {
@@ -71,8 +71,9 @@ record PartitionDecider(
   }
 
   /**
-   * The replicas that were copied to a partition, and are not in sync. Empty once the partition has
-   * arrived: a replica that falls behind after that is left to the run's last check.
+   * The new replicas of a partition that are not in sync. Empty once the partition has reached the
+   * end of its plan: a replica that falls behind after that is left to the run's final check of the
+   * whole plan.
    */
   private Replicas lagging(PartitionRun run, Partition partition) {
     return run.work().arrived()
@@ -215,8 +216,9 @@ record PartitionDecider(
   }
 
   /**
-   * Why the partition cannot proceed: the stall if there is one, or else the first violation of a
-   * guard that is not lifted. Null if there is neither. Also records the stall on the partition.
+   * Why the partition's move cannot proceed: the {@code stall} if there is one, such as a broker
+   * that is down, or else the first violation of a guard that the operator has not waived. Null if
+   * there is neither. Also records the stall on the partition.
    */
   private @Nullable WaitReason objection(
       PartitionRun run, @Nullable Stall stall, List<Violation> violations) {

@@ -41,8 +41,9 @@ record PartitionReview(Map<NextAction, List<PartitionRun>> byAction, Phase phase
   }
 
   /**
-   * Makes a {@link PartitionReview} by asking the {@link PartitionDecider} about each active
-   * partition.
+   * Works out, on each poll, what the run has to do next for each partition that is moving or about
+   * to move. It asks the {@link PartitionDecider}, and gathers the answers in a {@link
+   * PartitionReview}.
    */
   record Reviewer(
       RunOptions options,
@@ -87,9 +88,10 @@ record PartitionReview(Map<NextAction, List<PartitionRun>> byAction, Phase phase
     }
 
     /**
-     * Classifies the partitions that are marked done, and records which of them have a dead or
-     * lagging replica. At the start of a run every partition is marked done. At a last check, a
-     * partition may no longer be where the run left it.
+     * Rechecks the partitions that are marked done, queues those that have a move to make, and
+     * records which have a dead or lagging replica. This is needed at the start of a run, when
+     * every partition is marked done, and at the final check, when a partition may no longer be
+     * where the run left it.
      */
     private void classifyInactive(Observation seen, PartitionDecider decider) {
       for (PartitionRun run : runState.all()) {

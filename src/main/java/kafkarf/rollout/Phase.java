@@ -20,17 +20,26 @@ import org.jspecify.annotations.Nullable;
  */
 record Phase(Name name, Moves moves, @Nullable StopReason why, long actedAt, long proceededAt) {
   enum Name {
-    /** Submits moves. */
+    /** The run submits the plan's moves as their turn comes. */
     WORKING,
-    /** Submits nothing more, and has moves in flight to wait for or to cancel. */
+    /** The run submits no more moves, and waits for or cancels those in flight. */
     DRAINING,
-    /** No move is left. Settings go back, and the whole plan is checked. */
+    /**
+     * No move is left. The run puts back the settings that it changed, and checks the whole plan
+     * against the cluster.
+     */
     CHECKING,
-    /** The plan has been checked, and some setting has to wait before it can go back. */
+    /**
+     * The run has checked the whole plan, and waits until it can put back a setting that it
+     * changed.
+     */
     RETURNING,
     /** The run has just been told to end without waiting for its copies. */
     ABORTING,
-    /** Reads every borrowed setting once more, puts back those that no copy needs, and ends. */
+    /**
+     * The last phase of a run that ends without waiting for its copies. The run reads every setting
+     * that it changed once more, puts back those that no copy needs, and ends.
+     */
     SETTLING
   }
 
@@ -67,9 +76,9 @@ record Phase(Name name, Moves moves, @Nullable StopReason why, long actedAt, lon
   }
 
   /**
-   * Whether an observation at this time is to be the run's last check. That check reads the whole
-   * plan, so it waits until the run's writes show on the brokers ({@code settled}), or have had
-   * time to show.
+   * Whether it is time for the run's final check, which compares the whole plan with the cluster.
+   * The check waits until the settings that the run wrote show on the brokers ({@code settled}), or
+   * have had time to show.
    */
   boolean isCheckDue(long time, boolean settled) {
     return name == Name.CHECKING && (settled || time - actedAt >= Timeouts.QUIET);

@@ -13,7 +13,11 @@ final class PollSchedule {
   private static final long SIZES_EVERY = 2_000;
   private static final int REST = 4;
 
-  /** Sizes come for every replica of a broker at once, so a large cluster is asked less often. */
+  /**
+   * Spaces out the reads of log directories: the interval is at least one millisecond for this many
+   * replicas. A broker reports the sizes of all its replicas at once, so a large cluster is asked
+   * less often.
+   */
   private static final int REPLICAS_PER_MILLISECOND = 20;
 
   private long pause = SHORTEST_PAUSE;

@@ -274,8 +274,8 @@ public final class Preflight {
   }
 
   /**
-   * Keeps only the lasting changes of min ISR that this run would make, and finds what blocks them
-   * now.
+   * Narrows the plan's permanent changes of min ISR to those that this run would make. For each
+   * that waits for no move, finds what would block the change now.
    */
   private void checkMinIsrs(Plan plan) {
     Set<String> later =
@@ -378,7 +378,10 @@ public final class Preflight {
     return moves;
   }
 
-  /** The settings that each of the run's moves needs borrowed. */
+  /**
+   * For each of the run's moves, the settings that have to be changed temporarily while it copies,
+   * such as throttles.
+   */
   public List<MoveNeeds> needs() {
     return needs;
   }
@@ -419,8 +422,9 @@ public final class Preflight {
   }
 
   /**
-   * Records the topics that can get no note, because the cluster will not let the run change their
-   * throttled-replicas lists.
+   * Records the topics whose throttled-replicas lists the cluster will not let the run change. The
+   * run cannot leave its note of the settings to put back on these topics, since the note is kept
+   * in those lists.
    */
   public void refusedNotes(Set<String> topics) {
     refusedNotes.addAll(topics);
@@ -440,8 +444,8 @@ public final class Preflight {
   }
 
   /**
-   * The topics whose min ISR would have to be held, but cannot be changed now, each with the
-   * reason.
+   * The topics whose min ISR would have to be temporarily lowered (held) for their moves, but
+   * cannot be changed now, each with the reason.
    */
   public SortedMap<String, String> blockedHolds() {
     return blockedHolds;
@@ -508,8 +512,8 @@ public final class Preflight {
   }
 
   /**
-   * The partitions that would drop to fewer replicas than min ISR without a hold, so that Kafka
-   * would keep the dropped replicas in the ELR.
+   * The partitions that would drop to fewer replicas than min ISR while min ISR is not temporarily
+   * lowered, so that Kafka would keep the dropped replicas as eligible leader replicas (ELR).
    */
   public List<PartitionId> dropsIntoElr() {
     return dropsIntoElr;
@@ -522,9 +526,9 @@ public final class Preflight {
 
   /**
    * Whether the topics' write rates are worth the seconds that it takes to measure them before the
-   * run. They are not if the run has the throttle to itself, and the copies would be over at once:
-   * a log that is written to at anything near the throttle is never that small. The run measures
-   * the rates as it goes in any case.
+   * run. Measuring is skipped if the run has the throttle to itself, and the logs are so small that
+   * the copies would be over at once: a log that is written to at anything near the throttle is
+   * never that small. The run measures the rates as it goes in any case.
    */
   public boolean needsWriteRates() {
     boolean overAtOnce =

@@ -9,6 +9,7 @@ import kafkarf.plan.guard.Violation;
  * without.
  *
  * @param unclean the topics whose unclean elections cannot be turned off
- * @param lists the topics whose throttled-replicas lists, and so whose notes, cannot be written
+ * @param lists the topics whose throttled-replicas lists, which also carry a run's note of original
+ *     settings, cannot be written
  */
 public record Refusals(Map<String, Violation> unclean, Set<String> lists) {}

@@ -94,7 +94,8 @@ public final class Rollout {
   private Set<Integer> suspects = Set.of();
 
   /**
-   * What the previous step saw and decided, kept for handling its answers and for the next step.
+   * What a run saw and decided in its previous cycle of observing and acting. It is kept to
+   * interpret the cluster's answers, and for the next cycle.
    *
    * @param resubmitted the partitions whose replica lists were submitted again, to clear an ELR
    * @param survivors the in-sync replicas that each start or cancel keeps, if it drops any
@@ -244,8 +245,9 @@ public final class Rollout {
   }
 
   /**
-   * Works out all that a step needs from an observation before it judges any partition. Passing the
-   * same observation twice changes nothing.
+   * Works out the facts about the whole run that an observation gives, such as disk room, min ISRs
+   * and other people's moves, before any single partition is judged. Passing the same observation
+   * twice changes nothing.
    */
   private Look look(Observation seen, BorrowedSettings known) {
     Phase timed = policy.atTime(phase, seen.now());

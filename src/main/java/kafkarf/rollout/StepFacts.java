@@ -63,7 +63,7 @@ record StepFacts(
    * The state of the settings that the run has to put back.
    *
    * @param allBack whether every setting is back, except the rates of brokers that are down, and
-   *     the note that stays for those rates
+   *     the note in a topic's config that records those rates
    * @param inDoubt whether a write that was never answered can still land
    * @param unsettled whether the read of some setting cannot be trusted yet
    * @param unattended a plan that nobody is running, and whose copies need borrowed settings

@@ -16,7 +16,10 @@ record StopPolicy(RunOptions options, long startedAt) {
   /** The most that a run waits for replicas to be in sync once it has made all of its moves. */
   private static final long CATCH_UP = 60_000;
 
-  /** The least that a run waits for anything: long enough for a write to show and be acted on. */
+  /**
+   * The least time, in milliseconds, that a run waits without progress before it gives up: long
+   * enough for a config change to show on the brokers and be acted on.
+   */
   private static final long LEAST_WAIT = 3 * Timeouts.SETTLE + Timeouts.QUIET;
 
   Phase first() {
@@ -96,8 +99,9 @@ record StopPolicy(RunOptions options, long startedAt) {
   }
 
   /**
-   * The phase once a step's requests have been answered. ABORTING becomes SETTLING, so that the run
-   * observes its borrowed settings once more before it ends.
+   * Returns the run's phase once the cluster has answered the requests of one pass of the loop.
+   * ABORTING becomes SETTLING, so that a run which is ending early reads the settings that it has
+   * to put back once more.
    */
   Phase answered(Phase phase, long now) {
     return phase.name() == Phase.Name.ABORTING
@@ -125,7 +129,10 @@ record StopPolicy(RunOptions options, long startedAt) {
     return phase.isIdle() ? phase : phase.named(Phase.Name.CHECKING);
   }
 
-  /** The phase at the end of a step. The run gives up once nothing has proceeded for too long. */
+  /**
+   * Returns the run's phase after one pass of its loop. The phase is an aborted one if the run has
+   * been unable to proceed for too long.
+   */
   Phase afterStep(Phase before, StepFacts step) {
     if (before.isAborted()) {
       return before;

@@ -174,8 +174,9 @@ public record ClusterReader(Cluster cluster, Clock clock) {
   }
 
   /**
-   * The topics outside a plan that the next observation has to include too: those that share the
-   * plan's throttle, and those with a partition that fell under min ISR during a run.
+   * The topics outside a plan that the next read of the cluster has to include too: those whose
+   * throttled replicas use the same brokers' rates as the plan's copies, and those with a partition
+   * that fell under min ISR during a run.
    */
   public static Set<String> besidesThePlan(
       Records records, TrafficMeter traffic, Observation earlier) {

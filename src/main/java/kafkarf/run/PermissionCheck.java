@@ -177,8 +177,9 @@ public final class PermissionCheck {
   }
 
   /**
-   * The ids of the other plans that have borrowed a topic setting which this user may not change,
-   * and so could not put back.
+   * The ids of the other plans that have temporarily changed a topic setting which this user has no
+   * permission to change. This command could not put such a setting back, so it ignores those
+   * plans' settings.
    */
   public static Set<String> plansOutOfReach(Cluster cluster, Records records) {
     Map<SettingKey, @Nullable String> originals = new HashMap<>();

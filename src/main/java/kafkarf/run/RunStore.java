@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface RunStore {
   /**
-   * Names the cluster, so that later loads include what is recorded for it. Until then, only the
-   * record in the plan's own folder is read.
+   * Tells the store which cluster the run is on, so that later loads include the settings that any
+   * plan has to put back on that cluster. Until then, only the run's record in the plan's own
+   * folder is read.
    */
   default void attach(@Nullable String clusterId) {}
 
@@ -27,8 +28,8 @@ public interface RunStore {
   default void ignoreSettingsOf(Set<String> plans) {}
 
   /**
-   * Loads only the cluster's record of borrowed settings. That is enough for a runner that has
-   * saved its own record since it last called {@link #load}.
+   * Loads only the list of settings that runs have changed on the cluster and must put back. That
+   * is enough for a runner that has saved its own progress since it last called {@link #load}.
    */
   default Loans loans() {
     return load().loans();

@@ -12,8 +12,8 @@ public interface Signals {
   @Nullable StopReason stopRequest();
 
   /**
-   * Takes the next request to pause or adjust, if there is one. Its sender learns that it has
-   * arrived.
+   * Takes the operator's next request to pause the run or adjust its limits, and acknowledges the
+   * request to its sender. Null if there is none.
    */
   default @Nullable Steering steering() {
     return null;

@@ -28,7 +28,10 @@ public final class RunPlaces {
   public enum Use {
     READ,
     RUN,
-    /** The command writes records as for RUN, but a damaged record does not stop it. */
+    /**
+     * The command undoes a run, as rollback and cancel do. It writes run records, and goes on even
+     * if an existing record is damaged.
+     */
     UNDO
   }
 

@@ -64,8 +64,9 @@ public record Advice(
   }
 
   /**
-   * A copy of this advice for a run in the given direction. Topics that the operator typed stay as
-   * typed, since they may be patterns.
+   * A copy of this advice whose commands take their goal, such as execute or rollback, and their
+   * topics from {@code run}. Topics that the operator typed stay as typed, since they may be
+   * patterns.
    */
   public Advice forDirection(Direction run) {
     return new Advice(
@@ -92,7 +93,8 @@ public record Advice(
 
   /**
    * The kafka-rf command called {@code name}, for the plan in {@code folder}. If {@code folder} is
-   * only a label and no path, the command is for the whole cluster.
+   * no path but a stand-in such as "cleanup", for work that has no plan folder, the command is for
+   * the whole cluster.
    */
   public CommandText commandFor(String folder, String name) {
     if (!PlanNeeds.isPath(folder)) {
@@ -115,8 +117,8 @@ public record Advice(
   }
 
   /**
-   * The lifted guards that accept a changed setting as it is. Unlike other guards, these stay
-   * lifted in every advised command.
+   * The lifted guards by which the operator accepts a lowered min ISR or changed throttle rates as
+   * they are. Unlike other guards, these stay lifted in every advised command.
    */
   private List<Guard> accepted() {
     return Stream.of(Guard.LOWERED_MIN_ISR, Guard.CHANGED_RATES).filter(allowed::contains).toList();
@@ -144,8 +146,8 @@ public record Advice(
   }
 
   /**
-   * The command for a new plan's first execute or first rollback, with the flags that later runs
-   * take from the record.
+   * The command for a new plan's first execute or first rollback. It spells out the throttle, the
+   * disk limit and {@code --hold-min-isr} where needed, because no earlier run has recorded them.
    */
   public CommandText first(
       Direction.Goal wanted,

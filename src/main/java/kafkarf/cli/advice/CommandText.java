@@ -50,7 +50,7 @@ public record CommandText(List<String> words) {
     return with(names.stream().flatMap(flag).toList());
   }
 
-  /** Sets the throttle, unless the rate is null. */
+  /** Adds {@code --throttle} with this rate in bytes a second, unless the rate is null. */
   public CommandText throttle(@Nullable Long rate) {
     return option("--throttle", rate == null ? null : Words.rate(rate));
   }

@@ -183,8 +183,8 @@ public final class NextSteps {
   }
 
   /**
-   * The step that gets borrowed settings put back without their plan: a cleanup or, while the
-   * cluster is still busy, a watch.
+   * The command to advise for putting back settings that runs have left changed, without their
+   * plan: {@code cleanup} or, while the cluster is still busy, {@code status --watch}.
    */
   private static NextStep putBack(ConnectionFlags connection, ClusterStatus status) {
     return status.isBusy()

@@ -32,8 +32,8 @@ public record Remedies(List<String> source, boolean live, ConnectionFlags connec
   }
 
   /**
-   * The commands that mend one finding by itself. Plan commands cover only the topics that {@code
-   * topics} accepts.
+   * The commands that fix one problem that the audit found, without regard to the other problems.
+   * Plan commands cover only the topics that {@code topics} accepts.
    */
   public List<CommandText> of(Finding finding, Mender mender, Predicate<String> topics) {
     return Stream.concat(

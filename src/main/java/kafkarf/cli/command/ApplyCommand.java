@@ -297,8 +297,8 @@ public final class ApplyCommand extends ChangeCommand {
     }
 
     /**
-     * Ends an apply that has no partition left to move: puts back what dead runs have borrowed, and
-     * elects leaders if the request asks for that. Returns the exit code.
+     * Ends an apply that has no partition left to move: puts back the settings that dead runs have
+     * left changed, and elects leaders if the request asks for that. Returns the exit code.
      */
     private int finish(Proposal proposal, DescribedCluster cluster) {
       Set<String> own = topicsIn(cluster);

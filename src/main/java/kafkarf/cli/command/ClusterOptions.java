@@ -111,8 +111,8 @@ public final class ClusterOptions {
   }
 
   /**
-   * Checks where a plan stands on the given cluster, whether live or saved. Returns null if the
-   * watcher has gone.
+   * Checks where a plan stands on the given cluster, whether live or saved. Returns null if nobody
+   * reads the {@code --watch} output any more.
    */
   @Nullable PlanStatus status(
       PlanArgument plan, Set<Guard> allowed, @Nullable Watcher<PlanStatus> watcher) {

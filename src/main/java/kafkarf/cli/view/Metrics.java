@@ -223,8 +223,8 @@ public final class Metrics {
   }
 
   /**
-   * Writes what has been gathered since the last time. The exit code is null while the command goes
-   * on.
+   * Writes the metrics file with the gauges gathered since the last write. {@code exit} is the
+   * command's exit code, or null while the command is still running.
    */
   public void write(@Nullable Integer exit) {
     gauge(
@@ -247,7 +247,11 @@ public final class Metrics {
     }
   }
 
-  /** Runs a command that only reads, and then writes what it has gathered, however it ends. */
+  /**
+   * Runs a read-only command, writes the metrics file whether the command returns or throws, and
+   * returns the exit code. After an exception, the file gets the gauges of {@link #asBefore} in
+   * place of those gathered.
+   */
   public int around(IntSupplier work, ToIntFunction<Exception> exitOf) {
     try {
       int exit = work.getAsInt();

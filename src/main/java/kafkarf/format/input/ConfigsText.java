@@ -22,8 +22,8 @@ final class ConfigsText {
       Pattern.compile("(?<![\\w.:])([\\w.]{1,200}+)=(.*?) sensitive=(?:true|false)");
 
   /**
-   * Orders the values of brokers that differ: "true" for unclean elections comes last, and so does
-   * the higher min ISR.
+   * Orders the values that brokers show for one setting, so that the one which is safest to assume
+   * comes last: "true" for unclean elections, and the higher min ISR.
    */
   private static final Comparator<String> SAFER_TO_ASSUME =
       Comparator.<String, Boolean>comparing("true"::equals)

@@ -74,9 +74,9 @@ public record StoredPlan(
 
   record BrokerV1(int id, @Nullable String rack, @MayBeAbsent @Nullable String site, boolean up) {
     /**
-     * Converts the stored broker to the model. If the plan gives the broker no site, it did not
-     * read the rack's name as a path, so slashes are replaced to keep it from being read as
-     * site/rack.
+     * Converts a broker in plan.json to a {@link Broker}. A {@code Broker} reads a slash in a rack
+     * name as site/rack, so if the plan gave the broker no site, slashes are replaced to keep the
+     * name a plain rack.
      */
     Broker toModel() {
       return Broker.of(id, rack == null || site != null ? rack : rack.replace('/', '|'), up);

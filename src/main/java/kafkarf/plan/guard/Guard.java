@@ -94,7 +94,10 @@ public enum Guard {
     return cure;
   }
 
-  /** Makes a grave notice that has this guard's name. */
+  /**
+   * Makes a message for the operator about a violation of this guard. It has the guard's name, and
+   * the weight GRAVE.
+   */
   public Notice notice(String fact, @Nullable String advice) {
     return new Notice(id(), Notice.Weight.GRAVE, fact, advice);
   }

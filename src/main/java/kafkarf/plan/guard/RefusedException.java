@@ -38,7 +38,10 @@ public final class RefusedException extends RuntimeException {
                 Guard.WRONG_CLUSTER, id == null ? "the input" : "cluster " + id, detail)));
   }
 
-  /** Throws if any of the violations is not lifted. */
+  /**
+   * Refuses the change by throwing, unless the operator has waived every violated guard. {@code
+   * allowed} has the waived guards; some guards cannot be waived.
+   */
   public static void unlessLifted(List<Violation> violations, Set<Guard> allowed) {
     List<Violation> refusing = violations.stream().filter(v -> !v.liftedBy(allowed)).toList();
     if (!refusing.isEmpty()) {

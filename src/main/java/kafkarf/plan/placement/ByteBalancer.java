@@ -30,8 +30,8 @@ final class ByteBalancer {
   private static final int BUDGET = 20_000_000;
 
   /**
-   * What listing one slot's swaps takes from the {@link #BUDGET}. It takes about as long as
-   * weighing this many swaps.
+   * How much of the search's {@link #BUDGET} is spent on listing the brokers to which one replica
+   * may move. Listing them takes about as long as weighing this many moves.
    */
   private static final int LISTING_COST = 20;
 
@@ -53,8 +53,8 @@ final class ByteBalancer {
   private final double[] capacity;
 
   /**
-   * For each broker, the first of its free slots that hold data. {@code nextOwn} and {@code
-   * previousOwn} link the rest into a list.
+   * For each broker, the head of a linked list of its non-empty replicas that placement may still
+   * move. {@code nextOwn} and {@code previousOwn} are the links.
    */
   private final int[] firstOwn;
 
@@ -146,8 +146,8 @@ final class ByteBalancer {
   }
 
   /**
-   * Gives a slot to the broker that would be lightest with it, unless that broker's load would pass
-   * the limit. Returns whether the slot moved.
+   * Moves a replica to the broker that would be least full with it, unless that broker's load would
+   * pass the limit. Returns whether the replica moved.
    */
   private boolean moveBelow(int slot, double limit) {
     long[] options = new long[slots.words];
@@ -201,8 +201,9 @@ final class ByteBalancer {
   }
 
   /**
-   * Lightens the fullest broker by one swap or, if no swap helps, by one exchange, and returns
-   * whether it found one. It picks the change that leaves the fuller of the two brokers lightest.
+   * Lightens the fullest broker by moving one replica to another broker or, if no move helps, by
+   * trading one for a smaller one. Picks the change that leaves the fuller of the two brokers
+   * lightest, and returns whether it found any.
    */
   private boolean relieve(int fullest, SplittableRandom random) {
     int[] own = ownSlots(fullest);

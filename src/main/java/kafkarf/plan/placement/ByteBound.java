@@ -16,8 +16,9 @@ final class ByteBound {
   private ByteBound() {}
 
   /**
-   * Returns the lower bound. The sets of brokers that it tries are each single broker, each rack
-   * and site, and the whole cluster. The slots have to be filled.
+   * Returns a lower bound on the fullest broker's bytes, relative to its capacity, under any
+   * placement. It looks for bytes that cannot leave a single broker, a rack, a site or the whole
+   * cluster. {@code slots} must already have a broker for every replica.
    */
   static double of(ReplicaSlots slots, long[] load, double[] capacity) {
     Racks racks = slots.brokers.racks();

@@ -20,8 +20,8 @@ record CheapestChains(LoadLeveller leveller, Consumer<int[]> reprice) {
   static final int UNREACHED = Integer.MAX_VALUE / 2;
 
   /**
-   * Evens out {@code load}, which has a count for each broker. Among equal brokers, the one with
-   * the least {@code other} load is filled first.
+   * Moves replicas or leaderships between brokers to even out {@code load}, each broker's count of
+   * them. Among equal brokers, the one with the lowest count in {@code other} is filled first.
    */
   void balance(int[] load, int[] other) {
     // The count of a settled broker is final. No chain leads from a settled broker to an unsettled

@@ -7,9 +7,10 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Evens out the brokers' totals over the whole cluster, by steps that leave every topic as even as
- * it was. A step is a whole chain of swaps inside one topic, from a broker to another that holds
- * exactly one replica fewer of that topic.
+ * Evens out the brokers' total counts of replicas or leaderships over the whole cluster, while
+ * leaving every topic as even as it was. A swap gives one replica or leadership to another broker.
+ * A step is a chain of swaps inside one topic, from a broker to another that holds exactly one
+ * fewer of that topic.
  */
 final class ClusterLeveller extends LoadLeveller {
   private final Slots slots;
@@ -17,32 +18,37 @@ final class ClusterLeveller extends LoadLeveller {
   private final TopicCounts counts;
   private final SwapLeveller swaps;
 
-  /** For each topic, the brokers that a step can start from, in order. */
+  /**
+   * For each topic, the brokers that hold one of its replicas or leaderships that placement may
+   * still move, in ascending order.
+   */
   private final int[][] starts;
 
   /**
-   * For each topic, a row of bits for each of its {@link #starts}: the brokers that a step from
-   * there can end on.
+   * For each topic and each broker in its {@link #starts}, a bit set of the brokers to which that
+   * broker can shift one replica or leadership without making the topic less even.
    */
   private final long[][] ends;
 
   /**
-   * For each broker, the topics in which a step may start from it. A topic can stay listed after
-   * its steps are gone.
+   * For each broker, the topics that may be able to shift a replica or leadership off that broker,
+   * so that a search need not try every topic. A topic can stay listed after it no longer can.
    */
   private final BitSet[] topicsFrom;
 
   /**
-   * A throwaway load array for the swaps within a topic to count in. Nothing depends on it, since
-   * the topic is counted afresh afterwards.
+   * A throwaway array of per-broker counts, which {@link SwapLeveller} needs to update as it moves
+   * replicas within a topic. Its values do not matter, since the topic is counted afresh
+   * afterwards.
    */
   private final int[] inTopic;
 
   private int cursor;
 
   /**
-   * Makes a leveller that uses only the {@code allowed} swaps. If those are {@link CopyPrices}, it
-   * takes only the steps that lie on cheapest chains.
+   * Makes a leveller that moves replicas or leaderships only as {@code allowed} permits. If that is
+   * a {@link CopyPrices}, the leveller uses only the chains of moves that cost the fewest copies or
+   * changed leaders.
    */
   ClusterLeveller(Slots slots, TopicCounts counts, Swaps allowed) {
     super(slots.brokers.size());
@@ -60,9 +66,9 @@ final class ClusterLeveller extends LoadLeveller {
   }
 
   /**
-   * Spreads one topic evenly over the brokers (placement rule 5), and records the steps that the
-   * topic then offers. Its slots must be filled, and counted in {@code counts} but not yet in
-   * {@code total}.
+   * Spreads one topic evenly over the brokers (rule 5 in docs/placement.md), and records the moves
+   * by which the topic can later help to even out the whole cluster. Its replicas or leaderships
+   * must all have a broker, and be counted in {@code counts} but not yet in {@code total}.
    */
   void levelTopic(int topic, int[] total) {
     open(topic);
@@ -74,8 +80,9 @@ final class ClusterLeveller extends LoadLeveller {
   }
 
   /**
-   * Lowers each broker's price to that of the cheapest chain of steps to it, and finds the steps
-   * that lie on such chains.
+   * Lowers each broker's price to the least cost, in copies or changed leaders, of shifting one
+   * replica or leadership to it along a chain of brokers. Only the moves on such cheapest chains
+   * stay available.
    */
   void reprice(int[] price) {
     CopyPrices copies = requireNonNull(prices);
@@ -131,8 +138,9 @@ final class ClusterLeveller extends LoadLeveller {
   }
 
   /**
-   * Extends each row from the brokers that one swap reaches to the brokers that a chain of swaps
-   * reaches. This is Warshall's transitive closure.
+   * Extends each broker's bit set in {@code rows} from the brokers that it can hand a replica or
+   * leadership to directly, to those that it can reach through other brokers. This is Warshall's
+   * transitive closure.
    */
   private void close(int[] from, long[] rows) {
     for (int via = 0; via < from.length; via++) {
@@ -175,10 +183,11 @@ final class ClusterLeveller extends LoadLeveller {
   }
 
   /**
-   * Takes the step, and other useful steps in the same topic: each broker near the top of the load
-   * gives a replica to a broker with at least two fewer in all, if it can. They are taken together
-   * because entering a topic takes a walk over all its slots. Steps between other brokers stay as
-   * cheap as they were, since only cheapest chains are followed.
+   * Shifts one of a topic's replicas or leaderships between these two brokers, and makes other
+   * useful shifts in that topic: each of the fuller brokers gives one to a broker with at least two
+   * fewer in all, if it can. They are made together because preparing a topic takes a walk over all
+   * its partitions. The other shifts stay as cheap as they were, since only the cheapest chains of
+   * moves are followed.
    */
   @Override
   void takeWithOthers(int topic, int from, int to, int[] load) {
@@ -207,7 +216,10 @@ final class ClusterLeveller extends LoadLeveller {
     recordSteps(topic);
   }
 
-  /** The broker of a row that has the least load and is not {@code used}, or -1. */
+  /**
+   * The least loaded broker that is not {@code used}, among those in the bit set that starts at
+   * {@code rows[row]}; -1 if there is none.
+   */
   private int emptiestEnd(long[] rows, int row, long[] used, int[] load) {
     int emptiest = -1;
     for (int w = 0; w < words; w++) {
@@ -228,8 +240,8 @@ final class ClusterLeveller extends LoadLeveller {
   }
 
   /**
-   * Makes a topic the current one: counts its replicas as they are now, prices its moves, and lists
-   * its possible swaps.
+   * Prepares to move one topic's replicas or leaderships: counts them on each broker, works out
+   * what each move would cost, and lists the moves that are allowed.
    */
   private void enter(int topic) {
     counts.load(topic);

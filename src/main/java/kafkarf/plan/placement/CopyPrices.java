@@ -15,8 +15,8 @@ final class CopyPrices implements Swaps {
   private static final long UNREACHED = Long.MAX_VALUE / 2;
 
   /**
-   * What one replica of the topic counts for in the cost of a chain of moves. It outweighs any
-   * number of copies, so that a step leaves the topic as even as it was.
+   * The weight of a broker's count of the topic's replicas in the cost of a chain of moves. It
+   * outweighs any number of copies, so that no chain saves copies by making the topic less even.
    */
   private static final long REPLICA = 1L << 32;
 
@@ -24,21 +24,22 @@ final class CopyPrices implements Swaps {
   private final long[] label;
 
   /**
-   * The brokers that some chain of moves reaches, and that so have a label. A small topic reaches
-   * few, and only those are visited.
+   * The brokers that some chain of moves can bring a replica to, and that so have a cost in {@code
+   * label}. A small topic reaches few brokers, and only those are visited.
    */
   private final long[] labelled;
 
   /**
-   * The brokers to which a cheaper chain of moves has been found since the moves from them were
-   * last tried.
+   * The work list of the shortest-path search in {@link #spread}: the brokers to which a cheaper
+   * chain of moves has been found, so that the moves from them have to be tried again.
    */
   private final long[] fallen;
 
   /**
-   * The few distinct costs (labels) that brokers have at present. {@code sets} has a set of brokers
-   * for each value: during {@link #spread} the brokers that have been offered the value, and
-   * afterwards the brokers that have it.
+   * The distinct costs of the cheapest chains of moves to the brokers. There are few, so brokers
+   * are grouped by cost and processed a set at a time. {@code sets} has the brokers for each cost:
+   * during {@link #spread} those that have been offered the cost, and afterwards those that have
+   * it.
    */
   private long[] values = new long[0];
 
@@ -73,8 +74,9 @@ final class CopyPrices implements Swaps {
   }
 
   /**
-   * Lowers each broker's price to the cost of the cheapest chain of moves to it, within the
-   * partitions from {@code first} up to {@code end}.
+   * Finds the fewest copies with which a chain of moves can bring each broker a replica, within the
+   * partitions from {@code first} up to {@code end}. {@code prices} gives each broker's starting
+   * cost, and is lowered to the result.
    */
   void enter(int first, int end, int[] prices) {
     clearLabels();
@@ -88,9 +90,10 @@ final class CopyPrices implements Swaps {
   }
 
   /**
-   * Lowers each broker's price to the cost of the cheapest step to it within one topic, and returns
-   * whether a price fell. A step is a chain of moves that ends on a broker with one replica fewer
-   * of the topic than the broker that it starts from.
+   * Lowers each broker's price (the fewest copies known to bring it a replica) if moves within this
+   * topic do so for less, and returns whether a price fell. To keep the topic even, a chain of
+   * moves must end on a broker with one replica fewer of the topic than the broker that it starts
+   * from.
    */
   boolean enterTopic(int topic, TopicCounts counts, int[] prices) {
     price = prices;
@@ -106,8 +109,9 @@ final class CopyPrices implements Swaps {
   }
 
   /**
-   * Works out the cost of the cheapest chain of moves to each broker within one topic, from the
-   * present prices, and changes no price.
+   * Prepares to move one topic's replicas, by working out the cheapest chain of moves to each
+   * broker within that topic. Unlike {@link #enterTopic}, it leaves unchanged the brokers' prices,
+   * which are their costs in copies across all topics.
    */
   void reenterTopic(int topic, TopicCounts counts) {
     clearLabels();
@@ -128,8 +132,9 @@ final class CopyPrices implements Swaps {
   }
 
   /**
-   * Removes the steps that lie on no cheapest chain. Row i has the brokers that the steps from
-   * broker {@code from[i]} end on.
+   * Narrows the possible hand-overs of a replica to those that lie on a cheapest chain of moves, so
+   * that a rebalance copies no more than it must. Row i of {@code rows} is a bit set of the brokers
+   * that broker {@code from[i]} can hand a replica to.
    */
   void keepCheapest(int[] from, long[] rows, TopicCounts counts) {
     long[] ends = new long[slots.words];

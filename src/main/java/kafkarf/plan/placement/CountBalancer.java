@@ -6,14 +6,15 @@ import java.util.stream.IntStream;
 import kafkarf.model.ClusterState;
 
 /**
- * Chooses brokers for the free slots so that replica counts are as even as possible, in each topic
- * (placement rule 5) and in the cluster (rule 6). It fills the slots greedily, and then follows
- * chains of swaps until none improves the counts. The result is exact.
+ * Chooses brokers for the replicas that are still to be placed, so that replica counts are as even
+ * as possible, in each topic (placement rule 5) and in the cluster (rule 6). It places them
+ * greedily, and then follows chains of swaps until none improves the counts. The result is exact.
  */
 final class CountBalancer {
   /**
-   * What a replica of the same topic adds to a broker's cost. It outweighs any number of other
-   * topics' replicas, which add 1 each.
+   * The penalty for each replica of the same topic that a broker already has, when the broker for a
+   * replica is chosen. It outweighs any number of other topics' replicas, which add 1 each, so that
+   * spreading the topic comes first.
    */
   static final long SAME_TOPIC = 1L << 32;
 
@@ -29,8 +30,8 @@ final class CountBalancer {
   }
 
   /**
-   * Fills the slots so that the brokers' totals are even (rule 6), without regard to each topic's
-   * spread.
+   * Chooses brokers for the replicas so that the brokers' totals are even (placement rule 6),
+   * without regard to each topic's spread.
    */
   void byCluster() {
     // Lowerings have the fewest choices, so they go first.
@@ -48,7 +49,10 @@ final class CountBalancer {
     chains.level(total, total);
   }
 
-  /** Fills the slots so that each topic is even (rule 5), and then the brokers' totals (rule 6). */
+  /**
+   * Chooses brokers for the replicas so that each topic is spread evenly (placement rule 5), and
+   * then so that the brokers' totals are even (rule 6).
+   */
   void byTopic() {
     TopicCounts counts = new TopicCounts(slots);
     ClusterLeveller chains = new ClusterLeveller(slots, counts, slots);

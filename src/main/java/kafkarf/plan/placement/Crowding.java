@@ -22,16 +22,24 @@ final class Crowding {
 
   private final int words;
 
-  /** For each level, widest first, the site or rack that each broker is in. */
+  /**
+   * For each level of the rack hierarchy, widest first, the site or rack that each broker is in.
+   */
   private final int[][] domain;
 
-  /** For each level, what sharing a site or rack of that level adds to the crowding. */
+  /**
+   * For each level of the rack hierarchy, the penalty for two replicas of a partition that share a
+   * site or rack of that level.
+   */
   private final long[] weight;
 
   private final long[][] closeness;
   private final long[] receivers;
 
-  /** For each level, a row of bits for each site or rack: its brokers that may receive replicas. */
+  /**
+   * For each level of the rack hierarchy, a bit set for each site or rack of its brokers that may
+   * receive replicas.
+   */
   private final long[][] receiversOf;
 
   Crowding(Brokers brokers, Predicate<Broker> mayReceive) {
@@ -70,7 +78,10 @@ final class Crowding {
     return BrokerBits.has(receivers, 0, b);
   }
 
-  /** Updates the crowding of every rack for one more replica on broker {@code b}. */
+  /**
+   * Updates {@code crowding}, each rack's penalty for taking a partition's next replica, once the
+   * partition has got a replica on broker {@code b}.
+   */
   void add(int b, long[] crowding) {
     long[] row = closeness[rack[b]];
     for (int r = 0; r < row.length; r++) {
@@ -79,8 +90,9 @@ final class Crowding {
   }
 
   /**
-   * The crowding of rack {@code r} by the replicas in the slots from {@code first} up to {@code
-   * end}, leaving out the slot {@code without}.
+   * The penalty for placing a partition's replica in rack {@code r}, which grows with each of its
+   * other replicas in that rack or site. The replicas are {@code brokers} from index {@code first}
+   * up to {@code end}, leaving out index {@code without}.
    */
   long of(int r, int[] brokers, int first, int end, int without) {
     long sum = 0;
@@ -91,8 +103,9 @@ final class Crowding {
   }
 
   /**
-   * Writes to {@code found} the brokers that could take over {@code slot} and leave the list's rack
-   * spread as it is. The list is the slots from {@code first} up to {@code end}.
+   * Writes to {@code found} the brokers that could take over the replica at index {@code slot} and
+   * leave its partition's rack spread as it is. The partition's replicas are {@code brokers} from
+   * index {@code first} up to {@code end}.
    *
    * <p>A broker's crowding depends only on the narrowest domain that it shares with the list. So
    * this method goes through the list's own domains, from wide to narrow, and never through all
@@ -120,8 +133,8 @@ final class Crowding {
   }
 
   /**
-   * The crowding that a broker would have if it shared broker {@code b}'s site or rack at this
-   * level, and shared no narrower one with the list.
+   * The rack-spread penalty of a replica that shares broker {@code b}'s site or rack at this level
+   * of the hierarchy, and shares no narrower one with the partition's other replicas.
    */
   private long downTo(int level, int b, int[] brokers, int first, int end, int without) {
     long sum = 0;

@@ -20,8 +20,8 @@ final class FailoverBalancer {
   private static final int PARTNERS = 40;
 
   /**
-   * The most trades between partitions that the search tries in all, so that it adds little to the
-   * time of a large plan.
+   * The most trades of brokers between partitions that are tried in all to even out failover, so
+   * that the search adds little to the time of a large plan.
    */
   private static final int BUDGET = 100_000;
 
@@ -57,8 +57,9 @@ final class FailoverBalancer {
   }
 
   /**
-   * Adds ({@code sign} 1) or removes (-1) the partition's first two brokers in the counts of pairs,
-   * and returns the change in the sum of squares of those counts.
+   * Adds ({@code sign} 1) or removes (-1) a partition in the counts of (preferred leader, second
+   * replica) broker pairs. Returns the change in the sum of squares of those counts, which falls as
+   * failover gets more even.
    */
   private int book(int p, int sign) {
     if (slots.order(p, list) < 2) {
@@ -70,8 +71,9 @@ final class FailoverBalancer {
   }
 
   /**
-   * Where several replicas are appended to a single one, chooses which comes second. No replica
-   * changes broker.
+   * For each partition that grows from a single replica, chooses which new replica comes second and
+   * so takes over when the leader fails, to spread failover evenly. Only the order of the list
+   * changes.
    */
   void reorder() {
     boolean changed = true;
@@ -99,8 +101,9 @@ final class FailoverBalancer {
   }
 
   /**
-   * Chooses second replicas again once the leaders are final. Where a replica is replaced or the
-   * leader has changed, a new replica may come before those that stay, which keep their order.
+   * Chooses again, once the preferred leaders are final, which replica comes second in each list
+   * and so takes over when the leader fails. Where a replica is replaced or the leader has changed,
+   * a new replica may come before those that stay, which keep their order.
    *
    * @param lists the {@link ReplicaSlots#ordered} lists, with their final leaders
    */
@@ -184,8 +187,10 @@ final class FailoverBalancer {
   }
 
   /**
-   * Returns the slot of the partition's second replica, if that slot is free and the partition's
-   * (first, second) pair occurs more often than is fair; else -1.
+   * Finds a second replica that is worth placing elsewhere, because its broker would take over more
+   * than a fair share of the preferred leader's partitions. Returns that replica's slot (its
+   * position in {@link ReplicaSlots}), or -1 if there is no such excess or the replica is pinned to
+   * its broker.
    */
   private int crowdedSecond(int p, int[] fair) {
     if (slots.order(p, list) < 2 || pairs[list[0]][list[1]] <= fair[list[0]]) {
@@ -200,9 +205,10 @@ final class FailoverBalancer {
   }
 
   /**
-   * Looks for one or two random slots to trade brokers with this slot, makes the first trade that
-   * evens out the pairs, and returns whether it found one. Rings of three are needed because, with
-   * three racks, two partitions alone cannot shift the balance between racks.
+   * Tries to even out failover by trading the broker in this replica position (slot) with the
+   * brokers of one or two random other slots. Makes the first trade that helps, and returns whether
+   * it found one. Three-way trades are needed because, with three racks, two partitions alone
+   * cannot shift the balance between racks.
    */
   private boolean findPartners(int t, int slot, boolean keepTopicsEven) {
     int first = slots.start[slots.firstOfTopic[t]];
@@ -226,14 +232,17 @@ final class FailoverBalancer {
   }
 
   /**
-   * Returns the slot if it is free, and else the last slot of its partition, which is the likeliest
-   * to be free.
+   * Picks a replica position (slot) to offer in a trade of brokers: the given slot if its broker
+   * may be changed, and else the last slot of its partition, which is the likeliest to allow that.
    */
   private int lastFreeSlot(int slot) {
     return slots.isFree(slot) ? slot : slots.start[slots.partitionOf[slot] + 1] - 1;
   }
 
-  /** Whether each slot of the ring can take the broker of the next slot. */
+  /**
+   * Whether the placement rules let the replica positions (slots) in {@code ring} trade brokers in
+   * a circle, each taking the broker of the next.
+   */
   private boolean canRotate(int[] ring, boolean acrossTopics) {
     for (int i = 0; i < ring.length; i++) {
       if (!slots.isFree(ring[i])

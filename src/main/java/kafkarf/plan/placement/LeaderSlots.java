@@ -26,7 +26,10 @@ final class LeaderSlots extends Slots {
   private final PlacementRules rules;
   private final int[] lists;
 
-  /** For each broker, how badly it would do as a leader: a sum of the penalties above. */
+  /**
+   * For each broker, how badly it would do as a leader: the sum of its penalties for being down,
+   * barred from leading, excluded, or demoted earlier.
+   */
   private final int[] unfit;
 
   /**
@@ -86,10 +89,10 @@ final class LeaderSlots extends Slots {
   }
 
   /**
-   * Finds the replicas that may become partition p's preferred leader, and starts its slot on its
-   * home broker if that is among them. A partition has to choose anew if its preferred leader is
-   * replaced or may not lead, or if its present leader may not lead. Where leaders are balanced,
-   * every partition may choose.
+   * Finds the replicas that may become partition p's preferred leader, and provisionally picks the
+   * one that counts as no change, if that is among them. A partition has to choose anew if its
+   * preferred leader is replaced or may not lead, or if its present leader may not lead. Where
+   * leaders are balanced, every partition may choose.
    */
   private void open(int p) {
     Partition partition = partitions[p];

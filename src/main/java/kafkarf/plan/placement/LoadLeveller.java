@@ -18,13 +18,16 @@ abstract class LoadLeveller {
   final int words;
 
   /**
-   * The graph of steps: row u has the brokers that a step from broker u may reach. A row may list
-   * steps that are not possible any more. If it lacks a step, the load ends only as even as the
-   * other steps can make it.
+   * The graph that is searched for ways to shift load: row u is a bit set of the brokers that
+   * broker u may hand a replica or leadership to. A row may list hand-overs that are not possible
+   * any more. If it lacks one, the load ends only as even as the others can make it.
    */
   final long[] edges;
 
-  /** The brokers that a step may start from, which are those with a row in {@link #edges}. */
+  /**
+   * The brokers that may hand a replica or leadership to another broker, which are those with a row
+   * in {@link #edges}.
+   */
   final long[] sources;
 
   private final long[] reached;
@@ -42,29 +45,31 @@ abstract class LoadLeveller {
   }
 
   /**
-   * Finds a step between the two brokers that is possible now. If there is none, it corrects the
-   * row of {@code from} in {@link #edges}, and returns {@link #NO_STEP}.
+   * Finds a way in which broker {@code from} can hand a replica or leadership to broker {@code to}
+   * now, and returns it as a step for {@link #take}. If there is none, it corrects the row of
+   * {@code from} in {@link #edges}, and returns {@link #NO_STEP}.
    */
   abstract int find(int from, int to);
 
   /**
-   * Takes a step that {@link #find} returned, and adds to {@link #edges} the steps that become
-   * possible.
+   * Hands a replica or leadership from one broker to another, by the step that {@link #find}
+   * returned. Adds to {@link #edges} the hand-overs that this makes possible.
    */
   abstract void take(int step, int from, int to);
 
   /**
-   * Takes a step that is a whole chain by itself, and is already counted in {@code load}. Where a
-   * step is costly to prepare, a subclass can take further steps that even out the load, and count
-   * them in {@code load} too.
+   * Hands a replica or leadership directly from one broker to another; {@code load} already counts
+   * that hand-over. Where a hand-over is costly to prepare, a subclass can make further ones that
+   * even out the load, and count them in {@code load} too.
    */
   void takeWithOthers(int step, int from, int to, int[] load) {
     take(step, from, to);
   }
 
   /**
-   * Makes the load as even as it can be, and says whether it has changed. Among equals, it fills
-   * the broker with the least {@code other} load.
+   * Makes {@code load}, each broker's count of replicas or leaderships, as even as it can be, and
+   * returns whether it has changed. Among equally loaded brokers, it fills the one with the least
+   * {@code other} load.
    */
   final boolean level(int[] load, int[] other) {
     boolean changed = false;
@@ -97,7 +102,10 @@ abstract class LoadLeveller {
     }
   }
 
-  /** Carries one replica between two brokers, and returns false if no chain joins them. */
+  /**
+   * Shifts one replica's worth of load from one broker to another, directly or through other
+   * brokers. Returns false if no chain of hand-overs joins the two.
+   */
   final boolean carry(int from, int to, int[] load) {
     do {
       search(from);
@@ -132,8 +140,9 @@ abstract class LoadLeveller {
   }
 
   /**
-   * Takes every step of the chain that the last search found. If one of the steps turns out not to
-   * be possible, it takes none and returns false.
+   * Shifts one replica or leadership from {@code from} to {@code to}, along the chain of brokers
+   * that the last search found. If a hand-over in the chain turns out not to be possible, it makes
+   * none and returns false.
    */
   private boolean follow(int from, int to, int[] load) {
     int length = 0;

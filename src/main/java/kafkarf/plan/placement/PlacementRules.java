@@ -33,7 +33,10 @@ public record PlacementRules(
           Set.of(),
           LeaderRules.NONE);
 
-  /** What is made even once the rack spread is settled. */
+  /**
+   * What placement evens out across brokers, after spreading replicas over racks: the replica
+   * counts of each topic and then of the cluster, only those of the cluster, or the bytes.
+   */
   public enum Balance {
     TOPIC,
     CLUSTER,
@@ -62,7 +65,10 @@ public record PlacementRules(
     return movable == Movable.ALL;
   }
 
-  /** Whether any replica that is up may become the preferred leader. */
+  /**
+   * Whether preferred leaders are to be evened out across brokers, so that any replica that is up
+   * may become the preferred leader. A rebalance implies this.
+   */
   public boolean balanceLeaders() {
     return leaders.balanced() || rebalance();
   }

@@ -15,8 +15,8 @@ final class Rebalancer {
   private final SlotLeveller leveller;
 
   /**
-   * The number of replicas on each broker. A partition whose slots are not filled yet counts where
-   * it is today.
+   * The number of replicas on each broker. A partition whose new replica list is not chosen yet
+   * counts on its present brokers.
    */
   private final int[] total;
 
@@ -58,9 +58,9 @@ final class Rebalancer {
   }
 
   /**
-   * Fills the slots of the partitions from {@code first} up to {@code end}. Where a copy has to be
-   * made, it goes to the broker with the lowest count in {@code group} (the replicas of the topic),
-   * and then with the fewest replicas in all.
+   * Chooses a broker for each replica of the partitions from {@code first} up to {@code end}. Where
+   * a copy has to be made, it goes to the broker with the lowest count in {@code group} (the
+   * replicas of the topic), and then with the fewest replicas in all.
    */
   private void fill(int first, int end, int[] group) {
     long[] cost = new long[total.length];

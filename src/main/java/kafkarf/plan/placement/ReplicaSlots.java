@@ -23,7 +23,10 @@ import kafkarf.model.Topic;
  * a copy.
  */
 final class ReplicaSlots extends Slots implements Swaps {
-  /** The rank of a broker that has to copy the data: behind every replica that exists. */
+  /**
+   * The {@link #rank} of a broker that has no replica of the partition yet. It is worse than that
+   * of any existing replica, because the broker would have to copy the data.
+   */
   private static final int NEW = 12;
 
   /**
@@ -36,20 +39,24 @@ final class ReplicaSlots extends Slots implements Swaps {
   private final Crowding racks;
   private final boolean[] wanted;
 
-  /** The {@link Crowding} of each rack, for the list that is being filled. */
+  /**
+   * For each rack, how much one more replica there would worsen the rack spread of the replica list
+   * that is being filled. See {@link Crowding}.
+   */
   private final long[] crowding;
 
   private final long[] scratch;
 
   /**
-   * For each partition, the worst tier (see {@link #rank}) that an existing replica may have and
-   * still be kept. A replica with a worse tier is dropped whatever the racks.
+   * For each partition, the worst tier that an existing replica may have and still be kept. A tier
+   * grades a replica by its health and by whether its broker is wanted (see {@link #rank}). A
+   * replica with a worse tier is dropped whatever the racks.
    */
   private final byte[] worstTier;
 
   /**
-   * For each partition, whether it keeps its whole list in pinned slots, so that replicas are only
-   * appended. That is the usual case, and much quicker to work with.
+   * For each partition, whether all of its staying replicas are pinned (fixed in the new list), so
+   * that placement only appends replicas. That is the usual case, and much quicker to work with.
    */
   private final boolean[] appendsOnly;
 
@@ -73,8 +80,9 @@ final class ReplicaSlots extends Slots implements Swaps {
   }
 
   /**
-   * Pins the replicas that partition p has to keep, by placement rules 1 and 2, and leaves its
-   * other slots free and empty.
+   * Starts partition p's new replica list with the existing replicas that it has to keep, to avoid
+   * needless copies and loss of data. These are pinned: placement never replaces them. The other
+   * positions are left empty for {@link #fill}.
    */
   private void pin(int p) {
     Replicas old = staying[p];
@@ -109,11 +117,11 @@ final class ReplicaSlots extends Slots implements Swaps {
   }
 
   /**
-   * Ranks an existing replica for a lowering, which keeps the lowest ranks first. The rank is the
-   * sum of three things: 4 times the health (0 in sync, 1 lagging, 2 down), 2 if the operator has
-   * excluded or cordoned the broker, and 1 unless the replica is the preferred leader. {@code rank
-   * / 2} leaves the last out and is called the tier: rule 2 compares tiers before racks, and rule 4
-   * the preferred leader after racks.
+   * Ranks an existing replica, to decide which replicas a partition keeps: the lowest ranks first.
+   * The rank is the sum of three things: 4 times the health (0 in sync, 1 lagging, 2 down), 2 if
+   * the operator has excluded or cordoned the broker, and 1 unless the replica is the preferred
+   * leader. {@code rank / 2} leaves the last out and is called the tier. Keeping the best tiers
+   * matters more than rack spread, and keeping the preferred leader matters less.
    */
   private int rank(int p, int id) {
     int b = brokers.indexOf(id);
@@ -123,10 +131,10 @@ final class ReplicaSlots extends Slots implements Swaps {
   }
 
   /**
-   * Fills partition p's free slots for the best rack spread, by placement rules 3 and 4. Each slot
-   * in turn gets a broker from the least crowded rack, then by {@link #rank}, then by least {@code
-   * cost}. The skew is convex in the count of each rack and site, so this greedy choice is the
-   * best.
+   * Chooses brokers for the positions in partition p's new replica list that are not pinned to an
+   * existing replica, for the best rack spread. Each position in turn gets a broker from the least
+   * crowded rack; ties go by {@link #rank}, then by least {@code cost}. The skew is convex in the
+   * count of each rack and site, so this greedy choice is the best.
    */
   void fill(int p, long[] cost) {
     int size = start[p + 1] - start[p];
@@ -150,7 +158,11 @@ final class ReplicaSlots extends Slots implements Swaps {
     return crowding[racks.rack[b]];
   }
 
-  /** Whether a broker that has a replica today may have one in a free slot. */
+  /**
+   * Whether placement may choose to keep partition p's existing replica on broker b. It may not if
+   * the broker is down in a rebalance, or if the list shrinks and enough replicas of a better tier
+   * (see {@link #rank}) exist to fill it.
+   */
   private boolean mayKeep(int p, int b) {
     return (!rules.rebalance() || brokers.at(b).up())
         && (worstTier[p] == NEW / 2 || rank(p, brokers.idAt(b)) / 2 <= worstTier[p]);
@@ -216,8 +228,8 @@ final class ReplicaSlots extends Slots implements Swaps {
   }
 
   /**
-   * Whether the partition starts from a single replica and keeps it, so that any new replica may
-   * come second.
+   * Whether partition p's new list is one existing replica followed only by new ones. Placement is
+   * then free to choose which new replica is second in the list, and so next in line to lead.
    */
   boolean isSingle(int p) {
     return appendsOnly[p] && firstFree[p] == start[p] + 1;
@@ -272,9 +284,10 @@ final class ReplicaSlots extends Slots implements Swaps {
   }
 
   /**
-   * Whether a rebalance should rather move another slot: this one holds the leader's replica, or an
-   * existing replica of a list that has already lost one. Moving a leader's replica stalls its
-   * producers, and a list that keeps most of its replicas leaves more choice of leaders.
+   * Whether a rebalance should move the replica in this slot (position in a replica list) only as a
+   * second choice: it is the leader's, or an existing replica of a list that has already lost one.
+   * Moving a leader's replica stalls its producers, and a list that keeps most of its replicas
+   * leaves more choice of leaders.
    */
   @Override
   boolean isSecondChoice(int slot) {
@@ -302,8 +315,9 @@ final class ReplicaSlots extends Slots implements Swaps {
   }
 
   /**
-   * Adds to a set of bits the brokers that may take over the slot: those of {@link #addSwaps} and,
-   * in a rebalance, also those that cost or save a copy.
+   * Adds to the bit set {@code rows} the brokers that may replace the broker at one position (slot)
+   * of a new replica list. These are the equally good brokers of {@link #addSwaps} and, in a
+   * rebalance, also those that cost or save a copy.
    */
   void addOptions(int slot, long[] rows) {
     addTargets(slot, rows, 0, rules.rebalance());
@@ -349,8 +363,8 @@ final class ReplicaSlots extends Slots implements Swaps {
   }
 
   /**
-   * Returns every partition's new list in the order of {@link #order}, end to end in one array like
-   * the slots.
+   * Returns the new replica lists of all partitions, end to end in one array, as broker indexes.
+   * Each list has its kept replicas first, as in {@link #order}.
    */
   int[] ordered() {
     int[] lists = new int[broker.length];

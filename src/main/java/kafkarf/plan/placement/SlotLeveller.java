@@ -16,8 +16,8 @@ final class SlotLeveller {
   private final int[] total;
 
   /**
-   * Makes a leveller for the slots. {@code total} has each broker's number of slots in the whole
-   * cluster, and is kept up to date.
+   * Makes a leveller that spreads these replicas or leaderships (the slots) over the brokers.
+   * {@code total} has each broker's number of them in the whole cluster, and is kept up to date.
    */
   SlotLeveller(Slots slots, int[] total) {
     this.slots = slots;

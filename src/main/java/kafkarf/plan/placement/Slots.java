@@ -26,7 +26,11 @@ abstract class Slots {
   /** Topic t has the partitions from firstOfTopic[t] up to firstOfTopic[t + 1]. */
   final int[] firstOfTopic;
 
-  /** Partition p has the slots from start[p] up to start[p + 1], free from firstFree[p]. */
+  /**
+   * Where each partition's slots (its replicas, or its preferred leader) lie in the arrays: from
+   * start[p] up to start[p + 1]. Placement may choose the brokers of the slots from firstFree[p]
+   * on.
+   */
   final int[] start;
 
   final int[] firstFree;
@@ -34,8 +38,8 @@ abstract class Slots {
   final int[] partitionOf;
 
   /**
-   * Lays out the slots of the partitions to place. {@code slotsFor} gives a partition's number of
-   * slots from the length of its new replica list.
+   * Allocates the slots, one for each replica or preferred leader, of the partitions to place.
+   * {@code slotsFor} gives a partition's number of slots from the length of its new replica list.
    */
   Slots(Brokers brokers, List<TopicTargets> topics, IntUnaryOperator slotsFor) {
     this.brokers = brokers;
@@ -62,29 +66,41 @@ abstract class Slots {
     }
   }
 
-  /** Whether broker {@code to} may take over this free slot, whatever that costs. */
+  /**
+   * Whether broker {@code to} may take over this replica or leadership, even if that costs a copy
+   * or a change of leader.
+   */
   abstract boolean canMove(int slot, int to);
 
-  /** Whether the broker has a slot of the partition today, so that it costs nothing there. */
+  /**
+   * Whether broker b holds this partition's replica or leadership today and may keep it, so that
+   * placing it there costs no copy or change of leader.
+   */
   abstract boolean existed(int p, int b);
 
   /**
-   * The set of brokers that may take over this slot and have no slot of its partition today, so
-   * that the move has a cost. The next call overwrites the result.
+   * The bit set of the brokers that may take over this replica or leadership at the cost of a copy
+   * or a change of leader, because they do not hold it today. The next call overwrites the result.
    */
   abstract long[] newTargets(int slot);
 
   /**
-   * The ids of the brokers that a slot of partition p might move back to. If one of the brokers
-   * that have a slot of the partition today has lost it, these are all those brokers; otherwise
-   * there are none.
+   * The ids of the brokers to which a replica or the leadership of partition p might move back,
+   * which saves a copy or a change of leader. If placement has taken one from a broker that holds
+   * it today, these are all of today's holders that may stay; otherwise there are none.
    */
   abstract Replicas mayReturn(int p);
 
-  /** Whether another slot that can make the same move would be a better choice. */
+  /**
+   * Whether this replica or leadership should move only if no other can make the same move between
+   * brokers. In a rebalance, for example, moving a leader's replica stalls its producers.
+   */
   abstract boolean isSecondChoice(int slot);
 
-  /** Visits the present slots of a partition that is not being placed. */
+  /**
+   * Visits the current replicas, or the current preferred leader, of a partition that placement
+   * leaves alone, so that they count in the brokers' loads.
+   */
   abstract void visitPartition(Partition partition, Visitor visitor);
 
   final boolean isFree(int slot) {

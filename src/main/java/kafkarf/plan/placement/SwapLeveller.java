@@ -3,14 +3,14 @@ package kafkarf.plan.placement;
 import java.util.Arrays;
 
 /**
- * Evens out the brokers' load within a range of partitions. Each step is one swap, which gives a
- * free slot to another broker.
+ * Evens out the brokers' counts of replicas or leaderships within a range of partitions. Each step
+ * is one swap, which gives one replica or leadership to another broker.
  */
 final class SwapLeveller extends LoadLeveller {
 
   /**
-   * How many more slots are searched for a better one, after a slot has been found that can make
-   * the move but {@link Slots#isSecondChoice}.
+   * How many more replicas are searched for a better one to move, after finding one that could move
+   * but had better stay ({@link Slots#isSecondChoice}).
    */
   private static final int LOOK_AHEAD = 2_000;
 
@@ -27,8 +27,8 @@ final class SwapLeveller extends LoadLeveller {
   }
 
   /**
-   * Starts work on the partitions from {@code first} up to {@code end}, and rebuilds the graph of
-   * possible swaps for them.
+   * Limits the levelling to the partitions from {@code first} up to {@code end}, and works out
+   * afresh which brokers can hand one of their replicas or leaderships to which others.
    */
   void open(int first, int end) {
     for (int b = BrokerBits.next(sources, 0); b >= 0; b = BrokerBits.next(sources, b + 1)) {

@@ -7,6 +7,9 @@ package kafkarf.plan.placement;
 interface Swaps {
   boolean canSwap(int slot, int to);
 
-  /** Adds every broker for which {@link #canSwap} holds to a row of bits. */
+  /**
+   * Adds every broker that may take over this replica or leadership ({@link #canSwap}) to the bit
+   * set that starts at {@code rows[row]}.
+   */
   void addSwaps(int slot, long[] rows, int row);
 }

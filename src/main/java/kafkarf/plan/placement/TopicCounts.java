@@ -33,7 +33,7 @@ final class TopicCounts {
     BrokerBits.set(present, 0, broker);
   }
 
-  /** The most replicas that one broker holds. */
+  /** The most replicas, or leaderships, of the topic that one broker holds. */
   int most() {
     int most = 0;
     for (int b = next(0); b >= 0; b = next(b + 1)) {
@@ -43,15 +43,17 @@ final class TopicCounts {
   }
 
   /**
-   * The first broker at or after {@code start} that has been counted since {@link #load}, or -1.
+   * Iterates over the brokers that have been counted for the topic since {@link #load}: returns the
+   * first at or after index {@code start}, or -1.
    */
   int next(int start) {
     return BrokerBits.next(present, start);
   }
 
   /**
-   * Filters rows of brokers: row i keeps only the brokers that hold exactly one replica fewer of
-   * the topic than broker {@code from[i]}.
+   * Narrows the brokers that may take a replica to those that leave the topic as even as it is. Row
+   * i of {@code rows} is a bit set, and keeps only the brokers that hold exactly one replica fewer
+   * of the topic than the giving broker, {@code from[i]}.
    */
   void keepOneFewer(int[] from, long[] rows) {
     int words = slots.words;

@@ -59,7 +59,10 @@ public record Loans(
         .anyMatch(other -> other.running() && other.keys().contains(key));
   }
 
-  /** Finds a plan whose needs pass the test, preferring a running plan. Null if none passes. */
+  /**
+   * Finds a plan by a test of the borrowed settings and moves that are recorded for it, such as the
+   * plan that has to put a setting back. Prefers a running plan. Null if none passes.
+   */
   public @Nullable PlanNeeds planThat(Predicate<PlanNeeds> test) {
     return plans.values().stream()
         .filter(test)

@@ -30,8 +30,8 @@ import kafkarf.model.SettingKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run writes in a topic's config about the settings that it has borrowed, so that any
- * machine can put them back.
+ * A record that a run keeps in a topic's config of the settings that it has borrowed (changed for
+ * the time being), so that any machine can put them back.
  *
  * <p>A note is a few {@code value:tag} pairs in one of the topic's throttled-replicas lists. Kafka
  * takes the tag for a broker id, and since no broker has that id, the pair throttles nothing. The
@@ -57,7 +57,10 @@ public record Note(
   private static final int PER_GROUP = 10;
   private static final long PER_PART = 1_000_000_000;
 
-  /** No cluster has this many brokers, so a longer range is damage. */
+  /**
+   * The limit on the length of a range of broker ids that is decoded from a topic's config. No
+   * cluster has this many brokers, so a longer range is damaged, and is not expanded.
+   */
   private static final int LONGEST_RANGE = 100_000;
 
   private static final Pattern PAIR =
@@ -117,7 +120,11 @@ public record Note(
    * to each other in the list, so their count and a checksum are enough to find them.
    */
   public record Entries(int count, int checksum, ListWas was) {
-    /** Describes the added entries, {@code ours}. {@code original} is the list without them. */
+    /**
+     * Takes the count and checksum of the entries that runs have added to a throttled-replicas
+     * list, {@code ours}, so that they can be found again. {@code original} is the list without
+     * them.
+     */
     public static Entries of(Collection<String> ours, @Nullable String original) {
       ListWas was = ListWas.SOMEBODYS;
       if (ThrottleList.parse(original).isEmpty()) {
@@ -136,8 +143,8 @@ public record Note(
     }
 
     /**
-     * Finds the entries that runs have added, among all the entries of a list. Null if somebody has
-     * changed the list so that they cannot be identified.
+     * Finds the entries that runs have added to a throttled-replicas list, by their count and
+     * checksum. Null if somebody has changed the list so that they cannot be identified.
      */
     public @Nullable List<String> in(List<String> entries) {
       int sum = 0;
@@ -172,8 +179,9 @@ public record Note(
     }
 
     /**
-     * A throttle rate in the plain digits that a note uses. Null if the rate is unset, or is not a
-     * number that Kafka accepts.
+     * Normalizes a throttle rate to plain digits, the form in which a topic's note of borrowed
+     * settings stores and compares rates. Null if the rate is unset, or is not a number that Kafka
+     * accepts.
      */
     public static @Nullable String plain(@Nullable String rate) {
       return rate != null && Setting.LEADER_RATE.takes(rate)
@@ -182,7 +190,10 @@ public record Note(
     }
   }
 
-  /** Whether an entry of a throttled-replicas list is part of a note in this release's format. */
+  /**
+   * Whether an entry of a throttled-replicas list is no real throttle, but part of a note of
+   * borrowed settings in this release's format.
+   */
   public static boolean isPair(String entry) {
     return versionOf(entry) == VERSION;
   }
@@ -204,7 +215,8 @@ public record Note(
   }
 
   /**
-   * Parses the note among the entries of a topic's throttled-replicas lists. Null if there is none.
+   * Parses the note of borrowed settings among the entries of a topic's throttled-replicas lists.
+   * Null if there is none.
    */
   public static @Nullable Note in(Collection<String> entries) {
     Fields fields = new Fields();
@@ -229,7 +241,8 @@ public record Note(
   }
 
   /**
-   * Reads a topic's note from its throttled-replicas lists. Null if the topic has no note.
+   * Reads a topic's note of borrowed settings from its throttled-replicas lists. Null if the topic
+   * has no note.
    *
    * @param own gives the topic's override of a setting
    */
@@ -289,8 +302,9 @@ public record Note(
   }
 
   /**
-   * Decodes the broker ids of a group. Each LAST_BROKER ends a range that starts at the nearest
-   * FIRST_BROKER below it: firsts 1 and 7 with last 3 stand for brokers 1, 2, 3 and 7.
+   * Decodes the ids of a group of brokers that had the same throttle rates, which are stored as
+   * ranges. Each LAST_BROKER ends a range that starts at the nearest FIRST_BROKER below it: firsts
+   * 1 and 7 with last 3 stand for brokers 1, 2, 3 and 7.
    */
   private static Set<Integer> brokersIn(Fields fields, int group) {
     NavigableSet<Integer> firsts = fields.all(FIRST_BROKER, group, 0);
@@ -378,7 +392,10 @@ public record Note(
         all.getOrDefault(follower, Optional.empty()).orElse(null));
   }
 
-  /** The values of a note of borrowed settings, by their tags. */
+  /**
+   * The numbers that encode a note of borrowed settings. Each is stored as a {@code value:tag}
+   * entry of a throttled-replicas list, whose tag says what the value means.
+   */
   private static final class Fields {
     private static final int PARTS = 3;
 

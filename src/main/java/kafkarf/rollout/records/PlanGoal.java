@@ -20,12 +20,15 @@ public record PlanGoal(Aim whole, @Nullable Aim part, Set<String> undone) {
 
   public enum Ending {
     NOT_STARTED,
-    /** A run is going on, was killed, or has stopped short. */
+    /**
+     * The execute or rollback has started but not finished: its run is going on, was killed, or has
+     * stopped short.
+     */
     OPEN,
     CANCELLED,
     /**
-     * A run saw every partition and min ISR in place. Later changes to the cluster do not undo
-     * this.
+     * The execute or rollback has finished: a run saw every replica list and min ISR in place.
+     * Later changes to the cluster do not undo this.
      */
     REACHED
   }

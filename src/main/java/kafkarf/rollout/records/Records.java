@@ -65,9 +65,10 @@ public record Records(
    * Returns these records with the later of the two stored copies of the plan's run record: one
    * from the plan folder, and one from the state folder.
    *
-   * <p>The borrowed settings in that copy are added to the cluster's {@link Loans} only if the
-   * loans cannot have seen them: the plan last ran with another state folder, or the loans file has
-   * been replaced by an older one.
+   * <p>That copy lists the settings that the run has changed and has yet to put back. They are
+   * added to {@link Loans}, the cluster-wide record of such settings, only if that record may lack
+   * them: the plan last ran with another state folder, or the loans file has been replaced by an
+   * older one.
    *
    * @param sharedAt when the cluster's loans were saved; 0 if unknown
    * @param running whether a process is running the plan; matters if it last ran with another state

@@ -88,7 +88,8 @@ public record SettingRecord(
   }
 
   /**
-   * The override as it would be after putting this setting back. An override that has nothing a run
+   * Undoes the runs' writes in a config override: returns the original value or, for a
+   * throttled-replicas list, the list without their entries. An override that has nothing a run
    * wrote is returned unchanged.
    */
   public @Nullable String takenOutOf(SettingKey key, @Nullable String override) {

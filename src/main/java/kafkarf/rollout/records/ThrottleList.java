@@ -103,8 +103,8 @@ public final class ThrottleList {
   }
 
   /**
-   * The partitions that these {@code partition:broker} entries name. The pairs of a note are
-   * skipped.
+   * The partitions that these {@code partition:broker} entries of a throttled-replicas list name.
+   * Entries that only encode a {@link Note} of borrowed settings are skipped.
    */
   public static List<PartitionId> partitions(String topic, Set<String> entries) {
     return entries.stream()
@@ -117,7 +117,7 @@ public final class ThrottleList {
         .toList();
   }
 
-  /** The entries of a topic's list whose partitions pass the test. */
+  /** The entries of a topic's throttled-replicas list whose partitions pass the test. */
   public static Set<String> naming(
       String topic, @Nullable String list, Predicate<PartitionId> partitions) {
     Set<String> entries = parse(list);

@@ -56,11 +56,13 @@ record BorrowedSetting(
   }
 
   /**
-   * One write of the setting's override. A null value means unset.
+   * One write that sets or deletes a topic's or broker's config override. A null value means no
+   * override.
    *
    * @param replaced the override before this write
-   * @param replacesWritten whether {@code replaced} has something that a run wrote
-   * @param last whether the setting is no longer borrowed once this write is confirmed
+   * @param replacesWritten whether {@code replaced} includes a value or list entry that a run wrote
+   * @param last whether this write restores the original, so that nothing is left to put back once
+   *     it is confirmed
    * @param done the event to report once this write is confirmed, if any
    */
   record Write(
@@ -70,13 +72,17 @@ record BorrowedSetting(
       boolean last,
       @Nullable Event done) {}
 
-  /** The setting as one observation shows it. The value is null if the setting was not read. */
+  /**
+   * One read of a setting from the cluster, with the time of the read and the id of the setting's
+   * topic, if known. The value is null if the setting was not read.
+   */
   record Read(@Nullable SettingValue value, long now, @Nullable String topicId) {}
 
   /**
-   * The result of {@link #next}: the setting's new state, and an event to report, if any.
+   * The result of moving a setting toward its wanted value with {@link #next}: the setting's new
+   * state, and an event to report, if any.
    *
-   * @param inForce the setting's value once the pending write is made; null if unknown
+   * @param inForce the setting's value once the proposed write, if any, is made; null if unknown
    */
   record Step(BorrowedSetting next, @Nullable SettingValue inForce, @Nullable Event event) {}
 
@@ -100,7 +106,10 @@ record BorrowedSetting(
     return readBack ? State.BORROWED : State.WRITING;
   }
 
-  /** Whether something may still have to be put back once the pending write is made. */
+  /**
+   * Whether the run may still have to restore the setting's original value, after the write that is
+   * about to be sent.
+   */
   boolean staysBorrowed(long now) {
     return record != null && !record.overridden() && state(now) != State.RETURNING;
   }
@@ -148,9 +157,10 @@ record BorrowedSetting(
   }
 
   /**
-   * Whether the value found was set by somebody other than a run. Never true of a list. The
-   * original value counts only after the run's own value has been read back: before that, it is
-   * likelier that the run's write did not land.
+   * Whether the setting's value on the cluster, {@code found}, was set by somebody other than a
+   * run. Never true of a throttled-replicas list, whose entries are merged. Finding the original
+   * value counts only after the run's own value has been read back: before that, it is likelier
+   * that the run's write did not land.
    */
   boolean isSomebodyElses(@Nullable String found, long now) {
     return record != null
@@ -229,8 +239,9 @@ record BorrowedSetting(
   }
 
   /**
-   * Returns a copy whose record has this original and these written values. While an unanswered
-   * write may still land, the values recorded earlier also count as written.
+   * Returns a copy whose {@link SettingRecord} has the given original value, to be put back later,
+   * and the given values as those that a run wrote. While an unanswered write may still land, the
+   * values recorded earlier also count as written.
    */
   BorrowedSetting recording(@Nullable String original, Set<String> written, Read read) {
     Set<String> all = new HashSet<>(written);
@@ -270,9 +281,9 @@ record BorrowedSetting(
   }
 
   /**
-   * Stops borrowing the setting without writing to it, unless an unanswered write may still land.
-   * Reads are then distrusted for a moment: a lagging broker may show the old value once more, and
-   * that would pass for the operator's own.
+   * Forgets the setting's original value without writing it back, unless an unanswered write may
+   * still land. Reads of the setting are then distrusted for a moment: a lagging broker may show
+   * the run's value once more, and that would pass for the operator's own.
    */
   BorrowedSetting ended(long now) {
     return record == null || record.inDoubt(now)
@@ -281,8 +292,9 @@ record BorrowedSetting(
   }
 
   /**
-   * Returns the state after another process has changed the setting's record, or written to the
-   * setting. Reads are distrusted for a moment after {@code at}.
+   * Returns this setting's state after another process has written to the setting, or changed what
+   * is saved about it to {@code theirs}. Reads of the setting are distrusted for a moment after
+   * {@code at}, since they may not show that write yet.
    */
   BorrowedSetting changedElsewhere(@Nullable SettingRecord theirs, long at) {
     return with(theirs, false, writes.unsettledAt(at), null);

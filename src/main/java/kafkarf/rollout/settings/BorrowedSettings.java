@@ -174,8 +174,8 @@ public final class BorrowedSettings {
   }
 
   /**
-   * The value of a throttled-replicas list before this step, without the entries that runs have
-   * written.
+   * The current value of a throttled-replicas list, without the entries that runs have written. If
+   * no read can be trusted yet, returns the recorded original value, or null.
    */
   @Nullable String listWithoutOurs(SettingKey key, Observation seen) {
     BorrowedSetting list = get(key);
@@ -206,10 +206,10 @@ public final class BorrowedSettings {
   }
 
   /**
-   * Drops the record of a setting that has nothing to put back: its broker is unregistered, or it
-   * lost the run's value while no run was watching. The exception is a rate that an earlier run of
-   * this plan borrowed and somebody has since changed: its record stays, so that their value
-   * stands, as it would in mid-run.
+   * Forgets a temporarily changed setting that no longer needs putting back: its broker is
+   * unregistered, or the run's value was replaced while no run was watching. The exception is a
+   * throttle rate that an earlier run of this plan set and somebody has since changed: its record
+   * stays, so that their value stands, as it would in mid-run.
    */
   void dropIfStale(SettingKey key, Observation seen) {
     SettingRecord record = requireNonNull(get(key).record());
@@ -236,8 +236,9 @@ public final class BorrowedSettings {
   }
 
   /**
-   * Moves a setting toward the wanted value with {@link BorrowedSetting#next}, and proposes the
-   * write, if any. Returns the value that will be in force, or null if unknown.
+   * Proposes the config write, if any, that takes a setting toward the wanted value, or back to its
+   * original if nothing is wanted; {@link BorrowedSetting#next} decides. Returns the value that
+   * will be in force, or null if unknown.
    */
   @Nullable SettingValue change(
       SettingKey key,

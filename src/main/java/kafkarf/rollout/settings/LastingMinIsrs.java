@@ -154,7 +154,8 @@ public final class LastingMinIsrs {
    * Proposes the lasting changes of min ISR that are due, and safe to make now.
    *
    * @param awaited the topics whose moves are waiting for the change
-   * @param holds what this step has proposed to borrow and to put back
+   * @param holds the temporary changes of settings being proposed alongside. A topic's min ISR is
+   *     not changed for good while it is temporarily lowered
    */
   public void propose(Steps steps, Set<String> awaited, RequiredSettings.Proposal holds) {
     for (MinIsrStep step : steps.known().values()) {

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Picks the safe moments for changing a topic's min ISR, allowing for stale reads. */
 public final class MinIsrGate {
-  /** A move that dropped replicas, and how many it left in sync. */
+  /**
+   * A move that dropped replicas from a partition of this topic, and how many replicas it left in
+   * sync. A change of min ISR may have to wait until reads are sure to show the drop.
+   */
   private record Drop(String topic, int inSync) {}
 
   private final Events events;

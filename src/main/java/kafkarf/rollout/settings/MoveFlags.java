@@ -22,7 +22,10 @@ import kafkarf.rollout.state.RunOptions;
 public record MoveFlags(
     long throttle, BiPredicate<String, Integer> mayHold, Predicate<String> leavesUncleanOn) {
 
-  /** The flags for the moves that a run makes itself. */
+  /**
+   * The options that decide the temporary settings, such as the throttle, for the moves that this
+   * run submits itself.
+   */
   public static MoveFlags ofThisRun(
       long throttle, RunOptions options, Baseline baseline, Predicate<String> leavesUncleanOn) {
     return new MoveFlags(
@@ -30,10 +33,10 @@ public record MoveFlags(
   }
 
   /**
-   * The flags for a move that another run has submitted, rebuilt from the limits that it recorded.
-   * Only that run could tell whether lowering min ISR was harmless, so a hold that it took counts
-   * as permitted. Lifted guards are not recorded, so unclean elections that were turned off for the
-   * move stay off.
+   * The options that decide the temporary settings for a move that another run has submitted,
+   * rebuilt from the limits that it recorded. Only that run could tell whether lowering min ISR was
+   * harmless, so a min ISR that it has lowered counts as permitted. Lifted guards are not recorded,
+   * so unclean elections that were turned off for the move stay off.
    */
   static MoveFlags ofAnotherRun(Limits recorded, Map<SettingKey, SettingRecord> borrowed) {
     return new MoveFlags(

@@ -35,10 +35,16 @@ public record MoveNeeds(
 
   /** What becomes of unclean elections while the move is in flight. */
   public enum Unclean {
-    /** The move copies nothing, or the topic does not allow unclean elections. */
+    /**
+     * No half-copied replica can be elected: the move copies nothing, or the topic does not allow
+     * unclean elections.
+     */
     NO_RISK,
     TURNED_OFF,
-    /** A half-copied replica could be elected, and the move's plan accepts that. */
+    /**
+     * Unclean elections stay on during the copy, so a half-copied replica could be elected. The
+     * move's plan accepts that risk.
+     */
     LEFT_ON
   }
 

@@ -49,8 +49,8 @@ final class NoteKeeper {
   private final NavigableMap<String, Note> inForce = new TreeMap<>();
 
   /**
-   * The topics that have a note, or are about to get one, each with the throttled-replicas list
-   * that the note goes in.
+   * The topics that have a note of borrowed settings, or are about to get one, each with the
+   * throttled-replicas list that stores the note.
    */
   private final NavigableMap<String, SettingKey> lists = new TreeMap<>();
 
@@ -58,7 +58,8 @@ final class NoteKeeper {
   private final Set<String> unsettled = new HashSet<>();
 
   /**
-   * Reads the topics' present notes. A keeper serves for one step of a run only.
+   * Reads the notes of borrowed settings that the run's topics have now. A keeper serves for only
+   * one pass of the run's loop.
    *
    * @param wanted each setting that the run has to borrow or put back, with the values that the
    *     moves need
@@ -105,8 +106,9 @@ final class NoteKeeper {
   }
 
   /**
-   * The throttle rates that each note has to cover: the rates that any plan has borrowed, and the
-   * rates that are about to be set.
+   * The throttle rates that each topic's note of borrowed settings has to record, so that another
+   * machine can put them back: the rates that any plan has changed, and the rates that are about to
+   * be set.
    */
   private Note.Rates ratesToNote(Map<SettingKey, Set<String>> wanted) {
     Set<String> written = new HashSet<>();
@@ -159,16 +161,17 @@ final class NoteKeeper {
   }
 
   /**
-   * The throttled-replicas lists that have a note, or are about to get one. Their changes are
-   * worked out after those of their topics' other settings.
+   * The throttled-replicas lists that store a note of borrowed settings, or are about to. A note
+   * describes its topic's other settings, so the changes to these lists are worked out last.
    */
   Collection<SettingKey> lists() {
     return lists.values();
   }
 
   /**
-   * Works out the entries that runs need in each of the {@link #lists}, note included. Call it
-   * after the changes to the other settings have been proposed.
+   * Works out the entries that runs need in each throttled-replicas list that stores a note of
+   * borrowed settings: the throttle entries, and the note itself. Call it after the changes to the
+   * other settings have been proposed, since the note describes them.
    *
    * @param entries the throttle entries that the moves need in a list
    * @param after each setting's value once this step's changes are made
@@ -214,7 +217,10 @@ final class NoteKeeper {
     return ThrottleList.fitting(present, entries);
   }
 
-  /** Whether another setting of the list's topic is still borrowed after this step. */
+  /**
+   * Whether the topic has a setting, besides this throttled-replicas list, that is still to be put
+   * back after this step. If so, the topic has to keep its note of borrowed settings.
+   */
   private boolean borrowsBesides(SettingKey list) {
     return Setting.OF_TOPICS.stream()
         .filter(setting -> setting != list.setting())

@@ -70,10 +70,12 @@ public final class OtherPlans {
   private final SortedSet<SettingKey> unsure = new TreeSet<>();
 
   /**
-   * Starts from the records as the run found them.
+   * Sets up the sharing of temporarily changed settings with other runs, from the records that were
+   * on disk when this run started.
    *
    * @param scope the part of the plan that this run works on
-   * @param isOwnMove whether this run looks after a partition's move, by its own flags
+   * @param isOwnMove whether this run manages a partition's move, so that this run's flags decide
+   *     which settings the move needs
    */
   public OtherPlans(
       Records start,
@@ -93,8 +95,9 @@ public final class OtherPlans {
   }
 
   /**
-   * Updates the borrowed settings from the cluster's record, as other runs have left it, and from
-   * the notes on the observed topics. Returns the updated settings.
+   * Updates and returns this run's view of the settings that runs have changed and must put back.
+   * The sources are loans.json, as other runs have left it, and the notes of original values that
+   * runs keep in the observed topics' configs.
    */
   public BorrowedSettings takeIn(Loans loans, Observation seen, long now) {
     // If the cluster's record was lost and begun anew, it lacks what this run has written, or takes
@@ -136,8 +139,9 @@ public final class OtherPlans {
   }
 
   /**
-   * The topics that have been recreated during this run. Such a topic can show the note of the
-   * deleted topic of the same name.
+   * The topics that have been recreated during this run. Such a topic can show the original
+   * settings that a run noted in the config of the deleted topic of the same name, and those must
+   * be ignored.
    */
   private Set<String> recreatedBy(Observation seen) {
     Set<String> recreated = new HashSet<>();
@@ -152,8 +156,8 @@ public final class OtherPlans {
   }
 
   /**
-   * The throttled-replicas lists that could not be restored exactly from a note, because a run's
-   * entries cannot be told from somebody else's.
+   * The throttled-replicas lists that could not be restored exactly from what a run noted in the
+   * topic's config, because that run's entries cannot be told from somebody else's.
    */
   public SortedSet<SettingKey> notRestored() {
     return unsure;
@@ -271,8 +275,9 @@ public final class OtherPlans {
   }
 
   /**
-   * The cluster's record of borrowed settings, plus the settings in the notes that this run leaves
-   * to other machines. This version is for judging the cluster, and is not saved.
+   * The settings that runs have changed and must put back, including those known only from topic
+   * configs, which this run leaves to runs on other machines. This version is for judging the
+   * cluster, and is not saved.
    */
   public Loans withNotesLeftAlone(Limits limits, long now) {
     Map<String, PlanNeeds> plans = new HashMap<>(others);

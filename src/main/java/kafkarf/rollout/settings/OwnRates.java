@@ -20,8 +20,8 @@ final class OwnRates {
   private final Map<SettingKey, Sighting> sightings = new HashMap<>();
 
   /**
-   * The earliest time at which observing the whole cluster would confirm a rate that a move is
-   * waiting for.
+   * The earliest time at which observing the whole cluster could confirm that a throttle rate is
+   * the broker's own setting, and so let a waiting move start.
    */
   private long confirmableAt = Long.MAX_VALUE;
 
@@ -49,8 +49,9 @@ final class OwnRates {
   }
 
   /**
-   * Whether a rate's value is known to be the broker's own. If the value has been seen but not
-   * confirmed, this also schedules an observation of the whole cluster.
+   * Whether a throttle rate is known to be the broker's own setting, and not one that some run has
+   * set. If the value has been seen but not confirmed, this also schedules an observation of the
+   * whole cluster.
    */
   boolean confirm(SettingKey key, String value) {
     Sighting sighting = sightings.get(key);

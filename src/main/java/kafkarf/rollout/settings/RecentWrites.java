@@ -27,8 +27,9 @@ record RecentWrites(@Nullable String value, boolean confirmed, long at, List<Rep
   record Replaced(@Nullable String value, long staleUntil) {}
 
   /**
-   * Returns a copy that distrusts reads for a moment after {@code now}, because a write of an
-   * unknown value may be on its way.
+   * Returns a copy that distrusts reads of the setting for a moment after {@code now}. It is for a
+   * change that this object has not seen, such as another process's write, which brokers may not
+   * show yet.
    */
   RecentWrites unsettledAt(long now) {
     return new RecentWrites(null, false, now, earlier);

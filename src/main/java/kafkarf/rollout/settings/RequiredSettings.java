@@ -31,7 +31,11 @@ import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 
-/** Works out which settings the moves in flight need, borrows those, and puts back the rest. */
+/**
+ * Works out which temporary settings the moves in flight need (throttles, a lowered min ISR,
+ * unclean elections off), proposes those changes, and has the settings that are no longer needed
+ * put back.
+ */
 public final class RequiredSettings {
   private final BorrowedSettings borrowed;
   private final OtherPlans others;
@@ -44,10 +48,10 @@ public final class RequiredSettings {
   private final Map<String, Long> missingSince = new HashMap<>();
 
   /**
-   * Creates the borrower for one run.
+   * Creates the object that decides one run's temporary changes of settings.
    *
    * @param withoutNote the topics whose throttled-replicas lists the cluster will not let the run
-   *     change, so that they get no note
+   *     change, so that the run cannot note there which settings are to be put back
    */
   public RequiredSettings(
       BorrowedSettings borrowed,
@@ -66,7 +70,10 @@ public final class RequiredSettings {
     this.gate = gate;
   }
 
-  /** The changes that one step has proposed, and what the settings will be once they are made. */
+  /**
+   * The config changes that one pass of the run's loop has proposed, and what the topic and broker
+   * settings will be once the changes are made.
+   */
   public final class Proposal {
     private final MoveFlags flags;
     private final List<SettingKind> kinds;
@@ -103,7 +110,10 @@ public final class RequiredSettings {
       return seen;
     }
 
-    /** Whether a setting is borrowed, is about to be, or has only just been put back. */
+    /**
+     * Whether a run has temporarily changed a setting, is about to, or has only just put it back.
+     * While that is so, a permanent change of the setting has to wait.
+     */
     boolean occupies(SettingKey key) {
       return borrowed.isBorrowed(key) || borrowed.isUnsettled(key, seen);
     }
@@ -179,11 +189,12 @@ public final class RequiredSettings {
   }
 
   /**
-   * Proposes this step's changes of settings: borrows what the moves need, and puts back the rest.
+   * Proposes the config changes for one pass of the run's loop: sets the temporary values that the
+   * moves need, and puts back the settings that no move needs any more.
    *
    * @param moves the partitions that are in flight, followed by those about to start
-   * @param keepsHold whether a topic's note has to record that its min ISR may be lowered to a
-   *     value
+   * @param keepsHold whether the note that the run leaves in a topic's config has to record that
+   *     its min ISR may be lowered to a value
    */
   public Proposal propose(
       List<PartitionRun> moves,
@@ -227,8 +238,9 @@ public final class RequiredSettings {
   }
 
   /**
-   * Whether a rate has a value that no record explains, and that is not yet known to be the
-   * broker's own.
+   * Whether a broker has a throttle rate that no recorded run has set, and that is not yet
+   * confirmed as the broker's own. Such a rate is left alone for now, since it may not be the value
+   * to put back later.
    */
   private boolean isUnexplained(SettingKey key, Observation seen) {
     SettingValue now = borrowed.isBorrowed(key) ? null : borrowed.current(key, seen);
@@ -244,8 +256,9 @@ public final class RequiredSettings {
   }
 
   /**
-   * Each setting that this run has to borrow or put back, with the values that every plan's moves
-   * need. An empty set means that the setting goes back.
+   * Each setting that this run has to change temporarily or put back, with the values that the
+   * moves of all plans need for it. An empty set means that the setting goes back to its original
+   * value.
    */
   private Map<SettingKey, Set<String>> wanted(
       List<PartitionRun> moves, MoveFlags flags, Limits limits, Observation seen) {
@@ -289,8 +302,9 @@ public final class RequiredSettings {
   }
 
   /**
-   * The values that runs have written to a topic's settings, and that are still in force. From a
-   * throttled-replicas list, only this partition's entries are returned.
+   * The temporary values that runs have written to the settings of a partition's topic, and that
+   * are still in force. They are kept for a move that another run may have submitted since the
+   * observation. From a throttled-replicas list, only this partition's entries are returned.
    */
   private Map<SettingKey, List<String>> inForceFor(PartitionId id, Observation seen) {
     Map<SettingKey, List<String>> written = new LinkedHashMap<>();

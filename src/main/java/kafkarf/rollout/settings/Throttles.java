@@ -30,7 +30,11 @@ public final class Throttles {
   private final BorrowedSettings borrowed;
   private boolean givenAnew;
 
-  /** The brokers' rates that have been handled since the last call of {@link #giveAnew}. */
+  /**
+   * The brokers' rates that have been checked for somebody else's override since the operator last
+   * gave a throttle ({@link #giveAnew}). A new throttle replaces such an override only once for
+   * each rate.
+   */
   private final Set<SettingKey> applied = new HashSet<>();
 
   public Throttles(BorrowedSettings borrowed) {

@@ -70,8 +70,9 @@ public final class UncleanElections implements SettingKind {
   }
 
   /**
-   * The new replicas that are still out of sync, and for which unclean elections have to stay off.
-   * Lifting the guard exempts this plan's own copies, but nobody else's.
+   * The topic's new replicas that are still out of sync, and for which unclean elections have to
+   * stay off. If the operator has waived the unclean-election guard, this plan's own copies are
+   * left out, but nobody else's.
    */
   private List<ReplicaId> mustNotBeElected(Topic topic) {
     boolean back = goal.goesBack(topic.name());

@@ -196,9 +196,9 @@ public final class Baseline {
   }
 
   /**
-   * Whether this run may temporarily lower (hold) a topic's min ISR to {@code value}. Where only
-   * harmless holds are allowed, a value that an earlier plan of the same command held the topic at
-   * is allowed too.
+   * Whether this run may temporarily lower (hold) a topic's min ISR to {@code value}. If the run
+   * may only lower min ISR where that weakens no partition, it may also go as low as an earlier
+   * plan of the same command did.
    */
   public boolean mayHold(String topic, int value, RunOptions options) {
     MinIsrHold when = options.limits().holdMinIsr();
@@ -240,9 +240,9 @@ public final class Baseline {
   }
 
   /**
-   * The lowest value that a topic's min ISR can be held at without weakening any partition.
-   * Replicas that this plan has already added do not count, or a run would stop half way through a
-   * topic.
+   * The lowest value that a topic's min ISR can be temporarily lowered to without weakening any
+   * partition. Replicas that this plan has already added do not count, or a run would stop half way
+   * through a topic.
    */
   private int lowestHarmlessHold(String name) {
     Topic topic = atStart.get(name);
@@ -281,10 +281,10 @@ public final class Baseline {
   }
 
   /**
-   * Refuses a cluster that may not be the plan's: one where no id matches the plan, and some
-   * partition is missing or on a replica list that the plan does not have. This check is for a
-   * command that would change nothing. Its record would still tie the plan to this cluster, and
-   * matching topic names are not enough for that.
+   * Throws if the cluster may not be the plan's: no cluster id or topic id matches the plan, and
+   * some partition is missing or on a replica list that the plan does not have. This check is for a
+   * command that would change nothing. Such a command still records that the plan belongs to this
+   * cluster, and matching topic names are not enough for that.
    */
   public void requireFound(Observation seen) {
     if (identified) {
@@ -354,8 +354,9 @@ public final class Baseline {
   }
 
   /**
-   * Describes the plan's lasting change of a topic's min ISR, reading the present value from an
-   * observation that is {@link Observation#without} the borrowed settings.
+   * Describes the change of a topic's min ISR that the plan makes for good. The present value is
+   * read from {@code own}, an observation {@link Observation#without} the runs' temporary changes
+   * of settings.
    */
   public MinIsrStep minIsrStep(String name, boolean back, Observation own) {
     return minIsrStep(

@@ -43,12 +43,14 @@ public final class CopyScheduler {
     long copied(PartitionRun run, int broker);
 
     /**
-     * Whether a partition can start copying beside the active partitions that use the same links.
+     * Whether a partition's brokers have the bandwidth to copy it beside the copies that they
+     * already have, and by any --finish-by deadline.
      */
     boolean hasRoom(PartitionRun run);
 
     /**
-     * Why a partition could not start copying even with its links to itself, or null if it could.
+     * Why a partition's brokers could not copy it, at all or by --finish-by, even with no other
+     * copy running. Null if they could.
      */
     @Nullable WaitReason objection(PartitionRun run);
   }
@@ -57,8 +59,8 @@ public final class CopyScheduler {
   private static final int FEWEST_COPIES = 2;
 
   /**
-   * How many seconds of copying the busiest link is given at once. With much less, its fetches of
-   * small partitions are partly empty.
+   * How many seconds' worth of copies are started at once on the broker with most left to send or
+   * receive. With much less, the fetches of small partitions are partly empty.
    */
   private static final int SECONDS_OF_WORK = 90;
 
@@ -87,7 +89,10 @@ public final class CopyScheduler {
   private static final class LinkQueue {
     final TreeSet<PartitionRun> waiting = new TreeSet<>(ORDER);
 
-    /** The links at the other ends of this link's active copies. */
+    /**
+     * The other ends of the active copies: the receivers that this broker sends to or, for incoming
+     * traffic, the leaders that it fetches from.
+     */
     final Set<LinkQueue> peers = new HashSet<>();
 
     long waitingBytes;
@@ -120,8 +125,8 @@ public final class CopyScheduler {
   private Limits limits;
 
   /**
-   * The queue of each link. The key is the broker's id for its incoming link, and {@code ~id} for
-   * its outgoing link.
+   * The copies queued for each broker's incoming and outgoing replication traffic. The key is the
+   * broker's id for incoming traffic, and {@code ~id} for outgoing.
    */
   private final Map<Integer, LinkQueue> links = new TreeMap<>();
 
@@ -143,7 +148,10 @@ public final class CopyScheduler {
     limits = changed;
   }
 
-  /** Whether nothing of the present round is queued. */
+  /**
+   * Whether no partition is queued to start. Partitions of stages that may not run yet are not in
+   * the queue.
+   */
   public boolean isEmpty() {
     return waiting == 0;
   }
@@ -199,7 +207,10 @@ public final class CopyScheduler {
     }
   }
 
-  /** Counts an active partition against the limits and against the bandwidth of its links. */
+  /**
+   * Counts a partition that is moving, or about to, against the limits on concurrent moves and
+   * against its brokers' replication bandwidth.
+   */
   public void occupy(PartitionRun run) {
     occupied++;
     run.endpoints().stream().forEach(broker -> perBroker.merge(broker, 1, Integer::sum));
@@ -263,9 +274,9 @@ public final class CopyScheduler {
   }
 
   /**
-   * Picks the first partition in a link's queue that has room to start, or null. Partitions at the
-   * front that could not start even alone become blocked, or they would hide the partitions behind
-   * them.
+   * Picks the first partition that can start now from the queue for one broker's incoming or
+   * outgoing traffic, or null. Partitions at the front that lack the bandwidth even alone become
+   * blocked, or they would hide the partitions behind them.
    */
   private @Nullable PartitionRun nextOn(LinkQueue link, long mostLeft) {
     while (!link.waiting.isEmpty()) {

@@ -132,9 +132,9 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
   }
 
   /**
-   * Works out the next move of a partition that is not being reassigned. An execute takes the next
-   * move of the route. A rollback goes to the original list in one move, and has no stages or
-   * rounds.
+   * Works out the next move of a partition that is not being reassigned. An execute moves it to the
+   * next of the replica lists that the plan takes it through (its route). A rollback goes to the
+   * original list in one move, whatever the plan's stages.
    */
   public Step nextStep(Route route, Partition partition) {
     int at = route.locate(partition);
@@ -179,9 +179,9 @@ public record Direction(Goal goal, int untilStage, Set<String> topics) {
 
   /**
    * Whether this run has to cancel a partition's reassignment in flight: because it goes the wrong
-   * way, can never end, or the run is a cancel or a cleanup. The partition must be on its route. A
-   * reassignment is never given a new target instead, because Kafka would then forget the list to
-   * return to.
+   * way, can never end, or the run is a cancel or a cleanup. The partition must be on one of the
+   * replica lists of its {@link Route}. A reassignment is never given a new target instead, because
+   * Kafka would then forget the list to return to.
    */
   public boolean mustCancel(Route route, Partition partition) {
     if (!partition.moving()) {

@@ -19,7 +19,7 @@ public record Event(
    * @param prior the override that is put back in the end
    */
   public record About(SettingKey key, @Nullable String value, @Nullable String prior) {
-    /** Creates an event that tells the operator something about this setting. */
+    /** Creates an event that shows the operator a message about this setting. */
     public Event told(String message) {
       return new Event(Kind.SETTING, List.of(), message, this);
     }

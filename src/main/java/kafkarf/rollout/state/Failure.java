@@ -14,9 +14,12 @@ public record Failure(Kind kind, String message, boolean lacksAcl) {
   public enum Kind {
     /** A timeout or a passing fault. The request may or may not have been applied: read again. */
     UNKNOWN,
-    /** Not applied, because of the state that the partition was in. */
+    /** The cluster refused the request because of the state that the partition was in. */
     REJECTED,
-    /** Not applied, and never will be: no permission, a policy, or a broker that is too old. */
+    /**
+     * The cluster refused the request, and trying again cannot help: a permission is missing, a
+     * policy forbids it, or a broker is too old.
+     */
     DENIED
   }
 }

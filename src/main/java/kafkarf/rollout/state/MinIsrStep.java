@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * before the moves that the old value would obstruct, and raises it once the topic's moves are all
  * made.
  *
- * @param now the topic's present min ISR, as it is without any hold; null if the topic is gone,
- *     recreated or unreadable
+ * @param now the topic's present min ISR, ignoring any temporary lowering by a run; null if the
+ *     topic is gone, recreated or unreadable
  * @param start the topic's override before the change; null if the value is inherited
  * @param goal the topic's override after the change; null if the value is inherited
  */

@@ -39,20 +39,21 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   public static final Notes NONE = new Notes(Collections.emptySortedMap());
 
   /**
-   * The placeholder plan id under which the records list the noted settings that this machine is to
-   * put back.
+   * The placeholder plan id under which the records list the settings that this machine is to put
+   * back for runs known only from their notes in topic configs.
    */
   private static final String TAKEN_OVER = "0".repeat(64);
 
   /**
-   * The placeholder plan id for the noted settings that are left for their own run to put back.
-   * This plan counts as running, and is never saved.
+   * The placeholder plan id for the settings that a run on another machine has noted in topic
+   * configs, and is left to put back itself. This plan counts as running, and is never saved.
    */
   private static final String LEFT_ALONE = "f".repeat(64);
 
   /**
-   * Finds the unrecorded notes of borrowed settings in a single observation, for a command that is
-   * not running a plan.
+   * Finds the notes that runs have left in topic configs about the settings to put back, where the
+   * local records do not account for them. It reads a single observation, for a command that is not
+   * running a plan.
    */
   public static Notes in(Observation seen, Loans loans) {
     return NONE.after(
@@ -64,14 +65,18 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
                 : seen.settings().get(key));
   }
 
-  /** Returns the records of borrowed settings, extended by every note in an observation. */
+  /**
+   * Returns the records of the settings to put back, extended by the settings that unrecorded runs
+   * have noted in the observed topics' configs.
+   */
   public static Loans addedTo(Loans loans, Observation seen) {
     return in(seen, loans).addTo(loans, seen, seen.settings()::get, topic -> false, id -> false);
   }
 
   /**
-   * Returns a plan's records, extended by the notes in an observation. If a topic outside the plan
-   * has a move in flight, its settings are left for the run that wrote its note to put back.
+   * Returns a plan's records, extended by the temporary settings that unrecorded runs have noted in
+   * the observed topics' configs. If a topic outside the plan has a move in flight, its settings
+   * are left for the run that wrote its note to put back.
    */
   public static Records addedTo(Records records, Plan plan, Observation seen) {
     Loans loans = records.loans();
@@ -83,7 +88,8 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   }
 
   /**
-   * Returns these notes of borrowed settings, updated by another observation.
+   * Returns these notes (what unrecorded runs wrote in topic configs about the settings that they
+   * changed), brought up to date with a newer observation of the cluster.
    *
    * @param trusted gives the value that a setting really has, or null if that cannot be told
    */
@@ -118,8 +124,8 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   }
 
   /**
-   * Returns the records of borrowed settings, extended by the settings that these notes account
-   * for.
+   * Returns the records of the settings to put back, extended by the settings that unrecorded runs
+   * have changed, according to these notes from topic configs.
    *
    * @param leftAlone the topics whose run may be alive on another machine, and is to put its own
    *     settings back
@@ -153,8 +159,9 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   }
 
   /**
-   * Builds records for the noted throttle rates that may still be in force, where the {@code known}
-   * records do not account for them.
+   * Builds the records for putting back the brokers' throttle rates that runs have noted in these
+   * topics' configs. It covers the rates that may still be in force, and that the {@code known}
+   * records do not account for.
    */
   private static Map<SettingKey, SettingRecord> rates(
       List<NotedTopic> topics,
@@ -182,9 +189,9 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   }
 
   /**
-   * Picks, from the rate values that a note of borrowed settings says were written, the values that
-   * have to be recorded for one broker's rate. With no {@code known} record, that is the value
-   * which the broker has, or all of them if its rate was not read.
+   * Picks which throttle values to record as written by a run to one broker's rate, from the values
+   * that the run noted in a topic's config. With no {@code known} record, that is the noted value
+   * which the broker has now, or all noted values if its rate was not read.
    */
   private static Set<String> writtenTo(
       Note.Rates rates, @Nullable SettingValue now, @Nullable SettingRecord known) {
@@ -202,9 +209,10 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   }
 
   /**
-   * Describes what the runs behind some notes still need, as if they were one plan. Every move in
-   * flight on a noted topic keeps its borrowed settings, under the lowest noted throttle, unless a
-   * locally recorded plan or the caller is responsible for the move.
+   * Describes, as if they were one plan, which temporary settings are still needed by the runs that
+   * are known only from their notes in topic configs. Every move in flight on such a topic keeps
+   * its settings, under the lowest noted throttle, unless a locally recorded plan or the caller is
+   * responsible for the move.
    */
   private static PlanNeeds needs(
       List<NotedTopic> topics,
@@ -245,8 +253,9 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
   }
 
   /**
-   * Returns the records without the placeholder plan for notes that are left to their own runs, and
-   * without the settings that only this placeholder needs.
+   * Returns the records of the settings to put back, without those that only runs on other machines
+   * need and will put back themselves. The placeholder plan that stands for those runs is removed
+   * too.
    */
   public static Loans withoutLeftAlone(Loans loans) {
     Map<String, PlanNeeds> plans = new HashMap<>(loans.plans());
@@ -259,7 +268,10 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
     return new Loans(loans.settings(), plans, loans.writtenAt()).without(theirs);
   }
 
-  /** The borrowed settings that were read from notes, and that this machine is to put back. */
+  /**
+   * The settings that this machine is to put back on behalf of runs that it has no record of. They
+   * are known only from the notes that those runs left in topic configs.
+   */
   public static Set<SettingKey> takenOverIn(Loans loans) {
     PlanNeeds taken = loans.plans().get(TAKEN_OVER);
     return taken == null ? Set.of() : taken.keys();

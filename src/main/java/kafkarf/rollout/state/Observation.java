@@ -99,9 +99,9 @@ public record Observation(
     }
 
     /**
-     * Whether a topic's write rate is measured. That takes a request for sizes and for some topics,
-     * and covers the requested topics and any topic with a throttled-replicas list, which shares
-     * their throttle.
+     * Whether this request reads what is needed to measure a topic's write rate. Only a request
+     * that asks for sizes and names topics does. It covers the named topics, and any topic with a
+     * throttled-replicas list, since that topic shares their throttle.
      */
     public boolean meters(Topic topic) {
       return sizes
@@ -206,7 +206,8 @@ public record Observation(
 
   /**
    * The reassignments in flight that are not the plan's, each with its target list. A reassignment
-   * is the plan's if its target is on the partition's route.
+   * is the plan's if its target is one of the replica lists that the plan takes the partition
+   * through (its route).
    */
   public Map<PartitionId, Replicas> foreignMoves(Function<PartitionId, @Nullable Route> routes) {
     Map<PartitionId, Replicas> foreign = new TreeMap<>();

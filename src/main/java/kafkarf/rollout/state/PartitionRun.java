@@ -58,22 +58,34 @@ public final class PartitionRun {
   }
 
   /**
-   * The unexpected conditions that a stale read can show by mistake. Each has a time for which it
-   * must last before the run believes it.
+   * The unexpected conditions of a partition that a stale read of the cluster can show by mistake.
+   * Each has a time for which it must last before the run acts on it.
    */
   public enum Wait {
-    /** The partition is gone, or on a list that the plan does not have. */
+    /**
+     * The partition no longer exists, or has a replica list that is none of the plan's: not the
+     * original, an intermediate one or the target.
+     */
     OFF_ROUTE(Timeouts.CONFIRM),
-    /** A move that the controller accepted has ended without the expected list. */
+    /**
+     * The controller accepted a move and no longer lists it, but the partition does not show the
+     * move's target replica list.
+     */
     LANDING(Timeouts.CONFIRM),
-    /** A cancel, or a request that was never answered, has ended without the expected list. */
+    /**
+     * The controller no longer lists a move that was cancelled, or whose submission got no answer,
+     * but the partition does not show the expected replica list.
+     */
     UNCONFIRMED_LANDING(Timeouts.SETTLE),
     /**
-     * The partition is back on an earlier list, although the controller accepted a move away from
-     * it.
+     * The partition is back on an earlier replica list of the plan, although the controller
+     * accepted a move away from that list.
      */
     UNDONE(Timeouts.CONFIRM),
-    /** The replicas are in another order than planned: after a cancel, or in stale metadata. */
+    /**
+     * The partition has the brokers of one of the plan's replica lists, but in another order. A
+     * cancel can leave it so, and stale metadata can show it so.
+     */
     CANCEL_ORDER(Timeouts.LAG),
     /** A throttle or a hold (a temporarily lowered min ISR) that the move needs is not in force. */
     SETTINGS(3 * Timeouts.SETTLE);
@@ -119,8 +131,9 @@ public final class PartitionRun {
   private int leader = Partition.NO_LEADER;
 
   /**
-   * The position on the route at which the last move that the controller accepted ends, or {@link
-   * Route#OFF}.
+   * Where the last move that the controller accepted ends, as a position in the {@link Route}: the
+   * sequence of replica lists that the plan takes the partition through. {@link Route#OFF} if there
+   * is no such move.
    */
   private int accepted = Route.OFF;
 
@@ -232,8 +245,8 @@ public final class PartitionRun {
   }
 
   /**
-   * Records that the partition's move or cancel is over. The next move waits until no stale
-   * observation can still show the old list.
+   * Records that the partition's move or cancel is over. The partition's next move is delayed until
+   * lagging brokers can no longer report the old replica list.
    */
   public void landed(boolean asExpected, long now) {
     if (asExpected) {
@@ -298,7 +311,10 @@ public final class PartitionRun {
     stall = found;
   }
 
-  /** Starts this condition's timer unless it is running, and says whether it has expired. */
+  /**
+   * Whether an unexpected condition of the partition has lasted too long to be put down to a stale
+   * read. The first call for a condition starts its timer.
+   */
   public boolean hasLasted(Wait wait, long now) {
     if (waitingSince == null) {
       waitingSince = new EnumMap<>(Wait.class);
@@ -430,8 +446,8 @@ public final class PartitionRun {
   }
 
   /**
-   * Whether this run still attends to a reassignment of the partition that turns up. False once the
-   * partition is skipped, or found to be somebody else's.
+   * Whether this run should examine a reassignment of the partition, if the controller lists one.
+   * False once the run has skipped the partition, or found that its moves are somebody else's.
    */
   public boolean isWatched() {
     return state != State.SKIPPED && !foreign;

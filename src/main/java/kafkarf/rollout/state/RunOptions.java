@@ -48,8 +48,8 @@ public record RunOptions(
     }
 
     /**
-     * Returns these time limits with {@code millis} taken off {@code after}, for when that much
-     * time has already been used.
+     * Returns these time limits with the time allowed for submitting moves shortened by {@code
+     * millis}, for when that much of it has already been used.
      */
     public Stop less(long millis) {
       return new Stop(after == NO_STOP ? after : Math.max(0, after - millis), finishBy, cancels);

@@ -34,7 +34,10 @@ public final class RunState {
   private final CopyScheduler scheduler;
   private final Events events;
 
-  /** The queued partitions whose round has not come. The others are with the scheduler. */
+  /**
+   * By round (a set of stages that run together), the queued partitions whose round has not
+   * started. The other queued partitions are in the {@link CopyScheduler}.
+   */
   private final NavigableMap<Integer, Set<PartitionRun>> laterRounds = new TreeMap<>();
 
   /**
@@ -136,15 +139,16 @@ public final class RunState {
   }
 
   /**
-   * Whether the round that a partition's move belongs to has started, so that the move may be made.
+   * Whether a partition's next move may be made yet, because its round (a set of stages that run
+   * together) has started.
    */
   public boolean isDue(PartitionRun run) {
     return run.round() <= round;
   }
 
   /**
-   * Whether the run has got past its canary stage: a later round has started, or no partition has a
-   * move left.
+   * Whether the run has got past its canary, the small first stage that tries the change out: later
+   * stages have started, or no partition has a move left.
    */
   public boolean isPastCanary() {
     return round > Stage.CANARY_ROUND || !hasMovesLeft();

@@ -12,7 +12,10 @@ import kafkarf.plan.guard.Guard;
  * @param text the reason in words, with the details
  */
 public record WaitReason(Enum<?> name, String text) {
-  /** The reasons that are neither a guard nor a stall. The names appear in JSON output. */
+  /**
+   * The reasons for a move or a min ISR change to wait, other than a safety check ({@link Guard})
+   * or a copy that makes no progress ({@link Stall}). The names appear in JSON output.
+   */
   public enum Name {
     WOULD_LAND_LATE,
     COPY_OUT_OF_SYNC,

@@ -114,8 +114,8 @@ public record Assessment(
   }
 
   /**
-   * Assesses the same observation again for the whole plan, in the direction of the plan's goal,
-   * whichever topics or stages this command was limited to.
+   * Assesses the same observation again for the whole plan, whichever topics or stages this command
+   * was limited to. {@code goal} says whether the plan is meant to go forward or be rolled back.
    */
   public Assessment ofWhole(Plan plan, PlanGoal goal) {
     return of(

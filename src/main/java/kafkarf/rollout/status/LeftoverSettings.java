@@ -96,8 +96,8 @@ public record LeftoverSettings(
   }
 
   /**
-   * Finds a plan's leftover settings. The observation has to be {@link Observation#without} the
-   * settings that are recorded as borrowed.
+   * Finds the settings that a run of the plan may have left changed with no record of them. The
+   * observation has to be {@link Observation#without} the settings that are recorded as borrowed.
    */
   static LeftoverSettings of(Plan plan, Records records, Baseline baseline, Observation seen) {
     Plan same =

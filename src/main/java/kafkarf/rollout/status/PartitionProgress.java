@@ -26,8 +26,9 @@ record PartitionProgress(
       new PartitionProgress(Count.SKIPPED, false, 0, 0, List.of());
 
   /**
-   * Works out a partition's progress from its status and the replica sizes. A partition that has
-   * drifted off the plan's lists, or was rolled back by name, counts as skipped.
+   * Works out a partition's progress from its status and the replica sizes. A partition that is on
+   * a replica list that the plan does not give it, or whose topic was rolled back separately,
+   * counts as skipped.
    */
   static PartitionProgress of(PartitionStatus status, LogDirs logs) {
     Partition now = status.partition();

@@ -37,7 +37,10 @@ public record PartitionStatus(
     OUT_OF_SYNC,
     MOVING,
     WAITING,
-    /** Gone, recreated, or on a replica list that the plan does not have. */
+    /**
+     * Changed outside the plan: the partition is gone, its topic was recreated, or it is on a
+     * replica list that the plan does not have.
+     */
     DRIFTED,
     /** Back on its original list, because its topic was rolled back by name. */
     UNDONE

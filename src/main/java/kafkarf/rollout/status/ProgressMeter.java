@@ -29,8 +29,8 @@ public final class ProgressMeter {
   private final Map<PartitionId, Entry> entries = new LinkedHashMap<>();
 
   /**
-   * The last believed status and progress of one partition. {@code run} is null for a partition
-   * that this run leaves alone.
+   * One partition's status and progress, from the last read that the run did not take for stale.
+   * {@code run} is null for a partition that this run leaves alone.
    */
   private record Entry(
       @Nullable PartitionRun run, PartitionStatus status, PartitionProgress progress) {

@@ -41,7 +41,10 @@ final class BacklogMeter {
   /** The milliseconds after which a measurement of speed counts for 1/e as much. */
   private static final double MEMORY = 60_000;
 
-  /** The share of its capacity from which a link is taken to be limited only by its throttle. */
+  /**
+   * The share of its throttled capacity that a broker's measured replication traffic must reach for
+   * the throttle, and not the broker's own speed, to count as the limit.
+   */
   private static final double FULL = 0.75;
 
   /** The sizes of a partition's leader, and of the new replicas that are catching up. */

@@ -53,12 +53,16 @@ public record Forecast(
     double backlog;
     double seconds;
 
-    /** The bytes a second by which the partitions that wait add to the backlog. */
+    /**
+     * The bytes a second by which the data left to copy grows, because producers write to
+     * partitions whose copies have not started.
+     */
     double growth;
 
     /**
-     * The seconds that the link needs, allowing for partitions that grow while they wait for their
-     * turn. Ever fewer are waiting as time goes on, and summed up that gives an exponential.
+     * The seconds that a broker needs to send, or to receive, its copies, allowing for partitions
+     * that grow while they wait for their turn. The growth slows as fewer partitions are left
+     * waiting, which sums to an exponential.
      */
     double secondsWithGrowth() {
       double share = backlog == 0 ? 0 : growth * seconds / backlog;

@@ -49,8 +49,9 @@ final class LinkLoads {
   private final Map<Link, Sum> sums = new HashMap<>();
 
   /**
-   * Adds a partition's load to its links. If the partition is not {@code copying}, as when a broker
-   * is down, only the fetches of its in-sync replicas count.
+   * Adds a partition's replication traffic to the totals of its links (each a broker's outgoing or
+   * incoming traffic). If the partition is not {@code copying}, as when a broker is down, only the
+   * fetches of its in-sync replicas count.
    */
   void add(Transfer transfer, boolean copying) {
     for (Transfer.Charge charge : transfer.charges()) {

@@ -23,8 +23,9 @@ public record Quotas(
   static final long UNLIMITED = Long.MAX_VALUE / 4;
 
   /**
-   * The share of a link's capacity that writes may take if a copy is still to catch up. Kafka keeps
-   * to a rate only roughly, so writes above this share leave nothing to catch up with.
+   * The share of a broker's throttled bandwidth that producers' writes may take if a copy is still
+   * to catch up. Kafka keeps to a rate only roughly, so writes above this share leave nothing to
+   * catch up with.
    */
   static final double USABLE = 0.9;
 
@@ -33,8 +34,8 @@ public record Quotas(
   }
 
   /**
-   * The bytes a second that are left for the plan: the link's rate, less what other people's
-   * throttled replicas take.
+   * The bytes a second that a broker may send, or receive, for the plan: its throttle rate, less
+   * what other people's throttled replicas take.
    */
   long capacity(Link link) {
     return rate(link) >= UNLIMITED ? UNLIMITED : rate(link) - sharedOn(link);
@@ -45,16 +46,17 @@ public record Quotas(
   }
 
   /**
-   * The bytes a second that the link can be expected to carry for the plan: its capacity, or the
-   * measured speed if that is lower.
+   * The bytes a second that a broker can be expected to send, or receive, for the plan: what its
+   * throttle leaves, or the measured speed if that is lower.
    */
   long expected(Link link) {
     return Math.min(capacity(link), speed);
   }
 
   /**
-   * Finds a link on which a partition's writes are too fast for its copy to catch up, even with no
-   * other copy running. Returns null if there is none.
+   * Finds a link (a broker's outgoing or incoming traffic) whose throttle is too low for a
+   * partition's copy to catch up with producers' writes, even with no other copy running. Returns
+   * null if there is none.
    */
   @Nullable Link outgrownBy(Transfer transfer) {
     for (Transfer.Charge charge : transfer.charges()) {

@@ -45,9 +45,10 @@ final class SharedLists {
   }
 
   /**
-   * Adds up, for each link, the bytes a second that the listed replicas fetch. An old follower that
-   * lags counts like one in sync, since it needs the writes as much. A new replica that lags is
-   * left out, because its {@link Transfer} counts it.
+   * Adds up, for each broker's incoming and outgoing traffic, the bytes a second that replicas in
+   * other people's throttled-replicas entries take from the throttle. An old follower that lags
+   * counts like one in sync, since it needs the writes as much. A new replica that lags is left
+   * out, because its {@link Transfer} counts it.
    */
   void addUp(Map<String, Topic> latest, Brokers brokers, WriteMeter writes) {
     topics.clear();
@@ -78,7 +79,10 @@ final class SharedLists {
     }
   }
 
-  /** Whether somebody else's list entry throttles this partition on this link. */
+  /**
+   * Whether a throttled-replicas entry that somebody else wrote throttles this partition in one
+   * broker's incoming or outgoing traffic (the link).
+   */
   boolean names(PartitionId id, Link link) {
     Set<String> list =
         entries.isEmpty()
@@ -91,8 +95,9 @@ final class SharedLists {
   }
 
   /**
-   * The bytes a second that a transfer's new replicas go on taking from a link's quota after the
-   * copy has finished. That is 0 unless somebody else's list throttles the partition on that link.
+   * The bytes a second that a partition's new replicas go on taking from a broker's throttle after
+   * their copy has finished. That is 0 unless somebody else's throttled-replicas entry covers the
+   * partition on that broker, in that direction.
    */
   long gain(Transfer transfer, Transfer.Charge charge) {
     return names(transfer.id(), charge.link()) ? transfer.writes() * charge.copies() : 0;

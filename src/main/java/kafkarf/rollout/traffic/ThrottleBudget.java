@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ThrottleBudget implements CopyScheduler.Bandwidth {
   /**
-   * The share of a link's capacity above which writes are blamed when a copy on that link does not
-   * catch up.
+   * The share of a broker's throttled bandwidth that producers' writes must exceed before the
+   * throttle is blamed for a copy that does not catch up.
    */
   private static final double JAMMED = 0.75;
 
@@ -141,7 +141,8 @@ public final class ThrottleBudget implements CopyScheduler.Bandwidth {
 
   /**
    * Returns a stall if the backlog of a partition's copy in flight is not falling, and otherwise
-   * null. The stall blames the throttle if writes take most of one of the copy's links.
+   * null. The stall blames the throttle if producers' writes take most of the throttled bandwidth
+   * of a broker that sends or receives the copy.
    */
   public @Nullable Stall stallOf(PartitionRun run, Partition partition) {
     Stall stall = meter.notCatchingUp(run.id(), partition);

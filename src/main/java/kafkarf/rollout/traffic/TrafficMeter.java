@@ -103,8 +103,8 @@ public final class TrafficMeter {
   }
 
   /**
-   * Works out the load that a move puts on each of its links, from the partition as it was last
-   * observed. Brokers that are down receive nothing.
+   * Works out the traffic that a move makes the leader send and each new replica receive, from the
+   * partition as it was last observed. Brokers that are down receive nothing.
    */
   public Transfer transfer(PartitionId id, Replicas from, Replicas to) {
     Topic topic = topics.get(id.topic());

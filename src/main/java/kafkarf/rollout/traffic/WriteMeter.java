@@ -50,14 +50,15 @@ final class WriteMeter {
     double offsets;
 
     /**
-     * The part of {@code offsets} that was written while the sizes could not be compared, and so is
-     * missing from {@code bytes}.
+     * The new offsets whose bytes are missing from {@code bytes}, because a deletion or a change of
+     * leader made the log's growth unmeasurable. Their bytes are estimated instead.
      */
     double uncountedOffsets;
 
     /**
-     * The most bytes that one offset has lately been seen to add. The maximum is used because a
-     * hidden deletion can only make the figure look smaller.
+     * The estimated bytes that one offset adds to the log, for turning new offsets into a write
+     * rate. It is the highest recent figure, because an unnoticed deletion can only make the figure
+     * look smaller.
      */
     double perOffset;
 
@@ -139,8 +140,9 @@ final class WriteMeter {
   }
 
   /**
-   * Whether a partition's log is taken to keep all that is written, because nothing is known to
-   * have been deleted from it yet.
+   * Whether a partition's log is expected to grow by all that is written to it, which adds to the
+   * bytes that a later copy has to move. It is, until data is known to have been deleted from the
+   * log.
    */
   boolean grows(PartitionId id) {
     return !logs.getOrDefault(id, UNSEEN).trimmed;
