@@ -8,10 +8,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import kafkarf.message.Words;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Timeouts;
 import kafkarf.model.Topic;
 import kafkarf.plan.WrongLeader;
 import kafkarf.rollout.state.Failure;
-import kafkarf.rollout.state.Timeouts;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 

@@ -24,7 +24,6 @@ import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Notes;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
-import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.status.Assessment;
 import kafkarf.rollout.status.Hold;
 import kafkarf.rollout.status.PartitionStatus;
@@ -116,9 +115,7 @@ public record StatusChecking(PlanStore store, BooleanSupplier isRunning, Clock c
     return !status.running()
         && (plan.leftovers().mayBeStale() || !plan.shortfalls().isEmpty())
         && plan.records().loans().writtenAt().keySet().stream()
-            .anyMatch(
-                key ->
-                    plan.records().loans().isFreshlyWritten(key, plan.seen().now(), Timeouts.LAG));
+            .anyMatch(key -> plan.records().loans().isFreshlyWritten(key, plan.seen().now()));
   }
 
   /** Checks the plan against describe text or a snapshot, without connecting. */

@@ -2,7 +2,7 @@ package kafkarf.app;
 
 import java.util.function.Supplier;
 import kafkarf.message.Notice;
-import kafkarf.rollout.state.Timeouts;
+import kafkarf.model.Timeouts;
 import kafkarf.run.ClusterReader;
 import org.jspecify.annotations.Nullable;
 

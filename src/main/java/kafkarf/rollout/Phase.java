@@ -1,7 +1,7 @@
 package kafkarf.rollout;
 
+import kafkarf.model.Timeouts;
 import kafkarf.rollout.state.StopReason;
-import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package kafkarf.rollout;
 
+import kafkarf.model.Timeouts;
 import kafkarf.rollout.state.Observation;
-import kafkarf.rollout.state.Timeouts;
 
 /**
  * Decides when a run polls the cluster again, and when a poll adds the costly reads: every topic,

@@ -3,9 +3,9 @@ package kafkarf.rollout;
 import static java.util.Objects.requireNonNullElse;
 
 import kafkarf.message.Words;
+import kafkarf.model.Timeouts;
 import kafkarf.rollout.state.RunOptions;
 import kafkarf.rollout.state.StopReason;
-import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**

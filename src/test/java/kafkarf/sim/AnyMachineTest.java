@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.model.Setting;
-import kafkarf.rollout.state.Timeouts;
+import kafkarf.model.Timeouts;
 import kafkarf.store.PlanFolder;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

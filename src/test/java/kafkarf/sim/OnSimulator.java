@@ -22,7 +22,7 @@ import kafkarf.lab.LocalCluster;
 import kafkarf.lab.TestFiles;
 import kafkarf.lab.Tool;
 import kafkarf.model.Setting;
-import kafkarf.rollout.state.Timeouts;
+import kafkarf.model.Timeouts;
 import kafkarf.run.Clock;
 import kafkarf.run.Cluster;
 import org.junit.jupiter.api.io.TempDir;

@@ -14,12 +14,12 @@ import kafkarf.model.Replicas;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
+import kafkarf.model.Timeouts;
 import kafkarf.plan.guard.Guard;
 import kafkarf.rollout.RunResult;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Note;
 import kafkarf.rollout.state.Direction;
-import kafkarf.rollout.state.Timeouts;
 
 /**
  * Checks the promises against the cluster's true state, after every act of the tool and as time

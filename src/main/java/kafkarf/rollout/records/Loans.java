@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.SettingKey;
+import kafkarf.model.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,12 +72,13 @@ public record Loans(
   }
 
   /**
-   * Whether a run wrote the setting within {@code millis} of {@code now}, before or after: the
-   * writer's clock may be ahead.
+   * Whether a read of the setting that began at {@code readAt} may be stale, because a run wrote
+   * the setting shortly before that, or since. A slow observation can begin long before the records
+   * are read. A time that is over a minute ahead comes from a wrong clock, and is ignored.
    */
-  public boolean isFreshlyWritten(SettingKey key, long now, long millis) {
+  public boolean isFreshlyWritten(SettingKey key, long readAt) {
     Long at = writtenAt.get(key);
-    return at != null && Math.abs(now - at) < millis;
+    return at != null && at > readAt - Timeouts.LAG && at < readAt + Timeouts.LATE_WRITE;
   }
 
   public Loans withoutTimes() {

@@ -12,11 +12,11 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
+import kafkarf.model.Timeouts;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Failure;
-import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**

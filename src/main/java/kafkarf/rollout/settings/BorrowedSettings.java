@@ -18,6 +18,7 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
+import kafkarf.model.Timeouts;
 import kafkarf.model.Topic;
 import kafkarf.model.TopicSettings;
 import kafkarf.rollout.records.Loans;
@@ -29,7 +30,6 @@ import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.Observation;
-import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -168,7 +168,7 @@ public final class BorrowedSettings {
    */
   @Nullable SettingValue trusted(SettingKey key, Observation seen, Loans loans) {
     boolean byAnother =
-        loans.isFreshlyWritten(key, seen.now(), Timeouts.LAG)
+        loans.isFreshlyWritten(key, seen.now())
             && !Objects.equals(loans.writtenAt().get(key), writtenAt.get(key));
     return byAnother ? null : current(key, seen);
   }

@@ -9,13 +9,13 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Plan;
 import kafkarf.model.Replicas;
+import kafkarf.model.Timeouts;
 import kafkarf.model.Topic;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Observation;
-import kafkarf.rollout.state.Timeouts;
 
 /**
  * Takes dropped replicas out of the eligible leader replicas (ELR) of a plan's topics, by

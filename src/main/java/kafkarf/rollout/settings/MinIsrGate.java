@@ -4,12 +4,12 @@ import java.util.HashMap;
 import java.util.Map;
 import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
+import kafkarf.model.Timeouts;
 import kafkarf.model.Topic;
 import kafkarf.plan.guard.MinIsrGuard;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Events;
 import kafkarf.rollout.state.Observation;
-import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the safe moments for changing a topic's min ISR, allowing for stale reads. */

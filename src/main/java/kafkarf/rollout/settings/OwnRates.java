@@ -3,8 +3,8 @@ package kafkarf.rollout.settings;
 import java.util.HashMap;
 import java.util.Map;
 import kafkarf.model.SettingKey;
+import kafkarf.model.Timeouts;
 import kafkarf.rollout.state.Observation;
-import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import kafkarf.model.SettingValue;
-import kafkarf.rollout.state.Timeouts;
+import kafkarf.model.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**

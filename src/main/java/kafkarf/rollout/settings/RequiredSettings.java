@@ -18,6 +18,7 @@ import kafkarf.model.PartitionId;
 import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
+import kafkarf.model.Timeouts;
 import kafkarf.model.Topic;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Note;
@@ -27,7 +28,6 @@ import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Event;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.PartitionRun;
-import kafkarf.rollout.state.Timeouts;
 import kafkarf.rollout.state.WaitReason;
 import org.jspecify.annotations.Nullable;
 

@@ -59,10 +59,7 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
     return NONE.after(
         seen,
         loans,
-        key ->
-            loans.isFreshlyWritten(key, seen.now(), Timeouts.LAG)
-                ? null
-                : seen.settings().get(key));
+        key -> loans.isFreshlyWritten(key, seen.now()) ? null : seen.settings().get(key));
   }
 
   /**

@@ -9,6 +9,7 @@ import kafkarf.model.Partition;
 import kafkarf.model.PartitionId;
 import kafkarf.model.Replicas;
 import kafkarf.model.Route;
+import kafkarf.model.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**

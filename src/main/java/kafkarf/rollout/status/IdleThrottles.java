@@ -13,7 +13,6 @@ import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.Note;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Observation;
-import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +47,7 @@ public final class IdleThrottles {
         reset ->
             Objects.equals(reset.now(), reset.to())
                 || reset.isInUse(seen)
-                || loans.isFreshlyWritten(reset.key(), seen.now(), Timeouts.LAG)
+                || loans.isFreshlyWritten(reset.key(), seen.now())
                 || loans.planThat(plan -> plan.running() && plan.keys().contains(reset.key()))
                     != null);
     resets.sort(Comparator.comparing(LeftoverSettings.Reset::key));

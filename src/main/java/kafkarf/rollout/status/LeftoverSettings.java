@@ -28,7 +28,6 @@ import kafkarf.rollout.state.Baseline;
 import kafkarf.rollout.state.Direction;
 import kafkarf.rollout.state.Observation;
 import kafkarf.rollout.state.RunOptions;
-import kafkarf.rollout.state.Timeouts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,11 +120,10 @@ public record LeftoverSettings(
     List<SettingKey> unknown =
         throttles(plan, seen).stream()
             .filter(key -> !differing.contains(key) && !plan.found().containsKey(key))
-            .filter(key -> !records.loans().isFreshlyWritten(key, seen.now(), Timeouts.LAG))
+            .filter(key -> !records.loans().isFreshlyWritten(key, seen.now()))
             .toList();
     boolean stale =
-        resets.removeIf(
-            reset -> records.loans().isFreshlyWritten(reset.key(), seen.now(), Timeouts.LAG));
+        resets.removeIf(reset -> records.loans().isFreshlyWritten(reset.key(), seen.now()));
     resets.sort(Comparator.comparing(Reset::key));
     List<LoweredMinIsr> lowered =
         resets.stream()

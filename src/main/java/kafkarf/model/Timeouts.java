@@ -1,4 +1,4 @@
-package kafkarf.rollout.state;
+package kafkarf.model;
 
 /**
  * The waiting times and intervals of a run, in milliseconds. Most exist because brokers answer from
