@@ -131,7 +131,10 @@ public record RunReport(Terminal terminal, Advice advice, Outcome outcome, int e
         .toList();
   }
 
-  /** Prints why a command has not finished, where it ended outside any run. */
+  /**
+   * Prints the last message of a command that gives up before or between its runs, such as an apply
+   * that has waited too long for an earlier run's copies.
+   */
   public static void printEnding(Terminal terminal, boolean json, StopReason why, int exit) {
     if (json) {
       terminal.event("end", Ending.of(why, exit, ""));

@@ -143,8 +143,9 @@ final class NoteKeeper {
   }
 
   /**
-   * Whether a topic's settings can change in this step. Its note of borrowed settings has to change
-   * with them, and can be written only if all of their values are known.
+   * Whether a run may change a topic's settings in this step. Every such change also rewrites the
+   * note that tells other machines the old values, so it waits while any setting of the topic that
+   * a run can borrow has no trusted read.
    */
   boolean mayChange(String topic) {
     return !unsettled.contains(topic);
