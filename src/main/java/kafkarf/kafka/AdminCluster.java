@@ -40,12 +40,14 @@ import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.PartitionReassignment;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.ElectionType;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
@@ -220,22 +222,17 @@ final class AdminCluster implements Cluster {
 
   @Override
   public Map<PartitionId, LogOffsets.Range> offsets(Collection<PartitionId> partitions) {
-    var options = new ListOffsetsOptions().timeoutMs(calls.perBrokerTimeout());
     long deadline = calls.deadline(calls.perBrokerTimeout());
-    Function<OffsetSpec, ListOffsetsResult> ask =
-        spec ->
-            admin.listOffsets(
-                partitions.stream().collect(Collectors.toMap(AdminCluster::kafkaId, id -> spec)),
-                options);
-    ListOffsetsResult ends = ask.apply(OffsetSpec.latest());
+    var ends = askForOffsets(partitions, OffsetSpec.latest());
     // The size of a tiered log is that of its local part. Brokers that cannot tell that part
     // have no tiers.
-    ListOffsetsResult starts =
-        ask.apply(knowsLocalOffsets ? OffsetSpec.earliestLocal() : OffsetSpec.earliest());
+    var starts =
+        askForOffsets(
+            partitions, knowsLocalOffsets ? OffsetSpec.earliestLocal() : OffsetSpec.earliest());
     Map<PartitionId, LogOffsets.Range> ranges = new HashMap<>();
     for (PartitionId id : partitions) {
-      var start = calls.answer(starts.partitionResult(kafkaId(id)), deadline);
-      var end = calls.answer(ends.partitionResult(kafkaId(id)), deadline);
+      var start = calls.answer(requireNonNull(starts.get(id)), deadline);
+      var end = calls.answer(requireNonNull(ends.get(id)), deadline);
       if (knowsLocalOffsets && start.error() instanceof UnsupportedVersionException) {
         knowsLocalOffsets = false;
         return offsets(partitions);
@@ -245,6 +242,23 @@ final class AdminCluster implements Cluster {
       }
     }
     return ranges;
+  }
+
+  /**
+   * Sends the requests for one offset of each partition, and does not wait for the answers. They go
+   * in batches, because the client's time for one call can grow with the square of its partitions.
+   */
+  private Map<PartitionId, KafkaFuture<ListOffsetsResultInfo>> askForOffsets(
+      Collection<PartitionId> partitions, OffsetSpec spec) {
+    var options = new ListOffsetsOptions().timeoutMs(calls.perBrokerTimeout());
+    Map<PartitionId, KafkaFuture<ListOffsetsResultInfo>> answers = new HashMap<>();
+    for (List<PartitionId> batch : batches(partitions)) {
+      ListOffsetsResult result =
+          admin.listOffsets(
+              batch.stream().collect(Collectors.toMap(AdminCluster::kafkaId, id -> spec)), options);
+      batch.forEach(id -> answers.put(id, result.partitionResult(kafkaId(id))));
+    }
+    return answers;
   }
 
   /**
