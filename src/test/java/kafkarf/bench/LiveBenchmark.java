@@ -24,6 +24,8 @@ import kafkarf.lab.Wait;
 import kafkarf.message.Words;
 import kafkarf.run.Clock;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * Times everyday commands on real brokers, beside the stock tools. Times include starting the
@@ -93,6 +95,12 @@ final class LiveBenchmark {
               launcher(
                   "plan --all-topics --rf 3 --max-disk-percent 100 --out %s" + live,
                   out.resolve("plan-" + run)));
+      commands.put(
+          "plan, with a copy long enough to need the write rates",
+          run ->
+              launcher(
+                  "plan --all-topics --rf 3 --throttle 1MB --max-disk-percent 100 --out %s" + live,
+                  out.resolve("measured-" + run)));
       commands.put("audit", run -> launcher("audit --fail-on never" + live));
       commands.put("status", run -> launcher("status" + live));
       commands.put(
@@ -137,7 +145,7 @@ final class LiveBenchmark {
         .count();
   }
 
-  static void fill(LocalCluster cluster) {
+  private static void fill(LocalCluster cluster) {
     for (int first = 0; first < PARTITIONS / TOPIC_SIZE; first += 50) {
       Wait.on(
           cluster
@@ -159,6 +167,18 @@ final class LiveBenchmark {
                       .mapToInt(dir -> dir.replicaInfos().size())
                       .sum()
                   >= expected);
+    }
+    // Only a partition with data has its writes measured.
+    try (KafkaProducer<byte[], byte[]> producer =
+        Topics.of(cluster).producer(Map.of("batch.size", 2_000, "enable.idempotence", false))) {
+      IntStream.range(0, PARTITIONS)
+          .mapToObj(
+              i ->
+                  producer.send(
+                      new ProducerRecord<>(
+                          "topic-" + i / TOPIC_SIZE, i % TOPIC_SIZE, null, new byte[1_000])))
+          .toList()
+          .forEach(Wait::on);
     }
   }
 }

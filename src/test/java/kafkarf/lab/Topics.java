@@ -130,7 +130,7 @@ public record Topics(Admin admin, String bootstrap, Runnable agreement) {
     return Wait.on(admin.listOffsets(Map.of(id, OffsetSpec.latest())).partitionResult(id)).offset();
   }
 
-  private KafkaProducer<byte[], byte[]> producer(Map<String, Object> extra) {
+  public KafkaProducer<byte[], byte[]> producer(Map<String, Object> extra) {
     Map<String, Object> settings =
         new HashMap<>(Map.of("bootstrap.servers", bootstrap, "enable.idempotence", false));
     settings.putAll(extra);
