@@ -14,6 +14,9 @@ import kafkarf.message.Words;
  * Lengths are percentages of the chart's width, so that the text keeps its size on any screen.
  */
 record BarChart(String caption, List<Group> groups) {
+  /** The characters in a line of a chart, when three charts are printed side by side. */
+  private static final int PRINTED_WIDTH = 25;
+
   /**
    * The data of one bar, which is drawn in three parts: the amount that is kept, then the amount
    * gained, then the amount lost.
@@ -42,6 +45,20 @@ record BarChart(String caption, List<Group> groups) {
     List<Block.Piece> pieces() {
       return Block.Piece.of(value);
     }
+  }
+
+  /**
+   * About how many printed lines the bar with most text takes: the text, the bar itself, and the
+   * name of a rack above it.
+   */
+  int linesOfTallestBar() {
+    int longest =
+        groups.stream()
+            .flatMap(group -> group.bars().stream())
+            .mapToInt(bar -> bar.label().length() + bar.value().length())
+            .max()
+            .orElse(0);
+    return 3 + longest / PRINTED_WIDTH;
   }
 
   int barCount() {

@@ -110,18 +110,20 @@ sealed interface Block {
    * Markdown.
    */
   record BarCharts(List<BarChart> charts, Table table) implements Block {
-    private static final int BARS_ON_A_PAGE = 14;
+    /** The lines that fit on a printed page, under a heading. */
+    private static final int LINES_ON_A_PAGE = 42;
 
     /**
-     * Splits the charts into pages for printing. Each page has the next 14 bars of every chart,
-     * under that chart's caption.
+     * Splits the charts into pages for printing. Each page has the next bars of every chart, under
+     * that chart's caption. The longer the bars' texts are, the fewer go on a page.
      */
     List<List<BarChart>> pages() {
       int bars = charts.stream().mapToInt(BarChart::barCount).max().orElse(0);
-      return IntStream.iterate(0, from -> from < bars, from -> from + BARS_ON_A_PAGE)
+      int tallest = charts.stream().mapToInt(BarChart::linesOfTallestBar).max().orElse(1);
+      int onAPage = Math.max(1, LINES_ON_A_PAGE / tallest);
+      return IntStream.iterate(0, from -> from < bars, from -> from + onAPage)
           .mapToObj(
-              from ->
-                  charts.stream().map(chart -> chart.slice(from, from + BARS_ON_A_PAGE)).toList())
+              from -> charts.stream().map(chart -> chart.slice(from, from + onAPage)).toList())
           .toList();
     }
   }

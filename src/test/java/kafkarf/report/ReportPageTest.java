@@ -106,7 +106,12 @@ class ReportPageTest {
     assertThat(page.select(REPLICAS)).hasSizeBetween(3, 18);
     assertThat(page.select("td b").eachText())
         .anyMatch(figure -> figure.matches("\\(?[\\d.]+ [MG]B\\)?"));
-    assertThat(page.select("figure")).allMatch(chart -> chart.select(".bar").size() <= 14);
+    // A chart has to fit on a printed page, at 25 characters to a line.
+    assertThat(page.select("figure"))
+        .allMatch(
+            chart ->
+                chart.select(".bar").stream().mapToInt(bar -> 2 + bar.text().length() / 26).sum()
+                    <= 42);
     assertThat(page.select("polyline")).isNotEmpty();
   }
 
