@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * fewer of that topic.
  */
 final class ClusterLeveller extends LoadLeveller {
+  private static final int[] NO_STARTS = {};
+  private static final long[] NO_ENDS = {};
+
   private final Slots slots;
   private final @Nullable CopyPrices prices;
   private final TopicCounts counts;
@@ -59,8 +62,8 @@ final class ClusterLeveller extends LoadLeveller {
     swaps = new SwapLeveller(slots, allowed);
     starts = new int[slots.topics.size()][];
     ends = new long[slots.topics.size()][];
-    Arrays.fill(starts, new int[0]);
-    Arrays.fill(ends, new long[0]);
+    Arrays.fill(starts, NO_STARTS);
+    Arrays.fill(ends, NO_ENDS);
     topicsFrom = new BitSet[slots.brokers.size()];
     Arrays.setAll(topicsFrom, b -> new BitSet());
   }
@@ -89,7 +92,10 @@ final class ClusterLeveller extends LoadLeveller {
     for (int topic = 0, agreeing = 0;
         agreeing < starts.length;
         topic = (topic + 1) % starts.length) {
-      if (!slots.hasFreeSlot(topic)) {
+      // Late rounds reach few brokers, and so can pass over most topics.
+      if (!slots.hasFreeSlotOn(topic, b -> price[b] != CheapestChains.UNREACHED)) {
+        starts[topic] = NO_STARTS;
+        ends[topic] = NO_ENDS;
         agreeing++;
         continue;
       }

@@ -33,7 +33,7 @@ final class SlotLeveller {
 
   void levelTopic(int topic) {
     counts.load(topic);
-    if (counts.most() > 1 && slots.hasFreeSlot(topic)) {
+    if (counts.most() > 1 && slots.hasFreeSlotOn(topic, any -> true)) {
       int[] load = counts.onBroker.clone();
       Arrays.setAll(total, b -> total[b] - load[b]);
       level(slots.firstOfTopic[topic], slots.firstOfTopic[topic + 1], load);

@@ -1,6 +1,7 @@
 package kafkarf.plan.placement;
 
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import kafkarf.model.Brokers;
 import kafkarf.model.Partition;
@@ -107,10 +108,16 @@ abstract class Slots {
     return slot >= firstFree[partitionOf[slot]];
   }
 
-  final boolean hasFreeSlot(int t) {
+  /**
+   * Whether one of the brokers that pass the test has a replica or leadership of topic t that may
+   * still move.
+   */
+  final boolean hasFreeSlotOn(int t, IntPredicate brokerTest) {
     for (int p = firstOfTopic[t]; p < firstOfTopic[t + 1]; p++) {
-      if (firstFree[p] < start[p + 1]) {
-        return true;
+      for (int s = firstFree[p]; s < start[p + 1]; s++) {
+        if (brokerTest.test(broker[s])) {
+          return true;
+        }
       }
     }
     return false;
