@@ -18,14 +18,14 @@ final class ReportBenchmark {
     Path folder = TestFiles.temporaryFolder();
     try {
       SimCluster cluster =
-          ClusterShape.simulated(ClusterShape.mixed("", 200_000, 100, 100, 100).build());
+          ClusterShape.simulated(ClusterShape.mixed("", 50_000, 100, 100, 100).build());
       cluster.sleep(60_000);
       SimTool tool = new SimTool(cluster);
       Path plan = folder.resolve("plan");
       String state = " --state-dir " + folder.resolve("state");
       String live = state + " --bootstrap-server sim:9092";
       tool.run("kafka-rf plan --all-topics --replication-factor 3 --out " + plan + live).expect(0);
-      Benchmark.header("200,000 partitions on 300 brokers", "report, s", "page");
+      Benchmark.header("50,000 partitions on 300 brokers", "report, s", "page");
       measure("before the run", plan, state);
       tool.run("kafka-rf execute " + plan + " --yes --throttle 500MB" + live).expect(0);
       measure("after it, from a journal of " + size(plan.resolve("journal.jsonl")), plan, state);
