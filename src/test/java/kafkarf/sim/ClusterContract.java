@@ -19,6 +19,7 @@ import kafkarf.model.SettingChange;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.rollout.records.Note;
+import kafkarf.rollout.records.NotedRates;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Failure;
 import kafkarf.rollout.state.LogOffsets;
@@ -112,7 +113,7 @@ public abstract class ClusterContract {
     create(Replicas.of(1), LARGE);
     SettingKey list = new SettingKey(Setting.FOLLOWER_REPLICAS, "t");
     SettingKey minIsr = new SettingKey(Setting.MIN_ISR, "t");
-    Note note = new Note(new Note.MinIsr(1, 2, false), 1, null, Map.of(), Note.Rates.NONE);
+    Note note = new Note(new Note.MinIsr(1, 2, false), 1, null, Map.of(), NotedRates.NONE);
     String pairs = String.join(",", note.pairs());
     assertThat(
             cluster()

@@ -25,6 +25,7 @@ import kafkarf.model.Setting;
 import kafkarf.model.SettingKey;
 import kafkarf.model.SettingValue;
 import kafkarf.rollout.records.Note;
+import kafkarf.rollout.records.NotedRates;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
 import kafkarf.rollout.state.Observation;
@@ -43,7 +44,7 @@ final class NoteKeeper {
   private final BorrowedSettings borrowed;
   private final Observation seen;
   private final Predicate<String> refused;
-  private final Note.Rates rates;
+  private final NotedRates rates;
 
   /** The notes of borrowed settings that the run's topics are known to have before this step. */
   private final NavigableMap<String, Note> inForce = new TreeMap<>();
@@ -110,7 +111,7 @@ final class NoteKeeper {
    * machine can put them back: the rates that any plan has changed, and the rates that are about to
    * be set.
    */
-  private Note.Rates ratesToNote(Map<SettingKey, Set<String>> wanted) {
+  private NotedRates ratesToNote(Map<SettingKey, Set<String>> wanted) {
     Set<String> written = new HashSet<>();
     Set<SettingKey> keys = new HashSet<>();
     borrowed
@@ -128,9 +129,9 @@ final class NoteKeeper {
           }
         });
     Map<SettingKey, Optional<String>> earlier = new HashMap<>();
-    keys.forEach(key -> earlier.put(key, Optional.ofNullable(Note.Rates.plain(originalRate(key)))));
-    return new Note.Rates(
-        written.stream().map(Note.Rates::plain).filter(Objects::nonNull).collect(toSet()), earlier);
+    keys.forEach(key -> earlier.put(key, Optional.ofNullable(NotedRates.plain(originalRate(key)))));
+    return new NotedRates(
+        written.stream().map(NotedRates::plain).filter(Objects::nonNull).collect(toSet()), earlier);
   }
 
   private @Nullable String originalRate(SettingKey key) {

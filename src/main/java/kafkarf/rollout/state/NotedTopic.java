@@ -14,6 +14,7 @@ import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.rollout.records.Loans;
 import kafkarf.rollout.records.Note;
+import kafkarf.rollout.records.NotedRates;
 import kafkarf.rollout.records.SettingRecord;
 import kafkarf.rollout.records.ThrottleList;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record NotedTopic(
     String name,
-    Note.Rates rates,
+    NotedRates rates,
     Map<SettingKey, SettingRecord> settings,
     Set<SettingKey> unsure) {
 
@@ -54,7 +55,7 @@ public record NotedTopic(
     if (note == null) {
       return unsure.isEmpty()
           ? null
-          : new NotedTopic(topic.name(), Note.Rates.NONE, Map.of(), unsure);
+          : new NotedTopic(topic.name(), NotedRates.NONE, Map.of(), unsure);
     }
     Note.MinIsr hold = note.minIsr();
     if (hold != null) {

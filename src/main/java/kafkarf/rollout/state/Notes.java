@@ -21,7 +21,7 @@ import kafkarf.model.SettingValue;
 import kafkarf.model.Topic;
 import kafkarf.rollout.records.Limits;
 import kafkarf.rollout.records.Loans;
-import kafkarf.rollout.records.Note;
+import kafkarf.rollout.records.NotedRates;
 import kafkarf.rollout.records.PlanNeeds;
 import kafkarf.rollout.records.Records;
 import kafkarf.rollout.records.SettingRecord;
@@ -109,8 +109,14 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
                     : NotedTopic.of(topic, key -> requireNonNull(values.get(key)).own()));
       }
     }
+    // Most topics have the same rates in their notes.
+    Map<NotedRates, Boolean> explainsARate = new HashMap<>();
     next.values()
-        .removeIf(noted -> noted.isRecordedIn(loans) && !noted.explainsARate(loans, trusted));
+        .removeIf(
+            noted ->
+                noted.isRecordedIn(loans)
+                    && !explainsARate.computeIfAbsent(
+                        noted.rates(), first -> noted.explainsARate(loans, trusted)));
     return new Notes(next);
   }
 
@@ -166,7 +172,7 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
       Observation seen,
       Function<SettingKey, @Nullable SettingValue> trusted) {
     Map<SettingKey, SettingRecord> records = new HashMap<>();
-    for (Note.Rates rates : topics.stream().map(NotedTopic::rates).distinct().toList()) {
+    for (NotedRates rates : topics.stream().map(NotedTopic::rates).distinct().toList()) {
       rates
           .earlier()
           .forEach(
@@ -191,7 +197,7 @@ public record Notes(SortedMap<String, NotedTopic> byTopic) {
    * which the broker has now, or all noted values if its rate was not read.
    */
   private static Set<String> writtenTo(
-      Note.Rates rates, @Nullable SettingValue now, @Nullable SettingRecord known) {
+      NotedRates rates, @Nullable SettingValue now, @Nullable SettingRecord known) {
     Set<String> written = new HashSet<>(rates.written());
     if (known == null) {
       written.removeIf(rate -> now != null && !rate.equals(now.own()));

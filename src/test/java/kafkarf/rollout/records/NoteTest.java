@@ -41,7 +41,7 @@ class NoteTest {
         Map.of(
             Setting.LEADER_REPLICAS,
             Note.Entries.of(List.of("0:" + random.nextInt(9)), random.nextBoolean() ? "" : "0:90")),
-        new Note.Rates(Set.copyOf(RATES.subList(0, random.nextInt(RATES.size() + 1))), earlier));
+        new NotedRates(Set.copyOf(RATES.subList(0, random.nextInt(RATES.size() + 1))), earlier));
   }
 
   @Test
@@ -70,7 +70,7 @@ class NoteTest {
             broker ->
                 Setting.RATES.forEach(
                     rate -> earlier.put(SettingKey.of(rate, broker), Optional.empty())));
-    assertThat(new Note(null, null, null, Map.of(), new Note.Rates(Set.of(), earlier)).pairs())
+    assertThat(new Note(null, null, null, Map.of(), new NotedRates(Set.of(), earlier)).pairs())
         .containsExactly("1:2010000000", "0:2013100000", "999:2013200000");
   }
 
