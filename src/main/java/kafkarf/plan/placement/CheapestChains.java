@@ -11,12 +11,19 @@ import java.util.function.Consumer;
  * of steps, so at every moment nothing gives the same counts for less. The work is over when no
  * chain leads to a broker that holds two fewer, and none of negative cost to a broker that holds
  * one fewer. The load has to start at its least cost.
- *
- * @param reprice takes a price for each broker, which is 0 where chains may start. It lowers every
- *     other price to the cost of the cheapest chain to that broker, and leaves the leveller with
- *     just the steps that lie on such chains
  */
-record CheapestChains(LoadLeveller leveller, Consumer<int[]> reprice) {
+record CheapestChains(LoadLeveller leveller, Pricing pricing) {
+  /** Works out which chains of moves are the cheapest, before each round of moves. */
+  interface Pricing {
+    /**
+     * Lowers each broker's price to the cost of the cheapest chain to that broker, and leaves the leveller with just the steps that lie on such chains.
+     *
+     * @param price 0 for the brokers where chains may start, and otherwise {@link #UNREACHED}
+     * @param settled the brokers whose counts are final. Steps from them may be left out, since they lead only to other settled brokers
+     */
+    void reprice(int[] price, boolean[] settled);
+  }
+
   static final int UNREACHED = Integer.MAX_VALUE / 2;
 
   /**
@@ -45,7 +52,7 @@ record CheapestChains(LoadLeveller leveller, Consumer<int[]> reprice) {
       // Starting at every broker above the mean does most of the work in a few rounds.
       long least = fromMany ? (sum + open - 1) / open : most;
       Arrays.setAll(price, b -> !settled[b] && load[b] >= least ? 0 : UNREACHED);
-      reprice.accept(price);
+      pricing.reprice(price, settled);
       fromMany = leveller.level(load, other) || (least == most && savesCost(load, price, most));
       if (!fromMany && least == most) {
         fromMany = true;

@@ -87,13 +87,13 @@ final class ClusterLeveller extends LoadLeveller {
    * replica or leadership to it along a chain of brokers. Only the moves on such cheapest chains
    * stay available.
    */
-  void reprice(int[] price) {
+  void reprice(int[] price, boolean[] settled) {
     CopyPrices copies = requireNonNull(prices);
     for (int topic = 0, agreeing = 0;
         agreeing < starts.length;
         topic = (topic + 1) % starts.length) {
-      // Late rounds reach few brokers, and so can pass over most topics.
-      if (!slots.hasFreeSlotOn(topic, b -> price[b] != CheapestChains.UNREACHED)) {
+      // Late rounds reach few brokers that are not settled, and so can pass over most topics.
+      if (!slots.hasFreeSlotOn(topic, b -> !settled[b] && price[b] != CheapestChains.UNREACHED)) {
         starts[topic] = NO_STARTS;
         ends[topic] = NO_ENDS;
         agreeing++;

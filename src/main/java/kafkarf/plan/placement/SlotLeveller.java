@@ -51,8 +51,7 @@ final class SlotLeveller {
   }
 
   private void level(int first, int end, int[] load) {
-    Consumer<int[]> reprice =
-        price -> {
+    CheapestChains.Pricing reprice = (price, settled) -> {
           prices.enter(first, end, price);
           moves.open(first, end);
         };
