@@ -264,8 +264,9 @@ final class PlanningBenchmark {
                   .collect(joining("", "version: 1\nrules:\n", "")));
       header("100,000 topics of one partition, raised to 3", "plan, s");
       Map<String, String> ways = new LinkedHashMap<>();
-      ways.put("`--replication-factor 3`", "--replication-factor 3");
-      ways.put("the same with `--set-min-isr 2`", "--replication-factor 3 --set-min-isr 2");
+
+      ways.put(
+          "`--replication-factor 3 --set-min-isr 2`", "--replication-factor 3 --set-min-isr 2");
       ways.put("the same by a policy of 1,000 patterns", "--policy " + policy);
       ways.forEach((name, flags) -> row(name, modeTime(describe, flags)));
     } finally {

@@ -138,8 +138,7 @@ final class RebalanceBenchmark {
       Benchmark.launch("--version");
       header(
           "partitions on 100 brokers",
-          "a raise to 3, s",
-          "the same in 3 sites of 2 racks, s",
+          "a raise to 3, in 3 sites of 2 racks, s",
           "a rebalance onto 10 new brokers, s");
       for (int partitions : List.of(20_000, 60_000, 200_000)) {
         ClusterState flat = ClusterShape.mixed("", partitions, 34, 33, 33).build();
@@ -149,7 +148,6 @@ final class RebalanceBenchmark {
                     .map(broker -> broker.withRack(broker.rack() + "/" + broker.id() % 2)));
         row(
             partitions,
-            time(folder, flat, "--rf 3"),
             time(folder, sites, "--rf 3"),
             time(folder, grown(partitions, 10, 34, 33, 33), "--rebalance"));
       }

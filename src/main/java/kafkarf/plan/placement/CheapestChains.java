@@ -1,7 +1,6 @@
 package kafkarf.plan.placement;
 
 import java.util.Arrays;
-import java.util.function.Consumer;
 
 /**
  * Makes the brokers' counts of replicas, or of leaderships, as even as they can be, for the fewest
@@ -16,10 +15,12 @@ record CheapestChains(LoadLeveller leveller, Pricing pricing) {
   /** Works out which chains of moves are the cheapest, before each round of moves. */
   interface Pricing {
     /**
-     * Lowers each broker's price to the cost of the cheapest chain to that broker, and leaves the leveller with just the steps that lie on such chains.
+     * Lowers each broker's price to the cost of the cheapest chain to that broker, and leaves the
+     * leveller with just the steps that lie on such chains.
      *
      * @param price 0 for the brokers where chains may start, and otherwise {@link #UNREACHED}
-     * @param settled the brokers whose counts are final. Steps from them may be left out, since they lead only to other settled brokers
+     * @param settled the brokers whose counts are final. Steps from them may be left out, since
+     *     they lead only to other settled brokers
      */
     void reprice(int[] price, boolean[] settled);
   }

@@ -1,7 +1,6 @@
 package kafkarf.plan.placement;
 
 import java.util.Arrays;
-import java.util.function.Consumer;
 
 /**
  * Spreads replicas or leaderships (the slots) evenly over the brokers, for the fewest copies or
@@ -51,7 +50,8 @@ final class SlotLeveller {
   }
 
   private void level(int first, int end, int[] load) {
-    CheapestChains.Pricing reprice = (price, settled) -> {
+    CheapestChains.Pricing reprice =
+        (price, settled) -> {
           prices.enter(first, end, price);
           moves.open(first, end);
         };
