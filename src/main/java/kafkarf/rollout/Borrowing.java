@@ -46,6 +46,8 @@ record Borrowing(
    *
    * @param starts the moves to submit
    * @param awaitsSettings whether other moves were chosen too, but still lack a setting
+   * @param awaitsLateWrite whether any of those waits for a write that was never answered, which
+   *     takes about a minute at most
    * @param loweredRates the brokers' rates that another plan's copies keep below this run's
    *     throttle
    * @param phase the run's phase, which borrowing does not change
@@ -53,6 +55,7 @@ record Borrowing(
   record Borrowed(
       List<PartitionRun> starts,
       boolean awaitsSettings,
+      boolean awaitsLateWrite,
       Map<SettingKey, String> loweredRates,
       Phase phase) {}
 
@@ -87,7 +90,10 @@ record Borrowing(
 
   Borrowed borrowFor(Look look, Admission.Turn turn) {
     Observation seen = look.seen();
+    MoveFlags flags =
+        MoveFlags.ofThisRun(runState.limits().throttle(), options, baseline, unclean::leavesOn);
     List<PartitionRun> possible = without(turn.starts(), unclean::refusal, seen);
+    boolean awaitsLateWrite = possible.removeIf(run -> settings.awaitsLateWrite(run, flags, seen));
     Set<String> awaitedMinIsrs =
         possible.stream()
             .filter(look.minIsrs()::isAwaitedBy)
@@ -105,7 +111,7 @@ record Borrowing(
     RequiredSettings.Proposal proposal =
         settings.propose(
             Stream.concat(inFlight, ready.stream()).toList(),
-            MoveFlags.ofThisRun(runState.limits().throttle(), options, baseline, unclean::leavesOn),
+            flags,
             new Throttles.Situation(
                 runState.limits(), keepsRates(turn.phase()), look.around()::usedByOthers),
             (topic, value) -> keepsHold(topic, value, turn.phase(), seen),
@@ -115,7 +121,11 @@ record Borrowing(
       minIsrs.propose(look.minIsrs(), awaitedMinIsrs, proposal);
     }
     return new Borrowed(
-        starts, starts.size() < turn.starts().size(), proposal.loweredRates(), turn.phase());
+        starts,
+        starts.size() < turn.starts().size(),
+        awaitsLateWrite,
+        proposal.loweredRates(),
+        turn.phase());
   }
 
   /**

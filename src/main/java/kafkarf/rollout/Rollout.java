@@ -310,7 +310,11 @@ public final class Rollout {
             seen.now(),
             look.isLastCheck(),
             acted,
-            moved || admitted || review.any(NextAction.SEEMS_UNDONE) || review.any(NextAction.BUSY),
+            moved
+                || admitted
+                || ready.awaitsLateWrite()
+                || review.any(NextAction.SEEMS_UNDONE)
+                || review.any(NextAction.BUSY),
             StepFacts.Partitions.of(runState),
             StepFacts.Settings.of(borrowed, others, seen),
             new StepFacts.MinIsrs(

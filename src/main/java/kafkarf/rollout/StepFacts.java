@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param now the time of the step's observation
  * @param wasLastCheck whether the observation was the check of the whole plan that a run ends on
  * @param acted whether the step asks something of the cluster, or saw a move end
- * @param proceeded whether some partition is making progress
+ * @param proceeded whether some partition is making progress, or needs only time
  */
 record StepFacts(
     long now,

@@ -320,6 +320,16 @@ public final class BorrowedSettings {
   }
 
   /**
+   * Whether a write to one of a topic's throttled-replicas lists was never answered, and can still
+   * land. It would put its own note of borrowed settings in place of any that is written meanwhile.
+   */
+  boolean mayLoseNote(String topic, long now) {
+    return Setting.LISTS.stream()
+        .anyMatch(
+            list -> get(new SettingKey(list, topic)).state(now) == BorrowedSetting.State.IN_DOUBT);
+  }
+
+  /**
    * Whether the brokers have caught up with our writes: of the settings that runs have changed,
    * none that the observation includes still shows a stale value.
    */

@@ -199,12 +199,21 @@ final class NoteKeeper {
         });
     boolean ratesAreNoted =
         inForce.keySet().stream()
+            .filter(this::isLasting)
             .anyMatch(topic -> lists.containsKey(topic) && !needless.contains(topic));
     if (!ratesAreNoted && borrowed.owesRates()) {
-      needless.stream().filter(inForce::containsKey).findFirst().ifPresent(needless::remove);
+      needless.stream()
+          .filter(inForce::containsKey)
+          .max(Comparator.comparing(this::isLasting))
+          .ifPresent(needless::remove);
     }
     needless.forEach(topic -> wanted.put(requireNonNull(lists.get(topic)), Set.of()));
     return wanted;
+  }
+
+  /** Whether a topic's note is safe from being replaced by a late write. */
+  private boolean isLasting(String topic) {
+    return !borrowed.mayLoseNote(topic, seen.now());
   }
 
   /**

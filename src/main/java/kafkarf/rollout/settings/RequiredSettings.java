@@ -189,6 +189,15 @@ public final class RequiredSettings {
   }
 
   /**
+   * Whether a move has to wait because a late write could still replace its topic's note. What was
+   * borrowed for the move meanwhile would then be unknown to every other machine.
+   */
+  public boolean awaitsLateWrite(PartitionRun run, MoveFlags flags, Observation seen) {
+    return borrowed.mayLoseNote(run.id().topic(), seen.now())
+        && !needsOf(run, flags, seen).settings().isEmpty();
+  }
+
+  /**
    * Proposes the config changes for one pass of the run's loop: sets the temporary values that the
    * moves need, and puts back the settings that no move needs any more.
    *
