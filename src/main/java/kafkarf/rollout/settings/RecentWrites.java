@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 record RecentWrites(@Nullable String value, boolean confirmed, long at, List<Replaced> earlier) {
   static final RecentWrites NONE = new RecentWrites(null, true, Long.MIN_VALUE, List.of());
 
-  /** How long a value that the run wrote, and has replaced, is recognised as a stale read. */
+  /** How long a value that the run wrote, and has replaced, may be a stale read. */
   static final long MEMORY = 60_000;
 
-  /** A value that a write has replaced, and until when reading it counts as stale. */
+  /** A value that a write has replaced, and until when a read of it may be stale. */
   record Replaced(@Nullable String value, long staleUntil) {}
 
   /**
@@ -57,11 +57,16 @@ record RecentWrites(@Nullable String value, boolean confirmed, long at, List<Rep
     if (!confirmed || (mayLandLate && settled)) {
       return settled ? read : null;
     }
+    if (Objects.equals(read.own(), value)) {
+      return read;
+    }
     if (earlier.stream()
         .anyMatch(old -> Objects.equals(old.value(), read.own()) && now < old.staleUntil())) {
-      return new SettingValue(value, read.inherited());
+      // Once the brokers should have the write, an old value means either a slow broker, or a run
+      // on another machine that has written the same value again.
+      return settled ? null : new SettingValue(value, read.inherited());
     }
     // Just after a write, any other value could be from before it or from after.
-    return settled || Objects.equals(read.own(), value) ? read : null;
+    return settled ? read : null;
   }
 }

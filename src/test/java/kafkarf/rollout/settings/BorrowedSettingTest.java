@@ -79,7 +79,9 @@ class BorrowedSettingTest {
           # replaced, by us, confirmed, read, milliseconds later, believed
           7,   false, true,  7,   3199,  200
           7,   false, true,  7,   3200,  7
-          100, true,  true,  100, 59999, 200
+          100, true,  true,  100, 3199,  200
+          100, true,  true,  100, 3200,
+          100, true,  true,  100, 59999,
           100, true,  true,  100, 60000, 100
           7,   false, true,  200, 1,     200
           7,   false, true,  9,   1,
