@@ -122,12 +122,13 @@ class SimulationTest {
   }
 
   private static String transcripts(LongFunction<Playable> kind) {
-    return LongStream.range(0, 150)
+    // The rarest fault, somebody's cancel, needs a move in flight at that very moment.
+    return LongStream.range(0, 600)
         .parallel()
         .mapToObj(
             seed -> {
               String once = transcript(kind, seed);
-              if (seed % 3 == 0) {
+              if (seed % 12 == 0) {
                 assertThat(transcript(kind, seed)).as("seed %d again", seed).isEqualTo(once);
               }
               return once;
