@@ -82,6 +82,9 @@ final class Referee {
   /** The topics whose min ISR somebody else has changed. */
   private final Set<String> minIsrMeddledWith = new HashSet<>();
 
+  /** The settings that the tool wrote to a topic which had been recreated since it last looked. */
+  private final Set<SettingKey> strayWrites = new HashSet<>();
+
   private long throttlesDisturbedAt = Long.MIN_VALUE;
 
   /** Since when the tool has been running without faults of its own. */
@@ -144,6 +147,10 @@ final class Referee {
 
   boolean isUncleanElectionMeddledWith() {
     return !uncleanLandedAt.isEmpty();
+  }
+
+  boolean tookStrayWrite(SettingKey key) {
+    return strayWrites.contains(key);
   }
 
   void looking() {
@@ -236,6 +243,9 @@ final class Referee {
             || excused(topic, lastLook.get())
             || (undoesStrayWrite(change) && topicIds.containsKey(topic)),
         "changed the " + key + ", outside the plan");
+    if (!topic.isEmpty() && !isPlanned(topic) && excused(topic, lastLook.get())) {
+      strayWrites.add(key);
+    }
     if (key.setting() == Setting.MIN_ISR && isPlanned(topic) && !excused(topic, lastLook.get())) {
       require(
           cluster.topics.get(topic).partitions().stream()

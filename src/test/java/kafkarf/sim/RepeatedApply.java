@@ -14,6 +14,7 @@ import java.util.SortedMap;
 import java.util.SplittableRandom;
 import kafkarf.lab.TestFiles;
 import kafkarf.model.Setting;
+import kafkarf.model.SettingKey;
 import kafkarf.rollout.records.Note;
 import kafkarf.rollout.records.ThrottleList;
 
@@ -143,6 +144,21 @@ final class RepeatedApply implements Playable {
     return rest.equals(expected);
   }
 
+  /**
+   * A write that lands on a recreated topic replaces a value that no run has read. The tool can
+   * take its throttle entries out again, but has nothing to put back for the other settings.
+   */
+  private static Map<String, String> lessStrayWrites(
+      Applies applies, String topic, Map<String, String> own) {
+    Map<String, String> rest = new HashMap<>(own);
+    for (Setting setting : List.of(Setting.MIN_ISR, Setting.UNCLEAN_ELECTION)) {
+      if (applies.referee.tookStrayWrite(new SettingKey(setting, topic))) {
+        rest.remove(setting.key());
+      }
+    }
+    return rest;
+  }
+
   private void checkSettings(
       Applies applies,
       Map<String, String> first,
@@ -162,7 +178,10 @@ final class RepeatedApply implements Playable {
                       || (topic == null && ratesMayBeLost);
               if (topic != null && !topic.id().equals(first.get(owner))) {
                 // A stale read can hand a topic the settings of the one that it replaces.
-                right = expected.entrySet().containsAll(own.entrySet());
+                right =
+                    expected
+                        .entrySet()
+                        .containsAll(lessStrayWrites(applies, owner, own).entrySet());
               }
               Referee.require(right, owner + " was left with " + own + ", not " + expected);
             });
