@@ -199,12 +199,12 @@ final class NoteKeeper {
         });
     boolean ratesAreNoted =
         inForce.keySet().stream()
-            .filter(this::isLasting)
+            .filter(this::isSafeFromLateWrite)
             .anyMatch(topic -> lists.containsKey(topic) && !needless.contains(topic));
     if (!ratesAreNoted && borrowed.owesRates()) {
       needless.stream()
           .filter(inForce::containsKey)
-          .max(Comparator.comparing(this::isLasting))
+          .max(Comparator.comparing(this::isSafeFromLateWrite))
           .ifPresent(needless::remove);
     }
     needless.forEach(topic -> wanted.put(requireNonNull(lists.get(topic)), Set.of()));
@@ -212,7 +212,7 @@ final class NoteKeeper {
   }
 
   /** Whether a topic's note is safe from being replaced by a late write. */
-  private boolean isLasting(String topic) {
+  private boolean isSafeFromLateWrite(String topic) {
     return !borrowed.mayLoseNote(topic, seen.now());
   }
 
