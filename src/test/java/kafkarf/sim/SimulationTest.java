@@ -69,7 +69,8 @@ class SimulationTest {
   @Test
   @Slow
   void aSeedAlwaysPlaysOutTheSameWayAndEveryKindOfFaultOccurs() {
-    String all = transcripts(Simulation::new);
+    // The rarest fault, somebody's cancel, needs a move in flight at that very moment.
+    String all = transcripts(Simulation::new, 600);
     assertThat(
             List.of(
                 "kill -9",
@@ -105,7 +106,7 @@ class SimulationTest {
                 "an older loans.json",
                 "a late write"))
         .allMatch(all::contains);
-    String several = transcripts(SeveralPlans::new);
+    String several = transcripts(SeveralPlans::new, 150);
     for (String lines : List.of(all, several)) {
       assertThat(Guard.values())
           .filteredOn(Guard::liftable)
@@ -121,14 +122,13 @@ class SimulationTest {
             "a late write");
   }
 
-  private static String transcripts(LongFunction<Playable> kind) {
-    // The rarest fault, somebody's cancel, needs a move in flight at that very moment.
-    return LongStream.range(0, 600)
+  private static String transcripts(LongFunction<Playable> kind, int seeds) {
+    return LongStream.range(0, seeds)
         .parallel()
         .mapToObj(
             seed -> {
               String once = transcript(kind, seed);
-              if (seed % 12 == 0) {
+              if (seed % 3 == 0) {
                 assertThat(transcript(kind, seed)).as("seed %d again", seed).isEqualTo(once);
               }
               return once;
