@@ -310,15 +310,11 @@ public final class Rollout {
             seen.now(),
             look.isLastCheck(),
             acted,
-            moved
-                || admitted
-                || ready.awaitsLateWrite()
-                || review.any(NextAction.SEEMS_UNDONE)
-                || review.any(NextAction.BUSY),
+            moved || admitted || review.any(NextAction.SEEMS_UNDONE) || review.any(NextAction.BUSY),
+            ready.awaitsLateWrite() || look.minIsrs().awaitLateWrite(),
             StepFacts.Partitions.of(runState),
             StepFacts.Settings.of(borrowed, others, seen),
-            new StepFacts.MinIsrs(
-                minIsrs.mayProceed(), look.minIsrs().awaitLateWrite(), again.pending()));
+            new StepFacts.MinIsrs(minIsrs.mayProceed(), again.pending()));
     enter(policy.afterStep(ready.phase(), step));
     RunResult result = policy.isOver(phase, step) ? end(seen, now) : null;
     long pause =

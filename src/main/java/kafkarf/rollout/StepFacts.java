@@ -19,13 +19,16 @@ import org.jspecify.annotations.Nullable;
  * @param now the time of the step's observation
  * @param wasLastCheck whether the observation was the check of the whole plan that a run ends on
  * @param acted whether the step asks something of the cluster, or saw a move end
- * @param proceeded whether some partition is making progress, or needs only time
+ * @param proceeded whether some partition is making progress
+ * @param awaitsLateWrite whether a move, or a lasting change of min ISR, waits for a write that was
+ *     never answered
  */
 record StepFacts(
     long now,
     boolean wasLastCheck,
     boolean acted,
     boolean proceeded,
+    boolean awaitsLateWrite,
     Partitions partitions,
     Settings settings,
     MinIsrs minIsrs) {
@@ -91,8 +94,7 @@ record StepFacts(
    * The state of the plan's lasting changes of min ISR.
    *
    * @param mayProceed whether some change needs only time, or the cluster to recover
-   * @param awaitLateWrite whether some change waits for a write that was never answered
    * @param elrPending whether an ELR can be cleared in a moment
    */
-  record MinIsrs(boolean mayProceed, boolean awaitLateWrite, boolean elrPending) {}
+  record MinIsrs(boolean mayProceed, boolean elrPending) {}
 }

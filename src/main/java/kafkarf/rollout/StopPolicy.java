@@ -140,7 +140,7 @@ record StopPolicy(RunOptions options, long startedAt) {
     Phase phase = given(before, step.partitions());
     boolean proceeded =
         step.proceeded()
-            || (step.minIsrs().awaitLateWrite() && phase.submits())
+            || (step.awaitsLateWrite() && phase.submits())
             || (phase.isIdle() && !step.settings().allBack() && step.settings().inDoubt());
     Phase next =
         new Phase(

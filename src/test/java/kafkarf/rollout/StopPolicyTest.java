@@ -47,9 +47,10 @@ class StopPolicyTest {
             timed.isCheckDue(now, false),
             acted,
             proceeded,
+            false,
             partitions,
             settings,
-            new StepFacts.MinIsrs(false, false, false));
+            new StepFacts.MinIsrs(false, false));
     phase = policy.afterStep(timed, facts);
     over = policy.isOver(phase, facts);
     Phase.Name reached = phase.name();
